@@ -1,0 +1,1 @@
+"""One module per Lambda: parse the event, call the library, return."""

@@ -1,0 +1,1 @@
+"""The `assay` command. Modules import the library inside their commands, which keeps `--help` fast."""

@@ -1,0 +1,1 @@
+"""Reads, redacts and judges conversations between people and an agent."""

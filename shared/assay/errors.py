@@ -1,0 +1,13 @@
+"""The errors that reach a user as one message and an exit status, never as a traceback."""
+
+
+class AssayError(Exception):
+    """The work could not be finished; the same command resumes it."""
+
+    exit_status = 3
+
+
+class InputError(AssayError, ValueError):
+    """Bad input or settings. The message names the file, the place, the cause and the next step."""
+
+    exit_status = 2

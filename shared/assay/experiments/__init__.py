@@ -1,0 +1,1 @@
+"""Assigns users to cohorts, compares the cohorts, and recommends what to ship."""

@@ -1,0 +1,1 @@
+"""Takes specs through generate, synthesize, execute, judge and promote."""

@@ -1,0 +1,1 @@
+"""Traces complaints to instructions, revalidates on a new model, and measures the judges."""

@@ -1,0 +1,1 @@
+"""Runs the cloud's definitions and handlers on one machine."""

@@ -1,0 +1,35 @@
+"""What every stored record shares: a format version, content hashes and UTC times."""
+
+import hashlib
+import json
+from datetime import UTC, datetime
+
+from pydantic import BaseModel, field_validator
+from pydantic_core import to_jsonable_python
+
+from assay.errors import InputError
+
+FORMAT_VERSION = 1
+
+
+class Record(BaseModel):
+    """Base of everything that Assay stores."""
+
+    format_version: int = FORMAT_VERSION
+
+    @field_validator("format_version")
+    @classmethod
+    def _readable(cls, version: int) -> int:
+        if version > FORMAT_VERSION:
+            raise InputError(f"a newer Assay stored this record (format {version}); upgrade prompt-assay to read it")
+        return version
+
+
+def digest(*parts: object) -> str:
+    """A stable 128-bit hash of JSON values and pydantic models. The order of keys does not matter."""
+    text = json.dumps(parts, sort_keys=True, separators=(",", ":"), default=to_jsonable_python)
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+def now() -> datetime:
+    return datetime.now(UTC)

@@ -1,0 +1,1 @@
+"""Stored results as a static site, and as files for other tools."""

@@ -1,0 +1,36 @@
+"""Keeps users' and models' text as text, in a prompt and in a terminal."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import cache
+from importlib.resources import files
+
+_FENCE_TAG = re.compile(r"<(?=\s*/?\s*data\b)", re.IGNORECASE)
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@cache
+def prompt_file(package: str, name: str) -> str:
+    """The text of `prompts/<name>.md` in a package. Its content is part of every key that it determines."""
+    return (files(package) / "prompts" / f"{name}.md").read_text(encoding="utf-8").strip()
+
+
+def fence(name: str, text: str) -> str:
+    """Wrap text as data for a model. The text can neither close its fence nor open another."""
+    return f'<data name="{name}">\n{_FENCE_TAG.sub("&lt;", text)}\n</data>'
+
+
+def printable(text: str) -> str:
+    """Spell out the control characters that a terminal would obey; keep newlines and tabs."""
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text.replace("\r\n", "\n"))
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A hint to append to an error about an unknown name, or nothing when no known name is close."""
+    close = get_close_matches(word, list(known), n=1)
+    return f" (did you mean {close[0]}?)" if close else ""
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
