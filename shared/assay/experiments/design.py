@@ -1,0 +1,193 @@
+"""The experiment file: what a person writes, and what `assay diagnose` drafts."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, field_validator, model_validator
+
+from assay.experiments.assignment import CONTROL
+from assay.experiments.changes import Change, Text
+from assay.text import did_you_mean
+
+MAX_COHORTS = 100
+
+_AMOUNT = re.compile(r"(\d*[.,]?\d+)\s*(%|percent|pp|pts?|(?:percentage )?points?)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """A change in a rate: relative (`20%`) or absolute (`2 points`)."""
+
+    size: float
+    relative: bool
+
+    @classmethod
+    def parse(cls, text: object) -> Self:
+        match = _AMOUNT.fullmatch(str(text).strip())
+        size = float(match[1].replace(",", ".")) / 100 if match else 0
+        if not match or not 0 < size <= 1:
+            raise ValueError("give a size above 0 with its unit: `20%` (of control's rate) or `2 points`; at most 100")
+        return cls(size, relative=match[2].lower() in ("%", "percent"))
+
+    def of(self, rate: float) -> float:
+        return self.size * rate if self.relative else self.size
+
+    def __str__(self) -> str:
+        return f"{self.size * 100:g}{'%' if self.relative else ' points'}"
+
+
+def _name(value: object) -> str:
+    if not isinstance(value, str | int) or not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}", str(value)):
+        raise ValueError("use up to 64 letters, digits, '-', '_' and '.', as in verify-first")
+    return str(value)
+
+
+def _share(value: object) -> object:
+    if isinstance(value, str) and (match := re.fullmatch(r"\s*(\d*[.,]?\d+)\s*%\s*", value)):
+        return float(match[1].replace(",", ".")) / 100
+    if isinstance(value, int | float) and value > 1:
+        raise ValueError(f"a share is at most 1; write {value}% if you mean percent")
+    return value
+
+
+Name = Annotated[str, BeforeValidator(_name)]
+Share = Annotated[float, Field(gt=0, le=1), BeforeValidator(_share)]
+Rate = Annotated[float, Field(gt=0, lt=1), BeforeValidator(_share)]
+AmountText = Annotated[str, BeforeValidator(lambda text: str(Amount.parse(text)))]
+Weight = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Category = Literal["safety", "verification", "tone", "behaviour"]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class RegistryVersion(_Section):
+    id: Text
+    version: int = Field(ge=1)
+
+
+class _Configuration(_Section):
+    registry: RegistryVersion | None = None
+    model: Text | None = None
+    settings: dict[str, JsonValue] = {}
+    weight: Weight | None = None
+
+
+class Control(_Configuration):
+    prompt: str | None = None
+    prompt_file: Text | None = None
+    """Relative to the experiment file."""
+
+    @model_validator(mode="after")
+    def _one_prompt(self) -> Self:
+        if sum(source is not None for source in (self.prompt, self.prompt_file, self.registry)) > 1:
+            raise ValueError("give only one of prompt, prompt_file and registry")
+        return self
+
+
+class Candidate(_Configuration):
+    name: Name
+    category: Category
+    intended_behaviour: str = ""
+    regression_risk: str = ""
+    """A draft may leave both blank; it cannot start that way."""
+    changes: list[Change] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_people_type_it(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict):
+            return fields
+        fields = {_british(str(name)): value for name, value in fields.items() if value is not None}
+        if isinstance(fields.get("category"), str):
+            fields["category"] = _british(fields["category"].strip().lower())
+        return fields
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if not (self.changes or self.registry or self.model or self.settings):
+            raise ValueError(f"{self.name} changes nothing; give it changes, registry, model or settings")
+        return self
+
+
+def _british(word: str) -> str:
+    return word.replace("behavior", "behaviour")
+
+
+class Combined(_Section):
+    """A cohort that gets several candidates at once, to reveal interactions."""
+
+    name: Name
+    candidates: list[Name] = Field(min_length=2)
+    weight: Weight | None = None
+
+
+class Traffic(_Section):
+    """What the sample size assumes. The defaults are those of the simulation in docs/statistics.md."""
+
+    dissatisfied: Rate = 0.25
+    quality_issue: Rate = 0.25
+    conversations_per_user: float = Field(14, ge=1, le=1e6)
+    """Judged, over the whole experiment."""
+    activity_spread: float = Field(1.4, ge=0, le=100)
+    """The standard deviation of conversations per user, over their mean."""
+    user_correlation: float = Field(1 / 7, ge=0, le=1)
+    """The correlation between the outcomes of two conversations of one user."""
+    users_with_verdict: Share = 0.9
+
+
+class Design(_Section):
+    id: Name
+    description: str = ""
+    control: Control = Control()
+    candidates: list[Candidate] = Field(min_length=1)
+    combined: list[Combined] = []
+    effect_of_interest: AmountText
+    tolerable_harm: AmountText
+    traffic: Traffic = Traffic()
+    coverage: Share = 1.0
+    judge_version: Text | None = None
+    """By default, the judge that is configured when the experiment starts."""
+    pause_on_harm: bool = False
+
+    @field_validator("control", "traffic", mode="before")
+    @classmethod
+    def _may_be_blank(cls, section: object) -> object:
+        return {} if section is None else section
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        names = [name for name, _ in self._cohorts()]
+        if len(names) > MAX_COHORTS:
+            raise ValueError(f"{len(names)} cohorts, and the limit is {MAX_COHORTS}; split the experiment")
+        if repeated := [name for name, count in Counter(map(str.lower, names)).items() if count > 1]:
+            raise ValueError(f"two cohorts are named {repeated[0]}; rename one")
+        known = [candidate.name for candidate in self.candidates]
+        for cohort in self.combined:
+            if len(set(cohort.candidates)) < len(cohort.candidates):
+                raise ValueError(f"{cohort.name} lists a candidate twice")
+            for part in cohort.candidates:
+                if part not in known:
+                    raise ValueError(f"{cohort.name} combines {part}, which is no candidate{did_you_mean(part, known)}")
+        given = [weight for _, weight in self._cohorts() if weight is not None]
+        if given and len(given) < len(names) and min(given) < 1:
+            raise ValueError("a cohort with no weight counts 1, which does not fit fractions; give every cohort one")
+        if min(self.weights.values()) * self.coverage < 0.001:
+            raise ValueError("a cohort would get under 0.1% of users; raise its weight, or the coverage")
+        effect = Amount.parse(self.effect_of_interest)
+        if not effect.relative and effect.size > min(self.traffic.dissatisfied, self.traffic.quality_issue):
+            raise ValueError(f"effect_of_interest: a rate under `traffic` is too low to drop by {effect}")
+        return self
+
+    def _cohorts(self) -> list[tuple[str, float | None]]:
+        others: list[Candidate | Combined] = [*self.candidates, *self.combined]
+        return [(CONTROL, self.control.weight), *((cohort.name, cohort.weight) for cohort in others)]
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """Each cohort's share, in the order of its bucket range."""
+        total = sum(weight or 1 for _, weight in self._cohorts())
+        return {name: (weight or 1) / total for name, weight in self._cohorts()}

@@ -1,0 +1,41 @@
+"""How often a judge version disagreed with a team's labels. `calibrate` saves it; `experiment report` corrects for it."""
+
+from datetime import datetime
+
+from pydantic import BaseModel, Field, NonNegativeInt
+
+from assay.records import Record, digest, now
+from assay.storage.ports import Items, update
+
+
+class Stratum(BaseModel):
+    """The confusion counts of labelled conversations that were sampled with the same probability."""
+
+    weight: float = Field(gt=0, allow_inf_nan=False)
+    """How many conversations each labelled one stands for: the stratum's size over its sample's."""
+    true_positive: NonNegativeInt = 0
+    false_positive: NonNegativeInt = 0
+    false_negative: NonNegativeInt = 0
+    true_negative: NonNegativeInt = 0
+
+
+class JudgeErrors(Record):
+    judge_version: str
+    metric: str
+    """`dissatisfied`, `quality_issue` or a dimension."""
+    strata: list[Stratum] = Field(min_length=1)
+    """One stratum of weight 1 describes a simple random sample."""
+    saved_at: datetime = Field(default_factory=now)
+
+
+def save_judge_errors(items: Items, errors: JudgeErrors) -> None:
+    """Replace what was known about this judge version and metric."""
+    update(items, _partition(errors.judge_version), errors.metric, JudgeErrors, lambda _: errors)
+
+
+def load_judge_errors(items: Items, judge_version: str) -> dict[str, JudgeErrors]:
+    return {item.key: item.read(JudgeErrors) for item in items.query(_partition(judge_version))}
+
+
+def _partition(judge_version: str) -> str:
+    return f"judge-errors/{digest(judge_version)}"
