@@ -1,0 +1,162 @@
+"""Converts a Llama-architecture safetensors model to a Q8_0 GGUF file, a few rows at a time."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import gguf
+import numpy as np
+from numpy.typing import NDArray
+
+from assay.errors import InputError
+
+_Q8 = gguf.GGMLQuantizationType.Q8_0
+_Q8_BLOCK = 32
+_ROWS_AT_ONCE = 256
+# numpy has no bfloat16: it is read as the upper half of a float32.
+_DTYPES = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
+# llama.cpp's names for the ways to split text before merging. A wrong one fails nothing and degrades every reply.
+_PRE_TOKENIZERS = {("Digits", "ByteLevel"): "smollm", ("ByteLevel",): "gpt-2"}
+
+
+@dataclass(frozen=True)
+class Description:
+    config: dict[str, Any]
+    tokenizer: dict[str, Any]
+    pre_tokenizer: str
+    chat_template: str
+
+
+def read_description(source: Path, model: str) -> Description:
+    """Everything but the weights. Refuses a model that would not convert faithfully."""
+    try:
+        config, tokenizer, chat = (
+            json.loads((source / f"{name}.json").read_bytes()) for name in ("config", "tokenizer", "tokenizer_config")
+        )
+    except (FileNotFoundError, ValueError) as error:
+        raise _refusal(model, f"its configuration cannot be read ({error})") from error
+    if config.get("model_type") != "llama":
+        raise _refusal(model, f"its architecture is {config.get('model_type')}, not llama")
+    if config.get("rope_scaling") or config.get("rope_parameters", {}).get("rope_type", "default") != "default":
+        raise _refusal(model, "it uses RoPE scaling")
+    splitter = tokenizer.get("pre_tokenizer") or {}
+    steps = tuple(step.get("type") for step in splitter.get("pretokenizers", [splitter]))
+    if steps not in _PRE_TOKENIZERS:
+        raise _refusal(model, "its tokenizer is not of the SmolLM or GPT-2 kind")
+    template_file = source / "chat_template.jinja"
+    template = template_file.read_text("utf-8") if template_file.is_file() else chat.get("chat_template")
+    if not isinstance(template, str):
+        raise _refusal(model, "it has no chat template, so it is not an instruct model")
+    return Description(config, tokenizer, _PRE_TOKENIZERS[steps], template)
+
+
+def convert(source: Path, target: Path, model: str) -> None:
+    description = read_description(source, model)
+    config = description.config
+    tensors = _map_tensors(source, model, config["num_hidden_layers"])
+    writer = gguf.GGUFWriter(target, "llama")
+    writer.add_name(model)
+    _add_architecture(writer, config)
+    _add_tokenizer(writer, description)
+    for name, tensor in tensors.items():
+        row = _encode(tensor[:1] if tensor.ndim == 2 else tensor)
+        shape = (*tensor.shape[:-1], row.shape[-1])
+        size = int(np.prod(shape)) * row.itemsize
+        writer.add_tensor_info(name, shape, row.dtype, size, raw_dtype=_Q8 if row.dtype == np.uint8 else None)
+    try:
+        writer.write_header_to_file()
+        writer.write_kv_data_to_file()
+        writer.write_ti_data_to_file()
+        for name, tensor in tensors.items():
+            writer.write_tensor_data(_convert_tensor(name, tensor, _head_size(config)))
+    finally:
+        writer.close()
+    with target.open("r+b") as written:
+        os.fsync(written.fileno())
+
+
+def _refusal(model: str, cause: str) -> InputError:
+    return InputError(f"Cannot convert {model}: {cause}. Download a .gguf file of it and give its path as the model.")
+
+
+def _map_tensors(source: Path, model: str, layers: int) -> dict[str, NDArray[Any]]:
+    """Each tensor under its GGUF name, mapped from disk rather than read."""
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers)
+    tensors: dict[str, NDArray[Any]] = {}
+    for path in sorted(source.glob("model*.safetensors")):
+        # The format: the header's length in 8 bytes, a JSON header, then the data.
+        data = np.memmap(path, dtype=np.uint8, mode="r")
+        body = 8 + int.from_bytes(data[:8].tobytes(), "little")
+        header = json.loads(data[8:body].tobytes())
+        header.pop("__metadata__", None)
+        for key, entry in header.items():
+            name = names.get_name(key, try_suffixes=(".weight",))
+            if name is None or entry["dtype"] not in _DTYPES:
+                raise _refusal(model, f"its tensor {key} ({entry['dtype']}) is of an unknown kind")
+            start, end = entry["data_offsets"]
+            tensors[name] = data[body + start : body + end].view(_DTYPES[entry["dtype"]]).reshape(entry["shape"])
+    if not tensors:
+        raise _refusal(model, "it has no safetensors weights")
+    return tensors
+
+
+def _convert_tensor(name: str, tensor: NDArray[Any], head_size: int) -> NDArray[Any]:
+    if tensor.ndim == 1:
+        return _encode(tensor)
+    if name.endswith(("attn_q.weight", "attn_k.weight")):
+        # Transformers rotates the two halves of a head against each other; llama.cpp rotates neighbouring rows.
+        tensor = tensor.reshape(-1, 2, head_size // 2, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
+    return np.concatenate([_encode(tensor[row : row + _ROWS_AT_ONCE]) for row in range(0, len(tensor), _ROWS_AT_ONCE)])
+
+
+def _encode(stored: NDArray[Any]) -> NDArray[Any]:
+    """Matrix rows as Q8_0 bytes; anything that does not divide into blocks as float32."""
+    is_bfloat = stored.dtype == np.uint16
+    values = (stored.astype(np.uint32) << 16).view(np.float32) if is_bfloat else stored.astype(np.float32)
+    if values.ndim == 2 and values.shape[1] % _Q8_BLOCK == 0:
+        return np.asarray(gguf.quantize(np.asarray(values), _Q8))
+    return values
+
+
+def _head_size(config: dict[str, Any]) -> int:
+    return int(config.get("head_dim") or config["hidden_size"] // config["num_attention_heads"])
+
+
+def _add_architecture(writer: Any, config: dict[str, Any]) -> None:
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+    writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
+    writer.add_vocab_size(config["vocab_size"])
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_head_count(config["num_attention_heads"])
+    writer.add_head_count_kv(config.get("num_key_value_heads", config["num_attention_heads"]))
+    writer.add_key_length(_head_size(config))
+    writer.add_value_length(_head_size(config))
+    writer.add_rope_dimension_count(_head_size(config))
+    writer.add_rope_freq_base(float(config.get("rope_parameters", config).get("rope_theta", 10_000)))
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+
+
+def _add_tokenizer(writer: Any, description: Description) -> None:
+    config, tokenizer = description.config, description.tokenizer
+    tokens = [f"[PAD{index}]" for index in range(config["vocab_size"])]
+    kinds = [gguf.TokenType.UNUSED] * len(tokens)
+    for token, index in tokenizer["model"]["vocab"].items():
+        tokens[index], kinds[index] = token, gguf.TokenType.NORMAL
+    for added in tokenizer["added_tokens"]:
+        tokens[added["id"]] = added["content"]
+        kinds[added["id"]] = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre(description.pre_tokenizer)
+    writer.add_token_list(tokens)
+    writer.add_token_types(kinds)
+    writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
+    writer.add_bos_token_id(config["bos_token_id"])
+    end = config["eos_token_id"]
+    writer.add_eos_token_id(end[-1] if isinstance(end, list) else end)
+    writer.add_add_bos_token(False)  # The chat template writes it if the model wants it.
+    writer.add_chat_template(description.chat_template)
