@@ -76,7 +76,8 @@ def parse_documents(data: bytes, source: str) -> list[Any]:
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(
-            f"{source}{line}: not valid YAML: {error.problem}. Indent with spaces, and quote text that holds ': ' or '{{'"
+            f"{source}{line}: not valid YAML: {error.problem}. "
+            "Indent with spaces, and quote text that holds ': ' or '{{'"
         ) from None
     except (yaml.YAMLError, UnicodeDecodeError):
         raise InputError(f"{source}: not UTF-8 text, or it holds control characters; save it as UTF-8") from None

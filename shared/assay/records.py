@@ -3,13 +3,18 @@
 import hashlib
 import json
 from datetime import UTC, datetime
+from uuid import uuid4
 
 from pydantic import BaseModel, field_validator
 from pydantic_core import to_jsonable_python
 
-from assay.errors import InputError
+from assay.errors import AssayError
 
 FORMAT_VERSION = 1
+
+
+class NewerFormat(AssayError):
+    exit_status = 2
 
 
 class Record(BaseModel):
@@ -21,7 +26,7 @@ class Record(BaseModel):
     @classmethod
     def _readable(cls, version: int) -> int:
         if version > FORMAT_VERSION:
-            raise InputError(f"a newer Assay stored this record (format {version}); upgrade prompt-assay to read it")
+            raise NewerFormat(f"a newer Assay stored this record (format {version}); upgrade prompt-assay to read it")
         return version
 
 
@@ -33,3 +38,8 @@ def digest(*parts: object) -> str:
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def new_run_id(job: str) -> str:
+    """Sorts by time within a job."""
+    return f"{job}-{now():%Y%m%d-%H%M%S}-{uuid4().hex[:6]}"

@@ -1,11 +1,14 @@
 """The two storage ports. One contract suite runs against every adapter."""
 
+import secrets
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol, TypeVar
 
 from assay.records import Record
+
+MAX_ITEM_BYTES = 350_000
 
 Stored = TypeVar("Stored", bound=Record)
 
@@ -41,7 +44,13 @@ class Items(Protocol):
     def get(self, partition: str, key: str) -> Item | None: ...
 
     def put(
-        self, partition: str, key: str, record: Record, *, replacing: Item | None = None, expires: datetime | None = None
+        self,
+        partition: str,
+        key: str,
+        record: Record,
+        *,
+        replacing: Item | None = None,
+        expires: datetime | None = None,
     ) -> bool:
         """Put if absent or, given `replacing`, compare-and-swap. False means that another writer came first."""
 
@@ -49,6 +58,19 @@ class Items(Protocol):
         """The items whose key starts with `prefix`, in key order, fetched a page at a time."""
 
     def delete(self, partition: str, key: str) -> None: ...
+
+
+def encode(record: Record) -> str:
+    """An item's data. The size limit is DynamoDB's, and holds on a laptop too so that both hosts behave alike."""
+    data = record.model_dump_json()
+    if len(data.encode()) > MAX_ITEM_BYTES:
+        raise ValueError(f"a {type(record).__name__} is over {MAX_ITEM_BYTES:,} bytes; it belongs in a blob")
+    return data
+
+
+def new_revision() -> int:
+    """Random, not counted, so that an item deleted and put again never matches a revision read earlier."""
+    return secrets.randbits(62)
 
 
 def load(items: Items, partition: str, key: str, model: type[Stored]) -> Stored | None:

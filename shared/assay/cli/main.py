@@ -1,0 +1,70 @@
+"""The entry point: gathers the commands, and turns errors into one message and an exit status."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from assay.cli.common import INCOMPLETE, note
+from assay.errors import AssayError, InputError
+
+# In the order of `--help`. Each module has a `register(app)` that adds its commands.
+_MODULES: list[str] = []
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("prompt-assay"))
+        raise typer.Exit
+
+
+@app.callback()
+def assay(
+    env: Annotated[str, typer.Option(metavar="NAME", help="local, or a deployed environment.")] = "local",
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Is a prompt good enough to ship, and does it stay good in real use?
+
+    Exit status: 0 done; 1 a check that you asked for failed; 2 bad input or settings; 3 incomplete, and the same
+    command resumes.
+    """
+
+
+for _name in _MODULES:
+    import_module(f"assay.cli.{_name}").register(app)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(_env_first(sys.argv[1:] if arguments is None else arguments), prog_name="assay")
+    except AssayError as error:
+        note(f"error: {error}")
+        sys.exit(error.exit_status)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        note(f"error: {error.filename or 'system'}: {error.strerror or error}")
+        sys.exit(InputError.exit_status)
+    except Exception as error:
+        # Told by name, since importing botocore would slow every local command.
+        if not {"BotoCoreError", "ClientError"} & {kind.__name__ for kind in type(error).__mro__}:
+            raise
+        note(f"error: AWS: {error}\nCheck your credentials and region; `assay doctor` with the same --env helps.")
+        sys.exit(INCOMPLETE if hasattr(error, "response") else InputError.exit_status)
+
+
+def _env_first(arguments: list[str]) -> list[str]:
+    """People type `--env` after the command as often as before it."""
+    for at, argument in enumerate(arguments):
+        if argument == "--":
+            break
+        if argument == "--env" or argument.startswith("--env="):
+            end = at + (2 if argument == "--env" else 1)
+            return [*arguments[at:end], *arguments[:at], *arguments[end:]]
+    return arguments

@@ -1,0 +1,108 @@
+"""A request to a model and its reply, in no provider's terms."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel
+
+from assay.records import Record
+from assay.settings import Effort, Role
+
+OWN_CALL_MARK = "[request sent by prompt-assay]"
+"""Ends the system prompt of every request, so that Assay knows its own calls in the logs that it reads."""
+
+Stop = Literal["complete", "truncated", "refused", "overflow", "interrupted"]
+STOP_REASONS: dict[Stop, str] = {
+    "truncated": "the reply was cut short at the token limit",
+    "refused": "the model refused",
+    "overflow": "the prompt overflows the model's context",
+    "interrupted": "the provider ended the reply early",
+}
+
+
+class ToolCall(BaseModel):
+    id: str
+    name: str
+    arguments: dict[str, Any] = {}
+
+
+class Tool(BaseModel):
+    name: str
+    description: str = ""
+    parameters: dict[str, Any] = {"type": "object", "properties": {}}
+
+
+class Turn(BaseModel):
+    role: Literal["user", "assistant", "tool"]
+    content: str = ""
+    tool_calls: list[ToolCall] = []
+    tool_call_id: str = ""
+    is_error: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    role: Role
+    system: str = ""
+    """The part that many requests share. Providers that can, cache it."""
+    history: list[Turn] = field(default_factory=list)
+    user: str = ""
+    """The last turn, after any history."""
+    tools: list[Tool] = field(default_factory=list)
+    schema: dict[str, Any] | None = None
+    """The full JSON Schema of the reply. Each provider is sent the part that it can enforce."""
+    max_tokens: int = 8000
+    """Thinking counts toward it."""
+    model: str | None = None
+    effort: Effort | None = None
+    """Like `model`, it defaults to the role's setting."""
+    sample: int | str = 0
+    """Requests that are alike in all else share one stored reply unless this differs."""
+    scope: str = "replies"
+    """The blob folder that stores the reply, so that it can be erased with what it came from."""
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [*self.history, Turn(role="user", content=self.user)] if self.user else self.history
+
+    def instructions(self, *, spell_out_schema: bool) -> str:
+        """The system prompt as sent. A schema that the provider does not show the model has to be in it."""
+        parts = [self.system]
+        if self.schema and spell_out_schema:
+            schema = json.dumps(self.schema, ensure_ascii=False, separators=(",", ":"))
+            parts.append(f"Reply with one JSON object and nothing else. It must match this JSON Schema:\n{schema}")
+        return "\n\n".join([*filter(None, parts), OWN_CALL_MARK])
+
+    def size(self) -> int:
+        """Bytes of everything that the model reads. No tokenizer makes more tokens than there are bytes."""
+        parts = [self.instructions(spell_out_schema=True), self.user]
+        parts += [each.model_dump_json() for each in (*self.history, *self.tools)]
+        return sum(len(part.encode(errors="replace")) for part in parts)
+
+
+class Usage(BaseModel):
+    input_tokens: int = 0
+    """All input, cached or not."""
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+
+
+class Reply(Record):
+    text: str = ""
+    tool_calls: list[ToolCall] = []
+    stop: Stop
+    usage: Usage = Usage()
+    provider: str = ""
+    model: str = ""
+    latency_ms: int = 0
+    cost_usd: float | None = None
+    """None when the model's price is not known."""
+
+
+class Provider(Protocol):
+    def send(self, request: Request, timeout: float) -> Reply:
+        """Make one attempt. A failure is one of `assay.llm.errors`."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,47 @@
+"""What can go wrong with a model call, sorted by what the caller should do about it."""
+
+from assay.errors import AssayError, InputError
+
+
+class Unusable(AssayError):
+    """This request got no usable reply. Go on with the others; never turn it into a score."""
+
+
+class Overflow(Unusable):
+    """The request does not fit the model's context."""
+
+
+class Rejected(Unusable):
+    """The provider refuses this request as invalid."""
+
+
+class Later(AssayError):
+    """Nothing is wrong with the request: keep the work, and try again after `seconds`."""
+
+    def __init__(self, message: str, seconds: float) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+class Unavailable(Later):
+    """The provider is overloaded, rate-limiting, hanging or unreachable."""
+
+    def __init__(self, message: str, seconds: float = 0, *, maybe_billed: bool = False) -> None:
+        super().__init__(message, seconds)
+        self.maybe_billed = maybe_billed
+
+
+class OutOfTime(Later):
+    """The Lambda is near its time limit; another can continue at once."""
+
+
+class CapReached(Later):
+    """The daily cap or the provider's spend limit holds back every request."""
+
+
+class BudgetSpent(AssayError):
+    """The run's `--max-cost` holds back every further request."""
+
+
+class Misconfigured(InputError):
+    """A missing or wrong key, model or price. Every request would fail alike, so stop."""

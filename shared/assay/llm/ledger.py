@@ -1,0 +1,139 @@
+"""What was spent, and the caps on it.
+
+Spending is a row per call, which nobody contends for. A cap is an account: before a call, its worst-case cost is
+reserved there by compare-and-swap; afterwards the reservation is replaced by the real cost.
+"""
+
+import random
+import time
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from uuid import uuid4
+
+from pydantic import BaseModel
+
+from assay.llm.errors import BudgetSpent, CapReached, OutOfTime
+from assay.llm.prices import Spend, dollars, total
+from assay.records import Record, digest, now
+from assay.settings import Settings
+from assay.storage.ports import Items, update
+
+_ACCOUNT_LIFE = timedelta(days=7)
+_ROW_LIFE = timedelta(days=400)
+_PARTITIONS = 16
+
+
+class SpendRow(Record):
+    run_id: str
+    at: datetime
+    role: str
+    model: str
+    spend: Spend
+
+
+class Account(Record):
+    spent: float = 0
+    reserved: dict[str, tuple[float, float]] = {}
+    """Amount and expiry by reservation id."""
+
+    def current(self) -> "Account":
+        """An expired reservation counts as spent: its holder died, and the provider may have billed the call."""
+        live = {name: held for name, held in self.reserved.items() if held[1] > time.time()}
+        lost = sum(amount for name, (amount, _) in self.reserved.items() if name not in live)
+        return Account(spent=self.spent + lost, reserved=live)
+
+
+class Reservation(BaseModel):
+    id: str
+    amount: float
+    accounts: list[str] = []
+
+
+class Ledger:
+    def __init__(self, items: Items, settings: Settings, run_id: str, max_cost: float | None) -> None:
+        self._items = items
+        self._settings = settings
+        self._max_cost = max_cost
+        self.run_id = run_id
+        self.capped = max_cost is not None or settings.daily_cap is not None
+
+    def reserve(self, amount: float, seconds: float, give_up_at: float) -> Reservation:
+        """Hold `amount` under every cap for `seconds`. While only others' reservations are in the way, wait."""
+        held = Reservation(id=uuid4().hex[:12], amount=amount)
+        if not amount:
+            return held
+        try:
+            if self._max_cost is not None and not self._hold(held, [self.run_id], self._max_cost, seconds, give_up_at):
+                raise BudgetSpent(
+                    f"--max-cost {dollars(self._max_cost)} leaves no room for another call, which could cost up to "
+                    f"{dollars(amount)}. The same command continues from here"
+                )
+            if (cap := self._settings.daily_cap) is not None:
+                today, count = now(), self._settings.ledger_shards
+                shards = [f"{today:%Y-%m-%d}/{shard}" for shard in random.sample(range(count), count)]
+                if not self._hold(held, shards, cap / count, seconds, give_up_at):
+                    midnight = today.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1)
+                    wait = (midnight - today).total_seconds()
+                    raise CapReached(f"the daily cap of {dollars(cap)} is reached; it lifts at midnight UTC", wait)
+        except (CapReached, OutOfTime):
+            self.settle(held, 0)
+            raise
+        return held
+
+    def _hold(self, held: Reservation, accounts: list[str], cap: float, seconds: float, give_up_at: float) -> bool:
+        room_later = False
+
+        def take(stored: Account | None) -> Account | None:
+            nonlocal room_later
+            account = (stored or Account()).current()
+            if account.spent + held.amount > cap:
+                return None
+            if account.spent + held.amount + sum(amount for amount, _ in account.reserved.values()) > cap:
+                room_later = True
+                return None
+            account.reserved[held.id] = (held.amount, time.time() + seconds)
+            return account
+
+        pause = 0.02
+        while True:
+            room_later = False
+            for name in accounts:
+                if update(self._items, f"account/{name}", "cap", Account, take, now() + _ACCOUNT_LIFE):
+                    held.accounts.append(name)
+                    return True
+            if not room_later:
+                return False
+            if time.monotonic() + pause >= give_up_at:
+                raise OutOfTime("calls in flight hold the rest of the budget", 5)
+            time.sleep(pause * random.uniform(0.5, 1))
+            pause = min(pause * 2, 1)
+
+    def settle(self, held: Reservation, cost_usd: float) -> None:
+        """Replace a reservation by the real cost. Doing so twice, or after it expired, changes nothing."""
+
+        def release(account: Account | None) -> Account | None:
+            if account is None or account.reserved.pop(held.id, None) is None:
+                return None
+            account.spent += cost_usd
+            return account
+
+        for name in held.accounts:
+            update(self._items, f"account/{name}", "cap", Account, release, now() + _ACCOUNT_LIFE)
+
+    def record(self, role: str, model: str, spend: Spend, once: str | None = None) -> None:
+        """Add a row of spending. Rows that give the same `once` count one time."""
+        name = once or uuid4().hex
+        row = SpendRow(run_id=self.run_id, at=now(), role=role, model=model, spend=spend)
+        partition = f"spend/{int(digest(name), 16) % _PARTITIONS}"
+        self._items.put(partition, f"{self.run_id}/{name}", row, expires=now() + _ROW_LIFE)
+
+
+def spend_rows(items: Items, run_id: str | None = None) -> Iterator[SpendRow]:
+    """The spending of one run, or of all."""
+    for partition in range(_PARTITIONS):
+        for item in items.query(f"spend/{partition}", f"{run_id}/" if run_id else ""):
+            yield item.read(SpendRow)
+
+
+def run_spend(items: Items, run_id: str) -> Spend:
+    return total(row.spend for row in spend_rows(items, run_id))

@@ -1,0 +1,86 @@
+"""What a call costs, at list prices or at those in the settings."""
+
+from collections.abc import Iterable
+
+from pydantic import BaseModel
+
+from assay.llm.calls import Request, Usage
+from assay.settings import Price, Settings
+
+CACHE_WRITE = 1.25
+BATCH = 0.5
+BYTES_PER_TOKEN = 4
+_MIN_CACHED_TOKENS = 1024
+_PROVIDER_OVERHEAD_TOKENS = 1000
+_LIST = {
+    "claude-opus-5-6": Price(input=4, output=20, cache_read=0.2),
+    "claude-sonnet-5-6": Price(input=2, output=10, cache_read=0.1),
+    "claude-haiku-5-5": Price(input=0.1, output=0.5, cache_read=0.01),
+}
+
+
+def cost(settings: Settings, model: str, usage: Usage) -> float | None:
+    """US dollars, or None when the model's price is not known."""
+    if settings.provider == "local":
+        return 0.0
+    name = model.rpartition("anthropic.")[2]
+    price = settings.prices.get(model) or _LIST.get(name)
+    if price is None:
+        return None
+    fresh = usage.input_tokens - usage.cache_read_tokens - usage.cache_write_tokens
+    total = (
+        (fresh + usage.cache_write_tokens * CACHE_WRITE) * price.input
+        + usage.cache_read_tokens * (price.input if price.cache_read is None else price.cache_read)
+        + usage.output_tokens * price.output
+    )
+    long_prompt = name == "claude-haiku-5-5" and model not in settings.prices and usage.input_tokens > 100_000
+    return total * (5 if long_prompt else 1) / 1e6
+
+
+def worst_case(request: Request) -> Usage:
+    """More than the request can use, which is what makes a cap hard."""
+    tokens = request.size() + _PROVIDER_OVERHEAD_TOKENS
+    return Usage(input_tokens=tokens, cache_write_tokens=tokens, output_tokens=request.max_tokens)
+
+
+def likely(request: Request, output_tokens: int, *, prefix_cached: bool) -> Usage:
+    prefix = len(request.system.encode()) // BYTES_PER_TOKEN
+    cached = prefix if prefix >= _MIN_CACHED_TOKENS else 0
+    return Usage(
+        input_tokens=request.size() // BYTES_PER_TOKEN,
+        output_tokens=output_tokens,
+        cache_read_tokens=cached if prefix_cached else 0,
+        cache_write_tokens=0 if prefix_cached else cached,
+    )
+
+
+class Spend(BaseModel):
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float | None = 0.0
+    """None as soon as one call's price is not known: an unknown price is not zero."""
+
+    @staticmethod
+    def of(usage: Usage, cost_usd: float | None) -> "Spend":
+        return Spend(calls=1, input_tokens=usage.input_tokens, output_tokens=usage.output_tokens, cost_usd=cost_usd)
+
+    def __add__(self, other: "Spend") -> "Spend":
+        return Spend(
+            calls=self.calls + other.calls,
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cost_usd=None
+            if self.cost_usd is None or other.cost_usd is None
+            else round(self.cost_usd + other.cost_usd, 10),
+        )
+
+
+def total(parts: Iterable[Spend]) -> Spend:
+    return sum(parts, Spend())
+
+
+def dollars(cost_usd: float | None) -> str:
+    if cost_usd is None:
+        return "cost unknown (add the model to [prices] in assay.toml)"
+    return f"${cost_usd:,.4f}" if 0 < cost_usd < 1 else f"${cost_usd:,.2f}"

@@ -1,0 +1,123 @@
+"""Structured output: the part of a schema that a provider enforces, and the check against the whole."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from pydantic_core import from_json
+
+from assay.documents import place
+
+Schema = dict[str, Any]
+
+MAX_OPTIONAL = 24
+MAX_UNIONS = 16
+_ENFORCED = {"type", "description", "enum", "const", "properties", "required", "items", "anyOf"}
+_BOUNDS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "pattern")
+_CODE_FENCE = re.compile(r"\A```(?:json)?\s*(.*)```\Z", re.DOTALL)
+
+
+def inline(schema: Schema) -> Schema:
+    """A pydantic model's schema with its `$defs` written out in place, and without titles."""
+    definitions = schema.get("$defs", {})
+
+    def expand(node: Schema) -> Schema:
+        if "$ref" in node:
+            node = {**inline({**definitions[node["$ref"].rpartition("/")[2]], "$defs": definitions}), **node}
+        return {key: value for key, value in node.items() if key not in ("$ref", "$defs", "title")}
+
+    return rewrite(schema, expand)
+
+
+def enforceable(schema: Schema) -> Schema | None:
+    """What Claude's structured output accepts, with bounds moved into descriptions. None if it cannot be said."""
+    nodes = list(_nodes(schema))
+    objects = [node for node in nodes if "object" in types(node)]
+    optional = sum(len(node.get("properties", {})) - len(node.get("required", [])) for node in objects)
+    unions = sum("anyOf" in node or len(types(node)) > 1 for node in nodes)
+    if optional > MAX_OPTIONAL or unions > MAX_UNIONS or not all(node.get("properties") for node in objects):
+        return None
+    return rewrite(schema, _reduce)
+
+
+def _reduce(node: Schema) -> Schema:
+    kept = {key: value for key, value in node.items() if key in _ENFORCED}
+    if "properties" in kept:
+        kept["additionalProperties"] = False
+    if node.get("minItems"):
+        kept["minItems"] = 1
+    if bounds := ", ".join(f"{key}: {node[key]}" for key in _BOUNDS if key in node):
+        kept["description"] = f"{node.get('description', '')} ({bounds})".strip()
+    if len(types(node)) == 1 or "anyOf" in node:
+        return kept
+    # A nullable enum or object is only accepted as a choice between single types.
+    shape = {key: value for key, value in kept.items() if key != "description"}
+    if "enum" in shape:
+        shape["enum"] = [value for value in shape["enum"] if value is not None]
+    choices = [{"type": name} if name == "null" else {**shape, "type": name} for name in types(node)]
+    return {**{key: kept[key] for key in kept.keys() - shape.keys()}, "anyOf": choices}
+
+
+def rewrite(schema: Schema, change: Callable[[Schema], Schema]) -> Schema:
+    """Apply `change` to every subschema, innermost first."""
+    node = dict(schema)
+    if "properties" in node:
+        node["properties"] = {name: rewrite(child, change) for name, child in node["properties"].items()}
+    if "items" in node:
+        node["items"] = rewrite(node["items"], change)
+    if "anyOf" in node:
+        node["anyOf"] = [rewrite(child, change) for child in node["anyOf"]]
+    return change(node)
+
+
+def types(node: Schema) -> list[str]:
+    named = node.get("type", [])
+    return [named] if isinstance(named, str) else list(named)
+
+
+def _nodes(node: Schema) -> Iterator[Schema]:
+    yield node
+    for child in (*node.get("properties", {}).values(), *node.get("anyOf", []), *filter(None, [node.get("items")])):
+        yield from _nodes(child)
+
+
+def read_json(text: str, schema: Schema) -> Any:
+    """The value in a reply. Raises `ValueError` unless the reply is JSON and nothing else."""
+    text = text.strip()
+    try:
+        value = from_json(fenced[1] if (fenced := _CODE_FENCE.match(text)) else text, allow_inf_nan=False)
+    except ValueError:
+        raise ValueError("the reply is not JSON") from None
+    return _respell(value, schema)
+
+
+def _respell(value: Any, schema: Schema) -> Any:
+    """Restore the letter case of enum values, which constrained decoding does not always keep."""
+    for choice in schema.get("anyOf", []):
+        value = _respell(value, choice)
+    if isinstance(value, dict):
+        return {name: _respell(each, schema.get("properties", {}).get(name, {})) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_respell(each, schema.get("items", {})) for each in value]
+    if isinstance(value, str) and value not in schema.get("enum", [value]):
+        return next((each for each in schema["enum"] if str(each).casefold() == value.casefold()), value)
+    return value
+
+
+def violations(value: Any, schema: Schema) -> list[str]:
+    """How a value breaks a schema, one line each."""
+    from jsonschema import Draft202012Validator
+    from referencing import Registry
+
+    # Given an empty registry, jsonschema cannot fetch a remote $ref.
+    errors = Draft202012Validator(schema, registry=Registry()).iter_errors(value)
+    return [f"{place(error.absolute_path) or 'top level'}: {_shorten(error.message)}" for error in errors]
+
+
+def _shorten(message: str) -> str:
+    return message if len(message) <= 200 else f"{message[:80]} … {message[-110:]}"
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,63 @@
+"""The `local` provider: a small model on this machine, with the help that a small model needs."""
+
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+from assay.llm.calls import Reply, Request
+from assay.llm.chat_completions import ChatCompletions, body
+from assay.llm.local_model import LocalServer
+from assay.llm.schema import Schema, rewrite, types
+
+# A small model that starts to repeat itself does not stop, and writes some 14 tokens a second.
+MAX_TOKENS = 1500
+MAX_STRING = 300
+MAX_ITEMS = 3
+_LONGEST_BOUND = 1900  # llama.cpp refuses a grammar that repeats anything 2,000 times.
+
+
+class SmallModel:
+    def __init__(self, cache: Path, context_tokens: int) -> None:
+        self._cache = cache
+        self._context_tokens = context_tokens
+        self._servers: dict[str, LocalServer] = {}
+        self._lock = threading.Lock()
+
+    def send(self, request: Request, timeout: float) -> Reply:
+        model = request.model or ""
+        with self._lock:
+            if model not in self._servers:
+                self._servers[model] = LocalServer(model=model, cache=self._cache, context_tokens=self._context_tokens)
+        server = self._servers[model]
+        chat = ChatCompletions(server.start(), server.api_key, trust_env=False)
+        # It copies a JSON Schema rather than fill it in, so it gets the fields as a list.
+        guide = ["Reply in JSON with these fields:", *_field_list(request.schema)] if request.schema else []
+        system = "\n\n".join(filter(None, [request.system, "\n".join(guide)]))
+        request = replace(request, system=system, effort=None, max_tokens=min(request.max_tokens, MAX_TOKENS))
+        schema = request.schema and rewrite(request.schema, _bounded)
+        try:
+            return chat.post(body(request, request.instructions(spell_out_schema=False), schema), timeout)
+        finally:
+            chat.close()
+
+    def close(self) -> None:
+        for server in self._servers.values():
+            server.stop()
+
+
+def _bounded(node: Schema) -> Schema:
+    node = {key: value for key, value in node.items() if key not in ("description", "pattern", "format")}
+    if "string" in types(node) and "enum" not in node:
+        node["maxLength"] = min(node.get("maxLength", max(MAX_STRING, node.get("minLength", 0))), _LONGEST_BOUND)
+    if "array" in types(node):
+        node.setdefault("maxItems", max(MAX_ITEMS, node.get("minItems", 0)))
+    if "properties" in node:
+        node["additionalProperties"] = False
+    return node
+
+
+def _field_list(schema: Schema, indent: str = "") -> list[str]:
+    lines = []
+    for name, field in schema.get("items", schema).get("properties", {}).items():
+        lines += [f"{indent}- {name}: {field.get('description', '')}".rstrip(": "), *_field_list(field, indent + "  ")]
+    return lines

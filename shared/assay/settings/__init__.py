@@ -1,0 +1,153 @@
+"""Every setting. Flags come first, then `ASSAY_*` variables, then `assay.toml` in the working folder."""
+
+import os
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic_settings import (
+    BaseSettings,
+    InitSettingsSource,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    SettingsError,
+)
+
+from assay.documents import place, problems, read_text
+from assay.errors import InputError
+from assay.settings.conversations import ConversationSettings
+from assay.settings.factory import FactorySettings, GateSettings
+from assay.settings.resources import Resources
+from assay.text import did_you_mean
+
+FILE = Path("assay.toml")
+
+AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+Role = Literal["author", "runner", "judge"]
+Effort = Annotated[Literal["low", "medium", "high", "xhigh", "max"], AnyCase]
+
+_SMOL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+_CLAUDE = {"author": "claude-sonnet-5-6", "runner": "claude-haiku-5-5", "judge": "claude-sonnet-5-6"}
+_DEFAULT_MODELS = {
+    "local": dict.fromkeys(_CLAUDE, _SMOL),
+    "anthropic": _CLAUDE,
+    "bedrock": {role: f"us.anthropic.{model}" for role, model in _CLAUDE.items()},
+    "openai": {},
+}
+
+
+class Price(BaseModel):
+    """US dollars per million tokens."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cache_read: float | None = Field(default=None, ge=0, description="Without it, cached input costs the same.")
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="ASSAY_", env_nested_delimiter="__", env_ignore_empty=True, extra="forbid", allow_inf_nan=False
+    )
+
+    home: Path = Field(default=Path(".assay"), description="The folder of local state.")
+    provider: Annotated[Literal["local", "anthropic", "bedrock", "openai"], AnyCase] = Field(
+        default="local", description="Where models run: local, anthropic, bedrock or openai."
+    )
+    author_model: str | None = Field(default=None, description="Writes templates, cases and diagnoses.")
+    runner_model: str | None = Field(default=None, description="Runs recipes: the model that you ship on.")
+    judge_model: str | None = Field(default=None, description="Scores outputs and judges conversations.")
+    author_effort: Effort | None = Field(default=None, description="The author's reasoning effort.")
+    runner_effort: Effort | None = Field(default=None, description="The runner's reasoning effort.")
+    judge_effort: Effort | None = Field(default=None, description="The judge's reasoning effort; low on Claude.")
+    base_url: str | None = Field(default=None, description="The openai provider's server, ending in /v1.")
+    context_tokens: int | None = Field(
+        default=None, ge=1024, description="The models' context: 200,000 on Claude, 32,768 on openai, 8,192 on local."
+    )
+    model_cache: Path = Field(default=Path("~/.cache/assay/models"), description="Where local models are kept.")
+    concurrency: int = Field(default=8, ge=1, le=512, description="The most model calls in flight.")
+    call_timeout: float | None = Field(
+        default=None, gt=0, description="Seconds to wait for one reply: 240, or 1,800 on the local model."
+    )
+    call_attempts: int = Field(default=8, ge=1, description="Tries of a call that meets a transient error.")
+    backoff: float = Field(default=0.25, ge=0, description="Seconds before the second try; it doubles, up to 8.")
+    patience: int = Field(
+        default=0, ge=0, description="Seconds that a job waits for an outage or the daily cap to end before it stops."
+    )
+    max_cost: float | None = Field(default=None, ge=0, description="A hard cap on one run, in US dollars.")
+    daily_cap: float | None = Field(default=None, ge=0, description="A hard cap on one UTC day, in US dollars.")
+    ledger_shards: int = Field(
+        default=1, ge=1, le=256, description="Parts that the daily cap is split into, to spread its writes."
+    )
+    prices: dict[str, Price] = Field(default={}, description="Prices by model, per million tokens.")
+    factory: FactorySettings = FactorySettings()
+    gate: GateSettings = GateSettings()
+    conversations: ConversationSettings = ConversationSettings()
+    resources: Resources | None = Field(default=None, description="Set by the stacks in a deployed environment.")
+
+    def model_for(self, role: Role) -> str:
+        model: str | None = getattr(self, f"{role}_model") or _DEFAULT_MODELS[self.provider].get(role)
+        if model is None:
+            raise InputError(f"the {self.provider} provider has no default model: set ASSAY_{role.upper()}_MODEL")
+        return model
+
+    def effort_for(self, role: Role) -> Effort | None:
+        effort: Effort | None = getattr(self, f"{role}_effort")
+        return effort or ("low" if role == "judge" and self.provider in ("anthropic", "bedrock") else None)
+
+    @property
+    def context(self) -> int:
+        return self.context_tokens or {"local": 8192, "openai": 32_768}.get(self.provider, 200_000)
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, env_settings, InitSettingsSource(settings_cls, _read_file())
+
+
+def load_settings(**flags: Any) -> Settings:
+    """The settings in force; a flag that is None was not given. Anything misspelt is refused."""
+    known = {_variable(path) for path in _paths(Settings)}
+    for name in os.environ:
+        if name.startswith("ASSAY_") and name not in known and not name.startswith("ASSAY_PRICES__"):
+            raise InputError(f"environment variable {name}: not a setting{did_you_mean(name, known)}")
+    try:
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
+    except SettingsError as error:
+        raise InputError(f"environment: {error}; a list or a table must be written as JSON") from None
+    except ValidationError as error:
+        lines = []
+        for each, problem in zip(error.errors(), problems(error), strict=True):
+            path, unknown = each["loc"], each["type"] == "extra_forbidden"
+            source = _variable(path) if _variable(path) in os.environ else FILE
+            hint = did_you_mean(place(path), map(place, _paths(Settings))) if unknown else ""
+            lines.append(f"{'option' if flags.get(str(path[0])) is not None else source}: {problem}{hint}")
+        raise InputError("\n".join(lines)) from None
+
+
+def _read_file() -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(FILE)) if FILE.exists() else {}
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{FILE}: not valid TOML: {error}. Text needs quotes") from None
+
+
+def _paths(model: type[BaseModel], above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    for name, field in model.model_fields.items():
+        path = (*above, field.alias or name)
+        yield path
+        if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
+            yield from _paths(field.annotation, path)
+
+
+def _variable(path: tuple[str | int, ...]) -> str:
+    return "ASSAY_" + "__".join(map(str, path)).upper()

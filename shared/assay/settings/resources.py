@@ -1,0 +1,20 @@
+"""Where a deployed environment keeps things. The stacks fill this in; a laptop has none."""
+
+from pydantic import BaseModel
+
+
+class Resources(BaseModel):
+    env: str
+    bucket: str
+    table: str
+    drop_bucket: str = ""
+    published_bucket: str = ""
+    stream: str = ""
+    queue_url: str = ""
+    dead_letter_url: str = ""
+    event_bus: str = "default"
+    topic_arn: str = ""
+    api_key_secret: str = ""
+    pseudonym_secret: str = ""
+    state_machines: dict[str, str] = {}
+    """ARNs by job name."""

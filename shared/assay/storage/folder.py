@@ -1,0 +1,56 @@
+"""Blobs as files in a folder."""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from uuid import uuid4
+
+_KEY = re.compile(r"[\w-][\w.-]*(/[\w-][\w.-]*)*", re.ASCII)
+
+
+class FolderBlobs:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._drafts = root / ".drafts"
+        self._drafts.mkdir(parents=True, exist_ok=True)
+        # What a killed writer left may hold a user's text. A live writer's draft is seconds old.
+        for draft in self._drafts.iterdir():
+            with suppress(FileNotFoundError):
+                if time.time() - draft.stat().st_mtime > 60:
+                    draft.unlink()
+
+    def put(self, key: str, data: bytes) -> bool:
+        path = self._path(key)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # A link appears whole or not at all, and fails when the name is taken: a killed writer leaves no half blob.
+        draft = self._drafts / uuid4().hex
+        draft.write_bytes(data)
+        try:
+            os.link(draft, path)
+        except FileExistsError:
+            return False
+        finally:
+            draft.unlink()
+        return True
+
+    def get(self, key: str) -> bytes | None:
+        try:
+            return self._path(key).read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def keys(self, folder: str) -> Iterator[str]:
+        for parent, _, names in os.walk(self._path(folder)):
+            prefix = Path(parent).relative_to(self.root).as_posix()
+            yield from (f"{prefix}/{name}" for name in names)
+
+    def delete(self, key: str) -> None:
+        self._path(key).unlink(missing_ok=True)
+
+    def _path(self, key: str) -> Path:
+        if not _KEY.fullmatch(key):
+            raise ValueError(f"not a blob key: {key!r}")
+        return self.root / key

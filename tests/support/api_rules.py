@@ -1,0 +1,67 @@
+"""The requests that the Claude API answers with a 400, according to its documentation."""
+
+import re
+
+_FIELDS = {"model", "max_tokens", "messages", "system", "output_config", "tools", "metadata"}
+_KEYWORDS = {"type", "description", "title", "enum", "const", "default", "properties", "required", "items", "anyOf"}
+_KEYWORDS |= {"additionalProperties", "minItems"}
+
+
+def refusal(body):
+    """Why the API would refuse this request, or None."""
+    return next(_faults(body), None)
+
+
+def _faults(body):
+    for name in body.keys() - _FIELDS:
+        yield f"{name}: not supported on this model"
+    if not isinstance(body.get("max_tokens"), int) or not body.get("messages"):
+        yield "max_tokens and messages are required"
+    yield from _message_faults(body["messages"])
+    names = [tool["name"] for tool in body.get("tools", [])]
+    if len(set(names)) < len(names) or not all(re.fullmatch(r"[\w-]{1,128}", name, re.ASCII) for name in names):
+        yield "tools: names must be unique and match ^[a-zA-Z0-9_-]{1,128}$"
+    if any(tool["input_schema"].get("type") != "object" for tool in body.get("tools", [])):
+        yield "tools: input_schema.type must be object"
+    config = body.get("output_config", {})
+    if config.get("effort", "low") not in ("low", "medium", "high", "xhigh", "max"):
+        yield "output_config.effort: unknown level"
+    if "format" in config:
+        yield from _schema_faults(config["format"]["schema"])
+
+
+def _message_faults(messages):
+    if messages[0]["role"] != "user" or messages[-1]["role"] != "user":
+        yield "messages must start and end with the user role; this model does not support prefill"
+    asked, seen = [], set()
+    for message in messages:
+        content = message["content"]
+        blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content
+        if message["role"] not in ("user", "assistant") or not blocks:
+            yield "messages: unknown role or empty content"
+        if any(block["type"] == "text" and not block["text"].strip() for block in blocks):
+            yield "messages: text content blocks must be non-empty"
+        answered = [block["tool_use_id"] for block in blocks if block["type"] == "tool_result"]
+        if sorted(answered) != sorted(asked) or any(block["type"] != "tool_result" for block in blocks[: len(asked)]):
+            yield "messages: each tool_use needs its tool_result at the start of the next message, and no other"
+        asked = [block["id"] for block in blocks if block["type"] == "tool_use"]
+        for name in asked:
+            if name in seen or not re.fullmatch(r"[\w-]+", name, re.ASCII):
+                yield "messages: tool_use ids must be unique and match ^[a-zA-Z0-9_-]+$"
+            seen.add(name)
+
+
+def _schema_faults(schema):
+    nodes, optional, unions = [schema], 0, 0
+    for node in nodes:
+        for keyword in node.keys() - _KEYWORDS:
+            yield f"output_config.format.schema: {keyword} is not supported"
+        if ("anyOf" in node) == ("type" in node) or node.get("minItems", 0) > 1:
+            yield "output_config.format.schema: give type or anyOf, and minItems of 0 or 1"
+        if node.get("type") == "object" and node.get("additionalProperties") is not False:
+            yield "output_config.format.schema: additionalProperties must be false"
+        optional += len(node.get("properties", {})) - len(node.get("required", []))
+        unions += "anyOf" in node or isinstance(node.get("type"), list)
+        nodes += [*node.get("properties", {}).values(), *node.get("anyOf", []), *filter(None, [node.get("items")])]
+    if optional > 24 or unions > 16:
+        yield "output_config.format.schema: too many optional or union-typed properties"
