@@ -193,10 +193,10 @@ class _Handler(BaseHTTPRequestHandler):
         if path.startswith("/model/"):
             body = {**body, "model": unquote(path.split("/")[2])}
             del body["anthropic_version"]
-        elif self.headers.get("x-api-key") != KEY:
+        elif self.headers.get("authorization") != f"Bearer {KEY}":
             with server.lock:
                 server.count += 1
-            return self._fault(Fault(401, "invalid x-api-key"))
+            return self._fault(Fault(401, "invalid API key"))
         if path == "/v1/messages/batches":
             return self._submit(body["requests"])
         if reason := refusal(body):

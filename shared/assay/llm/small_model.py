@@ -48,7 +48,8 @@ class SmallModel:
 def _bounded(node: Schema) -> Schema:
     node = {key: value for key, value in node.items() if key not in ("description", "pattern", "format")}
     if "string" in types(node) and "enum" not in node:
-        node["maxLength"] = min(node.get("maxLength", max(MAX_STRING, node.get("minLength", 0))), _LONGEST_BOUND)
+        longest: int = node.get("maxLength") or max(MAX_STRING, node.get("minLength", 0))
+        node["maxLength"] = min(longest, _LONGEST_BOUND)
     if "array" in types(node):
         node.setdefault("maxItems", max(MAX_ITEMS, node.get("minItems", 0)))
     if "properties" in node:
