@@ -14,7 +14,8 @@ from assay.errors import InputError
 from assay.llm.local_model.weights import ensure_gguf, require
 
 _START_SECONDS = 600
-# llama.cpp's threads spin while they wait for each other, which wastes a core that another program needs.
+# OpenMP threads spin while they wait for each other. At the default count, one other busy program on two cores
+# makes replies several times slower; this count costs little on an idle machine.
 _OPENMP = {"GOMP_SPINCOUNT": "3000"}
 
 
