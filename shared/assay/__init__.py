@@ -1,1 +1,32 @@
-"""Assay: is a prompt good enough to ship, and does it stay good in real use?"""
+"""Assay: is a prompt good enough to ship, and does it stay good in real use?
+
+Exports load on first use, since `assign` and `ExperimentClient` sit in an application's request path.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from assay.errors import InputError as InputError
+    from assay.experiments.assignment import assign as assign
+    from assay.experiments.client import ExperimentClient as ExperimentClient
+    from assay.experiments.outcomes import compare as compare
+
+_EXPORTS = {
+    "ExperimentClient": "assay.experiments.client",
+    "InputError": "assay.errors",
+    "assign": "assay.experiments.assignment",
+    "compare": "assay.experiments.outcomes",
+}
+
+if not TYPE_CHECKING:  # A type checker should flag a misspelt name, and a module's __getattr__ would hide it.
+    __all__ = list(_EXPORTS)
+
+    def __getattr__(name: str) -> object:
+        if name not in _EXPORTS:
+            raise AttributeError(f"module 'assay' has no attribute {name!r}")
+        globals()[name] = export = getattr(import_module(_EXPORTS[name]), name)
+        return export
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_EXPORTS})

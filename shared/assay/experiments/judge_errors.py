@@ -1,4 +1,4 @@
-"""How often a judge version disagreed with a team's labels. `calibrate` saves it; `experiment report` corrects for it."""
+"""How often a judge version disagreed with labels. `calibrate` saves it; `experiment report` corrects for it."""
 
 from datetime import datetime
 

@@ -1,0 +1,106 @@
+"""Rates corrected for the judge's errors (Rogan and Gladen), with the labels' own uncertainty in the intervals.
+
+It assumes that the judge errs alike in every cohort. It is blind to the cohort, but a candidate can still change
+conversations in a way that suits or fools it, so corrected rates inform a decision and do not make it.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from statistics import NormalDist
+
+from pydantic import BaseModel
+
+from assay.experiments.intervals import Estimate, propagate, ratio, wilson
+from assay.experiments.judge_errors import JudgeErrors
+from assay.experiments.results import Comparison, Interval
+
+
+class Corrected(BaseModel):
+    variant: str
+    metric: str
+    labels: int
+    control_rate: float
+    control_rate_interval: Interval
+    rate: float
+    rate_interval: Interval
+    difference: float
+    interval: Interval
+
+
+def correct(comparison: Comparison, errors: JudgeErrors) -> Corrected | None:
+    """None if the comparison is withheld, or the labels do not show that the judge beats chance."""
+    each = comparison
+    if each.rate is None or each.control_rate is None or not (each.rate_interval and each.control_rate_interval):
+        return None
+    # Labels are collected once, not watched daily, so their intervals are fixed-horizon ones, at half the rate.
+    judge = _judge(errors, NormalDist().inv_cdf(1 - each.alpha / 4))
+    if judge is None:
+        return None
+    separation, false_alarms = propagate(_separation, *judge), propagate(_false_alarms, *judge)
+    change = ratio(Estimate(each.rate - each.control_rate, *each.interval), separation)
+    if change is None:
+        return None
+
+    def true_rate(seen: Estimate) -> Estimate:
+        """Invert `seen = false alarms + separation * true` over the range of true rates."""
+
+        def surplus(true: float) -> Estimate:
+            return propagate(lambda rate, *at: rate - _false_alarms(*at) - _separation(*at) * true, seen, *judge)
+
+        value = (seen.value - false_alarms.value) / separation.value
+        possible = [step / 2000 for step in range(2001)]
+        low = bisect_left(possible, True, key=lambda true: surplus(true).low <= 0)
+        high = bisect_left(possible, True, key=lambda true: surplus(true).high < 0)
+        return Estimate(value, (low - 1) / 2000, high / 2000).clipped(0, 1)
+
+    before = true_rate(Estimate(each.control_rate, *each.control_rate_interval))
+    after = true_rate(Estimate(each.rate, *each.rate_interval))
+    change = change.clipped(-1, 1)
+    return Corrected(
+        variant=each.variant,
+        metric=each.metric,
+        labels=sum(s.true_positive + s.false_positive + s.false_negative + s.true_negative for s in errors.strata),
+        control_rate=before.value,
+        control_rate_interval=before.interval,
+        rate=after.value,
+        rate_interval=after.interval,
+        difference=change.value,
+        interval=change.interval,
+    )
+
+
+def _judge(errors: JudgeErrors, z: float) -> tuple[Estimate, Estimate, Estimate] | None:
+    """The share that the judge flags, and the share that is truly bad among the flagged and among the rest.
+
+    A sample stratified on the verdict estimates these directly and independently, unlike sensitivity and specificity.
+    """
+    cells = [(s.weight, s.true_positive, s.false_positive, s.false_negative, s.true_negative) for s in errors.strata]
+    flagged = _share(((weight, tp + fp, fn + tn) for weight, tp, fp, fn, tn in cells), z)
+    confirmed = _share(((weight, tp, fp) for weight, tp, fp, _, _ in cells), z)
+    missed = _share(((weight, fn, tn) for weight, _, _, fn, tn in cells), z)
+    if not (flagged and confirmed and missed) or confirmed.value <= missed.value:
+        return None
+    if not any(tp + fp and fn + tn for _, tp, fp, fn, tn in cells):
+        # The strata are the verdicts themselves, so their sizes were counted, not sampled.
+        flagged = Estimate(flagged.value, flagged.value, flagged.value)
+    return flagged, confirmed, missed
+
+
+def _share(strata: Iterable[tuple[float, int, int]], z: float) -> Estimate | None:
+    hits = total = squares = 0.0
+    for weight, yes, no in strata:
+        hits += weight * yes
+        total += weight * (yes + no)
+        squares += weight * weight * (yes + no)
+    return wilson(hits / total, total * total / squares, z) if total else None
+
+
+def _false_alarms(flagged: float, confirmed: float, missed: float) -> float:
+    """The chance that the judge flags a good conversation."""
+    return flagged * (1 - confirmed) / (flagged * (1 - confirmed) + (1 - flagged) * (1 - missed))
+
+
+def _separation(flagged: float, confirmed: float, missed: float) -> float:
+    """Sensitivity less the false-alarm rate: the factor by which the judge's errors shrink every difference."""
+    sensitivity = flagged * confirmed / (flagged * confirmed + (1 - flagged) * missed)
+    return sensitivity - _false_alarms(flagged, confirmed, missed)

@@ -1,0 +1,172 @@
+"""Create, start, pause and decide. Each step is audited, and publishes what applications should serve."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from assay.conversations.verdicts import VerdictStore
+from assay.errors import InputError
+from assay.experiments.decisions import Action
+from assay.experiments.design import Design, RegistryVersion
+from assay.experiments.planning import plan
+from assay.experiments.report import build_report
+from assay.experiments.store import AuditEntry, Experiment, ExperimentStore, Pause
+from assay.experiments.variants import read_definition
+from assay.records import now
+from assay.runtime import Runtime
+from assay.text import did_you_mean
+
+MAX_REASON = 1000
+
+
+def create(runtime: Runtime, path: Path, *, by: str) -> Experiment:
+    """Store a draft, or replace one."""
+
+    def template(wanted: RegistryVersion) -> str:
+        from assay.factory.registry import Registry
+
+        return Registry(runtime).version(wanted.id, wanted.version).recipe.template
+
+    store, definition = ExperimentStore(runtime), read_definition(path, template)
+    name, planned, stored = definition.design.id, plan(definition.design), store.put_definition(definition)
+
+    def replace(current: Experiment | None) -> Experiment | None:
+        if current and current.definition == stored:
+            return None
+        if current and current.state != "draft":
+            raise InputError(
+                f"{path}: {name} has started, so its cohorts, weights, metrics and judge are frozen; "
+                "give the changed experiment a new id"
+            )
+        audit = [*(current.audit if current else ()), AuditEntry(by=by, action="create")]
+        return Experiment(id=name, definition=stored, plan=planned, audit=audit)
+
+    return store.update(name, replace)
+
+
+def start(runtime: Runtime, name: str, *, by: str, cohort: str | None = None) -> Experiment:
+    """Start a draft, or resume a paused experiment or one paused cohort."""
+
+    def change(experiment: Experiment, design: Design) -> AuditEntry | None:
+        if cohort:
+            if cohort not in experiment.paused_cohorts:
+                return None
+            if experiment.decisions.get(cohort) in ("revise", "reject"):
+                raise InputError(
+                    f"the decision on {cohort} is {experiment.decisions[cohort]}; test it in a new experiment"
+                )
+            next(pause for pause in experiment.pauses if pause.cohort == cohort and not pause.until).until = now()
+            return AuditEntry(by=by, action="resume", cohort=cohort)
+        was, experiment.state = experiment.state, "running"
+        if was == "draft":
+            _freeze(runtime, experiment, design)
+        return None if was == "running" else AuditEntry(by=by, action="start" if was == "draft" else "resume")
+
+    return _step(runtime, name, cohort, change, from_draft=not cohort)
+
+
+def pause(runtime: Runtime, name: str, *, by: str, cohort: str | None = None, reason: str = "") -> Experiment:
+    """Serve control to everybody, or to one cohort and to the combined cohorts that include it."""
+
+    def change(experiment: Experiment, design: Design) -> AuditEntry | None:
+        if cohort in experiment.paused_cohorts or (not cohort and experiment.state == "paused"):
+            return None
+        if cohort:
+            _pause_cohort(experiment, design, cohort)
+        else:
+            experiment.state = "paused"
+        return AuditEntry(by=by, action="pause", cohort=cohort, reason=_short(reason))
+
+    return _step(runtime, name, cohort, change)
+
+
+def decide(runtime: Runtime, name: str, cohort: str, action: Action, *, by: str, reason: str = "") -> Experiment:
+    """Record a person's decision. `revise` and `reject` stop the cohort; the last decision ends the experiment."""
+    report = build_report(runtime, name)
+
+    def change(experiment: Experiment, design: Design) -> AuditEntry:
+        advice = next(each for each in report.recommendations if each.variant == cohort)
+        if action == "ship" and (advice.directional or report.sample_ratio_mismatch):
+            kind = "a sample-ratio mismatch" if report.sample_ratio_mismatch else "a directional result"
+            raise InputError(f"{cohort} cannot ship: {kind} never does. {advice.evidence}")
+        if action != advice.action and not reason.strip():
+            raise InputError(
+                f"the recommendation for {cohort} is {advice.action.replace('_', ' ')}: {advice.evidence}\n"
+                "To decide otherwise, say why with --reason."
+            )
+        if action == "keep_collecting":
+            experiment.decisions.pop(cohort, None)
+        else:
+            experiment.decisions[cohort] = action
+        if action in ("revise", "reject"):
+            _pause_cohort(experiment, design, cohort)
+        if len(experiment.decisions) == len(report.recommendations):
+            experiment.state = "decided"
+        return AuditEntry(by=by, action=action, cohort=cohort, reason=_short(reason), recommendation=advice)
+
+    return _step(runtime, name, cohort, change)
+
+
+def _step(
+    runtime: Runtime,
+    name: str,
+    cohort: str | None,
+    change: Callable[[Experiment, Design], AuditEntry | None],
+    *,
+    from_draft: bool = False,
+) -> Experiment:
+    """A step that changes nothing still publishes, so repeating a command finishes what a crash cut short."""
+    store = ExperimentStore(runtime)
+
+    def apply(current: Experiment | None) -> Experiment | None:
+        experiment = current or store.get(name)
+        design = store.definition(experiment).design
+        if experiment.state == "decided":
+            store.publish()
+            raise InputError(f"{name} has ended, with every candidate decided; create a new experiment")
+        if experiment.state == "draft" and not from_draft:
+            raise InputError(f"{name} has not started; run `assay experiment start {name}`")
+        if cohort is not None and cohort not in (known := list(design.weights)[1:]):
+            raise InputError(
+                f"{name} has no candidate {cohort!r}{did_you_mean(cohort, known)}; it has: {', '.join(known)}"
+            )
+        if entry := change(experiment, design):
+            experiment.audit.append(entry)
+            return experiment
+        return None
+
+    experiment = store.update(store.get(name).id, apply)
+    store.publish()
+    return experiment
+
+
+def _freeze(runtime: Runtime, experiment: Experiment, design: Design) -> None:
+    if gaps := unstated(design):
+        raise InputError(
+            f"{design.id} cannot start: {'; '.join(gaps)}. Fill that in, and run `experiment create` again"
+        )
+    judge = VerdictStore(runtime.items).version(design.judge_version)
+    if judge is None:
+        raise InputError(f"{design.id} cannot start: no judge has been used yet; ingest a conversation first")
+    experiment.judge_version, experiment.dimensions = judge.version, judge.dimensions
+
+
+def unstated(design: Design) -> list[str]:
+    """What the candidates must still say before the experiment can start."""
+    return [
+        f"{candidate.name} has no {field}"
+        for candidate in design.candidates
+        for field in ("intended_behaviour", "regression_risk")
+        if not getattr(candidate, field).strip()
+    ]
+
+
+def _pause_cohort(experiment: Experiment, design: Design, cohort: str) -> None:
+    names = [cohort, *(each.name for each in design.combined if cohort in each.candidates)]
+    since = now()
+    experiment.pauses += [Pause(cohort=name, since=since) for name in names if name not in experiment.paused_cohorts]
+
+
+def _short(reason: str) -> str:
+    if len(reason) > MAX_REASON:
+        raise InputError(f"--reason: longer than {MAX_REASON:,} characters; link to the details")
+    return reason.strip()

@@ -1,0 +1,84 @@
+"""The scheduled look at running experiments: tell people, once, what needs them."""
+
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from typing import NamedTuple
+
+from assay.errors import AssayError
+from assay.experiments.lifecycle import pause
+from assay.experiments.report import Report, build_report
+from assay.experiments.store import ExperimentStore
+from assay.records import Record, now
+from assay.runtime import Runtime
+
+_CLAIM = timedelta(minutes=20)
+"""Longer than a Lambda lives, so only a notice whose sender died is tried again."""
+
+Notify = Callable[[str, str], object]
+"""Sends a subject and a message."""
+
+
+class _Sent(Record):
+    pass
+
+
+class _Notice(NamedTuple):
+    key: str
+    subject: str
+    message: str
+    harmful_cohort: str | None = None
+
+
+def refresh(runtime: Runtime, notify: Notify) -> list[str]:
+    """Returns the subjects of what was sent. One experiment's fault does not hold up the others."""
+    store, sent, faults = ExperimentStore(runtime), [], []
+    for experiment in store.all():
+        if experiment.state != "running":
+            continue
+        try:
+            pause_on_harm = store.definition(experiment).design.pause_on_harm
+            for notice in _notices(build_report(runtime, experiment.id)):
+                if _send_once(runtime, experiment.id, notice, notify, pause_on_harm=pause_on_harm):
+                    sent.append(notice.subject)
+        except AssayError as error:
+            faults.append(f"{experiment.id}: {error}")
+    if faults:
+        raise AssayError("\n".join(faults))
+    store.publish()
+    return sent
+
+
+def _notices(report: Report) -> Iterator[_Notice]:
+    for each in report.recommendations:
+        if each.harmful and each.variant not in report.decisions:
+            subject = f"{report.id}: {each.variant} does harm"
+            yield _Notice(f"harm/{each.variant}", subject, each.evidence, each.variant)
+    # A mismatch holds back every other notice, so it must not pass in silence.
+    for warning in report.warnings:
+        if warning.code == "sample_ratio":
+            yield _Notice("sample-ratio", f"{report.id}: sample-ratio mismatch", warning.message)
+    if report.concluded:
+        lines = [f"{each.variant}: {each.action.replace('_', ' ')}. {each.evidence}" for each in report.recommendations]
+        yield _Notice("concluded", f"{report.id} has concluded", "\n".join(lines))
+
+
+def _send_once(runtime: Runtime, name: str, notice: _Notice, notify: Notify, *, pause_on_harm: bool) -> bool:
+    """The pause is part of the notice, so a person who resumes the cohort is not overruled at the next look."""
+    items, partition = runtime.items, f"experiment-notices/{name}"
+    if not items.put(partition, notice.key, _Sent(), expires=now() + _CLAIM):
+        return False
+    claim, done = items.get(partition, notice.key), False
+    try:
+        lines = [notice.message]
+        if notice.harmful_cohort and pause_on_harm:
+            pause(runtime, name, by="assay", cohort=notice.harmful_cohort, reason=notice.message)
+            lines.append(f"{notice.harmful_cohort} is paused, and its users get control.")
+        env = f" --env {runtime.settings.resources.env}" if runtime.settings.resources else ""
+        notify(notice.subject, "\n\n".join([*lines, f"For the evidence: assay{env} experiment report {name}"]))
+        done = True
+    finally:
+        if done:
+            items.put(partition, notice.key, _Sent(), replacing=claim)
+        else:
+            items.delete(partition, notice.key)
+    return True

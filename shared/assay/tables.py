@@ -1,0 +1,228 @@
+"""Reads a user's CSV or JSON Lines table a row at a time, as a spreadsheet or a script saved it.
+
+with open_table(path, required=["conversation_id"]) as table:
+    for number, (conversation, label) in table.rows(["conversation_id", "dissatisfied"]):
+        flag = table.flag(label, number, "dissatisfied")
+"""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from itertools import chain, islice
+from operator import itemgetter
+from pathlib import Path
+from typing import Any, TextIO
+
+from pydantic_core import from_json
+
+from assay.errors import InputError
+from assay.text import did_you_mean
+
+MAX_LINE = 1_000_000
+HEAD = 200
+"""The header must be within this many lines, and the keys of this many JSON rows are the table's columns."""
+
+_SEPARATORS = ",;\t|"
+_FLAGS: dict[str, bool | None] = {
+    **dict.fromkeys(("1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero"), True),
+    **dict.fromkeys(("0", "false", "f", "no", "n", "falsch", "faux", "falso"), False),
+    **{f"{digit}{point}{'0' * zeros}": bool(digit) for digit in (0, 1) for point in ".," for zeros in range(1, 7)},
+    **dict.fromkeys(("", "-", "na", "n/a", "#n/a", "<na>", "nan", "null", "none")),
+}
+
+Row = tuple[int, Any]
+"""A line's number, and its cells: a list under a header, or a mapping."""
+
+
+def column_name(name: object) -> str:
+    """One spelling for `User ID`, `user-id`, `userId` and `user_id`."""
+    return re.sub(r"[\s_-]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", str(name).strip())).lower()
+
+
+def cell_text(cell: object) -> str:
+    """An id or a name. Empty for a blank cell; 7, 7.0 and "7" are the same."""
+    if isinstance(cell, str):
+        return cell.strip()
+    if isinstance(cell, float):
+        return "" if cell != cell else str(cell).removesuffix(".0")
+    return "" if cell is None else str(cell)
+
+
+def is_flag(cell: object) -> bool:
+    return cell_text(cell).lower() in _FLAGS
+
+
+class Table:
+    """Can be read once. Columns go by their `column_name`."""
+
+    def __init__(self, source: str, rows: Iterable[Row], header: Sequence[str] | None = None) -> None:
+        self.source = source
+        self._header = header
+        rest = iter(rows)
+        self._head = list(islice(rest, HEAD))
+        self._rows = chain(self._head, rest)
+        if header is None:
+            header = [key for number, row in self._head for key in self._keys(number, row)]
+        self.columns = [name for name in dict.fromkeys(map(column_name, header)) if name]
+
+    def require(self, names: Iterable[str]) -> None:
+        for name in names:
+            if not self.has(name):
+                raise InputError(
+                    f"{self.source}: there is no column {name!r}{did_you_mean(name, self.columns)}; "
+                    f"the columns are: {', '.join(self.columns[:50])}"
+                )
+
+    def has(self, name: str) -> bool:
+        return column_name(name) in self.columns or any(cell is not None for cell in self.sample(name))
+
+    def sample(self, name: str) -> list[Any]:
+        """A column's first cells."""
+        return [cells[0] for _, cells in self._select(self._head, [name])]
+
+    def rows(self, names: Sequence[str]) -> Iterator[tuple[int, tuple[Any, ...]]]:
+        """Each row's number and its cells in these columns; None where there is no such column.
+
+        In JSON, `a.b` reaches into an object.
+        """
+        return self._select(self._rows, names)
+
+    def flag(self, cell: object, number: int, name: str) -> bool | None:
+        try:
+            return _FLAGS[cell_text(cell).lower()]
+        except KeyError:
+            cause = f"{name} is {str(cell)[:40]!r}; write 1 or 0 (or true, false, yes, no), or leave it blank"
+            raise self.error(number, cause) from None
+
+    def error(self, number: int, cause: str) -> InputError:
+        return InputError(f"{self.source}, row {number}: {cause}")
+
+    def _select(self, rows: Iterable[Row], names: Sequence[str]) -> Iterator[tuple[int, tuple[Any, ...]]]:
+        if self._header is not None:
+            # CSV rows end in a None, which stands in for every column that is not there.
+            places = [self._find(self._header, name) for name in names]
+            pick = _picker([-1 if place is None else place for place in places])
+            return ((number, pick(row)) for number, row in rows)
+
+        @lru_cache(maxsize=256)
+        def picker(keys: tuple[Any, ...]) -> Callable[[Any], tuple[Any, ...]]:
+            paths = [self._path(keys, name) for name in names]
+            if any(inner for _, inner in paths):
+                return lambda row: tuple(_reach(row.get(key), inner) for key, inner in paths)
+            found = [key for key, _ in paths]
+            return lambda row: tuple(map(row.get, found))
+
+        return ((number, picker(self._keys(number, row))(row)) for number, row in rows)
+
+    def _keys(self, number: int, row: object) -> tuple[Any, ...]:
+        if type(row) is not dict and not isinstance(row, Mapping):
+            raise self.error(number, 'should be one object, as in {"user_id": "u1", ...}, with one on each line')
+        return tuple(row)
+
+    def _path(self, keys: Sequence[Any], name: str) -> tuple[Any, str]:
+        outer, _, inner = name.partition(".")
+        for wanted, rest in ((name, ""), (outer, inner)):
+            if (place := self._find(keys, wanted)) is not None:
+                return keys[place], rest
+        return None, ""
+
+    def _find(self, keys: Sequence[Any], name: str) -> int | None:
+        wanted = column_name(name)
+        places = [at for at, key in enumerate(keys) if column_name(key) == wanted]
+        if len(places) > 1:
+            raise InputError(f"{self.source}: two columns are named {wanted}; rename or remove one")
+        return places[0] if places else None
+
+
+def _picker(places: Sequence[int]) -> Callable[[Any], tuple[Any, ...]]:
+    return itemgetter(*places) if len(places) > 1 else lambda row: (row[places[0]],)
+
+
+def _reach(cell: Any, key: str) -> Any:
+    if not key:
+        return cell
+    return cell.get(key) if isinstance(cell, Mapping) else None
+
+
+@contextmanager
+def open_table(path: Path, required: Sequence[str]) -> Iterator[Table]:
+    """The `required` columns tell the header from a title above it, and which separator is in use."""
+    try:
+        file = path.open(encoding="utf-8-sig", newline="")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    with file:
+        lines = _lines(file, str(path))
+        head = list(islice(lines, HEAD))
+        first = next((line.strip() for line in head if line.strip()), "")
+        if not first:
+            raise InputError(f"{path}: is empty; it needs the columns {', '.join(required)}")
+        if re.match(r"\[\s*(\{|$)", first):
+            raise InputError(f"{path}: is one JSON array; save it with one object on each line (jq -c '.[]')")
+        if first.startswith("{"):
+            table = Table(str(path), _json_rows(chain(head, lines), str(path)))
+        else:
+            at, separator, header = _find_header(head, required)
+            table = Table(str(path), _csv_rows(chain(head[at + 1 :], lines), str(path), separator, header, at), header)
+        table.require(required)
+        yield table
+
+
+def _lines(file: TextIO, source: str) -> Iterator[str]:
+    try:
+        for number, line in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), 1):
+            if len(line) > MAX_LINE:
+                raise InputError(f"{source}, row {number}: longer than {MAX_LINE:,} characters; put a row on each line")
+            if "\0" in line:
+                raise UnicodeError
+            yield line
+    except UnicodeError:
+        raise InputError(f"{source}: is not UTF-8 text; in a spreadsheet, save it as 'CSV UTF-8'") from None
+
+
+def _json_rows(lines: Iterable[str], source: str) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        if not line.isspace():
+            try:
+                yield number, from_json(line, cache_strings="keys")
+            except ValueError as error:
+                cause = str(error).partition(" at line")[0]
+                raise InputError(
+                    f"{source}, row {number}: not valid JSON ({cause}); put one object on each line"
+                ) from None
+
+
+def _find_header(head: Sequence[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
+    """The first line that names the most required columns or, failing that, has the most cells."""
+    wanted = set(map(column_name, required))
+    readings = [
+        (at, separator, next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True)))
+        for at, line in enumerate(head)
+        for separator in _SEPARATORS
+    ]
+    return max(readings, key=lambda reading: (len(wanted & set(map(column_name, reading[2]))), len(reading[2])))
+
+
+def _csv_rows(lines: Iterable[str], source: str, separator: str, header: list[str], above: int) -> Iterator[Row]:
+    """Rows are numbered as a spreadsheet shows them."""
+    width, number = len(header), above + 1
+    try:
+        row: list[Any]
+        for number, row in enumerate(
+            csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), above + 2
+        ):
+            if len(row) != width:
+                if any(cell.strip() for cell in row[width:]):
+                    raise InputError(
+                        f"{source}, row {number}: has {len(row)} cells, and the header {width}; "
+                        f"put quotes around a cell that holds {separator!r}"
+                    )
+                row = (row + [""] * width)[:width]
+            # Empty rows, and the header again where two files were joined.
+            if (row[0].strip() or "".join(row).strip()) and row != header:
+                row.append(None)
+                yield number, row
+    except csv.Error as error:
+        raise InputError(f"{source}, row {number + 1}: not valid CSV ({error}); check its quotes") from None
