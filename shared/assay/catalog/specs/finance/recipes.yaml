@@ -149,7 +149,6 @@
   inputs:
     - {name: bank_statement, type: string, description: Bank lines with the closing balance}
     - {name: cash_book, type: string, description: Ledger entries with the closing balance}
-    - {name: earlier_open_items, type: string, description: Items outstanding from last time, required: false}
   outputs:
     - {name: matched, type: array, items: string, description: Each pairing with its amount}
     - {name: bank_only, type: array, items: string, description: Bank lines missing from the books with date and amount}

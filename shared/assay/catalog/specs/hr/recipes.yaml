@@ -175,7 +175,7 @@
   description: Organise interviewers' notes for the debrief meeting, where people make the decision.
   inputs:
     - {name: interviewer_notes, type: array, items: string, description: One set of notes for each interviewer, min_items: 1}
-    - {name: competencies, type: array, items: string, description: What the panel was to assess}
+    - {name: competencies, type: array, items: string, description: What the panel was to assess, max_items: 4}
   outputs:
     - {name: observations, type: array, items: string, description: For each competency what was seen and by whom}
     - {name: disagreements, type: array, items: string, description: Where interviewers read the candidate differently}
