@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
+from io import StringIO
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
@@ -24,6 +25,7 @@ MAX_LINE = 1_000_000
 HEAD = 200
 """The header must be within this many lines, and the keys of this many JSON rows are the table's columns."""
 
+_BLOCK = 65_536
 _SEPARATORS = ",;\t|"
 _FLAGS: dict[str, bool | None] = {
     **dict.fromkeys(("1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero"), True),
@@ -101,32 +103,36 @@ class Table:
 
     def _select(self, rows: Iterable[Row], names: Sequence[str]) -> Iterator[tuple[int, tuple[Any, ...]]]:
         if self._header is not None:
-            # CSV rows end in a None, which stands in for every column that is not there.
-            places = [self._find(self._header, name) for name in names]
-            pick = _picker([-1 if place is None else place for place in places])
-            return ((number, pick(row)) for number, row in rows)
+            pick = self._picker(self._header, names)
+            for number, row in rows:
+                yield number, pick(row)
+            return
+        picker = lru_cache(maxsize=256)(partial(self._picker, names=names))
+        keys = None
+        for number, row in rows:
+            if type(row) is not dict or tuple(row) != keys:
+                keys = self._keys(number, row)
+                pick = picker(keys)
+            yield number, pick((*row.values(), None))
 
-        @lru_cache(maxsize=256)
-        def picker(keys: tuple[Any, ...]) -> Callable[[Any], tuple[Any, ...]]:
-            paths = [self._path(keys, name) for name in names]
-            if any(inner for _, inner in paths):
-                return lambda row: tuple(_reach(row.get(key), inner) for key, inner in paths)
-            found = [key for key, _ in paths]
-            return lambda row: tuple(map(row.get, found))
-
-        return ((number, picker(self._keys(number, row))(row)) for number, row in rows)
+    def _picker(self, keys: Sequence[Any], names: Sequence[str]) -> Callable[[Sequence[Any]], tuple[Any, ...]]:
+        """Takes a row's values followed by a None, which stands in for every column that is not there."""
+        paths = [self._path(keys, name) for name in names]
+        if len(paths) > 1 and not any(inner for _, inner in paths):
+            return itemgetter(*(place for place, _ in paths))
+        return lambda values: tuple(_reach(values[place], inner) for place, inner in paths)
 
     def _keys(self, number: int, row: object) -> tuple[Any, ...]:
         if type(row) is not dict and not isinstance(row, Mapping):
             raise self.error(number, 'should be one object, as in {"user_id": "u1", ...}, with one on each line')
         return tuple(row)
 
-    def _path(self, keys: Sequence[Any], name: str) -> tuple[Any, str]:
+    def _path(self, keys: Sequence[Any], name: str) -> tuple[int, str]:
         outer, _, inner = name.partition(".")
         for wanted, rest in ((name, ""), (outer, inner)):
             if (place := self._find(keys, wanted)) is not None:
-                return keys[place], rest
-        return None, ""
+                return place, rest
+        return -1, ""
 
     def _find(self, keys: Sequence[Any], name: str) -> int | None:
         wanted = column_name(name)
@@ -134,10 +140,6 @@ class Table:
         if len(places) > 1:
             raise InputError(f"{self.source}: two columns are named {wanted}; rename or remove one")
         return places[0] if places else None
-
-
-def _picker(places: Sequence[int]) -> Callable[[Any], tuple[Any, ...]]:
-    return itemgetter(*places) if len(places) > 1 else lambda row: (row[places[0]],)
 
 
 def _reach(cell: Any, key: str) -> Any:
@@ -154,7 +156,7 @@ def open_table(path: Path, required: Sequence[str]) -> Iterator[Table]:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     with file:
-        lines = _lines(file, str(path))
+        lines = chain.from_iterable(_blocks(file, str(path)))
         head = list(islice(lines, HEAD))
         first = next((line.strip() for line in head if line.strip()), "")
         if not first:
@@ -170,14 +172,16 @@ def open_table(path: Path, required: Sequence[str]) -> Iterator[Table]:
         yield table
 
 
-def _lines(file: TextIO, source: str) -> Iterator[str]:
+def _blocks(file: TextIO, source: str) -> Iterator[TextIO]:
+    """Whole lines, many at a time, without ever holding an endless one."""
     try:
-        for number, line in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), 1):
-            if len(line) > MAX_LINE:
-                raise InputError(f"{source}, row {number}: longer than {MAX_LINE:,} characters; put a row on each line")
-            if "\0" in line:
+        while block := file.read(_BLOCK):
+            rest = file.readline(MAX_LINE + 1)
+            if "\0" in block:
                 raise UnicodeError
-            yield line
+            if len(rest) > MAX_LINE:
+                raise InputError(f"{source}: a line is longer than {MAX_LINE:,} characters; put one row on each line")
+            yield StringIO(block + rest, newline="")
     except UnicodeError:
         raise InputError(f"{source}: is not UTF-8 text; in a spreadsheet, save it as 'CSV UTF-8'") from None
 

@@ -3,8 +3,8 @@
 import json
 import os
 import threading
-import time
 from pathlib import Path
+from time import monotonic
 from typing import Any, NamedTuple
 
 from assay.errors import InputError
@@ -67,7 +67,7 @@ class ExperimentClient:
         return choice._replace(settings=dict(choice.settings), assignments=dict(choice.assignments))
 
     def _experiments(self) -> dict[str, _Experiment]:
-        now = time.monotonic()
+        now = monotonic()
         with self._lock:
             if now - self._tried >= self._refresh and not self._reader.is_alive():
                 self._tried, self._reader = now, threading.Thread(target=self._read, daemon=True)
@@ -80,7 +80,7 @@ class ExperimentClient:
 
     def _read(self) -> None:
         try:
-            self._copy, self._failing = (time.monotonic(), _parse(self._fetch())), False
+            self._copy, self._failing = (monotonic(), _parse(self._fetch())), False
         except (OSError, ImportError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             import logging
 

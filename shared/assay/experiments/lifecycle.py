@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from assay.conversations.judge import Judge
 from assay.conversations.verdicts import VerdictStore
 from assay.errors import InputError
 from assay.experiments.decisions import Action
@@ -27,7 +28,11 @@ def create(runtime: Runtime, path: Path, *, by: str) -> Experiment:
         return Registry(runtime).version(wanted.id, wanted.version).recipe.template
 
     store, definition = ExperimentStore(runtime), read_definition(path, template)
-    name, planned, stored = definition.design.id, plan(definition.design), store.put_definition(definition)
+    try:
+        planned = plan(definition.design)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    name, stored = definition.design.id, store.put_definition(definition)
 
     def replace(current: Experiment | None) -> Experiment | None:
         if current and current.definition == stored:
@@ -144,9 +149,9 @@ def _freeze(runtime: Runtime, experiment: Experiment, design: Design) -> None:
         raise InputError(
             f"{design.id} cannot start: {'; '.join(gaps)}. Fill that in, and run `experiment create` again"
         )
-    judge = VerdictStore(runtime.items).version(design.judge_version)
-    if judge is None:
-        raise InputError(f"{design.id} cannot start: no judge has been used yet; ingest a conversation first")
+    judge = Judge(runtime.settings).version
+    if design.judge_version not in (None, judge.version):
+        judge = VerdictStore(runtime.items).version(design.judge_version) or judge
     experiment.judge_version, experiment.dimensions = judge.version, judge.dimensions
 
 

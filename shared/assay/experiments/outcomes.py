@@ -79,11 +79,11 @@ class _Names(dict[object, str]):
     """One spelling for each name, whatever its letter case: the first that was seen."""
 
     def __init__(self, preferred: Iterable[str] = ()) -> None:
-        self._spellings = {cell_text(name).casefold(): cell_text(name) for name in preferred}
+        self.spellings = {cell_text(name).casefold(): cell_text(name) for name in preferred}
 
     def __missing__(self, cell: object) -> str:
         name = cell_text(cell)
-        self[cell] = self._spellings.setdefault(name.casefold(), name)
+        self[cell] = name and self.spellings.setdefault(name.casefold(), name)
         return self[cell]
 
 
@@ -110,34 +110,34 @@ def _metrics(table: Table, asked: Sequence[str] | None, keys: set[str]) -> tuple
 def _read(table: Table, tally: Tally, variants: _Names, user_column: str, variant_column: str) -> Counter[str]:
     """Fill the tally. Rows repeat a few patterns, so each is parsed once. Returns what was left out."""
     left_out: Counter[str] = Counter()
-    cells: dict[tuple[Any, ...], Cell] = {}
-    increments: dict[tuple[Any, ...], int] = {}
-    slices, judges = _Names(), set()
+    seen: dict[tuple[Any, ...], tuple[dict[str, int], int]] = {}
+    slices, judges = _Names(), _Names()
     columns = [user_column, variant_column, *SLICES, "judge_version", "status", "ambiguous", *tally.metrics]
     for number, row in table.rows(columns):
-        user, place, outcome = cell_text(row[0]), row[1:5], row[5:]
+        user, pattern = cell_text(row[0]), row[1:]
         try:
-            cell, increment = cells.get(place), increments.get(outcome)
+            parsed = seen.get(pattern)
         except TypeError:
-            name = next(name for name, cell in zip(columns[1:], row[1:], strict=True) if not cell.__hash__)
+            name = next(name for name, cell in zip(columns[1:], pattern, strict=True) if not cell.__hash__)
             raise table.error(number, f"{name} holds a list or an object; it should be one value") from None
-        if cell is None:
-            cell = cells[place] = Cell(variants[place[0]], 0, slices[place[1]], slices[place[2]])
-            judges.add(cell_text(place[3]))
-            if len(named := sorted(judges - {""})) > 1:
-                raise table.error(
-                    number, f"a second judge version appears ({', '.join(named)}); compare one version's rows at a time"
-                )
-            if len(set(variants.values()) - {""}) > MAX_COHORTS:
-                raise table.error(number, f"more than {MAX_COHORTS} variants; is {variant_column} the right column?")
-        if not user or not cell.variant:
+        if not user or not (parsed or variants[row[1]]):
             left_out[variant_column if user else user_column] += 1
             continue
-        if increment is None:
-            increment = _increment(table, tally, number, *outcome)
-            if len(increments) < _MAX_CACHED:
-                increments[outcome] = increment
-        tally.add(cell, user, increment)
+        if parsed is None:
+            _, variant, surface, model, judge, *outcome = row
+            cell = Cell(variants[variant], 0, slices[surface], slices[model])
+            if judges[judge] and len(judges.spellings) > 1:
+                both = " and ".join(judges.spellings.values())
+                raise table.error(
+                    number, f"judge versions {both} cannot be pooled; compare one version's rows at a time"
+                )
+            if len(variants.spellings) > MAX_COHORTS:
+                raise table.error(number, f"more than {MAX_COHORTS} variants; is {variant_column} the right column?")
+            parsed = tally.cells[cell], _increment(table, tally, number, *outcome)
+            if len(seen) < _MAX_CACHED:
+                seen[pattern] = parsed
+        users, increment = parsed
+        users[user] = users.get(user, 0) + increment
     return left_out
 
 

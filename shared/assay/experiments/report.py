@@ -156,7 +156,8 @@ def _tally(
             if pattern not in increments:
                 outcomes = [verdict.outcome(metric) for metric in tally.metrics]
                 increments[pattern] = tally.increment(verdict.status, bool(verdict.ambiguous), outcomes)
-            tally.add(Cell(variant, period, verdict.surface, verdict.model), verdict.user_id, increments[pattern])
+            users = tally.cells[Cell(variant, period, verdict.surface, verdict.model)]
+            users[verdict.user_id] = users.get(verdict.user_id, 0) + increments[pattern]
     return tally, left_out
 
 

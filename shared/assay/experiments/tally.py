@@ -1,5 +1,6 @@
 """Adds up conversations by user in one pass, so that memory grows with users and not with conversations."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from struct import Struct
@@ -28,10 +29,9 @@ class Group:
         self.users = len(users)
         self._metrics = list(metrics)
         self._width = 2 * (len(_STATES) + len(metrics))
-        data = bytearray()
+        self._counters, size = array("I"), 4 * self._width
         for counters in users:
-            data += counters.to_bytes(4 * self._width, "little")
-        self._counters = memoryview(data).cast("I")
+            self._counters.frombytes(counters.to_bytes(size, "little"))
 
     def rate(self, metric: str) -> Rate:
         return self._rate(len(_STATES) + self._metrics.index(metric))
@@ -55,6 +55,7 @@ class Tally:
         self.primary, self.exploratory = list(primary), list(exploratory)
         self.metrics = [*primary, *exploratory]
         self.cells: defaultdict[Cell, dict[str, int]] = defaultdict(dict)
+        """Each user's counters: the sum of their conversations' increments."""
         self._fields = Struct(f"<{2 * (len(_STATES) + len(self.metrics))}I")
 
     def increment(self, status: str, ambiguous: bool, outcomes: Sequence[bool | None]) -> int:
@@ -62,10 +63,6 @@ class Tally:
         measures = (status == "judged", ambiguous, status == "pending", status == "unjudged", *outcomes)
         fields = [field for measure in measures for field in (measure is not None, measure is True)]
         return int.from_bytes(self._fields.pack(*fields), "little")
-
-    def add(self, cell: Cell, user: str, increment: int) -> None:
-        users = self.cells[cell]
-        users[user] = users.get(user, 0) + increment
 
     @property
     def variants(self) -> list[str]:
@@ -78,9 +75,8 @@ class Tally:
         merged: dict[str, int] = {}
         for cell, users in self._cells_of(variant):
             if (periods is None or cell.period in periods) and (not where or getattr(cell, where[0]) == where[1]):
-                both = {user: merged[user] + users[user] for user in merged.keys() & users.keys()}
-                merged.update(users)
-                merged.update(both)
+                for user, counters in users.items():
+                    merged[user] = merged.get(user, 0) + counters
         return Group(self.metrics, merged.values())
 
     def slice_values(self, variant: str, name: str) -> dict[str, int]:
@@ -92,9 +88,13 @@ class Tally:
         return sizes
 
     def users_in_two_cohorts(self) -> int:
-        first: dict[str, str] = {}
-        cells = self.cells.items()
-        return len({user for (name, *_), users in cells for user in users if first.setdefault(user, name) != name})
+        seen: set[str] = set()
+        again: set[str] = set()
+        for variant in self.variants:
+            cohort = set[str]().union(*(users for _, users in self._cells_of(variant)))
+            again |= seen & cohort
+            seen |= cohort
+        return len(again)
 
     def _cells_of(self, variant: str) -> Iterator[tuple[Cell, dict[str, int]]]:
         return ((cell, users) for cell, users in self.cells.items() if cell.variant == variant)
