@@ -34,3 +34,10 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def clip(text: str, limit: int) -> str:
+    """At most about `limit` characters: the head and the tail, with the cut shown."""
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit * 2 // 3]} [… {len(text) - limit:,} characters cut …] {text[len(text) - limit // 3 :]}"

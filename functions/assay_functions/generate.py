@@ -1,0 +1,9 @@
+"""Writes, or rewrites, one item's template or steps."""
+
+from typing import Any
+
+from assay_functions.stage import run_stage
+
+
+def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
+    return run_stage("generate", event, context)

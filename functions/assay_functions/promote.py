@@ -1,0 +1,9 @@
+"""Applies the gate to one item: promote, repair or review."""
+
+from typing import Any
+
+from assay_functions.stage import run_stage
+
+
+def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
+    return run_stage("promote", event, context)

@@ -1,0 +1,14 @@
+"""What the factory's five stage functions share."""
+
+from typing import Any
+
+from assay.factory.outcomes import Stage
+from assay.factory.pipeline import ItemTask, advance
+from assay.jobs.log import logger
+from assay.runtime import current, seconds_left
+
+
+def run_stage(stage: Stage, event: dict[str, Any], context: Any) -> dict[str, Any]:
+    task = advance(current(), stage, ItemTask.model_validate(event), seconds_left(context))
+    logger.info("stage ended", stage=stage, **task.model_dump())
+    return task.model_dump()

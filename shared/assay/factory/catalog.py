@@ -1,0 +1,141 @@
+"""Reads, checks and selects specs. Nothing here calls a model."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path, PurePath
+from typing import Any
+
+from assay.documents import parse_documents, read_bytes, validate
+from assay.errors import InputError
+from assay.factory.specs import RecipeSpec, Spec, WorkflowSpec, department_name
+from assay.factory.workflows.wiring import Signature, faults_in
+from assay.text import did_you_mean
+
+SUFFIXES = (".yaml", ".yml", ".json")
+MAX_SPECS = 10_000
+_MOST_FAULTS = 20
+
+Promoted = Callable[[str], Signature | None]
+"""Finds a recipe in the registry."""
+
+
+@dataclass(frozen=True)
+class Listed:
+    spec: Spec
+    source: str
+
+
+def bundled() -> Path:
+    return Path(str(files("assay") / "catalog" / "specs"))
+
+
+def read_catalog(path: Path | None = None, promoted: Promoted = lambda name: None) -> list[Spec]:
+    """The checked specs of a file or a folder; by default, the bundled ones."""
+    return parse_catalog(_files(path or bundled()), str(path or bundled()), promoted)
+
+
+def parse_catalog(documents: Iterable[tuple[str, bytes]], where: str, promoted: Promoted) -> list[Spec]:
+    """Raises one error that lists the faults of every file."""
+    listed, faults = _parse(documents)
+    if not faults:
+        faults = [fault for each in listed.values() for fault in _workflow_faults(each, listed, promoted)]
+    if faults:
+        more = [f"and {len(faults) - _MOST_FAULTS} more"] if len(faults) > _MOST_FAULTS else []
+        raise InputError("\n".join(faults[:_MOST_FAULTS] + more))
+    if not listed:
+        raise InputError(f"{where}: no specs. They are {', '.join(SUFFIXES)} files; `assay init` writes an example")
+    return [each.spec for each in listed.values()]
+
+
+def select(specs: list[Spec], ids: Sequence[str], department: str | None) -> list[Spec]:
+    known, wanted = [spec.id for spec in specs], {name.strip().lower() for name in ids}
+    for name in sorted(wanted - set(known)):
+        raise InputError(f"no spec has the id {name!r}{did_you_mean(name, known)}; `assay catalog list` shows them")
+    try:
+        department = department and department_name(department)
+    except ValueError as error:
+        raise InputError(f"department: {error}") from None
+    chosen = [spec for spec in specs if (not wanted or spec.id in wanted) and department in (None, spec.department)]
+    if not chosen:
+        raise InputError(f"no {'chosen ' if wanted else ''}spec is in the {department} department")
+    return chosen
+
+
+def holds_specs(path: PurePath) -> bool:
+    """Whether a file in a catalog's folder is read. Hidden ones are not, nor is an exported pack's promptfoo file."""
+    hidden = any(part.startswith(".") for part in path.parts)
+    return path.suffix.lower() in SUFFIXES and not hidden and path.stem != "promptfooconfig"
+
+
+def _files(path: Path) -> Iterator[tuple[str, bytes]]:
+    paths = [path]
+    if path.is_dir():
+        paths = [each for each in sorted(path.rglob("*")) if holds_specs(each.relative_to(path)) and each.is_file()]
+    return ((str(each), read_bytes(each)) for each in paths)
+
+
+def _parse(documents: Iterable[tuple[str, bytes]]) -> tuple[dict[str, Listed], list[str]]:
+    listed: dict[str, Listed] = {}
+    faults: list[str] = []
+    for source, data in documents:
+        try:
+            entries = [
+                each for doc in parse_documents(data, source) for each in (doc if isinstance(doc, list) else [doc])
+            ]
+        except InputError as error:
+            faults.append(str(error))
+            continue
+        if len(listed) + len(entries) > MAX_SPECS:
+            raise InputError(f"{source}: a catalog holds at most {MAX_SPECS:,} specs; split it")
+        for number, entry in enumerate(entries, start=1):
+            try:
+                spec = _spec(entry, source, number) if entry is not None else None
+            except InputError as error:
+                faults += str(error).splitlines()
+                continue
+            if spec and spec.id in listed:
+                faults.append(f"{source}: id: duplicate {spec.id}, first used in {listed[spec.id].source}")
+            elif spec:
+                listed[spec.id] = Listed(spec, source)
+    return listed, faults
+
+
+def _spec(entry: Any, source: str, number: int) -> Spec:
+    if not isinstance(entry, dict):
+        raise InputError(f"{source}: spec {number}: should be a set of `name: value` fields, starting with id")
+    fields = {str(key).lower(): value for key, value in entry.items()}
+    where = f"{source}: {fields['id'][:120] if isinstance(fields.get('id'), str) else f'spec {number}'}"
+    kind = str(fields.get("kind") or ("workflow" if "recipes" in fields or "steps" in fields else "recipe"))
+    entry = {key: value for key, value in entry.items() if str(key).lower() != "kind"}
+    if kind.strip().lower() == "workflow":
+        return validate(WorkflowSpec, entry, where)
+    if kind.strip().lower() == "recipe":
+        return validate(RecipeSpec, entry, where)
+    raise InputError(f"{where}: kind: should be recipe or workflow")
+
+
+def _workflow_faults(each: Listed, listed: dict[str, Listed], promoted: Promoted) -> list[str]:
+    """A workflow may use the catalog's own recipes, promoted ones, and bundled ones."""
+    spec = each.spec
+    if not isinstance(spec, WorkflowSpec):
+        return []
+    faults, signatures = [], {}
+    for name in spec.recipes:
+        found = listed[name].spec if name in listed else promoted(name) or _bundled_specs().get(name)
+        if isinstance(found, WorkflowSpec):
+            faults.append(f"recipes: {name} is a workflow. A step runs a recipe, so that no cycle can form")
+        elif found is None:
+            steps = "".join(f"step {step.id}: " for step in spec.steps if step.recipe == name)
+            faults.append(f"{steps or 'recipes: '}unknown recipe {name}{did_you_mean(name, listed)}")
+        else:
+            signatures[name] = found
+    if spec.steps and not faults:
+        faults = faults_in(spec, spec.steps, spec.returns, signatures)
+    return [f"{each.source}: {spec.id}: {fault}" for fault in faults]
+
+
+@cache
+def _bundled_specs() -> dict[str, Spec]:
+    return {name: each.spec for name, each in _parse(_files(bundled()))[0].items()}

@@ -1,0 +1,88 @@
+"""Generate: from a recipe spec to a template and its schemas."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from assay.factory import repair, templates
+from assay.factory.fields import SpecField
+from assay.factory.results import Recipe, Trial
+from assay.factory.specs import RecipeSpec
+from assay.factory.work import Work, prompt
+from assay.llm.schema import to_json
+from assay.text import fence
+
+MAX_WORDS = 400
+
+
+class OutputField(BaseModel):
+    parent: str = Field(description="The list or object that holds it, as `a` or `a.b`; empty at the top")
+    name: str
+    description: str
+    type: Literal["string", "number", "integer", "boolean", "array", "object"]
+    enum: list[str]
+    required: bool
+
+
+class RecipeForm(BaseModel):
+    template: str = Field(min_length=1, max_length=6000)
+    fields: list[OutputField]
+
+
+def supplied_recipe(spec: RecipeSpec) -> Recipe | None:
+    return Recipe(template=spec.template, inputs=spec.inputs, outputs=spec.outputs) if spec.template else None
+
+
+def write_recipe(work: Work, spec: RecipeSpec, failed: Trial | None = None) -> Recipe:
+    """A first version or, given the round that failed, its rewrite."""
+    parts = [spec.brief()]
+    if failed and isinstance(failed.body, Recipe):
+        parts += [
+            prompt("repair"),
+            fence("earlier template", failed.body.template),
+            fence("earlier output schema", to_json(failed.body.output_schema)),
+            repair.feedback(failed, work.settings.context // 20),
+        ]
+
+    def build(form: RecipeForm) -> Recipe:
+        recipe = _recipe(spec, form)
+        if failed:
+            known = [spec.model_dump(exclude={"cases"}), failed.body.model_dump()]
+            repair.refuse_copies(recipe.model_dump(), failed, known)
+        return recipe
+
+    request = work.request("author", system=prompt("generate"), user="\n\n".join(parts))
+    return build(work.session.fill(request, RecipeForm, build).value)
+
+
+def _recipe(spec: RecipeSpec, form: RecipeForm) -> Recipe:
+    template = templates.completed(form.template, spec.inputs)
+    if faults := templates.mismatches(template, spec.inputs):
+        raise ValueError(f"in the template, {faults[0]}")
+    if (words := len(template.split())) > max(MAX_WORDS, len((spec.template or "").split())):
+        raise ValueError(f"the template has {words} words, and should have about 200")
+    outputs = [field.model_dump(exclude_defaults=True) for field in spec.outputs]
+    for field in sorted(form.fields, key=lambda field: len(_path(field))):
+        _merge(outputs, field)
+    return Recipe(template=template, inputs=spec.inputs, outputs=[SpecField.model_validate(each) for each in outputs])
+
+
+def _merge(outputs: list[dict[str, Any]], field: OutputField) -> None:
+    """Add a field or enrich one. What the spec says of a field stands, since other systems rely on it."""
+    siblings = outputs
+    for name in _path(field):
+        holder = next((each for each in siblings if each["name"] == name), {})
+        if holder.get("type") not in ("array", "object") or holder.get("items") or holder.get("enum"):
+            return
+        siblings = holder.setdefault("fields", [])
+    target = next((each for each in siblings if each["name"] == field.name), None)
+    if target is None and field.name.isidentifier():
+        siblings.append(target := {"name": field.name, "type": field.type, "required": field.required})
+    if target is not None:
+        target["description"] = field.description or target.get("description", "")
+        if len(set(field.enum)) > 1 and target.get("type", "string") == "string" and "enum" not in target:
+            target["enum"] = field.enum
+
+
+def _path(field: OutputField) -> list[str]:
+    return [name for name in field.parent.replace("[]", "").split(".") if name]

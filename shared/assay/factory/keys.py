@@ -1,0 +1,42 @@
+"""Where a stage's result is stored: under a hash of all that determines it."""
+
+from assay.factory.outcomes import Stage
+from assay.factory.work import prompt
+from assay.records import Record, digest
+from assay.settings import Role, Settings
+from assay.storage.ports import Items, load, update
+
+_PARTITION = "generations"
+_MODELS: dict[Stage, tuple[Role, list[str]]] = {
+    "generate": ("author", ["generate", "generate_workflow", "repair"]),
+    "synthesize": ("author", ["synthesize"]),
+    "execute": ("runner", []),
+    "judge": ("judge", ["judge_case", "judge_consistency", "judge_workflow"]),
+}
+
+
+class Generation(Record):
+    number: int
+    raised_by: str
+
+
+def stage_key(settings: Settings, stage: Stage, generation: int, *upstream: object) -> str:
+    role, prompts = _MODELS[stage]
+    model = (settings.provider, settings.model_for(role), settings.effort_for(role))
+    return f"factory/{stage}/{digest(model, [prompt(name) for name in prompts], generation, upstream)}.json"
+
+
+def generation(items: Items, item_id: str, stage: Stage) -> int:
+    stored = load(items, _PARTITION, f"{stage}/{item_id}", Generation)
+    return stored.number if stored else 0
+
+
+def force(items: Items, item_id: str, stage: Stage, run_id: str) -> None:
+    """Make the stage's stored results stale, once per run however often this is called."""
+
+    def raised(stored: Generation | None) -> Generation | None:
+        if stored and stored.raised_by == run_id:
+            return None
+        return Generation(number=stored.number + 1 if stored else 1, raised_by=run_id)
+
+    update(items, _PARTITION, f"{stage}/{item_id}", Generation, raised)

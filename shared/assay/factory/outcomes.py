@@ -1,0 +1,121 @@
+"""How each item fared: within one run, and the latest for each id."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel, Field
+
+from assay.errors import AssayError
+from assay.factory.results import Body, Trial
+from assay.factory.specs import Kind, Spec
+from assay.records import Record, digest, now
+from assay.storage.ports import Blobs, Items, load, load_blob, store_once, update
+
+Stage = Literal["generate", "synthesize", "execute", "judge", "promote"]
+STAGES: tuple[Stage, ...] = ("generate", "synthesize", "execute", "judge", "promote")
+Status = Literal["promoted", "review", "error", "generated", "synthesized", "executed", "judged"]
+Stored = TypeVar("Stored", bound=Record)
+
+_LATEST = "outcomes"
+_RUN_LIFE = timedelta(days=90)
+
+
+class StoredSpec(Record):
+    spec: Spec = Field(discriminator="kind")
+
+
+class Evidence(Record):
+    """All that a person needs to see why an item passed or failed."""
+
+    spec: Spec = Field(discriminator="kind")
+    trials: list[Trial]
+    """Every round that was judged; the last one decided."""
+    suggestion: Body | None = None
+
+
+class Outcome(Record):
+    id: str
+    kind: Kind
+    department: str
+    run_id: str
+    status: Status
+    at: datetime = Field(default_factory=now)
+    overall: float | None = None
+    scores: dict[str, float] = {}
+    reasons: list[str] = []
+    cases: int = 0
+    repairs: int = 0
+    version: int | None = None
+    small_model: bool = False
+    evidence: str | None = None
+    """The blob of its `Evidence`."""
+
+
+class RoundKeys(BaseModel):
+    """The blobs of one round's stage results, as far as it got."""
+
+    draft: str | None = None
+    cases: str | None = None
+    runs: str | None = None
+    judgement: str | None = None
+
+
+class RunItem(Record):
+    id: str
+    kind: Kind
+    department: str
+    spec: str
+    """The blob of its `StoredSpec`."""
+    stage: Stage | None = None
+    """The one that started last."""
+    rounds: list[RoundKeys] = []
+    outcome: Outcome | None = None
+    crash: str | None = None
+    """The last unexpected error, in case no retry gets past it."""
+
+    def ended(self, run_id: str, status: Status, reasons: list[str]) -> Outcome:
+        return Outcome(
+            id=self.id, kind=self.kind, department=self.department, run_id=run_id, status=status, reasons=reasons
+        )
+
+
+def store_by_content(blobs: Blobs, folder: str, record: Record) -> str:
+    key = f"factory/{folder}/{digest(record)}.json"
+    store_once(blobs, key, record)
+    return key
+
+
+def read(blobs: Blobs, key: str | None, model: type[Stored]) -> Stored:
+    stored = load_blob(blobs, key, model) if key else None
+    if stored is None:
+        raise AssayError(f"{key} is missing from storage")
+    return stored
+
+
+def load_item(items: Items, run_id: str, number: int) -> RunItem:
+    item = load(items, f"run/{run_id}", f"{number:05}", RunItem)
+    if item is None:
+        raise AssayError(f"run {run_id} has no item {number}")
+    return item
+
+
+def save_item(items: Items, run_id: str, number: int, item: RunItem) -> None:
+    """Only the item's own task writes it. Once the run is history, the row is of no use."""
+    update(items, f"run/{run_id}", f"{number:05}", RunItem, lambda _: item, now() + _RUN_LIFE)
+
+
+def run_items(items: Items, run_id: str) -> Iterator[RunItem]:
+    return (item.read(RunItem) for item in items.query(f"run/{run_id}"))
+
+
+def save_latest(items: Items, outcome: Outcome) -> None:
+    update(items, _LATEST, outcome.id, Outcome, lambda _: outcome)
+
+
+def latest(items: Items, item_id: str) -> Outcome | None:
+    return load(items, _LATEST, item_id, Outcome)
+
+
+def all_latest(items: Items) -> Iterator[Outcome]:
+    return (item.read(Outcome) for item in items.query(_LATEST))

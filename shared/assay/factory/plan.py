@@ -1,0 +1,107 @@
+"""The first task of a run: from the execution's input to numbered items."""
+
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from assay.documents import MAX_BYTES, validate
+from assay.errors import InputError
+from assay.factory import catalog, keys
+from assay.factory.outcomes import STAGES, RunItem, Stage, StoredSpec, read, save_item, store_by_content
+from assay.factory.registry import Registry
+from assay.factory.specs import Spec
+from assay.jobs.runs import Execution, JobInput, start_run
+from assay.parallel import in_order
+from assay.records import Record
+from assay.runtime import Runtime
+from assay.settings import AnyCase
+
+
+class FactoryInput(JobInput):
+    """The state machine's input. `{}` takes the whole bundled catalog through every stage."""
+
+    ids: list[str] = []
+    department: str | None = None
+    stages: list[Annotated[Stage, AnyCase]] = Field(default=list(STAGES), min_length=1)
+    catalog: str | None = Field(default=None, pattern=r"^s3://[^/]+/.*")
+    """A file, or a folder of files."""
+    selection: str | None = Field(default=None, pattern=r"^factory/selections/\w+\.json$")
+    """Specs that the command line has checked and stored."""
+    repairs: int | None = Field(default=None, ge=0, le=2)
+    force: bool = False
+
+
+class Selection(Record):
+    items: list[RunItem]
+
+
+def store_selection(runtime: Runtime, specs: list[Spec]) -> str:
+    return store_by_content(runtime.blobs, "selections", _selection(runtime, specs))
+
+
+def plan(runtime: Runtime, execution: Execution) -> dict[str, Any]:
+    """Recipes are the first wave and workflows the second, so that a workflow finds its recipes promoted."""
+    given = validate(FactoryInput, execution.input, "the execution's input")
+    if given.repairs is None:
+        given.repairs = runtime.settings.factory.repairs
+    if given.selection:
+        items = read(runtime.blobs, given.selection, Selection).items
+    else:
+        items = _selection(runtime, catalog.select(_specs(runtime, given), given.ids, given.department)).items
+    run = start_run(runtime, "factory", execution, given)
+
+    def enter(number: int) -> None:
+        save_item(runtime.items, run.run_id, number, items[number])
+        for stage in given.stages if given.force else []:
+            keys.force(runtime.items, items[number].id, stage, run.run_id)
+
+    in_order(enter, range(len(items)), _writers(runtime))
+    waves = ([n for n, item in enumerate(items) if item.kind == kind] for kind in ("recipe", "workflow"))
+    first, *later = (_wave(numbers, run.concurrency) for numbers in waves if numbers)
+    return {"run_id": run.run_id, "wave": first, **({"later": later[0]} if later else {})}
+
+
+def _wave(numbers: list[int], concurrency: int) -> dict[str, Any]:
+    """With fewer items than the calls allowed in flight, each item makes several at once."""
+    at_once = min(concurrency, len(numbers))
+    return {"items": numbers, "at_once": at_once, "lanes": concurrency // at_once}
+
+
+def _selection(runtime: Runtime, specs: list[Spec]) -> Selection:
+    def store(spec: Spec) -> RunItem:
+        key = store_by_content(runtime.blobs, "specs", StoredSpec(spec=spec))
+        return RunItem(id=spec.id, kind=spec.kind, department=spec.department, spec=key)
+
+    return Selection(items=in_order(store, specs, _writers(runtime)))
+
+
+def _writers(runtime: Runtime) -> int:
+    return 8 if runtime.settings.resources else 1
+
+
+def _specs(runtime: Runtime, given: FactoryInput) -> list[Spec]:
+    promoted = Registry(runtime).recipe
+    if given.catalog is None:
+        return catalog.read_catalog(None, promoted)
+    return catalog.parse_catalog(_objects(runtime, given.catalog), given.catalog, promoted)
+
+
+def _objects(runtime: Runtime, address: str) -> Iterator[tuple[str, bytes]]:
+    s3 = runtime.client("s3")
+    bucket, _, path = address.removeprefix("s3://").partition("/")
+    is_file = path.lower().endswith(catalog.SUFFIXES)
+    prefix = path if is_file or not path else f"{path.rstrip('/')}/"
+    try:
+        for page in s3.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix):
+            for each in page.get("Contents", []):
+                if each["Key"] == path if is_file else catalog.holds_specs(PurePosixPath(each["Key"])):
+                    source = f"s3://{bucket}/{each['Key']}"
+                    if each["Size"] > MAX_BYTES:
+                        raise InputError(f"{source}: larger than the limit of {MAX_BYTES // 1_000_000} MB; split it")
+                    yield source, s3.get_object(Bucket=bucket, Key=each["Key"])["Body"].read()
+    except s3.exceptions.ClientError as error:
+        if error.response["Error"]["Code"] not in ("AccessDenied", "NoSuchBucket"):
+            raise
+        raise InputError(f"{address} cannot be read; put it under catalogs/ in this environment's bucket") from None

@@ -1,0 +1,201 @@
+"""What was promoted: immutable versions, and for each item one entry that numbers them and points at one."""
+
+import json
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from assay.errors import AssayError, InputError
+from assay.factory.results import Pin, Recipe, Trial, Workflow
+from assay.factory.specs import Kind, Spec
+from assay.records import Record, digest, now
+from assay.runtime import Runtime
+from assay.storage.ports import load, load_blob, store_once, update
+from assay.text import did_you_mean
+
+_PARTITION = "registry"
+_EVENTS = {"promoted": "Version Promoted", "approved": "Version Promoted", "rolled back": "Version Rolled Back"}
+
+
+class Signed(BaseModel):
+    by: str = Field(max_length=200)
+    why: str = Field(max_length=1000)
+    at: datetime = Field(default_factory=now)
+
+
+class Version(Record):
+    """Complete in itself, so that it outlives the stage results it came from."""
+
+    spec: Spec = Field(discriminator="kind")
+    trial: Trial
+    run_id: str
+    created: datetime = Field(default_factory=now)
+    approval: Signed | None = None
+    """Set when a person promoted it although it failed the gate."""
+
+    @property
+    def recipe(self) -> Recipe:
+        if not isinstance(self.trial.body, Recipe):
+            raise InputError(f"{self.spec.id} is a workflow, not a recipe")
+        return self.trial.body
+
+    @property
+    def fingerprint(self) -> str:
+        """What makes it a version of its own. A second opinion from another judge does not."""
+        runs = self.trial.runs
+        return digest(
+            self.spec.model_dump(exclude={"starter"}), self.trial.body, runs.runner, [r.case for r in runs.runs]
+        )
+
+
+class Change(BaseModel):
+    action: Literal["promoted", "approved", "rolled back"]
+    version: int
+    at: datetime = Field(default_factory=now)
+    by: str
+    why: str = ""
+
+
+class Entry(Record):
+    id: str
+    kind: Kind
+    versions: list[str] = []
+    """Fingerprints; the first is version 1."""
+    current: int = 0
+    withdrawn: set[int] = set()
+    """Versions that a person rolled back from, which a rerun must not bring back."""
+    history: list[Change] = []
+    announced: int = 0
+    """How many changes EventBridge has heard of."""
+
+
+class Registry:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._items = runtime.items
+
+    def entries(self) -> Iterator[Entry]:
+        return (item.read(Entry) for item in self._items.query(_PARTITION))
+
+    def find(self, item_id: str) -> Entry | None:
+        return load(self._items, _PARTITION, item_id, Entry) if item_id else None
+
+    def entry(self, item_id: str) -> Entry:
+        if entry := self.find(item_id.strip().lower()):
+            return entry
+        hint = did_you_mean(item_id, (entry.id for entry in self.entries()))
+        raise InputError(f"{item_id} is not promoted{hint}; `assay registry list` shows what is")
+
+    def version(self, item_id: str, number: int | None = None) -> Version:
+        """By default, the current one."""
+        return self.read(self.entry(item_id), number)
+
+    def read(self, entry: Entry, number: int | None = None) -> Version:
+        number = entry.current if number is None else number
+        if not 1 <= number <= len(entry.versions):
+            raise InputError(f"{entry.id} has no version {number}; its last is {len(entry.versions)}")
+        version = load_blob(self._runtime.blobs, _key(entry.versions[number - 1]), Version)
+        if version is None:
+            raise AssayError(f"version {number} of {entry.id} is missing from storage")
+        return version
+
+    def pin(self, item_id: str) -> Pin | None:
+        """The current version of a promoted recipe."""
+        entry = self.find(item_id)
+        if entry is None or entry.kind != "recipe":
+            return None
+        version = self.read(entry)
+        return Pin(version=entry.current, description=version.spec.description, recipe=version.recipe)
+
+    def recipe(self, item_id: str) -> Recipe | None:
+        pin = self.pin(item_id)
+        return pin and pin.recipe
+
+    def outdated_pins(self, version: Version) -> list[str]:
+        """The recipes that have moved on since this workflow was tested. Any of them marks it for retesting."""
+        pins = version.trial.body.pins if isinstance(version.trial.body, Workflow) else {}
+        return [name for name, pin in pins.items() if self.entry(name).current != pin.version]
+
+    def promote(self, version: Version) -> tuple[Entry, int]:
+        """Make it current, and say its number. Doing so again, or from two runs at once, makes one version."""
+        fingerprint, approval = version.fingerprint, version.approval
+        store_once(self._runtime.blobs, _key(fingerprint), version)
+
+        def point(stored: Entry | None) -> Entry | None:
+            entry = stored or Entry(id=version.spec.id, kind=version.spec.kind)
+            if fingerprint not in entry.versions:
+                entry.versions.append(fingerprint)
+            number = entry.versions.index(fingerprint) + 1
+            if number == entry.current or (number in entry.withdrawn and not approval):
+                return None
+            entry.current, entry.kind = number, version.spec.kind
+            entry.withdrawn.discard(number)
+            if approval:
+                entry.history.append(Change(action="approved", version=number, by=approval.by, why=approval.why))
+            else:
+                entry.history.append(Change(action="promoted", version=number, by=version.run_id))
+            return entry
+
+        entry = self._change(version.spec.id, point)
+        return entry, entry.versions.index(fingerprint) + 1
+
+    def rollback(self, item_id: str, to: int | None, signed: Signed) -> Entry:
+        """Point at version `to`; by default, the newest one before the current that was not itself rolled back."""
+
+        def point(entry: Entry | None) -> Entry | None:
+            assert entry is not None
+            earlier = [number for number in range(1, entry.current) if number not in entry.withdrawn]
+            if to is None and not earlier:
+                raise InputError(f"{entry.id} has no earlier version to go back to")
+            target = earlier[-1] if to is None else to
+            if target == entry.current:
+                raise InputError(f"version {target} of {entry.id} is already current")
+            self.read(entry, target)
+            entry.withdrawn = (entry.withdrawn | {entry.current}) - {target}
+            entry.current = target
+            entry.history.append(Change(action="rolled back", version=target, by=signed.by, why=signed.why))
+            return entry
+
+        return self._change(self.entry(item_id).id, point)
+
+    def _change(self, item_id: str, change: Callable[[Entry | None], Entry | None]) -> Entry:
+        """Events follow the change and are then marked, so a crash can repeat one but never lose one."""
+        entry = update(self._items, _PARTITION, item_id, Entry, change) or self.entry(item_id)
+        resources, told = self._runtime.settings.resources, len(entry.history)
+        if resources and entry.announced < told:
+            for sequence in range(entry.announced, told):
+                self._announce(resources.event_bus, resources.env, entry, sequence)
+
+            def mark(now: Entry | None) -> Entry | None:
+                return now.model_copy(update={"announced": told}) if now and now.announced < told else None
+
+            update(self._items, _PARTITION, item_id, Entry, mark)
+        return entry
+
+    def _announce(self, bus: str, env: str, entry: Entry, sequence: int) -> None:
+        change = entry.history[sequence]
+        detail = {
+            "env": env,
+            "id": entry.id,
+            "kind": entry.kind,
+            "sequence": sequence,
+            **change.model_dump(mode="json"),
+        }
+        event = {
+            "EventBusName": bus,
+            "Source": "assay",
+            "DetailType": _EVENTS[change.action],
+            "Detail": json.dumps(detail),
+        }
+        if self._runtime.client("events").put_events(Entries=[event])["FailedEntryCount"]:
+            raise EventNotSent(f"EventBridge did not take the event for {entry.id}; the next change or run sends it")
+
+
+class EventNotSent(AssayError):
+    pass
+
+
+def _key(fingerprint: str) -> str:
+    return f"registry/{fingerprint}.json"

@@ -1,0 +1,53 @@
+"""What a rewrite is told about the failed round, and the check that it did not learn the tests by heart."""
+
+import re
+from collections.abc import Iterator
+
+from assay.factory.results import Trial
+from assay.llm.schema import to_json
+from assay.text import clip, fence
+
+_WORST_CASES = 3
+_SHORTEST_COPY = 15
+_WINDOW = 40
+
+
+def feedback(trial: Trial, room: int) -> str:
+    """The gate's reasons and the weakest cases, with at most `room` characters of each input and output."""
+    parts = [*trial.decision.reasons, f"consistency: {trial.judgement.consistency.critique}"]
+    order = sorted(range(len(trial.runs.runs)), key=lambda n: (trial.runs.runs[n].valid, trial.decision.case_scores[n]))
+    for number in order[:_WORST_CASES]:
+        run, scores = trial.runs.runs[number], trial.judgement.cases[number].scores
+        parts += [
+            f"\ncase {number + 1} ({run.case.kind})",
+            f"input: {clip(to_json(run.case.input), room)}",
+            f"output: {run.failure or clip(to_json(run.output), room)}",
+            *(f"{name} {score.score}: {score.critique}" for name, score in scores.items() if not run.failure),
+        ]
+    return fence("critiques", "\n".join(parts))
+
+
+def refuse_copies(rewrite: object, trial: Trial, known: object) -> None:
+    """Raise `ValueError` if the rewrite holds text from a test input that was not in `known` already.
+
+    It compares characters and not words, so that it works in languages without spaces.
+    """
+    new, old = (" | ".join(map(_plain, _strings(each))) for each in (rewrite, known))
+    for number, run in enumerate(trial.runs.runs, start=1):
+        for text in map(_plain, _strings(run.case.input)):
+            width = min(len(text), _WINDOW)
+            windows = (text[start : start + width] for start in range(len(text) - width + 1))
+            if width >= _SHORTEST_COPY and any(window in new and window not in old for window in windows):
+                raise ValueError(f"the rewrite copies text from the input of case {number}")
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\W_]+", " ", text.casefold()).strip()
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _strings(each)

@@ -1,0 +1,88 @@
+"""The review queue: what failed the gate, until a person approves or dismisses it, or a later run passes."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from assay.errors import InputError
+from assay.factory.outcomes import Evidence, Outcome, read, save_latest
+from assay.factory.registry import Registry, Signed, Version
+from assay.records import Record
+from assay.runtime import Runtime
+from assay.storage.ports import Items, load, update
+from assay.text import did_you_mean
+
+_PARTITION = "review"
+
+
+class Review(Record):
+    outcome: Outcome
+    state: Literal["open", "approved", "dismissed"] = "open"
+    signed: Signed | None = None
+    version: int | None = None
+    """What an approval made of it."""
+
+
+def enqueue(items: Items, outcome: Outcome) -> Review:
+    """Queue it. The same evidence again keeps what a person said of it."""
+
+    def replace(stored: Review | None) -> Review:
+        same = stored and (stored.outcome.evidence, stored.outcome.reasons) == (outcome.evidence, outcome.reasons)
+        return stored if stored and same else Review(outcome=outcome)
+
+    return update(items, _PARTITION, outcome.id, Review, replace) or Review(outcome=outcome)
+
+
+def withdraw(items: Items, item_id: str) -> None:
+    items.delete(_PARTITION, item_id)
+
+
+def reviews(items: Items) -> Iterator[Review]:
+    return (item.read(Review) for item in items.query(_PARTITION))
+
+
+def find(items: Items, item_id: str) -> Review:
+    if review := load(items, _PARTITION, item_id.strip().lower() or "-", Review):
+        return review
+    hint = did_you_mean(item_id, (review.outcome.id for review in reviews(items)))
+    raise InputError(f"{item_id} is not in review{hint}; `assay review list` shows what is")
+
+
+def approve(runtime: Runtime, item_id: str, signed: Signed) -> Review:
+    """Promote the last round that was judged, although it failed the gate."""
+    review = find(runtime.items, item_id)
+    if review.state == "approved":
+        raise InputError(f"{review.outcome.id} is already approved, as version {review.version}")
+    evidence = read(runtime.blobs, review.outcome.evidence, Evidence)
+    if not evidence.trials:
+        raise InputError(f"{review.outcome.id} was never tested, since {review.outcome.reasons[0]}")
+    version = Version(spec=evidence.spec, trial=evidence.trials[-1], run_id=review.outcome.run_id, approval=signed)
+    _, number = Registry(runtime).promote(version)
+    approved = Review(outcome=review.outcome, state="approved", signed=signed, version=number)
+    save_latest(runtime.items, as_decided(approved, review.outcome))
+    return _close(runtime.items, approved)
+
+
+def dismiss(items: Items, item_id: str, signed: Signed) -> Review:
+    review = find(items, item_id)
+    if review.state == "approved":
+        raise InputError(f"{review.outcome.id} is already approved; `assay registry rollback` undoes that")
+    return _close(items, Review(outcome=review.outcome, state="dismissed", signed=signed))
+
+
+def as_decided(review: Review, outcome: Outcome) -> Outcome:
+    """The outcome once a person's word is taken into account."""
+    if review.signed is None:
+        return outcome
+    said = f"{review.state} by {review.signed.by}" + (f": {review.signed.why}" if review.signed.why else "")
+    status = "promoted" if review.state == "approved" else "review"
+    return outcome.model_copy(update={"status": status, "version": review.version, "reasons": [said, *outcome.reasons]})
+
+
+def _close(items: Items, closed: Review) -> Review:
+    """Unless a run has meanwhile queued other evidence, which nobody has seen yet."""
+
+    def replace(stored: Review | None) -> Review | None:
+        return closed if stored and stored.outcome.evidence == closed.outcome.evidence else None
+
+    update(items, _PARTITION, closed.outcome.id, Review, replace)
+    return closed

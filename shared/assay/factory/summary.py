@@ -1,0 +1,80 @@
+"""The last task of a run: reads the stored outcomes and says how the run ended."""
+
+from collections import Counter
+from typing import Any
+
+from pydantic import BaseModel
+
+from assay.factory.gate import shown
+from assay.factory.outcomes import Outcome, latest, run_items, save_latest
+from assay.jobs.runs import Problem, load_run
+from assay.jobs.tasks import ending
+from assay.llm.ledger import run_spend
+from assay.llm.prices import dollars
+from assay.runtime import Runtime
+from assay.text import plural
+
+SMALL_MODEL = (
+    "These scores come from a small local model. They show that the pipeline works, not that a recipe is good."
+)
+_MOST_LINES = 500
+
+
+class Summary(BaseModel):
+    run_id: str
+    cost_usd: float | None
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    counts: dict[str, int]
+    problem: Problem | None
+    items: list[Outcome]
+
+    def sentence(self) -> str:
+        counts = ", ".join(f"{count} {status}" for status, count in self.counts.items())
+        spent = f"{plural(self.calls, 'model call')}, {dollars(self.cost_usd)}"
+        return f"{plural(len(self.items), 'item')}: {counts}. {spent}."
+
+
+def summarize(runtime: Runtime, run_id: str) -> Summary:
+    """A Distributed Map may succeed with failed children, so an item without an outcome is an error."""
+    outcomes = []
+    for item in run_items(runtime.items, run_id):
+        crash = f"{item.stage or 'generate'}: stopped unexpectedly ({item.crash or 'see the log of that function'})"
+        outcomes.append(item.outcome or item.ended(run_id, "error", [crash]))
+    return Summary(
+        run_id=run_id,
+        **run_spend(runtime.items, run_id).model_dump(),
+        counts=Counter(outcome.status for outcome in outcomes),
+        problem=load_run(runtime.items, run_id).problem,
+        items=outcomes,
+    )
+
+
+def finish(runtime: Runtime, run_id: str) -> dict[str, Any]:
+    """The execution's output, small enough for a state."""
+    summary = summarize(runtime, run_id)
+    errors = [outcome for outcome in summary.items if outcome.status == "error"]
+    for outcome in errors:
+        # An error says nothing about an item, so it does not replace scores from an earlier run.
+        if (earlier := latest(runtime.items, outcome.id)) is None or earlier.status == "error":
+            save_latest(runtime.items, outcome)
+    if summary.problem:
+        text, exit_status = summary.problem.message, summary.problem.exit_status
+    elif errors:
+        scope = f"{len(errors)} of {plural(len(summary.items), 'item')}"
+        text, exit_status = f"{scope} could not be scored; the same input resumes. First: {_line(errors[0])}", 3
+    else:
+        text, exit_status = summary.sentence(), 0
+    first = sorted(summary.items, key=lambda outcome: outcome.status == "promoted")[:_MOST_LINES]
+    return {
+        **ending(text, exit_status),
+        **summary.model_dump(include={"run_id", "cost_usd", "calls", "counts"}),
+        "items": [_line(outcome) for outcome in first],
+    }
+
+
+def _line(outcome: Outcome) -> str:
+    score = "" if outcome.overall is None else f" {shown(outcome.overall)}"
+    line = f"{outcome.id}: {outcome.status}{score}" + (f" ({'; '.join(outcome.reasons)})" if outcome.reasons else "")
+    return line.encode()[:300].decode(errors="ignore")

@@ -1,0 +1,133 @@
+"""Synthesize: realistic, valid and distinct inputs to test on."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from assay.factory.specs import Case, CaseKind, Spec
+from assay.factory.work import Work, prompt
+from assay.llm.errors import Unusable
+from assay.llm.schema import Schema, rewrite, to_json, violations
+from assay.text import clip, fence
+
+MIN_CASES = 3
+KINDS: dict[CaseKind, str] = {
+    "typical": "an everyday request",
+    "minimal": "as little as a user would send",
+    "long": "unusually long, or oddly formatted",
+    "ambiguous": "unclear, or with facts that conflict",
+    "department": "a hard situation peculiar to this department, in its jargon",
+}
+_ASKS = 3
+_MAIL = re.compile(r"(?<=\w@)(?!example\.(?:com|org|net)\b)[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}\b")
+
+
+@dataclass(frozen=True)
+class Aim:
+    """One case to write."""
+
+    kind: CaseKind
+    branches: list[str] = field(default_factory=list)
+    """For a workflow, what should happen."""
+    lengths: dict[str, int] = field(default_factory=dict)
+    """Input lists whose length is fixed, to steer a loop."""
+
+
+def first_kinds(spec: Spec, count: int) -> list[CaseKind]:
+    """The kinds that bring a spec's own cases up to `count`; none if it has enough to go on."""
+    absent = [kind for kind in KINDS if kind not in {case.kind for case in spec.cases}]
+    return [] if len(spec.cases) >= MIN_CASES else absent[: count - len(spec.cases)]
+
+
+def write_cases(
+    work: Work, spec: Spec, schema: Schema, aims: list[Aim], known: list[Case], *, at_least: int, context: str = ""
+) -> list[Case]:
+    """New cases, in the order of `aims`. One that is invalid or repeats another is asked for again."""
+    wanted = {f"{aim.kind}_{number}": aim for number, aim in enumerate(aims, start=1)}
+    written: dict[str, Case] = {}
+    for _ in range(_ASKS):
+        if missing := {name: aim for name, aim in wanted.items() if name not in written}:
+            try:
+                written |= _ask(work, spec, schema, missing, [*known, *written.values()], context)
+            except Unusable:
+                if len(written) < at_least:
+                    raise
+                break
+    if len(written) < at_least:
+        raise Unusable(f"the author wrote {len(written)} valid, distinct cases of the {at_least} that are needed")
+    return [written[name] for name in wanted if name in written]
+
+
+def _ask(
+    work: Work, spec: Spec, schema: Schema, aims: dict[str, Aim], known: list[Case], context: str
+) -> dict[str, Case]:
+    shapes = {name: _shape(schema, aim) for name, aim in aims.items()}
+    # With no required input, the minimal case is the empty one, and there is nothing to ask.
+    asked = {
+        name: {**shape, "description": _describe(aims[name])} for name, shape in shapes.items() if shape["required"]
+    }
+
+    def read(reply: Any) -> dict[str, Case]:
+        cases, seen, fault = {}, {_essence(case.input) for case in known}, "it holds no case"
+        for name, aim in aims.items():
+            value = reply.get(name) if isinstance(reply, dict) and name in asked else {}
+            if not isinstance(value, dict):
+                continue
+            value = {key: _anonymous(each) for key, each in value.items() if key in shapes[name]["properties"]}
+            if faults := violations(value, schema):
+                fault = f"{name}: {faults[0]}"
+            elif _essence(value) in seen:
+                fault = f"{name} repeats another case"
+            else:
+                seen.add(_essence(value))
+                cases[name] = Case(kind=aim.kind, input=value)
+        if not cases:
+            raise ValueError(fault)
+        return cases
+
+    parts = [f"The prompt's job: {spec.title} ({spec.department}). {spec.description}", context]
+    if known:
+        shown = "\n".join(clip(to_json(case.input), 300) for case in known[-15:])
+        parts.append(f"Write cases unlike these:\n{fence('earlier cases', shown)}")
+    form = {"type": "object", "properties": asked, "required": list(asked)}
+    request = work.request("author", system=prompt("synthesize"), user="\n\n".join(filter(None, parts)), schema=form)
+    if not asked:
+        try:
+            return read({})
+        except ValueError as error:
+            raise Unusable(str(error)) from None
+    return work.session.ask(request, read).value
+
+
+def _shape(schema: Schema, aim: Aim) -> Schema:
+    """The minimal case can hold only the required fields; any other holds them all."""
+
+    def fix(node: Schema) -> Schema:
+        if "properties" not in node:
+            return node
+        names = node["required"] if aim.kind == "minimal" else list(node["properties"])
+        return {**node, "properties": {name: node["properties"][name] for name in names}, "required": names}
+
+    shape = rewrite(schema, fix)
+    for name in aim.lengths.keys() & shape["properties"].keys():
+        shape["properties"][name] |= {"minItems": aim.lengths[name], "maxItems": aim.lengths[name]}
+    return shape
+
+
+def _describe(aim: Aim) -> str:
+    steer = f"Make this happen: {'; '.join(aim.branches)}" if aim.branches else ""
+    return ". ".join(filter(None, [KINDS.get(aim.kind), steer]))
+
+
+def _essence(value: dict[str, Any]) -> str:
+    """Two inputs that differ only in spacing, letter case, punctuation or key order are one case."""
+    return re.sub(r"\s+|\\n|[.,;:!?](?!\d)", "", to_json(sorted(value.items())).casefold())
+
+
+def _anonymous(value: Any) -> Any:
+    """Move mail addresses to a domain that belongs to nobody."""
+    if isinstance(value, dict):
+        return {key: _anonymous(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_anonymous(each) for each in value]
+    return _MAIL.sub("example.com", value) if isinstance(value, str) else value

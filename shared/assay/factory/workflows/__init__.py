@@ -1,0 +1,1 @@
+"""The second kind of item: recipes wired into steps with JMESPath."""

@@ -1,0 +1,113 @@
+"""Execute, for a workflow: one case from end to end, with a schema check at every hand-off."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import jmespath
+from jmespath.exceptions import JMESPathError
+from jmespath.functions import Functions, signature
+
+from assay.factory.execute import run_recipe
+from assay.factory.results import RETURNS, CaseRun, StepRun, Workflow
+from assay.factory.specs import Case, Step
+from assay.factory.templates import as_text
+from assay.factory.work import Work
+from assay.factory.workflows.coverage import condition_branch, loop_branch
+from assay.factory.workflows.expressions import truthy
+from assay.llm.schema import Schema, violations
+
+
+class _Broken(Exception):
+    pass
+
+
+class _Functions(Functions):
+    @signature({"types": []})
+    def _func_to_string(self, value: Any) -> str:
+        """The library's own escapes every accent, and turns a missing value into the word null."""
+        return as_text(value)
+
+
+def run_workflow(work: Work, workflow: Workflow, case: Case) -> CaseRun:
+    """Each step's reply is stored, so a run that is interrupted continues from where it was."""
+    run = CaseRun(case=case)
+    scope: dict[str, Any] = {"input": case.input, "steps": {}}
+    not_taken: set[str] = set()
+    at = RETURNS
+    try:
+        for step in workflow.steps:
+            at = step.id
+            if _is_taken(step, scope, not_taken, run):
+                scope["steps"][step.id] = _run_step(work, workflow, step, scope, run)
+        at = RETURNS
+        values = {name: _evaluate(expression, scope) for name, expression in workflow.returns.items()}
+        run.output = _fitted(values, workflow.output_schema)
+    except _Broken as broken:
+        run.failure, run.failed_at = f"at the hand-off to {at}, {broken}", at
+        return run
+    run.violations = violations(run.output, workflow.output_schema)
+    run.failed_at = RETURNS if run.violations else None
+    return run
+
+
+def _is_taken(step: Step, scope: dict[str, Any], not_taken: set[str], run: CaseRun) -> bool:
+    if step.otherwise and step.otherwise not in not_taken:
+        return False
+    if step.when:
+        holds = truthy(_evaluate(step.when, scope))
+        run.branches.append(condition_branch(step, holds))
+        if not holds:
+            not_taken.add(step.id)
+        return holds
+    return True
+
+
+def _run_step(work: Work, workflow: Workflow, step: Step, scope: dict[str, Any], run: CaseRun) -> Any:
+    if not step.for_each:
+        return _call(work, workflow, step, scope, run, None)
+    items = _evaluate(step.for_each, scope)
+    items = [] if items is None else items
+    if not isinstance(items, list):
+        raise _Broken(f"{step.for_each} is not a list")
+    if len(items) > (step.max_items or 0):
+        raise _Broken(f"{step.for_each} has {len(items)} items, over the loop's bound of {step.max_items}")
+    run.branches.append(loop_branch(step, len(items)))
+    return [_call(work, workflow, step, {**scope, "item": item}, run, number) for number, item in enumerate(items)]
+
+
+def _call(work: Work, workflow: Workflow, step: Step, scope: dict[str, Any], run: CaseRun, item: int | None) -> Any:
+    recipe = workflow.pins[step.recipe].recipe
+    given = _without_nulls({name: _evaluate(expression, scope) for name, expression in step.inputs.items()})
+    run.trace.append(traced := StepRun(step=step.id, item=item, input=given))
+    if faults := violations(given, recipe.input_schema):
+        raise _Broken(f"the input breaks the schema of {step.recipe}: {faults[0]}")
+    made = run_recipe(work, recipe, Case(input=given))
+    traced.output = made.output
+    run.input_tokens += made.input_tokens
+    run.output_tokens += made.output_tokens
+    run.latency_ms += made.latency_ms
+    run.cost_usd = None if run.cost_usd is None or made.cost_usd is None else run.cost_usd + made.cost_usd
+    if not made.valid:
+        raise _Broken(f"{step.recipe} gave no valid output: {made.failure or made.violations[0]}")
+    return made.output
+
+
+def _evaluate(expression: str, scope: Mapping[str, Any]) -> Any:
+    try:
+        return jmespath.search(expression, scope, jmespath.Options(custom_functions=_Functions()))
+    except (JMESPathError, TypeError):
+        raise _Broken(f"{expression} met a value of the wrong type") from None
+
+
+def _without_nulls(value: Any) -> Any:
+    """An optional output is null, where an optional input is absent."""
+    if isinstance(value, dict):
+        return {name: _without_nulls(each) for name, each in value.items() if each is not None}
+    return [_without_nulls(each) for each in value] if isinstance(value, list) else value
+
+
+def _fitted(value: Any, schema: Schema) -> Any:
+    """Just the declared fields: a recipe's author may have added more to an object that the workflow returns."""
+    if isinstance(value, dict) and "properties" in schema:
+        return {name: _fitted(value.get(name), field) for name, field in schema["properties"].items()}
+    return [_fitted(each, schema.get("items", {})) for each in value] if isinstance(value, list) else value

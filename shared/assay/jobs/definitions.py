@@ -1,0 +1,85 @@
+"""Parts of state-machine definitions, within the subset of the States language that moto also runs.
+
+A function appears as `${name}`, where `assay_functions.<name>.handler` is its code. CDK substitutes the ARN.
+"""
+
+import json
+import re
+from typing import Any
+
+State = dict[str, Any]
+
+EXECUTION = {"input.$": "$", "id.$": "$$.Execution.Id", "started.$": "$$.Execution.StartTime"}
+
+_RETRY = [
+    {"ErrorEquals": ["InputError", "Misconfigured", "NewerFormat"], "MaxAttempts": 0},
+    {
+        "ErrorEquals": [
+            "Lambda.TooManyRequestsException",
+            "Lambda.ServiceException",
+            "Lambda.AWSLambdaException",
+            "Lambda.SdkClientException",
+            "Sandbox.Timedout",
+        ],
+        "IntervalSeconds": 2,
+        "MaxAttempts": 10,
+        "BackoffRate": 2,
+        "MaxDelaySeconds": 120,
+        "JitterStrategy": "FULL",
+    },
+    # Tasks are idempotent, so one that died or met a storage error is safe to run again.
+    {"ErrorEquals": ["States.ALL"], "IntervalSeconds": 1, "MaxAttempts": 3, "BackoffRate": 2},
+]
+
+
+def invoke(function: str, following: str) -> State:
+    return {
+        "Type": "Task",
+        "Resource": "arn:aws:states:::lambda:invoke",
+        "Parameters": {"FunctionName": f"${{{function}}}", "Payload.$": "$"},
+        "OutputPath": "$.Payload",
+        "Retry": _RETRY,
+        "Next": following,
+    }
+
+
+def dispatch(targets: dict[str, str], otherwise: str) -> dict[str, State]:
+    """A state named `Next` that follows a `Task`: it waits if asked to, then goes where `next` says."""
+    choices = [{"Variable": "$.next", "StringEquals": name, "Next": state} for name, state in targets.items()]
+    return {
+        "Next": {
+            "Type": "Choice",
+            "Choices": [{"Variable": "$.wait", "NumericGreaterThan": 0, "Next": "Wait"}, *choices],
+            "Default": otherwise,
+        },
+        "Wait": {"Type": "Wait", "SecondsPath": "$.wait", "Next": "Waited"},
+        "Waited": {"Type": "Pass", "Result": 0, "ResultPath": "$.wait", "Next": "Next"},
+    }
+
+
+def conclude() -> dict[str, State]:
+    """A state named `Complete?` that ends the execution as the last task's `ending` says."""
+    return {
+        "Complete?": {
+            "Type": "Choice",
+            "Choices": [{"Variable": "$.error", "IsPresent": True, "Next": "Incomplete"}],
+            "Default": "Complete",
+        },
+        "Complete": {"Type": "Succeed"},
+        "Incomplete": {"Type": "Fail", "ErrorPath": "$.error", "CausePath": "$.summary"},
+    }
+
+
+def single_task(function: str, comment: str) -> State:
+    """A job that one function does, in as many invocations as it takes."""
+    states = {
+        "Start": {"Type": "Pass", "Parameters": EXECUTION, "Next": "Work"},
+        "Work": invoke(function, "Next"),
+        **dispatch({"work": "Work"}, "Complete?"),
+        **conclude(),
+    }
+    return {"Comment": comment, "StartAt": "Start", "States": states}
+
+
+def functions_in(definition: State) -> list[str]:
+    return sorted(set(re.findall(r"\$\{(\w+)\}", json.dumps(definition))))

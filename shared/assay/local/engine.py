@@ -1,0 +1,97 @@
+"""Runs a definition on moto's Step Functions engine, with the real handlers in this process.
+
+Everything private to moto that Assay relies on is in this file, which is why moto is pinned exactly. The engine is
+used without `mock_aws`, so the user's own AWS credentials stay in force for Bedrock.
+"""
+
+import io
+import json
+import logging
+import math
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from types import SimpleNamespace
+from typing import Any
+from unittest.mock import patch
+from uuid import uuid4
+
+from assay.errors import AssayError, InputError
+from assay.jobs.definitions import State
+from assay.local.context import LocalContext
+from assay.records import now
+
+_PARSER = "moto.stepfunctions.parser"
+
+
+class InProcessLambda:
+    """The part of a Lambda client that the engine calls."""
+
+    def __init__(self, timeout: float = math.inf) -> None:
+        self._timeout = timeout
+
+    def invoke(self, FunctionName: str, Payload: bytes) -> dict[str, Any]:
+        name = FunctionName.removeprefix("${").removesuffix("}")
+        try:
+            handler = import_module(f"assay_functions.{name}").handler
+            return _response(handler(json.loads(Payload), LocalContext(name, self._timeout)))
+        except Exception as error:  # noqa: BLE001 (Lambda reports any exception to the state machine by name)
+            if not isinstance(error, AssayError):
+                traceback.print_exc()
+            failure = {"errorType": type(error).__name__, "errorMessage": str(error)}
+            return {**_response(failure), "FunctionError": "Unhandled"}
+
+
+def _response(payload: object) -> dict[str, Any]:
+    return {"StatusCode": 200, "Payload": io.BytesIO(json.dumps(payload).encode())}
+
+
+def _forget(*event: object, **details: object) -> None:
+    pass
+
+
+@contextmanager
+def handlers_in_process(client: InProcessLambda) -> Iterator[None]:
+    """While this is open, moto's Lambda tasks go to `client`."""
+    seam = f"{_PARSER}.asl.component.state.exec.state_task.lambda_eval_utils.boto_client_for"
+    with patch(seam, lambda **where: client):
+        yield
+
+
+def execute(definition: State, given: object, client: InProcessLambda | None = None) -> dict[str, Any]:
+    """Run to the end. The result has the keys of `DescribeExecution`: status, then output or error and cause."""
+    try:
+        workers = import_module(f"{_PARSER}.backend.execution_worker")
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"running on this machine needs {error.name}: install Assay with its `local` extra, "
+            "as in pip install '.[local]'"
+        ) from None
+    from moto.stepfunctions.parser.asl.eval import evaluation_details as details
+    from moto.stepfunctions.parser.utils import TMP_THREADS
+
+    logging.getLogger("moto").setLevel(logging.CRITICAL)
+    # A Map worker takes its next item by recursion.
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 20_000))
+    name, role = uuid4().hex, "arn:aws:iam::000000000000:role/local"
+    machine = "arn:aws:states:us-east-1:000000000000:stateMachine:local"
+    worker = workers.SyncExecutionWorker(
+        evaluation_details=details.EvaluationDetails(
+            details.AWSExecutionDetails("000000000000", "us-east-1", role),
+            details.ExecutionDetails(f"{machine}:{name}", name, role, given, now().isoformat()),
+            details.StateMachineDetails(machine, "local", "STANDARD", json.dumps(definition)),
+        ),
+        exec_comm=SimpleNamespace(terminated=lambda: None),
+        cloud_watch_logging_session=None,
+        activity_store={},
+    )
+    # Nobody reads the history, which would grow with every task.
+    no_history = patch(f"{_PARSER}.asl.eval.event.event_manager.EventManager._publish_history_event", _forget)
+    with handlers_in_process(client or InProcessLambda()), no_history:
+        worker.start()
+    TMP_THREADS.clear()
+    if failure := getattr(worker.env.program_state(), "error", None):
+        return {"status": "FAILED", "error": failure.get("error"), "cause": failure.get("cause")}
+    return {"status": "SUCCEEDED", "output": json.dumps(worker.env.states.get_input())}
