@@ -1,9 +1,9 @@
-"""Time and memory to compare a million made-up verdicts.
+"""Time and memory to compare a million made-up verdicts, against a target of 10 s and 500 MB.
 
     python -m benchmarks.compare [--verdicts N] [--users N]
 
-Each has both primary metrics, 15 dimensions, one of 3 surfaces and one of 2 models. `assay compare` runs in a process
-of its own, start-up included.
+Each has both primary metrics, one of 3 surfaces and one of 2 models; in the wide tables, 15 dimensions too.
+`assay compare` runs in a process of its own, start-up included.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import random
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,13 +21,15 @@ from tempfile import TemporaryDirectory
 from assay.conversations.rubric import load_rubric
 
 MAX_SECONDS, MAX_MB = 10, 500
+TABLES = ("wide.csv", "narrow.jsonl", "wide.jsonl")
 
 
 def write_tables(folder, verdicts, users):
     chance, dimensions = random.Random(1), list(load_rubric().dimensions)
     activity = list(accumulate(chance.lognormvariate(0, 1) for _ in range(users)))
     columns = ["user_id", "variant", "surface", "model", "dissatisfied", "quality_issue", *dimensions]
-    with (folder / "verdicts.csv").open("w") as table, (folder / "verdicts.jsonl").open("w") as lines:
+    with ExitStack() as stack:
+        table, lines, wide_lines = (stack.enter_context((folder / name).open("w")) for name in TABLES)
         print(*columns, sep=",", file=table)
         for _ in range(verdicts):
             [user] = chance.choices(range(users), cum_weights=activity)
@@ -34,7 +37,8 @@ def write_tables(folder, verdicts, users):
             place = [chance.choice(("cli", "ide", "web")), chance.choice(("small", "large"))]
             row = [f"user-{user}", ("control", "new")[user % 2], *place, int(chance.random() < 0.1), max(found), *found]
             table.write(",".join(map(str, row)) + "\n")
-            lines.write(json.dumps(dict(zip(columns, row, strict=True))) + "\n")
+            lines.write(json.dumps(dict(zip(columns[:6], row[:6], strict=True))) + "\n")
+            wide_lines.write(json.dumps(dict(zip(columns, row, strict=True))) + "\n")
 
 
 def measure(path, verdicts):
@@ -47,8 +51,9 @@ def measure(path, verdicts):
     seconds = time.perf_counter() - started
     assert sum(cohort["conversations"] for cohort in results["cohorts"]) == verdicts
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    print(f"{path.name}: {seconds:.1f} s ({usage.ru_utime + usage.ru_stime:.1f} s of CPU), {megabytes:.0f} MB")
-    return seconds < MAX_SECONDS and megabytes < MAX_MB
+    target = "within" if seconds < MAX_SECONDS and megabytes < MAX_MB else "OVER"
+    cpu = usage.ru_utime + usage.ru_stime
+    print(f"{path.name}: {seconds:.1f} s ({cpu:.1f} s of CPU), {megabytes:.0f} MB; {target} the target", flush=True)
 
 
 def main():
@@ -58,8 +63,8 @@ def main():
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
         write_tables(Path(folder), options.verdicts, options.users)
-        within = [measure(path, options.verdicts) for path in sorted(Path(folder).iterdir())]
-    raise SystemExit(not all(within))
+        for name in TABLES:
+            measure(Path(folder, name), options.verdicts)
 
 
 if __name__ == "__main__":

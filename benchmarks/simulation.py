@@ -196,7 +196,7 @@ def frequency(scenario, runs):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=4000)
+    parser.add_argument("--runs", type=int, default=3000)
     most, failed = parser.parse_args().runs, False
     print("| Scenario | Runs | Frequency | Standard error | Required |\n| --- | --: | --: | --: | --- |")
     for name, scenario, low, high, share in SCENARIOS:

@@ -26,11 +26,11 @@ HEAD = 200
 """The header must be within this many lines, and the keys of this many JSON rows are the table's columns."""
 
 _BLOCK = 65_536
+_WHOLE = re.compile(r"[01]([.,]0+)?(e[+-]?0+)?")
 _SEPARATORS = ",;\t|"
-_FLAGS: dict[str, bool | None] = {
-    **dict.fromkeys(("1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero"), True),
-    **dict.fromkeys(("0", "false", "f", "no", "n", "falsch", "faux", "falso"), False),
-    **{f"{digit}{point}{'0' * zeros}": bool(digit) for digit in (0, 1) for point in ".," for zeros in range(1, 7)},
+_FLAGS: dict[object, bool | None] = {
+    **dict.fromkeys((1, "1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero"), True),
+    **dict.fromkeys((0, "0", "false", "f", "no", "n", "falsch", "faux", "falso"), False),
     **dict.fromkeys(("", "-", "na", "n/a", "#n/a", "<na>", "nan", "null", "none")),
 }
 
@@ -53,7 +53,12 @@ def cell_text(cell: object) -> str:
 
 
 def is_flag(cell: object) -> bool:
-    return cell_text(cell).lower() in _FLAGS
+    return _flag_text(cell) in _FLAGS
+
+
+def _flag_text(cell: object) -> str:
+    text = cell_text(cell).lower()
+    return text[0] if len(text) > 1 and _WHOLE.fullmatch(text) else text
 
 
 class Table:
@@ -93,7 +98,9 @@ class Table:
 
     def flag(self, cell: object, number: int, name: str) -> bool | None:
         try:
-            return _FLAGS[cell_text(cell).lower()]
+            if type(cell) in (str, int, bool) and cell in _FLAGS:
+                return _FLAGS[cell]
+            return _FLAGS[_flag_text(cell)]
         except KeyError:
             cause = f"{name} is {str(cell)[:40]!r}; write 1 or 0 (or true, false, yes, no), or leave it blank"
             raise self.error(number, cause) from None
@@ -163,7 +170,7 @@ def open_table(path: Path, required: Sequence[str]) -> Iterator[Table]:
             raise InputError(f"{path}: is empty; it needs the columns {', '.join(required)}")
         if re.match(r"\[\s*(\{|$)", first):
             raise InputError(f"{path}: is one JSON array; save it with one object on each line (jq -c '.[]')")
-        if first.startswith("{"):
+        if first.startswith("{") or path.suffix.lower() in (".jsonl", ".ndjson"):
             table = Table(str(path), _json_rows(chain(head, lines), str(path)))
         else:
             at, separator, header = _find_header(head, required)
@@ -188,14 +195,12 @@ def _blocks(file: TextIO, source: str) -> Iterator[TextIO]:
 
 def _json_rows(lines: Iterable[str], source: str) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
-        if not line.isspace():
-            try:
-                yield number, from_json(line, cache_strings="keys")
-            except ValueError as error:
-                cause = str(error).partition(" at line")[0]
-                raise InputError(
-                    f"{source}, row {number}: not valid JSON ({cause}); put one object on each line"
-                ) from None
+        try:
+            yield number, from_json(line, cache_strings="keys")
+        except ValueError as error:
+            if not line.isspace():
+                cause = f"not valid JSON ({str(error).partition(' at line')[0]}); put one object on each line"
+                raise InputError(f"{source}, row {number}: {cause}") from None
 
 
 def _find_header(head: Sequence[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
@@ -209,14 +214,18 @@ def _find_header(head: Sequence[str], required: Sequence[str]) -> tuple[int, str
     return max(readings, key=lambda reading: (len(wanted & set(map(column_name, reading[2]))), len(reading[2])))
 
 
-def _csv_rows(lines: Iterable[str], source: str, separator: str, header: list[str], above: int) -> Iterator[Row]:
+def _csv_rows(lines: Iterator[str], source: str, separator: str, header: list[str], above: int) -> Iterator[Row]:
     """Rows are numbered as a spreadsheet shows them."""
-    width, number = len(header), above + 1
+    width = len(header)
     try:
-        row: list[Any]
-        for number, row in enumerate(
-            csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), above + 2
-        ):
+        for number, line in enumerate(lines, above + 2):
+            if '"' in line:
+                # The reader takes further lines only if a quoted cell runs on.
+                row: list[Any] = next(
+                    csv.reader(chain([line], lines), delimiter=separator, skipinitialspace=True, strict=True)
+                )
+            else:
+                row = line.rstrip("\r\n").split(separator)  # Twice as fast.
             if len(row) != width:
                 if any(cell.strip() for cell in row[width:]):
                     raise InputError(
@@ -229,4 +238,4 @@ def _csv_rows(lines: Iterable[str], source: str, separator: str, header: list[st
                 row.append(None)
                 yield number, row
     except csv.Error as error:
-        raise InputError(f"{source}, row {number + 1}: not valid CSV ({error}); check its quotes") from None
+        raise InputError(f"{source}, row {number}: not valid CSV ({error}); check its quotes") from None

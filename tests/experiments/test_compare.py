@@ -77,13 +77,25 @@ def test_a_slice_shows_where_the_harm_is():
     ]
 
 
+def test_a_column_with_too_many_values_is_not_sliced():
+    results = compare([row | {"surface": at % 21, "model": at % 2} for at, row in enumerate(TABLE)])
+    assert [(each.slice, each.counts.conversations) for each in results.slices] == [("model", 120)] * 2
+    assert "slices by surface" in results.warnings[0].message
+
+
 def test_every_conversation_is_counted_once():
     cells = [{"bad": 1}, {"bad": 0, "ambiguous": True}, {"bad": None}, {"bad": float("nan")}, {"status": "pending"}]
     table = [{"user_id": at // 2, "variant": "control", **each} for at, each in enumerate(cells)]
     results = compare([*table, {"user_id": 9, "variant": "new", "bad": 0}, {"variant": "new", "bad": 1}])
     assert results.cohorts[0].model_dump() == {
-        "variant": "control", "users": 3, "users_with_verdict": 1, "conversations": 5,
-        "judged": 2, "ambiguous": 1, "pending": 1, "unjudged": 2,
+        "variant": "control",
+        "users": 3,
+        "users_with_verdict": 1,
+        "conversations": 5,
+        "judged": 2,
+        "ambiguous": 1,
+        "pending": 1,
+        "unjudged": 2,
     }
     assert results.comparisons[0].control_rate == 0.5
     assert results.warnings[-1].message == "Left out 1 row with no user_id."

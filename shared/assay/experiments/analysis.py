@@ -4,16 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from assay.experiments.intervals import difference, ratio
-from assay.experiments.rates import MIN_USERS, Contrast, Rate, discovery_alpha, family_alpha
+from assay.experiments.rates import MIN_USERS, Contrast, discovery_alpha, family_alpha
 from assay.experiments.results import Cohort, Comparison, Counts, DataWarning, Results, SliceComparison
 from assay.experiments.sequential import split_evidence, split_is_off
-from assay.experiments.tally import SLICES, Group, Tally
+from assay.experiments.tally import MAX_SLICE_VALUES, SLICES, Group, Slice, Tally
 from assay.text import plural
 
-MAX_SLICE_VALUES = 10
 DOMINANT_SHARE = 0.25
-
-Where = tuple[str, str] | None
 
 
 @dataclass
@@ -25,8 +22,7 @@ class Analysis:
     weights: Mapping[str, float] | None = None
     served: Mapping[str, frozenset[int]] = field(default_factory=dict)
     """For a cohort that was ever paused, the periods in which it was not."""
-    _groups: dict[tuple[str, frozenset[int] | None, Where], Group] = field(default_factory=dict)
-    _rates: dict[tuple[Group, str], Rate] = field(default_factory=dict)
+    _groups: dict[tuple[str, frozenset[int] | None], Group] = field(default_factory=dict)
 
     def results(self) -> Results:
         primary = [(name, metric) for name in self.candidates for metric in self.tally.primary]
@@ -38,30 +34,25 @@ class Analysis:
             cohorts=[self._cohort(name) for name in (self.control, *self.candidates)],
             comparisons=[describe(name, metric, self.contrast(name, metric), alpha) for name, metric in primary],
             exploratory=_explore([(name, metric, self.contrast(name, metric)) for name, metric in others]),
-            warnings=[*self._sample_ratio(), *self._unjudged_share(), *self._odd_users()],
+            warnings=[*self._sample_ratio(), *self._unjudged_share(), *self._odd_users(), *self._unsliced()],
             slices=self._slices(primary),
         )
 
-    def contrast(self, name: str, metric: str, against: str | None = None, where: Where = None) -> Contrast:
-        control, candidate = self._pair(name, against, where)
-        return Contrast(self._rate(control, metric), self._rate(candidate, metric), self.planned_users)
+    def contrast(self, name: str, metric: str, against: str | None = None, where: Slice | None = None) -> Contrast:
+        control, candidate = self._pair(name, against)
+        return Contrast(control.rate(metric, where), candidate.rate(metric, where), self.planned_users)
 
-    def _pair(self, name: str, against: str | None = None, where: Where = None) -> tuple[Group, Group]:
+    def _pair(self, name: str, against: str | None = None) -> tuple[Group, Group]:
         """Two cohorts, only while both were served: otherwise a trend over time would pass for an effect."""
         against = against or self.control
         limits = [self.served[each] for each in (name, against) if each in self.served]
         periods = frozenset.intersection(*limits) if limits else None
-        return self._group(against, periods, where), self._group(name, periods, where)
+        return self._group(against, periods), self._group(name, periods)
 
-    def _group(self, name: str, periods: frozenset[int] | None = None, where: Where = None) -> Group:
-        if (key := (name, periods, where)) not in self._groups:
-            self._groups[key] = self.tally.group(name, periods, where)
-        return self._groups[key]
-
-    def _rate(self, group: Group, metric: str) -> Rate:
-        if (group, metric) not in self._rates:
-            self._rates[group, metric] = group.rate(metric)
-        return self._rates[group, metric]
+    def _group(self, name: str, periods: frozenset[int] | None = None) -> Group:
+        if (name, periods) not in self._groups:
+            self._groups[name, periods] = self.tally.group(name, periods)
+        return self._groups[name, periods]
 
     def _cohort(self, name: str) -> Cohort:
         group = self._group(name)
@@ -77,16 +68,23 @@ class Analysis:
 
     def _slices(self, primary: list[tuple[str, str]]) -> list[SliceComparison]:
         tests, places = [], []
-        for kind in SLICES:
-            sizes = self.tally.slice_values(self.control, kind)
+        for kind in (each for each in SLICES if each not in self.tally.too_varied):
+            found = [
+                (name, metric, contrast, value)
+                for value in sorted(value for each, value in self.tally.slices if each == kind)
+                for name, metric in primary
+                if (contrast := self.contrast(name, metric, where=(kind, value))).users
+            ]
             # With one value, the slice would only repeat the whole.
-            largest = sorted(sizes, key=lambda value: (-sizes[value], value))[:MAX_SLICE_VALUES]
-            for value in sorted(largest) if len(largest) > 1 else []:
-                for name, metric in primary:
-                    if (contrast := self.contrast(name, metric, where=(kind, value))).users:
-                        tests.append((name, metric, contrast))
-                        places.append({"slice": kind, "value": value})
+            if len({value for *_, value in found}) > 1:
+                tests += [test[:3] for test in found]
+                places += [{"slice": kind, "value": value} for *_, value in found]
         return [SliceComparison(**dict(each), **place) for each, place in zip(_explore(tests), places, strict=True)]
+
+    def _unsliced(self) -> Iterator[DataWarning]:
+        for kind in sorted(self.tally.too_varied):
+            message = f"Left out the slices by {kind}, which has more than {MAX_SLICE_VALUES} values."
+            yield DataWarning(code="left_out", message=message)
 
     def _sample_ratio(self) -> Iterator[DataWarning]:
         if not self.weights:

@@ -23,7 +23,7 @@ def create(runtime: Runtime, path: Path, *, by: str) -> Experiment:
     """Store a draft, or replace one."""
 
     def template(wanted: RegistryVersion) -> str:
-        from assay.factory.registry import Registry
+        from assay.factory.registry import Registry  # Here, so that the scheduled refresh never loads the factory.
 
         return Registry(runtime).version(wanted.id, wanted.version).recipe.template
 

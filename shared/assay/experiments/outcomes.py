@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from math import isfinite
 from typing import Any
+from unicodedata import normalize
 
 from assay.errors import InputError
 from assay.experiments.analysis import Analysis
 from assay.experiments.assignment import CONTROL
 from assay.experiments.design import MAX_COHORTS
 from assay.experiments.results import PRIMARY, DataWarning, Results
-from assay.experiments.tally import SLICES, Cell, Tally
+from assay.experiments.tally import SLICES, Tally
 from assay.tables import Table, cell_text, column_name, is_flag
 from assay.text import did_you_mean, plural
 
@@ -79,12 +80,16 @@ class _Names(dict[object, str]):
     """One spelling for each name, whatever its letter case: the first that was seen."""
 
     def __init__(self, preferred: Iterable[str] = ()) -> None:
-        self.spellings = {cell_text(name).casefold(): cell_text(name) for name in preferred}
+        self.spellings = {_folded(cell_text(name)): cell_text(name) for name in preferred}
 
     def __missing__(self, cell: object) -> str:
         name = cell_text(cell)
-        self[cell] = name and self.spellings.setdefault(name.casefold(), name)
+        self[cell] = name and self.spellings.setdefault(_folded(name), name)
         return self[cell]
+
+
+def _folded(name: str) -> str:
+    return normalize("NFKC", name).casefold()
 
 
 def _metrics(table: Table, asked: Sequence[str] | None, keys: set[str]) -> tuple[list[str], list[str]]:
@@ -125,7 +130,6 @@ def _read(table: Table, tally: Tally, variants: _Names, user_column: str, varian
             continue
         if parsed is None:
             _, variant, surface, model, judge, *outcome = row
-            cell = Cell(variants[variant], 0, slices[surface], slices[model])
             if judges[judge] and len(judges.spellings) > 1:
                 both = " and ".join(judges.spellings.values())
                 raise table.error(
@@ -133,7 +137,8 @@ def _read(table: Table, tally: Tally, variants: _Names, user_column: str, varian
                 )
             if len(variants.spellings) > MAX_COHORTS:
                 raise table.error(number, f"more than {MAX_COHORTS} variants; is {variant_column} the right column?")
-            parsed = tally.cells[cell], _increment(table, tally, number, *outcome)
+            increment = tally.increment(*_judgement(table, tally, number, *outcome), slices[surface], slices[model])
+            parsed = tally.users[variants[variant], 0], increment
             if len(seen) < _MAX_CACHED:
                 seen[pattern] = parsed
         users, increment = parsed
@@ -141,13 +146,15 @@ def _read(table: Table, tally: Tally, variants: _Names, user_column: str, varian
     return left_out
 
 
-def _increment(table: Table, tally: Tally, number: int, status: object, ambiguous: object, *cells: object) -> int:
+def _judgement(
+    table: Table, tally: Tally, number: int, status: object, ambiguous: object, *cells: object
+) -> tuple[str, bool, Sequence[bool | None]]:
     outcomes = [table.flag(cell, number, name) for cell, name in zip(cells, tally.metrics, strict=True)]
     if (state := cell_text(status).lower()) in ("pending", "unjudged"):
-        return tally.increment(state, False, [None] * len(outcomes))
+        return state, False, [None] * len(outcomes)
     if all(outcome is None for outcome in outcomes):
-        return tally.increment("unjudged", False, outcomes)
-    return tally.increment("judged", bool(table.flag(ambiguous, number, "ambiguous")), outcomes)
+        return "unjudged", False, outcomes
+    return "judged", bool(table.flag(ambiguous, number, "ambiguous")), outcomes
 
 
 def _checked(weights: dict[str, float], variants: Sequence[str]) -> dict[str, float]:

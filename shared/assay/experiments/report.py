@@ -19,7 +19,7 @@ from assay.experiments.judge_errors import JudgeErrors, load_judge_errors
 from assay.experiments.rates import family_alpha
 from assay.experiments.results import PRIMARY, Comparison, DataWarning, Results
 from assay.experiments.store import AuditEntry, Decision, Experiment, ExperimentStore, Pause, State
-from assay.experiments.tally import Cell, Tally
+from assay.experiments.tally import Tally
 from assay.runtime import Runtime
 from assay.text import plural
 
@@ -151,12 +151,12 @@ def _tally(
         elif variant in served and period not in served[variant]:
             left_out[f"that began in {variant} while it was paused"] += 1
         else:
-            found = frozenset(finding.dimension for finding in verdict.findings)
-            pattern = (verdict.status, verdict.ambiguous, verdict.dissatisfied, verdict.quality_issue, found)
+            found, places = frozenset(each.dimension for each in verdict.findings), (verdict.surface, verdict.model)
+            pattern = (verdict.status, verdict.ambiguous, verdict.dissatisfied, verdict.quality_issue, found, places)
             if pattern not in increments:
                 outcomes = [verdict.outcome(metric) for metric in tally.metrics]
-                increments[pattern] = tally.increment(verdict.status, bool(verdict.ambiguous), outcomes)
-            users = tally.cells[Cell(variant, period, verdict.surface, verdict.model)]
+                increments[pattern] = tally.increment(verdict.status, bool(verdict.ambiguous), outcomes, *places)
+            users = tally.users[variant, period]
             users[verdict.user_id] = users.get(verdict.user_id, 0) + increments[pattern]
     return tally, left_out
 

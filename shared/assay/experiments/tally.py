@@ -2,39 +2,89 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from struct import Struct
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from assay.experiments.rates import Rate
 
 SLICES = ("surface", "model")
+MAX_SLICE_VALUES = 20
 
-# Each measure has two counters: the conversations that it applies to, and those in which it holds.
 _STATES = ("judged", "ambiguous", "pending", "unjudged")
 
+Slice = tuple[str, str]
+"""As in `("surface", "cli")`."""
 
-class Cell(NamedTuple):
-    variant: str
-    period: int = 0
-    """A stretch of time in which the same cohorts were being served."""
-    surface: str | None = None
-    model: str | None = None
+
+class Tally:
+    """A user's counters are 32-bit fields of one integer, so a conversation costs one addition for all measures.
+
+    A measure is a state, a metric, or a primary metric within a slice. It has two counters: the conversations that it
+    applies to, and those in which it holds.
+    """
+
+    def __init__(self, primary: Sequence[str], exploratory: Sequence[str] = ()) -> None:
+        self.primary, self.exploratory = list(primary), list(exploratory)
+        self.metrics = [*primary, *exploratory]
+        self.users: defaultdict[tuple[str, int], dict[str, int]] = defaultdict(dict)
+        """By variant and period, each user's sum of increments. In a period, the same cohorts were being served."""
+        self.slices: dict[Slice, int] = {}
+        """Where each slice's measures begin."""
+        self.too_varied: set[str] = set()
+        """The kinds of slice that had more values than are kept."""
+        self.measures = len(_STATES) + len(self.metrics)
+
+    def increment(self, status: str, ambiguous: bool, outcomes: Sequence[bool | None], *places: str | None) -> int:
+        """What one conversation adds to its user's counters. `outcomes` follow `metrics`, and `places` SLICES."""
+        total = _pack(status == "judged", ambiguous, status == "pending", status == "unjudged", *outcomes)
+        for kind, value in zip(SLICES, places, strict=True):
+            if not value or kind in self.too_varied:
+                continue
+            if (kind, value) not in self.slices:
+                self.slices[kind, value] = self.measures
+                self.measures += len(self.primary)
+                if sum(each == kind for each, _ in self.slices) > MAX_SLICE_VALUES:
+                    self.too_varied.add(kind)
+            total += _pack(*outcomes[: len(self.primary)]) << 64 * self.slices[kind, value]
+        return total
+
+    @property
+    def variants(self) -> list[str]:
+        return sorted({variant for variant, _ in self.users})
+
+    def group(self, variant: str, periods: Collection[int] | None = None) -> "Group":
+        merged: dict[str, int] = {}
+        for (name, period), users in self.users.items():
+            if name == variant and (periods is None or period in periods):
+                merged = (
+                    merged | {user: merged.get(user, 0) + each for user, each in users.items()} if merged else users
+                )
+        return Group(self, merged.values())
+
+    def users_in_two_cohorts(self) -> int:
+        first: dict[str, str] = {}
+        cohorts = self.users.items()
+        return len({user for (name, _), users in cohorts for user in users if first.setdefault(user, name) != name})
+
+
+@lru_cache(maxsize=4096)
+def _pack(*measures: bool | None) -> int:
+    return sum((1 | holds << 32) << 64 * at for at, holds in enumerate(measures) if holds is not None)
 
 
 class Group:
-    """The users of one cohort, or of a part of it."""
+    """The users of one cohort, perhaps only in some periods."""
 
-    def __init__(self, metrics: Sequence[str], users: Collection[int]) -> None:
+    def __init__(self, tally: Tally, users: Collection[int]) -> None:
         self.users = len(users)
-        self._metrics = list(metrics)
-        self._width = 2 * (len(_STATES) + len(metrics))
-        self._counters, size = array("I"), 4 * self._width
+        self._tally, self._width = tally, 2 * tally.measures
+        self._rates: dict[int, Rate] = {}
+        self._counters = array("I")
         for counters in users:
-            self._counters.frombytes(counters.to_bytes(size, "little"))
+            self._counters.frombytes(counters.to_bytes(4 * self._width, "little"))
 
-    def rate(self, metric: str) -> Rate:
-        return self._rate(len(_STATES) + self._metrics.index(metric))
+    def rate(self, metric: str, where: Slice | None = None) -> Rate:
+        return self._rate((self._tally.slices[where] if where else len(_STATES)) + self._tally.metrics.index(metric))
 
     def state(self, state: str) -> Rate:
         """The share of all conversations that are judged, ambiguous, pending or unjudged."""
@@ -45,56 +95,7 @@ class Group:
         return self._counters[1 :: self._width]
 
     def _rate(self, measure: int) -> Rate:
-        return Rate.of(self._counters[2 * measure :: self._width], self._counters[2 * measure + 1 :: self._width])
-
-
-class Tally:
-    """A user's counters are 32-bit fields of one integer, so a conversation costs one addition for all metrics."""
-
-    def __init__(self, primary: Sequence[str], exploratory: Sequence[str] = ()) -> None:
-        self.primary, self.exploratory = list(primary), list(exploratory)
-        self.metrics = [*primary, *exploratory]
-        self.cells: defaultdict[Cell, dict[str, int]] = defaultdict(dict)
-        """Each user's counters: the sum of their conversations' increments."""
-        self._fields = Struct(f"<{2 * (len(_STATES) + len(self.metrics))}I")
-
-    def increment(self, status: str, ambiguous: bool, outcomes: Sequence[bool | None]) -> int:
-        """What one conversation adds to its user's counters. `outcomes` follow `self.metrics`."""
-        measures = (status == "judged", ambiguous, status == "pending", status == "unjudged", *outcomes)
-        fields = [field for measure in measures for field in (measure is not None, measure is True)]
-        return int.from_bytes(self._fields.pack(*fields), "little")
-
-    @property
-    def variants(self) -> list[str]:
-        return sorted({cell.variant for cell in self.cells})
-
-    def group(
-        self, variant: str, periods: Collection[int] | None = None, where: tuple[str, str] | None = None
-    ) -> Group:
-        """A cohort, perhaps only in some periods, or in one slice such as `("surface", "cli")`."""
-        merged: dict[str, int] = {}
-        for cell, users in self._cells_of(variant):
-            if (periods is None or cell.period in periods) and (not where or getattr(cell, where[0]) == where[1]):
-                for user, counters in users.items():
-                    merged[user] = merged.get(user, 0) + counters
-        return Group(self.metrics, merged.values())
-
-    def slice_values(self, variant: str, name: str) -> dict[str, int]:
-        """A cohort's surfaces or models, each with a rough count of its users."""
-        sizes: defaultdict[str, int] = defaultdict(int)
-        for cell, users in self._cells_of(variant):
-            if value := getattr(cell, name):
-                sizes[value] += len(users)
-        return sizes
-
-    def users_in_two_cohorts(self) -> int:
-        seen: set[str] = set()
-        again: set[str] = set()
-        for variant in self.variants:
-            cohort = set[str]().union(*(users for _, users in self._cells_of(variant)))
-            again |= seen & cohort
-            seen |= cohort
-        return len(again)
-
-    def _cells_of(self, variant: str) -> Iterator[tuple[Cell, dict[str, int]]]:
-        return ((cell, users) for cell, users in self.cells.items() if cell.variant == variant)
+        if measure not in self._rates:
+            applies, holds = (self._counters[at :: self._width] for at in (2 * measure, 2 * measure + 1))
+            self._rates[measure] = Rate.of(applies, holds)
+        return self._rates[measure]
