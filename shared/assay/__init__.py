@@ -4,7 +4,8 @@ Exports load on first use, since `assign` and `ExperimentClient` sit in an appli
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+
+TYPE_CHECKING = False  # Importing typing would be most of this module's cost.
 
 if TYPE_CHECKING:
     from assay.errors import InputError as InputError

@@ -6,6 +6,7 @@ from assay import InputError
 from assay.experiments.changes import Change, apply_changes
 from assay.experiments.variants import read_definition
 from tests.support.experiments import FILE
+from tests.support.factory import play_factory, spec, write_catalog
 
 PROMPT = "You help.\n- Plan first. Then act.\n- Use the latest test\n  runner.\n1. Be brief.\n"
 BOTH = "combined: [{name: both, candidates: [verify, act]}]\n"
@@ -47,10 +48,15 @@ def test_a_combined_cohort_gets_the_changes_of_all_its_parts(assay):
     }
 
 
-def test_a_candidate_can_be_a_registry_version_with_changes():
-    Path("winter.yaml").write_text(FILE.replace("name: verify", "name: verify\n    registry: {id: a/b, version: 3}"))
-    definition = read_definition(Path("winter.yaml"), lambda wanted: f"{wanted.id} v{wanted.version}")
-    assert definition.variants[1].prompt == "a/b v3\n- Run the tests."
+def test_a_candidate_can_be_a_registry_version_with_changes(assay, model):
+    play_factory(model)
+    promoted = spec()
+    assert assay("factory", "run", write_catalog(promoted)).status == 0
+    text = FILE.replace("name: verify", f"name: verify\n    registry: {{id: {promoted['id']}, version: 1}}")
+    prompt = create(assay, text, "--json").json["variants"][1]["prompt"]
+    assert "{{" in prompt
+    assert prompt.rstrip().endswith("\n- Run the tests.")
+    assert "has no version 2" in create(assay, text.replace("version: 1", "version: 2")).err
 
 
 def test_the_plan_grows_as_the_question_gets_harder(assay):

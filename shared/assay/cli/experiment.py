@@ -45,9 +45,10 @@ def create(context: typer.Context, file: Path, by: By = None, json: Json = False
     say(
         f"\nIt needs {plan.users:,} users with a verdict in each cohort: enrol {plan.enrol:,} in all"
         + (f", out of {plan.traffic:,} who come by." if design.coverage < 1 else ".")
-        + f"\nThat gives a {plan.power:.0%} chance to show a drop of {design.effect_of_interest} in one primary metric "
-        f"and rule out harm of {design.tolerable_harm} in the other.\nThe drop alone needs {plan.users_to_detect:,} a "
-        f"cohort. This assumes {traffic.dissatisfied:.1%} dissatisfied, {traffic.quality_issue:.1%} with a quality "
+        + f"\nWith that, it has a chance of {plan.power:.0%} to show a drop of {design.effect_of_interest} in one "
+        f"primary metric and rule out harm of {design.tolerable_harm} in the other.\n"
+        f"The drop alone needs {plan.users_to_detect:,} a cohort.\n"
+        f"This assumes {traffic.dissatisfied:.1%} dissatisfied, {traffic.quality_issue:.1%} with a quality "
         f"issue and {traffic.conversations_per_user:g} conversations a user; set your own under `traffic`."
     )
     if gaps := lifecycle.unstated(design):
@@ -171,8 +172,10 @@ def _print_state(experiment: "Experiment", json: bool, more: str) -> None:
     if json:
         print_json(experiment)
         return
-    paused = ", ".join(experiment.paused_cohorts) if experiment.state == "running" else ""
-    say(f"{experiment.id} is {experiment.state}{f'; users of {paused} get control' if paused else ''}.\n{more}")
+    say(f"{experiment.id} is {experiment.state}.")
+    if experiment.state == "running" and experiment.paused_cohorts:
+        say(f"Paused cohorts, whose users get control: {', '.join(experiment.paused_cohorts)}.")
+    say(more)
 
 
 def _print_report(report: "Report", *, everything: bool) -> None:
