@@ -22,8 +22,8 @@ def fence(name: str, text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Spell out the control characters that a terminal would obey; keep newlines and tabs."""
-    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text.replace("\r\n", "\n"))
+    """Spell out the control characters that a terminal would obey, as JSON would; keep newlines and tabs."""
+    return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text.replace("\r\n", "\n"))
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
