@@ -120,17 +120,18 @@ def output_schema(fields: list[SpecField]) -> Schema:
 
 
 def _object(fields: list[SpecField], *, output: bool) -> Schema:
-    schema: Schema = {"type": "object"}
-    if fields:
-        schema["properties"] = {field.name: _field(field, output=output) for field in fields}
-        schema["required"] = [field.name for field in fields if field.required or output]
-        if output:
-            schema["additionalProperties"] = False
-    return schema
+    return {
+        "type": "object",
+        "properties": {field.name: _field(field, output=output) for field in fields},
+        "required": [field.name for field in fields if field.required or output],
+        **({"additionalProperties": False} if output else {}),
+    }
 
 
 def _field(field: SpecField, *, output: bool) -> Schema:
-    schema = _object(field.fields, output=output) if field.element_type == "object" else {"type": field.element_type}
+    schema: Schema = {"type": field.element_type}
+    if field.fields:
+        schema = _object(field.fields, output=output)
     if field.enum:
         schema["enum"] = list(field.enum)
     if field.type == "array":

@@ -39,7 +39,7 @@ def decide(runs: Runs, judgement: Judgement, gate: GateSettings) -> Decision:
 
 def shown(score: Fraction | float) -> str:
     """One decimal, rounded down, so that 74.96 never reads as a pass."""
-    return f"{math.floor(round(score * 10, 9)) / 10:g}"
+    return f"{math.floor(round(float(score) * 10, 9)) / 10:g}"
 
 
 def _case_fault(run: CaseRun, case: CaseScores, score: Fraction, gate: GateSettings) -> str | None:

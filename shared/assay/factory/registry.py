@@ -111,7 +111,7 @@ class Registry:
 
     def recipe(self, item_id: str) -> Recipe | None:
         pin = self.pin(item_id)
-        return pin and pin.recipe
+        return pin.recipe if pin else None
 
     def outdated_pins(self, version: Version) -> list[str]:
         """The recipes that have moved on since this workflow was tested. Any of them marks it for retesting."""

@@ -11,7 +11,7 @@ from assay.llm.schema import Schema, rewrite, types
 
 # A small model that starts to repeat itself does not stop, and writes some 14 tokens a second.
 MAX_TOKENS = 1500
-MAX_STRING = 300
+MAX_STRING = 200
 MAX_ITEMS = 3
 _LONGEST_BOUND = 1900  # llama.cpp refuses a grammar that repeats anything 2,000 times.
 
@@ -31,7 +31,11 @@ class SmallModel:
         server = self._servers[model]
         chat = ChatCompletions(server.start(), server.api_key, trust_env=False)
         # It copies a JSON Schema rather than fill it in, so it gets the fields as a list.
-        guide = ["Reply in JSON with these fields:", *_field_list(request.schema)] if request.schema else []
+        guide = (
+            ["Reply briefly, in one line of JSON with these fields:", *_field_list(request.schema)]
+            if request.schema
+            else []
+        )
         system = "\n\n".join(filter(None, [request.system, "\n".join(guide)]))
         request = replace(request, system=system, effort=None, max_tokens=min(request.max_tokens, MAX_TOKENS))
         schema = request.schema and rewrite(request.schema, _bounded)

@@ -15,8 +15,8 @@ from assay.factory.workflows.shapes import ANY, Shape, misfit, object_of
 from assay.text import did_you_mean
 
 MAX_CONDITIONS = 10
-_OUTCOMES = 2**MAX_CONDITIONS
-_ALL = 2**_OUTCOMES - 1
+_OUTCOMES = 1 << MAX_CONDITIONS
+_ALL = (1 << _OUTCOMES) - 1
 
 
 class Signature(Protocol):

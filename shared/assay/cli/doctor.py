@@ -1,0 +1,27 @@
+"""`assay doctor`: is everything in place, and if not, what to do."""
+
+import typer
+
+from assay.cli.common import Json, open_runtime, print_json, say
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(doctor)
+
+
+def doctor(context: typer.Context, as_json: Json = False) -> None:
+    """Check the provider, the models and the environment.
+
+    It makes one tiny call to each hosted model, and exits 1 if a check fails.
+    """
+    from assay.cli.checks import all_checks
+
+    with open_runtime(context, call_attempts=2, call_timeout=60) as runtime:
+        checks = list(all_checks(runtime))
+    failed = any(check.status == "failed" for check in checks)
+    if as_json:
+        print_json({"ok": not failed, "checks": checks})
+    else:
+        for check in checks:
+            say(f"{check.status:<8}{check.name}: {check.found}" + (f"\n{'':<8}Fix: {check.fix}" if check.fix else ""))
+    raise typer.Exit(int(failed))
