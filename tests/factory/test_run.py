@@ -131,15 +131,15 @@ def test_one_items_rejected_request_stops_no_other(factory, model):
 
 
 def test_a_capped_run_resumes_until_it_is_done(factory, model):
-    specs, costs = [spec(f"s{n}") for n in range(4)], []
+    specs, costs = [spec(f"s{n}") for n in range(3)], []
     for _ in range(10):
-        ran = factory(*specs, options=["--max-cost", "0.12", "--concurrency", "32"])
+        ran = factory(*specs, options=["--max-cost", "0.04", "--concurrency", "32"])
         costs.append(ran.json["cost_usd"])
         if ran.status == 0:
             break
         assert (ran.status, "--max-cost" in ran.err) == (3, True)
-    assert (ran.status, model.count) == (0, 4 * 13)
-    assert len(costs) > 1 and max(costs) <= 0.12
+    assert (ran.status, model.count) == (0, 3 * 13)
+    assert len(costs) > 1 and max(costs) <= 0.04
 
 
 def test_concurrency_bounds_the_calls_in_flight(factory, model):

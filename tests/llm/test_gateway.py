@@ -189,6 +189,15 @@ def test_a_cap_holds_at_any_concurrency_and_is_nearly_used_up(model, cap):
     assert run_spend(calls.gateway.items, "run").cost_usd == pytest.approx(spent)
 
 
+def test_a_reply_cut_short_by_the_budget_is_not_an_outcome(model):
+    model.respond = lambda call: Say("Long", "max_tokens" if call.body["max_tokens"] < 8000 else "end_turn")
+    request = Request(role="judge", user="Hello")
+    with pytest.raises(errors.BudgetSpent):
+        session(max_cost=0.03).complete(request)
+    assert session().complete(request).stop == "complete"
+    assert [call.body["max_tokens"] for call in model.calls] == [2000, 8000]
+
+
 def test_an_unknown_price_is_a_setting_and_not_zero(model):
     request = Request(role="runner", user="Hello", model="new-model")
     with pytest.raises(errors.Misconfigured, match="price of new-model"):

@@ -14,8 +14,8 @@ from pydantic import BaseModel, ValidationError
 from assay.documents import problems
 from assay.llm import prices
 from assay.llm.calls import STOP_REASONS, Provider, Reply, Request
-from assay.llm.errors import CapReached, Misconfigured, OutOfTime, Overflow, Unavailable, Unusable
-from assay.llm.ledger import Ledger
+from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, Overflow, Unavailable, Unusable
+from assay.llm.ledger import Ledger, Reservation
 from assay.llm.prices import Spend
 from assay.llm.schema import Schema, inline, read_json, to_json
 from assay.records import digest
@@ -29,6 +29,7 @@ REPLY_ATTEMPTS = 3
 _LONGEST_BACKOFF = 8
 _LONGEST_WAIT = 120
 _SHORTEST_CALL = 20
+_FEWEST_TOKENS = 1000
 _STOPPED_FOR = 30
 _OUTAGE_AFTER = 3
 
@@ -209,10 +210,10 @@ class Session:
         latest_start = self.deadline - min(_SHORTEST_CALL, self._timeout)
         if time.monotonic() > latest_start:
             raise OutOfTime("no time is left for another call", 0)
-        held = self.ledger.reserve(self.worst_cost(request), self._timeout + 60, latest_start)
+        affordable, held = self._reserve(request, latest_start)
         started = time.monotonic()
         try:
-            reply = provider.send(request, min(self._timeout, self.deadline - started))
+            reply = provider.send(affordable, min(self._timeout, self.deadline - started))
         except (Unavailable, Unusable, Misconfigured, CapReached) as error:
             self.ledger.settle(held, held.amount if isinstance(error, Unavailable) and error.maybe_billed else 0)
             if isinstance(error, Misconfigured | CapReached):
@@ -228,7 +229,19 @@ class Session:
         # A server that reports no usage must not make a cap endless.
         self.ledger.settle(held, reply.cost_usd or (0 if reply.stop == "overflow" else held.amount))
         self.add(spend)
+        if reply.stop == "truncated" and affordable is not request:
+            raise BudgetSpent("--max-cost leaves no room for a whole reply. The same command continues from here")
         return reply
+
+    def _reserve(self, request: Request, give_up_at: float) -> tuple[Request, Reservation]:
+        """Near the end of a run's budget, lower the limit on output: most replies need far less than they may use."""
+        while True:
+            try:
+                return request, self.ledger.reserve(self.worst_cost(request), self._timeout + 60, give_up_at)
+            except BudgetSpent:
+                if request.max_tokens < 2 * _FEWEST_TOKENS:
+                    raise
+                request = replace(request, max_tokens=request.max_tokens // 2)
 
     def add(self, spend: Spend) -> None:
         with self._lock:
