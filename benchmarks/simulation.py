@@ -110,7 +110,7 @@ def ships(random, effect, harm, other_rate=0.25):
     return False
 
 
-def corrected_interval_missed(random, labels=100, corrected=True, users=1000):
+def corrected_interval_missed(random, of, labels=100, corrected=True, users=1000):
     """True rates of 25% and 17%, seen by a judge that finds 80% of issues and flags 10% of good conversations."""
     sensitivity, false_alarms = 0.8, 0.1
 
@@ -132,9 +132,9 @@ def corrected_interval_missed(random, labels=100, corrected=True, users=1000):
     for look in looks(judged(0.25), judged(0.17), users):
         seen = describe("new", "quality_issue", look, ALPHA)
         if (shown := correct(seen, errors) if corrected else seen) and shown.rate_interval:
-            for (low, high), truth in ((shown.interval, -0.08), (shown.rate_interval, 0.17)):
-                if not low <= truth <= high:
-                    return True
+            (low, high), truth = (shown.interval, -0.08) if of == "change" else (shown.rate_interval, 0.17)
+            if not low <= truth <= high:
+                return True
     return False
 
 
@@ -184,8 +184,15 @@ SCENARIOS: list[tuple[str, Callable[..., bool], float, float, float]] = [
         0.05,
         0.125,
     ),
-    ("Judge-corrected interval ever misses, 200 labels", corrected_interval_missed, 0, 0.05, 0.125),
-    ("For contrast: the uncorrected interval", partial(corrected_interval_missed, corrected=False), 0.5, 1, 0.05),
+    ("Judge-corrected change ever misses, 200 labels", partial(corrected_interval_missed, of="change"), 0, 0.05, 0.125),
+    ("Judge-corrected rate ever misses, 200 labels", partial(corrected_interval_missed, of="rate"), 0, 0.05, 0.125),
+    (
+        "For contrast: the uncorrected rate",
+        partial(corrected_interval_missed, of="rate", corrected=False),
+        0.5,
+        1,
+        0.05,
+    ),
 ]
 
 

@@ -183,7 +183,7 @@ def test_a_bad_table_is_explained(assay, text, message):
 
 
 def test_names_cannot_control_the_terminal(assay):
-    assert "\\x1b[2J[red]" in run(assay, CLEAN.replace(",new,", ",\x1b[2J[red],")).out
+    assert "\\u001b[2J[red]" in run(assay, CLEAN.replace(",new,", ",\x1b[2J[red],")).out
 
 
 @given(st.lists(st.text(st.sampled_from('ab,;\t"\n é'), max_size=8), max_size=8), st.sampled_from(",;\t"))

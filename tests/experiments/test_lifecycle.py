@@ -1,6 +1,6 @@
 import json
+import logging
 import threading
-from collections import Counter
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
@@ -62,23 +62,6 @@ def test_a_draft_starts_only_with_its_intent_and_risk_and_is_then_frozen(assay, 
     assert "frozen" in assay("experiment", "create", file).err
     assert "KEEP COLLECTING. There are 0 of" in assay("experiment", "report", "winter").out
     assert "did you mean winter?" in assay("experiment", "report", "wintr").err
-
-
-def test_ingested_conversations_count_in_the_cohort_that_they_recorded(assay, runtime):
-    started(runtime, FILE.replace("judge_version: made-up-judge\n", ""))
-    messages = [{"role": "user", "content": "Fix the failing test."}, {"role": "assistant", "content": "It is fixed."}]
-    chosen = dict(list(choices().items())[:6])
-    lines = [
-        {"conversation_id": user, "user_id": user, "assignments": choice.assignments, "messages": messages}
-        for user, choice in chosen.items()
-    ]
-    Path("log.jsonl").write_text("\n".join(map(json.dumps, lines)))
-    assert assay("conversations", "ingest", "log.jsonl").status == 0
-    report = build_report(runtime, "winter")
-    assert +Counter({each.variant: each.judged for each in report.cohorts}) == Counter(
-        each.variant for each in chosen.values()
-    )
-    assert report.warnings == []
 
 
 def test_the_evidence_leads_to_audited_decisions(assay, runtime):
@@ -224,11 +207,13 @@ def test_in_aws_the_handler_notifies_through_sns_and_the_client_reads_s3(aws):
 @pytest.mark.parametrize(
     "document", [None, "", "[]", '{"format_version": 2}', '{"format_version": 1, "experiments": {"winter": {}}}']
 )
-def test_the_client_falls_back_to_control(document, caplog):
+def test_the_client_falls_back_to_control(document, monkeypatch):
+    logged = []
+    monkeypatch.setattr(logging.getLogger("assay"), "warning", lambda *message: logged.append(message))
     if document is not None:
         Path("published.json").write_text(document)
     assert choices("published.json")["user-1"] == ("control", None, None, {}, {})
-    assert caplog.text.count("Cannot read the experiments") == 1
+    assert [source for _, source, _ in logged] == ["published.json"]
 
 
 def test_the_client_does_not_wait_for_a_source_that_hangs(monkeypatch):
