@@ -1,5 +1,6 @@
 """The entry point: gathers the commands, and turns errors into one message and an exit status."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -41,6 +42,8 @@ for _name in _MODULES:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(_env_first(sys.argv[1:] if arguments is None else arguments), prog_name="assay")
     except AssayError as error:

@@ -13,7 +13,8 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from types import SimpleNamespace
+from importlib.util import find_spec, module_from_spec
+from types import ModuleType, SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 from uuid import uuid4
@@ -48,6 +49,18 @@ def _response(payload: object) -> dict[str, Any]:
     return {"StatusCode": 200, "Payload": io.BytesIO(json.dumps(payload).encode())}
 
 
+def _import_engine() -> ModuleType:
+    """The engine imports one helper from `moto.batch`, whose `__init__` would load all of EC2: 2 s and 135 MB."""
+    name = f"{_PARSER}.backend.execution_worker"
+    if "moto.batch" in sys.modules or not (batch := find_spec("moto.batch")):
+        return import_module(name)
+    sys.modules[batch.name] = module_from_spec(batch)
+    try:
+        return import_module(name)
+    finally:
+        del sys.modules[batch.name]
+
+
 def _forget(*event: object, **details: object) -> None:
     pass
 
@@ -63,7 +76,7 @@ def handlers_in_process(client: InProcessLambda) -> Iterator[None]:
 def execute(definition: State, given: object, client: InProcessLambda | None = None) -> dict[str, Any]:
     """Run to the end. The result has the keys of `DescribeExecution`: status, then output or error and cause."""
     try:
-        workers = import_module(f"{_PARSER}.backend.execution_worker")
+        workers = _import_engine()
     except ModuleNotFoundError as error:
         raise InputError(
             f"running on this machine needs {error.name}: install Assay with its `local` extra, "
