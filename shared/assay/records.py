@@ -5,7 +5,7 @@ import json
 from datetime import UTC, datetime
 from uuid import uuid4
 
-from pydantic import BaseModel, field_validator
+from pydantic import BaseModel, ConfigDict, field_validator
 from pydantic_core import to_jsonable_python
 
 from assay.errors import AssayError
@@ -19,6 +19,9 @@ class NewerFormat(AssayError):
 
 class Record(BaseModel):
     """Base of everything that Assay stores."""
+
+    # A Lambda uses few of the models that it imports, and building them all would slow its cold start.
+    model_config = ConfigDict(defer_build=True)
 
     format_version: int = FORMAT_VERSION
 

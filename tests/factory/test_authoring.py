@@ -71,6 +71,13 @@ def test_invalid_and_duplicate_cases_are_replaced(work, model):
     assert len({case.input["ticket"].lower() for case in cases}) == 5
 
 
+def test_an_author_that_copies_what_it_is_shown_is_asked_for_other_kinds(work, model):
+    work.settings.factory.cases = 3
+    model.on(lambda call: "long_3" in call.fields, lambda call: {name: {"ticket": "Same"} for name in call.fields})
+    cases = stages.synthesize(work, SPEC, supplied_recipe(RecipeSpec(**spec(template="{{ticket}}")))).cases
+    assert [case.kind for case in cases] == ["typical", "ambiguous", "department"]
+
+
 def test_too_few_distinct_cases_is_an_error(work, model):
     model.on(asks("synthesize"), lambda call: dict.fromkeys(call.fields, {"ticket": "Same"}))  # noqa: RUF024
     with pytest.raises(Unusable, match="repeats another case"):

@@ -63,7 +63,7 @@ def finish(runtime: Runtime, run_id: str) -> dict[str, Any]:
         text, exit_status = summary.problem.message, summary.problem.exit_status
     elif errors:
         scope = f"{len(errors)} of {plural(len(summary.items), 'item')}"
-        text, exit_status = f"{scope} could not be scored; the same input resumes. First: {_line(errors[0])}", 3
+        text, exit_status = f"{scope} could not be scored; running it again resumes.\n{_line(errors[0])}", 3
     else:
         text, exit_status = summary.sentence(), 0
     first = sorted(summary.items, key=lambda outcome: outcome.status == "promoted")[:_MOST_LINES]

@@ -1,6 +1,7 @@
 """Synthesize: realistic, valid and distinct inputs to test on."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,7 +19,6 @@ KINDS: dict[CaseKind, str] = {
     "ambiguous": "unclear, or with facts that conflict",
     "department": "a hard situation peculiar to this department, in its jargon",
 }
-_ASKS = 3
 _MAIL = re.compile(r"(?<=\w@)(?!example\.(?:com|org|net)\b)[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}\b")
 
 
@@ -45,21 +45,32 @@ def write_cases(
     """New cases, in the order of `aims`. One that is invalid or repeats another is asked for again."""
     wanted = {f"{aim.kind}_{number}": aim for number, aim in enumerate(aims, start=1)}
     written: dict[str, Case] = {}
-    for _ in range(_ASKS):
-        if missing := {name: aim for name, aim in wanted.items() if name not in written}:
-            try:
-                written |= _ask(work, spec, schema, missing, [*known, *written.values()], context)
-            except Unusable:
-                if len(written) < at_least:
-                    raise
-                break
+
+    def ask(missing: dict[str, Aim], *, show_known: bool = True) -> None:
+        if missing:
+            written.update(_ask(work, spec, schema, missing, [*known, *written.values()], context, show_known))
+
+    try:
+        ask(wanted)
+    except Unusable:
+        if at_least > 0:
+            raise
+        return []
+    with suppress(Unusable):
+        ask({name: aim for name, aim in wanted.items() if name not in written})
+    if len(written) < at_least:
+        # A weak author copies what it is shown, so the last try shows nothing and asks for other kinds.
+        kinds = [kind for kind in KINDS if kind not in {aim.kind for aim in aims}] or list(KINDS)[2:]
+        spares = {f"another_{kind}": Aim(kind) for kind in kinds}
+        wanted |= spares
+        ask(spares, show_known=False)
     if len(written) < at_least:
         raise Unusable(f"the author wrote {len(written)} valid, distinct cases of the {at_least} that are needed")
-    return [written[name] for name in wanted if name in written]
+    return [written[name] for name in wanted if name in written][: len(aims)]
 
 
 def _ask(
-    work: Work, spec: Spec, schema: Schema, aims: dict[str, Aim], known: list[Case], context: str
+    work: Work, spec: Spec, schema: Schema, aims: dict[str, Aim], known: list[Case], context: str, show_known: bool
 ) -> dict[str, Case]:
     shapes = {name: _shape(schema, aim) for name, aim in aims.items()}
     # With no required input, the minimal case is the empty one, and there is nothing to ask.
@@ -86,7 +97,7 @@ def _ask(
         return cases
 
     parts = [f"The prompt's job: {spec.title} ({spec.department}). {spec.description}", context]
-    if known:
+    if known and show_known:
         shown = "\n".join(clip(to_json(case.input), 300) for case in known[-15:])
         parts.append(f"Write cases unlike these:\n{fence('earlier cases', shown)}")
     form = {"type": "object", "properties": asked, "required": list(asked)}

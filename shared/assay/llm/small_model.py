@@ -13,7 +13,9 @@ from assay.llm.schema import Schema, rewrite, types
 MAX_TOKENS = 1500
 MAX_STRING = 200
 MAX_ITEMS = 3
-_LONGEST_BOUND = 1900  # llama.cpp refuses a grammar that repeats anything 2,000 times.
+_LONGEST_BOUND = 1500
+AUTHOR_TEMPERATURE = 0.7
+"""At the server's low default it writes the same test case again and again."""
 
 
 class SmallModel:
@@ -39,8 +41,11 @@ class SmallModel:
         system = "\n\n".join(filter(None, [request.system, "\n".join(guide)]))
         request = replace(request, system=system, effort=None, max_tokens=min(request.max_tokens, MAX_TOKENS))
         schema = request.schema and rewrite(request.schema, _bounded)
+        payload = body(request, request.instructions(spell_out_schema=False), schema)
+        if request.role == "author":
+            payload["temperature"] = AUTHOR_TEMPERATURE
         try:
-            return chat.post(body(request, request.instructions(spell_out_schema=False), schema), timeout)
+            return chat.post(payload, timeout)
         finally:
             chat.close()
 
