@@ -1,1 +1,1 @@
-"""Traces complaints to instructions, revalidates on a new model, and measures the judges."""
+"""Closes the loop: diagnosis, revalidation and calibration."""

@@ -1,0 +1,15 @@
+"""Replays regression cases, or promoted recipes, on a new configuration. It never runs an agent command."""
+
+from functools import partial
+from typing import Any
+
+from assay.insights.revalidation.job import RevalidateInput, revalidate
+from assay.jobs.tasks import work_alone
+from assay.runtime import current, seconds_left
+
+
+def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
+    runtime = current()
+    return work_alone(
+        runtime, "revalidate", event, seconds_left(context), RevalidateInput, partial(revalidate, runtime)
+    )

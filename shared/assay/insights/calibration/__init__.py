@@ -1,0 +1,1 @@
+"""Measures the judges: against labels, and on outputs that code has degraded."""

@@ -1,0 +1,91 @@
+"""A stored diagnosis. `DIAGNOSES.latest(runtime)` and `DIAGNOSES.all(runtime)` read them."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import BaseModel
+
+from assay.conversations.models import Finding
+from assay.conversations.verdicts import VerdictStore
+from assay.experiments.design import Candidate
+from assay.insights.history import History, Result
+from assay.insights.instructions import Instruction
+from assay.insights.selection import Selection
+from assay.storage.ports import Items
+
+
+class FindingRef(BaseModel):
+    conversation_id: str
+    dimension: str
+    message: int
+
+
+class Hypothesis(BaseModel):
+    """A model's guess at a cause, which only an experiment can confirm."""
+
+    relation: Literal["contributing", "missing", "neither"]
+    explanation: str
+    instruction_id: str | None = None
+    quote: str | None = None
+    """Words of the contributing instruction; code has checked that they are there."""
+    candidate: Candidate | None = None
+
+
+class Trend(BaseModel):
+    """The same category in the last diagnosis of the same cohort and surface."""
+
+    run_id: str
+    users: int
+    of_users: int
+
+
+class Complaint(BaseModel):
+    """A category, as one diagnosis counted it."""
+
+    id: str
+    name: str
+    description: str
+    users: int
+    conversations: int
+    findings: int
+    dimensions: dict[str, int]
+    new: bool
+    """No earlier diagnosis had it."""
+    previous: Trend | None = None
+    examples: list[FindingRef]
+    hypothesis: Hypothesis | None = None
+    untraced: str | None = None
+    """Why there is no hypothesis."""
+
+
+class Diagnosis(Result):
+    selection: Selection
+    judge_version: str
+    model: str
+    users: int
+    """Those with a judged conversation. A conversation with no user counts as a user of its own."""
+    conversations: int
+    unjudged: int
+    findings: int
+    uncategorised: int
+    prompt: str
+    prompt_source: Literal["file", "recorded"]
+    instructions: list[Instruction]
+    categories: list[Complaint]
+    """Most users first."""
+    draft: str | None
+    """An experiment file, if any category has a candidate."""
+
+
+DIAGNOSES = History("diagnose", Diagnosis)
+
+
+def examples(items: Items, diagnosis: Diagnosis, category: Complaint) -> Iterator[tuple[str, Finding]]:
+    """A category's example findings with their conversations' ids, less those erased or expired since."""
+    store = VerdictStore(items)
+    for ref in category.examples:
+        verdict = store.get(diagnosis.judge_version, ref.conversation_id)
+        for finding in verdict.findings if verdict else []:
+            if (finding.dimension, finding.message) == (ref.dimension, ref.message):
+                yield ref.conversation_id, finding
+                break

@@ -1,0 +1,66 @@
+"""The stored results of a job. They hold references and counts; users' words stay in each user's own folder."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Generic, TypeVar
+
+from pydantic import Field
+
+from assay.llm.ledger import run_spend
+from assay.records import Record, now
+from assay.runtime import Runtime
+from assay.storage.ports import load, load_blob, store_once
+
+SHARED = "insights"
+SMALL_MODEL = "These results come from a small local model. They show that the job works, and no more."
+
+
+class Result(Record):
+    run_id: str
+    created: datetime = Field(default_factory=now)
+    small_model: bool = False
+    cost_usd: float | None = 0.0
+    notes: list[str] = []
+    """What a reader should know before trusting it, each a sentence."""
+
+
+class _Entry(Record):
+    created: datetime
+    blob: str
+
+
+Kept = TypeVar("Kept", bound=Result)
+
+
+@dataclass(frozen=True)
+class History(Generic[Kept]):
+    job: str
+    model: type[Kept]
+
+    def all(self, runtime: Runtime) -> Iterator[Kept]:
+        """The newest first, each loaded when it is reached."""
+        entries = [item.read(_Entry) for item in runtime.items.query(self._partition)]
+        for entry in sorted(entries, key=lambda entry: entry.created, reverse=True):
+            if result := load_blob(runtime.blobs, entry.blob, self.model):
+                yield result
+
+    def latest(self, runtime: Runtime) -> Kept | None:
+        return next(self.all(runtime), None)
+
+    def get(self, runtime: Runtime, run_id: str) -> Kept | None:
+        entry = load(runtime.items, self._partition, run_id, _Entry)
+        return load_blob(runtime.blobs, entry.blob, self.model) if entry else None
+
+    def save(self, runtime: Runtime, result: Kept, folder: str = SHARED) -> Kept:
+        """A result that holds one user's own system prompt is given that user's `folder`, and goes with it."""
+        result.small_model = runtime.settings.provider == "local"
+        result.cost_usd = run_spend(runtime.items, result.run_id).cost_usd
+        blob = f"{folder}/{self.job}/{result.run_id}.json"
+        result = store_once(runtime.blobs, blob, result)
+        runtime.items.put(self._partition, result.run_id, _Entry(created=result.created, blob=blob))
+        return result
+
+    @property
+    def _partition(self) -> str:
+        return f"insights/{self.job}"

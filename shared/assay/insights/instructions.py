@@ -1,0 +1,74 @@
+"""Splits a system prompt into instructions, whose ids depend on their words and not on their place."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from pydantic import BaseModel
+
+from assay.records import digest
+
+_MARKER = re.compile(r"[ \t]*(?:[-*+•]|\d+[.)])[ \t]+")
+_STRUCTURE = re.compile(r"\s*(#{1,6}\s.*|</?[\w-]+(\s[^<>]*)?>|[\W_]*)\s*")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?][\"')”*]*\s+(?=[^\sa-z])|[。！？]")
+
+
+class Instruction(BaseModel):
+    id: str
+    text: str
+    start: int
+    end: int
+    """`text` is `prompt[start:end]`."""
+
+
+def split(prompt: str) -> list[Instruction]:
+    """Each sentence of a paragraph or list item, and each code block. Headings, tags and rules are left out."""
+    found: list[Instruction] = []
+    seen: Counter[str] = Counter()
+    for start, end in _spans(prompt):
+        piece = prompt[start:end]
+        if not any(map(str.isalnum, piece)):
+            continue
+        text, start = piece.strip(), end - len(piece.lstrip())
+        name = f"i-{digest(text.casefold().split())[:6]}"
+        seen[name] += 1
+        name += f"-{seen[name]}" if seen[name] > 1 else ""
+        found.append(Instruction(id=name, text=text, start=start, end=start + len(text)))
+    return found
+
+
+def without(prompt: str, instruction: Instruction) -> str:
+    """The prompt less one instruction, and less its line if only a list marker would be left."""
+    first = prompt.rfind("\n", 0, instruction.start) + 1
+    before = prompt[first : instruction.start]
+    after, newline, rest = prompt[instruction.end :].partition("\n")
+    if not after.strip() and (not before.strip() or _MARKER.fullmatch(before)):
+        return prompt[:first] + rest
+    return prompt[:first] + (before + after.lstrip()).rstrip() + newline + rest
+
+
+def _spans(prompt: str) -> Iterator[tuple[int, int]]:
+    for start, end, code in _blocks(prompt):
+        for match in () if code else _SENTENCE_END.finditer(prompt, start, end):
+            yield start, match.end()
+            start = match.end()
+        yield start, end
+
+
+def _blocks(prompt: str) -> list[tuple[int, int, bool]]:
+    blocks: list[tuple[int, int, bool]] = []
+    end, in_code, in_text = 0, False, False
+    for line in prompt.splitlines(keepends=True):
+        start, end = end, end + len(line)
+        fence, marker = line.lstrip().startswith("```"), _MARKER.match(line)
+        if not (in_code or fence) and _STRUCTURE.fullmatch(line.strip()):
+            in_text = False
+            continue
+        # A line that starts in lower case is taken for the rest of a wrapped one.
+        if in_code or (in_text and not marker and line.lstrip()[:1].islower()):
+            blocks[-1] = (blocks[-1][0], end, in_code)
+        else:
+            blocks.append((start + (marker.end() if marker else 0), end, fence))
+        in_code ^= fence
+        in_text = not (in_code or fence)
+    return blocks

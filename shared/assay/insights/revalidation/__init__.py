@@ -1,0 +1,1 @@
+"""Replays known complaints and confirmed successes on another model, prompt or effort."""

@@ -1,0 +1,177 @@
+"""A stored revalidation. `REVALIDATIONS.all(runtime)` reads them; `evidence` gives the words behind a case."""
+
+from typing import Literal
+
+from pydantic import BaseModel, computed_field
+
+from assay.conversations.models import Message
+from assay.conversations.store import ConversationStore, user_folder
+from assay.conversations.verdicts import conversation_key
+from assay.insights.history import History, Result
+from assay.llm.calls import Tool
+from assay.records import Record
+from assay.runtime import Runtime
+from assay.storage.ports import load_blob
+
+Kind = Literal["complaint", "success"]
+Change = Literal["fixed", "still_failing", "regressed", "unchanged", "unjudged"]
+Metric = Literal["failed", "failed_successes", "quality_issue", "dissatisfaction_risk"]
+Question = Literal["model", "effort", "prompt", "prompt_before", "overall"]
+
+
+class CaseRef(BaseModel):
+    id: str
+    conversation_id: str
+    kind: Kind
+
+
+class Case(Record):
+    """A conversation up to the turn in question. It is stored in its user's folder."""
+
+    kind: Kind
+    messages: list[Message]
+    tools: list[Tool]
+    system_prompt: str | None
+    model: str | None
+    original: Message
+    """The agent's turn as it was recorded."""
+    summary: str
+    quote: str
+    """The finding's evidence, or the user's confirmation."""
+
+
+class Replay(BaseModel):
+    """One sample of one case in one cell. The flags are None when it is unjudged, and `critique` then says why."""
+
+    text: str = ""
+    critique: str
+    failed: bool | None = None
+    quality_issue: bool | None = None
+    dissatisfaction_risk: bool | None = None
+    retry: bool = False
+    """Another run may get it judged."""
+    answered: bool = False
+    input_tokens: int = 0
+    output_tokens: int = 0
+    latency_ms: int = 0
+    cost_usd: float | None = None
+
+
+class Replays(Record):
+    """A case's samples, by the name of their cell. They are stored in its user's folder."""
+
+    cells: dict[str, list[Replay]]
+
+
+class Tally(BaseModel):
+    judged: int
+    failed: int
+
+
+class CaseResult(CaseRef):
+    cells: dict[str, Tally]
+
+
+class Cell(BaseModel):
+    """One model, prompt and effort. Rates are means over cases; the rest are means over answered samples."""
+
+    name: str
+    model: str
+    prompt: Literal["control", "new"]
+    effort: str | None
+    samples: int
+    judged: int
+    failed: float | None
+    quality_issue: float | None
+    dissatisfaction_risk: float | None
+    input_tokens: float | None
+    output_tokens: float | None
+    latency_ms: float | None
+    cost_usd: float | None
+
+
+class Paired(BaseModel):
+    """A rate in two cells, on the cases that both have judged. Lower is better."""
+
+    cases: int
+    users: int
+    before: float | None
+    after: float | None
+    difference: float | None
+    interval: tuple[float, float]
+    p_value: float
+    """Like the interval, it allows for the other tests of its family."""
+    conclusion: Literal["better", "worse", "inconclusive"]
+
+
+class Comparison(BaseModel):
+    question: Question
+    title: str
+    before: str
+    after: str
+    """The names of two cells."""
+    metrics: dict[Metric, Paired]
+    counts: dict[Change, int]
+    changes: dict[str, Change]
+    """By case id."""
+    regression: bool
+
+
+class Ablation(BaseModel):
+    instruction_id: str
+    text: str
+    failed: Paired
+    """`after` is without the instruction."""
+    effect: Literal["removal_helps", "needed", "no_measurable_use", "untested"]
+
+
+class RecipeResult(BaseModel):
+    id: str
+    version: int
+    status: Literal["passes", "no_longer_passes", "never_passed", "error"]
+    runner_before: str
+    runner: str
+    effort: str | None = None
+    overall_before: float
+    overall: float | None
+    reasons: list[str]
+
+
+class Revalidation(Result):
+    judge_model: str
+    regression_set: int | None = None
+    """Its version. None when only recipes were rerun."""
+    samples: int = 0
+    gone: int = 0
+    """Cases of the set that have been erased or have expired."""
+    cells: list[Cell] = []
+    comparisons: list[Comparison] = []
+    cases: list[CaseResult] = []
+    ablations: list[Ablation] = []
+    recipes: list[RecipeResult] = []
+    incomplete: str | None = None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def regression(self) -> bool:
+        return any(each.regression for each in self.comparisons) or any(
+            each.status == "no_longer_passes" for each in self.recipes
+        )
+
+
+REVALIDATIONS = History("revalidate", Revalidation)
+
+
+def case_folder(runtime: Runtime, ref: CaseRef) -> str | None:
+    """None once the case's conversation has been erased or has expired."""
+    head = ConversationStore(runtime.blobs, runtime.items).head(conversation_key(ref.conversation_id))
+    return None if head is None or head.shut else f"{user_folder(head.user, ref.conversation_id)}/cases/{ref.id}"
+
+
+def evidence(runtime: Runtime, run_id: str, ref: CaseRef) -> tuple[Case, Replays] | None:
+    """A case and what each cell made of it in one run, unless they are gone."""
+    if (folder := case_folder(runtime, ref)) is None:
+        return None
+    case = load_blob(runtime.blobs, f"{folder}/case.json", Case)
+    replays = load_blob(runtime.blobs, f"{folder}/{run_id}.json", Replays)
+    return (case, replays) if case and replays else None
