@@ -11,7 +11,8 @@ import math
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
 from types import ModuleType, SimpleNamespace
@@ -61,8 +62,16 @@ def _import_engine() -> ModuleType:
         del sys.modules[batch.name]
 
 
-def _forget(*event: object, **details: object) -> None:
-    pass
+@contextmanager
+def _without_waste() -> Iterator[None]:
+    """The engine keeps a history that nobody reads here, and builds a JSONPath parser for each path at each state."""
+    with ExitStack() as patches:
+        history = f"{_PARSER}.asl.eval.event.event_manager.EventManager._publish_history_event"
+        patches.enter_context(patch(history, lambda *event, **details: None))
+        for name in ("utils.json_path", "component.common.path.result_path"):
+            module = import_module(f"{_PARSER}.asl.{name}")
+            patches.enter_context(patch.object(module, "parse", cache(module.parse)))
+        yield
 
 
 @contextmanager
@@ -100,9 +109,7 @@ def execute(definition: State, given: object, client: InProcessLambda | None = N
         cloud_watch_logging_session=None,
         activity_store={},
     )
-    # Nobody reads the history, which would grow with every task.
-    no_history = patch(f"{_PARSER}.asl.eval.event.event_manager.EventManager._publish_history_event", _forget)
-    with handlers_in_process(client or InProcessLambda()), no_history:
+    with handlers_in_process(client or InProcessLambda()), _without_waste():
         worker.start()
     TMP_THREADS.clear()
     if failure := getattr(worker.env.program_state(), "error", None):

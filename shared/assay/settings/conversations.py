@@ -1,8 +1,11 @@
 """`[conversations]` in assay.toml, or `ASSAY_CONVERSATIONS__NAME`."""
 
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
+
+Label = Literal["surface", "model", "prompt_version", "user_id"]
 
 
 class ConversationSettings(BaseModel):
@@ -14,11 +17,12 @@ class ConversationSettings(BaseModel):
     sample_rate: float = Field(
         default=1.0, ge=0, le=1, description="The share of users whose conversations are judged."
     )
-    include: dict[str, list[str]] = Field(
-        default={}, description="Judge only conversations whose surface, model or prompt_version matches a pattern."
+    include: dict[Label, list[str]] = Field(
+        default={}, description="Judge only conversations that match a pattern for each field named."
     )
-    exclude: dict[str, list[str]] = Field(
-        default={}, description="Skip conversations whose surface, model, prompt_version or user_id matches a pattern."
+    exclude: dict[Label, list[str]] = Field(
+        default={},
+        description="Skip conversations that match any pattern, by surface, model, prompt_version or user_id.",
     )
     format: str | None = Field(default=None, description="The log format; by default each record's is recognised.")
     fields: dict[str, str] = Field(
@@ -27,11 +31,6 @@ class ConversationSettings(BaseModel):
     rubric: Path | None = Field(default=None, description="A rubric file to use in place of the bundled one.")
     tool_output_chars: int = Field(
         default=1_200, ge=200, description="The judge sees this much of a tool's output: its head and its tail."
-    )
-    window_bytes: int | None = Field(
-        default=None,
-        ge=2_000,
-        description="The most transcript in one call: by default 400,000 for Claude and 12,000 for other models.",
     )
     retention_days: int = Field(
         default=90, ge=1, description="Days after its last record that a conversation and its verdicts are deleted."

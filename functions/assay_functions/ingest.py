@@ -1,0 +1,78 @@
+"""Kinesis records and files dropped in S3: parse, redact, store and queue."""
+
+from base64 import b64decode
+from collections import Counter, defaultdict
+from io import BytesIO
+from typing import Any
+from urllib.parse import unquote_plus
+
+from aws_lambda_powertools import Logger
+from botocore.exceptions import BotoCoreError, ClientError
+
+from assay.conversations.ingest import Ingest, Taken
+from assay.conversations.mapping import FieldMapping
+from assay.conversations.pipeline import pipeline_of
+from assay.conversations.reading import read
+from assay.conversations.telemetry import SERVICE, emit
+from assay.conversations.tickets import SqsQueue
+from assay.parallel import as_finished
+from assay.runtime import current, seconds_left
+
+_LANES = 8
+logger = Logger(service=SERVICE)
+
+
+def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
+    runtime = current()
+    pipeline = pipeline_of(runtime)
+    ingest = Ingest(pipeline, SqsQueue(runtime), FieldMapping(pipeline.settings.format, pipeline.settings.fields))
+    tally: Counter[tuple[str, str]] = Counter()
+    failed: list[str] = []
+    # One producer's records stay in order, so that they do not contend for their conversation.
+    by_producer = defaultdict(list)
+    for record in event.get("Records", []):  # S3's test event has none.
+        if "kinesis" in record:
+            by_producer[record["kinesis"]["partitionKey"]].append(record["kinesis"])
+        elif record["eventName"].startswith("ObjectCreated"):
+            _take_file(ingest, record["s3"], tally)
+    for taken, left in as_finished(lambda each: _take_records(ingest, each, context), by_producer.values(), _LANES):
+        failed += left
+        tally.update(map(_note, taken))
+    outcomes = ("stored", "repeated", "skipped", "quarantined")
+    emit(runtime, {name: sum(n for (outcome, _), n in tally.items() if outcome == name) for name in outcomes})
+    for (outcome, reason), number in tally.items():
+        if outcome == "skipped":
+            emit(runtime, {"skipped": number}, reason=reason)
+    return {"batchItemFailures": [{"itemIdentifier": number} for number in sorted(failed, key=int)]}
+
+
+def _take_records(ingest: Ingest, records: list[dict[str, Any]], context: Any) -> tuple[list[Taken], list[str]]:
+    """What was taken, and the sequence numbers that Kinesis must deliver again."""
+    taken: list[Taken] = []
+    for done, record in enumerate(records):
+        data, place = BytesIO(b64decode(record["data"])), f"Kinesis record {record['sequenceNumber']}"
+        try:
+            if seconds_left(context) > 0:
+                taken += map(ingest.take, read(data, place, ingest.mapping, streamed=True))
+                continue
+        except (BotoCoreError, ClientError) as error:
+            logger.warning("will be retried", place=place, error=type(error).__name__)
+        return taken, [each["sequenceNumber"] for each in records[done:]]
+    return taken, []
+
+
+def _take_file(ingest: Ingest, s3: dict[str, Any], tally: Counter[tuple[str, str]]) -> None:
+    """An AWS error is raised, so that Lambda delivers the event again."""
+    client, bucket, key = current().client("s3"), s3["bucket"]["name"], unquote_plus(s3["object"]["key"])
+    try:
+        body = client.get_object(Bucket=bucket, Key=key)["Body"]
+    except client.exceptions.NoSuchKey:
+        logger.warning("a dropped file was deleted before it was read", bucket=bucket)
+        return
+    tally.update(map(_note, as_finished(ingest.take, read(body, f"s3://{bucket}/{key}", ingest.mapping), _LANES)))
+
+
+def _note(taken: Taken) -> tuple[str, str]:
+    if taken.outcome == "quarantined":
+        logger.warning("quarantined", place=taken.place, reason=taken.reason)
+    return taken.outcome, taken.reason

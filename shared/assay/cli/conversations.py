@@ -1,0 +1,265 @@
+"""`assay conversations`: the commands and their options. The libraries are imported late, to keep `--help` quick."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from assay.cli.common import (
+    Concurrency,
+    DryRun,
+    Json,
+    MaxCost,
+    group,
+    note,
+    open_runtime,
+    print_json,
+    say,
+    settings_for,
+)
+from assay.errors import InputError
+from assay.text import plural
+
+if TYPE_CHECKING:
+    from assay.conversations.mapping import FieldMapping
+    from assay.settings import Settings
+
+app = group("Judge real conversations, and read the verdicts.")
+
+Format = Annotated[
+    str | None,
+    typer.Option(
+        "--format", metavar="NAME", help="assay, anthropic, openai, claude-code, codex, kiro, otlp or bedrock."
+    ),
+]
+Fields = Annotated[
+    list[str] | None, typer.Option("--field", metavar="NAME=PATH", help="Where records keep a field: messages=traj.")
+]
+Values = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="A value for every record: assignments.winter=control."),
+]
+Batch = Annotated[bool, typer.Option("--batch", help="Use Message Batches: half the price, and up to 24 hours.")]
+Version = Annotated[str | None, typer.Option(metavar="ID", help="The default is the one most recently used.")]
+
+
+def register(root: typer.Typer) -> None:
+    root.add_typer(app, name="conversations")
+
+
+@app.command()
+def parse(
+    context: typer.Context,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Logs, or folders of them.")],
+    format: Format = None,
+    field: Fields = None,
+    value: Values = None,
+    as_json: Annotated[bool, typer.Option("--json", help="The output is JSON Lines either way.")] = False,
+) -> None:
+    """Print canonical conversations, one a line. Nothing is judged, redacted or stored."""
+    from assay.cli.conversations_run import Files
+    from assay.conversations.gathering import gather
+    from assay.conversations.models import Conversation
+    from assay.conversations.sources import Bad
+
+    source = Files(files, _mapping(settings_for(context), format, field, value))
+
+    def readable() -> Iterator[Conversation]:
+        for found in source:
+            if not isinstance(found, Bad):
+                yield found[1]
+            elif not found.half_written:
+                source.warn(f"{found.place}: {found.reason}")
+
+    for line in gather(readable()):
+        _print_line(line)
+    source.finish()
+
+
+def _print_line(line: str) -> None:
+    """JSON escapes most control characters, but not those above U+007E, which a terminal also obeys."""
+    import re
+
+    if not line.isascii() or "\x7f" in line:
+        line = re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda match: f"\\u{ord(match[0]):04x}", line)
+    print(line)
+
+
+@app.command()
+def ingest(
+    context: typer.Context,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="FILE...", help="Logs, or folders of them.")] = None,
+    samples: Annotated[bool, typer.Option("--samples", help="Take the bundled, made-up conversations.")] = False,
+    format: Format = None,
+    field: Fields = None,
+    value: Values = None,
+    concurrency: Concurrency = None,
+    max_cost: MaxCost = None,
+    dry_run: DryRun = False,
+    batch: Batch = False,
+    as_json: Json = False,
+) -> None:
+    """Redact, store and judge conversations.
+
+    With --env they are queued for the deployed judge, unless --batch, --max-cost or --concurrency asks for this machine.
+    """
+    from assay.cli.conversations_run import SAMPLES, Files, open_run
+
+    paths = [*(files or []), *([SAMPLES] if samples else [])]
+    if not paths:
+        raise InputError("name a log file or a folder, or try --samples")
+    source = Files(paths, _mapping(settings_for(context), format, field, value))
+    with open_run(context, concurrency, max_cost, dry_run=dry_run, batch=batch, scratch=dry_run) as run:
+        run.take_files(source)
+        run.finish(as_json, source.finish)
+
+
+@app.command()
+def rejudge(
+    context: typer.Context,
+    concurrency: Concurrency = None,
+    max_cost: MaxCost = None,
+    dry_run: DryRun = False,
+    batch: Batch = False,
+    as_json: Json = False,
+) -> None:
+    """Judge the stored conversations that the current rubric and model have not judged, or have failed on."""
+    from assay.cli.conversations_run import open_run
+
+    with open_run(context, concurrency, max_cost, dry_run=dry_run, batch=batch) as run:
+        run.take_unsettled()
+        run.finish(as_json)
+
+
+@app.command()
+def verdicts(
+    context: typer.Context,
+    flagged: Annotated[bool, typer.Option("--flagged", help="Only those with a finding.")] = False,
+    cohort: Annotated[str | None, typer.Option(metavar="EXPERIMENT=VARIANT", help="Only one cohort.")] = None,
+    judge_version: Version = None,
+    as_json: Json = False,
+) -> None:
+    """List the current verdicts. With --json: all of them, one a line."""
+    from assay.cli.conversations_view import print_verdicts
+    from assay.conversations.verdicts import VerdictStore
+    from assay.local.stream import expire
+
+    wanted = _pairs("--cohort", [cohort] if cohort else [])
+    with open_runtime(context) as runtime:
+        expire(runtime)
+        store = VerdictStore(runtime.items)
+        if (judge := store.version(judge_version)) is None:
+            note("No verdicts yet. `assay conversations ingest --samples` makes a few.")
+            return
+        chosen = (
+            verdict
+            for verdict in store.read(judge.version)
+            if wanted.items() <= verdict.assignments.items() and (verdict.findings or not flagged)
+        )
+        if as_json:
+            for verdict in chosen:
+                print_json(verdict, indent=None)
+        else:
+            print_verdicts(chosen, judge, store.versions())
+
+
+@app.command()
+def show(
+    context: typer.Context,
+    conversation_id: str,
+    full: Annotated[bool, typer.Option("--full", help="Do not cut long tool output.")] = False,
+    judge_version: Version = None,
+    as_json: Json = False,
+) -> None:
+    """Print one conversation, redacted, with each finding under the message that it quotes."""
+    from assay.cli.conversations_view import print_conversation
+    from assay.conversations.pipeline import Pipeline
+
+    with open_runtime(context) as runtime:
+        pipeline = Pipeline(runtime)
+        name = pipeline.pseudonyms.conversation(conversation_id)
+        if (conversation := pipeline.store.load(name)) is None:
+            raise InputError(
+                f"no conversation {conversation_id!r} is stored; `assay conversations verdicts` lists them"
+            )
+        judges = [pipeline.verdicts.version(judge_version)] if judge_version else pipeline.verdicts.versions()
+        verdict = next(filter(None, (pipeline.verdicts.get(judge.version, name) for judge in judges if judge)), None)
+        if as_json:
+            print_json({"conversation": conversation, "verdict": verdict})
+        else:
+            print_conversation(conversation, verdict, None if full else pipeline.settings.tool_output_chars)
+
+
+@app.command()
+def forget(
+    context: typer.Context,
+    user_id: Annotated[str, typer.Argument(help="The id in your logs, or the pseudonym in a verdict.")],
+    as_json: Json = False,
+) -> None:
+    """Erase a user's transcripts, verdicts and all that came from them, and skip their records from now on."""
+    from assay.conversations.pipeline import Pipeline
+
+    with open_runtime(context) as runtime:
+        erased = Pipeline(runtime).forget(user_id)
+    if as_json:
+        print_json(erased)
+        return
+    conversations, records = plural(erased["conversations"], "conversation"), erased["quarantined"]
+    say(f"Erased {conversations} and {plural(records, 'quarantined record')}. Records of this user are now skipped.")
+    if not erased["conversations"]:
+        note("Nothing was stored under this id. It must be spelt as in the logs, in the same letter case.")
+
+
+@app.command()
+def quarantine(
+    context: typer.Context,
+    redrive: Annotated[bool, typer.Option("--redrive", help="Read them again, and judge what can be read.")] = False,
+    format: Format = None,
+    field: Fields = None,
+    value: Values = None,
+    concurrency: Concurrency = None,
+    max_cost: MaxCost = None,
+    as_json: Json = False,
+) -> None:
+    """List the records that could not be read. With --json: one a line, with their redacted text."""
+    from assay.cli.conversations_run import open_run
+
+    with open_run(context, concurrency, max_cost) as run:
+        if redrive:
+            run.take_quarantined(_mapping(run.pipeline.runtime.settings, format, field, value))
+            run.finish(as_json)
+            return
+        number = 0
+        for number, record in enumerate(run.pipeline.quarantine.records(), 1):  # noqa: B007
+            if as_json:
+                print_json(record, indent=None)
+            else:
+                say(f"{record.at:%Y-%m-%d %H:%M}  {record.place}: {record.reason}")
+        note(f"{plural(number, 'record')} in quarantine.")
+
+
+@app.command()
+def rubric(context: typer.Context) -> None:
+    """Print the rubric in use, as a file to edit."""
+    from assay.conversations.rubric import BUNDLED
+    from assay.documents import read_text
+
+    say(read_text(settings_for(context).conversations.rubric or BUNDLED).rstrip())
+
+
+def _mapping(
+    settings: "Settings", format: str | None, fields: list[str] | None, values: list[str] | None
+) -> "FieldMapping":
+    from assay.conversations.mapping import FieldMapping
+
+    own = settings.conversations
+    return FieldMapping(format or own.format, own.fields | _pairs("--field", fields), _pairs("--set", values))
+
+
+def _pairs(option: str, given: list[str] | None) -> dict[str, str]:
+    pairs = [each.partition("=") for each in given or []]
+    for name, equals, _ in pairs:
+        if not equals:
+            raise InputError(f"{option} {name}: write a name, then =, then its value")
+    return {name.strip(): value.strip() for name, _, value in pairs}

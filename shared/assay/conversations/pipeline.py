@@ -1,0 +1,87 @@
+"""What ingest and the judge share, wired to one runtime."""
+
+from functools import cached_property, lru_cache
+from typing import Any
+
+from assay.conversations.judge import Judge
+from assay.conversations.models import Conversation, Status, Verdict
+from assay.conversations.pseudonyms import ALREADY, Pseudonyms
+from assay.conversations.quarantine import Quarantine
+from assay.conversations.store import ConversationStore, Head
+from assay.conversations.verdicts import VerdictStore
+from assay.runtime import Runtime
+from assay.storage.ports import Blobs, Items
+
+NO_MESSAGES = "no message bodies"
+MISSING = "some messages have not arrived"
+"""Reasons for being unjudged that only another record can cure. The rest are the judge's."""
+
+
+class Pipeline:
+    def __init__(self, runtime: Runtime, scratch: tuple[Blobs, Items] | None = None) -> None:
+        """With `scratch`, conversations and verdicts are kept there, as for a dry run."""
+        self.runtime = runtime
+        self.settings = runtime.settings.conversations
+        self._blobs, items = scratch or (runtime.blobs, runtime.items)
+        self.store = ConversationStore(self._blobs, items)
+        self.verdicts = VerdictStore(items)
+        self._registered = False
+
+    @cached_property
+    def judge(self) -> Judge:
+        return Judge(self.runtime.settings)
+
+    @cached_property
+    def pseudonyms(self) -> Pseudonyms:
+        return Pseudonyms.of(self.runtime)
+
+    @cached_property
+    def quarantine(self) -> Quarantine:
+        return Quarantine(self._blobs, self.pseudonyms)
+
+    def settled(self, key: str, head: Head, *, retry: bool) -> bool:
+        """Whether this revision needs no more work. With `retry`, the judge's own failures do."""
+        row = self.verdicts.row(self.judge.version.version, key)
+        if row is None or row.revision < head.revision or row.status == "pending":
+            return False
+        return not (retry and curable(row))
+
+    def record(self, conversation: Conversation, head: Head, status: Status, **fields: Any) -> Verdict:
+        """Store a verdict under the cohort that its conversation records."""
+        self.register()
+        labels = ("conversation_id", "user_id", "assignments", "surface", "model", "prompt_version")
+        verdict = Verdict(
+            **{name: getattr(conversation, name) for name in labels},
+            timestamp=conversation.timestamp or head.arrived,
+            status=status,
+            judge_version=self.judge.version.version,
+            judge_model=self.judge.version.model,
+            **fields,
+        )
+        self.verdicts.put(verdict, head.revision, head.expires)
+        return verdict
+
+    def forget(self, user_id: str) -> dict[str, Any]:
+        """Erase a user, named by their own id or by the pseudonym that verdicts show."""
+        user = self.pseudonyms.user(user_id)
+        if self.pseudonyms.user(ALREADY + user_id) == user_id and self.store.knows(user_id):
+            user = user_id
+        conversations = self.store.forget(user)
+        quarantined = self.quarantine.forget([user_id, ALREADY + user])
+        return {"user_id": user, "conversations": conversations, "quarantined": quarantined}
+
+    def register(self) -> None:
+        """Make this judge version the one most recently used."""
+        if not self._registered:
+            self.verdicts.register(self.judge.version)
+            self._registered = True
+
+
+def curable(verdict: Verdict) -> bool:
+    return verdict.status == "unjudged" and verdict.reason not in (NO_MESSAGES, MISSING)
+
+
+@lru_cache(maxsize=1)
+def pipeline_of(runtime: Runtime) -> Pipeline:
+    """One for the life of a warm Lambda."""
+    return Pipeline(runtime)

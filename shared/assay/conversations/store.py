@@ -1,0 +1,130 @@
+"""Stored conversations: a small row that changes by compare-and-swap, pointing at a transcript that never changes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import uuid4
+
+from assay.conversations.models import Conversation
+from assay.conversations.transcript import Transcript
+from assay.conversations.verdicts import SHARDS, VerdictStore, conversation_key
+from assay.records import Record, now
+from assay.storage.ports import Blobs, Item, Items, delete_folder, load, load_blob, update
+
+USERS = "users"
+FORGOTTEN = "forgotten"
+
+
+def user_folder(user_id: str | None, conversation_id: str) -> str:
+    """Where everything derived from a conversation belongs, so that retention and `forget` reach it."""
+    return _folder(user_id, conversation_key(conversation_id))
+
+
+def _folder(user: str | None, key: str) -> str:
+    return f"{USERS}/{user or 'anonymous-' + key}"
+
+
+class Head(Record):
+    user: str | None = None
+    revision: int = 0
+    blob: str = ""
+    arrived: datetime
+    expires: datetime | None = None
+    shut: str | None = None
+    """Why nothing of this conversation is kept. It tells later records, which need not name their user."""
+
+
+@dataclass(frozen=True)
+class State:
+    """A conversation as it was read; `save` holds only if nobody has changed it since."""
+
+    key: str
+    item: Item | None = None
+    head: Head | None = None
+    transcript: Transcript | None = None
+
+
+class ConversationStore:
+    def __init__(self, blobs: Blobs, items: Items) -> None:
+        self._blobs = blobs
+        self._items = items
+
+    def load(self, conversation_id: str) -> Conversation | None:
+        """The redacted conversation that a verdict is about. If messages are missing, its first unbroken stretch."""
+        transcript = self.state(conversation_key(conversation_id)).transcript
+        return transcript.runs()[0] if transcript else None
+
+    def head(self, key: str) -> Head | None:
+        return load(self._items, _partition(key), key, Head)
+
+    def heads(self) -> Iterator[tuple[str, Head]]:
+        for shard in SHARDS:
+            for item in self._items.query(_partition(shard)):
+                if not (head := item.read(Head)).shut:
+                    yield item.key, head
+
+    def state(self, key: str) -> State:
+        item = self._items.get(_partition(key), key)
+        while item:
+            head = item.read(Head)
+            transcript = load_blob(self._blobs, head.blob, Transcript) if head.blob else None
+            # A transcript that is gone was either replaced just now, or has expired.
+            if transcript or (again := self._items.get(_partition(key), key)) == item:
+                return State(key, item, head, transcript)
+            item = again
+        return State(key)
+
+    def save(self, state: State, user: str | None, transcript: bytes, expires: datetime) -> Head | None:
+        """None means that another writer came first."""
+        before = state.head or Head(arrived=now())
+        blob = f"{_folder(user, state.key)}/conversation-{state.key}-{uuid4().hex[:12]}.json"
+        head = Head(user=user, revision=before.revision + 1, blob=blob, arrived=before.arrived, expires=expires)
+        self._blobs.put(blob, transcript)
+        saved = self._items.put(_partition(state.key), state.key, head, replacing=state.item, expires=expires)
+        # A retried write can report failure although its first attempt held.
+        saved = saved or self.head(state.key) == head
+        if unused := before.blob if saved else blob:
+            self._blobs.delete(unused)
+        return head if saved else None
+
+    def shut(self, key: str, user: str | None, reason: str, expires: datetime | None = None) -> None:
+        """Keep nothing of a conversation but the reason."""
+        had_content = False
+
+        def mark(head: Head | None) -> Head:
+            nonlocal had_content
+            had_content = head is not None and head.revision > 0
+            return Head(user=user, revision=head.revision if head else 0, arrived=now(), expires=expires, shut=reason)
+
+        update(self._items, _partition(key), key, Head, mark, expires)
+        if had_content:
+            VerdictStore(self._items).delete(key)
+            delete_folder(self._blobs, _folder(None, key))
+
+    def is_forgotten(self, user: str | None) -> bool:
+        return user is not None and self._items.get(f"{FORGOTTEN}/{user[0]}", user) is not None
+
+    def knows(self, user: str) -> bool:
+        return any(self._blobs.keys(f"{USERS}/{user}")) or self.is_forgotten(user)
+
+    def wanted(self, blob: str) -> bool:
+        """False for a key in the folder of a user who has been erased. Ask after any slow work on their data."""
+        return not self.is_forgotten(blob.split("/")[1])
+
+    def forget(self, user: str) -> int:
+        """Erase a user, by pseudonym, and count their conversations. If it is interrupted, run it again."""
+        self._items.put(f"{FORGOTTEN}/{user[0]}", user, Record())
+        prefix = f"{USERS}/{user}/conversation-"
+        keys = {
+            blob.removeprefix(prefix)[:32] for blob in self._blobs.keys(f"{USERS}/{user}") if blob.startswith(prefix)
+        }
+        # A writer that crashed may have left a transcript whose id another user then took.
+        keys = {key for key in keys if (head := self.head(key)) is None or head.user in (user, None)}
+        for key in keys:
+            self.shut(key, user, FORGOTTEN)
+        delete_folder(self._blobs, f"{USERS}/{user}")
+        return len(keys)
+
+
+def _partition(key: str) -> str:
+    return f"conversations/{key[0]}"

@@ -1,0 +1,21 @@
+"""What the two Lambdas tell CloudWatch: counts and costs, never text."""
+
+from collections.abc import Mapping
+
+from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
+
+from assay.runtime import Runtime
+
+NAMESPACE = "Assay"
+SERVICE = "conversations"
+
+
+def emit(runtime: Runtime, values: Mapping[str, float], **dimensions: str) -> None:
+    """Every metric has the dimensions `service` and `env`, and any that are given."""
+    resources = runtime.settings.resources
+    metrics = EphemeralMetrics(namespace=NAMESPACE, service=SERVICE)
+    for name, value in {"env": resources.env if resources else "local", **dimensions}.items():
+        metrics.add_dimension(name, value)
+    for name, number in values.items():
+        metrics.add_metric(name, MetricUnit.NoUnit if name == "spend" else MetricUnit.Count, number)
+    metrics.flush_metrics()
