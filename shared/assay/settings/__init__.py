@@ -116,7 +116,7 @@ class Settings(BaseSettings):
 
 def load_settings(**flags: Any) -> Settings:
     """The settings in force; a flag that is None was not given. Anything misspelt is refused."""
-    known = {_variable(path) for path in _paths(Settings)}
+    known = {_variable(path) for path in setting_paths(Settings)}
     for name in os.environ:
         if name.startswith("ASSAY_") and name not in known and not name.startswith("ASSAY_PRICES__"):
             raise InputError(f"environment variable {name}: not a setting{did_you_mean(name, known)}")
@@ -129,7 +129,7 @@ def load_settings(**flags: Any) -> Settings:
         for each, problem in zip(error.errors(), problems(error), strict=True):
             path, unknown = each["loc"], each["type"] == "extra_forbidden"
             source = _variable(path) if _variable(path) in os.environ else FILE
-            hint = did_you_mean(place(path), map(place, _paths(Settings))) if unknown else ""
+            hint = did_you_mean(place(path), map(place, setting_paths(Settings))) if unknown else ""
             lines.append(f"{'option' if flags.get(str(path[0])) is not None else source}: {problem}{hint}")
         raise InputError("\n".join(lines)) from None
 
@@ -141,12 +141,12 @@ def _read_file() -> dict[str, Any]:
         raise InputError(f"{FILE}: not valid TOML: {error}. Text needs quotes") from None
 
 
-def _paths(model: type[BaseModel], above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+def setting_paths(model: type[BaseModel], above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
     for name, field in model.model_fields.items():
         path = (*above, field.alias or name)
         yield path
         if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
-            yield from _paths(field.annotation, path)
+            yield from setting_paths(field.annotation, path)
 
 
 def _variable(path: tuple[str | int, ...]) -> str:
