@@ -12,7 +12,18 @@ from assay.cli.common import INCOMPLETE, note
 from assay.errors import AssayError, InputError
 
 # In the order of `--help`. Each module has a `register(app)` that adds its commands.
-_MODULES: list[str] = ["init", "doctor", "factory", "catalog", "registry", "review", "pack", "experiment", "compare"]
+_MODULES: list[str] = [
+    "init",
+    "doctor",
+    "factory",
+    "catalog",
+    "registry",
+    "review",
+    "pack",
+    "conversations",
+    "experiment",
+    "compare",
+]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
