@@ -102,7 +102,7 @@ def ingest(
 ) -> None:
     """Redact, store and judge conversations.
 
-    With --env they are queued for the deployed judge, unless --batch, --max-cost or --concurrency asks for this machine.
+    With --env they are queued for the deployed judge, unless --batch, --max-cost or --concurrency asks to run here.
     """
     from assay.cli.conversations_run import SAMPLES, Files, open_run
 

@@ -123,9 +123,8 @@ class Run:
             spend = self.pipeline.runtime.gateway.estimate(requests, batch=self._batch)
             result |= {"dry_run": True, "conversations": self._backlog.waiting(), **spend.model_dump()}
             if not as_json:
-                say(
-                    f"Dry run: {plural(spend.calls, 'model call')}, about {dollars(spend.cost_usd)}. Nothing was stored."
-                )
+                calls = plural(spend.calls, "model call")
+                say(f"Dry run: {calls}, about {dollars(spend.cost_usd)}. Nothing was stored.")
         else:
             result["queued"] = self._outcomes["stored"] + self._outcomes["unsettled"]
             if not as_json:

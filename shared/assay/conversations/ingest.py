@@ -1,4 +1,4 @@
-"""Redacts, stores and queues what the readers found. Every step can be repeated, so a crash between two loses nothing."""
+"""Redacts, stores and queues what the readers found. Every step can be repeated, so a crash loses nothing."""
 
 import time
 from collections.abc import Iterator

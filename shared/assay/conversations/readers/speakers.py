@@ -1,6 +1,6 @@
 """Tells a person's words from what their tool sent under the user's role.
 
-The same wrappers turn up in a tool's own log and in the provider's log of its calls, so every reader but ours uses this.
+The same wrappers turn up in a tool's own log and in the provider's log of its calls, so the readers share this.
 """
 
 import re
