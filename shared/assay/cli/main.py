@@ -21,7 +21,7 @@ _MODULES: list[str] = [
     "review",
     "pack",
     "conversations",
-    "conversations", "experiment",
+    "experiment",
     "compare",
 ]
 
