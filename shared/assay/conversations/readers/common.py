@@ -75,7 +75,7 @@ def tools(definitions: Any) -> list[Json]:
     """Tool definitions in any provider's shape, as `name`, `description` and `parameters`."""
     found = []
     for each in decoded(definitions) or []:
-        tool = {"name": each} if isinstance(each, str) else each
+        tool: Any = {"name": each} if isinstance(each, str) else each
         tool = tool.get("function") or tool.get("toolSpec") or tool.get("ToolSpecification") or tool
         schema = tool.get("parameters") or tool.get("input_schema") or tool.get("inputSchema") or {"type": "object"}
         if name := tool.get("name"):

@@ -1,0 +1,63 @@
+import gzip
+import json
+from collections import Counter
+
+import pytest
+
+from tests.support.conversations import COMPLAINT, conversation, json_lines, play_judge, turns
+from tests.support.stream import deployed
+
+
+@pytest.fixture
+def stream(model, aws):
+    play_judge(model)
+    with deployed(aws) as stream:
+        yield stream
+
+
+def test_records_on_kinesis_and_a_file_in_s3_become_verdicts_by_cohort(stream, model, capsys, caplog):
+    logged = {"messageType": "DATA_MESSAGE", "logEvents": [{"message": json.dumps(conversation("b", variant="new"))}]}
+    control = {"messageType": "CONTROL_MESSAGE", "logEvents": [{"message": "CWL CONTROL MESSAGE"}]}
+    envelopes = [gzip.compress(json.dumps(each).encode()) for each in (control, logged)]
+    stream.put(conversation("a", "u2", variant="control", dissatisfied=True), *envelopes)
+    in_file = [conversation("c", "u3", variant="control", issue=True), conversation("d", "u4", variant="new")]
+    stream.drop("logs/day 1+2.jsonl.gz", gzip.compress(json_lines(*in_file).encode()))
+    stream.pump()
+    assert Counter((v.assignments["winter"], v.dissatisfied, v.quality_issue) for v in stream.verdicts().values()) == {
+        ("control", True, False): 1,
+        ("control", False, True): 1,
+        ("new", False, False): 2,
+    }
+    assert model.count == 4
+    printed = "".join(capsys.readouterr()) + caplog.text
+    assert '"judged"' in printed and COMPLAINT not in printed
+
+
+def test_a_conversation_is_judged_once_it_is_quiet_and_again_after_a_late_turn(stream, model):
+    first, second = turns("Fix the parser.", "It is fixed.")
+    stream.put(conversation(ended=False, variant="new", messages=[first]))
+    stream.pump(400)
+    stream.put({"conversation_id": "c1", "offset": 1, "messages": [second]})
+    stream.pump(590)
+    assert (stream.verdicts()["c1"].status, model.count) == ("pending", 0)
+    stream.pump(20)
+    assert (stream.verdicts()["c1"].dissatisfied, model.count) == (False, 1)
+    stream.pump(3 * 86_400)
+    late = {"conversation_id": "c1", "offset": 2, "ended": True, "messages": turns(COMPLAINT)}
+    stream.put(late, late)
+    stream.pump(5)
+    [verdict] = stream.verdicts().values()
+    assert (verdict.dissatisfied, verdict.assignments) == (True, {"winter": "new"})
+    stream.put(late)
+    stream.pump()
+    assert model.count == 2
+
+
+def test_a_quiet_period_may_be_longer_than_the_longest_delay_of_sqs(model, aws):
+    play_judge(model)
+    with deployed(aws, conversations={"quiet_seconds": 86_400}) as stream:
+        stream.put(conversation(ended=False))
+        stream.pump(86_000)
+        assert model.count == 0
+        stream.pump(500)
+        assert stream.verdicts()["c1"].status == "judged"
