@@ -3,7 +3,8 @@
 from functools import partial
 from typing import Any
 
-from assay.insights.revalidation.job import RevalidateInput, revalidate
+from assay.insights.revalidation.job import revalidate
+from assay.insights.revalidation.setup import RevalidateInput
 from assay.jobs.tasks import work_alone
 from assay.runtime import current, seconds_left
 

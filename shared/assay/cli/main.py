@@ -23,6 +23,9 @@ _MODULES: list[str] = [
     "conversations",
     "experiment",
     "compare",
+    "diagnose",
+    "revalidate",
+    "calibrate",
 ]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)

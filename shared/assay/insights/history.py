@@ -54,7 +54,8 @@ class History(Generic[Kept]):
 
     def save(self, runtime: Runtime, result: Kept, folder: str = SHARED) -> Kept:
         """A result that holds one user's own system prompt is given that user's `folder`, and goes with it."""
-        result.small_model = runtime.settings.provider == "local"
+        if "small_model" not in result.model_fields_set:
+            result.small_model = runtime.settings.provider == "local"
         result.cost_usd = run_spend(runtime.items, result.run_id).cost_usd
         blob = f"{folder}/{self.job}/{result.run_id}.json"
         result = store_once(runtime.blobs, blob, result)

@@ -1,0 +1,132 @@
+"""`assay revalidate`: do the prompt and its fixes survive another model or effort?"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from assay.cli import insights
+from assay.cli.common import Concurrency, DryRun, Json, MaxCost, open_runtime, print_json
+from assay.cli.insights import Cohort, JudgeVersion, Since, Surface, Until
+from assay.errors import AssayError, InputError
+
+if TYPE_CHECKING:
+    from assay.insights.revalidation.setup import RevalidateInput
+    from assay.runtime import Runtime
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(revalidate)
+
+
+def revalidate(
+    context: typer.Context,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="The new model.")] = None,
+    baseline_model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The old model. The default is the one that most cases record.")
+    ] = None,
+    prompt: Annotated[Path | None, typer.Option(metavar="FILE", help="The new system prompt.")] = None,
+    baseline_prompt: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The control prompt. The default is what each case records.")
+    ] = None,
+    experiment: Annotated[str | None, typer.Option(metavar="ID", help="Take both prompts from an experiment.")] = None,
+    candidate: Annotated[str | None, typer.Option(metavar="NAME", help="Its cohort with the new prompt.")] = None,
+    effort: Annotated[list[str] | None, typer.Option(metavar="LEVEL", help="A new effort; repeat for several.")] = None,
+    baseline_effort: Annotated[str | None, typer.Option(metavar="LEVEL", help="The old effort.")] = None,
+    samples: Annotated[int, typer.Option(metavar="N", help="Replays of each case in each cell.")] = 3,
+    seed: Annotated[int, typer.Option(metavar="N", help="Another number draws fresh samples.")] = 0,
+    ablate: Annotated[bool, typer.Option("--ablate", help="Also remove one instruction at a time.")] = False,
+    recipes: Annotated[bool, typer.Option("--recipes", help="Rerun what the factory promoted, instead.")] = False,
+    agent: Annotated[
+        str | None, typer.Option(metavar="COMMAND", help="Your own agent writes each turn, on this machine.")
+    ] = None,
+    agent_version: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Reuse the agent's turns while this stays the same.")
+    ] = None,
+    regression_set: Annotated[
+        int | None, typer.Option("--set", metavar="N", help="A version of the regression set; by default the newest.")
+    ] = None,
+    rebuild: Annotated[bool, typer.Option("--rebuild", help="Build a new set, as the next six options do.")] = False,
+    cases: Annotated[int | None, typer.Option(metavar="N", help="The most cases in a new set; 100 by default.")] = None,
+    since: Since = None,
+    until: Until = None,
+    cohort: Cohort = None,
+    surface: Surface = None,
+    judge_version: JudgeVersion = None,
+    case: Annotated[
+        str | None, typer.Option(metavar="ID", help="Only print a case's turns in its last run; replay nothing.")
+    ] = None,
+    concurrency: Concurrency = None,
+    max_cost: MaxCost = None,
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Replay known complaints and successes on a new model, prompt or effort. A regression exits 1."""
+    from assay.cli.launch import launch
+    from assay.cli.revalidate_view import print_case, print_revalidation
+    from assay.documents import validate
+    from assay.insights.jobs import DEFINITIONS
+    from assay.insights.revalidation.job import estimate
+    from assay.insights.revalidation.results import REVALIDATIONS
+    from assay.insights.revalidation.setup import RevalidateInput
+
+    if agent is not None and recipes:
+        raise InputError("--agent replays conversations; it does not go with --recipes")
+    with open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime:
+        if case:
+            return print_case(runtime, case.strip(), as_json)
+        options = {
+            "model": model,
+            "baseline_model": baseline_model,
+            "prompt": insights.stored_prompt(runtime, prompt),
+            "baseline_prompt": insights.stored_prompt(runtime, baseline_prompt),
+            "experiment": experiment,
+            "candidate": candidate,
+            "efforts": [level for levels in effort or [] for level in levels.split(",")],
+            "baseline_effort": baseline_effort,
+            "samples": samples,
+            "seed": seed,
+            "ablate": ablate,
+            "recipes": recipes,
+            "regression_set": regression_set,
+            "rebuild": rebuild,
+            "cases": cases,
+            "selection": insights.selection(since, until, cohort, surface, judge_version),
+        }
+        given = validate(RevalidateInput, options, "options")
+        if dry_run:
+            return insights.print_estimate(estimate(runtime, given, own_agent=agent is not None), as_json)
+        if agent is None:
+            run_id, error = launch(runtime, "revalidate", DEFINITIONS["revalidate"], given)
+        else:
+            run_id, error = _with_agent(runtime, given, agent, agent_version)
+        if (result := REVALIDATIONS.get(runtime, run_id)) is None:
+            raise error or AssayError(f"the result of {run_id} has been erased")
+        if as_json:
+            print_json(result)
+        else:
+            print_revalidation(runtime, result)
+    if result.regression:
+        raise typer.Exit(1)
+    if error:
+        raise error
+    return None
+
+
+def _with_agent(
+    runtime: "Runtime", given: "RevalidateInput", command: str, version: str | None
+) -> tuple[str, AssayError | None]:
+    """The job's own function, called here: a command must never travel in a state machine's input."""
+    from assay.insights.revalidation import job
+    from assay.insights.revalidation.agent import CommandAgent
+    from assay.jobs.runs import Execution, start_run
+    from assay.records import new_run_id, now
+
+    given.run_id = run_id = new_run_id("revalidate")
+    agent = CommandAgent(runtime, command, version or run_id)
+    run = start_run(runtime, "revalidate", Execution(input=None, id=run_id, started=now()), given)
+    try:
+        job.revalidate(runtime, given, run, runtime.gateway.session(run_id, max_cost=run.max_cost), agent)
+    except AssayError as error:
+        return run_id, error
+    return run_id, None

@@ -1,0 +1,135 @@
+"""Prints a revalidation, and one of its cases."""
+
+from collections import Counter
+from textwrap import indent
+
+from assay.cli.common import print_json, print_table, say
+from assay.cli.compare import change
+from assay.cli.insights import one_line, print_ending
+from assay.conversations.rendering import message_text
+from assay.errors import InputError
+from assay.factory.gate import shown
+from assay.insights.revalidation.job import summary
+from assay.insights.revalidation.results import REVALIDATIONS, Comparison, Paired, Revalidation, evidence
+from assay.runtime import Runtime
+from assay.text import plural
+
+_LISTED = 5
+_METRICS = {
+    "failed": "Failed",
+    "failed_successes": "Failed, of successes",
+    "quality_issue": "Quality issue",
+    "dissatisfaction_risk": "Dissatisfaction risk",
+}
+_PAIRED = ["Cases", "Users", "Before", "After", "Change, points", "p"]
+
+
+def print_revalidation(runtime: Runtime, result: Revalidation) -> None:
+    if result.recipes:
+        _print_recipes(result)
+    else:
+        _print_cells(result)
+    for comparison in result.comparisons:
+        _print_comparison(result, comparison)
+    if result.ablations:
+        say("\nFailures with each instruction (before) and without it (after):")
+        ranked = sorted(result.ablations, key=lambda each: each.failed.difference or 0)
+        rows = [
+            [each.instruction_id, one_line(each.text, 60), *_paired(each.failed), each.effect.replace("_", " ")]
+            for each in ranked
+        ]
+        print_table(["Id", "Instruction", *_PAIRED, "Effect"], rows, right=_PAIRED)
+        say("No measurable use is about these cases only, and an instruction may guard against what they lack.")
+    if any(each.judged < each.samples for each in result.cells) or result.incomplete:
+        _print_unjudged(runtime, result)
+    print_ending(result)
+    say(summary(result))
+
+
+def _print_cells(result: Revalidation) -> None:
+    kinds = Counter(each.kind for each in result.cases)
+    gone = f" Erased or expired: {result.gone}." if result.gone else ""
+    say(
+        f"Regression set {result.regression_set}: {plural(len(result.cases), 'case')} ({kinds['complaint']} of a "
+        f"complaint, {kinds['success']} of a success), {plural(result.samples, 'sample')} a cell.{gone}\n"
+    )
+    numbers = ["Judged", "Failed", "Quality issue", "Dissat. risk", "Tokens in", "out", "ms", "$ a turn"]
+    rows = [
+        [
+            each.name,
+            f"{each.judged} of {each.samples}",
+            *(_number(rate, ".0%") for rate in (each.failed, each.quality_issue, each.dissatisfaction_risk)),
+            *(_number(use, ",.0f") for use in (each.input_tokens, each.output_tokens, each.latency_ms)),
+            _number(each.cost_usd, ".5f"),
+        ]
+        for each in result.cells
+    ]
+    print_table(["Cell", *numbers], rows, right=numbers)
+
+
+def _print_comparison(result: Revalidation, comparison: Comparison) -> None:
+    say(f"\n{comparison.title}{' REGRESSION' * comparison.regression}")
+    say(f"Before: {comparison.before}. After: {comparison.after}.")
+    say("Cases: " + ", ".join(f"{count} {name.replace('_', ' ')}" for name, count in comparison.counts.items()) + ".")
+    rows = [[_METRICS[name], *_paired(each), each.conclusion] for name, each in comparison.metrics.items()]
+    print_table(["", *_PAIRED, "Conclusion"], rows, right=_PAIRED)
+    regressed = [each.conversation_id for each in result.cases if comparison.changes[each.id] == "regressed"]
+    if regressed:
+        more = f" and {len(regressed) - _LISTED} more" if len(regressed) > _LISTED else ""
+        say(f"Regressed: {', '.join(regressed[:_LISTED])}{more}. `assay revalidate --case ID` shows the turns.")
+
+
+def _print_unjudged(runtime: Runtime, result: Revalidation) -> None:
+    found = filter(None, (evidence(runtime, result.run_id, ref) for ref in result.cases))
+    samples = (each for _, replays in found for cell in replays.cells.values() for each in cell)
+    reasons = Counter(one_line(each.critique) for each in samples if each.failed is None)
+    if reasons:
+        say(f"\n{plural(reasons.total(), 'sample')} unjudged, and in no rate:")
+    for reason, count in reasons.most_common(3):
+        say(f"  {count}: {reason}")
+
+
+def _print_recipes(result: Revalidation) -> None:
+    rows = [
+        [
+            f"{each.id} v{each.version}",
+            each.runner + (f", {each.effort} effort" if each.effort else ""),
+            shown(each.overall_before),
+            "-" if each.overall is None else shown(each.overall),
+            each.status.replace("_", " "),
+            one_line("; ".join(each.reasons), 100),
+        ]
+        for each in sorted(result.recipes, key=lambda each: each.status == "passes")
+    ]
+    print_table(["Item", "Runner", "Before", "Now", "Gate", "Why"], rows, right=["Before", "Now"])
+
+
+def print_case(runtime: Runtime, name: str, as_json: bool) -> None:
+    """`name` is a case's id, or its conversation's."""
+    runs = ((run, ref) for run in REVALIDATIONS.all(runtime) for ref in run.cases)
+    run, ref = next((each for each in runs if name in (each[1].id, each[1].conversation_id)), (None, None))
+    if run is None or ref is None:
+        raise InputError(f"no revalidation has replayed {name!r}; `assay revalidate --json` lists its cases")
+    if (found := evidence(runtime, run.run_id, ref)) is None:
+        raise InputError(f"the conversation of {name!r} has been erased or has expired")
+    case, replays = found
+    if as_json:
+        print_json({"run_id": run.run_id, "case": case, "cells": replays.cells})
+        return
+    say(f'{ref.conversation_id} in {run.run_id}\n{case.summary}\nEvidence: "{case.quote}"')
+    say(f"\nThe recorded turn, message {len(case.messages)}\n{indent(message_text(case.original), '    ')}")
+    for cell, samples in replays.cells.items():
+        say(f"\n{cell}")
+        for each in samples:
+            outcome = {True: "failed", False: "passed", None: "unjudged"}[each.failed]
+            say(f"  {outcome}: {one_line(each.critique, 500)}\n{indent(each.text, '    ')}")
+
+
+def _paired(test: Paired) -> list[object]:
+    rates = [_number(rate, ".0%") for rate in (test.before, test.after)]
+    p_value = "<0.001" if test.p_value < 0.001 else f"{test.p_value:.3f}"
+    return [test.cases, test.users, *rates, change(test.difference, test.interval, "+.0f"), p_value]
+
+
+def _number(value: float | None, spec: str) -> str:
+    return "-" if value is None else format(value, spec)

@@ -1,0 +1,59 @@
+"""Precision, recall and kappa from a weighted sample of labels."""
+
+import random
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from assay.experiments.judge_errors import Stratum
+from assay.insights.calibration.results import Agreement
+
+CELLS = ("true_positive", "false_positive", "false_negative", "true_negative")
+_DRAWS = 2000
+_PRIOR = 0.5
+
+
+def cell(judged: bool, label: bool) -> str:
+    return f"{'true' if judged == label else 'false'}_{'positive' if judged else 'negative'}"
+
+
+def _kappa(tp: float, fp: float, fn: float, tn: float) -> tuple[float, float]:
+    return 2 * (tp * tn - fp * fn), (tp + fp) * (fp + tn) + (tp + fn) * (fn + tn)
+
+
+_MEASURES: dict[str, Callable[[float, float, float, float], tuple[float, float]]] = {
+    "precision": lambda tp, fp, fn, tn: (tp, tp + fp),
+    "recall": lambda tp, fp, fn, tn: (tp, tp + fn),
+    "kappa": _kappa,
+    "accuracy": lambda tp, fp, fn, tn: (tp + tn, tp + fp + fn + tn),
+}
+
+
+def agreement(strata: Sequence[Stratum]) -> Agreement:
+    """95% intervals, from draws of each stratum's confusion table under Jeffreys' prior.
+
+    Resampling the labels would give no width to a judge whose misses happen not to be in the sample.
+    """
+    counts = [[getattr(stratum, name) for name in CELLS] for stratum in strata]
+    table = [sum(s.weight * row[at] for s, row in zip(strata, counts, strict=True)) for at in range(4)]
+    chance = random.Random(0)
+    draws = [_draw(strata, counts, chance) for _ in range(_DRAWS)]
+    fields: dict[str, Any] = {name: sum(row[at] for row in counts) for at, name in enumerate(CELLS)}
+    for name, measure in _MEASURES.items():
+        top, bottom = measure(*table)
+        fields[name] = fields[f"{name}_interval"] = None
+        if bottom:
+            values = sorted(above / below for above, below in (measure(*draw) for draw in draws) if below)
+            edge, fields[name] = len(values) // 40, top / bottom
+            fields[f"{name}_interval"] = (min(values[edge], top / bottom), max(values[-1 - edge], top / bottom))
+    return Agreement(n=sum(map(sum, counts)), **fields)
+
+
+def _draw(strata: Sequence[Stratum], counts: list[list[int]], chance: random.Random) -> list[float]:
+    table = [0.0] * 4
+    for stratum, row in zip(strata, counts, strict=True):
+        # In a stratum that the judge's answer defines, the cells of its other answer cannot occur.
+        possible = [len(strata) == 1 or any(half) for half in (row[:2], row[2:])]
+        shares = [chance.gammavariate(count + _PRIOR, 1) * possible[at // 2] for at, count in enumerate(row)]
+        scale = stratum.weight * sum(row) / sum(shares)
+        table = [total + share * scale for total, share in zip(table, shares, strict=True)]
+    return table

@@ -1,0 +1,137 @@
+"""Reads a team's labels: of conversations, or of outputs, graded or in pairs."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, JsonValue
+
+from assay.documents import read_documents
+from assay.errors import InputError
+from assay.records import Record
+from assay.tables import Table, cell_text, column_name, is_flag, open_table
+from assay.text import did_you_mean
+
+MAX_ROWS = 20_000
+SIGNALS = ("dissatisfied", "quality_issue", "confirmed")
+_OWN = ("conversation_id", "sample", "transcript")
+_SIDES = {"1": 0, "a": 0, "output_1": 0, "2": 1, "b": 1, "output_2": 1}
+
+
+class Labels(Record):
+    rows: dict[str, dict[str, bool]]
+    sample: str | None = None
+    """The exported sample that they fill in."""
+    ignored: list[str] = []
+
+
+class Output(BaseModel):
+    row: int
+    task: str
+    input: JsonValue
+    outputs: list[JsonValue]
+    better: int | None = None
+    good: bool | None = None
+    score: float | None = None
+
+
+class Outputs(Record):
+    rows: list[Output]
+
+
+def holds_outputs(path: Path) -> bool:
+    with suppress(InputError), _open(path, ["input"]) as table:
+        return not table.has("conversation_id")
+    return False
+
+
+def read_labels(path: Path, dimensions: Sequence[str]) -> Labels:
+    known = [*SIGNALS, *dimensions]
+    with _open(path, ["conversation_id"]) as table:
+        metrics = [name for name in known if name in table.columns]
+        others = [name for name in table.columns if name not in (*known, *_OWN)]
+        flags = [name for name in others if all(map(is_flag, table.sample(name)))]
+        labels = Labels(rows={}, ignored=[name + did_you_mean(name, known) for name in flags])
+        if not metrics:
+            hint = "".join(did_you_mean(name, known) for name in others)
+            raise InputError(f"{path}: no column is a signal or a dimension{hint}; name one of: {', '.join(known)}")
+        for number, (name, sample, *cells) in _rows(table, ["conversation_id", "sample", *metrics]):
+            given = {metric: table.flag(cell, number, metric) for metric, cell in zip(metrics, cells, strict=True)}
+            said = {metric: flag for metric, flag in given.items() if flag is not None}
+            if not said:
+                continue
+            if not (name := cell_text(name).removeprefix("'")):
+                raise table.error(number, "has labels but no conversation_id")
+            if exported := re.fullmatch(r"sample-([0-9a-f]{32})", cell_text(sample).lower()):
+                if labels.sample not in (None, exported[1]):
+                    raise table.error(number, "is from another exported sample, with other weights; use one at a time")
+                labels.sample = exported[1]
+            earlier = labels.rows.setdefault(name, {})
+            if any(earlier.setdefault(metric, flag) != flag for metric, flag in said.items()):
+                raise table.error(number, f"{name} has other labels on an earlier row; keep one")
+    if not labels.rows:
+        raise InputError(f"{path}: holds no label yet; write 1 or 0 under {' and '.join(metrics)}")
+    return labels
+
+
+def read_outputs(path: Path) -> Outputs:
+    with _open(path, ["input"]) as table:
+        paired = table.has("output_1")
+        texts = ["output_1", "output_2"] if paired else ["output"]
+        grade = "score" if not paired and table.has("score") else "label"
+        table.require([*texts, grade])
+        rows = []
+        for number, (task, given, label, *outputs) in _rows(table, ["task", "input", grade, *texts]):
+            if not (said := cell_text(label)):
+                continue
+            task = cell_text(task) or "Do what the input asks."
+            row = Output(row=number, task=task, input=given, outputs=outputs)
+            if paired:
+                row.better = _SIDES.get(column_name(said).removesuffix(".0"))
+                if row.better is None:
+                    raise table.error(number, f"label is {said[:40]!r}; write 1 or 2, for the better output")
+            elif grade == "score":
+                row.score = _score(table, number, said)
+            elif (good := table.flag(label, number, "label")) is None:
+                continue
+            else:
+                row.good = good
+            rows.append(row)
+    if not rows:
+        raise InputError(f"{path}: no row has a {grade}")
+    if grade == "score" and max(row.score or 0 for row in rows) <= 10:
+        raise InputError(f"{path}: no score is over 10; rescale them to 0-100, or give a 0/1 `label` column instead")
+    return Outputs(rows=rows)
+
+
+def _score(table: Table, number: int, text: str) -> float:
+    score = math.nan
+    with suppress(ValueError):
+        score = float(text.replace(",", ".").removesuffix("%"))
+    if not 0 <= score <= 100:
+        raise table.error(number, f"score is {text[:40]!r}; write a number from 0 to 100")
+    return score
+
+
+def _rows(table: Table, names: Sequence[str]) -> Iterator[tuple[int, tuple[Any, ...]]]:
+    for count, row in enumerate(table.rows(names)):
+        if count == MAX_ROWS:
+            raise InputError(f"{table.source}: has over {MAX_ROWS:,} rows; a random sample of them says as much")
+        yield row
+
+
+@contextmanager
+def _open(path: Path, required: Sequence[str]) -> Iterator[Table]:
+    if path.suffix.lower() != ".json":
+        with open_table(path, required) as table:
+            yield table
+        return
+    rows = read_documents(path)[0]
+    if not isinstance(rows, list):
+        raise InputError(f"{path}: should be a list of objects, one for each row")
+    table = Table(str(path), enumerate(rows, 1))
+    table.require(required)
+    yield table

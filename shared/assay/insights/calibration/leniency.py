@@ -1,0 +1,73 @@
+"""Degrades the stored outputs of promoted recipes by code. A judge worth trusting then fails them at the gate."""
+
+from collections.abc import Iterator
+from math import ceil
+from typing import Any, get_args
+
+from assay.factory.gate import decide
+from assay.factory.registry import Registry, Version
+from assay.factory.results import CaseRun
+from assay.factory.stages import judge
+from assay.factory.work import Work
+from assay.insights.calibration.results import Calibration, Degradation, Degraded
+from assay.llm.errors import Unusable
+from assay.parallel import in_order
+from assay.runtime import Runtime
+
+Trial = tuple[Version, Degradation, list[CaseRun]]
+
+
+def recipes(runtime: Runtime) -> list[Version]:
+    """Those that passed the gate by themselves."""
+    registry = Registry(runtime)
+    versions = (registry.read(entry) for entry in registry.entries() if entry.kind == "recipe")
+    return [version for version in versions if version.trial.decision.passed]
+
+
+def trials(versions: list[Version]) -> Iterator[Trial]:
+    """The outputs keep their schema check, so that only the judge can fail them."""
+    for version in versions:
+        runs = version.trial.runs.runs
+        outputs = [run.output for run in runs]
+        for degradation in get_args(Degradation):
+            changed = _degraded(outputs, degradation)
+            if degradation == "intact" or changed != outputs:
+                pairs = zip(runs, changed, strict=True)
+                yield version, degradation, [run.model_copy(update={"output": output}) for run, output in pairs]
+
+
+def leniency(work: Work, versions: list[Version], run_id: str, lanes: int) -> Calibration:
+    def one(trial: Trial) -> Degraded:
+        version, degradation, changed = trial
+        runs = version.trial.runs.model_copy(update={"runs": changed})
+        try:
+            decision = decide(runs, judge(work, version.spec, runs), work.settings.gate)
+        except Unusable:
+            return Degraded(id=version.spec.id, degradation=degradation, passed=None, overall=None)
+        return Degraded(id=version.spec.id, degradation=degradation, passed=decision.passed, overall=decision.overall)
+
+    rows = in_order(one, trials(versions), lanes)
+    result = Calibration(run_id=run_id, kind="leniency", judge_model=work.model("judge"), rows=len(rows), leniency=rows)
+    result.unjudged = sum(each.passed is None for each in rows)
+    if strict := sum(each.degradation == "intact" and each.passed is False for each in rows):
+        result.notes.append(
+            f"This judge fails {strict} of the intact recipes too, so failing them degraded says little."
+        )
+    return result
+
+
+def _degraded(outputs: list[Any], degradation: Degradation) -> list[Any]:
+    if degradation == "swapped":
+        return [*outputs[1:], *outputs[:1]]
+    share = {"intact": 1, "cut": 0.25, "emptied": 0}[degradation]
+    return [_shortened(output, share) for output in outputs]
+
+
+def _shortened(value: Any, share: float) -> Any:
+    if isinstance(value, dict):
+        return {name: _shortened(each, share) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_shortened(each, share) for each in value[: ceil(len(value) * share)]]
+    if isinstance(value, str):
+        return value[: ceil(len(value) * share)]
+    return value if share else None

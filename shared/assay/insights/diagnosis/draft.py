@@ -1,0 +1,45 @@
+"""The experiment file that a diagnosis proposes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean, pstdev
+
+import yaml
+
+from assay.experiments.design import Candidate
+from assay.records import now
+
+_HEAD = """\
+# A draft from `assay diagnose`. Each candidate tests a hypothesis that a model proposed: read it, edit or delete it.
+# Set the two thresholds to what matters to you, then run `assay experiment create` on this file.
+# The rates and activity under `traffic` are those of the diagnosed conversations.
+"""
+
+
+class _Dumper(yaml.SafeDumper):
+    pass
+
+
+_Dumper.add_representer(
+    str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
+)
+
+
+def draft(prompt: str, candidates: Sequence[Candidate], activity: Counter[str], flagged: Counter[str]) -> str:
+    """`activity` counts each user's judged conversations, and `flagged` the conversations with each signal."""
+    judged, mean = activity.total(), fmean(activity.values())
+    # A rate of 0 or 1 would leave nothing to plan with.
+    rates = {name: min(max(flagged[name] / judged, 0.001), 0.999) for name in ("dissatisfied", "quality_issue")}
+    fields = {
+        "id": f"diagnosis-{now():%Y-%m-%d}",
+        "effect_of_interest": "30%",
+        "tolerable_harm": "5 points",
+        "traffic": {
+            **{name: round(rate, 4) for name, rate in rates.items()},
+            "conversations_per_user": round(mean, 1),
+            "activity_spread": min(round(pstdev(activity.values()) / mean, 1), 100),
+        },
+        "candidates": [each.model_dump(exclude_none=True, exclude={"settings"}) for each in candidates],
+        "control": {"prompt": prompt},
+    }
+    return _HEAD + yaml.dump(fields, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)

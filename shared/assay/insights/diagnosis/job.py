@@ -1,0 +1,199 @@
+"""A diagnosis from start to end. The model names and sorts; every count is made here."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from heapq import nlargest
+
+from pydantic import Field
+
+from assay.conversations.models import JudgeVersion
+from assay.conversations.store import ConversationStore, user_folder
+from assay.errors import AssayError, InputError
+from assay.insights.diagnosis import categories
+from assay.insights.diagnosis.categories import MIN_FINDINGS, Category, Found
+from assay.insights.diagnosis.draft import draft
+from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef, Trend
+from assay.insights.diagnosis.tracing import trace, tracing_request
+from assay.insights.inputs import InputId, Prompt, PromptFile, erase_if_forgotten, get_input, recorded_prompt
+from assay.insights.instructions import split
+from assay.insights.selection import Selection
+from assay.jobs.runs import JobInput, Run
+from assay.llm.errors import Unusable
+from assay.llm.gateway import Session
+from assay.llm.prices import Spend
+from assay.parallel import in_order
+from assay.records import digest
+from assay.runtime import Runtime
+from assay.text import plural
+
+_PROMPTS_READ = 200
+_EXAMPLES = 8
+
+
+class DiagnoseInput(JobInput):
+    selection: Selection = Selection()
+    prompt: InputId | None = None
+    top: int = Field(default=5, ge=1, le=50)
+
+
+@dataclass
+class _Gathered:
+    judge: JudgeVersion
+    findings: list[Found] = field(default_factory=list)
+    activity: Counter[str] = field(default_factory=Counter)
+    flagged: Counter[str] = field(default_factory=Counter)
+    unjudged: int = 0
+    conversations: list[tuple[datetime, str]] = field(default_factory=list)
+
+
+def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session) -> str:
+    seen = _gather(runtime, given.selection)
+    prompt = _prompt(runtime, given, seen, run.concurrency)
+    failure = categories.categorise(runtime, session, seen.findings, run.concurrency)
+    members: dict[str | None, list[Found]] = defaultdict(list)
+    for found in seen.findings:
+        members[found.category].append(found)
+    known = categories.known_categories(runtime.items)
+    complaints = [_counted(each, members[each.id]) for each in known if each.id in members]
+    complaints.sort(key=lambda each: (-each.users, -each.conversations, each.id))
+    _add_trends(runtime, given.selection, seen.judge, complaints)
+
+    def explain(ranked: tuple[int, Complaint]) -> str | None:
+        rank, complaint = ranked
+        if complaint.conversations < 2:
+            complaint.untraced = "one conversation is not a pattern"
+        elif rank >= given.top:
+            complaint.untraced = f"it is not among the top {given.top}"
+        else:
+            lines = sorted({found.line for found in _examples(members[complaint.id])})
+            try:
+                complaint.hypothesis = trace(session, prompt, complaint, lines)
+            except Unusable as error:
+                complaint.untraced = str(error)
+                return f"{complaint.name} could not be traced: {error}"
+        return None
+
+    try:
+        failures = list(filter(None, [failure, *in_order(explain, enumerate(complaints), run.concurrency)]))
+        candidates = [each.hypothesis.candidate for each in complaints if each.hypothesis and each.hypothesis.candidate]
+        notes = [f"Incomplete: {each}." for each in failures]
+        if prompt.share:
+            notes.append(f"Prompts differ: {prompt.share} recent conversations had this one. --prompt sets another.")
+        diagnosis = Diagnosis(
+            run_id=run.run_id,
+            notes=notes,
+            selection=given.selection,
+            judge_version=seen.judge.version,
+            model=runtime.settings.model_for("author"),
+            users=len(seen.activity),
+            conversations=seen.activity.total(),
+            unjudged=seen.unjudged,
+            findings=len(seen.findings),
+            uncategorised=len(members[None]),
+            prompt=prompt.text,
+            prompt_source="file" if given.prompt else "recorded",
+            instructions=split(prompt.text),
+            categories=complaints,
+            draft=draft(prompt.text, candidates, seen.activity, seen.flagged) if candidates else None,
+        )
+        DIAGNOSES.save(runtime, diagnosis, prompt.folder)
+    finally:
+        erase_if_forgotten(runtime, prompt.folder)
+    if failures:
+        raise AssayError(f"{failures[0]}. The same command tries that again")
+    ranking = "; ".join(f"{each.id}: {plural(each.users, 'user')}" for each in complaints[: given.top])
+    return f"{plural(len(seen.findings), 'finding')}. {ranking or 'No complaint recurs'}."
+
+
+def estimate(runtime: Runtime, given: DiagnoseInput) -> Spend:
+    """One round of naming and sorting, and a trace for each of the top categories."""
+    lanes = runtime.settings.concurrency
+    seen = _gather(runtime, given.selection)
+    prompt = _prompt(runtime, given, seen, lanes)
+    categories.recall(runtime, seen.findings, lanes)
+    known = categories.known_categories(runtime.items)
+    requests = [categories.sorting_request(batch, known) for batch in categories.batches(seen.findings)]
+    requests += [categories.naming_request(seen.findings, known)] if requests else []
+    requests += [tracing_request(prompt, "", [found.line for found in seen.findings[:_EXAMPLES]])] * given.top
+    return runtime.gateway.estimate(requests)
+
+
+def _gather(runtime: Runtime, selection: Selection) -> _Gathered:
+    seen = _Gathered(selection.judge(runtime.items))
+    for verdict in selection.verdicts(runtime.items, seen.judge):
+        if verdict.status != "judged":
+            seen.unjudged += 1
+            continue
+        folder = user_folder(verdict.user_id, verdict.conversation_id)
+        seen.activity[folder] += 1
+        seen.flagged.update(name for name in ("dissatisfied", "quality_issue") if verdict.outcome(name))
+        seen.findings += [Found(folder, verdict.conversation_id, finding) for finding in verdict.findings]
+        if verdict.findings:
+            seen.conversations.append((verdict.timestamp, verdict.conversation_id))
+    if len(seen.findings) < MIN_FINDINGS:
+        more = "Widen the selection, or ingest more" if selection.describe() else "Ingest more conversations"
+        more += f"; `assay conversations rejudge` retries the {seen.unjudged:,} unjudged" if seen.unjudged else ""
+        raise InputError(
+            f"too few findings to group: {len(seen.findings)} in {plural(seen.activity.total(), 'judged conversation')}"
+            f"{selection.describe()}, and it takes {MIN_FINDINGS}. {more}"
+        )
+    return seen
+
+
+def _prompt(runtime: Runtime, given: DiagnoseInput, seen: _Gathered, lanes: int) -> Prompt:
+    if given.prompt:
+        return Prompt(get_input(runtime.blobs, given.prompt, PromptFile).text)
+    store = ConversationStore(runtime.blobs, runtime.items)
+
+    def read(name: str) -> tuple[str, str | None]:
+        conversation = store.load(name)
+        return (user_folder(conversation.user_id, name), conversation.system_prompt) if conversation else ("", None)
+
+    prompt = recorded_prompt(in_order(read, [name for _, name in nlargest(_PROMPTS_READ, seen.conversations)], lanes))
+    if prompt is None:
+        raise InputError(
+            "these conversations record no system prompt, so there are no instructions to trace. "
+            "Give it with --prompt FILE, or log it as `system_prompt`"
+        )
+    return prompt
+
+
+def _counted(category: Category, findings: Sequence[Found]) -> Complaint:
+    return Complaint(
+        **dict(category),
+        users=len({found.folder for found in findings}),
+        conversations=len({found.conversation_id for found in findings}),
+        findings=len(findings),
+        dimensions=dict(Counter(found.finding.dimension for found in findings).most_common()),
+        new=True,
+        examples=[
+            FindingRef(
+                conversation_id=each.conversation_id, **each.finding.model_dump(include={"dimension", "message"})
+            )
+            for each in _examples(findings)
+        ],
+    )
+
+
+def _examples(findings: Sequence[Found]) -> list[Found]:
+    """One from each of a few users, picked by hash so that a rerun picks the same."""
+    by_user = {found.folder: found for found in sorted(findings, key=lambda found: digest(found.key))}
+    return list(by_user.values())[:_EXAMPLES]
+
+
+def _add_trends(runtime: Runtime, selection: Selection, judge: JudgeVersion, complaints: Sequence[Complaint]) -> None:
+    compared = False
+    for earlier in DIAGNOSES.all(runtime):
+        users = {each.id: each.users for each in earlier.categories}
+        alike = (earlier.selection.cohort, earlier.selection.surface) == (selection.cohort, selection.surface)
+        comparable = alike and earlier.judge_version == judge.version and not compared
+        for complaint in complaints:
+            complaint.new &= complaint.id not in users
+            if comparable:
+                before = users.get(complaint.id, 0)
+                complaint.previous = Trend(run_id=earlier.run_id, users=before, of_users=earlier.users)
+        compared |= comparable
+        if compared and not any(each.new for each in complaints):
+            return

@@ -1,0 +1,67 @@
+"""What a job is given by reference, since a state carries ids and never documents."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from assay.conversations.store import ConversationStore
+from assay.errors import InputError
+from assay.insights.history import SHARED
+from assay.records import Record, digest
+from assay.runtime import Runtime
+from assay.storage.ports import Blobs, Stored, delete_folder, load_blob, store_once
+
+InputId = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+
+
+class PromptFile(Record):
+    text: str
+
+
+def put_input(blobs: Blobs, record: Record) -> str:
+    name = digest(record)
+    store_once(blobs, f"{SHARED}/inputs/{name}.json", record)
+    return name
+
+
+def get_input(blobs: Blobs, name: str, model: type[Stored]) -> Stored:
+    record = load_blob(blobs, f"{SHARED}/inputs/{name}.json", model)
+    if record is None:
+        raise InputError(f"no input {name} is stored; give the file to the command line, which stores it")
+    return record
+
+
+@dataclass(frozen=True)
+class Prompt:
+    text: str
+    folder: str = SHARED
+    """Where whatever quotes it belongs."""
+    share: str = ""
+    """For a recorded prompt that not every conversation had: how many did."""
+
+
+def recorded_prompt(recorded: Iterable[tuple[str, str | None]]) -> Prompt | None:
+    """The commonest of the prompts, each given with its user's folder.
+
+    One that only one user had may hold their paths and notes, so it stays theirs.
+    """
+    folders: dict[str, list[str]] = defaultdict(list)
+    for folder, text in recorded:
+        if text and text.strip():
+            folders[text].append(folder)
+    if not folders:
+        return None
+    text, users = max(folders.items(), key=lambda pair: len(pair[1]))
+    share = f"{len(users):,} of {sum(map(len, folders.values())):,}" if len(folders) > 1 else ""
+    return Prompt(text, SHARED if len(set(users)) > 1 else users[0], share)
+
+
+def erase_if_forgotten(runtime: Runtime, folder: str) -> bool:
+    """Call after writing to a user's folder: they may have been erased meanwhile."""
+    if folder == SHARED or ConversationStore(runtime.blobs, runtime.items).wanted(folder):
+        return False
+    delete_folder(runtime.blobs, folder)
+    return True

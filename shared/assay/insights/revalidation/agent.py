@@ -1,0 +1,93 @@
+"""A team's own agent, as a command that reads a conversation and prints the next turn.
+
+Only the command line makes one. No job input can name a command, so no state machine can run one.
+"""
+
+import json
+import shlex
+import shutil
+import subprocess
+import time
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from assay.documents import problems
+from assay.errors import InputError
+from assay.insights.revalidation.cases import Loaded
+from assay.llm.calls import Reply, Request, ToolCall, Usage
+from assay.llm.errors import Unusable
+from assay.records import digest
+from assay.runtime import Runtime
+from assay.storage.ports import load_blob, store_once
+
+_TIMEOUT = 600
+
+
+class _Call(BaseModel):
+    name: str
+    arguments: dict[str, Any] = {}
+
+
+class _Turn(BaseModel):
+    content: str | None = None
+    tool_calls: list[_Call] | None = None
+    usage: Usage = Usage()
+    cost_usd: float | None = None
+
+
+class CommandAgent:
+    def __init__(self, runtime: Runtime, command: str, version: str) -> None:
+        """Its turns are stored under `version`, since Assay cannot see when the command's code changes."""
+        try:
+            self._arguments = shlex.split(command)
+        except ValueError as error:
+            raise InputError(f"--agent: {error}; check its quotes") from None
+        if not self._arguments or not shutil.which(self._arguments[0]):
+            raise InputError(f"--agent: {command!r} does not start with a program that can be run; check its path")
+        self._blobs, self._version = runtime.blobs, version
+        self._timeout = runtime.settings.call_timeout or _TIMEOUT
+
+    def __call__(self, loaded: Loaded, request: Request) -> Reply:
+        given = {
+            "system_prompt": request.system,
+            "model": request.model,
+            "effort": request.effort,
+            **loaded.case.model_dump(mode="json", include={"messages", "tools"}),
+        }
+        key = f"{request.scope}/{digest(self._arguments, self._version, given, request.sample)}.json"
+        return load_blob(self._blobs, key, Reply) or store_once(self._blobs, key, self._run(json.dumps(given)))
+
+    def _run(self, given: str) -> Reply:
+        started = time.monotonic()
+        try:
+            ran = subprocess.run(
+                self._arguments,
+                input=given,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=self._timeout,
+            )
+        except subprocess.TimeoutExpired:
+            raise Unusable(f"the agent took over {self._timeout:g} s; ASSAY_CALL_TIMEOUT allows more") from None
+        except OSError as error:
+            raise InputError(f"--agent: {self._arguments[0]}: {error.strerror}") from None
+        if ran.returncode:
+            raise Unusable(f"the agent ended with status {ran.returncode}: {ran.stderr.strip()[-300:]}")
+        try:
+            turn = _Turn.model_validate_json(ran.stdout)
+        except ValidationError as error:
+            if error.errors()[0]["loc"]:
+                raise Unusable(f"the agent's JSON does not fit: {problems(error)[0]}") from None
+            turn = _Turn()
+        if not turn.model_fields_set & {"content", "tool_calls"}:
+            turn = _Turn(content=ran.stdout)
+        return Reply(
+            text=turn.content or "",
+            tool_calls=[ToolCall(id="", **dict(call)) for call in turn.tool_calls or []],
+            stop="complete",
+            usage=turn.usage,
+            cost_usd=turn.cost_usd,
+            latency_ms=round((time.monotonic() - started) * 1000),
+        )

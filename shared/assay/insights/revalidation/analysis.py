@@ -1,0 +1,116 @@
+"""From samples to cells, comparisons and ablations. An unjudged sample is in no rate."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean
+from typing import get_args
+
+from assay.insights.revalidation.cases import Loaded
+from assay.insights.revalidation.grid import Grid
+from assay.insights.revalidation.paired import paired
+from assay.insights.revalidation.results import (
+    Ablation,
+    CaseResult,
+    Cell,
+    Change,
+    Comparison,
+    Metric,
+    Replay,
+    Replays,
+    Tally,
+)
+
+Played = Sequence[tuple[Loaded, Replays]]
+_SECONDARY: tuple[Metric, ...] = ("quality_issue", "dissatisfaction_risk")
+
+
+def cells(grid: Grid, played: Played) -> Iterator[Cell]:
+    for name, configuration in grid.cells.items():
+        cases = [replays.cells[name] for _, replays in played]
+        samples = [each for case in cases for each in case]
+        answered = [each for each in samples if each.answered]
+        priced = all(each.cost_usd is not None for each in answered)
+        yield Cell(
+            name=name,
+            model=configuration.model,
+            prompt=grid.prompt_name(configuration),
+            effort=configuration.effort,
+            samples=len(samples),
+            judged=sum(each.failed is not None for each in samples),
+            **{flag: _mean(_rate(case, flag) for case in cases) for flag in ("failed", *_SECONDARY)},
+            **{use: _rate(answered, use) for use in ("input_tokens", "output_tokens", "latency_ms")},
+            cost_usd=_rate(answered, "cost_usd") if priced else None,
+        )
+
+
+def case_results(grid: Grid, played: Played) -> Iterator[CaseResult]:
+    for loaded, replays in played:
+        flags = {name: [each.failed for each in replays.cells[name]] for name in grid.cells}
+        tallies = {name: Tally(judged=len(f) - f.count(None), failed=f.count(True)) for name, f in flags.items()}
+        yield CaseResult(**dict(loaded.ref), cells=tallies)
+
+
+def comparisons(grid: Grid, played: Played) -> Iterator[Comparison]:
+    """Successes get a test of their own, or fixing old complaints could hide breaking what worked."""
+    successes = [each for each in played if each[0].ref.kind == "success"]
+    primary: dict[Metric, Played] = {"failed": played}
+    if 0 < len(successes) < len(played):
+        primary["failed_successes"] = successes
+    deciding = sum(question != "prompt_before" for question, *_ in grid.questions)
+    for question, title, before, after in grid.questions:
+        metrics = {
+            name: paired(_pairs(cases, before, after, "failed"), deciding * len(primary))
+            for name, cases in primary.items()
+        }
+        worse = any(each.conclusion == "worse" for each in metrics.values())
+        for name in _SECONDARY:
+            metrics[name] = paired(_pairs(played, before, after, name), deciding * len(_SECONDARY))
+        changes = {loaded.ref.id: _change(replays.cells[before], replays.cells[after]) for loaded, replays in played}
+        counts = Counter(changes.values())
+        yield Comparison(
+            question=question,
+            title=title,
+            before=before,
+            after=after,
+            metrics=metrics,
+            counts={name: counts[name] for name in get_args(Change)},
+            changes=changes,
+            regression=worse and question != "prompt_before",
+        )
+
+
+def ablations(grid: Grid, played: Played) -> Iterator[Ablation]:
+    for instruction, whole, lacking in grid.ablations:
+        test = paired(_pairs(played, whole, lacking, "failed"), len(grid.ablations))
+        effect = {"better": "removal_helps", "worse": "needed", "inconclusive": "no_measurable_use"}[test.conclusion]
+        # An interval that excludes nothing is no measurement.
+        untested = test.interval == (-1, 1)
+        yield Ablation(
+            instruction_id=instruction.id, text=instruction.text, failed=test, effect="untested" if untested else effect
+        )
+
+
+def _change(before: list[Replay], after: list[Replay]) -> Change:
+    """A case fails in a cell when at least half of its judged samples do."""
+    was, now = _rate(before, "failed"), _rate(after, "failed")
+    if was is None or now is None:
+        return "unjudged"
+    if was >= 0.5:
+        return "still_failing" if now >= 0.5 else "fixed"
+    return "regressed" if now >= 0.5 else "unchanged"
+
+
+def _pairs(played: Played, before: str, after: str, flag: str) -> Iterator[tuple[str, float, float]]:
+    for loaded, replays in played:
+        was, now = _rate(replays.cells[before], flag), _rate(replays.cells[after], flag)
+        if was is not None and now is not None:
+            yield loaded.user, was, now
+
+
+def _rate(samples: Iterable[Replay], name: str) -> float | None:
+    return _mean(getattr(each, name) for each in samples)
+
+
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None

@@ -1,0 +1,153 @@
+"""The regression set: numbered lists of references, to cases that are frozen in their users' folders."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import chain, zip_longest
+
+from pydantic import Field
+
+from assay.conversations.models import DISSATISFACTION, Conversation, Message, Verdict
+from assay.conversations.store import ConversationStore, user_folder
+from assay.conversations.verdicts import VerdictStore
+from assay.errors import InputError
+from assay.insights.inputs import erase_if_forgotten
+from assay.insights.revalidation.results import Case, CaseRef, Kind, case_folder
+from assay.insights.selection import NothingJudged, Selection
+from assay.llm.calls import Tool
+from assay.parallel import in_order
+from assay.records import Record, digest, now
+from assay.runtime import Runtime
+from assay.storage.ports import load, load_blob, store_once
+
+MAX_CASES = 400
+_PARTITION = "insights/regression-sets"
+
+
+class RegressionSet(Record):
+    version: int
+    created: datetime = Field(default_factory=now)
+    built_by: str
+    cases: list[CaseRef]
+
+
+@dataclass(frozen=True)
+class Loaded:
+    ref: CaseRef
+    folder: str
+    case: Case
+
+    @property
+    def user(self) -> str:
+        """The user's folder, which is also what tells users apart."""
+        return self.folder.partition("/cases/")[0]
+
+
+def stored_set(runtime: Runtime, version: int | None = None) -> RegressionSet | None:
+    """By default, the newest."""
+    keys = [item.key for item in runtime.items.query(_PARTITION)]
+    if version is not None and _key(version) not in keys:
+        raise InputError(
+            f"there is no regression set {version}; " + (f"the last is {len(keys)}" if keys else "omit --set")
+        )
+    return load(runtime.items, _PARTITION, _key(version or len(keys)), RegressionSet)
+
+
+def load_cases(runtime: Runtime, chosen: RegressionSet, lanes: int) -> list[Loaded]:
+    """Those that have not been erased or expired."""
+
+    def one(ref: CaseRef) -> Loaded | None:
+        folder = case_folder(runtime, ref)
+        case = load_blob(runtime.blobs, f"{folder}/case.json", Case) if folder else None
+        return Loaded(ref, folder, case) if folder and case else None
+
+    return list(filter(None, in_order(one, chosen.cases, lanes)))
+
+
+def pick_cases(runtime: Runtime, selection: Selection, most: int) -> list[Loaded]:
+    """Complaints and successes in turn, from as many users as there are, the newest first. Nothing is stored."""
+    ranked: dict[Kind, list[tuple[int, str]]] = {"complaint": [], "success": []}
+    judge = selection.judge(runtime.items)
+    usable = [
+        (verdict.timestamp, verdict.conversation_id, verdict.user_id, bool(verdict.findings))
+        for verdict in selection.verdicts(runtime.items, judge)
+        if verdict.findings or verdict.confirmation
+    ]
+    taken: Counter[str] = Counter()
+    for _, name, user, complaint in sorted(usable, key=lambda each: each[:2], reverse=True):
+        taken[user or name] += 1
+        ranked["complaint" if complaint else "success"].append((taken[user or name], name))
+    queues = (sorted(queue, key=lambda each: each[0]) for queue in ranked.values())
+    conversations, verdicts = ConversationStore(runtime.blobs, runtime.items), VerdictStore(runtime.items)
+    picked: list[Loaded] = []
+    for _, name in filter(None, chain.from_iterable(zip_longest(*queues))):
+        conversation, verdict = conversations.load(name), verdicts.get(judge.version, name)
+        if conversation and verdict and (case := _case(conversation, verdict)):
+            ref = CaseRef(id=digest(name, case)[:16], conversation_id=name, kind=case.kind)
+            picked.append(Loaded(ref, f"{user_folder(verdict.user_id, name)}/cases/{ref.id}", case))
+            if len(picked) == most:
+                break
+    if not picked:
+        raise NothingJudged(
+            f"no judged conversation{selection.describe()} has a complaint about a turn of the agent, or a success "
+            "that its user confirmed, so there is nothing to replay. Ingest more, or widen the selection"
+        )
+    return sorted(picked, key=lambda each: each.ref.id)
+
+
+def freeze(runtime: Runtime, cases: list[Loaded], run_id: str) -> RegressionSet:
+    """Store the cases as the next version, unless the newest version has just these."""
+    for each in cases:
+        store_once(runtime.blobs, f"{each.folder}/case.json", each.case)
+        erase_if_forgotten(runtime, each.user)
+    refs = [each.ref for each in cases]
+    while True:
+        newest = stored_set(runtime)
+        if newest and newest.cases == refs:
+            return newest
+        made = RegressionSet(version=newest.version + 1 if newest else 1, built_by=run_id, cases=refs)
+        if runtime.items.put(_PARTITION, _key(made.version), made):
+            return made
+
+
+def _case(conversation: Conversation, verdict: Verdict) -> Case | None:
+    messages = conversation.messages
+    if conversation.offset:
+        return None
+    # A named failure says more than the frustration that followed it.
+    findings = sorted(verdict.findings, key=lambda each: (each.dimension == DISSATISFACTION, each.message))
+    said = [(each.message, each.quote, f"{each.dimension}: {each.summary}") for each in findings]
+    if not said and verdict.confirmation:
+        said = [(verdict.confirmation.message, verdict.confirmation.quote, "The user confirmed success.")]
+    for number, quote, summary in said:
+        turn = max((at for at, each in enumerate(messages[: number + 1]) if each.role == "assistant"), default=0)
+        # Some logs write one turn as several messages, and a model cannot be asked to continue its own.
+        start = turn
+        while start and messages[start - 1].role == "assistant":
+            start -= 1
+        if any(each.role == "user" and each.content.strip() for each in messages[:start]):
+            parts = messages[start : turn + 1]
+            return Case(
+                kind="complaint" if findings else "success",
+                messages=messages[:start],
+                tools=[Tool(**tool) for tool in conversation.tools if _is_tool(tool)],
+                system_prompt=conversation.system_prompt,
+                model=conversation.model,
+                original=Message(
+                    role="assistant",
+                    content="\n".join(each.content for each in parts if each.content),
+                    tool_calls=[call for each in parts for call in each.tool_calls],
+                ),
+                summary=summary,
+                quote=quote,
+            )
+    return None
+
+
+def _is_tool(tool: dict[str, object]) -> bool:
+    shapes = {"name": str, "description": str, "parameters": dict}
+    return "name" in tool and all(isinstance(tool[name], kind) for name, kind in shapes.items() if name in tool)
+
+
+def _key(version: int) -> str:
+    return f"{version:08d}"

@@ -1,0 +1,64 @@
+"""Which cells a revalidation fills, and which pairs of them answer a question."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from assay.insights.instructions import Instruction, split, without
+from assay.insights.revalidation.replay import Configuration
+from assay.insights.revalidation.results import Question
+from assay.settings import Effort
+
+
+@dataclass
+class Grid:
+    baseline: Configuration
+    cells: dict[str, Configuration] = field(default_factory=dict)
+    questions: list[tuple[Question, str, str, str]] = field(default_factory=list)
+    """Each with its title, and the cells before and after."""
+    ablations: list[tuple[Instruction, str, str]] = field(default_factory=list)
+    """Each with the cells that have it and lack it."""
+    ablated: dict[str, Configuration] = field(default_factory=dict)
+
+    @property
+    def everything(self) -> dict[str, Configuration]:
+        return self.cells | self.ablated
+
+    def prompt_name(self, configuration: Configuration) -> Literal["control", "new"]:
+        return "control" if configuration.prompt == self.baseline.prompt else "new"
+
+    def cell(self, configuration: Configuration) -> str:
+        name = f"{configuration.model}, {self.prompt_name(configuration)} prompt"
+        name += f", {configuration.effort} effort" if configuration.effort else ""
+        self.cells[name] = configuration
+        return name
+
+    def ask(self, question: Question, title: str, before: Configuration, after: Configuration) -> None:
+        pair = (self.cell(before), self.cell(after))
+        if before != after and all(asked[2:] != pair for asked in self.questions):
+            self.questions.append((question, title, *pair))
+
+    def ablate(self, whole: Configuration, prompt: str, *, as_it_is: bool) -> None:
+        """`as_it_is` says that `whole` gives every case just this prompt, so that its cell can serve."""
+        name = self.cell(whole) if as_it_is else "the whole prompt"
+        if not as_it_is:
+            self.ablated[name] = Configuration(whole.model, prompt, whole.effort)
+        for each in split(prompt):
+            self.ablated[f"without {each.id}"] = Configuration(whole.model, without(prompt, each), whole.effort)
+            self.ablations.append((each, name, f"without {each.id}"))
+
+
+def plan(baseline: Configuration, model: str, prompt: str | None, efforts: list[Effort | None]) -> Grid:
+    grid = Grid(baseline)
+    grid.cell(baseline)
+    shipped = Configuration(baseline.model, prompt, baseline.effort)
+    for effort in efforts:
+        new, at = Configuration(model, prompt, effort), f" at {effort} effort" if effort else ""
+        if model == baseline.model:
+            grid.ask("effort", f"Is {effort} effort worse than {baseline.effort or 'the default'}?", shipped, new)
+        else:
+            grid.ask("model", f"Is {model}{at} worse than {baseline.model}?", shipped, new)
+        title = f"Does the new prompt beat control on {model}{at}?"
+        grid.ask("prompt", title, Configuration(model, baseline.prompt, effort), new)
+        grid.ask("overall", f"Is the new configuration{at}, as a whole, worse than the baseline?", baseline, new)
+    grid.ask("prompt_before", f"Did the new prompt beat control before, on {baseline.model}?", baseline, shipped)
+    return grid

@@ -1,0 +1,136 @@
+"""A revalidation from start to end."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from assay.conversations.rendering import message_text
+from assay.conversations.verdicts import VerdictStore
+from assay.errors import AssayError
+from assay.factory.registry import Registry
+from assay.factory.work import Work
+from assay.insights.history import SHARED
+from assay.insights.inputs import erase_if_forgotten
+from assay.insights.revalidation import analysis
+from assay.insights.revalidation.cases import Loaded, freeze
+from assay.insights.revalidation.recipes import likely_requests, rerun
+from assay.insights.revalidation.replay import Agent, judge_request, replay, turn_request
+from assay.insights.revalidation.results import REVALIDATIONS, Replay, Replays, Revalidation
+from assay.insights.revalidation.setup import RevalidateInput, Setup, set_up
+from assay.jobs.runs import Run
+from assay.llm.calls import Request
+from assay.llm.gateway import Session
+from assay.llm.prices import Spend
+from assay.parallel import in_order
+from assay.runtime import Runtime
+from assay.storage.ports import load_blob, store_once
+from assay.text import plural
+
+_FEW_USERS = 20
+
+
+def revalidate(runtime: Runtime, given: RevalidateInput, run: Run, session: Session, agent: Agent | None = None) -> str:
+    result = Revalidation(run_id=run.run_id, judge_model=runtime.settings.model_for("judge"))
+    folder = SHARED
+    if _only_recipes(runtime, given):
+        work = Work(session, runner_model=given.model, sample=f"revalidate-{given.seed}" if given.seed else 0)
+        result.recipes = rerun(runtime, work, [*dict.fromkeys(given.efforts)] or [None], run.concurrency)
+        if errors := [each for each in result.recipes if each.status == "error"]:
+            result.incomplete = f"{plural(len(errors), 'item')} could not be scored: {errors[0].reasons[0]}"
+    else:
+        setup = set_up(runtime, given, run.run_id, run.concurrency)
+        folder = setup.folder
+        chosen = setup.stored or freeze(runtime, setup.cases, run.run_id)
+        played = _play(runtime, given, run, session, setup, agent)
+        result.regression_set, result.samples = chosen.version, given.samples
+        result.gone, result.notes = len(chosen.cases) - len(played), setup.notes
+        _analyse(result, setup, played)
+    REVALIDATIONS.save(runtime, result, folder)
+    erase_if_forgotten(runtime, folder)
+    if result.incomplete:
+        raise AssayError(result.incomplete)
+    return summary(result)
+
+
+def summary(result: Revalidation) -> str:
+    worse = [f"{each.after} is worse than {each.before}" for each in result.comparisons if each.regression]
+    worse += [f"{each.id} no longer passes" for each in result.recipes if each.status == "no_longer_passes"]
+    if worse:
+        return f"Regression: {'; '.join(worse)}."
+    if result.incomplete:
+        return "Incomplete, so a regression may have been missed."
+    if result.recipes:
+        return f"Of {plural(len(result.recipes), 'rerun')}, none that passed the gate fails it now."
+    if result.comparisons:
+        return "The paired test supports no regression. The intervals show how large a one it could have missed."
+    return f"Replayed {plural(len(result.cases), 'case')}."
+
+
+def estimate(runtime: Runtime, given: RevalidateInput, *, own_agent: bool = False) -> Spend:
+    """A turn that is stored counts as judged too."""
+    gateway = runtime.gateway
+    if _only_recipes(runtime, given):
+        return gateway.estimate(list(likely_requests(runtime, given.model)) * max(len(set(given.efforts)), 1))
+    setup = set_up(runtime, given, "", runtime.settings.concurrency)
+
+    def requests() -> Iterator[Request]:
+        for loaded in setup.cases:
+            for _, request in _requests(given, setup, loaded):
+                if own_agent or runtime.blobs.get(gateway.key(request)) is None:
+                    yield from [] if own_agent else [request]
+                    yield judge_request(runtime.settings, loaded, message_text(loaded.case.original))
+
+    return gateway.estimate(requests())
+
+
+def _only_recipes(runtime: Runtime, given: RevalidateInput) -> bool:
+    """A team that uses only the factory need not say so."""
+    if given.recipes or given.about_prompts or given.builds or given.baseline_model or given.regression_set:
+        return given.recipes
+    return not VerdictStore(runtime.items).versions() and any(Registry(runtime).entries())
+
+
+def _requests(given: RevalidateInput, setup: Setup, loaded: Loaded) -> Iterator[tuple[str, Request]]:
+    for name, configuration in setup.grid.everything.items():
+        for number in range(given.samples):
+            yield name, turn_request(loaded, configuration, f"{given.seed}-{number}")
+
+
+def _play(
+    runtime: Runtime, given: RevalidateInput, run: Run, session: Session, setup: Setup, agent: Agent | None
+) -> analysis.Played:
+    # Spare lanes go to the samples of a case, so that a small set is quick too.
+    inner = max(run.concurrency // len(setup.cases), 1)
+
+    def one(loaded: Loaded) -> tuple[Loaded, Replays] | None:
+        def sample(task: tuple[str, Request]) -> tuple[str, Replay]:
+            return task[0], replay(session, loaded, task[1], agent)
+
+        key = f"{loaded.folder}/{run.run_id}.json"
+        try:
+            replays = load_blob(runtime.blobs, key, Replays)
+            if replays is None:
+                replays = Replays(cells={name: [] for name in setup.grid.everything})
+                for name, made in in_order(sample, _requests(given, setup, loaded), inner):
+                    replays.cells[name].append(made)
+                store_once(runtime.blobs, key, replays)
+        finally:
+            erased = erase_if_forgotten(runtime, loaded.user)
+        return None if erased else (loaded, replays)
+
+    return list(filter(None, in_order(one, setup.cases, run.concurrency)))
+
+
+def _analyse(result: Revalidation, setup: Setup, played: analysis.Played) -> None:
+    grid = setup.grid
+    result.cells = list(analysis.cells(grid, played))
+    result.cases = list(analysis.case_results(grid, played))
+    result.comparisons = list(analysis.comparisons(grid, played))
+    result.ablations = list(analysis.ablations(grid, played))
+    if (users := len({loaded.user for loaded, _ in played})) < _FEW_USERS:
+        result.notes.append(f"The cases come from {plural(users, 'user')}, so only a gross change can show.")
+    failed = Counter(name for _, each in played for name, cell in each.cells.items() for made in cell if made.retry)
+    # The reasons may quote a conversation, so they stay with each case.
+    if failed:
+        result.incomplete = f"{plural(failed.total(), 'sample')} met an error; the same command tries them again"
+    elif any(2 * each.judged < each.samples for each in result.cells) or not played:
+        result.incomplete = "most samples of a cell are unjudged, so the run shows little; --case ID says why"

@@ -1,0 +1,144 @@
+"""What a revalidation is asked to do, and the cases and grid that follow from it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from assay.errors import InputError
+from assay.experiments.store import ExperimentStore
+from assay.insights.history import SHARED
+from assay.insights.inputs import InputId, Prompt, PromptFile, get_input, recorded_prompt
+from assay.insights.revalidation.cases import MAX_CASES, Loaded, RegressionSet, load_cases, pick_cases, stored_set
+from assay.insights.revalidation.grid import Grid, plan
+from assay.insights.revalidation.replay import Configuration
+from assay.insights.selection import Selection
+from assay.jobs.runs import JobInput
+from assay.runtime import Runtime
+from assay.settings import Effort
+from assay.text import did_you_mean
+
+DEFAULT_CASES = 100
+MAX_REPLAYS = 50_000
+
+
+class RevalidateInput(JobInput):
+    model: str | None = None
+    baseline_model: str | None = None
+    prompt: InputId | None = None
+    baseline_prompt: InputId | None = None
+    experiment: str | None = None
+    candidate: str | None = None
+    efforts: list[Effort] = []
+    baseline_effort: Effort | None = None
+    samples: int = Field(default=3, ge=1, le=20)
+    seed: int = 0
+    ablate: bool = False
+    recipes: bool = False
+    regression_set: int | None = Field(default=None, ge=1)
+    rebuild: bool = False
+    selection: Selection = Selection()
+    cases: int | None = Field(default=None, ge=1, le=MAX_CASES)
+
+    @property
+    def builds(self) -> bool:
+        return self.rebuild or self.cases is not None or self.selection != Selection()
+
+    @property
+    def about_prompts(self) -> bool:
+        return bool(self.prompt or self.baseline_prompt or self.experiment or self.ablate)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if bool(self.experiment) != bool(self.candidate):
+            raise ValueError("give --experiment and --candidate together")
+        if self.experiment and (self.prompt or self.baseline_prompt):
+            raise ValueError("an experiment gives both prompts; drop --prompt and --baseline-prompt")
+        if self.regression_set and self.builds:
+            raise ValueError("--set replays a set as it was built; drop it, or the options that build a new one")
+        if self.ablate and len(set(self.efforts)) > 1:
+            raise ValueError("--ablate takes one configuration; give --effort once")
+        replays = (
+            self.about_prompts or self.builds or self.regression_set or self.baseline_model or self.baseline_effort
+        )
+        if self.recipes and replays:
+            raise ValueError(
+                "--recipes reruns stored cases against the gate; it takes only --model, --effort and --seed"
+            )
+        return self
+
+
+@dataclass(frozen=True)
+class Setup:
+    stored: RegressionSet | None
+    """None when the cases were picked just now."""
+    cases: list[Loaded]
+    grid: Grid
+    folder: str
+    notes: list[str]
+
+
+def set_up(runtime: Runtime, given: RevalidateInput, run_id: str, lanes: int) -> Setup:
+    """Nothing is stored here."""
+    stored = stored_set(runtime, given.regression_set)
+    # A run that is continued keeps the set that it built, whatever has arrived since.
+    if stored and given.builds and stored.built_by != run_id:
+        stored = None
+    cases = load_cases(runtime, stored, lanes) if stored else []
+    if stored and not cases:
+        raise InputError(f"every case of regression set {stored.version} has been erased or has expired; use --rebuild")
+    cases = cases or pick_cases(runtime, given.selection, given.cases or DEFAULT_CASES)
+    control, new = _prompts(runtime, given)
+    notes = []
+    if control is None and (bare := sum(not each.case.system_prompt for each in cases)):
+        if bare == len(cases) and not (given.ablate and new):
+            raise InputError(
+                "these conversations record no system prompt, so the baseline cannot be replayed. "
+                "Give the prompt that they ran under with --baseline-prompt FILE"
+            )
+        notes.append(f"{bare} of the cases record no system prompt, so their control has none; see --baseline-prompt.")
+    baseline_model, model = _models(runtime, given, cases)
+    baseline = Configuration(baseline_model, control, given.baseline_effort or runtime.settings.effort_for("runner"))
+    efforts: list[Effort | None] = [*dict.fromkeys(given.efforts)] or [baseline.effort]
+    new = control if new is None else new
+    grid, folder = plan(baseline, model, new, efforts), SHARED
+    if given.ablate:
+        whole = Prompt(new) if new else recorded_prompt((each.user, each.case.system_prompt) for each in cases)
+        assert whole is not None
+        alike = all(each.case.system_prompt == whole.text for each in cases)
+        grid.ablate(Configuration(model, new, efforts[0]), whole.text, as_it_is=bool(new) or alike)
+        folder = whole.folder
+        notes += [f"Prompts differ: {whole.share} cases recorded the one that was ablated."] if whole.share else []
+    if (replays := len(cases) * len(grid.everything) * given.samples) > MAX_REPLAYS:
+        raise InputError(f"that is {replays:,} replays, and the limit is {MAX_REPLAYS:,}; lower --cases or --samples")
+    if not (grid.questions or grid.ablations):
+        notes.append("Only the baseline was measured. To compare it, give --model, --prompt, --effort or --ablate.")
+    return Setup(stored, cases, grid, folder, notes)
+
+
+def _prompts(runtime: Runtime, given: RevalidateInput) -> tuple[str | None, str | None]:
+    def text(name: str | None) -> str | None:
+        return get_input(runtime.blobs, name, PromptFile).text if name else None
+
+    if not (given.experiment and given.candidate):
+        return text(given.baseline_prompt), text(given.prompt)
+    store = ExperimentStore(runtime)
+    control, *others = store.definition(store.get(given.experiment)).variants
+    prompts = {each.name: each.prompt for each in others}
+    if given.candidate not in prompts:
+        hint = did_you_mean(given.candidate, prompts)
+        raise InputError(f"{given.experiment} has no candidate {given.candidate}{hint}; it has {', '.join(prompts)}")
+    if prompts[given.candidate] == control.prompt:
+        raise InputError(f"{given.candidate} does not change the prompt; compare models or efforts by their options")
+    return control.prompt, prompts[given.candidate]
+
+
+def _models(runtime: Runtime, given: RevalidateInput, cases: list[Loaded]) -> tuple[str, str]:
+    settings = runtime.settings
+    # What a log records is no name that the local provider could fetch.
+    recorded = Counter(each.case.model for each in cases if each.case.model and settings.provider != "local")
+    baseline = given.baseline_model or (recorded.most_common(1)[0][0] if recorded else settings.model_for("runner"))
+    if given.model or given.about_prompts or given.efforts:
+        return baseline, given.model or baseline
+    return baseline, settings.runner_model or baseline

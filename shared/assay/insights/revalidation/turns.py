@@ -1,0 +1,69 @@
+"""Turns a recorded conversation into one that a model's API accepts.
+
+Real logs repeat tool ids, leave calls unanswered, and hold results whose call is gone.
+"""
+
+import re
+from collections.abc import Sequence
+
+from assay.conversations.models import Message
+from assay.llm.calls import Tool, ToolCall, Turn
+
+_NO_RESULT = "(no result was recorded)"
+
+
+def turns(messages: Sequence[Message]) -> list[Turn]:
+    made: list[Turn] = []
+    waiting: list[tuple[str | None, str]] = []
+    held: list[Turn] = []
+    count = 0
+
+    def close_calls() -> None:
+        """Results must follow their calls directly, so whatever came between was held back."""
+        made.extend(Turn(role="tool", tool_call_id=name, content=_NO_RESULT) for _, name in waiting)
+        made.extend(held)
+        waiting.clear()
+        held.clear()
+
+    for message in messages:
+        if message.role == "assistant":
+            if not (message.content.strip() or message.tool_calls):
+                continue
+            if held or not made or made[-1].role != "assistant":
+                close_calls()
+                if not made:
+                    made.append(Turn(role="user", content="(The conversation begins.)"))
+                made.append(Turn(role="assistant"))
+            made[-1].content = "\n".join(filter(None, (made[-1].content, message.content)))
+            for call in message.tool_calls:
+                count += 1
+                arguments = call.arguments or {}
+                arguments = arguments if isinstance(arguments, dict) else {"input": arguments}
+                made[-1].tool_calls.append(ToolCall(id=f"call_{count}", name=_name(call.name), arguments=arguments))
+                waiting.append((call.id, f"call_{count}"))
+        elif message.role == "tool" and (asked := _asked(waiting, message.tool_call_id)):
+            waiting.remove(asked)
+            made.append(Turn(role="tool", tool_call_id=asked[1], content=message.content, is_error=message.is_error))
+        elif message.content.strip():
+            label = {"tool": "[tool output]\n", "system": "[context]\n"}.get(message.role, "")
+            held.append(Turn(role="user", content=label + message.content))
+    close_calls()
+    return made
+
+
+def tools(recorded: Sequence[Tool], history: Sequence[Turn]) -> list[Tool]:
+    """The recorded definitions, and a bare one for each other tool that the history calls."""
+    found: dict[str, Tool] = {}
+    for tool in [*recorded, *(Tool(name=call.name) for turn in history for call in turn.tool_calls)]:
+        name, parameters = _name(tool.name), {**tool.parameters, "type": "object"}
+        found.setdefault(name, Tool(name=name, description=tool.description, parameters=parameters))
+    return list(found.values())
+
+
+def _asked(waiting: list[tuple[str | None, str]], call_id: str | None) -> tuple[str | None, str] | None:
+    exact = (each for each in waiting if each[0] == call_id)
+    return next(exact, None) or next((each for each in waiting if None in (each[0], call_id)), None)
+
+
+def _name(name: str) -> str:
+    return re.sub(r"[^\w-]", "_", name, flags=re.ASCII)[:64] or "tool"
