@@ -1,6 +1,7 @@
 import json
 import logging
 import threading
+from collections import Counter
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
@@ -62,6 +63,23 @@ def test_a_draft_starts_only_with_its_intent_and_risk_and_is_then_frozen(assay, 
     assert "frozen" in assay("experiment", "create", file).err
     assert "KEEP COLLECTING. There are 0 of" in assay("experiment", "report", "winter").out
     assert "did you mean winter?" in assay("experiment", "report", "wintr").err
+
+
+def test_ingested_conversations_count_in_the_cohort_that_they_recorded(assay, runtime):
+    started(runtime, FILE.replace("judge_version: made-up-judge\n", ""))
+    messages = [{"role": "user", "content": "Fix the failing test."}, {"role": "assistant", "content": "It is fixed."}]
+    chosen = dict(list(choices().items())[:6])
+    lines = [
+        {"conversation_id": user, "user_id": user, "assignments": choice.assignments, "messages": messages}
+        for user, choice in chosen.items()
+    ]
+    Path("log.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    assert assay("conversations", "ingest", "log.jsonl").status == 0
+    report = build_report(runtime, "winter")
+    assert +Counter({each.variant: each.judged for each in report.cohorts}) == Counter(
+        each.variant for each in chosen.values()
+    )
+    assert report.warnings == []
 
 
 def test_the_evidence_leads_to_audited_decisions(assay, runtime):

@@ -56,6 +56,7 @@ _SECRET_NAME = re.compile(
 # `token = get_token()` and `password: string` are code, which the judge needs to see.
 _CODE = re.compile(r"[$<{\[(%*]|[A-Za-z_][\w.]*[(\[<]|[A-Za-z_]+(\.[A-Za-z_]\w*)+\W*$")
 _PLAIN_WORD = re.compile(r"[A-Za-z_]+[\W]*$")
+_VERSION = re.compile(r"[\^~]?\d{1,3}\.\d{1,3}\.\d{1,3}")  # "jsonwebtoken": "^9.0.2"
 _PLACEHOLDER = ("$", "{{", "<", "[SECRET", "[EMAIL")
 _DOMAIN = re.compile(r"@(?:[^\W_][\w-]{0,62}\.){1,8}[^\W\d_][A-Za-z]{1,23}(?![A-Za-z0-9])")
 _MAILBOX_REVERSED = re.compile(r"[\w.%+'-]{1,64}")
@@ -87,7 +88,7 @@ def _secrets(text: str) -> Iterator[tuple[int, int, str]]:
 
 def _is_secret(match: re.Match[str]) -> bool:
     value = match[match.lastindex or 0]
-    if value.startswith(_PLACEHOLDER):
+    if value.startswith(_PLACEHOLDER) or _VERSION.fullmatch(value):
         return False
     if match.lastgroup != "bare":
         return True

@@ -30,7 +30,7 @@ class ConversationSettings(BaseModel):
     )
     rubric: Path | None = Field(default=None, description="A rubric file to use in place of the bundled one.")
     tool_output_chars: int = Field(
-        default=1_200, ge=200, description="The judge sees this much of a tool's output: its head and its tail."
+        default=600, ge=200, description="The judge sees this much of a tool's output: its head and its tail."
     )
     retention_days: int = Field(
         default=90, ge=1, description="Days after its last record that a conversation and its verdicts are deleted."

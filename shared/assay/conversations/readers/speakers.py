@@ -37,7 +37,10 @@ def user_text(text: str) -> list[Json]:
             unclosed.add(tag[1])
             continue
         end += len(tag[1]) + 3
-        pieces += [("user", text[start : tag.start()]), ("system", text[tag.start() : end])]
+        # What follows a slash command was typed, although it is logged inside a tag.
+        injected = ("system", text[tag.start() : end])
+        typed = ("user", text[tag.end() : end - len(tag[1]) - 3])
+        pieces += [("user", text[start : tag.start()]), typed if tag[1] == "command-args" else injected]
         start = end
     if not pieces:
         return [message("user", text)]
