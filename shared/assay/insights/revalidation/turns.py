@@ -48,6 +48,8 @@ def turns(messages: Sequence[Message]) -> list[Turn]:
             label = {"tool": "[tool output]\n", "system": "[context]\n"}.get(message.role, "")
             held.append(Turn(role="user", content=label + message.content))
     close_calls()
+    if made and made[-1].role == "assistant":
+        made.append(Turn(role="user", content="(a message with no text)"))
     return made
 
 
