@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from assay import Producer
 from tests.support.conversations import COMPLAINT, conversation, json_lines, play_judge, turns
 from tests.support.stream import deployed
 
@@ -19,7 +20,8 @@ def test_records_on_kinesis_and_a_file_in_s3_become_verdicts_by_cohort(stream, m
     logged = {"messageType": "DATA_MESSAGE", "logEvents": [{"message": json.dumps(conversation("b", variant="new"))}]}
     control = {"messageType": "CONTROL_MESSAGE", "logEvents": [{"message": "CWL CONTROL MESSAGE"}]}
     envelopes = [gzip.compress(json.dumps(each).encode()) for each in (control, logged)]
-    stream.put(conversation("a", "u2", variant="control", dissatisfied=True), *envelopes)
+    Producer(stream.resources.stream).send(conversation("a", "u2", variant="control", dissatisfied=True))
+    stream.put(*envelopes)
     in_file = [conversation("c", "u3", variant="control", issue=True), conversation("d", "u4", variant="new")]
     stream.drop("logs/day 1+2.jsonl.gz", gzip.compress(json_lines(*in_file).encode()))
     stream.pump()

@@ -175,8 +175,10 @@ def show(
     """Print one conversation, redacted, with each finding under the message that it quotes."""
     from assay.cli.conversations_view import print_conversation
     from assay.conversations.pipeline import Pipeline
+    from assay.local.stream import expire
 
     with open_runtime(context) as runtime:
+        expire(runtime)
         pipeline = Pipeline(runtime)
         name = pipeline.pseudonyms.conversation(conversation_id)
         if (conversation := pipeline.store.load(name)) is None:

@@ -43,7 +43,7 @@ _RULES = {
         r"(?:[\s\S]{0,12000}?-----END[A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----|(?:(?:\s|\\[nr])*+[\w+/=]{16,})*)",
         "://": r"://[^\s/:@\"]{0,128}:([^\s/\"]{1,256})@",
         "bearer ": r"(?i)bearer +((?=[\w.~+/-]{0,64}\d|[\w.~+/-]{24})[\w.~+/-]{12,}=*)",
-        "basic ": r"(?i)(?:(?<=[:\"] )|(?<=[: ][\"']))basic ([a-z0-9+/]{12,}=*)",
+        "basic ": r"(?:(?<=: )|(?<=[\"']))(?i:basic) (?=.[a-z]{0,64}[A-Z0-9+/=])([A-Za-z0-9+/]{12,}=*)",
         "passw": rf"(?i)passw(?:or)?d{_ASSIGNED}{_PASSWORD_IS}",
         "secret": rf"(?i)secret{_NAME_TAIL}{_ASSIGNED}",
         "token": rf"(?i)token{_ASSIGNED}",
