@@ -13,13 +13,13 @@ from assay.conversations.ingest import Ingest, Taken
 from assay.conversations.mapping import FieldMapping
 from assay.conversations.pipeline import pipeline_of
 from assay.conversations.reading import read
-from assay.conversations.telemetry import SERVICE, emit
 from assay.conversations.tickets import SqsQueue
+from assay.jobs.telemetry import CONVERSATIONS, emit
 from assay.parallel import as_finished
 from assay.runtime import current, seconds_left
 
 _LANES = 8
-logger = Logger(service=SERVICE)
+logger = Logger(service=CONVERSATIONS)
 
 
 def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:

@@ -9,10 +9,10 @@ from botocore.exceptions import BotoCoreError, ClientError
 from pydantic import ValidationError
 
 from assay.conversations.pipeline import pipeline_of
-from assay.conversations.telemetry import SERVICE, emit
 from assay.conversations.tickets import SqsQueue, Ticket
 from assay.conversations.worker import work
 from assay.errors import InputError
+from assay.jobs.telemetry import CONVERSATIONS, emit
 from assay.llm.errors import Later
 from assay.llm.gateway import Session
 from assay.parallel import as_finished
@@ -21,7 +21,7 @@ from assay.runtime import current, seconds_left
 
 _MISCONFIGURED_WAIT = 300
 _CLOCK_SKEW = 2
-logger = Logger(service=SERVICE)
+logger = Logger(service=CONVERSATIONS)
 
 
 def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:

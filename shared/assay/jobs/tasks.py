@@ -1,6 +1,7 @@
 """One Lambda's share of a run. Every reply is stored, so a task that has to stop is simply started again."""
 
 import math
+import os
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -9,6 +10,7 @@ from pydantic import BaseModel
 from assay.documents import validate
 from assay.errors import AssayError, InputError
 from assay.jobs.runs import Execution, JobInput, Run, load_run, report_problem, start_run
+from assay.jobs.telemetry import JOBS, emit
 from assay.llm.errors import BudgetSpent, CapReached, Later, Misconfigured, OutOfTime
 from assay.llm.gateway import Session
 from assay.llm.ledger import run_spend
@@ -40,8 +42,9 @@ def attempt(runtime: Runtime, task: SomeTask, seconds: float, work: Callable[[Ru
     run = load_run(runtime.items, task.run_id)
     if run.problem and run.problem.halts:
         raise RunStopped("the run stopped")
+    session = runtime.gateway.session(run.run_id, max_cost=run.max_cost, seconds=seconds)
     try:
-        following = work(run, runtime.gateway.session(run.run_id, max_cost=run.max_cost, seconds=seconds))
+        following = work(run, session)
     except Later as later:
         wait = math.ceil(later.seconds)
         if isinstance(later, OutOfTime):
@@ -58,6 +61,10 @@ def attempt(runtime: Runtime, task: SomeTask, seconds: float, work: Callable[[Ru
         # Without budget, other items can still finish on stored replies.
         report_problem(runtime.items, run.run_id, error, halts=isinstance(error, Misconfigured))
         raise RunStopped("the run stopped") from error
+    finally:
+        # On a laptop stdout belongs to the command's own output.
+        if session.spent.cost_usd and "AWS_LAMBDA_FUNCTION_NAME" in os.environ:
+            emit(runtime, {"spend": session.spent.cost_usd}, JOBS)
     return following.model_copy(update={"waited": 0})
 
 

@@ -1,4 +1,4 @@
-"""What the two Lambdas tell CloudWatch: counts and costs, never text."""
+"""What the Lambdas tell CloudWatch: counts and costs, never text."""
 
 from collections.abc import Mapping
 
@@ -7,13 +7,14 @@ from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
 from assay.runtime import Runtime
 
 NAMESPACE = "Assay"
-SERVICE = "conversations"
+CONVERSATIONS = "conversations"
+JOBS = "jobs"
 
 
-def emit(runtime: Runtime, values: Mapping[str, float], **dimensions: str) -> None:
+def emit(runtime: Runtime, values: Mapping[str, float], service: str = CONVERSATIONS, **dimensions: str) -> None:
     """Every metric has the dimensions `service` and `env`, and any that are given."""
     resources = runtime.settings.resources
-    metrics = EphemeralMetrics(namespace=NAMESPACE, service=SERVICE)
+    metrics = EphemeralMetrics(namespace=NAMESPACE, service=service)
     for name, value in {"env": resources.env if resources else "local", **dimensions}.items():
         metrics.add_dimension(name, value)
     for name, number in values.items():
