@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Without cached bytecode, each process spends seconds compiling the same libraries.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup run test lint smoke bench pins
+.PHONY: setup run test lint smoke bench pins browser
 
 setup: .venv/installed
 
@@ -33,6 +33,9 @@ smoke: setup
 
 bench: setup
 	$(BIN)/python -m benchmarks.speed
+
+browser: setup
+	$(BIN)/pytest -q -m browser
 
 pins:
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --all-extras \

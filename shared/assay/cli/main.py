@@ -26,6 +26,7 @@ _MODULES: list[str] = [
     "diagnose",
     "revalidate",
     "calibrate",
+    "report",
 ]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)

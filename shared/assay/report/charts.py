@@ -1,0 +1,121 @@
+"""Charts, drawn by Matplotlib as inline SVG that needs no script and takes its colours from the page."""
+
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import TYPE_CHECKING, Any
+from xml.etree import ElementTree
+
+from markupsafe import Markup
+
+from assay.experiments.results import Comparison
+from assay.report.wording import number
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Matplotlib cannot name a CSS variable, so each is drawn in a colour of its own and swapped afterwards.
+_VARIABLES = ("text", "muted", "line", "card", "good", "bad", *(f"series-{place}" for place in range(6)))
+_COLOURS = {name: f"#0000{place:02x}" for place, name in enumerate(_VARIABLES, start=1)}
+_SWAPS = {colour: f"var(--{name})" for name, colour in _COLOURS.items()}
+_DRAWN = ("fill", "stroke", "text-anchor", "font-size", "font-weight", "opacity")
+_XLINK = "{http://www.w3.org/1999/xlink}href"
+_STYLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "assay", "text.parse_math": False, "text.usetex": False}
+_MARKERS = "os^Dv*"
+SYMBOLS = "●■▲◆▼★"
+"""The markers of a trend's lines, as a page's legend spells them."""
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Sizes are in points. A narrow chart keeps its text legible on a phone."""
+
+    axes: "Axes"
+
+    @staticmethod
+    def blank(width: float, height: float, *, left: float, right: float, bottom: float) -> "Chart":
+        from matplotlib.figure import Figure
+
+        figure = Figure(figsize=(width / 72, height / 72))
+        box = (left / width, bottom / height, 1 - (left + right) / width, 1 - (bottom + 8) / height)
+        axes = figure.add_axes(box, frameon=False, axisbelow=True)
+        axes.tick_params(length=0, pad=6, labelsize=11, labelcolor=_COLOURS["muted"], grid_color=_COLOURS["line"])
+        return Chart(axes)
+
+    def svg(self, description: str) -> Markup:
+        from matplotlib import rc_context
+
+        figure, text = self.axes.get_figure(root=True), io.StringIO()
+        assert figure is not None
+        with rc_context(_STYLE):
+            figure.savefig(text, format="svg", transparent=True)
+        root = ElementTree.fromstring(text.getvalue())
+        for element in list(root.iter()):
+            _inline(element)
+        root.attrib = {"viewBox": root.attrib["viewBox"], "class": "chart", "role": "img", "aria-label": description}
+        return Markup(ElementTree.tostring(root, encoding="unicode"))
+
+
+def _inline(element: ElementTree.Element) -> None:
+    """The Content-Security-Policy allows no inline style, so each becomes an attribute."""
+    element.tag = element.tag.rpartition("}")[2]
+    element[:] = [child for child in element if not child.tag.endswith(("}style", "}metadata"))]
+    element.attrib.pop("clip-path", None)
+    if element.tag in ("g", "clipPath"):
+        element.attrib.pop("id", None)
+    if target := element.attrib.pop(_XLINK, None):
+        element.set("href", target)
+    for rule in element.attrib.pop("style", "").split(";"):
+        name, _, value = (part.strip() for part in rule.partition(":"))
+        if name.startswith(_DRAWN):
+            element.set(name, _SWAPS.get(value, value))
+
+
+def trend(
+    lines: Sequence[Mapping[date, float]], periods: Sequence[date], spelling: str, description: str, *, wide: bool
+) -> Markup:
+    """Rates over time, from zero. A period with nothing judged is a gap in its line."""
+    from matplotlib.ticker import MaxNLocator
+
+    chart = Chart.blank(400 if wide else 320, 170 if wide else 120, left=42, right=22, bottom=22)
+    axes, days = chart.axes, [period.toordinal() for period in periods]
+    for place, line in enumerate(lines):
+        style = place % len(_MARKERS)
+        rates = [line.get(period, float("nan")) for period in periods]
+        colour = _COLOURS[f"series-{style}"]
+        axes.plot(days, rates, color=colour, marker=_MARKERS[style], markersize=3.5, linewidth=1.5, clip_on=False)
+    highest = max((rate for line in lines for rate in line.values()), default=0)
+    ticks = MaxNLocator(3, steps=[1, 2, 2.5, 5, 10]).tick_values(0, max(highest, 0.01))
+    axes.set_yticks(ticks, [f"{round(tick * 100, 2):g}%" for tick in ticks])
+    axes.set_ylim(0, min(ticks[-1], 1))
+    marks = sorted({periods[0], periods[-1], *([periods[len(periods) // 2]] if len(periods) > 2 else [])})
+    axes.set_xticks([mark.toordinal() for mark in marks], [mark.strftime(spelling).lstrip("0") for mark in marks])
+    axes.grid(axis="y")
+    return chart.svg(description)
+
+
+def forest(comparisons: Sequence[Comparison], description: str) -> Markup:
+    """Each candidate's change with its interval. A directional one is hollow and dashed, and says so."""
+    from matplotlib.ticker import MaxNLocator
+
+    chart = Chart.blank(400, 44 * len(comparisons) + 52, left=16, right=16, bottom=42)
+    axes = chart.axes
+    reach = max((abs(end) * 100 for each in comparisons if not each.withheld for end in each.interval), default=10)
+    ticks = MaxNLocator(6, symmetric=True).tick_values(-max(reach, 1), max(reach, 1))
+    axes.set_xticks(ticks, [number(tick, "+g") if abs(tick) > 1e-9 else "0" for tick in ticks])
+    axes.set(xlim=(ticks[0], ticks[-1]), ylim=(len(comparisons) - 0.65, -0.65), yticks=[])
+    axes.set_xlabel("← better      change in points      worse →", color=_COLOURS["muted"], fontsize=11)
+    axes.grid(axis="x")
+    axes.axvline(0, color=_COLOURS["muted"], linewidth=1, zorder=1.6)
+    for row, each in enumerate(comparisons):
+        colour = _COLOURS[{"better": "good", "worse": "bad"}.get(each.conclusion, "muted")]
+        said = "no interval yet" if each.withheld else each.conclusion + ", directional" * each.directional
+        name = each.variant if len(each.variant) <= 30 else f"{each.variant[:18]}…{each.variant[-10:]}"
+        backing = {"facecolor": _COLOURS["card"], "edgecolor": "none", "pad": 1}
+        axes.text(ticks[0], row - 0.28, f"{name}: {said}", color=_COLOURS["text"], fontsize=12, bbox=backing)
+        if each.difference is not None and not each.withheld:
+            dashes, face = ((0, (2, 1.5)), _COLOURS["card"]) if each.directional else ("-", colour)
+            axes.plot([end * 100 for end in each.interval], [row, row], color=colour, linewidth=2, linestyle=dashes)
+            axes.plot(each.difference * 100, row, "o", color=colour, markerfacecolor=face, markersize=8, mew=1.8)
+    return chart.svg(description)

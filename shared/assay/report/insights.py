@@ -1,0 +1,89 @@
+"""A page for each diagnosis, revalidation and calibration. The newest of each is the one in the menu."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from assay.conversations.rendering import message_text
+from assay.insights.calibration import job as calibration_job
+from assay.insights.calibration.results import CALIBRATIONS, Calibration, judge_evidence
+from assay.insights.diagnosis.results import DIAGNOSES, Diagnosis, examples
+from assay.insights.history import History, Kept
+from assay.insights.revalidation import job as revalidation_job
+from assay.insights.revalidation.results import REVALIDATIONS, Revalidation, evidence
+from assay.parallel import in_order
+from assay.report.site import Site
+from assay.report.wording import slug
+
+MOST_RUNS = 10
+_WORST_FIRST = ("regressed", "still_failing", "unjudged", "fixed", "unchanged")
+
+
+@dataclass(frozen=True)
+class Latest:
+    diagnosis: Diagnosis | None
+    revalidation: Revalidation | None
+    calibration: Calibration | None
+
+
+def write_insights(site: Site) -> Latest:
+    return Latest(
+        _write_runs(site, "diagnosis", DIAGNOSES, _diagnosis),
+        _write_runs(site, "revalidation", REVALIDATIONS, _revalidation),
+        _write_runs(site, "calibration", CALIBRATIONS, _calibration),
+    )
+
+
+def _write_runs(
+    site: Site, section: str, history: History[Kept], details: Callable[[Site, Kept], dict[str, Any]]
+) -> Kept | None:
+    found = history.all(site.runtime)
+    results = list(islice(found, None if site.full else MOST_RUNS))
+    names = [f"{section}.html", *(f"runs/{slug(result.run_id)}.html" for result in results[1:])]
+    runs, more = list(zip(names, results, strict=False)), next(found, None) is not None
+    for name, result in runs:
+        site.page(name, section, result=result, runs=runs, more=more, **details(site, result))
+    if not results:
+        site.page(names[0], section, result=None)
+    return results[0] if results else None
+
+
+def _diagnosis(site: Site, result: Diagnosis) -> dict[str, Any]:
+    quotes = in_order(lambda each: list(examples(site.runtime.items, result, each)), result.categories, site.lanes)
+    return {"quotes": quotes, "pieces": list(_pieces(result))}
+
+
+def _pieces(result: Diagnosis) -> Iterator[tuple[str, list[int]]]:
+    """The whole prompt in order, each piece with the numbers of the complaints that are blamed on it."""
+    blamed: dict[str | None, list[int]] = {}
+    for number, category in enumerate(result.categories, start=1):
+        if category.hypothesis and category.hypothesis.relation == "contributing":
+            blamed.setdefault(category.hypothesis.instruction_id, []).append(number)
+    at = 0
+    for instruction in result.instructions:
+        if instruction.id in blamed:
+            yield result.prompt[at : instruction.start], []
+            yield instruction.text, blamed[instruction.id]
+            at = instruction.end
+    yield result.prompt[at:], []
+
+
+def _revalidation(site: Site, result: Revalidation) -> dict[str, Any]:
+    def severity(case_id: str) -> int:
+        return min((_WORST_FIRST.index(each.changes[case_id]) for each in result.comparisons), default=0)
+
+    cases = sorted(result.cases, key=lambda case: severity(case.id))
+    found = in_order(lambda case: evidence(site.runtime, result.run_id, case), cases, site.lanes)
+    return {
+        "cases": [(case, *words) for case, words in zip(cases, found, strict=True) if words],
+        "changes": _WORST_FIRST,
+        "message_text": message_text,
+        "summary": revalidation_job.summary(result),
+    }
+
+
+def _calibration(site: Site, result: Calibration) -> dict[str, Any]:
+    found = in_order(lambda each: judge_evidence(site.runtime.items, result, each), result.disagreements, site.lanes)
+    disputes = [(each, quotes) for each, quotes in zip(result.disagreements, found, strict=True) if quotes is not None]
+    return {"disputes": disputes, "summary": calibration_job.summary(result)}

@@ -1,0 +1,82 @@
+"""JUnit XML of the gate and of the last revalidation, for a CI system's test view."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from assay.factory.gate import shown
+from assay.factory.summary import SMALL_MODEL
+from assay.insights import history
+from assay.insights.revalidation.results import Revalidation
+from assay.report.factory import Row
+from assay.report.site import Site
+from assay.report.wording import percent, points
+from assay.text import printable
+
+Fault = Literal["failure", "error", "skipped"]
+_NOT_XML = re.compile("[\ufffe\uffff]")
+_GATE: dict[str, Fault | None] = {"promoted": None, "approved": None, "review": "failure", "error": "error"}
+_RERUN: dict[str, Fault | None] = {"passes": None, "no_longer_passes": "failure", "error": "error"}
+
+
+class Check(NamedTuple):
+    group: str
+    name: str
+    fault: Fault | None
+    message: str
+
+
+def write_junit(site: Site, rows: list[Row], revalidation: Revalidation | None) -> None:
+    site.write("exports/gate.xml", [suite("assay.gate", map(_gate, rows))])
+    checks = list(_revalidation(revalidation)) if revalidation else []
+    if revalidation and revalidation.small_model:
+        checks = [each._replace(message=f"{each.message} {history.SMALL_MODEL}") for each in checks]
+    site.write("exports/revalidation.xml", [suite("assay.revalidation", checks)])
+
+
+def suite(name: str, checks: Iterable[Check]) -> str:
+    root = Element("testsuites", name=name)
+    cases = SubElement(root, "testsuite", name=name)
+    for check in checks:
+        case = SubElement(cases, "testcase", classname=_text(f"{name}.{check.group}"), name=_text(check.name))
+        message = _text(check.message)
+        SubElement(case, check.fault or "system-out", {"message": message} if check.fault else {}).text = message
+    for total, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
+        for element in (root, cases):
+            element.set(total, str(len(cases.findall(f".//{tag}"))))
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _text(text: str) -> str:
+    return _NOT_XML.sub(lambda match: f"\\u{ord(match[0]):04x}", printable(text))
+
+
+def _gate(row: Row) -> Check:
+    outcome = row.outcome
+    score = "" if outcome.overall is None else f", overall {shown(outcome.overall)} on {outcome.cases} cases"
+    message = "; ".join([row.state + score, *outcome.reasons]) + f". {SMALL_MODEL}" * outcome.small_model
+    return Check(outcome.department, outcome.id, _GATE.get(row.state, "skipped"), message)
+
+
+def _revalidation(result: Revalidation) -> Iterator[Check]:
+    """One case may flip by chance, so it fails only where the paired test supports a regression."""
+    if result.incomplete:
+        yield Check("run", result.run_id, "error", f"Incomplete: {result.incomplete}")
+    for recipe in result.recipes:
+        name = f"{recipe.id} v{recipe.version} on {recipe.runner}" + f" ({recipe.effort})" * bool(recipe.effort)
+        message = "; ".join([recipe.status.replace("_", " "), *recipe.reasons])
+        yield Check("recipes", name, _RERUN.get(recipe.status, "skipped"), message)
+    for each in result.comparisons:
+        group = f"{each.before} to {each.after}"
+        message = "; ".join(
+            f"{name} {percent(test.before)} to {percent(test.after)} on {test.cases} cases, "
+            f"{points(test.interval[0])} to {points(test.interval[1])} points: {test.conclusion}"
+            for name, test in each.metrics.items()
+        )
+        yield Check(group, each.title, "failure" if each.regression else None, message)
+        faults: dict[str, Fault | None] = {"unjudged": "skipped", "regressed": "failure" if each.regression else None}
+        for case in result.cases:
+            change = each.changes[case.id]
+            yield Check(group, f"{case.conversation_id} ({case.id})", faults.get(change), change.replace("_", " "))

@@ -1,0 +1,79 @@
+"""Every conversation that has a verdict, in script files that one page loads as it needs them."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from assay.conversations.evidence import locate
+from assay.conversations.models import Finding, Message, Verdict
+from assay.conversations.rates import SIGNALS
+from assay.conversations.rendering import message_text
+from assay.conversations.store import ConversationStore
+from assay.parallel import in_order
+from assay.report.site import Site
+
+TOOL_CHARACTERS = 2000
+_A_FILE = 200
+
+
+def write_transcripts(site: Site, verdicts: Mapping[str, Sequence[Verdict]]) -> None:
+    """`verdicts` are by conversation key, whose first digits name its file."""
+    store = ConversationStore(site.runtime.blobs, site.runtime.items)
+    digits = next(digits for digits in range(1, 32) if len(verdicts) <= _A_FILE * 16**digits)
+    shards: dict[str, list[str]] = defaultdict(list)
+    for key in verdicts:
+        shards[key[:digits]].append(key)
+
+    def read(key: str) -> tuple[str, dict[str, object]]:
+        transcript = store.state(key).transcript
+        runs = transcript.runs() if transcript else []
+        messages = {at: each for run in runs for at, each in enumerate(run.messages, run.offset)}
+        return key, _annotated(messages, verdicts[key], None if site.full else TOOL_CHARACTERS)
+
+    for prefix, keys in shards.items():
+        site.data(f"transcripts-{prefix}", dict(in_order(read, keys, site.lanes)))
+    pages = {judge.version: site.listing(judge.version) for judge in site.judges}
+    small = [judge.version for judge in site.judges if judge.provider == "local"]
+    setup = {"digits": digits, "shards": sorted(shards), "lists": pages, "small": small}
+    site.page("transcript.html", "transcript", setup=setup, limit=TOOL_CHARACTERS)
+
+
+def _annotated(messages: Mapping[int, Message], verdicts: Sequence[Verdict], limit: int | None) -> dict[str, object]:
+    """A message that is quoted is never cut."""
+    quotes = [_quotes(verdict) for verdict in verdicts]
+    quoted = {each.message for found in quotes for each in found}
+    texts = {at: message_text(each, None if at in quoted else limit) for at, each in messages.items()}
+    return {
+        "id": verdicts[0].conversation_id,
+        "messages": [[at, each.role, texts[at], each.is_error] for at, each in messages.items()],
+        "verdicts": [_verdict(verdict, found, texts) for verdict, found in zip(verdicts, quotes, strict=True)],
+    }
+
+
+def _quotes(verdict: Verdict) -> list[Finding]:
+    if (said := verdict.confirmation) is None:
+        return verdict.findings
+    summary = "The user confirmed success."
+    return [*verdict.findings, Finding(dimension="confirmed", message=said.message, quote=said.quote, summary=summary)]
+
+
+def _verdict(verdict: Verdict, quotes: list[Finding], texts: Mapping[int, str]) -> dict[str, object]:
+    facts = {
+        "Began": f"{verdict.timestamp.isoformat(' ', 'minutes')[:16]} UTC",
+        "User": verdict.user_id,
+        "Cohort": ", ".join(f"{name}: {variant}" for name, variant in verdict.assignments.items()),
+        "Surface": verdict.surface,
+        "Model": verdict.model,
+        "Prompt": verdict.prompt_version,
+        "Judge": verdict.judge_model,
+        "Reason": verdict.reason,
+        "Findings discarded for want of evidence": verdict.discarded,
+    }
+    return {
+        "judge": verdict.judge_version,
+        "flags": [verdict.status, *(signal for signal in SIGNALS if getattr(verdict, signal))],
+        "facts": {name: value for name, value in facts.items() if value},
+        "findings": [
+            [each.dimension, each.message, each.summary, each.quote, locate(texts.get(each.message, ""), each.quote)]
+            for each in quotes
+        ],
+    }
