@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 # Without cached bytecode, each process spends seconds compiling the same libraries.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup run test lint smoke bench pins browser
+.PHONY: setup run test lint smoke bench pins rehearse browser
 
 setup: .venv/installed
 
@@ -31,6 +32,19 @@ lint: setup
 smoke: setup
 	$(BIN)/pytest -q -m real_model
 
+rehearse: setup node_modules/.installed .venv-ministack/installed
+	$(BIN)/pytest -q -m rehearsal tests/rehearsal
+
+node_modules/.installed: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	touch $@
+
+# ministack pins another botocore, so it has an environment of its own.
+.venv-ministack/installed: requirements/ministack.txt | setup
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-ministack
+	$(BIN)/uv pip install --quiet --python .venv-ministack -r requirements/ministack.txt
+	touch $@
+
 bench: setup
 	$(BIN)/python -m benchmarks.speed
 
@@ -38,5 +52,6 @@ browser: setup
 	$(BIN)/pytest -q -m browser
 
 pins:
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --all-extras \
-		pyproject.toml requirements/dev.in -o requirements/dev.txt
+	$(COMPILE) --all-extras pyproject.toml requirements/dev.in -o requirements/dev.txt
+	$(COMPILE) requirements/lambda.in --constraint requirements/dev.txt -o requirements/lambda.txt
+	$(COMPILE) requirements/ministack.in -o requirements/ministack.txt

@@ -1,24 +1,51 @@
 """Finds a deployed environment's settings and resources from its stacks."""
 
+import atexit
 import json
+import shutil
+from base64 import b64decode
+from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
 
 import boto3
 
+from assay.documents import validate
 from assay.errors import InputError
-from assay.settings import Settings, load_settings
+from assay.settings import Settings
+from assay.settings.deployed import RUBRIC_METADATA, SETTINGS_OUTPUT, DeployedSettings, stack_name
 
 
 def deployed_settings(env: str, **flags: Any) -> Settings:
-    """The environment's own settings, which outrank this machine's so that both name the same judge; then flags."""
-    stacks = boto3.client("cloudformation")
+    """Flags, then the environment's own settings. This machine's are ignored, so that both name the same judge."""
+    stacks, name = boto3.client("cloudformation"), stack_name(env, "judging")
     try:
-        stack = stacks.describe_stacks(StackName=f"assay-{env}-stateful")["Stacks"][0]
+        described = stacks.describe_stacks(StackName=name)["Stacks"][0].get("Outputs", [])
     except stacks.exceptions.ClientError as error:
         if error.response["Error"]["Code"] != "ValidationError":
             raise
-        raise InputError(
-            f"no environment {env!r} in this account and region; run: cdk deploy --all -c env={env}"
-        ) from None
-    outputs = {output["OutputKey"]: output["OutputValue"] for output in stack.get("Outputs", [])}
-    return load_settings(**json.loads(outputs["Settings"]) | {k: v for k, v in flags.items() if v is not None})
+        described = []
+    outputs = {output["OutputKey"]: output["OutputValue"] for output in described}
+    if SETTINGS_OUTPUT not in outputs:
+        raise InputError(f"no environment {env!r} in this account and region; run: cdk deploy --all -c env={env}")
+    values = json.loads(outputs[SETTINGS_OUTPUT])
+    validate(DeployedSettings, values, f"environment {env}, which may come from a newer version of Assay")
+    if rubric := values.get("conversations", {}).get("rubric"):
+        template: Any = stacks.get_template(StackName=name)["TemplateBody"]
+        values["conversations"]["rubric"] = _scratch_file(rubric, b64decode(template["Metadata"][RUBRIC_METADATA]))
+    return validate(DeployedSettings, _overlaid(values, flags), "option")
+
+
+def _overlaid(values: dict[str, Any], flags: dict[str, Any]) -> dict[str, Any]:
+    return values | {
+        name: _overlaid(values.get(name, {}), flag) if isinstance(flag, dict) else flag
+        for name, flag in flags.items()
+        if flag is not None
+    }
+
+
+def _scratch_file(name: str, content: bytes) -> Path:
+    path = Path(mkdtemp(prefix="assay-"), Path(name).name)
+    atexit.register(shutil.rmtree, path.parent, ignore_errors=True)
+    path.write_bytes(content)
+    return path

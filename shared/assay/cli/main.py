@@ -23,6 +23,7 @@ _MODULES: list[str] = [
     "conversations",
     "experiment",
     "compare",
+    "redrive",
     "diagnose",
     "revalidate",
     "calibrate",

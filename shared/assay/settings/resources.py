@@ -12,6 +12,8 @@ class Resources(BaseModel):
     stream: str = ""
     queue_url: str = ""
     dead_letter_url: str = ""
+    failures_bucket: str = ""
+    ingest_function: str = ""
     event_bus: str = "default"
     topic_arn: str = ""
     api_key_secret: str = ""

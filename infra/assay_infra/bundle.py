@@ -1,0 +1,63 @@
+"""The one bundle that every function runs, built with uv and without Docker."""
+
+import shutil
+import subprocess
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+from uv import find_uv_bin
+
+from assay.errors import InputError
+from assay_infra.environment import Environment
+
+_LAPTOP_ONLY = ("cli", "local", "report")
+
+
+def build_bundle(environment: Environment, target: Path) -> None:
+    _install_dependencies(environment, target)
+    copy_sources(environment, target)
+    _precompile(environment.python, target)
+
+
+def pins() -> Path:
+    """A wheel carries the file inside this package; a checkout has it with the other requirements."""
+    packaged = Path(__file__).with_name("lambda.txt")
+    return packaged if packaged.exists() else Path(__file__).parents[2] / "requirements" / "lambda.txt"
+
+
+def copy_sources(environment: Environment, target: Path) -> None:
+    for package in ("assay", "assay_functions"):
+        shutil.copytree(str(files(package)), target / package, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in _LAPTOP_ONLY:
+        shutil.rmtree(target / "assay" / name)
+    if rubric := environment.rubric():
+        (target / rubric[0]).write_text(rubric[1], encoding="utf-8")
+
+
+def _install_dependencies(environment: Environment, target: Path) -> None:
+    processor = "aarch64" if environment.architecture == "arm64" else "x86_64"
+    glibc = "2_17" if environment.python == "3.11" else "2_34"  # Lambda runs 3.11 on Amazon Linux 2.
+    command = [find_uv_bin(), "pip", "install", "--quiet", "--python", sys.executable, "--target", str(target)]
+    command += ["--python-platform", f"{processor}-manylinux_{glibc}", "--python-version", environment.python]
+    command += ["--only-binary", ":all:", "--no-deps", "--requirement", str(pins())]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise InputError(f"the bundle's dependencies could not be installed:\n{done.stderr}")
+    # Scripts, and the records that list them, hold this machine's paths, which would change the bundle's hash.
+    shutil.rmtree(target / "bin", ignore_errors=True)
+    for record in target.glob("*.dist-info/RECORD"):
+        record.unlink()
+
+
+def _precompile(python: str, target: Path) -> None:
+    """Lambda cannot write bytecode. Only the same Python version can make it, though on any processor."""
+    find = [find_uv_bin(), "python", "find", "--no-project", python]
+    found = subprocess.run(find, capture_output=True, text=True, check=False).stdout.strip()
+    if not (interpreter := sys.executable if sys.version.startswith(f"{python}.") else found):
+        advice = f"To save seconds on each cold start, run: uv python install {python}"
+        print(f"warning: there is no Python {python} here, so the bundle has no bytecode. {advice}", file=sys.stderr)
+        return
+    # A zip file loses the times that bytecode is usually checked against.
+    options = ["-q", "-j0", "--invalidation-mode", "unchecked-hash", "-s", str(target), "-p", "/var/task"]
+    subprocess.run([interpreter, "-m", "compileall", *options, str(target)], check=True, stdout=sys.stderr)

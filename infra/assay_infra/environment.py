@@ -1,0 +1,114 @@
+"""What differs between environments: the built-in three, changed and added to by `environments.toml`."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from assay.conversations.mapping import FieldMapping
+from assay.conversations.rubric import load_rubric
+from assay.documents import read_text, validate
+from assay.errors import InputError
+from assay.records import digest
+from assay.settings import Role
+from assay.settings.deployed import DeployedSettings, stack_name
+from assay.text import did_you_mean
+
+FILE = Path("environments.toml")
+
+_BUILT_IN: dict[str, dict[str, Any]] = {
+    "dev": {"settings": {"daily_cap": 20}},
+    "staging": {"settings": {"daily_cap": 50}},
+    "prod": {"keep_data": True, "log_days": 90, "silence_hours": 6, "settings": {"daily_cap": 200}},
+}
+# With 26 hours of patience, work that meets the daily cap just after midnight outlasts it.
+_IN_AWS = {"provider": "anthropic", "patience": 26 * 3600, "daily_cap": 20}
+_NOT_IN_AWS = ("home", "model_cache", "resources")
+_MAX_SETTINGS = 2400
+"""Bytes. A Lambda's variables hold 4 KB in all, and the names of the resources take the rest."""
+
+
+class Environment(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    name: str
+    keep_data: bool = False
+    stream_arn: str | None = Field(default=None, pattern=r"^arn:[\w-]+:kinesis:[\w-]+:\d{12}:stream/[\w.-]+$")
+    stream_key_arn: str | None = Field(default=None, pattern=r"^arn:[\w-]+:kms:[\w-]+:\d{12}:key/[\w-]+$")
+    shards: Annotated[int, Field(ge=1)] | Literal["on-demand"] = 1
+    judges: int = Field(default=4, ge=2, le=1000)
+    other_models: list[str] = []
+    raw_days: int = Field(default=7, ge=1, le=14)
+    log_days: Literal[7, 14, 30, 90, 365] = 30
+    refresh_minutes: int = Field(default=60, ge=15)
+    emails: list[Annotated[str, Field(pattern=r"^\S+@\S+$")]] = []
+    silence_hours: int = Field(default=0, ge=0, le=24)
+    max_unjudged_share: float = Field(default=0.05, gt=0, lt=1)
+    python: Literal["3.11", "3.12", "3.13", "3.14"] = "3.14"
+    architecture: Literal["arm64", "x86_64"] = "arm64"
+    settings: DeployedSettings
+
+    def named(self, part: str) -> str:
+        return stack_name(self.name, part)
+
+    def rubric(self) -> tuple[str, str] | None:
+        """A team's own rubric: its file name in the bundle, which changes with it, and its text."""
+        if path := self.settings.conversations.rubric:
+            text = read_text(path)
+            return f"rubric-{digest(text)[:12]}{path.suffix}", text
+        return None
+
+    def deployed_settings(self) -> dict[str, Any]:
+        values = self.settings.model_dump(mode="json", exclude_defaults=True)
+        if rubric := self.rubric():
+            values["conversations"]["rubric"] = rubric[0]
+        return values
+
+
+def load_environment(name: str | None, path: Path | None = None) -> Environment:
+    file = path or FILE
+    try:
+        written = tomllib.loads(read_text(file)) if path or file.exists() else {}
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{file}: not valid TOML: {error}. Text needs quotes") from None
+    known = list(_BUILT_IN | written)
+    if name is None:
+        raise InputError(f"name an environment, as in: cdk deploy --all -c env=dev. There are {', '.join(known)}")
+    if name not in known:
+        raise InputError(f"no environment {name!r}{did_you_mean(name, known)}; to add one, put [{name}] in {file}")
+    source = f"{file}: [{name}]"
+    if name == "local" or not re.fullmatch("[a-z][a-z0-9]{0,14}", name):
+        raise InputError(f"{source}: a name is up to 15 small letters and digits, and is not `local`")
+    given, built_in = written.get(name, {}), _BUILT_IN.get(name, {})
+    if not (isinstance(given, dict) and isinstance(given.get("settings", {}), dict)):
+        raise InputError(f"{source}: should be a table, with Assay's settings under [{name}.settings]")
+    values = _IN_AWS | built_in.get("settings", {}) | given.get("settings", {})
+    settings = validate(DeployedSettings, values, f"{file}: [{name}.settings]")
+    if rubric := settings.conversations.rubric:
+        settings.conversations.rubric = file.parent / rubric
+    environment = validate(Environment, built_in | given | {"name": name, "settings": settings}, source)
+    try:
+        _check(environment)
+    except InputError as error:
+        raise InputError(f"{file}: [{name}.settings]: {error}") from None
+    return environment
+
+
+def _check(environment: Environment) -> None:
+    """Refuse now what would otherwise fail in every invocation."""
+    settings = environment.settings
+    for name in settings.model_fields_set.intersection(_NOT_IN_AWS):
+        raise InputError(f"{name} cannot be set for a deployed environment; remove it")
+    if settings.provider == "local":
+        raise InputError("the local provider cannot run in Lambda; use anthropic, bedrock or openai")
+    if settings.provider == "openai" and not settings.base_url:
+        raise InputError("the openai provider needs base_url")
+    for role in get_args(Role):
+        settings.model_for(role)
+    load_rubric(settings.conversations.rubric)
+    FieldMapping(settings.conversations.format, settings.conversations.fields)
+    if (size := len(json.dumps(environment.deployed_settings()))) > _MAX_SETTINGS:
+        raise InputError(f"they take {size:,} bytes as JSON, and {_MAX_SETTINGS:,} fit; shorten the longest list")

@@ -1,0 +1,71 @@
+"""The jobs: a state machine each for the factory, diagnosis, revalidation and calibration, and their functions."""
+
+import json
+
+from aws_cdk import ArnFormat, Stack
+from aws_cdk import aws_iam as iam
+from aws_cdk import aws_stepfunctions as sfn
+from constructs import Construct
+
+from assay.factory.definition import definition
+from assay.insights.jobs import DEFINITIONS
+from assay.jobs.definitions import State, functions_in
+from assay_infra.functions import Function, log_group
+from assay_infra.nag import accept, accept_wildcard
+from assay_infra.stateful import StatefulStack
+
+JOBS = {"factory": definition(), **DEFINITIONS}
+
+
+def states_arn(scope: Construct, kind: str, name: str) -> str:
+    return Stack.of(scope).format_arn(
+        service="states", resource=kind, resource_name=name, arn_format=ArnFormat.COLON_RESOURCE_NAME
+    )
+
+
+class FactoryStack(Stack):
+    def __init__(self, scope: Construct, data: StatefulStack, bundle: str) -> None:
+        super().__init__(scope, data.config.named("factory"), description="Assay: the factory and the other jobs")
+        self._data = data
+        self._functions = {
+            name: Function(self, name, data, bundle, memory=2048 if name in DEFINITIONS else 1024)
+            for states in JOBS.values()
+            for name in functions_in(states)
+        }
+        bus = self.format_arn(service="events", resource="event-bus", resource_name=data.resources().event_bus)
+        self._functions["promote"].allow(["events:PutEvents"], bus)
+        self._functions["calibrate"].allow(["secretsmanager:GetSecretValue"], data.pseudonym_key.secret_arn)
+        self.machines = {job: self._machine(job, states) for job, states in JOBS.items()}
+        self._allow_children("factory")
+
+    def _machine(self, job: str, states: State) -> sfn.StateMachine:
+        scope, name = Construct(self, f"{job}-job"), self._data.config.named(job)
+        arns = {each: self._functions[each].function.function_arn for each in functions_in(states)}
+        # An execution's input may hold a prompt, so the log has the steps without their data.
+        group = log_group(scope, self._data.config, f"/aws/vendedlogs/states/{name}")
+        machine = sfn.StateMachine(
+            scope,
+            "Machine",
+            state_machine_name=name,
+            definition_body=sfn.DefinitionBody.from_string(json.dumps(states)),
+            definition_substitutions=arns,
+            tracing_enabled=True,
+            logs=sfn.LogOptions(destination=group, level=sfn.LogLevel.ERROR, include_execution_data=False),
+        )
+        machine.add_to_role_policy(iam.PolicyStatement(actions=["lambda:InvokeFunction"], resources=[*arns.values()]))
+        accept(machine, "SF1", "Errors are logged. Every step is in the execution's history, at no further cost.")
+        accept(machine, "IAM5[Resource::*]", "The actions of X-Ray and of log delivery take no resource.")
+        return machine
+
+    def _allow_children(self, job: str) -> None:
+        """A Distributed Map starts executions of its own machine. ARNs are made from its name, to avoid a cycle."""
+        machine, name = self.machines[job], self._data.config.named(job)
+        start = iam.PolicyStatement(
+            actions=["states:StartExecution"], resources=[states_arn(self, "stateMachine", name)]
+        )
+        children = [states_arn(self, "execution", f"{name}{separator}*") for separator in ":/"]
+        follow = iam.PolicyStatement(actions=["states:DescribeExecution", "states:StopExecution"], resources=children)
+        machine.add_to_role_policy(start)
+        machine.add_to_role_policy(follow)
+        for arn in children:
+            accept_wildcard(machine, arn, "Step Functions names the child executions.")

@@ -1,0 +1,138 @@
+"""A Lambda function with a role of its own, and the table of what each may do with storage and models."""
+
+import json
+import re
+from typing import NamedTuple
+
+from aws_cdk import Aws, Duration, RemovalPolicy, Stack
+from aws_cdk import aws_iam as iam
+from aws_cdk import aws_lambda as lambda_
+from aws_cdk import aws_logs as logs
+from constructs import Construct
+
+from assay.conversations.quarantine import FOLDER as QUARANTINE
+from assay.conversations.store import USERS
+from assay.settings import Role
+from assay_infra.environment import Environment
+from assay_infra.nag import accept, accept_wildcard
+from assay_infra.stateful import StatefulStack
+
+
+class Needs(NamedTuple):
+    objects: str
+    """What it does to objects in the artifacts bucket."""
+    deletes_items: bool = False
+    models: tuple[Role, ...] = ()
+    reads_conversations: bool = False
+
+
+_ALL = "Get Put Delete"
+NEEDS = {
+    "plan": Needs("Get Put"),
+    "generate": Needs(_ALL, models=("author",)),
+    "synthesize": Needs(_ALL, models=("author",)),
+    "execute": Needs("Get Put", models=("runner",)),
+    "judge": Needs(_ALL, models=("judge",)),
+    "promote": Needs("Get Put", deletes_items=True),
+    "finish": Needs("Get Put"),
+    "diagnose": Needs(_ALL, models=("author", "judge"), reads_conversations=True),
+    "revalidate": Needs(_ALL, models=("runner", "judge"), reads_conversations=True),
+    "calibrate": Needs(_ALL, models=("judge",), reads_conversations=True),
+    "ingest": Needs(_ALL, deletes_items=True, reads_conversations=True),
+    "judge_conversations": Needs(_ALL, deletes_items=True, models=("judge",), reads_conversations=True),
+    "refresh_experiments": Needs("Get", deletes_items=True),
+}
+_ONLY_CONVERSATIONS = {"ingest": (USERS, QUARANTINE), "judge_conversations": (USERS,)}
+_RETENTION = {7: "ONE_WEEK", 14: "TWO_WEEKS", 30: "ONE_MONTH", 90: "THREE_MONTHS", 365: "ONE_YEAR"}
+
+
+def log_group(scope: Construct, environment: Environment, name: str) -> logs.LogGroup:
+    retention = logs.RetentionDays[_RETENTION[environment.log_days]]
+    return logs.LogGroup(scope, "Logs", log_group_name=name, retention=retention, removal_policy=RemovalPolicy.DESTROY)
+
+
+class Function(Construct):
+    """Runs `assay_functions.<name>.handler`."""
+
+    def __init__(
+        self, scope: Construct, name: str, data: StatefulStack, bundle: str, *, seconds: int = 900, memory: int = 1024
+    ) -> None:
+        super().__init__(scope, name)
+        self._name, self._data, config = name, data, data.config
+        self.function_name = config.named(name.replace("_", "-"))
+        self.role = iam.Role(self, "Role", assumed_by=iam.ServicePrincipal("lambda.amazonaws.com"))
+        group = log_group(self, config, f"/aws/lambda/{self.function_name}")
+        self.function = lambda_.Function(
+            self,
+            "Function",
+            function_name=self.function_name,
+            code=lambda_.Code.from_asset(bundle),
+            handler=f"assay_functions.{name}.handler",
+            runtime=getattr(lambda_.Runtime, f"PYTHON_{config.python.replace('.', '_')}"),
+            architecture=lambda_.Architecture.ARM_64 if config.architecture == "arm64" else lambda_.Architecture.X86_64,
+            memory_size=memory,
+            timeout=Duration.seconds(seconds),
+            role=self.role,
+            log_group=group,
+            tracing=lambda_.Tracing.ACTIVE,
+            environment=self._variables(),
+            # A ticket that waits out an outage is sent to its own queue again, which Lambda would take for a loop.
+            recursive_loop=lambda_.RecursiveLoop.ALLOW if name == "judge_conversations" else None,
+        )
+        accept(self.function, "L1", "The environment's python setting pins the version that the bundle is built for.")
+        accept(self.role, "IAM5[Resource::*]", "X-Ray's actions take no resource.")
+        self.allow(["logs:CreateLogStream", "logs:PutLogEvents"], group.log_group_arn)
+        self._allow_storage(NEEDS[name])
+        self._allow_models(NEEDS[name])
+
+    def allow(self, actions: list[str], *resources: str) -> None:
+        self.role.add_to_policy(iam.PolicyStatement(actions=actions, resources=list(resources)))
+
+    def _variables(self) -> dict[str, str]:
+        variables = {
+            f"ASSAY_{name.upper()}": value if isinstance(value, str) else json.dumps(value)
+            for name, value in self._data.config.deployed_settings().items()
+        }
+        resources = self._data.resources().model_dump(exclude_defaults=True)
+        return variables | {"ASSAY_RESOURCES": Stack.of(self).to_json_string(resources)}
+
+    def _allow_storage(self, needs: Needs) -> None:
+        actions = ["GetItem", "PutItem", "Query", *(["DeleteItem"] if needs.deletes_items else [])]
+        self.allow([f"dynamodb:{action}" for action in actions], self._data.table.table_arn)
+        bucket = self._data.artifacts_arn
+        # Without ListBucket, a missing key is a 403 and not a 404.
+        self.allow(["s3:ListBucket"], bucket)
+        actions = [f"s3:{verb}Object" for verb in needs.objects.split()]
+        folders = _ONLY_CONVERSATIONS.get(self._name)
+        for pattern in [f"{folder}/*" for folder in folders] if folders else ["*"]:
+            self.allow(actions, f"{bucket}/{pattern}")
+            accept_wildcard(self.role, f"{bucket}/{pattern}", "Objects are named by their content.")
+        if not folders:
+            closed = [QUARANTINE] if needs.reads_conversations else [QUARANTINE, USERS]
+            resources = [f"{bucket}/{folder}/*" for folder in closed]
+            self.role.add_to_policy(iam.PolicyStatement(effect=iam.Effect.DENY, actions=actions, resources=resources))
+
+    def _allow_models(self, needs: Needs) -> None:
+        config = self._data.config
+        if not needs.models:
+            return
+        if config.settings.provider != "bedrock":
+            self.allow(["secretsmanager:GetSecretValue"], self._data.api_key.secret_arn)
+            return
+        models = {config.settings.model_for(role) for role in needs.models}
+        for model in sorted(models.union(config.other_models if self._name == "revalidate" else ())):
+            for arn in _bedrock_arns(model):
+                self.allow(["bedrock:InvokeModel"], arn)
+                if "*" in arn:
+                    accept_wildcard(self.role, arn, "An inference profile sends a call to any of several regions.")
+
+
+def _bedrock_arns(model: str) -> list[str]:
+    """A profile, such as `us.anthropic.…`, needs a grant on itself and on the model behind it."""
+    bedrock = f"arn:{Aws.PARTITION}:bedrock"
+    if model.startswith("arn:"):
+        return [model, f"{bedrock}:*::foundation-model/anthropic.*"]
+    if profile := re.fullmatch(r"[a-z-]+\.(anthropic\..+)", model):
+        own = f"{bedrock}:{Aws.REGION}:{Aws.ACCOUNT_ID}:inference-profile/{model}"
+        return [own, f"{bedrock}:*::foundation-model/{profile[1]}"]
+    return [f"{bedrock}:{Aws.REGION}::foundation-model/{model}"]

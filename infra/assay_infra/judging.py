@@ -1,0 +1,151 @@
+"""Conversations in, verdicts out, and the scheduled look at experiments."""
+
+from base64 import b64encode
+
+from aws_cdk import CfnOutput, Duration, Fn, Stack
+from aws_cdk import aws_events as events
+from aws_cdk import aws_events_targets as targets
+from aws_cdk import aws_lambda as lambda_
+from aws_cdk import aws_s3 as s3
+from constructs import Construct
+
+from assay.experiments.client import DOCUMENT
+from assay.settings.deployed import RUBRIC_METADATA, SETTINGS_OUTPUT
+from assay_infra.factory import JOBS, states_arn
+from assay_infra.functions import Function
+from assay_infra.nag import accept_wildcard
+from assay_infra.stateful import JUDGE_SECONDS, StatefulStack, private_bucket
+
+_READ_STREAM = ("DescribeStream", "DescribeStreamSummary", "GetRecords", "GetShardIterator", "ListShards")
+_WORK_QUEUE = ("ReceiveMessage", "DeleteMessage", "GetQueueAttributes", "ChangeMessageVisibility", "SendMessage")
+
+
+class JudgingStack(Stack):
+    def __init__(self, scope: Construct, data: StatefulStack, bundle: str) -> None:
+        super().__init__(scope, data.config.named("judging"), description="Assay: continuous judging and experiments")
+        self._data = data
+        self.ingest = Function(self, "ingest", data, bundle, memory=2048)
+        self.ingest.allow(["sqs:SendMessage"], data.tickets.queue_arn, data.dead_letters.queue_arn)
+        self.ingest.allow(["secretsmanager:GetSecretValue"], data.pseudonym_key.secret_arn)
+        self.stream_reader = self._read_stream()
+        self._drop_bucket = self._take_files()
+        self.judge = Function(self, "judge_conversations", data, bundle, seconds=JUDGE_SECONDS)
+        self._work_queue()
+        self.refresh = Function(self, "refresh_experiments", data, bundle)
+        self._schedule_refresh()
+        self._describe()
+
+    def _read_stream(self) -> lambda_.CfnEventSourceMapping:
+        data, ingest = self._data, self.ingest
+        ingest.allow([f"kinesis:{action}" for action in _READ_STREAM], data.stream.stream_arn)
+        if data.config.stream_key_arn:
+            ingest.allow(["kms:Decrypt"], data.config.stream_key_arn)
+        failed = f"{data.failures_arn}/*"
+        ingest.allow(["s3:ListBucket"], data.failures_arn)
+        ingest.allow(["s3:PutObject"], failed)
+        accept_wildcard(ingest.role, failed, "Lambda names the batches that it gives up on.")
+        mapping = lambda_.CfnEventSourceMapping
+        return mapping(
+            self,
+            "StreamReader",
+            function_name=ingest.function.function_name,
+            event_source_arn=data.stream.stream_arn,
+            starting_position="TRIM_HORIZON",
+            batch_size=100,
+            maximum_batching_window_in_seconds=5,
+            maximum_retry_attempts=10,
+            bisect_batch_on_function_error=True,
+            function_response_types=["ReportBatchItemFailures"],
+            destination_config=mapping.DestinationConfigProperty(
+                on_failure=mapping.OnFailureProperty(destination=data.failures_arn)
+            ),
+            metrics_config=mapping.MetricsConfigProperty(metrics=["EventCount"]),
+        )
+
+    def _take_files(self) -> s3.Bucket:
+        """The bucket must come after the function's permission and role, so they know it by a name made beforehand."""
+        config, function = self._data.config, self.ingest.function
+        name = f"{config.named('drop')}-{Fn.select(2, Fn.split('/', self.stack_id))}"
+        arn = f"arn:{self.partition}:s3:::{name}"
+        bucket = private_bucket(self, "Drop", config, {"": config.raw_days}, name)
+        permission = lambda_.CfnPermission(
+            self,
+            "DropInvokesIngest",
+            action="lambda:InvokeFunction",
+            function_name=function.function_name,
+            principal="s3.amazonaws.com",
+            source_arn=arn,
+            source_account=self.account,
+        )
+        resource = bucket.node.default_child
+        assert isinstance(resource, s3.CfnBucket)
+        resource.add_property_override(
+            "NotificationConfiguration.LambdaConfigurations",
+            [{"Event": "s3:ObjectCreated:*", "Function": function.function_arn}],
+        )
+        resource.node.add_dependency(permission)
+        self.ingest.allow(["s3:ListBucket"], arn)
+        self.ingest.allow(["s3:GetObject"], f"{arn}/*")
+        accept_wildcard(self.ingest.role, f"{arn}/*", "People name the files that they drop.")
+        retries = lambda_.CfnEventInvokeConfig
+        retries(
+            self,
+            "FailedFiles",
+            function_name=function.function_name,
+            qualifier="$LATEST",
+            maximum_retry_attempts=2,
+            destination_config=retries.DestinationConfigProperty(
+                on_failure=retries.OnFailureProperty(destination=self._data.dead_letters.queue_arn)
+            ),
+        )
+        return bucket
+
+    def _work_queue(self) -> None:
+        config, queue = self._data.config, self._data.tickets
+        self.judge.allow([f"sqs:{action}" for action in _WORK_QUEUE], queue.queue_arn)
+        self.judge.function.add_event_source_mapping(
+            "Tickets",
+            event_source_arn=queue.queue_arn,
+            # One invocation has a whole batch in flight, so it lasts about as long as one call.
+            batch_size=config.settings.concurrency,
+            max_batching_window=Duration.seconds(5),
+            max_concurrency=config.judges,
+            report_batch_item_failures=True,
+        )
+
+    def _schedule_refresh(self) -> None:
+        data = self._data
+        self.refresh.allow(["s3:PutObject"], data.published.arn_for_objects(DOCUMENT))
+        self.refresh.allow(["sns:Publish"], data.topic.topic_arn)
+        self.refresh.allow(["kms:Decrypt", "kms:GenerateDataKey"], data.topic_key.key_arn)
+        events.Rule(
+            self,
+            "Refresh",
+            schedule=events.Schedule.rate(Duration.minutes(data.config.refresh_minutes)),
+            targets=[targets.LambdaFunction(self.refresh.function)],
+        )
+
+    def _describe(self) -> None:
+        """What `assay --env` reads, and what people need to connect their product."""
+        data, config = self._data, self._data.config
+        resources = data.resources().model_dump() | {
+            "drop_bucket": self._drop_bucket.bucket_name,
+            "failures_bucket": data.failures.bucket_name,
+            "stream": config.stream_arn or data.stream.stream_name,
+            "dead_letter_url": data.dead_letters.queue_url,
+            "ingest_function": self.ingest.function_name,
+            "state_machines": {job: states_arn(self, "stateMachine", config.named(job)) for job in JOBS},
+        }
+        outputs = {
+            SETTINGS_OUTPUT: self.to_json_string(config.deployed_settings() | {"resources": resources}),
+            "ApiKeySecret": resources["api_key_secret"],
+            "ArtifactsBucket": resources["bucket"],
+            "DropBucket": resources["drop_bucket"],
+            "ExperimentsDocument": data.published.s3_url_for_object(DOCUMENT),
+            "Stream": resources["stream"],
+            "Topic": resources["topic_arn"],
+        }
+        for name, value in outputs.items():
+            CfnOutput(self, name, value=value)
+        if rubric := config.rubric():
+            self.add_metadata(RUBRIC_METADATA, b64encode(rubric[1].encode()).decode())

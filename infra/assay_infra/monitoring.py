@@ -1,0 +1,103 @@
+"""The alarms, each with an entry of the same name in docs/runbook.md, and the dashboard."""
+
+from aws_cdk import Duration, Stack
+from aws_cdk import aws_cloudwatch as cw
+from aws_cdk import aws_cloudwatch_actions as actions
+from constructs import Construct
+
+from assay.jobs.telemetry import CONVERSATIONS, JOBS, NAMESPACE
+from assay_infra.factory import FactoryStack
+from assay_infra.judging import JudgingStack
+from assay_infra.stateful import StatefulStack
+
+_INTAKE = ("stored", "repeated", "skipped", "quarantined")
+_SPEND_WARNING = 0.8
+_ENOUGH_VERDICTS = 20
+
+
+class MonitoringStack(Stack):
+    def __init__(self, scope: Construct, data: StatefulStack, factory: FactoryStack, judging: JudgingStack) -> None:
+        super().__init__(scope, data.config.named("monitoring"), description="Assay: alarms and a dashboard")
+        self._data = data
+        self._alarms: list[cw.Alarm] = []
+        self._watch_delivery(judging)
+        self._watch_results(factory)
+        board = cw.Dashboard(self, "Dashboard", dashboard_name=data.config.named(self.region))
+        board.add_widgets(cw.AlarmStatusWidget(alarms=self._alarms, width=24))
+        graphs = {
+            "Records": [self._ours(name) for name in _INTAKE],
+            "Verdicts": [self._ours(name) for name in ("judged", "unjudged", "deferred", "failed")],
+            "Tickets waiting": [data.tickets.metric_approximate_number_of_messages_visible()],
+        }
+        board.add_widgets(*(cw.GraphWidget(title=title, left=each, width=8) for title, each in graphs.items()))
+        board.add_widgets(*(cw.AlarmWidget(alarm=each, title=each.node.id, width=8) for each in self._alarms))
+
+    def _watch_delivery(self, judging: JudgingStack) -> None:
+        data = self._data
+        dead = data.dead_letters.metric_approximate_number_of_messages_visible()
+        self._alarm("dead-letters", "A ticket or a dropped file failed repeatedly.", dead)
+        given_up = cw.Metric(
+            namespace="AWS/Lambda",
+            metric_name="OnFailureDestinationDeliveredEventCount",
+            dimensions_map={"EventSourceMappingUUID": judging.stream_reader.ref},
+            statistic="Sum",
+        )
+        self._alarm("stream-failures", "Stream records were set aside after repeated failures.", given_up)
+        age, quiet = data.tickets.metric_approximate_age_of_oldest_message(), data.config.settings.conversations
+        self._alarm("queue-age", "Conversations wait an hour too long.", age, quiet.quiet_seconds + 3600)
+        lag = judging.ingest.function.metric("IteratorAge", statistic="Maximum")
+        self._alarm("stream-age", "Ingest is an hour behind the stream.", lag, 3_600_000)
+        # A ticket that is put off is renewed, so the queue's age does not show an outage.
+        self._alarm("judging-put-off", "Judging has been put off for three hours.", self._ours("deferred"), periods=3)
+        errors = [each.function.metric_errors() for each in (judging.ingest, judging.judge, judging.refresh)]
+        self._alarm("function-errors", "Ingest, the judge or the experiment refresh crashed.", _total(errors, hours=1))
+
+    def _watch_results(self, factory: FactoryStack) -> None:
+        config = self._data.config
+        failed = _total([machine.metric_failed() for machine in factory.machines.values()], hours=1)
+        self._alarm("failed-runs", "A job ended incomplete.", failed)
+        share = cw.MathExpression(
+            expression=f"IF(judged + unjudged >= {_ENOUGH_VERDICTS}, unjudged / (judged + unjudged), 0)",
+            using_metrics={name: self._ours(name) for name in ("judged", "unjudged")},
+            period=Duration.hours(1),
+        )
+        self._alarm("unjudged-share", "Too many conversations get no verdict.", share, config.max_unjudged_share)
+        spend = _total([self._ours("spend", service) for service in (CONVERSATIONS, JOBS)], hours=24)
+        limit = _SPEND_WARNING * (config.settings.daily_cap or 0)
+        self._alarm("spend", f"A day's model spending passed {_SPEND_WARNING:.0%} of the cap.", spend, limit)
+        if config.silence_hours:
+            arrived = _total([self._ours(name) for name in _INTAKE], hours=1)
+            self._alarm("silence", "No record has arrived.", arrived, 1, periods=config.silence_hours, below=True)
+
+    def _ours(self, name: str, service: str = CONVERSATIONS) -> cw.Metric:
+        return cw.Metric(
+            namespace=NAMESPACE,
+            metric_name=name,
+            dimensions_map={"service": service, "env": self._data.config.name},
+            statistic="Sum",
+            period=Duration.hours(1),
+        )
+
+    def _alarm(
+        self, name: str, meaning: str, metric: cw.IMetric, limit: float = 0, *, periods: int = 1, below: bool = False
+    ) -> None:
+        compare = cw.ComparisonOperator
+        alarm = cw.Alarm(
+            self,
+            name,
+            alarm_name=self._data.config.named(name),
+            alarm_description=f"{meaning} See docs/runbook.md#{name}",
+            metric=metric,
+            threshold=limit,
+            evaluation_periods=periods,
+            comparison_operator=compare.LESS_THAN_THRESHOLD if below else compare.GREATER_THAN_THRESHOLD,
+            treat_missing_data=cw.TreatMissingData.BREACHING if below else cw.TreatMissingData.NOT_BREACHING,
+        )
+        alarm.add_alarm_action(actions.SnsAction(self._data.topic))
+        self._alarms.append(alarm)
+
+
+def _total(metrics: list[cw.Metric], *, hours: int) -> cw.MathExpression:
+    period = Duration.hours(hours)
+    named = {f"m{number}": metric.with_(period=period) for number, metric in enumerate(metrics)}
+    return cw.MathExpression(expression=f"SUM([{', '.join(named)}])", using_metrics=named, period=period, label="total")
