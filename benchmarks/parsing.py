@@ -12,7 +12,6 @@ import os
 import random
 import subprocess
 import sys
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -59,11 +58,12 @@ def claude_code(name):
 
 def write_log(path, records, megabytes):
     """The number of conversations written."""
+    number = 0
     with path.open("w") as file:
-        for number in count(1):
+        while file.tell() < megabytes * 1e6:
+            number += 1
             file.writelines(json.dumps(record) + "\n" for record in records(f"c{number}"))
-            if file.tell() >= megabytes * 1e6:
-                return number
+    return number
 
 
 def parse(path):
