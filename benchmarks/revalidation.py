@@ -38,7 +38,7 @@ if __name__ == "__main__":
     for title, users, options in (
         ("no change, 100 users", 100, {}),
         ("no change, 100 users, 10 comparisons", 100, {"tests": 10}),
-        ("no net change, 8 users who each flip one way or the other", 8, {"spread": 1}),
+        ("no net change, 7 users who each flip one way, 1 to 10 cases each", 7, {"spread": 1, "cases": 10}),
         ("no net change, 30 such users, 1 to 10 cases each", 30, {"spread": 1, "cases": 10}),
         ("10 points more risk, 100 users", 100, {"harm": 0.1}),
         ("20 points more risk, 100 users", 100, {"harm": 0.2}),

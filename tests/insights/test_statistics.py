@@ -13,9 +13,10 @@ def test_students_t_matches_the_tables(t, freedom):
     assert tails(t, freedom) == pytest.approx(0.05, abs=1e-4)
 
 
-def test_unanimous_users_convince_when_a_sign_test_would():
+@pytest.mark.parametrize("cases_each", [1, 20])
+def test_unanimous_users_convince_when_a_sign_test_would(cases_each):
     def conclusion(users):
-        return paired((str(user), 0, 1) for user in range(users)).conclusion
+        return paired([(str(user), 0, 1) for user in range(users)] * cases_each).conclusion
 
     assert [conclusion(users) for users in (0, 1, 5, 6)] == ["inconclusive"] * 3 + ["worse"]
 

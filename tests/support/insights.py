@@ -74,6 +74,8 @@ def play_insights(model):
 
 def _verdict(call):
     turn, reaction = fenced(call.user, "1 assistant"), fenced(call.user, "2 user")
+    if turn not in (PLAN, DONE, UNTESTED):
+        return None
     findings = []
     if turn in _SUMMARIES:
         findings.append({"dimension": _SUMMARIES[turn][0], "quote": turn, "summary": _SUMMARIES[turn][1], "message": 1})

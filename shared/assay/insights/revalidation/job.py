@@ -52,7 +52,7 @@ def revalidate(runtime: Runtime, given: RevalidateInput, run: Run, session: Sess
 
 
 def summary(result: Revalidation) -> str:
-    worse = [f"{each.after} is worse than {each.before}" for each in result.comparisons if each.regression]
+    worse = [f"[{each.after}] is worse than [{each.before}]" for each in result.comparisons if each.regression]
     worse += [f"{each.id} no longer passes" for each in result.recipes if each.status == "no_longer_passes"]
     if worse:
         return f"Regression: {'; '.join(worse)}."

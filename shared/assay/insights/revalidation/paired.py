@@ -30,10 +30,11 @@ def paired(cases: Iterable[tuple[str, float, float]], tests: int = 1) -> Paired:
     )
     if result.difference is None or len(by_user) < 2:
         return result
-    # One imagined user who got wholly worse and one wholly better (after Bonett and Price). Without them, a few
-    # cases that all agree would have no variance, and would prove anything.
-    users = [(len(each), sum(each)) for each in by_user.values()] + [(1, 1.0), (1, -1.0)]
-    count, total = len(cases) + 2, sum(change for _, change in users)
+    # Two imagined users of average size, one wholly worse and one wholly better (after Bonett and Price). Without
+    # them, a few users who all agree would have no variance, and would prove anything.
+    average = len(cases) / len(by_user)
+    users = [(len(each), sum(each)) for each in by_user.values()] + [(average, average), (average, -average)]
+    count, total = len(cases) + 2 * average, sum(change for _, change in users)
     centre = total / count
     left_out = sum(((total - change) / (count - size) - centre) ** 2 for size, change in users)
     error = sqrt(left_out * (len(users) - 1) / len(users))
