@@ -1,0 +1,56 @@
+import json
+import os
+
+import pytest
+from filelock import FileLock
+
+from assay.conversations.rubric import BUNDLED
+from assay_infra.environment import load_environment
+
+STAGING = """
+[staging]
+stream_arn = "arn:aws:kinesis:us-east-1:123456789012:stream/ours"
+stream_key_arn = "arn:aws:kms:us-east-1:123456789012:key/1234abcd-12ab-34cd-56ef-1234567890ab"
+other_models = ["us.anthropic.claude-opus-5-6"]
+emails = ["on-call@example.com"]
+
+[staging.settings]
+provider = "bedrock"
+gate = {min_overall = 80, weights = {schema = 5}}
+conversations = {rubric = "ours.yaml", retention_days = 30}
+"""
+
+
+@pytest.fixture(scope="session")
+def templates(tmp_path_factory):
+    """By environment, then stack. Synthesis fails on a cdk-nag finding. Parallel workers share one result."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "synthesized"
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "done").exists():
+            _synthesize(folder)
+    return {
+        env: {
+            stack: json.loads((folder / env / f"assay-{env}-{stack}.template.json").read_text())
+            for stack in ("stateful", "factory", "judging", "monitoring")
+        }
+        for env in ("dev", "staging", "prod")
+    }
+
+
+def _synthesize(folder):
+    from aws_cdk import App
+
+    from assay_infra.app import add_stacks
+    from tests.support.ministack import ROOT
+
+    (folder / "bundle").mkdir(parents=True, exist_ok=True)
+    (folder / "bundle" / "empty").touch()
+    (folder / "ours.yaml").write_text(BUNDLED.read_text() + "# Ours, déjà vu.\n", encoding="utf-8")
+    (folder / "environments.toml").write_text(STAGING)
+    context = json.loads((ROOT / "cdk.json").read_text())["context"]
+    for env in ("dev", "staging", "prod"):
+        app = App(outdir=str(folder / env), context=context, stack_traces=False)
+        add_stacks(app, load_environment(env, folder / "environments.toml"), str(folder / "bundle"))
+        app.synth()
+    (folder / "done").touch()

@@ -1,0 +1,67 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from assay.errors import InputError
+from assay_infra.bundle import copy_sources, pins
+from assay_infra.environment import Environment, load_environment
+from tests.support.ministack import ROOT
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "cause"),
+    [
+        (None, "", "-c env=dev"),
+        ("prdo", "", "prod"),
+        ("My_Env", "[My_Env]", "small letters"),
+        ("dev", "[dev", "not valid TOML"),
+        ("dev", "dev = 3", "should be a table"),
+        ("dev", "[dev]\nshard = 2", "[dev]: shard: unknown field"),
+        ("dev", "[dev]\nstream_arn = 'ours'", "stream_arn"),
+        ("dev", "[dev.settings]\ndaily_cap = -1", "[dev.settings]: daily_cap"),
+        ("dev", "[dev.settings]\nprovider = 'local'", "cannot run in Lambda"),
+        ("dev", "[dev.settings]\nprovider = 'openai'", "needs base_url"),
+        ("dev", "[dev.settings]\nhome = 'here'", "home cannot be set"),
+        ("dev", "[dev.settings.conversations]\nrubric = 'gone.yaml'", "gone.yaml"),
+        ("dev", f"[dev.settings.conversations.exclude]\nuser_id = ['{'u' * 3000}']", "bytes as JSON"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_bad_environment_is_refused_with_its_cause(name, written, cause):
+    Path("environments.toml").write_text(written)
+    with pytest.raises(InputError, match=re.escape(cause)):
+        load_environment(name)
+
+
+def test_the_deploying_machines_own_settings_are_not_deployed(monkeypatch):
+    monkeypatch.setenv("ASSAY_JUDGE_MODEL", "mine")
+    Path("assay.toml").write_text("concurrency = 2")
+    Path("environments.toml").write_text("[prod.settings]\npatience = 60")
+    prod = load_environment("prod")
+    assert prod.keep_data
+    assert prod.deployed_settings() == {"provider": "anthropic", "patience": 60, "daily_cap": 200}
+
+
+def test_every_option_is_documented():
+    page = (ROOT / "docs/deploying.md").read_text()
+    assert [name for name in Environment.model_fields if f"`{name}`" not in page] == ["name"]
+
+
+def test_the_bundles_pins_are_the_tested_ones_and_leave_out_the_laptops():
+    bundled, tested = (
+        set(re.findall(r"^\S+", each.read_text(), re.M)) for each in (pins(), ROOT / "requirements/dev.txt")
+    )
+    assert bundled <= tested
+    assert not {each.partition("==")[0] for each in bundled} & {"typer", "rich", "moto", "aws-cdk-lib", "jinja2"}
+
+
+def test_every_handler_imports_from_the_bundled_sources_alone(tmp_path):
+    copy_sources(load_environment("dev"), tmp_path)
+    modules = ", ".join(f"assay_functions.{each.stem}" for each in (tmp_path / "assay_functions").glob("[a-z]*.py"))
+    script = f"import assay, {modules}; print(assay.__file__)"
+    printed = subprocess.run([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True, check=True).stdout
+    assert Path(printed.strip()) == tmp_path / "assay/__init__.py"
+    assert not (tmp_path / "assay/cli").exists()

@@ -1,0 +1,161 @@
+import json
+import pkgutil
+import re
+from base64 import b64decode
+
+import pytest
+
+import assay_functions
+from assay.conversations.tickets import RENEW_AFTER
+from assay.settings import load_settings
+from tests.support.ministack import ROOT
+from tests.support.templates import functions, grants, properties, resources, text
+
+STATEFUL = ("S3::Bucket", "DynamoDB::Table", "Kinesis::Stream", "SQS::Queue", "SecretsManager::Secret")
+CALL_MODELS = {"generate", "synthesize", "execute", "judge", "judge_conversations"}
+CALL_MODELS |= {"diagnose", "revalidate", "calibrate"}
+
+
+def who_may(stacks, action, resource="", effect="Allow"):
+    return {
+        name
+        for name in functions(stacks)
+        if any(each == action and resource in on for each, on in grants(stacks, name, effect))
+    }
+
+
+def test_cfn_lint_finds_nothing(templates):
+    from cfnlint.api import ManualArgs, lint
+
+    # W3005: CDK names a function's role in DependsOn as well as in its properties, which does no harm.
+    config = ManualArgs(regions=["us-east-1"], ignore_checks=["W3005"])
+    linted = [*templates["prod"].values(), templates["staging"]["judging"]]
+    assert [str(found) for each in linted for found in lint(json.dumps(each), config=config)] == []
+
+
+def test_stateful_resources_keep_their_logical_ids(templates):
+    """A new id, or another stack, would replace the resource with an empty one."""
+    found = {stack: sorted(resources({stack: each}, *STATEFUL)) for stack, each in templates["prod"].items()}
+    assert found == {
+        "stateful": [
+            "ApiKeyF9DDEE66",
+            "Artifacts82DD59A1",
+            "ConversationsBC91B70D",
+            "DeadLettersBBF8BAAB",
+            "Failures8A3E1A2F",
+            "PseudonymKey2CD808DE",
+            "Published616FB537",
+            "Results25575328",
+            "Tickets83B11BB2",
+        ],
+        "factory": [],
+        "judging": ["Drop89C17749"],
+        "monitoring": [],
+    }
+
+
+def test_two_environments_share_no_name(templates):
+    def names(stacks):
+        kinds = {"Lambda::Function": "FunctionName", "StepFunctions::StateMachine": "StateMachineName"}
+        kinds |= {"Logs::LogGroup": "LogGroupName", "CloudWatch::Alarm": "AlarmName", "IAM::Role": "RoleName"}
+        kinds |= {"CloudWatch::Dashboard": "DashboardName", "S3::Bucket": "BucketName", "SQS::Queue": "QueueName"}
+        kinds |= {"DynamoDB::Table": "TableName", "SNS::Topic": "TopicName"}
+        kinds |= dict.fromkeys(("Kinesis::Stream", "SecretsManager::Secret", "Events::Rule"), "Name")
+        named = {text(each[key]) for kind, key in kinds.items() for each in properties(stacks, kind) if key in each}
+        outputs = [each for stack in stacks.values() for each in stack.get("Outputs", {}).values()]
+        return named | {each["Export"]["Name"] for each in outputs if "Export" in each}
+
+    assert "assay-dev-factory" in names(templates["dev"])
+    assert not names(templates["dev"]) & names(templates["prod"])
+    assert "assay-prod" not in json.dumps(templates["dev"])
+
+
+@pytest.mark.parametrize(("env", "policy"), [("prod", "Retain"), ("dev", "Delete")])
+def test_only_production_keeps_its_data(templates, env, policy):
+    kept = resources(templates[env], *STATEFUL).values()
+    assert {(each["DeletionPolicy"], each["UpdateReplacePolicy"]) for each in kept} == {(policy, policy)}
+    [table] = properties(templates[env], "DynamoDB::Table")
+    assert table["PointInTimeRecoverySpecification"]["PointInTimeRecoveryEnabled"] is (env == "prod")
+
+
+def test_conversations_raw_copies_and_logs_expire_and_leave_no_version(templates):
+    expiry = {}
+    for name, bucket in resources(templates["staging"], "S3::Bucket").items():
+        assert "VersioningConfiguration" not in bucket["Properties"]
+        for rule in bucket["Properties"]["LifecycleConfiguration"]["Rules"]:
+            if "ExpirationInDays" in rule:
+                expiry[f"{name[:-8]}/{rule.get('Prefix', '')}"] = rule["ExpirationInDays"]
+    assert expiry == {"Artifacts/users/": 30, "Artifacts/quarantine/": 14, "Failures/": 7, "Drop/": 7}
+    assert {each["RetentionInDays"] for each in properties(templates["staging"], "Logs::LogGroup")} == {30}
+
+
+def test_every_handler_is_deployed_and_traced(templates):
+    handlers = {each.name for each in pkgutil.iter_modules(assay_functions.__path__)} - {"stage"}
+    deployed = functions(templates["prod"])
+    assert set(deployed) == handlers
+    assert {each["TracingConfig"]["Mode"] for each in deployed.values()} == {"Active"}
+
+
+def test_each_function_has_only_its_own_permissions(templates):
+    prod = templates["prod"]
+    assert who_may(prod, "secretsmanager:GetSecretValue", "ApiKey") == CALL_MODELS
+    assert who_may(prod, "secretsmanager:GetSecretValue", "Pseudonym") == {"ingest", "calibrate"}
+    assert who_may(prod, "events:PutEvents") == {"promote"}
+    assert who_may(prod, "sns:Publish") == who_may(prod, "s3:PutObject", "Published") == {"refresh_experiments"}
+    assert who_may(prod, "kinesis:GetRecords") == {"ingest"}
+    assert who_may(prod, "sqs:ReceiveMessage") == {"judge_conversations"}
+    assert who_may(prod, "bedrock:InvokeModel") == set()
+    readers = set(functions(prod)) - who_may(prod, "s3:GetObject", "/users/*", "Deny")
+    assert readers == {"ingest", "judge_conversations", "diagnose", "revalidate", "calibrate"}
+    everything = {each for name in functions(prod) for each in grants(prod, name)}
+    assert not [action for action, _ in everything if "*" in action or action.endswith("Scan")]
+    assert {action.split(":")[0] for action, resource in everything if resource == "*"} == {"xray"}
+    assert not any("ManagedPolicyArns" in role for role in properties(prod, "IAM::Role"))
+
+
+def test_on_bedrock_a_function_may_invoke_its_own_model_and_needs_no_key(templates):
+    staging = templates["staging"]
+    assert who_may(staging, "secretsmanager:GetSecretValue", "ApiKey") == set()
+    assert who_may(staging, "bedrock:InvokeModel") == CALL_MODELS
+    for arn in ("inference-profile/us.anthropic.claude-haiku", "*::foundation-model/anthropic.claude-haiku"):
+        assert who_may(staging, "bedrock:InvokeModel", arn) == {"execute", "revalidate"}
+    assert who_may(staging, "bedrock:InvokeModel", "opus") == {"revalidate"}
+
+
+def test_an_existing_stream_is_read_and_none_is_made(templates):
+    staging = templates["staging"]
+    assert not resources(staging, "Kinesis::Stream")
+    assert who_may(staging, "kinesis:GetRecords", ":stream/ours") == who_may(staging, "kms:Decrypt", "key/1234abcd")
+    assert who_may(staging, "kinesis:GetRecords", ":stream/ours") == {"ingest"}
+
+
+def test_a_waiting_ticket_is_renewed_before_it_can_become_a_dead_letter(templates):
+    [queue] = [each for each in properties(templates["prod"], "SQS::Queue") if "RedrivePolicy" in each]
+    assert queue["RedrivePolicy"]["maxReceiveCount"] > RENEW_AFTER
+    assert queue["VisibilityTimeout"] >= 6 * functions(templates["prod"])["judge_conversations"]["Timeout"]
+
+
+def test_a_function_reads_the_environments_settings_from_its_variables(templates, monkeypatch):
+    for name, value in functions(templates["staging"])["judge"]["Environment"]["Variables"].items():
+        monkeypatch.setenv(name, text(value))
+    settings = load_settings()
+    assert (settings.provider, settings.daily_cap, settings.resources.env) == ("bedrock", 50, "staging")
+    assert (settings.gate.min_overall, settings.gate.weights.conformance) == (80, 5)
+    assert settings.patience > 24 * 3600
+    assert re.fullmatch(r"rubric-\w+\.yaml", str(settings.conversations.rubric))
+    assert b64decode(templates["staging"]["judging"]["Metadata"]["AssayRubric"]).decode().endswith("déjà vu.\n")
+
+
+def test_every_alarm_notifies_and_has_a_runbook_entry(templates):
+    alarms = properties(templates["prod"], "CloudWatch::Alarm")
+    entries = re.findall(r"^### (\S+)$", (ROOT / "docs/runbook.md").read_text(), re.MULTILINE)
+    assert sorted(each["AlarmName"].removeprefix("assay-prod-") for each in alarms) == sorted(entries)
+    assert {"dead-letters", "queue-age", "failed-runs", "unjudged-share", "spend", "silence"} <= set(entries)
+    assert all(each["AlarmActions"] for each in alarms)
+
+
+def test_the_spend_alarm_adds_up_judging_and_jobs(templates):
+    [alarm] = [each for each in properties(templates["prod"], "CloudWatch::Alarm") if "spend" in each["AlarmName"]]
+    watched = [each["MetricStat"]["Metric"] for each in alarm["Metrics"] if "MetricStat" in each]
+    assert {each["Value"] for metric in watched for each in metric["Dimensions"]} == {"prod", "conversations", "jobs"}
+    assert alarm["Threshold"] == 160
