@@ -101,6 +101,7 @@ def model(model):
         (changed(2, otherwise=None, when="input.plan"), "returns.message: it comes from step"),
         (changed(1, when="steps.triage.priority == 'critical'"), "unreachable"),
         (changed(1, when="`false`"), "unreachable"),
+        (changed(1, when="!input.plan"), "write !(steps.name.field)"),
         (changed(2, when="steps.triage.priority == 'high'"), "step calm: unreachable"),
         (changed(1, when="length(input.questions) > '1'"), "compares integer with string"),
         (changed(1, when="steps.triage.priority = 'high'"), "not valid JMESPath"),
@@ -200,7 +201,7 @@ def test_a_workflow_follows_its_recipes_through_the_same_gate(factory, model, as
     ran = assay("registry", "run", "support/flow", "--input", json.dumps(given))
     assert ran.json == {"message": "Reply to: Triage: All is down", "answers": ["Reply to: Où?"]}
     ran = assay("registry", "run", "support/flow", "--input", json.dumps({**given, "questions": list("abcd")}))
-    assert ran.status != 0 and "has 4 items, over the loop's bound of 3" in ran.err
+    assert ran.status == 2 and "has 4 items, over the loop's bound of 3" in ran.err
 
 
 def test_good_steps_are_rejected_for_a_broken_hand_off(factory, model, assay):

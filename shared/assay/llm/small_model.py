@@ -14,6 +14,8 @@ MAX_TOKENS = 1500
 MAX_STRING = 200
 MAX_ITEMS = 3
 _LONGEST_BOUND = 1500
+_LINE_BREAKS = ["\n\n", *("\n" + " " * indent for indent in range(10))]
+"""Each is one token of SmolLM2. Without them it cannot indent its JSON, which would take a fifth of its time."""
 AUTHOR_TEMPERATURE = 0.7
 """At the server's low default it writes the same test case again and again."""
 
@@ -42,6 +44,8 @@ class SmallModel:
         request = replace(request, system=system, effort=None, max_tokens=min(request.max_tokens, MAX_TOKENS))
         schema = request.schema and rewrite(request.schema, _bounded)
         payload = body(request, request.instructions(spell_out_schema=False), schema)
+        if schema and "SmolLM2" in model:
+            payload["logit_bias"] = [[token, False] for token in _LINE_BREAKS]
         if request.role == "author":
             payload["temperature"] = AUTHOR_TEMPERATURE
         try:

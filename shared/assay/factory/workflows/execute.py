@@ -1,5 +1,6 @@
 """Execute, for a workflow: one case from end to end, with a schema check at every hand-off."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -36,6 +37,11 @@ def run_workflow(work: Work, workflow: Workflow, case: Case) -> CaseRun:
     at = RETURNS
     try:
         for step in workflow.steps:
+            # An input list that is too long is refused before any step is paid for.
+            if re.fullmatch(r"input\.\w+", step.for_each or "") and not (step.when or step.otherwise):
+                at = step.id
+                _items(step, scope)
+        for step in workflow.steps:
             at = step.id
             if _is_taken(step, scope, not_taken, run):
                 scope["steps"][step.id] = _run_step(work, workflow, step, scope, run)
@@ -65,14 +71,18 @@ def _is_taken(step: Step, scope: dict[str, Any], not_taken: set[str], run: CaseR
 def _run_step(work: Work, workflow: Workflow, step: Step, scope: dict[str, Any], run: CaseRun) -> Any:
     if not step.for_each:
         return _call(work, workflow, step, scope, run, None)
-    items = _evaluate(step.for_each, scope)
-    items = [] if items is None else items
-    if not isinstance(items, list):
-        raise _Broken(f"{step.for_each} is not a list")
-    if len(items) > (step.max_items or 0):
-        raise _Broken(f"{step.for_each} has {len(items)} items, over the loop's bound of {step.max_items}")
+    items = _items(step, scope)
     run.branches.append(loop_branch(step, len(items)))
     return [_call(work, workflow, step, {**scope, "item": item}, run, number) for number, item in enumerate(items)]
+
+
+def _items(step: Step, scope: dict[str, Any]) -> list[Any]:
+    items = _evaluate(step.for_each or "", scope)
+    if not isinstance(items, list | None):
+        raise _Broken(f"{step.for_each} is not a list")
+    if items and len(items) > (step.max_items or 0):
+        raise _Broken(f"{step.for_each} has {len(items)} items, over the loop's bound of {step.max_items}")
+    return items or []
 
 
 def _call(work: Work, workflow: Workflow, step: Step, scope: dict[str, Any], run: CaseRun, item: int | None) -> Any:

@@ -86,6 +86,8 @@ class Reader:
 
     def _chain(self, node: Node, current: Shape) -> Shape:
         children = node["children"]
+        if children[0]["type"] == "not_expression" and node["type"] != "pipe":
+            raise ValueError("! takes only the first name of a path; write !(steps.name.field)")
         for count, child in enumerate(children, start=1):
             current = self.shape(child, current)
             if repr({**node, "children": children[:count]}) in self.present:
