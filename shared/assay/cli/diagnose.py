@@ -96,7 +96,7 @@ def _print(result: "Diagnosis", quotes: dict[str, list[tuple[str, "Finding"]]]) 
         say("The model found no complaint that recurs. `assay conversations verdicts --flagged` lists the findings.")
         return
     rows = [
-        [each.name, _share(each.users, result.users), each.conversations, each.findings, _trend(each)]
+        [each.name, _share(each.users, result.users), f"{each.conversations:,}", f"{each.findings:,}", _trend(each)]
         for each in result.categories
     ]
     numbers = ["Users", "Conversations", "Findings"]

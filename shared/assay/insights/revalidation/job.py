@@ -108,7 +108,7 @@ def _play(
         key = f"{loaded.folder}/{run.run_id}.json"
         try:
             replays = load_blob(runtime.blobs, key, Replays)
-            if replays is None:
+            if replays is None or replays.cells.keys() != setup.grid.everything.keys():
                 replays = Replays(cells={name: [] for name in setup.grid.everything})
                 for name, made in in_order(sample, _requests(given, setup, loaded), inner):
                     replays.cells[name].append(made)
