@@ -20,16 +20,24 @@ def ministack(folder, **for_functions):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
-    url = f"http://127.0.0.1:{port}"
+    # The stacks refuse connections without TLS, and ministack holds them to it.
+    url, certificate, key = f"https://127.0.0.1:{port}", str(folder / "loopback.crt"), str(folder / "loopback.key")
+    subject = ["-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1,DNS:localhost"]
+    make = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "1", "-keyout", key, "-out"]
+    subprocess.run([*make, certificate, *subject], check=True, capture_output=True)
     client = {
         "AWS_ENDPOINT_URL": url,
-        "AWS_ENDPOINT_URL_S3": url,
         "AWS_ACCESS_KEY_ID": "test",
         "AWS_SECRET_ACCESS_KEY": "test",
         "AWS_REGION": "us-east-1",
+        "AWS_CA_BUNDLE": certificate,
+        "NODE_EXTRA_CA_CERTS": certificate,
     }
     server = {
         "AUTH": "true",
+        "USE_SSL": "1",
+        "MINISTACK_SSL_CERT": certificate,
+        "MINISTACK_SSL_KEY": key,
         "BIND_HOST": "127.0.0.1",
         "MINISTACK_HOST": "127.0.0.1",
         "GATEWAY_PORT": str(port),
@@ -60,7 +68,7 @@ def ministack(folder, **for_functions):
 def cdk(client, folder, *arguments, cwd):
     quiet = {"CDK_DISABLE_CLI_TELEMETRY": "true", "CDK_DISABLE_VERSION_CHECK": "true", "CDK_HOME": str(folder / "cdk")}
     command = [ROOT / "node_modules/.bin/cdk", *map(str, arguments), "--no-notices", "--ci"]
-    variables = clean_environment(**client, **quiet, AWS_S3_FORCE_PATH_STYLE="true")
+    variables = clean_environment(**client, **quiet)
     done = subprocess.run(command, env=variables, cwd=cwd, capture_output=True, text=True, timeout=600, check=False)
     assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-4000:]
 

@@ -1,0 +1,58 @@
+import platform
+import sys
+
+import pytest
+
+from tests.support.factory import play_factory
+from tests.support.insights import play_insights, play_judge
+from tests.support.ministack import ACCOUNT, ROOT, cdk, ministack
+from tests.support.standin import KEY, StandIn
+
+# ministack runs the bundle with this machine's Python.
+ENVIRONMENT = f"""
+[dev]
+python = "{sys.version_info.major}.{sys.version_info.minor}"
+architecture = "{"x86_64" if platform.machine() == "x86_64" else "arm64"}"
+
+[dev.settings]
+concurrency = 2
+patience = 0
+conversations = {{quiet_seconds = 0, rubric = "ours.yaml"}}
+"""
+
+
+@pytest.fixture(scope="session")
+def deployment(tmp_path_factory):
+    """`dev`, deployed by the real CDK command line, with its key in place. Yields its resources."""
+    import boto3
+
+    from assay.cli.deployed import deployed_settings
+    from assay.conversations.rubric import BUNDLED
+
+    folder = tmp_path_factory.mktemp("rehearsal")
+    (folder / "environments.toml").write_text(ENVIRONMENT)
+    (folder / "ours.yaml").write_text(BUNDLED.read_text())
+    with StandIn() as model, ministack(folder, ANTHROPIC_BASE_URL=model.url) as client:
+        play_insights(play_judge(play_factory(model)))
+        cdk(client, folder, "bootstrap", f"aws://{ACCOUNT}/us-east-1", cwd=folder)
+        context = ["-c", "env=dev", "-c", f"environments={folder}/environments.toml", "--output", folder / "cdk.out"]
+        cdk(client, folder, "deploy", "--all", *context, "--require-approval", "never", cwd=ROOT)
+        with pytest.MonkeyPatch.context() as patch:
+            for name, value in {**client, "ANTHROPIC_BASE_URL": model.url}.items():
+                patch.setenv(name, value)
+            patch.setattr(boto3, "DEFAULT_SESSION", None)
+            resources = deployed_settings("dev").resources
+            boto3.client("secretsmanager").put_secret_value(SecretId=resources.api_key_secret, SecretString=KEY)
+            yield resources
+
+
+@pytest.fixture
+def dev(deployment, assay):
+    """The command line with `--env dev`. It must exit with `status`."""
+
+    def run(*arguments, status=0):
+        ran = assay("--env", "dev", *arguments)
+        assert ran.status == status, ran.out + ran.err
+        return ran
+
+    return run
