@@ -60,7 +60,7 @@ def test_a_dry_run_or_a_spent_budget_buys_nothing_and_the_same_command_resumes(r
 
 def test_parse_reads_folders_and_its_output_reads_back_the_same(assay):
     Path("logs").mkdir()
-    write_log({"messages": turns("Hi \x1b[2J\x9b", "Hello.")}, path="logs/a.JSONL")
+    write_log({"messages": turns("Hi \x1b[2J\x9b\u202e\x7f", "Hello.")}, path="logs/a.JSONL")
     Path("logs/notes.txt").write_text("not a log")
     once = assay("conversations", "parse", "logs")
     Path("again.jsonl").write_text(once.out)

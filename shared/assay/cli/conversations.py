@@ -1,5 +1,7 @@
 """`assay conversations`: the commands and their options. The libraries are imported late, to keep `--help` quick."""
 
+import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -26,6 +28,13 @@ if TYPE_CHECKING:
     from assay.settings import Settings
 
 app = group("Judge real conversations, and read the verdicts.")
+
+# What a terminal obeys and JSON leaves unescaped: U+007F to U+009F, line separators and changes of direction.
+# Each is found by its first byte, which is many times faster than one pattern for all.
+_CONTROLS = {
+    pattern[0]: re.compile(pattern)
+    for pattern in (b"\x7f", b"\xc2[\x80-\x9f]", b"\xe2(?:\x80[\xa8-\xae]|\x81[\xa6-\xa9])")
+}
 
 Format = Annotated[
     str | None,
@@ -77,13 +86,12 @@ def parse(
     source.finish()
 
 
-def _print_line(line: str) -> None:
-    """JSON escapes most control characters, but not those above U+007E, which a terminal also obeys."""
-    import re
-
-    if not line.isascii() or "\x7f" in line:
-        line = re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda match: f"\\u{ord(match[0]):04x}", line)
-    print(line)
+def _print_line(line: bytes) -> None:
+    """UTF-8 whatever the locale, since it is JSON."""
+    for lead, control in _CONTROLS.items():
+        if lead in line:
+            line = control.sub(lambda match: b"\\u%04x" % ord(match[0].decode()), line)
+    sys.stdout.buffer.write(line + b"\n")
 
 
 @app.command()

@@ -5,19 +5,22 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import groupby
 
+from pydantic_core import to_json
+
 from assay.conversations.models import Conversation
 from assay.conversations.transcript import Transcript, derive_id, history_of
 
 
-def gather(records: Iterable[Conversation]) -> Iterator[str]:
+def gather(records: Iterable[Conversation]) -> Iterator[bytes]:
     """One line of JSON per conversation, in order of first appearance."""
     # An empty name gives a database in an unnamed temporary file.
     with closing(sqlite3.connect("")) as db:
         db.executescript(
             """
+            PRAGMA page_size = 65536;
             PRAGMA journal_mode = OFF;
             CREATE TABLE conversations (number INTEGER PRIMARY KEY, id TEXT UNIQUE, user TEXT, history TEXT);
-            CREATE TABLE records (number INTEGER, json TEXT);
+            CREATE TABLE records (number INTEGER, json BLOB);
             CREATE INDEX by_conversation ON records (number);
             """
         )
@@ -39,16 +42,16 @@ def gather(records: Iterable[Conversation]) -> Iterator[str]:
             if record.user_id not in (None, user):
                 # Two people's records are never joined, whatever their ids say.
                 number = db.execute("INSERT INTO conversations DEFAULT VALUES").lastrowid
-            db.execute("INSERT INTO records VALUES (?, ?)", (number, record.model_dump_json()))
+            db.execute("INSERT INTO records VALUES (?, ?)", (number, to_json(record)))
         for _, rows in groupby(db.execute("SELECT number, json FROM records ORDER BY number"), lambda row: row[0]):
             yield from _join(line for _, line in rows)
 
 
-def _join(lines: Iterator[str]) -> Iterator[str]:
+def _join(lines: Iterator[bytes]) -> Iterator[bytes]:
     first, transcript = next(lines), None
     for line in lines:
         if transcript is None:
             opening = Conversation.model_validate_json(first)
             transcript = Transcript(conversation_id=opening.conversation_id or "").merged(opening)
         transcript = transcript.merged(Conversation.model_validate_json(line))
-    yield from [first] if transcript is None else (run.model_dump_json() for run in transcript.runs())
+    yield from [first] if transcript is None else map(to_json, transcript.runs())

@@ -29,7 +29,7 @@ _WRONG_SHAPE = (AttributeError, IndexError, KeyError, TypeError, ValueError, Ove
 
 def read_file(path: Path, mapping: FieldMapping) -> Iterator[Read]:
     try:
-        with path.open("rb") as file:
+        with path.open("rb", buffering=1 << 20) as file:
             yield from read(file, str(path), mapping)
     except OSError as error:
         yield Bad(str(path), error.strerror or "cannot be read")

@@ -126,7 +126,7 @@ def _json_lines(lines: Iterable[tuple[int, bytes]], source: str) -> Iterator[Ent
             yield Bad(place, f"longer than the limit of {MAX_RECORD // 1_000_000} MB; split it with `offset`")
             continue
         try:
-            value = from_json(line)
+            value = from_json(line, cache_strings="keys")
         except ValueError as error:
             if count and not line.endswith(b"\n") and str(error).startswith("EOF"):
                 yield Bad(place, "half written", half_written=True)
