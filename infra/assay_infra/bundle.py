@@ -12,6 +12,8 @@ from assay.errors import InputError
 from assay_infra.environment import Environment
 
 _LAPTOP_ONLY = ("cli", "local", "report")
+SERVICES = {"dynamodb", "events", "kinesis", "lambda", "s3", "secretsmanager", "sns", "sqs", "sts"}
+"""The AWS services whose descriptions stay in the bundle. botocore has hundreds more."""
 
 
 def build_bundle(environment: Environment, target: Path) -> None:
@@ -48,6 +50,9 @@ def _install_dependencies(environment: Environment, target: Path) -> None:
     shutil.rmtree(target / "bin", ignore_errors=True)
     for record in target.glob("*.dist-info/RECORD"):
         record.unlink()
+    for service in (target / "botocore" / "data").iterdir():
+        if service.is_dir() and service.name not in SERVICES:
+            shutil.rmtree(service)
 
 
 def _precompile(python: str, target: Path) -> None:

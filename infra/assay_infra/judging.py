@@ -126,7 +126,7 @@ class JudgingStack(Stack):
         )
 
     def _describe(self) -> None:
-        """What `assay --env` reads, and what people need to connect their product."""
+        """What `assay --env` reads."""
         data, config = self._data, self._data.config
         resources = data.resources().model_dump() | {
             "drop_bucket": self._drop_bucket.bucket_name,
@@ -136,16 +136,9 @@ class JudgingStack(Stack):
             "ingest_function": self.ingest.function_name,
             "state_machines": {job: states_arn(self, "stateMachine", config.named(job)) for job in JOBS},
         }
-        outputs = {
-            SETTINGS_OUTPUT: self.to_json_string(config.deployed_settings() | {"resources": resources}),
-            "ApiKeySecret": resources["api_key_secret"],
-            "ArtifactsBucket": resources["bucket"],
-            "DropBucket": resources["drop_bucket"],
-            "ExperimentsDocument": data.published.s3_url_for_object(DOCUMENT),
-            "Stream": resources["stream"],
-            "Topic": resources["topic_arn"],
-        }
-        for name, value in outputs.items():
-            CfnOutput(self, name, value=value)
+        CfnOutput(
+            self, SETTINGS_OUTPUT, value=self.to_json_string(config.deployed_settings() | {"resources": resources})
+        )
+        CfnOutput(self, "DropBucket", value=self._drop_bucket.bucket_name)
         if rubric := config.rubric():
             self.add_metadata(RUBRIC_METADATA, b64encode(rubric[1].encode()).decode())

@@ -3,7 +3,7 @@
 A construct's id here decides its logical id. Changing one makes CloudFormation replace the resource.
 """
 
-from aws_cdk import Duration, RemovalPolicy, Stack
+from aws_cdk import CfnOutput, Duration, RemovalPolicy, Stack
 from aws_cdk import aws_dynamodb as dynamodb
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_kinesis as kinesis
@@ -17,6 +17,7 @@ from constructs import Construct
 from assay.conversations.quarantine import FOLDER as QUARANTINE
 from assay.conversations.store import USERS
 from assay.conversations.tickets import RENEW_AFTER
+from assay.experiments.client import DOCUMENT
 from assay.settings.resources import Resources
 from assay_infra.environment import Environment
 from assay_infra.nag import accept
@@ -70,6 +71,15 @@ class StatefulStack(Stack):
             "PseudonymKey", "Turns user ids into pseudonyms", "A new key would give every user a new identity."
         )
         self.topic_key, self.topic = self._topic()
+        outputs = {
+            "ApiKeySecret": self.api_key.secret_arn,
+            "ArtifactsBucket": self.artifacts.bucket_name,
+            "ExperimentsDocument": self.published.s3_url_for_object(DOCUMENT),
+            "Stream": self.stream.stream_arn,
+            "Topic": self.topic.topic_arn,
+        }
+        for name, value in outputs.items():
+            CfnOutput(self, name, value=value)
 
     def resources(self) -> Resources:
         return Resources(

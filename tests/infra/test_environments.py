@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from assay.errors import InputError
-from assay_infra.bundle import copy_sources, pins
+from assay_infra.bundle import SERVICES, copy_sources, pins
 from assay_infra.environment import Environment, load_environment
 from tests.support.ministack import ROOT
 
@@ -65,3 +65,5 @@ def test_every_handler_imports_from_the_bundled_sources_alone(tmp_path):
     printed = subprocess.run([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True, check=True).stdout
     assert Path(printed.strip()) == tmp_path / "assay/__init__.py"
     assert not (tmp_path / "assay/cli").exists()
+    clients = {name for each in tmp_path.rglob("*.py") for name in re.findall(r'client\("(\w+)"', each.read_text())}
+    assert "s3" in clients <= SERVICES

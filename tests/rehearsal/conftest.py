@@ -17,7 +17,7 @@ architecture = "{"x86_64" if platform.machine() == "x86_64" else "arm64"}"
 [dev.settings]
 concurrency = 2
 patience = 0
-conversations = {{quiet_seconds = 0, rubric = "ours.yaml"}}
+conversations = {{rubric = "ours.yaml"}}
 """
 
 
@@ -36,7 +36,9 @@ def deployment(tmp_path_factory):
         play_insights(play_judge(play_factory(model)))
         cdk(client, folder, "bootstrap", f"aws://{ACCOUNT}/us-east-1", cwd=folder)
         context = ["-c", "env=dev", "-c", f"environments={folder}/environments.toml", "--output", folder / "cdk.out"]
-        cdk(client, folder, "deploy", "--all", *context, "--require-approval", "never", cwd=ROOT)
+        # ministack cannot create an alarm on metric math, so the monitoring stack is synthesized but not deployed.
+        stacks = [f"assay-dev-{name}" for name in ("stateful", "factory", "judging")]
+        cdk(client, folder, "deploy", *stacks, *context, "--require-approval", "never", cwd=ROOT)
         with pytest.MonkeyPatch.context() as patch:
             for name, value in {**client, "ANTHROPIC_BASE_URL": model.url}.items():
                 patch.setenv(name, value)

@@ -37,8 +37,8 @@ def test_the_factory_promotes_through_the_bundled_functions(dev):
 
 def test_streamed_and_dropped_conversations_get_verdicts(dev, deployment, monkeypatch):
     monkeypatch.setenv("ASSAY_JUDGE_MODEL", "only-on-this-machine")
-    Producer(deployment.stream).send(conversation("streamed", "ann", large=True))
-    dropped = json.dumps(conversation("dropped", "bob", large=False))
+    Producer(deployment.stream).send(conversation("streamed", "ann", large=True, ended=True))
+    dropped = json.dumps(conversation("dropped", "bob", large=False, ended=True))
     boto3.client("s3").put_object(Bucket=deployment.drop_bucket, Key="logs/day 1.jsonl", Body=dropped)
     verdicts = judged(dev, "streamed", "dropped")
     assert (verdicts["streamed"]["dissatisfied"], verdicts["dropped"]["dissatisfied"]) == (True, False)
@@ -57,7 +57,7 @@ def test_a_functions_role_is_refused_what_it_was_not_granted(deployment):
 
 
 def test_the_improvement_jobs_run_in_their_state_machines(dev):
-    conversations = traffic(6)
+    conversations = traffic(6, ended=True)
     Path("log.jsonl").write_text("\n".join(map(json.dumps, conversations)))
     assert dev("conversations", "ingest", "log.jsonl", "--json").json["queued"] == 6
     judged(dev, *(each["conversation_id"] for each in conversations))
@@ -82,7 +82,7 @@ def test_an_experiment_is_published_and_refreshed(dev, deployment):
 
 
 def test_redrive_sends_on_what_lambda_gave_up_on(dev, deployment):
-    record = b64encode(json.dumps(conversation("set-aside", "cy", large=False)).encode()).decode()
+    record = b64encode(json.dumps(conversation("set-aside", "cy", large=False, ended=True)).encode()).decode()
     event = {"Records": [{"kinesis": {"partitionKey": "cy", "sequenceNumber": "1", "data": record}}]}
     kept = json.dumps({"payload": json.dumps(event)})
     boto3.client("s3").put_object(Bucket=deployment.failures_bucket, Key="aws/lambda/batch", Body=kept)
