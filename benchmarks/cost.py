@@ -33,7 +33,7 @@ from tests.support.environment import clean_environment
 from tests.support.standin import KEY, StandIn
 
 TOKENS, OUTPUT_TOKENS, COUNT = 12_000, 800, 20
-CALL_SECONDS, JUDGE_GB, INGEST_SECONDS, INGEST_GB = 15, 0.5, 0.3, 0.5
+CALL_SECONDS, JUDGE_GB, INGEST_SECONDS, INGEST_GB = 15, 0.5, 0.3, 2
 """Assumed: a Lambda is billed while it waits for the model."""
 PER_MILLION = {
     "s3 PutObject": 5,
