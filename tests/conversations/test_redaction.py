@@ -14,6 +14,7 @@ SECRETS = [
     ("jwt {}", f"eyJ{FILL}.{FILL}.{FILL}"),
     ("{}", "-----BEGIN RSA PRIVATE" + f" KEY-----\n{FILL}\n-----END RSA PRIVATE KEY-----"),
     ("{}", "-----BEGIN PRIVATE" + f" KEY-----\n{FILL}"),
+    ("{}", "-----BEGIN RSA PRIVATE" + f" KEY-----\nProc-Type: 4,ENCRYPTED\n\n{FILL}\n-----END RSA PRIVATE KEY-----"),
     ("postgres://app:{}@db/main", "hunter2"),
     ("Authorization: Bearer {}", FILL),
     ("Authorization: Basic {}", FILL),
@@ -30,7 +31,7 @@ SECRETS = [
 @pytest.mark.parametrize(("around", "secret"), SECRETS)
 def test_a_secret_goes_and_its_surroundings_stay(around, secret):
     text = around.format(secret)
-    assert secret[-7:-1] not in redact(text)
+    assert secret[-7:-1] not in redact(text) and FILL not in redact(text)
     assert redact(text).startswith(around.partition("{}")[0].format())
     assert secret[-7:-1] not in redact(json.dumps(text)), "it is still JSON in a tool's output or in quarantine"
 

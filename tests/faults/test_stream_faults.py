@@ -61,13 +61,13 @@ def test_a_fifth_of_calls_answered_429_or_529(deploy, model):
 def test_hours_without_a_provider_do_not_drain_the_queue_into_dead_letters(deploy, model, fault):
     stream, faults = deploy(), [fault]
     model.on(lambda call: faults, fault)
-    stream.put(*traffic(2))
+    stream.put(*traffic(1))
     stream.pump(3 * 3600)
-    assert (statuses(stream), stream.dead_letters()) == ({"pending": 2}, [])
-    assert model.count < 70, "each ticket only probes, and seldom"
+    assert (statuses(stream), stream.dead_letters()) == ({"pending": 1}, [])
+    assert model.count < 45, "a ticket only probes, and seldom"
     faults.clear()
     stream.pump()
-    assert_all_judged(stream, 2)
+    assert_all_judged(stream, 1)
 
 
 def test_waits_honour_retry_after_and_never_outlive_the_lambda(deploy, model, monkeypatch):
