@@ -34,7 +34,7 @@ class FactoryStack(Stack):
         }
         bus = self.format_arn(service="events", resource="event-bus", resource_name=data.resources().event_bus)
         self._functions["promote"].allow(["events:PutEvents"], bus)
-        self._functions["calibrate"].allow(["secretsmanager:GetSecretValue"], data.pseudonym_key.secret_arn)
+        self._functions["calibrate"].allow(["secretsmanager:GetSecretValue"], data.pseudonym_key_arn)
         self.machines = {job: self._machine(job, states) for job, states in JOBS.items()}
         self._allow_children("factory")
 

@@ -117,7 +117,7 @@ class Function(Construct):
         if not needs.models:
             return
         if config.settings.provider != "bedrock":
-            self.allow(["secretsmanager:GetSecretValue"], self._data.api_key.secret_arn)
+            self.allow(["secretsmanager:GetSecretValue"], self._data.api_key_arn)
             return
         models = {config.settings.model_for(role) for role in needs.models}
         for model in sorted(models.union(config.other_models if self._name == "revalidate" else ())):

@@ -26,7 +26,7 @@ class JudgingStack(Stack):
         self._data = data
         self.ingest = Function(self, "ingest", data, bundle, memory=2048)
         self.ingest.allow(["sqs:SendMessage"], data.tickets.queue_arn, data.dead_letters.queue_arn)
-        self.ingest.allow(["secretsmanager:GetSecretValue"], data.pseudonym_key.secret_arn)
+        self.ingest.allow(["secretsmanager:GetSecretValue"], data.pseudonym_key_arn)
         self.stream_reader = self._read_stream()
         self._drop_bucket = self._take_files()
         self.judge = Function(self, "judge_conversations", data, bundle, seconds=JUDGE_SECONDS)

@@ -66,13 +66,13 @@ class StatefulStack(Stack):
         self.tickets = self._queue(
             "Tickets", sqs.DeadLetterQueue(queue=self.dead_letters, max_receive_count=RENEW_AFTER + 2)
         )
-        self.api_key = self._secret("ApiKey", "The model provider's key", "Only the provider can issue a new key.")
-        self.pseudonym_key = self._secret(
+        self.api_key_arn = self._secret("ApiKey", "The model provider's key", "Only the provider can issue a new key.")
+        self.pseudonym_key_arn = self._secret(
             "PseudonymKey", "Turns user ids into pseudonyms", "A new key would give every user a new identity."
         )
         self.topic_key, self.topic = self._topic()
         outputs = {
-            "ApiKeySecret": self.api_key.secret_arn,
+            "ApiKeySecret": self.api_key_arn,
             "ArtifactsBucket": self.artifacts.bucket_name,
             "ExperimentsDocument": self.published.s3_url_for_object(DOCUMENT),
             "Stream": self.stream.stream_arn,
@@ -89,8 +89,8 @@ class StatefulStack(Stack):
             published_bucket=self.published.bucket_name,
             queue_url=self.tickets.queue_url,
             topic_arn=self.topic.topic_arn,
-            api_key_secret=self.api_key.secret_arn,
-            pseudonym_secret=self.pseudonym_key.secret_arn,
+            api_key_secret=self.api_key_arn,
+            pseudonym_secret=self.pseudonym_key_arn,
         )
 
     def _table(self) -> dynamodb.Table:
@@ -137,7 +137,7 @@ class StatefulStack(Stack):
             removal_policy=removal(self.config),
         )
 
-    def _secret(self, name: str, purpose: str, why_not_rotated: str) -> secrets.Secret:
+    def _secret(self, name: str, purpose: str, why_not_rotated: str) -> str:
         secret = secrets.Secret(
             self,
             name,
@@ -146,7 +146,10 @@ class StatefulStack(Stack):
             removal_policy=removal(self.config),
         )
         accept(secret, "SMG4", why_not_rotated)
-        return secret
+        resource = secret.node.default_child
+        assert isinstance(resource, secrets.CfnSecret)
+        # On AWS both Id and Ref are the ARN. On ministack only Id is.
+        return resource.get_att("Id").to_string()
 
     def _topic(self) -> tuple[kms.Key, sns.Topic]:
         """CloudWatch cannot publish to a topic under the AWS-managed key, so this one has its own."""
