@@ -116,7 +116,7 @@ def pipeline(name, command, size, folder, parts):
         print(f"  at 1 s a call: {slow.wall:.1f} s, {slow.wall / (slow.calls / CONCURRENCY):.2f} times the ideal")
     if "scale" in parts:
         large = measure(*command(folder, size * 10))
-        times = f"{large.wall / used.wall:.1f} times the time, {large.megabytes / used.megabytes:.2f} times the memory"
+        times = f"{large.cpu / used.cpu:.1f} times the CPU, {large.megabytes / used.megabytes:.2f} times the memory"
         print(f"  ten times the work: {times} ({large.megabytes:.0f} MB)")
 
 

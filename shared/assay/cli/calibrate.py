@@ -76,7 +76,9 @@ def calibrate(
             given.labels = put_labels(runtime, files.read_labels(labels, chosen.judge(runtime.items).dimensions))
         if dry_run:
             return insights.print_estimate(job.estimate(runtime, given), as_json)
-        run_id, error = launch(runtime, "calibrate", DEFINITIONS["calibrate"], given)
+        run_id, error = launch(
+            runtime, "calibrate", DEFINITIONS["calibrate"], given, roles=[] if given.labels else ["judge"]
+        )
         if (result := CALIBRATIONS.get(runtime, run_id)) is None:
             raise error or AssayError(f"{run_id} stored no result")
         if as_json:

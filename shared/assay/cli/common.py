@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
     from assay.runtime import Runtime
-    from assay.settings import Settings
+    from assay.settings import Role, Settings
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on stdout.")]
 Concurrency = Annotated[int | None, typer.Option(min=1, metavar="N", help="The most model calls in flight.")]
@@ -95,6 +95,15 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], *, rig
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def fetch_local_models(settings: "Settings", roles: Iterable["Role"]) -> None:
+    """On a terminal, download before the work's own progress bar starts, since it would draw over the download's."""
+    if settings.provider == "local" and sys.stderr.isatty():
+        from assay.llm.local_model.weights import ensure_gguf
+
+        for model in {settings.model_for(role) for role in roles}:
+            ensure_gguf(model, settings.model_cache.expanduser())
 
 
 def progress() -> "Progress":

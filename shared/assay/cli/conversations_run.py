@@ -11,7 +11,7 @@ from typing import Any
 
 import typer
 
-from assay.cli.common import command, note, open_runtime, print_json, progress, say
+from assay.cli.common import command, fetch_local_models, note, open_runtime, print_json, progress, say
 from assay.cli.conversations_view import print_rates
 from assay.conversations import rates
 from assay.conversations.ingest import Ingest, Taken
@@ -163,6 +163,7 @@ class Run:
         session = runtime.gateway.session(new_run_id("conversations"), max_cost=runtime.settings.max_cost)
         if (waiting := self._backlog.waiting()) and not sys.stderr.isatty():
             note(f"Judging {plural(waiting, 'conversation')} with {judge.model}")
+        fetch_local_models(runtime.settings, ["judge"] if waiting else [])
         with progress() as bar:
             task = bar.add_task(f"judging with {judge.model}", total=waiting)
             held = self._prefetch(session) if self._batch and waiting else None

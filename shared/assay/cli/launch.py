@@ -4,12 +4,12 @@ import json
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
-from assay.cli.common import note, progress
+from assay.cli.common import fetch_local_models, note, progress
 from assay.errors import AssayError, InputError
 from assay.jobs.definitions import State
 from assay.jobs.runs import JobInput
@@ -18,6 +18,7 @@ from assay.llm.prices import dollars
 from assay.local.engine import execute
 from assay.records import new_run_id
 from assay.runtime import Runtime
+from assay.settings import Role
 from assay.text import plural
 
 Watch = Callable[[str], tuple[int, int | None, str]]
@@ -25,7 +26,12 @@ Watch = Callable[[str], tuple[int, int | None, str]]
 
 
 def launch(
-    runtime: Runtime, job: str, definition: State, given: JobInput, watch: Watch | None = None
+    runtime: Runtime,
+    job: str,
+    definition: State,
+    given: JobInput,
+    watch: Watch | None = None,
+    roles: Sequence[Role] = get_args(Role),
 ) -> tuple[str, AssayError | None]:
     """Run the job. Returns its run id, and the error to raise (after showing what there is) if it did not complete."""
     run_id = new_run_id(job)
@@ -37,7 +43,7 @@ def launch(
         with _following(look, every=3):
             result = _in_aws(runtime, job, run_id, payload)
     else:
-        _fetch_local_models(runtime)
+        fetch_local_models(settings, roles)
         try:
             with _following(look, every=0.5):
                 result = execute(definition, payload)
@@ -65,16 +71,6 @@ def _error(result: dict[str, Any]) -> AssayError:
         message = json.loads(message).get("errorMessage", message)
     bad_input = result.get("error") in ("InputError", "Misconfigured", "NewerFormat")
     return InputError(message) if bad_input else AssayError(message)
-
-
-def _fetch_local_models(runtime: Runtime) -> None:
-    """Before the run's own progress bar, which would draw over the download's."""
-    settings = runtime.settings
-    if settings.provider == "local":
-        from assay.llm.local_model.weights import ensure_gguf
-
-        for model in {settings.model_for("author"), settings.model_for("runner"), settings.model_for("judge")}:
-            ensure_gguf(model, settings.model_cache.expanduser())
 
 
 def _calls_made(runtime: Runtime, run_id: str) -> tuple[int, None, str]:
