@@ -74,7 +74,13 @@ def _insights(latest: Latest) -> Iterator[Need]:
         worse = [each.after for each in rerun.comparisons if each.regression]
         worse += [each.id for each in rerun.recipes if each.status == "no_longer_passes"]
         names = [(name, "revalidation.html") for name in dict.fromkeys(worse)]
-        yield Need("bad", "The last revalidation found a regression", "Worse than before.", "revalidation.html", names)
+        yield Need(
+            "bad",
+            "The last revalidation found a regression",
+            "A new model or prompt does worse.",
+            "revalidation.html",
+            names,
+        )
     elif rerun and rerun.incomplete:
         yield Need("warn", "The last revalidation is incomplete", "The same command resumes.", "revalidation.html")
     if latest.calibration and latest.calibration.too_lenient:

@@ -40,7 +40,7 @@ class Chart:
         figure = Figure(figsize=(width / 72, height / 72))
         box = (left / width, bottom / height, 1 - (left + right) / width, 1 - (bottom + 8) / height)
         axes = figure.add_axes(box, frameon=False, axisbelow=True)
-        axes.tick_params(length=0, pad=6, labelsize=11, labelcolor=_COLOURS["muted"], grid_color=_COLOURS["line"])
+        axes.tick_params(length=0, pad=8, labelsize=11, labelcolor=_COLOURS["muted"], grid_color=_COLOURS["line"])
         return Chart(axes)
 
     def svg(self, description: str) -> Markup:
@@ -78,13 +78,13 @@ def trend(
     """Rates over time, from zero. A period with nothing judged is a gap in its line."""
     from matplotlib.ticker import MaxNLocator
 
-    chart = Chart.blank(400 if wide else 320, 170 if wide else 120, left=42, right=22, bottom=22)
+    chart = Chart.blank(400 if wide else 320, 170 if wide else 120, left=46, right=24, bottom=24)
     axes, days = chart.axes, [period.toordinal() for period in periods]
     for place, line in enumerate(lines):
         style = place % len(_MARKERS)
         rates = [line.get(period, float("nan")) for period in periods]
         colour = _COLOURS[f"series-{style}"]
-        axes.plot(days, rates, color=colour, marker=_MARKERS[style], markersize=3.5, linewidth=1.5, clip_on=False)
+        axes.plot(days, rates, color=colour, marker=_MARKERS[style], markersize=4.5, linewidth=1.5, clip_on=False)
     highest = max((rate for line in lines for rate in line.values()), default=0)
     ticks = MaxNLocator(3, steps=[1, 2, 2.5, 5, 10]).tick_values(0, max(highest, 0.01))
     axes.set_yticks(ticks, [f"{round(tick * 100, 2):g}%" for tick in ticks])
@@ -105,13 +105,15 @@ def forest(comparisons: Sequence[Comparison], description: str) -> Markup:
     ticks = MaxNLocator(6, symmetric=True).tick_values(-max(reach, 1), max(reach, 1))
     axes.set_xticks(ticks, [number(tick, "+g") if abs(tick) > 1e-9 else "0" for tick in ticks])
     axes.set(xlim=(ticks[0], ticks[-1]), ylim=(len(comparisons) - 0.65, -0.65), yticks=[])
-    axes.set_xlabel("← better      change in points      worse →", color=_COLOURS["muted"], fontsize=11)
+    for x, align, words in ((0, "left", "← better"), (0.5, "center", "change, in points"), (1, "right", "worse →")):
+        below: Any = {"xycoords": "axes fraction", "xytext": (0, -36), "textcoords": "offset points"}
+        axes.annotate(words, (x, 0), ha=align, color=_COLOURS["muted"], fontsize=11, **below)
     axes.grid(axis="x")
     axes.axvline(0, color=_COLOURS["muted"], linewidth=1, zorder=1.6)
     for row, each in enumerate(comparisons):
         colour = _COLOURS[{"better": "good", "worse": "bad"}.get(each.conclusion, "muted")]
         said = "no interval yet" if each.withheld else each.conclusion + ", directional" * each.directional
-        name = each.variant if len(each.variant) <= 30 else f"{each.variant[:18]}…{each.variant[-10:]}"
+        name = each.variant if len(each.variant) <= 28 else f"{each.variant[:17]}…{each.variant[-10:]}"
         backing = {"facecolor": _COLOURS["card"], "edgecolor": "none", "pad": 1}
         axes.text(ticks[0], row - 0.28, f"{name}: {said}", color=_COLOURS["text"], fontsize=12, bbox=backing)
         if each.difference is not None and not each.withheld:

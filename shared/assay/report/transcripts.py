@@ -66,7 +66,7 @@ def _verdict(verdict: Verdict, quotes: list[Finding], texts: Mapping[int, str]) 
         "Prompt": verdict.prompt_version,
         "Judge": verdict.judge_model,
         "Reason": verdict.reason,
-        "Findings discarded for want of evidence": verdict.discarded,
+        "Unproven findings, discarded": verdict.discarded,
     }
     return {
         "judge": verdict.judge_version,

@@ -58,4 +58,4 @@ def transcript_page(conversation_id: str, judge_version: str | None, message: in
 
 
 def cohort_filter(experiment: str, variant: str) -> str:
-    return json.dumps([experiment, variant], ensure_ascii=False, separators=(",", ":"))
+    return json.dumps([experiment, variant], separators=(",", ":"))

@@ -5,6 +5,8 @@ const PAGE = 25;
 const section = document.getElementById("conversations");
 const [list, tally, more] = ["ul", "[role=status]", ".more"].map((selector) => section.querySelector(selector));
 let matching = [];
+// A page spells control characters out, in its options too.
+const same = (value, chosen) => visible(value ?? "") === visible(chosen);
 
 function unpack([key, id, time, flags, cohorts, surface, model, reason, findings]) {
   const words = [id, reason, ...findings.flatMap(([, , summary, quote]) => [summary, quote])].join("\n").toLowerCase();
@@ -53,8 +55,8 @@ function start(rows) {
       (row) =>
         (!show || row.flags.includes(show) || row.findings.some(([dimension]) => dimension === show)) &&
         (!cohort || row.cohorts.includes(cohort)) &&
-        (!surface || row.surface === surface) &&
-        (!model || row.model === model) &&
+        (!surface || same(row.surface, surface)) &&
+        (!model || same(row.model, model)) &&
         row.words.includes(words),
     );
     tally.textContent = `${count(matching.length)} of ${count(rows.length)} conversations, the newest first`;

@@ -1,0 +1,80 @@
+import csv
+import json
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from assay.report.exports import cell
+from assay.report.junit import Check, suite
+from assay.report.markdown import code
+from tests.support.report import HOSTILE
+
+ANY_TEXT = st.text(st.characters(exclude_categories=[]) | st.sampled_from("`<>[]()!@#*\\\n\r&\ufffe"))
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def lines(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def test_scores_are_the_same_in_both_formats(written):
+    rows, records = table(written / "exports/scores.csv"), lines(written / "exports/scores.jsonl")
+    assert [(row["id"], row["status"], float(row["overall"])) for row in rows] == [
+        (record["id"], record["status"], record["overall"]) for record in records
+    ]
+    [weak] = [row for row in rows if row["id"] == "support/weak"]
+    assert (weak["status"], float(weak["completeness"]), weak["integrity"]) == ("review", 40, "")
+
+
+def test_verdicts_are_exact_in_json_and_inert_in_a_spreadsheet(written):
+    rows, records = table(written / "exports/verdicts.csv"), lines(written / "exports/verdicts.jsonl")
+    assert len(rows) == len(records) == 25
+    assert sum(int(row["task_completeness"]) for row in rows) == 13
+    assert HOSTILE in {record["conversation_id"] for record in records}
+    assert sum(row["conversation_id"].startswith("'=1+1") for row in rows) == 1
+    assert len(table(written / "exports/findings.csv")) == 26
+    assert not any("\x1b" in path.read_text() for path in (written / "exports").iterdir())
+
+
+def test_an_unjudged_conversation_has_blanks_and_not_zeros(written):
+    [older] = (written / "exports").glob("verdicts-*.csv")
+    unjudged = [row for row in table(older) if row["status"] == "unjudged"]
+    assert [(row["dissatisfied"], row["scope"]) for row in unjudged] == [("", "")] * 5
+
+
+@pytest.mark.parametrize("text", ["=A1", "+1", "-1", "@SUM(A1)", " =A1", "\t=A1", "\r\n=A1", "＝A1"])
+def test_no_cell_is_a_formula(text):
+    assert cell(text).startswith("'")
+
+
+def test_junit_fails_what_failed_the_gate_or_regressed(written):
+    gate, rerun = (ElementTree.parse(written / f"exports/{name}.xml").getroot() for name in ("gate", "revalidation"))
+    assert (gate.get("tests"), gate.get("failures"), gate.get("errors")) == ("4", "2", "0")
+    assert {case.get("name") for case in gate.findall(".//testcase[failure]")} == {"support/weak", "support/flow"}
+    assert len(rerun.findall(".//failure[@message='regressed']")) == 12
+
+
+@given(ANY_TEXT)
+def test_junit_is_well_formed_whatever_the_text(text):
+    root = ElementTree.fromstring(suite("s", [Check(text, text, "failure", text)]).encode())
+    assert [element.tag for element in root.iter()] == ["testsuites", "testsuite", "testcase", "failure"]
+
+
+@given(ANY_TEXT)
+@example(HOSTILE)
+def test_any_text_is_one_code_span_in_markdown(text):
+    [inline] = [token for token in MarkdownIt().parse(f"- {code(text)} end") if token.type == "inline"]
+    assert [token.type for token in inline.children] == ["code_inline", "text"]
+
+
+def test_the_summary_gives_denominators_and_recommendations(written):
+    summary = (written / "exports/summary.md").read_text()
+    for expected in ("2 of 4 items promoted.", "| 52.0% | 13 of 25 |", "`act`: **Reject.**", "small local model"):
+        assert expected in summary
