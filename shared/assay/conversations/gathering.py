@@ -17,7 +17,8 @@ def gather(records: Iterable[Conversation]) -> Iterator[bytes]:
     with closing(sqlite3.connect("")) as db:
         db.executescript(
             """
-            PRAGMA page_size = 65536;
+            PRAGMA page_size = 16384;
+            PRAGMA cache_size = -12000;
             PRAGMA journal_mode = OFF;
             CREATE TABLE conversations (number INTEGER PRIMARY KEY, id TEXT UNIQUE, user TEXT, history TEXT);
             CREATE TABLE records (number INTEGER, json BLOB);

@@ -116,7 +116,8 @@ def history_of(record: Conversation) -> list[str]:
     for message in record.messages:
         # Arguments are left out: a reply and its copy in the next request may spell them differently.
         calls = [(call.id, call.name) for call in message.tool_calls]
-        state.update(to_json([message.role, message.content.strip(), calls]))
+        said = message.content.strip().encode()
+        state.update(to_json([message.role, len(said), calls]) + said)
         hashes.append(state.hexdigest())
     return hashes or [state.hexdigest()]
 
