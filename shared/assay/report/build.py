@@ -1,6 +1,9 @@
 """Writes the whole report: every page, and the exports beside them."""
 
+import gc
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -30,7 +33,7 @@ class Written(BaseModel):
 
 
 def write_report(runtime: Runtime, out: Path, *, full: bool = False) -> Written:
-    with folder.replacing(out) as draft:
+    with folder.replacing(out) as draft, _rare_collections():
         site = Site(runtime, draft, full=full)
         site.copy_assets()
         rows = write_factory(site)
@@ -53,6 +56,17 @@ def write_report(runtime: Runtime, out: Path, *, full: bool = False) -> Written:
         experiments=len(tested),
         attention=[need.title for need in needs],
     )
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Every verdict stays in memory until its transcript is written, and the collector would walk them repeatedly."""
+    before = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def _spend(items: Items) -> dict[tuple[str, str], Spend]:

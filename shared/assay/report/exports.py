@@ -1,8 +1,8 @@
 """Scores and verdicts as CSV for spreadsheets, and as JSON Lines, unaltered, for programs."""
 
 import csv
-import json
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from pydantic import BaseModel
 
@@ -20,12 +20,11 @@ _VERDICT = ("conversation_id", "user_id", "surface", "model", "prompt_version", 
 _VERDICT_END = ("discarded", "judge_version", "judge_model")
 
 
-def cell(value: object) -> object:
-    """A spreadsheet shows text that starts with an apostrophe as text, whatever follows."""
-    if isinstance(value, str):
-        text = printable(value)
-        return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\n")) else text
-    return int(value) if isinstance(value, bool) else value
+@lru_cache(maxsize=1024)
+def cell(value: str) -> str:
+    """A spreadsheet shows what starts with an apostrophe as text, whatever follows."""
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\n")) else text
 
 
 def write_scores(site: Site, outcomes: Sequence[Outcome]) -> None:
@@ -74,9 +73,12 @@ def _write_csv(site: Site, name: str, columns: Sequence[str], rows: Iterable[Seq
     with site.open(f"exports/{name}.csv", "utf-8-sig") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         writer.writerow(map(cell, columns))
-        writer.writerows(map(cell, row) for row in rows)
+        writer.writerows(
+            [cell(each) if type(each) is str else int(each) if type(each) is bool else each for each in row]
+            for row in rows
+        )
 
 
 def _write_lines(site: Site, name: str, records: Iterable[BaseModel]) -> None:
     """In ASCII, so that no character can act on a terminal or pass for the end of a line."""
-    site.write(f"exports/{name}.jsonl", (f"{json.dumps(each.model_dump(mode='json'))}\n" for each in records))
+    site.write(f"exports/{name}.jsonl", (f"{each.model_dump_json(ensure_ascii=True)}\n" for each in records))

@@ -8,8 +8,10 @@ from assay.conversations.models import Finding, Message, Verdict
 from assay.conversations.rates import SIGNALS
 from assay.conversations.rendering import message_text
 from assay.conversations.store import ConversationStore
+from assay.conversations.transcript import Transcript
 from assay.parallel import in_order
 from assay.report.site import Site
+from assay.storage.ports import load_blob
 
 TOOL_CHARACTERS = 2000
 _A_FILE = 200
@@ -18,13 +20,16 @@ _A_FILE = 200
 def write_transcripts(site: Site, verdicts: Mapping[str, Sequence[Verdict]]) -> None:
     """`verdicts` are by conversation key, whose first digits name its file."""
     store = ConversationStore(site.runtime.blobs, site.runtime.items)
+    blobs = {key: head.blob for key, head in store.heads()}
     digits = next(digits for digits in range(1, 32) if len(verdicts) <= _A_FILE * 16**digits)
     shards: dict[str, list[str]] = defaultdict(list)
     for key in verdicts:
         shards[key[:digits]].append(key)
 
     def read(key: str) -> tuple[str, dict[str, object]]:
-        transcript = store.state(key).transcript
+        # A blob that is gone was replaced, erased or expired after the heads were read; `state` tells which.
+        stored = load_blob(site.runtime.blobs, blobs[key], Transcript) if blobs.get(key) else None
+        transcript = stored or store.state(key).transcript
         runs = transcript.runs() if transcript else []
         messages = {at: each for run in runs for at, each in enumerate(run.messages, run.offset)}
         return key, _annotated(messages, verdicts[key], None if site.full else TOOL_CHARACTERS)
