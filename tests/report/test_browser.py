@@ -8,6 +8,8 @@ from tests.support.experiments import JUDGE
 from tests.support.insights import ANGRY, PLANTED
 
 pytestmark = pytest.mark.browser
+# A page may take seconds to load on a busy machine.
+expect.set_options(timeout=30_000)
 OLDER = f"conversations-{slug(JUDGE)}.html"
 
 
