@@ -29,7 +29,7 @@ class JudgingStack(Stack):
         self.ingest.allow(["secretsmanager:GetSecretValue"], data.pseudonym_key_arn)
         self.stream_reader = self._read_stream()
         self._drop_bucket = self._take_files()
-        self.judge = Function(self, "judge_conversations", data, bundle, seconds=JUDGE_SECONDS)
+        self.judge = Function(self, "judge_conversations", data, bundle, seconds=JUDGE_SECONDS, memory=512)
         self._work_queue()
         self.refresh = Function(self, "refresh_experiments", data, bundle)
         self._schedule_refresh()

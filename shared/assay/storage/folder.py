@@ -38,7 +38,8 @@ class FolderBlobs:
 
     def get(self, key: str) -> bytes | None:
         try:
-            return self._path(key).read_bytes()
+            with self._path(key).open("rb", buffering=0) as file:
+                return file.readall()
         except FileNotFoundError:
             return None
 
