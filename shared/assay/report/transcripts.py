@@ -11,10 +11,10 @@ from assay.conversations.store import ConversationStore
 from assay.conversations.transcript import Transcript
 from assay.parallel import in_order
 from assay.report.site import Site
-from assay.storage.ports import load_blob
 
 TOOL_CHARACTERS = 2000
 _A_FILE = 200
+_READERS = 8
 
 
 def write_transcripts(site: Site, verdicts: Mapping[str, Sequence[Verdict]]) -> None:
@@ -26,16 +26,21 @@ def write_transcripts(site: Site, verdicts: Mapping[str, Sequence[Verdict]]) -> 
     for key in verdicts:
         shards[key[:digits]].append(key)
 
-    def read(key: str) -> tuple[str, dict[str, object]]:
+    def fetch(keys: list[str]) -> list[tuple[str, bytes | None]]:
+        return [(key, site.runtime.blobs.get(blobs[key]) if blobs.get(key) else None) for key in keys]
+
+    def read(key: str, data: bytes | None) -> tuple[str, dict[str, object]]:
         # A blob that is gone was replaced, erased or expired after the heads were read; `state` tells which.
-        stored = load_blob(site.runtime.blobs, blobs[key], Transcript) if blobs.get(key) else None
-        transcript = stored or store.state(key).transcript
+        transcript = Transcript.model_validate_json(data) if data else store.state(key).transcript
         runs = transcript.runs() if transcript else []
         messages = {at: each for run in runs for at, each in enumerate(run.messages, run.offset)}
         return key, _annotated(messages, verdicts[key], None if site.full else TOOL_CHARACTERS)
 
     for prefix, keys in shards.items():
-        site.data(f"transcripts-{prefix}", dict(in_order(read, keys, site.lanes)))
+        # Only the waiting is shared among threads: a cold disk is slow at small files too.
+        lanes = max(site.lanes, _READERS)
+        fetched = in_order(fetch, (keys[lane::lanes] for lane in range(lanes)), lanes)
+        site.data(f"transcripts-{prefix}", dict(read(*each) for part in fetched for each in part))
     pages = {judge.version: site.listing(judge.version) for judge in site.judges}
     small = [judge.version for judge in site.judges if judge.provider == "local"]
     setup = {"digits": digits, "shards": sorted(shards), "lists": pages, "small": small}

@@ -38,8 +38,7 @@ class FolderBlobs:
 
     def get(self, key: str) -> bytes | None:
         try:
-            with self._path(key).open("rb", buffering=0) as file:
-                return file.readall()
+            return self._path(key).read_bytes()
         except FileNotFoundError:
             return None
 
