@@ -11,7 +11,7 @@ def made_up(schema, seed=""):
 def _value(schema, rng, name):
     # A reduced schema keeps its bounds in the description.
     said = re.findall(r"(m[a-z]+(?:Length|Items)?): (-?[\d.]+)", schema.get("description", ""))
-    bounds = {key: float(number) for key, number in said} | schema
+    bounds = schema | {key: float(number) for key, number in said}
     if "anyOf" in schema:
         return _value({"description": schema.get("description", ""), **schema["anyOf"][0]}, rng, name)
     if "enum" in schema:
