@@ -20,6 +20,8 @@ SECRETS = [
     ("Authorization: Basic {}", FILL),
     ('{{"Authorization":"Basic {}"}}', FILL),
     ("DB_PASSWORD={}", "swordfish"),
+    ("login with password={} please", "swordfish"),
+    ("password: {}", "swordfish"),
     ("my password is {}", "hunter22"),
     ("aws_secret_access_key = {}", FILL),
     ('{{"api_key": "{}"}}', "opensesame"),
@@ -41,6 +43,7 @@ def test_a_secret_goes_and_its_surroundings_stay(around, secret):
     [
         "token = get_token()",
         "password: string;",
+        "connect(password=new_password)",
         "api_key = os.environ['KEY']",
         "API_KEY=${API_KEY}",
         '"jsonwebtoken": "^9.0.2"',

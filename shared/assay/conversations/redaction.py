@@ -58,6 +58,9 @@ _SECRET_NAME = re.compile(
 _CODE = re.compile(r"[$<{\[(%*]|[A-Za-z_][\w.]*[(\[<]|[A-Za-z_]+(\.[A-Za-z_]\w*)+\W*$")
 _PLAIN_WORD = re.compile(r"[A-Za-z_]+[\W]*$")
 _VERSION = re.compile(r"[\^~]?\d{1,3}\.\d{1,3}\.\d{1,3}")  # "jsonwebtoken": "^9.0.2"
+_NOT_A_PASSWORD = re.compile(
+    r"(?i)(\w*(password|passwd|pwd)[a-z_]*|string|none|null|undefined|true|false|bytes|optional|required)\W*"
+)
 _PLACEHOLDER = ("$", "{{", "<", "[SECRET", "[EMAIL")
 _DOMAIN = re.compile(r"@(?:[^\W_][\w-]{0,62}\.){1,8}[^\W\d_][A-Za-z]{1,23}(?![A-Za-z0-9])")
 _MAILBOX_REVERSED = re.compile(r"[\w.%+'-]{1,64}")
@@ -93,6 +96,8 @@ def _is_secret(match: re.Match[str]) -> bool:
         return False
     if match.lastgroup != "bare":
         return True
+    if match[0].lower().startswith("passw") and not _CODE.match(value):
+        return not _NOT_A_PASSWORD.fullmatch(value)  # Unlike a key, a password is often a plain word.
     in_env_file = match.string[match.start("bare") - 1] == "=" and match[0][0].isupper()
     return not (_CODE.match(value) or (_PLAIN_WORD.match(value) and len(value) < 20 and not in_env_file))
 
