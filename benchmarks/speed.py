@@ -126,7 +126,13 @@ def start_up():
 
     print(f"assay --help: {median('-m', 'assay', '--help'):.2f} s")
     bare = median("-c", "pass")
-    for module in ("assay", "assay_functions.promote", "assay_functions.ingest", "assay_functions.refresh_experiments"):
+    for module in (
+        "assay",
+        "pydantic_settings",
+        "assay_functions.promote",
+        "assay_functions.ingest",
+        "assay_functions.refresh_experiments",
+    ):
         print(f"import {module}: {median('-c', f'import {module}') - bare:.3f} s")
 
 
