@@ -11,7 +11,7 @@ from typing import Any, get_args
 
 from assay.cli.common import fetch_local_models, note, progress
 from assay.errors import AssayError, InputError
-from assay.jobs.definitions import State
+from assay.jobs.definitions import BAD_INPUT, State
 from assay.jobs.runs import JobInput
 from assay.llm.ledger import run_spend
 from assay.llm.prices import dollars
@@ -69,8 +69,7 @@ def _error(result: dict[str, Any]) -> AssayError:
     message = result.get("cause") or f"the execution ended as {result['status']}"
     if message.startswith("{"):  # A task's own failure, in Lambda's envelope.
         message = json.loads(message).get("errorMessage", message)
-    bad_input = result.get("error") in ("InputError", "Misconfigured", "NewerFormat")
-    return InputError(message) if bad_input else AssayError(message)
+    return InputError(message) if result.get("error") in BAD_INPUT else AssayError(message)
 
 
 def _calls_made(runtime: Runtime, run_id: str) -> tuple[int, None, str]:

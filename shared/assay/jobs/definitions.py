@@ -11,8 +11,11 @@ State = dict[str, Any]
 
 EXECUTION = {"input.$": "$", "id.$": "$$.Execution.Id", "started.$": "$$.Execution.StartTime"}
 
+BAD_INPUT = ["InputError", "Misconfigured", "NewerFormat"]
+"""The errors, by name, that no retry cures and that exit 2."""
+
 _RETRY = [
-    {"ErrorEquals": ["InputError", "Misconfigured", "NewerFormat"], "MaxAttempts": 0},
+    {"ErrorEquals": BAD_INPUT, "MaxAttempts": 0},
     {
         "ErrorEquals": [
             "Lambda.TooManyRequestsException",
