@@ -1,6 +1,6 @@
 """Counts of verdicts, each with its denominator. Comparing cohorts is the job of `assay.experiments`."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 
 from pydantic import BaseModel
@@ -23,15 +23,25 @@ class Rates(BaseModel):
     dimensions: dict[str, int]
 
 
+def flags(verdict: Verdict) -> list[str]:
+    """Its status, then the signals that hold."""
+    return [verdict.status] + [signal for signal in SIGNALS if getattr(verdict, signal)]
+
+
 def count(verdicts: Iterable[Verdict], dimensions: Iterable[str]) -> Rates:
-    tally: Counter[str] = Counter()
-    reasons: Counter[str] = Counter()
-    flagged = Counter(dict.fromkeys(dimensions, 0))
+    tally: dict[str, int] = defaultdict(int)
+    reasons: dict[str, int] = defaultdict(int)
+    flagged = defaultdict(int, dict.fromkeys(dimensions, 0))
     for verdict in verdicts:
-        tally.update([verdict.status, *(signal for signal in SIGNALS if getattr(verdict, signal))])
-        tally.update(conversations=1, without_user=verdict.user_id is None, discarded=verdict.discarded)
-        reasons.update(filter(None, [verdict.reason]))
-        flagged.update({finding.dimension for finding in verdict.findings} - {DISSATISFACTION})
+        tally["conversations"] += 1
+        tally["without_user"] += verdict.user_id is None
+        tally["discarded"] += verdict.discarded
+        for flag in flags(verdict):
+            tally[flag] += 1
+        if verdict.reason:
+            reasons[verdict.reason] += 1
+        for dimension in {finding.dimension for finding in verdict.findings} - {DISSATISFACTION}:
+            flagged[dimension] += 1
     totals = ("conversations", "judged", "pending", "unjudged", "without_user", "discarded")
     return Rates(
         **{name: tally[name] for name in totals},

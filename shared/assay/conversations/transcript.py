@@ -75,13 +75,18 @@ class Transcript(Record):
     def label(self, name: str) -> Any:
         return self.labels[name][2] if name in self.labels else None
 
+    def by_position(self) -> dict[int, Message]:
+        """The messages that have arrived, in order."""
+        messages: dict[int, Message] = {}
+        for part in self.parts:
+            messages.update(enumerate(part.messages, part.offset))
+        return {position: messages[position] for position in sorted(messages)}
+
     def runs(self) -> list[Conversation]:
         """The unbroken stretches of messages. A complete conversation is one, at offset 0."""
-        by_position: dict[int, Message] = {}
-        for part in self.parts:
-            by_position.update(enumerate(part.messages, part.offset))
+        by_position = self.by_position()
         stretches: list[tuple[int, list[Message]]] = []
-        for position in sorted(by_position):
+        for position in by_position:
             if position - 1 not in by_position:
                 stretches.append((position, []))
             stretches[-1][1].append(by_position[position])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from assay.conversations.models import JudgeVersion, Verdict
-from assay.conversations.rates import SIGNALS, Rates, count
+from assay.conversations.rates import Rates, count, flags
 from assay.conversations.verdicts import VerdictStore, conversation_key
 from assay.report import charts, exports, trends
 from assay.report.site import Site
@@ -78,7 +78,7 @@ def _row(key: str, verdict: Verdict) -> list[object]:
         key,
         verdict.conversation_id,
         verdict.timestamp.isoformat(" ", "minutes")[:16],
-        [verdict.status, *(signal for signal in SIGNALS if getattr(verdict, signal))],
+        flags(verdict),
         [cohort_filter(*pair) for pair in verdict.assignments.items()],
         verdict.surface,
         verdict.model,

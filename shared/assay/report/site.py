@@ -8,6 +8,7 @@ from typing import Any, TextIO
 from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from pydantic_core import to_json
 
 from assay.conversations.verdicts import VerdictStore
 from assay.factory.gate import shown
@@ -73,7 +74,7 @@ class Site:
 
     def data(self, name: str, value: object) -> None:
         """A page opened from disk cannot fetch, so its data comes as a script. JSON.parse keeps `__proto__` a key."""
-        text = json.dumps(json.dumps(value, separators=(",", ":")))
+        text = json.dumps(to_json(value).decode())
         self.write(f"data/{name}.js", [f'assayData("{name}",JSON.parse({text}));\n'])
 
     def copy_assets(self) -> None:

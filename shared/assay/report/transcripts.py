@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 
 from assay.conversations.evidence import locate
 from assay.conversations.models import Finding, Message, Verdict
-from assay.conversations.rates import SIGNALS
+from assay.conversations.rates import flags
 from assay.conversations.rendering import message_text
 from assay.conversations.store import ConversationStore
 from assay.conversations.transcript import Transcript
 from assay.parallel import in_order
 from assay.report.site import Site
+from assay.storage.ports import load_blob
 
 TOOL_CHARACTERS = 2000
 _A_FILE = 200
-_READERS = 8
 
 
 def write_transcripts(site: Site, verdicts: Mapping[str, Sequence[Verdict]]) -> None:
@@ -26,21 +26,15 @@ def write_transcripts(site: Site, verdicts: Mapping[str, Sequence[Verdict]]) -> 
     for key in verdicts:
         shards[key[:digits]].append(key)
 
-    def fetch(keys: list[str]) -> list[tuple[str, bytes | None]]:
-        return [(key, site.runtime.blobs.get(blobs[key]) if blobs.get(key) else None) for key in keys]
-
-    def read(key: str, data: bytes | None) -> tuple[str, dict[str, object]]:
+    def read(key: str) -> tuple[str, dict[str, object]]:
+        transcript = load_blob(site.runtime.blobs, blobs[key], Transcript) if blobs.get(key) else None
         # A blob that is gone was replaced, erased or expired after the heads were read; `state` tells which.
-        transcript = Transcript.model_validate_json(data) if data else store.state(key).transcript
-        runs = transcript.runs() if transcript else []
-        messages = {at: each for run in runs for at, each in enumerate(run.messages, run.offset)}
+        transcript = transcript or store.state(key).transcript
+        messages = transcript.by_position() if transcript else {}
         return key, _annotated(messages, verdicts[key], None if site.full else TOOL_CHARACTERS)
 
     for prefix, keys in shards.items():
-        # Only the waiting is shared among threads: a cold disk is slow at small files too.
-        lanes = max(site.lanes, _READERS)
-        fetched = in_order(fetch, (keys[lane::lanes] for lane in range(lanes)), lanes)
-        site.data(f"transcripts-{prefix}", dict(read(*each) for part in fetched for each in part))
+        site.data(f"transcripts-{prefix}", dict(in_order(read, keys, site.lanes)))
     pages = {judge.version: site.listing(judge.version) for judge in site.judges}
     small = [judge.version for judge in site.judges if judge.provider == "local"]
     setup = {"digits": digits, "shards": sorted(shards), "lists": pages, "small": small}
@@ -80,7 +74,7 @@ def _verdict(verdict: Verdict, quotes: list[Finding], texts: Mapping[int, str]) 
     }
     return {
         "judge": verdict.judge_version,
-        "flags": [verdict.status, *(signal for signal in SIGNALS if getattr(verdict, signal))],
+        "flags": flags(verdict),
         "facts": {name: value for name, value in facts.items() if value},
         "findings": [
             [each.dimension, each.message, each.summary, each.quote, locate(texts.get(each.message, ""), each.quote)]
