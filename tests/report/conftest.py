@@ -11,7 +11,7 @@ from assay.cli.main import main
 from assay.runtime import Runtime
 from assay.settings import load_settings
 from tests.support.experiments import FILE
-from tests.support.report import fill_factory, fill_insights, store_traffic
+from tests.support.report import fill_factory, fill_insights, fill_other_subjects, label_traffic, store_traffic
 from tests.support.standin import KEY, StandIn
 
 
@@ -32,11 +32,18 @@ def written(tmp_path_factory):
         patch.setenv("ANTHROPIC_BASE_URL", model.url)
         fill_factory(_assay, model)
         fill_insights(_assay, model)
+        fill_other_subjects(_assay, model)
         with closing(Runtime(load_settings())) as runtime:
             store_traffic(runtime, 960, provider="local", used=datetime(2020, 1, 1, tzinfo=UTC))
+            label_traffic(_assay, runtime)
         Path("winter.yaml").write_text(FILE.replace("60%", "30%").replace("20 points", "3 points"))
-        for command in (("experiment", "create", "winter.yaml"), ("experiment", "start", "winter"), ("report",)):
-            ran = _assay(*command)
+        for command in (
+            "experiment create draft-experiment.yaml",
+            "experiment create winter.yaml",
+            "experiment start winter",
+            "report",
+        ):
+            ran = _assay(*command.split())
             assert ran.status == 0, ran.err
     return folder / "assay-report"
 

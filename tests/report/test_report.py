@@ -1,4 +1,5 @@
 import json
+import re
 from contextlib import closing
 from pathlib import Path
 
@@ -10,10 +11,11 @@ from assay.conversations.transcript import Transcript
 from assay.conversations.verdicts import conversation_key
 from assay.records import now
 from assay.report import build
-from assay.report.wording import item_page, slug
+from assay.report.wording import experiment_page, item_page, slug
 from assay.runtime import Runtime
 from assay.settings import load_settings
 from tests.support.experiments import JUDGE
+from tests.support.insights import PLANTED
 from tests.support.report import ERASED, ERASED_TASK, store_traffic
 
 
@@ -40,6 +42,39 @@ def test_the_overview_says_what_needs_a_person(written):
     page = (written / "index.html").read_text()
     for need in ("2 items in review", "1 harmful candidate", "1 new complaint category", "found a regression"):
         assert need in page
+
+
+def linked(written, page, text):
+    """The words of the page that a link leads to."""
+    address = re.search(rf'href="([^"]+)"[^>]*>{text}', (written / page).read_text())[1]
+    return " ".join(re.sub("<[^>]+>", " ", ((written / page).parent / address).read_text()).split())
+
+
+def test_a_later_run_on_another_subject_hides_no_finding(written):
+    assert "12 of 25 regressed" in linked(written, "index.html", "The last revalidation found a regression")
+    assert "No longer passes" in linked(written, "index.html", "Promoted items no longer pass")
+    assert "Emptied Passed, wrongly" in linked(written, "index.html", "The judge is too lenient")
+
+
+@pytest.mark.parametrize(
+    ("page", "subject", "expected"),
+    [
+        ("revalidation.html", "Instructions", f"{PLANTED} Removal helps 25 25 users 52.0% 0.0%"),
+        ("calibration.html", "Graded outputs", "Row 3: the label is 40 ; the judge gave 85."),
+        ("calibration.html", "Paired outputs", "on 2 pairs. Ties, which do not count as agreement: 2."),
+    ],
+)
+def test_each_subject_has_its_own_view(written, page, subject, expected):
+    assert expected in linked(written, page, subject)
+
+
+def test_corrected_rates_lead_to_the_labels_behind_them(written):
+    assert "Corrected for the judge" in (written / experiment_page("winter")).read_text()
+    assert f"version {JUDGE}, on 400 rows" in linked(written, experiment_page("winter"), r"39\d</a>")
+
+
+def test_a_draft_experiment_says_how_to_start_it(written):
+    assert "<code>assay experiment start diagnosis-" in (written / "experiments.html").read_text()
 
 
 def test_an_item_shows_its_repairs_versions_and_branches(written):

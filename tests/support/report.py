@@ -65,6 +65,30 @@ def fill_insights(assay, model):
     assert assay("calibrate", "labels.csv").status == 0
 
 
+def fill_other_subjects(assay, model):
+    """An ablation, a rerun that fails the gate, a lenient judge, and graded and paired outputs."""
+    assert assay("revalidate", "--ablate", "--samples", 1).status == 0
+    model.on(lambda call: call.model == insights.NEW, "Not JSON.")
+    assert assay("revalidate", "--recipes", "--model", insights.NEW).status == 1
+    assert assay("calibrate", "--leniency").status == 1
+    for name, text in {
+        "graded": "input,output,score\na,b,90\na,c,40\n",
+        "paired": "input,output_1,output_2,label\na,b,c,1\na,d,e,2\n",
+    }.items():
+        Path(f"{name}.csv").write_text(text)
+        assert assay("calibrate", f"{name}.csv").status == 0
+
+
+def label_traffic(assay, runtime):
+    """Labels that disagree with every twentieth verdict of `store_traffic`."""
+    verdicts = sorted(VerdictStore(runtime.items).read(JUDGE), key=lambda each: each.conversation_id)[:400]
+    rows = (
+        f"{each.conversation_id},{int(bool(each.quality_issue) != (n % 20 == 0))}\n" for n, each in enumerate(verdicts)
+    )
+    Path("traffic.csv").write_text("conversation_id,quality_issue\n" + "".join(rows))
+    assert assay("calibrate", "traffic.csv", "--judge-version", JUDGE).status == 0
+
+
 _RATES = {"control": (0.14, 0.26), "verify": (0.09, 0.16), "act": (0.34, 0.56)}
 _CLAIM, _COMPLAINT, _THANKS = "All the tests pass now.", "They still fail. I will do it myself.", "That works, thanks."
 

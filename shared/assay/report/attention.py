@@ -70,22 +70,29 @@ def _page(names: list[tuple[str, str]]) -> str:
 
 
 def _insights(latest: Latest) -> Iterator[Need]:
-    if (rerun := latest.revalidation) and rerun.regression:
-        worse = [each.after for each in rerun.comparisons if each.regression]
-        worse += [each.id for each in rerun.recipes if each.status == "no_longer_passes"]
-        names = [(name, "revalidation.html") for name in dict.fromkeys(worse)]
-        yield Need(
-            "bad",
-            "The last revalidation found a regression",
-            "A new model or prompt does worse.",
-            "revalidation.html",
-            names,
-        )
-    elif rerun and rerun.incomplete:
-        yield Need("warn", "The last revalidation is incomplete", "The same command resumes.", "revalidation.html")
-    if latest.calibration and latest.calibration.too_lenient:
-        yield Need("bad", "The judge is too lenient", "Degraded outputs passed the gate.", "calibration.html")
-    categories = enumerate(latest.diagnosis.categories if latest.diagnosis else [], start=1)
-    if names := [(each.name, f"diagnosis.html#complaint-{number}") for number, each in categories if each.new]:
+    for page, rerun in latest.revalidations.items():
+        if worse := [(each.id, page) for each in rerun.recipes if each.status == "no_longer_passes"]:
+            yield Need(
+                "bad", "Promoted items no longer pass the gate", "They fail on a new runner.", page, _once(worse)
+            )
+        elif worse := [(each.after, page) for each in rerun.comparisons if each.regression]:
+            advice = "A new model or prompt does worse."
+            yield Need("bad", "The last revalidation found a regression", advice, page, _once(worse))
+        elif rerun.incomplete:
+            yield Need("warn", "A revalidation is incomplete", "The same command resumes.", page)
+    for page, calibration in latest.calibrations.items():
+        if calibration.too_lenient:
+            yield Need("bad", "The judge is too lenient", "Degraded outputs passed the gate.", page)
+    names = [
+        (each.name, f"{page}#complaint-{number}")
+        for page, diagnosis in latest.diagnoses.items()
+        for number, each in enumerate(diagnosis.categories, start=1)
+        if each.new
+    ]
+    if names:
         title = f"{len(names):,} new complaint {'category' if len(names) == 1 else 'categories'}"
-        yield Need("warn", title, "First seen in the last diagnosis.", "diagnosis.html", names)
+        yield Need("warn", title, "No earlier diagnosis had seen this.", names[0][1].partition("#")[0], names)
+
+
+def _once(names: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    return list(dict.fromkeys(names))

@@ -7,6 +7,7 @@ from assay.experiments.results import PRIMARY
 from assay.experiments.store import Experiment, ExperimentStore
 from assay.parallel import in_order
 from assay.report import charts
+from assay.report.insights import Latest
 from assay.report.site import Site
 from assay.report.wording import experiment_page, label
 
@@ -19,9 +20,10 @@ class Tested:
     small_model: bool
 
 
-def write_experiments(site: Site) -> list[Tested]:
+def write_experiments(site: Site, latest: Latest) -> list[Tested]:
     """Returns them with the running ones first."""
     small = {judge.version for judge in site.judges if judge.provider == "local"}
+    calibrations = {each.judge_version: page for page, each in latest.calibrations.items()}
 
     def read(experiment: Experiment) -> Tested:
         report = build_report(site.runtime, experiment.id) if experiment.judge_version else None
@@ -39,6 +41,7 @@ def write_experiments(site: Site) -> list[Tested]:
                 for metric, found in by_metric.items()
                 if found
             }
-            site.page(experiment_page(report.id), "experiment", report=report, plots=plots, small=each.small_model)
+            about = {"small": each.small_model, "labels": calibrations.get(report.judge_version, "calibration.html")}
+            site.page(experiment_page(report.id), "experiment", report=report, plots=plots, **about)
     site.page("experiments.html", "experiments", tested=tested)
     return tested

@@ -11,42 +11,69 @@ from assay.insights.calibration.results import CALIBRATIONS, Calibration, judge_
 from assay.insights.diagnosis.results import DIAGNOSES, Diagnosis, examples
 from assay.insights.history import History, Kept
 from assay.insights.revalidation import job as revalidation_job
+from assay.insights.revalidation.grid import lacking
 from assay.insights.revalidation.results import REVALIDATIONS, Revalidation, evidence
+from assay.insights.selection import Selection
 from assay.parallel import in_order
 from assay.report.site import Site
 from assay.report.wording import slug
+from assay.text import clip
 
 MOST_RUNS = 10
 _WORST_FIRST = ("regressed", "still_failing", "unjudged", "fixed", "unchanged")
+_CALIBRATED = {"paired": "Paired outputs", "graded": "Graded outputs", "leniency": "Leniency"}
 
 
 @dataclass(frozen=True)
 class Latest:
-    diagnosis: Diagnosis | None
-    revalidation: Revalidation | None
-    calibration: Calibration | None
+    """By page, the last run on each subject: a run on one must not hide what another found."""
+
+    diagnoses: dict[str, Diagnosis]
+    revalidations: dict[str, Revalidation]
+    calibrations: dict[str, Calibration]
 
 
 def write_insights(site: Site) -> Latest:
     return Latest(
-        _write_runs(site, "diagnosis", DIAGNOSES, _diagnosis),
-        _write_runs(site, "revalidation", REVALIDATIONS, _revalidation),
-        _write_runs(site, "calibration", CALIBRATIONS, _calibration),
+        _write_runs(site, "diagnosis", DIAGNOSES, _diagnosed, _diagnosis),
+        _write_runs(site, "revalidation", REVALIDATIONS, _revalidated, _revalidation),
+        _write_runs(site, "calibration", CALIBRATIONS, _calibrated, _calibration),
     )
 
 
 def _write_runs(
-    site: Site, section: str, history: History[Kept], details: Callable[[Site, Kept], dict[str, Any]]
-) -> Kept | None:
+    site: Site,
+    section: str,
+    history: History[Kept],
+    subject: Callable[[Kept], str],
+    details: Callable[[Site, Kept], dict[str, Any]],
+) -> dict[str, Kept]:
     found = history.all(site.runtime)
     results = list(islice(found, None if site.full else MOST_RUNS))
-    names = [f"{section}.html", *(f"runs/{slug(result.run_id)}.html" for result in results[1:])]
-    runs, more = list(zip(names, results, strict=False)), next(found, None) is not None
-    for name, result in runs:
-        site.page(name, section, result=result, runs=runs, more=more, **details(site, result))
+    pages = [f"{section}.html", *(f"runs/{slug(result.run_id)}.html" for result in results[1:])]
+    runs, more = list(zip(pages, map(subject, results), results, strict=False)), next(found, None) is not None
+    last: dict[str, tuple[str, Kept]] = {}
+    for page, about, result in runs:
+        last.setdefault(about, (page, result))
+    for page, _, result in runs:
+        site.page(page, section, result=result, runs=runs, last=last, more=more, **details(site, result))
     if not results:
-        site.page(names[0], section, result=None)
-    return results[0] if results else None
+        site.page(pages[0], section, result=None)
+    return dict(last.values())
+
+
+def _diagnosed(result: Diagnosis) -> str:
+    return f"Complaints{Selection(cohort=result.selection.cohort, surface=result.selection.surface).describe()}"
+
+
+def _revalidated(result: Revalidation) -> str:
+    if result.recipes:
+        return "Promoted items"
+    return "Replayed conversations" if result.comparisons else "Instructions" if result.ablations else "Baseline"
+
+
+def _calibrated(result: Calibration) -> str:
+    return _CALIBRATED.get(result.kind) or f"Labels, judge {result.judge_version}"
 
 
 def _diagnosis(site: Site, result: Diagnosis) -> dict[str, Any]:
@@ -77,6 +104,7 @@ def _revalidation(site: Site, result: Revalidation) -> dict[str, Any]:
     found = in_order(lambda case: evidence(site.runtime, result.run_id, case), cases, site.lanes)
     return {
         "cases": [(case, *words) for case, words in zip(cases, found, strict=True) if words],
+        "ablated": {lacking(each.instruction_id): f"Without “{clip(each.text, 120)}”" for each in result.ablations},
         "changes": _WORST_FIRST,
         "message_text": message_text,
         "summary": revalidation_job.summary(result),

@@ -1,4 +1,4 @@
-"""JUnit XML of the gate and of the last revalidation, for a CI system's test view."""
+"""JUnit XML of the gate and of the last revalidations, for a CI system's test view."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -27,11 +27,13 @@ class Check(NamedTuple):
     message: str
 
 
-def write_junit(site: Site, rows: list[Row], revalidation: Revalidation | None) -> None:
+def write_junit(site: Site, rows: list[Row], revalidations: Iterable[Revalidation]) -> None:
     site.write("exports/gate.xml", [suite("assay.gate", map(_gate, rows))])
-    checks = list(_revalidation(revalidation)) if revalidation else []
-    if revalidation and revalidation.small_model:
-        checks = [each._replace(message=f"{each.message} {history.SMALL_MODEL}") for each in checks]
+    checks = (
+        check._replace(message=check.message + f" {history.SMALL_MODEL}" * result.small_model)
+        for result in revalidations
+        for check in _revalidation(result)
+    )
     site.write("exports/revalidation.xml", [suite("assay.revalidation", checks)])
 
 

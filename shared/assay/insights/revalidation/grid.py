@@ -43,8 +43,13 @@ class Grid:
         if not as_it_is:
             self.ablated[name] = Configuration(whole.model, prompt, whole.effort)
         for each in split(prompt):
-            self.ablated[f"without {each.id}"] = Configuration(whole.model, without(prompt, each), whole.effort)
-            self.ablations.append((each, name, f"without {each.id}"))
+            self.ablated[lacking(each.id)] = Configuration(whole.model, without(prompt, each), whole.effort)
+            self.ablations.append((each, name, lacking(each.id)))
+
+
+def lacking(instruction_id: str) -> str:
+    """The name of the cell whose prompt lacks that instruction."""
+    return f"without {instruction_id}"
 
 
 def plan(baseline: Configuration, model: str, prompt: str | None, efforts: list[Effort | None]) -> Grid:
