@@ -50,6 +50,14 @@ def test_every_page_fits_a_phone_runs_no_hostile_text_and_has_no_dead_link(page,
         assert_inert(page)
 
 
+def test_on_a_phone_a_wide_table_gives_each_figure_its_heading(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(experiment_page("winter"))
+    table = page.get_by_label("Primary metrics")
+    assert table.evaluate("each => each.scrollWidth <= each.clientWidth")
+    assert table.locator("td").last.evaluate("each => getComputedStyle(each, ':before').content") == '"Relative, %"'
+
+
 def test_the_heat_map_filters_and_sorts_by_keyboard(page):
     page.goto("index.html")
     page.get_by_role("link", name="2 items in review").click()

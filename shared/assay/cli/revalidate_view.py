@@ -94,6 +94,7 @@ def _print_recipes(result: Revalidation) -> None:
         [
             f"{each.id} v{each.version}",
             each.runner + (f", {each.effort} effort" if each.effort else ""),
+            each.cases,
             shown(each.overall_before),
             "-" if each.overall is None else shown(each.overall),
             each.status.replace("_", " "),
@@ -101,7 +102,7 @@ def _print_recipes(result: Revalidation) -> None:
         ]
         for each in sorted(result.recipes, key=lambda each: each.status == "passes")
     ]
-    print_table(["Item", "Runner", "Before", "Now", "Gate", "Why"], rows, right=["Before", "Now"])
+    print_table(["Item", "Runner", "Cases", "Before", "Now", "Gate", "Why"], rows, right=["Cases", "Before", "Now"])
 
 
 def print_case(runtime: Runtime, name: str, as_json: bool) -> None:

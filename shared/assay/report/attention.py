@@ -37,6 +37,9 @@ def _factory(rows: list[Row]) -> Iterator[Need]:
     ):
         if names := [(row.outcome.id, item_page(row.outcome.id)) for row in rows if row.state == state]:
             yield Need("warn", f"{plural(len(names), 'item')} {title}", advice, f"factory.html#status={state}", names)
+    if names := [(row.outcome.id, item_page(row.outcome.id)) for row in rows if row.outdated]:
+        advice = "A recipe has changed since. The factory retests them in its next run."
+        yield Need("warn", f"{plural(len(names), 'workflow')} to retest", advice, "factory.html#kind=workflow", names)
 
 
 def _conversations(site: Site, judged: Judged | None) -> Iterator[Need]:

@@ -20,6 +20,8 @@ from assay.report.wording import item_page, pretty
 class Row:
     outcome: Outcome
     review: Review | None
+    outdated: list[str]
+    """For a promoted workflow, its recipes that have moved on since it was tested."""
 
     @property
     def state(self) -> str:
@@ -38,7 +40,11 @@ def write_factory(site: Site) -> list[Row]:
     items, registry = site.runtime.items, Registry(site.runtime)
     queue = {review.outcome.id: review for review in reviews(items)}
     entries = {entry.id: entry for entry in registry.entries()}
-    rows = [Row(outcome, queue.get(outcome.id)) for outcome in all_latest(items)]
+    workflows = [entry for entry in entries.values() if entry.kind == "workflow"]
+    outdated = dict(
+        in_order(lambda each: (each.id, registry.outdated_pins(registry.read(each))), workflows, site.lanes)
+    )
+    rows = [Row(outcome, queue.get(outcome.id), outdated.get(outcome.id, [])) for outcome in all_latest(items)]
     rows.sort(key=lambda row: (row.passed, row.state != "review", row.outcome.id))
     in_order(lambda row: _write_item(site, registry, row, entries.get(row.outcome.id)), rows, site.lanes)
     dimensions = [name for name in WORKFLOW_DIMENSIONS if any(name in row.outcome.scores for row in rows)]

@@ -26,6 +26,7 @@ from assay.storage.ports import load_blob, store_once
 from assay.text import plural
 
 _FEW_USERS = 20
+_NAMED = 5
 
 
 def revalidate(runtime: Runtime, given: RevalidateInput, run: Run, session: Session, agent: Agent | None = None) -> str:
@@ -55,7 +56,8 @@ def summary(result: Revalidation) -> str:
     worse = [f"[{each.after}] is worse than [{each.before}]" for each in result.comparisons if each.regression]
     worse += [f"{each.id} no longer passes" for each in result.recipes if each.status == "no_longer_passes"]
     if worse:
-        return f"Regression: {'; '.join(worse)}."
+        more = [f"and {len(worse) - _NAMED} more"] if len(worse) > _NAMED else []
+        return f"Regression: {'; '.join([*worse[:_NAMED], *more])}."
     if result.incomplete:
         return "Incomplete, so a regression may have been missed."
     if result.recipes:

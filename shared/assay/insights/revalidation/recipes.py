@@ -34,6 +34,7 @@ def rerun(runtime: Runtime, work: Work, efforts: Sequence[Effort | None], lanes:
             runner_before=version.trial.runs.runner,
             runner=work.model("runner"),
             effort=effort,
+            cases=len(version.trial.runs.runs),
             overall_before=version.trial.decision.overall,
             overall=None,
             reasons=[],

@@ -132,6 +132,7 @@ class RecipeResult(BaseModel):
     runner_before: str
     runner: str
     effort: str | None = None
+    cases: int = 0
     overall_before: float
     overall: float | None
     reasons: list[str]

@@ -95,3 +95,11 @@ function sortBy(heading) {
 for (const button of document.querySelectorAll("[data-sortable] thead button")) {
   button.addEventListener("click", () => sortBy(button.parentElement));
 }
+
+// On a phone a wide table is shown a row at a time, so each cell needs its heading beside it.
+for (const table of document.querySelectorAll("table.plain")) {
+  const headings = [...table.tHead.rows[0].cells].map((cell) => cell.textContent);
+  if (headings.length < 4 || table.closest(".trend")) continue;
+  table.classList.add("stacked");
+  for (const cell of table.querySelectorAll("tbody td")) cell.dataset.heading = headings[cell.cellIndex];
+}
