@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from assay.errors import InputError
+from assay.text import snake_case
 
 MAX_BYTES = 5_000_000
 MAX_DEPTH = 40
@@ -40,6 +41,28 @@ for _tag, _pattern in {
     "merge": r"<<",
 }.items():
     _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"^(?:{_pattern})$"), None)
+
+
+class AsTyped(BaseModel):
+    """Base of what people type. An unknown key is refused; `Max length` and `max-length` are `max_length`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_people_type_it(cls, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        known = {field.alias or name for name, field in cls.model_fields.items()}
+        fields = {key if key in known else _respelt(key): each for key, each in value.items()}
+        if len(fields) < len(value):
+            raise ValueError("a field is given twice, in different spellings")
+        # `cases:` with nothing after it means no cases.
+        return {key: each for key, each in fields.items() if each is not None or key not in known}
+
+
+def _respelt(key: object) -> str:
+    return snake_case(key).replace("behavior", "behaviour")
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:

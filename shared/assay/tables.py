@@ -1,4 +1,4 @@
-"""Reads a user's CSV or JSON Lines table a row at a time, as a spreadsheet or a script saved it.
+"""Reads a user's CSV or JSON table a row at a time, as a spreadsheet or a script saved it.
 
 with open_table(path, required=["conversation_id"]) as table:
     for number, (conversation, label) in table.rows(["conversation_id", "dissatisfied"]):
@@ -7,26 +7,30 @@ with open_table(path, required=["conversation_id"]) as table:
 
 import csv
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from io import StringIO
+from io import StringIO, TextIOWrapper
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from pydantic_core import from_json
 
 from assay.errors import InputError
-from assay.text import did_you_mean
+from assay.text import did_you_mean, snake_case
 
 MAX_LINE = 1_000_000
+MAX_ARRAY = 30_000_000
+"""A JSON array is read whole."""
 HEAD = 200
 """The header must be within this many lines, and the keys of this many JSON rows are the table's columns."""
 
 _BLOCK = 65_536
 _WHOLE = re.compile(r"[01]([.,]0+)?(e[+-]?0+)?")
+_OPENS_ARRAY = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*[{\]]")
 _SEPARATORS = ",;\t|"
 _FLAGS: dict[object, bool | None] = {
     **dict.fromkeys((1, "1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero"), True),
@@ -36,11 +40,6 @@ _FLAGS: dict[object, bool | None] = {
 
 Row = tuple[int, Any]
 """A line's number, and its cells: a list under a header, or a mapping."""
-
-
-def column_name(name: object) -> str:
-    """One spelling for `User ID`, `user-id`, `userId` and `user_id`."""
-    return re.sub(r"[\s_-]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", str(name).strip())).lower()
 
 
 def cell_text(cell: object) -> str:
@@ -62,7 +61,7 @@ def _flag_text(cell: object) -> str:
 
 
 class Table:
-    """Can be read once. Columns go by their `column_name`."""
+    """Can be read once. Columns go by their `snake_case`."""
 
     def __init__(self, source: str, rows: Iterable[Row], header: Sequence[str] | None = None) -> None:
         self.source = source
@@ -72,7 +71,7 @@ class Table:
         self._rows = chain(self._head, rest)
         if header is None:
             header = [key for number, row in self._head for key in self._keys(number, row)]
-        self.columns = [name for name in dict.fromkeys(map(column_name, header)) if name]
+        self.columns = [name for name in dict.fromkeys(map(snake_case, header)) if name]
 
     def require(self, names: Iterable[str]) -> None:
         for name in names:
@@ -83,7 +82,7 @@ class Table:
                 )
 
     def has(self, name: str) -> bool:
-        return column_name(name) in self.columns or any(cell is not None for cell in self.sample(name))
+        return snake_case(name) in self.columns or any(cell is not None for cell in self.sample(name))
 
     def sample(self, name: str) -> list[Any]:
         """A column's first cells."""
@@ -142,8 +141,8 @@ class Table:
         return -1, ""
 
     def _find(self, keys: Sequence[Any], name: str) -> int | None:
-        wanted = column_name(name)
-        places = [at for at, key in enumerate(keys) if column_name(key) == wanted]
+        wanted = snake_case(name)
+        places = [at for at, key in enumerate(keys) if snake_case(key) == wanted]
         if len(places) > 1:
             raise InputError(f"{self.source}: two columns are named {wanted}; rename or remove one")
         return places[0] if places else None
@@ -159,24 +158,37 @@ def _reach(cell: Any, key: str) -> Any:
 def open_table(path: Path, required: Sequence[str]) -> Iterator[Table]:
     """The `required` columns tell the header from a title above it, and which separator is in use."""
     try:
-        file = path.open(encoding="utf-8-sig", newline="")
+        file = path.open("rb")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    with file:
-        lines = chain.from_iterable(_blocks(file, str(path)))
-        head = list(islice(lines, HEAD))
-        first = next((line.strip() for line in head if line.strip()), "")
-        if not first:
-            raise InputError(f"{path}: is empty; it needs the columns {', '.join(required)}")
-        if re.match(r"\[\s*(\{|$)", first):
-            raise InputError(f"{path}: is one JSON array; save it with one object on each line (jq -c '.[]')")
-        if first.startswith("{") or path.suffix.lower() in (".jsonl", ".ndjson"):
-            table = Table(str(path), _json_rows(chain(head, lines), str(path)))
-        else:
-            at, separator, header = _find_header(head, required)
-            table = Table(str(path), _csv_rows(chain(head[at + 1 :], lines), str(path), separator, header, at), header)
+    with file, TextIOWrapper(file, encoding="utf-8-sig", newline="") as text:
+        table = _array(file, str(path)) if _OPENS_ARRAY.match(file.peek()) else _lines(text, path, required)
         table.require(required)
         yield table
+
+
+def _array(file: BinaryIO, source: str) -> Table:
+    data = file.read(MAX_ARRAY + 1).removeprefix(BOM_UTF8)
+    if len(data) + len(BOM_UTF8) > MAX_ARRAY:
+        advice = "put one object on each line (jq -c '.[]')"
+        raise InputError(f"{source}: a JSON array may be {MAX_ARRAY // 1_000_000} MB at most; {advice}")
+    try:
+        rows = from_json(data, cache_strings="keys")
+    except ValueError as error:
+        raise InputError(f"{source}: not valid JSON: {error}") from None
+    return Table(source, enumerate(rows, 1))
+
+
+def _lines(file: TextIO, path: Path, required: Sequence[str]) -> Table:
+    lines = chain.from_iterable(_blocks(file, str(path)))
+    head = list(islice(lines, HEAD))
+    first = next((line.strip() for line in head if line.strip()), "")
+    if not first:
+        raise InputError(f"{path}: is empty; it needs the columns {', '.join(required)}")
+    if first.startswith("{") or path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
+        return Table(str(path), _json_rows(chain(head, lines), str(path)))
+    at, separator, header = _find_header(head, required)
+    return Table(str(path), _csv_rows(chain(head[at + 1 :], lines), str(path), separator, header, at), header)
 
 
 def _blocks(file: TextIO, source: str) -> Iterator[TextIO]:
@@ -205,13 +217,13 @@ def _json_rows(lines: Iterable[str], source: str) -> Iterator[Row]:
 
 def _find_header(head: Sequence[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
     """The first line that names the most required columns or, failing that, has the most cells."""
-    wanted = set(map(column_name, required))
+    wanted = set(map(snake_case, required))
     readings = [
         (at, separator, next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True)))
         for at, line in enumerate(head)
         for separator in _SEPARATORS
     ]
-    return max(readings, key=lambda reading: (len(wanted & set(map(column_name, reading[2]))), len(reading[2])))
+    return max(readings, key=lambda reading: (len(wanted & set(map(snake_case, reading[2]))), len(reading[2])))
 
 
 def _csv_rows(lines: Iterator[str], source: str, separator: str, header: list[str], above: int) -> Iterator[Row]:

@@ -132,6 +132,7 @@ SAVED = {
     "title and empty rows": "Results, week 1\n\n" + CLEAN.replace("\n", ",\n,,,\n\n", 5),
     "padded": CLEAN.replace(",", " , "),
     "joined files": CLEAN.replace("\nnew-", "\nuser_id,variant,quality_issue\nnew-", 1),
+    "json array": "\ufeff" + json.dumps(TABLE, indent=2),
     "json lines": "\n" + LINES.replace(": 1}", ": true}").replace('"variant"', '"Variant"', 300),
 }
 
@@ -166,7 +167,7 @@ BAD = [
     ("user_id,variant,quality_issue\n", "no row has both"),
     ("", "is empty"),
     (CLEAN.encode("utf-16"), "not UTF-8"),
-    (json.dumps(TABLE), "one JSON array"),
+    (json.dumps(TABLE)[:-1], "not valid JSON"),
     (LINES + '{"user_id": \n', "row 481: not valid JSON"),
     (LINES + "7\n", "row 481: should be one object"),
     (LINES + '{"user_id": "u", "variant": "new", "quality_issue": [1]}', "row 481: quality_issue holds a list"),

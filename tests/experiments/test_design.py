@@ -39,6 +39,19 @@ def create(assay, text, *options):
     return assay("experiment", "create", "winter.yaml", *options)
 
 
+def test_the_spelling_of_a_key_does_not_matter(assay):
+    typed = FILE
+    for key, spelt in {
+        "effect_of_interest": "Effect of interest",
+        "tolerable_harm": "tolerable-harm",
+        "intended_behaviour": "intendedBehavior",
+        "candidates": "CANDIDATES",
+        "add": "Add",
+    }.items():
+        typed = typed.replace(f"{key}:", f"{spelt}:")
+    assert create(assay, typed, "--json").json == create(assay, FILE, "--json").json
+
+
 def test_a_combined_cohort_gets_the_changes_of_all_its_parts(assay):
     assert create(assay, FILE + BOTH, "--json").json["variants"][-1] == {
         "name": "both",

@@ -22,9 +22,7 @@ def register(app: typer.Typer) -> None:
 
 
 def compare(
-    file: Annotated[
-        Path, typer.Argument(help="CSV or JSON Lines: user_id, variant and 0/1 outcomes, a row a conversation.")
-    ],
+    file: Annotated[Path, typer.Argument(help="CSV or JSON: user_id, variant and 0/1 outcomes, a row a conversation.")],
     control: Annotated[str, typer.Option(metavar="NAME", help="The variant to compare the others with.")] = "control",
     metric: Annotated[
         list[str] | None, typer.Option(metavar="M", help="A column to test; repeatable. Lower is better.")

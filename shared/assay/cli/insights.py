@@ -1,7 +1,6 @@
 """What `diagnose`, `revalidate` and `calibrate` share: how conversations are selected, and how a run ends."""
 
 import re
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,6 +10,7 @@ import typer
 from assay.cli.common import print_json, say
 from assay.errors import InputError
 from assay.text import plural
+from assay.times import read_time
 
 if TYPE_CHECKING:
     from assay.insights.history import Result
@@ -51,9 +51,11 @@ def _time(option: str, text: str | None, *, whole_day: bool) -> datetime | None:
     text = text.strip()
     if age := re.fullmatch(r"(\d{1,4})\s*(h|hours?|d|days?|w|weeks?)", text.lower()):
         return datetime.now(UTC) - timedelta(hours=int(age[1]) * {"h": 1, "d": 24, "w": 168}[age[2][0]])
-    with suppress(ValueError, OverflowError):
-        return datetime.fromisoformat(text.replace("/", "-")) + timedelta(days=whole_day and len(text) <= 10)
-    raise InputError(f"{option} {text}: write a date as 2026-12-01, a time as 2026-12-01T09:00, or an age as 7d")
+    try:
+        return read_time(text) + timedelta(days=whole_day and not re.search(r"\dT\d|:", text))
+    except (ValueError, OverflowError) as error:
+        advice = "write a date as 2026-12-01, a time as 2026-12-01T09:00, or an age as 7d"
+        raise InputError(f"{option} {text}: {error}; {advice}") from None
 
 
 def stored_prompt(runtime: "Runtime", path: Path | None) -> str | None:

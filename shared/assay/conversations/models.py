@@ -1,23 +1,31 @@
 """The public shapes: a conversation, and the verdict on it."""
 
+import re
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from assay.records import Record
+from assay.times import read_time
 
 DISSATISFACTION = "dissatisfaction"
 """The `dimension` of a finding about the user's own words; every other comes from the rubric."""
 
 Role = Literal["user", "assistant", "tool", "system"]
 Status = Literal["judged", "pending", "unjudged"]
+_EPOCH = re.compile(r"\d{9,}(\.\d*)?")
 
 
 def _utc(time: datetime) -> datetime:
     if not 1970 <= time.year < 9000:
         raise ValueError("should be a date after 1970")
     return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+def _spelt(value: object) -> object:
+    """Seconds or milliseconds since 1970 are left to pydantic, in a string too."""
+    return read_time(value) if isinstance(value, str) and not _EPOCH.fullmatch(value) else value
 
 
 Label = Annotated[str, Field(max_length=512)]
@@ -50,7 +58,7 @@ class Conversation(BaseModel):
 
     conversation_id: Label | None = None
     user_id: Label | None = None
-    timestamp: Annotated[datetime, AfterValidator(_utc)] | None = None
+    timestamp: Annotated[datetime, BeforeValidator(_spelt), AfterValidator(_utc)] | None = None
     surface: Label | None = None
     model: Label | None = None
     prompt_version: Label | None = None

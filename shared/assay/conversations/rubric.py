@@ -3,18 +3,16 @@
 from functools import cache
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import ConfigDict, Field, field_validator
 
 from assay.conversations.models import DISSATISFACTION, Verdict
-from assay.documents import read_documents, validate
+from assay.documents import AsTyped, read_documents, validate
 from assay.errors import InputError
 
 BUNDLED = Path(__file__).with_name("rubric.yaml")
 
 
-class Criterion(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Criterion(AsTyped):
     definition: str = Field(min_length=1)
     counts: str = Field(min_length=1)
     does_not_count: str = Field(min_length=1)
@@ -23,8 +21,8 @@ class Criterion(BaseModel):
         return f"{name}: {self.definition} Counts: {self.counts} Not: {self.does_not_count}"
 
 
-class Rubric(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+class Rubric(AsTyped):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     name: str
     version: str

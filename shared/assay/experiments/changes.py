@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
+from pydantic import StringConstraints, model_validator
 
+from assay.documents import AsTyped
 from assay.errors import InputError
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -13,10 +14,8 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _BARE_LINE = re.compile(r"[ \t]*([-*+•]|\d+[.)])?[ \t]*")
 
 
-class Change(BaseModel):
+class Change(AsTyped):
     """One of `add` (at the end, or `after` a quote), `reword` (a quote, `to` new text) and `remove` (a quote)."""
-
-    model_config = ConfigDict(extra="forbid")
 
     add: Text | None = None
     after: Text | None = None

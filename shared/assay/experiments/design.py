@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, field_validator, model_validator
+from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
+from assay.documents import AsTyped
 from assay.experiments.assignment import CONTROL
 from assay.experiments.changes import Change, Text
 from assay.text import did_you_mean
@@ -52,6 +53,10 @@ def _share(value: object) -> object:
     return value
 
 
+def _category(value: object) -> object:
+    return value.strip().lower().replace("behavior", "behaviour") if isinstance(value, str) else value
+
+
 Name = Annotated[str, BeforeValidator(_name)]
 Share = Annotated[float, Field(gt=0, le=1), BeforeValidator(_share)]
 Rate = Annotated[float, Field(gt=0, lt=1), BeforeValidator(_share)]
@@ -60,16 +65,12 @@ Weight = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Category = Literal["safety", "verification", "tone", "behaviour"]
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class RegistryVersion(_Section):
+class RegistryVersion(AsTyped):
     id: Text
     version: int = Field(ge=1)
 
 
-class _Configuration(_Section):
+class _Configuration(AsTyped):
     registry: RegistryVersion | None = None
     model: Text | None = None
     settings: dict[str, JsonValue] = {}
@@ -90,21 +91,11 @@ class Control(_Configuration):
 
 class Candidate(_Configuration):
     name: Name
-    category: Category
+    category: Annotated[Category, BeforeValidator(_category)]
     intended_behaviour: str = ""
     regression_risk: str = ""
     """A draft may leave both blank; it cannot start that way."""
     changes: list[Change] = []
-
-    @model_validator(mode="before")
-    @classmethod
-    def _as_people_type_it(cls, fields: Any) -> Any:
-        if not isinstance(fields, dict):
-            return fields
-        fields = {_british(str(name)): value for name, value in fields.items() if value is not None}
-        if isinstance(fields.get("category"), str):
-            fields["category"] = _british(fields["category"].strip().lower())
-        return fields
 
     @model_validator(mode="after")
     def _changes_something(self) -> Self:
@@ -113,11 +104,7 @@ class Candidate(_Configuration):
         return self
 
 
-def _british(word: str) -> str:
-    return word.replace("behavior", "behaviour")
-
-
-class Combined(_Section):
+class Combined(AsTyped):
     """A cohort that gets several candidates at once, to reveal interactions."""
 
     name: Name
@@ -125,7 +112,7 @@ class Combined(_Section):
     weight: Weight | None = None
 
 
-class Traffic(_Section):
+class Traffic(AsTyped):
     """What the sample size assumes. The defaults are those of the simulation in docs/statistics.md."""
 
     dissatisfied: Rate = 0.25
@@ -139,7 +126,7 @@ class Traffic(_Section):
     users_with_verdict: Share = 0.9
 
 
-class Design(_Section):
+class Design(AsTyped):
     id: Name
     description: str = ""
     control: Control = Control()
@@ -152,11 +139,6 @@ class Design(_Section):
     judge_version: Text | None = None
     """By default, the judge that is configured when the experiment starts."""
     pause_on_harm: bool = False
-
-    @field_validator("control", "traffic", mode="before")
-    @classmethod
-    def _may_be_blank(cls, section: object) -> object:
-        return {} if section is None else section
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -12,8 +12,8 @@ from assay.experiments.assignment import CONTROL
 from assay.experiments.design import MAX_COHORTS
 from assay.experiments.results import PRIMARY, DataWarning, Results
 from assay.experiments.tally import SLICES, Tally
-from assay.tables import Table, cell_text, column_name, is_flag
-from assay.text import did_you_mean, plural
+from assay.tables import Table, cell_text, is_flag
+from assay.text import did_you_mean, plural, snake_case
 
 MAX_METRICS = 100
 _MAX_CACHED = 100_000
@@ -52,7 +52,7 @@ def compare_table(
     if planned_users is not None and not 1 <= planned_users <= 10**9:
         raise InputError(f"planned users: {planned_users} is not between 1 and a billion")
     table.require([user_column, variant_column, *(metrics or ())])
-    tally = Tally(*_metrics(table, metrics, {column_name(user_column), column_name(variant_column)}))
+    tally = Tally(*_metrics(table, metrics, {snake_case(user_column), snake_case(variant_column)}))
     names = _Names([control, *(weights or ())])
     left_out = _read(table, tally, names, user_column, variant_column)
     variants, control = tally.variants, names[control]
@@ -95,7 +95,7 @@ def _folded(name: str) -> str:
 def _metrics(table: Table, asked: Sequence[str] | None, keys: set[str]) -> tuple[list[str], list[str]]:
     """The primary metrics and the exploratory ones."""
     if asked:
-        return list({column_name(name): name for name in asked}.values()), []
+        return list({snake_case(name): name for name in asked}.values()), []
     flags = []
     for name in table.columns[: 10 * MAX_METRICS]:
         if name not in {*keys, *SLICES, *_NOT_METRICS, *PRIMARY}:

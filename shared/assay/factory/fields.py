@@ -3,8 +3,9 @@
 from collections import Counter
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
+from assay.documents import AsTyped
 from assay.llm.schema import Schema
 
 _SYNONYMS = {
@@ -41,22 +42,10 @@ Type = Annotated[Literal["string", "number", "integer", "boolean", "array", "obj
 Name = Annotated[str, AfterValidator(_identifier)]
 
 
-class Typed(BaseModel):
-    """Base of what people type into a spec: unknown keys are refused, and the case of keys does not matter."""
+class Typed(AsTyped):
+    """Base of the parts of a spec."""
 
-    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False, serialize_by_alias=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _as_people_type_it(cls, value: Any) -> Any:
-        if not isinstance(value, dict):
-            return value
-        fields = {str(key).strip().lower(): each for key, each in value.items()}
-        if len(fields) < len(value):
-            raise ValueError("a field is given twice, in different letter case")
-        # `cases:` with nothing after it means no cases.
-        known = {field.alias or name for name, field in cls.model_fields.items()}
-        return {key: each for key, each in fields.items() if each is not None or key not in known}
+    model_config = ConfigDict(str_strip_whitespace=True, allow_inf_nan=False, serialize_by_alias=True)
 
 
 def _distinct(fields: list["SpecField"]) -> list["SpecField"]:

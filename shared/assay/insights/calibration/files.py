@@ -3,17 +3,16 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, JsonValue
 
-from assay.documents import read_documents
 from assay.errors import InputError
 from assay.records import Record
-from assay.tables import Table, cell_text, column_name, is_flag, open_table
-from assay.text import did_you_mean
+from assay.tables import Table, cell_text, is_flag, open_table
+from assay.text import did_you_mean, snake_case
 
 MAX_ROWS = 20_000
 SIGNALS = ("dissatisfied", "quality_issue", "confirmed")
@@ -43,14 +42,14 @@ class Outputs(Record):
 
 
 def holds_outputs(path: Path) -> bool:
-    with suppress(InputError), _open(path, ["input"]) as table:
+    with suppress(InputError), open_table(path, ["input"]) as table:
         return not table.has("conversation_id")
     return False
 
 
 def read_labels(path: Path, dimensions: Sequence[str]) -> Labels:
     known = [*SIGNALS, *dimensions]
-    with _open(path, ["conversation_id"]) as table:
+    with open_table(path, ["conversation_id"]) as table:
         metrics = [name for name in known if name in table.columns]
         others = [name for name in table.columns if name not in (*known, *_OWN)]
         flags = [name for name in others if all(map(is_flag, table.sample(name)))]
@@ -78,7 +77,7 @@ def read_labels(path: Path, dimensions: Sequence[str]) -> Labels:
 
 
 def read_outputs(path: Path) -> Outputs:
-    with _open(path, ["input"]) as table:
+    with open_table(path, ["input"]) as table:
         paired = table.has("output_1")
         texts = ["output_1", "output_2"] if paired else ["output"]
         grade = "score" if not paired and table.has("score") else "label"
@@ -90,7 +89,7 @@ def read_outputs(path: Path) -> Outputs:
             task = cell_text(task) or "Do what the input asks."
             row = Output(row=number, task=task, input=given, outputs=outputs)
             if paired:
-                row.better = _SIDES.get(column_name(said).removesuffix(".0"))
+                row.better = _SIDES.get(snake_case(said).removesuffix(".0"))
                 if row.better is None:
                     raise table.error(number, f"label is {said[:40]!r}; write 1 or 2, for the better output")
             elif grade == "score":
@@ -121,17 +120,3 @@ def _rows(table: Table, names: Sequence[str]) -> Iterator[tuple[int, tuple[Any, 
         if count == MAX_ROWS:
             raise InputError(f"{table.source}: has over {MAX_ROWS:,} rows; a random sample of them says as much")
         yield row
-
-
-@contextmanager
-def _open(path: Path, required: Sequence[str]) -> Iterator[Table]:
-    if path.suffix.lower() != ".json":
-        with open_table(path, required) as table:
-            yield table
-        return
-    rows = read_documents(path)[0]
-    if not isinstance(rows, list):
-        raise InputError(f"{path}: should be a list of objects, one for each row")
-    table = Table(str(path), enumerate(rows, 1))
-    table.require(required)
-    yield table
