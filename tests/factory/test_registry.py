@@ -99,7 +99,7 @@ def test_a_promotion_and_a_rollback_each_send_one_event(factory, runtime, reques
 
 def test_a_pack_holds_only_what_is_promoted_and_goes_back_through_the_gate(factory, model, assay):
     model.on(asks("judge", about="Ticket weak"), graded(20))
-    odd = [{"input": {"ticket": text}} for text in ("file:///etc/passwd", "{{ 7*7 }}\r\n no", "1e3")]
+    odd = [{"input": {"ticket": text}} for text in ("file:///etc/passwd", "{{ 7*7 }}\r\n no", "1e3", "exec:ls")]
     factory(spec("good", starter=True, cases=odd), spec("weak", starter=True), spec("other"), options=NO_REPAIR)
     export = ("pack", "export", "Support", "--catalog", "specs.yaml", "--out", "pack", "--promptfoo")
     assert "Missing, since not promoted: support/weak" in assay(*export).out
@@ -112,7 +112,10 @@ def test_a_pack_holds_only_what_is_promoted_and_goes_back_through_the_gate(facto
         "{{ '' }}file:///etc/passwd",
         "{{ '{' }}{ 7*7 }}\r\n no",
         "1e3",
+        "{{ '' }}exec:ls",
     ]
+    judge = {"id": "anthropic:messages:claude-sonnet-5-6", "config": {"showThinking": False}}
+    assert tests[0]["options"]["provider"] == judge
 
     model.calls.clear()
     assert (assay("factory", "run", "pack", "--json").json["counts"], model.calls) == ({"promoted": 1}, [])

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.support.factory import play_factory
+from tests.support.factory import asks, graded, play_factory
 from tests.support.insights import play_insights, play_judge
 from tests.support.ministack import ACCOUNT, ROOT, cdk, ministack
 from tests.support.standin import KEY, StandIn
@@ -34,6 +34,7 @@ def deployment(tmp_path_factory):
     (folder / "ours.yaml").write_text(BUNDLED.read_text())
     with StandIn() as model, ministack(folder, ANTHROPIC_BASE_URL=model.url) as client:
         play_insights(play_judge(play_factory(model)))
+        model.on(asks("judge", about="Ticket weak"), graded(40))
         cdk(client, folder, "bootstrap", f"aws://{ACCOUNT}/us-east-1", cwd=folder)
         context = ["-c", "env=dev", "-c", f"environments={folder}/environments.toml", "--output", folder / "cdk.out"]
         # ministack cannot create an alarm on metric math, so the monitoring stack is synthesized but not deployed.

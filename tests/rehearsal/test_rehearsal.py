@@ -9,7 +9,7 @@ import pytest
 
 from assay.conversations.producer import Producer
 from tests.support.experiments import FILE
-from tests.support.factory import spec, write_catalog
+from tests.support.factory import CASES, spec, write_catalog
 from tests.support.insights import NEW, conversation, traffic
 from tests.support.ministack import eventually
 
@@ -33,6 +33,20 @@ def test_the_factory_promotes_through_the_bundled_functions(dev):
     assert "priority" in dev("registry", "run", "support/triage", "--set", "ticket=Charged twice.").out
     assert dev("review", "list", "--json").json == []
     dev("pack", "list")
+
+
+def test_people_act_on_the_environments_registry_and_review_queue(dev):
+    given = write_catalog(spec(starter=True, template="Sort: {{ticket}}", cases=CASES))
+    dev("catalog", "check", given)
+    assert dev("factory", "judge", write_catalog(spec(), path="first.yaml"), "--json").json["calls"] == 0
+    assert dev("factory", "run", given, "--json").json["items"][0]["version"] == 2
+    assert "Wrote 1 promoted item" in dev("pack", "export", "support", "--catalog", given).out
+    assert dev("registry", "rollback", "support/triage", "--json").json["version"] == 1
+    weak = write_catalog(spec("weak", template="Sort: {{ticket}}", cases=CASES))
+    dev("factory", "run", weak, "--repairs", 0)
+    assert "did not pass" in dev("review", "show", "support/weak").out
+    dev("review", "dismiss", "support/weak")
+    assert dev("review", "approve", "support/weak", "--reason", "Good enough.", "--json").json["version"] == 1
 
 
 def test_streamed_and_dropped_conversations_get_verdicts(dev, deployment, monkeypatch):
@@ -61,6 +75,8 @@ def test_the_improvement_jobs_run_in_their_state_machines(dev):
     Path("log.jsonl").write_text("\n".join(map(json.dumps, conversations)))
     assert dev("conversations", "ingest", "log.jsonl", "--json").json["queued"] == 6
     judged(dev, *(each["conversation_id"] for each in conversations))
+    assert "0 records in quarantine" in dev("conversations", "quarantine").err
+    assert dev("calibrate", "--export", "sample.csv", "--json").json["rows"] == 7
     assert "Task left incomplete" in dev("diagnose").out
     assert NEW in dev("revalidate", "--model", NEW, "--samples", "1").out
     Path("labels.csv").write_text("conversation_id,dissatisfied\n" + "".join(f"c{n},{1 - n % 2}\n" for n in range(6)))
@@ -79,6 +95,8 @@ def test_an_experiment_is_published_and_refreshed(dev, deployment):
     assert "user-7" in dev("experiment", "assign", "winter", "user-7").out
     assert "verify" in dev("experiment", "report", "winter").out
     dev("experiment", "pause", "winter", "--reason", "Enough.")
+    dev("experiment", "decide", "winter", "act", "reject", "--reason", "Too blunt.")
+    assert dev("experiment", "list", "--json").json[0]["decisions"] == {"act": "reject"}
 
 
 def test_redrive_sends_on_what_lambda_gave_up_on(dev, deployment):
