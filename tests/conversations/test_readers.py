@@ -1,6 +1,7 @@
 """Each format's traps, on made-up logs."""
 
 import json
+from base64 import b64encode
 from io import BytesIO
 
 import pytest
@@ -194,3 +195,71 @@ def test_a_derived_id_stays_as_a_conversation_grows_and_differs_where_two_open_a
     )
     assert short.conversation_id == longer.conversation_id != other.conversation_id
     assert len(parse(*({"user": user, "messages": turns(*opening)} for user in "ab"))) == 2
+
+
+def test_claude_code_keeps_queued_words_and_counts_one_key_press_once():
+    def line(kind, content, **more):
+        return {"type": kind, "sessionId": "s", "message": {"content": content}, **more}
+
+    refused = RESULT | {"content": "The user doesn't want to proceed with this tool use."}
+    [found] = parse(
+        line("user", "This session is being continued from a previous conversation. The user was angry."),
+        line("assistant", [USE]),
+        line("attachment", "", attachment={"commandMode": "prompt", "prompt": "Use <skill> as a word."}),
+        line("user", [refused]),
+        line("user", "[Request interrupted by user for tool use]"),
+    )
+    assert said(found) == ["Use <skill> as a word.", "[Request interrupted by user for tool use]"]
+
+
+def test_codex_reads_plain_tool_output_and_a_refusal_in_it():
+    def item(**payload):
+        return {"type": "response_item", "payload": payload}
+
+    [found] = parse(
+        {"type": "turn_context", "payload": {"model": "some-model"}},
+        item(type="message", role="developer", content=[text("Sandbox rules.")]),
+        item(type="function_call_output", output="Exit code: 2\nI give up"),
+        item(type="function_call_output", output="Exit code: 0"),
+        item(type="function_call_output", output="exec command rejected by user"),
+    )
+    assert [(each.role, each.is_error) for each in found.messages] == [
+        ("system", False),
+        ("tool", True),
+        ("tool", False),
+        ("tool", True),
+        ("user", False),
+    ]
+    assert (found.model, said(found)) == ("some-model", [REFUSED])
+
+
+def test_otlp_messages_may_be_structured_values_with_the_system_prompt_among_them():
+    def wrapped(value):
+        if isinstance(value, list):
+            return {"arrayValue": {"values": list(map(wrapped, value))}}
+        if isinstance(value, dict):
+            return {"kvlistValue": {"values": [{"key": key, "value": wrapped(each)} for key, each in value.items()]}}
+        return {"stringValue": value}
+
+    sent = [{"role": role, "parts": [{"type": "text", "content": role.title()}]} for role in ("system", "user")]
+    span = {"attributes": [{"key": "gen_ai.input.messages", "value": wrapped(sent)}]}
+    [found] = parse({"resourceSpans": [{"scopeSpans": [{"spans": [span]}]}]})
+    assert (found.system_prompt, said(found), len(found.messages)) == ("System", ["User"], 1)
+
+
+def test_a_streamed_bedrock_reply_is_put_together():
+    events = [{"contentBlockDelta": {"contentBlockIndex": 0, "delta": {"text": piece}}} for piece in ("Do", "ne.")]
+    request = {"messages": [{"role": "user", "content": [{"text": "Go."}, {"cachePoint": {}}]}]}
+    log = {
+        "schemaType": "ModelInvocationLog",
+        "input": {"inputBodyJson": request},
+        "output": {"outputBodyJson": events},
+    }
+    [found] = parse(log)
+    assert (said(found), said(found, "assistant")) == (["Go."], ["Done."])
+
+
+def test_a_batch_from_the_streams_failure_destination_is_unwrapped():
+    data = b64encode(json.dumps({"conversation_id": "c", "messages": turns("Hi")}).encode()).decode()
+    [found] = parse({"KinesisBatchInfo": {}, "payload": json.dumps({"Records": [{"kinesis": {"data": data}}]})})
+    assert (found.conversation_id, said(found)) == ("c", ["Hi"])

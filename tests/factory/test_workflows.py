@@ -1,6 +1,7 @@
 import copy
 import json
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from assay.errors import InputError
 from assay.factory.catalog import parse_catalog
 from assay.llm.errors import OutOfTime
 from assay.llm.gateway import Session
+from assay.report.wording import item_page
 from tests.support.factory import CASES, asks, kinds, spec, traced, write_catalog
 
 RECIPES = [
@@ -251,6 +253,38 @@ def test_generated_wiring_is_checked_and_the_author_told_its_faults(factory, mod
     model.on(asks("wire"), wire)
     assert factory(changed(steps=None, returns=None), *RECIPES).item["status"] == "promoted"
     assert kinds(model).count("wire") == 2
+
+
+def test_a_broken_hand_off_is_repaired_and_the_report_shows_both_rounds(factory, model, assay):
+    def wire(call):
+        path = "steps.t.summary" if "earlier workflow" in call.user else "steps.t.priority"
+        step = {"id": "t", "recipe": "support/triage", "inputs": [{"name": "ticket", "value": "input.ticket"}]}
+        returns = [{"name": "message", "value": path}, {"name": "answers", "value": "input.questions"}]
+        return {"steps": [{**step, "when": "", "otherwise": "", "for_each": "", "max_items": 0}], "returns": returns}
+
+    model.on(asks("wire"), wire)
+    model.on(asks("trace", about='"message": "high"'), traced(20, "returns", "The site is down"))
+    item = factory(changed(steps=None, returns=None), *RECIPES).item
+    assert (item["status"], item["repairs"], item["cases"]) == ("promoted", 1, 6)
+    assay("report")
+    page = Path("assay-report", item_page("support/flow")).read_text()
+    assert "Data is first lost at the hand-off to returns: “The site is down”" in page
+
+
+def test_a_step_without_a_valid_output_fails_its_case_at_that_step(factory, model):
+    model.on(asks("execute", about="Reply to: Until when?"), "Prose.")
+    reasons = factory(WORKFLOW, *RECIPES, options=NO_REPAIR).item["reasons"]
+    cause = "at the hand-off to answer, support/reply gave no valid output: the reply is not JSON"
+    assert f"case 1 (typical) failed: {cause}" in reasons
+
+
+def test_a_case_for_a_nested_branch_is_told_the_conditions_on_the_way(factory, model):
+    nested = changed(3, otherwise="urgent", when="input.plan")
+    nested["returns"]["answers"] += " || `[]`"
+    factory(nested, *RECIPES, options=NO_REPAIR)
+    asked = next(call for call in model.calls if asks("synthesize")(call)).schema["properties"]
+    wish = "`input.questions` has 2 items; `input.plan` is True; `steps.triage.priority == 'high'` is False"
+    assert any(wish in case["description"] for case in asked.values())
 
 
 def test_a_workflow_whose_recipe_is_not_promoted_goes_to_review_naming_it(assay, model):

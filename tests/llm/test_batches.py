@@ -30,6 +30,20 @@ def test_what_a_batch_did_not_answer_or_nobody_wants_stays_unstored(runtime, mod
     assert [number for number, key in enumerate(keys) if runtime.blobs.get(key) is None] == [1, 2]
 
 
+def test_a_backlog_is_split_into_batches_of_bounded_size(runtime, model, monkeypatch):
+    monkeypatch.setattr(batches, "MAX_REQUESTS", 4)
+    batches.prefetch(runtime.gateway.session("run"), REQUESTS)
+    assert (len(model.batches), model.count, runtime.gateway.estimate(REQUESTS).calls) == (2, 6, 0)
+
+
+def test_an_unusable_batched_reply_is_asked_for_again(runtime, model):
+    model.respond = lambda call: "Prose."
+    session = runtime.gateway.session("run")
+    batches.prefetch(session, REQUESTS[:1])
+    model.respond = lambda call: {"score": 1}
+    assert session.ask(REQUESTS[0], lambda value: value["score"]).value == 1
+
+
 def test_a_restart_waits_for_the_batch_that_is_under_way(runtime, model):
     model.batches_end = False
     with pytest.raises(OutOfTime):

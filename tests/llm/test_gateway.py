@@ -66,6 +66,24 @@ def test_a_history_with_tools_reaches_the_model(model, provider):
     assert [(call.name, call.arguments) for call in reply.tool_calls] == [("cat", {"path": "a.py"})]
 
 
+@pytest.mark.parametrize(
+    ("fault", "error"),
+    [
+        (Fault(0), errors.Unavailable),
+        (Fault(503), errors.Unavailable),
+        (Fault(200), errors.Unavailable),
+        (Fault(401), errors.Misconfigured),
+        (Fault(400, "No such parameter"), errors.Rejected),
+    ],
+)
+@pytest.mark.parametrize("provider", ["anthropic", "openai"])
+def test_providers_sort_their_faults_alike(model, provider, fault, error):
+    model.respond = lambda call: fault
+    with pytest.raises(error):
+        session(provider=provider, base_url=f"{model.url}/v1", runner_model="m", call_attempts=2).complete(HELLO)
+    assert model.count == (2 if error is errors.Unavailable else 1)
+
+
 def test_a_reply_is_paid_for_once_per_model_and_sample(model):
     session().complete(HELLO)
     again = session()

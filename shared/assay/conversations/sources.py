@@ -130,6 +130,8 @@ def _json_lines(lines: Iterable[tuple[int, bytes]], source: str) -> Iterator[Ent
         except ValueError as error:
             if count and not line.endswith(b"\n") and str(error).startswith("EOF"):
                 yield Bad(place, "half written", half_written=True)
+            elif str(error).startswith("recursion limit"):
+                yield Bad(place, TOO_DEEP)
             else:
                 yield from _document(line, source, number)
         else:
