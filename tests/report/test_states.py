@@ -31,12 +31,14 @@ def test_decisions_of_people_show_on_items_and_clear_the_overview(assay, copied)
 def test_failed_cases_and_unscored_items_give_their_cause(assay, model):
     factory.play_factory(model)
     model.on(factory.asks("execute", about="charged twice"), "Just prose.")
-    model.on(factory.asks("execute", about="site is down"), {"summary": "Down", "priority": "at once"})
+    model.on(
+        factory.asks("execute", about="site is down"), {"summary": [{"items": ["Down", 0]}, []], "priority": "low"}
+    )
     model.on(factory.asks("generate", about="Ticket lost"), Say(stop="refusal"))
     lost = [factory.spec(f"lost-{number}") for number in range(6)]
     assay("factory", "run", factory.write_catalog(factory.spec(cases=factory.CASES), *lost), "--repairs", 0)
     assay("report")
-    for expected in ("the reply is not JSON Just prose.", "Breaks the schema"):
+    for expected in ("the reply is not JSON Just prose.", "Breaks the schema", "summary items Down 0 [] priority low"):
         assert expected in words(item_page("support/triage"))
     assert "Why it could not be scored generate: no usable reply" in words(item_page("support/lost-0"))
     assert re.search("6 items could not be scored.* and 2 more", words("index.html"))
