@@ -57,8 +57,8 @@ class ConversationStore:
     def head(self, key: str) -> Head | None:
         return load(self._items, _partition(key), key, Head)
 
-    def heads(self) -> Iterator[tuple[str, Head]]:
-        for shard in SHARDS:
+    def heads(self, shards: str = SHARDS) -> Iterator[tuple[str, Head]]:
+        for shard in shards:
             for item in self._items.query(_partition(shard)):
                 if not (head := item.read(Head)).shut:
                     yield item.key, head

@@ -26,9 +26,9 @@ class VerdictStore:
     def __init__(self, items: Items) -> None:
         self._items = items
 
-    def read(self, judge_version: str) -> Iterator[Verdict]:
+    def read(self, judge_version: str, shards: str = SHARDS) -> Iterator[Verdict]:
         """Every current verdict of one judge version, a page at a time, in no meaningful order."""
-        for shard in SHARDS:
+        for shard in shards:
             for item in self._items.query(_partition(judge_version, shard)):
                 yield item.read(Verdict)
 

@@ -16,6 +16,8 @@ from assay.report.experiments import write_experiments
 from assay.report.factory import write_factory
 from assay.report.insights import write_insights
 from assay.report.site import Site
+from assay.report.transcripts import write_transcript_page
+from assay.report.workers import transcripts_meanwhile
 from assay.runtime import Runtime
 from assay.storage.ports import Items
 
@@ -36,10 +38,12 @@ def write_report(runtime: Runtime, out: Path, *, full: bool = False) -> Written:
     with folder.replacing(out) as draft, _rare_collections():
         site = Site(runtime, draft, full=full)
         site.copy_assets()
-        rows = write_factory(site)
-        latest = write_insights(site)
-        tested = write_experiments(site, latest)
-        judged = write_conversations(site)
+        with transcripts_meanwhile(site):
+            rows = write_factory(site)
+            latest = write_insights(site)
+            tested = write_experiments(site, latest)
+            judged = write_conversations(site)
+        write_transcript_page(site)
         needs = attention.needs(site, rows, judged, tested, latest)
         exports.write_scores(site, [row.outcome for row in rows])
         junit.write_junit(site, rows, latest.revalidations.values())
@@ -60,7 +64,7 @@ def write_report(runtime: Runtime, out: Path, *, full: bool = False) -> Written:
 
 @contextmanager
 def _rare_collections() -> Iterator[None]:
-    """Every verdict stays in memory until its transcript is written, and the collector would walk them repeatedly."""
+    """A judge version's verdicts are all in memory at once, and the collector would walk them repeatedly."""
     before = gc.get_threshold()
     gc.set_threshold(200_000)
     try:

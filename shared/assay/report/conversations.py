@@ -7,7 +7,6 @@ from assay.conversations.rates import Rates, count, flags
 from assay.conversations.verdicts import VerdictStore, conversation_key
 from assay.report import charts, exports, trends
 from assay.report.site import Site
-from assay.report.transcripts import write_transcripts
 from assay.report.wording import cohort_filter
 
 _ROWS_A_FILE = 5000
@@ -25,28 +24,23 @@ class Judged:
 def write_conversations(site: Site) -> Judged | None:
     """Returns the figures of the judge version that was used last, if it has any verdict."""
     store = VerdictStore(site.runtime.items)
-    by_conversation: dict[str, list[Verdict]] = {}
     figures = []
     for judge in site.judges:
         verdicts = sorted(store.read(judge.version), key=lambda each: (each.timestamp, each.conversation_id))[::-1]
-        keys = [conversation_key(each.conversation_id) for each in verdicts]
-        for key, verdict in zip(keys, verdicts, strict=True):
-            by_conversation.setdefault(key, []).append(verdict)
-        figures.append(_write_judge(site, judge, verdicts, keys))
+        figures.append(_write_judge(site, judge, verdicts))
     if not site.judges:
         site.page("conversations.html", "conversations", judge=None, judged=None)
         exports.write_verdicts(site, None, [])
-    write_transcripts(site, by_conversation)
     return figures[0] if figures else None
 
 
-def _write_judge(site: Site, judge: JudgeVersion, verdicts: list[Verdict], keys: list[str]) -> Judged | None:
+def _write_judge(site: Site, judge: JudgeVersion, verdicts: list[Verdict]) -> Judged | None:
     exports.write_verdicts(site, judge, verdicts)
     page = f"{site.of_judge('conversations', judge.version)}.html"
     if not verdicts:
         site.page(page, "conversations", judge=judge, judged=None)
         return None
-    rows, files = list(map(_row, keys, verdicts)), []
+    rows, files = list(map(_row, verdicts)), []
     for start in range(0, len(rows), _ROWS_A_FILE):
         files.append(f"{site.of_judge('list', judge.version)}-{start // _ROWS_A_FILE}")
         site.data(files[-1], rows[start : start + _ROWS_A_FILE])
@@ -72,10 +66,10 @@ def _write_judge(site: Site, judge: JudgeVersion, verdicts: list[Verdict], keys:
     return judged
 
 
-def _row(key: str, verdict: Verdict) -> list[object]:
+def _row(verdict: Verdict) -> list[object]:
     """In the order in which conversations.js unpacks it."""
     return [
-        key,
+        conversation_key(verdict.conversation_id),
         verdict.conversation_id,
         verdict.timestamp.isoformat(" ", "minutes")[:16],
         flags(verdict),

@@ -30,7 +30,7 @@ class Site:
         self.env = resources.env if resources else "local"
         self.lanes = _NETWORK_LANES if resources else 1
         self.judges = VerdictStore(runtime.items).versions()
-        self._folder = folder
+        self.folder = folder
         self._jinja = Environment(
             loader=PackageLoader(__package__),
             autoescape=True,
@@ -60,7 +60,7 @@ class Site:
         return f"{self.of_judge('conversations', judge_version)}.html#{query}"
 
     def open(self, name: str, encoding: str = "utf-8") -> TextIO:
-        path = self._folder / name
+        path = self.folder / name
         path.parent.mkdir(exist_ok=True)
         return path.open("w", encoding=encoding, errors="backslashreplace", newline="")
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 from assay.conversations.evidence import locate
 from assay.conversations.models import Finding, Message, Verdict
@@ -9,6 +10,7 @@ from assay.conversations.rates import flags
 from assay.conversations.rendering import message_text
 from assay.conversations.store import ConversationStore
 from assay.conversations.transcript import Transcript
+from assay.conversations.verdicts import VerdictStore, conversation_key
 from assay.parallel import in_order
 from assay.report.site import Site
 from assay.storage.ports import load_blob
@@ -17,14 +19,28 @@ TOOL_CHARACTERS = 2000
 _A_FILE = 200
 
 
-def write_transcripts(site: Site, verdicts: Mapping[str, Sequence[Verdict]]) -> None:
-    """`verdicts` are by conversation key, whose first digits name its file."""
+def write_transcripts(site: Site, shards: str) -> None:
+    """Those whose key starts with one of these digits."""
+    for shard in shards:
+        _write_shard(site, shard)
+
+
+def write_transcript_page(site: Site) -> None:
+    files = sorted(path.stem.removeprefix("transcripts-") for path in site.folder.glob("data/transcripts-*"))
+    pages = {judge.version: site.listing(judge.version) for judge in site.judges}
+    small = [judge.version for judge in site.judges if judge.provider == "local"]
+    setup = {"shards": files, "lists": pages, "small": small}
+    site.page("transcript.html", "transcript", setup=setup, limit=TOOL_CHARACTERS)
+
+
+def _write_shard(site: Site, shard: str) -> None:
+    """The first digits of a conversation's key name its file."""
     store = ConversationStore(site.runtime.blobs, site.runtime.items)
-    blobs = {key: head.blob for key, head in store.heads()}
-    digits = next(digits for digits in range(1, 32) if len(verdicts) <= _A_FILE * 16**digits)
-    shards: dict[str, list[str]] = defaultdict(list)
-    for key in verdicts:
-        shards[key[:digits]].append(key)
+    blobs = {key: head.blob for key, head in store.heads(shard)}
+    verdicts: dict[str, list[Verdict]] = defaultdict(list)
+    for judge in site.judges:
+        for verdict in VerdictStore(site.runtime.items).read(judge.version, shard):
+            verdicts[conversation_key(verdict.conversation_id)].append(verdict)
 
     def read(key: str) -> tuple[str, dict[str, object]]:
         transcript = load_blob(site.runtime.blobs, blobs[key], Transcript) if blobs.get(key) else None
@@ -33,12 +49,9 @@ def write_transcripts(site: Site, verdicts: Mapping[str, Sequence[Verdict]]) -> 
         messages = transcript.by_position() if transcript else {}
         return key, _annotated(messages, verdicts[key], None if site.full else TOOL_CHARACTERS)
 
-    for prefix, keys in shards.items():
+    digits = next(digits for digits in range(1, 32) if len(verdicts) <= _A_FILE * 16 ** (digits - 1))
+    for prefix, keys in groupby(sorted(verdicts), lambda key: key[:digits]):
         site.data(f"transcripts-{prefix}", dict(in_order(read, keys, site.lanes)))
-    pages = {judge.version: site.listing(judge.version) for judge in site.judges}
-    small = [judge.version for judge in site.judges if judge.provider == "local"]
-    setup = {"digits": digits, "shards": sorted(shards), "lists": pages, "small": small}
-    site.page("transcript.html", "transcript", setup=setup, limit=TOOL_CHARACTERS)
 
 
 def _annotated(messages: Mapping[int, Message], verdicts: Sequence[Verdict], limit: int | None) -> dict[str, object]:

@@ -94,8 +94,8 @@ function missing(why) {
 
 function follow() {
   const key = place().get("c") ?? "";
-  const shard = key.slice(0, setup.digits);
-  const found = setup.shards.includes(shard) ? load(`transcripts-${shard}`) : Promise.resolve({});
+  const shard = setup.shards.find((prefix) => key.startsWith(prefix));
+  const found = shard ? load(`transcripts-${shard}`) : Promise.resolve({});
   found.then(
     (all) => (Object.hasOwn(all, key) ? render(all[key]) : missing("This report has no such conversation. It may have been erased, or have expired.")),
     (error) => missing(error.message),
