@@ -9,6 +9,7 @@ from urllib.parse import unquote_plus
 from aws_lambda_powertools import Logger
 from botocore.exceptions import BotoCoreError, ClientError
 
+from assay.conversations.dropped import take_file
 from assay.conversations.ingest import Ingest, Taken
 from assay.conversations.mapping import FieldMapping
 from assay.conversations.pipeline import pipeline_of
@@ -34,7 +35,7 @@ def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
         if "kinesis" in record:
             by_producer[record["kinesis"]["partitionKey"]].append(record["kinesis"])
         elif record["eventName"].startswith("ObjectCreated"):
-            _take_file(ingest, record["s3"], tally)
+            tally.update(_take_file(ingest, record["s3"], context))
     for taken, left in as_finished(lambda each: _take_records(ingest, each, context), by_producer.values(), _LANES):
         failed += left
         tally.update(map(_note, taken))
@@ -61,15 +62,14 @@ def _take_records(ingest: Ingest, records: list[dict[str, Any]], context: Any) -
     return taken, []
 
 
-def _take_file(ingest: Ingest, s3: dict[str, Any], tally: Counter[tuple[str, str]]) -> None:
+def _take_file(ingest: Ingest, s3: dict[str, Any], context: Any) -> list[tuple[str, str]]:
     """An AWS error is raised, so that Lambda delivers the event again."""
-    client, bucket, key = current().client("s3"), s3["bucket"]["name"], unquote_plus(s3["object"]["key"])
+    bucket, key = s3["bucket"]["name"], unquote_plus(s3["object"]["key"])
     try:
-        body = client.get_object(Bucket=bucket, Key=key)["Body"]
-    except client.exceptions.NoSuchKey:
+        return list(map(_note, take_file(current(), ingest, bucket, key, _LANES, lambda: seconds_left(context) > 0)))
+    except current().client("s3").exceptions.NoSuchKey:
         logger.warning("a dropped file was deleted before it was read", bucket=bucket)
-        return
-    tally.update(map(_note, as_finished(ingest.take, read(body, f"s3://{bucket}/{key}", ingest.mapping), _LANES)))
+        return []
 
 
 def _note(taken: Taken) -> tuple[str, str]:

@@ -1,10 +1,14 @@
 import gzip
 import json
 from collections import Counter
+from itertools import chain, repeat
+from types import SimpleNamespace
 
 import pytest
 
 from assay import Producer
+from assay.conversations.dropped import Unfinished
+from assay_functions import ingest
 from tests.support.conversations import COMPLAINT, conversation, json_lines, play_judge, turns
 from tests.support.stream import deployed
 
@@ -33,6 +37,22 @@ def test_records_on_kinesis_and_a_file_in_s3_become_verdicts_by_cohort(stream, m
     assert model.count == 4
     printed = "".join(capsys.readouterr()) + caplog.text
     assert '"judged"' in printed and COMPLAINT not in printed
+
+
+def test_a_file_that_outlasts_the_lambda_goes_on_where_it_stopped(stream, model):
+    def invoke_with_time_for(records):
+        left = chain(repeat(60_000, records), repeat(0))
+        s3 = {"bucket": {"name": stream.resources.drop_bucket}, "object": {"key": "big.jsonl"}}
+        event = {"Records": [{"eventName": "ObjectCreated:Put", "s3": s3}]}
+        ingest.handler(event, SimpleNamespace(get_remaining_time_in_millis=lambda: next(left)))
+
+    stream.drop("big.jsonl", json_lines(*(conversation(f"c{n}", f"u{n}") for n in range(10))))
+    for stored in (4, 8):
+        with pytest.raises(Unfinished):
+            invoke_with_time_for(4)
+        assert len(stream.verdicts()) == stored
+    invoke_with_time_for(4)
+    assert sorted(stream.verdicts()) == [f"c{n}" for n in range(10)]
 
 
 def test_a_conversation_is_judged_once_it_is_quiet_and_again_after_a_late_turn(stream, model):
