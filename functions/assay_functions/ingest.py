@@ -10,7 +10,7 @@ from aws_lambda_powertools import Logger
 from botocore.exceptions import BotoCoreError, ClientError
 
 from assay.conversations.dropped import take_file
-from assay.conversations.ingest import Ingest, Taken
+from assay.conversations.ingest import INTAKES, Ingest, Taken
 from assay.conversations.mapping import FieldMapping
 from assay.conversations.pipeline import pipeline_of
 from assay.conversations.reading import read
@@ -39,8 +39,7 @@ def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
     for taken, left in as_finished(lambda each: _take_records(ingest, each, context), by_producer.values(), _LANES):
         failed += left
         tally.update(map(_note, taken))
-    outcomes = ("stored", "repeated", "skipped", "quarantined")
-    emit(runtime, {name: sum(n for (outcome, _), n in tally.items() if outcome == name) for name in outcomes})
+    emit(runtime, {name: sum(n for (outcome, _), n in tally.items() if outcome == name) for name in INTAKES})
     for (outcome, reason), number in tally.items():
         if outcome == "skipped":
             emit(runtime, {"skipped": number}, reason=reason)

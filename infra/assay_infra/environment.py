@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -10,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from assay.conversations.mapping import FieldMapping
 from assay.conversations.rubric import load_rubric
-from assay.documents import read_text, validate
+from assay.documents import read_text, read_toml, validate
 from assay.errors import InputError
 from assay.records import digest
 from assay.settings import Role
@@ -70,10 +69,7 @@ class Environment(BaseModel):
 
 def load_environment(name: str | None, path: Path | None = None) -> Environment:
     file = path or FILE
-    try:
-        written = tomllib.loads(read_text(file)) if path or file.exists() else {}
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{file}: not valid TOML: {error}. Text needs quotes") from None
+    written = read_toml(file) if path or file.exists() else {}
     known = list(_BUILT_IN | written)
     if name is None:
         raise InputError(f"name an environment, as in: cdk deploy --all -c env=dev. There are {', '.join(known)}")

@@ -5,12 +5,12 @@ from aws_cdk import aws_cloudwatch as cw
 from aws_cdk import aws_cloudwatch_actions as actions
 from constructs import Construct
 
+from assay.conversations.ingest import INTAKES
 from assay.jobs.telemetry import CONVERSATIONS, JOBS, NAMESPACE
 from assay_infra.factory import FactoryStack
 from assay_infra.judging import JudgingStack
 from assay_infra.stateful import StatefulStack
 
-_INTAKE = ("stored", "repeated", "skipped", "quarantined")
 _SPEND_WARNING = 0.8
 _ENOUGH_VERDICTS = 20
 
@@ -25,7 +25,7 @@ class MonitoringStack(Stack):
         board = cw.Dashboard(self, "Dashboard", dashboard_name=data.config.named(self.region))
         board.add_widgets(cw.AlarmStatusWidget(alarms=self._alarms, width=24))
         graphs = {
-            "Records": [self._ours(name) for name in _INTAKE],
+            "Records": [self._ours(name) for name in INTAKES],
             "Verdicts": [self._ours(name) for name in ("judged", "unjudged", "deferred", "failed")],
             "Tickets waiting": [data.tickets.metric_approximate_number_of_messages_visible()],
         }
@@ -66,7 +66,7 @@ class MonitoringStack(Stack):
         limit = _SPEND_WARNING * (config.settings.daily_cap or 0)
         self._alarm("spend", f"A day's model spending passed {_SPEND_WARNING:.0%} of the cap.", spend, limit)
         if config.silence_hours:
-            arrived = _total([self._ours(name) for name in _INTAKE], hours=1)
+            arrived = _total([self._ours(name) for name in INTAKES], hours=1)
             self._alarm("silence", "No record has arrived.", arrived, 1, periods=config.silence_hours, below=True)
 
     def _ours(self, name: str, service: str = CONVERSATIONS) -> cw.Metric:

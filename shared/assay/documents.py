@@ -1,7 +1,8 @@
-"""Reads the YAML and JSON files that people write, and explains what is wrong with them."""
+"""The YAML, JSON and TOML files that people edit: reading them, saying what is wrong with them, and writing YAML."""
 
 import json
 import re
+import tomllib
 from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -83,6 +84,13 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
         raise InputError(f"{path}: byte {error.start} is not UTF-8; save the file as UTF-8") from None
 
 
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: not valid TOML: {error}. Text needs quotes") from None
+
+
 def read_documents(path: Path) -> list[Any]:
     return parse_documents(read_bytes(path), str(path))
 
@@ -151,3 +159,19 @@ def problems(error: ValidationError) -> list[str]:
 def place(path: Sequence[str | int]) -> str:
     """A path into a document, as in `inputs[0].name`."""
     return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).removeprefix(".")
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_text(self, text: str) -> yaml.ScalarNode:
+        """Prompts are written as blocks, which people can edit."""
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style="|" if "\n" in text else None)
+
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
+
+
+def to_yaml(document: object) -> str:
+    return yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)

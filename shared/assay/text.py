@@ -37,6 +37,11 @@ def snake_case(name: object) -> str:
     return re.sub(r"[\s_-]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", str(name).strip())).lower()
 
 
+def command_for(env: str, rest: str) -> str:
+    """A command to suggest, aimed at an environment."""
+    return f"assay {rest}" if env == "local" else f"assay --env {env} {rest}"
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -25,7 +25,7 @@ def _spelt_otherwise(text: str) -> datetime:
     # dateutil takes GMT+1 for an hour behind, as POSIX does. People and JavaScript mean an hour ahead.
     text = re.sub(r"\s*\(.*\)$|(?:GMT|UTC)(?=[+-]\d)", " ", text)
     try:
-        first, again = (parse(text, default=each.replace(tzinfo=None), tzinfos=_zone) for each in _UNSAID)
+        first, again = (parse(text, default=each, tzinfos=_zone) for each in _UNSAID)
         other = parse(text, dayfirst=year.start() > 0, tzinfos=_zone)
     except LookupError:
         raise ValueError("names a time zone, whose offset is not certain") from None

@@ -67,6 +67,12 @@ def changed(step=None, **changes):
     return workflow
 
 
+def one_step_returning(path):
+    step = {"id": "t", "recipe": "support/triage", "inputs": [{"name": "ticket", "value": "input.ticket"}]}
+    returns = [{"name": "message", "value": path}, {"name": "answers", "value": "input.questions"}]
+    return {"steps": [{**step, "when": "", "otherwise": "", "for_each": "", "max_items": 0}], "returns": returns}
+
+
 def checked(workflow):
     return parse_catalog([("flow.json", json.dumps([*RECIPES, workflow]).encode())], "flow.json", lambda name: None)
 
@@ -246,9 +252,7 @@ def test_synthesis_aims_at_loops_of_zero_one_and_many(factory, model):
 def test_generated_wiring_is_checked_and_the_author_told_its_faults(factory, model):
     def wire(call):
         path = "steps.t.summary" if "unknown field sumary" in call.user else "steps.t.sumary"
-        step = {"id": "t", "recipe": "support/triage", "inputs": [{"name": "ticket", "value": "input.ticket"}]}
-        returns = [{"name": "message", "value": path}, {"name": "answers", "value": "input.questions"}]
-        return {"steps": [{**step, "when": "", "otherwise": "", "for_each": "", "max_items": 0}], "returns": returns}
+        return one_step_returning(path)
 
     model.on(asks("wire"), wire)
     assert factory(changed(steps=None, returns=None), *RECIPES).item["status"] == "promoted"
@@ -258,9 +262,7 @@ def test_generated_wiring_is_checked_and_the_author_told_its_faults(factory, mod
 def test_a_broken_hand_off_is_repaired_and_the_report_shows_both_rounds(factory, model, assay):
     def wire(call):
         path = "steps.t.summary" if "earlier workflow" in call.user else "steps.t.priority"
-        step = {"id": "t", "recipe": "support/triage", "inputs": [{"name": "ticket", "value": "input.ticket"}]}
-        returns = [{"name": "message", "value": path}, {"name": "answers", "value": "input.questions"}]
-        return {"steps": [{**step, "when": "", "otherwise": "", "for_each": "", "max_items": 0}], "returns": returns}
+        return one_step_returning(path)
 
     model.on(asks("wire"), wire)
     model.on(asks("trace", about='"message": "high"'), traced(20, "returns", "The site is down"))

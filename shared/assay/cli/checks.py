@@ -17,6 +17,7 @@ from assay.records import new_run_id
 from assay.runtime import Runtime
 from assay.settings import Role
 from assay.settings.resources import Resources
+from assay.text import command_for
 
 _INSTALL = "install Assay with its `local` extra: pip install '.[local]'"
 _PROBE = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
@@ -108,6 +109,6 @@ def _deployed(runtime: Runtime, resources: Resources) -> Iterator[Check]:
         read = partial(runtime.client("sqs").get_queue_attributes, QueueUrl=resources.dead_letter_url)
         check = reach("dead letters", lambda: found.update(read(AttributeNames=[depth])["Attributes"]))
         if int(found.get(depth, 0)):
-            fix = f"mend the cause, then: assay --env {resources.env} redrive"
+            fix = f"mend the cause, then: {command_for(resources.env, 'redrive')}"
             check = Check(name=check.name, status="failed", found=f"{found[depth]} waiting", fix=fix)
         yield check

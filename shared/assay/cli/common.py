@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from assay.text import printable
+from assay.text import command_for, printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -34,8 +34,7 @@ def env_name(context: typer.Context) -> str:
 
 
 def command(context: typer.Context, rest: str) -> str:
-    """A command to suggest, aimed at the environment in use."""
-    return f"assay {rest}" if env_name(context) == "local" else f"assay --env {env_name(context)} {rest}"
+    return command_for(env_name(context), rest)
 
 
 def settings_for(context: typer.Context, **flags: Any) -> "Settings":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from io import BytesIO
-from typing import Literal
+from typing import Literal, get_args
 
 from assay.conversations.mapping import FieldMapping
 from assay.conversations.models import Conversation
@@ -20,12 +20,15 @@ from assay.conversations.transcript import Transcript, derive_id, history_of
 from assay.conversations.verdicts import conversation_key
 from assay.records import now
 
+Intake = Literal["stored", "repeated", "skipped", "quarantined"]
+INTAKES = get_args(Intake)
+
 
 @dataclass(frozen=True, slots=True)
 class Taken:
     """What became of one record. None of it is conversation text."""
 
-    outcome: Literal["stored", "repeated", "skipped", "quarantined"]
+    outcome: Intake
     reason: str = ""
     place: str = ""
     key: str = ""

@@ -11,6 +11,7 @@ from assay.times import read_time
 
 DISSATISFACTION = "dissatisfaction"
 """The `dimension` of a finding about the user's own words; every other comes from the rubric."""
+SIGNALS = ("dissatisfied", "quality_issue", "confirmed", "ambiguous")
 
 Role = Literal["user", "assistant", "tool", "system"]
 Status = Literal["judged", "pending", "unjudged"]
@@ -113,7 +114,7 @@ class Verdict(Record):
         """A flag by its name, or whether a dimension has a finding. None unless judged."""
         if self.status != "judged":
             return None
-        if metric in ("dissatisfied", "quality_issue", "confirmed", "ambiguous"):
+        if metric in SIGNALS:
             return bool(getattr(self, metric))
         return any(finding.dimension == metric for finding in self.findings)
 

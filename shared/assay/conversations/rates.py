@@ -5,9 +5,7 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel
 
-from assay.conversations.models import DISSATISFACTION, Verdict
-
-SIGNALS = ("dissatisfied", "quality_issue", "confirmed", "ambiguous")
+from assay.conversations.models import DISSATISFACTION, SIGNALS, Verdict
 
 
 class Rates(BaseModel):

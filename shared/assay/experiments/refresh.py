@@ -10,6 +10,7 @@ from assay.experiments.report import Report, build_report
 from assay.experiments.store import ExperimentStore
 from assay.records import Record, now
 from assay.runtime import Runtime
+from assay.text import command_for
 
 _CLAIM = timedelta(minutes=20)
 """Longer than a Lambda lives, so only a notice whose sender died is tried again."""
@@ -73,8 +74,8 @@ def _send_once(runtime: Runtime, name: str, notice: _Notice, notify: Notify, *, 
         if notice.harmful_cohort and pause_on_harm:
             pause(runtime, name, by="assay", cohort=notice.harmful_cohort, reason=notice.message)
             lines.append(f"{notice.harmful_cohort} is paused, and its users get control.")
-        env = f" --env {runtime.settings.resources.env}" if runtime.settings.resources else ""
-        notify(notice.subject, "\n\n".join([*lines, f"For the evidence: assay{env} experiment report {name}"]))
+        evidence = command_for(runtime.settings.env_name, f"experiment report {name}")
+        notify(notice.subject, "\n\n".join([*lines, f"For the evidence: {evidence}"]))
         done = True
     finally:
         if done:

@@ -6,8 +6,7 @@ from functools import lru_cache
 
 from pydantic import BaseModel
 
-from assay.conversations.models import Finding, JudgeVersion, Verdict
-from assay.conversations.rates import SIGNALS
+from assay.conversations.models import SIGNALS, Finding, JudgeVersion, Verdict
 from assay.factory.outcomes import Outcome
 from assay.factory.results import WORKFLOW_DIMENSIONS
 from assay.report.site import Site

@@ -16,7 +16,7 @@ from assay.llm.prices import dollars
 from assay.records import now
 from assay.report import wording
 from assay.runtime import Runtime
-from assay.text import plural, printable
+from assay.text import command_for, plural, printable
 
 # Threads only pay when storage is a network away. This is the size of the runtime's smallest connection pool.
 _NETWORK_LANES = 10
@@ -26,9 +26,8 @@ class Site:
     def __init__(self, runtime: Runtime, folder: Path, *, full: bool) -> None:
         self.runtime = runtime
         self.full = full
-        resources = runtime.settings.resources
-        self.env = resources.env if resources else "local"
-        self.lanes = _NETWORK_LANES if resources else 1
+        self.env = runtime.settings.env_name
+        self.lanes = _NETWORK_LANES if runtime.settings.resources else 1
         self.judges = VerdictStore(runtime.items).versions()
         self.folder = folder
         self._jinja = Environment(
@@ -47,7 +46,7 @@ class Site:
         self._jinja.globals |= {"site": self, "written": now()}
 
     def command(self, rest: str) -> str:
-        return f"assay {rest}" if self.env == "local" else f"assay --env {self.env} {rest}"
+        return command_for(self.env, rest)
 
     def of_judge(self, stem: str, judge_version: str | None) -> str:
         """Each judge version has files of its own. The one used last has the plain names."""

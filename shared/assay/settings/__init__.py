@@ -1,7 +1,6 @@
 """Every setting. Flags come first, then `ASSAY_*` variables, then `assay.toml` in the working folder."""
 
 import os
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -15,7 +14,7 @@ from pydantic_settings import (
     SettingsError,
 )
 
-from assay.documents import place, problems, read_text
+from assay.documents import place, problems, read_toml
 from assay.errors import InputError
 from assay.settings.conversations import ConversationSettings
 from assay.settings.factory import FactorySettings, GateSettings
@@ -99,6 +98,10 @@ class Settings(BaseSettings):
         return effort or ("low" if role == "judge" and self.provider in ("anthropic", "bedrock") else None)
 
     @property
+    def env_name(self) -> str:
+        return self.resources.env if self.resources else "local"
+
+    @property
     def context(self) -> int:
         return self.context_tokens or {"local": 8192, "openai": 32_768}.get(self.provider, 200_000)
 
@@ -111,7 +114,7 @@ class Settings(BaseSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, env_settings, InitSettingsSource(settings_cls, _read_file())
+        return init_settings, env_settings, InitSettingsSource(settings_cls, read_toml(FILE) if FILE.exists() else {})
 
 
 def load_settings(**flags: Any) -> Settings:
@@ -132,13 +135,6 @@ def load_settings(**flags: Any) -> Settings:
             hint = did_you_mean(place(path), map(place, setting_paths(Settings))) if unknown else ""
             lines.append(f"{'option' if flags.get(str(path[0])) is not None else source}: {problem}{hint}")
         raise InputError("\n".join(lines)) from None
-
-
-def _read_file() -> dict[str, Any]:
-    try:
-        return tomllib.loads(read_text(FILE)) if FILE.exists() else {}
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{FILE}: not valid TOML: {error}. Text needs quotes") from None
 
 
 def setting_paths(model: type[BaseModel], above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:

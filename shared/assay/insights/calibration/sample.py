@@ -8,6 +8,7 @@ from pathlib import Path
 from assay.conversations.rendering import cut, message_text
 from assay.conversations.store import ConversationStore
 from assay.errors import InputError
+from assay.experiments.results import PRIMARY
 from assay.insights.inputs import put_input
 from assay.insights.selection import Selection
 from assay.records import Record
@@ -34,7 +35,7 @@ def export(runtime: Runtime, selection: Selection, size: int, path: Path) -> Sam
     store = ConversationStore(runtime.blobs, runtime.items)
     with path.open("x", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(["conversation_id", "dissatisfied", "quality_issue", "transcript", "sample"])
+        writer.writerow(["conversation_id", *PRIMARY, "transcript", "sample"])
         name = put_input(runtime.blobs, sample)
         for conversation_id in sample.strata:
             conversation = store.load(conversation_id)
@@ -49,7 +50,7 @@ def _draw(items: Items, selection: Selection, size: int) -> Sample:
     members: dict[str, list[str]] = defaultdict(list)
     for verdict in selection.verdicts(items, selection.judge(items)):
         if verdict.status == "judged":
-            stratum = "+".join(name for name in ("dissatisfied", "quality_issue") if verdict.outcome(name))
+            stratum = "+".join(name for name in PRIMARY if verdict.outcome(name))
             members[stratum or "neither"].append(verdict.conversation_id)
     if not members:
         raise InputError(f"no conversation{selection.describe()} is judged; ingest some, or widen the selection")

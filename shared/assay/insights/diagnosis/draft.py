@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, pstdev
 
-import yaml
-
+from assay.documents import to_yaml
 from assay.experiments.design import Candidate
+from assay.experiments.results import PRIMARY
 from assay.records import now
 
 _HEAD = """\
@@ -16,20 +16,11 @@ _HEAD = """\
 """
 
 
-class _Dumper(yaml.SafeDumper):
-    pass
-
-
-_Dumper.add_representer(
-    str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
-)
-
-
 def draft(prompt: str, candidates: Sequence[Candidate], activity: Counter[str], flagged: Counter[str]) -> str:
     """`activity` counts each user's judged conversations, and `flagged` the conversations with each signal."""
     judged, mean = activity.total(), fmean(activity.values())
     # A rate of 0 or 1 would leave nothing to plan with.
-    rates = {name: min(max(flagged[name] / judged, 0.001), 0.999) for name in ("dissatisfied", "quality_issue")}
+    rates = {name: min(max(flagged[name] / judged, 0.001), 0.999) for name in PRIMARY}
     fields = {
         "id": f"diagnosis-{now():%Y-%m-%d}",
         "effect_of_interest": "30%",
@@ -42,4 +33,4 @@ def draft(prompt: str, candidates: Sequence[Candidate], activity: Counter[str], 
         "candidates": [each.model_dump(exclude_none=True, exclude={"settings"}) for each in candidates],
         "control": {"prompt": prompt},
     }
-    return _HEAD + yaml.dump(fields, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)
+    return _HEAD + to_yaml(fields)

@@ -11,6 +11,7 @@ from pydantic import Field
 from assay.conversations.models import JudgeVersion
 from assay.conversations.store import ConversationStore, user_folder
 from assay.errors import AssayError, InputError
+from assay.experiments.results import PRIMARY
 from assay.insights.diagnosis import categories
 from assay.insights.diagnosis.categories import MIN_FINDINGS, Category, Found
 from assay.insights.diagnosis.draft import draft
@@ -128,7 +129,7 @@ def _gather(runtime: Runtime, selection: Selection) -> _Gathered:
             continue
         folder = user_folder(verdict.user_id, verdict.conversation_id)
         seen.activity[folder] += 1
-        seen.flagged.update(name for name in ("dissatisfied", "quality_issue") if verdict.outcome(name))
+        seen.flagged.update(name for name in PRIMARY if verdict.outcome(name))
         seen.findings += [Found(folder, verdict.conversation_id, finding) for finding in verdict.findings]
         if verdict.findings:
             seen.conversations.append((verdict.timestamp, verdict.conversation_id))
