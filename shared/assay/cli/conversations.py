@@ -209,9 +209,11 @@ def forget(
 ) -> None:
     """Erase a user's transcripts, verdicts and all that came from them, and skip their records from now on."""
     from assay.conversations.pipeline import Pipeline
+    from assay.insights.diagnosis.erasure import erase_forgotten
 
     with open_runtime(context) as runtime:
         erased = Pipeline(runtime).forget(user_id)
+        erase_forgotten(runtime)
     if as_json:
         print_json(erased)
         return

@@ -1,6 +1,6 @@
 """The stored results of a job. They hold references and counts; users' words stay in each user's own folder."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, TypeVar
@@ -8,9 +8,9 @@ from typing import Generic, TypeVar
 from pydantic import Field
 
 from assay.llm.ledger import run_spend
-from assay.records import Record, now
+from assay.records import Record, digest, now
 from assay.runtime import Runtime
-from assay.storage.ports import load, load_blob, store_once
+from assay.storage.ports import load, load_blob, store_once, update
 
 SHARED = "insights"
 SMALL_MODEL = "These results come from a small local model. They show that the job works, and no more."
@@ -28,6 +28,12 @@ class Result(Record):
 class _Entry(Record):
     created: datetime
     blob: str
+    replaced: list[str] = []
+    """Earlier blobs, named here so that a crash before their deletion does not strand them."""
+
+    @property
+    def folder(self) -> str:
+        return self.blob.rsplit("/", 2)[0]
 
 
 Kept = TypeVar("Kept", bound=Result)
@@ -40,8 +46,7 @@ class History(Generic[Kept]):
 
     def all(self, runtime: Runtime) -> Iterator[Kept]:
         """The newest first, each loaded when it is reached."""
-        entries = [item.read(_Entry) for item in runtime.items.query(self._partition)]
-        for entry in sorted(entries, key=lambda entry: entry.created, reverse=True):
+        for entry in sorted(self._entries(runtime).values(), key=lambda entry: entry.created, reverse=True):
             if result := load_blob(runtime.blobs, entry.blob, self.model):
                 yield result
 
@@ -61,6 +66,27 @@ class History(Generic[Kept]):
         result = store_once(runtime.blobs, blob, result)
         runtime.items.put(self._partition, result.run_id, _Entry(created=result.created, blob=blob))
         return result
+
+    def folders(self, runtime: Runtime) -> set[str]:
+        return {entry.folder for entry in self._entries(runtime).values()}
+
+    def revise(self, runtime: Runtime, change: Callable[[Kept], Kept | None]) -> None:
+        """Replace each result for which `change` gives another, and delete what it held before."""
+
+        def swap(entry: _Entry | None) -> _Entry | None:
+            result = load_blob(runtime.blobs, entry.blob, self.model) if entry else None
+            if not (entry and result and (result := change(result))):
+                return None
+            blob = f"{entry.folder}/{self.job}/{result.run_id}.{digest(result)}.json"
+            store_once(runtime.blobs, blob, result)
+            return _Entry(created=entry.created, blob=blob, replaced=[*entry.replaced, entry.blob])
+
+        for run_id, entry in self._entries(runtime).items():
+            for blob in (update(runtime.items, self._partition, run_id, _Entry, swap) or entry).replaced:
+                runtime.blobs.delete(blob)
+
+    def _entries(self, runtime: Runtime) -> dict[str, _Entry]:
+        return {item.key: item.read(_Entry) for item in runtime.items.query(self._partition)}
 
     @property
     def _partition(self) -> str:

@@ -5,13 +5,14 @@ It reads the judge's summaries and never the quotes, since what it writes is sha
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import BaseModel, Field
 
 from assay.conversations.models import Finding
+from assay.insights.history import SHARED
 from assay.insights.inputs import erase_if_forgotten
 from assay.llm.calls import Request
 from assay.llm.errors import Unusable
@@ -84,12 +85,27 @@ def known_categories(items: Items) -> list[Category]:
     return (load(items, *_WHERE, _Categories) or _Categories()).categories
 
 
+def keep_only(items: Items, ids: Container[str]) -> None:
+    def keep(stored: _Categories | None) -> _Categories | None:
+        return stored and _Categories(categories=[each for each in stored.categories if each.id in ids])
+
+    update(items, *_WHERE, _Categories, keep)
+
+
+def replies_in(folder: str) -> str:
+    """A reply may draw on any user's findings, so these are kept apart, to be erased when one is forgotten."""
+    return f"{folder}/diagnose-replies"
+
+
 def recall(runtime: Runtime, findings: Sequence[Found], lanes: int) -> None:
-    """Give each finding the category that an earlier run gave it."""
+    """Give each finding the category that an earlier run gave it, unless that has been erased."""
+    known = {each.id for each in known_categories(runtime.items)}
 
     def one(found: Found) -> None:
         stored = load_blob(runtime.blobs, found.key, _Sorted)
-        found.category = stored.category if stored else None
+        found.category = stored.category if stored and stored.category in known else None
+        if stored and not found.category:
+            runtime.blobs.delete(found.key)
 
     in_order(one, findings, lanes)
 
@@ -118,7 +134,8 @@ def naming_request(findings: Sequence[Found], known: Sequence[Category]) -> Requ
     sample = sorted({found.line for found in findings}, key=digest)[:_NAMING_SAMPLE]
     parts = [fence("known categories", "\n".join(each.name for each in known))] if known else []
     parts.append(fence("findings", "\n".join(sorted(sample))))
-    return Request(role="author", system=prompt_file(__package__, "name"), user="\n".join(parts))
+    system = prompt_file(__package__, "name")
+    return Request(role="author", system=system, user="\n".join(parts), scope=replies_in(SHARED))
 
 
 def batches(findings: Sequence[Found]) -> Iterator[list[list[Found]]]:
@@ -137,6 +154,7 @@ def sorting_request(batch: list[list[Found]], known: Sequence[Category]) -> Requ
         role="author",
         system=f"{prompt_file(__package__, 'assign')}\n{fence('categories', listed)}",
         user=fence("findings", "\n".join(f"{n}. {group[0].line}" for n, group in enumerate(batch, 1))),
+        scope=replies_in(SHARED),
     )
 
 

@@ -15,6 +15,7 @@ from assay.experiments.results import PRIMARY
 from assay.insights.diagnosis import categories
 from assay.insights.diagnosis.categories import MIN_FINDINGS, Category, Found
 from assay.insights.diagnosis.draft import draft
+from assay.insights.diagnosis.erasure import erase_forgotten
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef, Trend
 from assay.insights.diagnosis.tracing import trace, tracing_request
 from assay.insights.inputs import InputId, Prompt, PromptFile, erase_if_forgotten, get_input, recorded_prompt
@@ -53,11 +54,14 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session)
     seen = _gather(runtime, given.selection)
     prompt = _prompt(runtime, given, seen, run.concurrency)
     failure = categories.categorise(runtime, session, seen.findings, run.concurrency)
-    members: dict[str | None, list[Found]] = defaultdict(list)
+    known = {each.id: each for each in categories.known_categories(runtime.items)}
+    members: dict[str, list[Found]] = defaultdict(list)
     for found in seen.findings:
-        members[found.category].append(found)
-    known = categories.known_categories(runtime.items)
-    complaints = [_counted(each, members[each.id]) for each in known if each.id in members]
+        if found.category in known:
+            members[found.category].append(found)
+        elif found.category:
+            failure = "`conversations forget` erased a new category while findings were being sorted into it"
+    complaints = [_counted(known[name], findings) for name, findings in members.items()]
     complaints.sort(key=lambda each: (-each.users, -each.conversations, each.id))
     _add_trends(runtime, given.selection, seen.judge, complaints)
 
@@ -73,7 +77,7 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session)
                 complaint.hypothesis = trace(session, prompt, complaint, lines)
             except Unusable as error:
                 complaint.untraced = str(error)
-                return f"{complaint.name} could not be traced: {error}"
+                return f"category {rank + 1} could not be traced: {error}"
         return None
 
     try:
@@ -92,7 +96,7 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session)
             conversations=seen.activity.total(),
             unjudged=seen.unjudged,
             findings=len(seen.findings),
-            uncategorised=len(members[None]),
+            uncategorised=len(seen.findings) - sum(each.findings for each in complaints),
             prompt=prompt.text,
             prompt_source="file" if given.prompt else "recorded",
             instructions=split(prompt.text),
@@ -101,11 +105,15 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session)
         )
         DIAGNOSES.save(runtime, diagnosis, prompt.folder)
     finally:
-        erase_if_forgotten(runtime, prompt.folder)
+        # Somebody may have been forgotten during the run.
+        owners = {prompt.folder, *(each.owner for each in complaints if each.owner)}
+        if [owner for owner in owners if erase_if_forgotten(runtime, owner)]:
+            erase_forgotten(runtime)
     if failures:
         raise AssayError(f"{failures[0]}. The same command tries that again")
-    ranking = "; ".join(f"{each.id}: {plural(each.users, 'user')}" for each in complaints[: given.top])
-    return f"{plural(len(seen.findings), 'finding')}. {ranking or 'No complaint recurs'}."
+    # A run's summary outlives `forget`, so it names only what users share.
+    ranking = "; ".join(f"{each.id}: {each.users:,} users" for each in complaints[: given.top] if not each.owner)
+    return f"{plural(len(seen.findings), 'finding')}. {ranking or 'No two users share a complaint'}."
 
 
 def estimate(runtime: Runtime, given: DiagnoseInput) -> Spend:
@@ -162,9 +170,11 @@ def _prompt(runtime: Runtime, given: DiagnoseInput, seen: _Gathered, lanes: int)
 
 
 def _counted(category: Category, findings: Sequence[Found]) -> Complaint:
+    users = {found.folder for found in findings}
     return Complaint(
         **dict(category),
-        users=len({found.folder for found in findings}),
+        users=len(users),
+        owner=findings[0].folder if len(users) == 1 else None,
         conversations=len({found.conversation_id for found in findings}),
         findings=len(findings),
         dimensions=dict(Counter(found.finding.dimension for found in findings).most_common()),

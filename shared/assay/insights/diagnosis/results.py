@@ -46,6 +46,8 @@ class Complaint(BaseModel):
     name: str
     description: str
     users: int
+    owner: str | None = None
+    """The folder of its only user, with whom it is erased."""
     conversations: int
     findings: int
     dimensions: dict[str, int]

@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 from assay.conversations.evidence import MIN_QUOTE, squeeze
 from assay.experiments.changes import Change, apply_changes
 from assay.experiments.design import Candidate, Category
+from assay.insights.diagnosis.categories import replies_in
 from assay.insights.diagnosis.results import Complaint, Hypothesis
-from assay.insights.history import SHARED
 from assay.insights.inputs import Prompt
 from assay.insights.instructions import Instruction, split
 from assay.llm.calls import Request
@@ -33,7 +33,7 @@ def tracing_request(prompt: Prompt, complaint: str, lines: Sequence[str]) -> Req
         role="author",
         system=f"{prompt_file(__package__, 'trace')}\n{fence('system prompt', listed)}",
         user=f"{fence('complaint', complaint)}\n{fence('examples', chr(10).join(lines))}",
-        scope="replies" if prompt.folder == SHARED else f"{prompt.folder}/replies",
+        scope=replies_in(prompt.folder),
     )
 
 
