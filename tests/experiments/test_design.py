@@ -26,6 +26,7 @@ BOTH = "combined: [{name: both, candidates: [verify, act]}]\n"
 )
 def test_a_change_touches_only_its_instruction(change, expected):
     assert apply_changes(PROMPT, [Change(**change)]) == expected
+    assert apply_changes(PROMPT.replace("\n", "\r\n"), [Change(**change)]).replace("\r\n", "\n") == expected
 
 
 @pytest.mark.parametrize(("quote", "message"), [("Be kind.", "is not in the prompt"), ("-", "2 times")])

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assay.conversations.models import Finding
+from assay.experiments.changes import without
 from assay.insights.diagnosis.categories import BATCH, Found, categorise
-from assay.insights.instructions import split, without
+from assay.insights.instructions import split
 from tests.support.insights import PLAN, PLANTED, PROMPT, UNTESTED, asks, conversation, land, traced, traffic
 
 
@@ -18,8 +19,8 @@ def test_a_prompt_splits_into_sentences_items_and_code():
     texts = ["You help, e.g. With code.", "Be kind,\nand be quick.", "Test.", "Test.", "```sh\n# One. Two.\n```"]
     found = split(prompt)
     assert [each.text for each in found] == [*texts, "先读。", "再改。"]
-    assert "<rules>\n- Test.\n" in without(prompt, found[2])
-    assert "# Role\nBe kind," in without(prompt, found[0])
+    assert "<rules>\n- Test.\n" in without(prompt, found[2].start, found[2].end)
+    assert "# Role\nBe kind," in without(prompt, found[0].start, found[0].end)
 
 
 def test_an_id_survives_edits_elsewhere():

@@ -12,6 +12,7 @@ from assay.errors import InputError
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 _BARE_LINE = re.compile(r"[ \t]*([-*+•]|\d+[.)])?[ \t]*")
+_LINE_BREAK = re.compile(r"\r?\n")
 
 
 class Change(AsTyped):
@@ -38,7 +39,7 @@ def apply_changes(prompt: str, changes: Iterable[Change]) -> str:
             start, end = _find(prompt, change.reword)
             prompt = prompt[:start] + change.to + prompt[end:]
         elif change.remove:
-            prompt = _remove(prompt, *_find(prompt, change.remove))
+            prompt = without(prompt, *_find(prompt, change.remove))
         elif change.add:
             end = _line_end(prompt, _find(prompt, change.after)[1]) if change.after else len(prompt.rstrip())
             prompt = prompt[:end] + ("\n" if end else "") + change.add + prompt[end:]
@@ -57,15 +58,15 @@ def _find(prompt: str, quote: str) -> tuple[int, int]:
     return spans[0]
 
 
-def _remove(prompt: str, start: int, end: int) -> str:
+def without(prompt: str, start: int, end: int) -> str:
     """Cut a span, and its line too when only a list marker would be left."""
     first, last = prompt.rfind("\n", 0, start) + 1, _line_end(prompt, end)
     before, after = prompt[first:start], prompt[end:last].lstrip(" \t")
     if not after and _BARE_LINE.fullmatch(before):
-        return prompt[:first] + prompt[last + 1 :]
+        return prompt[:first] + prompt[last:].partition("\n")[2]
     return prompt[:first] + (before + after).rstrip(" \t") + prompt[last:]
 
 
 def _line_end(text: str, position: int) -> int:
-    end = text.find("\n", position)
-    return len(text) if end < 0 else end
+    found = _LINE_BREAK.search(text, position)
+    return found.start() if found else len(text)

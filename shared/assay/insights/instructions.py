@@ -37,16 +37,6 @@ def split(prompt: str) -> list[Instruction]:
     return found
 
 
-def without(prompt: str, instruction: Instruction) -> str:
-    """The prompt less one instruction, and less its line if only a list marker would be left."""
-    first = prompt.rfind("\n", 0, instruction.start) + 1
-    before = prompt[first : instruction.start]
-    after, newline, rest = prompt[instruction.end :].partition("\n")
-    if not after.strip() and (not before.strip() or _MARKER.fullmatch(before)):
-        return prompt[:first] + rest
-    return prompt[:first] + (before + after.lstrip()).rstrip() + newline + rest
-
-
 def _spans(prompt: str) -> Iterator[tuple[int, int]]:
     for start, end, code in _blocks(prompt):
         for match in () if code else _SENTENCE_END.finditer(prompt, start, end):

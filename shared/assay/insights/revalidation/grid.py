@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from assay.insights.instructions import Instruction, split, without
+from assay.experiments.changes import without
+from assay.insights.instructions import Instruction, split
 from assay.insights.revalidation.replay import Configuration
 from assay.insights.revalidation.results import Question
 from assay.settings import Effort
@@ -43,7 +44,8 @@ class Grid:
         if not as_it_is:
             self.ablated[name] = Configuration(whole.model, prompt, whole.effort)
         for each in split(prompt):
-            self.ablated[lacking(each.id)] = Configuration(whole.model, without(prompt, each), whole.effort)
+            shorter = without(prompt, each.start, each.end)
+            self.ablated[lacking(each.id)] = Configuration(whole.model, shorter, whole.effort)
             self.ablations.append((each, name, lacking(each.id)))
 
 
