@@ -20,6 +20,7 @@ from tests.support.factory import play_factory
 from tests.support.standin import KEY, StandIn
 
 CONCURRENCY = 32
+PAIRS = 5
 BARE = f"""
 import sys, anthropic
 from concurrent.futures import ThreadPoolExecutor
@@ -104,12 +105,19 @@ def conversations(folder, count):
     return "-m", "assay", "conversations", "ingest", path
 
 
+def ratio(pair):
+    return pair[0].cpu / pair[1].cpu
+
+
 def pipeline(name, command, size, folder, parts):
     arguments = command(folder, size)
-    used = measure(*arguments)
-    bare = measure("-c", BARE, used.calls)
+    # A shared machine's speed drifts, so the two take turns, and the pair with the median ratio is reported.
+    pairs = [(used := measure(*arguments), measure("-c", BARE, used.calls)) for _ in range(PAIRS)]
+    pairs.sort(key=ratio)
+    used, bare = pairs[PAIRS // 2]
     print(f"{size:,} {name}, {used.calls:,} calls")
     print(f"  CPU {used.cpu:.1f} s, {used.cpu / bare.cpu:.2f} times the bare SDK's {bare.cpu:.1f} s")
+    print(f"  from {ratio(pairs[0]):.2f} to {ratio(pairs[-1]):.2f} times in {PAIRS} pairs")
     print(f"  peak memory {used.megabytes:.0f} MB (bare SDK {bare.megabytes:.0f} MB)")
     if "wall" in parts:
         slow = measure(*arguments, latency=1)
