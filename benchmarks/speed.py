@@ -116,7 +116,7 @@ def pipeline(name, command, size, folder, parts):
     pairs.sort(key=ratio)
     used, bare = pairs[PAIRS // 2]
     print(f"{size:,} {name}, {used.calls:,} calls")
-    print(f"  CPU {used.cpu:.1f} s, {used.cpu / bare.cpu:.2f} times the bare SDK's {bare.cpu:.1f} s")
+    print(f"  CPU {used.cpu:.1f} s, {ratio((used, bare)):.2f} times the bare SDK's {bare.cpu:.1f} s")
     print(f"  from {ratio(pairs[0]):.2f} to {ratio(pairs[-1]):.2f} times in {PAIRS} pairs")
     print(f"  peak memory {used.megabytes:.0f} MB (bare SDK {bare.megabytes:.0f} MB)")
     if "wall" in parts:

@@ -18,7 +18,7 @@ from assay.insights.revalidation.results import REVALIDATIONS, evidence
 from assay.local.engine import execute
 from assay.local.stream import expire
 from assay.records import now
-from tests.support.insights import DONE, NEW, PLANTED, PROMPT, conversation, land, replays, traffic
+from tests.support.insights import DONE, NEW, PLANTED, PROMPT, conversation, everything_stored, land, replays, traffic
 
 
 def test_a_complaint_becomes_a_shipped_fix_that_guards_the_next_model(assay, model, landed):
@@ -52,10 +52,6 @@ def test_a_complaint_becomes_a_shipped_fix_that_guards_the_next_model(assay, mod
     [on_model] = [each for each in broken.json["comparisons"] if each["question"] == "model"]
     assert (broken.status, on_model["regression"]) == (1, True)
     assert on_model["counts"]["regressed"] > 5
-
-
-def everything_stored():
-    return b"\n".join(path.read_bytes() for path in Path(".assay/blobs").rglob("*") if path.is_file()).decode()
 
 
 @pytest.mark.parametrize("how", ["forget", "expire"])

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 
 from assay.conversations.pipeline import Pipeline
@@ -7,15 +5,14 @@ from assay.insights.diagnosis.categories import known_categories
 from assay.insights.diagnosis.erasure import erase_forgotten
 from assay.insights.diagnosis.results import DIAGNOSES
 from assay.storage.folder import FolderBlobs
-from tests.support.insights import PROMPT, UNTESTED, asks, conversation, land, traffic
+from tests.support.insights import PROMPT, UNTESTED, asks, conversation, everything_stored, land, traffic
 
 OWN = ("Changes not tested", "changes-not-tested", "Run the tests before")
 """What the stand-in writes about the one user whose changes went untested."""
 
 
 def kept(runtime):
-    files = [path.read_text() for path in Path(".assay/blobs").rglob("*.json")]
-    text = "\n".join([*files, repr(known_categories(runtime.items))])
+    text = f"{everything_stored()}\n{known_categories(runtime.items)}"
     return [words for words in OWN if words in text]
 
 

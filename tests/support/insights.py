@@ -44,6 +44,10 @@ def land(assay, conversations):
     assert ran.status == 0, ran.err
 
 
+def everything_stored():
+    return b"\n".join(path.read_bytes() for path in Path(".assay/blobs").rglob("*") if path.is_file()).decode()
+
+
 def fenced(text, name):
     match = re.search(rf'<data name="{name}">\n(.*?)\n</data>', text, re.DOTALL)
     return match[1] if match else ""

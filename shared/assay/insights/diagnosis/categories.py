@@ -97,13 +97,13 @@ def replies_in(folder: str) -> str:
     return f"{folder}/diagnose-replies"
 
 
-def recall(runtime: Runtime, findings: Sequence[Found], lanes: int) -> None:
+def recall(runtime: Runtime, findings: Sequence[Found], known: Sequence[Category], lanes: int) -> None:
     """Give each finding the category that an earlier run gave it, unless that has been erased."""
-    known = {each.id for each in known_categories(runtime.items)}
+    ids = {each.id for each in known}
 
     def one(found: Found) -> None:
         stored = load_blob(runtime.blobs, found.key, _Sorted)
-        found.category = stored.category if stored and stored.category in known else None
+        found.category = stored.category if stored and stored.category in ids else None
         if stored and not found.category:
             runtime.blobs.delete(found.key)
 
@@ -112,8 +112,8 @@ def recall(runtime: Runtime, findings: Sequence[Found], lanes: int) -> None:
 
 def categorise(runtime: Runtime, session: Session, findings: Sequence[Found], lanes: int) -> str | None:
     """Set `category` wherever one fits. Returns the model's failure, if that left some out."""
-    recall(runtime, findings, lanes)
     known = known_categories(runtime.items)
+    recall(runtime, findings, known, lanes)
     failure = _sort(runtime, session, findings, known, lanes) if known else None
     for _ in range(_NAMING_ROUNDS):
         left = [found for found in findings if found.category is None]

@@ -112,7 +112,8 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session)
     if failures:
         raise AssayError(f"{failures[0]}. The same command tries that again")
     # A run's summary outlives `forget`, so it names only what users share.
-    ranking = "; ".join(f"{each.id}: {each.users:,} users" for each in complaints[: given.top] if not each.owner)
+    shared = [each for each in complaints[: given.top] if not each.owner]
+    ranking = "; ".join(f"{each.id}: {plural(each.users, 'user')}" for each in shared)
     return f"{plural(len(seen.findings), 'finding')}. {ranking or 'No two users share a complaint'}."
 
 
@@ -121,8 +122,8 @@ def estimate(runtime: Runtime, given: DiagnoseInput) -> Spend:
     lanes = runtime.settings.concurrency
     seen = _gather(runtime, given.selection)
     prompt = _prompt(runtime, given, seen, lanes)
-    categories.recall(runtime, seen.findings, lanes)
     known = categories.known_categories(runtime.items)
+    categories.recall(runtime, seen.findings, known, lanes)
     requests = [categories.sorting_request(batch, known) for batch in categories.batches(seen.findings)]
     requests += [categories.naming_request(seen.findings, known)] if requests else []
     requests += [tracing_request(prompt, "", [found.line for found in seen.findings[:_EXAMPLES]])] * given.top
