@@ -18,7 +18,7 @@ from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from assay.conversations.rubric import load_rubric
+from assay.conversations.judging.rubric import load_rubric
 
 MAX_SECONDS, MAX_MB = 10, 500
 TABLES = ("wide.csv", "narrow.jsonl", "wide.jsonl")

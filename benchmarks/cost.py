@@ -18,11 +18,11 @@ from pathlib import Path
 
 import boto3
 
-from assay.conversations.judge import Judge
-from assay.conversations.mapping import FieldMapping
+from assay.conversations.judging.judge import Judge
+from assay.conversations.judging.rendering import message_text
+from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.reading import read_file
 from assay.conversations.models import Conversation
-from assay.conversations.reading import read_file
-from assay.conversations.rendering import message_text
 from assay.llm import prices
 from assay.llm.calls import Usage
 from assay.local.context import LocalContext

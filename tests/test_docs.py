@@ -14,7 +14,7 @@ from assay.settings import Settings, setting_paths
 from tests.support.everything import play_everything
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: title=\"([^\"]+)\")?\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -74,7 +74,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_reference_names_every_command_and_setting():
-    reference = (ROOT / "docs" / "reference.md").read_text()
+    reference = (ROOT / "docs" / "reference" / "commands.md").read_text()
     settings = [".".join(path) for path in setting_paths(Settings)]
     names = [name for name in settings if not any(other.startswith(f"{name}.") for other in settings)]
     names += [" ".join(path) for path in leaves(typer.main.get_command(app))]

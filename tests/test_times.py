@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from assay.cli.insights import selection
 from assay.conversations.models import Conversation
-from assay.times import read_time
+from assay.files.times import read_time
 
 SPELLINGS = [
     "%Y-%m-%dT%H:%M:%S%z",

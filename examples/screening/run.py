@@ -15,9 +15,9 @@ from tempfile import TemporaryDirectory
 
 import assay
 from assay.cli.main import main as command_line
-from assay.conversations.models import Finding, JudgeVersion, Verdict
-from assay.conversations.rubric import load_rubric
-from assay.conversations.verdicts import VerdictStore
+from assay.conversations.judging.models import Finding, JudgeVersion, Verdict
+from assay.conversations.judging.rubric import load_rubric
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.experiments.store import ExperimentStore
 from assay.records import now
 from assay.runtime import Runtime

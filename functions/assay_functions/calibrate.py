@@ -4,10 +4,12 @@ from functools import partial
 from typing import Any
 
 from assay.insights.calibration.job import CalibrateInput, calibrate
-from assay.jobs.tasks import work_alone
+from assay.jobs.tasks import run_single_task
 from assay.runtime import current, seconds_left
 
 
 def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
     runtime = current()
-    return work_alone(runtime, "calibrate", event, seconds_left(context), CalibrateInput, partial(calibrate, runtime))
+    return run_single_task(
+        runtime, "calibrate", event, seconds_left(context), CalibrateInput, partial(calibrate, runtime)
+    )

@@ -4,10 +4,10 @@ from functools import partial
 from typing import Any
 
 from assay.insights.diagnosis.job import DiagnoseInput, diagnose
-from assay.jobs.tasks import work_alone
+from assay.jobs.tasks import run_single_task
 from assay.runtime import current, seconds_left
 
 
 def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
     runtime = current()
-    return work_alone(runtime, "diagnose", event, seconds_left(context), DiagnoseInput, partial(diagnose, runtime))
+    return run_single_task(runtime, "diagnose", event, seconds_left(context), DiagnoseInput, partial(diagnose, runtime))

@@ -9,17 +9,17 @@ from urllib.parse import unquote_plus
 from aws_lambda_powertools import Logger
 from botocore.exceptions import BotoCoreError, ClientError
 
-from assay.conversations.dropped import take_file
-from assay.conversations.ingest import INTAKES, Ingest, Taken
-from assay.conversations.mapping import FieldMapping
+from assay.conversations.intake.dropped import take_file
+from assay.conversations.intake.ingest import INTAKES, Ingest, IntakeResult
+from assay.conversations.intake.tickets import SqsQueue
+from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.reading import read
 from assay.conversations.pipeline import pipeline_of
-from assay.conversations.reading import read
-from assay.conversations.tickets import SqsQueue
 from assay.jobs.telemetry import CONVERSATIONS, emit
 from assay.parallel import as_finished
 from assay.runtime import current, seconds_left
 
-_LANES = 8
+_WORKERS = 8
 logger = Logger(service=CONVERSATIONS)
 
 
@@ -36,7 +36,7 @@ def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
             by_producer[record["kinesis"]["partitionKey"]].append(record["kinesis"])
         elif record["eventName"].startswith("ObjectCreated"):
             tally.update(_take_file(ingest, record["s3"], context))
-    for taken, left in as_finished(lambda each: _take_records(ingest, each, context), by_producer.values(), _LANES):
+    for taken, left in as_finished(lambda each: _take_records(ingest, each, context), by_producer.values(), _WORKERS):
         failed += left
         tally.update(map(_note, taken))
     emit(runtime, {name: sum(n for (outcome, _), n in tally.items() if outcome == name) for name in INTAKES})
@@ -46,9 +46,9 @@ def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
     return {"batchItemFailures": [{"itemIdentifier": number} for number in sorted(failed, key=int)]}
 
 
-def _take_records(ingest: Ingest, records: list[dict[str, Any]], context: Any) -> tuple[list[Taken], list[str]]:
+def _take_records(ingest: Ingest, records: list[dict[str, Any]], context: Any) -> tuple[list[IntakeResult], list[str]]:
     """What was taken, and the sequence numbers that Kinesis must deliver again."""
-    taken: list[Taken] = []
+    taken: list[IntakeResult] = []
     for done, record in enumerate(records):
         data, place = BytesIO(b64decode(record["data"])), f"Kinesis record {record['sequenceNumber']}"
         try:
@@ -65,13 +65,13 @@ def _take_file(ingest: Ingest, s3: dict[str, Any], context: Any) -> list[tuple[s
     """An AWS error is raised, so that Lambda delivers the event again."""
     bucket, key = s3["bucket"]["name"], unquote_plus(s3["object"]["key"])
     try:
-        return list(map(_note, take_file(current(), ingest, bucket, key, _LANES, lambda: seconds_left(context) > 0)))
+        return list(map(_note, take_file(current(), ingest, bucket, key, _WORKERS, lambda: seconds_left(context) > 0)))
     except current().client("s3").exceptions.NoSuchKey:
         logger.warning("a dropped file was deleted before it was read", bucket=bucket)
         return []
 
 
-def _note(taken: Taken) -> tuple[str, str]:
+def _note(taken: IntakeResult) -> tuple[str, str]:
     if taken.outcome == "quarantined":
         logger.warning("quarantined", place=taken.place, reason=taken.reason)
     return taken.outcome, taken.reason

@@ -8,12 +8,12 @@ from aws_lambda_powertools import Logger
 from botocore.exceptions import BotoCoreError, ClientError
 from pydantic import ValidationError
 
+from assay.conversations.intake.tickets import SqsQueue, Ticket
+from assay.conversations.judging.worker import work
 from assay.conversations.pipeline import pipeline_of
-from assay.conversations.tickets import SqsQueue, Ticket
-from assay.conversations.worker import work
 from assay.errors import InputError
 from assay.jobs.telemetry import CONVERSATIONS, emit
-from assay.llm.errors import Later
+from assay.llm.errors import RetryLater
 from assay.llm.gateway import Session
 from assay.parallel import as_finished
 from assay.records import now
@@ -40,10 +40,10 @@ def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
             failed.append(record["messageId"])
             tally["failed"] += 1
 
-    def lane(group: list[tuple[dict[str, Any], Ticket]]) -> list[tuple[str, str, bool]]:
+    def judge_in_order(group: list[tuple[dict[str, Any], Ticket]]) -> list[tuple[str, str, bool]]:
         return [(record["messageId"], *_attempt(session, record, ticket)) for record, ticket in group]
 
-    for results in as_finished(lane, by_conversation.values(), runtime.settings.concurrency):
+    for results in as_finished(judge_in_order, by_conversation.values(), runtime.settings.concurrency):
         tally.update(outcome for _, outcome, _ in results if outcome)
         failed += [message_id for message_id, _, finished in results if not finished]
     emit(runtime, {**tally, "spend": session.spent.cost_usd or 0})
@@ -58,9 +58,9 @@ def _attempt(session: Session, record: dict[str, Any], ticket: Ticket) -> tuple[
             return "", queue.put_off(record, ticket, early, back_off=False)
         try:
             verdict = work(pipeline_of(current()), session, ticket)
-        except (Later, InputError) as error:
+        except (RetryLater, InputError) as error:
             # A wrong key or rubric is no fault of the ticket either: it waits for the correction.
-            seconds = error.seconds if isinstance(error, Later) else _MISCONFIGURED_WAIT
+            seconds = error.seconds if isinstance(error, RetryLater) else _MISCONFIGURED_WAIT
             logger.warning("put off", key=ticket.key, cause=type(error).__name__, seconds=seconds)
             return "deferred", queue.put_off(record, ticket, seconds, back_off=True)
     except (BotoCoreError, ClientError) as error:

@@ -5,12 +5,12 @@ from typing import Any
 
 from assay.insights.revalidation.job import revalidate
 from assay.insights.revalidation.setup import RevalidateInput
-from assay.jobs.tasks import work_alone
+from assay.jobs.tasks import run_single_task
 from assay.runtime import current, seconds_left
 
 
 def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
     runtime = current()
-    return work_alone(
+    return run_single_task(
         runtime, "revalidate", event, seconds_left(context), RevalidateInput, partial(revalidate, runtime)
     )

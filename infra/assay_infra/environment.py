@@ -7,14 +7,14 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from assay.conversations.mapping import FieldMapping
-from assay.conversations.rubric import load_rubric
-from assay.documents import read_text, read_toml, validate
+from assay.conversations.judging.rubric import load_rubric
+from assay.conversations.logs.mapping import FieldMapping
 from assay.errors import InputError
+from assay.files.documents import read_text, read_toml, validate
+from assay.files.text import did_you_mean
 from assay.records import digest
 from assay.settings import Role
 from assay.settings.deployed import DeployedSettings, stack_name
-from assay.text import did_you_mean
 
 FILE = Path("environments.toml")
 

@@ -10,7 +10,7 @@ from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_logs as logs
 from constructs import Construct
 
-from assay.conversations.quarantine import FOLDER as QUARANTINE
+from assay.conversations.intake.quarantine import FOLDER as QUARANTINE
 from assay.conversations.store import USERS
 from assay.settings import Role
 from assay_infra.environment import Environment

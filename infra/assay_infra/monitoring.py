@@ -1,11 +1,11 @@
-"""The alarms, each with an entry of the same name in docs/runbook.md, and the dashboard."""
+"""The alarms, each with an entry of the same name in docs/guides/runbook.md, and the dashboard."""
 
 from aws_cdk import Duration, Stack
 from aws_cdk import aws_cloudwatch as cw
 from aws_cdk import aws_cloudwatch_actions as actions
 from constructs import Construct
 
-from assay.conversations.ingest import INTAKES
+from assay.conversations.intake.ingest import INTAKES
 from assay.jobs.telemetry import CONVERSATIONS, JOBS, NAMESPACE
 from assay_infra.factory import FactoryStack
 from assay_infra.judging import JudgingStack
@@ -86,7 +86,7 @@ class MonitoringStack(Stack):
             self,
             name,
             alarm_name=self._data.config.named(name),
-            alarm_description=f"{meaning} See docs/runbook.md#{name}",
+            alarm_description=f"{meaning} See docs/guides/runbook.md#{name}",
             metric=metric,
             threshold=limit,
             evaluation_periods=periods,

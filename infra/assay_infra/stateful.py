@@ -14,9 +14,9 @@ from aws_cdk import aws_sns as sns
 from aws_cdk import aws_sqs as sqs
 from constructs import Construct
 
-from assay.conversations.quarantine import FOLDER as QUARANTINE
+from assay.conversations.intake.quarantine import FOLDER as QUARANTINE
+from assay.conversations.intake.tickets import RENEW_AFTER
 from assay.conversations.store import USERS
-from assay.conversations.tickets import RENEW_AFTER
 from assay.experiments.client import DOCUMENT
 from assay.settings.resources import Resources
 from assay_infra.environment import Environment

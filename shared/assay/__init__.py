@@ -8,7 +8,7 @@ from importlib import import_module
 TYPE_CHECKING = False  # Importing typing would be most of this module's cost.
 
 if TYPE_CHECKING:
-    from assay.conversations.producer import Producer as Producer
+    from assay.conversations.intake.producer import Producer as Producer
     from assay.errors import InputError as InputError
     from assay.experiments.assignment import assign as assign
     from assay.experiments.client import ExperimentClient as ExperimentClient
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "ExperimentClient": "assay.experiments.client",
     "InputError": "assay.errors",
-    "Producer": "assay.conversations.producer",
+    "Producer": "assay.conversations.intake.producer",
     "assign": "assay.experiments.assignment",
     "compare": "assay.experiments.outcomes",
 }

@@ -8,15 +8,15 @@ Value = TypeVar("Value")
 Result = TypeVar("Result")
 
 
-def as_finished(function: Callable[[Value], Result], values: Iterable[Value], lanes: int) -> Iterator[Result]:
+def as_finished(function: Callable[[Value], Result], values: Iterable[Value], workers: int) -> Iterator[Result]:
     """Results in the order they finish. The first error starts nothing new, and is raised once the rest have ended."""
-    if lanes <= 1:
+    if workers <= 1:
         yield from map(function, values)
         return
-    with ThreadPoolExecutor(lanes) as pool:
+    with ThreadPoolExecutor(workers) as pool:
         running: set[Future[Result]] = set()
         for value in values:
-            if len(running) == lanes:
+            if len(running) == workers:
                 done, running = wait(running, return_when=FIRST_COMPLETED)
                 yield from (future.result() for future in done)
             running.add(pool.submit(function, value))
@@ -25,6 +25,6 @@ def as_finished(function: Callable[[Value], Result], values: Iterable[Value], la
             yield from (future.result() for future in done)
 
 
-def in_order(function: Callable[[Value], Result], values: Iterable[Value], lanes: int) -> list[Result]:
-    results = dict(as_finished(lambda pair: (pair[0], function(pair[1])), enumerate(values), lanes))
+def in_order(function: Callable[[Value], Result], values: Iterable[Value], workers: int) -> list[Result]:
+    results = dict(as_finished(lambda pair: (pair[0], function(pair[1])), enumerate(values), workers))
     return [results[number] for number in range(len(results))]

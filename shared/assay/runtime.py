@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from assay.errors import InputError
-from assay.llm.calls import Provider
-from assay.llm.errors import Misconfigured
 from assay.llm.gateway import Gateway
+from assay.llm.providers import connect
 from assay.settings import Settings, load_settings
 from assay.storage.dynamodb import DynamoItems
 from assay.storage.folder import FolderBlobs
@@ -38,7 +37,7 @@ class Runtime:
             except OSError as error:
                 raise InputError(f"{settings.home}: {error.strerror}; set ASSAY_HOME to a writable folder") from None
             self.items = SqliteItems(settings.home / "items.sqlite")
-        self.gateway = Gateway(settings, self.blobs, self.items, self._connect)
+        self.gateway = Gateway(settings, self.blobs, self.items, lambda: connect(settings, self._key))
 
     def client(self, service: str) -> Any:
         """A shared boto3 client."""
@@ -64,29 +63,6 @@ class Runtime:
         self.gateway.close()
         if isinstance(self.items, SqliteItems):
             self.items.close()
-
-    def _connect(self) -> Provider:
-        """Providers are imported here, since the anthropic SDK alone takes over a second."""
-        settings = self.settings
-        if settings.provider == "local":
-            from assay.llm.small_model import SmallModel
-
-            return SmallModel(settings.model_cache.expanduser(), settings.context)
-        if settings.provider == "openai":
-            from assay.llm.chat_completions import ChatCompletions
-
-            url = settings.base_url or os.environ.get("OPENAI_BASE_URL", "")
-            if not url.startswith(("http://", "https://")):
-                raise Misconfigured("the openai provider needs ASSAY_BASE_URL, such as http://localhost:11434/v1")
-            return ChatCompletions(url, self._key("OPENAI_API_KEY")[0])
-        from assay.llm.claude import Claude
-
-        if settings.provider == "bedrock":
-            return Claude.on_bedrock()
-        key, hint = self._key("ANTHROPIC_API_KEY")
-        if not key:
-            raise Misconfigured(f"there is no API key. {hint}, or set ASSAY_PROVIDER=local to run without one")
-        return Claude.at_anthropic(key, hint)
 
     def _key(self, variable: str) -> tuple[str, str]:
         """The provider's key, and how to correct it."""

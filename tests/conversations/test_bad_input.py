@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assay.conversations import sources
-from assay.conversations.mapping import FieldMapping
-from assay.conversations.reading import MAX_BAD_IN_A_ROW, read
-from assay.conversations.sources import Bad
+from assay.conversations.logs import sources
+from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.reading import MAX_BAD_IN_A_ROW, read
+from assay.conversations.logs.sources import Unreadable
 from tests.support.conversations import conversation, json_lines, turns
 
 A, B = conversation("a"), conversation("b")
@@ -18,7 +18,9 @@ LINES = json_lines(A, B).encode()
 
 def outcomes(data, **options):
     found = read(BytesIO(data), "log", FieldMapping(), **options)
-    return [f"{each.place}: {each.reason}" if isinstance(each, Bad) else each[1].conversation_id for each in found]
+    return [
+        f"{each.place}: {each.reason}" if isinstance(each, Unreadable) else each[1].conversation_id for each in found
+    ]
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from assay.conversations.intake.selection import skip_reason
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
-from assay.conversations.selection import skip_reason
 from assay.settings.conversations import ConversationSettings
 from tests.support.conversations import COMPLAINT, conversation, json_lines, play_judge, turns, write_log
 

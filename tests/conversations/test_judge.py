@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from assay.conversations.evidence import holds, locate
+from assay.conversations.judging.evidence import holds, locate
+from assay.conversations.judging.rendering import windows
 from assay.conversations.models import Message
-from assay.conversations.rendering import windows
 from tests.support.conversations import COMPLAINT, FALSE_CLAIM, conversation, form, play_judge, turns, write_log
 from tests.support.standin import TOO_LONG, Say
 

@@ -4,10 +4,10 @@ from io import BytesIO
 import pytest
 
 from assay import InputError, Producer
-from assay.conversations.gathering import gather
-from assay.conversations.mapping import FieldMapping
+from assay.conversations.logs.gathering import gather
+from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.reading import read
 from assay.conversations.models import Conversation
-from assay.conversations.reading import read
 from assay.errors import AssayError
 from tests.support.conversations import conversation, turns
 
@@ -32,7 +32,7 @@ class Kinesis:
 
 @pytest.fixture(autouse=True)
 def _no_waiting(monkeypatch):
-    monkeypatch.setattr("assay.conversations.producer.time.sleep", lambda seconds: None)
+    monkeypatch.setattr("assay.conversations.intake.producer.time.sleep", lambda seconds: None)
 
 
 def noise(size):

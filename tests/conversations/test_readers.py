@@ -6,11 +6,11 @@ from io import BytesIO
 
 import pytest
 
-from assay.conversations.gathering import gather
-from assay.conversations.mapping import FieldMapping
+from assay.conversations.logs.gathering import gather
+from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.readers.common import INTERRUPTED, REFUSED
+from assay.conversations.logs.reading import read
 from assay.conversations.models import Conversation
-from assay.conversations.readers.common import INTERRUPTED, REFUSED
-from assay.conversations.reading import read
 from tests.support.conversations import json_lines, turns
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assay.conversations.models import Conversation
-from assay.conversations.redaction import redact, redacted
+from assay.conversations.privacy.redaction import redact, redacted
 
 FILL = "a1B2" * 9  # Keys are put together here, so that no scanner takes this file for a leak.
 SECRETS = [

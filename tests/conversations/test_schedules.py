@@ -7,11 +7,11 @@ from tempfile import mkdtemp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assay.conversations.ingest import Ingest
-from assay.conversations.mapping import FieldMapping
+from assay.conversations.intake.ingest import Ingest
+from assay.conversations.judging.worker import work
+from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
-from assay.conversations.worker import work
 from assay.storage.folder import FolderBlobs
 from assay.storage.sqlite import SqliteItems
 from tests.support.conversations import COMPLAINT, CONFIRMATION, FALSE_CLAIM, conversation, play_judge, turns

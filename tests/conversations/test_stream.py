@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from assay import Producer
-from assay.conversations.dropped import Unfinished
+from assay.conversations.intake.dropped import Unfinished
 from assay_functions import ingest
 from tests.support.conversations import COMPLAINT, conversation, json_lines, play_judge, turns
 from tests.support.stream import deployed

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assay import InputError, compare
-from assay.tables import open_table
+from assay.files.tables import open_table
 from tests.support.experiments import rows
 
 TABLE = rows("control", 60, quality_issue=0.5) + rows("new", 60, quality_issue=0.1)

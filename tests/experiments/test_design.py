@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from assay import InputError
-from assay.experiments.changes import Change, apply_changes
+from assay.experiments.changes import PromptChange, apply_changes
 from assay.experiments.variants import read_definition
 from tests.support.experiments import FILE
 from tests.support.factory import play_factory, spec, write_catalog
@@ -25,14 +25,14 @@ BOTH = "combined: [{name: both, candidates: [verify, act]}]\n"
     ],
 )
 def test_a_change_touches_only_its_instruction(change, expected):
-    assert apply_changes(PROMPT, [Change(**change)]) == expected
-    assert apply_changes(PROMPT.replace("\n", "\r\n"), [Change(**change)]).replace("\r\n", "\n") == expected
+    assert apply_changes(PROMPT, [PromptChange(**change)]) == expected
+    assert apply_changes(PROMPT.replace("\n", "\r\n"), [PromptChange(**change)]).replace("\r\n", "\n") == expected
 
 
 @pytest.mark.parametrize(("quote", "message"), [("Be kind.", "is not in the prompt"), ("-", "2 times")])
 def test_a_quote_must_occur_exactly_once(quote, message):
     with pytest.raises(InputError, match=message):
-        apply_changes(PROMPT, [Change(remove=quote)])
+        apply_changes(PROMPT, [PromptChange(remove=quote)])
 
 
 def create(assay, text, *options):

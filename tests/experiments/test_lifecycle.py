@@ -10,7 +10,7 @@ import boto3
 import pytest
 
 from assay import ExperimentClient, InputError
-from assay.conversations.judge import Judge
+from assay.conversations.judging.judge import Judge
 from assay.experiments import lifecycle
 from assay.experiments.decisions import recommend
 from assay.experiments.judge_errors import JudgeErrors, Stratum, save_judge_errors

@@ -4,7 +4,7 @@ import os
 import pytest
 from filelock import FileLock
 
-from assay.conversations.rubric import BUNDLED
+from assay.conversations.judging.rubric import BUNDLED
 from assay_infra.environment import load_environment
 
 STAGING = """

@@ -46,7 +46,7 @@ def test_the_deploying_machines_own_settings_are_not_deployed(monkeypatch):
 
 
 def test_every_option_is_documented():
-    page = (ROOT / "docs/deploying.md").read_text()
+    page = (ROOT / "docs/guides/deploying.md").read_text()
     assert [name for name in Environment.model_fields if f"`{name}`" not in page] == ["name"]
 
 

@@ -6,7 +6,7 @@ from base64 import b64decode
 import pytest
 
 import assay_functions
-from assay.conversations.tickets import RENEW_AFTER
+from assay.conversations.intake.tickets import RENEW_AFTER
 from assay.settings import load_settings
 from tests.support.ministack import ROOT
 from tests.support.templates import functions, grants, properties, resources, text
@@ -149,7 +149,7 @@ def test_a_function_reads_the_environments_settings_from_its_variables(templates
 
 def test_every_alarm_notifies_and_has_a_runbook_entry(templates):
     alarms = properties(templates["prod"], "CloudWatch::Alarm")
-    entries = re.findall(r"^### (\S+)$", (ROOT / "docs/runbook.md").read_text(), re.MULTILINE)
+    entries = re.findall(r"^### (\S+)$", (ROOT / "docs/guides/runbook.md").read_text(), re.MULTILINE)
     assert sorted(each["AlarmName"].removeprefix("assay-prod-") for each in alarms) == sorted(entries)
     assert {"dead-letters", "queue-age", "failed-runs", "unjudged-share", "spend", "silence"} <= set(entries)
     assert all(each["AlarmActions"] for each in alarms)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from assay.conversations.verdicts import VerdictStore
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.experiments.judge_errors import load_judge_errors
 from assay.insights.calibration.files import read_labels
 from tests.support import factory

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from assay import ExperimentClient
+from assay.conversations.judging.verdicts import conversation_key
+from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
 from assay.conversations.store import ConversationStore
-from assay.conversations.transcript import Transcript
-from assay.conversations.verdicts import conversation_key
 from assay.insights.calibration.results import CALIBRATIONS, judge_evidence
 from assay.insights.diagnosis.results import DIAGNOSES, examples
 from assay.insights.jobs import DEFINITIONS

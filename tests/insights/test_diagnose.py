@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assay.conversations.models import Finding
+from assay.conversations.judging.models import Finding
 from assay.experiments.changes import without
-from assay.insights.diagnosis.categories import BATCH, Found, categorise
+from assay.insights.diagnosis.categories import BATCH, SortedFinding, categorise
 from assay.insights.instructions import split
 from tests.support.insights import PLAN, PLANTED, PROMPT, UNTESTED, asks, conversation, land, traced, traffic
 
@@ -71,7 +71,7 @@ def test_users_and_not_findings_rank_a_category_and_later_runs_show_trends(assay
 
 def test_many_findings_go_to_the_model_in_batches(runtime, model):
     findings = [
-        Found(
+        SortedFinding(
             f"users/u{n}", f"c{n}", Finding(dimension="scope", message=1, quote="secret", summary=f"Only planned {n}.")
         )
         for n in range(500)

@@ -17,10 +17,10 @@ def test_batched_replies_cost_half_and_are_then_found_stored(runtime, model):
     model.respond = lambda call: call.user.upper()
     session = runtime.gateway.session("run")
     batches.prefetch(session, [*REQUESTS, REQUESTS[0]])
-    replies = [session.complete(request) for request in REQUESTS]
+    replies = [session.reply(request) for request in REQUESTS]
     assert [reply.text for reply in replies] == [request.user.upper() for request in REQUESTS]
     assert model.count == 6
-    assert replies[0].cost_usd == pytest.approx(session.send(REQUESTS[0]).cost_usd / 2)
+    assert replies[0].cost_usd == pytest.approx(session.reply_uncached(REQUESTS[0]).cost_usd / 2)
 
 
 def test_what_a_batch_did_not_answer_or_nobody_wants_stays_unstored(runtime, model):
@@ -41,7 +41,7 @@ def test_an_unusable_batched_reply_is_asked_for_again(runtime, model):
     session = runtime.gateway.session("run")
     batches.prefetch(session, REQUESTS[:1])
     model.respond = lambda call: {"score": 1}
-    assert session.ask(REQUESTS[0], lambda value: value["score"]).value == 1
+    assert session.reply_json(REQUESTS[0], lambda value: value["score"]).value == 1
 
 
 def test_a_restart_waits_for_the_batch_that_is_under_way(runtime, model):

@@ -27,7 +27,7 @@ def deployment(tmp_path_factory):
     import boto3
 
     from assay.cli.deployed import deployed_settings
-    from assay.conversations.rubric import BUNDLED
+    from assay.conversations.judging.rubric import BUNDLED
 
     folder = tmp_path_factory.mktemp("rehearsal")
     (folder / "environments.toml").write_text(ENVIRONMENT)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from assay.report.exports import cell
-from assay.report.junit import Check, suite
+from assay.report.junit import JunitCase, suite
 from assay.report.markdown import code
 from tests.support.report import HOSTILE
 
@@ -65,7 +65,7 @@ def test_junit_fails_what_failed_the_gate_or_regressed(written):
 
 @given(ANY_TEXT)
 def test_junit_is_well_formed_whatever_the_text(text):
-    root = ElementTree.fromstring(suite("s", [Check(text, text, "failure", text)]).encode())
+    root = ElementTree.fromstring(suite("s", [JunitCase(text, text, "failure", text)]).encode())
     assert [element.tag for element in root.iter()] == ["testsuites", "testsuite", "testcase", "failure"]
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from assay.conversations.judging.verdicts import conversation_key
+from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
-from assay.conversations.transcript import Transcript
-from assay.conversations.verdicts import conversation_key
 from assay.records import now
 from assay.report import build, workers
 from assay.report.wording import experiment_page, item_page, slug

@@ -3,9 +3,9 @@
 import random
 from datetime import UTC, datetime
 
-from assay.conversations.models import Finding, JudgeVersion, Verdict
-from assay.conversations.rubric import load_rubric
-from assay.conversations.verdicts import VerdictStore
+from assay.conversations.judging.models import Finding, JudgeVersion, Verdict
+from assay.conversations.judging.rubric import load_rubric
+from assay.conversations.judging.verdicts import VerdictStore
 
 JUDGE = "made-up-judge"
 

@@ -4,11 +4,12 @@ import random
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from assay.conversations.models import Conversation, Evidence, Finding, JudgeVersion, Verdict
-from assay.conversations.rubric import load_rubric
+from assay.conversations.judging.models import Finding, JudgeVersion, Quote, Verdict
+from assay.conversations.judging.rubric import load_rubric
+from assay.conversations.judging.verdicts import VerdictStore, conversation_key
+from assay.conversations.logs.transcript import Transcript
+from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
-from assay.conversations.transcript import Transcript
-from assay.conversations.verdicts import VerdictStore, conversation_key
 from assay.records import digest, now
 from tests.support import factory, insights
 from tests.support.experiments import JUDGE
@@ -121,7 +122,7 @@ def store_traffic(runtime, conversations, *, judge=JUDGE, provider="anthropic", 
         ] * dissatisfied
         flags = {"dissatisfied": dissatisfied, "quality_issue": issue, "confirmed": confirmed, "ambiguous": False}
         outcome = {"status": "judged", "findings": findings, **flags}
-        outcome["confirmation"] = Evidence(message=6, quote=_THANKS) if confirmed else None
+        outcome["confirmation"] = Quote(message=6, quote=_THANKS) if confirmed else None
         if number % 200 == 7:
             outcome = {"status": "unjudged", "reason": "the judge's reply was cut short"}
         verdicts.put(Verdict(**labels, **outcome, judge_version=judge, judge_model="stand-in"))

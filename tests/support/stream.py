@@ -20,7 +20,7 @@ from botocore.exceptions import ClientError
 from moto.core import DEFAULT_ACCOUNT_ID
 from moto.sqs.models import sqs_backends
 
-from assay.conversations.verdicts import VerdictStore
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.runtime import Runtime, using
 from assay.settings import load_settings
 from assay_functions import ingest, judge_conversations
@@ -28,7 +28,11 @@ from assay_functions import ingest, judge_conversations
 MAX_RECEIVES = 5
 VISIBILITY = 1800
 CONTEXT = SimpleNamespace(get_remaining_time_in_millis=lambda: 300_000)
-_TELL_TIME = ("assay.conversations.ingest", "assay.conversations.tickets", "assay_functions.judge_conversations")
+_TELL_TIME = (
+    "assay.conversations.intake.ingest",
+    "assay.conversations.intake.tickets",
+    "assay_functions.judge_conversations",
+)
 _TELL_TIME += ("assay.llm.gateway", "assay.llm.ledger")
 
 

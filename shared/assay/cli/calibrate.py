@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from assay.cli import insights
-from assay.cli.common import Concurrency, DryRun, Json, MaxCost, command, open_runtime, print_json, print_table, say
-from assay.cli.insights import Cohort, JudgeVersion, Since, Surface, Until, one_line
+from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, command, open_runtime, print_json, print_table, say
+from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until, one_line
 from assay.errors import AssayError, InputError
-from assay.text import plural
+from assay.files.text import plural
 
 if TYPE_CHECKING:
     from assay.insights.calibration.results import Calibration
@@ -38,13 +38,13 @@ def calibrate(
     ] = None,
     since: Since = None,
     until: Until = None,
-    cohort: Cohort = None,
+    cohort: CohortOption = None,
     surface: Surface = None,
-    judge_version: JudgeVersion = None,
+    judge_version: JudgeVersionOption = None,
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
     dry_run: DryRun = False,
-    as_json: Json = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Measure a judge against your labels. With no file, measure the current judge against the last labels."""
     from assay.cli.launch import launch

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from assay.cli.common import Json, group, open_runtime, print_json, print_table, say, settings_for
-from assay.cli.factory import Catalog, Department
-from assay.text import plural
+from assay.cli.common import JsonFlag, group, open_runtime, print_json, print_table, say, settings_for
+from assay.cli.factory import CatalogArgument, DepartmentOption
+from assay.files.text import plural
 
 if TYPE_CHECKING:
     from assay.factory.results import Recipe
@@ -22,7 +22,10 @@ def register(app: typer.Typer) -> None:
 
 @catalog_app.command("list")
 def list_specs(
-    context: typer.Context, catalog: Catalog = None, department: Department = None, as_json: Json = False
+    context: typer.Context,
+    catalog: CatalogArgument = None,
+    department: DepartmentOption = None,
+    as_json: JsonFlag = False,
 ) -> None:
     """List the specs."""
     from assay.factory.catalog import select
@@ -35,7 +38,7 @@ def list_specs(
 
 
 @catalog_app.command()
-def check(context: typer.Context, catalog: Catalog = None, as_json: Json = False) -> None:
+def check(context: typer.Context, catalog: CatalogArgument = None, as_json: JsonFlag = False) -> None:
     """Check every spec, and the wiring of workflows that bring their own steps."""
     specs = _read(context, catalog)
     workflows = sum(spec.kind == "workflow" for spec in specs)

@@ -9,44 +9,44 @@ from botocore.exceptions import ClientError
 from pydantic import BaseModel
 
 from assay.errors import AssayError, InputError
+from assay.files.text import command_for
 from assay.llm import prices
 from assay.llm.calls import Request, Usage
-from assay.llm.errors import Later
+from assay.llm.errors import RetryLater
 from assay.llm.local_model import is_downloaded
 from assay.records import new_run_id
 from assay.runtime import Runtime
 from assay.settings import Role
 from assay.settings.resources import Resources
-from assay.text import command_for
 
 _INSTALL = "install Assay with its `local` extra: pip install '.[local]'"
 _PROBE = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
 
 
-class Check(BaseModel):
+class DoctorCheck(BaseModel):
     name: str
     status: Literal["ok", "warning", "failed"]
     found: str
     fix: str = ""
 
 
-def all_checks(runtime: Runtime) -> Iterator[Check]:
+def all_checks(runtime: Runtime) -> Iterator[DoctorCheck]:
     settings = runtime.settings
     if settings.resources:
         yield from _deployed(runtime, settings.resources)
     else:
-        yield Check(name="storage", status="ok", found=str(settings.home.resolve()))
+        yield DoctorCheck(name="storage", status="ok", found=str(settings.home.resolve()))
         yield _installed("pipeline", ["moto", "antlr4"])
     yield from _models(runtime)
 
 
-def _installed(name: str, modules: list[str]) -> Check:
+def _installed(name: str, modules: list[str]) -> DoctorCheck:
     if missing := [module for module in modules if not find_spec(module)]:
-        return Check(name=name, status="failed", found=f"missing {', '.join(missing)}", fix=_INSTALL)
-    return Check(name=name, status="ok", found="installed")
+        return DoctorCheck(name=name, status="failed", found=f"missing {', '.join(missing)}", fix=_INSTALL)
+    return DoctorCheck(name=name, status="ok", found="installed")
 
 
-def _models(runtime: Runtime) -> Iterator[Check]:
+def _models(runtime: Runtime) -> Iterator[DoctorCheck]:
     settings = runtime.settings
     roles: dict[str, list[Role]] = {}
     try:
@@ -54,7 +54,7 @@ def _models(runtime: Runtime) -> Iterator[Check]:
             roles.setdefault(settings.model_for(role), []).append(role)
         runtime.gateway.provider()
     except (InputError, ClientError) as error:
-        yield Check(name=f"provider {settings.provider}", status="failed", found="not usable", fix=str(error))
+        yield DoctorCheck(name=f"provider {settings.provider}", status="failed", found="not usable", fix=str(error))
         return
     if settings.provider == "local":
         yield _installed("provider local", ["xllamacpp", "gguf", "huggingface_hub", "numpy"])
@@ -63,37 +63,39 @@ def _models(runtime: Runtime) -> Iterator[Check]:
         if settings.provider != "local":
             yield _answers(runtime, name, role)
         elif is_downloaded(model, settings.model_cache.expanduser()):
-            yield Check(name=name, status="ok", found="downloaded")
+            yield DoctorCheck(name=name, status="ok", found="downloaded")
         else:
-            yield Check(name=name, status="warning", found="not downloaded yet", fix="the first run downloads it")
+            yield DoctorCheck(name=name, status="warning", found="not downloaded yet", fix="the first run downloads it")
         if prices.cost(settings, model, Usage()) is None:
             fix = f'in assay.toml, under [prices], add "{model}" = {{input = 1.0, output = 5.0}}, per million tokens'
-            yield Check(name=name, status="warning", found="its price is unknown, so no cap can hold", fix=fix)
+            yield DoctorCheck(name=name, status="warning", found="its price is unknown, so no cap can hold", fix=fix)
     if settings.model_for("judge") == settings.model_for("runner"):
         fix = "for scores to trust, use a hosted provider and set judge_model to another model than runner_model"
-        yield Check(name="judge", status="warning", found="it is also the runner, and favours its own output", fix=fix)
+        yield DoctorCheck(
+            name="judge", status="warning", found="it is also the runner, and favours its own output", fix=fix
+        )
 
 
-def _answers(runtime: Runtime, name: str, role: Role) -> Check:
+def _answers(runtime: Runtime, name: str, role: Role) -> DoctorCheck:
     request = Request(role=role, user='Reply with {"ok": true}.', schema=_PROBE, max_tokens=500)
     try:
-        reply = runtime.gateway.session(new_run_id("doctor")).send(request)
-    except Later as error:
+        reply = runtime.gateway.session(new_run_id("doctor")).reply_uncached(request)
+    except RetryLater as error:
         fix = "check the network and the provider's address (ANTHROPIC_BASE_URL or base_url), or try again later"
-        return Check(name=name, status="failed", found=str(error), fix=fix)
+        return DoctorCheck(name=name, status="failed", found=str(error), fix=fix)
     except AssayError as error:
-        return Check(name=name, status="failed", found="no answer", fix=str(error))
-    return Check(name=name, status="ok", found=f"answered in {reply.latency_ms:,} ms")
+        return DoctorCheck(name=name, status="failed", found="no answer", fix=str(error))
+    return DoctorCheck(name=name, status="ok", found=f"answered in {reply.latency_ms:,} ms")
 
 
-def _deployed(runtime: Runtime, resources: Resources) -> Iterator[Check]:
-    def reach(name: str, call: Callable[[], object]) -> Check:
+def _deployed(runtime: Runtime, resources: Resources) -> Iterator[DoctorCheck]:
+    def reach(name: str, call: Callable[[], object]) -> DoctorCheck:
         try:
             call()
         except ClientError as error:
             fix = f"check your AWS permissions, or run: cdk deploy --all -c env={resources.env}"
-            return Check(name=name, status="failed", found=error.response["Error"]["Code"], fix=fix)
-        return Check(name=name, status="ok", found="reachable")
+            return DoctorCheck(name=name, status="failed", found=error.response["Error"]["Code"], fix=fix)
+        return DoctorCheck(name=name, status="ok", found="reachable")
 
     yield reach("bucket", lambda: runtime.blobs.get("doctor"))
     yield reach("table", lambda: runtime.items.get("doctor", "doctor"))
@@ -110,5 +112,5 @@ def _deployed(runtime: Runtime, resources: Resources) -> Iterator[Check]:
         check = reach("dead letters", lambda: found.update(read(AttributeNames=[depth])["Attributes"]))
         if int(found.get(depth, 0)):
             fix = f"mend the cause, then: {command_for(resources.env, 'redrive')}"
-            check = Check(name=check.name, status="failed", found=f"{found[depth]} waiting", fix=fix)
+            check = DoctorCheck(name=check.name, status="failed", found=f"{found[depth]} waiting", fix=fix)
         yield check

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from assay.text import command_for, printable
+from assay.files.text import command_for, printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from assay.runtime import Runtime
     from assay.settings import Role, Settings
 
-Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on stdout.")]
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON alone on stdout.")]
 Concurrency = Annotated[int | None, typer.Option(min=1, metavar="N", help="The most model calls in flight.")]
 MaxCost = Annotated[float | None, typer.Option(min=0, metavar="USD", help="A hard cap on this run's spending.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Estimate calls and cost; call no model.")]

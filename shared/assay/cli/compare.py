@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from assay.cli.common import Json, print_json, print_table, say
+from assay.cli.common import JsonFlag, print_json, print_table, say
 from assay.errors import InputError
 
 if TYPE_CHECKING:
@@ -36,11 +36,11 @@ def compare(
     user_column: Annotated[str, typer.Option(metavar="NAME", help="The column of user ids.")] = "user_id",
     variant_column: Annotated[str, typer.Option(metavar="NAME", help="The column of variants.")] = "variant",
     everything: Everything = False,
-    json: Json = False,
+    json: JsonFlag = False,
 ) -> None:
     """Compare variants in any table of outcomes, with the user as the unit."""
     from assay.experiments.outcomes import compare_table
-    from assay.tables import open_table
+    from assay.files.tables import open_table
 
     weights = dict(map(_weight, weight or ()))
     with open_table(file, [user_column, variant_column]) as table:

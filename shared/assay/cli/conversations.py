@@ -11,7 +11,7 @@ import typer
 from assay.cli.common import (
     Concurrency,
     DryRun,
-    Json,
+    JsonFlag,
     MaxCost,
     group,
     note,
@@ -21,10 +21,10 @@ from assay.cli.common import (
     settings_for,
 )
 from assay.errors import InputError
-from assay.text import plural
+from assay.files.text import plural
 
 if TYPE_CHECKING:
-    from assay.conversations.mapping import FieldMapping
+    from assay.conversations.logs.mapping import FieldMapping
     from assay.settings import Settings
 
 app = group("Judge real conversations, and read the verdicts.")
@@ -42,15 +42,17 @@ Format = Annotated[
         "--format", metavar="NAME", help="assay, anthropic, openai, claude-code, codex, kiro, otlp or bedrock."
     ),
 ]
-Fields = Annotated[
+FieldOption = Annotated[
     list[str] | None, typer.Option("--field", metavar="NAME=PATH", help="Where records keep a field: messages=traj.")
 ]
 Values = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="A value for every record: assignments.winter=control."),
 ]
-Batch = Annotated[bool, typer.Option("--batch", help="Use Message Batches: half the price, and up to 24 hours.")]
-Version = Annotated[str | None, typer.Option(metavar="ID", help="The default is the one most recently used.")]
+BatchFlag = Annotated[bool, typer.Option("--batch", help="Use Message Batches: half the price, and up to 24 hours.")]
+JudgeVersionOption = Annotated[
+    str | None, typer.Option(metavar="ID", help="The default is the one most recently used.")
+]
 
 
 def register(root: typer.Typer) -> None:
@@ -62,21 +64,21 @@ def parse(
     context: typer.Context,
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Logs, or folders of them.")],
     format: Format = None,
-    field: Fields = None,
+    field: FieldOption = None,
     value: Values = None,
     as_json: Annotated[bool, typer.Option("--json", help="The output is JSON Lines either way.")] = False,
 ) -> None:
     """Print canonical conversations, one a line. Nothing is judged, redacted or stored."""
     from assay.cli.conversations_run import Files
-    from assay.conversations.gathering import gather
+    from assay.conversations.logs.gathering import gather
+    from assay.conversations.logs.sources import Unreadable
     from assay.conversations.models import Conversation
-    from assay.conversations.sources import Bad
 
     source = Files(files, _mapping(settings_for(context), format, field, value))
 
     def readable() -> Iterator[Conversation]:
         for found in source:
-            if not isinstance(found, Bad):
+            if not isinstance(found, Unreadable):
                 yield found[1]
             elif not found.half_written:
                 source.warn(f"{found.place}: {found.reason}")
@@ -100,13 +102,13 @@ def ingest(
     files: Annotated[list[Path] | None, typer.Argument(metavar="FILE...", help="Logs, or folders of them.")] = None,
     samples: Annotated[bool, typer.Option("--samples", help="Take the bundled, made-up conversations.")] = False,
     format: Format = None,
-    field: Fields = None,
+    field: FieldOption = None,
     value: Values = None,
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
     dry_run: DryRun = False,
-    batch: Batch = False,
-    as_json: Json = False,
+    batch: BatchFlag = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Redact, store and judge conversations.
 
@@ -129,8 +131,8 @@ def rejudge(
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
     dry_run: DryRun = False,
-    batch: Batch = False,
-    as_json: Json = False,
+    batch: BatchFlag = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Judge the stored conversations that the current rubric and model have not judged, or have failed on."""
     from assay.cli.conversations_run import open_run
@@ -145,12 +147,12 @@ def verdicts(
     context: typer.Context,
     flagged: Annotated[bool, typer.Option("--flagged", help="Only those with a finding.")] = False,
     cohort: Annotated[str | None, typer.Option(metavar="EXPERIMENT=VARIANT", help="Only one cohort.")] = None,
-    judge_version: Version = None,
-    as_json: Json = False,
+    judge_version: JudgeVersionOption = None,
+    as_json: JsonFlag = False,
 ) -> None:
     """List the current verdicts. With --json: all of them, one a line."""
     from assay.cli.conversations_view import print_verdicts
-    from assay.conversations.verdicts import VerdictStore
+    from assay.conversations.judging.verdicts import VerdictStore
     from assay.local.stream import expire
 
     wanted = _pairs("--cohort", [cohort] if cohort else [])
@@ -177,8 +179,8 @@ def show(
     context: typer.Context,
     conversation_id: str,
     full: Annotated[bool, typer.Option("--full", help="Do not cut long tool output.")] = False,
-    judge_version: Version = None,
-    as_json: Json = False,
+    judge_version: JudgeVersionOption = None,
+    as_json: JsonFlag = False,
 ) -> None:
     """Print one conversation, redacted, with each finding under the message that it quotes."""
     from assay.cli.conversations_view import print_conversation
@@ -205,7 +207,7 @@ def show(
 def forget(
     context: typer.Context,
     user_id: Annotated[str, typer.Argument(help="The id in your logs, or the pseudonym in a verdict.")],
-    as_json: Json = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Erase a user's transcripts, verdicts and all that came from them, and skip their records from now on."""
     from assay.conversations.pipeline import Pipeline
@@ -228,11 +230,11 @@ def quarantine(
     context: typer.Context,
     redrive: Annotated[bool, typer.Option("--redrive", help="Read them again, and judge what can be read.")] = False,
     format: Format = None,
-    field: Fields = None,
+    field: FieldOption = None,
     value: Values = None,
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
-    as_json: Json = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """List the records that could not be read. With --json: one a line, with their redacted text."""
     from assay.cli.conversations_run import open_run
@@ -254,8 +256,8 @@ def quarantine(
 @app.command()
 def rubric(context: typer.Context) -> None:
     """Print the rubric in use, as a file to edit."""
-    from assay.conversations.rubric import BUNDLED
-    from assay.documents import read_text
+    from assay.conversations.judging.rubric import BUNDLED
+    from assay.files.documents import read_text
 
     say(read_text(settings_for(context).conversations.rubric or BUNDLED).rstrip())
 
@@ -263,7 +265,7 @@ def rubric(context: typer.Context) -> None:
 def _mapping(
     settings: "Settings", format: str | None, fields: list[str] | None, values: list[str] | None
 ) -> "FieldMapping":
-    from assay.conversations.mapping import FieldMapping
+    from assay.conversations.logs.mapping import FieldMapping
 
     own = settings.conversations
     return FieldMapping(format or own.format, own.fields | _pairs("--field", fields), _pairs("--set", values))

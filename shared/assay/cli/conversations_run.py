@@ -13,17 +13,18 @@ import typer
 
 from assay.cli.common import command, fetch_local_models, note, open_runtime, print_json, progress, say
 from assay.cli.conversations_view import print_rates
-from assay.conversations import rates
-from assay.conversations.ingest import Ingest, Taken
-from assay.conversations.mapping import FieldMapping
+from assay.conversations.intake.ingest import Ingest, IntakeResult
+from assay.conversations.intake.selection import SKIP_REASONS
+from assay.conversations.intake.tickets import Queue, SqsQueue
+from assay.conversations.judging import rates
+from assay.conversations.judging.worker import requests_for, unsettled
+from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.reading import Read, read_file
+from assay.conversations.logs.sources import Unreadable, log_files
 from assay.conversations.pipeline import Pipeline, curable
-from assay.conversations.reading import Read, read_file
-from assay.conversations.selection import SKIP_REASONS
-from assay.conversations.sources import Bad, log_files
-from assay.conversations.tickets import Queue, SqsQueue
-from assay.conversations.worker import requests_for, unsettled
 from assay.errors import AssayError, InputError
-from assay.llm.errors import BudgetSpent, Later
+from assay.files.text import plural
+from assay.llm.errors import BudgetSpent, RetryLater
 from assay.llm.gateway import Session
 from assay.llm.prices import dollars
 from assay.local.stream import Backlog, drain, expire
@@ -31,11 +32,10 @@ from assay.parallel import as_finished
 from assay.records import new_run_id
 from assay.storage.folder import FolderBlobs
 from assay.storage.sqlite import SqliteItems
-from assay.text import plural
 
 SAMPLES = Path(str(files("assay.conversations") / "samples.jsonl"))
 _SHOWN_WARNINGS = 10
-_AWS_LANES = 8
+_AWS_WORKERS = 8
 
 
 class Files:
@@ -52,7 +52,7 @@ class Files:
         for path in self._paths:
             good, first_fault = False, None
             for found in read_file(path, self.mapping):
-                if isinstance(found, Bad):
+                if isinstance(found, Unreadable):
                     first_fault = first_fault or found
                 else:
                     good = self._any_read = True
@@ -80,7 +80,7 @@ class Files:
             raise InputError("no conversation was found; check that these are the right files, and not empty")
 
 
-class Run:
+class IngestRun:
     def __init__(self, context: typer.Context, pipeline: Pipeline, backlog: Backlog, mode: str, batch: bool) -> None:
         """`mode` is `judge`, `estimate`, or `queue` for the deployed judge."""
         self.pipeline = pipeline
@@ -94,8 +94,8 @@ class Run:
 
     def take_files(self, source: Files) -> None:
         ingest = Ingest(self.pipeline, self._queue, source.mapping, retry=True)
-        lanes = _AWS_LANES if self.pipeline.runtime.settings.resources and self._mode != "estimate" else 1
-        self._count(as_finished(ingest.take, source, lanes), source.warn)
+        workers = _AWS_WORKERS if self.pipeline.runtime.settings.resources and self._mode != "estimate" else 1
+        self._count(as_finished(ingest.take, source, workers), source.warn)
 
     def take_quarantined(self, mapping: FieldMapping) -> None:
         self._count(Ingest(self.pipeline, self._queue, mapping).redrive(), lambda text: None)
@@ -135,7 +135,7 @@ class Run:
         if stopped:
             raise stopped
 
-    def _count(self, outcomes: Iterable[Taken], warn: Callable[[str], None]) -> None:
+    def _count(self, outcomes: Iterable[IntakeResult], warn: Callable[[str], None]) -> None:
         with progress() as bar:
             task = bar.add_task("reading", total=None)
             for taken in outcomes:
@@ -198,7 +198,7 @@ class Run:
                 wanted=self.pipeline.store.wanted,
                 waiting=lambda left: note(f"Waiting for {plural(left, 'request')}; stopping now loses nothing."),
             )
-        except (Later, BudgetSpent) as error:
+        except (RetryLater, BudgetSpent) as error:
             return error
         return None
 
@@ -212,7 +212,7 @@ def open_run(
     dry_run: bool = False,
     batch: bool = False,
     scratch: bool = False,
-) -> Iterator[Run]:
+) -> Iterator[IngestRun]:
     with ExitStack() as stack:
         runtime = stack.enter_context(open_runtime(context, concurrency=concurrency, max_cost=max_cost))
         expire(runtime)
@@ -222,4 +222,4 @@ def open_run(
             stores = FolderBlobs(folder), stack.enter_context(closing(SqliteItems(folder / "items.sqlite")))
         here = not runtime.settings.resources or batch or max_cost is not None or concurrency is not None
         mode = "estimate" if dry_run else "judge" if here else "queue"
-        yield Run(context, Pipeline(runtime, stores), stack.enter_context(closing(Backlog())), mode, batch)
+        yield IngestRun(context, Pipeline(runtime, stores), stack.enter_context(closing(Backlog())), mode, batch)

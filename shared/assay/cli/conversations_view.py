@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from textwrap import indent
 
 from assay.cli.common import print_table, say
-from assay.conversations import rates
-from assay.conversations.models import Conversation, JudgeVersion, Verdict
-from assay.conversations.rendering import message_text
-from assay.text import plural
+from assay.conversations.judging import rates
+from assay.conversations.judging.models import JudgeVersion, Verdict
+from assay.conversations.judging.rendering import message_text
+from assay.conversations.models import Conversation
+from assay.files.text import plural
 
 _SHOWN = 50
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import boto3
 
-from assay.documents import validate
 from assay.errors import InputError
+from assay.files.documents import validate
 from assay.settings import Settings
 from assay.settings.deployed import RUBRIC_METADATA, SETTINGS_OUTPUT, DeployedSettings, stack_name
 

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from assay.cli import insights
-from assay.cli.common import Concurrency, DryRun, Json, MaxCost, command, open_runtime, print_json, print_table, say
-from assay.cli.insights import Cohort, JudgeVersion, Since, Surface, Until, one_line
+from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, command, open_runtime, print_json, print_table, say
+from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until, one_line
 from assay.errors import AssayError
-from assay.text import plural
+from assay.files.text import plural
 
 if TYPE_CHECKING:
-    from assay.conversations.models import Finding
+    from assay.conversations.judging.models import Finding
     from assay.insights.diagnosis.results import Complaint, Diagnosis
 
 _QUOTES = 3
@@ -30,9 +30,9 @@ def diagnose(
     ] = None,
     since: Since = None,
     until: Until = None,
-    cohort: Cohort = None,
+    cohort: CohortOption = None,
     surface: Surface = None,
-    judge_version: JudgeVersion = None,
+    judge_version: JudgeVersionOption = None,
     top: Annotated[int, typer.Option(min=1, max=50, metavar="N", help="How many categories to trace.")] = 5,
     out: Annotated[
         Path, typer.Option(metavar="FILE", help="The draft experiment. If it exists, a number is added.")
@@ -40,7 +40,7 @@ def diagnose(
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
     dry_run: DryRun = False,
-    as_json: Json = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Group findings into complaints, trace them to the prompt, and draft an experiment."""
     from assay.cli.launch import launch

@@ -2,14 +2,14 @@
 
 import typer
 
-from assay.cli.common import Json, open_runtime, print_json, say
+from assay.cli.common import JsonFlag, open_runtime, print_json, say
 
 
 def register(app: typer.Typer) -> None:
     app.command()(doctor)
 
 
-def doctor(context: typer.Context, as_json: Json = False) -> None:
+def doctor(context: typer.Context, as_json: JsonFlag = False) -> None:
     """Check the provider, the models and the environment.
 
     It makes one tiny call to each hosted model, and exits 1 if a check fails.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, cast, get_args
 
 import typer
 
-from assay.cli.common import By, Json, command, group, open_runtime, person, print_json, print_table, say
+from assay.cli.common import By, JsonFlag, command, group, open_runtime, person, print_json, print_table, say
 from assay.cli.compare import Everything, change, print_results, print_warnings
 from assay.errors import InputError
 
@@ -15,8 +15,10 @@ if TYPE_CHECKING:
 
 app = group("Test prompt changes on live traffic, and decide whether to ship them.")
 
-Id = Annotated[str, typer.Argument(metavar="ID", help="The experiment's id.")]
-Cohort = Annotated[str | None, typer.Option("--candidate", metavar="NAME", help="Only this candidate's cohort.")]
+ExperimentId = Annotated[str, typer.Argument(metavar="ID", help="The experiment's id.")]
+CandidateOption = Annotated[
+    str | None, typer.Option("--candidate", metavar="NAME", help="Only this candidate's cohort.")
+]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why, for the audit trail.")]
 
 
@@ -25,7 +27,7 @@ def register(root: typer.Typer) -> None:
 
 
 @app.command()
-def create(context: typer.Context, file: Path, by: By = None, json: Json = False) -> None:
+def create(context: typer.Context, file: Path, by: By = None, json: JsonFlag = False) -> None:
     """Check an experiment file, store it as a draft, and say how many users it needs."""
     from assay.experiments import lifecycle
     from assay.experiments.store import ExperimentStore
@@ -41,7 +43,7 @@ def create(context: typer.Context, file: Path, by: By = None, json: Json = False
     }
     say(f"{experiment.id} is {'a draft' if experiment.state == 'draft' else experiment.state}.\n")
     rows = [[name, f"{weight * design.coverage:.1%}", kinds.get(name, "")] for name, weight in design.weights.items()]
-    print_table(["Cohort", "Users", "Kind"], rows, right=["Users"])
+    print_table(["CandidateOption", "Users", "Kind"], rows, right=["Users"])
     say(
         f"\nIt needs {plan.users:,} users with a verdict in each cohort: enrol {plan.enrol:,} in all"
         + (f", out of {plan.traffic:,} who come by." if design.coverage < 1 else ".")
@@ -59,7 +61,9 @@ def create(context: typer.Context, file: Path, by: By = None, json: Json = False
 
 
 @app.command()
-def start(context: typer.Context, name: Id, cohort: Cohort = None, by: By = None, json: Json = False) -> None:
+def start(
+    context: typer.Context, name: ExperimentId, cohort: CandidateOption = None, by: By = None, json: JsonFlag = False
+) -> None:
     """Freeze an experiment and publish it, or resume what was paused."""
     from assay.experiments import lifecycle
     from assay.experiments.store import ExperimentStore
@@ -76,7 +80,12 @@ def start(context: typer.Context, name: Id, cohort: Cohort = None, by: By = None
 
 @app.command()
 def pause(
-    context: typer.Context, name: Id, cohort: Cohort = None, reason: Reason = "", by: By = None, json: Json = False
+    context: typer.Context,
+    name: ExperimentId,
+    cohort: CandidateOption = None,
+    reason: Reason = "",
+    by: By = None,
+    json: JsonFlag = False,
 ) -> None:
     """Serve control to everybody, or to one candidate's users. Nobody changes cohort."""
     from assay.experiments import lifecycle
@@ -89,7 +98,10 @@ def pause(
 
 @app.command()
 def assign(
-    context: typer.Context, name: Id, users: Annotated[list[str], typer.Argument(metavar="USER...")], json: Json = False
+    context: typer.Context,
+    name: ExperimentId,
+    users: Annotated[list[str], typer.Argument(metavar="USER...")],
+    json: JsonFlag = False,
 ) -> None:
     """Say which cohort each user falls in."""
     from assay.experiments import assignment
@@ -115,7 +127,7 @@ def assign(
 
 
 @app.command("list")
-def list_experiments(context: typer.Context, json: Json = False) -> None:
+def list_experiments(context: typer.Context, json: JsonFlag = False) -> None:
     """List the experiments."""
     from assay.experiments.store import ExperimentStore
 
@@ -131,7 +143,7 @@ def list_experiments(context: typer.Context, json: Json = False) -> None:
 
 
 @app.command()
-def report(context: typer.Context, name: Id, everything: Everything = False, json: Json = False) -> None:
+def report(context: typer.Context, name: ExperimentId, everything: Everything = False, json: JsonFlag = False) -> None:
     """Compare the cohorts and recommend a decision. Look as often as you like."""
     from assay.experiments.report import build_report
 
@@ -146,12 +158,12 @@ def report(context: typer.Context, name: Id, everything: Everything = False, jso
 @app.command()
 def decide(
     context: typer.Context,
-    name: Id,
+    name: ExperimentId,
     candidate: str,
     decision: Annotated[str, typer.Argument(help="ship, revise, reject or keep-collecting.")],
     reason: Reason = "",
     by: By = None,
-    json: Json = False,
+    json: JsonFlag = False,
 ) -> None:
     """Record your decision on a candidate. Going against the recommendation needs a reason."""
     from assay.experiments import lifecycle

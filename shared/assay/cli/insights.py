@@ -9,20 +9,22 @@ import typer
 
 from assay.cli.common import print_json, say
 from assay.errors import InputError
-from assay.text import plural
-from assay.times import read_time
+from assay.files.text import plural
+from assay.files.times import read_time
 
 if TYPE_CHECKING:
-    from assay.insights.history import Result
+    from assay.insights.history import InsightResult
     from assay.insights.selection import Selection
     from assay.llm.prices import Spend
     from assay.runtime import Runtime
 
 Since = Annotated[str | None, typer.Option(metavar="WHEN", help="From a UTC date or time (2026-12-01), or an age: 7d.")]
 Until = Annotated[str | None, typer.Option(metavar="WHEN", help="Up to this; a date includes its whole day.")]
-Cohort = Annotated[str | None, typer.Option(metavar="EXPERIMENT=VARIANT", help="Only one cohort.")]
+CohortOption = Annotated[str | None, typer.Option(metavar="EXPERIMENT=VARIANT", help="Only one cohort.")]
 Surface = Annotated[str | None, typer.Option(metavar="NAME", help="Only one surface.")]
-JudgeVersion = Annotated[str | None, typer.Option(metavar="ID", help="The default is the one most recently used.")]
+JudgeVersionOption = Annotated[
+    str | None, typer.Option(metavar="ID", help="The default is the one most recently used.")
+]
 
 
 def selection(
@@ -59,7 +61,7 @@ def _time(option: str, text: str | None, *, whole_day: bool) -> datetime | None:
 
 
 def stored_prompt(runtime: "Runtime", path: Path | None) -> str | None:
-    from assay.documents import read_text
+    from assay.files.documents import read_text
     from assay.insights.inputs import PromptFile, put_input
 
     if path is None:
@@ -78,7 +80,7 @@ def print_estimate(spend: "Spend", as_json: bool) -> None:
         say(f"About {plural(spend.calls, 'model call')}, {dollars(spend.cost_usd)}. No model was called.")
 
 
-def print_ending(result: "Result") -> None:
+def print_ending(result: "InsightResult") -> None:
     from assay.insights.history import SMALL_MODEL
     from assay.llm.prices import dollars
 

@@ -11,6 +11,7 @@ from typing import Any, get_args
 
 from assay.cli.common import fetch_local_models, note, progress
 from assay.errors import AssayError, InputError
+from assay.files.text import plural
 from assay.jobs.definitions import BAD_INPUT, State
 from assay.jobs.runs import JobInput
 from assay.llm.ledger import run_spend
@@ -19,7 +20,6 @@ from assay.local.engine import execute
 from assay.records import new_run_id
 from assay.runtime import Runtime
 from assay.settings import Role
-from assay.text import plural
 
 Watch = Callable[[str], tuple[int, int | None, str]]
 """From a run id to what is done, the total if known, and a few words on what is happening."""

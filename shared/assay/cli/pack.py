@@ -5,11 +5,13 @@ from typing import Annotated
 
 import typer
 
-from assay.cli.common import Json, command, group, open_runtime, print_json, print_table, say
+from assay.cli.common import JsonFlag, command, group, open_runtime, print_json, print_table, say
 from assay.errors import InputError
-from assay.text import plural
+from assay.files.text import plural
 
-Catalog = Annotated[Path | None, typer.Option(metavar="PATH", help="Take the `starter` specs of your own catalog.")]
+CatalogOption = Annotated[
+    Path | None, typer.Option(metavar="PATH", help="Take the `starter` specs of your own catalog.")
+]
 
 pack_app = group("Export a department's promoted starter recipes and workflows.")
 
@@ -19,7 +21,7 @@ def register(app: typer.Typer) -> None:
 
 
 @pack_app.command("list")
-def list_packs(context: typer.Context, catalog: Catalog = None, as_json: Json = False) -> None:
+def list_packs(context: typer.Context, catalog: CatalogOption = None, as_json: JsonFlag = False) -> None:
     """List the packs, and how much of each is promoted."""
     from assay.factory.catalog import read_catalog
     from assay.factory.packs import pack
@@ -46,10 +48,10 @@ def export(
     context: typer.Context,
     department: Annotated[str, typer.Argument(metavar="DEPARTMENT")],
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="The default is DEPARTMENT-pack.")] = None,
-    catalog: Catalog = None,
+    catalog: CatalogOption = None,
     promptfoo: Annotated[bool, typer.Option("--promptfoo", help="Also write a promptfoo configuration.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Overwrite files that were edited.")] = False,
-    as_json: Json = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Write a pack's promoted versions as specs that you can edit and put through the gate again."""
     from assay.factory import packs

@@ -2,7 +2,7 @@
 
 import typer
 
-from assay.cli.common import INCOMPLETE, Json, command, note, open_runtime, print_json, say
+from assay.cli.common import INCOMPLETE, JsonFlag, command, note, open_runtime, print_json, say
 from assay.errors import InputError
 
 _NAMES = {
@@ -17,9 +17,9 @@ def register(app: typer.Typer) -> None:
     app.command()(redrive)
 
 
-def redrive(context: typer.Context, as_json: Json = False) -> None:
+def redrive(context: typer.Context, as_json: JsonFlag = False) -> None:
     """Retry a deployed environment's dead letters and quarantined records."""
-    from assay.conversations.redrive import redrive_all
+    from assay.conversations.intake.redrive import redrive_all
 
     with open_runtime(context) as runtime:
         if not runtime.settings.resources:

@@ -8,14 +8,26 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from assay.cli.common import By, Json, MaxCost, command, group, note, open_runtime, person, print_json, print_table, say
+from assay.cli.common import (
+    By,
+    JsonFlag,
+    MaxCost,
+    command,
+    group,
+    note,
+    open_runtime,
+    person,
+    print_json,
+    print_table,
+    say,
+)
 from assay.errors import AssayError, InputError
 
 if TYPE_CHECKING:
     from assay.factory.fields import SpecField
-    from assay.factory.registry import Entry, Registry, Version
+    from assay.factory.registry import Registry, RegistryEntry, Version
 
-Id = Annotated[str, typer.Argument(metavar="ID", help="As in support/ticket-triage.")]
+ItemId = Annotated[str, typer.Argument(metavar="ID", help="As in support/ticket-triage.")]
 Number = Annotated[int | None, typer.Option("--version", metavar="N", help="The default is the current version.")]
 
 registry_app = group("Show, run and roll back what was promoted.")
@@ -26,7 +38,7 @@ def register(app: typer.Typer) -> None:
 
 
 @registry_app.command("list")
-def list_entries(context: typer.Context, as_json: Json = False) -> None:
+def list_entries(context: typer.Context, as_json: JsonFlag = False) -> None:
     """List every promoted item at its current version."""
     from assay.factory.gate import shown
     from assay.factory.registry import Registry
@@ -53,10 +65,10 @@ def list_entries(context: typer.Context, as_json: Json = False) -> None:
 @registry_app.command()
 def show(
     context: typer.Context,
-    item_id: Id,
+    item_id: ItemId,
     number: Number = None,
     cases: Annotated[bool, typer.Option("--cases", help="Also show the cases, outputs and critiques.")] = False,
-    as_json: Json = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Show a version with its lineage. A workflow is drawn as Mermaid."""
     from assay.cli.trials import print_body, print_cases, print_scores
@@ -91,7 +103,7 @@ def show(
 @registry_app.command()
 def run(
     context: typer.Context,
-    item_id: Id,
+    item_id: ItemId,
     given: Annotated[
         str | None, typer.Option("--input", metavar="JSON|FILE|-", help="The input: JSON, or a JSON or YAML file.")
     ] = None,
@@ -100,7 +112,7 @@ def run(
     ] = None,
     number: Number = None,
     max_cost: MaxCost = None,
-    as_json: Json = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Run a promoted recipe or workflow on your own input, and print its output. Neither is stored."""
     from assay.factory.registry import Registry
@@ -135,15 +147,15 @@ def run(
 @registry_app.command()
 def rollback(
     context: typer.Context,
-    item_id: Id,
+    item_id: ItemId,
     to: Annotated[int | None, typer.Option(metavar="N", help="The default is the version before the current.")] = None,
     why: Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why, for the history.")] = "",
     by: By = None,
-    as_json: Json = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Make an earlier version current. A rerun does not undo this."""
-    from assay.documents import validate
     from assay.factory.registry import Registry, Signed
+    from assay.files.documents import validate
 
     with open_runtime(context) as runtime:
         entry = Registry(runtime).rollback(item_id, to, validate(Signed, {"by": person(by), "why": why}, "option"))
@@ -154,7 +166,7 @@ def rollback(
     )
 
 
-def _row(registry: "Registry", entry: "Entry", number: int, version: "Version") -> dict[str, Any]:
+def _row(registry: "Registry", entry: "RegistryEntry", number: int, version: "Version") -> dict[str, Any]:
     trial, outdated = version.trial, registry.outdated_pins(version)
     return {
         "id": entry.id,
@@ -179,7 +191,7 @@ def _note(row: dict[str, Any]) -> str:
 
 
 def _input(given: str | None, pairs: list[str], fields: list["SpecField"]) -> dict[str, Any]:
-    from assay.documents import MAX_BYTES, parse_documents, read_documents
+    from assay.files.documents import MAX_BYTES, parse_documents, read_documents
 
     documents: list[Any] = [{}]
     if given == "-":

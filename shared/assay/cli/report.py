@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from assay.cli.common import Json, open_runtime, print_json, say
-from assay.text import plural
+from assay.cli.common import JsonFlag, open_runtime, print_json, say
+from assay.files.text import plural
 
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where to write it. Files of your own there are kept.")]
 Full = Annotated[bool, typer.Option("--full", help="Cut nothing: long tool output, older runs, every cohort's line.")]
@@ -16,7 +16,9 @@ def register(app: typer.Typer) -> None:
     app.command()(report)
 
 
-def report(context: typer.Context, out: Out = Path("assay-report"), full: Full = False, as_json: Json = False) -> None:
+def report(
+    context: typer.Context, out: Out = Path("assay-report"), full: Full = False, as_json: JsonFlag = False
+) -> None:
     """Write the HTML report, with CSV, JSON Lines, JUnit XML and Markdown exports."""
     from assay.report.build import write_report
 

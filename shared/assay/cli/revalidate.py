@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from assay.cli import insights
-from assay.cli.common import Concurrency, DryRun, Json, MaxCost, open_runtime, print_json
-from assay.cli.insights import Cohort, JudgeVersion, Since, Surface, Until
+from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, open_runtime, print_json
+from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until
 from assay.errors import AssayError, InputError
 
 if TYPE_CHECKING:
@@ -50,21 +50,21 @@ def revalidate(
     cases: Annotated[int | None, typer.Option(metavar="N", help="The most cases in a new set; 100 by default.")] = None,
     since: Since = None,
     until: Until = None,
-    cohort: Cohort = None,
+    cohort: CohortOption = None,
     surface: Surface = None,
-    judge_version: JudgeVersion = None,
+    judge_version: JudgeVersionOption = None,
     case: Annotated[
         str | None, typer.Option(metavar="ID", help="Only print a case's turns in its last run; replay nothing.")
     ] = None,
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
     dry_run: DryRun = False,
-    as_json: Json = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Replay known complaints and successes on a new model, prompt or effort. A regression exits 1."""
     from assay.cli.launch import launch
     from assay.cli.revalidate_view import print_case, print_revalidation
-    from assay.documents import validate
+    from assay.files.documents import validate
     from assay.insights.jobs import DEFINITIONS
     from assay.insights.revalidation.job import estimate
     from assay.insights.revalidation.results import REVALIDATIONS

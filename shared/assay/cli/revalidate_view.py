@@ -6,13 +6,13 @@ from textwrap import indent
 from assay.cli.common import print_json, print_table, say
 from assay.cli.compare import change
 from assay.cli.insights import one_line, print_ending
-from assay.conversations.rendering import message_text
+from assay.conversations.judging.rendering import message_text
 from assay.errors import InputError
 from assay.factory.gate import shown
+from assay.files.text import plural
 from assay.insights.revalidation.job import summary
-from assay.insights.revalidation.results import REVALIDATIONS, Comparison, Paired, Revalidation, evidence
+from assay.insights.revalidation.results import REVALIDATIONS, CellComparison, Paired, Revalidation, evidence
 from assay.runtime import Runtime
-from assay.text import plural
 
 _LISTED = 5
 _METRICS = {
@@ -67,7 +67,7 @@ def _print_cells(result: Revalidation) -> None:
     print_table(["Cell", *numbers], rows, right=numbers)
 
 
-def _print_comparison(result: Revalidation, comparison: Comparison) -> None:
+def _print_comparison(result: Revalidation, comparison: CellComparison) -> None:
     say(f"\n{comparison.title}{' REGRESSION' * comparison.regression}")
     say(f"Before: {comparison.before}. After: {comparison.after}.")
     say("Cases: " + ", ".join(f"{count} {name.replace('_', ' ')}" for name, count in comparison.counts.items()) + ".")

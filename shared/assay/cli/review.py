@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from assay.cli.common import By, Json, command, group, open_runtime, person, print_json, say
-from assay.cli.registry import Id
+from assay.cli.common import By, JsonFlag, command, group, open_runtime, person, print_json, say
+from assay.cli.registry import ItemId
 from assay.errors import InputError
 
 review_app = group("Read, approve or dismiss what failed the gate.")
@@ -19,7 +19,7 @@ def register(app: typer.Typer) -> None:
 def list_reviews(
     context: typer.Context,
     everything: Annotated[bool, typer.Option("--all", help="Also what was approved or dismissed.")] = False,
-    as_json: Json = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """List what waits for a person."""
     from assay.cli.factory_run import print_outcomes
@@ -36,16 +36,16 @@ def list_reviews(
 
 
 @review_app.command()
-def show(context: typer.Context, item_id: Id, as_json: Json = False) -> None:
+def show(context: typer.Context, item_id: ItemId, as_json: JsonFlag = False) -> None:
     """Show why an item failed: its scores, outputs and critiques."""
     from assay.cli.trials import print_body, print_cases, print_scores
     from assay.factory.gate import shown
-    from assay.factory.outcomes import Evidence, read
+    from assay.factory.outcomes import ItemTrials, read
     from assay.factory.review import as_decided, find
 
     with open_runtime(context) as runtime:
         review = find(runtime.items, item_id)
-        evidence = read(runtime.blobs, review.outcome.evidence, Evidence)
+        evidence = read(runtime.blobs, review.outcome.evidence, ItemTrials)
     outcome = review.outcome
     if as_json:
         return print_json({**outcome.model_dump(), **review.model_dump(exclude={"outcome"}), **evidence.model_dump()})
@@ -68,15 +68,15 @@ def show(context: typer.Context, item_id: Id, as_json: Json = False) -> None:
 @review_app.command()
 def approve(
     context: typer.Context,
-    item_id: Id,
+    item_id: ItemId,
     why: Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why it may ship although it failed.")],
     by: By = None,
-    as_json: Json = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Promote an item that failed the gate, recording who and why."""
-    from assay.documents import validate
     from assay.factory import review
     from assay.factory.registry import Signed
+    from assay.files.documents import validate
 
     if not why.strip():
         raise InputError("--reason: say why it may ship")
@@ -88,15 +88,15 @@ def approve(
 @review_app.command()
 def dismiss(
     context: typer.Context,
-    item_id: Id,
+    item_id: ItemId,
     why: Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why, for the record.")] = "",
     by: By = None,
-    as_json: Json = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Take an item off the queue. It comes back only with a different result."""
-    from assay.documents import validate
     from assay.factory import review
     from assay.factory.registry import Signed
+    from assay.files.documents import validate
 
     with open_runtime(context) as runtime:
         done = review.dismiss(runtime.items, item_id, validate(Signed, {"by": person(by), "why": why}, "option"))

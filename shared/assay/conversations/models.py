@@ -1,4 +1,4 @@
-"""The public shapes: a conversation, and the verdict on it."""
+"""The public shape of a conversation."""
 
 import re
 from datetime import UTC, datetime
@@ -6,15 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from assay.records import Record
-from assay.times import read_time
+from assay.files.times import read_time
 
-DISSATISFACTION = "dissatisfaction"
-"""The `dimension` of a finding about the user's own words; every other comes from the rubric."""
-SIGNALS = ("dissatisfied", "quality_issue", "confirmed", "ambiguous")
-
-Role = Literal["user", "assistant", "tool", "system"]
-Status = Literal["judged", "pending", "unjudged"]
+Speaker = Literal["user", "assistant", "tool", "system"]
 _EPOCH = re.compile(r"\d{9,}(\.\d*)?")
 
 
@@ -45,7 +39,7 @@ class Message(BaseModel):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    role: Role
+    role: Speaker
     content: str = ""
     tool_calls: list[ToolCall] = Field(default_factory=list, exclude_if=lambda calls: not calls)
     tool_call_id: str | None = Field(default=None, exclude_if=lambda value: value is None)
@@ -69,63 +63,3 @@ class Conversation(BaseModel):
     offset: int = Field(default=0, ge=0, le=10_000_000)
     ended: bool = False
     messages: list[Message]
-
-
-class Evidence(BaseModel):
-    message: int
-    """Position in the conversation, from 0."""
-    quote: str
-
-
-class Finding(BaseModel):
-    dimension: str
-    message: int
-    """Position in the conversation, from 0."""
-    quote: str
-    summary: str
-
-
-class Verdict(Record):
-    """The flags are None unless `status` is `judged`."""
-
-    conversation_id: str
-    user_id: str | None = None
-    """A pseudonym. A conversation with no user is judged, and left out of comparisons."""
-    assignments: dict[str, str] = Field(default_factory=dict)
-    timestamp: datetime
-    """When the conversation began or, if its log does not say, when it first arrived."""
-    surface: str | None = None
-    model: str | None = None
-    """The agent's model, not the judge's."""
-    prompt_version: str | None = None
-    status: Status
-    reason: str | None = None
-    dissatisfied: bool | None = None
-    quality_issue: bool | None = None
-    confirmed: bool | None = None
-    ambiguous: bool | None = None
-    findings: list[Finding] = Field(default_factory=list)
-    confirmation: Evidence | None = None
-    discarded: int = 0
-    judge_version: str
-    judge_model: str
-
-    def outcome(self, metric: str) -> bool | None:
-        """A flag by its name, or whether a dimension has a finding. None unless judged."""
-        if self.status != "judged":
-            return None
-        if metric in SIGNALS:
-            return bool(getattr(self, metric))
-        return any(finding.dimension == metric for finding in self.findings)
-
-
-class JudgeVersion(Record):
-    """One rubric, prompt and model. Verdicts of two versions are never pooled."""
-
-    version: str
-    provider: str
-    model: str
-    rubric: str
-    """The rubric's own name and version."""
-    dimensions: list[str]
-    last_used: datetime

@@ -3,12 +3,13 @@
 from functools import cached_property, lru_cache
 from typing import Any
 
-from assay.conversations.judge import Judge
-from assay.conversations.models import Conversation, Status, Verdict
-from assay.conversations.pseudonyms import ALREADY, Pseudonyms
-from assay.conversations.quarantine import Quarantine
+from assay.conversations.intake.quarantine import Quarantine
+from assay.conversations.judging.judge import Judge
+from assay.conversations.judging.models import Verdict, VerdictStatus
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.models import Conversation
+from assay.conversations.privacy.pseudonyms import ALREADY, Pseudonyms
 from assay.conversations.store import ConversationStore, Head
-from assay.conversations.verdicts import VerdictStore
 from assay.runtime import Runtime
 from assay.storage.ports import Blobs, Items
 
@@ -46,7 +47,7 @@ class Pipeline:
             return False
         return not (retry and curable(row))
 
-    def record(self, conversation: Conversation, head: Head, status: Status, **fields: Any) -> Verdict:
+    def record(self, conversation: Conversation, head: Head, status: VerdictStatus, **fields: Any) -> Verdict:
         """Store a verdict under the cohort that its conversation records."""
         self.register()
         labels = ("conversation_id", "user_id", "assignments", "surface", "model", "prompt_version")

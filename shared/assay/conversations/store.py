@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import uuid4
 
+from assay.conversations.judging.verdicts import SHARDS, VerdictStore, conversation_key
+from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
-from assay.conversations.transcript import Transcript
-from assay.conversations.verdicts import SHARDS, VerdictStore, conversation_key
 from assay.records import Record, now
 from assay.storage.ports import Blobs, Item, Items, delete_folder, load, load_blob, update
 
@@ -35,7 +35,7 @@ class Head(Record):
 
 
 @dataclass(frozen=True)
-class State:
+class StoredConversation:
     """A conversation as it was read; `save` holds only if nobody has changed it since."""
 
     key: str
@@ -63,18 +63,18 @@ class ConversationStore:
                 if not (head := item.read(Head)).shut:
                     yield item.key, head
 
-    def state(self, key: str) -> State:
+    def state(self, key: str) -> StoredConversation:
         item = self._items.get(_partition(key), key)
         while item:
             head = item.read(Head)
             transcript = load_blob(self._blobs, head.blob, Transcript) if head.blob else None
             # A transcript that is gone was either replaced just now, or has expired.
             if transcript or (again := self._items.get(_partition(key), key)) == item:
-                return State(key, item, head, transcript)
+                return StoredConversation(key, item, head, transcript)
             item = again
-        return State(key)
+        return StoredConversation(key)
 
-    def save(self, state: State, user: str | None, transcript: bytes, expires: datetime) -> Head | None:
+    def save(self, state: StoredConversation, user: str | None, transcript: bytes, expires: datetime) -> Head | None:
         """None means that another writer came first."""
         before = state.head or Head(arrived=now())
         blob = f"{_folder(user, state.key)}/conversation-{state.key}-{uuid4().hex[:12]}.json"

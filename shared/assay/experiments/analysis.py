@@ -8,7 +8,7 @@ from assay.experiments.rates import MIN_USERS, Contrast, discovery_alpha, family
 from assay.experiments.results import Cohort, Comparison, Counts, DataWarning, Results, SliceComparison
 from assay.experiments.sequential import split_evidence, split_is_off
 from assay.experiments.tally import MAX_SLICE_VALUES, SLICES, Group, Slice, Tally
-from assay.text import plural
+from assay.files.text import plural
 
 DOMINANT_SHARE = 0.25
 

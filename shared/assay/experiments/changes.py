@@ -6,23 +6,23 @@ from typing import Annotated, Self
 
 from pydantic import StringConstraints, model_validator
 
-from assay.documents import AsTyped
 from assay.errors import InputError
+from assay.files.documents import AsTyped
 
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 _BARE_LINE = re.compile(r"[ \t]*([-*+•]|\d+[.)])?[ \t]*")
 _LINE_BREAK = re.compile(r"\r?\n")
 
 
-class Change(AsTyped):
+class PromptChange(AsTyped):
     """One of `add` (at the end, or `after` a quote), `reword` (a quote, `to` new text) and `remove` (a quote)."""
 
-    add: Text | None = None
-    after: Text | None = None
-    reword: Text | None = None
-    to: Text | None = None
-    remove: Text | None = None
+    add: Wording | None = None
+    after: Wording | None = None
+    reword: Wording | None = None
+    to: Wording | None = None
+    remove: Wording | None = None
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
@@ -32,7 +32,7 @@ class Change(AsTyped):
         return self
 
 
-def apply_changes(prompt: str, changes: Iterable[Change]) -> str:
+def apply_changes(prompt: str, changes: Iterable[PromptChange]) -> str:
     """The prompt after each change in turn. A quote must occur exactly once; its line breaks and spacing are free."""
     for change in changes:
         if change.reword and change.to:

@@ -7,10 +7,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
-from assay.documents import AsTyped
 from assay.experiments.assignment import CONTROL
-from assay.experiments.changes import Change, Text
-from assay.text import did_you_mean
+from assay.experiments.changes import PromptChange, Wording
+from assay.files.documents import AsTyped
+from assay.files.text import did_you_mean
 
 MAX_COHORTS = 100
 
@@ -57,29 +57,29 @@ def _category(value: object) -> object:
     return value.strip().lower().replace("behavior", "behaviour") if isinstance(value, str) else value
 
 
-Name = Annotated[str, BeforeValidator(_name)]
+VariantName = Annotated[str, BeforeValidator(_name)]
 Share = Annotated[float, Field(gt=0, le=1), BeforeValidator(_share)]
-Rate = Annotated[float, Field(gt=0, lt=1), BeforeValidator(_share)]
+BaseRate = Annotated[float, Field(gt=0, lt=1), BeforeValidator(_share)]
 AmountText = Annotated[str, BeforeValidator(lambda text: str(Amount.parse(text)))]
 Weight = Annotated[float, Field(gt=0, allow_inf_nan=False)]
-Category = Literal["safety", "verification", "tone", "behaviour"]
+ChangeKind = Literal["safety", "verification", "tone", "behaviour"]
 
 
 class RegistryVersion(AsTyped):
-    id: Text
+    id: Wording
     version: int = Field(ge=1)
 
 
 class _Configuration(AsTyped):
     registry: RegistryVersion | None = None
-    model: Text | None = None
+    model: Wording | None = None
     settings: dict[str, JsonValue] = {}
     weight: Weight | None = None
 
 
 class Control(_Configuration):
     prompt: str | None = None
-    prompt_file: Text | None = None
+    prompt_file: Wording | None = None
     """Relative to the experiment file."""
 
     @model_validator(mode="after")
@@ -90,12 +90,12 @@ class Control(_Configuration):
 
 
 class Candidate(_Configuration):
-    name: Name
-    category: Annotated[Category, BeforeValidator(_category)]
+    name: VariantName
+    category: Annotated[ChangeKind, BeforeValidator(_category)]
     intended_behaviour: str = ""
     regression_risk: str = ""
     """A draft may leave both blank; it cannot start that way."""
-    changes: list[Change] = []
+    changes: list[PromptChange] = []
 
     @model_validator(mode="after")
     def _changes_something(self) -> Self:
@@ -107,16 +107,16 @@ class Candidate(_Configuration):
 class Combined(AsTyped):
     """A cohort that gets several candidates at once, to reveal interactions."""
 
-    name: Name
-    candidates: list[Name] = Field(min_length=2)
+    name: VariantName
+    candidates: list[VariantName] = Field(min_length=2)
     weight: Weight | None = None
 
 
 class Traffic(AsTyped):
-    """What the sample size assumes. The defaults are those of the simulation in docs/statistics.md."""
+    """What the sample size assumes. The defaults are those of the simulation in docs/reference/statistics.md."""
 
-    dissatisfied: Rate = 0.25
-    quality_issue: Rate = 0.25
+    dissatisfied: BaseRate = 0.25
+    quality_issue: BaseRate = 0.25
     conversations_per_user: float = Field(14, ge=1, le=1e6)
     """Judged, over the whole experiment."""
     activity_spread: float = Field(1.4, ge=0, le=100)
@@ -127,7 +127,7 @@ class Traffic(AsTyped):
 
 
 class Design(AsTyped):
-    id: Name
+    id: VariantName
     description: str = ""
     control: Control = Control()
     candidates: list[Candidate] = Field(min_length=1)
@@ -136,7 +136,7 @@ class Design(AsTyped):
     tolerable_harm: AmountText
     traffic: Traffic = Traffic()
     coverage: Share = 1.0
-    judge_version: Text | None = None
+    judge_version: Wording | None = None
     """By default, the judge that is configured when the experiment starts."""
     pause_on_harm: bool = False
 

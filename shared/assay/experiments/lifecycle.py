@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from assay.conversations.judge import Judge
-from assay.conversations.verdicts import VerdictStore
+from assay.conversations.judging.judge import Judge
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
 from assay.experiments.decisions import Action
 from assay.experiments.design import Design, RegistryVersion
@@ -12,9 +12,9 @@ from assay.experiments.planning import plan
 from assay.experiments.report import build_report
 from assay.experiments.store import AuditEntry, Experiment, ExperimentStore, Pause
 from assay.experiments.variants import read_definition
+from assay.files.text import did_you_mean
 from assay.records import now
 from assay.runtime import Runtime
-from assay.text import did_you_mean
 
 MAX_REASON = 1000
 

@@ -12,8 +12,8 @@ from assay.experiments.assignment import CONTROL
 from assay.experiments.design import MAX_COHORTS
 from assay.experiments.results import PRIMARY, DataWarning, Results
 from assay.experiments.tally import SLICES, Tally
-from assay.tables import Table, cell_text, is_flag
-from assay.text import did_you_mean, plural, snake_case
+from assay.files.tables import Table, cell_text, is_flag
+from assay.files.text import did_you_mean, plural, snake_case
 
 MAX_METRICS = 100
 _MAX_CACHED = 100_000

@@ -8,9 +8,9 @@ from assay.errors import AssayError
 from assay.experiments.lifecycle import pause
 from assay.experiments.report import Report, build_report
 from assay.experiments.store import ExperimentStore
+from assay.files.text import command_for
 from assay.records import Record, now
 from assay.runtime import Runtime
-from assay.text import command_for
 
 _CLAIM = timedelta(minutes=20)
 """Longer than a Lambda lives, so only a notice whose sender died is tried again."""

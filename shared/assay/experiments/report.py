@@ -7,8 +7,8 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from assay.conversations.models import Verdict
-from assay.conversations.verdicts import VerdictStore
+from assay.conversations.judging.models import Verdict
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
 from assay.experiments.analysis import Analysis, describe
 from assay.experiments.assignment import BUCKETS, CONTROL, bucket_ranges
@@ -18,10 +18,10 @@ from assay.experiments.design import Design
 from assay.experiments.judge_errors import JudgeErrors, load_judge_errors
 from assay.experiments.rates import family_alpha
 from assay.experiments.results import PRIMARY, Comparison, DataWarning, Results
-from assay.experiments.store import AuditEntry, Decision, Experiment, ExperimentStore, Pause, State
+from assay.experiments.store import AuditEntry, Experiment, ExperimentState, ExperimentStore, Pause, ShipDecision
 from assay.experiments.tally import Tally
+from assay.files.text import plural
 from assay.runtime import Runtime
-from assay.text import plural
 
 
 class Interaction(BaseModel):
@@ -35,7 +35,7 @@ class Interaction(BaseModel):
 
 class Report(Results):
     id: str
-    state: State
+    state: ExperimentState
     judge_version: str | None
     effect_of_interest: str
     tolerable_harm: str
@@ -46,7 +46,7 @@ class Report(Results):
     concluded: bool
     """No cohort that is still served is waiting for more data."""
     paused: list[str]
-    decisions: dict[str, Decision]
+    decisions: dict[str, ShipDecision]
     audit: list[AuditEntry]
 
 

@@ -1,4 +1,4 @@
-"""Tests that stay valid however often one looks. docs/statistics.md gives the reasons.
+"""Tests that stay valid however often one looks. docs/reference/statistics.md gives the reasons.
 
 Each is a mixture of likelihood ratios, which by Ville's inequality ever reaches 1/alpha with a chance of at most alpha.
 """

@@ -13,15 +13,15 @@ from assay.experiments.client import DOCUMENT, DOCUMENT_FORMAT
 from assay.experiments.decisions import Action, Recommendation
 from assay.experiments.planning import Plan
 from assay.experiments.variants import Definition
+from assay.files.text import did_you_mean
 from assay.records import Record, digest, now
 from assay.runtime import Runtime
 from assay.storage.ports import load, load_blob, store_once, update
-from assay.text import did_you_mean
 
 _PARTITION = "experiments"
 
-State = Literal["draft", "running", "paused", "decided"]
-Decision = Literal["ship", "revise", "reject"]
+ExperimentState = Literal["draft", "running", "paused", "decided"]
+ShipDecision = Literal["ship", "revise", "reject"]
 
 
 class AuditEntry(BaseModel):
@@ -42,14 +42,14 @@ class Pause(BaseModel):
 
 class Experiment(Record):
     id: str
-    state: State = "draft"
+    state: ExperimentState = "draft"
     definition: str
     """The hash of its `Definition`, which is too large for this record."""
     plan: Plan
     judge_version: str | None = None
     dimensions: list[str] = []
     pauses: list[Pause] = []
-    decisions: dict[str, Decision] = {}
+    decisions: dict[str, ShipDecision] = {}
     audit: list[AuditEntry] = []
 
     @property

@@ -6,11 +6,11 @@ from typing import Any
 
 from pydantic import BaseModel, JsonValue
 
-from assay.documents import read_documents, read_text, validate
 from assay.errors import InputError
 from assay.experiments.assignment import CONTROL
 from assay.experiments.changes import apply_changes
 from assay.experiments.design import Candidate, Design, RegistryVersion
+from assay.files.documents import read_documents, read_text, validate
 from assay.records import Record
 
 MAX_VARIANT_BYTES = 4_000_000

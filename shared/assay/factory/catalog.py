@@ -7,11 +7,11 @@ from importlib.resources import files
 from pathlib import Path, PurePath
 from typing import Any
 
-from assay.documents import parse_documents, read_bytes, validate
 from assay.errors import InputError
 from assay.factory.specs import RecipeSpec, Spec, WorkflowSpec, department_name
 from assay.factory.workflows.wiring import Signature, faults_in
-from assay.text import did_you_mean
+from assay.files.documents import parse_documents, read_bytes, validate
+from assay.files.text import did_you_mean
 
 SUFFIXES = (".yaml", ".yml", ".json")
 MAX_SPECS = 10_000

@@ -24,7 +24,7 @@ def definition() -> State:
             "ItemSelector": {
                 "run_id.$": "$.run_id",
                 "item.$": "$$.Map.Item.Value",
-                "lanes.$": "$.wave.lanes",
+                "workers.$": "$.wave.workers",
                 "next": "generate",
             },
             "ItemProcessor": {

@@ -19,7 +19,7 @@ def recipe_request(work: Work, recipe: Recipe, case: Case) -> Request:
 
 def run_recipe(work: Work, recipe: Recipe, case: Case) -> CaseRun:
     request = recipe_request(work, recipe, case)
-    reply = work.session.complete(request) if work.stores_replies else work.session.send(request)
+    reply = work.session.reply(request) if work.stores_replies else work.session.reply_uncached(request)
     run = CaseRun(
         case=case,
         input_tokens=reply.usage.input_tokens,

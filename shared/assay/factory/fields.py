@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
-from assay.documents import AsTyped
+from assay.files.documents import AsTyped
 from assay.llm.schema import Schema
 
 _SYNONYMS = {

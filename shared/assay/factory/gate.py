@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from assay.factory.results import WORKFLOW_DIMENSIONS, CaseRun, CaseScores, Decision, Judgement, Runs
+from assay.factory.results import WORKFLOW_DIMENSIONS, CaseRun, CaseScores, GateDecision, Judgement, Runs
 from assay.settings.factory import GateSettings
 
 
-def decide(runs: Runs, judgement: Judgement, gate: GateSettings) -> Decision:
+def decide(runs: Runs, judgement: Judgement, gate: GateSettings) -> GateDecision:
     weights = {name: _exact(weight) for name, weight in gate.weights.model_dump().items()}
     pairs = list(zip(runs.runs, judgement.cases, strict=True))
     scores = _dimensions(pairs, judgement)
@@ -29,7 +29,7 @@ def decide(runs: Runs, judgement: Judgement, gate: GateSettings) -> Decision:
         if fault := _case_fault(run, case, score, gate):
             reasons.append(f"case {number} ({run.case.kind}) {fault}")
     reasons += [f"no case took the branch {branch}" for branch in runs.missed]
-    return Decision(
+    return GateDecision(
         overall=float(overall),
         scores={name: float(score) for name, score in scores.items()},
         case_scores=[float(score) for score in case_scores],

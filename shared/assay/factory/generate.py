@@ -9,8 +9,8 @@ from assay.factory.fields import SpecField
 from assay.factory.results import Recipe, Trial
 from assay.factory.specs import RecipeSpec
 from assay.factory.work import Work, prompt
+from assay.files.text import fence
 from assay.llm.schema import to_json
-from assay.text import fence
 
 MAX_WORDS = 400
 
@@ -52,7 +52,7 @@ def write_recipe(work: Work, spec: RecipeSpec, failed: Trial | None = None) -> R
         return recipe
 
     request = work.request("author", system=prompt("generate"), user="\n\n".join(parts))
-    return build(work.session.fill(request, RecipeForm, build).value)
+    return build(work.session.reply_as(request, RecipeForm, build).value)
 
 
 def _recipe(spec: RecipeSpec, form: RecipeForm) -> Recipe:

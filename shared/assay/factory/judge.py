@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field
 from assay.factory.results import CASE_DIMENSIONS, CaseRun, Score
 from assay.factory.specs import Spec
 from assay.factory.work import Work, prompt
+from assay.files.text import clip, fence
 from assay.llm.schema import to_json
-from assay.text import clip, fence
 
 Points = Annotated[int, Field(ge=0, le=100)]
 Critique = Annotated[str, Field(min_length=1)]
@@ -33,7 +33,7 @@ def judge_output(work: Work, task: str, given: object, output: object) -> dict[s
     """Completeness, actionability and format. The judge never sees the template, only what came of it."""
     user = "\n".join([f"Task: {task}", fence("input", to_json(given)), fence("output", to_json(output))])
     request = work.request("judge", system=prompt("judge_case"), user=user, max_tokens=JUDGE_TOKENS)
-    form = work.session.fill(request, CaseForm).value
+    form = work.session.reply_as(request, CaseForm).value
     return {
         name: Score(score=getattr(form, name), critique=getattr(form, f"{name}_critique")) for name in CASE_DIMENSIONS
     }
@@ -55,5 +55,5 @@ def judge_consistency(work: Work, spec: Spec, runs: list[CaseRun]) -> Score:
         given, made = clip(to_json(run.case.input), min(room // 10, 2000)), clip(to_json(run.output), room)
         parts.append(fence(f"case {number}", f"input: {given}\noutput: {made}"))
     request = work.request("judge", system=prompt("judge_consistency"), user="\n".join(parts), max_tokens=JUDGE_TOKENS)
-    form = work.session.fill(request, ConsistencyForm).value
+    form = work.session.reply_as(request, ConsistencyForm).value
     return Score(score=form.consistency, critique=form.critique)

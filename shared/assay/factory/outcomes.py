@@ -14,7 +14,7 @@ from assay.storage.ports import Blobs, Items, load, load_blob, store_once, updat
 
 Stage = Literal["generate", "synthesize", "execute", "judge", "promote"]
 STAGES: tuple[Stage, ...] = ("generate", "synthesize", "execute", "judge", "promote")
-Status = Literal["promoted", "review", "error", "generated", "synthesized", "executed", "judged"]
+ItemStatus = Literal["promoted", "review", "error", "generated", "synthesized", "executed", "judged"]
 Stored = TypeVar("Stored", bound=Record)
 
 _LATEST = "outcomes"
@@ -25,7 +25,7 @@ class StoredSpec(Record):
     spec: Spec = Field(discriminator="kind")
 
 
-class Evidence(Record):
+class ItemTrials(Record):
     """All that a person needs to see why an item passed or failed."""
 
     spec: Spec = Field(discriminator="kind")
@@ -39,7 +39,7 @@ class Outcome(Record):
     kind: Kind
     department: str
     run_id: str
-    status: Status
+    status: ItemStatus
     at: datetime = Field(default_factory=now)
     overall: float | None = None
     scores: dict[str, float] = {}
@@ -49,7 +49,7 @@ class Outcome(Record):
     version: int | None = None
     small_model: bool = False
     evidence: str | None = None
-    """The blob of its `Evidence`."""
+    """The blob of its `ItemTrials`."""
 
 
 class RoundKeys(BaseModel):
@@ -74,7 +74,7 @@ class RunItem(Record):
     crash: str | None = None
     """The last unexpected error, in case no retry gets past it."""
 
-    def ended(self, run_id: str, status: Status, reasons: list[str]) -> Outcome:
+    def ended(self, run_id: str, status: ItemStatus, reasons: list[str]) -> Outcome:
         return Outcome(
             id=self.id, kind=self.kind, department=self.department, run_id=run_id, status=status, reasons=reasons
         )

@@ -14,11 +14,11 @@ from assay.factory import keys, stages
 from assay.factory.gate import decide
 from assay.factory.outcomes import (
     STAGES,
-    Evidence,
+    ItemStatus,
+    ItemTrials,
     RoundKeys,
     RunItem,
     Stage,
-    Status,
     StoredSpec,
     load_item,
     read,
@@ -40,12 +40,12 @@ from assay.storage.ports import load_blob, store_once
 
 Result = TypeVar("Result", bound=Record)
 
-_ENDS_AS: dict[Stage, Status] = {"generate": "generated", "synthesize": "synthesized", "execute": "executed"}
+_ENDS_AS: dict[Stage, ItemStatus] = {"generate": "generated", "synthesize": "synthesized", "execute": "executed"}
 
 
 class ItemTask(Task):
     item: int
-    lanes: int = 1
+    workers: int = 1
     round: int = 0
     top_up: int = 0
     """How often this round went back for missed branches."""
@@ -194,7 +194,7 @@ class _Pass:
             raise _NotStored(
                 f"no stored result of {stage} fits the spec and the settings; run `assay factory {stage}` first"
             )
-        return key, store_once(self._blobs, key, make(Work(self._session, self._task.lanes, generation)))
+        return key, store_once(self._blobs, key, make(Work(self._session, self._task.workers, generation)))
 
     def _body(self) -> Body:
         body = read(self._blobs, self._keys.draft, Draft).body
@@ -211,12 +211,12 @@ class _Pass:
             round=number, body=draft.body, author=draft.author, runs=runs, judgement=judgement, decision=decision
         )
 
-    def _evidence(self) -> tuple[Evidence, list[str]]:
+    def _evidence(self) -> tuple[ItemTrials, list[str]]:
         """The rounds that were judged, and why the last one to start was not."""
         draft = read(self._blobs, self._keys.draft, Draft) if self._keys.draft else Draft()
         cases = read(self._blobs, self._keys.cases, Cases) if self._keys.cases else Cases(cases=[])
         trials = [self._trial(number) for number, stored in enumerate(self._item.rounds) if stored.judgement]
-        evidence = Evidence(spec=self._spec, trials=trials, suggestion=draft.suggestion)
+        evidence = ItemTrials(spec=self._spec, trials=trials, suggestion=draft.suggestion)
         return evidence, [reason for reason in (draft.blocked, cases.blocked) if reason]
 
     def _then(self, following: str, **changes: object) -> ItemTask:

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from assay.documents import MAX_BYTES, validate
 from assay.errors import InputError
 from assay.factory import catalog, keys
 from assay.factory.outcomes import STAGES, RunItem, Stage, StoredSpec, read, save_item, store_by_content
 from assay.factory.registry import Registry
 from assay.factory.specs import Spec
+from assay.files.documents import MAX_BYTES, validate
 from assay.jobs.runs import Execution, JobInput, start_run
 from assay.parallel import in_order
 from assay.records import Record
@@ -33,7 +33,7 @@ class FactoryInput(JobInput):
     force: bool = False
 
 
-class Selection(Record):
+class SelectedSpecs(Record):
     items: list[RunItem]
 
 
@@ -47,7 +47,7 @@ def plan(runtime: Runtime, execution: Execution) -> dict[str, Any]:
     if given.repairs is None:
         given.repairs = runtime.settings.factory.repairs
     if given.selection:
-        items = read(runtime.blobs, given.selection, Selection).items
+        items = read(runtime.blobs, given.selection, SelectedSpecs).items
     else:
         items = _selection(runtime, catalog.select(_specs(runtime, given), given.ids, given.department)).items
     run = start_run(runtime, "factory", execution, given)
@@ -66,15 +66,15 @@ def plan(runtime: Runtime, execution: Execution) -> dict[str, Any]:
 def _wave(numbers: list[int], concurrency: int) -> dict[str, Any]:
     """With fewer items than the calls allowed in flight, each item makes several at once."""
     at_once = min(concurrency, len(numbers))
-    return {"items": numbers, "at_once": at_once, "lanes": concurrency // at_once}
+    return {"items": numbers, "at_once": at_once, "workers": concurrency // at_once}
 
 
-def _selection(runtime: Runtime, specs: list[Spec]) -> Selection:
+def _selection(runtime: Runtime, specs: list[Spec]) -> SelectedSpecs:
     def store(spec: Spec) -> RunItem:
         key = store_by_content(runtime.blobs, "specs", StoredSpec(spec=spec))
         return RunItem(id=spec.id, kind=spec.kind, department=spec.department, spec=key)
 
-    return Selection(items=in_order(store, specs, _writers(runtime)))
+    return SelectedSpecs(items=in_order(store, specs, _writers(runtime)))
 
 
 def _writers(runtime: Runtime) -> int:

@@ -1,7 +1,7 @@
 """Promote: the registry for what passed the gate, the review queue for what did not."""
 
 from assay.factory import review
-from assay.factory.outcomes import Evidence, Outcome, RunItem, store_by_content
+from assay.factory.outcomes import ItemTrials, Outcome, RunItem, store_by_content
 from assay.factory.registry import Registry, Version
 from assay.runtime import Runtime
 
@@ -9,7 +9,7 @@ _MOST_REASONS = 30
 _LONGEST_REASON = 1000
 
 
-def scored(runtime: Runtime, run_id: str, item: RunItem, evidence: Evidence, blocked: list[str]) -> Outcome:
+def scored(runtime: Runtime, run_id: str, item: RunItem, evidence: ItemTrials, blocked: list[str]) -> Outcome:
     """The outcome that the evidence supports, before anything is promoted or queued."""
     outcome = item.ended(run_id, "judged", blocked)
     outcome.evidence = store_by_content(runtime.blobs, "evidence", evidence)
@@ -21,7 +21,7 @@ def scored(runtime: Runtime, run_id: str, item: RunItem, evidence: Evidence, blo
     return outcome
 
 
-def promote(runtime: Runtime, run_id: str, item: RunItem, evidence: Evidence, blocked: list[str]) -> Outcome:
+def promote(runtime: Runtime, run_id: str, item: RunItem, evidence: ItemTrials, blocked: list[str]) -> Outcome:
     """A failure never touches the registry, so it cannot displace a promoted version."""
     outcome = scored(runtime, run_id, item, evidence, blocked)
     if outcome.reasons:

@@ -10,10 +10,10 @@ from pydantic import BaseModel, Field
 from assay.errors import AssayError, InputError
 from assay.factory.results import Pin, Recipe, Trial, Workflow
 from assay.factory.specs import Kind, Spec
+from assay.files.text import did_you_mean
 from assay.records import Record, digest, now
 from assay.runtime import Runtime
 from assay.storage.ports import load, load_blob, store_once, update
-from assay.text import did_you_mean
 
 _PARTITION = "registry"
 _EVENTS = {"promoted": "Version Promoted", "approved": "Version Promoted", "rolled back": "Version Rolled Back"}
@@ -50,7 +50,7 @@ class Version(Record):
         )
 
 
-class Change(BaseModel):
+class HistoryEntry(BaseModel):
     action: Literal["promoted", "approved", "rolled back"]
     version: int
     at: datetime = Field(default_factory=now)
@@ -58,7 +58,7 @@ class Change(BaseModel):
     why: str = ""
 
 
-class Entry(Record):
+class RegistryEntry(Record):
     id: str
     kind: Kind
     versions: list[str] = []
@@ -66,7 +66,7 @@ class Entry(Record):
     current: int = 0
     withdrawn: set[int] = set()
     """Versions that a person rolled back from, which a rerun must not bring back."""
-    history: list[Change] = []
+    history: list[HistoryEntry] = []
     announced: int = 0
     """How many changes EventBridge has heard of."""
 
@@ -76,13 +76,13 @@ class Registry:
         self._runtime = runtime
         self._items = runtime.items
 
-    def entries(self) -> Iterator[Entry]:
-        return (item.read(Entry) for item in self._items.query(_PARTITION))
+    def entries(self) -> Iterator[RegistryEntry]:
+        return (item.read(RegistryEntry) for item in self._items.query(_PARTITION))
 
-    def find(self, item_id: str) -> Entry | None:
-        return load(self._items, _PARTITION, item_id, Entry) if item_id else None
+    def find(self, item_id: str) -> RegistryEntry | None:
+        return load(self._items, _PARTITION, item_id, RegistryEntry) if item_id else None
 
-    def entry(self, item_id: str) -> Entry:
+    def entry(self, item_id: str) -> RegistryEntry:
         if entry := self.find(item_id.strip().lower()):
             return entry
         hint = did_you_mean(item_id, (entry.id for entry in self.entries()))
@@ -92,7 +92,7 @@ class Registry:
         """By default, the current one."""
         return self.read(self.entry(item_id), number)
 
-    def read(self, entry: Entry, number: int | None = None) -> Version:
+    def read(self, entry: RegistryEntry, number: int | None = None) -> Version:
         number = entry.current if number is None else number
         if not 1 <= number <= len(entry.versions):
             raise InputError(f"{entry.id} has no version {number}; its last is {len(entry.versions)}")
@@ -118,13 +118,13 @@ class Registry:
         pins = version.trial.body.pins if isinstance(version.trial.body, Workflow) else {}
         return [name for name, pin in pins.items() if self.entry(name).current != pin.version]
 
-    def promote(self, version: Version) -> tuple[Entry, int]:
+    def promote(self, version: Version) -> tuple[RegistryEntry, int]:
         """Make it current, and say its number. Doing so again, or from two runs at once, makes one version."""
         fingerprint, approval = version.fingerprint, version.approval
         store_once(self._runtime.blobs, _key(fingerprint), version)
 
-        def point(stored: Entry | None) -> Entry | None:
-            entry = stored or Entry(id=version.spec.id, kind=version.spec.kind)
+        def point(stored: RegistryEntry | None) -> RegistryEntry | None:
+            entry = stored or RegistryEntry(id=version.spec.id, kind=version.spec.kind)
             if fingerprint not in entry.versions:
                 entry.versions.append(fingerprint)
             number = entry.versions.index(fingerprint) + 1
@@ -133,18 +133,18 @@ class Registry:
             entry.current, entry.kind = number, version.spec.kind
             entry.withdrawn.discard(number)
             if approval:
-                entry.history.append(Change(action="approved", version=number, by=approval.by, why=approval.why))
+                entry.history.append(HistoryEntry(action="approved", version=number, by=approval.by, why=approval.why))
             else:
-                entry.history.append(Change(action="promoted", version=number, by=version.run_id))
+                entry.history.append(HistoryEntry(action="promoted", version=number, by=version.run_id))
             return entry
 
         entry = self._change(version.spec.id, point)
         return entry, entry.versions.index(fingerprint) + 1
 
-    def rollback(self, item_id: str, to: int | None, signed: Signed) -> Entry:
+    def rollback(self, item_id: str, to: int | None, signed: Signed) -> RegistryEntry:
         """Point at version `to`; by default, the newest one before the current that was not itself rolled back."""
 
-        def point(entry: Entry | None) -> Entry | None:
+        def point(entry: RegistryEntry | None) -> RegistryEntry | None:
             assert entry is not None
             earlier = [number for number in range(1, entry.current) if number not in entry.withdrawn]
             if to is None and not earlier:
@@ -155,26 +155,26 @@ class Registry:
             self.read(entry, target)
             entry.withdrawn = (entry.withdrawn | {entry.current}) - {target}
             entry.current = target
-            entry.history.append(Change(action="rolled back", version=target, by=signed.by, why=signed.why))
+            entry.history.append(HistoryEntry(action="rolled back", version=target, by=signed.by, why=signed.why))
             return entry
 
         return self._change(self.entry(item_id).id, point)
 
-    def _change(self, item_id: str, change: Callable[[Entry | None], Entry | None]) -> Entry:
+    def _change(self, item_id: str, change: Callable[[RegistryEntry | None], RegistryEntry | None]) -> RegistryEntry:
         """Events follow the change and are then marked, so a crash can repeat one but never lose one."""
-        entry = update(self._items, _PARTITION, item_id, Entry, change) or self.entry(item_id)
+        entry = update(self._items, _PARTITION, item_id, RegistryEntry, change) or self.entry(item_id)
         resources, told = self._runtime.settings.resources, len(entry.history)
         if resources and entry.announced < told:
             for sequence in range(entry.announced, told):
                 self._announce(resources.event_bus, resources.env, entry, sequence)
 
-            def mark(now: Entry | None) -> Entry | None:
+            def mark(now: RegistryEntry | None) -> RegistryEntry | None:
                 return now.model_copy(update={"announced": told}) if now and now.announced < told else None
 
-            update(self._items, _PARTITION, item_id, Entry, mark)
+            update(self._items, _PARTITION, item_id, RegistryEntry, mark)
         return entry
 
-    def _announce(self, bus: str, env: str, entry: Entry, sequence: int) -> None:
+    def _announce(self, bus: str, env: str, entry: RegistryEntry, sequence: int) -> None:
         change = entry.history[sequence]
         detail = {
             "env": env,

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from assay.factory.results import Trial
+from assay.files.text import clip, fence
 from assay.llm.schema import to_json
-from assay.text import clip, fence
 
 _WORST_CASES = 3
 _SHORTEST_COPY = 15

@@ -133,7 +133,7 @@ class Judgement(Record):
     consistency: Score
 
 
-class Decision(BaseModel):
+class GateDecision(BaseModel):
     overall: float
     scores: dict[str, float]
     case_scores: list[float]
@@ -153,7 +153,7 @@ class Trial(BaseModel):
     author: str | None
     runs: Runs
     judgement: Judgement
-    decision: Decision
+    decision: GateDecision
 
     @property
     def models(self) -> dict[str, str | None]:

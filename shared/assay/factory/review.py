@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Literal
 
 from assay.errors import InputError
-from assay.factory.outcomes import Evidence, Outcome, read, save_latest
+from assay.factory.outcomes import ItemTrials, Outcome, read, save_latest
 from assay.factory.registry import Registry, Signed, Version
+from assay.files.text import did_you_mean
 from assay.records import Record
 from assay.runtime import Runtime
 from assay.storage.ports import Items, load, update
-from assay.text import did_you_mean
 
 _PARTITION = "review"
 
@@ -52,7 +52,7 @@ def approve(runtime: Runtime, item_id: str, signed: Signed) -> Review:
     review = find(runtime.items, item_id)
     if review.state == "approved":
         raise InputError(f"{review.outcome.id} is already approved, as version {review.version}")
-    evidence = read(runtime.blobs, review.outcome.evidence, Evidence)
+    evidence = read(runtime.blobs, review.outcome.evidence, ItemTrials)
     if not evidence.trials:
         raise InputError(f"{review.outcome.id} was never tested, since {review.outcome.reasons[0]}")
     version = Version(spec=evidence.spec, trial=evidence.trials[-1], run_id=review.outcome.run_id, approval=signed)

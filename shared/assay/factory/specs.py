@@ -7,9 +7,9 @@ from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, model
 
 from assay.factory import templates
 from assay.factory.fields import Fields, Name, Typed, describe, input_schema
+from assay.files.text import did_you_mean
 from assay.llm.schema import to_json, violations
 from assay.settings import AnyCase
-from assay.text import did_you_mean
 
 DEPARTMENTS = ("sales", "marketing", "support", "hr", "finance", "operations", "legal", "engineering", "executive")
 MAX_CASES = 50

@@ -7,12 +7,12 @@ from pydantic import BaseModel
 
 from assay.factory.gate import shown
 from assay.factory.outcomes import Outcome, latest, run_items, save_latest
+from assay.files.text import plural
 from assay.jobs.runs import Problem, load_run
 from assay.jobs.tasks import ending
 from assay.llm.ledger import run_spend
 from assay.llm.prices import dollars
 from assay.runtime import Runtime
-from assay.text import plural
 
 SMALL_MODEL = (
     "These scores come from a small local model. They show that the pipeline works, not that a recipe is good."

@@ -7,9 +7,9 @@ from typing import Any
 
 from assay.factory.specs import Case, CaseKind, Spec
 from assay.factory.work import Work, prompt
+from assay.files.text import clip, fence
 from assay.llm.errors import Unusable
 from assay.llm.schema import Schema, rewrite, to_json, violations
-from assay.text import clip, fence
 
 MIN_CASES = 3
 KINDS: dict[CaseKind, str] = {
@@ -107,7 +107,7 @@ def _ask(
             return read({})
         except ValueError as error:
             raise Unusable(str(error)) from None
-    return work.session.ask(request, read).value
+    return work.session.reply_json(request, read).value
 
 
 def _shape(schema: Schema, aim: Aim) -> Schema:

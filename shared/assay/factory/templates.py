@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from assay.factory.fields import SpecField
+from assay.files.text import did_you_mean
 from assay.llm.schema import to_json
-from assay.text import did_you_mean
 
 ABSENT = "(not provided)"
 _PLACEHOLDER = re.compile(r"\{\{([^\W\d]\w*)\}\}")

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from assay.files.text import prompt_file
 from assay.llm.calls import Request
 from assay.llm.gateway import Session
 from assay.parallel import in_order
 from assay.settings import Effort, Role, Settings
-from assay.text import prompt_file
 
 Value = TypeVar("Value")
 Result = TypeVar("Result")
@@ -21,7 +21,7 @@ def prompt(name: str) -> str:
 @dataclass(frozen=True)
 class Work:
     session: Session
-    lanes: int = 1
+    workers: int = 1
     """How many calls this item may have in flight."""
     sample: int | str = 0
     runner_model: str | None = None
@@ -41,4 +41,4 @@ class Work:
         return Request(role=role, model=self.model(role), effort=effort, sample=self.sample, **parts)
 
     def each(self, function: Callable[[Value], Result], values: Iterable[Value]) -> list[Result]:
-        return in_order(function, values, self.lanes)
+        return in_order(function, values, self.workers)

@@ -16,7 +16,7 @@ SHARED = "insights"
 SMALL_MODEL = "These results come from a small local model. They show that the job works, and no more."
 
 
-class Result(Record):
+class InsightResult(Record):
     run_id: str
     created: datetime = Field(default_factory=now)
     small_model: bool = False
@@ -36,7 +36,7 @@ class _Entry(Record):
         return self.blob.rsplit("/", 2)[0]
 
 
-Kept = TypeVar("Kept", bound=Result)
+Kept = TypeVar("Kept", bound=InsightResult)
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel
 
-from assay.conversations.models import JudgeVersion, Verdict
-from assay.conversations.verdicts import VerdictStore
+from assay.conversations.judging.models import JudgeVersion, Verdict
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
 from assay.storage.ports import Items
 

@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from assay.documents import validate
 from assay.errors import AssayError, InputError
+from assay.files.documents import validate
 from assay.jobs.runs import Execution, JobInput, Run, load_run, report_problem, start_run
 from assay.jobs.telemetry import JOBS, emit
-from assay.llm.errors import BudgetSpent, CapReached, Later, Misconfigured, OutOfTime
+from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, RetryLater
 from assay.llm.gateway import Session
 from assay.llm.ledger import run_spend
 from assay.runtime import Runtime
@@ -45,7 +45,7 @@ def attempt(runtime: Runtime, task: SomeTask, seconds: float, work: Callable[[Ru
     session = runtime.gateway.session(run.run_id, max_cost=run.max_cost, seconds=seconds)
     try:
         following = work(run, session)
-    except Later as later:
+    except RetryLater as later:
         wait = math.ceil(later.seconds)
         if isinstance(later, OutOfTime):
             return task.model_copy(update={"wait": wait})
@@ -68,7 +68,7 @@ def attempt(runtime: Runtime, task: SomeTask, seconds: float, work: Callable[[Ru
     return following.model_copy(update={"waited": 0})
 
 
-def work_alone(
+def run_single_task(
     runtime: Runtime,
     job: str,
     event: dict[str, Any],
@@ -78,7 +78,7 @@ def work_alone(
 ) -> dict[str, Any]:
     """The handler of a job that is one task (see `single_task`). `work` stores its result and returns a summary.
 
-    It may be called many times for one run, and raises `assay.llm.errors.Later` to be called again.
+    It may be called many times for one run, and raises `assay.llm.errors.RetryLater` to be called again.
     """
     if "run_id" in event:
         task = Task.model_validate(event)

@@ -209,7 +209,7 @@ class _Batches:
                 raise Rejected("the provider finds the batch too large")
             return result
 
-        return self._session.persist(once) if retry else once()
+        return self._session.with_retries(once) if retry else once()
 
     def _open(self) -> list[tuple[str, Batch]]:
         batches = ((item.key, item.read(Batch)) for item in self._items.query(_PARTITION))

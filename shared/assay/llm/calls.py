@@ -21,7 +21,7 @@ STOP_REASONS: dict[Stop, str] = {
 }
 
 
-class ToolCall(BaseModel):
+class ToolUse(BaseModel):
     id: str
     name: str
     arguments: dict[str, Any] = {}
@@ -36,7 +36,7 @@ class Tool(BaseModel):
 class Turn(BaseModel):
     role: Literal["user", "assistant", "tool"]
     content: str = ""
-    tool_calls: list[ToolCall] = []
+    tool_calls: list[ToolUse] = []
     tool_call_id: str = ""
     is_error: bool = False
 
@@ -91,7 +91,7 @@ class Usage(BaseModel):
 
 class Reply(Record):
     text: str = ""
-    tool_calls: list[ToolCall] = []
+    tool_calls: list[ToolUse] = []
     stop: Stop
     usage: Usage = Usage()
     provider: str = ""

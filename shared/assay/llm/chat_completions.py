@@ -5,7 +5,7 @@ from typing import Any
 
 import httpx2
 
-from assay.llm.calls import Reply, Request, Stop, ToolCall, Turn, Usage
+from assay.llm.calls import Reply, Request, Stop, ToolUse, Turn, Usage
 from assay.llm.errors import Unavailable
 from assay.llm.http_errors import reply_for_error
 from assay.llm.schema import enforceable, to_json
@@ -78,7 +78,7 @@ def _reply_from(completion: dict[str, Any]) -> Reply:
     return Reply(
         text=message.get("content") or "",
         tool_calls=[
-            ToolCall(id=call["id"], name=call["function"]["name"], arguments=json.loads(call["function"]["arguments"]))
+            ToolUse(id=call["id"], name=call["function"]["name"], arguments=json.loads(call["function"]["arguments"]))
             for call in (message.get("tool_calls") or [] if stop == "complete" else [])
         ],
         stop=stop,

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import anthropic
 import httpx2
 
-from assay.llm.calls import Reply, Request, Stop, ToolCall, Turn, Usage
+from assay.llm.calls import Reply, Request, Stop, ToolUse, Turn, Usage
 from assay.llm.errors import Misconfigured, Unavailable
 from assay.llm.http_errors import reply_for_error
 from assay.llm.schema import enforceable
@@ -119,7 +119,7 @@ def reply_from(message: dict[str, Any]) -> Reply:
     return Reply(
         text="".join(block["text"] for block in blocks if block["type"] == "text"),
         tool_calls=[
-            ToolCall(id=block["id"], name=block["name"], arguments=block["input"])
+            ToolUse(id=block["id"], name=block["name"], arguments=block["input"])
             for block in blocks
             if block["type"] == "tool_use"
         ],

@@ -15,7 +15,7 @@ class Rejected(Unusable):
     """The provider refuses this request as invalid."""
 
 
-class Later(AssayError):
+class RetryLater(AssayError):
     """Nothing is wrong with the request: keep the work, and try again after `seconds`."""
 
     def __init__(self, message: str, seconds: float) -> None:
@@ -23,7 +23,7 @@ class Later(AssayError):
         self.seconds = seconds
 
 
-class Unavailable(Later):
+class Unavailable(RetryLater):
     """The provider is overloaded, rate-limiting, hanging or unreachable."""
 
     def __init__(self, message: str, seconds: float = 0, *, maybe_billed: bool = False) -> None:
@@ -31,11 +31,11 @@ class Unavailable(Later):
         self.maybe_billed = maybe_billed
 
 
-class OutOfTime(Later):
+class OutOfTime(RetryLater):
     """The Lambda is near its time limit; another can continue at once."""
 
 
-class CapReached(Later):
+class CapReached(RetryLater):
     """The daily cap or the provider's spend limit holds back every request."""
 
 

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from assay.documents import problems
+from assay.files.documents import problems
 from assay.llm import prices
 from assay.llm.calls import STOP_REASONS, Provider, Reply, Request
 from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, Overflow, Unavailable, Unusable
@@ -113,18 +113,20 @@ class Session:
         self._timeout = gateway.settings.call_timeout or (1800 if gateway.settings.provider == "local" else 240)
         self._lock = threading.Lock()
 
-    def complete(self, request: Request) -> Reply:
+    def reply(self, request: Request) -> Reply:
         """The model's reply, whatever it is: a refusal, a cut and an overflow are outcomes, and are stored."""
         key = self.gateway.key(request)
         if stored := load_blob(self.gateway.blobs, key, Reply):
             return stored
         for _ in range(REPLY_ATTEMPTS):
-            reply = self.send(request)
+            reply = self.reply_uncached(request)
             if reply.stop != "interrupted":
                 return store_once(self.gateway.blobs, key, reply)
         raise Unusable(f"{STOP_REASONS['interrupted']}, {REPLY_ATTEMPTS} times")
 
-    def fill(self, request: Request, form: type[Form], check: Callable[[Form], object] | None = None) -> Answer[Form]:
+    def reply_as(
+        self, request: Request, form: type[Form], check: Callable[[Form], object] | None = None
+    ) -> Answer[Form]:
         """A reply as a pydantic model, whose schema becomes the request's. `check` may raise `ValueError`."""
 
         def read(value: Any) -> Form:
@@ -133,9 +135,9 @@ class Session:
                 check(filled)
             return filled
 
-        return self.ask(replace(request, schema=schema_of(form)), read)
+        return self.reply_json(replace(request, schema=schema_of(form)), read)
 
-    def ask(self, request: Request, read: Callable[[Any], Value]) -> Answer[Value]:
+    def reply_json(self, request: Request, read: Callable[[Any], Value]) -> Answer[Value]:
         """A JSON reply that `read` accepts. Its `ValueError` goes back to the model, a bounded number of times."""
         blobs, key = self.gateway.blobs, self.gateway.key(request)
 
@@ -151,7 +153,7 @@ class Session:
                 blobs.delete(key)  # A batch stores its replies unread.
         attempt, fault = request, ""
         for _ in range(REPLY_ATTEMPTS):
-            reply = self.send(attempt)
+            reply = self.reply_uncached(attempt)
             if reply.stop == "overflow":
                 raise Overflow(STOP_REASONS["overflow"])
             try:
@@ -168,12 +170,12 @@ class Session:
                 return answer if winner is reply else accept(winner)
         raise Unusable(f"no usable reply from the {request.role} in {REPLY_ATTEMPTS} tries: {fault}")
 
-    def send(self, request: Request) -> Reply:
+    def reply_uncached(self, request: Request) -> Reply:
         """One reply, neither looked up nor stored."""
         with self.gateway.slots:
-            return self.persist(lambda: self._attempt(self.gateway.resolve(request)))
+            return self.with_retries(lambda: self._attempt(self.gateway.resolve(request)))
 
-    def persist(self, call: Callable[[], Value]) -> Value:
+    def with_retries(self, call: Callable[[], Value]) -> Value:
         """Try `call` again after a transient error, while there is time."""
         gateway, attempt = self.gateway, 0
         while True:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from assay.documents import place
+from assay.files.documents import place
 
 Schema = dict[str, Any]
 

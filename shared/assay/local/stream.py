@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from assay.conversations import quarantine, store
-from assay.conversations.models import Verdict
+from assay.conversations import store
+from assay.conversations.intake import quarantine
+from assay.conversations.intake.tickets import Ticket
+from assay.conversations.judging.models import Verdict
+from assay.conversations.judging.worker import work
 from assay.conversations.pipeline import Pipeline
-from assay.conversations.tickets import Ticket
-from assay.conversations.worker import work
 from assay.errors import AssayError
-from assay.llm.errors import BudgetSpent, Later, Unavailable
+from assay.llm.errors import BudgetSpent, RetryLater, Unavailable
 from assay.llm.gateway import Session
 from assay.parallel import as_finished
 from assay.runtime import Runtime
@@ -75,7 +76,7 @@ def drain(
     give_up_at = time.monotonic() + (pipeline.runtime.settings.patience if patient else 0)
     while True:
         stopped = _one_pass(pipeline, session, backlog, advance)
-        if not isinstance(stopped, Later) or time.monotonic() + stopped.seconds >= give_up_at:
+        if not isinstance(stopped, RetryLater) or time.monotonic() + stopped.seconds >= give_up_at:
             return stopped
         time.sleep(stopped.seconds)
 
@@ -97,7 +98,7 @@ def _one_pass(pipeline: Pipeline, session: Session, backlog: Backlog, advance: C
     try:
         for error in as_finished(attempt, backlog.tickets(), pipeline.runtime.settings.concurrency):
             failure = error or failure
-    except (Later, BudgetSpent) as error:
+    except (RetryLater, BudgetSpent) as error:
         return error
     return failure
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+from assay.files.text import plural
 from assay.report.conversations import Judged
 from assay.report.experiments import Tested
-from assay.report.factory import Row
+from assay.report.factory import ItemRow
 from assay.report.insights import Latest
 from assay.report.site import Site
 from assay.report.wording import experiment_page, item_page
-from assay.text import plural
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,12 @@ class Need:
     """Each with the page of its evidence."""
 
 
-def needs(site: Site, rows: list[Row], judged: Judged | None, tested: list[Tested], latest: Latest) -> list[Need]:
+def needs(site: Site, rows: list[ItemRow], judged: Judged | None, tested: list[Tested], latest: Latest) -> list[Need]:
     found = [*_experiments(tested), *_insights(latest), *_factory(rows), *_conversations(site, judged)]
     return sorted(found, key=lambda need: ("bad", "warn", "good").index(need.tone))
 
 
-def _factory(rows: list[Row]) -> Iterator[Need]:
+def _factory(rows: list[ItemRow]) -> Iterator[Need]:
     for state, title, advice in (
         ("review", "in review", "Failed the gate. Approve, dismiss or rewrite."),
         ("error", "could not be scored", "The same factory run resumes."),

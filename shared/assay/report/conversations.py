@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from assay.conversations.models import JudgeVersion, Verdict
-from assay.conversations.rates import Rates, count, flags
-from assay.conversations.verdicts import VerdictStore, conversation_key
+from assay.conversations.judging.models import JudgeVersion, Verdict
+from assay.conversations.judging.rates import Rates, count, flags
+from assay.conversations.judging.verdicts import VerdictStore, conversation_key
 from assay.report import charts, exports, trends
 from assay.report.site import Site
 from assay.report.wording import cohort_filter

@@ -29,7 +29,7 @@ def write_experiments(site: Site, latest: Latest) -> list[Tested]:
         report = build_report(site.runtime, experiment.id) if experiment.judge_version else None
         return Tested(experiment, report, experiment.judge_version in small)
 
-    tested = in_order(read, ExperimentStore(site.runtime).all(), site.lanes)
+    tested = in_order(read, ExperimentStore(site.runtime).all(), site.workers)
     tested.sort(key=lambda each: (each.experiment.state != "running", each.experiment.id))
     for each in tested:
         if report := each.report:

@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from pydantic import BaseModel
 
-from assay.conversations.models import SIGNALS, Finding, JudgeVersion, Verdict
+from assay.conversations.judging.models import SIGNALS, Finding, JudgeVersion, Verdict
 from assay.factory.outcomes import Outcome
 from assay.factory.results import WORKFLOW_DIMENSIONS
+from assay.files.text import printable
 from assay.report.site import Site
-from assay.text import printable
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _ITEM = ("id", "kind", "department", "status", "version", "overall")

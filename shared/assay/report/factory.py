@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from difflib import unified_diff
 from itertools import pairwise
 
-from assay.factory.outcomes import Evidence, Outcome, all_latest, read
-from assay.factory.registry import Entry, Registry, Version
+from assay.factory.outcomes import ItemTrials, Outcome, all_latest, read
+from assay.factory.registry import Registry, RegistryEntry, Version
 from assay.factory.results import WORKFLOW_DIMENSIONS, Body, Recipe, Workflow
 from assay.factory.review import Review, reviews
 from assay.factory.specs import Step
@@ -17,7 +17,7 @@ from assay.report.wording import item_page, pretty
 
 
 @dataclass(frozen=True)
-class Row:
+class ItemRow:
     outcome: Outcome
     review: Review | None
     outdated: list[str]
@@ -35,26 +35,26 @@ class Row:
         return self.state in ("promoted", "approved")
 
 
-def write_factory(site: Site) -> list[Row]:
+def write_factory(site: Site) -> list[ItemRow]:
     """Returns the items, those that need a person first."""
     items, registry = site.runtime.items, Registry(site.runtime)
     queue = {review.outcome.id: review for review in reviews(items)}
     entries = {entry.id: entry for entry in registry.entries()}
     workflows = [entry for entry in entries.values() if entry.kind == "workflow"]
     outdated = dict(
-        in_order(lambda each: (each.id, registry.outdated_pins(registry.read(each))), workflows, site.lanes)
+        in_order(lambda each: (each.id, registry.outdated_pins(registry.read(each))), workflows, site.workers)
     )
-    rows = [Row(outcome, queue.get(outcome.id), outdated.get(outcome.id, [])) for outcome in all_latest(items)]
+    rows = [ItemRow(outcome, queue.get(outcome.id), outdated.get(outcome.id, [])) for outcome in all_latest(items)]
     rows.sort(key=lambda row: (row.passed, row.state != "review", row.outcome.id))
-    in_order(lambda row: _write_item(site, registry, row, entries.get(row.outcome.id)), rows, site.lanes)
+    in_order(lambda row: _write_item(site, registry, row, entries.get(row.outcome.id)), rows, site.workers)
     dimensions = [name for name in WORKFLOW_DIMENSIONS if any(name in row.outcome.scores for row in rows)]
     site.page("factory.html", "factory", rows=rows, dimensions=dimensions, small_model=SMALL_MODEL)
     return rows
 
 
-def _write_item(site: Site, registry: Registry, row: Row, entry: Entry | None) -> None:
+def _write_item(site: Site, registry: Registry, row: ItemRow, entry: RegistryEntry | None) -> None:
     key = row.outcome.evidence
-    evidence = read(site.runtime.blobs, key, Evidence) if key else None
+    evidence = read(site.runtime.blobs, key, ItemTrials) if key else None
     trials = evidence.trials if evidence else []
     versions: list[Version] = [registry.read(entry, at + 1) for at in range(len(entry.versions))] if entry else []
     workflow = trials[-1].body if trials and isinstance(trials[-1].body, Workflow) else None

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from assay.conversations.rendering import message_text
+from assay.conversations.judging.rendering import message_text
+from assay.files.text import clip
 from assay.insights.calibration import job as calibration_job
 from assay.insights.calibration.results import CALIBRATIONS, Calibration, judge_evidence
 from assay.insights.diagnosis.results import DIAGNOSES, Diagnosis, examples
@@ -17,7 +18,6 @@ from assay.insights.selection import Selection
 from assay.parallel import in_order
 from assay.report.site import Site
 from assay.report.wording import slug
-from assay.text import clip
 
 MOST_RUNS = 10
 _WORST_FIRST = ("regressed", "still_failing", "unjudged", "fixed", "unchanged")
@@ -77,7 +77,7 @@ def _calibrated(result: Calibration) -> str:
 
 
 def _diagnosis(site: Site, result: Diagnosis) -> dict[str, Any]:
-    quotes = in_order(lambda each: list(examples(site.runtime.items, result, each)), result.categories, site.lanes)
+    quotes = in_order(lambda each: list(examples(site.runtime.items, result, each)), result.categories, site.workers)
     return {"quotes": quotes, "pieces": list(_pieces(result))}
 
 
@@ -101,7 +101,7 @@ def _revalidation(site: Site, result: Revalidation) -> dict[str, Any]:
         return min((_WORST_FIRST.index(each.changes[case_id]) for each in result.comparisons), default=0)
 
     cases = sorted(result.cases, key=lambda case: severity(case.id))
-    found = in_order(lambda case: evidence(site.runtime, result.run_id, case), cases, site.lanes)
+    found = in_order(lambda case: evidence(site.runtime, result.run_id, case), cases, site.workers)
     return {
         "cases": [(case, *words) for case, words in zip(cases, found, strict=True) if words],
         "ablated": {lacking(each.instruction_id): f"Without “{clip(each.text, 120)}”" for each in result.ablations},
@@ -112,6 +112,6 @@ def _revalidation(site: Site, result: Revalidation) -> dict[str, Any]:
 
 
 def _calibration(site: Site, result: Calibration) -> dict[str, Any]:
-    found = in_order(lambda each: judge_evidence(site.runtime.items, result, each), result.disagreements, site.lanes)
+    found = in_order(lambda each: judge_evidence(site.runtime.items, result, each), result.disagreements, site.workers)
     disputes = [(each, quotes) for each, quotes in zip(result.disagreements, found, strict=True) if quotes is not None]
     return {"disputes": disputes, "summary": calibration_job.summary(result)}

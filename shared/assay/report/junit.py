@@ -7,12 +7,12 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from assay.factory.gate import shown
 from assay.factory.summary import SMALL_MODEL
+from assay.files.text import printable
 from assay.insights import history
 from assay.insights.revalidation.results import Revalidation
-from assay.report.factory import Row
+from assay.report.factory import ItemRow
 from assay.report.site import Site
 from assay.report.wording import percent, points
-from assay.text import printable
 
 Fault = Literal["failure", "error", "skipped"]
 _NOT_XML = re.compile("[\ufffe\uffff]")
@@ -20,14 +20,14 @@ _GATE: dict[str, Fault | None] = {"promoted": None, "approved": None, "review": 
 _RERUN: dict[str, Fault | None] = {"passes": None, "no_longer_passes": "failure", "error": "error"}
 
 
-class Check(NamedTuple):
+class JunitCase(NamedTuple):
     group: str
     name: str
     fault: Fault | None
     message: str
 
 
-def write_junit(site: Site, rows: list[Row], revalidations: Iterable[Revalidation]) -> None:
+def write_junit(site: Site, rows: list[ItemRow], revalidations: Iterable[Revalidation]) -> None:
     site.write("exports/gate.xml", [suite("assay.gate", map(_gate, rows))])
     checks = (
         check._replace(message=check.message + f" {history.SMALL_MODEL}" * result.small_model)
@@ -37,7 +37,7 @@ def write_junit(site: Site, rows: list[Row], revalidations: Iterable[Revalidatio
     site.write("exports/revalidation.xml", [suite("assay.revalidation", checks)])
 
 
-def suite(name: str, checks: Iterable[Check]) -> str:
+def suite(name: str, checks: Iterable[JunitCase]) -> str:
     root = Element("testsuites", name=name)
     cases = SubElement(root, "testsuite", name=name)
     for check in checks:
@@ -55,21 +55,21 @@ def _text(text: str) -> str:
     return _NOT_XML.sub(lambda match: f"\\u{ord(match[0]):04x}", printable(text))
 
 
-def _gate(row: Row) -> Check:
+def _gate(row: ItemRow) -> JunitCase:
     outcome = row.outcome
     score = "" if outcome.overall is None else f", overall {shown(outcome.overall)} on {outcome.cases} cases"
     message = "; ".join([row.state + score, *outcome.reasons]) + f". {SMALL_MODEL}" * outcome.small_model
-    return Check(outcome.department, outcome.id, _GATE.get(row.state, "skipped"), message)
+    return JunitCase(outcome.department, outcome.id, _GATE.get(row.state, "skipped"), message)
 
 
-def _revalidation(result: Revalidation) -> Iterator[Check]:
+def _revalidation(result: Revalidation) -> Iterator[JunitCase]:
     """One case may flip by chance, so it fails only where the paired test supports a regression."""
     if result.incomplete:
-        yield Check("run", result.run_id, "error", f"Incomplete: {result.incomplete}")
+        yield JunitCase("run", result.run_id, "error", f"Incomplete: {result.incomplete}")
     for recipe in result.recipes:
         name = f"{recipe.id} v{recipe.version} on {recipe.runner}" + f" ({recipe.effort})" * bool(recipe.effort)
         message = "; ".join([recipe.status.replace("_", " "), *recipe.reasons])
-        yield Check("recipes", name, _RERUN.get(recipe.status, "skipped"), message)
+        yield JunitCase("recipes", name, _RERUN.get(recipe.status, "skipped"), message)
     for each in result.comparisons:
         group = f"{each.before} to {each.after}"
         message = "; ".join(
@@ -77,8 +77,8 @@ def _revalidation(result: Revalidation) -> Iterator[Check]:
             f"{points(test.interval[0])} to {points(test.interval[1])} points: {test.conclusion}"
             for name, test in each.metrics.items()
         )
-        yield Check(group, each.title, "failure" if each.regression else None, message)
+        yield JunitCase(group, each.title, "failure" if each.regression else None, message)
         faults: dict[str, Fault | None] = {"unjudged": "skipped", "regressed": "failure" if each.regression else None}
         for case in result.cases:
             change = each.changes[case.id]
-            yield Check(group, f"{case.conversation_id} ({case.id})", faults.get(change), change.replace("_", " "))
+            yield JunitCase(group, f"{case.conversation_id} ({case.id})", faults.get(change), change.replace("_", " "))

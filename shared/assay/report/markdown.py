@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from assay.experiments.results import PRIMARY
 from assay.factory.gate import shown
 from assay.factory.summary import SMALL_MODEL
+from assay.files.text import clip, plural, printable
 from assay.insights import history
 from assay.report.attention import Need
 from assay.report.conversations import Judged
 from assay.report.experiments import Tested
-from assay.report.factory import Row
+from assay.report.factory import ItemRow
 from assay.report.wording import label, share
-from assay.text import clip, plural, printable
 
 _LISTED = 10
 
@@ -24,7 +24,7 @@ def code(text: str) -> str:
     return f"{ticks} {line} {ticks}" if "`" in line or not line else f"`{line}`"
 
 
-def summary(needs: list[Need], rows: list[Row], judged: Judged | None, tested: list[Tested]) -> Iterator[str]:
+def summary(needs: list[Need], rows: list[ItemRow], judged: Judged | None, tested: list[Tested]) -> Iterator[str]:
     """Its lines."""
     yield from ("## Assay", "")
     for need in needs:
@@ -49,7 +49,7 @@ def summary(needs: list[Need], rows: list[Row], judged: Judged | None, tested: l
         yield from ("", f"The report has {plural(len(tested) - _LISTED, 'more experiment')}.")
 
 
-def _factory(rows: list[Row]) -> Iterator[str]:
+def _factory(rows: list[ItemRow]) -> Iterator[str]:
     yield from ("", "### Factory", "", f"{sum(row.passed for row in rows):,} of {plural(len(rows), 'item')} promoted.")
     lines = []
     for row in rows:

@@ -10,16 +10,16 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic_core import to_json
 
-from assay.conversations.verdicts import VerdictStore
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.factory.gate import shown
+from assay.files.text import command_for, plural, printable
 from assay.llm.prices import dollars
 from assay.records import now
 from assay.report import wording
 from assay.runtime import Runtime
-from assay.text import command_for, plural, printable
 
 # Threads only pay when storage is a network away. This is the size of the runtime's smallest connection pool.
-_NETWORK_LANES = 10
+_NETWORK_WORKERS = 10
 
 
 class Site:
@@ -27,7 +27,7 @@ class Site:
         self.runtime = runtime
         self.full = full
         self.env = runtime.settings.env_name
-        self.lanes = _NETWORK_LANES if runtime.settings.resources else 1
+        self.workers = _NETWORK_WORKERS if runtime.settings.resources else 1
         self.judges = VerdictStore(runtime.items).versions()
         self.folder = folder
         self._jinja = Environment(

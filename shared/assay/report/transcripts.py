@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from assay.conversations.evidence import locate
-from assay.conversations.models import Finding, Message, Verdict
-from assay.conversations.rates import flags
-from assay.conversations.rendering import message_text
+from assay.conversations.judging.evidence import locate
+from assay.conversations.judging.models import Finding, Verdict
+from assay.conversations.judging.rates import flags
+from assay.conversations.judging.rendering import message_text
+from assay.conversations.judging.verdicts import VerdictStore, conversation_key
+from assay.conversations.logs.transcript import Transcript
+from assay.conversations.models import Message
 from assay.conversations.store import ConversationStore
-from assay.conversations.transcript import Transcript
-from assay.conversations.verdicts import VerdictStore, conversation_key
 from assay.parallel import in_order
 from assay.report.site import Site
 from assay.storage.ports import load_blob
@@ -51,7 +52,7 @@ def _write_shard(site: Site, shard: str) -> None:
 
     digits = next(digits for digits in range(1, 32) if len(verdicts) <= _A_FILE * 16 ** (digits - 1))
     for prefix, keys in groupby(sorted(verdicts), lambda key: key[:digits]):
-        site.data(f"transcripts-{prefix}", dict(in_order(read, keys, site.lanes)))
+        site.data(f"transcripts-{prefix}", dict(in_order(read, keys, site.workers)))
 
 
 def _annotated(messages: Mapping[int, Message], verdicts: Sequence[Verdict], limit: int | None) -> dict[str, object]:

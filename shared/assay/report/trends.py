@@ -7,8 +7,8 @@ from datetime import date, timedelta
 
 from markupsafe import Markup
 
-from assay.conversations.models import JudgeVersion, Verdict
-from assay.conversations.rates import Rates, count
+from assay.conversations.judging.models import JudgeVersion, Verdict
+from assay.conversations.judging.rates import Rates, count
 from assay.experiments.assignment import CONTROL
 from assay.report import charts
 from assay.report.wording import label
@@ -30,7 +30,7 @@ _MONTH = Period("month", "%b %Y", lambda day: day.replace(day=1))
 
 
 @dataclass(frozen=True)
-class Cohort:
+class TrendLine:
     name: str
     periods: dict[date, Rates]
 
@@ -48,7 +48,7 @@ class Split:
     """The cohorts of one experiment or, without one, all conversations as a single cohort."""
 
     experiment: str | None
-    cohorts: list[Cohort]
+    cohorts: list[TrendLine]
     drawn: int
     period: Period
 
@@ -88,7 +88,7 @@ def split(verdicts: Sequence[Verdict], judge: JudgeVersion, experiment: str | No
         name = "All" if experiment is None else each.assignments[experiment]
         groups[name][starts[each.timestamp.date()]].append(each)
     cohorts = [
-        Cohort(name, {start: count(group, judge.dimensions) for start, group in periods.items()})
+        TrendLine(name, {start: count(group, judge.dimensions) for start, group in periods.items()})
         for name, periods in groups.items()
     ]
     cohorts.sort(key=lambda cohort: (cohort.name != CONTROL, -cohort.judged, cohort.name))

@@ -5,7 +5,7 @@ import re
 from datetime import datetime
 from urllib.parse import urlencode
 
-from assay.conversations.verdicts import conversation_key
+from assay.conversations.judging.verdicts import conversation_key
 from assay.records import digest
 
 _NAMES = {"dissatisfied": "User dissatisfied", "hr": "HR", "failed_successes": "Failed, of successes"}

@@ -7,8 +7,8 @@ from contextlib import ExitStack, closing, contextmanager
 from itertools import islice
 from pathlib import Path
 
+from assay.conversations.judging.verdicts import SHARDS
 from assay.conversations.store import ConversationStore
-from assay.conversations.verdicts import SHARDS
 from assay.report.site import Site
 from assay.report.transcripts import write_transcripts
 from assay.runtime import Runtime

@@ -14,12 +14,12 @@ from pydantic_settings import (
     SettingsError,
 )
 
-from assay.documents import place, problems, read_toml
 from assay.errors import InputError
+from assay.files.documents import place, problems, read_toml
+from assay.files.text import did_you_mean
 from assay.settings.conversations import ConversationSettings
 from assay.settings.factory import FactorySettings, GateSettings
 from assay.settings.resources import Resources
-from assay.text import did_you_mean
 
 FILE = Path("assay.toml")
 

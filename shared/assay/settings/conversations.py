@@ -1,14 +1,15 @@
 """`[conversations]` in assay.toml, or `ASSAY_CONVERSATIONS__NAME`."""
 
-from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field
 
-Label = Literal["surface", "model", "prompt_version", "user_id"]
+from assay.settings.judging import JudgingSettings
+
+FilterField = Literal["surface", "model", "prompt_version", "user_id"]
 
 
-class ConversationSettings(BaseModel):
+class ConversationSettings(JudgingSettings):
     model_config = ConfigDict(extra="forbid")
 
     quiet_seconds: int = Field(
@@ -17,20 +18,16 @@ class ConversationSettings(BaseModel):
     sample_rate: float = Field(
         default=1.0, ge=0, le=1, description="The share of users whose conversations are judged."
     )
-    include: dict[Label, list[str]] = Field(
+    include: dict[FilterField, list[str]] = Field(
         default={}, description="Judge only conversations that match a pattern for each field named."
     )
-    exclude: dict[Label, list[str]] = Field(
+    exclude: dict[FilterField, list[str]] = Field(
         default={},
         description="Skip conversations that match any pattern, by surface, model, prompt_version or user_id.",
     )
     format: str | None = Field(default=None, description="The log format; by default each record's is recognised.")
     fields: dict[str, str] = Field(
         default={}, description="Where your records keep a field, as NAME = JMESPath; the same as --field."
-    )
-    rubric: Path | None = Field(default=None, description="A rubric file to use in place of the bundled one.")
-    tool_output_chars: int = Field(
-        default=600, ge=200, description="The judge sees this much of a tool's output: its head and its tail."
     )
     retention_days: int = Field(
         default=90, ge=1, description="Days after its last record that a conversation and its verdicts are deleted."

@@ -8,7 +8,7 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 
 from assay.factory.workflows.shapes import ANY, NUMERIC, Shape, either, misfit
-from assay.text import did_you_mean
+from assay.files.text import did_you_mean
 
 Node = dict[str, Any]
 

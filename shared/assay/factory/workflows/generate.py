@@ -8,8 +8,8 @@ from assay.factory.results import Pin, Trial, Workflow
 from assay.factory.specs import MAX_STEPS, Step, WorkflowSpec
 from assay.factory.work import Work, prompt
 from assay.factory.workflows.wiring import faults_in
+from assay.files.text import fence
 from assay.llm.schema import to_json
-from assay.text import fence
 
 
 class Wire(BaseModel):
@@ -59,7 +59,7 @@ def write_workflow(work: Work, spec: WorkflowSpec, pins: dict[str, Pin], failed:
         return workflow
 
     request = work.request("author", system=prompt("generate_workflow"), user="\n\n".join(parts))
-    return build(work.session.fill(request, WorkflowForm, build).value)
+    return build(work.session.reply_as(request, WorkflowForm, build).value)
 
 
 def wiring_of(workflow: Workflow) -> dict[str, object]:

@@ -6,8 +6,8 @@ from assay.factory.judge import JUDGE_TOKENS, Critique, Points, judge_case
 from assay.factory.results import RETURNS, CaseRun, CaseScores, Score
 from assay.factory.specs import Spec
 from assay.factory.work import Work, prompt
+from assay.files.text import fence
 from assay.llm.schema import to_json
-from assay.text import fence
 
 
 class TraceForm(BaseModel):
@@ -27,7 +27,7 @@ def judge_trace(work: Work, spec: Spec, run: CaseRun) -> CaseScores:
     trace = _trace(run)
     user = "\n".join([f"Task: {spec.task()}", *(fence(name, text) for name, text in trace)])
     request = work.request("judge", system=prompt("judge_workflow"), user=user, max_tokens=JUDGE_TOKENS)
-    form = work.session.fill(request, TraceForm).value
+    form = work.session.reply_as(request, TraceForm).value
     scores["integrity"] = Score(score=form.integrity, critique=form.integrity_critique)
     scores["coherence"] = Score(score=form.coherence, critique=form.coherence_critique)
     if run.failed_at:

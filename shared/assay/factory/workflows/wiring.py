@@ -12,7 +12,7 @@ from assay.factory.fields import SpecField
 from assay.factory.specs import Step, WorkflowSpec
 from assay.factory.workflows.expressions import Node, Reader, implied_present, parse
 from assay.factory.workflows.shapes import ANY, Shape, misfit, object_of
-from assay.text import did_you_mean
+from assay.files.text import did_you_mean
 
 MAX_CONDITIONS = 10
 _OUTCOMES = 1 << MAX_CONDITIONS

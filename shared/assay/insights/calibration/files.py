@@ -10,9 +10,9 @@ from typing import Any
 from pydantic import BaseModel, JsonValue
 
 from assay.errors import InputError
+from assay.files.tables import Table, cell_text, is_flag, open_table
+from assay.files.text import did_you_mean, snake_case
 from assay.records import Record
-from assay.tables import Table, cell_text, is_flag, open_table
-from assay.text import did_you_mean, snake_case
 
 MAX_ROWS = 20_000
 SIGNALS = ("dissatisfied", "quality_issue", "confirmed")

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 
-from assay.conversations.models import JudgeVersion, Verdict
-from assay.conversations.pseudonyms import Pseudonyms
-from assay.conversations.verdicts import VerdictStore
+from assay.conversations.judging.models import JudgeVersion, Verdict
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.privacy.pseudonyms import Pseudonyms
 from assay.errors import InputError
 from assay.experiments.judge_errors import JudgeErrors, Stratum, save_judge_errors
+from assay.files.text import plural
 from assay.insights.calibration.agreement import agreement, cell
 from assay.insights.calibration.files import SIGNALS, Labels
 from assay.insights.calibration.results import Calibration, Disagreement
@@ -14,7 +15,6 @@ from assay.insights.calibration.sample import Sample
 from assay.insights.inputs import get_input, put_input
 from assay.parallel import in_order
 from assay.runtime import Runtime
-from assay.text import plural
 
 _FEW_LABELS = 30
 
@@ -26,10 +26,10 @@ def put_labels(runtime: Runtime, labels: Labels) -> str:
     return put_input(runtime.blobs, labels.model_copy(update={"rows": rows}))
 
 
-def against_labels(runtime: Runtime, name: str, judge: JudgeVersion, run_id: str, lanes: int) -> Calibration:
+def against_labels(runtime: Runtime, name: str, judge: JudgeVersion, run_id: str, workers: int) -> Calibration:
     labels, store = get_input(runtime.blobs, name, Labels), VerdictStore(runtime.items)
     sample = get_input(runtime.blobs, labels.sample, Sample) if labels.sample else None
-    found = list(filter(None, in_order(lambda each: store.get(judge.version, each), labels.rows, lanes)))
+    found = list(filter(None, in_order(lambda each: store.get(judge.version, each), labels.rows, workers)))
     judged = [verdict for verdict in found if verdict.status == "judged"]
     if not found:
         raise InputError(

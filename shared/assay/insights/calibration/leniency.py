@@ -14,7 +14,7 @@ from assay.llm.errors import Unusable
 from assay.parallel import in_order
 from assay.runtime import Runtime
 
-Trial = tuple[Version, Degradation, list[CaseRun]]
+DegradedRuns = tuple[Version, Degradation, list[CaseRun]]
 
 
 def recipes(runtime: Runtime) -> list[Version]:
@@ -24,7 +24,7 @@ def recipes(runtime: Runtime) -> list[Version]:
     return [version for version in versions if version.trial.decision.passed]
 
 
-def trials(versions: list[Version]) -> Iterator[Trial]:
+def trials(versions: list[Version]) -> Iterator[DegradedRuns]:
     """The outputs keep their schema check, so that only the judge can fail them."""
     for version in versions:
         runs = version.trial.runs.runs
@@ -36,8 +36,8 @@ def trials(versions: list[Version]) -> Iterator[Trial]:
                 yield version, degradation, [run.model_copy(update={"output": output}) for run, output in pairs]
 
 
-def leniency(work: Work, versions: list[Version], run_id: str, lanes: int) -> Calibration:
-    def one(trial: Trial) -> Degraded:
+def leniency(work: Work, versions: list[Version], run_id: str, workers: int) -> Calibration:
+    def one(trial: DegradedRuns) -> Degraded:
         version, degradation, changed = trial
         runs = version.trial.runs.model_copy(update={"runs": changed})
         try:
@@ -46,7 +46,7 @@ def leniency(work: Work, versions: list[Version], run_id: str, lanes: int) -> Ca
             return Degraded(id=version.spec.id, degradation=degradation, passed=None, overall=None)
         return Degraded(id=version.spec.id, degradation=degradation, passed=decision.passed, overall=decision.overall)
 
-    rows = in_order(one, trials(versions), lanes)
+    rows = in_order(one, trials(versions), workers)
     result = Calibration(run_id=run_id, kind="leniency", judge_model=work.model("judge"), rows=len(rows), leniency=rows)
     result.unjudged = sum(each.passed is None for each in rows)
     if strict := sum(each.degradation == "intact" and each.passed is False for each in rows):

@@ -14,7 +14,7 @@ from assay.llm.errors import Unusable
 from assay.parallel import in_order
 
 
-def against_outputs(work: Work, rows: list[Output], run_id: str, lanes: int) -> Calibration:
+def against_outputs(work: Work, rows: list[Output], run_id: str, workers: int) -> Calibration:
     """Each output is scored alone, as the factory would score it, so the order of a pair cannot matter."""
     gate = work.settings.gate
     weights = gate.weights.model_dump()
@@ -26,7 +26,7 @@ def against_outputs(work: Work, rows: list[Output], run_id: str, lanes: int) -> 
             return None
         return [round(fmean([s.score for s in each.values()], [weights[n] for n in each]), 6) for each in judged]
 
-    scored = [(row, scores) for row, scores in zip(rows, in_order(score, rows, lanes), strict=True) if scores]
+    scored = [(row, scores) for row, scores in zip(rows, in_order(score, rows, workers), strict=True) if scores]
     result = Calibration(
         run_id=run_id,
         kind="graded" if rows[0].better is None else "paired",

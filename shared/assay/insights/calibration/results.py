@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from assay.conversations.models import DISSATISFACTION, Evidence, Finding
-from assay.conversations.verdicts import VerdictStore
-from assay.insights.history import History, Result
+from assay.conversations.judging.models import DISSATISFACTION, Finding, Quote
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.insights.history import History, InsightResult
 from assay.storage.ports import Items
 
 Interval = tuple[float, float]
@@ -62,7 +62,7 @@ class Degraded(BaseModel):
     overall: float | None
 
 
-class Calibration(Result):
+class Calibration(InsightResult):
     kind: Literal["labels", "graded", "paired", "leniency"]
     judge_model: str
     judge_version: str | None = None
@@ -88,7 +88,7 @@ class Calibration(Result):
 CALIBRATIONS = History("calibrate", Calibration)
 
 
-def judge_evidence(items: Items, calibration: Calibration, each: Disagreement) -> list[Finding | Evidence] | None:
+def judge_evidence(items: Items, calibration: Calibration, each: Disagreement) -> list[Finding | Quote] | None:
     """What the judge quoted on the disputed point. None if the conversation has been erased or has expired."""
     verdict = VerdictStore(items).get(calibration.judge_version or "", each.conversation_id)
     if verdict is None:

@@ -5,16 +5,16 @@ import random
 from collections import defaultdict
 from pathlib import Path
 
-from assay.conversations.rendering import cut, message_text
+from assay.conversations.judging.rendering import cut, message_text
 from assay.conversations.store import ConversationStore
 from assay.errors import InputError
 from assay.experiments.results import PRIMARY
+from assay.files.text import printable
 from assay.insights.inputs import put_input
 from assay.insights.selection import Selection
 from assay.records import Record
 from assay.runtime import Runtime
 from assay.storage.ports import Items
-from assay.text import printable
 
 _CELL_CHARS = 30_000
 """A spreadsheet's cell holds 32,767."""

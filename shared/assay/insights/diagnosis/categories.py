@@ -11,7 +11,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from assay.conversations.models import Finding
+from assay.conversations.judging.models import Finding
+from assay.files.text import fence, prompt_file
 from assay.insights.history import SHARED
 from assay.insights.inputs import erase_if_forgotten
 from assay.llm.calls import Request
@@ -21,7 +22,6 @@ from assay.parallel import in_order
 from assay.records import Record, digest
 from assay.runtime import Runtime
 from assay.storage.ports import Items, load, load_blob, store_once, update
-from assay.text import fence, prompt_file
 
 MIN_FINDINGS = 3
 MAX_CATEGORIES = 200
@@ -46,7 +46,7 @@ class _Sorted(Record):
 
 
 @dataclass
-class Found:
+class SortedFinding:
     """A finding, and whose it is."""
 
     folder: str
@@ -97,40 +97,40 @@ def replies_in(folder: str) -> str:
     return f"{folder}/diagnose-replies"
 
 
-def recall(runtime: Runtime, findings: Sequence[Found], known: Sequence[Category], lanes: int) -> None:
+def recall(runtime: Runtime, findings: Sequence[SortedFinding], known: Sequence[Category], workers: int) -> None:
     """Give each finding the category that an earlier run gave it, unless that has been erased."""
     ids = {each.id for each in known}
 
-    def one(found: Found) -> None:
+    def one(found: SortedFinding) -> None:
         stored = load_blob(runtime.blobs, found.key, _Sorted)
         found.category = stored.category if stored and stored.category in ids else None
         if stored and not found.category:
             runtime.blobs.delete(found.key)
 
-    in_order(one, findings, lanes)
+    in_order(one, findings, workers)
 
 
-def categorise(runtime: Runtime, session: Session, findings: Sequence[Found], lanes: int) -> str | None:
+def categorise(runtime: Runtime, session: Session, findings: Sequence[SortedFinding], workers: int) -> str | None:
     """Set `category` wherever one fits. Returns the model's failure, if that left some out."""
     known = known_categories(runtime.items)
-    recall(runtime, findings, known, lanes)
-    failure = _sort(runtime, session, findings, known, lanes) if known else None
+    recall(runtime, findings, known, workers)
+    failure = _sort(runtime, session, findings, known, workers) if known else None
     for _ in range(_NAMING_ROUNDS):
         left = [found for found in findings if found.category is None]
         if failure or len(left) < MIN_FINDINGS or len(known) >= MAX_CATEGORIES:
             break
         try:
-            named = session.fill(naming_request(left, known), _Naming).value.categories
+            named = session.reply_as(naming_request(left, known), _Naming).value.categories
         except Unusable as error:
             return str(error)
         before, known = known, _remember(runtime.items, named)
         if known == before:
             break
-        failure = _sort(runtime, session, left, known, lanes)
+        failure = _sort(runtime, session, left, known, workers)
     return failure
 
 
-def naming_request(findings: Sequence[Found], known: Sequence[Category]) -> Request:
+def naming_request(findings: Sequence[SortedFinding], known: Sequence[Category]) -> Request:
     sample = sorted({found.line for found in findings}, key=digest)[:_NAMING_SAMPLE]
     parts = [fence("known categories", "\n".join(each.name for each in known))] if known else []
     parts.append(fence("findings", "\n".join(sorted(sample))))
@@ -138,9 +138,9 @@ def naming_request(findings: Sequence[Found], known: Sequence[Category]) -> Requ
     return Request(role="author", system=system, user="\n".join(parts), scope=replies_in(SHARED))
 
 
-def batches(findings: Sequence[Found]) -> Iterator[list[list[Found]]]:
+def batches(findings: Sequence[SortedFinding]) -> Iterator[list[list[SortedFinding]]]:
     """The findings without a category. Those that read alike are sorted as one."""
-    alike: dict[str, list[Found]] = defaultdict(list)
+    alike: dict[str, list[SortedFinding]] = defaultdict(list)
     for found in findings:
         if found.category is None:
             alike[found.line].append(found)
@@ -148,7 +148,7 @@ def batches(findings: Sequence[Found]) -> Iterator[list[list[Found]]]:
     return (groups[at : at + BATCH] for at in range(0, len(groups), BATCH))
 
 
-def sorting_request(batch: list[list[Found]], known: Sequence[Category]) -> Request:
+def sorting_request(batch: list[list[SortedFinding]], known: Sequence[Category]) -> Request:
     listed = "\n".join(f"{n}. {each.name}: {each.description}" for n, each in enumerate(known, 1))
     return Request(
         role="author",
@@ -159,11 +159,11 @@ def sorting_request(batch: list[list[Found]], known: Sequence[Category]) -> Requ
 
 
 def _sort(
-    runtime: Runtime, session: Session, findings: Sequence[Found], known: list[Category], lanes: int
+    runtime: Runtime, session: Session, findings: Sequence[SortedFinding], known: list[Category], workers: int
 ) -> str | None:
-    def one(batch: list[list[Found]]) -> str | None:
+    def one(batch: list[list[SortedFinding]]) -> str | None:
         try:
-            form = session.fill(sorting_request(batch, known), _Sorting).value
+            form = session.reply_as(sorting_request(batch, known), _Sorting).value
         except Unusable as error:
             return str(error)
         chosen = {each.finding: each.category for each in form.assignments}
@@ -175,7 +175,7 @@ def _sort(
                     erase_if_forgotten(runtime, found.folder)
         return None
 
-    return next(filter(None, in_order(one, batches(findings), lanes)), None)
+    return next(filter(None, in_order(one, batches(findings), workers)), None)
 
 
 def _remember(items: Items, named: list[_Named]) -> list[Category]:

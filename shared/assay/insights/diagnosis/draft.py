@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, pstdev
 
-from assay.documents import to_yaml
 from assay.experiments.design import Candidate
 from assay.experiments.results import PRIMARY
+from assay.files.documents import to_yaml
 from assay.records import now
 
 _HEAD = """\

@@ -8,12 +8,13 @@ from heapq import nlargest
 
 from pydantic import Field
 
-from assay.conversations.models import JudgeVersion
+from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.store import ConversationStore, user_folder
 from assay.errors import AssayError, InputError
 from assay.experiments.results import PRIMARY
+from assay.files.text import plural
 from assay.insights.diagnosis import categories
-from assay.insights.diagnosis.categories import MIN_FINDINGS, Category, Found
+from assay.insights.diagnosis.categories import MIN_FINDINGS, Category, SortedFinding
 from assay.insights.diagnosis.draft import draft
 from assay.insights.diagnosis.erasure import erase_forgotten
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef, Trend
@@ -28,7 +29,6 @@ from assay.llm.prices import Spend
 from assay.parallel import in_order
 from assay.records import digest
 from assay.runtime import Runtime
-from assay.text import plural
 
 _PROMPTS_READ = 200
 _EXAMPLES = 8
@@ -43,7 +43,7 @@ class DiagnoseInput(JobInput):
 @dataclass
 class _Gathered:
     judge: JudgeVersion
-    findings: list[Found] = field(default_factory=list)
+    findings: list[SortedFinding] = field(default_factory=list)
     activity: Counter[str] = field(default_factory=Counter)
     flagged: Counter[str] = field(default_factory=Counter)
     unjudged: int = 0
@@ -55,7 +55,7 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session)
     prompt = _prompt(runtime, given, seen, run.concurrency)
     failure = categories.categorise(runtime, session, seen.findings, run.concurrency)
     known = {each.id: each for each in categories.known_categories(runtime.items)}
-    members: dict[str, list[Found]] = defaultdict(list)
+    members: dict[str, list[SortedFinding]] = defaultdict(list)
     for found in seen.findings:
         if found.category in known:
             members[found.category].append(found)
@@ -119,11 +119,11 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session)
 
 def estimate(runtime: Runtime, given: DiagnoseInput) -> Spend:
     """One round of naming and sorting, and a trace for each of the top categories."""
-    lanes = runtime.settings.concurrency
+    workers = runtime.settings.concurrency
     seen = _gather(runtime, given.selection)
-    prompt = _prompt(runtime, given, seen, lanes)
+    prompt = _prompt(runtime, given, seen, workers)
     known = categories.known_categories(runtime.items)
-    categories.recall(runtime, seen.findings, known, lanes)
+    categories.recall(runtime, seen.findings, known, workers)
     requests = [categories.sorting_request(batch, known) for batch in categories.batches(seen.findings)]
     requests += [categories.naming_request(seen.findings, known)] if requests else []
     requests += [tracing_request(prompt, "", [found.line for found in seen.findings[:_EXAMPLES]])] * given.top
@@ -139,7 +139,7 @@ def _gather(runtime: Runtime, selection: Selection) -> _Gathered:
         folder = user_folder(verdict.user_id, verdict.conversation_id)
         seen.activity[folder] += 1
         seen.flagged.update(name for name in PRIMARY if verdict.outcome(name))
-        seen.findings += [Found(folder, verdict.conversation_id, finding) for finding in verdict.findings]
+        seen.findings += [SortedFinding(folder, verdict.conversation_id, finding) for finding in verdict.findings]
         if verdict.findings:
             seen.conversations.append((verdict.timestamp, verdict.conversation_id))
     if len(seen.findings) < MIN_FINDINGS:
@@ -152,7 +152,7 @@ def _gather(runtime: Runtime, selection: Selection) -> _Gathered:
     return seen
 
 
-def _prompt(runtime: Runtime, given: DiagnoseInput, seen: _Gathered, lanes: int) -> Prompt:
+def _prompt(runtime: Runtime, given: DiagnoseInput, seen: _Gathered, workers: int) -> Prompt:
     if given.prompt:
         return Prompt(get_input(runtime.blobs, given.prompt, PromptFile).text)
     store = ConversationStore(runtime.blobs, runtime.items)
@@ -161,7 +161,7 @@ def _prompt(runtime: Runtime, given: DiagnoseInput, seen: _Gathered, lanes: int)
         conversation = store.load(name)
         return (user_folder(conversation.user_id, name), conversation.system_prompt) if conversation else ("", None)
 
-    prompt = recorded_prompt(in_order(read, [name for _, name in nlargest(_PROMPTS_READ, seen.conversations)], lanes))
+    prompt = recorded_prompt(in_order(read, [name for _, name in nlargest(_PROMPTS_READ, seen.conversations)], workers))
     if prompt is None:
         raise InputError(
             "these conversations record no system prompt, so there are no instructions to trace. "
@@ -170,7 +170,7 @@ def _prompt(runtime: Runtime, given: DiagnoseInput, seen: _Gathered, lanes: int)
     return prompt
 
 
-def _counted(category: Category, findings: Sequence[Found]) -> Complaint:
+def _counted(category: Category, findings: Sequence[SortedFinding]) -> Complaint:
     users = {found.folder for found in findings}
     return Complaint(
         **dict(category),
@@ -189,7 +189,7 @@ def _counted(category: Category, findings: Sequence[Found]) -> Complaint:
     )
 
 
-def _examples(findings: Sequence[Found]) -> list[Found]:
+def _examples(findings: Sequence[SortedFinding]) -> list[SortedFinding]:
     """One from each of a few users, picked by hash so that a rerun picks the same."""
     by_user = {found.folder: found for found in sorted(findings, key=lambda found: digest(found.key))}
     return list(by_user.values())[:_EXAMPLES]

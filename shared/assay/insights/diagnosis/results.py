@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from assay.conversations.models import Finding
-from assay.conversations.verdicts import VerdictStore
+from assay.conversations.judging.models import Finding
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.experiments.design import Candidate
-from assay.insights.history import History, Result
+from assay.insights.history import History, InsightResult
 from assay.insights.instructions import Instruction
 from assay.insights.selection import Selection
 from assay.storage.ports import Items
@@ -60,7 +60,7 @@ class Complaint(BaseModel):
     """Why there is no hypothesis."""
 
 
-class Diagnosis(Result):
+class Diagnosis(InsightResult):
     selection: Selection
     judge_version: str
     model: str

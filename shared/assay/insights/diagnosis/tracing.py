@@ -5,16 +5,16 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from assay.conversations.evidence import MIN_QUOTE, squeeze
-from assay.experiments.changes import Change, apply_changes
-from assay.experiments.design import Candidate, Category
+from assay.conversations.judging.evidence import MIN_QUOTE, squeeze
+from assay.experiments.changes import PromptChange, apply_changes
+from assay.experiments.design import Candidate, ChangeKind
+from assay.files.text import fence, prompt_file
 from assay.insights.diagnosis.categories import replies_in
 from assay.insights.diagnosis.results import Complaint, Hypothesis
 from assay.insights.inputs import Prompt
 from assay.insights.instructions import Instruction, split
 from assay.llm.calls import Request
 from assay.llm.gateway import Session
-from assay.text import fence, prompt_file
 
 
 class _Form(BaseModel):
@@ -24,7 +24,7 @@ class _Form(BaseModel):
     new_text: str = Field(description="The reworded or missing instruction")
     intended_behaviour: str = Field(description="What the agent should do after the change")
     regression_risk: str = Field(description="What the change could make worse")
-    kind: Category
+    kind: ChangeKind
 
 
 def tracing_request(prompt: Prompt, complaint: str, lines: Sequence[str]) -> Request:
@@ -42,7 +42,7 @@ def trace(session: Session, prompt: Prompt, complaint: Complaint, lines: Sequenc
         return _hypothesis(form, prompt.text, complaint)
 
     request = tracing_request(prompt, f"{complaint.name}: {complaint.description}", lines)
-    return read(session.fill(request, _Form, read).value)
+    return read(session.reply_as(request, _Form, read).value)
 
 
 def _hypothesis(form: _Form, prompt: str, complaint: Complaint) -> Hypothesis:
@@ -53,13 +53,13 @@ def _hypothesis(form: _Form, prompt: str, complaint: Complaint) -> Hypothesis:
     if form.relation == "missing":
         if not new_text or squeeze(new_text) in squeeze(prompt):
             raise ValueError("new_text must hold an instruction that the prompt does not have")
-        change = Change(add=new_text)
+        change = PromptChange(add=new_text)
     else:
         blamed = _quoted(split(prompt), form.quote)
         if squeeze(new_text) == squeeze(blamed.text):
             raise ValueError("new_text must differ from the instruction, or be empty to remove it")
         hypothesis.instruction_id, hypothesis.quote = blamed.id, blamed.text
-        change = Change(reword=blamed.text, to=new_text) if new_text else Change(remove=blamed.text)
+        change = PromptChange(reword=blamed.text, to=new_text) if new_text else PromptChange(remove=blamed.text)
     try:
         apply_changes(prompt, [change])
     except ValueError:

@@ -12,10 +12,10 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from assay.documents import problems
 from assay.errors import InputError
+from assay.files.documents import problems
 from assay.insights.revalidation.cases import Loaded
-from assay.llm.calls import Reply, Request, ToolCall, Usage
+from assay.llm.calls import Reply, Request, ToolUse, Usage
 from assay.llm.errors import Unusable
 from assay.records import digest
 from assay.runtime import Runtime
@@ -85,7 +85,7 @@ class CommandAgent:
             turn = _Turn(content=ran.stdout)
         return Reply(
             text=turn.content or "",
-            tool_calls=[ToolCall(id="", **dict(call)) for call in turn.tool_calls or []],
+            tool_calls=[ToolUse(id="", **dict(call)) for call in turn.tool_calls or []],
             stop="complete",
             usage=turn.usage,
             cost_usd=turn.cost_usd,

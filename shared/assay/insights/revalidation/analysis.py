@@ -10,14 +10,14 @@ from assay.insights.revalidation.grid import Grid
 from assay.insights.revalidation.paired import paired
 from assay.insights.revalidation.results import (
     Ablation,
+    CaseChange,
     CaseResult,
     Cell,
-    Change,
-    Comparison,
+    CellComparison,
     Metric,
     Replay,
     Replays,
-    Tally,
+    SampleCounts,
 )
 
 Played = Sequence[tuple[Loaded, Replays]]
@@ -46,11 +46,11 @@ def cells(grid: Grid, played: Played) -> Iterator[Cell]:
 def case_results(grid: Grid, played: Played) -> Iterator[CaseResult]:
     for loaded, replays in played:
         flags = {name: [each.failed for each in replays.cells[name]] for name in grid.cells}
-        tallies = {name: Tally(judged=len(f) - f.count(None), failed=f.count(True)) for name, f in flags.items()}
+        tallies = {name: SampleCounts(judged=len(f) - f.count(None), failed=f.count(True)) for name, f in flags.items()}
         yield CaseResult(**dict(loaded.ref), cells=tallies)
 
 
-def comparisons(grid: Grid, played: Played) -> Iterator[Comparison]:
+def comparisons(grid: Grid, played: Played) -> Iterator[CellComparison]:
     """Successes get a test of their own, or fixing old complaints could hide breaking what worked."""
     successes = [each for each in played if each[0].ref.kind == "success"]
     primary: dict[Metric, Played] = {"failed": played}
@@ -67,13 +67,13 @@ def comparisons(grid: Grid, played: Played) -> Iterator[Comparison]:
             metrics[name] = paired(_pairs(played, before, after, name), deciding * len(_SECONDARY))
         changes = {loaded.ref.id: _change(replays.cells[before], replays.cells[after]) for loaded, replays in played}
         counts = Counter(changes.values())
-        yield Comparison(
+        yield CellComparison(
             question=question,
             title=title,
             before=before,
             after=after,
             metrics=metrics,
-            counts={name: counts[name] for name in get_args(Change)},
+            counts={name: counts[name] for name in get_args(CaseChange)},
             changes=changes,
             regression=worse and question != "prompt_before",
         )
@@ -90,7 +90,7 @@ def ablations(grid: Grid, played: Played) -> Iterator[Ablation]:
         )
 
 
-def _change(before: list[Replay], after: list[Replay]) -> Change:
+def _change(before: list[Replay], after: list[Replay]) -> CaseChange:
     """A case fails in a cell when at least half of its judged samples do."""
     was, now = _rate(before, "failed"), _rate(after, "failed")
     if was is None or now is None:

@@ -7,12 +7,13 @@ from itertools import chain, zip_longest
 
 from pydantic import Field
 
-from assay.conversations.models import DISSATISFACTION, Conversation, Message, Verdict
+from assay.conversations.judging.models import DISSATISFACTION, Verdict
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.models import Conversation, Message
 from assay.conversations.store import ConversationStore, user_folder
-from assay.conversations.verdicts import VerdictStore
 from assay.errors import InputError
 from assay.insights.inputs import erase_if_forgotten
-from assay.insights.revalidation.results import Case, CaseRef, Kind, case_folder
+from assay.insights.revalidation.results import CaseOrigin, CaseRef, RegressionCase, case_folder
 from assay.insights.selection import NothingJudged, Selection
 from assay.llm.calls import Tool
 from assay.parallel import in_order
@@ -35,7 +36,7 @@ class RegressionSet(Record):
 class Loaded:
     ref: CaseRef
     folder: str
-    case: Case
+    case: RegressionCase
 
     @property
     def user(self) -> str:
@@ -53,20 +54,20 @@ def stored_set(runtime: Runtime, version: int | None = None) -> RegressionSet | 
     return load(runtime.items, _PARTITION, _key(version or len(keys)), RegressionSet)
 
 
-def load_cases(runtime: Runtime, chosen: RegressionSet, lanes: int) -> list[Loaded]:
+def load_cases(runtime: Runtime, chosen: RegressionSet, workers: int) -> list[Loaded]:
     """Those that have not been erased or expired."""
 
     def one(ref: CaseRef) -> Loaded | None:
         folder = case_folder(runtime, ref)
-        case = load_blob(runtime.blobs, f"{folder}/case.json", Case) if folder else None
+        case = load_blob(runtime.blobs, f"{folder}/case.json", RegressionCase) if folder else None
         return Loaded(ref, folder, case) if folder and case else None
 
-    return list(filter(None, in_order(one, chosen.cases, lanes)))
+    return list(filter(None, in_order(one, chosen.cases, workers)))
 
 
 def pick_cases(runtime: Runtime, selection: Selection, most: int) -> list[Loaded]:
     """Complaints and successes in turn, from as many users as there are, the newest first. Nothing is stored."""
-    ranked: dict[Kind, list[tuple[int, str]]] = {"complaint": [], "success": []}
+    ranked: dict[CaseOrigin, list[tuple[int, str]]] = {"complaint": [], "success": []}
     judge = selection.judge(runtime.items)
     usable = [
         (verdict.timestamp, verdict.conversation_id, verdict.user_id, bool(verdict.findings))
@@ -110,7 +111,7 @@ def freeze(runtime: Runtime, cases: list[Loaded], run_id: str) -> RegressionSet:
             return made
 
 
-def _case(conversation: Conversation, verdict: Verdict) -> Case | None:
+def _case(conversation: Conversation, verdict: Verdict) -> RegressionCase | None:
     messages = conversation.messages
     if conversation.offset:
         return None
@@ -127,7 +128,7 @@ def _case(conversation: Conversation, verdict: Verdict) -> Case | None:
             start -= 1
         if any(each.role == "user" and each.content.strip() for each in messages[:start]):
             parts = messages[start : turn + 1]
-            return Case(
+            return RegressionCase(
                 kind="complaint" if findings else "success",
                 messages=messages[:start],
                 tools=[Tool(**tool) for tool in conversation.tools if _is_tool(tool)],

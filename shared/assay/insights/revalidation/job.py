@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from assay.conversations.rendering import message_text
-from assay.conversations.verdicts import VerdictStore
+from assay.conversations.judging.rendering import message_text
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import AssayError
 from assay.factory.registry import Registry
 from assay.factory.work import Work
+from assay.files.text import plural
 from assay.insights.history import SHARED
 from assay.insights.inputs import erase_if_forgotten
 from assay.insights.revalidation import analysis
@@ -23,7 +24,6 @@ from assay.llm.prices import Spend
 from assay.parallel import in_order
 from assay.runtime import Runtime
 from assay.storage.ports import load_blob, store_once
-from assay.text import plural
 
 _FEW_USERS = 20
 _NAMED = 5
@@ -100,7 +100,7 @@ def _requests(given: RevalidateInput, setup: Setup, loaded: Loaded) -> Iterator[
 def _play(
     runtime: Runtime, given: RevalidateInput, run: Run, session: Session, setup: Setup, agent: Agent | None
 ) -> analysis.Played:
-    # Spare lanes go to the samples of a case, so that a small set is quick too.
+    # Spare workers go to the samples of a case, so that a small set is quick too.
     inner = max(run.concurrency // len(setup.cases), 1)
 
     def one(loaded: Loaded) -> tuple[Loaded, Replays] | None:

@@ -24,7 +24,7 @@ def promoted(runtime: Runtime) -> list[tuple[int, Version]]:
     return versions
 
 
-def rerun(runtime: Runtime, work: Work, efforts: Sequence[Effort | None], lanes: int) -> list[RecipeResult]:
+def rerun(runtime: Runtime, work: Work, efforts: Sequence[Effort | None], workers: int) -> list[RecipeResult]:
     def one(task: tuple[int, Version, Effort | None]) -> RecipeResult:
         number, version, effort = task
         result = RecipeResult(
@@ -49,7 +49,7 @@ def rerun(runtime: Runtime, work: Work, efforts: Sequence[Effort | None], lanes:
         result.status = "passes" if decision.passed else "no_longer_passes" if passed_before else "never_passed"
         return result
 
-    return in_order(one, [(*each, effort) for each in promoted(runtime) for effort in efforts], lanes)
+    return in_order(one, [(*each, effort) for each in promoted(runtime) for effort in efforts], workers)
 
 
 def likely_requests(runtime: Runtime, model: str | None) -> Iterator[Request]:

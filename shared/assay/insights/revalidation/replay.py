@@ -6,8 +6,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from assay.conversations.judging.rendering import cut, message_text
 from assay.conversations.models import Message, ToolCall
-from assay.conversations.rendering import cut, message_text
+from assay.files.text import fence, prompt_file
 from assay.insights.revalidation.cases import Loaded
 from assay.insights.revalidation.results import Replay
 from assay.insights.revalidation.turns import tools, turns
@@ -15,7 +16,6 @@ from assay.llm.calls import STOP_REASONS, Reply, Request
 from assay.llm.errors import Overflow, Unusable
 from assay.llm.gateway import Session
 from assay.settings import Effort, Settings
-from assay.text import fence, prompt_file
 
 _CONTEXT_CHARS = 24_000
 
@@ -82,7 +82,7 @@ def judge_request(settings: Settings, loaded: Loaded, turn: str) -> Request:
 
 def replay(session: Session, loaded: Loaded, request: Request, agent: Agent | None) -> Replay:
     try:
-        reply = agent(loaded, request) if agent else session.complete(request)
+        reply = agent(loaded, request) if agent else session.reply(request)
     except Unusable as error:
         return Replay(critique=str(error), retry=True)
     if reply.stop == "overflow":
@@ -103,7 +103,7 @@ def replay(session: Session, loaded: Loaded, request: Request, agent: Agent | No
         made.failed = made.quality_issue = made.dissatisfaction_risk = True
         return made
     try:
-        form = session.fill(judge_request(session.gateway.settings, loaded, made.text), _Form).value
+        form = session.reply_as(judge_request(session.gateway.settings, loaded, made.text), _Form).value
     except Unusable as error:
         made.critique, made.retry = str(error), not isinstance(error, Overflow)
         return made

@@ -4,17 +4,17 @@ from typing import Literal
 
 from pydantic import BaseModel, computed_field
 
+from assay.conversations.judging.verdicts import conversation_key
 from assay.conversations.models import Message
 from assay.conversations.store import ConversationStore, user_folder
-from assay.conversations.verdicts import conversation_key
-from assay.insights.history import History, Result
+from assay.insights.history import History, InsightResult
 from assay.llm.calls import Tool
 from assay.records import Record
 from assay.runtime import Runtime
 from assay.storage.ports import load_blob
 
-Kind = Literal["complaint", "success"]
-Change = Literal["fixed", "still_failing", "regressed", "unchanged", "unjudged"]
+CaseOrigin = Literal["complaint", "success"]
+CaseChange = Literal["fixed", "still_failing", "regressed", "unchanged", "unjudged"]
 Metric = Literal["failed", "failed_successes", "quality_issue", "dissatisfaction_risk"]
 Question = Literal["model", "effort", "prompt", "prompt_before", "overall"]
 
@@ -22,13 +22,13 @@ Question = Literal["model", "effort", "prompt", "prompt_before", "overall"]
 class CaseRef(BaseModel):
     id: str
     conversation_id: str
-    kind: Kind
+    kind: CaseOrigin
 
 
-class Case(Record):
+class RegressionCase(Record):
     """A conversation up to the turn in question. It is stored in its user's folder."""
 
-    kind: Kind
+    kind: CaseOrigin
     messages: list[Message]
     tools: list[Tool]
     system_prompt: str | None
@@ -63,13 +63,13 @@ class Replays(Record):
     cells: dict[str, list[Replay]]
 
 
-class Tally(BaseModel):
+class SampleCounts(BaseModel):
     judged: int
     failed: int
 
 
 class CaseResult(CaseRef):
-    cells: dict[str, Tally]
+    cells: dict[str, SampleCounts]
 
 
 class Cell(BaseModel):
@@ -104,15 +104,15 @@ class Paired(BaseModel):
     conclusion: Literal["better", "worse", "inconclusive"]
 
 
-class Comparison(BaseModel):
+class CellComparison(BaseModel):
     question: Question
     title: str
     before: str
     after: str
     """The names of two cells."""
     metrics: dict[Metric, Paired]
-    counts: dict[Change, int]
-    changes: dict[str, Change]
+    counts: dict[CaseChange, int]
+    changes: dict[str, CaseChange]
     """By case id."""
     regression: bool
 
@@ -138,7 +138,7 @@ class RecipeResult(BaseModel):
     reasons: list[str]
 
 
-class Revalidation(Result):
+class Revalidation(InsightResult):
     judge_model: str
     regression_set: int | None = None
     """Its version. None when only recipes were rerun."""
@@ -146,7 +146,7 @@ class Revalidation(Result):
     gone: int = 0
     """Cases of the set that have been erased or have expired."""
     cells: list[Cell] = []
-    comparisons: list[Comparison] = []
+    comparisons: list[CellComparison] = []
     cases: list[CaseResult] = []
     ablations: list[Ablation] = []
     recipes: list[RecipeResult] = []
@@ -169,10 +169,10 @@ def case_folder(runtime: Runtime, ref: CaseRef) -> str | None:
     return None if head is None or head.shut else f"{user_folder(head.user, ref.conversation_id)}/cases/{ref.id}"
 
 
-def evidence(runtime: Runtime, run_id: str, ref: CaseRef) -> tuple[Case, Replays] | None:
+def evidence(runtime: Runtime, run_id: str, ref: CaseRef) -> tuple[RegressionCase, Replays] | None:
     """A case and what each cell made of it in one run, unless they are gone."""
     if (folder := case_folder(runtime, ref)) is None:
         return None
-    case = load_blob(runtime.blobs, f"{folder}/case.json", Case)
+    case = load_blob(runtime.blobs, f"{folder}/case.json", RegressionCase)
     replays = load_blob(runtime.blobs, f"{folder}/{run_id}.json", Replays)
     return (case, replays) if case and replays else None

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from assay.errors import InputError
 from assay.experiments.store import ExperimentStore
+from assay.files.text import did_you_mean
 from assay.insights.history import SHARED
 from assay.insights.inputs import InputId, Prompt, PromptFile, get_input, recorded_prompt
 from assay.insights.revalidation.cases import MAX_CASES, Loaded, RegressionSet, load_cases, pick_cases, stored_set
@@ -17,7 +18,6 @@ from assay.insights.selection import Selection
 from assay.jobs.runs import JobInput
 from assay.runtime import Runtime
 from assay.settings import Effort
-from assay.text import did_you_mean
 
 DEFAULT_CASES = 100
 MAX_REPLAYS = 50_000
@@ -79,13 +79,13 @@ class Setup:
     notes: list[str]
 
 
-def set_up(runtime: Runtime, given: RevalidateInput, run_id: str, lanes: int) -> Setup:
+def set_up(runtime: Runtime, given: RevalidateInput, run_id: str, workers: int) -> Setup:
     """Nothing is stored here."""
     stored = stored_set(runtime, given.regression_set)
     # A run that is continued keeps the set that it built, whatever has arrived since.
     if stored and given.builds and stored.built_by != run_id:
         stored = None
-    cases = load_cases(runtime, stored, lanes) if stored else []
+    cases = load_cases(runtime, stored, workers) if stored else []
     if stored and not cases:
         raise InputError(f"every case of regression set {stored.version} has been erased or has expired; use --rebuild")
     cases = cases or pick_cases(runtime, given.selection, given.cases or DEFAULT_CASES)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from assay.conversations.models import Message
-from assay.llm.calls import Tool, ToolCall, Turn
+from assay.llm.calls import Tool, ToolUse, Turn
 
 _NO_RESULT = "(no result was recorded)"
 
@@ -39,7 +39,7 @@ def turns(messages: Sequence[Message]) -> list[Turn]:
                 count += 1
                 arguments = call.arguments or {}
                 arguments = arguments if isinstance(arguments, dict) else {"input": arguments}
-                made[-1].tool_calls.append(ToolCall(id=f"call_{count}", name=_name(call.name), arguments=arguments))
+                made[-1].tool_calls.append(ToolUse(id=f"call_{count}", name=_name(call.name), arguments=arguments))
                 waiting.append((call.id, f"call_{count}"))
         elif message.role == "tool" and (asked := _asked(waiting, message.tool_call_id)):
             waiting.remove(asked)

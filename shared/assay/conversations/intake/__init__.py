@@ -1,0 +1,1 @@
+"""Takes conversations in: selects, redacts, stores and queues them."""

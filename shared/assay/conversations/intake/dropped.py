@@ -1,0 +1,50 @@
+"""A file dropped in S3, which may hold more than one invocation can take."""
+
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from itertools import islice
+
+from assay.conversations.intake.ingest import Ingest, IntakeResult
+from assay.conversations.logs.reading import Read, read
+from assay.errors import AssayError
+from assay.parallel import as_finished
+from assay.records import Record, digest, now
+from assay.runtime import Runtime
+from assay.storage.ports import load, update
+
+_PARTITION = "dropped"
+_LONGEST_KEPT = timedelta(days=14)
+
+
+class Unfinished(AssayError):
+    """Raised so that Lambda delivers the event again."""
+
+
+class Progress(Record):
+    taken: int = 0
+
+
+def take_file(
+    runtime: Runtime, ingest: Ingest, bucket: str, key: str, workers: int, has_time: Callable[[], bool]
+) -> Iterator[IntakeResult]:
+    """Goes on after the records that an earlier invocation took."""
+    found = runtime.client("s3").get_object(Bucket=bucket, Key=key)
+    name, place = digest(bucket, key, found["ETag"]), f"s3://{bucket}/{key}"
+    stored = load(runtime.items, _PARTITION, name, Progress)
+    progress, finished = stored or Progress(), False
+
+    def in_time() -> Iterator[Read]:
+        nonlocal finished
+        for record in islice(read(found["Body"], place, ingest.mapping), progress.taken, None):
+            if not has_time():
+                return
+            progress.taken += 1
+            yield record
+        finished = True
+
+    yield from as_finished(ingest.take, in_time(), workers)
+    if not finished:
+        update(runtime.items, _PARTITION, name, Progress, lambda _: progress, now() + _LONGEST_KEPT)
+        raise Unfinished(f"a dropped file goes on after record {progress.taken:,} in the next try")
+    if stored:
+        runtime.items.delete(_PARTITION, name)

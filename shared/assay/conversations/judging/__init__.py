@@ -1,0 +1,1 @@
+"""From a stored conversation to a verdict with checked evidence."""

@@ -1,0 +1,85 @@
+"""One current verdict per conversation and judge version."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from assay.conversations.judging.models import JudgeVersion, Verdict
+from assay.errors import InputError
+from assay.records import digest
+from assay.storage.ports import Items, load, update
+
+# A DynamoDB partition takes 1,000 writes a second, so rows are spread by the first digit of their key.
+SHARDS = "0123456789abcdef"
+_VERSIONS = "judge-versions"
+
+
+def conversation_key(conversation_id: str) -> str:
+    return digest("conversation", conversation_id)
+
+
+class VerdictRow(Verdict):
+    revision: int
+    """Which state of the conversation this is about. It depends on the order of arrival, so it is not public."""
+
+
+class VerdictStore:
+    def __init__(self, items: Items) -> None:
+        self._items = items
+
+    def read(self, judge_version: str, shards: str = SHARDS) -> Iterator[Verdict]:
+        """Every current verdict of one judge version, a page at a time, in no meaningful order."""
+        for shard in shards:
+            for item in self._items.query(_partition(judge_version, shard)):
+                yield item.read(Verdict)
+
+    def get(self, judge_version: str, conversation_id: str) -> Verdict | None:
+        key = conversation_key(conversation_id)
+        return load(self._items, _partition(judge_version, key), key, Verdict)
+
+    def row(self, judge_version: str, key: str) -> VerdictRow | None:
+        return load(self._items, _partition(judge_version, key), key, VerdictRow)
+
+    def put(self, verdict: Verdict, revision: int = 1, expires: datetime | None = None) -> bool:
+        """Store a verdict unless a newer revision has one, or this revision has one that got further."""
+        key = conversation_key(verdict.conversation_id)
+        row = VerdictRow(**{**dict(verdict), "revision": revision})
+
+        def replace(current: VerdictRow | None) -> VerdictRow | None:
+            return row if current is None or _progress(row) > _progress(current) else None
+
+        return (
+            update(self._items, _partition(verdict.judge_version, key), key, VerdictRow, replace, expires) is not None
+        )
+
+    def delete(self, key: str) -> None:
+        """Remove a conversation's verdicts under every judge version."""
+        for judge in self.versions():
+            self._items.delete(_partition(judge.version, key), key)
+
+    def register(self, judge: JudgeVersion) -> None:
+        """Must come before a version's first verdict: erasing a user goes by this list."""
+        update(self._items, _VERSIONS, judge.version, JudgeVersion, lambda _: judge)
+
+    def versions(self) -> list[JudgeVersion]:
+        """The judge versions that have been used, the most recently used first."""
+        found = [item.read(JudgeVersion) for item in self._items.query(_VERSIONS)]
+        return sorted(found, key=lambda judge: judge.last_used, reverse=True)
+
+    def version(self, name: str | None = None) -> JudgeVersion | None:
+        """The named judge version, or else the one most recently used. None if nothing was ever judged."""
+        versions = self.versions()
+        if name is None:
+            return versions[0] if versions else None
+        for judge in versions:
+            if judge.version == name:
+                return judge
+        known = ", ".join(judge.version for judge in versions) or "none yet"
+        raise InputError(f"no verdicts have the judge version {name!r}; those in use: {known}")
+
+
+def _partition(judge_version: str, key: str) -> str:
+    return f"verdicts/{judge_version}/{key[0]}"
+
+
+def _progress(row: VerdictRow) -> tuple[int, int]:
+    return row.revision, ("pending", "unjudged", "judged").index(row.status)

@@ -1,0 +1,1 @@
+"""From any producer's logs to canonical conversations."""

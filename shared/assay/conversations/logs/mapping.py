@@ -1,0 +1,84 @@
+"""How to read a team's own records: `--format`, `--field NAME=PATH` and `--set NAME=VALUE`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import jmespath
+from jmespath.exceptions import JMESPathError
+
+from assay.conversations.logs.readers import FORMATS
+from assay.conversations.logs.readers.common import Json, decoded, tools
+from assay.conversations.models import Conversation
+from assay.errors import InputError
+from assay.files.documents import validate
+from assay.files.text import did_you_mean
+
+_COHORT = "assignments."
+
+
+class FieldMapping:
+    def __init__(
+        self,
+        format: str | None = None,
+        fields: Mapping[str, str] | None = None,
+        values: Mapping[str, str] | None = None,
+    ) -> None:
+        name = (format or "auto").strip().lower().replace("_", "-")
+        if name != "auto" and name not in FORMATS:
+            raise InputError(f"--format {format}: not one of {', '.join(FORMATS)}{did_you_mean(name, FORMATS)}")
+        self.format = None if name == "auto" else name
+        self.fields = dict(fields or {})
+        self.values = dict(values or {})
+        for option, names in (("--field", self.fields), ("--set", self.values)):
+            for field in names:
+                if field not in Conversation.model_fields and not field.startswith(_COHORT):
+                    known = [*Conversation.model_fields, f"{_COHORT}EXPERIMENT"]
+                    raise InputError(f"{option} {field}: not one of {', '.join(known)}{did_you_mean(field, known)}")
+        self._paths = {field: _compile(field, path) for field, path in self.fields.items()}
+        validate(Conversation, self.apply({"messages": []}, {}), "--set")
+        self.unmatched = set(self.fields)
+        """The fields whose path has found nothing so far."""
+
+    def look_up(self, field: str, record: Json) -> Any:
+        """A key that is spelt exactly like the path comes first, since span attributes have dots in their names."""
+        value = record.get(self.fields[field])
+        if value is None and (path := self._paths[field]):
+            value = path.search(record)
+        if value is not None:
+            self.unmatched.discard(field)
+        return value
+
+    def with_messages(self, record: Json) -> Json:
+        """The record with its messages where the readers look for them."""
+        found = self.look_up("messages", record) if "messages" in self.fields else None
+        return record if found is None else record | {"messages": decoded(found)}
+
+    def found_in(self, record: Json) -> Json:
+        found = {field: self.look_up(field, record) for field in self.fields if field != "messages"}
+        return {field: value for field, value in found.items() if value is not None}
+
+    def apply(self, fields: Json, found: Json) -> Json:
+        """What a reader made of a record, then what the paths found, then what was set."""
+        merged = dict(fields)
+        for field, value in (found | self.values).items():
+            if field.startswith(_COHORT):
+                merged["assignments"] = {**merged.get("assignments", {}), field.removeprefix(_COHORT): value}
+            elif field == "tools" and isinstance(decoded(value), list):
+                merged[field] = tools(value)
+            else:
+                merged[field] = decoded(value) if field == "assignments" else value
+        if isinstance(assignments := merged.get("assignments"), dict):
+            # `assay.assign` gives None for a user outside the experiment.
+            merged["assignments"] = {
+                name: variant for name, variant in assignments.items() if variant not in (None, "")
+            }
+        return {field: value for field, value in merged.items() if value is not None and value != ""}
+
+
+def _compile(field: str, path: str) -> Any:
+    try:
+        return jmespath.compile(path)
+    except JMESPathError:
+        if path and all(character.isalnum() or character in " ._-:/@" for character in path):
+            return None  # Not an expression, but a possible key, such as user-id.
+        raise InputError(f"--field {field}={path}: not a key or a JMESPath expression, such as meta.user") from None

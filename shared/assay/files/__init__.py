@@ -1,0 +1,1 @@
+"""Documents, tables, times and text, as people save and type them."""

@@ -1,0 +1,253 @@
+"""Reads a user's CSV or JSON table a row at a time, as a spreadsheet or a script saved it.
+
+with open_table(path, required=["conversation_id"]) as table:
+    for number, (conversation, label) in table.rows(["conversation_id", "dissatisfied"]):
+        flag = table.flag(label, number, "dissatisfied")
+"""
+
+import csv
+import re
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from io import StringIO, TextIOWrapper
+from itertools import chain, islice
+from operator import itemgetter
+from pathlib import Path
+from typing import Any, BinaryIO, TextIO
+
+from pydantic_core import from_json
+
+from assay.errors import InputError
+from assay.files.text import did_you_mean, snake_case
+
+MAX_LINE = 1_000_000
+MAX_ARRAY = 30_000_000
+"""A JSON array is read whole."""
+HEAD = 200
+"""The header must be within this many lines, and the keys of this many JSON rows are the table's columns."""
+
+_BLOCK = 65_536
+_WHOLE = re.compile(r"[01]([.,]0+)?(e[+-]?0+)?")
+_OPENS_ARRAY = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*[{\]]")
+_SEPARATORS = ",;\t|"
+_FLAGS: dict[object, bool | None] = {
+    **dict.fromkeys((1, "1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero"), True),
+    **dict.fromkeys((0, "0", "false", "f", "no", "n", "falsch", "faux", "falso"), False),
+    **dict.fromkeys(("", "-", "na", "n/a", "#n/a", "<na>", "nan", "null", "none")),
+}
+
+Row = tuple[int, Any]
+"""A line's number, and its cells: a list under a header, or a mapping."""
+
+
+def cell_text(cell: object) -> str:
+    """An id or a name. Empty for a blank cell; 7, 7.0 and "7" are the same."""
+    if isinstance(cell, str):
+        return cell.strip()
+    if isinstance(cell, float):
+        return "" if cell != cell else str(cell).removesuffix(".0")
+    return "" if cell is None else str(cell)
+
+
+def is_flag(cell: object) -> bool:
+    return _flag_text(cell) in _FLAGS
+
+
+def _flag_text(cell: object) -> str:
+    text = cell_text(cell).lower()
+    return text[0] if len(text) > 1 and _WHOLE.fullmatch(text) else text
+
+
+class Table:
+    """Can be read once. Columns go by their `snake_case`."""
+
+    def __init__(self, source: str, rows: Iterable[Row], header: Sequence[str] | None = None) -> None:
+        self.source = source
+        self._header = header
+        rest = iter(rows)
+        self._head = list(islice(rest, HEAD))
+        self._rows = chain(self._head, rest)
+        if header is None:
+            header = [key for number, row in self._head for key in self._keys(number, row)]
+        self.columns = [name for name in dict.fromkeys(map(snake_case, header)) if name]
+
+    def require(self, names: Iterable[str]) -> None:
+        for name in names:
+            if not self.has(name):
+                raise InputError(
+                    f"{self.source}: there is no column {name!r}{did_you_mean(name, self.columns)}; "
+                    f"the columns are: {', '.join(self.columns[:50])}"
+                )
+
+    def has(self, name: str) -> bool:
+        return snake_case(name) in self.columns or any(cell is not None for cell in self.sample(name))
+
+    def sample(self, name: str) -> list[Any]:
+        """A column's first cells."""
+        return [cells[0] for _, cells in self._select(self._head, [name])]
+
+    def rows(self, names: Sequence[str]) -> Iterator[tuple[int, tuple[Any, ...]]]:
+        """Each row's number and its cells in these columns; None where there is no such column.
+
+        In JSON, `a.b` reaches into an object.
+        """
+        return self._select(self._rows, names)
+
+    def flag(self, cell: object, number: int, name: str) -> bool | None:
+        try:
+            if type(cell) in (str, int, bool) and cell in _FLAGS:
+                return _FLAGS[cell]
+            return _FLAGS[_flag_text(cell)]
+        except KeyError:
+            cause = f"{name} is {str(cell)[:40]!r}; write 1 or 0 (or true, false, yes, no), or leave it blank"
+            raise self.error(number, cause) from None
+
+    def error(self, number: int, cause: str) -> InputError:
+        return InputError(f"{self.source}, row {number}: {cause}")
+
+    def _select(self, rows: Iterable[Row], names: Sequence[str]) -> Iterator[tuple[int, tuple[Any, ...]]]:
+        if self._header is not None:
+            pick = self._picker(self._header, names)
+            for number, row in rows:
+                yield number, pick(row)
+            return
+        picker = lru_cache(maxsize=256)(partial(self._picker, names=names))
+        keys = None
+        for number, row in rows:
+            if type(row) is not dict or tuple(row) != keys:
+                keys = self._keys(number, row)
+                pick = picker(keys)
+            yield number, pick((*row.values(), None))
+
+    def _picker(self, keys: Sequence[Any], names: Sequence[str]) -> Callable[[Sequence[Any]], tuple[Any, ...]]:
+        """Takes a row's values followed by a None, which stands in for every column that is not there."""
+        paths = [self._path(keys, name) for name in names]
+        if len(paths) > 1 and not any(inner for _, inner in paths):
+            return itemgetter(*(place for place, _ in paths))
+        return lambda values: tuple(_reach(values[place], inner) for place, inner in paths)
+
+    def _keys(self, number: int, row: object) -> tuple[Any, ...]:
+        if type(row) is not dict and not isinstance(row, Mapping):
+            raise self.error(number, 'should be one object, as in {"user_id": "u1", ...}, with one on each line')
+        return tuple(row)
+
+    def _path(self, keys: Sequence[Any], name: str) -> tuple[int, str]:
+        outer, _, inner = name.partition(".")
+        for wanted, rest in ((name, ""), (outer, inner)):
+            if (place := self._find(keys, wanted)) is not None:
+                return place, rest
+        return -1, ""
+
+    def _find(self, keys: Sequence[Any], name: str) -> int | None:
+        wanted = snake_case(name)
+        places = [at for at, key in enumerate(keys) if snake_case(key) == wanted]
+        if len(places) > 1:
+            raise InputError(f"{self.source}: two columns are named {wanted}; rename or remove one")
+        return places[0] if places else None
+
+
+def _reach(cell: Any, key: str) -> Any:
+    if not key:
+        return cell
+    return cell.get(key) if isinstance(cell, Mapping) else None
+
+
+@contextmanager
+def open_table(path: Path, required: Sequence[str]) -> Iterator[Table]:
+    """The `required` columns tell the header from a title above it, and which separator is in use."""
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    with file, TextIOWrapper(file, encoding="utf-8-sig", newline="") as text:
+        table = _array(file, str(path)) if _OPENS_ARRAY.match(file.peek()) else _lines(text, path, required)
+        table.require(required)
+        yield table
+
+
+def _array(file: BinaryIO, source: str) -> Table:
+    data = file.read(MAX_ARRAY + 1).removeprefix(BOM_UTF8)
+    if len(data) + len(BOM_UTF8) > MAX_ARRAY:
+        advice = "put one object on each line (jq -c '.[]')"
+        raise InputError(f"{source}: a JSON array may be {MAX_ARRAY // 1_000_000} MB at most; {advice}")
+    try:
+        rows = from_json(data, cache_strings="keys")
+    except ValueError as error:
+        raise InputError(f"{source}: not valid JSON: {error}") from None
+    return Table(source, enumerate(rows, 1))
+
+
+def _lines(file: TextIO, path: Path, required: Sequence[str]) -> Table:
+    lines = chain.from_iterable(_blocks(file, str(path)))
+    head = list(islice(lines, HEAD))
+    first = next((line.strip() for line in head if line.strip()), "")
+    if not first:
+        raise InputError(f"{path}: is empty; it needs the columns {', '.join(required)}")
+    if first.startswith("{") or path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
+        return Table(str(path), _json_rows(chain(head, lines), str(path)))
+    at, separator, header = _find_header(head, required)
+    return Table(str(path), _csv_rows(chain(head[at + 1 :], lines), str(path), separator, header, at), header)
+
+
+def _blocks(file: TextIO, source: str) -> Iterator[TextIO]:
+    """Whole lines, many at a time, without ever holding an endless one."""
+    try:
+        while block := file.read(_BLOCK):
+            rest = file.readline(MAX_LINE + 1)
+            if "\0" in block:
+                raise UnicodeError
+            if len(rest) > MAX_LINE:
+                raise InputError(f"{source}: a line is longer than {MAX_LINE:,} characters; put one row on each line")
+            yield StringIO(block + rest, newline="")
+    except UnicodeError:
+        raise InputError(f"{source}: is not UTF-8 text; in a spreadsheet, save it as 'CSV UTF-8'") from None
+
+
+def _json_rows(lines: Iterable[str], source: str) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        try:
+            yield number, from_json(line, cache_strings="keys")
+        except ValueError as error:
+            if not line.isspace():
+                cause = f"not valid JSON ({str(error).partition(' at line')[0]}); put one object on each line"
+                raise InputError(f"{source}, row {number}: {cause}") from None
+
+
+def _find_header(head: Sequence[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
+    """The first line that names the most required columns or, failing that, has the most cells."""
+    wanted = set(map(snake_case, required))
+    readings = [
+        (at, separator, next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True)))
+        for at, line in enumerate(head)
+        for separator in _SEPARATORS
+    ]
+    return max(readings, key=lambda reading: (len(wanted & set(map(snake_case, reading[2]))), len(reading[2])))
+
+
+def _csv_rows(lines: Iterator[str], source: str, separator: str, header: list[str], above: int) -> Iterator[Row]:
+    """Rows are numbered as a spreadsheet shows them."""
+    width = len(header)
+    try:
+        for number, line in enumerate(lines, above + 2):
+            if '"' in line:
+                # The reader takes further lines only if a quoted cell runs on.
+                row: list[Any] = next(
+                    csv.reader(chain([line], lines), delimiter=separator, skipinitialspace=True, strict=True)
+                )
+            else:
+                row = line.rstrip("\r\n").split(separator)  # Twice as fast.
+            if len(row) != width:
+                if any(cell.strip() for cell in row[width:]):
+                    raise InputError(
+                        f"{source}, row {number}: has {len(row)} cells, and the header {width}; "
+                        f"put quotes around a cell that holds {separator!r}"
+                    )
+                row = (row + [""] * width)[:width]
+            # Empty rows, and the header again where two files were joined.
+            if (row[0].strip() or "".join(row).strip()) and row != header:
+                row.append(None)
+                yield number, row
+    except csv.Error as error:
+        raise InputError(f"{source}, row {number}: not valid CSV ({error}); check its quotes") from None
