@@ -9,7 +9,9 @@ from assay.records import Record
 
 DISSATISFACTION = "dissatisfaction"
 """The `dimension` of a finding about the user's own words; every other comes from the rubric."""
-SIGNALS = ("dissatisfied", "quality_issue", "confirmed", "ambiguous")
+LABELLED = ("dissatisfied", "quality_issue", "confirmed")
+"""The signals that a person can label."""
+SIGNALS = (*LABELLED, "ambiguous")
 
 VerdictStatus = Literal["judged", "pending", "unjudged"]
 
@@ -53,13 +55,16 @@ class Verdict(Record):
     judge_version: str
     judge_model: str
 
-    def outcome(self, metric: str) -> bool | None:
+    def flag(self, metric: str) -> bool | None:
         """A flag by its name, or whether a dimension has a finding. None unless judged."""
         if self.status != "judged":
             return None
         if metric in SIGNALS:
             return bool(getattr(self, metric))
         return any(finding.dimension == metric for finding in self.findings)
+
+    def outcome(self, metric: str) -> bool | None:
+        return self.flag(metric)
 
 
 class JudgeVersion(Record):
