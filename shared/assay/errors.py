@@ -11,3 +11,11 @@ class InputError(AssayError, ValueError):
     """Bad input or settings. The message names the file, the place, the cause and the next step."""
 
     exit_status = 2
+
+
+class StorageError(AssayError):
+    """The store cannot be read or written: a full disk, a read-only folder, or too many writers."""
+
+
+class DamagedRecord(StorageError):
+    """One stored record cannot be read. Work on many records names it and goes on."""

@@ -13,7 +13,8 @@ def as_finished(function: Callable[[Value], Result], values: Iterable[Value], wo
     if workers <= 1:
         yield from map(function, values)
         return
-    with ThreadPoolExecutor(workers) as pool:
+    pool, interrupted = ThreadPoolExecutor(workers), False
+    try:
         running: set[Future[Result]] = set()
         for value in values:
             if len(running) == workers:
@@ -23,6 +24,11 @@ def as_finished(function: Callable[[Value], Result], values: Iterable[Value], wo
         while running:
             done, running = wait(running, return_when=FIRST_COMPLETED)
             yield from (future.result() for future in done)
+    except KeyboardInterrupt:
+        interrupted = True
+        raise
+    finally:
+        pool.shutdown(wait=not interrupted)
 
 
 def in_order(function: Callable[[Value], Result], values: Iterable[Value], workers: int) -> list[Result]:

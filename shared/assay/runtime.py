@@ -1,20 +1,19 @@
-"""The one place that wires settings to adapters, for a laptop and for AWS."""
+"""The one place that wires settings to adapters, and so the only one that knows which host this is."""
 
-import os
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from assay.errors import InputError
+from assay.hosts.aws import Aws
+from assay.hosts.laptop import Laptop
+from assay.hosts.ports import Host
 from assay.llm.gateway import Gateway
 from assay.llm.providers import connect
 from assay.settings import Settings, load_settings
-from assay.storage.dynamodb import DynamoItems
-from assay.storage.folder import FolderBlobs
-from assay.storage.ports import Blobs, Items
-from assay.storage.s3 import S3Blobs
-from assay.storage.sqlite import SqliteItems
+
+if TYPE_CHECKING:
+    from aws_lambda_powertools.utilities.typing import LambdaContext
 
 LAMBDA_MARGIN = 15
 """Seconds that a handler keeps back to store what it has and to return."""
@@ -23,52 +22,27 @@ LAMBDA_MARGIN = 15
 class Runtime:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self._clients: dict[str, Any] = {}
-        self._lock = threading.Lock()
-        self.blobs: Blobs
-        self.items: Items
-        if resources := settings.resources:
-            self.blobs = S3Blobs(self.client("s3"), resources.bucket)
-            self.items = DynamoItems(self.client("dynamodb"), resources.table)
-        else:
-            try:
-                settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-                self.blobs = FolderBlobs(settings.home / "blobs")
-            except OSError as error:
-                raise InputError(f"{settings.home}: {error.strerror}; set ASSAY_HOME to a writable folder") from None
-            self.items = SqliteItems(settings.home / "items.sqlite")
-        self.gateway = Gateway(settings, self.blobs, self.items, lambda: connect(settings, self._key))
+        self.host: Host = Aws(settings.resources, settings.concurrency) if settings.resources else Laptop(settings.home)
+        self.blobs = self.host.blobs
+        self.items = self.host.items
+        self.gateway = Gateway(settings, self.blobs, self.items, lambda: connect(settings, self.host.api_key))
+
+    @property
+    def aws(self) -> Aws:
+        """The host, for what exists only in a deployed environment, such as its dead letters."""
+        if not isinstance(self.host, Aws):
+            raise InputError("this needs a deployed environment; name one with --env")
+        return self.host
 
     def client(self, service: str) -> Any:
-        """A shared boto3 client."""
-        import boto3
-        from botocore.config import Config
-
-        with self._lock:
-            if service not in self._clients:
-                config = Config(
-                    retries={"mode": "standard", "max_attempts": 8},
-                    max_pool_connections=max(self.settings.concurrency, 10),
-                    connect_timeout=5,
-                    read_timeout=30,
-                )
-                self._clients[service] = boto3.client(service, config=config)  # type: ignore[call-overload]
-            return self._clients[service]
+        return self.aws.client(service)
 
     def secret(self, arn: str) -> str:
-        value: str = self.client("secretsmanager").get_secret_value(SecretId=arn)["SecretString"]
-        return value.strip()
+        return self.aws.secret(arn)
 
     def close(self) -> None:
         self.gateway.close()
-        if isinstance(self.items, SqliteItems):
-            self.items.close()
-
-    def _key(self, variable: str) -> tuple[str, str]:
-        """The provider's key, and how to correct it."""
-        if self.settings.resources and (arn := self.settings.resources.api_key_secret):
-            return self.secret(arn), f"Put a valid key in the secret {arn}"
-        return os.environ.get(variable, "").strip(), f"Set {variable} to a valid key"
+        self.host.close()
 
 
 _current: Runtime | None = None
@@ -92,6 +66,6 @@ def using(runtime: Runtime) -> Iterator[Runtime]:
         _current = before
 
 
-def seconds_left(context: Any) -> float:
+def seconds_left(context: "LambdaContext") -> float:
     """How long a handler may work, from its Lambda context."""
     return float(context.get_remaining_time_in_millis()) / 1000 - LAMBDA_MARGIN

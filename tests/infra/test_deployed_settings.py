@@ -6,8 +6,8 @@ import boto3
 import pytest
 from botocore.stub import Stubber
 
-from assay.cli.deployed import deployed_settings
 from assay.errors import InputError
+from assay.hosts.deployed import deployed_settings
 
 DEPLOYED = {
     "provider": "bedrock",

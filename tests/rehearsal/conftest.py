@@ -26,8 +26,8 @@ def deployment(tmp_path_factory):
     """`dev`, deployed by the real CDK command line, with its key in place. Yields its resources."""
     import boto3
 
-    from assay.cli.deployed import deployed_settings
     from assay.conversations.judging.rubric import BUNDLED
+    from assay.hosts.deployed import deployed_settings
 
     folder = tmp_path_factory.mktemp("rehearsal")
     (folder / "environments.toml").write_text(ENVIRONMENT)

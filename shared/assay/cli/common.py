@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -38,21 +38,17 @@ def command(context: typer.Context, rest: str) -> str:
 
 
 def settings_for(context: typer.Context, **flags: Any) -> "Settings":
-    from assay.settings import load_settings
+    from assay.services.environments import find_settings
 
-    if env_name(context) == "local":
-        return load_settings(**flags)
-    from assay.cli.deployed import deployed_settings
-
-    return deployed_settings(env_name(context), **flags)
+    return find_settings(env_name(context), **flags)
 
 
 @contextmanager
 def open_runtime(context: typer.Context, **flags: Any) -> Iterator["Runtime"]:
     """The runtime of `--env`, which handlers in this process also see. `flags` override settings of the same name."""
-    from assay.runtime import Runtime, using
+    from assay.services.environments import open_environment
 
-    with closing(Runtime(settings_for(context, **flags))) as runtime, using(runtime):
+    with open_environment(env_name(context), **flags) as runtime:
         yield runtime
 
 

@@ -11,6 +11,9 @@ import typer
 from assay.cli.common import INCOMPLETE, note
 from assay.errors import AssayError, InputError
 
+INTERRUPTED = 130
+"""What Typer exits with after Ctrl-C."""
+
 # In the order of `--help`. Each module has a `register(app)` that adds its commands.
 _MODULES: list[str] = [
     "init",
@@ -62,6 +65,13 @@ def main(arguments: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(_env_first(sys.argv[1:] if arguments is None else arguments), prog_name="assay")
+    except SystemExit as ended:
+        if ended.code == INTERRUPTED:
+            note("Stopped. What was finished is stored, and the same command resumes.")
+            if arguments is None:
+                sys.stdout.flush()
+                os._exit(INTERRUPTED)  # An orderly exit would wait for every model call in flight.
+        raise
     except AssayError as error:
         note(f"error: {error}")
         sys.exit(error.exit_status)

@@ -46,8 +46,14 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def one_line(text: str, limit: int = 200) -> str:
+    """For a person, in a table or a list: the start of the text, without line breaks."""
+    text = " ".join(text.split())
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
 def clip(text: str, limit: int) -> str:
-    """At most about `limit` characters: the head and the tail, with the cut shown."""
+    """For a model: about `limit` characters at most, the head and the tail, with the cut shown."""
     if len(text) <= limit:
         return text
     return f"{text[: limit * 2 // 3]} [… {len(text) - limit:,} characters cut …] {text[len(text) - limit // 3 :]}"

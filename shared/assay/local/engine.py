@@ -21,7 +21,6 @@ from unittest.mock import patch
 from uuid import uuid4
 
 from assay.errors import AssayError, InputError
-from assay.jobs.definitions import State
 from assay.local.context import LocalContext
 from assay.records import now
 
@@ -82,7 +81,7 @@ def handlers_in_process(client: InProcessLambda) -> Iterator[None]:
         yield
 
 
-def execute(definition: State, given: object, client: InProcessLambda | None = None) -> dict[str, Any]:
+def execute(definition: dict[str, Any], given: object, client: InProcessLambda | None = None) -> dict[str, Any]:
     """Run to the end. The result has the keys of `DescribeExecution`: status, then output or error and cause."""
     try:
         workers = _import_engine()

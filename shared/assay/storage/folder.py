@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
+from assay.errors import StorageError
+
 _KEY = re.compile(r"[\w-][\w.-]*(/[\w-][\w.-]*)*", re.ASCII)
 
 
@@ -24,16 +26,19 @@ class FolderBlobs:
 
     def put(self, key: str, data: bytes) -> bool:
         path = self._path(key)
-        path.parent.mkdir(parents=True, exist_ok=True)
         # A link appears whole or not at all, and fails when the name is taken: a killed writer leaves no half blob.
         draft = self._drafts / uuid4().hex
-        draft.write_bytes(data)
         try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(data)
             os.link(draft, path)
-        except FileExistsError:
-            return False
+        except OSError as error:
+            if isinstance(error, FileExistsError) and path.exists():
+                return False
+            raise self._failure(error) from None
         finally:
-            draft.unlink()
+            with suppress(OSError):
+                draft.unlink()
         return True
 
     def get(self, key: str) -> bytes | None:
@@ -41,14 +46,23 @@ class FolderBlobs:
             return self._path(key).read_bytes()
         except FileNotFoundError:
             return None
+        except OSError as error:
+            raise self._failure(error) from None
 
     def keys(self, folder: str) -> Iterator[str]:
         for parent, _, names in os.walk(self._path(folder)):
             prefix = Path(parent).relative_to(self.root).as_posix()
-            yield from (f"{prefix}/{name}" for name in names)
+            # File managers leave files of their own, such as .DS_Store.
+            yield from filter(_KEY.fullmatch, (f"{prefix}/{name}" for name in names))
 
     def delete(self, key: str) -> None:
-        self._path(key).unlink(missing_ok=True)
+        try:
+            self._path(key).unlink(missing_ok=True)
+        except OSError as error:
+            raise self._failure(error) from None
+
+    def _failure(self, error: OSError) -> StorageError:
+        return StorageError(f"{self.root}: {error.strerror}; check its free space and permissions, then try again")
 
     def _path(self, key: str) -> Path:
         if not _KEY.fullmatch(key):

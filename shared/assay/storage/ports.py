@@ -1,14 +1,21 @@
 """The two storage ports. One contract suite runs against every adapter."""
 
+import random
 import secrets
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol, TypeVar
 
+from pydantic import ValidationError
+
+from assay.errors import DamagedRecord, StorageError
 from assay.records import Record
 
 MAX_ITEM_BYTES = 350_000
+_TRIES = 60
+_LONGEST_PAUSE = 0.5
 
 Stored = TypeVar("Stored", bound=Record)
 
@@ -35,7 +42,7 @@ class Item:
     revision: int
 
     def read(self, model: type[Stored]) -> Stored:
-        return model.model_validate_json(self.data)
+        return _parse(self.data, model, f"the stored item {self.key}")
 
 
 class Items(Protocol):
@@ -58,6 +65,25 @@ class Items(Protocol):
         """The items whose key starts with `prefix`, in key order, fetched a page at a time."""
 
     def delete(self, partition: str, key: str) -> None: ...
+
+
+def _parse(data: str | bytes, model: type[Stored], name: str) -> Stored:
+    try:
+        return model.model_validate_json(data)
+    except ValidationError:  # Its message would quote the record, which may hold a user's words.
+        raise DamagedRecord(f"{name} is damaged; restore it from a backup, or delete it") from None
+
+
+def tries() -> Iterator[int]:
+    """The tries of a write that others contend for, with a random pause that grows between them."""
+    yield 0
+    for number in range(1, _TRIES):
+        time.sleep(random.uniform(0, min(0.001 * 2**number, _LONGEST_PAUSE)))
+        yield number
+
+
+def contended(name: str) -> StorageError:
+    return StorageError(f"too many writers are changing {name} at once; try again")
 
 
 def encode(record: Record) -> str:
@@ -90,16 +116,17 @@ def update(
 
     `change` may run several times, and returns None to leave the record alone.
     """
-    while True:
+    for _ in tries():
         item = items.get(partition, key)
         changed = change(item.read(model) if item else None)
         if changed is None or items.put(partition, key, changed, replacing=item, expires=expires):
             return changed
+    raise contended(f"{partition}/{key}")
 
 
 def load_blob(blobs: Blobs, key: str, model: type[Stored]) -> Stored | None:
     data = blobs.get(key)
-    return None if data is None else model.model_validate_json(data)
+    return None if data is None else _parse(data, model, f"the stored file {key}")
 
 
 def store_once(blobs: Blobs, key: str, record: Stored) -> Stored:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from assay.storage.ports import contended, tries
+
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
 
@@ -13,7 +15,7 @@ class S3Blobs:
         self._bucket = bucket
 
     def put(self, key: str, data: bytes) -> bool:
-        while True:
+        for _ in tries():
             try:
                 self._s3.put_object(Bucket=self._bucket, Key=key, Body=data, IfNoneMatch="*")
             except self._s3.exceptions.ClientError as error:
@@ -25,6 +27,7 @@ class S3Blobs:
                     raise
             else:
                 return True
+        raise contended(key)
 
     def get(self, key: str) -> bytes | None:
         try:

@@ -1,0 +1,1 @@
+"""Where Assay runs: a laptop or AWS, behind one port."""

@@ -1,0 +1,118 @@
+"""A deployed environment, whether seen from one of its Lambdas or from a person's machine."""
+
+import json
+import threading
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from assay.errors import AssayError, InputError
+from assay.hosts.laptop import key_in_environment
+from assay.hosts.ports import ExecutionResult
+from assay.settings.resources import Resources
+from assay.storage.dynamodb import DynamoItems
+from assay.storage.ports import Blobs, Items
+from assay.storage.s3 import S3Blobs
+
+_MAX_SUBJECT = 99
+_POLL_SECONDS = 2
+
+
+class EventNotSent(AssayError):
+    pass
+
+
+class Aws:
+    io_workers = 8
+
+    def __init__(self, resources: Resources, connections: int) -> None:
+        self.resources = resources
+        self.name = resources.env
+        self._connections = max(connections, 10)
+        self._clients: dict[str, Any] = {}
+        self._lock = threading.Lock()
+        self.blobs: Blobs = S3Blobs(self.client("s3"), resources.bucket)
+        self.items: Items = DynamoItems(self.client("dynamodb"), resources.table)
+
+    def client(self, service: str) -> Any:
+        """A shared boto3 client."""
+        import boto3
+        from botocore.config import Config
+
+        with self._lock:
+            if service not in self._clients:
+                config = Config(
+                    retries={"mode": "standard", "max_attempts": 8},
+                    max_pool_connections=self._connections,
+                    connect_timeout=5,
+                    read_timeout=30,
+                )
+                self._clients[service] = boto3.client(service, config=config)  # type: ignore[call-overload]
+            return self._clients[service]
+
+    def secret(self, arn: str) -> str:
+        from aws_lambda_powertools.utilities.parameters import GetParameterError, SecretsProvider
+
+        try:
+            return str(SecretsProvider(boto3_client=self.client("secretsmanager")).get(arn)).strip()
+        except GetParameterError as error:
+            raise AssayError(f"the secret {arn} could not be read: {error}") from None
+
+    def publish(self, name: str, document: bytes) -> None:
+        self.client("s3").put_object(
+            Bucket=self.resources.published_bucket,
+            Key=name,
+            Body=document,
+            ContentType="application/json",
+            CacheControl="max-age=30",
+        )
+
+    def published_address(self, name: str) -> str:
+        return f"s3://{self.resources.published_bucket}/{name}"
+
+    def send_event(self, kind: str, detail: Mapping[str, Any]) -> bool:
+        event = {
+            "EventBusName": self.resources.event_bus,
+            "Source": "assay",
+            "DetailType": kind,
+            "Detail": json.dumps({"env": self.name, **detail}),
+        }
+        if self.client("events").put_events(Entries=[event])["FailedEntryCount"]:
+            raise EventNotSent(f"EventBridge did not take the event {kind!r}; the next change or run sends it")
+        return True
+
+    def notify(self, subject: str, message: str) -> bool:
+        if not self.resources.topic_arn:
+            raise InputError("the deployed resources name no topic_arn to notify")
+        # SNS takes one line of ASCII as a subject.
+        line = " ".join(f"Assay: {subject}".split()).encode("ascii", "replace").decode()[:_MAX_SUBJECT]
+        self.client("sns").publish(TopicArn=self.resources.topic_arn, Subject=line, Message=f"{subject}\n\n{message}")
+        return True
+
+    def api_key(self, variable: str) -> tuple[str, str]:
+        if arn := self.resources.api_key_secret:
+            return self.secret(arn), f"Put a valid key in the secret {arn}"
+        return key_in_environment(variable)
+
+    def pseudonym_key(self) -> bytes:
+        if not self.resources.pseudonym_secret:
+            raise InputError(f"environment {self.name} has no pseudonym secret; deploy its judging stack")
+        return self.secret(self.resources.pseudonym_secret).encode()
+
+    def execute(
+        self, job: str, definition: dict[str, Any], given: dict[str, Any], tell: Callable[[str], None]
+    ) -> ExecutionResult:
+        """The definition that runs is the deployed one."""
+        if job not in self.resources.state_machines:
+            raise InputError(f"this environment has no {job} state machine; run: cdk deploy --all")
+        states = self.client("stepfunctions")
+        arn = states.start_execution(
+            stateMachineArn=self.resources.state_machines[job], name=given["run_id"], input=json.dumps(given)
+        )["executionArn"]
+        tell(f"Started {arn}\nIt goes on in AWS if you stop watching.")
+        while (result := states.describe_execution(executionArn=arn))["status"] == "RUNNING":
+            time.sleep(_POLL_SECONDS)
+        return ExecutionResult(result["status"], result.get("error"), result.get("cause"))
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,65 @@
+"""A laptop: files and SQLite in one folder, and state machines in this process."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from assay.errors import InputError
+from assay.hosts.ports import ExecutionResult
+from assay.storage.folder import FolderBlobs
+from assay.storage.ports import Blobs, Items
+from assay.storage.sqlite import SqliteItems
+
+
+def key_in_environment(variable: str) -> tuple[str, str]:
+    return os.environ.get(variable, "").strip(), f"Set {variable} to a valid key"
+
+
+class Laptop:
+    name = "local"
+    io_workers = 1
+
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        try:
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.blobs: Blobs = FolderBlobs(home / "blobs")
+        except OSError as error:
+            raise InputError(f"{home}: {error.strerror}; set ASSAY_HOME to a writable folder") from None
+        self._database = SqliteItems(home / "items.sqlite")
+        self.items: Items = self._database
+
+    def publish(self, name: str, document: bytes) -> None:
+        target = self.home / name
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f"{target.name}.{uuid4().hex}")
+        draft.write_bytes(document)
+        draft.replace(target)
+
+    def published_address(self, name: str) -> str:
+        return str(self.home / name)
+
+    def send_event(self, kind: str, detail: Mapping[str, Any]) -> bool:
+        return False
+
+    def notify(self, subject: str, message: str) -> bool:
+        return False
+
+    def api_key(self, variable: str) -> tuple[str, str]:
+        return key_in_environment(variable)
+
+    def pseudonym_key(self) -> None:
+        return None
+
+    def execute(
+        self, job: str, definition: dict[str, Any], given: dict[str, Any], tell: Callable[[str], None]
+    ) -> ExecutionResult:
+        from assay.local.engine import execute
+
+        result = execute(definition, given)
+        return ExecutionResult(result["status"], result.get("error"), result.get("cause"))
+
+    def close(self) -> None:
+        self._database.close()

@@ -1,0 +1,48 @@
+"""All that differs between a laptop and AWS. Only `Runtime` chooses between them."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol
+
+from assay.storage.ports import Blobs, Items
+
+
+class ExecutionResult(NamedTuple):
+    """How a state machine's execution ended, in the words of `DescribeExecution`."""
+
+    status: str
+    error: str | None = None
+    cause: str | None = None
+
+
+class Host(Protocol):
+    name: str
+    """`local`, or the environment's name."""
+    blobs: Blobs
+    items: Items
+    io_workers: int
+    """How many threads it pays to read or write storage with."""
+
+    def publish(self, name: str, document: bytes) -> None:
+        """Replace a JSON document that applications read. A reader never sees half of it."""
+
+    def published_address(self, name: str) -> str:
+        """Where an application finds that document."""
+
+    def send_event(self, kind: str, detail: Mapping[str, Any]) -> bool:
+        """Tell other systems of a change. False means that this host has nobody to tell."""
+
+    def notify(self, subject: str, message: str) -> bool:
+        """Tell people. False means that this host has nobody to tell."""
+
+    def api_key(self, variable: str) -> tuple[str, str]:
+        """A provider's key, which a laptop keeps in this variable, and a sentence on how to correct it."""
+
+    def pseudonym_key(self) -> bytes | None:
+        """The secret behind pseudonyms, or None where the store itself keeps it."""
+
+    def execute(
+        self, job: str, definition: dict[str, Any], given: dict[str, Any], tell: Callable[[str], None]
+    ) -> ExecutionResult:
+        """Run a job's state machine to its end. `tell` gets what a person should know meanwhile."""
+
+    def close(self) -> None: ...
