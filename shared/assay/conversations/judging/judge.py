@@ -21,6 +21,8 @@ from assay.settings import Settings
 
 _METHOD = 1
 """Part of the judge version. Raise it when rendering or the evidence check would give other verdicts."""
+_FIRST_CLOSINGS = "5f7497056b0608f095d966a5b432a55a"
+"""The hash of `whole.md` and `window.md` as they were before the judge version covered them."""
 _MAX_TOKENS = 4000
 _BYTES_PER_TOKEN = 2
 """Fewer than English or code has, so that most other scripts fit too. An overflow shrinks the window."""
@@ -49,7 +51,8 @@ class _Form(BaseModel):
 
 
 class Judge:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, server: str | None = None) -> None:
+        """`server` tells apart two servers that have a model of one name."""
         self.rubric = load_rubric(settings.conversations.rubric)
         self._names = [DISSATISFACTION, *self.rubric.dimensions]
         self._system = prompt_file("assay.conversations.judging", "judge").replace("{{rubric}}", self.rubric.describe())
@@ -60,8 +63,15 @@ class Judge:
         self._window = max(room * _BYTES_PER_TOKEN, _SMALLEST_WINDOW)
         model, rubric = settings.model_for("judge"), f"{self.rubric.name} {self.rubric.version}"
         determined_by = (settings.provider, model, settings.effort_for("judge"), self._tool_chars, settings.context)
+        identity: list[object] = [_METHOD, rubric, self._system, self._schema, *determined_by]
+        # What was added later enters only when it is set, so that stored verdicts keep their version.
+        closings = [prompt_file("assay.conversations.judging", name) for name in ("whole", "window")]
+        if digest(closings) != _FIRST_CLOSINGS:
+            identity.append({"closings": closings})
+        if server:
+            identity.append({"server": server})
         self.version = JudgeVersion(
-            version=digest(_METHOD, rubric, self._system, self._schema, *determined_by)[:12],
+            version=digest(*identity)[:12],
             provider=settings.provider,
             model=model,
             rubric=rubric,
