@@ -5,23 +5,19 @@
 Run it once for each new `FORMAT_VERSION`. The files of released versions must never be written again.
 """
 
-import gzip
 import json
 import os
-import sqlite3
-import subprocess
-import sys
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from assay.records import FORMAT_VERSION
+from tests.formats.stores import run_assay, save
 from tests.support import insights
 from tests.support.conversations import json_lines
-from tests.support.environment import clean_environment
 from tests.support.everything import play_everything
 from tests.support.factory import asks, graded
-from tests.support.standin import KEY, StandIn
+from tests.support.standin import StandIn
 
 ONLY = "--only support/ticket-triage --only support/answer-from-docs --only support/answer-customer-questions"
 WRITES = [
@@ -45,15 +41,8 @@ READS = [
 
 
 def main():
-    target = Path(__file__).with_name(f"version-{FORMAT_VERSION}.json.gz")
     with StandIn() as model, TemporaryDirectory() as folder, chdir(folder):
         play_everything(model).on(asks("judge", about="First reply"), graded(60))
-        environment = clean_environment(ASSAY_PROVIDER="anthropic", ANTHROPIC_API_KEY=KEY, ANTHROPIC_BASE_URL=model.url)
-
-        def assay(line):
-            command = [sys.executable, "-m", "assay", *line.split()]
-            return subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
-
         traffic = insights.traffic(8)
         ids = [each["conversation_id"] for each in traffic]
         Path("log.jsonl").write_bytes(
@@ -64,17 +53,11 @@ def main():
             "conversation_id,dissatisfied\n" + "".join(f"{n},{i % 2}\n" for i, n in enumerate(ids))
         )
         for line in WRITES:
-            started = "{experiment}" in line and json.loads(assay("experiment list --json"))[0]["id"]
-            assay(line.format(experiment=started))
+            started = "{experiment}" in line and json.loads(run_assay(model, "experiment list --json"))[0]["id"]
+            run_assay(model, line.format(experiment=started))
         lines = [line.format(conversation=ids[0]) for line in READS]
-        printed = {line: assay(f"{line} --json") for line in lines}
-        rows = sqlite3.connect(".assay/items.sqlite").execute("SELECT part, key, data, revision FROM items").fetchall()
-        files = {
-            path.as_posix(): path.read_text()
-            for path in sorted(Path(".assay").rglob("*"))
-            if path.is_file() and not path.name.startswith("items.sqlite")
-        }
-    target.write_bytes(gzip.compress(json.dumps({"rows": rows, "files": files, "printed": printed}).encode(), mtime=0))
+        printed = {line: run_assay(model, f"{line} --json") for line in lines}
+        save(f"version-{FORMAT_VERSION}.json.gz", printed=printed)
 
 
 if __name__ == "__main__":

@@ -1,24 +1,10 @@
 """What a release stored opens, whole, in every later one."""
 
-import gzip
 import json
-import sqlite3
-from contextlib import closing
-from pathlib import Path
 
 import pytest
 
-from assay.records import FORMAT_VERSION
-
-
-def restore(snapshot):
-    """Without expiry, so that the store does not age."""
-    for name, text in snapshot["files"].items():
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_text(text)
-    with closing(sqlite3.connect(".assay/items.sqlite")) as db, db:
-        db.execute("CREATE TABLE items (part, key, data, revision, expires, PRIMARY KEY (part, key))")
-        db.executemany("INSERT INTO items VALUES (?, ?, ?, ?, NULL)", snapshot["rows"])
+from tests.formats.stores import FOLDER, restore
 
 
 def values(printed):
@@ -34,10 +20,9 @@ def still_holds(now, then):
     return now == then
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_a_store_of_each_format_version_opens_whole(assay, model, version):
-    snapshot = json.loads(gzip.decompress(Path(__file__).with_name(f"version-{version}.json.gz").read_bytes()))
-    restore(snapshot)
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("version-*.json.gz")), ids=lambda path: path.name)
+def test_a_store_of_each_format_version_opens_whole(assay, model, path):
+    snapshot = restore(path)
     for line, printed in snapshot["printed"].items():
         assert still_holds(values(assay(*line.split(), "--json").out), values(printed)), line
     # The report reads every other kind of record: outcomes, spending, diagnoses, revalidations and calibrations.
