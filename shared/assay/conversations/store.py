@@ -5,23 +5,18 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import uuid4
 
-from assay.conversations.judging.verdicts import SHARDS, VerdictStore, conversation_key
+from pydantic import AliasChoices, Field
+
+from assay.conversations.judging.verdicts import SHARDS, VerdictStore
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.records import Record, now
 from assay.storage.ports import Blobs, Item, Items, delete_folder, load, load_blob, update
+from assay.storage.users import USERS as USERS
+from assay.storage.users import ErasedUsers, conversation_key, owner_name
+from assay.storage.users import user_folder as user_folder
 
-USERS = "users"
 FORGOTTEN = "forgotten"
-
-
-def user_folder(user_id: str | None, conversation_id: str) -> str:
-    """Where everything derived from a conversation belongs, so that retention and `forget` reach it."""
-    return _folder(user_id, conversation_key(conversation_id))
-
-
-def _folder(user: str | None, key: str) -> str:
-    return f"{USERS}/{user or 'anonymous-' + key}"
 
 
 class Head(Record):
@@ -30,8 +25,15 @@ class Head(Record):
     blob: str = ""
     arrived: datetime
     expires: datetime | None = None
-    shut: str | None = None
-    """Why nothing of this conversation is kept. It tells later records, which need not name their user."""
+    tombstone: str | None = Field(default=None, validation_alias=AliasChoices("tombstone", "shut"))
+    """Why nothing of this conversation is kept. It tells later records, which need not name their user.
+
+    Format 1 calls it `shut`.
+    """
+
+    @property
+    def shut(self) -> str | None:
+        return self.tombstone
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class ConversationStore:
     def __init__(self, blobs: Blobs, items: Items) -> None:
         self._blobs = blobs
         self._items = items
+        self.erased = ErasedUsers(items)
 
     def load(self, conversation_id: str) -> Conversation | None:
         """The redacted conversation that a verdict is about. If messages are missing, its first unbroken stretch."""
@@ -60,7 +63,7 @@ class ConversationStore:
     def heads(self, shards: str = SHARDS) -> Iterator[tuple[str, Head]]:
         for shard in shards:
             for item in self._items.query(_partition(shard)):
-                if not (head := item.read(Head)).shut:
+                if not (head := item.read(Head)).tombstone:
                     yield item.key, head
 
     def state(self, key: str) -> StoredConversation:
@@ -75,11 +78,12 @@ class ConversationStore:
         return StoredConversation(key)
 
     def save(self, state: StoredConversation, user: str | None, transcript: bytes, expires: datetime) -> Head | None:
-        """None means that another writer came first."""
+        """The new head, which is a tombstone if the user has been erased. None means that another writer came first."""
         before = state.head or Head(arrived=now())
         blob = f"{_folder(user, state.key)}/conversation-{state.key}-{uuid4().hex[:12]}.json"
         head = Head(user=user, revision=before.revision + 1, blob=blob, arrived=before.arrived, expires=expires)
-        self._blobs.put(blob, transcript)
+        if not self._blobs.put(blob, transcript) and self.erased.own(blob):
+            return self.tombstone(state.key, user, FORGOTTEN)
         saved = self._items.put(_partition(state.key), state.key, head, replacing=state.item, expires=expires)
         # A retried write can report failure although its first attempt held.
         saved = saved or self.head(state.key) == head
@@ -87,33 +91,34 @@ class ConversationStore:
             self._blobs.delete(unused)
         return head if saved else None
 
-    def shut(self, key: str, user: str | None, reason: str, expires: datetime | None = None) -> None:
+    def tombstone(self, key: str, user: str | None, reason: str, expires: datetime | None = None) -> Head:
         """Keep nothing of a conversation but the reason."""
-        had_content = False
 
         def mark(head: Head | None) -> Head:
-            nonlocal had_content
-            had_content = head is not None and head.revision > 0
-            return Head(user=user, revision=head.revision if head else 0, arrived=now(), expires=expires, shut=reason)
+            revision = head.revision if head else 0
+            return Head(user=user, revision=revision, arrived=now(), expires=expires, tombstone=reason)
 
-        update(self._items, _partition(key), key, Head, mark, expires)
-        if had_content:
+        marked = update(self._items, _partition(key), key, Head, mark, expires)
+        assert marked
+        if marked.revision:
+            if reason == FORGOTTEN:
+                # The judge may still be at work on a revision from before the user was named.
+                self.erased.add(owner_name(None, key))
             VerdictStore(self._items).delete(key)
             delete_folder(self._blobs, _folder(None, key))
+        return marked
 
-    def is_forgotten(self, user: str | None) -> bool:
-        return user is not None and self._items.get(f"{FORGOTTEN}/{user[0]}", user) is not None
+    shut = tombstone
 
     def knows(self, user: str) -> bool:
-        return any(self._blobs.keys(f"{USERS}/{user}")) or self.is_forgotten(user)
+        return any(self._blobs.keys(f"{USERS}/{user}")) or user in self.erased
 
     def wanted(self, blob: str) -> bool:
-        """False for a key in the folder of a user who has been erased. Ask after any slow work on their data."""
-        return not self.is_forgotten(blob.split("/")[1])
+        return not self.erased.own(blob)
 
     def forget(self, user: str) -> int:
         """Erase a user, by pseudonym, and count their conversations. If it is interrupted, run it again."""
-        self._items.put(f"{FORGOTTEN}/{user[0]}", user, Record())
+        self.erased.add(user)
         prefix = f"{USERS}/{user}/conversation-"
         keys = {
             blob.removeprefix(prefix)[:32] for blob in self._blobs.keys(f"{USERS}/{user}") if blob.startswith(prefix)
@@ -121,9 +126,13 @@ class ConversationStore:
         # A writer that crashed may have left a transcript whose id another user then took.
         keys = {key for key in keys if (head := self.head(key)) is None or head.user in (user, None)}
         for key in keys:
-            self.shut(key, user, FORGOTTEN)
+            self.tombstone(key, user, FORGOTTEN)
         delete_folder(self._blobs, f"{USERS}/{user}")
         return len(keys)
+
+
+def _folder(user: str | None, key: str) -> str:
+    return f"{USERS}/{owner_name(user, key)}"
 
 
 def _partition(key: str) -> str:

@@ -9,7 +9,6 @@ from typing import Literal, get_args
 
 from assay.conversations.intake.selection import skip_reason
 from assay.conversations.intake.tickets import Queue, Ticket
-from assay.conversations.judging.verdicts import conversation_key
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.reading import Read, read
 from assay.conversations.logs.sources import MAX_RECORD, Unreadable
@@ -19,6 +18,7 @@ from assay.conversations.pipeline import Pipeline
 from assay.conversations.privacy.redaction import EMAIL, redacted
 from assay.conversations.store import FORGOTTEN, Head, StoredConversation
 from assay.records import now
+from assay.storage.users import conversation_key
 
 Intake = Literal["stored", "repeated", "skipped", "quarantined"]
 INTAKES = get_args(Intake)
@@ -51,7 +51,7 @@ class Ingest:
         if outcome.half_written:
             return IntakeResult("skipped", "half_written")
         masked, users = self._pipeline.quarantine.mask(outcome, self.mapping.fields.get("user_id", ""))
-        if any(map(self._store.is_forgotten, users)):
+        if any(user in self._store.erased for user in users):
             return IntakeResult("skipped", FORGOTTEN)
         self._pipeline.quarantine.put(masked)
         return IntakeResult("quarantined", masked.reason, masked.place)
@@ -78,9 +78,9 @@ class Ingest:
         user = pseudonyms.user(raw.user_id) if raw.user_id else None
         name = raw.conversation_id and pseudonyms.conversation(raw.conversation_id)
         history = [] if name else history_of(raw)
-        if reason := FORGOTTEN if self._store.is_forgotten(user) else self._skip_reason(raw, history):
+        if reason := FORGOTTEN if user in self._store.erased else self._skip_reason(raw, history):
             if name and reason != "own_call" and (raw.offset or not raw.ended):
-                self._shut_out(name, user, reason)
+                self._leave_tombstone(name, user, reason)
             return IntakeResult("skipped", reason)
         record = redacted(raw).model_copy(update={"user_id": user})
         head: Head | None = None
@@ -88,35 +88,33 @@ class Ingest:
             conversation_id, state = (name, self._state(name)) if name else self._find(raw, history)
             if known := state.head:
                 stranger = bool(user and known.user and user != known.user)
-                if stranger and not known.shut:
+                if stranger and not known.tombstone:
                     return Unreadable(
                         place, "another user has this conversation_id; ids must be unique", raw.model_dump_json()
                     )
-                if known.shut and not stranger and (known.shut == FORGOTTEN or (raw.offset and not user)):
-                    return IntakeResult("skipped", known.shut)
+                if known.tombstone and not stranger and (known.tombstone == FORGOTTEN or (raw.offset and not user)):
+                    return IntakeResult("skipped", known.tombstone)
             transcript = (state.transcript or Transcript(conversation_id=conversation_id)).merged(record, history)
             data = transcript.model_dump_json().encode()
             if len(data) > MAX_RECORD:
                 return Unreadable(place, f"the conversation is larger than the limit of {MAX_RECORD // 1_000_000} MB")
             repeated = state.transcript is not None and data == state.transcript.model_dump_json().encode()
             head = state.head if repeated else self._store.save(state, transcript.label("user_id"), data, expires)
+        if head.tombstone:
+            return IntakeResult("skipped", head.tombstone)
         if not repeated or not self._pipeline.settled(state.key, head, retry=self._retry):
             self._enqueue(state.key, head, transcript, repeated=repeated)
-        if head.user and self._store.is_forgotten(head.user):  # Erased while this was being written.
-            self._store.shut(state.key, head.user, FORGOTTEN)
-            self._store.forget(head.user)
-            return IntakeResult("skipped", FORGOTTEN)
         return IntakeResult("repeated" if repeated else "stored", key=state.key)
 
     def _skip_reason(self, raw: Conversation, history: list[str]) -> str | None:
         return skip_reason(raw, raw.conversation_id or derive_id(raw, history, lambda _: None), self._settings)
 
-    def _shut_out(self, name: str, user: str | None, reason: str) -> None:
+    def _leave_tombstone(self, name: str, user: str | None, reason: str) -> None:
         """Later parts need not name their user, and some may have come first. They go the way of this record."""
         state = self._state(name)
-        if state.head is None or (not state.head.shut and state.head.user is None and _lacks_opening(state)):
+        if state.head is None or (not state.head.tombstone and state.head.user is None and _lacks_opening(state)):
             expires = None if reason == FORGOTTEN else now() + timedelta(days=self._settings.retention_days)
-            self._store.shut(state.key, user, reason, expires)
+            self._store.tombstone(state.key, user, reason, expires)
 
     def _state(self, conversation_id: str) -> StoredConversation:
         return self._store.state(conversation_key(conversation_id))
