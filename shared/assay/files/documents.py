@@ -1,47 +1,19 @@
 """The YAML, JSON and TOML files that people edit: reading them, saying what is wrong with them, and writing YAML."""
 
 import json
-import re
 import tomllib
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from assay.errors import InputError
 from assay.files.text import snake_case
 
 MAX_BYTES = 5_000_000
-MAX_DEPTH = 40
-MAX_VALUES = 1_000_000
 
 Model = TypeVar("Model", bound=BaseModel)
-
-
-class _Loader(yaml.CSafeLoader):
-    """YAML as people mean it: `no`, `10:30`, `007` and `2026-01-31` stay text, and a repeated key is an error."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
-                    raise yaml.MarkedYAMLError(problem=f"{key.value!r} is given twice", problem_mark=key.start_mark)
-                seen.add(key.value)
-        return super().construct_mapping(node, deep)
-
-
-_Loader.yaml_implicit_resolvers = {}
-for _tag, _pattern in {
-    "null": r"~|null|Null|NULL|",
-    "bool": r"true|True|TRUE|false|False|FALSE",
-    "int": r"-?(0|[1-9][0-9]{0,30})",
-    "float": r"-?[0-9]*\.[0-9]+",
-    "merge": r"<<",
-}.items():
-    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"^(?:{_pattern})$"), None)
 
 
 class AsTyped(BaseModel):
@@ -97,41 +69,18 @@ def read_documents(path: Path) -> list[Any]:
 
 def parse_documents(data: bytes, source: str) -> list[Any]:
     """The non-empty documents of a YAML file, or the one value of a file whose name ends in `.json`."""
+    if not source.lower().endswith(".json"):
+        from assay.files import yaml12
+
+        return yaml12.load(data, source)
     try:
-        if source.lower().endswith(".json"):
-            return [json.loads(data)]
-        _check_size(data, source)
-        return [document for document in yaml.load_all(data, _Loader) if document is not None]
+        return [json.loads(data)]
     except json.JSONDecodeError as error:
         raise InputError(f"{source}, line {error.lineno}: not valid JSON: {error.msg}") from None
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(
-            f"{source}{line}: not valid YAML: {error.problem}. "
-            "Indent with spaces, and quote text that holds ': ' or '{{'"
-        ) from None
-    except (yaml.YAMLError, UnicodeDecodeError):
-        raise InputError(f"{source}: not UTF-8 text, or it holds control characters; save it as UTF-8") from None
-    except RecursionError:
-        raise InputError(f"{source}: nested more than {MAX_DEPTH} deep") from None
-
-
-def _check_size(data: bytes, source: str) -> None:
-    """Refuse deep nesting and aliases that multiply, before anything is built from them."""
-    sizes: dict[str | None, int] = {}
-    opened: list[tuple[str | None, int]] = []
-    values = 0
-    for event in yaml.parse(data, _Loader):
-        values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
-        if isinstance(event, yaml.CollectionStartEvent):
-            opened.append((event.anchor, values))
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, start = opened.pop()
-            sizes[anchor] = values - start
-        if len(opened) > MAX_DEPTH:
-            raise InputError(f"{source}: nested more than {MAX_DEPTH} deep")
-        if values > MAX_VALUES:
-            raise InputError(f"{source}: holds more than {MAX_VALUES:,} values once its aliases are expanded")
+    except UnicodeDecodeError:
+        raise InputError(f"{source}: not UTF-8 text; save it as UTF-8") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{source}: nested too deep, or holds a number thousands of digits long") from None
 
 
 def validate(model: type[Model], value: object, source: str) -> Model:
@@ -161,17 +110,8 @@ def place(path: Sequence[str | int]) -> str:
     return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).removeprefix(".")
 
 
-class _Dumper(yaml.SafeDumper):
-    def represent_text(self, text: str) -> yaml.ScalarNode:
-        """Prompts are written as blocks, which people can edit."""
-        return self.represent_scalar("tag:yaml.org,2002:str", text, style="|" if "\n" in text else None)
-
-    def ignore_aliases(self, data: object) -> bool:
-        return True
-
-
-_Dumper.add_representer(str, _Dumper.represent_text)
-
-
 def to_yaml(document: object) -> str:
-    return yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)
+    """JSON values as YAML that `parse_documents` reads back unchanged, with keys in their order."""
+    from assay.files import yaml12
+
+    return yaml12.dump(document)
