@@ -11,7 +11,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from io import StringIO, TextIOWrapper
+from io import TextIOWrapper
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
@@ -20,7 +20,7 @@ from typing import Any, BinaryIO, TextIO
 from pydantic_core import from_json
 
 from assay.errors import InputError
-from assay.files.text import did_you_mean, snake_case
+from assay.files.text import did_you_mean, printable, snake_case
 
 MAX_LINE = 1_000_000
 MAX_ARRAY = 30_000_000
@@ -28,9 +28,9 @@ MAX_ARRAY = 30_000_000
 HEAD = 200
 """The header must be within this many lines, and the keys of this many JSON rows are the table's columns."""
 
-_BLOCK = 65_536
 _WHOLE = re.compile(r"[01]([.,]0+)?(e[+-]?0+)?")
 _OPENS_ARRAY = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*[{\]]")
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _SEPARATORS = ",;\t|"
 _FLAGS: dict[object, bool | None] = {
     **dict.fromkeys((1, "1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero"), True),
@@ -49,6 +49,12 @@ def cell_text(cell: object) -> str:
     if isinstance(cell, float):
         return "" if cell != cell else str(cell).removesuffix(".0")
     return "" if cell is None else str(cell)
+
+
+def spreadsheet_text(text: str) -> str:
+    """Text for a CSV cell, which no spreadsheet runs as a formula. `removeprefix("'")` undoes the guard."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\n", "'")) else text
 
 
 def is_flag(cell: object) -> bool:
@@ -180,7 +186,7 @@ def _array(file: BinaryIO, source: str) -> Table:
 
 
 def _lines(file: TextIO, path: Path, required: Sequence[str]) -> Table:
-    lines = chain.from_iterable(_blocks(file, str(path)))
+    lines = _text_lines(file, str(path))
     head = list(islice(lines, HEAD))
     first = next((line.strip() for line in head if line.strip()), "")
     if not first:
@@ -191,16 +197,14 @@ def _lines(file: TextIO, path: Path, required: Sequence[str]) -> Table:
     return Table(str(path), _csv_rows(chain(head[at + 1 :], lines), str(path), separator, header, at), header)
 
 
-def _blocks(file: TextIO, source: str) -> Iterator[TextIO]:
-    """Whole lines, many at a time, without ever holding an endless one."""
+def _text_lines(file: TextIO, source: str) -> Iterator[str]:
     try:
-        while block := file.read(_BLOCK):
-            rest = file.readline(MAX_LINE + 1)
-            if "\0" in block:
+        while line := file.readline(MAX_LINE + 1):
+            if "\0" in line:
                 raise UnicodeError
-            if len(rest) > MAX_LINE:
+            if len(line) > MAX_LINE:
                 raise InputError(f"{source}: a line is longer than {MAX_LINE:,} characters; put one row on each line")
-            yield StringIO(block + rest, newline="")
+            yield line
     except UnicodeError:
         raise InputError(f"{source}: is not UTF-8 text; in a spreadsheet, save it as 'CSV UTF-8'") from None
 
@@ -228,16 +232,11 @@ def _find_header(head: Sequence[str], required: Sequence[str]) -> tuple[int, str
 
 def _csv_rows(lines: Iterator[str], source: str, separator: str, header: list[str], above: int) -> Iterator[Row]:
     """Rows are numbered as a spreadsheet shows them."""
-    width = len(header)
+    width, number = len(header), above + 1
+    row: list[Any]
     try:
-        for number, line in enumerate(lines, above + 2):
-            if '"' in line:
-                # The reader takes further lines only if a quoted cell runs on.
-                row: list[Any] = next(
-                    csv.reader(chain([line], lines), delimiter=separator, skipinitialspace=True, strict=True)
-                )
-            else:
-                row = line.rstrip("\r\n").split(separator)  # Twice as fast.
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
+            number += 1
             if len(row) != width:
                 if any(cell.strip() for cell in row[width:]):
                     raise InputError(
@@ -250,4 +249,4 @@ def _csv_rows(lines: Iterator[str], source: str, separator: str, header: list[st
                 row.append(None)
                 yield number, row
     except csv.Error as error:
-        raise InputError(f"{source}, row {number}: not valid CSV ({error}); check its quotes") from None
+        raise InputError(f"{source}, row {number + 1}: not valid CSV ({error}); check its quotes") from None
