@@ -10,9 +10,9 @@ from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.records import now
-from assay.report import build, workers
 from assay.report.wording import experiment_page, item_page, slug
 from assay.runtime import Runtime
+from assay.services import report as build
 from assay.settings import load_settings
 from tests.support.experiments import JUDGE
 from tests.support.insights import PLANTED
@@ -167,20 +167,3 @@ def test_aws_storage_gives_the_same_data(aws_runtime):
     for path in (*Path("local/data").iterdir(), Path("local/exports/verdicts.csv")):
         assert Path("aws", path.relative_to("local")).read_bytes() == path.read_bytes()
     assert f"assay --env {aws_runtime.settings.resources.env} diagnose" in Path("aws/diagnosis.html").read_text()
-
-
-@pytest.mark.parametrize("workers_fail", [False, True])
-def test_other_processes_write_the_same_transcripts(runtime, monkeypatch, workers_fail):
-    store_traffic(runtime, 64)
-    build.write_report(runtime, Path("alone"))
-    monkeypatch.setattr(workers, "WORTH_A_PROCESS", 1)
-    if workers_fail:
-        monkeypatch.setenv("ASSAY_NO_SUCH_SETTING", "1")
-    else:
-        monkeypatch.setattr(workers, "write_transcripts", None)
-    build.write_report(runtime, Path("shared"))
-    alone, shared = (
-        {path.name: path.read_bytes() for path in Path(name, "data").iterdir()} for name in ("alone", "shared")
-    )
-    assert alone == shared
-    assert sum(data.count(b"The date test") for data in shared.values()) == 64

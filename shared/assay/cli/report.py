@@ -20,7 +20,7 @@ def report(
     context: typer.Context, out: Out = Path("assay-report"), full: Full = False, as_json: JsonFlag = False
 ) -> None:
     """Write the HTML report, with CSV, JSON Lines, JUnit XML and Markdown exports."""
-    from assay.report.build import write_report
+    from assay.services.report import write_report
 
     with open_runtime(context) as runtime:
         written = write_report(runtime, out.expanduser(), full=full)
@@ -31,5 +31,7 @@ def report(
     say(f"Reported on {', '.join(plural(count, noun) for noun, count in counts.items())}.")
     for title in written.attention:
         say(f"  Needs a person: {title}")
+    for fault in written.unreadable:
+        say(f"  Left out: {fault}")
     say(f"Exports: {written.index.with_name('exports')}")
     say(f"Report: {written.index}")

@@ -112,7 +112,7 @@ def forest(comparisons: Sequence[Comparison], description: str) -> Markup:
     axes.axvline(0, color=_COLOURS["muted"], linewidth=1, zorder=1.6)
     for row, each in enumerate(comparisons):
         colour = _COLOURS[{"better": "good", "worse": "bad"}.get(each.conclusion, "muted")]
-        said = "no interval yet" if each.withheld else each.conclusion + ", directional" * each.directional
+        said = "no interval yet" if each.withheld else each.conclusion + (", directional" if each.directional else "")
         name = each.variant if len(each.variant) <= 28 else f"{each.variant[:17]}…{each.variant[-10:]}"
         backing = {"facecolor": _COLOURS["card"], "edgecolor": "none", "pad": 1}
         axes.text(ticks[0], row - 0.28, f"{name}: {said}", color=_COLOURS["text"], fontsize=12, bbox=backing)

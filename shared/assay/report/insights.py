@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from assay.conversations.judging.rendering import message_text
-from assay.files.text import clip
+from assay.files.text import one_line
 from assay.insights.calibration import job as calibration_job
 from assay.insights.calibration.results import CALIBRATIONS, Calibration, judge_evidence
 from assay.insights.diagnosis.results import DIAGNOSES, Diagnosis, examples
@@ -104,7 +104,7 @@ def _revalidation(site: Site, result: Revalidation) -> dict[str, Any]:
     found = in_order(lambda case: evidence(site.runtime, result.run_id, case), cases, site.workers)
     return {
         "cases": [(case, *words) for case, words in zip(cases, found, strict=True) if words],
-        "ablated": {lacking(each.instruction_id): f"Without “{clip(each.text, 120)}”" for each in result.ablations},
+        "ablated": {lacking(each.instruction_id): f"Without “{one_line(each.text, 120)}”" for each in result.ablations},
         "changes": _WORST_FIRST,
         "message_text": message_text,
         "summary": revalidation_job.summary(result),

@@ -30,7 +30,7 @@ class JunitCase(NamedTuple):
 def write_junit(site: Site, rows: list[ItemRow], revalidations: Iterable[Revalidation]) -> None:
     site.write("exports/gate.xml", [suite("assay.gate", map(_gate, rows))])
     checks = (
-        check._replace(message=check.message + f" {history.SMALL_MODEL}" * result.small_model)
+        check._replace(message=f"{check.message} {history.SMALL_MODEL}") if result.small_model else check
         for result in revalidations
         for check in _revalidation(result)
     )
@@ -58,7 +58,9 @@ def _text(text: str) -> str:
 def _gate(row: ItemRow) -> JunitCase:
     outcome = row.outcome
     score = "" if outcome.overall is None else f", overall {shown(outcome.overall)} on {outcome.cases} cases"
-    message = "; ".join([row.state + score, *outcome.reasons]) + f". {SMALL_MODEL}" * outcome.small_model
+    message = "; ".join([row.state + score, *outcome.reasons])
+    if outcome.small_model:
+        message += f". {SMALL_MODEL}"
     return JunitCase(outcome.department, outcome.id, _GATE.get(row.state, "skipped"), message)
 
 
@@ -67,7 +69,7 @@ def _revalidation(result: Revalidation) -> Iterator[JunitCase]:
     if result.incomplete:
         yield JunitCase("run", result.run_id, "error", f"Incomplete: {result.incomplete}")
     for recipe in result.recipes:
-        name = f"{recipe.id} v{recipe.version} on {recipe.runner}" + f" ({recipe.effort})" * bool(recipe.effort)
+        name = f"{recipe.id} v{recipe.version} on {recipe.runner}" + (f" ({recipe.effort})" if recipe.effort else "")
         message = "; ".join([recipe.status.replace("_", " "), *recipe.reasons])
         yield JunitCase("recipes", name, _RERUN.get(recipe.status, "skipped"), message)
     for each in result.comparisons:

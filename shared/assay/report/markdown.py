@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from assay.experiments.results import PRIMARY
 from assay.factory.gate import shown
 from assay.factory.summary import SMALL_MODEL
-from assay.files.text import clip, plural, printable
+from assay.files.text import one_line, plural, printable
 from assay.insights import history
 from assay.report.attention import Need
 from assay.report.conversations import Judged
@@ -19,7 +19,7 @@ _LISTED = 10
 
 def code(text: str) -> str:
     """Others' text as a code span, the one place where Markdown makes no link, image, HTML or @mention of it."""
-    line = clip(printable(" ".join(text.split())), 200)
+    line = printable(one_line(text, 200))
     ticks = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
     return f"{ticks} {line} {ticks}" if "`" in line or not line else f"`{line}`"
 
@@ -29,7 +29,7 @@ def summary(needs: list[Need], rows: list[ItemRow], judged: Judged | None, teste
     yield from ("## Assay", "")
     for need in needs:
         names = ", ".join(code(name) for name, _ in need.names[:_LISTED])
-        rest = f" and {len(need.names) - _LISTED:,} more" * (len(need.names) > _LISTED)
+        rest = f" and {len(need.names) - _LISTED:,} more" if len(need.names) > _LISTED else ""
         yield f"- **{need.title}.** {need.advice} {names}{rest}".rstrip()
     if not needs:
         yield "Nothing needs a person."
@@ -44,7 +44,8 @@ def summary(needs: list[Need], rows: list[ItemRow], judged: Judged | None, teste
                 [f"- {code(one.variant)}: **{label(one.action)}.** {one.evidence}" for one in report.recommendations]
             )
             yield from (f"- Warning: {code(warning.message)}" for warning in report.warnings[:_LISTED])
-            yield from ["", history.SMALL_MODEL] * each.small_model
+            if each.small_model:
+                yield from ("", history.SMALL_MODEL)
     if len(tested) > _LISTED:
         yield from ("", f"The report has {plural(len(tested) - _LISTED, 'more experiment')}.")
 
@@ -58,7 +59,8 @@ def _factory(rows: list[ItemRow]) -> Iterator[str]:
             why = f": {code('; '.join(row.outcome.reasons))}" if row.outcome.reasons else ""
             lines.append(f"- {code(row.outcome.id)} ({row.state}{score}){why}")
     yield from ["", *_first(lines)] if lines else []
-    yield from ["", SMALL_MODEL] * any(row.outcome.small_model for row in rows)
+    if any(row.outcome.small_model for row in rows):
+        yield from ("", SMALL_MODEL)
 
 
 def _conversations(judged: Judged) -> Iterator[str]:
@@ -72,8 +74,11 @@ def _conversations(judged: Judged) -> Iterator[str]:
     for signal in PRIMARY:
         found = rates.signals[signal]
         yield f"| {label(signal)} | {share(found, rates.judged)} | {found:,} of {rates.judged:,} |"
-    yield from ["", history.SMALL_MODEL] * (judged.judge.provider == "local")
+    if judged.judge.provider == "local":
+        yield from ("", history.SMALL_MODEL)
 
 
 def _first(lines: Sequence[str]) -> list[str]:
-    return [*lines[:_LISTED], *[f"- and {len(lines) - _LISTED:,} more, in the report"] * (len(lines) > _LISTED)]
+    if len(lines) <= _LISTED:
+        return list(lines)
+    return [*lines[:_LISTED], f"- and {len(lines) - _LISTED:,} more, in the report"]

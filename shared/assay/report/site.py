@@ -18,18 +18,17 @@ from assay.records import now
 from assay.report import wording
 from assay.runtime import Runtime
 
-# Threads only pay when storage is a network away. This is the size of the runtime's smallest connection pool.
-_NETWORK_WORKERS = 10
-
 
 class Site:
     def __init__(self, runtime: Runtime, folder: Path, *, full: bool) -> None:
         self.runtime = runtime
         self.full = full
         self.env = runtime.settings.env_name
-        self.workers = _NETWORK_WORKERS if runtime.settings.resources else 1
+        self.workers = runtime.host.io_workers
         self.judges = VerdictStore(runtime.items).versions()
         self.folder = folder
+        self.unreadable: list[str] = []
+        """A sentence on each damaged record that was left out."""
         self._jinja = Environment(
             loader=PackageLoader(__package__),
             autoescape=True,

@@ -8,21 +8,19 @@ from assay.conversations.judging.evidence import locate
 from assay.conversations.judging.models import Finding, Verdict
 from assay.conversations.judging.rates import flags
 from assay.conversations.judging.rendering import message_text
-from assay.conversations.judging.verdicts import VerdictStore, conversation_key
-from assay.conversations.logs.transcript import Transcript
+from assay.conversations.judging.verdicts import SHARDS, VerdictStore, conversation_key
 from assay.conversations.models import Message
 from assay.conversations.store import ConversationStore
+from assay.errors import DamagedRecord
 from assay.parallel import in_order
 from assay.report.site import Site
-from assay.storage.ports import load_blob
 
 TOOL_CHARACTERS = 2000
 _A_FILE = 200
 
 
-def write_transcripts(site: Site, shards: str) -> None:
-    """Those whose key starts with one of these digits."""
-    for shard in shards:
+def write_transcripts(site: Site) -> None:
+    for shard in SHARDS:
         _write_shard(site, shard)
 
 
@@ -37,16 +35,17 @@ def write_transcript_page(site: Site) -> None:
 def _write_shard(site: Site, shard: str) -> None:
     """The first digits of a conversation's key name its file."""
     store = ConversationStore(site.runtime.blobs, site.runtime.items)
-    blobs = {key: head.blob for key, head in store.heads(shard)}
     verdicts: dict[str, list[Verdict]] = defaultdict(list)
     for judge in site.judges:
         for verdict in VerdictStore(site.runtime.items).read(judge.version, shard):
             verdicts[conversation_key(verdict.conversation_id)].append(verdict)
 
     def read(key: str) -> tuple[str, dict[str, object]]:
-        transcript = load_blob(site.runtime.blobs, blobs[key], Transcript) if blobs.get(key) else None
-        # A blob that is gone was replaced, erased or expired after the heads were read; `state` tells which.
-        transcript = transcript or store.state(key).transcript
+        try:
+            transcript = store.state(key).transcript
+        except DamagedRecord as error:
+            site.unreadable.append(str(error))
+            transcript = None
         messages = transcript.by_position() if transcript else {}
         return key, _annotated(messages, verdicts[key], None if site.full else TOOL_CHARACTERS)
 

@@ -9,13 +9,13 @@ from typing import Any
 
 from pydantic import BaseModel, JsonValue
 
+from assay.conversations.judging.models import LABELLED
 from assay.errors import InputError
 from assay.files.tables import Table, cell_text, is_flag, open_table
 from assay.files.text import did_you_mean, snake_case
 from assay.records import Record
 
 MAX_ROWS = 20_000
-SIGNALS = ("dissatisfied", "quality_issue", "confirmed")
 _OWN = ("conversation_id", "sample", "transcript")
 _SIDES = {"1": 0, "a": 0, "output_1": 0, "2": 1, "b": 1, "output_2": 1}
 
@@ -48,7 +48,7 @@ def holds_outputs(path: Path) -> bool:
 
 
 def read_labels(path: Path, dimensions: Sequence[str]) -> Labels:
-    known = [*SIGNALS, *dimensions]
+    known = [*LABELLED, *dimensions]
     with open_table(path, ["conversation_id"]) as table:
         metrics = [name for name in known if name in table.columns]
         others = [name for name in table.columns if name not in (*known, *_OWN)]

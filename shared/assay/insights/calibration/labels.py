@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 
-from assay.conversations.judging.models import JudgeVersion, Verdict
+from assay.conversations.judging.models import LABELLED, JudgeVersion, Verdict
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.privacy.pseudonyms import Pseudonyms
 from assay.errors import InputError
 from assay.experiments.judge_errors import JudgeErrors, Stratum, save_judge_errors
 from assay.files.text import plural
 from assay.insights.calibration.agreement import agreement, cell
-from assay.insights.calibration.files import SIGNALS, Labels
+from assay.insights.calibration.files import Labels
 from assay.insights.calibration.results import Calibration, Disagreement
 from assay.insights.calibration.sample import Sample
 from assay.insights.inputs import get_input, put_input
@@ -26,8 +26,12 @@ def put_labels(runtime: Runtime, labels: Labels) -> str:
     return put_input(runtime.blobs, labels.model_copy(update={"rows": rows}))
 
 
+def get_labels(runtime: Runtime, name: str) -> Labels:
+    return get_input(runtime.blobs, name, Labels)
+
+
 def against_labels(runtime: Runtime, name: str, judge: JudgeVersion, run_id: str, workers: int) -> Calibration:
-    labels, store = get_input(runtime.blobs, name, Labels), VerdictStore(runtime.items)
+    labels, store = get_labels(runtime, name), VerdictStore(runtime.items)
     sample = get_input(runtime.blobs, labels.sample, Sample) if labels.sample else None
     found = list(filter(None, in_order(lambda each: store.get(judge.version, each), labels.rows, workers)))
     judged = [verdict for verdict in found if verdict.status == "judged"]
@@ -55,7 +59,7 @@ def against_labels(runtime: Runtime, name: str, judge: JudgeVersion, run_id: str
     elif extra := sum(verdict.conversation_id not in sample.strata for verdict in judged):
         result.notes.append(f"Left out: {plural(extra, 'row')} not in the exported sample, whose weight is unknown.")
         judged = [verdict for verdict in judged if verdict.conversation_id in sample.strata]
-    for metric in (*SIGNALS, *judge.dimensions):
+    for metric in (*LABELLED, *judge.dimensions):
         labelled = [(each, said[metric]) for each in judged if metric in (said := labels.rows[each.conversation_id])]
         if labelled:
             _measure(runtime, result, metric, labelled, sample)
@@ -67,7 +71,7 @@ def _measure(
 ) -> None:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for verdict, label in labelled:
-        flagged = bool(verdict.outcome(metric))
+        flagged = bool(verdict.flag(metric))
         counts[sample.strata[verdict.conversation_id] if sample else ""][cell(flagged, label)] += 1
         if flagged != label:
             result.disagreements.append(

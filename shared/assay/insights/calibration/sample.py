@@ -50,7 +50,7 @@ def _draw(items: Items, selection: Selection, size: int) -> Sample:
     members: dict[str, list[str]] = defaultdict(list)
     for verdict in selection.verdicts(items, selection.judge(items)):
         if verdict.status == "judged":
-            stratum = "+".join(name for name in PRIMARY if verdict.outcome(name))
+            stratum = "+".join(name for name in PRIMARY if verdict.flag(name))
             members[stratum or "neither"].append(verdict.conversation_id)
     if not members:
         raise InputError(f"no conversation{selection.describe()} is judged; ingest some, or widen the selection")

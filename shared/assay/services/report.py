@@ -16,8 +16,7 @@ from assay.report.experiments import write_experiments
 from assay.report.factory import write_factory
 from assay.report.insights import write_insights
 from assay.report.site import Site
-from assay.report.transcripts import write_transcript_page
-from assay.report.workers import transcripts_meanwhile
+from assay.report.transcripts import write_transcript_page, write_transcripts
 from assay.runtime import Runtime
 from assay.storage.ports import Items
 
@@ -32,17 +31,19 @@ class Written(BaseModel):
     """Those with a verdict of the judge version that was used last."""
     experiments: int
     attention: list[str]
+    unreadable: list[str]
+    """A sentence on each damaged record that was left out."""
 
 
 def write_report(runtime: Runtime, out: Path, *, full: bool = False) -> Written:
     with folder.replacing(out) as draft, _rare_collections():
         site = Site(runtime, draft, full=full)
         site.copy_assets()
-        with transcripts_meanwhile(site):
-            rows = write_factory(site)
-            latest = write_insights(site)
-            tested = write_experiments(site, latest)
-            judged = write_conversations(site)
+        rows = write_factory(site)
+        latest = write_insights(site)
+        tested = write_experiments(site, latest)
+        judged = write_conversations(site)
+        write_transcripts(site)
         write_transcript_page(site)
         needs = attention.needs(site, rows, judged, tested, latest)
         exports.write_scores(site, [row.outcome for row in rows])
@@ -59,6 +60,7 @@ def write_report(runtime: Runtime, out: Path, *, full: bool = False) -> Written:
         conversations=judged.rates.conversations if judged else 0,
         experiments=len(tested),
         attention=[need.title for need in needs],
+        unreadable=site.unreadable,
     )
 
 
