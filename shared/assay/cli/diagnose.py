@@ -1,6 +1,5 @@
 """`assay diagnose`: recurring complaints, the instructions behind them, and a draft experiment."""
 
-from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,15 +7,12 @@ import typer
 
 from assay.cli import insights
 from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, command, open_runtime, print_json, print_table, say
-from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until, one_line
-from assay.errors import AssayError
-from assay.files.text import plural
+from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until
+from assay.files.text import one_line, plural
 
 if TYPE_CHECKING:
     from assay.conversations.judging.models import Finding
     from assay.insights.diagnosis.results import Complaint, Diagnosis
-
-_QUOTES = 3
 
 
 def register(app: typer.Typer) -> None:
@@ -43,21 +39,18 @@ def diagnose(
     as_json: JsonFlag = False,
 ) -> None:
     """Group findings into complaints, trace them to the prompt, and draft an experiment."""
-    from assay.cli.launch import launch
-    from assay.insights.diagnosis.job import DiagnoseInput, estimate
-    from assay.insights.diagnosis.results import DIAGNOSES, examples
-    from assay.insights.jobs import DEFINITIONS
+    from assay.cli.progress import show_progress
+    from assay.insights.selection import parse_selection
+    from assay.services import diagnosis as service
 
-    chosen = insights.selection(since, until, cohort, surface, judge_version)
+    chosen = parse_selection(since, until, cohort, surface, judge_version)
     with open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime:
-        given = DiagnoseInput(selection=chosen, prompt=insights.stored_prompt(runtime, prompt), top=top)
         if dry_run:
-            return insights.print_estimate(estimate(runtime, given), as_json)
-        run_id, error = launch(runtime, "diagnose", DEFINITIONS["diagnose"], given)
-        if (result := DIAGNOSES.get(runtime, run_id)) is None:
-            raise error or AssayError(f"the result of {run_id} has been erased")
-        quotes = {each.id: list(islice(examples(runtime.items, result, each), _QUOTES)) for each in result.categories}
-    written = _write(result.draft, out) if result.draft else None
+            return insights.print_estimate(service.estimate_diagnosis(runtime, chosen, prompt, top), as_json)
+        with show_progress(runtime, ["author"]) as progress:
+            ran = service.diagnose(runtime, chosen, prompt, top, progress)
+    result, quotes = ran.diagnosis, ran.quotes
+    written = service.save_draft(result.draft, out) if result.draft else None
     if as_json:
         shown = [
             {**dict(each), "examples": [{"conversation_id": name, **dict(found)} for name, found in quotes[each.id]]}
@@ -71,19 +64,9 @@ def diagnose(
         else:
             say("\nNo hypothesis gave a change to test, so there is no draft experiment.")
         insights.print_ending(result)
-    if error:
-        raise error
+    if ran.error:
+        raise ran.error
     return None
-
-
-def _write(draft: str, path: Path) -> Path:
-    """A person may have edited an earlier draft, so nothing is overwritten."""
-    names = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
-    data = draft.encode()
-    free = next(name for name in names if not name.exists() or (name.is_file() and name.read_bytes() == data))
-    free.parent.mkdir(parents=True, exist_ok=True)
-    free.write_bytes(data)
-    return free
 
 
 def _print(result: "Diagnosis", quotes: dict[str, list[tuple[str, "Finding"]]]) -> None:

@@ -3,18 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
 
 from assay.conversations.store import ConversationStore
 from assay.errors import InputError
+from assay.files.documents import read_text
 from assay.insights.history import SHARED
 from assay.records import Record, digest
 from assay.runtime import Runtime
 from assay.storage.ports import Blobs, Stored, delete_folder, load_blob, store_once
 
 InputId = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+_LARGEST_PROMPT = 1_000_000
 
 
 class PromptFile(Record):
@@ -22,9 +25,19 @@ class PromptFile(Record):
 
 
 def put_input(blobs: Blobs, record: Record) -> str:
-    name = digest(record)
+    """Stored under its content, which keeps its name when the format version rises."""
+    name = digest(record.model_dump(mode="json") | {"format_version": 1})
     store_once(blobs, f"{SHARED}/inputs/{name}.json", record)
     return name
+
+
+def store_prompt(blobs: Blobs, path: Path | None) -> str | None:
+    """The id under which a job finds the system prompt in this file."""
+    if path is None:
+        return None
+    if not (text := read_text(path, _LARGEST_PROMPT)).strip():
+        raise InputError(f"{path}: is empty; it should hold the system prompt")
+    return put_input(blobs, PromptFile(text=text))
 
 
 def get_input(blobs: Blobs, name: str, model: type[Stored]) -> Stored:

@@ -1,7 +1,8 @@
 """Which judged conversations a job looks at."""
 
+import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel
@@ -9,9 +10,14 @@ from pydantic import AfterValidator, BaseModel
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
+from assay.files.times import read_time
+from assay.records import now
 from assay.storage.ports import Items
 
 Time = Annotated[datetime, AfterValidator(lambda time: time if time.tzinfo else time.replace(tzinfo=UTC))]
+_AGE = re.compile(r"(\d{1,4})\s*(h|hours?|d|days?|w|weeks?)", re.IGNORECASE)
+_AGE_UNITS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
+_TIME_OF_DAY = re.compile(r"\dT\d|:")
 
 
 class NothingJudged(InputError):
@@ -49,3 +55,41 @@ class Selection(BaseModel, extra="forbid"):
             and (self.surface is None or (verdict.surface or "").casefold() == self.surface.casefold())
             and self.cohort.items() <= verdict.assignments.items()
         )
+
+
+def parse_selection(
+    since: str | None = None,
+    until: str | None = None,
+    cohort: str | None = None,
+    surface: str | None = None,
+    judge_version: str | None = None,
+) -> Selection:
+    """From what a person typed, as options or in a form. None selects everything."""
+    experiment, equals, variant = (cohort or "").partition("=")
+    if cohort and not equals:
+        raise InputError(f"--cohort {cohort}: write the experiment's id, then =, then the variant")
+    chosen = Selection(
+        since=parse_time("--since", since),
+        until=parse_time("--until", until, end_of_day=True),
+        cohort={experiment.strip(): variant.strip()} if cohort else {},
+        surface=surface,
+        judge_version=judge_version,
+    )
+    if chosen.since and chosen.until and chosen.since >= chosen.until:
+        raise InputError("--since is not before --until; swap them")
+    return chosen
+
+
+def parse_time(option: str, text: str | None, *, end_of_day: bool = False) -> datetime | None:
+    """A date, a time, or an age such as `7d`. With `end_of_day`, a date includes its whole day."""
+    if text is None:
+        return None
+    text = text.strip()
+    if age := _AGE.fullmatch(text):
+        return now() - int(age[1]) * _AGE_UNITS[age[2][0].lower()]
+    try:
+        time = read_time(text)
+        return time + timedelta(days=1) if end_of_day and not _TIME_OF_DAY.search(text) else time
+    except (ValueError, OverflowError) as error:
+        advice = "write a date as 2026-12-01, a time as 2026-12-01T09:00, or an age as 7d"
+        raise InputError(f"{option} {text}: {error}; {advice}") from None

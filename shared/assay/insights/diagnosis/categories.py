@@ -60,7 +60,8 @@ class SortedFinding:
 
     @property
     def key(self) -> str:
-        return f"{self.folder}/complaints/{digest(self.conversation_id, self.finding)}.json"
+        identity = self.finding.model_dump(include={"dimension", "message", "quote", "summary"})
+        return f"{self.folder}/complaints/{digest(self.conversation_id, identity)}.json"
 
 
 class _Named(BaseModel):

@@ -29,10 +29,11 @@ class _Form(BaseModel):
 
 def tracing_request(prompt: Prompt, complaint: str, lines: Sequence[str]) -> Request:
     listed = "\n".join(" ".join(each.text.split()) for each in split(prompt.text))
+    examples = "\n".join(lines)
     return Request(
         role="author",
         system=f"{prompt_file(__package__, 'trace')}\n{fence('system prompt', listed)}",
-        user=f"{fence('complaint', complaint)}\n{fence('examples', chr(10).join(lines))}",
+        user=f"{fence('complaint', complaint)}\n{fence('examples', examples)}",
         scope=replies_in(prompt.folder),
     )
 
