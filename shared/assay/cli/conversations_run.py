@@ -195,7 +195,6 @@ class IngestRun:
             prefetch(
                 session,
                 requests_for(self.pipeline, self._backlog.tickets()),
-                wanted=self.pipeline.store.wanted,
                 waiting=lambda left: note(f"Waiting for {plural(left, 'request')}; stopping now loses nothing."),
             )
         except (RetryLater, BudgetSpent) as error:
