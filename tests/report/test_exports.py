@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from assay.report.exports import cell
+from assay.files.tables import spreadsheet_text
 from assay.report.junit import JunitCase, suite
 from assay.report.markdown import code
 from tests.support.report import HOSTILE
@@ -51,7 +51,7 @@ def test_an_unjudged_conversation_has_blanks_and_not_zeros(written):
 
 @pytest.mark.parametrize("text", ["=A1", "+1", "-1", "@SUM(A1)", " =A1", "\t=A1", "\r\n=A1", "＝A1"])
 def test_no_cell_is_a_formula(text):
-    assert cell(text).startswith("'")
+    assert spreadsheet_text(text).startswith("'")
 
 
 def test_junit_fails_what_failed_the_gate_or_regressed(written):

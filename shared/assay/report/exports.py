@@ -2,28 +2,19 @@
 
 import csv
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from pydantic import BaseModel
 
 from assay.conversations.judging.models import SIGNALS, Finding, JudgeVersion, Verdict
 from assay.factory.outcomes import Outcome
 from assay.factory.results import WORKFLOW_DIMENSIONS
-from assay.files.text import printable
+from assay.files.tables import spreadsheet_text
 from assay.report.site import Site
 
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _ITEM = ("id", "kind", "department", "status", "version", "overall")
 _ITEM_END = ("cases", "repairs", "small_model", "run_id")
 _VERDICT = ("conversation_id", "user_id", "surface", "model", "prompt_version", "status", "reason", *SIGNALS)
 _VERDICT_END = ("discarded", "judge_version", "judge_model")
-
-
-@lru_cache(maxsize=1024)
-def cell(value: str) -> str:
-    """A spreadsheet shows what starts with an apostrophe as text, whatever follows."""
-    text = printable(value)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\n")) else text
 
 
 def write_scores(site: Site, outcomes: Sequence[Outcome]) -> None:
@@ -71,11 +62,14 @@ def _write_csv(site: Site, name: str, columns: Sequence[str], rows: Iterable[Seq
     # Without a byte-order mark, Excel reads UTF-8 as a local code page.
     with site.open(f"exports/{name}.csv", "utf-8-sig") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(map(cell, columns))
-        writer.writerows(
-            [cell(each) if type(each) is str else int(each) if type(each) is bool else each for each in row]
-            for row in rows
-        )
+        writer.writerow(map(spreadsheet_text, columns))
+        writer.writerows(map(_cell, row) for row in rows)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return int(value)
+    return spreadsheet_text(value) if isinstance(value, str) else value
 
 
 def _write_lines(site: Site, name: str, records: Iterable[BaseModel]) -> None:

@@ -5,11 +5,12 @@ import random
 from collections import defaultdict
 from pathlib import Path
 
-from assay.conversations.judging.rendering import cut, message_text
+from assay.conversations.judging.rendering import message_text
 from assay.conversations.store import ConversationStore
 from assay.errors import InputError
 from assay.experiments.results import PRIMARY
-from assay.files.text import printable
+from assay.files.tables import spreadsheet_text
+from assay.files.text import clip
 from assay.insights.inputs import put_input
 from assay.insights.selection import Selection
 from assay.records import Record
@@ -41,8 +42,8 @@ def export(runtime: Runtime, selection: Selection, size: int, path: Path) -> Sam
             conversation = store.load(conversation_id)
             limit = runtime.settings.conversations.tool_output_chars
             lines = [f"[{m.role}] {message_text(m, limit)}" for m in (conversation.messages if conversation else [])]
-            safe_id = "'" * conversation_id.startswith(tuple("=+-@\t\r'")) + conversation_id
-            writer.writerow([safe_id, "", "", cut(printable("\n".join(lines)), _CELL_CHARS), f"sample-{name}"])
+            transcript = spreadsheet_text(clip("\n".join(lines), _CELL_CHARS))
+            writer.writerow([spreadsheet_text(conversation_id), "", "", transcript, f"sample-{name}"])
     return sample
 
 
