@@ -37,7 +37,7 @@ def test_prompts_are_written_as_blocks_with_keys_in_their_order():
 
 def test_numbers_are_numbers_unless_that_would_change_them():
     assert loaded("[5e-05, 1.5, -3, true, ~]") == [0.00005, 1.5, -3, True, None]
-    words = ["no", "on", "007", "+4930123456", "0x1F", "1_000", "12e4567", ".inf", "2026-01-31", "10:30", "="]
+    words = ["no", "on", "007", "+4930123456", "0x1F", "1_000", "1e3", ".inf", "2026-01-31", "10:30", "="]
     assert loaded("".join(f"- {word}\n" for word in words)) == words
 
 

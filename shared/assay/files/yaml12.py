@@ -39,9 +39,9 @@ class _Loader(CCoreLoader):  # type: ignore[misc]
         return int(text) if _PLAIN_INTEGER.fullmatch(text) else text
 
     def number(self, node: yaml.ScalarNode) -> float | str:
-        """A commit such as `12e4567` is too large for a float, and JSON has no infinity."""
+        """`12e45` is more often a commit than a number, and exported packs hold it unquoted. JSON has no infinity."""
         number: float = self.construct_yaml_float_core(node)
-        return number if math.isfinite(number) else str(node.value)
+        return number if math.isfinite(number) and not node.value.isalnum() else str(node.value)
 
 
 _Loader.add_constructor("tag:yaml.org,2002:int", _Loader.integer)
