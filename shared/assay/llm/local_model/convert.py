@@ -1,4 +1,4 @@
-"""Converts a Llama-architecture safetensors model to a Q8_0 GGUF file, a few rows at a time."""
+"""Converts a Llama or Granite model from safetensors to a quantized GGUF file, a few rows at a time."""
 
 import json
 import os
@@ -12,13 +12,20 @@ from numpy.typing import NDArray
 
 from assay.errors import InputError
 
-_Q8 = gguf.GGMLQuantizationType.Q8_0
-_Q8_BLOCK = 32
+_ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "granite": gguf.MODEL_ARCH.GRANITE}
+_BLOCK = 32
 _ROWS_AT_ONCE = 256
 # numpy has no bfloat16: it is read as the upper half of a float32.
 _DTYPES = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
 # llama.cpp's names for the ways to split text before merging. A wrong one fails nothing and degrades every reply.
-_PRE_TOKENIZERS = {("Digits", "ByteLevel"): "smollm", ("ByteLevel",): "gpt-2"}
+_PRE_TOKENIZERS = {
+    ("llama", "Digits", "ByteLevel"): "smollm",
+    ("llama", "ByteLevel"): "gpt-2",
+    ("granite", "Digits", "ByteLevel"): "refact",
+    ("granite", "ByteLevel"): "refact",
+}
+# These map between tokens and vectors, where lost precision costs most. They stay at 8 bits.
+_VOCABULARY_TENSORS = ("token_embd.weight", "output.weight")
 
 
 @dataclass(frozen=True)
@@ -37,14 +44,15 @@ def read_description(source: Path, model: str) -> Description:
         )
     except (FileNotFoundError, ValueError) as error:
         raise _refusal(model, f"its configuration cannot be read ({error})") from error
-    if config.get("model_type") != "llama":
-        raise _refusal(model, f"its architecture is {config.get('model_type')}, not llama")
+    architecture = config.get("model_type")
+    if architecture not in _ARCHITECTURES:
+        raise _refusal(model, f"its architecture is {architecture}, not {' or '.join(_ARCHITECTURES)}")
     if config.get("rope_scaling") or config.get("rope_parameters", {}).get("rope_type", "default") != "default":
         raise _refusal(model, "it uses RoPE scaling")
     splitter = tokenizer.get("pre_tokenizer") or {}
-    steps = tuple(step.get("type") for step in splitter.get("pretokenizers", [splitter]))
+    steps = (architecture, *(step.get("type") for step in splitter.get("pretokenizers", [splitter])))
     if steps not in _PRE_TOKENIZERS:
-        raise _refusal(model, "its tokenizer is not of the SmolLM or GPT-2 kind")
+        raise _refusal(model, "its tokenizer is not of the SmolLM, Granite or GPT-2 kind")
     template_file = source / "chat_template.jinja"
     template = template_file.read_text("utf-8") if template_file.is_file() else chat.get("chat_template")
     if not isinstance(template, str):
@@ -52,25 +60,29 @@ def read_description(source: Path, model: str) -> Description:
     return Description(config, tokenizer, _PRE_TOKENIZERS[steps], template)
 
 
-def convert(source: Path, target: Path, model: str) -> None:
+def convert(source: Path, target: Path, model: str, quantization: str) -> None:
+    """`quantization` is llama.cpp's name for it: Q8_0 or Q4_0."""
     description = read_description(source, model)
     config = description.config
-    tensors = _map_tensors(source, model, config["num_hidden_layers"])
-    writer = gguf.GGUFWriter(target, "llama")
+    tensors = _map_tensors(source, model, config)
+    types = gguf.GGMLQuantizationType
+    kinds = {name: types.Q8_0 if name in _VOCABULARY_TENSORS else types[quantization] for name in tensors}
+    writer = gguf.GGUFWriter(target, config["model_type"])
     writer.add_name(model)
+    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantization}"])
     _add_architecture(writer, config)
     _add_tokenizer(writer, description)
     for name, tensor in tensors.items():
-        row = _encode(tensor[:1] if tensor.ndim == 2 else tensor)
+        row = _encode(tensor[:1] if tensor.ndim == 2 else tensor, kinds[name])
         shape = (*tensor.shape[:-1], row.shape[-1])
         size = int(np.prod(shape)) * row.itemsize
-        writer.add_tensor_info(name, shape, row.dtype, size, raw_dtype=_Q8 if row.dtype == np.uint8 else None)
+        writer.add_tensor_info(name, shape, row.dtype, size, raw_dtype=kinds[name] if row.dtype == np.uint8 else None)
     try:
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
         for name, tensor in tensors.items():
-            writer.write_tensor_data(_convert_tensor(name, tensor, _head_size(config)))
+            writer.write_tensor_data(_convert_tensor(name, tensor, kinds[name], _head_size(config)))
     finally:
         writer.close()
     with target.open("r+b") as written:
@@ -81,9 +93,9 @@ def _refusal(model: str, cause: str) -> InputError:
     return InputError(f"Cannot convert {model}: {cause}. Download a .gguf file of it and give its path as the model.")
 
 
-def _map_tensors(source: Path, model: str, layers: int) -> dict[str, NDArray[Any]]:
+def _map_tensors(source: Path, model: str, config: dict[str, Any]) -> dict[str, NDArray[Any]]:
     """Each tensor under its GGUF name, mapped from disk rather than read."""
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers)
+    names = gguf.get_tensor_name_map(_ARCHITECTURES[config["model_type"]], config["num_hidden_layers"])
     tensors: dict[str, NDArray[Any]] = {}
     for path in sorted(source.glob("model*.safetensors")):
         # The format: the header's length in 8 bytes, a JSON header, then the data.
@@ -102,21 +114,22 @@ def _map_tensors(source: Path, model: str, layers: int) -> dict[str, NDArray[Any
     return tensors
 
 
-def _convert_tensor(name: str, tensor: NDArray[Any], head_size: int) -> NDArray[Any]:
+def _convert_tensor(name: str, tensor: NDArray[Any], kind: Any, head_size: int) -> NDArray[Any]:
     if tensor.ndim == 1:
-        return _encode(tensor)
+        return _encode(tensor, kind)
     if name.endswith(("attn_q.weight", "attn_k.weight")):
         # Transformers rotates the two halves of a head against each other; llama.cpp rotates neighbouring rows.
         tensor = tensor.reshape(-1, 2, head_size // 2, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
-    return np.concatenate([_encode(tensor[row : row + _ROWS_AT_ONCE]) for row in range(0, len(tensor), _ROWS_AT_ONCE)])
+    starts = range(0, len(tensor), _ROWS_AT_ONCE)
+    return np.concatenate([_encode(tensor[row : row + _ROWS_AT_ONCE], kind) for row in starts])
 
 
-def _encode(stored: NDArray[Any]) -> NDArray[Any]:
-    """Matrix rows as Q8_0 bytes; anything that does not divide into blocks as float32."""
+def _encode(stored: NDArray[Any], kind: Any) -> NDArray[Any]:
+    """Matrix rows as quantized bytes; anything that does not divide into blocks as float32."""
     is_bfloat = stored.dtype == np.uint16
     values = (stored.astype(np.uint32) << 16).view(np.float32) if is_bfloat else stored.astype(np.float32)
-    if values.ndim == 2 and values.shape[1] % _Q8_BLOCK == 0:
-        return np.asarray(gguf.quantize(np.asarray(values), _Q8))
+    if values.ndim == 2 and values.shape[1] % _BLOCK == 0:
+        return np.asarray(gguf.quantize(np.asarray(values), kind))
     return values
 
 
@@ -125,7 +138,6 @@ def _head_size(config: dict[str, Any]) -> int:
 
 
 def _add_architecture(writer: Any, config: dict[str, Any]) -> None:
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
     writer.add_vocab_size(config["vocab_size"])
     writer.add_context_length(config["max_position_embeddings"])
@@ -139,6 +151,11 @@ def _add_architecture(writer: Any, config: dict[str, Any]) -> None:
     writer.add_rope_dimension_count(_head_size(config))
     writer.add_rope_freq_base(float(config.get("rope_parameters", config).get("rope_theta", 10_000)))
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    if config["model_type"] == "granite":
+        writer.add_attention_scale(config["attention_multiplier"])
+        writer.add_embedding_scale(config["embedding_multiplier"])
+        writer.add_residual_scale(config["residual_multiplier"])
+        writer.add_logit_scale(config["logits_scaling"])
 
 
 def _add_tokenizer(writer: Any, description: Description) -> None:

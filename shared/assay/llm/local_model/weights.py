@@ -8,6 +8,7 @@ from urllib.parse import quote
 from assay.errors import InputError
 
 _FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja"]
+_BITS = {"Q8_0": 8, "Q4_0": 4}
 
 
 def require(*modules: str) -> None:
@@ -50,14 +51,15 @@ def ensure_gguf(model: str, cache: Path) -> Path:
 def _prepare(model: str, target: Path) -> None:
     from assay.llm.local_model.convert import convert, read_description
 
+    model, quantization = _split(model)
     _say(f"First use of {model}: downloading it from Hugging Face.")
     # The small files come first, to refuse a model that cannot be converted before fetching gigabytes.
     read_description(_download(model, _FILES), model)
     source = _download(model, [*_FILES, "model*.safetensors"])
-    _say(f"Converting it to 8 bits, once, as {target}")
+    _say(f"Converting it to {_BITS[quantization]} bits, once, as {target}")
     partial = target.with_suffix(".partial")
     try:
-        convert(source, partial, model)
+        convert(source, partial, model, quantization)
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
@@ -84,7 +86,17 @@ def _is_path(model: str) -> bool:
 def _gguf_path(model: str, cache: Path) -> Path:
     if _is_path(model):
         return Path(model).expanduser()
-    return cache / f"{quote(model.replace('/', '--'), safe='')}.Q8_0.gguf"
+    name, quantization = _split(model)
+    return cache / f"{quote(name.replace('/', '--'), safe='')}.{quantization}.gguf"
+
+
+def _split(model: str) -> tuple[str, str]:
+    """A Hugging Face name may end in its quantization, as in llama.cpp: `NAME:Q4_0`."""
+    name, _, suffix = model.partition(":")
+    quantization = suffix.upper() or "Q8_0"
+    if quantization not in _BITS:
+        raise InputError(f"{model}: Assay converts to {' or '.join(_BITS)}. Or give a .gguf file's path.")
+    return name, quantization
 
 
 def _say(message: str) -> None:
