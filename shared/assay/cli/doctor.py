@@ -14,14 +14,13 @@ def doctor(context: typer.Context, as_json: JsonFlag = False) -> None:
 
     It makes one tiny call to each hosted model, and exits 1 if a check fails.
     """
-    from assay.cli.checks import all_checks
+    from assay.services.doctor import examine
 
     with open_runtime(context, call_attempts=2, call_timeout=60) as runtime:
-        checks = list(all_checks(runtime))
-    failed = any(check.status == "failed" for check in checks)
+        report = examine(runtime)
     if as_json:
-        print_json({"ok": not failed, "checks": checks})
+        print_json(report)
     else:
-        for check in checks:
+        for check in report.checks:
             say(f"{check.status:<8}{check.name}: {check.found}" + (f"\n{'':<8}Fix: {check.fix}" if check.fix else ""))
-    raise typer.Exit(int(failed))
+    raise typer.Exit(0 if report.ok else 1)

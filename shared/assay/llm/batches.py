@@ -33,6 +33,7 @@ _RESERVED_FOR = timedelta(hours=25).total_seconds()
 _CLOCK_SKEW = timedelta(minutes=5)
 _COLLECTED_LIFE = timedelta(days=30)
 _PARTITION = "batches"
+_ONLY_ANTHROPIC = "Message Batches need ASSAY_PROVIDER=anthropic; run without --batch"
 
 
 class Batch(Record):
@@ -63,8 +64,8 @@ def prefetch(
     `wanted` is asked about each blob key before it is written, since its user may have been erased meanwhile.
     `waiting` hears how many requests are still with the provider.
     """
-    if session.gateway.settings.provider != "anthropic":
-        raise Misconfigured("Message Batches need ASSAY_PROVIDER=anthropic; run without --batch")
+    if session.gateway.settings.provider_for("judge") != "anthropic":
+        raise Misconfigured(_ONLY_ANTHROPIC)
     batches = _Batches(session, wanted, waiting)
     batches.recover()
     try:
@@ -99,6 +100,8 @@ class _Batches:
         chunk: list[Request] = []
         size = 0
         for request in map(self._gateway.resolve, requests):
+            if request.to.provider != "anthropic":
+                raise Misconfigured(_ONLY_ANTHROPIC)
             key = self._gateway.key(request)
             if key not in asked and self._gateway.blobs.get(key) is None:
                 asked.add(key)
@@ -177,7 +180,7 @@ class _Batches:
         for entry in api.results(batch.batch_id or ""):
             if entry.result.type == "succeeded" and (key := keys.get(entry.custom_id)):
                 reply = reply_from(entry.result.message.to_dict())
-                cost = prices.cost(self._gateway.settings, batch.model, reply.usage)
+                cost = prices.cost(self._gateway.settings, batch.model, reply.usage, "anthropic")
                 reply.provider, reply.model, reply.cost_usd = "anthropic", batch.model, cost and cost * prices.BATCH
                 spend += Spend.of(reply.usage, reply.cost_usd)
                 if reply.stop == "complete" and self._wanted(key):
@@ -199,7 +202,7 @@ class _Batches:
 
         from assay.llm.claude import Claude
 
-        claude = self._gateway.provider()
+        claude = self._gateway.clients.get(self._gateway.settings.endpoint("judge"))
         assert isinstance(claude, Claude) and isinstance(claude.client, Anthropic)
         api = claude.client.messages.batches
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol
 from pydantic import BaseModel
 
 from assay.records import Record
-from assay.settings import Effort, Role
+from assay.settings import Effort, Endpoint, ProviderName, Role
 
 OWN_CALL_MARK = "[request sent by prompt-assay]"
 """Ends the system prompt of every request, so that Assay knows its own calls in the logs that it reads."""
@@ -32,6 +32,9 @@ class Tool(BaseModel):
     description: str = ""
     parameters: dict[str, Any] = {"type": "object", "properties": {}}
 
+    def identity(self) -> dict[str, object]:
+        return {"name": self.name, "description": self.description, "parameters": self.parameters}
+
 
 class Turn(BaseModel):
     role: Literal["user", "assistant", "tool"]
@@ -39,6 +42,15 @@ class Turn(BaseModel):
     tool_calls: list[ToolUse] = []
     tool_call_id: str = ""
     is_error: bool = False
+
+    def identity(self) -> dict[str, object]:
+        return {
+            "role": self.role,
+            "content": self.content,
+            "tool_calls": [{"id": call.id, "name": call.name, "arguments": call.arguments} for call in self.tool_calls],
+            "tool_call_id": self.tool_call_id,
+            "is_error": self.is_error,
+        }
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,9 +66,12 @@ class Request:
     """The full JSON Schema of the reply. Each provider is sent the part that it can enforce."""
     max_tokens: int = 8000
     """Thinking counts toward it."""
+    provider: ProviderName | None = None
     model: str | None = None
     effort: Effort | None = None
-    """Like `model`, it defaults to the role's setting."""
+    """Like `provider` and `model`, it defaults to the role's setting."""
+    endpoint: Endpoint | None = None
+    """All three at once, whatever the role's settings say. The gateway fills it in before a provider sees it."""
     sample: int | str = 0
     """Requests that are alike in all else share one stored reply unless this differs."""
     scope: str = "replies"
@@ -65,6 +80,29 @@ class Request:
     @property
     def turns(self) -> list[Turn]:
         return [*self.history, Turn(role="user", content=self.user)] if self.user else self.history
+
+    @property
+    def to(self) -> Endpoint:
+        """The endpoint of a request that the gateway has resolved."""
+        assert self.endpoint is not None
+        return self.endpoint
+
+    def identity(self) -> dict[str, object]:
+        """All that determines the reply of a resolved request, but for the server.
+
+        Paid replies are stored under its hash. A new field must enter only when it is set.
+        """
+        return {
+            "model": self.model,
+            "effort": self.effort,
+            "system": self.system,
+            "history": [turn.identity() for turn in self.history],
+            "user": self.user,
+            "tools": [tool.identity() for tool in self.tools],
+            "schema": self.schema,
+            "max_tokens": self.max_tokens,
+            "sample": self.sample,
+        }
 
     def instructions(self, *, spell_out_schema: bool) -> str:
         """The system prompt as sent. A schema that the provider does not show the model has to be in it."""
@@ -79,6 +117,17 @@ class Request:
         parts = [self.instructions(spell_out_schema=True), self.user]
         parts += [each.model_dump_json() for each in (*self.history, *self.tools)]
         return sum(len(part.encode(errors="replace")) for part in parts)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlannedCall:
+    """For an estimate: a call whose text is not known yet, because it depends on another's reply."""
+
+    role: Role
+    input_tokens: int
+    output_tokens: int
+    provider: ProviderName | None = None
+    model: str | None = None
 
 
 class Usage(BaseModel):

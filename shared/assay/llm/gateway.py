@@ -7,19 +7,22 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
+from assay.errors import DamagedRecord
 from assay.files.documents import problems
 from assay.llm import prices
-from assay.llm.calls import STOP_REASONS, Provider, Reply, Request
+from assay.llm.calls import STOP_REASONS, PlannedCall, Reply, Request, Usage
 from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, Overflow, Unavailable, Unusable
 from assay.llm.ledger import Ledger, Reservation
 from assay.llm.prices import Spend
+from assay.llm.providers import Clients
 from assay.llm.schema import Schema, inline, read_json, to_json
+from assay.llm.servers import Servers
 from assay.records import digest
-from assay.settings import Settings
+from assay.settings import ProviderName, Role, Settings
 from assay.storage.ports import Blobs, Items, load_blob, store_once
 
 Value = TypeVar("Value")
@@ -30,7 +33,6 @@ _LONGEST_BACKOFF = 8
 _LONGEST_WAIT = 120
 _SHORTEST_CALL = 20
 _FEWEST_TOKENS = 1000
-_STOPPED_FOR = 30
 _OUTAGE_AFTER = 3
 
 
@@ -46,60 +48,67 @@ def schema_of(form: type[BaseModel]) -> Schema:
 
 
 class Gateway:
-    """What a process shares: the provider's client, the limit on calls in flight, and what it knows of outages."""
+    """What a process shares: the providers' clients, the limit on calls in flight, and what it knows of outages."""
 
-    def __init__(self, settings: Settings, blobs: Blobs, items: Items, connect: Callable[[], Provider]) -> None:
+    def __init__(self, settings: Settings, blobs: Blobs, items: Items, clients: Callable[[], Clients]) -> None:
         self.settings = settings
         self.blobs = blobs
         self.items = items
-        self.slots = threading.BoundedSemaphore(1 if settings.provider == "local" else settings.concurrency)
+        self.clients = clients()
+        self.servers = Servers(settings, items)
         self.failed_in_a_row = 0
-        self._connect = connect
-        self._provider: Provider | None = None
-        self._stopped: tuple[float, Misconfigured | CapReached] | None = None
-        self._lock = threading.Lock()
+        self._hosted_slots = threading.BoundedSemaphore(settings.concurrency)
+        self._local_slot = threading.BoundedSemaphore(1)
 
     def session(self, run_id: str, *, max_cost: float | None = None, seconds: float = math.inf) -> "Session":
         """Calls that are billed to one run, and that all end within `seconds`."""
+        # A run may find all its results stored, and ask for nothing. They are this server's from then on all the same.
+        for role in get_args(Role):
+            self.servers.record_use(self.settings.provider_for(role))
         return Session(self, Ledger(self.items, self.settings, run_id, max_cost), time.monotonic() + seconds)
 
-    def provider(self) -> Provider:
-        """The client. For a while after an error that every call would meet, that error, without a call."""
-        with self._lock:
-            if self._stopped and time.monotonic() < self._stopped[0]:
-                raise self._stopped[1].with_traceback(None)
-            if self._provider is None or self._stopped:
-                # Connecting again reads the key again, so a corrected secret reaches a warm Lambda.
-                self._provider, self._stopped = self._connect(), None
-            return self._provider
+    def server(self, role: Role, provider: ProviderName | None = None) -> str:
+        """What stands for the provider in any hash that a model's replies determine."""
+        return self.servers.name(provider or self.settings.provider_for(role))
 
-    def stop(self, error: Misconfigured | CapReached) -> None:
-        self._stopped = (time.monotonic() + _STOPPED_FOR, error)
+    def slots(self, provider: ProviderName) -> threading.BoundedSemaphore:
+        return self._local_slot if provider == "local" else self._hosted_slots
 
     def resolve(self, request: Request) -> Request:
-        """Fill in the role's model and effort."""
-        model = request.model or self.settings.model_for(request.role)
-        return replace(request, model=model, effort=request.effort or self.settings.effort_for(request.role))
+        """Fill in what the request leaves to its role's settings."""
+        to = request.endpoint
+        if to is None:
+            to = self.settings.endpoint(request.role, request.provider, request.model)
+            if request.effort:
+                to = to.model_copy(update={"effort": request.effort})
+        return replace(request, endpoint=to, provider=to.provider, model=to.model, effort=to.effort)
 
     def key(self, request: Request) -> str:
         """The blob that stores the reply."""
-        fields = {name: value for name, value in vars(self.resolve(request)).items() if name not in ("scope", "role")}
-        return f"{request.scope}/{digest(self.settings.provider, fields)}.json"
+        request = self.resolve(request)
+        return f"{request.scope}/{digest(self.servers.name(request.to.provider), request.identity())}.json"
 
-    def estimate(self, requests: Iterable[Request], output_tokens: int = 800, *, batch: bool = False) -> Spend:
-        """The likely cost of the requests that have no stored reply. Give each its `schema`, as it would be sent."""
+    def estimate(
+        self, calls: Iterable[Request | PlannedCall], output_tokens: int = 800, *, batch: bool = False
+    ) -> Spend:
+        """The likely cost of the calls that have no stored reply. Give a request its `schema`, as it would be sent."""
         spend, prefixes = Spend(), set()
-        for request in map(self.resolve, requests):
-            if self.blobs.get(self.key(request)) is None:
-                usage = prices.likely(request, output_tokens, prefix_cached=request.system in prefixes)
-                cost = prices.cost(self.settings, request.model or "", usage)
-                spend += Spend.of(usage, cost and cost * (prices.BATCH if batch else 1))
-                prefixes.add(request.system)
+        for call in calls:
+            if isinstance(call, PlannedCall):
+                to = self.settings.endpoint(call.role, call.provider, call.model)
+                usage = Usage(input_tokens=call.input_tokens, output_tokens=call.output_tokens)
+            elif self.blobs.get(self.key(call)) is None:
+                to = self.resolve(call).to
+                usage = prices.likely(call, output_tokens, prefix_cached=(to.model, call.system) in prefixes)
+                prefixes.add((to.model, call.system))
+            else:
+                continue
+            cost = prices.cost(self.settings, to.model, usage, to.provider)
+            spend += Spend.of(usage, cost and cost * (prices.BATCH if batch else 1))
         return spend
 
     def close(self) -> None:
-        if self._provider:
-            self._provider.close()
+        self.clients.close()
 
 
 class Session:
@@ -110,13 +119,12 @@ class Session:
         self.spent = Spend()
         """What this session's own calls cost; a stored reply is free."""
         self._settings = gateway.settings
-        self._timeout = gateway.settings.call_timeout or (1800 if gateway.settings.provider == "local" else 240)
         self._lock = threading.Lock()
 
     def reply(self, request: Request) -> Reply:
         """The model's reply, whatever it is: a refusal, a cut and an overflow are outcomes, and are stored."""
-        key = self.gateway.key(request)
-        if stored := load_blob(self.gateway.blobs, key, Reply):
+        key, stored = self._look_up(request)
+        if stored:
             return stored
         for _ in range(REPLY_ATTEMPTS):
             reply = self.reply_uncached(request)
@@ -139,14 +147,15 @@ class Session:
 
     def reply_json(self, request: Request, read: Callable[[Any], Value]) -> Answer[Value]:
         """A JSON reply that `read` accepts. Its `ValueError` goes back to the model, a bounded number of times."""
-        blobs, key = self.gateway.blobs, self.gateway.key(request)
+        blobs = self.gateway.blobs
+        key, stored = self._look_up(request)
 
         def accept(reply: Reply) -> Answer[Value]:
             if reply.stop != "complete":
                 raise ValueError(STOP_REASONS[reply.stop])
             return Answer(read(read_json(reply.text, request.schema or {})), reply)
 
-        if stored := load_blob(blobs, key, Reply):
+        if stored:
             try:
                 return accept(stored)
             except ValueError:
@@ -172,8 +181,9 @@ class Session:
 
     def reply_uncached(self, request: Request) -> Reply:
         """One reply, neither looked up nor stored."""
-        with self.gateway.slots:
-            return self.with_retries(lambda: self._attempt(self.gateway.resolve(request)))
+        resolved = self.gateway.resolve(request)
+        with self.gateway.slots(resolved.to.provider):
+            return self.with_retries(lambda: self._attempt(resolved))
 
     def with_retries(self, call: Callable[[], Value]) -> Value:
         """Try `call` again after a transient error, while there is time."""
@@ -199,7 +209,7 @@ class Session:
         """What to reserve for a resolved request; nothing when no cap applies."""
         if not self.ledger.capped:
             return 0
-        cost = prices.cost(self._settings, request.model or "", prices.worst_case(request))
+        cost = prices.cost(self._settings, request.to.model, prices.worst_case(request), request.to.provider)
         if cost is None:
             raise Misconfigured(
                 f"a cap needs the price of {request.model}. In assay.toml, under [prices], add "
@@ -207,25 +217,38 @@ class Session:
             )
         return cost
 
+    def _look_up(self, request: Request) -> tuple[str, Reply | None]:
+        request = self.gateway.resolve(request)
+        self.gateway.servers.record_use(request.to.provider)
+        key = self.gateway.key(request)
+        try:
+            return key, load_blob(self.gateway.blobs, key, Reply)
+        except DamagedRecord:
+            self.gateway.blobs.delete(key)  # It can be bought again.
+            return key, None
+
+    def _timeout(self, request: Request) -> float:
+        return self._settings.call_timeout or (1800 if request.to.provider == "local" else 240)
+
     def _attempt(self, request: Request) -> Reply:
-        provider, model = self.gateway.provider(), request.model or ""
-        latest_start = self.deadline - min(_SHORTEST_CALL, self._timeout)
+        client, model, timeout = self.gateway.clients.get(request.to), request.to.model, self._timeout(request)
+        latest_start = self.deadline - min(_SHORTEST_CALL, timeout)
         if time.monotonic() > latest_start:
             raise OutOfTime("no time is left for another call", 0)
         affordable, held = self._reserve(request, latest_start)
         started = time.monotonic()
         try:
-            reply = provider.send(affordable, min(self._timeout, self.deadline - started))
+            reply = client.send(affordable, min(timeout, self.deadline - started))
         except (Unavailable, Unusable, Misconfigured, CapReached) as error:
             self.ledger.settle(held, held.amount if isinstance(error, Unavailable) and error.maybe_billed else 0)
             if isinstance(error, Misconfigured | CapReached):
-                self.gateway.stop(error)
+                self.gateway.clients.stop(request.to, error)
             elif time.monotonic() >= self.deadline:
                 raise OutOfTime("the time ran out during a call", 0) from None
             raise
-        reply.provider, reply.model = self._settings.provider, model
+        reply.provider, reply.model = request.to.provider, model
         reply.latency_ms = round((time.monotonic() - started) * 1000)
-        reply.cost_usd = prices.cost(self._settings, model, reply.usage)
+        reply.cost_usd = prices.cost(self._settings, model, reply.usage, request.to.provider)
         spend = Spend.of(reply.usage, reply.cost_usd)
         self.ledger.record(request.role, model, spend)
         # A server that reports no usage must not make a cap endless.
@@ -239,7 +262,7 @@ class Session:
         """Near the end of a run's budget, lower the limit on output: most replies need far less than they may use."""
         while True:
             try:
-                return request, self.ledger.reserve(self.worst_cost(request), self._timeout + 60, give_up_at)
+                return request, self.ledger.reserve(self.worst_cost(request), self._timeout(request) + 60, give_up_at)
             except BudgetSpent:
                 if request.max_tokens < 2 * _FEWEST_TOKENS:
                     raise

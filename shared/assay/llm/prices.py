@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pydantic import BaseModel
 
 from assay.llm.calls import Request, Usage
-from assay.settings import Price, Settings
+from assay.settings import Price, ProviderName, Settings
 
 CACHE_WRITE = 1.25
 BATCH = 0.5
@@ -19,9 +19,9 @@ _LIST = {
 }
 
 
-def cost(settings: Settings, model: str, usage: Usage) -> float | None:
+def cost(settings: Settings, model: str, usage: Usage, provider: ProviderName | None = None) -> float | None:
     """US dollars, or None when the model's price is not known."""
-    if settings.provider == "local":
+    if (provider or settings.provider) == "local":
         return 0.0
     name = model.rpartition("anthropic.")[2]
     price = settings.prices.get(model) or _LIST.get(name)
@@ -37,14 +37,19 @@ def cost(settings: Settings, model: str, usage: Usage) -> float | None:
     return total * (5 if long_prompt else 1) / 1e6
 
 
+def tokens(text: str) -> int:
+    """About how many tokens a text has."""
+    return len(text.encode(errors="replace")) // BYTES_PER_TOKEN
+
+
 def worst_case(request: Request) -> Usage:
     """More than the request can use, which is what makes a cap hard."""
-    tokens = request.size() + _PROVIDER_OVERHEAD_TOKENS
-    return Usage(input_tokens=tokens, cache_write_tokens=tokens, output_tokens=request.max_tokens)
+    most = request.size() + _PROVIDER_OVERHEAD_TOKENS
+    return Usage(input_tokens=most, cache_write_tokens=most, output_tokens=request.max_tokens)
 
 
 def likely(request: Request, output_tokens: int, *, prefix_cached: bool) -> Usage:
-    prefix = len(request.system.encode()) // BYTES_PER_TOKEN
+    prefix = tokens(request.system)
     cached = prefix if prefix >= _MIN_CACHED_TOKENS else 0
     return Usage(
         input_tokens=request.size() // BYTES_PER_TOKEN,

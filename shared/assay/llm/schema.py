@@ -8,6 +8,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from assay.files.documents import place
+from assay.files.text import clip
 
 Schema = dict[str, Any]
 
@@ -20,14 +21,10 @@ _CODE_FENCE = re.compile(r"\A```(?:json)?\s*(.*)```\Z", re.DOTALL)
 
 def inline(schema: Schema) -> Schema:
     """A pydantic model's schema with its `$defs` written out in place, and without titles."""
-    definitions = schema.get("$defs", {})
+    import jsonref
 
-    def expand(node: Schema) -> Schema:
-        if "$ref" in node:
-            node = {**inline({**definitions[node["$ref"].rpartition("/")[2]], "$defs": definitions}), **node}
-        return {key: value for key, value in node.items() if key not in ("$ref", "$defs", "title")}
-
-    return rewrite(schema, expand)
+    expanded = jsonref.replace_refs(schema, merge_props=True, proxies=False)
+    return rewrite(expanded, lambda node: {key: value for key, value in node.items() if key not in ("$defs", "title")})
 
 
 def enforceable(schema: Schema) -> Schema | None:
@@ -112,11 +109,7 @@ def violations(value: Any, schema: Schema) -> list[str]:
 
     # Given an empty registry, jsonschema cannot fetch a remote $ref.
     errors = Draft202012Validator(schema, registry=Registry()).iter_errors(value)
-    return [f"{place(error.absolute_path) or 'top level'}: {_shorten(error.message)}" for error in errors]
-
-
-def _shorten(message: str) -> str:
-    return message if len(message) <= 200 else f"{message[:80]} … {message[-110:]}"
+    return [f"{place(error.absolute_path) or 'top level'}: {clip(error.message, 200)}" for error in errors]
 
 
 def to_json(value: Any) -> str:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_settings import (
@@ -24,6 +24,7 @@ from assay.settings.resources import Resources
 FILE = Path("assay.toml")
 
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+ProviderName = Literal["local", "anthropic", "bedrock", "openai"]
 Role = Literal["author", "runner", "judge"]
 Effort = Annotated[Literal["low", "medium", "high", "xhigh", "max"], AnyCase]
 
@@ -47,14 +48,35 @@ class Price(BaseModel):
     cache_read: float | None = Field(default=None, ge=0, description="Without it, cached input costs the same.")
 
 
+class Endpoint(BaseModel):
+    """A model, and how it is asked. Its server's address always comes from the settings in force."""
+
+    model_config = ConfigDict(frozen=True)
+
+    provider: ProviderName
+    model: str
+    effort: Effort | None = None
+    context: int
+    """In tokens."""
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="ASSAY_", env_nested_delimiter="__", env_ignore_empty=True, extra="forbid", allow_inf_nan=False
     )
 
     home: Path = Field(default=Path(".assay"), description="The folder of local state.")
-    provider: Annotated[Literal["local", "anthropic", "bedrock", "openai"], AnyCase] = Field(
+    provider: Annotated[ProviderName, AnyCase] = Field(
         default="local", description="Where models run: local, anthropic, bedrock or openai."
+    )
+    author_provider: Annotated[ProviderName | None, AnyCase] = Field(
+        default=None, description="The author's provider, when it is not `provider`."
+    )
+    runner_provider: Annotated[ProviderName | None, AnyCase] = Field(
+        default=None, description="The runner's provider, when it is not `provider`."
+    )
+    judge_provider: Annotated[ProviderName | None, AnyCase] = Field(
+        default=None, description="The judge's provider, when it is not `provider`."
     )
     author_model: str | None = Field(default=None, description="Writes templates, cases and diagnoses.")
     runner_model: str | None = Field(default=None, description="Runs recipes: the model that you ship on.")
@@ -63,6 +85,9 @@ class Settings(BaseSettings):
     runner_effort: Effort | None = Field(default=None, description="The runner's reasoning effort.")
     judge_effort: Effort | None = Field(default=None, description="The judge's reasoning effort; low on Claude.")
     base_url: str | None = Field(default=None, description="The openai provider's server, ending in /v1.")
+    moved_servers: dict[str, str] = Field(
+        default={}, description="New address = old address, for a model server that moved and keeps its replies."
+    )
     context_tokens: int | None = Field(
         default=None, ge=1024, description="The models' context: 200,000 on Claude, 32,768 on openai, 8,192 on local."
     )
@@ -87,15 +112,48 @@ class Settings(BaseSettings):
     conversations: ConversationSettings = ConversationSettings()
     resources: Resources | None = Field(default=None, description="Set by the stacks in a deployed environment.")
 
-    def model_for(self, role: Role) -> str:
-        model: str | None = getattr(self, f"{role}_model") or _DEFAULT_MODELS[self.provider].get(role)
+    def endpoint(self, role: Role, provider: ProviderName | None = None, model: str | None = None) -> Endpoint:
+        """The role's endpoint, or the one that it would have with another provider or model."""
+        provider = provider or self.provider_for(role)
+        return Endpoint(
+            provider=provider,
+            model=model or self.model_for(role, provider),
+            effort=self.effort_for(role, provider),
+            context=self.context_of(provider),
+        )
+
+    def provider_for(self, role: Role) -> ProviderName:
+        provider: ProviderName | None = getattr(self, f"{role}_provider")
+        return provider or self.provider
+
+    def model_for(self, role: Role, provider: ProviderName | None = None) -> str:
+        provider = provider or self.provider_for(role)
+        chosen: str | None = getattr(self, f"{role}_model") if provider == self.provider_for(role) else None
+        model = chosen or _DEFAULT_MODELS[provider].get(role)
         if model is None:
-            raise InputError(f"the {self.provider} provider has no default model: set ASSAY_{role.upper()}_MODEL")
+            raise InputError(f"the {provider} provider has no default model: set ASSAY_{role.upper()}_MODEL")
         return model
 
-    def effort_for(self, role: Role) -> Effort | None:
-        effort: Effort | None = getattr(self, f"{role}_effort")
-        return effort or ("low" if role == "judge" and self.provider in ("anthropic", "bedrock") else None)
+    def effort_for(self, role: Role, provider: ProviderName | None = None) -> Effort | None:
+        provider = provider or self.provider_for(role)
+        effort: Effort | None = getattr(self, f"{role}_effort") if provider == self.provider_for(role) else None
+        return effort or ("low" if role == "judge" and provider in ("anthropic", "bedrock") else None)
+
+    def context_for(self, role: Role, provider: ProviderName | None = None) -> int:
+        return self.context_of(provider or self.provider_for(role))
+
+    def context_of(self, provider: ProviderName) -> int:
+        return self.context_tokens or {"local": 8192, "openai": 32_768}.get(provider, 200_000)
+
+    def address_of(self, provider: ProviderName) -> str:
+        """The provider's server; empty where a model's name alone says what answers."""
+        # A deployed environment is the same from every machine, whatever variables each has.
+        variables = {} if self.resources else os.environ
+        if provider == "openai":
+            return self.base_url or os.environ.get("OPENAI_BASE_URL", "")
+        if provider == "anthropic":
+            return variables.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com"
+        return ""
 
     @property
     def env_name(self) -> str:
@@ -103,7 +161,7 @@ class Settings(BaseSettings):
 
     @property
     def context(self) -> int:
-        return self.context_tokens or {"local": 8192, "openai": 32_768}.get(self.provider, 200_000)
+        return self.context_of(self.provider)
 
     @classmethod
     def settings_customise_sources(
@@ -115,6 +173,12 @@ class Settings(BaseSettings):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return init_settings, env_settings, InitSettingsSource(settings_cls, read_toml(FILE) if FILE.exists() else {})
+
+
+def split_model(name: str) -> tuple[ProviderName | None, str]:
+    """A model's name may start with its provider, as in `openai:gpt-5`."""
+    prefix, _, rest = name.partition(":")
+    return (cast(ProviderName, prefix), rest) if rest and prefix in get_args(ProviderName) else (None, name)
 
 
 def load_settings(**flags: Any) -> Settings:
