@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from assay import ExperimentClient
-from assay.conversations.judging.verdicts import conversation_key
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
@@ -18,6 +17,7 @@ from assay.insights.revalidation.results import REVALIDATIONS, evidence
 from assay.local.engine import execute
 from assay.local.stream import expire
 from assay.records import now
+from assay.storage.users import conversation_key
 from tests.support.insights import DONE, NEW, PLANTED, PROMPT, conversation, everything_stored, land, replays, traffic
 
 

@@ -1,18 +1,12 @@
 """`assay revalidate`: do the prompt and its fixes survive another model or effort?"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from assay.cli import insights
 from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, open_runtime, print_json
-from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until
-from assay.errors import AssayError, InputError
-
-if TYPE_CHECKING:
-    from assay.insights.revalidation.setup import RevalidateInput
-    from assay.runtime import Runtime
+from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until, print_estimate
 
 
 def register(app: typer.Typer) -> None:
@@ -62,24 +56,23 @@ def revalidate(
     as_json: JsonFlag = False,
 ) -> None:
     """Replay known complaints and successes on a new model, prompt or effort. A regression exits 1."""
-    from assay.cli.launch import launch
+    from assay.cli.progress import show_progress
     from assay.cli.revalidate_view import print_case, print_revalidation
     from assay.files.documents import validate
-    from assay.insights.jobs import DEFINITIONS
-    from assay.insights.revalidation.job import estimate
-    from assay.insights.revalidation.results import REVALIDATIONS
+    from assay.insights.inputs import store_prompt
     from assay.insights.revalidation.setup import RevalidateInput
+    from assay.insights.selection import parse_selection
+    from assay.services import revalidation as service
 
-    if agent is not None and recipes:
-        raise InputError("--agent replays conversations; it does not go with --recipes")
     with open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime:
         if case:
-            return print_case(runtime, case.strip(), as_json)
+            print_case(service.replayed_case(runtime, case.strip()), as_json)
+            return
         options = {
             "model": model,
             "baseline_model": baseline_model,
-            "prompt": insights.stored_prompt(runtime, prompt),
-            "baseline_prompt": insights.stored_prompt(runtime, baseline_prompt),
+            "prompt": store_prompt(runtime.blobs, prompt),
+            "baseline_prompt": store_prompt(runtime.blobs, baseline_prompt),
             "experiment": experiment,
             "candidate": candidate,
             "efforts": [level for levels in effort or [] for level in levels.split(",")],
@@ -91,42 +84,19 @@ def revalidate(
             "regression_set": regression_set,
             "rebuild": rebuild,
             "cases": cases,
-            "selection": insights.selection(since, until, cohort, surface, judge_version),
+            "selection": parse_selection(since, until, cohort, surface, judge_version),
         }
         given = validate(RevalidateInput, options, "options")
         if dry_run:
-            return insights.print_estimate(estimate(runtime, given, own_agent=agent is not None), as_json)
-        if agent is None:
-            run_id, error = launch(runtime, "revalidate", DEFINITIONS["revalidate"], given)
-        else:
-            run_id, error = _with_agent(runtime, given, agent, agent_version)
-        if (result := REVALIDATIONS.get(runtime, run_id)) is None:
-            raise error or AssayError(f"the result of {run_id} has been erased")
-        if as_json:
-            print_json(result)
-        else:
-            print_revalidation(runtime, result)
-    if result.regression:
+            print_estimate(service.estimate_revalidation(runtime, given, agent=agent), as_json)
+            return
+        with show_progress(runtime, ["runner", "judge"]) as progress:
+            ran = service.revalidate(runtime, given, progress, agent=agent, agent_version=agent_version)
+    if as_json:
+        print_json(ran.revalidation)
+    else:
+        print_revalidation(ran)
+    if ran.revalidation.regression:
         raise typer.Exit(1)
-    if error:
-        raise error
-    return None
-
-
-def _with_agent(
-    runtime: "Runtime", given: "RevalidateInput", command: str, version: str | None
-) -> tuple[str, AssayError | None]:
-    """The job's own function, called here: a command must never travel in a state machine's input."""
-    from assay.insights.revalidation import job
-    from assay.insights.revalidation.agent import CommandAgent
-    from assay.jobs.runs import Execution, start_run
-    from assay.records import new_run_id, now
-
-    given.run_id = run_id = new_run_id("revalidate")
-    agent = CommandAgent(runtime, command, version or run_id)
-    run = start_run(runtime, "revalidate", Execution(input=None, id=run_id, started=now()), given)
-    try:
-        job.revalidate(runtime, given, run, runtime.gateway.session(run_id, max_cost=run.max_cost), agent)
-    except AssayError as error:
-        return run_id, error
-    return run_id, None
+    if ran.error:
+        raise ran.error

@@ -5,14 +5,13 @@ from textwrap import indent
 
 from assay.cli.common import print_json, print_table, say
 from assay.cli.compare import change
-from assay.cli.insights import one_line, print_ending
+from assay.cli.insights import print_ending
 from assay.conversations.judging.rendering import message_text
-from assay.errors import InputError
 from assay.factory.gate import shown
-from assay.files.text import plural
+from assay.files.text import one_line, plural
 from assay.insights.revalidation.job import summary
-from assay.insights.revalidation.results import REVALIDATIONS, CellComparison, Paired, Revalidation, evidence
-from assay.runtime import Runtime
+from assay.insights.revalidation.results import CellComparison, Paired, Revalidation
+from assay.services.revalidation import ReplayedCase, RevalidationRun
 
 _LISTED = 5
 _METRICS = {
@@ -24,7 +23,8 @@ _METRICS = {
 _PAIRED = ["Cases", "Users", "Before", "After", "Change, points", "p"]
 
 
-def print_revalidation(runtime: Runtime, result: Revalidation) -> None:
+def print_revalidation(ran: RevalidationRun) -> None:
+    result = ran.revalidation
     if result.recipes:
         _print_recipes(result)
     else:
@@ -40,8 +40,7 @@ def print_revalidation(runtime: Runtime, result: Revalidation) -> None:
         ]
         print_table(["Id", "Instruction", *_PAIRED, "Effect"], rows, right=_PAIRED)
         say("No measurable use is about these cases only, and an instruction may guard against what they lack.")
-    if any(each.judged < each.samples for each in result.cells) or result.incomplete:
-        _print_unjudged(runtime, result)
+    _print_unjudged(ran.unjudged)
     print_ending(result)
     say(summary(result))
 
@@ -68,7 +67,7 @@ def _print_cells(result: Revalidation) -> None:
 
 
 def _print_comparison(result: Revalidation, comparison: CellComparison) -> None:
-    say(f"\n{comparison.title}{' REGRESSION' * comparison.regression}")
+    say(f"\n{comparison.title}{' REGRESSION' if comparison.regression else ''}")
     say(f"Before: {comparison.before}. After: {comparison.after}.")
     say("Cases: " + ", ".join(f"{count} {name.replace('_', ' ')}" for name, count in comparison.counts.items()) + ".")
     rows = [[_METRICS[name], *_paired(each), each.conclusion] for name, each in comparison.metrics.items()]
@@ -79,10 +78,7 @@ def _print_comparison(result: Revalidation, comparison: CellComparison) -> None:
         say(f"Regressed: {', '.join(regressed[:_LISTED])}{more}. `assay revalidate --case ID` shows the turns.")
 
 
-def _print_unjudged(runtime: Runtime, result: Revalidation) -> None:
-    found = filter(None, (evidence(runtime, result.run_id, ref) for ref in result.cases))
-    samples = (each for _, replays in found for cell in replays.cells.values() for each in cell)
-    reasons = Counter(one_line(each.critique) for each in samples if each.failed is None)
+def _print_unjudged(reasons: Counter[str]) -> None:
     if reasons:
         say(f"\n{plural(reasons.total(), 'sample')} unjudged, and in no rate:")
     for reason, count in reasons.most_common(3):
@@ -105,19 +101,12 @@ def _print_recipes(result: Revalidation) -> None:
     print_table(["Item", "Runner", "Cases", "Before", "Now", "Gate", "Why"], rows, right=["Cases", "Before", "Now"])
 
 
-def print_case(runtime: Runtime, name: str, as_json: bool) -> None:
-    """`name` is a case's id, or its conversation's."""
-    runs = ((run, ref) for run in REVALIDATIONS.all(runtime) for ref in run.cases)
-    run, ref = next((each for each in runs if name in (each[1].id, each[1].conversation_id)), (None, None))
-    if run is None or ref is None:
-        raise InputError(f"no revalidation has replayed {name!r}; `assay revalidate --json` lists its cases")
-    if (found := evidence(runtime, run.run_id, ref)) is None:
-        raise InputError(f"the conversation of {name!r} has been erased or has expired")
-    case, replays = found
+def print_case(found: ReplayedCase, as_json: bool) -> None:
+    ref, case, replays = found.ref, found.case, found.replays
     if as_json:
-        print_json({"run_id": run.run_id, "case": case, "cells": replays.cells})
+        print_json({"run_id": found.run_id, "case": case, "cells": replays.cells})
         return
-    say(f'{ref.conversation_id} in {run.run_id}\n{case.summary}\nEvidence: "{case.quote}"')
+    say(f'{ref.conversation_id} in {found.run_id}\n{case.summary}\nEvidence: "{case.quote}"')
     say(f"\nThe recorded turn, message {len(case.messages)}\n{indent(message_text(case.original), '    ')}")
     for cell, samples in replays.cells.items():
         say(f"\n{cell}")

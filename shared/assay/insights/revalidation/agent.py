@@ -14,7 +14,8 @@ from pydantic import BaseModel, ValidationError
 
 from assay.errors import InputError
 from assay.files.documents import problems
-from assay.insights.revalidation.cases import Loaded
+from assay.insights.revalidation.cases import StoredCase
+from assay.insights.revalidation.identity import replay_context
 from assay.llm.calls import Reply, Request, ToolUse, Usage
 from assay.llm.errors import Unusable
 from assay.records import digest
@@ -24,14 +25,14 @@ from assay.storage.ports import load_blob, store_once
 _TIMEOUT = 600
 
 
-class _Call(BaseModel):
+class _AgentCall(BaseModel):
     name: str
     arguments: dict[str, Any] = {}
 
 
-class _Turn(BaseModel):
+class _AgentTurn(BaseModel):
     content: str | None = None
-    tool_calls: list[_Call] | None = None
+    tool_calls: list[_AgentCall] | None = None
     usage: Usage = Usage()
     cost_usd: float | None = None
 
@@ -48,12 +49,12 @@ class CommandAgent:
         self._blobs, self._version = runtime.blobs, version
         self._timeout = runtime.settings.call_timeout or _TIMEOUT
 
-    def __call__(self, loaded: Loaded, request: Request) -> Reply:
+    def __call__(self, stored: StoredCase, request: Request) -> Reply:
         given = {
             "system_prompt": request.system,
             "model": request.model,
             "effort": request.effort,
-            **loaded.case.model_dump(mode="json", include={"messages", "tools"}),
+            **replay_context(stored.case),
         }
         key = f"{request.scope}/{digest(self._arguments, self._version, given, request.sample)}.json"
         return load_blob(self._blobs, key, Reply) or store_once(self._blobs, key, self._run(json.dumps(given)))
@@ -76,13 +77,13 @@ class CommandAgent:
         if ran.returncode:
             raise Unusable(f"the agent ended with status {ran.returncode}: {ran.stderr.strip()[-300:]}")
         try:
-            turn = _Turn.model_validate_json(ran.stdout)
+            turn = _AgentTurn.model_validate_json(ran.stdout)
         except ValidationError as error:
             if error.errors()[0]["loc"]:
                 raise Unusable(f"the agent's JSON does not fit: {problems(error)[0]}") from None
-            turn = _Turn()
+            turn = _AgentTurn()
         if not turn.model_fields_set & {"content", "tool_calls"}:
-            turn = _Turn(content=ran.stdout)
+            turn = _AgentTurn(content=ran.stdout)
         return Reply(
             text=turn.content or "",
             tool_calls=[ToolUse(id="", **dict(call)) for call in turn.tool_calls or []],

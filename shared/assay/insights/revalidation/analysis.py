@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import get_args
 
-from assay.insights.revalidation.cases import Loaded
+from assay.insights.revalidation.cases import StoredCase
 from assay.insights.revalidation.grid import Grid
 from assay.insights.revalidation.paired import paired
 from assay.insights.revalidation.results import (
@@ -20,13 +20,13 @@ from assay.insights.revalidation.results import (
     SampleCounts,
 )
 
-Played = Sequence[tuple[Loaded, Replays]]
+ReplayedCases = Sequence[tuple[StoredCase, Replays]]
 _SECONDARY: tuple[Metric, ...] = ("quality_issue", "dissatisfaction_risk")
 
 
-def cells(grid: Grid, played: Played) -> Iterator[Cell]:
+def cells(grid: Grid, replayed: ReplayedCases) -> Iterator[Cell]:
     for name, configuration in grid.cells.items():
-        cases = [replays.cells[name] for _, replays in played]
+        cases = [replays.cells[name] for _, replays in replayed]
         samples = [each for case in cases for each in case]
         answered = [each for each in samples if each.answered]
         priced = all(each.cost_usd is not None for each in answered)
@@ -43,18 +43,18 @@ def cells(grid: Grid, played: Played) -> Iterator[Cell]:
         )
 
 
-def case_results(grid: Grid, played: Played) -> Iterator[CaseResult]:
-    for loaded, replays in played:
+def case_results(grid: Grid, replayed: ReplayedCases) -> Iterator[CaseResult]:
+    for stored, replays in replayed:
         flags = {name: [each.failed for each in replays.cells[name]] for name in grid.cells}
         tallies = {name: SampleCounts(judged=len(f) - f.count(None), failed=f.count(True)) for name, f in flags.items()}
-        yield CaseResult(**dict(loaded.ref), cells=tallies)
+        yield CaseResult(**dict(stored.ref), cells=tallies)
 
 
-def comparisons(grid: Grid, played: Played) -> Iterator[CellComparison]:
+def comparisons(grid: Grid, replayed: ReplayedCases) -> Iterator[CellComparison]:
     """Successes get a test of their own, or fixing old complaints could hide breaking what worked."""
-    successes = [each for each in played if each[0].ref.kind == "success"]
-    primary: dict[Metric, Played] = {"failed": played}
-    if 0 < len(successes) < len(played):
+    successes = [each for each in replayed if each[0].ref.kind == "success"]
+    primary: dict[Metric, ReplayedCases] = {"failed": replayed}
+    if 0 < len(successes) < len(replayed):
         primary["failed_successes"] = successes
     deciding = sum(question != "prompt_before" for question, *_ in grid.questions)
     for question, title, before, after in grid.questions:
@@ -64,8 +64,8 @@ def comparisons(grid: Grid, played: Played) -> Iterator[CellComparison]:
         }
         worse = any(each.conclusion == "worse" for each in metrics.values())
         for name in _SECONDARY:
-            metrics[name] = paired(_pairs(played, before, after, name), deciding * len(_SECONDARY))
-        changes = {loaded.ref.id: _change(replays.cells[before], replays.cells[after]) for loaded, replays in played}
+            metrics[name] = paired(_pairs(replayed, before, after, name), deciding * len(_SECONDARY))
+        changes = {stored.ref.id: _change(replays.cells[before], replays.cells[after]) for stored, replays in replayed}
         counts = Counter(changes.values())
         yield CellComparison(
             question=question,
@@ -79,9 +79,9 @@ def comparisons(grid: Grid, played: Played) -> Iterator[CellComparison]:
         )
 
 
-def ablations(grid: Grid, played: Played) -> Iterator[Ablation]:
+def ablations(grid: Grid, replayed: ReplayedCases) -> Iterator[Ablation]:
     for instruction, whole, lacking in grid.ablations:
-        test = paired(_pairs(played, whole, lacking, "failed"), len(grid.ablations))
+        test = paired(_pairs(replayed, whole, lacking, "failed"), len(grid.ablations))
         effect = {"better": "removal_helps", "worse": "needed", "inconclusive": "no_measurable_use"}[test.conclusion]
         # An interval that excludes nothing is no measurement.
         untested = test.interval == (-1, 1)
@@ -100,11 +100,11 @@ def _change(before: list[Replay], after: list[Replay]) -> CaseChange:
     return "regressed" if now >= 0.5 else "unchanged"
 
 
-def _pairs(played: Played, before: str, after: str, flag: str) -> Iterator[tuple[str, float, float]]:
-    for loaded, replays in played:
+def _pairs(replayed: ReplayedCases, before: str, after: str, flag: str) -> Iterator[tuple[str, float, float]]:
+    for stored, replays in replayed:
         was, now = _rate(replays.cells[before], flag), _rate(replays.cells[after], flag)
         if was is not None and now is not None:
-            yield loaded.user, was, now
+            yield stored.user, was, now
 
 
 def _rate(samples: Iterable[Replay], name: str) -> float | None:

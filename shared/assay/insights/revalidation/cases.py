@@ -10,16 +10,17 @@ from pydantic import Field
 from assay.conversations.judging.models import DISSATISFACTION, Verdict
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.models import Conversation, Message
-from assay.conversations.store import ConversationStore, user_folder
+from assay.conversations.store import ConversationStore
 from assay.errors import InputError
-from assay.insights.inputs import erase_if_forgotten
+from assay.insights.revalidation.identity import case_id
 from assay.insights.revalidation.results import CaseOrigin, CaseRef, RegressionCase, case_folder
 from assay.insights.selection import NothingJudged, Selection
 from assay.llm.calls import Tool
 from assay.parallel import in_order
-from assay.records import Record, digest, now
+from assay.records import Record, now
 from assay.runtime import Runtime
-from assay.storage.ports import load, load_blob, store_once
+from assay.storage.ports import contended, load, load_blob, store_once, tries
+from assay.storage.users import user_folder
 
 MAX_CASES = 400
 _PARTITION = "insights/regression-sets"
@@ -33,7 +34,7 @@ class RegressionSet(Record):
 
 
 @dataclass(frozen=True)
-class Loaded:
+class StoredCase:
     ref: CaseRef
     folder: str
     case: RegressionCase
@@ -54,18 +55,18 @@ def stored_set(runtime: Runtime, version: int | None = None) -> RegressionSet | 
     return load(runtime.items, _PARTITION, _key(version or len(keys)), RegressionSet)
 
 
-def load_cases(runtime: Runtime, chosen: RegressionSet, workers: int) -> list[Loaded]:
+def load_cases(runtime: Runtime, chosen: RegressionSet, workers: int) -> list[StoredCase]:
     """Those that have not been erased or expired."""
 
-    def one(ref: CaseRef) -> Loaded | None:
+    def one(ref: CaseRef) -> StoredCase | None:
         folder = case_folder(runtime, ref)
         case = load_blob(runtime.blobs, f"{folder}/case.json", RegressionCase) if folder else None
-        return Loaded(ref, folder, case) if folder and case else None
+        return StoredCase(ref, folder, case) if folder and case else None
 
     return list(filter(None, in_order(one, chosen.cases, workers)))
 
 
-def pick_cases(runtime: Runtime, selection: Selection, most: int) -> list[Loaded]:
+def pick_cases(runtime: Runtime, selection: Selection, most: int) -> list[StoredCase]:
     """Complaints and successes in turn, from as many users as there are, the newest first. Nothing is stored."""
     ranked: dict[CaseOrigin, list[tuple[int, str]]] = {"complaint": [], "success": []}
     judge = selection.judge(runtime.items)
@@ -80,12 +81,12 @@ def pick_cases(runtime: Runtime, selection: Selection, most: int) -> list[Loaded
         ranked["complaint" if complaint else "success"].append((taken[user or name], name))
     queues = (sorted(queue, key=lambda each: each[0]) for queue in ranked.values())
     conversations, verdicts = ConversationStore(runtime.blobs, runtime.items), VerdictStore(runtime.items)
-    picked: list[Loaded] = []
+    picked: list[StoredCase] = []
     for _, name in filter(None, chain.from_iterable(zip_longest(*queues))):
         conversation, verdict = conversations.load(name), verdicts.get(judge.version, name)
         if conversation and verdict and (case := _case(conversation, verdict)):
-            ref = CaseRef(id=digest(name, case)[:16], conversation_id=name, kind=case.kind)
-            picked.append(Loaded(ref, f"{user_folder(verdict.user_id, name)}/cases/{ref.id}", case))
+            ref = CaseRef(id=case_id(name, case), conversation_id=name, kind=case.kind)
+            picked.append(StoredCase(ref, f"{user_folder(verdict.user_id, name)}/cases/{ref.id}", case))
             if len(picked) == most:
                 break
     if not picked:
@@ -96,19 +97,19 @@ def pick_cases(runtime: Runtime, selection: Selection, most: int) -> list[Loaded
     return sorted(picked, key=lambda each: each.ref.id)
 
 
-def freeze(runtime: Runtime, cases: list[Loaded], run_id: str) -> RegressionSet:
+def freeze(runtime: Runtime, cases: list[StoredCase], run_id: str) -> RegressionSet:
     """Store the cases as the next version, unless the newest version has just these."""
     for each in cases:
         store_once(runtime.blobs, f"{each.folder}/case.json", each.case)
-        erase_if_forgotten(runtime, each.user)
     refs = [each.ref for each in cases]
-    while True:
+    for _ in tries():
         newest = stored_set(runtime)
         if newest and newest.cases == refs:
             return newest
         made = RegressionSet(version=newest.version + 1 if newest else 1, built_by=run_id, cases=refs)
         if runtime.items.put(_PARTITION, _key(made.version), made):
             return made
+    raise contended("the regression set")
 
 
 def _case(conversation: Conversation, verdict: Verdict) -> RegressionCase | None:

@@ -10,9 +10,8 @@ from assay.factory.registry import Registry
 from assay.factory.work import Work
 from assay.files.text import plural
 from assay.insights.history import SHARED
-from assay.insights.inputs import erase_if_forgotten
 from assay.insights.revalidation import analysis
-from assay.insights.revalidation.cases import Loaded, freeze
+from assay.insights.revalidation.cases import StoredCase, freeze
 from assay.insights.revalidation.recipes import likely_requests, rerun
 from assay.insights.revalidation.replay import Agent, judge_request, replay, turn_request
 from assay.insights.revalidation.results import REVALIDATIONS, Replay, Replays, Revalidation
@@ -41,12 +40,11 @@ def revalidate(runtime: Runtime, given: RevalidateInput, run: Run, session: Sess
         setup = set_up(runtime, given, run.run_id, run.concurrency)
         folder = setup.folder
         chosen = setup.stored or freeze(runtime, setup.cases, run.run_id)
-        played = _play(runtime, given, run, session, setup, agent)
+        replayed = _replay_cases(runtime, given, run, session, setup, agent)
         result.regression_set, result.samples = chosen.version, given.samples
-        result.gone, result.notes = len(chosen.cases) - len(played), setup.notes
-        _analyse(result, setup, played)
+        result.gone, result.notes = len(chosen.cases) - len(replayed), setup.notes
+        _analyse(result, setup, replayed)
     REVALIDATIONS.save(runtime, result, folder)
-    erase_if_forgotten(runtime, folder)
     if result.incomplete:
         raise AssayError(result.incomplete)
     return summary(result)
@@ -75,11 +73,12 @@ def estimate(runtime: Runtime, given: RevalidateInput, *, own_agent: bool = Fals
     setup = set_up(runtime, given, "", runtime.settings.concurrency)
 
     def requests() -> Iterator[Request]:
-        for loaded in setup.cases:
-            for _, request in _requests(given, setup, loaded):
+        for stored in setup.cases:
+            for _, request in _requests(given, setup, stored):
                 if own_agent or runtime.blobs.get(gateway.key(request)) is None:
-                    yield from [] if own_agent else [request]
-                    yield judge_request(runtime.settings, loaded, message_text(loaded.case.original))
+                    if not own_agent:
+                        yield request
+                    yield judge_request(runtime.settings, stored, message_text(stored.case.original))
 
     return gateway.estimate(requests())
 
@@ -91,48 +90,46 @@ def _only_recipes(runtime: Runtime, given: RevalidateInput) -> bool:
     return not VerdictStore(runtime.items).versions() and any(Registry(runtime).entries())
 
 
-def _requests(given: RevalidateInput, setup: Setup, loaded: Loaded) -> Iterator[tuple[str, Request]]:
+def _requests(given: RevalidateInput, setup: Setup, stored: StoredCase) -> Iterator[tuple[str, Request]]:
     for name, configuration in setup.grid.everything.items():
         for number in range(given.samples):
-            yield name, turn_request(loaded, configuration, f"{given.seed}-{number}")
+            yield name, turn_request(stored, configuration, f"{given.seed}-{number}")
 
 
-def _play(
+def _replay_cases(
     runtime: Runtime, given: RevalidateInput, run: Run, session: Session, setup: Setup, agent: Agent | None
-) -> analysis.Played:
+) -> analysis.ReplayedCases:
     # Spare workers go to the samples of a case, so that a small set is quick too.
     inner = max(run.concurrency // len(setup.cases), 1)
 
-    def one(loaded: Loaded) -> tuple[Loaded, Replays] | None:
+    def one(stored: StoredCase) -> tuple[StoredCase, Replays] | None:
         def sample(task: tuple[str, Request]) -> tuple[str, Replay]:
-            return task[0], replay(session, loaded, task[1], agent)
+            return task[0], replay(session, stored, task[1], agent)
 
-        key = f"{loaded.folder}/{run.run_id}.json"
-        try:
-            replays = load_blob(runtime.blobs, key, Replays)
-            if replays is None or replays.cells.keys() != setup.grid.everything.keys():
-                replays = Replays(cells={name: [] for name in setup.grid.everything})
-                for name, made in in_order(sample, _requests(given, setup, loaded), inner):
-                    replays.cells[name].append(made)
-                store_once(runtime.blobs, key, replays)
-        finally:
-            erased = erase_if_forgotten(runtime, loaded.user)
-        return None if erased else (loaded, replays)
+        key = f"{stored.folder}/{run.run_id}.json"
+        replays = load_blob(runtime.blobs, key, Replays)
+        if replays is None or replays.cells.keys() != setup.grid.everything.keys():
+            replays = Replays(cells={name: [] for name in setup.grid.everything})
+            for name, made in in_order(sample, _requests(given, setup, stored), inner):
+                replays.cells[name].append(made)
+            store_once(runtime.blobs, key, replays)
+        # A case that was erased meanwhile counts as gone.
+        return (stored, replays) if runtime.blobs.get(f"{stored.folder}/case.json") else None
 
     return list(filter(None, in_order(one, setup.cases, run.concurrency)))
 
 
-def _analyse(result: Revalidation, setup: Setup, played: analysis.Played) -> None:
+def _analyse(result: Revalidation, setup: Setup, replayed: analysis.ReplayedCases) -> None:
     grid = setup.grid
-    result.cells = list(analysis.cells(grid, played))
-    result.cases = list(analysis.case_results(grid, played))
-    result.comparisons = list(analysis.comparisons(grid, played))
-    result.ablations = list(analysis.ablations(grid, played))
-    if (users := len({loaded.user for loaded, _ in played})) < _FEW_USERS:
+    result.cells = list(analysis.cells(grid, replayed))
+    result.cases = list(analysis.case_results(grid, replayed))
+    result.comparisons = list(analysis.comparisons(grid, replayed))
+    result.ablations = list(analysis.ablations(grid, replayed))
+    if (users := len({stored.user for stored, _ in replayed})) < _FEW_USERS:
         result.notes.append(f"The cases come from {plural(users, 'user')}, so only a gross change can show.")
-    failed = Counter(name for _, each in played for name, cell in each.cells.items() for made in cell if made.retry)
+    failed = Counter(name for _, each in replayed for name, cell in each.cells.items() for made in cell if made.retry)
     # The reasons may quote a conversation, so they stay with each case.
     if failed:
         result.incomplete = f"{plural(failed.total(), 'sample')} met an error; the same command tries them again"
-    elif any(2 * each.judged < each.samples for each in result.cells) or not played:
+    elif any(2 * each.judged < each.samples for each in result.cells) or not replayed:
         result.incomplete = "most samples of a cell are unjudged, so the run shows little; --case ID says why"

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from assay.conversations.judging.rendering import cut, message_text
 from assay.conversations.models import Message, ToolCall
 from assay.files.text import fence, prompt_file
-from assay.insights.revalidation.cases import Loaded
+from assay.insights.revalidation.cases import StoredCase
 from assay.insights.revalidation.results import Replay
 from assay.insights.revalidation.turns import tools, turns
 from assay.llm.calls import STOP_REASONS, Reply, Request
@@ -19,7 +19,7 @@ from assay.settings import Effort, Settings
 
 _CONTEXT_CHARS = 24_000
 
-Agent = Callable[[Loaded, Request], Reply]
+Agent = Callable[[StoredCase, Request], Reply]
 
 
 @dataclass(frozen=True)
@@ -30,15 +30,15 @@ class Configuration:
     effort: Effort | None
 
 
-class _Form(BaseModel):
+class _TurnGrade(BaseModel):
     critique: str = Field(description="One sentence on the new turn")
     outcome: Literal["pass", "fail", "unclear"]
     quality_issue: bool
     dissatisfaction_risk: bool
 
 
-def turn_request(loaded: Loaded, configuration: Configuration, sample: str) -> Request:
-    case, history = loaded.case, turns(loaded.case.messages)
+def turn_request(stored: StoredCase, configuration: Configuration, sample: str) -> Request:
+    case, history = stored.case, turns(stored.case.messages)
     return Request(
         role="runner",
         system=(case.system_prompt or "") if configuration.prompt is None else configuration.prompt,
@@ -48,13 +48,13 @@ def turn_request(loaded: Loaded, configuration: Configuration, sample: str) -> R
         effort=configuration.effort,
         max_tokens=16_000,
         sample=sample,
-        scope=f"{loaded.folder}/replies",
+        scope=f"{stored.folder}/replies",
     )
 
 
-def judge_request(settings: Settings, loaded: Loaded, turn: str) -> Request:
+def judge_request(settings: Settings, stored: StoredCase, turn: str) -> Request:
     """The judge is blind: nothing here says which model, prompt or effort wrote the turn."""
-    case, tool_chars = loaded.case, settings.conversations.tool_output_chars
+    case, tool_chars = stored.case, settings.conversations.tool_output_chars
     room = min(_CONTEXT_CHARS, settings.context)
     blocks = [fence(each.role, cut(message_text(each, tool_chars), room // 3)) for each in case.messages]
     # The opening request and the latest messages are what a long conversation cannot do without.
@@ -76,13 +76,13 @@ def judge_request(settings: Settings, loaded: Loaded, turn: str) -> Request:
         system=prompt_file(__package__, "judge"),
         user="\n".join(parts),
         max_tokens=4000,
-        scope=f"{loaded.folder}/replies",
+        scope=f"{stored.folder}/replies",
     )
 
 
-def replay(session: Session, loaded: Loaded, request: Request, agent: Agent | None) -> Replay:
+def replay(session: Session, stored: StoredCase, request: Request, agent: Agent | None) -> Replay:
     try:
-        reply = agent(loaded, request) if agent else session.reply(request)
+        reply = agent(stored, request) if agent else session.reply(request)
     except Unusable as error:
         return Replay(critique=str(error), retry=True)
     if reply.stop == "overflow":
@@ -103,7 +103,7 @@ def replay(session: Session, loaded: Loaded, request: Request, agent: Agent | No
         made.failed = made.quality_issue = made.dissatisfaction_risk = True
         return made
     try:
-        form = session.reply_as(judge_request(session.gateway.settings, loaded, made.text), _Form).value
+        form = session.reply_as(judge_request(session.gateway.settings, stored, made.text), _TurnGrade).value
     except Unusable as error:
         made.critique, made.retry = str(error), not isinstance(error, Overflow)
         return made

@@ -4,14 +4,14 @@ from typing import Literal
 
 from pydantic import BaseModel, computed_field
 
-from assay.conversations.judging.verdicts import conversation_key
 from assay.conversations.models import Message
-from assay.conversations.store import ConversationStore, user_folder
+from assay.conversations.store import ConversationStore
 from assay.insights.history import History, InsightResult
 from assay.llm.calls import Tool
 from assay.records import Record
 from assay.runtime import Runtime
 from assay.storage.ports import load_blob
+from assay.storage.users import conversation_key, user_folder
 
 CaseOrigin = Literal["complaint", "success"]
 CaseChange = Literal["fixed", "still_failing", "regressed", "unchanged", "unjudged"]
@@ -136,6 +136,8 @@ class RecipeResult(BaseModel):
     overall_before: float
     overall: float | None
     reasons: list[str]
+    trial: str | None = None
+    """The blob that holds the rerun's outputs and scores."""
 
 
 class Revalidation(InsightResult):
@@ -166,7 +168,7 @@ REVALIDATIONS = History("revalidate", Revalidation)
 def case_folder(runtime: Runtime, ref: CaseRef) -> str | None:
     """None once the case's conversation has been erased or has expired."""
     head = ConversationStore(runtime.blobs, runtime.items).head(conversation_key(ref.conversation_id))
-    return None if head is None or head.shut else f"{user_folder(head.user, ref.conversation_id)}/cases/{ref.id}"
+    return None if head is None or head.tombstone else f"{user_folder(head.user, ref.conversation_id)}/cases/{ref.id}"
 
 
 def evidence(runtime: Runtime, run_id: str, ref: CaseRef) -> tuple[RegressionCase, Replays] | None:

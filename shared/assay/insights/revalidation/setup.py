@@ -11,7 +11,7 @@ from assay.experiments.store import ExperimentStore
 from assay.files.text import did_you_mean
 from assay.insights.history import SHARED
 from assay.insights.inputs import InputId, Prompt, PromptFile, get_input, recorded_prompt
-from assay.insights.revalidation.cases import MAX_CASES, Loaded, RegressionSet, load_cases, pick_cases, stored_set
+from assay.insights.revalidation.cases import MAX_CASES, RegressionSet, StoredCase, load_cases, pick_cases, stored_set
 from assay.insights.revalidation.grid import Grid, plan
 from assay.insights.revalidation.replay import Configuration
 from assay.insights.selection import Selection
@@ -73,7 +73,7 @@ class RevalidateInput(JobInput):
 class Setup:
     stored: RegressionSet | None
     """None when the cases were picked just now."""
-    cases: list[Loaded]
+    cases: list[StoredCase]
     grid: Grid
     folder: str
     notes: list[str]
@@ -134,7 +134,7 @@ def _prompts(runtime: Runtime, given: RevalidateInput) -> tuple[str | None, str 
     return control.prompt, prompts[given.candidate]
 
 
-def _models(runtime: Runtime, given: RevalidateInput, cases: list[Loaded]) -> tuple[str, str]:
+def _models(runtime: Runtime, given: RevalidateInput, cases: list[StoredCase]) -> tuple[str, str]:
     settings = runtime.settings
     # What a log records is no name that the local provider could fetch.
     recorded = Counter(each.case.model for each in cases if each.case.model and settings.provider != "local")

@@ -1,0 +1,30 @@
+"""The values here were computed by the first release. If one changes, replies that were paid for are bought again."""
+
+from assay.conversations.models import Message, ToolCall
+from assay.insights.revalidation.identity import case_id, replay_context
+from assay.insights.revalidation.results import RegressionCase
+from assay.llm.calls import Tool
+from assay.records import digest
+
+CASE = RegressionCase(
+    kind="complaint",
+    messages=[
+        Message(role="user", content="Größe?"),
+        Message(role="assistant", tool_calls=[ToolCall(id="t", name="ls", arguments={"path": "."})]),
+        Message(role="tool", tool_call_id="t", is_error=True),
+    ],
+    tools=[Tool(name="ls")],
+    system_prompt="Be brief.",
+    model=None,
+    original=Message(role="assistant", content="No idea."),
+    summary="It gave up.",
+    quote="No idea.",
+)
+
+
+def test_a_case_keeps_its_id_in_any_format_version():
+    assert case_id("c1", CASE) == case_id("c1", CASE.model_copy(update={"format_version": 9})) == "dd57960cf85405a4"
+
+
+def test_an_agent_is_given_what_its_stored_turns_are_keyed_by():
+    assert digest(replay_context(CASE)) == "e792f3698e0bfdbce4d5f957178e07ec"
