@@ -132,7 +132,7 @@ def dying(put, is_fatal, when):
 
 
 def test_aws_throttles_calls_and_eventbridge_drops_an_entry(aws_runtime, monkeypatch):
-    numbers, events, sent = count(1), aws_runtime.client("events"), []
+    numbers, events, sent = count(1), aws_runtime.aws.client("events"), []
 
     def throttle(**request):
         if next(numbers) % 37 == 0:
@@ -145,10 +145,10 @@ def test_aws_throttles_calls_and_eventbridge_drops_an_entry(aws_runtime, monkeyp
     monkeypatch.setattr(events, "put_events", put_events)
     selection = store_selection(aws_runtime, [RecipeSpec(**spec(name)) for name in "ab"])
     for service in ("dynamodb", "s3"):
-        aws_runtime.client(service).meta.events.register("before-call", throttle)
+        aws_runtime.aws.client(service).meta.events.register("before-call", throttle)
     result = execute(definition(), {"selection": selection, "concurrency": 1})
     for service in ("dynamodb", "s3"):
-        aws_runtime.client(service).meta.events.unregister("before-call", throttle)
+        aws_runtime.aws.client(service).meta.events.unregister("before-call", throttle)
     assert_promoted_once(aws_runtime, result, repeated=4)
     assert set(sent[1:]) == {"support/a", "support/b"}
 

@@ -1,16 +1,14 @@
 """`assay catalog`: read and check specs, with no model call."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
 
-from assay.cli.common import JsonFlag, group, open_runtime, print_json, print_table, say, settings_for
+from assay.cli.common import JsonFlag, env_name, group, print_json, print_table, say
 from assay.cli.factory import CatalogArgument, DepartmentOption
 from assay.files.text import plural
 
 if TYPE_CHECKING:
-    from assay.factory.results import Recipe
     from assay.factory.specs import Spec
 
 catalog_app = group("Read and check specs.")
@@ -28,9 +26,9 @@ def list_specs(
     as_json: JsonFlag = False,
 ) -> None:
     """List the specs."""
-    from assay.factory.catalog import select
+    from assay.services.catalog import check_specs
 
-    specs = select(_read(context, catalog), [], department)
+    specs = check_specs(env_name(context), catalog, department)
     if as_json:
         return print_json([spec.model_dump(exclude_none=True) for spec in specs])
     print_table(["id", "kind", "title"], ([spec.id, spec.kind, spec.title] for spec in specs))
@@ -40,27 +38,13 @@ def list_specs(
 @catalog_app.command()
 def check(context: typer.Context, catalog: CatalogArgument = None, as_json: JsonFlag = False) -> None:
     """Check every spec, and the wiring of workflows that bring their own steps."""
-    specs = _read(context, catalog)
+    from assay.services.catalog import check_specs
+
+    specs = check_specs(env_name(context), catalog)
     workflows = sum(spec.kind == "workflow" for spec in specs)
     if as_json:
         return print_json({"valid": True, "recipes": len(specs) - workflows, "workflows": workflows})
     return say(f"{_counted(specs)}: all valid.")
-
-
-def _read(context: typer.Context, path: Path | None) -> list["Spec"]:
-    from assay.factory.catalog import read_catalog
-
-    settings = settings_for(context)
-
-    def promoted(item_id: str) -> "Recipe | None":
-        from assay.factory.registry import Registry
-
-        if not settings.resources and not settings.home.exists():
-            return None
-        with open_runtime(context) as runtime:
-            return Registry(runtime).recipe(item_id)
-
-    return read_catalog(path, promoted)
 
 
 def _counted(specs: list["Spec"]) -> str:

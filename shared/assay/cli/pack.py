@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from assay.cli.common import JsonFlag, command, group, open_runtime, print_json, print_table, say
-from assay.errors import InputError
+from assay.cli.common import JsonFlag, group, open_runtime, print_json, print_table, say
 from assay.files.text import plural
 
 CatalogOption = Annotated[
@@ -23,15 +22,10 @@ def register(app: typer.Typer) -> None:
 @pack_app.command("list")
 def list_packs(context: typer.Context, catalog: CatalogOption = None, as_json: JsonFlag = False) -> None:
     """List the packs, and how much of each is promoted."""
-    from assay.factory.catalog import read_catalog
-    from assay.factory.packs import pack
-    from assay.factory.registry import Registry
-    from assay.factory.specs import DEPARTMENTS
+    from assay.services import packs as service
 
     with open_runtime(context) as runtime:
-        registry = Registry(runtime)
-        specs = read_catalog(catalog, registry.recipe)
-        packs = [each for name in DEPARTMENTS if (each := pack(registry, specs, name)).promoted or each.missing]
+        packs = service.list_packs(runtime, catalog)
     if as_json:
         return print_json(packs)
     rows = []
@@ -54,23 +48,14 @@ def export(
     as_json: JsonFlag = False,
 ) -> None:
     """Write a pack's promoted versions as specs that you can edit and put through the gate again."""
-    from assay.factory import packs
-    from assay.factory.catalog import read_catalog, select
-    from assay.factory.registry import Registry
+    from assay.services.packs import command_to_fill, export_pack
 
     with open_runtime(context) as runtime:
-        registry = Registry(runtime)
-        specs = select(read_catalog(catalog, registry.recipe), [], department)
-        pack = packs.pack(registry, specs, specs[0].department)
-        fill = command(context, f"factory run {f'{catalog} ' if catalog else ''}--department {pack.department}")
-        if not pack.promoted:
-            missing = ", ".join(member.id for member in pack.missing) or "no spec has `starter: true`"
-            raise InputError(f"nothing in the {pack.department} pack is promoted. Missing: {missing}. Run: {fill}")
-        folder = out or Path(f"{pack.department}-pack")
-        files = packs.export(registry, pack, folder, with_promptfoo=promptfoo, overwrite=force)
+        pack = export_pack(runtime, department, out, catalog, with_promptfoo=promptfoo, overwrite=force)
+        fill = command_to_fill(runtime, pack, catalog)
     if as_json:
-        return print_json({**pack.model_dump(), "files": files})
-    say(f"Wrote {plural(len(pack.promoted), 'promoted item')} to {folder}.")
+        return print_json(pack)
+    say(f"Wrote {plural(len(pack.promoted), 'promoted item')} to {pack.folder}.")
     for member in pack.promoted:
         for said in member.notes:
             say(f"{member.id}: {said}")

@@ -16,16 +16,14 @@ from assay.cli.common import (
     group,
     note,
     open_runtime,
-    person,
     print_json,
     print_table,
     say,
 )
-from assay.errors import AssayError, InputError
+from assay.errors import InputError
 
 if TYPE_CHECKING:
     from assay.factory.fields import SpecField
-    from assay.factory.registry import Registry, RegistryEntry, Version
 
 ItemId = Annotated[str, typer.Argument(metavar="ID", help="As in support/ticket-triage.")]
 Number = Annotated[int | None, typer.Option("--version", metavar="N", help="The default is the current version.")]
@@ -41,25 +39,21 @@ def register(app: typer.Typer) -> None:
 def list_entries(context: typer.Context, as_json: JsonFlag = False) -> None:
     """List every promoted item at its current version."""
     from assay.factory.gate import shown
-    from assay.factory.registry import Registry
     from assay.factory.summary import SMALL_MODEL
+    from assay.services.registry import list_versions
 
     with open_runtime(context) as runtime:
-        registry = Registry(runtime)
-        rows = [_row(registry, entry, entry.current, registry.read(entry)) for entry in registry.entries()]
+        rows = list_versions(runtime)
     if as_json:
         return print_json(rows)
     if not rows:
         return say(f"Nothing is promoted yet. Next: {command(context, 'factory run --only support/ticket-triage')}")
     print_table(
         ["item", "kind", "version", "overall", "cases", "runner", "note"],
-        (
-            [r["id"], r["kind"], r["version"], shown(r["overall"]), r["cases"], r["models"]["runner"], _note(r)]
-            for r in rows
-        ),
+        ([r.id, r.kind, r.version, shown(r.overall), r.cases, r.models["runner"], r.note] for r in rows),
         right=["version", "overall", "cases"],
     )
-    return say(f"\n{SMALL_MODEL}") if any(row["small_model"] for row in rows) else None
+    return say(f"\n{SMALL_MODEL}") if any(row.small_model for row in rows) else None
 
 
 @registry_app.command()
@@ -72,22 +66,20 @@ def show(
 ) -> None:
     """Show a version with its lineage. A workflow is drawn as Mermaid."""
     from assay.cli.trials import print_body, print_cases, print_scores
-    from assay.factory.registry import Registry
     from assay.factory.workflows.diagram import mermaid
+    from assay.services.registry import show_version
 
     with open_runtime(context) as runtime:
-        registry = Registry(runtime)
-        entry = registry.entry(item_id)
-        version = registry.read(entry, number)
-        row, body = _row(registry, entry, number or entry.current, version), version.trial.body
+        detail = show_version(runtime, item_id, number)
+    row, entry, version, body = detail.summary, detail.entry, detail.version, detail.version.trial.body
     if as_json:
         drawn = {"template": body.template} if body.kind == "recipe" else {"mermaid": mermaid(body)}
         schemas = {"input_schema": body.input_schema, "output_schema": body.output_schema}
-        return print_json({**row, **drawn, **schemas, "history": entry.history, **version.model_dump()})
-    say(f"{entry.id}, version {row['version']} of {len(entry.versions)}: {version.spec.title}")
+        return print_json({**row.model_dump(), **drawn, **schemas, "history": entry.history, **version.model_dump()})
+    say(f"{entry.id}, version {row.version} of {len(entry.versions)}: {version.spec.title}")
     print_scores(version.trial)
-    if said := _note(row):
-        say(f"Note: {said}")
+    if row.note:
+        say(f"Note: {row.note}")
     print_body(body)
     if cases:
         print_cases(version.trial)
@@ -115,33 +107,24 @@ def run(
     as_json: JsonFlag = False,
 ) -> None:
     """Run a promoted recipe or workflow on your own input, and print its output. Neither is stored."""
-    from assay.factory.registry import Registry
-    from assay.factory.specs import Case
-    from assay.factory.stages import run_case
-    from assay.factory.work import Work
+    from assay.cli.progress import show_progress
     from assay.llm.prices import dollars
-    from assay.llm.schema import violations
-    from assay.records import new_run_id
+    from assay.services.registry import run_version, show_version
 
     with open_runtime(context, max_cost=max_cost) as runtime:
-        version = Registry(runtime).version(item_id, number)
-        body, model = version.trial.body, runtime.settings.model_for("runner")
-        case = Case(input=_input(given, pairs or [], body.inputs))
-        if faults := violations(case.input, body.input_schema):
-            names = ", ".join(field.name + "?" * (not field.required) for field in body.inputs)
-            raise InputError(f"input: {'; '.join(faults)}. It takes {names}, through --input or --set NAME=VALUE")
-        if model != version.trial.runs.runner:
-            note(f"warning: it was tested on {version.trial.runs.runner}, and now runs on {model}")
-        session = runtime.gateway.session(new_run_id("registry"), max_cost=runtime.settings.max_cost)
-        result = run_case(Work(session, stores_replies=False), body, case)
+        version = show_version(runtime, item_id, number).version
+        values = _input(given, pairs or [], version.trial.body.inputs)
+        with show_progress(runtime, ["runner"]) as progress:
+            ran = run_version(runtime, version, values, progress)
+    result = ran.run
     if as_json:
-        print_json({"id": version.spec.id, "valid": result.valid, **result.model_dump(exclude={"case"})})
+        print_json({"id": ran.id, "valid": result.valid, **result.model_dump(exclude={"case"})})
     elif not result.failure:
         say(json.dumps(result.output, indent=2, ensure_ascii=False))
-        note(f"{model}: {result.input_tokens:,} tokens in, {result.output_tokens:,} out, {dollars(result.cost_usd)}")
-    if not result.valid:
-        failure = result.failure or f"the output breaks its schema: {result.violations[0]}"
-        raise AssayError(failure) if result.trace or not result.failed_at else InputError(failure)
+        tokens = f"{result.input_tokens:,} tokens in, {result.output_tokens:,} out"
+        note(f"{ran.model}: {tokens}, {dollars(result.cost_usd)}")
+    if ran.error:
+        raise ran.error
 
 
 @registry_app.command()
@@ -154,40 +137,15 @@ def rollback(
     as_json: JsonFlag = False,
 ) -> None:
     """Make an earlier version current. A rerun does not undo this."""
-    from assay.factory.registry import Registry, Signed
-    from assay.files.documents import validate
+    from assay.services.registry import roll_back, sign
 
     with open_runtime(context) as runtime:
-        entry = Registry(runtime).rollback(item_id, to, validate(Signed, {"by": person(by), "why": why}, "option"))
+        entry = roll_back(runtime, item_id, sign(by, why), to=to)
     return (
         print_json({"id": entry.id, "version": entry.current})
         if as_json
         else say(f"{entry.id} is at version {entry.current}.")
     )
-
-
-def _row(registry: "Registry", entry: "RegistryEntry", number: int, version: "Version") -> dict[str, Any]:
-    trial, outdated = version.trial, registry.outdated_pins(version)
-    return {
-        "id": entry.id,
-        "kind": entry.kind,
-        "version": number,
-        "current": entry.current,
-        "overall": trial.decision.overall,
-        "scores": trial.decision.scores,
-        "cases": len(trial.runs.runs),
-        "models": trial.models,
-        "small_model": trial.small_model,
-        "approval": version.approval,
-        "needs_retest": bool(outdated),
-        "outdated_recipes": outdated,
-    }
-
-
-def _note(row: dict[str, Any]) -> str:
-    notes = [f"failed the gate; approved by {row['approval'].by}"] if row["approval"] else []
-    notes += [f"needs retesting: {', '.join(row['outdated_recipes'])} changed"] if row["needs_retest"] else []
-    return "; ".join(notes)
 
 
 def _input(given: str | None, pairs: list[str], fields: list["SpecField"]) -> dict[str, Any]:

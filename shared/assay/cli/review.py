@@ -4,9 +4,8 @@ from typing import Annotated
 
 import typer
 
-from assay.cli.common import By, JsonFlag, command, group, open_runtime, person, print_json, say
+from assay.cli.common import By, JsonFlag, command, group, open_runtime, print_json, say
 from assay.cli.registry import ItemId
-from assay.errors import InputError
 
 review_app = group("Read, approve or dismiss what failed the gate.")
 
@@ -22,11 +21,12 @@ def list_reviews(
     as_json: JsonFlag = False,
 ) -> None:
     """List what waits for a person."""
-    from assay.cli.factory_run import print_outcomes
-    from assay.factory.review import as_decided, reviews
+    from assay.cli.factory_view import print_outcomes
+    from assay.factory.review import as_decided
+    from assay.services import review as service
 
     with open_runtime(context) as runtime:
-        found = [review for review in reviews(runtime.items) if everything or review.state == "open"]
+        found = service.list_reviews(runtime, closed_too=everything)
     if as_json:
         return print_json([{**each.outcome.model_dump(), **each.model_dump(exclude={"outcome"})} for each in found])
     if not found:
@@ -40,13 +40,12 @@ def show(context: typer.Context, item_id: ItemId, as_json: JsonFlag = False) -> 
     """Show why an item failed: its scores, outputs and critiques."""
     from assay.cli.trials import print_body, print_cases, print_scores
     from assay.factory.gate import shown
-    from assay.factory.outcomes import ItemTrials, read
-    from assay.factory.review import as_decided, find
+    from assay.factory.review import as_decided
+    from assay.services.review import show_review
 
     with open_runtime(context) as runtime:
-        review = find(runtime.items, item_id)
-        evidence = read(runtime.blobs, review.outcome.evidence, ItemTrials)
-    outcome = review.outcome
+        detail = show_review(runtime, item_id)
+    review, outcome, evidence = detail.review, detail.review.outcome, detail.evidence
     if as_json:
         return print_json({**outcome.model_dump(), **review.model_dump(exclude={"outcome"}), **evidence.model_dump()})
     say("\n  - ".join([f"{outcome.id} did not pass the gate:", *as_decided(review, outcome).reasons]))
@@ -74,14 +73,11 @@ def approve(
     as_json: JsonFlag = False,
 ) -> None:
     """Promote an item that failed the gate, recording who and why."""
-    from assay.factory import review
-    from assay.factory.registry import Signed
-    from assay.files.documents import validate
+    from assay.services import review
+    from assay.services.registry import sign
 
-    if not why.strip():
-        raise InputError("--reason: say why it may ship")
     with open_runtime(context) as runtime:
-        done = review.approve(runtime, item_id, validate(Signed, {"by": person(by), "why": why}, "option"))
+        done = review.approve(runtime, item_id, sign(by, why))
     return print_json(done) if as_json else say(f"{done.outcome.id} is promoted as version {done.version}.")
 
 
@@ -94,10 +90,9 @@ def dismiss(
     as_json: JsonFlag = False,
 ) -> None:
     """Take an item off the queue. It comes back only with a different result."""
-    from assay.factory import review
-    from assay.factory.registry import Signed
-    from assay.files.documents import validate
+    from assay.services import review
+    from assay.services.registry import sign
 
     with open_runtime(context) as runtime:
-        done = review.dismiss(runtime.items, item_id, validate(Signed, {"by": person(by), "why": why}, "option"))
+        done = review.dismiss(runtime, item_id, sign(by, why))
     return print_json(done) if as_json else say(f"{done.outcome.id} is dismissed.")

@@ -50,16 +50,17 @@ def parse_catalog(documents: Iterable[tuple[str, bytes]], where: str, promoted: 
 
 
 def select(specs: list[Spec], ids: Sequence[str], department: str | None) -> list[Spec]:
-    known, wanted = [spec.id for spec in specs], {name.strip().lower() for name in ids}
-    for name in sorted(wanted - set(known)):
+    known, named = [spec.id for spec in specs], {name.strip().lower() for name in ids}
+    if unknown := named - set(known):
+        name = min(unknown)
         raise InputError(f"no spec has the id {name!r}{did_you_mean(name, known)}; `assay catalog list` shows them")
     try:
         department = department and department_name(department)
     except ValueError as error:
         raise InputError(f"department: {error}") from None
-    chosen = [spec for spec in specs if (not wanted or spec.id in wanted) and department in (None, spec.department)]
+    chosen = [spec for spec in specs if (not named or spec.id in named) and department in (None, spec.department)]
     if not chosen:
-        raise InputError(f"no {'chosen ' if wanted else ''}spec is in the {department} department")
+        raise InputError(f"no {'chosen ' if named else ''}spec is in the {department} department")
     return chosen
 
 

@@ -41,7 +41,7 @@ def write_recipe(work: Work, spec: RecipeSpec, failed: Trial | None = None) -> R
             prompt("repair"),
             fence("earlier template", failed.body.template),
             fence("earlier output schema", to_json(failed.body.output_schema)),
-            repair.feedback(failed, work.settings.context // 20),
+            repair.feedback(failed, work.settings.context_for("author") // 20),
         ]
 
     def build(form: RecipeForm) -> Recipe:

@@ -49,7 +49,7 @@ def judge_consistency(work: Work, spec: Spec, runs: list[CaseRun]) -> Score:
     answered = [run for run in runs if not run.failure]
     if len(answered) < 2:
         return Score(score=0, critique="Fewer than two cases have an output.")
-    room = work.settings.context // len(answered)
+    room = work.settings.context_for("judge") // len(answered)
     parts = [f"Task: {spec.description}"]
     for number, run in enumerate(answered, start=1):
         given, made = clip(to_json(run.case.input), min(room // 10, 2000)), clip(to_json(run.output), room)

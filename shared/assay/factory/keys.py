@@ -2,8 +2,9 @@
 
 from assay.factory.outcomes import Stage
 from assay.factory.work import prompt
+from assay.llm.gateway import Gateway
 from assay.records import Record, digest
-from assay.settings import Role, Settings
+from assay.settings import Role
 from assay.storage.ports import Items, load, update
 
 _PARTITION = "generations"
@@ -20,9 +21,10 @@ class Generation(Record):
     raised_by: str
 
 
-def stage_key(settings: Settings, stage: Stage, generation: int, *upstream: object) -> str:
+def stage_key(gateway: Gateway, stage: Stage, generation: int, *upstream: object) -> str:
+    """`upstream` is plain JSON values: see `identity`."""
     role, prompts = _MODELS[stage]
-    model = (settings.provider, settings.model_for(role), settings.effort_for(role))
+    model = (gateway.server(role), gateway.settings.model_for(role), gateway.settings.effort_for(role))
     return f"factory/{stage}/{digest(model, [prompt(name) for name in prompts], generation, upstream)}.json"
 
 

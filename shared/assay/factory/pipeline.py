@@ -10,7 +10,7 @@ from functools import partial
 from typing import TypeVar
 
 from assay.errors import AssayError, InputError
-from assay.factory import keys, stages
+from assay.factory import identity, keys, stages
 from assay.factory.gate import decide
 from assay.factory.outcomes import (
     STAGES,
@@ -27,10 +27,11 @@ from assay.factory.outcomes import (
 )
 from assay.factory.plan import FactoryInput
 from assay.factory.promote import promote, scored
-from assay.factory.registry import EventNotSent, Registry
+from assay.factory.registry import Registry
 from assay.factory.results import Body, Cases, Draft, Judgement, Runs, Trial
 from assay.factory.specs import Spec, WorkflowSpec
 from assay.factory.work import Work
+from assay.hosts.aws import EventNotSent
 from assay.jobs.runs import Run, report_problem
 from assay.jobs.tasks import DONE, Task, attempt
 from assay.llm.gateway import Session
@@ -134,12 +135,12 @@ class _Pass:
         spec, registry = self._spec, Registry(self._runtime)
         names = spec.needed_recipes if isinstance(spec, WorkflowSpec) else []
         pins = {name: pin for name in names if (pin := registry.pin(name))}
-        asked = spec.model_dump(exclude={"cases", "starter"})
         make = partial(stages.generate, spec=spec, pins=pins)
         failed = self._trial(self._task.round - 1) if self._task.round else None
         if failed:
             make = partial(stages.rewrite, spec=spec, pins=pins, failed=failed)
-        self._keys.draft, draft = self._result("generate", Draft, make, asked, pins, failed)
+        upstream = identity.of_task(spec), identity.of_pins(pins), failed and identity.of_trial(failed)
+        self._keys.draft, draft = self._result("generate", Draft, make, *upstream)
         return self._then("synthesize") if draft.body else self._then("promote", final=True)
 
     def _synthesize(self) -> ItemTask:
@@ -147,22 +148,21 @@ class _Pass:
         cause: object
         if self._task.top_up:
             runs = read(self._blobs, self._keys.runs, Runs)
-            make, cause = partial(stages.synthesize_for_missed, runs=runs), runs
+            make, cause = partial(stages.synthesize_for_missed, runs=runs), identity.of_runs(runs)
         elif self._task.round:
             failed = self._trial(self._task.round - 1)
-            make, cause = partial(stages.synthesize_fresh, failed=failed), failed
+            make, cause = partial(stages.synthesize_fresh, failed=failed), identity.of_trial(failed)
         else:
             make, cause = partial(stages.synthesize), stages.case_count(self._settings)
-        asked = spec.model_dump(exclude={"starter"})
-        self._keys.cases, cases = self._result(
-            "synthesize", Cases, partial(make, spec=spec, body=body), asked, body, cause
-        )
+        upstream = identity.of_spec(spec), identity.of_body(body), cause
+        self._keys.cases, cases = self._result("synthesize", Cases, partial(make, spec=spec, body=body), *upstream)
         return self._then("promote", final=True) if cases.blocked else self._then("execute")
 
     def _execute(self) -> ItemTask:
         body, cases = self._body(), read(self._blobs, self._keys.cases, Cases)
         make = partial(stages.execute, spec=self._spec, body=body, cases=cases)
-        self._keys.runs, runs = self._result("execute", Runs, make, body, cases, self._settings.factory.output_tokens)
+        upstream = identity.of_body(body), identity.of_cases(cases), self._settings.factory.output_tokens
+        self._keys.runs, runs = self._result("execute", Runs, make, *upstream)
         if runs.missed and self._task.top_up < self._settings.factory.coverage_rounds:
             return self._then("synthesize", top_up=self._task.top_up + 1)
         return self._then("judge")
@@ -170,7 +170,7 @@ class _Pass:
     def _judge(self) -> ItemTask:
         spec, runs = self._spec, read(self._blobs, self._keys.runs, Runs)
         make = partial(stages.judge, spec=spec, runs=runs)
-        self._keys.judgement, _ = self._result("judge", Judgement, make, spec.task(), runs)
+        self._keys.judgement, _ = self._result("judge", Judgement, make, spec.task(), identity.of_runs(runs))
         return self._then("promote")
 
     def _promote(self) -> ItemTask:
@@ -187,7 +187,7 @@ class _Pass:
         self, stage: Stage, model: type[Result], make: Callable[[Work], Result], *upstream: object
     ) -> tuple[str, Result]:
         generation = keys.generation(self._runtime.items, self._item.id, stage)
-        key = keys.stage_key(self._settings, stage, generation, *upstream)
+        key = keys.stage_key(self._runtime.gateway, stage, generation, *upstream)
         if stored := load_blob(self._blobs, key, model):
             return key, stored
         if stage not in self._given.stages:

@@ -57,7 +57,7 @@ def plan(runtime: Runtime, execution: Execution) -> dict[str, Any]:
         for stage in given.stages if given.force else []:
             keys.force(runtime.items, items[number].id, stage, run.run_id)
 
-    in_order(enter, range(len(items)), _writers(runtime))
+    in_order(enter, range(len(items)), runtime.host.io_workers)
     waves = ([n for n, item in enumerate(items) if item.kind == kind] for kind in ("recipe", "workflow"))
     first, *later = (_wave(numbers, run.concurrency) for numbers in waves if numbers)
     return {"run_id": run.run_id, "wave": first, **({"later": later[0]} if later else {})}
@@ -74,11 +74,7 @@ def _selection(runtime: Runtime, specs: list[Spec]) -> SelectedSpecs:
         key = store_by_content(runtime.blobs, "specs", StoredSpec(spec=spec))
         return RunItem(id=spec.id, kind=spec.kind, department=spec.department, spec=key)
 
-    return SelectedSpecs(items=in_order(store, specs, _writers(runtime)))
-
-
-def _writers(runtime: Runtime) -> int:
-    return 8 if runtime.settings.resources else 1
+    return SelectedSpecs(items=in_order(store, specs, runtime.host.io_workers))
 
 
 def _specs(runtime: Runtime, given: FactoryInput) -> list[Spec]:
@@ -89,7 +85,7 @@ def _specs(runtime: Runtime, given: FactoryInput) -> list[Spec]:
 
 
 def _objects(runtime: Runtime, address: str) -> Iterator[tuple[str, bytes]]:
-    s3 = runtime.client("s3")
+    s3 = runtime.aws.client("s3")
     bucket, _, path = address.removeprefix("s3://").partition("/")
     is_file = path.lower().endswith(catalog.SUFFIXES)
     prefix = path if is_file or not path else f"{path.rstrip('/')}/"

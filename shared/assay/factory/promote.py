@@ -1,9 +1,11 @@
 """Promote: the registry for what passed the gate, the review queue for what did not."""
 
-from assay.factory import review
-from assay.factory.outcomes import ItemTrials, Outcome, RunItem, store_by_content
+from assay.factory import identity, review
+from assay.factory.outcomes import ItemTrials, Outcome, RunItem
 from assay.factory.registry import Registry, Version
+from assay.records import digest
 from assay.runtime import Runtime
+from assay.storage.ports import store_once
 
 _MOST_REASONS = 30
 _LONGEST_REASON = 1000
@@ -12,7 +14,8 @@ _LONGEST_REASON = 1000
 def scored(runtime: Runtime, run_id: str, item: RunItem, evidence: ItemTrials, blocked: list[str]) -> Outcome:
     """The outcome that the evidence supports, before anything is promoted or queued."""
     outcome = item.ended(run_id, "judged", blocked)
-    outcome.evidence = store_by_content(runtime.blobs, "evidence", evidence)
+    outcome.evidence = f"factory/evidence/{digest(identity.of_evidence(evidence))}.json"
+    store_once(runtime.blobs, outcome.evidence, evidence)
     if evidence.trials:
         last = evidence.trials[-1]
         outcome.overall, outcome.scores = last.decision.overall, last.decision.scores

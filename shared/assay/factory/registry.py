@@ -1,6 +1,5 @@
 """What was promoted: immutable versions, and for each item one entry that numbers them and points at one."""
 
-import json
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import Literal
@@ -8,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from assay.errors import AssayError, InputError
+from assay.factory import identity
 from assay.factory.results import Pin, Recipe, Trial, Workflow
 from assay.factory.specs import Kind, Spec
 from assay.files.text import did_you_mean
@@ -45,9 +45,8 @@ class Version(Record):
     def fingerprint(self) -> str:
         """What makes it a version of its own. A second opinion from another judge does not."""
         runs = self.trial.runs
-        return digest(
-            self.spec.model_dump(exclude={"starter"}), self.trial.body, runs.runner, [r.case for r in runs.runs]
-        )
+        cases = [identity.of_case(run.case) for run in runs.runs]
+        return digest(identity.of_spec(self.spec), identity.of_body(self.trial.body), runs.runner, cases)
 
 
 class HistoryEntry(BaseModel):
@@ -141,11 +140,13 @@ class Registry:
         entry = self._change(version.spec.id, point)
         return entry, entry.versions.index(fingerprint) + 1
 
-    def rollback(self, item_id: str, to: int | None, signed: Signed) -> RegistryEntry:
+    def rollback(self, item_id: str, to: int | None, signed: Signed, seen: int | None = None) -> RegistryEntry:
         """Point at version `to`; by default, the newest one before the current that was not itself rolled back."""
 
         def point(entry: RegistryEntry | None) -> RegistryEntry | None:
             assert entry is not None
+            if seen not in (None, entry.current):
+                raise InputError(f"{entry.id} has moved from version {seen} to {entry.current}; look at it again")
             earlier = [number for number in range(1, entry.current) if number not in entry.withdrawn]
             if to is None and not earlier:
                 raise InputError(f"{entry.id} has no earlier version to go back to")
@@ -163,10 +164,8 @@ class Registry:
     def _change(self, item_id: str, change: Callable[[RegistryEntry | None], RegistryEntry | None]) -> RegistryEntry:
         """Events follow the change and are then marked, so a crash can repeat one but never lose one."""
         entry = update(self._items, _PARTITION, item_id, RegistryEntry, change) or self.entry(item_id)
-        resources, told = self._runtime.settings.resources, len(entry.history)
-        if resources and entry.announced < told:
-            for sequence in range(entry.announced, told):
-                self._announce(resources.event_bus, resources.env, entry, sequence)
+        told = len(entry.history)
+        if entry.announced < told and all(self._announce(entry, number) for number in range(entry.announced, told)):
 
             def mark(now: RegistryEntry | None) -> RegistryEntry | None:
                 return now.model_copy(update={"announced": told}) if now and now.announced < told else None
@@ -174,27 +173,10 @@ class Registry:
             update(self._items, _PARTITION, item_id, RegistryEntry, mark)
         return entry
 
-    def _announce(self, bus: str, env: str, entry: RegistryEntry, sequence: int) -> None:
+    def _announce(self, entry: RegistryEntry, sequence: int) -> bool:
         change = entry.history[sequence]
-        detail = {
-            "env": env,
-            "id": entry.id,
-            "kind": entry.kind,
-            "sequence": sequence,
-            **change.model_dump(mode="json"),
-        }
-        event = {
-            "EventBusName": bus,
-            "Source": "assay",
-            "DetailType": _EVENTS[change.action],
-            "Detail": json.dumps(detail),
-        }
-        if self._runtime.client("events").put_events(Entries=[event])["FailedEntryCount"]:
-            raise EventNotSent(f"EventBridge did not take the event for {entry.id}; the next change or run sends it")
-
-
-class EventNotSent(AssayError):
-    pass
+        detail = {"id": entry.id, "kind": entry.kind, "sequence": sequence, **change.model_dump(mode="json")}
+        return self._runtime.host.send_event(_EVENTS[change.action], detail)
 
 
 def _key(fingerprint: str) -> str:

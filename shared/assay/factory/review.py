@@ -47,9 +47,8 @@ def find(items: Items, item_id: str) -> Review:
     raise InputError(f"{item_id} is not in review{hint}; `assay review list` shows what is")
 
 
-def approve(runtime: Runtime, item_id: str, signed: Signed) -> Review:
+def approve(runtime: Runtime, review: Review, signed: Signed) -> Review:
     """Promote the last round that was judged, although it failed the gate."""
-    review = find(runtime.items, item_id)
     if review.state == "approved":
         raise InputError(f"{review.outcome.id} is already approved, as version {review.version}")
     evidence = read(runtime.blobs, review.outcome.evidence, ItemTrials)
@@ -62,8 +61,7 @@ def approve(runtime: Runtime, item_id: str, signed: Signed) -> Review:
     return _close(runtime.items, approved)
 
 
-def dismiss(items: Items, item_id: str, signed: Signed) -> Review:
-    review = find(items, item_id)
+def dismiss(items: Items, review: Review, signed: Signed) -> Review:
     if review.state == "approved":
         raise InputError(f"{review.outcome.id} is already approved; `assay registry rollback` undoes that")
     return _close(items, Review(outcome=review.outcome, state="dismissed", signed=signed))

@@ -36,7 +36,7 @@ def is_supplied(spec: Spec) -> bool:
 
 
 def case_count(settings: Settings) -> int:
-    return settings.factory.cases or (MIN_CASES if settings.provider == "local" else len(KINDS))
+    return settings.factory.cases or (MIN_CASES if settings.provider_for("runner") == "local" else len(KINDS))
 
 
 def generate(work: Work, spec: Spec, pins: dict[str, Pin]) -> Draft:
@@ -93,7 +93,8 @@ def run_case(work: Work, body: Body, case: Case) -> CaseRun:
 
 def execute(work: Work, spec: Spec, body: Body, cases: Cases) -> Runs:
     runs = work.each(lambda case: run_case(work, body, case), cases.cases)
-    result = Runs(runner=work.model("runner"), provider=work.settings.provider, runs=runs, fresh_from=cases.fresh_from)
+    provider = work.settings.provider_for("runner")
+    result = Runs(runner=work.model("runner"), provider=provider, runs=runs, fresh_from=cases.fresh_from)
     if isinstance(spec, WorkflowSpec) and isinstance(body, Workflow):
         result.coverage = coverage.measure(spec, body, runs)
     return result
@@ -107,7 +108,7 @@ def judge(work: Work, spec: Spec, runs: Runs) -> Judgement:
 
     return Judgement(
         judge=work.model("judge"),
-        provider=work.settings.provider,
+        provider=work.settings.provider_for("judge"),
         cases=work.each(score, runs.runs),
         consistency=judge_consistency(work, spec, runs.runs),
     )

@@ -77,4 +77,5 @@ def finish(runtime: Runtime, run_id: str) -> dict[str, Any]:
 def _line(outcome: Outcome) -> str:
     score = "" if outcome.overall is None else f" {shown(outcome.overall)}"
     line = f"{outcome.id}: {outcome.status}{score}" + (f" ({'; '.join(outcome.reasons)})" if outcome.reasons else "")
+    # The limit on a state is in bytes.
     return line.encode()[:300].decode(errors="ignore")

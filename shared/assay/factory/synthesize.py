@@ -43,7 +43,7 @@ def write_cases(
     work: Work, spec: Spec, schema: Schema, aims: list[Aim], known: list[Case], *, at_least: int, context: str = ""
 ) -> list[Case]:
     """New cases, in the order of `aims`. One that is invalid or repeats another is asked for again."""
-    wanted = {f"{aim.kind}_{number}": aim for number, aim in enumerate(aims, start=1)}
+    named = {f"{aim.kind}_{number}": aim for number, aim in enumerate(aims, start=1)}
     written: dict[str, Case] = {}
 
     def ask(missing: dict[str, Aim], *, show_known: bool = True) -> None:
@@ -51,22 +51,22 @@ def write_cases(
             written.update(_ask(work, spec, schema, missing, [*known, *written.values()], context, show_known))
 
     try:
-        ask(wanted)
+        ask(named)
     except Unusable:
         if at_least > 0:
             raise
         return []
     with suppress(Unusable):
-        ask({name: aim for name, aim in wanted.items() if name not in written})
+        ask({name: aim for name, aim in named.items() if name not in written})
     if len(written) < at_least:
         # A weak author copies what it is shown, so the last try shows nothing and asks for other kinds.
         kinds = [kind for kind in KINDS if kind not in {aim.kind for aim in aims}] or list(KINDS)[2:]
         spares = {f"another_{kind}": Aim(kind) for kind in kinds}
-        wanted |= spares
+        named |= spares
         ask(spares, show_known=False)
     if len(written) < at_least:
         raise Unusable(f"the author wrote {len(written)} valid, distinct cases of the {at_least} that are needed")
-    return [written[name] for name in wanted if name in written][: len(aims)]
+    return [written[name] for name in named if name in written][: len(aims)]
 
 
 def _ask(

@@ -50,7 +50,7 @@ def write_workflow(work: Work, spec: WorkflowSpec, pins: dict[str, Pin], failed:
         parts.append(f"Recipe {name}: {pin.description}\n{fields}")
     if failed and isinstance(failed.body, Workflow):
         earlier = fence("earlier workflow", to_json(wiring_of(failed.body)))
-        parts += [prompt("repair"), earlier, repair.feedback(failed, work.settings.context // 20)]
+        parts += [prompt("repair"), earlier, repair.feedback(failed, work.settings.context_for("author") // 20)]
 
     def build(form: WorkflowForm) -> Workflow:
         workflow = checked_workflow(spec, [_step(step) for step in form.steps], _wires(form.returns), pins)

@@ -88,9 +88,9 @@ def misfit(value: Shape, target: Shape, outcomes: int) -> str | None:
         return f"it may be {min(map(repr, strays))}, which the field does not allow"
     if value.element and target.element and (why := misfit(value.element, target.element, outcomes)):
         return f"in its items, {why}"
-    for name, wanted in target.fields.items() if value.fields else ():
-        if name not in value.fields and not wanted.optional:
+    for name, needed in target.fields.items() if value.fields else ():
+        if name not in value.fields and not needed.optional:
             return f"it has no field {name}"
-        if name in value.fields and (why := misfit(value.fields[name], wanted, outcomes)):
+        if name in value.fields and (why := misfit(value.fields[name], needed, outcomes)):
             return f"in its field {name}, {why}"
     return None

@@ -35,6 +35,13 @@ def faults_in(
     return Wiring(spec, steps, returns, recipes).faults
 
 
+def _reads_a_field(node: Node) -> bool:
+    # A slice's children are numbers.
+    return node["type"] == "field" or any(
+        isinstance(child, dict) and _reads_a_field(child) for child in node["children"]
+    )
+
+
 class Wiring:
     def __init__(
         self, spec: WorkflowSpec, steps: list[Step], returns: Mapping[str, str], recipes: Mapping[str, Signature]
@@ -81,7 +88,7 @@ class Wiring:
                 scope["item"] = source.element or ANY
             source = self.lists.get(step.id, ANY)
             longest = min(filter(None, [source.max_items, step.max_items]), default=None)
-            made = Shape("array", element=made, min_items=source.min_items * (not source.optional), max_items=longest)
+            made = Shape("array", element=made, min_items=0 if source.optional else source.min_items, max_items=longest)
         elif step.max_items:
             self.faults.append(f"{where}: max_items needs for_each")
         if recipe:
@@ -94,7 +101,7 @@ class Wiring:
     def _branch(self, step: Step, reader: Reader) -> None:
         condition = parse(step.when or "")
         shape = reader.shape(condition, Shape("object", fields=self._scope))
-        if "'field'" not in repr(condition):
+        if not _reads_a_field(condition):
             raise ValueError("it never changes, so one side is unreachable")
         always = shape.type in ("object", "number", "integer") or (shape.type == "string" and shape.enum)
         if always and not shape.optional and not shape.skipped & reader.outcomes:

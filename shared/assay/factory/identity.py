@@ -1,0 +1,120 @@
+"""What stands for each type in a stage key or a version's fingerprint.
+
+These lists are spelt out so that a new field, a new default or a renamed class changes no hash: a changed stage key
+would have the author write everything again, and a changed fingerprint would make a rolled-back version look new.
+A new field may enter only when it is set. tests/factory/test_identity.py pins the hashes.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from assay.factory.fields import SpecField
+from assay.factory.outcomes import ItemTrials
+from assay.factory.results import Body, CaseRun, Cases, Judgement, Pin, Recipe, Runs, Trial
+from assay.factory.specs import Case, RecipeSpec, Spec, Step
+
+Identity = dict[str, Any]
+
+_FIRST_FORMAT = {"format_version": 1}
+"""The first release hashed this with each record."""
+
+
+def of_task(spec: Spec) -> Identity:
+    """A spec without what it is tested with."""
+    shared = {
+        **_take(spec, "kind id title department description criteria"),
+        "inputs": _of_fields(spec.inputs),
+        "outputs": _of_fields(spec.outputs),
+    }
+    if isinstance(spec, RecipeSpec):
+        return shared | _take(spec, "template")
+    return {**shared, **_take(spec, "recipes returns"), "steps": _of_steps(spec.steps)}
+
+
+def of_spec(spec: Spec) -> Identity:
+    return {**of_task(spec), "cases": [of_case(case) for case in spec.cases]}
+
+
+def of_case(case: Case) -> Identity:
+    return _take(case, "kind input")
+
+
+def of_body(body: Body) -> Identity:
+    shared = {"kind": body.kind, "inputs": _of_fields(body.inputs), "outputs": _of_fields(body.outputs)}
+    if isinstance(body, Recipe):
+        return shared | _take(body, "template")
+    return {**shared, "steps": _of_steps(body.steps), "returns": body.returns, "pins": of_pins(body.pins)}
+
+
+def of_pins(pins: Mapping[str, Pin]) -> Identity:
+    return {name: {**_take(pin, "version description"), "recipe": of_body(pin.recipe)} for name, pin in pins.items()}
+
+
+def of_cases(cases: Cases) -> Identity:
+    return {**_FIRST_FORMAT, **_take(cases, "fresh_from blocked"), "cases": [of_case(case) for case in cases.cases]}
+
+
+def of_runs(runs: Runs) -> Identity:
+    return {
+        **_FIRST_FORMAT,
+        **_take(runs, "runner provider fresh_from coverage"),
+        "runs": [_of_run(run) for run in runs.runs],
+    }
+
+
+def of_trial(trial: Trial) -> Identity:
+    return {
+        **_take(trial, "round author"),
+        "body": of_body(trial.body),
+        "runs": of_runs(trial.runs),
+        "judgement": _of_judgement(trial.judgement),
+        "decision": _take(trial.decision, "overall scores case_scores reasons"),
+    }
+
+
+def of_evidence(evidence: ItemTrials) -> Identity:
+    """An approval or a dismissal holds for as long as this stays the same."""
+    return {
+        **_FIRST_FORMAT,
+        "spec": {**of_spec(evidence.spec), "starter": evidence.spec.starter},
+        "trials": [of_trial(trial) for trial in evidence.trials],
+        "suggestion": evidence.suggestion and of_body(evidence.suggestion),
+    }
+
+
+def _of_fields(fields: list[SpecField]) -> list[Identity]:
+    names = "name type description required enum items minimum maximum max_length min_items max_items"
+    return [{**_take(field, names), "fields": _of_fields(field.fields)} for field in fields]
+
+
+def _of_steps(steps: list[Step]) -> list[Identity]:
+    return [{**_take(step, "id recipe when otherwise for_each max_items"), "with": step.inputs} for step in steps]
+
+
+def _of_run(run: CaseRun) -> Identity:
+    return {
+        **_take(run, "output text failure violations branches failed_at"),
+        **_take(run, "input_tokens output_tokens latency_ms cost_usd"),
+        "case": of_case(run.case),
+        "trace": [_take(step, "step item input output") for step in run.trace],
+    }
+
+
+def _of_judgement(judgement: Judgement) -> Identity:
+    cases = [
+        {
+            **_take(case, "broken_at quote"),
+            "scores": {name: _take(score, "score critique") for name, score in case.scores.items()},
+        }
+        for case in judgement.cases
+    ]
+    return {
+        **_FIRST_FORMAT,
+        **_take(judgement, "judge provider"),
+        "cases": cases,
+        "consistency": _take(judgement.consistency, "score critique"),
+    }
+
+
+def _take(value: object, names: str) -> Identity:
+    return {name: getattr(value, name) for name in names.split()}

@@ -1,0 +1,37 @@
+"""Reading and choosing specs. No model is called."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from assay.factory.catalog import read_catalog, select
+from assay.factory.results import Recipe
+from assay.factory.specs import Spec
+from assay.services.environments import find_settings, open_environment
+
+if TYPE_CHECKING:
+    from assay.runtime import Runtime
+
+
+def choose_specs(
+    runtime: "Runtime", catalog: Path | None = None, ids: Sequence[str] = (), department: str | None = None
+) -> list[Spec]:
+    """Checked specs from a file or a folder; by default, from the bundled catalog."""
+    from assay.factory.registry import Registry
+
+    return select(read_catalog(catalog, Registry(runtime).recipe), ids, department)
+
+
+def check_specs(env: str, catalog: Path | None = None, department: str | None = None) -> list[Spec]:
+    """As `choose_specs`, but it opens the store only if a workflow needs the registry, and never creates one."""
+    settings = find_settings(env)
+
+    def promoted(item_id: str) -> Recipe | None:
+        from assay.factory.registry import Registry
+
+        if settings.env_name == "local" and not settings.home.exists():
+            return None
+        with open_environment(env) as runtime:
+            return Registry(runtime).recipe(item_id)
+
+    return select(read_catalog(catalog, promoted), [], department)

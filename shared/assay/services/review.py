@@ -1,0 +1,48 @@
+"""Reading, approving and dismissing what failed the gate."""
+
+from dataclasses import dataclass
+
+from assay.errors import InputError
+from assay.factory import review
+from assay.factory.outcomes import ItemTrials, read
+from assay.factory.registry import Signed
+from assay.factory.review import Review
+from assay.runtime import Runtime
+
+
+@dataclass(frozen=True)
+class ReviewDetail:
+    review: Review
+    evidence: ItemTrials
+
+    @property
+    def can_be_approved(self) -> bool:
+        return self.review.state != "approved" and bool(self.evidence.trials)
+
+
+def list_reviews(runtime: Runtime, *, closed_too: bool = False) -> list[Review]:
+    return [each for each in review.reviews(runtime.items) if closed_too or each.state == "open"]
+
+
+def show_review(runtime: Runtime, item_id: str) -> ReviewDetail:
+    found = review.find(runtime.items, item_id)
+    return ReviewDetail(found, read(runtime.blobs, found.outcome.evidence, ItemTrials))
+
+
+def approve(runtime: Runtime, item_id: str, signed: Signed, *, evidence: str | None = None) -> Review:
+    """Given `evidence`, the `Outcome.evidence` that the person saw, it is refused if a run has replaced that."""
+    if not signed.why.strip():
+        raise InputError("--reason: say why it may ship")
+    return review.approve(runtime, _as_seen(runtime, item_id, evidence), signed)
+
+
+def dismiss(runtime: Runtime, item_id: str, signed: Signed, *, evidence: str | None = None) -> Review:
+    return review.dismiss(runtime.items, _as_seen(runtime, item_id, evidence), signed)
+
+
+def _as_seen(runtime: Runtime, item_id: str, evidence: str | None) -> Review:
+    """What is decided is this very record, so a run that ends a moment later is not decided with it."""
+    found = review.find(runtime.items, item_id)
+    if evidence is not None and evidence != found.outcome.evidence:
+        raise InputError(f"{found.outcome.id} has been tested again since you opened it; read the new result first")
+    return found
