@@ -1,23 +1,13 @@
-"""On a schedule: look at each running experiment, and notify through SNS."""
+"""On a schedule: look at each running experiment, and tell people what needs them."""
 
 from typing import Any
 
-from assay.errors import InputError
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
 from assay.experiments.refresh import refresh
 from assay.runtime import current
 
-MAX_SUBJECT = 99
 
-
-def handler(event: object, context: object) -> dict[str, Any]:
+def handler(event: object, context: LambdaContext) -> dict[str, Any]:
     runtime = current()
-    resources = runtime.settings.resources
-    if not (resources and resources.topic_arn):
-        raise InputError("the deployed resources name no topic_arn to notify")
-
-    def notify(subject: str, message: str) -> None:
-        runtime.client("sns").publish(
-            TopicArn=resources.topic_arn, Subject=f"Assay: {subject}"[:MAX_SUBJECT], Message=f"{subject}\n\n{message}"
-        )
-
-    return {"notified": refresh(runtime, notify)}
+    return {"notified": refresh(runtime, runtime.host.notify)}

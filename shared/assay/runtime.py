@@ -9,8 +9,9 @@ from assay.hosts.aws import Aws
 from assay.hosts.laptop import Laptop
 from assay.hosts.ports import Host
 from assay.llm.gateway import Gateway
-from assay.llm.providers import connect
+from assay.llm.providers import Clients
 from assay.settings import Settings, load_settings
+from assay.storage.users import user_scoped
 
 if TYPE_CHECKING:
     from aws_lambda_powertools.utilities.typing import LambdaContext
@@ -23,9 +24,8 @@ class Runtime:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.host: Host = Aws(settings.resources, settings.concurrency) if settings.resources else Laptop(settings.home)
-        self.blobs = self.host.blobs
-        self.items = self.host.items
-        self.gateway = Gateway(settings, self.blobs, self.items, lambda: connect(settings, self.host.api_key))
+        self.blobs, self.items = user_scoped(self.host.blobs, self.host.items)
+        self.gateway = Gateway(settings, self.blobs, self.items, lambda: Clients(settings, self.host.api_key))
 
     @property
     def aws(self) -> Aws:

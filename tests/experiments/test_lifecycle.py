@@ -236,7 +236,7 @@ def test_the_client_falls_back_to_control(document, monkeypatch):
 
 def test_the_client_does_not_wait_for_a_source_that_hangs(monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr(ExperimentClient, "_fetch", lambda self: release.wait() and b"")
+    monkeypatch.setattr("assay.published.PublishedDocument._fetch", lambda self: release.wait() and b"")
     try:
         assert ExperimentClient(timeout=0.01).choose("winter", "u").variant == "control"
     finally:
@@ -246,7 +246,7 @@ def test_the_client_does_not_wait_for_a_source_that_hangs(monkeypatch):
 def test_the_client_keeps_its_copy_through_an_outage_but_not_for_ever(runtime, monkeypatch):
     started(runtime)
     clock = [0]
-    monkeypatch.setattr("assay.experiments.client.monotonic", lambda: clock[0])
+    monkeypatch.setattr("assay.published.monotonic", lambda: clock[0])
     client = ExperimentClient(timeout=30, max_age=600)
     served = client.choose("winter", "u")
     assert served.assignments

@@ -94,10 +94,10 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], *, rig
 
 def fetch_local_models(settings: "Settings", roles: Iterable["Role"]) -> None:
     """On a terminal, download before the work's own progress bar starts, since it would draw over the download's."""
-    if settings.provider == "local" and sys.stderr.isatty():
+    if sys.stderr.isatty() and (local := [role for role in roles if settings.provider_for(role) == "local"]):
         from assay.llm.local_model.weights import ensure_gguf
 
-        for model in {settings.model_for(role) for role in roles}:
+        for model in {settings.model_for(role) for role in local}:
             ensure_gguf(model, settings.model_cache.expanduser())
 
 

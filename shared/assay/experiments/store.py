@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable
 from datetime import datetime
 from typing import Literal
-from uuid import uuid4
 
 from pydantic import BaseModel, Field
 
@@ -14,7 +13,7 @@ from assay.experiments.decisions import Action, Recommendation
 from assay.experiments.planning import Plan
 from assay.experiments.variants import Definition
 from assay.files.text import did_you_mean
-from assay.records import Record, digest, now
+from assay.records import Record, now
 from assay.runtime import Runtime
 from assay.storage.ports import load, load_blob, store_once, update
 
@@ -82,7 +81,7 @@ class ExperimentStore:
         return definition
 
     def put_definition(self, definition: Definition) -> str:
-        name = digest(definition)
+        name = definition.identity()
         store_once(self._runtime.blobs, _definition_key(name), definition)
         return name
 
@@ -92,15 +91,13 @@ class ExperimentStore:
     @property
     def address(self) -> str:
         """Where the published document is, as `ExperimentClient` takes it."""
-        if resources := self._runtime.settings.resources:
-            return f"s3://{resources.published_bucket}/{DOCUMENT}"
-        return str(self._runtime.settings.home / DOCUMENT)
+        return self._runtime.host.published_address(DOCUMENT)
 
     def publish(self) -> None:
         """Write until the state stands still, so that the slower of two publishers cannot undo a pause."""
         written = None
         while (document := self._document()) != written:
-            self._write(document)
+            self._runtime.host.publish(DOCUMENT, document)
             written = document
 
     def _document(self) -> bytes:
@@ -121,21 +118,6 @@ class ExperimentStore:
                     ],
                 }
         return json.dumps({"format_version": DOCUMENT_FORMAT, "experiments": experiments}, indent=1).encode()
-
-    def _write(self, document: bytes) -> None:
-        if resources := self._runtime.settings.resources:
-            self._runtime.client("s3").put_object(
-                Bucket=resources.published_bucket,
-                Key=DOCUMENT,
-                Body=document,
-                ContentType="application/json",
-                CacheControl="max-age=30",
-            )
-        else:
-            # Renamed into place, so that a reader never sees half of it.
-            partial = self._runtime.settings.home / f"{DOCUMENT}.{uuid4().hex}"
-            partial.write_bytes(document)
-            partial.replace(self.address)
 
 
 def _definition_key(name: str) -> str:
