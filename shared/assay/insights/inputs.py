@@ -8,13 +8,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from assay.conversations.store import ConversationStore
 from assay.errors import InputError
 from assay.files.documents import read_text
 from assay.insights.history import SHARED
 from assay.records import Record, digest
-from assay.runtime import Runtime
-from assay.storage.ports import Blobs, Stored, delete_folder, load_blob, store_once
+from assay.storage.ports import Blobs, Stored, load_blob, store_once
 
 InputId = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 _LARGEST_PROMPT = 1_000_000
@@ -70,11 +68,3 @@ def recorded_prompt(recorded: Iterable[tuple[str, str | None]]) -> Prompt | None
     text, users = max(folders.items(), key=lambda pair: len(pair[1]))
     share = f"{len(users):,} of {sum(map(len, folders.values())):,}" if len(folders) > 1 else ""
     return Prompt(text, SHARED if len(set(users)) > 1 else users[0], share)
-
-
-def erase_if_forgotten(runtime: Runtime, folder: str) -> bool:
-    """Call after writing to a user's folder: they may have been erased meanwhile."""
-    if folder == SHARED or ConversationStore(runtime.blobs, runtime.items).wanted(folder):
-        return False
-    delete_folder(runtime.blobs, folder)
-    return True

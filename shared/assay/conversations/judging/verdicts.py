@@ -5,16 +5,12 @@ from datetime import datetime
 
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.errors import InputError
-from assay.records import digest
 from assay.storage.ports import Items, load, update
+from assay.storage.users import conversation_key as conversation_key
 
 # A DynamoDB partition takes 1,000 writes a second, so rows are spread by the first digit of their key.
 SHARDS = "0123456789abcdef"
 _VERSIONS = "judge-versions"
-
-
-def conversation_key(conversation_id: str) -> str:
-    return digest("conversation", conversation_id)
 
 
 class VerdictRow(Verdict):

@@ -14,7 +14,6 @@ from pydantic import BaseModel, Field
 from assay.conversations.judging.models import Finding
 from assay.files.text import fence, prompt_file
 from assay.insights.history import SHARED
-from assay.insights.inputs import erase_if_forgotten
 from assay.llm.calls import Request
 from assay.llm.errors import Unusable
 from assay.llm.gateway import Session
@@ -173,7 +172,6 @@ def _sort(
                 record = _Sorted(category=known[chosen[number] - 1].id)
                 for found in group:
                     found.category = store_once(runtime.blobs, found.key, record).category
-                    erase_if_forgotten(runtime, found.folder)
         return None
 
     return next(filter(None, in_order(one, batches(findings), workers)), None)

@@ -1,21 +1,21 @@
 """Erases what a model wrote about forgotten users alone. A category that other users share is theirs too, and stays."""
 
-from assay.conversations.store import ConversationStore
 from assay.insights.diagnosis import categories
 from assay.insights.diagnosis.results import DIAGNOSES, Diagnosis
 from assay.insights.history import SHARED
 from assay.runtime import Runtime
 from assay.storage.ports import delete_folder
+from assay.storage.users import ErasedUsers
 
 _ERASED = "A category that only one user had was erased with that user."
 
 
 def erase_forgotten(runtime: Runtime) -> None:
     """It looks for every user who has been forgotten, so if it is interrupted, run it again."""
-    store = ConversationStore(runtime.blobs, runtime.items)
+    erased = ErasedUsers(runtime.items)
 
     def cleared(diagnosis: Diagnosis) -> Diagnosis | None:
-        gone = [each for each in diagnosis.categories if each.owner and not store.wanted(each.owner)]
+        gone = [each for each in diagnosis.categories if each.owner and erased.own(each.owner)]
         if not gone:
             return None
         diagnosis.categories = [each for each in diagnosis.categories if each not in gone]

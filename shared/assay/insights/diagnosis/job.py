@@ -9,7 +9,7 @@ from heapq import nlargest
 from pydantic import Field
 
 from assay.conversations.judging.models import JudgeVersion
-from assay.conversations.store import ConversationStore, user_folder
+from assay.conversations.store import ConversationStore
 from assay.errors import AssayError, InputError
 from assay.experiments.results import PRIMARY
 from assay.files.text import plural
@@ -19,7 +19,7 @@ from assay.insights.diagnosis.draft import draft
 from assay.insights.diagnosis.erasure import erase_forgotten
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef, Trend
 from assay.insights.diagnosis.tracing import trace, tracing_request
-from assay.insights.inputs import InputId, Prompt, PromptFile, erase_if_forgotten, get_input, recorded_prompt
+from assay.insights.inputs import InputId, Prompt, PromptFile, get_input, recorded_prompt
 from assay.insights.instructions import split
 from assay.insights.selection import Selection
 from assay.jobs.runs import JobInput, Run
@@ -29,6 +29,7 @@ from assay.llm.prices import Spend
 from assay.parallel import in_order
 from assay.records import digest
 from assay.runtime import Runtime
+from assay.storage.users import ErasedUsers, user_folder
 
 _PROMPTS_READ = 200
 _EXAMPLES = 8
@@ -107,7 +108,7 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session)
     finally:
         # Somebody may have been forgotten during the run.
         owners = {prompt.folder, *(each.owner for each in complaints if each.owner)}
-        if [owner for owner in owners if erase_if_forgotten(runtime, owner)]:
+        if any(map(ErasedUsers(runtime.items).own, owners)):
             erase_forgotten(runtime)
     if failures:
         raise AssayError(f"{failures[0]}. The same command tries that again")
