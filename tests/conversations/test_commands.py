@@ -1,5 +1,4 @@
 import json
-import os
 from pathlib import Path
 
 import pytest
@@ -7,8 +6,10 @@ import pytest
 from assay.conversations.intake.selection import skip_reason
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
+from assay.conversations.privacy.erasure import erase_user
 from assay.settings.conversations import ConversationSettings
 from tests.support.conversations import COMPLAINT, conversation, json_lines, play_judge, turns, write_log
+from tests.support.retention import outlive
 
 ANN = "ann@example.org"
 
@@ -110,7 +111,7 @@ def test_forget_erases_one_user_and_a_replay_does_not_bring_them_back(run):
 
 
 def test_a_user_who_is_erased_during_the_judges_call_stays_erased(run, model, runtime):
-    model.on(lambda call: Pipeline(runtime).forget("u1"), lambda call: None)
+    model.on(lambda call: erase_user(Pipeline(runtime), "u1"), lambda call: None)
     ingest(run, conversation(dissatisfied=True))
     assert (verdicts(run), list(runtime.blobs.keys("users")), model.count) == ({}, [], 1)
 
@@ -128,10 +129,9 @@ def test_two_users_never_share_a_conversation(run):
     assert verdicts(run)["c1"]["dissatisfied"] is False
 
 
-def test_transcripts_past_their_retention_are_deleted(run):
+def test_transcripts_past_their_retention_are_deleted(run, runtime):
     ingest(run, conversation())
-    for path in Path(".assay/blobs/users").rglob("*.json"):
-        os.utime(path, (0, 0))
+    outlive(runtime, verdicts(run)["c1"]["user_id"])
     assert run("show", "c1").status == 2
     assert not list(Path(".assay/blobs/users").rglob("*.json"))
 

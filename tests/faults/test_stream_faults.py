@@ -10,7 +10,8 @@ from types import SimpleNamespace
 import pytest
 from botocore.exceptions import ClientError
 
-from assay.conversations.pipeline import Pipeline
+from assay.conversations.intake.ingest import Ingest
+from assay.conversations.intake.quarantine import quarantined_records
 from assay_functions import ingest, judge_conversations
 from tests.support.conversations import conversation, is_judging, json_lines, play_judge, write_log
 from tests.support.standin import SPEND_LIMIT, Fault
@@ -43,7 +44,7 @@ def statuses(stream):
 def on_aws_calls(stream, moment, act):
     """`act` hears the name of each operation of the handlers, `before` or `after` it takes effect."""
     for service in ("s3", "dynamodb", "sqs"):
-        stream.runtime.client(service).meta.events.register(f"{moment}-call", lambda model, **_: act(model.name))
+        stream.runtime.aws.client(service).meta.events.register(f"{moment}-call", lambda model, **_: act(model.name))
 
 
 def test_a_fifth_of_calls_answered_429_or_529(deploy, model):
@@ -169,6 +170,22 @@ def test_throttled_aws_calls_fail_only_their_part_of_a_batch(deploy, model):
     assert_all_judged(stream, 6)
 
 
+def test_an_unexpected_exception_fails_one_record_and_is_logged_without_its_text(deploy, monkeypatch, caplog):
+    stream, take = deploy(), Ingest.take
+
+    def faulty(self, found):
+        if found[1].conversation_id == "c1":
+            raise ZeroDivisionError("a user's words")
+        return take(self, found)
+
+    monkeypatch.setattr(Ingest, "take", faulty)
+    stream.put(*traffic(3))
+    records = stream.read_shard()
+    reply = ingest.handler({"Records": records}, CONTEXT)
+    assert reply == {"batchItemFailures": [{"itemIdentifier": records[1]["kinesis"]["sequenceNumber"]}]}
+    assert sorted(stream.verdicts()) == ["c0", "c2"] and "a user's words" not in caplog.text
+
+
 def test_poison_records_block_nothing(deploy, model):
     stream, (first, second, third) = deploy(), traffic(3)
     poison = [b"\xff\x00\x01", gzip.compress(b"{}" * 99)[:-9], b"[" * 5000, {"messages": [7]}, {"logEvents": 7}]
@@ -177,7 +194,7 @@ def test_poison_records_block_nothing(deploy, model):
     stream.sqs.send_message(QueueUrl=stream.resources.queue_url, MessageBody="no ticket")
     stream.pump()
     assert (statuses(stream), model.count) == ({"judged": 3}, 3)
-    assert len(list(Pipeline(stream.runtime).quarantine.records())) == len(poison) + 1
+    assert len(list(quarantined_records(stream.runtime.blobs))) == len(poison) + 1
     assert stream.dead_letters() == ["no ticket"]
 
 

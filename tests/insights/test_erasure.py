@@ -1,6 +1,7 @@
 import pytest
 
 from assay.conversations.pipeline import Pipeline
+from assay.conversations.privacy.erasure import erase_user
 from assay.insights.diagnosis.categories import known_categories
 from assay.insights.diagnosis.erasure import erase_forgotten
 from assay.insights.diagnosis.results import DIAGNOSES
@@ -53,7 +54,7 @@ def test_forgetting_somebody_else_leaves_a_category_and_its_draft(assay, model, 
 def test_an_interrupted_erasure_is_finished_by_the_next(assay, model, runtime, monkeypatch):
     land(assay, traffic(6) + lone())
     assay("diagnose")
-    Pipeline(runtime).forget("lone")
+    erase_user(Pipeline(runtime), "lone")
     delete = FolderBlobs.delete
 
     def die(blobs, key):
@@ -76,7 +77,7 @@ def test_a_user_forgotten_during_a_diagnosis_leaves_no_category(assay, model, ru
 
     def forget_once(call):
         if asks(during)(call) and waiting:
-            Pipeline(runtime).forget(waiting.pop())
+            erase_user(Pipeline(runtime), waiting.pop())
             erase_forgotten(runtime)
         return False
 

@@ -131,7 +131,7 @@ class Stream:
         """Deliver the stream and the bucket's notices. A shard is read again from its first failed record."""
         for _ in range(200):
             self._notices = [each for each in self._notices if _invoke(ingest.handler, [each], id)]
-            if records := self._read_shard():
+            if records := self.read_shard():
                 failed = _invoke(ingest.handler, records, lambda record: record["kinesis"]["sequenceNumber"])
                 self._position = {
                     "ShardIteratorType": "AT_SEQUENCE_NUMBER" if failed else "AFTER_SEQUENCE_NUMBER",
@@ -149,7 +149,7 @@ class Stream:
     def dead_letters(self):
         return [message.body for message in _queue("dead-letters")._messages]
 
-    def _read_shard(self):
+    def read_shard(self):
         where = {"StreamName": self.resources.stream, "ShardId": "shardId-000000000000", **self._position}
         iterator = self.kinesis.get_shard_iterator(**where)["ShardIterator"]
         return [

@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -22,6 +21,7 @@ from assay.cli.common import (
 )
 from assay.errors import InputError
 from assay.files.text import plural
+from assay.services.progress import Progress
 
 if TYPE_CHECKING:
     from assay.conversations.logs.mapping import FieldMapping
@@ -69,23 +69,15 @@ def parse(
     as_json: Annotated[bool, typer.Option("--json", help="The output is JSON Lines either way.")] = False,
 ) -> None:
     """Print canonical conversations, one a line. Nothing is judged, redacted or stored."""
-    from assay.cli.conversations_run import Files
-    from assay.conversations.logs.gathering import gather
-    from assay.conversations.logs.sources import Unreadable
-    from assay.conversations.models import Conversation
+    from assay.services.logs import parse_logs
 
-    source = Files(files, _mapping(settings_for(context), format, field, value))
-
-    def readable() -> Iterator[Conversation]:
-        for found in source:
-            if not isinstance(found, Unreadable):
-                yield found[1]
-            elif not found.half_written:
-                source.warn(f"{found.place}: {found.reason}")
-
-    for line in gather(readable()):
+    for line in parse_logs(files, _mapping(settings_for(context), format, field, value), _Notes()):
         _print_line(line)
-    source.finish()
+
+
+class _Notes(Progress):
+    def note(self, text: str) -> None:
+        note(text)
 
 
 def _print_line(line: bytes) -> None:
@@ -114,15 +106,24 @@ def ingest(
 
     With --env they are queued for the deployed judge, unless --batch, --max-cost or --concurrency asks to run here.
     """
-    from assay.cli.conversations_run import SAMPLES, Files, open_run
+    from assay.cli.conversations_run import run_and_show
+    from assay.conversations.intake.files import SAMPLES
+    from assay.services.ingest import ingest_files
 
-    paths = [*(files or []), *([SAMPLES] if samples else [])]
+    paths = list(files or [])
+    if samples:
+        paths.append(SAMPLES)
     if not paths:
         raise InputError("name a log file or a folder, or try --samples")
-    source = Files(paths, _mapping(settings_for(context), format, field, value))
-    with open_run(context, concurrency, max_cost, dry_run=dry_run, batch=batch, scratch=dry_run) as run:
-        run.take_files(source)
-        run.finish(as_json, source.finish)
+    run_and_show(
+        context,
+        lambda runtime, *how: ingest_files(runtime, paths, _mapping(runtime.settings, format, field, value), *how),
+        concurrency=concurrency,
+        max_cost=max_cost,
+        dry_run=dry_run,
+        batch=batch,
+        as_json=as_json,
+    )
 
 
 @app.command()
@@ -135,11 +136,12 @@ def rejudge(
     as_json: JsonFlag = False,
 ) -> None:
     """Judge the stored conversations that the current rubric and model have not judged, or have failed on."""
-    from assay.cli.conversations_run import open_run
+    from assay.cli.conversations_run import run_and_show
+    from assay.services.ingest import rejudge
 
-    with open_run(context, concurrency, max_cost, dry_run=dry_run, batch=batch) as run:
-        run.take_unsettled()
-        run.finish(as_json)
+    run_and_show(
+        context, rejudge, concurrency=concurrency, max_cost=max_cost, dry_run=dry_run, batch=batch, as_json=as_json
+    )
 
 
 @app.command()
@@ -152,26 +154,18 @@ def verdicts(
 ) -> None:
     """List the current verdicts. With --json: all of them, one a line."""
     from assay.cli.conversations_view import print_verdicts
-    from assay.conversations.judging.verdicts import VerdictStore
-    from assay.local.stream import expire
+    from assay.services.conversations import list_verdicts
 
-    wanted = _pairs("--cohort", [cohort] if cohort else [])
+    assigned = _pairs("--cohort", [cohort] if cohort else [])
     with open_runtime(context) as runtime:
-        expire(runtime)
-        store = VerdictStore(runtime.items)
-        if (judge := store.version(judge_version)) is None:
+        listing = list_verdicts(runtime, judge_version, flagged=flagged, cohort=assigned)
+        if listing is None:
             note("No verdicts yet. `assay conversations ingest --samples` makes a few.")
-            return
-        chosen = (
-            verdict
-            for verdict in store.read(judge.version)
-            if wanted.items() <= verdict.assignments.items() and (verdict.findings or not flagged)
-        )
-        if as_json:
-            for verdict in chosen:
+        elif as_json:
+            for verdict in listing.verdicts:
                 print_json(verdict, indent=None)
         else:
-            print_verdicts(chosen, judge, store.versions())
+            print_verdicts(listing.verdicts, listing.judge, listing.versions)
 
 
 @app.command()
@@ -184,23 +178,15 @@ def show(
 ) -> None:
     """Print one conversation, redacted, with each finding under the message that it quotes."""
     from assay.cli.conversations_view import print_conversation
-    from assay.conversations.pipeline import Pipeline
-    from assay.local.stream import expire
+    from assay.services.conversations import show_conversation
 
     with open_runtime(context) as runtime:
-        expire(runtime)
-        pipeline = Pipeline(runtime)
-        name = pipeline.pseudonyms.conversation(conversation_id)
-        if (conversation := pipeline.store.load(name)) is None:
-            raise InputError(
-                f"no conversation {conversation_id!r} is stored; `assay conversations verdicts` lists them"
-            )
-        judges = [pipeline.verdicts.version(judge_version)] if judge_version else pipeline.verdicts.versions()
-        verdict = next(filter(None, (pipeline.verdicts.get(judge.version, name) for judge in judges if judge)), None)
-        if as_json:
-            print_json({"conversation": conversation, "verdict": verdict})
-        else:
-            print_conversation(conversation, verdict, None if full else pipeline.settings.tool_output_chars)
+        shown = show_conversation(runtime, conversation_id, judge_version)
+        tool_chars = None if full else runtime.settings.conversations.tool_output_chars
+    if as_json:
+        print_json(shown)
+    else:
+        print_conversation(shown.conversation, shown.verdict, tool_chars)
 
 
 @app.command()
@@ -210,19 +196,18 @@ def forget(
     as_json: JsonFlag = False,
 ) -> None:
     """Erase a user's transcripts, verdicts and all that came from them, and skip their records from now on."""
-    from assay.conversations.pipeline import Pipeline
-    from assay.insights.diagnosis.erasure import erase_forgotten
+    from assay.services.conversations import forget_user
 
     with open_runtime(context) as runtime:
-        erased = Pipeline(runtime).forget(user_id)
-        erase_forgotten(runtime)
+        erased = forget_user(runtime, user_id)
     if as_json:
         print_json(erased)
         return
-    conversations, records = plural(erased["conversations"], "conversation"), erased["quarantined"]
-    say(f"Erased {conversations} and {plural(records, 'quarantined record')}. Records of this user are now skipped.")
-    if not erased["conversations"]:
-        note("Nothing was stored under this id. It must be spelt as in the logs, in the same letter case.")
+    conversations = plural(erased.conversations, "conversation")
+    records = plural(erased.quarantined, "quarantined record")
+    say(f"Erased {conversations} and {records}. Records of this user are now skipped.")
+    if not erased.conversations:
+        note("No conversation was stored under this id. It must be spelt as in the logs.")
 
 
 @app.command()
@@ -237,20 +222,28 @@ def quarantine(
     as_json: JsonFlag = False,
 ) -> None:
     """List the records that could not be read. With --json: one a line, with their redacted text."""
-    from assay.cli.conversations_run import open_run
+    from assay.cli.conversations_run import run_and_show
+    from assay.services.conversations import list_quarantined
+    from assay.services.ingest import redrive_quarantine
 
-    with open_run(context, concurrency, max_cost) as run:
-        if redrive:
-            run.take_quarantined(_mapping(run.pipeline.runtime.settings, format, field, value))
-            run.finish(as_json)
-            return
-        number = 0
-        for number, record in enumerate(run.pipeline.quarantine.records(), 1):  # noqa: B007
+    if redrive:
+        run_and_show(
+            context,
+            lambda runtime, *how: redrive_quarantine(runtime, _mapping(runtime.settings, format, field, value), *how),
+            concurrency=concurrency,
+            max_cost=max_cost,
+            as_json=as_json,
+        )
+        return
+    number = 0
+    with open_runtime(context) as runtime:
+        for record in list_quarantined(runtime):
+            number += 1
             if as_json:
                 print_json(record, indent=None)
             else:
                 say(f"{record.at:%Y-%m-%d %H:%M}  {record.place}: {record.reason}")
-        note(f"{plural(number, 'record')} in quarantine.")
+    note(f"{plural(number, 'record')} in quarantine.")
 
 
 @app.command()
@@ -265,10 +258,9 @@ def rubric(context: typer.Context) -> None:
 def _mapping(
     settings: "Settings", format: str | None, fields: list[str] | None, values: list[str] | None
 ) -> "FieldMapping":
-    from assay.conversations.logs.mapping import FieldMapping
+    from assay.services.logs import field_mapping
 
-    own = settings.conversations
-    return FieldMapping(format or own.format, own.fields | _pairs("--field", fields), _pairs("--set", values))
+    return field_mapping(settings, format, _pairs("--field", fields), _pairs("--set", values))
 
 
 def _pairs(option: str, given: list[str] | None) -> dict[str, str]:

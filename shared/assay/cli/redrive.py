@@ -3,7 +3,6 @@
 import typer
 
 from assay.cli.common import INCOMPLETE, JsonFlag, command, note, open_runtime, print_json, say
-from assay.errors import InputError
 
 _NAMES = {
     "tickets": "Conversations to judge",
@@ -19,14 +18,9 @@ def register(app: typer.Typer) -> None:
 
 def redrive(context: typer.Context, as_json: JsonFlag = False) -> None:
     """Retry a deployed environment's dead letters and quarantined records."""
-    from assay.conversations.intake.redrive import redrive_all
+    from assay.services.redrive import redrive_all
 
     with open_runtime(context) as runtime:
-        if not runtime.settings.resources:
-            raise InputError(
-                "this machine has no dead letters: name a deployed environment with --env, "
-                "or run: assay conversations quarantine --redrive"
-            )
         counts = redrive_all(runtime)
     if as_json:
         print_json(counts)

@@ -1,6 +1,7 @@
 """Stored conversations: a small row that changes by compare-and-swap, pointing at a transcript that never changes."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import uuid4
@@ -10,6 +11,7 @@ from pydantic import AliasChoices, Field
 from assay.conversations.judging.verdicts import SHARDS, VerdictStore
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
+from assay.errors import DamagedRecord
 from assay.records import Record, now
 from assay.storage.ports import Blobs, Item, Items, delete_folder, load, load_blob, update
 from assay.storage.users import USERS as USERS
@@ -44,11 +46,13 @@ class StoredConversation:
     item: Item | None = None
     head: Head | None = None
     transcript: Transcript | None = None
+    damage: str | None = None
+    """Why the transcript cannot be read. The next record of the conversation replaces it."""
 
 
 class ConversationStore:
     def __init__(self, blobs: Blobs, items: Items) -> None:
-        self._blobs = blobs
+        self.blobs = blobs
         self._items = items
         self.erased = ErasedUsers(items)
 
@@ -70,7 +74,12 @@ class ConversationStore:
         item = self._items.get(_partition(key), key)
         while item:
             head = item.read(Head)
-            transcript = load_blob(self._blobs, head.blob, Transcript) if head.blob else None
+            try:
+                transcript = load_blob(self.blobs, head.blob, Transcript) if head.blob else None
+            except DamagedRecord:
+                damage = f"the transcript {head.blob} is damaged; ingest its log again to replace it"
+                logging.getLogger(__name__).warning("warning: %s", damage)
+                return StoredConversation(key, item, head, damage=damage)
             # A transcript that is gone was either replaced just now, or has expired.
             if transcript or (again := self._items.get(_partition(key), key)) == item:
                 return StoredConversation(key, item, head, transcript)
@@ -82,13 +91,13 @@ class ConversationStore:
         before = state.head or Head(arrived=now())
         blob = f"{_folder(user, state.key)}/conversation-{state.key}-{uuid4().hex[:12]}.json"
         head = Head(user=user, revision=before.revision + 1, blob=blob, arrived=before.arrived, expires=expires)
-        if not self._blobs.put(blob, transcript) and self.erased.own(blob):
+        if not self.blobs.put(blob, transcript) and self.erased.own(blob):
             return self.tombstone(state.key, user, FORGOTTEN)
         saved = self._items.put(_partition(state.key), state.key, head, replacing=state.item, expires=expires)
         # A retried write can report failure although its first attempt held.
         saved = saved or self.head(state.key) == head
         if unused := before.blob if saved else blob:
-            self._blobs.delete(unused)
+            self.blobs.delete(unused)
         return head if saved else None
 
     def tombstone(self, key: str, user: str | None, reason: str, expires: datetime | None = None) -> Head:
@@ -100,18 +109,25 @@ class ConversationStore:
 
         marked = update(self._items, _partition(key), key, Head, mark, expires)
         assert marked
+        if reason == FORGOTTEN:
+            # For what names no user: a verdict on an early revision, or a later part that is quarantined.
+            self.erased.add(owner_name(None, key))
         if marked.revision:
-            if reason == FORGOTTEN:
-                # The judge may still be at work on a revision from before the user was named.
-                self.erased.add(owner_name(None, key))
             VerdictStore(self._items).delete(key)
-            delete_folder(self._blobs, _folder(None, key))
+            delete_folder(self.blobs, _folder(None, key))
         return marked
 
     shut = tombstone
 
     def knows(self, user: str) -> bool:
-        return any(self._blobs.keys(f"{USERS}/{user}")) or user in self.erased
+        return any(self.blobs.keys(f"{USERS}/{user}")) or user in self.erased
+
+    def add_spelling(self, caseless: str, user: str) -> None:
+        """Note that `user` is the pseudonym of an address with capitals, so that erasing the address finds it."""
+        self._items.put(f"spellings/{caseless}", user, Record())
+
+    def spellings(self, caseless: str) -> list[str]:
+        return [item.key for item in self._items.query(f"spellings/{caseless}")]
 
     def wanted(self, blob: str) -> bool:
         return not self.erased.own(blob)
@@ -119,16 +135,19 @@ class ConversationStore:
     def forget(self, user: str) -> int:
         """Erase a user, by pseudonym, and count their conversations. If it is interrupted, run it again."""
         self.erased.add(user)
-        prefix = f"{USERS}/{user}/conversation-"
-        keys = {
-            blob.removeprefix(prefix)[:32] for blob in self._blobs.keys(f"{USERS}/{user}") if blob.startswith(prefix)
-        }
+        keys = set(keys_among(user, self.blobs.keys(f"{USERS}/{user}")).values())
         # A writer that crashed may have left a transcript whose id another user then took.
         keys = {key for key in keys if (head := self.head(key)) is None or head.user in (user, None)}
         for key in keys:
             self.tombstone(key, user, FORGOTTEN)
-        delete_folder(self._blobs, f"{USERS}/{user}")
+        delete_folder(self.blobs, f"{USERS}/{user}")
         return len(keys)
+
+
+def keys_among(owner: str, blobs: Iterable[str]) -> dict[str, str]:
+    """For those of an owner's blobs that are transcripts, the key of the conversation."""
+    prefix = f"{USERS}/{owner}/conversation-"
+    return {blob: blob.removeprefix(prefix)[:32] for blob in blobs if blob.startswith(prefix)}
 
 
 def _folder(user: str | None, key: str) -> str:

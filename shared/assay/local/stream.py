@@ -1,4 +1,4 @@
-"""A laptop's stand-in for the triggers, the queue and the bucket's expiry rules.
+"""A laptop's stand-in for the triggers and the queue.
 
 It makes the calls that the two Lambdas make, `Ingest.take` and `work`. Files count as finished, so nothing waits.
 """
@@ -7,11 +7,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from pathlib import Path
 
-from assay.conversations import store
-from assay.conversations.intake import quarantine
 from assay.conversations.intake.tickets import Ticket
 from assay.conversations.judging.models import Verdict
 from assay.conversations.judging.worker import work
@@ -20,8 +16,6 @@ from assay.errors import AssayError
 from assay.llm.errors import BudgetSpent, RetryLater, Unavailable
 from assay.llm.gateway import Session
 from assay.parallel import as_finished
-from assay.runtime import Runtime
-from assay.storage.folder import FolderBlobs
 
 _PAGE = 500
 _OUTAGE_AFTER = 3
@@ -101,16 +95,3 @@ def _one_pass(pipeline: Pipeline, session: Session, backlog: Backlog, advance: C
     except (RetryLater, BudgetSpent) as error:
         return error
     return failure
-
-
-def expire(runtime: Runtime) -> None:
-    """Delete the files that S3's lifecycle rules would. Rows expire by themselves."""
-    if not isinstance(runtime.blobs, FolderBlobs):
-        return
-    settings = runtime.settings.conversations
-    for folder, days in ((store.USERS, settings.retention_days), (quarantine.FOLDER, settings.quarantine_days)):
-        oldest = time.time() - days * 86_400
-        for key in runtime.blobs.keys(folder):
-            with suppress(FileNotFoundError):
-                if Path(runtime.blobs.root, key).stat().st_mtime < oldest:
-                    runtime.blobs.delete(key)

@@ -8,14 +8,14 @@ write. Erasing marks the owner first and deletes second, while a write stores fi
 however the two overlap, one of them deletes what was written.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 
 from assay.records import Record, digest
 from assay.storage.ports import Blobs, Item, Items, encode
 
 USERS = "users"
-_ANONYMOUS = "anonymous-"
+ANONYMOUS = "anonymous-"
 
 
 def conversation_key(conversation_id: str) -> str:
@@ -24,7 +24,7 @@ def conversation_key(conversation_id: str) -> str:
 
 def owner_name(user: str | None, key: str) -> str:
     """Whose the data of the conversation with this key is."""
-    return user or _ANONYMOUS + key
+    return user or ANONYMOUS + key
 
 
 def user_folder(user_id: str | None, conversation_id: str) -> str:
@@ -46,8 +46,19 @@ class ErasedUsers:
 
     def own(self, key: str) -> bool:
         """Whether a blob's key, or a folder, is an erased user's."""
-        top, _, rest = key.partition("/")
-        return top == USERS and rest.partition("/")[0] in self
+        return _owner_of_key(key) in self
+
+    def write_unless_erased(
+        self, owners: Sequence[str | None], write: Callable[[], bool], undo: Callable[[], None]
+    ) -> bool | None:
+        """What `write` returned, or None if one of the owners is erased, whether before or during it."""
+        if any(owner in self for owner in owners):
+            return None
+        stored = write()
+        if any(owner in self for owner in owners):
+            undo()
+            return None
+        return stored
 
 
 class UserScopedBlobs:
@@ -56,13 +67,10 @@ class UserScopedBlobs:
         self._erased = erased
 
     def put(self, key: str, data: bytes) -> bool:
-        if self._erased.own(key):
-            return False
-        stored = self._blobs.put(key, data)
-        if self._erased.own(key):
-            self._blobs.delete(key)
-            return False
-        return stored
+        stored = self._erased.write_unless_erased(
+            [_owner_of_key(key)], lambda: self._blobs.put(key, data), undo=lambda: self._blobs.delete(key)
+        )
+        return bool(stored)
 
     def get(self, key: str) -> bytes | None:
         return self._blobs.get(key)
@@ -89,16 +97,17 @@ class UserScopedItems:
         expires: datetime | None = None,
     ) -> bool:
         """A refusal returns True, because False asks the caller to try again."""
-        owner = _owner_of(record)
-        if owner in self._erased:
-            return True
-        stored = self._items.put(partition, key, record, replacing=replacing, expires=expires)
-        if owner in self._erased:
+
+        def write() -> bool:
+            return self._items.put(partition, key, record, replacing=replacing, expires=expires)
+
+        def undo() -> None:
             item = self._items.get(partition, key)
             if item and item.data == encode(record):
                 self._items.delete(partition, key)
-            return True
-        return stored
+
+        stored = self._erased.write_unless_erased([_owner_of(record)], write, undo)
+        return stored is None or stored
 
     def get(self, partition: str, key: str) -> Item | None:
         return self._items.get(partition, key)
@@ -115,6 +124,17 @@ def user_scoped(blobs: Blobs, items: Items) -> tuple[Blobs, Items]:
     return UserScopedBlobs(blobs, erased), UserScopedItems(items, erased)
 
 
+def has_users(blobs: Blobs, items: Items) -> bool:
+    """Whether anything is stored under a pseudonym, if only the mark of an erasure."""
+    named = (key for key in blobs.keys(USERS) if not key.startswith(f"{USERS}/{ANONYMOUS}"))
+    return any(named) or any(any(items.query(_partition(digit))) for digit in "0123456789abcdef")
+
+
+def _owner_of_key(key: str) -> str | None:
+    top, _, rest = key.partition("/")
+    return rest.partition("/")[0] if top == USERS else None
+
+
 def _owner_of(record: Record) -> str | None:
     if "user_id" not in type(record).model_fields:
         return None
@@ -124,4 +144,4 @@ def _owner_of(record: Record) -> str | None:
 
 
 def _partition(owner: str) -> str:
-    return f"forgotten/{owner.removeprefix(_ANONYMOUS)[:1]}"
+    return f"forgotten/{owner.removeprefix(ANONYMOUS)[:1]}"

@@ -20,18 +20,18 @@ class Unfinished(AssayError):
     """Raised so that Lambda delivers the event again."""
 
 
-class Progress(Record):
+class FilePosition(Record):
     taken: int = 0
 
 
 def take_file(
-    runtime: Runtime, ingest: Ingest, bucket: str, key: str, workers: int, has_time: Callable[[], bool]
+    runtime: Runtime, ingest: Ingest, bucket: str, key: str, has_time: Callable[[], bool]
 ) -> Iterator[IntakeResult]:
     """Goes on after the records that an earlier invocation took."""
-    found = runtime.client("s3").get_object(Bucket=bucket, Key=key)
+    found = runtime.aws.client("s3").get_object(Bucket=bucket, Key=key)
     name, place = digest(bucket, key, found["ETag"]), f"s3://{bucket}/{key}"
-    stored = load(runtime.items, _PARTITION, name, Progress)
-    progress, finished = stored or Progress(), False
+    stored = load(runtime.items, _PARTITION, name, FilePosition)
+    progress, finished = stored or FilePosition(), False
 
     def in_time() -> Iterator[Read]:
         nonlocal finished
@@ -42,9 +42,9 @@ def take_file(
             yield record
         finished = True
 
-    yield from as_finished(ingest.take, in_time(), workers)
+    yield from as_finished(ingest.take, in_time(), runtime.host.io_workers)
     if not finished:
-        update(runtime.items, _PARTITION, name, Progress, lambda _: progress, now() + _LONGEST_KEPT)
+        update(runtime.items, _PARTITION, name, FilePosition, lambda _: progress, now() + _LONGEST_KEPT)
         raise Unfinished(f"a dropped file goes on after record {progress.taken:,} in the next try")
     if stored:
         runtime.items.delete(_PARTITION, name)

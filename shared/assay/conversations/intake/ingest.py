@@ -7,6 +7,7 @@ from datetime import timedelta
 from io import BytesIO
 from typing import Literal, get_args
 
+from assay.conversations.intake.quarantine import Quarantine
 from assay.conversations.intake.selection import skip_reason
 from assay.conversations.intake.tickets import Queue, Ticket
 from assay.conversations.logs.mapping import FieldMapping
@@ -41,6 +42,7 @@ class Ingest:
         self._pipeline = pipeline
         self._store = pipeline.store
         self._settings = pipeline.settings
+        self._quarantine = Quarantine(pipeline.store, pipeline.pseudonyms)
         self._queue = queue
         self._retry = retry
 
@@ -50,15 +52,13 @@ class Ingest:
             return outcome
         if outcome.half_written:
             return IntakeResult("skipped", "half_written")
-        masked, users = self._pipeline.quarantine.mask(outcome, self.mapping.fields.get("user_id", ""))
-        if any(user in self._store.erased for user in users):
-            return IntakeResult("skipped", FORGOTTEN)
-        self._pipeline.quarantine.put(masked)
-        return IntakeResult("quarantined", masked.reason, masked.place)
+        expires = now() + timedelta(days=self._settings.quarantine_days)
+        kept = self._quarantine.put(outcome, expires, self.mapping.fields.get("user_id", ""))
+        return IntakeResult("quarantined", kept.reason, kept.place) if kept else IntakeResult("skipped", FORGOTTEN)
 
     def redrive(self) -> Iterator[IntakeResult]:
         """Read each quarantined record again, with today's readers and mapping. What is still bad stays."""
-        for record in self._pipeline.quarantine.records():
+        for record in self._quarantine.records():
             fault = None if record.text else record.reason
             for found in read(BytesIO(record.text.encode()), record.place, self.mapping, streamed=True):
                 outcome = (
@@ -71,11 +71,11 @@ class Ingest:
             if fault:
                 yield IntakeResult("quarantined", fault, record.place)
             else:
-                self._pipeline.quarantine.delete(record)
+                self._quarantine.delete(record)
 
     def _accept(self, place: str, raw: Conversation) -> IntakeResult | Unreadable:
         pseudonyms, expires = self._pipeline.pseudonyms, now() + timedelta(days=self._settings.retention_days)
-        user = pseudonyms.user(raw.user_id) if raw.user_id else None
+        user = self._user(raw.user_id) if raw.user_id else None
         name = raw.conversation_id and pseudonyms.conversation(raw.conversation_id)
         history = [] if name else history_of(raw)
         if reason := FORGOTTEN if user in self._store.erased else self._skip_reason(raw, history):
@@ -105,6 +105,15 @@ class Ingest:
         if not repeated or not self._pipeline.settled(state.key, head, retry=self._retry):
             self._enqueue(state.key, head, transcript, repeated=repeated)
         return IntakeResult("repeated" if repeated else "stored", key=state.key)
+
+    def _user(self, user_id: str) -> str:
+        """The pseudonym. Each spelling of a mail address has its own, and is erased with the others."""
+        user, caseless = self._pipeline.pseudonyms.user(user_id), self._pipeline.pseudonyms.caseless(user_id)
+        if user != caseless:
+            self._store.add_spelling(caseless, user)
+            if caseless in self._store.erased:
+                self._store.erased.add(user)
+        return user
 
     def _skip_reason(self, raw: Conversation, history: list[str]) -> str | None:
         return skip_reason(raw, raw.conversation_id or derive_id(raw, history, lambda _: None), self._settings)

@@ -4,6 +4,7 @@ import math
 import time
 from typing import Any, Protocol
 
+from assay.hosts.aws import Aws
 from assay.records import Record
 from assay.runtime import Runtime
 
@@ -30,9 +31,8 @@ class Queue(Protocol):
 
 class SqsQueue:
     def __init__(self, runtime: Runtime) -> None:
-        assert runtime.settings.resources
-        self._sqs = runtime.client("sqs")
-        self._url = runtime.settings.resources.queue_url
+        self._sqs = runtime.aws.client("sqs")
+        self._url = runtime.aws.resources.queue_url
 
     def send(self, ticket: Ticket, delay: float = 0) -> None:
         seconds = min(math.ceil(delay), _LONGEST_DELAY)
@@ -58,3 +58,8 @@ class SqsQueue:
             VisibilityTimeout=min(math.ceil(seconds), _LONGEST_INVISIBILITY),
         )
         return False
+
+
+def deployed_queue(runtime: Runtime) -> SqsQueue | None:
+    """The queue of the environment's own judge. A laptop has none: whoever takes a conversation in judges it."""
+    return SqsQueue(runtime) if isinstance(runtime.host, Aws) else None

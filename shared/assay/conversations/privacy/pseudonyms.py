@@ -7,6 +7,7 @@ import secrets
 from assay.conversations.privacy.redaction import redact
 from assay.errors import InputError
 from assay.runtime import Runtime
+from assay.storage.users import has_users
 
 ALREADY = "pseudonym:"
 """Marks an id that is a pseudonym already, as in a quarantined record."""
@@ -20,17 +21,15 @@ class Pseudonyms:
 
     @staticmethod
     def of(runtime: Runtime) -> "Pseudonyms":
-        if resources := runtime.settings.resources:
-            if not resources.pseudonym_secret:
-                raise InputError(f"environment {resources.env} has no pseudonym secret; deploy its judging stack")
-            return Pseudonyms(runtime.secret(resources.pseudonym_secret).encode())
-        while (key := runtime.blobs.get(_LOCAL_KEY)) is None:
-            runtime.blobs.put(_LOCAL_KEY, secrets.token_hex(32).encode())
-        return Pseudonyms(key)
+        return Pseudonyms(runtime.host.pseudonym_key() or _stored_key(runtime))
 
     def user(self, user_id: str) -> str:
         marked = _MARKED.fullmatch(user_id)
         return marked[1] if marked else self._hash(user_id)
+
+    def caseless(self, user_id: str) -> str:
+        """As `user`, but with a mail address in lower case, since all its spellings are one person's."""
+        return self.user(user_id.lower() if "@" in user_id else user_id)
 
     def conversation(self, conversation_id: str) -> str:
         """The id as it is, unless it holds an address or a secret. Then a hash keeps it apart from others."""
@@ -39,3 +38,19 @@ class Pseudonyms:
 
     def _hash(self, text: str) -> str:
         return hmac.digest(self._key, text.encode(errors="replace"), "sha256").hex()[:32]
+
+
+def _stored_key(runtime: Runtime) -> bytes:
+    """Made on first use. A second key would give every user a new pseudonym, so that erased ones came back."""
+    blobs = runtime.blobs
+    if not blobs.get(_LOCAL_KEY) and not has_users(blobs, runtime.items):
+        if blobs.get(_LOCAL_KEY) == b"":
+            blobs.delete(_LOCAL_KEY)
+        blobs.put(_LOCAL_KEY, secrets.token_hex(32).encode())
+    if key := blobs.get(_LOCAL_KEY):
+        return key
+    raise InputError(
+        f"{runtime.settings.home / 'blobs' / _LOCAL_KEY}: the pseudonym key is missing or empty, and this store has "
+        "users who cannot be recognised or erased without it. Restore it from a backup, or start a new store by "
+        "setting ASSAY_HOME to another folder"
+    )

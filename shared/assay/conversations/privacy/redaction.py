@@ -79,6 +79,10 @@ def redact(text: str) -> str:
     return "".join([*pieces, text[done:]])
 
 
+def addresses_in(text: str) -> set[str]:
+    return {text[start:end] for start, end, _ in _addresses(text)}
+
+
 def _secrets(text: str) -> Iterator[tuple[int, int, str]]:
     lowered = text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
     for anchor in [anchor for anchor in _RULES if anchor in lowered]:
@@ -106,14 +110,15 @@ def _addresses(text: str) -> Iterator[tuple[int, int, str]]:
     for domain in _DOMAIN.finditer(text) if "@" in text else ():
         at = domain.start()
         mailbox = _MAILBOX_REVERSED.match(text[max(at - 64, 0) : at][::-1])
-        if not mailbox or mailbox[0] == "tig" or _IMAGE_SCALE.match(text, at):
+        name = mailbox[0][::-1].lstrip("'.") if mailbox else ""
+        if name == "git" or _IMAGE_SCALE.match(text, at):
             continue
-        name = mailbox[0][::-1].lstrip("'.")
         # Chinese and Japanese put no space before an address, so a Latin mailbox ends where they begin.
         latin = re.split("[\u2e80-\uffff]", name)[-1] or name
         start = at - len(latin)
         if latin:
-            yield start + (text[start - 1 : start] == "\\" and latin[0] in "nrt"), domain.end(), EMAIL
+            after_escape = text[start - 1 : start] == "\\" and latin[0] in "nrt"
+            yield start + 1 if after_escape else start, domain.end(), EMAIL
 
 
 def redact_json(value: Any, *, by_name: bool = True) -> Any:

@@ -8,17 +8,18 @@ from botocore.config import Config
 from pydantic import BaseModel, Field, ValidationError
 
 from assay.conversations.intake.ingest import Ingest
-from assay.conversations.intake.tickets import SqsQueue, Ticket
-from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.intake.tickets import SqsQueue, Ticket, deployed_queue
 from assay.conversations.pipeline import Pipeline
+from assay.errors import InputError
 from assay.runtime import Runtime
+from assay.services.logs import field_mapping
 from assay.settings.resources import Resources
 
 _HIDDEN_SECONDS = 120
 _INGEST_SECONDS = 900
 
 
-class Count(BaseModel):
+class RedriveCount(BaseModel):
     redriven: int = 0
     left: int = 0
 
@@ -29,17 +30,21 @@ class _FailedFile(BaseModel):
     event: dict[str, Any] = Field(alias="requestPayload")
 
 
-def redrive_all(runtime: Runtime) -> dict[str, Count]:
-    resources = runtime.settings.resources
-    assert resources
+def redrive_all(runtime: Runtime) -> dict[str, RedriveCount]:
+    if deployed_queue(runtime) is None:
+        raise InputError(
+            "this machine has no dead letters: name a deployed environment with --env, "
+            "or run: assay conversations quarantine --redrive"
+        )
+    resources = runtime.aws.resources
     functions = boto3.client("lambda", config=Config(read_timeout=_INGEST_SECONDS + 10))
-    counts = {kind: Count() for kind in ("tickets", "files")}
+    counts = {kind: RedriveCount() for kind in ("tickets", "files")}
     _dead_letters(runtime, resources, functions, counts)
     return counts | {"stream_batches": _batches(runtime, resources, functions), "quarantined": _quarantined(runtime)}
 
 
-def _dead_letters(runtime: Runtime, resources: Resources, functions: Any, counts: dict[str, Count]) -> None:
-    sqs, url, seen = runtime.client("sqs"), resources.dead_letter_url, set[str]()
+def _dead_letters(runtime: Runtime, resources: Resources, functions: Any, counts: dict[str, RedriveCount]) -> None:
+    sqs, url, seen = runtime.aws.client("sqs"), resources.dead_letter_url, set[str]()
     ask = {"QueueUrl": url, "MaxNumberOfMessages": 10, "WaitTimeSeconds": 2, "VisibilityTimeout": _HIDDEN_SECONDS}
     while fresh := [each for each in sqs.receive_message(**ask).get("Messages", []) if each["MessageId"] not in seen]:
         for message in fresh:
@@ -64,9 +69,9 @@ def _read(form: type[BaseModel], body: str) -> Any:
         return None
 
 
-def _batches(runtime: Runtime, resources: Resources, functions: Any) -> Count:
+def _batches(runtime: Runtime, resources: Resources, functions: Any) -> RedriveCount:
     """Lambda keeps each batch that it gave up on as an object, with the whole event as its `payload`."""
-    s3, bucket, count = runtime.client("s3"), resources.failures_bucket, Count()
+    s3, bucket, count = runtime.aws.client("s3"), resources.failures_bucket, RedriveCount()
     for page in s3.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix="aws/lambda/"):
         for each in page.get("Contents", []):
             event = json.load(s3.get_object(Bucket=bucket, Key=each["Key"])["Body"])["payload"]
@@ -79,10 +84,9 @@ def _batches(runtime: Runtime, resources: Resources, functions: Any) -> Count:
     return count
 
 
-def _quarantined(runtime: Runtime) -> Count:
-    pipeline, count = Pipeline(runtime), Count()
-    mapping = FieldMapping(pipeline.settings.format, pipeline.settings.fields)
-    for taken in Ingest(pipeline, SqsQueue(runtime), mapping).redrive():
+def _quarantined(runtime: Runtime) -> RedriveCount:
+    pipeline, count = Pipeline(runtime), RedriveCount()
+    for taken in Ingest(pipeline, SqsQueue(runtime), field_mapping(runtime.settings)).redrive():
         if taken.outcome == "quarantined":
             count.left += 1
         else:

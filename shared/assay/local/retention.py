@@ -1,0 +1,71 @@
+"""Deletes on a laptop what the bucket's lifecycle rules delete in AWS. Rows expire by themselves.
+
+It goes by what is stored and not by today's settings, which may be those of another folder or another day.
+"""
+
+import time
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+
+from assay.conversations.intake.quarantine import FOLDER, quarantined_records
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.store import ConversationStore, keys_among
+from assay.records import now
+from assay.runtime import Runtime
+from assay.storage.folder import FolderBlobs
+from assay.storage.users import ANONYMOUS, USERS
+
+_SHORTEST_RETENTION = 86_400
+"""Seconds. A younger file is never deleted, which also leaves alone what a writer has not yet pointed a head at."""
+
+
+def expire(runtime: Runtime, *, writing: bool = False) -> None:
+    """Only a command that is `writing` applies `quarantine_days`, to the records that have no expiry of their own."""
+    blobs = runtime.host.blobs
+    if not isinstance(blobs, FolderBlobs):
+        return
+    setting = timedelta(days=runtime.settings.conversations.quarantine_days)
+    for record in quarantined_records(blobs):
+        expires = record.expires or (record.at + setting if writing else None)
+        if expires and expires <= now():
+            _delete(blobs.root / FOLDER / f"{record.id}.json")
+    # Judge versions never expire. Without one the database has been lost, and every transcript would look expired.
+    if VerdictStore(runtime.items).versions():
+        store = ConversationStore(runtime.blobs, runtime.items)
+        for folder in (blobs.root / USERS).glob("[!.]*/"):
+            _expire_owner(blobs, store, folder.name)
+
+
+def _expire_owner(blobs: FolderBlobs, store: ConversationStore, owner: str) -> None:
+    """A transcript stays while its head does. What was derived from one stays as long as the owner's transcripts do."""
+    written = {key: _written(blobs.root / key) for key in blobs.keys(f"{USERS}/{owner}")}
+    if min(written.values(), default=time.time()) > time.time() - _SHORTEST_RETENTION:
+        return
+    live: set[str] = set()
+    retention: float = _SHORTEST_RETENTION
+    transcripts = keys_among(owner, written)
+    # A conversation whose user was named later leaves its first replies in the anonymous folder.
+    for key in {*transcripts.values(), owner.removeprefix(ANONYMOUS)}:
+        if (head := store.head(key)) and head.blob and head.expires:
+            live.add(key)
+            retention = max(retention, head.expires.timestamp() - _written(blobs.root / head.blob))
+    for blob, at in written.items():
+        if blob in transcripts:
+            expired = transcripts[blob] not in live and at < time.time() - _SHORTEST_RETENTION
+        else:
+            expired = at < time.time() - retention
+        if expired:
+            _delete(blobs.root / blob)
+
+
+def _written(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except FileNotFoundError:
+        return time.time()
+
+
+def _delete(path: Path) -> None:
+    with suppress(OSError):  # A store that is read-only can still be read.
+        path.unlink()

@@ -1,0 +1,80 @@
+"""Reading logs, looking at what is stored, and erasing a user. `services.ingest` takes conversations in."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from assay.conversations.intake.quarantine import Quarantined, quarantined_records
+from assay.conversations.judging.models import JudgeVersion, Verdict
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.models import Conversation
+from assay.conversations.pipeline import Pipeline
+from assay.conversations.privacy.erasure import Erasure, erase_user
+from assay.errors import DamagedRecord, InputError
+from assay.local.retention import expire
+from assay.runtime import Runtime
+from assay.storage.users import conversation_key
+
+
+@dataclass(frozen=True)
+class VerdictListing:
+    judge: JudgeVersion
+    versions: list[JudgeVersion]
+    """Every judge version in use, the most recently used first."""
+    verdicts: Iterator[Verdict]
+    """Read a page at a time, while the runtime is open."""
+
+
+class JudgedConversation(BaseModel):
+    conversation: Conversation
+    verdict: Verdict | None
+
+
+def list_verdicts(
+    runtime: Runtime,
+    judge_version: str | None = None,
+    *,
+    flagged: bool = False,
+    cohort: Mapping[str, str] | None = None,
+) -> VerdictListing | None:
+    """The current verdicts of one judge version, by default the most recently used. None if nothing was judged."""
+    expire(runtime)
+    store, assigned = VerdictStore(runtime.items), (cohort or {}).items()
+    if (judge := store.version(judge_version)) is None:
+        return None
+    chosen = (
+        verdict
+        for verdict in store.read(judge.version)
+        if assigned <= verdict.assignments.items() and (verdict.findings or not flagged)
+    )
+    return VerdictListing(judge, store.versions(), chosen)
+
+
+def show_conversation(runtime: Runtime, conversation_id: str, judge_version: str | None = None) -> JudgedConversation:
+    """A redacted conversation, with the verdict of the named judge version or else of the latest that has one."""
+    expire(runtime)
+    pipeline = Pipeline(runtime)
+    name = pipeline.pseudonyms.conversation(conversation_id)
+    state = pipeline.store.state(conversation_key(name))
+    if state.damage:
+        raise DamagedRecord(state.damage)
+    if state.transcript is None:
+        raise InputError(f"no conversation {conversation_id!r} is stored; `assay conversations verdicts` lists them")
+    judges = [pipeline.verdicts.version(judge_version)] if judge_version else pipeline.verdicts.versions()
+    verdicts = (pipeline.verdicts.get(judge.version, name) for judge in judges if judge)
+    return JudgedConversation(conversation=state.transcript.runs()[0], verdict=next(filter(None, verdicts), None))
+
+
+def list_quarantined(runtime: Runtime) -> Iterator[Quarantined]:
+    expire(runtime)
+    return quarantined_records(runtime.blobs)
+
+
+def forget_user(runtime: Runtime, user_id: str) -> Erasure:
+    """Erase a user, named by their own id or by their pseudonym, with all that came from their conversations."""
+    from assay.insights.diagnosis.erasure import erase_forgotten
+
+    erasure = erase_user(Pipeline(runtime), user_id)
+    erase_forgotten(runtime)
+    return erasure

@@ -1,0 +1,210 @@
+"""One ingest run: take work from files, the store or quarantine, then judge it, queue it or estimate its cost."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from assay.conversations.intake.files import LogFiles
+from assay.conversations.intake.ingest import Ingest, IntakeResult
+from assay.conversations.intake.tickets import deployed_queue
+from assay.conversations.judging import rates
+from assay.conversations.judging.models import JudgeVersion
+from assay.conversations.judging.worker import requests_for, unsettled
+from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.pipeline import Pipeline, curable
+from assay.errors import AssayError
+from assay.files.text import plural
+from assay.llm.errors import BudgetSpent, RetryLater
+from assay.llm.gateway import Session
+from assay.llm.prices import Spend
+from assay.local.retention import expire
+from assay.local.stream import Backlog, drain
+from assay.parallel import as_finished
+from assay.records import new_run_id
+from assay.runtime import Runtime
+from assay.services.progress import Progress
+from assay.storage.folder import FolderBlobs
+from assay.storage.sqlite import SqliteItems
+
+
+class IngestProgress(Progress):
+    def judging(self, conversations: int, model: str) -> None:
+        """Reading has ended, and the first model call is about to be made."""
+
+
+_SILENT = IngestProgress()
+
+
+@dataclass(frozen=True)
+class IngestOptions:
+    dry_run: bool = False
+    batch: bool = False
+    judge_here: bool = False
+    """Judge in this process, although the environment has a judge of its own. `batch` implies it."""
+
+
+class IngestReport(BaseModel):
+    """Exactly one of `estimate`, `queued` and `counted` is set."""
+
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+
+    judge: JudgeVersion
+    records: int
+    repeated: int
+    quarantined: int
+    skipped: dict[str, int]
+    waiting: int = 0
+    """Conversations that are still to be judged by this process."""
+    estimate: Spend | None = None
+    queued: int | None = None
+    counted: rates.Rates | None = None
+    run_id: str | None = None
+    spent: Spend = Field(default_factory=Spend)
+    error: AssayError | None = Field(default=None, exclude=True)
+    """What was wrong with the input or else what stopped the judge. The rest of the report holds all the same."""
+
+    def flat(self) -> dict[str, Any]:
+        """The public JSON form."""
+        fields = {"judge_version": self.judge.version}
+        fields |= self.model_dump(include={"records", "repeated", "quarantined", "skipped"})
+        if self.estimate:
+            return {**fields, "dry_run": True, "conversations": self.waiting, **self.estimate.model_dump()}
+        if self.counted:
+            return {**fields, "run_id": self.run_id, **self.counted.model_dump(), **self.spent.model_dump()}
+        return {**fields, "queued": self.queued}
+
+
+def ingest_files(
+    runtime: Runtime,
+    paths: list[Path],
+    mapping: FieldMapping,
+    options: IngestOptions,
+    progress: IngestProgress = _SILENT,
+) -> IngestReport:
+    """Redact, store and judge the conversations in some files or folders, which count as finished."""
+    source = LogFiles(paths, mapping, progress.note)
+    with _open_run(runtime, options, progress, scratch=options.dry_run) as run:
+        ingest = Ingest(run.pipeline, run.queue, mapping, retry=True)
+        run.count(as_finished(ingest.take, source, 1 if options.dry_run else runtime.host.io_workers), source.warn)
+        bad_input = source.finish()
+        report = run.finish()
+    report.error = bad_input or report.error
+    return report
+
+
+def rejudge(runtime: Runtime, options: IngestOptions, progress: IngestProgress = _SILENT) -> IngestReport:
+    """Judge the stored conversations that the current judge has not judged, or has failed on."""
+    with _open_run(runtime, options, progress) as run:
+        for ticket in unsettled(run.pipeline):
+            run.queue.send(ticket)
+            run.outcomes["unsettled"] += 1
+        return run.finish()
+
+
+def redrive_quarantine(
+    runtime: Runtime, mapping: FieldMapping, options: IngestOptions, progress: IngestProgress = _SILENT
+) -> IngestReport:
+    """Read the quarantined records again, and judge those that can now be read."""
+    with _open_run(runtime, options, progress) as run:
+        run.count(Ingest(run.pipeline, run.queue, mapping).redrive(), lambda text: None)
+        return run.finish()
+
+
+class _IngestRun:
+    def __init__(self, pipeline: Pipeline, backlog: Backlog, options: IngestOptions, progress: IngestProgress) -> None:
+        here = options.dry_run or options.batch or options.judge_here
+        self.pipeline = pipeline
+        self.queue = (None if here else deployed_queue(pipeline.runtime)) or backlog
+        self.outcomes: Counter[str] = Counter()
+        self._skipped: Counter[str] = Counter()
+        self._backlog = backlog
+        self._options = options
+        self._progress = progress
+
+    def count(self, results: Iterable[IntakeResult], warn: Callable[[str], None]) -> None:
+        for number, result in enumerate(results, 1):
+            self._progress.update(number, None, "reading")
+            self.outcomes[result.outcome] += 1
+            if result.key:
+                self._backlog.include(result.key)
+            elif result.outcome == "skipped":
+                self._skipped[result.reason] += 1
+            else:
+                warn(f"{result.place}: {result.reason}")
+
+    def finish(self) -> IngestReport:
+        report = IngestReport(
+            judge=self.pipeline.judge.version,
+            records=self.outcomes["stored"] + self.outcomes["repeated"],
+            repeated=self.outcomes["repeated"],
+            quarantined=self.outcomes["quarantined"],
+            skipped=self._skipped,
+            waiting=self._backlog.waiting(),
+        )
+        if self._options.dry_run:
+            requests = requests_for(self.pipeline, self._backlog.tickets())
+            report.estimate = self.pipeline.runtime.gateway.estimate(requests, batch=self._options.batch)
+        elif self.queue is self._backlog:
+            self._judge(report)
+        else:
+            report.queued = self.outcomes["stored"] + self.outcomes["unsettled"]
+        return report
+
+    def _judge(self, report: IngestReport) -> None:
+        pipeline, backlog, total = self.pipeline, self._backlog, report.waiting
+        runtime = pipeline.runtime
+        session = runtime.gateway.session(new_run_id("conversations"), max_cost=runtime.settings.max_cost)
+        if total:
+            self._progress.judging(total, report.judge.model)
+        held = self._prefetch(session) if self._options.batch and total else None
+        if held:
+            session.deadline = 0  # Use the replies that came, and buy no more at full price.
+        done = 0
+
+        def advance() -> None:
+            nonlocal done
+            done += 1
+            self._progress.update(done, total, f"judging with {report.judge.model}")
+
+        stopped = drain(pipeline, session, backlog, advance, patient=not held)
+        report.counted = rates.count(backlog.verdicts(pipeline), report.judge.dimensions)
+        if report.counted.conversations or any(pipeline.store.heads()):
+            pipeline.register()
+        report.run_id, report.spent, report.waiting = session.ledger.run_id, session.spent, backlog.waiting()
+        if stopped:
+            report.error = AssayError(f"{plural(report.waiting, 'conversation')} left to judge: {held or stopped}")
+        elif report.counted.unjudged and (failed := sum(map(curable, backlog.verdicts(pipeline)))):
+            number = plural(failed, "conversation")
+            report.error = AssayError(f"the judge failed on {number}; the same command tries again")
+
+    def _prefetch(self, session: Session) -> AssayError | None:
+        from assay.llm.batches import prefetch
+
+        def waiting(left: int) -> None:
+            self._progress.note(f"Waiting for {plural(left, 'request')}; stopping now loses nothing.")
+
+        try:
+            prefetch(session, requests_for(self.pipeline, self._backlog.tickets()), waiting=waiting)
+        except (RetryLater, BudgetSpent) as error:
+            return error
+        return None
+
+
+@contextmanager
+def _open_run(
+    runtime: Runtime, options: IngestOptions, progress: IngestProgress, *, scratch: bool = False
+) -> Iterator[_IngestRun]:
+    """With `scratch`, what is taken goes to a store that is thrown away."""
+    expire(runtime, writing=not options.dry_run)
+    with ExitStack() as stack:
+        stores = None
+        if scratch:
+            folder = Path(stack.enter_context(TemporaryDirectory()))
+            stores = FolderBlobs(folder), stack.enter_context(closing(SqliteItems(folder / "items.sqlite")))
+        yield _IngestRun(Pipeline(runtime, stores), stack.enter_context(closing(Backlog())), options, progress)

@@ -1,0 +1,39 @@
+"""Reading logs without a store or a model."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from assay.conversations.intake.files import LogFiles
+from assay.conversations.logs.gathering import gather
+from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.sources import Unreadable
+from assay.conversations.models import Conversation
+from assay.services.progress import SILENT, Progress
+from assay.settings import Settings
+
+
+def field_mapping(
+    settings: Settings,
+    format: str | None = None,
+    fields: Mapping[str, str] | None = None,
+    values: Mapping[str, str] | None = None,
+) -> FieldMapping:
+    """How to read records: what is given here, over the settings."""
+    own = settings.conversations
+    return FieldMapping(format or own.format, {**own.fields, **(fields or {})}, values)
+
+
+def parse_logs(paths: list[Path], mapping: FieldMapping, progress: Progress = SILENT) -> Iterator[bytes]:
+    """One line of JSON for each conversation. A file that gave nothing raises `InputError` after the last line."""
+    source = LogFiles(paths, mapping, progress.note)
+
+    def readable() -> Iterator[Conversation]:
+        for found in source:
+            if not isinstance(found, Unreadable):
+                yield found[1]
+            elif not found.half_written:
+                source.warn(f"{found.place}: {found.reason}")
+
+    yield from gather(readable())
+    if error := source.finish():
+        raise error
