@@ -4,7 +4,7 @@ COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-
 # Without cached bytecode, each process spends seconds compiling the same libraries.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup run test lint smoke bench pins rehearse browser
+.PHONY: setup run test lint smoke bench pins reference rehearse browser
 
 setup: .venv/installed
 
@@ -50,6 +50,9 @@ bench: setup
 
 browser: setup
 	$(BIN)/pytest -q -m browser
+
+reference: setup
+	$(BIN)/python -m tests.support.reference
 
 pins:
 	$(COMPILE) --all-extras pyproject.toml requirements/dev.in -o requirements/dev.txt

@@ -7,10 +7,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-import typer
 
-from assay.cli.main import app
-from assay.settings import Settings, setting_paths
+from tests.support import reference
 from tests.support.everything import play_everything
 
 ROOT = Path(__file__).parents[1]
@@ -45,16 +43,9 @@ def run(words, assay):
         Path(target).write_text(ran.out)
 
 
-def leaves(command, path=()):
-    below = getattr(command, "commands", None)
-    if not below:
-        return {path: command}
-    return {name: leaf for part, child in below.items() for name, leaf in leaves(child, (*path, part)).items()}
-
-
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_that_cannot_run_here_name_real_commands_and_options(page):
-    known = leaves(typer.main.get_command(app))
+    known = reference.commands()
     blocks = [text for language, _, text in BLOCK.findall(page.read_text()) if language == "console"]
     for line in re.findall(r"(?m)^(?:\$ )?assay (.*)", "".join(blocks).replace("\\\n", " ")):
         words = re.sub(r"--env \S+|[|>#].*", "", line).split()
@@ -73,9 +64,6 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
 
 
-def test_the_reference_names_every_command_and_setting():
-    reference = (ROOT / "docs" / "reference" / "commands.md").read_text()
-    settings = [".".join(path) for path in setting_paths(Settings)]
-    names = [name for name in settings if not any(other.startswith(f"{name}.") for other in settings)]
-    names += [" ".join(path) for path in leaves(typer.main.get_command(app))]
-    assert [name for name in names if f"`{name}`" not in reference] == []
+def test_the_reference_has_every_command_and_setting():
+    for page, text in reference.pages():
+        assert page.read_text() == text, "run: make reference"

@@ -1,13 +1,12 @@
 """`assay experiment`: an experiment's life, from its file to a decision."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast, get_args
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from assay.cli.common import By, JsonFlag, command, group, open_runtime, person, print_json, print_table, say
+from assay.cli.common import By, JsonFlag, command, group, open_runtime, print_json, print_table, say
 from assay.cli.compare import Everything, change, print_results, print_warnings
-from assay.errors import InputError
 
 if TYPE_CHECKING:
     from assay.experiments.report import Report
@@ -29,12 +28,11 @@ def register(root: typer.Typer) -> None:
 @app.command()
 def create(context: typer.Context, file: Path, by: By = None, json: JsonFlag = False) -> None:
     """Check an experiment file, store it as a draft, and say how many users it needs."""
-    from assay.experiments import lifecycle
-    from assay.experiments.store import ExperimentStore
+    from assay.services.experiments import create_experiment
 
     with open_runtime(context) as runtime:
-        experiment = lifecycle.create(runtime, file, by=person(by))
-        definition = ExperimentStore(runtime).definition(experiment)
+        detail = create_experiment(runtime, file, by=by)
+    experiment, definition = detail.experiment, detail.definition
     design, plan, traffic = definition.design, experiment.plan, definition.design.traffic
     if json:
         return print_json({**dict(experiment), "weights": design.weights, "variants": definition.variants})
@@ -53,8 +51,8 @@ def create(context: typer.Context, file: Path, by: By = None, json: JsonFlag = F
         f"This assumes {traffic.dissatisfied:.1%} dissatisfied, {traffic.quality_issue:.1%} with a quality "
         f"issue and {traffic.conversations_per_user:g} conversations a user; set your own under `traffic`."
     )
-    if gaps := lifecycle.unstated(design):
-        say(f"\nBefore it can start: {'; '.join(gaps)}.")
+    if detail.unstated:
+        say(f"\nBefore it can start: {'; '.join(detail.unstated)}.")
     elif experiment.state == "draft":
         say(f"\nNext: {command(context, f'experiment start {experiment.id}')}")
     return None
@@ -65,17 +63,12 @@ def start(
     context: typer.Context, name: ExperimentId, cohort: CandidateOption = None, by: By = None, json: JsonFlag = False
 ) -> None:
     """Freeze an experiment and publish it, or resume what was paused."""
-    from assay.experiments import lifecycle
-    from assay.experiments.store import ExperimentStore
+    from assay.services.experiments import start_experiment
 
     with open_runtime(context) as runtime:
-        experiment = lifecycle.start(runtime, name, by=person(by), cohort=cohort)
-        address = ExperimentStore(runtime).address
-    _print_state(
-        experiment,
-        json,
-        f"It counts verdicts of judge version {experiment.judge_version}.\nApplications read it from {address}",
-    )
+        detail = start_experiment(runtime, name, cohort=cohort, by=by)
+    counts = f"It counts verdicts of judge version {detail.experiment.judge_version}."
+    _print_state(detail.experiment, json, f"{counts}\nApplications read it from {detail.address}")
 
 
 @app.command()
@@ -88,10 +81,10 @@ def pause(
     json: JsonFlag = False,
 ) -> None:
     """Serve control to everybody, or to one candidate's users. Nobody changes cohort."""
-    from assay.experiments import lifecycle
+    from assay.services.experiments import pause_experiment
 
     with open_runtime(context) as runtime:
-        experiment = lifecycle.pause(runtime, name, by=person(by), cohort=cohort, reason=reason)
+        experiment = pause_experiment(runtime, name, by=by, cohort=cohort, reason=reason)
     resume = command(context, f"experiment start {name}") + (f" --candidate {cohort}" if cohort else "")
     _print_state(experiment, json, f"To resume: {resume}")
 
@@ -104,35 +97,25 @@ def assign(
     json: JsonFlag = False,
 ) -> None:
     """Say which cohort each user falls in."""
-    from assay.experiments import assignment
-    from assay.experiments.store import ExperimentStore
+    from assay.services.experiments import assign_users
 
     with open_runtime(context) as runtime:
-        store = ExperimentStore(runtime)
-        experiment = store.get(name)
-        design = store.definition(experiment).design
-    found = [assignment.assign(user, seed=name, weights=design.weights, coverage=design.coverage) for user in users]
-    live = set(design.weights) - set(experiment.paused_cohorts) if experiment.state == "running" else set()
+        found = assign_users(runtime, name, users)
     if json:
-        print_json(
-            [
-                {"user_id": user, "variant": variant, "served": variant in live}
-                for user, variant in zip(users, found, strict=True)
-            ]
-        )
+        print_json(found)
         return
-    for user, variant in zip(users, found, strict=True):
-        why = "outside the coverage" if variant is None else experiment.state.replace("running", "paused")
-        say(f"{user}\t{variant or '-'}" + ("" if variant in live else f"\t({why}: gets control, and is not counted)"))
+    for each in found:
+        remark = "" if each.served else f"\t({each.why_not}: gets control, and is not counted)"
+        say(f"{each.user_id}\t{each.variant or '-'}{remark}")
 
 
 @app.command("list")
-def list_experiments(context: typer.Context, json: JsonFlag = False) -> None:
+def list_all(context: typer.Context, json: JsonFlag = False) -> None:
     """List the experiments."""
-    from assay.experiments.store import ExperimentStore
+    from assay.services.experiments import list_experiments
 
     with open_runtime(context) as runtime:
-        experiments = ExperimentStore(runtime).all()
+        experiments = list_experiments(runtime)
     if json:
         print_json(experiments)
     elif experiments:
@@ -145,10 +128,10 @@ def list_experiments(context: typer.Context, json: JsonFlag = False) -> None:
 @app.command()
 def report(context: typer.Context, name: ExperimentId, everything: Everything = False, json: JsonFlag = False) -> None:
     """Compare the cohorts and recommend a decision. Look as often as you like."""
-    from assay.experiments.report import build_report
+    from assay.services.experiments import report_experiment
 
     with open_runtime(context) as runtime:
-        built = build_report(runtime, name)
+        built = report_experiment(runtime, name)
     if json:
         print_json(built)
     else:
@@ -166,14 +149,11 @@ def decide(
     json: JsonFlag = False,
 ) -> None:
     """Record your decision on a candidate. Going against the recommendation needs a reason."""
-    from assay.experiments import lifecycle
-    from assay.experiments.decisions import Action
+    from assay.services.experiments import decide_experiment
 
-    action = decision.strip().lower().replace("-", "_").replace(" ", "_")
-    if action not in get_args(Action):
-        raise InputError(f"{decision!r} is not a decision; choose ship, revise, reject or keep-collecting")
     with open_runtime(context) as runtime:
-        experiment = lifecycle.decide(runtime, name, candidate, cast(Action, action), by=person(by), reason=reason)
+        experiment = decide_experiment(runtime, name, candidate, decision, reason=reason, by=by)
+    action = experiment.audit[-1].action
     more = f"Recorded for {candidate}: {action.replace('_', ' ')}."
     if action == "ship":
         more += " Make it your application's default: once the experiment ends, everybody gets that default."
@@ -216,7 +196,8 @@ def _print_report(report: "Report", *, everything: bool) -> None:
     say("\nRecommendations:")
     for each in report.recommendations:
         decided = report.decisions.get(each.variant)
-        state = f" (decided: {decided})" if decided else " (paused)" * (each.variant in report.paused)
+        paused = " (paused)" if each.variant in report.paused else ""
+        state = f" (decided: {decided})" if decided else paused
         say(f"  {each.variant}{state}: {each.action.replace('_', ' ').upper()}. {each.evidence}")
     for interaction in report.interactions:
         say(f"  {interaction.message}")

@@ -48,7 +48,7 @@ def create(runtime: Runtime, path: Path, *, by: str) -> Experiment:
     return store.update(name, replace)
 
 
-def start(runtime: Runtime, name: str, *, by: str, cohort: str | None = None) -> Experiment:
+def start(runtime: Runtime, name: str, *, by: str, cohort: str | None = None, seen: int | None = None) -> Experiment:
     """Start a draft, or resume a paused experiment or one paused cohort."""
 
     def change(experiment: Experiment, design: Design) -> AuditEntry | None:
@@ -66,10 +66,12 @@ def start(runtime: Runtime, name: str, *, by: str, cohort: str | None = None) ->
             _freeze(runtime, experiment, design)
         return None if was == "running" else AuditEntry(by=by, action="start" if was == "draft" else "resume")
 
-    return _step(runtime, name, cohort, change, from_draft=not cohort)
+    return _step(runtime, name, cohort, seen, change, from_draft=not cohort)
 
 
-def pause(runtime: Runtime, name: str, *, by: str, cohort: str | None = None, reason: str = "") -> Experiment:
+def pause(
+    runtime: Runtime, name: str, *, by: str, cohort: str | None = None, reason: str = "", seen: int | None = None
+) -> Experiment:
     """Serve control to everybody, or to one cohort and to the combined cohorts that include it."""
 
     def change(experiment: Experiment, design: Design) -> AuditEntry | None:
@@ -81,10 +83,12 @@ def pause(runtime: Runtime, name: str, *, by: str, cohort: str | None = None, re
             experiment.state = "paused"
         return AuditEntry(by=by, action="pause", cohort=cohort, reason=_short(reason))
 
-    return _step(runtime, name, cohort, change)
+    return _step(runtime, name, cohort, seen, change)
 
 
-def decide(runtime: Runtime, name: str, cohort: str, action: Action, *, by: str, reason: str = "") -> Experiment:
+def decide(
+    runtime: Runtime, name: str, cohort: str, action: Action, *, by: str, reason: str = "", seen: int | None = None
+) -> Experiment:
     """Record a person's decision. `revise` and `reject` stop the cohort; the last decision ends the experiment."""
     report = build_report(runtime, name)
 
@@ -96,7 +100,7 @@ def decide(runtime: Runtime, name: str, cohort: str, action: Action, *, by: str,
         if action != advice.action and not reason.strip():
             raise InputError(
                 f"the recommendation for {cohort} is {advice.action.replace('_', ' ')}: {advice.evidence}\n"
-                "To decide otherwise, say why with --reason."
+                "To decide otherwise, give a reason (--reason)."
             )
         if action == "keep_collecting":
             experiment.decisions.pop(cohort, None)
@@ -108,13 +112,14 @@ def decide(runtime: Runtime, name: str, cohort: str, action: Action, *, by: str,
             experiment.state = "decided"
         return AuditEntry(by=by, action=action, cohort=cohort, reason=_short(reason), recommendation=advice)
 
-    return _step(runtime, name, cohort, change)
+    return _step(runtime, name, cohort, seen, change)
 
 
 def _step(
     runtime: Runtime,
     name: str,
     cohort: str | None,
+    seen: int | None,
     change: Callable[[Experiment, Design], AuditEntry | None],
     *,
     from_draft: bool = False,
@@ -125,6 +130,8 @@ def _step(
     def apply(current: Experiment | None) -> Experiment | None:
         experiment = current or store.get(name)
         design = store.definition(experiment).design
+        if seen not in (None, len(experiment.audit)):
+            raise InputError(f"{name} has changed since you looked at it; look again, then repeat this")
         if experiment.state == "decided":
             store.publish()
             raise InputError(f"{name} has ended, with every candidate decided; create a new experiment")
@@ -173,5 +180,5 @@ def _pause_cohort(experiment: Experiment, design: Design, cohort: str) -> None:
 
 def _short(reason: str) -> str:
     if len(reason) > MAX_REASON:
-        raise InputError(f"--reason: longer than {MAX_REASON:,} characters; link to the details")
+        raise InputError(f"the reason is longer than {MAX_REASON:,} characters; link to the details")
     return reason.strip()

@@ -1,0 +1,107 @@
+"""An experiment's life, from its file to a decision.
+
+`seen` is the length of the audit trail that the person looked at. If it has grown since, the step is refused.
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import cast, get_args
+
+from pydantic import BaseModel, Field
+
+from assay.errors import InputError
+from assay.experiments import lifecycle
+from assay.experiments.assignment import assign
+from assay.experiments.decisions import Action
+from assay.experiments.report import Report, build_report
+from assay.experiments.store import Experiment, ExperimentStore
+from assay.experiments.variants import Definition
+from assay.runtime import Runtime
+from assay.services.people import person
+
+
+class ExperimentDetail(BaseModel):
+    experiment: Experiment
+    definition: Definition
+    unstated: list[str]
+    """What the candidates must still say before it can start."""
+    address: str
+    """Where applications read the running experiments."""
+
+
+class UserCohort(BaseModel):
+    user_id: str
+    variant: str | None
+    served: bool
+    why_not: str = Field("", exclude=True)
+
+
+def list_experiments(runtime: Runtime) -> list[Experiment]:
+    return ExperimentStore(runtime).all()
+
+
+def show_experiment(runtime: Runtime, name: str) -> ExperimentDetail:
+    store = ExperimentStore(runtime)
+    experiment = store.get(name)
+    definition = store.definition(experiment)
+    gaps = lifecycle.unstated(definition.design)
+    return ExperimentDetail(experiment=experiment, definition=definition, unstated=gaps, address=store.address)
+
+
+def create_experiment(runtime: Runtime, file: Path, *, by: str | None = None) -> ExperimentDetail:
+    return show_experiment(runtime, lifecycle.create(runtime, file, by=person(by)).id)
+
+
+def start_experiment(
+    runtime: Runtime, name: str, *, cohort: str | None = None, by: str | None = None, seen: int | None = None
+) -> ExperimentDetail:
+    """Start a draft, or resume what was paused."""
+    return show_experiment(runtime, lifecycle.start(runtime, name, by=person(by), cohort=cohort, seen=seen).id)
+
+
+def pause_experiment(
+    runtime: Runtime,
+    name: str,
+    *,
+    cohort: str | None = None,
+    reason: str = "",
+    by: str | None = None,
+    seen: int | None = None,
+) -> Experiment:
+    return lifecycle.pause(runtime, name, by=person(by), cohort=cohort, reason=reason, seen=seen)
+
+
+def report_experiment(runtime: Runtime, name: str) -> Report:
+    return build_report(runtime, name)
+
+
+def decide_experiment(
+    runtime: Runtime,
+    name: str,
+    candidate: str,
+    decision: str,
+    *,
+    reason: str = "",
+    by: str | None = None,
+    seen: int | None = None,
+) -> Experiment:
+    action = decision.strip().lower().replace("-", "_").replace(" ", "_")
+    if action not in get_args(Action):
+        raise InputError(f"{decision!r} is not a decision; choose ship, revise, reject or keep-collecting")
+    return lifecycle.decide(runtime, name, candidate, cast(Action, action), by=person(by), reason=reason, seen=seen)
+
+
+def assign_users(runtime: Runtime, name: str, users: Iterable[str]) -> list[UserCohort]:
+    detail = show_experiment(runtime, name)
+    experiment, design = detail.experiment, detail.definition.design
+    found = []
+    for user in users:
+        variant = assign(user, seed=name, weights=design.weights, coverage=design.coverage)
+        if variant is None:
+            why_not = "outside the coverage"
+        elif experiment.state != "running":
+            why_not = experiment.state
+        else:
+            why_not = "paused" if variant in experiment.paused_cohorts else ""
+        found.append(UserCohort(user_id=user, variant=variant, served=not why_not, why_not=why_not))
+    return found
