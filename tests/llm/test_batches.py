@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 from assay.llm import batches
 from assay.llm.calls import Request
 from assay.llm.errors import BudgetSpent, OutOfTime
 from assay.llm.ledger import spend_rows
+from assay.storage.users import ErasedUsers, user_folder
 from tests.support.standin import Fault, Say
 
 REQUESTS = [Request(role="judge", user=f"Question {number}", max_tokens=1000) for number in range(6)]
@@ -23,10 +26,12 @@ def test_batched_replies_cost_half_and_are_then_found_stored(runtime, model):
     assert replies[0].cost_usd == pytest.approx(session.reply_uncached(REQUESTS[0]).cost_usd / 2)
 
 
-def test_what_a_batch_did_not_answer_or_nobody_wants_stays_unstored(runtime, model):
+def test_what_a_batch_did_not_answer_or_an_erased_user_asked_stays_unstored(runtime, model):
     model.on(lambda call: call.user == "Question 1", Fault())
-    keys = [runtime.gateway.key(request) for request in REQUESTS]
-    batches.prefetch(runtime.gateway.session("run"), REQUESTS, wanted=lambda key: key != keys[2])
+    requests = [*REQUESTS[:2], replace(REQUESTS[2], scope=user_folder("gone", "c1")), *REQUESTS[3:]]
+    keys = [runtime.gateway.key(request) for request in requests]
+    ErasedUsers(runtime.items).add("gone")
+    batches.prefetch(runtime.gateway.session("run"), requests)
     assert [number for number, key in enumerate(keys) if runtime.blobs.get(key) is None] == [1, 2]
 
 

@@ -55,18 +55,16 @@ def prefetch(
     session: Session,
     requests: Iterable[Request],
     *,
-    wanted: Callable[[str], bool] = lambda key: True,
     waiting: Callable[[int], None] = lambda requests: None,
 ) -> None:
     """Store a reply for each request that has none, and return when every batch has ended, earlier runs' too.
 
     The requests share one role and model, and carry their `schema`. What a batch fails to answer stays unstored.
-    `wanted` is asked about each blob key before it is written, since its user may have been erased meanwhile.
     `waiting` hears how many requests are still with the provider.
     """
     if session.gateway.settings.provider_for("judge") != "anthropic":
         raise Misconfigured(_ONLY_ANTHROPIC)
-    batches = _Batches(session, wanted, waiting)
+    batches = _Batches(session, waiting)
     batches.recover()
     try:
         for chunk in batches.chunks(requests):
@@ -79,11 +77,10 @@ def prefetch(
 
 
 class _Batches:
-    def __init__(self, session: Session, wanted: Callable[[str], bool], waiting: Callable[[int], None]) -> None:
+    def __init__(self, session: Session, waiting: Callable[[int], None]) -> None:
         self._session = session
         self._gateway = session.gateway
         self._items = session.gateway.items
-        self._wanted = wanted
         self._waiting = waiting
 
     def recover(self) -> None:
@@ -183,7 +180,7 @@ class _Batches:
                 cost = prices.cost(self._gateway.settings, batch.model, reply.usage, "anthropic")
                 reply.provider, reply.model, reply.cost_usd = "anthropic", batch.model, cost and cost * prices.BATCH
                 spend += Spend.of(reply.usage, reply.cost_usd)
-                if reply.stop == "complete" and self._wanted(key):
+                if reply.stop == "complete":
                     self._gateway.blobs.put(key, reply.model_dump_json().encode())
         return spend
 

@@ -70,6 +70,3 @@ class Clients:
         if not key:
             raise Misconfigured(f"there is no API key. {hint}, or set ASSAY_PROVIDER=local to run without one")
         return Claude.at_anthropic(key, hint)
-
-
-connect = Clients
