@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from assay.errors import InputError
 from assay.hosts.aws import Aws
@@ -33,12 +33,6 @@ class Runtime:
         if not isinstance(self.host, Aws):
             raise InputError("this needs a deployed environment; name one with --env")
         return self.host
-
-    def client(self, service: str) -> Any:
-        return self.aws.client(service)
-
-    def secret(self, arn: str) -> str:
-        return self.aws.secret(arn)
 
     def close(self) -> None:
         self.gateway.close()

@@ -52,12 +52,6 @@ def open_runtime(context: typer.Context, **flags: Any) -> Iterator["Runtime"]:
         yield runtime
 
 
-def person(by: str | None) -> str:
-    import getpass
-
-    return (by or "").strip() or getpass.getuser()
-
-
 def say(text: str = "") -> None:
     print(printable(text))
 
