@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from assay.conversations.privacy.pseudonyms import Pseudonyms
+from assay.storage.users import user_folder
 from tests.conversations.test_commands import ANN, ingest, stored, verdicts
 from tests.support.conversations import conversation, is_judging, json_lines, play_judge, turns, write_log
 from tests.support.retention import age_files
@@ -130,3 +132,10 @@ def test_ctrl_c_does_not_wait_for_the_calls_in_flight(model):
         finally:
             released.set()
     assert process.returncode == 130 and "Stopped." in said
+
+
+def test_pseudonyms_and_folders_keep_the_names_that_the_first_release_gave_them():
+    pseudonyms = Pseudonyms(b"made-up-key")
+    assert pseudonyms.user("Ann@example.org") == "8dcdd33bb4530b27de0e9060227c0990"
+    assert pseudonyms.conversation("ann@example.org/1") == "[EMAIL]/1-784496058ae322c9"
+    assert user_folder(None, "c1") == "users/anonymous-9348b34ff2eff87de477ea3c2d1689b3"
