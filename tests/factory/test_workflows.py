@@ -322,14 +322,14 @@ def test_a_new_recipe_version_marks_its_workflows_for_retesting(factory, assay):
 
 def test_a_workflow_longer_than_a_lambda_continues_from_its_stored_steps(factory, model, monkeypatch):
     factory(*RECIPES)
-    send = Session.send
+    send = Session.reply_uncached
 
     def two_calls_a_lambda(session, request):
         if session.spent.calls >= 2:
             raise OutOfTime("no time", 0)
         return send(session, request)
 
-    monkeypatch.setattr(Session, "send", two_calls_a_lambda)
+    monkeypatch.setattr(Session, "reply_uncached", two_calls_a_lambda)
     assert factory(WORKFLOW, options=["--concurrency", "1"]).item["status"] == "promoted"
     asked = [call.user for call in model.calls]
     assert len(asked) == len(set(asked)) > 10

@@ -47,7 +47,7 @@ def waits(monkeypatch):
         lambda _, env, wait_seconds: seconds.append(wait_seconds),
     )
     monkeypatch.setattr(f"{MOTO}.common.retry.retrier_decl.time", SimpleNamespace(sleep=lambda _: None))
-    monkeypatch.setattr("assay.llm.gateway._STOPPED_FOR", 0)
+    monkeypatch.setattr("assay.llm.providers._STOPPED_FOR", 0)
     monkeypatch.setattr("assay.llm.ledger.now", lambda: now() + timedelta(seconds=sum(seconds)))
     return seconds
 
