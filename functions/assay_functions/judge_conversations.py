@@ -1,12 +1,15 @@
 """SQS tickets: judge each conversation that has gone quiet, and put off what cannot be judged yet."""
 
+import threading
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from typing import Any
 
 from aws_lambda_powertools import Logger
-from botocore.exceptions import BotoCoreError, ClientError
-from pydantic import ValidationError
+from aws_lambda_powertools.utilities.batch import BatchProcessor, EventType, process_partial_response
+from aws_lambda_powertools.utilities.batch.types import PartialItemFailureResponse
+from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSRecord
+from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from assay.conversations.intake.tickets import SqsQueue, Ticket
 from assay.conversations.judging.worker import work
@@ -15,7 +18,7 @@ from assay.errors import InputError
 from assay.jobs.telemetry import CONVERSATIONS, emit
 from assay.llm.errors import RetryLater
 from assay.llm.gateway import Session
-from assay.parallel import as_finished
+from assay.parallel import in_order
 from assay.records import now
 from assay.runtime import current, seconds_left
 
@@ -24,46 +27,56 @@ _CLOCK_SKEW = 2
 logger = Logger(service=CONVERSATIONS)
 
 
-def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
+class _StillQueued(Exception):
+    """The ticket is to come back later. SQS keeps only the messages that are reported as failed."""
+
+
+class _ConcurrentProcessor(BatchProcessor):
+    """A whole batch is in flight at once, so an invocation lasts about as long as one model call."""
+
+    def process(self) -> list[Any]:
+        return in_order(self._process_record, self.records, current().settings.concurrency)
+
+
+def handler(event: dict[str, Any], context: LambdaContext) -> PartialItemFailureResponse:
     runtime = current()
     session = runtime.gateway.session(f"stream-{now():%Y%m%d}", seconds=seconds_left(context))
-    tally: Counter[str] = Counter(dict.fromkeys(("judged", "unjudged", "deferred", "failed"), 0))
-    # Tickets of one conversation go one after another, so that a duplicate finds the verdict there.
-    by_conversation = defaultdict(list)
-    failed = []
-    for record in event["Records"]:
+    locks: dict[str, threading.Lock] = {}
+    outcomes: list[str] = []
+
+    def handle(record: SQSRecord) -> None:
         try:
-            ticket = Ticket.model_validate_json(record["body"])
-            by_conversation[ticket.key].append((record, ticket))
-        except ValidationError:
-            logger.error("not a ticket", message_id=record["messageId"])
-            failed.append(record["messageId"])
-            tally["failed"] += 1
+            ticket = Ticket.model_validate_json(record.body)
+            # Tickets of one conversation go one after another, so that a duplicate finds the verdict there.
+            with locks.setdefault(ticket.key, threading.Lock()):
+                outcome, finished = _attempt(session, record, ticket)
+        except Exception as error:
+            # The message of an exception may quote a conversation, so only its kind is logged.
+            logger.error("will be retried", message_id=record.message_id, error=type(error).__name__)
+            outcomes.append("failed")
+            raise
+        outcomes.append(outcome)
+        if not finished:
+            raise _StillQueued
 
-    def judge_in_order(group: list[tuple[dict[str, Any], Ticket]]) -> list[tuple[str, str, bool]]:
-        return [(record["messageId"], *_attempt(session, record, ticket)) for record, ticket in group]
-
-    for results in as_finished(judge_in_order, by_conversation.values(), runtime.settings.concurrency):
-        tally.update(outcome for _, outcome, _ in results if outcome)
-        failed += [message_id for message_id, _, finished in results if not finished]
-    emit(runtime, {**tally, "spend": session.spent.cost_usd or 0})
-    return {"batchItemFailures": [{"itemIdentifier": message_id} for message_id in failed]}
+    processor = _ConcurrentProcessor(EventType.SQS, raise_on_entire_batch_failure=False)
+    response = process_partial_response(event, handle, processor, context)
+    counts = Counter(outcomes)
+    metrics = {name: counts[name] for name in ("judged", "unjudged", "deferred", "failed")}
+    emit(runtime, {**metrics, "spend": session.spent.cost_usd or 0})
+    return response
 
 
-def _attempt(session: Session, record: dict[str, Any], ticket: Ticket) -> tuple[str, bool]:
+def _attempt(session: Session, record: SQSRecord, ticket: Ticket) -> tuple[str, bool]:
     """The metric to count, if any, and whether SQS may delete the message."""
     queue = SqsQueue(current())
+    if (early := ticket.not_before - time.time()) > _CLOCK_SKEW:
+        return "", queue.put_off(record.raw_event, ticket, early, back_off=False)
     try:
-        if (early := ticket.not_before - time.time()) > _CLOCK_SKEW:
-            return "", queue.put_off(record, ticket, early, back_off=False)
-        try:
-            verdict = work(pipeline_of(current()), session, ticket)
-        except (RetryLater, InputError) as error:
-            # A wrong key or rubric is no fault of the ticket either: it waits for the correction.
-            seconds = error.seconds if isinstance(error, RetryLater) else _MISCONFIGURED_WAIT
-            logger.warning("put off", key=ticket.key, cause=type(error).__name__, seconds=seconds)
-            return "deferred", queue.put_off(record, ticket, seconds, back_off=True)
-    except (BotoCoreError, ClientError) as error:
-        logger.warning("will be retried", key=ticket.key, error=type(error).__name__)
-        return "failed", False
+        verdict = work(pipeline_of(current()), session, ticket)
+    except (RetryLater, InputError) as error:
+        # A wrong key or rubric is no fault of the ticket either: it waits for the correction.
+        seconds = error.seconds if isinstance(error, RetryLater) else _MISCONFIGURED_WAIT
+        logger.warning("put off", key=ticket.key, cause=type(error).__name__, seconds=seconds)
+        return "deferred", queue.put_off(record.raw_event, ticket, seconds, back_off=True)
     return verdict.status if verdict else "", True

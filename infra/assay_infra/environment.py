@@ -96,8 +96,8 @@ def load_environment(name: str | None, path: Path | None = None) -> Environment:
 def _check(environment: Environment) -> None:
     """Refuse now what would otherwise fail in every invocation."""
     settings = environment.settings
-    for name in settings.model_fields_set.intersection(_NOT_IN_AWS):
-        raise InputError(f"{name} cannot be set for a deployed environment; remove it")
+    if refused := sorted(settings.model_fields_set.intersection(_NOT_IN_AWS)):
+        raise InputError(f"{refused[0]} cannot be set for a deployed environment; remove it")
     if settings.provider == "local":
         raise InputError("the local provider cannot run in Lambda; use anthropic, bedrock or openai")
     if settings.provider == "openai" and not settings.base_url:

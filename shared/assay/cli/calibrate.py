@@ -7,9 +7,10 @@ import typer
 
 from assay.cli import insights
 from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, command, open_runtime, print_json, print_table, say
-from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until, one_line
-from assay.errors import AssayError, InputError
-from assay.files.text import plural
+from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until
+from assay.cli.progress import show_progress
+from assay.errors import InputError
+from assay.files.text import one_line, plural
 
 if TYPE_CHECKING:
     from assay.insights.calibration.results import Calibration
@@ -47,12 +48,8 @@ def calibrate(
     as_json: JsonFlag = False,
 ) -> None:
     """Measure a judge against your labels. With no file, measure the current judge against the last labels."""
-    from assay.cli.launch import launch
-    from assay.insights.calibration import files, job, sample
-    from assay.insights.calibration.labels import put_labels
-    from assay.insights.calibration.results import CALIBRATIONS
-    from assay.insights.inputs import put_input
-    from assay.insights.jobs import DEFINITIONS
+    from assay.insights.calibration.job import CalibrateInput, summary
+    from assay.services import calibration
 
     if sum((labels is not None, leniency, export is not None)) > 1:
         raise InputError("give only one of LABELS, --leniency and --export")
@@ -61,36 +58,31 @@ def calibrate(
     chosen = insights.selection(since, until, cohort, surface, judge_version)
     with open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime:
         if export:
-            drawn = sample.export(runtime, chosen, limit or 200, export)
+            drawn = calibration.export_sample(runtime, export, chosen, limit)
             if as_json:
-                return print_json({"file": export, "rows": len(drawn.strata), "strata": drawn.sizes})
+                return print_json(drawn)
             return say(
-                f"Wrote {len(drawn.strata):,} of {sum(drawn.sizes.values()):,} judged conversations to {export}.\n"
+                f"Wrote {drawn.rows:,} of {sum(drawn.strata.values()):,} judged conversations to {export}.\n"
                 "Write 1 or 0 in the empty columns, from the top, and keep the `sample` column. "
                 f"Then run: {command(context, f'calibrate {export}')}"
             )
-        given = job.CalibrateInput(leniency=leniency, judge_version=judge_version, limit=limit)
-        if labels and files.holds_outputs(labels):
-            given.outputs = put_input(runtime.blobs, files.read_outputs(labels))
-        elif labels:
-            given.labels = put_labels(runtime, files.read_labels(labels, chosen.judge(runtime.items).dimensions))
+        given = CalibrateInput(leniency=leniency, judge_version=judge_version, limit=limit)
+        if labels:
+            given = calibration.with_file(runtime, given, labels)
         if dry_run:
-            return insights.print_estimate(job.estimate(runtime, given), as_json)
-        run_id, error = launch(
-            runtime, "calibrate", DEFINITIONS["calibrate"], given, roles=[] if given.labels else ["judge"]
-        )
-        if (result := CALIBRATIONS.get(runtime, run_id)) is None:
-            raise error or AssayError(f"{run_id} stored no result")
+            return insights.print_estimate(calibration.estimate(runtime, given), as_json)
+        with show_progress(runtime, [] if given.labels else ["judge"]) as progress:
+            ran = calibration.calibrate(runtime, given, progress)
         if as_json:
-            print_json(result)
+            print_json(ran.result)
         else:
-            _print(runtime, result)
-            insights.print_ending(result)
-            say(job.summary(result))
-    if result.too_lenient:
+            _print(runtime, ran.result)
+            insights.print_ending(ran.result)
+            say(summary(ran.result))
+    if ran.result.too_lenient:
         raise typer.Exit(1)
-    if error:
-        raise error
+    if ran.error:
+        raise ran.error
     return None
 
 
@@ -128,18 +120,16 @@ def _print_metrics(result: "Calibration") -> None:
         for name, each in result.metrics.items()
     ]
     print_table(["Metric", *numbers], rows, right=numbers)
-    say("Intervals are 95%." + " The rates are weighted for the sample's strata; the counts are not." * result.weighted)
+    weighting = " The rates are weighted for the sample's strata; the counts are not." if result.weighted else ""
+    say(f"Intervals are 95%.{weighting}")
 
 
 def _print_disagreements(runtime: "Runtime", result: "Calibration") -> None:
     from assay.insights.calibration.results import judge_evidence
 
     if count := len(result.disagreements) + len(result.output_disagreements):
-        say(
-            f"\n{plural(count, 'disagreement')}"
-            + (f"; --json has those after the first {_LISTED}" * (count > _LISTED))
-            + ":"
-        )
+        rest = f"; --json has those after the first {_LISTED}" if count > _LISTED else ""
+        say(f"\n{plural(count, 'disagreement')}{rest}:")
     for each in result.disagreements[:_LISTED]:
         quoted = judge_evidence(runtime.items, result, each)
         judge = f'quoted "{one_line(quoted[0].quote)}"' if quoted else "found nothing"

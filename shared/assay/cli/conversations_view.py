@@ -9,7 +9,7 @@ from assay.conversations.judging import rates
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.models import Conversation
-from assay.files.text import plural
+from assay.files.text import one_line, plural
 
 _SHOWN = 50
 
@@ -81,13 +81,11 @@ def print_conversation(conversation: Conversation, verdict: Verdict | None, tool
         say(indent(message_text(message, tool_chars), "  | ", lambda line: True))
         for finding in verdict.findings if verdict else []:
             if finding.message == number:
-                say(f'  >> {finding.dimension}: {_line(finding.summary)}\n     "{_line(finding.quote)}"')
+                say(
+                    f'  >> {finding.dimension}: {one_line(finding.summary, 500)}\n     "{one_line(finding.quote, 500)}"'
+                )
         if verdict and verdict.confirmation and verdict.confirmation.message == number:
-            say(f'  >> confirmed: "{_line(verdict.confirmation.quote)}"')
-
-
-def _line(text: str) -> str:
-    return " ".join(text.split())
+            say(f'  >> confirmed: "{one_line(verdict.confirmation.quote, 500)}"')
 
 
 def _cohorts(labelled: Verdict | Conversation) -> str:

@@ -7,8 +7,6 @@ import typer
 
 from assay.cli.common import say
 
-_FILES = (Path("assay.toml"), Path("specs/meeting-actions.yaml"))
-
 
 def register(app: typer.Typer) -> None:
     app.command()(init)
@@ -16,14 +14,9 @@ def register(app: typer.Typer) -> None:
 
 def init(folder: Annotated[Path, typer.Argument(metavar="[DIR]", show_default=False)] = Path()) -> None:
     """Write assay.toml and an example spec. Existing files are kept."""
-    from importlib.resources import files
+    from assay.services.projects import init_project
 
-    for path in (folder / name for name in _FILES):
-        if path.exists():
-            say(f"Kept {path}, which already exists.")
-        else:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes((files("assay.cli") / "starter" / path.name).read_bytes())
-            say(f"Wrote {path}")
+    for file in init_project(folder):
+        say(f"Wrote {file.path}" if file.written else f"Kept {file.path}, which already exists.")
     inside = "" if folder == Path() else f"in {folder}, "
     say(f"Next: {inside}choose a provider in assay.toml, check it with `assay doctor`, then: assay factory run specs")

@@ -53,7 +53,8 @@ def _draw(strata: Sequence[Stratum], counts: list[list[int]], chance: random.Ran
     for stratum, row in zip(strata, counts, strict=True):
         # In a stratum that the judge's answer defines, the cells of its other answer cannot occur.
         possible = [len(strata) == 1 or any(half) for half in (row[:2], row[2:])]
-        shares = [chance.gammavariate(count + _PRIOR, 1) * possible[at // 2] for at, count in enumerate(row)]
+        shares = [chance.gammavariate(count + _PRIOR, 1) for count in row]
+        shares = [share if possible[at // 2] else 0 for at, share in enumerate(shares)]
         scale = stratum.weight * sum(row) / sum(shares)
         table = [total + share * scale for total, share in zip(table, shares, strict=True)]
     return table
