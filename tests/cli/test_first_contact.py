@@ -3,7 +3,7 @@ from pathlib import Path
 
 import boto3
 
-from assay.cli.checks import all_checks
+from assay.services.doctor import all_checks
 from assay.settings import load_settings
 from tests.support.factory import play_factory
 from tests.support.standin import Fault

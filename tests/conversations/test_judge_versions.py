@@ -27,4 +27,4 @@ def test_each_closing_instruction_is_part_of_the_version(monkeypatch, edited):
 
 
 def test_another_server_is_another_version():
-    assert Judge(Settings(**RELEASED["f401ee0c67db"]), "http://127.0.0.1:2/v1").version.version not in RELEASED
+    assert Judge(Settings(**RELEASED["f401ee0c67db"]), "openai at http://127.0.0.1:2").version.version not in RELEASED

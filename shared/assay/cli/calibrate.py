@@ -49,13 +49,14 @@ def calibrate(
 ) -> None:
     """Measure a judge against your labels. With no file, measure the current judge against the last labels."""
     from assay.insights.calibration.job import CalibrateInput, summary
+    from assay.insights.selection import parse_selection
     from assay.services import calibration
 
     if sum((labels is not None, leniency, export is not None)) > 1:
         raise InputError("give only one of LABELS, --leniency and --export")
     if not export and (since or until or cohort or surface):
         raise InputError("--since, --until, --cohort and --surface choose what --export samples; drop them here")
-    chosen = insights.selection(since, until, cohort, surface, judge_version)
+    chosen = parse_selection(since, until, cohort, surface, judge_version)
     with open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime:
         if export:
             drawn = calibration.export_sample(runtime, export, chosen, limit)

@@ -3,12 +3,11 @@
 from functools import cached_property, lru_cache
 from typing import Any
 
-from assay.conversations.intake.quarantine import Quarantine
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.models import Verdict, VerdictStatus
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.models import Conversation
-from assay.conversations.privacy.pseudonyms import ALREADY, Pseudonyms
+from assay.conversations.privacy.pseudonyms import Pseudonyms
 from assay.conversations.store import ConversationStore, Head
 from assay.runtime import Runtime
 from assay.storage.ports import Blobs, Items
@@ -23,22 +22,18 @@ class Pipeline:
         """With `scratch`, conversations and verdicts are kept there, as for a dry run."""
         self.runtime = runtime
         self.settings = runtime.settings.conversations
-        self._blobs, items = scratch or (runtime.blobs, runtime.items)
-        self.store = ConversationStore(self._blobs, items)
+        blobs, items = scratch or (runtime.blobs, runtime.items)
+        self.store = ConversationStore(blobs, items)
         self.verdicts = VerdictStore(items)
         self._registered = False
 
     @cached_property
     def judge(self) -> Judge:
-        return Judge(self.runtime.settings)
+        return Judge(self.runtime.settings, self.runtime.gateway.server("judge"))
 
     @cached_property
     def pseudonyms(self) -> Pseudonyms:
         return Pseudonyms.of(self.runtime)
-
-    @cached_property
-    def quarantine(self) -> Quarantine:
-        return Quarantine(self._blobs, self.pseudonyms)
 
     def settled(self, key: str, head: Head, *, retry: bool) -> bool:
         """Whether this revision needs no more work. With `retry`, the judge's own failures do."""
@@ -61,15 +56,6 @@ class Pipeline:
         )
         self.verdicts.put(verdict, head.revision, head.expires)
         return verdict
-
-    def forget(self, user_id: str) -> dict[str, Any]:
-        """Erase a user, named by their own id or by the pseudonym that verdicts show."""
-        user = self.pseudonyms.user(user_id)
-        if self.pseudonyms.user(ALREADY + user_id) == user_id and self.store.knows(user_id):
-            user = user_id
-        conversations = self.store.forget(user)
-        quarantined = self.quarantine.forget([user_id, ALREADY + user])
-        return {"user_id": user, "conversations": conversations, "quarantined": quarantined}
 
     def register(self) -> None:
         """Make this judge version the one most recently used."""

@@ -59,20 +59,19 @@ class Judge:
         self._schema = inline(_Form.model_json_schema())
         self._schema["properties"]["findings"]["items"]["properties"]["dimension"]["enum"] = self._names
         self._tool_chars = settings.conversations.tool_output_chars
-        room = settings.context - min(_MAX_TOKENS, settings.context // 4) - len(self._system) // 3
+        provider, context = settings.provider_for("judge"), settings.context_for("judge")
+        room = context - min(_MAX_TOKENS, context // 4) - len(self._system) // 3
         self._window = max(room * _BYTES_PER_TOKEN, _SMALLEST_WINDOW)
         model, rubric = settings.model_for("judge"), f"{self.rubric.name} {self.rubric.version}"
-        determined_by = (settings.provider, model, settings.effort_for("judge"), self._tool_chars, settings.context)
+        determined_by = (server or provider, model, settings.effort_for("judge"), self._tool_chars, context)
         identity: list[object] = [_METHOD, rubric, self._system, self._schema, *determined_by]
-        # What was added later enters only when it is set, so that stored verdicts keep their version.
+        # They enter only once they have changed, so that stored verdicts keep their version.
         closings = [prompt_file("assay.conversations.judging", name) for name in ("whole", "window")]
         if digest(closings) != _FIRST_CLOSINGS:
             identity.append({"closings": closings})
-        if server:
-            identity.append({"server": server})
         self.version = JudgeVersion(
             version=digest(*identity)[:12],
-            provider=settings.provider,
+            provider=provider,
             model=model,
             rubric=rubric,
             dimensions=list(self.rubric.dimensions),

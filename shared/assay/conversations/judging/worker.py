@@ -7,10 +7,10 @@ from assay.conversations.judging.models import Verdict
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import MISSING, NO_MESSAGES, Pipeline
-from assay.conversations.store import FORGOTTEN, user_folder
 from assay.llm.calls import Request
 from assay.llm.errors import Overflow, Rejected, Unusable
 from assay.llm.gateway import Session
+from assay.storage.users import user_folder
 
 
 def work(pipeline: Pipeline, session: Session, ticket: Ticket) -> Verdict | None:
@@ -23,20 +23,13 @@ def work(pipeline: Pipeline, session: Session, ticket: Ticket) -> Verdict | None
     if pipeline.settled(ticket.key, head, retry=ticket.retry):
         return None
     conversation = transcript.runs()[0]
+    if reason := _obstacle(transcript, conversation):
+        return pipeline.record(conversation, head, "unjudged", reason=reason)
     try:
-        if reason := _obstacle(transcript, conversation):
-            return pipeline.record(conversation, head, "unjudged", reason=reason)
-        try:
-            assessed = pipeline.judge.assess(session, conversation.messages, _scope(conversation))
-        except Unusable as error:
-            return pipeline.record(conversation, head, "unjudged", reason=_reason(error))
-        return pipeline.record(conversation, head, "judged", **assessed)
-    finally:
-        # The user may have been erased during the call.
-        if (after := pipeline.store.head(ticket.key)) and after.shut:
-            pipeline.store.shut(ticket.key, after.user, after.shut, after.expires)
-            if after.user and after.shut == FORGOTTEN:
-                pipeline.store.forget(after.user)
+        assessed = pipeline.judge.assess(session, conversation.messages, _scope(conversation))
+    except Unusable as error:
+        return pipeline.record(conversation, head, "unjudged", reason=_reason(error))
+    return pipeline.record(conversation, head, "judged", **assessed)
 
 
 def requests_for(pipeline: Pipeline, tickets: Iterable[Ticket]) -> Iterator[Request]:
