@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assay.cli.insights import selection
 from assay.conversations.models import Conversation
 from assay.files.times import read_time
+from assay.insights.selection import parse_selection as selection
 
 SPELLINGS = [
     "%Y-%m-%dT%H:%M:%S%z",

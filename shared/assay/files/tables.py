@@ -101,6 +101,17 @@ class Table:
         """
         return self._select(self._rows, names)
 
+    def records(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Each row whole, under the names as they were typed."""
+        names = [name.strip() for name in self._header or []]
+        if twice := next((name for name in names if name and names.count(name) > 1), None):
+            raise InputError(f"{self.source}: two columns are named {twice}; rename or remove one")
+        for number, row in self._rows:
+            if self._header is None:
+                yield number, {key: row[key] for key in self._keys(number, row)}
+            else:
+                yield number, {name: cell for name, cell in zip(names, row, strict=False) if name}
+
     def flag(self, cell: object, number: int, name: str) -> bool | None:
         try:
             if type(cell) in (str, int, bool) and cell in _FLAGS:
@@ -161,14 +172,14 @@ def _reach(cell: Any, key: str) -> Any:
 
 
 @contextmanager
-def open_table(path: Path, required: Sequence[str]) -> Iterator[Table]:
-    """The `required` columns tell the header from a title above it, and which separator is in use."""
+def open_table(path: Path, required: Sequence[str], likely: Sequence[str] = ()) -> Iterator[Table]:
+    """The `required` and `likely` columns tell the header from a title above it, and which separator is in use."""
     try:
         file = path.open("rb")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     with file, TextIOWrapper(file, encoding="utf-8-sig", newline="") as text:
-        table = _array(file, str(path)) if _OPENS_ARRAY.match(file.peek()) else _lines(text, path, required)
+        table = _array(file, str(path)) if _OPENS_ARRAY.match(file.peek()) else _lines(text, path, required, likely)
         table.require(required)
         yield table
 
@@ -185,15 +196,16 @@ def _array(file: BinaryIO, source: str) -> Table:
     return Table(source, enumerate(rows, 1))
 
 
-def _lines(file: TextIO, path: Path, required: Sequence[str]) -> Table:
+def _lines(file: TextIO, path: Path, required: Sequence[str], likely: Sequence[str]) -> Table:
     lines = _text_lines(file, str(path))
     head = list(islice(lines, HEAD))
     first = next((line.strip() for line in head if line.strip()), "")
     if not first:
-        raise InputError(f"{path}: is empty; it needs the columns {', '.join(required)}")
+        needs = f"the columns {', '.join(required)}" if required else "a header and rows"
+        raise InputError(f"{path}: is empty; it needs {needs}")
     if first.startswith("{") or path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
         return Table(str(path), _json_rows(chain(head, lines), str(path)))
-    at, separator, header = _find_header(head, required)
+    at, separator, header = _find_header(head, [*required, *likely])
     return Table(str(path), _csv_rows(chain(head[at + 1 :], lines), str(path), separator, header, at), header)
 
 
