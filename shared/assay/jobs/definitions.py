@@ -46,17 +46,21 @@ def invoke(function: str, following: str) -> State:
     }
 
 
-def dispatch(targets: dict[str, str], otherwise: str) -> dict[str, State]:
-    """A state named `Next` that follows a `Task`: it waits if asked to, then goes where `next` says."""
+def dispatch(targets: dict[str, str], otherwise: str, suffix: str = "") -> dict[str, State]:
+    """A state named `Next` that follows a `Task`: it waits if asked to, then goes where `next` says.
+
+    Names must be unique in a whole definition, so a second use gives them a `suffix`.
+    """
     choices = [{"Variable": "$.next", "StringEquals": name, "Next": state} for name, state in targets.items()]
+    following, wait, waited = (name + suffix for name in ("Next", "Wait", "Waited"))
     return {
-        "Next": {
+        following: {
             "Type": "Choice",
-            "Choices": [{"Variable": "$.wait", "NumericGreaterThan": 0, "Next": "Wait"}, *choices],
+            "Choices": [{"Variable": "$.wait", "NumericGreaterThan": 0, "Next": wait}, *choices],
             "Default": otherwise,
         },
-        "Wait": {"Type": "Wait", "SecondsPath": "$.wait", "Next": "Waited"},
-        "Waited": {"Type": "Pass", "Result": 0, "ResultPath": "$.wait", "Next": "Next"},
+        wait: {"Type": "Wait", "SecondsPath": "$.wait", "Next": waited},
+        waited: {"Type": "Pass", "Result": 0, "ResultPath": "$.wait", "Next": following},
     }
 
 
