@@ -2,7 +2,7 @@
 
 import random
 
-from assay.insights.revalidation.paired import paired
+from assay.evaluation.paired import paired
 
 ROUNDS = 2000
 

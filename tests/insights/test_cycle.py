@@ -1,5 +1,4 @@
 import json
-import os
 from datetime import timedelta
 from pathlib import Path
 
@@ -15,10 +14,11 @@ from assay.insights.diagnosis.results import DIAGNOSES, examples
 from assay.insights.jobs import DEFINITIONS
 from assay.insights.revalidation.results import REVALIDATIONS, evidence
 from assay.local.engine import execute
-from assay.local.stream import expire
+from assay.local.retention import expire
 from assay.records import now
 from assay.storage.users import conversation_key
 from tests.support.insights import DONE, NEW, PLANTED, PROMPT, conversation, everything_stored, land, replays, traffic
+from tests.support.retention import outlive
 
 
 def test_a_complaint_becomes_a_shipped_fix_that_guards_the_next_model(assay, model, landed):
@@ -75,8 +75,7 @@ def test_a_users_words_are_only_in_their_folder_and_results_outlive_them(assay, 
         [disputed] = [each for each in calibration.disagreements if each.conversation_id == name]
         assert judge_evidence(runtime.items, calibration, disputed) is None
     else:
-        for path in Path(".assay/blobs/users", user).rglob("*.json"):
-            os.utime(path, (0, 0))
+        outlive(runtime, user)
         expire(runtime)
     assert not any(each in everything_stored() for each in [*words, user])
     [ref] = [each for each in revalidation.cases if each.conversation_id == name]

@@ -1,8 +1,8 @@
 import pytest
 
+from assay.evaluation.paired import paired, tails
 from assay.experiments.judge_errors import Stratum
 from assay.insights.calibration.agreement import agreement
-from assay.insights.revalidation.paired import paired, tails
 from benchmarks.revalidation import alarms
 
 

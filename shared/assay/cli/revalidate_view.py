@@ -7,10 +7,11 @@ from assay.cli.common import print_json, print_table, say
 from assay.cli.compare import change
 from assay.cli.insights import print_ending
 from assay.conversations.judging.rendering import message_text
+from assay.evaluation.paired import Paired
 from assay.factory.gate import shown
 from assay.files.text import one_line, plural
 from assay.insights.revalidation.job import summary
-from assay.insights.revalidation.results import CellComparison, Paired, Revalidation
+from assay.insights.revalidation.results import CellComparison, Revalidation
 from assay.services.revalidation import ReplayedCase, RevalidationRun
 
 _LISTED = 5

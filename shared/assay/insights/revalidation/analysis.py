@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import get_args
 
+from assay.evaluation.paired import CaseChange, change, paired
 from assay.insights.revalidation.cases import StoredCase
 from assay.insights.revalidation.grid import Grid
-from assay.insights.revalidation.paired import paired
 from assay.insights.revalidation.results import (
     Ablation,
-    CaseChange,
     CaseResult,
     Cell,
     CellComparison,
@@ -91,13 +90,7 @@ def ablations(grid: Grid, replayed: ReplayedCases) -> Iterator[Ablation]:
 
 
 def _change(before: list[Replay], after: list[Replay]) -> CaseChange:
-    """A case fails in a cell when at least half of its judged samples do."""
-    was, now = _rate(before, "failed"), _rate(after, "failed")
-    if was is None or now is None:
-        return "unjudged"
-    if was >= 0.5:
-        return "still_failing" if now >= 0.5 else "fixed"
-    return "regressed" if now >= 0.5 else "unchanged"
+    return change(_rate(before, "failed"), _rate(after, "failed"))
 
 
 def _pairs(replayed: ReplayedCases, before: str, after: str, flag: str) -> Iterator[tuple[str, float, float]]:

@@ -6,6 +6,7 @@ from pydantic import BaseModel, computed_field
 
 from assay.conversations.models import Message
 from assay.conversations.store import ConversationStore
+from assay.evaluation.paired import CaseChange, Paired
 from assay.insights.history import History, InsightResult
 from assay.llm.calls import Tool
 from assay.records import Record
@@ -14,7 +15,6 @@ from assay.storage.ports import load_blob
 from assay.storage.users import conversation_key, user_folder
 
 CaseOrigin = Literal["complaint", "success"]
-CaseChange = Literal["fixed", "still_failing", "regressed", "unchanged", "unjudged"]
 Metric = Literal["failed", "failed_successes", "quality_issue", "dissatisfaction_risk"]
 Question = Literal["model", "effort", "prompt", "prompt_before", "overall"]
 
@@ -88,20 +88,6 @@ class Cell(BaseModel):
     output_tokens: float | None
     latency_ms: float | None
     cost_usd: float | None
-
-
-class Paired(BaseModel):
-    """A rate in two cells, on the cases that both have judged. Lower is better."""
-
-    cases: int
-    users: int
-    before: float | None
-    after: float | None
-    difference: float | None
-    interval: tuple[float, float]
-    p_value: float
-    """Like the interval, it allows for the other tests of its family."""
-    conclusion: Literal["better", "worse", "inconclusive"]
 
 
 class CellComparison(BaseModel):

@@ -5,11 +5,38 @@ from collections.abc import Iterable
 from functools import lru_cache
 from math import atan, cos, pi, sin, sqrt
 from statistics import fmean
+from typing import Literal
 
-from assay.experiments.sequential import ALPHA
-from assay.insights.revalidation.results import Paired
+from pydantic import BaseModel
 
+ALPHA = 0.05
 _MOST_FREEDOM = 400
+
+CaseChange = Literal["fixed", "still_failing", "regressed", "unchanged", "unjudged"]
+
+
+class Paired(BaseModel):
+    """A rate of failure under two targets, on the cases that have a result under both. Lower is better."""
+
+    cases: int
+    users: int
+    """The groups of cases that are independent of each other."""
+    before: float | None
+    after: float | None
+    difference: float | None
+    interval: tuple[float, float]
+    p_value: float
+    """Like the interval, it allows for the other tests of its family."""
+    conclusion: Literal["better", "worse", "inconclusive"]
+
+
+def change(before: float | None, after: float | None) -> CaseChange:
+    """From a case's share of failing samples. It fails when at least half of them do."""
+    if before is None or after is None:
+        return "unjudged"
+    if before >= 0.5:
+        return "still_failing" if after >= 0.5 else "fixed"
+    return "regressed" if after >= 0.5 else "unchanged"
 
 
 def paired(cases: Iterable[tuple[str, float, float]], tests: int = 1) -> Paired:
@@ -34,9 +61,9 @@ def paired(cases: Iterable[tuple[str, float, float]], tests: int = 1) -> Paired:
     # them, a few users who all agree would have no variance, and would prove anything.
     average = len(cases) / len(by_user)
     users = [(len(each), sum(each)) for each in by_user.values()] + [(average, average), (average, -average)]
-    count, total = len(cases) + 2 * average, sum(change for _, change in users)
+    count, total = len(cases) + 2 * average, sum(moved for _, moved in users)
     centre = total / count
-    left_out = sum(((total - change) / (count - size) - centre) ** 2 for size, change in users)
+    left_out = sum(((total - moved) / (count - size) - centre) ** 2 for size, moved in users)
     error = sqrt(left_out * (len(users) - 1) / len(users))
     effective_users = len(cases) ** 2 // sum(len(each) ** 2 for each in by_user.values())
     freedom = min(max(effective_users - 1, 1), _MOST_FREEDOM)

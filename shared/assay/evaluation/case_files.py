@@ -1,0 +1,178 @@
+"""Reads cases from a file: a spreadsheet saved as CSV, JSON Lines, a JSON array or a YAML list."""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from assay.errors import InputError
+from assay.evaluation.cases import MAX_CASES, Case, short_form, type_name
+from assay.evaluation.checks import prepare
+from assay.evaluation.checks.base import CannotCheck, as_text
+from assay.evaluation.checks.kinds import TYPES
+from assay.evaluation.checks.structure import parse_json, structured
+from assay.files.documents import read_documents, validate
+from assay.files.tables import Table, open_table
+from assay.files.text import did_you_mean, snake_case
+from assay.llm.schema import Schema
+
+_EXPECTED = ("expected", "expected_answer", "expected_output", "expected_response", "reference", "ground_truth")
+_COLUMNS = {
+    **{name: name for name in ("input", "checks", "description", "kind", "group", "metadata", "output")},
+    **dict.fromkeys(_EXPECTED, "expected"),
+    "inputs": "input",
+    "vars": "input",
+    "check": "checks",
+    "assert": "checks",
+    "_description": "description",
+}
+_EXPECTATION = re.compile(r"__expected\d*", re.IGNORECASE)
+# These words are as likely to head a column of notes.
+_COLUMN_CHECKS = TYPES - {"cost", "latency", "length", "word-count", "quote", "python", "factuality", "assert-set"}
+_ONLY_IN_PROMPTFOO = re.compile(
+    r"javascript|fn|eval|ruby|webhook|similar|levenshtein|bleu|gleu|meteor|pi|rouge-[lns]|perplexity(-score)?|g-eval"
+    r"|classifier|moderation|guardrails|finish-reason|skill-used|trajectory|trace-[a-z-]+|context-[a-z]+"
+    r"|(answer|conversation)-relevance|(agent|search)-rubric|model-graded-factuality"
+    r"|(is|contains)-(html|sql|xml)|is-refusal|is-valid-[a-z-]+"
+)
+
+
+def read_cases(path: Path, input_schema: Schema) -> list[Case]:
+    """`input_schema` names the inputs' columns, and gives their cells a type."""
+    cases = []
+    for place, case, output in read_rows(path, input_schema):
+        if output is not None:
+            advice = "If it is the right answer, name it expected. To grade it, give the file to `assay test --outputs`"
+            raise InputError(f"{place}: a case has no output. {advice}")
+        cases.append(case)
+    return cases
+
+
+def read_rows(path: Path, input_schema: Schema) -> list[tuple[str, Case, Any]]:
+    """Each row's place for a message, its case, and its `output` if it has one."""
+    inputs = list(input_schema.get("properties", {}))
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise InputError(f"{path}: is a workbook; save the sheet as 'CSV UTF-8'")
+    if path.suffix.lower() in (".yaml", ".yml"):
+        listed = [row for document in read_documents(path) for row in _as_list(document)]
+        return _rows(Table(str(path), enumerate(listed, 1)), path, input_schema)
+    with open_table(path, [], likely=[*inputs, *_COLUMNS, "__expected"]) as table:
+        return _rows(table, path, input_schema)
+
+
+def expectation(cell: str) -> dict[str, Any]:
+    """A cell under `__expected`: `type: value`, or else the text that the reply must equal."""
+    cell = cell.strip()
+    if cell.startswith("file://") and ".py" in cell:
+        return {"type": "python", "value": cell}
+    if cell.startswith("file://") and cell.endswith(("js", ".ts")):
+        return {"type": "javascript", "value": cell}
+    fields = short_form(re.sub("^grade:", "llm-rubric:", cell))
+    # Only promptfoo's own spelling counts, so that "Cost: $5" stays an answer.
+    if fields and cell.startswith((fields["type"], "grade:")):
+        name = fields["type"].removeprefix("not-")
+        is_own_word = name in ("quote", "length", "expected") and fields["value"] is None
+        if (name in TYPES and not is_own_word) or _ONLY_IN_PROMPTFOO.fullmatch(name):
+            return fields
+    return {"type": "equals", "value": cell}
+
+
+def _rows(table: Table, path: Path, schema: Schema) -> list[tuple[str, Case, Any]]:
+    rows = []
+    for number, row in islice(table.records(), MAX_CASES + 1):
+        place = f"{path}, row {number}"
+        try:
+            fields = _fields(row, schema, table, number)
+        except CannotCheck as error:
+            raise table.error(number, f"checks: {error}") from None
+        output = fields.pop("output", None)
+        case = validate(Case, fields, place)
+        case.checks = prepare(case.checks, path.parent)
+        rows.append((place, case, output))
+    if len(rows) > MAX_CASES:
+        raise InputError(f"{path}: holds more than {MAX_CASES:,} cases; split it")
+    if not rows:
+        raise InputError(f"{path}: holds no case; put one on each row, under a header that names the inputs")
+    return rows
+
+
+def _fields(row: dict[str, Any], schema: Schema, table: Table, number: int) -> dict[str, Any]:
+    properties = schema.get("properties", {})
+    inputs = {snake_case(name): name for name in properties}
+    fields: dict[str, Any] = {}
+    given: dict[str, Any] = {}
+    checks: list[Any] = []
+    unused: dict[str, Any] = {}
+    for column, cell in row.items():
+        key, is_blank = snake_case(column), cell is None or (isinstance(cell, str) and not cell.strip())
+        field = _COLUMNS.get(key)
+        if field == "input" and isinstance(cell, dict) and properties.get(inputs.get(key), {}).get("type") != "object":
+            given |= {inputs.get(snake_case(name), str(name)): value for name, value in cell.items()}
+        elif key in inputs or (field == "input" and len(inputs) == 1):
+            name = inputs.get(key) or next(iter(properties))
+            if name in given:
+                raise table.error(number, f"two columns give {name}; rename or remove one")
+            if not is_blank or name in schema.get("required", []):
+                given[name] = _typed(cell, properties[name].get("type"), table, number, name)
+        elif field == "output":
+            fields[field] = cell
+        elif is_blank:
+            continue
+        elif _EXPECTATION.fullmatch(str(column)):
+            checks.append(expectation(as_text(cell)))
+        elif field == "checks":
+            checks += _checks(cell)
+        elif field in fields:
+            raise table.error(number, f"two columns give {field}; rename or remove one")
+        elif field and field != "input":
+            fields[field] = cell
+        elif type_name(key).removeprefix("not-") in _COLUMN_CHECKS:
+            checks.append({"type": key, "value": cell.strip() if isinstance(cell, str) else cell})
+        elif hint := _misspelt(key):
+            raise InputError(f"{table.source}: the column {column!r} would be ignored{hint}; rename it")
+        else:
+            unused[str(column)] = cell
+    missing = [name for name in schema.get("required", []) if name not in given]
+    if missing and (given or "output" not in fields):  # Outputs may come alone, in the order of their cases.
+        found = ", ".join(map(str, row))
+        raise table.error(number, f"there is no {missing[0]}{did_you_mean(missing[0], unused)}; it has: {found}")
+    if unused:
+        notes = fields.get("metadata", {})
+        fields["metadata"] = (notes if isinstance(notes, dict) else {"metadata": notes}) | unused
+    return {**fields, "input": given, "checks": checks}
+
+
+@lru_cache(maxsize=256)
+def _misspelt(column: str) -> str:
+    """Cases that lost their expected answers to a typing error would pass whatever the reply."""
+    close = get_close_matches(column, ["expected", "checks"], cutoff=0.8)
+    return " (did you mean expected?)" if "expected" in column else f" (did you mean {close[0]}?)" if close else ""
+
+
+def _checks(cell: Any) -> Iterator[Any]:
+    """A list, also as JSON or YAML text, or one `type: value` on each line."""
+    if isinstance(cell, str) and not cell.lstrip().startswith(("[", "{", "- ")):
+        return (line for line in cell.splitlines() if line.strip())
+    return iter(_as_list(structured(cell)))
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _typed(cell: Any, kind: str | None, table: Table, number: int, name: str) -> Any:
+    if kind in (None, "string"):
+        return as_text(cell) if isinstance(cell, int | float) else cell
+    if not isinstance(cell, str):
+        return cell
+    if kind == "boolean":
+        return table.flag(cell, number, name)
+    try:
+        value = parse_json(cell)
+    except (ValueError, RecursionError):
+        example = {"array": '["a", "b"]', "object": '{"a": 1}', "integer": "1250"}.get(kind, "1250.5")
+        raise table.error(number, f"{name} is {cell[:40]!r}; write it as in {example}") from None
+    return int(value) if kind == "integer" and isinstance(value, float) and value.is_integer() else value

@@ -1,0 +1,117 @@
+"""A case: one input for a prompt, and the checks that the reply must pass."""
+
+import re
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
+
+from assay.files.documents import AsTyped
+
+MAX_CASES = 10_000
+
+_SHORT_FORM = re.compile(r"([\w -]{1,60})(?:\((\d+(?:\.\d+)?)\) ?)?(?::(.*))?", re.DOTALL)
+
+
+def _unset(value: object) -> bool:
+    return value is None
+
+
+def _empty(value: object) -> bool:
+    return not value
+
+
+def type_name(text: str) -> str:
+    """One spelling for `Starts With`, `starts_with` and `starts-with`."""
+    return re.sub(r"[\s_]+", "-", text.strip().lower())
+
+
+class Check(AsTyped):
+    """The names and meanings are promptfoo's. A type that Assay lacks is accepted here, and graded as an error."""
+
+    model_config = ConfigDict(allow_inf_nan=False, serialize_by_alias=True)
+
+    type: Annotated[str, Field(min_length=1, max_length=100), AfterValidator(type_name)]
+    value: Any = Field(default=None, exclude_if=_unset)
+    threshold: float | None = Field(default=None, exclude_if=_unset)
+    weight: float | None = Field(default=None, ge=0, exclude_if=_unset)
+    """Its share of a set's score. With 0 it never fails."""
+    members: list["Check"] = Field(default=[], alias="assert", exclude_if=_empty)
+    """The checks of an `assert-set`."""
+    config: dict[str, Any] = Field(default={}, exclude_if=_empty)
+    """Handed to a Python function."""
+    metric: str = Field(default="", exclude_if=_empty)
+    """A label, with no effect."""
+    unsupported: str = Field(default="", exclude_if=_empty)
+    """Why it cannot be run as it was written."""
+    folder: str = Field(default="", exclude_if=_empty)
+    source_hash: str = Field(default="", exclude_if=_empty)
+    """For Python in a file, the hash of that file. `prepare` sets this and `folder`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _short_forms(cls, value: Any) -> Any:
+        """`contains: refund` and `cost(0.01)`, as text or as a mapping of one key."""
+        if isinstance(value, str):
+            return short_form(value) or value
+        if isinstance(value, dict) and len(value) == 1 and type_name(str(*value)) != "type":
+            [(name, given)] = value.items()
+            return {"type": name, "value": given}
+        return value
+
+    @property
+    def base_type(self) -> str:
+        return self.type.removeprefix("not-")
+
+    @property
+    def negated(self) -> bool:
+        return self.type.startswith("not-")
+
+    def identity(self) -> dict[str, Any]:
+        """All that determines its result. A new field must enter only when it is set."""
+        fields = {
+            "type": self.type,
+            "value": self.value,
+            "threshold": self.threshold,
+            "weight": self.weight,
+            "members": [member.identity() for member in self.members] or None,
+            "config": self.config or None,
+            "unsupported": self.unsupported or None,
+            "source_hash": self.source_hash or None,
+        }
+        return {name: value for name, value in fields.items() if value is not None}
+
+    def with_members(self) -> list["Check"]:
+        return [self, *(each for member in self.members for each in member.with_members())]
+
+    @property
+    def runs_code(self) -> bool:
+        """It calls Python of the user's, which only a laptop does."""
+        return any(each.base_type == "python" for each in self.with_members())
+
+
+def short_form(text: str) -> dict[str, Any] | None:
+    """The fields of a check written as `type`, `type: value` or `type(threshold): value`."""
+    match = _SHORT_FORM.fullmatch(text.strip())
+    if match is None:
+        return None
+    return {"type": type_name(match[1]), "threshold": match[2], "value": (match[3] or "").strip() or None}
+
+
+class Case(AsTyped):
+    kind: Annotated[str, Field(max_length=40), AfterValidator(type_name)] = "typical"
+    input: dict[str, Any]
+    expected: Any = Field(default=None, exclude_if=_unset)
+    """A reference answer, for the judge."""
+    checks: list[Check] = Field(default=[], max_length=200, exclude_if=_empty)
+    description: str = Field(default="", exclude_if=_empty)
+    group: str = Field(default="", exclude_if=_empty, coerce_numbers_to_str=True)
+    """Cases of one group, such as one user's, count together in the paired test."""
+    metadata: dict[str, Any] = Field(default={}, exclude_if=_empty)
+    """Anything else that a team keeps with a case. It has no effect."""
+
+    @model_validator(mode="after")
+    def _blank_is_absent(self) -> Self:
+        self.input = {name: value for name, value in self.input.items() if value is not None}
+        if isinstance(self.expected, str) and not self.expected.strip():
+            self.expected = None
+        return self

@@ -1,0 +1,170 @@
+"""Runs a case's checks on an output."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from assay.evaluation.cases import Case, Check
+from assay.evaluation.checks import judged
+from assay.evaluation.checks.base import CannotCheck, Observation, Subject, TooSlow, as_text
+from assay.evaluation.checks.kinds import BY_CODE, SET, TYPES
+from assay.evaluation.results import CheckResult, Output
+from assay.files.text import did_you_mean
+from assay.llm import prices
+from assay.llm.calls import PlannedCall, Request
+from assay.llm.errors import Overflow, Unusable
+from assay.llm.gateway import Session
+
+_PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+_EXPECTED = Check(type="expected")
+_TIMEOUTS_ALLOWED = 3
+_REPLY_TOKENS, _RULING_TOKENS = 400, 300
+
+
+@dataclass(frozen=True)
+class Grader:
+    session: Session
+    sample: int | str = 0
+    """Another value asks the judge afresh."""
+    judges_expected: bool = True
+    """A case's `expected` is a check of its own."""
+    fills_placeholders: bool = True
+    """`{{name}}` in a check's value stands for that input."""
+    _timeouts: Counter[str] = field(default_factory=Counter, init=False)
+
+    def grade(self, case: Case, output: Output) -> list[CheckResult]:
+        """A result for each check, and a failed one of type `reply` when the output is no answer at all."""
+        failure = _failure(case, output)
+        results = [result for check in self._checks(case, failure) for result in self._run(check, case, output)[0]]
+        if failure:
+            results.append(CheckResult(type="reply", status="failed", reason=failure))
+        return results
+
+    def planned_calls(self, case: Case, output: Output | None) -> Iterator[Request | PlannedCall]:
+        """What `grade` would ask the judge. `output` is None when it is not known yet."""
+        for check in self._checks(case, _failure(case, output) if output else None):
+            for each in check.with_members():
+                subject = self._subject(each, case, output or Output())
+                if each.base_type not in judged.JUDGED or fault(each, case) or judged.is_obvious(subject):
+                    continue
+                request = self._judge_request(subject)
+                if output:
+                    yield request
+                else:
+                    tokens = prices.tokens(request.system + request.user) + _REPLY_TOKENS
+                    yield PlannedCall(role="judge", input_tokens=tokens, output_tokens=_RULING_TOKENS)
+
+    def identity(self) -> list[str]:
+        """Besides the checks and the judge's model, what determines a grade."""
+        return [judged.prompt(name) for name in judged.PROMPTS]
+
+    def _checks(self, case: Case, failure: str | None) -> list[Check]:
+        checks = case.checks
+        if self.judges_expected and case.expected is not None and not any(map(_compares_with_expected, checks)):
+            checks = [*checks, _EXPECTED]
+        if failure:  # The case has failed already, so the judge is not paid to say so.
+            checks = [check for check in checks if all(c.base_type not in judged.JUDGED for c in check.with_members())]
+        return checks
+
+    def _run(self, check: Check, case: Case, output: Output) -> tuple[list[CheckResult], float]:
+        """Its result, after those of its members, and its score."""
+        members = [self._run(member, case, output) for member in check.members]
+        results = [each.model_copy(update={"in_set": True}) for made, _ in members for each in made]
+        try:
+            _check_type(check)
+            seen = _of_set(check, members) if check.base_type == SET else self._observe(check, case, output)
+        except (CannotCheck, Unusable) as error:
+            retry = not isinstance(error, CannotCheck | Overflow) or any(each.retry for each in results)
+            return [*results, CheckResult(type=check.type, status="error", reason=str(error), retry=retry)], 0
+        passed = seen.holds != check.negated
+        status = "passed" if passed or check.weight == 0 else "failed"
+        results.append(CheckResult(type=check.type, status=status, reason=seen.fact))
+        return results, float(passed) if seen.score is None or check.negated else seen.score
+
+    def _observe(self, check: Check, case: Case, output: Output) -> Observation:
+        subject = self._subject(check, case, output)
+        if check.base_type in judged.JUDGED:
+            if judged.is_obvious(subject):
+                return Observation(True, "the reply is the expected answer")
+            return judged.ask_judge(self.session, self._judge_request(subject))
+        # Without this, a slow pattern would cost its time limit on each of thousands of cases.
+        if self._timeouts and self._timeouts[as_text(check.value)] >= _TIMEOUTS_ALLOWED:
+            raise CannotCheck(f"it was given up after {_TIMEOUTS_ALLOWED} timeouts")
+        try:
+            return BY_CODE[check.base_type](subject)
+        except TooSlow:
+            self._timeouts[as_text(check.value)] += 1
+            raise
+        except RecursionError:
+            raise CannotCheck("the reply or the schema is nested too deep") from None
+
+    def _subject(self, check: Check, case: Case, output: Output) -> Subject:
+        if self.fills_placeholders and not check.runs_code and (value := _filled(check.value, case)) != check.value:
+            check = check.model_copy(update={"value": value})
+        return Subject(check, case, output)
+
+    def _judge_request(self, subject: Subject) -> Request:
+        return judged.judge_request(subject, self.session.gateway.settings.context_for("judge"), self.sample)
+
+
+def fault(check: Check, case: Case | None = None) -> str | None:
+    """Why a check can never be run, whatever the reply."""
+    for each in check.with_members():
+        subject = Subject(each, case or Case(input={}, expected="any"), Output())
+        try:
+            _check_type(each)
+            if each.base_type in judged.JUDGED:
+                judged.standard(subject)
+            elif each.base_type not in (SET, "python") and not _PLACEHOLDER.search(as_text(each.value)):
+                BY_CODE[each.base_type](subject)
+        except CannotCheck as error:
+            return f"{each.type}: {error}"
+    return None
+
+
+def _check_type(check: Check) -> None:
+    if check.unsupported:
+        raise CannotCheck(check.unsupported)
+    if check.base_type not in TYPES:
+        raise CannotCheck(f"Assay has no {check.base_type} check{did_you_mean(check.base_type, TYPES)}")
+    if (check.base_type == SET) != bool(check.members):
+        raise CannotCheck(f"an {SET} lists its checks under assert, and no other check does")
+
+
+def _of_set(check: Check, members: list[tuple[list[CheckResult], float]]) -> Observation:
+    """Every member passes or, given a threshold, their weighted mean score reaches it."""
+    own = [results[-1] for results, _ in members]
+    if errors := [each for each in own if each.status == "error"]:
+        raise CannotCheck(f"{errors[0].type}: {errors[0].reason}")
+    weights = [1 if member.weight is None else member.weight for member in check.members]
+    score = sum(weight * score for weight, (_, score) in zip(weights, members, strict=True)) / (sum(weights) or 1)
+    if check.threshold is not None:
+        return Observation(score >= check.threshold, f"it scores {score:.2f}, against {check.threshold:g}", score)
+    failed = [f"{each.type}: {each.reason}" for each in own if each.status == "failed"]
+    return Observation(not failed, "; ".join(failed) or "every member passes", score)
+
+
+def _failure(case: Case, output: Output) -> str | None:
+    if output.failure or output.text.strip() or output.tool_calls:
+        return output.failure
+    is_wanted = any(check.type == "equals" and check.value == output.text for check in case.checks)
+    return None if is_wanted else "the reply is empty"
+
+
+def _compares_with_expected(check: Check) -> bool:
+    return any(each.base_type == "expected" and each.value is None for each in check.with_members())
+
+
+def _filled(value: Any, case: Case) -> Any:
+    """A value that is one placeholder takes the input's own type, so that it can be a tool's numeric argument."""
+    if isinstance(value, str) and "{{" in value:
+        if (whole := _PLACEHOLDER.fullmatch(value)) and whole[1] in case.input:
+            return case.input[whole[1]]
+        return _PLACEHOLDER.sub(lambda match: as_text(case.input.get(match[1], match[0])), value)
+    if isinstance(value, list):
+        return [_filled(each, case) for each in value]
+    if isinstance(value, dict):
+        return {name: _filled(each, case) for name, each in value.items()}
+    return value

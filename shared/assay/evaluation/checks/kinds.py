@@ -1,0 +1,32 @@
+"""Every type of check, by name. Each also has a `not-` form."""
+
+from collections.abc import Callable
+
+from assay.evaluation.checks import measures, structure, text
+from assay.evaluation.checks.base import Observation, Subject
+from assay.evaluation.checks.judged import JUDGED
+from assay.evaluation.checks.python import python
+
+BY_CODE: dict[str, Callable[[Subject], Observation]] = {
+    "equals": text.equals,
+    "contains": text.contains,
+    "contains-any": text.contains,
+    "contains-all": text.contains,
+    "icontains": text.contains,
+    "icontains-any": text.contains,
+    "icontains-all": text.contains,
+    "starts-with": text.starts_with,
+    "regex": text.regex,
+    "quote": text.quote,
+    "is-json": structure.is_json,
+    "contains-json": structure.contains_json,
+    "tool-call": structure.tool_call,
+    "tool-call-f1": structure.tool_call_f1,
+    "word-count": measures.word_count,
+    "length": measures.length,
+    "cost": measures.cost,
+    "latency": measures.latency,
+    "python": python,
+}
+SET = "assert-set"
+TYPES = {*BY_CODE, *JUDGED, SET}

@@ -1,0 +1,150 @@
+"""Checks on JSON in a reply, and on its tool calls."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from assay.errors import InputError
+from assay.evaluation.checks.base import CannotCheck, Observation, Subject, quoted
+from assay.files.documents import parse_documents
+from assay.files.text import one_line
+from assay.llm.schema import to_json
+
+_MOST_ATTEMPTS = 200
+
+
+class NotJson(ValueError):
+    pass
+
+
+def parse_json(text: str) -> Any:
+    """Strictly: no code fence, and no NaN."""
+    try:
+        return _DECODER.decode(text)
+    except ValueError as error:
+        raise NotJson(str(error)) from None
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a JSON value")
+
+
+_DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
+
+
+def same_json(found: Any, wanted: Any, *, more_keys: bool = False) -> bool:
+    """Unlike `==`, true is not 1. With `more_keys`, an object may hold more than is wanted."""
+    if isinstance(found, dict) and isinstance(wanted, dict):
+        return (more_keys or len(found) == len(wanted)) and all(
+            str(key) in found and same_json(found[str(key)], each, more_keys=more_keys) for key, each in wanted.items()
+        )
+    if isinstance(found, list) and isinstance(wanted, list):
+        pairs = zip(found, wanted, strict=True)
+        return len(found) == len(wanted) and all(same_json(*pair, more_keys=more_keys) for pair in pairs)
+    return isinstance(found, bool) == isinstance(wanted, bool) and bool(found == wanted)
+
+
+def is_json(subject: Subject) -> Observation:
+    schema = _schema(subject)
+    try:
+        value = parse_json(subject.text)
+    except NotJson as error:
+        return Observation(False, f"the reply is not JSON: {error}")
+    if fault := _fault(value, schema):
+        return Observation(False, f"the reply breaks the schema: {fault}")
+    return Observation(True, "the reply is JSON" + (" that fits the schema" if schema else ""))
+
+
+def contains_json(subject: Subject) -> Observation:
+    schema, fact = _schema(subject), "the reply holds no JSON object"
+    for value in _objects(subject.text):
+        if not (fault := _fault(value, schema)):
+            return Observation(True, "the reply holds a JSON object" + (" that fits the schema" if schema else ""))
+        fact = f"the JSON in the reply breaks the schema: {fault}"
+    return Observation(False, fact)
+
+
+def _schema(subject: Subject) -> str:
+    """As JSON text, which a cache can be keyed by. Empty when there is none."""
+    if not subject.value:
+        return ""
+    from assay.evaluation.checks.schemas import validator
+
+    schema = to_json(structured(subject.value))
+    validator(schema)
+    return schema
+
+
+def _fault(value: Any, schema: str) -> str | None:
+    if not schema:
+        return None
+    from assay.evaluation.checks.schemas import first_fault
+
+    return first_fault(value, schema)
+
+
+def structured(value: Any) -> Any:
+    """Text, as in a spreadsheet's cell, is read as YAML, which JSON also is."""
+    if not isinstance(value, str):
+        return value
+    try:
+        return next(iter(parse_documents(value.encode(errors="replace"), "its value")), None)
+    except InputError as error:
+        raise CannotCheck(str(error)) from None
+
+
+def _objects(text: str) -> Iterator[Any]:
+    """The outermost objects. Like promptfoo, this forgives what YAML does, and closing braces that are missing."""
+    start, attempts = text.find("{"), 0
+    while start >= 0:
+        end = start + 1
+        try:
+            value, end = _DECODER.raw_decode(text, start)
+            yield value
+        except ValueError:
+            if (attempts := attempts + 1) > _MOST_ATTEMPTS:
+                raise CannotCheck(f"the reply has over {_MOST_ATTEMPTS} braces that open no JSON") from None
+            stop, missing = _closing(text, start)
+            with suppress(CannotCheck):
+                value, end = structured(text[start:stop] + "}" * missing), stop
+                yield value
+        start = text.find("{", end)
+
+
+def _closing(text: str, start: int) -> tuple[int, int]:
+    """Where the brace at `start` is closed or the text ends, and how many are then still open."""
+    depth = 0
+    for position in range(start, min(start + 100_000, len(text))):
+        depth += {"{": 1, "}": -1}.get(text[position], 0)
+        if depth == 0:
+            break
+    return position + 1, depth
+
+
+def tool_call(subject: Subject) -> Observation:
+    """Some call has this name and at least these arguments. With no value, any call will do."""
+    wanted = subject.value
+    if not isinstance(wanted, dict):
+        wanted = structured(wanted) if str(wanted).startswith("{") else {"name": wanted}
+    name, arguments = wanted.get("name"), wanted.get("arguments") or {}
+    if wanted.keys() - {"name", "arguments"} or not isinstance(name, str | None) or not isinstance(arguments, dict):
+        raise CannotCheck("its value should be a tool's name, or {name: NAME, arguments: {…}}")
+    calls = subject.output.tool_calls
+    found = any(name in (None, call.name) and same_json(call.arguments, arguments, more_keys=True) for call in calls)
+    made = one_line(", ".join(f"{call.name} {to_json(call.arguments)}" for call in calls), 300) or "no tool"
+    instead = "" if found or name is None else f", not {name}" + (f" {to_json(arguments)}" if arguments else "")
+    return Observation(found, f"the reply calls {made}{instead}")
+
+
+def tool_call_f1(subject: Subject) -> Observation:
+    """The names that were called against those that are wanted. By default they must be the same."""
+    names = subject.value.split(",") if isinstance(subject.value, str) else subject.value
+    wanted = {str(name).strip() for name in names} - {""} if isinstance(names, list) else set()
+    if not wanted:
+        raise CannotCheck("its value should be a list of tools' names")
+    called = {call.name for call in subject.output.tool_calls}
+    score = 2 * len(wanted & called) / (len(wanted) + len(called))
+    threshold = 1 if subject.check.threshold is None else subject.check.threshold
+    fact = f"the reply calls {', '.join(map(quoted, sorted(called))) or 'no tool'}, which scores {score:.2f}"
+    return Observation(score >= threshold, fact, score)

@@ -1,0 +1,70 @@
+"""The one runner: every case on every target, some number of times, each output graded. And what that would cost."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import product
+
+from assay.errors import DamagedRecord
+from assay.evaluation.results import CheckResult, Output, Result, SomeCase, SomeOutput
+from assay.evaluation.targets import Target
+from assay.llm.calls import PlannedCall, Reply, Request
+from assay.llm.errors import Unusable
+from assay.llm.gateway import Gateway, Session
+from assay.llm.prices import Spend
+from assay.parallel import as_finished
+from assay.storage.ports import load_blob
+
+Grading = Callable[[SomeCase, Output | None], Iterable[Request | PlannedCall]]
+"""The judge's calls for a case's output. That is None when it is not known yet."""
+
+
+def run_grid(
+    session: Session,
+    cases: Sequence[SomeCase],
+    targets: Sequence[Target[SomeCase, SomeOutput]],
+    grade: Callable[[SomeCase, SomeOutput], list[CheckResult]] | None = None,
+    *,
+    samples: int = 1,
+    workers: int = 1,
+) -> Iterator[Result[SomeOutput]]:
+    """Results as they finish. An error that every later call would meet too is raised; any other is a result."""
+
+    def one(place: tuple[int, int, int]) -> Result[SomeOutput]:
+        case, target, sample = place
+        output = None
+        try:
+            output = targets[target].run(session, cases[case], sample)
+            return Result(target, case, sample, output, grade(cases[case], output) if grade else [])
+        except Unusable as error:
+            return Result(target, case, sample, output, error=error)
+
+    # Case by case, so that a run which is cut short still has pairs to compare.
+    return as_finished(one, product(range(len(cases)), range(len(targets)), range(samples)), workers)
+
+
+def estimate(
+    gateway: Gateway,
+    cases: Sequence[SomeCase],
+    targets: Sequence[Target[SomeCase, Output]],
+    grading: Grading[SomeCase] | None = None,
+    *,
+    samples: int = 1,
+) -> Spend:
+    """The likely cost of `run_grid`, less what is stored. No model is called."""
+
+    def calls() -> Iterator[Request | PlannedCall]:
+        for case, target, sample in product(cases, targets, range(samples)):
+            planned = list(target.calls(case, sample))
+            yield from planned
+            if grading:
+                yield from grading(case, _stored_output(gateway, planned))
+
+    return gateway.estimate(calls())
+
+
+def _stored_output(gateway: Gateway, planned: list[Request | PlannedCall]) -> Output | None:
+    if len(planned) == 1 and isinstance(planned[0], Request):
+        with suppress(DamagedRecord):
+            if reply := load_blob(gateway.blobs, gateway.key(planned[0]), Reply):
+                return Output.of(reply)
+    return None
