@@ -19,6 +19,8 @@ from assay.storage.users import ErasedUsers, conversation_key, owner_name
 from assay.storage.users import user_folder as user_folder
 
 FORGOTTEN = "forgotten"
+LABELS, DISPUTES = "labels", "disputes"
+"""The partitions for what people said of a conversation. Each key there starts with the conversation's."""
 
 
 class Head(Record):
@@ -32,10 +34,6 @@ class Head(Record):
 
     Format 1 calls it `shut`.
     """
-
-    @property
-    def shut(self) -> str | None:
-        return self.tombstone
 
 
 @dataclass(frozen=True)
@@ -112,12 +110,13 @@ class ConversationStore:
         if reason == FORGOTTEN:
             # For what names no user: a verdict on an early revision, or a later part that is quarantined.
             self.erased.add(owner_name(None, key))
+            for partition in (LABELS, DISPUTES):
+                for item in list(self._items.query(partition, f"{key}/")):
+                    self._items.delete(partition, item.key)
         if marked.revision:
             VerdictStore(self._items).delete(key)
             delete_folder(self.blobs, _folder(None, key))
         return marked
-
-    shut = tombstone
 
     def knows(self, user: str) -> bool:
         return any(self.blobs.keys(f"{USERS}/{user}")) or user in self.erased
@@ -128,9 +127,6 @@ class ConversationStore:
 
     def spellings(self, caseless: str) -> list[str]:
         return [item.key for item in self._items.query(f"spellings/{caseless}")]
-
-    def wanted(self, blob: str) -> bool:
-        return not self.erased.own(blob)
 
     def forget(self, user: str) -> int:
         """Erase a user, by pseudonym, and count their conversations. If it is interrupted, run it again."""
