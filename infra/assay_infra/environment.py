@@ -98,11 +98,11 @@ def _check(environment: Environment) -> None:
     settings = environment.settings
     if refused := sorted(settings.model_fields_set.intersection(_NOT_IN_AWS)):
         raise InputError(f"{refused[0]} cannot be set for a deployed environment; remove it")
-    if settings.provider == "local":
-        raise InputError("the local provider cannot run in Lambda; use anthropic, bedrock or openai")
-    if settings.provider == "openai" and not settings.base_url:
-        raise InputError("the openai provider needs base_url")
     for role in get_args(Role):
+        if settings.provider_for(role) == "local":
+            raise InputError("the local provider cannot run in Lambda; use anthropic, bedrock or openai")
+        if settings.provider_for(role) == "openai" and not settings.base_url:
+            raise InputError("the openai provider needs base_url")
         settings.model_for(role)
     load_rubric(settings.conversations.rubric)
     FieldMapping(settings.conversations.format, settings.conversations.fields)
