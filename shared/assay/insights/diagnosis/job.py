@@ -139,7 +139,7 @@ def _gather(runtime: Runtime, selection: Selection) -> _Gathered:
             continue
         folder = user_folder(verdict.user_id, verdict.conversation_id)
         seen.activity[folder] += 1
-        seen.flagged.update(name for name in PRIMARY if verdict.outcome(name))
+        seen.flagged.update(name for name in PRIMARY if verdict.flag(name))
         seen.findings += [SortedFinding(folder, verdict.conversation_id, finding) for finding in verdict.findings]
         if verdict.findings:
             seen.conversations.append((verdict.timestamp, verdict.conversation_id))
