@@ -1,19 +1,15 @@
 """What `diagnose`, `revalidate` and `calibrate` share: how conversations are selected, and how a run ends."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from assay.cli.common import print_json, say
-from assay.files.text import one_line as one_line
 from assay.files.text import plural
 
 if TYPE_CHECKING:
     from assay.insights.history import InsightResult
-    from assay.insights.selection import Selection
     from assay.llm.prices import Spend
-    from assay.runtime import Runtime
 
 Since = Annotated[str | None, typer.Option(metavar="WHEN", help="From a UTC date or time (2026-12-01), or an age: 7d.")]
 Until = Annotated[str | None, typer.Option(metavar="WHEN", help="Up to this; a date includes its whole day.")]
@@ -22,20 +18,6 @@ Surface = Annotated[str | None, typer.Option(metavar="NAME", help="Only one surf
 JudgeVersionOption = Annotated[
     str | None, typer.Option(metavar="ID", help="The default is the one most recently used.")
 ]
-
-
-def selection(
-    since: str | None, until: str | None, cohort: str | None, surface: str | None, judge_version: str | None
-) -> "Selection":
-    from assay.insights.selection import parse_selection
-
-    return parse_selection(since, until, cohort, surface, judge_version)
-
-
-def stored_prompt(runtime: "Runtime", path: Path | None) -> str | None:
-    from assay.insights.inputs import store_prompt
-
-    return store_prompt(runtime.blobs, path)
 
 
 def print_estimate(spend: "Spend", as_json: bool) -> None:

@@ -18,5 +18,8 @@ class Resources(BaseModel):
     topic_arn: str = ""
     api_key_secret: str = ""
     pseudonym_secret: str = ""
+    warehouse: str = ""
+    """The name of the Athena workgroup and of the Glue database."""
+    warehouse_bucket: str = ""
     state_machines: dict[str, str] = {}
     """ARNs by job name."""

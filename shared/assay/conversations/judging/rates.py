@@ -19,6 +19,7 @@ class Rates(BaseModel):
     discarded: int
     signals: dict[str, int]
     dimensions: dict[str, int]
+    outcomes: dict[str, int] = {}
 
 
 def flags(verdict: Verdict) -> list[str]:

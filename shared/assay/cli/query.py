@@ -1,0 +1,103 @@
+"""`assay query` and `assay warehouse rebuild`."""
+
+import csv
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from itertools import islice
+from typing import Annotated, Any
+
+import typer
+
+from assay.cli.common import JsonFlag, group, note, open_runtime, print_json, print_table, say
+from assay.errors import InputError
+from assay.files.text import plural, printable
+
+_TABLE_ROWS = 1000
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(query)
+    warehouse = group("The facts that reports, experiments and `assay query` count.")
+    warehouse.command()(rebuild)
+    app.add_typer(warehouse, name="warehouse")
+
+
+def query(
+    context: typer.Context,
+    sql: Annotated[str, typer.Argument(metavar="SQL", help="One SELECT, or - to read it from stdin.")],
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV alone on stdout.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run read-only SQL on the views `verdicts` and `spend`."""
+    from assay.services.queries import run_query
+
+    if as_csv and as_json:
+        raise InputError("give --csv or --json, not both")
+    with open_runtime(context) as runtime:
+        answer = run_query(runtime, sys.stdin.read().removeprefix("\ufeff") if sql == "-" else sql)
+        (_print_json if as_json else _print_csv if as_csv else _print_table)(answer.columns, answer.rows)
+    if answer.as_of:
+        note(f"As of {answer.as_of:%Y-%m-%d %H:%M} UTC.")
+
+
+def rebuild(context: typer.Context, as_json: JsonFlag = False) -> None:
+    """Make the warehouse again from the stored verdicts and spending."""
+    from assay.services.queries import rebuild_warehouse
+
+    with open_runtime(context) as runtime:
+        rows = rebuild_warehouse(runtime)
+    if as_json:
+        return print_json(rows)
+    return say(
+        f"The warehouse holds {plural(rows['verdicts'], 'verdict')} and {plural(rows['spend'], 'row')} of spending."
+    )
+
+
+def _print_json(columns: list[str], rows: Iterable[Sequence[Any]]) -> None:
+    """A row at a time, since there may be millions."""
+    opening = "["
+    for row in rows:
+        print(f"{opening}\n  {json.dumps(_as_json(dict(zip(columns, row, strict=True))))}", end="")
+        opening = ","
+    print("[]" if opening == "[" else "\n]")
+
+
+def _print_csv(columns: list[str], rows: Iterable[Sequence[Any]]) -> None:
+    from assay.files.tables import spreadsheet_text
+
+    def cell(value: Any) -> str:
+        text = spreadsheet_text(value) if isinstance(value, str) else _as_text(value)
+        return printable(text) if sys.stdout.isatty() else text
+
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(map(cell, columns))
+    writer.writerows(map(cell, row) for row in rows)
+
+
+def _print_table(columns: list[str], rows: Iterable[Sequence[Any]]) -> None:
+    shown = list(islice(rows, _TABLE_ROWS + 1))
+    numbers = [name for at, name in enumerate(columns) if any(type(row[at]) in (int, float) for row in shown)]
+    print_table(columns, ([_for_reading(value) for value in row] for row in shown[:_TABLE_ROWS]), right=numbers)
+    if len(shown) > _TABLE_ROWS:
+        note(f"These are the first {_TABLE_ROWS:,} rows. --csv and --json print them all.")
+
+
+def _for_reading(value: Any) -> str:
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M:%S}"
+    return f"{value:.10g}" if isinstance(value, float) else _as_text(value)
+
+
+def _as_text(value: Any) -> str:
+    plain = _as_json(value)
+    if plain is None:
+        return ""
+    return plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False)
+
+
+def _as_json(value: Any) -> Any:
+    from pydantic_core import to_jsonable_python
+
+    return to_jsonable_python(value, inf_nan_mode="null", bytes_mode="hex", fallback=str)

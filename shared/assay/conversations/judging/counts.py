@@ -1,0 +1,178 @@
+"""Counts and lists of one judge version's verdicts, from the warehouse."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any, NamedTuple, get_args
+
+from assay.conversations.judging.models import DISSATISFACTION, SIGNALS, VerdictStatus
+from assay.conversations.judging.rates import Rates
+from assay.warehouse.snapshot import Snapshot
+from assay.warehouse.sql import Query, SqlValue, flag, literal, variant
+
+_MOST_CHOICES = 500
+
+
+@dataclass(frozen=True)
+class VerdictFilter:
+    judge_version: str
+    since: datetime | None = None
+    until: datetime | None = None
+    cohort: Mapping[str, str] = field(default_factory=dict)
+    """An experiment's id, and a variant of it."""
+    surface: str | None = None
+    """In any letter case."""
+    model: str | None = None
+    prompt_version: str | None = None
+    user_id: str | None = None
+    outcome: str | None = None
+    show: str | None = None
+    """A status, a signal, a dimension with a major finding, `flagged` for any major finding, or `minor`."""
+
+    def where(self) -> tuple[str, dict[str, SqlValue]]:
+        """A SQL condition and its parameters."""
+        exact = ("judge_version", "model", "prompt_version", "user_id", "outcome")
+        tests = {name: f"{name} = ${name}" for name in exact} | {
+            "since": "timestamp >= $since",
+            "until": "timestamp < $until",
+            "surface": "lower(surface) = lower($surface)",
+        }
+        values = {name: value for name in tests if (value := getattr(self, name)) is not None}
+        conditions = [tests[name] for name in values]
+        for number, (experiment, name) in enumerate(self.cohort.items()):
+            conditions.append(f"{variant(experiment)} = $cohort{number}")
+            values[f"cohort{number}"] = name
+        if self.show:
+            conditions.append(_shown(self.show))
+        return " AND ".join(conditions), values
+
+
+def _shown(name: str) -> str:
+    if name in get_args(VerdictStatus):
+        return f"status = {literal(name)}"
+    special = {"flagged": "findings > 0", "minor": "minor > 0", DISSATISFACTION: flag("dissatisfied")}
+    return special.get(name) or flag(name)
+
+
+class Totals(NamedTuple):
+    rates: Rates
+    first: datetime | None
+    last: datetime | None
+
+
+def totals(snapshot: Snapshot, chosen: VerdictFilter, dimensions: Sequence[str]) -> Totals:
+    rows = _counted(snapshot, chosen, dimensions, {})
+    times = [row[end] for row in rows for end in ("earliest", "latest")]
+    return Totals(_rates(rows, dimensions), min(times, default=None), max(times, default=None))
+
+
+def daily(
+    snapshot: Snapshot, chosen: VerdictFilter, dimensions: Sequence[str], experiment: str | None = None
+) -> dict[tuple[date, str | None], Rates]:
+    """By day and, given an experiment, by its cohorts. Conversations that are in none of them are then left out."""
+    groups = {"day": "day", "cohort": variant(experiment)} if experiment else {"day": "day"}
+    grouped = defaultdict(list)
+    for row in _counted(snapshot, chosen, dimensions, groups):
+        if not experiment or row["cohort"] is not None:
+            grouped[row["day"], row.get("cohort")].append(row)
+    return {group: _rates(grouped[group], dimensions) for group in sorted(grouped)}
+
+
+def _counted(
+    snapshot: Snapshot, chosen: VerdictFilter, dimensions: Sequence[str], groups: Mapping[str, str]
+) -> list[dict[str, Any]]:
+    keys = [*(f"{sql} AS {name}" for name, sql in groups.items()), "status", "reason", "outcome"]
+    tests = [*SIGNALS, *(f"contains(dimensions, {literal(name)})" for name in dimensions)]
+    flagged = ", ".join(f"count(*) FILTER (WHERE {test}) AS flagged{number}" for number, test in enumerate(tests))
+    where, values = chosen.where()
+    sql = f"""
+        SELECT {", ".join(keys)}, count(*) AS conversations, count(*) - count(user_id) AS without_user,
+            sum(discarded) AS discarded, min(timestamp) AS earliest, max(timestamp) AS latest, {flagged}
+        FROM verdicts WHERE {where} GROUP BY {", ".join(str(number + 1) for number in range(len(keys)))}
+    """
+    return snapshot.rows(Query(sql, **values))
+
+
+def _rates(rows: Sequence[Mapping[str, Any]], dimensions: Sequence[str]) -> Rates:
+    def total(column: str) -> int:
+        return sum(row[column] for row in rows)
+
+    def by(column: str) -> dict[str, int]:
+        names = sorted({row[column] for row in rows if row[column]})
+        return {name: sum(row["conversations"] for row in rows if row[column] == name) for name in names}
+
+    statuses = by("status")
+    return Rates(
+        **{name: total(name) for name in ("conversations", "without_user", "discarded")},
+        **{name: statuses.get(name, 0) for name in get_args(VerdictStatus)},
+        unjudged_reasons=by("reason"),
+        outcomes=by("outcome"),
+        signals={name: total(f"flagged{number}") for number, name in enumerate(SIGNALS)},
+        dimensions={name: total(f"flagged{number}") for number, name in enumerate(dimensions, len(SIGNALS))},
+    )
+
+
+def newest(snapshot: Snapshot, chosen: VerdictFilter, limit: int, offset: int = 0) -> list[str]:
+    """Conversation ids."""
+    where, values = chosen.where()
+    order = f"ORDER BY timestamp DESC, conversation_id DESC OFFSET {offset:d} LIMIT {limit:d}"
+    query = Query(f"SELECT conversation_id FROM verdicts WHERE {where} {order}", **values)
+    return [row["conversation_id"] for row in snapshot.stream(query)]
+
+
+def sample(snapshot: Snapshot, chosen: VerdictFilter, limit: int) -> list[str]:
+    """Conversation ids in a fixed pseudo-random order, so that a larger sample holds a smaller."""
+    where, values = chosen.where()
+    query = Query(f"SELECT conversation_id FROM verdicts WHERE {where} ORDER BY key LIMIT {limit:d}", **values)
+    return [row["conversation_id"] for row in snapshot.stream(query)]
+
+
+class VerdictStratum(NamedTuple):
+    size: int
+    conversation_ids: list[str]
+
+
+def strata(snapshot: Snapshot, chosen: VerdictFilter, limit: int) -> dict[tuple[bool, bool], VerdictStratum]:
+    """The judged verdicts by `dissatisfied` and `quality_issue`, each with up to `limit` ids as in `sample`."""
+    where, values = chosen.where()
+    signals = "coalesce(dissatisfied, false), coalesce(quality_issue, false)"
+    judged = f"FROM verdicts WHERE {where} AND status = 'judged'"
+    sizes = snapshot.run(Query(f"SELECT {signals}, count(*) {judged} GROUP BY 1, 2 ORDER BY 1, 2", **values)).rows
+    found = {}
+    for dissatisfied, issue, size in list(sizes):
+        alike = "coalesce(dissatisfied, false) = $dissatisfied AND coalesce(quality_issue, false) = $issue"
+        sql = f"SELECT conversation_id {judged} AND {alike} ORDER BY key LIMIT {limit:d}"
+        rows = snapshot.stream(Query(sql, **values, dissatisfied=dissatisfied, issue=issue))
+        found[dissatisfied, issue] = VerdictStratum(size, [row["conversation_id"] for row in rows])
+    return found
+
+
+class FilterChoices(NamedTuple):
+    """The values in use, with how many conversations have each. The commonest come first, and at most 500 of a kind."""
+
+    cohorts: dict[tuple[str, str], int]
+    surfaces: dict[str, int]
+    models: dict[str, int]
+    prompt_versions: dict[str, int]
+
+
+def choices(snapshot: Snapshot, chosen: VerdictFilter) -> FilterChoices:
+    where, values = chosen.where()
+    commonest = f"ORDER BY conversations DESC, 1 LIMIT {_MOST_CHOICES}"
+
+    def counted(column: str) -> dict[str, int]:
+        sql = f"SELECT {column}, count(*) AS conversations FROM verdicts WHERE {where} AND {column} <> '' GROUP BY 1"
+        return {row[column]: row["conversations"] for row in snapshot.stream(Query(f"{sql} {commonest}", **values))}
+
+    cohorts = f"""
+        SELECT experiment, assignments[experiment], sum(alike) AS conversations
+        FROM (SELECT assignments, count(*) AS alike FROM verdicts WHERE {where} GROUP BY 1) AS combinations
+        CROSS JOIN UNNEST(map_keys(assignments)) AS experiments(experiment)
+        GROUP BY 1, 2 ORDER BY conversations DESC, 1, 2 LIMIT {_MOST_CHOICES}
+    """
+    rows = snapshot.run(Query(cohorts, **values)).rows
+    return FilterChoices(
+        {(experiment, name): count for experiment, name, count in rows},
+        *map(counted, ("surface", "model", "prompt_version")),
+    )

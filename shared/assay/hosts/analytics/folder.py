@@ -1,0 +1,90 @@
+"""The warehouse in a folder, queried by DuckDB."""
+
+import glob
+import shutil
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from assay.errors import StorageError
+from assay.hosts.analytics.ports import Query, QueryRows, RowSource, UserQuery, literal
+from assay.storage.ports import Items
+
+if TYPE_CHECKING:
+    from assay.hosts.analytics.duckdb_engine import Connection
+
+
+class FolderAnalytics:
+    scheduled = False
+
+    def __init__(self, folder: Path, source: RowSource, manifests: Items, on_close: Callable[[], object]) -> None:
+        self.source = source
+        self.manifests = manifests
+        self._folder = folder.absolute()
+        self._on_close = on_close
+        self._database: Connection | None = None
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def workspace(self) -> Iterator[Path]:
+        """One thread or process at a time, so that none does another's work again. A killed one leaves no lock."""
+        from filelock import FileLock
+
+        folder = self._folder / "workspace"
+        try:
+            self._folder.mkdir(exist_ok=True)
+            with FileLock(self._folder / "lock"):
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir()
+                try:
+                    yield folder
+                finally:
+                    shutil.rmtree(folder, ignore_errors=True)
+        except OSError as error:
+            raise StorageError(f"{self._folder}: {error.strerror}; check its free space and permissions") from None
+
+    def segments(self, table: str) -> set[str]:
+        return {path.stem for path in (self._folder / table).glob("*.parquet")}
+
+    def fetch(self, table: str, segment: str, workspace: Path) -> Path:
+        return self._path(table, segment)
+
+    def store(self, table: str, segment: str, file: Path) -> None:
+        (self._folder / table).mkdir(exist_ok=True)
+        file.replace(self._path(table, segment))
+
+    def delete(self, table: str, segment: str) -> None:
+        self._path(table, segment).unlink(missing_ok=True)
+
+    def relation(self, table: str, segments: Sequence[str]) -> str:
+        return parquet_files([self._path(table, segment) for segment in segments])
+
+    def run(self, query: Query, views: Mapping[str, str]) -> QueryRows:
+        from assay.hosts.analytics import duckdb_engine as engine
+
+        if isinstance(query, UserQuery):
+            files = list(self._folder.glob("*/*.parquet"))
+            return engine.run_confined(engine.connect(self._folder), query.sql, views, files)
+        with self._lock:
+            self._database = self._database or engine.connect(self._folder)
+            connection = self._database.cursor()
+        return engine.run(connection, query, views)
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+        self._on_close()
+
+    def _path(self, table: str, segment: str) -> Path:
+        return self._folder / table / f"{segment}.parquet"
+
+
+def parquet_files(paths: Sequence[Path]) -> str:
+    return f"read_parquet([{', '.join(map(exact_path, paths))}], hive_partitioning = false)"
+
+
+def exact_path(path: Path) -> str:
+    """As SQL. DuckDB reads every path as a pattern, and a folder may have a name like `notes [old]`."""
+    return literal(glob.escape(str(path)))

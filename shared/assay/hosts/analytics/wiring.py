@@ -1,0 +1,36 @@
+"""Each host's adapters for the warehouse."""
+
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from assay.hosts.analytics.athena import AthenaAnalytics
+from assay.hosts.analytics.dynamodb_source import DynamoSource
+from assay.hosts.analytics.folder import FolderAnalytics
+from assay.hosts.analytics.ports import Analytics
+from assay.hosts.analytics.sqlite_source import SqliteSource
+from assay.settings.resources import Resources
+from assay.storage.ports import Items
+from assay.storage.s3 import S3Blobs
+from assay.storage.sqlite import SqliteItems
+
+
+def on_laptop(home: Path, items: Items) -> Analytics:
+    source = SqliteSource(home / "items.sqlite")
+    return FolderAnalytics(home / "warehouse", source, items, source.close)
+
+
+def in_aws(client: Callable[[str], Any], resources: Resources, items: Items) -> Analytics:
+    if resources.warehouse:
+        log = S3Blobs(client("s3"), resources.warehouse_bucket)
+        return AthenaAnalytics(client, resources, DynamoSource(client("dynamodb"), resources.table, log), items)
+    # The environment was deployed before there was a warehouse, so each reader makes a temporary one.
+    folder = TemporaryDirectory(prefix="assay-")
+    manifests = SqliteItems(Path(folder.name, "manifests.sqlite"))
+
+    def close() -> None:
+        manifests.close()
+        folder.cleanup()
+
+    return FolderAnalytics(Path(folder.name), DynamoSource(client("dynamodb"), resources.table, None), manifests, close)

@@ -1,0 +1,72 @@
+"""The query port."""
+
+import re
+import time
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from assay.errors import AssayError
+from assay.hosts.analytics.ports import Query, QueryRows, SegmentUnreadable
+from assay.runtime import Runtime
+from assay.storage.ports import load
+from assay.warehouse.compaction import compacting
+from assay.warehouse.manifest import MANIFESTS, TableManifest, view
+from assay.warehouse.tables import TABLES, VERDICTS, FactTable
+
+
+class StillFilling(AssayError):
+    """A count of part of the verdicts would be a wrong answer, so there is none."""
+
+
+class Snapshot:
+    """The warehouse at one moment, so that the queries of one result agree. Take a new one for each result."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._analytics = runtime.host.analytics()
+        self._manifests: dict[str, TableManifest] = {}
+        self._taken = time.time()
+
+    @property
+    def as_of(self) -> datetime | None:
+        """Later changes may be missing. None means that nothing is, as on a laptop."""
+        if not self._analytics.scheduled:
+            return None
+        return min(each.as_of for each in self._manifests.values() or [self._manifest(VERDICTS)] if each.as_of)
+
+    def rows(self, query: Query) -> list[dict[str, Any]]:
+        return list(self.stream(query))
+
+    def stream(self, query: Query) -> Iterator[dict[str, Any]]:
+        columns, rows = self.run(query)
+        return (dict(zip(columns, row, strict=True)) for row in rows)
+
+    def run(self, query: Query) -> QueryRows:
+        try:
+            return self._analytics.run(query, self._views(query))
+        except SegmentUnreadable:
+            # `forget` deletes files at once, even under a query.
+            self._manifests.clear()
+            return self._analytics.run(query, self._views(query))
+
+    def _views(self, query: Query) -> dict[str, str]:
+        named = [table for table in TABLES if re.search(rf"\b{table.name}\b", query.sql, re.IGNORECASE)]
+        return {table.name: view(self._analytics, table, self._manifest(table), self._taken) for table in named}
+
+    def _manifest(self, table: FactTable) -> TableManifest:
+        if table.name not in self._manifests:
+            self._manifests[table.name] = self._stored(table) if self._analytics.scheduled else self._updated(table)
+        return self._manifests[table.name]
+
+    def _updated(self, table: FactTable) -> TableManifest:
+        with compacting(self._analytics, table) as compaction:
+            compaction.update()
+            return compaction.manifest
+
+    def _stored(self, table: FactTable) -> TableManifest:
+        manifest = load(self._analytics.manifests, MANIFESTS, table.name, TableManifest)
+        if manifest is None or manifest.as_of is None:
+            raise StillFilling(f"the warehouse is still filling itself with the stored {table.name}; try again soon")
+        if manifest.layout != table.layout:
+            raise StillFilling("another version of Assay made this warehouse; use the deployed one, or deploy this one")
+        return manifest

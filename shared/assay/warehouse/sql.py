@@ -1,0 +1,28 @@
+"""Pieces of SQL that DuckDB and Athena read alike.
+
+Keep to what both have: `count(*) FILTER (WHERE …)`, a CAST to DOUBLE before dividing, no alias in WHERE or GROUP BY,
+OFFSET before LIMIT, and scalars as results. `make trino` runs every query on Athena's engine.
+"""
+
+from assay.hosts.analytics.ports import Query, SqlValue, UserQuery, literal
+from assay.warehouse.tables import FLAG, VERDICTS
+
+__all__ = ["Query", "SqlValue", "UserQuery", "flag", "literal", "metric", "variant"]
+
+
+def variant(experiment: str) -> str:
+    """A conversation's cohort in an experiment, or NULL. Without `try`, Athena fails on a missing key."""
+    return f"try(assignments[{literal(experiment)}])"
+
+
+def metric(name: str) -> str:
+    """One of a conversation's own metrics, or NULL. A boolean is 0 or 1."""
+    return f"try(metrics[{literal(name)}])"
+
+
+def flag(name: str) -> str:
+    """A signal, or whether a dimension has a major finding. NULL unless it was judged and checked."""
+    if VERDICTS.columns.get(name) == FLAG:
+        return f"(CASE WHEN status = 'judged' THEN {name} END)"
+    checked = f"status = 'judged' AND NOT contains(not_checked, {literal(name)})"
+    return f"(CASE WHEN {checked} THEN contains(dimensions, {literal(name)}) END)"

@@ -1,0 +1,147 @@
+"""The two tables: their columns, and the fact that a stored row gives."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from math import isfinite
+from typing import Any
+from zlib import crc32
+
+from pydantic import BaseModel
+
+from assay.hosts.analytics.ports import utc_without_zone
+from assay.llm.ledger import SpendRow
+from assay.records import Record, digest
+
+USER_GROUPS = 64
+
+TEXT, NUMBER, COUNT, FLAG = "VARCHAR", "DOUBLE", "BIGINT", "BOOLEAN"
+NAMES, LABELS, NUMBERS = "VARCHAR[]", "MAP(VARCHAR, VARCHAR)", "MAP(VARCHAR, DOUBLE)"
+HIVE_TYPES = {
+    TEXT: "string",
+    NUMBER: "double",
+    COUNT: "bigint",
+    FLAG: "boolean",
+    NAMES: "array<string>",
+    LABELS: "map<string,string>",
+    NUMBERS: "map<string,double>",
+    "TIMESTAMP": "timestamp",
+    "DATE": "date",
+}
+_TIME = {"timestamp": "TIMESTAMP", "day": "DATE"}
+
+
+@dataclass(frozen=True)
+class FactTable:
+    name: str
+    columns: Mapping[str, str]
+    """Those of its view, with DuckDB's types."""
+    fact: Callable[[str], dict[str, Any]]
+    """From an item's document."""
+
+    @property
+    def prefix(self) -> str:
+        """Of the partitions of the items that it is derived from."""
+        return f"{self.name}/"
+
+    @property
+    def stored_columns(self) -> dict[str, str]:
+        """`source` and `key` are the item's partition and key. `expires` is in seconds since 1970."""
+        return {"source": TEXT, "key": TEXT, "expires": COUNT, **self.columns}
+
+    @property
+    def layout(self) -> str:
+        """Files of another layout are not read, but made again."""
+        return digest(list(self.stored_columns.items()))[:8]
+
+
+class _Dimension(BaseModel):
+    dimension: str
+
+
+class _StoredVerdict(Record):
+    """The parts of a verdict that are not somebody's words."""
+
+    conversation_id: str
+    revision: int = 1
+    user_id: str | None = None
+    timestamp: datetime
+    judge_version: str
+    judge_model: str
+    status: str
+    reason: str | None = None
+    surface: str | None = None
+    model: str | None = None
+    prompt_version: str | None = None
+    assignments: dict[str, str] = {}
+    dissatisfied: bool | None = None
+    quality_issue: bool | None = None
+    confirmed: bool | None = None
+    ambiguous: bool | None = None
+    outcome: str | None = None
+    findings: tuple[_Dimension, ...] = ()
+    minor: tuple[_Dimension, ...] = ()
+    not_checked: tuple[str, ...] = ()
+    discarded: int = 0
+    screen: str | None = None
+    audit_share: float | None = None
+    metrics: dict[str, float | None] = {}
+
+
+def _verdict_fact(document: str) -> dict[str, Any]:
+    verdict = _StoredVerdict.model_validate_json(document)
+    return {
+        **vars(verdict),
+        **_times(verdict.timestamp),
+        "user_group": crc32((verdict.user_id or verdict.conversation_id).encode()) % USER_GROUPS,
+        # What follows the colon may repeat a model's reply, and so a user's words.
+        "reason": verdict.reason and verdict.reason.partition(":")[0],
+        "dimensions": sorted({each.dimension for each in verdict.findings} - {"dissatisfaction"}),
+        "findings": len(verdict.findings),
+        "minor": len(verdict.minor),
+        "metrics": {name: value for name, value in verdict.metrics.items() if value is not None and isfinite(value)},
+    }
+
+
+def _spend_fact(document: str) -> dict[str, Any]:
+    row = SpendRow.model_validate_json(document)
+    return {**vars(row.spend), **_times(row.at), "run_id": row.run_id, "role": row.role, "model": row.model}
+
+
+def _times(time: datetime) -> dict[str, Any]:
+    utc = utc_without_zone(time)
+    return {"timestamp": utc, "day": utc.date()}
+
+
+VERDICTS = FactTable(
+    "verdicts",
+    {
+        **dict.fromkeys(("conversation_id", "user_id"), TEXT),
+        **_TIME,
+        **dict.fromkeys(("surface", "model", "prompt_version"), TEXT),
+        "assignments": LABELS,
+        **dict.fromkeys(("judge_version", "judge_model", "status", "reason"), TEXT),
+        **dict.fromkeys(("dissatisfied", "quality_issue", "confirmed", "ambiguous"), FLAG),
+        "outcome": TEXT,
+        **dict.fromkeys(("dimensions", "not_checked"), NAMES),
+        **dict.fromkeys(("findings", "minor", "discarded"), COUNT),
+        "metrics": NUMBERS,
+        "screen": TEXT,
+        "audit_share": NUMBER,
+        "key": TEXT,
+        **dict.fromkeys(("revision", "user_group"), COUNT),
+    },
+    _verdict_fact,
+)
+SPEND = FactTable(
+    "spend",
+    {
+        "run_id": TEXT,
+        **_TIME,
+        **dict.fromkeys(("role", "model"), TEXT),
+        **dict.fromkeys(("calls", "input_tokens", "output_tokens"), COUNT),
+        "cost_usd": NUMBER,
+    },
+    _spend_fact,
+)
+TABLES = (VERDICTS, SPEND)
