@@ -26,6 +26,7 @@ _MODULES: list[str] = [
     "conversations",
     "experiment",
     "compare",
+    "query",
     "redrive",
     "diagnose",
     "revalidate",

@@ -154,7 +154,7 @@ def _tally(
             found, places = frozenset(each.dimension for each in verdict.findings), (verdict.surface, verdict.model)
             pattern = (verdict.status, verdict.ambiguous, verdict.dissatisfied, verdict.quality_issue, found, places)
             if pattern not in increments:
-                outcomes = [verdict.outcome(metric) for metric in tally.metrics]
+                outcomes = [verdict.flag(metric) for metric in tally.metrics]
                 increments[pattern] = tally.increment(verdict.status, bool(verdict.ambiguous), outcomes, *places)
             users = tally.users[variant, period]
             users[verdict.user_id] = users.get(verdict.user_id, 0) + increments[pattern]

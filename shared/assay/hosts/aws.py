@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from assay.errors import AssayError, InputError
+from assay.hosts.analytics.ports import Analytics
+from assay.hosts.analytics.wiring import in_aws
 from assay.hosts.laptop import key_in_environment
 from assay.hosts.ports import ExecutionResult
 from assay.settings.resources import Resources
@@ -30,7 +32,8 @@ class Aws:
         self.name = resources.env
         self._connections = max(connections, 10)
         self._clients: dict[str, Any] = {}
-        self._lock = threading.Lock()
+        self._analytics: Analytics | None = None
+        self._lock = threading.RLock()
         self.blobs: Blobs = S3Blobs(self.client("s3"), resources.bucket)
         self.items: Items = DynamoItems(self.client("dynamodb"), resources.table)
 
@@ -114,5 +117,11 @@ class Aws:
             time.sleep(_POLL_SECONDS)
         return ExecutionResult(result["status"], result.get("error"), result.get("cause"))
 
+    def analytics(self) -> Analytics:
+        with self._lock:
+            self._analytics = self._analytics or in_aws(self.client, self.resources, self.items)
+            return self._analytics
+
     def close(self) -> None:
-        pass
+        if self._analytics:
+            self._analytics.close()

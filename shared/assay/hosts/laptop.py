@@ -7,6 +7,8 @@ from typing import Any
 from uuid import uuid4
 
 from assay.errors import InputError
+from assay.hosts.analytics.ports import Analytics
+from assay.hosts.analytics.wiring import on_laptop
 from assay.hosts.ports import ExecutionResult
 from assay.storage.folder import FolderBlobs
 from assay.storage.ports import Blobs, Items
@@ -30,6 +32,7 @@ class Laptop:
             raise InputError(f"{home}: {error.strerror}; set ASSAY_HOME to a writable folder") from None
         self._database = SqliteItems(home / "items.sqlite")
         self.items: Items = self._database
+        self._analytics = on_laptop(home, self.items)
 
     def publish(self, name: str, document: bytes) -> None:
         target = self.home / name
@@ -61,5 +64,9 @@ class Laptop:
         result = execute(definition, given)
         return ExecutionResult(result["status"], result.get("error"), result.get("cause"))
 
+    def analytics(self) -> Analytics:
+        return self._analytics
+
     def close(self) -> None:
+        self._analytics.close()
         self._database.close()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Protocol
 
+from assay.hosts.analytics.ports import Analytics
 from assay.storage.ports import Blobs, Items
 
 
@@ -44,5 +45,8 @@ class Host(Protocol):
         self, job: str, definition: dict[str, Any], given: dict[str, Any], tell: Callable[[str], None]
     ) -> ExecutionResult:
         """Run a job's state machine to its end. `tell` gets what a person should know meanwhile."""
+
+    def analytics(self) -> Analytics:
+        """What the warehouse keeps its files in, and runs its queries on."""
 
     def close(self) -> None: ...
