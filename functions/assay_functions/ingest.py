@@ -11,8 +11,9 @@ from aws_lambda_powertools.utilities.batch.types import PartialItemFailureRespon
 from aws_lambda_powertools.utilities.data_classes.kinesis_stream_event import KinesisStreamRecord
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
+from assay.conversations.intake.counts import INTAKES, IntakeResult
 from assay.conversations.intake.dropped import take_file
-from assay.conversations.intake.ingest import INTAKES, Ingest, IntakeResult
+from assay.conversations.intake.ingest import Ingest
 from assay.conversations.intake.tickets import SqsQueue
 from assay.conversations.logs.reading import read
 from assay.conversations.pipeline import pipeline_of

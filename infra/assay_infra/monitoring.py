@@ -5,7 +5,7 @@ from aws_cdk import aws_cloudwatch as cw
 from aws_cdk import aws_cloudwatch_actions as actions
 from constructs import Construct
 
-from assay.conversations.intake.ingest import INTAKES
+from assay.conversations.intake.counts import INTAKES
 from assay.jobs.telemetry import CONVERSATIONS, JOBS, NAMESPACE
 from assay_infra.factory import FactoryStack
 from assay_infra.judging import JudgingStack

@@ -19,9 +19,9 @@ from assay.cli.common import (
     say,
     settings_for,
 )
+from assay.cli.serve import Notes
 from assay.errors import InputError
 from assay.files.text import plural
-from assay.services.progress import Progress
 
 if TYPE_CHECKING:
     from assay.conversations.logs.mapping import FieldMapping
@@ -71,13 +71,8 @@ def parse(
     """Print canonical conversations, one a line. Nothing is judged, redacted or stored."""
     from assay.services.logs import parse_logs
 
-    for line in parse_logs(files, _mapping(settings_for(context), format, field, value), _Notes()):
+    for line in parse_logs(files, _mapping(settings_for(context), format, field, value), Notes()):
         _print_line(line)
-
-
-class _Notes(Progress):
-    def note(self, text: str) -> None:
-        note(text)
 
 
 def _print_line(line: bytes) -> None:

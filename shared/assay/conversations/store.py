@@ -28,6 +28,8 @@ class Head(Record):
     revision: int = 0
     blob: str = ""
     arrived: datetime
+    revised: datetime | None = None
+    """When this revision was stored."""
     expires: datetime | None = None
     tombstone: str | None = Field(default=None, validation_alias=AliasChoices("tombstone", "shut"))
     """Why nothing of this conversation is kept. It tells later records, which need not name their user.
@@ -88,7 +90,9 @@ class ConversationStore:
         """The new head, which is a tombstone if the user has been erased. None means that another writer came first."""
         before = state.head or Head(arrived=now())
         blob = f"{_folder(user, state.key)}/conversation-{state.key}-{uuid4().hex[:12]}.json"
-        head = Head(user=user, revision=before.revision + 1, blob=blob, arrived=before.arrived, expires=expires)
+        head = Head(
+            user=user, revision=before.revision + 1, blob=blob, arrived=before.arrived, revised=now(), expires=expires
+        )
         if not self.blobs.put(blob, transcript) and self.erased.own(blob):
             return self.tombstone(state.key, user, FORGOTTEN)
         saved = self._items.put(_partition(state.key), state.key, head, replacing=state.item, expires=expires)

@@ -18,7 +18,7 @@ from assay.llm.gateway import Session
 from assay.parallel import as_finished
 
 _PAGE = 500
-_OUTAGE_AFTER = 3
+OUTAGE_AFTER = 3
 
 
 class Backlog:
@@ -81,7 +81,7 @@ def _one_pass(pipeline: Pipeline, session: Session, backlog: Backlog, advance: C
             work(pipeline, session, ticket)
         except Unavailable as error:
             # One conversation that hangs must not hold up the others.
-            if session.gateway.failed_in_a_row >= _OUTAGE_AFTER:
+            if session.gateway.failed_in_a_row >= OUTAGE_AFTER:
                 raise
             return error
         backlog.done(ticket)

@@ -10,8 +10,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from assay.conversations.intake.counts import IntakeResult
 from assay.conversations.intake.files import LogFiles
-from assay.conversations.intake.ingest import Ingest, IntakeResult
+from assay.conversations.intake.ingest import Ingest
 from assay.conversations.intake.tickets import deployed_queue
 from assay.conversations.judging import rates
 from assay.conversations.judging.models import JudgeVersion

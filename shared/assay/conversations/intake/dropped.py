@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from datetime import timedelta
 from itertools import islice
 
-from assay.conversations.intake.ingest import Ingest, IntakeResult
+from assay.conversations.intake.counts import IntakeResult
+from assay.conversations.intake.ingest import Ingest
 from assay.conversations.logs.reading import Read, read
 from assay.errors import AssayError
 from assay.parallel import as_finished

@@ -1,12 +1,11 @@
 """Redacts, stores and queues what the readers found. Every step can be repeated, so a crash loses nothing."""
 
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from io import BytesIO
-from typing import Literal, get_args
 
+from assay.conversations.intake.counts import IntakeResult
 from assay.conversations.intake.quarantine import Quarantine
 from assay.conversations.intake.selection import skip_reason
 from assay.conversations.intake.tickets import Queue, Ticket
@@ -18,21 +17,9 @@ from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
 from assay.conversations.privacy.redaction import EMAIL, redacted
 from assay.conversations.store import FORGOTTEN, Head, StoredConversation
+from assay.parallel import as_finished
 from assay.records import now
 from assay.storage.users import conversation_key
-
-Intake = Literal["stored", "repeated", "skipped", "quarantined"]
-INTAKES = get_args(Intake)
-
-
-@dataclass(frozen=True, slots=True)
-class IntakeResult:
-    """What became of one record. None of it is conversation text."""
-
-    outcome: Intake
-    reason: str = ""
-    place: str = ""
-    key: str = ""
 
 
 class Ingest:
@@ -55,6 +42,9 @@ class Ingest:
         expires = now() + timedelta(days=self._settings.quarantine_days)
         kept = self._quarantine.put(outcome, expires, self.mapping.fields.get("user_id", ""))
         return IntakeResult("quarantined", kept.reason, kept.place) if kept else IntakeResult("skipped", FORGOTTEN)
+
+    def take_all(self, records: Iterable[Read]) -> Iterator[IntakeResult]:
+        return as_finished(self.take, records, self._pipeline.runtime.host.io_workers)
 
     def redrive(self) -> Iterator[IntakeResult]:
         """Read each quarantined record again, with today's readers and mapping. What is still bad stays."""

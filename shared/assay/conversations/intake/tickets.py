@@ -4,6 +4,8 @@ import math
 import time
 from typing import Any, Protocol
 
+from assay.conversations.logs.transcript import Transcript
+from assay.conversations.store import Head
 from assay.hosts.aws import Aws
 from assay.records import Record
 from assay.runtime import Runtime
@@ -23,6 +25,12 @@ class Ticket(Record):
     """Try again even if the judge has already failed on this revision."""
     waits: int = 0
     """How often it was put off before it was last renewed."""
+
+
+def quiet_until(head: Head, transcript: Transcript, quiet_seconds: int) -> float:
+    """When a conversation may be judged, in seconds since 1970."""
+    finished = transcript.ended and transcript.first_missing() is None
+    return (head.revised or head.arrived).timestamp() + (0 if finished else quiet_seconds)
 
 
 class Queue(Protocol):

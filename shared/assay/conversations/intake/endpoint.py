@@ -1,0 +1,170 @@
+"""One HTTP request, from its body to its reply. `assay serve` and the deployed endpoint both answer with this.
+
+OpenTelemetry's exporters send again only after 429, 502, 503 and 504, so a fault that may pass is never a 500.
+"""
+
+import gzip
+import hmac
+import logging
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from io import BytesIO
+from typing import Literal
+
+from google.protobuf.json_format import MessageToJson
+from google.protobuf.message import Message as Protobuf
+from google.rpc.status_pb2 import Status
+from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceResponse
+from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
+
+from assay.conversations.intake.counts import IntakeCounts
+from assay.conversations.intake.ingest import Ingest
+from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.reading import Read, read
+from assay.conversations.logs.sources import MAX_RECORD
+from assay.errors import AssayError, InputError
+
+Signal = Literal["traces", "logs", "conversations"]
+ROUTES: dict[str, Signal] = {"/v1/traces": "traces", "/v1/logs": "logs", "/v1/conversations": "conversations"}
+MAX_BODY = MAX_RECORD
+"""Bytes, both as sent and once decompressed."""
+
+_JSON, _PROTOBUF = "application/json", "application/x-protobuf"
+_RETRY_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class HttpReply:
+    status: int
+    body: bytes
+    headers: dict[str, str]
+    counts: IntakeCounts = field(default_factory=IntakeCounts)
+
+
+class _BadRequest(Exception):
+    def __init__(self, status: int, cause: str) -> None:
+        super().__init__(cause)
+        self.status = status
+
+
+def receive(ingest: Ingest, signal: Signal, headers: Mapping[str, str], body: bytes) -> HttpReply:
+    """A 200 means that all which could be read is stored. Header names are in lower case."""
+    counts = IntakeCounts()
+    try:
+        for result in ingest.take_all(_records(ingest.mapping, signal, headers, _decompressed(headers, body))):
+            counts.add(result)
+    except _BadRequest as error:
+        return refusal(error.status, str(error), headers)
+    except Exception as error:  # noqa: BLE001
+        return unavailable(error, headers)
+    if signal == "conversations":
+        taken = sum(counts.totals().values()) - counts.quarantined
+        status = 200 if taken else 400
+        if not taken and not counts.problems:
+            counts.problems.append("the body holds no conversation")
+        return HttpReply(status, counts.model_dump_json().encode(), {"content-type": _JSON}, counts)
+    return _encoded(200, _export_response(signal, counts), headers, counts)
+
+
+def refusal(status: int, cause: str, headers: Mapping[str, str]) -> HttpReply:
+    """An error as OTLP spells one: a `Status` with a `message`, in the type of the request."""
+    reply = _encoded(status, Status(message=cause), headers, IntakeCounts())
+    if status == 401:
+        reply.headers["www-authenticate"] = "Bearer"
+    elif status in (429, 503):
+        reply.headers["retry-after"] = str(_RETRY_SECONDS)
+    return reply
+
+
+def unavailable(error: Exception, headers: Mapping[str, str]) -> HttpReply:
+    # The message of any other exception may quote a conversation.
+    cause = str(error) if isinstance(error, AssayError) else getattr(error, "strerror", None) or type(error).__name__
+    logging.getLogger(__name__).warning("warning: a request could not be stored: %s", cause)
+    return refusal(503, "this could not be stored, and the server's log says why; send it again", headers)
+
+
+def too_large(headers: Mapping[str, str]) -> HttpReply:
+    return refusal(413, _TOO_LARGE, headers)
+
+
+_TOO_LARGE = f"a body may be {MAX_BODY // 1_000_000} MB at most, also once decompressed; send smaller batches"
+
+
+def has_token(headers: Mapping[str, str], token: str) -> bool:
+    scheme, _, given = headers.get("authorization", "").partition(" ")
+    return bool(token) and scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode(), token.encode())
+
+
+def _media_type(headers: Mapping[str, str]) -> str:
+    return headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
+def _decompressed(headers: Mapping[str, str], body: bytes) -> bytes:
+    encoding = headers.get("content-encoding", "").strip().lower()
+    try:
+        if encoding == "gzip" or body.startswith(b"\x1f\x8b"):
+            body = gzip.GzipFile(fileobj=BytesIO(body)).read(MAX_BODY + 1)
+        elif encoding == "deflate":
+            stream = zlib.decompressobj()
+            body = stream.decompress(body, MAX_BODY + 1)
+            if not stream.eof and len(body) <= MAX_BODY:
+                raise EOFError
+        elif encoding not in ("", "identity"):
+            raise _BadRequest(415, "the Content-Encoding should be gzip or deflate, or be left out")
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise _BadRequest(400, "the compressed body is cut short or damaged") from None
+    if len(body) > MAX_BODY:
+        raise _BadRequest(413, _TOO_LARGE)
+    if body.startswith(b"\x1f\x8b"):  # The readers would expand it, past the limit here.
+        raise _BadRequest(400, "the body is compressed twice; compress it once")
+    return body
+
+
+def _records(mapping: FieldMapping, signal: Signal, headers: Mapping[str, str], body: bytes) -> Iterator[Read]:
+    if signal == "conversations":
+        # Without a line end, a body that is cut short would pass for a log that is still being written.
+        return read(BytesIO(body + b"\n"), "request", mapping, streamed=True)
+    from assay.conversations.logs.protobuf import decode_export
+    from assay.conversations.logs.reading import read_value
+
+    if _media_type(headers) not in (_JSON, _PROTOBUF):
+        raise _BadRequest(415, f"the Content-Type should be {_PROTOBUF} or {_JSON}")
+    try:
+        export = decode_export(body, signal) if _media_type(headers) == _PROTOBUF else _json_export(body)
+    except InputError as error:
+        raise _BadRequest(400, str(error)) from None
+    name = "resourceSpans" if signal == "traces" else "resourceLogs"
+    if not isinstance(export, dict) or (export and not isinstance(export.get(name), list)):
+        raise _BadRequest(
+            400, f"an OTLP export of {signal} has a list called {name}; for other logs, use /v1/conversations"
+        )
+    # The `format` setting is about a team's own records, and this route says what its records are.
+    return read_value(export, "export", FieldMapping(None, mapping.fields)) if export.get(name) else iter(())
+
+
+def _json_export(body: bytes) -> object:
+    from assay.conversations.logs.sources import LogRecord, Unreadable, entries
+
+    values = list(entries(BytesIO(body + b"\n"), "export"))
+    match values:
+        case [LogRecord(value=export)]:
+            return export
+        case [Unreadable(reason=reason), *_]:
+            raise InputError(f"the export is {reason}" if reason.startswith("not") else reason)
+    raise InputError("the body should be one JSON object")
+
+
+def _export_response(signal: Signal, counts: IntakeCounts) -> Protobuf:
+    response = ExportTraceServiceResponse() if signal == "traces" else ExportLogsServiceResponse()
+    if counts.problems:
+        rejected = "rejected_spans" if signal == "traces" else "rejected_log_records"
+        setattr(response.partial_success, rejected, counts.quarantined)
+        response.partial_success.error_message = "; ".join(counts.problems[:3])
+    return response
+
+
+def _encoded(status: int, message: Protobuf, headers: Mapping[str, str], counts: IntakeCounts) -> HttpReply:
+    if _media_type(headers) == _PROTOBUF:
+        return HttpReply(status, message.SerializeToString(), {"content-type": _PROTOBUF}, counts)
+    return HttpReply(status, MessageToJson(message, indent=None).encode(), {"content-type": _JSON}, counts)

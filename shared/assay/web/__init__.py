@@ -1,0 +1,1 @@
+"""`assay serve`: the endpoint for conversations, and the app for people."""

@@ -1,0 +1,76 @@
+"""The ASGI application of `assay serve`: the intake routes, the pages, and a judge in the background."""
+
+import socket
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.routing import BaseRoute
+
+from assay.conversations.intake.ingest import Ingest
+from assay.conversations.intake.tickets import deployed_queue
+from assay.conversations.pipeline import Pipeline
+from assay.errors import InputError
+from assay.local.background import BackgroundJudge
+from assay.runtime import Runtime
+from assay.services.logs import field_mapping
+from assay.services.progress import SILENT, Progress
+from assay.web.guard import Guard, is_loopback
+from assay.web.intake import IntakeRoutes
+
+_SHUTDOWN_SECONDS = 10
+
+
+def create_app(
+    runtime: Runtime,
+    *,
+    token: str | None = None,
+    hosts: Collection[str] = (),
+    judge: bool = True,
+    progress: Progress = SILENT,
+) -> Starlette:
+    """`hosts` are the names that it answers to, besides loopback's. A deployed environment does its own judging."""
+    pipeline, deployed = Pipeline(runtime), deployed_queue(runtime)
+    background = BackgroundJudge(pipeline, progress.note, enabled=judge and not deployed)
+    ingest = Ingest(pipeline, deployed or background, field_mapping(runtime.settings))
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        with background:
+            yield
+
+    app = Starlette(
+        routes=[*IntakeRoutes(ingest, runtime.host.io_workers, progress.note).routes(), *_pages(runtime)],
+        middleware=[Middleware(Guard, token=token, hosts=hosts)],
+        lifespan=lifespan,
+    )
+    app.state.runtime = runtime
+    return app
+
+
+def _pages(runtime: Runtime) -> list[BaseRoute]:
+    return []
+
+
+def listen(host: str, port: int, token: str | None) -> socket.socket:
+    """Port 0 takes any that is free."""
+    if not is_loopback(host) and not token:
+        raise InputError(
+            f"--host {host} lets other machines reach your conversations, so it needs a token; "
+            "set ASSAY_TOKEN to a long random text"
+        )
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = (error.strerror or "").partition(" (")[0]
+        raise InputError(f"cannot listen on {host}, port {port}: {cause}; choose another --port or --host") from None
+
+
+def server_for(app: Starlette) -> uvicorn.Server:
+    """There is no access log, since an address may hold the token or words that somebody searched for."""
+    config = uvicorn.Config(
+        app, log_level="warning", access_log=False, proxy_headers=False, timeout_graceful_shutdown=_SHUTDOWN_SECONDS
+    )
+    return uvicorn.Server(config)
