@@ -1,0 +1,147 @@
+"""A run of `assay test`, as it is printed with `--json` and as it is stored."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from assay.evaluation.cases import Case
+from assay.evaluation.paired import Paired
+from assay.evaluation.results import CheckResult, Status
+from assay.files.text import one_line
+from assay.llm.calls import ToolUse
+from assay.llm.schema import to_json
+from assay.records import Record, now
+from assay.runtime import Runtime
+from assay.storage.ports import load_blob, store_once
+
+_PARTITION = "evaluations"
+
+
+class SampleResult(BaseModel):
+    """`target` and `case` are positions in the run's lists, from 0."""
+
+    target: int
+    case: int
+    sample: int
+    status: Status
+    output: str
+    tool_calls: list[ToolUse]
+    checks: list[CheckResult]
+    error: str | None
+    """Why there is no output."""
+    latency_ms: int | None
+    cost_usd: float | None
+
+    @property
+    def reasons(self) -> list[str]:
+        """Why it did not pass."""
+        faults = [f"{c.type}: {c.reason}" for c in self.checks if c.status != "passed" and not c.in_set]
+        return [self.error] if self.error else faults
+
+
+class TargetSummary(BaseModel):
+    """Its counts are of samples."""
+
+    name: str
+    prompt: str
+    model: str
+    reference: bool
+    """It was given with `--against`, so its own failures do not fail the run."""
+    passed: int
+    failed: int
+    errors: int
+    cost_usd: float | None
+    """What its outputs cost when they were made, without the judge."""
+    latency_ms: int | None
+    """The median."""
+    latency_p95_ms: int | None
+    unstable_cases: list[int]
+    """Those that both passed and failed among their samples."""
+
+    @property
+    def samples(self) -> int:
+        return self.passed + self.failed + self.errors
+
+
+class TargetComparison(BaseModel):
+    target: int
+    baseline: int
+    fixed: int
+    broken: int
+    conclusion: Literal["better", "worse", "inconclusive"]
+    fixed_cases: list[int]
+    broken_cases: list[int]
+    failure_rate: Paired
+
+    @property
+    def change_in_passes(self) -> str:
+        """Such as `-35 points (95% interval -64 to +1)`."""
+        rate = self.failure_rate
+        if rate.difference is None:
+            return "no case has a result on both"
+        change, low, high = (round(-100 * each) for each in (rate.difference, rate.interval[1], rate.interval[0]))
+        return f"{change:+} points (95% interval {low:+} to {high:+})"
+
+
+class EvaluationSummary(Record):
+    """Small enough to list."""
+
+    run_id: str
+    created: datetime = Field(default_factory=now)
+    files: list[str]
+    status: Status
+    summary: str
+    """The outcome, in a sentence or two."""
+    small_model: bool
+    """A small local model judged some of it."""
+    cost_usd: float | None
+    """What this run paid, the judge included. A stored reply is free."""
+
+
+class Evaluation(EvaluationSummary):
+    samples: int
+    min_pass_rate: float
+    resumable: bool
+    """It has errors, and the same command may cure them all."""
+    notes: list[str]
+    targets: list[TargetSummary]
+    comparisons: list[TargetComparison]
+    cases: list[Case]
+    results: list[SampleResult]
+    """In the order of target, case and sample. A target need not have run every case."""
+
+    def by_target_and_case(self) -> dict[tuple[int, int], list[SampleResult]]:
+        grouped = defaultdict(list)
+        for result in self.results:
+            grouped[result.target, result.case].append(result)
+        return grouped
+
+    def case_name(self, number: int, limit: int = 60) -> str:
+        """For a person, who counts from 1."""
+        case = self.cases[number]
+        values = (value if isinstance(value, str) else to_json(value) for value in case.input.values())
+        return f"case {number + 1}: {one_line(case.description or ' | '.join(values), limit)}"
+
+
+def save_evaluation(runtime: Runtime, evaluation: Evaluation) -> None:
+    store_once(runtime.blobs, _key(evaluation.run_id), evaluation)
+    fields = {name: getattr(evaluation, name) for name in EvaluationSummary.model_fields}
+    runtime.items.put(_PARTITION, evaluation.run_id, EvaluationSummary(**fields | {"files": evaluation.files[:20]}))
+
+
+def list_evaluations(runtime: Runtime) -> list[EvaluationSummary]:
+    """The newest first."""
+    summaries = (item.read(EvaluationSummary) for item in runtime.items.query(_PARTITION))
+    return sorted(summaries, key=lambda each: each.created, reverse=True)
+
+
+def load_evaluation(runtime: Runtime, run_id: str) -> Evaluation | None:
+    """`run_id` may be anything that a person typed."""
+    is_known = bool(run_id) and runtime.items.get(_PARTITION, run_id[:200]) is not None
+    return load_blob(runtime.blobs, _key(run_id), Evaluation) if is_known else None
+
+
+def _key(run_id: str) -> str:
+    return f"{_PARTITION}/{run_id}.json"
