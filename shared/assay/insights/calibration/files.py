@@ -7,27 +7,35 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, Field, JsonValue
 
 from assay.conversations.judging.models import LABELLED
 from assay.errors import InputError
 from assay.files.tables import Table, cell_text, is_flag, open_table
 from assay.files.text import did_you_mean, snake_case
+from assay.insights.calibration.label_store import MAX_NOTE, Label, majority
 from assay.records import Record
 
 MAX_ROWS = 20_000
-_OWN = ("conversation_id", "sample", "transcript")
+_REVIEWER = ("reviewer", "labeller", "labeler", "annotator", "rater")
+_NOTE = ("note", "notes", "comment", "comments")
+_OWN = ("conversation_id", "sample", "transcript", *_REVIEWER, *_NOTE)
 _SIDES = {"1": 0, "a": 0, "output_1": 0, "2": 1, "b": 1, "output_2": 1}
 
 
 class Labels(Record):
+    """As it is stored, it only refers to a batch in the label store. `get_labels` fills in the rest."""
+
     rows: dict[str, dict[str, bool]]
+    """By conversation, what most of its reviewers said. Format 1 stored these, and had no batch."""
+    given: list[Label] = Field(default=[], exclude=True)
+    batch: str | None = None
     sample: str | None = None
     """The exported sample that they fill in."""
     ignored: list[str] = []
 
 
-class Output(BaseModel):
+class LabelledOutput(BaseModel):
     row: int
     task: str
     input: JsonValue
@@ -37,8 +45,11 @@ class Output(BaseModel):
     score: float | None = None
 
 
+Output = LabelledOutput
+
+
 class Outputs(Record):
-    rows: list[Output]
+    rows: list[LabelledOutput]
 
 
 def holds_outputs(path: Path) -> bool:
@@ -57,23 +68,41 @@ def read_labels(path: Path, dimensions: Sequence[str]) -> Labels:
         if not metrics:
             hint = "".join(did_you_mean(name, known) for name in others)
             raise InputError(f"{path}: no column is a signal or a dimension{hint}; name one of: {', '.join(known)}")
-        for number, (name, sample, *cells) in _rows(table, ["conversation_id", "sample", *metrics]):
-            given = {metric: table.flag(cell, number, metric) for metric, cell in zip(metrics, cells, strict=True)}
-            said = {metric: flag for metric, flag in given.items() if flag is not None}
+        given: dict[tuple[str, str], Label] = {}
+        columns = ["conversation_id", "sample", _column(table, _REVIEWER), _column(table, _NOTE), *metrics]
+        for number, (name, sample, reviewer, note, *cells) in _rows(table, columns):
+            read = {metric: table.flag(cell, number, metric) for metric, cell in zip(metrics, cells, strict=True)}
+            said = {metric: flag for metric, flag in read.items() if flag is not None}
             if not said:
                 continue
-            if not (name := cell_text(name).removeprefix("'")):
+            if not (name := _unguarded(name)):
                 raise table.error(number, "has labels but no conversation_id")
             if exported := re.fullmatch(r"sample-([0-9a-f]{32})", cell_text(sample).lower()):
                 if labels.sample not in (None, exported[1]):
                     raise table.error(number, "is from another exported sample, with other weights; use one at a time")
                 labels.sample = exported[1]
-            earlier = labels.rows.setdefault(name, {})
-            if any(earlier.setdefault(metric, flag) != flag for metric, flag in said.items()):
-                raise table.error(number, f"{name} has other labels on an earlier row; keep one")
+            who = " ".join(_unguarded(reviewer).split())
+            label = given.setdefault((name, who.casefold()), Label(conversation_id=name, reviewer=who, answers={}))
+            if any(label.answers.setdefault(metric, flag) != flag for metric, flag in said.items()):
+                cause = f"{name} has other labels on an earlier row; keep one, or name each row's `reviewer`"
+                raise table.error(number, cause)
+            if (text := _unguarded(note)) not in label.note:
+                label.note = f"{label.note}\n{text}".strip()
+            if len(label.note) + len(who) > MAX_NOTE:
+                raise table.error(number, f"the note is longer than {MAX_NOTE:,} characters; shorten it")
+    labels.given, labels.rows = list(given.values()), majority(given.values())
     if not labels.rows:
         raise InputError(f"{path}: holds no label yet; write 1 or 0 under {' and '.join(metrics)}")
     return labels
+
+
+def _column(table: Table, names: Sequence[str]) -> str:
+    return next((name for name in names if name in table.columns), names[0])
+
+
+def _unguarded(cell: object) -> str:
+    """An export puts an apostrophe before what a spreadsheet would run."""
+    return cell_text(cell).removeprefix("'")
 
 
 def read_outputs(path: Path) -> Outputs:
@@ -87,7 +116,7 @@ def read_outputs(path: Path) -> Outputs:
             if not (said := cell_text(label)):
                 continue
             task = cell_text(task) or "Do what the input asks."
-            row = Output(row=number, task=task, input=given, outputs=outputs)
+            row = LabelledOutput(row=number, task=task, input=given, outputs=outputs)
             if paired:
                 row.better = _SIDES.get(snake_case(said).removesuffix(".0"))
                 if row.better is None:

@@ -1,6 +1,7 @@
 """The conversation judge against a team's labels."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
 from assay.conversations.judging.models import LABELLED, JudgeVersion, Verdict
 from assay.conversations.judging.verdicts import VerdictStore
@@ -10,47 +11,116 @@ from assay.experiments.judge_errors import JudgeErrors, Stratum, save_judge_erro
 from assay.files.text import plural
 from assay.insights.calibration.agreement import agreement, cell
 from assay.insights.calibration.files import Labels
-from assay.insights.calibration.results import Calibration, Disagreement
-from assay.insights.calibration.sample import Sample
+from assay.insights.calibration.label_store import Label, LabelStore, last_of_each, majority
+from assay.insights.calibration.results import CALIBRATIONS, Calibration, Disagreement
+from assay.insights.calibration.reviewers import between_reviewers
+from assay.insights.calibration.sample import Sample, current_queue
+from assay.insights.history import SHARED
 from assay.insights.inputs import get_input, put_input
 from assay.parallel import in_order
+from assay.records import digest
 from assay.runtime import Runtime
 
+ENOUGH_LABELS = 100
 _FEW_LABELS = 30
 
 
 def put_labels(runtime: Runtime, labels: Labels) -> str:
     """Ids are stored as ingest stores them, so that one which holds an address does not get in this way."""
     pseudonyms = Pseudonyms.of(runtime)
-    rows = {pseudonyms.conversation(name): said for name, said in labels.rows.items()}
-    return put_input(runtime.blobs, labels.model_copy(update={"rows": rows}))
+    given = [
+        each.model_copy(update={"conversation_id": pseudonyms.conversation(each.conversation_id)})
+        for each in labels.given or _without_reviewer(labels)
+    ]
+    return put_input(runtime.blobs, _store(runtime, labels, given))
+
+
+def _without_reviewer(labels: Labels) -> list[Label]:
+    return [Label(conversation_id=name, answers=answers) for name, answers in labels.rows.items()]
+
+
+def _store(runtime: Runtime, labels: Labels, given: list[Label]) -> Labels:
+    """Put each label with its user's data. What is returned only refers to them."""
+    batch = digest(labels.sample, [[each.conversation_id, each.reviewer, each.answers, each.note] for each in given])
+    placed = (each.model_copy(update={"batch": batch, "sample": labels.sample}) for each in given)
+    in_order(LabelStore(runtime).add_label, placed, runtime.host.io_workers)
+    return Labels(rows={}, batch=batch, sample=labels.sample, ignored=labels.ignored)
+
+
+def queue_labels(runtime: Runtime, sample: str) -> str:
+    """The name under which `get_labels` gives every label of a sample, from the app and from files."""
+    return put_input(runtime.blobs, Labels(rows={}, batch=sample, sample=sample))
+
+
+def of_sample(runtime: Runtime, sample: str) -> list[Label]:
+    return last_of_each(each for each in LabelStore(runtime).every_label() if each.sample == sample)
 
 
 def get_labels(runtime: Runtime, name: str) -> Labels:
-    return get_input(runtime.blobs, name, Labels)
+    labels = get_input(runtime.blobs, name, Labels)
+    if labels.batch is None:
+        return labels
+    if labels.batch == labels.sample:
+        given = of_sample(runtime, labels.batch)
+    else:
+        given = last_of_each(each for each in LabelStore(runtime).every_label() if each.batch == labels.batch)
+    return labels.model_copy(update={"given": given, "rows": majority(given)})
+
+
+def last_labels(runtime: Runtime) -> str | None:
+    """Those of the app's queue or those last measured, whichever are newer."""
+    measured = next((each for each in CALIBRATIONS.all(runtime) if each.labels), None)
+    if queue := current_queue(runtime.items):
+        given = [each for each in of_sample(runtime, queue.sample) if each.answers]
+        if given and (measured is None or given[-1].at > measured.created):
+            return queue_labels(runtime, queue.sample)
+    return measured.labels if measured else None
+
+
+def erase_forgotten(runtime: Runtime) -> None:
+    """Format 1 kept a file's labels in one blob. This moves them to the label store, which refuses an erased user's."""
+    for name in {each.labels for each in CALIBRATIONS.all(runtime) if each.labels}:
+        key = f"{SHARED}/inputs/{name}.json"
+        if runtime.blobs.get(key) and (labels := get_input(runtime.blobs, name, Labels)).batch is None:
+            moved = _store(runtime, labels, _without_reviewer(labels))
+            runtime.blobs.delete(key)
+            runtime.blobs.put(key, moved.model_dump_json().encode())
 
 
 def against_labels(runtime: Runtime, name: str, judge: JudgeVersion, run_id: str, workers: int) -> Calibration:
+    """Also saves how often the judge erred, by which experiments correct their rates."""
     labels, store = get_labels(runtime, name), VerdictStore(runtime.items)
+    if not labels.rows:
+        raise InputError("those labels have expired or been erased; label more in `assay serve`, or give a file")
     sample = get_input(runtime.blobs, labels.sample, Sample) if labels.sample else None
     found = list(filter(None, in_order(lambda each: store.get(judge.version, each), labels.rows, workers)))
-    judged = [verdict for verdict in found if verdict.status == "judged"]
     if not found:
         raise InputError(
             f"none of the {len(labels.rows):,} labelled ids, such as {next(iter(labels.rows))!r}, is a conversation of "
             f"judge version {judge.version}. Ingest them first, or get ids from `assay calibrate --export FILE`"
         )
-    if not judged:
+    if not any(verdict.status == "judged" for verdict in found):
         raise InputError("none of the labelled conversations is judged; run `assay conversations rejudge`")
+    for metric, labelled in _by_metric(labels, sample, found, judge):
+        if not _uncovered(labelled, sample):
+            errors = JudgeErrors(judge_version=judge.version, metric=metric, strata=_strata(metric, labelled, sample))
+            save_judge_errors(runtime.items, errors)
+    return measure(labels, sample, found, judge, run_id).model_copy(update={"labels": name})
+
+
+def measure(
+    labels: Labels, sample: Sample | None, verdicts: Sequence[Verdict], judge: JudgeVersion, run_id: str
+) -> Calibration:
+    """`verdicts` are those of the labelled conversations. Nothing is stored."""
+    judged = [verdict for verdict in verdicts if verdict.status == "judged"]
     result = Calibration(
         run_id=run_id,
         kind="labels",
         judge_model=judge.model,
         judge_version=judge.version,
-        labels=name,
         rows=len(labels.rows),
-        unmatched=len(labels.rows) - len(found),
-        unjudged=len(found) - len(judged),
+        unmatched=len(labels.rows) - len(verdicts),
+        unjudged=len(verdicts) - len(judged),
         weighted=sample is not None,
         notes=[f"This column is no signal or dimension, and was ignored: {column}." for column in labels.ignored],
     )
@@ -58,38 +128,59 @@ def against_labels(runtime: Runtime, name: str, judge: JudgeVersion, run_id: str
         result.notes.append("The labels count as a simple random sample. If they were picked by verdict, use --export.")
     elif extra := sum(verdict.conversation_id not in sample.strata for verdict in judged):
         result.notes.append(f"Left out: {plural(extra, 'row')} not in the exported sample, whose weight is unknown.")
-        judged = [verdict for verdict in judged if verdict.conversation_id in sample.strata]
-    for metric in (*LABELLED, *judge.dimensions):
-        labelled = [(each, said[metric]) for each in judged if metric in (said := labels.rows[each.conversation_id])]
-        if labelled:
-            _measure(runtime, result, metric, labelled, sample)
+    for metric, labelled in _by_metric(labels, sample, verdicts, judge):
+        result.metrics[metric] = agreement(_strata(metric, labelled, sample))
+        result.disagreements += [
+            Disagreement(conversation_id=verdict.conversation_id, metric=metric, label=label)
+            for verdict, label in labelled
+            if verdict.flag(metric) != label
+        ]
+        if bare := _uncovered(labelled, sample):
+            result.notes.append(
+                f"{metric}: no label covers the verdicts of kind {', '.join(bare)}, so its figures are partial and "
+                "experiments are not corrected by them. Label more of the sample."
+            )
+        elif len(labelled) < _FEW_LABELS:
+            result.notes.append(
+                f"{metric}: {plural(len(labelled), 'label')} say little; aim for {ENOUGH_LABELS} or more."
+            )
+    asked = {metric for said in labels.rows.values() for metric in said}
+    if unchecked := sorted(asked - result.metrics.keys()):
+        result.notes.append(f"Not measured, since this judge gave no answer on them: {', '.join(unchecked)}.")
+    result.notes += [
+        f"{metric}: reviewers agree on {each.unanimous:,} of the {plural(each.conversations, 'conversation')} that "
+        "several labelled. The majority counts, and in a tie the first label."
+        for metric, each in between_reviewers(labels.given).items()
+    ]
     return result
 
 
-def _measure(
-    runtime: Runtime, result: Calibration, metric: str, labelled: list[tuple[Verdict, bool]], sample: Sample | None
-) -> None:
+def _by_metric(
+    labels: Labels, sample: Sample | None, verdicts: Sequence[Verdict], judge: JudgeVersion
+) -> Iterator[tuple[str, list[tuple[Verdict, bool]]]]:
+    """For each question that both answered, the verdicts with their labels."""
+    weighable = [each for each in verdicts if sample is None or each.conversation_id in sample.strata]
+    for metric in (*LABELLED, *judge.dimensions):
+        labelled = [
+            (each, said[metric])
+            for each in weighable
+            if metric in (said := labels.rows[each.conversation_id]) and each.flag(metric) is not None
+        ]
+        if labelled:
+            yield metric, labelled
+
+
+def _strata(metric: str, labelled: list[tuple[Verdict, bool]], sample: Sample | None) -> list[Stratum]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for verdict, label in labelled:
-        flagged = bool(verdict.flag(metric))
-        counts[sample.strata[verdict.conversation_id] if sample else ""][cell(flagged, label)] += 1
-        if flagged != label:
-            result.disagreements.append(
-                Disagreement(conversation_id=verdict.conversation_id, metric=metric, label=label)
-            )
-    strata = [
+        counts[sample.strata[verdict.conversation_id] if sample else ""][cell(bool(verdict.flag(metric)), label)] += 1
+    return [
         Stratum(weight=sample.sizes[stratum] / cells.total() if sample else 1, **cells)
         for stratum, cells in sorted(counts.items())
     ]
-    result.metrics[metric] = agreement(strata)
-    if sample and (bare := sorted(sample.sizes.keys() - counts.keys())):
-        result.notes.append(
-            f"{metric}: no label covers the verdicts of kind {', '.join(bare)}, so its figures are partial and "
-            "experiments are not corrected by them. Label more of the file."
-        )
-        return
-    if len(labelled) < _FEW_LABELS:
-        result.notes.append(f"{metric}: {plural(len(labelled), 'label')} say little; aim for 100 or more.")
-    save_judge_errors(
-        runtime.items, JudgeErrors(judge_version=result.judge_version or "", metric=metric, strata=strata)
-    )
+
+
+def _uncovered(labelled: list[tuple[Verdict, bool]], sample: Sample | None) -> list[str]:
+    if sample is None:
+        return []
+    return sorted(sample.sizes.keys() - {sample.strata[verdict.conversation_id] for verdict, _ in labelled})

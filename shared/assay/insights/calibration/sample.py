@@ -3,7 +3,10 @@
 import csv
 import random
 from collections import defaultdict
+from datetime import datetime
 from pathlib import Path
+
+from pydantic import Field
 
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.store import ConversationStore
@@ -13,10 +16,11 @@ from assay.files.tables import spreadsheet_text
 from assay.files.text import clip
 from assay.insights.inputs import put_input
 from assay.insights.selection import Selection
-from assay.records import Record
+from assay.records import Record, now
 from assay.runtime import Runtime
-from assay.storage.ports import Items
+from assay.storage.ports import Items, load, update
 
+_QUEUE = ("label-queue", "current")
 _CELL_CHARS = 30_000
 """A spreadsheet's cell holds 32,767."""
 
@@ -28,26 +32,51 @@ class Sample(Record):
     """The stratum of each conversation drawn, in the order of the file."""
 
 
+class LabelQueue(Record):
+    """The sample that the app shows for labelling."""
+
+    sample: str
+    judge_version: str
+    drawn: datetime = Field(default_factory=now)
+
+
+def current_queue(items: Items) -> LabelQueue | None:
+    return load(items, *_QUEUE, LabelQueue)
+
+
+def replace_queue(items: Items, queue: LabelQueue, replacing: str | None) -> bool:
+    """False if the current queue's sample is not `replacing`: somebody else has drawn one."""
+
+    def swap(stored: LabelQueue | None) -> LabelQueue | None:
+        return queue if (stored.sample if stored else None) == replacing else None
+
+    return update(items, *_QUEUE, LabelQueue, swap) is not None
+
+
 def export(runtime: Runtime, selection: Selection, size: int, path: Path) -> Sample:
     """The file does not show the verdicts, and its rows are shuffled, so that whoever labels it is blind."""
     if path.exists():
         raise InputError(f"{path}: exists, and may hold labels; name another file")
-    sample = _draw(runtime.items, selection, size)
+    sample = draw(runtime, selection, size)
     store = ConversationStore(runtime.blobs, runtime.items)
     with path.open("x", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(["conversation_id", *PRIMARY, "transcript", "sample"])
+        writer.writerow(["conversation_id", *PRIMARY, "reviewer", "note", "transcript", "sample"])
         name = put_input(runtime.blobs, sample)
+        # So that a team which began in a spreadsheet can go on in the app.
+        queue = LabelQueue(sample=name, judge_version=selection.judge(runtime.items).version)
+        replace_queue(runtime.items, queue, replacing=None)
         for conversation_id in sample.strata:
             conversation = store.load(conversation_id)
             limit = runtime.settings.conversations.tool_output_chars
             lines = [f"[{m.role}] {message_text(m, limit)}" for m in (conversation.messages if conversation else [])]
             transcript = spreadsheet_text(clip("\n".join(lines), _CELL_CHARS))
-            writer.writerow([spreadsheet_text(conversation_id), "", "", transcript, f"sample-{name}"])
+            writer.writerow([spreadsheet_text(conversation_id), "", "", "", "", transcript, f"sample-{name}"])
     return sample
 
 
-def _draw(items: Items, selection: Selection, size: int) -> Sample:
+def draw(runtime: Runtime, selection: Selection, size: int) -> Sample:
+    items = runtime.items
     members: dict[str, list[str]] = defaultdict(list)
     for verdict in selection.verdicts(items, selection.judge(items)):
         if verdict.status == "judged":

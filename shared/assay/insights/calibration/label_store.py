@@ -1,0 +1,128 @@
+"""What people said about conversations. Each row is its user's: it expires with the verdict, and `forget` erases it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import Literal
+
+from pydantic import Field
+
+from assay.conversations.store import ConversationStore
+from assay.records import Record, digest, now
+from assay.runtime import Runtime
+from assay.storage.ports import update
+from assay.storage.users import conversation_key
+
+LABELS, DISPUTES = "labels", "disputes"
+MAX_NOTE = 40_000
+"""More than a spreadsheet's cell holds."""
+
+
+class Remark(Record):
+    conversation_id: str
+    user_id: str | None = None
+    """The pseudonym of the conversation's user, which the store fills in."""
+    reviewer: str = ""
+    at: datetime = Field(default_factory=now)
+    note: str = ""
+
+
+class Label(Remark):
+    """One reviewer's answers on a whole conversation."""
+
+    answers: dict[str, bool]
+    """By signal or dimension. A question that the reviewer could not answer is absent."""
+    batch: str = ""
+    """The file or the queue that it came from."""
+    sample: str | None = None
+
+
+class Dispute(Remark):
+    """A finding that a person holds to be wrong, or one that the judge missed.
+
+    People dispute what catches their eye, so disputes are no random sample, and they change no verdict and no rate.
+    """
+
+    judge_version: str
+    kind: Literal["wrong", "missed"]
+    dimension: str
+    message: int
+    quote: str
+
+    @property
+    def id(self) -> str:
+        return digest(self.judge_version, self.kind, self.dimension, self.message, self.quote, self.reviewer)
+
+
+class LabelStore:
+    def __init__(self, runtime: Runtime) -> None:
+        self._items = runtime.items
+        self._conversations = ConversationStore(runtime.blobs, runtime.items)
+        self._retention = timedelta(days=runtime.settings.conversations.retention_days)
+
+    def labels(self, key: str = "") -> list[Label]:
+        """Each reviewer's last label of each conversation, or of the one with this key. The oldest first."""
+        return last_of_each(self.every_label(key))
+
+    def every_label(self, key: str = "") -> list[Label]:
+        """A conversation that was in two batches has a label from each."""
+        return [item.read(Label) for item in self._items.query(LABELS, key)]
+
+    def disputes(self, key: str = "") -> list[Dispute]:
+        """The oldest first."""
+        return sorted((item.read(Dispute) for item in self._items.query(DISPUTES, key)), key=lambda each: each.at)
+
+    def add_label(self, label: Label) -> bool:
+        """False if the reviewer has a label of this conversation in this batch already."""
+        user, expires = self._owner(label)
+        return self._items.put(LABELS, _label_key(label), label.model_copy(update={"user_id": user}), expires=expires)
+
+    def change_note(self, label: Label, note: str) -> None:
+        def change(stored: Label | None) -> Label | None:
+            return stored.model_copy(update={"note": note}) if stored else None
+
+        update(self._items, LABELS, _label_key(label), Label, change, self._owner(label)[1])
+
+    def add_dispute(self, dispute: Dispute) -> None:
+        """It replaces the same reviewer's earlier word on the same finding."""
+        user, expires = self._owner(dispute)
+        owned = dispute.model_copy(update={"user_id": user})
+        key = f"{conversation_key(dispute.conversation_id)}/{dispute.id}"
+        update(self._items, DISPUTES, key, Dispute, lambda _: owned, expires)
+
+    def remove_dispute(self, dispute: Dispute) -> None:
+        self._items.delete(DISPUTES, f"{conversation_key(dispute.conversation_id)}/{dispute.id}")
+
+    def _owner(self, remark: Remark) -> tuple[str | None, datetime]:
+        """A file may label a conversation that has yet to arrive."""
+        head = self._conversations.head(conversation_key(remark.conversation_id))
+        return head.user if head else None, (head and head.expires) or now() + self._retention
+
+
+def _label_key(label: Label) -> str:
+    return f"{conversation_key(label.conversation_id)}/{label.batch}/{digest(label.reviewer.casefold())}"
+
+
+def last_of_each(labels: Iterable[Label]) -> list[Label]:
+    in_time = sorted(labels, key=lambda each: each.at)
+    last = {(each.conversation_id, each.reviewer.casefold()): each for each in in_time}
+    return sorted(last.values(), key=lambda each: each.at)
+
+
+def votes(labels: Iterable[Label]) -> dict[str, dict[str, list[bool]]]:
+    """By conversation and question, each reviewer's answer."""
+    found: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
+    for label in labels:
+        for metric, answer in label.answers.items():
+            found[label.conversation_id][metric].append(answer)
+    return found
+
+
+def majority(labels: Iterable[Label]) -> dict[str, dict[str, bool]]:
+    """In a tie the first answer stands. Leaving ties out would drop the hard cases, and flatter the judge."""
+
+    def settle(answers: list[bool]) -> bool:
+        yes, no = answers.count(True), answers.count(False)
+        return answers[0] if yes == no else yes > no
+
+    return {name: {metric: settle(each) for metric, each in said.items()} for name, said in votes(labels).items()}

@@ -1,0 +1,199 @@
+"""Labelling a random sample of conversations, and disputing single findings."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from assay.conversations.judging.evidence import locate
+from assay.conversations.judging.models import DISSATISFACTION, LABELLED, JudgeVersion, Verdict
+from assay.conversations.judging.rendering import message_text
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.store import ConversationStore
+from assay.errors import InputError
+from assay.insights.calibration import sample
+from assay.insights.calibration.files import Labels
+from assay.insights.calibration.label_store import MAX_NOTE, Dispute, Label, LabelStore, majority
+from assay.insights.calibration.labels import ENOUGH_LABELS, measure, of_sample
+from assay.insights.calibration.results import Agreement
+from assay.insights.calibration.reviewers import ReviewerAgreement, between_reviewers
+from assay.insights.calibration.sample import LabelQueue, Sample
+from assay.insights.inputs import get_input, put_input
+from assay.insights.selection import Selection
+from assay.parallel import in_order
+from assay.runtime import Runtime
+from assay.services.people import person
+
+QUEUE_SIZE = 200
+MAX_QUOTE = 2000
+_SECOND_OPINION_EVERY = 5
+_GONE = "that conversation has been erased or has expired"
+
+
+@dataclass(frozen=True)
+class Labelling:
+    """Where the queue stands."""
+
+    queue: LabelQueue
+    judge: JudgeVersion
+    verdicts: dict[str, Verdict]
+    """By conversation id, in the sample's order, less what has been erased or has expired."""
+    labels: list[Label]
+    labelled: int
+    """Conversations with an answer."""
+    needed: int
+    agreement: dict[str, Agreement]
+    between_people: dict[str, ReviewerAgreement]
+
+    def label_by(self, reviewer: str, conversation_id: str) -> Label | None:
+        mine = (each for each in self.labels if each.reviewer.casefold() == reviewer.casefold())
+        return next((each for each in mine if each.conversation_id == conversation_id), None)
+
+    def next_for(self, reviewer: str) -> str | None:
+        """Mostly what nobody has seen, but now and then another's, so that agreement between people is known."""
+        mine = {each.conversation_id for each in self.labels if each.reviewer.casefold() == reviewer.casefold()}
+        opinions = Counter(each.conversation_id for each in self.labels)
+        wanted = 1 if (len(mine) + 1) % _SECOND_OPINION_EVERY == 0 else 0
+        left = [name for name in self.verdicts if name not in mine]
+        return min(left, key=lambda name: (opinions[name] != wanted, opinions[name]), default=None)
+
+
+def draw_queue(runtime: Runtime, selection: Selection, *, replacing: str | None = None) -> LabelQueue:
+    """`replacing` is the sample of the queue that the person saw. Its labels are kept."""
+    drawn = put_input(runtime.blobs, sample.draw(runtime, selection, QUEUE_SIZE))
+    queue = LabelQueue(sample=drawn, judge_version=selection.judge(runtime.items).version)
+    if not sample.replace_queue(runtime.items, queue, replacing):
+        raise InputError("somebody has drawn a sample since you opened this page; label that one")
+    return queue
+
+
+def show_queue(runtime: Runtime) -> Labelling | None:
+    queue, store = sample.current_queue(runtime.items), VerdictStore(runtime.items)
+    if queue is None or (judge := store.version(queue.judge_version)) is None:
+        return None
+    drawn = get_input(runtime.blobs, queue.sample, Sample)
+    found = in_order(lambda name: store.get(judge.version, name), drawn.strata, runtime.host.io_workers)
+    verdicts = {each.conversation_id: each for each in found if each and each.status == "judged"}
+    given = [each for each in of_sample(runtime, queue.sample) if each.conversation_id in verdicts]
+    rows = majority(given)
+    unseen = verdicts.keys() - {each.conversation_id for each in given}
+    bare_strata = {drawn.strata[name] for name in unseen} - {drawn.strata[name] for name in rows}
+    return Labelling(
+        queue=queue,
+        judge=judge,
+        verdicts=verdicts,
+        labels=given,
+        labelled=len(rows),
+        needed=min(max(ENOUGH_LABELS - len(rows), len(bare_strata)), len(unseen)),
+        agreement=measure(Labels(rows=rows), drawn, [verdicts[name] for name in rows], judge, "").metrics,
+        between_people=between_reviewers(given),
+    )
+
+
+def give_label(
+    runtime: Runtime, sample_id: str, key: str, answers: Mapping[str, bool], *, by: str | None = None, note: str = ""
+) -> Label:
+    """Answers are final, since the judge's are shown next and would sway a second try. No answers means "can't tell"."""
+    queue = sample.current_queue(runtime.items)
+    if queue is None or queue.sample != sample_id:
+        raise InputError("a new sample has been drawn since you opened this page")
+    verdict = _verdict(runtime, queue.judge_version, key)
+    if verdict.conversation_id not in get_input(runtime.blobs, sample_id, Sample).strata:
+        raise InputError("that conversation is not in the random sample; dispute its findings on its transcript")
+    if unknown := answers.keys() - set(LABELLED):
+        raise InputError(f"{min(unknown)} cannot be labelled here; answer {', '.join(LABELLED)}")
+    label = Label(
+        conversation_id=verdict.conversation_id,
+        reviewer=_reviewer(by),
+        note=_note(note),
+        answers=dict(answers),
+        batch=sample_id,
+        sample=sample_id,
+    )
+    if not LabelStore(runtime).add_label(label):
+        raise InputError(f"{label.reviewer} has labelled this conversation since you opened this page")
+    return label
+
+
+def change_note(runtime: Runtime, sample_id: str, key: str, note: str, *, by: str | None = None) -> None:
+    store, reviewer = LabelStore(runtime), _reviewer(by).casefold()
+    mine = [each for each in store.every_label(key) if (each.sample, each.reviewer.casefold()) == (sample_id, reviewer)]
+    if not mine:
+        raise InputError(f"you have no label there, or {_GONE}")
+    store.change_note(max(mine, key=lambda each: each.at), _note(note))
+
+
+def dispute_finding(
+    runtime: Runtime, judge_version: str, key: str, dimension: str, message: int, *, note: str, by: str | None = None
+) -> Dispute:
+    verdict = _verdict(runtime, judge_version, key)
+    found = [
+        each for each in [*verdict.findings, *verdict.minor] if (each.dimension, each.message) == (dimension, message)
+    ]
+    if not found:
+        raise InputError("the conversation has been judged again since you opened it, and that finding is gone")
+    about = {"kind": "wrong", "dimension": dimension, "message": message, "quote": found[0].quote}
+    return _add_dispute(runtime, verdict, about, note, by)
+
+
+def add_missed_finding(
+    runtime: Runtime,
+    judge_version: str,
+    key: str,
+    dimension: str,
+    message: int,
+    quote: str,
+    *,
+    note: str,
+    by: str | None = None,
+) -> Dispute:
+    """Like the judge's, a person's quote is checked, and what is kept is the transcript's own text."""
+    verdict, judge = _verdict(runtime, judge_version, key), VerdictStore(runtime.items).version(judge_version)
+    if judge is None or dimension not in (DISSATISFACTION, *judge.dimensions):
+        raise InputError("choose what kind of finding it is")
+    if not 0 < len(quote.strip()) <= MAX_QUOTE:
+        raise InputError(f"select the words that show it, {MAX_QUOTE:,} characters at most")
+    transcript = ConversationStore(runtime.blobs, runtime.items).state(key).transcript
+    said = transcript.by_position().get(message) if transcript else None
+    text = message_text(said) if said else ""
+    if said is None or (span := locate(text, quote.strip())) is None:
+        raise InputError(f"those words are not in message {message}; select them within one message")
+    if dimension == DISSATISFACTION and said.role != "user":
+        raise InputError("dissatisfaction shows only in the user's own words; select those, or choose another kind")
+    about = {"kind": "missed", "dimension": dimension, "message": message, "quote": text[span[0] : span[1]]}
+    return _add_dispute(runtime, verdict, about, note, by)
+
+
+def withdraw_dispute(runtime: Runtime, key: str, dispute_id: str) -> None:
+    store = LabelStore(runtime)
+    for dispute in store.disputes(key):
+        if dispute.id == dispute_id:
+            store.remove_dispute(dispute)
+
+
+def _add_dispute(runtime: Runtime, verdict: Verdict, about: Mapping[str, object], note: str, by: str | None) -> Dispute:
+    if not note.strip():
+        raise InputError("say why, in a sentence: the judge's guidelines are drafted from it")
+    said = {"conversation_id": verdict.conversation_id, "judge_version": verdict.judge_version}
+    dispute = Dispute.model_validate({**about, **said, "reviewer": _reviewer(by), "note": _note(note)})
+    LabelStore(runtime).add_dispute(dispute)
+    return dispute
+
+
+def _verdict(runtime: Runtime, judge_version: str, key: str) -> Verdict:
+    verdict = VerdictStore(runtime.items).row(judge_version, key) if key else None
+    if verdict is None:
+        raise InputError(_GONE)
+    return verdict
+
+
+def _reviewer(by: str | None) -> str:
+    name = " ".join(person(by).split())
+    if len(name) > 200:
+        raise InputError("a name has 200 characters at most")
+    return name
+
+
+def _note(note: str) -> str:
+    if len(note) > MAX_NOTE:
+        raise InputError(f"a note has {MAX_NOTE:,} characters at most")
+    return note.strip()
