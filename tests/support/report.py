@@ -9,6 +9,7 @@ from assay.conversations.judging.rubric import load_rubric
 from assay.conversations.judging.verdicts import VerdictStore, conversation_key
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
+from assay.conversations.privacy.pseudonyms import Pseudonyms
 from assay.conversations.store import ConversationStore
 from assay.records import digest, now
 from tests.support import factory, insights
@@ -97,6 +98,7 @@ _CLAIM, _COMPLAINT, _THANKS = "All the tests pass now.", "They still fail. I wil
 def store_traffic(runtime, conversations, *, judge=JUDGE, provider="anthropic", used=None, days=56):
     """Transcripts and verdicts of the experiment in `experiments.FILE`, in which `verify` helps and `act` harms."""
     chance, dimensions = random.Random(1), list(load_rubric().dimensions)
+    Pseudonyms.of(runtime)  # A store with users has a key.
     verdicts, store = VerdictStore(runtime.items), ConversationStore(runtime.blobs, runtime.items)
     about = {"provider": provider, "model": "stand-in", "rubric": "made-up", "dimensions": dimensions}
     verdicts.register(JudgeVersion(version=judge, last_used=used or now(), **about))

@@ -92,7 +92,7 @@ def show_queue(runtime: Runtime) -> Labelling | None:
 def give_label(
     runtime: Runtime, sample_id: str, key: str, answers: Mapping[str, bool], *, by: str | None = None, note: str = ""
 ) -> Label:
-    """Answers are final, since the judge's are shown next and would sway a second try. No answers means "can't tell"."""
+    """Answers are final, since the judge's are shown next and would sway a second try."""
     queue = sample.current_queue(runtime.items)
     if queue is None or queue.sample != sample_id:
         raise InputError("a new sample has been drawn since you opened this page")
@@ -117,7 +117,7 @@ def give_label(
 def change_note(runtime: Runtime, sample_id: str, key: str, note: str, *, by: str | None = None) -> None:
     store, reviewer = LabelStore(runtime), _reviewer(by).casefold()
     mine = [each for each in store.every_label(key) if (each.sample, each.reviewer.casefold()) == (sample_id, reviewer)]
-    if not mine:
+    if not key or not mine:
         raise InputError(f"you have no label there, or {_GONE}")
     store.change_note(max(mine, key=lambda each: each.at), _note(note))
 

@@ -7,13 +7,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from assay.conversations.store import ConversationStore
+from assay.conversations.store import DISPUTES, LABELS, ConversationStore
 from assay.records import Record, digest, now
 from assay.runtime import Runtime
 from assay.storage.ports import update
 from assay.storage.users import conversation_key
 
-LABELS, DISPUTES = "labels", "disputes"
 MAX_NOTE = 40_000
 """More than a spreadsheet's cell holds."""
 
