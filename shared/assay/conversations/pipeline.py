@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from assay.conversations.judging.judge import Judge
-from assay.conversations.judging.models import Verdict, VerdictStatus
+from assay.conversations.judging.models import JudgeVersion, Verdict, VerdictStatus
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.models import Conversation
 from assay.conversations.privacy.pseudonyms import Pseudonyms
@@ -56,6 +56,16 @@ class Pipeline:
         )
         self.verdicts.put(verdict, head.revision, head.expires)
         return verdict
+
+    def freeze(self, version: str | None = None) -> JudgeVersion:
+        """The judge for an experiment that is starting: the one named, or else the current one."""
+        if version in (None, self.judge.version.version):
+            return self.judge.version
+        return self.verdicts.version(version) or self.judge.version
+
+    def can_judge(self, version: str) -> bool:
+        """Whether new conversations of an experiment that froze this judge get its verdicts."""
+        return version == self.judge.version.version
 
     def register(self) -> None:
         """Make this judge version the one most recently used."""

@@ -14,6 +14,9 @@ LABELLED = ("dissatisfied", "quality_issue", "confirmed")
 SIGNALS = (*LABELLED, "ambiguous")
 
 VerdictStatus = Literal["judged", "pending", "unjudged"]
+TaskOutcome = Literal["achieved", "declined", "failed", "unclear"]
+Severity = Literal["major", "minor"]
+Screening = Literal["passed_on", "audited", "cleared"]
 
 
 class Quote(BaseModel):
@@ -28,10 +31,13 @@ class Finding(BaseModel):
     """Position in the conversation, from 0."""
     quote: str
     summary: str
+    severity: Severity = "major"
+    rule: str | None = None
+    """For a breach of the policy: the policy's own words."""
 
 
 class Verdict(Record):
-    """The flags are None unless `status` is `judged`."""
+    """A signal is None unless `status` is `judged` and the judge checked it."""
 
     conversation_id: str
     user_id: str | None = None
@@ -43,32 +49,42 @@ class Verdict(Record):
     model: str | None = None
     """The agent's model, not the judge's."""
     prompt_version: str | None = None
+    metrics: dict[str, bool | float] = Field(default_factory=dict)
+    """The conversation's own, which the judge never sees."""
     status: VerdictStatus
     reason: str | None = None
+    goal: str | None = None
+    """What the person wanted, in the judge's words."""
+    outcome: TaskOutcome | None = None
     dissatisfied: bool | None = None
     quality_issue: bool | None = None
     confirmed: bool | None = None
     ambiguous: bool | None = None
     findings: list[Finding] = Field(default_factory=list)
+    """The major ones, which alone count in a rate."""
+    minor: list[Finding] = Field(default_factory=list)
     confirmation: Quote | None = None
     discarded: int = 0
+    not_checked: list[str] = Field(default_factory=list)
+    """The signals and dimensions that the judge did not look at. They belong in no denominator."""
+    screen: Screening | None = None
+    """A screening model `passed_on` to the judge, or `cleared`; the judge `audited` some of those that it cleared."""
+    audit_share: float | None = None
+    """The chance that a conversation which the screen clears is audited."""
     judge_version: str
     judge_model: str
 
     def flag(self, metric: str) -> bool | None:
-        """A flag by its name, or whether a dimension has a finding. None unless judged."""
-        if self.status != "judged":
+        """A flag by its name, or whether a dimension has a finding. None unless judged and checked."""
+        if self.status != "judged" or metric in self.not_checked:
             return None
         if metric in SIGNALS:
             return bool(getattr(self, metric))
         return any(finding.dimension == metric for finding in self.findings)
 
-    def outcome(self, metric: str) -> bool | None:
-        return self.flag(metric)
-
 
 class JudgeVersion(Record):
-    """One rubric, prompt and model. Verdicts of two versions are never pooled."""
+    """One rubric, policy, prompt and model. Verdicts of two versions are never pooled."""
 
     version: str
     provider: str
@@ -77,3 +93,8 @@ class JudgeVersion(Record):
     """The rubric's own name and version."""
     dimensions: list[str]
     last_used: datetime
+    policy: str | None = None
+    """The name of the policy file."""
+    not_checked: list[str] = Field(default_factory=list)
+    screen_model: str | None = None
+    audit_share: float | None = None
