@@ -3,6 +3,7 @@
 from aws_cdk import App, Tags, Validations
 from cdk_nag import AwsSolutionsChecks
 
+from assay_infra.analysis import AnalysisFunctions
 from assay_infra.environment import Environment
 from assay_infra.factory import FactoryStack
 from assay_infra.judging import JudgingStack
@@ -13,6 +14,8 @@ from assay_infra.stateful import StatefulStack
 def add_stacks(app: App, environment: Environment, bundle: str) -> None:
     """`bundle` is the folder of the functions' code. Synthesis fails on any cdk-nag finding that has no reason."""
     data = StatefulStack(app, environment)
-    MonitoringStack(app, data, FactoryStack(app, data, bundle), JudgingStack(app, data, bundle))
+    factory, judging = FactoryStack(app, data, bundle), JudgingStack(app, data, bundle)
+    AnalysisFunctions(judging, data, bundle)
+    MonitoringStack(app, data, factory, judging)
     Tags.of(app).add("assay:env", environment.name)
     Validations.of(app).add_plugins(AwsSolutionsChecks(app))

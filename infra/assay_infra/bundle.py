@@ -11,8 +11,8 @@ from uv import find_uv_bin
 from assay.errors import InputError
 from assay_infra.environment import Environment
 
-_LAPTOP_ONLY = ("cli", "local", "report")
-SERVICES = {"dynamodb", "events", "kinesis", "lambda", "s3", "secretsmanager", "sns", "sqs", "sts"}
+_LAPTOP_ONLY = ("cli", "local", "report", "web")
+SERVICES = {"athena", "dynamodb", "events", "kinesis", "lambda", "s3", "secretsmanager", "sns", "sqs", "sts"}
 """The AWS services whose descriptions stay in the bundle. botocore has hundreds more."""
 
 
@@ -32,20 +32,20 @@ def copy_sources(environment: Environment, target: Path) -> None:
     for package in ("assay", "assay_functions"):
         shutil.copytree(str(files(package)), target / package, ignore=shutil.ignore_patterns("__pycache__"))
     for name in _LAPTOP_ONLY:
-        shutil.rmtree(target / "assay" / name)
+        shutil.rmtree(target / "assay" / name, ignore_errors=True)
     if rubric := environment.rubric():
         (target / rubric[0]).write_text(rubric[1], encoding="utf-8")
 
 
 def _install_dependencies(environment: Environment, target: Path) -> None:
-    processor = "aarch64" if environment.architecture == "arm64" else "x86_64"
-    glibc = "2_17" if environment.python == "3.11" else "2_34"  # Lambda runs 3.11 on Amazon Linux 2.
-    command = [find_uv_bin(), "pip", "install", "--quiet", "--python", sys.executable, "--target", str(target)]
-    command += ["--python-platform", f"{processor}-manylinux_{glibc}", "--python-version", environment.python]
-    command += ["--only-binary", ":all:", "--no-deps", "--requirement", str(pins())]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    if done.returncode:
-        raise InputError(f"the bundle's dependencies could not be installed:\n{done.stderr}")
+    pinned = pins().read_text(encoding="utf-8").splitlines()
+    if environment.python == "3.11":
+        # Lambda runs 3.11 on Amazon Linux 2, with glibc 2.26. DuckDB has no wheel that promises to work there.
+        print("warning: DuckDB may not load in Lambda's Python 3.11; set python to 3.12 or later", file=sys.stderr)
+        _install(environment, target, "2_17", [line for line in pinned if not line.startswith("duckdb==")])
+        _install(environment, target, "2_28", [line for line in pinned if line.startswith("duckdb==")])
+    else:
+        _install(environment, target, "2_34", pinned)
     # Scripts, and the records that list them, hold this machine's paths, which would change the bundle's hash.
     shutil.rmtree(target / "bin", ignore_errors=True)
     for record in target.glob("*.dist-info/RECORD"):
@@ -53,6 +53,16 @@ def _install_dependencies(environment: Environment, target: Path) -> None:
     for service in (target / "botocore" / "data").iterdir():
         if service.is_dir() and service.name not in SERVICES:
             shutil.rmtree(service)
+
+
+def _install(environment: Environment, target: Path, glibc: str, requirements: list[str]) -> None:
+    processor = "aarch64" if environment.architecture == "arm64" else "x86_64"
+    command = [find_uv_bin(), "pip", "install", "--quiet", "--python", sys.executable, "--target", str(target)]
+    command += ["--python-platform", f"{processor}-manylinux_{glibc}", "--python-version", environment.python]
+    command += ["--only-binary", ":all:", "--no-deps", "--requirement", "-"]
+    done = subprocess.run(command, input="\n".join(requirements), capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise InputError(f"the bundle's dependencies could not be installed:\n{done.stderr}")
 
 
 def _precompile(python: str, target: Path) -> None:

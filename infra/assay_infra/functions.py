@@ -4,7 +4,7 @@ import json
 import re
 from typing import NamedTuple
 
-from aws_cdk import Aws, Duration, RemovalPolicy, Stack
+from aws_cdk import Aws, Duration, RemovalPolicy, Size, Stack
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_logs as logs
@@ -12,10 +12,13 @@ from constructs import Construct
 
 from assay.conversations.intake.quarantine import FOLDER as QUARANTINE
 from assay.conversations.store import USERS
+from assay.hosts.analytics.athena import FACTS, glue_table
 from assay.settings import Role
+from assay.warehouse.tables import TABLES
 from assay_infra.environment import Environment
 from assay_infra.nag import accept, accept_wildcard
 from assay_infra.stateful import StatefulStack
+from assay_infra.warehouse import RESULTS
 
 
 class Needs(NamedTuple):
@@ -24,6 +27,9 @@ class Needs(NamedTuple):
     deletes_items: bool = False
     models: tuple[Role, ...] = ()
     reads_conversations: bool = False
+    queries: bool = False
+    """Whether it runs SQL on the warehouse."""
+    uses_items: bool = True
 
 
 _ALL = "Get Put Delete"
@@ -33,14 +39,16 @@ NEEDS = {
     "synthesize": Needs(_ALL, models=("author",)),
     "execute": Needs("Get Put", models=("runner",)),
     "judge": Needs(_ALL, models=("judge",)),
-    "promote": Needs("Get Put", deletes_items=True),
+    "promote": Needs(_ALL, deletes_items=True, models=("runner", "judge")),
     "finish": Needs("Get Put"),
-    "diagnose": Needs(_ALL, models=("author", "judge"), reads_conversations=True),
+    "diagnose": Needs(_ALL, models=("author", "judge"), reads_conversations=True, queries=True),
     "revalidate": Needs(_ALL, models=("runner", "judge"), reads_conversations=True),
     "calibrate": Needs(_ALL, models=("judge",), reads_conversations=True),
     "ingest": Needs(_ALL, deletes_items=True, reads_conversations=True),
     "judge_conversations": Needs(_ALL, deletes_items=True, models=("judge",), reads_conversations=True),
-    "refresh_experiments": Needs("Get", deletes_items=True),
+    "refresh_experiments": Needs("Get", deletes_items=True, queries=True),
+    "record_changes": Needs("", uses_items=False),
+    "compact_warehouse": Needs("", queries=True),
 }
 _ONLY_CONVERSATIONS = {"ingest": (USERS, QUARANTINE), "judge_conversations": (USERS,)}
 _RETENTION = {7: "ONE_WEEK", 14: "TWO_WEEKS", 30: "ONE_MONTH", 90: "THREE_MONTHS", 365: "ONE_YEAR"}
@@ -55,7 +63,15 @@ class Function(Construct):
     """Runs `assay_functions.<name>.handler`."""
 
     def __init__(
-        self, scope: Construct, name: str, data: StatefulStack, bundle: str, *, seconds: int = 900, memory: int = 1024
+        self,
+        scope: Construct,
+        name: str,
+        data: StatefulStack,
+        bundle: str,
+        *,
+        seconds: int = 900,
+        memory: int = 1024,
+        disk_gb: int | None = None,
     ) -> None:
         super().__init__(scope, name)
         self._name, self._data, config = name, data, data.config
@@ -71,6 +87,7 @@ class Function(Construct):
             runtime=getattr(lambda_.Runtime, f"PYTHON_{config.python.replace('.', '_')}"),
             architecture=lambda_.Architecture.ARM_64 if config.architecture == "arm64" else lambda_.Architecture.X86_64,
             memory_size=memory,
+            ephemeral_storage_size=Size.gibibytes(disk_gb) if disk_gb else None,
             timeout=Duration.seconds(seconds),
             role=self.role,
             log_group=group,
@@ -82,11 +99,22 @@ class Function(Construct):
         accept(self.function, "L1", "The environment's python setting pins the version that the bundle is built for.")
         accept(self.role, "IAM5[Resource::*]", "X-Ray's actions take no resource.")
         self.allow(["logs:CreateLogStream", "logs:PutLogEvents"], group.log_group_arn)
-        self._allow_storage(NEEDS[name])
-        self._allow_models(NEEDS[name])
+        needs = NEEDS[name]
+        if needs.uses_items:
+            self._allow_items(needs)
+        if needs.objects:
+            self._allow_objects(needs)
+        if needs.queries:
+            self._allow_queries()
+        self._allow_models(needs)
 
     def allow(self, actions: list[str], *resources: str) -> None:
         self.role.add_to_policy(iam.PolicyStatement(actions=actions, resources=list(resources)))
+
+    def allow_warehouse_files(self, folder: str, *actions: str) -> None:
+        files = f"{self._data.warehouse.bucket_arn}/{folder}/*"
+        self.allow([f"s3:{action}" for action in actions], files)
+        accept_wildcard(self.role, files, "The warehouse's files have random names.")
 
     def _variables(self) -> dict[str, str]:
         variables = {
@@ -96,9 +124,11 @@ class Function(Construct):
         resources = self._data.resources().model_dump(exclude_defaults=True)
         return variables | {"ASSAY_RESOURCES": Stack.of(self).to_json_string(resources)}
 
-    def _allow_storage(self, needs: Needs) -> None:
+    def _allow_items(self, needs: Needs) -> None:
         actions = ["GetItem", "PutItem", "Query", *(["DeleteItem"] if needs.deletes_items else [])]
         self.allow([f"dynamodb:{action}" for action in actions], self._data.table.table_arn)
+
+    def _allow_objects(self, needs: Needs) -> None:
         bucket = self._data.artifacts_arn
         # Without ListBucket, a missing key is a 403 and not a 404.
         self.allow(["s3:ListBucket"], bucket)
@@ -111,6 +141,18 @@ class Function(Construct):
             closed = [QUARANTINE] if needs.reads_conversations else [QUARANTINE, USERS]
             resources = [f"{bucket}/{folder}/*" for folder in closed]
             self.role.add_to_policy(iam.PolicyStatement(effect=iam.Effect.DENY, actions=actions, resources=resources))
+
+    def _allow_queries(self) -> None:
+        """Athena reads the tables, and writes its results, with the permissions of whoever asks."""
+        warehouse = self._data.warehouse
+        verbs = ("StartQueryExecution", "GetQueryExecution", "GetQueryResults", "StopQueryExecution")
+        self.allow([f"athena:{verb}" for verb in verbs], _arn("athena", f"workgroup/{warehouse.name}"))
+        tables = [f"table/{warehouse.name}/{glue_table(table.name)}" for table in TABLES]
+        catalog = [_arn("glue", each) for each in ("catalog", f"database/{warehouse.name}", *tables)]
+        self.allow(["glue:GetDatabase", "glue:GetTable", "glue:GetPartitions"], *catalog)
+        self.allow(["s3:GetBucketLocation", "s3:ListBucket"], warehouse.bucket_arn)
+        self.allow_warehouse_files(FACTS, "GetObject")
+        self.allow_warehouse_files(RESULTS, "GetObject", "PutObject", "AbortMultipartUpload")
 
     def _allow_models(self, needs: Needs) -> None:
         config = self._data.config
@@ -125,6 +167,10 @@ class Function(Construct):
                 self.allow(["bedrock:InvokeModel"], arn)
                 if "*" in arn:
                     accept_wildcard(self.role, arn, "An inference profile sends a call to any of several regions.")
+
+
+def _arn(service: str, resource: str) -> str:
+    return f"arn:{Aws.PARTITION}:{service}:{Aws.REGION}:{Aws.ACCOUNT_ID}:{resource}"
 
 
 def _bedrock_arns(model: str) -> list[str]:

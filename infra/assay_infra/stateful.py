@@ -21,6 +21,7 @@ from assay.experiments.client import DOCUMENT
 from assay.settings.resources import Resources
 from assay_infra.environment import Environment
 from assay_infra.nag import accept
+from assay_infra.warehouse import RESULT_DAYS, RESULTS, Warehouse
 
 JUDGE_SECONDS = 300
 
@@ -61,6 +62,8 @@ class StatefulStack(Stack):
         self.artifacts_arn = self.export_value(self.artifacts.bucket_arn, name=environment.named("artifacts-arn"))
         self.failures_arn = self.export_value(self.failures.bucket_arn, name=environment.named("failures-arn"))
         self.table = self._table()
+        facts = private_bucket(self, "Facts", environment, {f"{RESULTS}/": RESULT_DAYS})
+        self.warehouse = Warehouse(self, environment, facts)
         self.stream = self._stream()
         self.dead_letters = self._queue("DeadLetters")
         self.tickets = self._queue(
@@ -75,6 +78,7 @@ class StatefulStack(Stack):
             "ApiKeySecret": self.api_key_arn,
             "ArtifactsBucket": self.artifacts.bucket_name,
             "ExperimentsDocument": self.published.s3_url_for_object(DOCUMENT),
+            "PromptsDocument": self.published.s3_url_for_object("prompts.json"),
             "Stream": self.stream.stream_arn,
             "Topic": self.topic.topic_arn,
         }
@@ -91,6 +95,8 @@ class StatefulStack(Stack):
             topic_arn=self.topic.topic_arn,
             api_key_secret=self.api_key_arn,
             pseudonym_secret=self.pseudonym_key_arn,
+            warehouse=self.warehouse.name,
+            warehouse_bucket=self.warehouse.bucket.bucket_name,
         )
 
     def _table(self) -> dynamodb.Table:
@@ -102,6 +108,8 @@ class StatefulStack(Stack):
             sort_key=dynamodb.Attribute(name="sk", type=dynamodb.AttributeType.STRING),
             billing_mode=dynamodb.BillingMode.PAY_PER_REQUEST,
             time_to_live_attribute="expires",
+            # The warehouse follows it. Keys only, so that no quote outlives its erasure there.
+            stream=dynamodb.StreamViewType.KEYS_ONLY,
             point_in_time_recovery_specification={"point_in_time_recovery_enabled": keep},
             deletion_protection=keep,
             removal_policy=removal(self.config),

@@ -11,6 +11,9 @@ from assay.warehouse.compaction import Overtaken, compacting
 from assay.warehouse.manifest import MANIFESTS, TableManifest
 from assay.warehouse.tables import TABLES, VERDICTS, FactTable
 
+COMPACTION_MINUTES = 5
+"""How often a deployed environment does it."""
+
 
 def compact(runtime: Runtime, seconds: float = math.inf) -> bool:
     """Bring each table up to date. False if that is not finished, for lack of time or since another is at it."""

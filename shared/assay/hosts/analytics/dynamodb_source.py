@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from assay.hosts.analytics.ports import FOLLOWED, ChangedRows, RowKey, SourceRow
 from assay.parallel import as_finished, in_order
+from assay.storage.dynamodb import DynamoItems
 from assay.storage.ports import Blobs, contended, tries
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 CHANGES = "changes"
 _WORKERS = 8
+_SHARDS = 16
 _KEYS_A_REQUEST = 100
 _MOST_CHANGES = 100_000
 _MOST_FILES = 2000
@@ -69,25 +71,29 @@ class DynamoSource:
         raise contended(f"the table {self._table}")
 
     def scan(self, prefix: str, cursor: str) -> tuple[list[SourceRow], str | None]:
-        """A parallel scan. The cursor holds, for each part that is not finished, its last key."""
-        places: list[tuple[int, Any]] = json.loads(cursor) if cursor else [(part, None) for part in range(_WORKERS)]
+        """A page each from several partitions. The cursor holds those that are not finished, with their last keys."""
+        places = json.loads(cursor) if cursor else [(partition, None) for partition in self._partitions(prefix)]
+        pages = in_order(lambda place: self._page(*place), places[:_WORKERS], _WORKERS)
+        last_keys = [page["LastEvaluatedKey"] for page in pages if page.get("LastEvaluatedKey")]
+        left = [*((key["pk"]["S"], key) for key in last_keys), *places[_WORKERS:]]
+        return [_row(item) for page in pages for item in page["Items"]], json.dumps(left) if left else None
 
-        def page(place: tuple[int, Any]) -> Mapping[str, Any]:
-            part, last_key = place
-            start: dict[str, Any] = {"ExclusiveStartKey": last_key} if last_key else {}
-            return self._db.scan(
-                TableName=self._table,
-                ConsistentRead=True,
-                FilterExpression="begins_with(pk, :prefix)",
-                ExpressionAttributeValues={":prefix": {"S": prefix}},
-                Segment=part,
-                TotalSegments=_WORKERS,
-                **start,
-            )
+    def _partitions(self, prefix: str) -> list[str]:
+        """DynamoDB cannot list partitions, so this follows how `Ledger` and `VerdictStore` name theirs."""
+        if prefix == "spend/":
+            return [f"{prefix}{shard}" for shard in range(_SHARDS)]
+        judges = DynamoItems(self._db, self._table).query("judge-versions")
+        return [f"{prefix}{judge.key}/{shard:x}" for judge in judges for shard in range(_SHARDS)]
 
-        pages = dict(zip((part for part, _ in places), in_order(page, places, _WORKERS), strict=True))
-        left = [(part, each["LastEvaluatedKey"]) for part, each in pages.items() if each.get("LastEvaluatedKey")]
-        return [_row(item) for each in pages.values() for item in each["Items"]], json.dumps(left) if left else None
+    def _page(self, partition: str, last_key: Any) -> Mapping[str, Any]:
+        start: dict[str, Any] = {"ExclusiveStartKey": last_key} if last_key else {}
+        return self._db.query(
+            TableName=self._table,
+            ConsistentRead=True,
+            KeyConditionExpression="pk = :pk",
+            ExpressionAttributeValues={":pk": {"S": partition}},
+            **start,
+        )
 
 
 def _row(item: Mapping[str, Any]) -> SourceRow:
