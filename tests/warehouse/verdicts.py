@@ -3,7 +3,8 @@
 import random
 from datetime import timedelta
 
-from assay.conversations.judging.models import Finding, Verdict
+from assay.conversations.judging.models import Finding, JudgeVersion, Verdict
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.records import now
 
 JUDGE = "judge-1"
@@ -12,6 +13,17 @@ START = now().replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(day
 ODD = 'it\'s "odd" ? $judge_version \\ -- é'
 """A name that would break a query which took it for SQL."""
 QUOTE = "The user's own words"
+
+
+def register(runtime, judge=JUDGE):
+    described = {"provider": "-", "model": "-", "rubric": "-", "dimensions": DIMENSIONS}
+    VerdictStore(runtime.items).register(JudgeVersion(version=judge, last_used=now(), **described))
+
+
+def store(runtime, verdicts, expires=None):
+    register(runtime)
+    for each in verdicts:
+        VerdictStore(runtime.items).put(each, expires=expires)
 
 
 def verdict(name, user="u1", *, day=0, found=(), **fields):

@@ -68,8 +68,7 @@ def _print_csv(columns: list[str], rows: Iterable[Sequence[Any]]) -> None:
     from assay.files.tables import spreadsheet_text
 
     def cell(value: Any) -> str:
-        text = spreadsheet_text(value) if isinstance(value, str) else _as_text(value)
-        return printable(text) if sys.stdout.isatty() else text
+        return spreadsheet_text(value) if isinstance(value, str) else printable(_as_text(value))
 
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(map(cell, columns))

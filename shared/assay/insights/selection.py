@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel
 
+from assay.conversations.judging.counts import VerdictFilter
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
@@ -37,6 +38,9 @@ class Selection(BaseModel, extra="forbid"):
         if judge is None:
             raise NothingJudged("no conversation has been judged yet; start with `assay conversations ingest FILE`")
         return judge
+
+    def filter(self, judge: JudgeVersion) -> VerdictFilter:
+        return VerdictFilter(judge.version, self.since, self.until, self.cohort, self.surface)
 
     def verdicts(self, items: Items, judge: JudgeVersion) -> Iterator[Verdict]:
         return filter(self._holds, VerdictStore(items).read(judge.version))

@@ -10,7 +10,7 @@ from uuid import uuid4
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from assay.hosts.analytics.folder import exact_path, parquet_files
+from assay.hosts.analytics.folder import parquet_files
 from assay.hosts.analytics.ports import Analytics, SourceRow, literal
 from assay.warehouse.manifest import Segment
 from assay.warehouse.tables import FactTable
@@ -50,7 +50,7 @@ class SegmentWriter:
             file.writelines(to_json(self._fact(row)) + b"\n" for row in rows)
         columns = ", ".join(f"'{name}': '{kind}'" for name, kind in self._table.stored_columns.items())
         options = f"format = 'newline_delimited', hive_partitioning = false, columns = {{{columns}}}"
-        return f"read_json({exact_path(path)}, {options})"
+        return f"read_json({literal(str(path))}, {options})"
 
     def _fact(self, row: SourceRow) -> dict[str, Any]:
         identity = {"source": row.partition, "key": row.key}

@@ -34,6 +34,11 @@ class Snapshot:
             return None
         return min(each.as_of for each in self._manifests.values() or [self._manifest(VERDICTS)] if each.as_of)
 
+    @property
+    def version(self) -> str:
+        """Changes when the verdicts do, and each minute, since they also expire. It is a key for keeping a result."""
+        return f"{self._manifest(VERDICTS).recent.name}-{self._taken // 60:.0f}"
+
     def rows(self, query: Query) -> list[dict[str, Any]]:
         return list(self.stream(query))
 

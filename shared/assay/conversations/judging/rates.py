@@ -30,6 +30,7 @@ def flags(verdict: Verdict) -> list[str]:
 def count(verdicts: Iterable[Verdict], dimensions: Iterable[str]) -> Rates:
     tally: dict[str, int] = defaultdict(int)
     reasons: dict[str, int] = defaultdict(int)
+    outcomes: dict[str, int] = defaultdict(int)
     flagged = defaultdict(int, dict.fromkeys(dimensions, 0))
     for verdict in verdicts:
         tally["conversations"] += 1
@@ -37,6 +38,8 @@ def count(verdicts: Iterable[Verdict], dimensions: Iterable[str]) -> Rates:
         tally["discarded"] += verdict.discarded
         for flag in flags(verdict):
             tally[flag] += 1
+        if verdict.outcome:
+            outcomes[verdict.outcome] += 1
         if verdict.reason:
             reasons[verdict.reason] += 1
         for dimension in {finding.dimension for finding in verdict.findings} - {DISSATISFACTION}:
@@ -47,4 +50,5 @@ def count(verdicts: Iterable[Verdict], dimensions: Iterable[str]) -> Rates:
         unjudged_reasons=reasons,
         signals={signal: tally[signal] for signal in SIGNALS},
         dimensions=flagged,
+        outcomes=outcomes,
     )

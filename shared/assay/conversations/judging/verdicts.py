@@ -1,7 +1,8 @@
 """One current verdict per conversation and judge version."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
+from typing import Any
 
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.errors import InputError
@@ -46,6 +47,16 @@ class VerdictStore:
         return (
             update(self._items, _partition(verdict.judge_version, key), key, VerdictRow, replace, expires) is not None
         )
+
+    def relabel(self, key: str, labels: Mapping[str, Any], expires: datetime | None) -> None:
+        """Change what a conversation's verdicts say of it, such as its metrics, under every judge version."""
+
+        def change(row: VerdictRow | None) -> VerdictRow | None:
+            changed = row and row.model_copy(update=labels)
+            return None if changed == row else changed
+
+        for judge in self.versions():
+            update(self._items, _partition(judge.version, key), key, VerdictRow, change, expires)
 
     def delete(self, key: str) -> None:
         """Remove a conversation's verdicts under every judge version."""

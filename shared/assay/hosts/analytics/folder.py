@@ -1,6 +1,5 @@
 """The warehouse in a folder, queried by DuckDB."""
 
-import glob
 import shutil
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -82,9 +81,4 @@ class FolderAnalytics:
 
 
 def parquet_files(paths: Sequence[Path]) -> str:
-    return f"read_parquet([{', '.join(map(exact_path, paths))}], hive_partitioning = false)"
-
-
-def exact_path(path: Path) -> str:
-    """As SQL. DuckDB reads every path as a pattern, and a folder may have a name like `notes [old]`."""
-    return literal(glob.escape(str(path)))
+    return f"read_parquet([{', '.join(literal(str(path)) for path in paths)}], hive_partitioning = false)"

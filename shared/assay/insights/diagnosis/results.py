@@ -55,6 +55,8 @@ class Complaint(BaseModel):
     """No earlier diagnosis had it."""
     previous: Trend | None = None
     examples: list[FindingRef]
+    members: list[FindingRef] = []
+    """One finding from each of its conversations. A diagnosis of format 1 has only `examples`."""
     hypothesis: Hypothesis | None = None
     untraced: str | None = None
     """Why there is no hypothesis."""
