@@ -10,7 +10,7 @@ import boto3
 import pytest
 
 from assay import ExperimentClient, InputError
-from assay.conversations.judging.judge import Judge
+from assay.conversations.pipeline import Pipeline
 from assay.experiments import lifecycle
 from assay.experiments.decisions import recommend
 from assay.experiments.judge_errors import JudgeErrors, Stratum, save_judge_errors
@@ -56,7 +56,7 @@ def test_a_draft_starts_only_with_its_intent_and_risk_and_is_then_frozen(assay, 
     assay("experiment", "create", file)
     assert (
         assay("experiment", "start", "winter", "--json").json["judge_version"]
-        == Judge(runtime.settings).version.version
+        == Pipeline(runtime).judge.version.version
     )
     assert assay("experiment", "create", file).status == 0
     file.write_text(text + "coverage: 50%")

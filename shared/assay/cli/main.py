@@ -32,6 +32,7 @@ _MODULES: list[str] = [
     "revalidate",
     "calibrate",
     "report",
+    "serve",
 ]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)

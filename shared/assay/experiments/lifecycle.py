@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from assay.conversations.judging.judge import Judge
-from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.pipeline import Pipeline
 from assay.errors import InputError
 from assay.experiments.decisions import Action
 from assay.experiments.design import Design, RegistryVersion
@@ -156,9 +155,7 @@ def _freeze(runtime: Runtime, experiment: Experiment, design: Design) -> None:
         raise InputError(
             f"{design.id} cannot start: {'; '.join(gaps)}. Fill that in, and run `experiment create` again"
         )
-    judge = Judge(runtime.settings).version
-    if design.judge_version not in (None, judge.version):
-        judge = VerdictStore(runtime.items).version(design.judge_version) or judge
+    judge = Pipeline(runtime).freeze(design.judge_version)
     experiment.judge_version, experiment.dimensions = judge.version, judge.dimensions
 
 
