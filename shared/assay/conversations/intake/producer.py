@@ -1,102 +1,84 @@
-"""Sends conversations from an application to the stream."""
+"""Sends conversations from an application. Over HTTP it uses the standard library only."""
 
-import gzip
 import json
-import random
-import time
-from collections.abc import Iterator, Mapping
-from io import BytesIO
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Protocol
 
-from pydantic_core import to_jsonable_python
+from assay.conversations.intake.outbox import Outbox
+from assay.errors import InputError
 
-from assay.conversations.judging.rendering import cut
-from assay.conversations.logs.mapping import FieldMapping
-from assay.conversations.logs.reading import read
-from assay.conversations.logs.sources import Unreadable
-from assay.conversations.logs.transcript import derive_id, history_of
-from assay.conversations.models import Conversation
-from assay.errors import AssayError, InputError
-from assay.records import digest
+if TYPE_CHECKING:
+    from assay.conversations.models import Conversation
 
-# Kinesis takes 1 MiB a record, and 500 records or 5 MiB a call.
-_RECORD_BYTES = 1_000_000
-_CALL_BYTES = 5_000_000
-_CALL_RECORDS = 500
-_ATTEMPTS = 6
-_KEPT_OF_TOOL_OUTPUT = 200_000
+
+class Transport(Protocol):
+    def prepare(self, conversation: bytes, number: int) -> list[Any]:
+        """The records that carry one conversation. Raises `InputError` if it can never be sent."""
+
+    def deliver(self, records: list[Any]) -> None:
+        """Raises `InputError` for what would be refused again. Any other error may pass."""
 
 
 class Producer:
-    """`Producer("stream-name-or-arn").send({"conversation_id": ..., "user_id": ..., "messages": [...]})`"""
+    """`Producer("http://127.0.0.1:8765").send({"conversation_id": ..., "user_id": ..., "messages": [...]})`
 
-    def __init__(self, stream: str, client: Any = None) -> None:
-        if client is None:
-            import boto3
+    `stream` is the address of `assay serve` or of a deployed endpoint, or the name or ARN of a Kinesis stream.
+    `client` is a boto3 client for the stream. `token` is the endpoint's, by default the variable `ASSAY_TOKEN`.
+    With `background`, `send` returns at once and raises nothing: a thread sends, and logs what goes wrong.
+    """
 
-            client = boto3.client("kinesis")
-        self._kinesis = client
-        self._stream = {"StreamARN" if stream.startswith("arn:") else "StreamName": stream}
+    def __init__(self, stream: str, client: Any = None, *, token: str | None = None, background: bool = False) -> None:
+        self._transport: Transport
+        if "://" in stream:
+            from assay.conversations.intake.over_http import HttpTransport
 
-    def send(self, *conversations: Mapping[str, Any] | Conversation) -> None:
+            self._transport = HttpTransport(stream, token)
+        elif ":" in stream and not stream.startswith("arn:"):
+            raise InputError(f"{stream}: an address starts with http:// or https://")
+        else:
+            from assay.conversations.intake.kinesis import KinesisTransport
+
+            self._transport = KinesisTransport(stream, client)
+        self._outbox = Outbox(self._transport) if background else None
+
+    def send(self, *conversations: "Mapping[str, Any] | Conversation") -> None:
         """Send conversations in any format that Assay reads. Sending one again is harmless.
 
-        Raises `InputError`, before anything is sent, for one that cannot be read, and `AssayError` if the stream keeps
-        refusing records.
+        Raises `InputError` for one that cannot be read, and `AssayError` if the other end keeps failing. A stream is
+        then sent none of them, while an endpoint has stored the readable ones.
         """
-        records = [record for number, each in enumerate(conversations, 1) for record in _records(each, number)]
-        call: list[dict[str, Any]] = []
-        size = 0
-        for record in records:
-            if len(call) == _CALL_RECORDS or size + len(record["Data"]) > _CALL_BYTES:
-                self._put(call)
-                call, size = [], 0
-            call.append(record)
-            size += len(record["Data"])
-        if call:
-            self._put(call)
+        records = []
+        for number, conversation in enumerate(conversations, 1):
+            if self._outbox is None:
+                records += self._transport.prepare(_as_json(conversation, number), number)
+                continue
+            try:
+                # Encoded now, since the application may go on to change its list of messages.
+                self._outbox.add(_as_json(conversation, number))
+            except InputError as error:
+                self._outbox.lose(1, error)
+        if records:
+            self._transport.deliver(records)
 
-    def _put(self, records: list[dict[str, Any]]) -> None:
-        for attempt in range(_ATTEMPTS):
-            if attempt:
-                time.sleep(random.uniform(0.025, 0.05) * 2**attempt)
-            results = self._kinesis.put_records(**self._stream, Records=records)["Records"]
-            records = [record for record, result in zip(records, results, strict=True) if result.get("ErrorCode")]
-            if not records:
-                return
-        code = next(result["ErrorCode"] for result in results if result.get("ErrorCode"))
-        raise AssayError(f"Kinesis refused {len(records)} records {_ATTEMPTS} times ({code}); send them again later")
+    def flush(self, timeout: float = 10) -> bool:
+        """Wait for what is being sent in the background. False if some is still waiting after `timeout` seconds."""
+        return self._outbox is None or self._outbox.flush(timeout)
 
-
-def _records(given: Mapping[str, Any] | Conversation, number: int) -> Iterator[dict[str, Any]]:
-    data = json.dumps(given, default=to_jsonable_python).encode()
-    for found in read(BytesIO(data), f"conversation {number}", FieldMapping()):
-        if isinstance(found, Unreadable):
-            raise InputError(f"conversation {number}: {found.reason}")
-        whole = found[1]
-        name = whole.conversation_id or derive_id(whole, history_of(whole), lambda _: None)
-        parts = list(_parts(whole, number))
-        if len(parts) > 1 and not whole.conversation_id:
-            raise InputError(f"conversation {number}: too large for one record, so it needs a conversation_id")
-        yield from ({"Data": part, "PartitionKey": digest(name)} for part in parts)
+    @property
+    def lost(self) -> int:
+        """How many conversations the background gave up on, as unreadable or for lack of room."""
+        return self._outbox.lost if self._outbox else 0
 
 
-def _parts(record: Conversation, number: int) -> Iterator[bytes]:
-    """One record if it fits, gzipped if need be; otherwise two halves, each with its offset."""
-    data = record.model_dump_json(exclude_defaults=True).encode()
-    if len(data) <= _RECORD_BYTES or len(data := gzip.compress(data, 6)) <= _RECORD_BYTES:
-        yield data
-    elif half := len(record.messages) // 2:
-        yield from _parts(record.model_copy(update={"messages": record.messages[:half], "ended": False}), number)
-        rest = {"messages": record.messages[half:], "offset": record.offset + half, "system_prompt": None, "tools": []}
-        yield from _parts(record.model_copy(update=rest), number)
-    elif any(each.role == "tool" and len(each.content) > 2 * _KEPT_OF_TOOL_OUTPUT for each in record.messages):
-        shorter = record.messages[0].model_copy(
-            update={"content": cut(record.messages[0].content, _KEPT_OF_TOOL_OUTPUT)}
-        )
-        yield from _parts(record.model_copy(update={"messages": [shorter]}), number)
-    else:
-        raise InputError(
-            f"conversation {number}: message {record.offset} is over 1 MB even when compressed, and only a tool's "
-            "output may be cut; put this conversation in the drop bucket"
-        )
+def _as_json(conversation: object, number: int) -> bytes:
+    try:
+        return json.dumps(conversation, default=_jsonable).encode()
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise InputError(f"conversation {number}: cannot be written as JSON: {error}") from None
+
+
+def _jsonable(value: object) -> object:
+    """Dates, dataclasses, and the pydantic objects that the model SDKs return."""
+    from pydantic_core import to_jsonable_python
+
+    return dict(value) if isinstance(value, Mapping) else to_jsonable_python(value)

@@ -1,0 +1,95 @@
+"""How `Producer` puts conversations on a Kinesis stream."""
+
+import gzip
+import random
+import time
+from collections.abc import Iterator
+from io import BytesIO
+from typing import Any
+
+from assay.conversations.judging.rendering import cut
+from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.reading import read
+from assay.conversations.logs.sources import Unreadable
+from assay.conversations.logs.transcript import derive_id, history_of
+from assay.conversations.models import Conversation
+from assay.errors import AssayError, InputError
+from assay.records import digest
+
+# Kinesis takes 1 MiB a record, and 500 records or 5 MiB a call.
+_RECORD_BYTES = 1_000_000
+_CALL_BYTES = 5_000_000
+_CALL_RECORDS = 500
+_ATTEMPTS = 6
+_KEPT_OF_TOOL_OUTPUT = 200_000
+
+
+class KinesisTransport:
+    def __init__(self, stream: str, client: Any = None) -> None:
+        if client is None:
+            import boto3
+
+            client = boto3.client("kinesis")
+        self._kinesis = client
+        self._stream = {"StreamARN" if stream.startswith("arn:") else "StreamName": stream}
+
+    def prepare(self, conversation: bytes, number: int) -> list[dict[str, Any]]:
+        return list(_records(conversation, number))
+
+    def deliver(self, records: list[dict[str, Any]]) -> None:
+        call: list[dict[str, Any]] = []
+        size = 0
+        for record in records:
+            if len(call) == _CALL_RECORDS or size + len(record["Data"]) > _CALL_BYTES:
+                self._put(call)
+                call, size = [], 0
+            call.append(record)
+            size += len(record["Data"])
+        if call:
+            self._put(call)
+
+    def _put(self, records: list[dict[str, Any]]) -> None:
+        for attempt in range(_ATTEMPTS):
+            if attempt:
+                time.sleep(random.uniform(0.025, 0.05) * 2**attempt)
+            results = self._kinesis.put_records(**self._stream, Records=records)["Records"]
+            records = [record for record, result in zip(records, results, strict=True) if result.get("ErrorCode")]
+            if not records:
+                return
+        code = next(result["ErrorCode"] for result in results if result.get("ErrorCode"))
+        raise AssayError(f"Kinesis refused {len(records)} records {_ATTEMPTS} times ({code}); send them again later")
+
+
+def _records(data: bytes, number: int) -> Iterator[dict[str, Any]]:
+    for found in read(BytesIO(data), f"conversation {number}", FieldMapping()):
+        if isinstance(found, Unreadable):
+            raise InputError(f"conversation {number}: {found.reason}")
+        if not isinstance(found, tuple):
+            continue
+        whole = found[1]
+        name = whole.conversation_id or derive_id(whole, history_of(whole), lambda _: None)
+        parts = list(_parts(whole, number))
+        if len(parts) > 1 and not whole.conversation_id:
+            raise InputError(f"conversation {number}: too large for one record, so it needs a conversation_id")
+        yield from ({"Data": part, "PartitionKey": digest(name)} for part in parts)
+
+
+def _parts(record: Conversation, number: int) -> Iterator[bytes]:
+    """One record if it fits, gzipped if need be; otherwise two halves, each with its offset."""
+    data = record.model_dump_json(exclude_defaults=True).encode()
+    if len(data) <= _RECORD_BYTES or len(data := gzip.compress(data, 6)) <= _RECORD_BYTES:
+        yield data
+    elif half := len(record.messages) // 2:
+        yield from _parts(record.model_copy(update={"messages": record.messages[:half], "ended": False}), number)
+        rest = {"messages": record.messages[half:], "offset": record.offset + half, "system_prompt": None, "tools": []}
+        yield from _parts(record.model_copy(update=rest), number)
+    elif any(each.role == "tool" and len(each.content) > 2 * _KEPT_OF_TOOL_OUTPUT for each in record.messages):
+        shorter = record.messages[0].model_copy(
+            update={"content": cut(record.messages[0].content, _KEPT_OF_TOOL_OUTPUT)}
+        )
+        yield from _parts(record.model_copy(update={"messages": [shorter]}), number)
+    else:
+        raise InputError(
+            f"conversation {number}: message {record.offset} is over 1 MB even when compressed, and only a tool's "
+            "output may be cut; put this conversation in the drop bucket"
+        )

@@ -1,0 +1,110 @@
+"""How `Producer` posts conversations to `assay serve` or to a deployed endpoint."""
+
+import gzip
+import json
+import os
+import random
+import time
+from collections.abc import Iterator
+from http.client import HTTPException
+from typing import Any
+from urllib.error import HTTPError
+from urllib.parse import urlsplit
+from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
+
+from assay.errors import AssayError, InputError
+
+_ROUTE = "/v1/conversations"
+# A deployed endpoint takes about 4.5 MB, and has 30 seconds to store them.
+_REQUEST_BYTES = 4_000_000
+_REQUEST_RECORDS = 200
+_GZIP_FROM = 10_000
+_TIMEOUT = 35
+_ATTEMPTS = 6
+
+
+class Rejection(InputError):
+    """The endpoint stored a request, but for `count` records that it could not read."""
+
+    def __init__(self, message: str, count: int) -> None:
+        super().__init__(message)
+        self.count = count
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    """A redirect would drop the body, and take the token to another host."""
+
+    def redirect_request(self, *arguments: Any, **keywords: Any) -> None:
+        return None
+
+
+class HttpTransport:
+    def __init__(self, address: str, token: str | None) -> None:
+        parts = urlsplit(address.strip())
+        if parts.scheme not in ("http", "https") or not parts.hostname:
+            raise InputError(f"{address}: an address starts with http:// or https://, and then names a host")
+        self._url = parts._replace(path=parts.path.rstrip("/").removesuffix(_ROUTE) + _ROUTE).geturl()
+        self._headers = {"Content-Type": "application/x-ndjson"}
+        if token := (token or os.environ.get("ASSAY_TOKEN", "")).strip():
+            self._headers["Authorization"] = f"Bearer {token}"
+        on_this_machine = parts.hostname in ("127.0.0.1", "localhost", "::1")
+        self._opener = build_opener(_NoRedirects, ProxyHandler({} if on_this_machine else None))
+
+    def prepare(self, conversation: bytes, number: int) -> list[bytes]:
+        return [conversation]
+
+    def deliver(self, records: list[bytes]) -> None:
+        rejected, problems = 0, []
+        for batch in _batches(records):
+            status, reply = self._post(b"\n".join(batch))
+            if "quarantined" in reply:
+                rejected += reply["quarantined"] or (len(batch) if status != 200 else 0)
+                problems += reply["problems"]
+            elif status == 413:
+                rejected += len(batch)
+                problems.append("too large for one request; send it in parts, each with its `offset`")
+            else:
+                cause = reply.get("message", "it does not look like Assay's endpoint")
+                raise InputError(f"{self._url} answered {status}: {cause}")
+        if rejected:
+            raise Rejection(f"{self._url} could not take {rejected} of {len(records)}: {problems[0]}", rejected)
+
+    def _post(self, body: bytes) -> tuple[int, dict[str, Any]]:
+        headers = self._headers
+        if len(body) >= _GZIP_FROM:
+            body, headers = gzip.compress(body, 1), headers | {"Content-Encoding": "gzip"}
+        for attempt in range(_ATTEMPTS):
+            if attempt:
+                time.sleep(random.uniform(0.025, 0.05) * 2**attempt)
+            try:
+                with self._opener.open(Request(self._url, body, headers), timeout=_TIMEOUT) as response:
+                    return response.status, _reply(response.read())
+            except HTTPError as error:
+                with error:
+                    if error.code != 429 and error.code < 500:
+                        return error.code, _reply(error.read())
+                cause = f"status {error.code}"
+            except (OSError, HTTPException) as error:
+                cause = str(getattr(error, "reason", error))
+        raise AssayError(f"{self._url} failed {_ATTEMPTS} times ({cause}); check that it is running, and send again")
+
+
+def _batches(records: list[bytes]) -> Iterator[list[bytes]]:
+    batch: list[bytes] = []
+    size = 0
+    for record in records:
+        if batch and (len(batch) == _REQUEST_RECORDS or size + len(record) > _REQUEST_BYTES):
+            yield batch
+            batch, size = [], 0
+        batch.append(record)
+        size += len(record)
+    if batch:
+        yield batch
+
+
+def _reply(body: bytes) -> dict[str, Any]:
+    try:
+        reply = json.loads(body)
+    except ValueError:
+        return {}
+    return reply if isinstance(reply, dict) else {}
