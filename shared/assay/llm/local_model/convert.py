@@ -11,9 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assay.errors import InputError
+from assay.llm.local_model import four_bits
 
 _ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "granite": gguf.MODEL_ARCH.GRANITE}
-_BLOCK = 32
+_F32, _Q8, _Q4 = (gguf.GGMLQuantizationType[name] for name in ("F32", "Q8_0", "Q4_K"))
+_Q8_BLOCK = 32
+_FILE_TYPES = {"Q8_0": gguf.LlamaFileType.MOSTLY_Q8_0, "Q4_K": gguf.LlamaFileType.MOSTLY_Q4_K_S}
 _ROWS_AT_ONCE = 256
 # numpy has no bfloat16: it is read as the upper half of a float32.
 _DTYPES = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
@@ -61,22 +64,21 @@ def read_description(source: Path, model: str) -> Description:
 
 
 def convert(source: Path, target: Path, model: str, quantization: str) -> None:
-    """`quantization` is llama.cpp's name for it: Q8_0 or Q4_0."""
+    """`quantization` is llama.cpp's name for it: Q8_0 or Q4_K."""
     description = read_description(source, model)
     config = description.config
     tensors = _map_tensors(source, model, config)
-    types = gguf.GGMLQuantizationType
-    kinds = {name: types.Q8_0 if name in _VOCABULARY_TENSORS else types[quantization] for name in tensors}
+    kinds = {name: _kind(name, tensor, quantization) for name, tensor in tensors.items()}
     writer = gguf.GGUFWriter(target, config["model_type"])
     writer.add_name(model)
-    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantization}"])
+    writer.add_file_type(_FILE_TYPES[quantization])
     _add_architecture(writer, config)
     _add_tokenizer(writer, description)
     for name, tensor in tensors.items():
         row = _encode(tensor[:1] if tensor.ndim == 2 else tensor, kinds[name])
         shape = (*tensor.shape[:-1], row.shape[-1])
         size = int(np.prod(shape)) * row.itemsize
-        writer.add_tensor_info(name, shape, row.dtype, size, raw_dtype=kinds[name] if row.dtype == np.uint8 else None)
+        writer.add_tensor_info(name, shape, row.dtype, size, raw_dtype=kinds[name])
     try:
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
@@ -114,6 +116,15 @@ def _map_tensors(source: Path, model: str, config: dict[str, Any]) -> dict[str, 
     return tensors
 
 
+def _kind(name: str, tensor: NDArray[Any], quantization: str) -> Any:
+    """A tensor keeps more bits than asked when its rows do not divide into blocks."""
+    if tensor.ndim != 2 or tensor.shape[1] % _Q8_BLOCK:
+        return _F32
+    if quantization == "Q8_0" or name in _VOCABULARY_TENSORS or tensor.shape[1] % four_bits.BLOCK:
+        return _Q8
+    return _Q4
+
+
 def _convert_tensor(name: str, tensor: NDArray[Any], kind: Any, head_size: int) -> NDArray[Any]:
     if tensor.ndim == 1:
         return _encode(tensor, kind)
@@ -125,12 +136,11 @@ def _convert_tensor(name: str, tensor: NDArray[Any], kind: Any, head_size: int) 
 
 
 def _encode(stored: NDArray[Any], kind: Any) -> NDArray[Any]:
-    """Matrix rows as quantized bytes; anything that does not divide into blocks as float32."""
     is_bfloat = stored.dtype == np.uint16
     values = (stored.astype(np.uint32) << 16).view(np.float32) if is_bfloat else stored.astype(np.float32)
-    if values.ndim == 2 and values.shape[1] % _BLOCK == 0:
-        return np.asarray(gguf.quantize(np.asarray(values), kind))
-    return values
+    if kind == _Q4:
+        return four_bits.quantize(np.asarray(values))
+    return np.asarray(gguf.quantize(np.asarray(values), kind))
 
 
 def _head_size(config: dict[str, Any]) -> int:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from assay.errors import InputError
 
 _FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja"]
-_BITS = {"Q8_0": 8, "Q4_0": 4}
+_BITS = {"Q8_0": 8, "Q4_K": 4}
 
 
 def require(*modules: str) -> None:
@@ -91,7 +91,7 @@ def _gguf_path(model: str, cache: Path) -> Path:
 
 
 def _split(model: str) -> tuple[str, str]:
-    """A Hugging Face name may end in its quantization, as in llama.cpp: `NAME:Q4_0`."""
+    """A Hugging Face name may end in its quantization, as in llama.cpp: `NAME:Q4_K`."""
     name, _, suffix = model.partition(":")
     quantization = suffix.upper() or "Q8_0"
     if quantization not in _BITS:
