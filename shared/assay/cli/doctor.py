@@ -12,7 +12,7 @@ def register(app: typer.Typer) -> None:
 def doctor(context: typer.Context, as_json: JsonFlag = False) -> None:
     """Check the provider, the models and the environment.
 
-    It makes one tiny call to each hosted model, and exits 1 if a check fails.
+    It makes a small call to each hosted model, and a long one to a server of your own. It exits 1 if a check fails.
     """
     from assay.services.doctor import examine
 

@@ -130,8 +130,10 @@ class _Batches:
         ]
         try:
             created = self._call(lambda api: api.create(requests=entries), retry=False)
-        except (Rejected, Misconfigured, CapReached):
+        except (Rejected, Misconfigured, CapReached) as error:
             self._drop(name, batch)
+            if isinstance(error, Rejected):
+                self._session.check_settings(chunk[0])
             raise
         self._save(name, batch.model_copy(update={"batch_id": created.id}))
         return len(chunk)
@@ -206,7 +208,7 @@ class _Batches:
         def once() -> Result:
             result = claude.guarded(lambda: call(api))
             if isinstance(result, Reply):
-                raise Rejected("the provider finds the batch too large")
+                raise Rejected("the batch is too large")
             return result
 
         return self._session.with_retries(once) if retry else once()

@@ -72,6 +72,8 @@ class Request:
     """Like `provider` and `model`, it defaults to the role's setting."""
     endpoint: Endpoint | None = None
     """All three at once, whatever the role's settings say. The gateway fills it in before a provider sees it."""
+    top_tokens: int = 0
+    """How many of the likeliest first tokens the reply should give, with their probabilities."""
     sample: int | str = 0
     """Requests that are alike in all else share one stored reply unless this differs."""
     scope: str = "replies"
@@ -92,7 +94,7 @@ class Request:
 
         Paid replies are stored under its hash. A new field must enter only when it is set.
         """
-        return {
+        fields: dict[str, object] = {
             "model": self.model,
             "effort": self.effort,
             "system": self.system,
@@ -103,6 +105,9 @@ class Request:
             "max_tokens": self.max_tokens,
             "sample": self.sample,
         }
+        if self.top_tokens:
+            fields["top_tokens"] = self.top_tokens
+        return fields
 
     def instructions(self, *, spell_out_schema: bool) -> str:
         """The system prompt as sent. A schema that the provider does not show the model has to be in it."""
@@ -141,6 +146,8 @@ class Usage(BaseModel):
 class Reply(Record):
     text: str = ""
     tool_calls: list[ToolUse] = []
+    first_token: dict[str, float] = {}
+    """Probabilities by token, for a request with `top_tokens`."""
     stop: Stop
     usage: Usage = Usage()
     provider: str = ""

@@ -1,6 +1,7 @@
 """Claude through the anthropic SDK, at Anthropic or on Bedrock."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -8,9 +9,10 @@ import anthropic
 import httpx2
 
 from assay.llm.calls import Reply, Request, Stop, ToolUse, Turn, Usage
-from assay.llm.errors import Misconfigured, Unavailable
+from assay.llm.errors import Misconfigured, Rejected, Unavailable
 from assay.llm.http_errors import reply_for_error
-from assay.llm.schema import enforceable
+from assay.llm.schema import enforceable, tool_schema
+from assay.settings.endpoints import aws_region
 
 Result = TypeVar("Result")
 
@@ -22,6 +24,14 @@ _STOPS: dict[str, Stop] = {
     "refusal": "refused",
     "model_context_window_exceeded": "overflow",
 }
+_LACKS_EFFORT = re.compile(r"claude-(3|haiku-4|sonnet-4-[05]|opus-4-[01]|(sonnet|opus)-4-20)")
+_FIRST_BEDROCK_VERSION = "bedrock-2023-05-31"
+# What an older model may refuse, by the words of its refusal. A request can do without each.
+_REFUSED_FEATURES = {
+    "effort": re.compile(r"does not support the effort|output_config(\.effort)?: Extra inputs"),
+    "format": re.compile(r"does not support output format|output_config(\.format)?: Extra inputs"),
+    "version": re.compile(r"Invalid API version|anthropic_version"),
+}
 
 
 class Claude:
@@ -30,11 +40,10 @@ class Claude:
     def __init__(self, client: anthropic.Anthropic | anthropic.AnthropicBedrock, key_hint: str) -> None:
         self.client = client
         self._key_hint = key_hint
+        self._lacking: dict[str, frozenset[str]] = {}
 
     @staticmethod
     def at_anthropic(api_key: str, key_hint: str) -> "Claude":
-        if not (api_key.isascii() and api_key.isprintable()):
-            raise Misconfigured(f"the API key holds characters that no key has. {key_hint}")
         return Claude(anthropic.Anthropic(api_key=api_key, max_retries=0), key_hint)
 
     @staticmethod
@@ -42,16 +51,25 @@ class Claude:
         import boto3
 
         hint = "Check the AWS credentials and region, and that they allow bedrock:InvokeModel on the model"
-        session = boto3.Session()
-        client = anthropic.AnthropicBedrock(aws_region=session.region_name or "us-east-1", max_retries=0)
-        if client.api_key is None and session.get_credentials() is None:
+        client = anthropic.AnthropicBedrock(aws_region=aws_region(), max_retries=0)
+        if client.api_key is None and boto3.Session().get_credentials() is None:
             raise Misconfigured(f"no AWS credentials for Bedrock. {hint}")
         return Claude(client, hint)
 
     def send(self, request: Request, timeout: float) -> Reply:
-        response = self.guarded(
-            lambda: self.client.messages.with_raw_response.create(**params(request), timeout=timeout)
-        )
+        model = request.to.model
+        while True:
+            lacking = self._lacking.get(model, frozenset())
+            try:
+                return self._create(params(request, lacking), timeout)
+            except Rejected as error:
+                refused = {name for name, words in _REFUSED_FEATURES.items() if words.search(error.reason)}
+                if refused <= lacking:
+                    raise
+                self._lacking[model] = lacking | refused
+
+    def _create(self, body: dict[str, Any], timeout: float) -> Reply:
+        response = self.guarded(lambda: self.client.messages.with_raw_response.create(**body, timeout=timeout))
         if isinstance(response, Reply):
             return response
         try:
@@ -64,9 +82,11 @@ class Claude:
         try:
             return call()
         except anthropic.APIStatusError as error:
-            message = error.api_message or error.message
-            headers = error.response.headers
-            return reply_for_error(error.status_code, error.error_code or "", message, headers, self._key_hint)
+            # Bedrock puts its message at the top of the body.
+            at_top = error.body.get("message") if isinstance(error.body, dict) else None
+            message, code = str(error.api_message or at_top or error.message), error.error_code or ""
+            key, headers = self.client.api_key or "", error.response.headers
+            return reply_for_error(error.status_code, code, message, headers, key, self._key_hint)
         except anthropic.APIConnectionError as error:
             sent = not isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
             message = f"no answer from {self.client.base_url.host}: {error.message.rstrip('.')}"
@@ -76,10 +96,15 @@ class Claude:
         self.client.close()
 
 
-def params(request: Request) -> dict[str, Any]:
-    schema = enforceable(request.schema) if request.schema else None
+def params(request: Request, lacking: frozenset[str] = frozenset()) -> dict[str, Any]:
+    """`lacking` names the features that the model has refused."""
+    schema = enforceable(request.schema) if request.schema and "format" not in lacking else None
     system = request.instructions(spell_out_schema=schema is None)
-    config: dict[str, Any] = {"effort": request.effort} if request.effort else {}
+    config: dict[str, Any] = {}
+    # A model without effort does not think, which is as low as effort goes. A higher level must not vanish unnoticed.
+    lacks_effort = "effort" in lacking or _LACKS_EFFORT.search(request.to.model)
+    if request.effort not in (None, "none") and not (request.effort == "low" and lacks_effort):
+        config["effort"] = request.effort
     if schema:
         config["format"] = {"type": "json_schema", "schema": schema}
     body = {
@@ -88,7 +113,11 @@ def params(request: Request) -> dict[str, Any]:
         "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
         "messages": _messages(request.turns),
         "output_config": config,
-        "tools": [{"name": t.name, "description": t.description, "input_schema": t.parameters} for t in request.tools],
+        "tools": [
+            {"name": t.name, "description": t.description, "input_schema": tool_schema(t.parameters)}
+            for t in request.tools
+        ],
+        "extra_body": {"anthropic_version": _FIRST_BEDROCK_VERSION} if "version" in lacking else None,
     }
     return {name: value for name, value in body.items() if value}
 
@@ -99,7 +128,9 @@ def _messages(turns: list[Turn]) -> list[dict[str, Any]]:
     for turn in turns:
         blocks: list[dict[str, Any]] = []
         if turn.role == "tool":
-            result = {"tool_use_id": turn.tool_call_id, "content": turn.content, "is_error": turn.is_error}
+            # The API refuses an error without content.
+            content = "(no output)" if turn.is_error and not turn.content.strip() else turn.content
+            result = {"tool_use_id": turn.tool_call_id, "content": content, "is_error": turn.is_error}
             blocks.append({"type": "tool_result", **result})
         elif turn.content.strip():
             blocks.append({"type": "text", "text": turn.content})

@@ -12,7 +12,17 @@ class Overflow(Unusable):
 
 
 class Rejected(Unusable):
-    """The provider refuses this request as invalid."""
+    """The provider refuses this request as invalid. Its `reason` may quote the request."""
+
+    def __init__(self, reason: str, advice: str = "") -> None:
+        super().__init__(f"the provider rejected the request ({reason})")
+        self.reason = reason
+        self.advice = advice
+        """What to do if every request is refused for this reason."""
+
+
+class OutputLimitRefused(Rejected):
+    """`max_tokens` is more than the model allows, or than its context has room for after the prompt."""
 
 
 class RetryLater(AssayError):
@@ -44,4 +54,4 @@ class BudgetSpent(AssayError):
 
 
 class Misconfigured(InputError):
-    """A missing or wrong key, model or price. Every request would fail alike, so stop."""
+    """A fault of the settings or the account, such as a wrong key. Every request would fail alike, so stop."""

@@ -16,6 +16,7 @@ from assay.files.documents import problems
 from assay.llm import prices
 from assay.llm.calls import STOP_REASONS, PlannedCall, Reply, Request, Usage
 from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, Overflow, Unavailable, Unusable
+from assay.llm.guards import blame_settings, guarded_reply, has_fixed_context
 from assay.llm.ledger import Ledger, Reservation
 from assay.llm.prices import Spend
 from assay.llm.providers import Clients
@@ -183,7 +184,16 @@ class Session:
         """One reply, neither looked up nor stored."""
         resolved = self.gateway.resolve(request)
         with self.gateway.slots(resolved.to.provider):
-            return self.with_retries(lambda: self._attempt(resolved))
+            self.gateway.clients.get(resolved.to)  # Raises here, so that a standing stop is not renewed below.
+            try:
+                return guarded_reply(self._send, resolved, self._settings)
+            except Misconfigured as error:
+                self.gateway.clients.stop(resolved.to, error)
+                raise
+
+    def check_settings(self, refused: Request) -> None:
+        """Raise `Misconfigured` if what the provider had against this request holds for every request."""
+        blame_settings(self._send, self.gateway.resolve(refused))
 
     def with_retries(self, call: Callable[[], Value]) -> Value:
         """Try `call` again after a transient error, while there is time."""
@@ -222,10 +232,17 @@ class Session:
         self.gateway.servers.record_use(request.to.provider)
         key = self.gateway.key(request)
         try:
-            return key, load_blob(self.gateway.blobs, key, Reply)
+            stored = load_blob(self.gateway.blobs, key, Reply)
+            # The first release also stored overflows that a setting can cure.
+            if not stored or stored.stop != "overflow" or has_fixed_context(request):
+                return key, stored
         except DamagedRecord:
-            self.gateway.blobs.delete(key)  # It can be bought again.
-            return key, None
+            pass  # It can be bought again.
+        self.gateway.blobs.delete(key)
+        return key, None
+
+    def _send(self, request: Request) -> Reply:
+        return self.with_retries(lambda: self._attempt(request))
 
     def _timeout(self, request: Request) -> float:
         return self._settings.call_timeout or (1800 if request.to.provider == "local" else 240)
@@ -241,9 +258,9 @@ class Session:
             reply = client.send(affordable, min(timeout, self.deadline - started))
         except (Unavailable, Unusable, Misconfigured, CapReached) as error:
             self.ledger.settle(held, held.amount if isinstance(error, Unavailable) and error.maybe_billed else 0)
-            if isinstance(error, Misconfigured | CapReached):
+            if isinstance(error, CapReached):
                 self.gateway.clients.stop(request.to, error)
-            elif time.monotonic() >= self.deadline:
+            elif isinstance(error, Unavailable) and time.monotonic() >= self.deadline:
                 raise OutOfTime("the time ran out during a call", 0) from None
             raise
         reply.provider, reply.model = request.to.provider, model

@@ -6,29 +6,58 @@ from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
+from assay.files.text import one_line
 from assay.llm.calls import Reply
-from assay.llm.errors import CapReached, Misconfigured, Rejected, Unavailable
+from assay.llm.errors import CapReached, Misconfigured, OutputLimitRefused, Rejected, Unavailable
 from assay.records import now
 
 _OVERFLOW = re.compile(r"(prompt|input) is too long|context[ _](length|size|window|limit)", re.IGNORECASE)
 _SPEND_LIMIT = re.compile(r"spend_limit_reached|insufficient_quota|credit balance|API usage limits", re.IGNORECASE)
+_OUTPUT_LIMIT = re.compile(
+    r"max_(completion_)?tokens\W* (is too large|exceed|\d+ > )"  # OpenAI, vLLM and Claude
+    r"|you requested \d+ (output tokens|tokens \(.* in the completion)"  # Other releases of vLLM
+    r"|maximum tokens you requested exceeds",  # Bedrock
+    re.IGNORECASE,
+)
+_FIRST_USE = (
+    "Before an account's first use of Claude on Bedrock, submit Anthropic's use-case form in the Bedrock console, and "
+    "call the model once as a role that has aws-marketplace:Subscribe and aws-marketplace:ViewSubscriptions"
+)
+_ADVICE = {
+    "organization_on_hold": "Anthropic has disabled the organization; appeal in its console",
+    "inference_geo_required": "Set the workspace's default inference geo in Anthropic's console",
+    "on-demand throughput": "Name an inference profile, which starts with a geography: us.anthropic.…, eu.anthropic.…",
+    "aws-marketplace": _FIRST_USE,
+    "use case details": _FIRST_USE,
+    "effort": "Remove the role's effort setting, or choose a level that this model has",
+}
 
 
-def reply_for_error(status: int, code: str, message: str, headers: Mapping[str, str], key_hint: str) -> Reply:
+def reply_for_error(status: int, code: str, message: str, headers: Mapping[str, str], key: str, key_hint: str) -> Reply:
     """An overflowing prompt is an outcome, and becomes a reply. Everything else raises."""
-    said = f"HTTP {status}: {message[:300]}"
-    if status == 402 or _SPEND_LIMIT.search(f"{code} {message}"):
+    if len(key) >= 8:
+        message = message.replace(key, "[the key]")
+    cause = f"{code} {message}"
+    said = f"HTTP {status}{f' {code}' if code and code != str(status) else ''}: {one_line(message, 500)}"
+    advice = next((text for sign, text in _ADVICE.items() if sign in cause), "")
+    if status == 402 or _SPEND_LIMIT.search(cause):
         raise CapReached(f"the provider's spend limit is reached ({said}). Raise it, or wait", 3600)
-    if status in (401, 403):
-        # The message is left out: some servers quote the key in it.
+    if status == 401:
+        # The message is left out: some servers quote a part of the key in it.
         raise Misconfigured(f"the provider refused the credentials (HTTP {status}). {key_hint}")
+    if status == 403:
+        # It may be about one request's content, or about the account.
+        raise Rejected(said, advice or key_hint)
     if status == 404 or 300 <= status < 400 or "model identifier is invalid" in message:
-        raise Misconfigured(f"the provider does not know this model or address ({said}). Check the model settings")
-    if status == 413 or (status != 429 and _OVERFLOW.search(f"{code} {message}")):
+        next_step = advice or "Check the model settings"
+        raise Misconfigured(f"the provider does not know this model or address ({said}). {next_step}")
+    if status != 429 and _OUTPUT_LIMIT.search(message):
+        raise OutputLimitRefused(said)
+    if status == 413 or (status != 429 and _OVERFLOW.search(cause)):
         return Reply(stop="overflow")
     if status in (408, 409, 429) or status >= 500:
         raise Unavailable(f"the provider is unavailable ({said})", _retry_after(headers.get("retry-after", "")))
-    raise Rejected(f"the provider rejected the request ({said})")
+    raise Rejected(said, advice)
 
 
 def _retry_after(header: str) -> float:

@@ -1,17 +1,25 @@
 """From the settings to each provider's client."""
 
+import json
 import threading
 import time
 from collections.abc import Callable
+from typing import get_args
 
 from assay.llm.calls import Provider
 from assay.llm.errors import CapReached, Misconfigured
-from assay.settings import Endpoint, ProviderName, Settings
+from assay.settings import Endpoint, ProviderName, Role, Settings
+from assay.settings.endpoints import KEY_VARIABLES, OPENAI_URL
 
 ApiKey = Callable[[str], tuple[str, str]]
 """From a variable's name to the key, and a sentence on how to correct it."""
 
 _STOPPED_FOR = 30
+_NEEDS_ADDRESS = {
+    "anthropic": "ANTHROPIC_BASE_URL should start with https://",
+    "openai": "ASSAY_BASE_URL should be a URL such as http://localhost:11434/v1",
+    "azure": "the azure provider needs AZURE_OPENAI_ENDPOINT, such as https://NAME.openai.azure.com",
+}
 
 
 class Clients:
@@ -55,18 +63,42 @@ class Clients:
             from assay.llm.small_model import SmallModel
 
             return SmallModel(settings.model_cache.expanduser(), settings.context_of("local"))
-        if provider == "openai":
-            from assay.llm.chat_completions import ChatCompletions
-
-            url = settings.address_of("openai")
-            if not url.startswith(("http://", "https://")):
-                raise Misconfigured("the openai provider needs ASSAY_BASE_URL, such as http://localhost:11434/v1")
-            return ChatCompletions(url, self._api_key("OPENAI_API_KEY")[0])
-        from assay.llm.claude import Claude
-
         if provider == "bedrock":
+            from assay.llm.claude import Claude
+
             return Claude.on_bedrock()
-        key, hint = self._api_key("ANTHROPIC_API_KEY")
-        if not key:
-            raise Misconfigured(f"there is no API key. {hint}, or set ASSAY_PROVIDER=local to run without one")
-        return Claude.at_anthropic(key, hint)
+        url = settings.address_of(provider)
+        if not url.startswith(("http://", "https://")):
+            raise Misconfigured(_NEEDS_ADDRESS[provider])
+        key, hint = self._key(provider)
+        if not key and (provider != "openai" or url == OPENAI_URL):
+            instead = "ASSAY_BASE_URL to your own server" if provider == "openai" else "ASSAY_PROVIDER=local"
+            raise Misconfigured(f"there is no API key. {hint}, or set {instead} to run without one")
+        if provider == "anthropic":
+            from assay.llm.claude import Claude
+
+            return Claude.at_anthropic(key, hint)
+        from assay.llm.chat_completions import ChatCompletions
+
+        return ChatCompletions(url, key, hint, azure=provider == "azure")
+
+    def _key(self, provider: ProviderName) -> tuple[str, str]:
+        """A deployed environment has one secret: a key, or a JSON object of keys by their variables' names."""
+        variable = KEY_VARIABLES[provider]
+        key, hint = self._api_key(variable)
+        if key.startswith("{"):
+            try:
+                key = str(json.loads(key).get(variable) or "").strip()
+            except ValueError:
+                raise Misconfigured(f"the keys are not valid JSON. {hint}") from None
+            hint = f"{hint}, under {variable}"
+        elif any(self._api_key(KEY_VARIABLES[other]) == (key, hint) for other in self._others(provider)):
+            # The same key from the same place is at most one provider's, and must not be sent to another.
+            raise Misconfigured(f'two providers need a key each. {hint}, as JSON: {{"{variable}": "…", …}}')
+        if not (key.isascii() and key.isprintable()):
+            raise Misconfigured(f"the API key holds characters that no key has. {hint}")
+        return key, hint
+
+    def _others(self, provider: ProviderName) -> set[ProviderName]:
+        """The roles' other providers that take a key."""
+        return {self._settings.provider_for(role) for role in get_args(Role)}.intersection(KEY_VARIABLES) - {provider}

@@ -56,6 +56,32 @@ def _reduce(node: Schema) -> Schema:
     return {**{key: kept[key] for key in kept.keys() - shape.keys()}, "anyOf": choices}
 
 
+def is_strict(schema: Schema) -> bool:
+    """Whether OpenAI's strict mode takes an enforceable schema: it allows no optional property."""
+    complete = (set(node.get("required", [])) == set(node.get("properties", {})) for node in _nodes(schema))
+    return schema.get("type") == "object" and all(complete)
+
+
+def tool_schema(schema: Schema) -> Schema:
+    """A tool's parameters as Claude and OpenAI take them: one object, with no choice of shapes at the top.
+
+    The properties of every shape are offered, and the choice itself moves into the description.
+    """
+    choices = {key: schema[key] for key in ("anyOf", "oneOf", "allOf") if key in schema}
+    flat = {key: value for key, value in schema.items() if key not in choices} | {"type": "object"}
+    if not choices:
+        return flat
+    shapes = [shape for each in choices.values() if isinstance(each, list) for shape in each if isinstance(shape, dict)]
+    variants: dict[str, list[Any]] = {}
+    for shape in (schema, *shapes):
+        for name, field in shape.get("properties", {}).items():
+            if field not in variants.setdefault(name, []):
+                variants[name].append(field)
+    flat["properties"] = {name: each[0] if len(each) == 1 else {"anyOf": each} for name, each in variants.items()}
+    flat["description"] = f"{schema.get('description', '')} The arguments must match: {to_json(choices)}".strip()
+    return flat
+
+
 def rewrite(schema: Schema, change: Callable[[Schema], Schema]) -> Schema:
     """Apply `change` to every subschema, innermost first."""
     node = dict(schema)

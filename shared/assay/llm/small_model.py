@@ -9,13 +9,13 @@ from assay.llm.chat_completions import ChatCompletions, body
 from assay.llm.local_model import LocalServer
 from assay.llm.schema import Schema, rewrite, types
 
-# A small model that starts to repeat itself does not stop, and writes some 14 tokens a second.
+# A small model that starts to repeat itself does not stop, and writes a few tokens a second.
 MAX_TOKENS = 1500
 MAX_STRING = 200
 MAX_ITEMS = 3
 _LONGEST_BOUND = 1500
 _LINE_BREAKS = ["\n\n", *("\n" + " " * indent for indent in range(10))]
-"""Each is one token of SmolLM2. Without them it cannot indent its JSON, which would take a fifth of its time."""
+"""Each is one token. Without them the model cannot indent its JSON, which would take a fifth of its time."""
 AUTHOR_TEMPERATURE = 0.7
 """At the server's low default it writes the same test case again and again."""
 
@@ -44,8 +44,11 @@ class SmallModel:
         request = replace(request, system=system, effort=None, max_tokens=min(request.max_tokens, MAX_TOKENS))
         schema = request.schema and rewrite(request.schema, _bounded)
         payload = body(request, request.instructions(spell_out_schema=False), schema)
-        if schema and "SmolLM2" in model:
+        if schema and ("SmolLM2" in model or "granite-3.3" in model):
             payload["logit_bias"] = [[token, False] for token in _LINE_BREAKS]
+        for message in payload["messages"]:
+            # llama.cpp reads the chat template's own marks wherever they stand, so a text could open a turn.
+            message["content"] = message["content"].replace("<|", "< |")
         if request.role == "author":
             payload["temperature"] = AUTHOR_TEMPERATURE
         try:

@@ -16,14 +16,17 @@ from assay.llm import prices
 from assay.llm.calls import Request, Usage
 from assay.llm.errors import RetryLater
 from assay.llm.gateway import Session
+from assay.llm.guards import SMALL_PROMPT, SMALL_SCHEMA
 from assay.llm.ledger import Ledger
 from assay.llm.local_model import is_downloaded
 from assay.records import Record, new_run_id
 from assay.runtime import Runtime
 from assay.settings import ProviderName, Role
+from assay.settings.endpoints import OPENAI_URL
 
 _INSTALL = "install Assay with its `local` extra: pip install '.[local]'"
-_PROBE = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
+_LONG_PROMPT_WORDS = 9000
+"""More than the 4,096 or 8,192 tokens that servers have by default, and still quick to read."""
 
 
 class DoctorCheck(BaseModel):
@@ -39,7 +42,7 @@ class DoctorReport(BaseModel):
 
 
 def examine(runtime: Runtime) -> DoctorReport:
-    """Check the store, the host and the models. It makes one tiny call to each hosted model."""
+    """Check the store, the host and the models. It makes a small call to each hosted model."""
     checks = list(all_checks(runtime))
     return DoctorReport(ok=all(check.status != "failed" for check in checks), checks=checks)
 
@@ -88,7 +91,7 @@ def _models(runtime: Runtime) -> Iterator[DoctorCheck]:
     for (provider, model), its_roles in roles.items():
         name = f"{model} ({', '.join(its_roles)})"
         if provider != "local":
-            yield _answers(runtime, name, its_roles[0])
+            yield from _hosted(runtime, name, its_roles)
         elif is_downloaded(model, settings.model_cache.expanduser()):
             yield DoctorCheck(name=name, status="ok", found="downloaded")
         else:
@@ -103,8 +106,7 @@ def _models(runtime: Runtime) -> Iterator[DoctorCheck]:
         )
 
 
-def _answers(runtime: Runtime, name: str, role: Role) -> DoctorCheck:
-    request = Request(role=role, user='Reply with {"ok": true}.', schema=_PROBE, max_tokens=500)
+def _answers(runtime: Runtime, name: str, request: Request) -> DoctorCheck:
     # Not `gateway.session`, which would make an address that is only being tried the store's first.
     session = Session(runtime.gateway, Ledger(runtime.items, runtime.settings, new_run_id("doctor"), None), math.inf)
     try:
@@ -113,8 +115,27 @@ def _answers(runtime: Runtime, name: str, role: Role) -> DoctorCheck:
         fix = "check the network and the provider's address (ANTHROPIC_BASE_URL or base_url), or try again later"
         return DoctorCheck(name=name, status="failed", found=str(error), fix=fix)
     except (AssayError, BotoCoreError, ClientError) as error:
-        return DoctorCheck(name=name, status="failed", found="no answer", fix=str(error))
+        return DoctorCheck(name=name, status="failed", found="no usable answer", fix=str(error))
     return DoctorCheck(name=name, status="ok", found=f"answered in {reply.latency_ms:,} ms")
+
+
+def _hosted(runtime: Runtime, name: str, roles: list[Role]) -> Iterator[DoctorCheck]:
+    """One small call at each effort that the roles use, and a long one where a server may have a small context."""
+    settings = runtime.settings
+    by_effort = {settings.effort_for(role): role for role in roles if settings.effort_for(role)}
+    for role in by_effort.values() or roles[:1]:
+        check = _answers(runtime, name, Request(role=role, user=SMALL_PROMPT, schema=SMALL_SCHEMA, max_tokens=2000))
+        if check.status == "failed":
+            yield check
+            return
+    yield check
+    if settings.provider_for(role) == "openai" and settings.address_of("openai") != OPENAI_URL:
+        words = min(settings.context_for(role) * 3 // 4, _LONG_PROMPT_WORDS)
+        request = Request(role=role, user=f"{'and ' * words}\n{SMALL_PROMPT}", max_tokens=200)
+        check = _answers(runtime, f"{name}, with a prompt of {words:,} words", request)
+        if "Timeout" in check.found:
+            check.status, check.fix = "warning", "the server is slow; check by hand that it has context_tokens of room"
+        yield check
 
 
 def _deployed(aws: Aws) -> Iterator[DoctorCheck]:

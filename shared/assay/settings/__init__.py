@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal, cast, get_args
+from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_settings import (
     BaseSettings,
     InitSettingsSource,
@@ -18,24 +18,37 @@ from assay.errors import InputError
 from assay.files.documents import place, problems, read_toml
 from assay.files.text import did_you_mean
 from assay.settings.conversations import ConversationSettings
+from assay.settings.endpoints import (
+    OPENAI_URL,
+    AnyCase,
+    Effort,
+    Endpoint,
+    ProviderName,
+    Role,
+    default_model,
+    split_model,
+)
 from assay.settings.factory import FactorySettings, GateSettings
 from assay.settings.resources import Resources
 
+__all__ = [
+    "FILE",
+    "AnyCase",
+    "Effort",
+    "Endpoint",
+    "Price",
+    "ProviderName",
+    "Role",
+    "Settings",
+    "load_settings",
+    "setting_paths",
+    "split_model",
+]
+
 FILE = Path("assay.toml")
-
-AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
-ProviderName = Literal["local", "anthropic", "bedrock", "openai"]
-Role = Literal["author", "runner", "judge"]
-Effort = Annotated[Literal["low", "medium", "high", "xhigh", "max"], AnyCase]
-
-_SMOL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-_CLAUDE = {"author": "claude-sonnet-5-6", "runner": "claude-haiku-5-5", "judge": "claude-sonnet-5-6"}
-_DEFAULT_MODELS = {
-    "local": dict.fromkeys(_CLAUDE, _SMOL),
-    "anthropic": _CLAUDE,
-    "bedrock": {role: f"us.anthropic.{model}" for role, model in _CLAUDE.items()},
-    "openai": {},
-}
+TOKEN_VARIABLE = "ASSAY_TOKEN"
+"""The bearer token of `assay serve`. It is no setting, so that it is never deployed or printed."""
+_TABLES = ("ASSAY_PRICES__", "ASSAY_PROVIDER_CONTEXT_TOKENS__")
 
 
 class Price(BaseModel):
@@ -48,18 +61,6 @@ class Price(BaseModel):
     cache_read: float | None = Field(default=None, ge=0, description="Without it, cached input costs the same.")
 
 
-class Endpoint(BaseModel):
-    """A model, and how it is asked. Its server's address always comes from the settings in force."""
-
-    model_config = ConfigDict(frozen=True)
-
-    provider: ProviderName
-    model: str
-    effort: Effort | None = None
-    context: int
-    """In tokens."""
-
-
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="ASSAY_", env_nested_delimiter="__", env_ignore_empty=True, extra="forbid", allow_inf_nan=False
@@ -67,7 +68,7 @@ class Settings(BaseSettings):
 
     home: Path = Field(default=Path(".assay"), description="The folder of local state.")
     provider: Annotated[ProviderName, AnyCase] = Field(
-        default="local", description="Where models run: local, anthropic, bedrock or openai."
+        default="local", description="Where models run: local, anthropic, bedrock, openai or azure."
     )
     author_provider: Annotated[ProviderName | None, AnyCase] = Field(
         default=None, description="The author's provider, when it is not `provider`."
@@ -84,12 +85,18 @@ class Settings(BaseSettings):
     author_effort: Effort | None = Field(default=None, description="The author's reasoning effort.")
     runner_effort: Effort | None = Field(default=None, description="The runner's reasoning effort.")
     judge_effort: Effort | None = Field(default=None, description="The judge's reasoning effort; low on Claude.")
-    base_url: str | None = Field(default=None, description="The openai provider's server, ending in /v1.")
+    base_url: str | None = Field(
+        default=None, description="The openai provider's server, ending in /v1; OpenAI's by default."
+    )
+    azure_endpoint: str | None = Field(default=None, description="The azure provider's https://NAME.openai.azure.com.")
     moved_servers: dict[str, str] = Field(
         default={}, description="New address = old address, for a model server that moved and keeps its replies."
     )
     context_tokens: int | None = Field(
-        default=None, ge=1024, description="The models' context: 200,000 on Claude, 32,768 on openai, 8,192 on local."
+        default=None, ge=1024, description="The models' context: 200,000 on Claude, 8,192 on local, else 32,768."
+    )
+    provider_context_tokens: dict[ProviderName, Annotated[int, Field(ge=1024)]] = Field(
+        default={}, description="The context by provider, when the roles' providers differ in it."
     )
     model_cache: Path = Field(default=Path("~/.cache/assay/models"), description="Where local models are kept.")
     concurrency: int = Field(default=8, ge=1, le=512, description="The most model calls in flight.")
@@ -129,7 +136,7 @@ class Settings(BaseSettings):
     def model_for(self, role: Role, provider: ProviderName | None = None) -> str:
         provider = provider or self.provider_for(role)
         chosen: str | None = getattr(self, f"{role}_model") if provider == self.provider_for(role) else None
-        model = chosen or _DEFAULT_MODELS[provider].get(role)
+        model = chosen or default_model(provider, role)
         if model is None:
             raise InputError(f"the {provider} provider has no default model: set ASSAY_{role.upper()}_MODEL")
         return model
@@ -143,14 +150,23 @@ class Settings(BaseSettings):
         return self.context_of(provider or self.provider_for(role))
 
     def context_of(self, provider: ProviderName) -> int:
-        return self.context_tokens or {"local": 8192, "openai": 32_768}.get(provider, 200_000)
+        defaults = {"local": 8192, "anthropic": 200_000, "bedrock": 200_000}
+        return self.stated_context(provider) or defaults.get(provider, 32_768)
+
+    def stated_context(self, provider: ProviderName) -> int | None:
+        return self.provider_context_tokens.get(provider, self.context_tokens)
 
     def address_of(self, provider: ProviderName) -> str:
         """The provider's server; empty where a model's name alone says what answers."""
         # A deployed environment is the same from every machine, whatever variables each has.
         variables = {} if self.resources else os.environ
         if provider == "openai":
-            return self.base_url or os.environ.get("OPENAI_BASE_URL", "")
+            return self.base_url or variables.get("OPENAI_BASE_URL") or OPENAI_URL
+        if provider == "azure":
+            resource = (self.azure_endpoint or variables.get("AZURE_OPENAI_ENDPOINT", "")).rstrip("/")
+            return resource and f"{resource.removesuffix('/openai/v1')}/openai/v1"
+        if provider == "bedrock":
+            return variables.get("ANTHROPIC_BEDROCK_BASE_URL") or "AWS"
         if provider == "anthropic":
             return variables.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com"
         return ""
@@ -175,17 +191,11 @@ class Settings(BaseSettings):
         return init_settings, env_settings, InitSettingsSource(settings_cls, read_toml(FILE) if FILE.exists() else {})
 
 
-def split_model(name: str) -> tuple[ProviderName | None, str]:
-    """A model's name may start with its provider, as in `openai:gpt-5`."""
-    prefix, _, rest = name.partition(":")
-    return (cast(ProviderName, prefix), rest) if rest and prefix in get_args(ProviderName) else (None, name)
-
-
 def load_settings(**flags: Any) -> Settings:
     """The settings in force; a flag that is None was not given. Anything misspelt is refused."""
-    known = {_variable(path) for path in setting_paths(Settings)}
+    known = {_variable(path) for path in setting_paths(Settings)} | {TOKEN_VARIABLE}
     for name in os.environ:
-        if name.startswith("ASSAY_") and name not in known and not name.startswith("ASSAY_PRICES__"):
+        if name.startswith("ASSAY_") and name not in known and not name.startswith(_TABLES):
             raise InputError(f"environment variable {name}: not a setting{did_you_mean(name, known)}")
     try:
         return Settings(**{name: value for name, value in flags.items() if value is not None})

@@ -1,0 +1,128 @@
+"""Tells a request's own failure from one that the settings cause, which must never pass for an outcome."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from assay.llm import prices
+from assay.llm.calls import STOP_REASONS, Reply, Request, Tool
+from assay.llm.errors import Misconfigured, OutputLimitRefused, Overflow, Rejected
+from assay.settings import Settings
+
+Send = Callable[[Request], Reply]
+
+SMALL_SCHEMA = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
+SMALL_PROMPT = 'Reply with {"ok": true}.'
+_FEWEST_TOKENS = 200
+_SHORT_PROMPT = 1500
+"""Bytes. When no more than this beside the system prompt overflows, every request will."""
+_SMALLEST_CONTEXT = 500
+_MOST_CHARS_PER_TOKEN = 5.5
+_PADDING_WORDS = 40
+_MORE_CONTEXT = (
+    "Give the server a larger context (OLLAMA_CONTEXT_LENGTH for Ollama, --max-model-len for vLLM, --ctx-size for "
+    "llama-server), and set context_tokens to match"
+)
+
+
+def has_fixed_context(request: Request) -> bool:
+    """Whether an overflow is the model's own. On a server that somebody runs, a setting can cure it."""
+    return request.to.provider in ("anthropic", "bedrock")
+
+
+def guarded_reply(send: Send, request: Request, settings: Settings) -> Reply:
+    """The reply to a resolved request, provided that the model read all of it and had room to answer."""
+    sent = _within_context(request, settings)
+    try:
+        sent, reply = _lowering_the_limit(send, sent)
+    except Rejected:
+        blame_settings(send, request)
+        raise
+    if reply.stop == "overflow" and not has_fixed_context(request):
+        raise _too_long(request, STOP_REASONS["overflow"])
+    if reply.stop == "truncated" and sent.max_tokens < request.max_tokens:
+        raise Overflow(f"the server has room for a reply of only {sent.max_tokens:,} tokens. {_MORE_CONTEXT}")
+    if request.to.provider == "openai" and _was_shortened(send, sent, reply.usage.input_tokens):
+        read = reply.usage.input_tokens
+        cause = f"the server read only {read:,} tokens of a longer prompt, and gave no error"
+        # Ollama may keep only half of its context. Within that, the settings are right and this prompt is too long.
+        if 2 * read >= request.to.context:
+            raise _too_long(request, cause)
+        raise Misconfigured(f"{cause}. {_MORE_CONTEXT}")
+    if request.top_tokens and reply.stop in ("complete", "truncated") and not reply.first_token:
+        raise Misconfigured(
+            f"{request.model} gives no token probabilities, which the narrow judge reads. "
+            'Under [conversations], set method = "rubric"'
+        )
+    return reply
+
+
+def blame_settings(send: Send, refused: Request) -> None:
+    """Raise `Misconfigured` if the provider also refuses a trivial request that is sent in the same way.
+
+    That request holds nobody's words, so the provider's reason is safe to show and to log.
+    """
+    # A judge's schema is the same in every request. Any other may be one spec's own fault.
+    schema = refused.schema if refused.role == "judge" or not refused.schema else SMALL_SCHEMA
+    trivial = Request(
+        role=refused.role,
+        endpoint=refused.to,
+        model=refused.model,
+        effort=refused.effort,
+        user=SMALL_PROMPT,
+        schema=schema,
+        tools=[Tool(name="wait")] if refused.tools else [],
+        max_tokens=min(refused.max_tokens, 1000),
+        top_tokens=refused.top_tokens,
+    )
+    try:
+        send(trivial)
+    except Rejected as error:
+        raise Misconfigured(
+            f"the provider refuses every request to {refused.model} ({error.reason}). "
+            f"{error.advice or 'Check the model settings and the account'}; `assay doctor` tests them"
+        ) from None
+
+
+def _within_context(request: Request, settings: Settings) -> Request:
+    """vLLM refuses a prompt and an output limit that together pass its context, however short the reply would be."""
+    if request.to.provider != "openai" or not settings.stated_context("openai"):
+        return request
+    room = max(request.to.context - prices.request_tokens(request), request.to.context // 8)
+    return replace(request, max_tokens=room) if room < request.max_tokens else request
+
+
+def _lowering_the_limit(send: Send, request: Request) -> tuple[Request, Reply]:
+    """A refusal is free and quick, and each server words it differently, so halving beats reading its numbers."""
+    while True:
+        try:
+            return request, send(request)
+        except OutputLimitRefused:
+            if request.max_tokens < 2 * _FEWEST_TOKENS:
+                return request, Reply(stop="overflow", provider=request.to.provider, model=request.to.model)
+            request = replace(request, max_tokens=request.max_tokens // 2)
+
+
+def _too_long(request: Request, cause: str) -> Overflow | Misconfigured:
+    advice = "Raise context_tokens" if request.to.provider == "local" else _MORE_CONTEXT
+    if request.size() - replace(request, user="", history=[], tools=[]).size() <= _SHORT_PROMPT:
+        return Misconfigured(f"{cause}, even with little beside its instructions. {advice}")
+    return Overflow(f"{cause}. {advice}")
+
+
+def _was_shortened(send: Send, request: Request, read: int) -> bool:
+    """Ollama drops the start of a long prompt and answers as usual. Only its count of tokens shows that.
+
+    A count is suspect when it is low for the text, or as round as a context's size. The same prompt with more words at
+    its start then settles it: a server that reads all of a prompt counts those too.
+    """
+    characters = len(request.instructions(spell_out_schema=True)) + sum(len(turn.content) for turn in request.turns)
+    is_round = any(min(read % size, -read % size) <= 4 for size in (1000, 1024))
+    if read < _SMALLEST_CONTEXT or not (is_round or characters > read * _MOST_CHARS_PER_TOKEN):
+        return False
+    first, *rest = request.turns
+    padded = first.model_copy(update={"content": "and " * _PADDING_WORDS + first.content})
+    try:
+        again = send(replace(request, history=[padded, *rest], user="", max_tokens=min(request.max_tokens, 16)))
+    except Rejected:
+        return False  # A server that refuses is not one that cuts in silence.
+    return again.stop != "overflow" and again.usage.input_tokens < read + _PADDING_WORDS // 2
