@@ -75,7 +75,7 @@ def token_cost(settings, conversations):
 
     def thousand(**tokens):
         usage = Usage(**{"input_tokens": sent, "output_tokens": OUTPUT_TOKENS, **tokens})
-        return 1000 * prices.cost(settings, settings.model_for("judge"), usage)
+        return 1000 * prices.cost(settings, settings.model_for("judge"), usage, "anthropic")
 
     cached, uncached = thousand(cache_read_tokens=prefix), thousand(cache_write_tokens=prefix)
     print(f"Live: ${cached:.2f}; if the cache never hits, ${uncached:.2f}")

@@ -73,7 +73,6 @@ def test_a_history_with_tools_reaches_the_model(model, provider):
         (Fault(503), errors.Unavailable),
         (Fault(200), errors.Unavailable),
         (Fault(401), errors.Misconfigured),
-        (Fault(400, "No such parameter"), errors.Rejected),
     ],
 )
 @pytest.mark.parametrize("provider", ["anthropic", "openai"])

@@ -17,7 +17,7 @@ import numpy as np
 import pytest
 
 from assay.errors import InputError
-from assay.llm.local_model import LocalServer, is_downloaded
+from assay.llm.local_model import LocalServer, four_bits, is_downloaded
 from assay.llm.local_model.weights import ensure_gguf
 
 MODEL = "made-up/tiny"
@@ -120,6 +120,28 @@ def test_conversion_keeps_values_and_interleaves_only_query_and_key_rows(hub, tm
     assert rows("blk.0.attn_v") == list(range(32))
     assert rows("blk.0.ffn_down") == list(range(64))
     assert tensors["token_embd.weight"].tensor_type == gguf.GGMLQuantizationType.Q8_0
+
+
+def test_four_bit_weights_read_back_within_half_a_step():
+    rows = np.random.default_rng(0).normal(0, 0.02, (6, 512)).astype(np.float32)
+    rows[0], rows[1], rows[2] = 0, np.abs(rows[1]), -np.abs(rows[2])
+    rows[3, :32] *= 5
+    read = gguf.dequantize(four_bits.quantize(rows), gguf.GGMLQuantizationType.Q4_K)
+    assert not read[0].any()
+    assert (np.abs(read - rows).max(axis=1) <= np.abs(rows).max(axis=1) / 12).all()
+    assert (read - rows).std() < 0.1 * rows.std()
+
+
+def test_granite_keeps_its_multipliers_and_each_quantization_has_its_own_file(hub, tmp_path):
+    scales = {"attention_multiplier": 0.25, "embedding_multiplier": 12, "residual_multiplier": 0.5, "logits_scaling": 8}
+    (hub / "config.json").write_text(json.dumps(CONFIG | scales | {"model_type": "granite"}))
+    fields = gguf.GGUFReader(ensure_gguf(f"{MODEL}:q4_k", tmp_path)).fields
+    names = ("attention.scale", "embedding_scale", "residual_scale", "logit_scale")
+    assert [fields[f"granite.{name}"].contents() for name in names] == list(scales.values())
+    assert fields["tokenizer.ggml.pre"].contents() == "refact"
+    assert is_downloaded(f"{MODEL}:Q4_K", tmp_path) and not is_downloaded(MODEL, tmp_path)
+    with pytest.raises(InputError, match="Q8_0 or Q4_K"):
+        ensure_gguf(f"{MODEL}:Q2_K", tmp_path)
 
 
 def test_a_converted_model_needs_no_download_and_nothing_is_said_on_stdout(hub, tmp_path, monkeypatch, capsys):

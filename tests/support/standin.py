@@ -3,9 +3,12 @@
 `server.respond` is a function from a `Call` to a dict (sent as JSON text), a string (sent as it is), a `Say` or a
 `Fault`. `server.on(matches, respond)` takes precedence for the calls that match, the newest rule first; a responder
 that returns None passes the call on. What nobody answers gets a value made up to fit the request's schema.
+
+`server.software` says whose chat completions these are: openai, ollama, vllm or llama.cpp, with `server.context`.
 """
 
 import json
+import math
 import re
 import socket
 import sys
@@ -16,7 +19,8 @@ from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
 
-from tests.support.api_rules import refusal
+from tests.support.api_rules import bedrock_refusal, refusal
+from tests.support.chat_rules import chat_refusal, tokens_read
 from tests.support.made_up import made_up
 
 KEY = "test-key"
@@ -60,8 +64,10 @@ class Say:
     text: str = ""
     stop: str = "end_turn"
     tool_calls: list = field(default_factory=list)
-    """Pairs of a name and arguments."""
+    """Pairs of a name and arguments. A chat completion sends arguments that are a string as they are."""
     output_tokens: int | None = None
+    first_token: dict | None = None
+    """Probabilities by token, for a chat completion that asks for them."""
 
 
 @dataclass
@@ -78,6 +84,10 @@ SPEND_LIMIT = Fault(429, "You have reached your spend limit", error_code="enforc
 TOO_LONG = Fault(400, "prompt is too long: 250000 tokens > 200000 maximum")
 
 
+def _tokens(text):
+    return len(text) * 2 // 5
+
+
 def _text(content):
     if isinstance(content, str):
         return content
@@ -91,6 +101,8 @@ class StandIn(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.respond = lambda call: None
+        self.software, self.context = "llama.cpp", 1_000_000
+        self.refused = []
         self.latency = latency
         self.calls = []
         self.count = self.in_flight = self.most_in_flight = 0
@@ -140,18 +152,18 @@ class StandIn(ThreadingHTTPServer):
         return Say(answer if isinstance(answer, str) else json.dumps(answer))
 
     def message(self, body, say):
-        """Four bytes a token, with a marked system prompt of 1,024 tokens or more cached."""
-        system = json.dumps(body.get("system", ""))
-        prefix = len(system) // 4 if "cache_control" in system and len(system) >= 4096 else 0
+        """2.5 bytes a token, with a marked system prompt of 1,024 tokens or more cached."""
+        system = json.dumps(body.get("system", ""), ensure_ascii=False)
+        prefix = _tokens(system) if "cache_control" in system and _tokens(system) >= 1024 else 0
         with self.lock:
             cached = system in self._cached
             if prefix:
                 self._cached.add(system)
         usage = {
-            "input_tokens": len(json.dumps(body, ensure_ascii=False)) // 4 - prefix,
+            "input_tokens": _tokens(json.dumps(body, ensure_ascii=False)) - prefix,
             "cache_read_input_tokens": prefix if cached else 0,
             "cache_creation_input_tokens": 0 if cached else prefix,
-            "output_tokens": min(say.output_tokens or len(say.text) // 4 + 1, body["max_tokens"]),
+            "output_tokens": min(say.output_tokens or _tokens(say.text) + 1, body["max_tokens"]),
         }
         content = [] if say.stop == "refusal" else [{"type": "thinking", "thinking": "", "signature": "x"}]
         content += [{"type": "text", "text": say.text}] if say.text else []
@@ -190,8 +202,13 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         if path == "/v1/chat/completions":
             return self._chat(body)
+        if path == "/openai/v1/chat/completions":
+            return self._chat(body) if self.headers.get("api-key") == KEY else self._fault(Fault(401, "Access denied"))
         if path.startswith("/model/"):
             body = {**body, "model": unquote(path.split("/")[2])}
+            signed_for = re.search(r"/([\w-]+)/bedrock/", self.headers.get("authorization", ""))
+            if reason := bedrock_refusal(body, signed_for[1] if signed_for else "us-east-1"):
+                return self._refuse(reason)
             del body["anthropic_version"]
         elif self.headers.get("authorization") != f"Bearer {KEY}":
             with server.lock:
@@ -200,7 +217,7 @@ class _Handler(BaseHTTPRequestHandler):
         if path == "/v1/messages/batches":
             return self._submit(body["requests"])
         if reason := refusal(body):
-            return self._fault(Fault(400, reason))
+            return self._refuse(reason)
         answer = server.answer(body)
         return self._fault(answer) if isinstance(answer, Fault) else self._send(200, server.message(body, answer))
 
@@ -235,17 +252,28 @@ class _Handler(BaseHTTPRequestHandler):
         return self._send(200, self.server.batch(name))
 
     def _chat(self, body):
-        answer = self.server.answer(body)
+        server = self.server
+        if reason := chat_refusal(body, server.software, server.context):
+            return self._refuse(reason)
+        answer = server.answer(body)
         if isinstance(answer, Fault):
             return self._fault(answer)
-        calls = [
-            {"id": f"call_{n}", "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
-            for n, (name, arguments) in enumerate(answer.tool_calls)
-        ]
+        calls = []
+        for number, (name, arguments) in enumerate(answer.tool_calls):
+            written = arguments if isinstance(arguments, str) else json.dumps(arguments)
+            calls.append({"id": f"call_{number}", "type": "function", "function": {"name": name, "arguments": written}})
         finish = {"max_tokens": "length", "refusal": "content_filter"}.get(answer.stop, "stop")
         choice = {"message": {"content": answer.text or None, "tool_calls": calls}, "finish_reason": finish}
-        usage = {"prompt_tokens": len(json.dumps(body)) // 4, "completion_tokens": len(answer.text) // 4 + 1}
+        if body.get("logprobs") and answer.first_token:
+            top = [{"token": token, "logprob": math.log(chance)} for token, chance in answer.first_token.items()]
+            choice["logprobs"] = {"content": [{**top[0], "top_logprobs": top}]}
+        read = tokens_read(body, server.software, server.context)
+        usage = {"prompt_tokens": read, "completion_tokens": len(answer.text) // 4 + 1}
         return self._send(200, {"choices": [choice], "usage": usage})
+
+    def _refuse(self, reason):
+        self.server.refused.append(reason)
+        return self._fault(Fault(400, reason))
 
     def _fault(self, fault):
         time.sleep(fault.hang)
@@ -255,8 +283,10 @@ class _Handler(BaseHTTPRequestHandler):
         kind = {400: "invalid_request_error", 401: "authentication_error", 429: "rate_limit_error"}
         error = {"type": kind.get(fault.status, "overloaded_error"), "message": fault.message}
         if fault.error_code:
-            error["details"] = {"error_code": fault.error_code}
+            error |= {"details": {"error_code": fault.error_code}, "code": fault.error_code}
         headers = {} if fault.retry_after is None else {"retry-after": str(fault.retry_after)}
+        if self.path.startswith("/model/"):
+            return self._send(fault.status, {"message": fault.message}, headers)
         return self._send(fault.status, {"type": "error", "error": error}, headers)
 
     def _send(self, status, body, headers=None):
