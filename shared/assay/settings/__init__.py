@@ -29,6 +29,7 @@ from assay.settings.endpoints import (
     split_model,
 )
 from assay.settings.factory import FactorySettings, GateSettings
+from assay.settings.monitor import MonitorSettings
 from assay.settings.resources import Resources
 
 __all__ = [
@@ -117,6 +118,7 @@ class Settings(BaseSettings):
     factory: FactorySettings = FactorySettings()
     gate: GateSettings = GateSettings()
     conversations: ConversationSettings = ConversationSettings()
+    monitor: MonitorSettings = MonitorSettings()
     resources: Resources | None = Field(default=None, description="Set by the stacks in a deployed environment.")
 
     def endpoint(self, role: Role, provider: ProviderName | None = None, model: str | None = None) -> Endpoint:
