@@ -2,19 +2,21 @@
 
 import json
 import re
+from base64 import b64encode
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from assay.conversations.judging.rubric import load_rubric
+from assay.conversations.judging.definition import define_judge
+from assay.conversations.judging.rubric import bundled_name
 from assay.conversations.logs.mapping import FieldMapping
 from assay.errors import InputError
 from assay.files.documents import read_text, read_toml, validate
 from assay.files.text import did_you_mean
 from assay.records import digest
 from assay.settings import Role
-from assay.settings.deployed import DeployedSettings, stack_name
+from assay.settings.deployed import FILE_METADATA, DeployedSettings, stack_name
 
 FILE = Path("environments.toml")
 
@@ -46,6 +48,11 @@ class Environment(BaseModel):
     emails: list[Annotated[str, Field(pattern=r"^\S+@\S+$")]] = []
     silence_hours: int = Field(default=0, ge=0, le=24)
     max_unjudged_share: float = Field(default=0.05, gt=0, lt=1)
+    query_limit_gb: int = Field(default=200, ge=1)
+    """Athena cancels a query that scans more."""
+    endpoint: bool = False
+    endpoint_rate: int = Field(default=50, ge=1, le=2500)
+    max_quarantined_share: float = Field(default=0.05, gt=0, lt=1)
     python: Literal["3.11", "3.12", "3.13", "3.14"] = "3.14"
     architecture: Literal["arm64", "x86_64"] = "arm64"
     settings: DeployedSettings
@@ -53,18 +60,33 @@ class Environment(BaseModel):
     def named(self, part: str) -> str:
         return stack_name(self.name, part)
 
+    def files(self) -> dict[str, str]:
+        """The text of a team's own rubric and policy, by its file name in the bundle."""
+        return dict(self._own_files().values())
+
+    def metadata(self) -> dict[str, str]:
+        """The same for the judging stack's template, where `assay --env` finds them."""
+        own = self._own_files()
+        return {FILE_METADATA[setting]: b64encode(text.encode()).decode() for setting, (_, text) in own.items()}
+
     def rubric(self) -> tuple[str, str] | None:
-        """A team's own rubric: its file name in the bundle, which changes with it, and its text."""
-        if path := self.settings.conversations.rubric:
-            text = read_text(path)
-            return f"rubric-{digest(text)[:12]}{path.suffix}", text
-        return None
+        return self._own_files().get("rubric")
 
     def deployed_settings(self) -> dict[str, Any]:
         values = self.settings.model_dump(mode="json", exclude_defaults=True)
-        if rubric := self.rubric():
-            values["conversations"]["rubric"] = rubric[0]
+        for setting, (name, _) in self._own_files().items():
+            values["conversations"][setting] = name
         return values
+
+    def _own_files(self) -> dict[str, tuple[str, str]]:
+        """By setting: a name that changes with the file, so that a new text is a new deployment, and the text."""
+        found = {}
+        for setting in FILE_METADATA:
+            path = getattr(self.settings.conversations, setting)
+            if path and not (setting == "rubric" and bundled_name(path)):
+                text = read_text(path)
+                found[setting] = f"{setting}-{digest(text)[:12]}{path.suffix}", text
+        return found
 
 
 def load_environment(name: str | None, path: Path | None = None) -> Environment:
@@ -83,8 +105,11 @@ def load_environment(name: str | None, path: Path | None = None) -> Environment:
         raise InputError(f"{source}: should be a table, with Assay's settings under [{name}.settings]")
     values = _IN_AWS | built_in.get("settings", {}) | given.get("settings", {})
     settings = validate(DeployedSettings, values, f"{file}: [{name}.settings]")
-    if rubric := settings.conversations.rubric:
-        settings.conversations.rubric = file.parent / rubric
+    own = settings.conversations
+    if own.rubric and not bundled_name(own.rubric):
+        own.rubric = file.parent / own.rubric
+    if own.policy:
+        own.policy = file.parent / own.policy
     environment = validate(Environment, built_in | given | {"name": name, "settings": settings}, source)
     try:
         _check(environment)
@@ -100,11 +125,18 @@ def _check(environment: Environment) -> None:
         raise InputError(f"{refused[0]} cannot be set for a deployed environment; remove it")
     for role in get_args(Role):
         if settings.provider_for(role) == "local":
-            raise InputError("the local provider cannot run in Lambda; use anthropic, bedrock or openai")
-        if settings.provider_for(role) == "openai" and not settings.base_url:
-            raise InputError("the openai provider needs base_url")
+            raise InputError("the local provider cannot run in Lambda; use anthropic, bedrock, openai or azure")
+        if settings.provider_for(role) == "azure" and not settings.azure_endpoint:
+            raise InputError("the azure provider needs azure_endpoint")
         settings.model_for(role)
-    load_rubric(settings.conversations.rubric)
+    if (settings.monitor.webhook or "").startswith("http"):
+        raise InputError(
+            "monitor.webhook would be readable in every function's settings; "
+            "store the address in a Secrets Manager secret, and give its ARN"
+        )
+    screen = define_judge(settings).screen
+    if screen and screen.provider == "local":
+        raise InputError("conversations.screen_model: the local provider cannot run in Lambda")
     FieldMapping(settings.conversations.format, settings.conversations.fields)
     if (size := len(json.dumps(environment.deployed_settings()))) > _MAX_SETTINGS:
         raise InputError(f"they take {size:,} bytes as JSON, and {_MAX_SETTINGS:,} fit; shorten the longest list")

@@ -47,6 +47,14 @@ def test_a_teams_rubric_comes_from_the_stack(stacks):
     assert deployed_settings("dev").conversations.rubric.read_text(encoding="utf-8") == "déjà"
 
 
+def test_a_policy_comes_from_the_stack_beside_a_bundled_rubric(stacks):
+    deploy(stacks, DEPLOYED | {"conversations": {"rubric": "support", "policy": "policy-1.md"}})
+    template = {"Metadata": {"AssayPolicy": b64encode(b"Be kind.").decode()}}
+    stacks.add_response("get_template", {"TemplateBody": json.dumps(template)})
+    own = deployed_settings("dev").conversations
+    assert (str(own.rubric), own.policy.read_text()) == ("support", "Be kind.")
+
+
 def test_an_environment_that_is_not_deployed_says_how_to_deploy_it(stacks):
     stacks.add_client_error("describe_stacks", "ValidationError")
     with pytest.raises(InputError, match="cdk deploy --all -c env=dev"):

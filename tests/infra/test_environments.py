@@ -23,7 +23,10 @@ from tests.support.ministack import ROOT
         ("dev", "[dev]\nstream_arn = 'ours'", "stream_arn"),
         ("dev", "[dev.settings]\ndaily_cap = -1", "[dev.settings]: daily_cap"),
         ("dev", "[dev.settings]\nprovider = 'local'", "cannot run in Lambda"),
-        ("dev", "[dev.settings]\nprovider = 'openai'", "needs base_url"),
+        ("dev", "[dev.settings]\nprovider = 'azure'", "needs azure_endpoint"),
+        ("dev", "[dev.settings]\nprovider = 'openai'", "has no default model"),
+        ("dev", "[dev.settings.conversations]\npolicy = 'gone.md'", "gone.md"),
+        ("dev", "[dev.settings.monitor]\nwebhook = 'https://example.test'", "Secrets Manager"),
         ("dev", "[dev.settings]\nhome = 'here'", "home cannot be set"),
         ("dev", "[dev.settings.conversations]\nrubric = 'gone.yaml'", "gone.yaml"),
         ("dev", f"[dev.settings.conversations.exclude]\nuser_id = ['{'u' * 3000}']", "bytes as JSON"),
@@ -43,6 +46,16 @@ def test_the_deploying_machines_own_settings_are_not_deployed(monkeypatch):
     prod = load_environment("prod")
     assert prod.keep_data
     assert prod.deployed_settings() == {"provider": "anthropic", "patience": 60, "daily_cap": 200}
+
+
+def test_a_policy_is_bundled_and_a_bundled_rubric_stays_a_name():
+    Path("deploy").mkdir()
+    Path("deploy/rules.md").write_text("Be kind, déjà.", encoding="utf-8")
+    Path("deploy/all.toml").write_text("[dev.settings.conversations]\npolicy = 'rules.md'\nrubric = 'support'")
+    dev = load_environment("dev", Path("deploy/all.toml"))
+    deployed = dev.deployed_settings()["conversations"]
+    assert (deployed["rubric"], dev.files()) == ("support", {deployed["policy"]: "Be kind, déjà."})
+    assert list(dev.metadata()) == ["AssayPolicy"]
 
 
 def test_every_option_is_documented():

@@ -38,13 +38,17 @@ def write_log(*records, path="log.jsonl"):
     return path
 
 
-def form(*findings, confirmations=(), ambiguous=False):
-    """A judge's reply. A finding is a dimension, a message number and a quote; a confirmation, the last two."""
+def claim(dimension, number, quote, severity="major", rule=""):
+    said = {"dimension": dimension, "quote": quote, "rule": rule, "summary": "It went wrong."}
+    return {**said, "severity": severity, "message": number}
+
+
+def form(*findings, confirmations=(), ambiguous=False, outcome=None):
+    """A judge's reply. A finding is the arguments of `claim`; a confirmation is a message number and a quote."""
     return {
-        "findings": [
-            {"dimension": dimension, "quote": quote, "summary": "It went wrong.", "message": number}
-            for dimension, number, quote in findings
-        ],
+        "goal": "Get the test fixed.",
+        "outcome": outcome or ("failed" if findings else "achieved"),
+        "findings": [claim(*each) for each in findings],
         "confirmations": [{"quote": quote, "message": number} for number, quote in confirmations],
         "ambiguous": ambiguous,
     }

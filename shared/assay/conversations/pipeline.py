@@ -1,11 +1,15 @@
 """What ingest and the judge share, wired to one runtime."""
 
+from collections.abc import Mapping
+from datetime import timedelta
 from functools import cached_property, lru_cache
 from typing import Any
 
+from assay.conversations.judging.definition import define_judge, save_definition
+from assay.conversations.judging.frozen import frozen_versions, rebuild
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.models import JudgeVersion, Verdict, VerdictStatus
-from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.judging.verdicts import VerdictRow, VerdictStore
 from assay.conversations.models import Conversation
 from assay.conversations.privacy.pseudonyms import Pseudonyms
 from assay.conversations.store import ConversationStore, Head
@@ -22,56 +26,95 @@ class Pipeline:
         """With `scratch`, conversations and verdicts are kept there, as for a dry run."""
         self.runtime = runtime
         self.settings = runtime.settings.conversations
-        blobs, items = scratch or (runtime.blobs, runtime.items)
-        self.store = ConversationStore(blobs, items)
-        self.verdicts = VerdictStore(items)
-        self._registered = False
+        blobs, self._items = scratch or (runtime.blobs, runtime.items)
+        self.store = ConversationStore(blobs, self._items)
+        self.verdicts = VerdictStore(self._items)
+        self._registered: set[str] = set()
+        self._rebuilt: dict[str, Judge | None] = {}
 
     @cached_property
     def judge(self) -> Judge:
-        return Judge(self.runtime.settings, self.runtime.gateway.server("judge"))
+        """The current one, which the settings ask for."""
+        return Judge(define_judge(self.runtime.settings), self.runtime.gateway)
 
     @cached_property
     def pseudonyms(self) -> Pseudonyms:
         return Pseudonyms.of(self.runtime)
 
-    def settled(self, key: str, head: Head, *, retry: bool) -> bool:
-        """Whether this revision needs no more work. With `retry`, the judge's own failures do."""
-        row = self.verdicts.row(self.judge.version.version, key)
-        if row is None or row.revision < head.revision or row.status == "pending":
-            return False
-        return not (retry and curable(row))
+    def judge_of(self, version: str) -> Judge | None:
+        if version == self.judge.version.version:
+            return self.judge
+        if version not in self._rebuilt:
+            self._rebuilt[version] = rebuild(self.runtime, version)
+        return self._rebuilt[version]
 
-    def record(self, conversation: Conversation, head: Head, status: VerdictStatus, **fields: Any) -> Verdict:
-        """Store a verdict under the cohort that its conversation records."""
-        self.register()
-        labels = ("conversation_id", "user_id", "assignments", "surface", "model", "prompt_version")
-        verdict = Verdict(
-            **{name: getattr(conversation, name) for name in labels},
-            timestamp=conversation.timestamp or head.arrived,
-            status=status,
-            judge_version=self.judge.version.version,
-            judge_model=self.judge.version.model,
-            **fields,
-        )
-        self.verdicts.put(verdict, head.revision, head.expires)
-        return verdict
+    def judges(self, assignments: Mapping[str, str]) -> list[Judge]:
+        """The current judge, then any other that a running experiment of this conversation froze."""
+        frozen = map(self.judge_of, frozen_versions(self.runtime.items, assignments))
+        return [self.judge, *(judge for judge in frozen if judge and judge is not self.judge)]
 
     def freeze(self, version: str | None = None) -> JudgeVersion:
         """The judge for an experiment that is starting: the one named, or else the current one."""
-        if version in (None, self.judge.version.version):
-            return self.judge.version
-        return self.verdicts.version(version) or self.judge.version
+        if version not in (None, self.judge.version.version) and (named := self.verdicts.version(version)):
+            return named
+        save_definition(self._items, self.judge.version.version, self.judge.definition)
+        return self.judge.version
 
     def can_judge(self, version: str) -> bool:
         """Whether new conversations of an experiment that froze this judge get its verdicts."""
-        return version == self.judge.version.version
+        return self.judge_of(version) is not None
 
-    def register(self) -> None:
-        """Make this judge version the one most recently used."""
-        if not self._registered:
-            self.verdicts.register(self.judge.version)
-            self._registered = True
+    def settled(self, key: str, head: Head, *, retry: bool) -> bool:
+        """Whether this revision needs no more work from any judge. With `retry`, a judge's own failures do."""
+        row = self.verdicts.row(self.judge.version.version, key)
+        if row is None or not _is_final(row, head, retry):
+            return False
+        frozen = self.judges(row.assignments)[1:]
+        return all(_is_final(self.verdicts.row(each.version.version, key), head, retry) for each in frozen)
+
+    def owing(self, key: str, head: Head, assignments: Mapping[str, str], *, retry: bool) -> list[Judge]:
+        """The judges that have yet to give this revision its verdict."""
+        judges = self.judges(assignments)
+        return [each for each in judges if not _is_final(self.verdicts.row(each.version.version, key), head, retry)]
+
+    def record(
+        self, conversation: Conversation, head: Head, status: VerdictStatus, judge: Judge | None = None, **fields: Any
+    ) -> Verdict:
+        """Store a verdict under the cohort that its conversation records: for one judge, or else for all of them."""
+        labels = ("conversation_id", "user_id", "assignments", "surface", "model", "prompt_version")
+        verdicts = []
+        for each in [judge] if judge else self.judges(conversation.assignments):
+            self.register(each)
+            verdict = Verdict(
+                **{name: getattr(conversation, name) for name in labels},
+                timestamp=conversation.timestamp or head.arrived,
+                status=status,
+                **{"judge_version": each.version.version, "judge_model": each.version.model, **fields},
+            )
+            self.verdicts.put(verdict, head.revision, head.expires)
+            verdicts.append(verdict)
+        return verdicts[0]
+
+    def register(self, judge: Judge | None = None) -> None:
+        """List a judge version, before its first verdict. The current one becomes the one most recently used."""
+        judge = judge or self.judge
+        version = judge.version
+        if version.version in self._registered:
+            return
+        save_definition(self._items, version.version, judge.definition)
+        if judge is self.judge:
+            self.verdicts.register(version)
+        elif all(each.version != version.version for each in self.verdicts.versions()):
+            # Commands show the most recently used judge, and a frozen one sees only its own experiment.
+            earlier = self.judge.version.last_used - timedelta(seconds=1)
+            self.verdicts.register(version.model_copy(update={"last_used": earlier}))
+        self._registered.add(version.version)
+
+
+def _is_final(row: VerdictRow | None, head: Head, retry: bool) -> bool:
+    if row is None or row.revision < head.revision or row.status == "pending":
+        return False
+    return not (retry and curable(row))
 
 
 def curable(verdict: Verdict) -> bool:

@@ -13,7 +13,7 @@ import boto3
 from assay.errors import InputError
 from assay.files.documents import validate
 from assay.settings import Settings
-from assay.settings.deployed import RUBRIC_METADATA, SETTINGS_OUTPUT, DeployedSettings, stack_name
+from assay.settings.deployed import FILE_METADATA, SETTINGS_OUTPUT, DeployedSettings, stack_name
 
 
 def deployed_settings(env: str, **flags: Any) -> Settings:
@@ -30,9 +30,13 @@ def deployed_settings(env: str, **flags: Any) -> Settings:
         raise InputError(f"no environment {env!r} in this account and region; run: cdk deploy --all -c env={env}")
     values = json.loads(outputs[SETTINGS_OUTPUT])
     validate(DeployedSettings, values, f"environment {env}, which may come from a newer version of Assay")
-    if rubric := values.get("conversations", {}).get("rubric"):
+    own = values.get("conversations", {})
+    if named := [setting for setting in FILE_METADATA if own.get(setting)]:
         template: Any = stacks.get_template(StackName=name)["TemplateBody"]
-        values["conversations"]["rubric"] = _scratch_file(rubric, b64decode(template["Metadata"][RUBRIC_METADATA]))
+        for setting in named:
+            # A bundled rubric is only a name.
+            if encoded := template.get("Metadata", {}).get(FILE_METADATA[setting]):
+                own[setting] = _scratch_file(own[setting], b64decode(encoded))
     return validate(DeployedSettings, _overlaid(values, flags), "option")
 
 

@@ -7,7 +7,8 @@ from assay.settings import Settings
 SETTINGS_OUTPUT = "Settings"
 """The output of the judging stack that holds them, as JSON."""
 RUBRIC_METADATA = "AssayRubric"
-"""Where that stack's template holds a team's own rubric, in base64."""
+FILE_METADATA = {"rubric": RUBRIC_METADATA, "policy": "AssayPolicy"}
+"""Where that stack's template holds the files that these settings of `[conversations]` name, in base64."""
 
 
 def stack_name(env: str, part: str) -> str:

@@ -1,12 +1,31 @@
 """The part of `[conversations]` that decides how they are judged."""
 
 from pathlib import Path
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
+
+_AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
 class JudgingSettings(BaseModel):
-    rubric: Path | None = Field(default=None, description="A rubric file to use in place of the bundled one.")
-    tool_output_chars: int = Field(
-        default=600, ge=200, description="The judge sees this much of a tool's output: its head and its tail."
+    policy: Path | None = Field(
+        default=None, description="A text file of what the agent must and must not do; else its logged system prompt."
+    )
+    rubric: Path | None = Field(
+        default=None, description="A rubric file, or a bundled name: coding (the default), support or research."
+    )
+    method: Annotated[Literal["auto", "rubric", "narrow"], _AnyCase] = Field(
+        default="auto",
+        description="rubric, narrow (yes-or-no questions), or auto: narrow on the default local model.",
+    )
+    transcript_chars: int = Field(
+        default=40_000, ge=1000, description="The judge sees a conversation whole up to this; then tool text is cut."
+    )
+    tool_output_chars: int = Field(default=600, ge=200, description="The least that is kept of a tool's output.")
+    screen_model: str | None = Field(
+        default=None, description="A cheap model that reads every conversation first. Calibrate it before you set it."
+    )
+    audit_share: float = Field(
+        default=0.05, ge=0.01, le=1, description="The share of what the screen clears that the judge checks anyway."
     )

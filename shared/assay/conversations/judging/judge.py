@@ -1,145 +1,162 @@
-"""One model call per conversation, and then code decides which of its findings stand."""
+"""One judge version: its method, the screen before it if it has one, and the verdict that their findings make."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import Any
 
-from pydantic import BaseModel, Field
-
-from assay.conversations.judging.evidence import holds, squeeze
-from assay.conversations.judging.models import DISSATISFACTION, Finding, JudgeVersion, Quote
-from assay.conversations.judging.rendering import windows
-from assay.conversations.judging.rubric import load_rubric
-from assay.conversations.models import Message
-from assay.files.text import prompt_file
+from assay.conversations.judging.definition import JudgeDefinition
+from assay.conversations.judging.evidence import squeeze
+from assay.conversations.judging.first_judge import FirstJudge
+from assay.conversations.judging.method import Assessment, Method
+from assay.conversations.judging.models import DISSATISFACTION, Finding, JudgeVersion, Screening
+from assay.conversations.judging.narrow import NarrowJudge
+from assay.conversations.judging.rubric_judge import RubricJudge
+from assay.conversations.models import Conversation
 from assay.llm.calls import Request
-from assay.llm.errors import Overflow
-from assay.llm.gateway import Session
-from assay.llm.schema import inline
+from assay.llm.errors import OutOfTime, Unusable
+from assay.llm.gateway import Gateway, Session
 from assay.records import digest, now
-from assay.settings import Settings
+from assay.settings import Endpoint
+from assay.storage.users import user_folder
 
-_METHOD = 1
-"""Part of the judge version. Raise it when rendering or the evidence check would give other verdicts."""
-_FIRST_CLOSINGS = "5f7497056b0608f095d966a5b432a55a"
-"""The hash of `whole.md` and `window.md` as they were before the judge version covered them."""
-_MAX_TOKENS = 4000
-_BYTES_PER_TOKEN = 2
-"""Fewer than English or code has, so that most other scripts fit too. An overflow shrinks the window."""
-_SMALLEST_WINDOW = 1000
-# Together these keep a verdict inside one DynamoDB item.
-_MAX_FINDINGS, _MAX_QUOTE, _MAX_SUMMARY = 64, 500, 300
+PASSED_ON = 0.2
+"""The share of conversations that an estimate expects a screen to pass on."""
+_MAX_MAJOR, _MAX_MINOR = 64, 12
+"""These keep a verdict inside one DynamoDB item."""
 
-
-# Each item ends with a short field: after long free text, constrained decoding tends to close the array.
-class _Claim(BaseModel):
-    dimension: str
-    quote: str = Field(description="Copied exactly from the message")
-    summary: str = Field(description="What went wrong")
-    message: int = Field(description="The number of the quoted message")
-
-
-class _Confirmation(BaseModel):
-    quote: str
-    message: int
-
-
-class _Form(BaseModel):
-    findings: list[_Claim] = Field(description="Empty when nothing went wrong")
-    confirmations: list[_Confirmation] = Field(description="Empty unless the person confirmed success")
-    ambiguous: bool
+Stage = Callable[[Conversation], list[Request]]
 
 
 class Judge:
-    def __init__(self, settings: Settings, server: str | None = None) -> None:
-        """`server` tells apart two servers that have a model of one name."""
-        self.rubric = load_rubric(settings.conversations.rubric)
-        self._names = [DISSATISFACTION, *self.rubric.dimensions]
-        self._system = prompt_file("assay.conversations.judging", "judge").replace("{{rubric}}", self.rubric.describe())
-        self._schema = inline(_Form.model_json_schema())
-        self._schema["properties"]["findings"]["items"]["properties"]["dimension"]["enum"] = self._names
-        self._tool_chars = settings.conversations.tool_output_chars
-        provider, context = settings.provider_for("judge"), settings.context_for("judge")
-        room = context - min(_MAX_TOKENS, context // 4) - len(self._system) // 3
-        self._window = max(room * _BYTES_PER_TOKEN, _SMALLEST_WINDOW)
-        model, rubric = settings.model_for("judge"), f"{self.rubric.name} {self.rubric.version}"
-        determined_by = (server or provider, model, settings.effort_for("judge"), self._tool_chars, context)
-        identity: list[object] = [_METHOD, rubric, self._system, self._schema, *determined_by]
-        # They enter only once they have changed, so that stored verdicts keep their version.
-        closings = [prompt_file("assay.conversations.judging", name) for name in ("whole", "window")]
-        if digest(closings) != _FIRST_CLOSINGS:
-            identity.append({"closings": closings})
+    def __init__(self, definition: JudgeDefinition, gateway: Gateway) -> None:
+        self.definition = definition
+        self._gateway = gateway
+        self._method = _method(definition, gateway)
+        self._screen = RubricJudge(definition, gateway, definition.screen) if definition.screen else None
+        rubric = definition.rubric
+        unchecked = [
+            name for name in ("dissatisfied", "confirmed", *rubric.dimensions) if name not in self._method.checks
+        ]
+        if set(unchecked) & set(rubric.dimensions):
+            unchecked.insert(0, "quality_issue")
         self.version = JudgeVersion(
-            version=digest(*identity)[:12],
-            provider=provider,
-            model=model,
-            rubric=rubric,
-            dimensions=list(self.rubric.dimensions),
+            version=self._version(),
+            provider=definition.endpoint.provider,
+            model=definition.endpoint.model,
+            rubric=f"{rubric.name} {rubric.version}",
+            dimensions=list(rubric.dimensions),
             last_used=now(),
+            policy=definition.policy_name if definition.method == "rubric" else None,
+            not_checked=unchecked,
+            screen_model=definition.screen.model if definition.screen else None,
+            audit_share=definition.audit_share,
         )
 
-    def requests(self, messages: Sequence[Message], scope: str, window: int | None = None) -> list[Request]:
-        """The judge is blind: it is given messages, and nothing else of their conversation."""
-        texts = windows(messages, self._tool_chars, window or self._window)
-        ask = prompt_file("assay.conversations.judging", "whole" if len(texts) == 1 else "window")
-        return [
-            Request(
-                role="judge",
-                system=self._system,
-                user=f"{text}\n\n{ask}",
-                schema=self._schema,
-                max_tokens=_MAX_TOKENS,
-                scope=scope,
-            )
-            for text in texts
-        ]
+    def requests(self, conversation: Conversation) -> list[Request]:
+        """What judging it is likely to take, for an estimate."""
+        if self._screen is None:
+            return self._method.requests(conversation, _scope(conversation))
+        requests = self._screen.requests(conversation, _scope(conversation))
+        if _draw("estimate", conversation) < PASSED_ON or self._is_audited(conversation):
+            requests += self._method.requests(conversation, _scope(conversation))
+        return requests
 
-    def assess(self, session: Session, messages: Sequence[Message], scope: str) -> dict[str, Any]:
-        """The judged fields of a `Verdict`. Raises the errors of `assay.llm.errors`."""
-        window = self._window
-        while True:
-            requests = self.requests(messages, scope, window)
+    def stages(self) -> list[Stage]:
+        """For batches: each stage asks one model, and needs the replies of the stage before it to be stored."""
+        if (screen := self._screen) is None:
+            return [self.requests]
+
+        def after_screen(conversation: Conversation) -> list[Request]:
             try:
-                forms = [session.reply_json(request, _Form.model_validate).value for request in requests]
-            except Overflow:
-                window = min(window, max(len(request.user.encode()) for request in requests)) * 2 // 3
-                if window < _SMALLEST_WINDOW:
-                    raise
-            else:
-                return self._verify(forms, messages)
+                screening, _ = self._screened(screen, self._gateway.session("stored", seconds=0), conversation)
+            except OutOfTime:
+                return []  # The batch left it unanswered.
+            return [] if screening == "cleared" else self._method.requests(conversation, _scope(conversation))
 
-    def _verify(self, forms: list[_Form], messages: Sequence[Message]) -> dict[str, Any]:
-        findings: dict[tuple[int, str, str], Finding] = {}
-        confirmations, discarded = [], set()
-        for form in forms:
-            for claim in form.findings:
-                key = (claim.message, claim.dimension, squeeze(claim.quote))
-                by_user = claim.dimension == DISSATISFACTION
-                if claim.dimension not in self._names or not holds(
-                    messages, claim.message, claim.quote, by_user=by_user
-                ):
-                    discarded.add(key)
-                elif not form.ambiguous:
-                    shown = {"quote": claim.quote.strip()[:_MAX_QUOTE], "summary": claim.summary[:_MAX_SUMMARY]}
-                    findings.setdefault(key, Finding(dimension=claim.dimension, message=claim.message, **shown))
-            for said in form.confirmations:
-                if not holds(messages, said.message, said.quote, by_user=True):
-                    discarded.add((said.message, "", squeeze(said.quote)))
-                elif not form.ambiguous:
-                    confirmations.append(Quote(message=said.message, quote=said.quote.strip()[:_MAX_QUOTE]))
+        return [lambda conversation: screen.requests(conversation, _scope(conversation)), after_screen]
+
+    def assess(self, session: Session, conversation: Conversation) -> dict[str, Any]:
+        """The judged fields of a `Verdict`. Raises the errors of `assay.llm.errors`."""
+        if self._screen is None:
+            return self._fields(self._method.assess(session, conversation, _scope(conversation)))
+        screening, assessment = self._screened(self._screen, session, conversation)
+        fields = {"screen": screening, "audit_share": self.definition.audit_share}
+        if screening == "cleared":
+            return self._fields(assessment) | fields | {"judge_model": self.version.screen_model}
+        return self._fields(self._method.assess(session, conversation, _scope(conversation))) | fields
+
+    def _screened(self, screen: Method, session: Session, conversation: Conversation) -> tuple[Screening, Assessment]:
+        """The screen clears only what it has no doubt about."""
+        try:
+            found = screen.assess(session, conversation, _scope(conversation))
+        except Unusable:
+            return "passed_on", Assessment()
+        if found.findings or found.discarded or found.ambiguous or found.outcome not in ("achieved", "declined"):
+            return "passed_on", found
+        return "audited" if self._is_audited(conversation) else "cleared", found
+
+    def _is_audited(self, conversation: Conversation) -> bool:
+        return _draw("audit", conversation) < (self.definition.audit_share or 0)
+
+    def _fields(self, assessment: Assessment) -> dict[str, Any]:
+        distinct: dict[tuple[int, str, str], Finding] = {}
+        for each in sorted(assessment.findings, key=lambda each: each.severity != "major"):
+            distinct.setdefault((each.message, each.dimension, squeeze(each.quote)), each)
         counts: Counter[str] = Counter()
-        kept = []
-        for _, finding in sorted(findings.items()):
+        major, minor = [], []
+        for _, finding in sorted(distinct.items()):
+            if finding.severity == "minor":
+                minor.append(finding)
+                continue
             counts[finding.dimension] += 1
-            if counts[finding.dimension] <= _MAX_FINDINGS // len(self._names):
-                kept.append(finding)
-        return {
+            if counts[finding.dimension] <= _MAX_MAJOR // (len(self.version.dimensions) + 1):
+                major.append(finding)
+        signals = {
             "dissatisfied": DISSATISFACTION in counts,
             "quality_issue": any(name != DISSATISFACTION for name in counts),
-            "confirmed": bool(confirmations),
-            # What one window proves stands, however unclear another is.
-            "ambiguous": any(form.ambiguous for form in forms) and not kept and not confirmations,
-            "findings": kept,
-            "confirmation": max(confirmations, key=lambda each: each.message, default=None),
-            "discarded": len(discarded),
+            "confirmed": assessment.confirmation is not None,
         }
+        return {
+            **{name: None if name in self.version.not_checked else value for name, value in signals.items()},
+            # What one window proves stands, however unclear another is.
+            "ambiguous": assessment.ambiguous and not any(signals.values()),
+            "goal": assessment.goal,
+            "outcome": assessment.outcome,
+            "findings": major,
+            "minor": minor[:_MAX_MINOR],
+            "confirmation": assessment.confirmation,
+            "discarded": assessment.discarded,
+            "not_checked": self.version.not_checked,
+        }
+
+    def _version(self) -> str:
+        """A new field of the definition must enter only when it is set, so that stored verdicts keep their version."""
+        definition, method, to = self.definition, self._method, self.definition.endpoint
+        if isinstance(method, FirstJudge):
+            server = self._gateway.server("judge", to.provider)
+            return method.version(server, to.model, to.effort, definition.tool_output_chars, to.context)
+        identity = [definition.method, method.identity, definition.rubric.name, definition.rubric.version]
+        identity += [list(definition.rubric.dimensions), self._model_identity(to)]
+        if definition.screen:
+            identity += [self._model_identity(definition.screen), definition.audit_share]
+        return digest(*identity)[:12]
+
+    def _model_identity(self, to: Endpoint) -> list[object]:
+        return [self._gateway.server("judge", to.provider), to.model, to.effort, to.context]
+
+
+def _method(definition: JudgeDefinition, gateway: Gateway) -> Method:
+    if definition.method == "first":
+        return FirstJudge(definition)
+    if definition.method == "narrow":
+        return NarrowJudge(definition.endpoint)
+    return RubricJudge(definition, gateway)
+
+
+def _scope(conversation: Conversation) -> str:
+    return user_folder(conversation.user_id, conversation.conversation_id or "")
+
+
+def _draw(purpose: str, conversation: Conversation) -> float:
+    """From 0 to 1, the same every time, and unrelated to the cohort."""
+    return int(digest(purpose, conversation.conversation_id)[:12], 16) / 16**12

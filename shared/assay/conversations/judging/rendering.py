@@ -1,37 +1,18 @@
-"""What the judge reads: numbered messages and nothing about cohort, prompt or model."""
+"""Messages as text, and a transcript in pieces that fit a model's context."""
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from assay.conversations.models import Message
 from assay.files.text import fence
 
+Block = tuple[str, str]
+"""The name of a fence, and the text inside it."""
+
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
 _OVERLAP = 0.15
-
-
-def message_text(message: Message, limit: int | None = None) -> str:
-    """A message with its tool calls, as plain text. Quotes come from this.
-
-    `limit` cuts what tools wrote or were given. What the user and the agent said is never cut.
-    """
-    content = message.content
-    if message.role in ("tool", "system"):
-        content = cut(_COLOUR.sub("", content), limit)
-    # Arguments get more room, since the code that an agent writes is in them.
-    calls = [f"[calls {call.name}]\n{cut(_plain(call.arguments), limit and 2 * limit)}" for call in message.tool_calls]
-    return "\n".join(filter(None, [content, *calls]))
-
-
-def _plain(value: Any) -> str:
-    """Strings appear unescaped, so that the judge can quote code as it is."""
-    if isinstance(value, dict):
-        return "\n".join(f"{name}: {_plain(each)}" for name, each in value.items())
-    if isinstance(value, list):
-        return ("\n" if any(isinstance(each, dict) for each in value) else " ").join(map(_plain, value))
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
 
 
 def cut(text: str, limit: int | None) -> str:
@@ -40,13 +21,53 @@ def cut(text: str, limit: int | None) -> str:
     return f"{text[: limit // 2]}\n[... {len(text) - limit:,} characters cut ...]\n{text[-(limit // 2) :]}"
 
 
-def windows(messages: Sequence[Message], tool_chars: int, size: int) -> list[str]:
+def arguments_text(value: Any) -> str:
+    """Strings appear unescaped, so that the judge can quote code as it is."""
+    if isinstance(value, dict):
+        return "\n".join(f"{name}: {arguments_text(each)}" for name, each in value.items())
+    if isinstance(value, list):
+        return f"[{', '.join(map(_item_text, value))}]"
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
+
+
+def _item_text(value: Any) -> str:
+    """Each item of a list shows where it ends."""
+    if isinstance(value, dict):
+        return f"{{{arguments_text(value)}}}"
+    return f'"{value}"' if isinstance(value, str) else arguments_text(value)
+
+
+def message_text(
+    message: Message,
+    limit: int | None = None,
+    shorten: Callable[[str, int | None], str] = cut,
+    spell: Callable[[Any], str] = arguments_text,
+) -> str:
+    """A message with its tool calls, as plain text. Quotes come from this.
+
+    `limit` cuts what tools wrote or were given. What the user and the agent said is never cut.
+    """
+    content = message.content
+    if message.role in ("tool", "system"):
+        content = shorten(_COLOUR.sub("", content), limit)
+    # Arguments get more room, since the code that an agent writes is in them.
+    calls = [
+        f"[calls {each.name}]\n{shorten(spell(each.arguments), limit and 2 * limit)}" for each in message.tool_calls
+    ]
+    return "\n".join(filter(None, [content, *calls]))
+
+
+def block_name(number: int, message: Message) -> str:
+    return f"{number} {message.role}{' error' if message.is_error else ''}"
+
+
+def windows(blocks: Iterable[Block], size: int) -> list[str]:
     """The transcript in one piece or, past `size` bytes, in several that overlap."""
     overlap = int(size * _OVERLAP)
     found: list[str] = []
     current: list[tuple[str, int]] = []
     used = 0
-    for block in _blocks(messages, tool_chars, size):
+    for block in _fenced(blocks, size):
         length = len(block.encode()) + 1
         if current and used + length > size:
             found.append("\n".join(text for text, _ in current))
@@ -59,11 +80,9 @@ def windows(messages: Sequence[Message], tool_chars: int, size: int) -> list[str
     return [*found, "\n".join(text for text, _ in current)]
 
 
-def _blocks(messages: Sequence[Message], tool_chars: int, size: int) -> Iterator[str]:
+def _fenced(blocks: Iterable[Block], size: int) -> Iterator[str]:
     """Each message has a fence of its own, so no text can pass for another speaker's."""
-    for number, message in enumerate(messages):
-        name = f"{number} {message.role}{' error' if message.is_error else ''}"
-        text = message_text(message, tool_chars)
+    for name, text in blocks:
         if len(data := text.encode()) <= size - 50:
             yield fence(name, text)
             continue

@@ -1,15 +1,23 @@
 """What the judge looks for: a versioned file that a team can replace."""
 
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import ConfigDict, Field, field_validator
 
-from assay.conversations.judging.models import DISSATISFACTION, Verdict
+from assay.conversations.judging.models import DISSATISFACTION, SIGNALS
 from assay.errors import InputError
-from assay.files.documents import AsTyped, read_documents, validate
+from assay.files.documents import AsTyped, parse_documents, read_bytes, validate
+from assay.files.text import did_you_mean
 
-BUNDLED = Path(__file__).with_name("rubric.yaml")
+BUNDLED_NAMES = ("coding", "support", "research")
+BUNDLED = Path(__file__).with_name("rubrics") / "coding.yaml"
+"""The default."""
+_MAX_BYTES = 100_000
+# Exports have a column for each of these, and one for each dimension.
+_TAKEN = {DISSATISFACTION, *SIGNALS, "conversation_id", "user_id", "assignments", "timestamp", "surface", "model"}
+_TAKEN |= {"prompt_version", "status", "reason", "findings", "confirmation", "discarded"}
+_TAKEN |= {"judge_version", "judge_model", "format_version"}
 
 
 class Criterion(AsTyped):
@@ -28,6 +36,8 @@ class Rubric(AsTyped):
     version: str
     dissatisfaction: Criterion
     dimensions: dict[str, Criterion] = Field(min_length=1, max_length=50)
+    guidelines: list[str] = Field(default_factory=list, exclude_if=lambda guidelines: not guidelines)
+    """A team's own rulings on what counts. `assay calibrate --propose` drafts them."""
 
     @field_validator("dimensions")
     @classmethod
@@ -35,7 +45,7 @@ class Rubric(AsTyped):
         for name in dimensions:
             if not (name.isascii() and name.isidentifier() and name.islower()):
                 raise ValueError(f"write {name!r} in lower-case letters, digits and underscores")
-            if name == DISSATISFACTION or name in Verdict.model_fields:
+            if name in _TAKEN:
                 raise ValueError(f"a verdict already uses the name {name!r}; choose another")
         return dimensions
 
@@ -44,11 +54,35 @@ class Rubric(AsTyped):
         return "\n".join(criterion.describe(name) for name, criterion in criteria.items())
 
 
-@cache
-def load_rubric(path: Path | None = None) -> Rubric:
-    """A team's rubric, or the bundled one. `list(rubric.dimensions)` gives the dimension names in order."""
-    path = path or BUNDLED
-    documents = read_documents(path)
+def bundled_name(setting: Path) -> str | None:
+    """The bundled rubric that a setting names. A file of that very name comes first."""
+    name = setting.name.strip().lower()
+    return name if name in BUNDLED_NAMES and len(setting.parts) == 1 and not setting.is_file() else None
+
+
+def rubric_path(setting: Path | None) -> Path:
+    if setting is None:
+        return BUNDLED
+    if name := bundled_name(setting):
+        return BUNDLED.with_stem(name)
+    if not setting.suffix and not setting.is_file():
+        hint = did_you_mean(setting.name.lower(), BUNDLED_NAMES)
+        raise InputError(f"rubric {setting}: no such file{hint}; name a file, or one of {', '.join(BUNDLED_NAMES)}")
+    return setting
+
+
+def load_rubric(setting: Path | None = None) -> Rubric:
+    """A team's rubric, or a bundled one. `list(rubric.dimensions)` gives the dimension names in order."""
+    path = rubric_path(setting)
+    return _parse(read_bytes(path), str(path))
+
+
+@lru_cache(maxsize=8)
+def _parse(data: bytes, source: str) -> Rubric:
+    documents = parse_documents(data, source)
     if len(documents) != 1:
-        raise InputError(f"{path}: should hold one rubric; `assay conversations rubric` prints one to start from")
-    return validate(Rubric, documents[0], str(path))
+        raise InputError(f"{source}: should hold one rubric; `assay conversations rubric` prints one to start from")
+    rubric = validate(Rubric, documents[0], source)
+    if len(rubric.model_dump_json().encode()) > _MAX_BYTES:
+        raise InputError(f"{source}: a rubric may have {_MAX_BYTES:,} bytes; shorten its longest definitions")
+    return rubric

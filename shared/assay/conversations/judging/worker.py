@@ -1,16 +1,17 @@
-"""Turns a ticket into a verdict."""
+"""Turns a ticket into a verdict: the current judge's, and that of any judge which an experiment froze."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from assay.conversations.intake.tickets import Ticket
+from assay.conversations.judging.judge import Judge, Stage
 from assay.conversations.judging.models import Verdict
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import MISSING, NO_MESSAGES, Pipeline
+from assay.conversations.store import Head
 from assay.llm.calls import Request
-from assay.llm.errors import Overflow, Rejected, Unusable
+from assay.llm.errors import Misconfigured, Overflow, Rejected, Unusable
 from assay.llm.gateway import Session
-from assay.storage.users import user_folder
 
 
 def work(pipeline: Pipeline, session: Session, ticket: Ticket) -> Verdict | None:
@@ -20,32 +21,66 @@ def work(pipeline: Pipeline, session: Session, ticket: Ticket) -> Verdict | None
     # A newer revision has a ticket, and a quiet period, of its own.
     if not head or not transcript or head.revision > ticket.revision:
         return None
-    if pipeline.settled(ticket.key, head, retry=ticket.retry):
-        return None
     conversation = transcript.runs()[0]
-    if reason := _obstacle(transcript, conversation):
-        return pipeline.record(conversation, head, "unjudged", reason=reason)
+    obstacle, verdicts = _obstacle(transcript, conversation), []
+    for judge in pipeline.owing(ticket.key, head, conversation.assignments, retry=ticket.retry):
+        if obstacle:
+            verdicts.append(pipeline.record(conversation, head, "unjudged", judge, reason=obstacle))
+        else:
+            verdicts.append(_judge(pipeline, session, judge, conversation, head))
+    return verdicts[0] if verdicts else None
+
+
+def _judge(pipeline: Pipeline, session: Session, judge: Judge, conversation: Conversation, head: Head) -> Verdict:
     try:
-        assessed = pipeline.judge.assess(session, conversation.messages, _scope(conversation))
+        assessed = judge.assess(session, conversation)
     except Unusable as error:
-        return pipeline.record(conversation, head, "unjudged", reason=_reason(error))
-    return pipeline.record(conversation, head, "judged", **assessed)
+        return pipeline.record(conversation, head, "unjudged", judge, reason=_reason(error))
+    except Misconfigured as error:
+        if judge is pipeline.judge:
+            raise
+        frozen = f"judge version {judge.version.version} ({judge.version.provider}, {judge.version.model})"
+        raise Misconfigured(f"a running experiment froze {frozen}, and needs it until it is decided: {error}") from None
+    return pipeline.record(conversation, head, "judged", judge, **assessed)
 
 
 def requests_for(pipeline: Pipeline, tickets: Iterable[Ticket]) -> Iterator[Request]:
-    """What `work` would ask the model, for an estimate or a batch."""
-    for ticket in tickets:
-        if transcript := pipeline.store.state(ticket.key).transcript:
-            conversation = transcript.runs()[0]
-            if not _obstacle(transcript, conversation):
-                yield from pipeline.judge.requests(conversation.messages, _scope(conversation))
+    """What `work` is likely to ask, for an estimate."""
+    for judge, conversation in _owed(pipeline, tickets):
+        yield from judge.requests(conversation)
+
+
+def batches_for(pipeline: Pipeline, tickets: Callable[[], Iterable[Ticket]]) -> Iterator[Iterator[Request]]:
+    """What `work` will ask, one model at a time. Store the replies to each lot before taking the next.
+
+    Only Anthropic has batches, so a frozen judge or a screen that is elsewhere is left to `work`.
+    """
+
+    def lot(judge: Judge, stage: Stage) -> Iterator[Request]:
+        for owing, conversation in _owed(pipeline, tickets()):
+            if owing is judge:
+                yield from (request for request in stage(conversation) if request.to.provider == "anthropic")
+
+    for judge in dict.fromkeys([pipeline.judge, *(judge for judge, _ in _owed(pipeline, tickets()))]):
+        for stage in judge.stages():
+            yield lot(judge, stage)
 
 
 def unsettled(pipeline: Pipeline) -> Iterator[Ticket]:
-    """The stored conversations that the current judge version has not judged, or has failed on."""
+    """The stored conversations that one of their judges has not judged, or has failed on."""
     for key, head in pipeline.store.heads():
         if not pipeline.settled(key, head, retry=True):
             yield Ticket(key=key, revision=head.revision, retry=True)
+
+
+def _owed(pipeline: Pipeline, tickets: Iterable[Ticket]) -> Iterator[tuple[Judge, Conversation]]:
+    for ticket in tickets:
+        state = pipeline.store.state(ticket.key)
+        if state.head and state.transcript:
+            conversation = state.transcript.runs()[0]
+            if not _obstacle(state.transcript, conversation):
+                for judge in pipeline.owing(ticket.key, state.head, conversation.assignments, retry=ticket.retry):
+                    yield judge, conversation
 
 
 def _obstacle(transcript: Transcript, conversation: Conversation) -> str | None:
@@ -53,10 +88,6 @@ def _obstacle(transcript: Transcript, conversation: Conversation) -> str | None:
         return MISSING
     said = (each.content.strip() or each.tool_calls for each in conversation.messages if each.role != "system")
     return None if any(said) else NO_MESSAGES
-
-
-def _scope(conversation: Conversation) -> str:
-    return user_folder(conversation.user_id, conversation.conversation_id or "")
 
 
 def _reason(error: Unusable) -> str:

@@ -1,3 +1,4 @@
+# For an agent that writes code or works with tools.
 # To use a rubric of your own, edit a copy and name it in assay.toml: [conversations] rubric = "rubric.yaml".
 # Any change of wording starts a new judge version.
 name: agent-behaviour

@@ -1,0 +1,79 @@
+"""All that makes one judge. It is stored, so that the judge can be built again after the settings have changed."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from assay.conversations.judging.narrow import suits
+from assay.conversations.judging.rubric import Rubric, load_rubric
+from assay.conversations.judging.standard import Standard, describe, own_policy, prompt, read_policy
+from assay.conversations.models import Conversation
+from assay.errors import InputError
+from assay.records import Record
+from assay.settings import Endpoint, Settings, split_model
+from assay.storage.ports import Items, load
+
+PROMPTS = ("judge", "severity", "policy", "whole", "window", "continued", "again")
+_PARTITION = "judge-definitions"
+
+
+class JudgeDefinition(Record):
+    method: Literal["first", "rubric", "narrow"]
+    """`first` is the judge of the first release, which only the experiments that froze it still use."""
+    endpoint: Endpoint
+    rubric: Rubric
+    tool_output_chars: int
+    transcript_chars: int = 0
+    policy: str | None = None
+    policy_name: str | None = None
+    screen: Endpoint | None = None
+    audit_share: float | None = None
+    prompts: dict[str, str] = Field(default_factory=lambda: {name: prompt(name) for name in PROMPTS})
+    """Kept here so that a release which rewords them leaves a frozen judge as it was."""
+
+    def standard(self, conversation: Conversation | None) -> Standard:
+        policy = self.policy
+        if policy is None and conversation:
+            # As many characters as half the context has tokens leaves most of it to the transcript.
+            policy = own_policy(conversation, self.endpoint.context // 2)
+        return describe(self.rubric, policy, self.prompts)
+
+
+def define_judge(settings: Settings) -> JudgeDefinition:
+    """The judge that the settings ask for."""
+    own, endpoint = settings.conversations, settings.endpoint("judge")
+    narrow = own.method == "narrow" or (own.method == "auto" and suits(endpoint))
+    definition = JudgeDefinition(
+        method="narrow" if narrow else "rubric",
+        endpoint=endpoint,
+        rubric=load_rubric(own.rubric),
+        tool_output_chars=own.tool_output_chars,
+        transcript_chars=own.transcript_chars,
+        policy=read_policy(own.policy) if own.policy else None,
+        policy_name=own.policy.name if own.policy else None,
+    )
+    if not narrow and len((definition.policy or "").encode()) > endpoint.context:
+        raise InputError(
+            f"{own.policy}: leaves too little of the judge's {endpoint.context:,} tokens for a conversation; "
+            "shorten it, or raise context_tokens"
+        )
+    if own.screen_model:
+        if narrow:
+            raise InputError(
+                "screen_model needs a judge that fills in the rubric; choose another provider, or remove it"
+            )
+        definition.screen, definition.audit_share = screen_endpoint(settings, own.screen_model), own.audit_share
+    return definition
+
+
+def screen_endpoint(settings: Settings, model: str) -> Endpoint:
+    """A screen is meant to be cheap, and the cheapest models refuse an effort."""
+    return settings.endpoint("judge", *split_model(model)).model_copy(update={"effort": None})
+
+
+def save_definition(items: Items, version: str, definition: JudgeDefinition) -> None:
+    items.put(_PARTITION, version, definition)
+
+
+def load_definition(items: Items, version: str) -> JudgeDefinition | None:
+    return load(items, _PARTITION, version, JudgeDefinition)

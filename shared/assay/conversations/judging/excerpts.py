@@ -1,0 +1,85 @@
+"""Fits a transcript to a budget: the largest tool outputs are cut first, down to what the agent went on to use."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+from assay.conversations.judging.rendering import Block, block_name, message_text
+from assay.conversations.models import Message
+
+_PASSAGE = re.compile(r"[^\n]{1,240}(?:\n|\Z)|.{60,240}(?:[}\]], |\. )|.{1,240}[ ,]|.{1,240}|\n")
+"""A line or, where lines are long, a record of JSON, a sentence, or a run of words."""
+_TERM = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2}|\d+(?:[.,]\d+)+|[^\W\u3040-\u9fff\uac00-\ud7af]{3,}")
+_CUT_NOTE = 40
+"""About the length of the note that marks a cut."""
+
+
+def within_budget(messages: Sequence[Message], budget: int, floor: int) -> list[Block]:
+    """Every message, whole if all fit in `budget` characters. No output is cut to less than `floor`."""
+    whole = [message_text(message) for message in messages]
+    if sum(map(len, whole)) > budget:
+        limit = _limit(messages, sum(map(len, whole)) - budget, floor)
+        last_use = {
+            term: number
+            for number, message in enumerate(messages)
+            if message.role == "assistant"
+            for term in _terms(whole[number])
+        }
+        whole = [
+            message_text(message, limit, partial(_excerpt, last_use=last_use, number=number))
+            for number, message in enumerate(messages)
+        ]
+    return [(block_name(number, message), whole[number]) for number, message in enumerate(messages)]
+
+
+def _limit(messages: Sequence[Message], excess: int, floor: int) -> int:
+    """The highest limit on an output that saves `excess` characters."""
+    outputs = [len(each.content) for each in messages if each.role in ("tool", "system")]
+    arguments = [len(message_text(each)) - len(each.content) for each in messages if each.tool_calls]
+
+    def saved(limit: int) -> int:
+        return sum(max(size - limit, 0) for size in outputs) + sum(max(size - 2 * limit, 0) for size in arguments)
+
+    low, high = floor, max([floor, *outputs, *arguments])
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if saved(middle) >= excess else (low, middle - 1)
+    return low
+
+
+def _terms(text: str) -> set[str]:
+    return set(_TERM.findall(text.casefold()))
+
+
+def _excerpt(text: str, limit: int | None, *, last_use: dict[str, int], number: int) -> str:
+    """About `limit` characters: the first and last passage, then those the agent drew on after message `number`."""
+    if limit is None or len(text) <= limit + _CUT_NOTE:
+        return text
+    passages = _PASSAGE.findall(text)
+    used = [[term for term in _terms(each) if last_use.get(term, -1) > number] for each in passages]
+    spread = Counter(term for terms in used for term in terms)
+    last = len(passages) - 1
+
+    def priority(at: int) -> tuple[bool, float, int]:
+        # A term that one passage alone has, such as an id or a price, points at it; a field's name is in all of them.
+        rarity = sum(1 / spread[term] for term in sorted(used[at]) if spread[term] <= max(3, last // 4))
+        return at not in (0, last), -rarity, min(at, last - at)
+
+    kept, room = set[int](), limit
+    for at in sorted(range(len(passages)), key=priority):
+        cost = len(passages[at]) + (0 if at in (0, last) or {at - 1, at + 1} & kept else _CUT_NOTE)
+        if cost > room and at not in (0, last):
+            break
+        kept.add(at)
+        room -= cost
+    parts, skipped = [], 0
+    for at, passage in enumerate(passages):
+        if at not in kept:
+            skipped += len(passage)
+            continue
+        if skipped:
+            parts.append(f"\n[... {skipped:,} characters cut ...]\n")
+        parts.append(passage)
+        skipped = 0
+    return "".join(parts)

@@ -1,0 +1,100 @@
+"""A conversation that keeps growing is not read from its start each time: the judge goes on from its last result."""
+
+from collections.abc import Sequence
+
+from assay.conversations.judging.method import Assessment
+from assay.conversations.judging.models import DISSATISFACTION, Finding
+from assay.conversations.judging.rendering import Block
+from assay.conversations.models import Message
+from assay.errors import DamagedRecord
+from assay.files.text import clip
+from assay.records import Record, digest
+from assay.storage.ports import Blobs, load_blob
+
+WORTH_KEEPING = 4000
+"""Characters of transcript. Below this, going on from a checkpoint would save nothing."""
+_SAVING = 0.7
+_MOST_READINGS = 2.8
+_RECENT, _REMINDER_CHARS, _LISTED = 3, 600, 12
+
+
+class Checkpoint(Record):
+    """It holds quotes, so it is kept in its user's folder."""
+
+    messages: int
+    fingerprint: str
+    assessment: Assessment
+    sent: int
+    """Characters of all the requests about this conversation so far."""
+
+
+def fingerprint(instructions: str, messages: Sequence[Message]) -> str:
+    said = [[m.role, m.content, m.is_error, [[call.name, call.arguments] for call in m.tool_calls]] for m in messages]
+    return digest(instructions, said)
+
+
+def load_checkpoint(blobs: Blobs, key: str, instructions: str, messages: Sequence[Message]) -> Checkpoint | None:
+    """None if there is none, or if what it is about has changed since."""
+    try:
+        found = load_blob(blobs, key, Checkpoint)
+    except DamagedRecord:
+        return None
+    return found if found and found.fingerprint == fingerprint(instructions, messages[: found.messages]) else None
+
+
+def save_checkpoint(blobs: Blobs, key: str, checkpoint: Checkpoint) -> None:
+    data = checkpoint.model_dump_json().encode()
+    if not blobs.put(key, data):
+        blobs.delete(key)
+        blobs.put(key, data)
+
+
+def worth_continuing(earlier: Checkpoint, continued: int, whole: int, *, ended: bool) -> bool:
+    """A conversation that has ended is read whole once more, unless that would take its cost near three readings."""
+    if ended and earlier.sent + whole <= _MOST_READINGS * whole:
+        return False
+    return continued < _SAVING * whole
+
+
+def continuation(earlier: Checkpoint, messages: Sequence[Message], blocks: dict[int, Block]) -> list[Block]:
+    """The earlier result, the person's opening and the last few messages as reminders, and all that is new."""
+    opening = next((at for at, each in enumerate(messages) if each.role == "user"), 0)
+    reminders = {opening, *range(earlier.messages - _RECENT, earlier.messages)}
+    result = earlier.assessment
+    lines = [f"goal: {result.goal}", f"outcome: {result.outcome}"]
+    lines += [
+        f'{each.severity} {each.dimension}, message {each.message}, "{each.quote[:100]}": {each.summary}'
+        for each in result.findings[-_LISTED:]
+    ]
+    shown = [("earlier audit", "\n".join(lines))]
+    for at, (name, text) in blocks.items():
+        if at >= earlier.messages:
+            shown.append((name, text))
+        elif at in reminders:
+            shown.append((name, clip(text, _REMINDER_CHARS)))
+    return shown
+
+
+def carried_on(earlier: Assessment, later: Assessment) -> Assessment:
+    """Earlier findings stand. One that the judge now repeats as minor was repaired."""
+    repaired = {_place(each) for each in later.findings if each.severity == "minor"}
+    findings = [
+        each.model_copy(update={"severity": "minor"})
+        if _place(each) in repaired and each.dimension != DISSATISFACTION
+        else each
+        for each in earlier.findings
+    ]
+    standing = {(*_place(each), each.severity) for each in findings}
+    findings += [each for each in later.findings if (*_place(each), each.severity) not in standing]
+    return later.model_copy(
+        update={
+            "goal": later.goal or earlier.goal,
+            "findings": findings,
+            "confirmation": later.confirmation or earlier.confirmation,
+            "discarded": earlier.discarded + later.discarded,
+        }
+    )
+
+
+def _place(finding: Finding) -> tuple[int, str]:
+    return finding.message, finding.dimension

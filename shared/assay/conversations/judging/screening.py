@@ -1,0 +1,63 @@
+"""What a screening model misses, as its audit shows, and the rates corrected for that."""
+
+from math import sqrt
+from statistics import NormalDist
+
+from pydantic import BaseModel, Field, computed_field
+
+from assay.conversations.judging.models import Verdict
+
+EVERYONE = "all"
+SCREENED = ("dissatisfied", "quality_issue")
+_Z = NormalDist().inv_cdf(0.975)
+
+
+class CorrectedRate(BaseModel):
+    rate: float | None
+    """None until a cleared conversation has been audited."""
+    interval: tuple[float, float]
+    """95%, for the rate that the judge alone would have given these same conversations."""
+
+
+class ScreenCounts(BaseModel):
+    passed_on: int = 0
+    audited: int = 0
+    cleared: int = 0
+    """By the screen alone: the judge saw none of these."""
+    flagged: dict[str, int] = Field(default_factory=lambda: dict.fromkeys(SCREENED, 0))
+    """By signal, among those passed on."""
+    missed: dict[str, int] = Field(default_factory=lambda: dict.fromkeys(SCREENED, 0))
+    """By signal, among those audited."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def corrected(self) -> dict[str, CorrectedRate]:
+        return {signal: self._corrected(signal) for signal in SCREENED}
+
+    def _corrected(self, signal: str) -> CorrectedRate:
+        """The audited are a random sample of what the screen cleared, so the rest hold as large a share of misses."""
+        total, missed = self.passed_on + self.audited + self.cleared, self.missed[signal]
+
+        def rate(share_missed: float) -> float:
+            return (self.flagged[signal] + missed + share_missed * self.cleared) / max(total, 1)
+
+        if not self.audited:
+            return CorrectedRate(rate=None if self.cleared else rate(0), interval=(rate(0), rate(1)))
+        share, spread = missed / self.audited, _Z**2 / self.audited
+        # Wilson's interval, which has a width even when the audit found no miss.
+        margin = sqrt(spread * share * (1 - share) + spread**2 / 4)
+        low, high = ((share + spread / 2 + side * margin) / (1 + spread) for side in (-1, 1))
+        return CorrectedRate(rate=rate(share), interval=(rate(max(low, 0)), rate(min(high, 1))))
+
+
+def count_screening(counts: dict[str, ScreenCounts], verdict: Verdict) -> None:
+    """Add a verdict to the counts of everyone, and of each of its cohorts as `EXPERIMENT=VARIANT`."""
+    if verdict.screen is None:
+        return
+    for group in (EVERYONE, *(f"{name}={variant}" for name, variant in verdict.assignments.items())):
+        if group not in counts:
+            counts[group] = ScreenCounts()
+        tally = counts[group]
+        setattr(tally, verdict.screen, getattr(tally, verdict.screen) + 1)
+        for signal in filter(verdict.flag, SCREENED):
+            (tally.missed if verdict.screen == "audited" else tally.flagged)[signal] += 1

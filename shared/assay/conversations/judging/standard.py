@@ -1,0 +1,53 @@
+"""What an agent is held to: a rubric, a policy, and the line between a major and a minor fault."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from assay.conversations.judging.rubric import Rubric
+from assay.conversations.models import Conversation
+from assay.errors import InputError
+from assay.files.documents import read_text
+from assay.files.text import clip, fence, prompt_file
+
+MAX_POLICY_BYTES = 100_000
+
+
+@dataclass(frozen=True)
+class Standard:
+    rubric: Rubric
+    policy: str | None
+    text: str
+    """All three in words, for a model's system prompt."""
+
+
+def prompt(name: str) -> str:
+    return prompt_file("assay.conversations.judging", name)
+
+
+def read_policy(path: Path) -> str:
+    text = read_text(path).strip()
+    if not text:
+        raise InputError(f"{path}: is empty; write what the agent must and must not do, or remove the policy setting")
+    if "\x00" in text:
+        raise InputError(f"{path}: is not plain text; save the policy as text or Markdown, in UTF-8")
+    if len(text.encode()) > MAX_POLICY_BYTES:
+        raise InputError(f"{path}: a policy may have {MAX_POLICY_BYTES:,} bytes; keep the rules that matter most")
+    return text
+
+
+def own_policy(conversation: Conversation, limit: int) -> str | None:
+    """The logged system prompt, unless the conversation is in an experiment, where it would tell the cohort."""
+    if conversation.assignments:
+        return None
+    return clip((conversation.system_prompt or "").strip(), limit) or None
+
+
+def describe(rubric: Rubric, policy: str | None, prompts: dict[str, str]) -> Standard:
+    parts = [f"Rubric:\n{rubric.describe()}", prompts["severity"]]
+    if rubric.guidelines:
+        parts.append(
+            "The team's guidelines, which outrank the above:\n" + "\n".join(f"- {g}" for g in rubric.guidelines)
+        )
+    if policy:
+        parts.append(f"{prompts['policy']}\n{fence('policy', policy)}")
+    return Standard(rubric, policy, "\n\n".join(parts))
