@@ -79,4 +79,5 @@ def test_every_handler_imports_from_the_bundled_sources_alone(tmp_path):
     assert Path(printed.strip()) == tmp_path / "assay/__init__.py"
     assert not (tmp_path / "assay/cli").exists()
     clients = {name for each in tmp_path.rglob("*.py") for name in re.findall(r'client\("(\w+)"', each.read_text())}
-    assert "s3" in clients <= SERVICES
+    # Only a command finds an environment or starts a job.
+    assert "s3" in clients - {"cloudformation", "stepfunctions"} <= SERVICES
