@@ -1,7 +1,5 @@
 """Conversations in, verdicts out, and the scheduled look at experiments."""
 
-from base64 import b64encode
-
 from aws_cdk import CfnOutput, Duration, Fn, Stack
 from aws_cdk import aws_events as events
 from aws_cdk import aws_events_targets as targets
@@ -10,7 +8,7 @@ from aws_cdk import aws_s3 as s3
 from constructs import Construct
 
 from assay.experiments.client import DOCUMENT
-from assay.settings.deployed import RUBRIC_METADATA, SETTINGS_OUTPUT
+from assay.settings.deployed import SETTINGS_OUTPUT
 from assay_infra.factory import JOBS, states_arn
 from assay_infra.functions import Function
 from assay_infra.nag import accept_wildcard
@@ -140,5 +138,5 @@ class JudgingStack(Stack):
             self, SETTINGS_OUTPUT, value=self.to_json_string(config.deployed_settings() | {"resources": resources})
         )
         CfnOutput(self, "DropBucket", value=self._drop_bucket.bucket_name)
-        if rubric := config.rubric():
-            self.add_metadata(RUBRIC_METADATA, b64encode(rubric[1].encode()).decode())
+        for key, text in config.metadata().items():
+            self.add_metadata(key, text)

@@ -244,10 +244,10 @@ def quarantine(
 @app.command()
 def rubric(context: typer.Context) -> None:
     """Print the rubric in use, as a file to edit."""
-    from assay.conversations.judging.rubric import BUNDLED
+    from assay.conversations.judging.rubric import rubric_path
     from assay.files.documents import read_text
 
-    say(read_text(settings_for(context).conversations.rubric or BUNDLED).rstrip())
+    say(read_text(rubric_path(settings_for(context).conversations.rubric)).rstrip())
 
 
 def _mapping(

@@ -16,7 +16,7 @@ from assay.conversations.intake.ingest import Ingest
 from assay.conversations.intake.tickets import deployed_queue
 from assay.conversations.judging import rates
 from assay.conversations.judging.models import JudgeVersion
-from assay.conversations.judging.worker import requests_for, unsettled
+from assay.conversations.judging.worker import batches_for, requests_for, unsettled
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.pipeline import Pipeline, curable
 from assay.errors import AssayError
@@ -191,7 +191,8 @@ class _IngestRun:
             self._progress.note(f"Waiting for {plural(left, 'request')}; stopping now loses nothing.")
 
         try:
-            prefetch(session, requests_for(self.pipeline, self._backlog.tickets()), waiting=waiting)
+            for requests in batches_for(self.pipeline, self._backlog.tickets):
+                prefetch(session, requests, waiting=waiting)
         except (RetryLater, BudgetSpent) as error:
             return error
         return None
