@@ -40,10 +40,10 @@ _ONLY_IN_PROMPTFOO = re.compile(
 )
 
 
-def read_cases(path: Path, input_schema: Schema) -> list[Case]:
-    """`input_schema` names the inputs' columns, and gives their cells a type."""
+def read_cases(path: Path, input_schema: Schema, *, with_files: bool = True) -> list[Case]:
+    """`input_schema` names the inputs' columns, and gives their cells a type. `with_files` lets a check name a file."""
     cases = []
-    for place, case, output in read_rows(path, input_schema):
+    for place, case, output in read_rows(path, input_schema, with_files=with_files):
         if output is not None:
             advice = "If it is the right answer, name it expected. To grade it, give the file to `assay test --outputs`"
             raise InputError(f"{place}: a case has no output. {advice}")
@@ -51,16 +51,16 @@ def read_cases(path: Path, input_schema: Schema) -> list[Case]:
     return cases
 
 
-def read_rows(path: Path, input_schema: Schema) -> list[tuple[str, Case, Any]]:
+def read_rows(path: Path, input_schema: Schema, *, with_files: bool = True) -> list[tuple[str, Case, Any]]:
     """Each row's place for a message, its case, and its `output` if it has one."""
-    inputs = list(input_schema.get("properties", {}))
+    inputs, folder = list(input_schema.get("properties", {})), path.parent if with_files else None
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise InputError(f"{path}: is a workbook; save the sheet as 'CSV UTF-8'")
     if path.suffix.lower() in (".yaml", ".yml"):
         listed = [row for document in read_documents(path) for row in _as_list(document)]
-        return _rows(Table(str(path), enumerate(listed, 1)), path, input_schema)
+        return _rows(Table(str(path), enumerate(listed, 1)), path, input_schema, folder)
     with open_table(path, [], likely=[*inputs, *_COLUMNS, "__expected"]) as table:
-        return _rows(table, path, input_schema)
+        return _rows(table, path, input_schema, folder)
 
 
 def expectation(cell: str) -> dict[str, Any]:
@@ -80,7 +80,7 @@ def expectation(cell: str) -> dict[str, Any]:
     return {"type": "equals", "value": cell}
 
 
-def _rows(table: Table, path: Path, schema: Schema) -> list[tuple[str, Case, Any]]:
+def _rows(table: Table, path: Path, schema: Schema, folder: Path | None) -> list[tuple[str, Case, Any]]:
     rows = []
     for number, row in islice(table.records(), MAX_CASES + 1):
         place = f"{path}, row {number}"
@@ -90,7 +90,7 @@ def _rows(table: Table, path: Path, schema: Schema) -> list[tuple[str, Case, Any
             raise table.error(number, f"checks: {error}") from None
         output = fields.pop("output", None)
         case = validate(Case, fields, place)
-        case.checks = prepare(case.checks, path.parent)
+        case.checks = prepare(case.checks, folder)
         rows.append((place, case, output))
     if len(rows) > MAX_CASES:
         raise InputError(f"{path}: holds more than {MAX_CASES:,} cases; split it")

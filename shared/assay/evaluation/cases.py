@@ -1,11 +1,12 @@
 """A case: one input for a prompt, and the checks that the reply must pass."""
 
 import re
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from assay.files.documents import AsTyped
+from assay.records import digest
 
 MAX_CASES = 10_000
 
@@ -98,6 +99,9 @@ def short_form(text: str) -> dict[str, Any] | None:
 
 
 class Case(AsTyped):
+    fills_placeholders: ClassVar[bool] = True
+    """`{{name}}` in the value of one of its checks stands for that input."""
+
     kind: Annotated[str, Field(max_length=40), AfterValidator(type_name)] = "typical"
     input: dict[str, Any]
     expected: Any = Field(default=None, exclude_if=_unset)
@@ -115,3 +119,8 @@ class Case(AsTyped):
         if isinstance(self.expected, str) and not self.expected.strip():
             self.expected = None
         return self
+
+    def sameness(self) -> str:
+        """Equal for two cases that ask and check the same. It is no key, so it may change between releases."""
+        own = {name: value for name, value in self if name not in Case.model_fields}
+        return digest(self.input, self.expected, [check.identity() for check in self.checks], own)

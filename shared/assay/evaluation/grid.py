@@ -1,6 +1,6 @@
 """The one runner: every case on every target, some number of times, each output graded. And what that would cost."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 
@@ -26,8 +26,12 @@ def run_grid(
     *,
     samples: int = 1,
     workers: int = 1,
+    only: Sequence[Container[int]] | None = None,
 ) -> Iterator[Result[SomeOutput]]:
-    """Results as they finish. An error that every later call would meet too is raised; any other is a result."""
+    """Results as they finish. An error that every later call would meet too is raised; any other is a result.
+
+    `only` gives, for each target, the positions of the cases that it runs.
+    """
 
     def one(place: tuple[int, int, int]) -> Result[SomeOutput]:
         case, target, sample = place
@@ -38,8 +42,15 @@ def run_grid(
         except Unusable as error:
             return Result(target, case, sample, output, error=error)
 
-    # Case by case, so that a run which is cut short still has pairs to compare.
-    return as_finished(one, product(range(len(cases)), range(len(targets)), range(samples)), workers)
+    return as_finished(one, _places(len(cases), len(targets), samples, only), workers)
+
+
+def _places(
+    cases: int, targets: int, samples: int, only: Sequence[Container[int]] | None
+) -> Iterator[tuple[int, int, int]]:
+    """Case by case, so that a run which is cut short still has pairs to compare."""
+    places = product(range(cases), range(targets), range(samples))
+    return ((case, target, sample) for case, target, sample in places if only is None or case in only[target])
 
 
 def estimate(
@@ -49,15 +60,16 @@ def estimate(
     grading: Grading[SomeCase] | None = None,
     *,
     samples: int = 1,
+    only: Sequence[Container[int]] | None = None,
 ) -> Spend:
     """The likely cost of `run_grid`, less what is stored. No model is called."""
 
     def calls() -> Iterator[Request | PlannedCall]:
-        for case, target, sample in product(cases, targets, range(samples)):
-            planned = list(target.calls(case, sample))
+        for case, target, sample in _places(len(cases), len(targets), samples, only):
+            planned = list(targets[target].calls(cases[case], sample))
             yield from planned
             if grading:
-                yield from grading(case, _stored_output(gateway, planned))
+                yield from grading(cases[case], _stored_output(gateway, planned))
 
     return gateway.estimate(calls())
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from assay.llm.calls import STOP_REASONS, Reply, ToolUse
 from assay.llm.errors import Unusable
+from assay.llm.schema import to_json
 
 Status = Literal["passed", "failed", "error"]
 
@@ -37,6 +38,11 @@ class Output(BaseModel):
                 **fields,
             }
         )
+
+
+def reply_text(text: str, tool_calls: list[ToolUse]) -> str:
+    calls = [f"[calls {call.name}] {to_json(call.arguments)}" for call in tool_calls]
+    return "\n".join(filter(None, [text, *calls]))
 
 
 class CheckResult(BaseModel):

@@ -1,6 +1,6 @@
 """A run of `assay test`, as it is printed with `--json` and as it is stored."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import datetime
 from typing import Literal
 
@@ -8,14 +8,16 @@ from pydantic import BaseModel, Field
 
 from assay.evaluation.cases import Case
 from assay.evaluation.paired import Paired
-from assay.evaluation.results import CheckResult, Status
-from assay.files.text import one_line
+from assay.evaluation.results import CheckResult, Status, reply_text
+from assay.files.text import one_line, plural
 from assay.llm.calls import ToolUse
+from assay.llm.prices import dollars
 from assay.llm.schema import to_json
 from assay.records import Record, now
 from assay.runtime import Runtime
 from assay.storage.ports import load_blob, store_once
 
+SMALL_JUDGE = "A small local model was the judge, so do not rely on the rubrics and expected answers that it graded."
 _PARTITION = "evaluations"
 
 
@@ -33,6 +35,11 @@ class SampleResult(BaseModel):
     """Why there is no output."""
     latency_ms: int | None
     cost_usd: float | None
+
+    @property
+    def reply(self) -> str:
+        """The output with its tool calls."""
+        return reply_text(self.output, self.tool_calls)
 
     @property
     def reasons(self) -> list[str]:
@@ -64,6 +71,17 @@ class TargetSummary(BaseModel):
     def samples(self) -> int:
         return self.passed + self.failed + self.errors
 
+    def figures(self) -> dict[str, str]:
+        """Its row of a table, by heading."""
+        return {
+            "Passed": f"{self.passed:,} of {self.samples:,}",
+            "Failed": f"{self.failed:,}",
+            "Errors": f"{self.errors:,}",
+            "Cost": "-" if self.cost_usd is None else dollars(self.cost_usd),
+            "Median ms": "-" if self.latency_ms is None else f"{self.latency_ms:,}",
+            "p95 ms": "-" if self.latency_p95_ms is None else f"{self.latency_p95_ms:,}",
+        }
+
 
 class TargetComparison(BaseModel):
     target: int
@@ -83,6 +101,10 @@ class TargetComparison(BaseModel):
             return "no case has a result on both"
         change, low, high = (round(-100 * each) for each in (rate.difference, rate.interval[1], rate.interval[0]))
         return f"{change:+} points (95% interval {low:+} to {high:+})"
+
+    def describe(self) -> str:
+        counts = f"{self.broken:,} broken and {self.fixed:,} fixed, of {plural(self.failure_rate.cases, 'case')}"
+        return f"{counts}. Pass rate: {self.change_in_passes}: {self.conclusion}."
 
 
 class EvaluationSummary(Record):
@@ -117,6 +139,16 @@ class Evaluation(EvaluationSummary):
         for result in self.results:
             grouped[result.target, result.case].append(result)
         return grouped
+
+    def failed_cases(self, target: int) -> list[int]:
+        """Those with a sample that failed."""
+        return list(dict.fromkeys(r.case for r in self.results if r.target == target and r.status == "failed"))
+
+    def errors(self) -> Counter[str]:
+        """Each cause and how often it was met, also in a sample that failed on another check."""
+        causes = Counter(result.error for result in self.results if result.error)
+        checks = (check for result in self.results for check in result.checks if check.type != "assert-set")
+        return causes + Counter(f"{check.type}: {check.reason}" for check in checks if check.status == "error")
 
     def case_name(self, number: int, limit: int = 60) -> str:
         """For a person, who counts from 1."""

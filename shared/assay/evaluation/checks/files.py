@@ -14,23 +14,26 @@ FILE = "file://"
 _SCRIPTS = (".py", ".js", ".cjs", ".mjs", ".ts", ".rb")
 
 
-def prepare(checks: Iterable[Check], folder: Path) -> list[Check]:
-    """The checks of a file in `folder`, with each `file://` value read, and each Python file pinned by its hash."""
+def prepare(checks: Iterable[Check], folder: Path | None) -> list[Check]:
+    """The checks of a file in `folder`, with each `file://` value read, and each Python file pinned by its hash.
+
+    With no folder, as for a file on S3, nothing on this machine is read.
+    """
     return [_prepared(check, folder) for check in checks]
 
 
-def _prepared(check: Check, folder: Path) -> Check:
+def _prepared(check: Check, folder: Path | None) -> Check:
     if check.members:
         return check.model_copy(update={"members": prepare(check.members, folder)})
-    if check.base_type == "python":
-        placed = check.model_copy(update={"folder": str(folder.absolute())})
-        if found := function_file(placed):
-            return placed.model_copy(update={"source_hash": digest(read_text(found[0]))})
-        return check
     values = check.value if isinstance(check.value, list) else [check.value]
     names = [value for value in values if isinstance(value, str) and value.startswith(FILE)]
     if not names:
         return check
+    if folder is None:
+        return check.model_copy(update={"unsupported": "a check on S3 cannot name a file; give its value inline"})
+    placed = check.model_copy(update={"folder": str(folder.absolute())})
+    if check.base_type == "python" and (found := function_file(placed)):
+        return placed.model_copy(update={"source_hash": digest(read_text(found[0]))})
     if script := next(filter(is_script, names), None):
         reason = f"{script} is a program, and Assay runs only those of python checks"
         return check.model_copy(update={"unsupported": reason})

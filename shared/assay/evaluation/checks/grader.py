@@ -30,8 +30,6 @@ class Grader:
     """Another value asks the judge afresh."""
     judges_expected: bool = True
     """A case's `expected` is a check of its own."""
-    fills_placeholders: bool = True
-    """`{{name}}` in a check's value stands for that input."""
     _timeouts: Counter[str] = field(default_factory=Counter, init=False)
 
     def grade(self, case: Case, output: Output) -> list[CheckResult]:
@@ -101,7 +99,7 @@ class Grader:
             raise CannotCheck("the reply or the schema is nested too deep") from None
 
     def _subject(self, check: Check, case: Case, output: Output) -> Subject:
-        if self.fills_placeholders and not check.runs_code and (value := _filled(check.value, case)) != check.value:
+        if case.fills_placeholders and not check.runs_code and (value := _filled(check.value, case)) != check.value:
             check = check.model_copy(update={"value": value})
         return Subject(check, case, output)
 

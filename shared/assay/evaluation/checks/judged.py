@@ -5,11 +5,10 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from assay.evaluation.checks.base import CannotCheck, Observation, Subject, as_text
-from assay.evaluation.results import Output
+from assay.evaluation.results import reply_text
 from assay.files.text import clip, fence, prompt_file
 from assay.llm.calls import Request
 from assay.llm.gateway import Session, schema_of
-from assay.llm.schema import to_json
 
 PROMPTS = ("rubric", "expected")
 JUDGED = {"llm-rubric", "model-graded-closedqa", "factuality", "expected"}
@@ -24,11 +23,6 @@ def prompt(name: str) -> str:
     return prompt_file(__package__, name)
 
 
-def reply_text(output: Output) -> str:
-    calls = [f"[calls {call.name}] {to_json(call.arguments)}" for call in output.tool_calls]
-    return "\n".join(filter(None, [output.text, *calls]))
-
-
 def standard(subject: Subject) -> str:
     """The rubric, or the reference answer."""
     value = subject.value
@@ -41,7 +35,7 @@ def standard(subject: Subject) -> str:
 
 def is_obvious(subject: Subject) -> bool:
     """A reply that is the reference, word for word, needs no judge."""
-    return subject.check.base_type == "expected" and reply_text(subject.output).strip() == standard(subject).strip()
+    return subject.check.base_type == "expected" and subject.text.strip() == standard(subject).strip()
 
 
 def judge_request(subject: Subject, context: int, sample: int | str) -> Request:
@@ -53,7 +47,7 @@ def judge_request(subject: Subject, context: int, sample: int | str) -> Request:
     parts = [fence("input", given)] if given else []
     if reference is not None:
         parts.append(fence("reference", as_text(reference)))
-    parts.append(fence("reply", reply_text(subject.output)))
+    parts.append(fence("reply", reply_text(subject.text, subject.output.tool_calls)))
     if kind == "factuality":
         parts.append(fence("requirement", f"No fact in the reply contradicts this: {standard(subject)}"))
     elif kind != "expected":

@@ -1,0 +1,51 @@
+"""Outputs that exist already, to be graded in place of a model's."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from assay.errors import InputError
+from assay.evaluation.case_files import read_rows
+from assay.evaluation.cases import Case
+from assay.evaluation.checks.base import as_text
+from assay.evaluation.results import Output
+from assay.evaluation.suites import NamedTarget, Suite
+from assay.evaluation.targets import Recorded
+from assay.files.text import plural
+from assay.records import digest
+
+
+def with_outputs(suite: Suite, path: Path) -> Suite:
+    """Each row is a case. It takes on the checks of the suite's cases that have its input, or else the shared ones."""
+    rows = read_rows(path, suite.input_schema)
+    if missing := [place for place, _, output in rows if output is None]:
+        raise InputError(f"{missing[0]}: there is no output; put each reply under the heading output")
+    if any(row.input for _, row, _ in rows) or not suite.cases:
+        known: dict[str, list[Case]] = {}
+        for case in suite.cases:
+            known.setdefault(_input_key(case), []).append(case)
+        plain = [Case(input={}, checks=suite.shared_checks)]
+        matched = [(row, case, output) for _, row, output in rows for case in known.get(_input_key(row), plain)]
+        left_out = known.keys() - {_input_key(row) for _, row, _ in rows}
+    elif len(rows) == len(suite.cases):
+        matched = [(row, case, output) for (_, row, output), case in zip(rows, suite.cases, strict=True)]
+        left_out = set()
+    else:
+        counts = f"{plural(len(rows), 'output')} for {plural(len(suite.cases), 'case')}"
+        raise InputError(f"{path}: has {counts}; give one for each case in order, or add the inputs' columns")
+    cases = [_merged(row, case) for row, case, _ in matched]
+    # By identity, since two rows may have one input and different outputs.
+    outputs = {id(case): as_text(output) for case, (_, _, output) in zip(cases, matched, strict=True)}
+    recorded = Recorded(lambda case: Output(text=outputs[id(case)], cost_usd=None, latency_ms=None))
+    notes = [f"{path} has no output for {len(left_out):,} of the cases of {suite.name}."] if left_out else []
+    target = NamedTarget(prompt=suite.name, model=path.name, target=recorded)
+    return replace(suite, cases=cases, targets=[target], notes=notes)
+
+
+def _input_key(case: Case) -> str:
+    return digest({name: as_text(value).strip() for name, value in case.input.items()})
+
+
+def _merged(row: Case, case: Case) -> Case:
+    own = {name: value for name, value in row if name != "kind" and value not in (None, "", {})}
+    checks = [*case.checks, *(check for check in row.checks if check not in case.checks)]
+    return case.model_copy(update={**own, "checks": checks})

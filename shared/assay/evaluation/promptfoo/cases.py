@@ -1,0 +1,233 @@
+"""A config's tests, as cases."""
+
+import math
+import re
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, Field
+
+from assay.errors import InputError
+from assay.evaluation.case_files import expectation
+from assay.evaluation.cases import Case, Check
+from assay.evaluation.checks.base import as_text
+from assay.evaluation.checks.files import FILE, is_script, prepare, read_value
+from assay.evaluation.checks.judged import JUDGED
+from assay.evaluation.promptfoo.nunjucks import render, resolved
+from assay.evaluation.promptfoo.prompts import find_files
+from assay.evaluation.suites import Unsupported
+from assay.files.documents import read_text, validate
+from assay.files.tables import open_table
+
+MAX_TESTS = 50_000
+
+_NOT_TEXT = re.compile(r".*\.(pdf|png|jpe?g|gif|webp|mp[34]|wav|webm|xlsx?)", re.IGNORECASE)
+_PLAIN_OPTIONS = {"prefix", "suffix", "provider", "disableVarExpansion", "disableDefaultAsserts", "runSerially"}
+_ON_OUTPUT = ("transform", "postprocess")
+
+
+class ConfigTest(BaseModel, coerce_numbers_to_str=True):
+    """As promptfoo does, this ignores a key that it does not know."""
+
+    description: str | None = None
+    vars: dict[str, Any] | str | None = None
+    checks: list[dict[str, Any]] | None = Field(default=None, alias="assert")
+    threshold: float | None = None
+    options: dict[str, Any] | None = None
+    metadata: dict[str, Any] | None = None
+    prompts: list[str] | None = None
+    providers: list[str] | None = None
+    provider: Any = None
+    provider_output: Any = Field(default=None, alias="providerOutput")
+    scoring_function: Any = Field(default=None, alias="assertScoringFunction")
+
+
+class ConfigCase(Case):
+    """A case with what its test says about how to run it. None of that is stored."""
+
+    fills_placeholders: ClassVar[bool] = False
+
+    prefix: str = Field(default="", exclude=True)
+    suffix: str = Field(default="", exclude=True)
+    output: str | None = Field(default=None, exclude=True)
+    prompts: list[str] | None = Field(default=None, exclude=True)
+    providers: list[str] | None = Field(default=None, exclude=True)
+    unsupported: str = Field(default="", exclude=True)
+
+
+def read_tests(given: Any, config: Path, depth: int = 0) -> Iterator[tuple[str, ConfigTest]]:
+    """Each with its place, for a message."""
+    for number, entry in enumerate(given if isinstance(given, list) else [given]):
+        if isinstance(entry, dict) and "path" in entry and "vars" not in entry:
+            entry = entry["path"]
+        if not isinstance(entry, str):
+            place = f"{config}: tests[{number}]"
+            yield place, validate(ConfigTest, entry, place)
+            continue
+        if is_script(entry) or _NOT_TEXT.fullmatch(entry) or re.match(r"(?!file:)\w+://", entry) or depth > 5:
+            raise InputError(f"{config}: Assay cannot read tests from {entry}; save them as CSV, YAML or JSON Lines")
+        for path in find_files(config.parent, entry):
+            if path.suffix.lower() in (".yaml", ".yml", ".json"):
+                yield from read_tests(read_value(Path(), str(path)), path, depth + 1)
+            else:
+                yield from _in_table(path)
+
+
+def _in_table(path: Path) -> Iterator[tuple[str, ConfigTest]]:
+    with open_table(path, [], likely=["__expected", "__expected1", "__description"]) as table:
+        for number, row in table.records():
+            place = f"{path}, row {number}"
+            yield place, validate(ConfigTest, row if path.suffix.lower() == ".jsonl" else _from_row(row), place)
+
+
+def _from_row(row: dict[str, Any]) -> dict[str, Any]:
+    test: dict[str, Any] = {"vars": {}, "assert": [], "options": {}, "metadata": {}}
+    thresholds = {}
+    by_column: dict[str, dict[str, Any]] = {}
+    for column, cell in row.items():
+        name = column.removeprefix("__")
+        if name == column:
+            test["vars"][column] = cell
+        elif not cell.strip() or name == "metric":
+            continue
+        elif name.lower().startswith("expected"):
+            test["assert"].append(by_column.setdefault(column, expectation(cell)))
+        elif name in ("description", "providerOutput", "threshold"):
+            test[name] = cell
+        elif name.startswith("metadata"):
+            test["metadata"][name.partition(":")[2]] = cell
+        elif name.startswith("config:") and name.endswith(":threshold"):
+            thresholds[name.split(":")[1]] = cell
+        else:
+            test["options"][name] = cell
+    for column in thresholds.keys() & by_column.keys():
+        by_column[column]["threshold"] = thresholds[column]
+    return test
+
+
+def merged(default: ConfigTest, test: ConfigTest, folder: Path) -> ConfigTest:
+    inherited = [] if (test.options or {}).get("disableDefaultAsserts") else default.checks or []
+    return test.model_copy(
+        update={
+            **{name: value for name, value in default if getattr(test, name) is None},
+            "vars": _vars(default, folder) | _vars(test, folder),
+            "checks": [*inherited, *(test.checks or [])],
+            "options": (default.options or {}) | (test.options or {}),
+            "metadata": (default.metadata or {}) | (test.metadata or {}),
+        }
+    )
+
+
+def _vars(test: ConfigTest, folder: Path) -> dict[str, Any]:
+    given = read_value(folder, test.vars) if isinstance(test.vars, str) else test.vars or {}
+    if not isinstance(given, dict):
+        raise InputError(f"{folder / str(test.vars).removeprefix(FILE)}: should hold `name: value` variables")
+    return given
+
+
+def cases_of(test: ConfigTest, place: str, config: Path, document: dict[str, Any]) -> Iterator[ConfigCase]:
+    """A variable that is a list of texts makes a case of each."""
+    options, folder = test.options or {}, config.parent
+    choices = {name: _choices(value, options, folder) for name, value in _vars(test, folder).items()}
+    if math.prod(map(len, choices.values())) > MAX_TESTS:
+        raise InputError(f"{place}: its lists of variables make more than {MAX_TESTS:,} cases; shorten them")
+    for values in product(*choices.values()):
+        variables, unsupported = dict(zip(choices, values, strict=True)), _unsupported(test)
+        try:
+            variables = resolved({name: _loaded(value, folder) for name, value in variables.items()})
+        except Unsupported as error:
+            unsupported = str(error)
+        yield ConfigCase(
+            input=variables,
+            checks=_checks(test, variables, place, config, document),
+            description=test.description or "",
+            metadata=test.metadata or {},
+            prefix=str(options.get("prefix") or ""),
+            suffix=str(options.get("suffix") or ""),
+            output=None if test.provider_output is None else as_text(test.provider_output),
+            prompts=test.prompts,
+            providers=test.providers,
+            unsupported=unsupported,
+        )
+
+
+def shared_checks(default: ConfigTest, config: Path, document: dict[str, Any]) -> list[Check]:
+    """The default checks with their placeholders still in them, for an output that belongs to no test."""
+    return _checks(default, None, f"{config}: defaultTest", config, document)
+
+
+def _checks(
+    test: ConfigTest, variables: dict[str, Any] | None, place: str, config: Path, document: dict[str, Any]
+) -> list[Check]:
+    fields = [_check(each, variables, test.options or {}, document) for each in test.checks or []]
+    checks = prepare([validate(Check, each, f"{place}: assert") for each in fields], config.parent)
+    if test.threshold is not None and checks:
+        checks = [Check.model_validate({"type": "assert-set", "assert": checks, "threshold": test.threshold})]
+    if document.get("extensions"):
+        checks.append(Check(type="extensions", unsupported="Assay cannot run the config's extensions"))
+    return checks
+
+
+def _choices(value: Any, options: dict[str, Any], folder: Path) -> list[Any]:
+    if options.get("disableVarExpansion"):
+        return [value]
+    if isinstance(value, str) and value.startswith(FILE):
+        return [f"{FILE}{path.absolute()}" for path in find_files(folder, value)]
+    return value if isinstance(value, list) and value and isinstance(value[0], str) else [value]
+
+
+def _loaded(value: Any, folder: Path) -> Any:
+    if not isinstance(value, str):
+        return value
+    if value.startswith("package:") or (value.startswith(FILE) and (is_script(value) or _NOT_TEXT.fullmatch(value))):
+        raise Unsupported(f"a variable comes from {Path(value).name}, and Assay reads only text files")
+    if value.startswith(FILE) and value.endswith((".yaml", ".yml")):
+        return as_text(read_value(folder, value))
+    return read_text(folder / value.removeprefix(FILE)).strip() if value.startswith(FILE) else value.removesuffix("\n")
+
+
+def _unsupported(test: ConfigTest) -> str:
+    names = sorted((test.options or {}).keys() - {*_PLAIN_OPTIONS, *_ON_OUTPUT, "rubricPrompt"})
+    names += ["provider"] if test.provider else []
+    names += ["assertScoringFunction"] if test.scoring_function else []
+    return f"the test sets {names[0]}, which Assay cannot apply" if names else ""
+
+
+def _check(given: Any, variables: dict[str, Any] | None, options: dict[str, Any], document: dict[str, Any]) -> Any:
+    if not isinstance(given, dict):
+        return given
+    if "$ref" in given and not (given := _referred_to(str(given["$ref"]), document)):
+        return {"type": "$ref", "unsupported": "it does not lead to one check in this file"}
+    check = {
+        name: given[name] for name in ("type", "value", "threshold", "weight", "config", "metric") if name in given
+    }
+    if isinstance(given.get("assert"), list):
+        check["assert"] = [_check(each, variables, options, document) for each in given["assert"]]
+    names = [*_ON_OUTPUT, "normalizeUnicode", *(["rubricPrompt"] if _is_judged(given) else [])]
+    try:
+        if name := next((name for name in names if given.get(name) or options.get(name)), None):
+            raise Unsupported(f"it has a {name}, which Assay cannot apply")
+        if variables is None:
+            return check
+        value = check.get("value")
+        if isinstance(value, list):
+            check["value"] = [render(each, variables) if isinstance(each, str) else each for each in value]
+        elif isinstance(value, str) and not str(given.get("type")).endswith("javascript"):
+            check["value"] = render(value, variables)
+    except Unsupported as error:
+        check["unsupported"] = str(error)
+    return check
+
+
+def _is_judged(given: dict[str, Any]) -> bool:
+    return str(given.get("type")).removeprefix("not-") in JUDGED
+
+
+def _referred_to(pointer: str, document: dict[str, Any]) -> dict[str, Any]:
+    """Follows `#/assertionTemplates/name`, but not to a set, which could hold itself."""
+    found: Any = document
+    for part in pointer.removeprefix("#/").split("/"):
+        found = found.get(part) if isinstance(found, dict) else None
+    return found if isinstance(found, dict) and "assert" not in found else {}

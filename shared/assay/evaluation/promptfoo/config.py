@@ -1,0 +1,198 @@
+"""From a config to the suite that it asks for."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from assay.errors import InputError
+from assay.evaluation.cases import Case
+from assay.evaluation.checks.files import read_value
+from assay.evaluation.checks.judged import JUDGED
+from assay.evaluation.promptfoo.cases import (
+    MAX_TESTS,
+    ConfigCase,
+    ConfigTest,
+    cases_of,
+    merged,
+    read_tests,
+    shared_checks,
+)
+from assay.evaluation.promptfoo.prompts import ConfigPrompt, as_messages, is_named, read_prompts, with_files
+from assay.evaluation.promptfoo.providers import ECHO, NOT_SENT, ConfigProvider, read_providers, request_fields
+from assay.evaluation.results import Output
+from assay.evaluation.session import ForgivingSession
+from assay.evaluation.suites import NamedTarget, Suite, Unsupported
+from assay.files.documents import validate
+from assay.llm.calls import Request
+from assay.llm.gateway import Gateway, Session
+from assay.llm.providers import Clients
+from assay.runtime import Runtime
+from assay.settings import split_model
+
+_ABOUT_THE_PROMPT = ("tools", "response_format", "output_format")
+
+
+@dataclass(frozen=True)
+class _ConfigTarget:
+    prompt: ConfigPrompt
+    provider: ConfigProvider
+    gateway: Gateway | None
+    """For a provider with an address of its own."""
+
+    def request(self, case: Case, sample: int) -> Request:
+        system, turns = as_messages(self._text(case))
+        if not any(turn.content.strip() for turn in turns):
+            raise Unsupported("the prompt is empty; check the names of its variables")
+        chosen = self.provider
+        fields = request_fields(chosen.config | self.prompt.config)
+        return Request(
+            role="runner",
+            system=system,
+            history=turns,
+            provider=chosen.provider,
+            model=chosen.model,
+            sample=sample,
+            **fields,
+        )
+
+    def run(self, session: Session, case: Case, sample: int) -> Output:
+        if isinstance(case, ConfigCase) and case.output is not None and not case.unsupported:
+            return Output(text=case.output)
+        if self.provider.unsupported:
+            raise Unsupported(self.provider.unsupported)
+        if self.provider.id == ECHO:
+            return Output(text=self._text(case))
+        if self.gateway and isinstance(session, ForgivingSession):
+            session = session.through(self.gateway)
+        return Output.of(session.reply(self.request(case, sample)))
+
+    def calls(self, case: Case, sample: int) -> list[Request]:
+        is_given = isinstance(case, ConfigCase) and case.output is not None
+        try:
+            return [self.request(case, sample)] if self.provider.model and not is_given else []
+        except Unsupported:
+            return []
+
+    def takes(self, case: Case) -> bool:
+        if not isinstance(case, ConfigCase):
+            return True
+        is_own = self.provider.id != ""  # A model from the command line stands in for any provider.
+        names = (self.provider.id, self.provider.label)
+        return is_named(self.prompt.names, case.prompts) and (not is_own or is_named(names, case.providers))
+
+    def _text(self, case: Case) -> str:
+        if not isinstance(case, ConfigCase):
+            return self.prompt.render(case.input)
+        if case.unsupported:
+            raise Unsupported(case.unsupported)
+        return self.prompt.render(case.input, case.prefix, case.suffix)
+
+
+def read_config(runtime: Runtime, path: Path, models: Sequence[str]) -> Suite:
+    """`models` replace the config's providers."""
+    document = read_value(Path(), str(path)) if path.suffix.lower() in (".yaml", ".yml", ".json") else None
+    if not isinstance(document, dict):
+        raise InputError(f"{path}: should be YAML or JSON with prompts, providers and tests")
+    if document.get("redteam") and not document.get("tests"):
+        raise InputError(f"{path}: has no tests, and Assay does not generate those of a redteam section")
+    try:
+        prompts = read_prompts(document.get("prompts") or "{{prompt}}", path)
+        providers = _providers(runtime, document, path, models)
+    except Unsupported as error:
+        raise InputError(f"{path}: {error}") from None
+    default = _default_test(document, path)
+    cases: list[Case] = list(islice(_cases(document, default, path), MAX_TESTS + 1))
+    if len(cases) > MAX_TESTS:
+        raise InputError(f"{path}: makes more than {MAX_TESTS:,} cases; split it")
+    targets = []
+    for provider in providers:
+        gateway = _gateway_at(runtime, provider.base_url) if provider.base_url else None
+        for prompt in prompts:
+            if is_named(prompt.names, provider.prompts):
+                made = _ConfigTarget(prompt, provider, gateway)
+                parts: dict[str, Any] = {"target": made, "request": made.request, "takes": made.takes}
+                targets.append(NamedTarget(prompt=prompt.label, model=provider.label, **parts))
+    for number, case in enumerate(cases, 1):
+        if not any(target.takes(case) for target in targets):
+            raise InputError(f"{path}: test {number} names prompts or providers that the config does not have")
+    return Suite(
+        name=path.name,
+        cases=cases,
+        targets=[target for target in targets if any(map(target.takes, cases))],
+        input_schema={"properties": {name: {} for case in cases for name in case.input}},
+        shared_checks=shared_checks(default, path, document),
+        samples=_repeat(document, path),
+        notes=list(_notes(runtime, path, prompts, providers, cases)),
+    )
+
+
+def _providers(runtime: Runtime, document: dict[str, Any], path: Path, models: Sequence[str]) -> list[ConfigProvider]:
+    given = document.get("providers") or document.get("targets")
+    own = read_providers(given, path) if given else []
+    if own and not models:
+        return own
+    kept = {name: value for name, value in own[0].config.items() if name in _ABOUT_THE_PROMPT} if own else {}
+    return [
+        ConfigProvider("", name, *split_model(name), config=kept)
+        for name in models or [runtime.settings.model_for("runner")]
+    ]
+
+
+def _default_test(document: dict[str, Any], path: Path) -> ConfigTest:
+    given = document.get("defaultTest") or {}
+    return validate(
+        ConfigTest, with_files(given, path.parent) if isinstance(given, str) else given, f"{path}: defaultTest"
+    )
+
+
+def _cases(document: dict[str, Any], default: ConfigTest, path: Path) -> Iterator[ConfigCase]:
+    scenarios = document.get("scenarios") or []
+    tests = list(read_tests(document.get("tests") or ([] if scenarios else [{}]), path))
+    for entry in scenarios if isinstance(scenarios, list) else [scenarios]:
+        read = with_files(entry, path.parent) if isinstance(entry, str) else entry
+        for scenario in read if isinstance(read, list) else [read]:
+            if not (isinstance(scenario, dict) and scenario.get("config")):
+                raise InputError(f"{path}: each of the scenarios needs a config")
+            own = list(read_tests(scenario.get("tests") or [{}], path))
+            for _, setting in read_tests(scenario["config"], path):
+                tests += [(place, merged(setting, test, path.parent)) for place, test in own]
+    if not tests:
+        raise InputError(f"{path}: its files of tests hold none")
+    for place, test in tests:
+        yield from cases_of(merged(default, test, path.parent), place, path, document)
+
+
+def _repeat(document: dict[str, Any], path: Path) -> int:
+    sections = [document.get("commandLineOptions"), document.get("evaluateOptions")]
+    repeat = next((each["repeat"] for each in sections if isinstance(each, dict) and "repeat" in each), 1)
+    if not isinstance(repeat, int) or repeat < 1:
+        raise InputError(f"{path}: repeat should be a whole number, 1 or more")
+    return repeat
+
+
+def _gateway_at(runtime: Runtime, base_url: str) -> Gateway:
+    """A deployed environment's key is never sent to an address that a file gives."""
+
+    def key(variable: str) -> tuple[str, str]:
+        return os.environ.get(variable, "").strip(), f"Set {variable} to a valid key"
+
+    settings = runtime.settings.model_copy(update={"base_url": base_url})
+    return Gateway(settings, runtime.blobs, runtime.items, lambda: Clients(settings, key))
+
+
+def _notes(
+    runtime: Runtime, path: Path, prompts: list[ConfigPrompt], providers: list[ConfigProvider], cases: list[Case]
+) -> Iterator[str]:
+    configs = [*(each.config for each in prompts), *(each.config for each in providers)]
+    if ignored := sorted(NOT_SENT & {name for config in configs for name in config}):
+        yield f"{path} sets {', '.join(ignored)}, which Assay does not send."
+    if any(each.base_type in JUDGED for case in cases for check in case.checks for each in check.with_members()):
+        yield f"The rubrics of {path} are graded pass or fail by Assay's judge, which ASSAY_JUDGE_MODEL chooses."
+    given = {"env", *(name for case in cases for name in case.input)}
+    used = {name for prompt in prompts for name in re.findall(r"\{\{\s*(\w+)\s*\}\}", prompt.template)}
+    if (unknown := sorted(used - given)) and not any("{%" in prompt.template for prompt in prompts):
+        yield f"No test of {path} gives {', '.join(unknown)}, so the prompt has nothing there."

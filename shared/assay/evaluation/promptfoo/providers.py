@@ -1,0 +1,115 @@
+"""A config's providers, as the parts of a request that each one sets."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from assay.errors import InputError
+from assay.evaluation.checks.files import FILE, is_script, read_value
+from assay.evaluation.promptfoo.nunjucks import render_within
+from assay.evaluation.promptfoo.prompts import with_files
+from assay.evaluation.suites import Unsupported
+from assay.files.text import one_line
+from assay.llm.calls import Tool
+from assay.settings import Effort, ProviderName
+
+ECHO = "echo"
+NOT_SENT = {
+    *("temperature", "top_p", "top_k", "seed", "presence_penalty", "frequency_penalty", "num_ctx"),
+    *("region", "apiKey", "apiKeyEnvar", "apiHost", "apiVersion", "organization", "headers"),
+}
+"""They do not change what is asked, so the run goes on without them, and says so."""
+
+_NO_EFFECT = {"showThinking", "apiKeyRequired", "maxRetries", "stream", "apiBaseUrl"}
+_ID = re.compile(r"(anthropic|bedrock|openai|azure|ollama):(?:(?:messages|converse|chat|completion|responses):)?(.+)")
+_NOT_CHAT = ("embedding", "image:", "assistant:", "realtime:", "moderation:", "agents:", "claude-agent-sdk", "kb:")
+_OLLAMA = "http://localhost:11434/v1"
+
+
+@dataclass(frozen=True)
+class ConfigProvider:
+    id: str
+    label: str
+    provider: ProviderName | None = None
+    model: str | None = None
+    base_url: str | None = None
+    """Where a server with OpenAI's API is, if the config says."""
+    config: dict[str, Any] = field(default_factory=dict)
+    prompts: list[str] | None = None
+    unsupported: str = ""
+
+
+def read_providers(given: Any, config: Path) -> list[ConfigProvider]:
+    providers = []
+    for number, entry in enumerate(given if isinstance(given, list) else [given]):
+        if isinstance(entry, str) and entry.startswith(FILE) and not is_script(entry):
+            entry = read_value(config.parent, entry)
+        for each in entry if isinstance(entry, list) else [entry]:
+            fields = {"id": each} if isinstance(each, str) else each
+            if isinstance(fields, dict) and len(fields) == 1 and isinstance(inner := next(iter(fields.values())), dict):
+                fields = {**inner, "label": inner.get("label") or inner.get("id"), "id": next(iter(fields))}
+            if not (isinstance(fields, dict) and fields.get("id") and isinstance(fields.get("config") or {}, dict)):
+                raise InputError(f"{config}: providers[{number}]: should be an id, or have an id and a config")
+            providers.append(_provider(fields, config.parent))
+    return providers
+
+
+def _provider(fields: dict[str, Any], folder: Path) -> ConfigProvider:
+    name, config = str(render_within(fields["id"], {})), fields.get("config") or {}
+    shared = {"id": name, "label": str(fields.get("label") or name), "prompts": fields.get("prompts")}
+    match = _ID.fullmatch(name)
+    if fields.get("transform"):
+        return ConfigProvider(**shared, unsupported=f"the provider {name} has a transform, which Assay cannot run")
+    if name == ECHO:
+        return ConfigProvider(**shared)
+    if match is None or match[2].startswith(_NOT_CHAT) or (match[1] == "bedrock" and "anthropic." not in name):
+        advice = "choose a model with --model, or your own program with --agent"
+        return ConfigProvider(**shared, unsupported=f"Assay cannot call the provider {name}; {advice}")
+    provider: Any = "openai" if match[1] == "ollama" else match[1]
+    base_url = render_within(config.get("apiBaseUrl"), {}) or (_OLLAMA if match[1] == "ollama" else None)
+    if base_url and provider != "openai":
+        advice = "remove its apiBaseUrl, and set ANTHROPIC_BASE_URL"
+        return ConfigProvider(**shared, unsupported=f"the provider {name} has an address of its own; {advice}")
+    return ConfigProvider(
+        **shared, provider=provider, model=match[2], base_url=base_url, config=with_files(config, folder)
+    )
+
+
+def request_fields(config: dict[str, Any]) -> dict[str, Any]:
+    """The arguments of `Request` that a provider's or a prompt's `config` gives."""
+    fields: dict[str, Any] = {}
+    for name, value in config.items():
+        try:
+            if name in ("max_tokens", "max_completion_tokens", "max_output_tokens", "num_predict"):
+                fields["max_tokens"] = int(value)
+            elif name in ("effort", "reasoning_effort"):
+                fields["effort"] = _EFFORT.validate_python(value)
+            elif name == "tools":
+                fields["tools"] = [_tool(each.get("function", each)) for each in value]
+            elif name in ("response_format", "output_format"):
+                fields["schema"] = _schema(value)
+            elif name not in NOT_SENT | _NO_EFFECT and (name, value) != ("tool_choice", "auto"):
+                raise Unsupported(f"Assay cannot send {name}, which the config sets; remove it")
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise Unsupported(f"Assay cannot send {name} as the config gives it: {one_line(str(value), 80)}") from None
+    return fields
+
+
+_EFFORT: TypeAdapter[Effort] = TypeAdapter(Effort)
+
+
+def _tool(given: dict[str, Any]) -> Tool:
+    """In OpenAI's form or Anthropic's. A tool that the provider runs itself has a type of its own."""
+    if given.get("type", "function") not in ("function", "custom"):
+        raise ValueError
+    parameters = given.get("parameters") or given.get("input_schema") or {"type": "object", "properties": {}}
+    return Tool(name=given["name"], description=given.get("description", ""), parameters=parameters)
+
+
+def _schema(given: dict[str, Any]) -> dict[str, Any] | None:
+    if given["type"] == "json_schema":
+        return dict(given.get("json_schema", given)["schema"])
+    return {"text": None, "json_object": {"type": "object"}}[given["type"]]
