@@ -120,7 +120,7 @@ def store_judged(runtime, conversations):
         transcript = Transcript(conversation_id=each.conversation_id).merged(each).model_dump_json().encode()
         state = pipeline.store.state(conversation_key(each.conversation_id))
         head = pipeline.store.save(state, each.user_id, transcript, now() + timedelta(days=1))
-        pipeline.record(each, head, "judged", **pipeline.judge.assess(session, each.messages, "replies"))
+        pipeline.record(each, head, "judged", **pipeline.judge.assess(session, each))
 
 
 def test_no_state_machine_input_can_name_a_command(runtime):

@@ -9,6 +9,7 @@ from assay.conversations.models import Message, ToolCall
 from assay.insights.revalidation.turns import tools, turns
 from assay.llm.calls import Request, Tool
 from assay.llm.claude import params
+from assay.settings import Endpoint
 from tests.support import factory
 from tests.support.api_rules import refusal
 from tests.support.insights import DONE, NEW, OLD, PLAN, PLANTED, PROMPT, asks, conversation, land, replays
@@ -161,7 +162,9 @@ MESSAGES = st.one_of(
 def test_any_recorded_history_is_one_that_the_api_accepts(messages, last):
     history = turns([Message(role="user", content="Go."), *messages, last])
     recorded = [Tool(name="a.b", parameters={}), Tool(name="a_b")]
-    assert refusal(params(Request(role="runner", model=OLD, history=history, tools=tools(recorded, history)))) is None
+    to = Endpoint(provider="anthropic", model=OLD, effort=None, context=200_000)
+    request = Request(role="runner", model=OLD, endpoint=to, history=history, tools=tools(recorded, history))
+    assert refusal(params(request)) is None
 
 
 def test_repeated_ids_keep_their_own_results():

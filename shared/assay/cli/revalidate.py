@@ -50,6 +50,9 @@ def revalidate(
     case: Annotated[
         str | None, typer.Option(metavar="ID", help="Only print a case's turns in its last run; replay nothing.")
     ] = None,
+    export: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Only write the cases, redacted, as YAML for `assay test`.")
+    ] = None,
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
     dry_run: DryRun = False,
@@ -57,7 +60,7 @@ def revalidate(
 ) -> None:
     """Replay known complaints and successes on a new model, prompt or effort. A regression exits 1."""
     from assay.cli.progress import show_progress
-    from assay.cli.revalidate_view import print_case, print_revalidation
+    from assay.cli.revalidate_view import print_case, print_exported, print_revalidation
     from assay.files.documents import validate
     from assay.insights.inputs import store_prompt
     from assay.insights.revalidation.setup import RevalidateInput
@@ -87,6 +90,9 @@ def revalidate(
             "selection": parse_selection(since, until, cohort, surface, judge_version),
         }
         given = validate(RevalidateInput, options, "options")
+        if export and not dry_run:
+            print_exported(service.export_cases(runtime, given, export), as_json)
+            return
         if dry_run:
             print_estimate(service.estimate_revalidation(runtime, given, agent=agent), as_json)
             return

@@ -1,5 +1,6 @@
 """Prints a revalidation, and one of its cases."""
 
+import shlex
 from collections import Counter
 from textwrap import indent
 
@@ -12,7 +13,7 @@ from assay.factory.gate import shown
 from assay.files.text import one_line, plural
 from assay.insights.revalidation.job import summary
 from assay.insights.revalidation.results import CellComparison, Revalidation
-from assay.services.revalidation import ReplayedCase, RevalidationRun
+from assay.services.revalidation import ExportedCases, ReplayedCase, RevalidationRun
 
 _LISTED = 5
 _METRICS = {
@@ -114,6 +115,16 @@ def print_case(found: ReplayedCase, as_json: bool) -> None:
         for each in samples:
             outcome = {True: "failed", False: "passed", None: "unjudged"}[each.failed]
             say(f"  {outcome}: {one_line(each.critique, 500)}\n{indent(each.text, '    ')}")
+
+
+def print_exported(exported: ExportedCases, as_json: bool) -> None:
+    if as_json:
+        print_json(exported)
+        return
+    for note in exported.notes:
+        say(note)
+    say(f"Wrote {plural(exported.cases, 'case')} to {exported.file}. Read them before you commit them.")
+    say(f"Run them with: assay test {shlex.quote(str(exported.file))}")
 
 
 def _paired(test: Paired) -> list[object]:

@@ -2,14 +2,24 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 
+from assay.conversations.judging.frozen import standard_for
+from assay.conversations.judging.models import Finding
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.store import ConversationStore
 from assay.errors import AssayError, InputError
+from assay.evaluation.agent import CommandAgent
 from assay.files.text import one_line
+from assay.insights.inputs import recorded_prompt
 from assay.insights.jobs import DEFINITIONS
 from assay.insights.revalidation import job
-from assay.insights.revalidation.agent import CommandAgent
+from assay.insights.revalidation.cases import KeptCase, keep, kept_case
+from assay.insights.revalidation.export import regression_file
+from assay.insights.revalidation.picking import case_of_verdict
 from assay.insights.revalidation.results import REVALIDATIONS, CaseRef, RegressionCase, Replays, Revalidation, evidence
-from assay.insights.revalidation.setup import RevalidateInput
+from assay.insights.revalidation.setup import RevalidateInput, choose_cases, prompts_of
+from assay.insights.selection import Selection
 from assay.jobs.runs import Run
 from assay.llm.gateway import Session
 from assay.llm.prices import Spend
@@ -33,6 +43,13 @@ class ReplayedCase:
     ref: CaseRef
     case: RegressionCase
     replays: Replays
+
+
+@dataclass(frozen=True)
+class ExportedCases:
+    file: Path
+    cases: int
+    notes: list[str]
 
 
 def revalidate(
@@ -59,7 +76,7 @@ def revalidate(
 
 def estimate_revalidation(runtime: Runtime, given: RevalidateInput, *, agent: str | None = None) -> Spend:
     _check_agent(given, agent)
-    return job.estimate(runtime, given, own_agent=agent is not None)
+    return job.estimate(runtime, given, None if agent is None else CommandAgent(runtime, agent, ""))
 
 
 def replayed_case(runtime: Runtime, name: str) -> ReplayedCase:
@@ -71,6 +88,51 @@ def replayed_case(runtime: Runtime, name: str) -> ReplayedCase:
                     return ReplayedCase(run.run_id, ref, *found)
                 raise InputError(f"the conversation of {name!r} has been erased or has expired")
     raise InputError(f"no revalidation has replayed {name!r}; `assay revalidate --json` lists its cases")
+
+
+def keep_as_test(
+    runtime: Runtime, conversation_id: str, *, by: str, judge_version: str | None = None, finding: Finding | None = None
+) -> KeptCase:
+    """Put a conversation into every later regression set. `finding` is a fault that a person marked."""
+    judge = Selection(judge_version=judge_version).judge(runtime.items)
+    conversation = ConversationStore(runtime.blobs, runtime.items).load(conversation_id)
+    verdict = VerdictStore(runtime.items).get(judge.version, conversation_id)
+    if conversation is None or verdict is None:
+        raise InputError(f"{conversation_id!r} has not been judged, or has been erased or has expired")
+    if not (finding or verdict.findings or verdict.minor or verdict.confirmation):
+        raise InputError(
+            "it has no finding and no confirmed success, so nothing says what to test; mark the fault first"
+        )
+    stored = case_of_verdict(conversation, verdict, finding)
+    if stored is None:
+        raise InputError("there is no turn to replay: it needs its opening, and a user's message before the agent's")
+    return keep(runtime, stored, by)
+
+
+def is_kept(runtime: Runtime, conversation_id: str) -> bool:
+    return kept_case(runtime, conversation_id) is not None
+
+
+def export_cases(runtime: Runtime, given: RevalidateInput, path: Path) -> ExportedCases:
+    """Write the cases that `given` would replay, redacted, for `assay test`. No model is called."""
+    if given.recipes:
+        raise InputError("--export writes conversations; it does not go with --recipes")
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError(f"--export {path}: the file is YAML, so its name should end in .yaml")
+    _, cases, notes = choose_cases(runtime, given, "", runtime.settings.concurrency)
+    control, new = prompts_of(runtime, given)
+    recorded = recorded_prompt((each.user, each.case.system_prompt) for each in cases)
+    if not (new or control or recorded):
+        notes.append(f"These conversations record no system prompt, so set `system` in {path}.")
+    elif not (new or control) and recorded and recorded.share:
+        notes.append(f"Prompts differ: {recorded.share} cases recorded the one that the file gives to all.")
+    models = Counter(each.case.model for each in cases if each.case.model)
+    model = given.model or given.baseline_model or max(models, key=models.__getitem__, default=None)
+    standard = standard_for(runtime, None, given.selection.judge_version).text
+    text = regression_file(cases, new or control or (recorded.text if recorded else ""), model, standard)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    return ExportedCases(path, len(cases), notes)
 
 
 def _check_agent(given: RevalidateInput, agent: str | None) -> None:

@@ -1,29 +1,27 @@
 """The regression set: numbered lists of references, to cases that are frozen in their users' folders."""
 
-from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import chain, zip_longest
+from functools import cached_property
 
 from pydantic import Field
 
-from assay.conversations.judging.models import DISSATISFACTION, Verdict
-from assay.conversations.judging.verdicts import VerdictStore
-from assay.conversations.models import Conversation, Message
+from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.errors import InputError
-from assay.insights.revalidation.identity import case_id
-from assay.insights.revalidation.results import CaseOrigin, CaseRef, RegressionCase, case_folder
-from assay.insights.selection import NothingJudged, Selection
+from assay.insights.revalidation.results import CaseRef, RegressionCase, case_folder
+from assay.insights.revalidation.turns import tools, turns
 from assay.llm.calls import Tool
 from assay.parallel import in_order
 from assay.records import Record, now
 from assay.runtime import Runtime
-from assay.storage.ports import contended, load, load_blob, store_once, tries
-from assay.storage.users import user_folder
+from assay.storage.ports import contended, load, load_blob, store_once, tries, update
+from assay.storage.users import conversation_key
 
 MAX_CASES = 400
-_PARTITION = "insights/regression-sets"
+_SETS = "insights/regression-sets"
+_KEPT = "insights/kept-cases"
 
 
 class RegressionSet(Record):
@@ -33,68 +31,54 @@ class RegressionSet(Record):
     cases: list[CaseRef]
 
 
+class KeptCase(Record):
+    """A case that a person chose. Every later set has it, for as long as its conversation is stored."""
+
+    ref: CaseRef
+    by: str
+    created: datetime = Field(default_factory=now)
+
+
 @dataclass(frozen=True)
 class StoredCase:
     ref: CaseRef
     folder: str
     case: RegressionCase
+    conversation: Conversation
+    """The whole of it, with what came after the turn in question."""
+    other_tools: Sequence[str] = ()
 
     @property
     def user(self) -> str:
         """The user's folder, which is also what tells users apart."""
         return self.folder.partition("/cases/")[0]
 
+    @cached_property
+    def tools(self) -> list[Tool]:
+        return tools(self.case.tools, turns(self.case.messages), self.other_tools)
+
 
 def stored_set(runtime: Runtime, version: int | None = None) -> RegressionSet | None:
     """By default, the newest."""
-    keys = [item.key for item in runtime.items.query(_PARTITION)]
+    keys = [item.key for item in runtime.items.query(_SETS)]
     if version is not None and _key(version) not in keys:
         raise InputError(
             f"there is no regression set {version}; " + (f"the last is {len(keys)}" if keys else "omit --set")
         )
-    return load(runtime.items, _PARTITION, _key(version or len(keys)), RegressionSet)
+    return load(runtime.items, _SETS, _key(version or len(keys)), RegressionSet)
 
 
-def load_cases(runtime: Runtime, chosen: RegressionSet, workers: int) -> list[StoredCase]:
+def load_cases(runtime: Runtime, refs: Iterable[CaseRef], workers: int = 1) -> list[StoredCase]:
     """Those that have not been erased or expired."""
+    conversations = ConversationStore(runtime.blobs, runtime.items)
 
     def one(ref: CaseRef) -> StoredCase | None:
         folder = case_folder(runtime, ref)
         case = load_blob(runtime.blobs, f"{folder}/case.json", RegressionCase) if folder else None
-        return StoredCase(ref, folder, case) if folder and case else None
+        conversation = conversations.load(ref.conversation_id) if case else None
+        return StoredCase(ref, folder, case, conversation) if folder and case and conversation else None
 
-    return list(filter(None, in_order(one, chosen.cases, workers)))
-
-
-def pick_cases(runtime: Runtime, selection: Selection, most: int) -> list[StoredCase]:
-    """Complaints and successes in turn, from as many users as there are, the newest first. Nothing is stored."""
-    ranked: dict[CaseOrigin, list[tuple[int, str]]] = {"complaint": [], "success": []}
-    judge = selection.judge(runtime.items)
-    usable = [
-        (verdict.timestamp, verdict.conversation_id, verdict.user_id, bool(verdict.findings))
-        for verdict in selection.verdicts(runtime.items, judge)
-        if verdict.findings or verdict.confirmation
-    ]
-    taken: Counter[str] = Counter()
-    for _, name, user, complaint in sorted(usable, key=lambda each: each[:2], reverse=True):
-        taken[user or name] += 1
-        ranked["complaint" if complaint else "success"].append((taken[user or name], name))
-    queues = (sorted(queue, key=lambda each: each[0]) for queue in ranked.values())
-    conversations, verdicts = ConversationStore(runtime.blobs, runtime.items), VerdictStore(runtime.items)
-    picked: list[StoredCase] = []
-    for _, name in filter(None, chain.from_iterable(zip_longest(*queues))):
-        conversation, verdict = conversations.load(name), verdicts.get(judge.version, name)
-        if conversation and verdict and (case := _case(conversation, verdict)):
-            ref = CaseRef(id=case_id(name, case), conversation_id=name, kind=case.kind)
-            picked.append(StoredCase(ref, f"{user_folder(verdict.user_id, name)}/cases/{ref.id}", case))
-            if len(picked) == most:
-                break
-    if not picked:
-        raise NothingJudged(
-            f"no judged conversation{selection.describe()} has a complaint about a turn of the agent, or a success "
-            "that its user confirmed, so there is nothing to replay. Ingest more, or widen the selection"
-        )
-    return sorted(picked, key=lambda each: each.ref.id)
+    return list(filter(None, in_order(one, refs, workers)))
 
 
 def freeze(runtime: Runtime, cases: list[StoredCase], run_id: str) -> RegressionSet:
@@ -107,48 +91,33 @@ def freeze(runtime: Runtime, cases: list[StoredCase], run_id: str) -> Regression
         if newest and newest.cases == refs:
             return newest
         made = RegressionSet(version=newest.version + 1 if newest else 1, built_by=run_id, cases=refs)
-        if runtime.items.put(_PARTITION, _key(made.version), made):
+        if runtime.items.put(_SETS, _key(made.version), made):
             return made
     raise contended("the regression set")
 
 
-def _case(conversation: Conversation, verdict: Verdict) -> RegressionCase | None:
-    messages = conversation.messages
-    if conversation.offset:
-        return None
-    # A named failure says more than the frustration that followed it.
-    findings = sorted(verdict.findings, key=lambda each: (each.dimension == DISSATISFACTION, each.message))
-    said = [(each.message, each.quote, f"{each.dimension}: {each.summary}") for each in findings]
-    if not said and verdict.confirmation:
-        said = [(verdict.confirmation.message, verdict.confirmation.quote, "The user confirmed success.")]
-    for number, quote, summary in said:
-        turn = max((at for at, each in enumerate(messages[: number + 1]) if each.role == "assistant"), default=0)
-        # Some logs write one turn as several messages, and a model cannot be asked to continue its own.
-        start = turn
-        while start and messages[start - 1].role == "assistant":
-            start -= 1
-        if any(each.role == "user" and each.content.strip() for each in messages[:start]):
-            parts = messages[start : turn + 1]
-            return RegressionCase(
-                kind="complaint" if findings else "success",
-                messages=messages[:start],
-                tools=[Tool(**tool) for tool in conversation.tools if _is_tool(tool)],
-                system_prompt=conversation.system_prompt,
-                model=conversation.model,
-                original=Message(
-                    role="assistant",
-                    content="\n".join(each.content for each in parts if each.content),
-                    tool_calls=[call for each in parts for call in each.tool_calls],
-                ),
-                summary=summary,
-                quote=quote,
-            )
-    return None
+def keep(runtime: Runtime, stored: StoredCase, by: str) -> KeptCase:
+    """A conversation has one kept case, so this replaces any other."""
+    kept, key = KeptCase(ref=stored.ref, by=by), conversation_key(stored.ref.conversation_id)
+    head = ConversationStore(runtime.blobs, runtime.items).head(key)
+    store_once(runtime.blobs, f"{stored.folder}/case.json", stored.case)
+
+    def unless_kept(old: KeptCase | None) -> KeptCase | None:
+        return None if old and old.ref == kept.ref else kept
+
+    update(runtime.items, _KEPT, key, KeptCase, unless_kept, head.expires if head else None)
+    return kept_case(runtime, stored.ref.conversation_id) or kept
 
 
-def _is_tool(tool: dict[str, object]) -> bool:
-    shapes = {"name": str, "description": str, "parameters": dict}
-    return "name" in tool and all(isinstance(tool[name], kind) for name, kind in shapes.items() if name in tool)
+def kept_case(runtime: Runtime, conversation_id: str) -> KeptCase | None:
+    kept = load(runtime.items, _KEPT, conversation_key(conversation_id), KeptCase)
+    return kept if kept and case_folder(runtime, kept.ref) else None
+
+
+def kept_refs(runtime: Runtime) -> list[CaseRef]:
+    """The newest first, and no more than a set can hold."""
+    kept = sorted((item.read(KeptCase) for item in runtime.items.query(_KEPT)), key=lambda each: each.created)
+    return [each.ref for each in reversed(kept)][:MAX_CASES]
 
 
 def _key(version: int) -> str:

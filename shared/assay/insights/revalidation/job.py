@@ -1,11 +1,13 @@
 """A revalidation from start to end."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from itertools import compress
 
-from assay.conversations.judging.rendering import message_text
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import AssayError
+from assay.evaluation.agent import CommandAgent
+from assay.evaluation.grid import estimate as estimate_grid
+from assay.evaluation.grid import run_grid
 from assay.factory.registry import Registry
 from assay.factory.work import Work
 from assay.files.text import plural
@@ -13,11 +15,10 @@ from assay.insights.history import SHARED
 from assay.insights.revalidation import analysis
 from assay.insights.revalidation.cases import StoredCase, freeze
 from assay.insights.revalidation.recipes import likely_requests, rerun
-from assay.insights.revalidation.replay import Agent, judge_request, replay, turn_request
+from assay.insights.revalidation.replay import ReplayJudge, ReplayTarget, as_replay
 from assay.insights.revalidation.results import REVALIDATIONS, Replay, Replays, Revalidation
 from assay.insights.revalidation.setup import RevalidateInput, Setup, set_up
 from assay.jobs.runs import Run
-from assay.llm.calls import Request
 from assay.llm.gateway import Session
 from assay.llm.prices import Spend
 from assay.parallel import in_order
@@ -28,7 +29,9 @@ _FEW_USERS = 20
 _NAMED = 5
 
 
-def revalidate(runtime: Runtime, given: RevalidateInput, run: Run, session: Session, agent: Agent | None = None) -> str:
+def revalidate(
+    runtime: Runtime, given: RevalidateInput, run: Run, session: Session, agent: CommandAgent | None = None
+) -> str:
     result = Revalidation(run_id=run.run_id, judge_model=runtime.settings.model_for("judge"))
     folder = SHARED
     if _only_recipes(runtime, given):
@@ -65,22 +68,15 @@ def summary(result: Revalidation) -> str:
     return f"Replayed {plural(len(result.cases), 'case')}."
 
 
-def estimate(runtime: Runtime, given: RevalidateInput, *, own_agent: bool = False) -> Spend:
-    """A turn that is stored counts as judged too."""
+def estimate(runtime: Runtime, given: RevalidateInput, agent: CommandAgent | None = None) -> Spend:
     gateway = runtime.gateway
     if _only_recipes(runtime, given):
         return gateway.estimate(list(likely_requests(runtime, given.model)) * max(len(set(given.efforts)), 1))
     setup = set_up(runtime, given, "", runtime.settings.concurrency)
-
-    def requests() -> Iterator[Request]:
-        for stored in setup.cases:
-            for _, request in _requests(given, setup, stored):
-                if own_agent or runtime.blobs.get(gateway.key(request)) is None:
-                    if not own_agent:
-                        yield request
-                    yield judge_request(runtime.settings, stored, message_text(stored.case.original))
-
-    return gateway.estimate(requests())
+    judge = ReplayJudge(gateway.session("estimate"), setup.standards)
+    return estimate_grid(
+        gateway, setup.cases, _targets(given, setup, agent), judge.planned_calls, samples=given.samples
+    )
 
 
 def _only_recipes(runtime: Runtime, given: RevalidateInput) -> bool:
@@ -90,33 +86,39 @@ def _only_recipes(runtime: Runtime, given: RevalidateInput) -> bool:
     return not VerdictStore(runtime.items).versions() and any(Registry(runtime).entries())
 
 
-def _requests(given: RevalidateInput, setup: Setup, stored: StoredCase) -> Iterator[tuple[str, Request]]:
-    for name, configuration in setup.grid.everything.items():
-        for number in range(given.samples):
-            yield name, turn_request(stored, configuration, f"{given.seed}-{number}")
+def _targets(given: RevalidateInput, setup: Setup, agent: CommandAgent | None) -> list[ReplayTarget]:
+    return [ReplayTarget(configuration, given.seed, agent) for configuration in setup.grid.everything.values()]
 
 
 def _replay_cases(
-    runtime: Runtime, given: RevalidateInput, run: Run, session: Session, setup: Setup, agent: Agent | None
+    runtime: Runtime, given: RevalidateInput, run: Run, session: Session, setup: Setup, agent: CommandAgent | None
 ) -> analysis.ReplayedCases:
-    # Spare workers go to the samples of a case, so that a small set is quick too.
-    inner = max(run.concurrency // len(setup.cases), 1)
+    """A case's samples are stored as soon as it has them all, so a run that is continued goes on after it."""
+    names = list(setup.grid.everything)
 
-    def one(stored: StoredCase) -> tuple[StoredCase, Replays] | None:
-        def sample(task: tuple[str, Request]) -> tuple[str, Replay]:
-            return task[0], replay(session, stored, task[1], agent)
+    def key(stored: StoredCase) -> str:
+        return f"{stored.folder}/{run.run_id}.json"
 
-        key = f"{stored.folder}/{run.run_id}.json"
-        replays = load_blob(runtime.blobs, key, Replays)
-        if replays is None or replays.cells.keys() != setup.grid.everything.keys():
-            replays = Replays(cells={name: [] for name in setup.grid.everything})
-            for name, made in in_order(sample, _requests(given, setup, stored), inner):
-                replays.cells[name].append(made)
-            store_once(runtime.blobs, key, replays)
-        # A case that was erased meanwhile counts as gone.
-        return (stored, replays) if runtime.blobs.get(f"{stored.folder}/case.json") else None
+    def finished(stored: StoredCase) -> Replays | None:
+        replays = load_blob(runtime.blobs, key(stored), Replays)
+        return replays if replays and replays.cells.keys() == set(names) else None
 
-    return list(filter(None, in_order(one, setup.cases, run.concurrency)))
+    done = dict(zip(map(key, setup.cases), in_order(finished, setup.cases, run.concurrency), strict=True))
+    to_do = [stored for stored in setup.cases if done[key(stored)] is None]
+    targets, judge = _targets(given, setup, agent), ReplayJudge(session, setup.standards)
+    samples: dict[int, dict[tuple[int, int], Replay]] = defaultdict(dict)
+    for result in run_grid(session, to_do, targets, judge.grade, samples=given.samples, workers=run.concurrency):
+        made = samples[result.case]
+        made[result.target, result.sample] = as_replay(result)
+        if len(made) == len(names) * given.samples:
+            cells = {name: [made[at, n] for n in range(given.samples)] for at, name in enumerate(names)}
+            done[key(to_do[result.case])] = replays = Replays(cells=cells)
+            store_once(runtime.blobs, key(to_do[result.case]), replays)
+    # A case that was erased meanwhile counts as gone.
+    present = in_order(
+        lambda stored: runtime.blobs.get(f"{stored.folder}/case.json") is not None, setup.cases, run.concurrency
+    )
+    return [(stored, found) for stored in compress(setup.cases, present) if (found := done[key(stored)])]
 
 
 def _analyse(result: Revalidation, setup: Setup, replayed: analysis.ReplayedCases) -> None:

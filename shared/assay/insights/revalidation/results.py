@@ -38,6 +38,10 @@ class RegressionCase(Record):
     summary: str
     quote: str
     """The finding's evidence, or the user's confirmation."""
+    message: int | None = None
+    """Where the quote is in the conversation. A case of format 1 does not say."""
+    known_tools: list[str] = []
+    """What the agent had in other conversations, when this was frozen."""
 
 
 class Replay(BaseModel):

@@ -6,15 +6,17 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from assay.conversations.judging.frozen import standard_for
 from assay.errors import InputError
 from assay.experiments.store import ExperimentStore
 from assay.files.text import did_you_mean
 from assay.insights.history import SHARED
 from assay.insights.inputs import InputId, Prompt, PromptFile, get_input, recorded_prompt
-from assay.insights.revalidation.cases import MAX_CASES, RegressionSet, StoredCase, load_cases, pick_cases, stored_set
+from assay.insights.revalidation.cases import MAX_CASES, RegressionSet, StoredCase, kept_refs, load_cases, stored_set
 from assay.insights.revalidation.grid import Grid, plan
+from assay.insights.revalidation.picking import complaint_of, pick_cases, with_known_tools
 from assay.insights.revalidation.replay import Configuration
-from assay.insights.selection import Selection
+from assay.insights.selection import NothingJudged, Selection
 from assay.jobs.runs import JobInput
 from assay.runtime import Runtime
 from assay.settings import Effort
@@ -77,20 +79,14 @@ class Setup:
     grid: Grid
     folder: str
     notes: list[str]
+    standards: dict[str, str]
+    """By case id, what the judge holds a turn to."""
 
 
 def set_up(runtime: Runtime, given: RevalidateInput, run_id: str, workers: int) -> Setup:
     """Nothing is stored here."""
-    stored = stored_set(runtime, given.regression_set)
-    # A run that is continued keeps the set that it built, whatever has arrived since.
-    if stored and given.builds and stored.built_by != run_id:
-        stored = None
-    cases = load_cases(runtime, stored, workers) if stored else []
-    if stored and not cases:
-        raise InputError(f"every case of regression set {stored.version} has been erased or has expired; use --rebuild")
-    cases = cases or pick_cases(runtime, given.selection, given.cases or DEFAULT_CASES)
-    control, new = _prompts(runtime, given)
-    notes = []
+    stored, cases, notes = choose_cases(runtime, given, run_id, workers)
+    control, new = prompts_of(runtime, given)
     if control is None and (bare := sum(not each.case.system_prompt for each in cases)):
         if bare == len(cases) and not (given.ablate and new):
             raise InputError(
@@ -114,10 +110,65 @@ def set_up(runtime: Runtime, given: RevalidateInput, run_id: str, workers: int) 
         raise InputError(f"that is {replays:,} replays, and the limit is {MAX_REPLAYS:,}; lower --cases or --samples")
     if not (grid.questions or grid.ablations):
         notes.append("Only the baseline was measured. To compare it, give --model, --prompt, --effort or --ablate.")
-    return Setup(stored, cases, grid, folder, notes)
+    # A recorded prompt may stand in for a policy, but not where prompts are compared: it would favour its own side.
+    as_recorded = all(each.prompt is None for each in grid.everything.values())
+    version = given.selection.judge_version
+    standards = {
+        each.ref.id: standard_for(runtime, each.conversation if as_recorded else None, version).text for each in cases
+    }
+    return Setup(stored, cases, grid, folder, notes, standards)
 
 
-def _prompts(runtime: Runtime, given: RevalidateInput) -> tuple[str | None, str | None]:
+def choose_cases(
+    runtime: Runtime, given: RevalidateInput, run_id: str, workers: int
+) -> tuple[RegressionSet | None, list[StoredCase], list[str]]:
+    """The stored set, or None for a new one; its cases; and notes on them."""
+    stored = stored_set(runtime, given.regression_set)
+    complaint = complaint_of(runtime, _candidates(runtime, given))
+    # A run that is continued keeps the set that it built, whatever has arrived since.
+    is_fixed = stored is not None and (given.regression_set is not None or stored.built_by == run_id)
+    kept = [] if is_fixed else load_cases(runtime, kept_refs(runtime), workers)
+    if stored and (is_fixed or not given.builds):
+        cases, most = load_cases(runtime, stored.cases, workers), MAX_CASES
+        if not cases and not kept:
+            raise InputError(
+                f"every case of regression set {stored.version} has been erased or has expired; use --rebuild"
+            )
+        if any(each.ref not in stored.cases for each in kept):
+            stored = None
+    else:
+        stored, most = None, given.cases or DEFAULT_CASES
+        cases = pick_cases(runtime, given.selection, most, complaint)
+    if stored is None:
+        chosen = {each.ref.conversation_id for each in kept}
+        others = [each for each in cases if each.ref.conversation_id not in chosen]
+        cases = sorted([*kept, *others[: max(most - len(kept), 0)]], key=lambda each: each.ref.id)
+    if not cases:
+        raise NothingJudged(
+            f"no judged conversation{given.selection.describe()} has a complaint about a turn of the agent, or a "
+            "success that its user confirmed, so there is nothing to replay. Ingest more, or widen the selection"
+        )
+    notes = []
+    if complaint and not any(each.ref.conversation_id in complaint for each in cases):
+        notes.append(
+            f"No case is of the complaint that {given.candidate} is meant to fix; --rebuild takes those first."
+        )
+    return stored, with_known_tools(cases), notes
+
+
+def _candidates(runtime: Runtime, given: RevalidateInput) -> list[str]:
+    """The candidate under test and, for a combined cohort, its parts."""
+    if not (given.experiment and given.candidate):
+        return []
+    store = ExperimentStore(runtime)
+    combined = store.definition(store.get(given.experiment)).design.combined
+    return [
+        given.candidate,
+        *(name for cohort in combined if cohort.name == given.candidate for name in cohort.candidates),
+    ]
+
+
+def prompts_of(runtime: Runtime, given: RevalidateInput) -> tuple[str | None, str | None]:
     def text(name: str | None) -> str | None:
         return get_input(runtime.blobs, name, PromptFile).text if name else None
 
@@ -137,7 +188,9 @@ def _prompts(runtime: Runtime, given: RevalidateInput) -> tuple[str | None, str 
 def _models(runtime: Runtime, given: RevalidateInput, cases: list[StoredCase]) -> tuple[str, str]:
     settings = runtime.settings
     # What a log records is no name that the local provider could fetch.
-    recorded = Counter(each.case.model for each in cases if each.case.model and settings.provider != "local")
+    recorded = Counter(
+        each.case.model for each in cases if each.case.model and settings.provider_for("runner") != "local"
+    )
     baseline = given.baseline_model or (recorded.most_common(1)[0][0] if recorded else settings.model_for("runner"))
     if given.model or given.about_prompts or given.efforts:
         return baseline, given.model or baseline

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from assay.conversations.models import Message
 from assay.llm.calls import Tool, ToolUse, Turn
 
+_MOST_OTHERS = 100
 _NO_RESULT = "(no result was recorded)"
 
 
@@ -53,10 +54,11 @@ def turns(messages: Sequence[Message]) -> list[Turn]:
     return made
 
 
-def tools(recorded: Sequence[Tool], history: Sequence[Turn]) -> list[Tool]:
-    """The recorded definitions, and a bare one for each other tool that the history calls."""
+def tools(recorded: Sequence[Tool], history: Sequence[Turn], others: Sequence[str] = ()) -> list[Tool]:
+    """The recorded definitions, and a bare one for each other tool that the history calls, or that `others` names."""
     found: dict[str, Tool] = {}
-    for tool in [*recorded, *(Tool(name=call.name) for turn in history for call in turn.tool_calls)]:
+    called = [call.name for turn in history for call in turn.tool_calls]
+    for tool in [*recorded, *(Tool(name=name) for name in [*called, *others[:_MOST_OTHERS]])]:
         name, parameters = _name(tool.name), {**tool.parameters, "type": "object"}
         found.setdefault(name, Tool(name=name, description=tool.description, parameters=parameters))
     return list(found.values())
