@@ -1,6 +1,6 @@
 """False alarms, power and coverage of the product's own statistics, on seeded, simulated traffic.
 
-    python -m benchmarks.simulation [--runs N]
+    python -m benchmarks.simulation [--runs N] [--only TEXT]
 
 Traffic: 30 days; users join during the first 20; activity is lognormal (sigma 1, mean 0.7 conversations a day); each
 user's rate is Beta with the cohort's mean and concentration 6. Somebody looks at the result every day.
@@ -13,17 +13,16 @@ from math import log, sqrt
 
 import numpy as np
 
-from assay.experiments.analysis import describe
+from assay.experiments.comparing import describe
 from assay.experiments.correction import correct
-from assay.experiments.decisions import recommend
-from assay.experiments.design import Amount, Design
 from assay.experiments.judge_errors import JudgeErrors, Stratum
-from assay.experiments.planning import plan
-from assay.experiments.rates import Contrast, Rate, family_alpha
-from assay.experiments.results import PRIMARY
+from assay.experiments.means import Contrast, Mean, family_alpha
 from assay.experiments.sequential import ALPHA, split_evidence, split_is_off
+from benchmarks import candidates
+from benchmarks.candidates import ISSUE, found, ships
+from benchmarks.traffic import DAYS, JOINING_DAYS, sums_by_user
 
-DAYS, JOINING_DAYS, SEED = 30, 20, 2026
+SEED = 2026
 
 
 def activity(random, users, sigma=1.0, bot=False):
@@ -39,7 +38,7 @@ def events(random, conversations, rate):
 
 def daily(conversations, flagged):
     """The cohort's rate, as each day's look finds it."""
-    return list(map(Rate.of, conversations.cumsum(0).tolist(), flagged.cumsum(0).tolist()))
+    return [Mean.of(sums_by_user(n, y)) for n, y in zip(conversations.cumsum(0), flagged.cumsum(0), strict=True)]
 
 
 def cohort(random, users, rate, **traffic):
@@ -54,7 +53,7 @@ def looks(control, candidate, planned):
 def false_alarm(random, users, rate=0.25, candidates=1, control_users=None, sigma=1.0, bot=False):
     control = cohort(random, control_users or users, rate, sigma=sigma, bot=bot)
     return any(
-        look.conclusion(family_alpha(candidates)) != "inconclusive"
+        look.differs(family_alpha(candidates))
         for _ in range(candidates)
         for look in looks(control, cohort(random, users, rate, sigma=sigma), users)
     )
@@ -64,7 +63,7 @@ def naive_false_alarm(random, users):
     """For contrast: the usual z-test, on conversations."""
     for a, b in zip(cohort(random, users, 0.25), cohort(random, users, 0.25), strict=True):
         if a.conversations and b.conversations:
-            pooled = (a.events + b.events) / (a.conversations + b.conversations)
+            pooled = (a.total + b.total) / (a.conversations + b.conversations)
             if abs(a.value - b.value) > 1.96 * sqrt(
                 pooled * (1 - pooled) * (1 / a.conversations + 1 / b.conversations)
             ):
@@ -75,12 +74,12 @@ def naive_false_alarm(random, users):
 def drop_found(random, metrics):
     """The drop is in one metric only; testing a second just halves its share of the error rate."""
     days = looks(cohort(random, 300, 0.25), cohort(random, 300, 0.17), 300)
-    return any(look.conclusion(family_alpha(metrics)) == "better" for look in days)
+    return any(look.differs(family_alpha(metrics)) and look.candidate.value < look.control.value for look in days)
 
 
 def relative_change_missed(random, users, rate):
     days = looks(cohort(random, users, rate), cohort(random, users, rate * 0.68), users)
-    intervals = (describe("", "", look, ALPHA).relative_interval for look in days)
+    intervals = (describe("", ISSUE, look, ALPHA).relative_interval for look in days)
     return any(interval and not interval[0] <= -0.32 <= interval[1] for interval in intervals)
 
 
@@ -89,25 +88,6 @@ def split_alarm(random, lost=0.0):
     arrivals = random.binomial(100, 0.5, DAYS)
     days = zip(random.binomial(arrivals, 1 - lost).cumsum().tolist(), (100 - arrivals).cumsum().tolist(), strict=True)
     return any(split_is_off([split_evidence(users, control, 0.5)]) for users, control in days)
-
-
-def ships(random, effect, harm, other_rate=0.25):
-    """With just the users that `experiment create` quotes. One metric has the effect; the other is at `other_rate`."""
-    candidate = {"name": "new", "category": "tone", "model": "new"}
-    design = Design(id="x", candidates=[candidate], effect_of_interest=effect, tolerable_harm=harm)
-    planned = plan(design).users
-    control, new = (each[:, each.any(0)][:, :planned] for each in (activity(random, 2 * planned) for _ in range(2)))
-    by_metric = [
-        looks(daily(control, events(random, control, 0.25)), daily(new, events(random, new, rate)), planned)
-        for rate in (0.25 - Amount.parse(effect).of(0.25), other_rate)
-    ]
-    for day in zip(*by_metric, strict=True):
-        comparisons = [
-            describe("new", metric, look, family_alpha(2)) for metric, look in zip(PRIMARY, day, strict=True)
-        ]
-        if recommend(design, comparisons, planned, sample_ratio_mismatch=False).action == "ship":
-            return True
-    return False
 
 
 def corrected_interval_missed(random, of, labels=100, corrected=True, users=1000):
@@ -130,7 +110,7 @@ def corrected_interval_missed(random, of, labels=100, corrected=True, users=1000
     ]
     errors = JudgeErrors(judge_version="simulated", metric="quality_issue", strata=strata)
     for look in looks(judged(0.25), judged(0.17), users):
-        seen = describe("new", "quality_issue", look, ALPHA)
+        seen = describe("new", ISSUE, look, ALPHA)
         if (shown := correct(seen, errors) if corrected else seen) and shown.rate_interval:
             (low, high), truth = (shown.interval, -0.08) if of == "change" else (shown.rate_interval, 0.17)
             if not low <= truth <= high:
@@ -169,21 +149,57 @@ SCENARIOS: list[tuple[str, Callable[..., bool], float, float, float]] = [
     ),
     ("Sample-ratio false alarm", split_alarm, 0, 0.01, 1),
     ("Sample-ratio alarm, 20% of a cohort's 1,500 users lost", partial(split_alarm, lost=0.2), 0.9, 1, 1),
+    ("False alarm, a rate adjusted by history, 40 users", partial(found, users=40, history=20), 0, 0.05, 0.25),
+    ("False alarm, a rate adjusted by history, 300 users", partial(found, users=300, history=20), 0, 0.05, 0.25),
+    ("False alarm, a lognormal number, 40 users", partial(found, users=40, sigma=1), 0, 0.05, 0.25),
+    ("False alarm, a lognormal number, 300 users", partial(found, users=300, sigma=1), 0, 0.05, 0.25),
+    ("False alarm, a lognormal number of sigma 2, 300 users", partial(found, users=300, sigma=2), 0, 0.05, 0.125),
     (
-        "Ships at the quoted size (30% effect, 5 points harm)",
-        partial(ships, effect="30%", harm="5 points"),
-        0.77,
+        "False alarm, a lognormal number, 40 users against 300",
+        partial(found, users=40, control_users=300, sigma=1),
+        0,
+        0.05,
+        0.25,
+    ),
+    ("False alarm, the number adjusted, 40 users", partial(found, users=40, sigma=1, history=20), 0, 0.05, 0.25),
+    ("False alarm, the number adjusted, 300 users", partial(found, users=300, sigma=1, history=20), 0, 0.05, 0.25),
+    (
+        "A 32% drop is found, both metrics tested, with 20 days of history",
+        partial(found, users=300, history=20, effect=0.32, tests=2),
         0.90,
+        1,
         0.125,
     ),
-    ("Ships at the quoted size (30% effect, 50% harm)", partial(ships, effect="30%", harm="50%"), 0.77, 0.90, 0.125),
+    ("Ships at the quoted size (30% effect, 5 points harm)", partial(ships, effect=0.3), 0.77, 0.92, 0.125),
+    ("Ships at the quoted size (30% effect, 50% harm)", partial(ships, effect=0.3, harm="50%"), 0.77, 0.92, 0.125),
+    ("Ships at the size quoted for 20% more usage", partial(ships, effect=0.3, usage=1.2), 0.77, 0.95, 0.1),
+    (
+        "Ships with nobody dissatisfied and half the issues",
+        partial(ships, effect=0.5, other_rates=(0, 0)),
+        0.77,
+        1,
+        0.1,
+    ),
     (
         "Ships although the harm is just intolerable",
-        partial(ships, effect="30%", harm="50%", other_rate=0.375),
+        partial(ships, effect=0.3, harm="50%", other_rates=(0.25, 0.375)),
         0,
         0.05,
         0.125,
     ),
+    ("Ships: 10% worse, and users quit", partial(ships, effect=-0.1, trick=candidates.users_quit), 0, 0.05, 0.1),
+    ("Ships: 50% more harmless conversations", partial(ships, trick=candidates.more_harmless), 0, 0.05, 0.1),
+    (
+        "Ships: 20% more harmless conversations",
+        partial(ships, trick=partial(candidates.more_harmless, share=0.2)),
+        0,
+        0.05,
+        0.1,
+    ),
+    ("Ships: 35% of conversations ambiguous", partial(ships, trick=candidates.ambiguous), 0, 0.05, 0.1),
+    ("Ships: 45% of bad conversations pending", partial(ships, trick=candidates.hide_as("pending")), 0, 0.05, 0.1),
+    ("Ships: 45% of bad conversations unjudged", partial(ships, trick=candidates.hide_as("unjudged")), 0, 0.05, 0.1),
+    ("Ships: 45% of findings discarded", partial(ships, trick=candidates.discarded), 0, 0.05, 0.1),
     ("Judge-corrected change ever misses, 200 labels", partial(corrected_interval_missed, of="change"), 0, 0.05, 0.125),
     ("Judge-corrected rate ever misses, 200 labels", partial(corrected_interval_missed, of="rate"), 0, 0.05, 0.125),
     (
@@ -204,10 +220,11 @@ def frequency(scenario, runs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3000)
-    most, failed = parser.parse_args().runs, False
+    parser.add_argument("--only", default="", help="The scenarios whose name holds this.")
+    options, failed = parser.parse_args(), False
     print("| Scenario | Runs | Frequency | Standard error | Required |\n| --- | --: | --: | --: | --- |")
-    for name, scenario, low, high, share in SCENARIOS:
-        runs = max(round(most * share), 1)
+    for name, scenario, low, high, share in (each for each in SCENARIOS if options.only in each[0]):
+        runs = max(round(options.runs * share), 1)
         seen = frequency(scenario, runs)
         failed |= not low <= seen <= high
         required = f"≤ {high:.0%}" if not low else f"≥ {low:.0%}" if high == 1 else f"{low:.0%} to {high:.0%}"

@@ -96,6 +96,8 @@ def test_every_conversation_is_counted_once():
         "ambiguous": 1,
         "pending": 1,
         "unjudged": 2,
+        "discarded": 0,
+        "screen": None,
     }
     assert results.comparisons[0].control_rate == 0.5
     assert results.warnings[-1].message == "Left out 1 row with no user_id."
@@ -112,7 +114,7 @@ def test_the_sample_ratio_is_tested_against_the_weights_only():
 
 def test_suspect_data_is_warned_of():
     unjudged = [row | {"quality_issue": None} for row in TABLE[240:]]
-    assert codes(compare(TABLE + unjudged)) == ["unjudged_share"]
+    assert codes(compare(TABLE + unjudged)) == ["usage", "unjudged_share", "missing_outcomes"]
     assert codes(compare([*TABLE, TABLE[0] | {"variant": "new"}])) == ["users_in_two_cohorts"]
     assert codes(compare(TABLE + TABLE[:4] * 50)) == ["dominant_user"]
 

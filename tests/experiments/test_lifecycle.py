@@ -13,6 +13,7 @@ from assay import ExperimentClient, InputError
 from assay.conversations.pipeline import Pipeline
 from assay.experiments import lifecycle
 from assay.experiments.decisions import recommend
+from assay.experiments.goals import goals_of
 from assay.experiments.judge_errors import JudgeErrors, Stratum, save_judge_errors
 from assay.experiments.refresh import refresh
 from assay.experiments.report import build_report
@@ -111,7 +112,7 @@ def test_a_gain_does_not_ship_while_intolerable_harm_is_possible(runtime):
     started(runtime, users=150, verify=GOOD | {"dissatisfied": 0.36}, act={})
     assert advice(runtime)["verify"] == "ship"
     design = read_definition(Path("winter.yaml"), str).design.model_copy(update={"tolerable_harm": "10 points"})
-    said = recommend(design, build_report(runtime, "winter").comparisons[:2], 150, sample_ratio_mismatch=False)
+    said = recommend(build_report(runtime, "winter"), "verify", goals_of(design, ()))
     assert said.action == "keep_collecting"
     assert "does not rule out harm beyond the tolerable 10 points" in said.evidence
 

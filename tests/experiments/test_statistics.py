@@ -9,11 +9,12 @@ from scipy import integrate, stats
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 import assay
-from assay.experiments.analysis import describe
+from assay.experiments.comparing import describe
 from assay.experiments.correction import correct
 from assay.experiments.intervals import difference, wilson
 from assay.experiments.judge_errors import JudgeErrors, Stratum
-from assay.experiments.rates import Contrast, Rate
+from assay.experiments.means import Contrast, Mean
+from assay.experiments.metrics import Metric, Sums
 from assay.experiments.sequential import boundary
 from benchmarks import simulation
 from tests.support.experiments import rows
@@ -66,8 +67,8 @@ users = st.lists(st.integers(1, 50).flatmap(lambda n: st.tuples(st.just(n), st.i
 
 @given(users, users, st.integers(1, 60), st.sampled_from([None, 1, 300, 10**9]))
 def test_intervals_hold_their_estimate_and_agree_with_the_conclusion(control, candidate, copies, planned):
-    rates = [Rate.of(*zip(*each * copies, strict=True)) for each in (control, candidate)]
-    comparison = describe("new", "bad", Contrast(*rates, planned), 0.05)
+    rates = [Mean.of(Sums(n, copies, y * copies, y * y * copies) for n, y in each) for each in (control, candidate)]
+    comparison = describe("new", Metric("bad"), Contrast(*rates, planned), 0.05)
     low, high = comparison.interval
     assert -1 - 1e-9 <= low <= comparison.difference <= high <= 1 + 1e-9
     assert comparison.conclusion == ("better" if high < 0 else "worse" if low > 0 else "inconclusive")

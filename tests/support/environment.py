@@ -15,7 +15,9 @@ DUMMY = {
 
 def foreign(environment):
     return [
-        name for name in environment if name.startswith(("AWS_", "ANTHROPIC_", "OPENAI_", "ASSAY_", "CDK_", "OTEL_"))
+        name
+        for name in environment
+        if name.startswith(("AWS_", "ANTHROPIC_", "OPENAI_", "AZURE_", "ASSAY_", "CDK_", "OTEL_"))
     ]
 
 

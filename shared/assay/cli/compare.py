@@ -22,10 +22,18 @@ def register(app: typer.Typer) -> None:
 
 
 def compare(
-    file: Annotated[Path, typer.Argument(help="CSV or JSON: user_id, variant and 0/1 outcomes, a row a conversation.")],
+    file: Annotated[
+        Path, typer.Argument(help="CSV, JSON or Parquet: user_id, variant and outcomes, a row a conversation.")
+    ],
     control: Annotated[str, typer.Option(metavar="NAME", help="The variant to compare the others with.")] = "control",
     metric: Annotated[
-        list[str] | None, typer.Option(metavar="M", help="A column to test; repeatable. Lower is better.")
+        list[str] | None, typer.Option(metavar="M", help="A column of 0s and 1s, or of numbers, to test; repeatable.")
+    ] = None,
+    higher_is_better: Annotated[
+        list[str] | None, typer.Option(metavar="METRIC", help="Lower is better for all others; repeatable.")
+    ] = None,
+    before: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The same users' rows from before the experiment.")
     ] = None,
     planned_users: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Users with a verdict that each cohort was planned to have.")
@@ -39,19 +47,25 @@ def compare(
     json: JsonFlag = False,
 ) -> None:
     """Compare variants in any table of outcomes, with the user as the unit."""
-    from assay.experiments.outcomes import compare_table
-    from assay.files.tables import open_table
+    from assay.services.comparison import compare_file
 
-    weights = dict(map(_weight, weight or ()))
-    with open_table(file, [user_column, variant_column]) as table:
-        results = compare_table(
-            table, control, metric, planned_users, weights, user_column=user_column, variant_column=variant_column
-        )
+    results = compare_file(
+        file,
+        control=control,
+        metrics=metric,
+        planned_users=planned_users,
+        weights=dict(map(_weight, weight or ())),
+        higher_is_better=higher_is_better or (),
+        before=before,
+        user_column=user_column,
+        variant_column=variant_column,
+    )
     if json:
         print_json(results)
-    else:
-        print_results(results, everything=everything)
-        print_warnings(results)
+        return
+    print_results(results, everything=everything)
+    for warning in results.warnings:
+        say(f"\nWarning: {warning.message}")
 
 
 def _weight(text: str) -> tuple[str, float]:
@@ -65,17 +79,37 @@ def _weight(text: str) -> tuple[str, float]:
 
 
 def print_results(results: "Results", *, everything: bool) -> None:
+    from assay.experiments.wording import assumption_text, level_text
+
     columns = ["Users", "With verdict", "Conversations", "Judged", "Ambiguous", "Pending", "Unjudged"]
     counts = ["users", "users_with_verdict", "conversations", "judged", "ambiguous", "pending", "unjudged"]
     rows = [[each.variant, *(f"{getattr(each, count):,}" for count in counts)] for each in results.cohorts]
     print_table(["Cohort", *columns], rows, right=columns)
-    say(f"\nAgainst {results.control}; lower is better. The intervals hold together, at 95%, however often you look.")
+    for cohort in results.cohorts:
+        if screen := cohort.screen:
+            missed = f"{screen.missed:,} of the {screen.audited:,} that were audited"
+            say(f"In {cohort.variant} the screen had missed something in {missed}; the rates are corrected for that.")
+    higher = dict.fromkeys(
+        each.metric for each in (*results.comparisons, *results.exploratory) if each.higher_is_better
+    )
+    direction = f"higher is better for {', '.join(higher)}, and lower for any other" if higher else "lower is better"
+    say(f"\nAgainst {results.control}; {direction}. The intervals hold together, at 95%, however often you look.")
     _print_comparisons(results.comparisons)
+    for each in {each.metric: each for each in results.comparisons if each.cap}.values():
+        say(f"Values of {each.metric} beyond {level_text(each, each.cap)}, the largest 1% or fewer, count as that.")
+    for each in results.comparisons:
+        if each.variance_saved:
+            saved = f"{each.variance_saved:.0%} of the variance of {each.metric} in {each.variant}"
+            say(f"The users' history saved {saved}; the change is adjusted for it.")
     if any(each.directional for each in results.comparisons):
         say(
             f"Directional: under the planned {results.planned_users:,} users a cohort. "
             "Good for locating a regression; not an estimate of impact."
         )
+    for test in results.stress_tests:
+        if test.shown:
+            say(f"\nMeasured again, {assumption_text(test)}:")
+            _print_comparisons(test.comparisons)
     explored: dict[str, Sequence[Comparison]] = {"Dimensions": results.exploratory, "Slices": results.slices}
     for title, comparisons in explored.items():
         if comparisons:
@@ -88,32 +122,30 @@ def print_results(results: "Results", *, everything: bool) -> None:
                 _print_comparisons(shown)
 
 
-def print_warnings(results: "Results") -> None:
-    for warning in results.warnings:
-        say(f"\nWarning: {warning.message}")
-
-
 def _print_comparisons(comparisons: Sequence["Comparison"]) -> None:
+    numbers = ["Control", "Candidate", "Change", "Relative, %"]
+    print_table(["Variant", "Metric", *numbers, "Conclusion"], map(_comparison_row, comparisons), right=numbers)
+
+
+def _comparison_row(each: "Comparison") -> list[str]:
     from assay.experiments.results import SliceComparison
+    from assay.experiments.wording import change_text, interval_text, level_text
 
-    numbers = ["Control", "Rate", "Change, points", "Relative, %"]
-    rows = [
-        [
-            each.variant,
-            f"{each.metric}, {each.slice} {each.value}" if isinstance(each, SliceComparison) else each.metric,
-            _rate(each.control_counts.events, each.control_counts.conversations),
-            _rate(each.counts.events, each.counts.conversations),
-            change(each.difference, None if each.withheld else each.interval),
-            change(each.relative, each.relative_interval, "+.0f"),
-            _WITHHELD[each.withheld] if each.withheld else each.conclusion + " (directional)" * each.directional,
-        ]
-        for each in comparisons
+    metric = f"{each.metric}, {each.slice} {each.value}" if isinstance(each, SliceComparison) else each.metric
+    levels = [
+        f"{level_text(each, value)} of {counts.conversations:,}" if counts.conversations else "-"
+        for value, counts in ((each.control_rate, each.control_counts), (each.rate, each.counts))
     ]
-    print_table(["Variant", "Metric", *numbers, "Conclusion"], rows, right=numbers)
-
-
-def _rate(events: int, conversations: int) -> str:
-    return f"{events / conversations:.1%} of {conversations:,}" if conversations else "-"
+    difference = "-" if each.difference is None else change_text(each, each.difference)
+    conclusion = f"{each.conclusion} (directional)" if each.directional else each.conclusion
+    return [
+        each.variant,
+        f"{metric} (guardrail)" if each.guardrail else metric,
+        *levels,
+        difference if each.withheld else f"{difference} ({interval_text(each, each.interval)})",
+        change(each.relative, each.relative_interval, "+.0f"),
+        _WITHHELD[each.withheld] if each.withheld else conclusion,
+    ]
 
 
 def change(value: float | None, interval: "Interval | None", spec: str = "+.1f") -> str:

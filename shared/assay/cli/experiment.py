@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from assay.cli.common import By, JsonFlag, command, group, open_runtime, print_json, print_table, say
-from assay.cli.compare import Everything, change, print_results, print_warnings
+from assay.cli.compare import Everything, change, print_results
 
 if TYPE_CHECKING:
+    from assay.experiments.goals import Goal
     from assay.experiments.report import Report
     from assay.experiments.store import Experiment
 
@@ -42,15 +43,17 @@ def create(context: typer.Context, file: Path, by: By = None, json: JsonFlag = F
     say(f"{experiment.id} is {'a draft' if experiment.state == 'draft' else experiment.state}.\n")
     rows = [[name, f"{weight * design.coverage:.1%}", kinds.get(name, "")] for name, weight in design.weights.items()]
     print_table(["CandidateOption", "Users", "Kind"], rows, right=["Users"])
+    say()
+    print_table(["Metric", "Role", "Better", "Assumed", "Gain sought", "Tolerable harm"], map(_goal_row, detail.goals))
     say(
         f"\nIt needs {plan.users:,} users with a verdict in each cohort: enrol {plan.enrol:,} in all"
         + (f", out of {plan.traffic:,} who come by." if design.coverage < 1 else ".")
-        + f"\nWith that, it has a chance of {plan.power:.0%} to show a drop of {design.effect_of_interest} in one "
-        f"primary metric and rule out harm of {design.tolerable_harm} in the other.\n"
-        f"The drop alone needs {plan.users_to_detect:,} a cohort.\n"
-        f"This assumes {traffic.dissatisfied:.1%} dissatisfied, {traffic.quality_issue:.1%} with a quality "
-        f"issue and {traffic.conversations_per_user:g} conversations a user; set your own under `traffic`."
+        + f"\nWith that, it has a chance of {plan.power:.0%} to show the gain in one primary metric and rule out "
+        f"harm in the others.\nThe gain alone needs {plan.users_to_detect:,} a cohort."
     )
+    if plan.users_if_usage_differs:
+        say(f"If a candidate changes how much people use the product, it needs {plan.users_if_usage_differs:,}.")
+    say(f"This assumes {traffic.conversations_per_user:g} conversations a user; set your own under `traffic`.")
     if detail.unstated:
         say(f"\nBefore it can start: {'; '.join(detail.unstated)}.")
     elif experiment.state == "draft":
@@ -155,9 +158,20 @@ def decide(
         experiment = decide_experiment(runtime, name, candidate, decision, reason=reason, by=by)
     action = experiment.audit[-1].action
     more = f"Recorded for {candidate}: {action.replace('_', ' ')}."
+    if advice := experiment.audit[-1].recommendation:
+        more += "".join(f"\nWarning: {warning}" for warning in advice.warnings)
     if action == "ship":
-        more += " Make it your application's default: once the experiment ends, everybody gets that default."
+        more += "\nMake it your application's default: once the experiment ends, everybody gets that default."
     _print_state(experiment, json, more)
+
+
+def _goal_row(goal: "Goal") -> list[object]:
+    metric = goal.metric
+    assumed = (
+        f"{goal.expected:.1%}" if goal.deviation is None else f"spread {goal.deviation / goal.expected:.2g} × mean"
+    )
+    role, effect = ("guardrail", "") if metric.guardrail else ("primary", goal.effect)
+    return [metric.name, role, "higher" if metric.higher_is_better else "lower", assumed, effect, goal.harm]
 
 
 def _print_state(experiment: "Experiment", json: bool, more: str) -> None:
@@ -171,7 +185,8 @@ def _print_state(experiment: "Experiment", json: bool, more: str) -> None:
 
 
 def _print_report(report: "Report", *, everything: bool) -> None:
-    say(f"{report.id} is {report.state}. Judge version {report.judge_version}.\n")
+    say(f"{report.id} is {report.state}. Judge version {report.judge_version}.")
+    say(f"Counted up to {report.as_of:%Y-%m-%d %H:%M} UTC.\n" if report.as_of else "")
     print_results(report, everything=everything)
     if report.corrected:
         say("\nCorrected for the judge's errors, if it errs alike in every cohort:")
@@ -192,12 +207,13 @@ def _print_report(report: "Report", *, everything: bool) -> None:
     for entry in report.audit:
         what = " ".join(filter(None, (entry.action.replace("_", " "), entry.cohort)))
         say(f"  {entry.at:%Y-%m-%d %H:%M}  {entry.by}: {what}" + (f" ({entry.reason})" if entry.reason else ""))
-    print_warnings(report)
     say("\nRecommendations:")
     for each in report.recommendations:
         decided = report.decisions.get(each.variant)
         paused = " (paused)" if each.variant in report.paused else ""
         state = f" (decided: {decided})" if decided else paused
         say(f"  {each.variant}{state}: {each.action.replace('_', ' ').upper()}. {each.evidence}")
+        for warning in each.warnings:
+            say(f"    Warning: {warning}")
     for interaction in report.interactions:
         say(f"  {interaction.message}")

@@ -37,7 +37,7 @@ def correct(comparison: Comparison, errors: JudgeErrors) -> Corrected | None:
     if judge is None:
         return None
     separation, false_alarms = propagate(_separation, *judge), propagate(_false_alarms, *judge)
-    change = ratio(Estimate(each.rate - each.control_rate, *each.interval), separation)
+    change = ratio(Estimate(each.difference or 0, *each.interval), separation)
     if change is None:
         return None
 

@@ -1,18 +1,21 @@
 """What the evidence recommends for a candidate, in one sentence. A person records the decision."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 from typing import Literal
 
 from pydantic import BaseModel
 
-from assay.experiments.design import Amount, Design
-from assay.experiments.rates import MIN_USERS
-from assay.experiments.results import Comparison
+from assay.experiments.amounts import Amount
+from assay.experiments.goals import Goal
+from assay.experiments.means import MIN_USERS
+from assay.experiments.results import Comparison, Results, StressTest
+from assay.experiments.wording import assumption_text, metric_name, tell
 
 Action = Literal["ship", "revise", "reject", "keep_collecting"]
 
-_NAMES = {"dissatisfied": "dissatisfaction", "quality_issue": "quality issues"}
+_LEANS = 1.645
+"""Standard errors for a one-sided test at 5%, at this look alone."""
 
 
 class Recommendation(BaseModel):
@@ -20,78 +23,125 @@ class Recommendation(BaseModel):
     action: Action
     evidence: str
     harmful: bool
-    """A primary metric is worse, and the harm is not shown to be tolerable."""
+    """A primary metric or a guardrail is worse, and the harm is not shown to be tolerable."""
     directional: bool
+    held_back: bool = False
+    """It has a gain, which does not stand up to an established imbalance between the cohorts."""
+    warnings: list[str] = []
+    """Those of the results that bear on this candidate. Show them wherever the recommendation is shown."""
+
+    def summary(self) -> str:
+        return "\n".join([self.evidence, *(f"Warning: {each}" for each in self.warnings)])
 
 
-def recommend(
-    design: Design, comparisons: Sequence[Comparison], planned_users: int, *, sample_ratio_mismatch: bool
-) -> Recommendation:
-    """`comparisons` are one candidate's primary metrics."""
-    harm, effect = Amount.parse(design.tolerable_harm), Amount.parse(design.effect_of_interest)
-    better = [each for each in comparisons if each.conclusion == "better"]
-    unproven = [each for each in comparisons if each.conclusion != "better" and _limits(each, harm)[1] > harm.size]
+def recommend(results: Results, variant: str, goals: Mapping[str, Goal]) -> Recommendation:
+    comparisons = [each for each in results.comparisons if each.variant == variant]
+    primary = [each for each in comparisons if not each.guardrail]
+    better = [each for each in primary if each.conclusion == "better"]
+    unproven = [each for each in comparisons if not _harm_is_ruled_out(each, goals[each.metric])]
     harmed = [each for each in unproven if each.conclusion == "worse"]
-    directional = any(each.directional for each in comparisons)
-    users = min(min(each.counts.users, each.control_counts.users) for each in comparisons)
-    progress = f"{users:,} of {planned_users:,} planned users a cohort"
+    directional = any(each.directional for each in primary)
+    fewest = min(primary, key=_users)
+    progress = f"{_users(fewest):,} of {results.planned_users:,} planned users a cohort"
+    if _users(fewest) < max(map(_users, comparisons)):
+        progress += f" with a value for {metric_name(fewest)}"
+    stress_tests = [each for each in results.stress_tests if each.variant == variant]
 
     action: Action = "keep_collecting"
-    if sample_ratio_mismatch:
+    held_back = False
+    if results.sample_ratio_mismatch:
         evidence = "the cohorts' sizes do not match the weights, so nothing can be concluded until that is explained"
     elif harmed:
         action = "revise" if better else "reject"
         evidence = _told(harmed) + (f", although {_told(better)}" if better else "")
         evidence += f"; at {progress}, the size of the harm is only directional" if directional else ""
-    elif users < MIN_USERS:
+    elif _users(fewest) < MIN_USERS:
         evidence = f"there are {progress}, and nothing is concluded under {MIN_USERS}"
+    elif directional and better:
+        evidence = f"{_told(better)}, but at {progress} that is only directional"
     elif directional:
-        evidence = (
-            f"{_told(better)}, but at {progress} that is only directional"
-            if better
-            else f"neither primary metric is clearly better yet, at {progress}"
-        )
-    elif better and not unproven:
-        action = "ship"
-        rest = "".join(
-            f", and {_told([each])}, within the tolerable {harm}" for each in comparisons if each not in better
-        )
-        evidence = _told(better) + rest
+        evidence = f"no primary metric is clearly better yet, at {progress}"
+    elif better and (doubt := _doubt(better, stress_tests, goals)):
+        evidence = f"{_told(better)}, but that cannot ship yet. {doubt}"
+        held_back = any(each.shown for each in stress_tests)
+    elif better and unproven:
+        limits = " and ".join(dict.fromkeys(str(goals[each.metric].harm) for each in unproven))
+        evidence = f"{_told(better)}, but {_told(unproven)}, which does not rule out harm beyond the tolerable {limits}"
     elif better:
-        evidence = f"{_told(better)}, but {_told(unproven)}, which does not rule out harm beyond the tolerable {harm}"
-    elif all(_limits(each, effect)[0] > -effect.size for each in comparisons):
-        action = "revise"
-        evidence = f"{_told(comparisons)}, which rules out the drop of {effect} that you were looking for"
+        action = "ship"
+        rest = [
+            f", and {tell(each)}, within the tolerable {goals[each.metric].harm}"
+            for each in comparisons
+            if each not in better
+        ]
+        evidence = _told(better) + "".join(rest)
+        if held := [assumption_text(each) for each in stress_tests if each.shown]:
+            evidence += f". The gain holds {', and '.join(dict.fromkeys(held))}"
     else:
-        evidence = f"{_told(comparisons)}, which neither shows nor rules out a drop of {effect}"
+        sought = " and ".join(dict.fromkeys(goals[each.metric].sought for each in primary))
+        if all(_harm_limits(each, goals[each.metric].effect)[0] > -goals[each.metric].effect.size for each in primary):
+            action, evidence = "revise", f"{_told(primary)}, which rules out the {sought} that you were looking for"
+        else:
+            evidence = f"{_told(primary)}, which neither shows nor rules out a {sought}"
     return Recommendation(
-        variant=comparisons[0].variant,
+        variant=variant,
         action=action,
-        evidence=f"{evidence[0].upper()}{evidence[1:]}.",
-        harmful=bool(harmed) and not sample_ratio_mismatch,
+        # A team's own metric keeps its spelling.
+        evidence=f"{evidence if evidence.split()[0] in goals else evidence[0].upper() + evidence[1:]}.",
+        harmful=bool(harmed) and not results.sample_ratio_mismatch,
         directional=directional,
+        held_back=held_back,
+        warnings=[each.message for each in results.warnings if each.variant in (None, variant)],
     )
 
 
-def _limits(comparison: Comparison, unit: Amount) -> tuple[float, float]:
-    """The interval in the unit that the experiment file used."""
-    if not unit.relative:
-        return comparison.interval if not comparison.withheld else (-inf, inf)
-    return comparison.relative_interval or (-inf, inf)
+def _users(comparison: Comparison) -> int:
+    return min(comparison.counts.users, comparison.control_counts.users)
+
+
+def _harm_is_ruled_out(comparison: Comparison, goal: Goal) -> bool:
+    if comparison.conclusion == "better" or _harm_limits(comparison, goal.harm)[1] <= goal.harm.size:
+        return True
+    # With no events there may be no rate to be relative to, so the rate that the plan assumed stands in.
+    has_none = comparison.rate == 0 and not comparison.higher_is_better and not comparison.withheld
+    tolerable = goal.harm.of(goal.expected) if comparison.kind == "rate" else 0
+    return has_none and comparison.interval[1] <= tolerable
+
+
+def _harm_limits(comparison: Comparison, unit: Amount) -> tuple[float, float]:
+    """The interval in the unit that the experiment file used, turned so that harm is positive."""
+    interval = comparison.relative_interval if unit.relative else comparison.interval
+    if interval is None or comparison.withheld:
+        return -inf, inf
+    return (-interval[1], -interval[0]) if comparison.higher_is_better else interval
+
+
+def _doubt(better: Sequence[Comparison], tests: Sequence[StressTest], goals: Mapping[str, Goal]) -> str | None:
+    """Why a gain does not stand: none survives every stress test, or one of them shows intolerable harm."""
+    lost = [next(_losses(each.metric, tests), None) for each in better]
+    if all(lost):
+        return lost[0]
+    for test in tests:
+        for each in test.comparisons:
+            harm = _harm(each)
+            tolerable = goals[each.metric].harm.of(abs(each.control_rate or 0))
+            if not each.withheld and harm > max(tolerable, _LEANS * each.standard_error):
+                return f"{test.cause}, and {assumption_text(test)}, {tell(each)}, which is more harm than is tolerable"
+    return None
+
+
+def _losses(metric: str, tests: Sequence[StressTest]) -> Iterator[str]:
+    for test in tests:
+        for each in test.comparisons:
+            leans_better = not each.withheld and -_harm(each) > _LEANS * each.standard_error
+            if each.metric == metric and not (each.conclusion == "better" if test.shown else leans_better):
+                yield f"{test.cause}, and {assumption_text(test)}, {tell(each)}, which does not show a gain"
+
+
+def _harm(comparison: Comparison) -> float:
+    change = comparison.difference or 0
+    return -change if comparison.higher_is_better else change
 
 
 def _told(comparisons: Sequence[Comparison]) -> str:
     return " and ".join(map(tell, comparisons))
-
-
-def tell(comparison: Comparison) -> str:
-    """As in `quality issues fell from 25.0% to 17.0% (-14.0 to -2.0 points)`."""
-    name = _NAMES.get(comparison.metric, comparison.metric)
-    if comparison.withheld:
-        return f"{name} did not vary between users"
-    verb = {"better": "fell", "worse": "rose", "inconclusive": "went"}[comparison.conclusion]
-    low, high = comparison.interval
-    return (
-        f"{name} {verb} from {comparison.control_rate:.1%} to {comparison.rate:.1%} "
-        f"({low * 100:+.1f} to {high * 100:+.1f} points)"
-    )

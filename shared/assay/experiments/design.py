@@ -2,41 +2,19 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
+from assay.experiments.amounts import Amount
 from assay.experiments.assignment import CONTROL
 from assay.experiments.changes import PromptChange, Wording
 from assay.files.documents import AsTyped
 from assay.files.text import did_you_mean
+from assay.settings import AnyCase
 
 MAX_COHORTS = 100
-
-_AMOUNT = re.compile(r"(\d*[.,]?\d+)\s*(%|percent|pp|pts?|(?:percentage )?points?)", re.IGNORECASE)
-
-
-@dataclass(frozen=True, slots=True)
-class Amount:
-    """A change in a rate: relative (`20%`) or absolute (`2 points`)."""
-
-    size: float
-    relative: bool
-
-    @classmethod
-    def parse(cls, text: object) -> Self:
-        match = _AMOUNT.fullmatch(str(text).strip())
-        size = float(match[1].replace(",", ".")) / 100 if match else 0
-        if not match or not 0 < size <= 1:
-            raise ValueError("give a size above 0 with its unit: `20%` (of control's rate) or `2 points`; at most 100")
-        return cls(size, relative=match[2].lower() in ("%", "percent"))
-
-    def of(self, rate: float) -> float:
-        return self.size * rate if self.relative else self.size
-
-    def __str__(self) -> str:
-        return f"{self.size * 100:g}{'%' if self.relative else ' points'}"
+MAX_METRICS = 20
 
 
 def _name(value: object) -> str:
@@ -126,6 +104,24 @@ class Traffic(AsTyped):
     users_with_verdict: Share = 0.9
 
 
+class MetricChoice(AsTyped):
+    """A signal, `outcome`, a dimension, or one of the conversations' own metrics."""
+
+    name: Annotated[Wording, Field(max_length=200)]
+    better: Annotated[Literal["lower", "higher"], AnyCase] | None = None
+    effect_of_interest: AmountText | None = None
+    tolerable_harm: AmountText | None = None
+    rate: BaseRate | None = None
+    mean: Weight | None = None
+    standard_deviation: Weight | None = None
+    """These three are what the sample size assumes of control."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, given: object) -> object:
+        return {"name": given} if isinstance(given, str) else given
+
+
 class Design(AsTyped):
     id: VariantName
     description: str = ""
@@ -139,6 +135,11 @@ class Design(AsTyped):
     judge_version: Wording | None = None
     """By default, the judge that is configured when the experiment starts."""
     pause_on_harm: bool = False
+    metrics: list[MetricChoice] = Field([], max_length=MAX_METRICS)
+    """The primary ones. By default, `dissatisfied` and `quality_issue`."""
+    guardrails: list[MetricChoice] = Field([], max_length=MAX_METRICS)
+    history_days: int = Field(28, ge=0, le=365)
+    """How far back each user's earlier conversations are used to cut variance."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -159,9 +160,6 @@ class Design(AsTyped):
             raise ValueError("a cohort with no weight counts 1, which does not fit fractions; give every cohort one")
         if min(self.weights.values()) * self.coverage < 0.001:
             raise ValueError("a cohort would get under 0.1% of users; raise its weight, or the coverage")
-        effect = Amount.parse(self.effect_of_interest)
-        if not effect.relative and effect.size > min(self.traffic.dissatisfied, self.traffic.quality_issue):
-            raise ValueError(f"effect_of_interest: a rate under `traffic` is too low to drop by {effect}")
         return self
 
     def _cohorts(self) -> list[tuple[str, float | None]]:

@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from assay.conversations.judging.rubric import load_rubric
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.pipeline import Pipeline
 from assay.errors import InputError
 from assay.experiments.decisions import Action
 from assay.experiments.design import Design, RegistryVersion
+from assay.experiments.goals import goals_of
 from assay.experiments.planning import plan
 from assay.experiments.report import build_report
+from assay.experiments.results import PRIMARY
 from assay.experiments.store import AuditEntry, Experiment, ExperimentStore, Pause
 from assay.experiments.variants import read_definition
 from assay.files.text import did_you_mean
@@ -27,8 +31,9 @@ def create(runtime: Runtime, path: Path, *, by: str) -> Experiment:
         return Registry(runtime).version(wanted.id, wanted.version).recipe.template
 
     store, definition = ExperimentStore(runtime), read_definition(path, template)
+    design, dimensions = definition.design, _dimensions(runtime, definition.design)
     try:
-        planned = plan(definition.design)
+        planned = plan(design, list(goals_of(design, dimensions).values()))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     name, stored = definition.design.id, store.put_definition(definition)
@@ -42,7 +47,7 @@ def create(runtime: Runtime, path: Path, *, by: str) -> Experiment:
                 "give the changed experiment a new id"
             )
         audit = [*(current.audit if current else ()), AuditEntry(by=by, action="create")]
-        return Experiment(id=name, definition=stored, plan=planned, audit=audit)
+        return Experiment(id=name, definition=stored, plan=planned, dimensions=dimensions, audit=audit)
 
     return store.update(name, replace)
 
@@ -156,7 +161,17 @@ def _freeze(runtime: Runtime, experiment: Experiment, design: Design) -> None:
             f"{design.id} cannot start: {'; '.join(gaps)}. Fill that in, and run `experiment create` again"
         )
     judge = Pipeline(runtime).freeze(design.judge_version)
+    for name in goals_of(design, judge.dimensions):
+        if name in judge.not_checked and (design.metrics or name not in PRIMARY):
+            raise InputError(f"{design.id} cannot start: its judge ({judge.model}) does not check {name}")
     experiment.judge_version, experiment.dimensions = judge.version, judge.dimensions
+
+
+def _dimensions(runtime: Runtime, design: Design) -> list[str]:
+    """Those of the judge that would be frozen now. No model need be set up for a draft."""
+    judges = VerdictStore(runtime.items).versions()
+    named = next((each for each in judges if each.version == design.judge_version), None)
+    return named.dimensions if named else list(load_rubric(runtime.settings.conversations.rubric).dimensions)
 
 
 def unstated(design: Design) -> list[str]:

@@ -1,75 +1,97 @@
 """How many users an experiment needs, under the same intervals that will judge it."""
 
 from bisect import bisect_left
-from math import ceil, sqrt
+from collections.abc import Callable, Sequence
+from math import ceil, inf, prod, sqrt
 from statistics import NormalDist
 
 from pydantic import BaseModel
 
 from assay.errors import InputError
-from assay.experiments.design import Amount, Design, Traffic
+from assay.experiments.amounts import Amount
+from assay.experiments.design import Design, Traffic
+from assay.experiments.goals import Goal
 from assay.experiments.intervals import Estimate, difference
-from assay.experiments.rates import MIN_USERS, Contrast, Rate, family_alpha
-from assay.experiments.results import PRIMARY
+from assay.experiments.means import MIN_USERS, Contrast, Mean, family_alpha
+from assay.experiments.metrics import RATE, Scale
 
 POWER = 0.8
 _MAX_USERS = 10**8
+_ONE_EACH = Traffic(conversations_per_user=1, activity_spread=0)
 
 
 class Plan(BaseModel):
     users: int
     """With a verdict, per cohort: enough to ship a candidate that has the effect of interest on one metric only."""
     users_to_detect: int
-    """Enough to show that effect, leaving aside the proof that the other metric is unharmed."""
+    """Enough to show that effect, leaving aside the proof that the other metrics are unharmed."""
     enrol: int
     """Users to assign to cohorts, in all."""
     traffic: int
     """Users who must come by for that, given the coverage."""
     power: float = POWER
+    users_if_usage_differs: int | None = None
+    """Enough for the effect to show in first conversations too, as it must if the candidate changes usage."""
 
 
-def plan(design: Design) -> Plan:
-    alpha = family_alpha((len(design.weights) - 1) * len(PRIMARY))
-    effect, harm = Amount.parse(design.effect_of_interest), Amount.parse(design.tolerable_harm)
-    rates = [getattr(design.traffic, metric) for metric in PRIMARY]
+def plan(design: Design, goals: Sequence[Goal]) -> Plan:
+    candidates = len(design.weights) - 1
+    alpha = family_alpha(candidates * len(goals))
 
-    def power(users: int, *, to_ship: bool) -> float:
-        """For the metric where it is hardest. Taking the two as independent errs towards more users."""
-        return min(
-            _chance_below(design.traffic, users, alpha, rate, rate - effect.of(rate), None)
-            * (_chance_below(design.traffic, users, alpha, other, other, harm) if to_ship else 1)
-            for rate, other in (rates, rates[::-1])
-        )
+    def detects(goal: Goal, users: int) -> float:
+        return _chance(goal, design.traffic, users, alpha, gain=True)
 
-    users, to_detect = (
-        bisect_left(range(_MAX_USERS), POWER, lo=MIN_USERS, key=lambda users: power(users, to_ship=to_ship))
-        for to_ship in (True, False)
-    )
-    if users == _MAX_USERS:
+    def ships(goal: Goal, users: int) -> float:
+        """Taking the metrics as independent errs towards more users."""
+        unharmed = (_chance(each, design.traffic, users, alpha, gain=False) for each in goals if each is not goal)
+        return detects(goal, users) * prod(unharmed)
+
+    def ships_by_first(goal: Goal, users: int) -> float:
+        return ships(goal, users) * _chance(goal, _ONE_EACH, users, family_alpha(candidates), gain=True)
+
+    def users_for(chance: Callable[[Goal, int], float]) -> int:
+        """For the primary metric where it is hardest."""
+        primary = [each for each in goals if not each.metric.guardrail]
+        return bisect_left(range(_MAX_USERS), POWER, MIN_USERS, key=lambda n: min(chance(each, n) for each in primary))
+
+    if (users := users_for(ships)) == _MAX_USERS:
         raise InputError(
             f"this would need over {_MAX_USERS:,} users a cohort; raise effect_of_interest or tolerable_harm"
         )
     # A cohort's size is random, so two standard deviations are added for it to reach the plan.
     enrol = ceil((users + 2 * sqrt(users)) / design.traffic.users_with_verdict / min(design.weights.values()))
-    return Plan(users=users, users_to_detect=to_detect, enrol=enrol, traffic=ceil(enrol / design.coverage))
+    return Plan(
+        users=users,
+        users_to_detect=users_for(detects),
+        users_if_usage_differs=users_for(ships_by_first),
+        enrol=enrol,
+        traffic=ceil(enrol / design.coverage),
+    )
 
 
-def _chance_below(
-    traffic: Traffic, users: int, alpha: float, before: float, after: float, harm: Amount | None
-) -> float:
-    """The chance that, at the planned size, the interval lies wholly below `harm`, or else below no change."""
-    control, candidate = _expected(traffic, users, before), _expected(traffic, users, after)
-    control_rate, rate = Contrast(control, candidate, users).rates(alpha)
+def _chance(goal: Goal, traffic: Traffic, users: int, alpha: float, *, gain: bool) -> float:
+    """At the planned size: that the effect of interest shows or, with no change, that tolerable harm is ruled out."""
+    worse = -1 if goal.metric.higher_is_better else 1
+    after = goal.expected - worse * goal.effect.of(goal.expected) if gain else goal.expected
+    control, candidate = _expected(goal, traffic, users, goal.expected), _expected(goal, traffic, users, after)
+    before, estimate = Contrast(control, candidate, users).estimates(alpha)
     # "Below control * 1.1" is "candidate - 1.1 * control is below 0".
-    scale = 1 + harm.size if harm and harm.relative else 1
-    margin = harm.size if harm and not harm.relative else 0
-    upper = difference(rate, Estimate(*(scale * number for number in control_rate))).high
-    return NormalDist().cdf((margin - upper) / sqrt(candidate.variance + scale**2 * control.variance))
+    harm = Amount(0, "points") if gain else goal.harm
+    scale, margin = (1 + worse * harm.size, 0.0) if harm.relative else (1.0, harm.size)
+    change = difference(estimate, Estimate(*(scale * number for number in before)))
+    worst = change.high if worse > 0 else -change.low
+    return NormalDist().cdf((margin - worst) / sqrt(candidate.variance + scale**2 * control.variance))
 
 
-def _expected(traffic: Traffic, users: int, rate: float) -> Rate:
+def _expected(goal: Goal, traffic: Traffic, users: int, value: float) -> Mean:
     conversations = users * traffic.conversations_per_user
     unevenness = 1 + traffic.activity_spread**2
     size = conversations / (1 + (unevenness * traffic.conversations_per_user - 1) * traffic.user_correlation)
-    variance = rate * (1 - rate) / size
-    return Rate(users, round(conversations), round(conversations * rate), rate, variance, size, users / unevenness)
+    if goal.deviation is None:
+        variance, scale = value * (1 - value) / size, RATE
+    else:
+        # The spread of a cost or a duration grows with its mean.
+        variance, scale = (goal.deviation * value / goal.expected) ** 2 / size, Scale(0, inf, is_rate=False)
+    return Mean(
+        users, round(conversations), value * conversations, value, variance, variance, users / unevenness, scale
+    )

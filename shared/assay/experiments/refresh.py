@@ -5,10 +5,10 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from assay.errors import AssayError
-from assay.experiments.lifecycle import pause
+from assay.experiments.lifecycle import MAX_REASON, pause
 from assay.experiments.report import Report, build_report
 from assay.experiments.store import ExperimentStore
-from assay.files.text import command_for
+from assay.files.text import command_for, one_line
 from assay.records import Record, now
 from assay.runtime import Runtime
 
@@ -53,14 +53,20 @@ def _notices(report: Report) -> Iterator[_Notice]:
     for each in report.recommendations:
         if each.harmful and each.variant not in report.decisions:
             subject = f"{report.id}: {each.variant} does harm"
-            yield _Notice(f"harm/{each.variant}", subject, each.evidence, each.variant)
+            yield _Notice(f"harm/{each.variant}", subject, each.summary(), each.variant)
     # A mismatch holds back every other notice, so it must not pass in silence.
     for warning in report.warnings:
         if warning.code == "sample_ratio":
             yield _Notice("sample-ratio", f"{report.id}: sample-ratio mismatch", warning.message)
+    for each in report.recommendations:
+        # A gain that is held back never concludes by itself, so it needs a person too.
+        if each.held_back and each.variant not in report.decisions:
+            yield _Notice(f"held/{each.variant}", f"{report.id}: {each.variant} cannot ship yet", each.summary())
     if report.concluded:
-        lines = [f"{each.variant}: {each.action.replace('_', ' ')}. {each.evidence}" for each in report.recommendations]
-        yield _Notice("concluded", f"{report.id} has concluded", "\n".join(lines))
+        lines = [
+            f"{each.variant}: {each.action.replace('_', ' ')}. {each.summary()}" for each in report.recommendations
+        ]
+        yield _Notice("concluded", f"{report.id} has concluded", "\n\n".join(lines))
 
 
 def _send_once(runtime: Runtime, name: str, notice: _Notice, notify: Notify, *, pause_on_harm: bool) -> bool:
@@ -72,9 +78,9 @@ def _send_once(runtime: Runtime, name: str, notice: _Notice, notify: Notify, *, 
     try:
         lines = [notice.message]
         if notice.harmful_cohort and pause_on_harm:
-            pause(runtime, name, by="assay", cohort=notice.harmful_cohort, reason=notice.message)
+            pause(runtime, name, by="assay", cohort=notice.harmful_cohort, reason=one_line(notice.message, MAX_REASON))
             lines.append(f"{notice.harmful_cohort} is paused, and its users get control.")
-        evidence = command_for(runtime.settings.env_name, f"experiment report {name}")
+        evidence = command_for(runtime.host.name, f"experiment report {name}")
         notify(notice.subject, "\n\n".join([*lines, f"For the evidence: {evidence}"]))
         done = True
     finally:

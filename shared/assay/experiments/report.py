@@ -1,27 +1,33 @@
 """An experiment's results, from the verdicts of its one judge version."""
 
-from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
 from pydantic import BaseModel
 
-from assay.conversations.judging.models import Verdict
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.pipeline import Pipeline
 from assay.errors import InputError
-from assay.experiments.analysis import Analysis, describe
+from assay.experiments.analysis import Analysis
 from assay.experiments.assignment import BUCKETS, CONTROL, bucket_ranges
+from assay.experiments.cohorts import Cohorts
+from assay.experiments.comparing import describe
 from assay.experiments.correction import Corrected, correct
-from assay.experiments.decisions import Recommendation, recommend, tell
+from assay.experiments.counting import SqlOutcomes
+from assay.experiments.decisions import Recommendation, recommend
 from assay.experiments.design import Design
+from assay.experiments.goals import goals_of
 from assay.experiments.judge_errors import JudgeErrors, load_judge_errors
-from assay.experiments.rates import family_alpha
-from assay.experiments.results import PRIMARY, Comparison, DataWarning, Results
-from assay.experiments.store import AuditEntry, Experiment, ExperimentState, ExperimentStore, Pause, ShipDecision
-from assay.experiments.tally import Tally
+from assay.experiments.means import family_alpha
+from assay.experiments.metrics import Measure, Metric
+from assay.experiments.results import Comparison, DataWarning, Results
+from assay.experiments.store import AuditEntry, Experiment, ExperimentState, ExperimentStore, ShipDecision
+from assay.experiments.verdict_source import periods_of, verdict_source
+from assay.experiments.wording import tell
 from assay.files.text import plural
 from assay.runtime import Runtime
+from assay.warehouse.snapshot import Snapshot
 
 
 class Interaction(BaseModel):
@@ -37,6 +43,8 @@ class Report(Results):
     id: str
     state: ExperimentState
     judge_version: str | None
+    as_of: datetime | None = None
+    """Later verdicts may be missing. None means that none is, as on a laptop."""
     effect_of_interest: str
     tolerable_harm: str
     recommendations: list[Recommendation]
@@ -51,63 +59,37 @@ class Report(Results):
 
 
 def build_report(runtime: Runtime, name: str) -> Report:
-    store, verdicts = ExperimentStore(runtime), VerdictStore(runtime.items)
+    store = ExperimentStore(runtime)
     experiment = store.get(name)
     if experiment.judge_version is None:
         raise InputError(f"{name} has not started; run `assay experiment start {name}`")
-    report = analyse(
-        experiment,
-        store.definition(experiment).design,
-        verdicts.read(experiment.judge_version),
-        load_judge_errors(runtime.items, experiment.judge_version),
-    )
-    latest, started = verdicts.version(), next(entry.at for entry in experiment.audit if entry.action == "start")
-    is_over = experiment.state == "decided"
-    if latest and latest.version != experiment.judge_version and latest.last_used >= started and not is_over:
-        message = (
-            f"Conversations were last judged by version {latest.version}, and this experiment counts only verdicts of "
-            f"{experiment.judge_version}. Restore that judge's model and rubric, or start a new experiment."
-        )
-        report.warnings.append(DataWarning(code="other_judge", message=message))
-    return report
-
-
-def analyse(
-    experiment: Experiment, design: Design, verdicts: Iterable[Verdict], errors: Mapping[str, JudgeErrors]
-) -> Report:
-    edges, served = _periods(experiment.pauses)
-    tally, left_out = _tally(experiment, design, verdicts, edges, served)
-    candidates, planned = list(design.weights)[1:], experiment.plan.users
-    analysis = Analysis(tally, CONTROL, candidates, planned, _buckets(design), served)
-    results = analysis.results()
-    recommendations = [
-        recommend(
-            design,
-            [each for each in results.comparisons if each.variant == name],
-            planned,
-            sample_ratio_mismatch=results.sample_ratio_mismatch,
-        )
-        for name in candidates
-    ]
+    design, snapshot = store.definition(experiment).design, Snapshot(runtime)
+    goals = goals_of(design, experiment.dimensions)
+    decisive = [each.metric for each in goals.values()]
+    judges = VerdictStore(runtime.items).versions()
+    unchecked = {name for each in judges if each.version == experiment.judge_version for name in each.not_checked}
+    dimensions = [Metric(each) for each in experiment.dimensions if each not in goals and each not in unchecked]
+    source, left_out = verdict_source(snapshot, experiment, design, decisive, dimensions)
+    candidates, served = list(design.weights)[1:], periods_of(experiment.pauses).served
+    cohorts = Cohorts(SqlOutcomes(source), CONTROL, candidates, experiment.plan.users, served)
+    results = Analysis(cohorts, decisive, dimensions, _buckets(design)).results()
     for cause, count in sorted(left_out.items()):
-        results.warnings.append(
-            DataWarning(code="left_out", message=f"Left out {plural(count, 'conversation')} {cause}.")
-        )
-    labelled = [each for each in results.comparisons if each.metric in errors and not each.withheld]
-    corrected = [found for each in labelled if (found := correct(each, errors[each.metric]))]
-    for metric in sorted({each.metric for each in labelled} - {each.metric for each in corrected}):
-        message = f"The labels do not show that the judge beats chance on {metric}, so it is not corrected; label more."
-        results.warnings.append(DataWarning(code="weak_judge", message=message))
+        message = f"Left out {plural(count, 'conversation')} {cause}."
+        results.warnings.append(DataWarning(code="left_out", message=message))
+    corrected = _corrected(results, load_judge_errors(runtime.items, experiment.judge_version))
+    results.warnings += _judge_warnings(runtime, experiment)
+    recommendations = [recommend(results, each, goals) for each in candidates]
     settled = {*experiment.paused_cohorts, *experiment.decisions}
     return Report(
         **dict(results),
         id=experiment.id,
         state=experiment.state,
         judge_version=experiment.judge_version,
+        as_of=snapshot.as_of,
         effect_of_interest=design.effect_of_interest,
         tolerable_harm=design.tolerable_harm,
         recommendations=recommendations,
-        interactions=list(_interactions(analysis, design)),
+        interactions=list(_interactions(cohorts, design, decisive)),
         corrected=corrected,
         concluded=all(each.action != "keep_collecting" or each.variant in settled for each in recommendations)
         and any(each.action != "keep_collecting" for each in recommendations),
@@ -117,48 +99,26 @@ def analyse(
     )
 
 
-def _periods(pauses: list[Pause]) -> tuple[list[datetime], dict[str, frozenset[int]]]:
-    """The times at which a cohort stopped or resumed, and the periods between them in which each was served."""
-    edges = sorted({time for pause in pauses for time in (pause.since, pause.until) if time})
-    every, served = frozenset(range(len(edges) + 1)), dict[str, frozenset[int]]()
-    for pause in pauses:
-        stopped = range(
-            bisect_right(edges, pause.since), bisect_right(edges, pause.until) if pause.until else len(every)
+def _corrected(results: Results, errors: Mapping[str, JudgeErrors]) -> list[Corrected]:
+    """Adds a warning for each metric whose labels are too weak to correct it."""
+    labelled = [each for each in results.comparisons if each.metric in errors and not each.withheld]
+    corrected = [found for each in labelled if (found := correct(each, errors[each.metric]))]
+    for metric in sorted({each.metric for each in labelled} - {each.metric for each in corrected}):
+        message = f"The labels do not show that the judge beats chance on {metric}, so it is not corrected; label more."
+        results.warnings.append(DataWarning(code="weak_judge", message=message))
+    return corrected
+
+
+def _judge_warnings(runtime: Runtime, experiment: Experiment) -> Iterator[DataWarning]:
+    latest, frozen = VerdictStore(runtime.items).version(), experiment.judge_version
+    if experiment.state == "decided" or not (latest and frozen) or latest.version == frozen:
+        return
+    if latest.last_used >= experiment.started and not Pipeline(runtime).can_judge(frozen):
+        message = (
+            f"Conversations were last judged by version {latest.version}, and this experiment counts only verdicts of "
+            f"{frozen}, which can no longer be run. Restore that judge's model and rubric, or start a new experiment."
         )
-        served[pause.cohort] = served.get(pause.cohort, every).difference(stopped)
-    return edges, served
-
-
-def _tally(
-    experiment: Experiment,
-    design: Design,
-    verdicts: Iterable[Verdict],
-    edges: list[datetime],
-    served: Mapping[str, frozenset[int]],
-) -> tuple[Tally, Counter[str]]:
-    tally, left_out, cohorts = Tally(PRIMARY, experiment.dimensions), Counter[str](), design.weights
-    increments: dict[tuple[object, ...], int] = {}
-    for verdict in verdicts:
-        if (variant := verdict.assignments.get(experiment.id)) is None:
-            continue
-        period = bisect_right(edges, verdict.timestamp)
-        if verdict.judge_version != experiment.judge_version:
-            left_out["that another judge version judged"] += 1
-        elif not verdict.user_id:
-            left_out["with no user"] += 1
-        elif variant not in cohorts:
-            left_out["recorded under a variant that this experiment does not have"] += 1
-        elif variant in served and period not in served[variant]:
-            left_out[f"that began in {variant} while it was paused"] += 1
-        else:
-            found, places = frozenset(each.dimension for each in verdict.findings), (verdict.surface, verdict.model)
-            pattern = (verdict.status, verdict.ambiguous, verdict.dissatisfied, verdict.quality_issue, found, places)
-            if pattern not in increments:
-                outcomes = [verdict.flag(metric) for metric in tally.metrics]
-                increments[pattern] = tally.increment(verdict.status, bool(verdict.ambiguous), outcomes, *places)
-            users = tally.users[variant, period]
-            users[verdict.user_id] = users.get(verdict.user_id, 0) + increments[pattern]
-    return tally, left_out
+        yield DataWarning(code="other_judge", message=message)
 
 
 def _buckets(design: Design) -> dict[str, float]:
@@ -171,10 +131,11 @@ def _buckets(design: Design) -> dict[str, float]:
     }
 
 
-def _interactions(analysis: Analysis, design: Design) -> Iterator[Interaction]:
-    tests = [(each.name, part, metric) for each in design.combined for part in each.candidates for metric in PRIMARY]
+def _interactions(cohorts: Cohorts, design: Design, metrics: Sequence[Metric]) -> Iterator[Interaction]:
+    tests = [(each.name, part, metric) for each in design.combined for part in each.candidates for metric in metrics]
     for name, part, metric in tests:
-        comparison = describe(name, metric, analysis.contrast(name, metric, against=part), family_alpha(len(tests)))
+        contrast = cohorts.contrast(name, Measure(metric.name), cohorts.scope(name, part), against=part)
+        comparison = describe(name, metric, contrast, family_alpha(len(tests)))
         if comparison.conclusion == "worse":
             message = f"{name} does worse than its part {part} alone: {tell(comparison)}."
             yield Interaction(variant=name, part=part, message=message, comparison=comparison)

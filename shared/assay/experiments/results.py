@@ -2,16 +2,38 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
-from assay.experiments.rates import Conclusion, Withheld
+from assay.experiments.means import Withheld
 
 PRIMARY = ("dissatisfied", "quality_issue")
+"""The primary metrics, unless an experiment names its own."""
 
 Interval = tuple[float, float]
+Conclusion = Literal["better", "worse", "inconclusive"]
+Assumption = Literal["first_conversation", "missing_as_high", "missing_as_low", "uncapped"]
 WarningCode = Literal[
-    "sample_ratio", "unjudged_share", "users_in_two_cohorts", "dominant_user", "left_out", "other_judge", "weak_judge"
+    "sample_ratio",
+    "usage",
+    "missing_outcomes",
+    "unjudged_share",
+    "heavy_tail",
+    "history",
+    "users_in_two_cohorts",
+    "dominant_user",
+    "left_out",
+    "other_judge",
+    "weak_judge",
 ]
+
+
+class ScreenAudit(BaseModel):
+    cleared: int
+    """By the screen alone."""
+    audited: int
+    """Cleared by the screen, and drawn at random for the judge proper."""
+    missed: int
+    """Among the audited, those that the judge proper flagged."""
 
 
 class Cohort(BaseModel):
@@ -24,6 +46,9 @@ class Cohort(BaseModel):
     """Among the judged. They stay in the denominator."""
     pending: int
     unjudged: int
+    discarded: int = 0
+    """Among the judged, those with a finding whose evidence did not check out."""
+    screen: ScreenAudit | None = None
 
 
 class Counts(BaseModel):
@@ -31,14 +56,18 @@ class Counts(BaseModel):
 
     users: int
     conversations: int
-    events: int
+    events: int | float
+    """For a number, its total."""
 
 
 class Comparison(BaseModel):
+    model_config = ConfigDict(ser_json_inf_nan="null")
+
     variant: str
     metric: str
     control_rate: float | None
     rate: float | None
+    """For a number, this and `control_rate` are means."""
     difference: float | None
     interval: Interval = (-1.0, 1.0)
     """Of the difference. It excludes nothing while the conclusion is `withheld`."""
@@ -55,6 +84,13 @@ class Comparison(BaseModel):
     """This interval's share of the error rate."""
     control_counts: Counts
     counts: Counts
+    kind: Literal["rate", "number"] = "rate"
+    higher_is_better: bool = False
+    guardrail: bool = False
+    cap: float | None = None
+    """Larger values of a number count as this."""
+    variance_saved: float | None = None
+    """By the users' earlier behaviour. If set, the difference, the relative change and their intervals are adjusted."""
 
 
 class SliceComparison(Comparison):
@@ -62,9 +98,22 @@ class SliceComparison(Comparison):
     value: str
 
 
+class StressTest(BaseModel):
+    """A candidate's metrics measured again, in a way that an imbalance between the cohorts cannot flatter."""
+
+    variant: str
+    assumption: Assumption
+    cause: str
+    shown: bool
+    """The imbalance is established, and has a warning. Otherwise it is only suspected."""
+    comparisons: list[Comparison]
+
+
 class DataWarning(BaseModel):
     code: WarningCode
     message: str
+    variant: str | None = None
+    """The candidate that it is about. None if it bears on all."""
 
 
 class Results(BaseModel):
@@ -72,12 +121,13 @@ class Results(BaseModel):
     planned_users: int | None
     cohorts: list[Cohort]
     comparisons: list[Comparison]
-    """The primary metrics: the chance of any false conclusion among them, ever, is at most 5%."""
+    """The primary metrics and guardrails: the chance of any false conclusion among them, ever, is at most 5%."""
     exploratory: list[Comparison]
     """The dimensions, with the false-discovery rate held to 5%."""
     slices: list[SliceComparison]
     """The primary metrics by surface and by model. Exploratory too."""
     warnings: list[DataWarning]
+    stress_tests: list[StressTest] = []
 
     @property
     def sample_ratio_mismatch(self) -> bool:

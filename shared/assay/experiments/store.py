@@ -52,6 +52,10 @@ class Experiment(Record):
     audit: list[AuditEntry] = []
 
     @property
+    def started(self) -> datetime:
+        return next(entry.at for entry in self.audit if entry.action == "start")
+
+    @property
     def paused_cohorts(self) -> list[str]:
         return [pause.cohort for pause in self.pauses if pause.until is None]
 

@@ -13,6 +13,7 @@ from assay.errors import InputError
 from assay.experiments import lifecycle
 from assay.experiments.assignment import assign
 from assay.experiments.decisions import Action
+from assay.experiments.goals import Goal, goals_of
 from assay.experiments.report import Report, build_report
 from assay.experiments.store import Experiment, ExperimentStore
 from assay.experiments.variants import Definition
@@ -23,6 +24,7 @@ from assay.services.people import person
 class ExperimentDetail(BaseModel):
     experiment: Experiment
     definition: Definition
+    goals: list[Goal]
     unstated: list[str]
     """What the candidates must still say before it can start."""
     address: str
@@ -44,8 +46,14 @@ def show_experiment(runtime: Runtime, name: str) -> ExperimentDetail:
     store = ExperimentStore(runtime)
     experiment = store.get(name)
     definition = store.definition(experiment)
-    gaps = lifecycle.unstated(definition.design)
-    return ExperimentDetail(experiment=experiment, definition=definition, unstated=gaps, address=store.address)
+    design = definition.design
+    return ExperimentDetail(
+        experiment=experiment,
+        definition=definition,
+        goals=list(goals_of(design, experiment.dimensions).values()),
+        unstated=lifecycle.unstated(design),
+        address=store.address,
+    )
 
 
 def create_experiment(runtime: Runtime, file: Path, *, by: str | None = None) -> ExperimentDetail:

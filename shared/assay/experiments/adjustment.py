@@ -1,0 +1,92 @@
+"""Uses what users did before an experiment to take noise out of a contrast (CUPED).
+
+The covariate comes from the earlier period alone, and is 0 for a new user. So the treatment cannot move it, its mean
+is the same in both cohorts but for chance, and taking that chance out leaves the effect as it was.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import sqrt
+from typing import NamedTuple
+
+from assay.experiments.means import Contrast, Mean, squared_residuals
+from assay.experiments.metrics import Sums
+
+_BEYOND_CHANCE = 3.5
+"""Standard errors between the cohorts' histories that chance gives about once in 2,000 times."""
+_MOST_LEVERAGE = 0.9
+
+
+class Adjustment(NamedTuple):
+    contrast: Contrast
+    variance_saved: float
+    unbalanced: bool
+    """The cohorts differed beforehand by more than chance explains, so the history itself is in doubt."""
+
+
+@dataclass(frozen=True)
+class _Regression:
+    """One cohort's part in the regression of its users' residuals on the covariate."""
+
+    groups: Sequence[Sums]
+    mean: Mean
+    users: int
+    x_mean: float
+
+    def spread(self, group: Sums) -> float:
+        """The sum of (x - its mean) squared."""
+        return max(group.xx - 2 * self.x_mean * group.x + group.users * self.x_mean**2, 0.0)
+
+    def product(self, group: Sums) -> float:
+        """The sum of (x - its mean) times the residual."""
+        expected = self.mean.value * group.n
+        return group.xy - expected * group.x - self.x_mean * (group.y - expected * group.users)
+
+    @property
+    def activity(self) -> float:
+        return self.mean.conversations / self.users
+
+    def adjusted(self, slope: float, x_mean: float, all_spread: float, inflation: float) -> Mean:
+        by_user, total = slope * self.activity, self.mean.conversations
+        sandwich = jackknife = 0.0
+        for each in self.groups:
+            squares = squared_residuals(each, self.mean.value)
+            squares = max(squares - 2 * by_user * self.product(each) + by_user**2 * self.spread(each), 0.0)
+            # The slope bends towards a user with an extreme history, which hides part of their residual.
+            leverage = min(self.spread(each) / each.users / all_spread, _MOST_LEVERAGE)
+            sandwich += squares / total**2
+            jackknife += squares / ((total - each.n) * (1 - leverage)) ** 2
+        return replace(
+            self.mean,
+            value=self.mean.value - slope * (self.x_mean - x_mean),
+            variance=sandwich * inflation,
+            careful_variance=jackknife * inflation,
+        )
+
+
+def adjust(contrast: Contrast, control: Sequence[Sums], candidate: Sequence[Sums]) -> Adjustment | None:
+    """None where there is no history, or it does not help."""
+    if contrast.withheld or not (contrast.control.variance and contrast.candidate.variance):
+        return None
+    first, second = both = _regression(control, contrast.control), _regression(candidate, contrast.candidate)
+    spread = sum(each.spread(group) for each in both for group in each.groups)
+    if not spread:
+        return None
+    slope = sum(each.product(group) / each.activity for each in both for group in each.groups) / spread
+    users, gap = first.users + second.users, second.x_mean - first.x_mean
+    x_mean = first.x_mean + gap * second.users / users
+    gap_in_errors = gap / sqrt(spread / users * (1 / first.users + 1 / second.users))
+    # The slope is estimated too, and its error counts for more the further apart the cohorts were.
+    inflation = 1 + (1 + gap_in_errors**2) / users
+    before, after = (each.adjusted(slope, x_mean, spread, inflation) for each in both)
+    raw_variance = contrast.control.careful_variance + contrast.candidate.careful_variance
+    saved = 1 - (before.careful_variance + after.careful_variance) / raw_variance
+    unbalanced = abs(gap_in_errors) > _BEYOND_CHANCE
+    if saved <= 0 and not unbalanced:
+        return None
+    return Adjustment(Contrast(before, after, contrast.planned_users), max(saved, 0.0), unbalanced)
+
+
+def _regression(groups: Sequence[Sums], mean: Mean) -> _Regression:
+    users = sum(each.users for each in groups)
+    return _Regression(groups, mean, users, sum(each.x for each in groups) / users)

@@ -1,0 +1,197 @@
+"""Adds up conversations by user, in SQL that DuckDB and Athena read alike. Only sums leave the engine."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Any
+
+from assay.experiments.metrics import MAX_SLICE_VALUES, RATE, SLICES, Measure, Metric, Scale, Scope, Sums, SumsKey
+from assay.warehouse.sql import Query, SqlValue, literal
+
+CAP_QUANTILE = 0.99
+_BUCKETS_PER_E = 20
+"""The quantile comes from a histogram of logarithms, in which a bucket is 5% wide."""
+
+_STATES = {
+    "judged": "status = 'judged'",
+    "pending": "status = 'pending'",
+    "unjudged": "status = 'unjudged'",
+    "ambiguous": "ambiguous",
+    "discarded": "discarded",
+    "cleared": "screen = 'cleared'",
+    "audited": "screen = 'audited'",
+    "missed": "screen = 'audited' AND flagged",
+}
+
+
+@dataclass(frozen=True)
+class OutcomeSource:
+    """Where the conversations are. `v0`, `v1`, … are the values of `metrics`, as doubles or NULL."""
+
+    run: Callable[[Query], list[dict[str, Any]]]
+    metrics: Sequence[Metric]
+    conversations: str
+    """Selects user_id, variant, period, began, the slices, status, ambiguous, discarded, flagged, screen, weight, v…"""
+    parameters: Mapping[str, SqlValue] = field(default_factory=dict)
+    earlier: str | None = None
+    """Selects user_id, weight and v… of conversations from before the experiment."""
+    with_history: Collection[str] = ()
+    """The metrics to adjust by them."""
+    weighted: Collection[str] = ()
+    """The metrics in which an audited conversation stands for those that a screen cleared."""
+    always_given: Collection[str] = ()
+    """The metrics that every judged conversation has. They share one count, which saves memory."""
+
+
+class SqlOutcomes:
+    def __init__(self, source: OutcomeSource) -> None:
+        self._source = source
+        self._metrics = {metric.name: (metric, f"v{number}") for number, metric in enumerate(source.metrics)}
+        places = self._rows(
+            "SELECT surface, model, max(weight) AS weight, max(screen) AS screen FROM outcomes GROUP BY 1, 2"
+        )
+        self.screened = any(row["screen"] for row in places)
+        self.slice_values: Mapping[str, Sequence[str]] = {
+            kind: sorted({row[kind] for row in places if row[kind]})[: MAX_SLICE_VALUES + 1] for kind in SLICES
+        }
+        weight = max((row["weight"] for row in places), default=1)
+        scales = {name: RATE if metric.judged else self._scale(v) for name, (metric, v) in self._metrics.items()}
+        self.scales: Mapping[str, Scale] = {
+            name: scale._replace(weight=max(weight, 1)) if name in source.weighted else scale
+            for name, scale in scales.items()
+        }
+
+    def sums(self, measures: Sequence[Measure], scope: Scope) -> Mapping[SumsKey, Sequence[Sums]]:
+        conditions, values = zip(*map(self._expressions, measures), strict=True)
+        distinct = list(dict.fromkeys(conditions))
+        totals = [f"count(*) FILTER (WHERE {each}) AS n{number}" for number, each in enumerate(distinct)]
+        totals += [f"{each} AS y{number}" for number, each in enumerate(values)]
+        history = self._history(measures) if scope == Scope(scope.periods) else {}
+
+        def by_measure(columns: Mapping[int, str]) -> str:
+            cases = " ".join(f"WHEN {number} THEN {column}" for number, column in columns.items())
+            return f"coalesce(CAST(CASE m {cases} END AS DOUBLE), 0e0)" if columns else "0e0"
+
+        rows = self._rows(
+            f"""
+            SELECT variant, place, m, n, count(*) AS users, sum(y) AS y, sum(y * y) AS yy,
+                sum(x) AS x, sum(x * x) AS xx, sum(x * y) AS xy
+            FROM (
+                SELECT variant, place, m,
+                    {by_measure({at: f"n{distinct.index(each)}" for at, each in enumerate(conditions)})} AS n,
+                    {by_measure({at: f"y{at}" for at in range(len(measures))})} AS y,
+                    {by_measure({at: f"x{at}" for at in history})} AS x
+                FROM (
+                    SELECT variant, {scope.slice or "''"} AS place, user_id, {", ".join(totals)}
+                    FROM {_conversations_in(scope)}
+                    GROUP BY 1, 2, 3
+                    {"HAVING count(*) = 1" if scope.first_only else ""}
+                ) AS by_user
+                {self._join(history)}
+                CROSS JOIN (VALUES {", ".join(f"({at})" for at in range(len(measures)))}) AS measures (m)
+            ) AS by_user_and_measure
+            GROUP BY 1, 2, 3, 4
+            ORDER BY 4
+            """
+        )
+        found = defaultdict(list)
+        for row in rows:
+            sums = Sums(int(row["n"]), *(row[name] for name in Sums._fields[1:]))
+            found[row["variant"], measures[row["m"]], row["place"] if scope.slice else None].append(sums)
+        return found
+
+    def users_in_two_cohorts(self) -> int:
+        pairs = "SELECT DISTINCT user_id, variant FROM outcomes"
+        crossed = f"SELECT user_id FROM ({pairs}) AS pairs GROUP BY 1 HAVING count(*) > 1"
+        return int(self._rows(f"SELECT count(*) AS users FROM ({crossed}) AS crossed")[0]["users"])
+
+    def _rows(self, sql: str) -> list[dict[str, Any]]:
+        source = self._source
+        return source.run(Query(f"WITH outcomes AS ({source.conversations}) {sql}", **source.parameters))
+
+    def _expressions(self, measure: Measure) -> tuple[str, str]:
+        """Which of a user's conversations have a value, and the total of those values."""
+        if measure == Measure("with_verdict", "share"):
+            return _STATES["judged"], _count(_STATES["judged"])
+        if measure.reading == "share":
+            return "true", _count(_STATES[measure.name])
+        (metric, v), scale = self._metrics[measure.name], self.scales[measure.name]
+        if measure.reading == "absent":
+            return "true", _count(f"{v} IS NULL AND {_STATES['judged']}" if metric.judged else f"{v} IS NULL")
+        value = v if measure.reading == "uncapped" else self._capped(metric.name)
+        known = _STATES["judged"] if metric.name in self._source.always_given else f"{v} IS NOT NULL"
+        if measure.reading in ("missing_as_low", "missing_as_high"):
+            filling = literal(float(scale.low if measure.reading == "missing_as_low" else scale.high))
+            missing = f"{v} IS NULL OR ({v} = 0 AND (ambiguous OR discarded))" if metric.judged else f"{v} IS NULL"
+            known, value = "true", f"CASE WHEN {missing} THEN {filling} ELSE {value} END"
+        return known, f"sum({self._weighted(metric.name, value)})"
+
+    def _capped(self, name: str) -> str:
+        v, cap = self._metrics[name][1], self.scales[name].cap
+        return v if cap is None else f"CASE WHEN abs({v}) > {literal(cap)} THEN sign({v}) * {literal(cap)} ELSE {v} END"
+
+    def _weighted(self, name: str, value: str) -> str:
+        return f"weight * ({value})" if self.screened and name in self._source.weighted else value
+
+    def _history(self, measures: Sequence[Measure]) -> dict[int, str]:
+        """By the measure's number, its value in an earlier conversation."""
+        return {
+            number: self._weighted(each.name, self._capped(each.name))
+            for number, each in enumerate(measures)
+            if self._source.earlier and each.reading == "capped" and each.name in self._source.with_history
+        }
+
+    def _join(self, history: Mapping[int, str]) -> str:
+        """Each user's earlier total, less what the average conversation of that time would have given them."""
+        if not history:
+            return ""
+        totals = ", ".join(f"count({v}) AS n{at}, sum({v}) AS y{at}" for at, v in history.items())
+        surplus = ", ".join(
+            f"y{at} - n{at} * sum(y{at}) OVER () / nullif(sum(n{at}) OVER (), 0) AS x{at}" for at in history
+        )
+        return f"""
+            LEFT JOIN (
+                SELECT user_id, {surplus}
+                FROM (SELECT user_id, {totals} FROM ({self._source.earlier}) AS earlier GROUP BY 1) AS earlier_by_user
+            ) AS history ON history.user_id = by_user.user_id
+        """
+
+    def _scale(self, v: str) -> Scale:
+        """One cap for all cohorts. Zeros do not count towards it, or it would erase a cost that is rarely paid."""
+        buckets = self._rows(
+            f"""
+            SELECT CASE WHEN {v} <> 0 THEN floor(ln(abs({v})) * {_BUCKETS_PER_E}) END AS bucket,
+                count(*) AS size, min({v}) AS low, max({v}) AS high
+            FROM outcomes WHERE {v} IS NOT NULL GROUP BY 1
+            """
+        )
+        if all(each["low"] == each["high"] and each["low"] in (0, 1) for each in buckets):
+            return RATE
+        low, high = min(each["low"] for each in buckets), max(each["high"] for each in buckets)
+        rising = sorted((each for each in buckets if each["bucket"] is not None), key=lambda each: each["bucket"])
+        below = list(accumulate(each["size"] for each in rising))
+        last = next(each for each, size in zip(rising, below, strict=True) if size >= CAP_QUANTILE * below[-1])
+        if last is rising[-1]:
+            return Scale(low, high, is_rate=False)
+        cap = float(max(-last["low"], last["high"]))
+        return Scale(max(low, -cap), min(high, cap), is_rate=False, cap=cap)
+
+
+def _count(condition: str) -> str:
+    return f"count(*) FILTER (WHERE {condition})"
+
+
+def _conversations_in(scope: Scope) -> str:
+    """If two of a user's conversations began at the same time, both are first here, and the caller drops that user."""
+    conditions = [f"{scope.slice} <> ''"] if scope.slice else ["true"]
+    if scope.periods is not None:
+        conditions.append(f"period IN ({', '.join(map(str, sorted(scope.periods) or [-1]))})")
+    chosen = f"(SELECT * FROM outcomes WHERE {' AND '.join(conditions)}) AS chosen"
+    if not scope.first_only:
+        return chosen
+    return f"""
+        {chosen}
+        JOIN (SELECT variant AS cohort, user_id AS person, min(began) AS earliest FROM {chosen} GROUP BY 1, 2) AS firsts
+        ON variant = cohort AND user_id = person AND began = earliest
+    """

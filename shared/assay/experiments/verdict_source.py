@@ -1,0 +1,111 @@
+"""An experiment's conversations, in the warehouse."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from assay.experiments.counting import OutcomeSource
+from assay.experiments.design import Design
+from assay.experiments.goals import OUTCOME, OWN
+from assay.experiments.metrics import Metric
+from assay.experiments.store import Experiment, Pause
+from assay.warehouse.snapshot import Snapshot
+from assay.warehouse.sql import Query, SqlValue, flag, literal, metric, variant
+
+_WEIGHT = "CASE screen WHEN 'cleared' THEN 0e0 WHEN 'audited' THEN 1e0 / audit_share ELSE 1e0 END"
+
+
+class Periods(NamedTuple):
+    edges: list[datetime]
+    """The times at which a cohort stopped or resumed."""
+    served: dict[str, frozenset[int]]
+    """For each cohort that was ever paused, the periods between those times in which it was served."""
+
+
+def periods_of(pauses: list[Pause]) -> Periods:
+    edges = sorted({time for pause in pauses for time in (pause.since, pause.until) if time})
+    every, served = frozenset(range(len(edges) + 1)), dict[str, frozenset[int]]()
+    for pause in pauses:
+        end = bisect_right(edges, pause.until) if pause.until else len(every)
+        served[pause.cohort] = served.get(pause.cohort, every).difference(range(bisect_right(edges, pause.since), end))
+    return Periods(edges, served)
+
+
+def verdict_source(
+    snapshot: Snapshot,
+    experiment: Experiment,
+    design: Design,
+    decisive: Sequence[Metric],
+    dimensions: Sequence[Metric],
+) -> tuple[OutcomeSource, Counter[str]]:
+    """What counts, and how many conversations were left out, by cause."""
+    metrics, periods, cohort = [*decisive, *dimensions], periods_of(experiment.pauses), variant(experiment.id)
+    period = " + ".join(f"CASE WHEN timestamp >= {literal(edge)} THEN 1 ELSE 0 END" for edge in periods.edges) or "0"
+    parameters: dict[str, SqlValue] = {"judge": experiment.judge_version}
+    census = snapshot.rows(
+        Query(
+            f"""
+            SELECT variant, period, has_user, count(*) AS conversations, min(timestamp) AS earliest
+            FROM (
+                SELECT {cohort} AS variant, {period} AS period, coalesce(user_id, '') <> '' AS has_user, timestamp
+                FROM verdicts WHERE judge_version = $judge
+            ) AS placed
+            GROUP BY 1, 2, 3
+            """,
+            **parameters,
+        )
+    )
+    enrolled = [row for row in census if row["variant"] is not None]
+    left_out: Counter[str] = Counter()
+    for row in enrolled:
+        name = row["variant"]
+        if not row["has_user"]:
+            left_out["with no user"] += row["conversations"]
+        elif name not in design.weights:
+            left_out["recorded under a variant that this experiment does not have"] += row["conversations"]
+        elif name in periods.served and row["period"] not in periods.served[name]:
+            left_out[f"that began in {name} while it was paused"] += row["conversations"]
+
+    values = ", ".join(f"{_value(each)} AS v{number}" for number, each in enumerate(metrics))
+    counted = [f"variant IN ({', '.join(map(literal, design.weights))})"]
+    for name, served in periods.served.items():
+        counted.append(f"(variant <> {literal(name)} OR period IN ({', '.join(map(str, served or [-1]))}))")
+    conversations = f"""
+        SELECT * FROM (
+            SELECT user_id, {cohort} AS variant, {period} AS period, timestamp AS began, surface, model, status,
+                coalesce(ambiguous, false) AS ambiguous, discarded > 0 AS discarded, findings > 0 AS flagged,
+                screen, {_WEIGHT} AS weight, {values}
+            FROM verdicts WHERE judge_version = $judge AND user_id <> ''
+        ) AS of_judge
+        WHERE {" AND ".join(counted)}
+    """
+    # Logs may be loaded after the fact, so the experiment may have touched users before it was started here.
+    began = min([experiment.started, *(row["earliest"] for row in enrolled)])
+    earlier = None
+    if design.history_days and any(row["variant"] is None and row["earliest"] < began for row in census):
+        parameters |= {"history_start": began - timedelta(days=design.history_days), "history_end": began}
+        earlier = f"""
+            SELECT user_id, {_WEIGHT} AS weight, {values} FROM verdicts
+            WHERE judge_version = $judge AND user_id <> '' AND timestamp >= $history_start AND timestamp < $history_end
+        """
+    source = OutcomeSource(
+        snapshot.rows,
+        metrics,
+        conversations,
+        parameters,
+        earlier,
+        with_history=[each.name for each in decisive],
+        weighted=[each.name for each in metrics if each.judged],
+        always_given=[each.name for each in dimensions],
+    )
+    return source, left_out
+
+
+def _value(of: Metric) -> str:
+    if not of.judged:
+        return metric(of.name.removeprefix(OWN))
+    holds = "(outcome = 'achieved')" if of.name == OUTCOME else flag(of.name)
+    # What a screen cleared has no weight, and needs no value of its own to count as a conversation.
+    return f"CASE WHEN screen = 'cleared' THEN 0e0 ELSE CAST(CAST({holds} AS INTEGER) AS DOUBLE) END"

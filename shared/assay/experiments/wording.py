@@ -1,0 +1,64 @@
+"""A comparison in words and figures, the same in a terminal, a notice and a page."""
+
+from math import floor, log10
+
+from assay.experiments.results import Comparison, Interval, StressTest
+
+_NAMES = {"dissatisfied": "dissatisfaction", "quality_issue": "quality issues", "outcome": "goals achieved"}
+_ASSUMPTIONS = {
+    "first_conversation": "in each user's first conversation",
+    "missing_as_high": "if every missing outcome was a yes, or the highest value",
+    "missing_as_low": "if every missing outcome was a no, or the lowest value",
+    "uncapped": "with no cap on large values",
+}
+
+
+def metric_name(comparison: Comparison) -> str:
+    return _NAMES.get(comparison.metric, comparison.metric)
+
+
+def assumption_text(test: StressTest) -> str:
+    return _ASSUMPTIONS[test.assumption]
+
+
+def level_text(comparison: Comparison, value: float | None) -> str:
+    """A cohort's rate or mean, as in `25.0%` or `1,240`."""
+    if value is None:
+        return "-"
+    return f"{value:.1%}" if comparison.kind == "rate" else _number(value)
+
+
+def change_text(comparison: Comparison, value: float) -> str:
+    """A difference, in points for a rate, as in `-8.0` or `+35.2`."""
+    text = f"{value * 100:.1f}" if comparison.kind == "rate" else _number(value)
+    if not text.strip("-0."):
+        return text.removeprefix("-")
+    return text if value < 0 else f"+{text}"
+
+
+def interval_text(comparison: Comparison, interval: Interval) -> str:
+    unit = " points" if comparison.kind == "rate" else ""
+    return f"{change_text(comparison, interval[0])} to {change_text(comparison, interval[1])}{unit}"
+
+
+def tell(comparison: Comparison) -> str:
+    """As in `quality issues fell from 25.0% to 17.0% (-14.0 to -2.0 points)`."""
+    name = metric_name(comparison)
+    if comparison.withheld == "few_users":
+        return f"too few users have a value for {name}"
+    if comparison.withheld:
+        return f"{name} did not vary between users"
+    before, after = (level_text(comparison, each) for each in (comparison.control_rate, comparison.rate))
+    interval = interval_text(comparison, comparison.interval)
+    if comparison.variance_saved:
+        interval += ", adjusted for the users' history"
+    # An adjusted conclusion need not have the direction of the observed figures.
+    if comparison.conclusion == "inconclusive" or comparison.variance_saved:
+        return f"{name} went from {before} to {after} ({interval})"
+    return f"{name} {'rose' if comparison.interval[0] > 0 else 'fell'} from {before} to {after} ({interval})"
+
+
+def _number(value: float) -> str:
+    """At least three significant digits."""
+    decimals = min(max(2 - floor(log10(abs(value))), 0), 9) if value else 0
+    return f"{value:,.{decimals}f}"
