@@ -28,7 +28,17 @@ class AnalysisFunctions(Construct):
         self.compactor.allow_warehouse_files(CHANGES, "GetObject", "DeleteObject")
         self.compactor.allow_warehouse_files(FACTS, "PutObject", "AbortMultipartUpload", "DeleteObject")
         self._every(COMPACTION_MINUTES, self.compactor)
-        self.functions = [self.recorder, self.compactor]
+        self.monitor = Function(self, "monitor", data, bundle)
+        self._let_monitor_notify()
+        self._every(data.config.refresh_minutes, self.monitor)
+        self.functions = [self.recorder, self.compactor, self.monitor]
+
+    def _let_monitor_notify(self) -> None:
+        data = self._data
+        self.monitor.allow(["sns:Publish"], data.topic.topic_arn)
+        self.monitor.allow(["kms:Decrypt", "kms:GenerateDataKey"], data.topic_key.key_arn)
+        if secret := data.config.settings.monitor.webhook:
+            self.monitor.allow(["secretsmanager:GetSecretValue"], secret)
 
     def _follow_table(self) -> None:
         stream = self._data.table.table_stream_arn

@@ -47,6 +47,7 @@ NEEDS = {
     "ingest": Needs(_ALL, deletes_items=True, reads_conversations=True),
     "judge_conversations": Needs(_ALL, deletes_items=True, models=("judge",), reads_conversations=True),
     "refresh_experiments": Needs("Get", deletes_items=True, queries=True),
+    "monitor": Needs("", deletes_items=True, queries=True),
     "record_changes": Needs("", uses_items=False),
     "compact_warehouse": Needs("", queries=True),
 }

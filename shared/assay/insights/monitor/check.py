@@ -1,0 +1,154 @@
+"""One look at everything that is watched."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+from functools import cache
+
+from assay.conversations.judging.counts import VerdictFilter, choices, totals
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.factory.registry import Registry
+from assay.files.text import command_for
+from assay.insights.monitor import detection
+from assay.insights.monitor.detection import Detector, SeriesDay, Shift
+from assay.insights.monitor.results import Alert, MonitorCheck
+from assay.insights.monitor.series import WatchedSeries, last_day, midnight, read_series
+from assay.records import now
+from assay.runtime import Runtime
+from assay.warehouse.snapshot import Snapshot
+from assay.warehouse.sql import literal, metric
+
+OPEN_DAYS = 28
+"""After this long, a change is the new normal."""
+SAME_CHANGE = timedelta(days=3)
+"""Two estimates of a first day that are this close are taken for one change."""
+_MOST_ALERTS = 50
+_MOST_CHANGES = 6
+_NOTABLE_SHARE = 0.1
+_COMPARED = timedelta(days=3)
+
+
+def check(runtime: Runtime, judge_version: str | None = None) -> MonitorCheck:
+    """It stores nothing and tells nobody."""
+    snapshot, judge = Snapshot(runtime), VerdictStore(runtime.items).version(judge_version)
+    last = last_day(snapshot, judge) if judge else None
+    if judge is None or last is None:
+        return MonitorCheck(notes=["No conversation has been judged yet, so nothing is watched."])
+    notes: list[str] = []
+    settings = runtime.settings.monitor
+    watched = [
+        each for each in read_series(snapshot, judge, last, settings, notes) if detection.can_be_watched(each.days)
+    ]
+    shares = detection.false_alert_shares([each.measure.kind == "signal" and not each.slice for each in watched])
+    alerts = []
+    for series, share in zip(watched, shares, strict=True):
+        detector = Detector(series.measure.is_rate, series.measure.worse, share, settings.smallest_change)
+        if (shift := detector.worsening(series.days)) and (last - shift.after[0].day).days < OPEN_DAYS:
+            alerts.append(_alert(series, shift))
+    alerts = _without_repeats(alerts)[:_MOST_ALERTS]
+    changes = cache(lambda since: _what_else_changed(runtime, snapshot, judge.version, since))
+    for alert in alerts:
+        alert.also_changed = changes(alert.since)
+        alert.command = command_for(runtime.host.name, f"query {_for_shell(_listing(alert, judge.version))}")
+    notes += _cautions(last, watched, alerts)
+    return MonitorCheck(
+        as_of=snapshot.as_of,
+        judge_version=judge.version,
+        through=last,
+        watched=len(watched),
+        alerts=alerts,
+        notes=notes,
+    )
+
+
+def _cautions(last: date, watched: Sequence[WatchedSeries], alerts: Sequence[Alert]) -> Iterator[str]:
+    if not watched:
+        yield (
+            f"Nothing is watched yet. That takes conversations on {detection.MIN_BASELINE_DAYS + 1} days from at least "
+            f"{detection.MIN_USERS} users, all judged by one judge version."
+        )
+    if (now().date() - last).days > 2:
+        yield f"No conversation since {last} has been judged."
+    names = {each.measure.name for each in watched if not each.measure.worse}
+    for name in sorted(names & {each.metric for each in alerts}):
+        yield f"{name} alerts both ways until you list it in monitor.higher_is_better or monitor.lower_is_better."
+
+
+def _alert(series: WatchedSeries, shift: Shift) -> Alert:
+    def conversations(days: Sequence[SeriesDay]) -> int:
+        return sum(each.sums.count for each in days)
+
+    def mean(days: Sequence[SeriesDay]) -> float:
+        return sum(each.plain_total / conversations(days) for each in days)
+
+    return Alert(
+        metric=series.measure.name,
+        kind=series.measure.kind,
+        slice=series.slice,
+        value=series.value,
+        since=shift.after[0].day,
+        direction="rose" if shift.direction > 0 else "fell",
+        is_rate=series.measure.is_rate,
+        baseline=mean(shift.before),
+        rate=mean(shift.after),
+        baseline_conversations=conversations(shift.before),
+        conversations=conversations(shift.after),
+    )
+
+
+def _without_repeats(alerts: Sequence[Alert]) -> list[Alert]:
+    """A slice that shows the overall change is named in that alert, and gets none of its own."""
+    overall = {(each.kind, each.metric, each.direction): each for each in alerts if not each.slice}
+    kept = []
+    for each in alerts:
+        whole = overall.get((each.kind, each.metric, each.direction))
+        if each.slice and whole and abs(whole.since - each.since) <= SAME_CHANGE:
+            whole.also_in.append(f"{each.slice.replace('_', ' ')} {each.value}")
+        else:
+            kept.append(each)
+    return sorted(kept, key=lambda each: (each.kind != "signal", each.slice is not None))
+
+
+def _what_else_changed(runtime: Runtime, snapshot: Snapshot, judge_version: str, since: date) -> list[str]:
+    start = midnight(since)
+    before = _traffic_shares(snapshot, VerdictFilter(judge_version, start - 2 * _COMPARED, start))
+    after = _traffic_shares(snapshot, VerdictFilter(judge_version, start, start + _COMPARED))
+    gains = {name: share - before.get(name, 0) for name, share in after.items()} if before else {}
+    grown = [
+        f"{name} went from {before.get(name, 0):.0%} to {after[name]:.0%} of conversations."
+        for name in sorted(gains, key=lambda name: -gains[name])
+        if gains[name] >= _NOTABLE_SHARE
+    ]
+    released = [
+        f"{entry.id} was {change.action} to version {change.version} on {change.at:%Y-%m-%d}."
+        for entry in Registry(runtime).entries()
+        for change in entry.history
+        if abs((change.at.date() - since).days) <= 1
+    ]
+    return [*grown[:_MOST_CHANGES], *released[:_MOST_CHANGES]]
+
+
+def _traffic_shares(snapshot: Snapshot, period: VerdictFilter) -> dict[str, float]:
+    conversations, found = totals(snapshot, period, []).rates.conversations, choices(snapshot, period)
+    kinds = {"prompt version": found.prompt_versions, "model": found.models, "surface": found.surfaces}
+    counts = {f"{kind} {value}": count for kind, values in kinds.items() for value, count in values.items()}
+    counts |= {f"cohort {experiment}={name}": count for (experiment, name), count in found.cohorts.items()}
+    return {name: count / conversations for name, count in counts.items()}
+
+
+def _listing(alert: Alert, judge_version: str) -> str:
+    """SQL for the conversations that show the change."""
+    tests = [f"judge_version = {literal(judge_version)}", f"day >= DATE '{alert.since}'"]
+    if alert.slice:
+        tests.append(f"{alert.slice} = {literal(alert.value)}")
+    order = "timestamp DESC"
+    if alert.kind == "metric":
+        order = f"{metric(alert.metric)} {'DESC' if alert.direction == 'rose' else 'ASC'}"
+    else:
+        tests.append(alert.metric if alert.kind == "signal" else f"contains(dimensions, {literal(alert.metric)})")
+    return f"SELECT conversation_id FROM verdicts WHERE {' AND '.join(tests)} ORDER BY {order} LIMIT 20"
+
+
+def _for_shell(text: str) -> str:
+    """SQL is full of single quotes, so double ones read better where they are safe."""
+    return shlex.quote(text) if set(text) & set('"$`\\!') else f'"{text}"'

@@ -1,0 +1,192 @@
+"""Finds when a series of daily sums changed. docs/guides/monitoring.md gives the reasons.
+
+Each day starts a test of the days from then on against the days before. Its evidence is a mixture of likelihood
+ratios, which by Ville's inequality ever passes 1/alpha with a chance of at most alpha, however often one looks. A year
+starts 365 tests, so alpha is a series' share of the year's false alerts, over 365.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import accumulate, pairwise
+from math import log, log1p
+from statistics import fmean, pvariance
+from typing import NamedTuple
+
+FALSE_ALERTS_A_YEAR = 1
+HISTORY_DAYS = 56
+BASELINE_DAYS = 28
+MIN_BASELINE_DAYS = 3
+MIN_USERS = 10
+_LIKELY_CHANGE = 0.3
+"""The spread of the mixture, in standard deviations of one conversation."""
+_ROUNDING = 1e-9
+
+
+class Sums(NamedTuple):
+    count: int = 0
+    total: float = 0
+    squares: float = 0
+
+    def plus(self, other: "Sums") -> "Sums":
+        return Sums(self.count + other.count, self.total + other.total, self.squares + other.squares)
+
+    def minus(self, other: "Sums") -> "Sums":
+        return Sums(self.count - other.count, self.total - other.total, self.squares - other.squares)
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.count
+
+    @property
+    def variance(self) -> float:
+        return max(self.squares / self.count - self.mean**2, 0)
+
+
+@dataclass
+class SeriesDay:
+    day: date
+    sums: Sums = field(default_factory=Sums)
+    groups: dict[int, Sums] = field(default_factory=dict)
+    """The same, by group of users. A user is always in the same group."""
+    plain_total: float = 0
+    """Of a number as it was logged. The sums are of its logarithm."""
+
+
+class Shift(NamedTuple):
+    before: Sequence[SeriesDay]
+    after: Sequence[SeriesDay]
+
+    @property
+    def direction(self) -> int:
+        return 1 if _summed(self.after).mean > _summed(self.before).mean else -1
+
+
+def false_alert_shares(primary: Sequence[bool]) -> list[float]:
+    """Half of the year's false alerts goes to the overall primary rates, and half to all other series."""
+    return [FALSE_ALERTS_A_YEAR / len(set(primary)) / primary.count(each) for each in primary]
+
+
+@dataclass(frozen=True)
+class Detector:
+    is_rate: bool
+    worse: int
+    """1 if a rise is, -1 if a fall is, and 0 if either may be."""
+    false_alerts_a_year: float
+    smallest_change: float
+
+    def worsening(self, days: Sequence[SeriesDay]) -> Shift | None:
+        """The last change for the worse, unless the series has recovered since. Each day must have a conversation."""
+        starts = [0]
+        while (start := self._change(days[starts[-1] :])) is not None:
+            starts.append(starts[-1] + start)
+        standing: Shift | None = None
+        for earlier, start, end in zip(starts, starts[1:], [*starts[2:], len(days)], strict=False):
+            shift = Shift(days[max(earlier, start - BASELINE_DAYS) : start], days[start:end])
+            if standing is None:
+                standing = shift if self.worse in (0, shift.direction) else None
+            elif shift.direction == standing.direction:
+                standing = shift
+            elif not self._still_stands(standing, shift.after):
+                standing = None
+        return standing and Shift(standing.before, days[days.index(standing.after[0]) :])
+
+    def _still_stands(self, standing: Shift, later: Sequence[SeriesDay]) -> bool:
+        again = Shift(standing.before, later)
+        return again.direction == standing.direction and self._is_shown(again)
+
+    def _change(self, days: Sequence[SeriesDay]) -> int | None:
+        """The likeliest first day of a new level, among those for which the evidence suffices."""
+        running = list(accumulate((each.sums for each in days), Sums.plus, initial=Sums()))
+        likely = []
+        for start in range(MIN_BASELINE_DAYS, len(days)):
+            first = max(start - BASELINE_DAYS, 0)
+            before, after = running[start].minus(running[first]), running[-1].minus(running[start])
+            # Allowing for users and days only weakens the evidence, and is slow, so it is left for those that pass.
+            if self._matters(before, after) and self._z_squared(before, after) > 2 * self._threshold:
+                likely.append((self._z_squared(running[start], after), first, start))
+        for _, first, start in sorted(likely, reverse=True):
+            if self._is_shown(Shift(days[first:start], days[start:])):
+                return start
+        return None
+
+    @property
+    def _threshold(self) -> float:
+        return log(365 / self.false_alerts_a_year)
+
+    def _matters(self, before: Sums, after: Sums) -> bool:
+        """With enough traffic every ripple is significant. A number is in logarithms, so 0.2 is about a fifth."""
+        scale = min(before.mean, 1 - before.mean) if self.is_rate else min(before.variance**0.5, 1)
+        return abs(after.mean - before.mean) > max(self.smallest_change * scale, _ROUNDING)
+
+    def _z_squared(self, before: Sums, after: Sums) -> float:
+        """As if conversations were independent. For a rate it is twice the log likelihood ratio."""
+        both = before.plus(after)
+        if self.is_rate:
+            return 2 * (_log_likelihood(before) + _log_likelihood(after) - _log_likelihood(both))
+        pooled = both.variance * (1 / before.count + 1 / after.count)
+        return (after.mean - before.mean) ** 2 / max(pooled, _variance_of_difference(before, after), _ROUNDING**2)
+
+    def _is_shown(self, shift: Shift) -> bool:
+        before, after = _summed(shift.before), _summed(shift.after)
+        groups_before, groups_after = _by_group(shift.before), _by_group(shift.after)
+        groups = min(len(groups_before), len(groups_after))
+        if groups < MIN_USERS or not self._matters(before, after):
+            return False
+        if independent := _variance_of_difference(before, after):
+            by_users = _jackknife(before, after, groups_before, groups_after) / independent
+        else:
+            # Nothing shows how alike one user's conversations are, so assume that they are identical.
+            by_users = after.count / groups
+        design_effect = max(1, by_users, _day_to_day(shift.before))
+        # Student's correction, since the design effect is estimated from the groups.
+        z_squared = (groups - 1) * log1p(self._z_squared(before, after) / design_effect / (groups - 1))
+        information = _LIKELY_CHANGE**2 / (1 / before.count + 1 / after.count) / design_effect
+        return (z_squared * information / (1 + information) - log1p(information)) / 2 > self._threshold
+
+
+def can_be_watched(days: Sequence[SeriesDay]) -> bool:
+    return len(days) > MIN_BASELINE_DAYS and len(_by_group(days)) >= MIN_USERS
+
+
+def _summed(days: Iterable[SeriesDay]) -> Sums:
+    return Sums(*map(sum, zip(*(each.sums for each in days), strict=True)))
+
+
+def _by_group(days: Iterable[SeriesDay]) -> dict[int, Sums]:
+    groups: dict[int, Sums] = defaultdict(Sums)
+    for each in days:
+        for group, sums in each.groups.items():
+            groups[group] = groups[group].plus(sums)
+    return dict(groups)
+
+
+def _log_likelihood(sums: Sums) -> float:
+    return sum(part * log(part / sums.count) for part in (sums.total, sums.count - sums.total) if part > 0)
+
+
+def _variance_of_difference(before: Sums, after: Sums) -> float:
+    return before.variance / before.count + after.variance / after.count
+
+
+def _jackknife(before: Sums, after: Sums, groups_before: dict[int, Sums], groups_after: dict[int, Sums]) -> float:
+    """The variance of the difference, from leaving out one group of users at a time, on all days at once."""
+    differences = [
+        after.minus(groups_after.get(group, Sums())).mean - before.minus(groups_before.get(group, Sums())).mean
+        for group in groups_before.keys() | groups_after.keys()
+    ]
+    return pvariance(differences) * (len(differences) - 1)
+
+
+def _day_to_day(days: Sequence[SeriesDay]) -> float:
+    """How many times as much as chance the baseline moves from day to day, as it does if weekends differ."""
+    variance = _summed(days).variance
+    if variance < _ROUNDING or len(days) < MIN_BASELINE_DAYS:
+        return 1
+    steps = sorted(
+        (one.mean - other.mean) ** 2 / variance / (1 / one.count + 1 / other.count)
+        for one, other in pairwise(each.sums for each in days)
+    )
+    # One odd day makes two large steps, and must not blind the monitor for a month.
+    return fmean(steps[:-2] if len(steps) > 10 else steps)

@@ -1,0 +1,144 @@
+"""What is watched, and its daily sums from the warehouse."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Literal
+
+from assay.conversations.judging.counts import VerdictFilter, choices
+from assay.conversations.judging.models import JudgeVersion
+from assay.insights.monitor.detection import HISTORY_DAYS, SeriesDay, Sums
+from assay.records import now
+from assay.settings.monitor import MonitorSettings
+from assay.warehouse.snapshot import Snapshot
+from assay.warehouse.sql import Query, flag, literal, metric
+
+MeasureKind = Literal["signal", "dimension", "metric"]
+
+MOST_METRICS = 20
+MOST_VALUES = 10
+RECENT_DAYS = 7
+"""What has had no conversation for this long is not watched."""
+_SIGNALS = ("dissatisfied", "quality_issue")
+
+
+@dataclass(frozen=True)
+class WatchedMeasure:
+    name: str
+    kind: MeasureKind
+    is_rate: bool = True
+    worse: int = 1
+
+    @property
+    def sql(self) -> str:
+        return metric(self.name) if self.kind == "metric" else f"CAST({flag(self.name)} AS INTEGER)"
+
+
+@dataclass(frozen=True)
+class WatchedSeries:
+    measure: WatchedMeasure
+    slice: str | None
+    value: str | None
+    days: list[SeriesDay]
+
+
+def midnight(day: date) -> datetime:
+    return datetime.combine(day, time(), UTC)
+
+
+def last_day(snapshot: Snapshot, judge: JudgeVersion) -> date | None:
+    """Time goes by the conversations, so history that is ingested at once is watched like any other."""
+    sql = "SELECT max(day) AS latest FROM verdicts WHERE judge_version = $judge AND status = 'judged' AND day <= $limit"
+    [row] = snapshot.rows(Query(sql, judge=judge.version, limit=now().date() + timedelta(days=1)))
+    latest: date | None = row["latest"]
+    return latest
+
+
+def read_series(
+    snapshot: Snapshot, judge: JudgeVersion, last: date, settings: MonitorSettings, notes: list[str]
+) -> list[WatchedSeries]:
+    """Overall first, then by slice. What has to be left out is added to `notes`."""
+    end = midnight(last + timedelta(days=1))
+    history = VerdictFilter(judge.version, since=end - timedelta(days=HISTORY_DAYS), until=end)
+    recent = replace(history, since=end - timedelta(days=RECENT_DAYS))
+    measures = [
+        *(WatchedMeasure(name, "signal") for name in _SIGNALS if name not in judge.not_checked),
+        *(WatchedMeasure(name, "dimension") for name in judge.dimensions if name not in judge.not_checked),
+        *_own_metrics(snapshot, history, settings, notes),
+    ]
+    found = list(_sums(snapshot, history, measures, None, []))
+    in_use = choices(snapshot, recent)
+    slices = {"surface": in_use.surfaces, "model": in_use.models, "prompt_version": in_use.prompt_versions}
+    for column, values in slices.items():
+        if len(values) > MOST_VALUES:
+            notes.append(f"Only the {MOST_VALUES} commonest values of {column} are watched one by one.")
+        if values:
+            found += _sums(snapshot, history, measures, column, list(values)[:MOST_VALUES])
+    overall = {each.measure: each.days for each in found if each.slice is None}
+    return [
+        each
+        for each in found
+        if (last - each.days[-1].day).days < RECENT_DAYS and (each.slice is None or each.days != overall[each.measure])
+    ]
+
+
+def _own_metrics(
+    snapshot: Snapshot, history: VerdictFilter, settings: MonitorSettings, notes: list[str]
+) -> list[WatchedMeasure]:
+    where, values = history.where()
+    sql = f"""
+        SELECT name, bool_and(metrics[name] IN (0, 1)) AS is_rate
+        FROM (SELECT metrics FROM verdicts WHERE {where}) AS logged CROSS JOIN UNNEST(map_keys(metrics)) AS names(name)
+        GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT 1000
+    """
+    logged = {row["name"]: row["is_rate"] for row in snapshot.stream(Query(sql, **values))}
+    worse = dict.fromkeys(settings.higher_is_better, -1) | dict.fromkeys(settings.lower_is_better, 1)
+    notes += [
+        f"The settings name the metric {name}, which no conversation has." for name in worse if name not in logged
+    ]
+    if len(logged) > MOST_METRICS:
+        notes.append(f"Only {MOST_METRICS} of your metrics are watched: those with a direction, then the commonest.")
+    names = sorted(logged, key=lambda name: name not in worse)[:MOST_METRICS]
+    return [WatchedMeasure(name, "metric", logged[name], worse.get(name, 0)) for name in names]
+
+
+def _sums(
+    snapshot: Snapshot, history: VerdictFilter, measures: Sequence[WatchedMeasure], column: str | None, kept: list[str]
+) -> Iterator[WatchedSeries]:
+    where, values = history.where()
+    if column:
+        where += f" AND {column} IN ({', '.join(f'$value{number}' for number in range(len(kept)))})"
+        values |= {f"value{number}": value for number, value in enumerate(kept)}
+    sql = f"""
+        SELECT part, day, user_group, {", ".join(_aggregates(number, each) for number, each in enumerate(measures))}
+        FROM (
+            SELECT {column or literal("")} AS part, day, user_group,
+                {", ".join(f"{each.sql} AS x{number}" for number, each in enumerate(measures))}
+            FROM verdicts WHERE {where}
+        ) AS measured GROUP BY 1, 2, 3 ORDER BY 1, 2, 3
+    """
+    series: dict[tuple[WatchedMeasure, str], list[SeriesDay]] = defaultdict(list)
+    for row in snapshot.stream(Query(sql, **values)):
+        for number, measure in enumerate(measures):
+            if count := row[f"count{number}"]:
+                plain = row[f"plain{number}"]
+                sums = Sums(count, row.get(f"total{number}", plain), row.get(f"squares{number}", plain))
+                days = series[measure, row["part"]]
+                if not days or days[-1].day != row["day"]:
+                    days.append(SeriesDay(row["day"]))
+                days[-1].groups[row["user_group"]] = sums
+                days[-1].sums = days[-1].sums.plus(sums)
+                days[-1].plain_total += plain
+    for (measure, value), days in series.items():
+        yield WatchedSeries(measure, column, value or None, days)
+
+
+def _aggregates(number: int, measure: WatchedMeasure) -> str:
+    x = f"x{number}"
+    plain = f"count({x}) AS count{number}, sum({x}) AS plain{number}"
+    if measure.is_rate:
+        return plain
+    # A logarithm that zero and negative numbers have too. It keeps one wild value from deciding anything.
+    logarithm = f"sign({x}) * (ln(abs({x}) + 1e-3) - ln(1e-3))"
+    return f"{plain}, sum({logarithm}) AS total{number}, sum(power({logarithm}, 2)) AS squares{number}"
