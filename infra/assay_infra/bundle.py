@@ -32,9 +32,9 @@ def copy_sources(environment: Environment, target: Path) -> None:
     for package in ("assay", "assay_functions"):
         shutil.copytree(str(files(package)), target / package, ignore=shutil.ignore_patterns("__pycache__"))
     for name in _LAPTOP_ONLY:
-        shutil.rmtree(target / "assay" / name, ignore_errors=True)
-    if rubric := environment.rubric():
-        (target / rubric[0]).write_text(rubric[1], encoding="utf-8")
+        shutil.rmtree(target / "assay" / name)
+    for name, text in environment.files().items():
+        (target / name).write_text(text, encoding="utf-8")
 
 
 def _install_dependencies(environment: Environment, target: Path) -> None:

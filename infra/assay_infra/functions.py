@@ -11,9 +11,9 @@ from aws_cdk import aws_logs as logs
 from constructs import Construct
 
 from assay.conversations.intake.quarantine import FOLDER as QUARANTINE
-from assay.conversations.store import USERS
 from assay.hosts.analytics.athena import FACTS, glue_table
-from assay.settings import Role
+from assay.settings import Role, split_model
+from assay.storage.users import USERS
 from assay.warehouse.tables import TABLES
 from assay_infra.environment import Environment
 from assay_infra.nag import accept, accept_wildcard
@@ -45,13 +45,14 @@ NEEDS = {
     "revalidate": Needs(_ALL, models=("runner", "judge"), reads_conversations=True),
     "calibrate": Needs(_ALL, models=("judge",), reads_conversations=True),
     "ingest": Needs(_ALL, deletes_items=True, reads_conversations=True),
+    "receive": Needs(_ALL, deletes_items=True, reads_conversations=True),
     "judge_conversations": Needs(_ALL, deletes_items=True, models=("judge",), reads_conversations=True),
     "refresh_experiments": Needs("Get", deletes_items=True, queries=True),
     "monitor": Needs("", deletes_items=True, queries=True),
     "record_changes": Needs("", uses_items=False),
     "compact_warehouse": Needs("", queries=True),
 }
-_ONLY_CONVERSATIONS = {"ingest": (USERS, QUARANTINE), "judge_conversations": (USERS,)}
+_ONLY_CONVERSATIONS = {"ingest": (USERS, QUARANTINE), "receive": (USERS, QUARANTINE), "judge_conversations": (USERS,)}
 _RETENTION = {7: "ONE_WEEK", 14: "TWO_WEEKS", 30: "ONE_MONTH", 90: "THREE_MONTHS", 365: "ONE_YEAR"}
 
 
@@ -156,14 +157,20 @@ class Function(Construct):
         self.allow_warehouse_files(RESULTS, "GetObject", "PutObject", "AbortMultipartUpload")
 
     def _allow_models(self, needs: Needs) -> None:
-        config = self._data.config
         if not needs.models:
             return
-        if config.settings.provider != "bedrock":
+        config, settings = self._data.config, self._data.config.settings
+        models = {(settings.provider_for(role), settings.model_for(role)) for role in needs.models}
+        # Besides its roles' models: those that revalidation tries, a screen, and judges that experiments froze.
+        judges = self._name in ("judge_conversations", "calibrate")
+        others = list(config.other_models) if judges or self._name == "revalidate" else []
+        if judges and settings.conversations.screen_model:
+            others.append(settings.conversations.screen_model)
+        for provider, model in map(split_model, others):
+            models.add((provider or settings.provider_for(needs.models[0]), model))
+        if any(provider != "bedrock" for provider, _ in models):
             self.allow(["secretsmanager:GetSecretValue"], self._data.api_key_arn)
-            return
-        models = {config.settings.model_for(role) for role in needs.models}
-        for model in sorted(models.union(config.other_models if self._name == "revalidate" else ())):
+        for model in sorted(model for provider, model in models if provider == "bedrock"):
             for arn in _bedrock_arns(model):
                 self.allow(["bedrock:InvokeModel"], arn)
                 if "*" in arn:

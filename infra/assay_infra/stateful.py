@@ -16,9 +16,9 @@ from constructs import Construct
 
 from assay.conversations.intake.quarantine import FOLDER as QUARANTINE
 from assay.conversations.intake.tickets import RENEW_AFTER
-from assay.conversations.store import USERS
 from assay.experiments.client import DOCUMENT
 from assay.settings.resources import Resources
+from assay.storage.users import USERS
 from assay_infra.environment import Environment
 from assay_infra.nag import accept
 from assay_infra.warehouse import RESULT_DAYS, RESULTS, Warehouse

@@ -12,6 +12,7 @@ STAGING = """
 stream_arn = "arn:aws:kinesis:us-east-1:123456789012:stream/ours"
 stream_key_arn = "arn:aws:kms:us-east-1:123456789012:key/1234abcd-12ab-34cd-56ef-1234567890ab"
 other_models = ["us.anthropic.claude-opus-5-6"]
+endpoint = true
 emails = ["on-call@example.com"]
 
 [staging.settings]

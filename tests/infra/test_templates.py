@@ -1,6 +1,8 @@
 import json
 import pkgutil
 import re
+import subprocess
+import sys
 from base64 import b64decode
 
 import pytest
@@ -12,7 +14,7 @@ from tests.support.ministack import ROOT
 from tests.support.templates import functions, grants, properties, resources, text
 
 STATEFUL = ("S3::Bucket", "DynamoDB::Table", "Kinesis::Stream", "SQS::Queue", "SecretsManager::Secret")
-CALL_MODELS = {"generate", "synthesize", "execute", "judge", "judge_conversations"}
+CALL_MODELS = {"generate", "synthesize", "execute", "judge", "promote", "judge_conversations"}
 CALL_MODELS |= {"diagnose", "revalidate", "calibrate"}
 
 
@@ -43,6 +45,7 @@ def test_stateful_resources_keep_their_logical_ids(templates):
             "Artifacts82DD59A1",
             "ConversationsBC91B70D",
             "DeadLettersBBF8BAAB",
+            "Facts",
             "Failures8A3E1A2F",
             "PseudonymKey2CD808DE",
             "Published616FB537",
@@ -86,12 +89,19 @@ def test_conversations_raw_copies_and_logs_expire_and_leave_no_version(templates
         for rule in bucket["Properties"]["LifecycleConfiguration"]["Rules"]:
             if "ExpirationInDays" in rule:
                 expiry[f"{name[:-8]}/{rule.get('Prefix', '')}"] = rule["ExpirationInDays"]
-    assert expiry == {"Artifacts/users/": 30, "Artifacts/quarantine/": 14, "Failures/": 7, "Drop/": 7}
+    assert expiry == {
+        "Artifacts/users/": 30,
+        "Artifacts/quarantine/": 14,
+        "Failures/": 7,
+        "Drop/": 7,
+        "Facts/results/": 1,
+    }
     assert {each["RetentionInDays"] for each in properties(templates["staging"], "Logs::LogGroup")} == {30}
 
 
 def test_every_handler_is_deployed_and_traced(templates):
     handlers = {each.name for each in pkgutil.iter_modules(assay_functions.__path__)} - {"stage"}
+    handlers -= {"receive"}  # An environment has to ask for it.
     deployed = functions(templates["prod"])
     assert set(deployed) == handlers
     assert {each["TracingConfig"]["Mode"] for each in deployed.values()} == {"Active"}
@@ -102,11 +112,12 @@ def test_each_function_has_only_its_own_permissions(templates):
     assert who_may(prod, "secretsmanager:GetSecretValue", "ApiKey") == CALL_MODELS
     assert who_may(prod, "secretsmanager:GetSecretValue", "Pseudonym") == {"ingest", "calibrate"}
     assert who_may(prod, "events:PutEvents") == {"promote"}
-    assert who_may(prod, "sns:Publish") == who_may(prod, "s3:PutObject", "Published") == {"refresh_experiments"}
+    assert who_may(prod, "sns:Publish") == {"refresh_experiments", "monitor"}
+    assert who_may(prod, "s3:PutObject", "Published") == {"refresh_experiments", "promote", "finish"}
     assert who_may(prod, "kinesis:GetRecords") == {"ingest"}
     assert who_may(prod, "sqs:ReceiveMessage") == {"judge_conversations"}
     assert who_may(prod, "bedrock:InvokeModel") == set()
-    readers = set(functions(prod)) - who_may(prod, "s3:GetObject", "/users/*", "Deny")
+    readers = who_may(prod, "s3:GetObject", "artifacts") - who_may(prod, "s3:GetObject", "/users/*", "Deny")
     assert readers == {"ingest", "judge_conversations", "diagnose", "revalidate", "calibrate"}
     everything = {each for name in functions(prod) for each in grants(prod, name)}
     assert not [action for action, _ in everything if "*" in action or action.endswith("Scan")]
@@ -114,13 +125,34 @@ def test_each_function_has_only_its_own_permissions(templates):
     assert not any("ManagedPolicyArns" in role for role in properties(prod, "IAM::Role"))
 
 
+def test_athena_is_limited_and_only_compaction_writes_facts(templates):
+    prod = templates["prod"]
+    [workgroup] = [each["WorkGroupConfiguration"] for each in properties(prod, "Athena::WorkGroup")]
+    assert (workgroup["EnforceWorkGroupConfiguration"], workgroup["BytesScannedCutoffPerQuery"]) == (True, 200 * 10**9)
+    assert workgroup["ResultConfiguration"]["EncryptionConfiguration"] == {"EncryptionOption": "SSE_S3"}
+    assert text(workgroup["ResultConfiguration"]["OutputLocation"]).endswith("/results/")
+    queriers = {"refresh_experiments", "monitor", "diagnose", "compact_warehouse"}
+    assert who_may(prod, "athena:StartQueryExecution", "workgroup/assay_prod") == queriers
+    assert who_may(prod, "s3:GetObject", "/facts/") == who_may(prod, "glue:GetTable", "verdicts_facts") == queriers
+    assert (
+        who_may(prod, "s3:PutObject", "/facts/") == who_may(prod, "s3:DeleteObject", "/facts/") == {"compact_warehouse"}
+    )
+    assert who_may(prod, "dynamodb:GetRecords") == who_may(prod, "s3:PutObject", "/changes/") == {"record_changes"}
+    assert properties(prod, "DynamoDB::Table")[0]["StreamSpecification"] == {"StreamViewType": "KEYS_ONLY"}
+
+
+def test_importing_the_handlers_loads_no_sql_engine():
+    modules = ", ".join(f"assay_functions.{each.name}" for each in pkgutil.iter_modules(assay_functions.__path__))
+    subprocess.run([sys.executable, "-c", f"import sys, {modules}; assert 'duckdb' not in sys.modules"], check=True)
+
+
 def test_on_bedrock_a_function_may_invoke_its_own_model_and_needs_no_key(templates):
     staging = templates["staging"]
     assert who_may(staging, "secretsmanager:GetSecretValue", "ApiKey") == set()
     assert who_may(staging, "bedrock:InvokeModel") == CALL_MODELS
     for arn in ("inference-profile/us.anthropic.claude-haiku", "*::foundation-model/anthropic.claude-haiku"):
-        assert who_may(staging, "bedrock:InvokeModel", arn) == {"execute", "revalidate"}
-    assert who_may(staging, "bedrock:InvokeModel", "opus") == {"revalidate"}
+        assert who_may(staging, "bedrock:InvokeModel", arn) == {"execute", "promote", "revalidate"}
+    assert who_may(staging, "bedrock:InvokeModel", "opus") == {"revalidate", "calibrate", "judge_conversations"}
 
 
 def test_an_existing_stream_is_read_and_none_is_made(templates):

@@ -118,4 +118,4 @@ def test_a_log_with_no_prompt_needs_a_file(assay, model):
     assert "--baseline-prompt FILE" in assay("revalidate").err
     assert assay("diagnose", "--prompt", "prompt.md", "--dry-run", "--json").json["calls"] == 7
     assert not model.calls
-    assert f'contributes: "{PLANTED}"' in assay("diagnose", "--prompt", "prompt.md").out
+    assert f'under "Rules" contributes: "{PLANTED}"' in assay("diagnose", "--prompt", "prompt.md").out

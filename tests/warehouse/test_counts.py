@@ -11,7 +11,7 @@ from assay.storage.users import conversation_key
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.spend import spend_by_role_and_model
 from tests.support.facts import write_facts
-from tests.warehouse.verdicts import DIMENSIONS, JUDGE, ODD, START, varied
+from tests.warehouse.verdicts import DIMENSIONS, JUDGE, ODD, START, store, varied
 
 ALL = VerdictFilter(JUDGE)
 
@@ -36,6 +36,18 @@ def test_totals_and_days_equal_a_count_of_the_verdicts(runtime, stored):
                 groups.setdefault((each.timestamp.date(), each.assignments.get(experiment)), []).append(each)
         expected = {group: count(verdicts, DIMENSIONS) for group, verdicts in groups.items()}
         assert counts.daily(snapshot, ALL, DIMENSIONS, experiment) == expected
+
+
+def test_a_screens_misses_and_what_was_not_checked_are_counted_too(runtime):
+    verdicts = [each for each in varied(90) if each.status == "judged"]
+    for number, each in enumerate(verdicts):
+        each.screen = ("passed_on", "audited")[number % 2] if each.findings else "cleared"
+        each.not_checked, each.confirmed, each.outcome = ["confirmed"], None, ("achieved", "failed")[number % 3 == 0]
+    store(runtime, verdicts)
+    rates = counts.totals(Snapshot(runtime), ALL, DIMENSIONS).rates
+    assert rates == count(verdicts, DIMENSIONS)
+    assert rates.screen["winter=act"].missed["quality_issue"] > 0
+    assert rates.model_dump(mode="json")["signals"]["confirmed"] is None
 
 
 def test_each_filter_lists_what_it_names_newest_first(runtime, stored):

@@ -12,7 +12,7 @@ from assay.files.text import one_line, plural
 
 if TYPE_CHECKING:
     from assay.conversations.judging.models import Finding
-    from assay.insights.diagnosis.results import Complaint, Diagnosis
+    from assay.insights.diagnosis.results import Complaint, Diagnosis, Hypothesis
 
 
 def register(app: typer.Typer) -> None:
@@ -75,6 +75,8 @@ def _print(result: "Diagnosis", quotes: dict[str, list[tuple[str, "Finding"]]]) 
         f"{plural(result.users, 'user')}{result.selection.describe()}. "
         f"In no category: {result.uncategorised:,}. Unjudged conversations: {result.unjudged:,}.\n"
     )
+    if result.as_of:
+        say(f"Verdicts as of {result.as_of:%Y-%m-%d %H:%M} UTC.\n")
     if not result.categories:
         say("The model found no complaint that recurs. `assay conversations verdicts --flagged` lists the findings.")
         return
@@ -87,19 +89,24 @@ def _print(result: "Diagnosis", quotes: dict[str, list[tuple[str, "Finding"]]]) 
     for each in result.categories[:50]:
         say(f"\n{each.name}: {each.description}")
         if hypothesis := each.hypothesis:
-            cause = {
-                "contributing": f'instruction {hypothesis.instruction_id} contributes: "{hypothesis.quote}"',
-                "missing": "an instruction is missing.",
-                "neither": "the prompt is not the cause.",
-            }
-            say(f"  Hypothesis: {cause[hypothesis.relation]}\n  {one_line(hypothesis.explanation, 500)}")
-            for change in hypothesis.candidate.changes if hypothesis.candidate else []:
-                verb = "add" if change.add else "reword it to"
-                say("  To test: " + ("remove it." if change.remove else f'{verb} "{change.add or change.to}"'))
+            _print_hypothesis(hypothesis)
         else:
             say(f"  Not traced: {each.untraced}.")
         for name, finding in quotes[each.id]:
             say(f'    {name}, message {finding.message}: "{one_line(finding.quote)}"')
+
+
+def _print_hypothesis(hypothesis: "Hypothesis") -> None:
+    under = f' under "{hypothesis.section}"' if hypothesis.section else ""
+    cause = {
+        "contributing": f'instruction {hypothesis.instruction_id}{under} contributes: "{hypothesis.quote}"',
+        "missing": f"an instruction is missing{under}.",
+        "neither": "the prompt is not the cause.",
+    }
+    say(f"  Hypothesis: {cause[hypothesis.relation]}\n  {one_line(hypothesis.explanation, 500)}")
+    if hypothesis.candidate:
+        verb = "add" if hypothesis.relation == "missing" else "reword it to"
+        say(f'  To test: {verb} "{hypothesis.new_text}"' if hypothesis.new_text else "  To test: remove it.")
 
 
 def _share(users: int, of_users: int) -> str:

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, get_args
 
 from pydantic import Field
 
 from assay.llm.ledger import run_spend
 from assay.records import Record, digest, now
 from assay.runtime import Runtime
+from assay.settings import Role
 from assay.storage.ports import load, load_blob, store_once, update
 
 SHARED = "insights"
@@ -60,7 +61,7 @@ class History(Generic[Kept]):
     def save(self, runtime: Runtime, result: Kept, folder: str = SHARED) -> Kept:
         """A result that holds one user's own system prompt is given that user's `folder`, and goes with it."""
         if "small_model" not in result.model_fields_set:
-            result.small_model = runtime.settings.provider == "local"
+            result.small_model = "local" in map(runtime.settings.provider_for, get_args(Role))
         result.cost_usd = run_spend(runtime.items, result.run_id).cost_usd
         blob = f"{folder}/{self.job}/{result.run_id}.json"
         result = store_once(runtime.blobs, blob, result)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, NamedTuple, get_args
 
-from assay.conversations.judging.models import DISSATISFACTION, SIGNALS, VerdictStatus
+from assay.conversations.judging.models import DISSATISFACTION, SIGNALS, Screening, VerdictStatus
 from assay.conversations.judging.rates import Rates
+from assay.conversations.judging.screening import EVERYONE, SCREENED, ScreenCounts
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query, SqlValue, flag, literal, variant
 
@@ -64,7 +65,10 @@ class Totals(NamedTuple):
 def totals(snapshot: Snapshot, chosen: VerdictFilter, dimensions: Sequence[str]) -> Totals:
     rows = _counted(snapshot, chosen, dimensions, {})
     times = [row[end] for row in rows for end in ("earliest", "latest")]
-    return Totals(_rates(rows, dimensions), min(times, default=None), max(times, default=None))
+    rates = _rates(rows, dimensions, _not_checked(snapshot, chosen, dimensions))
+    if rates.screen:
+        rates.screen |= _screening_by_cohort(snapshot, chosen)
+    return Totals(rates, min(times, default=None), max(times, default=None))
 
 
 def daily(
@@ -76,15 +80,17 @@ def daily(
     for row in _counted(snapshot, chosen, dimensions, groups):
         if not experiment or row["cohort"] is not None:
             grouped[row["day"], row.get("cohort")].append(row)
-    return {group: _rates(grouped[group], dimensions) for group in sorted(grouped)}
+    not_checked = _not_checked(snapshot, chosen, dimensions)
+    return {group: _rates(grouped[group], dimensions, not_checked) for group in sorted(grouped)}
 
 
 def _counted(
     snapshot: Snapshot, chosen: VerdictFilter, dimensions: Sequence[str], groups: Mapping[str, str]
 ) -> list[dict[str, Any]]:
-    keys = [*(f"{sql} AS {name}" for name, sql in groups.items()), "status", "reason", "outcome"]
-    tests = [*SIGNALS, *(f"contains(dimensions, {literal(name)})" for name in dimensions)]
-    flagged = ", ".join(f"count(*) FILTER (WHERE {test}) AS flagged{number}" for number, test in enumerate(tests))
+    keys = [*(f"{sql} AS {name}" for name, sql in groups.items()), "status", "reason", "outcome", "screen"]
+    tests = {f"is_{name}": name for name in SIGNALS}
+    tests |= {f"dimension{number}": f"contains(dimensions, {literal(name)})" for number, name in enumerate(dimensions)}
+    flagged = ", ".join(f"count(*) FILTER (WHERE {test}) AS {column}" for column, test in tests.items())
     where, values = chosen.where()
     sql = f"""
         SELECT {", ".join(keys)}, count(*) AS conversations, count(*) - count(user_id) AS without_user,
@@ -94,7 +100,7 @@ def _counted(
     return snapshot.rows(Query(sql, **values))
 
 
-def _rates(rows: Sequence[Mapping[str, Any]], dimensions: Sequence[str]) -> Rates:
+def _rates(rows: Sequence[Mapping[str, Any]], dimensions: Sequence[str], not_checked: list[str]) -> Rates:
     def total(column: str) -> int:
         return sum(row[column] for row in rows)
 
@@ -108,9 +114,47 @@ def _rates(rows: Sequence[Mapping[str, Any]], dimensions: Sequence[str]) -> Rate
         **{name: statuses.get(name, 0) for name in get_args(VerdictStatus)},
         unjudged_reasons=by("reason"),
         outcomes=by("outcome"),
-        signals={name: total(f"flagged{number}") for number, name in enumerate(SIGNALS)},
-        dimensions={name: total(f"flagged{number}") for number, name in enumerate(dimensions, len(SIGNALS))},
+        not_checked=not_checked,
+        screen={EVERYONE: _screening(rows)} if by("screen") else {},
+        signals={name: total(f"is_{name}") for name in SIGNALS},
+        dimensions={name: total(f"dimension{number}") for number, name in enumerate(dimensions)},
     )
+
+
+def _not_checked(snapshot: Snapshot, chosen: VerdictFilter, dimensions: Sequence[str]) -> list[str]:
+    """One verdict tells, since all of a judge version's are alike in this."""
+    names = sorted({*SIGNALS, *dimensions})
+    tests = ", ".join(f"contains(not_checked, {literal(name)})" for name in names)
+    sql = f"SELECT {tests} FROM verdicts WHERE judge_version = $judge AND status = 'judged' LIMIT 1"
+    rows = snapshot.run(Query(sql, judge=chosen.judge_version)).rows
+    return [name for row in rows for name, unchecked in zip(names, row, strict=True) if unchecked]
+
+
+def _screening(rows: Sequence[Mapping[str, Any]]) -> ScreenCounts:
+    def total(screen: str, column: str) -> int:
+        return sum(row[column] for row in rows if row["screen"] == screen)
+
+    return ScreenCounts(
+        **{screen: total(screen, "conversations") for screen in get_args(Screening)},
+        flagged={name: total("passed_on", f"is_{name}") for name in SCREENED},
+        missed={name: total("audited", f"is_{name}") for name in SCREENED},
+    )
+
+
+def _screening_by_cohort(snapshot: Snapshot, chosen: VerdictFilter) -> dict[str, ScreenCounts]:
+    where, values = chosen.where()
+    sql = f"""
+        SELECT experiment || '=' || assignments[experiment] AS cohort, screen, sum(alike) AS conversations,
+            {", ".join(f"sum(CASE WHEN {name} THEN alike ELSE 0 END) AS is_{name}" for name in SCREENED)}
+        FROM (
+            SELECT assignments, screen, dissatisfied, quality_issue, count(*) AS alike
+            FROM verdicts WHERE {where} AND screen IS NOT NULL GROUP BY 1, 2, 3, 4
+        ) AS combinations CROSS JOIN UNNEST(map_keys(assignments)) AS experiments(experiment) GROUP BY 1, 2
+    """
+    by_cohort = defaultdict(list)
+    for row in snapshot.stream(Query(sql, **values)):
+        by_cohort[row["cohort"]].append(row)
+    return {cohort: _screening(by_cohort[cohort]) for cohort in sorted(by_cohort)}
 
 
 def newest(snapshot: Snapshot, chosen: VerdictFilter, limit: int, offset: int = 0) -> list[str]:

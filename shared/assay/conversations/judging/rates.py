@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_serializer
 
 from assay.conversations.judging.models import DISSATISFACTION, SIGNALS, Verdict
+from assay.conversations.judging.screening import ScreenCounts, count_screening
 
 
 class Rates(BaseModel):
@@ -20,6 +21,14 @@ class Rates(BaseModel):
     signals: dict[str, int]
     dimensions: dict[str, int]
     outcomes: dict[str, int] = {}
+    not_checked: list[str] = []
+    """The signals and dimensions that the judge did not look at."""
+    screen: dict[str, ScreenCounts] = {}
+    """With a screening model: what it missed, for `all` and for each `EXPERIMENT=VARIANT`."""
+
+    @field_serializer("signals", "dimensions", when_used="json")
+    def _unchecked_is_not_zero(self, counts: dict[str, int]) -> dict[str, int | None]:
+        return {name: None if name in self.not_checked else count for name, count in counts.items()}
 
 
 def flags(verdict: Verdict) -> list[str]:
@@ -32,7 +41,11 @@ def count(verdicts: Iterable[Verdict], dimensions: Iterable[str]) -> Rates:
     reasons: dict[str, int] = defaultdict(int)
     outcomes: dict[str, int] = defaultdict(int)
     flagged = defaultdict(int, dict.fromkeys(dimensions, 0))
+    not_checked: set[str] = set()
+    screen: dict[str, ScreenCounts] = {}
     for verdict in verdicts:
+        not_checked.update(verdict.not_checked)
+        count_screening(screen, verdict)
         tally["conversations"] += 1
         tally["without_user"] += verdict.user_id is None
         tally["discarded"] += verdict.discarded
@@ -51,4 +64,6 @@ def count(verdicts: Iterable[Verdict], dimensions: Iterable[str]) -> Rates:
         signals={signal: tally[signal] for signal in SIGNALS},
         dimensions=flagged,
         outcomes=outcomes,
+        not_checked=sorted(not_checked),
+        screen=screen,
     )

@@ -1,12 +1,11 @@
 """The experiment file that a diagnosis proposes."""
 
-from collections import Counter
 from collections.abc import Sequence
-from statistics import fmean, pstdev
+from math import sqrt
 
 from assay.experiments.design import Candidate
-from assay.experiments.results import PRIMARY
 from assay.files.documents import to_yaml
+from assay.insights.diagnosis.gathering import JudgedActivity
 from assay.records import now
 
 _HEAD = """\
@@ -16,11 +15,12 @@ _HEAD = """\
 """
 
 
-def draft(prompt: str, candidates: Sequence[Candidate], activity: Counter[str], flagged: Counter[str]) -> str:
-    """`activity` counts each user's judged conversations, and `flagged` the conversations with each signal."""
-    judged, mean = activity.total(), fmean(activity.values())
+def draft(prompt: str, candidates: Sequence[Candidate], activity: JudgedActivity) -> str:
+    mean = activity.conversations / activity.users
+    spread = sqrt(max(activity.squared_conversations / activity.users - mean**2, 0)) / mean
+    flagged = {"dissatisfied": activity.dissatisfied, "quality_issue": activity.quality_issue}
     # A rate of 0 or 1 would leave nothing to plan with.
-    rates = {name: min(max(flagged[name] / judged, 0.001), 0.999) for name in PRIMARY}
+    rates = {name: min(max(count / activity.conversations, 0.001), 0.999) for name, count in flagged.items()}
     fields = {
         "id": f"diagnosis-{now():%Y-%m-%d}",
         "effect_of_interest": "30%",
@@ -28,7 +28,7 @@ def draft(prompt: str, candidates: Sequence[Candidate], activity: Counter[str], 
         "traffic": {
             **{name: round(rate, 4) for name, rate in rates.items()},
             "conversations_per_user": round(mean, 1),
-            "activity_spread": min(round(pstdev(activity.values()) / mean, 1), 100),
+            "activity_spread": min(round(spread, 1), 100),
         },
         "candidates": [each.model_dump(exclude_none=True, exclude={"settings"}) for each in candidates],
         "control": {"prompt": prompt},

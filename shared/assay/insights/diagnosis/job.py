@@ -2,21 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
 from heapq import nlargest
 
 from pydantic import Field
 
+from assay.conversations.judging.frozen import standard_for
 from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.store import ConversationStore
 from assay.errors import AssayError, InputError
-from assay.experiments.results import PRIMARY
 from assay.files.text import plural
 from assay.insights.diagnosis import categories
-from assay.insights.diagnosis.categories import MIN_FINDINGS, Category, SortedFinding
+from assay.insights.diagnosis.categories import Category, SortedFinding
 from assay.insights.diagnosis.draft import draft
 from assay.insights.diagnosis.erasure import erase_forgotten
+from assay.insights.diagnosis.gathering import Gathered, gather
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef, Trend
 from assay.insights.diagnosis.tracing import trace, tracing_request
 from assay.insights.inputs import InputId, Prompt, PromptFile, get_input, recorded_prompt
@@ -41,19 +40,10 @@ class DiagnoseInput(JobInput):
     top: int = Field(default=5, ge=1, le=50)
 
 
-@dataclass
-class _Gathered:
-    judge: JudgeVersion
-    findings: list[SortedFinding] = field(default_factory=list)
-    activity: Counter[str] = field(default_factory=Counter)
-    flagged: Counter[str] = field(default_factory=Counter)
-    unjudged: int = 0
-    conversations: list[tuple[datetime, str]] = field(default_factory=list)
-
-
 def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session) -> str:
-    seen = _gather(runtime, given.selection)
+    seen = gather(runtime, given.selection)
     prompt = _prompt(runtime, given, seen, run.concurrency)
+    standard = standard_for(runtime, judge_version=seen.judge.version)
     failure = categories.categorise(runtime, session, seen.findings, run.concurrency)
     known = {each.id: each for each in categories.known_categories(runtime.items)}
     members: dict[str, list[SortedFinding]] = defaultdict(list)
@@ -73,9 +63,8 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session)
         elif rank >= given.top:
             complaint.untraced = f"it is not among the top {given.top}"
         else:
-            lines = sorted({found.line for found in _examples(members[complaint.id])})
             try:
-                complaint.hypothesis = trace(session, prompt, complaint, lines)
+                complaint.hypothesis = trace(session, prompt, standard, complaint, _examples(members[complaint.id]))
             except Unusable as error:
                 complaint.untraced = str(error)
                 return f"category {rank + 1} could not be traced: {error}"
@@ -84,7 +73,7 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session)
     try:
         failures = list(filter(None, [failure, *in_order(explain, enumerate(complaints), run.concurrency)]))
         candidates = [each.hypothesis.candidate for each in complaints if each.hypothesis and each.hypothesis.candidate]
-        notes = [f"Incomplete: {each}." for each in failures]
+        notes = [*(f"Incomplete: {each}." for each in failures), *seen.notes]
         if prompt.share:
             notes.append(f"Prompts differ: {prompt.share} recent conversations had this one. --prompt sets another.")
         diagnosis = Diagnosis(
@@ -93,16 +82,18 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session)
             selection=given.selection,
             judge_version=seen.judge.version,
             model=runtime.settings.model_for("author"),
-            users=len(seen.activity),
-            conversations=seen.activity.total(),
-            unjudged=seen.unjudged,
+            as_of=seen.as_of,
+            sampled_from_users=seen.sampled_from.users if seen.sampled_from else None,
+            users=seen.activity.users,
+            conversations=seen.activity.conversations,
+            unjudged=seen.activity.unjudged,
             findings=len(seen.findings),
             uncategorised=len(seen.findings) - sum(each.findings for each in complaints),
             prompt=prompt.text,
             prompt_source="file" if given.prompt else "recorded",
             instructions=split(prompt.text),
             categories=complaints,
-            draft=draft(prompt.text, candidates, seen.activity, seen.flagged) if candidates else None,
+            draft=draft(prompt.text, candidates, seen.activity) if candidates else None,
         )
         DIAGNOSES.save(runtime, diagnosis, prompt.folder)
     finally:
@@ -121,39 +112,18 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session)
 def estimate(runtime: Runtime, given: DiagnoseInput) -> Spend:
     """One round of naming and sorting, and a trace for each of the top categories."""
     workers = runtime.settings.concurrency
-    seen = _gather(runtime, given.selection)
+    seen = gather(runtime, given.selection)
     prompt = _prompt(runtime, given, seen, workers)
     known = categories.known_categories(runtime.items)
     categories.recall(runtime, seen.findings, known, workers)
+    standard = standard_for(runtime, judge_version=seen.judge.version)
     requests = [categories.sorting_request(batch, known) for batch in categories.batches(seen.findings)]
     requests += [categories.naming_request(seen.findings, known)] if requests else []
-    requests += [tracing_request(prompt, "", [found.line for found in seen.findings[:_EXAMPLES]])] * given.top
+    requests += [tracing_request(prompt, standard, "", seen.findings[:_EXAMPLES])] * given.top
     return runtime.gateway.estimate(requests)
 
 
-def _gather(runtime: Runtime, selection: Selection) -> _Gathered:
-    seen = _Gathered(selection.judge(runtime.items))
-    for verdict in selection.verdicts(runtime.items, seen.judge):
-        if verdict.status != "judged":
-            seen.unjudged += 1
-            continue
-        folder = user_folder(verdict.user_id, verdict.conversation_id)
-        seen.activity[folder] += 1
-        seen.flagged.update(name for name in PRIMARY if verdict.flag(name))
-        seen.findings += [SortedFinding(folder, verdict.conversation_id, finding) for finding in verdict.findings]
-        if verdict.findings:
-            seen.conversations.append((verdict.timestamp, verdict.conversation_id))
-    if len(seen.findings) < MIN_FINDINGS:
-        more = "Widen the selection, or ingest more" if selection.describe() else "Ingest more conversations"
-        more += f"; `assay conversations rejudge` retries the {seen.unjudged:,} unjudged" if seen.unjudged else ""
-        raise InputError(
-            f"too few findings to group: {len(seen.findings)} in {plural(seen.activity.total(), 'judged conversation')}"
-            f"{selection.describe()}, and it takes {MIN_FINDINGS}. {more}"
-        )
-    return seen
-
-
-def _prompt(runtime: Runtime, given: DiagnoseInput, seen: _Gathered, workers: int) -> Prompt:
+def _prompt(runtime: Runtime, given: DiagnoseInput, seen: Gathered, workers: int) -> Prompt:
     if given.prompt:
         return Prompt(get_input(runtime.blobs, given.prompt, PromptFile).text)
     store = ConversationStore(runtime.blobs, runtime.items)
@@ -181,13 +151,14 @@ def _counted(category: Category, findings: Sequence[SortedFinding]) -> Complaint
         findings=len(findings),
         dimensions=dict(Counter(found.finding.dimension for found in findings).most_common()),
         new=True,
-        examples=[
-            FindingRef(
-                conversation_id=each.conversation_id, **each.finding.model_dump(include={"dimension", "message"})
-            )
-            for each in _examples(findings)
-        ],
+        examples=list(map(_reference, _examples(findings))),
+        members=list(map(_reference, {found.conversation_id: found for found in findings}.values())),
     )
+
+
+def _reference(found: SortedFinding) -> FindingRef:
+    finding = found.finding
+    return FindingRef(conversation_id=found.conversation_id, dimension=finding.dimension, message=finding.message)
 
 
 def _examples(findings: Sequence[SortedFinding]) -> list[SortedFinding]:

@@ -1,6 +1,7 @@
 """A stored diagnosis. `DIAGNOSES.latest(runtime)` and `DIAGNOSES.all(runtime)` read them."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel
@@ -28,6 +29,10 @@ class Hypothesis(BaseModel):
     instruction_id: str | None = None
     quote: str | None = None
     """Words of the contributing instruction; code has checked that they are there."""
+    section: str | None = None
+    """The heading under which that instruction is, or the missing one belongs."""
+    new_text: str | None = None
+    """The reworded or missing instruction; empty to remove it."""
     candidate: Candidate | None = None
 
 
@@ -66,6 +71,10 @@ class Diagnosis(InsightResult):
     selection: Selection
     judge_version: str
     model: str
+    as_of: datetime | None = None
+    """Later verdicts may be missing. None means that none is."""
+    sampled_from_users: int | None = None
+    """If every count is of a random sample of users: how many there were."""
     users: int
     """Those with a judged conversation. A conversation with no user counts as a user of its own."""
     conversations: int

@@ -1,18 +1,21 @@
 """Ties a complaint to an instruction, or to the lack of one. Code checks the quote, and that the change applies."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from assay.conversations.judging.evidence import MIN_QUOTE, squeeze
+from assay.conversations.judging.evidence import own_words
+from assay.conversations.judging.standard import Standard
 from assay.experiments.changes import PromptChange, apply_changes
 from assay.experiments.design import Candidate, ChangeKind
 from assay.files.text import fence, prompt_file
-from assay.insights.diagnosis.categories import replies_in
+from assay.insights.diagnosis.categories import SortedFinding, replies_in
 from assay.insights.diagnosis.results import Complaint, Hypothesis
 from assay.insights.inputs import Prompt
-from assay.insights.instructions import Instruction, split
+from assay.insights.instructions import LIST_MARKER, Instruction, outline, split
 from assay.llm.calls import Request
 from assay.llm.gateway import Session
 
@@ -20,29 +23,40 @@ from assay.llm.gateway import Session
 class _Form(BaseModel):
     explanation: str = Field(description="The likeliest cause, in one sentence")
     relation: Literal["contributing", "missing", "neither"]
-    quote: str = Field(description="The contributing instruction, copied exactly; else empty")
+    quote: str = Field(
+        description="Copied exactly: the contributing instruction, or the one that a missing one follows"
+    )
+    section: str = Field(default="", description="The heading or tag that the quoted instruction is under, if any")
     new_text: str = Field(description="The reworded or missing instruction")
     intended_behaviour: str = Field(description="What the agent should do after the change")
     regression_risk: str = Field(description="What the change could make worse")
     kind: ChangeKind
 
 
-def tracing_request(prompt: Prompt, complaint: str, lines: Sequence[str]) -> Request:
-    listed = "\n".join(" ".join(each.text.split()) for each in split(prompt.text))
-    examples = "\n".join(lines)
+def tracing_request(prompt: Prompt, standard: Standard, complaint: str, examples: Sequence[SortedFinding]) -> Request:
+    def line(found: SortedFinding) -> str:
+        # A rule from some other conversation's own system prompt may be that user's alone.
+        rule = found.finding.rule
+        known = rule and (rule in prompt.text or rule in (standard.policy or ""))
+        return f"{found.line} It breaks the rule: {' '.join(rule.split())}" if rule and known else found.line
+
+    parts = [prompt_file(__package__, "trace"), standard.text, fence("system prompt", outline(prompt.text))]
+    listed = "\n".join(sorted(set(map(line, examples))))
     return Request(
         role="author",
-        system=f"{prompt_file(__package__, 'trace')}\n{fence('system prompt', listed)}",
-        user=f"{fence('complaint', complaint)}\n{fence('examples', examples)}",
+        system="\n\n".join(parts),
+        user=f"{fence('complaint', complaint)}\n{fence('examples', listed)}",
         scope=replies_in(prompt.folder),
     )
 
 
-def trace(session: Session, prompt: Prompt, complaint: Complaint, lines: Sequence[str]) -> Hypothesis:
+def trace(
+    session: Session, prompt: Prompt, standard: Standard, complaint: Complaint, examples: Sequence[SortedFinding]
+) -> Hypothesis:
     def read(form: _Form) -> Hypothesis:
         return _hypothesis(form, prompt.text, complaint)
 
-    request = tracing_request(prompt, f"{complaint.name}: {complaint.description}", lines)
+    request = tracing_request(prompt, standard, f"{complaint.name}: {complaint.description}", examples)
     return read(session.reply_as(request, _Form, read).value)
 
 
@@ -50,20 +64,24 @@ def _hypothesis(form: _Form, prompt: str, complaint: Complaint) -> Hypothesis:
     hypothesis = Hypothesis(relation=form.relation, explanation=form.explanation)
     if form.relation == "neither":
         return hypothesis
-    new_text = form.new_text.strip()
+    instructions, new_text = split(prompt), _unmarked(form.new_text)
+    quoted = _quoted(instructions, form)
     if form.relation == "missing":
-        if not new_text or squeeze(new_text) in squeeze(prompt):
+        peers = [each for each in instructions if quoted is None or each.section == quoted.section]
+        if not new_text or any(_words(new_text) == _words(each.text) for each in peers):
             raise ValueError("new_text must hold an instruction that the prompt does not have")
-        change = PromptChange(add=new_text)
+        if quoted is None and len({each.section for each in instructions} - {None}) > 1:
+            raise ValueError("quote must be the instruction that the new one should follow, copied exactly")
+        change = _addition(prompt, instructions, quoted, new_text) if quoted else PromptChange(add=new_text)
     else:
-        blamed = _quoted(split(prompt), form.quote)
-        if squeeze(new_text) == squeeze(blamed.text):
+        if quoted is None:
+            raise ValueError("quote must be one line of the system prompt, copied exactly, and section its heading")
+        if _words(new_text) == _words(quoted.text):
             raise ValueError("new_text must differ from the instruction, or be empty to remove it")
-        hypothesis.instruction_id, hypothesis.quote = blamed.id, blamed.text
-        change = PromptChange(reword=blamed.text, to=new_text) if new_text else PromptChange(remove=blamed.text)
-    try:
-        apply_changes(prompt, [change])
-    except ValueError:
+        hypothesis.instruction_id, hypothesis.quote = quoted.id, quoted.text
+        change = _replacement(prompt, quoted, new_text)
+    hypothesis.section, hypothesis.new_text = quoted.section if quoted else None, new_text
+    if change is None:
         hypothesis.explanation += " The prompt has these words more than once, so write this candidate yourself."
         return hypothesis
     hypothesis.candidate = Candidate(
@@ -76,10 +94,53 @@ def _hypothesis(form: _Form, prompt: str, complaint: Complaint) -> Hypothesis:
     return hypothesis
 
 
-def _quoted(instructions: Sequence[Instruction], quote: str) -> Instruction:
-    needle = squeeze(quote)
-    whole = [each for each in instructions if squeeze(each.text) == needle]
-    part = [each for each in instructions if len(needle) >= MIN_QUOTE and needle in squeeze(each.text)]
-    if not whole and len(part) != 1:
-        raise ValueError("quote must be one line of the system prompt, copied exactly")
-    return (whole or part)[0]
+def _quoted(instructions: Sequence[Instruction], form: _Form) -> Instruction | None:
+    """The one instruction that is meant. If several have the words, the section says which."""
+    whole = [each for each in instructions if _words(each.text) == _words(_unmarked(form.quote))]
+    found = whole or [each for each in instructions if own_words(each.text, form.quote)]
+    found = [each for each in found if _words(each.section or "") == _words(form.section)] or found
+    if len(found) == 1 or (whole and len({each.section for each in found}) == 1):
+        return found[0]
+    return None
+
+
+def _addition(prompt: str, instructions: Sequence[Instruction], after: Instruction, text: str) -> PromptChange | None:
+    """On a line of its own, which is the next item if `after` is in a list."""
+    for each in instructions[instructions.index(after) + 1 :]:
+        if "\n" in prompt[after.end : each.start]:
+            break
+        after = each  # It begins on the same line, and may end on a later one.
+    if marker := LIST_MARKER.match(prompt, prompt.rfind("\n", 0, after.start) + 1):
+        text = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), marker[0]) + text
+    start = _unique_from(prompt, after)
+    return None if start is None else PromptChange(add=text, after=prompt[start : after.end])
+
+
+def _replacement(prompt: str, blamed: Instruction, text: str) -> PromptChange | None:
+    start = _unique_from(prompt, blamed)
+    if start is None:
+        return None
+    quote, before = prompt[start : blamed.end], prompt[start : blamed.start]
+    if not text:
+        lines, _, last = before.rpartition("\n")
+        before = lines if LIST_MARKER.fullmatch(last) else before
+    return PromptChange(reword=quote, to=before + text) if before.strip() or text else PromptChange(remove=quote)
+
+
+def _unique_from(prompt: str, instruction: Instruction) -> int | None:
+    """Where a quote that ends with the instruction must start, to occur once. That may be as far back as its heading."""
+    lines = [each.end() for each in re.finditer(r"(?m)^[ \t]*(?=\S)", prompt[: instruction.start])]
+    for start in [instruction.start, *reversed(lines[-50:])]:
+        with suppress(ValueError):
+            apply_changes(prompt, [PromptChange(remove=prompt[start : instruction.end])])
+            return start
+    return None
+
+
+def _unmarked(text: str) -> str:
+    marker = LIST_MARKER.match(text)
+    return text[marker.end() if marker else 0 :].strip()
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())

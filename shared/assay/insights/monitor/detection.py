@@ -120,6 +120,14 @@ class Detector:
         scale = min(before.mean, 1 - before.mean) if self.is_rate else min(before.variance**0.5, 1)
         return abs(after.mean - before.mean) > max(self.smallest_change * scale, _ROUNDING)
 
+    def _matters_on_like_weekdays(self, shift: Shift) -> bool:
+        """A weekend that is like every other weekend is no change."""
+        weekdays = {each.day.weekday() for each in shift.after}
+        alike = Shift([each for each in shift.before if each.day.weekday() in weekdays], shift.after)
+        if not alike.before:
+            return True
+        return alike.direction == shift.direction and self._matters(_summed(alike.before), _summed(alike.after))
+
     def _z_squared(self, before: Sums, after: Sums) -> float:
         """As if conversations were independent. For a rate it is twice the log likelihood ratio."""
         both = before.plus(after)
@@ -133,6 +141,8 @@ class Detector:
         groups_before, groups_after = _by_group(shift.before), _by_group(shift.after)
         groups = min(len(groups_before), len(groups_after))
         if groups < MIN_USERS or not self._matters(before, after):
+            return False
+        if not self._matters_on_like_weekdays(shift):
             return False
         if independent := _variance_of_difference(before, after):
             by_users = _jackknife(before, after, groups_before, groups_after) / independent

@@ -1,0 +1,119 @@
+"""The findings that a diagnosis is about, and their denominators. The warehouse counts, and the verdicts give the text."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from assay.conversations.judging.counts import VerdictFilter
+from assay.conversations.judging.models import JudgeVersion
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.errors import InputError
+from assay.files.text import plural
+from assay.insights.diagnosis.categories import MIN_FINDINGS, SortedFinding
+from assay.insights.selection import Selection
+from assay.parallel import in_order
+from assay.runtime import Runtime
+from assay.storage.users import user_folder
+from assay.warehouse.snapshot import Snapshot
+from assay.warehouse.sql import Query
+
+MOST_FLAGGED = 5000
+"""Conversations with a finding. Past this, a diagnosis is of a sample of users."""
+_MOST_OF_ONE_USER = 50
+_OWNER = "coalesce(user_id, key)"
+"""Both are hashes, so the users that come first in their order are a random sample."""
+
+
+@dataclass(frozen=True)
+class JudgedActivity:
+    users: int
+    conversations: int
+    squared_conversations: int
+    """Each user's conversations, squared and summed."""
+    unjudged: int
+    flagged: int
+    dissatisfied: int
+    quality_issue: int
+
+
+@dataclass
+class Gathered:
+    judge: JudgeVersion
+    activity: JudgedActivity
+    as_of: datetime | None
+    findings: list[SortedFinding] = field(default_factory=list)
+    conversations: list[tuple[datetime, str]] = field(default_factory=list)
+    sampled_from: JudgedActivity | None = None
+    """All of the selection, if the rest is about a sample of its users."""
+
+    @property
+    def notes(self) -> list[str]:
+        if not (whole := self.sampled_from):
+            return []
+        return [
+            f"This is a random sample of {self.activity.users:,} of {plural(whole.users, 'user')}, since "
+            f"{whole.flagged:,} conversations have findings. Up to {_MOST_OF_ONE_USER} of each user's were read, and "
+            "every count is of the sample."
+        ]
+
+
+def gather(runtime: Runtime, selection: Selection) -> Gathered:
+    snapshot, judge = Snapshot(runtime), selection.judge(runtime.items)
+    chosen = selection.filter(judge)
+    seen = Gathered(judge, _activity(snapshot, chosen), snapshot.as_of)
+    sampling = seen.activity.flagged > MOST_FLAGGED
+    flagged = _flagged(snapshot, chosen, _MOST_OF_ONE_USER if sampling else MOST_FLAGGED)
+    if sampling:
+        # The sample ends before a user, so that nobody is in it by half, and it has the users without findings too.
+        end = flagged[-1][0] if len(flagged) > MOST_FLAGGED else None
+        flagged = [each for each in flagged if each[0] != end]
+        seen.sampled_from, seen.activity = seen.activity, _activity(snapshot, chosen, before=end)
+    store = VerdictStore(runtime.items)
+    for verdict in in_order(lambda each: store.get(judge.version, each[1]), flagged, runtime.host.io_workers):
+        if verdict and verdict.findings:
+            folder = user_folder(verdict.user_id, verdict.conversation_id)
+            seen.findings += [SortedFinding(folder, verdict.conversation_id, each) for each in verdict.findings]
+            seen.conversations.append((verdict.timestamp, verdict.conversation_id))
+    if len(seen.findings) < MIN_FINDINGS:
+        raise _too_few(seen, selection)
+    return seen
+
+
+def _activity(snapshot: Snapshot, chosen: VerdictFilter, before: str | None = None) -> JudgedActivity:
+    where, values = chosen.where()
+    if before:
+        where, values = f"{where} AND {_OWNER} < $before", values | {"before": before}
+    sql = f"""
+        SELECT count(*) FILTER (WHERE judged > 0) AS users, sum(judged) AS conversations,
+            sum(judged * judged) AS squared_conversations, sum(total - judged) AS unjudged, sum(flagged) AS flagged,
+            sum(dissatisfied) AS dissatisfied, sum(quality_issue) AS quality_issue
+        FROM (
+            SELECT count(*) AS total, count(*) FILTER (WHERE status = 'judged') AS judged,
+                count(*) FILTER (WHERE findings > 0) AS flagged, count(*) FILTER (WHERE dissatisfied) AS dissatisfied,
+                count(*) FILTER (WHERE quality_issue) AS quality_issue
+            FROM verdicts WHERE {where} GROUP BY {_OWNER}
+        ) AS by_user
+    """
+    [row] = snapshot.rows(Query(sql, **values))
+    return JudgedActivity(**{name: count or 0 for name, count in row.items()})
+
+
+def _flagged(snapshot: Snapshot, chosen: VerdictFilter, most_each: int) -> list[tuple[str, str]]:
+    """Owners and conversation ids, with one more than a diagnosis reads if there is one."""
+    where, values = chosen.where()
+    sql = f"""
+        SELECT owner, conversation_id FROM (
+            SELECT {_OWNER} AS owner, conversation_id, row_number() OVER (PARTITION BY {_OWNER} ORDER BY key) AS place
+            FROM verdicts WHERE {where} AND status = 'judged' AND findings > 0
+        ) AS flagged WHERE place <= $most ORDER BY owner, place LIMIT {MOST_FLAGGED + 1}
+    """
+    return [(owner, name) for owner, name in snapshot.run(Query(sql, **values, most=most_each)).rows]
+
+
+def _too_few(seen: Gathered, selection: Selection) -> InputError:
+    more = "Widen the selection, or ingest more" if selection.describe() else "Ingest more conversations"
+    if unjudged := seen.activity.unjudged:
+        more += f"; `assay conversations rejudge` retries the {unjudged:,} unjudged"
+    return InputError(
+        f"too few findings to group: {len(seen.findings)} in {plural(seen.activity.conversations, 'judged conversation')}"
+        f"{selection.describe()}, and it takes {MIN_FINDINGS}. {more}"
+    )
