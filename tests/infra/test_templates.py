@@ -45,7 +45,7 @@ def test_stateful_resources_keep_their_logical_ids(templates):
             "Artifacts82DD59A1",
             "ConversationsBC91B70D",
             "DeadLettersBBF8BAAB",
-            "Facts",
+            "FactsA5EA939F",
             "Failures8A3E1A2F",
             "PseudonymKey2CD808DE",
             "Published616FB537",

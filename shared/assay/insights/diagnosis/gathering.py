@@ -1,4 +1,4 @@
-"""The findings that a diagnosis is about, and their denominators. The warehouse counts, and the verdicts give the text."""
+"""The findings that a diagnosis is about, and their denominators."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -113,7 +113,8 @@ def _too_few(seen: Gathered, selection: Selection) -> InputError:
     more = "Widen the selection, or ingest more" if selection.describe() else "Ingest more conversations"
     if unjudged := seen.activity.unjudged:
         more += f"; `assay conversations rejudge` retries the {unjudged:,} unjudged"
+    judged = plural(seen.activity.conversations, "judged conversation")
     return InputError(
-        f"too few findings to group: {len(seen.findings)} in {plural(seen.activity.conversations, 'judged conversation')}"
-        f"{selection.describe()}, and it takes {MIN_FINDINGS}. {more}"
+        f"too few findings to group: {len(seen.findings)} in {judged}{selection.describe()}, "
+        f"and it takes {MIN_FINDINGS}. {more}"
     )

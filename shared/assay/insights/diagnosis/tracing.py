@@ -128,7 +128,7 @@ def _replacement(prompt: str, blamed: Instruction, text: str) -> PromptChange | 
 
 
 def _unique_from(prompt: str, instruction: Instruction) -> int | None:
-    """Where a quote that ends with the instruction must start, to occur once. That may be as far back as its heading."""
+    """Where a quote that ends with the instruction must start, to occur once. That may be at its heading."""
     lines = [each.end() for each in re.finditer(r"(?m)^[ \t]*(?=\S)", prompt[: instruction.start])]
     for start in [instruction.start, *reversed(lines[-50:])]:
         with suppress(ValueError):

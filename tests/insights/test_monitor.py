@@ -1,0 +1,147 @@
+import json
+import random
+import shlex
+import threading
+from datetime import timedelta
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import boto3
+import pytest
+
+from assay.insights.monitor.results import latest_check
+from assay_functions import monitor as function
+from benchmarks.monitor import days_to_find_a_rise, false_alerts
+from tests.warehouse.verdicts import ODD, START, store, verdict
+
+DAYS = 14
+CHANGE = 10
+FIRST = START - timedelta(days=40)
+SINCE = str((FIRST + timedelta(days=CHANGE)).date())
+
+
+def history(fields, days=range(DAYS), a_day=60):
+    """It ended weeks ago, and arrives at once. `fields` says what a conversation is like, given its day and a die."""
+    chance = random.Random(days[0])
+    return [
+        verdict(
+            f"c{day}-{n}", f"u{chance.randrange(300)}", timestamp=FIRST + timedelta(days=day), **fields(day, chance)
+        )
+        for day in days
+        for n in range(a_day)
+    ]
+
+
+def issues(rate, chance):
+    return {"found": ["scope"] if chance.random() < rate else []}
+
+
+def bad_release(day, chance):
+    version = "<!channel>" if day >= CHANGE else "v1"
+    return issues(0.4 if day >= CHANGE else 0.1, chance) | {"prompt_version": version, "surface": "cli"}
+
+
+@pytest.fixture
+def webhook(monkeypatch):
+    class Slack(BaseHTTPRequestHandler):
+        def do_POST(self):
+            text = json.loads(self.rfile.read(int(self.headers["content-length"])))["text"]
+            if server.status == 200:
+                server.posted.append(text)
+            self.send_response(server.status)
+            self.end_headers()
+
+        def log_message(self, *arguments):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Slack) as server:
+        server.status, server.posted = 200, []
+        monkeypatch.setenv("ASSAY_MONITOR__WEBHOOK", f"http://127.0.0.1:{server.server_port}/secret-path")
+        threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_an_alert_says_when_it_began_what_else_changed_and_where_to_look(assay, runtime):
+    verdicts = history(bad_release)
+    store(runtime, verdicts)
+    ran = assay("monitor", "--json")
+    alert, dimension = ran.json["alerts"]
+    assert (ran.status, alert["metric"], alert["since"], dimension["metric"]) == (1, "quality_issue", SINCE, "scope")
+    flags = [each.quality_issue for each in verdicts]
+    assert [alert["baseline"], alert["rate"]] == pytest.approx([sum(flags[:600]) / 600, sum(flags[600:]) / 240])
+    assert alert["also_changed"] == ["prompt version <!channel> went from 0% to 100% of conversations."]
+    listed = {row["conversation_id"] for row in assay(*shlex.split(alert["command"])[1:], "--json").json}
+    assert len(listed) == 20
+    assert listed <= {each.conversation_id for each in verdicts[600:] if each.quality_issue}
+    assert latest_check(runtime.items).alerts[0].summary == alert["summary"]
+
+
+def test_an_alert_is_sent_once_and_again_only_for_another_change(assay, runtime, webhook):
+    store(runtime, history(bad_release))
+    webhook.status = 500
+    ran = assay("monitor")
+    assert (ran.status, "answered 500" in ran.err, "secret-path" in ran.err, SINCE in ran.out) == (1, True, False, True)
+    webhook.status = 200
+    assert [assay("monitor", "--json").json["sent"] for _ in range(2)] == [2, 0]
+    [text] = webhook.posted
+    assert (f"since {SINCE}" in text, "&lt;!channel&gt;" in text, "<" in text) == (True, True, False)
+
+    store(runtime, history(lambda day, chance: issues(0.1, chance), range(DAYS, DAYS + 6)))
+    assert assay("monitor").status == 0
+    store(runtime, history(lambda day, chance: issues(0.6, chance), range(DAYS + 6, DAYS + 9)))
+    assert (assay("monitor").status, len(webhook.posted)) == (1, 2)
+
+
+def test_one_loud_user_an_improvement_and_another_judge_raise_no_alert(assay, runtime):
+    last = FIRST + timedelta(days=DAYS - 1)
+    store(runtime, history(lambda day, chance: issues(0.4 if day < CHANGE else 0.1, chance), a_day=40))
+    store(runtime, [verdict(f"loud{n}", "loud", timestamp=last, found=["dissatisfaction"]) for n in range(150)])
+    strict = {"timestamp": last, "found": ["verification"], "judge_version": "strict"}
+    store(runtime, [verdict(f"c{DAYS - 1}-{n}", f"u{n}", **strict) for n in range(40)])
+    ran = assay("monitor", "--json")
+    assert (ran.status, ran.json["alerts"], ran.json["watched"]) == (0, [], 4)
+
+
+def test_a_slice_and_own_metrics_are_watched_in_their_directions(assay, runtime, monkeypatch):
+    def fields(day, chance):
+        surface, later = ODD if chance.random() < 0.2 else "cli", day >= CHANGE
+        slow = 6 if later and surface == ODD else 1
+        metrics = {ODD: slow * chance.lognormvariate(6, 1), "resolved": chance.random() < (0.9 if later else 0.5)}
+        return {"surface": surface, "metrics": metrics | {"constant": 0.1}}
+
+    store(runtime, history(fields))
+    monkeypatch.setenv("ASSAY_MONITOR__LOWER_IS_BETTER", json.dumps([ODD, "misspelt"]))
+    checked = assay("monitor", "--json").json
+    assert {(each["metric"], each["value"], each["direction"], each["since"]) for each in checked["alerts"]} == {
+        ("resolved", None, "rose", SINCE),
+        (ODD, ODD, "rose", SINCE),
+    }
+    assert all(words in " ".join(checked["notes"]) for words in ("misspelt", "resolved alerts both ways"))
+    assert len(assay(*shlex.split(checked["alerts"][-1]["command"])[1:], "--json").json) == 20
+    monkeypatch.setenv("ASSAY_MONITOR__HIGHER_IS_BETTER", '["resolved"]')
+    assert [each["metric"] for each in assay("monitor", "--json").json["alerts"]] == [ODD]
+
+
+def test_too_little_history_is_said_and_is_no_all_clear(assay, runtime):
+    assert "nothing is watched" in assay("monitor").out
+    store(runtime, history(bad_release, range(2), a_day=20))
+    ran = assay("monitor")
+    assert (ran.status, "Nothing is watched yet" in ran.out, "0 alerts" in ran.out) == (0, True, False)
+
+
+def test_the_lambda_tells_the_topic_once(aws_runtime):
+    sns, sqs = boto3.client("sns"), boto3.client("sqs")
+    topic = aws_runtime.aws.resources.topic_arn = sns.create_topic(Name="notices")["TopicArn"]
+    queue = sqs.create_queue(QueueName="inbox")["QueueUrl"]
+    arn = sqs.get_queue_attributes(QueueUrl=queue, AttributeNames=["QueueArn"])["Attributes"]["QueueArn"]
+    sns.subscribe(TopicArn=topic, Protocol="sqs", Endpoint=arn)
+    store(aws_runtime, history(lambda day, chance: issues(day >= 3, chance), range(5), a_day=20))
+    assert [function.handler({}, None) for _ in range(2)] == [{"alerts": 2, "sent": 2}, {"alerts": 2, "sent": 0}]
+    [message] = sqs.receive_message(QueueUrl=queue, MaxNumberOfMessages=10)["Messages"]
+    assert "assay --env test query" in json.loads(message["Body"])["Message"]
+
+
+def test_simulated_traffic_raises_no_alert_until_a_rate_doubles():
+    assert false_alerts(seed=0, days=40, slices={"surface": (0.8, 0.2)}) == 0
+    found = [days_to_find_a_rise(seed, history=14) for seed in range(10)]
+    assert max(days for days, _ in found) <= 3
