@@ -16,6 +16,7 @@ import duckdb
 from assay.hosts.analytics.athena import FACTS, glue_table
 from assay.warehouse.tables import TABLES
 from assay_functions import compact_warehouse, record_changes
+from tests.support.ministack_athena import bound
 
 BUCKET = "facts"
 _TYPES = {"HUGEINT": "bigint"}
@@ -28,14 +29,6 @@ def with_warehouse(resources):
     stream = {"StreamEnabled": True, "StreamViewType": "KEYS_ONLY"}
     boto3.client("dynamodb").update_table(TableName=resources.table, StreamSpecification=stream)
     return resources.model_copy(update={"warehouse": "assay_test", "warehouse_bucket": BUCKET})
-
-
-def bound(sql, values):
-    """What Athena makes of a query and its ExecutionParameters, which are SQL literals."""
-    left = list(values)
-    sql = re.sub(r"""'[^']*'|"[^"]*"|\?""", lambda found: left.pop(0) if found[0] == "?" else found[0], sql)
-    assert not left
-    return sql
 
 
 class Deployed:
