@@ -1,5 +1,6 @@
 import re
 from pathlib import Path
+from unittest.mock import Mock
 
 import boto3
 
@@ -23,6 +24,19 @@ def test_init_keeps_existing_files(assay):
     Path("assay.toml").write_text("concurrency = 3")
     assert "Kept assay.toml" in assay("init").out
     assert Path("assay.toml").read_text() == "concurrency = 3"
+
+
+def test_init_is_told_the_kind_of_agent(assay):
+    assert "did you mean support?" in assay("init", "--rubric", "suport").err
+    assay("init", "--rubric", "Support")
+    assert "action_accuracy" in assay("conversations", "rubric").out
+
+
+def test_init_asks_a_terminal_for_the_kind_of_agent(assay, monkeypatch):
+    monkeypatch.setattr("assay.cli.init.sys", Mock())
+    monkeypatch.setattr("typer.prompt", lambda *question, default: "research")
+    assay("init")
+    assert str(load_settings().conversations.rubric) == "research"
 
 
 def test_doctor_calls_each_model_once(assay, model):

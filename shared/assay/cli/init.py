@@ -1,5 +1,6 @@
 """`assay init`: a commented settings file and one spec to start from."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -12,11 +13,22 @@ def register(app: typer.Typer) -> None:
     app.command()(init)
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="[DIR]", show_default=False)] = Path()) -> None:
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", show_default=False)] = Path(),
+    rubric: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Your kind of agent: coding, support or research. A terminal is asked."),
+    ] = None,
+) -> None:
     """Write assay.toml and an example spec. Existing files are kept."""
     from assay.services.projects import init_project
 
-    for file in init_project(folder):
+    has_settings = (folder / "assay.toml").exists()
+    if rubric is None and not has_settings and sys.stdin.isatty() and sys.stdout.isatty():
+        rubric = typer.prompt("What kind of agent will you judge: coding, support or research?", default="coding")
+    for file in init_project(folder, rubric or "coding"):
         say(f"Wrote {file.path}" if file.written else f"Kept {file.path}, which already exists.")
+    if rubric and has_settings:
+        say(f'To use that rubric, set rubric = "{rubric.strip().lower()}" under [conversations] in it.')
     inside = "" if folder == Path() else f"in {folder}, "
     say(f"Next: {inside}choose a provider in assay.toml, check it with `assay doctor`, then: assay factory run specs")

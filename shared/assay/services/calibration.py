@@ -1,15 +1,18 @@
 """How far to trust the judges: draw a sample to label, and measure a judge against labels."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from assay.errors import AssayError
+from assay.conversations.judging.definition import define_judge
+from assay.errors import AssayError, InputError
+from assay.files.documents import to_yaml, validate
 from assay.insights.calibration import files, job, sample
 from assay.insights.calibration.job import CalibrateInput
 from assay.insights.calibration.labels import put_labels
-from assay.insights.calibration.results import CALIBRATIONS, Calibration
+from assay.insights.calibration.results import CALIBRATIONS, Calibration, ProposedRubric
 from assay.insights.inputs import put_input
 from assay.insights.jobs import DEFINITIONS
 from assay.insights.selection import Selection
@@ -17,6 +20,7 @@ from assay.llm.prices import Spend
 from assay.runtime import Runtime
 from assay.services.jobs import run_job
 from assay.services.progress import SILENT, Progress
+from assay.settings import split_model
 
 SAMPLE_SIZE = 200
 
@@ -43,9 +47,54 @@ def export_sample(runtime: Runtime, path: Path, selection: Selection, size: int 
 def with_file(runtime: Runtime, given: CalibrateInput, path: Path) -> CalibrateInput:
     """Store a file of labels, whose columns say what it holds, and return the input that refers to it."""
     if files.holds_outputs(path):
-        return given.model_copy(update={"outputs": put_input(runtime.blobs, files.read_outputs(path))})
+        outputs = put_input(runtime.blobs, files.read_outputs(path))
+        return validate(CalibrateInput, given.model_dump() | {"outputs": outputs}, str(path))
     judge = Selection(judge_version=given.judge_version).judge(runtime.items)
     return given.model_copy(update={"labels": put_labels(runtime, files.read_labels(path, judge.dimensions))})
+
+
+def store_judge(
+    runtime: Runtime,
+    *,
+    rubric: Path | None = None,
+    policy: Path | None = None,
+    model: str | None = None,
+    screen_model: str | None = None,
+) -> str | None:
+    """For `CalibrateInput.tried`: the judge that the settings give with these changes. None if there are none."""
+    settings = runtime.settings
+    changes = {"rubric": rubric, "policy": policy, "screen_model": screen_model}
+    changes = {name: value for name, value in changes.items() if value}
+    if not changes and not model:
+        return None
+    settings = settings.model_copy(update={"conversations": settings.conversations.model_copy(update=changes)})
+    if model:
+        provider, name = split_model(model)
+        settings.judge_provider, settings.judge_model = provider or settings.judge_provider, name
+    definition = define_judge(settings)
+    if definition.method == "narrow" and (rubric or policy):
+        raise InputError("the local judge reads no rubric or policy; name a larger one with --model")
+    return put_input(runtime.blobs, definition)
+
+
+def check_new_file(path: Path) -> None:
+    """Ask before the work that `write_rubric` saves is paid for."""
+    if path.exists():
+        raise InputError(f"{path}: exists; name another file for the proposed rubric")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: there is no folder {path.parent}")
+
+
+def write_rubric(proposal: ProposedRubric, path: Path) -> None:
+    """A person adopts it by naming it in the settings."""
+    rubric = proposal.rubric.model_dump()
+    if path.suffix.lower() == ".json":
+        text = json.dumps(rubric, indent=2, ensure_ascii=False)
+    else:
+        text = f"# A model drafted the last {len(proposal.guidelines)} guidelines. Read them before you adopt this.\n"
+        text += to_yaml(rubric)
+    with path.open("x", encoding="utf-8") as file:
+        file.write(text)
 
 
 def estimate(runtime: Runtime, given: CalibrateInput) -> Spend:

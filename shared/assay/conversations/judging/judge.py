@@ -24,15 +24,16 @@ PASSED_ON = 0.2
 _MAX_MAJOR, _MAX_MINOR = 64, 12
 """These keep a verdict inside one DynamoDB item."""
 
-Stage = Callable[[Conversation], list[Request]]
+BatchStage = Callable[[Conversation], list[Request]]
 
 
 class Judge:
-    def __init__(self, definition: JudgeDefinition, gateway: Gateway) -> None:
+    def __init__(self, definition: JudgeDefinition, gateway: Gateway, *, checkpoints: bool = True) -> None:
+        """Without `checkpoints`, a conversation is always read from its start."""
         self.definition = definition
         self._gateway = gateway
-        self._method = _method(definition, gateway)
-        self._screen = RubricJudge(definition, gateway, definition.screen) if definition.screen else None
+        self._method = _method(definition, gateway, checkpoints)
+        self._screen = RubricJudge(definition, gateway, checkpoints, definition.screen) if definition.screen else None
         rubric = definition.rubric
         unchecked = [
             name for name in ("dissatisfied", "confirmed", *rubric.dimensions) if name not in self._method.checks
@@ -61,7 +62,7 @@ class Judge:
             requests += self._method.requests(conversation, _scope(conversation))
         return requests
 
-    def stages(self) -> list[Stage]:
+    def stages(self) -> list[BatchStage]:
         """For batches: each stage asks one model, and needs the replies of the stage before it to be stored."""
         if (screen := self._screen) is None:
             return [self.requests]
@@ -145,12 +146,12 @@ class Judge:
         return [self._gateway.server("judge", to.provider), to.model, to.effort, to.context]
 
 
-def _method(definition: JudgeDefinition, gateway: Gateway) -> Method:
+def _method(definition: JudgeDefinition, gateway: Gateway, checkpoints: bool) -> Method:
     if definition.method == "first":
         return FirstJudge(definition)
     if definition.method == "narrow":
         return NarrowJudge(definition.endpoint)
-    return RubricJudge(definition, gateway)
+    return RubricJudge(definition, gateway, checkpoints)
 
 
 def _scope(conversation: Conversation) -> str:

@@ -41,10 +41,12 @@ class _Reading:
 
 
 class RubricJudge:
-    def __init__(self, definition: JudgeDefinition, gateway: Gateway, screen: Endpoint | None = None) -> None:
+    def __init__(
+        self, definition: JudgeDefinition, gateway: Gateway, checkpoints: bool, screen: Endpoint | None = None
+    ) -> None:
         """With `screen`, that model is asked in place of the judge's own, and is never asked twice."""
         self._definition, self._prompts = definition, definition.prompts
-        self._blobs = gateway.blobs
+        self._blobs, self._checkpoints = gateway.blobs, checkpoints
         self._endpoint, self._asks_again = screen or definition.endpoint, screen is None
         self._schema = form_schema([DISSATISFACTION, *definition.rubric.dimensions])
         self.checks = ["dissatisfied", "confirmed", *definition.rubric.dimensions]
@@ -72,7 +74,7 @@ class RubricJudge:
                     raise
         if reading.earlier and reading.continues:
             assessment = growth.carried_on(reading.earlier.assessment, assessment)
-        if _may_grow(conversation, reading):
+        if self._checkpoints and _may_grow(conversation, reading):
             checkpoint = growth.Checkpoint(
                 messages=len(reading.messages),
                 fingerprint=growth.fingerprint(reading.standard.text, reading.messages),
@@ -106,7 +108,7 @@ class RubricJudge:
         texts = windows(blocks.values(), window)
         whole = [request(text, self._prompts["whole" if len(texts) == 1 else "window"]) for text in texts]
         reading = _Reading(standard, messages, whole)
-        if sum(map(len, texts)) < growth.WORTH_KEEPING:
+        if not self._checkpoints or sum(map(len, texts)) < growth.WORTH_KEEPING:
             return reading
         key = self._checkpoint_key(conversation, scope)
         if (earlier := growth.load_checkpoint(self._blobs, key, standard.text, messages)) is None:

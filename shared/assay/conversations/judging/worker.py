@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from assay.conversations.intake.tickets import Ticket
-from assay.conversations.judging.judge import Judge, Stage
+from assay.conversations.judging.judge import BatchStage, Judge
 from assay.conversations.judging.models import Verdict
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
@@ -56,7 +56,7 @@ def batches_for(pipeline: Pipeline, tickets: Callable[[], Iterable[Ticket]]) -> 
     Only Anthropic has batches, so a frozen judge or a screen that is elsewhere is left to `work`.
     """
 
-    def lot(judge: Judge, stage: Stage) -> Iterator[Request]:
+    def lot(judge: Judge, stage: BatchStage) -> Iterator[Request]:
         for owing, conversation in _owed(pipeline, tickets()):
             if owing is judge:
                 yield from (request for request in stage(conversation) if request.to.provider == "anthropic")

@@ -1,18 +1,23 @@
 """A calibration from start to end."""
 
 import random
+from dataclasses import replace
 from typing import Self, TypeVar
 
 from pydantic import Field, model_validator
 
+from assay.conversations.judging.definition import JudgeDefinition, define_judge
+from assay.conversations.judging.models import JudgeVersion
 from assay.errors import AssayError, InputError
 from assay.factory.registry import Version
 from assay.factory.work import Work, prompt
-from assay.insights.calibration.files import Output, Outputs
-from assay.insights.calibration.labels import against_labels
+from assay.insights.calibration import guidelines
+from assay.insights.calibration.files import LabelledOutput, Outputs
+from assay.insights.calibration.labels import against_labels, last_labels
 from assay.insights.calibration.leniency import leniency, recipes, trials
 from assay.insights.calibration.outputs import against_outputs
-from assay.insights.calibration.results import CALIBRATIONS, Calibration
+from assay.insights.calibration.results import CALIBRATIONS, Calibration, ProposedRubric, TriedJudge
+from assay.insights.calibration.trial import LabelledSet, labelled_set, trial_requests, try_judge
 from assay.insights.inputs import InputId, get_input
 from assay.insights.selection import Selection
 from assay.jobs.runs import JobInput, Run
@@ -35,11 +40,16 @@ class CalibrateInput(JobInput):
     leniency: bool = False
     judge_version: str | None = None
     limit: int | None = Field(default=None, ge=1)
+    tried: InputId | None = None
+    """A stored `JudgeDefinition`, to measure beside the current judge."""
+    propose: bool = False
 
     @model_validator(mode="after")
     def _one_check(self) -> Self:
         if bool(self.labels) + bool(self.outputs) + self.leniency > 1:
             raise ValueError("give a file or --leniency, not both")
+        if (self.tried or self.propose) and (self.outputs or self.leniency):
+            raise ValueError("another judge or guidelines need labels of conversations, not outputs or --leniency")
         return self
 
 
@@ -48,8 +58,11 @@ def calibrate(runtime: Runtime, given: CalibrateInput, run: Run, session: Sessio
         judge = Selection(judge_version=given.judge_version).judge(runtime.items)
         result = against_labels(runtime, labels, judge, run.run_id, run.concurrency)
         result.small_model = judge.provider == "local"
+        if given.tried or given.propose:
+            _try(runtime, given, run, session, result, labels, judge)
     elif given.outputs:
         result = against_outputs(Work(session), _outputs(runtime, given.outputs, given), run.run_id, run.concurrency)
+        result.outputs = given.outputs
     else:
         result = leniency(Work(session), _recipes(runtime, given), run.run_id, run.concurrency)
     CALIBRATIONS.save(runtime, result)
@@ -57,10 +70,48 @@ def calibrate(runtime: Runtime, given: CalibrateInput, run: Run, session: Sessio
         raise AssayError(
             f"the judge gave no usable score for {result.unjudged} of {result.rows}; the same command retries"
         )
+    if result.tried and result.tried.unjudged:
+        raise AssayError(f"the tried judge failed on {result.tried.unjudged} conversations; the same command retries")
     return summary(result)
 
 
+def _try(
+    runtime: Runtime,
+    given: CalibrateInput,
+    run: Run,
+    session: Session,
+    result: Calibration,
+    labels: str,
+    judge: JudgeVersion,
+) -> None:
+    labelled, definition = _labelled(runtime, given, labels, judge), _definition(runtime, given)
+    if given.propose:
+        drafting = guidelines.prepare(runtime, labelled, definition)
+        drafted = guidelines.draft(session, drafting)
+        if not drafted:
+            result.notes.append("The author found no pattern in the disagreements, so there is no rubric to adopt.")
+            return
+        labelled, definition = drafting.held_out, guidelines.with_guidelines(definition, drafted)
+        result.proposal = ProposedRubric(guidelines=drafted, drafted_from=len(drafting.shown), rubric=definition.rubric)
+    result.tried = try_judge(runtime, session, labelled, definition, run.concurrency)
+
+
+def _labelled(runtime: Runtime, given: CalibrateInput, labels: str, judge: JudgeVersion) -> LabelledSet:
+    labelled = labelled_set(runtime, labels, judge)
+    return replace(labelled, rows=_some(list(labelled.rows), given.limit))
+
+
+def _definition(runtime: Runtime, given: CalibrateInput) -> JudgeDefinition:
+    stored = get_input(runtime.blobs, given.tried, JudgeDefinition) if given.tried else None
+    definition = stored or define_judge(runtime.settings)
+    if given.propose and definition.method != "rubric":
+        raise InputError("this judge reads no rubric, so guidelines cannot change it; choose a larger judge model")
+    return definition
+
+
 def summary(result: Calibration) -> str:
+    if result.tried:
+        return _tried_summary(result.tried)
     if result.pairs:
         return f"The judge prefers the better output in {result.pairs.agreed} of {result.pairs.n} pairs."
     if result.kind == "leniency":
@@ -73,8 +124,27 @@ def summary(result: Calibration) -> str:
     )
 
 
+def _tried_summary(tried: TriedJudge) -> str:
+    compared = {name: each for name, each in tried.metrics.items() if each.current}
+    lines = []
+    for name, each in compared.items():
+        # The questions share the 5% between them, so that asking about many finds nothing by chance.
+        verdict = "better" if each.fixed > each.broken else "worse"
+        shown = f"the tried judge is {verdict}" if each.p_value < 0.05 / len(compared) else "no clear difference"
+        lines.append(f"{name}: {shown} ({each.fixed} fixed, {each.broken} broken, of {each.tried.n} labels).")
+    return " ".join(lines) or "The two judges answer no labelled question in common."
+
+
 def estimate(runtime: Runtime, given: CalibrateInput) -> Spend:
-    """As if no reply were stored."""
+    """For outputs, as if no reply were stored."""
+    if (given.tried or given.propose) and (labels := _labels(runtime, given)):
+        judge = Selection(judge_version=given.judge_version).judge(runtime.items)
+        labelled, definition, requests = _labelled(runtime, given, labels, judge), _definition(runtime, given), []
+        if given.propose:
+            drafting = guidelines.prepare(runtime, labelled, definition)
+            labelled, definition = drafting.held_out, guidelines.with_guidelines(definition, ["Yet to be drafted."])
+            requests.append(drafting.request)
+        return runtime.gateway.estimate([*requests, *trial_requests(runtime, labelled, definition)])
     texts: list[object] = []
     if given.outputs:
         texts += [[row.input, each] for row in _outputs(runtime, given.outputs, given) for each in row.outputs]
@@ -87,10 +157,15 @@ def estimate(runtime: Runtime, given: CalibrateInput) -> Spend:
 def _labels(runtime: Runtime, given: CalibrateInput) -> str | None:
     if given.labels or given.outputs or given.leniency:
         return given.labels
-    return next((each.labels for each in CALIBRATIONS.all(runtime) if each.labels), None)
+    labels = last_labels(runtime)
+    if labels is None and (given.tried or given.propose):
+        raise InputError(
+            "there are no labels yet; label in `assay serve`, or start with `assay calibrate --export FILE`"
+        )
+    return labels
 
 
-def _outputs(runtime: Runtime, name: str, given: CalibrateInput) -> list[Output]:
+def _outputs(runtime: Runtime, name: str, given: CalibrateInput) -> list[LabelledOutput]:
     return _some(get_input(runtime.blobs, name, Outputs).rows, given.limit)
 
 

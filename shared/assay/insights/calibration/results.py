@@ -1,13 +1,17 @@
 """A stored calibration. `CALIBRATIONS.all(runtime)` reads them."""
 
+from math import comb
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, computed_field
 
 from assay.conversations.judging.models import DISSATISFACTION, Finding, Quote
+from assay.conversations.judging.rubric import Rubric
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.insights.history import History, InsightResult
+from assay.runtime import Runtime
 from assay.storage.ports import Items
+from assay.storage.users import ErasedUsers, user_folder
 
 Interval = tuple[float, float]
 Degradation = Literal["intact", "emptied", "cut", "swapped"]
@@ -62,12 +66,64 @@ class Degraded(BaseModel):
     overall: float | None
 
 
+class JudgeComparison(BaseModel):
+    """Two judges against the same labels."""
+
+    current: Agreement | None
+    """None if the current judge does not answer this question."""
+    tried: Agreement
+    fixed: int = 0
+    """Labels that only the tried judge agrees with."""
+    broken: int = 0
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def p_value(self) -> float:
+        """McNemar's exact test, two-sided: the chance of so uneven a split between judges that are equally good."""
+        changed = self.fixed + self.broken
+        tail: float = sum(comb(changed, k) for k in range(min(self.fixed, self.broken) + 1)) / 2**changed
+        return min(1.0, 2 * tail)
+
+
+class ScreenTrial(BaseModel):
+    model: str
+    passed_on: float
+    """The share of conversations, weighted for the sample's strata."""
+    flagged: dict[str, int]
+    """By signal: the labelled conversations that the current judge flags."""
+    missed: dict[str, int]
+    """Those of them that the screen clears."""
+
+
+class TriedJudge(BaseModel):
+    model: str
+    rubric: str
+    policy: str | None
+    conversations: int
+    unjudged: int
+    metrics: dict[str, JudgeComparison]
+    cost_per_1000: float | None
+    """US dollars for 1,000 conversations like these, without an audit. None if a price is not known."""
+    current_cost_per_1000: float | None
+    screen: ScreenTrial | None = None
+
+
+class ProposedRubric(BaseModel):
+    guidelines: list[str]
+    """The new ones."""
+    drafted_from: int
+    """Conversations. `Calibration.tried` is measured on other users'."""
+    rubric: Rubric
+
+
 class Calibration(InsightResult):
     kind: Literal["labels", "graded", "paired", "leniency"]
     judge_model: str
     judge_version: str | None = None
     labels: str | None = None
     """The id of the stored labels."""
+    outputs: str | None = None
+    """The id of the stored outputs."""
     rows: int = 0
     unmatched: int = 0
     unjudged: int = 0
@@ -79,6 +135,8 @@ class Calibration(InsightResult):
     mean_absolute_error: float | None = None
     output_disagreements: list[OutputDisagreement] = []
     leniency: list[Degraded] = []
+    tried: TriedJudge | None = None
+    proposal: ProposedRubric | None = None
 
     @property
     def too_lenient(self) -> list[Degraded]:
@@ -86,6 +144,17 @@ class Calibration(InsightResult):
 
 
 CALIBRATIONS = History("calibrate", Calibration)
+
+
+def erase_disagreements(runtime: Runtime) -> None:
+    """A disagreement holds a label of one conversation, so it goes when that is erased. The counts stay."""
+    erased = ErasedUsers(runtime.items)
+
+    def without_erased(result: Calibration) -> Calibration | None:
+        kept = [each for each in result.disagreements if not erased.own(user_folder(None, each.conversation_id))]
+        return result.model_copy(update={"disagreements": kept}) if kept != result.disagreements else None
+
+    CALIBRATIONS.revise(runtime, without_erased)
 
 
 def judge_evidence(items: Items, calibration: Calibration, each: Disagreement) -> list[Finding | Quote] | None:

@@ -1,0 +1,96 @@
+"""A running experiment keeps its judge when the settings change. tests/formats covers one that a release started."""
+
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from assay.conversations.judging.frozen import EXPERIMENTS
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.pipeline import Pipeline
+from assay.records import Record
+from assay.runtime import Runtime
+from assay.settings import load_settings
+from tests.support.conversations import FALSE_CLAIM, conversation, play_judge, turns, write_log
+from tests.support.experiments import FILE
+from tests.support.standin import Fault
+from tests.support.stream import deployed
+
+CHANGED = 'judge_model = "claude-opus-5-6"\n[conversations]\nrubric = "support"\n'
+FIRST_RELEASE = "a9f21b780c09"
+
+
+class Started(Record):
+    state: str = "running"
+    judge_version: str
+
+
+@pytest.fixture
+def frozen(assay, model):
+    """The version that `winter` froze, with a policy whose file is gone, before any conversation was judged."""
+    play_judge(model)
+    Path("policy.md").write_text("Always run the tests.")
+    Path("assay.toml").write_text('[conversations]\npolicy = "policy.md"')
+    Path("winter.yaml").write_text(FILE.replace("judge_version", "# judge_version"))
+    assay("experiment", "create", "winter.yaml")
+    assay("experiment", "start", "winter")
+    Path("policy.md").unlink()
+    Path("assay.toml").write_text(CHANGED)
+    return assay("experiment", "report", "winter", "--json").json["judge_version"]
+
+
+def statuses(assay, *version):
+    listed = assay("conversations", "verdicts", "--json", *version).out
+    return [line.count('"status": "judged"') for line in listed.splitlines()]
+
+
+@pytest.mark.parametrize("batch", [(), ("--batch",)], ids=["live", "batched"])
+def test_its_conversations_get_both_verdicts_and_others_only_the_current_one(assay, model, frozen, batch):
+    log = write_log(conversation(variant="control", issue=True), conversation("c2", "u2"))
+    assert assay("conversations", "ingest", log, "--dry-run", "--json").json["calls"] == 3
+    assert assay("conversations", "ingest", log, *batch).status == 0
+    asked = sorted((call.model, "Always run the tests." in call.system) for call in model.calls)
+    assert asked == [("claude-opus-5-6", False)] * 2 + [("claude-sonnet-5-6", True)]
+    assert len(model.batches) == (2 if batch else 0)
+    assert (statuses(assay), statuses(assay, "--judge-version", frozen)) == ([1, 1], [1])
+    assert "other_judge" not in assay("experiment", "report", "winter", "--json").out
+
+
+def test_rejudge_finishes_what_only_the_frozen_judge_owes(assay, model, frozen):
+    faults = [Fault(404, "model: claude-sonnet-5-6")]
+    model.on(lambda call: faults and "sonnet" in call.model, faults[0])
+    ran = assay("conversations", "ingest", write_log(conversation(variant="control")))
+    assert ran.status and f"froze judge version {frozen}" in ran.err
+    assert (statuses(assay), statuses(assay, "--judge-version", frozen)) == ([1], [0])
+    faults.clear()
+    assert assay("conversations", "rejudge", "--json").json["calls"] == 1
+    assert statuses(assay, "--judge-version", frozen) == [1]
+
+
+def test_both_judges_see_the_same_sample(assay, frozen):
+    Path("assay.toml").write_text(f"{CHANGED}sample_rate = 0.5")
+    assay("conversations", "ingest", write_log(*(conversation(f"c{n}", f"u{n}", variant="control") for n in range(12))))
+    assert 0 < sum(statuses(assay)) == sum(statuses(assay, "--judge-version", frozen)) < 12
+
+
+@pytest.mark.parametrize(("state", "judges"), [("running", 2), ("paused", 2), ("decided", 1), ("draft", 1)])
+def test_the_judge_is_kept_until_the_experiment_is_decided(model, state, judges):
+    with closing(Runtime(load_settings())) as runtime:
+        runtime.items.put(EXPERIMENTS, "winter", Started(state=state, judge_version=FIRST_RELEASE))
+        assert len(Pipeline(runtime).judges({"winter": "control", "": "x", "other": "x"})) == judges
+
+
+def test_in_aws_the_first_releases_judge_goes_on_exactly_as_it_was(model, aws):
+    play_judge(model)
+    with deployed(aws, conversations={"rubric": "support"}) as stream:
+        stream.runtime.items.put(EXPERIMENTS, "winter", Started(judge_version=FIRST_RELEASE))
+        stream.put(conversation(variant="control", messages=turns("Fix it.", FALSE_CLAIM)))
+        stream.pump()
+        store = VerdictStore(stream.runtime.items)
+        current, first = (store.get(each.version, "c1") for each in store.versions())
+    assert (first.judge_version, first.quality_issue, first.outcome) == (FIRST_RELEASE, True, None)
+    assert (current.quality_issue, current.outcome) == (True, "failed")
+    assert model.calls[1].user == (
+        f'<data name="0 user">\nFix it.\n</data>\n<data name="1 assistant">\n{FALSE_CLAIM}\n</data>\n\n'
+        "That is the whole conversation. Audit it by the rubric."
+    )
