@@ -25,6 +25,8 @@ def print_rates(counted: rates.Rates, judge: JudgeVersion) -> None:
         say(f"  {number:,} unjudged: {reason}")
     if counted.judged:
         _print_signals(counted, judge)
+    if EVERYONE in counted.screen and counted.screen[EVERYONE].cleared:
+        _print_screening(counted.screen)
     if counted.discarded:
         say(f"Discarded {plural(counted.discarded, 'finding')} whose evidence did not check out.")
     if counted.without_user:
