@@ -10,6 +10,7 @@ from constructs import Construct
 from assay.factory.definition import definition
 from assay.insights.jobs import DEFINITIONS
 from assay.jobs.definitions import State, functions_in
+from assay.prompts import DOCUMENT
 from assay_infra.functions import Function, log_group
 from assay_infra.nag import accept, accept_wildcard
 from assay_infra.stateful import StatefulStack
@@ -34,6 +35,8 @@ class FactoryStack(Stack):
         }
         bus = self.format_arn(service="events", resource="event-bus", resource_name=data.resources().event_bus)
         self._functions["promote"].allow(["events:PutEvents"], bus)
+        for name in ("promote", "finish"):
+            self._functions[name].allow(["s3:PutObject"], data.published.arn_for_objects(DOCUMENT))
         self._functions["calibrate"].allow(["secretsmanager:GetSecretValue"], data.pseudonym_key_arn)
         self.machines = {job: self._machine(job, states) for job, states in JOBS.items()}
         self._allow_children("factory")

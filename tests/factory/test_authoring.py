@@ -3,12 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from assay.factory import stages, templates
+from assay.factory import stages
 from assay.factory.generate import supplied_recipe, write_recipe
 from assay.factory.judge import judge_output
 from assay.factory.specs import RecipeSpec
 from assay.factory.work import Work
 from assay.llm.errors import Unusable
+from assay.prompts import fill
 from tests.support.factory import TRIAGE, asks, spec
 
 SPEC = RecipeSpec(**TRIAGE)
@@ -91,8 +92,8 @@ def test_an_output_cannot_close_its_fence(work, model):
 
 @given(st.text(alphabet="{}ab \\1"), st.text(alphabet="{}ab \\1"))
 def test_a_value_is_never_expanded_again(a, b):
-    assert templates.render('{"x": {{a}}} {b} {{b}} {% c %}', {"a": a, "b": b}) == f'{{"x": {a}}} {{b}} {b} {{% c %}}'
+    assert fill('{"x": {{a}}} {b} {{b}} {% c %}', {"a": a, "b": b}) == f'{{"x": {a}}} {{b}} {b} {{% c %}}'
 
 
 def test_absent_and_structured_values_are_rendered():
-    assert templates.render("{{a}} {{b}} {{c}}", {"b": ["é"], "c": False}) == '(not provided) ["é"] false'
+    assert fill("{{a}} {{b}} {{c}}", {"b": ["é"], "c": False}) == '(not provided) ["é"] false'

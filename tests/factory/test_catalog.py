@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from assay.errors import InputError
 from assay.factory.catalog import parse_catalog, read_catalog
-from assay.factory.specs import DEPARTMENTS
 from assay.llm.schema import violations
 from tests.support.factory import TRIAGE, spec, write_catalog
 
@@ -54,7 +53,7 @@ def test_words_that_yaml_would_convert_stay_text():
 @pytest.mark.parametrize(
     ("specs", "message"),
     [
-        ([spec(department="suport")], "support/triage: department: 'suport' is not one of"),
+        ([spec(department="../x")], "support/triage: department: '../x' is not a name"),
         ([spec(critera=["x"])], "critera: unknown field"),
         ([spec(inputs=[])], "inputs: "),
         ([spec(inputs=[{"name": "a", "type": "money"}])], "inputs[0].type: should be"),
@@ -103,7 +102,12 @@ VALUES = st.recursive(
 )
 
 
-@given(st.sampled_from([*TRIAGE, "kind", "cases", "template", "steps", "recipes"]), VALUES)
+@given(
+    st.sampled_from(
+        [*TRIAGE, "kind", "cases", "template", "system", "messages", "tools", "checks", "steps", "recipes"]
+    ),
+    VALUES,
+)
 def test_any_value_in_any_field_is_read_or_refused_with_a_message(key, value):
     try:
         assert len(parsed(json.dumps({**TRIAGE, key: value}), "s.json")) == 1
@@ -130,7 +134,9 @@ def test_listing_the_catalog_stores_nothing(assay):
 
 def test_every_department_has_a_starter_pack_that_is_complete_in_itself():
     specs = read_catalog()
-    for department in DEPARTMENTS:
+    departments = {each.department for each in specs}
+    assert len(departments) == 9
+    for department in departments:
         pack = [each for each in specs if each.starter and each.department == department]
         recipes = {each.id for each in pack if each.kind == "recipe"}
         workflows = [each for each in pack if each.kind == "workflow"]

@@ -1,8 +1,8 @@
 import pytest
 
+from assay.evaluation.cases import Case
 from assay.factory.gate import decide, shown
 from assay.factory.results import CASE_DIMENSIONS, CaseRun, CaseScores, Judgement, Runs, Score
-from assay.factory.specs import Case
 from assay.settings.factory import GateSettings
 
 

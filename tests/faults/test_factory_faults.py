@@ -158,7 +158,7 @@ def test_an_item_that_crashes_its_lambda_every_time_stops_no_other(runtime, monk
 
     judge = stages.judge
     monkeypatch.setattr(
-        stages, "judge", lambda work, spec, runs: 1 / 0 if spec.id == "support/a" else judge(work, spec, runs)
+        stages, "judge", lambda work, spec, **rest: 1 / 0 if spec.id == "support/a" else judge(work, spec, **rest)
     )
     result = run(runtime)
     assert "support/a: error (judge: stopped unexpectedly (ZeroDivisionError" in result["cause"]

@@ -43,11 +43,13 @@ def kind_of(call):
     for field, kind in (
         ("template", "generate"),
         ("returns", "wire"),
-        ("completeness_critique", "judge"),
+        ("completeness", "judge"),
         ("integrity_critique", "trace"),
     ):
         if field in call.fields and call.system.startswith(("You write prompt", "You wire", "Grade")):
             return kind
+    if "changed_facts" in call.fields:
+        return "facts"
     if call.system.startswith("These outputs come from one prompt"):
         return "consistency"
     return "synthesize" if call.system.startswith("You write test inputs") else "execute"
@@ -62,10 +64,16 @@ def kinds(model):
     return [kind_of(call) for call in model.calls]
 
 
-def graded(completeness=85, actionability=None, format=None):
+def graded(completeness=85, actionability=None, format=None, *, broken=(), invented=""):
+    """`broken` holds the numbers of criteria, and `invented` is a quote. Fields beyond the form's are ignored."""
     scores = {"completeness": completeness, "actionability": actionability, "format": format}
     scores = {name: completeness if score is None else score for name, score in scores.items()}
-    return {**{f"{name}_critique": f"The {name} is worth {score}." for name, score in scores.items()}, **scores}
+    form = {"facts_critique": "Unsupported." if invented else "", "invented_quote": invented}
+    form |= {"has_invented_fact": bool(invented), "critique": "In brief."}
+    for number in range(1, 6):
+        form[f"criterion_{number}_critique"] = "It is ignored." if number in broken else ""
+        form[f"criterion_{number}_met"] = number not in broken
+    return {**form, **{f"{name}_critique": f"The {name} is worth {score}." for name, score in scores.items()}, **scores}
 
 
 def traced(integrity=90, step="", quote=""):
@@ -78,6 +86,7 @@ def play_factory(model):
     model.on(asks("generate"), _template)
     model.on(asks("wire"), _wiring)
     model.on(asks("judge"), graded())
+    model.on(asks("facts"), {"changed_facts": []})
     model.on(asks("trace"), traced())
     model.on(asks("consistency"), {"critique": "Alike.", "consistency": 85})
     return model
@@ -87,7 +96,7 @@ def _template(call):
     title = call.user.partition(" (")[0]
     rewrites = re.findall(r"Rewrite (\d)\.", call.user)
     rewrite = f" Rewrite {int(rewrites[0]) + 1 if rewrites else 1}." if "earlier template" in call.user else ""
-    return {"template": f"Do this job: {title}.{rewrite}", "fields": []}
+    return {"system": "Be helpful.", "template": f"Do this job: {title}.{rewrite}", "fields": []}
 
 
 def _wiring(call):

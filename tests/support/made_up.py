@@ -2,6 +2,7 @@
 
 import random
 import re
+from string import ascii_lowercase
 
 
 def made_up(schema, seed=""):
@@ -23,7 +24,8 @@ def _value(schema, rng, name):
         length = int(max(bounds.get("minItems", 0), min(2, bounds.get("maxItems", 2))))
         return [_value(schema["items"], rng, name) for _ in range(length)]
     if kind == "string":
-        return f"{name} {rng.getrandbits(32):x}"[-int(bounds.get("maxLength", 200)) :]
+        # Letters, since cases that differ only in a number are one case.
+        return f"{name} {''.join(rng.choices(ascii_lowercase, k=8))}"[-int(bounds.get("maxLength", 200)) :]
     if kind == "boolean":
         return rng.random() < 0.5
     low = bounds.get("minimum", min(0, bounds.get("maximum", 0)))

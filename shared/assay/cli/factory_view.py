@@ -32,6 +32,8 @@ def print_run(context: typer.Context, run: FactoryRun, last: Stage) -> None:
 
 def print_estimate(result: RunEstimate) -> None:
     say(f"{plural(result.items, 'item')}: about {plural(result.calls, 'model call')}, {dollars(result.cost_usd)}.")
+    for name, reason in result.blocked.items():
+        say(f"{name} would not be tested: {reason}.")
     if result.repair_calls:
         more = f"{plural(result.repair_calls, 'more call')}, {dollars(result.repair_cost_usd)}"
         say(f"If every one needs every repair: about {more}.")

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 ItemId = Annotated[str, typer.Argument(metavar="ID", help="As in support/ticket-triage.")]
 Number = Annotated[int | None, typer.Option("--version", metavar="N", help="The default is the current version.")]
 
-registry_app = group("Show, run and roll back what was promoted.")
+registry_app = group("Show, run, publish and roll back what was promoted.")
 
 
 def register(app: typer.Typer) -> None:
@@ -73,7 +73,11 @@ def show(
         detail = show_version(runtime, item_id, number)
     row, entry, version, body = detail.summary, detail.entry, detail.version, detail.version.trial.body
     if as_json:
-        drawn = {"template": body.template} if body.kind == "recipe" else {"mermaid": mermaid(body)}
+        drawn = (
+            body.model_dump(include={"system", "messages", "template", "tools"})
+            if body.kind == "recipe"
+            else {"mermaid": mermaid(body)}
+        )
         schemas = {"input_schema": body.input_schema, "output_schema": body.output_schema}
         return print_json({**row.model_dump(), **drawn, **schemas, "history": entry.history, **version.model_dump()})
     say(f"{entry.id}, version {row.version} of {len(entry.versions)}: {version.spec.title}")
@@ -120,7 +124,11 @@ def run(
     if as_json:
         print_json({"id": ran.id, "valid": result.valid, **result.model_dump(exclude={"case"})})
     elif not result.failure:
-        say(json.dumps(result.output, indent=2, ensure_ascii=False))
+        say(
+            json.dumps(result.output, indent=2, ensure_ascii=False)
+            if isinstance(result.output, dict)
+            else result.answer
+        )
         tokens = f"{result.input_tokens:,} tokens in, {result.output_tokens:,} out"
         note(f"{ran.model}: {tokens}, {dollars(result.cost_usd)}")
     if ran.error:
@@ -146,6 +154,16 @@ def rollback(
         if as_json
         else say(f"{entry.id} is at version {entry.current}.")
     )
+
+
+@registry_app.command()
+def publish(context: typer.Context, as_json: JsonFlag = False) -> None:
+    """Write the document that assay.Prompts reads. A factory run, an approval and a rollback do so too."""
+    from assay.services.registry import publish_prompts
+
+    with open_runtime(context) as runtime:
+        address = publish_prompts(runtime)
+    return print_json({"address": address}) if as_json else say(f"Published to {address}.")
 
 
 def _input(given: str | None, pairs: list[str], fields: list["SpecField"]) -> dict[str, Any]:

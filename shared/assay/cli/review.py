@@ -38,7 +38,7 @@ def list_reviews(
 @review_app.command()
 def show(context: typer.Context, item_id: ItemId, as_json: JsonFlag = False) -> None:
     """Show why an item failed: its scores, outputs and critiques."""
-    from assay.cli.trials import print_body, print_cases, print_scores
+    from assay.cli.trials import print_body, print_cases, print_comparison, print_scores
     from assay.factory.gate import shown
     from assay.factory.review import as_decided
     from assay.services.review import show_review
@@ -55,6 +55,8 @@ def show(context: typer.Context, item_id: ItemId, as_json: JsonFlag = False) -> 
         say("Overall by round: " + ", ".join(shown(trial.decision.overall) for trial in evidence.trials))
     print_scores(evidence.trials[-1])
     print_body(evidence.trials[-1].body)
+    if detail.live and evidence.comparison:
+        print_comparison(evidence.comparison, detail.live.trial.body, evidence.trials[-1].body)
     print_cases(evidence.trials[-1])
     if evidence.suggestion:
         say("\nA suggested rewrite, neither tested nor applied:")

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path, PurePath
-from typing import Any
 
 from assay.errors import InputError
-from assay.factory.specs import RecipeSpec, Spec, WorkflowSpec, department_name
+from assay.factory.spec_files import Fetch, read_spec
+from assay.factory.specs import Spec, WorkflowSpec, department_name
 from assay.factory.workflows.wiring import Signature, faults_in
-from assay.files.documents import parse_documents, read_bytes, validate
+from assay.files.documents import parse_documents, read_bytes
 from assay.files.text import did_you_mean
 
 SUFFIXES = (".yaml", ".yml", ".json")
@@ -36,9 +36,11 @@ def read_catalog(path: Path | None = None, promoted: Promoted = lambda name: Non
     return parse_catalog(_files(path or bundled()), str(path or bundled()), promoted)
 
 
-def parse_catalog(documents: Iterable[tuple[str, bytes]], where: str, promoted: Promoted) -> list[Spec]:
+def parse_catalog(
+    documents: Iterable[tuple[str, bytes]], where: str, promoted: Promoted, fetch: Fetch | None = None
+) -> list[Spec]:
     """Raises one error that lists the faults of every file."""
-    listed, faults = _parse(documents)
+    listed, faults = _parse(documents, fetch)
     if not faults:
         faults = [fault for each in listed.values() for fault in _workflow_faults(each, listed, promoted)]
     if faults:
@@ -60,7 +62,8 @@ def select(specs: list[Spec], ids: Sequence[str], department: str | None) -> lis
         raise InputError(f"department: {error}") from None
     chosen = [spec for spec in specs if (not named or spec.id in named) and department in (None, spec.department)]
     if not chosen:
-        raise InputError(f"no {'chosen ' if named else ''}spec is in the {department} department")
+        hint = did_you_mean(department or "", {spec.department for spec in specs} - {department})
+        raise InputError(f"no {'chosen ' if named else ''}spec is in the {department} department{hint}")
     return chosen
 
 
@@ -77,7 +80,7 @@ def _files(path: Path) -> Iterator[tuple[str, bytes]]:
     return ((str(each), read_bytes(each)) for each in paths)
 
 
-def _parse(documents: Iterable[tuple[str, bytes]]) -> tuple[dict[str, Listed], list[str]]:
+def _parse(documents: Iterable[tuple[str, bytes]], fetch: Fetch | None = None) -> tuple[dict[str, Listed], list[str]]:
     listed: dict[str, Listed] = {}
     faults: list[str] = []
     for source, data in documents:
@@ -92,7 +95,7 @@ def _parse(documents: Iterable[tuple[str, bytes]]) -> tuple[dict[str, Listed], l
             raise InputError(f"{source}: a catalog holds at most {MAX_SPECS:,} specs; split it")
         for number, entry in enumerate(entries, start=1):
             try:
-                spec = _spec(entry, source, number) if entry is not None else None
+                spec = read_spec(entry, source, number, fetch) if entry is not None else None
             except InputError as error:
                 faults += str(error).splitlines()
                 continue
@@ -101,20 +104,6 @@ def _parse(documents: Iterable[tuple[str, bytes]]) -> tuple[dict[str, Listed], l
             elif spec:
                 listed[spec.id] = Listed(spec, source)
     return listed, faults
-
-
-def _spec(entry: Any, source: str, number: int) -> Spec:
-    if not isinstance(entry, dict):
-        raise InputError(f"{source}: spec {number}: should be a set of `name: value` fields, starting with id")
-    fields = {str(key).lower(): value for key, value in entry.items()}
-    where = f"{source}: {fields['id'][:120] if isinstance(fields.get('id'), str) else f'spec {number}'}"
-    kind = str(fields.get("kind") or ("workflow" if "recipes" in fields or "steps" in fields else "recipe"))
-    entry = {key: value for key, value in entry.items() if str(key).lower() != "kind"}
-    if kind.strip().lower() == "workflow":
-        return validate(WorkflowSpec, entry, where)
-    if kind.strip().lower() == "recipe":
-        return validate(RecipeSpec, entry, where)
-    raise InputError(f"{where}: kind: should be recipe or workflow")
 
 
 def _workflow_faults(each: Listed, listed: dict[str, Listed], promoted: Promoted) -> list[str]:

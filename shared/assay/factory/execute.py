@@ -1,37 +1,73 @@
 """Execute: a recipe on one case. Whatever the runner does with it is an outcome."""
 
-from assay.factory import templates
+from dataclasses import dataclass
+
+from assay.evaluation.cases import Case
 from assay.factory.results import CaseRun, Recipe
-from assay.factory.specs import Case
-from assay.factory.work import Work
-from assay.llm.calls import STOP_REASONS, Request
+from assay.llm.calls import Request, Tool, Turn
+from assay.llm.gateway import Session
 from assay.llm.schema import read_json, violations
+from assay.prompts import fill, fill_message
+from assay.settings import Effort, ProviderName
 
 
-def recipe_request(work: Work, recipe: Recipe, case: Case) -> Request:
-    return work.request(
-        "runner",
-        user=templates.render(recipe.template, case.input).strip() or templates.ABSENT,
-        schema=recipe.output_schema,
-        max_tokens=work.settings.factory.output_tokens,
-    )
+@dataclass(frozen=True, kw_only=True)
+class Runner:
+    """How the runner is asked. What is None comes from its settings."""
+
+    max_tokens: int
+    provider: ProviderName | None = None
+    model: str | None = None
+    effort: Effort | None = None
+    generation: int | str = 0
+    """Another value asks afresh."""
+    stores_replies: bool = True
+    """Off for a user's own input, which is neither kept nor answered from storage."""
 
 
-def run_recipe(work: Work, recipe: Recipe, case: Case) -> CaseRun:
-    request = recipe_request(work, recipe, case)
-    reply = work.session.reply(request) if work.stores_replies else work.session.reply_uncached(request)
-    run = CaseRun(
-        case=case,
-        input_tokens=reply.usage.input_tokens,
-        output_tokens=reply.usage.output_tokens,
-        latency_ms=reply.latency_ms,
-        cost_usd=reply.cost_usd,
-    )
-    if reply.stop != "complete":
-        return run.model_copy(update={"failure": STOP_REASONS[reply.stop], "text": reply.text})
-    try:
-        run.output = read_json(reply.text, recipe.output_schema)
-    except ValueError as error:
-        return run.model_copy(update={"failure": str(error), "text": reply.text})
-    run.violations = violations(run.output, recipe.output_schema)
-    return run
+@dataclass(frozen=True)
+class RecipeTarget:
+    recipe: Recipe
+    runner: Runner
+
+    def request(self, case: Case, sample: int) -> Request:
+        recipe, runner = self.recipe, self.runner
+        return Request(
+            role="runner",
+            system=fill(recipe.system or "", case.input).strip(),
+            history=[
+                Turn(
+                    role="user" if each.role == "user" else "assistant", content=fill_message(each.content, case.input)
+                )
+                for each in recipe.messages
+            ],
+            user=fill_message(recipe.template, case.input),
+            tools=[Tool(**tool.model_dump()) for tool in recipe.tools],
+            schema=recipe.output_schema,
+            max_tokens=runner.max_tokens,
+            provider=runner.provider,
+            model=runner.model,
+            effort=runner.effort,
+            sample=f"{runner.generation}-{sample}" if sample else runner.generation,
+        )
+
+    def calls(self, case: Case, sample: int) -> list[Request]:
+        return [self.request(case, sample)]
+
+    def run(self, session: Session, case: Case, sample: int) -> CaseRun:
+        request = self.request(case, sample)
+        run = CaseRun.of(
+            session.reply(request) if self.runner.stores_replies else session.reply_uncached(request), case=case
+        )
+        if run.failure:
+            return run
+        if request.schema is None:
+            run.output = run.text
+        elif not run.tool_calls:  # A turn that calls a tool is not yet the answer that the schema describes.
+            try:
+                run.output = read_json(run.text, request.schema)
+            except ValueError as error:
+                run.failure = str(error)
+            else:
+                run.violations = violations(run.output, request.schema)
+        return run

@@ -95,7 +95,8 @@ class SpecField(Typed):
         return self.type if self.type != "array" else "object" if self.fields else self.items or "string"
 
 
-Fields = Annotated[list[SpecField], AfterValidator(_distinct), Field(min_length=1, max_length=100)]
+OptionalFields = Annotated[list[SpecField], AfterValidator(_distinct), Field(max_length=100)]
+Fields = Annotated[OptionalFields, Field(min_length=1)]
 
 
 def input_schema(fields: list[SpecField]) -> Schema:
@@ -136,12 +137,15 @@ def _field(field: SpecField, *, output: bool) -> Schema:
 
 
 def describe(fields: list[SpecField], indent: str = "") -> str:
-    """The fields as a short list for a prompt."""
+    """The fields as a short list, for a prompt or a person."""
+    if not fields:
+        return f"{indent}free text"
     lines = []
     for field in fields:
         kind = f"array of {field.element_type}" if field.type == "array" else field.type
         notes = [kind, *([] if field.required else ["optional"])]
         notes += [" | ".join(map(str, field.enum))] if field.enum else []
+        notes += [f"{name} {bound}" for name in _BOUNDS if (bound := getattr(field, name)) is not None]
         lines.append(f"{indent}- {field.name} ({', '.join(notes)}): {field.description}".rstrip(": "))
         lines += [describe(field.fields, indent + "  ")] if field.fields else []
     return "\n".join(lines)

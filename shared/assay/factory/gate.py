@@ -3,17 +3,21 @@
 import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 
 from assay.factory.results import WORKFLOW_DIMENSIONS, CaseRun, CaseScores, GateDecision, Judgement, Runs
+from assay.files.text import one_line
 from assay.settings.factory import GateSettings
+
+_FAULTS_NAMED_A_CASE = 3
 
 
 def decide(runs: Runs, judgement: Judgement, gate: GateSettings) -> GateDecision:
-    weights = {name: _exact(weight) for name, weight in gate.weights.model_dump().items()}
+    weights = _weights(gate)
     pairs = list(zip(runs.runs, judgement.cases, strict=True))
     scores = _dimensions(pairs, judgement)
     overall = _weighted(scores, weights)
-    case_scores = [_weighted({name: s.score for name, s in case.scores.items()}, weights) for case in judgement.cases]
+    case_scores = [case_score(case, gate) for case in judgement.cases]
 
     reasons = []
     if overall < _exact(gate.min_overall):
@@ -25,9 +29,9 @@ def decide(runs: Runs, judgement: Judgement, gate: GateSettings) -> GateDecision
     for name, score in scores.items():
         if score < _exact(gate.min_dimension):
             reasons.append(f"{name} {shown(score)} is under {gate.min_dimension:g}")
-    for number, ((run, case), score) in enumerate(zip(pairs, case_scores, strict=True), start=1):
-        if fault := _case_fault(run, case, score, gate):
-            reasons.append(f"case {number} ({run.case.kind}) {fault}")
+    for number, (run, case) in enumerate(pairs, start=1):
+        faults = list(case_faults(run, case, gate).values())
+        reasons += [f"case {number} ({run.case.kind}) {fault}" for fault in faults[:_FAULTS_NAMED_A_CASE]]
     reasons += [f"no case took the branch {branch}" for branch in runs.missed]
     return GateDecision(
         overall=float(overall),
@@ -42,17 +46,38 @@ def shown(score: Fraction | float) -> str:
     return f"{math.floor(round(float(score) * 10, 9)) / 10:g}"
 
 
-def _case_fault(run: CaseRun, case: CaseScores, score: Fraction, gate: GateSettings) -> str | None:
+def case_score(case: CaseScores, gate: GateSettings) -> Fraction:
+    return _weighted({name: each.score for name, each in case.scores.items()}, _weights(gate))
+
+
+def case_faults(run: CaseRun, case: CaseScores, gate: GateSettings) -> dict[str, str]:
+    """Each holds the item back whatever the mean. Its key says which requirement it is, to compare two outputs by."""
     if run.failure:
-        return f"failed: {run.failure}"
+        return {"failure": f"failed: {run.failure}"}
+    faults = {}
     if run.violations:
-        return f"breaks the output schema: {run.violations[0]}"
+        faults["schema"] = f"breaks the output schema: {run.violations[0]}"
     if (integrity := case.scores.get("integrity")) and integrity.score < gate.min_case:
         where = f" at the hand-off to {case.broken_at}" if case.broken_at else ""
-        return f"loses data{where} (integrity {integrity.score}): {integrity.critique}"
-    if score < _exact(gate.min_case):
-        return f"scores {shown(score)}, under {gate.min_case:g}"
-    return None
+        faults["integrity"] = f"loses data{where} (integrity {integrity.score}): {integrity.critique}"
+    for number, check in enumerate(case.checks):
+        if check.in_set or check.status == "passed":
+            continue
+        if check.status == "error":
+            faults["error"] = f"has a check that could not be run, {check.type}: {check.reason}"
+        elif check.type == "reply":
+            faults["empty"] = f"gives no answer: {check.reason}"
+        else:
+            faults[f"check {number}"] = f"fails the check {check.type}: {check.reason}"
+    if invented := case.invented:
+        quote = f' ("{one_line(invented.quote)}")' if invented.quote else ""
+        faults["invented"] = f"invents a fact{quote}: {invented.critique}"
+    for number, each in enumerate(case.criteria, start=1):
+        if not each.met:
+            faults[f"criterion {number}"] = f'breaks the criterion "{one_line(each.criterion, 80)}": {each.critique}'
+    if not faults and (score := case_score(case, gate)) < _exact(gate.min_case):
+        faults["score"] = f"scores {shown(score)}, under {gate.min_case:g}"
+    return faults
 
 
 def _dimensions(pairs: Sequence[tuple[CaseRun, CaseScores]], judgement: Judgement) -> dict[str, Fraction]:
@@ -66,5 +91,10 @@ def _weighted(scores: Mapping[str, Fraction | int], weights: Mapping[str, Fracti
     return Fraction(sum(score * weights[name] for name, score in scores.items()), sum(weights[name] for name in scores))
 
 
+def _weights(gate: GateSettings) -> dict[str, Fraction]:
+    return {name: _exact(weight) for name, weight in gate.weights.model_dump().items()}
+
+
+@cache
 def _exact(number: float) -> Fraction:
     return Fraction(str(number))

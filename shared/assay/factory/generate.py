@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from assay.factory import repair, templates
+from assay.factory.chat import whole_text
 from assay.factory.fields import SpecField
 from assay.factory.results import Recipe, Trial
 from assay.factory.specs import RecipeSpec
@@ -24,47 +25,89 @@ class OutputField(BaseModel):
     required: bool
 
 
-class RecipeForm(BaseModel):
+class TextForm(BaseModel):
     template: str = Field(min_length=1, max_length=6000)
+
+
+class RecipeForm(TextForm):
     fields: list[OutputField]
 
 
+class SystemForm(BaseModel):
+    system: str = Field(min_length=1)
+
+
+class SystemTextForm(TextForm, SystemForm):
+    pass
+
+
+class SystemRecipeForm(RecipeForm, SystemForm):
+    pass
+
+
 def supplied_recipe(spec: RecipeSpec) -> Recipe | None:
-    return Recipe(template=spec.template, inputs=spec.inputs, outputs=spec.outputs) if spec.template else None
+    return _with(spec, spec.system, spec.template, spec.outputs) if spec.template else None
+
+
+def instructions(spec: RecipeSpec) -> str:
+    return prompt("generate" if spec.outputs else "generate_text")
 
 
 def write_recipe(work: Work, spec: RecipeSpec, failed: Trial | None = None) -> Recipe:
     """A first version or, given the round that failed, its rewrite."""
     parts = [spec.brief()]
+    if spec.tools:
+        parts.append(
+            "The model can call these tools:\n" + "\n".join(f"- {t.name}: {t.description}" for t in spec.tools)
+        )
+    if spec.messages:
+        turns = "\n".join(f"{message.role}: {message.content}" for message in spec.messages)
+        parts.append(fence("messages before the template, which stay", turns))
     if failed and isinstance(failed.body, Recipe):
-        parts += [
-            prompt("repair"),
-            fence("earlier template", failed.body.template),
-            fence("earlier output schema", to_json(failed.body.output_schema)),
-            repair.feedback(failed, work.settings.context_for("author") // 20),
-        ]
+        earlier = failed.body
+        parts.append(prompt("repair"))
+        if earlier.system:
+            parts += ["Keep every fact of the system prompt, and add none.", fence("earlier system", earlier.system)]
+        parts.append(fence("earlier template", earlier.template))
+        if earlier.output_schema:
+            parts.append(fence("earlier output schema", to_json(earlier.output_schema)))
+        parts.append(repair.feedback(failed, work.settings.context_for("author") // 20))
 
-    def build(form: RecipeForm) -> Recipe:
+    def build(form: TextForm) -> Recipe:
         recipe = _recipe(spec, form)
         if failed:
             known = [spec.model_dump(exclude={"cases"}), failed.body.model_dump()]
             repair.refuse_copies(recipe.model_dump(), failed, known)
         return recipe
 
-    request = work.request("author", system=prompt("generate"), user="\n\n".join(parts))
-    return build(work.session.reply_as(request, RecipeForm, build).value)
+    request = work.request("author", system=instructions(spec), user="\n\n".join(parts))
+    return build(work.session.reply_as(request, _form(spec), build).value)
 
 
-def _recipe(spec: RecipeSpec, form: RecipeForm) -> Recipe:
-    template = templates.completed(form.template, spec.inputs)
-    if faults := templates.mismatches(template, spec.inputs):
+def _form(spec: RecipeSpec) -> type[TextForm]:
+    if spec.system:
+        return SystemRecipeForm if spec.outputs else SystemTextForm
+    return RecipeForm if spec.outputs else TextForm
+
+
+def _recipe(spec: RecipeSpec, form: TextForm) -> Recipe:
+    system = templates.without_spaces(form.system.strip()) if isinstance(form, SystemForm) else None
+    before = whole_text(system, spec.messages, "", [])
+    template = templates.completed(form.template, spec.inputs, before)
+    if faults := templates.mismatches(f"{before}\n{template}", spec.inputs):
         raise ValueError(f"in the template, {faults[0]}")
     if (words := len(template.split())) > max(MAX_WORDS, len((spec.template or "").split())):
         raise ValueError(f"the template has {words} words, and should have about 200")
     outputs = [field.model_dump(exclude_defaults=True) for field in spec.outputs]
-    for field in sorted(form.fields, key=lambda field: len(_path(field))):
+    for field in sorted(form.fields if isinstance(form, RecipeForm) else [], key=lambda field: len(_path(field))):
         _merge(outputs, field)
-    return Recipe(template=template, inputs=spec.inputs, outputs=[SpecField.model_validate(each) for each in outputs])
+    return _with(spec, system, template, [SpecField.model_validate(each) for each in outputs])
+
+
+def _with(spec: RecipeSpec, system: str | None, template: str, outputs: list[SpecField]) -> Recipe:
+    return Recipe(
+        system=system, messages=spec.messages, template=template, tools=spec.tools, inputs=spec.inputs, outputs=outputs
+    )
 
 
 def _merge(outputs: list[dict[str, Any]], field: OutputField) -> None:

@@ -2,16 +2,17 @@
 
 These lists are spelt out so that a new field, a new default or a renamed class changes no hash: a changed stage key
 would have the author write everything again, and a changed fingerprint would make a rolled-back version look new.
-A new field may enter only when it is set. tests/factory/test_identity.py pins the hashes.
+Add a field only through `_when_set`. tests/factory/test_identity.py pins the hashes.
 """
 
 from collections.abc import Mapping
 from typing import Any
 
+from assay.evaluation.cases import Case, Check
 from assay.factory.fields import SpecField
 from assay.factory.outcomes import ItemTrials
-from assay.factory.results import Body, CaseRun, Cases, Judgement, Pin, Recipe, Runs, Trial
-from assay.factory.specs import Case, RecipeSpec, Spec, Step
+from assay.factory.results import Body, CaseRun, Cases, CaseScores, Judgement, LiveComparison, Pin, Recipe, Runs, Trial
+from assay.factory.specs import RecipeSpec, Spec, Step
 
 Identity = dict[str, Any]
 
@@ -27,22 +28,32 @@ def of_task(spec: Spec) -> Identity:
         "outputs": _of_fields(spec.outputs),
     }
     if isinstance(spec, RecipeSpec):
-        return shared | _take(spec, "template")
+        return shared | _of_prompt(spec)
     return {**shared, **_take(spec, "recipes returns"), "steps": _of_steps(spec.steps)}
 
 
 def of_spec(spec: Spec) -> Identity:
-    return {**of_task(spec), "cases": [of_case(case) for case in spec.cases]}
+    return {
+        **of_task(spec),
+        "cases": [of_case(case) for case in spec.cases],
+        **_when_set(checks=of_checks(spec.checks)),
+    }
 
 
 def of_case(case: Case) -> Identity:
-    return _take(case, "kind input")
+    return _take(case, "kind input") | _when_set(
+        expected=case.expected, checks=of_checks(case.checks), group=case.group
+    )
+
+
+def of_checks(checks: list[Check]) -> list[Identity]:
+    return [check.identity() for check in checks]
 
 
 def of_body(body: Body) -> Identity:
     shared = {"kind": body.kind, "inputs": _of_fields(body.inputs), "outputs": _of_fields(body.outputs)}
     if isinstance(body, Recipe):
-        return shared | _take(body, "template")
+        return shared | _of_prompt(body)
     return {**shared, "steps": _of_steps(body.steps), "returns": body.returns, "pins": of_pins(body.pins)}
 
 
@@ -79,7 +90,23 @@ def of_evidence(evidence: ItemTrials) -> Identity:
         "spec": {**of_spec(evidence.spec), "starter": evidence.spec.starter},
         "trials": [of_trial(trial) for trial in evidence.trials],
         "suggestion": evidence.suggestion and of_body(evidence.suggestion),
+        **_when_set(comparison=evidence.comparison and _of_comparison(evidence.comparison)),
     }
+
+
+def _of_comparison(comparison: LiveComparison) -> Identity:
+    sides = [side for case in comparison.cases for side in (case.live, case.draft)]
+    return _take(comparison, "version reasons") | {
+        "runs": [[_of_run(each.run), _of_scores(each.scores)] for each in sides]
+    }
+
+
+def _of_prompt(prompt: RecipeSpec | Recipe) -> Identity:
+    return _take(prompt, "template") | _when_set(
+        system=prompt.system,
+        messages=[_take(message, "role content") for message in prompt.messages],
+        tools=[_take(tool, "name description parameters") for tool in prompt.tools],
+    )
 
 
 def _of_fields(fields: list[SpecField]) -> list[Identity]:
@@ -97,23 +124,33 @@ def _of_run(run: CaseRun) -> Identity:
         **_take(run, "input_tokens output_tokens latency_ms cost_usd"),
         "case": of_case(run.case),
         "trace": [_take(step, "step item input output") for step in run.trace],
+        **_when_set(tool_calls=[_take(call, "name arguments") for call in run.tool_calls]),
     }
 
 
 def _of_judgement(judgement: Judgement) -> Identity:
-    cases = [
-        {
-            **_take(case, "broken_at quote"),
-            "scores": {name: _take(score, "score critique") for name, score in case.scores.items()},
-        }
-        for case in judgement.cases
-    ]
     return {
         **_FIRST_FORMAT,
         **_take(judgement, "judge provider"),
-        "cases": cases,
+        "cases": [_of_scores(case) for case in judgement.cases],
         "consistency": _take(judgement.consistency, "score critique"),
     }
+
+
+def _of_scores(case: CaseScores) -> Identity:
+    return {
+        **_take(case, "broken_at quote"),
+        "scores": {name: _take(score, "score critique") for name, score in case.scores.items()},
+        **_when_set(
+            checks=[_take(check, "type status reason") for check in case.checks],
+            criteria=[_take(each, "criterion met critique") for each in case.criteria],
+            invented=case.invented and _take(case.invented, "critique quote"),
+        ),
+    }
+
+
+def _when_set(**fields: object) -> Identity:
+    return {name: value for name, value in fields.items() if value not in (None, "", [])}
 
 
 def _take(value: object, names: str) -> Identity:

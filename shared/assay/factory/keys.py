@@ -13,7 +13,9 @@ _MODELS: dict[Stage, tuple[Role, list[str]]] = {
     "synthesize": ("author", ["synthesize"]),
     "execute": ("runner", []),
     "judge": ("judge", ["judge_case", "judge_consistency", "judge_workflow"]),
+    "promote": ("judge", ["judge_case", "judge_workflow", "changed_facts"]),
 }
+"""An edit to one of the author's prompts has every stored template and case written anew on its next run."""
 
 
 class Generation(Record):
@@ -24,8 +26,12 @@ class Generation(Record):
 def stage_key(gateway: Gateway, stage: Stage, generation: int, *upstream: object) -> str:
     """`upstream` is plain JSON values: see `identity`."""
     role, prompts = _MODELS[stage]
-    model = (gateway.server(role), gateway.settings.model_for(role), gateway.settings.effort_for(role))
-    return f"factory/{stage}/{digest(model, [prompt(name) for name in prompts], generation, upstream)}.json"
+    texts = [prompt(name) for name in prompts]
+    return f"factory/{stage}/{digest(model_of(gateway, role), texts, generation, upstream)}.json"
+
+
+def model_of(gateway: Gateway, role: Role) -> tuple[str, str, str | None]:
+    return gateway.server(role), gateway.settings.model_for(role), gateway.settings.effort_for(role)
 
 
 def generation(items: Items, item_id: str, stage: Stage) -> int:

@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 from pydantic import BaseModel, Field
 
 from assay.errors import AssayError
-from assay.factory.results import Body, Trial
+from assay.factory.results import Body, LiveComparison, Trial
 from assay.factory.specs import Kind, Spec
 from assay.records import Record, digest, now
 from assay.storage.ports import Blobs, Items, load, load_blob, store_once, update
@@ -32,6 +32,8 @@ class ItemTrials(Record):
     trials: list[Trial]
     """Every round that was judged; the last one decided."""
     suggestion: Body | None = None
+    comparison: LiveComparison | None = None
+    """The last round beside the version that was live, if that has another prompt or runner."""
 
 
 class Outcome(Record):

@@ -5,12 +5,15 @@ stage runs alone. There are two ways back: from execute to synthesize, for a wor
 promote to generate, for a repair. Both need their stages to be asked for, or their results to be stored.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
 from assay.errors import AssayError, InputError
+from assay.evaluation.checks import Grader
 from assay.factory import identity, keys, stages
+from assay.factory.comparison import compare
 from assay.factory.gate import decide
 from assay.factory.outcomes import (
     STAGES,
@@ -25,12 +28,13 @@ from assay.factory.outcomes import (
     save_item,
     save_latest,
 )
+from assay.factory.parts import PartDone, Parts, PartsToDo
 from assay.factory.plan import FactoryInput
-from assay.factory.promote import promote, scored
-from assay.factory.registry import Registry
-from assay.factory.results import Body, Cases, Draft, Judgement, Runs, Trial
-from assay.factory.specs import Spec, WorkflowSpec
-from assay.factory.work import Work
+from assay.factory.promote import compare_with_live, promote, scored
+from assay.factory.registry import LiveVersionChanged, Registry, Version
+from assay.factory.results import Body, Cases, Draft, Judgement, LiveComparison, Runs, Trial
+from assay.factory.specs import Spec
+from assay.factory.work import Work, prompt
 from assay.hosts.aws import EventNotSent
 from assay.jobs.runs import Run, report_problem
 from assay.jobs.tasks import DONE, Task, attempt
@@ -39,8 +43,11 @@ from assay.records import Record
 from assay.runtime import Runtime
 from assay.storage.ports import load_blob, store_once
 
-Result = TypeVar("Result", bound=Record)
+StageResult = TypeVar("StageResult", bound=Record)
 
+_CALLS_IN_A_PART = 4
+_MOST_PARTS_AT_ONCE = 40
+"""The limit of an inline Map."""
 _ENDS_AS: dict[Stage, ItemStatus] = {"generate": "generated", "synthesize": "synthesized", "execute": "executed"}
 
 
@@ -52,6 +59,13 @@ class ItemTask(Task):
     """How often this round went back for missed branches."""
     final: bool = False
     """No further repair is to be had."""
+    parts: list[int] = []
+    """The parts of a large set of cases that the stage `next` has handed out."""
+    parts_at_once: int = 0
+    """Above 0, the state machine does those parts before it starts `next`."""
+    part_workers: int = 1
+    part: int | None = None
+    """This task does only that part."""
 
 
 class _NotStored(InputError):
@@ -69,6 +83,11 @@ def advance(runtime: Runtime, stage: Stage, task: ItemTask, seconds: float) -> I
         spec = read(runtime.blobs, item.spec, StoredSpec).spec
         return _Pass(runtime, FactoryInput.model_validate(run.input), session, spec, item, task).do(stage)
 
+    if task.part is not None:
+        try:
+            return attempt(runtime, task, seconds, work)
+        except (PartDone, AssayError):  # The stage's own task meets the same error, and reports it.
+            return task.model_copy(update={"next": DONE, "wait": 0})
     try:
         following = attempt(runtime, task, seconds, work)
     except Exception as error:
@@ -112,6 +131,10 @@ class _Pass:
     def do(self, stage: Stage) -> ItemTask:
         try:
             following = self.step(stage)
+        except PartsToDo as left:
+            at_once = min(len(left.numbers), max(self._task.workers // _CALLS_IN_A_PART, 1), _MOST_PARTS_AT_ONCE)
+            workers = self._task.workers // at_once
+            return self._then(stage, parts=left.numbers, parts_at_once=at_once, part_workers=workers)
         except _NotStored:
             if self._task.top_up and stage != "judge":
                 following = self._then("judge")
@@ -132,14 +155,13 @@ class _Pass:
         return steps[STAGES.index(stage)]()
 
     def _generate(self) -> ItemTask:
-        spec, registry = self._spec, Registry(self._runtime)
-        names = spec.needed_recipes if isinstance(spec, WorkflowSpec) else []
-        pins = {name: pin for name in names if (pin := registry.pin(name))}
+        spec, pins = self._spec, Registry(self._runtime).pins(self._spec)
         make = partial(stages.generate, spec=spec, pins=pins)
         failed = self._trial(self._task.round - 1) if self._task.round else None
         if failed:
             make = partial(stages.rewrite, spec=spec, pins=pins, failed=failed)
-        upstream = identity.of_task(spec), identity.of_pins(pins), failed and identity.of_trial(failed)
+        upstream: list[object] = [identity.of_task(spec), identity.of_pins(pins), failed and identity.of_trial(failed)]
+        upstream += [] if spec.outputs else [prompt("generate_text")]
         self._keys.draft, draft = self._result("generate", Draft, make, *upstream)
         return self._then("synthesize") if draft.body else self._then("promote", final=True)
 
@@ -168,9 +190,10 @@ class _Pass:
         return self._then("judge")
 
     def _judge(self) -> ItemTask:
-        spec, runs = self._spec, read(self._blobs, self._keys.runs, Runs)
-        make = partial(stages.judge, spec=spec, runs=runs)
-        self._keys.judgement, _ = self._result("judge", Judgement, make, spec.task(), identity.of_runs(runs))
+        spec, body, runs = self._spec, self._body(), self._runs(self._keys)
+        make = partial(stages.judge, spec=spec, body=body, runs=runs)
+        upstream = spec.task(), identity.of_checks(spec.checks), identity.of_body(body), identity.of_runs(runs)
+        self._keys.judgement, _ = self._result("judge", Judgement, make, Grader(self._session).identity(), *upstream)
         return self._then("promote")
 
     def _promote(self) -> ItemTask:
@@ -178,14 +201,31 @@ class _Pass:
         task = self._task
         if not task.final and task.round < (self._given.repairs or 0) and not evidence.trials[-1].decision.passed:
             return self._then("generate", round=task.round + 1, top_up=0)
-        outcome = promote(self._runtime, task.run_id, self._item, evidence, blocked)
+        if task.part is not None:
+            compare_with_live(self._runtime, task.run_id, evidence, self._compare)
+            raise PartDone
+        try:
+            outcome = promote(self._runtime, task.run_id, self._item, evidence, blocked, self._compare)
+        except LiveVersionChanged:
+            return self._then("promote")
         save_latest(self._runtime.items, outcome)
         self._item.outcome = outcome
         return self._then(DONE)
 
+    def _compare(self, live: Version, number: int, draft: Version) -> LiveComparison:
+        runner = keys.model_of(self._runtime.gateway, "runner"), self._settings.factory.output_tokens
+        grading = (
+            Grader(self._session).identity(),
+            self._settings.gate.min_case,
+            self._settings.gate.weights.model_dump(),
+        )
+        versions = number, live.fingerprint, draft.fingerprint, identity.of_trial(draft.trial)
+        make = partial(compare, live=live, number=number, draft=draft)
+        return self._result("promote", LiveComparison, make, runner, grading, versions)[1]
+
     def _result(
-        self, stage: Stage, model: type[Result], make: Callable[[Work], Result], *upstream: object
-    ) -> tuple[str, Result]:
+        self, stage: Stage, model: type[StageResult], make: Callable[[Work], StageResult], *upstream: object
+    ) -> tuple[str, StageResult]:
         generation = keys.generation(self._runtime.items, self._item.id, stage)
         key = keys.stage_key(self._runtime.gateway, stage, generation, *upstream)
         if stored := load_blob(self._blobs, key, model):
@@ -194,7 +234,19 @@ class _Pass:
             raise _NotStored(
                 f"no stored result of {stage} fits the spec and the settings; run `assay factory {stage}` first"
             )
-        return key, store_once(self._blobs, key, make(Work(self._session, self._task.workers, generation)))
+        # Without a time limit, as on a laptop, threads do as well as parts.
+        parts = Parts(self._blobs, key.removesuffix(".json"), self._task.part, handed_out=bool(self._task.parts))
+        work = Work(
+            self._session, self._task.workers, generation, parts=None if math.isinf(self._session.deadline) else parts
+        )
+        return key, store_once(self._blobs, key, make(work))
+
+    def _runs(self, stored: RoundKeys) -> Runs:
+        """With the spec's own cases as they are now: their notes and a Python check's folder are in no key."""
+        runs = read(self._blobs, stored.runs, Runs)
+        for run, case in zip(runs.runs, self._spec.cases, strict=False):
+            run.case = case
+        return runs
 
     def _body(self) -> Body:
         body = read(self._blobs, self._keys.draft, Draft).body
@@ -203,7 +255,7 @@ class _Pass:
 
     def _trial(self, number: int) -> Trial:
         stored = self._item.rounds[number]
-        draft, runs = read(self._blobs, stored.draft, Draft), read(self._blobs, stored.runs, Runs)
+        draft, runs = read(self._blobs, stored.draft, Draft), self._runs(stored)
         judgement = read(self._blobs, stored.judgement, Judgement)
         assert draft.body is not None
         decision = decide(runs, judgement, self._settings.gate)
@@ -220,4 +272,4 @@ class _Pass:
         return evidence, [reason for reason in (draft.blocked, cases.blocked) if reason]
 
     def _then(self, following: str, **changes: object) -> ItemTask:
-        return self._task.model_copy(update={"next": following, **changes})
+        return self._task.model_copy(update={"next": following, "parts": [], **changes})

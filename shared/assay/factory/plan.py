@@ -1,7 +1,10 @@
 """The first task of a run: from the execution's input to numbered items."""
 
+import posixpath
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from functools import partial
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -10,6 +13,7 @@ from assay.errors import InputError
 from assay.factory import catalog, keys
 from assay.factory.outcomes import STAGES, RunItem, Stage, StoredSpec, read, save_item, store_by_content
 from assay.factory.registry import Registry
+from assay.factory.spec_files import refuse_faulty_checks
 from assay.factory.specs import Spec
 from assay.files.documents import MAX_BYTES, validate
 from assay.jobs.runs import Execution, JobInput, start_run
@@ -17,6 +21,8 @@ from assay.parallel import in_order
 from assay.records import Record
 from assay.runtime import Runtime
 from assay.settings import AnyCase
+
+_MAX_CASE_BYTES = 50_000_000
 
 
 class FactoryInput(JobInput):
@@ -81,7 +87,28 @@ def _specs(runtime: Runtime, given: FactoryInput) -> list[Spec]:
     promoted = Registry(runtime).recipe
     if given.catalog is None:
         return catalog.read_catalog(None, promoted)
-    return catalog.parse_catalog(_objects(runtime, given.catalog), given.catalog, promoted)
+    with TemporaryDirectory() as scratch:
+        fetch = partial(_fetch_cases, runtime, Path(scratch))
+        specs = catalog.parse_catalog(_objects(runtime, given.catalog), given.catalog, promoted, fetch)
+    refuse_faulty_checks(specs, runs_code=False)
+    return specs
+
+
+def _fetch_cases(runtime: Runtime, scratch: Path, source: str, name: str) -> Path:
+    s3 = runtime.aws.client("s3")
+    bucket, _, spec_key = source.removeprefix("s3://").partition("/")
+    key = posixpath.normpath(posixpath.join(posixpath.dirname(spec_key), name))
+    try:
+        found = s3.get_object(Bucket=bucket, Key=key)
+    except s3.exceptions.ClientError as error:
+        if error.response["Error"]["Code"] not in ("AccessDenied", "NoSuchKey"):
+            raise
+        raise InputError(f"s3://{bucket}/{key} cannot be read; put it beside the spec") from None
+    if found["ContentLength"] > _MAX_CASE_BYTES:
+        raise InputError(f"s3://{bucket}/{key}: larger than the limit of {_MAX_CASE_BYTES // 1_000_000} MB; split it")
+    copy = scratch / f"cases{PurePosixPath(key).suffix}"
+    copy.write_bytes(found["Body"].read())
+    return copy
 
 
 def _objects(runtime: Runtime, address: str) -> Iterator[tuple[str, bytes]]:

@@ -1,38 +1,81 @@
 """Promote: the registry for what passed the gate, the review queue for what did not."""
 
+from collections.abc import Callable
+
 from assay.factory import identity, review
 from assay.factory.outcomes import ItemTrials, Outcome, RunItem
+from assay.factory.publishing import publish
 from assay.factory.registry import Registry, Version
+from assay.factory.results import LiveComparison
 from assay.records import digest
 from assay.runtime import Runtime
-from assay.storage.ports import store_once
+from assay.storage.ports import Blobs, store_once
 
 _MOST_REASONS = 30
 _LONGEST_REASON = 1000
+
+Compare = Callable[[Version, int, Version], LiveComparison]
+"""From the live version, its number and the draft."""
+
+
+def store_evidence(blobs: Blobs, evidence: ItemTrials) -> str:
+    key = f"factory/evidence/{digest(identity.of_evidence(evidence))}.json"
+    store_once(blobs, key, evidence)
+    return key
 
 
 def scored(runtime: Runtime, run_id: str, item: RunItem, evidence: ItemTrials, blocked: list[str]) -> Outcome:
     """The outcome that the evidence supports, before anything is promoted or queued."""
     outcome = item.ended(run_id, "judged", blocked)
-    outcome.evidence = f"factory/evidence/{digest(identity.of_evidence(evidence))}.json"
-    store_once(runtime.blobs, outcome.evidence, evidence)
+    outcome.evidence = store_evidence(runtime.blobs, evidence)
     if evidence.trials:
         last = evidence.trials[-1]
         outcome.overall, outcome.scores = last.decision.overall, last.decision.scores
         outcome.cases, outcome.repairs, outcome.small_model = len(last.runs.runs), last.round, last.small_model
-        outcome.reasons = [reason[:_LONGEST_REASON] for reason in (*last.decision.reasons[:_MOST_REASONS], *blocked)]
+        reasons = [*(evidence.comparison.reasons if evidence.comparison else []), *last.decision.reasons]
+        outcome.reasons = [reason[:_LONGEST_REASON] for reason in (*reasons[:_MOST_REASONS], *blocked)]
     return outcome
 
 
-def promote(runtime: Runtime, run_id: str, item: RunItem, evidence: ItemTrials, blocked: list[str]) -> Outcome:
+def promote(
+    runtime: Runtime, run_id: str, item: RunItem, evidence: ItemTrials, blocked: list[str], compare: Compare
+) -> Outcome:
     """A failure never touches the registry, so it cannot displace a promoted version."""
+    registry = Registry(runtime)
+    if not evidence.trials:
+        return _for_review(runtime, scored(runtime, run_id, item, evidence, blocked))
+    draft = Version(spec=evidence.spec, trial=evidence.trials[-1], run_id=run_id)
+    entry = registry.find(item.id)
+    live = registry.read(entry) if entry else None
+    # `Registry.promote` leaves the very version that was rolled back where it is.
+    if entry and live and not draft.behaves_like(live) and not entry.is_withdrawn(draft):
+        evidence.comparison = compare(live, entry.current, draft)
+        if twin := registry.rolled_back_twin(entry, draft):
+            blocked = [f"version {twin} was rolled back, and this has the same prompt or the same spec", *blocked]
     outcome = scored(runtime, run_id, item, evidence, blocked)
     if outcome.reasons:
-        outcome.status = "review"
-        return review.as_decided(review.enqueue(runtime.items, outcome), outcome)
-    entry, number = Registry(runtime).promote(Version(spec=evidence.spec, trial=evidence.trials[-1], run_id=run_id))
+        if entry and live and live.approval and identity.of_trial(live.trial) == identity.of_trial(draft.trial):
+            approved = review.Review(outcome=outcome, state="approved", signed=live.approval, version=entry.current)
+            return review.as_decided(approved, outcome)
+        return _for_review(runtime, outcome)
+    promoted, number = registry.promote(draft, replacing=entry.current if entry else 0)
+    # Applications are reading the version that this replaces. A first version is published when the run ends.
+    if entry and promoted.current != entry.current:
+        publish(runtime)
     review.withdraw(runtime.items, item.id)
     outcome.status, outcome.version = "promoted", number
-    if number != entry.current:
-        outcome.reasons = [f"version {number} was rolled back, so version {entry.current} stays current"]
+    if number != promoted.current:
+        outcome.reasons = [f"version {number} was rolled back, so version {promoted.current} stays current"]
     return outcome
+
+
+def compare_with_live(runtime: Runtime, run_id: str, evidence: ItemTrials, compare: Compare) -> None:
+    """The comparison alone, for a task that does one part of it and must decide nothing."""
+    registry = Registry(runtime)
+    entry = registry.entry(evidence.spec.id)
+    compare(registry.read(entry), entry.current, Version(spec=evidence.spec, trial=evidence.trials[-1], run_id=run_id))
+
+
+def _for_review(runtime: Runtime, outcome: Outcome) -> Outcome:
+    outcome.status = "review"
+    return review.as_decided(review.enqueue(runtime.items, outcome), outcome)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from assay.errors import AssayError, InputError
 from assay.factory import identity
 from assay.factory.results import Pin, Recipe, Trial, Workflow
-from assay.factory.specs import Kind, Spec
+from assay.factory.specs import Kind, Spec, WorkflowSpec
 from assay.files.text import did_you_mean
 from assay.records import Record, digest, now
 from assay.runtime import Runtime
@@ -48,6 +48,11 @@ class Version(Record):
         cases = [identity.of_case(run.case) for run in runs.runs]
         return digest(identity.of_spec(self.spec), identity.of_body(self.trial.body), runs.runner, cases)
 
+    def behaves_like(self, other: "Version") -> bool:
+        """It is the same prompt on the same model, whatever it was tested with."""
+        same_body = identity.of_body(self.trial.body) == identity.of_body(other.trial.body)
+        return same_body and self.trial.runs.runner == other.trial.runs.runner
+
 
 class HistoryEntry(BaseModel):
     action: Literal["promoted", "approved", "rolled back"]
@@ -68,6 +73,13 @@ class RegistryEntry(Record):
     history: list[HistoryEntry] = []
     announced: int = 0
     """How many changes EventBridge has heard of."""
+
+    def is_withdrawn(self, version: Version) -> bool:
+        return bool(self.withdrawn) and version.fingerprint in [self.versions[number - 1] for number in self.withdrawn]
+
+
+class LiveVersionChanged(AssayError):
+    pass
 
 
 class Registry:
@@ -108,6 +120,11 @@ class Registry:
         version = self.read(entry)
         return Pin(version=entry.current, description=version.spec.description, recipe=version.recipe)
 
+    def pins(self, spec: Spec) -> dict[str, Pin]:
+        """Those of a workflow's recipes that are promoted."""
+        names = spec.needed_recipes if isinstance(spec, WorkflowSpec) else []
+        return {name: pin for name in names if (pin := self.pin(name))}
+
     def recipe(self, item_id: str) -> Recipe | None:
         pin = self.pin(item_id)
         return pin.recipe if pin else None
@@ -117,8 +134,29 @@ class Registry:
         pins = version.trial.body.pins if isinstance(version.trial.body, Workflow) else {}
         return [name for name, pin in pins.items() if self.entry(name).current != pin.version]
 
-    def promote(self, version: Version) -> tuple[RegistryEntry, int]:
-        """Make it current, and say its number. Doing so again, or from two runs at once, makes one version."""
+    def rolled_back_twin(self, entry: RegistryEntry, draft: Version) -> int | None:
+        """A rolled-back version that the draft would bring back, with other cases or as the author's second try."""
+        if not entry.withdrawn:
+            return None
+
+        def traits(version: Version) -> list[object]:
+            body = identity.of_body(version.trial.body)
+            return [body, [body, version.trial.runs.runner], identity.of_task(version.spec)]
+
+        live = self.read(entry)
+        if draft.behaves_like(live):
+            return None
+        for number in sorted(entry.withdrawn, reverse=True):
+            triples = zip(traits(draft), traits(self.read(entry, number)), traits(live), strict=True)
+            if any(new == rolled_back != current for new, rolled_back, current in triples):
+                return number
+        return None
+
+    def promote(self, version: Version, replacing: int | None = None) -> tuple[RegistryEntry, int]:
+        """Make it current, and say its number. Doing so again, or from two runs at once, makes one version.
+
+        `replacing` is the version that it was found fit to replace, or 0 if there was none.
+        """
         fingerprint, approval = version.fingerprint, version.approval
         store_once(self._runtime.blobs, _key(fingerprint), version)
 
@@ -129,6 +167,8 @@ class Registry:
             number = entry.versions.index(fingerprint) + 1
             if number == entry.current or (number in entry.withdrawn and not approval):
                 return None
+            if replacing not in (None, entry.current):
+                raise LiveVersionChanged(f"version {entry.current} of {entry.id} became current meanwhile")
             entry.current, entry.kind = number, version.spec.kind
             entry.withdrawn.discard(number)
             if approval:

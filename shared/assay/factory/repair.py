@@ -8,20 +8,25 @@ from assay.files.text import clip, fence
 from assay.llm.schema import to_json
 
 _WORST_CASES = 3
+_MOST_REASONS = 20
 _SHORTEST_COPY = 15
 _WINDOW = 40
 
 
 def feedback(trial: Trial, room: int) -> str:
     """The gate's reasons and the weakest cases, with at most `room` characters of each input and output."""
-    parts = [*trial.decision.reasons, f"consistency: {trial.judgement.consistency.critique}"]
-    order = sorted(range(len(trial.runs.runs)), key=lambda n: (trial.runs.runs[n].valid, trial.decision.case_scores[n]))
+    parts = [*trial.decision.reasons[:_MOST_REASONS], f"consistency: {trial.judgement.consistency.critique}"]
+
+    def standing(number: int) -> tuple[bool, bool, float]:
+        return trial.runs.runs[number].valid, trial.judgement.cases[number].sound, trial.decision.case_scores[number]
+
+    order = sorted(range(len(trial.runs.runs)), key=standing)
     for number in order[:_WORST_CASES]:
         run, scores = trial.runs.runs[number], trial.judgement.cases[number].scores
         parts += [
             f"\ncase {number + 1} ({run.case.kind})",
             f"input: {clip(to_json(run.case.input), room)}",
-            f"output: {run.failure or clip(to_json(run.output), room)}",
+            f"output: {run.failure or clip(run.answer, room)}",
             *(f"{name} {score.score}: {score.critique}" for name, score in scores.items() if not run.failure),
         ]
     return fence("critiques", "\n".join(parts))

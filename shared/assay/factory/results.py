@@ -1,12 +1,17 @@
 """What the stages make. Each result is stored once, under a key made from all that determined it."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
+from assay.evaluation.cases import Case
+from assay.evaluation.paired import Paired
+from assay.evaluation.results import CheckResult, Output, status_of
+from assay.factory.chat import PromptMessage, PromptTool, whole_text
 from assay.factory.fields import SpecField, input_schema, output_schema
-from assay.factory.specs import Case, Step
-from assay.llm.schema import Schema
+from assay.factory.specs import Step
+from assay.llm.schema import Schema, to_json
+from assay.prompts import as_text
 from assay.records import Record
 
 CASE_DIMENSIONS = ("completeness", "actionability", "format")
@@ -19,19 +24,28 @@ RETURNS = "returns"
 class _Body(BaseModel):
     inputs: list[SpecField]
     outputs: list[SpecField]
+    """Empty for free text."""
 
     @property
     def input_schema(self) -> Schema:
         return input_schema(self.inputs)
 
     @property
-    def output_schema(self) -> Schema:
-        return output_schema(self.outputs)
+    def output_schema(self) -> Schema | None:
+        return output_schema(self.outputs) if self.outputs else None
 
 
 class Recipe(_Body):
     kind: Literal["recipe"] = "recipe"
+    system: str | None = None
+    messages: list[PromptMessage] = []
+    """The turns between `system` and `template`."""
     template: str
+    tools: list[PromptTool] = []
+
+    @property
+    def text(self) -> str:
+        return whole_text(self.system, self.messages, self.template, self.tools)
 
 
 class Pin(BaseModel):
@@ -47,6 +61,11 @@ class Workflow(_Body):
     steps: list[Step]
     returns: dict[str, str]
     pins: dict[str, Pin]
+
+    @property
+    def text(self) -> str:
+        """The prompts of its recipes."""
+        return "\n\n".join(f"[recipe {name}]\n{pin.recipe.text}" for name, pin in self.pins.items())
 
 
 Body = Annotated[Recipe | Workflow, Field(discriminator="kind")]
@@ -77,19 +96,11 @@ class StepRun(BaseModel):
     output: Any = None
 
 
-class CaseRun(BaseModel):
+class CaseRun(Output):
     case: Case
     output: Any = None
-    """The parsed reply; None when there was none."""
-    text: str = ""
-    """The reply as it came, when it could not be parsed."""
-    failure: str | None = None
-    """Why there is no output."""
+    """The parsed reply, or free text as it came; None when there was none."""
     violations: list[str] = []
-    input_tokens: int = 0
-    output_tokens: int = 0
-    latency_ms: int = 0
-    cost_usd: float | None = 0
     trace: list[StepRun] = []
     branches: list[str] = []
     failed_at: str | None = None
@@ -99,10 +110,23 @@ class CaseRun(BaseModel):
     def valid(self) -> bool:
         return self.failure is None and not self.violations
 
+    @property
+    def answer(self) -> str:
+        """The output and any tool calls, as a judge or a person reads them."""
+        said = self.text if self.output is None else as_text(self.output)
+        calls = [f"[calls {call.name} with {to_json(call.arguments)}]" for call in self.tool_calls]
+        return "\n".join(filter(None, [said, *calls]))
+
+    def with_text(self) -> Self:
+        """The first release kept a reply's text only when it could not be parsed."""
+        return self if self.text or self.output is None else self.model_copy(update={"text": self.answer})
+
 
 class Runs(Record):
     runner: str
     provider: str
+    effort: str | None = None
+    max_tokens: int | None = None
     runs: list[CaseRun]
     fresh_from: int | None = None
     coverage: dict[str, bool] = {}
@@ -118,12 +142,32 @@ class Score(BaseModel):
     critique: str
 
 
+class CriterionResult(BaseModel):
+    criterion: str
+    met: bool
+    critique: str
+
+
+class InventedFact(BaseModel):
+    critique: str
+    quote: str | None
+    """Only if the output really holds it."""
+
+
 class CaseScores(BaseModel):
     scores: dict[str, Score]
+    checks: list[CheckResult] = []
+    criteria: list[CriterionResult] = []
+    invented: InventedFact | None = None
     broken_at: str | None = None
     """The first hand-off at which a fact was dropped, changed or invented."""
     quote: str | None = None
     """That fact, if the trace really holds it."""
+
+    @property
+    def sound(self) -> bool:
+        """It passes every check, meets every criterion and invents nothing."""
+        return status_of(self.checks) == "passed" and all(each.met for each in self.criteria) and not self.invented
 
 
 class Judgement(Record):
@@ -162,3 +206,45 @@ class Trial(BaseModel):
     @property
     def small_model(self) -> bool:
         return self.judgement.provider == "local"
+
+
+class GradedRun(BaseModel):
+    run: CaseRun
+    scores: CaseScores
+    score: float
+    faults: list[str]
+    """What the gate holds against it."""
+
+
+class ComparedCase(BaseModel):
+    origin: Literal["draft", "live"]
+    """Whose case it is, and so whose checks and criteria apply."""
+    number: int
+    """Its place among that one's cases, from 1."""
+    live: GradedRun
+    draft: GradedRun
+    change: Literal["broken", "fixed", "worse", "better", "same"]
+    broken: list[str] = []
+    """The draft's faults that the live version does not have."""
+
+    @property
+    def case(self) -> Case:
+        return self.draft.run.case
+
+
+class ChangedFact(BaseModel):
+    """Quotes from the two prompts."""
+
+    live: str
+    draft: str
+
+
+class LiveComparison(Record):
+    version: int
+    """The live one."""
+    cases: list[ComparedCase]
+    paired: Paired
+    """`before` is the share of cases on which the live version is the worse one, and `after` the draft."""
+    changed_facts: list[ChangedFact] = []
+    reasons: list[str] = []
+    """Why the draft may not replace it; empty when it may."""

@@ -5,25 +5,21 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, model_validator
 
+from assay.evaluation.cases import MAX_CASES, Case, Check
 from assay.factory import templates
-from assay.factory.fields import Fields, Name, Typed, describe, input_schema
-from assay.files.text import did_you_mean
-from assay.llm.schema import to_json, violations
-from assay.settings import AnyCase
+from assay.factory.chat import PromptMessage, PromptText, PromptTool, whole_text
+from assay.factory.fields import Fields, Name, OptionalFields, SpecField, Typed, describe
 
-DEPARTMENTS = ("sales", "marketing", "support", "hr", "finance", "operations", "legal", "engineering", "executive")
-MAX_CASES = 50
 MAX_STEPS = 20
 MAX_LOOP = 100
 
 Kind = Literal["recipe", "workflow"]
-CaseKind = Literal["typical", "minimal", "long", "ambiguous", "department", "branch"]
 
 
 def department_name(name: str) -> str:
-    name = name.strip().lower()
-    if name not in DEPARTMENTS:
-        raise ValueError(f"{name!r} is not one of {', '.join(DEPARTMENTS)}{did_you_mean(name, DEPARTMENTS)}")
+    name = " ".join(name.lower().split())
+    if not re.fullmatch(r"\w[\w &.-]{0,119}", name):
+        raise ValueError(f"{name[:130]!r} is not a name such as support or customer-care")
     return name
 
 
@@ -35,22 +31,14 @@ def _item_id(text: str) -> str:
     return text.lower()
 
 
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str | dict) else value
+
+
 ItemId = Annotated[str, AfterValidator(_item_id)]
 Department = Annotated[str, AfterValidator(department_name)]
 Text = Annotated[str, Field(min_length=1, max_length=10_000)]
 Expression = Annotated[str, Field(min_length=1, max_length=500)]
-
-
-class Case(Typed):
-    model_config = {"str_strip_whitespace": False}
-
-    kind: Annotated[CaseKind, AnyCase] = "typical"
-    input: dict[str, Any]
-
-    @model_validator(mode="after")
-    def _blank_is_absent(self) -> Self:
-        self.input = {name: value for name, value in self.input.items() if value is not None}
-        return self
 
 
 class Step(Typed):
@@ -66,37 +54,42 @@ class Step(Typed):
 
 class _Spec(Typed):
     id: ItemId
-    title: Text
-    department: Department
-    description: Text
-    inputs: Fields
-    outputs: Fields
-    criteria: Annotated[list[Text], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)] = (
-        Field(min_length=1, max_length=30)
-    )
+    title: Text = ""
+    department: Department = ""
+    description: Text = ""
+    inputs: OptionalFields = []
+    outputs: OptionalFields = []
+    criteria: Annotated[list[Text], BeforeValidator(_as_list)] = Field(default=[], max_length=30)
+    checks: Annotated[list[Check], BeforeValidator(_as_list)] = Field(default=[], max_length=200)
+    """For every case."""
     cases: list[Case] = Field(default=[], max_length=MAX_CASES)
     starter: bool = False
     """It belongs to its department's starter pack."""
 
     @model_validator(mode="after")
-    def _cases_fit_the_inputs(self) -> Self:
-        seen: list[dict[str, Any]] = []
-        for number, case in enumerate(self.cases):
-            try:
-                to_json(case.input).encode()
-            except (TypeError, ValueError):
-                raise ValueError(f"cases[{number}].input: holds a value that JSON cannot") from None
-            if faults := violations(case.input, input_schema(self.inputs)):
-                raise ValueError(f"cases[{number}].input: {faults[0]}")
-            if case.input in seen:
-                raise ValueError(f"cases[{number}]: repeats cases[{seen.index(case.input)}]")
-            seen.append(case.input)
+    def _named_after_its_id(self) -> Self:
+        folder, slash, _ = self.id.partition("/")
+        self.title = self.title or self.id
+        self.department = self.department or (folder if slash else "general")
         return self
+
+    def with_checks(self, case: Case) -> Case:
+        return case.model_copy(update={"checks": [*self.checks, *case.checks]}) if self.checks else case
+
+    def all_cases(self) -> list[Case]:
+        """Its cases, each with the checks that apply to all."""
+        return [self.with_checks(case) for case in self.cases]
+
+    def all_checks(self) -> list[Check]:
+        return [*self.checks, *(check for case in self.cases for check in case.checks)]
+
+    def job(self) -> str:
+        return f"{self.title} ({self.department}): {self.description}"
 
     def task(self) -> str:
         """The job and its criteria, for a prompt."""
         criteria = "\n".join(f"- {criterion}" for criterion in self.criteria)
-        return f"{self.title} ({self.department}): {self.description}\nCriteria:\n{criteria}"
+        return f"{self.job()}\nCriteria:\n{criteria}" if criteria else self.job()
 
     def brief(self) -> str:
         """The task with its fields."""
@@ -105,18 +98,62 @@ class _Spec(Typed):
 
 class RecipeSpec(_Spec):
     kind: Literal["recipe"] = "recipe"
-    template: str | None = Field(default=None, min_length=1, max_length=1_000_000)
+    system: PromptText | None = None
+    messages: list[PromptMessage] = Field(default=[], max_length=200)
+    """Once read, the turns between `system` and `template`."""
+    template: PromptText | None = None
+    tools: list[PromptTool] = Field(default=[], max_length=128)
+
+    @property
+    def text(self) -> str:
+        """The team's own prompt; empty if the author is to write one."""
+        return whole_text(self.system, self.messages, self.template, self.tools) if self.template else ""
 
     @model_validator(mode="after")
-    def _template_fits_the_inputs(self) -> Self:
-        if self.template and (faults := templates.mismatches(self.template, self.inputs)):
-            raise ValueError(f"template: {'; '.join(faults)}")
+    def _is_complete(self) -> Self:
+        if len({tool.name for tool in self.tools}) < len(self.tools):
+            raise ValueError("tools: two have the same name")
+        self._split_messages()
+        if self.template:
+            self.description = self.description or "Do what the prompt asks."
+            self._fit_inputs(self.template)
+        elif self.system:
+            raise ValueError('system: needs the user\'s turn as well, as in template: "{{question}}"')
+        elif not self.description or not self.inputs:
+            missing = "inputs" if self.description else "description"
+            raise ValueError(f"{missing}: missing. To test a prompt that you already have, give it as `template`")
         return self
+
+    def _split_messages(self) -> None:
+        """A message list may hold the whole prompt, as an API takes it."""
+        if self.messages and self.messages[0].role == "system" and not self.system:
+            self.system, self.messages = self.messages[0].content, self.messages[1:]
+        if any(message.role == "system" for message in self.messages):
+            raise ValueError("messages: a prompt has one system prompt, as `system` or as the first message")
+        if self.messages and not self.template:
+            if self.messages[-1].role != "user":
+                raise ValueError("messages: the last one must be the user's, since the model writes the reply")
+            self.template, self.messages = self.messages[-1].content, self.messages[:-1]
+
+    def _fit_inputs(self, template: str) -> None:
+        if not self.inputs:
+            self.system = self.system and templates.without_spaces(self.system)
+            self.template = template = templates.without_spaces(template)
+            for message in self.messages:
+                message.content = templates.without_spaces(message.content)
+        text = whole_text(self.system, self.messages, template, [])
+        self.inputs = self.inputs or [SpecField(name=name) for name in templates.placeholders(text)]
+        if not 0 < len(self.inputs) <= 100:
+            raise ValueError("template: needs from 1 to 100 placeholders, such as {{question}}, for the cases to fill")
+        if faults := templates.mismatches(text, self.inputs):
+            raise ValueError(f"template: {'; '.join(faults)}")
 
 
 class WorkflowSpec(_Spec):
     kind: Literal["workflow"] = "workflow"
     description: Text = Field(validation_alias=AliasChoices("description", "goal"))
+    inputs: Fields
+    outputs: Fields
     recipes: list[ItemId] = Field(min_length=1, max_length=MAX_STEPS)
     steps: list[Step] = Field(default=[], max_length=MAX_STEPS)
     returns: dict[str, Expression] = {}

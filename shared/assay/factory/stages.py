@@ -1,9 +1,14 @@
 """Generate, synthesize, execute and judge, each a function from its inputs to its result, for both kinds of item."""
 
-from assay.factory.execute import run_recipe
+from functools import partial
+
+from assay.evaluation.cases import Case
+from assay.evaluation.results import CheckResult
+from assay.factory.fields import SpecField
 from assay.factory.gate import decide
 from assay.factory.generate import supplied_recipe, write_recipe
-from assay.factory.judge import judge_case, judge_consistency
+from assay.factory.grading import grade_runs, run_cases
+from assay.factory.judge import judge_consistency
 from assay.factory.results import (
     Body,
     CaseRun,
@@ -12,18 +17,24 @@ from assay.factory.results import (
     Draft,
     Judgement,
     Pin,
-    Recipe,
     Runs,
     Trial,
     Workflow,
 )
-from assay.factory.specs import Case, CaseKind, RecipeSpec, Spec, WorkflowSpec
-from assay.factory.synthesize import KINDS, MIN_CASES, Aim, first_kinds, write_cases
+from assay.factory.specs import RecipeSpec, Spec, WorkflowSpec
+from assay.factory.synthesize import (
+    KINDS,
+    MAX_WRITTEN,
+    MIN_CASES,
+    Aim,
+    first_kinds,
+    most_values,
+    sharpened,
+    write_cases,
+)
 from assay.factory.work import Work
 from assay.factory.workflows import coverage
-from assay.factory.workflows.execute import run_workflow
 from assay.factory.workflows.generate import checked_workflow, write_workflow
-from assay.factory.workflows.judge import judge_trace
 from assay.llm.errors import Unusable
 from assay.settings import Settings
 
@@ -37,6 +48,15 @@ def is_supplied(spec: Spec) -> bool:
 
 def case_count(settings: Settings) -> int:
     return settings.factory.cases or (MIN_CASES if settings.provider_for("runner") == "local" else len(KINDS))
+
+
+def kinds_to_write(settings: Settings, spec: Spec, outputs: list[SpecField]) -> list[str]:
+    """Unless their number is held down, there are enough cases for each value of an enum."""
+    kinds = first_kinds(spec, case_count(settings))
+    if kinds and spec.kind == "recipe" and case_count(settings) == len(KINDS) and not settings.factory.cases:
+        values = min(most_values([*spec.inputs, *outputs]), MAX_WRITTEN)
+        kinds += ["typical"] * (values - len(kinds))
+    return kinds
 
 
 def generate(work: Work, spec: Spec, pins: dict[str, Pin]) -> Draft:
@@ -65,7 +85,7 @@ def rewrite(work: Work, spec: Spec, pins: dict[str, Pin], failed: Trial) -> Draf
 
 
 def synthesize(work: Work, spec: Spec, body: Body) -> Cases:
-    aims = _aims(spec, body, first_kinds(spec, case_count(work.settings)))
+    aims = _aims(spec, body, kinds_to_write(work.settings, spec, body.outputs))
     return Cases(cases=[*spec.cases, *_cases(work, spec, body, aims, spec.cases, MIN_CASES - len(spec.cases))])
 
 
@@ -87,29 +107,36 @@ def synthesize_for_missed(work: Work, spec: Spec, body: Body, runs: Runs) -> Cas
     return Cases(cases=[*old, *further], fresh_from=runs.fresh_from)
 
 
-def run_case(work: Work, body: Body, case: Case) -> CaseRun:
-    return run_recipe(work, body, case) if isinstance(body, Recipe) else run_workflow(work, body, case)
-
-
 def execute(work: Work, spec: Spec, body: Body, cases: Cases) -> Runs:
-    runs = work.each(lambda case: run_case(work, body, case), cases.cases)
-    provider = work.settings.provider_for("runner")
-    result = Runs(runner=work.model("runner"), provider=provider, runs=runs, fresh_from=cases.fresh_from)
+    result = Runs(
+        runner=work.model("runner"),
+        provider=work.settings.provider_for("runner"),
+        effort=work.runner_effort or work.settings.effort_for("runner"),
+        max_tokens=work.runner.max_tokens,
+        runs=work.over(CaseRun, partial(run_cases, work, body), cases.cases),
+        fresh_from=cases.fresh_from,
+    )
     if isinstance(spec, WorkflowSpec) and isinstance(body, Workflow):
-        result.coverage = coverage.measure(spec, body, runs)
+        result.coverage = coverage.measure(spec, body, result.runs)
     return result
 
 
-def judge(work: Work, spec: Spec, runs: Runs) -> Judgement:
-    def score(run: CaseRun) -> CaseScores:
-        if isinstance(spec, WorkflowSpec):
-            return judge_trace(work, spec, run)
-        return CaseScores(scores=judge_case(work, spec, run))
+def judge(work: Work, spec: Spec, body: Body, runs: Runs) -> Judgement:
+    cases = work.over(CaseScores, partial(grade_runs, work, spec, body), runs.runs)
+    for number, case in enumerate(cases, start=1):
+        # What Python needs, such as a package, is in no key. Any other such check is stored, and fails the gate.
+        if check := next((each for each in case.checks if each.status == "error" and "python" in each.type), None):
+            raise Unusable(f"case {number}: the check {check.type} could not be run: {check.reason}")
+    if all(_holds_nothing(run) for run in runs.runs):
+        cases[0].checks.append(CheckResult(type="reply", status="failed", reason="every case's output is empty"))
+    return judgement_of(work, spec, runs, cases)
 
+
+def judgement_of(work: Work, spec: Spec, runs: Runs, cases: list[CaseScores]) -> Judgement:
     return Judgement(
         judge=work.model("judge"),
         provider=work.settings.provider_for("judge"),
-        cases=work.each(score, runs.runs),
+        cases=cases,
         consistency=judge_consistency(work, spec, runs.runs),
     )
 
@@ -118,9 +145,13 @@ def retest(work: Work, spec: Spec, earlier: Trial) -> Trial:
     """The same body on the same cases, with `work`'s runner. Nothing but replies is stored."""
     cases = Cases(cases=[run.case for run in earlier.runs.runs], fresh_from=earlier.runs.fresh_from)
     runs = execute(work, spec, earlier.body, cases)
-    judgement = judge(work, spec, runs)
+    judgement = judge(work, spec, earlier.body, runs)
     decision = decide(runs, judgement, work.settings.gate)
     return earlier.model_copy(update={"runs": runs, "judgement": judgement, "decision": decision})
+
+
+def _holds_nothing(run: CaseRun) -> bool:
+    return isinstance(run.output, dict) and all(value in (None, "", [], {}) for value in run.output.values())
 
 
 def _write(work: Work, spec: Spec, pins: dict[str, Pin], failed: Trial | None) -> Body:
@@ -129,10 +160,11 @@ def _write(work: Work, spec: Spec, pins: dict[str, Pin], failed: Trial | None) -
     )
 
 
-def _aims(spec: Spec, body: Body, kinds: list[CaseKind]) -> list[Aim]:
+def _aims(spec: Spec, body: Body, kinds: list[str]) -> list[Aim]:
+    aims = [Aim(kind) for kind in kinds]
     if isinstance(spec, WorkflowSpec) and isinstance(body, Workflow):
-        return coverage.spread_aims(spec, body, kinds)
-    return [Aim(kind) for kind in kinds]
+        aims = coverage.spread_aims(spec, body, kinds)
+    return sharpened(aims, spec, body.outputs)
 
 
 def _cases(work: Work, spec: Spec, body: Body, aims: list[Aim], known: list[Case], at_least: int) -> list[Case]:

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from assay.factory.gate import shown
 from assay.factory.outcomes import Outcome, latest, run_items, save_latest
+from assay.factory.publishing import publish
 from assay.files.text import plural
 from assay.jobs.runs import Problem, load_run
 from assay.jobs.tasks import ending
@@ -59,6 +60,9 @@ def finish(runtime: Runtime, run_id: str) -> dict[str, Any]:
         # An error says nothing about an item, so it does not replace scores from an earlier run.
         if (earlier := latest(runtime.items, outcome.id)) is None or earlier.status == "error":
             save_latest(runtime.items, outcome)
+    # An environment that was put together by hand may have no bucket to publish to.
+    if summary.counts.keys() & {"promoted", "review", "error"} and "s3:///" not in runtime.host.published_address(""):
+        publish(runtime)
     if summary.problem:
         text, exit_status = summary.problem.message, summary.problem.exit_status
     elif errors:

@@ -1,9 +1,13 @@
 """How a stage reaches its model."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
+from pydantic import BaseModel
+
+from assay.factory.execute import Runner
+from assay.factory.parts import Parts
 from assay.files.text import prompt_file
 from assay.llm.calls import Request
 from assay.llm.gateway import Session
@@ -11,7 +15,8 @@ from assay.parallel import in_order
 from assay.settings import Effort, Role, Settings
 
 Value = TypeVar("Value")
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
+Made = TypeVar("Made", bound=BaseModel)
 
 
 def prompt(name: str) -> str:
@@ -26,8 +31,8 @@ class Work:
     sample: int | str = 0
     runner_model: str | None = None
     runner_effort: Effort | None = None
-    stores_replies: bool = True
-    """Off for a user's own input, which is neither kept nor answered from storage."""
+    parts: Parts | None = None
+    """Where a large set of cases is split among Lambdas."""
 
     @property
     def settings(self) -> Settings:
@@ -36,9 +41,23 @@ class Work:
     def model(self, role: Role) -> str:
         return (self.runner_model if role == "runner" else None) or self.settings.model_for(role)
 
-    def request(self, role: Role, **parts: Any) -> Request:
-        effort = self.runner_effort if role == "runner" else None
-        return Request(role=role, model=self.model(role), effort=effort, sample=self.sample, **parts)
+    @property
+    def runner(self) -> Runner:
+        return Runner(
+            max_tokens=self.settings.factory.output_tokens,
+            model=self.runner_model,
+            effort=self.runner_effort,
+            generation=self.sample,
+        )
 
-    def each(self, function: Callable[[Value], Result], values: Iterable[Value]) -> list[Result]:
+    def request(self, role: Literal["author", "judge"], **parts: Any) -> Request:
+        return Request(role=role, sample=self.sample, **parts)
+
+    def each(self, function: Callable[[Value], Returned], values: Iterable[Value]) -> list[Returned]:
         return in_order(function, values, self.workers)
+
+    def over(
+        self, model: type[Made], make: Callable[[Sequence[Value]], list[Made]], values: Sequence[Value]
+    ) -> list[Made]:
+        """`make(values)`, for a stage's one pass over its cases."""
+        return self.parts.collect(model, make, values) if self.parts else make(values)

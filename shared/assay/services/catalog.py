@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from assay.factory.catalog import read_catalog, select
 from assay.factory.results import Recipe
+from assay.factory.spec_files import refuse_faulty_checks
 from assay.factory.specs import Spec
 from assay.services.environments import find_settings, open_environment
 
@@ -34,4 +35,6 @@ def check_specs(env: str, catalog: Path | None = None, department: str | None = 
         with open_environment(env) as runtime:
             return Registry(runtime).recipe(item_id)
 
-    return select(read_catalog(catalog, promoted), [], department)
+    specs = select(read_catalog(catalog, promoted), [], department)
+    refuse_faulty_checks(specs, runs_code=True)
+    return specs

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from assay.errors import AssayError
+from assay.evaluation.checks import allow_python
 from assay.factory.definition import definition
 from assay.factory.estimate import RunEstimate, estimate
 from assay.factory.outcomes import STAGES, Stage, run_items
 from assay.factory.plan import FactoryInput, store_selection
+from assay.factory.spec_files import refuse_faulty_checks
 from assay.factory.specs import Spec
 from assay.factory.summary import Summary, summarize
 from assay.runtime import Runtime
@@ -39,12 +41,14 @@ def run_factory(
     force: bool = False,
     progress: Progress = SILENT,
 ) -> FactoryRun:
+    refuse_faulty_checks(specs, runs_code=runtime.host.name == "local")
     for warning in _warnings(runtime, specs, stages):
         progress.note(f"warning: {warning}")
     given = FactoryInput(
         stages=list(stages), repairs=_repairs(runtime, repairs), force=force, selection=store_selection(runtime, specs)
     )
-    job = run_job(runtime, "factory", definition(), given, progress, watch=partial(_watch, runtime))
+    with allow_python(check for spec in specs for check in spec.all_checks()):
+        job = run_job(runtime, "factory", definition(), given, progress, watch=partial(_watch, runtime))
     if job.error and not any(run_items(runtime.items, job.run_id)):
         raise job.error
     summary = summarize(runtime, job.run_id)
@@ -62,6 +66,7 @@ def estimate_factory(
     repairs: int | None = None,
     force: bool = False,
 ) -> RunEstimate:
+    refuse_faulty_checks(specs, runs_code=runtime.host.name == "local")
     return estimate(runtime, specs, list(stages), _repairs(runtime, repairs), force)
 
 

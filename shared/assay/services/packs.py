@@ -6,7 +6,6 @@ from assay.errors import InputError
 from assay.factory import packs
 from assay.factory.packs import Pack
 from assay.factory.registry import Registry
-from assay.factory.specs import DEPARTMENTS
 from assay.files.text import command_for
 from assay.runtime import Runtime
 from assay.services.catalog import choose_specs
@@ -22,7 +21,7 @@ class ExportedPack(Pack):
 
 def list_packs(runtime: Runtime, catalog: Path | None = None) -> list[Pack]:
     registry, specs = Registry(runtime), choose_specs(runtime, catalog)
-    found = (packs.pack(registry, specs, name) for name in DEPARTMENTS)
+    found = (packs.pack(registry, specs, name) for name in dict.fromkeys(spec.department for spec in specs))
     return [each for each in found if each.promoted or each.missing]
 
 

@@ -2,17 +2,20 @@
 
 import getpass
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel
 
 from assay.errors import AssayError, InputError
+from assay.evaluation.cases import Case
+from assay.factory.execute import Runner
+from assay.factory.publishing import publish, was_published
 from assay.factory.registry import Registry, RegistryEntry, Signed, Version
 from assay.factory.results import CaseRun
-from assay.factory.specs import Case, Kind
-from assay.factory.stages import run_case
-from assay.factory.work import Work
+from assay.factory.specs import Kind
+from assay.factory.targets import target_on
 from assay.files.documents import validate
 from assay.llm.schema import violations
 from assay.records import new_run_id
@@ -60,12 +63,14 @@ class PromptRun:
 
 def list_versions(runtime: Runtime) -> list[VersionSummary]:
     """The current version of every promoted item."""
+    _publish_once(runtime)
     registry = Registry(runtime)
     return [_detail(registry, entry, None).summary for entry in registry.entries()]
 
 
 def show_version(runtime: Runtime, item_id: str, number: int | None = None) -> VersionDetail:
     """By default, the current one."""
+    _publish_once(runtime)
     registry = Registry(runtime)
     return _detail(registry, registry.entry(item_id), number)
 
@@ -82,7 +87,8 @@ def run_version(
     if model != version.trial.runs.runner:
         progress.note(f"warning: it was tested on {version.trial.runs.runner}, and now runs on {model}")
     session = runtime.gateway.session(new_run_id("registry"), max_cost=runtime.settings.max_cost)
-    run = run_case(Work(session, stores_replies=False), body, case)
+    runner = Runner(max_tokens=runtime.settings.factory.output_tokens, stores_replies=False)
+    run = target_on(runner, body).run(session, case, 0)
     return PromptRun(version.spec.id, model, run, _error_of(run))
 
 
@@ -90,12 +96,28 @@ def roll_back(
     runtime: Runtime, item_id: str, signed: Signed, *, to: int | None = None, current: int | None = None
 ) -> RegistryEntry:
     """Given `current`, the version that the person saw as live, it is refused if another is live by now."""
-    return Registry(runtime).rollback(item_id, to, signed, current)
+    try:
+        return Registry(runtime).rollback(item_id, to, signed, current)
+    finally:
+        # Also after an error: the change may have been made and only its event lost, or an earlier try cut short.
+        publish(runtime)
+
+
+def publish_prompts(runtime: Runtime) -> str:
+    """Write the document that `assay.Prompts` reads, and say where it is."""
+    return publish(runtime)
 
 
 def sign(by: str | None, why: str) -> Signed:
     """Who decided, by default the login name, and why."""
     return validate(Signed, {"by": (by or "").strip() or getpass.getuser(), "why": why}, "option")
+
+
+def _publish_once(runtime: Runtime) -> None:
+    """A laptop's store from an earlier release gets its document at first use, unless it is read-only."""
+    if runtime.host.name == "local" and not was_published(runtime):
+        with suppress(AssayError, OSError):
+            publish(runtime)
 
 
 def _error_of(run: CaseRun) -> AssayError | None:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from assay.errors import InputError
 from assay.factory import review
 from assay.factory.outcomes import ItemTrials, read
-from assay.factory.registry import Signed
+from assay.factory.publishing import publish
+from assay.factory.registry import Registry, Signed, Version
 from assay.factory.review import Review
 from assay.runtime import Runtime
 
@@ -14,6 +15,8 @@ from assay.runtime import Runtime
 class ReviewDetail:
     review: Review
     evidence: ItemTrials
+    live: Version | None
+    """The version that it was compared with."""
 
     @property
     def can_be_approved(self) -> bool:
@@ -26,14 +29,20 @@ def list_reviews(runtime: Runtime, *, closed_too: bool = False) -> list[Review]:
 
 def show_review(runtime: Runtime, item_id: str) -> ReviewDetail:
     found = review.find(runtime.items, item_id)
-    return ReviewDetail(found, read(runtime.blobs, found.outcome.evidence, ItemTrials))
+    evidence = read(runtime.blobs, found.outcome.evidence, ItemTrials)
+    live = Registry(runtime).version(found.outcome.id, evidence.comparison.version) if evidence.comparison else None
+    return ReviewDetail(found, evidence, live)
 
 
 def approve(runtime: Runtime, item_id: str, signed: Signed, *, evidence: str | None = None) -> Review:
     """Given `evidence`, the `Outcome.evidence` that the person saw, it is refused if a run has replaced that."""
     if not signed.why.strip():
         raise InputError("--reason: say why it may ship")
-    return review.approve(runtime, _as_seen(runtime, item_id, evidence), signed)
+    seen = _as_seen(runtime, item_id, evidence)
+    try:
+        return review.approve(runtime, seen, signed)
+    finally:
+        publish(runtime)  # Also when the version is current and only its event was lost.
 
 
 def dismiss(runtime: Runtime, item_id: str, signed: Signed, *, evidence: str | None = None) -> Review:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from assay.factory.fields import describe
 from assay.factory.results import CaseRun, Workflow
-from assay.factory.specs import CaseKind, Step, WorkflowSpec
+from assay.factory.specs import Step, WorkflowSpec
 from assay.factory.synthesize import Aim
 from assay.factory.workflows.wiring import Wiring
 
@@ -52,7 +52,7 @@ def measure(spec: WorkflowSpec, workflow: Workflow, runs: list[CaseRun]) -> dict
     return {branch.name: branch.name in taken for point in branch_points(spec, workflow) for branch in point}
 
 
-def spread_aims(spec: WorkflowSpec, workflow: Workflow, kinds: list[CaseKind]) -> list[Aim]:
+def spread_aims(spec: WorkflowSpec, workflow: Workflow, kinds: list[str]) -> list[Aim]:
     """Deal the sides of every branch point out among cases of these kinds."""
     points = branch_points(spec, workflow)
     return [_aim(kind, [point[number % len(point)] for point in points]) for number, kind in enumerate(kinds)]
@@ -86,7 +86,7 @@ def context_for_cases(workflow: Workflow) -> str:
     return "\n".join(lines + bounds)
 
 
-def _aim(kind: CaseKind, branches: list[Branch]) -> Aim:
+def _aim(kind: str, branches: list[Branch]) -> Aim:
     lengths = {
         (branch.step.for_each or "").removeprefix("input."): branch.length
         for branch in branches

@@ -1,21 +1,55 @@
 """Execute, for a workflow: one case from end to end, with a schema check at every hand-off."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import jmespath
 from jmespath.exceptions import JMESPathError
 from jmespath.functions import Functions, signature
 
-from assay.factory.execute import run_recipe
-from assay.factory.results import RETURNS, CaseRun, StepRun, Workflow
-from assay.factory.specs import Case, Step
-from assay.factory.templates import as_text
-from assay.factory.work import Work
+from assay.evaluation.cases import Case
+from assay.factory.execute import RecipeTarget, Runner
+from assay.factory.fields import output_schema
+from assay.factory.results import RETURNS, CaseRun, Recipe, StepRun, Workflow
+from assay.factory.specs import Step
 from assay.factory.workflows.coverage import condition_branch, loop_branch
 from assay.factory.workflows.expressions import truthy
-from assay.llm.schema import Schema, violations
+from assay.llm.calls import PlannedCall
+from assay.llm.gateway import Session
+from assay.llm.prices import tokens
+from assay.llm.schema import Schema, to_json, violations
+from assay.prompts import as_text
+
+LIKELY_LOOP = 2
+_LIKELY_OUTPUT_TOKENS = 800
+
+RunRecipe = Callable[[Recipe, Case], CaseRun]
+
+
+@dataclass(frozen=True)
+class WorkflowTarget:
+    workflow: Workflow
+    runner: Runner
+
+    def run(self, session: Session, case: Case, sample: int) -> CaseRun:
+        def run_recipe(recipe: Recipe, given: Case) -> CaseRun:
+            return RecipeTarget(recipe, self.runner).run(session, given, sample)
+
+        return _run_workflow(run_recipe, self.workflow, case).with_text()
+
+    def calls(self, case: Case, sample: int) -> Iterator[PlannedCall]:
+        """As if every condition held."""
+        for step in self.workflow.steps:
+            call = PlannedCall(
+                role="runner",
+                input_tokens=tokens(self.workflow.pins[step.recipe].recipe.text + to_json(case.input)),
+                output_tokens=_LIKELY_OUTPUT_TOKENS,
+                provider=self.runner.provider,
+                model=self.runner.model,
+            )
+            yield from [call] * (LIKELY_LOOP if step.for_each else 1)
 
 
 class _Broken(Exception):
@@ -29,7 +63,7 @@ class _Functions(Functions):
         return as_text(value)
 
 
-def run_workflow(work: Work, workflow: Workflow, case: Case) -> CaseRun:
+def _run_workflow(run_recipe: RunRecipe, workflow: Workflow, case: Case) -> CaseRun:
     """Each step's reply is stored, so a run that is interrupted continues from where it was."""
     run = CaseRun(case=case)
     scope: dict[str, Any] = {"input": case.input, "steps": {}}
@@ -44,14 +78,14 @@ def run_workflow(work: Work, workflow: Workflow, case: Case) -> CaseRun:
         for step in workflow.steps:
             at = step.id
             if _is_taken(step, scope, not_taken, run):
-                scope["steps"][step.id] = _run_step(work, workflow, step, scope, run)
+                scope["steps"][step.id] = _run_step(run_recipe, workflow, step, scope, run)
         at = RETURNS
         values = {name: _evaluate(expression, scope) for name, expression in workflow.returns.items()}
-        run.output = _fitted(values, workflow.output_schema)
+        run.output = _fitted(values, output_schema(workflow.outputs))
     except _Broken as broken:
         run.failure, run.failed_at = f"at the hand-off to {at}, {broken}", at
         return run
-    run.violations = violations(run.output, workflow.output_schema)
+    run.violations = violations(run.output, output_schema(workflow.outputs))
     run.failed_at = RETURNS if run.violations else None
     return run
 
@@ -68,12 +102,14 @@ def _is_taken(step: Step, scope: dict[str, Any], not_taken: set[str], run: CaseR
     return True
 
 
-def _run_step(work: Work, workflow: Workflow, step: Step, scope: dict[str, Any], run: CaseRun) -> Any:
+def _run_step(run_recipe: RunRecipe, workflow: Workflow, step: Step, scope: dict[str, Any], run: CaseRun) -> Any:
     if not step.for_each:
-        return _call(work, workflow, step, scope, run, None)
+        return _call(run_recipe, workflow, step, scope, run, None)
     items = _items(step, scope)
     run.branches.append(loop_branch(step, len(items)))
-    return [_call(work, workflow, step, {**scope, "item": item}, run, number) for number, item in enumerate(items)]
+    return [
+        _call(run_recipe, workflow, step, {**scope, "item": item}, run, number) for number, item in enumerate(items)
+    ]
 
 
 def _items(step: Step, scope: dict[str, Any]) -> list[Any]:
@@ -85,20 +121,24 @@ def _items(step: Step, scope: dict[str, Any]) -> list[Any]:
     return items or []
 
 
-def _call(work: Work, workflow: Workflow, step: Step, scope: dict[str, Any], run: CaseRun, item: int | None) -> Any:
+def _call(
+    run_recipe: RunRecipe, workflow: Workflow, step: Step, scope: dict[str, Any], run: CaseRun, item: int | None
+) -> Any:
     recipe = workflow.pins[step.recipe].recipe
     given = _without_nulls({name: _evaluate(expression, scope) for name, expression in step.inputs.items()})
     run.trace.append(traced := StepRun(step=step.id, item=item, input=given))
     if faults := violations(given, recipe.input_schema):
         raise _Broken(f"the input breaks the schema of {step.recipe}: {faults[0]}")
-    made = run_recipe(work, recipe, Case(input=given))
+    made = run_recipe(recipe, Case(input=given))
     traced.output = made.output
     run.input_tokens += made.input_tokens
     run.output_tokens += made.output_tokens
-    run.latency_ms += made.latency_ms
+    run.latency_ms = (run.latency_ms or 0) + (made.latency_ms or 0)
     run.cost_usd = None if run.cost_usd is None or made.cost_usd is None else run.cost_usd + made.cost_usd
     if not made.valid:
         raise _Broken(f"{step.recipe} gave no valid output: {made.failure or made.violations[0]}")
+    if made.tool_calls:
+        raise _Broken(f"{step.recipe} called the tool {made.tool_calls[0].name}, and a workflow runs no tools")
     return made.output
 
 

@@ -47,6 +47,8 @@ def write_workflow(work: Work, spec: WorkflowSpec, pins: dict[str, Pin], failed:
     parts = [spec.brief()]
     for name, pin in pins.items():
         fields = f"Inputs:\n{describe(pin.recipe.inputs)}\nOutputs:\n{describe(pin.recipe.outputs)}"
+        if not pin.recipe.outputs:
+            fields += ", so the step's result is a string"
         parts.append(f"Recipe {name}: {pin.description}\n{fields}")
     if failed and isinstance(failed.body, Workflow):
         earlier = fence("earlier workflow", to_json(wiring_of(failed.body)))

@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel
 
-from assay.factory.judge import JUDGE_TOKENS, Critique, Points, judge_case
-from assay.factory.results import RETURNS, CaseRun, CaseScores, Score
+from assay.factory.judge import JUDGE_TOKENS, Critique, Points, holds, judge_case
+from assay.factory.results import RETURNS, Body, CaseRun, CaseScores, Score
 from assay.factory.specs import Spec
 from assay.factory.work import Work, prompt
 from assay.files.text import fence
@@ -19,11 +19,13 @@ class TraceForm(BaseModel):
     coherence: Points
 
 
-def judge_trace(work: Work, spec: Spec, run: CaseRun) -> CaseScores:
-    scores = judge_case(work, spec, run)
+def judge_trace(work: Work, spec: Spec, body: Body, run: CaseRun) -> CaseScores:
+    result = judge_case(work, spec, body, run)
+    result.broken_at, scores = run.failed_at, result.scores
     if run.failure:
         nothing = Score(score=0, critique=f"No output: {run.failure}.")
-        return CaseScores(scores={**scores, "integrity": nothing, "coherence": nothing}, broken_at=run.failed_at)
+        scores["integrity"] = scores["coherence"] = nothing
+        return result
     trace = _trace(run)
     user = "\n".join([f"Task: {spec.task()}", *(fence(name, text) for name, text in trace)])
     request = work.request("judge", system=prompt("judge_workflow"), user=user, max_tokens=JUDGE_TOKENS)
@@ -32,21 +34,13 @@ def judge_trace(work: Work, spec: Spec, run: CaseRun) -> CaseScores:
     scores["coherence"] = Score(score=form.coherence, critique=form.coherence_critique)
     if run.failed_at:
         scores["integrity"] = Score(score=0, critique=f"The result breaks its schema: {run.violations[0]}.")
-        return CaseScores(scores=scores, broken_at=run.failed_at)
+        return result
     named = form.first_broken_step.removeprefix("step ").strip()
-    quote = _squeezed(form.quoted_fact)
-    in_trace = quote and any(quote in _squeezed(text) for _, text in trace)
-    return CaseScores(
-        scores=scores,
-        broken_at=named if named in (RETURNS, *(step.step for step in run.trace)) else None,
-        quote=form.quoted_fact if in_trace else None,
-    )
+    result.broken_at = named if named in (RETURNS, *(step.step for step in run.trace)) else None
+    result.quote = form.quoted_fact if any(holds(text, form.quoted_fact) for _, text in trace) else None
+    return result
 
 
 def _trace(run: CaseRun) -> list[tuple[str, str]]:
     steps = [(f"step {step.step}", f"given: {to_json(step.input)}\nmade: {to_json(step.output)}") for step in run.trace]
     return [("input", to_json(run.case.input)), *steps, (RETURNS, to_json(run.output))]
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.replace("\\n", " ").replace('\\"', '"').split())

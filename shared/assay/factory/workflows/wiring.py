@@ -80,7 +80,9 @@ class Wiring:
                 self._branch(step, reader)
         if not reader.outcomes:
             self.faults.append(f"{where}: unreachable, since its conditions contradict each other")
-        made = object_of(recipe.outputs) if recipe else ANY
+        made = ANY
+        if recipe:
+            made = object_of(recipe.outputs) if recipe.outputs else Shape("string")
         if step.for_each:
             scope = {**scope, "item": ANY}
             with self._noting(f"{where}: for_each"):

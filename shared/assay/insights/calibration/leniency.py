@@ -5,9 +5,10 @@ from math import ceil
 from typing import Any, get_args
 
 from assay.factory.gate import decide
+from assay.factory.grading import score_runs
 from assay.factory.registry import Registry, Version
 from assay.factory.results import CaseRun
-from assay.factory.stages import judge
+from assay.factory.stages import judgement_of
 from assay.factory.work import Work
 from assay.insights.calibration.results import Calibration, Degradation, Degraded
 from assay.llm.errors import Unusable
@@ -25,7 +26,7 @@ def recipes(runtime: Runtime) -> list[Version]:
 
 
 def trials(versions: list[Version]) -> Iterator[DegradedRuns]:
-    """The outputs keep their schema check, so that only the judge can fail them."""
+    """No check is run on them, so that only the judge can fail them."""
     for version in versions:
         runs = version.trial.runs.runs
         outputs = [run.output for run in runs]
@@ -41,7 +42,8 @@ def leniency(work: Work, versions: list[Version], run_id: str, workers: int) -> 
         version, degradation, changed = trial
         runs = version.trial.runs.model_copy(update={"runs": changed})
         try:
-            decision = decide(runs, judge(work, version.spec, runs), work.settings.gate)
+            scores = score_runs(work, version.spec, version.trial.body, changed)
+            decision = decide(runs, judgement_of(work, version.spec, runs, scores), work.settings.gate)
         except Unusable:
             return Degraded(id=version.spec.id, degradation=degradation, passed=None, overall=None)
         return Degraded(id=version.spec.id, degradation=degradation, passed=decision.passed, overall=decision.overall)

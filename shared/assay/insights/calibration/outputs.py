@@ -21,7 +21,7 @@ def against_outputs(work: Work, rows: list[Output], run_id: str, workers: int) -
 
     def score(row: Output) -> list[float] | None:
         try:
-            judged = [judge_output(work, row.task, row.input, output) for output in row.outputs]
+            judged = [judge_output(work, row.task, row.input, output).scores for output in row.outputs]
         except Unusable:
             return None
         return [round(fmean([s.score for s in each.values()], [weights[n] for n in each]), 6) for each in judged]

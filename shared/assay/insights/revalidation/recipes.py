@@ -4,16 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from assay.errors import InputError
+from assay.factory.estimate import retest_calls
+from assay.factory.outcomes import ItemTrials
+from assay.factory.promote import store_evidence
 from assay.factory.registry import Registry, Version
 from assay.factory.stages import retest
-from assay.factory.work import Work, prompt
+from assay.factory.work import Work
 from assay.insights.revalidation.results import RecipeResult
-from assay.llm.calls import Request
+from assay.llm.calls import PlannedCall, Request
 from assay.llm.errors import Unusable
-from assay.llm.schema import to_json
 from assay.parallel import in_order
 from assay.runtime import Runtime
 from assay.settings import Effort
+
+_MOST_REASONS = 30
 
 
 def promoted(runtime: Runtime) -> list[tuple[int, Version]]:
@@ -40,25 +44,22 @@ def rerun(runtime: Runtime, work: Work, efforts: Sequence[Effort | None], worker
             reasons=[],
         )
         try:
-            decision = retest(replace(work, runner_effort=effort), version.spec, version.trial).decision
+            trial = retest(replace(work, runner_effort=effort), version.spec, version.trial)
         except Unusable as error:
             result.reasons = [str(error)]
             return result
-        result.overall, result.reasons = decision.overall, decision.reasons
+        decision = trial.decision
+        result.overall, result.reasons = decision.overall, decision.reasons[:_MOST_REASONS]
+        result.trial = store_evidence(runtime.blobs, ItemTrials(spec=version.spec, trials=[trial]))
         passed_before = version.trial.decision.passed
         result.status = "passes" if decision.passed else "no_longer_passes" if passed_before else "never_passed"
         return result
 
-    return in_order(one, [(*each, effort) for each in promoted(runtime) for effort in efforts], workers)
+    tasks = [(*each, effort) for each in promoted(runtime) for effort in efforts]
+    work = replace(work, workers=max(workers // len(tasks), 1))
+    return in_order(one, tasks, workers)
 
 
-def likely_requests(runtime: Runtime, model: str | None) -> Iterator[Request]:
-    """Requests of the size that a rerun would send, going by what each case took when it was promoted."""
-    for _, version in promoted(runtime):
-        runs = version.trial.runs.runs
-        for run in runs:
-            steps = max(len(run.trace), 1)
-            yield from [Request(role="runner", model=model, user="four" * (run.input_tokens // steps))] * steps
-            graded = Request(role="judge", system=prompt("judge_case"), user=to_json([run.case.input, run.output]))
-            yield from [graded] * (2 if run.trace else 1)
-        yield Request(role="judge", user=to_json([run.output for run in runs]))
+def likely_requests(runtime: Runtime, model: str | None) -> Iterator[Request | PlannedCall]:
+    work = Work(runtime.gateway.session(""), runner_model=model)
+    return (call for _, version in promoted(runtime) for call in retest_calls(work, version))

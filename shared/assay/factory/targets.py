@@ -1,0 +1,43 @@
+"""A spec's prompt or steps as a target of the evaluation core. `assay test` and the gate so send the same requests."""
+
+from assay.errors import InputError
+from assay.factory.execute import RecipeTarget, Runner
+from assay.factory.generate import supplied_recipe
+from assay.factory.registry import Registry
+from assay.factory.results import Body, Recipe
+from assay.factory.specs import RecipeSpec, Spec
+from assay.factory.workflows.execute import WorkflowTarget
+from assay.factory.workflows.generate import checked_workflow
+from assay.runtime import Runtime
+from assay.settings import ProviderName, Settings
+
+
+def target_on(runner: Runner, body: Body) -> RecipeTarget | WorkflowTarget:
+    return RecipeTarget(body, runner) if isinstance(body, Recipe) else WorkflowTarget(body, runner)
+
+
+def target_for(
+    body: Body, settings: Settings, model: str | None = None, provider: ProviderName | None = None
+) -> RecipeTarget | WorkflowTarget:
+    return target_on(Runner(max_tokens=settings.factory.output_tokens, model=model, provider=provider), body)
+
+
+def body_of(runtime: Runtime, spec: Spec) -> Body:
+    """The spec's own prompt or steps or, if the author writes those, what is promoted."""
+    registry = Registry(runtime)
+    if isinstance(spec, RecipeSpec):
+        if recipe := supplied_recipe(spec):
+            return recipe
+    elif spec.steps:
+        pins = registry.pins(spec)
+        if absent := [name for name in spec.needed_recipes if name not in pins]:
+            raise InputError(f"{spec.id} needs recipes that are not promoted: {', '.join(absent)}")
+        try:
+            return checked_workflow(spec, spec.steps, spec.returns, pins)
+        except ValueError as error:
+            raise InputError(f"{spec.id}: its steps do not fit the promoted recipes: {error}") from None
+    if entry := registry.find(spec.id):
+        return registry.read(entry).trial.body
+    raise InputError(
+        f"{spec.id} has no template or steps to test. Give it some, or have `assay factory run` write them"
+    )

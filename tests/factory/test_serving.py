@@ -1,0 +1,91 @@
+"""`assay.Prompts`: what an application gets from the registry."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import anthropic
+import pytest
+
+from assay.errors import AssayError, InputError
+from assay.prompts import Prompts
+from tests.formats.stores import FOLDER, restore
+from tests.support.factory import CASES, asks, graded, spec
+from tests.support.faq import POLICY, faq, play_faq
+
+NO_REPAIR = ["--repairs", "0"]
+
+
+def current(prompts, name="support/faq"):
+    """Once a fresh read has ended."""
+    for _ in range(2):
+        prompts.get(name)
+        prompts._document._reader.join()
+    return prompts.get(name)
+
+
+def test_an_application_follows_promotions_approvals_and_rollbacks_and_outlasts_an_outage(factory, model, assay):
+    play_faq(model).on(asks("judge", about="Be curt."), graded(60))
+    factory(faq())
+    prompts = Prompts(refresh=0)
+    assert current(prompts).label == "support/faq@1"
+    factory(faq(system=f"{POLICY} Be kind."))
+    assert current(prompts).version == 2
+    factory(faq(system=f"{POLICY} Be curt."), options=NO_REPAIR)
+    assert current(prompts).version == 2
+    assay("review", "approve", "support/faq", "--reason", "Wanted")
+    assert current(prompts).version == 3
+    assay("registry", "rollback", "support/faq", "--to", 1)
+    assert current(prompts).render(question="Hi")["system"] == POLICY
+    document = Path(".assay/prompts.json")
+    for damage in (document.read_text().replace('"content"', '"text"'), "{", '{"format_version": 2}'):
+        document.write_text(damage)
+        assert current(prompts).version == 1
+    document.unlink()
+    assert current(prompts).version == 1
+
+
+def test_it_sends_what_was_tested_without_the_mark_of_assays_own_calls(factory, model):
+    turns = [{"role": "user", "content": "On {{plan}}"}, {"role": "assistant", "content": "Noted."}]
+    factory(spec(system="Triage.", messages=turns, template="{{ticket}}", tools=[{"name": "page"}], cases=CASES))
+    tested = next(filter(asks("execute", about="charged"), model.calls))
+    prompt = Prompts(".assay/experiments.json").get("Support/Triage")
+    with anthropic.Anthropic() as client:
+        client.messages.create(**prompt.render(**CASES[0]["input"]))
+    sent = model.calls[-1]
+    for name in ("model", "max_tokens", "tools", "output_config"):
+        assert sent.body[name] == tested.body[name]
+    texts = [message["content"][0]["text"] for message in tested.body["messages"]]
+    assert [message["content"] for message in sent.body["messages"]] == texts
+    assert (sent.system, texts[0]) == ("Triage.", "On (not provided)")
+
+    openai = prompt.render_openai(ticket="Help")
+    assert [message["role"] for message in openai["messages"]] == ["system", "user", "assistant", "user"]
+    assert (openai["tools"][0]["function"]["name"], openai["response_format"]["type"]) == ("page", "json_schema")
+
+
+def test_mistakes_get_a_message(factory, model):
+    with pytest.raises(AssayError, match="assay registry publish"):
+        Prompts().get("support/faq")
+    play_faq(model)
+    factory(faq())
+    with pytest.raises(InputError, match="has no prompt support/fax"):
+        Prompts(".assay").get("support/fax")
+    with pytest.raises(InputError, match="takes no qestion and needs question"):
+        Prompts().get("support/faq").render(qestion="Hi")
+
+
+@pytest.mark.parametrize("command", ["list", "publish"])
+def test_a_store_of_the_first_release_is_published(assay, model, command):
+    restore(FOLDER / "in-use-1.json.gz")
+    assert assay("registry", command).status == 0
+    assert Prompts().get("support/written").render(ticket="Hi")["messages"] == [
+        {"role": "user", "content": "Triage: Hi"}
+    ]
+
+
+def test_it_is_light_to_import():
+    code = "import json, sys; from assay.prompts import Prompts; Prompts(); print(json.dumps(list(sys.modules)))"
+    loaded = json.loads(subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout)
+    assert {"pydantic", "boto3", "anthropic", "sqlite3", "duckdb", "yaml"}.isdisjoint(loaded)
