@@ -4,7 +4,7 @@ COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-
 # Without cached bytecode, each process spends seconds compiling the same libraries.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup run test lint smoke bench pins reference rehearse browser
+.PHONY: setup run test lint smoke bench pins reference rehearse browser trino
 
 setup: .venv/installed
 
@@ -43,6 +43,13 @@ node_modules/.installed: package.json
 .venv-ministack/installed: requirements/ministack.txt | setup
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-ministack
 	$(BIN)/uv pip install --quiet --python .venv-ministack -r requirements/ministack.txt
+	touch $@
+
+trino: setup .trino/installed
+	$(BIN)/pytest -q -p tests.warehouse.trino tests/warehouse tests/experiments tests/insights tests/report tests/conversations tests/web
+
+.trino/installed:
+	micromamba create -y -p $(CURDIR)/.trino -c conda-forge trino-server=434
 	touch $@
 
 bench: setup

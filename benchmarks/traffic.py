@@ -90,7 +90,7 @@ class ArrayOutcomes:
         if measure.reading == "absent":
             return (missing & judged if by_judge else missing).astype(float)
         if measure.reading != "uncapped":
-            values = values.clip(scale.low, scale.high)
+            values = values.clip(None, scale.cap or np.inf)
         if measure.reading.startswith("missing"):
             missing = missing | (by_judge & (values == 0) & (rows["ambiguous"] | rows["discarded"]))
             values = np.where(missing, scale.low if measure.reading == "missing_as_low" else scale.high, values)

@@ -22,20 +22,10 @@ from assay.records import now
 from assay.runtime import Runtime, using
 from assay.settings import load_settings
 from assay_functions.refresh_experiments import handler
-from tests.support.experiments import FILE, JUDGE, store_verdicts
+from tests.support.experiments import FILE, JUDGE, started, store_verdicts
 
 USERS = [f"user-{number}" for number in range(200)]
 GOOD, BAD = {"quality_issue": 0.05, "dissatisfied": 0.25}, {"quality_issue": 0.7}
-
-
-def started(runtime, text=FILE, users=0, **cohorts):
-    """`cohorts` gives each candidate's rates; control's are 30%."""
-    store_verdicts(runtime, "control", users)
-    Path("winter.yaml").write_text(text)
-    lifecycle.create(runtime, Path("winter.yaml"), by="tester")
-    lifecycle.start(runtime, "winter", by="tester")
-    for name, rates in cohorts.items():
-        store_verdicts(runtime, name, users, **rates)
 
 
 def advice(runtime):

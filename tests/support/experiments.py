@@ -1,11 +1,13 @@
 """Made-up traffic for experiments."""
 
 import random
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 from assay.conversations.judging.models import Finding, JudgeVersion, Verdict
 from assay.conversations.judging.rubric import load_rubric
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.experiments import lifecycle
 
 JUDGE = "made-up-judge"
 
@@ -39,6 +41,19 @@ candidates:
 """
 
 
+ONE_CANDIDATE = FILE.partition("  - name: act")[0]
+
+
+def started(runtime, text=FILE, users=0, **cohorts):
+    """`cohorts` gives each candidate's rates; control's are 30%."""
+    store_verdicts(runtime, "control", users)
+    Path("winter.yaml").write_text(text)
+    lifecycle.create(runtime, Path("winter.yaml"), by="tester")
+    lifecycle.start(runtime, "winter", by="tester")
+    for name, rates in cohorts.items():
+        store_verdicts(runtime, name, users, **rates)
+
+
 def rows(variant, users, each=4, seed=0, **rates):
     """`each` conversations a user, with an outcome for every metric in `rates`."""
     chance = random.Random(f"{variant}{seed}")
@@ -51,24 +66,27 @@ def rows(variant, users, each=4, seed=0, **rates):
 
 
 def store_verdicts(runtime, variant, users, *, dissatisfied=0.3, quality_issue=0.3, seed=0, **fields):
-    """Verdicts of the experiment in FILE. Every quality issue is a `verification` finding."""
-    store, judge = VerdictStore(runtime.items), fields.pop("judge_version", JUDGE)
-    time = datetime(2020, 1, 1, tzinfo=UTC)
+    """Verdicts of the experiment in FILE."""
+    judge = fields.pop("judge_version", JUDGE)
+    table = rows(variant, users, seed=seed, dissatisfied=dissatisfied, quality_issue=quality_issue)
+    store_rows(runtime, [row | fields for row in table], f"{variant}-{seed}", judge)
+
+
+def store_rows(runtime, table, prefix="c", judge=JUDGE):
+    """A verdict for each row, a millisecond apart. Every quality issue is a `verification` finding."""
+    store, time = VerdictStore(runtime.items), datetime(2020, 1, 1, tzinfo=UTC)
     dimensions = list(load_rubric().dimensions)
     store.register(
         JudgeVersion(version=judge, provider="-", model="-", rubric="-", dimensions=dimensions, last_used=time)
     )
     finding = Finding(dimension="verification", message=1, quote="All done.", summary="Ran no test.")
-    for number, row in enumerate(
-        rows(variant, users, seed=seed, dissatisfied=dissatisfied, quality_issue=quality_issue)
-    ):
+    for number, row in enumerate(table):
         defaults = {
-            **row,
-            "conversation_id": f"{variant}-{seed}-{number}",
-            "assignments": {"winter": variant},
-            "timestamp": time,
+            "conversation_id": f"{prefix}-{number}",
+            "assignments": {"winter": row["variant"]} if row["variant"] else {},
+            "timestamp": time + timedelta(milliseconds=number),
             "status": "judged",
             "ambiguous": False,
-            "findings": [finding] * row["quality_issue"],
+            "findings": [finding] if row.get("quality_issue") else [],
         }
-        store.put(Verdict(**defaults | fields, judge_version=judge, judge_model="-"))
+        store.put(Verdict(**defaults | row, judge_version=judge, judge_model="-"))

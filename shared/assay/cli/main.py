@@ -27,6 +27,7 @@ _MODULES: list[str] = [
     "experiment",
     "compare",
     "query",
+    "monitor",
     "redrive",
     "diagnose",
     "revalidate",

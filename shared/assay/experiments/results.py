@@ -1,8 +1,9 @@
 """What a comparison returns, and `--json` prints. Rates and changes are fractions: -0.08 is 8 points lower."""
 
+from math import isfinite
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, field_serializer
 
 from assay.experiments.means import Withheld
 
@@ -61,8 +62,6 @@ class Counts(BaseModel):
 
 
 class Comparison(BaseModel):
-    model_config = ConfigDict(ser_json_inf_nan="null")
-
     variant: str
     metric: str
     control_rate: float | None
@@ -91,6 +90,10 @@ class Comparison(BaseModel):
     """Larger values of a number count as this."""
     variance_saved: float | None = None
     """By the users' earlier behaviour. If set, the difference, the relative change and their intervals are adjusted."""
+
+    @field_serializer("interval", when_used="json")
+    def _without_infinity(self, interval: Interval) -> list[float | None]:
+        return [limit if isfinite(limit) else None for limit in interval]
 
 
 class SliceComparison(Comparison):

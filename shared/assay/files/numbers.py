@@ -28,7 +28,8 @@ class NumberReader:
 
     def read(self, cell: object, row: int) -> float | None:
         """True and false are 1 and 0, and a blank is None."""
-        if is_flag(cell):
+        # Where a comma marks decimals, 1.000 is a thousand.
+        if is_flag(cell) and not _EITHER.fullmatch(cell_text(cell)):
             flag = self._table.flag(cell, row, self._name)
             return None if flag is None else float(flag)
         try:

@@ -1,0 +1,127 @@
+"""Candidates that are better for nobody do not ship, through stored verdicts and the real queries."""
+
+import random
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from assay import InputError
+from assay.experiments import lifecycle
+from assay.experiments.refresh import refresh
+from assay.experiments.report import build_report
+from tests.support.experiments import ONE_CANDIDATE, rows, started, store_rows
+
+CLEAN = {"quality_issue": 0, "dissatisfied": 0}
+LATER = datetime(2020, 2, 1, tzinfo=UTC)
+
+
+def cohort(name, issues=0.4, dissatisfied=0.2):
+    return rows(name, 160, quality_issue=issues, dissatisfied=dissatisfied)
+
+
+def follow_ups(table):
+    return table + [row | CLEAN | {"timestamp": LATER + timedelta(seconds=at)} for at, row in enumerate(table)]
+
+
+def hide(**fields):
+    return lambda table: [
+        row | CLEAN | fields if row["quality_issue"] and at % 3 else row for at, row in enumerate(table)
+    ]
+
+
+def report_on(runtime, control, candidate, text=ONE_CANDIDATE):
+    started(runtime, text)
+    store_rows(runtime, control + candidate)
+    return build_report(runtime, "winter")
+
+
+@pytest.mark.parametrize(
+    ("trick", "code"),
+    [
+        (follow_ups, "usage"),
+        (hide(status="pending"), "missing_outcomes"),
+        (hide(status="unjudged"), "missing_outcomes"),
+        (hide(ambiguous=True), "missing_outcomes"),
+        (hide(discarded=1), "missing_outcomes"),
+    ],
+)
+def test_a_gain_that_an_imbalance_made_is_held_back_with_its_warning_everywhere(assay, runtime, trick, code):
+    report = report_on(runtime, cohort("control"), trick(cohort("verify")))
+    [advice], [warning] = report.recommendations, [each.message for each in report.warnings if each.code == code]
+    assert report.comparisons[1].conclusion == "better"
+    assert (advice.action, advice.held_back, warning in advice.warnings) == ("keep_collecting", True, True)
+    assert "cannot ship yet" in advice.evidence
+    notices = {}
+    refresh(runtime, notices.__setitem__)
+    assert warning in notices["winter: verify cannot ship yet"]
+    if code == "usage":
+        assert warning in assay("experiment", "report", "winter").out.partition("Recommendations:")[2]
+        with pytest.raises(InputError, match="give a reason"):
+            lifecycle.decide(runtime, "winter", "verify", "ship", by="tester")
+        decided = lifecycle.decide(runtime, "winter", "verify", "ship", by="tester", reason="They are wanted.")
+        assert warning in decided.audit[-1].recommendation.warnings
+
+
+def test_good_outcomes_that_control_is_missing_make_no_gain_either(runtime):
+    control = [
+        row if row["quality_issue"] or at % 4 == 0 else row | {"status": "pending"}
+        for at, row in enumerate(cohort("control"))
+    ]
+    report = report_on(runtime, control, cohort("verify"))
+    assert (report.comparisons[1].conclusion, report.recommendations[0].action) == ("better", "keep_collecting")
+
+
+def test_a_real_gain_ships_despite_more_usage_and_its_notice_carries_the_warning(runtime):
+    report = report_on(runtime, cohort("control"), follow_ups(cohort("verify", issues=0.05)))
+    assert report.recommendations[0].action == "ship"
+    assert "holds in each user's first conversation" in report.recommendations[0].evidence
+    notices = {}
+    refresh(runtime, notices.__setitem__)
+    assert "Warning: Users have 8.00 conversations each" in notices["winter has concluded"]
+
+
+def test_where_the_first_conversation_is_unknown_more_usage_cannot_ship(runtime):
+    tied = [row | {"timestamp": LATER} for row in follow_ups(cohort("verify"))]
+    advice = report_on(runtime, cohort("control"), tied).recommendations[0]
+    assert (advice.action, "too few users" in advice.evidence) == ("keep_collecting", True)
+
+
+@pytest.mark.parametrize(("share", "action"), [(10, "ship"), (3, "keep_collecting")])
+def test_a_real_gain_survives_missing_outcomes_unless_they_could_hide_intolerable_harm(runtime, share, action):
+    table = [row if at % share else row | {"status": "pending"} for at, row in enumerate(cohort("verify", issues=0.02))]
+    report = report_on(runtime, cohort("control", issues=0.7), table)
+    assert ([each.code for each in report.warnings], report.recommendations[0].action) == (["missing_outcomes"], action)
+
+
+@pytest.mark.parametrize("harm", ["20 points", "60%"])
+def test_no_events_in_a_large_sample_rules_out_harm(runtime, harm):
+    text = ONE_CANDIDATE.replace("20 points", harm)
+    report = report_on(runtime, cohort("control", 0.4, 0), cohort("verify", 0.2, 0), text)
+    assert 0 < report.comparisons[0].interval[1] < 0.07
+    assert report.recommendations[0].action == "ship"
+
+
+def test_what_a_screen_misses_is_counted_back_in(runtime):
+    chance = random.Random(2)
+
+    def screened(table, noticed):
+        for row in table:
+            if row["quality_issue"] and chance.random() < noticed:
+                yield row | {"screen": "passed_on"}
+            elif chance.random() < 0.25:
+                yield row | {"screen": "audited", "audit_share": 0.25}
+            else:
+                yield row | CLEAN | {"screen": "cleared", "audit_share": 0.25}
+
+    control, candidate = (list(screened(cohort(name, 0.4, 0), n)) for name, n in (("control", 1), ("verify", 0.3)))
+    report = report_on(runtime, control, candidate)
+    found = report.comparisons[1]
+    assert (found.rate, found.conclusion) == (pytest.approx(0.4, abs=0.08), "inconclusive")
+    assert [each.screen.missed > 0 for each in report.cohorts] == [False, True]
+
+
+def test_a_stale_page_decides_nothing(runtime):
+    started(runtime, ONE_CANDIDATE)
+    lifecycle.pause(runtime, "winter", by="one", seen=2)
+    with pytest.raises(InputError, match="has changed since"):
+        lifecycle.start(runtime, "winter", by="another", seen=2)
