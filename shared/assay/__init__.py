@@ -1,6 +1,6 @@
 """Assay: is a prompt good enough to ship, and does it stay good in real use?
 
-Exports load on first use, since `assign` and `ExperimentClient` sit in an application's request path.
+Exports load on first use, since they sit in an application's request path.
 """
 
 from importlib import import_module
@@ -13,11 +13,13 @@ if TYPE_CHECKING:
     from assay.experiments.assignment import assign as assign
     from assay.experiments.client import ExperimentClient as ExperimentClient
     from assay.experiments.outcomes import compare as compare
+    from assay.prompts import Prompts as Prompts
 
 _EXPORTS = {
     "ExperimentClient": "assay.experiments.client",
     "InputError": "assay.errors",
     "Producer": "assay.conversations.intake.producer",
+    "Prompts": "assay.prompts",
     "assign": "assay.experiments.assignment",
     "compare": "assay.experiments.outcomes",
 }

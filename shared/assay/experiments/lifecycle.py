@@ -28,7 +28,8 @@ def create(runtime: Runtime, path: Path, *, by: str) -> Experiment:
     def template(wanted: RegistryVersion) -> str:
         from assay.factory.registry import Registry  # Here, so that the scheduled refresh never loads the factory.
 
-        return Registry(runtime).version(wanted.id, wanted.version).recipe.template
+        recipe = Registry(runtime).version(wanted.id, wanted.version).recipe
+        return recipe.system or recipe.template
 
     store, definition = ExperimentStore(runtime), read_definition(path, template)
     design, dimensions = definition.design, _dimensions(runtime, definition.design)

@@ -62,6 +62,8 @@ class Aws:
             raise AssayError(f"the secret {arn} could not be read: {error}") from None
 
     def publish(self, name: str, document: bytes) -> None:
+        if not self.resources.published_bucket:
+            return  # No application reads from this environment.
         self.client("s3").put_object(
             Bucket=self.resources.published_bucket,
             Key=name,
