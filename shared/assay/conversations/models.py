@@ -1,5 +1,6 @@
 """The public shape of a conversation."""
 
+import math
 import re
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
@@ -9,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from assay.files.times import read_time
 
 Speaker = Literal["user", "assistant", "tool", "system"]
+_TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 _EPOCH = re.compile(r"\d{9,}(\.\d*)?")
 
 
@@ -23,7 +25,30 @@ def _spelt(value: object) -> object:
     return read_time(value) if isinstance(value, str) and not _EPOCH.fullmatch(value) else value
 
 
+def read_metric(value: object) -> bool | float:
+    """Span attributes, table cells and `--set` give these as text."""
+    if isinstance(value, bool):
+        return value
+    if isinstance(value, str) and (word := value.strip().lower()) in _TRUTH:
+        return _TRUTH[word]
+    try:
+        if isinstance(value, str | int | float) and math.isfinite(number := float(value)):
+            return number
+    except (ValueError, OverflowError):
+        pass
+    raise ValueError("should be true, false or a number")
+
+
+def _is_none(value: object) -> bool:
+    return value is None
+
+
 Label = Annotated[str, Field(max_length=512)]
+Time = Annotated[datetime, BeforeValidator(_spelt), AfterValidator(_utc)]
+Metric = Annotated[bool | float, BeforeValidator(read_metric)]
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Incompleteness = Literal["no_bodies", "moved", "unreadable", "continued", "no_replies"]
+"""Why messages are absent. `logs.transcript.INCOMPLETE` spells each out."""
 
 
 class ToolCall(BaseModel):
@@ -42,8 +67,36 @@ class Message(BaseModel):
     role: Speaker
     content: str = ""
     tool_calls: list[ToolCall] = Field(default_factory=list, exclude_if=lambda calls: not calls)
-    tool_call_id: str | None = Field(default=None, exclude_if=lambda value: value is None)
+    tool_call_id: str | None = Field(default=None, exclude_if=_is_none)
     is_error: bool = Field(default=False, exclude_if=lambda value: not value)
+
+
+class ModelCall(BaseModel):
+    """Says that a record is one request to a model with its reply. Where it belongs follows from its content."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: Label | None = Field(default=None, exclude_if=_is_none)
+    kind: Literal["model", "fragment", "agent"] = Field(default="model", exclude_if=lambda kind: kind == "model")
+    """A fragment is some of a call's messages. An agent's span counts only in a trace that has no model call."""
+    trace: Label | None = Field(default=None, exclude_if=_is_none)
+    below: Label | None = Field(default=None, exclude_if=_is_none)
+    """The nearest span above the call that was not exported with it, and that may yet say whose call it is."""
+    input_tokens: Amount | None = Field(default=None, exclude_if=_is_none)
+    output_tokens: Amount | None = Field(default=None, exclude_if=_is_none)
+    latency_ms: Amount | None = Field(default=None, exclude_if=_is_none)
+
+
+class SpanLinks(BaseModel):
+    """What one export says about the shape of a trace."""
+
+    id: Label
+    span: Label | None = None
+    """The span whose user, cohort and conversation the record gives."""
+    parents: dict[Label, Label] = Field(default_factory=dict)
+    """A root's parent is empty."""
+    tools: list[Label] = Field(default_factory=list)
+    """The spans that run a tool. A model call below one is a sub-agent's."""
 
 
 class Conversation(BaseModel):
@@ -53,7 +106,7 @@ class Conversation(BaseModel):
 
     conversation_id: Label | None = None
     user_id: Label | None = None
-    timestamp: Annotated[datetime, BeforeValidator(_spelt), AfterValidator(_utc)] | None = None
+    timestamp: Time | None = None
     surface: Label | None = None
     model: Label | None = None
     prompt_version: Label | None = None
@@ -62,4 +115,17 @@ class Conversation(BaseModel):
     tools: list[dict[str, Any]] = Field(default_factory=list)
     offset: int = Field(default=0, ge=0, le=10_000_000)
     ended: bool = False
-    messages: list[Message]
+    messages: list[Message] = Field(default_factory=list)
+    metrics: dict[Label, Metric] = Field(default_factory=dict, max_length=100)
+    incomplete: Incompleteness | None = Field(default=None, exclude_if=_is_none)
+    prompt_messages: int = Field(default=0, ge=0, exclude_if=lambda count: not count)
+    """How many opening messages became `system_prompt`. The sender's later offsets still count them."""
+    forked_from: Label | None = Field(default=None, exclude_if=_is_none)
+    call: ModelCall | None = Field(default=None, exclude_if=_is_none)
+    trace: SpanLinks | None = Field(default=None, exclude_if=_is_none)
+
+    @property
+    def is_addendum(self) -> bool:
+        """It only adds metrics or identity to messages that come in other records."""
+        adds = self.metrics or self.trace or self.user_id or self.assignments or self.ended
+        return bool(adds) and not (self.messages or self.incomplete or self.call)

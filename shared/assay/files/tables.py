@@ -1,4 +1,4 @@
-"""Reads a user's CSV or JSON table a row at a time, as a spreadsheet or a script saved it.
+"""Reads a user's CSV, JSON or Parquet table a row at a time, as a spreadsheet or a script saved it.
 
 with open_table(path, required=["conversation_id"]) as table:
     for number, (conversation, label) in table.rows(["conversation_id", "dissatisfied"]):
@@ -11,15 +11,16 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from io import TextIOWrapper
+from io import BufferedReader, TextIOWrapper
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import Any, BinaryIO
 
 from pydantic_core import from_json
 
 from assay.errors import InputError
+from assay.files.parquet import PARQUET, parquet_rows
 from assay.files.text import did_you_mean, printable, snake_case
 
 MAX_LINE = 1_000_000
@@ -28,6 +29,7 @@ MAX_ARRAY = 30_000_000
 HEAD = 200
 """The header must be within this many lines, and the keys of this many JSON rows are the table's columns."""
 
+_PEEK = 4096
 _WHOLE = re.compile(r"[01]([.,]0+)?(e[+-]?0+)?")
 _OPENS_ARRAY = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*[{\]]")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
@@ -178,10 +180,20 @@ def open_table(path: Path, required: Sequence[str], likely: Sequence[str] = ()) 
         file = path.open("rb")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    with file, TextIOWrapper(file, encoding="utf-8-sig", newline="") as text:
-        table = _array(file, str(path)) if _OPENS_ARRAY.match(file.peek()) else _lines(text, path, required, likely)
+    with file:
+        table = read_table(file, str(path), required, likely)
         table.require(required)
         yield table
+
+
+def read_table(file: BufferedReader, source: str, required: Sequence[str], likely: Sequence[str] = ()) -> Table:
+    """As `open_table`, for a stream. It does not check the columns."""
+    head = file.peek(_PEEK)
+    if head.startswith(PARQUET):
+        return Table(source, parquet_rows(file, source))
+    if _OPENS_ARRAY.match(head):
+        return _array(file, source)
+    return _lines(_text_lines(file, source), source, required, likely)
 
 
 def _array(file: BinaryIO, source: str) -> Table:
@@ -196,22 +208,23 @@ def _array(file: BinaryIO, source: str) -> Table:
     return Table(source, enumerate(rows, 1))
 
 
-def _lines(file: TextIO, path: Path, required: Sequence[str], likely: Sequence[str]) -> Table:
-    lines = _text_lines(file, str(path))
+def _lines(lines: Iterator[str], source: str, required: Sequence[str], likely: Sequence[str]) -> Table:
     head = list(islice(lines, HEAD))
     first = next((line.strip() for line in head if line.strip()), "")
     if not first:
         needs = f"the columns {', '.join(required)}" if required else "a header and rows"
-        raise InputError(f"{path}: is empty; it needs {needs}")
-    if first.startswith("{") or path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
-        return Table(str(path), _json_rows(chain(head, lines), str(path)))
+        raise InputError(f"{source}: is empty; it needs {needs}")
+    if first.startswith("{") or source.lower().endswith((".json", ".jsonl", ".ndjson")):
+        return Table(source, _json_rows(chain(head, lines), source))
+    csv.field_size_limit(MAX_LINE)  # A cell may hold a tool's whole output.
     at, separator, header = _find_header(head, [*required, *likely])
-    return Table(str(path), _csv_rows(chain(head[at + 1 :], lines), str(path), separator, header, at), header)
+    return Table(source, _csv_rows(chain(head[at + 1 :], lines), source, separator, header, at), header)
 
 
-def _text_lines(file: TextIO, source: str) -> Iterator[str]:
+def _text_lines(file: BufferedReader, source: str) -> Iterator[str]:
+    text = TextIOWrapper(file, encoding="utf-8-sig", newline="")
     try:
-        while line := file.readline(MAX_LINE + 1):
+        while line := text.readline(MAX_LINE + 1):
             if "\0" in line:
                 raise UnicodeError
             if len(line) > MAX_LINE:
@@ -219,6 +232,8 @@ def _text_lines(file: TextIO, source: str) -> Iterator[str]:
             yield line
     except UnicodeError:
         raise InputError(f"{source}: is not UTF-8 text; in a spreadsheet, save it as 'CSV UTF-8'") from None
+    finally:
+        text.close()
 
 
 def _json_rows(lines: Iterable[str], source: str) -> Iterator[Row]:
@@ -235,7 +250,7 @@ def _find_header(head: Sequence[str], required: Sequence[str]) -> tuple[int, str
     """The first line that names the most required columns or, failing that, has the most cells."""
     wanted = set(map(snake_case, required))
     readings = [
-        (at, separator, next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True)))
+        (at, separator, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
         for at, line in enumerate(head)
         for separator in _SEPARATORS
     ]

@@ -1,58 +1,153 @@
 """Joins the records of each conversation without holding the conversations in memory."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import groupby
 
 from pydantic_core import to_json
 
-from assay.conversations.logs.transcript import Transcript, derive_id, history_of
+from assay.conversations.logs.links import TraceState, identity_of, inheriting, waits_for_trace, with_fragment
+from assay.conversations.logs.naming import derive_id, history_of
+from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 
+_TABLES = """
+    PRAGMA page_size = 16384;
+    PRAGMA cache_size = -12000;
+    PRAGMA journal_mode = OFF;
+    CREATE TABLE conversations (number INTEGER PRIMARY KEY, id TEXT UNIQUE, user TEXT, history TEXT);
+    CREATE TABLE records (number INTEGER, metrics BLOB, json BLOB);
+    CREATE INDEX by_conversation ON records (number);
+    CREATE TABLE traces (number INTEGER PRIMARY KEY, id TEXT UNIQUE);
+    CREATE TABLE waiting (trace INTEGER, json BLOB);
+    CREATE INDEX by_trace ON waiting (trace);
+"""
 
-def gather(records: Iterable[Conversation]) -> Iterator[bytes]:
-    """One line of JSON per conversation, in order of first appearance."""
+
+def gather(
+    records: Iterable[Conversation],
+    warn: Callable[[str], None] = lambda text: None,
+    set_aside: Counter[str] | None = None,
+) -> Iterator[bytes]:
+    """One line of JSON per conversation, in order of first appearance. `set_aside` counts what joining left out."""
     # An empty name gives a database in an unnamed temporary file.
     with closing(sqlite3.connect("")) as db:
-        db.executescript(
-            """
-            PRAGMA page_size = 16384;
-            PRAGMA cache_size = -12000;
-            PRAGMA journal_mode = OFF;
-            CREATE TABLE conversations (number INTEGER PRIMARY KEY, id TEXT UNIQUE, user TEXT, history TEXT);
-            CREATE TABLE records (number INTEGER, json BLOB);
-            CREATE INDEX by_conversation ON records (number);
-            """
-        )
-
-        def known(name: str) -> list[str] | None:
-            row = db.execute("SELECT history FROM conversations WHERE id = ?", (name,)).fetchone()
-            return row[0].split() if row else None
-
+        db.executescript(_TABLES)
+        gathered = _Gathered(db, warn, Counter() if set_aside is None else set_aside)
         for record in records:
-            history = [] if record.conversation_id else history_of(record)
-            record.conversation_id = record.conversation_id or derive_id(record, history, known)
-            number, user = db.execute(
-                "INSERT INTO conversations (id, user, history) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET "
-                "user = coalesce(user, excluded.user), "
-                "history = iif(length(excluded.history) > length(history), excluded.history, history) "
-                "RETURNING number, user",
-                (record.conversation_id, record.user_id, " ".join(history)),
-            ).fetchone()
-            if record.user_id not in (None, user):
-                # Two people's records are never joined, whatever their ids say.
-                number = db.execute("INSERT INTO conversations DEFAULT VALUES").lastrowid
-            db.execute("INSERT INTO records VALUES (?, ?)", (number, to_json(record)))
-        for _, rows in groupby(db.execute("SELECT number, json FROM records ORDER BY number"), lambda row: row[0]):
-            yield from _join(line for _, line in rows)
+            gathered.take(record)
+        gathered.resolve_traces()
+        yield from gathered.lines()
 
 
-def _join(lines: Iterator[bytes]) -> Iterator[bytes]:
-    first, transcript = next(lines), None
-    for line in lines:
-        if transcript is None:
-            opening = Conversation.model_validate_json(first)
-            transcript = Transcript(conversation_id=opening.conversation_id or "").merged(opening)
-        transcript = transcript.merged(Conversation.model_validate_json(line))
-    yield from [first] if transcript is None else map(to_json, transcript.runs())
+class _Gathered:
+    def __init__(self, db: sqlite3.Connection, warn: Callable[[str], None], set_aside: Counter[str]) -> None:
+        self._db = db
+        self._warn = warn
+        self._set_aside = set_aside
+
+    def take(self, record: Conversation) -> None:
+        if not waits_for_trace(record):
+            self._add(record)
+            return
+        trace = record.trace.id if record.trace else record.call and record.call.trace
+        insert = "INSERT INTO traces (id) VALUES (?) ON CONFLICT DO UPDATE SET id = id RETURNING number"
+        [number] = self._db.execute(insert, (trace,)).fetchone()
+        self._db.execute("INSERT INTO waiting VALUES (?, ?)", (number, to_json(record)))
+
+    def resolve_traces(self) -> None:
+        for _, rows in groupby(self._db.execute("SELECT trace, json FROM waiting ORDER BY trace"), lambda row: row[0]):
+            records, state = [Conversation.model_validate_json(line) for _, line in rows], TraceState()
+            for record in records:
+                state = state.noting(record)
+            for record in _with_fragments_joined(records):
+                if not record.call:
+                    if record.conversation_id:
+                        self._add(record)
+                elif reason := state.reason_to_set_aside(record.call):
+                    self._set_aside[reason] += 1
+                else:
+                    self._add(record.model_copy(update=state.identity(record.call, identity_of(record))))
+
+    def lines(self) -> Iterator[bytes]:
+        rows = self._db.execute("SELECT number, metrics, json FROM records ORDER BY number")
+        for _, members in groupby(rows, lambda row: row[0]):
+            group = iter(members)
+            _, metrics, first = next(group)
+            if (second := next(group, None)) is None and metrics:
+                # Most conversations are one plain record, which ends with its metrics and need not be parsed again.
+                yield b'%s,"metrics":%s}' % (first.rpartition(b',"metrics":{')[0], metrics)
+                continue
+            for transcript in _joined([first, *([second[2]] if second else [])], (row[2] for row in group)):
+                yield from self._printed(transcript)
+
+    def _add(self, record: Conversation) -> None:
+        history = [] if record.conversation_id else history_of(record)
+        record.conversation_id = record.conversation_id or derive_id(record, history, self._history)
+        number, user = self._db.execute(
+            "INSERT INTO conversations (id, user, history) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET "
+            "user = coalesce(user, excluded.user), "
+            "history = iif(length(excluded.history) > length(history), excluded.history, history) "
+            "RETURNING number, user",
+            (record.conversation_id, record.user_id, " ".join(history)),
+        ).fetchone()
+        if record.user_id not in (None, user):
+            # Two people's records are never joined, whatever their ids say.
+            number = self._db.execute("INSERT INTO conversations DEFAULT VALUES").lastrowid
+        plain = record.messages and not (
+            record.call or record.forked_from or record.incomplete or record.prompt_messages
+        )
+        shown = b""
+        if plain:
+            turns = sum(each.role == "user" for each in record.messages)
+            shown = to_json(({"turns": float(turns)} if turns else {}) | record.metrics)
+        self._db.execute("INSERT INTO records VALUES (?, ?, ?)", (number, shown, to_json(record)))
+
+    def _history(self, name: str) -> list[str] | None:
+        row = self._db.execute("SELECT history FROM conversations WHERE id = ?", (name,)).fetchone()
+        return row[0].split() if row else None
+
+    def _printed(self, transcript: Transcript) -> Iterator[bytes]:
+        name = transcript.conversation_id
+        if self._history(name):
+            transcript = transcript.replaced(history=self._history(name))
+        if (parent := transcript.label("forked_from")) and parent != name:
+            query = "SELECT json FROM records JOIN conversations USING (number) WHERE id = ?"
+            if known := _joined([], (row[0] for row in self._db.execute(query, (parent,)))):
+                transcript = inheriting(known[0], transcript)
+        for experiment, variants in transcript.conflicts().items():
+            self._warn(f"conflict: conversation {name} is in {' and in '.join(variants)} of experiment {experiment}")
+        if transcript.assembly.side_calls:
+            self._set_aside["side_call"] += transcript.assembly.side_calls
+        if transcript.inherited and not transcript.has_content:
+            self._set_aside["copied"] += 1
+        # A conversation that is only an unreadable span has been reported as that.
+        reported = transcript.assembly.incomplete == "unreadable" and not transcript.messages
+        if (transcript.has_content and not reported) or transcript.own_metrics:
+            yield from map(to_json, transcript.runs())
+
+
+def _joined(*sources: Iterable[bytes]) -> list[Transcript]:
+    """One transcript, and another for each run that has the same id under another cohort."""
+    transcripts: list[Transcript] = []
+    for record in (Conversation.model_validate_json(line) for lines in sources for line in lines):
+        for at, transcript in enumerate(transcripts):
+            transcripts[at] = transcript.merged(record)
+            if not transcript.refusal(record):
+                break
+        else:
+            transcripts.append(Transcript(conversation_id=record.conversation_id or "").merged(record))
+    return transcripts
+
+
+def _with_fragments_joined(records: list[Conversation]) -> Iterator[Conversation]:
+    calls: dict[str | None, tuple[Conversation, list[tuple[float, str, int]]]] = {}
+    for record in records:
+        if record.call and record.call.kind == "fragment":
+            known, pieces = calls.get(record.call.id, (None, []))
+            calls[record.call.id] = with_fragment(known, pieces, record)
+        else:
+            yield record
+    yield from (record for record, _ in calls.values())

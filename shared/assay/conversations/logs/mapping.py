@@ -13,7 +13,10 @@ from assay.errors import InputError
 from assay.files.documents import validate
 from assay.files.text import did_you_mean
 
-_COHORT = "assignments."
+_GROUPS = ("assignments.", "metrics.")
+_FIELDS = [name for name in Conversation.model_fields if name not in ("call", "trace", "prompt_messages")]
+ROW_FIELDS = ("role", "content", "position")
+"""For a table with a row for each message."""
 
 
 class FieldMapping:
@@ -31,11 +34,12 @@ class FieldMapping:
         self.values = dict(values or {})
         for option, names in (("--field", self.fields), ("--set", self.values)):
             for field in names:
-                if field not in Conversation.model_fields and not field.startswith(_COHORT):
-                    known = [*Conversation.model_fields, f"{_COHORT}EXPERIMENT"]
+                if field not in (*_FIELDS, *ROW_FIELDS) and not field.startswith(_GROUPS):
+                    known = [*_FIELDS, "assignments.EXPERIMENT", "metrics.NAME", *ROW_FIELDS]
                     raise InputError(f"{option} {field}: not one of {', '.join(known)}{did_you_mean(field, known)}")
         self._paths = {field: _compile(field, path) for field, path in self.fields.items()}
         validate(Conversation, self.apply({"messages": []}, {}), "--set")
+        self.reads_rows = not self.fields.keys().isdisjoint(ROW_FIELDS[:2])
         self.unmatched = set(self.fields)
         """The fields whose path has found nothing so far."""
 
@@ -51,6 +55,8 @@ class FieldMapping:
     def with_messages(self, record: Json) -> Json:
         """The record with its messages where the readers look for them."""
         found = self.look_up("messages", record) if "messages" in self.fields else None
+        if found is None and isinstance(record.get("messages"), str):
+            found = record["messages"]  # JSON in a table's cell.
         return record if found is None else record | {"messages": decoded(found)}
 
     def found_in(self, record: Json) -> Json:
@@ -61,17 +67,17 @@ class FieldMapping:
         """What a reader made of a record, then what the paths found, then what was set."""
         merged = dict(fields)
         for field, value in (found | self.values).items():
-            if field.startswith(_COHORT):
-                merged["assignments"] = {**merged.get("assignments", {}), field.removeprefix(_COHORT): value}
+            if field.startswith(_GROUPS):
+                group, _, name = field.partition(".")
+                merged[group] = {**merged.get(group, {}), name: value}
             elif field == "tools" and isinstance(decoded(value), list):
                 merged[field] = tools(value)
             else:
-                merged[field] = decoded(value) if field == "assignments" else value
-        if isinstance(assignments := merged.get("assignments"), dict):
-            # `assay.assign` gives None for a user outside the experiment.
-            merged["assignments"] = {
-                name: variant for name, variant in assignments.items() if variant not in (None, "")
-            }
+                merged[field] = decoded(value) if field in ("assignments", "metrics") else value
+        for group in ("assignments", "metrics"):
+            if isinstance(values := merged.get(group), dict):
+                # `assay.assign` gives None for a user outside the experiment.
+                merged[group] = {name: value for name, value in values.items() if value not in (None, "")}
         return {field: value for field, value in merged.items() if value is not None and value != ""}
 
 

@@ -1,44 +1,65 @@
-"""From a log in any format to canonical conversations, with each bad record reported beside its good neighbours."""
+"""From a log in any format to canonical records. Whatever is not one is reported or counted, beside its neighbours."""
 
 import json
+import sys
 from base64 import b64decode
 from collections.abc import Iterable, Iterator
-from io import BytesIO
+from io import BufferedReader, BytesIO
 from pathlib import Path
 from types import ModuleType
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from pydantic import ValidationError
 
 from assay.conversations.logs.mapping import FieldMapping
-from assay.conversations.logs.readers import FORMATS, SESSION_FORMATS
-from assay.conversations.logs.readers.common import Json, SessionLog
-from assay.conversations.logs.sources import MAX_DEPTH, TOO_DEEP, LogRecord, Unreadable, entries, too_deep
+from assay.conversations.logs.protobuf import KPL, deaggregate
+from assay.conversations.logs.readers import FORMATS, READERS, SESSION_FORMATS, rows
+from assay.conversations.logs.readers.common import WRONG_SHAPE, Aside, Broken, Fetch, Json, NotUnderstood, ReadContext
+from assay.conversations.logs.readers.speakers import is_side_call
+from assay.conversations.logs.sessions import EarlierSessions, Session
+from assay.conversations.logs.sources import (
+    MAX_DEPTH,
+    MAX_RECORD,
+    STANDARD_INPUT,
+    TOO_DEEP,
+    LogRecord,
+    SetAside,
+    Unreadable,
+    entries,
+    too_deep,
+)
 from assay.conversations.models import Conversation
 from assay.files.documents import problems
 
-Read = tuple[str, Conversation] | Unreadable
-"""A conversation with its place, or what went wrong there."""
+Read = tuple[str, Conversation] | Unreadable | SetAside
+"""A record with its place, or why there is none."""
 
 MAX_BAD_IN_A_ROW = 1000
-_REMEMBERED_SESSIONS = 10_000
-_ENVELOPE_DEPTH = 2
-# What walking JSON of an unexpected shape raises.
-_WRONG_SHAPE = (AttributeError, IndexError, KeyError, TypeError, ValueError, OverflowError, RecursionError)
+ALL_KINDS = False
+"""Until ingest takes `SetAside` and span links, `read` leaves them out."""
+_ENVELOPE_DEPTH = 3
+_MOST_HELD = 10_000
 
 
-def read_file(path: Path, mapping: FieldMapping) -> Iterator[Read]:
+def read_file(path: Path, mapping: FieldMapping, *, fetch: Fetch | None = None) -> Iterator[Read]:
     try:
+        if path == STANDARD_INPUT:
+            yield from read(sys.stdin.buffer, "standard input", mapping, fetch=fetch)
+            return
         with path.open("rb", buffering=1 << 20) as file:
-            yield from read(file, str(path), mapping)
+            yield from read(file, str(path), mapping, fetch=fetch)
     except OSError as error:
         yield Unreadable(str(path), error.strerror or "cannot be read")
 
 
-def read(stream: IO[bytes], source: str, mapping: FieldMapping, *, streamed: bool = False) -> Iterator[Read]:
+def read(
+    stream: IO[bytes], source: str, mapping: FieldMapping, *, streamed: bool = False, fetch: Fetch | None = None
+) -> Iterator[Read]:
     """`streamed` says that this is one record among others, not a whole file."""
     bad = 0
-    for each in _Reader(mapping, streamed).read(entries(stream, source)):
+    for each in _Reader(mapping, ReadContext(mapping.found_in, fetch), streamed).read_stream(stream, source):
+        if not ALL_KINDS and (isinstance(each, SetAside) or (isinstance(each, tuple) and each[1].trace)):
+            continue
         yield each
         bad = bad + 1 if isinstance(each, Unreadable) else 0
         if bad == MAX_BAD_IN_A_ROW:
@@ -48,116 +69,189 @@ def read(stream: IO[bytes], source: str, mapping: FieldMapping, *, streamed: boo
             return
 
 
+def read_value(
+    value: Any, place: str, mapping: FieldMapping, *, streamed: bool = True, fetch: Fetch | None = None
+) -> Iterator[Read]:
+    """As `read`, for one record that is parsed already."""
+    return _Reader(mapping, ReadContext(mapping.found_in, fetch), streamed).read([LogRecord(place, value)])
+
+
 class _Reader:
-    def __init__(self, mapping: FieldMapping, streamed: bool, depth: int = 0) -> None:
+    def __init__(self, mapping: FieldMapping, context: ReadContext, streamed: bool, depth: int = 0) -> None:
         self._mapping = mapping
+        self._context = context
         self._streamed = streamed
         self._depth = depth
-        self._format: ModuleType | None = None
-        """The session format whose lines are being gathered."""
-        self._session = SessionLog()
-        self._found: Json = {}
-        self._first: LogRecord | None = None
-        self._lines = 0
-        self._lengths: dict[str, int] = {}
-        """Messages so far by session, for a file in which sessions take turns."""
+        self._session: Session | None = None
+        self._earlier = EarlierSessions()
+        self._rows: rows.Rows | None = None
+        self._undecided: list[LogRecord] = []
+        """A session log may open with kinds of line that are newer than its reader."""
+        self._bodiless: list[tuple[str, Conversation]] = []
+        """Calls without messages or an id. Beside calls that have messages, they are an SDK's own second spans."""
+        self._saw_messages = False
+
+    def read_stream(self, stream: IO[bytes], source: str) -> Iterator[Read]:
+        file = stream if isinstance(stream, BufferedReader) else BufferedReader(cast(Any, stream))
+        if not file.peek(len(KPL)).startswith(KPL):
+            yield from self.read(entries(file, source))
+        elif self._depth < _ENVELOPE_DEPTH and (payloads := deaggregate(file.read(MAX_RECORD))) is not None:
+            yield from self._read_inside(source, payloads)
+        else:
+            yield Unreadable(source, "a KPL aggregate that is cut short or damaged; send its records again")
 
     def read(self, records: Iterable[LogRecord | Unreadable]) -> Iterator[Read]:
-        # A session log may open with kinds of line that are newer than its reader.
-        undecided: list[LogRecord] = []
-        for entry in records:
-            if isinstance(entry, Unreadable):
-                yield entry
-                continue
-            try:
-                if (payloads := self._unwrap(entry)) is not None:
-                    for place, data in payloads:
-                        yield from _Reader(self._mapping, True, self._depth + 1).read(entries(BytesIO(data), place))
-                    continue
-                record = self._mapping.with_messages(entry.value) if isinstance(entry.value, dict) else None
-                reader = None if record is None else self._recognise(record)
-                if record is None or reader is None:
-                    if record and "type" in record and len(undecided) < 100:
-                        undecided.append(entry)
-                    else:
-                        yield _unknown(entry)
-                elif reader in SESSION_FORMATS:
-                    undecided.clear()
-                    yield from self._add_line(reader, entry)
+        try:
+            for entry in records:
+                for each in [entry] if isinstance(entry, Unreadable) else self._read_entry(entry):
+                    if isinstance(each, Unreadable) and self._session and not each.half_written:
+                        self._session.lost_a_line(each.text)
+                    if isinstance(each, Unreadable) and each.spoils_table:
+                        self._close_rows()
+                    yield each
+            yield from map(_unknown, self._undecided)
+            yield from self._end_session()
+            for place, fields in self._rows.conversations() if self._rows else ():
+                yield self._finish(LogRecord(place, fields), fields, _dotted(fields))
+            yield from self._release_bodiless()
+        finally:
+            self._close_rows()
+
+    def _read_entry(self, entry: LogRecord) -> Iterator[Read]:
+        try:
+            if not isinstance(entry.value, dict):
+                yield _unknown(entry)
+            elif (payloads := self._unwrap(entry.value)) is not None:
+                yield from self._read_inside(entry.place, payloads)
+            elif listed := self._rows_in(entry.value):
+                for number, row in enumerate(listed, 1):
+                    yield from self._read_entry(LogRecord(f"{entry.place}, item {number}", row))
+            else:
+                yield from self._read_record(entry, self._mapping.with_messages(entry.value))
+        except WRONG_SHAPE as error:
+            yield _bad(entry, self._misshapen(error))
+
+    def _read_record(self, entry: LogRecord, record: Json) -> Iterator[Read]:
+        reader = self._recognise(record)
+        if reader is None:
+            if "type" in record and len(self._undecided) < 100:
+                self._undecided.append(entry)
+            else:
+                yield _unknown(entry)
+        elif reader is rows:
+            self._rows = self._rows or rows.Rows()
+            self._rows.add(entry.place, record, self._mapping.found_in(record) | self._mapping.values)
+        elif reader in SESSION_FORMATS:
+            if self._undecided:
+                yield SetAside(self._undecided[0].place, "bookkeeping", len(self._undecided))
+                self._undecided.clear()
+            if self._session and not self._session.goes_on_with(reader, record):
+                yield from self._end_session()
+            self._session = self._session or Session(reader, entry)
+            self._session.add(record, self._mapping.found_in(record))
+        else:
+            for each in reader.read(record, self._context):
+                if isinstance(each, Aside):
+                    yield SetAside(entry.place, *each)
+                elif isinstance(each, Broken):
+                    yield _bad(LogRecord(f"{entry.place}, {each.place}", each.record), self._misshapen(each.error))
                 else:
-                    for context, fields in reader.read(record):
-                        yield self._finish(entry, fields, self._mapping.found_in(context))
-            except _WRONG_SHAPE as error:
-                yield _bad(entry, self._misshapen(error))
-        yield from map(_unknown, undecided)
-        yield from self._end_session()
+                    part = LogRecord(f"{entry.place}, {each.part[0]}", each.part[1]) if each.part else entry
+                    yield from self._sift(self._finish(part, each.fields, self._mapping.found_in(each.source)))
 
     def _recognise(self, record: Json) -> ModuleType | None:
         if self._mapping.format:
             return FORMATS[self._mapping.format]
-        if self._format and self._format.recognises(record):
-            return self._format
-        for reader in FORMATS.values():
+        if self._session and self._session.reader.recognises(record):
+            return self._session.reader
+        if self._mapping.reads_rows:
+            return rows
+        for reader in READERS:
             if reader.recognises(record):
                 return reader
-        return self._format if "type" in record else None
+        return self._session.reader if self._session and "type" in record else None
 
-    def _unwrap(self, entry: LogRecord) -> list[tuple[str, bytes]] | None:
+    def _rows_in(self, record: Json) -> list[Any] | None:
+        """A JSON array of messages is one conversation, unless each names its own."""
+        listed = record.get("messages") if len(record) == 1 else None
+        if isinstance(listed, list) and listed and isinstance(row := listed[0], dict):
+            found = self._mapping.found_in(row) if "conversation_id" in self._mapping.fields else {}
+            return listed if len(row) > 2 and rows.names_its_conversation(row, found) else None
+        return None
+
+    def _unwrap(self, record: Json) -> list[bytes] | None:
         """The records inside a CloudWatch Logs envelope, or inside a batch from the stream's failure destination."""
-        record = entry.value
-        if not isinstance(record, dict) or self._depth >= _ENVELOPE_DEPTH:
+        if self._depth >= _ENVELOPE_DEPTH:
             return None
         if "logEvents" in record:
             events = [] if record.get("messageType") == "CONTROL_MESSAGE" else record["logEvents"]
-            payloads = [event["message"].encode() for event in events]
-        elif "KinesisBatchInfo" in record:
-            payloads = [b64decode(each["kinesis"]["data"]) for each in json.loads(record["payload"])["Records"]]
-        else:
-            return None
-        return [(f"{entry.place}, event {number}", data) for number, data in enumerate(payloads, 1)]
+            return [event["message"].encode() for event in events]
+        if "KinesisBatchInfo" in record:
+            return [b64decode(each["kinesis"]["data"]) for each in json.loads(record["payload"])["Records"]]
+        return None
 
-    def _add_line(self, reader: ModuleType, entry: LogRecord) -> Iterator[Read]:
-        name, current = reader.session_of(entry.value), self._session.fields.get("conversation_id")
-        if reader is not self._format or (name and current and name != current):
-            yield from self._end_session()
-        self._format, self._first, self._lines = reader, self._first or entry, self._lines + 1
-        self._session.note(conversation_id=name and str(name))
-        self._found = self._mapping.found_in(entry.value) | self._found
-        reader.add(self._session, entry.value)
+    def _read_inside(self, place: str, payloads: list[bytes]) -> Iterator[Read]:
+        for number, data in enumerate(payloads, 1):
+            inner = _Reader(self._mapping, self._context, True, self._depth + 1)
+            yield from inner.read_stream(BytesIO(data), f"{place}, event {number}")
+
+    def _sift(self, found: Read) -> Iterator[Read]:
+        if not isinstance(found, tuple):
+            yield found
+            return
+        place, record = found
+        self._saw_messages = self._saw_messages or bool(record.messages)
+        if record.call and record.incomplete == "no_bodies" and not record.conversation_id:
+            self._bodiless.append(found)
+            if len(self._bodiless) == _MOST_HELD:
+                yield from self._release_bodiless()
+        else:
+            yield SetAside(place, "side_call") if not record.offset and is_side_call(record) else found
+
+    def _release_bodiless(self) -> Iterator[Read]:
+        held, self._bodiless = self._bodiless, []
+        if held and (self._saw_messages or self._streamed):
+            yield SetAside(held[0][0], "no_bodies", len(held))
+            return
+        for place, record in held:
+            yield place, record.model_copy(update={"conversation_id": record.call and record.call.trace})
 
     def _end_session(self) -> Iterator[Read]:
-        session, found, first, lines = self._session, self._found, self._first, self._lines
-        self._session, self._found, self._first, self._lines = SessionLog(), {}, None, 0
-        if first is None or not session.messages:
+        session, self._session = self._session, None
+        if session is None:
             return
-        if self._streamed and lines == 1:
-            yield _bad(first, "one line of a session log has no position; send the whole log, or drop it in the bucket")
-            return
-        offset = 0
-        if name := session.fields.get("conversation_id"):
-            offset = self._lengths.pop(name, 0)
-            self._lengths[name] = offset + len(session.messages)
-            if len(self._lengths) > _REMEMBERED_SESSIONS:
-                del self._lengths[next(iter(self._lengths))]
-        yield self._finish(first, session.fields | {"messages": session.messages, "offset": offset}, found)
+        fields = session.fields(self._earlier)
+        if fields and self._streamed and session.lines == 1:
+            cause = "one line of a session log has no position; send the whole log, or drop it in the bucket"
+            yield _bad(session.first, cause)
+        elif fields:
+            yield self._finish(session.first, fields, session.found)
+        yield from (SetAside(session.first.place, *each) for each in session.set_aside())
+
+    def _close_rows(self) -> None:
+        if self._rows:
+            self._rows.close()
+        self._rows = None
 
     def _finish(self, entry: LogRecord, fields: Json, found: Json) -> Read:
         try:
-            conversation = Conversation.model_validate(self._mapping.apply(fields, found))
+            record = Conversation.model_validate(self._mapping.apply(fields, found))
         except ValidationError as error:
-            # The names of a record's experiments are its own text.
-            faults = [each.partition(".")[0] + ": should map experiment names to variants"
-                      if each.startswith("assignments.") else each for each in problems(error)[:3]]  # fmt: skip
-            hint = ". Write times as 2026-12-01T10:00:00Z" if faults[0].startswith("timestamp") else ""
-            return _bad(entry, "; ".join(faults) + hint)
-        arguments = [call.arguments for message in conversation.messages for call in message.tool_calls]
-        if too_deep([*arguments, *conversation.tools]):
+            return _bad(entry, _invalid(error))
+        arguments = [call.arguments for message in record.messages for call in message.tool_calls]
+        if too_deep([*arguments, *record.tools]):
             return Unreadable(entry.place, TOO_DEEP)
-        if conversation.offset and not conversation.conversation_id:
+        if record.offset and not record.conversation_id:
             return _bad(entry, "a record with an offset needs a conversation_id")
-        return entry.place, conversation
+        if record.is_addendum and not (record.conversation_id or record.trace):
+            return _bad(entry, "a record without messages needs a conversation_id")
+        if not record.offset and _is_empty(record, fields):
+            return _bad(entry, "all its messages are empty, so its format was not understood")
+        return entry.place, record
 
     def _misshapen(self, error: Exception) -> str:
+        if isinstance(error, NotUnderstood):
+            return str(error)
         cause = "a value has the wrong type"
         if isinstance(error, KeyError) and isinstance(error.args[0], str):
             cause = f"`{error.args[0]}` is missing"  # Readers index only with names of their own.
@@ -167,8 +261,36 @@ class _Reader:
         return f"does not fit {shape}: {cause}. If its keys are your own, map them with --field NAME=PATH"
 
 
+def _dotted(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if "." in name}
+
+
+def _is_empty(record: Conversation, fields: Json) -> bool:
+    """Also if what the person said is all under a key that no reader knows."""
+    typed = [each for each in record.messages if each.role == "user"]
+    if any(each.content for each in typed):
+        return False
+    if any(isinstance(each, dict) and each.get("unknown") for each in fields.get("messages", [])):
+        return True
+    said = [each for each in record.messages if each.role != "system"]
+    return bool(said) and not any(each.content or each.tool_calls or each.tool_call_id for each in said)
+
+
+def _invalid(error: ValidationError) -> str:
+    # The names of a record's experiments and metrics are its own text.
+    groups = {
+        "assignments": "assignments: should map experiment names to variants",
+        "metrics": "metrics: should map names to true, false or a number",
+    }
+    faults = [groups.get(each.partition(".")[0], each) for each in problems(error)[:3]]
+    hint = ". Write times as 2026-12-01T10:00:00Z" if faults[0].startswith("timestamp") else ""
+    return "; ".join(dict.fromkeys(faults)) + hint
+
+
 def _unknown(entry: LogRecord) -> Unreadable:
     record = entry.value if isinstance(entry.value, dict) else {}
+    if ", row " in entry.place:
+        return _bad(entry, "unknown columns. Name them with --field role=NAME --field content=NAME")
     path = next((key for key, value in record.items() if _looks_like_messages(key, value)), "PATH")
     return _bad(entry, f"unknown format. Say where its list of messages is with --field messages={path}")
 

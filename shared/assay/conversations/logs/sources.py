@@ -13,6 +13,9 @@ from typing import IO, Any, cast
 
 from pydantic_core import from_json
 
+from assay.conversations.logs import tabular
+from assay.conversations.logs.readers.common import WRONG_SHAPE
+from assay.conversations.logs.readers.messages import is_turn
 from assay.errors import InputError
 
 MAX_RECORD = 64_000_000
@@ -26,6 +29,15 @@ _BETWEEN_VALUES = re.compile(r"[\s,]*")
 # Logs cut text in the middle of an emoji. Matching `\\` and whole pairs first leaves only the lone halves.
 _SURROGATE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
 TOO_DEEP = f"nested more than {MAX_DEPTH} deep"
+STANDARD_INPUT = Path("-")
+SET_ASIDE = {
+    "sub_agent": "a sub-agent's, whose user is software",
+    "side_call": "a model call beside the conversation, such as one that writes a title",
+    "copied": "history that was copied from another conversation",
+    "no_bodies": "a model call without its messages; if all are, turn on content capture in the instrumentation",
+    "not_a_call": "a span or log record that is no chat with a model",
+    "bookkeeping": "a line of a log that holds no message, or repeats one",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +55,19 @@ class Unreadable:
     text: str = ""
     half_written: bool = False
     """The last line of a log that is still being written, which is normal."""
+    count: int = 1
+    """How many records, spans or log records this stands for."""
+    spoils_table: bool = False
+    """The rest of a table cannot be read, so any of its conversations may lack rows."""
+
+
+@dataclass(frozen=True, slots=True)
+class SetAside:
+    """Input that was understood, and is no part of a conversation. `reason` is a key of `SET_ASIDE`."""
+
+    place: str
+    reason: str
+    count: int = 1
 
 
 class _Refused(Exception):
@@ -54,15 +79,21 @@ def log_files(paths: Iterable[Path]) -> list[Path]:
     files = []
     for path in paths:
         if path.is_dir():
-            found = sorted(each for each in path.rglob("*") if _LOG_NAME.search(each.name) and each.is_file())
+            found = sorted(each for each in path.rglob("*") if each.is_file() and _is_log(each))
             if not found:
-                raise InputError(f"{path}: holds no .json, .jsonl, .ndjson or .gz file; name a file to read any other")
+                raise InputError(
+                    f"{path}: holds no .json, .jsonl, .ndjson or .gz file, and no table of messages; name a file"
+                )
             files += found
-        elif path.exists():
+        elif path == STANDARD_INPUT or path.exists():
             files.append(path)
         else:
             raise InputError(f"{path}: no such file or folder")
     return files
+
+
+def _is_log(path: Path) -> bool:
+    return bool(_LOG_NAME.search(path.name)) or tabular.holds_messages(path)
 
 
 def entries(stream: IO[bytes], source: str) -> Iterator[LogRecord | Unreadable]:
@@ -72,6 +103,9 @@ def entries(stream: IO[bytes], source: str) -> Iterator[LogRecord | Unreadable]:
     if zipped:
         file = gzip.GzipFile(fileobj=file)
     try:
+        if tabular.is_table(file.peek(tabular.PEEK), source):
+            yield from _table(file, source, zipped)
+            return
         lines = _lines(file, zipped)
         head = list(islice(lines, 4))
         if not head:
@@ -86,6 +120,17 @@ def entries(stream: IO[bytes], source: str) -> Iterator[LogRecord | Unreadable]:
         yield Unreadable(source, str(refusal))
     except (EOFError, zlib.error, gzip.BadGzipFile):
         yield Unreadable(source, "the gzip data is cut short or damaged; copy the file again")
+
+
+def _table(file: Any, source: str, zipped: bool) -> Iterator[LogRecord | Unreadable]:
+    try:
+        for number, row in tabular.rows_of(file, source):
+            if zipped and not file.closed and file.tell() > MAX_DECOMPRESSED:
+                raise InputError(f"{source}: expands to more than {MAX_DECOMPRESSED // 1_000_000:,} MB; split it")
+            yield LogRecord(f"{source}, row {number}", row)
+    except InputError as error:
+        row, _, cause = str(error).removeprefix(source).partition(": ")
+        yield Unreadable(source + row, cause, spoils_table=True)
 
 
 def _lines(file: IO[bytes], zipped: bool) -> Iterator[tuple[int, bytes]]:
@@ -192,7 +237,10 @@ def _document(data: bytes, source: str, line: int = 1) -> Iterator[LogRecord | U
 
 
 def _is_message(value: object) -> bool:
-    return isinstance(value, dict) and "role" in value and "messages" not in value
+    try:
+        return isinstance(value, dict) and "messages" not in value and is_turn(value)
+    except WRONG_SHAPE:
+        return False
 
 
 def too_deep(value: object) -> bool:

@@ -1,44 +1,41 @@
-"""Puts a conversation together from records that may be repeated, reordered, whole or incremental.
+"""Puts a conversation together from records that may be repeated, reordered, trimmed, whole or incremental.
 
-Merging is commutative, associative and idempotent, so any schedule of the same records ends in the same transcript.
+A transcript keeps what each record showed, and `assembly` works out the conversation from that. So the same records
+end in the same conversation in any order, provided that they have offsets, have times or repeat the history.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
-from hashlib import blake2b
+from functools import cached_property
 from typing import Any
 
-from pydantic import BaseModel, Field
-from pydantic_core import to_json
+from pydantic import Field, model_validator
+from pydantic_core import from_json, to_json
 
+from assay.conversations.logs.assembly import Assembly, assemble
+from assay.conversations.logs.cohorts import Cohorts
+from assay.conversations.logs.naming import derive_id as derive_id
+from assay.conversations.logs.naming import history_of as history_of
+from assay.conversations.logs.views import Setup, View, add_to_pool
 from assay.conversations.models import Conversation, Message
-from assay.records import Record, digest
+from assay.records import FORMAT_VERSION, Record, digest
 
-_LABELS = ("user_id", "surface", "model", "prompt_version", "system_prompt", "tools")
+NO_MESSAGES = "no message bodies"
+MISSING = "some messages have not arrived"
+INCOMPLETE = {
+    "no_bodies": NO_MESSAGES,
+    "moved": "some messages were moved to S3 and not fetched",
+    "unreadable": "some messages could not be read",
+    "continued": "it continues a response that is not in the log",
+    "no_replies": "the log has none of the agent's replies",
+}
+"""With `MISSING`, the reasons for being unjudged that only another record can cure."""
+
+_IDENTITY = ("user_id", "surface", "prompt_version", "forked_from")
 _COHORT = "assignments."
-
-
-class Part(BaseModel):
-    offset: int
-    timestamp: datetime | None
-    messages: list[Message]
-
-    @property
-    def end(self) -> int:
-        return self.offset + len(self.messages)
-
-    def outranks(self, other: "Part") -> bool:
-        """Where records disagree, the one that reaches furthest is right; then the latest; then the fullest."""
-        if self.end != other.end:
-            return self.end > other.end
-        return self._tie_break() > other._tie_break()
-
-    def _tie_break(self) -> tuple[float, int, bytes]:
-        text = to_json(self.messages)
-        return self.timestamp.timestamp() if self.timestamp else 0, len(text), text
-
-    def __lt__(self, other: "Part") -> bool:
-        return other.outranks(self)
+_GROWING = ("messages", "views", "setups", "history")
+_LAST = 10**9
+_MOST_METRICS = 96  # A conversation holds 100, with the four that are derived.
 
 
 class Transcript(Record):
@@ -46,97 +43,255 @@ class Transcript(Record):
     timestamp: datetime | None = None
     ended: bool = False
     labels: dict[str, tuple[int, int, Any]] = Field(default_factory=dict)
-    """Each value with the offset and end of its record. The earliest record's stands, so a cohort cannot drift."""
-    parts: list[Part] = Field(default_factory=list)
-    """Lowest rank first, without those that another hides entirely."""
+    """Each value after the rank of its record. The earliest record's stands, so a cohort cannot drift."""
+    own_metrics: dict[str, tuple[float, int, bool | float]] = Field(default_factory=dict)
+    """Each value after the time and the end of its record. The latest stands."""
+    cohorts: Cohorts = Field(default_factory=Cohorts)
+    inherited: int = 0
+    """For a fork, how many of its first messages are its parent's."""
+    forks: list[str] = Field(default_factory=list)
+    setups: list[Setup] = Field(default_factory=list)
     history: list[str] = Field(default_factory=list)
     """For a derived id: `history_of` the longest record."""
+    views: list[View] = Field(default_factory=list)
+    messages: list[Message] = Field(default_factory=list)
+    """What the views point into. The conversation itself is `runs()`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, stored: Any) -> Any:
+        if not isinstance(stored, dict) or "parts" not in stored:
+            return stored
+        messages, views = [], []
+        for part in stored["parts"]:
+            ranges = [(len(messages), len(messages) + len(part["messages"]))]
+            views.append({"offset": part["offset"], "timestamp": part["timestamp"], "ranges": ranges})
+            messages += part["messages"]
+        return stored | {"messages": messages, "views": views or [{"ranges": [], "incomplete": "no_bodies"}]}
 
     def merged(self, record: Conversation, history: list[str] | None = None) -> "Transcript":
-        part = Part(offset=record.offset, timestamp=record.timestamp, messages=record.messages)
-        parts = self.parts
-        if part.messages and not any(each.offset <= part.offset and not part.outranks(each) for each in parts):
-            parts = sorted([part, *(each for each in parts if each.offset < part.offset or each.outranks(part))])
-        labels = dict(self.labels)
-        stated = {name: getattr(record, name) for name in _LABELS}
-        for name, value in (stated | {_COHORT + name: variant for name, variant in record.assignments.items()}).items():
-            claim = (part.offset, part.end, value)
-            if value and (name not in labels or _earlier(claim, labels[name])):
-                labels[name] = claim
-        return Transcript(
-            conversation_id=self.conversation_id,
+        if self.refusal(record):
+            return self.replaced(cohorts=self.cohorts.refusing(self._assignments(), record.assignments))
+        labels = self._labels_with(record)
+        standing = {name: labels[_COHORT + name][2] for name in record.assignments if _COHORT + name in labels}
+        return self.replaced(
             timestamp=min(filter(None, (self.timestamp, record.timestamp)), default=None),
             ended=self.ended or record.ended,
             labels=labels,
-            parts=parts,
+            own_metrics=self._metrics_with(record),
+            cohorts=self.cohorts.noting(standing, self._assignments(corrected=False), record.assignments),
             history=max(self.history, history or [], key=len),
+            **({} if record.is_addendum else self._views_with(record)),
         )
 
+    def replaced(self, **changes: Any) -> "Transcript":
+        """Unlike `model_copy`, this leaves behind what was worked out from the old fields."""
+        fields = {name: getattr(self, name) for name in Transcript.model_fields}
+        return Transcript.model_construct(**fields | changes | {"format_version": FORMAT_VERSION})
+
     def label(self, name: str) -> Any:
-        return self.labels[name][2] if name in self.labels else None
+        return self.labels[name][2] if name in self.labels else getattr(self.assembly.setup, name, None) or None
+
+    @cached_property
+    def assembly(self) -> Assembly:
+        return assemble(self.messages, self.views, self.setups, all_whole=bool(self.history))
+
+    @property
+    def has_content(self) -> bool:
+        """False while there is nothing to give a verdict on: only metrics or identity, or a fork's copied history."""
+        if self.inherited:
+            return any(each.role != "system" for each in self.by_position().values())
+        return any(view.ranges or view.incomplete or not view.call for view in self.views)
 
     def by_position(self) -> dict[int, Message]:
         """The messages that have arrived, in order."""
-        messages: dict[int, Message] = {}
-        for part in self.parts:
-            messages.update(enumerate(part.messages, part.offset))
-        return {position: messages[position] for position in sorted(messages)}
+        if not self.inherited:
+            return self.assembly.by_position
+        note = Message(role="system", content="This continues another conversation, whose messages are not shown.")
+        return dict(enumerate([note, *list(self.assembly.by_position.values())[self.inherited :]]))
 
     def runs(self) -> list[Conversation]:
         """The unbroken stretches of messages. A complete conversation is one, at offset 0."""
         by_position = self.by_position()
         stretches: list[tuple[int, list[Message]]] = []
-        for position in by_position:
+        for position, message in by_position.items():
             if position - 1 not in by_position:
                 stretches.append((position, []))
-            stretches[-1][1].append(by_position[position])
-        fields = {name: claim[2] for name, claim in sorted(self.labels.items())}
-        cohorts = {name.removeprefix(_COHORT): fields.pop(name) for name in list(fields) if name.startswith(_COHORT)}
-        fields |= {"conversation_id": self.conversation_id, "timestamp": self.timestamp, "assignments": cohorts}
+            stretches[-1][1].append(message)
+        fields = {name: value for name in (*_IDENTITY, *Setup.model_fields) if (value := self.label(name))}
+        fields |= {"conversation_id": self.conversation_id, "timestamp": self.timestamp, "ended": self.ended}
+        fields |= {"assignments": self._assignments(), "metrics": self.metrics()}
         return [
-            Conversation(**fields, ended=self.ended, offset=offset, messages=messages)
+            Conversation(**fields, incomplete=self.assembly.incomplete, offset=offset, messages=messages)
             for offset, messages in stretches or [(0, [])]
         ]
 
     def first_missing(self) -> int | None:
         """The position of the first message that has not arrived, though a later one has."""
-        reached = 0
-        for part in sorted(self.parts, key=lambda part: part.offset):
-            if part.offset > reached:
-                return reached
-            reached = max(reached, part.end)
+        return next((number for number, at in enumerate(self.assembly.by_position) if number != at), None)
+
+    def incomplete(self) -> str | None:
+        """Why the conversation cannot be judged as it is."""
+        if self.first_missing() is not None:
+            return MISSING
+        if self.assembly.incomplete:
+            return INCOMPLETE[self.assembly.incomplete]
+        said = (
+            each.content.strip() or each.tool_calls for each in self.by_position().values() if each.role != "system"
+        )
+        return None if any(said) else NO_MESSAGES
+
+    def content_key(self) -> str:
+        """Changes when what the judge is shown changes, and not for metrics or a late user."""
+        shown = [list(self.by_position().items()), self.label("system_prompt"), self.label("tools")]
+        return digest(to_json(shown).decode(), bool(self._assignments()), self.incomplete())
+
+    def metrics(self) -> dict[str, bool | float]:
+        """The application's own values, over those that follow from the log."""
+        turns = sum(each.role == "user" for each in self.by_position().values())
+        derived = self.assembly.usage | ({"turns": float(turns)} if turns else {})
+        return derived | {name: claim[2] for name, claim in sorted(self.own_metrics.items())}
+
+    def conflicts(self) -> dict[str, list[str]]:
+        """For each experiment in which records disagree, the variant that stands and then the others."""
+        return self.cohorts.conflicts(self._assignments())
+
+    def corrected(self, assignments: Mapping[str, str]) -> "Transcript":
+        """With a person's word on the cohort, which no record overrides."""
+        return self.replaced(cohorts=self.cohorts.correcting(assignments))
+
+    def refusal(self, record: Conversation) -> str | None:
+        """Why the messages of a record cannot be taken: they are another run's, under the same id."""
+        return self.cohorts.refusal(self._assignments(), record, lambda: self.assembly.by_position, ended=self.ended)
+
+    def call_record(self, call_id: str) -> Conversation | None:
+        """A model call as it was merged, but without identity."""
+        for view in self.views:
+            if view.call and view.call.id == call_id and view.setup is not None:
+                return Conversation(
+                    **dict(self.setups[view.setup]),
+                    timestamp=view.timestamp,
+                    messages=view.among(self.messages),
+                    incomplete=view.incomplete,
+                    call=view.call,
+                )
         return None
 
+    def without_call(self, call_id: str) -> "Transcript":
+        """For a call that turned out to be a sub-agent's, or another conversation's. None of its text stays."""
+        messages: list[Message] = []
+        kept = [view for view in self.views if not (view.call and view.call.id == call_id)]
+        if len(kept) == len(self.views):
+            return self
+        if not kept and self.history:
+            return Transcript(conversation_id=self.conversation_id)
+        views = [view.model_copy(update={"ranges": add_to_pool(messages, view.among(self.messages))}) for view in kept]
+        return self.replaced(messages=messages, views=views, setups=self.setups if kept else [])
 
-def _earlier(claim: tuple[int, int, Any], other: tuple[int, int, Any]) -> bool:
-    if claim[:2] != other[:2]:
-        return claim[:2] < other[:2]
-    return bool(claim[2] != other[2]) and digest(claim[2]) < digest(other[2])
+    def changes(self, before: "Transcript | None") -> bytes:
+        """One line of JSON, with which `replay` gets from `before` to this. It is empty if nothing changed."""
+        change: dict[str, Any] = {}
+        for name in Transcript.model_fields:
+            now, old = getattr(self, name), getattr(before, name, None)
+            if before is not None and now == old:
+                continue
+            if name in _GROWING and old and now[: len(old)] == old:
+                change[f"+{name}"] = now[len(old) :]
+            elif name == "labels" and old and now.keys() >= old.keys():
+                change["+labels"] = {label: claim for label, claim in now.items() if old.get(label) != claim}
+            else:
+                change[name] = now
+        return to_json(change) + b"\n" if change.keys() - {"format_version"} else b""
+
+    @staticmethod
+    def replay(lines: Iterable[bytes]) -> "Transcript":
+        """The first line may also be a whole transcript, of any format."""
+        fields: dict[str, Any] = {}
+        for line in lines:
+            change = from_json(line)
+            if "parts" in change:
+                change = Transcript.model_validate(change).model_dump()
+            for name, value in change.items():
+                if name == "+labels":
+                    fields["labels"] |= value
+                elif name.startswith("+"):
+                    fields[name[1:]] += value
+                else:
+                    fields[name] = value
+        return Transcript.model_validate(fields)
+
+    def _assignments(self, *, corrected: bool = True) -> dict[str, str]:
+        stated = {
+            name.removeprefix(_COHORT): claim[2]
+            for name, claim in sorted(self.labels.items())
+            if name.startswith(_COHORT)
+        }
+        return stated | self.cohorts.corrections if corrected else stated
+
+    def _labels_with(self, record: Conversation) -> dict[str, tuple[int, int, Any]]:
+        milliseconds = int(record.timestamp.timestamp() * 1000) if record.timestamp else 0
+        if not record.messages and not record.call:
+            rank = (_LAST, milliseconds)
+        else:
+            rank = (record.offset, (milliseconds if record.call else 0) or record.offset + len(record.messages))
+        # A call's model, prompt and tools stay with the call, which may prove to be no part of the conversation.
+        stated = {name: getattr(record, name) for name in (*_IDENTITY, *([] if record.call else Setup.model_fields))}
+        labels = dict(self.labels)
+        for name, value in (stated | {_COHORT + name: variant for name, variant in record.assignments.items()}).items():
+            if value and (name not in labels or _takes_over(name, (*rank, value), labels[name])):
+                labels[name] = (*rank, value)
+        return labels
+
+    def _metrics_with(self, record: Conversation) -> dict[str, tuple[float, int, bool | float]]:
+        seconds = record.timestamp.timestamp() if record.timestamp else 0
+        end = record.offset + len(record.messages) if record.messages and not record.call else _LAST
+        metrics = dict(self.own_metrics)
+        for name, value in record.metrics.items():
+            if name not in metrics and len(metrics) >= _MOST_METRICS:
+                continue
+            known_seconds, known_end, _ = metrics.get(name, (0, 0, 0))
+            is_later = seconds > known_seconds if seconds and known_seconds else False
+            is_earlier = 0 < seconds < known_seconds
+            if is_later or (not is_earlier and end >= known_end):
+                metrics[name] = (seconds, end, value)
+        return metrics
+
+    def _views_with(self, record: Conversation) -> dict[str, Any]:
+        setups, number = self.setups, None
+        if record.call:
+            setup = Setup(model=record.model, system_prompt=record.system_prompt, tools=record.tools)
+            number = next((at for at, known in enumerate(setups) if known.resembles(setup)), len(setups))
+            if number < len(setups):
+                # A call's first recording need not name its model or its tools.
+                known = setups[number]
+                setup = Setup(**{name: value or getattr(setup, name) for name, value in known})
+            setups = [*setups[:number], setup, *setups[number + 1 :]]
+        view = View(
+            ranges=[],
+            offset=record.offset,
+            prompt_messages=record.prompt_messages,
+            timestamp=record.timestamp,
+            call=record.call,
+            setup=number,
+            incomplete=record.incomplete,
+        )
+        for known_view in self.views:
+            if known_view.offset == view.offset and known_view.timestamp == view.timestamp:
+                same = (known_view.size, known_view.call, known_view.incomplete)
+                if same == (len(record.messages), view.call, view.incomplete) and (
+                    known_view.among(self.messages) == record.messages
+                ):
+                    return {"setups": setups}
+        messages, views = list(self.messages), self.views
+        view.ranges = add_to_pool(messages, record.messages)
+        if record.call and record.call.kind == "fragment":
+            # It comes again each time that more of its messages have arrived.
+            views = [each for each in views if not (each.call and each.call.id == record.call.id)]
+        return {"setups": setups, "messages": messages, "views": [*views, view]}
 
 
-def history_of(record: Conversation) -> list[str]:
-    """For each message, a hash of whose conversation it is and of everything said up to there."""
-    state = blake2b(to_json([record.user_id, record.surface, sorted(record.assignments.items())]), digest_size=10)
-    hashes = []
-    for message in record.messages:
-        # Arguments are left out: a reply and its copy in the next request may spell them differently.
-        calls = [(call.id, call.name) for call in message.tool_calls]
-        said = message.content.strip().encode()
-        state.update(to_json([message.role, len(said), calls]) + said)
-        hashes.append(state.hexdigest())
-    return hashes or [state.hexdigest()]
-
-
-def derive_id(record: Conversation, history: list[str], known: Callable[[str], list[str] | None]) -> str:
-    """An id that stays as the conversation grows, and that differs for conversations which merely open alike.
-
-    It is the hash up to the agent's first reply. If `known` has another conversation there, it is the hash up to the
-    first message where the two differ, and so on.
-    """
-    at = next((n for n, message in enumerate(record.messages) if message.role == "assistant"), len(history) - 1)
-    while True:
-        other = known(history[at]) or []
-        fork = next((n for n in range(at + 1, min(len(history), len(other))) if history[n] != other[n]), None)
-        if fork is None:
-            return history[at]
-        at = fork
+def _takes_over(name: str, claim: tuple[int, int, Any], known: tuple[int, int, Any]) -> bool:
+    if claim[:2] != known[:2]:
+        return claim[:2] < known[:2]
+    # Between equals a cohort stays as it is, until a person corrects it.
+    return not name.startswith(_COHORT) and claim[2] != known[2] and digest(claim[2]) < digest(known[2])

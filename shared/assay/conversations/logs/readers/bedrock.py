@@ -1,28 +1,76 @@
 """Bedrock's model invocation logs. Each record repeats the history."""
 
-from assay.conversations.logs.readers import anthropic, openai
-from assay.conversations.logs.readers.common import Json, ReadFields, decoded, labels
+import gzip
+import zlib
+from io import BytesIO
+from typing import Any
+
+from assay.conversations.logs.readers.calls import exchange
+from assay.conversations.logs.readers.common import (
+    Aside,
+    Found,
+    Json,
+    ReadContext,
+    ReadFields,
+    amount,
+    decoded,
+    envelope,
+    labels,
+)
+
+_LARGEST_BODY = 64_000_000
 
 
 def recognises(record: Json) -> bool:
     return record.get("schemaType") == "ModelInvocationLog"
 
 
-def read(record: Json) -> ReadFields:
-    request = decoded((record.get("input") or {}).get("inputBodyJson"))
-    response = decoded((record.get("output") or {}).get("outputBodyJson"))
+def read(record: Json, context: ReadContext) -> ReadFields:
+    given, answered = record.get("input") or {}, record.get("output") or {}
+    request, response = _body(given, "input", context), _body(answered, "output", context)
     own = {"timestamp": record.get("timestamp"), "model": str(record.get("modelId", "")).rpartition("/")[2]}
     own |= labels(record.get("requestMetadata"))
+    counts = [amount(given.get(f"{kind}TokenCount")) for kind in ("input", "cacheReadInput", "cacheWriteInput")]
+    call = {
+        "id": record.get("requestId"),
+        "input_tokens": sum(filter(None, counts)) or None,
+        "output_tokens": amount(answered.get("outputTokenCount")),
+    }
+    caller = repr([record.get("identity"), record.get("requestMetadata"), record.get("modelId")])
     if not request:
-        # The body was not logged, or was moved to `inputBodyS3Path`.
-        yield record, {"conversation_id": record.get("requestId"), **own, "messages": []}
-    elif "messages" in request:  # Anything else is an embedding, an image or a bare completion.
-        if isinstance(response, list):
-            response = _assemble(response)
-        call = {"tools": request.get("toolConfig", {}).get("tools"), **request, "response": response}
-        reader = openai if response and "choices" in response else anthropic
-        for _, fields in reader.read(call):
-            yield record, fields | own
+        lost = {"call": call, "incomplete": "moved" if given.get("inputBodyS3Path") else "no_bodies"}
+        earlier = context.recent.get(caller) if lost["incomplete"] == "moved" else None
+        if "conversation_id" in own or "conversation_id" in context.found_in(record):
+            yield Found(own | lost, record)
+        elif earlier and (earlier["call"].get("input_tokens") or 0) <= (call["input_tokens"] or 0):
+            # Without an id, a body that has outgrown the log most likely goes on from the same caller's last.
+            yield Found(earlier | own | lost, record)
+        else:
+            yield Found({"conversation_id": record.get("requestId")} | own | lost, record)
+    elif "messages" not in request:
+        yield Aside("not_a_call")  # An embedding, an image or a bare completion.
+    else:
+        fields = envelope(request) | exchange(request, _assemble(response) if isinstance(response, list) else response)
+        fields |= own | {"call": fields["call"] | {name: value for name, value in call.items() if value}}
+        if not response and answered.get("outputBodyS3Path"):
+            fields["incomplete"] = "moved"
+        context.remember(caller, fields)
+        yield Found(fields, record)
+
+
+def _body(side: Json, name: str, context: ReadContext) -> Any:
+    """Bedrock moves a body of more than 100 KB to S3."""
+    if body := decoded(side.get(f"{name}BodyJson")):
+        return body
+    address = side.get(f"{name}BodyS3Path")
+    data = context.fetch(address) if isinstance(address, str) and context.fetch else None
+    try:
+        if data and data.startswith(b"\x1f\x8b"):
+            data = gzip.GzipFile(fileobj=BytesIO(data)).read(_LARGEST_BODY)
+    except (OSError, EOFError, zlib.error):
+        return None
+    body = decoded(data.decode(errors="replace")) if data else None
+    return body if isinstance(body, dict | list) else None
 
 
 def _assemble(events: list[Json]) -> Json:

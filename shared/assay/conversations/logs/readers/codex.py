@@ -2,7 +2,16 @@
 
 import re
 
-from assay.conversations.logs.readers.common import INTERRUPTED, REFUSED, Json, SessionLog, decoded, message, text_of
+from assay.conversations.logs.readers.common import (
+    INTERRUPTED,
+    REFUSED,
+    Json,
+    SessionLog,
+    decoded,
+    message,
+    text_of,
+    tokens,
+)
 from assay.conversations.logs.readers.speakers import user_text
 
 _LINES = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
@@ -14,23 +23,45 @@ def recognises(line: Json) -> bool:
     return line.get("type") in _LINES and isinstance(line.get("payload"), dict)
 
 
-def session_of(line: Json) -> str | None:
-    return line["payload"].get("id") if line.get("type") == "session_meta" else None
+def session_of(line: Json, session: SessionLog) -> str | None:
+    if line.get("type") != "session_meta":
+        return None
+    # A fork copies its ancestors' first lines, just after its own.
+    meta = line["payload"]
+    if session.fields.get("forked_from") and not session.messages:
+        return None
+    return str(meta["id"]) if meta.get("id") else None
 
 
-def add(session: SessionLog, line: Json) -> None:
+def add(session: SessionLog, line: Json) -> str | None:
     if not recognises(line):
-        return
-    kind, payload = line["type"], line["payload"]
+        return "bookkeeping"
+    kind, payload, before = line["type"], line["payload"], len(session.messages)
     session.note(timestamp=line.get("timestamp"), surface="codex")
     if kind == "session_meta":
-        session.note(system_prompt=text_of(payload.get("base_instructions") or payload.get("instructions")))
+        _begin(session, payload)
     elif kind == "turn_context":
         session.note(model=payload.get("model"))
     elif kind == "response_item":
         session.messages += _convert(payload)
     elif payload.get("type") == "turn_aborted" and payload.get("reason", "interrupted") == "interrupted":
         session.messages.append(message("user", INTERRUPTED))
+    elif payload.get("type") == "token_count" and payload.get("info"):
+        session.usage["total"] = tokens(payload["info"].get("total_token_usage"))
+    return None if len(session.messages) > before else "bookkeeping"
+
+
+def finish(session: SessionLog) -> None:
+    pass
+
+
+def _begin(session: SessionLog, meta: Json) -> None:
+    source = meta.get("source")
+    is_sub_agent = meta.get("thread_source") == "subagent" or (isinstance(source, dict) and "subagent" in source)
+    if is_sub_agent and meta.get("id") == session.fields.get("conversation_id"):
+        session.aside = "sub_agent"
+    prompt = text_of(meta.get("base_instructions") or meta.get("instructions"))
+    session.note(system_prompt=prompt, forked_from=meta.get("forked_from_id"))
 
 
 def _convert(item: Json) -> list[Json]:

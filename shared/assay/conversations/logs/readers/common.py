@@ -1,25 +1,92 @@
 """What the readers share. They build plain dicts, which are validated once, as a whole conversation."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 from pydantic_core import from_json
 
-Json = dict[str, Any]
-ReadFields = Iterator[tuple[Json, Json]]
-"""Pairs of what `--field` paths are looked up in, and a conversation's fields."""
+from assay.conversations.models import read_metric
 
+Json = dict[str, Any]
+Fetch = Callable[[str], bytes | None]
+"""Gives what is at an `s3://` address, or None."""
+
+
+class Aside(NamedTuple):
+    """Parts of a record that are no part of a conversation. `reason` is a key of `sources.SET_ASIDE`."""
+
+    reason: str
+    number: int = 1
+
+
+class Broken(NamedTuple):
+    """A part of a record that could not be read, as a record of its own."""
+
+    place: str
+    record: Json
+    error: Exception
+
+
+class Found(NamedTuple):
+    fields: Json
+    """A conversation's."""
+    source: Json
+    """What `--field` paths are looked up in."""
+    part: tuple[str, Json] | None = None
+    """If this is one of many in a record, its place there and a record of it alone."""
+
+
+ReadFields = Iterator[Found | Aside | Broken]
+
+
+@dataclass
+class ReadContext:
+    found_in: Callable[[Json], Json]
+    """The fields that `--field` paths find."""
+    fetch: Fetch | None = None
+    recent: dict[str, Json] = field(default_factory=dict)
+    """Earlier records of the file, for a record that only points at what it continues."""
+
+    def remember(self, name: str, fields: Json) -> None:
+        self.recent.pop(name, None)
+        self.recent[name] = fields
+        if len(self.recent) > _REMEMBERED:
+            del self.recent[next(iter(self.recent))]
+
+
+class NotUnderstood(ValueError):
+    """The message is the cause, and holds none of the record's text."""
+
+
+# What walking JSON of an unexpected shape raises.
+WRONG_SHAPE = (AttributeError, IndexError, KeyError, TypeError, ValueError, OverflowError, RecursionError)
+_REMEMBERED = 500
 INTERRUPTED = "[Request interrupted by user]"
 REFUSED = "[Tool use refused by user]"
 _LABELS = {
     "conversation_id": ("conversation_id", "conversationId", "gen_ai.conversation.id", "session_id", "session.id"),
-    "user_id": ("user_id", "userId", "user.id", "enduser.id", "user"),
+    "user_id": ("user_id", "userId", "user.id", "enduser.id", "user", "end_user"),
     "surface": ("surface",),
     "prompt_version": ("prompt_version",),
     "model": ("model",),
 }
+# Claude Code puts a device and a session into the one `user_id` that the API offers.
+_DEVICE_AND_SESSION = re.compile(r"user_(\w+?)_account_[\w-]*?_session_([\w-]+)")
+_TOKENS = {
+    "input_tokens": ("input_tokens", "prompt_tokens", "inputTokens", "promptTokenCount", "prompt_token_count"),
+    "output_tokens": (
+        "output_tokens",
+        "completion_tokens",
+        "outputTokens",
+        "candidatesTokenCount",
+        "candidates_token_count",
+    ),
+}
+_CACHED = ("cache_creation_input_tokens", "cache_read_input_tokens", "cacheReadInputTokens", "cacheWriteInputTokens")
 
 
 @dataclass
@@ -30,6 +97,12 @@ class SessionLog:
     messages: list[Json] = field(default_factory=list)
     seen: dict[str, Json] = field(default_factory=dict)
     """Lines and messages by their ids."""
+    usage: dict[str, Json] = field(default_factory=dict)
+    """Tokens, by the reply that used them."""
+    aside: str | None = None
+    """Why the whole session is no conversation."""
+    state: Any = None
+    """Whatever else its reader keeps from line to line."""
 
     def note(self, **fields: Any) -> None:
         """The first value of each field is kept, so that none changes as the log grows."""
@@ -52,17 +125,81 @@ def labels(metadata: Any) -> Json:
             if isinstance(metadata.get(key), str | int | float) and metadata[key] != "":
                 found[name] = metadata[key]
                 break
-    assignments = decoded(metadata.get("assignments")) or {}
+    for group in ("assignments", "metrics"):
+        if values := decoded(metadata.get(group)):
+            found[group] = values
     for key, value in metadata.items():
-        if key.startswith("assignments."):
-            assignments = {**assignments, key.removeprefix("assignments."): value}
-    return found | {"assignments": assignments} if assignments else found
+        if key.startswith(("assignments.", "metrics.")):
+            group, _, name = key.partition(".")
+            found[group] = {**found.get(group, {}), name: value}
+    if isinstance(metrics := found.pop("metrics", None), dict):
+        # Other programs keep all sorts under this name, which must not cost a record its messages.
+        found["metrics"] = dict(islice((pair for pair in metrics.items() if _is_metric(pair[1])), 100))
+    return found | _device_and_session(found)
+
+
+def _is_metric(value: object) -> bool:
+    try:
+        read_metric(value)
+    except ValueError:
+        return False
+    return True
+
+
+def _device_and_session(found: Json) -> Json:
+    user = found.get("user_id")
+    if not isinstance(user, str) or "session" not in user:
+        return {}
+    if match := _DEVICE_AND_SESSION.fullmatch(user):
+        device, session = match.groups()
+    elif isinstance(parts := decoded(user), dict) and {"device_id", "session_id"} <= parts.keys():
+        device, session = parts["device_id"], parts["session_id"]
+    else:
+        return {}
+    return {"user_id": device, "conversation_id": found.get("conversation_id", session)}
 
 
 def envelope(record: Json) -> Json:
     """The fields that a chat record may have beside its messages."""
     own = {name: record[name] for name in ("timestamp", "system_prompt", "offset", "ended") if name in record}
-    return labels(record.get("metadata")) | labels(record) | own | {"tools": tools(record.get("tools"))}
+    found = labels(record.get("metadata")) | labels(record) | own | {"tools": tools(record.get("tools"))}
+    return {"prompt_version": _prompt_header(record)} | found
+
+
+def _prompt_header(record: Json) -> Any:
+    """`Prompt.render` sends its version as a header, which ends up wherever a log keeps those."""
+    for holder in (record, record.get("proxy_server_request"), record.get("metadata")):
+        headers = isinstance(holder, dict) and (holder.get("extra_headers") or holder.get("headers"))
+        for name, value in headers.items() if isinstance(headers, dict) else ():
+            if name.lower() == "assay-prompt-version":
+                return value
+    return None
+
+
+def first(values: Mapping[str, Any], *names: str) -> Any:
+    """The first of these that has a value. Producers spell one thing in many ways."""
+    for name in names:
+        if (value := values.get(name)) is not None and value != "":
+            return value
+    return None
+
+
+def amount(value: Any) -> float | None:
+    """A count or a duration, or None for anything else."""
+    try:
+        return number if 0 <= (number := float(value)) < 1e15 else None
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+def tokens(usage: Any) -> Json:
+    """`input_tokens`, cached ones included, and `output_tokens`, from any provider's usage."""
+    if not isinstance(usage, dict):
+        return {}
+    found = {name: count for name, keys in _TOKENS.items() if (count := amount(first(usage, *keys))) is not None}
+    if "input_tokens" in found and "prompt_tokens" not in usage:
+        found["input_tokens"] += sum(amount(usage[key]) or 0 for key in _CACHED if key in usage)
+    return found
 
 
 def request_of(record: Json) -> Json:
@@ -75,10 +212,12 @@ def tools(definitions: Any) -> list[Json]:
     """Tool definitions in any provider's shape, as `name`, `description` and `parameters`."""
     found = []
     for each in decoded(definitions) or []:
-        tool: Any = {"name": each} if isinstance(each, str) else each
+        tool: Any = decoded(each) if isinstance(decoded(each), dict) else {"name": each}
+        if declared := first(tool, "functionDeclarations", "function_declarations"):
+            found += tools(declared)
         tool = tool.get("function") or tool.get("toolSpec") or tool.get("ToolSpecification") or tool
-        schema = tool.get("parameters") or tool.get("input_schema") or tool.get("inputSchema") or {"type": "object"}
-        if name := tool.get("name"):
+        schema = decoded(first(tool, "parameters", "input_schema", "inputSchema")) or {"type": "object"}
+        if isinstance(name := tool.get("name"), str) and name:
             parameters = schema.get("json", schema)
             found.append({"name": name, "description": tool.get("description") or "", "parameters": parameters})
     return found
@@ -104,7 +243,11 @@ def text_of(content: Any) -> str:
         for key in ("text", "Text", "refusal"):
             if isinstance(content.get(key), str):
                 return str(content[key])
-        kind = str(content.get("type") or next(iter(content), ""))
+        kind = str(content.get("type") or content.get("kind") or next(iter(content), ""))
+        if kind in ("text", "json", "error-text", "error-json") and len(content) == 2:
+            inner = first(content, "value", "content", "data")
+            if inner is not None:
+                return text_of(inner) if isinstance(inner, str) else json.dumps(inner, ensure_ascii=False)
         if kind == "cachePoint":
             return ""
         for medium in ("image", "audio", "video", "document", "file", "blob"):

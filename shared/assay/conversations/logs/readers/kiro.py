@@ -1,16 +1,56 @@
-"""What `/save` writes in Kiro CLI and Amazon Q CLI."""
+"""What Kiro CLI's `/chat save` writes, and the older `/save` of Kiro CLI and Amazon Q CLI."""
 
-from assay.conversations.logs.readers.common import REFUSED, Json, ReadFields, labels, message, text_of, tools
+from assay.conversations.logs.readers.common import (
+    REFUSED,
+    Aside,
+    Found,
+    Json,
+    ReadContext,
+    ReadFields,
+    labels,
+    message,
+    text_of,
+    tools,
+)
+from assay.conversations.logs.readers.messages import convert
+
+_SPEAKERS = {"Prompt": "user", "AssistantMessage": "assistant", "ToolResults": "tool"}
 
 
 def recognises(record: Json) -> bool:
+    if str(record.get("format")).startswith("kiro-session-export"):
+        return True
     history = record.get("history")
     if not isinstance(history, list):
         return False
     return all(isinstance(turn, list) or (isinstance(turn, dict) and "user" in turn) for turn in history[:1])
 
 
-def read(record: Json) -> ReadFields:
+def read(record: Json, context: ReadContext) -> ReadFields:
+    return _export(record) if "log_entries" in record else _save(record)
+
+
+def _export(record: Json) -> ReadFields:
+    meta, entries = record.get("metadata") or {}, record["log_entries"]
+    if meta.get("parent_session_id"):
+        yield Aside("sub_agent")
+        return
+    said = [entry for entry in entries if entry["kind"] in _SPEAKERS]
+    if others := len(entries) - len(said):
+        yield Aside("bookkeeping", others)
+    turns = [{"role": _SPEAKERS[each["kind"]], "content": list(map(_block, each["data"]["content"]))} for each in said]
+    model = ((meta.get("session_state") or {}).get("rts_model_state") or {}).get("model_info") or {}
+    fields = {"timestamp": meta.get("created_at"), "surface": "kiro", "model": model.get("model_id")}
+    messages = [each for turn in turns for each in convert(turn)]
+    yield Found(fields | labels(meta) | labels(record) | {"messages": messages}, record)
+
+
+def _block(block: Json) -> Json:
+    """Kiro's blocks are those of Bedrock's Converse, with the name and the value apart."""
+    return {block["kind"]: block["data"]}
+
+
+def _save(record: Json) -> ReadFields:
     messages, timestamp = [], None
     for turn in record["history"]:
         user, assistant = turn if isinstance(turn, list) else (turn["user"], turn.get("assistant"))
@@ -27,7 +67,7 @@ def read(record: Json) -> ReadFields:
         "model": (record.get("model_info") or {}).get("model_id"),
         "tools": tools([tool for group in groups.values() for tool in group] if isinstance(groups, dict) else groups),
     }
-    yield record, fields | labels(record) | {"messages": messages}
+    yield Found(fields | labels(record) | {"messages": messages}, record)
 
 
 def _user(user: Json) -> list[Json]:

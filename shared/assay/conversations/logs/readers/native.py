@@ -1,13 +1,23 @@
 """Assay's own format."""
 
-from assay.conversations.logs.readers.common import Json, ReadFields, envelope
+from itertools import takewhile
+
+from assay.conversations.logs.readers.common import Found, Json, ReadContext, ReadFields, envelope, text_of
 
 _ROLES = ("user", "assistant", "tool", "system")
-_OWN_FIELDS = {"conversation_id", "system_prompt", "offset", "ended", "assignments"}
+_OWN_FIELDS = {"conversation_id", "system_prompt", "offset", "ended", "assignments", "call", "trace"}
+_ADDENDA = {"metrics", "assignments", "user_id", "offset", "ended", "incomplete", "call", "trace"}
+_BESIDE_ADDENDA = {"conversation_id", "timestamp", "surface", "model", "prompt_version", "system_prompt", "tools"}
+_NAMELESS = ("metrics", "call", "trace")
+_OTHER_CONTENT = {"parts", "text", "refusal", "function_call"}
 
 
 def recognises(record: Json) -> bool:
     messages = record.get("messages")
+    if messages is None:
+        # Any other key may be where the messages are, so it is not passed over.
+        others = {key.partition(".")[0] for key in record} - _BESIDE_ADDENDA
+        return bool(others) and others <= _ADDENDA and ("conversation_id" in record or not others.isdisjoint(_NAMELESS))
     if not isinstance(messages, list) or not {"system", "response", "choices"}.isdisjoint(record):
         return False
     # Without a field of ours this is plain chat, where a first system message is the prompt.
@@ -21,10 +31,23 @@ def _is_ours(message: object) -> bool:
     return (
         message.get("role") in _ROLES
         and isinstance(message.get("content", ""), str)
+        and ("content" in message or _OTHER_CONTENT.isdisjoint(message))
         and isinstance(calls, list)
-        and not any(isinstance(call, dict) and "function" in call for call in calls)
+        and not any(isinstance(call, dict) and ("function" in call or "args" in call) for call in calls)
     )
 
 
-def read(record: Json) -> ReadFields:
-    yield record, envelope(record) | {"messages": record["messages"]}
+def read(record: Json, context: ReadContext) -> ReadFields:
+    fields = envelope(record) | {name: record[name] for name in ("incomplete", "forked_from") if name in record}
+    fields |= {name: record[name] for name in ("call", "trace") if isinstance(record.get(name), dict)}
+    messages = fields["messages"] = record.get("messages", [])
+    if not messages and "metrics" in record:
+        fields["metrics"] = record["metrics"]  # They are all that it came for, so a bad one is an error.
+    if messages == [] and "messages" in record and not any(map(fields.get, ("metrics", "offset", "call", "trace"))):
+        fields.setdefault("incomplete", "no_bodies")
+    if "system_prompt" in record or record.get("offset"):
+        fields["prompt_messages"] = record.get("prompt_messages")
+    elif prompt := list(takewhile(lambda each: isinstance(each, dict) and each.get("role") == "system", messages)):
+        fields["system_prompt"] = text_of([each.get("content") for each in prompt])
+        fields |= {"messages": messages[len(prompt) :], "prompt_messages": len(prompt)}
+    yield Found(fields, record)

@@ -1,97 +1,113 @@
-"""OpenTelemetry GenAI spans in OTLP JSON. Each span repeats the history."""
+"""OTLP's JSON encoding of spans and of log records, and Tempo's wrapping of it."""
 
-from datetime import UTC, datetime
+import re
+from base64 import b64decode
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
-from assay.conversations.logs.readers.common import Json, ReadFields, decoded, labels, message, text_of, tools
-from assay.conversations.logs.readers.speakers import user_text
+from assay.conversations.logs.readers.common import WRONG_SHAPE, Broken, Json, ReadContext, ReadFields, first
+from assay.conversations.logs.readers.log_records import OtelLogRecord, read_log_records
+from assay.conversations.logs.readers.spans import Span, read_spans
 
-_MODEL_CALLS = ("chat", "text_completion", "generate_content")
+_SPANS = ("resourceSpans", "resource_spans", "batches")
+_LOGS = ("resourceLogs", "resource_logs")
+_BASE64_ID = re.compile(r"[\w+/]{11}=|[\w+/]{22}==")
+_CLIENT = (3, "SPAN_KIND_CLIENT")
 
 
 def recognises(record: Json) -> bool:
-    return "resourceSpans" in record
+    record = _unwrapped(record)
+    batches = record.get("batches")
+    if isinstance(batches, list):
+        return all(isinstance(each, dict) and "resource" in each for each in batches[:1])
+    return any(key in record for key in (*_SPANS[:2], *_LOGS))
 
 
-def read(record: Json) -> ReadFields:
-    spans = [
-        (span, _attributes(resource.get("resource", {}).get("attributes")) | _attributes(span.get("attributes")))
-        for resource in record["resourceSpans"]
-        for scope in resource.get("scopeSpans", [])
-        for span in scope.get("spans", [])
-    ]
-    # Identity is often set on the request's root span, not on the model call below it.
-    by_trace: dict[str, Json] = {}
-    for span, attributes in spans:
-        if span.get("traceId") and not span.get("parentSpanId") and not _is_model_call(attributes):
-            by_trace[span["traceId"]] = {k: v for k, v in attributes.items() if not k.endswith(".messages")}
-    calls = [pair for pair in spans if _is_model_call(pair[1])]
-    calls = calls or [pair for pair in spans if "gen_ai.input.messages" in pair[1]]
-    for span, own in sorted(calls, key=lambda pair: int(pair[0].get("startTimeUnixNano", 0))):
-        attributes = by_trace.get(span.get("traceId"), {}) | own
-        yield attributes, _conversation(span, attributes)
+def read(record: Json, context: ReadContext) -> ReadFields:
+    record = _unwrapped(record)
+    if first(record, *_SPANS, *_LOGS) is None:
+        raise KeyError("resourceSpans")
+    spans, logs = [], []
+    scopes = ("scopeSpans", "scope_spans", "instrumentationLibrarySpans")
+    for number, (item, resource, origin) in enumerate(_items(first(record, *_SPANS), scopes, "spans"), 1):
+        alone = {"resourceSpans": [{"resource": origin, "scopeSpans": [{"spans": [item]}]}]}
+        try:
+            spans.append(_span(item, resource, alone))
+        except WRONG_SHAPE as error:
+            yield Broken(f"span {number}", alone, error)
+    found = _items(first(record, *_LOGS), ("scopeLogs", "scope_logs"), "logRecords", "log_records")
+    for number, (item, resource, origin) in enumerate(found, 1):
+        alone = {"resourceLogs": [{"resource": origin, "scopeLogs": [{"logRecords": [item]}]}]}
+        try:
+            logs.append(_log_record(item, resource, (f"log record {number}", alone)))
+        except WRONG_SHAPE as error:
+            yield Broken(f"log record {number}", alone, error)
+    yield from read_spans(spans, context)
+    yield from read_log_records(logs)
 
 
-def _is_model_call(attributes: Json) -> bool:
-    unnamed = "chat" if "gen_ai.input.messages" in attributes else None
-    return attributes.get("gen_ai.operation.name", unnamed) in _MODEL_CALLS
+def _unwrapped(record: Json) -> Json:
+    """Tempo's second API and Jaeger's third each put a key around OTLP."""
+    inner = first(record, "trace", "result")
+    return inner if isinstance(inner, dict) and "resourceSpans" in inner else record
 
 
-def _conversation(span: Json, attributes: Json) -> Json:
-    turns = decoded(attributes.get("gen_ai.input.messages")) or []
-    system = [decoded(attributes.get("gen_ai.system_instructions"))]
-    while turns and turns[0]["role"] in ("system", "developer"):
-        system.append(turns[0].get("parts", turns[0].get("content")))
-        turns = turns[1:]
-    # Several outputs are alternatives, not turns.
-    turns = [*turns, *(decoded(attributes.get("gen_ai.output.messages")) or [])[:1]]
-    started = int(span.get("startTimeUnixNano", 0)) / 1e9
-    fields = {
-        "conversation_id": None if turns else span.get("traceId"),
-        "timestamp": datetime.fromtimestamp(started, UTC) if started else None,
-        "surface": attributes.get("service.name"),
-        "model": attributes.get("gen_ai.response.model") or attributes.get("gen_ai.request.model"),
-        "system_prompt": "\n".join(filter(None, map(_text, system))) or None,
-        "tools": tools(attributes.get("gen_ai.tool.definitions")),
-        "messages": [each for turn in turns for each in _convert(turn)],
-    }
-    return fields | labels(attributes)
+def _items(resources: Any, scopes: tuple[str, ...], *keys: str) -> Iterator[tuple[Json, Json, Json]]:
+    """Each with its resource's attributes, and its resource as it came."""
+    for resource in resources or []:
+        origin = resource.get("resource") or {}
+        attributes = _attributes(origin.get("attributes"))
+        for scope in first(resource, *scopes) or []:
+            yield from ((item, attributes, origin) for item in first(scope, *keys) or [])
 
 
-def _convert(turn: Json) -> list[Json]:
-    role, parts = turn["role"], turn.get("parts") or []
-    results = [
-        message("tool", text_of(part.get("response", part.get("result"))), tool_call_id=part.get("id"))
-        for part in parts
-        if part.get("type") == "tool_call_response"
-    ]
-    calls = [
-        {"id": part.get("id"), "name": part["name"], "arguments": decoded(part.get("arguments"))}
-        for part in parts
-        if part.get("type") == "tool_call"
-    ]
-    text = _text(parts or turn.get("content"))
-    if results and not text and not calls:
-        return results
-    if role == "user":
-        return [*results, *user_text(text)]
-    return [*results, message("system" if role == "developer" else role, text, tool_calls=calls)]
+def _span(span: Json, resource: Json, alone: Json) -> Span:
+    return Span(
+        trace=_id(first(span, "traceId", "trace_id")),
+        id=_id(first(span, "spanId", "span_id")),
+        parent=_id(first(span, "parentSpanId", "parent_span_id")),
+        start=int(first(span, "startTimeUnixNano", "start_time_unix_nano") or 0) / 1e9,
+        end=int(first(span, "endTimeUnixNano", "end_time_unix_nano") or 0) / 1e9,
+        attributes=_attributes(span.get("attributes")),
+        events=[(str(each.get("name")), _attributes(each.get("attributes"))) for each in span.get("events") or []],
+        resource=resource,
+        alone=alone,
+        is_client=span.get("kind") in _CLIENT,
+    )
 
 
-def _text(parts: Any) -> str:
-    if not isinstance(parts, list):
-        return text_of(parts)
-    said = [part for part in parts if part.get("type") not in ("tool_call", "tool_call_response", "reasoning")]
-    return text_of([part.get("content") if part.get("type") == "text" else part for part in said])
+def _log_record(item: Json, resource: Json, part: tuple[str, Json]) -> OtelLogRecord:
+    attributes, body = _attributes(item.get("attributes")), _value(item.get("body") or {})
+    times = (item.get(key) for key in ("timeUnixNano", "time_unix_nano", "observedTimeUnixNano"))
+    return OtelLogRecord(
+        name=str(first(item, "eventName", "event_name") or attributes.get("event.name") or ""),
+        trace=_id(first(item, "traceId", "trace_id")),
+        span=_id(first(item, "spanId", "span_id")),
+        seconds=next((int(time) for time in times if time and int(time)), 0) / 1e9,
+        attributes=resource | attributes,
+        body=body,
+        part=part,
+    )
+
+
+def _id(value: Any) -> str:
+    """Tempo writes ids in base64, as protobuf's own JSON does. All zeros is no id."""
+    text = str(value or "")
+    if _BASE64_ID.fullmatch(text):
+        with suppress(ValueError):
+            text = b64decode(text).hex()
+    return text if text.strip("0") else ""
 
 
 def _attributes(pairs: list[Json] | None) -> Json:
-    return {pair["key"]: _value(pair.get("value") or {}) for pair in pairs or []}
+    return {str(pair["key"]): _value(pair.get("value") or {}) for pair in pairs or []}
 
 
 def _value(wrapped: Json) -> Any:
-    if "arrayValue" in wrapped:
-        return [_value(each) for each in wrapped["arrayValue"].get("values", [])]
-    if "kvlistValue" in wrapped:
-        return _attributes(wrapped["kvlistValue"].get("values"))
-    return next(iter(wrapped.values()), None)
+    kind, value = next(iter(wrapped.items()), ("", None))
+    if kind in ("arrayValue", "array_value"):
+        return [_value(each) for each in value.get("values", [])]
+    if kind in ("kvlistValue", "kvlist_value"):
+        return _attributes(value.get("values"))
+    return value

@@ -1,0 +1,165 @@
+"""Views in a form that is quick to compare, and the choice of those that make up the conversation."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from pydantic_core import to_json
+
+from assay.conversations.logs.views import View
+from assay.conversations.models import Message
+
+_SYSTEM = "\0"
+_SAME_MOMENT_SECONDS = 1
+
+
+@dataclass(eq=False)
+class Excerpt:
+    """A view with one character for each message, so that prefixes and overlaps are string operations.
+
+    System messages have none, since applications add and remove them from call to call.
+    """
+
+    view: View
+    pool: Sequence[Message]
+    keys: str
+    """Equal characters stand for messages that say the same."""
+    roles: str
+    """`u`, `a` or `t`."""
+    seconds: float
+
+    @cached_property
+    def messages(self) -> list[Message]:
+        return self.view.among(self.pool)
+
+    @cached_property
+    def history(self) -> int:
+        """How many messages come before the last question or tool result. It is 0 for a single exchange."""
+        return self.roles.rstrip("a").rfind("a") + 1
+
+    @property
+    def has_earlier_turns(self) -> bool:
+        return "u" in self.roles[self.roles.find("a") :] if "a" in self.roles else False
+
+    def keys_of(self, role: str) -> str:
+        return "".join(key for key, own in zip(self.keys, self.roles, strict=True) if own == role)
+
+
+def excerpts_of(pool: Sequence[Message], views: Sequence[View]) -> list[Excerpt]:
+    """In order of time. A view without a time follows those that arrived before it."""
+    codes: dict[object, str] = {}
+
+    def key(message: Message) -> str:
+        # Arguments are left out: a reply and its copy in the next request may spell them differently.
+        calls = tuple((call.id, call.name) for call in message.tool_calls) if message.tool_calls else ()
+        said = (message.role, message.content.strip(), message.tool_call_id, calls)
+        return codes.setdefault(said, chr(1 + len(codes) % sys.maxunicode))
+
+    keys = "".join(_SYSTEM if each.role == "system" else key(each) for each in pool)
+    roles = "".join(_SYSTEM if each.role == "system" else each.role[0] for each in pool)
+
+    def spell(text: str, view: View) -> str:
+        return "".join([text[start:end] for start, end in view.ranges]).replace(_SYSTEM, "")
+
+    found, latest = [], 0.0
+    for view in views:
+        seconds = view.seconds
+        latest = max(latest, seconds)
+        if view.ranges:
+            found.append(Excerpt(view, pool, spell(keys, view), spell(roles, view), seconds or latest))
+    return sorted(found, key=lambda each: each.seconds)
+
+
+def without_twins(excerpts: list[Excerpt]) -> tuple[list[Excerpt], list[list[Excerpt]]]:
+    """One excerpt for each call, however many instrumentations recorded it; and each call's recordings."""
+    calls = [(each, each.view.call) for each in excerpts if each.view.call]
+    traces = {call.trace for _, call in calls if call.kind != "agent"}
+    recordings: list[list[Excerpt]] = []
+    for each, call in calls:
+        if call.kind == "agent" and call.trace in traces:
+            continue
+        # Calls that run side by side may come between a call's two recordings.
+        if group := next((group for group in recordings[-4:] if _are_twins(group[0], each)), None):
+            group.append(each)
+        else:
+            recordings.append([each])
+    fullest = {max(group, key=_fullness) if len(group) > 1 else group[0] for group in recordings}
+    return [each for each in excerpts if not each.view.call or each in fullest], recordings
+
+
+def _are_twins(first: Excerpt, second: Excerpt) -> bool:
+    one, other = first.view.call, second.view.call
+    assert one and other
+    if not (first.view.timestamp and second.view.timestamp):
+        return first.keys == second.keys and (one.id == other.id or not (one.id and other.id))
+    apart = second.seconds - first.seconds
+    overlap = apart * 1000 < (one.latency_ms or 0) or bool(one.id and one.id == other.id)
+    if first.keys == second.keys:
+        return overlap or apart <= _SAME_MOMENT_SECONDS
+    return (
+        overlap
+        and first.view.setup == second.view.setup
+        and first.roles.count("a") == second.roles.count("a")
+        and first.keys_of("u") == second.keys_of("u")
+    )
+
+
+def _fullness(excerpt: Excerpt) -> tuple[int, int, bytes]:
+    text = to_json(excerpt.messages[-3:])
+    return len(excerpt.keys), len(text), text
+
+
+def without_repeats(excerpts: list[Excerpt], *, all_whole: bool) -> list[Excerpt]:
+    """Leave out what another excerpt holds too. `all_whole` says that each starts at the conversation's beginning."""
+    if len(excerpts) < 2:
+        return excerpts
+    place = {each: number for number, each in enumerate(excerpts)}
+    repeats = set()
+    for short, long in pairwise(sorted(excerpts, key=lambda each: (each.keys, bool(each.view.call), each.view.size))):
+        if not short.keys or not long.keys.startswith(short.keys):
+            continue
+        if short.keys == long.keys:
+            # An exchange may really be repeated, word for word, when each record is one turn.
+            repeated = all_whole or short.has_earlier_turns or bool(long.view.call and not short.view.call)
+            repeated = repeated and (all_whole or not short.view.call or short.keys[0] == excerpts[0].keys[:1])
+        else:
+            # A turn's first call stays, to show where the turn begins, unless it arrived out of order.
+            late = place[short] > place[long] and short.seconds <= long.seconds
+            repeated = all_whole or not short.view.call or late or (short.history > 0 and short.seconds <= long.seconds)
+        if repeated:
+            repeats.add(short)
+    kept = [each for each in excerpts if each not in repeats]
+    longer = [each for each in kept if each.has_earlier_turns]
+    logs = [each for each in longer if not each.view.call]
+    return _without_revised(
+        [each for each in kept if not any(_holds(other, each) for other in (logs if each.view.call else longer))]
+    )
+
+
+def _holds(long: Excerpt, short: Excerpt) -> bool:
+    return len(long.keys) > len(short.keys) > 1 and short.keys in long.keys
+
+
+def _without_revised(excerpts: list[Excerpt]) -> list[Excerpt]:
+    """A conversation that is sent again replaces the earlier copy, provided that nothing typed is lost."""
+    opening = next((each.keys[0] for each in excerpts if each.keys), "")
+    copies = [each for each in excerpts if not each.view.call and each.keys[:1] == opening and each.keys]
+    if len(copies) < 2:
+        return excerpts
+    copies.sort(key=lambda each: rank_of(each.view, each.messages), reverse=True)
+    typed: list[str] = []
+    revised = set()
+    for each in copies:
+        if any(other.startswith(each.keys_of("u")) for other in typed):
+            revised.add(each)
+        else:
+            typed.append(each.keys_of("u"))
+    return [each for each in excerpts if each not in revised]
+
+
+def rank_of(view: View, messages: list[Message]) -> tuple[int, float, int, bytes]:
+    """Where records disagree, the one that reaches furthest is right; then the latest; then the fullest."""
+    text = to_json(messages)
+    return view.offset + len(messages), view.seconds, len(text), text

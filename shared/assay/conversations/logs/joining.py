@@ -1,0 +1,147 @@
+"""Joins excerpts into one conversation by their content.
+
+An excerpt may repeat the history, keep only its end, or be a single turn. Whatever it is, no typed message is lost.
+"""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from os.path import commonprefix
+
+from assay.conversations.logs.excerpts import Excerpt
+from assay.conversations.models import Message
+
+Match = tuple[int, int, int]
+"""A place in the conversation so far, a place in the excerpt, and how many messages agree from there."""
+Step = tuple[str, list[Message]]
+"""A message's key; and the message, with the system messages that follow it."""
+
+
+def join(excerpts: Sequence[Excerpt]) -> list[Message]:
+    if len(excerpts) == 1:
+        return excerpts[0].messages
+    preamble: list[Message] = []
+    steps: list[Step] = []
+    keys, latest = "", 0.0
+    for excerpt in excerpts:
+        leading, new = _steps_of(excerpt)
+        matches = _matches(keys, steps, excerpt, later=excerpt.seconds > latest)
+        if not steps:
+            preamble += [each for each in leading if each not in preamble]
+        elif not matches and leading != preamble:
+            steps[-1] = (steps[-1][0], steps[-1][1] + leading)
+        steps = _merged(steps, new, matches, is_call=bool(excerpt.view.call)) if matches else steps + new
+        keys, latest = "".join([key for key, _ in steps]), excerpt.seconds
+    return preamble + [message for _, messages in steps for message in messages]
+
+
+def _steps_of(excerpt: Excerpt) -> tuple[list[Message], list[Step]]:
+    leading: list[Message] = []
+    steps: list[Step] = []
+    for message in excerpt.messages:
+        if message.role != "system":
+            steps.append((excerpt.keys[len(steps)], [message]))
+        else:
+            (steps[-1][1] if steps else leading).append(message)
+    return leading, steps
+
+
+def _matches(known: str, steps: list[Step], excerpt: Excerpt, *, later: bool) -> list[Match]:
+    """Nothing, if the excerpt is all new. A call's reply is always new, however like an earlier one it is."""
+    new = excerpt.keys
+    if not known or not new:
+        return []
+    if known.endswith(new) and not (excerpt.view.call and excerpt.roles.endswith("a")):
+        return [(len(known) - len(new), 0, len(new))]
+    opening = len(commonprefix([known, new]))  # noqa: RUF071 (these are not paths)
+    overlap = _overlap(known, new[:-1])
+    if overlap and (overlap >= opening or overlap >= excerpt.history):
+        return [(len(known) - overlap, 0, overlap)]
+    if not excerpt.history:
+        # Some applications keep the first message when they trim the rest.
+        return [(0, 0, 1)] if opening == 1 and excerpt.roles.startswith("uu") else []
+    if not later:
+        if new in known:
+            return [(known.rindex(new), 0, len(new))]
+        if (overlap := _overlap(new, known)) > 1:
+            return [(0, len(new) - overlap, overlap)]
+    return _aligned(known, steps, excerpt, min(opening, excerpt.history))
+
+
+def _overlap(first: str, second: str) -> int:
+    """The length of the longest end of `first` that `second` begins with."""
+    at = first.find(second[:1], max(0, len(first) - len(second))) if second else -1
+    while at >= 0 and not second.startswith(first[at:]):
+        at = first.find(second[0], at + 1)
+    return len(first) - at if at >= 0 else 0
+
+
+def _aligned(known: str, steps: list[Step], excerpt: Excerpt, opening: int) -> list[Match]:
+    """For a history that was edited or trimmed in the middle."""
+    new, history = excerpt.keys, excerpt.history
+    # Compared backwards, so that a repeated message is taken for its latest occurrence.
+    matcher = SequenceMatcher(None, known[opening:][::-1], new[opening:history][::-1], autojunk=False)
+    matches = [(0, 0, opening)] + [
+        (len(known) - at - size, history - own - size, size)
+        for at, own, size in reversed(matcher.get_matching_blocks()[:-1])
+    ]
+    shared = sum(excerpt.roles.count("a", own, own + size) for _, own, size in matches)
+    replies = min(excerpt.roles.count("a", 0, history), _count(steps, "assistant"))
+    # Any conversation says "Done." twice. That is no sign of a shared history.
+    if not shared or (2 * shared < replies and not opening):
+        return [(0, 0, 1)] if opening and excerpt.roles.startswith("uu") else []
+    at, own, size = matches.pop()
+    size += len(commonprefix([known[at + size :], new[own + size :]]))  # noqa: RUF071
+    matches.append((at, own, size))
+    if not excerpt.view.call:
+        ending = len(commonprefix([known[at + size :][::-1], new[own + size :][::-1]]))  # noqa: RUF071
+        matches.append((len(known) - ending, len(new) - ending, ending))
+    return [match for match in matches if match[2]]
+
+
+def _merged(old: list[Step], new: list[Step], matches: list[Match], *, is_call: bool) -> list[Step]:
+    steps: list[Step] = []
+    at_old = at_new = 0
+    for at, own, size in matches:
+        steps += _between(old[at_old:at], new[at_new:own], is_call=is_call)
+        for before, now in zip(old[at : at + size], new[own : own + size], strict=True):
+            # A call repeats what is known. Any other record is a newer reading of it.
+            steps.append(now if len(now[1]) > len(before[1]) or not is_call else before)
+        at_old, at_new = at + size, own + size
+    return steps + _at_the_end(old[at_old:], new[at_new:], steps[-1], is_call=is_call)
+
+
+def _between(old: list[Step], new: list[Step], *, is_call: bool) -> list[Step]:
+    """What two records have between the same two messages."""
+    if not old or not new:
+        return old + new
+    if is_call and _count(old, "tool") == len(old) and _count(new, "tool") == len(new):
+        return old  # Applications clear old tool output to save tokens.
+    if _count(old, "assistant") <= _count(new, "assistant") and all(_is_respelt(each, new) for each in _typed(old)):
+        return new
+    return old + [step for step in new if step[1][0].role != "user" or not _is_respelt(step[1][0], old[-1:])]
+
+
+def _at_the_end(old: list[Step], new: list[Step], last: Step, *, is_call: bool) -> list[Step]:
+    """Where the two part ways, as after an edited question, both branches stay. A second reply replaces the first."""
+    if not is_call:
+        # An older reader may have taken for the user's what is now known to be a tool's or the application's.
+        others = [
+            (key, [each for each in messages if each.role in ("tool", "system")]) for key, messages in [last, *new]
+        ]
+        old = [step for step in old if step[1][0].role != "user" or not _is_respelt(step[1][0], others, least=20)]
+    return new if new and not _typed(old) and not _typed(new) else old + new
+
+
+def _is_respelt(typed: Message, steps: list[Step], least: int = 1) -> bool:
+    """As a question is, when it is sent once with retrieved text around it and afterwards without."""
+    text = typed.content.strip()
+    others = (each.content.strip() for _, messages in steps for each in messages if each.role != "assistant")
+    return any(min(len(text), len(other)) >= least and (text in other or other in text) for other in others)
+
+
+def _typed(steps: list[Step]) -> list[Message]:
+    return [messages[0] for _, messages in steps if messages[0].role == "user"]
+
+
+def _count(steps: list[Step], role: str) -> int:
+    return sum(messages[0].role == role for _, messages in steps)

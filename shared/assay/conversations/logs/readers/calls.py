@@ -1,0 +1,90 @@
+"""A request to a model and its reply, in any provider's shape, as the fields of a conversation."""
+
+from typing import Any
+
+from assay.conversations.logs.readers import cline
+from assay.conversations.logs.readers.common import Json, NotUnderstood, amount, decoded, first, text_of, tokens, tools
+from assay.conversations.logs.readers.messages import body_of, convert, is_turn, plain, role_of
+
+TURN_LISTS = ("messages", "contents", "conversations", "input")
+"""What the providers call a request's messages."""
+_PROMPTS = ("system", "instructions", "systemInstruction", "system_instruction")
+
+
+def exchange(request: Any, response: Any = None, *, opens: bool = True) -> Json:
+    """`opens` says that this is a conversation's beginning, where a system message is its prompt."""
+    given = request if isinstance(request, dict) and not is_turn(request) else {"messages": request}
+    answer = response if isinstance(response, dict) else {}
+    config = given["config"] if isinstance(given.get("config"), dict) else {}
+    turns = turns_of(first(given, *TURN_LISTS, "prompt"), "user")
+    prompts = [first(config | given, *_PROMPTS) or answer.get("instructions")]
+    while opens and turns and role_of(turns[0]) == "system":
+        prompts.append(body_of(turns.pop(0)))
+    turns += _reply(response)
+    messages = cline.convert_all(turns) if cline.wrote(turns) else [each for turn in turns for each in convert(turn)]
+    call_id, timing = answer.get("id"), answer.get("metrics")
+    fields = {
+        "messages": messages,
+        "system_prompt": "\n".join(filter(None, map(prompt_text, prompts))),
+        "tools": tools(given.get("tools") or config.get("tools") or (given.get("toolConfig") or {}).get("tools")),
+        "call": tokens(first(answer, "usage", "usageMetadata", "usage_metadata"))
+        | {
+            "id": call_id if isinstance(call_id, str) else None,
+            "latency_ms": amount(timing.get("latencyMs")) if isinstance(timing, dict) else None,
+        },
+    }
+    return {name: value for name, value in fields.items() if value or name == "messages"}
+
+
+def turns_of(given: Any, role: str) -> list[Json]:
+    """Bare text is one turn of `role`."""
+    if given is None:
+        return []
+    if isinstance(given, str):
+        return [{"role": role, "content": given}]
+    items = given if isinstance(given, list) else [given]
+    if len(items) == 1 and isinstance(items[0], list):
+        items = items[0]  # LangChain's batch of one.
+    return [{"role": role, "content": each} if isinstance(each, str) else plain(each) for each in items]
+
+
+def prompt_text(prompt: Any) -> str:
+    if isinstance(prompt, str):
+        return prompt
+    blocks = body_of(prompt) if isinstance(prompt, dict) and ("parts" in prompt or "role" in prompt) else prompt
+    return text_of([each["content"] for each in convert({"role": "system", "content": blocks})])
+
+
+def _reply(response: Any) -> list[Json]:
+    """Several choices or candidates are alternatives, of which the first is taken."""
+    if not response:
+        return []
+    if isinstance(response, str):
+        return [{"role": "assistant", "content": response}]
+    if isinstance(response, list):
+        if not all(map(is_turn, response)):
+            inner = response[0]
+            wrapped = isinstance(inner, list) or (isinstance(inner, dict) and "message" in inner)
+            return _reply(inner) if wrapped else [{"role": "assistant", "content": response}]
+        turns = list(map(plain, response))
+        return turns[:1] if all("finish_reason" in turn for turn in turns) else turns
+    if is_turn(response):
+        return [plain(response)]
+    for key in ("choices", "candidates", "generations"):
+        if key in response:
+            return _reply((response[key] or [None])[0])
+    inner = first(response, "message", "output", "content", "text", "completion")
+    if isinstance(inner, dict) and not {"content", "parts", "tool_calls"}.isdisjoint(inner) and "type" not in inner:
+        inner = {"role": "assistant", **inner}
+    if inner is None and response.get("tool_calls"):
+        return [{"role": "assistant", **response}]
+    return _reply(inner)
+
+
+def json_in(value: Any) -> Any:
+    """A value that should be JSON, and may be in a string that an exporter cut."""
+    if isinstance(parsed := decoded(value), str):
+        raise NotUnderstood(
+            "its messages are not valid JSON. If they were cut, raise OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT"
+        )
+    return parsed

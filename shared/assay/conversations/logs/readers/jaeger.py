@@ -1,0 +1,54 @@
+"""What Jaeger's interface and its query API export."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from assay.conversations.logs.readers.common import WRONG_SHAPE, Broken, Json, ReadContext, ReadFields
+from assay.conversations.logs.readers.spans import Span, read_spans
+
+
+def recognises(record: Json) -> bool:
+    return any(isinstance(trace, dict) and "traceID" in trace and "spans" in trace for trace in _traces(record)[:1])
+
+
+def read(record: Json, context: ReadContext) -> ReadFields:
+    spans = []
+    for number, (span, processes) in enumerate(_spans(record), 1):
+        alone = {"traceID": "", "spans": [span], "processes": processes}
+        try:
+            spans.append(_span(span, processes, alone))
+        except WRONG_SHAPE as error:
+            yield Broken(f"span {number}", alone, error)
+    yield from read_spans(spans, context)
+
+
+def _traces(record: Json) -> list[Any]:
+    return record["data"] if isinstance(record.get("data"), list) else [record]
+
+
+def _spans(record: Json) -> Iterator[tuple[Json, Json]]:
+    for trace in _traces(record):
+        yield from ((span, trace.get("processes") or {}) for span in trace["spans"])
+
+
+def _span(span: Json, processes: Json, alone: Json) -> Span:
+    process = span.get("process") or processes.get(span.get("processID", "")) or {}
+    parents = [each["spanID"] for each in span.get("references") or [] if each.get("refType") != "FOLLOWS_FROM"]
+    events = [_tags(each.get("fields")) for each in span.get("logs") or []]
+    attributes, start = _tags(span.get("tags")), span.get("startTime", 0) / 1e6
+    return Span(
+        trace=str(span.get("traceID", "")),
+        id=str(span.get("spanID", "")),
+        parent=str(parents[0]) if parents else "",
+        start=start,
+        end=start + span.get("duration", 0) / 1e6,
+        attributes=attributes,
+        events=[(str(each.get("event")), each) for each in events],
+        resource={"service.name": process.get("serviceName")} | _tags(process.get("tags")),
+        alone=alone,
+        is_client=attributes.get("span.kind") == "client",
+    )
+
+
+def _tags(tags: list[Json] | None) -> Json:
+    return {str(tag["key"]): tag.get("value") for tag in tags or []}

@@ -1,0 +1,62 @@
+"""LangSmith's runs: one on each line, a page of its API, or a tree with `child_runs`."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from assay.conversations.logs.readers.calls import exchange
+from assay.conversations.logs.readers.common import Json, NotUnderstood, ReadContext, ReadFields, decoded, first
+from assay.conversations.logs.readers.conventions import SpanKind
+from assay.conversations.logs.readers.spans import Span, read_spans, seconds_of
+
+_KINDS: dict[str, SpanKind] = {"llm": "model", "chat_model": "model", "tool": "tool"}
+
+
+def recognises(record: Json) -> bool:
+    runs = record["runs"] if isinstance(record.get("runs"), list) else [record]
+    return any(
+        isinstance(run, dict) and "run_type" in run and ("inputs" in run or "trace_id" in run) for run in runs[:1]
+    )
+
+
+def read(record: Json, context: ReadContext) -> ReadFields:
+    runs = record["runs"] if isinstance(record.get("runs"), list) else [record]
+    return read_spans([span for run in runs for span in _spans(run, "", "")], context)
+
+
+def _spans(run: Json, trace: str, parent: str) -> Iterator[Span]:
+    extra, name = decoded(run.get("extra")) or {}, str(first(run, "id", "run_id") or "")
+    trace, parent = str(run.get("trace_id") or trace or name), str(run.get("parent_run_id") or parent)
+    # A run's own `session_id` is its project. A thread's id is in the metadata.
+    metadata = extra.get("metadata") or run.get("metadata") or {}
+    attributes = metadata | {
+        "metadata": metadata,
+        "gen_ai.request.model": metadata.get("ls_model_name"),
+        "gen_ai.usage.input_tokens": run.get("prompt_tokens") or None,
+        "gen_ai.usage.output_tokens": run.get("completion_tokens") or None,
+    }
+    yield Span(
+        trace=trace,
+        id=name,
+        parent=parent,
+        start=seconds_of(run.get("start_time")),
+        end=seconds_of(run.get("end_time")),
+        attributes=attributes,
+        alone=run | {"child_runs": None, "trace_id": trace, "parent_run_id": parent},
+        kind=_KINDS.get(run["run_type"], "other" if parent else "agent"),
+        call=partial(_call, run, extra),
+    )
+    for child in run.get("child_runs") or []:
+        yield from _spans(child, trace, name)
+
+
+def _call(run: Json, extra: Json) -> Json | None:
+    inputs, outputs = decoded(run.get("inputs")), decoded(run.get("outputs")) or {}
+    if not inputs:
+        return None
+    if outputs.get("messages") and run["run_type"] == "chain":
+        return exchange(outputs["messages"])  # A graph returns its whole state.
+    offered = (extra.get("invocation_params") or {}).get("tools")
+    fields = exchange({"tools": offered, "prompt": inputs.get("prompts"), **inputs}, outputs)
+    if all(each["role"] == "assistant" for each in fields["messages"]):
+        raise NotUnderstood("its inputs hold no messages")
+    return fields

@@ -1,0 +1,179 @@
+"""The spans of one export, from any tracing system, as model calls and as what the other spans say about them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from assay.conversations.logs.links import IDENTITY, agreed, ancestry, layered
+from assay.conversations.logs.readers import conventions
+from assay.conversations.logs.readers.common import WRONG_SHAPE, Aside, Broken, Found, Json, ReadContext, ReadFields
+from assay.conversations.logs.readers.conventions import Event, SpanKind
+from assay.files.times import read_time
+
+
+@dataclass(eq=False)
+class Span:
+    trace: str
+    id: str
+    parent: str
+    start: float
+    """In seconds since 1970, or 0."""
+    end: float
+    attributes: Json
+    alone: Json
+    """A record of this span only, for quarantine."""
+    events: list[Event] = field(default_factory=list)
+    resource: Json = field(default_factory=dict)
+    kind: SpanKind | None = None
+    """By default the attributes tell."""
+    call: Callable[[], Json | None] | None = None
+    """Gives the call's fields, where the attributes do not."""
+    is_client: bool = False
+    """An outgoing request, which has no model call below it."""
+
+
+def read_spans(spans: Iterable[Span], context: ReadContext) -> ReadFields:
+    traces: dict[str, list[Span]] = defaultdict(list)
+    for number, span in enumerate(spans):
+        span.id = span.id or f"#{number}"
+        span.kind = span.kind or conventions.kind_of(span.attributes, span.events)
+        traces[span.trace or f"#{number}"].append(span)
+    aside: Counter[str] = Counter()
+    ordered = sorted(traces.values(), key=lambda members: min(span.start for span in members))
+    for members in ordered:
+        for each in _Trace(members, context).read():
+            if isinstance(each, Aside):
+                aside[each.reason] += each.number
+            else:
+                yield each
+    yield from (Aside(reason, number) for reason, number in aside.items())
+
+
+class _Trace:
+    def __init__(self, spans: list[Span], context: ReadContext) -> None:
+        self._spans = sorted(spans, key=lambda span: span.start)
+        self._context = context
+        self._by_id = {span.id: span for span in spans}
+        self._parents = {span.id: span.parent for span in spans}
+        self._tools = {span.id for span in spans if span.kind == "tool"}
+        self._own = {span: self._identity_in(span.attributes) for span in spans}
+        outside = [span for span in spans if not self._is_below_a_tool(span)]
+        self._agreed = agreed([self._own[span] | {"metrics": {}} for span in outside])
+
+    def read(self) -> ReadFields:
+        calls: dict[Span, Json | Exception | None] = {
+            span: _call_of(span) for span in self._spans if span.kind == "model" and not self._is_below_a_tool(span)
+        }
+        if not any(calls.values()):
+            calls |= self._outermost_agents()
+        # Links go first, so that a store knows of them when the calls come.
+        yield from self._links(calls)
+        for span in self._spans:
+            call = calls.get(span)
+            if span.kind == "model" and self._is_below_a_tool(span):
+                yield Aside("sub_agent")
+            elif isinstance(call, Exception):
+                yield Broken(f"span {span.id}", span.alone, call)
+                if self._identity(span).get("conversation_id"):
+                    yield self._found(span, {"incomplete": "unreadable"})
+            elif call:
+                yield self._found(span, call)
+            elif span not in calls:
+                yield Aside("not_a_call")
+            elif any(calls.values()):
+                yield Aside("no_bodies")
+            else:
+                yield self._found(span, {"incomplete": "no_bodies"})
+
+    def _outermost_agents(self) -> dict[Span, Json]:
+        """An agent's span tells the exchange in short, which serves where the model calls tell nothing."""
+        found: dict[Span, Json] = {}
+        for span in self._spans:
+            if span.kind == "agent" and not self._is_below_a_tool(span) and isinstance(call := _call_of(span), dict):
+                found[span] = call
+        names = {span.id for span in found}
+        return {span: call for span, call in found.items() if names.isdisjoint(self._chain(span)[1:])}
+
+    def _chain(self, span: Span) -> list[str]:
+        return [span.id, *ancestry(self._parents, span.parent)]
+
+    def _is_below_a_tool(self, span: Span) -> bool:
+        return bool(self._tools) and not self._tools.isdisjoint(self._chain(span)[1:])
+
+    def _identity_in(self, attributes: Json) -> Json:
+        mapped = self._context.found_in(attributes)
+        found = conventions.identity_in(attributes) | {name: mapped[name] for name in IDENTITY if name in mapped}
+        for key, value in mapped.items():
+            group, dot, name = key.partition(".")
+            if dot:
+                found[group] = {**found.get(group, {}), name: value}
+        return found
+
+    def _identity(self, span: Span) -> Json:
+        above = [self._own[self._by_id[name]] for name in self._chain(span)[1:] if name in self._by_id]
+        surface = {"surface": span.resource.get("service.name")}
+        return layered([self._own[span], *above, self._agreed, self._identity_in(span.resource), surface])
+
+    def _found(self, span: Span, call: Json) -> Found:
+        chain, identity = self._chain(span), self._identity(span)
+        below = chain[-1] if chain[-1] not in self._by_id else None
+        details = {name: value for name, value in call.get("call", {}).items() if value is not None}
+        details |= conventions.usage_in(span.attributes) | {"id": span.id, "trace": span.trace or None, "below": below}
+        if span.end > span.start > 0:
+            details["latency_ms"] = round((span.end - span.start) * 1000, 1)
+        if span.kind == "agent" or call.get("incomplete") == "no_bodies":
+            details["kind"] = "agent"
+        fields = {"model": conventions.model_in(span.attributes), **call, **identity, "call": details}
+        if call.get("trimmed") and not identity.get("conversation_id"):
+            fields["incomplete"] = "unreadable"
+        fields["timestamp"] = time_of(span.start)
+        source = dict(span.resource)
+        for name in reversed(chain):
+            source |= self._by_id[name].attributes if name in self._by_id else {}
+        return Found(fields, source | span.attributes, (f"span {span.id}", span.alone))
+
+    def _links(self, calls: dict[Span, Json | Exception | None]) -> ReadFields:
+        """For the calls of this trace that are in other exports."""
+        trace = self._spans[0].trace
+        if not trace:
+            return
+        inner = [span for span in self._spans if not span.is_client or span.kind != "other"]
+        naming = [
+            span
+            for span in inner
+            if self._own[span]
+            and not calls.get(span)
+            and self._own[span] != self._own.get(self._by_id.get(span.parent))  # type: ignore[arg-type]
+        ]
+        is_open = any(self._chain(span)[-1] not in self._by_id for span in inner)
+        if not (naming or self._tools or is_open):
+            return
+        shape = {"parents": {span.id: span.parent for span in inner}, "tools": sorted(self._tools)}
+        if not naming:
+            yield Found({"trace": {"id": trace, **shape}}, {})
+        for span in naming:
+            fields = self._own[span] | {"timestamp": time_of(span.start)}
+            yield Found(
+                fields | {"trace": {"id": trace, "span": span.id, **shape}}, {}, (f"span {span.id}", span.alone)
+            )
+            shape = {}
+
+
+def _call_of(span: Span) -> Json | Exception | None:
+    """None for a call whose messages were not captured."""
+    try:
+        fields = span.call() if span.call else conventions.call_in(span.attributes, span.events)
+    except WRONG_SHAPE as error:
+        return error
+    said = fields and any(each["content"] or each.get("tool_calls") for each in fields["messages"])
+    return fields if said else None
+
+
+def time_of(seconds: float) -> datetime | None:
+    return datetime.fromtimestamp(seconds, UTC) if 0 < seconds < 1e11 else None
+
+
+def seconds_of(time: object) -> float:
+    """For systems that write times as text."""
+    return read_time(time).timestamp() if isinstance(time, str) else 0
