@@ -56,6 +56,9 @@ def instructions(spec: RecipeSpec) -> str:
 def write_recipe(work: Work, spec: RecipeSpec, failed: Trial | None = None) -> Recipe:
     """A first version or, given the round that failed, its rewrite."""
     parts = [spec.brief()]
+    if spec.checks:
+        shown = "\n".join(to_json(check.model_dump(exclude={"folder", "source_hash"})) for check in spec.checks)
+        parts.append(f"Every reply must pass these checks, which have promptfoo's meanings:\n{shown}")
     if spec.tools:
         parts.append(
             "The model can call these tools:\n" + "\n".join(f"- {t.name}: {t.description}" for t in spec.tools)

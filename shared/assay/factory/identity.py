@@ -21,11 +21,12 @@ _FIRST_FORMAT = {"format_version": 1}
 
 
 def of_task(spec: Spec) -> Identity:
-    """A spec without what it is tested with."""
+    """A spec without its cases."""
     shared = {
         **_take(spec, "kind id title department description criteria"),
         "inputs": _of_fields(spec.inputs),
         "outputs": _of_fields(spec.outputs),
+        **_when_set(checks=of_checks(spec.checks)),
     }
     if isinstance(spec, RecipeSpec):
         return shared | _of_prompt(spec)

@@ -60,8 +60,7 @@ def finish(runtime: Runtime, run_id: str) -> dict[str, Any]:
         # An error says nothing about an item, so it does not replace scores from an earlier run.
         if (earlier := latest(runtime.items, outcome.id)) is None or earlier.status == "error":
             save_latest(runtime.items, outcome)
-    # An environment that was put together by hand may have no bucket to publish to.
-    if summary.counts.keys() & {"promoted", "review", "error"} and "s3:///" not in runtime.host.published_address(""):
+    if summary.counts.keys() & {"promoted", "review", "error"}:
         publish(runtime)
     if summary.problem:
         text, exit_status = summary.problem.message, summary.problem.exit_status
