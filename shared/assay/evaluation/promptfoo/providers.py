@@ -49,7 +49,12 @@ def read_providers(given: Any, config: Path) -> list[ConfigProvider]:
             entry = read_value(config.parent, entry)
         for each in entry if isinstance(entry, list) else [entry]:
             fields = {"id": each} if isinstance(each, str) else each
-            if isinstance(fields, dict) and len(fields) == 1 and isinstance(inner := next(iter(fields.values())), dict):
+            if (
+                isinstance(fields, dict)
+                and len(fields) == 1
+                and "config" not in fields
+                and isinstance(inner := next(iter(fields.values())), dict)
+            ):
                 fields = {**inner, "label": inner.get("label") or inner.get("id"), "id": next(iter(fields))}
             if not (isinstance(fields, dict) and fields.get("id") and isinstance(fields.get("config") or {}, dict)):
                 raise InputError(f"{config}: providers[{number}]: should be an id, or have an id and a config")

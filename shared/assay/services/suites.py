@@ -1,0 +1,131 @@
+"""Reads the files that `assay test` is given, and finds what each is compared with."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from assay.errors import InputError
+from assay.evaluation.cases import Case, Check
+from assay.evaluation.regression_files import MAX_BYTES, read_regression_file
+from assay.evaluation.results import Output
+from assay.evaluation.suites import NamedTarget, Suite
+from assay.evaluation.targets import Target
+from assay.factory.catalog import read_catalog
+from assay.factory.execute import RecipeTarget
+from assay.factory.registry import Registry
+from assay.factory.results import Body, CaseRun
+from assay.factory.specs import Spec
+from assay.factory.targets import body_of, target_for
+from assay.files.documents import read_bytes
+from assay.llm.calls import PlannedCall, Request
+from assay.llm.gateway import Session
+from assay.runtime import Runtime
+from assay.settings import split_model
+
+# Told by a top-level key, since parsing a large file twice would take seconds.
+_PROMPTFOO = re.compile(
+    rb'^(\xef\xbb\xbf)?(prompts|providers|targets):|^\{?\s{0,4}"(prompts|providers)":', re.MULTILINE
+)
+_REGRESSION = re.compile(rb"^(\xef\xbb\xbf)?kind: *['\"]?regression", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class _SchemaChecked:
+    """An output that breaks the spec's `outputs` is no answer."""
+
+    target: Target[Case, CaseRun]
+
+    def run(self, session: Session, case: Case, sample: int) -> Output:
+        run = self.target.run(session, case, sample)
+        if run.violations and not run.failure:
+            run.failure = f"the reply breaks the output schema: {run.violations[0]}"
+        return run.with_text()
+
+    def calls(self, case: Case, sample: int) -> list[Request | PlannedCall]:
+        return list(self.target.calls(case, sample))
+
+
+def read_suites(runtime: Runtime, path: Path, models: Sequence[str], *, own_outputs: bool = False) -> list[Suite]:
+    """One for each spec, or one for a promptfoo config or a file of regression cases.
+
+    `own_outputs` says that no model of Assay's will write the replies.
+    """
+    if path.suffix.lower() in (".csv", ".tsv", ".jsonl", ".xlsx"):
+        raise InputError(f"{path}: holds cases but no prompt. Give a spec that has `template` and `cases: {path.name}`")
+    data = b"" if path.is_dir() else read_bytes(path, MAX_BYTES)
+    if _REGRESSION.search(data):
+        return [read_regression_file(runtime.settings, path, models)]
+    if data and (path.name.startswith("promptfooconfig") or _PROMPTFOO.search(data)):
+        from assay.evaluation.promptfoo.config import read_config  # It needs Jinja, and specs do not.
+
+        return [read_config(runtime, path, models)]
+    specs = read_catalog(path, Registry(runtime).recipe)
+    return [_of_spec(runtime, spec, models, own_outputs=own_outputs) for spec in specs]
+
+
+def read_baselines(
+    runtime: Runtime, against: str, suites: Sequence[Suite], models: Sequence[str]
+) -> list[Suite | None]:
+    """For each suite, `current`, a version or a file. None when a file of several specs does not have this one."""
+    version = re.fullmatch(r"current|v?([1-9]\d{0,8})", against.strip(), re.IGNORECASE)
+    if version:
+        return [_promoted(runtime, suite, int(version[1]) if version[1] else None, models) for suite in suites]
+    path = Path(against)
+    if not path.exists():
+        raise InputError(f"--against {against}: there is no such file; give current, a version's number, or a file")
+    others = {
+        other.name: replace(other, targets=[_renamed(each, path) for each in other.targets])
+        for other in read_suites(runtime, path, models)
+    }
+    if len(others) == len(suites) == 1:
+        return [*others.values()]
+    if len(others) == 1 and not any(suite.name in others for suite in suites):
+        return [*others.values()] * len(suites)
+    if not any(suite.name in others for suite in suites):
+        raise InputError(f"--against {against}: it has no spec with the id {suites[0].name}")
+    return [others.get(suite.name) for suite in suites]
+
+
+def _renamed(target: NamedTarget, path: Path) -> NamedTarget:
+    return replace(target, prompt=str(path) if target.prompt == path.name else f"{target.prompt} ({path})")
+
+
+def _promoted(runtime: Runtime, suite: Suite, number: int | None, models: Sequence[str]) -> Suite:
+    registry = Registry(runtime)
+    entry = registry.find(suite.name)
+    if entry is None:
+        raise InputError(
+            f"--against: {suite.name} has no promoted version here. Give --env for a deployed one, "
+            "or compare with a file, such as the one on your main branch"
+        )
+    body = registry.read(entry, number).trial.body
+    targets = _targets(runtime, f"{suite.name} v{number or entry.current}", body, models)
+    return replace(suite, targets=targets, input_schema=body.input_schema)
+
+
+def _of_spec(runtime: Runtime, spec: Spec, models: Sequence[str], *, own_outputs: bool) -> Suite:
+    body, registry, notes = body_of(runtime, spec), Registry(runtime), []
+    cases, shared = spec.all_cases(), spec.checks
+    if not cases and (entry := registry.find(spec.id)):
+        cases = [spec.with_checks(run.case) for run in registry.read(entry).trial.runs.runs]
+        notes.append(f"{spec.id} has no cases of its own, so those of version {entry.current} were run.")
+    if own_outputs and body.output_schema:
+        fits = Check(type="is-json", value=body.output_schema)
+        cases, shared = [case.model_copy(update={"checks": [fits, *case.checks]}) for case in cases], [fits, *shared]
+    if spec.criteria:
+        notes.append(f"Only the gate judges the criteria of {spec.id}. To test one here, make it an llm-rubric check.")
+    targets = _targets(runtime, spec.id, body, models)
+    return Suite(
+        name=spec.id, cases=cases, targets=targets, input_schema=body.input_schema, shared_checks=shared, notes=notes
+    )
+
+
+def _targets(runtime: Runtime, prompt: str, body: Body, models: Sequence[str]) -> list[NamedTarget]:
+    targets = []
+    for name in models or [runtime.settings.model_for("runner")]:
+        provider, model = split_model(name)
+        target = target_for(body, runtime.settings, model, provider)
+        request = target.request if isinstance(target, RecipeTarget) else None
+        targets.append(NamedTarget(prompt=prompt, model=name, target=_SchemaChecked(target), request=request))
+    return targets

@@ -1,0 +1,219 @@
+"""Test prompts on a team's own cases. It runs in this process on any host, and promotes nothing."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from assay.errors import InputError
+from assay.evaluation import analysis
+from assay.evaluation.agent import AgentTarget, CommandAgent
+from assay.evaluation.checks import Grader, allow_python
+from assay.evaluation.checks.judged import JUDGED
+from assay.evaluation.grid import estimate, run_grid
+from assay.evaluation.outputs import with_outputs
+from assay.evaluation.plan import GridPlan, plan_grid
+from assay.evaluation.results import Output, Result
+from assay.evaluation.runs import Evaluation, SampleResult, save_evaluation
+from assay.evaluation.session import ForgivingSession
+from assay.evaluation.suites import NamedTarget, Suite, Unsupported
+from assay.files.text import plural
+from assay.llm.errors import Overflow
+from assay.llm.prices import Spend
+from assay.records import new_run_id
+from assay.runtime import Runtime
+from assay.services.progress import SILENT, Progress
+from assay.services.suites import read_baselines, read_suites
+from assay.settings import Role
+
+MAX_RESULTS = 200_000
+MAX_SAMPLES = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluationOptions:
+    files: Sequence[Path]
+    models: Sequence[str] = ()
+    against: str | None = None
+    """`current`, a version's number, or a file."""
+    samples: int | None = None
+    min_pass_rate: float = 1
+    outputs: Path | None = None
+    """Replies that exist already, to be graded in place of a model's."""
+    agent: str | None = None
+    """A command that writes each reply."""
+    agent_version: str | None = None
+
+
+@dataclass(frozen=True)
+class PlannedEvaluation:
+    run_id: str
+    options: EvaluationOptions
+    grid: GridPlan
+    samples: int
+    notes: list[str]
+
+    @property
+    def asks_judge(self) -> bool:
+        cases = self.grid.cases
+        checks = (each for case in cases for check in case.checks for each in check.with_members())
+        return any(case.expected is not None for case in cases) or any(each.base_type in JUDGED for each in checks)
+
+    @property
+    def roles(self) -> list[Role]:
+        """Those whose configured models it will call."""
+        options = self.options
+        roles: list[Role] = ["judge"] if self.asks_judge else []
+        return roles if options.models or options.outputs or options.agent else [*roles, "runner"]
+
+
+def plan_evaluation(runtime: Runtime, options: EvaluationOptions) -> PlannedEvaluation:
+    """Reads and checks every file, before anything is paid for."""
+    _check_options(options)
+    run_id, models = new_run_id("test"), list(dict.fromkeys(options.models))
+    own_outputs = options.outputs is not None or options.agent is not None
+    by_file = [(path, read_suites(runtime, path, models, own_outputs=own_outputs)) for path in options.files]
+    names = Counter(suite.name for _, suites in by_file for suite in suites)
+    suites = [_from(suite, path) if names[suite.name] > 1 else suite for path, read in by_file for suite in read]
+    if options.outputs:
+        if len(suites) != 1:
+            raise InputError(f"--outputs belongs to one prompt, and there are {len(suites)}; give one spec")
+        suites = [with_outputs(suites[0], options.outputs)]
+    notes = [f"{suite.name} has no cases, so it was not tested." for suite in suites if not suite.cases]
+    if len(notes) == len(suites):
+        raise InputError(f"{options.files[0]}: has no cases; list them under `cases`, or name a CSV file there")
+    suites = [suite for suite in suites if suite.cases]
+    baselines = None if options.against is None else read_baselines(runtime, options.against, suites, models)
+    if options.agent is not None:
+        agent = CommandAgent(runtime, options.agent, options.agent_version or run_id)
+        suites = [_by_agent(suite, agent, named=bool(models)) for suite in suites]
+        baselines = baselines and [other and _by_agent(other, agent, named=bool(models)) for other in baselines]
+    grid = plan_grid(suites, baselines)
+    samples = 1 if options.outputs else options.samples or max(suite.samples for suite in suites)
+    if (results := sum(map(len, grid.assigned)) * samples) > MAX_RESULTS:
+        raise InputError(f"that is {results:,} results, and the limit is {MAX_RESULTS:,}; test fewer at once")
+    return PlannedEvaluation(run_id, options, grid, samples, [*notes, *_notes(suites, baselines, grid)])
+
+
+def estimate_evaluation(runtime: Runtime, planned: PlannedEvaluation) -> Spend:
+    grid, grader = planned.grid, Grader(runtime.gateway.session(planned.run_id))
+    targets = [each.target for each in grid.targets]
+    return estimate(
+        runtime.gateway, grid.cases, targets, grader.planned_calls, samples=planned.samples, only=grid.assigned
+    )
+
+
+def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progress = SILENT) -> Evaluation:
+    """The result is stored. Its `status` says whether the run passes."""
+    grid, settings = planned.grid, runtime.settings
+    session = ForgivingSession(runtime.gateway, runtime.gateway.session(planned.run_id, max_cost=settings.max_cost))
+    by_target: list[list[SampleResult]] = [[] for _ in grid.targets]
+    total, not_passed, resumable = sum(map(len, grid.assigned)) * planned.samples, 0, True
+    with allow_python(check for case in grid.cases for check in case.checks if check.runs_code):
+        results = run_grid(
+            session,
+            grid.cases,
+            [each.target for each in grid.targets],
+            Grader(session).grade,
+            samples=planned.samples,
+            workers=settings.concurrency,
+            only=grid.assigned,
+        )
+        for done, result in enumerate(results, 1):
+            by_target[result.target].append(stored := _stored(result))
+            not_passed += stored.status != "passed"
+            resumable = resumable and (stored.status != "error" or _is_curable(result))
+            progress.update(done, total, f"{not_passed:,} not passed")
+    for each in by_target:
+        each.sort(key=lambda result: (result.case, result.sample))
+    summaries = [
+        analysis.summarise(target, by_target[at], reference=at in grid.references)
+        for at, target in enumerate(grid.targets)
+    ]
+    comparisons = analysis.compare(grid.cases, by_target, grid.pairs)
+    status, summary = analysis.conclude(summaries, comparisons, planned.options.min_pass_rate)
+    evaluation = Evaluation(
+        run_id=planned.run_id,
+        files=[str(path) for path in planned.options.files],
+        status=status,
+        summary=summary,
+        small_model=planned.asks_judge and settings.provider_for("judge") == "local",
+        cost_usd=session.total.cost_usd,
+        samples=planned.samples,
+        min_pass_rate=planned.options.min_pass_rate,
+        resumable=status == "error" and resumable and not session.misconfigured,
+        notes=planned.notes,
+        targets=summaries,
+        comparisons=comparisons,
+        cases=grid.cases,
+        results=[result for each in by_target for result in each],
+    )
+    save_evaluation(runtime, evaluation)
+    return evaluation
+
+
+def _check_options(options: EvaluationOptions) -> None:
+    if not 0 <= options.min_pass_rate <= 1:
+        raise InputError("--min-pass-rate is a share from 0 to 1; write 90% or 0.9")
+    if options.samples is not None and not 1 <= options.samples <= MAX_SAMPLES:
+        raise InputError(f"--samples should be from 1 to {MAX_SAMPLES}")
+    if not all(name.strip() for name in options.models):
+        raise InputError("--model is empty; give a model's name")
+    if options.outputs and (options.agent is not None or (options.samples or 1) > 1):
+        raise InputError("--outputs grades replies that exist; it does not go with --agent or --samples")
+    if options.outputs and options.models and options.against is None:
+        raise InputError("--outputs calls no model; drop --model, or add --against to compare them with one")
+
+
+def _from(suite: Suite, path: Path) -> Suite:
+    return replace(suite, targets=[replace(each, prompt=f"{each.prompt} ({path})") for each in suite.targets])
+
+
+def _by_agent(suite: Suite, agent: CommandAgent, *, named: bool) -> Suite:
+    """`named` says that the models come from the command line. Otherwise the agent runs once for each prompt."""
+    targets: dict[str, NamedTarget] = {}
+    for each in suite.targets:
+        if each.request is None:
+            raise InputError(f"--agent answers one prompt at a time, and {suite.name} is a workflow")
+        model = f"your agent with {each.model}" if named else "your agent"
+        made = replace(each, model=model, target=AgentTarget(agent, each.request))
+        targets.setdefault(made.name, made)
+    return replace(suite, targets=list(targets.values()))
+
+
+def _notes(suites: list[Suite], baselines: list[Suite | None] | None, grid: GridPlan) -> Iterator[str]:
+    for suite, other in zip(suites, baselines or [None] * len(suites), strict=True):
+        yield from suite.notes
+        own = suite.input_schema.get("properties", {})
+        if other and (lacking := [name for name in other.input_schema.get("required", []) if name not in own]):
+            yield f"The baseline of {suite.name} takes {', '.join(lacking)}, which these cases do not give it."
+        if baselines and other is None:
+            yield f"{suite.name} is not in the baseline's file, so it was compared with nothing."
+    if bare := sum(not case.checks and case.expected is None for case in grid.cases):
+        unused = dict.fromkeys(name for case in grid.cases for name in case.metadata)
+        columns = f" These columns are not used: {', '.join(list(unused)[:10])}." if unused else ""
+        yield f"In {plural(bare, 'case')} there is no check and no `expected`, so any answer passes.{columns}"
+    if baselines is None and len(suites) > 1 and not grid.pairs:
+        yield "The prompts share no case with the same checks, so they were not compared; see --against."
+
+
+def _stored(result: Result[Output]) -> SampleResult:
+    output = result.output or Output(latency_ms=None, cost_usd=None)
+    return SampleResult(
+        target=result.target,
+        case=result.case,
+        sample=result.sample,
+        status=result.status,
+        output=output.text,
+        tool_calls=output.tool_calls,
+        checks=result.checks,
+        error=str(result.error) if result.error else None,
+        latency_ms=output.latency_ms,
+        cost_usd=output.cost_usd,
+    )
+
+
+def _is_curable(result: Result[Output]) -> bool:
+    if result.error:
+        return not isinstance(result.error, Unsupported | Overflow)
+    return all(check.retry for check in result.checks if check.status == "error")
