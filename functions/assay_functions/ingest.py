@@ -1,6 +1,7 @@
 """Kinesis records and files dropped in S3: parse, redact, store and queue."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from typing import Any
 from urllib.parse import unquote_plus
@@ -11,16 +12,13 @@ from aws_lambda_powertools.utilities.batch.types import PartialItemFailureRespon
 from aws_lambda_powertools.utilities.data_classes.kinesis_stream_event import KinesisStreamRecord
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from assay.conversations.intake.counts import INTAKES, IntakeResult
+from assay.conversations.intake.counts import IntakeCounts, IntakeResult
+from assay.conversations.intake.deployed import deployed_ingest, emit_counts
 from assay.conversations.intake.dropped import take_file
 from assay.conversations.intake.ingest import Ingest
-from assay.conversations.intake.tickets import SqsQueue
-from assay.conversations.logs.reading import read
-from assay.conversations.pipeline import pipeline_of
-from assay.jobs.telemetry import CONVERSATIONS, emit
+from assay.jobs.telemetry import CONVERSATIONS
 from assay.parallel import in_order
 from assay.runtime import current, seconds_left
-from assay.services.logs import field_mapping
 
 logger = Logger(service=CONVERSATIONS)
 
@@ -41,17 +39,19 @@ class _ProducersInParallel(BatchProcessor):
 
 def handler(event: dict[str, Any], context: LambdaContext) -> PartialItemFailureResponse:
     runtime = current()
-    ingest = Ingest(pipeline_of(runtime), SqsQueue(runtime), field_mapping(runtime.settings))
+    ingest = deployed_ingest(runtime)
     records = event.get("Records", [])  # S3's test event has none.
-    outcomes: list[tuple[str, str]] = []
+    counts = IntakeCounts()
+    results: list[IntakeResult] = []
 
     def take_record(record: KinesisStreamRecord) -> None:
         place = f"Kinesis record {record.kinesis.sequence_number}"
         try:
             if seconds_left(context) <= 0:
                 raise TimeoutError
-            for found in read(BytesIO(record.kinesis.data_as_bytes()), place, ingest.mapping, streamed=True):
-                outcomes.append(_noted(ingest.take(found)))
+            results.extend(
+                [ingest.take(found) for found in ingest.read(BytesIO(record.kinesis.data_as_bytes()), place)]
+            )
         except Exception as error:
             # The message of an exception may quote a conversation, so only its kind is logged.
             logger.warning("will be retried", place=place, error=type(error).__name__)
@@ -64,29 +64,25 @@ def handler(event: dict[str, Any], context: LambdaContext) -> PartialItemFailure
     else:
         for record in records:
             if record["eventName"].startswith("ObjectCreated"):
-                outcomes += _take_file(ingest, record["s3"], context)
-    _emit(outcomes)
+                _count(_take_file(ingest, record["s3"], context), counts)
+    _count(results, counts)
+    emit_counts(runtime, counts)
     return response
 
 
-def _take_file(ingest: Ingest, s3: dict[str, Any], context: LambdaContext) -> list[tuple[str, str]]:
+def _take_file(ingest: Ingest, s3: dict[str, Any], context: LambdaContext) -> Iterator[IntakeResult]:
     """An error is raised, so that Lambda delivers the event again."""
     bucket, key = s3["bucket"]["name"], unquote_plus(s3["object"]["key"])
     try:
-        return list(map(_noted, take_file(current(), ingest, bucket, key, lambda: seconds_left(context) > 0)))
+        yield from take_file(current(), ingest, bucket, key, lambda: seconds_left(context) > 0)
     except current().aws.client("s3").exceptions.NoSuchKey:
         logger.warning("a dropped file was deleted before it was read", bucket=bucket)
-        return []
 
 
-def _noted(result: IntakeResult) -> tuple[str, str]:
-    if result.outcome == "quarantined":
-        logger.warning("quarantined", place=result.place, reason=result.reason)
-    return result.outcome, result.reason
-
-
-def _emit(outcomes: list[tuple[str, str]]) -> None:
-    counts = Counter(outcome for outcome, _ in outcomes)
-    emit(current(), {name: counts[name] for name in INTAKES})
-    for reason, number in Counter(reason for outcome, reason in outcomes if outcome == "skipped").items():
-        emit(current(), {"skipped": number}, reason=reason)
+def _count(results: Iterable[IntakeResult], counts: IntakeCounts) -> None:
+    for result in results:
+        counts.add(result)
+        if result.outcome == "quarantined":
+            logger.warning("quarantined", place=result.place, reason=result.reason)
+        elif result.conflict:
+            logger.warning("conflict", place=result.place, reason=result.conflict)

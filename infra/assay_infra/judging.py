@@ -9,6 +9,7 @@ from constructs import Construct
 
 from assay.experiments.client import DOCUMENT
 from assay.settings.deployed import SETTINGS_OUTPUT
+from assay_infra.endpoint import HttpsEndpoint
 from assay_infra.factory import JOBS, states_arn
 from assay_infra.functions import Function
 from assay_infra.nag import accept_wildcard
@@ -23,8 +24,11 @@ class JudgingStack(Stack):
         super().__init__(scope, data.config.named("judging"), description="Assay: continuous judging and experiments")
         self._data = data
         self.ingest = Function(self, "ingest", data, bundle, memory=2048)
-        self.ingest.allow(["sqs:SendMessage"], data.tickets.queue_arn, data.dead_letters.queue_arn)
-        self.ingest.allow(["secretsmanager:GetSecretValue"], data.pseudonym_key_arn)
+        self.ingest.allow(["sqs:SendMessage"], data.dead_letters.queue_arn)
+        self.endpoint = HttpsEndpoint(self, data, bundle) if data.config.endpoint else None
+        self.intakes = [self.ingest, self.endpoint.receiver] if self.endpoint else [self.ingest]
+        for function in self.intakes:
+            self._allow_intake(function)
         self.stream_reader = self._read_stream()
         self._drop_bucket = self._take_files()
         self.judge = Function(self, "judge_conversations", data, bundle, seconds=JUDGE_SECONDS, memory=512)
@@ -32,6 +36,15 @@ class JudgingStack(Stack):
         self.refresh = Function(self, "refresh_experiments", data, bundle)
         self._schedule_refresh()
         self._describe()
+
+    def _allow_intake(self, function: Function) -> None:
+        data = self._data
+        function.allow(["sqs:SendMessage"], data.tickets.queue_arn)
+        function.allow(["secretsmanager:GetSecretValue"], data.pseudonym_key_arn)
+        if bodies := data.config.settings.conversations.bedrock_bodies:
+            objects = f"arn:{self.partition}:s3:::{bodies.removeprefix('s3://').rstrip('/')}/*"
+            function.allow(["s3:GetObject"], objects)
+            accept_wildcard(function.role, objects, "Bedrock names the bodies that it logs.")
 
     def _read_stream(self) -> lambda_.CfnEventSourceMapping:
         data, ingest = self._data, self.ingest

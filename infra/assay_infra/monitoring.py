@@ -7,12 +7,13 @@ from constructs import Construct
 
 from assay.conversations.intake.counts import INTAKES
 from assay.jobs.telemetry import CONVERSATIONS, JOBS, NAMESPACE
+from assay_infra.analysis import AnalysisFunctions
 from assay_infra.factory import FactoryStack
 from assay_infra.judging import JudgingStack
 from assay_infra.stateful import StatefulStack
 
 _SPEND_WARNING = 0.8
-_ENOUGH_VERDICTS = 20
+_ENOUGH = 20
 
 
 class MonitoringStack(Stack):
@@ -49,19 +50,33 @@ class MonitoringStack(Stack):
         self._alarm("stream-age", "Ingest is an hour behind the stream.", lag, 3_600_000)
         # A ticket that is put off is renewed, so the queue's age does not show an outage.
         self._alarm("judging-put-off", "Judging has been put off for three hours.", self._ours("deferred"), periods=3)
-        errors = [each.function.metric_errors() for each in (judging.ingest, judging.judge, judging.refresh)]
-        self._alarm("function-errors", "Ingest, the judge or the experiment refresh crashed.", _total(errors, hours=1))
+        analysis = judging.node.find_child("Analysis")
+        assert isinstance(analysis, AnalysisFunctions)
+        behind = analysis.recorder.function.metric("IteratorAge", statistic="Maximum")
+        self._alarm("warehouse-behind", "Changes to verdicts are an hour late in the warehouse.", behind, 3_600_000)
+        functions = [*judging.intakes, judging.judge, judging.refresh, *analysis.functions]
+        errors = [each.function.metric_errors() for each in functions]
+        if judging.endpoint:  # Its function answers 503 to a fault, which Lambda does not count as an error.
+            api = {"ApiId": judging.endpoint.api.ref}
+            errors.append(cw.Metric(namespace="AWS/ApiGateway", metric_name="5xx", dimensions_map=api, statistic="Sum"))
+        self._alarm("function-errors", "A function of the judging stack failed.", _total(errors, hours=1))
 
     def _watch_results(self, factory: FactoryStack) -> None:
         config = self._data.config
         failed = _total([machine.metric_failed() for machine in factory.machines.values()], hours=1)
         self._alarm("failed-runs", "A job ended incomplete.", failed)
         share = cw.MathExpression(
-            expression=f"IF(judged + unjudged >= {_ENOUGH_VERDICTS}, unjudged / (judged + unjudged), 0)",
+            expression=f"IF(judged + unjudged >= {_ENOUGH}, unjudged / (judged + unjudged), 0)",
             using_metrics={name: self._ours(name) for name in ("judged", "unjudged")},
             period=Duration.hours(1),
         )
         self._alarm("unjudged-share", "Too many conversations get no verdict.", share, config.max_unjudged_share)
+        share = cw.MathExpression(
+            expression=f"IF(stored + quarantined >= {_ENOUGH}, quarantined / (stored + quarantined), 0)",
+            using_metrics={name: self._ours(name) for name in ("stored", "quarantined")},
+            period=Duration.hours(1),
+        )
+        self._alarm("quarantined-share", "Too many records cannot be read.", share, config.max_quarantined_share)
         spend = _total([self._ours("spend", service) for service in (CONVERSATIONS, JOBS)], hours=24)
         limit = _SPEND_WARNING * (config.settings.daily_cap or 0)
         self._alarm("spend", f"A day's model spending passed {_SPEND_WARNING:.0%} of the cap.", spend, limit)

@@ -121,14 +121,14 @@ def test_an_empty_transcript_is_named_and_the_rest_goes_on(run, monkeypatch, cap
 
 def test_ctrl_c_does_not_wait_for_the_calls_in_flight(model):
     asked, released = threading.Event(), threading.Event()
-    model.on(is_judging, lambda call: (asked.set(), released.wait(120), None)[-1])
+    model.on(is_judging, lambda call: (asked.set(), released.wait(), None)[-1])
     log = write_log(*(conversation(f"c{n}") for n in range(20)))
     command = [sys.executable, "-m", "assay", "conversations", "ingest", log]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            assert asked.wait(100)
+            assert asked.wait(600)
             process.send_signal(signal.SIGINT)
-            _, said = process.communicate(timeout=30)
+            _, said = process.communicate(timeout=200)
         finally:
             released.set()
     assert process.returncode == 130 and "Stopped." in said

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from tests.support.conversations import COMPLAINT, is_judging, judging
 from tests.support.factory import asks, graded, play_factory
 from tests.support.insights import play_insights, play_judge
 from tests.support.ministack import ACCOUNT, ROOT, cdk, ministack
@@ -11,6 +12,7 @@ from tests.support.standin import KEY, StandIn
 # ministack runs the bundle with this machine's Python.
 ENVIRONMENT = f"""
 [dev]
+endpoint = true
 python = "{sys.version_info.major}.{sys.version_info.minor}"
 architecture = "{"x86_64" if platform.machine() == "x86_64" else "arm64"}"
 
@@ -35,6 +37,7 @@ def deployment(tmp_path_factory):
     with StandIn() as model, ministack(folder, ANTHROPIC_BASE_URL=model.url) as client:
         play_insights(play_judge(play_factory(model)))
         model.on(asks("judge", about="Ticket weak"), graded(40))
+        model.on(lambda call: is_judging(call) and COMPLAINT in call.user, judging)
         cdk(client, folder, "bootstrap", f"aws://{ACCOUNT}/us-east-1", cwd=folder)
         context = ["-c", "env=dev", "-c", f"environments={folder}/environments.toml", "--output", folder / "cdk.out"]
         # ministack cannot create an alarm on metric math, so the monitoring stack is synthesized but not deployed.

@@ -29,11 +29,11 @@ MAX_RECEIVES = 5
 VISIBILITY = 1800
 CONTEXT = SimpleNamespace(get_remaining_time_in_millis=lambda: 300_000)
 _TELL_TIME = (
-    "assay.conversations.intake.ingest",
+    "assay.conversations.intake.revisions",
     "assay.conversations.intake.tickets",
     "assay_functions.judge_conversations",
 )
-_TELL_TIME += ("assay.llm.gateway", "assay.llm.ledger")
+_TELL_TIME += ("assay.llm.gateway", "assay.llm.ledger", "assay.llm.providers")
 
 
 class Died(BaseException):

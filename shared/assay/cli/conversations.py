@@ -39,7 +39,7 @@ _CONTROLS = {
 Format = Annotated[
     str | None,
     typer.Option(
-        "--format", metavar="NAME", help="assay, anthropic, openai, claude-code, codex, kiro, otlp or bedrock."
+        "--format", metavar="NAME", help="Such as openai, otlp or codex. By default each record's is recognised."
     ),
 ]
 FieldOption = Annotated[
@@ -62,16 +62,21 @@ def register(root: typer.Typer) -> None:
 @app.command()
 def parse(
     context: typer.Context,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Logs, or folders of them.")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Logs, folders of them, or - for standard input.")
+    ],
     format: Format = None,
     field: FieldOption = None,
     value: Values = None,
     as_json: Annotated[bool, typer.Option("--json", help="The output is JSON Lines either way.")] = False,
 ) -> None:
     """Print canonical conversations, one a line. Nothing is judged, redacted or stored."""
+    from assay.conversations.intake.bodies import body_fetcher
     from assay.services.logs import parse_logs
 
-    for line in parse_logs(files, _mapping(settings_for(context), format, field, value), Notes()):
+    settings = settings_for(context)
+    mapping = _mapping(settings, format, field, value)
+    for line in parse_logs(files, mapping, Notes(), body_fetcher(settings.conversations)):
         _print_line(line)
 
 
@@ -86,7 +91,9 @@ def _print_line(line: bytes) -> None:
 @app.command()
 def ingest(
     context: typer.Context,
-    files: Annotated[list[Path] | None, typer.Argument(metavar="FILE...", help="Logs, or folders of them.")] = None,
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="FILE...", help="Logs, folders of them, or - for standard input.")
+    ] = None,
     samples: Annotated[bool, typer.Option("--samples", help="Take the bundled, made-up conversations.")] = False,
     format: Format = None,
     field: FieldOption = None,
@@ -182,6 +189,30 @@ def show(
         print_json(shown)
     else:
         print_conversation(shown.conversation, shown.verdict, tool_chars)
+    for experiment, variants in shown.conflicts.items():
+        note(f"warning: conflict: its records name {' and '.join(variants)} of {experiment}; `assign` settles that")
+
+
+@app.command()
+def assign(
+    context: typer.Context,
+    conversation_id: str,
+    cohorts: Annotated[list[str], typer.Argument(metavar="EXPERIMENT=VARIANT...")],
+    max_cost: MaxCost = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Correct a conversation's cohort, as when its records name two. No later record overrides this."""
+    from assay.cli.conversations_run import run_and_show
+    from assay.services.ingest import assign_cohort
+
+    assignments = _pairs("the cohort", cohorts)
+    run_and_show(
+        context,
+        lambda runtime, *how: assign_cohort(runtime, conversation_id, assignments, *how),
+        concurrency=None,
+        max_cost=max_cost,
+        as_json=as_json,
+    )
 
 
 @app.command()

@@ -7,12 +7,17 @@ import typer
 
 from assay.cli.common import command, fetch_local_models, note, open_runtime, print_json, progress, say
 from assay.cli.conversations_view import print_rates
+from assay.conversations.intake.examples import QuotedExample
 from assay.conversations.intake.selection import SKIP_REASONS
-from assay.files.text import plural
+from assay.conversations.judging.models import DISSATISFACTION
+from assay.conversations.logs.sources import SET_ASIDE
+from assay.files.text import one_line, plural
 from assay.llm.prices import dollars
 from assay.runtime import Runtime
 from assay.services.ingest import IngestOptions, IngestProgress, IngestReport
 from assay.settings import Settings
+
+_TITLES = {DISSATISFACTION: "Complaint", "confirmed": "Confirmed success"}
 
 
 class _TerminalProgress(IngestProgress):
@@ -55,10 +60,21 @@ def run_and_show(
     if as_json:
         print_json(report.flat())
     else:
+        _print_examples(report.examples)
         _print_intake(context, report)
         _print_judging(context, report)
     if report.error:
         raise report.error
+
+
+def _print_examples(examples: list[QuotedExample]) -> None:
+    for example in examples:
+        title = _TITLES.get(example.kind) or f"Fault ({example.kind})"
+        say(
+            f'{title} in {one_line(example.conversation_id)}, message {example.message}:\n  "{one_line(example.quote)}"'
+        )
+    if examples:
+        say()
 
 
 def _print_intake(context: typer.Context, report: IngestReport) -> None:
@@ -67,6 +83,10 @@ def _print_intake(context: typer.Context, report: IngestReport) -> None:
         say(f"Read {plural(report.records, 'record')}{seen}.")
     for reason, number in report.skipped.items():
         say(f"Skipped {number:,}: {SKIP_REASONS[reason]}.")
+    for reason, number in report.set_aside.items():
+        say(f"Set aside {number:,}: {SET_ASIDE[reason]}.")
+    if report.conflicts:
+        say(f"Found a conflict of cohorts in {plural(report.conflicts, 'record')}; the warnings say how to correct it.")
     if report.quarantined:
         where = "" if report.estimate else f" See: {command(context, 'conversations quarantine')}"
         say(f"Could not read {plural(report.quarantined, 'record')}.{where}")
@@ -83,5 +103,5 @@ def _print_judging(context: typer.Context, report: IngestReport) -> None:
         say(f"{plural(report.spent.calls, 'model call')}, {dollars(report.spent.cost_usd)}.")
         if report.counted.signals["dissatisfied"] or report.counted.signals["quality_issue"]:
             say(f"Next: {command(context, 'conversations verdicts --flagged')}")
-    elif not (report.records or report.skipped or report.quarantined):
+    elif not (report.records or report.skipped or report.set_aside or report.quarantined):
         say("Nothing to judge.")

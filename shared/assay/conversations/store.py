@@ -1,32 +1,51 @@
-"""Stored conversations: a small row that changes by compare-and-swap, pointing at a transcript that never changes."""
+"""Stored conversations: a small row that changes by compare-and-swap, pointing at blobs that never change.
+
+The first blob is a whole transcript. Segments follow it, each holding some lines of changes, so that a long
+conversation is not written again for every message.
+"""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import uuid4
 
 from pydantic import AliasChoices, Field
 
 from assay.conversations.judging.verdicts import SHARDS, VerdictStore
+from assay.conversations.logs.links import TraceState
+from assay.conversations.logs.sources import MAX_RECORD
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
-from assay.errors import DamagedRecord
-from assay.records import Record, now
-from assay.storage.ports import Blobs, Item, Items, delete_folder, load, load_blob, update
-from assay.storage.users import USERS as USERS
-from assay.storage.users import ErasedUsers, conversation_key, owner_name
-from assay.storage.users import user_folder as user_folder
+from assay.errors import AssayError
+from assay.records import FORMAT_VERSION, Record, digest, now
+from assay.storage.ports import Blobs, Item, Items, contended, delete_folder, load, tries, update
+from assay.storage.users import USERS, ErasedUsers, conversation_key, owner_name
 
 FORGOTTEN = "forgotten"
 LABELS, DISPUTES = "labels", "disputes"
 """The partitions for what people said of a conversation. Each key there starts with the conversation's."""
+_VERDICT_LABELS = ("user_id", "assignments", "surface", "model", "prompt_version", "metrics")
+_TRACE_LIFE = timedelta(days=2)
+_CACHED, _CACHED_FROM_BYTES = 8, 20_000
+_SLACK_BYTES = 10_000
+
+
+class ConversationTooLarge(AssayError):
+    pass
 
 
 class Head(Record):
     user: str | None = None
     revision: int = 0
+    """It rises when the conversation has to be judged again, and not for late metrics or a late user."""
     blob: str = ""
+    size: int = 0
+    """The bytes in `blob`."""
+    segments: list[str] = Field(default_factory=list)
+    """The end of each one's name, oldest first."""
+    written: datetime | None = None
+    """When `blob` was."""
     arrived: datetime
     revised: datetime | None = None
     """When this revision was stored."""
@@ -37,6 +56,10 @@ class Head(Record):
     Format 1 calls it `shut`.
     """
 
+    def blobs(self) -> list[str]:
+        stem = self.blob.removesuffix(".json")
+        return [self.blob, *(f"{stem}-{name}.json" for name in self.segments)] if self.blob else []
+
 
 @dataclass(frozen=True)
 class StoredConversation:
@@ -46,6 +69,7 @@ class StoredConversation:
     item: Item | None = None
     head: Head | None = None
     transcript: Transcript | None = None
+    segments: tuple[bytes, ...] = ()
     damage: str | None = None
     """Why the transcript cannot be read. The next record of the conversation replaces it."""
 
@@ -55,6 +79,8 @@ class ConversationStore:
         self.blobs = blobs
         self._items = items
         self.erased = ErasedUsers(items)
+        self._recent: dict[str, tuple[list[str], Transcript, tuple[bytes, ...]]] = {}
+        """The long transcripts last written here, so that one which grows is not read again for each message."""
 
     def load(self, conversation_id: str) -> Conversation | None:
         """The redacted conversation that a verdict is about. If messages are missing, its first unbroken stretch."""
@@ -74,33 +100,99 @@ class ConversationStore:
         item = self._items.get(_partition(key), key)
         while item:
             head = item.read(Head)
-            try:
-                transcript = load_blob(self.blobs, head.blob, Transcript) if head.blob else None
-            except DamagedRecord:
-                damage = f"the transcript {head.blob} is damaged; ingest its log again to replace it"
-                logging.getLogger(__name__).warning("warning: %s", damage)
-                return StoredConversation(key, item, head, damage=damage)
-            # A transcript that is gone was either replaced just now, or has expired.
-            if transcript or (again := self._items.get(_partition(key), key)) == item:
-                return StoredConversation(key, item, head, transcript)
+            names = head.blobs()
+            if (recent := self._recent.get(key)) and recent[0] == names:
+                return StoredConversation(key, item, head, *recent[1:])
+            found = [data for name in names if (data := self.blobs.get(name)) is not None]
+            if names and len(found) == len(names):
+                return _replayed(key, item, head, found)
+            # A blob that is gone was either replaced just now, or has expired.
+            if (again := self._items.get(_partition(key), key)) == item:
+                return StoredConversation(key, item, head)
             item = again
         return StoredConversation(key)
 
-    def save(self, state: StoredConversation, user: str | None, transcript: bytes, expires: datetime) -> Head | None:
+    def write(
+        self, state: StoredConversation, transcript: Transcript, change: bytes, expires: datetime, *, revised: bool
+    ) -> Head | None:
+        """Store a transcript, given the `change` from the one that was read. It returns what `save` does."""
+        segments: tuple[bytes, ...] = ()
+        if state.head and _can_append(state, state.head, transcript, change):
+            segments = _appended(state.segments, change)
+            names = [*state.head.segments[: len(segments) - 1], uuid4().hex[:12]]
+            head = _next_head(state, expires, revised).model_copy(update={"segments": names})
+            saved = self._swap(state, head, segments[-1])
+        else:
+            data = transcript.model_dump_json().encode()
+            # The slack leaves room to note that a conversation at the limit lacks the rest.
+            if len(data) > MAX_RECORD and len(change) > _SLACK_BYTES:
+                raise ConversationTooLarge(f"the conversation is larger than the limit of {MAX_RECORD // 1_000_000} MB")
+            saved = self.save(state, _user_of(state, transcript), data, expires, revised=revised)
+        if saved and saved.size >= _CACHED_FROM_BYTES:
+            others = [(key, entry) for key, entry in self._recent.items() if key != state.key][1 - _CACHED :]
+            self._recent = dict([*others, (state.key, (saved.blobs(), transcript, segments))])
+        return saved
+
+    def save(
+        self, state: StoredConversation, user: str | None, transcript: bytes, expires: datetime, *, revised: bool = True
+    ) -> Head | None:
         """The new head, which is a tombstone if the user has been erased. None means that another writer came first."""
-        before = state.head or Head(arrived=now())
         blob = f"{_folder(user, state.key)}/conversation-{state.key}-{uuid4().hex[:12]}.json"
-        head = Head(
-            user=user, revision=before.revision + 1, blob=blob, arrived=before.arrived, revised=now(), expires=expires
-        )
-        if not self.blobs.put(blob, transcript) and self.erased.own(blob):
-            return self.tombstone(state.key, user, FORGOTTEN)
-        saved = self._items.put(_partition(state.key), state.key, head, replacing=state.item, expires=expires)
-        # A retried write can report failure although its first attempt held.
-        saved = saved or self.head(state.key) == head
-        if unused := before.blob if saved else blob:
+        whole = {"user": user, "blob": blob, "size": len(transcript), "segments": [], "written": now()}
+        return self._swap(state, _next_head(state, expires, revised).model_copy(update=whole), transcript)
+
+    def _swap(self, state: StoredConversation, head: Head, data: bytes) -> Head | None:
+        """Write the head's last blob, then the head, then delete what neither the old head nor the new one needs."""
+        blob = head.blobs()[-1]
+        if not self.blobs.put(blob, data) and self.erased.own(blob):
+            return self.tombstone(state.key, head.user, FORGOTTEN)
+        saved = self._items.put(_partition(state.key), state.key, head, replacing=state.item, expires=head.expires)
+        # A retried write can report failure although its first attempt held, and others may have built on it since.
+        if not saved and blob not in (self.head(state.key) or Head(arrived=now())).blobs():
+            self.blobs.delete(blob)
+            return None
+        for unused in set(state.head.blobs() if state.head else []).difference(head.blobs()):
             self.blobs.delete(unused)
-        return head if saved else None
+        return head
+
+    def align_verdicts(self, key: str, since: Head | None = None) -> None:
+        """Give a conversation's verdicts its user, cohort and metrics as they now stand, or delete them if it is empty.
+
+        Whoever has just stored a verdict calls this with the head that they went by. Each writer looks again after
+        writing, so the last to finish leaves the verdicts right.
+        """
+        verdicts = VerdictStore(self._items)
+        for _ in tries():
+            if since and self.head(key) == since:
+                return
+            state = self.state(key)
+            if state.head is None:
+                return
+            if state.transcript and state.transcript.has_content:
+                conversation = state.transcript.runs()[0]
+                labels = {name: getattr(conversation, name) for name in _VERDICT_LABELS}
+                verdicts.relabel(key, labels, state.head.expires)
+            elif state.transcript or state.head.tombstone:
+                verdicts.delete(key)
+                # Its calls may now be a named user's, whose erasure would not find the judge's replies here.
+                anonymous = list(self.blobs.keys(_folder(None, key)))
+                for reply in set(anonymous).difference(keys_among(owner_name(None, key), anonymous)):
+                    self.blobs.delete(reply)
+            if since and since.revision != state.head.revision:
+                return  # A newer revision gets a verdict of its own, and a busy conversation would never hold still.
+            since = state.head
+        raise contended("a conversation")
+
+    def edit_trace(self, trace_id: str, change: Callable[[TraceState], TraceState]) -> TraceState:
+        key, result = digest("trace", trace_id), TraceState()
+
+        def changed(stored: TraceState | None) -> TraceState | None:
+            nonlocal result
+            result = change(stored or TraceState())
+            return None if result == stored else result
+
+        update(self._items, f"traces/{key[0]}", key, TraceState, changed, now() + _TRACE_LIFE)
+        return result
 
     def tombstone(self, key: str, user: str | None, reason: str, expires: datetime | None = None) -> Head:
         """Keep nothing of a conversation but the reason."""
@@ -142,6 +234,53 @@ class ConversationStore:
             self.tombstone(key, user, FORGOTTEN)
         delete_folder(self.blobs, f"{USERS}/{user}")
         return len(keys)
+
+
+def _replayed(key: str, item: Item, head: Head, found: list[bytes]) -> StoredConversation:
+    whole, *segments = found
+    try:
+        if segments:
+            transcript = Transcript.replay([whole, *(line for data in segments for line in data.strip().split(b"\n"))])
+        else:
+            transcript = Transcript.model_validate_json(whole)
+    except (ValueError, LookupError, AttributeError, TypeError):
+        damage = f"the transcript {head.blob} is damaged; ingest its log again to replace it"
+        logging.getLogger(__name__).warning("warning: %s", damage)
+        return StoredConversation(key, item, head, damage=damage)
+    return StoredConversation(key, item, head, transcript, tuple(segments))
+
+
+def _next_head(state: StoredConversation, expires: datetime, revised: bool) -> Head:
+    before = state.head or Head(arrived=now())
+    changes: dict[str, object] = {"expires": expires, "tombstone": None, "format_version": FORMAT_VERSION}
+    if revised:
+        changes |= {"revision": before.revision + 1, "revised": now()}
+    return before.model_copy(update=changes)
+
+
+def _user_of(state: StoredConversation, transcript: Transcript) -> str | None:
+    """A transcript that replaces a damaged one stays its user's, though its records may not name them."""
+    known = state.head.user if state.head and not state.head.tombstone else None
+    return transcript.label("user_id") or known
+
+
+def _can_append(state: StoredConversation, head: Head, transcript: Transcript, change: bytes) -> bool:
+    """Otherwise the whole is written again. Since that waits until the changes are as large, it happens seldom."""
+    before, appended = state.transcript, sum(map(len, state.segments)) + len(change)
+    if before is None or appended >= head.size or head.size + appended > MAX_RECORD:
+        return False
+    # S3 expires together the objects that were written on one UTC day, so a transcript never loses only its start.
+    same_day = head.written is not None and head.written.date() == now().date()
+    nothing_removed = transcript.messages[: len(before.messages)] == before.messages
+    return same_day and nothing_removed and _user_of(state, transcript) == head.user
+
+
+def _appended(segments: tuple[bytes, ...], change: bytes) -> tuple[bytes, ...]:
+    """A new segment takes in those before it that have no more lines. So n lines make at most log n segments."""
+    kept = list(segments)
+    while kept and kept[-1].count(b"\n") <= change.count(b"\n"):
+        change = kept.pop() + change
+    return (*kept, change)
 
 
 def keys_among(owner: str, blobs: Iterable[str]) -> dict[str, str]:

@@ -10,18 +10,17 @@ import time
 from collections.abc import Callable
 
 from assay.conversations.intake.tickets import Ticket, quiet_until
+from assay.conversations.intake.unsettled import pending_keys
 from assay.conversations.judging.worker import work
 from assay.conversations.pipeline import Pipeline
 from assay.errors import AssayError, InputError
 from assay.files.text import plural
 from assay.llm.errors import BudgetSpent, CapReached, RetryLater
-from assay.local.retention import expire
 from assay.local.stream import OUTAGE_AFTER
 from assay.records import new_run_id
-from assay.storage.users import conversation_key
 
+STOP_SECONDS = 30
 _AFTER_A_FAULT = 60
-_SWEEP_SECONDS = 3600
 _LONGEST_NAP = 5
 """Seconds. The clock is read again this often, since a wait does not count the time that a laptop sleeps."""
 
@@ -91,6 +90,7 @@ class BackgroundJudge:
         self._enabled = enabled
         self._schedule = Schedule()
         self._stopped = threading.Event()
+        self._resuming = threading.Thread(target=self._resume, daemon=True)
         self._last_cause = ""
         runtime = pipeline.runtime
         self._session = runtime.gateway.session(new_run_id("serve"), max_cost=runtime.settings.max_cost)
@@ -100,43 +100,34 @@ class BackgroundJudge:
             self._schedule.add(ticket.key, ticket.revision, max(ticket.not_before, time.time() + delay))
 
     def __enter__(self) -> "BackgroundJudge":
-        tasks = [self._sweep]
         if self._enabled:
-            tasks += [self._resume, *[self._judge] * self._pipeline.runtime.settings.concurrency]
-        for task in tasks:
-            # Stopping does not wait for a model call: its verdict stays pending until the next start.
-            threading.Thread(target=task, daemon=True).start()
+            self._resuming.start()
+            for _ in range(self._pipeline.runtime.settings.concurrency):
+                threading.Thread(target=self._judge, daemon=True).start()
         return self
 
     def __exit__(self, *error: object) -> None:
+        """It waits for a query, since the store is about to close, but not for a model call, which stays pending."""
         self._stopped.set()
         self._schedule.close()
+        if self._enabled:
+            self._resuming.join(STOP_SECONDS)
 
     def _resume(self) -> None:
         """Only what is pending. Judging old conversations with a new judge costs money, so it waits for `rejudge`."""
-        pipeline, resumed = self._pipeline, set()
+        pipeline, resumed = self._pipeline, 0
         try:
-            for judge in pipeline.verdicts.versions():
-                for verdict in pipeline.verdicts.read(judge.version):
-                    if verdict.status != "pending":
-                        continue
-                    state = pipeline.store.state(conversation_key(verdict.conversation_id))
-                    if state.head and state.transcript and not pipeline.settled(state.key, state.head, retry=False):
-                        due = quiet_until(state.head, state.transcript, pipeline.settings.quiet_seconds)
-                        self._schedule.add(state.key, state.head.revision, due)
-                        resumed.add(state.key)
+            for state in map(pipeline.store.state, pending_keys(pipeline)):
+                if self._stopped.is_set():
+                    return
+                if state.head and state.transcript and not pipeline.settled(state.key, state.head, retry=False):
+                    due = quiet_until(state.head, state.transcript, pipeline.settings.quiet_seconds)
+                    self._schedule.add(state.key, state.head.revision, due)
+                    resumed += 1
         except AssayError as error:
             self._warn(f"pending conversations could not be read: {error}")
         if resumed:
-            self._note(f"Resuming {plural(len(resumed), 'pending conversation')}.")
-
-    def _sweep(self) -> None:
-        while not self._stopped.is_set():
-            try:
-                expire(self._pipeline.runtime, writing=True)
-            except AssayError as error:
-                self._warn(f"what has expired could not be deleted: {error}")
-            self._stopped.wait(_SWEEP_SECONDS)
+            self._note(f"Resuming {plural(resumed, 'pending conversation')}.")
 
     def _judge(self) -> None:
         schedule = self._schedule

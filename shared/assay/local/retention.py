@@ -15,6 +15,7 @@ from assay.records import now
 from assay.runtime import Runtime
 from assay.storage.folder import FolderBlobs
 from assay.storage.users import ANONYMOUS, USERS
+from assay.warehouse.upkeep import tidy
 
 _SHORTEST_RETENTION = 86_400
 """Seconds. A younger file is never deleted, which also leaves alone what a writer has not yet pointed a head at."""
@@ -35,6 +36,8 @@ def expire(runtime: Runtime, *, writing: bool = False) -> None:
         store = ConversationStore(runtime.blobs, runtime.items)
         for folder in (blobs.root / USERS).glob("[!.]*/"):
             _expire_owner(blobs, store, folder.name)
+    if writing:
+        tidy(runtime)
 
 
 def _expire_owner(blobs: FolderBlobs, store: ConversationStore, owner: str) -> None:

@@ -29,6 +29,8 @@ class VerdictListing:
 class JudgedConversation(BaseModel):
     conversation: Conversation
     verdict: Verdict | None
+    conflicts: dict[str, list[str]] = {}
+    """For each experiment in which its records disagree: the variant that it counts in, then the others."""
 
 
 def list_verdicts(
@@ -63,7 +65,11 @@ def show_conversation(runtime: Runtime, conversation_id: str, judge_version: str
         raise InputError(f"no conversation {conversation_id!r} is stored; `assay conversations verdicts` lists them")
     judges = [pipeline.verdicts.version(judge_version)] if judge_version else pipeline.verdicts.versions()
     verdicts = (pipeline.verdicts.get(judge.version, name) for judge in judges if judge)
-    return JudgedConversation(conversation=state.transcript.runs()[0], verdict=next(filter(None, verdicts), None))
+    return JudgedConversation(
+        conversation=state.transcript.runs()[0],
+        verdict=next(filter(None, verdicts), None),
+        conflicts=state.transcript.conflicts(),
+    )
 
 
 def list_quarantined(runtime: Runtime) -> Iterator[Quarantined]:
@@ -73,8 +79,12 @@ def list_quarantined(runtime: Runtime) -> Iterator[Quarantined]:
 
 def forget_user(runtime: Runtime, user_id: str) -> Erasure:
     """Erase a user, named by their own id or by their pseudonym, with all that came from their conversations."""
+    from assay.insights.calibration import labels
+    from assay.insights.calibration.results import erase_disagreements
     from assay.insights.diagnosis.erasure import erase_forgotten
 
     erasure = erase_user(Pipeline(runtime), user_id)
     erase_forgotten(runtime)
+    labels.erase_forgotten(runtime)
+    erase_disagreements(runtime)
     return erasure

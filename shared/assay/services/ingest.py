@@ -1,7 +1,6 @@
 """One ingest run: take work from files, the store or quarantine, then judge it, queue it or estimate its cost."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,28 +9,32 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from assay.conversations.intake.counts import IntakeResult
+from assay.conversations.intake.bodies import body_fetcher
+from assay.conversations.intake.counts import IntakeCounts, IntakeResult
+from assay.conversations.intake.examples import QuotedExample, examples_among
 from assay.conversations.intake.files import LogFiles
 from assay.conversations.intake.ingest import Ingest
-from assay.conversations.intake.tickets import deployed_queue
+from assay.conversations.intake.revisions import Reviser
+from assay.conversations.intake.tickets import Ticket, deployed_queue
+from assay.conversations.intake.unsettled import unsettled_tickets
 from assay.conversations.judging import rates
 from assay.conversations.judging.models import JudgeVersion
-from assay.conversations.judging.worker import batches_for, requests_for, unsettled
+from assay.conversations.judging.worker import batches_for, requests_for
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.pipeline import Pipeline, curable
-from assay.errors import AssayError
+from assay.errors import AssayError, InputError
 from assay.files.text import plural
 from assay.llm.errors import BudgetSpent, RetryLater
 from assay.llm.gateway import Session
 from assay.llm.prices import Spend
 from assay.local.retention import expire
 from assay.local.stream import Backlog, drain
-from assay.parallel import as_finished
 from assay.records import new_run_id
 from assay.runtime import Runtime
 from assay.services.progress import Progress
 from assay.storage.folder import FolderBlobs
 from assay.storage.sqlite import SqliteItems
+from assay.storage.users import conversation_key
 
 
 class IngestProgress(Progress):
@@ -40,6 +43,7 @@ class IngestProgress(Progress):
 
 
 _SILENT = IngestProgress()
+_LONGEST_NAME = 512
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,10 @@ class IngestReport(BaseModel):
     repeated: int
     quarantined: int
     skipped: dict[str, int]
+    set_aside: dict[str, int]
+    conflicts: int
+    """Records whose cohort differs from that of other records of their conversation."""
+    examples: list[QuotedExample] = Field(default_factory=list)
     waiting: int = 0
     """Conversations that are still to be judged by this process."""
     estimate: Spend | None = None
@@ -73,7 +81,7 @@ class IngestReport(BaseModel):
     def flat(self) -> dict[str, Any]:
         """The public JSON form."""
         fields = {"judge_version": self.judge.version}
-        fields |= self.model_dump(include={"records", "repeated", "quarantined", "skipped"})
+        fields |= self.model_dump(include={"records", "repeated", "quarantined", "skipped", "set_aside", "conflicts"})
         if self.estimate:
             return {**fields, "dry_run": True, "conversations": self.waiting, **self.estimate.model_dump()}
         if self.counted:
@@ -89,10 +97,10 @@ def ingest_files(
     progress: IngestProgress = _SILENT,
 ) -> IngestReport:
     """Redact, store and judge the conversations in some files or folders, which count as finished."""
-    source = LogFiles(paths, mapping, progress.note)
+    source = LogFiles(paths, mapping, progress.note, body_fetcher(runtime.settings.conversations))
     with _open_run(runtime, options, progress, scratch=options.dry_run) as run:
-        ingest = Ingest(run.pipeline, run.queue, mapping, retry=True)
-        run.count(as_finished(ingest.take, source, 1 if options.dry_run else runtime.host.io_workers), source.warn)
+        ingest = Ingest(run.pipeline, run, mapping, retry=True)
+        run.count(ingest.take_all(source, 1 if options.dry_run else None), source.warn)
         bad_input = source.finish()
         report = run.finish()
     report.error = bad_input or report.error
@@ -102,9 +110,8 @@ def ingest_files(
 def rejudge(runtime: Runtime, options: IngestOptions, progress: IngestProgress = _SILENT) -> IngestReport:
     """Judge the stored conversations that the current judge has not judged, or has failed on."""
     with _open_run(runtime, options, progress) as run:
-        for ticket in unsettled(run.pipeline):
-            run.queue.send(ticket)
-            run.outcomes["unsettled"] += 1
+        for ticket in unsettled_tickets(run.pipeline):
+            run.send(ticket)
         return run.finish()
 
 
@@ -113,48 +120,75 @@ def redrive_quarantine(
 ) -> IngestReport:
     """Read the quarantined records again, and judge those that can now be read."""
     with _open_run(runtime, options, progress) as run:
-        run.count(Ingest(run.pipeline, run.queue, mapping).redrive(), lambda text: None)
+        run.count(Ingest(run.pipeline, run, mapping).redrive(), lambda text: None)
+        return run.finish()
+
+
+def assign_cohort(
+    runtime: Runtime,
+    conversation_id: str,
+    assignments: Mapping[str, str],
+    options: IngestOptions,
+    progress: IngestProgress = _SILENT,
+) -> IngestReport:
+    """Put a conversation in a cohort on a person's word, which no record overrides, and give it its verdicts there."""
+    for experiment, variant in assignments.items():
+        if not (0 < len(experiment) <= _LONGEST_NAME and 0 < len(variant) <= _LONGEST_NAME):
+            raise InputError(f"name an experiment and a variant, each in up to {_LONGEST_NAME} characters")
+    with _open_run(runtime, options, progress) as run:
+        name = run.pipeline.pseudonyms.conversation(conversation_id)
+        if (stored := run.pipeline.store.state(conversation_key(name)).transcript) is None:
+            raise InputError(
+                f"no conversation {conversation_id!r} is stored; `assay conversations verdicts` lists them"
+            )
+        for experiment, variant in assignments.items():
+            named = {stored.runs()[0].assignments.get(experiment), *stored.conflicts().get(experiment, [])}
+            if variant not in named:
+                progress.note(f"warning: no record of this conversation names {experiment}={variant}")
+        Reviser(run.pipeline, run).edit(name, lambda transcript: transcript.corrected(assignments))
         return run.finish()
 
 
 class _IngestRun:
+    """It is the queue of what it takes: a ticket goes on to the deployed judge, or waits in the backlog."""
+
     def __init__(self, pipeline: Pipeline, backlog: Backlog, options: IngestOptions, progress: IngestProgress) -> None:
         here = options.dry_run or options.batch or options.judge_here
         self.pipeline = pipeline
-        self.queue = (None if here else deployed_queue(pipeline.runtime)) or backlog
-        self.outcomes: Counter[str] = Counter()
-        self._skipped: Counter[str] = Counter()
+        self._deployed = None if here else deployed_queue(pipeline.runtime)
+        self._counts = IntakeCounts()
         self._backlog = backlog
         self._options = options
         self._progress = progress
 
+    def send(self, ticket: Ticket, delay: float = 0) -> None:
+        self._backlog.send(ticket)
+        if self._deployed:
+            self._deployed.send(ticket, delay)
+
     def count(self, results: Iterable[IntakeResult], warn: Callable[[str], None]) -> None:
         for number, result in enumerate(results, 1):
             self._progress.update(number, None, "reading")
-            self.outcomes[result.outcome] += 1
+            self._counts.add(result)
             if result.key:
                 self._backlog.include(result.key)
-            elif result.outcome == "skipped":
-                self._skipped[result.reason] += 1
-            else:
-                warn(f"{result.place}: {result.reason}")
+            if result.problem:
+                warn(result.problem)
 
     def finish(self) -> IngestReport:
         report = IngestReport(
             judge=self.pipeline.judge.version,
-            records=self.outcomes["stored"] + self.outcomes["repeated"],
-            repeated=self.outcomes["repeated"],
-            quarantined=self.outcomes["quarantined"],
-            skipped=self._skipped,
+            records=self._counts.stored + self._counts.repeated,
+            **self._counts.model_dump(exclude={"stored", "problems"}),
             waiting=self._backlog.waiting(),
         )
         if self._options.dry_run:
             requests = requests_for(self.pipeline, self._backlog.tickets())
             report.estimate = self.pipeline.runtime.gateway.estimate(requests, batch=self._options.batch)
-        elif self.queue is self._backlog:
+        elif self._deployed is None:
             self._judge(report)
         else:
-            report.queued = self.outcomes["stored"] + self.outcomes["unsettled"]
+            report.queued = self._backlog.waiting()
         return report
 
     def _judge(self, report: IngestReport) -> None:
@@ -175,6 +209,7 @@ class _IngestRun:
 
         stopped = drain(pipeline, session, backlog, advance, patient=not held)
         report.counted = rates.count(backlog.verdicts(pipeline), report.judge.dimensions)
+        report.examples = examples_among(backlog.verdicts(pipeline))
         if report.counted.conversations or any(pipeline.store.heads()):
             pipeline.register()
         report.run_id, report.spent, report.waiting = session.ledger.run_id, session.spent, backlog.waiting()

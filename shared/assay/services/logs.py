@@ -1,12 +1,14 @@
 """Reading logs without a store or a model."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from assay.conversations.intake.files import LogFiles
 from assay.conversations.logs.gathering import gather
 from assay.conversations.logs.mapping import FieldMapping
-from assay.conversations.logs.sources import Unreadable
+from assay.conversations.logs.readers.common import Fetch
+from assay.conversations.logs.sources import SET_ASIDE, SetAside
 from assay.conversations.models import Conversation
 from assay.services.progress import SILENT, Progress
 from assay.settings import Settings
@@ -23,17 +25,24 @@ def field_mapping(
     return FieldMapping(format or own.format, {**own.fields, **(fields or {})}, values)
 
 
-def parse_logs(paths: list[Path], mapping: FieldMapping, progress: Progress = SILENT) -> Iterator[bytes]:
+def parse_logs(
+    paths: list[Path], mapping: FieldMapping, progress: Progress = SILENT, fetch: Fetch | None = None
+) -> Iterator[bytes]:
     """One line of JSON for each conversation. A file that gave nothing raises `InputError` after the last line."""
-    source = LogFiles(paths, mapping, progress.note)
+    source = LogFiles(paths, mapping, progress.note, fetch)
+    set_aside: Counter[str] = Counter()
 
     def readable() -> Iterator[Conversation]:
         for found in source:
-            if not isinstance(found, Unreadable):
+            if isinstance(found, tuple):
                 yield found[1]
+            elif isinstance(found, SetAside):
+                set_aside[found.reason] += found.count
             elif not found.half_written:
                 source.warn(f"{found.place}: {found.reason}")
 
-    yield from gather(readable())
+    yield from gather(readable(), source.warn, set_aside)
+    for reason, number in set_aside.items():
+        progress.note(f"Set aside {number:,}: {SET_ASIDE[reason]}.")
     if error := source.finish():
         raise error

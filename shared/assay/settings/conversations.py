@@ -29,6 +29,11 @@ class ConversationSettings(JudgingSettings):
     fields: dict[str, str] = Field(
         default={}, description="Where your records keep a field, as NAME = JMESPath; the same as --field."
     )
+    bedrock_bodies: str | None = Field(
+        default=None,
+        pattern=r"^s3://[a-z0-9.-]{3,63}(/[\w./=-]*)?$",
+        description="Where Bedrock's invocation log keeps large bodies, as s3://BUCKET/PREFIX. Only those are fetched.",
+    )
     retention_days: int = Field(
         default=90, ge=1, description="Days after its last record that a conversation and its verdicts are deleted."
     )

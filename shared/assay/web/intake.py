@@ -1,5 +1,6 @@
 """The routes that take conversations in."""
 
+import time
 from collections.abc import Callable
 
 from anyio import CapacityLimiter, to_thread
@@ -9,8 +10,10 @@ from starlette.routing import BaseRoute, Route
 
 from assay.conversations.intake.endpoint import MAX_BODY, ROUTES, HttpReply, receive, refusal, too_large
 from assay.conversations.intake.ingest import Ingest
+from assay.conversations.logs.sources import SET_ASIDE
 from assay.web.guard import as_response
 
+_WARN_EVERY = 10
 _MAX_HELD = 2 * MAX_BODY
 """Bytes of bodies that are in memory at once."""
 
@@ -22,6 +25,8 @@ class IntakeRoutes:
         # Threads of its own, so that a flood of conversations does not hold up the pages.
         self._workers = CapacityLimiter(workers)
         self._held = 0
+        self._seen_messages = False
+        self._quiet_until = 0.0
 
     def routes(self) -> list[BaseRoute]:
         return [Route(path, self._post, methods=["POST"]) for path in ROUTES]
@@ -34,9 +39,24 @@ class IntakeRoutes:
             )
         finally:
             self._held -= len(body)
-        for problem in reply.counts.problems[:1]:
-            self._note(f"warning: {request.url.path}: {problem}")
+        self._warn_of(reply, request.url.path)
         return as_response(reply)
+
+    def _warn_of(self, reply: HttpReply, path: str) -> None:
+        """Exporters keep quiet about what they are told, so the person is told here, though not for every request."""
+        counts = reply.counts
+        self._seen_messages = self._seen_messages or counts.had_messages
+        if counts.problems:
+            problem = counts.problems[0]
+        elif reply.cause:
+            problem = f"answered {reply.status}: {reply.cause}"
+        elif "no_bodies" in counts.set_aside and not self._seen_messages:
+            problem = f"set aside {SET_ASIDE['no_bodies']}"
+        else:
+            return
+        if time.monotonic() >= self._quiet_until:
+            self._quiet_until = time.monotonic() + _WARN_EVERY
+            self._note(f"warning: {path}: {problem}")
 
     async def _read(self, request: Request, body: bytearray) -> HttpReply | None:
         """Fill `body`, or return the reason not to."""

@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 
 import uvicorn
 from starlette.applications import Starlette
@@ -19,6 +19,7 @@ from assay.services.logs import field_mapping
 from assay.services.progress import SILENT, Progress
 from assay.web.guard import Guard, is_loopback
 from assay.web.intake import IntakeRoutes
+from assay.web.upkeep import upkeep
 
 _SHUTDOWN_SECONDS = 10
 
@@ -38,7 +39,7 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        with background:
+        with background, upkeep(runtime, progress.note) if judge and not deployed else nullcontext():
             yield
 
     app = Starlette(

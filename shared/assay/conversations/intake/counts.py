@@ -19,6 +19,9 @@ class IntakeResult:
     key: str = ""
     """The conversation that the record went into."""
     count: int = 1
+    has_messages: bool = False
+    side_calls: int = 0
+    """How many of the conversation's calls this record showed to be no part of it, as one that writes a title."""
     conflict: str = ""
     """Set when the conversation's records name two cohorts of one experiment."""
 
@@ -38,6 +41,7 @@ class IntakeCounts(BaseModel):
     set_aside: dict[str, int] = Field(default_factory=dict)
     """Records and spans that are no part of a person's conversation, by reason."""
     conflicts: int = 0
+    had_messages: bool = Field(default=False, exclude=True)
     problems: list[str] = Field(default_factory=list)
     """The first few, each with its place."""
 
@@ -47,6 +51,9 @@ class IntakeCounts(BaseModel):
             by_reason[result.reason] = by_reason.get(result.reason, 0) + result.count
         else:
             setattr(self, result.outcome, getattr(self, result.outcome) + result.count)
+        if result.side_calls:
+            self.add(IntakeResult("set_aside", "side_call", count=result.side_calls))
+        self.had_messages = self.had_messages or result.has_messages
         self.conflicts += bool(result.conflict)
         if result.problem and len(self.problems) < _NAMED_PROBLEMS:
             self.problems.append(result.problem)

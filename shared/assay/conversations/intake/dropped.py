@@ -6,9 +6,8 @@ from itertools import islice
 
 from assay.conversations.intake.counts import IntakeResult
 from assay.conversations.intake.ingest import Ingest
-from assay.conversations.logs.reading import Read, read
+from assay.conversations.logs.reading import Read
 from assay.errors import AssayError
-from assay.parallel import as_finished
 from assay.records import Record, digest, now
 from assay.runtime import Runtime
 from assay.storage.ports import load, update
@@ -36,14 +35,14 @@ def take_file(
 
     def in_time() -> Iterator[Read]:
         nonlocal finished
-        for record in islice(read(found["Body"], place, ingest.mapping), progress.taken, None):
+        for record in islice(ingest.read(found["Body"], place, streamed=False), progress.taken, None):
             if not has_time():
                 return
             progress.taken += 1
             yield record
         finished = True
 
-    yield from as_finished(ingest.take, in_time(), runtime.host.io_workers)
+    yield from ingest.take_all(in_time())
     if not finished:
         update(runtime.items, _PARTITION, name, FilePosition, lambda _: progress, now() + _LONGEST_KEPT)
         raise Unfinished(f"a dropped file goes on after record {progress.taken:,} in the next try")

@@ -8,7 +8,7 @@ import hmac
 import logging
 import zlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from io import BytesIO
 from typing import Literal
 
@@ -21,8 +21,9 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from assay.conversations.intake.counts import IntakeCounts
 from assay.conversations.intake.ingest import Ingest
 from assay.conversations.logs.mapping import FieldMapping
-from assay.conversations.logs.reading import Read, read
-from assay.conversations.logs.sources import MAX_RECORD
+from assay.conversations.logs.protobuf import decode_export
+from assay.conversations.logs.reading import Read, read_value
+from assay.conversations.logs.sources import MAX_RECORD, LogRecord, Unreadable, entries
 from assay.errors import AssayError, InputError
 
 Signal = Literal["traces", "logs", "conversations"]
@@ -32,6 +33,7 @@ MAX_BODY = MAX_RECORD
 
 _JSON, _PROTOBUF = "application/json", "application/x-protobuf"
 _RETRY_SECONDS = 2
+_TOO_LARGE = f"a body may be {MAX_BODY // 1_000_000} MB at most, also once decompressed; send smaller batches"
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class HttpReply:
     body: bytes
     headers: dict[str, str]
     counts: IntakeCounts = field(default_factory=IntakeCounts)
+    cause: str = ""
+    """Why the whole request was refused."""
 
 
 class _BadRequest(Exception):
@@ -52,7 +56,7 @@ def receive(ingest: Ingest, signal: Signal, headers: Mapping[str, str], body: by
     """A 200 means that all which could be read is stored. Header names are in lower case."""
     counts = IntakeCounts()
     try:
-        for result in ingest.take_all(_records(ingest.mapping, signal, headers, _decompressed(headers, body))):
+        for result in ingest.take_all(_records(ingest, signal, headers, _decompressed(headers, body))):
             counts.add(result)
     except _BadRequest as error:
         return refusal(error.status, str(error), headers)
@@ -69,7 +73,7 @@ def receive(ingest: Ingest, signal: Signal, headers: Mapping[str, str], body: by
 
 def refusal(status: int, cause: str, headers: Mapping[str, str]) -> HttpReply:
     """An error as OTLP spells one: a `Status` with a `message`, in the type of the request."""
-    reply = _encoded(status, Status(message=cause), headers, IntakeCounts())
+    reply = replace(_encoded(status, Status(message=cause), headers, IntakeCounts()), cause=cause)
     if status == 401:
         reply.headers["www-authenticate"] = "Bearer"
     elif status in (429, 503):
@@ -86,9 +90,6 @@ def unavailable(error: Exception, headers: Mapping[str, str]) -> HttpReply:
 
 def too_large(headers: Mapping[str, str]) -> HttpReply:
     return refusal(413, _TOO_LARGE, headers)
-
-
-_TOO_LARGE = f"a body may be {MAX_BODY // 1_000_000} MB at most, also once decompressed; send smaller batches"
 
 
 def has_token(headers: Mapping[str, str], token: str) -> bool:
@@ -121,13 +122,10 @@ def _decompressed(headers: Mapping[str, str], body: bytes) -> bytes:
     return body
 
 
-def _records(mapping: FieldMapping, signal: Signal, headers: Mapping[str, str], body: bytes) -> Iterator[Read]:
+def _records(ingest: Ingest, signal: Signal, headers: Mapping[str, str], body: bytes) -> Iterator[Read]:
     if signal == "conversations":
         # Without a line end, a body that is cut short would pass for a log that is still being written.
-        return read(BytesIO(body + b"\n"), "request", mapping, streamed=True)
-    from assay.conversations.logs.protobuf import decode_export
-    from assay.conversations.logs.reading import read_value
-
+        return ingest.read(BytesIO(body + b"\n"), "request")
     if _media_type(headers) not in (_JSON, _PROTOBUF):
         raise _BadRequest(415, f"the Content-Type should be {_PROTOBUF} or {_JSON}")
     try:
@@ -140,12 +138,10 @@ def _records(mapping: FieldMapping, signal: Signal, headers: Mapping[str, str], 
             400, f"an OTLP export of {signal} has a list called {name}; for other logs, use /v1/conversations"
         )
     # The `format` setting is about a team's own records, and this route says what its records are.
-    return read_value(export, "export", FieldMapping(None, mapping.fields)) if export.get(name) else iter(())
+    return read_value(export, "export", FieldMapping(None, ingest.mapping.fields)) if export.get(name) else iter(())
 
 
 def _json_export(body: bytes) -> object:
-    from assay.conversations.logs.sources import LogRecord, Unreadable, entries
-
     values = list(entries(BytesIO(body + b"\n"), "export"))
     match values:
         case [LogRecord(value=export)]:

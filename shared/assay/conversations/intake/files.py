@@ -5,8 +5,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.readers.common import Fetch
 from assay.conversations.logs.reading import Read, read_file
-from assay.conversations.logs.sources import Unreadable, log_files
+from assay.conversations.logs.sources import SetAside, Unreadable, log_files
 from assay.errors import InputError
 from assay.files.text import plural
 
@@ -17,10 +18,17 @@ _SHOWN_WARNINGS = 10
 class LogFiles:
     """A file that gives nothing is bad input, which is reported once the others are done."""
 
-    def __init__(self, paths: list[Path], mapping: FieldMapping, note: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        paths: list[Path],
+        mapping: FieldMapping,
+        note: Callable[[str], None],
+        fetch: Fetch | None = None,
+    ) -> None:
         self.mapping = mapping
         self._paths = log_files(paths)
         self._note = note
+        self._fetch = fetch
         self._unreadable: list[str] = []
         self._any_read = False
         self._warnings = 0
@@ -28,10 +36,10 @@ class LogFiles:
     def __iter__(self) -> Iterator[Read]:
         for path in self._paths:
             good, first_fault = False, None
-            for found in read_file(path, self.mapping):
+            for found in read_file(path, self.mapping, fetch=self._fetch):
                 if isinstance(found, Unreadable):
                     first_fault = first_fault or found
-                else:
+                elif not (isinstance(found, SetAside) and found.reason == "bookkeeping"):
                     good = self._any_read = True
                 yield found
             if first_fault and not good:

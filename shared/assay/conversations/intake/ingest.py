@@ -1,100 +1,126 @@
 """Redacts, stores and queues what the readers found. Every step can be repeated, so a crash loses nothing."""
 
-import time
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from datetime import timedelta
 from io import BytesIO
+from itertools import islice
+from typing import IO
 
+from assay.conversations.intake.bodies import body_fetcher
 from assay.conversations.intake.counts import IntakeResult
+from assay.conversations.intake.filing import SKIPPED_USER, RecordFiling
 from assay.conversations.intake.quarantine import Quarantine
-from assay.conversations.intake.selection import skip_reason
-from assay.conversations.intake.tickets import Queue, Ticket
+from assay.conversations.intake.revisions import Reviser
+from assay.conversations.intake.selection import (
+    is_own_call,
+    skip_reason,
+    user_skip_reason,
+)
+from assay.conversations.intake.tickets import Queue
+from assay.conversations.logs.links import Linker, waits_for_trace
 from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.naming import derive_id, history_of
 from assay.conversations.logs.reading import Read, read
-from assay.conversations.logs.sources import MAX_RECORD, Unreadable
-from assay.conversations.logs.transcript import Transcript, derive_id, history_of
+from assay.conversations.logs.sources import SetAside, Unreadable
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
-from assay.conversations.privacy.redaction import EMAIL, redacted
-from assay.conversations.store import FORGOTTEN, Head, StoredConversation
+from assay.conversations.privacy.redaction import EMAIL, redact, redacted
+from assay.conversations.store import FORGOTTEN
 from assay.parallel import as_finished
 from assay.records import now
-from assay.storage.users import conversation_key
+
+_READ_AHEAD = 64
 
 
 class Ingest:
     def __init__(self, pipeline: Pipeline, queue: Queue, mapping: FieldMapping, *, retry: bool = False) -> None:
         """With `retry`, a repeated record gives the judge another try at what it failed on."""
         self.mapping = mapping
+        self.fetch = body_fetcher(pipeline.settings)
         self._pipeline = pipeline
         self._store = pipeline.store
         self._settings = pipeline.settings
         self._quarantine = Quarantine(pipeline.store, pipeline.pseudonyms)
-        self._queue = queue
-        self._retry = retry
+        self._reviser = Reviser(pipeline, queue, retry)
+
+    def read(self, stream: IO[bytes], place: str, *, streamed: bool = True) -> Iterator[Read]:
+        return read(stream, place, self.mapping, streamed=streamed, fetch=self.fetch)
 
     def take(self, found: Read) -> IntakeResult:
-        outcome = found if isinstance(found, Unreadable) else self._accept(*found)
-        if isinstance(outcome, IntakeResult):
-            return outcome
-        if outcome.half_written:
-            return IntakeResult("skipped", "half_written")
-        expires = now() + timedelta(days=self._settings.quarantine_days)
-        kept = self._quarantine.put(outcome, expires, self.mapping.fields.get("user_id", ""))
-        return IntakeResult("quarantined", kept.reason, kept.place) if kept else IntakeResult("skipped", FORGOTTEN)
+        if isinstance(found, SetAside):
+            return IntakeResult("set_aside", found.reason, found.place, count=found.count)
+        return (
+            self._to_quarantine(found) if isinstance(found, Unreadable) else self._accept(*found, self._to_quarantine)
+        )
 
-    def take_all(self, records: Iterable[Read]) -> Iterator[IntakeResult]:
-        return as_finished(self.take, records, self._pipeline.runtime.host.io_workers)
+    def take_all(self, records: Iterable[Read], workers: int | None = None) -> Iterator[IntakeResult]:
+        """Where threads pay, conversations go side by side, while the records of each stay in order."""
+        workers, waiting = workers or self._pipeline.runtime.host.io_workers, iter(records)
+        if workers == 1:
+            yield from map(self.take, waiting)
+        while some := list(islice(waiting, _READ_AHEAD)):
+            groups = defaultdict(list)
+            for found in some:
+                groups[_group_of(found)].append(found)
+            for results in as_finished(lambda group: list(map(self.take, group)), groups.values(), workers):
+                yield from results
 
     def redrive(self) -> Iterator[IntakeResult]:
         """Read each quarantined record again, with today's readers and mapping. What is still bad stays."""
+
+        def leave(unreadable: Unreadable) -> IntakeResult:
+            return IntakeResult("quarantined", unreadable.reason)
+
         for record in self._quarantine.records():
             fault = None if record.text else record.reason
-            for found in read(BytesIO(record.text.encode()), record.place, self.mapping, streamed=True):
-                outcome = (
-                    found if isinstance(found, Unreadable) else self._accept(found[0], _without_redacted_ids(found[1]))
-                )
-                if isinstance(outcome, Unreadable):
-                    fault = outcome.reason
+            for found in self.read(BytesIO(record.text.encode()), record.place):
+                if isinstance(found, tuple):
+                    result = self._accept(found[0], _without_redacted_ids(found[1]), leave)
                 else:
-                    yield outcome
+                    result = leave(found) if isinstance(found, Unreadable) else self.take(found)
+                if result.outcome == "quarantined":
+                    fault = result.reason
+                else:
+                    yield result
             if fault:
                 yield IntakeResult("quarantined", fault, record.place)
             else:
                 self._quarantine.delete(record)
 
-    def _accept(self, place: str, raw: Conversation) -> IntakeResult | Unreadable:
-        pseudonyms, expires = self._pipeline.pseudonyms, now() + timedelta(days=self._settings.retention_days)
-        user = self._user(raw.user_id) if raw.user_id else None
-        name = raw.conversation_id and pseudonyms.conversation(raw.conversation_id)
-        history = [] if name else history_of(raw)
-        if reason := FORGOTTEN if user in self._store.erased else self._skip_reason(raw, history):
-            if name and reason != "own_call" and (raw.offset or not raw.ended):
-                self._leave_tombstone(name, user, reason)
-            return IntakeResult("skipped", reason)
-        record = redacted(raw).model_copy(update={"user_id": user})
-        head: Head | None = None
-        while head is None:
-            conversation_id, state = (name, self._state(name)) if name else self._find(raw, history)
-            if known := state.head:
-                stranger = bool(user and known.user and user != known.user)
-                if stranger and not known.tombstone:
-                    return Unreadable(
-                        place, "another user has this conversation_id; ids must be unique", raw.model_dump_json()
-                    )
-                if known.tombstone and not stranger and (known.tombstone == FORGOTTEN or (raw.offset and not user)):
-                    return IntakeResult("skipped", known.tombstone)
-            transcript = (state.transcript or Transcript(conversation_id=conversation_id)).merged(record, history)
-            data = transcript.model_dump_json().encode()
-            if len(data) > MAX_RECORD:
-                return Unreadable(place, f"the conversation is larger than the limit of {MAX_RECORD // 1_000_000} MB")
-            repeated = state.transcript is not None and data == state.transcript.model_dump_json().encode()
-            head = state.head if repeated else self._store.save(state, transcript.label("user_id"), data, expires)
-        if head.tombstone:
-            return IntakeResult("skipped", head.tombstone)
-        if not repeated or not self._pipeline.settled(state.key, head, retry=self._retry):
-            self._enqueue(state.key, head, transcript, repeated=repeated)
-        return IntakeResult("repeated" if repeated else "stored", key=state.key)
+    def _to_quarantine(self, unreadable: Unreadable) -> IntakeResult:
+        if unreadable.half_written:
+            return IntakeResult("skipped", "half_written")
+        expires = now() + timedelta(days=self._settings.quarantine_days)
+        if kept := self._quarantine.put(unreadable, expires, self.mapping.fields.get("user_id", "")):
+            return IntakeResult("quarantined", kept.reason, kept.place, count=unreadable.count)
+        return IntakeResult("skipped", FORGOTTEN, count=unreadable.count)
+
+    def _accept(self, place: str, raw: Conversation, refuse: Callable[[Unreadable], IntakeResult]) -> IntakeResult:
+        if is_own_call(raw):
+            return IntakeResult("skipped", "own_call")
+        record = self._stored_form(raw)
+        filing = RecordFiling(self._reviser, place, raw, record, refuse)
+        if not waits_for_trace(raw):
+            identity = raw.conversation_id or derive_id(raw, history_of(raw), lambda _: None)
+            if record.user_id not in self._store.erased and (reason := skip_reason(raw, identity, self._settings)):
+                return filing.skip(record, reason)
+        elif raw.user_id and (reason := user_skip_reason(raw.user_id, self._settings)):
+            record.user_id = SKIPPED_USER + reason
+        if reason := Linker(filing).take(record):
+            return IntakeResult("set_aside", reason, place)
+        refused = (result for result in filing.results if result.outcome == "quarantined")
+        return next(refused, filing.results[0] if filing.results else IntakeResult("stored"))
+
+    def _stored_form(self, raw: Conversation) -> Conversation:
+        named = self._pipeline.pseudonyms.conversation
+        changes = {
+            "user_id": self._user(raw.user_id) if raw.user_id else None,
+            "conversation_id": raw.conversation_id and named(raw.conversation_id),
+            "forked_from": raw.forked_from and named(raw.forked_from),
+            "metrics": {redact(name): value for name, value in raw.metrics.items()},
+        }
+        return redacted(raw).model_copy(update=changes)
 
     def _user(self, user_id: str) -> str:
         """The pseudonym. Each spelling of a mail address has its own, and is erased with the others."""
@@ -105,41 +131,13 @@ class Ingest:
                 self._store.erased.add(user)
         return user
 
-    def _skip_reason(self, raw: Conversation, history: list[str]) -> str | None:
-        return skip_reason(raw, raw.conversation_id or derive_id(raw, history, lambda _: None), self._settings)
 
-    def _leave_tombstone(self, name: str, user: str | None, reason: str) -> None:
-        """Later parts need not name their user, and some may have come first. They go the way of this record."""
-        state = self._state(name)
-        if state.head is None or (not state.head.tombstone and state.head.user is None and _lacks_opening(state)):
-            expires = None if reason == FORGOTTEN else now() + timedelta(days=self._settings.retention_days)
-            self._store.tombstone(state.key, user, reason, expires)
-
-    def _state(self, conversation_id: str) -> StoredConversation:
-        return self._store.state(conversation_key(conversation_id))
-
-    def _find(self, raw: Conversation, history: list[str]) -> tuple[str, StoredConversation]:
-        """The conversation that a record without an id continues or begins."""
-        states: dict[str, StoredConversation] = {}
-
-        def known(conversation_id: str) -> list[str] | None:
-            state = states[conversation_id] = self._state(conversation_id)
-            return state.transcript.history if state.transcript else None
-
-        conversation_id = derive_id(raw, history, known)
-        return conversation_id, states[conversation_id]
-
-    def _enqueue(self, key: str, head: Head, transcript: Transcript, *, repeated: bool) -> None:
-        self._pipeline.record(transcript.runs()[0], head, "pending")
-        quiet = self._settings.quiet_seconds
-        wait = 0 if transcript.ended and transcript.first_missing() is None else quiet
-        ticket = Ticket(key=key, revision=head.revision, not_before=time.time() + wait, retry=self._retry)
-        # A repeat's ticket only guards against a crash. Held back, it finds the verdict there and costs no call.
-        self._queue.send(ticket, quiet if repeated else wait)
-
-
-def _lacks_opening(state: StoredConversation) -> bool:
-    return state.transcript is not None and state.transcript.first_missing() == 0
+def _group_of(found: Read) -> object:
+    if not isinstance(found, tuple):
+        return None
+    record = found[1]
+    trace = record.trace.id if record.trace else record.call and record.call.trace
+    return record.conversation_id or trace or record.user_id or id(record)
 
 
 def _without_redacted_ids(record: Conversation) -> Conversation:

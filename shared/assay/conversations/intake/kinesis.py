@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
 
+from pydantic_core import to_json
+
 from assay.conversations.judging.rendering import cut
 from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.naming import derive_id, history_of
 from assay.conversations.logs.reading import read
 from assay.conversations.logs.sources import Unreadable
-from assay.conversations.logs.transcript import derive_id, history_of
 from assay.conversations.models import Conversation
 from assay.errors import AssayError, InputError
 from assay.records import digest
@@ -76,12 +78,15 @@ def _records(data: bytes, number: int) -> Iterator[dict[str, Any]]:
 
 def _parts(record: Conversation, number: int) -> Iterator[bytes]:
     """One record if it fits, gzipped if need be; otherwise two halves, each with its offset."""
-    data = record.model_dump_json(exclude_defaults=True).encode()
+    # Without this key, a reader would take an opening system message for the prompt.
+    data = to_json({"system_prompt": None} | record.model_dump(mode="json", exclude_defaults=True))
     if len(data) <= _RECORD_BYTES or len(data := gzip.compress(data, 6)) <= _RECORD_BYTES:
         yield data
     elif half := len(record.messages) // 2:
-        yield from _parts(record.model_copy(update={"messages": record.messages[:half], "ended": False}), number)
-        rest = {"messages": record.messages[half:], "offset": record.offset + half, "system_prompt": None, "tools": []}
+        first = {"messages": record.messages[:half], "ended": False, "call": None}
+        yield from _parts(record.model_copy(update=first), number)
+        rest = {"messages": record.messages[half:], "offset": record.offset + record.prompt_messages + half}
+        rest |= {"system_prompt": None, "tools": [], "metrics": {}, "prompt_messages": 0, "call": None}
         yield from _parts(record.model_copy(update=rest), number)
     elif any(each.role == "tool" and len(each.content) > 2 * _KEPT_OF_TOOL_OUTPUT for each in record.messages):
         shorter = record.messages[0].model_copy(

@@ -1,7 +1,9 @@
 """Which conversations are judged."""
 
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
 
+from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.llm.calls import OWN_CALL_MARK
 from assay.records import digest
@@ -14,21 +16,65 @@ SKIP_REASONS = {
     "forgotten": "the user has been erased",
     "half_written": "a last line that is still being written",
 }
+_LABELS = ("surface", "model", "prompt_version")
+
+
+def is_own_call(record: Conversation) -> bool:
+    prompts = [record.system_prompt or "", *(each.content for each in record.messages[:1] if each.role == "system")]
+    return any(prompt.rstrip().endswith(OWN_CALL_MARK) for prompt in prompts)
+
+
+def is_partial(record: Conversation) -> bool:
+    """Whether other records may say what this one leaves unsaid. It is never skipped for that."""
+    return bool(record.offset or record.is_addendum or (record.call and record.call.below))
 
 
 def skip_reason(record: Conversation, identity: str, settings: ConversationSettings) -> str | None:
-    """`identity` stands in for a missing user. A later part is not skipped for what it leaves unsaid."""
-    prompts = [record.system_prompt or "", *(each.content for each in record.messages[:1] if each.role == "system")]
-    if any(prompt.rstrip().endswith(OWN_CALL_MARK) for prompt in prompts):
-        return "own_call"
-    for wanted, filters in ((True, settings.include), (False, settings.exclude)):
-        for field, patterns in filters.items():
-            value = getattr(record, field)
-            matches = any(fnmatchcase((value or "").casefold(), pattern.casefold()) for pattern in patterns)
-            if matches != wanted and (value or not record.offset):
-                return "filtered"
-    if settings.sample_rate < 1 and (record.user_id or not record.offset):
-        # Unrelated to the hash that assigns cohorts. Raising the rate keeps everyone who was in.
-        draw = int(digest("sample", record.user_id or identity)[:12], 16) / 16**12
-        return "sampled_out" if draw >= settings.sample_rate else None
-    return None
+    """For a record as it came. `identity` stands in for a missing user."""
+    if is_filtered(record, settings):
+        return "filtered"
+    if record.user_id:
+        return user_skip_reason(record.user_id, settings)
+    return None if is_partial(record) else _anonymous_skip_reason(identity, settings)
+
+
+def is_filtered(record: Conversation, settings: ConversationSettings) -> bool:
+    """By any field but the user."""
+    values = {name: getattr(record, name) for name in _LABELS}
+    return _fails({name: value for name, value in values.items() if value or not is_partial(record)}, settings)
+
+
+def user_skip_reason(user_id: str, settings: ConversationSettings) -> str | None:
+    return "filtered" if _fails({"user_id": user_id}, settings) else _sampled(user_id, settings)
+
+
+def awaits_selection(transcript: Transcript, settings: ConversationSettings) -> bool:
+    """True for calls that are kept in case their trace names a user, and would be skipped on what is known so far."""
+    if settings.sample_rate == 1 and not settings.include:
+        return False
+    if not any(view.call and view.call.below for view in transcript.views):
+        return False
+    if _fails({name: transcript.label(name) for name in _LABELS}, settings):
+        return True
+    return not transcript.label("user_id") and bool(_anonymous_skip_reason(transcript.conversation_id, settings))
+
+
+def _anonymous_skip_reason(identity: str, settings: ConversationSettings) -> str | None:
+    return "filtered" if _fails({"user_id": None}, settings) else _sampled(identity, settings)
+
+
+def _fails(values: Mapping[str, str | None], settings: ConversationSettings) -> bool:
+    def matches(field: str, patterns: list[str]) -> bool:
+        return any(fnmatchcase((values[field] or "").casefold(), pattern.casefold()) for pattern in patterns)
+
+    included = all(matches(field, patterns) for field, patterns in settings.include.items() if field in values)
+    excluded = any(matches(field, patterns) for field, patterns in settings.exclude.items() if field in values)
+    return excluded or not included
+
+
+def _sampled(name: str, settings: ConversationSettings) -> str | None:
+    if settings.sample_rate == 1:
+        return None
+    # Unrelated to the hash that assigns cohorts. Raising the rate keeps everyone who was in.
+    draw = int(digest("sample", name)[:12], 16) / 16**12
+    return "sampled_out" if draw >= settings.sample_rate else None

@@ -5,6 +5,7 @@ from pydantic import BaseModel
 from assay.conversations.intake.quarantine import Quarantine
 from assay.conversations.pipeline import Pipeline
 from assay.conversations.privacy.pseudonyms import ALREADY
+from assay.warehouse import upkeep
 
 
 class Erasure(BaseModel):
@@ -23,6 +24,9 @@ def erase_user(pipeline: Pipeline, user_id: str) -> Erasure:
         user, plain = pseudonyms.user(user_id), pseudonyms.caseless(user_id)
     # Marked before the other spellings are read, so that one which arrives meanwhile is either listed or refused.
     store.erased.add(plain)
-    conversations = sum(map(store.forget, {user, plain, *store.spellings(plain)}))
+    conversations = 0
+    for spelling in {user, plain, *store.spellings(plain)}:
+        conversations += store.forget(spelling)
+        upkeep.forget_user(pipeline.runtime, spelling)
     quarantined = Quarantine(store, pseudonyms).forget(user_id)
     return Erasure(user_id=user, conversations=conversations, quarantined=quarantined)

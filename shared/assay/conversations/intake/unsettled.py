@@ -1,0 +1,44 @@
+"""Finds in the warehouse the conversations that wait for a verdict. Each is then checked against the store."""
+
+from collections.abc import Iterator
+
+from assay.conversations.intake.tickets import Ticket
+from assay.conversations.judging.frozen import EXPERIMENTS, frozen_versions
+from assay.conversations.pipeline import Pipeline
+from assay.warehouse.snapshot import Snapshot
+from assay.warehouse.sql import Query, literal, variant
+
+
+def pending_keys(pipeline: Pipeline) -> Iterator[str]:
+    """The conversations whose latest revision has been queued, and not judged by the judge that it was queued for."""
+    if not pipeline.verdicts.versions():
+        return iter(())
+    query = Query(
+        """
+        SELECT key FROM verdicts GROUP BY key
+        HAVING max(revision) FILTER (WHERE status = 'pending') = max(revision)
+        """
+    )
+    return (row["key"] for row in Snapshot(pipeline.runtime).stream(query))
+
+
+def unsettled_tickets(pipeline: Pipeline) -> Iterator[Ticket]:
+    """The conversations that one of their judges has not judged, or has failed on."""
+    if not pipeline.verdicts.versions():
+        return
+    for row in Snapshot(pipeline.runtime).stream(_lacking_a_verdict(pipeline)):
+        head = pipeline.store.head(row["key"])
+        if head and not head.tombstone and not pipeline.settled(row["key"], head, retry=True):
+            yield Ticket(key=row["key"], revision=head.revision, retry=True)
+
+
+def _lacking_a_verdict(pipeline: Pipeline) -> Query:
+    def not_judged_by(version: str) -> str:
+        judged = f"judge_version = {literal(version)} AND status = 'judged'"
+        return f"coalesce(max(revision) FILTER (WHERE {judged}), 0) < max(revision)"
+
+    items, conditions = pipeline.runtime.items, [not_judged_by(pipeline.judge.version.version)]
+    for experiment in items.query(EXPERIMENTS):
+        for version in frozen_versions(items, [experiment.key]):
+            conditions.append(f"(count({variant(experiment.key)}) > 0 AND {not_judged_by(version)})")
+    return Query(f"SELECT key FROM verdicts GROUP BY key HAVING {' OR '.join(conditions)}")

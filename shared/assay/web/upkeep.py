@@ -1,0 +1,49 @@
+"""What a laptop's server does from time to time, and a deployed environment does on its own schedules."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.errors import AssayError
+from assay.local.background import STOP_SECONDS
+from assay.local.retention import expire
+from assay.runtime import Runtime
+
+_EVERY_SECONDS = 900
+
+
+@contextmanager
+def upkeep(runtime: Runtime, note: Callable[[str], None]) -> Iterator[None]:
+    """For the length of the block: delete what has expired, and look for a drop in quality."""
+    stopped = threading.Event()
+
+    def repeat() -> None:
+        while not stopped.is_set():
+            for task in (_delete_expired, _monitor):
+                try:
+                    task(runtime)
+                except Exception as error:  # noqa: BLE001
+                    if not stopped.is_set():  # Stopping closes the store under it.
+                        note(f"warning: upkeep: {error if isinstance(error, AssayError) else type(error).__name__}")
+            stopped.wait(_EVERY_SECONDS)
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        thread.join(STOP_SECONDS)
+
+
+def _delete_expired(runtime: Runtime) -> None:
+    expire(runtime, writing=True)
+
+
+def _monitor(runtime: Runtime) -> None:
+    if VerdictStore(runtime.items).versions():
+        from assay.services.monitoring import monitor
+
+        if error := monitor(runtime).error:
+            raise error
