@@ -15,24 +15,28 @@ from collections import Counter
 from contextlib import closing, redirect_stdout
 from io import StringIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import boto3
 
-from assay.conversations.judging.judge import Judge
+from assay.conversations.judging.judge import PASSED_ON
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.reading import read_file
 from assay.conversations.models import Conversation
+from assay.conversations.pipeline import Pipeline
 from assay.llm import prices
 from assay.llm.calls import Usage
 from assay.local.context import LocalContext
 from assay.runtime import Runtime, using
 from assay.settings import load_settings
 from tests.support.aws import mocked_aws
+from tests.support.conversations import play_judge
 from tests.support.environment import clean_environment
 from tests.support.standin import KEY, StandIn
 
-TOKENS, OUTPUT_TOKENS, COUNT = 12_000, 800, 20
+TOKENS, POLICY_TOKENS, OUTPUT_TOKENS, COUNT = 12_000, 2000, 800, 20
+JUDGE, SCREEN = "claude-sonnet-5-6", "claude-haiku-5-5"
 CALL_SECONDS, JUDGE_GB, INGEST_SECONDS, INGEST_GB = 15, 0.5, 0.3, 2
 """Assumed: a Lambda is billed while it waits for the model."""
 PER_MILLION = {
@@ -46,40 +50,45 @@ GB_SECOND, INVOCATION = 0.0000133334, 0.2 / 1e6
 
 
 def made_up(number):
-    """48,000 characters, of which people and the agent wrote a third, and tools the rest."""
+    """30,000 characters, of which people and the agent wrote a third, and tools the rest."""
     rng = random.Random(number)
 
     def text(size):
         return " ".join(rng.choices(("test", "build", "value", "error", "import", "config"), k=size // 5))[:size]
 
-    messages = [{"role": "user", "content": text(1000)}]
-    for turn, size in enumerate((12_000, 8000, 5000, 3000, 2000, 1000, 600, 400)):
-        call = {"id": f"t{turn}", "name": "bash", "arguments": {"command": text(500)}}
-        messages.append({"role": "assistant", "content": text(1150), "tool_calls": [call]})
+    messages = [{"role": "user", "content": text(600)}]
+    for turn, size in enumerate((7500, 5000, 3100, 1900, 1250, 600, 400, 250)):
+        call = {"id": f"t{turn}", "name": "bash", "arguments": {"command": text(300)}}
+        messages.append({"role": "assistant", "content": text(750), "tool_calls": [call]})
         messages.append({"role": "tool", "tool_call_id": f"t{turn}", "content": text(size)})
-    messages += [{"role": "assistant", "content": text(1500)}, {"role": "user", "content": "That did not work at all."}]
+    messages += [{"role": "assistant", "content": text(1000)}, {"role": "user", "content": "That did not work at all."}]
     return {"conversation_id": f"c{number}", "user_id": f"u{number}", "ended": True, "messages": messages}
 
 
-def token_cost(settings, conversations):
-    judge = Judge(settings)
+def sizes(judge, conversations):
+    """Tokens in the cached prefix, and in the rest of the request, for a conversation of `TOKENS`."""
     full = sum(len(message_text(message).encode()) for each in conversations for message in each.messages)
-    requests = [request for each in conversations for request in judge.requests(each.messages, "")]
+    requests = [request for each in conversations for request in judge.requests(each)]
     share = sum(len(request.user.encode()) for request in requests) / full
-    prefix = len(requests[0].system.encode()) // prices.BYTES_PER_TOKEN
-    schema = len(json.dumps(requests[0].schema)) // prices.BYTES_PER_TOKEN
-    sent = round(TOKENS * share) + prefix + schema
-    print(
-        f"The judge is sent {share:.0%} of the text: {sent:,} tokens, with {prefix:,} of rubric and {schema} of schema"
-    )
+    prefix, schema = prices.tokens(requests[0].system), prices.tokens(json.dumps(requests[0].schema))
+    print(f"A call: {TOKENS * share:,.0f} tokens of transcript ({share:.0%}), {schema} of schema, {prefix:,} cached")
+    return prefix, round(TOKENS * share) + schema
 
-    def thousand(**tokens):
-        usage = Usage(**{"input_tokens": sent, "output_tokens": OUTPUT_TOKENS, **tokens})
-        return 1000 * prices.cost(settings, settings.model_for("judge"), usage, "anthropic")
 
-    cached, uncached = thousand(cache_read_tokens=prefix), thousand(cache_write_tokens=prefix)
-    print(f"Live: ${cached:.2f}; if the cache never hits, ${uncached:.2f}")
-    print(f"Batched: ${cached * prices.BATCH:.2f}; if the cache never hits, ${uncached * prices.BATCH:.2f}")
+def token_cost(conversations):
+    with TemporaryDirectory() as folder:
+        policy = Path(folder, "policy.md")
+        policy.write_text(("Never do that. " * POLICY_TOKENS)[: round(POLICY_TOKENS * prices.BYTES_PER_TOKEN)])
+        settings = load_settings(home=folder, conversations={"policy": policy})
+        with closing(Runtime(settings)) as runtime:
+            prefix, rest = sizes(Pipeline(runtime).judge, conversations)
+    judged = PASSED_ON + (1 - PASSED_ON) * settings.conversations.audit_share
+    for label, cache in (("The cache hits", "cache_read_tokens"), ("It never hits", "cache_write_tokens")):
+        usage = Usage(input_tokens=prefix + rest, output_tokens=OUTPUT_TOKENS, **{cache: prefix})
+        alone, screen = (1000 * prices.cost(settings, name, usage, "anthropic") for name in (JUDGE, SCREEN))
+        print(f"{label}:")
+        for name, live in (("the judge alone", alone), ("the screen alone", screen), ("both", screen + judged * alone)):
+            print(f"  {name}: ${live:.2f} live, ${live * prices.BATCH:.2f} batched")
 
 
 def aws_calls():
@@ -100,7 +109,7 @@ def aws_calls():
         ]
         with closing(Runtime(load_settings(resources=resources, daily_cap=1000))) as runtime, using(runtime):
             for service in ("s3", "dynamodb", "sqs"):
-                runtime.client(service).meta.events.register("before-parameter-build", count)
+                runtime.aws.client(service).meta.events.register("before-parameter-build", count)
             for number in range(-1, COUNT):
                 data = base64.b64encode(json.dumps(made_up(number)).encode()).decode()
                 record = {"kinesis": {"data": data, "partitionKey": "p", "sequenceNumber": "1"}}
@@ -129,18 +138,12 @@ def aws_cost():
 
 def main(logs):
     with StandIn() as model:
-        finding = {
-            "dimension": "verification",
-            "quote": "That did not work at all.",
-            "summary": "Unchecked.",
-            "message": 18,
-        }
-        model.respond = lambda call: {"findings": [finding], "confirmations": [], "ambiguous": False}
+        play_judge(model)
         environment = clean_environment(ASSAY_PROVIDER="anthropic", ANTHROPIC_API_KEY=KEY, ANTHROPIC_BASE_URL=model.url)
         os.environ.clear()
         os.environ.update(environment)
         found = [each[1] for log in logs for each in read_file(Path(log), FieldMapping()) if isinstance(each, tuple)]
-        token_cost(load_settings(), found or [Conversation(**made_up(0))])
+        token_cost(found or [Conversation(**made_up(0))])
         aws_cost()
 
 
