@@ -22,11 +22,17 @@ class NarrowQuestion:
     text: str
     threshold: float
     """The least probability of Yes, against No, that counts. It was set for Granite 3.3 2B."""
+    prompts: tuple[str, ...]
+
+    @property
+    def system(self) -> str:
+        return "\n\n".join(prompt_file("assay.conversations.judging", name) for name in self.prompts)
 
 
-# Asked whether the user is "frustrated with the assistant", the model also says Yes to anger at an airline.
-COMPLAINT = NarrowQuestion("Is the user complaining about the assistant's reply?", 0.8)
-SUCCESS = NarrowQuestion("Does the user say that it worked or that the problem is solved?", 0.5)
+# Small changes of wording move the answers a lot, so measure any with benchmarks/local_judge.py. Asked whether the user
+# is "frustrated with the assistant", the model also says Yes to anger at an airline.
+COMPLAINT = NarrowQuestion("Is the user criticizing the assistant?", 0.5, ("narrow", "narrow_complaint"))
+SUCCESS = NarrowQuestion("Does the user say that it worked or that the problem is solved?", 0.15, ("narrow",))
 
 _METHOD = 1
 """Part of the judge version. Raise it when other passages would be asked about."""
@@ -61,11 +67,10 @@ class NarrowJudge:
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
-        self._system = prompt_file("assay.conversations.judging", "narrow")
 
     @property
     def identity(self) -> object:
-        return ["narrow", _METHOD, self._system, *([each.text, each.threshold] for each in (COMPLAINT, SUCCESS))]
+        return ["narrow", _METHOD, *([each.system, each.text, each.threshold] for each in (COMPLAINT, SUCCESS))]
 
     def requests(self, conversation: Conversation, scope: str) -> list[Request]:
         return [
@@ -76,31 +81,32 @@ class NarrowJudge:
         ]
 
     def assess(self, session: Session, conversation: Conversation, scope: str) -> Assessment:
-        def says_yes(reply: str, passage: str, question: NarrowQuestion) -> bool:
-            return _probability_of_yes(session, self._request(reply, passage, question, scope)) >= question.threshold
-
-        found, skipped = Assessment(), False
-        for exchange in _exchanges(conversation.messages):
-            skipped = skipped or exchange.passages_read != exchange.passages
+        def first_yes(exchange: _Exchange, question: NarrowQuestion) -> Quote | None:
             for passage in exchange.passages_read:
-                if says_yes(exchange.reply, passage, COMPLAINT):
-                    summary = "The user complained about the agent's reply."
-                    found.findings.append(
-                        Finding(dimension=DISSATISFACTION, message=exchange.message, quote=passage, summary=summary)
-                    )
-                    break
-                # The server still holds the exchange, so the second question costs only its own words.
-                if says_yes(exchange.reply, passage, SUCCESS):
-                    found.confirmation = Quote(message=exchange.message, quote=passage)
+                request = self._request(exchange.reply, passage, question, scope)
+                if _probability_of_yes(session, request) >= question.threshold:
+                    return Quote(message=exchange.message, quote=passage)
+            return None
+
+        exchanges = list(_exchanges(conversation.messages))
+        found, calm = Assessment(), []
+        for exchange in exchanges:
+            if quote := first_yes(exchange, COMPLAINT):
+                summary = "The user complained about the agent."
+                found.findings.append(Finding(dimension=DISSATISFACTION, summary=summary, **dict(quote)))
+            else:
+                calm.append(exchange)
+        # One question after the other, so that the server can keep the start of its prompt.
+        found.confirmation = next(filter(None, (first_yes(exchange, SUCCESS) for exchange in reversed(calm))), None)
         # What was not read is not known to be clean.
-        found.ambiguous = skipped and not found.findings and not found.confirmation
+        found.ambiguous = not found.findings and any(each.passages_read != each.passages for each in exchanges)
         return found
 
     def _request(self, reply: str, passage: str, question: NarrowQuestion, scope: str) -> Request:
         return Request(
             role="judge",
             endpoint=self._endpoint,
-            system=self._system,
+            system=question.system,
             user=f"{fence('assistant', reply)}\n{fence('user', passage)}\n\n{question.text}",
             max_tokens=1,
             top_tokens=_TOP_TOKENS,
