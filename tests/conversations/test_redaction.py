@@ -5,7 +5,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assay.conversations.models import Conversation
-from assay.conversations.privacy.redaction import redact, redacted
+from assay.conversations.privacy.redaction import Redactor, redact_label
+from assay.conversations.privacy.repeats import as_stored
+from assay.records import digest
+from assay.settings.redaction import RedactionSettings
+from tests.support.secrets import FORMS
+
+
+def redactor(**settings):
+    return Redactor(RedactionSettings(**settings), digest)
+
+
+redact, redacted = redactor().text, redactor().conversation
 
 FILL = "a1B2" * 9  # Keys are put together here, so that no scanner takes this file for a leak.
 SECRETS = [
@@ -26,6 +37,15 @@ SECRETS = [
     ("aws_secret_access_key = {}", FILL),
     ('{{"api_key": "{}"}}', "opensesame"),
     ("write to\n{}.", "first.last+tag@mail.example.org"),
+    ("card {}, thanks", "4111 1111 1111 1111"),
+    ("card {}.", "5500-0000-0000-0004"),
+    ("amex:\n{}", "378282246310005"),
+    ("pay to {} by May", "DE89 3704 0044 0532 0130 00"),
+    ("IBAN {} is mine", "BE68 5390 0754 7034"),
+    ("iban={}", "GB82WEST12345698765432"),
+    ("my number is {}", "536-90-4399"),
+    ("SSN: {}", "536904399"),
+    ("CPF {}", "390.533.447-05"),
     ("请联系{}谢谢", "wei@example.cn"),
 ]
 
@@ -50,6 +70,25 @@ def test_a_secret_goes_and_its_surroundings_stay(around, secret):
         "title: Basic authentication",
         "git@github.com:team/app.git",
         "logo@2x.png and react@18.2.0 and @pytest.fixture",
+        "y = x@self.weight",
+        "scores = q@keys.transpose(1, 2)",
+        "password = await bcrypt.hash(p)",
+        "max_token=4096",
+        "def login(password: str): pass",
+        "def login(password: Secret, token: Token) -> None:",
+        "    self.password = given",
+        "    password = args.password",
+        "login(user=name, password=typed)",
+        'getpass("Password: ", stream=out)',
+        '{"password": "Enter your password", "next_token": "abc123def"}',
+        'CACHE_KEY = "user_list"',
+        "    :param password: what the person typed",
+        "the password is required, and the --password option sets it",
+        "docker run -u 1000:1000 app",
+        "PWD=/home/app",
+        "order 4111111111111112 at 1734012345678, ratio 0.4111111111111111",
+        "DE00 3704 0044 0532 0130 00 and 000-12-3456",
+        "call +1 415 555 0132",
         "a task-management-application-for-teams",
     ],
 )
@@ -70,3 +109,75 @@ def test_every_part_of_a_conversation_is_redacted():
 def test_redacting_twice_changes_nothing_more(pieces):
     once = redact(" ; ".join(pieces))
     assert redact(once) == once and FILL not in once
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("secret", ["Winter2026", FILL, "x9!Tq#4mZ%pL"])
+def test_a_secret_goes_however_it_is_written_down(form, secret):
+    text = form.replace("SECRET_VALUE", secret)
+    assert redact(text) == form.replace("SECRET_VALUE", redactor().placeholder("SECRET", secret))
+    assert secret not in redact(json.dumps(text))
+
+
+def test_a_name_and_its_value_in_a_tools_arguments_are_a_pair():
+    pairs = [{"name": "DB_PASSWORD", "value": "swordfish"}, {"name": "REGION", "value": "north"}, {"max_token": 4096}]
+    found = redactor().json(pairs)
+    assert (found[0]["value"][:8], found[1:]) == ("[SECRET:", pairs[1:])
+
+
+def test_two_addresses_stay_apart_and_one_stays_itself():
+    first, other, again = redact("ann@example.org bob@example.org Ann@Example.org").split()
+    assert first == again != other
+    assert redact("4111 1111 1111 1111") == redact("4111111111111111")
+
+
+def test_a_urls_host_outlives_its_password():
+    assert redact_label("https://app:hunter2@db.example.org/main") == "https://app:[SECRET]@db.example.org/main"
+
+
+def test_an_id_is_never_taken_for_a_card():
+    assert redact_label("4111111111111111") == "4111111111111111"
+
+
+def test_phone_numbers_are_a_setting():
+    text = "call +1 415 555 0132 or 030 901820, not on 2026-12-01 or at 10.0.0.12"
+    first, second = (redactor().placeholder("PHONE", each) for each in ("14155550132", "030901820"))
+    assert redactor(phone_numbers=True, phone_region="de").text(text) == (
+        f"call {first} or {second}, not on 2026-12-01 or at 10.0.0.12"
+    )
+
+
+def test_a_team_adds_patterns_and_exceptions():
+    own = redactor(patterns=[r"member (\d+)", r"[A-Z]{4,}"], keep=[r".*@example\.com"])
+    once = own.text("member 77123 wrote from ann@example.org to help@example.com")
+    assert (
+        once
+        == f"member {own.placeholder('REDACTED', '77123')} wrote from {redact('ann@example.org')} to help@example.com"
+    )
+    assert own.text(once) == once
+    with pytest.raises(ValueError, match="is not a regular expression"):
+        redactor(patterns=["("])
+
+
+def said(*texts):
+    return Conversation(messages=[{"role": "user", "content": text} for text in texts])
+
+
+@pytest.mark.parametrize(
+    ("stored", "raw", "same"),
+    [
+        ("I am [EMAIL]. Write to [EMAIL].", "I am a.b@example.org. Write to c@example.org.", True),
+        ("[EMAIL]", "ann@example.org", True),
+        ("DB_PASS=Winter2026", "DB_PASS=Winter2026", True),
+        ("def login(password: [SECRET] pass", "def login(password: str): pass", True),
+        ("y = [EMAIL]", "y = x@self.weight", True),
+        (redactor(patterns=["Ann Lee"]).text("Ask Ann Lee now"), "Ask Ann Lee now", True),
+        (redact("to ann@example.org"), "to bob@example.org", False),
+        ("[EMAIL]", "useless", False),
+        ("[SECRET]", "useless", False),
+        ("The token: [SECRET]", "The token: it never works, useless", False),
+    ],
+)
+def test_a_message_that_other_rules_redacted_is_recognised_and_no_other(stored, raw, same):
+    record = as_stored(redactor(), said(raw), redacted(said(raw)), said(stored).messages, [])
+    assert record.messages[0].content == (stored if same else redact(raw))

@@ -1,159 +1,150 @@
-"""Removes secrets and mail addresses before anything is stored or sent to a model.
+"""Removes secrets and personal data before anything is stored or sent to a model."""
 
-Each rule is tried only where its anchor occurs, since one pattern run over all text would cost more than the rest of
-ingest together. No pattern can backtrack far.
-"""
-
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from assay.conversations.models import Conversation, Message, ToolCall
+from assay.conversations.privacy.assignments import is_secret_text, name_kind, secrets_by_name
+from assay.conversations.privacy.personal import addresses, checked_numbers, phone_numbers
+from assay.conversations.privacy.shapes import secrets_by_shape
+from assay.conversations.privacy.spans import PLACEHOLDER, SECRET, Span
+from assay.errors import InputError
+from assay.settings.redaction import RedactionSettings
 
-SECRET = "[SECRET]"
-EMAIL = "[EMAIL]"
-
-# The start of a word, which in text that is still JSON may follow an escape such as \n.
-_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))"
-_NAME_TAIL = r"(?:[_-]?(?:access[_-]?)?key(?:[_-]?base)?)?"
-_ASSIGNED = (
-    r"""(?:\\?["'])?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}"""
-    r"""(?:\\?"(?P<double>[^"\\\n]{4,4096})|'(?P<single>[^'\n]{4,4096})|(?P<bare>[^\s"'`,;&\\]{4,}))"""
-)
-_PASSWORD_IS = r"|password is:? [\"'`]?(?P<said>(?=\S{0,64}\d)[^\s\"'`\\]{6,})"
-# By anchor in lower case. The last group that matched is the secret; without groups, the whole match is.
-_RULES = {
-    anchor: re.compile(pattern)
-    for anchor, pattern in {
-        "sk-": _START + r"sk-(?:(?:ant|proj)-[\w-]{16,}|(?=[\w-]{0,64}[0-9A-Z])[\w-]{20,})",
-        "k_live_": r"(?<=[sr])k_live_(\w{16,})",
-        "k_test_": r"(?<=[sr])k_test_(\w{16,})",
-        "akia": _START + r"AKIA[A-Z0-9]{16}",
-        "asia": _START + r"ASIA[A-Z0-9]{16}",
-        "aiza": _START + r"AIza[\w-]{35}",
-        "gh": _START + r"gh[pousr]_[A-Za-z0-9]{20,}",
-        "github_pat_": r"github_pat_\w{22,}",
-        "glpat-": r"glpat-[\w-]{20,}",
-        "xox": _START + r"xox[abeprs]-[\w-]{10,}",
-        "hf_": _START + r"hf_[A-Za-z0-9]{30,}",
-        "npm_": _START + r"npm_[A-Za-z0-9]{30,}",
-        "eyj": r"(?:(?<![\w-])|(?<=\\[nrt]))eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",
-        "hooks.slack.com/": r"hooks\.slack\.com/services/([\w/]{20,})",
-        "-----begin": r"-----BEGIN[A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-        r"(?:(?:[^-]|-(?!----)){0,12000}+-----END[A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-        r"|(?:(?:\s|\\[nr])*+[\w+/=]{16,})*)",
-        "://": r"://[^\s/:@\"]{0,128}:([^\s/\"]{1,256})@",
-        "bearer ": r"(?i)bearer +((?=[\w.~+/-]{0,64}\d|[\w.~+/-]{24})[\w.~+/-]{12,}=*)",
-        "basic ": r"(?:(?<=: )|(?<=[\"']))(?i:basic) (?=.[a-z]{0,64}[A-Z0-9+/=])([A-Za-z0-9+/]{12,}=*)",
-        "passw": rf"(?i)passw(?:or)?d{_ASSIGNED}{_PASSWORD_IS}",
-        "secret": rf"(?i)secret{_NAME_TAIL}{_ASSIGNED}",
-        "token": rf"(?i)token{_ASSIGNED}",
-        "key": r"(?i)(?:(?<=api)|(?<=api[_ -])|(?<=access[_-])|(?<=account)|(?<=private[_-]))key" + _ASSIGNED,
-    }.items()
-}
-_SECRET_NAME = re.compile(
-    r"(?i)(passw(or)?d|secret|token|authorization|(api|access|secret|private)[_-]?key)$",
-)
-# `token = get_token()` and `password: string` are code, which the judge needs to see.
-_CODE = re.compile(r"[$<{\[(%*]|[A-Za-z_][\w.]*[(\[<]|[A-Za-z_]+(\.[A-Za-z_]\w*)+\W*$")
-_PLAIN_WORD = re.compile(r"[A-Za-z_]+[\W]*$")
-_VERSION = re.compile(r"[\^~]?\d{1,3}\.\d{1,3}\.\d{1,3}")  # "jsonwebtoken": "^9.0.2"
-_NOT_A_PASSWORD = re.compile(
-    r"(?i)(\w*(password|passwd|pwd)[a-z_]*|string|none|null|undefined|true|false|bytes|optional|required)\W*"
-)
-_PLACEHOLDER = ("$", "{{", "<", "[SECRET", "[EMAIL")
-_DOMAIN = re.compile(r"@(?:[^\W_][\w-]{0,62}\.){1,8}[^\W\d_][A-Za-z]{1,23}(?![A-Za-z0-9])")
-_MAILBOX_REVERSED = re.compile(r"[\w.%+'-]{1,64}")
-_IMAGE_SCALE = re.compile(r"@\dx\.")
+_PATTERN_SECONDS = 5
 
 
-def redact(text: str) -> str:
-    spans = sorted([*_secrets(text), *_addresses(text)]) if len(text) > 5 else []
-    if not spans:
-        return text
-    pieces, done = [], 0
-    for start, end, mark in spans:
-        if start >= done:
-            pieces += [text[done:start], mark]
-        done = max(done, end)
-    return "".join([*pieces, text[done:]])
+class Redactor:
+    def __init__(self, settings: RedactionSettings, keyed_hash: Callable[[str], str] | None = None) -> None:
+        """With a hash, a placeholder is like `[EMAIL:3fa9]`, so that the judge can tell two addresses apart."""
+        self._settings = settings
+        self._hash = keyed_hash
+
+    def placeholder(self, kind: str, value: str) -> str:
+        """Four digits tell the values of one conversation apart, and are too few to follow a person by."""
+        if self._hash is None:
+            return f"[{kind}]"
+        if kind in ("CARD", "IBAN", "ID", "PHONE"):
+            value = "".join(filter(str.isalnum, value))
+        return f"[{kind}:{self._hash(f'placeholder {value if kind == SECRET else value.lower()}')[:4]}]"
+
+    def text(self, text: str) -> str:
+        found = [each for each in self._find(text) if not self._is_kept(text[each.start : each.end])]
+        return _replace(text, found, self.placeholder)
+
+    def json(self, value: Any, *, by_name: bool = True) -> Any:
+        """Every string inside a value and, with `by_name`, whatever is kept under a name such as `password`."""
+        if isinstance(value, str):
+            return self.text(value)
+        if isinstance(value, list):
+            return [self.json(each, by_name=by_name) for each in value]
+        if not isinstance(value, dict):
+            return value
+        redacted = {}
+        for key, each in value.items():
+            name = value["name"] if key == "value" and isinstance(value.get("name"), str) else key
+            if by_name and _is_named_secret(name, each) and not self._is_kept(str(each)):
+                redacted[self.text(key)] = self.placeholder(SECRET, str(each))
+            else:
+                redacted[self.text(key)] = self.json(each, by_name=by_name)
+        return redacted
+
+    def conversation(self, conversation: Conversation) -> Conversation:
+        """Everything but the two ids, which are for `Pseudonyms`."""
+        labels = ("surface", "model", "prompt_version")
+        return conversation.model_copy(
+            update={
+                **{name: redact_label(text) for name in labels if (text := getattr(conversation, name))},
+                "assignments": {redact_label(k): redact_label(v) for k, v in conversation.assignments.items()},
+                "system_prompt": conversation.system_prompt and self.text(conversation.system_prompt),
+                "tools": self.json(conversation.tools, by_name=False),
+                "messages": [self._message(message) for message in conversation.messages],
+            }
+        )
+
+    def _message(self, message: Message) -> Message:
+        content = self.text(message.content)
+        if content is message.content and not message.tool_calls:
+            return message
+        calls = [
+            ToolCall(id=each.id, name=each.name, arguments=self.json(each.arguments)) for each in message.tool_calls
+        ]
+        return message.model_copy(update={"content": content, "tool_calls": calls})
+
+    def _find(self, text: str) -> Iterator[Span]:
+        lowered = _lowered(text)
+        yield from _in_any_text(text, lowered)
+        yield from checked_numbers(text, lowered)
+        if self._settings.phone_numbers:
+            yield from phone_numbers(text, self._settings.phone_region)
+        for pattern in self._settings.compiled_patterns:
+            marked = {at for each in PLACEHOLDER.finditer(text) for at in range(*each.span())}
+            try:
+                spans = [
+                    each.span(1 if pattern.groups else 0) for each in pattern.finditer(text, timeout=_PATTERN_SECONDS)
+                ]
+            except TimeoutError:
+                raise _too_slow(pattern.pattern) from None
+            yield from (Span(start, end, "REDACTED") for start, end in spans if start < end and start not in marked)
+
+    def _is_kept(self, value: str) -> bool:
+        for pattern in self._settings.compiled_keep:
+            try:
+                if pattern.fullmatch(value, timeout=_PATTERN_SECONDS):
+                    return True
+            except TimeoutError:
+                raise _too_slow(pattern.pattern) from None
+        return False
+
+
+def redact_label(text: str) -> str:
+    """For an id, a name or a place, which no setting may change. A number in it is never taken for a card."""
+    return _replace(text, _in_any_text(text, _lowered(text)), lambda kind, _: f"[{kind}]")
 
 
 def addresses_in(text: str) -> set[str]:
-    return {text[start:end] for start, end, _ in _addresses(text)}
+    return {text[start:end] for start, end, _ in addresses(text)}
 
 
-def _secrets(text: str) -> Iterator[tuple[int, int, str]]:
-    lowered = text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
-    for anchor in [anchor for anchor in _RULES if anchor in lowered]:
-        at = lowered.find(anchor)
-        while at >= 0:
-            match = _RULES[anchor].match(text, at)
-            if match and _is_secret(match):
-                yield *match.span(match.lastindex or 0), SECRET
-            at = lowered.find(anchor, match.end() if match else at + 1)
+def _lowered(text: str) -> str:
+    return text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
 
 
-def _is_secret(match: re.Match[str]) -> bool:
-    value = match[match.lastindex or 0]
-    if value.startswith(_PLACEHOLDER) or _VERSION.fullmatch(value):
+def _in_any_text(text: str, lowered: str) -> list[Span]:
+    if len(text) <= len("a@b.c"):
+        return []
+    return [*secrets_by_shape(text, lowered), *secrets_by_name(text, lowered), *addresses(text)]
+
+
+def _is_named_secret(name: str, value: object) -> bool:
+    if isinstance(value, bool) or not isinstance(value, str | int):
         return False
-    if match.lastgroup != "bare":
-        return True
-    if match[0].lower().startswith("passw") and not _CODE.match(value):
-        return not _NOT_A_PASSWORD.fullmatch(value)  # Unlike a key, a password is often a plain word.
-    in_env_file = match.string[match.start("bare") - 1] == "=" and match[0][0].isupper()
-    return not (_CODE.match(value) or (_PLAIN_WORD.match(value) and len(value) < 20 and not in_env_file))
+    kind = "password" if name.lower().endswith(("authorization", "cookie")) else name_kind(name)
+    return kind is not None and is_secret_text(kind, str(value))
 
 
-def _addresses(text: str) -> Iterator[tuple[int, int, str]]:
-    for domain in _DOMAIN.finditer(text) if "@" in text else ():
-        at = domain.start()
-        mailbox = _MAILBOX_REVERSED.match(text[max(at - 64, 0) : at][::-1])
-        name = mailbox[0][::-1].lstrip("'.") if mailbox else ""
-        if name == "git" or _IMAGE_SCALE.match(text, at):
-            continue
-        # Chinese and Japanese put no space before an address, so a Latin mailbox ends where they begin.
-        latin = re.split("[\u2e80-\uffff]", name)[-1] or name
-        start = at - len(latin)
-        if latin:
-            after_escape = text[start - 1 : start] == "\\" and latin[0] in "nrt"
-            yield start + 1 if after_escape else start, domain.end(), EMAIL
+def _replace(text: str, spans: Iterable[Span], placeholder: Callable[[str, str], str]) -> str:
+    """Spans that overlap become one, of the first's kind."""
+    joined: list[Span] = []
+    for span in sorted(spans):
+        if not joined or span.start >= joined[-1].end:
+            joined.append(span)
+        elif not (span.kind == "EMAIL" and text.startswith("@", joined[-1].end)):  # A URL's password, and its host.
+            joined[-1] = joined[-1]._replace(end=max(span.end, joined[-1].end))
+    if not joined:
+        return text
+    pieces, done = [], 0
+    for start, end, kind in joined:
+        pieces += [text[done:start], placeholder(kind, text[start:end])]
+        done = end
+    return "".join([*pieces, text[done:]])
 
 
-def redact_json(value: Any, *, by_name: bool = True) -> Any:
-    """Every string inside a value and, with `by_name`, whatever is kept under a name such as `password`."""
-    if isinstance(value, str):
-        return redact(value)
-    if isinstance(value, list):
-        return [redact_json(each, by_name=by_name) for each in value]
-    if isinstance(value, dict):
-        return {
-            redact(name): SECRET
-            if by_name and each and isinstance(each, str | int) and _SECRET_NAME.search(name[-20:])
-            else redact_json(each, by_name=by_name)
-            for name, each in value.items()
-        }
-    return value
+def _too_slow(pattern: str) -> InputError:
+    return InputError(f"conversations.redaction: the pattern {pattern} took over {_PATTERN_SECONDS} s; simplify it")
 
 
-def redacted(conversation: Conversation) -> Conversation:
-    """Everything but the two ids, which need the key: see `Pseudonyms`."""
-    texts = ("surface", "model", "prompt_version", "system_prompt")
-    changes = {name: redact(text) for name in texts if (text := getattr(conversation, name))}
-    return conversation.model_copy(
-        update={
-            **changes,
-            "assignments": redact_json(conversation.assignments, by_name=False),
-            "tools": redact_json(conversation.tools, by_name=False),
-            "messages": [_redacted(message) for message in conversation.messages],
-        }
-    )
-
-
-def _redacted(message: Message) -> Message:
-    content = redact(message.content)
-    if content is message.content and not message.tool_calls:
-        return message
-    calls = [ToolCall(id=call.id, name=call.name, arguments=redact_json(call.arguments)) for call in message.tool_calls]
-    return message.model_copy(update={"content": content, "tool_calls": calls})
+EMAIL = "[EMAIL]"
+redact = redact_label
+redacted = Redactor(RedactionSettings()).conversation
+redact_json = Redactor(RedactionSettings()).json

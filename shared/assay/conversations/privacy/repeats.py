@@ -1,0 +1,97 @@
+"""Recognises a message that is stored already, although the rules of redaction have changed since.
+
+A record often repeats its conversation's history. Redacted by other rules, that history would look like new messages.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from assay.conversations.models import Conversation, Message
+from assay.conversations.privacy.redaction import Redactor, addresses_in
+from assay.conversations.privacy.spans import PLACEHOLDER
+
+_TRIES = 20
+"""Places where the text after a placeholder may resume, since that text can occur inside the value too."""
+
+
+def as_stored(
+    redactor: Redactor, raw: Conversation, record: Conversation, messages: Sequence[Message], prompts: Sequence[str]
+) -> Conversation:
+    """`record`, which is `raw` redacted, with the stored form of each message and prompt that it repeats."""
+    by_text, marked = defaultdict(list), []
+    for message in messages:
+        by_text[message.content].append(message)
+        if "[" in message.content and PLACEHOLDER.search(message.content):
+            marked.append(message)
+
+    def stored_form(original: Message, redacted: Message) -> Message:
+        if redacted in by_text.get(redacted.content, ()):
+            return redacted
+        known = (*by_text.get(original.content, ()), *marked)
+        return next((each for each in known if _came_from(redactor, each, original)), redacted)
+
+    prompt = record.system_prompt
+    if raw.system_prompt and prompt not in prompts:
+        prompt = next((each for each in prompts if _text_came_from(redactor, each, raw.system_prompt)), prompt)
+    repeated = list(map(stored_form, raw.messages, record.messages))
+    return record.model_copy(update={"messages": repeated, "system_prompt": prompt})
+
+
+def _came_from(redactor: Redactor, stored: Message, raw: Message) -> bool:
+    if (stored.role, stored.tool_call_id, stored.is_error) != (raw.role, raw.tool_call_id, raw.is_error):
+        return False
+    if not _text_came_from(redactor, stored.content, raw.content):
+        return False
+    calls = ([[call.id, call.name, call.arguments] for call in each.tool_calls] for each in (stored, raw))
+    return _value_came_from(redactor, *calls)
+
+
+def _value_came_from(redactor: Redactor, stored: Any, raw: Any) -> bool:
+    if isinstance(stored, dict) and isinstance(raw, dict):
+        stored, raw = ([list(item) for item in each.items()] for each in (stored, raw))
+    if isinstance(stored, list) and isinstance(raw, list):
+        return len(stored) == len(raw) and all(
+            _value_came_from(redactor, *each) for each in zip(stored, raw, strict=True)
+        )
+    if isinstance(stored, str) and isinstance(raw, str | int):
+        return stored == "[SECRET]" or _text_came_from(redactor, stored, str(raw))
+    return bool(stored == raw)
+
+
+def _text_came_from(redactor: Redactor, stored: str, raw: str) -> bool:
+    if stored == raw:
+        return True
+    marks = list(PLACEHOLDER.finditer(stored)) if raw[:1] == stored[:1] or stored.startswith("[") else []
+    if not marks or not raw.startswith(stored[: marks[0].start()]):
+        return False
+    at = marks[0].start()
+    for mark, following in zip(marks, [*marks[1:], None], strict=True):
+        text = stored[mark.end() : following.start() if following else None]
+        ends = _places(raw, text, at + 1) if following else [len(raw) - len(text)] if raw.endswith(text) else []
+        # Before placeholders had tags, only a name said that a word was a secret. A whole message has none.
+        has_name = bool(stored[: mark.start()].strip())
+        end = next((end for end in ends if _stands_for(redactor, mark[0], raw[at:end], has_name=has_name)), None)
+        if end is None:
+            return False
+        at = end + len(text)
+    return True
+
+
+def _places(text: str, part: str, start: int) -> list[int]:
+    found: list[int] = []
+    while len(found) < _TRIES and (start := text.find(part, start)) >= 0:
+        found.append(start)
+        start += 1
+    return found
+
+
+def _stands_for(redactor: Redactor, placeholder: str, value: str, *, has_name: bool) -> bool:
+    if not value or placeholder == value:
+        return bool(value)
+    kind, _, tag = placeholder.strip("[]").partition(":")
+    if tag:
+        return redactor.placeholder(kind, value) == placeholder
+    if kind == "EMAIL":
+        return "@" in value and len(value.split()) == 1 and len(addresses_in(value)) <= 1
+    return (has_name and len(value.split()) == 1) or bool(PLACEHOLDER.fullmatch(redactor.text(value)))
