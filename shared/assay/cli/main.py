@@ -18,6 +18,7 @@ INTERRUPTED = 130
 _MODULES: list[str] = [
     "init",
     "doctor",
+    "test",
     "factory",
     "catalog",
     "registry",

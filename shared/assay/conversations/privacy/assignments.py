@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
 
-from assay.conversations.privacy.spans import Span, occurrences, stands_for_a_value
+from assay.conversations.privacy.spans import PLACEHOLDER, Span, occurrences, stands_for_a_value
 
 NameKind = Literal["password", "secret", "maybe"]
 """A password may be any word. A secret is no plain word. Under a name that only may be one, it must look random."""
@@ -55,11 +55,15 @@ _IDENTIFIER = re.compile(r"!?(?P<word>[A-Za-z_]+)[\W]*")
 _ABOUT_SECRETS = re.compile(r"(?i)passw|pwd|secret|token|key|credential")
 _NO_VALUE = _words(
     "any anystr await bool boolean bytes char false field function hidden input int lambda must never none null object "
-    "option options optional flag argument requires please prompt required self should str string text that this true typeof undefined unicode unknown used "
-    "user value varchar when will with yield your"
+    "option options optional flag argument requires please prompt required self should str string text that this true "
+    "typeof undefined unicode unknown used user value varchar when will with yield your"
 )
 _RANDOM = re.compile(
-    r"(?=\S{0,64}\d)(?=\S{0,64}[A-Za-z])\S{6,}$|\d{9,}$|(?=\S{0,64}[a-z])(?=\S{0,64}[A-Z])(?=\S{0,64}[!#%*^])\S{8,}$|(?=.{0,64}[a-z])(?=.{0,64}[A-Z]{2})[A-Za-z+/]{20,}=*$"
+    r"""(?=\S{0,64}\d)(?=\S{0,64}[A-Za-z])\S{6,}$                          # Letters and digits
+      | \d{9,}$
+      | (?=\S{0,64}[a-z])(?=\S{0,64}[A-Z])(?=\S{0,64}[!#%*^])\S{8,}$      # Both cases and a symbol
+      | (?=.{0,64}[a-z])(?=.{0,64}[A-Z]{2})[A-Za-z+/]{20,}=*$             # Base64""",
+    re.VERBOSE,
 )
 _SHORTEST = 4
 
@@ -98,7 +102,7 @@ def is_secret_text(kind: NameKind, value: str) -> bool:
 def secrets_by_name(text: str, lowered: str) -> Iterator[Span]:
     done = 0
     for at in sorted(at for anchor in _ANCHORS if anchor in lowered for at in occurrences(lowered, anchor)):
-        if at < done:
+        if at < done or PLACEHOLDER.match(text, at - 1):
             continue
         start, done = _name_around(text, at)
         name = text[start:done]
