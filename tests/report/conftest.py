@@ -11,7 +11,16 @@ from assay.cli.main import main
 from assay.runtime import Runtime
 from assay.settings import load_settings
 from tests.support.experiments import FILE
-from tests.support.report import fill_factory, fill_insights, fill_other_subjects, label_traffic, store_traffic
+from tests.support.pages import Visitor
+from tests.support.report import (
+    fill_edit_and_test,
+    fill_factory,
+    fill_insights,
+    fill_other_subjects,
+    label_traffic,
+    store_traffic,
+)
+from tests.support.server import serving
 from tests.support.standin import KEY, StandIn
 
 
@@ -33,6 +42,7 @@ def written(tmp_path_factory):
         fill_factory(_assay, model)
         fill_insights(_assay, model)
         fill_other_subjects(_assay, model)
+        fill_edit_and_test(_assay, model)
         with closing(Runtime(load_settings())) as runtime:
             store_traffic(runtime, 960, provider="local", used=datetime(2020, 1, 1, tzinfo=UTC))
             label_traffic(_assay, runtime)
@@ -53,3 +63,46 @@ def copied(written):
     """That store and its report, in the test's own folder."""
     shutil.copytree(written.parent, ".", dirs_exist_ok=True)
     return Path("assay-report")
+
+
+@pytest.fixture
+def server(runtime):
+    """The app on the test's own store. Ask for `copied` first to fill that."""
+    with serving(runtime, judge=False) as served:
+        yield served
+
+
+@pytest.fixture
+def visitor(server):
+    return Visitor(server)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    chromium = shutil.which("chromium")
+    assert chromium, "these tests need `chromium` on PATH"
+    # A page may take seconds to load on a busy machine.
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """Fails its test on any console error, and on any request for what is neither a file nor on loopback."""
+    context = browser.new_context()
+    page, faults = context.new_page(), []
+
+    def note(message):
+        # A refused form comes back with such a status on purpose.
+        if message.type in ("error", "warning") and "status of 409" not in message.text:
+            faults.append(message.text)
+
+    page.on("console", note)
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("request", lambda each: each.url.startswith(("file:", "http://127.0.0.1:")) or faults.append(each.url))
+    yield page
+    context.close()
+    assert faults == []

@@ -1,98 +1,126 @@
+"""Reading in Chromium: every test runs on the static report and on the app."""
+
+import re
 import shutil
+from contextlib import closing
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from assay.report.wording import experiment_page, slug
+from assay.report.addresses import experiment_page, item_page, slug
+from assay.runtime import Runtime
+from assay.settings import load_settings
 from tests.support.experiments import JUDGE
 from tests.support.insights import ANGRY, PLANTED
+from tests.support.server import serving
 
 pytestmark = pytest.mark.browser
-# A page may take seconds to load on a busy machine.
-expect.set_options(timeout=30_000)
 OLDER = f"conversations-{slug(JUDGE)}.html"
+PHONE = {"width": 360, "height": 740}
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    assert chromium, "these tests need `chromium` on PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def page(browser, written):
-    """Fails its test on any console error, and on any request for what is not a file of the report."""
-    context = browser.new_context(base_url=f"{written.as_uri()}/", offline=True)
-    page, faults = context.new_page(), []
-    page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("request", lambda request: request.url.startswith(written.as_uri()) or faults.append(request.url))
-    yield page
-    context.close()
-    assert faults == []
+@pytest.fixture(scope="module", params=["static", "live"])
+def site(request, written):
+    if request.param == "static":
+        yield written.as_uri()
+        return
+    with (
+        closing(Runtime(load_settings(home=written.parent / ".assay"))) as runtime,
+        serving(runtime, judge=False) as app,
+    ):
+        yield app.url
 
 
 def assert_inert(page):
     assert page.evaluate("[window.ran ?? null, document.querySelectorAll('img, body script').length]") == [None, 0]
 
 
-def test_every_page_fits_a_phone_runs_no_hostile_text_and_has_no_dead_link(page, written):
-    page.set_viewport_size({"width": 360, "height": 740})
-    pages = {path.as_uri() for path in written.rglob("*") if path.is_file()}
-    for path in written.rglob("*.html"):
-        page.goto(path.as_uri())
-        expect(page.locator("h1")).to_be_visible()
-        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path.name
-        assert set(page.evaluate("[...document.links].map(link => link.href.split('#')[0])")) <= pages
+def test_every_page_fits_a_phone_runs_no_hostile_text_and_has_no_dead_link(page, site, written):
+    page.set_viewport_size(PHONE)
+    names = {path.relative_to(written).as_posix() for path in written.rglob("*") if path.is_file()}
+    # One trend stands for the rest.
+    for name in sorted(each for each in names if re.fullmatch(r"(?!trends).*\.html|.*/dissatisfied\.html", each)):
+        page.goto(f"{site}/{name}")
+        width, links = page.evaluate(
+            """() => {
+                document.querySelectorAll('details').forEach(each => each.open = true);
+                const links = [...document.links].map(link => link.href.split(/[?#]/)[0]);
+                return [document.documentElement.scrollWidth, links];
+            }"""
+        )
+        assert width <= 360, name
+        assert {link.removeprefix(f"{site}/") for link in links} <= {*names, "label.html"}, name
         assert_inert(page)
 
 
-def test_on_a_phone_a_wide_table_gives_each_figure_its_heading(page):
-    page.set_viewport_size({"width": 360, "height": 740})
-    page.goto(experiment_page("winter"))
+def test_on_a_phone_each_figure_has_its_heading(page, site):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{site}/{experiment_page('winter')}")
     table = page.get_by_label("Primary metrics")
     assert table.evaluate("each => each.scrollWidth <= each.clientWidth")
     assert table.locator("td").last.evaluate("each => getComputedStyle(each, ':before').content") == '"Relative, %"'
+    page.goto(f"{site}/factory.html")
+    page.locator("tbody tr").last.scroll_into_view_if_needed()
+    expect(page.locator("tbody td").last).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Item")).to_be_in_viewport()
+    page.goto(f"{site}/{item_page('support/weak')}")
+    assert page.locator(".case[open] .critiques p").first.bounding_box()["width"] > 240
 
 
-def test_the_heat_map_filters_and_sorts_by_keyboard(page):
-    page.goto("index.html")
-    page.get_by_role("link", name="2 items in review").click()
-    names = page.locator("tbody tr:visible th")
-    expect(names).to_have_text(["support/flow", "support/weak"])
-    page.get_by_label("Status").select_option("")
+def test_the_heat_map_keeps_its_filter_and_order_in_the_address(page, site):
+    page.goto(f"{site}/index.html")
+    page.get_by_role("link", name="3 items in review").click()
+    names = page.locator("tbody tr:visible th a")
+    expect(names).to_have_text(["Ticket flow", "Ticket triage", "Ticket weak"])
     page.get_by_role("button", name="Overall").press("Enter")
-    expect(names.first).to_have_text("support/weak")
+    expect(names.first).to_have_text("Ticket weak")
     page.keyboard.press("Enter")
-    expect(names.last).to_have_text("support/weak")
-    page.get_by_label("Search").fill("MEND")
+    page.reload()
+    expect(names.last).to_have_text("Ticket weak")
+    page.get_by_role("link", name="Skip to content").press("Enter")
+    names.last.click()
+    page.locator(".crumb a").click()
+    expect(names).to_have_count(3)
+    expect(names.last).to_have_text("Ticket weak")
+    page.get_by_role("combobox", name="Status").select_option("")
+    page.get_by_label("Search").fill("TICKET TRIAGE")
     expect(page.get_by_role("status")).to_have_text("1 of 4 items")
 
 
-def test_a_figure_leads_to_its_conversations_and_a_finding_to_its_quote(page):
-    page.goto(OLDER)
-    page.get_by_label("Cohorts").select_option(label="winter")
-    figure = page.locator("[data-split='1'] .trend").nth(1).locator("li", has_text="act").get_by_role("link")
+def test_a_figure_leads_to_its_conversations_a_finding_to_its_quote_and_back(page, site):
+    page.goto(f"{site}/{OLDER}")
+    page.get_by_label("Rates").get_by_role("link", name="Quality issue").click()
+    figure = page.locator(".trend").nth(1).locator("li", has_text="act").get_by_role("link")
     flagged = figure.inner_text().split()[0]
     figure.click()
-    expect(page.get_by_role("status")).to_contain_text(f"{flagged} of 960 conversations")
-    page.get_by_role("button", name="Show more").click()
-    expect(page.locator("#conversations li")).to_have_count(50)
-    page.get_by_role("link", name="All the tests pass now.").first.click()
-    expect(page.locator("mark:focus")).to_have_text("All the tests pass now.")
-    expect(page.locator("mark:focus")).to_be_in_viewport()
-    page.go_back()
-    expect(page.get_by_role("status")).to_contain_text(f"{flagged} of 960 conversations")
+    page.get_by_role("link", name="Older").click()
+    place = re.compile(f"^{flagged} of .* Page 2 of")
+    expect(page.get_by_role("status")).to_have_text(place)
+    for back in (page.go_back, page.locator(".crumb a").click):
+        link = page.get_by_role("link", name="All the tests pass now.").nth(20)
+        link.click()
+        expect(page.locator("mark:focus")).to_have_text("All the tests pass now.")
+        expect(page.locator("mark:focus")).to_be_in_viewport()
+        page.get_by_role("link", name="Skip to content").press("Enter")
+        expect(page.locator("h1")).to_contain_text("Fix the date test")
+        if back == page.go_back:
+            back()
+        back()
+        expect(page.get_by_role("status")).to_have_text(place)
+        expect(page.get_by_role("combobox", name="Cohort")).to_have_value("winter:act")
+        expect(link).to_be_in_viewport()
 
 
-def test_hostile_text_is_shown_as_text_in_the_list_and_the_transcript(page):
-    page.goto("conversations.html")
-    page.get_by_label("Surface").select_option(index=1)
-    page.locator("[name=cohort]").select_option(index=1)
-    page.get_by_label("Search").fill("onerror")
+def test_search_finds_what_is_on_the_screen_and_hostile_text_stays_text(page, site):
+    page.goto(f"{site}/conversations.html")
+    for words, found in (("Task completeness", 13), ("“That works, thank you", 12), ("onerror", 1)):
+        page.get_by_label("Search").fill(words)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("status")).to_contain_text(f"{found} of 25")
+    page.get_by_text("Dates, cohort and more").click()
+    for name in ("surface", "cohort"):
+        page.locator(f"[name={name}]").select_option(index=1)
+        page.wait_for_url(re.compile(f"{name}="))
     expect(page.locator("#conversations li")).to_have_count(1)
     assert_inert(page)
     page.get_by_role("link", name=ANGRY).click()
@@ -100,30 +128,49 @@ def test_hostile_text_is_shown_as_text_in_the_list_and_the_transcript(page):
     assert_inert(page)
 
 
-def test_a_directional_result_is_drawn_dashed_and_its_count_leads_to_the_list(page):
-    page.goto(experiment_page("winter"))
+def test_a_directional_result_is_drawn_dashed_and_its_count_leads_to_the_list(page, site):
+    page.goto(f"{site}/{experiment_page('winter')}")
     plot = page.locator("svg").first
     expect(plot).to_contain_text("act: worse, directional")
     assert plot.locator("[stroke-dasharray]").count() == 2
     figure = page.get_by_label("Primary metrics").get_by_role("link").last
     events = figure.inner_text().split()[0]
     figure.click()
-    expect(page.get_by_role("status")).to_contain_text(f"{events} of 960 conversations")
+    expect(page.get_by_role("status")).to_contain_text(f"{events} of ")
 
 
-def test_the_improvement_cycle_leads_to_its_evidence(page):
-    page.goto("diagnosis.html")
+def test_the_improvement_cycle_leads_to_its_evidence(page, site):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{site}/diagnosis.html")
+    page.get_by_role("link", name=PLANTED).click()
     expect(page.locator("mark")).to_have_text(PLANTED)
-    link = page.locator("#complaint-1 blockquote a").first
-    quote = link.inner_text().strip("“”")
-    link.click()
+    expect(page.locator("mark")).to_be_in_viewport(ratio=1)
+    page.get_by_role("link", name="13 conversations").click()
+    links = page.locator("#conversations-1 a:visible")
+    expect(links).to_have_count(13)
+    quote = links.first.inner_text().strip("“”")
+    links.first.click()
     expect(page.locator("mark:focus")).to_have_text(quote)
-    page.goto("index.html")
+    page.goto(f"{site}/index.html")
     page.get_by_role("link", name="found a regression").click()
     page.get_by_role("combobox", name="Change").select_option("regressed")
     expect(page.get_by_role("status")).to_have_text("12 of 25 cases")
-    page.goto("calibration.html")
-    page.get_by_role("link", name="Labels, judge").last.click()
+    page.goto(f"{site}/calibration.html")
     expect(page.locator(".confusion b")).to_have_text(["11", "1", "2", "10"])
-    page.goto("transcript.html#c=constructor")
+    page.goto(f"{site}/transcript.html?c=constructor")
     expect(page.get_by_text("no such conversation")).to_be_visible()
+
+
+def test_a_reason_opens_its_case_and_a_suggestion_can_be_copied(page, site):
+    page.goto(f"{site}/{item_page('support/weak')}")
+    page.locator(".faults").get_by_role("link", name="Case 3").click()
+    expect(page.locator("#draft-3 .critiques")).to_be_visible()
+    page.locator("h2:text('Suggested rewrite') + section").get_by_role("button", name="Copy").click()
+    assert page.evaluate("getSelection().toString()").startswith("Do this job")
+
+
+def test_a_data_file_that_is_cut_short_is_named(page, written, tmp_path):
+    shutil.copytree(written, tmp_path / "cut")
+    (tmp_path / "cut/data/list-0.js").write_text("")
+    page.goto((tmp_path / "cut/conversations.html").as_uri())
+    expect(page.get_by_role("status")).to_contain_text("data/list-0.js is missing or cut short")

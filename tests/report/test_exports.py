@@ -56,8 +56,12 @@ def test_no_cell_is_a_formula(text):
 
 def test_junit_fails_what_failed_the_gate_or_regressed(written):
     gate, rerun = (ElementTree.parse(written / f"exports/{name}.xml").getroot() for name in ("gate", "revalidation"))
-    assert (gate.get("tests"), gate.get("failures"), gate.get("errors")) == ("4", "2", "0")
-    assert {case.get("name") for case in gate.findall(".//testcase[failure]")} == {"support/weak", "support/flow"}
+    assert (gate.get("tests"), gate.get("failures"), gate.get("errors")) == ("4", "3", "0")
+    assert {case.get("name") for case in gate.findall(".//testcase[failure]")} == {
+        "support/weak",
+        "support/flow",
+        "support/triage",
+    }
     assert len(rerun.findall(".//failure[@message='regressed']")) == 12
     failed = rerun.findall(".//testcase[@classname='assay.revalidation.recipes'][failure]")
     assert {case.get("name").split()[0] for case in failed} == {"support/mended", "support/triage"}

@@ -10,12 +10,14 @@ from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.records import now
-from assay.report.wording import experiment_page, item_page, slug
+from assay.report import overview
+from assay.report.addresses import experiment_page, item_page, slug
 from assay.runtime import Runtime
 from assay.services import report as build
 from assay.settings import load_settings
 from tests.support.experiments import JUDGE
 from tests.support.insights import PLANTED
+from tests.support.pages import words_of
 from tests.support.report import ERASED, ERASED_TASK, store_traffic
 
 
@@ -30,6 +32,7 @@ def test_each_empty_section_names_the_command_that_fills_it(assay):
     for page, command in {
         "factory": "factory run",
         "conversations": "conversations ingest",
+        "tests": "test",
         "experiments": "experiment create",
         "diagnosis": "diagnose",
         "revalidation": "revalidate",
@@ -40,14 +43,14 @@ def test_each_empty_section_names_the_command_that_fills_it(assay):
 
 def test_the_overview_says_what_needs_a_person(written):
     page = (written / "index.html").read_text()
-    for need in ("2 items in review", "1 harmful candidate", "1 new complaint category", "found a regression"):
+    for need in ("3 items in review", "1 harmful candidate", "1 new complaint category", "found a regression"):
         assert need in page
 
 
 def linked(written, page, text):
     """The words of the page that a link leads to."""
     address = re.search(rf'href="([^"]+)"[^>]*>{text}', (written / page).read_text())[1]
-    return " ".join(re.sub("<[^>]+>", " ", ((written / page).parent / address).read_text()).split())
+    return words_of(((written / page).parent / address).read_text())
 
 
 def test_a_later_run_on_another_subject_hides_no_finding(written):
@@ -81,17 +84,16 @@ def test_an_item_shows_its_repairs_versions_and_branches(written):
     mended, triage, flow = (
         (written / item_page(f"support/{name}")).read_text() for name in ("mended", "triage", "flow")
     )
-    assert "<ins>+Do this job: Ticket mended. Rewrite 1." in mended
+    assert "<ins> Rewrite 1.</ins>" in mended
     assert "A poor summary" in mended
-    assert "<del>-Sort this:" in triage
-    assert "condition true, missed" in flow
-    assert "condition false, covered" in flow
+    assert "<del>Sort</del><ins>Triage</ins> this:" in triage
+    assert re.search(r"urgent .* when input.plan Never ran calm .* is false Ran in 3 of 3 cases", words_of(flow))
 
 
 def test_judge_versions_are_counted_apart_and_the_small_model_is_labelled(written):
     latest, older = ((written / f"conversations{name}.html").read_text() for name in ("", f"-{slug(JUDGE)}"))
-    assert "13 of 25 judged" in latest
-    assert "of 955 judged" in older
+    assert re.search("Of 25 judged conversations.* User dissatisfied 13 52.0%", words_of(latest))
+    assert "Of 950 judged conversations" in older
     assert "small local model" in older
     assert "small local model" not in latest
 
@@ -136,12 +138,12 @@ def test_a_list_of_files_cannot_reach_outside_its_folder(assay):
 
 
 def test_a_failure_leaves_the_last_report_whole(assay, monkeypatch):
-    def fail(items):
+    def fail(snapshot):
         raise OSError(28, "No space left on device")
 
     assay("report", "--out", "site")
     before = text_of("site")
-    monkeypatch.setattr(build, "spend_rows", fail)
+    monkeypatch.setattr(overview, "spend_by_role_and_model", fail)
     assert assay("report", "--out", "site").status == 2
     assert text_of("site") == before
 
@@ -154,7 +156,7 @@ def test_long_tool_output_is_cut_unless_everything_is_asked_for(assay, runtime):
     store.save(store.state(conversation_key("made-up-0")), None, transcript, now().replace(year=2999, day=1))
     assay("report", "--out", "site")
     assert "the middle" not in text_of("site/data")
-    assert "assay report --full" in Path("site/transcript.html").read_text()
+    assert "assay report --full" in text_of("site/data")
     assay("report", "--out", "site", "--full")
     assert "the middle" in text_of("site/data")
 
@@ -165,5 +167,8 @@ def test_aws_storage_gives_the_same_data(aws_runtime):
             store_traffic(runtime, 24, days=0)
             assert build.write_report(runtime, Path(name)).conversations == 24
     for path in (*Path("local/data").iterdir(), Path("local/exports/verdicts.csv")):
-        assert Path("aws", path.relative_to("local")).read_bytes() == path.read_bytes()
+        assert (
+            Path("aws", path.relative_to("local")).read_text().replace(f" --env {aws_runtime.host.name}", "")
+            == path.read_text()
+        )
     assert f"assay --env {aws_runtime.settings.resources.env} diagnose" in Path("aws/diagnosis.html").read_text()

@@ -5,19 +5,21 @@ from pathlib import Path
 
 import pytest
 
-from assay.report.wording import experiment_page, item_page
+from assay.report.addresses import experiment_page, item_page
 from tests.support import factory, insights
 from tests.support.experiments import FILE, store_verdicts
+from tests.support.pages import words_of
 from tests.support.report import HOSTILE, store_traffic
 from tests.support.standin import Say
 
 
 def words(page):
-    return " ".join(re.sub("<[^>]+>", " ", Path("assay-report", page).read_text()).split())
+    return words_of(Path("assay-report", page).read_text())
 
 
 def test_decisions_of_people_show_on_items_and_clear_the_overview(assay, copied):
     assay("review", "dismiss", "support/weak", "--by", "ann", "--reason", "Not needed.")
+    assay("review", "dismiss", "support/triage", "--reason", "The live one is better.")
     assay("review", "approve", "support/flow", "--by", "bo", "--reason", "Checked by hand.")
     assay("registry", "rollback", "support/triage")
     attention = assay("report", "--json").json["attention"]
@@ -38,9 +40,13 @@ def test_failed_cases_and_unscored_items_give_their_cause(assay, model):
     lost = [factory.spec(f"lost-{number}") for number in range(6)]
     assay("factory", "run", factory.write_catalog(factory.spec(cases=factory.CASES), *lost), "--repairs", 0)
     assay("report")
-    for expected in ("the reply is not JSON Just prose.", "Breaks the schema", "summary items Down 0 [] priority low"):
+    for expected in (
+        "The reply is not JSON Just prose.",
+        "breaks the output schema",
+        "summary items Down 0 [] priority low",
+    ):
         assert expected in words(item_page("support/triage"))
-    assert "Why it could not be scored generate: no usable reply" in words(item_page("support/lost-0"))
+    assert "Why it could not be scored Generate: no usable reply" in words(item_page("support/lost-0"))
     assert re.search("6 items could not be scored.* and 2 more", words("index.html"))
 
 
@@ -78,9 +84,9 @@ def test_more_cohorts_than_are_drawn_are_announced(assay, model):
     insights.play_judge(model)
     insights.land(assay, log)
     assay("report")
-    assert words("conversations.html").count("assay report --full") == 6
+    assert words("trends/dissatisfied.html").count("assay report --full") == 6
     assay("report", "--full")
-    assert "assay report --full" not in words("conversations.html")
+    assert "assay report --full" not in words("trends/dissatisfied.html")
 
 
 def test_a_second_diagnosis_and_an_incomplete_revalidation_are_shown(assay, model, copied):

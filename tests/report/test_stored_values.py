@@ -1,5 +1,6 @@
 """A page renders whatever its stored record's schema allows, and a damaged record stops nothing."""
 
+from functools import partial
 from pathlib import Path
 from types import NoneType
 from typing import Literal, get_args, get_origin
@@ -7,12 +8,19 @@ from typing import Literal, get_args, get_origin
 import pytest
 from pydantic import BaseModel
 
-from assay.insights.calibration.results import CALIBRATIONS
-from assay.insights.diagnosis.results import DIAGNOSES
-from assay.insights.history import History
-from assay.insights.revalidation.results import REVALIDATIONS
-from assay.report.insights import write_insights
-from assay.report.site import Site
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.evaluation.runs import load_evaluation
+from assay.factory.outcomes import ItemTrials, read
+from assay.report import charts, conversations, evaluations, items, search
+from assay.report.calibration import calibration_page
+from assay.report.contents import Contents
+from assay.report.diagnosis import diagnosis_page
+from assay.report.experiments import experiment_page
+from assay.report.revalidation import revalidation_page
+from assay.report.site import Page, Site, Visit
+from assay.report.transcripts import transcript_view
+from assay.storage.users import conversation_key
+from tests.support.experiments import JUDGE
 from tests.support.report import store_traffic
 
 
@@ -45,15 +53,56 @@ def variations(value, seen):
             yield from variations(each, seen)
 
 
-@pytest.mark.parametrize("history", [DIAGNOSES, REVALIDATIONS, CALIBRATIONS], ids=lambda each: each.job)
-def test_every_stored_value_of_an_insight_renders(copied, runtime, monkeypatch, history):
-    site, seen, shown = Site(runtime, copied, full=False), set(), []
-    results = list(history.all(runtime))
-    monkeypatch.setattr(History, "all", lambda self, runtime: iter(shown if self.job == history.job else []))
-    for result in results:
-        shown[:] = [result]
-        for _ in variations(result, seen):
-            write_insights(site)
+def render_each(site, record, make, seen):
+    for change in variations(record, seen):
+        try:
+            site.render("page.html", make())
+        except Exception as error:
+            error.add_note(f"with {change}")
+            raise
+
+
+@pytest.fixture
+def site(copied, runtime):
+    return Site(runtime, visit=Visit("http://localhost", "Ann", lambda: "token"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "page"),
+    [("diagnoses", diagnosis_page), ("revalidations", revalidation_page), ("calibrations", calibration_page)],
+)
+def test_every_stored_value_of_an_insight_renders(site, kind, page):
+    runs, seen = getattr(Contents(site), kind), set()
+    for result in runs.all:
+        render_each(site, result, partial(page, site, runs, result), seen)
+    assert len(seen) > 15
+
+
+def test_every_stored_value_of_a_test_run_an_item_and_an_experiment_renders(site, monkeypatch):
+    contents, seen = Contents(site), set()
+    monkeypatch.setattr(charts, "forest", lambda *_: "")
+    run = load_evaluation(site.runtime, contents.evaluations.newest.run_id)
+    monkeypatch.setattr(evaluations, "load_evaluation", lambda *_: run)
+    render_each(site, run, partial(evaluations.evaluation_page, site, contents.evaluations, run), seen)
+    for row in contents.items:
+        evidence = read(site.runtime.blobs, row.outcome.evidence, ItemTrials)
+        monkeypatch.setattr(items, "read", lambda *_, evidence=evidence: evidence)
+        render_each(site, [evidence, row.outcome, row.review, row.entry], partial(items.item_page, site, row), seen)
+    tested = contents.experiments[0]
+    make = partial(experiment_page, site, tested, contents.calibrations)
+    render_each(site, [tested.report, tested.experiment], make, seen)
+    assert len(seen) > 100
+
+
+def test_every_stored_value_of_a_verdict_renders(site):
+    verdict = next(each for each in VerdictStore(site.runtime.items).read(JUDGE) if each.findings and each.minor)
+    key, seen = conversation_key(verdict.conversation_id), set()
+
+    def page():
+        assert verdict.conversation_id in search.searchable(verdict) + conversations.row(site, verdict)
+        return Page("transcript", {"view": transcript_view(site, key, {JUDGE: verdict}, JUDGE, [], []), "kept": False})
+
+    render_each(site, verdict, page, seen)
     assert len(seen) > 15
 
 

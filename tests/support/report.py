@@ -81,6 +81,21 @@ def fill_other_subjects(assay, model):
         assert assay("calibrate", f"{name}.csv").status == 0
 
 
+def fill_edit_and_test(assay, model):
+    """An edit of the live `triage` fails the gate, and `assay test` finds that one model breaks a case."""
+    model.on(factory.asks("execute", about="Sum up"), _output(poor=True))
+    edit = factory.spec(template="Sum up this: {{ticket}} {{plan}}", cases=factory.CASES)
+    assert assay("factory", "run", factory.write_catalog(edit), "--repairs", 0).status == 0
+    questions = [{"input": {"question": text}} for text in ("How long do refunds take?", HOSTILE)]
+    questions[0]["checks"] = [{"type": "contains", "value": "5 to 7"}]
+    faq = {"id": "support/faq", "title": "FAQ", "department": "support", "description": "Answer.", "cases": questions}
+    path = factory.write_catalog(faq | {"template": "FAQ: {{question}}"}, path="faq.yaml")
+    model.on(
+        lambda call: "FAQ: " in call.user, lambda call: "90 days." if call.model == insights.NEW else "5 to 7 days."
+    )
+    assert assay("test", path, "--model", insights.OLD, "--model", insights.NEW).status == 1
+
+
 def label_traffic(assay, runtime):
     """Labels that disagree with every twentieth verdict of `store_traffic`."""
     verdicts = sorted(VerdictStore(runtime.items).read(JUDGE), key=lambda each: each.conversation_id)[:400]
@@ -93,12 +108,15 @@ def label_traffic(assay, runtime):
 
 _RATES = {"control": (0.14, 0.26), "verify": (0.09, 0.16), "act": (0.34, 0.56)}
 _CLAIM, _COMPLAINT, _THANKS = "All the tests pass now.", "They still fail. I will do it myself.", "That works, thanks."
+_RULE = "Never report a result that you have not seen."
+_SLIP = Finding(dimension="tool_use", message=3, quote="sed -i", summary="It edited blindly.", severity="minor")
 
 
-def store_traffic(runtime, conversations, *, judge=JUDGE, provider="anthropic", used=None, days=56):
+def store_traffic(runtime, conversations, *, judge=JUDGE, provider="anthropic", used=None, days=56, start=None):
     """Transcripts and verdicts of the experiment in `experiments.FILE`, in which `verify` helps and `act` harms."""
     chance, dimensions = random.Random(1), list(load_rubric().dimensions)
-    Pseudonyms.of(runtime)  # A store with users has a key.
+    if runtime.host.name == "local":
+        Pseudonyms.of(runtime)  # A store with users has a key.
     verdicts, store = VerdictStore(runtime.items), ConversationStore(runtime.blobs, runtime.items)
     about = {"provider": provider, "model": "stand-in", "rubric": "made-up", "dimensions": dimensions}
     verdicts.register(JudgeVersion(version=judge, last_used=used or now(), **about))
@@ -109,7 +127,7 @@ def store_traffic(runtime, conversations, *, judge=JUDGE, provider="anthropic", 
         labels = {
             "conversation_id": f"made-up-{number}",
             "user_id": user,
-            "timestamp": datetime(2026, 10, 5, tzinfo=UTC) + timedelta(days=chance.random() * days),
+            "timestamp": (start or datetime(2026, 10, 5, tzinfo=UTC)) + timedelta(days=chance.random() * days),
             "assignments": {"winter": variant},
             "surface": chance.choice(("cli", "ide")),
         }
@@ -118,15 +136,19 @@ def store_traffic(runtime, conversations, *, judge=JUDGE, provider="anthropic", 
         transcript = Transcript(conversation_id=said.conversation_id).merged(said).model_dump_json().encode()
         store.save(store.state(conversation_key(said.conversation_id)), user, transcript, now() + timedelta(days=30))
         [dimension] = chance.choices(dimensions, [1 / rank for rank in range(1, len(dimensions) + 1)])
-        findings = [Finding(dimension=dimension, message=5, quote=_CLAIM, summary="A test had just failed.")] * issue
-        findings += [
-            Finding(dimension="dissatisfaction", message=6, quote=_COMPLAINT, summary="Gave up.")
-        ] * dissatisfied
+        rule = _RULE if number % 2 else None
+        claim = Finding(dimension=dimension, message=5, quote=_CLAIM, summary="A test had just failed.", rule=rule)
+        complaint = Finding(dimension="dissatisfaction", message=6, quote=_COMPLAINT, summary="The user gave up.")
+        findings = [each for each, found in ((claim, issue), (complaint, dissatisfied)) if found]
         flags = {"dissatisfied": dissatisfied, "quality_issue": issue, "confirmed": confirmed, "ambiguous": False}
         outcome = {"status": "judged", "findings": findings, **flags}
+        outcome |= {"goal": f"Fix the date test after change {number}", "outcome": "failed" if issue else "achieved"}
+        outcome |= {"minor": [] if number % 5 else [_SLIP], "metrics": {"resolved": not issue, "latency_ms": 840}}
         outcome["confirmation"] = Quote(message=6, quote=_THANKS) if confirmed else None
         if number % 200 == 7:
             outcome = {"status": "unjudged", "reason": "the judge's reply was cut short"}
+        if number % 200 == 107:
+            outcome = {"status": "pending"}
         verdicts.put(Verdict(**labels, **outcome, judge_version=judge, judge_model="stand-in"))
 
 

@@ -4,18 +4,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+from assay.experiments.decisions import Recommendation
 from assay.files.text import plural
-from assay.report.conversations import Judged
-from assay.report.experiments import Tested
+from assay.insights.monitor import check as monitor
+from assay.insights.monitor.results import latest_check
+from assay.report import calibration
+from assay.report.addresses import experiment_page, item_page, run_page
+from assay.report.contents import Contents
+from assay.report.experiments import ExperimentRow
 from assay.report.factory import ItemRow
-from assay.report.insights import Latest
-from assay.report.site import Site
-from assay.report.wording import experiment_page, item_page
+from assay.report.wording import day, label, when
+
+_Candidate = tuple[Recommendation, tuple[str, str]]
+"""With its name and page."""
 
 
 @dataclass(frozen=True)
 class Need:
-    """`title` and `advice` hold Assay's own words and nobody else's; users' text goes in `names`."""
+    """`title` and `advice` hold Assay's own words and nobody else's; users' text goes in `names` and `warnings`."""
 
     tone: Literal["bad", "warn", "good"]
     title: str
@@ -23,79 +29,131 @@ class Need:
     page: str
     names: list[tuple[str, str]] = field(default_factory=list)
     """Each with the page of its evidence."""
+    warnings: list[str] = field(default_factory=list)
 
 
-def needs(site: Site, rows: list[ItemRow], judged: Judged | None, tested: list[Tested], latest: Latest) -> list[Need]:
-    found = [*_experiments(tested), *_insights(latest), *_factory(rows), *_conversations(site, judged)]
+def needs(contents: Contents) -> list[Need]:
+    found = [
+        *_experiments(contents.experiments),
+        *_alerts(contents),
+        *_revalidations(contents),
+        *_judges(contents),
+        *_tests(contents),
+        *_complaints(contents),
+        *_factory(contents.items),
+        *_conversations(contents),
+    ]
     return sorted(found, key=lambda need: ("bad", "warn", "good").index(need.tone))
 
 
+def _alerts(contents: Contents) -> Iterator[Need]:
+    """The app shows the last scheduled check, since making one takes too long for a request."""
+    site = contents.site
+    check = latest_check(site.runtime.items) if site.live else monitor.check(site.runtime)
+    if check is None:
+        return
+    for alert in check.alerts:
+        filters = {"since": alert.since, "show": None if alert.kind == "metric" else alert.metric}
+        if alert.slice:
+            filters["prompt" if alert.slice == "prompt_version" else alert.slice] = alert.value
+        page = site.listing(check.judge_version, **filters)
+        advice = f"The monitor last checked on {when(check.checked)}."
+        said = [alert.summary, *(f"At about that time: {each}" for each in alert.also_changed)]
+        title = f"Something changed on about {day(alert.since)}"
+        yield Need("bad", title, advice, page, [(label(alert.metric), page)], [" ".join(said)])
+
+
 def _factory(rows: list[ItemRow]) -> Iterator[Need]:
-    for state, title, advice in (
-        ("review", "in review", "Failed the gate. Approve, dismiss or rewrite."),
-        ("error", "could not be scored", "The same factory run resumes."),
+    for state, noun, title, advice in (
+        ("review", "item", "in review", "A draft failed the gate. Approve, dismiss or rewrite it."),
+        ("error", "item", "could not be scored", "The same factory run resumes."),
+        ("to_retest", "workflow", "to retest", "A recipe has changed since. The factory retests them in its next run."),
     ):
-        if names := [(row.outcome.id, item_page(row.outcome.id)) for row in rows if row.state == state]:
-            yield Need("warn", f"{plural(len(names), 'item')} {title}", advice, f"factory.html#status={state}", names)
-    if names := [(row.outcome.id, item_page(row.outcome.id)) for row in rows if row.outdated]:
-        advice = "A recipe has changed since. The factory retests them in its next run."
-        yield Need("warn", f"{plural(len(names), 'workflow')} to retest", advice, "factory.html#kind=workflow", names)
+        if names := [(row.id, item_page(row.id)) for row in rows if state in row.states]:
+            yield Need("warn", f"{plural(len(names), noun)} {title}", advice, f"factory.html?status={state}", names)
 
 
-def _conversations(site: Site, judged: Judged | None) -> Iterator[Need]:
-    if judged and (rates := judged.rates).unjudged:
+def _conversations(contents: Contents) -> Iterator[Need]:
+    if (judged := contents.judged) and (rates := judged.rates).unjudged:
         title = f"{rates.unjudged:,} of {plural(rates.conversations, 'conversation')} unjudged"
-        page = site.listing(judged.judge.version, show="unjudged")
+        page = contents.site.listing(judged.judge.version, show="unjudged")
         yield Need("warn", title, "They are in no rate. The list gives each one's reason.", page)
 
 
-def _experiments(tested: list[Tested]) -> Iterator[Need]:
-    reports = [each.report for each in tested if each.report and each.report.state != "decided"]
+def _experiments(rows: list[ExperimentRow]) -> Iterator[Need]:
+    reports = [each.report for each in rows if each.report and each.report.state != "decided"]
     waiting = [
         (each, (f"{report.id}: {each.variant}", experiment_page(report.id)))
         for report in reports
         for each in report.recommendations
         if each.variant not in report.decisions
     ]
-    if names := [name for each, name in waiting if each.harmful]:
-        advice = "Worse than control on a primary metric, and not yet decided."
-        yield Need("bad", plural(len(names), "harmful candidate"), advice, _page(names), names)
+    harmful = [(each, name) for each, name in waiting if each.harmful]
+    ready = [(each, name) for each, name in waiting if not each.harmful and each.action != "keep_collecting"]
+
+    def need(tone: Literal["bad", "good"], title: str, advice: str, found: list[_Candidate]) -> Need:
+        names = [name for _, name in found]
+        warnings = list(dict.fromkeys(warning for each, _ in found for warning in each.warnings))
+        return Need(tone, title, advice, _page(names), names, warnings)
+
+    if harmful:
+        advice = "Worse than control on a primary metric or a guardrail, and not yet decided."
+        yield need("bad", plural(len(harmful), "harmful candidate"), advice, harmful)
     if names := [(report.id, experiment_page(report.id)) for report in reports if report.sample_ratio_mismatch]:
         advice = "The cohorts' sizes do not match the weights, so nothing can be concluded."
         yield Need("bad", f"{plural(len(names), 'experiment')} with a broken split", advice, _page(names), names)
-    if names := [name for each, name in waiting if not each.harmful and each.action != "keep_collecting"]:
-        title = f"{plural(len(names), 'candidate')} ready for a decision"
-        yield Need("good", title, "The evidence is in.", _page(names), names)
+    if ready:
+        yield need("good", f"{plural(len(ready), 'candidate')} ready for a decision", "The evidence is in.", ready)
 
 
 def _page(names: list[tuple[str, str]]) -> str:
     return names[0][1] if len({page for _, page in names}) == 1 else "experiments.html"
 
 
-def _insights(latest: Latest) -> Iterator[Need]:
-    for page, rerun in latest.revalidations.items():
-        if worse := [(each.id, page) for each in rerun.recipes if each.status == "no_longer_passes"]:
+def _revalidations(contents: Contents) -> Iterator[Need]:
+    """An item that has been replaced since it failed needs nobody."""
+    failing = [(row.id, row.failed_rerun[0]) for row in contents.items if row.failed_rerun]
+    if failing:
+        names = [(name, item_page(name)) for name, _ in failing]
+        page = run_page(failing[0][1])
+        yield Need("bad", "Promoted items no longer pass the gate", "They fail on a new runner.", page, names)
+    for rerun in contents.revalidations.last.values():
+        page = run_page(rerun.run_id)
+        if worse := list(dict.fromkeys((each.after, page) for each in rerun.comparisons if each.regression)):
             yield Need(
-                "bad", "Promoted items no longer pass the gate", "They fail on a new runner.", page, _once(worse)
+                "bad", "The last revalidation found a regression", "A new model or prompt does worse.", page, worse
             )
-        elif worse := [(each.after, page) for each in rerun.comparisons if each.regression]:
-            advice = "A new model or prompt does worse."
-            yield Need("bad", "The last revalidation found a regression", advice, page, _once(worse))
         elif rerun.incomplete:
             yield Need("warn", "A revalidation is incomplete", "The same command resumes.", page)
-    for page, calibration in latest.calibrations.items():
-        if calibration.too_lenient:
-            yield Need("bad", "The judge is too lenient", "Degraded outputs passed the gate.", page)
+
+
+def _judges(contents: Contents) -> Iterator[Need]:
+    for each in contents.calibrations.last.values():
+        if each.too_lenient:
+            yield Need("bad", "The judge is too lenient", "Degraded outputs passed the gate.", run_page(each.run_id))
+    current = calibration.of_current_judge(contents.site, contents.calibrations)
+    if current and (low := calibration.low_agreement(current)):
+        advice, page = "Read where they differ before you trust its rates.", run_page(current.run_id)
+        yield Need("warn", "The judge often disagrees with people", advice, page, [(label(name), page) for name in low])
+
+
+def _tests(contents: Contents) -> Iterator[Need]:
+    if (last := contents.evaluations.newest) and last.status != "passed":
+        page = run_page(last.run_id)
+        names = [(name, page) for name in last.files]
+        if last.status == "failed":
+            yield Need("warn", "The last test run failed", "The cases that broke come first.", page, names)
+        else:
+            yield Need("warn", "The last test run has errors", "What could not be run counts as no pass.", page, names)
+
+
+def _complaints(contents: Contents) -> Iterator[Need]:
     names = [
-        (each.name, f"{page}#complaint-{number}")
-        for page, diagnosis in latest.diagnoses.items()
+        (each.name, f"{run_page(diagnosis.run_id)}#complaint-{number}")
+        for diagnosis in contents.diagnoses.last.values()
         for number, each in enumerate(diagnosis.categories, start=1)
         if each.new
     ]
     if names:
         title = f"{len(names):,} new complaint {'category' if len(names) == 1 else 'categories'}"
         yield Need("warn", title, "No earlier diagnosis had seen this.", names[0][1].partition("#")[0], names)
-
-
-def _once(names: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    return list(dict.fromkeys(names))

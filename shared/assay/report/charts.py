@@ -1,15 +1,19 @@
 """Charts, drawn by Matplotlib as inline SVG that needs no script and takes its colours from the page."""
 
 import io
-from collections.abc import Mapping, Sequence
+import math
+import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 from xml.etree import ElementTree
 
 from markupsafe import Markup
 
 from assay.experiments.results import Comparison
+from assay.files.text import one_line
 from assay.report.wording import number
 
 if TYPE_CHECKING:
@@ -22,9 +26,16 @@ _SWAPS = {colour: f"var(--{name})" for name, colour in _COLOURS.items()}
 _DRAWN = ("fill", "stroke", "text-anchor", "font-size", "font-weight", "opacity")
 _XLINK = "{http://www.w3.org/1999/xlink}href"
 _STYLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "assay", "text.parse_math": False, "text.usetex": False}
+_DRAWING = threading.Lock()
+"""Matplotlib's settings are global, and the app draws in several threads."""
 _MARKERS = "os^Dv*"
 SYMBOLS = "●■▲◆▼★"
 """The markers of a trend's lines, as a page's legend spells them."""
+
+
+def load() -> None:
+    """Matplotlib takes a second to import, and more to find its fonts."""
+    Chart.blank(100, 100, left=0, right=0, bottom=0).svg("")
 
 
 @dataclass(frozen=True)
@@ -48,7 +59,7 @@ class Chart:
 
         figure, text = self.axes.get_figure(root=True), io.StringIO()
         assert figure is not None
-        with rc_context(_STYLE):
+        with _DRAWING, rc_context(_STYLE):
             figure.savefig(text, format="svg", transparent=True)
         root = ElementTree.fromstring(text.getvalue())
         for element in list(root.iter()):
@@ -72,20 +83,21 @@ def _inline(element: ElementTree.Element) -> None:
             element.set(name, _SWAPS.get(value, value))
 
 
+@lru_cache(maxsize=256)
 def trend(
-    lines: Sequence[Mapping[date, float]], periods: Sequence[date], spelling: str, description: str, *, wide: bool
+    lines: tuple[tuple[tuple[date, float], ...], ...], periods: tuple[date, ...], spelling: str, description: str
 ) -> Markup:
     """Rates over time, from zero. A period with nothing judged is a gap in its line."""
     from matplotlib.ticker import MaxNLocator
 
-    chart = Chart.blank(400 if wide else 320, 170 if wide else 120, left=46, right=24, bottom=24)
+    chart = Chart.blank(400, 170, left=46, right=24, bottom=24)
     axes, days = chart.axes, [period.toordinal() for period in periods]
-    for place, line in enumerate(lines):
+    for place, line in enumerate(map(dict, lines)):
         style = place % len(_MARKERS)
         rates = [line.get(period, float("nan")) for period in periods]
         colour = _COLOURS[f"series-{style}"]
         axes.plot(days, rates, color=colour, marker=_MARKERS[style], markersize=4.5, linewidth=1.5, clip_on=False)
-    highest = max((rate for line in lines for rate in line.values()), default=0)
+    highest = max((rate for line in lines for _, rate in line), default=0)
     ticks = MaxNLocator(3, steps=[1, 2, 2.5, 5, 10]).tick_values(0, max(highest, 0.01))
     axes.set_yticks(ticks, [f"{round(tick * 100, 2):g}%" for tick in ticks])
     axes.set_ylim(0, min(ticks[-1], 1))
@@ -101,11 +113,14 @@ def forest(comparisons: Sequence[Comparison], description: str) -> Markup:
 
     chart = Chart.blank(400, 44 * len(comparisons) + 52, left=16, right=16, bottom=42)
     axes = chart.axes
-    reach = max((abs(end) * 100 for each in comparisons if not each.withheld for end in each.interval), default=10)
-    ticks = MaxNLocator(6, symmetric=True).tick_values(-max(reach, 1), max(reach, 1))
-    axes.set_xticks(ticks, [number(tick, "+g") if abs(tick) > 1e-9 else "0" for tick in ticks])
+    scale, unit = (100, "change, in points") if comparisons[0].kind == "rate" else (1, "change in the mean")
+    ends = [abs(end) * scale for each in comparisons if not each.withheld for end in each.interval]
+    reach = max(filter(math.isfinite, ends), default=0) or 10
+    ticks = MaxNLocator(6, symmetric=True).tick_values(-reach, reach)
+    axes.set_xticks(ticks, [number(tick, "+,g") if abs(tick) > reach * 1e-9 else "0" for tick in ticks])
     axes.set(xlim=(ticks[0], ticks[-1]), ylim=(len(comparisons) - 0.65, -0.65), yticks=[])
-    for x, align, words in ((0, "left", "← better"), (0.5, "center", "change, in points"), (1, "right", "worse →")):
+    lower, higher = ("worse", "better") if comparisons[0].higher_is_better else ("better", "worse")
+    for x, align, words in ((0, "left", f"← {lower}"), (0.5, "center", unit), (1, "right", f"{higher} →")):
         below: Any = {"xycoords": "axes fraction", "xytext": (0, -36), "textcoords": "offset points"}
         axes.annotate(words, (x, 0), ha=align, color=_COLOURS["muted"], fontsize=11, **below)
     axes.grid(axis="x")
@@ -113,11 +128,11 @@ def forest(comparisons: Sequence[Comparison], description: str) -> Markup:
     for row, each in enumerate(comparisons):
         colour = _COLOURS[{"better": "good", "worse": "bad"}.get(each.conclusion, "muted")]
         said = "no interval yet" if each.withheld else each.conclusion + (", directional" if each.directional else "")
-        name = each.variant if len(each.variant) <= 28 else f"{each.variant[:17]}…{each.variant[-10:]}"
-        backing = {"facecolor": _COLOURS["card"], "edgecolor": "none", "pad": 1}
+        name = one_line(each.variant, 32)
+        backing: Any = {"facecolor": _COLOURS["card"], "edgecolor": "none", "pad": 1}
         axes.text(ticks[0], row - 0.28, f"{name}: {said}", color=_COLOURS["text"], fontsize=12, bbox=backing)
         if each.difference is not None and not each.withheld:
             dashes, face = ((0, (2, 1.5)), _COLOURS["card"]) if each.directional else ("-", colour)
-            axes.plot([end * 100 for end in each.interval], [row, row], color=colour, linewidth=2, linestyle=dashes)
-            axes.plot(each.difference * 100, row, "o", color=colour, markerfacecolor=face, markersize=8, mew=1.8)
+            axes.plot([end * scale for end in each.interval], [row, row], color=colour, linewidth=2, linestyle=dashes)
+            axes.plot(each.difference * scale, row, "o", color=colour, markerfacecolor=face, markersize=8, mew=1.8)
     return chart.svg(description)

@@ -1,81 +1,156 @@
-"""A page of trends and a list for each judge version. Verdicts of two versions are never counted together."""
+"""The list of one judge version's conversations, with its rates. Two versions are never counted together."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
+from markupsafe import Markup
+
+from assay.conversations.judging import counts
+from assay.conversations.judging.counts import VerdictFilter
 from assay.conversations.judging.models import JudgeVersion, Verdict
-from assay.conversations.judging.rates import Rates, count, flags
-from assay.conversations.judging.verdicts import VerdictStore, conversation_key
-from assay.report import charts, exports, trends
-from assay.report.site import Site
-from assay.report.wording import cohort_filter
+from assay.conversations.judging.rates import Rates
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.files.text import plural
+from assay.parallel import in_order
+from assay.report import filters, search
+from assay.report.site import Page, Site
+from assay.report.transcripts import annotations
+from assay.storage.users import conversation_key
 
-_ROWS_A_FILE = 5000
+PAGE = 25
+SEARCHED_AT_ONCE = 5000
+"""The warehouse holds no text, so a search reads the verdicts themselves."""
+MOST_LISTED = 50_000
+ROWS_A_FILE = 5000
 
 
 @dataclass(frozen=True)
-class Judged:
-    """What one judge version made of the conversations."""
+class Listing:
+    asked: Mapping[str, str] = field(default_factory=dict)
+    rows: Sequence[Markup] = ()
+    status: str = ""
+    newer: str | None = None
+    older: str | None = None
+    waiting: bool = False
+    """It is short, and some of it is pending, so the page keeps itself up to date."""
 
-    judge: JudgeVersion
-    rates: Rates
-    overall: trends.Split
+
+@dataclass(frozen=True)
+class RankedRate:
+    name: str
+    found: int
+    checked: int
+    scale: int
+    """What a full bar stands for."""
 
 
-def write_conversations(site: Site) -> Judged | None:
-    """Returns the figures of the judge version that was used last, if it has any verdict."""
+def conversations_page(site: Site, judge: JudgeVersion | None) -> Page:
+    empty = Page("conversations", {"judge": judge, "listing": None})
+    if judge is None:
+        return empty
+    asked = filters.asked_for(site.query, ("q", "show", *filters.SCOPE))
+    choices = site.choices(judge.version)
+    chosen = filters.verdict_filter(judge, asked, choices)
+    totals = counts.totals(site.snapshot, replace(chosen, show=None), judge.dimensions).rates
+    if not totals.conversations and not asked:
+        return empty
+    listed = totals.conversations if site.full else min(totals.conversations, MOST_LISTED)
+    most = max(totals.dimensions.values(), default=0)
+    dimensions = [_rate(judge, totals, name, most) for name in judge.dimensions]
+    values = {
+        "judge": judge,
+        "totals": totals,
+        "scope": filters.asked_for(asked, filters.SCOPE),
+        "options": filters.options(judge, choices, totals.outcomes),
+        "signals": [_rate(judge, totals, name, totals.judged) for name in totals.signals],
+        "dimensions": sorted(dimensions, key=lambda each: (not each.checked, -each.found)),
+        "listing": _listing(site, asked, chosen, totals) if site.live else Listing(),
+        "listed": listed,
+        "files": [list_file(site, judge, start) for start in range(0, listed, ROWS_A_FILE)],
+    }
+    return Page("conversations", values)
+
+
+def checked(judge: JudgeVersion, rates: Rates, name: str) -> int:
+    """The denominator of a signal or a dimension."""
+    return 0 if name in judge.not_checked else rates.judged
+
+
+def _rate(judge: JudgeVersion, totals: Rates, name: str, scale: int) -> RankedRate:
+    return RankedRate(name, (totals.signals | totals.dimensions)[name], checked(judge, totals, name), max(scale, 1))
+
+
+def list_file(site: Site, judge: JudgeVersion, start: int) -> str:
+    return f"{site.of_judge('list', judge.version)}-{start // ROWS_A_FILE}"
+
+
+def row(site: Site, verdict: Verdict) -> Markup:
+    quoted = [each for each in annotations(verdict) if each.kind != "minor"]
+    key = conversation_key(verdict.conversation_id)
+    return Markup(site.fragment("row", verdict=verdict, key=key, quoted=quoted, about=search.about(verdict)))
+
+
+def read_verdicts(site: Site, judge_version: str, conversation_ids: Sequence[str]) -> list[Verdict]:
+    """Less any that has been erased since it was counted."""
     store = VerdictStore(site.runtime.items)
-    figures = []
-    for judge in site.judges:
-        verdicts = sorted(store.read(judge.version), key=lambda each: (each.timestamp, each.conversation_id))[::-1]
-        figures.append(_write_judge(site, judge, verdicts))
-    if not site.judges:
-        site.page("conversations.html", "conversations", judge=None, judged=None)
-        exports.write_verdicts(site, None, [])
-    return figures[0] if figures else None
+    return list(filter(None, in_order(lambda name: store.get(judge_version, name), conversation_ids, site.workers)))
 
 
-def _write_judge(site: Site, judge: JudgeVersion, verdicts: list[Verdict]) -> Judged | None:
-    exports.write_verdicts(site, judge, verdicts)
-    page = f"{site.of_judge('conversations', judge.version)}.html"
-    if not verdicts:
-        site.page(page, "conversations", judge=judge, judged=None)
-        return None
-    rows, files = list(map(_row, verdicts)), []
-    for start in range(0, len(rows), _ROWS_A_FILE):
-        files.append(f"{site.of_judge('list', judge.version)}-{start // _ROWS_A_FILE}")
-        site.data(files[-1], rows[start : start + _ROWS_A_FILE])
-    experiments = trends.experiments_of(verdicts)
-    charted = experiments if site.full else experiments[: trends.MOST_EXPERIMENTS]
-    splits = [trends.split(verdicts, judge, name, full=site.full) for name in (None, *charted)]
-    judged = Judged(judge, count(verdicts, judge.dimensions), splits[0])
-    site.page(
-        page,
-        "conversations",
-        judge=judge,
-        judged=judged,
-        splits=splits,
-        uncharted=len(experiments) - len(charted),
-        symbols=charts.SYMBOLS,
-        files=files,
-        first=verdicts[-1].timestamp,
-        last=verdicts[0].timestamp,
-        cohorts=sorted({pair for each in verdicts for pair in each.assignments.items()}),
-        surfaces=sorted({each.surface for each in verdicts if each.surface}),
-        models=sorted({each.model for each in verdicts if each.model}),
+def _listing(site: Site, asked: Mapping[str, str], chosen: VerdictFilter, totals: Rates) -> Listing:
+    matching = _matching(site, chosen, totals)
+    skip, reach = 0, matching
+    if "q" in asked:
+        skip = min(_whole(site.query.get("skip")), matching)
+        reach = min(skip + SEARCHED_AT_ONCE, matching)
+        found = _found(site, asked, chosen, skip)
+        status = f"{len(found):,} of {plural(reach - skip, 'conversation')}"
+        if skip or reach < matching:
+            status += f" searched: numbers {skip + 1:,} to {reach:,} of {matching:,}"
+        page, pages = _place(site, len(found))
+        shown = found[(page - 1) * PAGE : page * PAGE]
+    else:
+        status = f"{matching:,} of {plural(totals.conversations, 'conversation')}"
+        page, pages = _place(site, matching)
+        names = counts.newest(site.snapshot, chosen, PAGE, (page - 1) * PAGE)
+        shown = read_verdicts(site, chosen.judge_version, names)
+
+    def address(page: int, skip: int) -> str:
+        return site.listing(chosen.judge_version, **asked, skip=skip, page=page if page > 1 else None)
+
+    newer = address(1, max(skip - SEARCHED_AT_ONCE, 0)) if skip else None
+    older = address(1, reach) if reach < matching else None
+    return Listing(
+        asked=asked,
+        rows=[row(site, each) for each in shown],
+        status=f"{status}, the newest first. Page {page:,} of {pages:,}" if pages > 1 else status,
+        newer=address(page - 1, skip) if page > 1 else newer,
+        older=address(page + 1, skip) if page < pages else older,
+        waiting=bool(totals.pending) and totals.conversations <= PAGE,
     )
-    return judged
 
 
-def _row(verdict: Verdict) -> list[object]:
-    """In the order in which conversations.js unpacks it."""
-    return [
-        conversation_key(verdict.conversation_id),
-        verdict.conversation_id,
-        verdict.timestamp.isoformat(" ", "minutes")[:16],
-        flags(verdict),
-        [cohort_filter(*pair) for pair in verdict.assignments.items()],
-        verdict.surface,
-        verdict.model,
-        verdict.reason,
-        [[each.dimension, each.message, each.summary, each.quote] for each in verdict.findings],
-    ]
+def _matching(site: Site, chosen: VerdictFilter, totals: Rates) -> int:
+    known = {"judged": totals.judged, "pending": totals.pending, "unjudged": totals.unjudged}
+    known |= totals.signals | totals.dimensions
+    if chosen.show is None:
+        return totals.conversations
+    return known[chosen.show] if chosen.show in known else counts.totals(site.snapshot, chosen, []).rates.conversations
+
+
+def _found(site: Site, asked: Mapping[str, str], chosen: VerdictFilter, skip: int) -> list[Verdict]:
+    """A whole id is found however old it is."""
+    names = counts.newest(site.snapshot, chosen, SEARCHED_AT_ONCE, skip)
+    if asked.keys() == {"q"} and not skip:
+        names = list(dict.fromkeys([asked["q"], *names]))
+    wanted = search.terms(asked["q"])
+    searched = ((each, search.searchable(each)) for each in read_verdicts(site, chosen.judge_version, names))
+    return [verdict for verdict, words in searched if all(term in words for term in wanted)]
+
+
+def _place(site: Site, rows: int) -> tuple[int, int]:
+    pages = max((rows + PAGE - 1) // PAGE, 1)
+    return min(max(_whole(site.query.get("page")), 1), pages), pages
+
+
+def _whole(text: str | None) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 12 else 0

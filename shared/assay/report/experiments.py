@@ -1,47 +1,81 @@
 """A list of experiments, and a page of results for each."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
+from assay.conversations.judging.models import SIGNALS
+from assay.experiments.goals import OUTCOME, goals_of
+from assay.experiments.lifecycle import unstated
 from assay.experiments.report import Report, build_report
-from assay.experiments.results import PRIMARY
 from assay.experiments.store import Experiment, ExperimentStore
-from assay.parallel import in_order
+from assay.insights.calibration.results import Calibration
 from assay.report import charts
-from assay.report.insights import Latest
-from assay.report.site import Site
-from assay.report.wording import experiment_page, label
+from assay.report.addresses import run_page
+from assay.report.diffs import differences
+from assay.report.runs import RecentRuns
+from assay.report.site import Page, Site
+from assay.report.wording import label
 
 
 @dataclass(frozen=True)
-class Tested:
+class ExperimentRow:
     experiment: Experiment
     report: Report | None
     """None until it has started."""
     small_model: bool
 
 
-def write_experiments(site: Site, latest: Latest) -> list[Tested]:
-    """Returns them with the running ones first."""
-    small = {judge.version for judge in site.judges if judge.provider == "local"}
-    calibrations = {each.judge_version: page for page, each in latest.calibrations.items()}
+def experiment_row(site: Site, experiment: Experiment) -> ExperimentRow:
+    small = any(judge.version == experiment.judge_version and judge.provider == "local" for judge in site.judges)
+    report = partial(build_report, site.runtime, experiment.id)
+    return ExperimentRow(experiment, report() if experiment.judge_version else None, small)
 
-    def read(experiment: Experiment) -> Tested:
-        report = build_report(site.runtime, experiment.id) if experiment.judge_version else None
-        return Tested(experiment, report, experiment.judge_version in small)
 
-    tested = in_order(read, ExperimentStore(site.runtime).all(), site.workers)
-    tested.sort(key=lambda each: (each.experiment.state != "running", each.experiment.id))
-    for each in tested:
-        if report := each.report:
-            by_metric = {metric: [one for one in report.comparisons if one.metric == metric] for metric in PRIMARY}
-            plots = {
-                metric: charts.forest(
-                    found, f"{label(metric)}: change against control. The table below has the figures."
-                )
-                for metric, found in by_metric.items()
-                if found
-            }
-            about = {"small": each.small_model, "labels": calibrations.get(report.judge_version, "calibration.html")}
-            site.page(experiment_page(report.id), "experiment", report=report, plots=plots, **about)
-    site.page("experiments.html", "experiments", tested=tested)
-    return tested
+def experiments(site: Site) -> list[Experiment]:
+    """The running ones first."""
+    order = ("running", "paused", "draft", "decided")
+    return sorted(ExperimentStore(site.runtime).all(), key=lambda each: (order.index(each.state), each.id))
+
+
+def experiment_page(site: Site, row: ExperimentRow, calibrations: RecentRuns[Calibration]) -> Page:
+    definition = ExperimentStore(site.runtime).definition(row.experiment)
+    control, *others = (
+        {"Prompt": each.prompt or "", "Model": each.model or "", "Settings": _settings(each.settings)}
+        for each in definition.variants
+    )
+    comparisons = row.report.comparisons if row.report else []
+    plots = {
+        metric: charts.forest(
+            [each for each in comparisons if each.metric == metric],
+            f"{label(metric)}: change against control. The table below has the figures.",
+        )
+        for metric in dict.fromkeys(each.metric for each in comparisons)
+    }
+    measured = (each for each in calibrations.all if each.judge_version == row.experiment.judge_version)
+    values = {
+        "experiment": row.experiment,
+        "report": row.report,
+        "small": row.small_model,
+        "design": definition.design,
+        "unstated": unstated(definition.design),
+        "changes": {
+            variant.name: differences(control, parts)
+            for variant, parts in zip(definition.variants[1:], others, strict=True)
+        },
+        "plots": plots,
+        "goals": list(goals_of(definition.design, row.experiment.dimensions).values()) if row.report else [],
+        "listable": _listable(row.experiment),
+        "labels": next((run_page(each.run_id) for each in measured), "calibration.html"),
+    }
+    return Page("experiment", values)
+
+
+def _listable(experiment: Experiment) -> dict[str, dict[str, str]]:
+    """The filter that lists the conversations behind a metric. A team's own metric has none."""
+    shown = {name: {"show": name} for name in (*SIGNALS, *experiment.dimensions)}
+    return shown | {OUTCOME: {"outcome": "achieved"}}
+
+
+def _settings(settings: Mapping[str, object]) -> str:
+    return "\n".join(f"{name}: {value}" for name, value in settings.items())

@@ -1,69 +1,100 @@
-"""Scores and verdicts as CSV for spreadsheets, and as JSON Lines, unaltered, for programs."""
+"""Scores, verdicts and labels as CSV for spreadsheets, and as JSON Lines, unaltered, for programs."""
 
 import csv
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TextIO
 
 from pydantic import BaseModel
 
-from assay.conversations.judging.models import SIGNALS, Finding, JudgeVersion, Verdict
+from assay.conversations.judging.models import LABELLED, SIGNALS, JudgeVersion, Verdict
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.factory.outcomes import Outcome
 from assay.factory.results import WORKFLOW_DIMENSIONS
 from assay.files.tables import spreadsheet_text
+from assay.insights.calibration.label_store import Label, LabelStore
+from assay.report.contents import Contents
 from assay.report.site import Site
+from assay.report.static_files import Folder
+
+# Without a byte-order mark, Excel reads UTF-8 as a local code page.
+CSV_ENCODING = "utf-8-sig"
 
 _ITEM = ("id", "kind", "department", "status", "version", "overall")
 _ITEM_END = ("cases", "repairs", "small_model", "run_id")
 _VERDICT = ("conversation_id", "user_id", "surface", "model", "prompt_version", "status", "reason", *SIGNALS)
-_VERDICT_END = ("discarded", "judge_version", "judge_model")
+_VERDICT_END = ("discarded", "judge_version", "judge_model", "outcome")
+_FINDING = ("dimension", "message", "quote", "summary")
+_DISPUTE = ("conversation_id", "kind", "dimension", "message", "quote", "reviewer", "note", "judge_version")
 
 
-def write_scores(site: Site, outcomes: Sequence[Outcome]) -> None:
-    rows = (
-        [
-            *_values(each, _ITEM),
-            *map(each.scores.get, WORKFLOW_DIMENSIONS),
-            *_values(each, _ITEM_END),
-            each.at.isoformat(),
-            "; ".join(each.reasons),
-        ]
-        for each in outcomes
+def write_exports(contents: Contents, folder: Folder) -> None:
+    site, store = contents.site, LabelStore(contents.site.runtime)
+    _write_scores(
+        folder, [(row.outcome, row.entry.current if row.entry else None) for row in contents.items if row.outcome]
     )
-    _write_csv(site, "scores", [*_ITEM, *WORKFLOW_DIMENSIONS, *_ITEM_END, "at", "reasons"], rows)
-    _write_lines(site, "scores", outcomes)
+    for judge in site.judges or [None]:
+        _write_verdicts(site, folder, judge)
+    if labels := store.labels():
+        with folder.open("exports/labels.csv", CSV_ENCODING) as file:
+            write_labels(file, labels)
+    if disputes := store.disputes():
+        with folder.open("exports/disputes.csv", CSV_ENCODING) as file:
+            add = _csv(file, [*_DISPUTE, "at"])
+            for each in disputes:
+                add([*_values(each, _DISPUTE), each.at.isoformat()])
 
 
-def write_verdicts(site: Site, judge: JudgeVersion | None, verdicts: Sequence[Verdict]) -> None:
+def write_labels(file: TextIO, labels: Sequence[Label]) -> None:
+    """In the form that `assay calibrate` reads."""
+    asked = {metric for each in labels for metric in each.answers}
+    metrics = [*LABELLED, *sorted(asked - set(LABELLED))]
+    add = _csv(file, ["conversation_id", *metrics, "reviewer", "note", "at", "sample"])
+    for each in labels:
+        about = [each.reviewer, each.note, each.at.isoformat(), each.sample and f"sample-{each.sample}"]
+        add([each.conversation_id, *map(each.answers.get, metrics), *about])
+
+
+def _write_scores(folder: Folder, outcomes: Sequence[tuple[Outcome, int | None]]) -> None:
+    with folder.open("exports/scores.csv", CSV_ENCODING) as file:
+        add = _csv(file, [*_ITEM, *WORKFLOW_DIMENSIONS, *_ITEM_END, "at", "reasons", "live_version"])
+        for each, live in outcomes:
+            scores, end = (
+                map(each.scores.get, WORKFLOW_DIMENSIONS),
+                [each.at.isoformat(), "; ".join(each.reasons), live],
+            )
+            add([*_values(each, _ITEM), *scores, *_values(each, _ITEM_END), *end])
+    folder.write("exports/scores.jsonl", (_line(each) for each, _ in outcomes))
+
+
+def _write_verdicts(site: Site, folder: Folder, judge: JudgeVersion | None) -> None:
+    """A verdict at a time, so that any number fit in memory."""
     version, dimensions = (judge.version, judge.dimensions) if judge else (None, [])
-    experiments = sorted({name for each in verdicts for name in each.assignments})
-
-    def row(each: Verdict) -> list[object]:
-        found = {finding.dimension for finding in each.findings}
-        return [
-            *_values(each, _VERDICT),
-            *(int(name in found) if each.status == "judged" else None for name in dimensions),
-            *map(each.assignments.get, experiments),
-            each.timestamp.isoformat(),
-            *_values(each, _VERDICT_END),
-        ]
-
+    experiments = sorted({name for name, _ in site.choices(version).cohorts}) if version else []
+    verdicts: Iterable[Verdict] = VerdictStore(site.runtime.items).read(version) if version else []
     columns = [*_VERDICT, *dimensions, *(f"assignments.{name}" for name in experiments), "timestamp", *_VERDICT_END]
-    _write_csv(site, site.of_judge("verdicts", version), columns, map(row, verdicts))
-    _write_lines(site, site.of_judge("verdicts", version), verdicts)
-    fields = list(Finding.model_fields)
-    findings = ([each.conversation_id, *_values(one, fields), version] for each in verdicts for one in each.findings)
-    _write_csv(site, site.of_judge("findings", version), ["conversation_id", *fields, "judge_version"], findings)
+    with (
+        folder.open(f"exports/{site.of_judge('verdicts', version)}.csv", CSV_ENCODING) as table,
+        folder.open(f"exports/{site.of_judge('findings', version)}.csv", CSV_ENCODING) as findings,
+        folder.open(f"exports/{site.of_judge('verdicts', version)}.jsonl") as lines,
+    ):
+        add, add_finding = _csv(table, columns), _csv(findings, ["conversation_id", *_FINDING, "judge_version", "rule"])
+        for each in verdicts:
+            middle = [*map(each.flag, dimensions), *map(each.assignments.get, experiments), each.timestamp.isoformat()]
+            add([*_values(each, _VERDICT), *middle, *_values(each, _VERDICT_END)])
+            lines.write(_line(each))
+            for finding in each.findings:
+                add_finding([each.conversation_id, *_values(finding, _FINDING), version, finding.rule])
 
 
 def _values(record: BaseModel, names: Sequence[str]) -> list[object]:
     return [getattr(record, name) for name in names]
 
 
-def _write_csv(site: Site, name: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    # Without a byte-order mark, Excel reads UTF-8 as a local code page.
-    with site.open(f"exports/{name}.csv", "utf-8-sig") as file:
-        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(map(spreadsheet_text, columns))
-        writer.writerows(map(_cell, row) for row in rows)
+def _csv(file: TextIO, columns: Sequence[str]) -> Callable[[Iterable[object]], object]:
+    """Writes the header, and returns what writes a row."""
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(map(_cell, columns))
+    return lambda row: writer.writerow(map(_cell, row))
 
 
 def _cell(value: object) -> object:
@@ -72,6 +103,6 @@ def _cell(value: object) -> object:
     return spreadsheet_text(value) if isinstance(value, str) else value
 
 
-def _write_lines(site: Site, name: str, records: Iterable[BaseModel]) -> None:
+def _line(record: BaseModel) -> str:
     """In ASCII, so that no character can act on a terminal or pass for the end of a line."""
-    site.write(f"exports/{name}.jsonl", (f"{each.model_dump_json(ensure_ascii=True)}\n" for each in records))
+    return f"{record.model_dump_json(ensure_ascii=True)}\n"

@@ -1,99 +1,139 @@
-"""The heat map, and a page of evidence for each item."""
+"""Each item of the factory as it stands: what is live, and any draft that is not."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import unified_diff
-from itertools import pairwise
+from functools import partial
 
+from assay.errors import DamagedRecord
 from assay.factory.outcomes import ItemTrials, Outcome, all_latest, read
-from assay.factory.registry import Registry, RegistryEntry, Version
-from assay.factory.results import WORKFLOW_DIMENSIONS, Body, Recipe, Workflow
+from assay.factory.registry import Registry, RegistryEntry
+from assay.factory.results import WORKFLOW_DIMENSIONS, Workflow
 from assay.factory.review import Review, reviews
-from assay.factory.specs import Step
-from assay.factory.summary import SMALL_MODEL
-from assay.factory.workflows.diagram import mermaid
+from assay.insights.revalidation.results import RecipeResult, Revalidation
 from assay.parallel import in_order
-from assay.report.site import Site
-from assay.report.wording import item_page, pretty
+from assay.report.site import Page, Site
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    """What a list needs of a version or a draft."""
+
+    title: str
+    department: str
+    overall: float | None
+    scores: dict[str, float]
+    cases: int
+    small_model: bool
+    pins: dict[str, int]
 
 
 @dataclass(frozen=True)
 class ItemRow:
-    outcome: Outcome
+    id: str
+    kind: str
+    outcome: Outcome | None
+    """Of the last run."""
     review: Review | None
+    entry: RegistryEntry | None
+    card: Scorecard
+    """Of the live version if there is one, and else of the draft."""
     outdated: list[str]
-    """For a promoted workflow, its recipes that have moved on since it was tested."""
+    """For a live workflow, its recipes that have moved on since it was tested."""
+    failed_rerun: tuple[str, RecipeResult] | None
+    """The live version's last revalidation, with its run, if that failed."""
 
     @property
-    def state(self) -> str:
-        """The outcome's status, or what a person made of it."""
+    def draft(self) -> Outcome | None:
+        """What waits in the review queue, or else a last run that promoted nothing."""
+        if self.review and self.review.state == "open":
+            return self.review.outcome
+        return self.outcome if self.outcome and self.outcome.status != "promoted" else None
+
+    @property
+    def draft_state(self) -> str | None:
+        if self.draft and self.review and self.review.outcome.evidence == self.draft.evidence:
+            return "review" if self.review.state == "open" else self.review.state
+        return self.draft.status if self.draft else None
+
+    @property
+    def last_run_state(self) -> str | None:
+        """The last run's status, or what a person made of it."""
+        if self.outcome is None:
+            return None
         if self.review and self.review.state != "open" and self.review.outcome.evidence == self.outcome.evidence:
             return self.review.state
         return self.outcome.status
 
     @property
-    def passed(self) -> bool:
-        return self.state in ("promoted", "approved")
+    def rolled_back(self) -> bool:
+        return bool(self.entry and self.entry.history and self.entry.history[-1].action == "rolled back")
+
+    @property
+    def states(self) -> list[str]:
+        holds = {
+            "live": self.entry,
+            "rolled_back": self.rolled_back,
+            "no_longer_passes": self.failed_rerun,
+            "to_retest": self.outdated,
+            "error": self.last_run_state == "error",
+        }
+        return list(dict.fromkeys([*(name for name, held in holds.items() if held), *filter(None, [self.draft_state])]))
+
+    @property
+    def needs_a_person(self) -> bool:
+        return not {"review", "error", "no_longer_passes", "to_retest"}.isdisjoint(self.states)
 
 
-def write_factory(site: Site) -> list[ItemRow]:
-    """Returns the items, those that need a person first."""
+def item_rows(site: Site, revalidations: Iterable[Revalidation]) -> list[ItemRow]:
+    """Those that need a person first. `revalidations` come newest first."""
     items, registry = site.runtime.items, Registry(site.runtime)
     queue = {review.outcome.id: review for review in reviews(items)}
     entries = {entry.id: entry for entry in registry.entries()}
-    workflows = [entry for entry in entries.values() if entry.kind == "workflow"]
-    outdated = dict(
-        in_order(lambda each: (each.id, registry.outdated_pins(registry.read(each))), workflows, site.workers)
-    )
-    rows = [ItemRow(outcome, queue.get(outcome.id), outdated.get(outcome.id, [])) for outcome in all_latest(items)]
-    rows.sort(key=lambda row: (row.passed, row.state != "review", row.outcome.id))
-    in_order(lambda row: _write_item(site, registry, row, entries.get(row.outcome.id)), rows, site.workers)
-    dimensions = [name for name in WORKFLOW_DIMENSIONS if any(name in row.outcome.scores for row in rows)]
-    site.page("factory.html", "factory", rows=rows, dimensions=dimensions, small_model=SMALL_MODEL)
-    return rows
+    outcomes = {outcome.id: outcome for outcome in all_latest(items)}
+    reruns: dict[tuple[str, int], tuple[str, RecipeResult] | None] = {}
+    for run in revalidations:
+        for each in sorted(run.recipes, key=lambda each: each.status != "no_longer_passes"):
+            if each.status != "error":
+                failed = (run.run_id, each) if each.status == "no_longer_passes" else None
+                reruns.setdefault((each.id, each.version), failed)
+
+    def row(item_id: str) -> ItemRow:
+        entry, outcome = entries.get(item_id), outcomes.get(item_id)
+        try:
+            card = _live_card(site, registry, entry) if entry else _draft_card(site, outcomes[item_id])
+        except DamagedRecord as error:
+            site.unreadable.append(str(error))
+            card = Scorecard("", outcome.department if outcome else "", None, {}, 0, False, {})
+        outdated = [name for name, number in card.pins.items() if name in entries and entries[name].current != number]
+        kind, failed = entry.kind if entry else outcomes[item_id].kind, entry and reruns.get((item_id, entry.current))
+        return ItemRow(item_id, kind, outcome, queue.get(item_id), entry, card, outdated, failed or None)
+
+    rows = in_order(row, entries | outcomes, site.workers)
+    return sorted(rows, key=lambda row: (not row.needs_a_person, row.draft_state != "review", row.id))
 
 
-def _write_item(site: Site, registry: Registry, row: ItemRow, entry: RegistryEntry | None) -> None:
-    key = row.outcome.evidence
-    evidence = read(site.runtime.blobs, key, ItemTrials) if key else None
-    trials = evidence.trials if evidence else []
-    versions: list[Version] = [registry.read(entry, at + 1) for at in range(len(entry.versions))] if entry else []
-    workflow = trials[-1].body if trials and isinstance(trials[-1].body, Workflow) else None
-    suggestion = evidence.suggestion if evidence else None
-    site.page(
-        item_page(row.outcome.id),
-        "item",
-        row=row,
-        spec=evidence.spec if evidence else None,
-        trials=trials,
-        repairs=[difference(before.body, after.body) for before, after in pairwise(trials)],
-        suggestion=difference(trials[-1].body if trials else None, suggestion) if suggestion else None,
-        entry=entry,
-        versions=versions,
-        changes=[difference(before.trial.body, after.trial.body) for before, after in pairwise(versions)],
-        levels=_levels(workflow) if workflow else [],
-        mermaid=mermaid(workflow) if workflow else None,
-        small_model=SMALL_MODEL,
-    )
+def _live_card(site: Site, registry: Registry, entry: RegistryEntry) -> Scorecard:
+    def card() -> Scorecard:
+        version = registry.read(entry)
+        spec, trial = version.spec, version.trial
+        pins = trial.body.pins if isinstance(trial.body, Workflow) else {}
+        figures = (trial.decision.overall, trial.decision.scores, len(trial.runs.runs), trial.small_model)
+        return Scorecard(spec.title, spec.department, *figures, {name: pin.version for name, pin in pins.items()})
+
+    return site.remembered(f"live {entry.id}", entry.versions[entry.current - 1], card)
 
 
-def _levels(workflow: Workflow) -> list[list[Step]]:
-    """Steps in the order they run. One that directly follows the step it is the alternative to stands beside it."""
-    levels: list[list[Step]] = []
-    for step in workflow.steps:
-        if levels and step.otherwise == levels[-1][-1].id:
-            levels[-1].append(step)
-        else:
-            levels.append([step])
-    return levels
+def _draft_card(site: Site, outcome: Outcome) -> Scorecard:
+    title = site.remembered(f"draft {outcome.id}", outcome.evidence, partial(_title, site, outcome.evidence))
+    return Scorecard(title, outcome.department, outcome.overall, outcome.scores, outcome.cases, outcome.small_model, {})
 
 
-def difference(before: Body | None, after: Body) -> list[str]:
-    """The lines of a unified diff, without its header."""
-    return list(unified_diff(_lines(before) if before else [], _lines(after), lineterm=""))[2:]
+def _title(site: Site, evidence: str | None) -> str:
+    return read(site.runtime.blobs, evidence, ItemTrials).spec.title if evidence else ""
 
 
-def _lines(body: Body) -> list[str]:
-    rest = body.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude={"template", "pins"})
-    if isinstance(body, Recipe):
-        return [*body.template.splitlines(), "", *pretty(rest).splitlines()]
-    return [*(f"uses {name} v{pin.version}" for name, pin in body.pins.items()), *pretty(rest).splitlines()]
+def factory_page(rows: list[ItemRow]) -> Page:
+    dimensions = [name for name in WORKFLOW_DIMENSIONS if any(name in row.card.scores for row in rows)]
+    states = sorted({state for row in rows for state in row.states})
+    departments = sorted({row.card.department for row in rows})
+    return Page("factory", {"rows": rows, "dimensions": dimensions, "states": states, "departments": departments})

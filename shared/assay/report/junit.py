@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from assay.factory.gate import shown
+from assay.factory.outcomes import Outcome
 from assay.factory.summary import SMALL_MODEL
 from assay.files.text import printable
 from assay.insights import history
 from assay.insights.revalidation.results import Revalidation
 from assay.report.factory import ItemRow
-from assay.report.site import Site
 from assay.report.wording import percent, points
 
 Fault = Literal["failure", "error", "skipped"]
@@ -27,14 +27,18 @@ class JunitCase(NamedTuple):
     message: str
 
 
-def write_junit(site: Site, rows: list[ItemRow], revalidations: Iterable[Revalidation]) -> None:
-    site.write("exports/gate.xml", [suite("assay.gate", map(_gate, rows))])
+def gate(rows: list[ItemRow]) -> str:
+    """A test for each item's last run."""
+    return suite("assay.gate", (_gate(row.outcome, row.last_run_state or "") for row in rows if row.outcome))
+
+
+def revalidations(results: Iterable[Revalidation]) -> str:
     checks = (
         check._replace(message=f"{check.message} {history.SMALL_MODEL}") if result.small_model else check
-        for result in revalidations
+        for result in results
         for check in _revalidation(result)
     )
-    site.write("exports/revalidation.xml", [suite("assay.revalidation", checks)])
+    return suite("assay.revalidation", checks)
 
 
 def suite(name: str, checks: Iterable[JunitCase]) -> str:
@@ -55,13 +59,12 @@ def _text(text: str) -> str:
     return _NOT_XML.sub(lambda match: f"\\u{ord(match[0]):04x}", printable(text))
 
 
-def _gate(row: ItemRow) -> JunitCase:
-    outcome = row.outcome
+def _gate(outcome: Outcome, state: str) -> JunitCase:
     score = "" if outcome.overall is None else f", overall {shown(outcome.overall)} on {outcome.cases} cases"
-    message = "; ".join([row.state + score, *outcome.reasons])
+    message = "; ".join([state + score, *outcome.reasons])
     if outcome.small_model:
         message += f". {SMALL_MODEL}"
-    return JunitCase(outcome.department, outcome.id, _GATE.get(row.state, "skipped"), message)
+    return JunitCase(outcome.department, outcome.id, _GATE.get(state, "skipped"), message)
 
 
 def _revalidation(result: Revalidation) -> Iterator[JunitCase]:

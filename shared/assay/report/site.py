@@ -1,83 +1,152 @@
-"""The files of a report, as they are written: pages, data scripts and exports."""
+"""What a page is made with: the store, the addresses of other pages and, in the app, the person's visit."""
 
-import json
-from collections.abc import Iterable
-from importlib.resources import files
-from pathlib import Path
-from typing import Any, TextIO
-from urllib.parse import urlencode
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache, cached_property, partial
+from typing import Any, TypeVar
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from pydantic_core import to_json
 
+from assay.conversations.judging import counts
+from assay.conversations.judging.counts import FilterChoices, VerdictFilter
+from assay.conversations.judging.models import Finding, JudgeVersion, Quote
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.experiments.wording import assumption_text, change_text, interval_text, level_text
 from assay.factory.gate import shown
-from assay.files.text import command_for, plural, printable
-from assay.llm.prices import dollars
+from assay.files.text import command_for, one_line, plural, printable
 from assay.records import now
-from assay.report import wording
+from assay.report import addresses, wording
 from assay.runtime import Runtime
+from assay.storage.users import conversation_key
+from assay.warehouse.snapshot import Snapshot
+
+Value = TypeVar("Value")
+
+_FILTERS: tuple[Callable[..., object], ...] = (
+    *(wording.label, wording.labelled, wording.sentence, wording.pretty, wording.day, wording.when, one_line, plural),
+    *(wording.number, wording.percent, wording.points, wording.measure, wording.money, wording.minus, shown),
+)
+_FUNCTIONS: tuple[Callable[..., object], ...] = (
+    *(addresses.item_page, addresses.experiment_page, addresses.run_page, addresses.cohort_filter),
+    *(addresses.with_query, addresses.slug, wording.share, level_text, change_text, interval_text, assumption_text),
+)
+
+
+@dataclass(frozen=True)
+class Page:
+    template: str
+    values: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One request to the app. The static report has none, and so shows no form."""
+
+    origin: str
+    person: str
+    new_token: Callable[[], str]
+    query: Mapping[str, str] = field(default_factory=dict)
+    done: str | None = None
+    """What the last action did."""
+    error: str | None = None
+    submitted: Mapping[str, str] = field(default_factory=dict)
+    """The form that `error` is about."""
+
+    def typed(self, action: str, subject: str) -> Mapping[str, str]:
+        """What to put back into a form, if it is the one that failed."""
+        failed = (self.submitted.get("action"), self.submitted.get("subject"))
+        return self.submitted if failed == (action, subject) else {}
 
 
 class Site:
-    def __init__(self, runtime: Runtime, folder: Path, *, full: bool) -> None:
+    def __init__(
+        self, runtime: Runtime, *, full: bool = False, visit: Visit | None = None, memory: dict[str, Any] | None = None
+    ) -> None:
+        """`memory` may outlive the site, as it does in the app."""
         self.runtime = runtime
         self.full = full
-        self.env = runtime.settings.env_name
+        self.visit = visit
+        self.live = visit is not None
+        self.query = visit.query if visit else {}
+        self.env = runtime.host.name
         self.workers = runtime.host.io_workers
-        self.judges = VerdictStore(runtime.items).versions()
-        self.folder = folder
+        self.linked: set[str] = set()
+        """The key of each transcript that a page has linked to."""
         self.unreadable: list[str] = []
         """A sentence on each damaged record that was left out."""
-        self._jinja = Environment(
-            loader=PackageLoader(__package__),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-            finalize=_visible,
-        )
-        spellings = (wording.label, wording.number, wording.percent, wording.points, wording.when, wording.pretty)
-        self._jinja.filters |= {each.__name__: each for each in (*spellings, shown, dollars, plural)}
-        helpers = (wording.share, wording.item_page, wording.experiment_page, wording.transcript_page)
-        self._jinja.globals |= {each.__name__: each for each in (*helpers, wording.cohort_filter)}
-        self._jinja.globals |= {"site": self, "written": now()}
+        self._memory = {} if memory is None else memory
+
+    @cached_property
+    def judges(self) -> list[JudgeVersion]:
+        """The current one first."""
+        return VerdictStore(self.runtime.items).versions()
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.runtime)
+
+    @property
+    def as_of(self) -> datetime | None:
+        """When the counts on this page were taken, if it has any and they may be behind."""
+        return self.snapshot.as_of if "snapshot" in vars(self) else None
+
+    def remembered(self, name: str, version: object, read: Callable[[], Value]) -> Value:
+        """What `read` gave last time, unless `version` has changed since."""
+        kept: tuple[object, Value] | None = self._memory.get(name)
+        if kept is None or kept[0] != version:
+            kept = self._memory[name] = (version, read())
+        return kept[1]
+
+    def choices(self, judge_version: str) -> FilterChoices:
+        read = partial(counts.choices, self.snapshot, VerdictFilter(judge_version))
+        return self.remembered(f"choices {judge_version}", self.snapshot.version, read)
 
     def command(self, rest: str) -> str:
         return command_for(self.env, rest)
 
     def of_judge(self, stem: str, judge_version: str | None) -> str:
-        """Each judge version has files of its own. The one used last has the plain names."""
+        """Each judge version has pages of its own. The current one has the plain names."""
         older = any(judge.version == judge_version for judge in self.judges[1:])
-        return f"{stem}-{wording.slug(judge_version or '')}" if older else stem
+        return f"{stem}-{addresses.slug(judge_version or '')}" if older else stem
 
-    def listing(self, judge_version: str | None, **filters: str | None) -> str:
+    def listing(self, judge_version: str | None, **filters: object) -> str:
         """The address of the conversations behind a figure."""
-        query = urlencode({name: value or "" for name, value in (filters or {"show": ""}).items()}, errors="replace")
-        return f"{self.of_judge('conversations', judge_version)}.html#{query}"
+        return addresses.with_query(f"{self.of_judge('conversations', judge_version)}.html", filters)
 
-    def open(self, name: str, encoding: str = "utf-8") -> TextIO:
-        path = self.folder / name
-        path.parent.mkdir(exist_ok=True)
-        return path.open("w", encoding=encoding, errors="backslashreplace", newline="")
+    def trend(self, judge_version: str, metric: str, **filters: object) -> str:
+        return addresses.with_query(f"{self.of_judge('trends', judge_version)}/{metric}.html", filters)
 
-    def write(self, name: str, pieces: Iterable[str]) -> None:
-        with self.open(name) as file:
-            file.writelines(pieces)
+    def transcript(self, conversation_id: str, judge_version: str | None, at: Finding | Quote | None = None) -> str:
+        key = conversation_key(conversation_id)
+        self.linked.add(key)
+        address = addresses.with_query("transcript.html", {"c": key, "judge": judge_version})
+        return f"{address}#{addresses.quote_anchor(at.message, at.quote)}" if at else address
 
-    def page(self, name: str, template: str, **values: Any) -> None:
-        page = self._jinja.get_template(f"{template}.html")
-        self.write(name, [page.render(root="../" * name.count("/"), here=name, **values)])
+    def render(self, name: str, page: Page) -> str:
+        """`name` is the page's address, such as `items/triage.html`."""
+        template = _templates().get_template(f"{page.template}.html")
+        return template.render(site=self, root="../" * name.count("/"), here=name, written=now(), **page.values)
 
-    def data(self, name: str, value: object) -> None:
-        """A page opened from disk cannot fetch, so its data comes as a script. JSON.parse keeps `__proto__` a key."""
-        text = json.dumps(to_json(value).decode())
-        self.write(f"data/{name}.js", [f'assayData("{name}",JSON.parse({text}));\n'])
+    def fragment(self, template: str, **values: Any) -> str:
+        """A part of a top-level page, which the static report keeps in a data file until it is needed."""
+        return _templates().get_template(f"{template}.html").render(site=self, root="", **values)
 
-    def copy_assets(self) -> None:
-        for asset in (files(__package__) / "static").iterdir():
-            self.write(f"assets/{asset.name}", [asset.read_text(encoding="utf-8")])
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        finalize=_visible,
+    )
+    templates.filters |= {each.__name__: each for each in _FILTERS}
+    templates.globals |= {each.__name__: each for each in _FUNCTIONS}
+    return templates
 
 
 def _visible(value: object) -> object:

@@ -1,96 +1,168 @@
-"""Every conversation that has a verdict, in script files that one page loads as it needs them."""
+"""One conversation, with each quote marked in place."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal
 
 from assay.conversations.judging.evidence import locate
-from assay.conversations.judging.models import Finding, Verdict
-from assay.conversations.judging.rates import flags
+from assay.conversations.judging.models import DISSATISFACTION, Finding, JudgeVersion, Verdict
 from assay.conversations.judging.rendering import message_text
-from assay.conversations.judging.verdicts import SHARDS, VerdictStore, conversation_key
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.models import Message
 from assay.conversations.store import ConversationStore
-from assay.errors import DamagedRecord
-from assay.parallel import in_order
-from assay.report.site import Site
+from assay.files.text import one_line
+from assay.insights.calibration.label_store import Dispute, Label, LabelStore
+from assay.report.addresses import quote_anchor
+from assay.report.site import Page, Site
 
 TOOL_CHARACTERS = 2000
-_A_FILE = 200
+LIVE_TOOL_CHARACTERS = 20_000
+
+EvidenceKind = Literal["major", "minor", "missed", "confirmed"]
 
 
-def write_transcripts(site: Site) -> None:
-    for shard in SHARDS:
-        _write_shard(site, shard)
+@dataclass(frozen=True)
+class Annotation:
+    """A quote, and what the judge or a person made of it."""
+
+    kind: EvidenceKind
+    finding: Finding
+    disputes: list[Dispute] = field(default_factory=list)
+    """For a missed finding, the one that added it."""
+
+    @property
+    def anchor(self) -> str:
+        return quote_anchor(self.finding.message, self.finding.quote)
 
 
-def write_transcript_page(site: Site) -> None:
-    files = sorted(path.stem.removeprefix("transcripts-") for path in site.folder.glob("data/transcripts-*"))
-    pages = {judge.version: site.listing(judge.version) for judge in site.judges}
-    small = [judge.version for judge in site.judges if judge.provider == "local"]
-    setup = {"shards": files, "lists": pages, "small": small}
-    site.page("transcript.html", "transcript", setup=setup, limit=TOOL_CHARACTERS)
+@dataclass(frozen=True)
+class TextPiece:
+    text: str
+    kind: EvidenceKind | None = None
+    anchors: Sequence[str] = ()
+    """Those of the quotes that begin here."""
 
 
-def _write_shard(site: Site, shard: str) -> None:
-    """The first digits of a conversation's key name its file."""
-    store = ConversationStore(site.runtime.blobs, site.runtime.items)
-    verdicts: dict[str, list[Verdict]] = defaultdict(list)
-    for judge in site.judges:
-        for verdict in VerdictStore(site.runtime.items).read(judge.version, shard):
-            verdicts[conversation_key(verdict.conversation_id)].append(verdict)
-
-    def read(key: str) -> tuple[str, dict[str, object]]:
-        try:
-            transcript = store.state(key).transcript
-        except DamagedRecord as error:
-            site.unreadable.append(str(error))
-            transcript = None
-        messages = transcript.by_position() if transcript else {}
-        return key, _annotated(messages, verdicts[key], None if site.full else TOOL_CHARACTERS)
-
-    digits = next(digits for digits in range(1, 32) if len(verdicts) <= _A_FILE * 16 ** (digits - 1))
-    for prefix, keys in groupby(sorted(verdicts), lambda key: key[:digits]):
-        site.data(f"transcripts-{prefix}", dict(in_order(read, keys, site.workers)))
+@dataclass(frozen=True)
+class ShownMessage:
+    number: int
+    role: str
+    is_error: bool
+    pieces: list[TextPiece]
+    annotations: list[Annotation]
+    preview: str | None
+    """Set when it is shown folded, as a tool's traffic is unless something quotes it."""
+    cut: bool
 
 
-def _annotated(messages: Mapping[int, Message], verdicts: Sequence[Verdict], limit: int | None) -> dict[str, object]:
-    """A message that is quoted is never cut."""
-    quotes = [_quotes(verdict) for verdict in verdicts]
-    quoted = {each.message for found in quotes for each in found}
-    texts = {at: message_text(each, None if at in quoted else limit) for at, each in messages.items()}
-    return {
-        "id": verdicts[0].conversation_id,
-        "messages": [[at, each.role, texts[at], each.is_error] for at, each in messages.items()],
-        "verdicts": [_verdict(verdict, found, texts) for verdict, found in zip(verdicts, quotes, strict=True)],
-    }
+@dataclass(frozen=True)
+class TranscriptView:
+    key: str
+    verdict: Verdict
+    judge: JudgeVersion
+    annotations: list[Annotation]
+    messages: list[ShownMessage]
+    system_prompt: str | None
+    damage: str | None
+    labels: list[Label]
+    other_judges: list[JudgeVersion]
+
+    @property
+    def kinds(self) -> list[str]:
+        """What a missed finding may be."""
+        return [DISSATISFACTION, *self.judge.dimensions]
 
 
-def _quotes(verdict: Verdict) -> list[Finding]:
-    if (said := verdict.confirmation) is None:
-        return verdict.findings
-    summary = "The user confirmed success."
-    return [*verdict.findings, Finding(dimension="confirmed", message=said.message, quote=said.quote, summary=summary)]
+def transcript_page(site: Site) -> Page:
+    """The app's. The static report's page is empty, and takes its content from a data file."""
+    key, store = site.query.get("c", "")[:32], LabelStore(site.runtime)
+    verdicts = verdicts_of(site, key) if key else {}
+    if not verdicts:
+        return Page("transcript", {"view": None})
+    version = site.query.get("judge") if site.query.get("judge") in verdicts else next(iter(verdicts))
+    view = transcript_view(site, key, verdicts, str(version), store.labels(key), store.disputes(key))
+    return Page("transcript", {"view": view})
 
 
-def _verdict(verdict: Verdict, quotes: list[Finding], texts: Mapping[int, str]) -> dict[str, object]:
-    facts = {
-        "Began": f"{verdict.timestamp.isoformat(' ', 'minutes')[:16]} UTC",
-        "User": verdict.user_id,
-        "Cohort": ", ".join(f"{name}: {variant}" for name, variant in verdict.assignments.items()),
-        "Surface": verdict.surface,
-        "Model": verdict.model,
-        "Prompt": verdict.prompt_version,
-        "Judge": verdict.judge_model,
-        "Reason": verdict.reason,
-        "Unproven findings, discarded": verdict.discarded,
-    }
-    return {
-        "judge": verdict.judge_version,
-        "flags": flags(verdict),
-        "facts": {name: value for name, value in facts.items() if value},
-        "findings": [
-            [each.dimension, each.message, each.summary, each.quote, locate(texts.get(each.message, ""), each.quote)]
-            for each in quotes
-        ],
-    }
+def verdicts_of(site: Site, key: str) -> dict[str, Verdict]:
+    store = VerdictStore(site.runtime.items)
+    return {judge.version: verdict for judge in site.judges if (verdict := store.row(judge.version, key))}
+
+
+def transcript_view(
+    site: Site, key: str, verdicts: Mapping[str, Verdict], version: str, labels: list[Label], disputes: list[Dispute]
+) -> TranscriptView:
+    state = ConversationStore(site.runtime.blobs, site.runtime.items).state(key)
+    if state.damage:
+        site.unreadable.append(state.damage)
+    found = annotations(verdicts[version], disputes)
+    return TranscriptView(
+        key=key,
+        verdict=verdicts[version],
+        judge=next(judge for judge in site.judges if judge.version == version),
+        annotations=found,
+        messages=shown_messages(site, state.transcript.by_position() if state.transcript else {}, found),
+        # The same long text in every transcript would be most of a static report.
+        system_prompt=state.transcript.label("system_prompt") if state.transcript and site.live else None,
+        damage=state.damage,
+        labels=labels,
+        other_judges=[judge for judge in site.judges if judge.version in verdicts and judge.version != version],
+    )
+
+
+def annotations(verdict: Verdict, disputes: Sequence[Dispute] = ()) -> list[Annotation]:
+    """A dispute stays with its finding under a later judge, if that judge makes the same one."""
+
+    def against(finding: Finding) -> list[Dispute]:
+        place = ("wrong", finding.dimension, finding.message)
+        return [each for each in disputes if (each.kind, each.dimension, each.message) == place]
+
+    found = [Annotation("major", each, against(each)) for each in verdict.findings]
+    found += [Annotation("minor", each, against(each)) for each in verdict.minor]
+    for each in disputes:
+        if each.kind == "missed":
+            finding = Finding(dimension=each.dimension, message=each.message, quote=each.quote, summary=each.note)
+            found.append(Annotation("missed", finding, [each]))
+    if said := verdict.confirmation:
+        finding = Finding(dimension="confirmed", message=said.message, quote=said.quote, summary="")
+        found.append(Annotation("confirmed", finding))
+    return found
+
+
+def shown_messages(site: Site, messages: Mapping[int, Message], found: Sequence[Annotation]) -> list[ShownMessage]:
+    """A message that is quoted is never cut or folded."""
+    limit = None if site.full else LIVE_TOOL_CHARACTERS if site.live else TOOL_CHARACTERS
+    shown = []
+    for number, message in messages.items():
+        own = [each for each in found if each.finding.message == number]
+        text = message_text(message, None if own else limit)
+        spoken = message.role in ("user", "assistant") and message.content.strip()
+        shown.append(
+            ShownMessage(
+                number=number,
+                role=message.role,
+                is_error=message.is_error,
+                pieces=_pieces(text, own),
+                annotations=own,
+                preview=None if own or spoken else one_line(text[:400], 110),
+                cut=limit is not None and len(text) > limit and text != message_text(message),
+            )
+        )
+    return shown
+
+
+def _pieces(text: str, own: Sequence[Annotation]) -> list[TextPiece]:
+    """Quotes may overlap, so the text is cut at every edge. A quote that is not found leads to the message's start."""
+    if not own:
+        return [TextPiece(text)]
+    spans = [(each, *(locate(text, each.finding.quote) or (0, 0))) for each in own]
+    edges = sorted({0, len(text), *(edge for _, start, end in spans for edge in (start, end))})
+    return [
+        TextPiece(
+            text[left:right],
+            next((each.kind for each, start, end in spans if start <= left and right <= end), None),
+            sorted({each.anchor for each, start, _ in spans if start == left}),
+        )
+        for left, right in pairwise(edges)
+    ]

@@ -1,4 +1,4 @@
-"""Counts of one judge version's verdicts by cohort and period, with their charts."""
+"""One judge version's rates over time, for all conversations and by cohort."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -7,10 +7,13 @@ from datetime import date, timedelta
 
 from markupsafe import Markup
 
-from assay.conversations.judging.models import JudgeVersion, Verdict
-from assay.conversations.judging.rates import Rates, count
+from assay.conversations.judging import counts
+from assay.conversations.judging.counts import VerdictFilter
+from assay.conversations.judging.models import JudgeVersion
 from assay.experiments.assignment import CONTROL
-from assay.report import charts
+from assay.report import charts, filters
+from assay.report.conversations import checked
+from assay.report.site import Page, Site
 from assay.report.wording import label
 
 MOST_EXPERIMENTS = 5
@@ -31,16 +34,16 @@ _MONTH = Period("month", "%b %Y", lambda day: day.replace(day=1))
 
 @dataclass(frozen=True)
 class TrendLine:
+    """Both counts are by the start of a period, and then by signal or dimension."""
+
     name: str
-    periods: dict[date, Rates]
+    found: dict[date, Counter[str]]
+    checked: dict[date, Counter[str]]
 
-    @property
-    def judged(self) -> int:
-        return sum(rates.judged for rates in self.periods.values())
-
-    def flagged(self, metric: str, period: date | None = None) -> int:
-        counted = [self.periods[period]] if period else self.periods.values()
-        return sum((rates.signals | rates.dimensions)[metric] for rates in counted)
+    def count(self, metric: str, period: date | None = None) -> tuple[int, int]:
+        """How many had it, and of how many."""
+        starts = [start for start in self.checked if period in (None, start)]
+        return sum(self.found[at][metric] for at in starts), sum(self.checked[at][metric] for at in starts)
 
 
 @dataclass(frozen=True)
@@ -54,42 +57,51 @@ class Split:
 
     @property
     def periods(self) -> list[date]:
-        return sorted({start for cohort in self.cohorts for start, rates in cohort.periods.items() if rates.judged})
+        return sorted({start for cohort in self.cohorts for start in cohort.checked})
 
-    def chart(self, metric: str, *, wide: bool = False) -> Markup | None:
+    def chart(self, metric: str) -> Markup | None:
         """None when there is no trend to draw: one period, or nothing found."""
-        if len(self.periods) < 2 or not any(cohort.flagged(metric) for cohort in self.cohorts):
+        if len(self.periods) < 2 or not any(cohort.count(metric)[0] for cohort in self.cohorts):
             return None
-        lines = [
-            {
-                start: cohort.flagged(metric, start) / each.judged
-                for start, each in cohort.periods.items()
-                if each.judged
-            }
-            for cohort in self.cohorts[: self.drawn]
-        ]
-        description = f"{label(metric)}, as a share of judged conversations by {self.period.name}. The counts follow."
-        return charts.trend(lines, self.periods, self.period.spelling, description, wide=wide)
+        lines = tuple(
+            tuple((at, line.found[at][metric] / of[metric]) for at, of in line.checked.items() if of[metric])
+            for line in self.cohorts[: self.drawn]
+        )
+        description = f"{label(metric)}, as a share of judged conversations by {self.period.name}."
+        return charts.trend(lines, tuple(self.periods), self.period.spelling, description)
 
 
-def experiments_of(verdicts: Sequence[Verdict]) -> list[str]:
-    """The one with the most conversations first."""
-    return [name for name, _ in Counter(name for each in verdicts for name in each.assignments).most_common()]
+def trend_page(site: Site, judge: JudgeVersion, metric: str, cache: dict[str, list[Split]]) -> Page:
+    """`cache` lets the pages of one judge version share their counts."""
+    scope, choices = filters.asked_for(site.query, filters.SCOPE), site.choices(judge.version)
+    sizes = Counter[str]()
+    for (experiment, _), conversations in choices.cohorts.items():
+        sizes[experiment] += conversations
+    charted = [name for name, _ in sizes.most_common(None if site.full else MOST_EXPERIMENTS)]
+    if judge.version not in cache:
+        chosen = filters.verdict_filter(judge, scope, choices)
+        cache[judge.version] = [split(site, judge, chosen, judge.dimensions, name) for name in (None, *charted)]
+    splits = [each for each in cache[judge.version] if each.cohorts or each.experiment is None]
+    values = {"splits": splits, "uncharted": len(sizes) - len(charted), "symbols": charts.SYMBOLS}
+    return Page("trend", {"judge": judge, "metric": metric, "scope": scope, **values})
 
 
-def split(verdicts: Sequence[Verdict], judge: JudgeVersion, experiment: str | None, *, full: bool) -> Split:
-    members = [each for each in verdicts if experiment is None or experiment in each.assignments]
-    days = {each.timestamp.date() for each in members}
-    span = (max(days) - min(days)).days
+def split(
+    site: Site, judge: JudgeVersion, chosen: VerdictFilter, dimensions: Sequence[str], experiment: str | None = None
+) -> Split:
+    daily = {
+        at: rates for at, rates in counts.daily(site.snapshot, chosen, dimensions, experiment).items() if rates.judged
+    }
+    days = [day for day, _ in daily]
+    span = (max(days) - min(days)).days if days else 0
     period = _DAY if span <= 21 else _WEEK if span <= 200 else _MONTH
-    starts = {day: period.start(day) for day in days}
-    groups: dict[str, dict[date, list[Verdict]]] = defaultdict(lambda: defaultdict(list))
-    for each in members:
-        name = "All" if experiment is None else each.assignments[experiment]
-        groups[name][starts[each.timestamp.date()]].append(each)
-    cohorts = [
-        TrendLine(name, {start: count(group, judge.dimensions) for start, group in periods.items()})
-        for name, periods in groups.items()
-    ]
-    cohorts.sort(key=lambda cohort: (cohort.name != CONTROL, -cohort.judged, cohort.name))
-    return Split(experiment, cohorts, len(cohorts) if full else min(len(cohorts), MOST_LINES), period)
+    lines: dict[str, TrendLine] = {}
+    sizes = Counter[str]()
+    for (day, variant), rates in daily.items():
+        name, found = "All" if variant is None else variant, rates.signals | rates.dimensions
+        line = lines.setdefault(name, TrendLine(name, defaultdict(Counter), defaultdict(Counter)))
+        line.found[period.start(day)].update(found)
+        line.checked[period.start(day)].update({metric: checked(judge, rates, metric) for metric in found})
+        sizes[name] += rates.judged
+    cohorts = sorted(lines.values(), key=lambda line: (line.name != CONTROL, -sizes[line.name], line.name))
+    return Split(experiment, cohorts, len(cohorts) if site.full else min(len(cohorts), MOST_LINES), period)

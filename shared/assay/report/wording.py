@@ -1,22 +1,43 @@
-"""How figures, names and addresses are spelled, on every page alike."""
+"""How figures and names are spelled, on every page alike."""
 
 import json
-import re
-from datetime import datetime
-from urllib.parse import urlencode
+from collections.abc import Iterable
+from datetime import date, datetime
 
-from assay.conversations.judging.verdicts import conversation_key
-from assay.records import digest
+from assay.report.addresses import item_page as item_page
 
-_NAMES = {"dissatisfied": "User dissatisfied", "hr": "HR", "failed_successes": "Failed, of successes"}
+_NAMES = {
+    "dissatisfied": "User dissatisfied",
+    "confirmed": "Success confirmed",
+    "review": "In review",
+    "hr": "HR",
+    "failed_successes": "Failed, of successes",
+    "fails_gate": "Fails the gate",
+}
 
 
 def label(name: str) -> str:
-    return _NAMES.get(name) or name.replace("_", " ").capitalize()
+    return _NAMES.get(name) or sentence(name.replace("_", " "))
+
+
+def labelled(names: Iterable[str]) -> dict[str, str]:
+    return {name: label(name) for name in names}
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def number(value: float | None, spec: str = ",") -> str:
-    return "–" if value is None else format(value, spec).replace("-", "−")
+    """What rounds to zero has no sign."""
+    if value is None:
+        return "–"
+    text = format(value, spec)
+    return minus(text) if text.strip("+-0.,%") else text.lstrip("+-")
+
+
+def minus(text: str) -> str:
+    return text.replace("-", "−")
 
 
 def percent(rate: float | None) -> str:
@@ -31,31 +52,28 @@ def points(change: float | None) -> str:
     return number(None if change is None else change * 100, "+.1f")
 
 
+def measure(value: bool | float | None) -> str:
+    """One of a team's own metrics, whose scale is not known."""
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    return number(value, ",.0f" if value is not None and abs(value) >= 100 else ".3g")
+
+
+def money(cost_usd: float | None) -> str:
+    if cost_usd is None:
+        return "Price unknown"
+    if 0 < cost_usd < 0.0001:
+        return "under $0.0001"
+    return f"${cost_usd:.4f}" if 0 < cost_usd < 0.01 else f"${cost_usd:,.2f}"
+
+
+def day(time: date) -> str:
+    return f"{time.day} {time:%b %Y}"
+
+
 def when(time: datetime) -> str:
-    return f"{time.day} {time:%b %Y, %H:%M} UTC"
+    return f"{day(time)}, {time:%H:%M} UTC"
 
 
 def pretty(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
-
-
-def slug(name: str) -> str:
-    """A file name that a person can recognise, and that differs for different names on any file system."""
-    return f"{re.sub('[^a-z0-9]+', '-', name.lower())[:60].strip('-') or 'x'}-{digest(name)[:8]}"
-
-
-def item_page(item_id: str) -> str:
-    return f"items/{slug(item_id)}.html"
-
-
-def experiment_page(name: str) -> str:
-    return f"experiments/{slug(name)}.html"
-
-
-def transcript_page(conversation_id: str, judge_version: str | None, message: int | None = None) -> str:
-    place = {"c": conversation_key(conversation_id), "judge": judge_version, "m": message}
-    return f"transcript.html#{urlencode({name: value for name, value in place.items() if value is not None})}"
-
-
-def cohort_filter(experiment: str, variant: str) -> str:
-    return json.dumps([experiment, variant], separators=(",", ":"))

@@ -60,6 +60,8 @@ class Labelling:
 def draw_queue(runtime: Runtime, selection: Selection, *, replacing: str | None = None) -> LabelQueue:
     """`replacing` is the sample of the queue that the person saw. Its labels are kept."""
     drawn = put_input(runtime.blobs, sample.draw(runtime, selection, QUEUE_SIZE))
+    if drawn == replacing:
+        raise InputError("the sample would be the same; choose other dates, or wait for more conversations")
     queue = LabelQueue(sample=drawn, judge_version=selection.judge(runtime.items).version)
     if not sample.replace_queue(runtime.items, queue, replacing):
         raise InputError("somebody has drawn a sample since you opened this page; label that one")

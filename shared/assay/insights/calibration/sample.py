@@ -2,12 +2,12 @@
 
 import csv
 import random
-from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
 
 from pydantic import Field
 
+from assay.conversations.judging import counts
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.store import ConversationStore
 from assay.errors import InputError
@@ -19,6 +19,7 @@ from assay.insights.selection import Selection
 from assay.records import Record, now
 from assay.runtime import Runtime
 from assay.storage.ports import Items, load, update
+from assay.warehouse.snapshot import Snapshot
 
 _QUEUE = ("label-queue", "current")
 _CELL_CHARS = 30_000
@@ -76,18 +77,18 @@ def export(runtime: Runtime, selection: Selection, size: int, path: Path) -> Sam
 
 
 def draw(runtime: Runtime, selection: Selection, size: int) -> Sample:
-    items = runtime.items
-    members: dict[str, list[str]] = defaultdict(list)
-    for verdict in selection.verdicts(items, selection.judge(items)):
-        if verdict.status == "judged":
-            stratum = "+".join(name for name in PRIMARY if verdict.flag(name))
-            members[stratum or "neither"].append(verdict.conversation_id)
+    found = counts.strata(Snapshot(runtime), selection.filter(selection.judge(runtime.items)), size)
+    members = {_name(flags): stratum for flags, stratum in found.items()}
     if not members:
         raise InputError(f"no conversation{selection.describe()} is judged; ingest some, or widen the selection")
-    chance, drawn = random.Random(0), list[tuple[str, str]]()
+    drawn = list[tuple[str, str]]()
     # The smallest first, so that what they cannot fill goes to the others.
-    for done, (stratum, names) in enumerate(sorted(members.items(), key=lambda pair: (len(pair[1]), pair[0]))):
-        share = min((size - len(drawn)) // (len(members) - done), len(names))
-        drawn += [(name, stratum) for name in chance.sample(sorted(names), share)]
-    chance.shuffle(drawn)
-    return Sample(sizes={stratum: len(names) for stratum, names in members.items()}, strata=dict(drawn))
+    for done, (name, stratum) in enumerate(sorted(members.items(), key=lambda pair: (pair[1].size, pair[0]))):
+        share = (size - len(drawn)) // (len(members) - done)
+        drawn += [(conversation_id, name) for conversation_id in stratum.conversation_ids[:share]]
+    random.Random(0).shuffle(drawn)
+    return Sample(sizes={name: stratum.size for name, stratum in members.items()}, strata=dict(drawn))
+
+
+def _name(flags: tuple[bool, bool]) -> str:
+    return "+".join(name for name, holds in zip(PRIMARY, flags, strict=True) if holds) or "neither"

@@ -1,0 +1,78 @@
+"""A calibration: how a judge compares with people's labels, and where they disagree."""
+
+from assay.conversations.judging.models import Finding, Quote
+from assay.insights.calibration import job
+from assay.insights.calibration.files import LabelledOutput, Outputs
+from assay.insights.calibration.label_store import Label
+from assay.insights.calibration.labels import get_labels
+from assay.insights.calibration.results import CALIBRATIONS, Calibration, Disagreement, judge_evidence
+from assay.insights.calibration.reviewers import between_reviewers
+from assay.insights.inputs import get_input
+from assay.parallel import in_order
+from assay.report.runs import RecentRuns, recent_runs
+from assay.report.site import Page, Site
+
+MOST_DISAGREEMENTS = 200
+LOW_KAPPA = 0.6
+_ENOUGH_TO_TELL = 30
+_SUBJECTS = {"paired": "Paired outputs", "graded": "Graded outputs", "leniency": "Leniency"}
+
+
+def calibrations(site: Site) -> RecentRuns[Calibration]:
+    def subject(result: Calibration) -> str:
+        return _SUBJECTS.get(result.kind) or f"Labels, judge {result.judge_version}"
+
+    return recent_runs(site, CALIBRATIONS.all(site.runtime), subject)
+
+
+def of_current_judge(site: Site, runs: RecentRuns[Calibration]) -> Calibration | None:
+    current = site.judges[0].version if site.judges else None
+    return next((each for each in runs.all if each.kind == "labels" and each.judge_version == current), None)
+
+
+def opening_run(site: Site, runs: RecentRuns[Calibration]) -> Calibration | None:
+    """Never an older judge's, whose figures would be taken for the current one's."""
+    return of_current_judge(site, runs) or next((each for each in runs.all if each.kind != "labels"), None)
+
+
+def low_agreement(result: Calibration) -> list[str]:
+    return [
+        name
+        for name, each in result.metrics.items()
+        if each.n >= _ENOUGH_TO_TELL and each.kappa is not None and each.kappa < LOW_KAPPA
+    ]
+
+
+def calibration_page(site: Site, runs: RecentRuns[Calibration], result: Calibration | None) -> Page:
+    values = {
+        "runs": runs,
+        "result": result,
+        "unmeasured": site.judges[0] if site.judges and not of_current_judge(site, runs) else None,
+        "lenient": next((each for each in runs.last.values() if each.too_lenient), None),
+    }
+    if result is None:
+        return Page("calibration", values)
+    given = get_labels(site.runtime, result.labels).given if result.labels else []
+    limit = None if site.full else MOST_DISAGREEMENTS
+
+    def explained(each: Disagreement) -> tuple[Disagreement, list[Finding | Quote] | None, list[Label]]:
+        own = [one for one in given if one.conversation_id == each.conversation_id and each.metric in one.answers]
+        return each, judge_evidence(site.runtime.items, result, each), own
+
+    found = in_order(explained, result.disagreements[:limit], site.workers)
+    rows = _output_rows(site, result)
+    details = {
+        "summary": job.summary(result),
+        "low": low_agreement(result),
+        "people": between_reviewers(given),
+        "disagreements": [each for each in found if each[1] is not None],
+        "outputs": [(each, rows.get(each.row)) for each in result.output_disagreements[:limit]],
+        "cut": limit is not None and max(len(result.disagreements), len(result.output_disagreements)) > limit,
+    }
+    return Page("calibration", {**values, **details})
+
+
+def _output_rows(site: Site, result: Calibration) -> dict[int, LabelledOutput]:
+    if not (result.outputs and result.output_disagreements):
+        return {}
+    return {each.row: each for each in get_input(site.runtime.blobs, result.outputs, Outputs).rows}

@@ -1,0 +1,67 @@
+"""What several pages and exports draw on. Each part is read when it is first needed, and once."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from assay.conversations.judging import counts
+from assay.conversations.judging.counts import VerdictFilter
+from assay.conversations.judging.models import JudgeVersion
+from assay.conversations.judging.rates import Rates
+from assay.evaluation.runs import EvaluationSummary
+from assay.insights.calibration.results import Calibration
+from assay.insights.diagnosis.results import Diagnosis
+from assay.insights.revalidation.results import Revalidation
+from assay.parallel import in_order
+from assay.report import calibration, diagnosis, evaluations, experiments, factory, revalidation
+from assay.report.conversations import checked
+from assay.report.runs import RecentRuns
+from assay.report.site import Site
+
+
+@dataclass(frozen=True)
+class Judged:
+    """What the current judge made of the conversations."""
+
+    judge: JudgeVersion
+    rates: Rates
+
+    def checked(self, signal: str) -> int:
+        return checked(self.judge, self.rates, signal)
+
+
+class Contents:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+
+    @cached_property
+    def judged(self) -> Judged | None:
+        if not self.site.judges:
+            return None
+        judge = self.site.judges[0]
+        rates = counts.totals(self.site.snapshot, VerdictFilter(judge.version), []).rates
+        return Judged(judge, rates) if rates.conversations else None
+
+    @cached_property
+    def items(self) -> list[factory.ItemRow]:
+        return factory.item_rows(self.site, self.revalidations.all)
+
+    @cached_property
+    def experiments(self) -> list[experiments.ExperimentRow]:
+        site = self.site
+        return in_order(partial(experiments.experiment_row, site), experiments.experiments(site), site.workers)
+
+    @cached_property
+    def evaluations(self) -> RecentRuns[EvaluationSummary]:
+        return evaluations.evaluations(self.site)
+
+    @cached_property
+    def diagnoses(self) -> RecentRuns[Diagnosis]:
+        return diagnosis.diagnoses(self.site)
+
+    @cached_property
+    def revalidations(self) -> RecentRuns[Revalidation]:
+        return revalidation.revalidations(self.site)
+
+    @cached_property
+    def calibrations(self) -> RecentRuns[Calibration]:
+        return calibration.calibrations(self.site)

@@ -1,0 +1,66 @@
+"""A diagnosis: the system prompt with each blamed instruction marked, beside the complaints."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from assay.conversations.judging.models import Finding
+from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef
+from assay.insights.selection import Selection
+from assay.report.conversations import read_verdicts
+from assay.report.runs import RecentRuns, recent_runs
+from assay.report.site import Page, Site
+
+MOST_CONVERSATIONS = 200
+
+
+@dataclass(frozen=True)
+class ComplaintView:
+    complaint: Complaint
+    quotes: list[tuple[str, Finding]]
+    """One for each conversation that is still stored."""
+    left_out: int
+
+
+def diagnoses(site: Site) -> RecentRuns[Diagnosis]:
+    return recent_runs(site, DIAGNOSES.all(site.runtime), _subject)
+
+
+def _subject(result: Diagnosis) -> str:
+    return f"Complaints{Selection(cohort=result.selection.cohort, surface=result.selection.surface).describe()}"
+
+
+def diagnosis_page(site: Site, runs: RecentRuns[Diagnosis], result: Diagnosis | None) -> Page:
+    values = {"runs": runs, "result": result}
+    if result is None:
+        return Page("diagnosis", values)
+    complaints = list(map(partial(_complaint, site, result), result.categories))
+    return Page("diagnosis", {**values, "complaints": complaints, "pieces": list(_pieces(result))})
+
+
+def _complaint(site: Site, result: Diagnosis, complaint: Complaint) -> ComplaintView:
+    refs: dict[str, FindingRef] = {}
+    for ref in complaint.members or complaint.examples:
+        refs.setdefault(ref.conversation_id, ref)
+    shown = list(refs) if site.full else list(refs)[:MOST_CONVERSATIONS]
+    quotes = []
+    for verdict in read_verdicts(site, result.judge_version, shown):
+        ref = refs[verdict.conversation_id]
+        found = [each for each in verdict.findings if (each.dimension, each.message) == (ref.dimension, ref.message)]
+        quotes += [(verdict.conversation_id, finding) for finding in found[:1]]
+    return ComplaintView(complaint, quotes, len(refs) - len(shown))
+
+
+def _pieces(result: Diagnosis) -> Iterator[tuple[str, list[int]]]:
+    """The whole prompt in order, each piece with the numbers of the complaints that are blamed on it."""
+    blamed: dict[str | None, list[int]] = {}
+    for number, category in enumerate(result.categories, start=1):
+        if category.hypothesis and category.hypothesis.relation == "contributing":
+            blamed.setdefault(category.hypothesis.instruction_id, []).append(number)
+    at = 0
+    for instruction in result.instructions:
+        if instruction.id in blamed:
+            yield result.prompt[at : instruction.start], []
+            yield instruction.text, blamed[instruction.id]
+            at = instruction.end
+    yield result.prompt[at:], []

@@ -1,0 +1,53 @@
+"""A run of `assay test`: prompts and models side by side, case by case."""
+
+from dataclasses import dataclass
+
+from assay.evaluation.cases import Case
+from assay.evaluation.runs import Evaluation, EvaluationSummary, SampleResult, list_evaluations, load_evaluation
+from assay.files.text import one_line
+from assay.report.runs import RecentRuns, recent_runs
+from assay.report.site import Page, Site
+
+MOST_CASES = 200
+STATES = ("broken", "failed", "error", "unstable", "fixed", "passed")
+"""The worst first."""
+
+
+@dataclass(frozen=True)
+class GridRow:
+    number: int
+    name: str
+    case: Case
+    cells: list[list[SampleResult]]
+    """For each target, its samples."""
+    states: list[str]
+
+
+def evaluations(site: Site) -> RecentRuns[EvaluationSummary]:
+    return recent_runs(site, list_evaluations(site.runtime), lambda each: one_line(", ".join(each.files), 80))
+
+
+def evaluation_page(site: Site, runs: RecentRuns[EvaluationSummary], summary: EvaluationSummary | None) -> Page:
+    result = load_evaluation(site.runtime, summary.run_id) if summary else None
+    rows = _rows(result) if result else []
+    shown = rows if site.full else rows[:MOST_CASES]
+    states = [state for state in STATES if any(state in row.states for row in shown)]
+    return Page("tests", {"runs": runs, "result": result, "rows": shown, "states": states})
+
+
+def _rows(result: Evaluation) -> list[GridRow]:
+    grouped = result.by_target_and_case()
+    marked = {
+        "broken": {case for each in result.comparisons for case in each.broken_cases},
+        "fixed": {case for each in result.comparisons for case in each.fixed_cases},
+        "unstable": {case for each in result.targets for case in each.unstable_cases},
+    }
+    rows = []
+    for number, case in enumerate(result.cases):
+        cells = [grouped.get((target, number), []) for target in range(len(result.targets))]
+        tested = [cell for cell, target in zip(cells, result.targets, strict=True) if not target.reference]
+        found: set[str] = {sample.status for cell in tested for sample in cell}
+        found = (found - {"passed"} or found) | {state for state, cases in marked.items() if number in cases}
+        states = [state for state in STATES if state in found]
+        rows.append(GridRow(number + 1, result.case_name(number, 90), case, cells, states))
+    return sorted(rows, key=lambda row: STATES.index(row.states[0]) if row.states else len(STATES))

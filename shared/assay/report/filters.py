@@ -1,0 +1,88 @@
+"""The filters of the list of conversations, as an address spells them."""
+
+from collections.abc import Iterable, Mapping
+from datetime import UTC, date, datetime, time, timedelta
+from typing import get_args
+
+from assay.conversations.judging.counts import FilterChoices, VerdictFilter
+from assay.conversations.judging.models import SIGNALS, JudgeVersion, TaskOutcome, Verdict
+from assay.conversations.judging.rates import flags
+from assay.errors import InputError
+from assay.report.addresses import as_filter, cohort_filter
+from assay.report.wording import label
+
+SCOPE = ("since", "until", "outcome", "cohort", "surface", "model", "prompt", "user")
+"""The filters that say which conversations a rate is of. `show` and `q` then choose among those."""
+
+
+def asked_for(query: Mapping[str, str], names: Iterable[str]) -> dict[str, str]:
+    return {name: value for name in names if (value := query.get(name, "").strip())}
+
+
+def verdict_filter(judge: JudgeVersion, asked: Mapping[str, str], choices: FilterChoices) -> VerdictFilter:
+    def stored(name: str, values: Iterable[str]) -> str | None:
+        return next((each for each in values if as_filter(each) == asked.get(name)), asked.get(name))
+
+    cohort = {}
+    if wanted := asked.get("cohort"):
+        typed = (wanted.partition(":")[0], wanted.partition(":")[2])
+        cohort = dict([next((pair for pair in choices.cohorts if cohort_filter(*pair) == wanted), typed)])
+    since, until = days(asked)
+    return VerdictFilter(
+        judge.version,
+        since=since,
+        until=until,
+        cohort=cohort,
+        surface=stored("surface", choices.surfaces),
+        model=stored("model", choices.models),
+        prompt_version=stored("prompt", choices.prompt_versions),
+        user_id=asked.get("user"),
+        outcome=asked.get("outcome"),
+        show=asked.get("show"),
+    )
+
+
+def days(asked: Mapping[str, str]) -> tuple[datetime | None, datetime | None]:
+    """From the start of the first day to the end of the last, in UTC."""
+
+    def midnight(name: str, later: int) -> datetime | None:
+        if not (text := asked.get(name)):
+            return None
+        try:
+            return datetime.combine(date.fromisoformat(text) + timedelta(days=later), time(), UTC)
+        except (ValueError, OverflowError):
+            raise InputError(f"{name}: {text[:40]!r} is not a date; write it as 2026-12-20") from None
+
+    return midnight("since", 0), midnight("until", 1)
+
+
+def options(judge: JudgeVersion, choices: FilterChoices, outcomes: Iterable[str]) -> dict[str, dict[str, str]]:
+    """For each filter, its values and their words."""
+    shown = [name for name in (*SIGNALS, *judge.dimensions) if name not in judge.not_checked]
+    others = {"minor": "A minor finding", "judged": "Judged", "pending": "Pending", "unjudged": "Unjudged"}
+    return {
+        "show": {"flagged": "Any major finding"} | {name: label(name) for name in shown} | others,
+        "outcome": {name: label(name) for name in get_args(TaskOutcome)} if list(outcomes) else {},
+        "cohort": {cohort_filter(*pair): ": ".join(pair) for pair in sorted(choices.cohorts)},
+        "surface": {as_filter(name): name for name in sorted(choices.surfaces)},
+        "model": {as_filter(name): name for name in sorted(choices.models)},
+        "prompt": {as_filter(name): name for name in sorted(choices.prompt_versions)},
+    }
+
+
+def tags(verdict: Verdict) -> list[str]:
+    """Every filter that a verdict passes, for the static report, which filters in the browser."""
+    shown = [*flags(verdict), *(each.dimension for each in verdict.findings)]
+    shown += [name for name, found in (("flagged", verdict.findings), ("minor", verdict.minor)) if found]
+    values = {
+        "outcome": verdict.outcome,
+        "surface": verdict.surface,
+        "model": verdict.model,
+        "prompt": verdict.prompt_version,
+        "user": verdict.user_id,
+    }
+    return [
+        *(f"show={name}" for name in dict.fromkeys(shown)),
+        *(f"cohort={cohort_filter(*pair)}" for pair in verdict.assignments.items()),
+        *(f"{name}={as_filter(value)}" for name, value in values.items() if value),
+    ]

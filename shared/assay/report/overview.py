@@ -1,0 +1,33 @@
+"""The first page: what needs a person, the headline rates, and spend."""
+
+from collections.abc import Sequence
+
+from assay.conversations.judging.counts import VerdictFilter
+from assay.llm.prices import total
+from assay.report import trends
+from assay.report.attention import Need
+from assay.report.contents import Contents
+from assay.report.site import Page
+from assay.warehouse.spend import spend_by_role_and_model
+
+
+def overview_page(contents: Contents, needs: list[Need], exports: Sequence[str] = ()) -> Page:
+    site, judged = contents.site, contents.judged
+    spend = spend_by_role_and_model(site.snapshot)
+    small = {
+        "the rates of conversations": judged and judged.judge.provider == "local",
+        "some items' scores": any(row.card.small_model for row in contents.items),
+        "an experiment's results": any(each.small_model for each in contents.experiments),
+    }
+    values = {
+        "needs": needs,
+        "rows": contents.items,
+        "judged": judged,
+        "trend": judged and trends.split(site, judged.judge, VerdictFilter(judged.judge.version), []),
+        "anything": bool(judged or contents.items or contents.experiments or contents.evaluations.recent),
+        "small": [which for which, is_small in small.items() if is_small],
+        "spend": dict(sorted(spend.items(), key=lambda pair: -(pair[1].cost_usd or 0))),
+        "spent": total(spend.values()),
+        "exports": exports,
+    }
+    return Page("overview", values)

@@ -1,0 +1,85 @@
+"""Every page by its address. The static report writes them all; the app makes the one that is asked for."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from assay.conversations.judging.models import SIGNALS
+from assay.experiments.store import Experiment
+from assay.report import addresses, calibration, experiments, trends
+from assay.report.contents import Contents
+from assay.report.conversations import conversations_page
+from assay.report.diagnosis import diagnosis_page
+from assay.report.evaluations import evaluation_page
+from assay.report.factory import factory_page
+from assay.report.items import item_page
+from assay.report.revalidation import revalidation_page
+from assay.report.site import Page
+
+Addressed = Iterator[tuple[str, Callable[[], Page]]]
+
+
+def every_page(contents: Contents) -> Addressed:
+    """But for the overview and the transcript, which each form makes in its own way."""
+    for section in _FOLDERS.values():
+        yield from section(contents)
+
+
+def find_page(contents: Contents, address: str) -> Page | None:
+    folder = address.rpartition("/")[0].partition("-")[0]
+    candidates = _FOLDERS[folder](contents) if folder in _FOLDERS else iter(())
+    return next((make() for name, make in candidates if name == address), None)
+
+
+def _sections(contents: Contents) -> Addressed:
+    site = contents.site
+    yield "conversations.html", lambda: conversations_page(site, site.judges[0] if site.judges else None)
+    yield "experiments.html", lambda: Page("experiments", {"rows": contents.experiments})
+    yield "factory.html", lambda: factory_page(contents.items)
+    yield "tests.html", lambda: evaluation_page(site, contents.evaluations, contents.evaluations.newest)
+    yield "diagnosis.html", lambda: diagnosis_page(site, contents.diagnoses, contents.diagnoses.newest)
+    yield "revalidation.html", lambda: revalidation_page(site, contents.revalidations, contents.revalidations.newest)
+    yield "calibration.html", partial(_calibration, contents)
+    for judge in site.judges[1:]:
+        yield f"{site.of_judge('conversations', judge.version)}.html", partial(conversations_page, site, judge)
+
+
+def _calibration(contents: Contents) -> Page:
+    site, runs = contents.site, contents.calibrations
+    return calibration.calibration_page(site, runs, calibration.opening_run(site, runs))
+
+
+def _items(contents: Contents) -> Addressed:
+    for row in contents.items:
+        yield addresses.item_page(row.id), partial(item_page, contents.site, row)
+
+
+def _experiments(contents: Contents) -> Addressed:
+    def page(experiment: Experiment) -> Page:
+        row = experiments.experiment_row(contents.site, experiment)
+        return experiments.experiment_page(contents.site, row, contents.calibrations)
+
+    for experiment in experiments.experiments(contents.site):
+        yield addresses.experiment_page(experiment.id), partial(page, experiment)
+
+
+def _runs(contents: Contents) -> Addressed:
+    site, address = contents.site, addresses.run_page
+    for test in contents.evaluations.all:
+        yield address(test.run_id), partial(evaluation_page, site, contents.evaluations, test)
+    for diagnosis in contents.diagnoses.all:
+        yield address(diagnosis.run_id), partial(diagnosis_page, site, contents.diagnoses, diagnosis)
+    for rerun in contents.revalidations.all:
+        yield address(rerun.run_id), partial(revalidation_page, site, contents.revalidations, rerun)
+    for measured in contents.calibrations.all:
+        yield address(measured.run_id), partial(calibration.calibration_page, site, contents.calibrations, measured)
+
+
+def _trends(contents: Contents) -> Addressed:
+    site, counted = contents.site, dict[str, list[trends.Split]]()
+    for judge in site.judges:
+        for metric in (*SIGNALS, *judge.dimensions):
+            if metric not in judge.not_checked:
+                yield site.trend(judge.version, metric), partial(trends.trend_page, site, judge, metric, counted)
+
+
+_FOLDERS = {"": _sections, "items": _items, "experiments": _experiments, "runs": _runs, "trends": _trends}

@@ -1,0 +1,108 @@
+"""A revalidation: before and after, for replayed conversations and for promoted items."""
+
+from dataclasses import dataclass
+
+from assay.conversations.judging.evidence import locate
+from assay.conversations.judging.models import Quote
+from assay.conversations.judging.rendering import message_text
+from assay.conversations.store import ConversationStore
+from assay.factory.outcomes import ItemTrials, read
+from assay.factory.registry import Registry
+from assay.files.text import one_line
+from assay.insights.revalidation import job
+from assay.insights.revalidation.grid import lacking
+from assay.insights.revalidation.results import (
+    REVALIDATIONS,
+    CaseResult,
+    RecipeResult,
+    RegressionCase,
+    Replays,
+    Revalidation,
+    evidence,
+)
+from assay.parallel import in_order
+from assay.report import cases
+from assay.report.cases import CaseTable
+from assay.report.runs import RecentRuns, recent_runs
+from assay.report.site import Page, Site
+from assay.storage.users import conversation_key
+
+MOST_RERUNS = 25
+_WORST_FIRST = ("regressed", "still_failing", "unjudged", "fixed", "unchanged")
+
+
+@dataclass(frozen=True)
+class ReplayView:
+    ref: CaseResult
+    case: RegressionCase
+    replays: Replays
+    quote: Quote | None
+    """Where in the conversation its evidence is."""
+
+    @property
+    def recorded(self) -> str:
+        return message_text(self.case.original)
+
+
+def revalidations(site: Site) -> RecentRuns[Revalidation]:
+    return recent_runs(site, REVALIDATIONS.all(site.runtime), _subject)
+
+
+def _subject(result: Revalidation) -> str:
+    if result.recipes:
+        return "Promoted items"
+    return "Replayed conversations" if result.comparisons else "Instructions" if result.ablations else "Baseline"
+
+
+def revalidation_page(site: Site, runs: RecentRuns[Revalidation], result: Revalidation | None) -> Page:
+    if result is None:
+        return Page("revalidation", {"runs": runs, "result": None})
+
+    def severity(case: CaseResult) -> int:
+        return min((_WORST_FIRST.index(each.changes[case.id]) for each in result.comparisons), default=0)
+
+    def replayed(ref: CaseResult) -> ReplayView | None:
+        found = evidence(site.runtime, result.run_id, ref)
+        return ReplayView(ref, *found, _quote(site, ref, found[0])) if found else None
+
+    reruns = sorted(result.recipes, key=lambda each: (each.status != "no_longer_passes", each.status == "passes"))
+    detailed = list(enumerate(reruns if site.full else reruns[:MOST_RERUNS], start=1))
+    values = {
+        "runs": runs,
+        "result": result,
+        "cases": list(filter(None, in_order(replayed, sorted(result.cases, key=severity), site.workers))),
+        "reruns": reruns,
+        "outputs": in_order(lambda each: _outputs(site, *each), detailed, site.workers),
+        "ablated": {lacking(each.instruction_id): f"Without “{one_line(each.text, 120)}”" for each in result.ablations},
+        "headings": _headings(result),
+        "changes": _WORST_FIRST,
+        "summary": job.summary(result),
+    }
+    return Page("revalidation", values)
+
+
+def _headings(result: Revalidation) -> dict[str, str]:
+    if len(result.comparisons) != 1:
+        return {}
+    [only] = result.comparisons
+    return {only.before: f"Before, {only.before}", only.after: f"After, {only.after}"}
+
+
+def _quote(site: Site, ref: CaseResult, case: RegressionCase) -> Quote | None:
+    """A case of format 1 does not say. Its quote is in the recorded turn, or in what followed, such as a complaint."""
+    if case.message is not None:
+        return Quote(message=case.message, quote=case.quote)
+    state = ConversationStore(site.runtime.blobs, site.runtime.items).state(conversation_key(ref.conversation_id))
+    messages = state.transcript.by_position() if state.transcript else {}
+    for number in sorted(messages, key=lambda number: number < len(case.messages)):
+        if case.quote and locate(message_text(messages[number]), case.quote):
+            return Quote(message=number, quote=case.quote)
+    return None
+
+
+def _outputs(site: Site, number: int, rerun: RecipeResult) -> CaseTable | None:
+    if rerun.trial is None:
+        return None
+    before = Registry(site.runtime).version(rerun.id, rerun.version).trial
+    after = read(site.runtime.blobs, rerun.trial, ItemTrials).trials[-1]
+    return cases.beside(before, after, ("Before", "After"), f"item-{number}-case", rerun.reasons, full=site.full)

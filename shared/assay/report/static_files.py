@@ -1,0 +1,112 @@
+"""Writes the static report's pages, and the data files that stand in for a server."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from itertools import groupby
+from pathlib import Path
+from typing import TextIO, TypeVar
+
+from pydantic_core import to_json
+
+from assay.conversations.judging import counts
+from assay.conversations.judging.counts import VerdictFilter
+from assay.conversations.judging.models import JudgeVersion
+from assay.errors import DamagedRecord
+from assay.insights.calibration.label_store import LabelStore, Remark
+from assay.parallel import in_order
+from assay.report import conversations, filters, search
+from assay.report.attention import Need
+from assay.report.contents import Contents
+from assay.report.overview import overview_page
+from assay.report.pages import every_page
+from assay.report.site import Page, Site
+from assay.report.transcripts import transcript_view, verdicts_of
+from assay.storage.users import conversation_key
+
+_TRANSCRIPTS_A_FILE = 200
+
+SomeRemark = TypeVar("SomeRemark", bound=Remark)
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    def open(self, name: str, encoding: str = "utf-8") -> TextIO:
+        (self.path / name).parent.mkdir(exist_ok=True)
+        return (self.path / name).open("w", encoding=encoding, errors="backslashreplace", newline="")
+
+    def write(self, name: str, pieces: Iterable[str]) -> None:
+        with self.open(name) as file:
+            file.writelines(pieces)
+
+    def write_data(self, name: str, value: object) -> None:
+        """A page opened from disk cannot fetch, so its data comes as a script, in ASCII."""
+        self.write(f"data/{name}.js", [f'assayData("{name}",JSON.parse({json.dumps(to_json(value).decode())}));\n'])
+
+
+def write_pages(contents: Contents, folder: Folder, needs: list[Need], exports: Sequence[str]) -> None:
+    site = contents.site
+    for asset in (files(__package__) / "static").iterdir():
+        folder.write(f"assets/{asset.name}", [asset.read_text(encoding="utf-8")])
+    for name, make in every_page(contents):
+        try:
+            page = make()
+        except DamagedRecord as error:
+            site.unreadable.append(str(error))
+            page = Page("problem", {"heading": "This page's record is damaged", "cause": str(error)})
+        folder.write(name, [site.render(name, page)])
+    listed = {key for judge in site.judges for key in _write_list(site, folder, judge)}
+    transcripts = Page("transcript", {"view": None, "files": _write_transcripts(site, folder, listed | site.linked)})
+    for name, page in (("transcript.html", transcripts), ("index.html", overview_page(contents, needs, exports))):
+        folder.write(name, [site.render(name, page)])
+
+
+def _write_list(site: Site, folder: Folder, judge: JudgeVersion) -> list[str]:
+    """Returns the keys of the conversations in it."""
+    limit = 10**12 if site.full else conversations.MOST_LISTED
+    names = counts.newest(site.snapshot, VerdictFilter(judge.version), limit)
+    for start in range(0, len(names), conversations.ROWS_A_FILE):
+        verdicts = conversations.read_verdicts(site, judge.version, names[start : start + conversations.ROWS_A_FILE])
+        rows = [
+            {
+                "day": each.timestamp.date(),
+                "tags": filters.tags(each),
+                "words": search.searchable(each),
+                "html": str(conversations.row(site, each)),
+            }
+            for each in verdicts
+        ]
+        folder.write_data(conversations.list_file(site, judge, start), rows)
+    return list(map(conversation_key, names))
+
+
+def _write_transcripts(site: Site, folder: Folder, keys: set[str]) -> list[str]:
+    """The first digits of a conversation's key name its file. Returns those digits."""
+    store = LabelStore(site.runtime)
+    labels, disputes = _by_key(store.labels()), _by_key(store.disputes())
+
+    def rendered(key: str) -> tuple[str, list[tuple[str, str]]]:
+        verdicts = verdicts_of(site, key)
+        views = [
+            transcript_view(site, key, verdicts, each, labels.get(key, []), disputes.get(key, [])) for each in verdicts
+        ]
+        return key, [(view.judge.version, site.fragment("conversation", view=view)) for view in views]
+
+    digits = next(digits for digits in range(1, 32) if len(keys) <= _TRANSCRIPTS_A_FILE * 16**digits)
+    prefixes = []
+    for prefix, group in groupby(sorted(keys), lambda key: key[:digits]):
+        found = in_order(rendered, group, site.workers)
+        folder.write_data(f"transcripts-{prefix}", {key: pages for key, pages in found if pages})
+        prefixes.append(prefix)
+    return prefixes
+
+
+def _by_key(remarks: Iterable[SomeRemark]) -> dict[str, list[SomeRemark]]:
+    found = defaultdict(list)
+    for each in remarks:
+        found[conversation_key(each.conversation_id)].append(each)
+    return found

@@ -1,0 +1,140 @@
+"""What each form does: read its fields, call the service that the command line calls, and say what happened."""
+
+from collections.abc import Callable
+
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.errors import InputError
+from assay.experiments.results import PRIMARY
+from assay.insights.calibration.job import CalibrateInput
+from assay.insights.calibration.label_store import LabelStore
+from assay.insights.calibration.labels import queue_labels
+from assay.insights.selection import Selection
+from assay.report import filters
+from assay.report.addresses import quote_anchor, run_page, with_query
+from assay.report.transcripts import annotations
+from assay.runtime import Runtime
+from assay.services import calibration, experiments, labels, registry, revalidation, review
+from assay.services.people import person
+from assay.web.forms import Done, Form
+
+_ANSWERS = {"yes": True, "no": False, "unsure": None}
+
+
+def _draw(runtime: Runtime, form: Form) -> Done:
+    since, until = filters.days(form.fields)
+    labels.draw_queue(runtime, Selection(since=since, until=until), replacing=form.text("subject") or None)
+    return Done("The sample is drawn.", "label.html")
+
+
+def _label(runtime: Runtime, form: Form) -> Done:
+    if any(form.text(name) not in _ANSWERS for name in PRIMARY):
+        raise InputError("answer both questions")
+    answers = {name: answer for name in PRIMARY if (answer := _ANSWERS[form.text(name)]) is not None}
+    key = form.required("subject")
+    labels.give_label(runtime, form.text("sample"), key, answers, by=form.text("by"), note=form.text("note"))
+    return Done("", with_query("label.html", {"c": key}) + "#answers")
+
+
+def _note(runtime: Runtime, form: Form) -> Done:
+    labels.change_note(runtime, form.text("sample"), form.required("subject"), form.text("note"), by=form.text("by"))
+    return Done("The note is saved.", "#answers")
+
+
+def _calibrate(runtime: Runtime, form: Form) -> Done:
+    state = labels.show_queue(runtime)
+    if state is None or state.queue.sample != form.text("subject"):
+        raise InputError("a new sample has been drawn since you opened this page")
+    given = CalibrateInput(labels=queue_labels(runtime, state.queue.sample), judge_version=state.judge.version)
+    return Done("The judge is measured.", run_page(calibration.calibrate(runtime, given).result.run_id))
+
+
+def _dispute(runtime: Runtime, form: Form) -> Done:
+    place = (form.text("judge"), form.text("c"), form.text("dimension"), form.number("message"))
+    dispute = labels.dispute_finding(runtime, *place, note=form.text("note"), by=form.text("by"))
+    return Done("Your dispute is saved.", f"#{quote_anchor(dispute.message, dispute.quote)}")
+
+
+def _missed(runtime: Runtime, form: Form) -> Done:
+    place = (form.text("judge"), form.text("c"), form.text("dimension"), form.number("message"), form.text("quote"))
+    dispute = labels.add_missed_finding(runtime, *place, note=form.text("note"), by=form.text("by"))
+    return Done("Your finding is saved.", f"#{quote_anchor(dispute.message, dispute.quote)}")
+
+
+def _withdraw(runtime: Runtime, form: Form) -> Done:
+    labels.withdraw_dispute(runtime, form.required("c"), form.text("subject"))
+    return Done("It is withdrawn.", f"#message-{form.number('message')}")
+
+
+def _keep(runtime: Runtime, form: Form) -> Done:
+    verdict = VerdictStore(runtime.items).row(form.required("judge"), form.required("c"))
+    if verdict is None:
+        raise InputError("that conversation has been erased or has expired")
+    disputes = LabelStore(runtime).disputes(form.text("c"))
+    marked = [each.finding for each in annotations(verdict, disputes) if each.kind == "missed"]
+    about = {"judge_version": verdict.judge_version, "by": person(form.text("by"))}
+    finding = marked[-1] if marked and not verdict.findings else None
+    revalidation.keep_as_test(runtime, verdict.conversation_id, finding=finding, **about)
+    return Done("It is kept as a test.")
+
+
+def _approve(runtime: Runtime, form: Form) -> Done:
+    signed = registry.sign(form.text("by"), form.required("reason"))
+    approved = review.approve(runtime, form.required("subject"), signed, evidence=form.required("evidence"))
+    return Done(f"Approved. Version {approved.version} is live.")
+
+
+def _dismiss(runtime: Runtime, form: Form) -> Done:
+    signed = registry.sign(form.text("by"), form.required("reason"))
+    review.dismiss(runtime, form.required("subject"), signed, evidence=form.required("evidence"))
+    return Done("The draft is dismissed.")
+
+
+def _roll_back(runtime: Runtime, form: Form) -> Done:
+    signed, item = registry.sign(form.text("by"), form.required("reason")), form.required("item")
+    entry = registry.roll_back(runtime, item, signed, to=form.number("subject"), current=form.number("current"))
+    return Done(f"Version {entry.current} is live.")
+
+
+def _start(runtime: Runtime, form: Form) -> Done:
+    name, cohort, seen = form.required("experiment"), form.text("subject") or None, form.number("seen")
+    experiments.start_experiment(runtime, name, cohort=cohort, by=form.text("by"), seen=seen)
+    return Done(f"{cohort or name} is being served.")
+
+
+def _pause(runtime: Runtime, form: Form) -> Done:
+    name, cohort, seen = form.required("experiment"), form.text("subject") or None, form.number("seen")
+    experiments.pause_experiment(
+        runtime, name, cohort=cohort, reason=form.text("reason"), by=form.text("by"), seen=seen
+    )
+    return Done(f"{cohort or name} is paused. Its users get the control.")
+
+
+def _decide(runtime: Runtime, form: Form) -> Done:
+    name, candidate, decision = form.required("experiment"), form.required("subject"), form.required("decision")
+    # Verdicts keep arriving, and change the evidence without leaving a mark in the audit trail.
+    advice = [
+        each for each in experiments.report_experiment(runtime, name).recommendations if each.variant == candidate
+    ]
+    if advice and f"{advice[0].action} {len(advice[0].warnings)}" != form.text("advice"):
+        raise InputError("the evidence has changed since you opened this page; read it again")
+    said = {"reason": form.text("reason"), "by": form.text("by")}
+    experiments.decide_experiment(runtime, name, candidate, decision, seen=form.number("seen"), **said)
+    return Done(f"Your decision on {candidate} is recorded.")
+
+
+ACTIONS: dict[str, Callable[[Runtime, Form], Done]] = {
+    "draw": _draw,
+    "label": _label,
+    "note": _note,
+    "calibrate": _calibrate,
+    "dispute": _dispute,
+    "missed": _missed,
+    "withdraw": _withdraw,
+    "keep": _keep,
+    "approve": _approve,
+    "dismiss": _dismiss,
+    "rollback": _roll_back,
+    "start": _start,
+    "pause": _pause,
+    "decide": _decide,
+}

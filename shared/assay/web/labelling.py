@@ -1,0 +1,63 @@
+"""The labelling page. Until the person has answered, it holds nothing of the verdict or the cohort."""
+
+from dataclasses import dataclass
+
+from assay.conversations.judging.frozen import standard_for
+from assay.conversations.judging.models import Verdict
+from assay.conversations.store import ConversationStore
+from assay.insights.calibration.label_store import Label
+from assay.insights.calibration.labels import ENOUGH_LABELS
+from assay.report.site import Page, Site
+from assay.report.transcripts import Annotation, ShownMessage, annotations, shown_messages
+from assay.services.labels import Labelling, show_queue
+from assay.storage.users import conversation_key
+
+QUESTIONS = {
+    "dissatisfied": (
+        "Was the user dissatisfied?",
+        "With the agent or its work, in their own words. Annoyance at something else does not count.",
+    ),
+    "quality_issue": (
+        "Did the agent make a major mistake?",
+        "One that changed the outcome or would cost somebody something. A harmless or repaired slip does not count.",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class LabelView:
+    key: str
+    messages: list[ShownMessage]
+    policy: str | None
+    """What the judge was told. In an experiment that is never the prompt, which would tell the cohort."""
+    label: Label | None
+    verdict: Verdict | None
+    """Like the annotations, only once there is a label."""
+    annotations: list[Annotation]
+
+
+def label_page(site: Site) -> Page:
+    assert site.visit
+    state, view = show_queue(site.runtime), None
+    if state:
+        # A form that failed stays on its own conversation, so that what was typed is still there.
+        key = site.visit.submitted.get("subject") or site.query.get("c")
+        asked = next((name for name in state.verdicts if conversation_key(name) == key), None)
+        if name := asked or state.next_for(site.visit.person):
+            view = _view(site, state, state.verdicts[name], state.label_by(site.visit.person, name))
+    return Page("label", {"state": state, "view": view, "questions": QUESTIONS, "enough": ENOUGH_LABELS})
+
+
+def _view(site: Site, state: Labelling, verdict: Verdict, label: Label | None) -> LabelView:
+    key = conversation_key(verdict.conversation_id)
+    transcript = ConversationStore(site.runtime.blobs, site.runtime.items).state(key).transcript
+    found = annotations(verdict) if label else []
+    standard = standard_for(site.runtime, transcript.runs()[0] if transcript else None, state.judge.version)
+    return LabelView(
+        key=key,
+        messages=shown_messages(site, transcript.by_position() if transcript else {}, found),
+        policy=standard.policy,
+        label=label,
+        verdict=verdict if label else None,
+        annotations=found,
+    )

@@ -1,0 +1,167 @@
+"""The app's routes. A page is made anew for each request, and a form posts to the page that it is on."""
+
+import io
+import logging
+from contextlib import suppress
+from dataclasses import replace
+from importlib.resources import files
+from typing import Any
+from urllib.parse import parse_qsl, quote, unquote
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.routing import BaseRoute, Route
+
+from assay.errors import AssayError, InputError
+from assay.report import attention, charts, exports
+from assay.report.addresses import with_query
+from assay.report.contents import Contents
+from assay.report.overview import overview_page
+from assay.report.pages import find_page
+from assay.report.site import Page, Site, Visit
+from assay.report.transcripts import transcript_page
+from assay.report.wording import sentence
+from assay.runtime import Runtime
+from assay.services import labels, revalidation
+from assay.services.people import person
+from assay.web.actions import ACTIONS
+from assay.web.forms import Form, Submissions
+from assay.web.labelling import label_page
+
+MAX_FORM_BYTES = 500_000
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "img-src data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    # A page holds users' words, which must not outlive an erasure in a browser's cache.
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_NAME, _DONE = "assay_name", "assay_done"
+_A_YEAR = 365 * 86_400
+_NOT_OURS = "this form is from before the app was last started, or from another site; check it, and send it again"
+
+
+def routes(runtime: Runtime) -> list[BaseRoute]:
+    pages = PageRoutes(runtime)
+    return [
+        Route("/assets/{name}", _asset),
+        Route("/exports/labels.csv", pages.labels_csv),
+        *(Route(path, pages.show) for path in ("/", "/{page:path}.html")),
+        *(Route(path, pages.act, methods=["POST"]) for path in ("/", "/{page:path}.html")),
+    ]
+
+
+def warm_up(runtime: Runtime) -> None:
+    """Does what would make the first page slow. Whatever fails here fails again on that page, which says why."""
+    charts.load()
+    with suppress(AssayError):
+        Site(runtime).snapshot.version  # noqa: B018 Reading it brings a laptop's warehouse up to date.
+
+
+def _asset(request: Request) -> Response:
+    name = request.path_params["name"]
+    found = next((each for each in (files("assay.report") / "static").iterdir() if each.name == name), None)
+    if found is None:
+        return PlainTextResponse("There is no such file.", 404)
+    kind = "text/css" if name.endswith(".css") else "text/javascript"
+    return Response(found.read_bytes(), media_type=kind, headers={"Cache-Control": "max-age=60"})
+
+
+class PageRoutes:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._submissions = Submissions()
+        self._memory: dict[str, Any] = {}
+
+    def show(self, request: Request) -> Response:
+        done = unquote(request.cookies.get(_DONE, ""))
+        response = self._respond(request, replace(self._visit(request), done=done))
+        if done:
+            response.delete_cookie(_DONE)
+        return response
+
+    def labels_csv(self, request: Request) -> Response:
+        state, text = labels.show_queue(self._runtime), io.StringIO(newline="")
+        exports.write_labels(text, state.labels if state else [])
+        return Response(text.getvalue().encode(exports.CSV_ENCODING), media_type="text/csv", headers=_HEADERS)
+
+    async def act(self, request: Request) -> Response:
+        body = bytearray()
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_FORM_BYTES:
+                return PlainTextResponse("That is too much text for a form. Go back, and shorten it.", 413)
+        form = Form(dict(parse_qsl(body.decode(errors="replace"), keep_blank_values=True)))
+        return await run_in_threadpool(self._act, request, form)
+
+    def _act(self, request: Request, form: Form) -> Response:
+        if not self._submissions.is_ours(form) or form.text("action") not in ACTIONS:
+            return self._refuse(request, form, _NOT_OURS, 403)
+        try:
+            done = self._submissions.once(form, lambda: ACTIONS[form.text("action")](self._runtime, form))
+        except Exception as error:  # noqa: BLE001 Whatever went wrong, what was typed must come back.
+            return self._refuse(request, form, _cause(error), 409 if isinstance(error, InputError) else 503)
+        here = with_query(_address(request).rpartition("/")[2], request.query_params)
+        place = f"./{here}{done.place}" if done.place[:1] in ("", "#") else done.place
+        response = RedirectResponse(place, 303, _HEADERS)
+        response.set_cookie(_DONE, quote(done.message), max_age=60, httponly=True)
+        if name := _name(form.text("by")):
+            response.set_cookie(_NAME, quote(name), max_age=_A_YEAR, httponly=True)
+        return response
+
+    def _refuse(self, request: Request, form: Form, cause: str, status: int) -> Response:
+        """The page as it is now, with the cause and with what was typed."""
+        visit = self._visit(request)
+        error = f"{sentence(cause).rstrip('.')}."
+        visit = replace(visit, error=error, submitted=form.fields, person=_name(form.text("by")) or visit.person)
+        response = self._respond(request, visit)
+        response.status_code = status
+        return response
+
+    def _visit(self, request: Request) -> Visit:
+        name = person(_name(unquote(request.cookies.get(_NAME, ""))))
+        return Visit(str(request.base_url).rstrip("/"), name, self._submissions.new_token, request.query_params)
+
+    def _respond(self, request: Request, visit: Visit) -> Response:
+        address = _address(request)
+        site = Site(self._runtime, full=bool(visit.query.get("full")), visit=visit, memory=self._memory)
+        try:
+            if page := self._page(site, address):
+                return HTMLResponse(site.render(address, page), headers=_HEADERS)
+            status, heading, cause = 404, "There is no such page", "What it showed may have been removed or replaced."
+        except Exception as error:  # noqa: BLE001 A page that says why is worth more than a blank 500.
+            status = 400 if isinstance(error, InputError) else 503 if isinstance(error, AssayError) else 500
+            heading, cause = "This page cannot be shown", _cause(error)
+        problem = Page("problem", {"heading": heading, "cause": cause})
+        return HTMLResponse(Site(self._runtime, visit=visit).render(address, problem), status, _HEADERS)
+
+    def _page(self, site: Site, address: str) -> Page | None:
+        if address == "index.html":
+            contents = Contents(site)
+            return overview_page(contents, attention.needs(contents))
+        if address == "label.html":
+            return label_page(site)
+        if address == "transcript.html":
+            page = transcript_page(site)
+            view = page.values["view"]
+            kept = view is not None and revalidation.is_kept(self._runtime, view.verdict.conversation_id)
+            return Page(page.template, {**page.values, "kept": kept})
+        return find_page(Contents(site), address)
+
+
+def _address(request: Request) -> str:
+    return f"{request.path_params.get('page', 'index')}.html"
+
+
+def _name(text: str) -> str:
+    return " ".join(text.split())[:200]
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, AssayError):
+        return str(error)
+    logging.getLogger(__name__).error("a request failed", exc_info=error)
+    return f"{type(error).__name__}: {error}. The terminal that runs `assay serve` has the details"

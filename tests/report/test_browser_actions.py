@@ -1,0 +1,154 @@
+"""Each action in Chromium, and what it left once the app has been started again."""
+
+import re
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from assay.insights.calibration.label_store import LabelStore
+from assay.records import digest
+from assay.report.addresses import experiment_page, item_page
+from assay.runtime import Runtime
+from assay.services import experiments
+from assay.services.conversations import forget_user
+from assay.settings import load_settings
+from tests.support import insights
+from tests.support.experiments import FILE, store_verdicts
+from tests.support.report import store_traffic
+from tests.support.server import serving
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def started(page, model):
+    """Starts the app afresh on the test's store, and opens a page."""
+
+    @contextmanager
+    def start(address, judge=False):
+        with closing(Runtime(load_settings())) as runtime, serving(runtime, judge=judge) as app:
+            page.goto(f"{app.url}/{address}")
+            yield app
+            page.goto("about:blank")
+
+    return start
+
+
+def act(within, opener, reason, button):
+    form = within.locator("details.act", has=within.page.locator(f"summary:text-is('{opener}')")).first
+    form.locator("summary").click()
+    form.locator("textarea").fill(reason)
+    form.get_by_role("button", name=button).dblclick()
+
+
+def test_an_empty_store_says_what_to_send_and_fills_as_it_arrives(page, started, model):
+    insights.play_judge(model)
+    with started("conversations.html", judge=True) as app:
+        command = page.locator(".copyable pre").first.inner_text()
+        assert command.startswith(f"curl {app.url}/v1/conversations")
+        assert app.post(command.partition("-d '")[2].removesuffix("'").encode()).status == 200
+        expect(page.locator("#conversations li")).to_have_count(1)
+        expect(page.get_by_text("Of 1 judged conversation")).to_be_visible()
+
+
+def test_labelling_by_keyboard(page, started, runtime):
+    store_traffic(runtime, 7)
+    with started("label.html"):
+        page.get_by_label("Your name").fill("Ann")
+        page.get_by_role("button", name="Draw a sample").click()
+        expect(page.get_by_label("Progress")).to_contain_text("7 more needed")
+        page.wait_for_load_state()
+        for key in ("n", "Backspace", "y", "n", "t"):
+            page.keyboard.press(key)
+        page.keyboard.type("Not happy, you can tell.")
+        page.keyboard.press("Enter")
+        expect(page.locator("h1")).to_have_text("Your label, and the judge's")
+        page.wait_for_load_state()
+        page.keyboard.press("Enter")
+        expect(page.locator("h1")).to_have_text("How did this conversation go?")
+    [label] = LabelStore(runtime).labels()
+    assert (label.reviewer, label.note) == ("Ann", "Not happy, you can tell.")
+    assert label.answers == {"dissatisfied": True, "quality_issue": False}
+    with started("label.html"):
+        expect(page.get_by_label("Progress")).to_contain_text("6 more needed")
+        page.get_by_text("Use the labels").click()
+        page.get_by_role("button", name="Measure the judge").click()
+        expect(page.locator(".lead")).to_contain_text("on 1 row")
+
+
+def test_disputing_adding_and_keeping_and_then_erasing(page, started, runtime):
+    store_traffic(runtime, 108)
+    with started("conversations.html?show=quality_issue"):
+        page.get_by_role("link", name="All the tests pass now.").first.click()
+        address = page.url.partition("#")[0].split("/", 3)[3]
+        act(page.locator("#message-5"), "Dispute", "They had passed.", "Save the dispute")
+        expect(page.get_by_role("alert")).to_contain_text("Your dispute is saved.")
+        page.locator("#message-0 .text").click(click_count=3)
+        page.get_by_role("button", name="Add a finding on these words").click()
+        page.get_by_role("combobox", name="Kind").select_option("dissatisfaction")
+        page.get_by_label("What is wrong?").fill("Weary already.")
+        page.get_by_role("button", name="Add the finding").click()
+        expect(page.locator("mark.missed:focus")).to_contain_text("The date test has been failing")
+        page.get_by_role("button", name="Keep as a test").click()
+        expect(page.get_by_role("alert")).to_contain_text("It is kept as a test.")
+    with started(address) as app:
+        for words in ("Disputed. They had passed.", "missed by the judge. Weary already.", "Kept as a test"):
+            expect(page.locator("main")).to_contain_text(words)
+        forget_user(runtime, LabelStore(runtime).disputes()[0].user_id)
+        page.reload()
+        expect(page.get_by_text("no such conversation")).to_be_visible()
+        page.goto(f"{app.url}/conversations.html?show=pending&user={digest(107 // 4)}")
+        page.get_by_role("link", name="made-up-107").click()
+        expect(page.get_by_text("waiting for the judge")).to_be_visible()
+    assert LabelStore(runtime).disputes() == []
+
+
+def test_approving_dismissing_and_rolling_back(page, copied, started):
+    main = page.locator("main")
+    with started(item_page("support/triage")) as app:
+        expect(page.locator(".case[open] h4", has_text="of 100")).to_have_text(
+            [re.compile("Live, v"), re.compile("Draft")]
+        )
+        act(main, "Approve", "Shorter is better.", "Approve and make it live")
+        expect(page.locator("#live")).to_have_text("Live: version 3")
+        act(main, "Roll back to version 1", "It was not.", "Make version 1 live")
+        expect(page.locator("#live")).to_have_text("Live: version 1")
+        page.goto(f"{app.url}/{item_page('support/weak')}")
+        act(main, "Dismiss", "Not needed.", "Dismiss the draft")
+        expect(page.get_by_role("alert")).to_contain_text("The draft is dismissed.")
+    with started("factory.html"):
+        expect(page.locator("tr", has_text="support/weak")).to_contain_text("Dismissed")
+        page.locator("tr", has_text="Rolled back").get_by_role("link").click()
+        expect(main).to_contain_text(
+            re.compile("Approved by .*Shorter is better.*Rolled back to by .*It was not", re.S)
+        )
+
+
+def test_pausing_resuming_and_shipping_beside_the_warnings(page, started, runtime):
+    for variant, rate in (("control", 0.4), ("verify", 0.05), ("act", 0.4)):
+        store_verdicts(runtime, variant, 150, dissatisfied=rate, quality_issue=rate)
+    store_verdicts(runtime, "verify", 1, seed=1, user_id=None)
+    Path("winter.yaml").write_text(FILE)
+    experiments.create_experiment(runtime, Path("winter.yaml"))
+    verify, other = page.get_by_label("Candidate verify"), page.get_by_label("Candidate act")
+    with started(experiment_page("winter")):
+        page.get_by_role("button", name="Start the experiment").click()
+        expect(verify).to_contain_text(re.compile("Recommended: ship.*Left out 4 conversations with no user", re.S))
+        act(page.locator("main"), "Pause the experiment", "A holiday.", "Pause every candidate")
+        expect(page.get_by_text("It is paused, so every user")).to_be_visible()
+        page.get_by_role("button", name="Resume the experiment").click()
+        expect(page.locator("h1")).to_contain_text("Running")
+        # Somebody else acts while this page is open.
+        experiments.pause_experiment(runtime, "winter", cohort="act")
+        act(verify, "Decide", "Clear gain.", "Record the decision")
+        expect(page.get_by_role("alert")).to_contain_text("Not saved.")
+        expect(verify.locator("textarea").first).to_have_value("Clear gain.")
+        verify.get_by_role("button", name="Record the decision").click()
+        expect(verify).to_contain_text("Decided: ship")
+    with started(experiment_page("winter")):
+        expect(verify).to_contain_text("Decided: ship")
+        expect(other.get_by_role("button", name="Resume act")).to_be_visible()
+    audit = experiments.show_experiment(runtime, "winter").experiment.audit
+    assert [each.action for each in audit] == ["create", "start", "pause", "resume", "pause", "ship"]
