@@ -69,9 +69,6 @@ class Environment(BaseModel):
         own = self._own_files()
         return {FILE_METADATA[setting]: b64encode(text.encode()).decode() for setting, (_, text) in own.items()}
 
-    def rubric(self) -> tuple[str, str] | None:
-        return self._own_files().get("rubric")
-
     def deployed_settings(self) -> dict[str, Any]:
         values = self.settings.model_dump(mode="json", exclude_defaults=True)
         for setting, (name, _) in self._own_files().items():

@@ -6,8 +6,7 @@ from assay.settings import Settings
 
 SETTINGS_OUTPUT = "Settings"
 """The output of the judging stack that holds them, as JSON."""
-RUBRIC_METADATA = "AssayRubric"
-FILE_METADATA = {"rubric": RUBRIC_METADATA, "policy": "AssayPolicy"}
+FILE_METADATA = {"rubric": "AssayRubric", "policy": "AssayPolicy"}
 """Where that stack's template holds the files that these settings of `[conversations]` name, in base64."""
 
 

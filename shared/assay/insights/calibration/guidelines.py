@@ -57,7 +57,8 @@ def prepare(runtime: Runtime, labelled: LabelledSet, definition: JudgeDefinition
     if not held:
         raise InputError("guidelines are measured on other users than they are drafted from; label more users")
     room = runtime.settings.context_for("author") * 3 // 2
-    shown, blocks = [], []
+    shown: list[Conversation] = []
+    blocks: list[str] = []
     for example in _examples(runtime, labelled, held):
         block = _render(len(blocks) + 1, example, min(_TRANSCRIPT_CHARS, room // 2))
         if len(blocks) < _MOST_EXAMPLES and len(block) <= room:
