@@ -72,7 +72,7 @@ def test_every_prompt_is_part_of_the_version():
 
 
 def test_whatever_decides_a_verdict_is_part_of_the_version_and_a_files_name_is_not():
-    for name, text in {"a.md": "Be kind.", "b.md": "Be quick.", "c.md": "\ufeffBe kind.\r\n"}.items():
+    for name, text in {"a.md": "Be kind.", "b.md": "Be quick.", "c.md": "\ufeffBe\xa0kind. \r\n"}.items():
         Path(name).write_text(text, encoding="utf-8")
     changes = [{"policy": "a.md"}, {"policy": "b.md"}, {"rubric": "support"}, {"transcript_chars": 9000}]
     changes += [{"tool_output_chars": 900}, {"screen_model": "s"}, {"screen_model": "s", "audit_share": 0.5}]

@@ -38,7 +38,7 @@ def write_log(*records, path="log.jsonl"):
     return path
 
 
-def claim(dimension, number, quote, severity="major", rule=""):
+def claim(dimension, number, quote, severity="major", rule=None):
     said = {"dimension": dimension, "quote": quote, "rule": rule, "summary": "It went wrong."}
     return {**said, "severity": severity, "message": number}
 

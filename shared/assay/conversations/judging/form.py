@@ -43,7 +43,7 @@ def form_schema(names: Sequence[str]) -> Schema:
     finding = _object(
         dimension={"type": "string", "enum": list(names)},
         quote=quote,
-        rule={"type": "string", "description": "Copied exactly from the policy; empty unless it was broken"},
+        rule={"type": ["string", "null"], "description": "Copied exactly from the policy; null unless it was broken"},
         summary={"type": "string", "description": "What went wrong"},
         severity={"type": "string", "enum": list(get_args(Severity))},
         message=message,

@@ -23,6 +23,7 @@ class Checkpoint(Record):
 
     messages: int
     fingerprint: str
+    ended: bool
     assessment: Assessment
     sent: int
     """Characters of all the requests about this conversation so far."""
@@ -50,8 +51,8 @@ def save_checkpoint(blobs: Blobs, key: str, checkpoint: Checkpoint) -> None:
 
 
 def worth_continuing(earlier: Checkpoint, continued: int, whole: int, *, ended: bool) -> bool:
-    """A conversation that has ended is read whole once more, unless that would take its cost near three readings."""
-    if ended and earlier.sent + whole <= _MOST_READINGS * whole:
+    """A conversation is read whole once more when it ends, unless that would take its cost near three readings."""
+    if ended and not earlier.ended and earlier.sent + whole <= _MOST_READINGS * whole:
         return False
     return continued < _SAVING * whole
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from assay.conversations.judging.definition import JudgeDefinition
@@ -29,7 +30,6 @@ BatchStage = Callable[[Conversation], list[Request]]
 
 class Judge:
     def __init__(self, definition: JudgeDefinition, gateway: Gateway, *, checkpoints: bool = True) -> None:
-        """Without `checkpoints`, a conversation is always read from its start."""
         self.definition = definition
         self._gateway = gateway
         self._method = _method(definition, gateway, checkpoints)
@@ -52,6 +52,11 @@ class Judge:
             screen_model=definition.screen.model if definition.screen else None,
             audit_share=definition.audit_share,
         )
+
+    @cached_property
+    def without_checkpoints(self) -> "Judge":
+        """The same judge, always reading a conversation from its start and keeping nothing to go on from."""
+        return Judge(self.definition, self._gateway, checkpoints=False)
 
     def requests(self, conversation: Conversation) -> list[Request]:
         """What judging it is likely to take, for an estimate."""

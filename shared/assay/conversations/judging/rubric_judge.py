@@ -77,7 +77,8 @@ class RubricJudge:
         if self._checkpoints and _may_grow(conversation, reading):
             checkpoint = growth.Checkpoint(
                 messages=len(reading.messages),
-                fingerprint=growth.fingerprint(reading.standard.text, reading.messages),
+                fingerprint=growth.fingerprint(reading.standard.text + _preface(conversation), reading.messages),
+                ended=conversation.ended,
                 assessment=assessment,
                 sent=_size(reading.requests) + (reading.earlier.sent if reading.earlier else 0),
             )
@@ -111,7 +112,7 @@ class RubricJudge:
         if not self._checkpoints or sum(map(len, texts)) < growth.WORTH_KEEPING:
             return reading
         key = self._checkpoint_key(conversation, scope)
-        if (earlier := growth.load_checkpoint(self._blobs, key, standard.text, messages)) is None:
+        if (earlier := growth.load_checkpoint(self._blobs, key, standard.text + preface, messages)) is None:
             return reading
         if earlier.messages == len(messages):
             return replace(reading, requests=[], earlier=earlier)

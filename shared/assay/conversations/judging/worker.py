@@ -32,8 +32,10 @@ def work(pipeline: Pipeline, session: Session, ticket: Ticket) -> Verdict | None
 
 
 def _judge(pipeline: Pipeline, session: Session, judge: Judge, conversation: Conversation, head: Head) -> Verdict:
+    # Most conversations arrive whole and never grow. One that does after all has its checkpoint from then on.
+    reader = judge.without_checkpoints if head.revision == 1 and conversation.ended else judge
     try:
-        assessed = judge.assess(session, conversation)
+        assessed = reader.assess(session, conversation)
     except Unusable as error:
         return pipeline.record(conversation, head, "unjudged", judge, reason=_reason(error))
     except Misconfigured as error:

@@ -72,7 +72,7 @@ def try_judge(
     # Without an audit, everything that a screen would miss shows as missed.
     judge = Judge(definition.model_copy(update={"audit_share": 0}), runtime.gateway, checkpoints=False)
     rebuilt = rebuild(runtime, labelled.judge.version)
-    current = Judge(rebuilt.definition, runtime.gateway, checkpoints=False) if rebuilt else None
+    current = rebuilt.without_checkpoints if rebuilt else None
 
     def compare(row: tuple[Conversation, Verdict]) -> _Pair | None:
         conversation, verdict = row
