@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from assay.evaluation.promptfoo.nunjucks import render
+from assay.evaluation.promptfoo.providers import read_providers
 from assay.files.documents import to_yaml
 from tests.support.standin import Say
 
@@ -83,6 +84,24 @@ def test_a_provider_may_have_its_own_server_and_one_without_a_key_stops_no_other
     own = {"id": "openai:chat:mine", "config": {"apiBaseUrl": f"{model.url}/v1"}}
     ran = run(providers=[HAIKU, own], tests=[says("x", {"type": "equals", "value": "Done."})])
     assert (ran.status, column(ran, "status")) == (2, ["error", "passed"])
+
+
+def test_a_server_is_sent_only_the_key_that_the_config_gives_it(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "for-openai")
+    monkeypatch.setenv("OTHER_KEY", "for-other")
+    given = [
+        {"id": "openai:a", "config": {"apiHost": "other.example", "apiKeyEnvar": "OTHER_KEY"}},
+        {"id": "openai:b", "config": {"apiBaseUrl": "https://other.example/api", "apiKeyEnvar": "UNSET"}},
+        "openai:c",
+        "ollama:chat:d:8b",
+    ]
+    env = {"OPENAI_BASE_URL": "https://proxy.example/v1", "OLLAMA_BASE_URL": "http://gpu.example/"}
+    assert [(each.model, each.server.url, each.server.key) for each in read_providers(given, env, Path(CONFIG))] == [
+        ("a", "https://other.example/v1", "for-other"),
+        ("b", "https://other.example/api", ""),
+        ("c", "https://proxy.example/v1", "for-openai"),
+        ("d:8b", "http://gpu.example/v1", ""),
+    ]
 
 
 PASSES = {"type": "contains", "value": "x"}

@@ -124,7 +124,7 @@ def _vars(test: ConfigTest, folder: Path) -> dict[str, Any]:
     given = read_value(folder, test.vars) if isinstance(test.vars, str) else test.vars or {}
     if not isinstance(given, dict):
         raise InputError(f"{folder / str(test.vars).removeprefix(FILE)}: should hold `name: value` variables")
-    return given
+    return {str(name): value for name, value in given.items()}
 
 
 def cases_of(test: ConfigTest, place: str, config: Path, document: dict[str, Any]) -> Iterator[ConfigCase]:

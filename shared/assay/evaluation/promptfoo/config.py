@@ -1,6 +1,5 @@
 """From a config to the suite that it asks for."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,7 +21,14 @@ from assay.evaluation.promptfoo.cases import (
     shared_checks,
 )
 from assay.evaluation.promptfoo.prompts import ConfigPrompt, as_messages, is_named, read_prompts, with_files
-from assay.evaluation.promptfoo.providers import ECHO, NOT_SENT, ConfigProvider, read_providers, request_fields
+from assay.evaluation.promptfoo.providers import (
+    ECHO,
+    NOT_SENT,
+    ConfigProvider,
+    ConfigServer,
+    read_providers,
+    request_fields,
+)
 from assay.evaluation.results import Output
 from assay.evaluation.session import ForgivingSession
 from assay.evaluation.suites import NamedTarget, Suite, Unsupported
@@ -110,7 +116,7 @@ def read_config(runtime: Runtime, path: Path, models: Sequence[str]) -> Suite:
         raise InputError(f"{path}: makes more than {MAX_TESTS:,} cases; split it")
     targets = []
     for provider in providers:
-        gateway = _gateway_at(runtime, provider.base_url) if provider.base_url else None
+        gateway = _gateway_at(runtime, provider.server) if provider.server else None
         for prompt in prompts:
             if is_named(prompt.names, provider.prompts):
                 made = _ConfigTarget(prompt, provider, gateway)
@@ -132,7 +138,7 @@ def read_config(runtime: Runtime, path: Path, models: Sequence[str]) -> Suite:
 
 def _providers(runtime: Runtime, document: dict[str, Any], path: Path, models: Sequence[str]) -> list[ConfigProvider]:
     given = document.get("providers") or document.get("targets")
-    own = read_providers(given, path) if given else []
+    own = read_providers(given, document.get("env"), path) if given else []
     if own and not models:
         return own
     kept = {name: value for name, value in own[0].config.items() if name in _ABOUT_THE_PROMPT} if own else {}
@@ -174,14 +180,11 @@ def _repeat(document: dict[str, Any], path: Path) -> int:
     return repeat
 
 
-def _gateway_at(runtime: Runtime, base_url: str) -> Gateway:
+def _gateway_at(runtime: Runtime, server: ConfigServer) -> Gateway:
     """A deployed environment's key is never sent to an address that a file gives."""
-
-    def key(variable: str) -> tuple[str, str]:
-        return os.environ.get(variable, "").strip(), f"Set {variable} to a valid key"
-
-    settings = runtime.settings.model_copy(update={"base_url": base_url})
-    return Gateway(settings, runtime.blobs, runtime.items, lambda: Clients(settings, key))
+    settings = runtime.settings.model_copy(update={"base_url": server.url})
+    key = (server.key, "Check the provider's apiKeyEnvar, or else OPENAI_API_KEY")
+    return Gateway(settings, runtime.blobs, runtime.items, lambda: Clients(settings, lambda variable: key))
 
 
 def _notes(

@@ -90,16 +90,16 @@ def _templates(raw: str, folder: Path) -> Iterator[tuple[str, str, str]]:
     else:
         for path in find_files(folder, raw):
             source = path.name if "*" in raw else raw.removeprefix(FILE)
-            yield from ((source, template, "") for template in _in_file(path))
+            yield from ((source, template, "") for template in _in_file(path, folder))
 
 
-def _in_file(path: Path) -> list[str]:
+def _in_file(path: Path, folder: Path) -> list[str]:
     text = read_text(path)
     if path.suffix in (".yaml", ".yml", ".json"):
         parsed = None
         with suppress(InputError):  # With tags in it, it may be valid only once it is rendered.
             parsed = read_value(Path(), str(path))
-        return [to_json(with_files(parsed, path.parent)) if isinstance(parsed, list | dict) else text]
+        return [to_json(with_files(parsed, folder)) if isinstance(parsed, list | dict) else text]
     parts = {".txt": re.split(r"(?m)^[ \t]*---[ \t]*$", text), ".jsonl": text.split("\n")}.get(path.suffix)
     templates = [text] if parts is None else [part.strip() for part in parts if part.strip()]
     if not templates:

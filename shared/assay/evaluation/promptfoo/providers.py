@@ -1,9 +1,10 @@
 """A config's providers, as the parts of a request that each one sets."""
 
+import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pydantic import TypeAdapter
 
@@ -19,14 +20,23 @@ from assay.settings import Effort, ProviderName
 ECHO = "echo"
 NOT_SENT = {
     *("temperature", "top_p", "top_k", "seed", "presence_penalty", "frequency_penalty", "num_ctx"),
-    *("region", "apiKey", "apiKeyEnvar", "apiHost", "apiVersion", "organization", "headers"),
+    *("region", "apiVersion", "organization", "headers"),
 }
 """They do not change what is asked, so the run goes on without them, and says so."""
 
-_NO_EFFECT = {"showThinking", "apiKeyRequired", "maxRetries", "stream", "apiBaseUrl"}
+_ADDRESS = ("apiBaseUrl", "apiHost", "apiKey", "apiKeyEnvar")
+_NO_EFFECT = {"showThinking", "apiKeyRequired", "maxRetries", "stream", *_ADDRESS}
 _ID = re.compile(r"(anthropic|bedrock|openai|azure|ollama):(?:(?:messages|converse|chat|completion|responses):)?(.+)")
 _NOT_CHAT = ("embedding", "image:", "assistant:", "realtime:", "moderation:", "agents:", "claude-agent-sdk", "kb:")
-_OLLAMA = "http://localhost:11434/v1"
+_OLLAMA = "http://localhost:11434"
+
+
+@dataclass(frozen=True)
+class ConfigServer:
+    """One with OpenAI's API, at an address that the config gives."""
+
+    url: str
+    key: str = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -35,14 +45,13 @@ class ConfigProvider:
     label: str
     provider: ProviderName | None = None
     model: str | None = None
-    base_url: str | None = None
-    """Where a server with OpenAI's API is, if the config says."""
+    server: ConfigServer | None = None
     config: dict[str, Any] = field(default_factory=dict)
     prompts: list[str] | None = None
     unsupported: str = ""
 
 
-def read_providers(given: Any, config: Path) -> list[ConfigProvider]:
+def read_providers(given: Any, env: Any, config: Path) -> list[ConfigProvider]:
     providers = []
     for number, entry in enumerate(given if isinstance(given, list) else [given]):
         if isinstance(entry, str) and entry.startswith(FILE) and not is_script(entry):
@@ -58,29 +67,44 @@ def read_providers(given: Any, config: Path) -> list[ConfigProvider]:
                 fields = {**inner, "label": inner.get("label") or inner.get("id"), "id": next(iter(fields))}
             if not (isinstance(fields, dict) and fields.get("id") and isinstance(fields.get("config") or {}, dict)):
                 raise InputError(f"{config}: providers[{number}]: should be an id, or have an id and a config")
-            providers.append(_provider(fields, config.parent))
+            providers.append(_provider(fields, env if isinstance(env, dict) else {}, config.parent))
     return providers
 
 
-def _provider(fields: dict[str, Any], folder: Path) -> ConfigProvider:
+def _provider(fields: dict[str, Any], env: dict[str, Any], folder: Path) -> ConfigProvider:
     name, config = str(render_within(fields["id"], {})), fields.get("config") or {}
-    shared = {"id": name, "label": str(fields.get("label") or name), "prompts": fields.get("prompts")}
+    prompts = fields.get("prompts")
+    plain = ConfigProvider(
+        name, str(fields.get("label") or name), prompts=prompts if isinstance(prompts, list) else None
+    )
     match = _ID.fullmatch(name)
     if fields.get("transform"):
-        return ConfigProvider(**shared, unsupported=f"the provider {name} has a transform, which Assay cannot run")
+        return replace(plain, unsupported=f"the provider {name} has a transform, which Assay cannot run")
     if name == ECHO:
-        return ConfigProvider(**shared)
+        return plain
     if match is None or match[2].startswith(_NOT_CHAT) or (match[1] == "bedrock" and "anthropic." not in name):
         advice = "choose a model with --model, or your own program with --agent"
-        return ConfigProvider(**shared, unsupported=f"Assay cannot call the provider {name}; {advice}")
-    provider: Any = "openai" if match[1] == "ollama" else match[1]
-    base_url = render_within(config.get("apiBaseUrl"), {}) or (_OLLAMA if match[1] == "ollama" else None)
-    if base_url and provider != "openai":
-        advice = "remove its apiBaseUrl, and set ANTHROPIC_BASE_URL"
-        return ConfigProvider(**shared, unsupported=f"the provider {name} has an address of its own; {advice}")
-    return ConfigProvider(
-        **shared, provider=provider, model=match[2], base_url=base_url, config=with_files(config, folder)
-    )
+        return replace(plain, unsupported=f"Assay cannot call the provider {name}; {advice}")
+    given = env | (fields["env"] if isinstance(fields.get("env"), dict) else {})
+    server = _server(match[1], render_within({key: config.get(key) for key in _ADDRESS}, {}), render_within(given, {}))
+    if server and match[1] not in ("openai", "ollama"):
+        advice = "remove that, and give it in Assay's settings"
+        return replace(plain, unsupported=f"the config gives {name} an address of its own; {advice}")
+    provider = cast(ProviderName, "openai" if match[1] == "ollama" else match[1])
+    return replace(plain, provider=provider, model=match[2], server=server, config=with_files(config, folder))
+
+
+def _server(kind: str, config: dict[str, Any], env: dict[str, Any]) -> ConfigServer | None:
+    """Where the config sends this provider's requests, with the key that promptfoo would send there and no other."""
+    variables = {**os.environ, **env}
+    if kind == "ollama":
+        return ConfigServer(f"{str(variables.get('OLLAMA_BASE_URL') or _OLLAMA).rstrip('/')}/v1", "")
+    host = config["apiHost"] or env.get(f"{kind.upper()}_API_HOST")
+    url = config["apiBaseUrl"] or env.get(f"{kind.upper()}_BASE_URL") or env.get(f"{kind.upper()}_API_BASE_URL")
+    if not (host or url):
+        return None
+    key = config["apiKey"] or variables.get(str(config["apiKeyEnvar"] or "OPENAI_API_KEY"), "")
+    return ConfigServer(f"https://{host}/v1" if host else str(url), str(key).strip())
 
 
 def request_fields(config: dict[str, Any]) -> dict[str, Any]:
