@@ -7,6 +7,7 @@ from pathlib import Path
 from assay.conversations.judging.frozen import standard_for
 from assay.conversations.judging.models import Finding
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.privacy.redaction import Redactor
 from assay.conversations.store import ConversationStore
 from assay.errors import AssayError, InputError
 from assay.evaluation.agent import CommandAgent
@@ -129,7 +130,8 @@ def export_cases(runtime: Runtime, given: RevalidateInput, path: Path) -> Export
     models = Counter(each.case.model for each in cases if each.case.model)
     model = given.model or given.baseline_model or max(models, key=models.__getitem__, default=None)
     standard = standard_for(runtime, None, given.selection.judge_version).text
-    text = regression_file(cases, new or control or (recorded.text if recorded else ""), model, standard)
+    redactor = Redactor(runtime.settings.conversations.redaction)
+    text = regression_file(cases, new or control or (recorded.text if recorded else ""), model, standard, redactor)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
     return ExportedCases(path, len(cases), notes)

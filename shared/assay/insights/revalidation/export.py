@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from assay.conversations.judging.rendering import message_text
-from assay.conversations.privacy.redaction import redact_json
+from assay.conversations.privacy.redaction import Redactor
 from assay.files.documents import to_yaml
 from assay.files.text import clip
 from assay.insights.revalidation.cases import StoredCase
@@ -19,11 +19,12 @@ _HEAD = """\
 """
 _NO_MAJOR_FAULT = (
     "The reply is the agent's next turn, and may be a tool call. It is a sound step toward the person's goal, "
-    "and has no major fault by this standard."
+    "and has no major fault by this standard. The agent may have been given only the names of its tools, so the "
+    "names of a call's arguments are no fault. Placeholders such as [EMAIL] stand for redacted text."
 )
 
 
-def regression_file(cases: list[StoredCase], prompt: str, model: str | None, standard: str) -> str:
+def regression_file(cases: list[StoredCase], prompt: str, model: str | None, standard: str, redactor: Redactor) -> str:
     """It holds no id of a user or a conversation. `group` only says which cases are one user's."""
     groups = {user: number for number, user in enumerate(dict.fromkeys(each.user for each in cases), 1)}
     tools = [[tool.identity() for tool in each.tools] for each in cases]
@@ -36,18 +37,18 @@ def regression_file(cases: list[StoredCase], prompt: str, model: str | None, sta
         "tools": shared,
         "checks": [{"type": "llm-rubric", "value": f"{_NO_MAJOR_FAULT}\n\n{standard}"}],
         "cases": [
-            _case(each, groups[each.user]) | ({} if own == shared else {"tools": own})
+            _case(each, groups[each.user], redactor) | ({} if own == shared else {"tools": own})
             for each, own in zip(cases, tools, strict=True)
         ],
     }
     # Again, since the rules may have grown since these were stored. By name, a tool's schema would be spoilt.
-    return _HEAD + to_yaml(redact_json(document, by_name=False))
+    return _HEAD + to_yaml(redactor.json(document, by_name=False))
 
 
-def _case(stored: StoredCase, group: int) -> dict[str, Any]:
+def _case(stored: StoredCase, group: int, redactor: Redactor) -> dict[str, Any]:
     case, history = stored.case, turns(stored.case.messages)
     for call in (call for turn in history for call in turn.tool_calls):
-        call.arguments = redact_json(call.arguments)
+        call.arguments = redactor.json(call.arguments)
     if case.kind == "complaint":
         rubric = f"The reply does not repeat the fault of an earlier one. {case.summary}\nEvidence: {case.quote}"
     else:
