@@ -94,7 +94,7 @@ def test_no_address_or_user_id_reaches_storage_or_the_model(run, model):
     result = run("ingest", "log.jsonl", "--json").json
     assert (result["judged"], result["quarantined"]) == (1, 1)
     for text in (stored(), str(model.calls)):
-        assert "[EMAIL]" in text and ANN not in text and "user-seventeen" not in text
+        assert "[EMAIL:" in text and ANN not in text and "user-seventeen" not in text
     assert run("show", f"{ANN}/1").status == 0
 
 

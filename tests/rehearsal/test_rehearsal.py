@@ -12,6 +12,7 @@ from tests.support.experiments import FILE
 from tests.support.factory import CASES, spec, write_catalog
 from tests.support.insights import NEW, conversation, traffic
 from tests.support.ministack import eventually
+from tests.support.ministack_warehouse import settle
 
 pytestmark = pytest.mark.rehearsal
 
@@ -57,6 +58,7 @@ def test_streamed_and_dropped_conversations_get_verdicts(dev, deployment, monkey
     verdicts = judged(dev, "streamed", "dropped")
     assert (verdicts["streamed"]["dissatisfied"], verdicts["dropped"]["dissatisfied"]) == (True, False)
     assert "Stop planning" in dev("conversations", "show", "streamed").out
+    settle(deployment)
     assert dev("conversations", "rejudge", "--json").json["judge_version"] == verdicts["streamed"]["judge_version"]
     assert dev("conversations", "forget", "bob", "--json").json["conversations"] == 1
 
@@ -70,11 +72,12 @@ def test_a_functions_role_is_refused_what_it_was_not_granted(deployment):
     assert "cannot be read" in reply["errorMessage"]
 
 
-def test_the_improvement_jobs_run_in_their_state_machines(dev):
+def test_the_improvement_jobs_run_in_their_state_machines(dev, deployment):
     conversations = traffic(6, ended=True)
     Path("log.jsonl").write_text("\n".join(map(json.dumps, conversations)))
     assert dev("conversations", "ingest", "log.jsonl", "--json").json["queued"] == 6
     judged(dev, *(each["conversation_id"] for each in conversations))
+    settle(deployment)
     assert "0 records in quarantine" in dev("conversations", "quarantine").err
     assert dev("calibrate", "--export", "sample.csv", "--json").json["rows"] == 7
     assert "Task left incomplete" in dev("diagnose").out
@@ -114,7 +117,8 @@ def test_redrive_sends_on_what_lambda_gave_up_on(dev, deployment):
     assert all(count == none for count in dev("redrive", "--json").json.values())
 
 
-def test_doctor_and_the_report_see_the_environment(dev, assay):
+def test_doctor_and_the_report_see_the_environment(dev, deployment, assay):
+    settle(deployment)
     assert "failed" not in dev("doctor").out
     dev("report", "--out", "report")
     assert any("support/triage" in page.read_text() for page in Path("report").rglob("*.html"))

@@ -49,7 +49,7 @@ def ministack(folder, **for_functions):
     }
     with (folder / "ministack.log").open("w") as log:
         process = subprocess.Popen(
-            [ROOT / ".venv-ministack/bin/ministack"],
+            [ROOT / ".venv-ministack/bin/python", ROOT / "tests/support/ministack_athena.py"],
             env=clean_environment(**client, **server, **for_functions),
             cwd=folder,
             stdout=log,

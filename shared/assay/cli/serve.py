@@ -1,5 +1,6 @@
 """`assay serve`."""
 
+import threading
 from typing import Annotated
 
 import typer
@@ -37,6 +38,7 @@ def serve(
 
     With --env it shows that environment, and what arrives is queued for its judge.
     """
+    from assay.web.pages import warm_up
     from assay.web.server import create_app, listen, server_for
 
     token = (token or "").strip()
@@ -48,4 +50,5 @@ def serve(
         address = f"http://{f'[{host}]' if ':' in host else host}:{socket.getsockname()[1]}"
         note(f"Assay is at {address}{'/?token=TOKEN' if token else ''}")
         note(f"Send OTLP to {address}, or other logs to {address}/v1/conversations. Ctrl-C stops it.")
+        threading.Thread(target=warm_up, args=(runtime,), daemon=True).start()
         server_for(app).run([socket])

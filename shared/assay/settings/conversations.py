@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field
 
 from assay.settings.judging import JudgingSettings
+from assay.settings.redaction import RedactionSettings
 
 FilterField = Literal["surface", "model", "prompt_version", "user_id"]
 
@@ -34,6 +35,7 @@ class ConversationSettings(JudgingSettings):
         pattern=r"^s3://[a-z0-9.-]{3,63}(/[\w./=-]*)?$",
         description="Where Bedrock's invocation log keeps large bodies, as s3://BUCKET/PREFIX. Only those are fetched.",
     )
+    redaction: RedactionSettings = RedactionSettings()
     retention_days: int = Field(
         default=90, ge=1, description="Days after its last record that a conversation and its verdicts are deleted."
     )

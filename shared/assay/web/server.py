@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager, nullcontext
 import uvicorn
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
-from starlette.routing import BaseRoute
 
 from assay.conversations.intake.ingest import Ingest
 from assay.conversations.intake.tickets import deployed_queue
@@ -17,6 +16,7 @@ from assay.local.background import BackgroundJudge
 from assay.runtime import Runtime
 from assay.services.logs import field_mapping
 from assay.services.progress import SILENT, Progress
+from assay.web import pages
 from assay.web.guard import Guard, is_loopback
 from assay.web.intake import IntakeRoutes
 from assay.web.upkeep import upkeep
@@ -43,16 +43,12 @@ def create_app(
             yield
 
     app = Starlette(
-        routes=[*IntakeRoutes(ingest, runtime.host.io_workers, progress.note).routes(), *_pages(runtime)],
+        routes=[*IntakeRoutes(ingest, runtime.host.io_workers, progress.note).routes(), *pages.routes(runtime)],
         middleware=[Middleware(Guard, token=token, hosts=hosts)],
         lifespan=lifespan,
     )
     app.state.runtime = runtime
     return app
-
-
-def _pages(runtime: Runtime) -> list[BaseRoute]:
-    return []
 
 
 def listen(host: str, port: int, token: str | None) -> socket.socket:

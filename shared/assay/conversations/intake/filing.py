@@ -17,6 +17,8 @@ from assay.conversations.logs.sources import Unreadable
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.privacy.pseudonyms import ALREADY
+from assay.conversations.privacy.redaction import Redactor
+from assay.conversations.privacy.repeats import as_stored
 from assay.conversations.store import FORGOTTEN, ConversationTooLarge, StoredConversation
 from assay.records import now
 from assay.storage.ports import contended, tries
@@ -33,6 +35,7 @@ class RecordFiling:
     def __init__(
         self,
         reviser: Reviser,
+        redactor: Redactor,
         place: str,
         raw: Conversation,
         record: Conversation,
@@ -41,6 +44,7 @@ class RecordFiling:
         self.results: list[IntakeResult] = []
         self._just_filed: dict[str, Transcript] = {}
         self._reviser, self._store, self._settings = reviser, reviser.pipeline.store, reviser.pipeline.settings
+        self._redactor = redactor
         self._place, self._raw, self._record, self._refuse = place, raw, record, refuse
 
     def file(self, record: Conversation) -> str | None:
@@ -85,6 +89,7 @@ class RecordFiling:
                 if known.tombstone and follows and not stranger:
                     return None, IntakeResult("skipped", known.tombstone)
             before = state.transcript or Transcript(conversation_id=name)
+            record = self._as_stored(record, before)
             refusal, transcript = before.refusal(record), before.merged(record, history)
             try:
                 head = self._reviser.commit(state, transcript, addendum=record.is_addendum or bool(refusal))
@@ -110,6 +115,13 @@ class RecordFiling:
                 side_calls=max(side_calls, 0),
             )
         raise contended("a conversation")
+
+    def _as_stored(self, record: Conversation, stored: Transcript) -> Conversation:
+        """A call that is filed again has no raw form here, and was redacted only just before."""
+        if not stored.messages or record.messages != self._record.messages:
+            return record
+        prompts = [stored.label("system_prompt"), *(each.system_prompt for each in stored.setups)]
+        return as_stored(self._redactor, self._raw, record, stored.messages, [each for each in prompts if each])
 
     def _mark_incomplete(self, state: StoredConversation, left_out: Conversation) -> None:
         """What is stored must not be judged as if it were all."""

@@ -25,7 +25,8 @@ from assay.conversations.logs.reading import Read, read
 from assay.conversations.logs.sources import SetAside, Unreadable
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
-from assay.conversations.privacy.redaction import EMAIL, redact, redacted
+from assay.conversations.privacy.redaction import redact_label
+from assay.conversations.privacy.spans import PLACEHOLDER
 from assay.conversations.store import FORGOTTEN
 from assay.parallel import as_finished
 from assay.records import now
@@ -41,6 +42,7 @@ class Ingest:
         self._pipeline = pipeline
         self._store = pipeline.store
         self._settings = pipeline.settings
+        self._redactor = pipeline.pseudonyms.redactor(pipeline.settings.redaction)
         self._quarantine = Quarantine(pipeline.store, pipeline.pseudonyms)
         self._reviser = Reviser(pipeline, queue, retry)
 
@@ -92,7 +94,7 @@ class Ingest:
         if unreadable.half_written:
             return IntakeResult("skipped", "half_written")
         expires = now() + timedelta(days=self._settings.quarantine_days)
-        if kept := self._quarantine.put(unreadable, expires, self.mapping.fields.get("user_id", "")):
+        if kept := self._quarantine.put(unreadable, self._redactor, expires, self.mapping.fields.get("user_id", "")):
             return IntakeResult("quarantined", kept.reason, kept.place, count=unreadable.count)
         return IntakeResult("skipped", FORGOTTEN, count=unreadable.count)
 
@@ -100,7 +102,7 @@ class Ingest:
         if is_own_call(raw):
             return IntakeResult("skipped", "own_call")
         record = self._stored_form(raw)
-        filing = RecordFiling(self._reviser, place, raw, record, refuse)
+        filing = RecordFiling(self._reviser, self._redactor, place, raw, record, refuse)
         if not waits_for_trace(raw):
             identity = raw.conversation_id or derive_id(raw, history_of(raw), lambda _: None)
             if record.user_id not in self._store.erased and (reason := skip_reason(raw, identity, self._settings)):
@@ -118,9 +120,9 @@ class Ingest:
             "user_id": self._user(raw.user_id) if raw.user_id else None,
             "conversation_id": raw.conversation_id and named(raw.conversation_id),
             "forked_from": raw.forked_from and named(raw.forked_from),
-            "metrics": {redact(name): value for name, value in raw.metrics.items()},
+            "metrics": {redact_label(name): value for name, value in raw.metrics.items()},
         }
-        return redacted(raw).model_copy(update=changes)
+        return self._redactor.conversation(raw).model_copy(update=changes)
 
     def _user(self, user_id: str) -> str:
         """The pseudonym. Each spelling of a mail address has its own, and is erased with the others."""
@@ -142,5 +144,5 @@ def _group_of(found: Read) -> object:
 
 def _without_redacted_ids(record: Conversation) -> Conversation:
     """Where quarantine could not tell that an address was an id, that id is lost. It must not become everybody's."""
-    lost = [name for name in ("user_id", "conversation_id") if EMAIL in (getattr(record, name) or "")]
+    lost = [name for name in ("user_id", "conversation_id") if PLACEHOLDER.search(getattr(record, name) or "")]
     return record.model_copy(update=dict.fromkeys(lost))

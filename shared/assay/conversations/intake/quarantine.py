@@ -12,7 +12,7 @@ from pydantic_core import from_json
 
 from assay.conversations.logs.sources import Unreadable
 from assay.conversations.privacy.pseudonyms import ALREADY, Pseudonyms
-from assay.conversations.privacy.redaction import addresses_in, redact, redact_json
+from assay.conversations.privacy.redaction import Redactor, addresses_in, redact_label
 from assay.conversations.store import ConversationStore
 from assay.errors import DamagedRecord
 from assay.records import Record, digest, now
@@ -46,9 +46,11 @@ class Quarantine:
         self._pseudonyms = pseudonyms
         self._erased = store.erased
 
-    def put(self, unreadable: Unreadable, expires: datetime, user_path: str = "") -> Quarantined | None:
+    def put(
+        self, unreadable: Unreadable, redactor: Redactor, expires: datetime, user_path: str = ""
+    ) -> Quarantined | None:
         """Keep a record, redacted and with pseudonyms for its user ids. None if it is an erased user's."""
-        place, text = redact(unreadable.place), self._masked(unreadable.text, user_path)
+        place, text = redact_label(unreadable.place), self._masked(unreadable.text, redactor, user_path)
         record = Quarantined(
             id=digest(place, text),
             at=now(),
@@ -82,15 +84,15 @@ class Quarantine:
                 deleted += 1
         return deleted
 
-    def _masked(self, text: str, user_path: str) -> str:
+    def _masked(self, text: str, redactor: Redactor, user_path: str) -> str:
         def replace(match: re.Match[str]) -> str:
             return f"{match['name']}{match['quote']}{ALREADY}{self._pseudonyms.user(_value(match))}{match['quote']}"
 
         text = _values_of(_user_keys(user_path)).sub(replace, text)
         try:
-            return json.dumps(redact_json(from_json(text)), ensure_ascii=False)
+            return json.dumps(redactor.json(from_json(text)), ensure_ascii=False)
         except ValueError:
-            return redact(text)
+            return redactor.text(text)
 
     def _owners(self, text: str, user_path: str = "") -> set[str]:
         """The users that a record names. If it names none: its mail addresses, and its conversations' owners."""

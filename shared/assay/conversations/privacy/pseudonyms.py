@@ -4,9 +4,10 @@ import hmac
 import re
 import secrets
 
-from assay.conversations.privacy.redaction import redact
+from assay.conversations.privacy.redaction import Redactor, redact_label
 from assay.errors import InputError
 from assay.runtime import Runtime
+from assay.settings.redaction import RedactionSettings
 from assay.storage.users import has_users
 
 ALREADY = "pseudonym:"
@@ -33,8 +34,11 @@ class Pseudonyms:
 
     def conversation(self, conversation_id: str) -> str:
         """The id as it is, unless it holds an address or a secret. Then a hash keeps it apart from others."""
-        safe = redact(conversation_id)
+        safe = redact_label(conversation_id)
         return conversation_id if safe == conversation_id else f"{safe[:400]}-{self._hash(conversation_id)[:16]}"
+
+    def redactor(self, settings: RedactionSettings) -> Redactor:
+        return Redactor(settings, self._hash)
 
     def _hash(self, text: str) -> str:
         return hmac.digest(self._key, text.encode(errors="replace"), "sha256").hex()[:32]
