@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from assay.conversations.logs import sources
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.reading import MAX_BAD_IN_A_ROW, read
-from assay.conversations.logs.sources import Unreadable
+from assay.conversations.logs.sources import SetAside, Unreadable
 from tests.support.conversations import conversation, json_lines, turns
 
 A, B = conversation("a"), conversation("b")
@@ -17,7 +17,7 @@ LINES = json_lines(A, B).encode()
 
 
 def outcomes(data, **options):
-    found = read(BytesIO(data), "log", FieldMapping(), **options)
+    found = [each for each in read(BytesIO(data), "log", FieldMapping(), **options) if not isinstance(each, SetAside)]
     return [
         f"{each.place}: {each.reason}" if isinstance(each, Unreadable) else each[1].conversation_id for each in found
     ]
@@ -86,6 +86,9 @@ def test_a_file_that_is_no_log_is_given_up_on():
 
 
 KEYS = "messages role content type payload sessionId message history resourceSpans logEvents tools response tool_calls"
+KEYS += (
+    " parts input output contents conversation_id metrics run_type observations steps resourceLogs data traceID spans"
+)
 VALUES = st.recursive(
     st.sampled_from([None, True, -1, 1e300, "", "user", "assistant", "response_item", "tool_use"]),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS.split()), inner, max_size=4),

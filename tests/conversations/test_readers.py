@@ -10,13 +10,15 @@ from assay.conversations.logs.gathering import gather
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.readers.common import INTERRUPTED, REFUSED
 from assay.conversations.logs.reading import read
+from assay.conversations.logs.sources import SetAside
 from assay.conversations.models import Conversation
 from tests.support.conversations import json_lines, turns
 
 
 def parse(*records, **mapping):
     found = read(BytesIO(json_lines(*records).encode()), "log", FieldMapping(**mapping))
-    return [Conversation.model_validate_json(line) for line in gather(record for _, record in found)]
+    records = [each[1] for each in found if not isinstance(each, SetAside)]
+    return [Conversation.model_validate_json(line) for line in gather(records)]
 
 
 def said(conversation, role="user"):

@@ -8,6 +8,7 @@ from assay.conversations.logs.excerpts import (
     Excerpt,
     excerpts_of,
     rank_of,
+    superseded_calls,
     without_repeats,
     without_twins,
 )
@@ -40,7 +41,8 @@ def assemble(pool: list[Message], views: Sequence[View], setups: Sequence[Setup]
         views = [whole, *(view for view in views if view.call)]
     excerpts, recordings = without_twins(excerpts_of(pool, views))
     main = without_side_calls(without_sub_agents(excerpts), setups)
-    messages = join(without_repeats(main, all_whole=all_whole))
+    superseded = superseded_calls(main)
+    messages = join(without_repeats([each for each in main if each not in superseded], all_whole=all_whole))
     setup = next((setups[each.view.setup] for each in main if each.view.setup is not None), Setup())
     return Assembly(
         dict(enumerate(messages)), setup, len(excerpts) - len(main), _incomplete(views, main), _usage(recordings)

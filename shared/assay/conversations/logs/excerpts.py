@@ -13,6 +13,7 @@ from assay.conversations.models import Message
 
 _SYSTEM = "\0"
 _SAME_MOMENT_SECONDS = 1
+_QUICKER_THAN_A_PERSON_SECONDS = 2
 
 
 @dataclass(eq=False)
@@ -42,6 +43,10 @@ class Excerpt:
     @property
     def has_earlier_turns(self) -> bool:
         return "u" in self.roles[self.roles.find("a") :] if "a" in self.roles else False
+
+    @cached_property
+    def call_ids(self) -> set[str]:
+        return {call.id for message in self.messages for call in message.tool_calls if call.id}
 
     def keys_of(self, role: str) -> str:
         return "".join(key for key, own in zip(self.keys, self.roles, strict=True) if own == role)
@@ -109,6 +114,38 @@ def _are_twins(first: Excerpt, second: Excerpt) -> bool:
 def _fullness(excerpt: Excerpt) -> tuple[int, int, bytes]:
     text = to_json(excerpt.messages[-3:])
     return len(excerpt.keys), len(text), text
+
+
+def superseded_calls(excerpts: list[Excerpt]) -> dict[Excerpt, Excerpt]:
+    """Calls whose turn the next call of their trace takes up again without their reply, each with its last form.
+
+    That is a retry, or a framework that spells a reply in one way and the history in another.
+    """
+    latest: dict[tuple[str, str], Excerpt] = {}
+    successors: dict[Excerpt, Excerpt] = {}
+    for each in excerpts:
+        call = each.view.call
+        if not call or not call.trace or "u" not in each.roles:
+            continue
+        turn = (call.trace, each.keys[each.roles.rindex("u")])
+        if (earlier := latest.get(turn)) and _takes_up(earlier, each):
+            successors[earlier] = each
+        if not earlier or earlier in successors or earlier.view.setup == each.view.setup:
+            latest[turn] = each
+    for earlier in reversed(successors):
+        successors[earlier] = successors.get(successors[earlier], successors[earlier])
+    return successors
+
+
+def _takes_up(earlier: Excerpt, later: Excerpt) -> bool:
+    latency = earlier.view.call and earlier.view.call.latency_ms
+    if not latency or len(later.keys) < len(earlier.keys) or earlier.keys[-1] in later.keys:
+        return False
+    if earlier.keys_of("u") != later.keys_of("u"):
+        return False
+    quick = later.seconds - earlier.seconds - latency / 1000 < _QUICKER_THAN_A_PERSON_SECONDS
+    same_setup = earlier.view.setup == later.view.setup
+    return (same_setup and (quick or later.roles.endswith("ta"))) or not earlier.call_ids.isdisjoint(later.call_ids)
 
 
 def without_repeats(excerpts: list[Excerpt], *, all_whole: bool) -> list[Excerpt]:

@@ -9,27 +9,31 @@ from pathlib import Path
 from types import ModuleType
 from typing import IO, Any, cast
 
-from pydantic import ValidationError
-
+from assay.conversations.logs.checking import bad, checked, misshapen, unknown
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.protobuf import KPL, deaggregate
 from assay.conversations.logs.readers import FORMATS, READERS, SESSION_FORMATS, rows
-from assay.conversations.logs.readers.common import WRONG_SHAPE, Aside, Broken, Fetch, Json, NotUnderstood, ReadContext
+from assay.conversations.logs.readers.common import (
+    WRONG_SHAPE,
+    Aside,
+    Broken,
+    Fetch,
+    Json,
+    ReadContext,
+    ReadFields,
+)
 from assay.conversations.logs.readers.speakers import is_side_call
 from assay.conversations.logs.sessions import EarlierSessions, Session
 from assay.conversations.logs.sources import (
-    MAX_DEPTH,
     MAX_RECORD,
     STANDARD_INPUT,
-    TOO_DEEP,
     LogRecord,
     SetAside,
     Unreadable,
     entries,
-    too_deep,
 )
+from assay.conversations.logs.unnamed import sort_out
 from assay.conversations.models import Conversation
-from assay.files.documents import problems
 
 Read = tuple[str, Conversation] | Unreadable | SetAside
 """A record with its place, or why there is none."""
@@ -56,15 +60,15 @@ def read(
     stream: IO[bytes], source: str, mapping: FieldMapping, *, streamed: bool = False, fetch: Fetch | None = None
 ) -> Iterator[Read]:
     """`streamed` says that this is one record among others, not a whole file."""
-    bad = 0
+    in_a_row = 0
     for each in _Reader(mapping, ReadContext(mapping.found_in, fetch), streamed).read_stream(stream, source):
         if not ALL_KINDS and (isinstance(each, SetAside) or (isinstance(each, tuple) and each[1].trace)):
             continue
         yield each
-        bad = bad + 1 if isinstance(each, Unreadable) else 0
-        if bad == MAX_BAD_IN_A_ROW:
+        in_a_row = in_a_row + 1 if isinstance(each, Unreadable) else 0
+        if in_a_row == MAX_BAD_IN_A_ROW:
             yield Unreadable(
-                source, f"{bad:,} records in a row are unreadable, so the rest was not read; correct the file"
+                source, f"{in_a_row:,} records in a row are unreadable, so the rest was not read; correct the file"
             )
             return
 
@@ -109,10 +113,10 @@ class _Reader:
                     if isinstance(each, Unreadable) and each.spoils_table:
                         self._close_rows()
                     yield each
-            yield from map(_unknown, self._undecided)
+            yield from map(unknown, self._undecided)
             yield from self._end_session()
             for place, fields in self._rows.conversations() if self._rows else ():
-                yield self._finish(LogRecord(place, fields), fields, _dotted(fields))
+                yield checked(self._mapping, LogRecord(place, fields), fields, _dotted(fields))
             yield from self._release_bodiless()
         finally:
             self._close_rows()
@@ -120,7 +124,7 @@ class _Reader:
     def _read_entry(self, entry: LogRecord) -> Iterator[Read]:
         try:
             if not isinstance(entry.value, dict):
-                yield _unknown(entry)
+                yield unknown(entry)
             elif (payloads := self._unwrap(entry.value)) is not None:
                 yield from self._read_inside(entry.place, payloads)
             elif listed := self._rows_in(entry.value):
@@ -129,7 +133,7 @@ class _Reader:
             else:
                 yield from self._read_record(entry, self._mapping.with_messages(entry.value))
         except WRONG_SHAPE as error:
-            yield _bad(entry, self._misshapen(error))
+            yield bad(entry, misshapen(self._mapping, error))
 
     def _read_record(self, entry: LogRecord, record: Json) -> Iterator[Read]:
         reader = self._recognise(record)
@@ -137,7 +141,7 @@ class _Reader:
             if "type" in record and len(self._undecided) < 100:
                 self._undecided.append(entry)
             else:
-                yield _unknown(entry)
+                yield unknown(entry)
         elif reader is rows:
             self._rows = self._rows or rows.Rows()
             self._rows.add(entry.place, record, self._mapping.found_in(record) | self._mapping.values)
@@ -150,14 +154,26 @@ class _Reader:
             self._session = self._session or Session(reader, entry)
             self._session.add(record, self._mapping.found_in(record))
         else:
-            for each in reader.read(record, self._context):
-                if isinstance(each, Aside):
-                    yield SetAside(entry.place, *each)
-                elif isinstance(each, Broken):
-                    yield _bad(LogRecord(f"{entry.place}, {each.place}", each.record), self._misshapen(each.error))
-                else:
-                    part = LogRecord(f"{entry.place}, {each.part[0]}", each.part[1]) if each.part else entry
-                    yield from self._sift(self._finish(part, each.fields, self._mapping.found_in(each.source)))
+            yield from self._read_whole(entry, reader.read(record, self._context))
+
+    def _read_whole(self, entry: LogRecord, parts: ReadFields) -> Iterator[Read]:
+        found: list[Read] = []
+        for each in parts:
+            if isinstance(each, Aside):
+                found.append(SetAside(entry.place, *each))
+            elif isinstance(each, Broken):
+                found.append(
+                    bad(LogRecord(f"{entry.place}, {each.place}", each.record), misshapen(self._mapping, each.error))
+                )
+            else:
+                part = LogRecord(f"{entry.place}, {each.part[0]}", each.part[1]) if each.part else entry
+                found.append(checked(self._mapping, part, each.fields, self._mapping.found_in(each.source)))
+        side_calls = sort_out([each[1] for each in found if isinstance(each, tuple)]) if len(found) > 1 else set()
+        for outcome in found:
+            if isinstance(outcome, tuple) and (call := outcome[1].call) and call.id in side_calls:
+                yield SetAside(outcome[0], "side_call")
+            else:
+                yield from self._sift(outcome)
 
     def _recognise(self, record: Json) -> ModuleType | None:
         if self._mapping.format:
@@ -223,9 +239,9 @@ class _Reader:
         fields = session.fields(self._earlier)
         if fields and self._streamed and session.lines == 1:
             cause = "one line of a session log has no position; send the whole log, or drop it in the bucket"
-            yield _bad(session.first, cause)
+            yield bad(session.first, cause)
         elif fields:
-            yield self._finish(session.first, fields, session.found)
+            yield checked(self._mapping, session.first, fields, session.found)
         yield from (SetAside(session.first.place, *each) for each in session.set_aside())
 
     def _close_rows(self) -> None:
@@ -233,72 +249,6 @@ class _Reader:
             self._rows.close()
         self._rows = None
 
-    def _finish(self, entry: LogRecord, fields: Json, found: Json) -> Read:
-        try:
-            record = Conversation.model_validate(self._mapping.apply(fields, found))
-        except ValidationError as error:
-            return _bad(entry, _invalid(error))
-        arguments = [call.arguments for message in record.messages for call in message.tool_calls]
-        if too_deep([*arguments, *record.tools]):
-            return Unreadable(entry.place, TOO_DEEP)
-        if record.offset and not record.conversation_id:
-            return _bad(entry, "a record with an offset needs a conversation_id")
-        if record.is_addendum and not (record.conversation_id or record.trace):
-            return _bad(entry, "a record without messages needs a conversation_id")
-        if not record.offset and _is_empty(record, fields):
-            return _bad(entry, "all its messages are empty, so its format was not understood")
-        return entry.place, record
-
-    def _misshapen(self, error: Exception) -> str:
-        if isinstance(error, NotUnderstood):
-            return str(error)
-        cause = "a value has the wrong type"
-        if isinstance(error, KeyError) and isinstance(error.args[0], str):
-            cause = f"`{error.args[0]}` is missing"  # Readers index only with names of their own.
-        elif isinstance(error, RecursionError):
-            cause = f"it is nested more than {MAX_DEPTH} deep"
-        shape = f"the {self._mapping.format} format" if self._mapping.format else "its format"
-        return f"does not fit {shape}: {cause}. If its keys are your own, map them with --field NAME=PATH"
-
 
 def _dotted(fields: Json) -> Json:
     return {name: value for name, value in fields.items() if "." in name}
-
-
-def _is_empty(record: Conversation, fields: Json) -> bool:
-    """Also if what the person said is all under a key that no reader knows."""
-    typed = [each for each in record.messages if each.role == "user"]
-    if any(each.content for each in typed):
-        return False
-    if any(isinstance(each, dict) and each.get("unknown") for each in fields.get("messages", [])):
-        return True
-    said = [each for each in record.messages if each.role != "system"]
-    return bool(said) and not any(each.content or each.tool_calls or each.tool_call_id for each in said)
-
-
-def _invalid(error: ValidationError) -> str:
-    # The names of a record's experiments and metrics are its own text.
-    groups = {
-        "assignments": "assignments: should map experiment names to variants",
-        "metrics": "metrics: should map names to true, false or a number",
-    }
-    faults = [groups.get(each.partition(".")[0], each) for each in problems(error)[:3]]
-    hint = ". Write times as 2026-12-01T10:00:00Z" if faults[0].startswith("timestamp") else ""
-    return "; ".join(dict.fromkeys(faults)) + hint
-
-
-def _unknown(entry: LogRecord) -> Unreadable:
-    record = entry.value if isinstance(entry.value, dict) else {}
-    if ", row " in entry.place:
-        return _bad(entry, "unknown columns. Name them with --field role=NAME --field content=NAME")
-    path = next((key for key, value in record.items() if _looks_like_messages(key, value)), "PATH")
-    return _bad(entry, f"unknown format. Say where its list of messages is with --field messages={path}")
-
-
-def _looks_like_messages(key: str, value: Any) -> bool:
-    first = value[0] if isinstance(value, list) and value else None
-    return key.isidentifier() and len(key) < 40 and isinstance(first, dict) and "role" in first
-
-
-def _bad(entry: LogRecord, reason: str) -> Unreadable:
-    return Unreadable(entry.place, reason, "" if too_deep(entry.value) else json.dumps(entry.value, ensure_ascii=False))

@@ -66,7 +66,7 @@ def _share_a_reply(main: list[Excerpt], group: list[Excerpt]) -> bool:
     """As when one agent hands the conversation to another."""
 
     def replies(excerpts: list[Excerpt]) -> set[str]:
-        return {key for each in excerpts for key in each.keys_of("a")}
+        return {key for each in excerpts for key in (*each.keys_of("a"), *each.call_ids)}
 
     return not replies(main).isdisjoint(replies(group))
 

@@ -14,8 +14,6 @@ from pydantic_core import from_json, to_json
 
 from assay.conversations.logs.assembly import Assembly, assemble
 from assay.conversations.logs.cohorts import Cohorts
-from assay.conversations.logs.naming import derive_id as derive_id
-from assay.conversations.logs.naming import history_of as history_of
 from assay.conversations.logs.views import Setup, View, add_to_pool
 from assay.conversations.models import Conversation, Message
 from assay.records import FORMAT_VERSION, Record, digest

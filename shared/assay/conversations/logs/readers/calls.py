@@ -16,6 +16,8 @@ def exchange(request: Any, response: Any = None, *, opens: bool = True) -> Json:
     given = request if isinstance(request, dict) and not is_turn(request) else {"messages": request}
     answer = response if isinstance(response, dict) else {}
     config = given["config"] if isinstance(given.get("config"), dict) else {}
+    if isinstance(listed := given.get("messages"), list) and any(isinstance(each, str) for each in listed):
+        raise NotUnderstood("its messages are bare text, which does not say who said it")
     turns = turns_of(first(given, *TURN_LISTS, "prompt"), "user")
     prompts = [first(config | given, *_PROMPTS) or answer.get("instructions")]
     while opens and turns and role_of(turns[0]) == "system":
@@ -41,6 +43,8 @@ def turns_of(given: Any, role: str) -> list[Json]:
     if given is None:
         return []
     if isinstance(given, str):
+        if given.startswith(("system: ", "developer: ", "System: ")):
+            raise NotUnderstood("its messages were flattened into one text, which does not say who said what")
         return [{"role": role, "content": given}]
     items = given if isinstance(given, list) else [given]
     if len(items) == 1 and isinstance(items[0], list):

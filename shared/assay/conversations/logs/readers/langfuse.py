@@ -96,7 +96,17 @@ def _call(item: Json, original: Json) -> Json | None:
         fields = None
     if fields and {"user", "assistant"} <= {each["role"] for each in fields["messages"]}:
         return fields
-    request, offered = as_given(item.get("input")), []
+    try:
+        return _own_call(item) or fields
+    except WRONG_SHAPE:
+        if fields and any(each["role"] == "user" for each in fields["messages"]):
+            return fields
+        raise
+
+
+def _own_call(item: Json) -> Json | None:
+    request = as_given(item.get("input"))
+    offered: list[Json] = []
     if not request:
         return None
     if isinstance(request, list):

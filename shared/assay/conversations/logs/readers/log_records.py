@@ -116,7 +116,7 @@ def _found(record: OtelLogRecord, fields: Json, kind: str = "model") -> Found:
     call = conventions.usage_in(attributes) | {"kind": kind}
     if record.trace and record.span:
         name = record.span if kind == "fragment" else f"{record.span}@{record.seconds}"
-        call |= {"id": f"log of {name}", "trace": record.trace, "below": record.span}
+        call |= {"id": f"{record.trace}/{name}/log", "trace": record.trace, "below": record.span}
     own = {
         "surface": attributes.get("service.name"),
         "model": conventions.model_in(attributes) or attributes.get("model"),

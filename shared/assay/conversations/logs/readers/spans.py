@@ -9,6 +9,7 @@ from assay.conversations.logs.links import IDENTITY, agreed, ancestry, layered
 from assay.conversations.logs.readers import conventions
 from assay.conversations.logs.readers.common import WRONG_SHAPE, Aside, Broken, Found, Json, ReadContext, ReadFields
 from assay.conversations.logs.readers.conventions import Event, SpanKind
+from assay.conversations.models import Conversation
 from assay.files.times import read_time
 
 
@@ -36,7 +37,7 @@ class Span:
 def read_spans(spans: Iterable[Span], context: ReadContext) -> ReadFields:
     traces: dict[str, list[Span]] = defaultdict(list)
     for number, span in enumerate(spans):
-        span.id = span.id or f"#{number}"
+        span.id = span.id or f"#{number} at {span.start}"
         span.kind = span.kind or conventions.kind_of(span.attributes, span.events)
         traces[span.trace or f"#{number}"].append(span)
     aside: Counter[str] = Counter()
@@ -68,7 +69,8 @@ class _Trace:
         if not any(calls.values()):
             calls |= self._outermost_agents()
         # Links go first, so that a store knows of them when the calls come.
-        yield from self._links(calls)
+        misnamed = {span for span in self._spans if not _is_valid(self._own[span])}
+        yield from self._links({span for span in self._spans if span in misnamed or calls.get(span)})
         for span in self._spans:
             call = calls.get(span)
             if span.kind == "model" and self._is_below_a_tool(span):
@@ -79,6 +81,8 @@ class _Trace:
                     yield self._found(span, {"incomplete": "unreadable"})
             elif call:
                 yield self._found(span, call)
+            elif span in misnamed:
+                yield Found(self._own[span], {}, (f"span {span.id}", span.alone))  # Checking it names the fault.
             elif span not in calls:
                 yield Aside("not_a_call")
             elif any(calls.values()):
@@ -108,7 +112,10 @@ class _Trace:
             group, dot, name = key.partition(".")
             if dot:
                 found[group] = {**found.get(group, {}), name: value}
-        return found
+        if isinstance(cohorts := found.pop("assignments", None), dict):
+            # `assay.assign` gives None for a user outside the experiment.
+            cohorts = {name: variant for name, variant in cohorts.items() if variant not in (None, "")}
+        return found | {"assignments": cohorts} if cohorts else found
 
     def _identity(self, span: Span) -> Json:
         above = [self._own[self._by_id[name]] for name in self._chain(span)[1:] if name in self._by_id]
@@ -119,7 +126,8 @@ class _Trace:
         chain, identity = self._chain(span), self._identity(span)
         below = chain[-1] if chain[-1] not in self._by_id else None
         details = {name: value for name, value in call.get("call", {}).items() if value is not None}
-        details |= conventions.usage_in(span.attributes) | {"id": span.id, "trace": span.trace or None, "below": below}
+        details |= conventions.usage_in(span.attributes) | {"trace": span.trace or None, "below": below}
+        details["id"] = f"{span.trace}/{span.id}"
         if span.end > span.start > 0:
             details["latency_ms"] = round((span.end - span.start) * 1000, 1)
         if span.kind == "agent" or call.get("incomplete") == "no_bodies":
@@ -133,19 +141,14 @@ class _Trace:
             source |= self._by_id[name].attributes if name in self._by_id else {}
         return Found(fields, source | span.attributes, (f"span {span.id}", span.alone))
 
-    def _links(self, calls: dict[Span, Json | Exception | None]) -> ReadFields:
+    def _links(self, silent: set[Span]) -> ReadFields:
         """For the calls of this trace that are in other exports."""
         trace = self._spans[0].trace
         if not trace:
             return
         inner = [span for span in self._spans if not span.is_client or span.kind != "other"]
-        naming = [
-            span
-            for span in inner
-            if self._own[span]
-            and not calls.get(span)
-            and self._own[span] != self._own.get(self._by_id.get(span.parent))  # type: ignore[arg-type]
-        ]
+        own = {span.id: self._own[span] for span in self._spans if span not in silent}
+        naming = [span for span in inner if own.get(span.id) and own[span.id] != own.get(span.parent)]
         is_open = any(self._chain(span)[-1] not in self._by_id for span in inner)
         if not (naming or self._tools or is_open):
             return
@@ -158,6 +161,13 @@ class _Trace:
                 fields | {"trace": {"id": trace, "span": span.id, **shape}}, {}, (f"span {span.id}", span.alone)
             )
             shape = {}
+
+
+def _is_valid(identity: Json) -> bool:
+    try:
+        return not identity or bool(Conversation.model_validate(identity))
+    except ValueError:
+        return False
 
 
 def _call_of(span: Span) -> Json | Exception | None:

@@ -1,0 +1,35 @@
+"""The calls of one trace that name no conversation.
+
+Each would get an id from its own messages, so that a critic or a sub-agent became a conversation with software for
+its user. Seen together, they can be told apart as they would be under one id.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from assay.conversations.logs.excerpts import excerpts_of, superseded_calls
+from assay.conversations.logs.side_calls import without_side_calls, without_sub_agents
+from assay.conversations.logs.transcript import Transcript
+from assay.conversations.models import Conversation
+
+
+def sort_out(records: Sequence[Conversation]) -> set[str | None]:
+    """Returns the id of each side call. A call that a later one restates is given that one's messages."""
+    traces: dict[tuple[str, str | None], list[Conversation]] = defaultdict(list)
+    for record in records:
+        if record.call and record.call.trace and record.messages and not record.conversation_id:
+            traces[record.call.trace, record.user_id].append(record)
+    return {name for calls in traces.values() if len(calls) > 1 for name in _side_calls(calls)}
+
+
+def _side_calls(calls: list[Conversation]) -> set[str | None]:
+    transcript = Transcript(conversation_id="")
+    for call in calls:
+        transcript = transcript.merged(call.model_copy(update={"assignments": {}}))
+    excerpts = excerpts_of(transcript.messages, transcript.views)
+    by_id = {each.call.id: each for each in calls if each.call}
+    for earlier, later in superseded_calls(excerpts).items():
+        assert earlier.view.call
+        by_id[earlier.view.call.id].messages = later.messages
+    main = without_side_calls(without_sub_agents(excerpts), transcript.setups)
+    return by_id.keys() - {each.view.call.id for each in main if each.view.call}
