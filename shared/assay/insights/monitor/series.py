@@ -21,6 +21,10 @@ MOST_VALUES = 10
 RECENT_DAYS = 7
 """What has had no conversation for this long is not watched."""
 _SIGNALS = ("dissatisfied", "quality_issue")
+_COSTS = ("input_tokens", "output_tokens", "latency_ms")
+"""Assay derives these from logs, and knows that a rise is worse."""
+_ONLY_IF_NAMED = ("turns",)
+"""It derives this too. More turns may be better or worse, and few teams want to hear of either."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,9 @@ def _own_metrics(
     ]
     if len(logged) > MOST_METRICS:
         notes.append(f"Only {MOST_METRICS} of your metrics are watched: those with a direction, then the commonest.")
-    names = sorted(logged, key=lambda name: name not in worse)[:MOST_METRICS]
+    names = [name for name in logged if name in worse or name not in _ONLY_IF_NAMED]
+    names = sorted(names, key=lambda name: name not in worse)[:MOST_METRICS]
+    worse = dict.fromkeys(_COSTS, 1) | worse
     return [WatchedMeasure(name, "metric", logged[name], worse.get(name, 0)) for name in names]
 
 
