@@ -18,7 +18,7 @@ emails = ["on-call@example.com"]
 [staging.settings]
 provider = "bedrock"
 gate = {min_overall = 80, weights = {schema = 5}}
-conversations = {rubric = "ours.yaml", retention_days = 30}
+conversations = {rubric = "ours.yaml", retention_days = 30, bedrock_bodies = "s3://our-logs/bedrock"}
 """
 
 

@@ -72,8 +72,8 @@ class FolderAnalytics:
         return engine.run(connection, query, views)
 
     def close(self) -> None:
-        if self._database:
-            self._database.close()
+        # DuckDB refuses to close under another thread's query, and closes by itself once that has ended.
+        self._database = None
         self._on_close()
 
     def _path(self, table: str, segment: str) -> Path:
