@@ -16,9 +16,10 @@ setup: .venv/installed
 
 # The small local model may fail to give a usable reply (status 3); the report then shows that.
 run: setup
-	$(BIN)/assay factory run --only support/ticket-triage --repairs 0 || [ $$? = 3 ]
 	$(BIN)/assay conversations ingest --samples || [ $$? = 3 ]
+	$(BIN)/assay factory run --only support/survey-comment-coding --repairs 0 || [ $$? = 3 ]
 	$(BIN)/assay report --out assay-report
+	@echo "To read, label and decide in your browser, run: $(BIN)/assay serve"
 
 test: setup
 	$(BIN)/pytest -q -n 2
