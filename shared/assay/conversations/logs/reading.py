@@ -39,8 +39,6 @@ Read = tuple[str, Conversation] | Unreadable | SetAside
 """A record with its place, or why there is none."""
 
 MAX_BAD_IN_A_ROW = 1000
-ALL_KINDS = False
-"""Until ingest takes `SetAside` and span links, `read` leaves them out."""
 _ENVELOPE_DEPTH = 3
 _MOST_HELD = 10_000
 
@@ -62,8 +60,6 @@ def read(
     """`streamed` says that this is one record among others, not a whole file."""
     in_a_row = 0
     for each in _Reader(mapping, ReadContext(mapping.found_in, fetch), streamed).read_stream(stream, source):
-        if not ALL_KINDS and (isinstance(each, SetAside) or (isinstance(each, tuple) and each[1].trace)):
-            continue
         yield each
         in_a_row = in_a_row + 1 if isinstance(each, Unreadable) else 0
         if in_a_row == MAX_BAD_IN_A_ROW:
