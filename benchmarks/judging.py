@@ -19,20 +19,21 @@ from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.rubric import load_rubric
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.reading import read
-from assay.conversations.privacy.redaction import redacted
+from assay.conversations.privacy.redaction import Redactor
 from assay.experiments.intervals import wilson
 from assay.llm.errors import Unusable
 from assay.llm.prices import dollars
 from assay.parallel import in_order
-from assay.records import new_run_id
+from assay.records import digest, new_run_id
 from assay.runtime import Runtime
 from assay.settings import load_settings
+from assay.settings.redaction import RedactionSettings
 
 HALVES = {"first": slice(0, None, 2), "second": slice(1, None, 2), "both": slice(None)}
 """The halves take alternate records, since logs are often sorted by kind."""
 
 
-def labelled(path, messages, passed):
+def labelled(path, messages, passed, redactor):
     """Each conversation, redacted as ingest would, with whether its task passed."""
     text = path.read_text(encoding="utf-8")
     records = json.loads(text) if text.lstrip().startswith("[") else map(json.loads, filter(None, text.split("\n")))
@@ -42,7 +43,10 @@ def labelled(path, messages, passed):
             raise SystemExit(f"{path}, record {number}: {passed} is {label!r}; it should be 0 or 1")
         bare = json.dumps({"messages": jmespath.search(messages, record)}).encode()
         [(_, conversation)] = read(BytesIO(bare), str(path), FieldMapping())
-        yield redacted(conversation).model_copy(update={"conversation_id": f"record-{number}"}), bool(label)
+        yield (
+            redactor.conversation(conversation).model_copy(update={"conversation_id": f"record-{number}"}),
+            bool(label),
+        )
 
 
 def score(runtime, rows, first_release=False):
@@ -93,8 +97,11 @@ def main():
     parser.add_argument("--first-release", action="store_true", help="score the judge of the first release")
     parser.add_argument("--errors", action="store_true", help="print the judge's answer where it was wrong")
     options = parser.parse_args()
-    rows = list(labelled(options.log, options.messages, options.passed))[HALVES[options.half]][: options.size]
-    with closing(Runtime(load_settings())) as runtime:
+    settings = load_settings()
+    # The first release's placeholders had no tag.
+    redactor = Redactor(RedactionSettings(), None if options.first_release else digest)
+    rows = list(labelled(options.log, options.messages, options.passed, redactor))[HALVES[options.half]][: options.size]
+    with closing(Runtime(settings)) as runtime:
         results, spent = score(runtime, rows, options.first_release)
     report(results)
     print(

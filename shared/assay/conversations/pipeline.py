@@ -10,15 +10,13 @@ from assay.conversations.judging.frozen import frozen_versions, rebuild
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.models import JudgeVersion, Verdict, VerdictStatus
 from assay.conversations.judging.verdicts import VerdictRow, VerdictStore
+from assay.conversations.logs.transcript import INCOMPLETE, MISSING
 from assay.conversations.models import Conversation
 from assay.conversations.privacy.pseudonyms import Pseudonyms
 from assay.conversations.store import ConversationStore, Head
 from assay.runtime import Runtime
 from assay.storage.ports import Blobs, Items
-
-NO_MESSAGES = "no message bodies"
-MISSING = "some messages have not arrived"
-"""Reasons for being unjudged that only another record can cure. The rest are the judge's."""
+from assay.storage.users import conversation_key
 
 
 class Pipeline:
@@ -81,7 +79,7 @@ class Pipeline:
         self, conversation: Conversation, head: Head, status: VerdictStatus, judge: Judge | None = None, **fields: Any
     ) -> Verdict:
         """Store a verdict under the cohort that its conversation records: for one judge, or else for all of them."""
-        labels = ("conversation_id", "user_id", "assignments", "surface", "model", "prompt_version")
+        labels = ("conversation_id", "user_id", "assignments", "surface", "model", "prompt_version", "metrics")
         verdicts = []
         for each in [judge] if judge else self.judges(conversation.assignments):
             self.register(each)
@@ -93,6 +91,8 @@ class Pipeline:
             )
             self.verdicts.put(verdict, head.revision, head.expires)
             verdicts.append(verdict)
+        # Its metrics or its user may have arrived while the judge was at work.
+        self.store.align_verdicts(conversation_key(verdicts[0].conversation_id), since=head)
         return verdicts[0]
 
     def register(self, judge: Judge | None = None) -> None:
@@ -118,7 +118,8 @@ def _is_final(row: VerdictRow | None, head: Head, retry: bool) -> bool:
 
 
 def curable(verdict: Verdict) -> bool:
-    return verdict.status == "unjudged" and verdict.reason not in (NO_MESSAGES, MISSING)
+    """Whether the judge failed on it. What a log lacks, only another record can cure."""
+    return verdict.status == "unjudged" and verdict.reason not in (MISSING, *INCOMPLETE.values())
 
 
 @lru_cache(maxsize=1)

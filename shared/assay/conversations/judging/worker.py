@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from assay.conversations.intake.selection import awaits_selection
 from assay.conversations.intake.tickets import Ticket
 from assay.conversations.judging.judge import BatchStage, Judge
 from assay.conversations.judging.models import Verdict
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
-from assay.conversations.pipeline import MISSING, NO_MESSAGES, Pipeline
+from assay.conversations.pipeline import Pipeline
 from assay.conversations.store import Head
 from assay.llm.calls import Request
 from assay.llm.errors import Misconfigured, Overflow, Rejected, Unusable
@@ -19,10 +20,10 @@ def work(pipeline: Pipeline, session: Session, ticket: Ticket) -> Verdict | None
     state = pipeline.store.state(ticket.key)
     head, transcript = state.head, state.transcript
     # A newer revision has a ticket, and a quiet period, of its own.
-    if not head or not transcript or head.revision > ticket.revision:
+    if not head or not transcript or not _is_due(pipeline, transcript) or head.revision > ticket.revision:
         return None
     conversation = transcript.runs()[0]
-    obstacle, verdicts = _obstacle(transcript, conversation), []
+    obstacle, verdicts = transcript.incomplete(), []
     for judge in pipeline.owing(ticket.key, head, conversation.assignments, retry=ticket.retry):
         if obstacle:
             verdicts.append(pipeline.record(conversation, head, "unjudged", judge, reason=obstacle))
@@ -68,28 +69,19 @@ def batches_for(pipeline: Pipeline, tickets: Callable[[], Iterable[Ticket]]) -> 
             yield lot(judge, stage)
 
 
-def unsettled(pipeline: Pipeline) -> Iterator[Ticket]:
-    """The stored conversations that one of their judges has not judged, or has failed on."""
-    for key, head in pipeline.store.heads():
-        if not pipeline.settled(key, head, retry=True):
-            yield Ticket(key=key, revision=head.revision, retry=True)
-
-
 def _owed(pipeline: Pipeline, tickets: Iterable[Ticket]) -> Iterator[tuple[Judge, Conversation]]:
     for ticket in tickets:
         state = pipeline.store.state(ticket.key)
-        if state.head and state.transcript:
-            conversation = state.transcript.runs()[0]
-            if not _obstacle(state.transcript, conversation):
-                for judge in pipeline.owing(ticket.key, state.head, conversation.assignments, retry=ticket.retry):
-                    yield judge, conversation
+        head, transcript = state.head, state.transcript
+        if head and transcript and _is_due(pipeline, transcript) and not transcript.incomplete():
+            conversation = transcript.runs()[0]
+            for judge in pipeline.owing(ticket.key, head, conversation.assignments, retry=ticket.retry):
+                yield judge, conversation
 
 
-def _obstacle(transcript: Transcript, conversation: Conversation) -> str | None:
-    if transcript.first_missing() is not None:
-        return MISSING
-    said = (each.content.strip() or each.tool_calls for each in conversation.messages if each.role != "system")
-    return None if any(said) else NO_MESSAGES
+def _is_due(pipeline: Pipeline, transcript: Transcript) -> bool:
+    """One that holds only metrics, or that may yet fall outside the sample, gets no verdict at all."""
+    return transcript.has_content and not awaits_selection(transcript, pipeline.settings)
 
 
 def _reason(error: Unusable) -> str:
