@@ -19,11 +19,12 @@ from tempfile import TemporaryDirectory
 
 from assay.conversations.judging.models import Verdict
 from assay.conversations.judging.verdicts import VerdictStore
-from assay.records import now
 from assay.runtime import Runtime
 from assay.settings import load_settings
+from assay.warehouse.snapshot import Snapshot
+from assay.warehouse.sql import Query
 from tests.support.environment import clean_environment
-from tests.support.experiments import FILE, JUDGE
+from tests.support.experiments import FILE
 from tests.support.facts import DIMENSIONS, write_facts
 
 RECENT = 1000
@@ -58,12 +59,9 @@ def fill(home, verdicts, users):
 def touch(home):
     """Some conversations are judged again, as they are all the time."""
     with closing(Runtime(load_settings(home=home))) as runtime:
-        for number in range(RECENT):
-            fields = {"judge_version": JUDGE, "judge_model": "-", "assignments": {"winter": "control"}}
-            verdict = Verdict(
-                conversation_id=f"c{number}", user_id=f"u{number}", timestamp=now(), status="pending", **fields
-            )
-            VerdictStore(runtime.items).put(verdict, revision=int(time.time()))
+        columns = "conversation_id, user_id, timestamp, assignments, status, dissatisfied, quality_issue, judge_version"
+        for row in Snapshot(runtime).rows(Query(f"SELECT {columns} FROM verdicts LIMIT {RECENT}")):
+            VerdictStore(runtime.items).put(Verdict(**row, judge_model="-"), revision=int(time.time()))
 
 
 def measure(name, command, home):

@@ -37,7 +37,7 @@ def issues(rate, chance):
 
 def bad_release(day, chance):
     version = "<!channel>" if day >= CHANGE else "v1"
-    return issues(0.4 if day >= CHANGE else 0.1, chance) | {"prompt_version": version, "surface": "cli"}
+    return issues(0.4 if day >= CHANGE else 0.1, chance) | {"prompt_version": version}
 
 
 @pytest.fixture

@@ -19,10 +19,12 @@ def write_facts(runtime, count, *, judge="made-up-judge", users=None, days=30, c
         store.register(
             JudgeVersion(version=judge, provider="-", model="-", rubric="-", dimensions=DIMENSIONS, last_used=now())
         )
-    key = """left(sha256('["conversation","c' || n || '"]'), 32)"""
     given = {
-        "source": f"'verdicts/{judge}/' || left({key}, 1)",
-        "key": key,
+        "source": "source",
+        "key": "key",
+        "id_high": "'0x' || id[1:15]",
+        "id_low": "'0x' || id[16:30]",
+        "user_number": "'0x' || left(sha256(md5(person::VARCHAR)), 15)",
         "expires": NEVER,
         "conversation_id": "'c' || n",
         "user_id": "md5(person::VARCHAR)",
@@ -58,7 +60,9 @@ def write_facts(runtime, count, *, judge="made-up-judge", users=None, days=30, c
         for start in range(0, count, _AT_ONCE):
             drawn = f"""
                 SELECT n, hash(n) % {users} AS person, hash(n, 3) % 10 = 0 AS unhappy, hash(n, 4) % 5 = 0 AS issue,
-                    {end} - to_seconds((({count} - n) * {days * 86_400}) // {count}) AS began
+                    {end} - to_seconds((({count} - n) * {days * 86_400}) // {count}) AS began,
+                    left(sha256('["conversation","c' || n || '"]'), 32) AS key,
+                    'verdicts/{judge}/' || left(key, 1) AS source, sha256(source || '/' || key) AS id
                 FROM range({start}, {min(start + _AT_ONCE, count)}) AS numbers(n)
             """
             compaction.merge(f"(SELECT {columns} FROM ({drawn}))")

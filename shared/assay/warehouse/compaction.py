@@ -15,7 +15,7 @@ from assay.errors import DamagedRecord, StorageError
 from assay.hosts.analytics.ports import Analytics, Query, RowKey, SourceRow
 from assay.records import now
 from assay.storage.ports import encode
-from assay.warehouse.manifest import MANIFESTS, TableManifest, unless_in
+from assay.warehouse.manifest import MANIFESTS, SAME_ROW, TableManifest, unless_in
 from assay.warehouse.segments import DISTANT, SegmentWriter, belongs_in, day_name
 from assay.warehouse.tables import FactTable
 
@@ -157,10 +157,7 @@ class Compaction:
             return set()
         days = self._analytics.relation(name, [each.name for each in manifest.days.values()])
         recent = self._analytics.relation(name, [manifest.recent.name])
-        query = Query(
-            f"SELECT DISTINCT facts.day FROM {days} AS facts "
-            f"JOIN {recent} AS newer ON newer.key = facts.key AND newer.source = facts.source"
-        )
+        query = Query(f"SELECT DISTINCT facts.day FROM {days} AS facts JOIN {recent} AS newer ON {SAME_ROW}")
         found = {day.isoformat() for (day,) in self._analytics.run(query, {}).rows}
         # A day can be in the distant segment and in its own, if it was still to come when its first rows were folded.
         return ({*found, DISTANT} if found else found) & manifest.days.keys()

@@ -12,6 +12,7 @@ from assay.records import Record
 from assay.warehouse.tables import FactTable
 
 MANIFESTS = "warehouse"
+SAME_ROW = "newer.id_high = facts.id_high AND newer.id_low = facts.id_low"
 
 
 class Segment(NamedTuple):
@@ -43,7 +44,7 @@ class TableManifest(Record):
         return {each.name for each in (*self.days.values(), self.recent)}
 
 
-def view(analytics: Analytics, table: FactTable, manifest: TableManifest, now: float) -> str:
+def view(analytics: Analytics, table: FactTable, manifest: TableManifest, now: float, *, internal: bool) -> str:
     """SQL for each current row, once."""
     stored = ", ".join(f'facts."{name}"' for name in table.stored_columns)
     recent = analytics.relation(table.name, [manifest.recent.name])
@@ -52,12 +53,10 @@ def view(analytics: Analytics, table: FactTable, manifest: TableManifest, now: f
         # The newest first, which is the order that most queries with a LIMIT ask for.
         days = analytics.relation(table.name, sorted((each.name for each in manifest.days.values()), reverse=True))
         selects.append(f"SELECT {stored} FROM {days} AS facts {unless_in(recent) if manifest.recent.rows else ''}")
-    columns = ", ".join(f'"{name}"' for name in table.columns)
+    columns = ", ".join(f'"{name}"' for name in (*table.columns, *(table.internal_columns if internal else ())))
     return f"SELECT {columns} FROM ({' UNION ALL '.join(selects)}) AS stored WHERE expires > {int(now)}"
 
 
 def unless_in(newer: str) -> str:
     """SQL to follow `FROM … AS facts`, which leaves out the rows that `newer` has too."""
-    return (
-        f"LEFT JOIN {newer} AS newer ON newer.key = facts.key AND newer.source = facts.source WHERE newer.key IS NULL"
-    )
+    return f"LEFT JOIN {newer} AS newer ON {SAME_ROW} WHERE newer.id_high IS NULL"

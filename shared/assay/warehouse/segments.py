@@ -13,7 +13,7 @@ from pydantic_core import to_json
 from assay.hosts.analytics.folder import parquet_files
 from assay.hosts.analytics.ports import Analytics, SourceRow, literal
 from assay.warehouse.manifest import Segment
-from assay.warehouse.tables import FactTable
+from assay.warehouse.tables import FactTable, identity
 
 if TYPE_CHECKING:
     from assay.hosts.analytics.duckdb_engine import Connection
@@ -53,13 +53,13 @@ class SegmentWriter:
         return f"read_json({literal(str(path))}, {options})"
 
     def _fact(self, row: SourceRow) -> dict[str, Any]:
-        identity = {"source": row.partition, "key": row.key}
+        item = identity(row.partition, row.key)
         if row.document is not None:
             try:
-                return self._table.fact(row.document) | identity | {"expires": int(row.expires or NEVER)}
+                return self._table.fact(row.document) | item | {"expires": int(row.expires or NEVER)}
             except ValidationError:
                 logging.getLogger("assay").warning("%s/%s is damaged, and is left out of every count", *row[:2])
-        return identity | {"expires": DELETED}
+        return item | {"expires": DELETED}
 
     def open(self, segment: Segment) -> str:
         """SQL for a stored segment's rows."""

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from assay.errors import AssayError
-from assay.hosts.analytics.ports import Query, QueryRows, SegmentUnreadable
+from assay.hosts.analytics.ports import Query, QueryRows, SegmentUnreadable, UserQuery
 from assay.runtime import Runtime
 from assay.storage.ports import load
 from assay.warehouse.compaction import compacting
@@ -56,7 +56,11 @@ class Snapshot:
 
     def _views(self, query: Query) -> dict[str, str]:
         named = [table for table in TABLES if re.search(rf"\b{table.name}\b", query.sql, re.IGNORECASE)]
-        return {table.name: view(self._analytics, table, self._manifest(table), self._taken) for table in named}
+        internal = not isinstance(query, UserQuery)
+        return {
+            each.name: view(self._analytics, each, self._manifest(each), self._taken, internal=internal)
+            for each in named
+        }
 
     def _manifest(self, table: FactTable) -> TableManifest:
         if table.name not in self._manifests:

@@ -1,11 +1,11 @@
 """The two tables: their columns, and the fact that a stored row gives."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from hashlib import sha256
 from math import isfinite
 from typing import Any
-from zlib import crc32
 
 from pydantic import BaseModel
 
@@ -38,6 +38,8 @@ class FactTable:
     """Those of its view, with DuckDB's types."""
     fact: Callable[[str], dict[str, Any]]
     """From an item's document."""
+    internal_columns: Mapping[str, str] = field(default_factory=dict)
+    """They say nothing new, and make Assay's own queries quicker. A person's query does not see them."""
 
     @property
     def prefix(self) -> str:
@@ -46,13 +48,26 @@ class FactTable:
 
     @property
     def stored_columns(self) -> dict[str, str]:
-        """`source` and `key` are the item's partition and key. `expires` is in seconds since 1970."""
-        return {"source": TEXT, "key": TEXT, "expires": COUNT, **self.columns}
+        """Those of `identity`, then `expires` in seconds since 1970, then the facts."""
+        identifying = {"source": TEXT, "key": TEXT, "id_high": COUNT, "id_low": COUNT}
+        return {**identifying, "expires": COUNT, **self.columns, **self.internal_columns}
 
     @property
     def layout(self) -> str:
         """Files of another layout are not read, but made again."""
         return digest(list(self.stored_columns.items()))[:8]
+
+
+def identity(partition: str, key: str) -> dict[str, Any]:
+    """Which item a fact is about. Every query joins on this, and two numbers are read much faster than the text."""
+    high, low = _as_numbers(f"{partition}/{key}")
+    return {"source": partition, "key": key, "id_high": high, "id_low": low}
+
+
+def _as_numbers(text: str) -> tuple[int, int]:
+    """120 bits of a hash."""
+    digits = sha256(text.encode()).hexdigest()
+    return int(digits[:15], 16), int(digits[15:30], 16)
 
 
 class _Dimension(BaseModel):
@@ -90,10 +105,12 @@ class _StoredVerdict(Record):
 
 def _verdict_fact(document: str) -> dict[str, Any]:
     verdict = _StoredVerdict.model_validate_json(document)
+    owner, _ = _as_numbers(verdict.user_id or verdict.conversation_id)
     return {
         **vars(verdict),
         **_times(verdict.timestamp),
-        "user_group": crc32((verdict.user_id or verdict.conversation_id).encode()) % USER_GROUPS,
+        "user_number": owner if verdict.user_id else None,
+        "user_group": owner % USER_GROUPS,
         # What follows the colon may repeat a model's reply, and so a user's words.
         "reason": verdict.reason and verdict.reason.partition(":")[0],
         "dimensions": sorted({each.dimension for each in verdict.findings} - {"dissatisfaction"}),
@@ -129,9 +146,10 @@ VERDICTS = FactTable(
         "screen": TEXT,
         "audit_share": NUMBER,
         "key": TEXT,
-        **dict.fromkeys(("revision", "user_group"), COUNT),
+        "revision": COUNT,
     },
     _verdict_fact,
+    {"user_number": COUNT, "user_group": COUNT},
 )
 SPEND = FactTable(
     "spend",

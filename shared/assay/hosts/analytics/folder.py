@@ -64,7 +64,9 @@ class FolderAnalytics:
         from assay.hosts.analytics import duckdb_engine as engine
 
         if isinstance(query, UserQuery):
-            files = list(self._folder.glob("*/*.parquet"))
+            files = [
+                path for path in self._folder.glob("*/*.parquet") if any(path.name in sql for sql in views.values())
+            ]
             return engine.run_confined(engine.connect(self._folder), query.sql, views, files)
         with self._lock:
             self._database = self._database or engine.connect(self._folder)
