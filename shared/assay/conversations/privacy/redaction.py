@@ -142,9 +142,3 @@ def _replace(text: str, spans: Iterable[Span], placeholder: Callable[[str, str],
 
 def _too_slow(pattern: str) -> InputError:
     return InputError(f"conversations.redaction: the pattern {pattern} took over {_PATTERN_SECONDS} s; simplify it")
-
-
-EMAIL = "[EMAIL]"
-redact = redact_label
-redacted = Redactor(RedactionSettings()).conversation
-redact_json = Redactor(RedactionSettings()).json
