@@ -14,7 +14,7 @@ from datetime import date, timedelta
 import numpy as np
 
 from assay.insights.monitor import detection
-from assay.insights.monitor.detection import HISTORY_DAYS, Detector, SeriesDay, Sums
+from assay.insights.monitor.detection import HISTORY_DAYS, Detector, Moments, SeriesDay
 from assay.settings.monitor import MonitorSettings
 from assay.warehouse.tables import USER_GROUPS
 
@@ -80,8 +80,8 @@ class Traffic:
 
 def _day(day, groups, values):
     columns = [np.bincount(groups, weights).tolist() for weights in (None, values, values * values)]
-    by_group = {group: Sums(*sums) for group, sums in enumerate(zip(*columns, strict=True)) if sums[0]}
-    return SeriesDay(day, Sums(*map(sum, columns)), by_group)
+    by_group = {group: Moments(*sums) for group, sums in enumerate(zip(*columns, strict=True)) if sums[0]}
+    return SeriesDay(day, Moments(*map(sum, columns)), by_group)
 
 
 def false_alerts(seed, days, **traffic):

@@ -76,7 +76,7 @@ def _cautions(last: date, watched: Sequence[WatchedSeries], alerts: Sequence[Ale
 
 def _alert(series: WatchedSeries, shift: Shift) -> Alert:
     def conversations(days: Sequence[SeriesDay]) -> int:
-        return sum(each.sums.count for each in days)
+        return sum(each.sums.size for each in days)
 
     def mean(days: Sequence[SeriesDay]) -> float:
         return sum(each.plain_total / conversations(days) for each in days)

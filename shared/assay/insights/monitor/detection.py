@@ -24,31 +24,31 @@ _LIKELY_CHANGE = 0.3
 _ROUNDING = 1e-9
 
 
-class Sums(NamedTuple):
-    count: int = 0
+class Moments(NamedTuple):
+    size: int = 0
     total: float = 0
     squares: float = 0
 
-    def plus(self, other: "Sums") -> "Sums":
-        return Sums(self.count + other.count, self.total + other.total, self.squares + other.squares)
+    def plus(self, other: "Moments") -> "Moments":
+        return Moments(self.size + other.size, self.total + other.total, self.squares + other.squares)
 
-    def minus(self, other: "Sums") -> "Sums":
-        return Sums(self.count - other.count, self.total - other.total, self.squares - other.squares)
+    def minus(self, other: "Moments") -> "Moments":
+        return Moments(self.size - other.size, self.total - other.total, self.squares - other.squares)
 
     @property
     def mean(self) -> float:
-        return self.total / self.count
+        return self.total / self.size
 
     @property
     def variance(self) -> float:
-        return max(self.squares / self.count - self.mean**2, 0)
+        return max(self.squares / self.size - self.mean**2, 0)
 
 
 @dataclass
 class SeriesDay:
     day: date
-    sums: Sums = field(default_factory=Sums)
-    groups: dict[int, Sums] = field(default_factory=dict)
+    sums: Moments = field(default_factory=Moments)
+    groups: dict[int, Moments] = field(default_factory=dict)
     """The same, by group of users. A user is always in the same group."""
     plain_total: float = 0
     """Of a number as it was logged. The sums are of its logarithm."""
@@ -98,7 +98,7 @@ class Detector:
 
     def _change(self, days: Sequence[SeriesDay]) -> int | None:
         """The likeliest first day of a new level, among those for which the evidence suffices."""
-        running = list(accumulate((each.sums for each in days), Sums.plus, initial=Sums()))
+        running = list(accumulate((each.sums for each in days), Moments.plus, initial=Moments()))
         likely = []
         for start in range(MIN_BASELINE_DAYS, len(days)):
             first = max(start - BASELINE_DAYS, 0)
@@ -115,7 +115,7 @@ class Detector:
     def _threshold(self) -> float:
         return log(365 / self.false_alerts_a_year)
 
-    def _matters(self, before: Sums, after: Sums) -> bool:
+    def _matters(self, before: Moments, after: Moments) -> bool:
         """With enough traffic every ripple is significant. A number is in logarithms, so 0.2 is about a fifth."""
         scale = min(before.mean, 1 - before.mean) if self.is_rate else min(before.variance**0.5, 1)
         return abs(after.mean - before.mean) > max(self.smallest_change * scale, _ROUNDING)
@@ -128,12 +128,12 @@ class Detector:
             return True
         return alike.direction == shift.direction and self._matters(_summed(alike.before), _summed(alike.after))
 
-    def _z_squared(self, before: Sums, after: Sums) -> float:
+    def _z_squared(self, before: Moments, after: Moments) -> float:
         """As if conversations were independent. For a rate it is twice the log likelihood ratio."""
         both = before.plus(after)
         if self.is_rate:
             return 2 * (_log_likelihood(before) + _log_likelihood(after) - _log_likelihood(both))
-        pooled = both.variance * (1 / before.count + 1 / after.count)
+        pooled = both.variance * (1 / before.size + 1 / after.size)
         return (after.mean - before.mean) ** 2 / max(pooled, _variance_of_difference(before, after), _ROUNDING**2)
 
     def _is_shown(self, shift: Shift) -> bool:
@@ -148,11 +148,11 @@ class Detector:
             by_users = _jackknife(before, after, groups_before, groups_after) / independent
         else:
             # Nothing shows how alike one user's conversations are, so assume that they are identical.
-            by_users = after.count / groups
+            by_users = after.size / groups
         design_effect = max(1, by_users, _day_to_day(shift.before))
         # Student's correction, since the design effect is estimated from the groups.
         z_squared = (groups - 1) * log1p(self._z_squared(before, after) / design_effect / (groups - 1))
-        information = _LIKELY_CHANGE**2 / (1 / before.count + 1 / after.count) / design_effect
+        information = _LIKELY_CHANGE**2 / (1 / before.size + 1 / after.size) / design_effect
         return (z_squared * information / (1 + information) - log1p(information)) / 2 > self._threshold
 
 
@@ -160,30 +160,32 @@ def can_be_watched(days: Sequence[SeriesDay]) -> bool:
     return len(days) > MIN_BASELINE_DAYS and len(_by_group(days)) >= MIN_USERS
 
 
-def _summed(days: Iterable[SeriesDay]) -> Sums:
-    return Sums(*map(sum, zip(*(each.sums for each in days), strict=True)))
+def _summed(days: Iterable[SeriesDay]) -> Moments:
+    return Moments(*map(sum, zip(*(each.sums for each in days), strict=True)))
 
 
-def _by_group(days: Iterable[SeriesDay]) -> dict[int, Sums]:
-    groups: dict[int, Sums] = defaultdict(Sums)
+def _by_group(days: Iterable[SeriesDay]) -> dict[int, Moments]:
+    groups: dict[int, Moments] = defaultdict(Moments)
     for each in days:
         for group, sums in each.groups.items():
             groups[group] = groups[group].plus(sums)
     return dict(groups)
 
 
-def _log_likelihood(sums: Sums) -> float:
-    return sum(part * log(part / sums.count) for part in (sums.total, sums.count - sums.total) if part > 0)
+def _log_likelihood(sums: Moments) -> float:
+    return sum(part * log(part / sums.size) for part in (sums.total, sums.size - sums.total) if part > 0)
 
 
-def _variance_of_difference(before: Sums, after: Sums) -> float:
-    return before.variance / before.count + after.variance / after.count
+def _variance_of_difference(before: Moments, after: Moments) -> float:
+    return before.variance / before.size + after.variance / after.size
 
 
-def _jackknife(before: Sums, after: Sums, groups_before: dict[int, Sums], groups_after: dict[int, Sums]) -> float:
+def _jackknife(
+    before: Moments, after: Moments, groups_before: dict[int, Moments], groups_after: dict[int, Moments]
+) -> float:
     """The variance of the difference, from leaving out one group of users at a time, on all days at once."""
     differences = [
-        after.minus(groups_after.get(group, Sums())).mean - before.minus(groups_before.get(group, Sums())).mean
+        after.minus(groups_after.get(group, Moments())).mean - before.minus(groups_before.get(group, Moments())).mean
         for group in groups_before.keys() | groups_after.keys()
     ]
     return pvariance(differences) * (len(differences) - 1)
@@ -195,7 +197,7 @@ def _day_to_day(days: Sequence[SeriesDay]) -> float:
     if variance < _ROUNDING or len(days) < MIN_BASELINE_DAYS:
         return 1
     steps = sorted(
-        (one.mean - other.mean) ** 2 / variance / (1 / one.count + 1 / other.count)
+        (one.mean - other.mean) ** 2 / variance / (1 / one.size + 1 / other.size)
         for one, other in pairwise(each.sums for each in days)
     )
     # One odd day makes two large steps, and must not blind the monitor for a month.

@@ -8,7 +8,7 @@ from typing import Literal
 
 from assay.conversations.judging.counts import VerdictFilter, choices
 from assay.conversations.judging.models import JudgeVersion
-from assay.insights.monitor.detection import HISTORY_DAYS, SeriesDay, Sums
+from assay.insights.monitor.detection import HISTORY_DAYS, Moments, SeriesDay
 from assay.records import now
 from assay.settings.monitor import MonitorSettings
 from assay.warehouse.snapshot import Snapshot
@@ -129,7 +129,7 @@ def _sums(
         for number, measure in enumerate(measures):
             if count := row[f"count{number}"]:
                 plain = row[f"plain{number}"]
-                sums = Sums(count, row.get(f"total{number}", plain), row.get(f"squares{number}", plain))
+                sums = Moments(count, row.get(f"total{number}", plain), row.get(f"squares{number}", plain))
                 days = series[measure, row["part"]]
                 if not days or days[-1].day != row["day"]:
                     days.append(SeriesDay(row["day"]))
