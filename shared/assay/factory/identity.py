@@ -34,11 +34,7 @@ def of_task(spec: Spec) -> Identity:
 
 
 def of_spec(spec: Spec) -> Identity:
-    return {
-        **of_task(spec),
-        "cases": [of_case(case) for case in spec.cases],
-        **_when_set(checks=of_checks(spec.checks)),
-    }
+    return {**of_task(spec), "cases": [of_case(case) for case in spec.cases]}
 
 
 def of_case(case: Case) -> Identity:

@@ -1,7 +1,7 @@
 # A spec says what a prompt is for. The factory writes the prompt, tests it and grades it.
 id: operations/meeting-actions
 title: Meeting actions
-department: operations  # sales, marketing, support, hr, finance, operations, legal, engineering or executive
+department: operations  # any word
 description: Turn meeting notes into a list of who will do what.
 inputs:
   - {name: notes, type: string, description: The notes as they were typed}
@@ -19,8 +19,10 @@ criteria:
   - An owner is given only when the notes name one.
 
 # To test a prompt that you already have, give it here. Only {{name}} is special.
+# system: You take minutes for Acme.
 # template: "List the agreed actions in these notes: {{notes}}"
 
-# With three or more cases of your own, none are synthesized.
+# With three or more cases of your own, none are synthesized. They may also be in a file: `cases: cases.csv`.
 # cases:
-#   - {kind: typical, input: {notes: "Finance will send the forecast by Friday."}}
+#   - input: {notes: "Finance will send the forecast by Friday."}
+#     checks: [{type: icontains, value: forecast}]
