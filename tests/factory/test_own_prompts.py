@@ -114,7 +114,7 @@ def test_the_author_writes_a_free_text_prompt(factory, model):
     assert (
         factory(faq(system=None, template=None, inputs=[{"name": "question"}], cases=None)).item["status"] == "promoted"
     )
-    assert (model.calls[0].fields, "free text" in model.calls[0].system) == ({"template"}, True)
+    assert (model.calls[0].fields, "free text" in model.calls[0].user) == ({"template"}, True)
     assert "as an AI" in model.calls[0].user
 
 

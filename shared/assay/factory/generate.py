@@ -49,10 +49,6 @@ def supplied_recipe(spec: RecipeSpec) -> Recipe | None:
     return _with(spec, spec.system, spec.template, spec.outputs) if spec.template else None
 
 
-def instructions(spec: RecipeSpec) -> str:
-    return prompt("generate" if spec.outputs else "generate_text")
-
-
 def write_recipe(work: Work, spec: RecipeSpec, failed: Trial | None = None) -> Recipe:
     """A first version or, given the round that failed, its rewrite."""
     parts = [spec.brief()]
@@ -83,14 +79,17 @@ def write_recipe(work: Work, spec: RecipeSpec, failed: Trial | None = None) -> R
             repair.refuse_copies(recipe.model_dump(), failed, known)
         return recipe
 
-    request = work.request("author", system=instructions(spec), user="\n\n".join(parts))
-    return build(work.session.reply_as(request, _form(spec), build).value)
+    # A small model makes the output fields worse, and takes most of the stage's time to do it.
+    with_fields = bool(spec.outputs) and work.settings.provider_for("author") != "local"
+    system = prompt("generate" if with_fields else "generate_text")
+    request = work.request("author", system=system, user="\n\n".join(parts))
+    return build(work.session.reply_as(request, _form(spec, with_fields=with_fields), build).value)
 
 
-def _form(spec: RecipeSpec) -> type[TextForm]:
+def _form(spec: RecipeSpec, *, with_fields: bool) -> type[TextForm]:
     if spec.system:
-        return SystemRecipeForm if spec.outputs else SystemTextForm
-    return RecipeForm if spec.outputs else TextForm
+        return SystemRecipeForm if with_fields else SystemTextForm
+    return RecipeForm if with_fields else TextForm
 
 
 def _recipe(spec: RecipeSpec, form: TextForm) -> Recipe:
