@@ -65,6 +65,14 @@ def test_it_sends_what_was_tested_without_the_mark_of_assays_own_calls(factory, 
     assert (openai["tools"][0]["function"]["name"], openai["response_format"]["type"]) == ("page", "json_schema")
 
 
+def test_another_effort_is_another_version_and_is_served(factory, model, monkeypatch):
+    play_faq(model)
+    factory(faq())
+    monkeypatch.setenv("ASSAY_RUNNER_EFFORT", "high")
+    assert factory(faq()).item["version"] == 2
+    assert Prompts().get("support/faq").render(question="Hi")["output_config"] == {"effort": "high"}
+
+
 def test_mistakes_get_a_message(factory, model):
     with pytest.raises(AssayError, match="assay registry publish"):
         Prompts().get("support/faq")

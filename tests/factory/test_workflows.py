@@ -11,7 +11,7 @@ from assay.errors import InputError
 from assay.factory.catalog import parse_catalog
 from assay.llm.errors import OutOfTime
 from assay.llm.gateway import Session
-from assay.report.wording import item_page
+from assay.report.addresses import item_page
 from tests.support.factory import CASES, asks, kinds, spec, traced, write_catalog
 
 RECIPES = [

@@ -67,6 +67,7 @@ def of_runs(runs: Runs) -> Identity:
         **_FIRST_FORMAT,
         **_take(runs, "runner provider fresh_from coverage"),
         "runs": [_of_run(run) for run in runs.runs],
+        **_when_set(effort=runs.effort),
     }
 
 

@@ -42,16 +42,20 @@ class Version(Record):
         return self.trial.body
 
     @property
+    def runner(self) -> str:
+        runs = self.trial.runs
+        return f"{runs.runner} at {runs.effort} effort" if runs.effort else runs.runner
+
+    @property
     def fingerprint(self) -> str:
         """What makes it a version of its own. A second opinion from another judge does not."""
-        runs = self.trial.runs
-        cases = [identity.of_case(run.case) for run in runs.runs]
-        return digest(identity.of_spec(self.spec), identity.of_body(self.trial.body), runs.runner, cases)
+        cases = [identity.of_case(run.case) for run in self.trial.runs.runs]
+        return digest(identity.of_spec(self.spec), identity.of_body(self.trial.body), self.runner, cases)
 
     def behaves_like(self, other: "Version") -> bool:
         """It is the same prompt on the same model, whatever it was tested with."""
         same_body = identity.of_body(self.trial.body) == identity.of_body(other.trial.body)
-        return same_body and self.trial.runs.runner == other.trial.runs.runner
+        return same_body and self.runner == other.runner
 
 
 class HistoryEntry(BaseModel):
@@ -141,7 +145,7 @@ class Registry:
 
         def traits(version: Version) -> list[object]:
             body = identity.of_body(version.trial.body)
-            return [body, [body, version.trial.runs.runner], identity.of_task(version.spec)]
+            return [body, [body, version.runner], identity.of_task(version.spec)]
 
         live = self.read(entry)
         if draft.behaves_like(live):
