@@ -260,3 +260,18 @@ def test_an_overflow_that_the_first_release_stored_is_asked_again(chat):
     calls = session()
     calls.gateway.blobs.put(calls.gateway.key(long(1)), Reply(stop="overflow").model_dump_json().encode())
     assert calls.reply(long(1)).stop == "complete"
+
+
+def test_the_doctor_tries_the_screen_and_reads_the_policy(model, assay, monkeypatch):
+    monkeypatch.setenv("ASSAY_CONVERSATIONS__SCREEN_MODEL", "claude-haiku-4-5")
+    assert "ok      claude-haiku-4-5 (screen)" in assay("doctor").out
+    monkeypatch.setenv("ASSAY_CONVERSATIONS__POLICY", "missing.md")
+    ran = assay("doctor")
+    assert (ran.status, "missing.md" in ran.out) == (1, True)
+
+
+def test_a_cap_without_a_price_stops_only_its_own_run(chat):
+    gateway = Runtime(load_settings()).gateway
+    with pytest.raises(errors.Misconfigured, match="price of mine"):
+        gateway.session("capped", max_cost=1).reply(long(1))
+    assert gateway.session("free").reply(long(1)).stop == "complete"

@@ -80,7 +80,7 @@ class ChatCompletions:
 
 def body(request: Request, system: str, schema: dict[str, Any] | None) -> dict[str, Any]:
     tools = [tool.identity() | {"parameters": tool_schema(tool.parameters)} for tool in request.tools]
-    payload = {
+    payload: dict[str, Any] = {
         "model": request.model,
         "max_tokens": request.max_tokens,
         "reasoning_effort": request.effort,

@@ -184,7 +184,9 @@ class Session:
         """One reply, neither looked up nor stored."""
         resolved = self.gateway.resolve(request)
         with self.gateway.slots(resolved.to.provider):
-            self.gateway.clients.get(resolved.to)  # Raises here, so that a standing stop is not renewed below.
+            # These two raise here, so that neither a standing stop nor this run's lack of a price stops others below.
+            self.gateway.clients.get(resolved.to)
+            self.worst_cost(resolved)
             try:
                 return guarded_reply(self._send, resolved, self._settings)
             except Misconfigured as error:

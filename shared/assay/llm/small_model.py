@@ -11,11 +11,11 @@ from assay.llm.schema import Schema, rewrite, types
 
 # A small model that starts to repeat itself does not stop, and writes a few tokens a second.
 MAX_TOKENS = 1500
-_UNBOUNDED = {"runner": (200, 3), "author": (160, 2), "judge": (120, 3)}
-"""By role: the most characters in a string, and items in a list, that has no bound of its own."""
+MAX_STRING = {"runner": 200, "author": 160, "judge": 120}
+MAX_ITEMS = 3
 _LONGEST_BOUND = 1500
-_LINE_BREAKS = ["\n\n", *("\n" + " " * indent for indent in range(10))]
-"""Each is one token. Without them the model cannot indent its JSON, which would take a fifth of its time."""
+_ONE_LINE = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
+"""Left to itself it indents its JSON, which takes a fifth of its time."""
 AUTHOR_TEMPERATURE = 0.7
 """At the server's low default it writes the same test case again and again."""
 
@@ -42,10 +42,9 @@ class SmallModel:
         )
         system = "\n\n".join(filter(None, [request.system, "\n".join(guide)]))
         request = replace(request, system=system, effort=None, max_tokens=min(request.max_tokens, MAX_TOKENS))
-        schema = request.schema and rewrite(request.schema, lambda node: _bounded(node, *_UNBOUNDED[request.role]))
-        payload = body(request, request.instructions(spell_out_schema=False), schema)
-        if schema and ("SmolLM2" in model or "granite-3.3" in model):
-            payload["logit_bias"] = [[token, False] for token in _LINE_BREAKS]
+        payload = body(request, request.instructions(spell_out_schema=False), None)
+        if request.schema:
+            payload["grammar"] = _grammar(request.schema, MAX_STRING[request.role])
         for message in payload["messages"]:
             # llama.cpp reads the chat template's own marks wherever they stand, so a text could open a turn.
             message["content"] = message["content"].replace("<|", "< |")
@@ -61,13 +60,20 @@ class SmallModel:
             server.stop()
 
 
-def _bounded(node: Schema, characters: int, items: int) -> Schema:
+def _grammar(schema: Schema, characters: int) -> str:
+    from xllamacpp import json_schema_to_grammar
+
+    bounded = rewrite(schema, lambda node: _bounded(node, characters))
+    return str(json_schema_to_grammar(bounded | {"x-guidance": _ONE_LINE}))
+
+
+def _bounded(node: Schema, characters: int) -> Schema:
     node = {key: value for key, value in node.items() if key not in ("description", "pattern", "format")}
     if "string" in types(node) and "enum" not in node:
         longest: int = node.get("maxLength") or max(characters, node.get("minLength", 0))
         node["maxLength"] = min(longest, _LONGEST_BOUND)
     if "array" in types(node):
-        node.setdefault("maxItems", max(items, node.get("minItems", 0)))
+        node.setdefault("maxItems", max(MAX_ITEMS, node.get("minItems", 0)))
     if "properties" in node:
         node["additionalProperties"] = False
     return node

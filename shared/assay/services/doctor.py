@@ -9,6 +9,7 @@ from typing import Literal, get_args
 from botocore.exceptions import BotoCoreError, ClientError
 from pydantic import BaseModel
 
+from assay.conversations.judging.definition import define_judge
 from assay.errors import AssayError, StorageError
 from assay.files.text import command_for
 from assay.hosts.aws import Aws
@@ -21,7 +22,7 @@ from assay.llm.ledger import Ledger
 from assay.llm.local_model import is_downloaded
 from assay.records import Record, new_run_id
 from assay.runtime import Runtime
-from assay.settings import ProviderName, Role
+from assay.settings import Endpoint, ProviderName, Role
 from assay.settings.endpoints import OPENAI_URL
 
 _INSTALL = "install Assay with its `local` extra: pip install '.[local]'"
@@ -74,24 +75,42 @@ def _installed(name: str, modules: list[str]) -> DoctorCheck:
 
 def _models(runtime: Runtime) -> Iterator[DoctorCheck]:
     settings = runtime.settings
-    roles: dict[tuple[ProviderName, str], list[Role]] = {}
-    unusable: dict[ProviderName, str] = {}
+    endpoints: dict[str, Endpoint] = {}
     for role in get_args(Role):
-        provider = settings.provider_for(role)
         try:
-            runtime.gateway.clients.get(settings.endpoint(role))
-        except (AssayError, BotoCoreError, ClientError) as error:
-            unusable.setdefault(provider, str(error))
-        else:
-            roles.setdefault((provider, settings.model_for(role)), []).append(role)
-    for provider, fix in unusable.items():
-        yield DoctorCheck(name=f"provider {provider}", status="failed", found="not usable", fix=fix)
-    if any(provider == "local" for provider, _ in roles):
+            endpoints[role] = settings.endpoint(role)
+        except AssayError as error:
+            yield DoctorCheck(name=role, status="failed", found="no model", fix=str(error))
+    try:
+        if "judge" in endpoints and (screen := define_judge(settings).screen):
+            endpoints["screen"] = screen
+    except AssayError as error:
+        yield DoctorCheck(name="judge", status="failed", found="its settings are not usable", fix=str(error))
+    for provider in dict.fromkeys(to.provider for to in endpoints.values()):
+        yield from _provider(runtime, provider, {use: to for use, to in endpoints.items() if to.provider == provider})
+    judge, runner = endpoints.get("judge"), endpoints.get("runner")
+    if judge and runner and judge.model == runner.model:
+        fix = "for scores to trust, use a hosted provider and set judge_model to another model than runner_model"
+        yield DoctorCheck(
+            name="judge", status="warning", found="it is also the runner, and favours its own output", fix=fix
+        )
+
+
+def _provider(runtime: Runtime, provider: ProviderName, endpoints: dict[str, Endpoint]) -> Iterator[DoctorCheck]:
+    """`endpoints` are by what each is used for."""
+    settings = runtime.settings
+    try:
+        runtime.gateway.clients.get(next(iter(endpoints.values())))
+    except (AssayError, BotoCoreError, ClientError) as error:
+        yield DoctorCheck(name=f"provider {provider}", status="failed", found="not usable", fix=str(error))
+        return
+    if provider == "local":
         yield _installed("provider local", ["xllamacpp", "gguf", "huggingface_hub", "numpy"])
-    for (provider, model), its_roles in roles.items():
-        name = f"{model} ({', '.join(its_roles)})"
+    for model in dict.fromkeys(to.model for to in endpoints.values()):
+        uses = {use: to for use, to in endpoints.items() if to.model == model}
+        name = f"{model} ({', '.join(uses)})"
         if provider != "local":
-            yield from _hosted(runtime, name, its_roles)
+            yield from _hosted(runtime, name, list(uses.values()))
         elif is_downloaded(model, settings.model_cache.expanduser()):
             yield DoctorCheck(name=name, status="ok", found="downloaded")
         else:
@@ -99,11 +118,6 @@ def _models(runtime: Runtime) -> Iterator[DoctorCheck]:
         if prices.cost(settings, model, Usage(), provider) is None:
             fix = f'in assay.toml, under [prices], add "{model}" = {{input = 1.0, output = 5.0}}, per million tokens'
             yield DoctorCheck(name=name, status="warning", found="its price is unknown, so no cap can hold", fix=fix)
-    if any({"judge", "runner"} <= set(its_roles) for its_roles in roles.values()):
-        fix = "for scores to trust, use a hosted provider and set judge_model to another model than runner_model"
-        yield DoctorCheck(
-            name="judge", status="warning", found="it is also the runner, and favours its own output", fix=fix
-        )
 
 
 def _answers(runtime: Runtime, name: str, request: Request) -> DoctorCheck:
@@ -119,19 +133,18 @@ def _answers(runtime: Runtime, name: str, request: Request) -> DoctorCheck:
     return DoctorCheck(name=name, status="ok", found=f"answered in {reply.latency_ms:,} ms")
 
 
-def _hosted(runtime: Runtime, name: str, roles: list[Role]) -> Iterator[DoctorCheck]:
-    """One small call at each effort that the roles use, and a long one where a server may have a small context."""
-    settings = runtime.settings
-    by_effort = {settings.effort_for(role): role for role in roles if settings.effort_for(role)}
-    for role in by_effort.values() or roles[:1]:
-        check = _answers(runtime, name, Request(role=role, user=SMALL_PROMPT, schema=SMALL_SCHEMA, max_tokens=2000))
+def _hosted(runtime: Runtime, name: str, endpoints: list[Endpoint]) -> Iterator[DoctorCheck]:
+    """One small call at each effort that the model is used with, and a long one to a server that somebody runs."""
+    for to in dict.fromkeys([to for to in endpoints if to.effort] or endpoints):
+        request = Request(role="judge", endpoint=to, user=SMALL_PROMPT, schema=SMALL_SCHEMA, max_tokens=2000)
+        check = _answers(runtime, name, request)
         if check.status == "failed":
             yield check
             return
     yield check
-    if settings.provider_for(role) == "openai" and settings.address_of("openai") != OPENAI_URL:
-        words = min(settings.context_for(role) * 3 // 4, _LONG_PROMPT_WORDS)
-        request = Request(role=role, user=f"{'and ' * words}\n{SMALL_PROMPT}", max_tokens=200)
+    if to.provider == "openai" and runtime.settings.address_of("openai") != OPENAI_URL:
+        words = min(to.context * 3 // 4, _LONG_PROMPT_WORDS)
+        request = Request(role="judge", endpoint=to, user=f"{'and ' * words}\n{SMALL_PROMPT}", max_tokens=200)
         check = _answers(runtime, f"{name}, with a prompt of {words:,} words", request)
         if "Timeout" in check.found:
             check.status, check.fix = "warning", "the server is slow; check by hand that it has context_tokens of room"

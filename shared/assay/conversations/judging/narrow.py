@@ -31,7 +31,7 @@ class NarrowQuestion:
 
 # Small changes of wording move the answers a lot, so measure any with benchmarks/local_judge.py. Asked whether the user
 # is "frustrated with the assistant", the model also says Yes to anger at an airline.
-COMPLAINT = NarrowQuestion("Is the user criticizing the assistant?", 0.5, ("narrow", "narrow_complaint"))
+COMPLAINT = NarrowQuestion("Is the user criticizing the assistant?", 0.3, ("narrow", "narrow_complaint"))
 SUCCESS = NarrowQuestion("Does the user say that it worked or that the problem is solved?", 0.15, ("narrow",))
 
 _METHOD = 1
