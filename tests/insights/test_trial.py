@@ -6,6 +6,7 @@ import pytest
 
 from assay.conversations.judging.rubric import load_rubric
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.insights.calibration.agreement import paired_p_value
 from assay.insights.calibration.label_store import Dispute, LabelStore
 from tests.support.conversations import FALSE_CLAIM, conversation, form, is_judging, play_judge, turns, write_log
 from tests.support.insights import everything_stored
@@ -50,6 +51,13 @@ def test_another_policy_is_measured_beside_the_judge_and_changes_nothing(assay, 
     assert "quality_issue: the tried judge is better" in assay("calibrate", "--policy", "policy.md").out
     Path("assay.toml").write_text('[conversations]\npolicy = "policy.md"')
     assert assay("conversations", "rejudge", "--json").json["calls"] == 0, "switching reuses the trial's replies"
+
+
+def test_a_judge_that_wins_on_the_oversampled_rows_alone_is_not_called_better():
+    assert paired_p_value([1] * 9, [1]) == 22 / 1024
+    assert paired_p_value([1] * 20, [1] * 3) < 0.001
+    assert paired_p_value([1] * 20, [5] * 3) > 0.5
+    assert paired_p_value([1] * 20, [30] * 3) == paired_p_value([], []) == 1
 
 
 def test_a_screen_is_compared_on_agreement_and_cost(assay, model, labelled):

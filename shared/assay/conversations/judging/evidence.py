@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
+from itertools import takewhile
 
 from assay.conversations.judging.models import Quote
 from assay.conversations.judging.rendering import message_text
@@ -14,6 +15,7 @@ from assay.conversations.models import Message
 
 MIN_QUOTE = 8
 _WIDE_WEIGHT = 2
+_CLINGING = 5
 _KEPT = "\ue000"
 """Stands for punctuation that changes the meaning, as in 1.5, -5 and !=."""
 _MEANINGFUL = re.compile(r"(?<=\d)[.,:/–-](?=\d)|(?<![\w-])[−-](?=[$€£]?\d)|!(?==)")
@@ -85,11 +87,8 @@ def _locate_words(text: str, quote: str, *, plain: bool) -> tuple[int, int] | No
         start, end = origins[at], origins[at + len(needle) - 1] + 1
         if _between_words(marked, start, end):
             # Take in the marks that cling to the first and last word, so that the quote reads as it was written.
-            while start and _clings(text[start - 1]):
-                start -= 1
-            while end < len(text) and _clings(text[end]):
-                end += 1
-            return start, end
+            before, after = text[max(start - _CLINGING, 0) : start][::-1], text[end : end + _CLINGING]
+            return start - len(list(takewhile(_clings, before))), end + len(list(takewhile(_clings, after)))
         at = words.find(needle, at + 1)
     return None
 

@@ -2,6 +2,8 @@
 
 import random
 from collections.abc import Callable, Sequence
+from math import comb, hypot
+from statistics import NormalDist
 from typing import Any
 
 from assay.experiments.judge_errors import Stratum
@@ -46,6 +48,21 @@ def agreement(strata: Sequence[Stratum]) -> Agreement:
             edge, fields[name] = len(values) // 40, top / bottom
             fields[f"{name}_interval"] = (min(values[edge], top / bottom), max(values[-1 - edge], top / bottom))
     return Agreement(n=sum(map(sum, counts)), **fields)
+
+
+def paired_p_value(fixed: Sequence[float], broken: Sequence[float]) -> float:
+    """McNemar's exact test, two-sided, on the weights of the labels that only one of two judges agrees with.
+
+    A stratified sample has more flagged conversations than the traffic has, so a judge may win on its rows and lose on
+    the traffic. The weighted difference must therefore show the same thing.
+    """
+    changed, difference = len(fixed) + len(broken), sum(fixed) - sum(broken)
+    if difference * (len(fixed) - len(broken)) <= 0:
+        return 1
+    exact: float = 2 * sum(comb(changed, k) for k in range(min(len(fixed), len(broken)) + 1)) / 2**changed
+    weights = [*fixed, *broken]
+    weighted = 2 * NormalDist().cdf(-abs(difference) / hypot(*weights)) if len(set(weights)) > 1 else 0
+    return min(1, max(exact, weighted))
 
 
 def _draw(strata: Sequence[Stratum], counts: list[list[int]], chance: random.Random) -> list[float]:

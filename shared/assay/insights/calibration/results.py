@@ -1,9 +1,8 @@
 """A stored calibration. `CALIBRATIONS.all(runtime)` reads them."""
 
-from math import comb
 from typing import Literal
 
-from pydantic import BaseModel, computed_field
+from pydantic import BaseModel
 
 from assay.conversations.judging.models import DISSATISFACTION, Finding, Quote
 from assay.conversations.judging.rubric import Rubric
@@ -75,14 +74,8 @@ class JudgeComparison(BaseModel):
     fixed: int = 0
     """Labels that only the tried judge agrees with."""
     broken: int = 0
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def p_value(self) -> float:
-        """McNemar's exact test, two-sided: the chance of so uneven a split between judges that are equally good."""
-        changed = self.fixed + self.broken
-        tail: float = sum(comb(changed, k) for k in range(min(self.fixed, self.broken) + 1)) / 2**changed
-        return min(1.0, 2 * tail)
+    p_value: float = 1
+    """The chance of so uneven a split between judges that are equally good."""
 
 
 class ScreenTrial(BaseModel):

@@ -14,6 +14,7 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.errors import AssayError
+from assay.insights.calibration.agreement import paired_p_value
 from assay.insights.calibration.files import Labels
 from assay.insights.calibration.labels import get_labels, measure
 from assay.insights.calibration.results import JudgeComparison, ScreenTrial, TriedJudge
@@ -99,24 +100,29 @@ def try_judge(
         policy=judge.version.policy,
         conversations=len(pairs),
         unjudged=len(labelled.rows) - len(pairs),
-        metrics=_contrasts(labelled, pairs, judge.version),
+        metrics=_comparisons(labelled, pairs, weights, judge.version),
         cost_per_1000=cost,
         current_cost_per_1000=current_cost,
         screen=_screen(definition.screen.model, pairs, weights) if definition.screen else None,
     )
 
 
-def _contrasts(labelled: LabelledSet, pairs: list[_Pair], tried: JudgeVersion) -> dict[str, JudgeComparison]:
+def _comparisons(
+    labelled: LabelledSet, pairs: list[_Pair], weights: list[float], tried: JudgeVersion
+) -> dict[str, JudgeComparison]:
     labels, sample = labelled.labels, labelled.sample
     before = measure(labels, sample, [pair.current for pair in pairs], labelled.judge, "")
     after = measure(labels, sample, [pair.tried for pair in pairs], tried, "")
-    contrasts = {}
+    weight = {pair.current.conversation_id: each for pair, each in zip(pairs, weights, strict=True)}
+    comparisons = {}
     for metric, agreement in after.metrics.items():
         was, now = ({d.conversation_id for d in each.disagreements if d.metric == metric} for each in (before, after))
-        contrasts[metric] = JudgeComparison(current=before.metrics.get(metric), tried=agreement)
+        comparisons[metric] = JudgeComparison(current=before.metrics.get(metric), tried=agreement)
         if metric in before.metrics:
-            contrasts[metric].fixed, contrasts[metric].broken = len(was - now), len(now - was)
-    return contrasts
+            fixed, broken = ([weight[name] for name in sorted(names)] for names in (was - now, now - was))
+            comparisons[metric].fixed, comparisons[metric].broken = len(fixed), len(broken)
+            comparisons[metric].p_value = paired_p_value(fixed, broken)
+    return comparisons
 
 
 def _screen(model: str, pairs: list[_Pair], weights: list[float]) -> ScreenTrial:
