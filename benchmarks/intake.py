@@ -53,6 +53,14 @@ class Server:
         ticks = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
         return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
+    def wait_until_idle(self):
+        """The first verdict and the first page load their libraries."""
+        while True:
+            before = self.cpu_seconds()
+            time.sleep(2)
+            if self.cpu_seconds() - before < 0.03:
+                return
+
     @contextmanager
     def killed(self):
         """What is stored after a kill that gives it no time to finish anything."""
@@ -84,7 +92,8 @@ def texts(number, words):
 def rate(seconds=60, per_second=200):
     said, total = turns(*texts(6, 60)), seconds * per_second
     with serving() as server, ThreadPoolExecutor(SENDERS) as senders:
-        server.post(conversation("first", ended=False))
+        server.post(conversation("first"))
+        server.wait_until_idle()
         started, cpu = time.monotonic(), server.cpu_seconds()
 
         def send(number):
@@ -109,6 +118,7 @@ def rate(seconds=60, per_second=200):
 def growth(messages=2000):
     said = turns(*texts(messages, 175))
     with serving() as server:
+        server.wait_until_idle()
         started, cpu, before = time.monotonic(), server.cpu_seconds(), server.figure("io", "wchar")
         for offset, message in enumerate(said):
             server.post({"conversation_id": "c1", "user_id": "u1", "offset": offset, "messages": [message]})

@@ -21,7 +21,12 @@ from assay.records import new_run_id
 
 STOP_SECONDS = 30
 _AFTER_A_FAULT = 60
-_LONGEST_NAP = 5
+_FLOOD_GAP, _FLOOD_PACE = 0.05, 0.1
+"""While tickets come less than the first apart, judgings start the second apart, in seconds.
+
+Storing and judging share one processor, and only storing has somebody waiting for it.
+"""
+_LONGEST_NAP = 1
 """Seconds. The clock is read again this often, since a wait does not count the time that a laptop sleeps."""
 
 
@@ -38,6 +43,7 @@ class Schedule:
             """
         )
         self._held_until = 0.0
+        self._last_added = self._last_taken = -math.inf
         self._closed = False
 
     def add(self, key: str, revision: int, due: float) -> None:
@@ -48,7 +54,9 @@ class Schedule:
                 "SET due = iif(?2 > revision, ?3, min(due, ?3)), revision = ?2 WHERE ?2 >= revision",
                 (key, revision, due),
             )
-            self._changed.notify()
+            if not self._flooded():
+                self._changed.notify()
+            self._last_added = time.monotonic()
 
     def take(self) -> Ticket | None:
         """Wait for a ticket that is due and that no other thread has. None once the schedule is closed."""
@@ -56,12 +64,19 @@ class Schedule:
             while not self._closed:
                 sql = "SELECT key, revision, due FROM tickets WHERE taken = 0 ORDER BY due LIMIT 1"
                 key, revision, due = self._db.execute(sql).fetchone() or ("", 0, math.inf)
-                if (wait := max(due, self._held_until) - time.time()) <= 0:
+                wait = max(due, self._held_until) - time.time()
+                if self._flooded():
+                    wait = max(wait, self._last_taken + _FLOOD_PACE - time.monotonic())
+                if wait <= 0:
+                    self._last_taken = time.monotonic()
                     self._db.execute("UPDATE tickets SET taken = 1 WHERE key = ?", (key,))
                     self._changed.notify()
                     return Ticket(key=key, revision=revision)
                 self._changed.wait(min(wait, _LONGEST_NAP))
             return None
+
+    def _flooded(self) -> bool:
+        return time.monotonic() - self._last_added < _FLOOD_GAP
 
     def finish(self, ticket: Ticket) -> None:
         with self._changed:

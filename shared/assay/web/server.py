@@ -59,10 +59,13 @@ def listen(host: str, port: int, token: str | None) -> socket.socket:
             "set ASSAY_TOKEN to a long random text"
         )
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = (error.strerror or "").partition(" (")[0]
         raise InputError(f"cannot listen on {host}, port {port}: {cause}; choose another --port or --host") from None
+    # Connections inherit this. Without it, each reply on a reused one waits 40 ms between its head and its body.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def server_for(app: Starlette) -> uvicorn.Server:

@@ -105,8 +105,8 @@ class Ingest:
         filing = RecordFiling(self._reviser, self._redactor, place, raw, record, refuse)
         if not waits_for_trace(raw):
             identity = raw.conversation_id or derive_id(raw, history_of(raw), lambda _: None)
-            if record.user_id not in self._store.erased and (reason := skip_reason(raw, identity, self._settings)):
-                return filing.skip(record, reason)
+            if reason := skip_reason(raw, identity, self._settings):
+                return filing.skip(record, FORGOTTEN if record.user_id in self._store.erased else reason)
         elif raw.user_id and (reason := user_skip_reason(raw.user_id, self._settings)):
             record.user_id = SKIPPED_USER + reason
         if reason := Linker(filing).take(record):
