@@ -8,18 +8,18 @@ from assay.experiments.judge_errors import Stratum
 from assay.factory.judge import judge_output
 from assay.factory.work import Work
 from assay.insights.calibration.agreement import agreement, cell
-from assay.insights.calibration.files import Output
+from assay.insights.calibration.files import LabelledOutput
 from assay.insights.calibration.results import Calibration, OutputDisagreement, Pairs
 from assay.llm.errors import Unusable
 from assay.parallel import in_order
 
 
-def against_outputs(work: Work, rows: list[Output], run_id: str, workers: int) -> Calibration:
+def against_outputs(work: Work, rows: list[LabelledOutput], run_id: str, workers: int) -> Calibration:
     """Each output is scored alone, as the factory would score it, so the order of a pair cannot matter."""
     gate = work.settings.gate
     weights = gate.weights.model_dump()
 
-    def score(row: Output) -> list[float] | None:
+    def score(row: LabelledOutput) -> list[float] | None:
         try:
             judged = [judge_output(work, row.task, row.input, output).scores for output in row.outputs]
         except Unusable:
