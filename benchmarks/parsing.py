@@ -56,6 +56,22 @@ def claude_code(name):
         yield line("user", [result]) | {"toolUseResult": {"stdout": OUTPUT}}
 
 
+def otlp(name):
+    def span(step):
+        *request, reply = _chat(name, {"name": "bash", "arguments": ARGUMENTS})[: 2 * step + 2]
+        values = {"gen_ai.input.messages": json.dumps(request), "gen_ai.output.messages": json.dumps([reply])}
+        pairs = (values | {"session.id": name}).items()
+        attributes = [{"key": key, "value": {"stringValue": value}} for key, value in pairs]
+        return {
+            "traceId": name,
+            "spanId": f"s{step}",
+            "startTimeUnixNano": (step + 1) * 10**10,
+            "attributes": attributes,
+        }
+
+    yield {"resourceSpans": [{"scopeSpans": [{"spans": list(map(span, range(STEPS)))}]}]}
+
+
 def write_log(path, records, megabytes):
     """The number of conversations written."""
     number = 0
@@ -81,7 +97,7 @@ def main():
     size, missed = parser.parse_args().megabytes, False
     with TemporaryDirectory() as folder:
         path = Path(folder, "log.jsonl")
-        for records in (assay, openai, claude_code):
+        for records in (assay, openai, claude_code, otlp):
             write_log(path, records, size / 10)
             *_, small = parse(path)
             written = write_log(path, records, size)

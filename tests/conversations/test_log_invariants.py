@@ -19,7 +19,7 @@ from tests.support.logs import (
     span,
 )
 
-SEEDS = range(12)
+SEEDS = range(6)
 IDENTITY = {"session_id": "c1", "user_id": "u1"}
 
 

@@ -260,7 +260,6 @@ def _find_header(head: Sequence[str], required: Sequence[str]) -> tuple[int, str
 def _csv_rows(lines: Iterator[str], source: str, separator: str, header: list[str], above: int) -> Iterator[Row]:
     """Rows are numbered as a spreadsheet shows them."""
     width, number = len(header), above + 1
-    row: list[Any]
     try:
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
             number += 1
@@ -273,7 +272,6 @@ def _csv_rows(lines: Iterator[str], source: str, separator: str, header: list[st
                 row = (row + [""] * width)[:width]
             # Empty rows, and the header again where two files were joined.
             if (row[0].strip() or "".join(row).strip()) and row != header:
-                row.append(None)
-                yield number, row
+                yield number, [*row, None]
     except csv.Error as error:
         raise InputError(f"{source}, row {number + 1}: not valid CSV ({error}); check its quotes") from None

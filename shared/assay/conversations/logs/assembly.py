@@ -93,5 +93,5 @@ def _usage(recordings: list[list[Excerpt]]) -> dict[str, float]:
         stated = ([getattr(each.view.call, name) for each in group] for group in recordings)
         known = ([value for value in values if value is not None] for values in stated)
         if amounts := [max(values) for values in known if values]:
-            usage[name] = round(float(combine(amounts)), 1)  # type: ignore[operator]
+            usage[name] = round(float(combine(amounts)), 1)
     return usage

@@ -15,6 +15,8 @@ Match = tuple[int, int, int]
 Step = tuple[str, list[Message]]
 """A message's key; and the message, with the system messages that follow it."""
 
+_TELLING_CHARS = 40
+
 
 def join(excerpts: Sequence[Excerpt]) -> list[Message]:
     if len(excerpts) == 1:
@@ -87,27 +89,29 @@ def _aligned(known: str, steps: list[Step], excerpt: Excerpt, opening: int) -> l
     shared = sum(excerpt.roles.count("a", own, own + size) for _, own, size in matches)
     replies = min(excerpt.roles.count("a", 0, history), _count(steps, "assistant"))
     # Any conversation says "Done." twice. That is no sign of a shared history.
-    if not shared or (2 * shared < replies and not opening):
+    matched = (messages[0] for at, _, size in matches for _, messages in steps[at : at + size])
+    telling = excerpt.view.call or sum(len(each.content) for each in matched) >= _TELLING_CHARS
+    if not shared or not (opening or (telling and 2 * shared >= replies)):
         return [(0, 0, 1)] if opening and excerpt.roles.startswith("uu") else []
     at, own, size = matches.pop()
     size += len(commonprefix([known[at + size :], new[own + size :]]))  # noqa: RUF071
     matches.append((at, own, size))
-    if not excerpt.view.call:
-        ending = len(commonprefix([known[at + size :][::-1], new[own + size :][::-1]]))  # noqa: RUF071
-        matches.append((len(known) - ending, len(new) - ending, ending))
     return [match for match in matches if match[2]]
 
 
 def _merged(old: list[Step], new: list[Step], matches: list[Match], *, is_call: bool) -> list[Step]:
+    def gap(known: list[Step], around: list[Step]) -> list[Step]:
+        return known if is_call else _still_typed(known, around)
+
     steps: list[Step] = []
     at_old = at_new = 0
     for at, own, size in matches:
-        steps += _between(old[at_old:at], new[at_new:own], is_call=is_call)
+        steps += _between(gap(old[at_old:at], new[max(at_new - 1, 0) : own]), new[at_new:own], is_call=is_call)
         for before, now in zip(old[at : at + size], new[own : own + size], strict=True):
             # A call repeats what is known. Any other record is a newer reading of it.
             steps.append(now if len(now[1]) > len(before[1]) or not is_call else before)
         at_old, at_new = at + size, own + size
-    return steps + _at_the_end(old[at_old:], new[at_new:], steps[-1], is_call=is_call)
+    return steps + _at_the_end(gap(old[at_old:], new[at_new - 1 :]), new[at_new:], is_call=is_call)
 
 
 def _between(old: list[Step], new: list[Step], *, is_call: bool) -> list[Step]:
@@ -121,15 +125,18 @@ def _between(old: list[Step], new: list[Step], *, is_call: bool) -> list[Step]:
     return old + [step for step in new if step[1][0].role != "user" or not _is_respelt(step[1][0], old[-1:])]
 
 
-def _at_the_end(old: list[Step], new: list[Step], last: Step, *, is_call: bool) -> list[Step]:
+def _at_the_end(old: list[Step], new: list[Step], *, is_call: bool) -> list[Step]:
     """Where the two part ways, as after an edited question, both branches stay. A second reply replaces the first."""
-    if not is_call:
-        # An older reader may have taken for the user's what is now known to be a tool's or the application's.
-        others = [
-            (key, [each for each in messages if each.role in ("tool", "system")]) for key, messages in [last, *new]
-        ]
-        old = [step for step in old if step[1][0].role != "user" or not _is_respelt(step[1][0], others, least=20)]
+    backwards = ["".join(key for key, _ in reversed(steps)) for steps in (old, new)]
+    if not is_call and (shared := len(commonprefix(backwards))):  # noqa: RUF071
+        return _between(old[:-shared], new[:-shared], is_call=False) + new[-shared:]
     return new if new and not _typed(old) and not _typed(new) else old + new
+
+
+def _still_typed(old: list[Step], new: list[Step]) -> list[Step]:
+    """An older reader may have taken for the user's what is now known to be a tool's or the application's."""
+    others = [(key, [each for each in messages if each.role in ("tool", "system")]) for key, messages in new]
+    return [step for step in old if step[1][0].role != "user" or not _is_respelt(step[1][0], others, least=20)]
 
 
 def _is_respelt(typed: Message, steps: list[Step], least: int = 1) -> bool:

@@ -172,13 +172,17 @@ class Linker:
         return None
 
     def _file_call(self, trace: str, state: TraceState, record: Conversation, call: ModelCall) -> TraceState:
-        own, pieces = identity_of(record), []
+        own = identity_of(record)
+        pieces: list[tuple[float, str, int]] = []
         old = next((each for each in state.filed if each.call.id == call.id), None)
         if call.kind == "fragment":
-            record, pieces = with_fragment(old and self._stored(old), old.pieces if old else [], record)
-        return self._move(
-            trace, state, record, FiledCall(call=call, conversation_id="", own=own, identity="", pieces=pieces), old
-        )
+            known = self._stored(old) if old else None
+            record, pieces = with_fragment(known, old.pieces if old else [], record)
+            if old and known and record.messages[: len(known.messages)] != known.messages:
+                # It had a gap, so its earlier form would pass for another conversation that opens alike.
+                self._withdraw(old)
+        entry = FiledCall(call=call, conversation_id="", own=own, identity="", pieces=pieces)
+        return self._move(trace, state, record, entry, old)
 
     def _settle(self, trace: str, state: TraceState) -> None:
         while stale := next((each for each in state.filed if _is_stale(state, each)), None):
@@ -193,7 +197,7 @@ class Linker:
         name = self._filing.file(record.model_copy(update=identity)) if record else None
         new = [entry.model_copy(update={"conversation_id": name, "identity": digest(identity)})] if name else []
         if old and old.conversation_id != name:
-            self._filing.edit(old.conversation_id, lambda transcript: transcript.without_call(old.call.id or ""))
+            self._withdraw(old)
 
         def note(state: TraceState) -> TraceState:
             filed = [each for each in state.filed if each != old and each not in new]
@@ -201,9 +205,12 @@ class Linker:
 
         return self._filing.edit_trace(trace, note)
 
+    def _withdraw(self, entry: FiledCall) -> None:
+        self._filing.edit(entry.conversation_id, lambda transcript: transcript.without_call(entry.call.id or ""))
+
     def _stored(self, entry: FiledCall) -> Conversation | None:
         transcript = self._filing.transcript(entry.conversation_id)
-        return transcript and transcript.call_record(entry.call.id or "")
+        return transcript.call_record(entry.call.id or "") if transcript else None
 
     def _link_forks(self, name: str, record: Conversation) -> None:
         """A fork hides what its parent has too. Until the parent arrives, the copy is the only one, and counts."""

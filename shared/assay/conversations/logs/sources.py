@@ -129,8 +129,8 @@ def _table(file: Any, source: str, zipped: bool) -> Iterator[LogRecord | Unreada
                 raise InputError(f"{source}: expands to more than {MAX_DECOMPRESSED // 1_000_000:,} MB; split it")
             yield LogRecord(f"{source}, row {number}", row)
     except InputError as error:
-        row, _, cause = str(error).removeprefix(source).partition(": ")
-        yield Unreadable(source + row, cause, spoils_table=True)
+        where, _, cause = str(error).removeprefix(source).partition(": ")
+        yield Unreadable(source + where, cause, spoils_table=True)
 
 
 def _lines(file: IO[bytes], zipped: bool) -> Iterator[tuple[int, bytes]]:

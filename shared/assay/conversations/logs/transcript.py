@@ -60,7 +60,8 @@ class Transcript(Record):
     def _from_format_1(cls, stored: Any) -> Any:
         if not isinstance(stored, dict) or "parts" not in stored:
             return stored
-        messages, views = [], []
+        messages: list[Any] = []
+        views = []
         for part in stored["parts"]:
             ranges = [(len(messages), len(messages) + len(part["messages"]))]
             views.append({"offset": part["offset"], "timestamp": part["timestamp"], "ranges": ranges})
@@ -84,8 +85,9 @@ class Transcript(Record):
 
     def replaced(self, **changes: Any) -> "Transcript":
         """Unlike `model_copy`, this leaves behind what was worked out from the old fields."""
-        fields = {name: getattr(self, name) for name in Transcript.model_fields}
-        return Transcript.model_construct(**fields | changes | {"format_version": FORMAT_VERSION})
+        fields = {name: getattr(self, name) for name in Transcript.model_fields} | changes
+        fields["format_version"] = FORMAT_VERSION
+        return Transcript.model_construct(**fields)
 
     def label(self, name: str) -> Any:
         return self.labels[name][2] if name in self.labels else getattr(self.assembly.setup, name, None) or None
@@ -184,7 +186,8 @@ class Transcript(Record):
         if not kept and self.history:
             return Transcript(conversation_id=self.conversation_id)
         views = [view.model_copy(update={"ranges": add_to_pool(messages, view.among(self.messages))}) for view in kept]
-        return self.replaced(messages=messages, views=views, setups=self.setups if kept else [])
+        history = self.history[: max(view.size for view in kept)] if kept else []
+        return self.replaced(messages=messages, views=views, setups=self.setups if kept else [], history=history)
 
     def changes(self, before: "Transcript | None") -> bytes:
         """One line of JSON, with which `replay` gets from `before` to this. It is empty if nothing changed."""

@@ -98,7 +98,7 @@ def _openinference(attributes: Json) -> Json | None:
     offered = [each["tool"]["json_schema"] for each in _listed(attributes, "llm.tools.").values()]
 
     def turn(item: Json) -> Json:
-        own = item["message"]
+        own: Json = item["message"]
         blocks = [{"type": "text", **each["message_content"]} for each in own.get("contents", {}).values()]
         calls = [each["tool_call"] for each in own.get("tool_calls", {}).values()]
         if "function_call_name" in own:

@@ -9,7 +9,7 @@ _OWN_FIELDS = {"conversation_id", "system_prompt", "offset", "ended", "assignmen
 _ADDENDA = {"metrics", "assignments", "user_id", "offset", "ended", "incomplete", "call", "trace"}
 _BESIDE_ADDENDA = {"conversation_id", "timestamp", "surface", "model", "prompt_version", "system_prompt", "tools"}
 _NAMELESS = ("metrics", "call", "trace")
-_OTHER_CONTENT = {"parts", "text", "refusal", "function_call"}
+_BESIDE_CONTENT = {"role", "tool_calls", "tool_call_id", "is_error"}
 
 
 def recognises(record: Json) -> bool:
@@ -31,7 +31,7 @@ def _is_ours(message: object) -> bool:
     return (
         message.get("role") in _ROLES
         and isinstance(message.get("content", ""), str)
-        and ("content" in message or _OTHER_CONTENT.isdisjoint(message))
+        and ("content" in message or message.keys() <= _BESIDE_CONTENT)
         and isinstance(calls, list)
         and not any(isinstance(call, dict) and ("function" in call or "args" in call) for call in calls)
     )

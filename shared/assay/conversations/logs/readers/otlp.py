@@ -105,7 +105,8 @@ def _attributes(pairs: list[Json] | None) -> Json:
 
 
 def _value(wrapped: Json) -> Any:
-    kind, value = next(iter(wrapped.items()), ("", None))
+    kind = next(iter(wrapped), "")
+    value: Any = wrapped.get(kind)
     if kind in ("arrayValue", "array_value"):
         return [_value(each) for each in value.get("values", [])]
     if kind in ("kvlistValue", "kvlist_value"):

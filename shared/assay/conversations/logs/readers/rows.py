@@ -68,7 +68,7 @@ class Rows:
             fields["user_id"] = cell_text(fields["user_id"])
         kept: Json = {"place": place, "fields": fields | {"conversation_id": name}}
         try:
-            turn = {key: row[key] for key in ("tool_calls", "tool_call_id") if key in row}
+            turn: Json = {key: row[key] for key in ("tool_calls", "tool_call_id") if key in row}
             turn |= {"role": cell_text(cells["role"]), "content": cells["content"] or cell_text(cells["content"])}
             convert(turn)
             kept |= {"position": amount(cells["position"]), "time": _seconds(cells["timestamp"]), "turn": turn}
