@@ -8,12 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assay.conversations.judging.models import Finding
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.models import Conversation
 from assay.factory.results import Runs, Workflow
 from assay.insights.diagnosis.results import DIAGNOSES
 from assay.insights.monitor.results import Alert, MonitorCheck, store_check
 from assay.report import conversations, diffs, flow
 from assay.report.addresses import experiment_page, item_page, slug
+from assay.report.site import Site
+from assay.report.transcripts import Annotation, shown_messages
 from assay.report.wording import money, points
 from assay.services.report import write_report
 from tests.support.experiments import JUDGE
@@ -145,6 +149,16 @@ def test_a_transcript_shows_outcome_findings_rule_and_metrics(runtime, visitor):
     page = visitor.get(f"conversations.html?q={verdict.conversation_id}").follow(f"{verdict.goal}<").words
     for expected in ("Goal failed", "Major findings", "Minor findings", "The policy says “Never report", "Resolved No"):
         assert expected in page
+
+
+def test_long_tool_traffic_is_folded_unless_it_is_quoted(runtime):
+    call = {"role": "assistant", "tool_calls": [{"name": "ls", "arguments": {"path": "/srv/app"}}]}
+    said = [call | {"content": "Let me look."}, *[{"role": "tool", "content": "a.py"}, call] * 3]
+    finding = Finding(dimension="scope", message=4, quote="path: /srv/app", summary="")
+    messages = dict(enumerate(Conversation(messages=said).messages))
+    runs = shown_messages(Site(runtime), messages, [Annotation("major", finding)])
+    assert [[each.number for each in run] for run in runs] == [[0], [1, 2, 3], [4], [5, 6]]
+    assert (runs[0][0].pieces[0].text, runs[0][0].calls) == ("Let me look.", "[calls ls]\npath: /srv/app")
 
 
 def test_what_was_not_checked_is_never_shown_as_clean(runtime, visitor):

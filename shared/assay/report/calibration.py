@@ -32,7 +32,7 @@ def of_current_judge(site: Site, runs: RecentRuns[Calibration]) -> Calibration |
 
 def opening_run(site: Site, runs: RecentRuns[Calibration]) -> Calibration | None:
     """Never an older judge's, whose figures would be taken for the current one's."""
-    return of_current_judge(site, runs) or next((each for each in runs.all if each.kind != "labels"), None)
+    return of_current_judge(site, runs) if site.judges else runs.newest
 
 
 def low_agreement(result: Calibration) -> list[str]:

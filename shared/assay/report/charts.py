@@ -101,7 +101,10 @@ def trend(
     ticks = MaxNLocator(3, steps=[1, 2, 2.5, 5, 10]).tick_values(0, max(highest, 0.01))
     axes.set_yticks(ticks, [f"{round(tick * 100, 2):g}%" for tick in ticks])
     axes.set_ylim(0, min(ticks[-1], 1))
-    marks = sorted({periods[0], periods[-1], *([periods[len(periods) // 2]] if len(periods) > 2 else [])})
+    # The middle label needs room, which periods that are far apart may not leave.
+    centre, room = (days[0] + days[-1]) / 2, (days[-1] - days[0]) / 4
+    middle = min(periods, key=lambda period: abs(period.toordinal() - centre))
+    marks = [periods[0], *([middle] if abs(middle.toordinal() - centre) < room else []), periods[-1]]
     axes.set_xticks([mark.toordinal() for mark in marks], [mark.strftime(spelling).lstrip("0") for mark in marks])
     axes.grid(axis="y")
     return chart.svg(description)

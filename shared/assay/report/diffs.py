@@ -38,7 +38,10 @@ def edits(before: str, after: str) -> Iterator[Edit]:
             yield "skipped", ""
         for kind, old_start, old_end, new_start, new_end in group:
             was, now = "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
-            yield from [("same", was)] if kind == "equal" else _by_word(was, now)
+            if kind == "equal":
+                yield "same", was
+            else:
+                yield from _by_word(was, now)
         reached = group[-1][2]
     if reached < len(old):
         yield "skipped", ""

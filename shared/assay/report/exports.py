@@ -32,8 +32,10 @@ def write_exports(contents: Contents, folder: Folder) -> None:
     _write_scores(
         folder, [(row.outcome, row.entry.current if row.entry else None) for row in contents.items if row.outcome]
     )
-    for judge in site.judges or [None]:
+    for judge in site.judges:
         _write_verdicts(site, folder, judge)
+    if not site.judges:
+        _write_verdicts(site, folder, None)
     if labels := store.labels():
         with folder.open("exports/labels.csv", CSV_ENCODING) as file:
             write_labels(file, labels)

@@ -53,6 +53,8 @@ class ShownMessage:
     annotations: list[Annotation]
     preview: str | None
     """Set when it is shown folded, as a tool's traffic is unless something quotes it."""
+    calls: str
+    """The tool calls that follow the agent's words, folded like other tool traffic."""
     cut: bool
 
 
@@ -62,7 +64,7 @@ class TranscriptView:
     verdict: Verdict
     judge: JudgeVersion
     annotations: list[Annotation]
-    messages: list[ShownMessage]
+    messages: list[list[ShownMessage]]
     system_prompt: str | None
     damage: str | None
     labels: list[Label]
@@ -130,26 +132,35 @@ def annotations(verdict: Verdict, disputes: Sequence[Dispute] = ()) -> list[Anno
     return found
 
 
-def shown_messages(site: Site, messages: Mapping[int, Message], found: Sequence[Annotation]) -> list[ShownMessage]:
-    """A message that is quoted is never cut or folded."""
+def shown_messages(
+    site: Site, messages: Mapping[int, Message], found: Sequence[Annotation]
+) -> list[list[ShownMessage]]:
+    """Folded messages that follow each other come as one list, and any other message alone."""
     limit = None if site.full else LIVE_TOOL_CHARACTERS if site.live else TOOL_CHARACTERS
-    shown = []
+    runs: list[list[ShownMessage]] = []
     for number, message in messages.items():
-        own = [each for each in found if each.finding.message == number]
-        text = message_text(message, None if own else limit)
-        spoken = message.role in ("user", "assistant") and message.content.strip()
-        shown.append(
-            ShownMessage(
-                number=number,
-                role=message.role,
-                is_error=message.is_error,
-                pieces=_pieces(text, own),
-                annotations=own,
-                preview=None if own or spoken else one_line(text[:400], 110),
-                cut=limit is not None and len(text) > limit and text != message_text(message),
-            )
-        )
-    return shown
+        shown = _shown(number, message, [each for each in found if each.finding.message == number], limit)
+        if not runs or shown.preview is None or runs[-1][-1].preview is None:
+            runs.append([])
+        runs[-1].append(shown)
+    return runs
+
+
+def _shown(number: int, message: Message, own: list[Annotation], limit: int | None) -> ShownMessage:
+    """What is quoted is never cut or folded."""
+    text = message_text(message, None if own else limit)
+    spoken = message.content if message.role in ("user", "assistant") and message.content.strip() else ""
+    apart = bool(spoken) and all(each.finding.quote in spoken for each in own)
+    return ShownMessage(
+        number=number,
+        role=message.role,
+        is_error=message.is_error,
+        pieces=_pieces(spoken if apart else text, own),
+        annotations=own,
+        preview=None if own or spoken else one_line(text[:400], 110),
+        calls=text.removeprefix(spoken).strip() if apart else "",
+        cut=limit is not None and len(text) > limit and text != message_text(message),
+    )
 
 
 def _pieces(text: str, own: Sequence[Annotation]) -> list[TextPiece]:

@@ -24,12 +24,13 @@ MOST_LINES = len(charts.SYMBOLS)
 class Period:
     name: str
     spelling: str
+    longest: timedelta
     start: Callable[[date], date]
 
 
-_DAY = Period("day", "%d %b", lambda day: day)
-_WEEK = Period("week", "%d %b", lambda day: day - timedelta(days=day.weekday()))
-_MONTH = Period("month", "%b %Y", lambda day: day.replace(day=1))
+_DAY = Period("day", "%d %b", timedelta(days=1), lambda day: day)
+_WEEK = Period("week", "%d %b", timedelta(days=7), lambda day: day - timedelta(days=day.weekday()))
+_MONTH = Period("month", "%b %Y", timedelta(days=31), lambda day: day.replace(day=1))
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,12 @@ class Split:
     def periods(self) -> list[date]:
         return sorted({start for cohort in self.cohorts for start in cohort.checked})
 
+    @property
+    def _span(self) -> list[date]:
+        """With the first of any periods in which nothing was judged, so that the line breaks there."""
+        following = {self.period.start(start + self.period.longest) for start in self.periods[:-1]}
+        return sorted({*self.periods, *following})
+
     def chart(self, metric: str) -> Markup | None:
         """None when there is no trend to draw: one period, or nothing found."""
         if len(self.periods) < 2 or not any(cohort.count(metric)[0] for cohort in self.cohorts):
@@ -68,7 +75,7 @@ class Split:
             for line in self.cohorts[: self.drawn]
         )
         description = f"{label(metric)}, as a share of judged conversations by {self.period.name}."
-        return charts.trend(lines, tuple(self.periods), self.period.spelling, description)
+        return charts.trend(lines, tuple(self._span), self.period.spelling, description)
 
 
 def trend_page(site: Site, judge: JudgeVersion, metric: str, cache: dict[str, list[Split]]) -> Page:

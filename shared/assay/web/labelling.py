@@ -27,7 +27,7 @@ QUESTIONS = {
 @dataclass(frozen=True)
 class LabelView:
     key: str
-    messages: list[ShownMessage]
+    messages: list[list[ShownMessage]]
     policy: str | None
     """What the judge was told. In an experiment that is never the prompt, which would tell the cohort."""
     label: Label | None

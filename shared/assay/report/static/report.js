@@ -129,6 +129,3 @@ for (const table of document.querySelectorAll("table.plain, table.map")) {
   table.classList.add(table.matches(".map") ? "tiled" : "stacked");
   for (const cell of table.querySelectorAll("tbody td")) cell.dataset.heading = headings[cell.cellIndex];
 }
-
-const current = document.querySelector(".top [aria-current]");
-if (current) current.parentElement.scrollLeft = current.offsetLeft - (innerWidth - current.offsetWidth) / 2;
