@@ -33,7 +33,7 @@ def assemble(pool: list[Message], views: Sequence[View], setups: Sequence[Setup]
         # The sender numbers its messages, so their positions decide.
         numbered = [view for view in views if not view.call]
         placed = _by_offset(pool, numbered)
-        lost = next((view.incomplete for view in numbered if view.incomplete and view.offset), None)
+        lost = _incomplete([view for view in numbered if view.offset or not view.incomplete], [])
         if len(numbered) == len(views) or (placed and max(placed) >= len(placed)):
             return Assembly(placed, incomplete=lost or _incomplete(views, []))
         pool = list(pool)
@@ -71,6 +71,7 @@ def _incomplete(views: Sequence[View], main: Sequence[Excerpt]) -> Incompletenes
     whole = [view for view in views if not view.incomplete]
     read_again = {view.call.id for view in whole if view.call and view.ranges} - {None}
     longest = max((view.size for view in whole if not view.call and not view.offset), default=0)
+    reach = max((view.offset + view.size for view in whole if not view.call), default=0)
     # A later call that has the whole history holds what an earlier one lost.
     with_history = (each for each in main if each.history and each.keys[0] == main[0].keys[:1])
     latest = max((each.view.seconds for each in with_history if not each.view.incomplete), default=0)
@@ -79,6 +80,8 @@ def _incomplete(views: Sequence[View], main: Sequence[Excerpt]) -> Incompletenes
             made_up = any(each.roles == "a" for each in main)
         elif view.call:
             made_up = view.call.id in read_again or 0 < view.seconds < latest
+        elif view.offset:
+            made_up = reach >= view.offset + max(view.size, 1)
         else:
             made_up = longest >= max(view.size, 1)
         if not made_up:

@@ -79,4 +79,15 @@ def _looks_like_messages(key: str, value: Any) -> bool:
 
 
 def bad(entry: LogRecord, reason: str) -> Unreadable:
-    return Unreadable(entry.place, reason, "" if too_deep(entry.value) else json.dumps(entry.value, ensure_ascii=False))
+    text = "" if too_deep(entry.value) else json.dumps(entry.value, ensure_ascii=False)
+    return Unreadable(entry.place, reason, text, part_of=_part_of(entry.value))
+
+
+def _part_of(record: object) -> tuple[str, int] | None:
+    if not isinstance(record, dict):
+        return None
+    try:
+        part = Conversation.model_validate({name: record.get(name) for name in ("conversation_id", "offset")})
+    except ValidationError:
+        return None
+    return (part.conversation_id, part.offset) if part.conversation_id and part.offset else None

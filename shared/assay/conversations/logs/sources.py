@@ -53,6 +53,8 @@ class Unreadable:
     place: str
     reason: str
     text: str = ""
+    part_of: tuple[str, int] | None = None
+    """The conversation and the offset that it names, if it is a later part of one."""
     half_written: bool = False
     """The last line of a log that is still being written, which is normal."""
     count: int = 1
