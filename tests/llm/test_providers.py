@@ -9,6 +9,7 @@ from assay.llm import batches, errors, prices
 from assay.llm.calls import Reply, Request, Tool, ToolUse, Turn, Usage
 from assay.runtime import Runtime
 from assay.settings import load_settings
+from tests.support.chat_rules import prompt_tokens
 from tests.support.standin import KEY, Fault, Say
 
 FORM = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
@@ -275,3 +276,18 @@ def test_a_cap_without_a_price_stops_only_its_own_run(chat):
     with pytest.raises(errors.Misconfigured, match="price of mine"):
         gateway.session("capped", max_cost=1).reply(long(1))
     assert gateway.session("free").reply(long(1)).stop == "complete"
+
+
+def test_a_reply_that_ran_into_the_end_of_the_context_is_not_stored(chat):
+    chat.respond = lambda call: Say("word" * (4095 - prompt_tokens(call.body)), "max_tokens")
+    with pytest.raises(errors.Overflow, match="no room"):
+        session().reply(long(1))
+    chat.respond = lambda call: Say("word" * 100, "max_tokens")
+    assert session().reply(long(1)).stop == "truncated"
+
+
+def test_a_refusal_never_repeats_a_credential(model):
+    model.respond = lambda call: Fault(403, f"Bad signature for {KEY}. The Canonical String was x-amz-security-token:T")
+    with pytest.raises(errors.Misconfigured, match="Bad signature") as raised:
+        session().reply(long(1))
+    assert KEY not in str(raised.value) and "security-token" not in str(raised.value)

@@ -39,8 +39,8 @@ def guarded_reply(send: Send, request: Request, settings: Settings) -> Reply:
         raise
     if reply.stop == "overflow" and not has_fixed_context(request):
         raise _too_long(request, STOP_REASONS["overflow"])
-    if reply.stop == "truncated" and sent.max_tokens < request.max_tokens:
-        raise Overflow(f"the server has room for a reply of only {sent.max_tokens:,} tokens. {_MORE_CONTEXT}")
+    if reply.stop == "truncated" and (sent.max_tokens < request.max_tokens or _filled_the_context(request, reply)):
+        raise Overflow(f"the server had no room for a whole reply. {_advice(request)}")
     if request.to.provider == "openai" and _was_shortened(send, sent, reply.usage.input_tokens):
         read = reply.usage.input_tokens
         cause = f"the server read only {read:,} tokens of a longer prompt, and gave no error"
@@ -102,8 +102,24 @@ def _lowering_the_limit(send: Send, request: Request) -> tuple[Request, Reply]:
             request = replace(request, max_tokens=request.max_tokens // 2)
 
 
+def _filled_the_context(request: Request, reply: Reply) -> bool:
+    """llama.cpp reports a reply that reached the end of its context as one that reached its limit."""
+    used = reply.usage.input_tokens + reply.usage.output_tokens
+    return not has_fixed_context(request) and reply.usage.output_tokens < request.max_tokens and _is_round(used)
+
+
+def _is_round(tokens: int) -> bool:
+    """As the size of a context is."""
+    return tokens >= _SMALLEST_CONTEXT and any(min(tokens % size, -tokens % size) <= 4 for size in (1000, 1024))
+
+
+def _advice(request: Request) -> str:
+    by_provider = {"local": "Raise context_tokens", "openai": _MORE_CONTEXT}
+    return by_provider.get(request.to.provider, "Shorten the prompt, or choose a model with more room")
+
+
 def _too_long(request: Request, cause: str) -> Overflow | Misconfigured:
-    advice = "Raise context_tokens" if request.to.provider == "local" else _MORE_CONTEXT
+    advice = _advice(request)
     if request.size() - replace(request, user="", history=[], tools=[]).size() <= _SHORT_PROMPT:
         return Misconfigured(f"{cause}, even with little beside its instructions. {advice}")
     return Overflow(f"{cause}. {advice}")
@@ -116,8 +132,8 @@ def _was_shortened(send: Send, request: Request, read: int) -> bool:
     its start then settles it: a server that reads all of a prompt counts those too.
     """
     characters = len(request.instructions(spell_out_schema=True)) + sum(len(turn.content) for turn in request.turns)
-    is_round = any(min(read % size, -read % size) <= 4 for size in (1000, 1024))
-    if read < _SMALLEST_CONTEXT or not (is_round or characters > read * _MOST_CHARS_PER_TOKEN):
+    is_low = _SMALLEST_CONTEXT <= read < characters / _MOST_CHARS_PER_TOKEN
+    if not (request.turns and (is_low or _is_round(read))):
         return False
     first, *rest = request.turns
     padded = first.model_copy(update={"content": "and " * _PADDING_WORDS + first.content})

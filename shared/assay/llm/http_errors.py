@@ -37,6 +37,8 @@ def reply_for_error(status: int, code: str, message: str, headers: Mapping[str, 
     """An overflowing prompt is an outcome, and becomes a reply. Everything else raises."""
     if len(key) >= 8:
         message = message.replace(key, "[the key]")
+    # AWS follows a signature error with the request's headers, the session token among them.
+    message = message.partition("The Canonical String")[0]
     cause = f"{code} {message}"
     said = f"HTTP {status}{f' {code}' if code and code != str(status) else ''}: {one_line(message, 500)}"
     advice = next((text for sign, text in _ADVICE.items() if sign in cause), "")

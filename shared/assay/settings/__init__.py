@@ -177,10 +177,6 @@ class Settings(BaseSettings):
     def env_name(self) -> str:
         return self.resources.env if self.resources else "local"
 
-    @property
-    def context(self) -> int:
-        return self.context_of(self.provider)
-
     @classmethod
     def settings_customise_sources(
         cls,
