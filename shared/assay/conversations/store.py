@@ -138,7 +138,13 @@ class ConversationStore:
     ) -> Head | None:
         """The new head, which is a tombstone if the user has been erased. None means that another writer came first."""
         blob = f"{_folder(user, state.key)}/conversation-{state.key}-{uuid4().hex[:12]}.json"
-        whole = {"user": user, "blob": blob, "size": len(transcript), "segments": [], "written": now()}
+        whole: dict[str, object] = {
+            "user": user,
+            "blob": blob,
+            "size": len(transcript),
+            "segments": [],
+            "written": now(),
+        }
         return self._swap(state, _next_head(state, expires, revised).model_copy(update=whole), transcript)
 
     def _swap(self, state: StoredConversation, head: Head, data: bytes) -> Head | None:

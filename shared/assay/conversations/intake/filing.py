@@ -15,7 +15,7 @@ from assay.conversations.logs.links import TraceState, waits_for_trace
 from assay.conversations.logs.naming import derive_id, history_of
 from assay.conversations.logs.sources import Unreadable
 from assay.conversations.logs.transcript import Transcript
-from assay.conversations.models import Conversation
+from assay.conversations.models import Conversation, ModelCall
 from assay.conversations.privacy.pseudonyms import ALREADY
 from assay.conversations.privacy.redaction import Redactor
 from assay.conversations.privacy.repeats import as_stored
@@ -94,7 +94,7 @@ class RecordFiling:
             try:
                 head = self._reviser.commit(state, transcript, addendum=record.is_addendum or bool(refusal))
             except ConversationTooLarge as error:
-                self._mark_incomplete(state, record)
+                self._mark_incomplete(state)
                 return None, self._refuse(Unreadable(self._place, str(error)))
             if head is None:
                 continue
@@ -123,10 +123,10 @@ class RecordFiling:
         prompts = [stored.label("system_prompt"), *(each.system_prompt for each in stored.setups)]
         return as_stored(self._redactor, self._raw, record, stored.messages, [each for each in prompts if each])
 
-    def _mark_incomplete(self, state: StoredConversation, left_out: Conversation) -> None:
+    def _mark_incomplete(self, state: StoredConversation) -> None:
         """What is stored must not be judged as if it were all."""
         if state.transcript:
-            lack = Conversation(offset=left_out.offset, timestamp=left_out.timestamp, incomplete="unreadable")
+            lack = Conversation(call=ModelCall(id="over the limit"), incomplete="unreadable")
             self._reviser.edit(state.transcript.conversation_id, lambda transcript: transcript.merged(lack))
 
     def _late_skip_reason(self, record: Conversation) -> str | None:
