@@ -16,7 +16,7 @@ from assay.conversations.judging.worker import work
 from assay.conversations.pipeline import pipeline_of
 from assay.errors import InputError
 from assay.jobs.telemetry import CONVERSATIONS, emit
-from assay.llm.errors import RetryLater
+from assay.llm.errors import Misconfigured, RetryLater
 from assay.llm.gateway import Session
 from assay.parallel import in_order
 from assay.records import now
@@ -77,6 +77,7 @@ def _attempt(session: Session, record: SQSRecord, ticket: Ticket) -> tuple[str, 
     except (RetryLater, InputError) as error:
         # A wrong key or rubric is no fault of the ticket either: it waits for the correction.
         seconds = error.seconds if isinstance(error, RetryLater) else _MISCONFIGURED_WAIT
-        logger.warning("put off", key=ticket.key, cause=type(error).__name__, seconds=seconds)
+        reason = str(error) if isinstance(error, Misconfigured) else None  # It alone never quotes a conversation.
+        logger.warning("put off", key=ticket.key, cause=type(error).__name__, reason=reason, seconds=seconds)
         return "deferred", queue.put_off(record.raw_event, ticket, seconds, back_off=True)
     return verdict.status if verdict else "", True
