@@ -34,7 +34,8 @@ def write_facts(runtime, count, *, judge="made-up-judge", users=None, days=30, c
         "surface": "['cli', 'ide', 'web'][1 + (hash(n, 1) % 3)::INT]",
         "model": "['small', 'large'][1 + (hash(n, 2) % 2)::INT]",
         "prompt_version": "'v1'",
-        "assignments": f"MAP {{'winter': {list(cohorts)}[1 + (hash(person) % {len(cohorts)})::INT]}}",
+        "assignments": "MAP {'winter': cohort}",
+        "cohorts": "'|winter=' || cohort || '|'",
         "judge_version": literal(judge),
         "judge_model": "'-'",
         "status": "'judged'",
@@ -61,6 +62,7 @@ def write_facts(runtime, count, *, judge="made-up-judge", users=None, days=30, c
             drawn = f"""
                 SELECT n, hash(n) % {users} AS person, hash(n, 3) % 10 = 0 AS unhappy, hash(n, 4) % 5 = 0 AS issue,
                     {end} - to_seconds((({count} - n) * {days * 86_400}) // {count}) AS began,
+                    {list(cohorts)}[1 + (hash(person) % {len(cohorts)})::INT] AS cohort,
                     left(sha256('["conversation","c' || n || '"]'), 32) AS key,
                     'verdicts/{judge}/' || left(key, 1) AS source, sha256(source || '/' || key) AS id
                 FROM range({start}, {min(start + _AT_ONCE, count)}) AS numbers(n)

@@ -46,7 +46,7 @@ def get_input(blobs: Blobs, name: str, model: type[Stored]) -> Stored:
 
 
 @dataclass(frozen=True)
-class Prompt:
+class SystemPrompt:
     text: str
     folder: str = SHARED
     """Where whatever quotes it belongs."""
@@ -54,7 +54,7 @@ class Prompt:
     """For a recorded prompt that not every conversation had: how many did."""
 
 
-def recorded_prompt(recorded: Iterable[tuple[str, str | None]]) -> Prompt | None:
+def recorded_prompt(recorded: Iterable[tuple[str, str | None]]) -> SystemPrompt | None:
     """The commonest of the prompts, each given with its user's folder.
 
     One that only one user had may hold their paths and notes, so it stays theirs.
@@ -67,4 +67,7 @@ def recorded_prompt(recorded: Iterable[tuple[str, str | None]]) -> Prompt | None
         return None
     text, users = max(folders.items(), key=lambda pair: len(pair[1]))
     share = f"{len(users):,} of {sum(map(len, folders.values())):,}" if len(folders) > 1 else ""
-    return Prompt(text, SHARED if len(set(users)) > 1 else users[0], share)
+    return SystemPrompt(text, SHARED if len(set(users)) > 1 else users[0], share)
+
+
+Prompt = SystemPrompt

@@ -5,14 +5,19 @@ OFFSET before LIMIT, and scalars as results. `make trino` runs every query on At
 """
 
 from assay.hosts.analytics.ports import Query, SqlValue, UserQuery, literal
-from assay.warehouse.tables import FLAG, VERDICTS
+from assay.warehouse.tables import FLAG, VERDICTS, cohort_text
 
-__all__ = ["Query", "SqlValue", "UserQuery", "flag", "literal", "metric", "variant"]
+__all__ = ["Query", "SqlValue", "UserQuery", "flag", "in_cohort", "literal", "metric", "variant"]
 
 
 def variant(experiment: str) -> str:
     """A conversation's cohort in an experiment, or NULL. Without `try`, Athena fails on a missing key."""
     return f"try(assignments[{literal(experiment)}])"
+
+
+def in_cohort(experiment: str, name: str) -> str:
+    """Whether a conversation is in this cohort. Much quicker than comparing `variant`."""
+    return f"(strpos(cohorts, {literal(f'|{cohort_text(experiment, name)}|')}) > 0)"
 
 
 def metric(name: str) -> str:

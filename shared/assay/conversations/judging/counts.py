@@ -11,6 +11,7 @@ from assay.conversations.judging.rates import Rates
 from assay.conversations.judging.screening import EVERYONE, SCREENED, ScreenCounts
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query, SqlValue, flag, literal, variant
+from assay.warehouse.tables import cohort_text, read_cohort
 
 _MOST_CHOICES = 500
 
@@ -41,9 +42,9 @@ class VerdictFilter:
         }
         values = {name: value for name in tests if (value := getattr(self, name)) is not None}
         conditions = [tests[name] for name in values]
-        for number, (experiment, name) in enumerate(self.cohort.items()):
-            conditions.append(f"{variant(experiment)} = $cohort{number}")
-            values[f"cohort{number}"] = name
+        for number, cohort in enumerate(self.cohort.items()):
+            conditions.append(f"strpos(cohorts, $cohort{number}) > 0")
+            values[f"cohort{number}"] = f"|{cohort_text(*cohort)}|"
         if self.show:
             conditions.append(_shown(self.show))
         return " AND ".join(conditions), values
@@ -210,13 +211,12 @@ def choices(snapshot: Snapshot, chosen: VerdictFilter) -> FilterChoices:
         return {row[column]: row["conversations"] for row in snapshot.stream(Query(f"{sql} {commonest}", **values))}
 
     cohorts = f"""
-        SELECT experiment, assignments[experiment], sum(alike) AS conversations
-        FROM (SELECT assignments, count(*) AS alike FROM verdicts WHERE {where} GROUP BY 1) AS combinations
-        CROSS JOIN UNNEST(map_keys(assignments)) AS experiments(experiment)
-        GROUP BY 1, 2 ORDER BY conversations DESC, 1, 2 LIMIT {_MOST_CHOICES}
+        SELECT cohort, sum(alike) AS conversations
+        FROM (SELECT cohorts, count(*) AS alike FROM verdicts WHERE {where} GROUP BY 1) AS combinations
+        CROSS JOIN UNNEST(split(cohorts, '|')) AS parts(cohort) WHERE cohort <> '' GROUP BY 1 {commonest}
     """
     rows = snapshot.run(Query(cohorts, **values)).rows
     return FilterChoices(
-        {(experiment, name): count for experiment, name, count in rows},
+        {read_cohort(cohort): count for cohort, count in rows},
         *map(counted, ("surface", "model", "prompt_version")),
     )

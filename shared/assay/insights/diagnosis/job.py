@@ -18,7 +18,7 @@ from assay.insights.diagnosis.erasure import erase_forgotten
 from assay.insights.diagnosis.gathering import Gathered, gather
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef, Trend
 from assay.insights.diagnosis.tracing import trace, tracing_request
-from assay.insights.inputs import InputId, Prompt, PromptFile, get_input, recorded_prompt
+from assay.insights.inputs import InputId, PromptFile, SystemPrompt, get_input, recorded_prompt
 from assay.insights.instructions import split
 from assay.insights.selection import Selection
 from assay.jobs.runs import JobInput, Run
@@ -123,9 +123,9 @@ def estimate(runtime: Runtime, given: DiagnoseInput) -> Spend:
     return runtime.gateway.estimate(requests)
 
 
-def _prompt(runtime: Runtime, given: DiagnoseInput, seen: Gathered, workers: int) -> Prompt:
+def _prompt(runtime: Runtime, given: DiagnoseInput, seen: Gathered, workers: int) -> SystemPrompt:
     if given.prompt:
-        return Prompt(get_input(runtime.blobs, given.prompt, PromptFile).text)
+        return SystemPrompt(get_input(runtime.blobs, given.prompt, PromptFile).text)
     store = ConversationStore(runtime.blobs, runtime.items)
 
     def read(name: str) -> tuple[str, str | None]:

@@ -14,7 +14,7 @@ from assay.experiments.design import Candidate, ChangeKind
 from assay.files.text import fence, prompt_file
 from assay.insights.diagnosis.categories import SortedFinding, replies_in
 from assay.insights.diagnosis.results import Complaint, Hypothesis
-from assay.insights.inputs import Prompt
+from assay.insights.inputs import SystemPrompt
 from assay.insights.instructions import LIST_MARKER, Instruction, outline, split
 from assay.llm.calls import Request
 from assay.llm.gateway import Session
@@ -33,7 +33,9 @@ class _Form(BaseModel):
     kind: ChangeKind
 
 
-def tracing_request(prompt: Prompt, standard: Standard, complaint: str, examples: Sequence[SortedFinding]) -> Request:
+def tracing_request(
+    prompt: SystemPrompt, standard: Standard, complaint: str, examples: Sequence[SortedFinding]
+) -> Request:
     def line(found: SortedFinding) -> str:
         # A rule from some other conversation's own system prompt may be that user's alone.
         rule = found.finding.rule
@@ -51,7 +53,7 @@ def tracing_request(prompt: Prompt, standard: Standard, complaint: str, examples
 
 
 def trace(
-    session: Session, prompt: Prompt, standard: Standard, complaint: Complaint, examples: Sequence[SortedFinding]
+    session: Session, prompt: SystemPrompt, standard: Standard, complaint: Complaint, examples: Sequence[SortedFinding]
 ) -> Hypothesis:
     def read(form: _Form) -> Hypothesis:
         return _hypothesis(form, prompt.text, complaint)
