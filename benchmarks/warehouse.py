@@ -29,6 +29,15 @@ from tests.support.facts import DIMENSIONS, write_facts
 
 RECENT = 1000
 ASSAY = [sys.executable, "-m", "assay"]
+PAGES = """
+from assay.report import attention, contents, overview, pages, site
+from assay.services.environments import open_environment
+
+with open_environment("local") as runtime:
+    read = contents.Contents(site.Site(runtime))
+    assert "Quality" in read.site.render("index.html", overview.overview_page(read, attention.needs(read)))
+    assert "verify" in read.site.render("trends/quality_issue.html", pages.find_page(read, "trends/quality_issue.html"))
+"""
 _FLAGS = ["dissatisfied", "quality_issue"]
 _OVERALL = [*_FLAGS, "ambiguous", "discarded > 0", "status = 'pending'", "status = 'unjudged'"]
 _OVERALL += [f"contains(dimensions, '{name}')" for name in DIMENSIONS]
@@ -100,7 +109,7 @@ def main():
         _, bare_seconds, bare_cpu = measure("Bare DuckDB for the same sums", [sys.executable, "-c", script], home)
         print(f"The report takes {seconds / bare_seconds:.1f} times as long, and {cpu / bare_cpu:.1f} times the CPU.")
         measure("monitor", [*ASSAY, "monitor"], home)
-        measure("The whole static report", [*ASSAY, "report", "--out", Path(scratch, "site")], home)
+        measure("The overview and a page of trends", [sys.executable, "-c", PAGES], home)
         print(f"Parquet: {sum(each.stat().st_size for each in files) / options.verdicts:.0f} bytes a verdict")
     return None
 
