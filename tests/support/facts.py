@@ -50,6 +50,7 @@ def write_facts(runtime, count, *, judge="made-up-judge", users=None, days=30, c
         "minor": 0,
         "discarded": 0,
         "metrics": "MAP {'resolved': (NOT issue)::INT, 'latency_ms': 200 + hash(n, 7) % 2000}",
+        "metric_kinds": "'|latency_ms=number|resolved=rate|'",
         "revision": 1,
     }
     columns = ", ".join(

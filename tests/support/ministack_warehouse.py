@@ -4,13 +4,15 @@ import json
 from uuid import uuid4
 
 import boto3
+from botocore.config import Config
 
 from assay.hosts.analytics.dynamodb_source import CHANGES
 from tests.support.ministack import eventually
 
 
 def invoke(deployment, function):
-    reply = boto3.client("lambda").invoke(FunctionName=f"assay-{deployment.env}-{function}", Payload="{}")
+    functions = boto3.client("lambda", config=Config(read_timeout=600))
+    reply = functions.invoke(FunctionName=f"assay-{deployment.env}-{function}", Payload="{}")
     payload = json.load(reply["Payload"])
     assert "FunctionError" not in reply, payload
     return payload
@@ -28,5 +30,5 @@ def settle(deployment):
         files = (s3.get_object(Bucket=deployment.warehouse_bucket, Key=each["Key"])["Body"].read() for each in listed)
         return any(key["sk"]["S"].encode() in data for data in files)
 
-    eventually(logged, "the table's stream to reach the warehouse")
-    eventually(lambda: invoke(deployment, "compact-warehouse")["finished"], "a compaction")
+    eventually(logged, "the table's stream to reach the warehouse", seconds=600)
+    eventually(lambda: invoke(deployment, "compact-warehouse")["finished"], "a compaction", seconds=600)

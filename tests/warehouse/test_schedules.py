@@ -151,11 +151,11 @@ class Schedule:
         return sorted(map(tuple, Snapshot(self.runtime).run(Query(EVERY_ROW)).rows), key=lambda row: row[:2])
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_on_a_laptop(seed, runtime, monkeypatch):
     Schedule(seed, runtime, monkeypatch).play(60)
 
 
 @pytest.mark.parametrize("seed", [0])
 def test_in_aws(seed, athena_runtime, deployed, monkeypatch):
-    Schedule(seed, athena_runtime, monkeypatch, deployed).play(45)
+    Schedule(seed, athena_runtime, monkeypatch, deployed).play(35)

@@ -5,7 +5,7 @@ OFFSET before LIMIT, and scalars as results. `make trino` runs every query on At
 """
 
 from assay.hosts.analytics.ports import Query, SqlValue, UserQuery, literal
-from assay.warehouse.tables import FLAG, VERDICTS, cohort_text
+from assay.warehouse.tables import FLAG, VERDICTS, pair_text
 
 __all__ = ["Query", "SqlValue", "UserQuery", "flag", "in_cohort", "in_experiment", "literal", "metric", "variant"]
 
@@ -17,11 +17,11 @@ def variant(experiment: str) -> str:
 
 def in_cohort(experiment: str, name: str) -> str:
     """Whether a conversation is in this cohort. Much quicker than comparing `variant`."""
-    return f"(strpos(cohorts, {literal(f'|{cohort_text(experiment, name)}|')}) > 0)"
+    return f"(strpos(cohorts, {literal(f'|{pair_text(experiment, name)}|')}) > 0)"
 
 
 def in_experiment(experiment: str) -> str:
-    return f"(strpos(cohorts, {literal('|' + cohort_text(experiment, ''))}) > 0)"
+    return f"(strpos(cohorts, {literal('|' + pair_text(experiment, ''))}) > 0)"
 
 
 def metric(name: str) -> str:

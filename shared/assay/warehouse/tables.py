@@ -72,15 +72,19 @@ def _as_numbers(text: str) -> tuple[int, int]:
     return int(digits[:15], 16), int(digits[15:30], 16)
 
 
+def _pairs(names: Mapping[str, str]) -> str:
+    """A map as `|a=b|c=d|`. Such a column takes few values, so it is read ten times as fast as the map."""
+    return "|" + "".join(f"{pair_text(*each)}|" for each in sorted(names.items()))
+
+
 @lru_cache(maxsize=1024)
-def cohort_text(experiment: str, variant: str) -> str:
-    """The column `cohorts` has these between bars. It takes few values, so it is read ten times as fast as a map."""
-    return f"{quote(experiment)}={quote(variant)}"
+def pair_text(name: str, value: str) -> str:
+    return f"{quote(name)}={quote(value)}"
 
 
-def read_cohort(text: str) -> tuple[str, str]:
-    experiment, _, variant = text.partition("=")
-    return unquote(experiment), unquote(variant)
+def read_pair(text: str) -> tuple[str, str]:
+    name, _, value = text.partition("=")
+    return unquote(name), unquote(value)
 
 
 class _Dimension(BaseModel):
@@ -119,18 +123,20 @@ class _StoredVerdict(Record):
 def _verdict_fact(document: str) -> dict[str, Any]:
     verdict = _StoredVerdict.model_validate_json(document)
     owner, _ = _as_numbers(verdict.user_id or verdict.conversation_id)
+    metrics = {name: value for name, value in verdict.metrics.items() if value is not None and isfinite(value)}
     return {
         **vars(verdict),
         **_times(verdict.timestamp),
         "user_number": owner if verdict.user_id else None,
-        "cohorts": "|" + "".join(cohort_text(*each) + "|" for each in sorted(verdict.assignments.items())),
+        "cohorts": _pairs(verdict.assignments),
+        "metric_kinds": _pairs({name: "rate" if value in (0, 1) else "number" for name, value in metrics.items()}),
         "user_group": owner % USER_GROUPS,
         # What follows the colon may repeat a model's reply, and so a user's words.
         "reason": verdict.reason and verdict.reason.partition(":")[0],
         "dimensions": sorted({each.dimension for each in verdict.findings} - {"dissatisfaction"}),
         "findings": len(verdict.findings),
         "minor": len(verdict.minor),
-        "metrics": {name: value for name, value in verdict.metrics.items() if value is not None and isfinite(value)},
+        "metrics": metrics,
     }
 
 
@@ -163,7 +169,7 @@ VERDICTS = FactTable(
         "revision": COUNT,
     },
     _verdict_fact,
-    {"user_number": COUNT, "user_group": COUNT, "cohorts": TEXT},
+    {"user_number": COUNT, "user_group": COUNT, "cohorts": TEXT, "metric_kinds": TEXT},
 )
 SPEND = FactTable(
     "spend",

@@ -11,7 +11,7 @@ from assay.conversations.judging.rates import Rates
 from assay.conversations.judging.screening import EVERYONE, SCREENED, ScreenCounts
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query, SqlValue, flag, literal, variant
-from assay.warehouse.tables import cohort_text, read_cohort
+from assay.warehouse.tables import pair_text, read_pair
 
 _MOST_CHOICES = 500
 
@@ -44,7 +44,7 @@ class VerdictFilter:
         conditions = [tests[name] for name in values]
         for number, cohort in enumerate(self.cohort.items()):
             conditions.append(f"strpos(cohorts, $cohort{number}) > 0")
-            values[f"cohort{number}"] = f"|{cohort_text(*cohort)}|"
+            values[f"cohort{number}"] = f"|{pair_text(*cohort)}|"
         if self.show:
             conditions.append(_shown(self.show))
         return " AND ".join(conditions), values
@@ -217,6 +217,6 @@ def choices(snapshot: Snapshot, chosen: VerdictFilter) -> FilterChoices:
     """
     rows = snapshot.run(Query(cohorts, **values)).rows
     return FilterChoices(
-        {read_cohort(cohort): count for cohort, count in rows},
+        {read_pair(cohort): count for cohort, count in rows},
         *map(counted, ("surface", "model", "prompt_version")),
     )

@@ -1,7 +1,7 @@
 """What is watched, and its daily sums from the warehouse."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal
@@ -12,7 +12,8 @@ from assay.insights.monitor.detection import HISTORY_DAYS, Moments, SeriesDay
 from assay.records import now
 from assay.settings.monitor import MonitorSettings
 from assay.warehouse.snapshot import Snapshot
-from assay.warehouse.sql import Query, flag, literal, metric
+from assay.warehouse.sql import Query, flag, metric
+from assay.warehouse.tables import read_pair
 
 MeasureKind = Literal["signal", "dimension", "metric"]
 
@@ -71,14 +72,15 @@ def read_series(
         *(WatchedMeasure(name, "dimension") for name in judge.dimensions if name not in judge.not_checked),
         *_own_metrics(snapshot, history, settings, notes),
     ]
-    found = list(_sums(snapshot, history, measures, None, []))
     in_use = choices(snapshot, recent)
     slices = {"surface": in_use.surfaces, "model": in_use.models, "prompt_version": in_use.prompt_versions}
-    for column, values in slices.items():
-        if len(values) > MOST_VALUES:
-            notes.append(f"Only the {MOST_VALUES} commonest values of {column} are watched one by one.")
-        if values:
-            found += _sums(snapshot, history, measures, column, list(values)[:MOST_VALUES])
+    notes += [
+        f"Only the {MOST_VALUES} commonest values of {column} are watched one by one."
+        for column, values in slices.items()
+        if len(values) > MOST_VALUES
+    ]
+    kept = {column: list(values)[:MOST_VALUES] for column, values in slices.items()}
+    found = list(_series(snapshot, history, measures, kept))
     overall = {each.measure: each.days for each in found if each.slice is None}
     return [
         each
@@ -92,11 +94,13 @@ def _own_metrics(
 ) -> list[WatchedMeasure]:
     where, values = history.where()
     sql = f"""
-        SELECT name, bool_and(metrics[name] IN (0, 1)) AS is_rate
-        FROM (SELECT metrics FROM verdicts WHERE {where}) AS logged CROSS JOIN UNNEST(map_keys(metrics)) AS names(name)
-        GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT 1000
+        SELECT pair, sum(alike) AS conversations
+        FROM (SELECT metric_kinds, count(*) AS alike FROM verdicts WHERE {where} GROUP BY 1) AS combinations
+        CROSS JOIN UNNEST(split(metric_kinds, '|')) AS pairs(pair) WHERE pair <> ''
+        GROUP BY 1 ORDER BY conversations DESC, 1 LIMIT 1000
     """
-    logged = {row["name"]: row["is_rate"] for row in snapshot.stream(Query(sql, **values))}
+    kinds = [read_pair(row["pair"]) for row in snapshot.stream(Query(sql, **values))]
+    logged = {name: (name, "number") not in kinds for name, _ in kinds}
     worse = dict.fromkeys(settings.higher_is_better, -1) | dict.fromkeys(settings.lower_is_better, 1)
     notes += [
         f"The settings name the metric {name}, which no conversation has." for name in worse if name not in logged
@@ -109,42 +113,52 @@ def _own_metrics(
     return [WatchedMeasure(name, "metric", logged[name], worse.get(name, 0)) for name in names]
 
 
-def _sums(
-    snapshot: Snapshot, history: VerdictFilter, measures: Sequence[WatchedMeasure], column: str | None, kept: list[str]
+def _series(
+    snapshot: Snapshot, history: VerdictFilter, measures: Sequence[WatchedMeasure], kept: Mapping[str, Sequence[str]]
 ) -> Iterator[WatchedSeries]:
+    """One scan serves all. Its sums are then added up once overall, and once for each kind of slice."""
     where, values = history.where()
-    if column:
-        where += f" AND {column} IN ({', '.join(f'$value{number}' for number in range(len(kept)))})"
-        values |= {f"value{number}": value for number, value in enumerate(kept)}
+    aggregates = {name: sql for number, each in enumerate(measures) for name, sql in _aggregates(number, each).items()}
+    parts = ["kind = 0"]
+    for kind, (column, names) in enumerate(kept.items(), 1):
+        values |= {f"{column}_{number}": name for number, name in enumerate(names)}
+        parts += [f"(kind = {kind} AND {column} = ${column}_{number})" for number in range(len(names))]
     sql = f"""
-        SELECT part, day, user_group, {", ".join(_aggregates(number, each) for number, each in enumerate(measures))}
+        SELECT kind, CASE kind {" ".join(f"WHEN {kind} THEN {name}" for kind, name in enumerate(kept, 1))} END AS part,
+            day, user_group, {", ".join(f"sum({name}) AS {name}" for name in aggregates)}
         FROM (
-            SELECT {column or literal("")} AS part, day, user_group,
-                {", ".join(f"{each.sql} AS x{number}" for number, each in enumerate(measures))}
-            FROM verdicts WHERE {where}
-        ) AS measured GROUP BY 1, 2, 3 ORDER BY 1, 2, 3
+            SELECT {", ".join(kept)}, day, user_group,
+                {", ".join(f"{sql} AS {name}" for name, sql in aggregates.items())}
+            FROM (
+                SELECT {", ".join(kept)}, day, user_group,
+                    {", ".join(f"{each.sql} AS x{number}" for number, each in enumerate(measures))}
+                FROM verdicts WHERE {where}
+            ) AS measured GROUP BY {", ".join(kept)}, day, user_group
+        ) AS summed CROSS JOIN (VALUES {", ".join(f"({kind})" for kind in range(len(kept) + 1))}) AS kinds(kind)
+        WHERE {" OR ".join(parts)} GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4
     """
-    series: dict[tuple[WatchedMeasure, str], list[SeriesDay]] = defaultdict(list)
+    columns = [None, *kept]
+    series: dict[tuple[WatchedMeasure, str | None, str | None], list[SeriesDay]] = defaultdict(list)
     for row in snapshot.stream(Query(sql, **values)):
         for number, measure in enumerate(measures):
             if count := row[f"count{number}"]:
                 plain = row[f"plain{number}"]
                 sums = Moments(count, row.get(f"total{number}", plain), row.get(f"squares{number}", plain))
-                days = series[measure, row["part"]]
+                days = series[measure, columns[row["kind"]], row["part"]]
                 if not days or days[-1].day != row["day"]:
                     days.append(SeriesDay(row["day"]))
                 days[-1].groups[row["user_group"]] = sums
                 days[-1].sums = days[-1].sums.plus(sums)
                 days[-1].plain_total += plain
-    for (measure, value), days in series.items():
-        yield WatchedSeries(measure, column, value or None, days)
+    for (measure, column, value), days in series.items():
+        yield WatchedSeries(measure, column, value, days)
 
 
-def _aggregates(number: int, measure: WatchedMeasure) -> str:
+def _aggregates(number: int, measure: WatchedMeasure) -> dict[str, str]:
     x = f"x{number}"
-    plain = f"count({x}) AS count{number}, sum({x}) AS plain{number}"
+    plain = {f"count{number}": f"count({x})", f"plain{number}": f"sum({x})"}
     if measure.is_rate:
         return plain
     # A logarithm that zero and negative numbers have too. It keeps one wild value from deciding anything.
     logarithm = f"sign({x}) * (ln(abs({x}) + 1e-3) - ln(1e-3))"
-    return f"{plain}, sum({logarithm}) AS total{number}, sum(power({logarithm}, 2)) AS squares{number}"
+    return plain | {f"total{number}": f"sum({logarithm})", f"squares{number}": f"sum(power({logarithm}, 2))"}
