@@ -42,15 +42,20 @@ class OutcomeSource:
     """The metrics in which an audited conversation stands for those that a screen cleared."""
     always_given: Collection[str] = ()
     """The metrics that every judged conversation has. They share one count, which saves memory."""
+    variant_names: Mapping[int, str] = field(default_factory=dict)
+    """If `variant` is a number."""
+    places: Sequence[Mapping[str, Any]] | None = None
+    """Each surface and model with its greatest weight and screen, if that is known already. It saves a scan."""
 
 
 class SqlOutcomes:
     def __init__(self, source: OutcomeSource) -> None:
         self._source = source
         self._metrics = {metric.name: (metric, f"v{number}") for number, metric in enumerate(source.metrics)}
-        places = self._rows(
-            "SELECT surface, model, max(weight) AS weight, max(screen) AS screen FROM outcomes GROUP BY 1, 2"
-        )
+        places = source.places
+        if places is None:
+            sql = "SELECT surface, model, max(weight) AS weight, max(screen) AS screen FROM outcomes GROUP BY 1, 2"
+            places = self._rows(sql)
         self.screened = any(row["screen"] for row in places)
         self.slice_values: Mapping[str, Sequence[str]] = {
             kind: sorted({row[kind] for row in places if row[kind]})[: MAX_SLICE_VALUES + 1] for kind in SLICES
@@ -98,12 +103,12 @@ class SqlOutcomes:
         found = defaultdict(list)
         for row in rows:
             sums = Sums(int(row["n"]), *(row[name] for name in Sums._fields[1:]))
-            found[row["variant"], measures[row["m"]], row["place"] if scope.slice else None].append(sums)
+            variant = self._source.variant_names.get(row["variant"], row["variant"])
+            found[variant, measures[row["m"]], row["place"] if scope.slice else None].append(sums)
         return found
 
     def users_in_two_cohorts(self) -> int:
-        pairs = "SELECT DISTINCT user_id, variant FROM outcomes"
-        crossed = f"SELECT user_id FROM ({pairs}) AS pairs GROUP BY 1 HAVING count(*) > 1"
+        crossed = "SELECT user_id FROM outcomes GROUP BY 1 HAVING min(variant) <> max(variant)"
         return int(self._rows(f"SELECT count(*) AS users FROM ({crossed}) AS crossed")[0]["users"])
 
     def _rows(self, sql: str) -> list[dict[str, Any]]:

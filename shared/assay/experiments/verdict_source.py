@@ -12,7 +12,7 @@ from assay.experiments.goals import OUTCOME, OWN
 from assay.experiments.metrics import Metric
 from assay.experiments.store import Experiment, Pause
 from assay.warehouse.snapshot import Snapshot
-from assay.warehouse.sql import Query, SqlValue, flag, literal, metric, variant
+from assay.warehouse.sql import Query, SqlValue, flag, in_cohort, in_experiment, literal, metric
 
 _WEIGHT = "CASE screen WHEN 'cleared' THEN 0e0 WHEN 'audited' THEN 1e0 / audit_share ELSE 1e0 END"
 
@@ -41,54 +41,65 @@ def verdict_source(
     dimensions: Sequence[Metric],
 ) -> tuple[OutcomeSource, Counter[str]]:
     """What counts, and how many conversations were left out, by cause."""
-    metrics, periods, cohort = [*decisive, *dimensions], periods_of(experiment.pauses), variant(experiment.id)
+    metrics, periods = [*decisive, *dimensions], periods_of(experiment.pauses)
     period = " + ".join(f"CASE WHEN timestamp >= {literal(edge)} THEN 1 ELSE 0 END" for edge in periods.edges) or "0"
     parameters: dict[str, SqlValue] = {"judge": experiment.judge_version}
+    # Cohorts go by number, from 1, since engines group numbers much faster than names. Any other variant is 0.
+    numbers = {name: number for number, name in enumerate(design.weights, 1)}
+    names = {number: name for name, number in numbers.items()}
+    cohort = " + ".join(f"{at} * CAST({in_cohort(experiment.id, name)} AS INTEGER)" for name, at in numbers.items())
     census = snapshot.rows(
         Query(
             f"""
-            SELECT variant, period, has_user, count(*) AS conversations, min(timestamp) AS earliest
+            SELECT {in_experiment(experiment.id)} AS enrolled, {cohort} AS variant, period, has_user, surface, model,
+                sum(alike) AS conversations, min(earliest) AS earliest, max(weight) AS weight, max(screen) AS screen
             FROM (
-                SELECT {cohort} AS variant, {period} AS period, coalesce(user_id, '') <> '' AS has_user, timestamp
-                FROM verdicts WHERE judge_version = $judge
+                SELECT cohorts, {period} AS period, user_number IS NOT NULL AS has_user, surface, model, screen,
+                    count(*) AS alike, min(timestamp) AS earliest, max({_WEIGHT}) AS weight
+                FROM verdicts WHERE judge_version = $judge GROUP BY 1, 2, 3, 4, 5, 6
             ) AS placed
-            GROUP BY 1, 2, 3
+            GROUP BY 1, 2, 3, 4, 5, 6
             """,
             **parameters,
         )
     )
-    enrolled = [row for row in census if row["variant"] is not None]
+    enrolled, places = [row for row in census if row["enrolled"]], []
     left_out: Counter[str] = Counter()
     for row in enrolled:
-        name = row["variant"]
+        name = names.get(row["variant"])
         if not row["has_user"]:
             left_out["with no user"] += row["conversations"]
-        elif name not in design.weights:
+        elif name is None:
             left_out["recorded under a variant that this experiment does not have"] += row["conversations"]
         elif name in periods.served and row["period"] not in periods.served[name]:
             left_out[f"that began in {name} while it was paused"] += row["conversations"]
+        else:
+            places.append(row)
+    # Logs may be loaded after the fact, so the experiment may have touched users before it was started here.
+    began = min([experiment.started, *(row["earliest"] for row in enrolled)])
+    parameters["first_day"] = began.date()
 
     values = ", ".join(f"{_value(each)} AS v{number}" for number, each in enumerate(metrics))
-    counted = [f"variant IN ({', '.join(map(literal, design.weights))})"]
+    counted = ["variant > 0"]
     for name, served in periods.served.items():
-        counted.append(f"(variant <> {literal(name)} OR period IN ({', '.join(map(str, served or [-1]))}))")
+        counted.append(f"(variant <> {numbers[name]} OR period IN ({', '.join(map(str, served or [-1]))}))")
     conversations = f"""
         SELECT * FROM (
-            SELECT user_id, {cohort} AS variant, {period} AS period, timestamp AS began, surface, model, status,
+            SELECT user_number AS user_id, {cohort} AS variant, {period} AS period, timestamp AS began,
+                surface, model, status,
                 coalesce(ambiguous, false) AS ambiguous, discarded > 0 AS discarded, findings > 0 AS flagged,
                 screen, {_WEIGHT} AS weight, {values}
-            FROM verdicts WHERE judge_version = $judge AND user_id <> ''
+            FROM verdicts WHERE judge_version = $judge AND day >= $first_day AND user_number IS NOT NULL
         ) AS of_judge
         WHERE {" AND ".join(counted)}
     """
-    # Logs may be loaded after the fact, so the experiment may have touched users before it was started here.
-    began = min([experiment.started, *(row["earliest"] for row in enrolled)])
     earlier = None
-    if design.history_days and any(row["variant"] is None and row["earliest"] < began for row in census):
+    if design.history_days and any(not row["enrolled"] and row["earliest"] < began for row in census):
         parameters |= {"history_start": began - timedelta(days=design.history_days), "history_end": began}
         earlier = f"""
-            SELECT user_id, {_WEIGHT} AS weight, {values} FROM verdicts
-            WHERE judge_version = $judge AND user_id <> '' AND timestamp >= $history_start AND timestamp < $history_end
+            SELECT user_number AS user_id, {_WEIGHT} AS weight, {values} FROM verdicts
+            WHERE judge_version = $judge AND user_number IS NOT NULL
+                AND timestamp >= $history_start AND timestamp < $history_end
         """
     source = OutcomeSource(
         snapshot.rows,
@@ -99,6 +110,8 @@ def verdict_source(
         with_history=[each.name for each in decisive],
         weighted=[each.name for each in metrics if each.judged],
         always_given=[each.name for each in dimensions],
+        variant_names=names,
+        places=places,
     )
     return source, left_out
 
