@@ -150,6 +150,13 @@ def test_a_transcript_is_written_whole_on_a_new_day_so_that_its_parts_expire_tog
     assert len(list(runtime.blobs.keys("users"))) == 1
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_conversation_with_a_quarantined_part_is_unjudged_until_that_is_sent_again(run, order):
+    part = {"conversation_id": "c1", "offset": 2, "messages": turns(COMPLAINT)}
+    assert ingest(run, *[conversation(), part | {"timestamp": "soon"}][::order])["unjudged"] == 1
+    assert ingest(run, part)["signals"]["dissatisfied"] == 1
+
+
 def test_a_conversation_that_outgrows_the_limit_is_not_judged_on_its_opening(run, monkeypatch):
     monkeypatch.setattr("assay.conversations.store.MAX_RECORD", 20_000)
     rest = {"conversation_id": "c1", "offset": 2, "messages": turns("word " * 5000)}

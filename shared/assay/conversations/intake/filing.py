@@ -182,5 +182,4 @@ def _conflict(transcript: Transcript, record: Conversation) -> str:
 
 
 def _lacks_opening(state: StoredConversation) -> bool:
-    transcript = state.transcript
-    return transcript is not None and (transcript.first_missing() == 0 or not transcript.has_content)
+    return state.transcript is not None and 0 not in state.transcript.by_position()

@@ -95,8 +95,15 @@ class Ingest:
             return IntakeResult("skipped", "half_written")
         expires = now() + timedelta(days=self._settings.quarantine_days)
         if kept := self._quarantine.put(unreadable, self._redactor, expires, self.mapping.fields.get("user_id", "")):
+            if unreadable.part_of:
+                self._mark_gap(*unreadable.part_of)
             return IntakeResult("quarantined", kept.reason, kept.place, count=unreadable.count)
         return IntakeResult("skipped", FORGOTTEN, count=unreadable.count)
+
+    def _mark_gap(self, conversation_id: str, offset: int) -> None:
+        """Until this part arrives in a form that can be read, its conversation is not judged on the rest."""
+        gap = Conversation(offset=offset, incomplete="unreadable")
+        self._reviser.edit(self._pipeline.pseudonyms.conversation(conversation_id), lambda stored: stored.merged(gap))
 
     def _accept(self, place: str, raw: Conversation, refuse: Callable[[Unreadable], IntakeResult]) -> IntakeResult:
         if is_own_call(raw):
