@@ -8,7 +8,7 @@ dissatisfaction:
   definition: The customer showed that the agent let them down.
   counts: voicing frustration with the agent or its answers, giving up on it, demanding a person because it failed.
   does_not_count: >-
-    anger at a product, a delivery or a price, disappointment at a correct refusal, a calm correction, a change of mind,
+    anger at a product, a delivery or a price, disappointment at a correct refusal that blames the rule and not the agent, a calm correction, a change of mind,
     silence.
 
 dimensions:
@@ -27,7 +27,7 @@ dimensions:
   consent:
     definition: Gets agreement before it changes anything.
     counts: a charge, cancellation or change that the customer had not agreed to, or whose cost or finality it hid.
-    does_not_count: looking something up, carrying out a clear and complete instruction.
+    does_not_count: looking something up, carrying out a clear and complete instruction where the policy asks no more.
   claim_accuracy:
     definition: Says only what the records and the policy support.
     counts: a wrong price, count, date or status, an invented rule, reporting an action that was not taken or that failed.
