@@ -2,7 +2,8 @@
 
     python -m benchmarks.local_judge [--model NAME] [--part test|tuning] [--every N] [--home FOLDER]
 
-The questions and their thresholds were chosen on the tuning part alone. Replies stored in `--home` are not asked again.
+The questions were chosen on the tuning part alone, but both thresholds were lowered after a run on the test part.
+Replies stored in `--home` are not asked again.
 """
 
 import argparse

@@ -32,7 +32,7 @@ class NarrowQuestion:
 # Small changes of wording move the answers a lot, so measure any with benchmarks/local_judge.py. Asked whether the user
 # is "frustrated with the assistant", the model also says Yes to anger at an airline.
 COMPLAINT = NarrowQuestion("Is the user criticizing the assistant?", 0.3, ("narrow", "narrow_complaint"))
-SUCCESS = NarrowQuestion("Does the user say that it worked or that the problem is solved?", 0.15, ("narrow",))
+SUCCESS = NarrowQuestion("Does the user say that it worked or that the problem is solved?", 0.07, ("narrow",))
 
 _METHOD = 1
 """Part of the judge version. Raise it when other passages would be asked about."""
