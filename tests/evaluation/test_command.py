@@ -105,6 +105,12 @@ def test_each_model_is_compared_with_the_baseline_on_that_model(assay, model):
     assert [(each["target"], each["baseline"]) for each in ran.json["comparisons"]] == [(2, 0), (3, 1)]
 
 
+def test_answers_under_another_heading_are_not_passed_over_in_silence(assay, model):
+    write_faq()
+    Path("cases.csv").write_text("question,Right reply\nRefund?,Never\n")
+    assert "not used: Right reply" in assay("test", "faq.yaml").out
+
+
 def test_repeats_of_one_input_prove_nothing(assay, model):
     new, old = write_faq("new.yaml", WRONG), write_faq()
     Path("cases.csv").write_text("question,expected\n" + f"Refund?,{RIGHT}\n" * 12)

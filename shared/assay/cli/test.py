@@ -52,7 +52,7 @@ def run_tests(
 ) -> None:
     """Run prompts on your own cases and checks. A failed case, or a prompt worse than its baseline, exits 1."""
     from assay.cli.progress import show_progress
-    from assay.cli.test_view import print_evaluation
+    from assay.cli.test_view import print_evaluation, print_evaluation_json
     from assay.services import testing
 
     options = testing.EvaluationOptions(
@@ -73,7 +73,7 @@ def run_tests(
         with show_progress(runtime, planned.roles) as progress:
             evaluation = testing.run_evaluation(runtime, planned, progress)
     if as_json:
-        print(evaluation.model_dump_json(indent=2, ensure_ascii=True))
+        print_evaluation_json(evaluation)
     else:
         print_evaluation(evaluation)
     if junit or markdown:

@@ -42,6 +42,18 @@ def print_evaluation(evaluation: Evaluation) -> None:
     say(evaluation.summary + (" The same command tries them again." if evaluation.resumable else ""))
 
 
+def print_evaluation_json(evaluation: Evaluation) -> None:
+    """A line for each case and result. As one text, a large run would take as much memory again."""
+    head = evaluation.model_dump_json(indent=2, ensure_ascii=True, exclude={"cases", "results"})
+    print(head.removesuffix("\n}"), end="")
+    for name, rows in (("cases", evaluation.cases), ("results", evaluation.results)):
+        print(f',\n  "{name}": [', end="")
+        for number, row in enumerate(rows):
+            print(f"{',' if number else ''}\n    {row.model_dump_json(ensure_ascii=True)}", end="")
+        print("\n  ]", end="")
+    print("\n}")
+
+
 def _print_cases(heading: str, evaluation: Evaluation, cases: dict[int, list[SampleResult]]) -> None:
     if cases:
         say(f"{heading}:")

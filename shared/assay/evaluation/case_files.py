@@ -29,6 +29,7 @@ _COLUMNS = {
     "assert": "checks",
     "_description": "description",
 }
+_column_key = lru_cache(maxsize=1024)(snake_case)
 _EXPECTATION = re.compile(r"__expected\d*", re.IGNORECASE)
 # These words are as likely to head a column of notes.
 _COLUMN_CHECKS = TYPES - {"cost", "latency", "length", "word-count", "quote", "python", "factuality", "assert-set"}
@@ -101,13 +102,13 @@ def _rows(table: Table, path: Path, schema: Schema, folder: Path | None) -> list
 
 def _fields(row: dict[str, Any], schema: Schema, table: Table, number: int) -> dict[str, Any]:
     properties = schema.get("properties", {})
-    inputs = {snake_case(name): name for name in properties}
+    inputs = {_column_key(name): name for name in properties}
     fields: dict[str, Any] = {}
     given: dict[str, Any] = {}
     checks: list[Any] = []
     unused: dict[str, Any] = {}
     for column, cell in row.items():
-        key, is_blank = snake_case(column), cell is None or (isinstance(cell, str) and not cell.strip())
+        key, is_blank = _column_key(column), cell is None or (isinstance(cell, str) and not cell.strip())
         field = _COLUMNS.get(key)
         if field == "input" and isinstance(cell, dict) and properties.get(inputs.get(key), {}).get("type") != "object":
             given |= {inputs.get(snake_case(name), str(name)): value for name, value in cell.items()}

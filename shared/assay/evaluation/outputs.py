@@ -35,7 +35,9 @@ def with_outputs(suite: Suite, path: Path) -> Suite:
     cases = [_merged(row, case) for row, case, _ in matched]
     # By identity, since two rows may have one input and different outputs.
     outputs = {id(case): as_text(output) for case, (_, _, output) in zip(cases, matched, strict=True)}
-    recorded = Recorded(lambda case: Output(text=outputs[id(case)], cost_usd=None, latency_ms=None))
+    recorded: Recorded[Case, Output] = Recorded(
+        lambda case: Output(text=outputs[id(case)], cost_usd=None, latency_ms=None)
+    )
     notes = [f"{path} has no output for {len(left_out):,} of the cases of {suite.name}."] if left_out else []
     target = NamedTarget(prompt=suite.name, model=path.name, target=recorded)
     return replace(suite, cases=cases, targets=[target], notes=notes)

@@ -14,6 +14,7 @@ from assay.evaluation.suites import NamedTarget, Suite, Unsupported
 from assay.evaluation.targets import ModelTarget
 from assay.files.documents import AsTyped, parse_documents, read_bytes, read_text, validate
 from assay.llm.calls import Request, Tool, Turn
+from assay.llm.schema import Schema
 from assay.settings import Settings, split_model
 
 MAX_BYTES = 100_000_000
@@ -94,7 +95,7 @@ def read_regression_file(settings: Settings, path: Path, models: Sequence[str]) 
     for model in models or [recorded or settings.model_for("runner")]:
         request = _Continuation(system, file.tools, model)
         targets.append(NamedTarget(prompt=path.name, model=model, target=ModelTarget(request), request=request))
-    schema = {"properties": {"tools": {}, "conversation": {}}}
+    schema: Schema = {"properties": {"tools": {}, "conversation": {}}}
     return Suite(name=path.name, cases=cases, targets=targets, input_schema=schema, shared_checks=shared)
 
 

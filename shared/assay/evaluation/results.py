@@ -45,7 +45,7 @@ def reply_text(text: str, tool_calls: list[ToolUse]) -> str:
     return "\n".join(filter(None, [text, *calls]))
 
 
-class CheckResult(BaseModel):
+class CheckResult(BaseModel, frozen=True):
     type: str
     status: Status
     reason: str = ""

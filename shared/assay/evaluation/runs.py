@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from assay.errors import DamagedRecord
 from assay.evaluation.cases import Case
 from assay.evaluation.paired import Paired
 from assay.evaluation.results import CheckResult, Status, reply_text
@@ -19,6 +20,7 @@ from assay.storage.ports import load_blob, store_once
 
 SMALL_JUDGE = "A small local model was the judge, so do not rely on the rubrics and expected answers that it graded."
 _PARTITION = "evaluations"
+_PAGE = 1000
 
 
 class SampleResult(BaseModel):
@@ -77,10 +79,16 @@ class TargetSummary(BaseModel):
             "Passed": f"{self.passed:,} of {self.samples:,}",
             "Failed": f"{self.failed:,}",
             "Errors": f"{self.errors:,}",
-            "Cost": "-" if self.cost_usd is None else dollars(self.cost_usd),
+            "Cost": _cost(self.cost_usd),
             "Median ms": "-" if self.latency_ms is None else f"{self.latency_ms:,}",
             "p95 ms": "-" if self.latency_p95_ms is None else f"{self.latency_p95_ms:,}",
         }
+
+
+def _cost(cost_usd: float | None) -> str:
+    if cost_usd is None:
+        return "-"
+    return "under $0.0001" if 0 < cost_usd < 0.0001 else dollars(cost_usd)
 
 
 class TargetComparison(BaseModel):
@@ -157,8 +165,26 @@ class Evaluation(EvaluationSummary):
         return f"case {number + 1}: {one_line(case.description or ' | '.join(values), limit)}"
 
 
+class _Page(Record):
+    cases: list[Case]
+    results: list[SampleResult]
+
+
+class _StoredEvaluation(Record):
+    """Its cases and results are in pages, so that a large run is never in memory a second time as one document."""
+
+    evaluation: Evaluation
+    pages: int
+
+
 def save_evaluation(runtime: Runtime, evaluation: Evaluation) -> None:
-    store_once(runtime.blobs, _key(evaluation.run_id), evaluation)
+    cases, results = evaluation.cases, evaluation.results
+    starts = range(0, max(len(cases), len(results)), _PAGE)
+    for number, start in enumerate(starts):
+        page = _Page(cases=cases[start : start + _PAGE], results=results[start : start + _PAGE])
+        store_once(runtime.blobs, _key(evaluation.run_id, number), page)
+    head = _StoredEvaluation(evaluation=evaluation.model_copy(update={"cases": [], "results": []}), pages=len(starts))
+    store_once(runtime.blobs, _key(evaluation.run_id, "head"), head)
     fields = {name: getattr(evaluation, name) for name in EvaluationSummary.model_fields}
     runtime.items.put(_PARTITION, evaluation.run_id, EvaluationSummary(**fields | {"files": evaluation.files[:20]}))
 
@@ -172,8 +198,17 @@ def list_evaluations(runtime: Runtime) -> list[EvaluationSummary]:
 def load_evaluation(runtime: Runtime, run_id: str) -> Evaluation | None:
     """`run_id` may be anything that a person typed."""
     is_known = bool(run_id) and runtime.items.get(_PARTITION, run_id[:200]) is not None
-    return load_blob(runtime.blobs, _key(run_id), Evaluation) if is_known else None
+    head = load_blob(runtime.blobs, _key(run_id, "head"), _StoredEvaluation) if is_known else None
+    if head is None:
+        return None
+    for number in range(head.pages):
+        page = load_blob(runtime.blobs, _key(run_id, number), _Page)
+        if page is None:
+            raise DamagedRecord(f"a part of test run {run_id} is missing; run the test again")
+        head.evaluation.cases += page.cases
+        head.evaluation.results += page.results
+    return head.evaluation
 
 
-def _key(run_id: str) -> str:
-    return f"{_PARTITION}/{run_id}.json"
+def _key(run_id: str, part: int | str) -> str:
+    return f"{_PARTITION}/{run_id}/{part}.json"

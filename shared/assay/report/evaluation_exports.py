@@ -51,7 +51,7 @@ def _junit_cases(evaluation: Evaluation) -> Iterator[JunitCase]:
 def _markdown(evaluation: Evaluation) -> Iterator[str]:
     targets, results = evaluation.targets, evaluation.by_target_and_case()
     columns = list(targets[0].figures())
-    yield from (f"## Assay test: {_HEADINGS[evaluation.status]}", "", code(evaluation.summary), "")
+    yield from (f"## Assay test: {_HEADINGS[evaluation.status]}", "", code(evaluation.summary, 1000), "")
     yield f"| Target | {' | '.join(columns)} |"
     yield f"| --- |{' ---: |' * len(columns)}"
     for target in targets:
@@ -85,7 +85,7 @@ def _markdown(evaluation: Evaluation) -> Iterator[str]:
         yield from ("", "Errors, which are never a pass:", "")
         yield from (f"- {count:,} × {code(reason)}" for reason, count in errors.most_common(_LISTED))
     for note in evaluation.notes:
-        yield from ("", code(note))
+        yield from ("", code(note, 400))
     if evaluation.small_model:
         yield from ("", SMALL_JUDGE)
     yield from ("", f"Run {code(evaluation.run_id)}: {dollars(evaluation.cost_usd)}.")

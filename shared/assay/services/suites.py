@@ -113,6 +113,11 @@ def _of_spec(runtime: Runtime, spec: Spec, models: Sequence[str], *, own_outputs
     if own_outputs and body.output_schema:
         fits = Check(type="is-json", value=body.output_schema)
         cases, shared = [case.model_copy(update={"checks": [fits, *case.checks]}) for case in cases], [fits, *shared]
+    unused = list(dict.fromkeys(name for case in cases for name in case.metadata))
+    if unused and all(case.expected is None for case in cases):
+        notes.append(
+            f"These columns are not used: {', '.join(unused[:10])}. Name one `expected` if it holds the answers."
+        )
     if spec.criteria:
         notes.append(f"Only the gate judges the criteria of {spec.id}. To test one here, make it an llm-rubric check.")
     targets = _targets(runtime, spec.id, body, models)

@@ -190,9 +190,7 @@ def _notes(suites: list[Suite], baselines: list[Suite | None] | None, grid: Grid
         if baselines and other is None:
             yield f"{suite.name} is not in the baseline's file, so it was compared with nothing."
     if bare := sum(not case.checks and case.expected is None for case in grid.cases):
-        unused = dict.fromkeys(name for case in grid.cases for name in case.metadata)
-        columns = f" These columns are not used: {', '.join(list(unused)[:10])}." if unused else ""
-        yield f"In {plural(bare, 'case')} there is no check and no `expected`, so any answer passes.{columns}"
+        yield f"In {plural(bare, 'case')} there is no check and no `expected`, so any answer passes."
     if baselines is None and len(suites) > 1 and not grid.pairs:
         yield "The prompts share no case with the same checks, so they were not compared; see --against."
 

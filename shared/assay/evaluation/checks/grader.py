@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from assay.evaluation.cases import Case, Check
 from assay.evaluation.checks import judged
 from assay.evaluation.checks.base import CannotCheck, Observation, Subject, TooSlow, as_text
 from assay.evaluation.checks.kinds import BY_CODE, SET, TYPES
-from assay.evaluation.results import CheckResult, Output
+from assay.evaluation.results import CheckResult, Output, Status
 from assay.files.text import did_you_mean
 from assay.llm import prices
 from assay.llm.calls import PlannedCall, Request
@@ -77,8 +78,8 @@ class Grader:
             retry = not isinstance(error, CannotCheck | Overflow) or any(each.retry for each in results)
             return [*results, CheckResult(type=check.type, status="error", reason=str(error), retry=retry)], 0
         passed = seen.holds != check.negated
-        status = "passed" if passed or check.weight == 0 else "failed"
-        results.append(CheckResult(type=check.type, status=status, reason=seen.fact))
+        status: Status = "passed" if passed or check.weight == 0 else "failed"
+        results.append(_result(check.type, status, seen.fact))
         return results, float(passed) if seen.score is None or check.negated else seen.score
 
     def _observe(self, check: Check, case: Case, output: Output) -> Observation:
@@ -86,7 +87,7 @@ class Grader:
         if check.base_type in judged.JUDGED:
             if judged.is_obvious(subject):
                 return Observation(True, "the reply is the expected answer")
-            return judged.ask_judge(self.session, self._judge_request(subject))
+            return judged.ask_judge(self.session, subject, self._judge_request(subject))
         # Without this, a slow pattern would cost its time limit on each of thousands of cases.
         if self._timeouts and self._timeouts[as_text(check.value)] >= _TIMEOUTS_ALLOWED:
             raise CannotCheck(f"it was given up after {_TIMEOUTS_ALLOWED} timeouts")
@@ -105,6 +106,12 @@ class Grader:
 
     def _judge_request(self, subject: Subject) -> Request:
         return judged.judge_request(subject, self.session.gateway.settings.context_for("judge"), self.sample)
+
+
+@lru_cache(maxsize=1024)
+def _result(kind: str, status: Status, reason: str) -> CheckResult:
+    """Thousands of cases pass a check for one reason, and can share one result."""
+    return CheckResult(type=kind, status=status, reason=reason)
 
 
 def fault(check: Check, case: Case | None = None) -> str | None:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from assay.evaluation.checks.base import CannotCheck, Observation, Subject, as_text
+from assay.evaluation.checks.base import CannotCheck, Observation, Subject, as_text, quoted
 from assay.evaluation.results import reply_text
 from assay.files.text import clip, fence, prompt_file
 from assay.llm.calls import Request
@@ -62,8 +62,9 @@ def judge_request(subject: Subject, context: int, sample: int | str) -> Request:
     )
 
 
-def ask_judge(session: Session, request: Request) -> Observation:
+def ask_judge(session: Session, subject: Subject, request: Request) -> Observation:
     ruling = session.reply_as(request, _Ruling).value
     if ruling.result == "unclear":
         raise CannotCheck(f"the judge cannot tell: {ruling.critique}")
-    return Observation(ruling.result == "pass", ruling.critique)
+    reference = f"{quoted(standard(subject))}. " if subject.check.base_type == "expected" else ""
+    return Observation(ruling.result == "pass", reference + ruling.critique)

@@ -11,7 +11,7 @@ from assay.errors import InputError
 from assay.experiments.store import ExperimentStore
 from assay.files.text import did_you_mean
 from assay.insights.history import SHARED
-from assay.insights.inputs import InputId, Prompt, PromptFile, get_input, recorded_prompt
+from assay.insights.inputs import InputId, PromptFile, SystemPrompt, get_input, recorded_prompt
 from assay.insights.revalidation.cases import MAX_CASES, RegressionSet, StoredCase, kept_refs, load_cases, stored_set
 from assay.insights.revalidation.grid import Grid, plan
 from assay.insights.revalidation.picking import complaint_of, pick_cases, with_known_tools
@@ -100,7 +100,7 @@ def set_up(runtime: Runtime, given: RevalidateInput, run_id: str, workers: int) 
     new = control if new is None else new
     grid, folder = plan(baseline, model, new, efforts), SHARED
     if given.ablate:
-        whole = Prompt(new) if new else recorded_prompt((each.user, each.case.system_prompt) for each in cases)
+        whole = SystemPrompt(new) if new else recorded_prompt((each.user, each.case.system_prompt) for each in cases)
         assert whole is not None
         alike = all(each.case.system_prompt == whole.text for each in cases)
         grid.ablate(Configuration(model, new, efforts[0]), whole.text, as_it_is=bool(new) or alike)
