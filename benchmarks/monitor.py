@@ -110,8 +110,8 @@ def days_to_find_a_rise(seed, history=28, patience=7, **traffic):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--years", type=int, default=5, help="of unchanging traffic, for each kind")
-    parser.add_argument("--rises", type=int, default=400)
+    parser.add_argument("--years", type=int, default=2, help="of unchanging traffic, for each kind")
+    parser.add_argument("--rises", type=int, default=200)
     options = parser.parse_args()
     series = (len(RATES) + 1) * (1 + sum(map(len, SLICES.values())))
     kinds = {

@@ -30,7 +30,10 @@ class _Form(BaseModel):
     new_text: str = Field(description="The reworded or missing instruction")
     intended_behaviour: str = Field(description="What the agent should do after the change")
     regression_risk: str = Field(description="What the change could make worse")
-    kind: ChangeKind
+    kind: ChangeKind = Field(
+        description="safety: avoids harm. verification: checks before acting or claiming. tone: how it speaks. "
+        "behaviour: anything else, or no change"
+    )
 
 
 def tracing_request(
