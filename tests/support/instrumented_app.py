@@ -13,6 +13,7 @@ from importlib import import_module
 from pathlib import Path
 
 from tests.support.conversations import COMPLAINT
+from tests.support.standin import KEY
 
 INSTRUMENTATIONS = {
     "opentelemetry": "opentelemetry.instrumentation.genai.anthropic",
@@ -24,7 +25,7 @@ SYSTEM = "You help with a parser."
 
 def run_app(endpoint, *instrumentations, **variables):
     """Returns what the application wrote to stderr, which is where the exporter reports a refusal."""
-    own = {"OTEL_EXPORTER_OTLP_ENDPOINT": endpoint, **variables}
+    own = {"ANTHROPIC_API_KEY": KEY, "OTEL_EXPORTER_OTLP_ENDPOINT": endpoint, **variables}
     command = [sys.executable, "-m", __name__, *instrumentations]
     done = subprocess.run(command, env=os.environ | own, cwd=Path(__file__).parents[2], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
