@@ -7,9 +7,10 @@ import pytest
 
 from assay import InputError
 from assay.experiments import lifecycle
+from assay.experiments.judge_errors import JudgeErrors, Stratum, save_judge_errors
 from assay.experiments.refresh import refresh
 from assay.experiments.report import build_report
-from tests.support.experiments import ONE_CANDIDATE, rows, started, store_rows
+from tests.support.experiments import JUDGE, ONE_CANDIDATE, rows, started, store_rows
 
 CLEAN = {"quality_issue": 0, "dissatisfied": 0}
 LATER = datetime(2020, 2, 1, tzinfo=UTC)
@@ -117,6 +118,9 @@ def test_what_a_screen_misses_is_counted_back_in(runtime):
     report = report_on(runtime, control, candidate)
     found = report.comparisons[1]
     assert (found.rate, found.conclusion) == (pytest.approx(0.4, abs=0.08), "inconclusive")
+    strata = [Stratum(weight=1, true_positive=80, false_positive=20, false_negative=15, true_negative=285)]
+    save_judge_errors(runtime.items, JudgeErrors(judge_version=JUDGE, metric="quality_issue", strata=strata))
+    assert build_report(runtime, "winter").corrected == []
     assert [each.screen.missed > 0 for each in report.cohorts] == [False, True]
 
 

@@ -101,6 +101,8 @@ def build_report(runtime: Runtime, name: str) -> Report:
 
 def _corrected(results: Results, errors: Mapping[str, JudgeErrors]) -> list[Corrected]:
     """Adds a warning for each metric whose labels are too weak to correct it."""
+    if any(each.screen for each in results.cohorts):
+        return []  # The labels would count the screen's misses, which the rates hold already.
     labelled = [each for each in results.comparisons if each.metric in errors and not each.withheld]
     corrected = [found for each in labelled if (found := correct(each, errors[each.metric]))]
     for metric in sorted({each.metric for each in labelled} - {each.metric for each in corrected}):
