@@ -42,7 +42,7 @@ def create(context: typer.Context, file: Path, by: By = None, json: JsonFlag = F
     }
     say(f"{experiment.id} is {'a draft' if experiment.state == 'draft' else experiment.state}.\n")
     rows = [[name, f"{weight * design.coverage:.1%}", kinds.get(name, "")] for name, weight in design.weights.items()]
-    print_table(["CandidateOption", "Users", "Kind"], rows, right=["Users"])
+    print_table(["Cohort", "Users", "Kind"], rows, right=["Users"])
     say()
     print_table(["Metric", "Role", "Better", "Assumed", "Gain sought", "Tolerable harm"], map(_goal_row, detail.goals))
     say(
