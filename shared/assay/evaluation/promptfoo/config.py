@@ -183,8 +183,13 @@ def _repeat(document: dict[str, Any], path: Path) -> int:
 def _gateway_at(runtime: Runtime, server: ConfigServer) -> Gateway:
     """A deployed environment's key is never sent to an address that a file gives."""
     settings = runtime.settings.model_copy(update={"base_url": server.url})
-    key = (server.key, "Check the provider's apiKeyEnvar, or else OPENAI_API_KEY")
-    return Gateway(settings, runtime.blobs, runtime.items, lambda: Clients(settings, lambda variable: key))
+
+    def key(variable: str) -> tuple[str, str]:
+        if variable != "OPENAI_API_KEY":
+            return "", f"Set {variable}"
+        return server.key, "Check the provider's apiKeyEnvar, or else OPENAI_API_KEY"
+
+    return Gateway(settings, runtime.blobs, runtime.items, lambda: Clients(settings, key))
 
 
 def _notes(
