@@ -56,6 +56,15 @@ def test_a_rewrite_that_copies_a_test_input_is_refused(factory, model):
     assert (factory(spec(cases=CASES)).item["status"], model.calls) == ("review", [])
 
 
+def test_a_rewrite_may_not_learn_an_expected_answer_by_heart(factory, model):
+    model.on(
+        lambda call: "result" in call.fields, {"critique": "It should say: refund the second charge.", "result": "fail"}
+    )
+    model.on(asks("generate", about="earlier template"), {"template": "Say: refund the second charge.", "fields": []})
+    item = factory(spec(cases=[{**CASES[0], "expected": "Refund the second charge"}, *CASES[1:]])).item
+    assert (item["status"], "copies text from the expected answer of case 1" in item["reasons"][-1]) == ("review", True)
+
+
 def test_a_teams_own_template_gets_a_suggestion_and_stays_as_it_is(factory, model, assay):
     good_from(model, "Rewrite 1")
     assert factory(spec(template="Mine: {{ticket}}", cases=CASES)).item["status"] == "review"

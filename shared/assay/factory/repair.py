@@ -33,17 +33,23 @@ def feedback(trial: Trial, room: int) -> str:
 
 
 def refuse_copies(rewrite: object, trial: Trial, known: object) -> None:
-    """Raise `ValueError` if the rewrite holds text from a test input that was not in `known` already.
+    """Raise `ValueError` if the rewrite holds text from a case that was not in `known` already.
 
     It compares characters and not words, so that it works in languages without spaces.
     """
     new, old = (" | ".join(map(_plain, _strings(each))) for each in (rewrite, known))
     for number, run in enumerate(trial.runs.runs, start=1):
-        for text in map(_plain, _strings(run.case.input)):
-            width = min(len(text), _WINDOW)
-            windows = (text[start : start + width] for start in range(len(text) - width + 1))
-            if width >= _SHORTEST_COPY and any(window in new and window not in old for window in windows):
-                raise ValueError(f"the rewrite copies text from the input of case {number}")
+        # A suggestion for a team's own prompt is never promoted, and may well restore a fact that a case expects.
+        expected = run.case.expected if trial.author else None
+        for part, value in (("input", run.case.input), ("expected answer", expected)):
+            if any(_is_copied(_plain(text), new, old) for text in _strings(value)):
+                raise ValueError(f"the rewrite copies text from the {part} of case {number}")
+
+
+def _is_copied(text: str, new: str, old: str) -> bool:
+    width = min(len(text), _WINDOW)
+    windows = (text[start : start + width] for start in range(len(text) - width + 1))
+    return width >= _SHORTEST_COPY and any(window in new and window not in old for window in windows)
 
 
 def _plain(text: str) -> str:

@@ -9,7 +9,7 @@ from assay.errors import AssayError
 from assay.evaluation.checks import allow_python
 from assay.factory.definition import definition
 from assay.factory.estimate import RunEstimate, estimate
-from assay.factory.outcomes import STAGES, Stage, run_items
+from assay.factory.outcomes import STAGES, RunItem, Stage, run_items
 from assay.factory.plan import FactoryInput, store_selection
 from assay.factory.spec_files import refuse_faulty_checks
 from assay.factory.specs import Spec
@@ -83,8 +83,15 @@ def _warnings(runtime: Runtime, specs: list[Spec], stages: Sequence[Stage]) -> l
     return warnings
 
 
+def _state(item: RunItem) -> str:
+    """An item's row is first written when its first stage has ended."""
+    if item.outcome:
+        return item.outcome.status
+    return f"at {item.stage}" if item.stage else "waiting or at generate"
+
+
 def _watch(runtime: Runtime, run_id: str) -> tuple[int, int | None, str]:
     items = list(run_items(runtime.items, run_id))
-    states = Counter(item.outcome.status if item.outcome else f"at {item.stage or 'generate'}" for item in items)
+    states = Counter(map(_state, items))
     words = ", ".join(f"{count} {state}" for state, count in states.items())
     return sum(item.outcome is not None for item in items), len(items) or None, words or "planning"
