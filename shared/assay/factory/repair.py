@@ -29,7 +29,10 @@ def feedback(trial: Trial, room: int) -> str:
             f"output: {run.failure or clip(run.answer, room)}",
             *(f"{name} {score.score}: {score.critique}" for name, score in scores.items() if not run.failure),
         ]
-    return fence("critiques", "\n".join(parts))
+    critiques = fence("critiques", "\n".join(parts))
+    if any(check.status == "failed" for case in trial.judgement.cases for check in case.checks):
+        return f"{critiques}\nFixed wording that a check demands of every reply may go in the rewrite."
+    return critiques
 
 
 def refuse_copies(rewrite: object, trial: Trial, known: object) -> None:
