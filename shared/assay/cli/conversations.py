@@ -19,6 +19,7 @@ from assay.cli.common import (
     say,
     settings_for,
 )
+from assay.cli.insights import JudgeVersionOption
 from assay.cli.serve import Notes
 from assay.errors import InputError
 from assay.files.text import plural
@@ -50,9 +51,6 @@ Values = Annotated[
     typer.Option("--set", metavar="NAME=VALUE", help="A value for every record: assignments.winter=control."),
 ]
 BatchFlag = Annotated[bool, typer.Option("--batch", help="Use Message Batches: half the price, and up to 24 hours.")]
-JudgeVersionOption = Annotated[
-    str | None, typer.Option(metavar="ID", help="The default is the one most recently used.")
-]
 
 
 def register(root: typer.Typer) -> None:

@@ -43,10 +43,10 @@ def _is_none(value: object) -> bool:
     return value is None
 
 
-Label = Annotated[str, Field(max_length=512)]
-Time = Annotated[datetime, BeforeValidator(_spelt), AfterValidator(_utc)]
-Metric = Annotated[bool | float, BeforeValidator(read_metric)]
-Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+ShortText = Annotated[str, Field(max_length=512)]
+Timestamp = Annotated[datetime, BeforeValidator(_spelt), AfterValidator(_utc)]
+MetricValue = Annotated[bool | float, BeforeValidator(read_metric)]
+Quantity = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Incompleteness = Literal["no_bodies", "moved", "unreadable", "continued", "no_replies"]
 """Why messages are absent. `logs.transcript.INCOMPLETE` spells each out."""
 
@@ -76,26 +76,26 @@ class ModelCall(BaseModel):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    id: Label | None = Field(default=None, exclude_if=_is_none)
+    id: ShortText | None = Field(default=None, exclude_if=_is_none)
     kind: Literal["model", "fragment", "agent"] = Field(default="model", exclude_if=lambda kind: kind == "model")
     """A fragment is some of a call's messages. An agent's span counts only in a trace that has no model call."""
-    trace: Label | None = Field(default=None, exclude_if=_is_none)
-    below: Label | None = Field(default=None, exclude_if=_is_none)
+    trace: ShortText | None = Field(default=None, exclude_if=_is_none)
+    below: ShortText | None = Field(default=None, exclude_if=_is_none)
     """The nearest span above the call that was not exported with it, and that may yet say whose call it is."""
-    input_tokens: Amount | None = Field(default=None, exclude_if=_is_none)
-    output_tokens: Amount | None = Field(default=None, exclude_if=_is_none)
-    latency_ms: Amount | None = Field(default=None, exclude_if=_is_none)
+    input_tokens: Quantity | None = Field(default=None, exclude_if=_is_none)
+    output_tokens: Quantity | None = Field(default=None, exclude_if=_is_none)
+    latency_ms: Quantity | None = Field(default=None, exclude_if=_is_none)
 
 
 class SpanLinks(BaseModel):
     """What one export says about the shape of a trace."""
 
-    id: Label
-    span: Label | None = None
+    id: ShortText
+    span: ShortText | None = None
     """The span whose user, cohort and conversation the record gives."""
-    parents: dict[Label, Label] = Field(default_factory=dict)
+    parents: dict[ShortText, ShortText] = Field(default_factory=dict)
     """A root's parent is empty."""
-    tools: list[Label] = Field(default_factory=list)
+    tools: list[ShortText] = Field(default_factory=list)
     """The spans that run a tool. A model call below one is a sub-agent's."""
 
 
@@ -104,23 +104,23 @@ class Conversation(BaseModel):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    conversation_id: Label | None = None
-    user_id: Label | None = None
-    timestamp: Time | None = None
-    surface: Label | None = None
-    model: Label | None = None
-    prompt_version: Label | None = None
-    assignments: dict[Label, Label] = Field(default_factory=dict, max_length=100)
+    conversation_id: ShortText | None = None
+    user_id: ShortText | None = None
+    timestamp: Timestamp | None = None
+    surface: ShortText | None = None
+    model: ShortText | None = None
+    prompt_version: ShortText | None = None
+    assignments: dict[ShortText, ShortText] = Field(default_factory=dict, max_length=100)
     system_prompt: str | None = None
     tools: list[dict[str, Any]] = Field(default_factory=list)
     offset: int = Field(default=0, ge=0, le=10_000_000)
     ended: bool = False
     messages: list[Message] = Field(default_factory=list)
-    metrics: dict[Label, Metric] = Field(default_factory=dict, max_length=100)
+    metrics: dict[ShortText, MetricValue] = Field(default_factory=dict, max_length=100)
     incomplete: Incompleteness | None = Field(default=None, exclude_if=_is_none)
     prompt_messages: int = Field(default=0, ge=0, exclude_if=lambda count: not count)
     """How many opening messages became `system_prompt`. The sender's later offsets still count them."""
-    forked_from: Label | None = Field(default=None, exclude_if=_is_none)
+    forked_from: ShortText | None = Field(default=None, exclude_if=_is_none)
     call: ModelCall | None = Field(default=None, exclude_if=_is_none)
     trace: SpanLinks | None = Field(default=None, exclude_if=_is_none)
 

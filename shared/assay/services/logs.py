@@ -7,7 +7,7 @@ from pathlib import Path
 from assay.conversations.intake.files import LogFiles
 from assay.conversations.logs.gathering import gather
 from assay.conversations.logs.mapping import FieldMapping
-from assay.conversations.logs.readers.common import Fetch
+from assay.conversations.logs.readers.common import FetchBody
 from assay.conversations.logs.sources import SET_ASIDE, SetAside
 from assay.conversations.models import Conversation
 from assay.services.progress import SILENT, Progress
@@ -26,7 +26,7 @@ def field_mapping(
 
 
 def parse_logs(
-    paths: list[Path], mapping: FieldMapping, progress: Progress = SILENT, fetch: Fetch | None = None
+    paths: list[Path], mapping: FieldMapping, progress: Progress = SILENT, fetch: FetchBody | None = None
 ) -> Iterator[bytes]:
     """One line of JSON for each conversation. A file that gave nothing raises `InputError` after the last line."""
     source = LogFiles(paths, mapping, progress.note, fetch)

@@ -27,7 +27,7 @@ def _region(code: str) -> str:
     return code.upper()
 
 
-Expression = Annotated[str, Field(min_length=1), AfterValidator(lambda pattern: _compiled(pattern).pattern)]
+RegexText = Annotated[str, Field(min_length=1), AfterValidator(lambda pattern: _compiled(pattern).pattern)]
 
 
 class RedactionSettings(BaseModel):
@@ -37,12 +37,12 @@ class RedactionSettings(BaseModel):
     phone_region: Annotated[str, AfterValidator(_region)] = Field(
         default="US", description="The country of phone numbers that have no country code."
     )
-    patterns: list[Expression] = Field(
+    patterns: list[RegexText] = Field(
         default=[],
         max_length=100,
         description="Regular expressions to redact too: the first group, or the whole match.",
     )
-    keep: list[Expression] = Field(
+    keep: list[RegexText] = Field(
         default=[], max_length=100, description="A value that one of these matches whole is not redacted."
     )
 

@@ -3,14 +3,14 @@
 from functools import cache
 from typing import Any
 
-from assay.conversations.logs.readers.common import Fetch
+from assay.conversations.logs.readers.common import FetchBody
 from assay.conversations.logs.sources import MAX_RECORD
 from assay.settings.conversations import ConversationSettings
 
 _WILL_NOT_PASS = ("NoSuchKey", "NoSuchBucket", "AccessDenied", "InvalidObjectState")
 
 
-def body_fetcher(settings: ConversationSettings) -> Fetch | None:
+def body_fetcher(settings: ConversationSettings) -> FetchBody | None:
     """It reads only below `bedrock_bodies`, since whoever sends a record chooses the address in it."""
     if not settings.bedrock_bodies:
         return None

@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from assay.conversations.logs.mapping import FieldMapping
-from assay.conversations.logs.readers.common import Fetch
+from assay.conversations.logs.readers.common import FetchBody
 from assay.conversations.logs.reading import Read, read_file
 from assay.conversations.logs.sources import SetAside, Unreadable, log_files
 from assay.errors import InputError
@@ -23,7 +23,7 @@ class LogFiles:
         paths: list[Path],
         mapping: FieldMapping,
         note: Callable[[str], None],
-        fetch: Fetch | None = None,
+        fetch: FetchBody | None = None,
     ) -> None:
         self.mapping = mapping
         self._paths = log_files(paths)

@@ -14,21 +14,21 @@ from assay.conversations.logs.excerpts import (
 )
 from assay.conversations.logs.joining import join
 from assay.conversations.logs.side_calls import without_side_calls, without_sub_agents
-from assay.conversations.logs.views import Setup, View, add_to_pool
+from assay.conversations.logs.views import CallSetup, View, add_to_pool
 from assay.conversations.models import Incompleteness, Message
 
 
 @dataclass(frozen=True)
 class Assembly:
     by_position: dict[int, Message]
-    setup: Setup = field(default_factory=Setup)
+    setup: CallSetup = field(default_factory=CallSetup)
     """That of the conversation's first call."""
     side_calls: int = 0
     incomplete: Incompleteness | None = None
     usage: dict[str, float] = field(default_factory=dict)
 
 
-def assemble(pool: list[Message], views: Sequence[View], setups: Sequence[Setup], *, all_whole: bool) -> Assembly:
+def assemble(pool: list[Message], views: Sequence[View], setups: Sequence[CallSetup], *, all_whole: bool) -> Assembly:
     if any(view.offset and view.ranges for view in views):
         # The sender numbers its messages, so their positions decide.
         numbered = [view for view in views if not view.call]
@@ -43,7 +43,7 @@ def assemble(pool: list[Message], views: Sequence[View], setups: Sequence[Setup]
     main = without_side_calls(without_sub_agents(excerpts), setups)
     superseded = superseded_calls(main)
     messages = join(without_repeats([each for each in main if each not in superseded], all_whole=all_whole))
-    setup = next((setups[each.view.setup] for each in main if each.view.setup is not None), Setup())
+    setup = next((setups[each.view.setup] for each in main if each.view.setup is not None), CallSetup())
     return Assembly(
         dict(enumerate(messages)), setup, len(excerpts) - len(main), _incomplete(views, main), _usage(recordings)
     )

@@ -12,7 +12,7 @@ CONFLICT = (
 )
 
 
-class Cohorts(BaseModel):
+class CohortClaims(BaseModel):
     """Each field goes by experiment."""
 
     claimed: dict[str, list[str]] = Field(default_factory=dict)
@@ -21,20 +21,20 @@ class Cohorts(BaseModel):
     """The variants of other runs under this id. Their later parts are refused too."""
     corrections: dict[str, str] = Field(default_factory=dict)
 
-    def noting(self, standing: Mapping[str, str], *claims: Mapping[str, str]) -> "Cohorts":
+    def noting(self, standing: Mapping[str, str], *claims: Mapping[str, str]) -> "CohortClaims":
         claimed = dict(self.claimed)
         for claim in claims:
             for experiment, variant in _rivals(standing, claim).items():
                 claimed[experiment] = sorted({*claimed.get(experiment, []), standing[experiment], variant})
         return self if claimed == self.claimed else self.model_copy(update={"claimed": claimed})
 
-    def refusing(self, standing: Mapping[str, str], claim: Mapping[str, str]) -> "Cohorts":
+    def refusing(self, standing: Mapping[str, str], claim: Mapping[str, str]) -> "CohortClaims":
         refused = dict(self.refused)
         for experiment, variant in _rivals(standing, claim).items():
             refused[experiment] = sorted({*refused.get(experiment, []), variant})
         return self.noting(standing, claim).model_copy(update={"refused": refused})
 
-    def correcting(self, assignments: Mapping[str, str]) -> "Cohorts":
+    def correcting(self, assignments: Mapping[str, str]) -> "CohortClaims":
         return self.model_copy(update={"corrections": self.corrections | dict(assignments)})
 
     def conflicts(self, standing: Mapping[str, str]) -> dict[str, list[str]]:

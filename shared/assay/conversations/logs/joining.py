@@ -12,7 +12,7 @@ from assay.conversations.models import Message
 
 Match = tuple[int, int, int]
 """A place in the conversation so far, a place in the excerpt, and how many messages agree from there."""
-Step = tuple[str, list[Message]]
+KeyedTurn = tuple[str, list[Message]]
 """A message's key; and the message, with the system messages that follow it."""
 
 _TELLING_CHARS = 40
@@ -22,7 +22,7 @@ def join(excerpts: Sequence[Excerpt]) -> list[Message]:
     if len(excerpts) == 1:
         return excerpts[0].messages
     preamble: list[Message] = []
-    steps: list[Step] = []
+    steps: list[KeyedTurn] = []
     keys, latest = "", 0.0
     for excerpt in excerpts:
         leading, new = _steps_of(excerpt)
@@ -36,9 +36,9 @@ def join(excerpts: Sequence[Excerpt]) -> list[Message]:
     return preamble + [message for _, messages in steps for message in messages]
 
 
-def _steps_of(excerpt: Excerpt) -> tuple[list[Message], list[Step]]:
+def _steps_of(excerpt: Excerpt) -> tuple[list[Message], list[KeyedTurn]]:
     leading: list[Message] = []
-    steps: list[Step] = []
+    steps: list[KeyedTurn] = []
     for message in excerpt.messages:
         if message.role != "system":
             steps.append((excerpt.keys[len(steps)], [message]))
@@ -47,7 +47,7 @@ def _steps_of(excerpt: Excerpt) -> tuple[list[Message], list[Step]]:
     return leading, steps
 
 
-def _matches(known: str, steps: list[Step], excerpt: Excerpt, *, later: bool) -> list[Match]:
+def _matches(known: str, steps: list[KeyedTurn], excerpt: Excerpt, *, later: bool) -> list[Match]:
     """Nothing, if the excerpt is all new. A call's reply is always new, however like an earlier one it is."""
     new = excerpt.keys
     if not known or not new:
@@ -77,7 +77,7 @@ def _overlap(first: str, second: str) -> int:
     return len(first) - at if at >= 0 else 0
 
 
-def _aligned(known: str, steps: list[Step], excerpt: Excerpt, opening: int) -> list[Match]:
+def _aligned(known: str, steps: list[KeyedTurn], excerpt: Excerpt, opening: int) -> list[Match]:
     """For a history that was edited or trimmed in the middle."""
     new, history = excerpt.keys, excerpt.history
     # Compared backwards, so that a repeated message is taken for its latest occurrence.
@@ -99,11 +99,11 @@ def _aligned(known: str, steps: list[Step], excerpt: Excerpt, opening: int) -> l
     return [match for match in matches if match[2]]
 
 
-def _merged(old: list[Step], new: list[Step], matches: list[Match], *, is_call: bool) -> list[Step]:
-    def gap(known: list[Step], around: list[Step]) -> list[Step]:
+def _merged(old: list[KeyedTurn], new: list[KeyedTurn], matches: list[Match], *, is_call: bool) -> list[KeyedTurn]:
+    def gap(known: list[KeyedTurn], around: list[KeyedTurn]) -> list[KeyedTurn]:
         return known if is_call else _still_typed(known, around)
 
-    steps: list[Step] = []
+    steps: list[KeyedTurn] = []
     at_old = at_new = 0
     for at, own, size in matches:
         steps += _between(gap(old[at_old:at], new[max(at_new - 1, 0) : own]), new[at_new:own], is_call=is_call)
@@ -114,7 +114,7 @@ def _merged(old: list[Step], new: list[Step], matches: list[Match], *, is_call: 
     return steps + _at_the_end(gap(old[at_old:], new[at_new - 1 :]), new[at_new:], is_call=is_call)
 
 
-def _between(old: list[Step], new: list[Step], *, is_call: bool) -> list[Step]:
+def _between(old: list[KeyedTurn], new: list[KeyedTurn], *, is_call: bool) -> list[KeyedTurn]:
     """What two records have between the same two messages."""
     if not old or not new:
         return old + new
@@ -125,7 +125,7 @@ def _between(old: list[Step], new: list[Step], *, is_call: bool) -> list[Step]:
     return old + [step for step in new if step[1][0].role != "user" or not _is_respelt(step[1][0], old[-1:])]
 
 
-def _at_the_end(old: list[Step], new: list[Step], *, is_call: bool) -> list[Step]:
+def _at_the_end(old: list[KeyedTurn], new: list[KeyedTurn], *, is_call: bool) -> list[KeyedTurn]:
     """Where the two part ways, as after an edited question, both branches stay. A second reply replaces the first."""
     backwards = ["".join(key for key, _ in reversed(steps)) for steps in (old, new)]
     if not is_call and (shared := len(commonprefix(backwards))):  # noqa: RUF071
@@ -133,22 +133,22 @@ def _at_the_end(old: list[Step], new: list[Step], *, is_call: bool) -> list[Step
     return new if new and not _typed(old) and not _typed(new) else old + new
 
 
-def _still_typed(old: list[Step], new: list[Step]) -> list[Step]:
+def _still_typed(old: list[KeyedTurn], new: list[KeyedTurn]) -> list[KeyedTurn]:
     """An older reader may have taken for the user's what is now known to be a tool's or the application's."""
     others = [(key, [each for each in messages if each.role in ("tool", "system")]) for key, messages in new]
     return [step for step in old if step[1][0].role != "user" or not _is_respelt(step[1][0], others, least=20)]
 
 
-def _is_respelt(typed: Message, steps: list[Step], least: int = 1) -> bool:
+def _is_respelt(typed: Message, steps: list[KeyedTurn], least: int = 1) -> bool:
     """As a question is, when it is sent once with retrieved text around it and afterwards without."""
     text = typed.content.strip()
     others = (each.content.strip() for _, messages in steps for each in messages if each.role != "assistant")
     return any(min(len(text), len(other)) >= least and (text in other or other in text) for other in others)
 
 
-def _typed(steps: list[Step]) -> list[Message]:
+def _typed(steps: list[KeyedTurn]) -> list[Message]:
     return [messages[0] for _, messages in steps if messages[0].role == "user"]
 
 
-def _count(steps: list[Step], role: str) -> int:
+def _count(steps: list[KeyedTurn], role: str) -> int:
     return sum(messages[0].role == role for _, messages in steps)

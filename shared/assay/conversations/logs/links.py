@@ -13,7 +13,7 @@ from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation, Message, ModelCall
 from assay.records import Record, digest
 
-Identity = dict[str, Any]
+TraceIdentity = dict[str, Any]
 """Those of a conversation's `IDENTITY` fields that are set."""
 IDENTITY = ("conversation_id", "user_id", "surface", "prompt_version", "assignments", "metrics")
 # A trace's state has to fit in one item.
@@ -25,7 +25,7 @@ _MOST_CALLS = 400
 class FiledCall(BaseModel):
     call: ModelCall
     conversation_id: str
-    own: Identity
+    own: TraceIdentity
     """What the call said of itself."""
     identity: str
     """A digest of the identity that it was filed under."""
@@ -38,7 +38,7 @@ class TraceState(Record):
 
     parents: dict[str, str] = Field(default_factory=dict)
     tools: list[str] = Field(default_factory=list)
-    identities: dict[str, Identity] = Field(default_factory=dict)
+    identities: dict[str, TraceIdentity] = Field(default_factory=dict)
     has_calls: bool = False
     filed: list[FiledCall] = Field(default_factory=list)
 
@@ -58,7 +58,7 @@ class TraceState(Record):
             return "sub_agent"
         return "not_a_call" if call.kind == "agent" and self.has_calls else None
 
-    def identity(self, call: ModelCall, own: Identity) -> Identity:
+    def identity(self, call: ModelCall, own: TraceIdentity) -> TraceIdentity:
         """The nearest span's word counts. Once the root is known, so does what all other spans agree on."""
         chain = ancestry(self.parents, call.below)
         layers = [own, *(self.identities.get(span, {}) for span in chain)]
@@ -78,13 +78,13 @@ def ancestry(parents: dict[str, str], span: str | None) -> list[str]:
     return list(chain)
 
 
-def identity_of(record: Conversation) -> Identity:
+def identity_of(record: Conversation) -> TraceIdentity:
     return {name: value for name in IDENTITY if (value := getattr(record, name))}
 
 
-def layered(layers: Sequence[Identity]) -> Identity:
+def layered(layers: Sequence[TraceIdentity]) -> TraceIdentity:
     """The first layer that has a value gives it. Each cohort and each metric is a value."""
-    identity: Identity = {}
+    identity: TraceIdentity = {}
     for layer in reversed(layers):
         for name, value in layer.items():
             known = identity.get(name)
@@ -92,7 +92,7 @@ def layered(layers: Sequence[Identity]) -> Identity:
     return identity
 
 
-def agreed(identities: Sequence[Identity]) -> Identity:
+def agreed(identities: Sequence[TraceIdentity]) -> TraceIdentity:
     found = layered(identities)
     return {name: value for name, value in found.items() if all(each.get(name, value) == value for each in identities)}
 

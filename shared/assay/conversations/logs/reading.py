@@ -17,13 +17,13 @@ from assay.conversations.logs.readers.common import (
     WRONG_SHAPE,
     Aside,
     Broken,
-    Fetch,
+    FetchBody,
     Json,
     ReadContext,
     ReadFields,
 )
 from assay.conversations.logs.readers.speakers import is_side_call
-from assay.conversations.logs.sessions import EarlierSessions, Session
+from assay.conversations.logs.sessions import EarlierSessions, OpenSession
 from assay.conversations.logs.sources import (
     MAX_RECORD,
     STANDARD_INPUT,
@@ -43,7 +43,7 @@ _ENVELOPE_DEPTH = 3
 _MOST_HELD = 10_000
 
 
-def read_file(path: Path, mapping: FieldMapping, *, fetch: Fetch | None = None) -> Iterator[Read]:
+def read_file(path: Path, mapping: FieldMapping, *, fetch: FetchBody | None = None) -> Iterator[Read]:
     try:
         if path == STANDARD_INPUT:
             yield from read(sys.stdin.buffer, "standard input", mapping, fetch=fetch)
@@ -55,7 +55,7 @@ def read_file(path: Path, mapping: FieldMapping, *, fetch: Fetch | None = None) 
 
 
 def read(
-    stream: IO[bytes], source: str, mapping: FieldMapping, *, streamed: bool = False, fetch: Fetch | None = None
+    stream: IO[bytes], source: str, mapping: FieldMapping, *, streamed: bool = False, fetch: FetchBody | None = None
 ) -> Iterator[Read]:
     """`streamed` says that this is one record among others, not a whole file."""
     in_a_row = 0
@@ -70,7 +70,7 @@ def read(
 
 
 def read_value(
-    value: Any, place: str, mapping: FieldMapping, *, streamed: bool = True, fetch: Fetch | None = None
+    value: Any, place: str, mapping: FieldMapping, *, streamed: bool = True, fetch: FetchBody | None = None
 ) -> Iterator[Read]:
     """As `read`, for one record that is parsed already."""
     return _Reader(mapping, ReadContext(mapping.found_in, fetch), streamed).read([LogRecord(place, value)])
@@ -82,7 +82,7 @@ class _Reader:
         self._context = context
         self._streamed = streamed
         self._depth = depth
-        self._session: Session | None = None
+        self._session: OpenSession | None = None
         self._earlier = EarlierSessions()
         self._rows: rows.Rows | None = None
         self._undecided: list[LogRecord] = []
@@ -147,7 +147,7 @@ class _Reader:
                 self._undecided.clear()
             if self._session and not self._session.goes_on_with(reader, record):
                 yield from self._end_session()
-            self._session = self._session or Session(reader, entry)
+            self._session = self._session or OpenSession(reader, entry)
             self._session.add(record, self._mapping.found_in(record))
         else:
             yield from self._read_whole(entry, reader.read(record, self._context))

@@ -10,7 +10,7 @@ from assay.conversations.logs.sources import LogRecord
 _REMEMBERED = 10_000
 
 
-class Session:
+class OpenSession:
     def __init__(self, reader: ModuleType, first: LogRecord) -> None:
         self.reader = reader
         self.first = first

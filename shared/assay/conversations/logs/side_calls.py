@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from assay.conversations.logs.excerpts import Excerpt
-from assay.conversations.logs.views import Setup
+from assay.conversations.logs.views import CallSetup
 
 _SHORTEST_BRIEF = 30
 
@@ -32,7 +32,7 @@ def without_sub_agents(excerpts: list[Excerpt]) -> list[Excerpt]:
     return [each for each in excerpts if each not in briefed]
 
 
-def without_side_calls(excerpts: list[Excerpt], setups: Sequence[Setup]) -> list[Excerpt]:
+def without_side_calls(excerpts: list[Excerpt], setups: Sequence[CallSetup]) -> list[Excerpt]:
     """Leave out the calls that an application made beside the conversation, as to classify or summarise it.
 
     Another system prompt alone is no evidence, since a router may hand each turn to another agent.

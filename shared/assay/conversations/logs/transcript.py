@@ -13,8 +13,8 @@ from pydantic import Field, model_validator
 from pydantic_core import from_json, to_json
 
 from assay.conversations.logs.assembly import Assembly, assemble
-from assay.conversations.logs.cohorts import Cohorts
-from assay.conversations.logs.views import Setup, View, add_to_pool
+from assay.conversations.logs.cohorts import CohortClaims
+from assay.conversations.logs.views import CallSetup, View, add_to_pool
 from assay.conversations.models import Conversation, Message
 from assay.records import FORMAT_VERSION, Record, digest
 
@@ -44,11 +44,11 @@ class Transcript(Record):
     """Each value after the rank of its record. The earliest record's stands, so a cohort cannot drift."""
     own_metrics: dict[str, tuple[float, int, bool | float]] = Field(default_factory=dict)
     """Each value after the time and the end of its record. The latest stands."""
-    cohorts: Cohorts = Field(default_factory=Cohorts)
+    cohorts: CohortClaims = Field(default_factory=CohortClaims)
     inherited: int = 0
     """For a fork, how many of its first messages are its parent's."""
     forks: list[str] = Field(default_factory=list)
-    setups: list[Setup] = Field(default_factory=list)
+    setups: list[CallSetup] = Field(default_factory=list)
     history: list[str] = Field(default_factory=list)
     """For a derived id: `history_of` the longest record."""
     views: list[View] = Field(default_factory=list)
@@ -118,7 +118,7 @@ class Transcript(Record):
             if position - 1 not in by_position:
                 stretches.append((position, []))
             stretches[-1][1].append(message)
-        fields = {name: value for name in (*_IDENTITY, *Setup.model_fields) if (value := self.label(name))}
+        fields = {name: value for name in (*_IDENTITY, *CallSetup.model_fields) if (value := self.label(name))}
         fields |= {"conversation_id": self.conversation_id, "timestamp": self.timestamp, "ended": self.ended}
         fields |= {"assignments": self._assignments(), "metrics": self.metrics()}
         return [
@@ -236,7 +236,9 @@ class Transcript(Record):
         else:
             rank = (record.offset, (milliseconds if record.call else 0) or record.offset + len(record.messages))
         # A call's model, prompt and tools stay with the call, which may prove to be no part of the conversation.
-        stated = {name: getattr(record, name) for name in (*_IDENTITY, *([] if record.call else Setup.model_fields))}
+        stated = {
+            name: getattr(record, name) for name in (*_IDENTITY, *([] if record.call else CallSetup.model_fields))
+        }
         labels = dict(self.labels)
         for name, value in (stated | {_COHORT + name: variant for name, variant in record.assignments.items()}).items():
             if value and (name not in labels or _takes_over(name, (*rank, value), labels[name])):
@@ -260,12 +262,12 @@ class Transcript(Record):
     def _views_with(self, record: Conversation) -> dict[str, Any]:
         setups, number = self.setups, None
         if record.call:
-            setup = Setup(model=record.model, system_prompt=record.system_prompt, tools=record.tools)
+            setup = CallSetup(model=record.model, system_prompt=record.system_prompt, tools=record.tools)
             number = next((at for at, known in enumerate(setups) if known.resembles(setup)), len(setups))
             if number < len(setups):
                 # A call's first recording need not name its model or its tools.
                 known = setups[number]
-                setup = Setup(**{name: value or getattr(setup, name) for name, value in known})
+                setup = CallSetup(**{name: value or getattr(setup, name) for name, value in known})
             setups = [*setups[:number], setup, *setups[number + 1 :]]
         view = View(
             ranges=[],

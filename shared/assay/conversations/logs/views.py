@@ -17,7 +17,7 @@ _HELPER = re.compile(r"\b(title|classif|moderat|guardrail|summari[sz]|rewrite|fo
 _OPENING_CHARS = 120
 
 
-class Setup(BaseModel):
+class CallSetup(BaseModel):
     """How an application called the model. Calls with another setup may not be part of the conversation."""
 
     model: str | None = None
@@ -33,7 +33,7 @@ class Setup(BaseModel):
     def sounds_like_a_helper(self) -> bool:
         return bool(_HELPER.search(self.opening))
 
-    def resembles(self, other: "Setup") -> bool:
+    def resembles(self, other: "CallSetup") -> bool:
         if self.opening == other.opening:
             return True
         alike = SequenceMatcher(None, self.opening.split(), other.opening.split()).ratio() >= 0.6

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
 
-from assay.conversations.privacy.spans import PLACEHOLDER, Span, occurrences, stands_for_a_value
+from assay.conversations.privacy.spans import PLACEHOLDER, Sensitive, occurrences, stands_for_a_value
 
 NameKind = Literal["password", "secret", "maybe"]
 """A password may be any word. A secret is no plain word. Under a name that only may be one, it must look random."""
@@ -99,7 +99,7 @@ def is_secret_text(kind: NameKind, value: str) -> bool:
     return kind == "password" or (kind == "secret" and " " not in value and value.lower() not in _NO_VALUE)
 
 
-def secrets_by_name(text: str, lowered: str) -> Iterator[Span]:
+def secrets_by_name(text: str, lowered: str) -> Iterator[Sensitive]:
     done = 0
     for at in sorted(at for anchor in _ANCHORS if anchor in lowered for at in occurrences(lowered, anchor)):
         if at < done or PLACEHOLDER.match(text, at - 1):
@@ -112,7 +112,7 @@ def secrets_by_name(text: str, lowered: str) -> Iterator[Span]:
             group = match.lastgroup or 0
             rest = _REST_OF_BARE.match(text, match.end(group)) if group == "bare" else None
             done = rest.end() if rest else match.end(group)
-            yield Span(match.start(group), done)
+            yield Sensitive(match.start(group), done)
 
 
 def _name_around(text: str, at: int) -> tuple[int, int]:

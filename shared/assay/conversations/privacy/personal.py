@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from importlib import import_module
 
-from assay.conversations.privacy.spans import WORD_START, Span
+from assay.conversations.privacy.spans import WORD_START, Sensitive
 
 _DOMAIN = re.compile(r"@(?:[^\W_][\w-]{0,62}\.){1,8}(?P<top>[^\W\d_][A-Za-z]{1,23})(?![A-Za-z0-9])")
 _MAILBOX_BACKWARDS = re.compile(r"[\w.%+'-]{1,64}")
@@ -34,7 +34,7 @@ _PHONE = re.compile(rf"{_START}[+(]{{0,2}}\d(?:[ ./()-]{{0,2}}\d){{6,16}}{_END}"
 _DATE = re.compile(r"(?:19|20)\d\d[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-](?:19|20)\d\d(?!\d)")
 
 
-def addresses(text: str) -> Iterator[Span]:
+def addresses(text: str) -> Iterator[Sensitive]:
     for domain in _DOMAIN.finditer(text) if "@" in text else ():
         at = domain.start()
         mailbox = _MAILBOX_BACKWARDS.match(text[max(at - 64, 0) : at][::-1])
@@ -46,22 +46,24 @@ def addresses(text: str) -> Iterator[Span]:
         is_call = text.startswith(("(", "_"), domain.end()) and len(name) <= 2
         is_product = len(name) <= 2 and len(domain["top"]) > 4 and domain["top"] != "example"
         if name and name != "git" and not (_NOT_A_DOMAIN.match(text, at) or is_call or is_product):
-            yield Span(at - len(name), domain.end(), "EMAIL")
+            yield Sensitive(at - len(name), domain.end(), "EMAIL")
 
 
-def checked_numbers(text: str, lowered: str) -> Iterator[Span]:
+def checked_numbers(text: str, lowered: str) -> Iterator[Sensitive]:
     for start, end in _around_digits(text):
         for kind, module, pattern in _NUMBERS:
             for match in pattern.finditer(text, start, end):
                 if _is_valid(module, re.sub("[ .-]", "", match[0])):
-                    yield Span(*match.span(), kind)
+                    yield Sensitive(*match.span(), kind)
         for match in _IBAN.finditer(text, start, end):
             yield from _iban(match)
     if "ssn" in lowered or "social security" in lowered:
-        yield from (Span(*match.span(1), "ID") for match in _NAMED_SSN.finditer(text) if _is_valid("us.ssn", match[1]))
+        yield from (
+            Sensitive(*match.span(1), "ID") for match in _NAMED_SSN.finditer(text) if _is_valid("us.ssn", match[1])
+        )
 
 
-def phone_numbers(text: str, region: str) -> Iterator[Span]:
+def phone_numbers(text: str, region: str) -> Iterator[Sensitive]:
     """Without a country code, a number must be valid in `region`."""
     import phonenumbers
 
@@ -69,7 +71,7 @@ def phone_numbers(text: str, region: str) -> Iterator[Span]:
         if not _DATE.match(match[0]):
             leniency = phonenumbers.Leniency.POSSIBLE if "+" in match[0] else phonenumbers.Leniency.VALID
             for found in phonenumbers.PhoneNumberMatcher(match[0], region, leniency):
-                yield Span(match.start() + found.start, match.start() + found.end, "PHONE")
+                yield Sensitive(match.start() + found.start, match.start() + found.end, "PHONE")
 
 
 def _around_digits(text: str) -> Iterator[tuple[int, int]]:
@@ -84,14 +86,14 @@ def _around_digits(text: str) -> Iterator[tuple[int, int]]:
         yield start, end
 
 
-def _iban(match: re.Match[str]) -> Iterator[Span]:
+def _iban(match: re.Match[str]) -> Iterator[Sensitive]:
     """The pattern may have taken in the short words that follow."""
     from stdnum import iban
 
     groups = match[0].split(" ")
     for count in range(len(groups), 0, -1):
         if iban.is_valid(number := " ".join(groups[:count]), check_country=False):
-            yield Span(match.start(), match.start() + len(number), "IBAN")
+            yield Sensitive(match.start(), match.start() + len(number), "IBAN")
             return
 
 

@@ -7,7 +7,7 @@ from assay.conversations.models import Conversation, Message, ToolCall
 from assay.conversations.privacy.assignments import is_secret_text, name_kind, secrets_by_name
 from assay.conversations.privacy.personal import addresses, checked_numbers, phone_numbers
 from assay.conversations.privacy.shapes import secrets_by_shape
-from assay.conversations.privacy.spans import PLACEHOLDER, SECRET, Span
+from assay.conversations.privacy.spans import PLACEHOLDER, SECRET, Sensitive
 from assay.errors import InputError
 from assay.settings.redaction import RedactionSettings
 
@@ -71,7 +71,7 @@ class Redactor:
         ]
         return message.model_copy(update={"content": content, "tool_calls": calls})
 
-    def _find(self, text: str) -> Iterator[Span]:
+    def _find(self, text: str) -> Iterator[Sensitive]:
         lowered = _lowered(text)
         yield from _in_any_text(text, lowered)
         yield from checked_numbers(text, lowered)
@@ -85,7 +85,9 @@ class Redactor:
                 ]
             except TimeoutError:
                 raise _too_slow(pattern.pattern) from None
-            yield from (Span(start, end, "REDACTED") for start, end in spans if start < end and start not in marked)
+            yield from (
+                Sensitive(start, end, "REDACTED") for start, end in spans if start < end and start not in marked
+            )
 
     def _is_kept(self, value: str) -> bool:
         for pattern in self._settings.compiled_keep:
@@ -110,7 +112,7 @@ def _lowered(text: str) -> str:
     return text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
 
 
-def _in_any_text(text: str, lowered: str) -> list[Span]:
+def _in_any_text(text: str, lowered: str) -> list[Sensitive]:
     if len(text) <= len("a@b.c"):
         return []
     return [*secrets_by_shape(text, lowered), *secrets_by_name(text, lowered), *addresses(text)]
@@ -123,9 +125,9 @@ def _is_named_secret(name: str, value: object) -> bool:
     return kind is not None and is_secret_text(kind, str(value))
 
 
-def _replace(text: str, spans: Iterable[Span], placeholder: Callable[[str, str], str]) -> str:
+def _replace(text: str, spans: Iterable[Sensitive], placeholder: Callable[[str, str], str]) -> str:
     """Spans that overlap become one, of the first's kind."""
-    joined: list[Span] = []
+    joined: list[Sensitive] = []
     for span in sorted(spans):
         if not joined or span.start >= joined[-1].end:
             joined.append(span)

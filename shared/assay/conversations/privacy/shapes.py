@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from assay.conversations.privacy.spans import WORD_START, Span, occurrences, stands_for_a_value
+from assay.conversations.privacy.spans import WORD_START, Sensitive, occurrences, stands_for_a_value
 
 _QUOTE = r"""\\?["']?"""
 
@@ -51,18 +51,18 @@ _SESSION_COOKIE = re.compile(r"(?i)sess|sid|auth|token|jwt|csrf|xsrf")
 _SHORTEST_OTHER_COOKIE = 16
 
 
-def secrets_by_shape(text: str, lowered: str) -> Iterator[Span]:
+def secrets_by_shape(text: str, lowered: str) -> Iterator[Sensitive]:
     for anchor in [anchor for anchor in _RULES if anchor in lowered]:
         done = 0
         for at in occurrences(lowered, anchor):
             if at >= done and (match := _RULES[anchor].match(text, at)):
                 done = match.end()
                 if not stands_for_a_value(match[match.lastindex or 0]):
-                    yield Span(*match.span(match.lastindex or 0))
+                    yield Sensitive(*match.span(match.lastindex or 0))
     yield from _cookies(text, lowered)
 
 
-def _cookies(text: str, lowered: str) -> Iterator[Span]:
+def _cookies(text: str, lowered: str) -> Iterator[Sensitive]:
     done = 0
     for at in occurrences(lowered, "cookie"):
         header = _COOKIES.match(text, at) if at >= done else None
@@ -71,5 +71,5 @@ def _cookies(text: str, lowered: str) -> Iterator[Span]:
             name, value, done = cookie["name"], cookie["value"] or "", cookie.end()
             shortest = 4 if _SESSION_COOKIE.search(name) else _SHORTEST_OTHER_COOKIE
             if len(value) >= shortest and name.lower() not in _COOKIE_ATTRIBUTES and not stands_for_a_value(value):
-                yield Span(*cookie.span("value"))
+                yield Sensitive(*cookie.span("value"))
             cookie = _COOKIE.match(text, done) if cookie["more"] else None

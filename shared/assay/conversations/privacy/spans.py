@@ -20,7 +20,7 @@ _TEMPLATE = re.compile(
 )
 
 
-class Span(NamedTuple):
+class Sensitive(NamedTuple):
     start: int
     end: int
     kind: str = SECRET

@@ -7,12 +7,12 @@ from pydantic import BaseModel
 from assay.conversations.judging.models import DISSATISFACTION, Finding, Quote
 from assay.conversations.judging.rubric import Rubric
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.experiments.results import Interval
 from assay.insights.history import History, InsightResult
 from assay.runtime import Runtime
 from assay.storage.ports import Items
 from assay.storage.users import ErasedUsers, user_folder
 
-Interval = tuple[float, float]
 Degradation = Literal["intact", "emptied", "cut", "swapped"]
 
 

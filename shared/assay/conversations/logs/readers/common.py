@@ -12,7 +12,7 @@ from pydantic_core import from_json
 from assay.conversations.models import read_metric
 
 Json = dict[str, Any]
-Fetch = Callable[[str], bytes | None]
+FetchBody = Callable[[str], bytes | None]
 """Gives what is at an `s3://` address, or None."""
 
 
@@ -47,7 +47,7 @@ ReadFields = Iterator[Found | Aside | Broken]
 class ReadContext:
     found_in: Callable[[Json], Json]
     """The fields that `--field` paths find."""
-    fetch: Fetch | None = None
+    fetch: FetchBody | None = None
     recent: dict[str, Json] = field(default_factory=dict)
     """Earlier records of the file, for a record that only points at what it continues."""
 

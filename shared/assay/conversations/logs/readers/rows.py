@@ -14,12 +14,12 @@ from assay.conversations.logs.readers.calls import exchange
 from assay.conversations.logs.readers.common import Json, NotUnderstood, amount, first, labels
 from assay.conversations.logs.readers.messages import convert, role_of
 from assay.conversations.logs.tabular import COLUMNS
-from assay.conversations.models import Time
+from assay.conversations.models import Timestamp
 from assay.files.tables import cell_text
 from assay.files.text import snake_case
 
 _GROUPS = ("assignments", "metrics")
-_TIME: TypeAdapter[datetime] = TypeAdapter(Time)
+_TIME: TypeAdapter[datetime] = TypeAdapter(Timestamp)
 
 
 def recognises(record: Json) -> bool:
