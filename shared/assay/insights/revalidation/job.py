@@ -64,7 +64,7 @@ def summary(result: Revalidation) -> str:
     if result.recipes:
         return f"Of {plural(len(result.recipes), 'rerun')}, none that passed the gate fails it now."
     if result.comparisons:
-        return "The paired test supports no regression. The intervals show how large a one it could have missed."
+        return "The paired test shows no regression, but cannot rule one out: the intervals say how large it could be."
     return f"Replayed {plural(len(result.cases), 'case')}."
 
 
