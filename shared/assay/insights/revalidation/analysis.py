@@ -13,14 +13,14 @@ from assay.insights.revalidation.results import (
     CaseResult,
     Cell,
     CellComparison,
-    Metric,
     Replay,
+    ReplayMetric,
     Replays,
     SampleCounts,
 )
 
 ReplayedCases = Sequence[tuple[StoredCase, Replays]]
-_SECONDARY: tuple[Metric, ...] = ("quality_issue", "dissatisfaction_risk")
+_SECONDARY: tuple[ReplayMetric, ...] = ("quality_issue", "dissatisfaction_risk")
 
 
 def cells(grid: Grid, replayed: ReplayedCases) -> Iterator[Cell]:
@@ -52,7 +52,7 @@ def case_results(grid: Grid, replayed: ReplayedCases) -> Iterator[CaseResult]:
 def comparisons(grid: Grid, replayed: ReplayedCases) -> Iterator[CellComparison]:
     """Successes get a test of their own, or fixing old complaints could hide breaking what worked."""
     successes = [each for each in replayed if each[0].ref.kind == "success"]
-    primary: dict[Metric, ReplayedCases] = {"failed": replayed}
+    primary: dict[ReplayMetric, ReplayedCases] = {"failed": replayed}
     if 0 < len(successes) < len(replayed):
         primary["failed_successes"] = successes
     deciding = sum(question != "prompt_before" for question, *_ in grid.questions)

@@ -15,7 +15,7 @@ from assay.storage.ports import load_blob
 from assay.storage.users import conversation_key, user_folder
 
 CaseOrigin = Literal["complaint", "success"]
-Metric = Literal["failed", "failed_successes", "quality_issue", "dissatisfaction_risk"]
+ReplayMetric = Literal["failed", "failed_successes", "quality_issue", "dissatisfaction_risk"]
 Question = Literal["model", "effort", "prompt", "prompt_before", "overall"]
 
 
@@ -100,7 +100,7 @@ class CellComparison(BaseModel):
     before: str
     after: str
     """The names of two cells."""
-    metrics: dict[Metric, Paired]
+    metrics: dict[ReplayMetric, Paired]
     counts: dict[CaseChange, int]
     changes: dict[str, CaseChange]
     """By case id."""
