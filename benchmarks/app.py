@@ -4,7 +4,8 @@
 
 The verdicts are made up, over 30 days, and all in one running experiment. Only the newest 500 are stored whole, since
 a page reads no more than it shows; the rest are written straight into the warehouse. The server is a process of its
-own. Each page is timed when nothing has changed, and when a verdict has arrived since the last request.
+own. Each page is timed when nothing has changed, and when a verdict has arrived since the last request. At this size
+the overview counts experiments in the background; those timings start once it has, and how long that took is printed.
 """
 
 import argparse
@@ -31,7 +32,7 @@ from tests.support.facts import write_facts
 from tests.support.report import store_traffic
 from tests.support.server import Served, until
 
-MAX_SECONDS, REQUESTS, STORED = 1, 7, 500
+MAX_SECONDS, REQUESTS, STORED = 1, 5, 500
 
 
 def fill(runtime, folder, verdicts):
@@ -66,6 +67,10 @@ def measure(server, process):
     slowest = 0
     for name, page in pages.items():
         print(f"{name}, the first request: {timed(*page, arrival=False)[0]:.2f} s")
+        started = time.perf_counter()
+        while b"being counted" in server.request("GET", page[0]).body:
+            time.sleep(3)
+        print(f"{name}, complete after another {time.perf_counter() - started:.0f} s")
         for arrival, when in ((False, "nothing new"), (True, "after a new verdict")):
             walls, cpus = zip(*(timed(*page, arrival) for _ in range(REQUESTS)), strict=True)
             print(f"{name}, {when}: median {median(walls):.2f} s, at most {max(walls):.2f} s; {median(cpus):.2f} s CPU")

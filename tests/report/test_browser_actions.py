@@ -16,7 +16,7 @@ from assay.services.conversations import forget_user
 from assay.settings import load_settings
 from tests.support import insights
 from tests.support.experiments import FILE, store_verdicts
-from tests.support.report import store_traffic
+from tests.support.report import add_every_relation, store_traffic
 from tests.support.server import serving
 
 pytestmark = pytest.mark.browser
@@ -103,6 +103,18 @@ def test_disputing_adding_and_keeping_and_then_erasing(page, started, runtime):
         page.get_by_role("link", name="made-up-107").click()
         expect(page.get_by_text("waiting for the judge")).to_be_visible()
     assert LabelStore(runtime).disputes() == []
+
+
+def test_each_of_several_complaints_leads_to_its_instruction(page, copied, started, runtime):
+    add_every_relation(runtime)
+    page.set_viewport_size({"width": 360, "height": 740})
+    with started("diagnosis.html"):
+        expect(page.get_by_text("The prompt is probably not the cause")).to_have_count(2)
+        expect(page.get_by_text("An instruction may be missing")).to_have_count(2)
+        page.locator("#complaint-5").get_by_role("link", name=insights.PLANTED).click()
+        expect(page.locator("mark:focus")).to_be_in_viewport(ratio=1)
+        page.get_by_role("link", name="Complaint 2").click()
+        expect(page.locator("#complaint-2 h3")).to_be_in_viewport()
 
 
 def test_approving_dismissing_and_rolling_back(page, copied, started):

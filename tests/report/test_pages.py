@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 from assay.conversations.judging.models import Finding
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.models import Conversation
+from assay.errors import StorageError
 from assay.factory.results import Runs, Workflow
-from assay.insights.diagnosis.results import DIAGNOSES
 from assay.insights.monitor.results import Alert, MonitorCheck, store_check
-from assay.report import conversations, diffs, flow
+from assay.report import conversations, diffs, flow, site
 from assay.report.addresses import experiment_page, item_page, slug
+from assay.report.memory import Memory
 from assay.report.site import Site
 from assay.report.transcripts import Annotation, shown_messages
 from assay.report.wording import money, points
@@ -23,7 +24,8 @@ from assay.services.report import write_report
 from tests.support.experiments import JUDGE
 from tests.support.insights import ANGRY
 from tests.support.pages import words_of
-from tests.support.report import store_traffic
+from tests.support.report import add_every_relation, store_traffic
+from tests.support.server import until
 
 OLDER = f"conversations-{slug(JUDGE)}.html"
 
@@ -90,14 +92,7 @@ def test_an_older_judges_figures_are_not_taken_for_the_current_ones(copied, runt
 
 
 def test_several_complaints_of_each_relation_are_shown(copied, runtime, visitor):
-    diagnosis = DIAGNOSES.latest(runtime)
-    [first] = diagnosis.categories
-    for relation in ("contributing", "missing", "neither") * 2:
-        guess = first.hypothesis.model_copy(update={"relation": relation, "candidate": None})
-        diagnosis.categories.append(first.model_copy(update={"hypothesis": guess}))
-    DIAGNOSES.save(
-        runtime, diagnosis.model_copy(update={"run_id": "later", "created": diagnosis.created.replace(year=2999)})
-    )
+    add_every_relation(runtime)
     page = visitor.get("diagnosis.html")
     assert [page.words.count(each) for each in ("may contribute", "may be missing", "not the cause")] == [3, 2, 2]
     assert re.findall('id="blamed-(.)"', page.html) == ["1", "2", "5"]
@@ -198,6 +193,24 @@ def test_an_alert_is_on_the_overview_and_leads_to_its_conversations(runtime, vis
         page.follow("Something changed").address
         == "/conversations.html?since=2026-11-01&show=quality_issue&surface=ide"
     )
+
+
+def test_on_a_large_store_the_overview_says_that_it_is_still_counting_experiments(copied, visitor, monkeypatch):
+    monkeypatch.setattr(site, "MANY_VERDICTS", 1)
+    first = visitor.get("/").words
+    assert ("being counted" in first, "harmful" in first) == (True, False)
+    assert "1 harmful candidate" in until(lambda: "being counted" not in (now := visitor.get("/").words) and now)
+    visitor.get(experiment_page("winter")).submit("decide", "act")
+    assert "harmful" not in visitor.get("/").words
+
+
+def test_a_background_count_that_fails_is_not_hidden():
+    def fail():
+        raise StorageError("the disk is full")
+
+    memory = Memory()
+    with pytest.raises(StorageError):
+        until(lambda: memory.recent("name", 1, fail))
 
 
 def test_a_short_static_list_says_so_and_keeps_what_pages_link_to(copied, runtime, monkeypatch):

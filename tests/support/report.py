@@ -11,6 +11,7 @@ from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.privacy.pseudonyms import Pseudonyms
 from assay.conversations.store import ConversationStore
+from assay.insights.diagnosis.results import DIAGNOSES
 from assay.records import digest, now
 from tests.support import factory, insights
 from tests.support.experiments import JUDGE
@@ -94,6 +95,18 @@ def fill_edit_and_test(assay, model):
         lambda call: "FAQ: " in call.user, lambda call: "90 days." if call.model == insights.NEW else "5 to 7 days."
     )
     assert assay("test", path, "--model", insights.OLD, "--model", insights.NEW).status == 1
+
+
+def add_every_relation(runtime):
+    """A later diagnosis with six more complaints: contributing, missing and neither, twice over."""
+    diagnosis = DIAGNOSES.latest(runtime)
+    [first] = diagnosis.categories
+    for relation in ("contributing", "missing", "neither") * 2:
+        guess = first.hypothesis.model_copy(update={"relation": relation, "candidate": None})
+        diagnosis.categories.append(first.model_copy(update={"hypothesis": guess}))
+    DIAGNOSES.save(
+        runtime, diagnosis.model_copy(update={"run_id": "later", "created": diagnosis.created.replace(year=2999)})
+    )
 
 
 def label_traffic(assay, runtime):

@@ -34,7 +34,7 @@ class Need:
 
 def needs(contents: Contents) -> list[Need]:
     found = [
-        *_experiments(contents.experiments),
+        *_experiments(contents.open_experiments),
         *_alerts(contents),
         *_revalidations(contents),
         *_judges(contents),
@@ -81,7 +81,7 @@ def _conversations(contents: Contents) -> Iterator[Need]:
 
 
 def _experiments(rows: list[ExperimentRow]) -> Iterator[Need]:
-    reports = [each.report for each in rows if each.report and each.report.state != "decided"]
+    reports = [each.report for each in rows if each.report]
     waiting = [
         (each, (f"{report.id}: {each.variant}", experiment_page(report.id)))
         for report in reports
@@ -91,7 +91,7 @@ def _experiments(rows: list[ExperimentRow]) -> Iterator[Need]:
     harmful = [(each, name) for each, name in waiting if each.harmful]
     ready = [(each, name) for each, name in waiting if not each.harmful and each.action != "keep_collecting"]
 
-    def need(tone: Literal["bad", "good"], title: str, advice: str, found: list[_Candidate]) -> Need:
+    def need(tone: Literal["bad", "warn", "good"], title: str, advice: str, found: list[_Candidate]) -> Need:
         names = [name for _, name in found]
         warnings = list(dict.fromkeys(warning for each, _ in found for warning in each.warnings))
         return Need(tone, title, advice, _page(names), names, warnings)
@@ -102,6 +102,9 @@ def _experiments(rows: list[ExperimentRow]) -> Iterator[Need]:
     if names := [(report.id, experiment_page(report.id)) for report in reports if report.sample_ratio_mismatch]:
         advice = "The cohorts' sizes do not match the weights, so nothing can be concluded."
         yield Need("bad", f"{plural(len(names), 'experiment')} with a broken split", advice, _page(names), names)
+    if held := [(each, name) for each, name in waiting if each.held_back and each.action == "keep_collecting"]:
+        advice = "It looks better, but the cohorts differ in a way that could explain that."
+        yield need("warn", f"{plural(len(held), 'candidate')} held back", advice, held)
     if ready:
         yield need("good", f"{plural(len(ready), 'candidate')} ready for a decision", "The evidence is in.", ready)
 

@@ -8,12 +8,14 @@ from assay.conversations.judging.counts import VerdictFilter
 from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.judging.rates import Rates
 from assay.evaluation.runs import EvaluationSummary
+from assay.experiments.store import Experiment
 from assay.insights.calibration.results import Calibration
 from assay.insights.diagnosis.results import Diagnosis
 from assay.insights.revalidation.results import Revalidation
 from assay.parallel import in_order
 from assay.report import calibration, diagnosis, evaluations, experiments, factory, revalidation
 from assay.report.conversations import checked
+from assay.report.experiments import ExperimentRow
 from assay.report.runs import RecentRuns
 from assay.report.site import Site
 
@@ -46,9 +48,18 @@ class Contents:
         return factory.item_rows(self.site, self.revalidations.all)
 
     @cached_property
-    def experiments(self) -> list[experiments.ExperimentRow]:
-        site = self.site
-        return in_order(partial(experiments.experiment_row, site), experiments.experiments(site), site.workers)
+    def experiments(self) -> list[ExperimentRow]:
+        return self._rows(experiments.experiments(self.site))
+
+    @cached_property
+    def open_experiments(self) -> list[ExperimentRow]:
+        """All that the overview needs. The static report counts every experiment anyway."""
+        if not self.site.live:
+            return [row for row in self.experiments if row.experiment.state != "decided"]
+        return self._rows([each for each in experiments.experiments(self.site) if each.state != "decided"])
+
+    def _rows(self, chosen: list[Experiment]) -> list[ExperimentRow]:
+        return in_order(partial(experiments.experiment_row, self.site, may_lag=True), chosen, self.site.workers)
 
     @cached_property
     def evaluations(self) -> RecentRuns[EvaluationSummary]:

@@ -20,7 +20,7 @@ from assay.storage.users import conversation_key
 PAGE = 25
 SEARCHED_AT_ONCE = 5000
 """The warehouse holds no text, so a search reads the verdicts themselves."""
-MOST_LISTED = 50_000
+MOST_LISTED = 10_000
 ROWS_A_FILE = 5000
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 
 from assay.conversations.judging.models import SIGNALS
@@ -10,9 +11,11 @@ from assay.experiments.lifecycle import unstated
 from assay.experiments.report import Report, build_report
 from assay.experiments.store import Experiment, ExperimentStore
 from assay.insights.calibration.results import Calibration
+from assay.records import now
 from assay.report import charts
 from assay.report.addresses import run_page
 from assay.report.diffs import differences
+from assay.report.memory import FRESH_FOR
 from assay.report.runs import RecentRuns
 from assay.report.site import Page, Site
 from assay.report.wording import label
@@ -22,14 +25,29 @@ from assay.report.wording import label
 class ExperimentRow:
     experiment: Experiment
     report: Report | None
-    """None until it has started."""
+    """None until it has started, and while it is first being counted."""
     small_model: bool
+    counted_at: datetime | None = None
+    """Set when the report is not of this moment."""
+
+    @property
+    def is_behind(self) -> bool:
+        """It is being counted in the background, and what there is of it is too old to go by."""
+        if self.counted_at:
+            return now() - self.counted_at > 5 * FRESH_FOR
+        return self.report is None and self.experiment.judge_version is not None
 
 
-def experiment_row(site: Site, experiment: Experiment) -> ExperimentRow:
+def experiment_row(site: Site, experiment: Experiment, *, may_lag: bool = False) -> ExperimentRow:
+    """The page on which a person decides never lags."""
     small = any(judge.version == experiment.judge_version and judge.provider == "local" for judge in site.judges)
     report = partial(build_report, site.runtime, experiment.id)
-    return ExperimentRow(experiment, report() if experiment.judge_version else None, small)
+    if experiment.judge_version is None:
+        return ExperimentRow(experiment, None, small)
+    if not (may_lag and site.counts_slowly):
+        return ExperimentRow(experiment, report(), small)
+    last = site.memory.recent(f"experiment {experiment.id}", len(experiment.audit), report)
+    return ExperimentRow(experiment, last.value, small, last.at) if last else ExperimentRow(experiment, None, small)
 
 
 def experiments(site: Site) -> list[Experiment]:

@@ -120,11 +120,11 @@ def _live_card(site: Site, registry: Registry, entry: RegistryEntry) -> Scorecar
         figures = (trial.decision.overall, trial.decision.scores, len(trial.runs.runs), trial.small_model)
         return Scorecard(spec.title, spec.department, *figures, {name: pin.version for name, pin in pins.items()})
 
-    return site.remembered(f"live {entry.id}", entry.versions[entry.current - 1], card)
+    return site.memory.exact(f"live {entry.id}", entry.versions[entry.current - 1], card)
 
 
 def _draft_card(site: Site, outcome: Outcome) -> Scorecard:
-    title = site.remembered(f"draft {outcome.id}", outcome.evidence, partial(_title, site, outcome.evidence))
+    title = site.memory.exact(f"draft {outcome.id}", outcome.evidence, partial(_title, site, outcome.evidence))
     return Scorecard(title, outcome.department, outcome.overall, outcome.scores, outcome.cases, outcome.small_model, {})
 
 

@@ -17,14 +17,15 @@ def overview_page(contents: Contents, needs: list[Need], exports: Sequence[str] 
     small = {
         "the rates of conversations": judged and judged.judge.provider == "local",
         "some items' scores": any(row.card.small_model for row in contents.items),
-        "an experiment's results": any(each.small_model for each in contents.experiments),
+        "an experiment's results": any(each.small_model for each in contents.open_experiments),
     }
     values = {
         "needs": needs,
+        "experiments": contents.open_experiments,
         "rows": contents.items,
         "judged": judged,
         "trend": judged and trends.split(site, judged.judge, VerdictFilter(judged.judge.version), []),
-        "anything": bool(judged or contents.items or contents.experiments or contents.evaluations.recent),
+        "anything": bool(judged or contents.items or contents.open_experiments or contents.evaluations.recent),
         "small": [which for which, is_small in small.items() if is_small],
         "spend": dict(sorted(spend.items(), key=lambda pair: -(pair[1].cost_usd or 0))),
         "spent": total(spend.values()),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -17,11 +17,14 @@ from assay.factory.gate import shown
 from assay.files.text import command_for, one_line, plural, printable
 from assay.records import now
 from assay.report import addresses, wording
+from assay.report.memory import Memory
 from assay.runtime import Runtime
 from assay.storage.users import conversation_key
 from assay.warehouse.snapshot import Snapshot
+from assay.warehouse.sql import Query
 
-Value = TypeVar("Value")
+MANY_VERDICTS = 50_000
+_CHOICES_SECONDS = 600
 
 _FILTERS: tuple[Callable[..., object], ...] = (
     *(wording.label, wording.labelled, wording.sentence, wording.pretty, wording.day, wording.when, one_line, plural),
@@ -61,7 +64,7 @@ class Visit:
 
 class Site:
     def __init__(
-        self, runtime: Runtime, *, full: bool = False, visit: Visit | None = None, memory: dict[str, Any] | None = None
+        self, runtime: Runtime, *, full: bool = False, visit: Visit | None = None, memory: Memory | None = None
     ) -> None:
         """`memory` may outlive the site, as it does in the app."""
         self.runtime = runtime
@@ -75,7 +78,7 @@ class Site:
         """The key of each transcript that a page has linked to."""
         self.unreadable: list[str] = []
         """A sentence on each damaged record that was left out."""
-        self._memory = {} if memory is None else memory
+        self.memory = memory or Memory()
 
     @cached_property
     def judges(self) -> list[JudgeVersion]:
@@ -91,16 +94,18 @@ class Site:
         """When the counts on this page were taken, if it has any and they may be behind."""
         return self.snapshot.as_of if "snapshot" in vars(self) else None
 
-    def remembered(self, name: str, version: object, read: Callable[[], Value]) -> Value:
-        """What `read` gave last time, unless `version` has changed since."""
-        kept: tuple[object, Value] | None = self._memory.get(name)
-        if kept is None or kept[0] != version:
-            kept = self._memory[name] = (version, read())
-        return kept[1]
+    @cached_property
+    def counts_slowly(self) -> bool:
+        """A deployed warehouse is a network away, and a large one takes seconds, which a request cannot wait."""
+        if not self.live or self.snapshot.as_of:
+            return self.live
+        [row] = self.snapshot.rows(Query("SELECT count(*) AS stored FROM verdicts"))
+        return bool(row["stored"] >= MANY_VERDICTS)
 
     def choices(self, judge_version: str) -> FilterChoices:
-        read = partial(counts.choices, self.snapshot, VerdictFilter(judge_version))
-        return self.remembered(f"choices {judge_version}", self.snapshot.version, read)
+        name, everything = f"choices {judge_version}", VerdictFilter(judge_version)
+        version = int(now().timestamp() // _CHOICES_SECONDS) if self.counts_slowly else self.snapshot.version
+        return self.memory.exact(name, version, partial(counts.choices, self.snapshot, everything))
 
     def command(self, rest: str) -> str:
         return command_for(self.env, rest)

@@ -71,7 +71,7 @@ class Split:
         if len(self.periods) < 2 or not any(cohort.count(metric)[0] for cohort in self.cohorts):
             return None
         lines = tuple(
-            tuple((at, line.found[at][metric] / of[metric]) for at, of in line.checked.items() if of[metric])
+            tuple((at, round(line.found[at][metric] / of[metric], 4)) for at, of in line.checked.items() if of[metric])
             for line in self.cohorts[: self.drawn]
         )
         description = f"{label(metric)}, as a share of judged conversations by {self.period.name}."

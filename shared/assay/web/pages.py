@@ -5,7 +5,6 @@ import logging
 from contextlib import suppress
 from dataclasses import replace
 from importlib.resources import files
-from typing import Any
 from urllib.parse import parse_qsl, quote, unquote
 
 from starlette.concurrency import run_in_threadpool
@@ -17,6 +16,7 @@ from assay.errors import AssayError, InputError
 from assay.report import attention, charts, exports
 from assay.report.addresses import with_query
 from assay.report.contents import Contents
+from assay.report.memory import Memory
 from assay.report.overview import overview_page
 from assay.report.pages import find_page
 from assay.report.site import Page, Site, Visit
@@ -74,7 +74,7 @@ class PageRoutes:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._submissions = Submissions()
-        self._memory: dict[str, Any] = {}
+        self._memory = Memory()
 
     def show(self, request: Request) -> Response:
         done = unquote(request.cookies.get(_DONE, ""))
