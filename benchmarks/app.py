@@ -26,6 +26,8 @@ from assay.records import now
 from assay.runtime import Runtime
 from assay.services import experiments
 from assay.settings import load_settings
+from assay.warehouse.snapshot import Snapshot
+from assay.warehouse.sql import Query
 from tests.support.environment import clean_environment
 from tests.support.experiments import FILE, JUDGE
 from tests.support.facts import write_facts
@@ -97,6 +99,10 @@ def main():
         with closing(Runtime(load_settings())) as runtime:
             if is_new:
                 fill(runtime, folder, options.verdicts)
+            # A warehouse that rebuilds itself, as after an upgrade, keeps only the verdicts that are stored whole.
+            [row] = Snapshot(runtime).rows(Query("SELECT count(*) AS stored FROM verdicts"))
+            if row["stored"] < options.verdicts:
+                sys.exit(f"{folder} holds only {row['stored']:,} verdicts; delete it, and run this again")
             with socket.create_server(("127.0.0.1", 0)) as free:
                 server = Served(runtime, free.getsockname()[1])
             command = [sys.executable, "-m", "assay", "serve", "--no-judge", "--port", str(server.port)]

@@ -4,7 +4,8 @@
 
 The bundled catalog goes through the real factory against the stand-in, whose scores are made up. Each made-up
 conversation has a transcript of 7 messages, and is in one experiment. `assay report` runs in a process of its own,
-start-up included. --keep leaves the store and the report in DIR, and uses a store that is already there.
+start-up included. It lists the newest 10,000, and exports all.
+--keep leaves the store and the report in DIR, and uses a store that is already there.
 """
 
 import argparse

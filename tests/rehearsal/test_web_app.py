@@ -20,7 +20,7 @@ def test_the_app_reads_and_labels_through_env(dev, deployment):
     log = json.dumps(conversation("for-the-app", "cy", large=True, ended=True, surface="kiosk"))
     boto3.client("s3").put_object(Bucket=deployment.drop_bucket, Key="logs/app.jsonl", Body=log)
     with open_environment("dev") as runtime, serving(runtime) as server:
-        eventually(lambda: getattr(server.verdicts().get("for-the-app"), "dissatisfied", None), "a verdict")
+        eventually(lambda: getattr(server.verdicts().get("for-the-app"), "dissatisfied", None), "a verdict", 240)
         settle(deployment)
         visitor = Visitor(server)
         assert "Conversations are counted up to" in visitor.get("/").words

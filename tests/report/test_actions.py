@@ -153,3 +153,14 @@ def test_a_label_that_fails_stays_on_its_conversation(runtime, visitor):
     assert failed.form("label")["subject"] == page.form("label")["subject"]
     assert page.submit("label", dissatisfied="no", quality_issue="no").status == 200
     assert "has labelled this conversation" in page.submit("label", dissatisfied="yes", quality_issue="no").words
+
+
+def test_reading_disputing_and_labelling_work_on_aws_storage(aws_runtime, monkeypatch):
+    monkeypatch.setattr(aws_runtime.host, "pseudonym_key", lambda: b"made-up")
+    store_traffic(aws_runtime, 2)
+    with serving(aws_runtime, judge=False) as server:
+        visitor = Visitor(server)
+        assert "2 of 2 conversations" in visitor.get("conversations.html").words
+        assert "missed by the judge" in visitor.get(TRANSCRIPT).submit("missed", **MISSED).words
+        asked = visitor.get("label.html").submit("draw")
+        assert "1 more needed" in asked.submit("label", dissatisfied="no", quality_issue="no").words

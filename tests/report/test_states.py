@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from assay.report import conversations
 from assay.report.addresses import experiment_page, item_page
 from tests.support import factory, insights
 from tests.support.experiments import FILE, store_verdicts
@@ -64,7 +65,8 @@ def test_a_broken_split_a_withheld_result_and_a_decision_are_shown(assay, runtim
         assert expected in words(experiment_page("winter"))
 
 
-def test_the_overview_draws_trends_and_names_a_candidate_that_is_ready(assay, runtime):
+def test_the_overview_draws_trends_and_names_a_candidate_that_is_ready(assay, runtime, monkeypatch):
+    monkeypatch.setattr(conversations, "MOST_LISTED", 10)
     store_traffic(runtime, 3000)
     Path("winter.yaml").write_text(FILE)
     assay("experiment", "create", "winter.yaml")

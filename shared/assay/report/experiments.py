@@ -34,7 +34,7 @@ class ExperimentRow:
     def is_behind(self) -> bool:
         """It is being counted in the background, and what there is of it is too old to go by."""
         if self.counted_at:
-            return now() - self.counted_at > 5 * FRESH_FOR
+            return now() - self.counted_at > 2 * FRESH_FOR
         return self.report is None and self.experiment.judge_version is not None
 
 

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from assay.records import now
 
-FRESH_FOR = timedelta(minutes=1)
+FRESH_FOR = timedelta(minutes=5)
 
 Value = TypeVar("Value")
 

@@ -1,13 +1,15 @@
 """The first page: what needs a person, the headline rates, and spend."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from assay.conversations.judging.counts import VerdictFilter
+from assay.conversations.judging.models import JudgeVersion
 from assay.llm.prices import total
 from assay.report import trends
 from assay.report.attention import Need
 from assay.report.contents import Contents
-from assay.report.site import Page
+from assay.report.site import Page, Site
 from assay.warehouse.spend import spend_by_role_and_model
 
 
@@ -24,7 +26,7 @@ def overview_page(contents: Contents, needs: list[Need], exports: Sequence[str] 
         "experiments": contents.open_experiments,
         "rows": contents.items,
         "judged": judged,
-        "trend": judged and trends.split(site, judged.judge, VerdictFilter(judged.judge.version), []),
+        "trend": judged and _trend(site, judged.judge),
         "anything": bool(judged or contents.items or contents.open_experiments or contents.evaluations.recent),
         "small": [which for which, is_small in small.items() if is_small],
         "spend": dict(sorted(spend.items(), key=lambda pair: -(pair[1].cost_usd or 0))),
@@ -32,3 +34,8 @@ def overview_page(contents: Contents, needs: list[Need], exports: Sequence[str] 
         "exports": exports,
     }
     return Page("overview", values)
+
+
+def _trend(site: Site, judge: JudgeVersion) -> trends.Split:
+    count = partial(trends.split, site, judge, VerdictFilter(judge.version), [])
+    return site.slow_moving(f"trend {judge.version}", count)

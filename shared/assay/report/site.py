@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, cached_property, partial
-from typing import Any
+from typing import Any, TypeVar
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -24,7 +24,9 @@ from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query
 
 MANY_VERDICTS = 50_000
-_CHOICES_SECONDS = 600
+_TEN_MINUTES = 600
+
+Value = TypeVar("Value")
 
 _FILTERS: tuple[Callable[..., object], ...] = (
     *(wording.label, wording.labelled, wording.sentence, wording.pretty, wording.day, wording.when, one_line, plural),
@@ -102,10 +104,14 @@ class Site:
         [row] = self.snapshot.rows(Query("SELECT count(*) AS stored FROM verdicts"))
         return bool(row["stored"] >= MANY_VERDICTS)
 
+    def slow_moving(self, name: str, count: Callable[[], Value]) -> Value:
+        """For what a few more verdicts hardly change. Where counting is slow, it may be ten minutes old."""
+        version = now().timestamp() // _TEN_MINUTES if self.counts_slowly else self.snapshot.version
+        return self.memory.exact(name, version, count)
+
     def choices(self, judge_version: str) -> FilterChoices:
-        name, everything = f"choices {judge_version}", VerdictFilter(judge_version)
-        version = int(now().timestamp() // _CHOICES_SECONDS) if self.counts_slowly else self.snapshot.version
-        return self.memory.exact(name, version, partial(counts.choices, self.snapshot, everything))
+        count = partial(counts.choices, self.snapshot, VerdictFilter(judge_version))
+        return self.slow_moving(f"choices {judge_version}", count)
 
     def command(self, rest: str) -> str:
         return command_for(self.env, rest)

@@ -4,8 +4,6 @@ import json
 from collections.abc import Iterable
 from datetime import date, datetime
 
-from assay.report.addresses import item_page as item_page
-
 _NAMES = {
     "dissatisfied": "User dissatisfied",
     "confirmed": "Success confirmed",

@@ -45,9 +45,6 @@ class LabelledOutput(BaseModel):
     score: float | None = None
 
 
-Output = LabelledOutput
-
-
 class Outputs(Record):
     rows: list[LabelledOutput]
 
