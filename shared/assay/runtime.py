@@ -28,11 +28,16 @@ class Runtime:
         self.gateway = Gateway(settings, self.blobs, self.items, lambda: Clients(settings, self.host.api_key))
 
     @property
+    def deployment(self) -> Aws | None:
+        """What exists only in a deployed environment, such as its queue and its dead letters."""
+        return self.host if isinstance(self.host, Aws) else None
+
+    @property
     def aws(self) -> Aws:
-        """The host, for what exists only in a deployed environment, such as its dead letters."""
-        if not isinstance(self.host, Aws):
+        """The same, for work that cannot do without."""
+        if self.deployment is None:
             raise InputError("this needs a deployed environment; name one with --env")
-        return self.host
+        return self.deployment
 
     def close(self) -> None:
         self.gateway.close()

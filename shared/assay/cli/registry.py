@@ -25,7 +25,7 @@ from assay.errors import InputError
 if TYPE_CHECKING:
     from assay.factory.fields import SpecField
 
-ItemId = Annotated[str, typer.Argument(metavar="ID", help="As in support/ticket-triage.")]
+ItemArgument = Annotated[str, typer.Argument(metavar="ID", help="As in support/ticket-triage.")]
 Number = Annotated[int | None, typer.Option("--version", metavar="N", help="The default is the current version.")]
 
 registry_app = group("Show, run, publish and roll back what was promoted.")
@@ -59,7 +59,7 @@ def list_entries(context: typer.Context, as_json: JsonFlag = False) -> None:
 @registry_app.command()
 def show(
     context: typer.Context,
-    item_id: ItemId,
+    item_id: ItemArgument,
     number: Number = None,
     cases: Annotated[bool, typer.Option("--cases", help="Also show the cases, outputs and critiques.")] = False,
     as_json: JsonFlag = False,
@@ -99,7 +99,7 @@ def show(
 @registry_app.command()
 def run(
     context: typer.Context,
-    item_id: ItemId,
+    item_id: ItemArgument,
     given: Annotated[
         str | None, typer.Option("--input", metavar="JSON|FILE|-", help="The input: JSON, or a JSON or YAML file.")
     ] = None,
@@ -138,7 +138,7 @@ def run(
 @registry_app.command()
 def rollback(
     context: typer.Context,
-    item_id: ItemId,
+    item_id: ItemArgument,
     to: Annotated[int | None, typer.Option(metavar="N", help="The default is the version before the current.")] = None,
     why: Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why, for the history.")] = "",
     by: By = None,

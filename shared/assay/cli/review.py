@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from assay.cli.common import By, JsonFlag, command, group, open_runtime, print_json, say
-from assay.cli.registry import ItemId
+from assay.cli.registry import ItemArgument
 
 review_app = group("Read, approve or dismiss what failed the gate.")
 
@@ -36,7 +36,7 @@ def list_reviews(
 
 
 @review_app.command()
-def show(context: typer.Context, item_id: ItemId, as_json: JsonFlag = False) -> None:
+def show(context: typer.Context, item_id: ItemArgument, as_json: JsonFlag = False) -> None:
     """Show why an item failed: its scores, outputs and critiques."""
     from assay.cli.trials import print_body, print_cases, print_comparison, print_scores
     from assay.factory.gate import shown
@@ -69,7 +69,7 @@ def show(context: typer.Context, item_id: ItemId, as_json: JsonFlag = False) -> 
 @review_app.command()
 def approve(
     context: typer.Context,
-    item_id: ItemId,
+    item_id: ItemArgument,
     why: Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why it may ship although it failed.")],
     by: By = None,
     as_json: JsonFlag = False,
@@ -86,7 +86,7 @@ def approve(
 @review_app.command()
 def dismiss(
     context: typer.Context,
-    item_id: ItemId,
+    item_id: ItemArgument,
     why: Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why, for the record.")] = "",
     by: By = None,
     as_json: JsonFlag = False,

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path, PurePath
 
 from assay.errors import InputError
-from assay.factory.spec_files import Fetch, read_spec
+from assay.factory.spec_files import FetchFile, read_spec
 from assay.factory.specs import Spec, WorkflowSpec, department_name
 from assay.factory.workflows.wiring import Signature, faults_in
 from assay.files.documents import parse_documents, read_bytes
@@ -37,7 +37,7 @@ def read_catalog(path: Path | None = None, promoted: Promoted = lambda name: Non
 
 
 def parse_catalog(
-    documents: Iterable[tuple[str, bytes]], where: str, promoted: Promoted, fetch: Fetch | None = None
+    documents: Iterable[tuple[str, bytes]], where: str, promoted: Promoted, fetch: FetchFile | None = None
 ) -> list[Spec]:
     """Raises one error that lists the faults of every file."""
     listed, faults = _parse(documents, fetch)
@@ -80,7 +80,7 @@ def _files(path: Path) -> Iterator[tuple[str, bytes]]:
     return ((str(each), read_bytes(each)) for each in paths)
 
 
-def _parse(documents: Iterable[tuple[str, bytes]], fetch: Fetch | None = None) -> tuple[dict[str, Listed], list[str]]:
+def _parse(documents: Iterable[tuple[str, bytes]], fetch: FetchFile | None = None) -> tuple[dict[str, Listed], list[str]]:
     listed: dict[str, Listed] = {}
     faults: list[str] = []
     for source, data in documents:

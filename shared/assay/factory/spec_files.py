@@ -17,11 +17,11 @@ from assay.llm.schema import to_json, violations
 from assay.prompts import as_text
 from assay.records import digest
 
-Fetch = Callable[[str, str], Path]
+FetchFile = Callable[[str, str], Path]
 """For a catalog that is not on this machine: from a spec's address and the name of its cases to a copy of them."""
 
 
-def read_spec(entry: Any, source: str, number: int, fetch: Fetch | None) -> Spec:
+def read_spec(entry: Any, source: str, number: int, fetch: FetchFile | None) -> Spec:
     if not isinstance(entry, dict):
         raise InputError(f"{source}: spec {number}: should be a set of `name: value` fields, starting with id")
     keys = {snake_case(key): key for key in entry}

@@ -26,6 +26,7 @@ class EventNotSent(AssayError):
 
 class Aws:
     io_workers = 8
+    runs_user_code = False
 
     def __init__(self, resources: Resources, connections: int) -> None:
         self.resources = resources

@@ -22,6 +22,7 @@ def key_in_environment(variable: str) -> tuple[str, str]:
 class Laptop:
     name = "local"
     io_workers = 1
+    runs_user_code = True
 
     def __init__(self, home: Path) -> None:
         self.home = home

@@ -22,6 +22,8 @@ class Host(Protocol):
     items: Items
     io_workers: int
     """How many threads it pays to read or write storage with."""
+    runs_user_code: bool
+    """Whether a job may call a user's own Python function."""
 
     def publish(self, name: str, document: bytes) -> None:
         """Replace a JSON document that applications read. A reader never sees half of it."""

@@ -41,7 +41,7 @@ def run_factory(
     force: bool = False,
     progress: Progress = SILENT,
 ) -> FactoryRun:
-    refuse_faulty_checks(specs, runs_code=runtime.host.name == "local")
+    refuse_faulty_checks(specs, runs_code=runtime.host.runs_user_code)
     for warning in _warnings(runtime, specs, stages):
         progress.note(f"warning: {warning}")
     given = FactoryInput(
@@ -66,7 +66,7 @@ def estimate_factory(
     repairs: int | None = None,
     force: bool = False,
 ) -> RunEstimate:
-    refuse_faulty_checks(specs, runs_code=runtime.host.name == "local")
+    refuse_faulty_checks(specs, runs_code=runtime.host.runs_user_code)
     return estimate(runtime, specs, list(stages), _repairs(runtime, repairs), force)
 
 

@@ -70,4 +70,4 @@ class SqsQueue:
 
 def deployed_queue(runtime: Runtime) -> SqsQueue | None:
     """The queue of the environment's own judge. A laptop has none: whoever takes a conversation in judges it."""
-    return SqsQueue(runtime) if isinstance(runtime.host, Aws) else None
+    return SqsQueue(runtime) if runtime.deployment else None
