@@ -25,9 +25,9 @@ from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.reading import read_file
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
+from assay.hosts.lambda_context import LocalContext
 from assay.llm import prices
 from assay.llm.calls import Usage
-from assay.local.context import LocalContext
 from assay.runtime import Runtime, using
 from assay.settings import load_settings
 from tests.support.aws import mocked_aws

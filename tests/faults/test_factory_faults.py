@@ -17,8 +17,8 @@ from assay.factory.definition import definition
 from assay.factory.plan import store_selection
 from assay.factory.registry import Registry
 from assay.factory.specs import RecipeSpec
+from assay.hosts.engine import execute
 from assay.llm.ledger import spend_rows
-from assay.local.engine import execute
 from assay.records import now
 from assay.runtime import Runtime, using
 from assay.settings import load_settings

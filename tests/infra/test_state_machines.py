@@ -8,8 +8,8 @@ import yaml
 
 from assay.factory.definition import definition
 from assay.factory.summary import summarize
+from assay.hosts.engine import InProcessLambda, handlers_in_process
 from assay.jobs.definitions import functions_in
-from assay.local.engine import InProcessLambda, handlers_in_process
 from tests.support.factory import asks, graded, play_factory, spec
 from tests.support.templates import properties, resources
 

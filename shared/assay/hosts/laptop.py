@@ -60,7 +60,7 @@ class Laptop:
     def execute(
         self, job: str, definition: dict[str, Any], given: dict[str, Any], tell: Callable[[str], None]
     ) -> ExecutionResult:
-        from assay.local.engine import execute
+        from assay.hosts.engine import execute
 
         result = execute(definition, given)
         return ExecutionResult(result["status"], result.get("error"), result.get("cause"))

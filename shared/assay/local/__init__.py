@@ -1,1 +1,1 @@
-"""Runs the cloud's definitions and handlers on one machine."""
+"""What a laptop does in place of a queue, a schedule and a bucket's expiry rules."""

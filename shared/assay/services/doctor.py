@@ -49,8 +49,8 @@ def examine(runtime: Runtime) -> DoctorReport:
 
 
 def all_checks(runtime: Runtime) -> Iterator[DoctorCheck]:
-    if isinstance(runtime.host, Aws):
-        yield from _deployed(runtime.host)
+    if runtime.deployment:
+        yield from _deployed(runtime.deployment)
     else:
         _try_store(runtime)
         yield DoctorCheck(name="storage", status="ok", found=str(runtime.settings.home.resolve()))

@@ -1,6 +1,5 @@
 """Using what was promoted: listing it, showing it, running it and rolling it back."""
 
-import getpass
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from assay.files.documents import validate
 from assay.llm.schema import violations
 from assay.records import new_run_id
 from assay.runtime import Runtime
+from assay.services.people import person
 from assay.services.progress import SILENT, Progress
 
 
@@ -110,12 +110,12 @@ def publish_prompts(runtime: Runtime) -> str:
 
 def sign(by: str | None, why: str) -> Signed:
     """Who decided, by default the login name, and why."""
-    return validate(Signed, {"by": (by or "").strip() or getpass.getuser(), "why": why}, "option")
+    return validate(Signed, {"by": person(by), "why": why}, "option")
 
 
 def _publish_once(runtime: Runtime) -> None:
     """A laptop's store from an earlier release gets its document at first use, unless it is read-only."""
-    if runtime.host.name == "local" and not was_published(runtime):
+    if not runtime.deployment and not was_published(runtime):
         with suppress(AssayError, OSError):
             publish(runtime)
 

@@ -6,7 +6,6 @@ from typing import Any, Protocol
 
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.store import Head
-from assay.hosts.aws import Aws
 from assay.records import Record
 from assay.runtime import Runtime
 

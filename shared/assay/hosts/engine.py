@@ -21,7 +21,7 @@ from unittest.mock import patch
 from uuid import uuid4
 
 from assay.errors import AssayError, InputError
-from assay.local.context import LocalContext
+from assay.hosts.lambda_context import LocalContext
 from assay.records import now
 
 _PARSER = "moto.stepfunctions.parser"
