@@ -80,7 +80,9 @@ def _files(path: Path) -> Iterator[tuple[str, bytes]]:
     return ((str(each), read_bytes(each)) for each in paths)
 
 
-def _parse(documents: Iterable[tuple[str, bytes]], fetch: FetchFile | None = None) -> tuple[dict[str, Listed], list[str]]:
+def _parse(
+    documents: Iterable[tuple[str, bytes]], fetch: FetchFile | None = None
+) -> tuple[dict[str, Listed], list[str]]:
     listed: dict[str, Listed] = {}
     faults: list[str] = []
     for source, data in documents:
