@@ -32,6 +32,8 @@ def ministack(folder, **for_functions):
         "AWS_REGION": "us-east-1",
         "AWS_CA_BUNDLE": certificate,
         "NODE_EXTRA_CA_CERTS": certificate,
+        # botocore prefers to speak CBOR to Athena, and ministack reads only JSON, which Athena takes too.
+        "AWS_DATA_PATH": str(ROOT / "tests/support/botocore_data"),
     }
     server = {
         "AUTH": "true",
