@@ -44,6 +44,8 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
             data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+    except ValueError:
+        raise InputError(f"{path}: a file's name cannot hold that character") from None
     if len(data) > limit:
         raise InputError(f"{path}: larger than the limit of {limit // 1_000_000} MB; split it")
     return data

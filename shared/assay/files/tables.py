@@ -180,6 +180,8 @@ def open_table(path: Path, required: Sequence[str], likely: Sequence[str] = ()) 
         file = path.open("rb")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+    except ValueError:
+        raise InputError(f"{path}: a file's name cannot hold that character") from None
     with file:
         table = read_table(file, str(path), required, likely)
         table.require(required)
