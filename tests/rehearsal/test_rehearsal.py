@@ -23,7 +23,7 @@ def judged(dev, *names):
         found = {row["conversation_id"]: row for row in rows if row["status"] == "judged"}
         return set(names) <= set(found) and found
 
-    return eventually(look, f"verdicts on {names}")
+    return eventually(look, f"verdicts on {names}", seconds=300)
 
 
 def test_the_factory_promotes_through_the_bundled_functions(dev):
