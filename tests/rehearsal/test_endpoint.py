@@ -22,7 +22,8 @@ def endpoint(deployment, monkeypatch):
     [stack] = boto3.client("cloudformation").describe_stacks(StackName="assay-dev-judging")["Stacks"]
     outputs = {each["OutputKey"]: each["OutputValue"] for each in stack["Outputs"]}
     api = urlsplit(outputs["EndpointUrl"]).hostname.partition(".")[0]
-    for name in ("SSL_CERT_FILE", "OTEL_EXPORTER_OTLP_CERTIFICATE"):
+    # Where REQUESTS_CA_BUNDLE is set, it outranks the exporter's own variable.
+    for name in ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "OTEL_EXPORTER_OTLP_CERTIFICATE"):
         monkeypatch.setenv(name, os.environ["AWS_CA_BUNDLE"])
     token = boto3.client("secretsmanager").get_secret_value(SecretId=outputs["EndpointTokenSecret"])["SecretString"]
     return f"{os.environ['AWS_ENDPOINT_URL']}/_aws/execute-api/{api}/$default", token
