@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -124,7 +125,9 @@ def test_ctrl_c_does_not_wait_for_the_calls_in_flight(model):
     model.on(is_judging, lambda call: (asked.set(), released.wait(), None)[-1])
     log = write_log(*(conversation(f"c{n}") for n in range(20)))
     command = [sys.executable, "-m", "assay", "conversations", "ingest", log]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    # A shell that runs the tests in the background has them ignore Ctrl-C, and a child inherits that.
+    hears = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=hears) as process:
         try:
             assert asked.wait(600)
             process.send_signal(signal.SIGINT)
