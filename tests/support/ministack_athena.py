@@ -1,8 +1,6 @@
-"""Starts ministack, in its own environment, with two changes.
+"""Starts ministack, in its own environment, with what its Athena lacks, and with one bundle for all functions."""
 
-Its Athena gets ExecutionParameters, which it lacks, and its functions share one unpacked bundle, which saves minutes.
-"""
-
+import json
 import re
 import sys
 import threading
@@ -17,6 +15,30 @@ def bound(sql, values):
     sql = re.sub(r"""'[^']*'|"[^"]*"|\?""", lambda found: left.pop(0) if found[0] == "?" else found[0], sql)
     assert not left
     return sql
+
+
+def bind_athenas_parameters():
+    from ministack.services import athena
+
+    start = athena._start_query_execution
+    athena._start_query_execution = lambda asked: start(
+        asked | {"QueryString": bound(asked["QueryString"], asked.get("ExecutionParameters", []))}
+    )
+
+
+def authorise_a_query_by_its_workgroup():
+    """As AWS does. For a request that names only the query, ministack would ask for a grant on every resource."""
+    from ministack.core import iam_actions
+    from ministack.services import athena
+
+    resource = iam_actions.extract_resource_arn
+
+    def with_workgroup(service, method, path, headers, body, *rest, **named):
+        if service == "athena" and (query := athena._executions.get(json.loads(body).get("QueryExecutionId"))):
+            body = json.dumps({"WorkGroup": query["WorkGroup"]}).encode()
+        return resource(service, method, path, headers, body, *rest, **named)
+
+    iam_actions.extract_resource_arn = with_workgroup
 
 
 def unpack_each_bundle_once():
@@ -37,12 +59,9 @@ def unpack_each_bundle_once():
 def main():
     del sys.path[0]  # This folder has a `ministack` of its own.
     from ministack import app
-    from ministack.services import athena
 
-    start = athena._start_query_execution
-    athena._start_query_execution = lambda asked: start(
-        asked | {"QueryString": bound(asked["QueryString"], asked.get("ExecutionParameters", []))}
-    )
+    bind_athenas_parameters()
+    authorise_a_query_by_its_workgroup()
     unpack_each_bundle_once()
     app.main()
 
