@@ -107,7 +107,7 @@ def test_bad_labels_say_what_to_do(assay, runtime, text, advice):
 
 
 def scores_by_output(call):
-    output = json.loads(fenced(call.user, "output"))
+    output = fenced(call.user, "output").strip()
     return Say(stop="refusal") if output == "refuse" else factory.graded(int(output))
 
 

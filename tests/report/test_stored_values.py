@@ -44,9 +44,9 @@ def variations(value, seen):
             for other in other_values(field.annotation):
                 if other != before and (change := (type(value), name, other)) not in seen:
                     seen.add(change)
-                    setattr(value, name, other)
+                    vars(value)[name] = other  # Some models are frozen.
                     yield change
-                    setattr(value, name, before)
+                    vars(value)[name] = before
             yield from variations(before, seen)
     elif isinstance(value, list | dict):
         for each in value.values() if isinstance(value, dict) else value:

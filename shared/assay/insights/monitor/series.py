@@ -150,8 +150,8 @@ def _series(
                 days[-1].groups[row["user_group"]] = sums
                 days[-1].sums = days[-1].sums.plus(sums)
                 days[-1].plain_total += plain
-    for (measure, column, value), days in series.items():
-        yield WatchedSeries(measure, column, value, days)
+    for watched, days in series.items():
+        yield WatchedSeries(*watched, days)
 
 
 def _aggregates(number: int, measure: WatchedMeasure) -> dict[str, str]:
