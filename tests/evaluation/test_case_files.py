@@ -30,6 +30,7 @@ def read(name, text, schema=ONE):
         ("a.csv", "\ufeffOur cases;;\r\n;;\r\nQuestion ;Expected answer;Contains\r\nWhy, though?;Because;B\r\n;;\r\n"),
         ("a.tsv", "input\texpected\t__expected1\t__expected2\nWhy, though?\tBecause\tcontains:B\t\n"),
         ("a.csv", 'question,reference,checks\n"Why, though?",Because,"[{type: Contains, value: B}]"\n'),
+        ("a.csv", '```csv\nquestion,expected,checks\n"Why, though?",Because,contains: B\n```\n'),
         ("a.jsonl", json.dumps(CASE) + "\n\n"),
         ("a.jsonl", '{"question": "Why, though?", "expected": "Because", "checks": ["contains: B"]}'),
         ("a.json", json.dumps([CASE])),
@@ -38,6 +39,16 @@ def read(name, text, schema=ONE):
 )
 def test_one_case_however_it_is_saved(name, text):
     assert read(name, text) == [CASE]
+
+
+def test_a_row_with_only_its_number_is_no_case_but_an_empty_input_can_be_tested():
+    cases = read("a.csv", "No.,question,expected\n1,Total,\n2,,Asks what is wanted\n3,,\n4, ,\n")
+    assert [case["input"]["question"] for case in cases] == ["Total", ""]
+
+
+def test_a_table_inside_a_cell_is_not_the_header():
+    table = "Explain:\n| Input | Output | Description |\n| a | b | c |"
+    assert read("a.csv", f'question\n"{table}"\n') == [{"input": {"question": table}}]
 
 
 def test_cells_take_their_inputs_types_and_other_columns_are_kept():
@@ -56,6 +67,7 @@ def test_cells_take_their_inputs_types_and_other_columns_are_kept():
         ("question,output\nWhy?,So\n", ONE, "name it expected"),
         ("question,expected,reference\nWhy?,So,Thus\n", ONE, "two columns give expected"),
         ("question,checks\nWhy?,[{\n", ONE, "row 2: checks"),
+        ("question,points\nWhy?,2\nTotal:,2.0\n", ONE, "row 3: looks like a row of totals"),
         ("question,expected\n", ONE, "holds no case"),
         ('n,vip\n"1,250",\n', TYPED, "row 2: n is '1,250'"),
         ("question\n" + "Why?\n" * 4, ONE, "more than 3 cases"),

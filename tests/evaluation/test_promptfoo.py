@@ -55,6 +55,11 @@ def test_tests_from_a_spreadsheet_and_from_files(run):
     assert column(ran, "status") == ["passed", "failed", "passed", "passed", "passed"]
 
 
+def test_separators_in_a_cell_do_not_make_its_row_the_header(run):
+    Path("tests.csv").write_text("word\nx\na; b; c\ny\n")
+    assert column(run(tests="file://tests.csv"), "output") == ["Say x", "Say a; b; c", "Say y"]
+
+
 def test_thresholds_filters_and_given_outputs(run):
     half = [{"type": "contains", "value": "x"}, {"type": "contains", "value": "q"}]
     tests = [says("x", *half, threshold=0.5, prompts=["b"]), says("y", *half, providerOutput="xq", prompts=["a"])]

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +32,7 @@ _column_key = lru_cache(maxsize=1024)(snake_case)
 _EXPECTATION = re.compile(r"__expected\d*", re.IGNORECASE)
 # These words are as likely to head a column of notes.
 _COLUMN_CHECKS = TYPES - {"cost", "latency", "length", "word-count", "quote", "python", "factuality", "assert-set"}
+_TOTALS = re.compile(r"(grand total|totals?|totale|totaal|summe|gesamt)[\W\d]*", re.IGNORECASE)
 _ONLY_IN_PROMPTFOO = re.compile(
     r"javascript|fn|eval|ruby|webhook|similar|levenshtein|bleu|gleu|meteor|pi|rouge-[lns]|perplexity(-score)?|g-eval"
     r"|classifier|moderation|guardrails|finish-reason|skill-used|trajectory|trace-[a-z-]+|context-[a-z]+"
@@ -81,20 +81,33 @@ def expectation(cell: str) -> dict[str, Any]:
     return {"type": "equals", "value": cell}
 
 
+def case_records(table: Table) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The table's rows. A spreadsheet's closing totals would count as a case, and one that passes."""
+    last = None
+    for last in table.records():
+        yield last
+    if last and len(last[1]) > 1:
+        texts = [cell.strip() for cell in last[1].values() if isinstance(cell, str)]
+        if len(texts) == len(last[1]) and _TOTALS.fullmatch(" ".join(texts).strip()):
+            raise table.error(last[0], "looks like a row of totals; delete it, or move it up if it is a case")
+
+
 def _rows(table: Table, path: Path, schema: Schema, folder: Path | None) -> list[tuple[str, Case, Any]]:
     rows = []
-    for number, row in islice(table.records(), MAX_CASES + 1):
+    for number, row in case_records(table):
         place = f"{path}, row {number}"
         try:
             fields = _fields(row, schema, table, number)
         except CannotCheck as error:
             raise table.error(number, f"checks: {error}") from None
+        if _only_notes(fields):
+            continue
         output = fields.pop("output", None)
         case = validate(Case, fields, place)
         case.checks = prepare(case.checks, folder)
         rows.append((place, case, output))
-    if len(rows) > MAX_CASES:
-        raise InputError(f"{path}: holds more than {MAX_CASES:,} cases; split it")
+        if len(rows) > MAX_CASES:
+            raise InputError(f"{path}: holds more than {MAX_CASES:,} cases; split it")
     if not rows:
         raise InputError(f"{path}: holds no case; put one on each row, under a header that names the inputs")
     return rows
@@ -144,6 +157,12 @@ def _fields(row: dict[str, Any], schema: Schema, table: Table, number: int) -> d
         notes = fields.get("metadata", {})
         fields["metadata"] = (notes if isinstance(notes, dict) else {"metadata": notes}) | unused
     return {**fields, "input": given, "checks": checks}
+
+
+def _only_notes(fields: dict[str, Any]) -> bool:
+    """A sheet is often numbered further down than it is filled in, and such a row is as empty as any."""
+    is_blank = all(isinstance(value, str) and not value.strip() for value in fields["input"].values())
+    return is_blank and not fields["checks"] and fields.keys() == {"input", "checks", "metadata"}
 
 
 @lru_cache(maxsize=256)

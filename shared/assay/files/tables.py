@@ -249,14 +249,21 @@ def _json_rows(lines: Iterable[str], source: str) -> Iterator[Row]:
 
 
 def _find_header(head: Sequence[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
-    """The first line that names the most required columns or, failing that, has the most cells."""
+    """The first line that names the most required columns. If none names any, the first line."""
     wanted = set(map(snake_case, required))
-    readings = [
-        (at, separator, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
-        for at, line in enumerate(head)
-        for separator in _SEPARATORS
-    ]
-    return max(readings, key=lambda reading: (len(wanted & set(map(snake_case, reading[2]))), len(reading[2])))
+    readings, quotes = [], 0
+    for at, line in enumerate(head):
+        if line.strip() and quotes % 2 == 0:  # A line inside a quoted cell may look like a header, but is none.
+            for separator in _SEPARATORS:
+                readings.append((at, separator, next(csv.reader([line], delimiter=separator, skipinitialspace=True))))
+        quotes += line.count('"')
+
+    def rank(reading: tuple[int, str, list[str]]) -> tuple[int, int, int]:
+        at, _, cells = reading
+        named = len(wanted & set(map(snake_case, cells)))
+        return named, 0 if named else -at, len(cells)
+
+    return max(readings, key=rank)
 
 
 def _csv_rows(lines: Iterator[str], source: str, separator: str, header: list[str], above: int) -> Iterator[Row]:
@@ -272,8 +279,8 @@ def _csv_rows(lines: Iterator[str], source: str, separator: str, header: list[st
                         f"put quotes around a cell that holds {separator!r}"
                     )
                 row = (row + [""] * width)[:width]
-            # Empty rows, and the header again where two files were joined.
-            if (row[0].strip() or "".join(row).strip()) and row != header:
+            # Empty rows, the end of a pasted code block, and the header again where two files were joined.
+            if "".join(row).strip() not in ("", "```") and row != header:
                 yield number, [*row, None]
     except csv.Error as error:
         raise InputError(f"{source}, row {number + 1}: not valid CSV ({error}); check its quotes") from None

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from pydantic import BaseModel, Field
 
 from assay.errors import InputError
-from assay.evaluation.case_files import expectation
+from assay.evaluation.case_files import case_records, expectation
 from assay.evaluation.cases import Case, Check
 from assay.evaluation.checks.base import as_text
 from assay.evaluation.checks.files import FILE, is_script, prepare, read_value
@@ -77,7 +77,7 @@ def read_tests(given: Any, config: Path, depth: int = 0) -> Iterator[tuple[str, 
 
 def _in_table(path: Path) -> Iterator[tuple[str, ConfigTest]]:
     with open_table(path, [], likely=["__expected", "__expected1", "__description"]) as table:
-        for number, row in table.records():
+        for number, row in case_records(table):
             place = f"{path}, row {number}"
             yield place, validate(ConfigTest, row if path.suffix.lower() == ".jsonl" else _from_row(row), place)
 
@@ -165,6 +165,8 @@ def _checks(
     checks = prepare([validate(Check, each, f"{place}: assert") for each in fields], config.parent)
     if test.threshold is not None and checks:
         checks = [Check.model_validate({"type": "assert-set", "assert": checks, "threshold": test.threshold})]
+    if test.scoring_function:
+        checks.append(Check(type="scoring", unsupported="Assay cannot run the test's assertScoringFunction"))
     if document.get("extensions"):
         checks.append(Check(type="extensions", unsupported="Assay cannot run the config's extensions"))
     return checks
@@ -191,7 +193,6 @@ def _loaded(value: Any, folder: Path) -> Any:
 def _unsupported(test: ConfigTest) -> str:
     names = sorted((test.options or {}).keys() - {*_PLAIN_OPTIONS, *_ON_OUTPUT, "rubricPrompt"})
     names += ["provider"] if test.provider else []
-    names += ["assertScoringFunction"] if test.scoring_function else []
     return f"the test sets {names[0]}, which Assay cannot apply" if names else ""
 
 
