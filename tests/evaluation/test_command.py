@@ -185,8 +185,11 @@ def test_outputs_that_exist_are_graded_by_their_cases_without_the_runner(assay, 
     rows = ["Question;Output", f"How long does refund 1 take?;{WRONG}", "Other;As an AI…", "Other;Fine.", "Blank;"]
     Path("out.csv").write_text("\n".join(rows))
     ran = assay("test", write_faq(questions=2), "--outputs", "out.csv", "--json")
-    assert [each["status"] for each in ran.json["results"]] == ["failed", "failed", "passed", "failed"]
-    assert (any(map(answers, model.calls)), "no output for 1 of the cases" in ran.json["notes"][0]) == (False, True)
+    assert [each["status"] for each in ran.json["results"]] == ["failed", "failed", "passed", "failed", "error"]
+    assert not any(map(answers, model.calls))
+    Path("reworded.csv").write_text(f"question,output\nhow long does refund 1 take,{WRONG}\n")
+    ran = assay("test", "faq.yaml", "--outputs", "reworded.csv")
+    assert (ran.status, "no row of reworded.csv has this case's input" in ran.out) == (2, True)
     Path("out.jsonl").write_text(json.dumps({"output": RIGHT}))
     assert "1 output for 2 cases" in assay("test", "faq.yaml", "--outputs", "out.jsonl").err
     assert assay("test", write_faq(questions=1), "--outputs", "out.jsonl").status == 0

@@ -8,14 +8,17 @@ from assay.evaluation.case_files import read_rows
 from assay.evaluation.cases import Case
 from assay.evaluation.checks.base import as_text
 from assay.evaluation.results import Output
-from assay.evaluation.suites import NamedTarget, Suite
+from assay.evaluation.suites import NamedTarget, Suite, Unsupported
 from assay.evaluation.targets import Recorded
 from assay.files.text import plural
 from assay.records import digest
 
 
 def with_outputs(suite: Suite, path: Path) -> Suite:
-    """Each row is a case. It takes on the checks of the suite's cases that have its input, or else the shared ones."""
+    """Each row is a case. It takes on the checks of the suite's cases that have its input, or else the shared ones.
+
+    A case that no row answers is an error, or a reworded input would escape its checks and the run would pass.
+    """
     rows = read_rows(path, suite.input_schema)
     if missing := [place for place, _, output in rows if output is None]:
         raise InputError(f"{missing[0]}: there is no output; put each reply under the heading output")
@@ -25,22 +28,25 @@ def with_outputs(suite: Suite, path: Path) -> Suite:
             known.setdefault(_input_key(case), []).append(case)
         plain = [Case(input={}, checks=suite.shared_checks)]
         matched = [(row, case, output) for _, row, output in rows for case in known.get(_input_key(row), plain)]
-        left_out = known.keys() - {_input_key(row) for _, row, _ in rows}
+        answered = {_input_key(row) for _, row, _ in rows}
+        left_out = [case for key, cases in known.items() if key not in answered for case in cases]
     elif len(rows) == len(suite.cases):
         matched = [(row, case, output) for (_, row, output), case in zip(rows, suite.cases, strict=True)]
-        left_out = set()
+        left_out = []
     else:
         counts = f"{plural(len(rows), 'output')} for {plural(len(suite.cases), 'case')}"
         raise InputError(f"{path}: has {counts}; give one for each case in order, or add the inputs' columns")
     cases = [_merged(row, case) for row, case, _ in matched]
     # By identity, since two rows may have one input and different outputs.
     outputs = {id(case): as_text(output) for case, (_, _, output) in zip(cases, matched, strict=True)}
-    recorded: Recorded[Case, Output] = Recorded(
-        lambda case: Output(text=outputs[id(case)], cost_usd=None, latency_ms=None)
-    )
-    notes = [f"{path} has no output for {len(left_out):,} of the cases of {suite.name}."] if left_out else []
-    target = NamedTarget(prompt=suite.name, model=path.name, target=recorded)
-    return replace(suite, cases=cases, targets=[target], notes=notes)
+
+    def output_of(case: Case) -> Output:
+        if id(case) not in outputs:
+            raise Unsupported(f"no row of {path} has this case's input; add one, or remove the case")
+        return Output(text=outputs[id(case)], cost_usd=None, latency_ms=None)
+
+    target = NamedTarget(prompt=suite.name, model=path.name, target=Recorded(output_of))
+    return replace(suite, cases=[*cases, *left_out], targets=[target], notes=[])
 
 
 def _input_key(case: Case) -> str:
