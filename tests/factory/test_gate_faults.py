@@ -90,6 +90,8 @@ def test_a_changed_figure_is_stopped_with_no_check_and_a_content_judge(gate, liv
         ("It costs $40 or 5%.", "It costs $400 or 15 percent.", [("$40", "$400"), ("5%", "15 percent")]),
         ("Within 24 hours.", "Within 24 days.", [("24 hours", "24 days")]),
         ("Takes 5 to 7 Days. Give 3 steps.", "It takes 5-7 days. Give 4 steps.", []),
+        ("Refunds: 7 days. Vouchers: 90 days.", "Refunds: 90 days. Vouchers: 90 days.", [("7 days", "90 days")]),
+        ("Refunds: 7 days. Bags: 7 days.", "Refunds: 90 days. Bags: 7 days.", [("7 days", "90 days")]),
         ("Takes 2 days.", "Takes 2 days, or 1 hour for $5.", []),
     ],
 )
@@ -103,6 +105,16 @@ def test_the_judge_finds_other_changed_facts_and_must_quote_them(gate, model, qu
     fact = {"live_quote": quote, "draft_quote": "No pets", "contradicts": True}
     model.on(asks("facts"), {"changed_facts": [fact]})
     assert gate(faq(system=f"{POLICY}\nNo pets."))["status"] == status
+
+
+@pytest.mark.parametrize(
+    ("draft", "status"),
+    [("Bags: 8 kg. Cats: 23 kg.", "review"), ("Bags: 23 kg. Cats: 8 kg. Be brief.", "promoted")],
+)
+def test_a_fact_may_change_to_a_figure_that_the_live_prompt_has_elsewhere(gate, model, draft, status):
+    gate(faq(system=f"{POLICY} Bags: 23 kg. Cats: 8 kg."))
+    model.on(asks("facts"), {"changed_facts": [{"live_quote": "23 kg", "draft_quote": "8 kg", "contradicts": True}]})
+    assert gate(faq(system=f"{POLICY} {draft}"))["status"] == status
 
 
 def test_dropping_a_case_does_not_hide_what_the_draft_breaks(gate, model, live, assay):

@@ -4,6 +4,7 @@ An output that repeats its own prompt's facts is faithful, so no grade of output
 """
 
 import re
+from collections import Counter
 
 from pydantic import BaseModel
 
@@ -22,6 +23,7 @@ _QUANTITIES = [
     )
 ]
 """Times, prices and percentages."""
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 
 
 class FactForm(BaseModel):
@@ -37,28 +39,32 @@ class FactsForm(BaseModel):
 def changed_facts(work: Work, live: str, draft: str) -> list[ChangedFact]:
     """Code finds a changed quantity, whatever the judge is worth. The judge finds the rest, and must quote both."""
     found = changed_quantities(live, draft)
-    old_lines = set(live.splitlines())
+    old_lines, old_sentences = set(live.splitlines()), set(_SENTENCE_END.split(live))
     new_text = "\n".join(line for line in draft.splitlines() if line not in old_lines)
     if not new_text.strip():
         return found
+    changed = [sentence for sentence in _SENTENCE_END.split(new_text) if sentence not in old_sentences]
     user = f"{fence('live prompt', live)}\n{fence('new lines', new_text)}"
     request = work.request("judge", system=prompt("changed_facts"), user=user, max_tokens=JUDGE_TOKENS)
     for each in work.session.reply_as(request, FactsForm).value.changed_facts:
         is_quoted = holds(live, each.live_quote) and holds(new_text, each.draft_quote)
         is_known = any(holds(each.live_quote, fact.live) or holds(fact.live, each.live_quote) for fact in found)
-        if each.contradicts and is_quoted and not is_known and not holds(live, each.draft_quote):
+        # The new figure may be one that the live prompt already gives for something else.
+        is_new = not holds(live, each.draft_quote) or any(holds(sentence, each.draft_quote) for sentence in changed)
+        if each.contradicts and is_quoted and is_new and not is_known and each.live_quote != each.draft_quote:
             found.append(ChangedFact(live=each.live_quote, draft=each.draft_quote))
     return found
 
 
 def changed_quantities(live: str, draft: str) -> list[ChangedFact]:
-    """Each quantity that is gone, with a new one of its sort. One that is only added or only dropped is no change."""
+    """Each quantity that is stated less often, with one of its sort stated more. Adding or dropping is no change."""
     found = []
     for pattern in _QUANTITIES:
-        before, after = ({_meaning(text): text for text in pattern.findall(each)} for each in (live, draft))
-        gone = [text for meaning, text in before.items() if meaning not in after]
-        new = [text for meaning, text in after.items() if meaning not in before]
-        found += [ChangedFact(live=old, draft=other) for old, other in zip(gone, new, strict=False)]
+        texts = pattern.findall(live), pattern.findall(draft)
+        spelling = {_meaning(text): text for each in texts for text in each}
+        before, after = (Counter(map(_meaning, each)) for each in texts)
+        pairs = zip(before - after, after - before, strict=False)
+        found += [ChangedFact(live=spelling[gone], draft=spelling[new]) for gone, new in pairs]
     return found
 
 
