@@ -142,6 +142,11 @@ class RecipeSpec(_Spec):
             for message in self.messages:
                 message.content = templates.without_spaces(message.content)
         text = whole_text(self.system, self.messages, template, [])
+        if not self.inputs and (misspelt := templates.misspelt_placeholder(text)):
+            raise ValueError(
+                f"template: {misspelt} would not be filled in. Name a placeholder with letters, digits and _, "
+                "or list `inputs` if this is meant as text"
+            )
         self.inputs = self.inputs or [SpecField(name=name) for name in templates.placeholders(text)]
         if not 0 < len(self.inputs) <= 100:
             raise ValueError("template: needs from 1 to 100 placeholders, such as {{question}}, for the cases to fill")

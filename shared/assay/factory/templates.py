@@ -7,10 +7,16 @@ from assay.files.text import did_you_mean
 from assay.prompts import PLACEHOLDER
 
 _SPACED = re.compile(r"\{\{\s*([^\W\d]\w*)\s*\}\}")
+_MEANT_AS_ONE = re.compile(r"\{\{ *\w[\w .|-]{0,60}\}\}")
 
 
 def placeholders(text: str) -> list[str]:
     return list(dict.fromkeys(PLACEHOLDER.findall(text)))
+
+
+def misspelt_placeholder(text: str) -> str | None:
+    """Such as `{{order-id}}` or `{{user.name}}`, which would reach the model as it is."""
+    return next((each for each in _MEANT_AS_ONE.findall(text) if not PLACEHOLDER.fullmatch(each)), None)
 
 
 def without_spaces(text: str) -> str:
