@@ -44,6 +44,11 @@ class Runtime:
         self.host.close()
 
 
+def has_store(settings: Settings) -> bool:
+    """False on a laptop before its first use, where making a `Runtime` would create one."""
+    return settings.resources is not None or settings.home.exists()
+
+
 _current: Runtime | None = None
 
 

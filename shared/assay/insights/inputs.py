@@ -68,6 +68,3 @@ def recorded_prompt(recorded: Iterable[tuple[str, str | None]]) -> SystemPrompt 
     text, users = max(folders.items(), key=lambda pair: len(pair[1]))
     share = f"{len(users):,} of {sum(map(len, folders.values())):,}" if len(folders) > 1 else ""
     return SystemPrompt(text, SHARED if len(set(users)) > 1 else users[0], share)
-
-
-Prompt = SystemPrompt

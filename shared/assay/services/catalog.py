@@ -29,8 +29,9 @@ def check_specs(env: str, catalog: Path | None = None, department: str | None = 
 
     def promoted(item_id: str) -> Recipe | None:
         from assay.factory.registry import Registry
+        from assay.runtime import has_store
 
-        if settings.env_name == "local" and not settings.home.exists():
+        if not has_store(settings):
             return None
         with open_environment(env) as runtime:
             return Registry(runtime).recipe(item_id)
