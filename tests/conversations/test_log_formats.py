@@ -2,11 +2,10 @@
 
 import gzip
 import json
-from hashlib import md5
 
 import pytest
 
-from assay.conversations.logs.protobuf import KPL, decode_export
+from assay.conversations.logs.protobuf import decode_export
 from assay.conversations.logs.readers.common import REFUSED
 from assay.errors import InputError
 from tests.support import logs
@@ -275,11 +274,6 @@ def test_a_protobuf_export_reads_like_its_json():
 
 
 def test_a_kpl_aggregate_is_taken_apart():
-    def field(tag, data):
-        return bytes([tag, len(data)]) + data
-
-    payloads = [json.dumps({"conversation_id": name, "messages": turns("Hi")}).encode() for name in "ab"]
-    body = field(0x0A, b"key") + b"".join(field(0x1A, b"\x08\x00" + field(0x1A, each)) for each in payloads)
-    aggregate = KPL + body + md5(body).digest()
+    aggregate = logs.kpl_aggregate(*({"conversation_id": name, "messages": turns("Hi")} for name in "ab"))
     assert [each.conversation_id for each in parse_files(aggregate).conversations] == ["a", "b"]
     assert "damaged" in parse_files(aggregate[:-1]).unreadable[0].reason

@@ -4,10 +4,12 @@ import csv
 import json
 from collections import Counter
 from dataclasses import dataclass, field
+from hashlib import md5
 from io import BytesIO, StringIO
 
 from assay.conversations.logs.gathering import gather
 from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.protobuf import KPL
 from assay.conversations.logs.reading import read
 from assay.conversations.logs.sources import SetAside, Unreadable
 from assay.conversations.models import Conversation
@@ -215,6 +217,16 @@ def log_record(name, *, values=None, body=None, trace=1, span=None, at=0):
         "body": any_value(body),
         **ids,
     }
+
+
+def kpl_aggregate(*records):
+    def field(tag, data):
+        size = len(data)
+        return bytes([tag, size] if size < 128 else [tag, size & 127 | 128, size >> 7]) + data
+
+    inner = (field(0x1A, b"\x08\x00" + field(0x1A, json.dumps(each).encode())) for each in records)
+    body = field(0x0A, b"key") + b"".join(inner)
+    return KPL + body + md5(body).digest()
 
 
 def log_export(*records):

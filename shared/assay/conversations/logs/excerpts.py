@@ -13,7 +13,7 @@ from assay.conversations.models import Message
 
 _SYSTEM = "\0"
 _SAME_MOMENT_SECONDS = 1
-_QUICKER_THAN_A_PERSON_SECONDS = 2
+QUICKER_THAN_A_PERSON_SECONDS = 2
 
 
 @dataclass(eq=False)
@@ -143,7 +143,7 @@ def _takes_up(earlier: Excerpt, later: Excerpt) -> bool:
         return False
     if earlier.keys_of("u") != later.keys_of("u"):
         return False
-    quick = later.seconds - earlier.seconds - latency / 1000 < _QUICKER_THAN_A_PERSON_SECONDS
+    quick = later.seconds - earlier.seconds - latency / 1000 < QUICKER_THAN_A_PERSON_SECONDS
     same_setup = earlier.view.setup == later.view.setup
     return (same_setup and (quick or later.roles.endswith("ta"))) or not earlier.call_ids.isdisjoint(later.call_ids)
 
@@ -183,6 +183,9 @@ def _without_revised(excerpts: list[Excerpt]) -> list[Excerpt]:
     """A conversation that is sent again replaces the earlier copy, provided that nothing typed is lost."""
     opening = next((each.keys[0] for each in excerpts if each.keys), "")
     copies = [each for each in excerpts if not each.view.call and each.keys[:1] == opening and each.keys]
+    if any(not (each.view.call or each.history) and each.keys[:1] not in ("", opening) for each in excerpts):
+        # Each record is one turn, so one that opens like the first is the person repeating themselves.
+        copies = [each for each in copies if each.history]
     if len(copies) < 2:
         return excerpts
     copies.sort(key=lambda each: rank_of(each.view, each.messages), reverse=True)

@@ -95,7 +95,9 @@ class _Gathered:
         ).fetchone()
         if record.user_id not in (None, user):
             # Two people's records are never joined, whatever their ids say.
-            number = self._db.execute("INSERT INTO conversations DEFAULT VALUES").lastrowid
+            self._warn(f"conversation {record.conversation_id} has two users; `ingest` quarantines the second's")
+            insert = "INSERT INTO conversations (id) VALUES (?) ON CONFLICT DO UPDATE SET id = id RETURNING number"
+            [number] = self._db.execute(insert, (to_json([record.conversation_id, record.user_id]),)).fetchone()
         plain = record.messages and not (
             record.call or record.forked_from or record.incomplete or record.prompt_messages
         )

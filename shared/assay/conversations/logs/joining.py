@@ -16,6 +16,7 @@ KeyedTurn = tuple[str, list[Message]]
 """A message's key; and the message, with the system messages that follow it."""
 
 _TELLING_CHARS = 40
+_SHORTEST_RESPELT = 20
 
 
 def join(excerpts: Sequence[Excerpt]) -> list[Message]:
@@ -120,7 +121,12 @@ def _between(old: list[KeyedTurn], new: list[KeyedTurn], *, is_call: bool) -> li
         return old + new
     if is_call and _count(old, "tool") == len(old) and _count(new, "tool") == len(new):
         return old  # Applications clear old tool output to save tokens.
-    if _count(old, "assistant") <= _count(new, "assistant") and all(_is_respelt(each, new) for each in _typed(old)):
+    replies = _count(old, "assistant")
+    # A question that got another reply was edited, though "ok" is part of "not ok".
+    least, same = _SHORTEST_RESPELT if replies else 1, _typed(new)
+    if replies <= _count(new, "assistant") and all(
+        each in same or _is_respelt(each, new, least) for each in _typed(old)
+    ):
         return new
     return old + [step for step in new if step[1][0].role != "user" or not _is_respelt(step[1][0], old[-1:])]
 
@@ -136,7 +142,7 @@ def _at_the_end(old: list[KeyedTurn], new: list[KeyedTurn], *, is_call: bool) ->
 def _still_typed(old: list[KeyedTurn], new: list[KeyedTurn]) -> list[KeyedTurn]:
     """An older reader may have taken for the user's what is now known to be a tool's or the application's."""
     others = [(key, [each for each in messages if each.role in ("tool", "system")]) for key, messages in new]
-    return [step for step in old if step[1][0].role != "user" or not _is_respelt(step[1][0], others, least=20)]
+    return [step for step in old if step[1][0].role != "user" or not _is_respelt(step[1][0], others, _SHORTEST_RESPELT)]
 
 
 def _is_respelt(typed: Message, steps: list[KeyedTurn], least: int = 1) -> bool:

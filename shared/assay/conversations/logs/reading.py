@@ -21,6 +21,7 @@ from assay.conversations.logs.readers.common import (
     Json,
     ReadContext,
     ReadFields,
+    unusable_metrics,
 )
 from assay.conversations.logs.readers.speakers import is_side_call
 from assay.conversations.logs.sessions import EarlierSessions, OpenSession
@@ -141,6 +142,7 @@ class _Reader:
         elif reader is rows:
             self._rows = self._rows or rows.Rows()
             self._rows.add(entry.place, record, self._mapping.found_in(record) | self._mapping.values)
+            yield from (SetAside(entry.place, *each) for each in unusable_metrics(rows.respelt(record)))
         elif reader in SESSION_FORMATS:
             if self._undecided:
                 yield SetAside(self._undecided[0].place, "bookkeeping", len(self._undecided))

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from assay.conversations.logs.excerpts import Excerpt
+from assay.conversations.logs.excerpts import QUICKER_THAN_A_PERSON_SECONDS, Excerpt
 from assay.conversations.logs.views import CallSetup
 
 _SHORTEST_BRIEF = 30
+_QUOTED_CHARS = 60
 
 
 def without_sub_agents(excerpts: list[Excerpt]) -> list[Excerpt]:
@@ -55,7 +56,7 @@ def without_side_calls(excerpts: list[Excerpt], setups: Sequence[CallSetup]) -> 
     aside = {
         each
         for setup, group in groups.items()
-        if setup in helpers or _is_beside(main, group)
+        if _is_beside(main, group, CallSetup() if setup is None else setups[setup])
         for each in group
         if "u" in each.roles
     }
@@ -71,19 +72,35 @@ def _share_a_reply(main: list[Excerpt], group: list[Excerpt]) -> bool:
     return not replies(main).isdisjoint(replies(group))
 
 
-def _is_beside(main: list[Excerpt], group: list[Excerpt]) -> bool:
+def _is_beside(main: list[Excerpt], group: list[Excerpt], setup: CallSetup) -> bool:
+    is_helper = setup.sounds_like_a_helper
     if any(each.has_earlier_turns for each in group):
-        return False
-    if any(each.has_earlier_turns for each in main):
-        return True  # The application sends the history with each turn, and these calls have none.
+        return is_helper
     traces = {each.view.call.trace for each in main if each.view.call} - {None}
-    typed = {message.content.strip() for each in main for message in each.messages if message.role == "user"}
+    typed = {text[:_QUOTED_CHARS] for each in main for text in _texts(each, "user")}
+    said = typed | {text[:_QUOTED_CHARS] for each in main for text in _texts(each, "assistant")}
 
     def quotes(text: str) -> bool:
-        return text in typed or any(len(words) > 20 and words in text for words in typed)
+        return text in typed or any((is_helper or len(words) > 20) and words in text for words in said)
 
-    return all(
-        (each.view.call and each.view.call.trace in traces)
-        or any(quotes(message.content.strip()) for message in each.messages if message.role == "user")
-        for each in group
-    )
+    def serves_a_turn(each: Excerpt) -> bool:
+        return bool(each.view.call and each.view.call.trace in traces) or any(map(quotes, _texts(each, "user")))
+
+    if any(each.has_earlier_turns for each in main):
+        # The application sends the history with each turn, and these calls have none. But it may have begun afresh.
+        return is_helper or not all(_answers(main, each) and not serves_a_turn(each) for each in group)
+    if is_helper:
+        return any(map(serves_a_turn, group)) or any(words in (setup.system_prompt or "") for words in typed)
+    return all(map(serves_a_turn, group))
+
+
+def _texts(excerpt: Excerpt, role: str) -> list[str]:
+    return [text for message in excerpt.messages if message.role == role and (text := message.content.strip())]
+
+
+def _answers(main: list[Excerpt], excerpt: Excerpt) -> bool:
+    """It came while the agent was waiting for the person, and late enough for them to have typed it."""
+    last = max((each for each in main if each.seconds < excerpt.seconds), key=lambda each: each.seconds, default=None)
+    if not last or not last.view.call or not last.roles.endswith("a") or last.messages[-1].tool_calls:
+        return False
+    return excerpt.seconds - last.seconds - (last.view.call.latency_ms or 0) / 1000 > QUICKER_THAN_A_PERSON_SECONDS

@@ -36,6 +36,7 @@ SET_ASIDE = {
     "copied": "history that was copied from another conversation",
     "no_bodies": "a model call without its messages; if all are, turn on content capture in the instrumentation",
     "not_a_call": "a span or log record that is no chat with a model",
+    "not_a_metric": "a metric that is not true, false or a plain number such as 1250.5",
     "bookkeeping": "a line of a log that holds no message, or repeats one",
 }
 

@@ -7,7 +7,7 @@ its user. Seen together, they can be told apart as they would be under one id.
 from collections import defaultdict
 from collections.abc import Sequence
 
-from assay.conversations.logs.excerpts import excerpts_of, superseded_calls
+from assay.conversations.logs.excerpts import Excerpt, excerpts_of, superseded_calls
 from assay.conversations.logs.side_calls import without_side_calls, without_sub_agents
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
@@ -32,4 +32,11 @@ def _side_calls(calls: list[Conversation]) -> set[str | None]:
         assert earlier.view.call
         by_id[earlier.view.call.id].messages = later.messages
     main = without_side_calls(without_sub_agents(excerpts), transcript.setups)
-    return by_id.keys() - {each.view.call.id for each in main if each.view.call}
+    return by_id.keys() - {each.view.call.id for each in main if each.view.call and not _was_tried_again(each, main)}
+
+
+def _was_tried_again(failed: Excerpt, others: list[Excerpt]) -> bool:
+    """A call that got no reply holds nothing that its next try lacks."""
+    if "a" in failed.roles or not failed.view.call or failed.view.call.kind != "model":
+        return False
+    return any(each.keys.startswith(failed.keys) and each.keys != failed.keys for each in others)

@@ -1,5 +1,6 @@
 """A request to a model and its reply, in any provider's shape, as the fields of a conversation."""
 
+import re
 from typing import Any
 
 from assay.conversations.logs.readers import cline
@@ -9,6 +10,15 @@ from assay.conversations.logs.readers.messages import body_of, convert, is_turn,
 TURN_LISTS = ("messages", "contents", "conversations", "input")
 """What the providers call a request's messages."""
 _PROMPTS = ("system", "instructions", "systemInstruction", "system_instruction")
+WITHHELD = {"__REDACTED__", "redacted-by-litellm", "<REDACTED>", "[REDACTED]"}
+"""What producers log in place of a message when they are told to keep none."""
+_FLATTENED = re.compile(r"(?:system|developer|user|human): .*\n(?:user|human|assistant|ai|tool): ", re.I | re.S)
+_BESIDE_A_REPLY = {"error", "usage", "usageMetadata", "usage_metadata", "promptFeedback", "object", "model"}
+_REPLIES = ("message", "output", "content", "text", "completion")
+
+
+class Flattened(NotUnderstood):
+    """Such text cannot be taken apart safely, since a person may type "assistant:" too."""
 
 
 def exchange(request: Any, response: Any = None, *, opens: bool = True) -> Json:
@@ -35,7 +45,15 @@ def exchange(request: Any, response: Any = None, *, opens: bool = True) -> Json:
             "latency_ms": amount(timing.get("latencyMs")) if isinstance(timing, dict) else None,
         },
     }
-    return {name: value for name, value in fields.items() if value or name == "messages"}
+    return {name: value for name, value in fields.items() if value or name == "messages"} | _withheld(messages)
+
+
+def _withheld(messages: list[Json]) -> Json:
+    """Judged as they stand, such conversations would all pass."""
+    hidden = {each["role"] for each in messages if len(each["content"]) < 20 and each["content"] in WITHHELD}
+    if "user" in hidden and all(each["content"] in WITHHELD for each in messages if each["role"] == "user"):
+        return {"messages": [], "incomplete": "no_bodies"}
+    return {"incomplete": "no_replies"} if "assistant" in hidden else {}
 
 
 def turns_of(given: Any, role: str) -> list[Json]:
@@ -43,8 +61,8 @@ def turns_of(given: Any, role: str) -> list[Json]:
     if given is None:
         return []
     if isinstance(given, str):
-        if given.startswith(("system: ", "developer: ", "System: ")):
-            raise NotUnderstood("its messages were flattened into one text, which does not say who said what")
+        if _FLATTENED.match(given):
+            raise Flattened("its messages were flattened into one text, which does not say who said what")
         return [{"role": role, "content": given}]
     items = given if isinstance(given, list) else [given]
     if len(items) == 1 and isinstance(items[0], list):
@@ -68,6 +86,8 @@ def _reply(response: Any) -> list[Json]:
     if isinstance(response, list):
         if not all(map(is_turn, response)):
             inner = response[0]
+            if isinstance(inner, dict) and "choices" in inner:
+                raise NotUnderstood("its response is a list of streamed chunks; log the whole reply")
             wrapped = isinstance(inner, list) or (isinstance(inner, dict) and "message" in inner)
             return _reply(inner) if wrapped else [{"role": "assistant", "content": response}]
         turns = list(map(plain, response))
@@ -77,11 +97,15 @@ def _reply(response: Any) -> list[Json]:
     for key in ("choices", "candidates", "generations"):
         if key in response:
             return _reply((response[key] or [None])[0])
-    inner = first(response, "message", "output", "content", "text", "completion")
+    inner = first(response, *_REPLIES)
     if isinstance(inner, dict) and not {"content", "parts", "tool_calls"}.isdisjoint(inner) and "type" not in inner:
         inner = {"role": "assistant", **inner}
     if inner is None and response.get("tool_calls"):
         return [{"role": "assistant", **response}]
+    if inner is None and isinstance(response.get("messages"), list):
+        return _reply(response["messages"][-1:])
+    if inner is None and _BESIDE_A_REPLY.isdisjoint(response) and response.keys().isdisjoint(_REPLIES):
+        return [{"role": "assistant", "content": text_of(response)}]  # Structured output.
     return _reply(inner)
 
 

@@ -69,7 +69,7 @@ INTERRUPTED = "[Request interrupted by user]"
 REFUSED = "[Tool use refused by user]"
 _LABELS = {
     "conversation_id": ("conversation_id", "conversationId", "gen_ai.conversation.id", "session_id", "session.id"),
-    "user_id": ("user_id", "userId", "user.id", "enduser.id", "user", "end_user"),
+    "user_id": ("user_id", "userId", "user.id", "enduser.id", "end_user", "user"),
     "surface": ("surface",),
     "prompt_version": ("prompt_version",),
     "model": ("model",),
@@ -136,6 +136,14 @@ def labels(metadata: Any) -> Json:
         # Other programs keep all sorts under this name, which must not cost a record its messages.
         found["metrics"] = dict(islice((pair for pair in metrics.items() if _is_metric(pair[1])), 100))
     return found | _device_and_session(found)
+
+
+def unusable_metrics(record: Json) -> Iterator[Aside]:
+    """For the formats in which `metrics` can only be meant for Assay, since `labels` leaves these out."""
+    values = [value for key, value in record.items() if key.startswith("metrics.")]
+    values += group.values() if isinstance(group := decoded(record.get("metrics")), dict) else []
+    if number := sum(value not in (None, "") and not _is_metric(value) for value in values):
+        yield Aside("not_a_metric", number)
 
 
 def _is_metric(value: object) -> bool:

@@ -94,7 +94,10 @@ def _setup(attributes: Json) -> Json:
 def _openinference(attributes: Json) -> Json | None:
     request, reply = (_listed(attributes, f"llm.{side}_messages.") for side in ("input", "output"))
     if not request:
-        return None
+        prompts = decoded(attributes.get("llm.prompts"))  # A bare completion's.
+        if not isinstance(prompts, list) or len(prompts) != 1:
+            return None
+        return exchange({"prompt": prompts[0]}, attributes.get("output.value"))
     offered = [each["tool"]["json_schema"] for each in _listed(attributes, "llm.tools.").values()]
 
     def turn(item: Json) -> Json:
@@ -111,8 +114,13 @@ def _openinference(attributes: Json) -> Json | None:
         return fields
     turns = [turn(each) for each in request.values() if "role" in each["message"]]
     replies = [{"role": "assistant"} | turn(each) for each in reply.values()]
-    fields = exchange({"messages": turns, "tools": offered}, replies)
+    fields = exchange({"messages": turns, "tools": offered}, replies or _whole_reply(attributes))
     return fields if whole else fields | {"trimmed": True}
+
+
+def _whole_reply(attributes: Json) -> Any:
+    """Some instrumentations list the request's messages, and keep only a copy of the response."""
+    return decoded(reply) if isinstance(reply := attributes.get("output.value"), str) and reply[:1] == "{" else reply
 
 
 def _indexed(attributes: Json) -> Json | None:

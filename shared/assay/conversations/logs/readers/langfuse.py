@@ -70,7 +70,7 @@ def _span(item: Json, trace: str, alone: Json) -> Span:
     }
     scores = [each for each in item.get("scores") or [] if isinstance(each, dict) and "name" in each]
     own |= {f"metrics.{each['name']}": _score(each) for each in scores if each.get("dataType") != "CATEGORICAL"}
-    kind = _KINDS.get(item.get("type", ""), "other")
+    kind = _KINDS.get(str(item.get("type")).upper(), "other")
     return Span(
         trace=trace,
         id=str(item.get("id") or ""),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from assay.conversations.logs.readers.calls import exchange
-from assay.conversations.logs.readers.common import Json, NotUnderstood, ReadContext, ReadFields, decoded, first
+from assay.conversations.logs.readers.common import Aside, Json, NotUnderstood, ReadContext, ReadFields, decoded, first
 from assay.conversations.logs.readers.conventions import SpanKind
 from assay.conversations.logs.readers.spans import Span, read_spans, seconds_of
 
@@ -12,6 +12,8 @@ _KINDS: dict[str, SpanKind] = {"llm": "model", "chat_model": "model", "tool": "t
 
 
 def recognises(record: Json) -> bool:
+    if record.get("operation") == "patch" and "outputs" in record:
+        return True
     runs = record["runs"] if isinstance(record.get("runs"), list) else [record]
     return any(
         isinstance(run, dict) and "run_type" in run and ("inputs" in run or "trace_id" in run) for run in runs[:1]
@@ -19,8 +21,15 @@ def recognises(record: Json) -> bool:
 
 
 def read(record: Json, context: ReadContext) -> ReadFields:
+    # The SDK posts a run when it starts, and patches in the outputs when it ends.
+    if record.get("operation") == "post" and not record.get("outputs"):
+        context.remember(str(record["id"]), record)
+        yield Aside("bookkeeping")
+        return
+    if record.get("operation") == "patch":
+        record = context.recent.pop(str(record["id"]), {}) | {key: value for key, value in record.items() if value}
     runs = record["runs"] if isinstance(record.get("runs"), list) else [record]
-    return read_spans([span for run in runs for span in _spans(run, "", "")], context)
+    yield from read_spans([span for run in runs for span in _spans(run, "", "")], context)
 
 
 def _spans(run: Json, trace: str, parent: str) -> Iterator[Span]:

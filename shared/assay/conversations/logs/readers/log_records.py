@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from assay.conversations.logs.readers import conventions
-from assay.conversations.logs.readers.calls import exchange
+from assay.conversations.logs.readers.calls import WITHHELD, exchange
 from assay.conversations.logs.readers.common import (
     WRONG_SHAPE,
     Aside,
@@ -22,7 +22,6 @@ from assay.conversations.logs.readers.spans import time_of
 from assay.conversations.logs.readers.speakers import user_text
 
 _AGENTS = ("claude_code.", "codex.")
-_WITHHELD = (None, "<REDACTED>", "[REDACTED]")
 _MAIN_THREAD = ("repl_main_thread", "sdk", "main")
 
 
@@ -93,11 +92,11 @@ def _agent_event(name: str, values: Json) -> Json | str:
         return {"messages": [message("assistant", "", tool_calls=[call]), result], "incomplete": "no_replies"}
     if name not in ("user_prompt", "assistant_response"):
         return "not_a_call"
-    if (text := first(values, "prompt", "response")) in _WITHHELD:
+    if not (text := text_of(first(values, "prompt", "response"))) or text in WITHHELD:
         return "no_bodies"
     if name == "user_prompt":
-        return {"messages": user_text(text_of(text)), "incomplete": "no_replies"}
-    return {"messages": [message("assistant", text_of(text))]}
+        return {"messages": user_text(text), "incomplete": "no_replies"}
+    return {"messages": [message("assistant", text)]}
 
 
 def _call(members: list[tuple[OtelLogRecord, Json]]) -> ReadFields:

@@ -118,8 +118,14 @@ def _call(call: Json) -> Json:
         function = decoded(function["value"])
     name = first(function, "name", "toolName", "function_name") or function["name"]
     arguments = decoded(first(function, "arguments", "args", "input", "server_tool_call"))
-    call_id = first(call, "call_id", "id", "toolUseId", "toolCallId", "tool_call_id")
+    call_id = _call_id(call, "call_id", "id", "toolUseId", "toolCallId", "tool_call_id")
     return {"id": call_id, "name": name, "arguments": arguments}
+
+
+def _call_id(block: Json, *names: str) -> Any:
+    """Microsoft's Agent Framework gives the run's id and then the call's."""
+    found = first(block, *names)
+    return found[-1] if isinstance(found, list) else found
 
 
 def _kind(block: Json) -> tuple[str, Json]:
@@ -193,7 +199,7 @@ def _result(block: Json) -> Json:
     output = first(block, "content", "response", "result", "output", "server_tool_call_response")
     failed = block.get("is_error") or block.get("isError") or str(block.get("status")).lower() == "error"
     failed = failed or (isinstance(output, dict) and output.get("type") in ("error-text", "error-json"))
-    call_id = first(block, "tool_use_id", "toolUseId", "toolCallId", "id")
+    call_id = _call_id(block, "tool_use_id", "toolUseId", "toolCallId", "id")
     return message("tool", text_of(output), tool_call_id=call_id, is_error=bool(failed))
 
 

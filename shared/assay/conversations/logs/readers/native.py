@@ -2,7 +2,15 @@
 
 from itertools import takewhile
 
-from assay.conversations.logs.readers.common import Found, Json, ReadContext, ReadFields, envelope, text_of
+from assay.conversations.logs.readers.common import (
+    Found,
+    Json,
+    ReadContext,
+    ReadFields,
+    envelope,
+    text_of,
+    unusable_metrics,
+)
 
 _ROLES = ("user", "assistant", "tool", "system")
 _OWN_FIELDS = {"conversation_id", "system_prompt", "offset", "ended", "assignments", "call", "trace"}
@@ -43,6 +51,8 @@ def read(record: Json, context: ReadContext) -> ReadFields:
     messages = fields["messages"] = record.get("messages", [])
     if not messages and "metrics" in record:
         fields["metrics"] = record["metrics"]  # They are all that it came for, so a bad one is an error.
+    else:
+        yield from unusable_metrics(record)
     if messages == [] and "messages" in record and not any(map(fields.get, ("metrics", "offset", "call", "trace"))):
         fields.setdefault("incomplete", "no_bodies")
     if "system_prompt" in record or record.get("offset"):

@@ -23,13 +23,14 @@ _TIME: TypeAdapter[datetime] = TypeAdapter(Timestamp)
 
 
 def recognises(record: Json) -> bool:
-    row = _respelt(record)
+    row = respelt(record)
     has_text = any(name in row for name in (*COLUMNS["content"], "tool_calls"))
-    return isinstance(first(row, *COLUMNS["role"]), str) and has_text and not isinstance(row.get("message"), dict)
+    has_role = isinstance(first(row, *COLUMNS["role"]), str) or names_its_conversation(row, {})
+    return has_role and has_text and not isinstance(row.get("message"), dict)
 
 
 def names_its_conversation(record: Json, found: Json) -> bool:
-    return "conversation_id" in found or first(_respelt(record), *COLUMNS["conversation_id"]) is not None
+    return "conversation_id" in found or first(respelt(record), *COLUMNS["conversation_id"]) is not None
 
 
 @lru_cache(maxsize=1024)
@@ -39,7 +40,7 @@ def _column(name: str) -> str:
     return f"{group.lower()}.{rest}" if dot and group.lower() in _GROUPS else snake_case(name)
 
 
-def _respelt(record: Json) -> Json:
+def respelt(record: Json) -> Json:
     return {_column(name): value for name, value in record.items()}
 
 
@@ -58,7 +59,7 @@ class Rows:
 
     def add(self, place: str, record: Json, given: Json) -> None:
         """`given` is what `--field` and `--set` say. A row that raises leaves its conversation incomplete."""
-        row = _respelt(record)
+        row = respelt(record)
         cells = {name: given.get(name, first(row, *names)) for name, names in COLUMNS.items()}
         if not (name := cell_text(cells["conversation_id"])):
             raise NotUnderstood("a row needs its conversation's id. Name that column with --field conversation_id=NAME")
@@ -70,6 +71,8 @@ class Rows:
         try:
             turn: Json = {key: row[key] for key in ("tool_calls", "tool_call_id") if key in row}
             turn |= {"role": cell_text(cells["role"]), "content": cells["content"] or cell_text(cells["content"])}
+            if not turn["role"]:
+                raise NotUnderstood("a row needs a role. Name that column with --field role=NAME")
             convert(turn)
             kept |= {"position": amount(cells["position"]), "time": _seconds(cells["timestamp"]), "turn": turn}
         finally:

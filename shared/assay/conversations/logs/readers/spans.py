@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from assay.conversations.logs.links import IDENTITY, agreed, ancestry, layered
 from assay.conversations.logs.readers import conventions
+from assay.conversations.logs.readers.calls import Flattened
 from assay.conversations.logs.readers.common import WRONG_SHAPE, Aside, Broken, Found, Json, ReadContext, ReadFields
 from assay.conversations.logs.readers.conventions import Event, SpanKind
 from assay.conversations.models import Conversation
@@ -66,6 +67,9 @@ class _Trace:
         calls: dict[Span, Json | Exception | None] = {
             span: _call_of(span) for span in self._spans if span.kind == "model" and not self._is_below_a_tool(span)
         }
+        understood = {span.id for span, call in calls.items() if isinstance(call, dict)}
+        # A second instrumentation may record the same call, inside the first's span, in a form that cannot be read.
+        calls |= {span: None for span in calls if span.parent in understood and isinstance(calls[span], Flattened)}
         if not any(calls.values()):
             calls |= self._outermost_agents()
         # Links go first, so that a store knows of them when the calls come.

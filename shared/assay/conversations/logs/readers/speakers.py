@@ -75,11 +75,14 @@ def refusal(result: str) -> list[Json]:
     return user_text(f"{REFUSED}\n{words[0].strip()}") if words else [message("user", REFUSED)]
 
 
+_WRITE = r"(?:generate|write|create|give|suggest|produce|provide|make|return|come up with|summari[sz]e)"
+_THIS_CHAT = r"(?:this|the|following|a|our) (?:(?:\w+ )?(?:chat|conversation)|(?:coding )?(?:thread|session))\b"
 _TITLE = re.compile(
-    r"\btitle\b[^.\n]{0,40}\b(this|the|following|a|our)( \w+)? (chat|conversation|thread|session)\b"
-    r"|\b(this|the) (chat|conversation)\b[^.\n]{0,30}\btitle\b|\b(chat|conversation) title|\btitle generator",
+    rf"\btitle generator|(?:^(?:you )?|[.:,\n] ?|\b(?:please|will|is to) ){_WRITE} [^.?\n]{{0,60}}?"
+    rf"(?:\btitle\b[^.\n]{{0,40}}\b{_THIS_CHAT}|\b{_THIS_CHAT}[^.\n]{{0,30}}\btitle\b|\b(?:chat|conversation) title)",
     re.IGNORECASE,
 )
+"""An order to write one. People talk about titles too."""
 _HARNESS_REQUESTS = ("Your task is to create a detailed summary of the conversation", "[SUGGESTION MODE")
 _OPENING_CHARS = 200
 _LONGEST_TITLE = 120
@@ -96,6 +99,5 @@ def is_side_call(call: Conversation) -> bool:
     if said[-1].role == "assistant" and (said[-1].tool_calls or len(said[-1].content) > _LONGEST_TITLE):
         return False
     alone = len(call.messages) <= 2 and not call.tools
-    return bool(
-        (call.call and _TITLE.search(asked)) or (alone and _TITLE.search((call.system_prompt or "")[:_OPENING_CHARS]))
-    )
+    orders = (asked if call.call else "", (call.system_prompt or "")[:_OPENING_CHARS] if alone else "")
+    return any("title" in text.lower() and _TITLE.search(text) for text in orders)
