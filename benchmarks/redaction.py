@@ -67,6 +67,8 @@ def worst_cases():
         "a@b.",
         "4111 ",
         "curl ",
+        "login -",
+        "password for a ",
         "Cookie: a=",
         "eyJ",
         "-----BEGIN PRIVATE KEY-----",

@@ -34,6 +34,20 @@ SECRETS = [
     ("login with password={} please", "swordfish"),
     ("password: {}", "swordfish"),
     ("my password is {}", "hunter22"),
+    ("my password is {}", "48213975"),
+    ("password: {}", "bluemonkey"),
+    ("DB_PASS={}", "supersecret"),
+    ("DB_PASS={}", "ab&cd1234ef"),
+    ("aws_secret_access_key = {}", "/" + FILL),
+    ("Server=db;Password={};", "swordfish"),
+    ("login --api-key={}", "swordfish"),
+    ("my token is {}", FILL),
+    ("stripe_key = '{}'", FILL),
+    ("/file?sv=1&sig={}", FILL),
+    ("my PIN is {}", "4821"),
+    ("CVV: {}", "737"),
+    ("card {}", "4111\u00a01111\u00a01111\u00a01111"),
+    ("write to {}", "jo@acme.online"),
     ("aws_secret_access_key = {}", FILL),
     ('{{"api_key": "{}"}}', "opensesame"),
     ("write to\n{}.", "first.last+tag@mail.example.org"),
@@ -86,6 +100,15 @@ def test_a_secret_goes_and_its_surroundings_stay(around, secret):
         "the password is required, and the --password option sets it",
         "docker run -u 1000:1000 app",
         "PWD=/home/app",
+        "arn:aws:secretsmanager:*:*:secret:shop-a1B2c3",
+        'if (env.DISABLE_PASSWORD === "true")',
+        "convert the password to base64, or hash the password - sha256 will do",
+        "the password is 8-characters long",
+        "Wrong password: again!",
+        "my password for the shop is useless",
+        'issue_key = "SHOP-1234"',
+        "PASSWORD_FILE=/run/secrets/db1 PASSWORD=/run/secrets/db1",
+        'row.get("password", "utf-8")',
         "order 4111111111111112 at 1734012345678, ratio 0.4111111111111111",
         "DE00 3704 0044 0532 0130 00 and 000-12-3456",
         "call +1 415 555 0132",
@@ -123,6 +146,11 @@ def test_a_name_and_its_value_in_a_tools_arguments_are_a_pair():
     pairs = [{"name": "DB_PASSWORD", "value": "swordfish"}, {"name": "REGION", "value": "north"}, {"max_token": 4096}]
     found = redactor().json(pairs)
     assert (found[0]["value"][:8], found[1:]) == ("[SECRET:", pairs[1:])
+
+
+def test_a_card_in_a_tools_arguments_may_be_a_number():
+    found = redactor().json({"card": 4111111111111111, "cvv": 737, "at": 1734012345678})
+    assert (found["card"][:6], found["cvv"][:8], found["at"]) == ("[CARD:", "[SECRET:", 1734012345678)
 
 
 def test_two_addresses_stay_apart_and_one_stays_itself():

@@ -10,6 +10,7 @@ _DOMAIN = re.compile(r"@(?:[^\W_][\w-]{0,62}\.){1,8}(?P<top>[^\W\d_][A-Za-z]{1,2
 _MAILBOX_BACKWARDS = re.compile(r"[\w.%+'-]{1,64}")
 _NOT_A_DOMAIN = re.compile(r"@(?:\dx|self|cls|this|np|torch)\.")
 """The scale of an image, or the right side of a matrix product."""
+_LONG_ENDINGS = ("agency", "cloud", "company", "digital", "email", "example", "online", "store", "studio")
 
 # Not part of a longer number, a decimal fraction, a UUID or a word.
 _START = rf"{WORD_START}(?<!\d[.-])(?<![a-f]-)"
@@ -44,12 +45,13 @@ def addresses(text: str) -> Iterator[Sensitive]:
         if text[at - len(name) - 1 : at - len(name)] == "\\" and name.startswith(("n", "r", "t")):
             name = name[1:]
         is_call = text.startswith(("(", "_"), domain.end()) and len(name) <= 2
-        is_product = len(name) <= 2 and len(domain["top"]) > 4 and domain["top"] != "example"
+        is_product = len(name) <= 2 and len(domain["top"]) > 4 and domain["top"] not in _LONG_ENDINGS
         if name and name != "git" and not (_NOT_A_DOMAIN.match(text, at) or is_call or is_product):
             yield Sensitive(at - len(name), domain.end(), "EMAIL")
 
 
 def checked_numbers(text: str, lowered: str) -> Iterator[Sensitive]:
+    text = text.replace("\u00a0", " ").replace("\u202f", " ")  # As in a number that was copied from a page.
     for start, end in _around_digits(text):
         for kind, module, pattern in _NUMBERS:
             for match in pattern.finditer(text, start, end):

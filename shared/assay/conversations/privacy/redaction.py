@@ -38,6 +38,8 @@ class Redactor:
             return self.text(value)
         if isinstance(value, list):
             return [self.json(each, by_name=by_name) for each in value]
+        if isinstance(value, int) and 10**12 < value < 10**19:  # It may be a card's number.
+            return value if (text := self.text(str(value))) == str(value) else text
         if not isinstance(value, dict):
             return value
         redacted = {}
@@ -121,6 +123,8 @@ def _in_any_text(text: str, lowered: str) -> list[Sensitive]:
 def _is_named_secret(name: str, value: object) -> bool:
     if isinstance(value, bool) or not isinstance(value, str | int):
         return False
+    if name.lower() in ("cvv", "cvc"):
+        return str(value).isdigit()
     kind = "password" if name.lower().endswith(("authorization", "cookie")) else name_kind(name)
     return kind is not None and is_secret_text(kind, str(value))
 

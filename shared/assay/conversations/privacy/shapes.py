@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from assay.conversations.privacy.spans import WORD_START, Sensitive, occurrences, stands_for_a_value
 
 _QUOTE = r"""\\?["']?"""
+_ARGUMENT = rf"""{_QUOTE}([^\s"'\\-][^\s"'\\]{{3,}})"""
+_MIXED = r"(?=[\w%]{0,64}\d)(?=[\w%]{0,64}[a-z])(?=[\w%]{0,64}[A-Z])[A-Za-z0-9%]{24,}+(?![\w./(-])"
 
 # By anchor in lower case. The group is the secret; without one, the whole match is.
 _RULES = {
@@ -27,6 +29,11 @@ _RULES = {
         "hf_": WORD_START + r"hf_[A-Za-z0-9]{30,}",
         "npm_": WORD_START + r"npm_[A-Za-z0-9]{30,}",
         "pypi-": r"pypi-AgE[\w-]{50,}",
+        "xai-": WORD_START + r"xai-[A-Za-z0-9]{40,}",
+        "lsv2_": r"lsv2_(?:pt|sk)_\w{32,}",
+        "gocspx-": r"GOCSPX-[\w-]{24,}",
+        "shpat_": r"shpat_[0-9a-f]{32}",
+        "/api/webhooks/": r"/api/webhooks/\d{10,24}/([\w-]{50,})",
         "sg.": WORD_START + r"SG\.[\w-]{22}\.[\w-]{43}",
         "eyj": r"(?:(?<![\w-])|(?<=\\[nrt]))eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",
         "hooks.slack.com/": r"hooks\.slack\.com/services/([\w/]{20,})",
@@ -36,10 +43,20 @@ _RULES = {
         "://": r"://[^\s/:@\"]{0,128}+:([^\s/\"]{1,256})@",
         "bearer ": r"(?i)bearer {1,8}((?=[\w.~+/-]{0,64}\d|[\w.~+/-]{24})[\w.~+/-]{12,}=*)",
         "basic ": r"(?:(?<=: )|(?<=[\"']))(?i:basic) (?=.[a-z]{0,64}[A-Z0-9+/=])([A-Za-z0-9+/]{12,}=*)",
-        "authorization": rf"(?i)authorization{_QUOTE}: ?{_QUOTE}(?:token |apikey )?"
+        "authorization": rf"(?i)authorization{_QUOTE}(?::|\] ?=) ?{_QUOTE}(?:token |apikey )?"
         r"((?=[\w.+/-]{0,64}\d)[\w.+/-]{16,}=*)",
         "curl ": rf"curl (?:[^\n]|(?<=\\)\n){{0,400}}?(?<= )(?:-u ?|--user[ =]){_QUOTE}[^\s:]{{1,128}}+:([^\s\"'\\]+)",
         "mysql": r"mysql\w{0,8} [^\n]{0,200}?(?<= )-p'?([^\s\"'\\]{4,})",
+        "login -": rf"login (?:[^\n;&|]{{0,200}}? )??-p {_ARGUMENT}",
+        "sqlcmd ": rf"sqlcmd (?:[^\n;&|]{{0,200}}? )??-P ?{_ARGUMENT}",
+        "redis-cli ": rf"redis-cli (?:[^\n;&|]{{0,200}}? )??-a {_ARGUMENT}",
+        "requirepass ": rf"requirepass {_ARGUMENT}",
+        "auth=(": rf"""auth=\([^,()\n]{{1,64}}, ?\\?["']([^\s"'\\]{{5,}})""",
+        "key": rf"(?<![Pp]ublic)(?<![Pp]ublic_)(?<![Pp]ub)[Kk]ey{_QUOTE} ?[:=] ?{_QUOTE}({_MIXED})",
+        "sig=": rf"(?<=[?&])sig=({_MIXED})",
+        "cv": WORD_START + rf"(?i:cv[vc]2?){_QUOTE}(?: is|:| ?=)? ?{_QUOTE}(\d{{3,4}})(?!\w)",
+        "pin:": WORD_START + r"PIN: (\d{4,8})(?!\w)",
+        "pin is ": WORD_START + r"(?:PIN|(?<=[Mm]y )pin) is (\d{4,8})(?!\w)",
         "sshpass ": rf"sshpass -p ?{_QUOTE}([^\s\"'\\]+)",
         "identified by ": r"(?i)identified by '([^'\n]{1,256})'",
     }.items()
