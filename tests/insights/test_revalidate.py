@@ -147,6 +147,14 @@ def test_recipes_that_no_longer_pass_are_listed_and_the_registry_is_untouched(as
     assert assay("registry", "show", "support/triage", "--json").json == before
 
 
+def test_a_check_that_cannot_run_from_the_registry_is_no_regression(assay, model):
+    factory.play_factory(model)
+    cases = [factory.CASES[0] | {"checks": ["python: len(output) > 0"]}, *factory.CASES[1:]]
+    assay("factory", "run", factory.write_catalog(factory.spec(cases=cases)))
+    ran = assay("revalidate", "--recipes", "--json")
+    assert (ran.status, ran.json["recipes"][0]["status"], "Python runs only" in ran.err) == (3, "error", True)
+
+
 IDS, TEXTS = st.sampled_from([None, "a", "b.1"]), st.sampled_from(["", " ", "text"])
 CALLS = st.builds(
     ToolCall, id=IDS, name=st.sampled_from(["bash", "a.b", ""]), arguments=st.sampled_from([None, "x", {}])

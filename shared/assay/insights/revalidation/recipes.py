@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from assay.errors import InputError
 from assay.factory.estimate import retest_calls
+from assay.factory.gate import decide
 from assay.factory.outcomes import ItemTrials
 from assay.factory.promote import store_evidence
 from assay.factory.registry import Registry, Version
+from assay.factory.results import Trial
 from assay.factory.stages import retest
 from assay.factory.work import Work
 from assay.insights.revalidation.results import RecipeResult
@@ -16,6 +18,7 @@ from assay.llm.errors import Unusable
 from assay.parallel import in_order
 from assay.runtime import Runtime
 from assay.settings import Effort
+from assay.settings.factory import GateSettings
 
 _MOST_REASONS = 30
 
@@ -52,12 +55,25 @@ def rerun(runtime: Runtime, work: Work, efforts: Sequence[Effort | None], worker
         result.overall, result.reasons = decision.overall, decision.reasons[:_MOST_REASONS]
         result.trial = store_evidence(runtime.blobs, ItemTrials(spec=version.spec, trials=[trial]))
         passed_before = version.trial.decision.passed
-        result.status = "passes" if decision.passed else "no_longer_passes" if passed_before else "never_passed"
+        if decision.passed:
+            result.status = "passes"
+        elif not passed_before:
+            result.status = "never_passed"
+        elif not _passes_but_for_errors(trial, work.settings.gate):
+            result.status = "no_longer_passes"
         return result
 
     tasks = [(*each, effort) for each in promoted(runtime) for effort in efforts]
     work = replace(work, workers=max(workers // len(tasks), 1))
     return in_order(one, tasks, workers)
+
+
+def _passes_but_for_errors(trial: Trial, gate: GateSettings) -> bool:
+    """A check that could not be run, as no Python from the registry can, shows neither a pass nor a regression."""
+    judgement = trial.judgement.model_copy(deep=True)
+    for case in judgement.cases:
+        case.checks = [check for check in case.checks if check.status != "error"]
+    return decide(trial.runs, judgement, gate).passed
 
 
 def likely_requests(runtime: Runtime, model: str | None) -> Iterator[Request | PlannedCall]:
