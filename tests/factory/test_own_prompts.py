@@ -61,6 +61,7 @@ def test_a_tool_may_be_pasted_from_either_api(tool):
     [
         ({"template": None}, "system: needs the user's turn"),
         ({"template": "{{question}} for {{ order-id }}"}, "order-id }} would not be filled in"),
+        ({"checks": ["not-icontains: {{banned}}"]}, "{{banned}} is not an input"),
         ({"template": "Hello", "cases": None}, "needs from 1 to 100 placeholders"),
         ({"template": None, "messages": [{"role": "assistant", "content": "{{question}}"}]}, "must be the user's"),
         ({"messages": [{"role": "system", "content": "Again"}]}, "one system prompt"),

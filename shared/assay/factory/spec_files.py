@@ -7,12 +7,12 @@ from typing import Any
 from assay.errors import InputError
 from assay.evaluation.case_files import read_cases
 from assay.evaluation.cases import MAX_CASES, Case
-from assay.evaluation.checks import fault, prepare
+from assay.evaluation.checks import fault, inputs_named, prepare
 from assay.factory import identity
 from assay.factory.fields import input_schema
 from assay.factory.specs import RecipeSpec, Spec, WorkflowSpec
 from assay.files.documents import validate
-from assay.files.text import snake_case
+from assay.files.text import did_you_mean, snake_case
 from assay.llm.schema import to_json, violations
 from assay.prompts import as_text
 from assay.records import digest
@@ -56,6 +56,7 @@ def read_spec(entry: Any, source: str, number: int, fetch: FetchFile | None) -> 
         if len(spec.cases) > MAX_CASES:
             raise InputError(f"{where}: cases: a spec has at most {MAX_CASES:,}; split it")
     _check_cases(spec, places, inputs_are_text=not fields.get("inputs"))
+    _refuse_unknown_placeholders(spec, where)
     return spec
 
 
@@ -81,6 +82,17 @@ def _refuse_repeats(cases: list[Case], where: str) -> None:
             raise InputError(f"{where}: cases[{number}].input: holds a value that JSON cannot") from None
         if first != number:
             raise InputError(f"{where}: cases[{number}]: repeats cases[{first}]")
+
+
+def _refuse_unknown_placeholders(spec: Spec, where: str) -> None:
+    """One would stay as it is, and so a `not-` check would pass every reply."""
+    inputs = [field.name for field in spec.inputs]
+    for check in spec.all_checks():
+        if unknown := [name for name in inputs_named(check) if name not in inputs]:
+            raise InputError(
+                f"{where}: {check.type}: {{{{{unknown[0]}}}}} is not an input{did_you_mean(unknown[0], inputs)}. "
+                "Give each case a check with its own value or, to look for the braces themselves, use a regex"
+            )
 
 
 def _check_cases(spec: Spec, places: list[str], *, inputs_are_text: bool) -> None:

@@ -129,6 +129,12 @@ def fault(check: Check, case: Case | None = None) -> str | None:
     return None
 
 
+def inputs_named(check: Check) -> list[str]:
+    """By the placeholders in its value. Python's braces are its own."""
+    values = (as_text(each.value) for each in check.with_members() if each.base_type != "python")
+    return [name for value in values for name in _PLACEHOLDER.findall(value)]
+
+
 def _check_type(check: Check) -> None:
     if check.unsupported:
         raise CannotCheck(check.unsupported)
