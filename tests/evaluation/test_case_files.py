@@ -68,6 +68,8 @@ def test_cells_take_their_inputs_types_and_other_columns_are_kept():
         ("question,expected,reference\nWhy?,So,Thus\n", ONE, "two columns give expected"),
         ("question,checks\nWhy?,[{\n", ONE, "row 2: checks"),
         ("question,points\nWhy?,2\nTotal:,2.0\n", ONE, "row 3: looks like a row of totals"),
+        ("question,Must not contain\nWhy?,So\n", ONE, "did you mean icontains or not-icontains"),
+        ("question,checks\nWhy?,not-contains: a; not-contains: b\n", ONE, "each check on a line of its own"),
         ("question,expected\n", ONE, "holds no case"),
         ('n,vip\n"1,250",\n', TYPED, "row 2: n is '1,250'"),
         ("question\n" + "Why?\n" * 4, ONE, "more than 3 cases"),

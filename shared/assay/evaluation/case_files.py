@@ -32,6 +32,7 @@ _column_key = lru_cache(maxsize=1024)(snake_case)
 _EXPECTATION = re.compile(r"__expected\d*", re.IGNORECASE)
 # These words are as likely to head a column of notes.
 _COLUMN_CHECKS = TYPES - {"cost", "latency", "length", "word-count", "quote", "python", "factuality", "assert-set"}
+_SECOND_CHECK = re.compile(rf"[,;] *((not-)?({'|'.join(sorted(_COLUMN_CHECKS))})):")
 _TOTALS = re.compile(r"(grand total|totals?|totale|totaal|summe|gesamt)[\W\d]*", re.IGNORECASE)
 _ONLY_IN_PROMPTFOO = re.compile(
     r"javascript|fn|eval|ruby|webhook|similar|levenshtein|bleu|gleu|meteor|pi|rouge-[lns]|perplexity(-score)?|g-eval"
@@ -167,7 +168,9 @@ def _only_notes(fields: dict[str, Any]) -> bool:
 
 @lru_cache(maxsize=256)
 def _misspelt(column: str) -> str:
-    """Cases that lost their expected answers to a typing error would pass whatever the reply."""
+    """Cases that lost their checks or expected answers to a heading would pass whatever the reply."""
+    if {"contain", "contains"} & set(column.split("_")):
+        return " (did you mean icontains or not-icontains?)"
     close = get_close_matches(column, ["expected", "checks"], cutoff=0.8)
     return " (did you mean expected?)" if "expected" in column else f" (did you mean {close[0]}?)" if close else ""
 
@@ -175,6 +178,8 @@ def _misspelt(column: str) -> str:
 def _checks(cell: Any) -> Iterator[Any]:
     """A list, also as JSON or YAML text, or one `type: value` on each line."""
     if isinstance(cell, str) and not cell.lstrip().startswith(("[", "{", "- ")):
+        if second := _SECOND_CHECK.search(cell):
+            raise CannotCheck(f"{second[1]} would be part of the value before it; put each check on a line of its own")
         return (line for line in cell.splitlines() if line.strip())
     return iter(_as_list(structured(cell)))
 
