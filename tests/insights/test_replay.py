@@ -127,6 +127,12 @@ def test_exported_cases_are_redacted_and_run_in_a_fresh_checkout(assay, model):
     assert (model.calls, "example.com" in text, "talk-" in text) == ([], False, False)
     assert [case["group"] for case in document["cases"]] == ["user-1", "user-1"]
 
+    Path("again.yaml").write_text("kind: regression\nsystem: file://prompt.md\n")
+    assay("revalidate", "--export", "again.yaml")
+    assert read_documents(Path("again.yaml"))[0]["system"] == "file://prompt.md"
+    Path("spec.yaml").write_text("id: mine")
+    assert (assay("revalidate", "--export", "spec.yaml").status, Path("spec.yaml").read_text()) == (2, "id: mine")
+
     shutil.rmtree(".assay")
     model.on(
         rules, lambda call: {"critique": "So.", "result": "fail" if fenced(call.user, "reply") == PLAN else "pass"}

@@ -11,6 +11,9 @@ from assay.conversations.privacy.redaction import Redactor
 from assay.conversations.store import ConversationStore
 from assay.errors import AssayError, InputError
 from assay.evaluation.agent import CommandAgent
+from assay.evaluation.checks.files import FILE
+from assay.evaluation.regression_files import MAX_BYTES
+from assay.files.documents import parse_documents, read_bytes
 from assay.files.text import one_line
 from assay.insights.inputs import recorded_prompt
 from assay.insights.jobs import DEFINITIONS
@@ -120,21 +123,34 @@ def export_cases(runtime: Runtime, given: RevalidateInput, path: Path) -> Export
         raise InputError("--export writes conversations; it does not go with --recipes")
     if path.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"--export {path}: the file is YAML, so its name should end in .yaml")
+    pointer = _prompt_pointer(path)
     _, cases, notes = choose_cases(runtime, given, "", runtime.settings.concurrency)
     control, new = prompts_of(runtime, given)
     recorded = recorded_prompt((each.user, each.case.system_prompt) for each in cases)
-    if not (new or control or recorded):
+    chosen = new or control or pointer
+    if not (chosen or recorded):
         notes.append(f"These conversations record no system prompt, so set `system` in {path}.")
-    elif not (new or control) and recorded and recorded.share:
+    elif not chosen and recorded and recorded.share:
         notes.append(f"Prompts differ: {recorded.share} cases recorded the one that the file gives to all.")
     models = Counter(each.case.model for each in cases if each.case.model)
     model = given.model or given.baseline_model or max(models, key=models.__getitem__, default=None)
     standard = standard_for(runtime, None, given.selection.judge_version).text
     redactor = Redactor(runtime.settings.conversations.redaction)
-    text = regression_file(cases, new or control or (recorded.text if recorded else ""), model, standard, redactor)
+    text = regression_file(cases, chosen or (recorded.text if recorded else ""), model, standard, redactor)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
     return ExportedCases(path, len(cases), notes)
+
+
+def _prompt_pointer(path: Path) -> str | None:
+    """An earlier export's `system: file://…`. Without it, the tests would go back to the recorded prompt unnoticed."""
+    documents = parse_documents(read_bytes(path, MAX_BYTES), str(path)) if path.exists() else []
+    if not documents:
+        return None
+    if not (isinstance(documents[0], dict) and documents[0].get("kind") == "regression"):
+        raise InputError(f"--export {path}: the file holds something other than regression cases; choose another name")
+    system = str(documents[0].get("system"))
+    return system if system.startswith(FILE) else None
 
 
 def _check_agent(given: RevalidateInput, agent: str | None) -> None:
