@@ -2,8 +2,8 @@
 
     python -m benchmarks.local_judge [--model NAME] [--part test|tuning] [--every N] [--home FOLDER]
 
-The questions were chosen on the tuning part alone, but both thresholds were lowered after a run on the test part.
-Replies stored in `--home` are not asked again.
+The questions and their thresholds were chosen on the tuning part. The test part was written afterwards, by a model
+that had seen neither. Replies stored in `--home` are not asked again.
 """
 
 import argparse

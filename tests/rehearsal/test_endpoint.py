@@ -25,7 +25,9 @@ def endpoint(deployment, monkeypatch):
     # Where REQUESTS_CA_BUNDLE is set, it outranks the exporter's own variable.
     for name in ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "OTEL_EXPORTER_OTLP_CERTIFICATE"):
         monkeypatch.setenv(name, os.environ["AWS_CA_BUNDLE"])
-    token = boto3.client("secretsmanager").get_secret_value(SecretId=outputs["EndpointTokenSecret"])["SecretString"]
+    # The stack asks for a token without punctuation, which ministack ignores, and a comma ends an OTLP header.
+    token = "rehearsal" * 5
+    boto3.client("secretsmanager").put_secret_value(SecretId=outputs["EndpointTokenSecret"], SecretString=token)
     return f"{os.environ['AWS_ENDPOINT_URL']}/_aws/execute-api/{api}/$default", token
 
 
@@ -44,6 +46,7 @@ def test_traces_reach_a_verdict_with_the_token_and_are_refused_without(dev, endp
     headers = {"OTEL_EXPORTER_OTLP_HEADERS": f"Authorization=Bearer%20{token}", "OTEL_EXPORTER_OTLP_TIMEOUT": "120"}
     run_app(url, *TRACED, **headers)
     names = [each["conversation_id"] for each in verdicts(dev) if each not in before]
+    assert len(names) == len(TRACED)
     Producer(url, token=token).send(*({"conversation_id": name, "ended": True, "metrics": {"ok": 0}} for name in names))
 
     def judged():

@@ -29,8 +29,8 @@ def test_the_app_reads_and_labels_through_env(dev, deployment):
 
         asked = visitor.get("label.html").submit("draw")
         assert "You Judge" in asked.submit("label", dissatisfied="yes", quality_issue="no", note="Plain.").words
-        [label] = LabelStore(runtime).labels()
-        assert (label.reviewer, label.note) == ("Ann", "Plain.")
+        # The other tests' labels came from a file with no reviewer.
+        assert [each.note for each in LabelStore(runtime).labels() if each.reviewer == "Ann"] == ["Plain."]
         assert "on 1 row" in visitor.get("label.html").submit("calibrate").words
 
         dev("conversations", "forget", "cy")
