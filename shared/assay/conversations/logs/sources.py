@@ -247,12 +247,12 @@ def _is_message(value: object) -> bool:
 
 
 def too_deep(value: object) -> bool:
-    level = [value]
+    level, containers = [value], dict | list
     for _ in range(MAX_DEPTH):
         level = [
             child
             for each in level
-            if isinstance(each, dict | list)
+            if isinstance(each, containers)
             for child in (each.values() if isinstance(each, dict) else each)
         ]
         if not level:

@@ -36,7 +36,7 @@ _VALUE = (
 )
 _AFTER_NAME = re.compile(
     rf"""(?:
-        {_QUOTE},?(?:\s|\\n){{1,40}}{_QUOTE}value(?:{_QUOTE}:{_SPACE}|=(?=\\?"))(?P<pair>)     # A name, with its value next
+        {_QUOTE},?(?:\s|\\n){{1,40}}{_QUOTE}value(?:{_QUOTE}:{_SPACE}|=(?=\\?"))(?P<pair>)  # A name, then its value
       | {_QUOTE}\]?\*{{0,2}}(?P<gap>{_SPACE})
         (?::{_SPACE}[A-Za-z&][\w.\[\]| ]{{0,40}}?[ ](?==))?                      # A type
         (?P<operator>:=|=>|={{1,3}}|[:：](?!:))(?:\*\*(?=[ ]))?{_SPACE}

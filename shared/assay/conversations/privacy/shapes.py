@@ -51,7 +51,7 @@ _RULES = {
         "sqlcmd ": rf"sqlcmd (?:[^\n;&|]{{0,200}}? )??-P ?{_ARGUMENT}",
         "redis-cli ": rf"redis-cli (?:[^\n;&|]{{0,200}}? )??-a {_ARGUMENT}",
         "requirepass ": rf"requirepass {_ARGUMENT}",
-        "auth=(": rf"""auth=\([^,()\n]{{1,64}}, ?\\?["']([^\s"'\\]{{5,}})""",
+        "auth=(": r"""auth=\([^,()\n]{1,64}, ?\\?["']([^\s"'\\]{5,})""",
         "key": rf"(?<![Pp]ublic)(?<![Pp]ublic_)(?<![Pp]ub)[Kk]ey{_QUOTE} ?[:=] ?{_QUOTE}({_MIXED})",
         "sig=": rf"(?<=[?&])sig=({_MIXED})",
         "cv": WORD_START + rf"(?i:cv[vc]2?){_QUOTE}(?: is|:| ?=)? ?{_QUOTE}(\d{{3,4}})(?!\w)",

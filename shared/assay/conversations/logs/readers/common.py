@@ -122,7 +122,7 @@ def labels(metadata: Any) -> Json:
     found: Json = {}
     for name, keys in _LABELS.items():
         for key in keys:
-            if isinstance(metadata.get(key), str | int | float) and metadata[key] != "":
+            if key in metadata and isinstance(metadata[key], str | int | float) and metadata[key] != "":
                 found[name] = metadata[key]
                 break
     for group in ("assignments", "metrics"):

@@ -59,6 +59,8 @@ class _Trace:
         self._by_id = {span.id: span for span in spans}
         self._parents = {span.id: span.parent for span in spans}
         self._tools = {span.id for span in spans if span.kind == "tool"}
+        self._resources: dict[int, Json] = {}
+        """The identity in each, by the object, which all of its spans share."""
         self._own = {span: self._identity_in(span.attributes) for span in spans}
         outside = [span for span in spans if not self._is_below_a_tool(span)]
         self._agreed = agreed([self._own[span] | {"metrics": {}} for span in outside])
@@ -124,7 +126,9 @@ class _Trace:
     def _identity(self, span: Span) -> Json:
         above = [self._own[self._by_id[name]] for name in self._chain(span)[1:] if name in self._by_id]
         surface = {"surface": span.resource.get("service.name")}
-        return layered([self._own[span], *above, self._agreed, self._identity_in(span.resource), surface])
+        if (resource := id(span.resource)) not in self._resources:
+            self._resources[resource] = self._identity_in(span.resource)
+        return layered([self._own[span], *above, self._agreed, self._resources[resource], surface])
 
     def _found(self, span: Span, call: Json) -> Found:
         chain, identity = self._chain(span), self._identity(span)
