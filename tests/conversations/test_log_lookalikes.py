@@ -64,6 +64,13 @@ def test_a_row_for_each_exchange_may_repeat_its_opening_words():
     assert script(found) == exchanges(*(text for pair in said for text in pair))
 
 
+@pytest.mark.parametrize(("first_reply", "seconds", "times"), [("Which day?", 30, 2), ("Booked", 30, 1), ("No.", 0, 1)])
+def test_the_same_words_with_another_reply_later_were_typed_again(first_reply, seconds, times):
+    said = [(0, first_reply), (seconds, REPLY)]
+    records = ({"conversation_id": "c1", "timestamp": logs.iso(at), "messages": turns(ASK, text)} for at, text in said)
+    assert typed(parse_records(*records).only) == [ASK] * times
+
+
 def test_a_call_that_failed_and_its_next_try_are_one_conversation():
     failed = {key: value for key, value in chat(TALK[:2]).items() if "output" not in key}
     assert script(parse_records(export(span(1, failed), span(2, chat(TALK[:2]), at=3))).only) == TALK[:2]

@@ -183,7 +183,8 @@ def _without_revised(excerpts: list[Excerpt]) -> list[Excerpt]:
     """A conversation that is sent again replaces the earlier copy, provided that nothing typed is lost."""
     opening = next((each.keys[0] for each in excerpts if each.keys), "")
     copies = [each for each in excerpts if not each.view.call and each.keys[:1] == opening and each.keys]
-    if any(not (each.view.call or each.history) and each.keys[:1] not in ("", opening) for each in excerpts):
+    opens_otherwise = (not (each.view.call or each.history) and each.keys[:1] not in ("", opening) for each in excerpts)
+    if any(opens_otherwise) or _are_timed_turns(copies):
         # Each record is one turn, so one that opens like the first is the person repeating themselves.
         copies = [each for each in copies if each.history]
     if len(copies) < 2:
@@ -197,6 +198,16 @@ def _without_revised(excerpts: list[Excerpt]) -> list[Excerpt]:
         else:
             typed.append(each.keys_of("u"))
     return [each for each in excerpts if each not in revised]
+
+
+def _are_timed_turns(excerpts: list[Excerpt]) -> bool:
+    """Single exchanges, each with another reply, and far enough apart for a person to have typed them."""
+    return not any(each.history or not each.view.timestamp for each in excerpts) and all(
+        later.seconds - earlier.seconds > QUICKER_THAN_A_PERSON_SECONDS
+        and earlier.roles.endswith("a")
+        and not later.messages[-1].content.startswith(earlier.messages[-1].content)
+        for earlier, later in pairwise(excerpts)
+    )
 
 
 def rank_of(view: View, messages: list[Message]) -> tuple[int, float, int, bytes]:
