@@ -195,3 +195,37 @@ def test_any_cell_survives_a_spreadsheets_quoting(cells, separator):
         csv.writer(file, delimiter=separator).writerows([("id", "text"), *enumerate(cells)])
     with open_table(Path("any.csv"), ["id", "text"]) as table:
         assert [text.strip() for _, (text,) in table.rows(["text"])] == [cell.strip() for cell in cells]
+
+
+def with_retries(first_time, retry_time):
+    """The new variant is no better, but each bad conversation is followed by a harmless one."""
+    control, new = (rows(name, 300, each=1, quality_issue=0.6) for name in ("control", "new"))
+    retries = [row | {"quality_issue": 0, "timestamp": retry_time} for row in new if row["quality_issue"]]
+    return [*retries, *(row | {"timestamp": first_time} for row in control + new)]
+
+
+@pytest.mark.parametrize(
+    ("first_time", "retry_time", "cause"),
+    [
+        ("2026-10-01 09:00", "2026-10-01 09:05", "which does not show a gain"),
+        ("2026-10-01", "2026-10-01", "do not tell which came first"),
+        ("10/12/2026 09:00", "10/13/2026 09:00", "600 rows is blank or ambiguous"),
+    ],
+)
+def test_a_gain_from_more_usage_is_held_back_however_times_are_written(assay, first_time, retry_time, cause):
+    out = run(assay, "".join(json.dumps(row) + "\n" for row in with_retries(first_time, retry_time))).out
+    assert next(line for line in out.splitlines() if line.startswith("new") and "points" in line).endswith("held back")
+    assert cause in out.partition("The gain of new in quality_issue is held back.")[2]
+
+
+def test_without_times_the_usage_warning_says_what_counts_as_first():
+    table = [{name: row[name] for name in TABLE[0]} for row in with_retries("", "")]
+    assert "topmost row" in compare(table).warnings[0].message
+
+
+def test_ambiguous_rows_hold_back_a_named_rate_too():
+    control, new = (rows(name, 100, scope=0.5, ambiguous=0) for name in ("control", "new"))
+    new = [row | {"scope": 0, "ambiguous": 1} if at % 2 else row for at, row in enumerate(new)]
+    [found] = compare(control + new, metrics=["scope"]).comparisons
+    assert (found.conclusion, "missing outcomes" in found.held_back) == ("better", True)
+    assert compare(TABLE).comparisons[0].held_back is None

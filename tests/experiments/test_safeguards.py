@@ -56,11 +56,20 @@ def test_a_gain_that_an_imbalance_made_is_held_back_with_its_warning_everywhere(
     refresh(runtime, notices.__setitem__)
     assert warning in notices["winter: verify cannot ship yet"]
     if code == "usage":
-        assert warning in assay("experiment", "report", "winter").out.partition("Recommendations:")[2]
+        figures, _, advised = assay("experiment", "report", "winter").out.partition("Recommendations:")
+        assert ("held back" in figures, warning in advised) == (True, True)
         with pytest.raises(InputError, match="give a reason"):
             lifecycle.decide(runtime, "winter", "verify", "ship", by="tester")
         decided = lifecycle.decide(runtime, "winter", "verify", "ship", by="tester", reason="They are wanted.")
         assert warning in decided.audit[-1].recommendation.warnings
+
+
+def test_two_imbalances_do_not_vouch_for_each_other(runtime):
+    table = cohort("verify")
+    report = report_on(runtime, cohort("control"), hide(status="pending")(table) + follow_ups(table)[len(table) :])
+    alone = [each for each in report.stress_tests if each.assumption == "first_conversation" or not each.first_only]
+    assert [each.comparisons[1].conclusion for each in alone] == ["better"] * 3
+    assert (report.recommendations[0].action, report.recommendations[0].held_back) == ("keep_collecting", True)
 
 
 def test_good_outcomes_that_control_is_missing_make_no_gain_either(runtime):
@@ -84,7 +93,7 @@ def test_a_real_gain_ships_despite_more_usage_and_its_notice_carries_the_warning
 def test_where_the_first_conversation_is_unknown_more_usage_cannot_ship(runtime):
     tied = [row | {"timestamp": LATER} for row in follow_ups(cohort("verify"))]
     advice = report_on(runtime, cohort("control"), tied).recommendations[0]
-    assert (advice.action, "too few users" in advice.evidence) == ("keep_collecting", True)
+    assert (advice.action, "do not tell which came first" in advice.evidence) == ("keep_collecting", True)
 
 
 @pytest.mark.parametrize(("share", "action"), [(10, "ship"), (3, "keep_collecting")])

@@ -14,7 +14,11 @@ if TYPE_CHECKING:
 
 Everything = Annotated[bool, typer.Option("--all", help="Show every dimension and slice, not only those that differ.")]
 
-_WITHHELD = {"few_users": "none: under 30 users", "zero_variance": "none: zero variance"}
+_WITHHELD = {
+    "few_users": "none: under 30 users",
+    "zero_variance": "none: zero variance",
+    "tied_times": "none: the order is unknown",
+}
 
 
 def register(app: typer.Typer) -> None:
@@ -106,6 +110,9 @@ def print_results(results: "Results", *, everything: bool) -> None:
             f"Directional: under the planned {results.planned_users:,} users a cohort. "
             "Good for locating a regression; not an estimate of impact."
         )
+    for each in results.comparisons:
+        if each.held_back:
+            say(f"\nThe gain of {each.variant} in {each.metric} is held back. {each.held_back}.")
     for test in results.stress_tests:
         if test.shown:
             say(f"\nMeasured again, {assumption_text(test)}:")
@@ -129,7 +136,7 @@ def _print_comparisons(comparisons: Sequence["Comparison"]) -> None:
 
 def _comparison_row(each: "Comparison") -> list[str]:
     from assay.experiments.results import SliceComparison
-    from assay.experiments.wording import change_text, interval_text, level_text
+    from assay.experiments.wording import change_text, conclusion_text, interval_text, level_text
 
     metric = f"{each.metric}, {each.slice} {each.value}" if isinstance(each, SliceComparison) else each.metric
     levels = [
@@ -137,18 +144,17 @@ def _comparison_row(each: "Comparison") -> list[str]:
         for value, counts in ((each.control_rate, each.control_counts), (each.rate, each.counts))
     ]
     difference = "-" if each.difference is None else change_text(each, each.difference)
-    conclusion = f"{each.conclusion} (directional)" if each.directional else each.conclusion
     return [
         each.variant,
         f"{metric} (guardrail)" if each.guardrail else metric,
         *levels,
         difference if each.withheld else f"{difference} ({interval_text(each, each.interval)})",
-        change(each.relative, each.relative_interval, "+.0f"),
-        _WITHHELD[each.withheld] if each.withheld else conclusion,
+        change(each.relative, each.relative_interval, "+z.0f"),
+        _WITHHELD[each.withheld] if each.withheld else conclusion_text(each),
     ]
 
 
-def change(value: float | None, interval: "Interval | None", spec: str = "+.1f") -> str:
+def change(value: float | None, interval: "Interval | None", spec: str = "+z.1f") -> str:
     """A fraction in hundredths, as in `-8.0 [-14.0, -2.0]`."""
     if value is None:
         return "-"

@@ -67,6 +67,10 @@ class Analysis:
                 )
                 results.warnings.append(DataWarning(code="history", variant=name, message=message))
         safeguards = Safeguards(cohorts, name, self.metrics, comparisons)
+        if any(each.held_back for each in comparisons):
+            for each in (*results.exploratory, *results.slices):
+                if (each.variant, each.conclusion) == (name, "better"):
+                    each.held_back = "The same difference between the cohorts may have made this gain"
         results.comparisons += comparisons
         results.warnings += safeguards.warnings
         results.stress_tests += safeguards.stress_tests

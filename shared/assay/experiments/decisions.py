@@ -1,6 +1,6 @@
 """What the evidence recommends for a candidate, in one sentence. A person records the decision."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import inf
 from typing import Literal
 
@@ -10,12 +10,17 @@ from assay.experiments.amounts import Amount
 from assay.experiments.goals import Goal
 from assay.experiments.means import MIN_USERS
 from assay.experiments.results import Comparison, Results, StressTest
+from assay.experiments.safeguards import LEANS
 from assay.experiments.wording import assumption_text, metric_name, tell
 
 Action = Literal["ship", "revise", "reject", "keep_collecting"]
 
-_LEANS = 1.645
-"""Standard errors for a one-sided test at 5%, at this look alone."""
+_HOLDS = {
+    "first_conversation": "in each user's first conversation",
+    "missing_as_high": "whatever the missing outcomes were",
+    "missing_as_low": "whatever the missing outcomes were",
+    "uncapped": "with no cap on large values",
+}
 
 
 class Recommendation(BaseModel):
@@ -69,14 +74,16 @@ def recommend(results: Results, variant: str, goals: Mapping[str, Goal]) -> Reco
         evidence = f"{_told(better)}, but {_told(unproven)}, which does not rule out harm beyond the tolerable {limits}"
     elif better:
         action = "ship"
+        better = [each for each in better if not each.held_back]
         rest = [
             f", and {tell(each)}, within the tolerable {goals[each.metric].harm}"
             for each in comparisons
             if each not in better
         ]
         evidence = _told(better) + "".join(rest)
-        if held := [assumption_text(each) for each in stress_tests if each.shown]:
-            evidence += f". The gain holds {', and '.join(dict.fromkeys(held))}"
+        shown = (each.assumption for each in stress_tests if each.shown)
+        if held := dict.fromkeys(_HOLDS[each] for each in shown):
+            evidence += f". The gain holds {', and '.join(held)}"
     else:
         sought = " and ".join(dict.fromkeys(goals[each.metric].sought for each in primary))
         if all(_harm_limits(each, goals[each.metric].effect)[0] > -goals[each.metric].effect.size for each in primary):
@@ -118,29 +125,14 @@ def _harm_limits(comparison: Comparison, unit: Amount) -> tuple[float, float]:
 
 def _doubt(better: Sequence[Comparison], tests: Sequence[StressTest], goals: Mapping[str, Goal]) -> str | None:
     """Why a gain does not stand: none survives every stress test, or one of them shows intolerable harm."""
-    lost = [next(_losses(each.metric, tests), None) for each in better]
-    if all(lost):
-        return lost[0]
+    if all(each.held_back for each in better):
+        return better[0].held_back
     for test in tests:
         for each in test.comparisons:
-            harm = _harm(each)
             tolerable = goals[each.metric].harm.of(abs(each.control_rate or 0))
-            if not each.withheld and harm > max(tolerable, _LEANS * each.standard_error):
+            if not each.withheld and each.harm > max(tolerable, LEANS * each.standard_error):
                 return f"{test.cause}, and {assumption_text(test)}, {tell(each)}, which is more harm than is tolerable"
     return None
-
-
-def _losses(metric: str, tests: Sequence[StressTest]) -> Iterator[str]:
-    for test in tests:
-        for each in test.comparisons:
-            leans_better = not each.withheld and -_harm(each) > _LEANS * each.standard_error
-            if each.metric == metric and not (each.conclusion == "better" if test.shown else leans_better):
-                yield f"{test.cause}, and {assumption_text(test)}, {tell(each)}, which does not show a gain"
-
-
-def _harm(comparison: Comparison) -> float:
-    change = comparison.difference or 0
-    return -change if comparison.higher_is_better else change
 
 
 def _told(comparisons: Sequence[Comparison]) -> str:

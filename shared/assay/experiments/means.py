@@ -13,7 +13,7 @@ MIN_USERS = 30
 _ROUNDING = 1e-12
 _UNSEEN_MISSES = 2
 
-Withheld = Literal["few_users", "zero_variance"]
+Withheld = Literal["few_users", "zero_variance", "tied_times"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,12 +10,13 @@ from assay.experiments.assignment import CONTROL
 from assay.experiments.cohorts import Cohorts
 from assay.experiments.counting import SqlOutcomes
 from assay.experiments.metrics import SLICES, Metric
-from assay.experiments.results import PRIMARY, DataWarning, Results
+from assay.experiments.results import PRIMARY, Comparison, DataWarning, Results
 from assay.experiments.table_source import Names, TableReader, table_source
 from assay.files.tables import Table, cell_text, is_flag
 from assay.files.text import did_you_mean, plural, snake_case
 
 MAX_COLUMNS = 100
+_NEGLIGIBLE = 0.01
 _NOT_METRICS = {
     *("conversation_id", "judge_version", "status", "ambiguous", "confirmed", "discarded", "format_version"),
     *("revision", "minor", "audit_share"),
@@ -87,6 +88,8 @@ def compare_table(
             raise InputError(f"{table.source}: every row is in {control}; there is no variant to compare with it")
         cohorts = Cohorts(SqlOutcomes(source), control, candidates, planned_users)
         results = Analysis(cohorts, primary, exploratory, weights).results()
+    _doubt_the_order(results, table, reader.without_time)
+    _doubt_hidden_events(results, primary)
     for column, count in reader.left_out.items():
         message = f"Left out {plural(count, 'row')} with no {column}."
         results.warnings.append(DataWarning(code="left_out", message=message))
@@ -94,6 +97,40 @@ def compare_table(
         message = f"No user of {before.source} is in {table.source}, so nothing is adjusted; check that the ids match."
         results.warnings.append(DataWarning(code="history", message=message))
     return results
+
+
+def _doubt_the_order(results: Results, table: Table, without_time: int) -> None:
+    """Where usage differs, a gain rests on knowing which of a user's rows came first."""
+    rows = sum(each.conversations for each in results.cohorts)
+    for warning in (each for each in results.warnings if each.code == "usage"):
+        if not table.has("timestamp"):
+            warning.message += " With no timestamp column, that is their topmost row: check that the oldest come first."
+        elif without_time > _NEGLIGIBLE * rows:
+            cause = (
+                f"Usage differs, and the timestamp of {plural(without_time, 'row')} is blank or ambiguous, so each "
+                "user's first is not known; write times as in 2026-10-01 09:30:00"
+            )
+            for each in _gains(results, warning.variant):
+                each.held_back = cause
+
+
+def _doubt_hidden_events(results: Results, metrics: Sequence[Metric]) -> None:
+    """A table does not say whose a named rate is. If it is a judge's, an ambiguous verdict may hide an event."""
+    named = {each.name for each in metrics if not each.judged}
+    for warning in (each for each in results.warnings if each.code == "missing_outcomes"):
+        retested = {
+            each.metric
+            for test in results.stress_tests
+            if test.variant == warning.variant and test.assumption == "missing_as_high"
+            for each in test.comparisons
+        }
+        for each in _gains(results, warning.variant):
+            if each.kind == "rate" and each.metric in named - retested and not each.held_back:
+                each.held_back = "The cohorts differ in missing outcomes, which may hide some of its events"
+
+
+def _gains(results: Results, variant: str | None) -> list[Comparison]:
+    return [each for each in results.comparisons if each.variant == variant and each.conclusion == "better"]
 
 
 def _metrics(

@@ -90,6 +90,14 @@ class Comparison(BaseModel):
     """Larger values of a number count as this."""
     variance_saved: float | None = None
     """By the users' earlier behaviour. If set, the difference, the relative change and their intervals are adjusted."""
+    held_back: str | None = None
+    """Why a `better` may only come from a difference in usage or in missing outcomes. Do not act on it while set."""
+
+    @property
+    def harm(self) -> float:
+        """The difference, turned so that positive is worse."""
+        change = self.difference or 0
+        return -change if self.higher_is_better else change
 
     @field_serializer("interval", when_used="json")
     def _without_infinity(self, interval: Interval) -> list[float | None]:
@@ -106,6 +114,8 @@ class StressTest(BaseModel):
 
     variant: str
     assumption: Assumption
+    first_only: bool = False
+    """Only each user's first conversation counts."""
     cause: str
     shown: bool
     """The imbalance is established, and has a warning. Otherwise it is only suspected."""

@@ -3,7 +3,7 @@
 A rate per conversation moves when a candidate changes how many conversations there are, or which get an outcome.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import inf, log
 
@@ -12,6 +12,7 @@ from assay.experiments.comparing import describe
 from assay.experiments.means import MIN_USERS, Contrast, Mean, family_alpha
 from assay.experiments.metrics import Measure, Metric, Reading, Scale, Scope, Sums
 from assay.experiments.results import Assumption, Comparison, DataWarning, StressTest
+from assay.experiments.wording import assumption_text, tell
 
 JUDGED = Measure("judged", "share")
 MISSING = {
@@ -21,6 +22,8 @@ MISSING = {
     Measure("discarded", "share"): "have a discarded finding",
 }
 
+LEANS = 1.645
+"""Standard errors for a one-sided test at 5%, at this look alone."""
 _SUSPECTED = 2
 """Standard errors. An imbalance too small to be certain of can still make a gain, so it calls for a lighter test."""
 _COUNT, _LOGARITHM = Scale(0, inf, is_rate=False), Scale(-inf, inf, is_rate=False)
@@ -34,7 +37,7 @@ def measures_to_watch(metrics: Sequence[Metric], cohorts: Cohorts) -> list[Measu
 
 @dataclass
 class Safeguards:
-    """For one candidate. `comparisons` are its results on `metrics`, in the same order."""
+    """For one candidate. `comparisons` are its results on `metrics`, in the same order; it sets their `held_back`."""
 
     cohorts: Cohorts
     name: str
@@ -45,16 +48,20 @@ class Safeguards:
 
     def __post_init__(self) -> None:
         self._scope = self.cohorts.scope(self.name)
+        self._first = self._scope._replace(first_only=True)
         self._alpha = family_alpha(len(self.cohorts.candidates))
-        self._usage()
+        self._usage_test = self._usage()
         self._missing()
         self._tails()
+        for each in self.comparisons:
+            if each.conclusion == "better":
+                each.held_back = next(_losses(each.metric, self.stress_tests), None)
 
-    def _usage(self) -> None:
+    def _usage(self) -> StressTest | None:
         """The logarithm shows a change among ordinary users, and the plain count one among the most active."""
         plain, logged = self._per_user(float, _COUNT), self._per_user(log, _LOGARITHM)
         if plain.users < MIN_USERS:
-            return
+            return None
         shown = any(each.differs_without_variance or each.differs(self._alpha / 2) for each in (plain, logged))
         cause = (
             f"Users have {plain.candidate.value:.2f} conversations each in {self.name}, against "
@@ -63,9 +70,23 @@ class Safeguards:
         if shown:
             advice = "That alone moves a rate, so a gain must also show in each user's first conversation"
             self.warnings.append(DataWarning(code="usage", variant=self.name, message=f"{cause}. {advice}."))
-        if shown or _suspected(plain) or _suspected(logged):
-            first = self._scope._replace(first_only=True)
-            self._stress("first_conversation", cause, shown, self.metrics, "capped", first)
+        if not (shown or _suspected(plain) or _suspected(logged)):
+            return None
+        self.cohorts.fetch([JUDGED, *(Measure(each.name) for each in self.metrics)], self._first)
+        test = self._stress("first_conversation", cause, shown, self.metrics, "capped", self._first)
+        if _share_differs(self._first_is_known(), self._alpha):
+            for each in test.comparisons:
+                each.withheld, each.conclusion = "tied_times", "inconclusive"
+        return test
+
+    def _first_is_known(self) -> Contrast:
+        """A user with two first conversations is left out, so instant retries after bad ones would hide those."""
+
+        def share(name: str) -> Mean:
+            users, known = (self.cohorts.mean(name, JUDGED, scope).users for scope in (self._scope, self._first))
+            return Mean.of([Sums(1, users, known, known)])
+
+        return Contrast(share(self.cohorts.control), share(self.name), self.cohorts.planned_users)
 
     def _per_user(self, transform: Callable[[int], float], scale: Scale) -> Contrast:
         def mean(name: str) -> Mean:
@@ -109,6 +130,10 @@ class Safeguards:
             # Either cohort may have more missing, so they are counted both ways, alike in the two cohorts.
             for reading in ("missing_as_high", "missing_as_low"):
                 self._stress(reading, cause, bool(shown), affected, reading, self._scope)
+                if usage := self._usage_test:
+                    # Tested one at a time, each imbalance would carry a false gain through the other's test.
+                    both = f"{usage.cause}; {cause}"
+                    self._stress(reading, both, usage.shown and bool(shown), affected, reading, self._first)
 
     def _tails(self) -> None:
         for metric, capped in zip(self.metrics, self.comparisons, strict=True):
@@ -121,11 +146,17 @@ class Safeguards:
 
     def _stress(
         self, assumption: Assumption, cause: str, shown: bool, metrics: Sequence[Metric], reading: Reading, scope: Scope
-    ) -> None:
-        comparisons = self._measure(metrics, reading, scope)
-        self.stress_tests.append(
-            StressTest(variant=self.name, assumption=assumption, cause=cause, shown=shown, comparisons=comparisons)
+    ) -> StressTest:
+        test = StressTest(
+            variant=self.name,
+            assumption=assumption,
+            first_only=scope.first_only,
+            cause=cause,
+            shown=shown,
+            comparisons=self._measure(metrics, reading, scope),
         )
+        self.stress_tests.append(test)
+        return test
 
     def _measure(self, metrics: Sequence[Metric], reading: Reading, scope: Scope) -> list[Comparison]:
         """A further hurdle spends none of the error rate, so the metrics do not share it."""
@@ -133,6 +164,17 @@ class Safeguards:
         contrasts = (self.cohorts.contrast(self.name, Measure(each.name, reading), scope) for each in metrics)
         found = [describe(self.name, *each, self._alpha) for each in zip(metrics, contrasts, strict=True)]
         return [each.model_copy(update={"cap": None}) for each in found] if reading == "uncapped" else found
+
+
+def _losses(metric: str, tests: Sequence[StressTest]) -> Iterator[str]:
+    """Why a gain in this metric does not stand."""
+    for test in tests:
+        for each in (each for each in test.comparisons if each.metric == metric):
+            leans_better = not each.withheld and -each.harm > LEANS * each.standard_error
+            if each.withheld == "tied_times":
+                yield f"{test.cause}, and the timestamps do not tell which came first; record them to the second"
+            elif not (each.conclusion == "better" if test.shown else leans_better):
+                yield f"{test.cause}, and {assumption_text(test)}, {tell(each)}, which does not show a gain"
 
 
 def _share_differs(contrast: Contrast, alpha: float) -> bool:

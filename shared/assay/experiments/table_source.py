@@ -57,6 +57,8 @@ class TableReader:
     codes: dict[str, dict[str, int]] = field(default_factory=lambda: {kind: {} for kind in ("variant", *SLICES)})
     returning_users: bool = False
     """Whether any earlier row is of a user in the experiment."""
+    without_time: int = 0
+    """The experiment's rows whose timestamp could not be read."""
     _users: dict[str, int] = field(default_factory=dict)
     _slices: Names = field(default_factory=Names)
     _judges: Names = field(default_factory=Names)
@@ -96,6 +98,7 @@ class TableReader:
             text = cell_text(cell)
             time = float(text) if text.replace(".", "", 1).isdigit() else read_time(text).timestamp()
         except ValueError:
+            self.without_time += not earlier
             return None
         if not earlier:
             self._first_time = time if self._first_time is None else min(self._first_time, time)

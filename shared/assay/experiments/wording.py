@@ -6,7 +6,6 @@ from assay.experiments.results import Comparison, Interval, StressTest
 
 _NAMES = {"dissatisfied": "dissatisfaction", "quality_issue": "quality issues", "outcome": "goals achieved"}
 _ASSUMPTIONS = {
-    "first_conversation": "in each user's first conversation",
     "missing_as_high": "if every missing outcome was a yes, or the highest value",
     "missing_as_low": "if every missing outcome was a no, or the lowest value",
     "uncapped": "with no cap on large values",
@@ -18,19 +17,25 @@ def metric_name(comparison: Comparison) -> str:
 
 
 def assumption_text(test: StressTest) -> str:
-    return _ASSUMPTIONS[test.assumption]
+    parts = ("in each user's first conversation" if test.first_only else None, _ASSUMPTIONS.get(test.assumption))
+    return ", ".join(filter(None, parts))
+
+
+def conclusion_text(comparison: Comparison) -> str:
+    text = "held back" if comparison.held_back else comparison.conclusion
+    return f"{text} (directional)" if comparison.directional else text
 
 
 def level_text(comparison: Comparison, value: float | None) -> str:
     """A cohort's rate or mean, as in `25.0%` or `1,240`."""
     if value is None:
         return "-"
-    return f"{value:.1%}" if comparison.kind == "rate" else _number(value)
+    return f"{value:.1%}" if comparison.kind == "rate" else number_text(value)
 
 
 def change_text(comparison: Comparison, value: float) -> str:
     """A difference, in points for a rate, as in `-8.0` or `+35.2`."""
-    text = f"{value * 100:.1f}" if comparison.kind == "rate" else _number(value)
+    text = f"{value * 100:.1f}" if comparison.kind == "rate" else number_text(value)
     if not text.strip("-0."):
         return text.removeprefix("-")
     return text if value < 0 else f"+{text}"
@@ -58,7 +63,7 @@ def tell(comparison: Comparison) -> str:
     return f"{name} {'rose' if comparison.interval[0] > 0 else 'fell'} from {before} to {after} ({interval})"
 
 
-def _number(value: float) -> str:
+def number_text(value: float) -> str:
     """At least three significant digits."""
     decimals = min(max(2 - floor(log10(abs(value))), 0), 9) if value else 0
     return f"{value:,.{decimals}f}"
