@@ -1,5 +1,6 @@
 """Trying another judge on saved labels, and proposing guidelines from them."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,8 @@ from assay.insights.calibration.agreement import paired_p_value
 from assay.insights.calibration.label_store import Dispute, LabelStore
 from tests.support.conversations import FALSE_CLAIM, conversation, form, is_judging, play_judge, turns, write_log
 from tests.support.insights import everything_stored
+from tests.support.pages import Visitor
+from tests.support.server import serving
 
 GUIDELINE = "A claim about a draft that nobody relies on is minor."
 NOTE = "It was only a draft."
@@ -49,6 +52,9 @@ def test_another_policy_is_measured_beside_the_judge_and_changes_nothing(assay, 
     assert (model.count, len(VerdictStore(runtime.items).versions())) == (64, 1)
     assert assay("conversations", "verdicts", "--json").out == before
     assert "quality_issue: the tried judge is better" in assay("calibrate", "--policy", "policy.md").out
+    with serving(runtime, judge=False) as server:
+        page = Visitor(server).get("calibration.html").words
+    assert re.search(r"Verdicts it breaks Quality issue Better \S+ \S+ 16 0", page)
     Path("assay.toml").write_text('[conversations]\npolicy = "policy.md"')
     assert assay("conversations", "rejudge", "--json").json["calls"] == 0, "switching reuses the trial's replies"
 

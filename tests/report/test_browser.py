@@ -163,8 +163,8 @@ def test_the_improvement_cycle_leads_to_its_evidence(page, site):
 
 def test_a_reason_opens_its_case_and_a_suggestion_can_be_copied(page, site):
     page.goto(f"{site}/{item_page('support/weak')}")
-    page.locator(".faults").get_by_role("link", name="Case 3").click()
-    expect(page.locator("#draft-3 .critiques")).to_be_visible()
+    page.locator(".faults").get_by_role("link", name="Case 2").click()
+    expect(page.locator("#draft-2 .critiques")).to_be_visible()
     page.locator("h2:text('Suggested rewrite') + section").get_by_role("button", name="Copy").click()
     assert page.evaluate("getSelection().toString()").startswith("Do this job")
 

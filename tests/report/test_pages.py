@@ -190,7 +190,7 @@ def test_an_alert_is_on_the_overview_and_leads_to_its_conversations(runtime, vis
     page = visitor.get("/")
     assert re.search("rose from 10.0% to 30.0% .*A new prompt came.", page.words)
     assert (
-        page.follow("Something changed").address
+        page.follow(r"\d measures? changed").address
         == "/conversations.html?since=2026-11-01&show=quality_issue&surface=ide"
     )
 

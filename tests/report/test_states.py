@@ -8,7 +8,7 @@ import pytest
 from assay.report import conversations
 from assay.report.addresses import experiment_page, item_page
 from tests.support import factory, insights
-from tests.support.experiments import FILE, store_verdicts
+from tests.support.experiments import FILE, ONE_CANDIDATE, rows, started, store_rows, store_verdicts
 from tests.support.pages import words_of
 from tests.support.report import HOSTILE, store_traffic
 from tests.support.standin import Say
@@ -63,6 +63,19 @@ def test_a_broken_split_a_withheld_result_and_a_decision_are_shown(assay, runtim
     assert assay("report", "--json").json["attention"] == ["1 experiment with a broken split"]
     for expected in ("act has 5 users against 200", "Withheld: few users", "Decided: reject", "It loses users."):
         assert expected in words(experiment_page("winter"))
+
+
+def test_a_number_and_a_gain_that_is_held_back_are_shown(runtime, visitor):
+    started(runtime, ONE_CANDIDATE + "guardrails: [{name: cost_usd, better: lower, tolerable_harm: 100%}]")
+    control, verify = (rows(name, 160, each=1, quality_issue=0.6, dissatisfied=0) for name in ("control", "verify"))
+    table = control + verify + [row | {"quality_issue": 0} for row in verify]
+    store_rows(runtime, [row | {"metrics": {"cost_usd": (at % 2 + 1) / 100}} for at, row in enumerate(table)])
+    page = visitor.get(experiment_page("winter")).words
+    assert "Cost (USD) guardrail Inconclusive 0.0150 mean of 160 0.0150 mean of 320" in page
+    for expected in ("keep collecting Held back", "verify: held back", "Quality issue Held back", "measured again"):
+        assert expected in page
+    assert "Better" not in page
+    assert "1 candidate held back" in visitor.get("index.html").words
 
 
 def test_the_overview_draws_trends_and_names_a_candidate_that_is_ready(assay, runtime, monkeypatch):

@@ -7,7 +7,7 @@ from typing import Literal
 from assay.experiments.decisions import Recommendation
 from assay.files.text import plural
 from assay.insights.monitor import check as monitor
-from assay.insights.monitor.results import latest_check
+from assay.insights.monitor.results import Alert, latest_check
 from assay.report import calibration
 from assay.report.addresses import experiment_page, item_page, run_page
 from assay.report.contents import Contents
@@ -15,6 +15,7 @@ from assay.report.experiments import ExperimentRow
 from assay.report.factory import ItemRow
 from assay.report.wording import day, label, when
 
+_ALERTS_TOLD = 4
 _Candidate = tuple[Recommendation, tuple[str, str]]
 """With its name and page."""
 
@@ -52,15 +53,24 @@ def _alerts(contents: Contents) -> Iterator[Need]:
     check = latest_check(site.runtime.items) if site.live else monitor.check(site.runtime)
     if check is None:
         return
-    for alert in check.alerts:
+
+    def name(alert: Alert) -> tuple[str, str]:
         filters = {"since": alert.since, "show": None if alert.kind == "metric" else alert.metric}
         if alert.slice:
             filters["prompt" if alert.slice == "prompt_version" else alert.slice] = alert.value
-        page = site.listing(check.judge_version, **filters)
+        text = f"{label(alert.metric)}, {alert.value}" if alert.slice else label(alert.metric)
+        return text, site.listing(check.judge_version, **filters)
+
+    # One bad release moves several measures on the same day.
+    for since in dict.fromkeys(each.since for each in check.alerts):
+        alerts = [each for each in check.alerts if each.since == since]
+        names, said = [name(each) for each in alerts], [each.summary for each in alerts[:_ALERTS_TOLD]]
+        if rest := alerts[_ALERTS_TOLD:]:
+            said.append(f"`{site.command('monitor')}` shows {len(rest)} more.")
+        leads = [f"At about that time: {' '.join(alerts[0].also_changed)}"] if alerts[0].also_changed else []
+        title = f"{plural(len(alerts), 'measure')} changed on about {day(since)}"
         advice = f"The monitor last checked on {when(check.checked)}."
-        said = [alert.summary, *(f"At about that time: {each}" for each in alert.also_changed)]
-        title = f"Something changed on about {day(alert.since)}"
-        yield Need("bad", title, advice, page, [(label(alert.metric), page)], [" ".join(said)])
+        yield Need("bad", title, advice, names[0][1], names, [" ".join(said), *leads])
 
 
 def _factory(rows: list[ItemRow]) -> Iterator[Need]:

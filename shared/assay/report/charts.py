@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 from markupsafe import Markup
 
 from assay.experiments.results import Comparison
+from assay.experiments.wording import conclusion_text
 from assay.files.text import one_line
 from assay.report.wording import number
 
@@ -106,6 +107,7 @@ def trend(
     middle = min(periods, key=lambda period: abs(period.toordinal() - centre))
     marks = [periods[0], *([middle] if abs(middle.toordinal() - centre) < room else []), periods[-1]]
     axes.set_xticks([mark.toordinal() for mark in marks], [mark.strftime(spelling).lstrip("0") for mark in marks])
+    axes.tick_params(axis="x", pad=12)
     axes.grid(axis="y")
     return chart.svg(description)
 
@@ -119,7 +121,7 @@ def forest(comparisons: Sequence[Comparison], description: str) -> Markup:
     scale, unit = (100, "change, in points") if comparisons[0].kind == "rate" else (1, "change in the mean")
     ends = [abs(end) * scale for each in comparisons if not each.withheld for end in each.interval]
     reach = max(filter(math.isfinite, ends), default=0) or 10
-    ticks = MaxNLocator(6, symmetric=True).tick_values(-reach, reach)
+    ticks = MaxNLocator(6 if comparisons[0].kind == "rate" else 4, symmetric=True).tick_values(-reach, reach)
     axes.set_xticks(ticks, [number(tick, "+,g") if abs(tick) > reach * 1e-9 else "0" for tick in ticks])
     axes.set(xlim=(ticks[0], ticks[-1]), ylim=(len(comparisons) - 0.65, -0.65), yticks=[])
     lower, higher = ("worse", "better") if comparisons[0].higher_is_better else ("better", "worse")
@@ -130,7 +132,8 @@ def forest(comparisons: Sequence[Comparison], description: str) -> Markup:
     axes.axvline(0, color=_COLOURS["muted"], linewidth=1, zorder=1.6)
     for row, each in enumerate(comparisons):
         colour = _COLOURS[{"better": "good", "worse": "bad"}.get(each.conclusion, "muted")]
-        said = "no interval yet" if each.withheld else each.conclusion + (", directional" if each.directional else "")
+        colour = _COLOURS["muted"] if each.held_back else colour
+        said = "no interval yet" if each.withheld else conclusion_text(each)
         name = one_line(each.variant, 32)
         backing: Any = {"facecolor": _COLOURS["card"], "edgecolor": "none", "pad": 1}
         axes.text(ticks[0], row - 0.28, f"{name}: {said}", color=_COLOURS["text"], fontsize=12, bbox=backing)

@@ -12,9 +12,13 @@ _NAMES = {
     "failed_successes": "Failed, of successes",
     "fails_gate": "Fails the gate",
 }
+_UNITS = {"usd": "USD", "ms": "ms"}
 
 
 def label(name: str) -> str:
+    stem, _, last = name.rpartition("_")
+    if stem and last in _UNITS:
+        return f"{label(stem)} ({_UNITS[last]})"
     return _NAMES.get(name) or sentence(name.replace("_", " "))
 
 

@@ -125,12 +125,10 @@ def summary(result: Calibration) -> str:
 
 
 def _tried_summary(tried: TriedJudge) -> str:
-    compared = {name: each for name, each in tried.metrics.items() if each.current}
     lines = []
-    for name, each in compared.items():
-        # The questions share the 5% between them, so that asking about many finds nothing by chance.
-        verdict = "better" if each.fixed > each.broken else "worse"
-        shown = f"the tried judge is {verdict}" if each.p_value < 0.05 / len(compared) else "no clear difference"
+    for name, conclusion in tried.conclusions.items():
+        each = tried.metrics[name]
+        shown = "no clear difference" if conclusion == "inconclusive" else f"the tried judge is {conclusion}"
         lines.append(f"{name}: {shown} ({each.fixed} fixed, {each.broken} broken, of {each.tried.n} labels).")
     return " ".join(lines) or "The two judges answer no labelled question in common."
 

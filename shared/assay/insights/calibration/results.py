@@ -100,6 +100,17 @@ class TriedJudge(BaseModel):
     current_cost_per_1000: float | None
     screen: ScreenTrial | None = None
 
+    @property
+    def conclusions(self) -> dict[str, Literal["better", "worse", "inconclusive"]]:
+        """On the questions that both judges answer. They share the 5%, so asking many finds nothing by chance."""
+        compared = {name: each for name, each in self.metrics.items() if each.current}
+        return {
+            name: ("better" if each.fixed > each.broken else "worse")
+            if each.p_value < 0.05 / len(compared)
+            else "inconclusive"
+            for name, each in compared.items()
+        }
+
 
 class ProposedRubric(BaseModel):
     guidelines: list[str]

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, computed_field
 
+from assay.experiments.wording import number_text
 from assay.records import Record, now
 from assay.storage.ports import Items, load, update
 
@@ -37,7 +38,7 @@ class Alert(BaseModel):
     @property
     def summary(self) -> str:
         where = f" on {self.slice.replace('_', ' ')} {self.value}" if self.slice else ""
-        before, after = (f"{each:.1%}" if self.is_rate else f"{each:,.6g}" for each in (self.baseline, self.rate))
+        before, after = (f"{each:.1%}" if self.is_rate else number_text(each) for each in (self.baseline, self.rate))
         return (
             f"{self.metric}{where} {self.direction} from {'' if self.is_rate else 'a mean of '}{before} to {after} "
             f"since {self.since} ({self.baseline_conversations:,} conversations before, {self.conversations:,} since)."
@@ -46,7 +47,7 @@ class Alert(BaseModel):
     def lines(self) -> list[str]:
         shown = [self.summary]
         if self.also_in:
-            shown.append(f"It shows on {', '.join(self.also_in)}.")
+            shown.append(f"It is clear even on {', '.join(self.also_in)} alone; the others may have it too.")
         shown += [f"At about that time: {each}" for each in self.also_changed] or ["Nothing else was seen to change."]
         return [*shown, f"To see the conversations: {self.command}"]
 
