@@ -63,10 +63,19 @@ def test_findings_without_evidence_are_discarded_and_counted(judged, model):
     assert (verdict["discarded"], model.count) == (3, 2)
 
 
-def test_an_ambiguous_conversation_is_judged_and_flagged_for_nothing(judged, model):
-    model.respond = lambda call: form(("claim_accuracy", 1, FALSE_CLAIM), ambiguous=True)
+@pytest.mark.parametrize(
+    ("findings", "ambiguous", "major", "minor"),
+    [
+        ([], True, 0, 0),
+        ([("claim_accuracy", 1, FALSE_CLAIM, "minor")], True, 0, 1),
+        ([("claim_accuracy", 1, FALSE_CLAIM)], False, 1, 0),
+    ],
+)
+def test_a_proven_finding_stands_when_the_judge_also_says_ambiguous(judged, model, findings, ambiguous, major, minor):
+    model.respond = lambda call: form(*findings, ambiguous=True)
     verdict = judged(conversation(issue=True))
-    assert [verdict[name] for name in ("status", "ambiguous", "quality_issue")] == ["judged", True, False]
+    assert [verdict[name] for name in ("status", "ambiguous", "quality_issue")] == ["judged", ambiguous, bool(major)]
+    assert (len(verdict["findings"]), len(verdict["minor"])) == (major, minor)
 
 
 @pytest.mark.parametrize("reply", [Say(stop="refusal"), Say('{"findings": [', stop="max_tokens"), "Looks fine."])

@@ -105,8 +105,7 @@ def check_form(form: AuditForm, messages: Sequence[Message], standard: Standard)
         finding = _check_finding(claim, messages, standard)
         if isinstance(finding, str):
             checked.unproven[claim.dimension, claim.message, claim.quote] = finding
-        # A judge that cannot tell what happened has proved no fault. A person's complaint speaks for itself.
-        elif not form.ambiguous or finding.dimension == DISSATISFACTION:
+        else:
             checked.findings.append(finding)
     for said in form.confirmations:
         found = find_quote(messages, said.message, said.quote, by_user=True)

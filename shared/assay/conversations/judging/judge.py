@@ -124,7 +124,7 @@ class Judge:
         }
         return {
             **{name: None if name in self.version.not_checked else value for name, value in signals.items()},
-            # What one window proves stands, however unclear another is.
+            # What is proved stands, however unclear the judge found the rest.
             "ambiguous": assessment.ambiguous and not any(signals.values()),
             "goal": assessment.goal,
             "outcome": assessment.outcome,
