@@ -92,7 +92,7 @@ def test_forget_finds_a_number_under_a_key_of_the_teams_own(run, user, key):
 
 @pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_text("")])
 @pytest.mark.parametrize("erased", [False, True])
-def test_a_store_with_users_refuses_to_go_on_without_its_pseudonym_key(run, lose, erased):
+def test_a_store_with_users_refuses_to_go_on_without_its_pseudonym_key(assay, run, lose, erased):
     ingest(run, conversation())
     if erased:
         run("forget", "u1")
@@ -100,6 +100,8 @@ def test_a_store_with_users_refuses_to_go_on_without_its_pseudonym_key(run, lose
     for command in (["forget", "u1"], ["ingest", "log.jsonl"]):
         refused = run(*command)
         assert refused.status == 2 and "pseudonym key is missing or empty" in refused.err
+    examined = assay("doctor")
+    assert examined.status == 1 and "pseudonym key is missing or empty" in examined.out
     assert not KEY.exists() or KEY.read_text() == ""
 
 

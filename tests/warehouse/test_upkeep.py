@@ -98,7 +98,7 @@ def test_a_damaged_file_names_the_command_that_mends_it(runtime, assay):
     for file in Path(".assay/warehouse/verdicts").iterdir():
         file.write_bytes(file.read_bytes()[:50])
     ran = assay("query", "SELECT * FROM verdicts")
-    assert (ran.status, "assay warehouse rebuild" in ran.err) == (3, True)
+    assert (ran.status, "assay warehouse rebuild" in ran.err, ran.err.count("\n")) == (3, True, 1)
     assert assay("warehouse", "rebuild", "--json").json == {"verdicts": 1, "spend": 0}
 
 

@@ -79,7 +79,7 @@ def blame_settings(send: Send, refused: Request) -> None:
     except Rejected as error:
         raise Misconfigured(
             f"the provider refuses every request to {refused.model} ({error.reason}). "
-            f"{error.advice or 'Check the model settings and the account'}; `assay doctor` tests them"
+            f"{error.advice or 'Check the model settings and the account'}. Then run `assay doctor`"
         ) from None
 
 

@@ -10,7 +10,8 @@ from botocore.exceptions import BotoCoreError, ClientError
 from pydantic import BaseModel
 
 from assay.conversations.judging.definition import define_judge
-from assay.errors import AssayError, StorageError
+from assay.conversations.privacy.pseudonyms import Pseudonyms
+from assay.errors import AssayError, InputError, StorageError
 from assay.files.text import command_for
 from assay.hosts.aws import Aws
 from assay.llm import prices
@@ -53,7 +54,7 @@ def all_checks(runtime: Runtime) -> Iterator[DoctorCheck]:
         yield from _deployed(runtime.deployment)
     else:
         _try_store(runtime)
-        yield DoctorCheck(name="storage", status="ok", found=str(runtime.settings.home.resolve()))
+        yield _storage(runtime)
         yield _installed("pipeline", ["moto", "antlr4"])
     yield from _models(runtime)
 
@@ -65,6 +66,14 @@ def _try_store(runtime: Runtime) -> None:
     runtime.blobs.delete(name)
     runtime.items.put("doctor", name, Record())
     runtime.items.delete("doctor", name)
+
+
+def _storage(runtime: Runtime) -> DoctorCheck:
+    try:
+        Pseudonyms.of(runtime)
+    except InputError as error:
+        return DoctorCheck(name="storage", status="failed", found="no pseudonym key", fix=str(error))
+    return DoctorCheck(name="storage", status="ok", found=str(runtime.settings.home.resolve()))
 
 
 def _installed(name: str, modules: list[str]) -> DoctorCheck:

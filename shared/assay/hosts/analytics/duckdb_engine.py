@@ -116,5 +116,6 @@ def plain_errors() -> Iterator[None]:
         if "No space left" in str(error):
             raise StorageError(f"the warehouse could not be written: {error}") from None
         if isinstance(error, duckdb.IOException) or ".parquet" in str(error) or "TProtocol" in str(error):
-            raise SegmentUnreadable(f"{error}. `assay warehouse rebuild` makes the warehouse again") from None
+            cause = str(error).partition("\n")[0]  # The rest quotes Assay's own SQL.
+            raise SegmentUnreadable(f"{cause}. `assay warehouse rebuild` makes the warehouse again") from None
         raise InputError(f"the query failed: {error}") from None
