@@ -20,7 +20,7 @@ from assay.conversations.judging.rubric import load_rubric
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.reading import read
 from assay.conversations.privacy.redaction import Redactor
-from assay.experiments.intervals import wilson
+from assay.intervals import wilson
 from assay.llm.errors import Unusable
 from assay.llm.prices import dollars
 from assay.parallel import in_order

@@ -65,10 +65,11 @@ def test_without_an_audit_no_corrected_rate_is_claimed():
     assert (corrected["dissatisfied"].rate, corrected["dissatisfied"].interval) == (None, (0.1, 0.9))
 
 
-def test_the_corrected_interval_holds_the_judges_own_rate():
+@pytest.mark.parametrize("audit_share", [0.1, 0.7])
+def test_the_corrected_interval_holds_the_judges_own_rate(audit_share):
     chance, held = random.Random(0), 0
     for _ in range(200):
-        cleared = [(chance.random() < 0.1, chance.random() < 0.05) for _ in range(800)]
+        cleared = [(chance.random() < audit_share, chance.random() < 0.05) for _ in range(800)]
         audited = [miss for drawn, miss in cleared if drawn]
         flags = [dict.fromkeys(("dissatisfied", "quality_issue"), count) for count in (100, sum(audited))]
         counts = ScreenCounts(

@@ -3,10 +3,10 @@
 from math import inf
 
 from assay.experiments.adjustment import Adjustment
-from assay.experiments.intervals import Estimate, difference, ratio
 from assay.experiments.means import Contrast, Mean
 from assay.experiments.metrics import Metric
 from assay.experiments.results import Comparison, Counts
+from assay.intervals import Estimate, difference, ratio
 
 
 def describe(

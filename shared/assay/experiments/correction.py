@@ -10,9 +10,9 @@ from statistics import NormalDist
 
 from pydantic import BaseModel
 
-from assay.experiments.intervals import Estimate, propagate, ratio, wilson
 from assay.experiments.judge_errors import JudgeErrors
 from assay.experiments.results import Comparison, Interval
+from assay.intervals import Estimate, propagate, ratio, wilson
 
 
 class Corrected(BaseModel):

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from math import exp, sqrt
 from typing import Literal, Self
 
-from assay.experiments.intervals import Estimate, difference, wilson
 from assay.experiments.metrics import RATE, Scale, Sums
 from assay.experiments.sequential import ALPHA, UNPLANNED_USERS, boundary
+from assay.intervals import Estimate, difference, wilson
 
 MIN_USERS = 30
 _ROUNDING = 1e-12

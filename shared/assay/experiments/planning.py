@@ -11,9 +11,9 @@ from assay.errors import InputError
 from assay.experiments.amounts import Amount
 from assay.experiments.design import Design, Traffic
 from assay.experiments.goals import Goal
-from assay.experiments.intervals import Estimate, difference
 from assay.experiments.means import MIN_USERS, Contrast, Mean, family_alpha
 from assay.experiments.metrics import RATE, Scale
+from assay.intervals import Estimate, difference
 
 POWER = 0.8
 _MAX_USERS = 10**8

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, Field
 
-_AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+from assay.settings.endpoints import AnyCase
 
 
 class JudgingSettings(BaseModel):
@@ -15,7 +15,7 @@ class JudgingSettings(BaseModel):
     rubric: Path | None = Field(
         default=None, description="A rubric file, or a bundled name: coding (the default), support or research."
     )
-    method: Annotated[Literal["auto", "rubric", "narrow"], _AnyCase] = Field(
+    method: Annotated[Literal["auto", "rubric", "narrow"], AnyCase] = Field(
         default="auto",
         description="rubric, narrow (yes-or-no questions), or auto: narrow on the default local model.",
     )

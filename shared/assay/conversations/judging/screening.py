@@ -1,11 +1,11 @@
 """What a screening model misses, as its audit shows, and the rates corrected for that."""
 
-from math import sqrt
 from statistics import NormalDist
 
 from pydantic import BaseModel, Field, computed_field
 
 from assay.conversations.judging.models import Verdict
+from assay.intervals import wilson
 
 EVERYONE = "all"
 SCREENED = ("dissatisfied", "quality_issue")
@@ -41,13 +41,13 @@ class ScreenCounts(BaseModel):
         def rate(share_missed: float) -> float:
             return (self.flagged[signal] + missed + share_missed * self.cleared) / max(total, 1)
 
+        if not self.cleared:
+            return CorrectedRate(rate=rate(0), interval=(rate(0), rate(0)))
         if not self.audited:
-            return CorrectedRate(rate=None if self.cleared else rate(0), interval=(rate(0), rate(1)))
-        share, spread = missed / self.audited, _Z**2 / self.audited
-        # Wilson's interval, which has a width even when the audit found no miss.
-        margin = sqrt(spread * share * (1 - share) + spread**2 / 4)
-        low, high = ((share + spread / 2 + side * margin) / (1 + spread) for side in (-1, 1))
-        return CorrectedRate(rate=rate(share), interval=(rate(max(low, 0)), rate(min(high, 1))))
+            return CorrectedRate(rate=None, interval=(rate(0), rate(1)))
+        # Chance moves the share of misses in the audit and in the rest, so the two variances add.
+        share = wilson(missed / self.audited, 1 / (1 / self.audited + 1 / self.cleared), _Z)
+        return CorrectedRate(rate=rate(share.value), interval=(rate(share.low), rate(share.high)))
 
 
 def count_screening(counts: dict[str, ScreenCounts], verdict: Verdict) -> None:

@@ -3,13 +3,13 @@
 from collections import Counter
 from statistics import NormalDist, fmean
 
-from assay.experiments.intervals import wilson
 from assay.experiments.judge_errors import Stratum
 from assay.factory.judge import judge_output
 from assay.factory.work import Work
 from assay.insights.calibration.agreement import agreement, cell
 from assay.insights.calibration.files import LabelledOutput
 from assay.insights.calibration.results import Calibration, OutputDisagreement, Pairs
+from assay.intervals import wilson
 from assay.llm.errors import Unusable
 from assay.parallel import in_order
 
