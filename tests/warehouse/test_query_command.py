@@ -34,6 +34,11 @@ def test_json_is_an_array_of_rows(assay):
     assert assay("query", odd, "--json").json == [{"a": 1, "a_": 2.5, "b": None, "n": 2}]
 
 
+def test_the_views_can_be_found_without_knowing_their_names(assay):
+    assert assay("query", "SHOW TABLES", "--json").json == [{"name": "spend"}, {"name": "verdicts"}]
+    assert 'Did you mean "verdicts"' in assay("query", "SELECT * FROM verdict").err
+
+
 def test_text_stays_text_in_a_table_and_in_csv(assay):
     sql = "SELECT conversation_id, user_id, -1 AS n FROM verdicts ORDER BY timestamp"
     assert "=1+1\\u001b[2J" in assay("query", sql).out

@@ -57,9 +57,10 @@ class Snapshot:
     def _views(self, query: Query) -> dict[str, str]:
         named = [table for table in TABLES if re.search(rf"\b{table.name}\b", query.sql, re.IGNORECASE)]
         internal = not isinstance(query, UserQuery)
+        # With every view there, SHOW TABLES lists them, and the engine can suggest one for a misspelt name.
         return {
             each.name: view(self._analytics, each, self._manifest(each), self._taken, internal=internal)
-            for each in named
+            for each in (named if named or internal else TABLES)
         }
 
     def _manifest(self, table: FactTable) -> TableManifest:
