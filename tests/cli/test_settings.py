@@ -25,6 +25,9 @@ def test_flags_outrank_variables_which_outrank_the_file(monkeypatch):
         ('provder = "local"', "assay.toml: provder: unknown field; check its spelling (did you mean provider?)"),
         ("[gate]\nmin_overal = 80", "(did you mean gate.min_overall?)"),
         ("[gate]\nmin_overall = 180", "assay.toml: gate.min_overall: should be less than or equal to 100"),
+        ('policy = "policy.md"', "(move it under [conversations])"),
+        ('[prices]\npolicy = "policy.md"', "(move it under [conversations])"),
+        ('[gate]\njudge_model = "mine"', "(move it above the first table)"),
         ("provider = local", "assay.toml: not valid TOML"),
     ],
 )

@@ -204,7 +204,9 @@ def load_settings(**flags: Any) -> Settings:
         for each, problem in zip(error.errors(), problems(error), strict=True):
             path, unknown = each["loc"], each["type"] == "extra_forbidden"
             source = _variable(path) if _variable(path) in os.environ else FILE
-            hint = did_you_mean(place(path), map(place, setting_paths(Settings))) if unknown else ""
+            hint = _misplaced(path) if unknown or path[:-1] == ("prices",) else ""
+            if unknown and not hint:
+                hint = did_you_mean(place(path), map(place, setting_paths(Settings)))
             lines.append(f"{'option' if flags.get(str(path[0])) is not None else source}: {problem}{hint}")
         raise InputError("\n".join(lines)) from None
 
@@ -215,6 +217,14 @@ def setting_paths(model: type[BaseModel], above: tuple[str, ...] = ()) -> Iterat
         yield path
         if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
             yield from setting_paths(field.annotation, path)
+
+
+def _misplaced(path: tuple[str | int, ...]) -> str:
+    """A line belongs to the table above it, so one that is added to a file easily lands in the wrong table."""
+    for *table, name in setting_paths(Settings):
+        if name == path[-1]:
+            return f" (move it {f'under [{place(table)}]' if table else 'above the first table'})"
+    return ""
 
 
 def _variable(path: tuple[str | int, ...]) -> str:
