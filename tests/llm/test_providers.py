@@ -268,7 +268,23 @@ def test_the_doctor_tries_the_screen_and_reads_the_policy(model, assay, monkeypa
     assert "ok      claude-haiku-4-5 (screen)" in assay("doctor").out
     monkeypatch.setenv("ASSAY_CONVERSATIONS__POLICY", "missing.md")
     ran = assay("doctor")
-    assert (ran.status, "missing.md" in ran.out) == (1, True)
+    assert (ran.status, "the policy file missing.md" in ran.out) == (1, True)
+
+
+def test_the_doctor_finds_a_narrow_judge_without_probabilities(model, assay, monkeypatch):
+    monkeypatch.setenv("ASSAY_CONVERSATIONS__METHOD", "narrow")
+    ran = assay("doctor")
+    assert (ran.status, "gives no token probabilities" in ran.out) == (1, True)
+
+
+def test_what_a_narrow_judge_does_not_check_is_null_and_not_zero(chat, assay, monkeypatch):
+    monkeypatch.setenv("ASSAY_CONVERSATIONS__METHOD", "narrow")
+    chat.respond = lambda call: Say("No", first_token={"No": 0.99, "Yes": 0.01})
+    assert assay("doctor").status == 0
+    assert "calls, cost unknown" in assay("conversations", "ingest", "--samples", "--dry-run").out
+    counts = assay("conversations", "ingest", "--samples", "--json").json
+    assert (counts["signals"]["dissatisfied"], counts["signals"]["quality_issue"]) == (0, None)
+    assert set(counts["dimensions"].values()) == {None}
 
 
 def test_a_cap_without_a_price_stops_only_its_own_run(chat):

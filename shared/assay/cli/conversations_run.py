@@ -94,8 +94,8 @@ def _print_intake(context: typer.Context, report: IngestReport) -> None:
 
 def _print_judging(context: typer.Context, report: IngestReport) -> None:
     if report.estimate:
-        calls = plural(report.estimate.calls, "model call")
-        say(f"Dry run: {calls}, about {dollars(report.estimate.cost_usd)}. Nothing was stored.")
+        calls, cost = plural(report.estimate.calls, "model call"), report.estimate.cost_usd
+        say(f"Dry run: {calls}, {'' if cost is None else 'about '}{dollars(cost)}. Nothing was stored.")
     elif report.counted is None:
         say(f"Queued {report.queued:,}. See: {command(context, 'conversations verdicts')}")
     elif report.counted.conversations:

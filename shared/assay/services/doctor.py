@@ -91,12 +91,17 @@ def _models(runtime: Runtime) -> Iterator[DoctorCheck]:
         except AssayError as error:
             yield DoctorCheck(name=role, status="failed", found="no model", fix=str(error))
     try:
-        if "judge" in endpoints and (screen := define_judge(settings).screen):
-            endpoints["screen"] = screen
+        definition = define_judge(settings) if "judge" in endpoints else None
     except AssayError as error:
+        definition = None
         yield DoctorCheck(name="judge", status="failed", found="its settings are not usable", fix=str(error))
+    if definition and definition.screen:
+        endpoints["screen"] = definition.screen
     for provider in dict.fromkeys(to.provider for to in endpoints.values()):
         yield from _provider(runtime, provider, {use: to for use, to in endpoints.items() if to.provider == provider})
+    if definition and definition.method == "narrow" and definition.endpoint.provider != "local":
+        request = Request(role="judge", endpoint=definition.endpoint, user="Say Yes.", max_tokens=1, top_tokens=1)
+        yield _answers(runtime, "the narrow judge", request)
     judge, runner = endpoints.get("judge"), endpoints.get("runner")
     if judge and runner and judge.model == runner.model:
         fix = "for scores to trust, use a hosted provider and set judge_model to another model than runner_model"

@@ -85,7 +85,8 @@ class IngestReport(BaseModel):
         if self.estimate:
             return {**fields, "dry_run": True, "conversations": self.waiting, **self.estimate.model_dump()}
         if self.counted:
-            return {**fields, "run_id": self.run_id, **self.counted.model_dump(), **self.spent.model_dump()}
+            counts = self.counted.model_dump(mode="json")
+            return {**fields, "run_id": self.run_id, **counts, **self.spent.model_dump()}
         return {**fields, "queued": self.queued}
 
 

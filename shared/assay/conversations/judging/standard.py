@@ -26,7 +26,11 @@ def prompt(name: str) -> str:
 
 def read_policy(path: Path) -> str:
     """Spacing that nobody can see is evened out, so that saving the file again makes no new judge version."""
-    text = "\n".join(line.rstrip() for line in read_text(path).replace("\xa0", " ").splitlines()).strip()
+    try:
+        saved = read_text(path)
+    except InputError as error:
+        raise InputError(f"the policy file {error}") from None
+    text = "\n".join(line.rstrip() for line in saved.replace("\xa0", " ").splitlines()).strip()
     if not text:
         raise InputError(f"{path}: is empty; write what the agent must and must not do, or remove the policy setting")
     if "\x00" in text:
