@@ -229,3 +229,15 @@ def test_ambiguous_rows_hold_back_a_named_rate_too():
     [found] = compare(control + new, metrics=["scope"]).comparisons
     assert (found.conclusion, "missing outcomes" in found.held_back) == ("better", True)
     assert compare(TABLE).comparisons[0].held_back is None
+
+
+@pytest.mark.parametrize(
+    ("statuses", "judged"),
+    [(["ok", " Error", "ok"], 2), (["timeout", "", "judged"], 2), (["open", "closed", "failed"], 3)],
+)
+def test_a_row_that_failed_has_no_outcome_and_a_teams_own_status_drops_nothing(statuses, judged):
+    table = [{"user_id": at, "variant": "control", "status": each, "bad": 1} for at, each in enumerate(statuses)]
+    results = compare([*table, {"user_id": 9, "variant": "new", "bad": 0}])
+    control = results.cohorts[0]
+    assert (control.judged, control.unjudged) == (judged, 3 - judged)
+    assert results.comparisons[0].control_counts.events == judged

@@ -138,3 +138,27 @@ def test_a_stale_page_decides_nothing(runtime):
     lifecycle.pause(runtime, "winter", by="one", seen=2)
     with pytest.raises(InputError, match="has changed since"):
         lifecycle.start(runtime, "winter", by="another", seen=2)
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ({"user_id": None}, "name no user in verify"),
+        ({"variant": "control"}, "appeared in more than one cohort"),
+        ({"metrics": {"resolved": 5}}, "takes resolved for a rate"),
+    ],
+)
+def test_a_gain_that_faulty_logs_made_is_held_back(runtime, fault, words):
+    text = ONE_CANDIDATE + "metrics: [{name: resolved, better: higher, rate: 60%, effect_of_interest: 30%}]"
+    control, candidate = (
+        [row | {"metrics": {"resolved": not row["quality_issue"]}} for row in cohort(name)]
+        for name in ("control", "verify")
+    )
+    faulty = [
+        row | fault if row["quality_issue"] and at < (260 if "variant" in fault else 500) else row
+        for at, row in enumerate(candidate)
+    ]
+    report = report_on(runtime, control, faulty, text)
+    [advice] = report.recommendations
+    assert (advice.action, advice.held_back, words in advice.evidence) == ("keep_collecting", True, True)
+    assert any(words in each for each in advice.warnings)

@@ -51,6 +51,7 @@ def recommend(results: Results, variant: str, goals: Mapping[str, Goal]) -> Reco
     if _users(fewest) < max(map(_users, comparisons)):
         progress += f" with a value for {metric_name(fewest)}"
     stress_tests = [each for each in results.stress_tests if each.variant == variant]
+    warnings = [each.message for each in results.warnings if each.variant in (None, variant)]
 
     action: Action = "keep_collecting"
     held_back = False
@@ -68,7 +69,8 @@ def recommend(results: Results, variant: str, goals: Mapping[str, Goal]) -> Reco
         evidence = f"no primary metric is clearly better yet, at {progress}"
     elif better and (doubt := _doubt(better, stress_tests, goals)):
         evidence = f"{_told(better)}, but that cannot ship yet. {doubt}"
-        held_back = any(each.shown for each in stress_tests)
+        # An imbalance that is only suspected has no warning, and more data may clear it.
+        held_back = any(each.shown for each in stress_tests) or any(each.startswith(doubt) for each in warnings)
     elif better and unproven:
         limits = " and ".join(dict.fromkeys(str(goals[each.metric].harm) for each in unproven))
         evidence = f"{_told(better)}, but {_told(unproven)}, which does not rule out harm beyond the tolerable {limits}"
@@ -98,7 +100,7 @@ def recommend(results: Results, variant: str, goals: Mapping[str, Goal]) -> Reco
         harmful=bool(harmed) and not results.sample_ratio_mismatch,
         directional=directional,
         held_back=held_back,
-        warnings=[each.message for each in results.warnings if each.variant in (None, variant)],
+        warnings=warnings,
     )
 
 

@@ -19,6 +19,7 @@ from assay.experiments.decisions import Recommendation, recommend
 from assay.experiments.design import Design
 from assay.experiments.goals import goals_of
 from assay.experiments.judge_errors import JudgeErrors, load_judge_errors
+from assay.experiments.logging_faults import hold_back_for_faults
 from assay.experiments.means import family_alpha
 from assay.experiments.metrics import Measure, Metric
 from assay.experiments.results import Comparison, DataWarning, Results
@@ -69,10 +70,11 @@ def build_report(runtime: Runtime, name: str) -> Report:
     judges = VerdictStore(runtime.items).versions()
     unchecked = {name for each in judges if each.version == experiment.judge_version for name in each.not_checked}
     dimensions = [Metric(each) for each in experiment.dimensions if each not in goals and each not in unchecked]
-    source, left_out = verdict_source(snapshot, experiment, design, decisive, dimensions)
+    source, left_out, without_user = verdict_source(snapshot, experiment, design, decisive, dimensions)
     candidates, served = list(design.weights)[1:], periods_of(experiment.pauses).served
     cohorts = Cohorts(SqlOutcomes(source), CONTROL, candidates, experiment.plan.users, served)
     results = Analysis(cohorts, decisive, dimensions, _buckets(design)).results()
+    hold_back_for_faults(results, cohorts.outcomes, goals, without_user)
     for cause, count in sorted(left_out.items()):
         message = f"Left out {plural(count, 'conversation')} {cause}."
         results.warnings.append(DataWarning(code="left_out", message=message))

@@ -19,6 +19,7 @@ WarningCode = Literal[
     "missing_outcomes",
     "unjudged_share",
     "heavy_tail",
+    "not_a_rate",
     "history",
     "users_in_two_cohorts",
     "dominant_user",
@@ -91,7 +92,7 @@ class Comparison(BaseModel):
     variance_saved: float | None = None
     """By the users' earlier behaviour. If set, the difference, the relative change and their intervals are adjusted."""
     held_back: str | None = None
-    """Why a `better` may only come from a difference in usage or in missing outcomes. Do not act on it while set."""
+    """Why a `better` may only come from usage, missing outcomes or faulty logs. Do not act on it while set."""
 
     @property
     def harm(self) -> float:

@@ -59,6 +59,8 @@ class TableReader:
     """Whether any earlier row is of a user in the experiment."""
     without_time: int = 0
     """The experiment's rows whose timestamp could not be read."""
+    says_judged: bool = False
+    """Whether any status is `judged`. If none is, the column may be the team's own, as with `open` and `closed`."""
     _users: dict[str, int] = field(default_factory=dict)
     _slices: Names = field(default_factory=Names)
     _judges: Names = field(default_factory=Names)
@@ -121,9 +123,11 @@ class TableReader:
         ]
         state = cell_text(status).lower()
         screened = screen if screen in _SCREENS else ""
-        if state not in ("pending", "unjudged"):
-            state = "judged" if any(each is not None for each in values) else "unjudged"
-        if state != "judged":
+        self.says_judged |= state == "judged"
+        if state != "pending":
+            failed = state in ("unjudged", "error") or all(each is None for each in values)
+            state = "unjudged" if failed else "judged" if state in ("judged", "") else "other"
+        if state in ("pending", "unjudged"):
             values, ambiguous, discarded, screened = [None] * len(values), None, None, ""
         weight = 0.0 if screened == "cleared" else 1.0
         if screened == "audited":
@@ -154,6 +158,14 @@ class TableReader:
         return codes.setdefault(name, len(codes) + 1)
 
 
+def _other_status(reader: TableReader) -> str:
+    """What becomes of a row whose status is an unknown word. That is clear only once all rows are read."""
+    if not reader.says_judged:
+        return "status = 'judged'"
+    values = ", ".join(f"v{number} = NULL" for number in range(len(reader.metrics)))
+    return f"status = 'unjudged', ambiguous = false, discarded = false, screen = NULL, {values}"
+
+
 @contextmanager
 def table_source(
     reader: TableReader, table: Table, before: Table | None, with_history: Collection[str]
@@ -169,6 +181,7 @@ def table_source(
                     file.writelines(reader.lines(given, earlier=given is before))
                 load = "read_csv(?, header = false, auto_detect = false, columns = ?)"
                 database.execute(f"CREATE TABLE {name} AS FROM {load}", [str(path), types])
+                database.execute(f"UPDATE {name} SET {_other_status(reader)} WHERE status = 'other'")
 
         def rows(query: Query) -> list[dict[str, Any]]:
             columns, found = run(database.cursor(), query, {})

@@ -39,8 +39,8 @@ def verdict_source(
     design: Design,
     decisive: Sequence[Metric],
     dimensions: Sequence[Metric],
-) -> tuple[OutcomeSource, Counter[str]]:
-    """What counts, and how many conversations were left out, by cause."""
+) -> tuple[OutcomeSource, Counter[str], Counter[str]]:
+    """What counts; how many conversations were left out, by cause; and how many name no user, by cohort."""
     metrics, periods = [*decisive, *dimensions], periods_of(experiment.pauses)
     period = " + ".join(f"CASE WHEN timestamp >= {literal(edge)} THEN 1 ELSE 0 END" for edge in periods.edges) or "0"
     parameters: dict[str, SqlValue] = {"judge": experiment.judge_version}
@@ -65,10 +65,12 @@ def verdict_source(
     )
     enrolled, places = [row for row in census if row["enrolled"]], []
     left_out: Counter[str] = Counter()
+    without_user: Counter[str] = Counter()
     for row in enrolled:
         name = names.get(row["variant"])
         if not row["has_user"]:
             left_out["with no user"] += row["conversations"]
+            without_user[name or ""] += row["conversations"]
         elif name is None:
             left_out["recorded under a variant that this experiment does not have"] += row["conversations"]
         elif name in periods.served and row["period"] not in periods.served[name]:
@@ -113,7 +115,7 @@ def verdict_source(
         variant_names=names,
         places=places,
     )
-    return source, left_out
+    return source, left_out, without_user
 
 
 def _value(of: Metric) -> str:
