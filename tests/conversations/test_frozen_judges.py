@@ -5,14 +5,20 @@ from pathlib import Path
 
 import pytest
 
+from assay.conversations.intake.tickets import Ticket
+from assay.conversations.intake.unsettled import pending_keys
 from assay.conversations.judging.frozen import EXPERIMENTS
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.judging.worker import work
 from assay.conversations.pipeline import Pipeline
+from assay.llm.errors import Misconfigured
 from assay.records import Record
 from assay.runtime import Runtime
 from assay.settings import load_settings
+from assay.storage.users import conversation_key
 from tests.support.conversations import FALSE_CLAIM, conversation, play_judge, turns, write_log
 from tests.support.experiments import FILE
+from tests.support.server import serving
 from tests.support.standin import Fault
 from tests.support.stream import deployed
 
@@ -94,3 +100,15 @@ def test_in_aws_the_first_releases_judge_goes_on_exactly_as_it_was(model, aws):
         f'<data name="0 user">\nFix it.\n</data>\n<data name="1 assistant">\n{FALSE_CLAIM}\n</data>\n\n'
         "That is the whole conversation. Audit it by the rubric."
     )
+
+
+def test_a_restart_finds_what_only_the_frozen_judge_owes_of_a_conversation_that_grew(model, frozen):
+    model.on(lambda call: "sonnet" in call.model, Fault(404, "model: claude-sonnet-5-6"))
+    with closing(Runtime(load_settings())) as runtime, serving(runtime, judge=False) as server:
+        for number in range(1, 4):
+            said = turns("Fix it. " * 500, "Done.", "No.", "Now?", "No!", "Sorry.")[: 2 * number]
+            server.post(conversation(variant="control", messages=said, ended=False))
+        pipeline, key = Pipeline(runtime), conversation_key("c1")
+        with pytest.raises(Misconfigured):
+            work(pipeline, runtime.gateway.session("test"), Ticket(key=key, revision=3))
+        assert list(pending_keys(pipeline)) == [key]

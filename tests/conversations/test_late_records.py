@@ -178,3 +178,10 @@ def test_a_bedrock_body_is_fetched_only_from_the_named_folder(run, aws, key, sta
     ingest(run, logged({"inputBodyJson": {"messages": turns(SAID[0])}}, SAID[1]), moved)
     verdict = verdicts(run)["c1"]
     assert (verdict["status"], verdict["dissatisfied"]) == (status, True if status == "judged" else None)
+
+
+def test_an_opening_is_not_judged_alone_when_the_rest_names_a_user_who_is_left_out(run):
+    Path("assay.toml").write_text('[conversations]\nexclude = {user_id = ["u1"]}')
+    ingest(run, conversation(user=None, ended=False))
+    ingest(run, conversation(dissatisfied=True))
+    assert verdicts(run) == {}

@@ -1,6 +1,7 @@
 """Candidates that are better for nobody do not ship, through stored verdicts and the real queries."""
 
 import random
+import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -162,3 +163,15 @@ def test_a_gain_that_faulty_logs_made_is_held_back(runtime, fault, words):
     [advice] = report.recommendations
     assert (advice.action, advice.held_back, words in advice.evidence) == ("keep_collecting", True, True)
     assert any(words in each for each in advice.warnings)
+
+
+def test_the_largest_number_breaks_no_report(assay, runtime):
+    text = ONE_CANDIDATE + "guardrails: [{name: cost, better: lower, tolerable_harm: 10%}]"
+    control, candidate = (
+        [row | {"metrics": {"cost": 1 + at % 7}} for at, row in enumerate(rows(name, 40, **CLEAN))]
+        for name in ("control", "verify")
+    )
+    for row in candidate[:8]:
+        row["metrics"]["cost"] = sys.float_info.max
+    assert report_on(runtime, control, candidate, text).recommendations[0].action == "keep_collecting"
+    assert assay("experiment", "report", "winter").status == 0

@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import Any
 
 from assay.experiments.metrics import MAX_SLICE_VALUES, RATE, SLICES, Measure, Metric, Scale, Scope, Sums, SumsKey
+from assay.files.numbers import LARGEST
 from assay.warehouse.sql import Query, SqlValue, literal
 
 CAP_QUANTILE = 0.99
@@ -134,7 +135,7 @@ class SqlOutcomes:
 
     def _capped(self, name: str) -> str:
         v, cap = self._metrics[name][1], self.scales[name].cap
-        return v if cap is None else f"CASE WHEN abs({v}) > {literal(cap)} THEN sign({v}) * {literal(cap)} ELSE {v} END"
+        return v if cap is None else capped_sql(v, cap)
 
     def _weighted(self, name: str, value: str) -> str:
         return f"weight * ({value})" if self.screened and name in self._source.weighted else value
@@ -181,6 +182,11 @@ class SqlOutcomes:
             return Scale(low, high, is_rate=False)
         cap = float(max(-last["low"], last["high"]))
         return Scale(max(low, -cap), min(high, cap), is_rate=False, cap=cap)
+
+
+def capped_sql(value: str, cap: float = LARGEST) -> str:
+    """The default only keeps sums of squares finite, since an application may send the largest float for "never"."""
+    return f"CASE WHEN abs({value}) > {literal(cap)} THEN sign({value}) * {literal(cap)} ELSE {value} END"
 
 
 def _count(condition: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from assay.experiments.counting import OutcomeSource
+from assay.experiments.counting import OutcomeSource, capped_sql
 from assay.experiments.design import Design
 from assay.experiments.goals import OUTCOME, OWN
 from assay.experiments.metrics import Metric
@@ -120,7 +120,7 @@ def verdict_source(
 
 def _value(of: Metric) -> str:
     if not of.judged:
-        return metric(of.name.removeprefix(OWN))
+        return capped_sql(metric(of.name.removeprefix(OWN)))
     holds = "(outcome = 'achieved')" if of.name == OUTCOME else flag(of.name)
     # What a screen cleared has no weight, and needs no value of its own to count as a conversation.
     return f"CASE WHEN screen = 'cleared' THEN 0e0 ELSE CAST(CAST({holds} AS INTEGER) AS DOUBLE) END"

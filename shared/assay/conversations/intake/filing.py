@@ -68,7 +68,7 @@ class RecordFiling:
             if state.head is None:
                 marks = is_partial(record) or not record.ended
             else:
-                undecided = reason == FORGOTTEN or record.is_addendum or _lacks_opening(state)
+                undecided = reason == FORGOTTEN or bool(record.user_id) or record.is_addendum or _lacks_opening(state)
                 marks = undecided and not state.head.tombstone and state.head.user is None
             if marks:
                 expires = None if reason == FORGOTTEN else now() + timedelta(days=self._settings.retention_days)

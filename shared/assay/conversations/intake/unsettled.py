@@ -13,10 +13,14 @@ def pending_keys(pipeline: Pipeline) -> Iterator[str]:
     """The conversations whose latest revision has been queued, and not judged by the judge that it was queued for."""
     if not pipeline.verdicts.versions():
         return iter(())
+    items = pipeline.runtime.items
+    frozen = frozen_versions(items, [each.key for each in items.query(EXPERIMENTS)])
+    # A pending verdict is not written again for each message, so a frozen judge's may be behind the current one's.
     query = Query(
-        """
+        f"""
         SELECT key FROM verdicts GROUP BY key
         HAVING max(revision) FILTER (WHERE status = 'pending') = max(revision)
+            OR bool_or(status = 'pending' AND judge_version IN ({", ".join(map(literal, frozen or [""]))}))
         """
     )
     return (row["key"] for row in Snapshot(pipeline.runtime).stream(query))

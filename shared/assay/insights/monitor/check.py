@@ -12,7 +12,7 @@ from assay.files.text import command_for
 from assay.insights.monitor import detection
 from assay.insights.monitor.detection import Detector, SeriesDay, Shift
 from assay.insights.monitor.results import Alert, MonitorCheck
-from assay.insights.monitor.series import WatchedSeries, last_day, midnight, read_series
+from assay.insights.monitor.series import WatchedSeries, blind_spots, judge_in_use, last_day, midnight, read_series
 from assay.records import now
 from assay.runtime import Runtime
 from assay.warehouse.snapshot import Snapshot
@@ -30,11 +30,12 @@ _COMPARED = timedelta(days=3)
 
 def check(runtime: Runtime, judge_version: str | None = None) -> MonitorCheck:
     """It stores nothing and tells nobody."""
-    snapshot, judge = Snapshot(runtime), VerdictStore(runtime.items).version(judge_version)
+    snapshot, verdicts = Snapshot(runtime), VerdictStore(runtime.items)
+    judge = verdicts.version(judge_version) if judge_version else judge_in_use(snapshot, verdicts.versions())
+    notes = list(blind_spots(snapshot, judge)) if judge else []
     last = last_day(snapshot, judge) if judge else None
     if judge is None or last is None:
-        return MonitorCheck(notes=["No conversation has been judged yet, so nothing is watched."])
-    notes: list[str] = []
+        return MonitorCheck(notes=["No conversation up to today has been judged, so nothing is watched.", *notes])
     settings = runtime.settings.monitor
     watched = [
         each for each in read_series(snapshot, judge, last, settings, notes) if detection.can_be_watched(each.days)

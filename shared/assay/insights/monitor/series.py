@@ -8,6 +8,8 @@ from typing import Literal
 
 from assay.conversations.judging.counts import VerdictFilter, choices
 from assay.conversations.judging.models import JudgeVersion
+from assay.experiments.counting import capped_sql
+from assay.files.text import plural
 from assay.insights.monitor.detection import HISTORY_DAYS, Moments, SeriesDay
 from assay.records import now
 from assay.settings.monitor import MonitorSettings
@@ -21,6 +23,7 @@ MOST_METRICS = 20
 MOST_VALUES = 10
 RECENT_DAYS = 7
 """What has had no conversation for this long is not watched."""
+_CHECKED_DAYS, _MOST_LACKING = 3, 0.1
 _SIGNALS = ("dissatisfied", "quality_issue")
 _COSTS = ("input_tokens", "output_tokens", "latency_ms")
 """Assay derives these from logs, and knows that a rise is worse."""
@@ -37,7 +40,7 @@ class WatchedMeasure:
 
     @property
     def sql(self) -> str:
-        return metric(self.name) if self.kind == "metric" else f"CAST({flag(self.name)} AS INTEGER)"
+        return capped_sql(metric(self.name)) if self.kind == "metric" else f"CAST({flag(self.name)} AS INTEGER)"
 
 
 @dataclass(frozen=True)
@@ -52,10 +55,42 @@ def midnight(day: date) -> datetime:
     return datetime.combine(day, time(), UTC)
 
 
+def judge_in_use(snapshot: Snapshot, judges: Sequence[JudgeVersion]) -> JudgeVersion | None:
+    """The first that has the latest day's conversations, so one that was only tried does not displace a server's."""
+    if len(judges) < 2:
+        return next(iter(judges), None)
+    sql = "SELECT judge_version, max(day) AS latest FROM verdicts WHERE day <= $today GROUP BY 1"
+    latest = {row["judge_version"]: row["latest"] for row in snapshot.rows(Query(sql, today=now().date()))}
+    return max(judges, key=lambda each: latest.get(each.version, date.min))
+
+
+def blind_spots(snapshot: Snapshot, judge: JudgeVersion) -> Iterator[str]:
+    """Conversations in which a drop would go unseen."""
+    sql = """
+        SELECT day, count(*) AS conversations, count(*) FILTER (WHERE status <> 'judged') AS lacking
+        FROM verdicts WHERE judge_version = $judge GROUP BY 1 ORDER BY 1
+    """
+    days, limit = list(snapshot.stream(Query(sql, judge=judge.version))), _last_possible_day()
+    if ahead := sum(row["conversations"] for row in days if row["day"] > limit):
+        yield f"Left out {plural(ahead, 'conversation')} with a timestamp in the future; check the sender's clock."
+    recent = [row for row in days if row["day"] <= limit][-_CHECKED_DAYS:]
+    lacking, conversations = (sum(row[name] for row in recent) for name in ("lacking", "conversations"))
+    if lacking > _MOST_LACKING * conversations:
+        yield (
+            f"{lacking:,} of the last {_CHECKED_DAYS} days' {conversations:,} conversations are pending or unjudged, "
+            "so a drop in them would not show."
+        )
+
+
+def _last_possible_day() -> date:
+    """A local time that names no zone may be in UTC's tomorrow."""
+    return now().date() + timedelta(days=1)
+
+
 def last_day(snapshot: Snapshot, judge: JudgeVersion) -> date | None:
     """Time goes by the conversations, so history that is ingested at once is watched like any other."""
     sql = "SELECT max(day) AS latest FROM verdicts WHERE judge_version = $judge AND status = 'judged' AND day <= $limit"
-    [row] = snapshot.rows(Query(sql, judge=judge.version, limit=now().date() + timedelta(days=1)))
+    [row] = snapshot.rows(Query(sql, judge=judge.version, limit=_last_possible_day()))
     latest: date | None = row["latest"]
     return latest
 
