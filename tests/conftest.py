@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from contextlib import closing
@@ -20,6 +21,19 @@ settings.load_profile("quick")
 for _name in foreign(os.environ):
     del os.environ[_name]
 os.environ.update(DUMMY)
+
+# With CDK and moto loaded, a full collection takes a second.
+gc.set_threshold(50_000)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _reuse():
+    from tests.support.reuse import reuse_commands, reuse_syntax_trees
+
+    with pytest.MonkeyPatch.context() as patch:
+        reuse_commands(patch)
+        reuse_syntax_trees(patch)
+        yield
 
 
 @pytest.fixture(autouse=True)

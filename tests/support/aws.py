@@ -20,7 +20,8 @@ def mocked_aws():
         with lock:
             return answer(*arguments, **keywords)
 
-    config = {"stepfunctions": {"execute_state_machine": True}}
+    # A new session would load each service's description again.
+    config = {"stepfunctions": {"execute_state_machine": True}, "core": {"reset_boto3_session": False}}
     with patch.object(BotocoreStubber, "__call__", one_at_a_time), mock_aws(config=config):
         boto3.client("s3").create_bucket(Bucket="artifacts")
         boto3.client("dynamodb").create_table(
