@@ -98,6 +98,8 @@ class ArrayOutcomes:
 
     def _scale(self, name):
         values = np.concatenate([each[name] for each in self._cohorts.values()])
+        if not values.size:
+            return RATE  # As in the product, until the first value arrives.
         buckets = np.floor(np.log(values) * 20)
         cap = float(values[buckets <= np.quantile(buckets, CAP_QUANTILE, method="inverted_cdf")].max())
         return Scale(float(values.min()), cap, is_rate=False, cap=cap if cap < values.max() else None)

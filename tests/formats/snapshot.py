@@ -20,6 +20,11 @@ from tests.support.factory import asks, graded
 from tests.support.standin import StandIn
 
 ONLY = "--only support/ticket-triage --only support/answer-from-docs --only support/answer-customer-questions"
+FAQ = """
+id: support/faq
+template: "{{question}}"
+cases: [{input: {question: "How long do refunds take?"}, checks: [{type: not-contains, value: never}]}]
+"""
 WRITES = [
     f"factory run {ONLY} --only support/first-reply --repairs 1 --max-cost 5 --force",
     "conversations ingest log.jsonl",
@@ -28,6 +33,8 @@ WRITES = [
     "experiment start {experiment}",
     "revalidate --baseline-prompt prompt.md --model claude-opus-5-6",
     "calibrate labels.csv",
+    "test faq.yaml",
+    "monitor",
 ]
 READS = [
     "registry list",
@@ -49,6 +56,7 @@ def main():
             os.fsencode(json_lines(*traffic[:1])) + b"{broken\n" + os.fsencode(json_lines(*traffic[1:]))
         )
         Path("prompt.md").write_text(insights.PROMPT)
+        Path("faq.yaml").write_text(FAQ)
         Path("labels.csv").write_text(
             "conversation_id,dissatisfied\n" + "".join(f"{n},{i % 2}\n" for i, n in enumerate(ids))
         )

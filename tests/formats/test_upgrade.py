@@ -1,5 +1,7 @@
 """A team upgrades in the middle of its work, and goes on. `in_use.py` says what it had done."""
 
+import json
+
 import pytest
 
 from tests.formats.in_use import enrolled
@@ -9,9 +11,13 @@ from tests.support.insights import land
 
 
 @pytest.fixture(params=sorted(FOLDER.glob("in-use-*.json.gz")), ids=lambda path: path.name)
-def released(request, model):
+def released(request, model, monkeypatch):
     play_everything(model)
-    return restore(request.param)
+    snapshot = restore(request.param)
+    # From format 2 a store knows its server's address, and the stand-in is on another port now.
+    moves = {model.url: json.loads(data)["address"] for part, _, data, _ in snapshot["rows"] if part == "servers"}
+    monkeypatch.setenv("ASSAY_MOVED_SERVERS", json.dumps(moves))
+    return snapshot
 
 
 def test_a_rerun_buys_nothing_whose_request_is_unchanged_and_undoes_no_rollback(released, assay, model):
