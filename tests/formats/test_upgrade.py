@@ -15,8 +15,9 @@ def released(request, model, monkeypatch):
     play_everything(model)
     snapshot = restore(request.param)
     # From format 2 a store knows its server's address, and the stand-in is on another port now.
-    moves = {model.url: json.loads(data)["address"] for part, _, data, _ in snapshot["rows"] if part == "servers"}
-    monkeypatch.setenv("ASSAY_MOVED_SERVERS", json.dumps(moves))
+    for part, _, data, _ in snapshot["rows"]:
+        if part == "servers":
+            monkeypatch.setenv("ASSAY_MOVED_SERVERS", json.dumps({model.url: json.loads(data)["address"]}))
     return snapshot
 
 

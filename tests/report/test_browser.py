@@ -131,7 +131,7 @@ def test_search_finds_what_is_on_the_screen_and_hostile_text_stays_text(page, si
 def test_a_directional_result_is_drawn_dashed_and_its_count_leads_to_the_list(page, site):
     page.goto(f"{site}/{experiment_page('winter')}")
     plot = page.locator("svg").first
-    expect(plot).to_contain_text("act: worse, directional")
+    expect(plot).to_contain_text("act: worse (directional)")
     assert plot.locator("[stroke-dasharray]").count() == 2
     figure = page.get_by_label("Primary metrics").get_by_role("link").last
     events = figure.inner_text().split()[0]
