@@ -1,5 +1,7 @@
 """The entry point: gathers the commands, and turns errors into one message and an exit status."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -65,6 +67,10 @@ for _name in _MODULES:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:
+        # The libraries' classes last as long as the process. Searching them for garbage would take a second.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
