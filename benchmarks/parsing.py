@@ -4,8 +4,6 @@
 
 Each format is parsed at a tenth of the size and in full, in a process of its own. Speed is by that process's CPU
 time, start-up included, so that other work on the machine matters less. Memory must not grow with the file.
-
-Spans have a target of 8 MB a second: each repeats the history, so they are read twice, the second time to join them.
 """
 
 import argparse
@@ -18,7 +16,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 MIN_SPEED, MAX_GROWTH_MB = 20, 10
-MIN_SPEED_OF_SPANS = 8
 WORDS = ["the", "test", "fails", "return", "value", "import", "self", "config", "line\n", '"name"', "if", "café"]
 STEPS = 8
 
@@ -109,8 +106,7 @@ def main():
                 f"{records.__name__:12} {printed:,} conversations, {size / seconds:.0f} MB/s; "
                 f"memory {small:.0f} MB at a tenth, {large:.0f} MB in full"
             )
-            floor = MIN_SPEED_OF_SPANS if records is otlp else MIN_SPEED
-            missed |= printed != written or size / seconds < floor or large - small > MAX_GROWTH_MB
+            missed |= printed != written or size / seconds < MIN_SPEED or large - small > MAX_GROWTH_MB
     sys.exit("missed a target" if missed else 0)
 
 
