@@ -9,6 +9,7 @@ TYPE_CHECKING = False  # Importing typing would be most of this module's cost.
 
 if TYPE_CHECKING:
     from assay.conversations.intake.producer import Producer as Producer
+    from assay.errors import AssayError as AssayError
     from assay.errors import InputError as InputError
     from assay.experiments.assignment import assign as assign
     from assay.experiments.client import ExperimentClient as ExperimentClient
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from assay.prompts import Prompts as Prompts
 
 _EXPORTS = {
+    "AssayError": "assay.errors",
     "ExperimentClient": "assay.experiments.client",
     "InputError": "assay.errors",
     "Producer": "assay.conversations.intake.producer",

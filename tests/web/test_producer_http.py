@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from assay import InputError, Producer
+from assay import AssayError, InputError, Producer
 from assay.conversations.intake.ingest import Ingest
-from assay.errors import AssayError, StorageError
+from assay.errors import StorageError
 from tests.support.conversations import conversation, turns
 from tests.support.server import serving
 
