@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
@@ -109,6 +110,11 @@ class SqlOutcomes:
         return found
 
     def users_in_two_cohorts(self) -> int:
+        return self._crossed_users
+
+    @cached_property
+    def _crossed_users(self) -> int:
+        """It takes a scan, and both the warning and the decision ask for it."""
         crossed = "SELECT user_id FROM outcomes GROUP BY 1 HAVING min(variant) <> max(variant)"
         return int(self._rows(f"SELECT count(*) AS users FROM ({crossed}) AS crossed")[0]["users"])
 

@@ -6,11 +6,10 @@ from math import sqrt
 from assay.experiments.goals import Goal
 from assay.experiments.metrics import Outcomes
 from assay.experiments.results import Cohort, DataWarning, Results
+from assay.experiments.safeguards import SUSPECTED
 
 _MOST_CROSSED = 0.02
 """Of all users. A few are expected, as when two people share an account."""
-_SUSPECTED = 2
-"""Standard errors."""
 
 
 def hold_back_for_faults(
@@ -48,7 +47,7 @@ def _uneven_anonymity(results: Results, without_user: Mapping[str, int]) -> Iter
     control, *candidates = results.cohorts
     for candidate in (each for each in candidates if each.users and control.users):
         variance = sum(share(each) * (1 - share(each)) / each.users for each in (control, candidate))
-        if abs(share(candidate) - share(control)) > _SUSPECTED * sqrt(variance):
+        if abs(share(candidate) - share(control)) > SUSPECTED * sqrt(variance):
             yield DataWarning(
                 code="missing_outcomes",
                 variant=candidate.variant,

@@ -24,7 +24,7 @@ MISSING = {
 
 LEANS = 1.645
 """Standard errors for a one-sided test at 5%, at this look alone."""
-_SUSPECTED = 2
+SUSPECTED = 2
 """Standard errors. An imbalance too small to be certain of can still make a gain, so it calls for a lighter test."""
 _COUNT, _LOGARITHM = Scale(0, inf, is_rate=False), Scale(-inf, inf, is_rate=False)
 
@@ -185,4 +185,4 @@ def _share_differs(contrast: Contrast, alpha: float) -> bool:
 
 def _suspected(contrast: Contrast) -> bool:
     gap = abs(contrast.candidate.value - contrast.control.value)
-    return not contrast.withheld and gap > _SUSPECTED * contrast.standard_error > 0
+    return not contrast.withheld and gap > SUSPECTED * contrast.standard_error > 0
