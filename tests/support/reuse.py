@@ -1,4 +1,4 @@
-"""Libraries build these anew for each command or execution. Building them once saves a fifth of the suite's time."""
+"""Libraries build these anew for each command or execution. That would be about a sixth of the suite's time."""
 
 from functools import cache
 
