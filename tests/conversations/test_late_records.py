@@ -157,6 +157,42 @@ def test_a_conversation_with_a_quarantined_part_is_unjudged_until_that_is_sent_a
     assert ingest(run, part)["signals"]["dissatisfied"] == 1
 
 
+OPENING = {"conversation_id": "c1", "user_id": "guest", "messages": turns(*SAID[:2])}
+SESSION = {"session.id": "c1"}
+TRACED = export(call(*SAID[:2], **SESSION), root("guest"))
+
+
+@pytest.mark.parametrize(
+    "records",
+    [
+        [OPENING, OPENING | {"user_id": "u1", "offset": 2, "messages": turns(*SAID[2:])}],
+        [OPENING, OPENING | {"user_id": "u1", "messages": turns(*SAID)}],
+        [TRACED, export(call(*SAID, trace=2, **SESSION), root(trace=2))],
+        [TRACED, export(call(*SAID[2:], trace=2, **SESSION), root(trace=2))],
+        [TRACED, export(call(*SAID, trace=2, **SESSION)), export(root(trace=2))],
+    ],
+    ids=[
+        "by offset",
+        "with the history",
+        "a call with the history",
+        "a call of one turn",
+        "the user in a later export",
+    ],
+)
+def test_a_conversation_that_goes_on_under_another_user_is_not_judged_on_its_opening(run, records):
+    for record in records:
+        run("ingest", write_log(record))
+    assert (verdicts(run)["c1"]["status"], "another user_id" in verdicts(run)["c1"]["reason"]) == ("unjudged", True)
+    run("quarantine", "--redrive", "--set", "user_id=guest")
+    assert (verdicts(run)["c1"]["dissatisfied"], run("quarantine", "--json").out) == (True, "")
+
+
+@pytest.mark.parametrize("said", [("Sell the yak.", "Sold.", COMPLAINT), SAID[:2], SAID[:1]])
+def test_another_users_own_conversation_under_the_same_id_leaves_the_first_judged(run, said):
+    assert ingest(run, OPENING, OPENING | {"user_id": "u1", "messages": turns(*said)})["quarantined"] == 1
+    assert verdicts(run)["c1"]["dissatisfied"] is False
+
+
 def test_a_conversation_that_outgrows_the_limit_is_not_judged_on_its_opening(run, monkeypatch):
     monkeypatch.setattr("assay.conversations.store.MAX_RECORD", 20_000)
     rest = {"conversation_id": "c1", "offset": 2, "messages": turns("word " * 5000)}

@@ -47,7 +47,7 @@ ShortText = Annotated[str, Field(max_length=512)]
 Timestamp = Annotated[datetime, BeforeValidator(_spelt), AfterValidator(_utc)]
 MetricValue = Annotated[bool | float, BeforeValidator(read_metric)]
 Quantity = Annotated[float, Field(ge=0, allow_inf_nan=False)]
-Incompleteness = Literal["no_bodies", "moved", "unreadable", "continued", "no_replies"]
+Incompleteness = Literal["no_bodies", "moved", "unreadable", "continued", "no_replies", "second_user"]
 """Why messages are absent. `logs.transcript.INCOMPLETE` spells each out."""
 
 

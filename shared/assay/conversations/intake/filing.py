@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from shlex import quote
 
 from assay.conversations.intake.counts import IntakeResult
@@ -84,6 +85,7 @@ class RecordFiling:
             if known := state.head:
                 stranger = bool(record.user_id and known.user and record.user_id != known.user)
                 if stranger and not known.tombstone:
+                    self._reviser.edit(name, partial(Transcript.lacking, record=record))
                     return None, self._refused(record, _STRANGER)
                 follows = known.tombstone == FORGOTTEN or (is_partial(record) and not record.user_id)
                 if known.tombstone and follows and not stranger:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from pydantic import BaseModel, Field
 
+from assay.conversations.logs.continuing import goes_on, says_more
 from assay.conversations.models import Conversation, Message
 
 CONFLICT = (
@@ -51,23 +52,12 @@ class CohortClaims(BaseModel):
         rivals = _rivals(standing, record.assignments)
         if not rivals:
             return None
-        known = {position: _said(message) for position, message in held().items()}
-        new = [_said(message) for message in record.messages]
-        if new and set(new) <= set(known.values()):
+        if record.messages and not says_more(record, held()):
             return None
         if any(variant in self.refused.get(experiment, []) for experiment, variant in rivals.items()):
             return CONFLICT
-        if record.offset or 0 not in known or not new:
-            goes_on = all(known.get(position, said) == said for position, said in enumerate(new, record.offset))
-        else:
-            replies = {said for said in known.values() if said[0] == "assistant"}
-            goes_on = not ended and (not replies.isdisjoint(new[:-1]) or new[: len(known)] == list(known.values()))
-        return None if goes_on else CONFLICT
+        return None if goes_on(record, held(), ended=ended) else CONFLICT
 
 
 def _rivals(standing: Mapping[str, str], claim: Mapping[str, str]) -> dict[str, str]:
     return {name: variant for name, variant in claim.items() if standing.get(name, variant) != variant}
-
-
-def _said(message: Message) -> tuple[str, ...]:
-    return message.role, message.content.strip(), *(call.id or call.name for call in message.tool_calls)

@@ -14,8 +14,9 @@ from pydantic_core import from_json, to_json
 
 from assay.conversations.logs.assembly import Assembly, assemble
 from assay.conversations.logs.cohorts import CohortClaims
+from assay.conversations.logs.continuing import goes_on, says_more
 from assay.conversations.logs.views import CallSetup, View, add_to_pool
-from assay.conversations.models import Conversation, Message
+from assay.conversations.models import Conversation, Message, ModelCall
 from assay.records import FORMAT_VERSION, Record, digest
 
 NO_MESSAGES = "no message bodies"
@@ -26,6 +27,7 @@ INCOMPLETE = {
     "unreadable": "some messages could not be read",
     "continued": "it continues a response that is not in the log",
     "no_replies": "the log has none of the agent's replies",
+    "second_user": "it goes on under another user_id, whose messages are in quarantine",
 }
 """With `MISSING`, the reasons for being unjudged that only another record can cure."""
 
@@ -164,10 +166,22 @@ class Transcript(Record):
         """Why the messages of a record cannot be taken: they are another run's, under the same id."""
         return self.cohorts.refusal(self._assignments(), record, lambda: self.assembly.by_position, ended=self.ended)
 
+    def lacking(self, record: Conversation) -> "Transcript":
+        """Notes a gap, if a record that was refused as another user's is the rest of this, as after a sign-in."""
+        held = self.assembly.by_position
+        if self.ended or not record.messages:
+            return self
+        if record.call:
+            call = ModelCall(id=record.call.id)
+            return self.merged(Conversation(call=call, timestamp=record.timestamp, incomplete="second_user"))
+        if says_more(record, held) and goes_on(record, held, ended=False):
+            return self.merged(Conversation(offset=record.offset + len(record.messages) - 1, incomplete="second_user"))
+        return self
+
     def call_record(self, call_id: str) -> Conversation | None:
         """A model call as it was merged, but without identity."""
         for view in self.views:
-            if view.call and view.call.id == call_id and view.setup is not None:
+            if view.shows(call_id) and view.setup is not None:
                 return Conversation(
                     **dict(self.setups[view.setup]),
                     timestamp=view.timestamp,
@@ -180,7 +194,7 @@ class Transcript(Record):
     def without_call(self, call_id: str) -> "Transcript":
         """For a call that turned out to be a sub-agent's, or another conversation's. None of its text stays."""
         messages: list[Message] = []
-        kept = [view for view in self.views if not (view.call and view.call.id == call_id)]
+        kept = [view for view in self.views if not view.shows(call_id)]
         if len(kept) == len(self.views):
             return self
         if not kept and self.history:

@@ -58,6 +58,10 @@ class View(BaseModel):
     def seconds(self) -> float:
         return self.timestamp.timestamp() if self.timestamp else 0
 
+    def shows(self, call_id: str) -> bool:
+        """A note that the call was refused does not, and stays when the call is taken away."""
+        return self.call is not None and self.call.id == call_id and self.incomplete != "second_user"
+
     def among(self, pool: Sequence[Message]) -> list[Message]:
         messages: list[Message] = []
         for start, end in self.ranges:
