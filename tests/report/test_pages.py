@@ -195,6 +195,12 @@ def test_an_alert_is_on_the_overview_and_leads_to_its_conversations(runtime, vis
     )
 
 
+def test_the_overview_says_what_the_monitor_cannot_see(runtime, visitor):
+    store_traffic(runtime, 8)
+    store_check(runtime.items, MonitorCheck(judge_version=JUDGE, notes=["Half are <i>unjudged</i>."]))
+    assert "Monitor. Half are <i>unjudged</i>." in visitor.get("/").words
+
+
 def test_on_a_large_store_the_overview_says_that_it_is_still_counting_experiments(copied, visitor, monkeypatch):
     monkeypatch.setattr(site, "MANY_VERDICTS", 1)
     first = visitor.get("/").words

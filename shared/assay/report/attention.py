@@ -6,8 +6,7 @@ from typing import Literal
 
 from assay.experiments.decisions import Recommendation
 from assay.files.text import plural
-from assay.insights.monitor import check as monitor
-from assay.insights.monitor.results import Alert, latest_check
+from assay.insights.monitor.results import Alert
 from assay.report import calibration
 from assay.report.addresses import experiment_page, item_page, run_page
 from assay.report.contents import Contents
@@ -48,9 +47,7 @@ def needs(contents: Contents) -> list[Need]:
 
 
 def _alerts(contents: Contents) -> Iterator[Need]:
-    """The app shows the last scheduled check, since making one takes too long for a request."""
-    site = contents.site
-    check = latest_check(site.runtime.items) if site.live else monitor.check(site.runtime)
+    site, check = contents.site, contents.monitor_check
     if check is None:
         return
 

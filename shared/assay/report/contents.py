@@ -11,6 +11,8 @@ from assay.evaluation.runs import EvaluationSummary
 from assay.experiments.store import Experiment
 from assay.insights.calibration.results import Calibration
 from assay.insights.diagnosis.results import Diagnosis
+from assay.insights.monitor import check as monitor
+from assay.insights.monitor.results import MonitorCheck, latest_check
 from assay.insights.revalidation.results import Revalidation
 from assay.parallel import in_order
 from assay.report import calibration, diagnosis, evaluations, experiments, factory, revalidation
@@ -42,6 +44,11 @@ class Contents:
         judge = self.site.judges[0]
         rates = counts.totals(self.site.snapshot, VerdictFilter(judge.version), []).rates
         return Judged(judge, rates) if rates.conversations else None
+
+    @cached_property
+    def monitor_check(self) -> MonitorCheck | None:
+        """The app shows the last scheduled check, since making one takes too long for a request."""
+        return latest_check(self.site.runtime.items) if self.site.live else monitor.check(self.site.runtime)
 
     @cached_property
     def items(self) -> list[factory.ItemRow]:

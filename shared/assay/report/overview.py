@@ -26,6 +26,7 @@ def overview_page(contents: Contents, needs: list[Need], exports: Sequence[str] 
         "experiments": contents.open_experiments,
         "rows": contents.items,
         "judged": judged,
+        "monitor_notes": contents.monitor_check.notes if contents.monitor_check else [],
         "trend": judged and _trend(site, judged.judge),
         "anything": bool(judged or contents.items or contents.open_experiments or contents.evaluations.recent),
         "small": [which for which, is_small in small.items() if is_small],
