@@ -1,0 +1,40 @@
+"""A message, whether it comes from a log, goes to a model or is part of a test's transcript."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Speaker = Literal["user", "assistant", "tool", "system"]
+
+
+class ToolCall(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: str | None = None
+    name: str
+    arguments: Any = None
+    """An object in a model's reply. A log may hold any value, or none."""
+
+
+class Message(BaseModel):
+    """Role `user` is only what a person typed or did; context that their tool injected is `system`."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    role: Speaker
+    content: str = ""
+    tool_calls: list[ToolCall] = Field(default_factory=list, exclude_if=lambda calls: not calls)
+    tool_call_id: str | None = Field(default=None, exclude_if=lambda value: value is None)
+    is_error: bool = Field(default=False, exclude_if=lambda value: not value)
+
+    def identity(self) -> dict[str, object]:
+        """Its part in the key of a paid reply. A new field must enter only when it is set."""
+        return {
+            "role": self.role,
+            "content": self.content,
+            "tool_calls": [
+                {"id": call.id or "", "name": call.name, "arguments": call.arguments or {}} for call in self.tool_calls
+            ],
+            "tool_call_id": self.tool_call_id or "",
+            "is_error": self.is_error,
+        }
