@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from assay.conversations.judging.evidence import find_quote, locate, own_words
 from assay.conversations.judging.excerpts import within_budget
 from assay.conversations.judging.rendering import message_text
-from assay.conversations.models import Message
+from assay.core.messages import Message
 
 
 @pytest.mark.parametrize(

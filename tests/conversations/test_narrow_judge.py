@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assay.conversations.judging.narrow import COMPLAINT, NarrowJudge, _exchanges, suits
-from assay.conversations.models import Conversation, Message
+from assay.conversations.models import Conversation
+from assay.core.messages import Message
 from assay.llm.errors import Misconfigured, Unusable
 from assay.runtime import Runtime
 from assay.settings import load_settings

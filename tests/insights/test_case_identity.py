@@ -1,6 +1,6 @@
 """The values here were computed by the first release. If one changes, replies that were paid for are bought again."""
 
-from assay.conversations.models import Message, ToolCall
+from assay.core.messages import Message, ToolCall
 from assay.insights.revalidation.identity import case_id, replay_context
 from assay.insights.revalidation.results import RegressionCase
 from assay.llm.calls import Tool

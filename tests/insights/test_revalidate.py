@@ -5,7 +5,7 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assay.conversations.models import Message, ToolCall
+from assay.core.messages import Message, ToolCall
 from assay.insights.revalidation.turns import tools, turns
 from assay.llm.calls import Request, Tool
 from assay.llm.claude import params

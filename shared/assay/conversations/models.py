@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from assay.core.messages import Message
 from assay.files.times import read_time
 
-Speaker = Literal["user", "assistant", "tool", "system"]
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 _EPOCH = re.compile(r"\d{9,}(\.\d*)?")
 
@@ -49,26 +49,6 @@ MetricValue = Annotated[bool | float, BeforeValidator(read_metric)]
 Quantity = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Incompleteness = Literal["no_bodies", "moved", "unreadable", "continued", "no_replies", "second_user"]
 """Why messages are absent. `logs.transcript.INCOMPLETE` spells each out."""
-
-
-class ToolCall(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-    id: str | None = None
-    name: str
-    arguments: Any = None
-
-
-class Message(BaseModel):
-    """Role `user` is only what a person typed or did; context that their tool injected is `system`."""
-
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-    role: Speaker
-    content: str = ""
-    tool_calls: list[ToolCall] = Field(default_factory=list, exclude_if=lambda calls: not calls)
-    tool_call_id: str | None = Field(default=None, exclude_if=_is_none)
-    is_error: bool = Field(default=False, exclude_if=lambda value: not value)
 
 
 class ModelCall(BaseModel):

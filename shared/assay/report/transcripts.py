@@ -9,8 +9,8 @@ from assay.conversations.judging.evidence import locate
 from assay.conversations.judging.models import DISSATISFACTION, Finding, JudgeVersion, Verdict
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.judging.verdicts import VerdictStore
-from assay.conversations.models import Message
 from assay.conversations.store import ConversationStore
+from assay.core.messages import Message
 from assay.files.text import one_line
 from assay.insights.calibration.label_store import Dispute, Label, LabelStore
 from assay.report.addresses import quote_anchor

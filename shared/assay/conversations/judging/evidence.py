@@ -11,7 +11,7 @@ from itertools import takewhile
 
 from assay.conversations.judging.models import Quote
 from assay.conversations.judging.rendering import message_text
-from assay.conversations.models import Message
+from assay.core.messages import Message
 
 MIN_QUOTE = 8
 _WIDE_WEIGHT = 2

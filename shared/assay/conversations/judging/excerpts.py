@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from assay.conversations.judging.rendering import Block, block_name, message_text
-from assay.conversations.models import Message
+from assay.core.messages import Message
 
 _PASSAGE = re.compile(r"[^\n]{1,240}(?:\n|\Z)|.{60,240}(?:[}\]], |\. )|.{1,240}[ ,]|.{1,240}|\n")
 """A line or, where lines are long, a record of JSON, a sentence, or a run of words."""

@@ -16,7 +16,8 @@ from assay.conversations.judging.method import Assessment
 from assay.conversations.judging.models import DISSATISFACTION, Finding, Quote
 from assay.conversations.judging.rendering import block_name, message_text, windows
 from assay.conversations.judging.standard import prompt
-from assay.conversations.models import Conversation, Message
+from assay.conversations.models import Conversation
+from assay.core.messages import Message
 from assay.llm.calls import Request
 from assay.llm.errors import Overflow
 from assay.llm.gateway import Session

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from assay.conversations.judging.evidence import find_quote, own_words
 from assay.conversations.judging.models import DISSATISFACTION, Finding, Quote, Severity, TaskOutcome
 from assay.conversations.judging.standard import Standard
-from assay.conversations.models import Message
+from assay.core.messages import Message
 from assay.llm.schema import Schema
 
 MAX_QUOTE, MAX_SUMMARY = 500, 300

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from assay.conversations.judging.method import Assessment
 from assay.conversations.judging.models import DISSATISFACTION, Finding
 from assay.conversations.judging.rendering import Block
-from assay.conversations.models import Message
+from assay.core.messages import Message
 from assay.errors import DamagedRecord
 from assay.files.text import clip
 from assay.records import Record, digest

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 from assay.conversations.judging.method import Assessment
 from assay.conversations.judging.models import DISSATISFACTION, Finding, Quote
-from assay.conversations.models import Conversation, Message
+from assay.conversations.models import Conversation
+from assay.core.messages import Message
 from assay.files.text import clip, fence, prompt_file
 from assay.llm.calls import STOP_REASONS, Request
 from assay.llm.errors import Unusable

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from assay.conversations.models import Message
+from assay.core.messages import Message
 from assay.files.text import fence
 
 Block = tuple[str, str]

@@ -11,7 +11,8 @@ from assay.conversations.judging.method import Assessment
 from assay.conversations.judging.models import DISSATISFACTION
 from assay.conversations.judging.rendering import windows
 from assay.conversations.judging.standard import Standard
-from assay.conversations.models import Conversation, Message
+from assay.conversations.models import Conversation
+from assay.core.messages import Message
 from assay.files.text import clip, fence
 from assay.llm.calls import Request
 from assay.llm.errors import Overflow, Unusable

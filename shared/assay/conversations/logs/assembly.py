@@ -15,7 +15,8 @@ from assay.conversations.logs.excerpts import (
 from assay.conversations.logs.joining import join
 from assay.conversations.logs.side_calls import without_side_calls, without_sub_agents
 from assay.conversations.logs.views import CallSetup, View, add_to_pool
-from assay.conversations.models import Incompleteness, Message
+from assay.conversations.models import Incompleteness
+from assay.core.messages import Message
 
 
 @dataclass(frozen=True)

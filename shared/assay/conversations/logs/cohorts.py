@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from pydantic import BaseModel, Field
 
 from assay.conversations.logs.continuing import goes_on, says_more
-from assay.conversations.models import Conversation, Message
+from assay.conversations.models import Conversation
+from assay.core.messages import Message
 
 CONFLICT = (
     "conflict: other messages have this conversation_id under another cohort. Give each run its own ids or, if the "

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from assay.conversations.models import Conversation, Message
+from assay.conversations.models import Conversation
+from assay.core.messages import Message
 
 
 def says_more(record: Conversation, held: Mapping[int, Message]) -> bool:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from pydantic_core import to_json
 
 from assay.conversations.logs.views import View
-from assay.conversations.models import Message
+from assay.core.messages import Message
 
 _SYSTEM = "\0"
 _SAME_MOMENT_SECONDS = 1

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from os.path import commonprefix
 
 from assay.conversations.logs.excerpts import Excerpt
-from assay.conversations.models import Message
+from assay.core.messages import Message
 
 Match = tuple[int, int, int]
 """A place in the conversation so far, a place in the excerpt, and how many messages agree from there."""

@@ -10,7 +10,8 @@ from typing import Any, Protocol
 from pydantic import BaseModel, Field
 
 from assay.conversations.logs.transcript import Transcript
-from assay.conversations.models import Conversation, Message, ModelCall
+from assay.conversations.models import Conversation, ModelCall
+from assay.core.messages import Message
 from assay.records import Record, digest
 
 TraceIdentity = dict[str, Any]

@@ -16,7 +16,8 @@ from assay.conversations.logs.assembly import Assembly, assemble
 from assay.conversations.logs.cohorts import CohortClaims
 from assay.conversations.logs.continuing import goes_on, says_more
 from assay.conversations.logs.views import CallSetup, View, add_to_pool
-from assay.conversations.models import Conversation, Message, ModelCall
+from assay.conversations.models import Conversation, ModelCall
+from assay.core.messages import Message
 from assay.records import FORMAT_VERSION, Record, digest
 
 NO_MESSAGES = "no message bodies"

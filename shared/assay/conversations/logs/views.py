@@ -11,7 +11,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from assay.conversations.models import Incompleteness, Message, ModelCall
+from assay.conversations.models import Incompleteness, ModelCall
+from assay.core.messages import Message
 
 _HELPER = re.compile(r"\b(title|classif|moderat|guardrail|summari[sz]|rewrite|follow-?up questions)", re.IGNORECASE)
 _OPENING_CHARS = 120

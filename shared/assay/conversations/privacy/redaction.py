@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from assay.conversations.models import Conversation, Message, ToolCall
+from assay.conversations.models import Conversation
 from assay.conversations.privacy.assignments import is_secret_text, name_kind, secrets_by_name
 from assay.conversations.privacy.personal import addresses, checked_numbers, phone_numbers
 from assay.conversations.privacy.shapes import secrets_by_shape
 from assay.conversations.privacy.spans import PLACEHOLDER, SECRET, Sensitive
+from assay.core.messages import Message, ToolCall
 from assay.errors import InputError
 from assay.settings.redaction import RedactionSettings
 

@@ -7,9 +7,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from assay.conversations.models import Conversation, Message
+from assay.conversations.models import Conversation
 from assay.conversations.privacy.redaction import Redactor, addresses_in
 from assay.conversations.privacy.spans import PLACEHOLDER
+from assay.core.messages import Message
 
 _TRIES = 20
 """Places where the text after a placeholder may resume, since that text can occur inside the value too."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from assay.conversations.models import Message
+from assay.core.messages import Message
 from assay.insights.revalidation.results import RegressionCase
 from assay.records import digest
 

@@ -7,8 +7,9 @@ from itertools import chain, zip_longest
 
 from assay.conversations.judging.models import DISSATISFACTION, Finding, Verdict
 from assay.conversations.judging.verdicts import VerdictStore
-from assay.conversations.models import Conversation, Message
+from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
+from assay.core.messages import Message
 from assay.insights.diagnosis.results import DIAGNOSES, FindingRef
 from assay.insights.revalidation.cases import StoredCase
 from assay.insights.revalidation.identity import case_id

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from assay.conversations.judging.rendering import message_text
-from assay.conversations.models import Message, ToolCall
+from assay.core.messages import Message, ToolCall
 from assay.evaluation.agent import CommandAgent
 from assay.evaluation.regression_files import TURN_TOKENS
 from assay.evaluation.results import CheckResult, Output, Result

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, computed_field
 
-from assay.conversations.models import Message
 from assay.conversations.store import ConversationStore
+from assay.core.messages import Message
 from assay.evaluation.paired import CaseChange, Paired
 from assay.insights.history import History, InsightResult
 from assay.llm.calls import Tool

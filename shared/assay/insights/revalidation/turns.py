@@ -6,7 +6,7 @@ Real logs repeat tool ids, leave calls unanswered, and hold results whose call i
 import re
 from collections.abc import Sequence
 
-from assay.conversations.models import Message
+from assay.core.messages import Message
 from assay.llm.calls import Tool, ToolUse, Turn
 
 _MOST_OTHERS = 100
