@@ -1,9 +1,10 @@
 """Reads cases from a file: a spreadsheet saved as CSV, JSON Lines, a JSON array or a YAML list."""
 
+import os
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,8 @@ from assay.evaluation.checks import prepare
 from assay.evaluation.checks.base import CannotCheck, as_text
 from assay.evaluation.checks.kinds import TYPES
 from assay.evaluation.checks.structure import parse_json, structured
-from assay.files.documents import read_documents, validate
+from assay.files.documents import read_documents, read_text, validate
+from assay.files.references import Locate, file_name, is_reference, read_value, references_in
 from assay.files.tables import Table, open_table
 from assay.files.text import did_you_mean, snake_case
 from assay.llm.schema import Schema
@@ -43,7 +45,7 @@ _ONLY_IN_PROMPTFOO = re.compile(
 
 
 def read_cases(path: Path, input_schema: Schema, *, with_files: bool = True) -> list[Case]:
-    """`input_schema` names the inputs' columns, and gives their cells a type. `with_files` lets a check name a file."""
+    """`input_schema` names the inputs' columns, and gives their cells a type. `with_files` lets a case name a file."""
     cases = []
     for place, case, output in read_rows(path, input_schema, with_files=with_files):
         if output is not None:
@@ -63,6 +65,46 @@ def read_rows(path: Path, input_schema: Schema, *, with_files: bool = True) -> l
         return _rows(Table(str(path), enumerate(listed, 1)), path, input_schema, folder)
     with open_table(path, [], likely=[*inputs, *_COLUMNS, "__expected"]) as table:
         return _rows(table, path, input_schema, folder)
+
+
+def read_named_files(case: Case, schema: Schema, locate: Locate) -> None:
+    """Replaces each `file://` in its input and its `expected`. A file for an input that is text is not parsed."""
+    if not any(references_in([case.input, case.expected])):
+        return
+
+    def read(value: Any, kind: str | None = None) -> Any:
+        if isinstance(value, dict):
+            return {name: read(each) for name, each in value.items()}
+        if isinstance(value, list):
+            return [read(each) for each in value]
+        if not is_reference(value):
+            return value
+        try:
+            path = locate(file_name(value))
+        except OutOfReach:
+            if file_name(value).startswith("/"):
+                return value  # A whole URL, such as a user might paste into a chat.
+            raise
+        return read_text(path).strip() if kind == "string" else read_value(path)
+
+    kinds = {name: field.get("type") for name, field in schema.get("properties", {}).items()}
+    case.input = {name: read(value, kinds.get(name)) for name, value in case.input.items()}
+    case.expected = read(case.expected)
+
+
+class OutOfReach(InputError):
+    """A case may not name this file."""
+
+
+def locate_for_case(folder: Path | None, name: str) -> Path:
+    """Cases often hold users' words, and those must not send just any file on this machine to a model."""
+    if folder is None:
+        raise OutOfReach(f"file://{name}: a file of cases on S3 cannot name another; give the value inline")
+    path = Path(os.path.abspath(folder / name))  # noqa: PTH100
+    for root in (Path(os.path.abspath(folder)), Path.cwd()):  # noqa: PTH100
+        if path.is_relative_to(root) and not any(part.startswith(".") for part in path.relative_to(root).parts):
+            return path
+    raise OutOfReach(f"file://{name}: a case may name a file under its own folder or the working one, and none hidden")
 
 
 def expectation(cell: str) -> dict[str, Any]:
@@ -105,7 +147,11 @@ def _rows(table: Table, path: Path, schema: Schema, folder: Path | None) -> list
             continue
         output = fields.pop("output", None)
         case = validate(Case, fields, place)
-        case.checks = prepare(case.checks, folder)
+        try:
+            case.checks = prepare(case.checks, folder)
+            read_named_files(case, schema, partial(locate_for_case, folder))
+        except InputError as error:
+            raise table.error(number, str(error)) from None
         rows.append((place, case, output))
         if len(rows) > MAX_CASES:
             raise InputError(f"{path}: holds more than {MAX_CASES:,} cases; split it")
@@ -191,7 +237,7 @@ def _as_list(value: Any) -> list[Any]:
 def _typed(cell: Any, kind: str | None, table: Table, number: int, name: str) -> Any:
     if kind in (None, "string"):
         return as_text(cell) if isinstance(cell, int | float) else cell
-    if not isinstance(cell, str):
+    if not isinstance(cell, str) or is_reference(cell):
         return cell
     if kind == "boolean":
         return table.flag(cell, number, name)

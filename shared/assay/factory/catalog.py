@@ -1,13 +1,15 @@
 """Reads, checks and selects specs. Nothing here calls a model."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path, PurePath
+from typing import Any
 
 from assay.errors import InputError
-from assay.factory.spec_files import FetchFile, read_spec
+from assay.factory.spec_files import FetchFile, files_named, read_spec
 from assay.factory.specs import Spec, WorkflowSpec, department_name
 from assay.factory.workflows.wiring import Signature, faults_in
 from assay.files.documents import parse_documents, read_bytes
@@ -85,13 +87,9 @@ def _parse(
 ) -> tuple[dict[str, Listed], list[str]]:
     listed: dict[str, Listed] = {}
     faults: list[str] = []
-    for source, data in documents:
-        try:
-            entries = [
-                each for doc in parse_documents(data, source) for each in (doc if isinstance(doc, list) else [doc])
-            ]
-        except InputError as error:
-            faults.append(str(error))
+    for source, entries in _entries(documents).items():
+        if isinstance(entries, InputError):
+            faults.append(str(entries))
             continue
         if len(listed) + len(entries) > MAX_SPECS:
             raise InputError(f"{source}: a catalog holds at most {MAX_SPECS:,} specs; split it")
@@ -106,6 +104,28 @@ def _parse(
             elif spec:
                 listed[spec.id] = Listed(spec, source)
     return listed, faults
+
+
+def _entries(documents: Iterable[tuple[str, bytes]]) -> dict[str, list[Any] | InputError]:
+    """By file. One that another names, such as a spec's tools, is a part of that spec and holds none itself."""
+    found: dict[str, list[Any] | InputError] = {}
+    for source, data in documents:
+        try:
+            found[source] = [
+                each for doc in parse_documents(data, source) for each in (doc if isinstance(doc, list) else [doc])
+            ]
+        except InputError as error:
+            found[source] = error
+    if len(found) == 1:
+        return found
+    parts = {
+        os.path.normpath(Path(source).parent / name)
+        for source, entries in found.items()
+        if isinstance(entries, list)
+        for entry in entries
+        for name in files_named(entry)
+    }
+    return {source: entries for source, entries in found.items() if os.path.normpath(source) not in parts}
 
 
 def _workflow_faults(each: Listed, listed: dict[str, Listed], promoted: Promoted) -> list[str]:

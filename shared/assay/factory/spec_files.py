@@ -1,24 +1,26 @@
-"""One entry of a catalog as a spec: its cases are read from the files that it names, and checked against its inputs."""
+"""One entry of a catalog as a spec: the files that it names are read, and its cases are checked against its inputs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from assay.errors import InputError
-from assay.evaluation.case_files import read_cases
+from assay.evaluation.case_files import locate_for_case, read_cases, read_named_files
 from assay.evaluation.cases import MAX_CASES, Case
 from assay.evaluation.checks import fault, inputs_named, prepare
 from assay.factory import identity
 from assay.factory.fields import input_schema
 from assay.factory.specs import RecipeSpec, Spec, WorkflowSpec
 from assay.files.documents import validate
+from assay.files.references import Locate, file_name, is_reference, read_value, references_in, with_files
 from assay.files.text import did_you_mean, snake_case
 from assay.llm.schema import to_json, violations
 from assay.prompts import as_text
 from assay.records import digest
 
 FetchFile = Callable[[str, str], Path]
-"""For a catalog that is not on this machine: from a spec's address and the name of its cases to a copy of them."""
+"""For a catalog that is not on this machine: from a spec's address and a name in it to a copy of that file."""
 
 
 def read_spec(entry: Any, source: str, number: int, fetch: FetchFile | None) -> Spec:
@@ -31,24 +33,30 @@ def read_spec(entry: Any, source: str, number: int, fetch: FetchFile | None) -> 
     if kind.strip().lower() not in ("recipe", "workflow"):
         raise InputError(f"{where}: kind: should be recipe or workflow")
 
-    rest = {key: value for key, value in entry.items() if key != keys.get("kind")}
-    listed = [fields["cases"]] if isinstance(fields.get("cases"), str) else fields.get("cases")
-    names = [each for each in listed if isinstance(each, str)] if isinstance(listed, list) else []
+    folder = Path(source).parent
+    locate: Locate = partial(fetch, source) if fetch else folder.joinpath
+    rest = {key: _read_field(key, value, locate, where) for key, value in entry.items() if key != keys.get("kind")}
+    names = _case_files(fields.get("cases"))
     if names:
-        rest[keys["cases"]] = [each for each in listed or [] if not isinstance(each, str)]
+        listed = fields["cases"] if isinstance(fields["cases"], list) else []
+        rest[keys["cases"]] = [each for each in listed if not isinstance(each, str)]
     is_workflow = kind.strip().lower() == "workflow"
     spec: Spec = validate(WorkflowSpec, rest, where) if is_workflow else validate(RecipeSpec, rest, where)
 
     for holder in (spec, *spec.cases):
         if holder.checks:
-            holder.checks = prepare(holder.checks, None if fetch else Path(source).parent)
+            holder.checks = prepare(holder.checks, None if fetch else folder)
     _refuse_repeats(spec.cases, where)
     places = [f"{where}: cases[{index}]." for index in range(len(spec.cases))]
-    for name in names:
-        relative = name.removeprefix("file://")
+    schema = input_schema(spec.inputs)
+    for place, case in zip(places, spec.cases, strict=True):
         try:
-            path = fetch(source, relative) if fetch else Path(source).parent / relative
-            read = read_cases(path, input_schema(spec.inputs), with_files=fetch is None)
+            read_named_files(case, schema, locate if fetch else partial(locate_for_case, folder))
+        except InputError as error:
+            raise InputError(f"{place}input: {error}") from None
+    for name in names:
+        try:
+            read = read_cases(locate(file_name(name)), schema, with_files=fetch is None)
         except InputError as error:
             raise InputError(f"{where}: cases: {error}") from None
         places += [f"{where}: {name}: case {index}: " for index in range(1, len(read) + 1)]
@@ -60,8 +68,55 @@ def read_spec(entry: Any, source: str, number: int, fetch: FetchFile | None) -> 
     return spec
 
 
+def files_named(entry: Any) -> Iterator[str]:
+    """The files that are parts of this entry, as it names them."""
+    yield from map(file_name, references_in(entry))
+    if isinstance(entry, dict):
+        yield from (name for key in entry if snake_case(key) == "cases" for name in _case_files(entry[key]))
+
+
+def _case_files(cases: Any) -> list[str]:
+    return [each for each in (cases if isinstance(cases, list) else [cases]) if isinstance(each, str)]
+
+
+def _read_field(key: Any, value: Any, locate: Locate, where: str) -> Any:
+    """Cases, and the values of checks, have their own rules for files, and are read once they are validated."""
+    name = snake_case(key)
+    try:
+        if name == "checks":
+            return _read_checks(value, locate)
+        if name == "cases":
+            return [_with_own_checks(case, locate) for case in value] if isinstance(value, list) else value
+        read = with_files(value, locate)
+    except InputError as error:
+        raise InputError(f"{where}: {key}: {error}") from None
+    if is_reference(value) and read in ("", None):
+        raise InputError(f"{where}: {key}: {file_name(value)} is empty")
+    return read
+
+
+def _with_own_checks(case: Any, locate: Locate) -> Any:
+    return (
+        case | {"checks": _read_checks(case["checks"], locate)} if isinstance(case, dict) and "checks" in case else case
+    )
+
+
+def _read_checks(given: Any, locate: Locate) -> Any:
+    if not (is_reference(given) or isinstance(given, list)):
+        return given
+    checks = []
+    for each in given if isinstance(given, list) else [given]:
+        read = read_value(locate(file_name(each))) if is_reference(each) else [each]
+        if isinstance(read, str):
+            read = [line for line in read.splitlines() if line.strip()]
+        if not read:
+            raise InputError(f"{file_name(each)} holds no check")
+        checks += read if isinstance(read, list) else [read]
+    return checks
+
+
 def refuse_faulty_checks(specs: list[Spec], *, runs_code: bool) -> None:
-    """Before anything is paid for. Reading a spec does not, since `assay test` reports such a check case by case."""
+    """Before anything is paid for. Reading a spec does not, since `assay test` names all its faults at once."""
     for spec in specs:
         shared = [("checks", check, None) for check in spec.checks]
         own = [(f"case {n}", check, case) for n, case in enumerate(spec.cases, start=1) for check in case.checks]

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
-from assay.errors import InputError
 from assay.evaluation.cases import Check
 from assay.evaluation.checks.python import function_file
-from assay.files.documents import read_documents, read_text
+from assay.files.documents import read_text
+from assay.files.references import file_name, is_reference, is_script, read_value
 from assay.records import digest
 
 FILE = "file://"
-_SCRIPTS = (".py", ".js", ".cjs", ".mjs", ".ts", ".rb")
 
 
 def prepare(checks: Iterable[Check], folder: Path | None) -> list[Check]:
@@ -26,7 +24,7 @@ def _prepared(check: Check, folder: Path | None) -> Check:
     if check.members:
         return check.model_copy(update={"members": prepare(check.members, folder)})
     values = check.value if isinstance(check.value, list) else [check.value]
-    names = [value for value in values if isinstance(value, str) and value.startswith(FILE)]
+    names = [value for value in values if is_reference(value)]
     if not names:
         return check
     if folder is None:
@@ -37,21 +35,5 @@ def _prepared(check: Check, folder: Path | None) -> Check:
     if script := next(filter(is_script, names), None):
         reason = f"{script} is a program, and Assay runs only those of python checks"
         return check.model_copy(update={"unsupported": reason})
-    read = [read_value(folder, value) if value in names else value for value in values]
+    read = [read_value(folder / file_name(value)) if value in names else value for value in values]
     return check.model_copy(update={"value": read if isinstance(check.value, list) else read[0]})
-
-
-def is_script(name: str) -> bool:
-    """A function's name may follow, as in `file://checks.py:is_polite`."""
-    return name.removeprefix(FILE).partition(":")[0].lower().endswith(_SCRIPTS)
-
-
-def read_value(folder: Path, name: str) -> Any:
-    """JSON and YAML are parsed. Any other file is text, without the space around it."""
-    path = folder / name.removeprefix(FILE)
-    if path.suffix.lower() not in (".json", ".yaml", ".yml"):
-        return read_text(path).strip()
-    documents = read_documents(path)
-    if len(documents) != 1:
-        raise InputError(f"{path}: should hold one document, and holds {len(documents)}")
-    return documents[0]

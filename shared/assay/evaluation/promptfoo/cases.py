@@ -13,12 +13,13 @@ from assay.errors import InputError
 from assay.evaluation.case_files import case_records, expectation
 from assay.evaluation.cases import Case, Check
 from assay.evaluation.checks.base import as_text
-from assay.evaluation.checks.files import FILE, is_script, prepare, read_value
+from assay.evaluation.checks.files import prepare
 from assay.evaluation.checks.judged import JUDGED
 from assay.evaluation.promptfoo.nunjucks import render, resolved
 from assay.evaluation.promptfoo.prompts import find_files
 from assay.evaluation.suites import Unsupported
 from assay.files.documents import read_text, validate
+from assay.files.references import FILE, file_name, is_script, read_value
 from assay.files.tables import open_table
 
 MAX_TESTS = 50_000
@@ -70,7 +71,7 @@ def read_tests(given: Any, config: Path, depth: int = 0) -> Iterator[tuple[str, 
             raise InputError(f"{config}: Assay cannot read tests from {entry}; save them as CSV, YAML or JSON Lines")
         for path in find_files(config.parent, entry):
             if path.suffix.lower() in (".yaml", ".yml", ".json"):
-                yield from read_tests(read_value(Path(), str(path)), path, depth + 1)
+                yield from read_tests(read_value(path), path, depth + 1)
             else:
                 yield from _in_table(path)
 
@@ -121,7 +122,7 @@ def merged(default: ConfigTest, test: ConfigTest, folder: Path) -> ConfigTest:
 
 
 def _vars(test: ConfigTest, folder: Path) -> dict[str, Any]:
-    given = read_value(folder, test.vars) if isinstance(test.vars, str) else test.vars or {}
+    given = read_value(folder / file_name(test.vars)) if isinstance(test.vars, str) else test.vars or {}
     if not isinstance(given, dict):
         raise InputError(f"{folder / str(test.vars).removeprefix(FILE)}: should hold `name: value` variables")
     return {str(name): value for name, value in given.items()}
@@ -181,13 +182,22 @@ def _choices(value: Any, options: dict[str, Any], folder: Path) -> list[Any]:
 
 
 def _loaded(value: Any, folder: Path) -> Any:
+    """A variable with the files that it names read, at any depth."""
+    if isinstance(value, dict):
+        return {name: _within(each, folder) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_within(each, folder) for each in value]
     if not isinstance(value, str):
         return value
     if value.startswith("package:") or (value.startswith(FILE) and (is_script(value) or _NOT_TEXT.fullmatch(value))):
         raise Unsupported(f"a variable comes from {Path(value).name}, and Assay reads only text files")
     if value.startswith(FILE) and value.endswith((".yaml", ".yml")):
-        return as_text(read_value(folder, value))
+        return as_text(read_value(folder / file_name(value)))
     return read_text(folder / value.removeprefix(FILE)).strip() if value.startswith(FILE) else value.removesuffix("\n")
+
+
+def _within(value: Any, folder: Path) -> Any:
+    return value if isinstance(value, str) and not value.startswith(FILE) else _loaded(value, folder)
 
 
 def _unsupported(test: ConfigTest) -> str:

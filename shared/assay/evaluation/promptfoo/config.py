@@ -9,7 +9,6 @@ from typing import Any
 
 from assay.errors import InputError
 from assay.evaluation.cases import Case
-from assay.evaluation.checks.files import read_value
 from assay.evaluation.checks.judged import JUDGED
 from assay.evaluation.promptfoo.cases import (
     MAX_TESTS,
@@ -20,7 +19,7 @@ from assay.evaluation.promptfoo.cases import (
     read_tests,
     shared_checks,
 )
-from assay.evaluation.promptfoo.prompts import ConfigPrompt, as_messages, is_named, read_prompts, with_files
+from assay.evaluation.promptfoo.prompts import ConfigPrompt, as_messages, is_named, read_prompts
 from assay.evaluation.promptfoo.providers import (
     ECHO,
     NOT_SENT,
@@ -33,6 +32,7 @@ from assay.evaluation.results import Output
 from assay.evaluation.session import ForgivingSession
 from assay.evaluation.suites import NamedTarget, Suite, Unsupported
 from assay.files.documents import validate
+from assay.files.references import file_name, read_value
 from assay.llm.calls import Request
 from assay.llm.gateway import Gateway, Session
 from assay.llm.providers import Clients
@@ -100,7 +100,7 @@ class _ConfigTarget:
 
 def read_config(runtime: Runtime, path: Path, models: Sequence[str]) -> Suite:
     """`models` replace the config's providers."""
-    document = read_value(Path(), str(path)) if path.suffix.lower() in (".yaml", ".yml", ".json") else None
+    document = read_value(path) if path.suffix.lower() in (".yaml", ".yml", ".json") else None
     if not isinstance(document, dict):
         raise InputError(f"{path}: should be YAML or JSON with prompts, providers and tests")
     if document.get("redteam") and not document.get("tests"):
@@ -151,7 +151,9 @@ def _providers(runtime: Runtime, document: dict[str, Any], path: Path, models: S
 def _default_test(document: dict[str, Any], path: Path) -> ConfigTest:
     given = document.get("defaultTest") or {}
     return validate(
-        ConfigTest, with_files(given, path.parent) if isinstance(given, str) else given, f"{path}: defaultTest"
+        ConfigTest,
+        read_value(path.parent / file_name(given)) if isinstance(given, str) else given,
+        f"{path}: defaultTest",
     )
 
 
@@ -159,7 +161,7 @@ def _cases(document: dict[str, Any], default: ConfigTest, path: Path) -> Iterato
     scenarios = document.get("scenarios") or []
     tests = list(read_tests(document.get("tests") or ([] if scenarios else [{}]), path))
     for entry in scenarios if isinstance(scenarios, list) else [scenarios]:
-        read = with_files(entry, path.parent) if isinstance(entry, str) else entry
+        read = read_value(path.parent / file_name(entry)) if isinstance(entry, str) else entry
         for scenario in read if isinstance(read, list) else [read]:
             if not (isinstance(scenario, dict) and scenario.get("config")):
                 raise InputError(f"{path}: each of the scenarios needs a config")

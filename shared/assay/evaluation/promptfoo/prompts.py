@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from assay.errors import InputError
-from assay.evaluation.checks.files import FILE, is_script, read_value
 from assay.evaluation.checks.structure import NotJson, parse_json
 from assay.evaluation.promptfoo.nunjucks import render, render_within
 from assay.evaluation.suites import Unsupported
 from assay.files.documents import parse_documents, read_text
+from assay.files.references import FILE, is_script, read_value, with_files
 from assay.files.text import one_line
 from assay.llm.calls import ToolUse, Turn
 from assay.llm.schema import to_json
@@ -98,23 +98,13 @@ def _in_file(path: Path, folder: Path) -> list[str]:
     if path.suffix in (".yaml", ".yml", ".json"):
         parsed = None
         with suppress(InputError):  # With tags in it, it may be valid only once it is rendered.
-            parsed = read_value(Path(), str(path))
-        return [to_json(with_files(parsed, folder)) if isinstance(parsed, list | dict) else text]
+            parsed = read_value(path)
+        return [to_json(with_files(parsed, folder.joinpath)) if isinstance(parsed, list | dict) else text]
     parts = {".txt": re.split(r"(?m)^[ \t]*---[ \t]*$", text), ".jsonl": text.split("\n")}.get(path.suffix)
     templates = [text] if parts is None else [part.strip() for part in parts if part.strip()]
     if not templates:
         raise InputError(f"{path}: is empty; it should hold a prompt")
     return templates
-
-
-def with_files(value: Any, folder: Path) -> Any:
-    """With each `file://` inside it read."""
-    if isinstance(value, list):
-        return [with_files(each, folder) for each in value]
-    if isinstance(value, dict):
-        return {name: with_files(each, folder) for name, each in value.items()}
-    is_file = isinstance(value, str) and value.startswith(FILE) and not is_script(value)
-    return read_value(folder, value) if is_file else value
 
 
 def as_messages(text: str) -> tuple[str, list[Turn]]:

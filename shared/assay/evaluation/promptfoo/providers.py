@@ -9,10 +9,9 @@ from typing import Any, cast
 from pydantic import TypeAdapter
 
 from assay.errors import InputError
-from assay.evaluation.checks.files import FILE, is_script, read_value
 from assay.evaluation.promptfoo.nunjucks import render_within
-from assay.evaluation.promptfoo.prompts import with_files
 from assay.evaluation.suites import Unsupported
+from assay.files.references import FILE, file_name, is_script, read_value, with_files
 from assay.files.text import one_line
 from assay.llm.calls import Tool
 from assay.settings import Effort, ProviderName
@@ -55,7 +54,7 @@ def read_providers(given: Any, env: Any, config: Path) -> list[ConfigProvider]:
     providers = []
     for number, entry in enumerate(given if isinstance(given, list) else [given]):
         if isinstance(entry, str) and entry.startswith(FILE) and not is_script(entry):
-            entry = read_value(config.parent, entry)
+            entry = read_value(config.parent / file_name(entry))
         for each in entry if isinstance(entry, list) else [entry]:
             fields = {"id": each} if isinstance(each, str) else each
             if (
@@ -91,7 +90,7 @@ def _provider(fields: dict[str, Any], env: dict[str, Any], folder: Path) -> Conf
         advice = "remove that, and give it in Assay's settings"
         return replace(plain, unsupported=f"the config gives {name} an address of its own; {advice}")
     provider = cast(ProviderName, "openai" if match[1] == "ollama" else match[1])
-    return replace(plain, provider=provider, model=match[2], server=server, config=with_files(config, folder))
+    return replace(plain, provider=provider, model=match[2], server=server, config=with_files(config, folder.joinpath))
 
 
 def _server(kind: str, config: dict[str, Any], env: dict[str, Any]) -> ConfigServer | None:
