@@ -9,10 +9,11 @@ from pydantic import Field
 
 from assay.errors import InputError
 from assay.evaluation.cases import MAX_CASES, Case, Check
-from assay.evaluation.checks.files import FILE, prepare
+from assay.evaluation.checks.files import prepare
 from assay.evaluation.suites import NamedTarget, Suite, Unsupported
 from assay.evaluation.targets import ModelTarget
 from assay.files.documents import AsTyped, parse_documents, read_bytes, read_text, validate
+from assay.files.references import FILE
 from assay.llm.calls import Request, Tool, Turn
 from assay.llm.schema import Schema
 from assay.settings import Settings, split_model

@@ -11,9 +11,9 @@ from assay.conversations.privacy.redaction import Redactor
 from assay.conversations.store import ConversationStore
 from assay.errors import AssayError, InputError
 from assay.evaluation.agent import CommandAgent
-from assay.evaluation.checks.files import FILE
 from assay.evaluation.regression_files import MAX_BYTES
 from assay.files.documents import parse_documents, read_bytes
+from assay.files.references import FILE
 from assay.files.text import one_line
 from assay.insights.inputs import recorded_prompt
 from assay.insights.jobs import DEFINITIONS

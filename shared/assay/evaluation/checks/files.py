@@ -9,8 +9,6 @@ from assay.files.documents import read_text
 from assay.files.references import file_name, is_reference, is_script, read_value
 from assay.records import digest
 
-FILE = "file://"
-
 
 def prepare(checks: Iterable[Check], folder: Path | None) -> list[Check]:
     """The checks of a file in `folder`, with each `file://` value read, and each Python file pinned by its hash.
