@@ -3,10 +3,11 @@
 import re
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, PrivateAttr, model_validator
 
 from assay.files.documents import AsTyped
 from assay.records import digest
+from assay.storage.users import EXPORTED
 
 MAX_CASES = 10_000
 
@@ -112,6 +113,25 @@ class Case(AsTyped):
     """Cases of one group, such as one user's, count together in the paired test."""
     metadata: dict[str, Any] = Field(default={}, exclude_if=_empty)
     """Anything else that a team keeps with a case. It has no effect."""
+    source: str = Field(default="", pattern=r"^[0-9a-f]{0,32}$", exclude_if=_empty, coerce_numbers_to_str=True)
+    """For a case that was made from a user's conversation, its id in the regression set."""
+    _folder: str | None = PrivateAttr(default=None)
+
+    @property
+    def folder(self) -> str | None:
+        """Where all that is made from a user's words belongs. None for a case that the team wrote."""
+        return (self._folder or EXPORTED) if self.source else None
+
+    @property
+    def replies(self) -> str:
+        """The `scope` of every request about it."""
+        return f"{self.folder}/replies" if self.source else "replies"
+
+    def stored_in(self, folder: str | None) -> Self:
+        """The folder is no field, so that no file can choose it."""
+        placed = self.model_copy()
+        placed._folder = folder
+        return placed
 
     @model_validator(mode="after")
     def _blank_is_absent(self) -> Self:

@@ -16,6 +16,8 @@ from assay.storage.ports import Blobs, Item, Items, encode
 
 USERS = "users"
 ANONYMOUS = "anonymous-"
+EXPORTED = f"{USERS}/{ANONYMOUS}exported"
+"""For what is made from exported cases whose user is not known here. Erasing any user erases all of it."""
 
 
 def conversation_key(conversation_id: str) -> str:
