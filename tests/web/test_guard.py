@@ -1,10 +1,16 @@
 """Who `assay serve` answers."""
 
+import html
+import re
+import shlex
+
 import pytest
 
 from assay.errors import InputError
+from assay.web.links import OWNER, Links
 from assay.web.server import listen
 from tests.support.conversations import conversation
+from tests.support.pages import Visitor
 from tests.support.server import serving
 
 TOKEN = "made-up-token"
@@ -38,7 +44,7 @@ def test_other_sites_and_foreign_host_names_are_refused_and_store_nothing(runtim
             assert server.post(conversation(), **headers).status == 200, headers
 
 
-def test_with_a_token_every_route_needs_it(runtime):
+def test_with_a_token_every_sender_needs_it(runtime):
     with serving(runtime, judge=False, token=TOKEN) as server:
         for given in ("", "Bearer", "Bearer wrong", "Bearer é", f"Basic {TOKEN}"):
             refused = server.post(conversation(), authorization=given)
@@ -48,9 +54,38 @@ def test_with_a_token_every_route_needs_it(runtime):
         assert server.post(conversation(), authorization=f"bearer {TOKEN}", host="192.0.2.1:8765").status == 200
         assert server.post(conversation(), authorization=f"Bearer {TOKEN}", host="elsewhere.test").status == 403
 
-        cookie = server.request("GET", f"/?token={TOKEN}").headers["set-cookie"]
-        assert "HttpOnly" in cookie and TOKEN not in cookie
+
+def test_the_senders_token_neither_reads_nor_acts(runtime):
+    Links(runtime.items).issue(OWNER)
+    with serving(runtime, judge=False, token=TOKEN) as server:
+        for method, path in (
+            *(("GET", path) for path in ("/", "/transcript.html", "/exports/labels.csv", "/?key=")),
+            *(("GET", f"/?{name}={TOKEN}") for name in ("token", "key")),
+            *(("POST", path) for path in ("/", "/label.html", "/v1/conversations/../../index.html")),
+        ):
+            assert server.request(method, path, authorization=f"Bearer {TOKEN}", cookie=f"assay={TOKEN}").status == 401
+
+
+def test_a_link_opens_the_app_across_restarts_until_it_is_revoked(runtime):
+    links = Links(runtime.items)
+    secret = links.issue(OWNER).secret
+    with serving(runtime, judge=False, token=TOKEN) as server:
+        cookie = server.request("GET", f"/?key={secret}").headers["set-cookie"]
+    assert "HttpOnly" in cookie and secret not in cookie and links.issue(OWNER).secret == secret
+    with serving(runtime, judge=False, token=TOKEN) as server:
         assert server.request("GET", "/absent", cookie=cookie.partition(";")[0]).status == 404
+        links.revoke(OWNER)
+        assert links.issue(OWNER).secret != secret
+        assert server.request("GET", f"/?key={secret}", cookie=cookie.partition(";")[0]).status == 401
+
+
+def test_the_empty_pages_curl_carries_the_token(runtime):
+    with serving(runtime, judge=False, token="it's made up") as server:
+        page = Visitor(server).get(f"/?key={Links(runtime.items).issue(OWNER).secret}").html
+        _, address, _, authorization, _, _, _, body = shlex.split(html.unescape(re.search(">(curl [^<]+)", page)[1]))
+        sent = server.post(body.encode(), address.removeprefix(server.url), authorization=authorization.split(": ")[1])
+        assert (sent.status, list(server.verdicts())) == (200, ["first"])
+        assert "OTEL_EXPORTER_OTLP_HEADERS=Authorization=Bearer%20it%27s%20made%20up" in page
 
 
 def test_listening_beyond_loopback_is_refused_without_a_token(monkeypatch):

@@ -25,8 +25,9 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65_535, metavar="N", help="0 takes any that is free.")] = _PORT,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs a token.")] = "127.0.0.1",
     token: Annotated[
-        str | None, typer.Option(envvar="ASSAY_TOKEN", metavar="TEXT", help="What every request must present.")
+        str | None, typer.Option(envvar="ASSAY_TOKEN", metavar="TEXT", help="What senders must present. The app then needs its own link.")
     ] = None,
+    new_link: Annotated[bool, typer.Option("--new-link", help="Revoke the app's link, and print another.")] = False,
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Another name that this machine is called by.")
     ] = None,
@@ -38,6 +39,7 @@ def serve(
 
     With --env it shows that environment, and what arrives is queued for its judge.
     """
+    from assay.web.links import OWNER, Links
     from assay.web.pages import warm_up
     from assay.web.server import create_app, listen, server_for
 
@@ -48,7 +50,10 @@ def serve(
     ):
         app = create_app(runtime, token=token, hosts=[host, *(allow_host or [])], judge=judge, progress=Notes())
         address = f"http://{f'[{host}]' if ':' in host else host}:{socket.getsockname()[1]}"
-        note(f"Assay is at {address}{'/?token=TOKEN' if token else ''}")
+        links = Links(runtime.items)
+        if new_link:
+            links.revoke(OWNER)
+        note(f"Assay is at {address}{f'/?key={links.issue(OWNER).secret}' if token else ''}")
         note(f"Send OTLP to {address}, or other logs to {address}/v1/conversations. Ctrl-C stops it.")
         threading.Thread(target=warm_up, args=(runtime,), daemon=True).start()
         server_for(app).run([socket])

@@ -1,5 +1,6 @@
 """What a page is made with: the store, the addresses of other pages and, in the app, the person's visit."""
 
+import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -57,6 +58,12 @@ class Visit:
     error: str | None = None
     submitted: Mapping[str, str] = field(default_factory=dict)
     """The form that `error` is about."""
+    senders_token: str | None = None
+
+    @property
+    def curl_authorization(self) -> str:
+        """The option that a `curl` to this server needs, if any, with a space before it."""
+        return f" -H {shlex.quote(f'Authorization: Bearer {self.senders_token}')}" if self.senders_token else ""
 
     def typed(self, action: str, subject: str) -> Mapping[str, str]:
         """What to put back into a form, if it is the one that failed."""

@@ -1,21 +1,25 @@
-"""Keeps out other web sites, foreign host names and, when there is a token, whoever lacks it.
+"""Keeps out other web sites, foreign host names and, when there is a token, whoever has neither it nor a link.
+
+The token is in every application that sends conversations, so it opens the senders' routes alone. People have `Links`.
 
 A page that the person has open elsewhere can make their browser call this server. The browser then names that page in
 `Origin` and `Sec-Fetch-Site`; and if the page has pointed its own name at this machine, that name is in `Host`.
 """
 
-import hmac
 import ipaddress
 from collections.abc import Collection
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from assay.conversations.intake.endpoint import HttpReply, has_token, refusal
+from assay.conversations.intake.endpoint import ROUTES, HttpReply, has_token, refusal
+from assay.web.links import Links
 
 _COOKIE = "assay"
+_SENDERS_PATHS = frozenset(ROUTES)
 
 
 def is_loopback(host: str) -> bool:
@@ -28,18 +32,17 @@ def as_response(reply: HttpReply) -> Response:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, *, token: str | None, hosts: Collection[str]) -> None:
+    def __init__(self, app: ASGIApp, *, token: str | None, links: Links, hosts: Collection[str]) -> None:
         self._app = app
         self._token = token
         self._hosts = {host.lower() for host in hosts}
-        # A browser sends its cookies to every port of a host, so the cookie is not the token itself.
-        self._cookie = hmac.digest((token or "").encode(), b"cookie", "sha256").hex()
+        self._links = links
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        answer = None if scope["type"] == "lifespan" else self._answer(HTTPConnection(scope))
+        answer = None if scope["type"] == "lifespan" else await self._answer(HTTPConnection(scope))
         await (answer or self._app)(scope, receive, send)
 
-    def _answer(self, request: HTTPConnection) -> Response | None:
+    async def _answer(self, request: HTTPConnection) -> Response | None:
         """What to answer in place of the application, if anything."""
         headers = request.headers
         if not self._knows(_host_name(headers.get("host", ""))):
@@ -47,16 +50,24 @@ class Guard:
             return as_response(refusal(403, cause, headers))
         if _from_another_site(request.scope.get("method", ""), headers):
             return as_response(refusal(403, "this server takes no requests from other web sites", headers))
-        if not self._token or has_token(headers, self._token):
+        if not self._token:
             return None
-        if _same(request.query_params.get("token", ""), self._token) and request.scope.get("method") == "GET":
+        if request.scope["path"] not in _SENDERS_PATHS:
+            return await run_in_threadpool(self._sign_in, request)
+        if has_token(headers, self._token):
+            return None
+        return as_response(refusal(401, "send the header `Authorization: Bearer TOKEN`", headers))
+
+    def _sign_in(self, request: HTTPConnection) -> Response | None:
+        secret = request.query_params.get("key") if request.scope.get("method") == "GET" else None
+        if link := secret and self._links.with_secret(secret):
             response = RedirectResponse("/", 303)
-            response.set_cookie(_COOKIE, self._cookie, httponly=True, samesite="lax")
+            response.set_cookie(_COOKIE, link.cookie, httponly=True, samesite="lax")
             return response
-        if _same(request.cookies.get(_COOKIE, ""), self._cookie):
+        if (cookie := request.cookies.get(_COOKIE)) and self._links.with_cookie(cookie):
             return None
-        cause = "send the header `Authorization: Bearer TOKEN` or, in a browser, open /?token=TOKEN"
-        return as_response(refusal(401, cause, headers))
+        cause = "open the link that `assay serve` printed when it started; ASSAY_TOKEN only sends conversations"
+        return as_response(refusal(401, cause, request.headers))
 
     def _knows(self, host: str) -> bool:
         """A bare address cannot be another site's name. It is accepted once a token makes the server reachable."""
@@ -84,7 +95,3 @@ def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
         return ipaddress.ip_address(host)
     except ValueError:
         return None
-
-
-def _same(given: str, secret: str) -> bool:
-    return hmac.compare_digest(given.encode(), secret.encode())

@@ -44,8 +44,8 @@ _A_YEAR = 365 * 86_400
 _NOT_OURS = "this form is from before the app was last started, or from another site; check it, and send it again"
 
 
-def routes(runtime: Runtime) -> list[BaseRoute]:
-    pages = PageRoutes(runtime)
+def routes(runtime: Runtime, senders_token: str | None) -> list[BaseRoute]:
+    pages = PageRoutes(runtime, senders_token)
     return [
         Route("/assets/{name}", _asset),
         Route("/exports/labels.csv", pages.labels_csv),
@@ -71,8 +71,9 @@ def _asset(request: Request) -> Response:
 
 
 class PageRoutes:
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, senders_token: str | None) -> None:
         self._runtime = runtime
+        self._senders_token = senders_token
         self._submissions = Submissions()
         self._memory = Memory()
 
@@ -123,7 +124,8 @@ class PageRoutes:
 
     def _visit(self, request: Request) -> Visit:
         name = person(_name(unquote(request.cookies.get(_NAME, ""))))
-        return Visit(str(request.base_url).rstrip("/"), name, self._submissions.new_token, request.query_params)
+        origin = str(request.base_url).rstrip("/")
+        return Visit(origin, name, self._submissions.new_token, request.query_params, senders_token=self._senders_token)
 
     def _respond(self, request: Request, visit: Visit) -> Response:
         address = _address(request)

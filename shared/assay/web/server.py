@@ -19,6 +19,7 @@ from assay.services.progress import SILENT, Progress
 from assay.web import pages
 from assay.web.guard import Guard, is_loopback
 from assay.web.intake import IntakeRoutes
+from assay.web.links import Links
 from assay.web.upkeep import upkeep
 
 _SHUTDOWN_SECONDS = 10
@@ -39,12 +40,12 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        with background, upkeep(runtime, progress.note) if judge and not deployed else nullcontext():
+        with background, nullcontext() if deployed else upkeep(runtime, progress.note, monitoring=judge):
             yield
 
     app = Starlette(
-        routes=[*IntakeRoutes(ingest, runtime.host.io_workers, progress.note).routes(), *pages.routes(runtime)],
-        middleware=[Middleware(Guard, token=token, hosts=hosts)],
+        routes=[*IntakeRoutes(ingest, runtime.host.io_workers, progress.note).routes(), *pages.routes(runtime, token)],
+        middleware=[Middleware(Guard, token=token, links=Links(runtime.items), hosts=hosts)],
         lifespan=lifespan,
     )
     app.state.runtime = runtime
@@ -69,7 +70,7 @@ def listen(host: str, port: int, token: str | None) -> socket.socket:
 
 
 def server_for(app: Starlette) -> uvicorn.Server:
-    """There is no access log, since an address may hold the token or words that somebody searched for."""
+    """There is no access log, since an address may hold a link's secret or words that somebody searched for."""
     config = uvicorn.Config(
         app, log_level="warning", access_log=False, proxy_headers=False, timeout_graceful_shutdown=_SHUTDOWN_SECONDS
     )

@@ -14,13 +14,13 @@ _EVERY_SECONDS = 900
 
 
 @contextmanager
-def upkeep(runtime: Runtime, note: Callable[[str], None]) -> Iterator[None]:
-    """For the length of the block: delete what has expired, and look for a drop in quality."""
+def upkeep(runtime: Runtime, note: Callable[[str], None], *, monitoring: bool) -> Iterator[None]:
+    """For the length of the block: delete what has expired and, if `monitoring`, look for a drop in quality."""
     stopped = threading.Event()
 
     def repeat() -> None:
         while not stopped.is_set():
-            for task in (_delete_expired, _monitor):
+            for task in (_delete_expired, _monitor) if monitoring else (_delete_expired,):
                 try:
                     task(runtime)
                 except Exception as error:  # noqa: BLE001
