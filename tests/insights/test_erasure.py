@@ -36,7 +36,7 @@ def test_a_category_goes_with_its_only_user_and_shared_ones_stay(assay, model, r
     for diagnosis in DIAGNOSES.all(runtime):
         [shared] = diagnosis.categories
         assert (shared.users, shared.hypothesis.relation) == (2, "contributing")
-        assert "A category that only one user had was erased with that user." in diagnosis.notes
+        assert "A category that held a user's words was erased with that user's conversations." in diagnosis.notes
     assert assay("report", "--out", "site").status == 0
     [again] = assay("diagnose", "--json").json["categories"]
     assert (again["new"], again["previous"]["users"]) == (False, 2)

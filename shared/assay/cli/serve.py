@@ -25,7 +25,10 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65_535, metavar="N", help="0 takes any that is free.")] = _PORT,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs a token.")] = "127.0.0.1",
     token: Annotated[
-        str | None, typer.Option(envvar="ASSAY_TOKEN", metavar="TEXT", help="What senders must present. The app then needs its own link.")
+        str | None,
+        typer.Option(
+            envvar="ASSAY_TOKEN", metavar="TEXT", help="What senders must present. The app then needs its own link."
+        ),
     ] = None,
     new_link: Annotated[bool, typer.Option("--new-link", help="Revoke the app's link, and print another.")] = False,
     allow_host: Annotated[

@@ -125,6 +125,9 @@ class Aws:
             self._analytics = self._analytics or in_aws(self.client, self.resources, self.items)
             return self._analytics
 
+    def purge_deleted(self) -> None:
+        """DynamoDB's files are out of reach."""
+
     def close(self) -> None:
         if self._analytics:
             self._analytics.close()

@@ -68,6 +68,9 @@ class Laptop:
     def analytics(self) -> Analytics:
         return self._analytics
 
+    def purge_deleted(self) -> None:
+        self._database.purge_deleted()
+
     def close(self) -> None:
         self._analytics.close()
         self._database.close()

@@ -51,4 +51,7 @@ class Host(Protocol):
     def analytics(self) -> Analytics:
         """What the warehouse keeps its files in, and runs its queries on."""
 
+    def purge_deleted(self) -> None:
+        """Remove what the store's own files still hold of deleted items. It may take as long as copying them all."""
+
     def close(self) -> None: ...

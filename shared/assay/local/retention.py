@@ -1,4 +1,4 @@
-"""Deletes on a laptop what the bucket's lifecycle rules delete in AWS. Rows expire by themselves.
+"""Deletes on a laptop what the bucket's lifecycle rules and the table's time to live delete in AWS.
 
 It goes by what is stored and not by today's settings, which may be those of another folder or another day.
 """
@@ -11,9 +11,13 @@ from pathlib import Path
 from assay.conversations.intake.quarantine import FOLDER, quarantined_records
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.store import ConversationStore, keys_among
+from assay.insights.diagnosis.categories import replies_in
+from assay.insights.diagnosis.erasure import erase_expired
+from assay.insights.history import SHARED
 from assay.records import now
 from assay.runtime import Runtime
 from assay.storage.folder import FolderBlobs
+from assay.storage.sqlite import SqliteItems
 from assay.storage.users import ANONYMOUS, USERS
 from assay.warehouse.upkeep import tidy
 
@@ -23,8 +27,8 @@ _SHORTEST_RETENTION = 86_400
 
 def expire(runtime: Runtime, *, writing: bool = False) -> None:
     """Only a command that is `writing` applies `quarantine_days`, to the records that have no expiry of their own."""
-    blobs = runtime.host.blobs
-    if not isinstance(blobs, FolderBlobs):
+    blobs, items = runtime.host.blobs, runtime.host.items
+    if not (isinstance(blobs, FolderBlobs) and isinstance(items, SqliteItems)):
         return
     setting = timedelta(days=runtime.settings.conversations.quarantine_days)
     for record in quarantined_records(blobs):
@@ -36,8 +40,19 @@ def expire(runtime: Runtime, *, writing: bool = False) -> None:
         store = ConversationStore(runtime.blobs, runtime.items)
         for folder in (blobs.root / USERS).glob("[!.]*/"):
             _expire_owner(blobs, store, folder.name)
+        _expire_diagnoses(runtime, blobs)
+    items.purge_expired()
     if writing:
         tidy(runtime)
+
+
+def _expire_diagnoses(runtime: Runtime, blobs: FolderBlobs) -> None:
+    """The replies belong to no one conversation, so they go by today's setting. Losing one costs only a model call."""
+    oldest = time.time() - runtime.settings.conversations.retention_days * 86_400
+    for key in blobs.keys(replies_in(SHARED)):
+        if _written(blobs.root / key) < oldest:
+            _delete(blobs.root / key)
+    erase_expired(runtime)
 
 
 def _expire_owner(blobs: FolderBlobs, store: ConversationStore, owner: str) -> None:

@@ -87,4 +87,5 @@ def forget_user(runtime: Runtime, user_id: str) -> Erasure:
     erase_forgotten(runtime)
     labels.erase_forgotten(runtime)
     erase_disagreements(runtime)
+    runtime.host.purge_deleted()
     return erasure

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -13,6 +13,8 @@ from assay.records import Record
 from assay.storage.ports import Item, encode, new_revision
 
 _PAGE = 1000
+_REWRITE_AFTER = 86_400
+"""Seconds from an expiry to the rewrite that it calls for, which takes too long to follow each one."""
 _LIVE = "(expires IS NULL OR expires > ?)"
 
 
@@ -20,6 +22,7 @@ class SqliteItems:
     def __init__(self, path: Path) -> None:
         self._lock = threading.Lock()
         self._path = path
+        self._rewrite_due = path.with_name(f".{path.name}.rewrite")
         with self._access():
             self._db = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
             # secure_delete overwrites what is deleted, so an erased user's quotes do not stay in free pages.
@@ -35,7 +38,7 @@ class SqliteItems:
                 CREATE INDEX IF NOT EXISTS expiring ON items (expires) WHERE expires IS NOT NULL;
                 """
             )
-            self._db.execute("DELETE FROM items WHERE expires <= ?", (time.time(),))
+            self._delete_expired()
 
     def get(self, partition: str, key: str) -> Item | None:
         sql = f"SELECT key, data, revision FROM items WHERE part = ? AND key = ? AND {_LIVE}"
@@ -80,6 +83,35 @@ class SqliteItems:
     def delete(self, partition: str, key: str) -> None:
         with self._access():
             self._db.execute("DELETE FROM items WHERE part = ? AND key = ?", (partition, key))
+
+    def purge_expired(self) -> None:
+        """Take expired rows out of the file and the write-ahead log. If another connection is busy, the next call does."""
+        with self._access():
+            self._delete_expired()
+            self._empty_log()
+        with suppress(FileNotFoundError):
+            if self._rewrite_due.stat().st_mtime < time.time() - _REWRITE_AFTER:
+                self.purge_deleted()
+
+    def purge_deleted(self) -> None:
+        """Leave no byte of a deleted row on disk, even while another process has the database open.
+
+        The file is written anew, since `secure_delete` misses the copies that a row leaves when it moves between pages.
+        """
+        with self._access():
+            self._db.execute("VACUUM")
+            if not self._empty_log():
+                raise StorageError(f"{self._path}: another program is reading it; close that, then try again")
+        self._rewrite_due.unlink(missing_ok=True)
+
+    def _delete_expired(self) -> None:
+        if self._db.execute("DELETE FROM items WHERE expires <= ?", (time.time(),)).rowcount:
+            with suppress(FileExistsError):
+                self._rewrite_due.touch(exist_ok=False)
+
+    def _empty_log(self) -> bool:
+        busy, _, _ = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        return not busy
 
     def close(self) -> None:
         """Fold the write-ahead log, which still holds deleted rows, into the database."""

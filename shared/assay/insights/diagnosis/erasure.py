@@ -1,21 +1,57 @@
-"""Erases what a model wrote about forgotten users alone. A category that other users share is theirs too, and stays."""
+"""Erases a category, with its hypothesis and draft, once the conversations whose words it may hold are gone.
 
+Those are the conversations of its only user, or the `sources` of words that it repeats. Other categories stay.
+"""
+
+from collections.abc import Collection
+from functools import cache
+
+from assay.conversations.store import ConversationStore
 from assay.insights.diagnosis import categories
-from assay.insights.diagnosis.results import DIAGNOSES, Diagnosis
+from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis
 from assay.insights.history import SHARED
 from assay.runtime import Runtime
 from assay.storage.ports import delete_folder
-from assay.storage.users import ErasedUsers
+from assay.storage.users import ErasedUsers, conversation_key
 
-_ERASED = "A category that only one user had was erased with that user."
+_ERASED = "A category that held a user's words was erased with that user's conversations."
 
 
 def erase_forgotten(runtime: Runtime) -> None:
     """It looks for every user who has been forgotten, so if it is interrupted, run it again."""
-    erased = ErasedUsers(runtime.items)
+    _erase(runtime, _to_erase(runtime))
+
+
+def erase_expired(runtime: Runtime) -> None:
+    """As `erase_forgotten`, but stored replies stay unless a category goes."""
+    if ids := _to_erase(runtime):
+        _erase(runtime, ids)
+
+
+def _to_erase(runtime: Runtime) -> set[str]:
+    erased, store = ErasedUsers(runtime.items), ConversationStore(runtime.blobs, runtime.items)
+
+    @cache
+    def is_gone(conversation_id: str) -> bool:
+        head = store.head(conversation_key(conversation_id))
+        return head is None or bool(head.tombstone)
+
+    def lost_its_source(complaint: Complaint) -> bool:
+        members = [each.conversation_id for each in complaint.members or complaint.examples]
+        if complaint.owner and (erased.own(complaint.owner) or all(map(is_gone, members))):
+            return True
+        if complaint.sources is None:
+            return any(map(is_gone, members))
+        return any(all(map(is_gone, group)) for group in complaint.sources)
+
+    return {each.id for diagnosis in DIAGNOSES.all(runtime) for each in diagnosis.categories if lost_its_source(each)}
+
+
+def _erase(runtime: Runtime, ids: Collection[str]) -> None:
+    """From every diagnosis, since a later one reuses the name and the description that an earlier one was given."""
 
     def cleared(diagnosis: Diagnosis) -> Diagnosis | None:
-        gone = [each for each in diagnosis.categories if each.owner and erased.own(each.owner)]
+        gone = [each for each in diagnosis.categories if each.id in ids]
         if not gone:
             return None
         diagnosis.categories = [each for each in diagnosis.categories if each not in gone]
@@ -26,5 +62,6 @@ def erase_forgotten(runtime: Runtime) -> None:
 
     for folder in {SHARED, *DIAGNOSES.folders(runtime)}:
         delete_folder(runtime.blobs, categories.replies_in(folder))
+    known = {each.id for diagnosis in DIAGNOSES.all(runtime) for each in diagnosis.categories}
+    categories.keep_only(runtime.items, known.difference(ids))
     DIAGNOSES.revise(runtime, cleared)
-    categories.keep_only(runtime.items, {each.id for found in DIAGNOSES.all(runtime) for each in found.categories})

@@ -14,9 +14,10 @@ from assay.files.text import plural
 from assay.insights.diagnosis import categories
 from assay.insights.diagnosis.categories import Category, SortedFinding
 from assay.insights.diagnosis.draft import draft
-from assay.insights.diagnosis.erasure import erase_forgotten
+from assay.insights.diagnosis.erasure import erase_expired, erase_forgotten
 from assay.insights.diagnosis.gathering import Gathered, gather
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef, Trend
+from assay.insights.diagnosis.sources import add_sources
 from assay.insights.diagnosis.tracing import trace, tracing_request
 from assay.insights.inputs import InputId, PromptFile, SystemPrompt, get_input, recorded_prompt
 from assay.insights.instructions import split
@@ -41,6 +42,7 @@ class DiagnoseInput(JobInput):
 
 
 def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session) -> str:
+    erase_expired(runtime)
     seen = gather(runtime, given.selection)
     prompt = _prompt(runtime, given, seen, run.concurrency)
     standard = standard_for(runtime, judge_version=seen.judge.version)
@@ -72,6 +74,8 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session)
 
     try:
         failures = list(filter(None, [failure, *in_order(explain, enumerate(complaints), run.concurrency)]))
+        add_sources(ConversationStore(runtime.blobs, runtime.items), complaints, seen.findings, prompt.text)
+        _inherit_sources(runtime, complaints)
         candidates = [each.hypothesis.candidate for each in complaints if each.hypothesis and each.hypothesis.candidate]
         notes = [*(f"Incomplete: {each}." for each in failures), *seen.notes]
         if prompt.share:
@@ -98,15 +102,15 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session)
         DIAGNOSES.save(runtime, diagnosis, prompt.folder)
     finally:
         # Somebody may have been forgotten during the run.
-        owners = {prompt.folder, *(each.owner for each in complaints if each.owner)}
+        owners = {prompt.folder, *(found.folder for found in seen.findings)}
         if any(map(ErasedUsers(runtime.items).own, owners)):
             erase_forgotten(runtime)
     if failures:
         raise AssayError(f"{failures[0]}. The same command tries that again")
-    # A run's summary outlives `forget`, so it names only what users share.
-    shared = [each for each in complaints[: given.top] if not each.owner]
+    # A run's summary outlives `forget`, so it names only what holds no user's words.
+    shared = [each for each in complaints[: given.top] if not each.owner and not each.sources]
     ranking = "; ".join(f"{each.id}: {plural(each.users, 'user')}" for each in shared)
-    return f"{plural(len(seen.findings), 'finding')}. {ranking or 'No two users share a complaint'}."
+    return f"{plural(len(seen.findings), 'finding')}. {ranking or plural(len(complaints), 'complaint')}."
 
 
 def estimate(runtime: Runtime, given: DiagnoseInput) -> Spend:
@@ -165,6 +169,18 @@ def _examples(findings: Sequence[SortedFinding]) -> list[SortedFinding]:
     """One from each of a few users, picked by hash so that a rerun picks the same."""
     by_user = {found.folder: found for found in sorted(findings, key=lambda found: digest(found.key))}
     return list(by_user.values())[:_EXAMPLES]
+
+
+def _inherit_sources(runtime: Runtime, complaints: Sequence[Complaint]) -> None:
+    """A category keeps the name and description of the run that first had it, which may have read other findings."""
+    pending = {each.id: each for each in complaints if not each.new}
+    for earlier in DIAGNOSES.all(runtime) if pending else ():
+        for before in earlier.categories:
+            if complaint := pending.pop(before.id, None):
+                groups = {*map(tuple, complaint.sources or []), *map(tuple, before.sources or [])}
+                complaint.sources = [list(group) for group in sorted(groups)]
+        if not pending:
+            return
 
 
 def _add_trends(runtime: Runtime, selection: Selection, judge: JudgeVersion, complaints: Sequence[Complaint]) -> None:

@@ -53,6 +53,11 @@ class Complaint(BaseModel):
     users: int
     owner: str | None = None
     """The folder of its only user, with whom it is erased."""
+    sources: list[list[str]] | None = None
+    """For each rare word or phrase that it repeats, the conversations that have it. It is erased with any such group.
+
+    None means that they are not known, and then it is erased with any of its conversations.
+    """
     conversations: int
     findings: int
     dimensions: dict[str, int]

@@ -1,0 +1,60 @@
+"""Finds the conversations whose words a category repeats, so that it can be erased with them.
+
+The author model sees no transcript. A user's words reach it only where the judge's summary of a finding repeats them.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from assay.conversations.judging.rendering import message_text
+from assay.conversations.store import ConversationStore
+from assay.insights.diagnosis.categories import SortedFinding
+from assay.insights.diagnosis.results import Complaint
+
+_MOST_USERS = 5
+"""Words that more users' findings share are nobody's own."""
+_PHRASE_WORDS = 3
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+
+
+def add_sources(
+    store: ConversationStore, complaints: Sequence[Complaint], findings: Sequence[SortedFinding], prompt: str
+) -> None:
+    """Every finding is searched for every category, since the model names all categories in one reply."""
+    by_term: dict[str, list[SortedFinding]] = defaultdict(list)
+    for found in findings:
+        for term in _terms(found.finding.summary):
+            by_term[term].append(found)
+
+    @cache
+    def said_in(conversation_id: str) -> Callable[[str], bool]:
+        conversation = store.load(conversation_id)
+        if conversation is None:  # It was erased during the run, so any word may have been its own.
+            return lambda term: True
+        return _terms("\n".join(map(message_text, conversation.messages))).intersection(by_term).__contains__
+
+    teams_own = _terms(prompt)
+    for complaint in complaints:
+        groups = {
+            tuple(sorted({each.conversation_id for each in by_term[term] if said_in(each.conversation_id)(term)}))
+            for term in _terms(_written_by_model(complaint)) - teams_own
+            if 0 < len({each.folder for each in by_term.get(term, ())}) <= _MOST_USERS
+        }
+        complaint.sources = [list(group) for group in sorted(groups) if group]
+
+
+def _written_by_model(complaint: Complaint) -> str:
+    parts = [complaint.name, complaint.description]
+    if hypothesis := complaint.hypothesis:
+        parts += [hypothesis.explanation, hypothesis.new_text or ""]
+        if candidate := hypothesis.candidate:
+            parts += [candidate.intended_behaviour, candidate.regression_risk]
+    return "\n".join(parts)
+
+
+def _terms(text: str) -> set[str]:
+    """Words and short phrases, since common words in a rare order are somebody's too."""
+    words = _WORD.findall(text.casefold())
+    return {*words, *(" ".join(words[at : at + _PHRASE_WORDS]) for at in range(len(words)))}
