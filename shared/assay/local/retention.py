@@ -18,7 +18,7 @@ from assay.records import now
 from assay.runtime import Runtime
 from assay.storage.folder import FolderBlobs
 from assay.storage.sqlite import SqliteItems
-from assay.storage.users import ANONYMOUS, USERS
+from assay.storage.users import ANONYMOUS, EXPORTED, USERS
 from assay.warehouse.upkeep import tidy
 
 _SHORTEST_RETENTION = 86_400
@@ -39,20 +39,21 @@ def expire(runtime: Runtime, *, writing: bool = False) -> None:
     if VerdictStore(runtime.items).versions():
         store = ConversationStore(runtime.blobs, runtime.items)
         for folder in (blobs.root / USERS).glob("[!.]*/"):
-            _expire_owner(blobs, store, folder.name)
-        _expire_diagnoses(runtime, blobs)
+            if folder != blobs.root / EXPORTED:
+                _expire_owner(blobs, store, folder.name)
+        erase_expired(runtime)
+    _expire_unowned(runtime, blobs)
     items.purge_expired()
     if writing:
         tidy(runtime)
 
 
-def _expire_diagnoses(runtime: Runtime, blobs: FolderBlobs) -> None:
-    """The replies belong to no one conversation, so they go by today's setting. Losing one costs only a model call."""
+def _expire_unowned(runtime: Runtime, blobs: FolderBlobs) -> None:
+    """These files belong to no stored conversation, so they alone go by today's setting. A rerun makes them again."""
     oldest = time.time() - runtime.settings.conversations.retention_days * 86_400
-    for key in blobs.keys(replies_in(SHARED)):
+    for key in [*blobs.keys(EXPORTED), *blobs.keys(replies_in(SHARED))]:
         if _written(blobs.root / key) < oldest:
             _delete(blobs.root / key)
-    erase_expired(runtime)
 
 
 def _expire_owner(blobs: FolderBlobs, store: ConversationStore, owner: str) -> None:

@@ -14,7 +14,8 @@ from assay.conversations.privacy.erasure import Erasure, erase_user
 from assay.errors import DamagedRecord, InputError
 from assay.local.retention import expire
 from assay.runtime import Runtime
-from assay.storage.users import conversation_key
+from assay.storage.ports import delete_folder
+from assay.storage.users import EXPORTED, conversation_key
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,7 @@ def forget_user(runtime: Runtime, user_id: str) -> Erasure:
     from assay.insights.diagnosis.erasure import erase_forgotten
 
     erasure = erase_user(Pipeline(runtime), user_id)
+    delete_folder(runtime.blobs, EXPORTED)
     erase_forgotten(runtime)
     labels.erase_forgotten(runtime)
     erase_disagreements(runtime)

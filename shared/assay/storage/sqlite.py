@@ -85,7 +85,7 @@ class SqliteItems:
             self._db.execute("DELETE FROM items WHERE part = ? AND key = ?", (partition, key))
 
     def purge_expired(self) -> None:
-        """Take expired rows out of the file and the write-ahead log. If another connection is busy, the next call does."""
+        """Delete expired rows, and empty the write-ahead log unless another connection is busy with it."""
         with self._access():
             self._delete_expired()
             self._empty_log()
