@@ -10,7 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from assay.errors import AssayError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class NewerFormat(AssayError):

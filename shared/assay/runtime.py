@@ -10,6 +10,7 @@ from assay.hosts.laptop import Laptop
 from assay.hosts.ports import Host
 from assay.llm.gateway import Gateway
 from assay.llm.providers import Clients
+from assay.migrations.upgrade import upgrade_in_folder
 from assay.settings import Settings, load_settings
 from assay.storage.users import user_scoped
 
@@ -24,6 +25,8 @@ class Runtime:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.host: Host = Aws(settings.resources, settings.concurrency) if settings.resources else Laptop(settings.home)
+        if self.deployment is None:
+            upgrade_in_folder(settings.home, self.host.blobs, self.host.items)
         self.blobs, self.items = user_scoped(self.host.blobs, self.host.items)
         self.gateway = Gateway(settings, self.blobs, self.items, lambda: Clients(settings, self.host.api_key))
 

@@ -48,12 +48,14 @@ class DynamoItems:
             return False
         return True
 
-    def query(self, partition: str, prefix: str = "") -> Iterator[Item]:
+    def query(self, partition: str, prefix: str = "", after: str = "") -> Iterator[Item]:
+        start: dict[str, Any] = {"ExclusiveStartKey": _key(partition, after)} if after else {}
         pages = self._db.get_paginator("query").paginate(
             TableName=self._table,
             ConsistentRead=True,
             KeyConditionExpression="pk = :pk" + (" AND begins_with(sk, :prefix)" if prefix else ""),
             ExpressionAttributeValues={":pk": {"S": partition}, **({":prefix": {"S": prefix}} if prefix else {})},
+            **start,
         )
         for page in pages:
             yield from (_item(row) for row in page["Items"] if _live(row))
@@ -67,7 +69,8 @@ def _key(partition: str, key: str) -> dict[str, Any]:
 
 
 def _item(row: Mapping[str, Any]) -> Item:
-    return Item(row["sk"]["S"], row["document"]["S"], int(row["revision"]["N"]))
+    expires = int(row["expires"]["N"]) if "expires" in row else None
+    return Item(row["sk"]["S"], row["document"]["S"], int(row["revision"]["N"]), expires)
 
 
 def _live(row: Mapping[str, Any]) -> bool:

@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
@@ -25,13 +25,21 @@ class FolderBlobs:
                     draft.unlink()
 
     def put(self, key: str, data: bytes) -> bool:
+        # A link fails when the name is taken.
+        return self._write(key, data, os.link)
+
+    def replace(self, key: str, data: bytes) -> None:
+        """For migrations only."""
+        self._write(key, data, os.replace)
+
+    def _write(self, key: str, data: bytes, name_draft: Callable[[Path, Path], None]) -> bool:
+        """A blob gets its name once it is whole, so a killed writer leaves no half blob."""
         path = self._path(key)
-        # A link appears whole or not at all, and fails when the name is taken: a killed writer leaves no half blob.
         draft = self._drafts / uuid4().hex
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(data)
-            os.link(draft, path)
+            name_draft(draft, path)
         except OSError as error:
             if isinstance(error, FileExistsError) and path.exists():
                 return False
@@ -49,7 +57,10 @@ class FolderBlobs:
         except OSError as error:
             raise self._failure(error) from None
 
-    def keys(self, folder: str) -> Iterator[str]:
+    def keys(self, folder: str, after: str = "") -> Iterator[str]:
+        return iter(sorted(key for key in self._walk(folder) if key > after))
+
+    def _walk(self, folder: str) -> Iterator[str]:
         for parent, _, names in os.walk(self._path(folder)):
             prefix = Path(parent).relative_to(self.root).as_posix()
             # File managers leave files of their own, such as .DS_Store.

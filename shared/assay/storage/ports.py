@@ -40,6 +40,8 @@ class Item:
     data: str
     """A JSON document of at most 350 KB."""
     revision: int
+    expires: float | None = None
+    """In seconds since 1970."""
 
     def read(self, model: type[Stored]) -> Stored:
         return _parse(self.data, model, f"the stored item {self.key}")

@@ -1,7 +1,7 @@
 """Blobs as objects in an S3 bucket."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from assay.storage.ports import contended, tries
 
@@ -35,8 +35,14 @@ class S3Blobs:
         except self._s3.exceptions.NoSuchKey:
             return None
 
-    def keys(self, folder: str) -> Iterator[str]:
-        for page in self._s3.get_paginator("list_objects_v2").paginate(Bucket=self._bucket, Prefix=f"{folder}/"):
+    def replace(self, key: str, data: bytes) -> None:
+        """For migrations only."""
+        self._s3.put_object(Bucket=self._bucket, Key=key, Body=data)
+
+    def keys(self, folder: str, after: str = "") -> Iterator[str]:
+        start: dict[str, Any] = {"StartAfter": after} if after else {}
+        pages = self._s3.get_paginator("list_objects_v2").paginate(Bucket=self._bucket, Prefix=f"{folder}/", **start)
+        for page in pages:
             yield from (each["Key"] for each in page.get("Contents", []))
 
     def delete(self, key: str) -> None:

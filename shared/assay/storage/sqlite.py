@@ -41,7 +41,7 @@ class SqliteItems:
             self._delete_expired()
 
     def get(self, partition: str, key: str) -> Item | None:
-        sql = f"SELECT key, data, revision FROM items WHERE part = ? AND key = ? AND {_LIVE}"
+        sql = f"SELECT key, data, revision, expires FROM items WHERE part = ? AND key = ? AND {_LIVE}"
         with self._access():
             rows = self._db.execute(sql, (partition, key, time.time())).fetchall()
         return Item(*rows[0]) if rows else None
@@ -66,12 +66,12 @@ class SqliteItems:
         with self._access():
             return self._db.execute(sql, (*row, replacing.revision if replacing else time.time())).rowcount == 1
 
-    def query(self, partition: str, prefix: str = "") -> Iterator[Item]:
-        start, comparison = prefix, ">="
+    def query(self, partition: str, prefix: str = "", after: str = "") -> Iterator[Item]:
+        start, comparison = (after, ">") if after else (prefix, ">=")
         while True:
             sql = (
-                f"SELECT key, data, revision FROM items WHERE part = ? AND key {comparison} ? AND key < ? AND {_LIVE} "
-                f"ORDER BY key LIMIT {_PAGE}"
+                f"SELECT key, data, revision, expires FROM items WHERE part = ? AND key {comparison} ? AND key < ? "
+                f"AND {_LIVE} ORDER BY key LIMIT {_PAGE}"
             )
             with self._access():
                 rows = self._db.execute(sql, (partition, start, prefix + "\U0010ffff", time.time())).fetchall()

@@ -1,0 +1,1 @@
+"""Brings a store to today's format. No other package knows an older one."""

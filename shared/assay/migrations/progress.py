@@ -1,0 +1,58 @@
+"""How far a store's upgrade has come. It is one item in the store itself."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from assay.records import FORMAT_VERSION, Record
+from assay.storage.ports import Items, load, update
+
+_PARTITION, _KEY = "store", "format"
+_SAVE_EVERY = 5.0
+"""Seconds. A kill repeats at most this much work."""
+
+Found = TypeVar("Found")
+
+
+class OutOfTime(Exception):
+    """The place is saved, and the next run goes on from it."""
+
+
+class State(Record):
+    steps_done: list[str] = []
+    walks_done: list[str] = []
+    """Of the step under way."""
+    last_keys: dict[str, str] = {}
+    """For its walk under way, the last key that is finished."""
+
+
+class Progress:
+    def __init__(self, items: Items, seconds: float = math.inf) -> None:
+        self._items = items
+        self._deadline = time.monotonic() + seconds
+        self._saved = time.monotonic()
+        self.state = load(items, _PARTITION, _KEY, State) or State()
+
+    def finish(self, *steps: str) -> None:
+        self.state = State(steps_done=[*self.state.steps_done, *steps])
+        self._save()
+
+    def walk(self, name: str, after: Callable[[str], Iterator[tuple[str, Found]]]) -> Iterator[Found]:
+        """`after` lists in key order what follows a key. An entry is finished once the caller asks for the next."""
+        if name in self.state.walks_done:
+            return
+        for key, found in after(self.state.last_keys.get(name, "")):
+            yield found
+            self.state.last_keys[name] = key
+            if time.monotonic() >= min(self._deadline, self._saved + _SAVE_EVERY):
+                self._save()
+                if self._saved >= self._deadline:
+                    raise OutOfTime
+        self.state.last_keys.pop(name, None)
+        self.state.walks_done.append(name)
+
+    def _save(self) -> None:
+        self.state.format_version = FORMAT_VERSION
+        update(self._items, _PARTITION, _KEY, State, lambda _: self.state)
+        self._saved = time.monotonic()
