@@ -111,7 +111,8 @@ def corrected_interval_missed(random, of, labels=100, corrected=True, users=1000
     errors = JudgeErrors(judge_version="simulated", metric="quality_issue", strata=strata)
     for look in looks(judged(0.25), judged(0.17), users):
         seen = describe("new", ISSUE, look, ALPHA)
-        if (shown := correct(seen, errors) if corrected else seen) and shown.rate_interval:
+        shown = correct(seen, errors) if corrected else seen
+        if not isinstance(shown, str) and shown.rate_interval:
             (low, high), truth = (shown.interval, -0.08) if of == "change" else (shown.rate_interval, 0.17)
             if not low <= truth <= high:
                 return True

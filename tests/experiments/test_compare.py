@@ -218,22 +218,68 @@ def test_a_gain_from_more_usage_is_held_back_however_times_are_written(assay, fi
     assert cause in out.partition("The gain of new in quality_issue is held back.")[2]
 
 
-def test_without_times_the_usage_warning_says_what_counts_as_first():
-    table = [{name: row[name] for name in TABLE[0]} for row in with_retries("", "")]
-    assert "topmost row" in compare(table).warnings[0].message
+@pytest.mark.parametrize("order", [1, -1])
+def test_without_times_the_order_of_rows_is_not_trusted(assay, order):
+    table = [{name: row[name] for name in TABLE[0]} for row in with_retries("", "")][::order]
+    [found] = run(assay, json.dumps(table), "--json").json["comparisons"]
+    assert (found["conclusion"], found["held_back_by"]) == ("held_back", "imbalance")
+    assert "there is no timestamp column" in found["held_back"]
+
+
+def test_an_imbalance_holds_back_a_dimension_where_no_primary_metric_gained():
+    table = [row | {"scope": row["quality_issue"], "quality_issue": 0} for row in with_retries("1", "2")]
+    results = compare(table)
+    assert [each.conclusion for each in results.comparisons + results.exploratory] == ["inconclusive", "held_back"]
+
+
+@pytest.mark.parametrize(
+    ("more", "weights"),
+    [
+        ([], {"control": 1, "new": 4}),
+        ([row | {"variant": "new", "quality_issue": 0} for row in TABLE[:20]], None),
+        ([{"variant": "new", "quality_issue": 1}] * 100, None),
+    ],
+    ids=["sample ratio", "users in two cohorts", "rows with no user"],
+)
+def test_faulty_logs_hold_back_a_gain_in_a_table_too(more, weights):
+    [found] = compare(TABLE + more, weights=weights).comparisons
+    assert (found.conclusion, found.held_back_by) == ("held_back", "faulty_logs")
+
+
+@pytest.mark.parametrize("word", ["error", "pending", "timeout"])
+def test_a_teams_own_status_does_not_hide_its_failures(word):
+    control, new = (rows(name, 200, resolved=0.7) for name in ("control", "new"))
+    table = [row | {"status": "ok"} for row in control]
+    table += [row | ({"status": "ok"} if at % 3 else {"status": word, "resolved": 0}) for at, row in enumerate(new)]
+    [found] = compare(table, higher_is_better="resolved").comparisons
+    assert (found.conclusion, found.counts.conversations) == ("worse", 800)
+    assert found.rate == pytest.approx(sum(row["resolved"] for row in table[800:]) / 800)
+
+
+def test_errors_that_were_scored_as_clean_make_no_gain():
+    control, new = (rows(name, 200, dissatisfied=0.5) for name in ("control", "new"))
+    new = [row | {"status": "error", "dissatisfied": 0} if at % 2 else row for at, row in enumerate(new)]
+    table = [{"status": "ok"} | row for row in control + new]
+    assert compare(table).comparisons[0].conclusion == "held_back"
 
 
 def test_ambiguous_rows_hold_back_a_named_rate_too():
     control, new = (rows(name, 100, scope=0.5, ambiguous=0) for name in ("control", "new"))
     new = [row | {"scope": 0, "ambiguous": 1} if at % 2 else row for at, row in enumerate(new)]
     [found] = compare(control + new, metrics=["scope"]).comparisons
-    assert (found.conclusion, "missing outcomes" in found.held_back) == ("better", True)
+    assert (found.conclusion, "missing outcomes" in found.held_back) == ("held_back", True)
     assert compare(TABLE).comparisons[0].held_back is None
 
 
 @pytest.mark.parametrize(
     ("statuses", "judged"),
-    [(["ok", " Error", "ok"], 2), (["timeout", "", "judged"], 2), (["open", "closed", "failed"], 3)],
+    [
+        (["ok", " Error", "ok"], 3),
+        (["ok", "unjudged", "ok"], 2),
+        (["judged", "error", "judged"], 2),
+        (["timeout", "", "judged"], 2),
+        (["open", "closed", "failed"], 3),
+    ],
 )
 def test_a_row_that_failed_has_no_outcome_and_a_teams_own_status_drops_nothing(statuses, judged):
     table = [{"user_id": at, "variant": "control", "status": each, "bad": 1} for at, each in enumerate(statuses)]

@@ -50,7 +50,7 @@ def report_on(runtime, control, candidate, text=ONE_CANDIDATE):
 def test_a_gain_that_an_imbalance_made_is_held_back_with_its_warning_everywhere(assay, runtime, trick, code):
     report = report_on(runtime, cohort("control"), trick(cohort("verify")))
     [advice], [warning] = report.recommendations, [each.message for each in report.warnings if each.code == code]
-    assert report.comparisons[1].conclusion == "better"
+    assert report.comparisons[1].conclusion == "held_back"
     assert (advice.action, advice.held_back, warning in advice.warnings) == ("keep_collecting", True, True)
     assert "cannot ship yet" in advice.evidence
     notices = {}
@@ -79,7 +79,7 @@ def test_good_outcomes_that_control_is_missing_make_no_gain_either(runtime):
         for at, row in enumerate(cohort("control"))
     ]
     report = report_on(runtime, control, cohort("verify"))
-    assert (report.comparisons[1].conclusion, report.recommendations[0].action) == ("better", "keep_collecting")
+    assert (report.comparisons[1].conclusion, report.recommendations[0].action) == ("held_back", "keep_collecting")
 
 
 def test_a_real_gain_ships_despite_more_usage_and_its_notice_carries_the_warning(runtime):

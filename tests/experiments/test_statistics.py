@@ -124,4 +124,14 @@ def test_correction_recovers_the_true_rates_from_a_stratified_sample():
 )
 def test_labels_that_do_not_show_a_useful_judge_correct_nothing(counts):
     names = ("true_positive", "false_positive", "false_negative", "true_negative")
-    assert correct(comparison_of(0.3, 0.2), errors(Stratum(weight=1, **dict(zip(names, counts, strict=True))))) is None
+    labels = errors(Stratum(weight=1, **dict(zip(names, counts, strict=True))))
+    assert correct(comparison_of(0.3, 0.2), labels) == "weak_judge"
+
+
+@pytest.mark.parametrize("rates", [(0.45, 0.1), (0.1, 0.45), (0.45, 0.9)])
+def test_rates_that_the_labelled_judge_could_not_give_are_not_corrected(rates):
+    """Kappa is 0.42: the judge flags 29% of good conversations, and 71% of bad ones."""
+    labels = errors(Stratum(weight=1, true_positive=142, false_negative=58, false_positive=58, true_negative=142))
+    assert correct(comparison_of(*rates), labels) == "labels_do_not_fit"
+    fitting = correct(comparison_of(0.6, 0.4), labels)
+    assert fitting.difference == pytest.approx(fitting.rate - fitting.control_rate)

@@ -67,10 +67,15 @@ class Analysis:
                 )
                 results.warnings.append(DataWarning(code="history", variant=name, message=message))
         safeguards = Safeguards(cohorts, name, self.metrics, comparisons)
-        if any(each.held_back for each in comparisons):
-            for each in (*results.exploratory, *results.slices):
-                if (each.variant, each.conclusion) == (name, "better"):
-                    each.held_back = "The same difference between the cohorts may have made this gain"
+        # Dimensions and slices are not measured again, so their gains stand only beside a gain that was.
+        causes = [each.held_back_by for each in comparisons if each.held_back_by]
+        if not any(each.is_gain for each in comparisons):
+            causes = [test.hold_cause for test in safeguards.stress_tests if test.shown]
+        if causes:
+            for each in results.gains(name):
+                each.hold_back(
+                    causes[0], "The cohorts differ in usage or missing outcomes, which may have made this gain"
+                )
         results.comparisons += comparisons
         results.warnings += safeguards.warnings
         results.stress_tests += safeguards.stress_tests

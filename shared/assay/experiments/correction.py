@@ -7,12 +7,15 @@ conversations in a way that suits or fools it, so corrected rates inform a decis
 from bisect import bisect_left
 from collections.abc import Iterable
 from statistics import NormalDist
+from typing import Literal
 
 from pydantic import BaseModel
 
 from assay.experiments.judge_errors import JudgeErrors
 from assay.experiments.results import Comparison, Interval
 from assay.intervals import Estimate, propagate, ratio, wilson
+
+_ROUNDING = 1e-9
 
 
 class Corrected(BaseModel):
@@ -27,19 +30,29 @@ class Corrected(BaseModel):
     interval: Interval
 
 
-def correct(comparison: Comparison, errors: JudgeErrors) -> Corrected | None:
-    """None if the comparison is withheld, or the labels do not show that the judge beats chance."""
+NotCorrected = Literal["withheld", "weak_judge", "labels_do_not_fit"]
+
+
+def correct(comparison: Comparison, errors: JudgeErrors) -> Corrected | NotCorrected:
     each = comparison
     if each.rate is None or each.control_rate is None or not (each.rate_interval and each.control_rate_interval):
-        return None
+        return "withheld"
     # Labels are collected once, not watched daily, so their intervals are fixed-horizon ones, at half the rate.
     judge = _judge(errors, NormalDist().inv_cdf(1 - each.alpha / 4))
     if judge is None:
-        return None
+        return "weak_judge"
     separation, false_alarms = propagate(_separation, *judge), propagate(_false_alarms, *judge)
     change = ratio(Estimate(each.difference or 0, *each.interval), separation)
     if change is None:
-        return None
+        return "weak_judge"
+    # Such a judge flags from `false_alarms` to `false_alarms + separation` of any cohort. Beyond that, a corrected
+    # rate would stop at 0 or 100% while the change went on, and the figures would contradict each other.
+    fits = (
+        -_ROUNDING <= rate - false_alarms.value <= separation.value + _ROUNDING
+        for rate in (each.control_rate, each.rate)
+    )
+    if not all(fits):
+        return "labels_do_not_fit"
 
     def true_rate(seen: Estimate) -> Estimate:
         """Invert `seen = false alarms + separation * true` over the range of true rates."""

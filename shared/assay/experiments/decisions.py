@@ -42,7 +42,7 @@ class Recommendation(BaseModel):
 def recommend(results: Results, variant: str, goals: Mapping[str, Goal]) -> Recommendation:
     comparisons = [each for each in results.comparisons if each.variant == variant]
     primary = [each for each in comparisons if not each.guardrail]
-    better = [each for each in primary if each.conclusion == "better"]
+    better = [each for each in primary if each.is_gain]
     unproven = [each for each in comparisons if not _harm_is_ruled_out(each, goals[each.metric])]
     harmed = [each for each in unproven if each.conclusion == "worse"]
     directional = any(each.directional for each in primary)
@@ -70,7 +70,9 @@ def recommend(results: Results, variant: str, goals: Mapping[str, Goal]) -> Reco
     elif better and (doubt := _doubt(better, stress_tests, goals)):
         evidence = f"{_told(better)}, but that cannot ship yet. {doubt}"
         # An imbalance that is only suspected has no warning, and more data may clear it.
-        held_back = any(each.shown for each in stress_tests) or any(each.startswith(doubt) for each in warnings)
+        held_back = any(each.shown for each in stress_tests) or any(
+            each.held_back_by in ("imbalance", "faulty_logs") for each in better
+        )
     elif better and unproven:
         limits = " and ".join(dict.fromkeys(str(goals[each.metric].harm) for each in unproven))
         evidence = f"{_told(better)}, but {_told(unproven)}, which does not rule out harm beyond the tolerable {limits}"
@@ -109,7 +111,7 @@ def _users(comparison: Comparison) -> int:
 
 
 def _harm_is_ruled_out(comparison: Comparison, goal: Goal) -> bool:
-    if comparison.conclusion == "better" or _harm_limits(comparison, goal.harm)[1] <= goal.harm.size:
+    if comparison.is_gain or _harm_limits(comparison, goal.harm)[1] <= goal.harm.size:
         return True
     # With no events there may be no rate to be relative to, so the rate that the plan assumed stands in.
     has_none = comparison.rate == 0 and not comparison.higher_is_better and not comparison.withheld

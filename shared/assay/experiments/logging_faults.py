@@ -21,10 +21,10 @@ def hold_back_for_faults(
     crossed = [each for each in results.warnings if each.code == "users_in_two_cohorts"]
     if crossed and outcomes.users_in_two_cohorts() > _MOST_CROSSED * sum(each.users for each in results.cohorts):
         faults += crossed
+    faults += [each for each in results.warnings if each.code == "sample_ratio"]
     for fault in faults:
-        for each in (*results.comparisons, *results.exploratory, *results.slices):
-            if each.conclusion == "better" and fault.variant in (None, each.variant):
-                each.held_back = fault.message.partition(". ")[0]
+        for each in results.gains(fault.variant):
+            each.hold_back("faulty_logs", fault.message.removesuffix("."))
 
 
 def _not_rates(outcomes: Outcomes, goals: Mapping[str, Goal]) -> Iterator[DataWarning]:

@@ -9,8 +9,9 @@ from assay.experiments.analysis import Analysis
 from assay.experiments.assignment import CONTROL
 from assay.experiments.cohorts import Cohorts
 from assay.experiments.counting import SqlOutcomes
+from assay.experiments.logging_faults import hold_back_for_faults
 from assay.experiments.metrics import SLICES, Metric
-from assay.experiments.results import PRIMARY, Comparison, DataWarning, Results
+from assay.experiments.results import PRIMARY, DataWarning, Results
 from assay.experiments.table_source import Names, TableReader, table_source
 from assay.files.tables import Table, cell_text, is_flag
 from assay.files.text import did_you_mean, plural, snake_case
@@ -88,8 +89,9 @@ def compare_table(
             raise InputError(f"{table.source}: every row is in {control}; there is no variant to compare with it")
         cohorts = Cohorts(SqlOutcomes(source), control, candidates, planned_users)
         results = Analysis(cohorts, primary, exploratory, weights).results()
-    _doubt_the_order(results, table, reader.without_time)
-    _doubt_hidden_events(results, primary)
+        _doubt_the_order(results, table, reader.without_time)
+        _doubt_hidden_events(results, primary)
+        hold_back_for_faults(results, cohorts.outcomes, {}, reader.without_user)
     for column, count in reader.left_out.items():
         message = f"Left out {plural(count, 'row')} with no {column}."
         results.warnings.append(DataWarning(code="left_out", message=message))
@@ -100,18 +102,17 @@ def compare_table(
 
 
 def _doubt_the_order(results: Results, table: Table, without_time: int) -> None:
-    """Where usage differs, a gain rests on knowing which of a user's rows came first."""
-    rows = sum(each.conversations for each in results.cohorts)
-    for warning in (each for each in results.warnings if each.code == "usage"):
-        if not table.has("timestamp"):
-            warning.message += " With no timestamp column, that is their topmost row: check that the oldest come first."
-        elif without_time > _NEGLIGIBLE * rows:
-            cause = (
-                f"Usage differs, and the timestamp of {plural(without_time, 'row')} is blank or ambiguous, so each "
-                "user's first is not known; write times as in 2026-10-01 09:30:00"
-            )
-            for each in _gains(results, warning.variant):
-                each.held_back = cause
+    """Where usage differs, a gain rests on knowing which of a user's rows came first. Their order does not say."""
+    if without_time <= _NEGLIGIBLE * sum(each.conversations for each in results.cohorts):
+        return
+    lack = "there is no timestamp column"
+    if table.has("timestamp"):
+        lack = f"the timestamp of {plural(without_time, 'row')} is blank or ambiguous"
+    advice = "so each user's first is not known; give every row a timestamp such as 2026-10-01 09:30:00"
+    for test in (each for each in results.stress_tests if each.assumption == "first_conversation"):
+        for each in results.gains(test.variant):
+            each.hold_back(test.hold_cause, f"{test.cause}, and {lack}, {advice}")
+    results.stress_tests = [each for each in results.stress_tests if not each.first_only]
 
 
 def _doubt_hidden_events(results: Results, metrics: Sequence[Metric]) -> None:
@@ -124,13 +125,9 @@ def _doubt_hidden_events(results: Results, metrics: Sequence[Metric]) -> None:
             if test.variant == warning.variant and test.assumption == "missing_as_high"
             for each in test.comparisons
         }
-        for each in _gains(results, warning.variant):
+        for each in results.gains(warning.variant):
             if each.kind == "rate" and each.metric in named - retested and not each.held_back:
-                each.held_back = "The cohorts differ in missing outcomes, which may hide some of its events"
-
-
-def _gains(results: Results, variant: str | None) -> list[Comparison]:
-    return [each for each in results.comparisons if each.variant == variant and each.conclusion == "better"]
+                each.hold_back("imbalance", "The cohorts differ in missing outcomes, which may hide some of its events")
 
 
 def _metrics(

@@ -102,14 +102,28 @@ def build_report(runtime: Runtime, name: str) -> Report:
 
 
 def _corrected(results: Results, errors: Mapping[str, JudgeErrors]) -> list[Corrected]:
-    """Adds a warning for each metric whose labels are too weak to correct it."""
+    """Adds a warning for each metric whose labels cannot correct it."""
     if any(each.screen for each in results.cohorts):
         return []  # The labels would count the screen's misses, which the rates hold already.
     labelled = [each for each in results.comparisons if each.metric in errors and not each.withheld]
-    corrected = [found for each in labelled if (found := correct(each, errors[each.metric]))]
-    for metric in sorted({each.metric for each in labelled} - {each.metric for each in corrected}):
-        message = f"The labels do not show that the judge beats chance on {metric}, so it is not corrected; label more."
-        results.warnings.append(DataWarning(code="weak_judge", message=message))
+    corrected = []
+    for each in labelled:
+        found, variant = correct(each, errors[each.metric]), None
+        if isinstance(found, Corrected):
+            corrected.append(found)
+            continue
+        cause = f"The labels do not show that the judge beats chance on {each.metric}"
+        if found == "labels_do_not_fit":
+            variant = each.variant
+            cause = (
+                f"A judge that erred as often as in the labels could not give the rates of {each.metric} in "
+                f"{variant} and {results.control}"
+            )
+        warning = DataWarning(
+            code="weak_judge", variant=variant, message=f"{cause}, so it is not corrected; label more."
+        )
+        if warning not in results.warnings:
+            results.warnings.append(warning)
     return corrected
 
 

@@ -11,7 +11,9 @@ PRIMARY = ("dissatisfied", "quality_issue")
 """The primary metrics, unless an experiment names its own."""
 
 Interval = tuple[float, float]
-Conclusion = Literal["better", "worse", "inconclusive"]
+Conclusion = Literal["better", "worse", "inconclusive", "held_back"]
+HoldCause = Literal["imbalance", "suspected_imbalance", "faulty_logs"]
+"""An imbalance is in usage or in missing outcomes. More data may clear one that is only suspected."""
 Assumption = Literal["first_conversation", "missing_as_high", "missing_as_low", "uncapped"]
 WarningCode = Literal[
     "sample_ratio",
@@ -92,7 +94,18 @@ class Comparison(BaseModel):
     variance_saved: float | None = None
     """By the users' earlier behaviour. If set, the difference, the relative change and their intervals are adjusted."""
     held_back: str | None = None
-    """Why a `better` may only come from usage, missing outcomes or faulty logs. Do not act on it while set."""
+    """Why the conclusion is `held_back`, in words."""
+    held_back_by: HoldCause | None = None
+
+    @property
+    def is_gain(self) -> bool:
+        """The interval lies on the good side, whether or not that can be trusted."""
+        return self.conclusion in ("better", "held_back")
+
+    def hold_back(self, cause: HoldCause, reason: str) -> None:
+        """Only a gain is held back. Harm stands."""
+        if self.is_gain:
+            self.conclusion, self.held_back_by, self.held_back = "held_back", cause, reason
 
     @property
     def harm(self) -> float:
@@ -122,6 +135,10 @@ class StressTest(BaseModel):
     """The imbalance is established, and has a warning. Otherwise it is only suspected."""
     comparisons: list[Comparison]
 
+    @property
+    def hold_cause(self) -> HoldCause:
+        return "imbalance" if self.shown else "suspected_imbalance"
+
 
 class DataWarning(BaseModel):
     code: WarningCode
@@ -142,6 +159,11 @@ class Results(BaseModel):
     """The primary metrics by surface and by model. Exploratory too."""
     warnings: list[DataWarning]
     stress_tests: list[StressTest] = []
+
+    def gains(self, variant: str | None) -> list[Comparison]:
+        """Those of one candidate, or of all, in every family of tests."""
+        every = (*self.comparisons, *self.exploratory, *self.slices)
+        return [each for each in every if each.is_gain and variant in (None, each.variant)]
 
     @property
     def sample_ratio_mismatch(self) -> bool:

@@ -11,7 +11,7 @@ from assay.experiments.cohorts import Cohorts
 from assay.experiments.comparing import describe
 from assay.experiments.means import MIN_USERS, Contrast, Mean, family_alpha
 from assay.experiments.metrics import Measure, Metric, Reading, Scale, Scope, Sums
-from assay.experiments.results import Assumption, Comparison, DataWarning, StressTest
+from assay.experiments.results import Assumption, Comparison, DataWarning, HoldCause, StressTest
 from assay.experiments.wording import assumption_text, tell
 
 JUDGED = Measure("judged", "share")
@@ -37,7 +37,7 @@ def measures_to_watch(metrics: Sequence[Metric], cohorts: Cohorts) -> list[Measu
 
 @dataclass
 class Safeguards:
-    """For one candidate. `comparisons` are its results on `metrics`, in the same order; it sets their `held_back`."""
+    """For one candidate. `comparisons` are its results on `metrics`, in the same order; it may hold them back."""
 
     cohorts: Cohorts
     name: str
@@ -54,8 +54,8 @@ class Safeguards:
         self._missing()
         self._tails()
         for each in self.comparisons:
-            if each.conclusion == "better":
-                each.held_back = next(_losses(each.metric, self.stress_tests), None)
+            if loss := next(_losses(each.metric, self.stress_tests), None):
+                each.hold_back(*loss)
 
     def _usage(self) -> StressTest | None:
         """The logarithm shows a change among ordinary users, and the plain count one among the most active."""
@@ -166,15 +166,17 @@ class Safeguards:
         return [each.model_copy(update={"cap": None}) for each in found] if reading == "uncapped" else found
 
 
-def _losses(metric: str, tests: Sequence[StressTest]) -> Iterator[str]:
-    """Why a gain in this metric does not stand."""
-    for test in tests:
+def _losses(metric: str, tests: Sequence[StressTest]) -> Iterator[tuple[HoldCause, str]]:
+    """Why a gain in this metric does not stand, the established imbalances first."""
+    for test in sorted(tests, key=lambda test: not test.shown):
         for each in (each for each in test.comparisons if each.metric == metric):
             leans_better = not each.withheld and -each.harm > LEANS * each.standard_error
             if each.withheld == "tied_times":
-                yield f"{test.cause}, and the timestamps do not tell which came first; record them to the second"
+                advice = "the timestamps do not tell which came first; record them to the second"
+                yield test.hold_cause, f"{test.cause}, and {advice}"
             elif not (each.conclusion == "better" if test.shown else leans_better):
-                yield f"{test.cause}, and {assumption_text(test)}, {tell(each)}, which does not show a gain"
+                found = f"{assumption_text(test)}, {tell(each)}"
+                yield test.hold_cause, f"{test.cause}, and {found}, which does not show a gain"
 
 
 def _share_differs(contrast: Contrast, alpha: float) -> bool:

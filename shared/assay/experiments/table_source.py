@@ -12,8 +12,10 @@ from unicodedata import normalize
 from assay.experiments.counting import OutcomeSource
 from assay.experiments.design import MAX_COHORTS
 from assay.experiments.metrics import MAX_SLICE_VALUES, SLICES, Metric
+from assay.experiments.results import PRIMARY
 from assay.files.numbers import NumberReader
 from assay.files.tables import Table, cell_text
+from assay.files.text import snake_case
 from assay.files.times import read_time
 from assay.warehouse.sql import Query, literal
 
@@ -55,12 +57,14 @@ class TableReader:
     variant_column: str
     left_out: Counter[str] = field(default_factory=Counter)
     codes: dict[str, dict[str, int]] = field(default_factory=lambda: {kind: {} for kind in ("variant", *SLICES)})
+    without_user: Counter[str] = field(default_factory=Counter)
+    """By variant, the rows that name nobody."""
     returning_users: bool = False
     """Whether any earlier row is of a user in the experiment."""
     without_time: int = 0
-    """The experiment's rows whose timestamp could not be read."""
+    """The experiment's rows with no timestamp that could be read."""
     says_judged: bool = False
-    """Whether any status is `judged`. If none is, the column may be the team's own, as with `open` and `closed`."""
+    """Whether any status is `judged`. If none is, the column is the team's own, as with `ok` and `error`."""
     _users: dict[str, int] = field(default_factory=dict)
     _slices: Names = field(default_factory=Names)
     _judges: Names = field(default_factory=Names)
@@ -72,7 +76,6 @@ class TableReader:
         names = [each.name for each in self.metrics]
         numbers = {name: NumberReader(table, name) for name in (*names, "discarded", "audit_share")}
         columns = [self.user_column, "timestamp", self.variant_column, *SLICES, *_ABOUT, *names]
-        has_times = table.has("timestamp")
         for number, row in table.rows(columns):
             user, pattern = cell_text(row[0]), row[2:]
             try:
@@ -83,12 +86,13 @@ class TableReader:
             if not user or not (rest or earlier or self.variants[row[2]]):
                 if not earlier:
                     self.left_out[self.variant_column if user else self.user_column] += 1
+                    self.without_user[self.variants[row[2]]] += not user
                 continue
             if rest is None:
                 rest = self._pattern(table, number, pattern, numbers, earlier=earlier)
                 if len(seen) < _MAX_CACHED:
                     seen[pattern] = rest
-            began = self._began(table, number, row[1], earlier=earlier) if has_times else number
+            began = self._began(table, number, row[1], earlier=earlier)
             if earlier and user not in self._users:
                 continue
             self.returning_users |= earlier
@@ -96,10 +100,8 @@ class TableReader:
 
     def _began(self, table: Table, number: int, cell: object, *, earlier: bool) -> float | None:
         """A time that cannot be read only keeps its row from being the user's first."""
-        try:
-            text = cell_text(cell)
-            time = float(text) if text.replace(".", "", 1).isdigit() else read_time(text).timestamp()
-        except ValueError:
+        time = _seconds(text) if (text := cell_text(cell)) else None
+        if time is None:
             self.without_time += not earlier
             return None
         if not earlier:
@@ -124,11 +126,13 @@ class TableReader:
         state = cell_text(status).lower()
         screened = screen if screen in _SCREENS else ""
         self.says_judged |= state == "judged"
-        if state != "pending":
-            failed = state in ("unjudged", "error") or all(each is None for each in values)
-            state = "unjudged" if failed else "judged" if state in ("judged", "") else "other"
-        if state in ("pending", "unjudged"):
+        if state == "error" and any(snake_case(each.name) in PRIMARY for each in self.metrics):
+            ambiguous = True  # It may be the judge that failed, and then a 0 is no evidence of a gain.
+        if state == "unjudged" or all(each is None for each in values):
+            state = "pending" if state == "pending" else "unjudged"
             values, ambiguous, discarded, screened = [None] * len(values), None, None, ""
+        else:
+            state = {"": "judged", "judged": "judged", "pending": "maybe_pending"}.get(state, "maybe_unjudged")
         weight = 0.0 if screened == "cleared" else 1.0
         if screened == "audited":
             share = numbers["audit_share"].read(audit_share, number)
@@ -158,12 +162,20 @@ class TableReader:
         return codes.setdefault(name, len(codes) + 1)
 
 
-def _other_status(reader: TableReader) -> str:
-    """What becomes of a row whose status is an unknown word. That is clear only once all rows are read."""
+def _seconds(text: str) -> float | None:
+    try:
+        return float(text) if text.replace(".", "", 1).isdigit() else read_time(text).timestamp()
+    except ValueError:
+        return None
+
+
+def _settle_status(reader: TableReader) -> str:
+    """What becomes of a row that has values but does not say `judged`. That is clear only once all rows are read."""
     if not reader.says_judged:
         return "status = 'judged'"
     values = ", ".join(f"v{number} = NULL" for number in range(len(reader.metrics)))
-    return f"status = 'unjudged', ambiguous = false, discarded = false, screen = NULL, {values}"
+    status = "CASE status WHEN 'maybe_pending' THEN 'pending' ELSE 'unjudged' END"
+    return f"status = {status}, ambiguous = false, discarded = false, screen = NULL, {values}"
 
 
 @contextmanager
@@ -181,7 +193,8 @@ def table_source(
                     file.writelines(reader.lines(given, earlier=given is before))
                 load = "read_csv(?, header = false, auto_detect = false, columns = ?)"
                 database.execute(f"CREATE TABLE {name} AS FROM {load}", [str(path), types])
-                database.execute(f"UPDATE {name} SET {_other_status(reader)} WHERE status = 'other'")
+                unsettled = "status IN ('maybe_pending', 'maybe_unjudged')"
+                database.execute(f"UPDATE {name} SET {_settle_status(reader)} WHERE {unsettled}")
 
         def rows(query: Query) -> list[dict[str, Any]]:
             columns, found = run(database.cursor(), query, {})

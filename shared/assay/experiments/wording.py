@@ -22,7 +22,7 @@ def assumption_text(test: StressTest) -> str:
 
 
 def conclusion_text(comparison: Comparison) -> str:
-    text = "held back" if comparison.held_back else comparison.conclusion
+    text = comparison.conclusion.replace("_", " ")
     return f"{text} (directional)" if comparison.directional else text
 
 
