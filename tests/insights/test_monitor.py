@@ -172,3 +172,26 @@ def test_the_largest_number_breaks_no_check(assay, runtime):
     ran = assay("monitor", "--json")
     assert (ran.status, ran.json["alerts"][0]["metric"]) == (1, "cost")
     assert latest_check(runtime.items).alerts[0].rate > 1
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_a_weekly_rhythm_is_no_change_from_the_first_weekend_on(seed):
+    assert false_alerts(seed, 15, a_day=5000, weekends=1.3) == 0
+
+
+def test_a_busy_bot_does_not_hide_a_change(assay, runtime):
+    bot = [verdict(f"bot{n}", "bot", timestamp=FIRST + timedelta(days=n % DAYS)) for n in range(150 * DAYS)]
+    store(runtime, history(bad_release) + bot)
+    found = assay("monitor", "--json").json
+    assert [(each["since"], each["rate"] > 0.3) for each in found["alerts"]] == [(SINCE, True)] * 2
+    assert any("as a bot may" in each for each in found["notes"])
+
+
+def test_a_metric_whose_good_values_come_late_raises_no_alert(assay, runtime):
+    def fields(day, chance):
+        resolved = chance.random() < 0.7
+        return {} if resolved and day >= CHANGE else {"metrics": {"resolved": resolved}}
+
+    store(runtime, history(fields))
+    found = assay("monitor", "--json").json
+    assert (found["alerts"], any(f"have resolved since {SINCE}" in each for each in found["notes"])) == ([], True)

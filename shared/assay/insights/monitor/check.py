@@ -80,7 +80,7 @@ def _alert(series: WatchedSeries, shift: Shift) -> Alert:
         return sum(each.sums.size for each in days)
 
     def mean(days: Sequence[SeriesDay]) -> float:
-        return sum(each.plain_total / conversations(days) for each in days)
+        return sum(sum(each.plain_totals.values()) for each in days) / conversations(days)
 
     return Alert(
         metric=series.measure.name,

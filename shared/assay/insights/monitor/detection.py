@@ -10,8 +10,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import accumulate, pairwise
-from math import log, log1p
-from statistics import fmean, pvariance
+from math import log, log1p, sqrt
+from statistics import fmean, median, pvariance
 from typing import NamedTuple
 
 FALSE_ALERTS_A_YEAR = 1
@@ -21,6 +21,7 @@ MIN_BASELINE_DAYS = 3
 MIN_USERS = 10
 _LIKELY_CHANGE = 0.3
 """The spread of the mixture, in standard deviations of one conversation."""
+_DOMINANT_SHARE, _DOMINANT_TIMES_USUAL = 0.1, 10
 _ROUNDING = 1e-9
 
 
@@ -50,8 +51,12 @@ class SeriesDay:
     sums: Moments = field(default_factory=Moments)
     groups: dict[int, Moments] = field(default_factory=dict)
     """The same, by group of users. A user is always in the same group."""
-    plain_total: float = 0
-    """Of a number as it was logged. The sums are of its logarithm."""
+    plain_totals: dict[int, float] = field(default_factory=dict)
+    """By group, of a number as it was logged. The sums are of its logarithm."""
+
+    def add(self, group: int, sums: Moments, plain_total: float) -> None:
+        self.groups[group], self.plain_totals[group] = sums, plain_total
+        self.sums = self.sums.plus(sums)
 
 
 class Shift(NamedTuple):
@@ -117,16 +122,35 @@ class Detector:
 
     def _matters(self, before: Moments, after: Moments) -> bool:
         """With enough traffic every ripple is significant. A number is in logarithms, so 0.2 is about a fifth."""
-        scale = min(before.mean, 1 - before.mean) if self.is_rate else min(before.variance**0.5, 1)
-        return abs(after.mean - before.mean) > max(self.smallest_change * scale, _ROUNDING)
+        return abs(after.mean - before.mean) > self._smallest(before.mean, before.variance)
 
-    def _matters_on_like_weekdays(self, shift: Shift) -> bool:
-        """A weekend that is like every other weekend is no change."""
-        weekdays = {each.day.weekday() for each in shift.after}
-        alike = Shift([each for each in shift.before if each.day.weekday() in weekdays], shift.after)
-        if not alike.before:
+    def _smallest(self, mean: float, variance: float) -> float:
+        scale = min(mean, 1 - mean) if self.is_rate else min(sqrt(variance), 1)
+        return max(self.smallest_change * scale, _ROUNDING)
+
+    def _is_gross(self, before: Moments, after: Moments) -> bool:
+        """It doubled or halved, which is more than a weekly rhythm is taken to do."""
+        change = abs(after.mean - before.mean)
+        if not self.is_rate:
+            return change >= log(2)
+        return change >= min(before.mean, 1 - before.mean, after.mean, 1 - after.mean)
+
+    def _is_beyond_the_weekly_rhythm(self, shift: Shift, design_effect: float) -> bool:
+        """Each weekday is compared with the same one before, so a weekend like any other weekend is no change."""
+        before, after = _summed(shift.before), _summed(shift.after)
+        earlier, later = _by_weekday(shift.before), _by_weekday(shift.after)
+        if later.keys() - earlier.keys() and self._is_gross(before, after):
             return True
-        return alike.direction == shift.direction and self._matters(_summed(alike.before), _summed(alike.after))
+        pairs = [(earlier[weekday], later[weekday]) for weekday in later if weekday in earlier]
+        if not pairs:
+            return False
+        weights = [1 / (1 / one.size + 1 / other.size) for one, other in pairs]
+        change = fmean([other.mean - one.mean for one, other in pairs], weights)
+        usual = fmean([one.mean for one, _ in pairs], weights)
+        variance = max(before.plus(after).variance, _ROUNDING**2) * design_effect / sum(weights)
+        # A rhythm can pass the test of all days once a week, so this one is taken 52 times a year.
+        shown = change**2 / variance > 2 * log(52 / self.false_alerts_a_year)
+        return shown and change * shift.direction > self._smallest(usual, before.variance)
 
     def _z_squared(self, before: Moments, after: Moments) -> float:
         """As if conversations were independent. For a rate it is twice the log likelihood ratio."""
@@ -142,18 +166,32 @@ class Detector:
         groups = min(len(groups_before), len(groups_after))
         if groups < MIN_USERS or not self._matters(before, after):
             return False
-        if not self._matters_on_like_weekdays(shift):
-            return False
         if independent := _variance_of_difference(before, after):
             by_users = _jackknife(before, after, groups_before, groups_after) / independent
         else:
             # Nothing shows how alike one user's conversations are, so assume that they are identical.
             by_users = after.size / groups
+        if not self._is_beyond_the_weekly_rhythm(shift, max(1, by_users)):
+            return False
         design_effect = max(1, by_users, _day_to_day(shift.before))
         # Student's correction, since the design effect is estimated from the groups.
         z_squared = (groups - 1) * log1p(self._z_squared(before, after) / design_effect / (groups - 1))
         information = _LIKELY_CHANGE**2 / (1 / before.size + 1 / after.size) / design_effect
         return (z_squared * information / (1 + information) - log1p(information)) / 2 > self._threshold
+
+
+def without_dominant_users(days: Sequence[SeriesDay]) -> list[SeriesDay]:
+    """A bot would drown out everybody else, so its group is left out, on all days alike."""
+    sizes = {group: sums.size for group, sums in _by_group(days).items()}
+    most = max(_DOMINANT_SHARE * sum(sizes.values()), _DOMINANT_TIMES_USUAL * median(sizes.values()))
+    if len(sizes) <= MIN_USERS or max(sizes.values()) <= most:
+        return list(days)
+    kept = [SeriesDay(each.day) for each in days]
+    for whole, part in zip(days, kept, strict=True):
+        for group, sums in whole.groups.items():
+            if sizes[group] <= most:
+                part.add(group, sums, whole.plain_totals[group])
+    return [each for each in kept if each.groups]
 
 
 def can_be_watched(days: Sequence[SeriesDay]) -> bool:
@@ -170,6 +208,13 @@ def _by_group(days: Iterable[SeriesDay]) -> dict[int, Moments]:
         for group, sums in each.groups.items():
             groups[group] = groups[group].plus(sums)
     return dict(groups)
+
+
+def _by_weekday(days: Iterable[SeriesDay]) -> dict[int, Moments]:
+    weekdays: dict[int, Moments] = defaultdict(Moments)
+    for each in days:
+        weekdays[each.day.weekday()] = weekdays[each.day.weekday()].plus(each.sums)
+    return dict(weekdays)
 
 
 def _log_likelihood(sums: Moments) -> float:

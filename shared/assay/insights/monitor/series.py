@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
+from math import sqrt
+from statistics import median
 from typing import Literal
 
 from assay.conversations.judging.counts import VerdictFilter, choices
 from assay.conversations.judging.models import JudgeVersion
 from assay.experiments.counting import capped_sql
 from assay.files.text import plural
-from assay.insights.monitor.detection import HISTORY_DAYS, Moments, SeriesDay
+from assay.insights.monitor.detection import HISTORY_DAYS, Moments, SeriesDay, without_dominant_users
 from assay.records import now
 from assay.settings.monitor import MonitorSettings
 from assay.warehouse.snapshot import Snapshot
@@ -24,6 +26,10 @@ MOST_VALUES = 10
 RECENT_DAYS = 7
 """What has had no conversation for this long is not watched."""
 _CHECKED_DAYS, _MOST_LACKING = 3, 0.1
+_LATE_DAYS = 7
+_DOMINANT_NOTE = (
+    "Left out a user who has over a tenth of the conversations, as a bot may, with the few others of their group."
+)
 _SIGNALS = ("dissatisfied", "quality_issue")
 _COSTS = ("input_tokens", "output_tokens", "latency_ms")
 """Assay derives these from logs, and knows that a rise is worse."""
@@ -117,11 +123,47 @@ def read_series(
     kept = {column: list(values)[:MOST_VALUES] for column, values in slices.items()}
     found = list(_series(snapshot, history, measures, kept))
     overall = {each.measure: each.days for each in found if each.slice is None}
-    return [
+    watched = [
         each
         for each in found
         if (last - each.days[-1].day).days < RECENT_DAYS and (each.slice is None or each.days != overall[each.measure])
     ]
+    incomplete = _incomplete_days(snapshot, history, overall, last)
+    notes += [
+        f"Fewer conversations than usual have {measure.name} since {day}. Its values may be on their way, so a day "
+        f"counts once they have come, or after {_LATE_DAYS} days."
+        for measure, day in incomplete.items()
+    ]
+    kept_series = []
+    for each in watched:
+        complete = [day for day in each.days if day.day < incomplete.get(each.measure, date.max)]
+        if complete:
+            kept_series.append(replace(each, days=without_dominant_users(complete)))
+            if each.slice is None and kept_series[-1].days != complete and _DOMINANT_NOTE not in notes:
+                notes.append(_DOMINANT_NOTE)
+    return kept_series
+
+
+def _incomplete_days(
+    snapshot: Snapshot, history: VerdictFilter, overall: Mapping[WatchedMeasure, Sequence[SeriesDay]], last: date
+) -> dict[WatchedMeasure, date]:
+    """From which day on each metric is still arriving. If its good values come late, the rest look like a drop."""
+    own = {measure: days for measure, days in overall.items() if measure.kind == "metric"}
+    if not own:
+        return {}
+    where, values = history.where()
+    sql = f"SELECT day, count(*) AS conversations FROM verdicts WHERE {where} GROUP BY 1 ORDER BY 1"
+    totals = {row["day"]: row["conversations"] for row in snapshot.stream(Query(sql, **values))}
+    found = {}
+    for measure, days in own.items():
+        usual = median(each.sums.size / totals[each.day] for each in days)
+        for each in reversed(days):
+            expected = usual * totals[each.day]
+            allowed = max(_MOST_LACKING * expected, 3 * sqrt(expected * (1 - usual)))
+            if expected - each.sums.size <= allowed or (last - each.day).days >= _LATE_DAYS:
+                break
+            found[measure] = each.day
+    return found
 
 
 def _own_metrics(
@@ -182,9 +224,7 @@ def _series(
                 days = series[measure, columns[row["kind"]], row["part"]]
                 if not days or days[-1].day != row["day"]:
                     days.append(SeriesDay(row["day"]))
-                days[-1].groups[row["user_group"]] = sums
-                days[-1].sums = days[-1].sums.plus(sums)
-                days[-1].plain_total += plain
+                days[-1].add(row["user_group"], sums, plain)
     for watched, days in series.items():
         yield WatchedSeries(*watched, days)
 
