@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from assay.hosts.analytics.athena import statement
+from assay.warehouse.sql import UserQuery, literal
 from tests.warehouse.verdicts import JUDGE, START, store, verdict
 
 
@@ -31,7 +33,7 @@ def test_json_is_an_array_of_rows(assay):
     assert second["user_id"] is None
     assert assay("query", "SELECT * FROM spend", "--json").json == []
     odd = "SELECT 1 AS a, 2.5 AS a, 'nan'::DOUBLE AS b, count(*) AS n FROM verdicts WHERE timestamp < now()"
-    assert assay("query", odd, "--json").json == [{"a": 1, "a_": 2.5, "b": None, "n": 2}]
+    assert assay("query", odd, "--json").json == [{"a": 1, "a_1": 2.5, "b": None, "n": 2}]
 
 
 def test_the_views_can_be_found_without_knowing_their_names(assay):
@@ -74,3 +76,35 @@ def test_a_query_can_only_read_the_views(assay, sql):
     Path("own.csv").write_text("a\nnot for queries\n")
     ran = assay("query", sql)
     assert (ran.status, ran.out, "not for queries" in ran.err, Path("copy.csv").exists()) == (2, "", False, False)
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "{write}",
+        "FROM query({quoted})",
+        "FROM json_execute_serialized_sql(json_serialize_sql({quoted}))",
+    ],
+)
+def test_a_query_cannot_write_the_files_that_it_reads(assay, template):
+    count = "SELECT count(*) AS n FROM verdicts"
+    assert assay("query", count, "--json").json == [{"n": 2}]
+    files = {path: path.read_bytes() for path in Path.cwd().rglob("verdicts/*.parquet")}
+    assert files
+    for path in files:
+        write = f"WITH x AS (COPY (FROM verdicts LIMIT 0) TO '{path}' (use_tmp_file false)) FROM x"
+        assert assay("query", template.format(write=write, quoted=literal(write))).status == 2
+    assert {path: path.read_bytes() for path in files} == files
+    assert assay("query", count, "--json").json == [{"n": 2}]
+
+
+def test_the_copies_that_a_query_reads_are_removed(assay):
+    [row] = assay("query", "SELECT current_setting('allowed_paths') AS paths FROM verdicts LIMIT 1", "--json").json
+    assert row["paths"]
+    assert not any(Path(each).parent.exists() for each in row["paths"])
+
+
+@pytest.mark.parametrize("sql", ["DROP TABLE verdicts_facts", "/* */ UNLOAD (SELECT 1) TO 'x'", "-- a\nINSERT INTO a"])
+def test_athena_gets_only_the_body_of_a_with_which_its_grammar_keeps_to_a_query(sql):
+    text, _ = statement(UserQuery(sql), {"verdicts": "SELECT 1"})
+    assert text.startswith("WITH verdicts AS (SELECT 1)\n")

@@ -19,7 +19,7 @@ from assay.runtime import Runtime
 from assay.settings import load_settings
 from assay.storage.users import conversation_key
 from assay.warehouse import compaction
-from assay.warehouse.snapshot import Snapshot, StillFilling
+from assay.warehouse.snapshot import Snapshot, SnapshotExpired, StillFilling
 from assay.warehouse.sql import Query, UserQuery
 from assay.warehouse.upkeep import compact, forget_user, tidy
 from tests.warehouse.verdicts import ODD, QUOTE, store, varied, verdict
@@ -156,6 +156,24 @@ def test_in_aws_an_erased_user_leaves_queries_at_once_and_the_files_in_two_hours
     for number, data in enumerate(deployed.files().values()):
         Path(f"{number}.parquet").write_bytes(data)
     assert ("another" in in_files("."), "erased-user" in in_files(".")) == (True, False)
+
+
+def test_a_snapshot_whose_files_athena_no_longer_finds_gives_no_other_count(athena_runtime, deployed, pass_time):
+    count = Query("SELECT count(*) AS n FROM verdicts")
+    store(athena_runtime, varied(25))
+    deployed.settle()
+    pass_time(minutes=61)
+    deployed.settle()
+    used, unused = Snapshot(athena_runtime), Snapshot(athena_runtime)
+    assert (used.rows(count), bool(unused.as_of)) == ([{"n": 25}], True)
+    store(athena_runtime, [verdict("later")])
+    deployed.settle()
+    assert used.rows(count) == [{"n": 25}]
+    pass_time(minutes=11)
+    deployed.settle()
+    with pytest.raises(SnapshotExpired):
+        used.rows(count)
+    assert unused.rows(count) == [{"n": 26}]
 
 
 def test_athena_gets_values_as_parameters_and_its_failures_are_told(athena_runtime, deployed):

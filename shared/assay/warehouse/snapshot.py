@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -19,6 +19,10 @@ class StillFilling(AssayError):
     """A count of part of the verdicts would be a wrong answer, so there is none."""
 
 
+class SnapshotExpired(AssayError):
+    """Its files were replaced, and the new ones would disagree with what it has answered."""
+
+
 class Snapshot:
     """The warehouse at one moment, so that the queries of one result agree. Take a new one for each result."""
 
@@ -26,6 +30,7 @@ class Snapshot:
         self._analytics = runtime.host.analytics()
         self._manifests: dict[str, TableManifest] = {}
         self._taken = time.time()
+        self._answered: set[str] = set()
 
     @property
     def as_of(self) -> datetime | None:
@@ -47,21 +52,39 @@ class Snapshot:
         return (dict(zip(columns, row, strict=True)) for row in rows)
 
     def run(self, query: Query) -> QueryRows:
-        try:
-            return self._analytics.run(query, self._views(query))
-        except SegmentUnreadable:
-            # `forget` deletes files at once, even under a query.
-            self._manifests.clear()
-            return self._analytics.run(query, self._views(query))
-
-    def _views(self, query: Query) -> dict[str, str]:
         named = [table for table in TABLES if re.search(rf"\b{table.name}\b", query.sql, re.IGNORECASE)]
-        internal = not isinstance(query, UserQuery)
         # With every view there, SHOW TABLES lists them, and the engine can suggest one for a misspelt name.
-        return {
+        tables = named if named or not isinstance(query, UserQuery) else TABLES
+        try:
+            return self._run(query, tables)
+        except SegmentUnreadable:
+            # `forget` deletes files at once, even under a query, and a compaction does after a while.
+            replaced = [table.name for table in tables if self._was_replaced(table)]
+            if not replaced:
+                raise
+            if self._analytics.scheduled and self._answered.intersection(replaced):
+                raise SnapshotExpired("the warehouse changed while it was being counted; try again") from None
+            for name in replaced:
+                del self._manifests[name]
+            return self._run(query, tables)
+
+    def _run(self, query: Query, tables: Sequence[FactTable]) -> QueryRows:
+        internal = not isinstance(query, UserQuery)
+        views = {
             each.name: view(self._analytics, each, self._manifest(each), self._taken, internal=internal)
-            for each in (named if named or internal else TABLES)
+            for each in tables
         }
+        found = self._analytics.run(query, views)
+        # Athena takes a missing file for an empty one.
+        if self._analytics.scheduled and any(map(self._was_replaced, tables)):
+            raise SegmentUnreadable("the warehouse changed while it was being counted; try again")
+        self._answered.update(views)
+        return found
+
+    def _was_replaced(self, table: FactTable) -> bool:
+        """A file is deleted only after the stored manifest has stopped naming it."""
+        stored = load(self._analytics.manifests, MANIFESTS, table.name, TableManifest)
+        return stored is None or not self._manifest(table).segments <= {*stored.segments, *stored.retired}
 
     def _manifest(self, table: FactTable) -> TableManifest:
         if table.name not in self._manifests:

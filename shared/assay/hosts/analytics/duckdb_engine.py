@@ -1,6 +1,5 @@
 """DuckDB, in this process. Import this module only to run something: DuckDB is slow to load."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -12,12 +11,11 @@ from uuid import uuid4
 import duckdb
 
 from assay.errors import AssayError, InputError, StorageError
-from assay.hosts.analytics.ports import Query, QueryRows, SegmentUnreadable, utc_without_zone
+from assay.hosts.analytics.ports import Query, QueryRows, SegmentUnreadable, literal, utc_without_zone
 
 Connection = duckdb.DuckDBPyConnection
 
 _PAGE = 2048
-_HARMLESS_TABLE_FUNCTIONS = {"unnest", "range", "generate_series"}
 
 
 def connect(folder: Path) -> Connection:
@@ -51,33 +49,20 @@ def run(connection: Connection, query: Query, views: Mapping[str, str]) -> Query
 
 
 def run_confined(connection: Connection, sql: str, views: Mapping[str, str], files: Sequence[Path]) -> QueryRows:
-    """One SELECT on the views. It is checked first, and DuckDB is then cut off from all but the views' files."""
+    """One SELECT, with DuckDB cut off from all but `files`. It has no read-only grant, so those must be copies."""
     with plain_errors():
-        _check_reads_only(connection, sql)
         connection.execute("SET enable_progress_bar = false")
         _create(connection, views)
         connection.execute("SET allowed_paths = ?", [list(map(str, files))])
         connection.execute("SET enable_external_access = false")
         connection.execute("SET lock_configuration = true")
-        return _rows(connection.execute(sql))
-
-
-def _check_reads_only(connection: Connection, sql: str) -> None:
-    [(serialized,)] = connection.execute("SELECT json_serialize_sql(?)", [sql]).fetchall()
-    functions: set[str] = set()
-
-    def note_function(node: dict[str, Any]) -> dict[str, Any]:
-        if node.get("type") == "TABLE_FUNCTION":
-            functions.add(node["function"].get("function_name", "").lower())
-        return node
-
-    parsed = json.loads(serialized, object_hook=note_function)
-    if parsed.get("error_type") == "parser":
-        raise InputError(f"the query is not valid SQL: {parsed['error_message']}")
-    if parsed["error"] or len(parsed["statements"]) != 1:
-        raise InputError("a query is one SELECT, on the views verdicts and spend; it can change nothing")
-    if refused := sorted(functions - _HARMLESS_TABLE_FUNCTIONS):
-        raise InputError(f"a query cannot call {refused[0]}; it can read only the views verdicts and spend")
+        try:
+            # As a subquery, where DuckDB itself refuses every statement that writes, even inside a WITH.
+            return _rows(connection.execute(f"FROM query({literal(sql)})"))
+        except (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException) as error:
+            cause = str(error).partition("\n\nLINE ")[0]  # The rest quotes the wrapper.
+            rule = "A query is one SELECT on the views verdicts and spend, and can change nothing."
+            raise InputError(f"the query failed: {cause}\n{rule}") from None
 
 
 def _create(connection: Connection, views: Mapping[str, str]) -> None:

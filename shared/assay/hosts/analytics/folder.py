@@ -3,12 +3,13 @@
 import shutil
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from assay.errors import StorageError
-from assay.hosts.analytics.ports import Query, QueryRows, RowSource, UserQuery, literal
+from assay.hosts.analytics.ports import Query, QueryRows, RowSource, SegmentUnreadable, UserQuery, literal
 from assay.storage.ports import Items
 
 if TYPE_CHECKING:
@@ -64,14 +65,32 @@ class FolderAnalytics:
         from assay.hosts.analytics import duckdb_engine as engine
 
         if isinstance(query, UserQuery):
-            files = [
-                path for path in self._folder.glob("*/*.parquet") if any(path.name in sql for sql in views.values())
-            ]
-            return engine.run_confined(engine.connect(self._folder), query.sql, views, files)
+            return self._run_on_copies(query, views)
         with self._lock:
             self._database = self._database or engine.connect(self._folder)
             connection = self._database.cursor()
         return engine.run(connection, query, views)
+
+    def _run_on_copies(self, query: Query, views: Mapping[str, str]) -> QueryRows:
+        """DuckDB may write any file that it may read, so a person's query is never given the warehouse's own."""
+        from assay.hosts.analytics import duckdb_engine as engine
+
+        with ExitStack() as stack:
+            scratch, copies = Path(stack.enter_context(TemporaryDirectory(prefix="assay-"))), []
+            for path in self._folder.glob("*/*.parquet"):
+                if any(literal(str(path)) in sql for sql in views.values()):
+                    copies.append(_copy(path, scratch))
+                    moved = literal(str(path)), literal(str(copies[-1]))
+                    views = {name: sql.replace(*moved) for name, sql in views.items()}
+            connection = stack.enter_context(engine.connect(scratch))
+            columns, rows = engine.run_confined(connection, query.sql, views, copies)
+            cleanup = stack.pop_all()
+
+        def each_row() -> Iterator[Sequence[object]]:
+            with cleanup:
+                yield from rows
+
+        return QueryRows(columns, each_row())
 
     def close(self) -> None:
         # DuckDB refuses to close under another thread's query, and closes by itself once that has ended.
@@ -80,6 +99,15 @@ class FolderAnalytics:
 
     def _path(self, table: str, segment: str) -> Path:
         return self._folder / table / f"{segment}.parquet"
+
+
+def _copy(segment: Path, folder: Path) -> Path:
+    try:
+        return Path(shutil.copyfile(segment, folder / segment.name))
+    except FileNotFoundError:
+        raise SegmentUnreadable(f"{segment} was replaced during the query; try again") from None
+    except OSError as error:
+        raise StorageError(f"{folder}: {error.strerror}; a query needs room for a copy of the warehouse") from None
 
 
 def parquet_files(paths: Sequence[Path]) -> str:
