@@ -7,7 +7,7 @@ import pytest
 from pydantic import BaseModel, Field
 
 from assay.llm import errors
-from assay.llm.calls import OWN_CALL_MARK, Request, Tool, ToolUse, Turn
+from assay.llm.calls import Request, Tool, ToolUse, Turn
 from assay.llm.ledger import run_spend
 from assay.parallel import in_order
 from assay.runtime import Runtime
@@ -48,7 +48,7 @@ def test_every_provider_fills_a_form(model, monkeypatch, provider):
     assert answer.value == Grade(verdict="good", score=80)
     assert answer.reply.usage.input_tokens > 0
     assert (answer.reply.cost_usd is None) == (provider == "openai")
-    assert model.calls[0].system.endswith(OWN_CALL_MARK)
+    assert model.calls[0].system == HELLO.system
 
 
 @pytest.mark.parametrize("provider", ["anthropic", "openai"])

@@ -221,7 +221,7 @@ def test_a_prompt_that_was_silently_shortened_gives_no_reply(chat, context, exce
 def test_a_whole_prompt_with_a_round_count_is_not_taken_for_a_shortened_one(chat):
     chat.software, chat.context = "ollama", 4096
     calls = session()
-    counts = [calls.reply(long(words)).usage.input_tokens for words in range(1610, 1622)]
+    counts = [calls.reply(long(words)).usage.input_tokens for words in range(1626, 1638)]
     assert min(counts) < 2048 < max(counts) and chat.count > len(counts)
 
 

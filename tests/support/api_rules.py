@@ -30,10 +30,13 @@ def refusal(body):
 
 
 def _faults(body):
-    for name in body.keys() - _FIELDS:
+    sampling = {"temperature"} if re.search(r"claude-(3|\w+-4-[0-6])", body["model"]) else set()
+    for name in body.keys() - _FIELDS - sampling:
         yield f"{name}: not supported on this model"
     if not isinstance(body.get("max_tokens"), int) or not body.get("messages"):
         yield "max_tokens and messages are required"
+    if isinstance(body.get("system"), list) and not all(block["text"].strip() for block in body["system"]):
+        yield "system: text content blocks must be non-empty"
     yield from _message_faults(body["messages"])
     names = [tool["name"] for tool in body.get("tools", [])]
     if len(set(names)) < len(names) or not all(re.fullmatch(r"[\w-]{1,128}", name, re.ASCII) for name in names):
@@ -85,6 +88,8 @@ def _schema_faults(schema):
             yield f"output_config.format.schema: {keyword} is not supported"
         if ("anyOf" in node) == ("type" in node) or node.get("minItems", 0) > 1:
             yield "output_config.format.schema: give type or anyOf, and minItems of 0 or 1"
+        if node.get("anyOf") == []:
+            yield "output_config.format.schema: anyOf must not be empty"
         if node.get("type") == "object" and node.get("additionalProperties") is not False:
             yield "output_config.format.schema: additionalProperties must be false"
         optional += len(node.get("properties", {})) - len(node.get("required", []))

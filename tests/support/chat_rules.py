@@ -6,6 +6,8 @@ import re
 _NEWER_LIMIT = (
     "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
 )
+_RESPONSES_FIELDS = {"model", "input", "max_output_tokens", "tools", "reasoning", "text", "store", "temperature"}
+_RESPONSES_FIELDS |= {"user", "include", "top_logprobs"}
 
 
 def prompt_tokens(body):
@@ -20,8 +22,36 @@ def tokens_read(body, software, context):
 
 def chat_refusal(body, software, context):
     """Why this server would answer 400, or None."""
-    faults = {"openai": _openai, "vllm": _vllm, "llama.cpp": _llama_cpp}.get(software)
+    faults = {"openai": _openai_chat, "vllm": _vllm, "llama.cpp": _llama_cpp}.get(software)
     return next(faults(body, context), None) if faults else None
+
+
+def responses_refusal(body):
+    """Why OpenAI's Responses API would answer 400, or None."""
+    if unknown := body.keys() - _RESPONSES_FIELDS:
+        return f"Unknown parameter: '{min(unknown)}'."
+    if any("name" not in tool for tool in body.get("tools", [])):
+        return "Missing required parameter: 'tools[0].name'."
+    calls, outputs = (
+        {item["call_id"] for item in body["input"] if item.get("type") == kind}
+        for kind in ("function_call", "function_call_output")
+    )
+    if calls != outputs:
+        return "No tool output found for function call."
+    if any(item.get("role") == "tool" or "tool_calls" in item for item in body["input"]):
+        return "Invalid value: 'tool'. Supported values are: 'assistant', 'system', 'developer', and 'user'."
+    return None
+
+
+def _openai_chat(body, context):
+    """GPT-5.6 reasons unless told not to, and GPT-5.4 only when told to."""
+    effort = body.get("reasoning_effort", "medium" if body["model"].startswith("gpt-5.6") else "none")
+    if body.get("tools") and effort != "none" and body["model"].startswith(("gpt-5.4", "gpt-5.6")):
+        yield (
+            f"Function tools with reasoning_effort are not supported for {body['model']} in /v1/chat/completions. "
+            "To use function tools, use /v1/responses or set reasoning_effort to 'none'."
+        )
+    yield from _openai(body, context)
 
 
 def _openai(body, context):
@@ -33,6 +63,10 @@ def _openai(body, context):
         yield _NEWER_LIMIT
     elif "logprobs" in body:
         yield "Unsupported parameter: 'logprobs' is not supported with this model."
+    elif body.get("temperature", 1) != 1 and body.get("reasoning_effort") != "none":
+        yield "Unsupported value: 'temperature' does not support 0 with this model. Only the default (1) is supported."
+    if body.get("response_format") == {"type": "json_object"} and "json" not in json.dumps(body["messages"]).lower():
+        yield "'messages' must contain the word 'json' in some form, to use 'response_format' of type 'json_object'."
     for tool in body.get("tools", []):
         parameters = tool["function"]["parameters"]
         if parameters.get("type") != "object" or parameters.keys() & {"oneOf", "anyOf", "allOf"}:

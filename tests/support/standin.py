@@ -20,7 +20,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
 
 from tests.support.api_rules import bedrock_refusal, refusal
-from tests.support.chat_rules import chat_refusal, tokens_read
+from tests.support.chat_rules import chat_refusal, responses_refusal, tokens_read
 from tests.support.made_up import made_up
 
 KEY = "test-key"
@@ -29,6 +29,7 @@ KEY = "test-key"
 @dataclass
 class Call:
     body: dict
+    headers: dict = field(default_factory=dict)
 
     @property
     def model(self):
@@ -36,19 +37,24 @@ class Call:
 
     @property
     def system(self):
-        return _text(self.body.get("system") or [m for m in self.body["messages"] if m["role"] == "system"])
+        return _text(self.body.get("system") or [m for m in self.messages if m.get("role") == "system"])
+
+    @property
+    def messages(self):
+        return self.body.get("messages") or self.body["input"]
 
     @property
     def user(self):
         """The text of the last message."""
-        return _text(self.body["messages"][-1]["content"])
+        return _text(self.messages[-1].get("content") or self.messages[-1].get("output", ""))
 
     @property
     def schema(self):
         wrapper = self.body.get("output_config", {}).get("format") or self.body.get("response_format", {}).get(
             "json_schema"
         )
-        if wrapper:
+        wrapper = wrapper or self.body.get("text", {}).get("format")
+        if wrapper and "schema" in wrapper:
             return wrapper["schema"]
         _, spelled_out, rest = self.system.partition("must match this JSON Schema:\n")
         return json.JSONDecoder().raw_decode(rest)[0] if spelled_out else None
@@ -68,6 +74,8 @@ class Say:
     output_tokens: int | None = None
     first_token: dict | None = None
     """Probabilities by token, for a chat completion that asks for them."""
+    cache_writes: int = 0
+    """For OpenAI's usage."""
 
 
 @dataclass
@@ -129,8 +137,8 @@ class StandIn(ThreadingHTTPServer):
         """`respond` may also be the answer itself."""
         self._rules.insert(0, (matches, respond))
 
-    def answer(self, body):
-        call = Call(body)
+    def answer(self, body, headers=()):
+        call = Call(body, {name.lower(): value for name, value in dict(headers).items()})
         with self.lock:
             self.count += 1
             self.in_flight += 1
@@ -202,6 +210,8 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         if path == "/v1/chat/completions":
             return self._chat(body)
+        if path == "/v1/responses":
+            return self._responses(body)
         if path == "/openai/v1/chat/completions":
             return self._chat(body) if self.headers.get("api-key") == KEY else self._fault(Fault(401, "Access denied"))
         if path.startswith("/model/"):
@@ -218,7 +228,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self._submit(body["requests"])
         if reason := refusal(body):
             return self._refuse(reason)
-        answer = server.answer(body)
+        answer = server.answer(body, self.headers)
         return self._fault(answer) if isinstance(answer, Fault) else self._send(200, server.message(body, answer))
 
     def do_GET(self):
@@ -269,7 +279,27 @@ class _Handler(BaseHTTPRequestHandler):
             choice["logprobs"] = {"content": [{**top[0], "top_logprobs": top}]}
         read = tokens_read(body, server.software, server.context)
         usage = {"prompt_tokens": read, "completion_tokens": len(answer.text) // 4 + 1}
+        usage["prompt_tokens_details"] = {"cache_write_tokens": answer.cache_writes}
         return self._send(200, {"choices": [choice], "usage": usage})
+
+    def _responses(self, body):
+        if reason := responses_refusal(body):
+            return self._refuse(reason)
+        answer = self.server.answer(body)
+        if isinstance(answer, Fault):
+            return self._fault(answer)
+        output = [{"type": "reasoning", "summary": []}]
+        if answer.text:
+            output.append({"type": "message", "content": [{"type": "output_text", "text": answer.text}]})
+        output += [
+            {"type": "function_call", "call_id": f"call_{number}", "name": name, "arguments": json.dumps(arguments)}
+            for number, (name, arguments) in enumerate(answer.tool_calls)
+        ]
+        cut = {"max_tokens": "max_output_tokens", "refusal": "content_filter"}.get(answer.stop)
+        usage = {"input_tokens": len(json.dumps(body["input"])) // 4, "output_tokens": len(answer.text) // 4 + 1}
+        usage["input_tokens_details"] = {"cached_tokens": 0, "cache_write_tokens": answer.cache_writes}
+        status = {"status": "incomplete" if cut else "completed", "incomplete_details": cut and {"reason": cut}}
+        return self._send(200, {**status, "output": output, "usage": usage})
 
     def _refuse(self, reason):
         self.server.refused.append(reason)

@@ -1,16 +1,18 @@
 """A request to a model and its reply, in no provider's terms."""
 
-import json
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel
 
+from assay.core.request_parts import schema_instruction
 from assay.records import Record
 from assay.settings import Effort, Endpoint, ProviderName, Role
 
+OWN_USER = "prompt-assay"
+"""The end user that every request names, outside its prompt, so that Assay knows its own calls in a log."""
 OWN_CALL_MARK = "[request sent by prompt-assay]"
-"""Ends the system prompt of every request, so that Assay knows its own calls in the logs that it reads."""
+"""Ends the author's and the judge's system prompts too, for logs that keep no user. The runner's is left as it is."""
 
 Stop = Literal["complete", "truncated", "refused", "overflow", "interrupted"]
 STOP_REASONS: dict[Stop, str] = {
@@ -64,6 +66,10 @@ class Request:
     tools: list[Tool] = field(default_factory=list)
     schema: dict[str, Any] | None = None
     """The full JSON Schema of the reply. Each provider is sent the part that it can enforce."""
+    json_object: bool = False
+    """Without a schema, asks for OpenAI's JSON mode. The prompt is left as it is."""
+    temperature: float | None = None
+    """The gateway drops it for a model that takes none."""
     max_tokens: int = 8000
     """Thinking counts toward it."""
     provider: ProviderName | None = None
@@ -107,15 +113,20 @@ class Request:
         }
         if self.top_tokens:
             fields["top_tokens"] = self.top_tokens
+        if self.json_object:
+            fields["json_object"] = True
+        if self.temperature is not None:
+            fields["temperature"] = float(self.temperature)
         return fields
 
     def instructions(self, *, spell_out_schema: bool) -> str:
         """The system prompt as sent. A schema that the provider does not show the model has to be in it."""
         parts = [self.system]
         if self.schema and spell_out_schema:
-            schema = json.dumps(self.schema, ensure_ascii=False, separators=(",", ":"))
-            parts.append(f"Reply with one JSON object and nothing else. It must match this JSON Schema:\n{schema}")
-        return "\n\n".join([*filter(None, parts), OWN_CALL_MARK])
+            parts.append(schema_instruction(self.schema))
+        if self.role != "runner":
+            parts.append(OWN_CALL_MARK)
+        return "\n\n".join(filter(None, parts))
 
     def size(self) -> int:
         """Bytes of everything that the model reads. No tokenizer makes more tokens than there are bytes."""

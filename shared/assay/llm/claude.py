@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 import anthropic
 import httpx2
 
-from assay.llm.calls import Reply, Request, Stop, ToolUse, Turn, Usage
+from assay.llm.calls import OWN_USER, Reply, Request, Stop, ToolUse, Turn, Usage
+from assay.llm.capabilities import claude_effort
 from assay.llm.errors import Misconfigured, Rejected, Unavailable
 from assay.llm.http_errors import reply_for_error
 from assay.llm.schema import enforceable, tool_schema
@@ -24,12 +25,12 @@ _STOPS: dict[str, Stop] = {
     "refusal": "refused",
     "model_context_window_exceeded": "overflow",
 }
-_LACKS_EFFORT = re.compile(r"claude-(3|haiku-4|sonnet-4-[05]|opus-4-[01]|(sonnet|opus)-4-20)")
 _FIRST_BEDROCK_VERSION = "bedrock-2023-05-31"
 # What an older model may refuse, by the words of its refusal. A request can do without each.
 _REFUSED_FEATURES = {
     "effort": re.compile(r"does not support the effort|output_config(\.effort)?: Extra inputs"),
     "format": re.compile(r"does not support output format|output_config(\.format)?: Extra inputs"),
+    "temperature": re.compile(r"temperature.* (deprecated|not supported)"),
     "version": re.compile(r"Invalid API version|anthropic_version"),
 }
 
@@ -69,6 +70,10 @@ class Claude:
                 self._lacking[model] = lacking | refused
 
     def _create(self, body: dict[str, Any], timeout: float) -> Reply:
+        # The SDK has no arguments for what only older models take.
+        body["extra_body"] = {name: body.pop(name) for name in ("temperature", "anthropic_version") if name in body}
+        if isinstance(self.client, anthropic.AnthropicBedrock):
+            body["extra_headers"] = {"X-Amzn-Bedrock-Request-Metadata": json.dumps(body.pop("metadata"))}
         response = self.guarded(lambda: self.client.messages.with_raw_response.create(**body, timeout=timeout))
         if isinstance(response, Reply):
             return response
@@ -101,25 +106,28 @@ def params(request: Request, lacking: frozenset[str] = frozenset()) -> dict[str,
     schema = enforceable(request.schema) if request.schema and "format" not in lacking else None
     system = request.instructions(spell_out_schema=schema is None)
     config: dict[str, Any] = {}
-    # A model without effort does not think, which is as low as effort goes. A higher level must not vanish unnoticed.
-    lacks_effort = "effort" in lacking or _LACKS_EFFORT.search(request.to.model)
-    if request.effort not in (None, "none") and not (request.effort == "low" and lacks_effort):
-        config["effort"] = request.effort
+    effort = claude_effort(request.to.model, request.effort)
+    if effort and not (effort == "low" and "effort" in lacking):
+        config["effort"] = effort
     if schema:
         config["format"] = {"type": "json_schema", "schema": schema}
     body = {
         "model": request.model,
         "max_tokens": request.max_tokens,
-        "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
+        "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}] if system else None,
         "messages": _messages(request.turns),
         "output_config": config,
         "tools": [
             {"name": t.name, "description": t.description, "input_schema": tool_schema(t.parameters)}
             for t in request.tools
         ],
-        "extra_body": {"anthropic_version": _FIRST_BEDROCK_VERSION} if "version" in lacking else None,
+        "metadata": {"user_id": OWN_USER},
+        "anthropic_version": _FIRST_BEDROCK_VERSION if "version" in lacking else None,
     }
-    return {name: value for name, value in body.items() if value}
+    body = {name: value for name, value in body.items() if value}
+    if request.temperature is not None and "temperature" not in lacking:
+        body["temperature"] = request.temperature
+    return body
 
 
 def _messages(turns: list[Turn]) -> list[dict[str, Any]]:

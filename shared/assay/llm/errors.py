@@ -25,6 +25,10 @@ class OutputLimitRefused(Rejected):
     """`max_tokens` is more than the model allows, or than its context has room for after the prompt."""
 
 
+class OverRateLimit(OutputLimitRefused):
+    """The prompt and `max_tokens` together are more than the account may use in a minute, so waiting cannot help."""
+
+
 class RetryLater(AssayError):
     """Nothing is wrong with the request: keep the work, and try again after `seconds`."""
 

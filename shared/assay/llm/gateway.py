@@ -15,6 +15,7 @@ from assay.errors import DamagedRecord
 from assay.files.documents import problems
 from assay.llm import prices
 from assay.llm.calls import STOP_REASONS, PlannedCall, Reply, Request, Usage
+from assay.llm.capabilities import takes_temperature
 from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, Overflow, Unavailable, Unusable
 from assay.llm.guards import blame_settings, guarded_reply, has_fixed_context
 from assay.llm.ledger import Ledger, Reservation
@@ -82,7 +83,10 @@ class Gateway:
             to = self.settings.endpoint(request.role, request.provider, request.model)
             if request.effort:
                 to = to.model_copy(update={"effort": request.effort})
-        return replace(request, endpoint=to, provider=to.provider, model=to.model, effort=to.effort)
+        temperature = request.temperature if takes_temperature(to) else None
+        return replace(
+            request, endpoint=to, provider=to.provider, model=to.model, effort=to.effort, temperature=temperature
+        )
 
     def key(self, request: Request) -> str:
         """The blob that stores the reply."""

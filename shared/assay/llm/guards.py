@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from assay.llm import prices
 from assay.llm.calls import STOP_REASONS, Reply, Request, Tool
-from assay.llm.errors import Misconfigured, OutputLimitRefused, Overflow, Rejected
+from assay.llm.errors import Misconfigured, OutputLimitRefused, Overflow, OverRateLimit, Rejected
 from assay.settings import Settings
 
 Send = Callable[[Request], Reply]
@@ -73,6 +73,7 @@ def blame_settings(send: Send, refused: Request) -> None:
         tools=[Tool(name="wait")] if refused.tools else [],
         max_tokens=min(refused.max_tokens, 1000),
         top_tokens=refused.top_tokens,
+        temperature=refused.temperature,
     )
     try:
         send(trivial)
@@ -96,8 +97,11 @@ def _lowering_the_limit(send: Send, request: Request) -> tuple[Request, Reply]:
     while True:
         try:
             return request, send(request)
-        except OutputLimitRefused:
+        except OutputLimitRefused as error:
             if request.max_tokens < 2 * _FEWEST_TOKENS:
+                if isinstance(error, OverRateLimit):
+                    cause = f"the prompt is more than the account may send in a minute ({error.reason})"
+                    raise _too_long(request, cause, error.advice) from None
                 return request, Reply(stop="overflow", provider=request.to.provider, model=request.to.model)
             request = replace(request, max_tokens=request.max_tokens // 2)
 
@@ -118,8 +122,8 @@ def _advice(request: Request) -> str:
     return by_provider.get(request.to.provider, "Shorten the prompt, or choose a model with more room")
 
 
-def _too_long(request: Request, cause: str) -> Overflow | Misconfigured:
-    advice = _advice(request)
+def _too_long(request: Request, cause: str, advice: str = "") -> Overflow | Misconfigured:
+    advice = advice or _advice(request)
     if request.size() - replace(request, user="", history=[], tools=[]).size() <= _SHORT_PROMPT:
         return Misconfigured(f"{cause}, even with little beside its instructions. {advice}")
     return Overflow(f"{cause}. {advice}")

@@ -8,7 +8,7 @@ from email.utils import parsedate_to_datetime
 
 from assay.files.text import one_line
 from assay.llm.calls import Reply
-from assay.llm.errors import CapReached, Misconfigured, OutputLimitRefused, Rejected, Unavailable
+from assay.llm.errors import CapReached, Misconfigured, OutputLimitRefused, OverRateLimit, Rejected, Unavailable
 from assay.records import now
 
 _OVERFLOW = re.compile(r"(prompt|input) is too long|context[ _](length|size|window|limit)", re.IGNORECASE)
@@ -29,6 +29,7 @@ _ADVICE = {
     "on-demand throughput": "Name an inference profile, which starts with a geography: us.anthropic.…, eu.anthropic.…",
     "aws-marketplace": _FIRST_USE,
     "use case details": _FIRST_USE,
+    "v1/responses": "Use a server that has OpenAI's Responses API, or set the role's effort to none",
     "effort": "Remove the role's effort setting, or choose a level that this model has",
 }
 
@@ -50,6 +51,10 @@ def reply_for_error(status: int, code: str, message: str, headers: Mapping[str, 
     if status == 403:
         # It may be about one request's content, or about the account.
         raise Rejected(said, advice or key_hint)
+    if "Request too large for" in message:
+        raise OverRateLimit(said, "Raise the account's limit on tokens per minute, or lower context_tokens")
+    if status == 404 and "only supported in v1/responses" in message:
+        raise Rejected(said, advice)
     if status == 404 or 300 <= status < 400 or "model identifier is invalid" in message:
         next_step = advice or "Check the model settings"
         raise Misconfigured(f"the provider does not know this model or address ({said}). {next_step}")

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from assay.core.request_parts import RESPONSES_PREFIX
 from assay.llm.calls import Request, Usage
 from assay.settings import Price, ProviderName, Settings
 
@@ -29,6 +30,7 @@ def cost(settings: Settings, model: str, usage: Usage, provider: ProviderName) -
     """US dollars, or None when the model's price is not known."""
     if provider == "local":
         return 0.0
+    model = model if model in settings.prices else model.removeprefix(RESPONSES_PREFIX)
     if model in settings.prices:
         return _at(settings.prices[model], usage)
     model = model.rpartition("-profile/")[2]  # An inference profile's ARN ends in its id.

@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
+from itertools import islice
+from typing import Any, NoReturn
 
 from pydantic_core import from_json
 
@@ -14,6 +15,9 @@ Schema = dict[str, Any]
 
 MAX_OPTIONAL = 24
 MAX_UNIONS = 16
+_MAX_NODES = 5000
+"""A recursive schema has no end of them."""
+_JSON_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", type(None): "null"}
 _ENFORCED = {"type", "description", "enum", "const", "properties", "required", "items", "anyOf"}
 _BOUNDS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "pattern")
 _CODE_FENCE = re.compile(r"\A```(?:json)?\s*(.*)```\Z", re.DOTALL)
@@ -21,21 +25,60 @@ _CODE_FENCE = re.compile(r"\A```(?:json)?\s*(.*)```\Z", re.DOTALL)
 
 def inline(schema: Schema) -> Schema:
     """A pydantic model's schema with its `$defs` written out in place, and without titles."""
-    import jsonref
-
-    expanded = jsonref.replace_refs(schema, merge_props=True, proxies=False)
+    expanded = _without_refs(schema)
     return rewrite(expanded, lambda node: {key: value for key, value in node.items() if key not in ("$defs", "title")})
 
 
+def _without_refs(schema: Schema) -> Schema:
+    """Raises `ValueError` for a `$ref` that leads outside the schema. A recursive one gives a cyclic result."""
+    import jsonref
+
+    def refuse(address: str) -> NoReturn:
+        raise LookupError(address)
+
+    try:
+        return dict(jsonref.replace_refs(schema, loader=refuse, merge_props=True, proxies=False))
+    except (jsonref.JsonRefError, RecursionError, TypeError):
+        raise ValueError("a $ref cannot be followed") from None
+
+
 def enforceable(schema: Schema) -> Schema | None:
-    """What Claude's structured output accepts, with bounds moved into descriptions. None if it cannot be said."""
+    """What structured output accepts, with bounds moved into descriptions. None if it cannot be said."""
+    try:
+        schema = _without_refs(schema) if '"$ref"' in to_json(schema) else schema
+        found = list(islice(_nodes(schema), _MAX_NODES))
+        if len(found) == _MAX_NODES or not all(isinstance(node, dict) for node in found):
+            return None
+        schema = rewrite(schema, _typed)
+    except (ValueError, RecursionError):
+        return None
     nodes = list(_nodes(schema))
+    if not all(map(_can_be_said, nodes)):
+        return None
     objects = [node for node in nodes if "object" in types(node)]
     optional = sum(len(node.get("properties", {})) - len(node.get("required", [])) for node in objects)
     unions = sum("anyOf" in node or len(types(node)) > 1 for node in nodes)
     if optional > MAX_OPTIONAL or unions > MAX_UNIONS or not all(node.get("properties") for node in objects):
         return None
     return rewrite(schema, _reduce)
+
+
+def _typed(node: Schema) -> Schema:
+    """Name the type that a bare `enum`, `const` or `properties` implies."""
+    if "type" in node or "anyOf" in node:
+        return node
+    values = [node["const"]] if "const" in node else node.get("enum", [])
+    names = list(dict.fromkeys(_JSON_TYPES.get(type(value), "object") for value in values))
+    if names := names or (["object"] if "properties" in node else []):
+        return {**node, "type": names[0] if len(names) == 1 else names}
+    return node
+
+
+def _can_be_said(node: Schema) -> bool:
+    """Whether leaving out the keywords that providers lack would keep the value's shape."""
+    if node.keys() & {"oneOf", "allOf", "prefixItems"} or ("array" in types(node) and "items" not in node):
+        return False
+    return bool(node.get("anyOf")) != bool(types(node))
 
 
 def _reduce(node: Schema) -> Schema:
@@ -50,16 +93,18 @@ def _reduce(node: Schema) -> Schema:
         return kept
     # A nullable enum or object is only accepted as a choice between single types.
     shape = {key: value for key, value in kept.items() if key != "description"}
-    if "enum" in shape:
-        shape["enum"] = [value for value in shape["enum"] if value is not None]
-    choices = [{"type": name} if name == "null" else {**shape, "type": name} for name in types(node)]
+    choices = [_of_type(shape, name) for name in types(node)]
+    choices = [choice for choice in choices if choice.get("enum") != []]
     return {**{key: kept[key] for key in kept.keys() - shape.keys()}, "anyOf": choices}
 
 
-def is_strict(schema: Schema) -> bool:
-    """Whether OpenAI's strict mode takes an enforceable schema: it allows no optional property."""
-    complete = (set(node.get("required", [])) == set(node.get("properties", {})) for node in _nodes(schema))
-    return schema.get("type") == "object" and all(complete)
+def _of_type(shape: Schema, name: str) -> Schema:
+    if name == "null":
+        return {"type": name}
+    if "enum" not in shape:
+        return {**shape, "type": name}
+    matching = ("integer", "number") if name == "number" else (name,)
+    return {**shape, "type": name, "enum": [each for each in shape["enum"] if _JSON_TYPES.get(type(each)) in matching]}
 
 
 def tool_schema(schema: Schema) -> Schema:
@@ -101,8 +146,10 @@ def types(node: Schema) -> list[str]:
 
 def _nodes(node: Schema) -> Iterator[Schema]:
     yield node
-    for child in (*node.get("properties", {}).values(), *node.get("anyOf", []), *filter(None, [node.get("items")])):
-        yield from _nodes(child)
+    if isinstance(node, dict):
+        items = [node["items"]] if "items" in node else []
+        for child in (*node.get("properties", {}).values(), *node.get("anyOf", []), *items):
+            yield from _nodes(child)
 
 
 def read_json(text: str, schema: Schema) -> Any:
@@ -115,8 +162,10 @@ def read_json(text: str, schema: Schema) -> Any:
     return _respell(value, schema)
 
 
-def _respell(value: Any, schema: Schema) -> Any:
+def _respell(value: Any, schema: Any) -> Any:
     """Restore the letter case of enum values, which constrained decoding does not always keep."""
+    if not isinstance(schema, dict):
+        return value
     for choice in schema.get("anyOf", []):
         value = _respell(value, choice)
     if isinstance(value, dict):

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
-from assay.llm.calls import OWN_CALL_MARK
+from assay.llm.calls import OWN_CALL_MARK, OWN_USER
 from assay.records import digest
 from assay.settings.conversations import ConversationSettings
 
@@ -21,7 +21,7 @@ _LABELS = ("surface", "model", "prompt_version")
 
 def is_own_call(record: Conversation) -> bool:
     prompts = [record.system_prompt or "", *(each.content for each in record.messages[:1] if each.role == "system")]
-    return any(prompt.rstrip().endswith(OWN_CALL_MARK) for prompt in prompts)
+    return record.user_id == OWN_USER or any(prompt.rstrip().endswith(OWN_CALL_MARK) for prompt in prompts)
 
 
 def is_partial(record: Conversation) -> bool:
