@@ -3,67 +3,42 @@
 import json
 import math
 import re
-from collections.abc import Mapping
 from copy import deepcopy
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from assay.core.prompts import Prompt, PromptRef, Tool
 from assay.errors import AssayError, InputError
 from assay.published import PublishedDocument
 
 DOCUMENT = "prompts.json"
 DOCUMENT_FORMAT = 1
 VERSION_HEADER = "assay-prompt-version"
-ABSENT = "(not provided)"
-PLACEHOLDER = re.compile(r"\{\{([^\W\d]\w*)\}\}")
 
 
-def as_text(value: Any) -> str:
-    return ABSENT if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def fill(template: str, values: Mapping[str, Any]) -> str:
-    """Only `{{name}}` is special. Other braces are text, and a value is never expanded again."""
-    return PLACEHOLDER.sub(lambda match: as_text(values.get(match[1])), template)
-
-
-def fill_message(template: str, values: Mapping[str, Any]) -> str:
-    """Providers refuse an empty message."""
-    return fill(template, values).strip() or ABSENT
-
-
-class Prompt(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class ServedPrompt(Prompt):
     """One version of a prompt, with the model and the limits that it was tested with."""
 
     id: str
     version: int
-    model: str
-    max_tokens: int
-    effort: str | None
-    system: str
-    messages: list[dict[str, str]]
-    inputs: dict[str, bool]
-    """Whether each is required."""
-    tools: list[dict[str, Any]]
-    output_schema: dict[str, Any] | None
-    """None for free text."""
     enforced_schema: dict[str, Any] | None
     """The part of the schema that a provider can enforce. Without one, the system prompt spells the schema out."""
 
     @property
     def label(self) -> str:
         """As in `support/faq@3`. Record it as the conversation's `prompt_version`."""
-        return f"{self.id}@{self.version}"
+        return str(PromptRef(self.id, self.version))
 
     def render(self, /, **inputs: Any) -> dict[str, Any]:
         """The arguments of Anthropic's `messages.create`."""
-        system, messages = self._filled(inputs)
+        system, messages = self._checked(inputs)
         config: dict[str, Any] = {"effort": self.effort} if self.effort else {}
         if self.enforced_schema:
             config["format"] = {"type": "json_schema", "schema": self.enforced_schema}
         tools = [
-            {"name": tool["name"], "description": tool["description"], "input_schema": tool["parameters"]}
-            for tool in self.tools
+            {"name": tool.name, "description": tool.description, "input_schema": tool.parameters} for tool in self.tools
         ]
         return self._arguments(
             max_tokens=self.max_tokens, system=system, messages=messages, tools=tools, output_config=config
@@ -71,26 +46,25 @@ class Prompt(NamedTuple):
 
     def render_openai(self, /, **inputs: Any) -> dict[str, Any]:
         """The arguments of OpenAI's `chat.completions.create`."""
-        system, messages = self._filled(inputs)
+        system, messages = self._checked(inputs)
         schema = {"name": "reply", "schema": self.enforced_schema, "strict": True}
         return self._arguments(
             max_completion_tokens=self.max_tokens,
             reasoning_effort=self.effort,
             messages=[{"role": "system", "content": system}, *messages] if system else messages,
-            tools=[{"type": "function", "function": tool} for tool in self.tools],
+            tools=[{"type": "function", "function": tool.identity()} for tool in self.tools],
             response_format={"type": "json_schema", "json_schema": schema} if self.enforced_schema else None,
         )
 
-    def _filled(self, values: dict[str, Any]) -> tuple[str, list[dict[str, str]]]:
+    def _checked(self, values: dict[str, Any]) -> tuple[str, list[dict[str, str]]]:
         faults = [f"takes no {name}" for name in values if name not in self.inputs]
         faults += [f"needs {name}" for name, required in self.inputs.items() if required and values.get(name) is None]
         if faults:
             raise InputError(f"{self.label} {' and '.join(faults)}. Its inputs are {', '.join(self.inputs)}")
-        system = fill(self.system, values).strip()
+        system, messages = self.filled(values)
         if self.output_schema and not self.enforced_schema:
             schema = json.dumps(self.output_schema, ensure_ascii=False, separators=(",", ":"))
             system += f"\n\nReply with one JSON object and nothing else. It must match this JSON Schema:\n{schema}"
-        messages = [{"role": each["role"], "content": fill_message(each["content"], values)} for each in self.messages]
         return system.strip(), messages
 
     def _arguments(self, **arguments: Any) -> dict[str, Any]:
@@ -116,7 +90,7 @@ class Prompts:
             address, DOCUMENT, _parse, refresh=refresh, timeout=timeout, max_age=math.inf
         )
 
-    def get(self, prompt_id: str) -> Prompt:
+    def get(self, prompt_id: str) -> ServedPrompt:
         """The current version. Call it for each request, so that a promotion or a rollback takes effect."""
         prompts, address = self._document.get(patient=True), self._document.address
         if prompts is None:
@@ -127,13 +101,17 @@ class Prompts:
         raise InputError(f"{address} has no prompt {prompt_id}. It holds the promoted recipes of `assay registry list`")
 
 
-def _parse(data: bytes) -> dict[str, Prompt]:
+def _parse(data: bytes) -> dict[str, ServedPrompt]:
     """A document that cannot be rendered is refused here, so that it never replaces a good copy."""
     document = json.loads(data)
     if document["format_version"] > DOCUMENT_FORMAT:
         raise ValueError("a newer Assay published it; upgrade prompt-assay")
     prompts = {}
-    for name, fields in document["prompts"].items():
-        prompts[name] = prompt = Prompt(*(fields[field] for field in Prompt._fields))
+    for name, given in document["prompts"].items():
+        known: dict[str, Any] = {
+            each.name: given[each.name] for each in fields(ServedPrompt) if each.name != "template"
+        }
+        known["tools"] = [Tool(**tool) for tool in given["tools"]]
+        prompts[name] = prompt = ServedPrompt(**known)
         prompt.render(**dict.fromkeys(prompt.inputs, ""))
     return prompts

@@ -3,13 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
+from assay.core.prompts import fill
 from assay.factory import stages
 from assay.factory.generate import supplied_recipe, write_recipe
 from assay.factory.judge import judge_output
 from assay.factory.specs import RecipeSpec
 from assay.factory.work import Work
 from assay.llm.errors import Unusable
-from assay.prompts import fill
 from tests.support.factory import TRIAGE, asks, spec
 
 SPEC = RecipeSpec(**TRIAGE)

@@ -3,7 +3,8 @@
 import pytest
 
 from assay.factory.facts import changed_quantities
-from assay.factory.registry import LiveVersionChanged, Registry
+from assay.factory.gate_records import GateRecords
+from assay.registry.store import LiveVersionChanged
 from tests.support.factory import CASES, asks, graded, kinds, spec, write_catalog
 from tests.support.faq import OTHERS, POLICY, REFUNDS, faq, play_faq
 
@@ -175,9 +176,9 @@ def test_an_approved_failure_stays_approved_once_it_is_live(gate, model, assay):
 
 def test_a_draft_replaces_only_the_version_that_it_was_compared_with(gate, runtime):
     gate(MINE), gate(MINE | {"template": "Sort: {{ticket}}"})
-    registry = Registry(runtime)
+    records = GateRecords(runtime)
     with pytest.raises(LiveVersionChanged):
-        registry.promote(registry.version("support/triage", 1), replacing=1)
+        records.promote(records.of("support/triage", 1), replacing=1)
 
 
 def test_the_author_sees_bounds_and_aims_cases_at_criteria_values_and_an_injection(factory, model):

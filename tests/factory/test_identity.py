@@ -3,9 +3,9 @@
 import pytest
 
 from assay.factory import identity
+from assay.factory.gate_records import GateRecord
 from assay.factory.keys import stage_key
 from assay.factory.outcomes import ItemTrials
-from assay.factory.registry import Version
 from assay.factory.results import Cases
 from assay.records import digest
 from tests.support.stored_trials import VERSIONS
@@ -34,7 +34,7 @@ RELEASED = {
 
 @pytest.mark.parametrize("kind", VERSIONS)
 def test_hashes_are_those_of_the_first_release(runtime, kind):
-    version = Version.model_validate(VERSIONS[kind])
+    version = GateRecord.model_validate(VERSIONS[kind])
     spec, trial = version.spec, version.trial
     task, body = identity.of_task(spec), identity.of_body(trial.body)
     pins = identity.of_pins(getattr(trial.body, "pins", {}))

@@ -10,7 +10,7 @@ import yaml
 from assay.errors import InputError
 from assay.factory.catalog import read_catalog
 from assay.factory.definition import definition
-from assay.factory.registry import Registry
+from assay.factory.gate_records import GateRecords
 from assay.hosts.engine import InProcessLambda, execute
 from tests.support.factory import CASES, asks, graded, kinds, spec, write_catalog
 from tests.support.faq import OTHERS, POLICY, faq, play_faq
@@ -190,7 +190,7 @@ def test_in_aws_a_large_set_is_done_in_parts_with_ids_only(aws_runtime, model, m
         assert parts == [(stage, number) for stage in stages for number in range(3)]
         assert "cats" not in json.dumps(client.tasks)
         assert (kinds(model).count("execute"), kinds(model).count("judge")) == (5, 5)
-    runs = Registry(aws_runtime).version("support/faq", 2).trial.runs.runs
+    runs = GateRecords(aws_runtime).of("support/faq", 2).trial.runs.runs
     assert [run.case.input["question"] for run in runs] == questions
     assert b"Be brief." in s3.get_object(Bucket="published", Key="prompts.json")["Body"].read()
 
@@ -202,4 +202,4 @@ def test_a_part_that_fails_makes_its_item_an_error(runtime, model, monkeypatch):
     play_faq(model).on(asks("judge", about="my bag"), "Looks fine.")
     result = execute(definition(), {"selection": store_selection(runtime, [read(faq())])}, Recording())
     assert "support/faq: error (judge: no usable reply" in result["cause"]
-    assert list(Registry(runtime).entries()) == []
+    assert list(GateRecords(runtime).registry.entries()) == []

@@ -4,7 +4,8 @@ from pathlib import Path
 import boto3
 import yaml
 
-from assay.factory.registry import Registry, Signed
+from assay.factory.gate_records import GateRecords
+from assay.registry.models import Signed
 from tests.support.factory import CASES, asks, graded, spec
 
 ID = "support/triage"
@@ -80,15 +81,15 @@ def test_a_recipe_runs_on_a_users_input_which_is_not_kept(factory, model, assay)
 def test_a_promotion_and_a_rollback_each_send_one_event(factory, runtime, request):
     factory(mine("First"))
     factory(mine("Second"))
-    versions = [Registry(runtime).version(ID, number) for number in (1, 2)]
-    registry = Registry(request.getfixturevalue("aws_runtime"))
+    versions = [GateRecords(runtime).of(ID, number) for number in (1, 2)]
+    records = GateRecords(request.getfixturevalue("aws_runtime"))
     sqs, events = boto3.client("sqs"), boto3.client("events")
     url = sqs.create_queue(QueueName="heard")["QueueUrl"]
     events.put_rule(Name="all", EventPattern='{"source": ["assay"]}')
     events.put_targets(Rule="all", Targets=[{"Id": "1", "Arn": "arn:aws:sqs:us-east-1:123456789012:heard"}])
     for version in (versions[0], versions[0], versions[1]):
-        registry.promote(version)
-    registry.rollback(ID, None, Signed(by="on-call", why=""))
+        records.promote(version)
+    records.registry.rollback(ID, None, Signed(by="on-call", why=""))
     heard = [json.loads(each["Body"]) for each in sqs.receive_message(QueueUrl=url, MaxNumberOfMessages=10)["Messages"]]
     assert [(each["detail-type"], each["detail"]["version"]) for each in heard] == [
         ("Version Promoted", 1),

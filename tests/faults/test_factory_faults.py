@@ -15,11 +15,11 @@ from botocore.exceptions import ClientError
 
 from assay.factory.definition import definition
 from assay.factory.plan import store_selection
-from assay.factory.registry import Registry
 from assay.factory.specs import RecipeSpec
 from assay.hosts.engine import execute
 from assay.llm.ledger import spend_rows
 from assay.records import now
+from assay.registry.store import Registry
 from assay.runtime import Runtime, using
 from assay.settings import load_settings
 from tests.support.factory import asks, play_factory, spec, write_catalog

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from assay.errors import StorageError
-from assay.factory.registry import Registry
 from assay.insights.calibration.files import read_labels
 from assay.insights.calibration.label_store import LabelStore
 from assay.records import digest
+from assay.registry.store import Registry
 from assay.report.addresses import experiment_page, item_page
 from assay.services import experiments
 from assay.services.conversations import forget_user

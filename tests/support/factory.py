@@ -7,8 +7,8 @@ from pathlib import Path
 
 import yaml
 
+from assay.core.fields import output_schema
 from assay.factory.catalog import read_catalog
-from assay.factory.fields import output_schema
 from tests.support.made_up import made_up
 
 TRIAGE = {

@@ -23,7 +23,7 @@ from assay.cli.common import (
 from assay.errors import InputError
 
 if TYPE_CHECKING:
-    from assay.factory.fields import SpecField
+    from assay.core.fields import SpecField
 
 ItemArgument = Annotated[str, typer.Argument(metavar="ID", help="As in support/ticket-triage.")]
 Number = Annotated[int | None, typer.Option("--version", metavar="N", help="The default is the current version.")]

@@ -47,7 +47,7 @@ class Prompt:
     model: str | None = None
     effort: str | None = None
     max_tokens: int | None = None
-    """In a draft, these three may be left to the runner's settings. A version has those that it was tested with."""
+    """These three are left to the runner's settings where they are None."""
 
     def filled(self, values: Mapping[str, Any]) -> tuple[str, list[dict[str, str]]]:
         """The system prompt and the turns, as both a test and an application send them. No turn is empty."""

@@ -17,6 +17,7 @@ from assay.experiments.store import AuditEntry, Experiment, ExperimentStore, Pau
 from assay.experiments.variants import read_definition
 from assay.files.text import did_you_mean
 from assay.records import now
+from assay.registry.store import Registry
 from assay.runtime import Runtime
 
 MAX_REASON = 1000
@@ -26,10 +27,10 @@ def create(runtime: Runtime, path: Path, *, by: str) -> Experiment:
     """Store a draft, or replace one."""
 
     def template(wanted: RegistryVersion) -> str:
-        from assay.factory.registry import Registry  # Here, so that the scheduled refresh never loads the factory.
-
-        recipe = Registry(runtime).version(wanted.id, wanted.version).recipe
-        return recipe.system or recipe.template
+        version = Registry(runtime).version(wanted.id, wanted.version)
+        if version.workflow:
+            raise InputError(f"{version.id} is a workflow, not a recipe")
+        return version.prompt.system or version.prompt.template or ""
 
     store, definition = ExperimentStore(runtime), read_definition(path, template)
     design, dimensions = definition.design, _dimensions(runtime, definition.design)

@@ -1,12 +1,14 @@
 """The parts of a prompt besides its template: a system prompt, earlier messages and tools."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from assay.factory.fields import Typed
-from assay.llm.schema import to_json
+from assay.core.fields import Typed
+from assay.core.prompts import Prompt, Tool
+from assay.files.text import snake_case
 from assay.settings import AnyCase
 
 
@@ -25,35 +27,28 @@ class PromptMessage(Typed):
     content: PromptText
 
 
-class PromptTool(Typed):
-    name: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
-    description: str = ""
-    parameters: dict[str, Any] = {"type": "object", "properties": {}}
-
-    @model_validator(mode="before")
-    @classmethod
-    def _as_either_api_takes_it(cls, value: Any) -> Any:
-        if not isinstance(value, dict):
-            return value
-        fields = value["function"] if isinstance(value.get("function"), dict) else value
-        ignored = {"strict", "cache_control", *(["type"] if fields.get("type") in ("function", "custom") else [])}
-        return {"parameters" if key == "input_schema" else key: fields[key] for key in fields if key not in ignored}
-
-    @field_validator("parameters")
-    @classmethod
-    def _is_an_object_schema(cls, schema: dict[str, Any]) -> dict[str, Any]:
-        if schema.get("type") != "object":
-            raise ValueError("should be a JSON Schema with `type: object`")
-        return schema
+def _as_either_api_takes_it(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    given = value["function"] if isinstance(value.get("function"), dict) else value
+    ignored = {"strict", "cache_control", *(["type"] if given.get("type") in ("function", "custom") else [])}
+    fields = {snake_case(key): each for key, each in given.items() if key not in ignored and each is not None}
+    return {"parameters" if key == "input_schema" else key: each for key, each in fields.items()}
 
 
-def whole_text(
-    system: str | None, messages: Sequence[PromptMessage], template: str, tools: Sequence[PromptTool]
-) -> str:
-    """A prompt as one text, for a judge or a diff."""
-    if not (system or messages or tools):
-        return template
-    parts = [f"[system]\n{system}"] if system else []
-    parts += [f"[tool {tool.name}]\n{tool.description}\n{to_json(tool.parameters)}" for tool in tools]
-    parts += [f"[{message.role}]\n{message.content}" for message in messages]
-    return "\n\n".join([*parts, f"[user]\n{template}"])
+def _callable(tool: Tool) -> Tool:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", tool.name):
+        raise ValueError("name: should be up to 64 letters, digits, - and _")
+    if tool.parameters.get("type") != "object":
+        raise ValueError("parameters: should be a JSON Schema with `type: object`")
+    return tool
+
+
+ToolDefinition = Annotated[Tool, BeforeValidator(_as_either_api_takes_it), AfterValidator(_callable)]
+
+
+def prompt_of(
+    system: str | None, messages: Sequence[PromptMessage], template: str | None, tools: Sequence[Tool] = ()
+) -> Prompt:
+    turns = [{"role": each.role, "content": each.content} for each in messages]
+    return Prompt(system=system or "", messages=turns, template=template, tools=list(tools))

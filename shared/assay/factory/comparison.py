@@ -12,8 +12,8 @@ from assay.evaluation.cases import Case
 from assay.evaluation.paired import paired
 from assay.factory.facts import changed_facts
 from assay.factory.gate import case_faults, case_score
+from assay.factory.gate_records import GateRecord
 from assay.factory.grading import grade_runs, run_cases
-from assay.factory.registry import Version
 from assay.factory.results import CaseRun, CaseScores, ComparedCase, GradedRun, LiveComparison, Recipe
 from assay.factory.work import Work
 from assay.files.text import one_line, plural
@@ -31,7 +31,7 @@ class _Row:
     case: Case
 
 
-def compare(work: Work, live: Version, number: int, draft: Version) -> LiveComparison:
+def compare(work: Work, live: GateRecord, number: int, draft: GateRecord) -> LiveComparison:
     cases = work.over(ComparedCase, partial(_compare_rows, work, live, draft), _rows(live, draft))
     # A case that the live version cannot take says nothing about which is better.
     pairs = [each for each in cases if not (each.live.run.failure or "").startswith(_DOES_NOT_FIT)]
@@ -53,7 +53,7 @@ def compare(work: Work, live: Version, number: int, draft: Version) -> LiveCompa
     return result
 
 
-def _rows(live: Version, draft: Version) -> list[_Row]:
+def _rows(live: GateRecord, draft: GateRecord) -> list[_Row]:
     """The draft's cases, and each of the live version's that asks for something that they do not."""
     rows = [_Row("draft", number, run.case) for number, run in enumerate(draft.trial.runs.runs, start=1)]
     covered: dict[str, set[str]] = {}
@@ -66,13 +66,13 @@ def _rows(live: Version, draft: Version) -> list[_Row]:
     return rows
 
 
-def _demands(version: Version, case: Case) -> set[str]:
+def _demands(version: GateRecord, case: Case) -> set[str]:
     checks = {digest(check.identity()) for check in version.spec.with_checks(case).checks}
     expected = set() if case.expected is None else {digest("expected", case.expected)}
     return {*checks, *expected, *version.spec.criteria}
 
 
-def _compare_rows(work: Work, live: Version, draft: Version, rows: Sequence[_Row]) -> list[ComparedCase]:
+def _compare_rows(work: Work, live: GateRecord, draft: GateRecord, rows: Sequence[_Row]) -> list[ComparedCase]:
     compared = []
     for origin, owner in (("draft", draft), ("live", live)):
         own = [row for row in rows if row.origin == origin]
@@ -86,7 +86,7 @@ def _compare_rows(work: Work, live: Version, draft: Version, rows: Sequence[_Row
     return compared
 
 
-def _graded(work: Work, version: Version, owner: Version, rows: list[_Row]) -> list[tuple[CaseRun, CaseScores]]:
+def _graded(work: Work, version: GateRecord, owner: GateRecord, rows: list[_Row]) -> list[tuple[CaseRun, CaseScores]]:
     """A version keeps the outputs that it was tested with, and the runner answers what is new to it."""
     body, schema = version.trial.body, version.trial.body.input_schema
     known = {digest(run.case.input): run for run in version.trial.runs.runs}
@@ -122,7 +122,7 @@ def _compared(work: Work, row: _Row, *sides: tuple[CaseRun, CaseScores]) -> Comp
     return ComparedCase(origin=row.origin, number=row.number, live=live, draft=draft, change=change, broken=broken)
 
 
-def _reasons(result: LiveComparison, live: Version, draft: Version) -> list[str]:
+def _reasons(result: LiveComparison, live: GateRecord, draft: GateRecord) -> list[str]:
     name = f"version {result.version}"
     reasons = [
         f'it changes a fact of {name}: "{one_line(fact.live)}" becomes "{one_line(fact.draft)}"'

@@ -1,13 +1,14 @@
 """Execute: a recipe on one case. Whatever the runner does with it is an outcome."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+from assay.core.prompts import Prompt
 from assay.evaluation.cases import Case
 from assay.factory.results import CaseRun, Recipe
 from assay.llm.calls import Request, Tool, Turn
 from assay.llm.gateway import Session
 from assay.llm.schema import read_json, violations
-from assay.prompts import fill, fill_message
 from assay.settings import Effort, ProviderName
 
 
@@ -30,20 +31,20 @@ class RecipeTarget:
     recipe: Recipe
     runner: Runner
 
+    @cached_property
+    def _prompt(self) -> Prompt:
+        return self.recipe.prompt
+
     def request(self, case: Case, sample: int) -> Request:
-        recipe, runner = self.recipe, self.runner
+        prompt, runner = self._prompt, self.runner
+        system, (*history, last) = prompt.filled(case.input)
         return Request(
             role="runner",
-            system=fill(recipe.system or "", case.input).strip(),
-            history=[
-                Turn(
-                    role="user" if each.role == "user" else "assistant", content=fill_message(each.content, case.input)
-                )
-                for each in recipe.messages
-            ],
-            user=fill_message(recipe.template, case.input),
-            tools=[Tool(**tool.model_dump()) for tool in recipe.tools],
-            schema=recipe.output_schema,
+            system=system,
+            history=[Turn.model_validate(turn) for turn in history],
+            user=last["content"],
+            tools=[Tool(**tool.identity()) for tool in prompt.tools],
+            schema=prompt.output_schema,
             max_tokens=runner.max_tokens,
             provider=runner.provider,
             model=runner.model,

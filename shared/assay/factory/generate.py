@@ -4,9 +4,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from assay.core.fields import SpecField
 from assay.factory import repair, templates
-from assay.factory.chat import whole_text
-from assay.factory.fields import SpecField
+from assay.factory.chat import prompt_of
 from assay.factory.results import Recipe, Trial
 from assay.factory.specs import RecipeSpec
 from assay.factory.work import Work, prompt
@@ -94,7 +94,7 @@ def _form(spec: RecipeSpec, *, with_fields: bool) -> type[TextForm]:
 
 def _recipe(spec: RecipeSpec, form: TextForm) -> Recipe:
     system = templates.without_spaces(form.system.strip()) if isinstance(form, SystemForm) else None
-    before = whole_text(system, spec.messages, "", [])
+    before = prompt_of(system, spec.messages, "").text
     template = templates.completed(form.template, spec.inputs, before)
     if faults := templates.mismatches(f"{before}\n{template}", spec.inputs):
         raise ValueError(f"in the template, {faults[0]}")

@@ -8,8 +8,8 @@ Add a field only through `_when_set`. tests/factory/test_identity.py pins the ha
 from collections.abc import Mapping
 from typing import Any
 
+from assay.core.fields import SpecField
 from assay.evaluation.cases import Case, Check
-from assay.factory.fields import SpecField
 from assay.factory.outcomes import ItemTrials
 from assay.factory.results import Body, CaseRun, Cases, CaseScores, Judgement, LiveComparison, Pin, Recipe, Runs, Trial
 from assay.factory.specs import RecipeSpec, Spec, Step

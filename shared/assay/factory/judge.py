@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, create_model
 
+from assay.core.prompts import as_text
 from assay.factory.results import CASE_DIMENSIONS, Body, CaseRun, CaseScores, CriterionResult, InventedFact, Score
 from assay.factory.specs import Spec
 from assay.factory.work import Work, prompt
 from assay.files.text import clip, fence
 from assay.llm.schema import to_json
-from assay.prompts import as_text
 
 Points = Annotated[int, Field(ge=0, le=100)]
 Critique = Annotated[str, Field(min_length=1)]

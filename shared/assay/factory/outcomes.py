@@ -8,8 +8,9 @@ from pydantic import BaseModel, Field
 
 from assay.errors import AssayError
 from assay.factory.results import Body, LiveComparison, Trial
-from assay.factory.specs import Kind, Spec
+from assay.factory.specs import Spec
 from assay.records import Record, digest, now
+from assay.registry.models import Kind
 from assay.storage.ports import Blobs, Items, load, load_blob, store_once, update
 
 Stage = Literal["generate", "synthesize", "execute", "judge", "promote"]

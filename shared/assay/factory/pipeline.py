@@ -15,6 +15,7 @@ from assay.evaluation.checks import Grader
 from assay.factory import identity, keys, stages
 from assay.factory.comparison import compare
 from assay.factory.gate import decide
+from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.outcomes import (
     STAGES,
     ItemStatus,
@@ -31,7 +32,6 @@ from assay.factory.outcomes import (
 from assay.factory.parts import PartDone, Parts, PartsToDo
 from assay.factory.plan import FactoryInput
 from assay.factory.promote import compare_with_live, promote, scored
-from assay.factory.registry import LiveVersionChanged, Registry, Version
 from assay.factory.results import Body, Cases, Draft, Judgement, LiveComparison, Runs, Trial
 from assay.factory.specs import Spec
 from assay.factory.work import Work, prompt
@@ -40,6 +40,7 @@ from assay.jobs.runs import Run, report_problem
 from assay.jobs.tasks import DONE, Task, attempt
 from assay.llm.gateway import Session
 from assay.records import Record
+from assay.registry.store import LiveVersionChanged
 from assay.runtime import Runtime
 from assay.storage.ports import load_blob, store_once
 
@@ -155,7 +156,7 @@ class _Pass:
         return steps[STAGES.index(stage)]()
 
     def _generate(self) -> ItemTask:
-        spec, pins = self._spec, Registry(self._runtime).pins(self._spec)
+        spec, pins = self._spec, GateRecords(self._runtime).pins(self._spec)
         make = partial(stages.generate, spec=spec, pins=pins)
         failed = self._trial(self._task.round - 1) if self._task.round else None
         if failed:
@@ -212,7 +213,7 @@ class _Pass:
         self._item.outcome = outcome
         return self._then(DONE)
 
-    def _compare(self, live: Version, number: int, draft: Version) -> LiveComparison:
+    def _compare(self, live: GateRecord, number: int, draft: GateRecord) -> LiveComparison:
         runner = keys.model_of(self._runtime.gateway, "runner"), self._settings.factory.output_tokens
         grading = (
             Grader(self._session).identity(),

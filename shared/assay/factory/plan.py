@@ -11,8 +11,8 @@ from pydantic import Field
 
 from assay.errors import InputError
 from assay.factory import catalog, keys
+from assay.factory.gate_records import GateRecords
 from assay.factory.outcomes import STAGES, RunItem, Stage, StoredSpec, read, save_item, store_by_content
-from assay.factory.registry import Registry
 from assay.factory.spec_files import refuse_faulty_checks
 from assay.factory.specs import Spec
 from assay.files.documents import MAX_BYTES, validate
@@ -84,7 +84,7 @@ def _selection(runtime: Runtime, specs: list[Spec]) -> SelectedSpecs:
 
 
 def _specs(runtime: Runtime, given: FactoryInput) -> list[Spec]:
-    promoted = Registry(runtime).recipe
+    promoted = GateRecords(runtime).recipe
     if given.catalog is None:
         return catalog.read_catalog(None, promoted)
     with TemporaryDirectory() as scratch:

@@ -3,18 +3,18 @@
 from collections.abc import Callable
 
 from assay.factory import identity, review
+from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.outcomes import ItemTrials, Outcome, RunItem
-from assay.factory.publishing import publish
-from assay.factory.registry import Registry, Version
 from assay.factory.results import LiveComparison
 from assay.records import digest
+from assay.registry.publishing import publish
 from assay.runtime import Runtime
 from assay.storage.ports import Blobs, store_once
 
 _MOST_REASONS = 30
 _LONGEST_REASON = 1000
 
-Compare = Callable[[Version, int, Version], LiveComparison]
+Compare = Callable[[GateRecord, int, GateRecord], LiveComparison]
 """From the live version, its number and the draft."""
 
 
@@ -41,16 +41,16 @@ def promote(
     runtime: Runtime, run_id: str, item: RunItem, evidence: ItemTrials, blocked: list[str], compare: Compare
 ) -> Outcome:
     """A failure never touches the registry, so it cannot displace a promoted version."""
-    registry = Registry(runtime)
+    records = GateRecords(runtime)
     if not evidence.trials:
         return _for_review(runtime, scored(runtime, run_id, item, evidence, blocked))
-    draft = Version(spec=evidence.spec, trial=evidence.trials[-1], run_id=run_id)
-    entry = registry.find(item.id)
-    live = registry.read(entry) if entry else None
-    # `Registry.promote` leaves the very version that was rolled back where it is.
-    if entry and live and not draft.behaves_like(live) and not entry.is_withdrawn(draft):
+    draft = GateRecord(spec=evidence.spec, trial=evidence.trials[-1], run_id=run_id)
+    entry = records.registry.find(item.id)
+    live = records.read(entry) if entry else None
+    # Promoting the very run that was rolled back changes nothing.
+    if entry and live and not draft.behaves_like(live) and not records.repeats_rolled_back(entry, draft):
         evidence.comparison = compare(live, entry.current, draft)
-        if twin := registry.rolled_back_twin(entry, draft):
+        if twin := records.rolled_back_twin(entry, draft):
             blocked = [f"version {twin} was rolled back, and this has the same prompt or the same spec", *blocked]
     outcome = scored(runtime, run_id, item, evidence, blocked)
     if outcome.reasons:
@@ -58,7 +58,7 @@ def promote(
             approved = review.Review(outcome=outcome, state="approved", signed=live.approval, version=entry.current)
             return review.as_decided(approved, outcome)
         return _for_review(runtime, outcome)
-    promoted, number = registry.promote(draft, replacing=entry.current if entry else 0)
+    promoted, number = records.promote(draft, replacing=entry.current if entry else 0)
     # Applications are reading the version that this replaces. A first version is published when the run ends.
     if entry and promoted.current != entry.current:
         publish(runtime)
@@ -71,9 +71,11 @@ def promote(
 
 def compare_with_live(runtime: Runtime, run_id: str, evidence: ItemTrials, compare: Compare) -> None:
     """The comparison alone, for a task that does one part of it and must decide nothing."""
-    registry = Registry(runtime)
-    entry = registry.entry(evidence.spec.id)
-    compare(registry.read(entry), entry.current, Version(spec=evidence.spec, trial=evidence.trials[-1], run_id=run_id))
+    records = GateRecords(runtime)
+    entry = records.registry.entry(evidence.spec.id)
+    compare(
+        records.read(entry), entry.current, GateRecord(spec=evidence.spec, trial=evidence.trials[-1], run_id=run_id)
+    )
 
 
 def _for_review(runtime: Runtime, outcome: Outcome) -> Outcome:

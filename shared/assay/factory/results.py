@@ -1,17 +1,18 @@
 """What the stages make. Each result is stored once, under a key made from all that determined it."""
 
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
+from assay.core.fields import SpecField, input_schema, output_schema
+from assay.core.prompts import Prompt, Tool, as_text
 from assay.evaluation.cases import Case
 from assay.evaluation.paired import Paired
 from assay.evaluation.results import CheckResult, Output, status_of
-from assay.factory.chat import PromptMessage, PromptTool, whole_text
-from assay.factory.fields import SpecField, input_schema, output_schema
+from assay.factory.chat import PromptMessage, prompt_of
 from assay.factory.specs import Step
 from assay.llm.schema import Schema, to_json
-from assay.prompts import as_text
 from assay.records import Record
 
 CASE_DIMENSIONS = ("completeness", "actionability", "format")
@@ -34,6 +35,10 @@ class _Body(BaseModel):
     def output_schema(self) -> Schema | None:
         return output_schema(self.outputs) if self.outputs else None
 
+    def _with_fields(self, prompt: Prompt) -> Prompt:
+        inputs = {field.name: field.required for field in self.inputs}
+        return replace(prompt, inputs=inputs, output_schema=self.output_schema)
+
 
 class Recipe(_Body):
     kind: Literal["recipe"] = "recipe"
@@ -41,11 +46,15 @@ class Recipe(_Body):
     messages: list[PromptMessage] = []
     """The turns between `system` and `template`."""
     template: str
-    tools: list[PromptTool] = []
+    tools: list[Tool] = []
+
+    @property
+    def prompt(self) -> Prompt:
+        return self._with_fields(prompt_of(self.system, self.messages, self.template, self.tools))
 
     @property
     def text(self) -> str:
-        return whole_text(self.system, self.messages, self.template, self.tools)
+        return prompt_of(self.system, self.messages, self.template, self.tools).text
 
 
 class Pin(BaseModel):
@@ -61,6 +70,11 @@ class Workflow(_Body):
     steps: list[Step]
     returns: dict[str, str]
     pins: dict[str, Pin]
+
+    @property
+    def prompt(self) -> Prompt:
+        """It has inputs and outputs, but no text of its own."""
+        return self._with_fields(Prompt())
 
     @property
     def text(self) -> str:

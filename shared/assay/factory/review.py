@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Literal
 
 from assay.errors import InputError
+from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.outcomes import ItemTrials, Outcome, read, save_latest
-from assay.factory.registry import Registry, Signed, Version
 from assay.files.text import did_you_mean
 from assay.records import Record
+from assay.registry.models import Signed
 from assay.runtime import Runtime
 from assay.storage.ports import Items, load, update
 
@@ -54,8 +55,8 @@ def approve(runtime: Runtime, review: Review, signed: Signed) -> Review:
     evidence = read(runtime.blobs, review.outcome.evidence, ItemTrials)
     if not evidence.trials:
         raise InputError(f"{review.outcome.id} was never tested, since {review.outcome.reasons[0]}")
-    version = Version(spec=evidence.spec, trial=evidence.trials[-1], run_id=review.outcome.run_id, approval=signed)
-    _, number = Registry(runtime).promote(version)
+    version = GateRecord(spec=evidence.spec, trial=evidence.trials[-1], run_id=review.outcome.run_id, approval=signed)
+    _, number = GateRecords(runtime).promote(version)
     approved = Review(outcome=review.outcome, state="approved", signed=signed, version=number)
     save_latest(runtime.items, as_decided(approved, review.outcome))
     return _close(runtime.items, approved)

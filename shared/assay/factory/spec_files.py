@@ -5,18 +5,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from assay.core.fields import input_schema
+from assay.core.prompts import as_text
 from assay.errors import InputError
 from assay.evaluation.case_files import locate_for_case, read_cases, read_named_files
 from assay.evaluation.cases import MAX_CASES, Case
 from assay.evaluation.checks import fault, inputs_named, prepare
 from assay.factory import identity
-from assay.factory.fields import input_schema
 from assay.factory.specs import RecipeSpec, Spec, WorkflowSpec
 from assay.files.documents import validate
 from assay.files.references import Locate, file_name, is_reference, read_value, references_in, with_files
 from assay.files.text import did_you_mean, snake_case
 from assay.llm.schema import to_json, violations
-from assay.prompts import as_text
 from assay.records import digest
 
 FetchFile = Callable[[str, str], Path]

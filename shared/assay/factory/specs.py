@@ -5,15 +5,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, model_validator
 
+from assay.core.fields import Fields, Name, OptionalFields, SpecField, Typed, describe
 from assay.evaluation.cases import MAX_CASES, Case, Check
 from assay.factory import templates
-from assay.factory.chat import PromptMessage, PromptText, PromptTool, whole_text
-from assay.factory.fields import Fields, Name, OptionalFields, SpecField, Typed, describe
+from assay.factory.chat import PromptMessage, PromptText, ToolDefinition, prompt_of
 
 MAX_STEPS = 20
 MAX_LOOP = 100
-
-Kind = Literal["recipe", "workflow"]
 
 
 def department_name(name: str) -> str:
@@ -102,12 +100,12 @@ class RecipeSpec(_Spec):
     messages: list[PromptMessage] = Field(default=[], max_length=200)
     """Once read, the turns between `system` and `template`."""
     template: PromptText | None = None
-    tools: list[PromptTool] = Field(default=[], max_length=128)
+    tools: list[ToolDefinition] = Field(default=[], max_length=128)
 
     @property
     def text(self) -> str:
         """The team's own prompt; empty if the author is to write one."""
-        return whole_text(self.system, self.messages, self.template, self.tools) if self.template else ""
+        return prompt_of(self.system, self.messages, self.template, self.tools).text if self.template else ""
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -141,7 +139,7 @@ class RecipeSpec(_Spec):
             self.template = template = templates.without_spaces(template)
             for message in self.messages:
                 message.content = templates.without_spaces(message.content)
-        text = whole_text(self.system, self.messages, template, [])
+        text = prompt_of(self.system, self.messages, template).text
         if not self.inputs and (misspelt := templates.misspelt_placeholder(text)):
             raise ValueError(
                 f"template: {misspelt} would not be filled in. Name a placeholder with letters, digits and _, "

@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from assay.core.fields import SpecField
 from assay.evaluation.cases import Case
 from assay.evaluation.results import CheckResult
-from assay.factory.fields import SpecField
 from assay.factory.gate import decide
 from assay.factory.generate import supplied_recipe, write_recipe
 from assay.factory.grading import grade_runs, run_cases

@@ -7,12 +7,12 @@ from pydantic import BaseModel
 
 from assay.factory.gate import shown
 from assay.factory.outcomes import Outcome, latest, run_items, save_latest
-from assay.factory.publishing import publish
 from assay.files.text import plural
 from assay.jobs.runs import Problem, load_run
 from assay.jobs.tasks import ending
 from assay.llm.ledger import run_spend
 from assay.llm.prices import dollars
+from assay.registry.publishing import publish
 from assay.runtime import Runtime
 
 SMALL_MODEL = (

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from assay.core.fields import SpecField, describe
 from assay.evaluation.cases import Case
-from assay.factory.fields import SpecField, describe
 from assay.factory.specs import RecipeSpec, Spec
 from assay.factory.work import Work, prompt
 from assay.files.text import clip, fence

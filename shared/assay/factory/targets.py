@@ -2,8 +2,8 @@
 
 from assay.errors import InputError
 from assay.factory.execute import RecipeTarget, Runner
+from assay.factory.gate_records import GateRecords
 from assay.factory.generate import supplied_recipe
-from assay.factory.registry import Registry
 from assay.factory.results import Body, Recipe
 from assay.factory.specs import RecipeSpec, Spec
 from assay.factory.workflows.execute import WorkflowTarget
@@ -24,20 +24,20 @@ def target_for(
 
 def body_of(runtime: Runtime, spec: Spec) -> Body:
     """The spec's own prompt or steps or, if the author writes those, what is promoted."""
-    registry = Registry(runtime)
+    records = GateRecords(runtime)
     if isinstance(spec, RecipeSpec):
         if recipe := supplied_recipe(spec):
             return recipe
     elif spec.steps:
-        pins = registry.pins(spec)
+        pins = records.pins(spec)
         if absent := [name for name in spec.needed_recipes if name not in pins]:
             raise InputError(f"{spec.id} needs recipes that are not promoted: {', '.join(absent)}")
         try:
             return checked_workflow(spec, spec.steps, spec.returns, pins)
         except ValueError as error:
             raise InputError(f"{spec.id}: its steps do not fit the promoted recipes: {error}") from None
-    if entry := registry.find(spec.id):
-        return registry.read(entry).trial.body
+    if entry := records.registry.find(spec.id):
+        return records.read(entry).trial.body
     raise InputError(
         f"{spec.id} has no template or steps to test. Give it some, or have `assay factory run` write them"
     )

@@ -2,9 +2,9 @@
 
 import re
 
-from assay.factory.fields import SpecField
+from assay.core.fields import SpecField
+from assay.core.prompts import PLACEHOLDER
 from assay.files.text import did_you_mean
-from assay.prompts import PLACEHOLDER
 
 _SPACED = re.compile(r"\{\{\s*([^\W\d]\w*)\s*\}\}")
 _MEANT_AS_ONE = re.compile(r"\{\{ *\w[\w .|-]{0,60}\}\}")

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from assay.errors import DamagedRecord
+from assay.factory.gate_records import GateRecords
 from assay.factory.outcomes import ItemTrials, Outcome, all_latest, read
-from assay.factory.registry import Registry, RegistryEntry
 from assay.factory.results import WORKFLOW_DIMENSIONS, Workflow
 from assay.factory.review import Review, reviews
 from assay.insights.revalidation.results import RecipeResult, Revalidation
 from assay.parallel import in_order
+from assay.registry.models import RegistryEntry
 from assay.report.site import Page, Site
 
 
@@ -86,9 +87,9 @@ class ItemRow:
 
 def item_rows(site: Site, revalidations: Iterable[Revalidation]) -> list[ItemRow]:
     """Those that need a person first. `revalidations` come newest first."""
-    items, registry = site.runtime.items, Registry(site.runtime)
+    items, records = site.runtime.items, GateRecords(site.runtime)
     queue = {review.outcome.id: review for review in reviews(items)}
-    entries = {entry.id: entry for entry in registry.entries()}
+    entries = {entry.id: entry for entry in records.registry.entries()}
     outcomes = {outcome.id: outcome for outcome in all_latest(items)}
     reruns: dict[tuple[str, int], tuple[str, RecipeResult] | None] = {}
     for run in revalidations:
@@ -100,7 +101,7 @@ def item_rows(site: Site, revalidations: Iterable[Revalidation]) -> list[ItemRow
     def row(item_id: str) -> ItemRow:
         entry, outcome = entries.get(item_id), outcomes.get(item_id)
         try:
-            card = _live_card(site, registry, entry) if entry else _draft_card(site, outcomes[item_id])
+            card = _live_card(site, records, entry) if entry else _draft_card(site, outcomes[item_id])
         except DamagedRecord as error:
             site.unreadable.append(str(error))
             card = Scorecard("", outcome.department if outcome else "", None, {}, 0, False, {})
@@ -112,15 +113,15 @@ def item_rows(site: Site, revalidations: Iterable[Revalidation]) -> list[ItemRow
     return sorted(rows, key=lambda row: (not row.needs_a_person, row.draft_state != "review", row.id))
 
 
-def _live_card(site: Site, registry: Registry, entry: RegistryEntry) -> Scorecard:
+def _live_card(site: Site, records: GateRecords, entry: RegistryEntry) -> Scorecard:
     def card() -> Scorecard:
-        version = registry.read(entry)
+        version = records.read(entry)
         spec, trial = version.spec, version.trial
         pins = trial.body.pins if isinstance(trial.body, Workflow) else {}
         figures = (trial.decision.overall, trial.decision.scores, len(trial.runs.runs), trial.small_model)
         return Scorecard(spec.title, spec.department, *figures, {name: pin.version for name, pin in pins.items()})
 
-    return site.memory.exact(f"live {entry.id}", entry.versions[entry.current - 1], card)
+    return site.memory.exact(f"live {entry.id}", entry.evidence[entry.current]["gate"].source, card)
 
 
 def _draft_card(site: Site, outcome: Outcome) -> Scorecard:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
+from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.outcomes import ItemTrials, Outcome, read
-from assay.factory.registry import Registry, Version
 from assay.factory.results import Body, Recipe, Trial, Workflow
 from assay.factory.specs import Spec
 from assay.factory.workflows.diagram import mermaid
@@ -41,8 +41,8 @@ class RepairView:
 
 
 def item_page(site: Site, row: ItemRow) -> Page:
-    entry, registry = row.entry, Registry(site.runtime)
-    versions = [registry.read(entry, number + 1) for number in range(len(entry.versions))] if entry else []
+    entry, records = row.entry, GateRecords(site.runtime)
+    versions = [records.read(entry, number + 1) for number in range(len(entry.versions))] if entry else []
     live = versions[entry.current - 1] if entry else None
     last = row.draft or row.outcome
     evidence = read(site.runtime.blobs, last.evidence, ItemTrials) if last and last.evidence else None
@@ -71,7 +71,7 @@ def _own_cases(site: Site, trial: Trial, prefix: str) -> CaseTable:
     return cases.alone(trial, prefix, trial.decision.reasons, full=site.full)
 
 
-def _draft(site: Site, row: ItemRow, outcome: Outcome, evidence: ItemTrials, live: Version | None) -> TrialView:
+def _draft(site: Site, row: ItemRow, outcome: Outcome, evidence: ItemTrials, live: GateRecord | None) -> TrialView:
     trial, comparison = evidence.trials[-1], evidence.comparison
     # The outcome in the queue is as the gate left it; the last run's begins with what a person said.
     queued = row.review.outcome if row.review and row.review.outcome.evidence == outcome.evidence else outcome

@@ -6,8 +6,8 @@ from assay.conversations.judging.evidence import locate
 from assay.conversations.judging.models import Quote
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.store import ConversationStore
+from assay.factory.gate_records import GateRecords
 from assay.factory.outcomes import ItemTrials, read
-from assay.factory.registry import Registry
 from assay.files.text import one_line
 from assay.insights.revalidation import job
 from assay.insights.revalidation.grid import lacking
@@ -103,6 +103,6 @@ def _quote(site: Site, ref: CaseResult, case: RegressionCase) -> Quote | None:
 def _outputs(site: Site, number: int, rerun: RecipeResult) -> CaseTable | None:
     if rerun.trial is None:
         return None
-    before = Registry(site.runtime).version(rerun.id, rerun.version).trial
+    before = GateRecords(site.runtime).of(rerun.id, rerun.version).trial
     after = read(site.runtime.blobs, rerun.trial, ItemTrials).trials[-1]
     return cases.beside(before, after, ("Before", "After"), f"item-{number}-case", rerun.reasons, full=site.full)

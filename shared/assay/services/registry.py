@@ -1,7 +1,6 @@
 """Using what was promoted: listing it, showing it, running it and rolling it back."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,14 +9,15 @@ from pydantic import BaseModel
 from assay.errors import AssayError, InputError
 from assay.evaluation.cases import Case
 from assay.factory.execute import Runner
-from assay.factory.publishing import publish, was_published
-from assay.factory.registry import Registry, RegistryEntry, Signed, Version
+from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.results import CaseRun
-from assay.factory.specs import Kind
 from assay.factory.targets import target_on
 from assay.files.documents import validate
 from assay.llm.schema import violations
 from assay.records import new_run_id
+from assay.registry.models import Kind, RegistryEntry, Signed
+from assay.registry.publishing import publish
+from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.services.people import person
 from assay.services.progress import SILENT, Progress
@@ -49,7 +49,7 @@ class VersionSummary(BaseModel):
 class VersionDetail:
     summary: VersionSummary
     entry: RegistryEntry
-    version: Version
+    version: GateRecord
 
 
 @dataclass(frozen=True)
@@ -63,20 +63,18 @@ class PromptRun:
 
 def list_versions(runtime: Runtime) -> list[VersionSummary]:
     """The current version of every promoted item."""
-    _publish_once(runtime)
-    registry = Registry(runtime)
-    return [_detail(registry, entry, None).summary for entry in registry.entries()]
+    records = GateRecords(runtime)
+    return [_detail(records, entry, None).summary for entry in records.registry.entries()]
 
 
 def show_version(runtime: Runtime, item_id: str, number: int | None = None) -> VersionDetail:
     """By default, the current one."""
-    _publish_once(runtime)
-    registry = Registry(runtime)
-    return _detail(registry, registry.entry(item_id), number)
+    records = GateRecords(runtime)
+    return _detail(records, records.registry.entry(item_id), number)
 
 
 def run_version(
-    runtime: Runtime, version: Version, values: Mapping[str, Any], progress: Progress = SILENT
+    runtime: Runtime, version: GateRecord, values: Mapping[str, Any], progress: Progress = SILENT
 ) -> PromptRun:
     """Run it on a user's own input. Neither that nor the output is stored."""
     body, model = version.trial.body, runtime.settings.model_for("runner")
@@ -113,13 +111,6 @@ def sign(by: str | None, why: str) -> Signed:
     return validate(Signed, {"by": person(by), "why": why}, "option")
 
 
-def _publish_once(runtime: Runtime) -> None:
-    """A laptop's store from an earlier release gets its document at first use, unless it is read-only."""
-    if not runtime.deployment and not was_published(runtime):
-        with suppress(AssayError, OSError):
-            publish(runtime)
-
-
 def _error_of(run: CaseRun) -> AssayError | None:
     if run.valid:
         return None
@@ -128,9 +119,9 @@ def _error_of(run: CaseRun) -> AssayError | None:
     return InputError(failure) if run.failed_at and not run.trace else AssayError(failure)
 
 
-def _detail(registry: Registry, entry: RegistryEntry, number: int | None) -> VersionDetail:
-    version = registry.read(entry, number)
-    trial, outdated = version.trial, registry.outdated_pins(version)
+def _detail(records: GateRecords, entry: RegistryEntry, number: int | None) -> VersionDetail:
+    version = records.read(entry, number)
+    trial, outdated = version.trial, records.outdated_pins(version)
     summary = VersionSummary(
         id=entry.id,
         kind=entry.kind,

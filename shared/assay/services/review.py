@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from assay.errors import InputError
 from assay.factory import review
+from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.outcomes import ItemTrials, read
-from assay.factory.publishing import publish
-from assay.factory.registry import Registry, Signed, Version
 from assay.factory.review import Review
+from assay.registry.models import Signed
+from assay.registry.publishing import publish
 from assay.runtime import Runtime
 
 
@@ -15,7 +16,7 @@ from assay.runtime import Runtime
 class ReviewDetail:
     review: Review
     evidence: ItemTrials
-    live: Version | None
+    live: GateRecord | None
     """The version that it was compared with."""
 
     @property
@@ -30,7 +31,7 @@ def list_reviews(runtime: Runtime, *, closed_too: bool = False) -> list[Review]:
 def show_review(runtime: Runtime, item_id: str) -> ReviewDetail:
     found = review.find(runtime.items, item_id)
     evidence = read(runtime.blobs, found.outcome.evidence, ItemTrials)
-    live = Registry(runtime).version(found.outcome.id, evidence.comparison.version) if evidence.comparison else None
+    live = GateRecords(runtime).of(found.outcome.id, evidence.comparison.version) if evidence.comparison else None
     return ReviewDetail(found, evidence, live)
 
 

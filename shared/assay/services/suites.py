@@ -13,7 +13,7 @@ from assay.evaluation.suites import NamedTarget, Suite
 from assay.evaluation.targets import Target
 from assay.factory.catalog import read_catalog
 from assay.factory.execute import RecipeTarget
-from assay.factory.registry import Registry
+from assay.factory.gate_records import GateRecords
 from assay.factory.results import Body, CaseRun
 from assay.factory.specs import Spec
 from assay.factory.targets import body_of, target_for
@@ -60,7 +60,7 @@ def read_suites(runtime: Runtime, path: Path, models: Sequence[str], *, own_outp
         from assay.evaluation.promptfoo.config import read_config  # It needs Jinja, and specs do not.
 
         return [read_config(runtime, path, models)]
-    specs = read_catalog(path, Registry(runtime).recipe)
+    specs = read_catalog(path, GateRecords(runtime).recipe)
     return [_of_spec(runtime, spec, models, own_outputs=own_outputs) for spec in specs]
 
 
@@ -92,23 +92,23 @@ def _renamed(target: NamedTarget, path: Path) -> NamedTarget:
 
 
 def _promoted(runtime: Runtime, suite: Suite, number: int | None, models: Sequence[str]) -> Suite:
-    registry = Registry(runtime)
-    entry = registry.find(suite.name)
+    records = GateRecords(runtime)
+    entry = records.registry.find(suite.name)
     if entry is None:
         raise InputError(
             f"--against: {suite.name} has no promoted version here. Give --env for a deployed one, "
             "or compare with a file, such as the one on your main branch"
         )
-    body = registry.read(entry, number).trial.body
+    body = records.read(entry, number).trial.body
     targets = _targets(runtime, f"{suite.name} v{number or entry.current}", body, models)
     return replace(suite, targets=targets, input_schema=body.input_schema)
 
 
 def _of_spec(runtime: Runtime, spec: Spec, models: Sequence[str], *, own_outputs: bool) -> Suite:
-    body, registry, notes = body_of(runtime, spec), Registry(runtime), []
+    body, records, notes = body_of(runtime, spec), GateRecords(runtime), []
     cases, shared = spec.all_cases(), spec.checks
-    if not cases and (entry := registry.find(spec.id)):
-        cases = [spec.with_checks(run.case) for run in registry.read(entry).trial.runs.runs]
+    if not cases and (entry := records.registry.find(spec.id)):
+        cases = [spec.with_checks(run.case) for run in records.read(entry).trial.runs.runs]
         notes.append(f"{spec.id} has no cases of its own, so those of version {entry.current} were run.")
     if own_outputs and body.output_schema:
         fits = Check(type="is-json", value=body.output_schema)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from assay.factory.fields import describe
+from assay.core.fields import describe
 from assay.factory.results import CaseRun, Workflow
 from assay.factory.specs import Step, WorkflowSpec
 from assay.factory.synthesize import Aim

@@ -9,9 +9,10 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 from jmespath.functions import Functions, signature
 
+from assay.core.fields import output_schema
+from assay.core.prompts import as_text
 from assay.evaluation.cases import Case
 from assay.factory.execute import RecipeTarget, Runner
-from assay.factory.fields import output_schema
 from assay.factory.results import RETURNS, CaseRun, Recipe, StepRun, Workflow
 from assay.factory.specs import Step
 from assay.factory.workflows.coverage import condition_branch, loop_branch
@@ -20,7 +21,6 @@ from assay.llm.calls import PlannedCall
 from assay.llm.gateway import Session
 from assay.llm.prices import tokens
 from assay.llm.schema import Schema, to_json, violations
-from assay.prompts import as_text
 
 LIKELY_LOOP = 2
 _LIKELY_OUTPUT_TOKENS = 800

@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel
 
+from assay.core.fields import describe
 from assay.factory import repair
-from assay.factory.fields import describe
 from assay.factory.results import Pin, Trial, Workflow
 from assay.factory.specs import MAX_STEPS, Step, WorkflowSpec
 from assay.factory.work import Work, prompt

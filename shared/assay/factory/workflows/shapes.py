@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from assay.factory.fields import SpecField
+from assay.core.fields import SpecField
 
 NUMERIC = ("integer", "number")
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Protocol
 
-from assay.factory.fields import SpecField
+from assay.core.fields import SpecField
 from assay.factory.specs import Step, WorkflowSpec
 from assay.factory.workflows.expressions import Node, Reader, implied_present, parse
 from assay.factory.workflows.shapes import ANY, Shape, misfit, object_of

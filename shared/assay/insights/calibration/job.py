@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from assay.conversations.judging.definition import JudgeDefinition, define_judge
 from assay.conversations.judging.models import JudgeVersion
 from assay.errors import AssayError, InputError
-from assay.factory.registry import Version
+from assay.factory.gate_records import GateRecord
 from assay.factory.work import Work, prompt
 from assay.insights.calibration import guidelines
 from assay.insights.calibration.files import LabelledOutput, Outputs
@@ -167,7 +167,7 @@ def _outputs(runtime: Runtime, name: str, given: CalibrateInput) -> list[Labelle
     return _some(get_input(runtime.blobs, name, Outputs).rows, given.limit)
 
 
-def _recipes(runtime: Runtime, given: CalibrateInput) -> list[Version]:
+def _recipes(runtime: Runtime, given: CalibrateInput) -> list[GateRecord]:
     if versions := recipes(runtime):
         return _some(versions, given.limit or _LENIENCY_RECIPES)
     other = "" if given.leniency else ". To measure the conversation judge, start with `assay calibrate --export FILE`"

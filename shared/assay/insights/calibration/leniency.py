@@ -5,8 +5,8 @@ from math import ceil
 from typing import Any, get_args
 
 from assay.factory.gate import decide
+from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.grading import score_runs
-from assay.factory.registry import Registry, Version
 from assay.factory.results import CaseRun
 from assay.factory.stages import judgement_of
 from assay.factory.work import Work
@@ -15,17 +15,17 @@ from assay.llm.errors import Unusable
 from assay.parallel import in_order
 from assay.runtime import Runtime
 
-DegradedRuns = tuple[Version, Degradation, list[CaseRun]]
+DegradedRuns = tuple[GateRecord, Degradation, list[CaseRun]]
 
 
-def recipes(runtime: Runtime) -> list[Version]:
+def recipes(runtime: Runtime) -> list[GateRecord]:
     """Those that passed the gate by themselves."""
-    registry = Registry(runtime)
-    versions = (registry.read(entry) for entry in registry.entries() if entry.kind == "recipe")
+    records = GateRecords(runtime)
+    versions = (records.read(entry) for entry in records.registry.entries() if entry.kind == "recipe")
     return [version for version in versions if version.trial.decision.passed]
 
 
-def trials(versions: list[Version]) -> Iterator[DegradedRuns]:
+def trials(versions: list[GateRecord]) -> Iterator[DegradedRuns]:
     """No check is run on them, so that only the judge can fail them."""
     for version in versions:
         runs = version.trial.runs.runs
@@ -37,7 +37,7 @@ def trials(versions: list[Version]) -> Iterator[DegradedRuns]:
                 yield version, degradation, [run.model_copy(update={"output": output}) for run, output in pairs]
 
 
-def leniency(work: Work, versions: list[Version], run_id: str, workers: int) -> Calibration:
+def leniency(work: Work, versions: list[GateRecord], run_id: str, workers: int) -> Calibration:
     def one(trial: DegradedRuns) -> Degraded:
         version, degradation, changed = trial
         runs = version.trial.runs.model_copy(update={"runs": changed})

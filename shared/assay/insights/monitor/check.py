@@ -7,13 +7,13 @@ from functools import cache
 
 from assay.conversations.judging.counts import VerdictFilter, choices, totals
 from assay.conversations.judging.verdicts import VerdictStore
-from assay.factory.registry import Registry
 from assay.files.text import command_for
 from assay.insights.monitor import detection
 from assay.insights.monitor.detection import Detector, SeriesDay, Shift
 from assay.insights.monitor.results import Alert, MonitorCheck
 from assay.insights.monitor.series import WatchedSeries, blind_spots, judge_in_use, last_day, midnight, read_series
 from assay.records import now
+from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import literal, metric

@@ -8,7 +8,6 @@ from assay.errors import AssayError
 from assay.evaluation.agent import CommandAgent
 from assay.evaluation.grid import estimate as estimate_grid
 from assay.evaluation.grid import run_grid
-from assay.factory.registry import Registry
 from assay.factory.work import Work
 from assay.files.text import plural
 from assay.insights.history import SHARED
@@ -22,6 +21,7 @@ from assay.jobs.runs import Run
 from assay.llm.gateway import Session
 from assay.llm.prices import Spend
 from assay.parallel import in_order
+from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.storage.ports import load_blob, store_once
 

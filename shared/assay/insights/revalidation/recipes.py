@@ -6,9 +6,9 @@ from dataclasses import replace
 from assay.errors import InputError
 from assay.factory.estimate import retest_calls
 from assay.factory.gate import decide
+from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.outcomes import ItemTrials
 from assay.factory.promote import store_evidence
-from assay.factory.registry import Registry, Version
 from assay.factory.results import Trial
 from assay.factory.stages import retest
 from assay.factory.work import Work
@@ -23,16 +23,16 @@ from assay.settings.factory import GateSettings
 _MOST_REASONS = 30
 
 
-def promoted(runtime: Runtime) -> list[tuple[int, Version]]:
-    registry = Registry(runtime)
-    versions = [(entry.current, registry.read(entry)) for entry in registry.entries()]
+def promoted(runtime: Runtime) -> list[tuple[int, GateRecord]]:
+    records = GateRecords(runtime)
+    versions = [(entry.current, records.read(entry)) for entry in records.registry.entries()]
     if not versions:
         raise InputError("nothing is promoted, so there is no recipe to rerun; start with `assay factory run`")
     return versions
 
 
 def rerun(runtime: Runtime, work: Work, efforts: Sequence[Effort | None], workers: int) -> list[RecipeResult]:
-    def one(task: tuple[int, Version, Effort | None]) -> RecipeResult:
+    def one(task: tuple[int, GateRecord, Effort | None]) -> RecipeResult:
         number, version, effort = task
         result = RecipeResult(
             id=version.spec.id,

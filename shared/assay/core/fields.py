@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from assay.files.documents import AsTyped
-from assay.llm.schema import Schema
+
+Schema = dict[str, Any]
 
 _SYNONYMS = {
     "text": "string",

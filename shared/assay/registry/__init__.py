@@ -1,0 +1,1 @@
+"""Versions of prompts: which is live, who made it so, and on what evidence."""
