@@ -5,6 +5,7 @@ import boto3
 import yaml
 
 from assay.factory.gate_records import GateRecords
+from assay.prompts import Prompts
 from assay.registry.models import Signed
 from tests.support.factory import CASES, asks, graded, spec
 
@@ -49,6 +50,34 @@ def test_an_approval_records_who_and_why_and_survives_a_rerun(factory, model, as
     ran = factory(mine("Weak"), options=[*NO_REPAIR, "--fail-on-reject"])
     assert (ran.status, ran.item["reasons"][0]) == (0, "approved by support lead: Internal use")
     assert assay("review", "list", "--json").json == []
+
+
+def test_other_cases_are_new_evidence_on_the_same_version(factory, assay):
+    factory(mine("Same"))
+    more = [*CASES, {"input": {"ticket": "My parcel never came."}}]
+    assert factory(mine("Same") | {"cases": more}).item["version"] == 1
+    assert (current(assay)["cases"], len(current(assay)["history"])) == (len(more), 1)
+
+
+def test_another_model_or_limit_is_another_version(factory, monkeypatch):
+    factory(mine("Same"))
+    monkeypatch.setenv("ASSAY_RUNNER_MODEL", "claude-opus-5-6")
+    assert factory(mine("Same")).item["version"] == 2
+    monkeypatch.setenv("ASSAY_FACTORY__OUTPUT_TOKENS", "1234")
+    assert factory(mine("Same")).item["version"] == 3
+    assert Prompts().get(ID).render(ticket="Hi")["max_tokens"] == 1234
+
+
+def test_approving_a_failure_of_an_earlier_prompt_does_not_say_that_it_passed(factory, model, assay, monkeypatch):
+    factory(mine("First"))
+    factory(mine("Second"))
+    model.on(asks("judge"), graded(60))
+    monkeypatch.setenv("ASSAY_JUDGE_MODEL", "claude-opus-5-6")
+    assert factory(mine("First"), options=NO_REPAIR).item["status"] == "review"
+    assay("review", "approve", ID, "--by", "support lead", "--reason", "Shorter")
+    shown = current(assay)
+    assert (shown["version"], shown["approval"]["by"]) == (1, "support lead")
+    assert "is under 75" in shown["trial"]["decision"]["reasons"][0]
 
 
 def test_a_dismissed_item_comes_back_only_with_a_new_result(factory, model, assay):

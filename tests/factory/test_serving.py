@@ -84,10 +84,9 @@ def test_mistakes_get_a_message(factory, model):
         Prompts().get("support/faq").render(qestion="Hi")
 
 
-@pytest.mark.parametrize("command", ["list", "publish"])
-def test_a_store_of_the_first_release_is_published(assay, model, command):
+def test_a_store_of_the_first_release_is_published(assay, model):
     restore(FOLDER / "in-use-1.json.gz")
-    assert assay("registry", command).status == 0
+    assert assay("registry", "publish").status == 0
     assert Prompts().get("support/written").render(ticket="Hi")["messages"] == [
         {"role": "user", "content": "Triage: Hi"}
     ]

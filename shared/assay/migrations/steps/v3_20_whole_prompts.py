@@ -3,9 +3,8 @@
 The old blob stays where it is, as that evidence. Versions keep their numbers, even two that differ only in their cases.
 """
 
-from assay.migrations.store import Json, Store
-
 from assay.core.fields import SpecField, output_schema
+from assay.migrations.store import Json, Store
 from assay.records import digest
 
 
