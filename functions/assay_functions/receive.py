@@ -15,6 +15,10 @@ from assay.jobs.telemetry import CONVERSATIONS
 from assay.runtime import Runtime, current
 
 _TOKEN_CACHE_SECONDS = 60
+_GZIP_AS_TEXT = (
+    "API Gateway damages a gzipped body whose Content-Type is JSON or text. Send it uncompressed, or as "
+    "application/x-protobuf for OTLP, or as application/octet-stream to /v1/conversations"
+)
 logger = Logger(service=CONVERSATIONS)
 
 
@@ -34,6 +38,9 @@ def _answer(runtime: Runtime, event: dict[str, Any], headers: dict[str, str]) ->
     if not any(has_token(headers, token) for token in tokens):
         return refusal(401, "send the header `Authorization: Bearer TOKEN`", headers)
     text = event.get("body") or ""
+    if text.startswith("\x1f\ufffd"):  # Gzip's first bytes, once API Gateway has read them as UTF-8.
+        logger.warning("needs attention", problem=_GZIP_AS_TEXT)
+        return refusal(415, _GZIP_AS_TEXT, headers)
     body = b64decode(text) if event.get("isBase64Encoded") else text.encode()
     reply = receive(deployed_ingest(runtime), ROUTES[event["routeKey"].removeprefix("POST ")], headers, body)
     for problem in reply.counts.problems:

@@ -38,14 +38,7 @@ def copy_sources(environment: Environment, target: Path) -> None:
 
 
 def _install_dependencies(environment: Environment, target: Path) -> None:
-    pinned = pins().read_text(encoding="utf-8").splitlines()
-    if environment.python == "3.11":
-        # Lambda runs 3.11 on Amazon Linux 2, with glibc 2.26. DuckDB has no wheel that promises to work there.
-        print("warning: DuckDB may not load in Lambda's Python 3.11; set python to 3.12 or later", file=sys.stderr)
-        _install(environment, target, "2_17", [line for line in pinned if not line.startswith("duckdb==")])
-        _install(environment, target, "2_28", [line for line in pinned if line.startswith("duckdb==")])
-    else:
-        _install(environment, target, "2_34", pinned)
+    _install(environment, target)
     # Scripts, and the records that list them, hold this machine's paths, which would change the bundle's hash.
     shutil.rmtree(target / "bin", ignore_errors=True)
     for record in target.glob("*.dist-info/RECORD"):
@@ -55,12 +48,12 @@ def _install_dependencies(environment: Environment, target: Path) -> None:
             shutil.rmtree(service)
 
 
-def _install(environment: Environment, target: Path, glibc: str, requirements: list[str]) -> None:
+def _install(environment: Environment, target: Path) -> None:
     processor = "aarch64" if environment.architecture == "arm64" else "x86_64"
     command = [find_uv_bin(), "pip", "install", "--quiet", "--python", sys.executable, "--target", str(target)]
-    command += ["--python-platform", f"{processor}-manylinux_{glibc}", "--python-version", environment.python]
-    command += ["--only-binary", ":all:", "--no-deps", "--requirement", "-"]
-    done = subprocess.run(command, input="\n".join(requirements), capture_output=True, text=True, check=False)
+    command += ["--python-platform", f"{processor}-manylinux_2_34", "--python-version", environment.python]
+    command += ["--only-binary", ":all:", "--no-deps", "--requirement", str(pins())]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
         raise InputError(f"the bundle's dependencies could not be installed:\n{done.stderr}")
 

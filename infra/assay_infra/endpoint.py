@@ -2,14 +2,16 @@
 
 import json
 
-from aws_cdk import Aws, CfnOutput, Stack
+from aws_cdk import Aws, CfnOutput, Duration, Stack
 from aws_cdk import aws_apigatewayv2 as gateway
+from aws_cdk import aws_cloudwatch as cw
 from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_secretsmanager as secrets
 from constructs import Construct
 
 from assay.conversations.intake.deployed import TOKEN_SECRET_VARIABLE
 from assay.conversations.intake.endpoint import ROUTES
+from assay_infra.alarms import alarm
 from assay_infra.functions import Function, log_group
 from assay_infra.nag import accept
 from assay_infra.stateful import StatefulStack, removal
@@ -29,6 +31,16 @@ class HttpsEndpoint(Construct):
         self.api = gateway.CfnApi(self, "Api", name=data.config.named("endpoint"), protocol_type="HTTP")
         self._route_to_receiver()
         self._stage()
+        # The function answers 503 to a fault, which Lambda does not count as an error. The gateway counts both.
+        api = {"ApiId": self.api.ref}
+        errors = cw.Metric(namespace="AWS/ApiGateway", metric_name="5xx", dimensions_map=api, statistic="Sum")
+        alarm(
+            self,
+            data,
+            "endpoint-errors",
+            "The endpoint could not store a request.",
+            errors.with_(period=Duration.hours(1)),
+        )
         CfnOutput(Stack.of(self), "EndpointUrl", value=self.api.attr_api_endpoint)
         CfnOutput(Stack.of(self), "EndpointTokenSecret", value=token)
 

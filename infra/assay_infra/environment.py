@@ -53,7 +53,8 @@ class Environment(BaseModel):
     endpoint: bool = False
     endpoint_rate: int = Field(default=50, ge=1, le=2500)
     max_quarantined_share: float = Field(default=0.05, gt=0, lt=1)
-    python: Literal["3.11", "3.12", "3.13", "3.14"] = "3.14"
+    python: Literal["3.12", "3.13", "3.14"] = "3.14"
+    """Lambda's 3.11 has glibc 2.26, which is too old for DuckDB's wheels."""
     architecture: Literal["arm64", "x86_64"] = "arm64"
     settings: DeployedSettings
 

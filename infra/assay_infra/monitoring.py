@@ -1,12 +1,15 @@
-"""The alarms, each with an entry of the same name in docs/guides/runbook.md, and the dashboard."""
+"""The alarms and the dashboard.
+
+Nothing here may refer to a resource that a setting can remove: CloudFormation cannot delete an export that is in use.
+"""
 
 from aws_cdk import Duration, Stack
 from aws_cdk import aws_cloudwatch as cw
-from aws_cdk import aws_cloudwatch_actions as actions
 from constructs import Construct
 
 from assay.conversations.intake.counts import INTAKES
 from assay.jobs.telemetry import CONVERSATIONS, JOBS, NAMESPACE
+from assay_infra.alarms import alarm, total
 from assay_infra.analysis import AnalysisFunctions
 from assay_infra.factory import FactoryStack
 from assay_infra.judging import JudgingStack
@@ -54,16 +57,13 @@ class MonitoringStack(Stack):
         assert isinstance(analysis, AnalysisFunctions)
         behind = analysis.recorder.function.metric("IteratorAge", statistic="Maximum")
         self._alarm("warehouse-behind", "Changes to verdicts are an hour late in the warehouse.", behind, 3_600_000)
-        functions = [*judging.intakes, judging.judge, judging.refresh, *analysis.functions]
+        functions = [judging.ingest, judging.judge, judging.refresh, *analysis.functions]
         errors = [each.function.metric_errors() for each in functions]
-        if judging.endpoint:  # Its function answers 503 to a fault, which Lambda does not count as an error.
-            api = {"ApiId": judging.endpoint.api.ref}
-            errors.append(cw.Metric(namespace="AWS/ApiGateway", metric_name="5xx", dimensions_map=api, statistic="Sum"))
-        self._alarm("function-errors", "A function of the judging stack failed.", _total(errors, hours=1))
+        self._alarm("function-errors", "A function of the judging stack failed.", total(errors, hours=1))
 
     def _watch_results(self, factory: FactoryStack) -> None:
         config = self._data.config
-        failed = _total([machine.metric_failed() for machine in factory.machines.values()], hours=1)
+        failed = total([machine.metric_failed() for machine in factory.machines.values()], hours=1)
         self._alarm("failed-runs", "A job ended incomplete.", failed)
         share = cw.MathExpression(
             expression=f"IF(judged + unjudged >= {_ENOUGH}, unjudged / (judged + unjudged), 0)",
@@ -77,11 +77,11 @@ class MonitoringStack(Stack):
             period=Duration.hours(1),
         )
         self._alarm("quarantined-share", "Too many records cannot be read.", share, config.max_quarantined_share)
-        spend = _total([self._ours("spend", service) for service in (CONVERSATIONS, JOBS)], hours=24)
+        spend = total([self._ours("spend", service) for service in (CONVERSATIONS, JOBS)], hours=24)
         limit = _SPEND_WARNING * (config.settings.daily_cap or 0)
         self._alarm("spend", f"A day's model spending passed {_SPEND_WARNING:.0%} of the cap.", spend, limit)
         if config.silence_hours:
-            arrived = _total([self._ours(name) for name in INTAKES], hours=1)
+            arrived = total([self._ours(name) for name in INTAKES], hours=1)
             self._alarm("silence", "No record has arrived.", arrived, 1, periods=config.silence_hours, below=True)
 
     def _ours(self, name: str, service: str = CONVERSATIONS) -> cw.Metric:
@@ -96,23 +96,4 @@ class MonitoringStack(Stack):
     def _alarm(
         self, name: str, meaning: str, metric: cw.IMetric, limit: float = 0, *, periods: int = 1, below: bool = False
     ) -> None:
-        compare = cw.ComparisonOperator
-        alarm = cw.Alarm(
-            self,
-            name,
-            alarm_name=self._data.config.named(name),
-            alarm_description=f"{meaning} See docs/guides/runbook.md#{name}",
-            metric=metric,
-            threshold=limit,
-            evaluation_periods=periods,
-            comparison_operator=compare.LESS_THAN_THRESHOLD if below else compare.GREATER_THAN_THRESHOLD,
-            treat_missing_data=cw.TreatMissingData.BREACHING if below else cw.TreatMissingData.NOT_BREACHING,
-        )
-        alarm.add_alarm_action(actions.SnsAction(self._data.topic))
-        self._alarms.append(alarm)
-
-
-def _total(metrics: list[cw.Metric], *, hours: int) -> cw.MathExpression:
-    period = Duration.hours(hours)
-    named = {f"m{number}": metric.with_(period=period) for number, metric in enumerate(metrics)}
-    return cw.MathExpression(expression=f"SUM([{', '.join(named)}])", using_metrics=named, period=period, label="total")
+        self._alarms.append(alarm(self, self._data, name, meaning, metric, limit=limit, periods=periods, below=below))

@@ -1,13 +1,18 @@
 """The deployed endpoint's function, on moto."""
 
+import gzip
+import json
 from base64 import b64decode, b64encode
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import boto3
 import pytest
 
 from assay.conversations.intake.deployed import TOKEN_SECRET_VARIABLE
+from assay.conversations.intake.over_http import HttpTransport
 from assay_functions import receive
-from tests.support.conversations import COMPLAINT, play_judge
+from tests.support.conversations import COMPLAINT, conversation, play_judge
 from tests.support.spans import as_protobuf, call, root
 from tests.support.stream import CONTEXT, deployed
 
@@ -42,3 +47,29 @@ def test_spans_with_a_token_become_one_verdict_and_those_without_are_refused(str
 def test_a_secret_that_cannot_be_read_is_a_503_and_lets_nothing_in(stream, monkeypatch):
     monkeypatch.setenv(TOKEN_SECRET_VARIABLE, "absent")
     assert (post(call("Hi", "Hello."), "")["statusCode"], stream.verdicts()) == (503, {})
+
+
+def through_the_gateway(headers, body):
+    """An HTTP API hands over as text whatever has a type that it takes for text, compressed or not."""
+    headers = {name.lower(): value for name, value in headers.items()} | {"authorization": "Bearer new-token"}
+    binary = headers["content-type"] in ("application/octet-stream", "application/x-protobuf")
+    event = {"body": b64encode(body).decode() if binary else body.decode(errors="replace"), "isBase64Encoded": binary}
+    reply = receive.handler({"routeKey": "POST /v1/conversations", "headers": headers, **event}, CONTEXT)
+    return SimpleNamespace(status=reply["statusCode"], read=lambda: b64decode(reply["body"]))
+
+
+def test_the_producers_gzip_survives_the_gateway_and_gzipped_json_is_told_why_not(stream, monkeypatch):
+    record = json.dumps(conversation() | {"system_prompt": "Be kind. " * 2000}).encode()
+    refused = through_the_gateway(
+        {"Content-Type": "application/json", "Content-Encoding": "gzip"}, gzip.compress(record)
+    )
+    assert (refused.status, b"application/octet-stream" in refused.read()) == (415, True)
+
+    def send(opener, request, timeout):
+        assert request.data.startswith(b"\x1f\x8b")
+        return nullcontext(through_the_gateway(request.headers, request.data))
+
+    monkeypatch.setattr("urllib.request.OpenerDirector.open", send)
+    HttpTransport("http://127.0.0.1", None).deliver([record])
+    stream.pump()
+    assert len(stream.verdicts()) == 1

@@ -15,3 +15,13 @@ def test_the_endpoint_is_opt_in_throttled_and_takes_three_routes(templates):
 def test_only_the_functions_that_take_conversations_read_the_token_and_bedrocks_bodies(templates):
     assert who_may(templates["staging"], "secretsmanager:GetSecretValue", "EndpointToken") == {"receive"}
     assert who_may(templates["staging"], "s3:GetObject", ":::our-logs/bedrock/*") == {"ingest", "receive"}
+
+
+def test_turning_the_endpoint_off_removes_no_export(templates):
+    """CloudFormation refuses to delete an export while a later stack still imports it."""
+
+    def exports(env):
+        outputs = [each for stack in templates[env].values() for each in stack.get("Outputs", {}).values()]
+        return {each["Export"]["Name"].removeprefix(f"assay-{env}") for each in outputs if "Export" in each}
+
+    assert exports("staging") - exports("prod") == set()

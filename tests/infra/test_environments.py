@@ -20,6 +20,7 @@ from tests.support.ministack import ROOT
         ("dev", "[dev", "not valid TOML"),
         ("dev", "dev = 3", "should be a table"),
         ("dev", "[dev]\nshard = 2", "[dev]: shard: unknown field"),
+        ("dev", "[dev]\npython = '3.11'", "'3.12', '3.13' or '3.14'"),
         ("dev", "[dev]\nstream_arn = 'ours'", "stream_arn"),
         ("dev", "[dev.settings]\ndaily_cap = -1", "[dev.settings]: daily_cap"),
         ("dev", "[dev.settings]\nprovider = 'local'", "cannot run in Lambda"),

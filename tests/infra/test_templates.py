@@ -180,9 +180,9 @@ def test_a_function_reads_the_environments_settings_from_its_variables(templates
 
 
 def test_every_alarm_notifies_and_has_a_runbook_entry(templates):
-    alarms = properties(templates["prod"], "CloudWatch::Alarm")
+    alarms = [each for env in ("prod", "staging") for each in properties(templates[env], "CloudWatch::Alarm")]
     entries = re.findall(r"^### (\S+)$", (ROOT / "docs/guides/runbook.md").read_text(), re.MULTILINE)
-    assert sorted(each["AlarmName"].removeprefix("assay-prod-") for each in alarms) == sorted(entries)
+    assert sorted({each["AlarmName"].split("-", 2)[2] for each in alarms}) == sorted(entries)
     assert {"dead-letters", "queue-age", "failed-runs", "unjudged-share", "spend", "silence"} <= set(entries)
     assert all(each["AlarmActions"] for each in alarms)
 

@@ -5,6 +5,7 @@ import json
 import boto3
 import pytest
 
+from assay.errors import InputError
 from assay.llm import batches, errors, prices
 from assay.llm.calls import Reply, Request, Tool, ToolUse, Turn, Usage
 from assay.runtime import Runtime
@@ -115,11 +116,19 @@ def test_an_empty_error_and_a_choice_of_arguments_can_be_replayed(chat, provider
 
 @pytest.mark.parametrize(
     ("region", "profile"),
-    [("us-west-2", "us"), ("eu-central-1", "eu"), ("ap-northeast-1", "jp"), ("sa-east-1", "global")],
+    [("us-west-2", "us"), ("eu-central-1", "eu"), ("ap-northeast-1", "jp")],
 )
 def test_bedrocks_default_profile_follows_the_region(bedrock, monkeypatch, region, profile):
     monkeypatch.setenv("AWS_DEFAULT_REGION", region)
     assert session().reply(long(1)).model == f"{profile}.anthropic.claude-haiku-5-5"
+
+
+def test_bedrock_sends_nothing_to_another_geography_unless_told_to(bedrock, monkeypatch):
+    monkeypatch.setenv("AWS_DEFAULT_REGION", "sa-east-1")
+    with pytest.raises(InputError, match="sa-east-1"):
+        session().reply(long(1))
+    assert bedrock.count == 0
+    assert session(runner_model="global.anthropic.claude-haiku-5-5").reply(long(1)).stop == "complete"
 
 
 def test_an_older_model_on_bedrock_gets_the_version_that_it_knows(bedrock):
@@ -178,6 +187,7 @@ def test_a_runner_on_azure_is_judged_by_claude(model, monkeypatch):
     calls = session(runner_provider="Azure", runner_model="ours", runner_effort="minimal")
     assert [calls.reply(request).provider for request in (long(1), PRIVATE)] == ["azure", "anthropic"]
     assert (model.calls[0].body["max_completion_tokens"], model.refused) == (8000, [])
+    assert model.calls[0].body["store"] is False
 
 
 def test_openai_without_a_key_or_a_server_says_so():

@@ -9,11 +9,10 @@ from tests.support.insights import play_insights, play_judge
 from tests.support.ministack import ACCOUNT, ROOT, cdk, ministack
 from tests.support.standin import KEY, StandIn
 
-# ministack runs the bundle with this machine's Python.
+# ministack runs the bundle on this machine's processor.
 ENVIRONMENT = f"""
 [dev]
 endpoint = true
-python = "{sys.version_info.major}.{sys.version_info.minor}"
 architecture = "{"x86_64" if platform.machine() == "x86_64" else "arm64"}"
 
 [dev.settings]
@@ -40,6 +39,7 @@ def deployment(tmp_path_factory):
         model.on(lambda call: is_judging(call) and COMPLAINT in call.user, judging)
         cdk(client, folder, "bootstrap", f"aws://{ACCOUNT}/us-east-1", cwd=folder)
         context = ["-c", "env=dev", "-c", f"environments={folder}/environments.toml", "--output", folder / "cdk.out"]
+        context += ["--app", f"{sys.executable} -m tests.support.rehearsal_app"]
         # ministack cannot create an alarm on metric math, so the monitoring stack is synthesized but not deployed.
         stacks = [f"assay-dev-{name}" for name in ("stateful", "factory", "judging")]
         cdk(client, folder, "deploy", *stacks, *context, "--require-approval", "never", cwd=ROOT)

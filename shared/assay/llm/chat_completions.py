@@ -72,6 +72,8 @@ class ChatCompletions:
         # Reasoning models refuse `max_tokens`, while Ollama ignores its newer name and would then have no limit.
         if responses or self._is_openai or is_openai_reasoning_model(model) or "max_tokens" in lacking:
             payload["max_completion_tokens"] = payload.pop("max_tokens")
+        if self._is_openai:
+            payload["store"] = False  # A project's settings may otherwise keep every transcript in OpenAI's logs.
         payload = {name: value for name, value in payload.items() if name not in lacking}
         return self.post(for_responses_api(payload) if responses else payload, timeout, responses=responses)
 

@@ -6,6 +6,8 @@ from typing import Annotated, Literal, cast, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
+from assay.errors import InputError
+
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 ProviderName = Literal["local", "anthropic", "bedrock", "openai", "azure"]
 Role = Literal["author", "runner", "judge"]
@@ -53,7 +55,12 @@ def split_model(name: str) -> tuple[ProviderName | None, str]:
 def default_model(provider: ProviderName, role: Role) -> str | None:
     if provider == "bedrock":
         region = aws_region()
-        geography = next((name for start, name in _GEOGRAPHIES.items() if region.startswith(start)), "global")
+        geography = next((name for start, name in _GEOGRAPHIES.items() if region.startswith(start)), None)
+        if geography is None:
+            raise InputError(
+                f"Assay knows no inference profile that keeps calls from {region} in its geography. Set {role}_model, "
+                f"for example to global.anthropic.{_CLAUDE[role]}, which may send conversations to any region"
+            )
         return f"{geography}.anthropic.{_CLAUDE[role]}"
     return {"local": LOCAL_MODEL, "anthropic": _CLAUDE[role]}.get(provider)
 

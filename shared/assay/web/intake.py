@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from anyio import CapacityLimiter, to_thread
+from anyio import CapacityLimiter, current_time, fail_after, to_thread
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
@@ -16,6 +16,9 @@ from assay.web.guard import as_response
 _WARN_EVERY = 10
 _MAX_HELD = 2 * MAX_BODY
 """Bytes of bodies that are in memory at once."""
+STALL_SECONDS = 10
+_PROGRESS_BYTES = 100_000
+"""An upload that brings less than this in `STALL_SECONDS` is dropped, since it holds memory that others need."""
 
 
 class IntakeRoutes:
@@ -64,13 +67,22 @@ class IntakeRoutes:
         if int(headers.get("content-length", 0)) > MAX_BODY:
             return too_large(headers)
         try:
-            async for chunk in request.stream():
-                body += chunk
-                self._held += len(chunk)
-                if len(body) > MAX_BODY:
-                    return too_large(headers)
-                if self._held > _MAX_HELD:
-                    return refusal(503, "too much is arriving at once; send it again", headers)
+            with fail_after(STALL_SECONDS) as timer:
+                next_mark = _PROGRESS_BYTES
+                async for chunk in request.stream():
+                    body += chunk
+                    self._held += len(chunk)
+                    if len(body) > MAX_BODY:
+                        return too_large(headers)
+                    if self._held > _MAX_HELD:
+                        return refusal(503, "too much is arriving at once; send it again", headers)
+                    if len(body) >= next_mark:
+                        next_mark, timer.deadline = len(body) + _PROGRESS_BYTES, current_time() + STALL_SECONDS
+        except TimeoutError:
+            # Not a 408, after which an exporter drops its batch.
+            reply = refusal(503, "the body stopped arriving; send it again", headers)
+            reply.headers["connection"] = "close"
+            return reply
         except ClientDisconnect:
             return refusal(400, "the body is cut short", headers)
         return None

@@ -19,6 +19,8 @@ _ROUTE = "/v1/conversations"
 _REQUEST_BYTES = 4_000_000
 _REQUEST_RECORDS = 200
 _GZIP_FROM = 10_000
+# API Gateway passes a body on as text, which destroys a compressed one, unless its type is a binary one.
+_GZIP_HEADERS = {"Content-Encoding": "gzip", "Content-Type": "application/octet-stream"}
 _TIMEOUT = 35
 _ATTEMPTS = 6
 
@@ -72,7 +74,7 @@ class HttpTransport:
     def _post(self, body: bytes) -> tuple[int, dict[str, Any]]:
         headers = self._headers
         if len(body) >= _GZIP_FROM:
-            body, headers = gzip.compress(body, 1), headers | {"Content-Encoding": "gzip"}
+            body, headers = gzip.compress(body, 1), headers | _GZIP_HEADERS
         for attempt in range(_ATTEMPTS):
             if attempt:
                 time.sleep(random.uniform(0.025, 0.05) * 2**attempt)
