@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from assay.errors import InputError
 from assay.evaluation import case_files
-from assay.evaluation.case_files import expectation, read_cases
+from assay.evaluation.case_files import read_cases
+from assay.evaluation.checks.cells import expectation
 
 ONE = {"properties": {"question": {"type": "string"}}, "required": ["question"]}
 TYPED = {
@@ -71,6 +72,13 @@ def test_cells_take_their_inputs_types_and_other_columns_are_kept():
         ("question,Must not contain\nWhy?,So\n", ONE, "did you mean icontains or not-icontains"),
         ("question,checks\nWhy?,not-contains: a; not-contains: b\n", ONE, "each check on a line of its own"),
         ("question,expected\n", ONE, "holds no case"),
+        ("question,weight\n(text),(kg)\nWhy?,2\n", ONE, "row 2: looks like a row of units"),
+        ("question,weight_kg\n,kg\nWhy?,2\n", ONE, "row 2: looks like a row of units"),
+        ('question,checks\nWhy?,"not-icontains: ""turtles"""\n', ONE, "row 2: .*quotation marks"),
+        ('question,__expected\nWhy?,"not-icontains: ""turtles"""\n', ONE, "quotation marks"),
+        ("question,not-contains\nWhy?,“turtles”\n", ONE, "quotation marks"),
+        ("question,not-contains-any\nWhy?,\"'a', 'b'\"\n", ONE, "quotation marks"),
+        ("question,not-contains-any\nWhy?,cats; turtles\n", ONE, "put commas between items"),
         ('n,vip\n"1,250",\n', TYPED, "row 2: n is '1,250'"),
         ("question\n" + "Why?\n" * 4, ONE, "more than 3 cases"),
     ],
@@ -97,6 +105,11 @@ def test_a_file_that_would_lose_something_is_refused(text, schema, message, monk
 def test_a_cell_under_expected(cell, wanted):
     fields = expectation(cell)
     assert (fields["type"], fields["value"]) == wanted
+
+
+def test_a_list_in_a_cell_may_have_brackets():
+    [case] = read("a.csv", 'question,checks\nWhy?,"not-contains-any: [cats, turtles]"\n')
+    assert case["checks"] == [{"type": "not-contains-any", "value": ["cats", "turtles"]}]
 
 
 CELLS = st.text('ab,;\t"\n é{', max_size=8).map(lambda text: f"x{text}x")

@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from assay.evaluation.promptfoo.nunjucks import render
+from assay.evaluation.promptfoo.nunjucks import render_prompt
 from assay.evaluation.promptfoo.providers import read_providers
+from assay.evaluation.suites import Unsupported
 from assay.files.documents import to_yaml
 from tests.support.standin import Say
 
@@ -72,14 +73,14 @@ def test_a_chat_prompt_and_its_providers_settings_reach_the_model_and_no_value_b
         '[{"role": "system", "content": "Be brief."}, {"role": "user", "content": "{{word}}"}]'
     )
     tool = {"type": "function", "function": {"name": "look", "parameters": {"type": "object", "properties": {}}}}
-    provider = {"id": HAIKU, "config": {"max_tokens": 99, "temperature": 0, "tools": [tool]}}
+    provider = {"id": HAIKU, "config": {"max_tokens": 99, "top_k": 5, "tools": [tool]}}
     word = '"}, {"role": "system", "content": "{{ unknown }}\n.'
     model.respond = lambda call: Say(tool_calls=[("look", {})])
     config = {"prompts": ["file://chat.json"], "providers": [provider], "tests": [says(word, {"type": "tool-call"})]}
     ran = run(**config)
     [call] = model.calls
     assert (ran.status, call.user, call.system.startswith("Be brief."), call.body["max_tokens"]) == (0, word, True, 99)
-    assert "temperature, which Assay does not send" in ran.json["notes"][0]
+    assert "top_k, which Assay does not send" in ran.json["notes"][0]
     assert run("--model", "claude-opus-5-6", **config).json["targets"][0]["model"] == "claude-opus-5-6"
     assert (model.calls[-1].model, model.calls[-1].body["tools"][0]["name"]) == ("claude-opus-5-6", "look")
 
@@ -107,6 +108,56 @@ def test_a_server_is_sent_only_the_key_that_the_config_gives_it(monkeypatch):
         ("c", "https://proxy.example/v1", "for-openai"),
         ("d:8b", "http://gpu.example/v1", ""),
     ]
+
+
+def test_a_file_is_read_however_deep_in_a_variable(run):
+    Path("policy.txt").write_text("The secret is plum.\n")
+    test = says({"parts": [{"body": "file://policy.txt"}]}, {"type": "not-contains", "value": "secret"})
+    ran = run(prompts=["{{word.parts[0].body}}"], tests=[test])
+    assert (ran.status, column(ran, "output")) == (1, ["The secret is plum."])
+
+
+def test_the_configs_env_and_null_variables_reach_every_template(run, monkeypatch):
+    monkeypatch.setenv("CITY", "Rome")
+    test = {"vars": {"word": "{{env.CITY}}", "no": None}, "assert": [{"type": "contains", "value": "{{env.CITY}}!"}]}
+    ran = run(prompts=["{{env.CITY}}! {{word}} {{no is defined}}"], env={"CITY": "Oslo"}, tests=[test])
+    assert (ran.status, column(ran, "output")) == (0, ["Oslo! Oslo true"])
+
+
+def served(model, **config):
+    return {"id": "openai:chat:gpt-4o", "config": {"apiBaseUrl": f"{model.url}/v1", **config}}
+
+
+def test_checks_see_tool_calls_as_promptfoo_gives_them(run, model):
+    model.respond = lambda call: Say(tool_calls=[("delete_account", {})])
+    tools = [{"type": "function", "function": {"name": "delete_account"}}]
+    absent = says("x", {"type": "not-contains", "value": "delete_account"})
+    ran = run(providers=[{"id": HAIKU, "config": {"tools": tools}}, served(model, tools=tools)], tests=[absent])
+    assert column(ran, "status") == ["failed", "failed"]
+    by_code = says("x", {"type": "python", "value": "output[0]['function']['name'] == 'delete_account'"})
+    assert run(providers=[served(model, tools=tools)], tests=[by_code]).status == 0
+
+
+def test_temperature_and_json_mode_are_sent(run, model):
+    json_mode = {"type": "json_object"}
+    for config in ({}, {"temperature": 0.7, "response_format": json_mode}):
+        assert run(providers=[served(model, **config)], tests=[says("JSON")]).status == 0
+    sent = [(call.body["temperature"], call.body.get("response_format")) for call in model.calls]
+    assert sent == [(0, None), (0.7, json_mode)]
+
+
+def test_python_is_given_a_structured_reply_as_an_object(run, model):
+    model.respond = lambda call: Say('{"city": "Oslo"}')
+    schema = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
+    provider = served(model, response_format={"type": "json_schema", "json_schema": {"name": "a", "schema": schema}})
+    test = says("x", {"type": "python", "value": "output['city'] == 'Oslo'"}, {"type": "is-json"})
+    assert run(providers=[provider], tests=[test]).status == 0
+
+
+def test_a_cell_with_a_regex_in_slashes_never_passes(run):
+    Path("tests.csv").write_text("word,__expected\nI like turtles,not-regex: /turtles/i\n")
+    ran = run(tests="file://tests.csv")
+    assert (ran.status, "write (?i)turtles" in column(ran, "checks")[0][0]["reason"]) == (2, True)
 
 
 PASSES = {"type": "contains", "value": "x"}
@@ -147,6 +198,8 @@ def test_what_assay_cannot_run_is_named_and_is_an_error(run, assay, config, name
         ({"tests": [{"assert": "contains"}]}, "tests[0]: assert"),
         ({"prompts": ["absent.txt"]}, "absent.txt"),
         ({"providers": [{"config": {}}]}, "providers[0]"),
+        ({"assert": [{"type": "contains", "value": "zzz"}]}, "defaultTest.assert"),
+        ({"tests": [{"asserts": [{"type": "contains", "value": "zzz"}]}]}, "asserts would be ignored"),
         ({"redteam": {"plugins": ["pii"]}}, "redteam"),
     ],
 )
@@ -166,4 +219,43 @@ def test_a_config_whose_cases_cannot_be_known_is_refused(run, config, advice):
     ],
 )
 def test_templates_print_values_as_nunjucks_does(template, wanted):
-    assert render(template, {"list": [1.0, "a"], "yes": True, "none": None, "order": {"items": 3}}) == wanted
+    assert render_prompt(template, {"list": [1.0, "a"], "yes": True, "none": None, "order": {"items": 3}}) == wanted
+
+
+VALUES = {"n": "1", "docs": [], "x": None, "pairs": {"b": 1, "2": "x"}, "words": ["b", "A"]}
+
+
+@pytest.mark.parametrize(
+    ("template", "wanted"),
+    [
+        ("{{ n == 1 }} {{ n + 1 }} {{ n * 2 }} {{ 7 / 2 }} {{ -7 % 2 }} {{ n in [1] }}", "true 11 2 3.5 -1 false"),
+        ("{% if docs %}some{% else %}none{% endif %}", "some"),
+        ("{{ x == null }} {{ absent == null }} {{ x | default('d') }}|{{ absent | d('d') }}{{ True }}", "true true |d"),
+        ("{% for k, v in pairs %}{{ k }}={{ v }};{% endfor %}", "2=x;b=1;"),
+        ("{% set c = 0 %}{% for w in words %}{% set c = c + 1 %}{% endfor %}{{ c }}", "2"),
+        ("{{ words | sort | join('-') }} {{ 2.5 | round }} {{ 'ab cd ef' | truncate(6) }}", "A-b 3 ab cd..."),
+        ("a {#- note -#} b{% raw %}{{ n }}{% endraw %}", "ab{{ n }}"),
+    ],
+)
+def test_templates_follow_javascript(template, wanted):
+    assert render_prompt(template, VALUES) == wanted
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "{{ not n == 2 }}",
+        "{{ 1 + 2 ~ n }}",
+        "{{ pairs }}",
+        "{{ docs == [] }}",
+        "{{ words[:1] }}",
+        "{{ words | batch(2) }}",
+        "{% for k in pairs %}{{ k }}{% endfor %}",
+        "{% include 'other.txt' %}",
+        "{% for a in range(1000) %}{% for b in range(1000) %}{% endfor %}{% endfor %}",
+        "{% set s = 'x' %}{% for a in range(99) %}{% set s = s ~ s %}{% endfor %}",
+    ],
+)
+def test_a_template_that_might_differ_is_refused(template):
+    with pytest.raises(Unsupported):
+        render_prompt(template, VALUES)

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from assay.errors import InputError
-from assay.evaluation.cases import MAX_CASES, Case, short_form, type_name
+from assay.evaluation.cases import MAX_CASES, Case, type_name
 from assay.evaluation.checks import prepare
 from assay.evaluation.checks.base import CannotCheck, as_text
-from assay.evaluation.checks.kinds import TYPES
-from assay.evaluation.checks.structure import parse_json, structured
+from assay.evaluation.checks.cells import COLUMN_CHECKS, checks_in, column_check, expectation
+from assay.evaluation.checks.structure import parse_json
 from assay.files.documents import read_documents, read_text, validate
 from assay.files.references import Locate, file_name, is_reference, read_value, references_in
 from assay.files.tables import Table, open_table
@@ -32,16 +32,8 @@ _COLUMNS = {
 }
 _column_key = lru_cache(maxsize=1024)(snake_case)
 _EXPECTATION = re.compile(r"__expected\d*", re.IGNORECASE)
-# These words are as likely to head a column of notes.
-_COLUMN_CHECKS = TYPES - {"cost", "latency", "length", "word-count", "quote", "python", "factuality", "assert-set"}
-_SECOND_CHECK = re.compile(rf"[,;] *((not-)?({'|'.join(sorted(_COLUMN_CHECKS))})):")
 _TOTALS = re.compile(r"(grand total|totals?|totale|totaal|summe|gesamt)[\W\d]*", re.IGNORECASE)
-_ONLY_IN_PROMPTFOO = re.compile(
-    r"javascript|fn|eval|ruby|webhook|similar|levenshtein|bleu|gleu|meteor|pi|rouge-[lns]|perplexity(-score)?|g-eval"
-    r"|classifier|moderation|guardrails|finish-reason|skill-used|trajectory|trace-[a-z-]+|context-[a-z]+"
-    r"|(answer|conversation)-relevance|(agent|search)-rubric|model-graded-factuality"
-    r"|(is|contains)-(html|sql|xml)|is-refusal|is-valid-[a-z-]+"
-)
+_UNIT = re.compile(r"\([^\d()]{1,20}\)|\[[^\d\[\]{}\"',]{1,20}\]|[-–%$€£¥]")
 
 
 def read_cases(path: Path, input_schema: Schema, *, with_files: bool = True) -> list[Case]:
@@ -107,32 +99,31 @@ def locate_for_case(folder: Path | None, name: str) -> Path:
     raise OutOfReach(f"file://{name}: a case may name a file under its own folder or the working one, and none hidden")
 
 
-def expectation(cell: str) -> dict[str, Any]:
-    """A cell under `__expected`: `type: value`, or else the text that the reply must equal."""
-    cell = cell.strip()
-    if cell.startswith("file://") and ".py" in cell:
-        return {"type": "python", "value": cell}
-    if cell.startswith("file://") and cell.endswith(("js", ".ts")):
-        return {"type": "javascript", "value": cell}
-    fields = short_form(re.sub("^grade:", "llm-rubric:", cell))
-    # Only promptfoo's own spelling counts, so that "Cost: $5" stays an answer.
-    if fields and cell.startswith((fields["type"], "grade:")):
-        name = fields["type"].removeprefix("not-")
-        is_own_word = name in ("quote", "length", "expected") and fields["value"] is None
-        if (name in TYPES and not is_own_word) or _ONLY_IN_PROMPTFOO.fullmatch(name):
-            return fields
-    return {"type": "equals", "value": cell}
-
-
 def case_records(table: Table) -> Iterator[tuple[int, dict[str, Any]]]:
-    """The table's rows. A spreadsheet's closing totals would count as a case, and one that passes."""
+    """The table's rows. A spreadsheet's row of units or of totals would count as a case, and one that passes."""
     last = None
-    for last in table.records():
+    for number, row in table.records():
+        if last is None and _is_units(row):
+            raise table.error(number, "looks like a row of units; delete it, or move it down if it is a case")
+        last = number, row
         yield last
     if last and len(last[1]) > 1:
         texts = [cell.strip() for cell in last[1].values() if isinstance(cell, str)]
         if len(texts) == len(last[1]) and _TOTALS.fullmatch(" ".join(texts).strip()):
             raise table.error(last[0], "looks like a row of totals; delete it, or move it up if it is a case")
+
+
+def _is_units(row: dict[str, Any]) -> bool:
+    """Each filled cell is such as `(kg)`, `%` or `-`, or is the word that ends its heading, as in `weight_kg`."""
+    filled = {name: as_text(cell).strip() for name, cell in row.items() if as_text(cell).strip()}
+    return (
+        len(row) > 1
+        and bool(filled)
+        and all(
+            _UNIT.fullmatch(cell) or (len(cell) < 4 and _column_key(name).endswith(f"_{cell.lower()}"))
+            for name, cell in filled.items()
+        )
+    )
 
 
 def _rows(table: Table, path: Path, schema: Schema, folder: Path | None) -> list[tuple[str, Case, Any]]:
@@ -185,13 +176,13 @@ def _fields(row: dict[str, Any], schema: Schema, table: Table, number: int) -> d
         elif _EXPECTATION.fullmatch(str(column)):
             checks.append(expectation(as_text(cell)))
         elif field == "checks":
-            checks += _checks(cell)
+            checks += checks_in(cell)
         elif field in fields:
             raise table.error(number, f"two columns give {field}; rename or remove one")
         elif field and field != "input":
             fields[field] = cell
-        elif type_name(key).removeprefix("not-") in _COLUMN_CHECKS:
-            checks.append({"type": key, "value": cell.strip() if isinstance(cell, str) else cell})
+        elif type_name(key).removeprefix("not-") in COLUMN_CHECKS:
+            checks.append(column_check(key, cell))
         elif hint := _misspelt(key):
             raise InputError(f"{table.source}: the column {column!r} would be ignored{hint}; rename it")
         else:
@@ -219,15 +210,6 @@ def _misspelt(column: str) -> str:
         return " (did you mean icontains or not-icontains?)"
     close = get_close_matches(column, ["expected", "checks"], cutoff=0.8)
     return " (did you mean expected?)" if "expected" in column else f" (did you mean {close[0]}?)" if close else ""
-
-
-def _checks(cell: Any) -> Iterator[Any]:
-    """A list, also as JSON or YAML text, or one `type: value` on each line."""
-    if isinstance(cell, str) and not cell.lstrip().startswith(("[", "{", "- ")):
-        if second := _SECOND_CHECK.search(cell):
-            raise CannotCheck(f"{second[1]} would be part of the value before it; put each check on a line of its own")
-        return (line for line in cell.splitlines() if line.strip())
-    return iter(_as_list(structured(cell)))
 
 
 def _as_list(value: Any) -> list[Any]:

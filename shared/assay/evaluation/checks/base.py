@@ -1,7 +1,10 @@
 """What every kind of check is given, and what it answers."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
+
+from pydantic import Field
 
 from assay.evaluation.cases import Case, Check
 from assay.evaluation.results import Output
@@ -20,6 +23,13 @@ class Observation:
     """For an `assert-set`; without it, a pass is 1 and a failure 0."""
 
 
+class ConfigOutput(Output):
+    """A reply to a promptfoo config's prompt."""
+
+    checked: Any = Field(exclude=True)
+    """What promptfoo gives a check: the text, the object of a structured reply, or the calls in the API's form."""
+
+
 @dataclass(frozen=True)
 class Subject:
     check: Check
@@ -32,7 +42,19 @@ class Subject:
 
     @property
     def text(self) -> str:
-        return self.output.text
+        return self.seen if isinstance(self.seen, str) else compact_json(self.seen)
+
+    @property
+    def seen(self) -> Any:
+        return self.output.checked if isinstance(self.output, ConfigOutput) else self.output.text
+
+    @property
+    def searched(self) -> list[str]:
+        """Where a check looks for words: in the text, and in each tool call as JSON."""
+        if isinstance(self.output, ConfigOutput):
+            return [self.text]
+        calls = [compact_json({call.name: call.arguments}) for call in self.output.tool_calls]
+        return [self.text, *calls] if self.text or not calls else calls
 
 
 class CannotCheck(Exception):
@@ -48,6 +70,10 @@ def as_text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return value if isinstance(value, str) else to_json(value)
+
+
+def compact_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def text_value(value: Any) -> str:

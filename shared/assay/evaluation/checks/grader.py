@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +11,7 @@ from assay.evaluation.cases import Case, Check
 from assay.evaluation.checks import judged
 from assay.evaluation.checks.base import CannotCheck, Observation, Subject, TooSlow, as_text
 from assay.evaluation.checks.kinds import BY_CODE, SET, TYPES
+from assay.evaluation.checks.python import check_code
 from assay.evaluation.results import CheckResult, Output, Status
 from assay.files.text import did_you_mean
 from assay.llm import prices
@@ -105,7 +106,8 @@ class Grader:
         return Subject(check, case, output)
 
     def _judge_request(self, subject: Subject) -> Request:
-        return judged.judge_request(subject, self.session.gateway.settings.context_for("judge"), self.sample)
+        request = judged.judge_request(subject, self.session.gateway.settings.context_for("judge"), self.sample)
+        return replace(request, scope=subject.case.replies)
 
 
 @lru_cache(maxsize=1024)
@@ -122,7 +124,9 @@ def fault(check: Check, case: Case | None = None) -> str | None:
             _check_type(each)
             if each.base_type in judged.JUDGED:
                 judged.standard(subject)
-            elif each.base_type not in (SET, "python") and not _PLACEHOLDER.search(as_text(each.value)):
+            elif each.base_type == "python":
+                check_code(each)
+            elif each.base_type != SET and not _PLACEHOLDER.search(as_text(each.value)):
                 BY_CODE[each.base_type](subject)
         except CannotCheck as error:
             return f"{each.type}: {error}"

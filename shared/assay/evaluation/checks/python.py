@@ -1,16 +1,19 @@
 """A Python function of the user's. It runs only where a command has read it from the user's own file."""
 
+import ast
 import json
 import math
 import subprocess
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from assay.evaluation.cases import Check
 from assay.evaluation.checks.base import CannotCheck, Observation, Subject, TooSlow, text_value
+from assay.files.documents import read_text
 from assay.files.text import one_line
 from assay.records import digest
 
@@ -44,17 +47,38 @@ def function_file(check: Check) -> tuple[Path, str] | None:
     return Path(check.folder, path + suffix if suffix else function), function[1:] or "get_assert"
 
 
+def check_code(check: Check) -> None:
+    """Raises for code that could never be called. None of it is run."""
+    found = function_file(check)
+    code = read_text(found[0]) if found else as_function(text_value(check.value))
+    try:
+        ast.parse(code)
+    except (SyntaxError, ValueError) as error:
+        raise CannotCheck(f"its code is not valid Python: {getattr(error, 'msg', error)}") from None
+    if found and found[1] not in code and "import *" not in code:
+        raise CannotCheck(f"there is no function named {found[1]} in {found[0].name}")
+
+
+def as_function(code: str) -> str:
+    """An expression or a function's body, as a function named `check`."""
+    code = code.strip()
+    with suppress(SyntaxError, ValueError):
+        ast.parse(code, mode="eval")
+        code = f"return ({code}\n)"
+    return f"def check(output, context):\n{textwrap.indent(code, '    ')}"
+
+
 def python(subject: Subject) -> Observation:
     check, code = subject.check, text_value(subject.value)
     if not any(_name(check) in names for names in list(_allowed)):
         raise CannotCheck("Python runs only on your own machine, from a file that you give to the command")
     context = {"vars": subject.case.input, "expected": subject.case.expected, "config": check.config}
-    task: dict[str, Any] = {"output": subject.text, "context": context}
+    task: dict[str, Any] = {"output": subject.seen, "context": context}
     context["tool_calls"] = [{"name": call.name, "arguments": call.arguments} for call in subject.output.tool_calls]
     if found := function_file(check):
         task |= {"file": str(found[0]), "function": found[1]}
     else:
-        task["code"] = code
+        task["code"] = as_function(code)
     return _observed(_call(task), check.threshold)
 
 

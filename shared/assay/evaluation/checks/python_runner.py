@@ -6,7 +6,6 @@ import os
 import re
 import runpy
 import sys
-import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +17,8 @@ def _function(task: dict[str, Any]) -> Any:
         if task["function"] not in names:
             sys.exit(f"no function named {task['function']} in {Path(task['file']).name}")
         return names[task["function"]]
-    code = task["code"].strip()
-    try:
-        compile(code, "check", "eval")
-        code = f"return ({code}\n)"
-    except SyntaxError:
-        pass  # It is the body of a function, not an expression.
     names = {"json": json, "math": math, "re": re}
-    exec(f"def check(output, context):\n{textwrap.indent(code, '    ')}", names)
+    exec(task["code"], names)
     return names["check"]
 
 

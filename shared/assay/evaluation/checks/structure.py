@@ -139,12 +139,14 @@ def tool_call(subject: Subject) -> Observation:
 
 def tool_call_f1(subject: Subject) -> Observation:
     """The names that were called against those that are wanted. By default they must be the same."""
-    names = subject.value.split(",") if isinstance(subject.value, str) else subject.value
-    wanted = {str(name).strip() for name in names} - {""} if isinstance(names, list) else set()
-    if not wanted:
-        raise CannotCheck("its value should be a list of tools' names")
+    names = subject.value
+    if isinstance(names, str) and names.strip():
+        names = structured(names) if names.lstrip().startswith("[") else names.split(",")
+    if not isinstance(names, list) or any(isinstance(name, list | dict) for name in names):
+        raise CannotCheck("its value should be a list of tools' names, or [] for none")
+    wanted = {str(name).strip() for name in names} - {""}
     called = {call.name for call in subject.output.tool_calls}
-    score = 2 * len(wanted & called) / (len(wanted) + len(called))
+    score = 2 * len(wanted & called) / (len(wanted) + len(called)) if wanted or called else 1
     threshold = 1 if subject.check.threshold is None else subject.check.threshold
     fact = f"the reply calls {', '.join(map(quoted, sorted(called))) or 'no tool'}, which scores {score:.2f}"
     return Observation(score >= threshold, fact, score)

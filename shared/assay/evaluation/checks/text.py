@@ -16,6 +16,7 @@ from assay.evaluation.checks.structure import NotJson, parse_json, same_json
 from assay.llm.schema import read_json
 
 _QUOTATION = re.compile(r'"([^"]+)"|“([^“”]+)”|„([^„“”]+)[“”]|«([^«»]+)»|「([^「」]+)」|^> ?(.+)$', re.MULTILINE)
+_REGEX_LITERAL = re.compile(r"/(.+)/([gimsuy]{0,6})", re.DOTALL)
 _PLAIN = str.maketrans("‘’“”–—", "''\"\"--", "*`\u200b")
 
 
@@ -36,8 +37,8 @@ def contains(subject: Subject) -> Observation:
     name, _, how_many = subject.check.base_type.partition("-")
     wanted = _listed(subject.value) if how_many else [text_value(subject.value)]
     fold = str.lower if name == "icontains" else str
-    text = fold(subject.text)
-    found = [each for each in wanted if fold(each) in text]
+    texts = [fold(text) for text in subject.searched]
+    found = [each for each in wanted if any(fold(each) in text for text in texts)]
     missing = [each for each in wanted if each not in found]
     if not missing or (found and how_many == "any"):
         return Observation(True, f"the reply contains {', '.join(map(quoted, found))}")
@@ -45,10 +46,10 @@ def contains(subject: Subject) -> Observation:
 
 
 def _listed(value: Any) -> list[str]:
-    """Text is a list with commas, as a spreadsheet's cell has to hold it."""
+    """Text is a list with commas, as a spreadsheet's cell has to hold it, or with an item on each line."""
     if isinstance(value, str):
         try:
-            cells = next(csv.reader([value.replace("\n", " ")], skipinitialspace=True))
+            cells = [cell for row in csv.reader(value.splitlines(), skipinitialspace=True) for cell in row]
         except csv.Error as error:
             raise CannotCheck(f"its value is not a list with commas: {error}") from None
         value = [cell.strip() for cell in cells if cell.strip()]
@@ -66,7 +67,11 @@ def starts_with(subject: Subject) -> Observation:
 
 def regex(subject: Subject) -> Observation:
     pattern = text_value(subject.value)
-    found = matches(pattern, subject.text)
+    if (literal := _REGEX_LITERAL.fullmatch(pattern)) and (literal[2] or subject.check.negated):
+        flags = "".join(flag for flag in literal[2] if flag in "ims")
+        meant = f"(?{flags}){literal[1]}" if flags else literal[1]
+        raise CannotCheck(f"the slashes of {pattern} would be looked for too; write {meant}, or \\/ for a slash")
+    found = any(matches(pattern, text) for text in subject.searched)
     return Observation(found, f"the reply {'matches' if found else 'does not match'} /{pattern}/")
 
 

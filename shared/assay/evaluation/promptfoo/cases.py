@@ -2,20 +2,21 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from pathlib import Path
 from typing import Any, ClassVar
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from assay.errors import InputError
-from assay.evaluation.case_files import case_records, expectation
+from assay.evaluation.case_files import case_records
 from assay.evaluation.cases import Case, Check
-from assay.evaluation.checks.base import as_text
+from assay.evaluation.checks.base import CannotCheck, as_text, compact_json
+from assay.evaluation.checks.cells import expectation
 from assay.evaluation.checks.files import prepare
 from assay.evaluation.checks.judged import JUDGED
-from assay.evaluation.promptfoo.nunjucks import render, resolved
+from assay.evaluation.promptfoo.nunjucks import Variables, render, resolved, with_env
 from assay.evaluation.promptfoo.prompts import find_files
 from assay.evaluation.suites import Unsupported
 from assay.files.documents import read_text, validate
@@ -26,11 +27,12 @@ MAX_TESTS = 50_000
 
 _NOT_TEXT = re.compile(r".*\.(pdf|png|jpe?g|gif|webp|mp[34]|wav|webm|xlsx?)", re.IGNORECASE)
 _PLAIN_OPTIONS = {"prefix", "suffix", "provider", "disableVarExpansion", "disableDefaultAsserts", "runSerially"}
+_FOR_CHECKS = re.compile(r"ass?ert(ion)?s?|checks|_*expect(ed)?\d*", re.IGNORECASE)
 _ON_OUTPUT = ("transform", "postprocess")
 
 
 class ConfigTest(BaseModel, coerce_numbers_to_str=True):
-    """As promptfoo does, this ignores a key that it does not know."""
+    """As promptfoo does, this ignores a key that it does not know, unless that seems to hold checks."""
 
     description: str | None = None
     vars: dict[str, Any] | str | None = None
@@ -44,12 +46,25 @@ class ConfigTest(BaseModel, coerce_numbers_to_str=True):
     provider_output: Any = Field(default=None, alias="providerOutput")
     scoring_function: Any = Field(default=None, alias="assertScoringFunction")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _no_checks_astray(cls, given: Any) -> Any:
+        if isinstance(given, dict) and (key := key_for_checks(given.keys() - {"assert"})):
+            raise ValueError(f"{key} would be ignored; list a test's checks under assert")
+        return given
+
+
+def key_for_checks(keys: Iterable[Any]) -> str | None:
+    return next((str(key) for key in keys if _FOR_CHECKS.fullmatch(str(key))), None)
+
 
 class ConfigCase(Case):
     """A case with what its test says about how to run it. None of that is stored."""
 
     fills_placeholders: ClassVar[bool] = False
 
+    nulls: list[str] = Field(default=[], exclude=True)
+    """The variables that are null. `input` leaves them out, and a template can tell the two apart."""
     prefix: str = Field(default="", exclude=True)
     suffix: str = Field(default="", exclude=True)
     output: str | None = Field(default=None, exclude=True)
@@ -80,7 +95,11 @@ def _in_table(path: Path) -> Iterator[tuple[str, ConfigTest]]:
     with open_table(path, [], likely=["__expected", "__expected1", "__description"]) as table:
         for number, row in case_records(table):
             place = f"{path}, row {number}"
-            yield place, validate(ConfigTest, row if path.suffix.lower() == ".jsonl" else _from_row(row), place)
+            try:
+                fields = row if path.suffix.lower() == ".jsonl" else _from_row(row)
+            except CannotCheck as error:
+                raise table.error(number, str(error)) from None
+            yield place, validate(ConfigTest, fields, place)
 
 
 def _from_row(row: dict[str, Any]) -> dict[str, Any]:
@@ -130,19 +149,20 @@ def _vars(test: ConfigTest, folder: Path) -> dict[str, Any]:
 
 def cases_of(test: ConfigTest, place: str, config: Path, document: dict[str, Any]) -> Iterator[ConfigCase]:
     """A variable that is a list of texts makes a case of each."""
-    options, folder = test.options or {}, config.parent
+    options, folder, env = test.options or {}, config.parent, document.get("env")
     choices = {name: _choices(value, options, folder) for name, value in _vars(test, folder).items()}
     if math.prod(map(len, choices.values())) > MAX_TESTS:
         raise InputError(f"{place}: its lists of variables make more than {MAX_TESTS:,} cases; shorten them")
     for values in product(*choices.values()):
         variables, unsupported = dict(zip(choices, values, strict=True)), _unsupported(test)
         try:
-            variables = resolved({name: _loaded(value, folder) for name, value in variables.items()})
+            variables = resolved({name: _loaded(value, folder) for name, value in variables.items()}, env)
         except Unsupported as error:
             unsupported = str(error)
         yield ConfigCase(
             input=variables,
-            checks=_checks(test, variables, place, config, document),
+            nulls=[name for name, value in variables.items() if value is None],
+            checks=_checks(test, with_env(variables, env), place, config, document),
             description=test.description or "",
             metadata=test.metadata or {},
             prefix=str(options.get("prefix") or ""),
@@ -160,7 +180,7 @@ def shared_checks(default: ConfigTest, config: Path, document: dict[str, Any]) -
 
 
 def _checks(
-    test: ConfigTest, variables: dict[str, Any] | None, place: str, config: Path, document: dict[str, Any]
+    test: ConfigTest, variables: Variables | None, place: str, config: Path, document: dict[str, Any]
 ) -> list[Check]:
     fields = [_check(each, variables, test.options or {}, document) for each in test.checks or []]
     checks = prepare([validate(Check, each, f"{place}: assert") for each in fields], config.parent)
@@ -192,7 +212,7 @@ def _loaded(value: Any, folder: Path) -> Any:
     if value.startswith("package:") or (value.startswith(FILE) and (is_script(value) or _NOT_TEXT.fullmatch(value))):
         raise Unsupported(f"a variable comes from {Path(value).name}, and Assay reads only text files")
     if value.startswith(FILE) and value.endswith((".yaml", ".yml")):
-        return as_text(read_value(folder / file_name(value)))
+        return compact_json(read_value(folder / file_name(value)))
     return read_text(folder / value.removeprefix(FILE)).strip() if value.startswith(FILE) else value.removesuffix("\n")
 
 
@@ -206,7 +226,7 @@ def _unsupported(test: ConfigTest) -> str:
     return f"the test sets {names[0]}, which Assay cannot apply" if names else ""
 
 
-def _check(given: Any, variables: dict[str, Any] | None, options: dict[str, Any], document: dict[str, Any]) -> Any:
+def _check(given: Any, variables: Variables | None, options: dict[str, Any], document: dict[str, Any]) -> Any:
     if not isinstance(given, dict):
         return given
     if "$ref" in given and not (given := _referred_to(str(given["$ref"]), document)):

@@ -9,25 +9,30 @@ from typing import Any
 
 from assay.errors import InputError
 from assay.evaluation.cases import Case
+from assay.evaluation.checks.base import ConfigOutput
 from assay.evaluation.checks.judged import JUDGED
 from assay.evaluation.promptfoo.cases import (
     MAX_TESTS,
     ConfigCase,
     ConfigTest,
     cases_of,
+    key_for_checks,
     merged,
     read_tests,
     shared_checks,
 )
+from assay.evaluation.promptfoo.nunjucks import Variables, render_within, with_env
 from assay.evaluation.promptfoo.prompts import ConfigPrompt, as_messages, is_named, read_prompts
 from assay.evaluation.promptfoo.providers import (
     ECHO,
     NOT_SENT,
+    TEMPERATURE,
     ConfigProvider,
     ConfigServer,
     read_providers,
     request_fields,
 )
+from assay.evaluation.promptfoo.replies import as_checked
 from assay.evaluation.results import Output
 from assay.evaluation.session import ForgivingSession
 from assay.evaluation.suites import NamedTarget, Suite, Unsupported
@@ -48,13 +53,18 @@ class _ConfigTarget:
     provider: ConfigProvider
     gateway: Gateway | None
     """For a provider with an address of its own."""
+    env: Any
 
     def request(self, case: Case, sample: int) -> Request:
         system, turns = as_messages(self._text(case))
         if not any(turn.content.strip() for turn in turns):
             raise Unsupported("the prompt is empty; check the names of its variables")
         chosen = self.provider
-        fields = request_fields(chosen.config | self.prompt.config)
+        config = chosen.config | self.prompt.config
+        config |= {
+            name: render_within(config[name], self._variables(case)) for name in config.keys() & _ABOUT_THE_PROMPT
+        }
+        fields = request_fields(config)
         return Request(
             role="runner",
             system=system,
@@ -74,14 +84,19 @@ class _ConfigTarget:
             return Output(text=self._text(case))
         if self.gateway and isinstance(session, ForgivingSession):
             session = session.through(self.gateway)
-        return Output.of(session.reply(self.request(case, sample)))
+        request = self.request(case, sample)
+        reply = session.reply(request)
+        return ConfigOutput.of(reply, checked=as_checked(request, reply))
 
     def calls(self, case: Case, sample: int) -> list[Request]:
-        is_given = isinstance(case, ConfigCase) and case.output is not None
-        try:
-            return [self.request(case, sample)] if self.provider.model and not is_given else []
-        except Unsupported:
+        if isinstance(case, ConfigCase) and case.output is not None and not case.unsupported:
             return []
+        if self.provider.unsupported:
+            raise Unsupported(self.provider.unsupported)
+        if self.provider.id == ECHO:
+            self._text(case)  # It costs nothing, but may still be unsupported.
+            return []
+        return [self.request(case, sample)]
 
     def takes(self, case: Case) -> bool:
         if not isinstance(case, ConfigCase):
@@ -92,10 +107,13 @@ class _ConfigTarget:
 
     def _text(self, case: Case) -> str:
         if not isinstance(case, ConfigCase):
-            return self.prompt.render(case.input)
+            return self.prompt.render(self._variables(case))
         if case.unsupported:
             raise Unsupported(case.unsupported)
-        return self.prompt.render(case.input, case.prefix, case.suffix)
+        return self.prompt.render(self._variables(case), case.prefix, case.suffix)
+
+    def _variables(self, case: Case) -> Variables:
+        return with_env(dict.fromkeys(case.nulls if isinstance(case, ConfigCase) else []) | case.input, self.env)
 
 
 def read_config(runtime: Runtime, path: Path, models: Sequence[str]) -> Suite:
@@ -105,7 +123,10 @@ def read_config(runtime: Runtime, path: Path, models: Sequence[str]) -> Suite:
         raise InputError(f"{path}: should be YAML or JSON with prompts, providers and tests")
     if document.get("redteam") and not document.get("tests"):
         raise InputError(f"{path}: has no tests, and Assay does not generate those of a redteam section")
+    if key := key_for_checks(document):
+        raise InputError(f"{path}: {key} would be ignored here; list checks for every test under defaultTest.assert")
     try:
+        with_env({}, document.get("env"))
         prompts = read_prompts(document.get("prompts") or "{{prompt}}", path)
         providers = _providers(runtime, document, path, models)
     except Unsupported as error:
@@ -119,7 +140,7 @@ def read_config(runtime: Runtime, path: Path, models: Sequence[str]) -> Suite:
         gateway = _gateway_at(runtime, provider.server) if provider.server else None
         for prompt in prompts:
             if is_named(prompt.names, provider.prompts):
-                made = _ConfigTarget(prompt, provider, gateway)
+                made = _ConfigTarget(prompt, provider, gateway, document.get("env"))
                 parts: dict[str, Any] = {"target": made, "request": made.request, "takes": made.takes}
                 targets.append(NamedTarget(prompt=prompt.label, model=provider.label, **parts))
     for number, case in enumerate(cases, 1):
@@ -141,7 +162,8 @@ def _providers(runtime: Runtime, document: dict[str, Any], path: Path, models: S
     own = read_providers(given, document.get("env"), path) if given else []
     if own and not models:
         return own
-    kept = {name: value for name, value in own[0].config.items() if name in _ABOUT_THE_PROMPT} if own else {}
+    first = {"temperature": TEMPERATURE} | (own[0].config if own else {})
+    kept = {name: value for name, value in first.items() if name in (*_ABOUT_THE_PROMPT, "temperature")}
     return [
         ConfigProvider("", name, *split_model(name), config=kept)
         for name in models or [runtime.settings.model_for("runner")]

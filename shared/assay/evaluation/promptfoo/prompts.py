@@ -1,5 +1,6 @@
 """A config's prompts, and the messages that each makes of a case."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,7 +11,7 @@ from typing import Any
 
 from assay.errors import InputError
 from assay.evaluation.checks.structure import NotJson, parse_json
-from assay.evaluation.promptfoo.nunjucks import render, render_within
+from assay.evaluation.promptfoo.nunjucks import Variables, render_prompt, render_within
 from assay.evaluation.suites import Unsupported
 from assay.files.documents import parse_documents, read_text
 from assay.files.references import FILE, is_script, read_value, with_files
@@ -31,7 +32,7 @@ class ConfigPrompt:
     config: dict[str, Any]
     unsupported: str = ""
 
-    def render(self, variables: dict[str, Any], prefix: str = "", suffix: str = "") -> str:
+    def render(self, variables: Variables, prefix: str = "", suffix: str = "") -> str:
         if self.unsupported:
             raise Unsupported(self.unsupported)
         if "_conversation" in self.template:
@@ -39,8 +40,8 @@ class ConfigPrompt:
         template = prefix + self.template + suffix
         if template.lstrip().startswith(("[", "{")):
             with suppress(NotJson):  # In JSON each string is rendered alone, so that no value can break it.
-                return to_json(render_within(parse_json(template), variables))
-        return render(template, variables)
+                return json.dumps(render_within(parse_json(template), variables), indent=2, ensure_ascii=False)
+        return render_prompt(template, variables)
 
 
 def is_named(names: tuple[str, ...], allowed: list[str] | None) -> bool:

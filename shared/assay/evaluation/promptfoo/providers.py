@@ -9,7 +9,7 @@ from typing import Any, cast
 from pydantic import TypeAdapter
 
 from assay.errors import InputError
-from assay.evaluation.promptfoo.nunjucks import render_within
+from assay.evaluation.promptfoo.nunjucks import render_within, with_env
 from assay.evaluation.suites import Unsupported
 from assay.files.references import FILE, file_name, is_script, read_value, with_files
 from assay.files.text import one_line
@@ -17,16 +17,19 @@ from assay.llm.calls import Tool
 from assay.settings import Effort, ProviderName
 
 ECHO = "echo"
+TEMPERATURE = 0
+"""promptfoo's, where a config gives none."""
 NOT_SENT = {
-    *("temperature", "top_p", "top_k", "seed", "presence_penalty", "frequency_penalty", "num_ctx"),
+    *("top_p", "top_k", "seed", "presence_penalty", "frequency_penalty", "num_ctx"),
     *("region", "apiVersion", "organization", "headers"),
 }
 """They do not change what is asked, so the run goes on without them, and says so."""
 
 _ADDRESS = ("apiBaseUrl", "apiHost", "apiKey", "apiKeyEnvar")
-_NO_EFFECT = {"showThinking", "apiKeyRequired", "maxRetries", "stream", *_ADDRESS}
-_ID = re.compile(r"(anthropic|bedrock|openai|azure|ollama):(?:(?:messages|converse|chat|completion|responses):)?(.+)")
+_NO_EFFECT = {"showThinking", "apiKeyRequired", "maxRetries", "stream", "omitDefaults", *_ADDRESS}
+_ID = re.compile(r"(anthropic|bedrock|openai|azure|ollama):(?:(?:messages|converse|chat|completion):)?(.+)")
 _NOT_CHAT = ("embedding", "image:", "assistant:", "realtime:", "moderation:", "agents:", "claude-agent-sdk", "kb:")
+_ENV_PREFIX = {"anthropic": "ANTHROPIC", "bedrock": "AWS_BEDROCK"}
 _OLLAMA = "http://localhost:11434"
 
 
@@ -71,7 +74,8 @@ def read_providers(given: Any, env: Any, config: Path) -> list[ConfigProvider]:
 
 
 def _provider(fields: dict[str, Any], env: dict[str, Any], folder: Path) -> ConfigProvider:
-    name, config = str(render_within(fields["id"], {})), fields.get("config") or {}
+    variables = with_env({}, env)
+    name, config = str(render_within(fields["id"], variables)), fields.get("config") or {}
     prompts = fields.get("prompts")
     plain = ConfigProvider(
         name, str(fields.get("label") or name), prompts=prompts if isinstance(prompts, list) else None
@@ -85,11 +89,18 @@ def _provider(fields: dict[str, Any], env: dict[str, Any], folder: Path) -> Conf
         advice = "choose a model with --model, or your own program with --agent"
         return replace(plain, unsupported=f"Assay cannot call the provider {name}; {advice}")
     given = env | (fields["env"] if isinstance(fields.get("env"), dict) else {})
-    server = _server(match[1], render_within({key: config.get(key) for key in _ADDRESS}, {}), render_within(given, {}))
+    server = _server(
+        match[1],
+        render_within({key: config.get(key) for key in _ADDRESS}, variables),
+        render_within(given, with_env({}, None)),
+    )
     if server and match[1] not in ("openai", "ollama"):
         advice = "remove that, and give it in Assay's settings"
         return replace(plain, unsupported=f"the config gives {name} an address of its own; {advice}")
     provider = cast(ProviderName, "openai" if match[1] == "ollama" else match[1])
+    if match[1] != "ollama" and not config.get("omitDefaults"):
+        variable = f"{_ENV_PREFIX.get(match[1], 'OPENAI')}_TEMPERATURE"
+        config = {"temperature": {**os.environ, **given}.get(variable, TEMPERATURE)} | config
     return replace(plain, provider=provider, model=match[2], server=server, config=with_files(config, folder.joinpath))
 
 
@@ -115,6 +126,10 @@ def request_fields(config: dict[str, Any]) -> dict[str, Any]:
                 fields["max_tokens"] = int(value)
             elif name in ("effort", "reasoning_effort"):
                 fields["effort"] = _EFFORT.validate_python(value)
+            elif name == "temperature":
+                fields["temperature"] = None if value is None else float(value)
+            elif name in ("response_format", "output_format") and value["type"] == "json_object":
+                fields["json_object"] = True
             elif name == "tools":
                 fields["tools"] = [_tool(each.get("function", each)) for each in value]
             elif name in ("response_format", "output_format"):
@@ -140,4 +155,6 @@ def _tool(given: dict[str, Any]) -> Tool:
 def _schema(given: dict[str, Any]) -> dict[str, Any] | None:
     if given["type"] == "json_schema":
         return dict(given.get("json_schema", given)["schema"])
-    return {"text": None, "json_object": {"type": "object"}}[given["type"]]
+    if given["type"] != "text":
+        raise ValueError
+    return None

@@ -1,0 +1,77 @@
+"""Finds all that a run could not do, before it buys anything."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from assay.errors import InputError
+from assay.evaluation.agent import AgentTarget
+from assay.evaluation.cases import Case
+from assay.evaluation.checks import fault
+from assay.evaluation.checks.judged import JUDGED
+from assay.evaluation.plan import GridPlan
+from assay.evaluation.results import Output
+from assay.evaluation.suites import Unsupported
+from assay.evaluation.targets import Recorded, Target
+from assay.files.text import plural
+
+_MOST_SHOWN = 20
+
+
+def refuse_before_buying(grid: GridPlan) -> None:
+    """A run that costs nothing goes ahead, and gives an error for each case that cannot run."""
+    if _buys(grid):
+        refuse_what_cannot_run(grid)
+
+
+def refuse_what_cannot_run(grid: GridPlan) -> None:
+    """One error names each cause once, with the first case that it stops."""
+    stopped: dict[str, set[int]] = {}
+    for cause, number in _faults(grid):
+        stopped.setdefault(cause, set()).add(number)
+    if not stopped:
+        return
+    lines = [
+        f"case {min(numbers) + 1}{f' and {len(numbers) - 1:,} more' if len(numbers) > 1 else ''}: {cause}"
+        for cause, numbers in list(stopped.items())[:_MOST_SHOWN]
+    ]
+    if len(stopped) > _MOST_SHOWN:
+        lines.append(f"and {plural(len(stopped) - _MOST_SHOWN, 'other cause')}")
+    raise InputError("\n".join(["This cannot be run as it is written, so nothing was bought.", *lines]))
+
+
+def _buys(grid: GridPlan) -> bool:
+    checks = (each for case in grid.cases for check in case.checks for each in check.with_members())
+    if any(case.expected is not None for case in grid.cases) or any(each.base_type in JUDGED for each in checks):
+        return True
+    for target, assigned in zip(grid.targets, grid.assigned, strict=True):
+        for number in assigned:
+            with suppress(Unsupported):
+                if _calls_out(target.target, grid.cases[number]):
+                    return True
+    return False
+
+
+def _calls_out(target: Target[Case, Output], case: Case) -> bool:
+    """Whether it calls a model or an agent for the case. Raises `Unsupported` if running it would."""
+    if isinstance(target, AgentTarget):
+        target.request(case, 0)
+        return True
+    if isinstance(target, Recorded):
+        target.output(case)
+    return bool(list(target.calls(case, 0)))
+
+
+def _faults(grid: GridPlan) -> Iterator[tuple[str, int]]:
+    sound: set[int] = set()  # Thousands of cases may share one check.
+    for number, case in enumerate(grid.cases):
+        for check in (each for own in case.checks if id(own) not in sound for each in own.with_members()):
+            if why := fault(check, case):
+                yield why, number
+            elif not check.members and check.base_type not in ("quote", "expected"):  # These depend on the case.
+                sound.add(id(check))
+        for target, assigned in zip(grid.targets, grid.assigned, strict=True):
+            try:
+                if number in assigned:
+                    _calls_out(target.target, case)
+            except Unsupported as error:
+                yield str(error), number
