@@ -1,10 +1,11 @@
 """What redaction misses, what it damages, and how fast it is.
 
-    python -m benchmarks.redaction [FOLDER ...] [--show]
+    python -m benchmarks.redaction [FOLDER ...] [--logs FILE ...] [--show]
 
 Misses: made-up secrets of several kinds, put into each form that the tests list. Damage: the lines of source that it
 changes, by default in Python's standard library without its tests. A mail address there is a real one, and is counted
-apart; every other change is counted as damage, though a few are sample passwords.
+apart; every other change is counted as damage, though a few are sample passwords. With --logs, it also counts
+the messages of those files that change, by the kind of placeholder.
 """
 
 import argparse
@@ -15,6 +16,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.reading import read_file
 from assay.conversations.privacy.redaction import Redactor
 from assay.conversations.privacy.spans import PLACEHOLDER
 from assay.settings.redaction import RedactionSettings
@@ -59,6 +62,22 @@ def damage(folders, show):
     print(f"{size / seconds / 1e6:.0f} MB a CPU second")
 
 
+def damage_to_logs(paths, fields, show):
+    redactor, messages, changed = Redactor(RedactionSettings()), 0, Counter()
+    for path in paths:
+        for _, raw in (each for each in read_file(path, FieldMapping(fields=fields)) if type(each) is tuple):
+            for before, after in zip(raw.messages, redactor.conversation(raw).messages, strict=True):
+                messages += 1
+                kinds = {each["kind"] for each in PLACEHOLDER.finditer(after.model_dump_json()) if after != before}
+                changed.update(kinds)
+                if show and kinds - {"EMAIL"}:
+                    text = after.model_dump_json()
+                    print(
+                        *(text[max(each.start() - 60, 0) : each.end()] for each in PLACEHOLDER.finditer(text)), sep="\n"
+                    )
+    print(f"Of {messages:,} messages, so many gained each placeholder: {dict(changed)}")
+
+
 def worst_cases():
     for unit in (
         "pwd",
@@ -66,6 +85,8 @@ def worst_cases():
         "token=a(",
         "a@b.",
         "4111 ",
+        "415-555-0132, ",
+        "my password is ",
         "curl ",
         "login -",
         "password for a ",
@@ -84,8 +105,12 @@ def worst_cases():
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, default=[Path(sysconfig.get_path("stdlib"))])
+    parser.add_argument("--logs", nargs="+", type=Path, default=[], metavar="FILE")
+    parser.add_argument("--field", action="append", default=[], metavar="NAME=PATH", help="As for ingest.")
     parser.add_argument("--show", action="store_true", help="Print the changed lines.")
     options = parser.parse_args()
     misses()
     damage(options.folders, options.show)
+    if options.logs:
+        damage_to_logs(options.logs, dict(each.split("=", 1) for each in options.field), options.show)
     worst_cases()

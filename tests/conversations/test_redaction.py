@@ -46,6 +46,19 @@ SECRETS = [
     ("/file?sv=1&sig={}", FILL),
     ("my PIN is {}", "4821"),
     ("CVV: {}", "737"),
+    ('{{"pin": {}}}', "4821"),
+    ("cardPin={}", "482193"),
+    ("my password is {}.", "swordfish"),
+    ("/unsubscribe?to={}&list=2", "ann%40example.org"),
+    ("card {}", "4111.1111.1111.1111"),
+    ("card {} thanks", "4111 1111\n1111 1111"),
+    ("card {}", "4111-1111-1111-1111-737"),
+    ("card {}", "4111111111111111 12/29 737"),
+    ("call {}", "+1 415 555 0132"),
+    ("try {} today", "(415) 555-0132"),
+    ("try {} today", "+442079460958"),
+    ("my phone number is {}", "07911 123456"),
+    ("call me on {}", "4155550132"),
     ("card {}", "4111\u00a01111\u00a01111\u00a01111"),
     ("write to {}", "jo@acme.online"),
     ("aws_secret_access_key = {}", FILL),
@@ -111,7 +124,12 @@ def test_a_secret_goes_and_its_surroundings_stay(around, secret):
         'row.get("password", "utf-8")',
         "order 4111111111111112 at 1734012345678, ratio 0.4111111111111111",
         "DE00 3704 0044 0532 0130 00 and 000-12-3456",
-        "call +1 415 555 0132",
+        "order 4155550132, item #6086499569, order number 415-555-0132, tracking id: 212 555 0188",
+        "LED_PIN = 13; spin = 4821; pin 2024.1; limit = +2147483647; x = 415.5550132",
+        "on 2026-12-01 at 192.168.100.200, in Chrome 120.0.6099.109",
+        "my password is broken, and my password is expired.",
+        "width: 100%40px",
+        '{"Smartphone": "2125550188"} and Decimal("+35236450.6")',
         "a task-management-application-for-teams",
     ],
 )
@@ -167,12 +185,66 @@ def test_an_id_is_never_taken_for_a_card():
     assert redact_label("4111111111111111") == "4111111111111111"
 
 
+def test_a_cards_code_goes_with_it():
+    assert Redactor(RedactionSettings()).text("4111-1111-1111-1111-737, 4111111111111111 - 737") == (
+        "[CARD]-[SECRET], [CARD] - [SECRET]"
+    )
+
+
+def test_pins_and_phones_in_a_tools_arguments_go_by_name():
+    given = {"pin": 4821, "pin_code": "0042", "phone": 4155550132, "gpio_pin": 13, "item_id": "4155550132"}
+    assert Redactor(RedactionSettings()).json(given) == given | {
+        "pin": "[SECRET]",
+        "pin_code": "[SECRET]",
+        "phone": "[PHONE]",
+    }
+
+
+def dialogue(*texts):
+    return [{"role": ("assistant", "user")[at % 2], "content": text} for at, text in enumerate(texts)]
+
+
+@pytest.mark.parametrize(
+    ("request_", "reply", "stored"),
+    [
+        ("What is your password?", "swordfish", "[SECRET]"),
+        ("Please enter your password. I will wait.", "Sure, it's Tr0ub4dor&3.", "Sure, it's [SECRET]."),
+        ("Password:", "hunter2", "[SECRET]"),
+        ("Can I have your PIN and order number?", "4821, and order 77123", "[SECRET], and order 77123"),
+        ("Please confirm your email and password", "ann@example.org Winter26!", "[EMAIL] [SECRET]"),
+        ("Tell me the 6-digit code that we sent.", "I got 482 193 just now", "I got [SECRET] just now"),
+        ("What's your phone number?", "4155550132", "[PHONE]"),
+        *(("What is your password?", reply, reply) for reply in ("No", "Why?", "Useless!", "I forgot it, it's gone")),
+        ("Never share your password. What is your order number?", "W2378156", "W2378156"),
+        ("I need to send a password reset link. What is your username?", "ann1984", "ann1984"),
+        ("I will verify the password hash. Which algorithm?", "argon2", "argon2"),
+    ],
+)
+def test_the_answer_to_a_request_for_a_secret_goes(request_, reply, stored):
+    plain, messages = Redactor(RedactionSettings()), dialogue(request_, reply)
+    once = plain.conversation(Conversation(messages=messages))
+    assert (once.messages[1].content, plain.conversation(once)) == (stored, once)
+    assert plain.json({"messages": [*messages, None]})["messages"][1]["content"] == stored, "as in quarantine"
+
+
+def test_an_answer_goes_wherever_it_is_repeated():
+    call = {"role": "assistant", "content": "Trying 4821.", "tool_calls": [{"name": "open", "arguments": {"n": 4821}}]}
+    assert "4821" not in redacted(Conversation(messages=[*dialogue("Your PIN?", "4821"), call])).model_dump_json()
+
+
+@pytest.mark.parametrize("offset", [1, 0])
+def test_an_answer_goes_when_the_request_came_in_an_earlier_record(offset):
+    request, reply = dialogue("What is your password?", "swordfish")
+    raw = Conversation(messages=[reply], offset=offset)
+    record = as_stored(redactor(), raw, redacted(raw), Conversation(messages=[request]).messages, [])
+    assert record.messages[0].content == redactor().placeholder("SECRET", "swordfish")
+
+
 def test_phone_numbers_are_a_setting():
     text = "call +1 415 555 0132 or 030 901820, not on 2026-12-01 or at 10.0.0.12"
     first, second = (redactor().placeholder("PHONE", each) for each in ("14155550132", "030901820"))
-    assert redactor(phone_numbers=True, phone_region="de").text(text) == (
-        f"call {first} or {second}, not on 2026-12-01 or at 10.0.0.12"
-    )
+    assert redactor(phone_numbers=False).text(text) == text
+    assert redactor(phone_region="de").text(text) == (f"call {first} or {second}, not on 2026-12-01 or at 10.0.0.12")
 
 
 def test_a_team_adds_patterns_and_exceptions():

@@ -33,7 +33,7 @@ RegexText = Annotated[str, Field(min_length=1), AfterValidator(lambda pattern: _
 class RedactionSettings(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    phone_numbers: bool = Field(default=False, description="Redact phone numbers too.")
+    phone_numbers: bool = Field(default=True, description="Redact phone numbers.")
     phone_region: Annotated[str, AfterValidator(_region)] = Field(
         default="US", description="The country of phone numbers that have no country code."
     )

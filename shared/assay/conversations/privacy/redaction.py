@@ -1,11 +1,13 @@
 """Removes secrets and personal data before anything is stored or sent to a model."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from assay.conversations.models import Conversation
+from assay.conversations.privacy.answers import answers, requested_kinds, stated_passwords
 from assay.conversations.privacy.assignments import is_secret_text, name_kind, secrets_by_name
-from assay.conversations.privacy.personal import addresses, checked_numbers, phone_numbers
+from assay.conversations.privacy.personal import AT_SIGN, addresses, is_named_phone, personal_numbers
 from assay.conversations.privacy.shapes import secrets_by_shape
 from assay.conversations.privacy.spans import PLACEHOLDER, SECRET, Sensitive
 from assay.core.messages import Message, ToolCall
@@ -13,6 +15,9 @@ from assay.errors import InputError
 from assay.settings.redaction import RedactionSettings
 
 _PATTERN_SECONDS = 5
+_MOST_ANSWERS = 20
+"""The latest so many answers are looked for in later messages."""
+_NUMBER_NAME = re.compile(r"(?:(?<![A-Za-z])(?i:cv[vc]2?|pin)|(?<=[a-z])Pin)(?i:[ _-]?(?:code|number))?$")
 
 
 class Redactor:
@@ -27,6 +32,8 @@ class Redactor:
             return f"[{kind}]"
         if kind in ("CARD", "IBAN", "ID", "PHONE"):
             value = "".join(filter(str.isalnum, value))
+        elif kind == "EMAIL":
+            value = AT_SIGN.sub("@", value)
         return f"[{kind}:{self._hash(f'placeholder {value if kind == SECRET else value.lower()}')[:4]}]"
 
     def text(self, text: str) -> str:
@@ -38,7 +45,7 @@ class Redactor:
         if isinstance(value, str):
             return self.text(value)
         if isinstance(value, list):
-            return [self.json(each, by_name=by_name) for each in value]
+            return [self.json(each, by_name=by_name) for each in self._without_answers_in_json(value)]
         if isinstance(value, int) and 10**12 < value < 10**19:  # It may be a card's number.
             return value if (text := self.text(str(value))) == str(value) else text
         if not isinstance(value, dict):
@@ -48,6 +55,8 @@ class Redactor:
             name = value["name"] if key == "value" and isinstance(value.get("name"), str) else key
             if by_name and _is_named_secret(name, each) and not self._is_kept(str(each)):
                 redacted[self.text(key)] = self.placeholder(SECRET, str(each))
+            elif by_name and self._is_phone(name, each):
+                redacted[self.text(key)] = self.placeholder("PHONE", str(each))
             else:
                 redacted[self.text(key)] = self.json(each, by_name=by_name)
         return redacted
@@ -61,9 +70,54 @@ class Redactor:
                 "assignments": {redact_label(k): redact_label(v) for k, v in conversation.assignments.items()},
                 "system_prompt": conversation.system_prompt and self.text(conversation.system_prompt),
                 "tools": self.json(conversation.tools, by_name=False),
-                "messages": [self._message(message) for message in conversation.messages],
+                "messages": self.messages(conversation.messages),
             }
         )
+
+    def messages(self, messages: Sequence[Message], *, after: str = "") -> list[Message]:
+        """`after` is what the assistant said just before them."""
+        return list(self._without_answers(map(self._message, messages), after))
+
+    def _without_answers(self, messages: Iterable[Message], request: str = "") -> Iterator[Message]:
+        """A secret that the user gave when asked also goes from later messages and tool calls, which may repeat it."""
+        given: dict[str, str] = {}
+        for message in messages:
+            if message.role == "assistant":
+                request = message.content or request
+            elif message.role == "user" and (kinds := self._requested(request)):
+                text = message.content
+                found = [each for each in answers(text, kinds) if not self._is_kept(text[each.start : each.end])]
+                given |= {text[start:end]: self.placeholder(kind, text[start:end]) for start, end, kind in found}
+                given = dict(list(given.items())[-_MOST_ANSWERS:])
+                message = message.model_copy(update={"content": _replace(text, found, self.placeholder)})
+            if given:
+                calls = [
+                    each.model_copy(update={"arguments": _without(given, each.arguments)})
+                    for each in message.tool_calls
+                ]
+                message = message.model_copy(update={"content": _without(given, message.content), "tool_calls": calls})
+            yield message
+
+    def _requested(self, request: str) -> set[str]:
+        return requested_kinds(request) - (set() if self._settings.phone_numbers else {"PHONE"})
+
+    def _without_answers_in_json(self, values: list[Any]) -> list[Any]:
+        """For messages in a record that could not be read."""
+        turns = {
+            at: Message(role=each["role"], content=each["content"])
+            for at, each in enumerate(values)
+            if isinstance(each, dict)
+            and each.get("role") in ("user", "assistant", "tool")
+            and isinstance(each.get("content"), str)
+        }
+        if not turns:
+            return values
+        redacted = dict(zip(turns, self.messages(list(turns.values())), strict=True))
+        return [each | {"content": redacted[at].content} if at in turns else each for at, each in enumerate(values)]
+
+    def _is_phone(self, name: str, value: object) -> bool:
+        wanted = self._settings.phone_numbers and isinstance(value, str | int)
+        return wanted and is_named_phone(name, str(value)) and not self._is_kept(str(value))
 
     def _message(self, message: Message) -> Message:
         content = self.text(message.content)
@@ -77,9 +131,10 @@ class Redactor:
     def _find(self, text: str) -> Iterator[Sensitive]:
         lowered = _lowered(text)
         yield from _in_any_text(text, lowered)
-        yield from checked_numbers(text, lowered)
-        if self._settings.phone_numbers:
-            yield from phone_numbers(text, self._settings.phone_region)
+        yield from stated_passwords(text, lowered)
+        yield from personal_numbers(
+            text, lowered, self._settings.phone_region if self._settings.phone_numbers else None
+        )
         for pattern in self._settings.compiled_patterns:
             marked = {at for each in PLACEHOLDER.finditer(text) for at in range(*each.span())}
             try:
@@ -108,7 +163,7 @@ def redact_label(text: str) -> str:
 
 
 def addresses_in(text: str) -> set[str]:
-    return {text[start:end] for start, end, _ in addresses(text)}
+    return {AT_SIGN.sub("@", text[start:end]) for start, end, _ in addresses(text)}
 
 
 def _lowered(text: str) -> str:
@@ -124,10 +179,24 @@ def _in_any_text(text: str, lowered: str) -> list[Sensitive]:
 def _is_named_secret(name: str, value: object) -> bool:
     if isinstance(value, bool) or not isinstance(value, str | int):
         return False
-    if name.lower() in ("cvv", "cvc"):
-        return str(value).isdigit()
+    if _NUMBER_NAME.search(name):
+        return str(value).isdigit() and len(str(value)) >= (3 if "cv" in name.lower() else 4)
     kind = "password" if name.lower().endswith(("authorization", "cookie")) else name_kind(name)
     return kind is not None and is_secret_text(kind, str(value))
+
+
+def _without(placeholders: Mapping[str, str], value: Any) -> Any:
+    """A JSON value, with a placeholder wherever one of these texts is a whole word or a whole number."""
+    if isinstance(value, dict):
+        return {key: _without(placeholders, each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_without(placeholders, each) for each in value]
+    if not isinstance(value, str):
+        return placeholders.get(str(value), value) if type(value) is int else value
+    if present := sorted((each for each in placeholders if each in value), key=len, reverse=True):
+        whole = rf"{PLACEHOLDER.pattern}|(?<!\w)(?<!\d[.-])(?:{'|'.join(map(re.escape, present))})(?!\w|[.-]\d)"
+        return re.sub(whole, lambda match: placeholders.get(match[0], match[0]), value)
+    return value
 
 
 def _replace(text: str, spans: Iterable[Sensitive], placeholder: Callable[[str, str], str]) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from assay.conversations.models import Conversation
+from assay.conversations.privacy.answers import requested_kinds
 from assay.conversations.privacy.redaction import Redactor, addresses_in
 from assay.conversations.privacy.spans import PLACEHOLDER
 from assay.core.messages import Message
@@ -36,6 +37,13 @@ def as_stored(
     if raw.system_prompt and prompt not in prompts:
         prompt = next((each for each in prompts if _text_came_from(redactor, each, raw.system_prompt)), prompt)
     repeated = list(map(stored_form, raw.messages, record.messages))
+    if repeated and repeated[0].role == "user" and repeated[0] not in messages:
+        # It may answer a request for a password that came in an earlier record.
+        earlier = (
+            each for each in reversed(messages[: raw.offset or None]) if each.role == "assistant" and each.content
+        )
+        if (request := next(earlier, None)) and requested_kinds(request.content):
+            repeated = list(map(stored_form, raw.messages, redactor.messages(raw.messages, after=request.content)))
     return record.model_copy(update={"messages": repeated, "system_prompt": prompt})
 
 

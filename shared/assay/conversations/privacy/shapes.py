@@ -55,8 +55,8 @@ _RULES = {
         "key": rf"(?<![Pp]ublic)(?<![Pp]ublic_)(?<![Pp]ub)[Kk]ey{_QUOTE} ?[:=] ?{_QUOTE}({_MIXED})",
         "sig=": rf"(?<=[?&])sig=({_MIXED})",
         "cv": WORD_START + rf"(?i:cv[vc]2?){_QUOTE}(?: is|:| ?=)? ?{_QUOTE}(\d{{3,4}})(?!\w)",
-        "pin:": WORD_START + r"PIN: (\d{4,8})(?!\w)",
-        "pin is ": WORD_START + r"(?:PIN|(?<=[Mm]y )pin) is (\d{4,8})(?!\w)",
+        "pin": rf"(?:{WORD_START}(?i:pin)|(?<=[a-z])Pin)(?i:[ _-]?(?:code|number))?{_QUOTE}(?: is:?|:| ?=)? ?{_QUOTE}"
+        r"(\d{4,8})(?![\w-]|\.\d)",
         "sshpass ": rf"sshpass -p ?{_QUOTE}([^\s\"'\\]+)",
         "identified by ": r"(?i)identified by '([^'\n]{1,256})'",
     }.items()
