@@ -1,9 +1,9 @@
 """The values here were computed by the first release. If one changes, replies that were paid for are bought again."""
 
 from assay.core.messages import Message, ToolCall
+from assay.core.prompts import Tool
 from assay.insights.revalidation.identity import case_id, replay_context
 from assay.insights.revalidation.results import RegressionCase
-from assay.llm.calls import Tool
 from assay.records import digest
 
 CASE = RegressionCase(

@@ -6,8 +6,10 @@ import boto3
 import pytest
 from pydantic import BaseModel, Field
 
+from assay.core.messages import Message, ToolCall
+from assay.core.prompts import Tool
 from assay.llm import errors
-from assay.llm.calls import Request, Tool, ToolUse, Turn
+from assay.llm.calls import Request
 from assay.llm.ledger import run_spend
 from assay.parallel import in_order
 from assay.runtime import Runtime
@@ -54,9 +56,9 @@ def test_every_provider_fills_a_form(model, monkeypatch, provider):
 @pytest.mark.parametrize("provider", ["anthropic", "openai"])
 def test_a_history_with_tools_reaches_the_model(model, provider):
     history = [
-        Turn(role="user", content="List the files"),
-        Turn(role="assistant", tool_calls=[ToolUse(id="t1", name="ls")]),
-        Turn(role="tool", tool_call_id="t1", content="a.py"),
+        Message(role="user", content="List the files"),
+        Message(role="assistant", tool_calls=[ToolCall(id="t1", name="ls")]),
+        Message(role="tool", tool_call_id="t1", content="a.py"),
     ]
     model.respond = lambda call: Say(tool_calls=[("cat", {"path": "a.py"})])
     request = Request(

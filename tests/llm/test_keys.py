@@ -2,7 +2,9 @@
 
 import pytest
 
-from assay.llm.calls import PlannedCall, Request, Tool, ToolUse, Turn
+from assay.core.messages import Message, ToolCall
+from assay.core.prompts import Tool
+from assay.llm.calls import PlannedCall, Request
 from assay.llm.errors import Misconfigured
 from assay.runtime import Runtime
 from assay.settings import Endpoint, load_settings
@@ -14,9 +16,9 @@ EVERY_FIELD = Request(
     system="Be brief.",
     user="Go on, café",
     history=[
-        Turn(role="user", content="List"),
-        Turn(role="assistant", tool_calls=[ToolUse(id="t1", name="ls", arguments={"all": True})]),
-        Turn(role="tool", tool_call_id="t1", content="no", is_error=True),
+        Message(role="user", content="List"),
+        Message(role="assistant", tool_calls=[ToolCall(id="t1", name="ls", arguments={"all": True})]),
+        Message(role="tool", tool_call_id="t1", content="no", is_error=True),
     ],
     tools=[Tool(name="ls")],
     schema={"type": "object"},

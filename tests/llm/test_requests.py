@@ -8,8 +8,10 @@ import pytest
 from jsonschema import Draft202012Validator
 from pydantic import BaseModel
 
+from assay.core.messages import Message, ToolCall
+from assay.core.prompts import Tool
 from assay.llm import errors
-from assay.llm.calls import OWN_CALL_MARK, Request, Tool, ToolUse, Turn
+from assay.llm.calls import OWN_CALL_MARK, Request
 from assay.llm.schema import enforceable
 from tests.llm.test_providers import FORM, PRIVATE, bedrock, chat, session  # noqa: F401
 from tests.support.standin import Fault, Say
@@ -18,9 +20,9 @@ pytestmark = pytest.mark.usefixtures("chat", "bedrock")
 
 ASK = Request(role="runner", system="Be brief.", user="Hi")
 HISTORY = [
-    Turn(role="user", content="Find me"),
-    Turn(role="assistant", tool_calls=[ToolUse(id="t1", name="find", arguments={"id": 1})]),
-    Turn(role="tool", tool_call_id="t1", content="Ann"),
+    Message(role="user", content="Find me"),
+    Message(role="assistant", tool_calls=[ToolCall(id="t1", name="find", arguments={"id": 1})]),
+    Message(role="tool", tool_call_id="t1", content="Ann"),
 ]
 WITH_TOOLS = Request(role="runner", history=HISTORY, tools=[Tool(name="find")])
 TOO_LARGE = Fault(429, "Request too large for gpt-4o in organization org-1 on tokens per min (TPM): Limit 3000")

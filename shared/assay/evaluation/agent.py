@@ -14,11 +14,12 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from assay.core.messages import ToolCall
 from assay.errors import InputError
 from assay.evaluation.cases import Case
 from assay.evaluation.results import Output
 from assay.files.documents import problems
-from assay.llm.calls import Reply, Request, ToolUse, Usage
+from assay.llm.calls import Reply, Request, Usage
 from assay.llm.errors import Unusable
 from assay.llm.gateway import Session
 from assay.records import digest
@@ -85,7 +86,7 @@ class CommandAgent:
             turn = _AgentTurn(content=ran.stdout)
         return Reply(
             text=turn.content or "",
-            tool_calls=[ToolUse(id="", **dict(call)) for call in turn.tool_calls or []],
+            tool_calls=[ToolCall(id="", **dict(call)) for call in turn.tool_calls or []],
             stop="complete",
             usage=turn.usage,
             cost_usd=turn.cost_usd,

@@ -5,7 +5,8 @@ from typing import Generic, Literal, Self, TypeVar
 
 from pydantic import BaseModel, Field
 
-from assay.llm.calls import STOP_REASONS, Reply, ToolUse
+from assay.core.messages import ToolCall
+from assay.llm.calls import STOP_REASONS, Reply
 from assay.llm.errors import Unusable
 from assay.llm.schema import to_json
 
@@ -14,7 +15,7 @@ Status = Literal["passed", "failed", "error"]
 
 class Output(BaseModel):
     text: str = ""
-    tool_calls: list[ToolUse] = Field(default=[], exclude_if=lambda calls: not calls)
+    tool_calls: list[ToolCall] = Field(default=[], exclude_if=lambda calls: not calls)
     failure: str | None = None
     """Why it is no answer, such as a refusal. That is the target's doing, so it fails the case."""
     input_tokens: int = 0
@@ -40,7 +41,7 @@ class Output(BaseModel):
         )
 
 
-def reply_text(text: str, tool_calls: list[ToolUse]) -> str:
+def reply_text(text: str, tool_calls: list[ToolCall]) -> str:
     calls = [f"[calls {call.name}] {to_json(call.arguments)}" for call in tool_calls]
     return "\n".join(filter(None, [text, *calls]))
 

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from assay.core.messages import Message
 from assay.core.prompts import Prompt
 from assay.evaluation.cases import Case
 from assay.factory.results import CaseRun, Recipe
-from assay.llm.calls import Request, Tool, Turn
+from assay.llm.calls import Request
 from assay.llm.gateway import Session
 from assay.llm.schema import read_json, violations
 from assay.settings import Effort, ProviderName
@@ -41,9 +42,9 @@ class RecipeTarget:
         return Request(
             role="runner",
             system=system,
-            history=[Turn.model_validate(turn) for turn in history],
+            history=[Message.model_validate(turn) for turn in history],
             user=last["content"],
-            tools=[Tool(**tool.identity()) for tool in prompt.tools],
+            tools=prompt.tools,
             schema=prompt.output_schema,
             max_tokens=runner.max_tokens,
             provider=runner.provider,

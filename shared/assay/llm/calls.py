@@ -5,6 +5,8 @@ from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel
 
+from assay.core.messages import Message, ToolCall
+from assay.core.prompts import Tool, as_text
 from assay.core.request_parts import schema_instruction
 from assay.records import Record
 from assay.settings import Effort, Endpoint, ProviderName, Role
@@ -13,6 +15,9 @@ OWN_USER = "prompt-assay"
 """The end user that every request names, outside its prompt, so that Assay knows its own calls in a log."""
 OWN_CALL_MARK = "[request sent by prompt-assay]"
 """Ends the author's and the judge's system prompts too, for logs that keep no user. The runner's is left as it is."""
+
+Turn = Message
+ToolUse = ToolCall
 
 Stop = Literal["complete", "truncated", "refused", "overflow", "interrupted"]
 STOP_REASONS: dict[Stop, str] = {
@@ -23,44 +28,12 @@ STOP_REASONS: dict[Stop, str] = {
 }
 
 
-class ToolUse(BaseModel):
-    id: str
-    name: str
-    arguments: dict[str, Any] = {}
-
-
-class Tool(BaseModel):
-    name: str
-    description: str = ""
-    parameters: dict[str, Any] = {"type": "object", "properties": {}}
-
-    def identity(self) -> dict[str, object]:
-        return {"name": self.name, "description": self.description, "parameters": self.parameters}
-
-
-class Turn(BaseModel):
-    role: Literal["user", "assistant", "tool"]
-    content: str = ""
-    tool_calls: list[ToolUse] = []
-    tool_call_id: str = ""
-    is_error: bool = False
-
-    def identity(self) -> dict[str, object]:
-        return {
-            "role": self.role,
-            "content": self.content,
-            "tool_calls": [{"id": call.id, "name": call.name, "arguments": call.arguments} for call in self.tool_calls],
-            "tool_call_id": self.tool_call_id,
-            "is_error": self.is_error,
-        }
-
-
 @dataclass(frozen=True, kw_only=True)
 class Request:
     role: Role
     system: str = ""
     """The part that many requests share. Providers that can, cache it."""
-    history: list[Turn] = field(default_factory=list)
+    history: list[Message] = field(default_factory=list)
     user: str = ""
     """The last turn, after any history."""
     tools: list[Tool] = field(default_factory=list)
@@ -86,8 +59,8 @@ class Request:
     """The blob folder that stores the reply, so that it can be erased with what it came from."""
 
     @property
-    def turns(self) -> list[Turn]:
-        return [*self.history, Turn(role="user", content=self.user)] if self.user else self.history
+    def turns(self) -> list[Message]:
+        return [*self.history, Message(role="user", content=self.user)] if self.user else self.history
 
     @property
     def to(self) -> Endpoint:
@@ -131,7 +104,7 @@ class Request:
     def size(self) -> int:
         """Bytes of everything that the model reads. No tokenizer makes more tokens than there are bytes."""
         parts = [self.instructions(spell_out_schema=True), self.user]
-        parts += [each.model_dump_json() for each in (*self.history, *self.tools)]
+        parts += [as_text([each.identity() for each in some]) for some in (self.history, self.tools) if some]
         return sum(len(part.encode(errors="replace")) for part in parts)
 
 
@@ -156,7 +129,7 @@ class Usage(BaseModel):
 
 class Reply(Record):
     text: str = ""
-    tool_calls: list[ToolUse] = []
+    tool_calls: list[ToolCall] = []
     first_token: dict[str, float] = {}
     """Probabilities by token, for a request with `top_tokens`."""
     stop: Stop

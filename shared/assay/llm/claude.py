@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 import anthropic
 import httpx2
 
-from assay.llm.calls import OWN_USER, Reply, Request, Stop, ToolUse, Turn, Usage
+from assay.core.messages import Message, ToolCall
+from assay.llm.calls import OWN_USER, Reply, Request, Stop, Usage
 from assay.llm.capabilities import claude_effort
 from assay.llm.errors import Misconfigured, Rejected, Unavailable
 from assay.llm.http_errors import reply_for_error
@@ -130,7 +131,7 @@ def params(request: Request, lacking: frozenset[str] = frozenset()) -> dict[str,
     return body
 
 
-def _messages(turns: list[Turn]) -> list[dict[str, Any]]:
+def _messages(turns: list[Message]) -> list[dict[str, Any]]:
     """Tool results travel under the user role, and neighbours of one role make one message."""
     messages: list[dict[str, Any]] = []
     for turn in turns:
@@ -142,7 +143,9 @@ def _messages(turns: list[Turn]) -> list[dict[str, Any]]:
             blocks.append({"type": "tool_result", **result})
         elif turn.content.strip():
             blocks.append({"type": "text", "text": turn.content})
-        blocks += [{"type": "tool_use", "id": c.id, "name": c.name, "input": c.arguments} for c in turn.tool_calls]
+        blocks += [
+            {"type": "tool_use", "id": c.id, "name": c.name, "input": c.arguments or {}} for c in turn.tool_calls
+        ]
         role = "assistant" if turn.role == "assistant" else "user"
         if messages and messages[-1]["role"] == role:
             messages[-1]["content"] += blocks
@@ -158,7 +161,7 @@ def reply_from(message: dict[str, Any]) -> Reply:
     return Reply(
         text="".join(block["text"] for block in blocks if block["type"] == "text"),
         tool_calls=[
-            ToolUse(id=block["id"], name=block["name"], arguments=block["input"])
+            ToolCall(id=block["id"], name=block["name"], arguments=block["input"])
             for block in blocks
             if block["type"] == "tool_use"
         ],

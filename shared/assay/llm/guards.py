@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from assay.core.prompts import Tool
 from assay.llm import prices
-from assay.llm.calls import STOP_REASONS, Reply, Request, Tool
+from assay.llm.calls import STOP_REASONS, Reply, Request
 from assay.llm.errors import Misconfigured, OutputLimitRefused, Overflow, OverRateLimit, Rejected
 from assay.settings import Settings
 

@@ -4,7 +4,8 @@ import json
 import math
 from typing import Any
 
-from assay.llm.calls import Reply, Stop, ToolUse, Usage
+from assay.core.messages import ToolCall
+from assay.llm.calls import Reply, Stop, Usage
 
 Json = dict[str, Any]
 
@@ -62,7 +63,7 @@ def _first_token(tokens: list[Json] | None) -> dict[str, float]:
     return {each["token"]: math.exp(each["logprob"]) for each in tokens[0]["top_logprobs"]} if tokens else {}
 
 
-def _tool_use(call_id: str, function: Json) -> ToolUse:
+def _tool_use(call_id: str, function: Json) -> ToolCall:
     """The model writes the arguments, so they may be empty or malformed. That is its outcome, for a judge to see."""
     written = function.get("arguments") or {}
     try:
@@ -71,4 +72,4 @@ def _tool_use(call_id: str, function: Json) -> ToolUse:
         arguments = None
     if not isinstance(arguments, dict):
         arguments = {"malformed_arguments": written}
-    return ToolUse(id=call_id, name=function["name"], arguments=arguments)
+    return ToolCall(id=call_id, name=function["name"], arguments=arguments)

@@ -6,22 +6,22 @@ Real logs repeat tool ids, leave calls unanswered, and hold results whose call i
 import re
 from collections.abc import Sequence
 
-from assay.core.messages import Message
-from assay.llm.calls import Tool, ToolUse, Turn
+from assay.core.messages import Message, ToolCall
+from assay.core.prompts import Tool
 
 _MOST_OTHERS = 100
 _NO_RESULT = "(no result was recorded)"
 
 
-def turns(messages: Sequence[Message]) -> list[Turn]:
-    made: list[Turn] = []
+def turns(messages: Sequence[Message]) -> list[Message]:
+    made: list[Message] = []
     waiting: list[tuple[str | None, str]] = []
-    held: list[Turn] = []
+    held: list[Message] = []
     count = 0
 
     def close_calls() -> None:
         """Results must follow their calls directly, so whatever came between was held back."""
-        made.extend(Turn(role="tool", tool_call_id=name, content=_NO_RESULT) for _, name in waiting)
+        made.extend(Message(role="tool", tool_call_id=name, content=_NO_RESULT) for _, name in waiting)
         made.extend(held)
         waiting.clear()
         held.clear()
@@ -33,28 +33,28 @@ def turns(messages: Sequence[Message]) -> list[Turn]:
             if held or not made or made[-1].role != "assistant":
                 close_calls()
                 if not made:
-                    made.append(Turn(role="user", content="(The conversation begins.)"))
-                made.append(Turn(role="assistant"))
+                    made.append(Message(role="user", content="(The conversation begins.)"))
+                made.append(Message(role="assistant"))
             made[-1].content = "\n".join(filter(None, (made[-1].content, message.content)))
             for call in message.tool_calls:
                 count += 1
                 arguments = call.arguments or {}
                 arguments = arguments if isinstance(arguments, dict) else {"input": arguments}
-                made[-1].tool_calls.append(ToolUse(id=f"call_{count}", name=_name(call.name), arguments=arguments))
+                made[-1].tool_calls.append(ToolCall(id=f"call_{count}", name=_name(call.name), arguments=arguments))
                 waiting.append((call.id, f"call_{count}"))
         elif message.role == "tool" and (asked := _asked(waiting, message.tool_call_id)):
             waiting.remove(asked)
-            made.append(Turn(role="tool", tool_call_id=asked[1], content=message.content, is_error=message.is_error))
+            made.append(Message(role="tool", tool_call_id=asked[1], content=message.content, is_error=message.is_error))
         elif message.content.strip():
             label = {"tool": "[tool output]\n", "system": "[context]\n"}.get(message.role, "")
-            held.append(Turn(role="user", content=label + message.content))
+            held.append(Message(role="user", content=label + message.content))
     close_calls()
     if made and made[-1].role == "assistant":
-        made.append(Turn(role="user", content="(a message with no text)"))
+        made.append(Message(role="user", content="(a message with no text)"))
     return made
 
 
-def tools(recorded: Sequence[Tool], history: Sequence[Turn], others: Sequence[str] = ()) -> list[Tool]:
+def tools(recorded: Sequence[Tool], history: Sequence[Message], others: Sequence[str] = ()) -> list[Tool]:
     """The recorded definitions, and a bare one for each other tool that the history calls, or that `others` names."""
     found: dict[str, Tool] = {}
     called = [call.name for turn in history for call in turn.tool_calls]
