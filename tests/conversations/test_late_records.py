@@ -168,20 +168,20 @@ TRACED = export(call(*SAID[:2], **SESSION), root("guest"))
         [OPENING, OPENING | {"user_id": "u1", "offset": 2, "messages": turns(*SAID[2:])}],
         [OPENING, OPENING | {"user_id": "u1", "messages": turns(*SAID)}],
         [TRACED, export(call(*SAID, trace=2, **SESSION), root(trace=2))],
-        [TRACED, export(call(*SAID[2:], trace=2, **SESSION), root(trace=2))],
         [TRACED, export(call(*SAID, trace=2, **SESSION)), export(root(trace=2))],
     ],
-    ids=[
-        "by offset",
-        "with the history",
-        "a call with the history",
-        "a call of one turn",
-        "the user in a later export",
-    ],
+    ids=["by offset", "with the history", "a call with the history", "the user in a later export"],
 )
-def test_a_conversation_that_goes_on_under_another_user_is_not_judged_on_its_opening(run, records):
+def test_a_conversation_that_goes_on_under_another_user_is_judged_whole_and_erased_with_them(run, records):
     for record in records:
         run("ingest", write_log(record))
+    assert (verdicts(run)["c1"]["dissatisfied"], run("quarantine", "--json").out) == (True, "")
+    run("forget", "u1")
+    assert verdicts(run) == {}
+
+
+def test_another_users_turn_that_shares_no_history_leaves_the_opening_unjudged(run):
+    ingest(run, TRACED, export(call(*SAID[2:], trace=2, **SESSION), root(trace=2)))
     assert (verdicts(run)["c1"]["status"], "another user_id" in verdicts(run)["c1"]["reason"]) == ("unjudged", True)
     run("quarantine", "--redrive", "--set", "user_id=guest")
     assert (verdicts(run)["c1"]["dissatisfied"], run("quarantine", "--json").out) == (True, "")

@@ -26,7 +26,7 @@ FORGOTTEN = "forgotten"
 LABELS, DISPUTES = "labels", "disputes"
 """The partitions for what people said of a conversation. Each key there starts with the conversation's."""
 _VERDICT_LABELS = ("user_id", "assignments", "surface", "model", "prompt_version", "metrics")
-_TRACE_LIFE = timedelta(days=2)
+TRACE_LIFE = timedelta(days=2)
 _CACHED, _CACHED_FROM_BYTES = 8, 20_000
 _SLACK_BYTES = 10_000
 
@@ -77,7 +77,7 @@ class StoredConversation:
 class ConversationStore:
     def __init__(self, blobs: Blobs, items: Items) -> None:
         self.blobs = blobs
-        self._items = items
+        self.items = items
         self.erased = ErasedUsers(items)
         self._recent: dict[str, tuple[list[str], Transcript, tuple[bytes, ...]]] = {}
         """The long transcripts last written here, so that one which grows is not read again for each message."""
@@ -88,16 +88,16 @@ class ConversationStore:
         return transcript.runs()[0] if transcript else None
 
     def head(self, key: str) -> Head | None:
-        return load(self._items, _partition(key), key, Head)
+        return load(self.items, _partition(key), key, Head)
 
     def heads(self, shards: str = SHARDS) -> Iterator[tuple[str, Head]]:
         for shard in shards:
-            for item in self._items.query(_partition(shard)):
+            for item in self.items.query(_partition(shard)):
                 if not (head := item.read(Head)).tombstone:
                     yield item.key, head
 
     def state(self, key: str) -> StoredConversation:
-        item = self._items.get(_partition(key), key)
+        item = self.items.get(_partition(key), key)
         while item:
             head = item.read(Head)
             names = head.blobs()
@@ -107,7 +107,7 @@ class ConversationStore:
             if names and len(found) == len(names):
                 return _replayed(key, item, head, found)
             # A blob that is gone was either replaced just now, or has expired.
-            if (again := self._items.get(_partition(key), key)) == item:
+            if (again := self.items.get(_partition(key), key)) == item:
                 return StoredConversation(key, item, head)
             item = again
         return StoredConversation(key)
@@ -152,7 +152,7 @@ class ConversationStore:
         blob = head.blobs()[-1]
         if not self.blobs.put(blob, data) and self.erased.own(blob):
             return self.tombstone(state.key, head.user, FORGOTTEN)
-        saved = self._items.put(_partition(state.key), state.key, head, replacing=state.item, expires=head.expires)
+        saved = self.items.put(_partition(state.key), state.key, head, replacing=state.item, expires=head.expires)
         # A retried write can report failure although its first attempt held, and others may have built on it since.
         if not saved and blob not in (self.head(state.key) or Head(arrived=now())).blobs():
             self.blobs.delete(blob)
@@ -167,7 +167,7 @@ class ConversationStore:
         Whoever has just stored a verdict calls this with the head that they went by. Each writer looks again after
         writing, so the last to finish leaves the verdicts right.
         """
-        verdicts = VerdictStore(self._items)
+        verdicts = VerdictStore(self.items)
         for _ in tries():
             if since and self.head(key) == since:
                 return
@@ -197,7 +197,7 @@ class ConversationStore:
             result = change(stored or TraceState())
             return None if result == stored else result
 
-        update(self._items, f"traces/{key[0]}", key, TraceState, changed, now() + _TRACE_LIFE)
+        update(self.items, f"traces/{key[0]}", key, TraceState, changed, now() + TRACE_LIFE)
         return result
 
     def tombstone(self, key: str, user: str | None, reason: str, expires: datetime | None = None) -> Head:
@@ -207,16 +207,16 @@ class ConversationStore:
             revision = head.revision if head else 0
             return Head(user=user, revision=revision, arrived=now(), expires=expires, tombstone=reason)
 
-        marked = update(self._items, _partition(key), key, Head, mark, expires)
+        marked = update(self.items, _partition(key), key, Head, mark, expires)
         assert marked
         if reason == FORGOTTEN:
             # For what names no user: a verdict on an early revision, or a later part that is quarantined.
             self.erased.add(owner_name(None, key))
             for partition in (LABELS, DISPUTES):
-                for item in list(self._items.query(partition, f"{key}/")):
-                    self._items.delete(partition, item.key)
+                for item in list(self.items.query(partition, f"{key}/")):
+                    self.items.delete(partition, item.key)
         if marked.revision:
-            VerdictStore(self._items).delete(key)
+            VerdictStore(self.items).delete(key)
             delete_folder(self.blobs, _folder(None, key))
         return marked
 
@@ -225,10 +225,27 @@ class ConversationStore:
 
     def add_spelling(self, caseless: str, user: str) -> None:
         """Note that `user` is the pseudonym of an address with capitals, so that erasing the address finds it."""
-        self._items.put(f"spellings/{caseless}", user, Record())
+        self.items.put(f"spellings/{caseless}", user, Record())
 
     def spellings(self, caseless: str) -> list[str]:
-        return [item.key for item in self._items.query(f"spellings/{caseless}")]
+        return [item.key for item in self.items.query(f"spellings/{caseless}")]
+
+    def add_sign_in(self, user: str, key: str) -> None:
+        """Note that a conversation which is stored under one id went on under `user`, so that erasing that finds it."""
+        self.items.put(f"sign-ins/{user}", key, Record())
+
+    def has_signed_in(self, user: str, key: str) -> bool:
+        return self.items.get(f"sign-ins/{user}", key) is not None
+
+    def remove(self, key: str, reason: str, expires: datetime | None = None) -> None:
+        """Delete one conversation of a user who stays, with all that was derived from it."""
+        user = head.user if (head := self.head(key)) else None
+        self.tombstone(key, user, reason, expires)
+        blobs = list(self.blobs.keys(_folder(user, key)))
+        others = {blob for blob, of in keys_among(owner_name(user, key), blobs).items() if of != key}
+        # A derived blob does not say which conversation it came from, so all go. Verdicts are not among them.
+        for blob in set(blobs) - others:
+            self.blobs.delete(blob)
 
     def forget(self, user: str) -> int:
         """Erase a user, by pseudonym, and count their conversations. If it is interrupted, run it again."""
@@ -239,7 +256,11 @@ class ConversationStore:
         for key in keys:
             self.tombstone(key, user, FORGOTTEN)
         delete_folder(self.blobs, f"{USERS}/{user}")
-        return len(keys)
+        signed_in = [item.key for item in self.items.query(f"sign-ins/{user}")]
+        for key in signed_in:
+            self.remove(key, FORGOTTEN)
+            self.items.delete(f"sign-ins/{user}", key)
+        return len(keys.union(signed_in))
 
 
 def _replayed(key: str, item: Item, head: Head, found: list[bytes]) -> StoredConversation:

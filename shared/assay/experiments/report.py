@@ -2,10 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import date, datetime
+from typing import cast
 
 from pydantic import BaseModel
 
+from assay.conversations.intake.unattributed import unattributed
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.pipeline import Pipeline
 from assay.errors import InputError
@@ -24,6 +26,7 @@ from assay.experiments.means import family_alpha
 from assay.experiments.metrics import Measure, Metric
 from assay.experiments.results import Comparison, DataWarning, Results
 from assay.experiments.store import AuditEntry, Experiment, ExperimentState, ExperimentStore, ShipDecision
+from assay.experiments.unattributed import allow_for_unattributed
 from assay.experiments.verdict_source import periods_of, verdict_source
 from assay.experiments.wording import tell
 from assay.files.text import plural
@@ -75,6 +78,9 @@ def build_report(runtime: Runtime, name: str) -> Report:
     cohorts = Cohorts(SqlOutcomes(source), CONTROL, candidates, experiment.plan.users, served)
     results = Analysis(cohorts, decisive, dimensions, _buckets(design)).results()
     hold_back_for_faults(results, cohorts.outcomes, goals, without_user)
+    allow_for_unattributed(
+        results, unattributed(runtime.items), experiment.id, cast(date, source.parameters["first_day"])
+    )
     for cause, count in sorted(left_out.items()):
         message = f"Left out {plural(count, 'conversation')} {cause}."
         results.warnings.append(DataWarning(code="left_out", message=message))

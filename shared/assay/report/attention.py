@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+from assay.conversations.intake.quarantine import count_quarantined
 from assay.experiments.decisions import Recommendation
 from assay.files.text import plural
 from assay.insights.monitor.results import Alert
@@ -85,6 +86,10 @@ def _conversations(contents: Contents) -> Iterator[Need]:
         title = f"{rates.unjudged:,} of {plural(rates.conversations, 'conversation')} unjudged"
         page = contents.site.listing(judged.judge.version, show="unjudged")
         yield Need("warn", title, "They are in no rate. The list gives each one's reason.", page)
+    if records := count_quarantined(contents.site.runtime.blobs):
+        advice = f"They may hold complaints. `{contents.site.command('conversations quarantine')}` gives the reasons."
+        page = contents.site.listing(judged.judge.version, show="unjudged") if judged else "index.html"
+        yield Need("warn", f"{plural(records, 'record')} in quarantine", advice, page)
 
 
 def _experiments(rows: list[ExperimentRow]) -> Iterator[Need]:

@@ -14,7 +14,7 @@ from assay.conversations.intake.counts import IntakeCounts, IntakeResult
 from assay.conversations.intake.examples import QuotedExample, examples_among
 from assay.conversations.intake.files import LogFiles
 from assay.conversations.intake.ingest import Ingest
-from assay.conversations.intake.revisions import Reviser
+from assay.conversations.intake.revisions import ConversationWriter
 from assay.conversations.intake.tickets import Ticket, deployed_queue
 from assay.conversations.intake.unsettled import unsettled_tickets
 from assay.conversations.judging import rates
@@ -146,7 +146,7 @@ def assign_cohort(
             named = {stored.runs()[0].assignments.get(experiment), *stored.conflicts().get(experiment, [])}
             if variant not in named:
                 progress.note(f"warning: no record of this conversation names {experiment}={variant}")
-        Reviser(run.pipeline, run).edit(name, lambda transcript: transcript.corrected(assignments))
+        ConversationWriter(run.pipeline, run).edit(name, lambda transcript: transcript.corrected(assignments))
         return run.finish()
 
 

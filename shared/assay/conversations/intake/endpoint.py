@@ -56,10 +56,15 @@ def receive(ingest: Ingest, signal: Signal, headers: Mapping[str, str], body: by
     """A 200 means that all which could be read is stored. Header names are in lower case."""
     counts = IntakeCounts()
     try:
-        for result in ingest.take_all(_records(ingest, signal, headers, _decompressed(headers, body))):
+        try:
+            body = _decompressed(headers, body)
+            records = _records(ingest, signal, headers, body)
+        except _BadRequest as error:
+            # No sender tries again after these, so what the request held is lost.
+            counts.add(ingest.take(_lost_request(body, str(error))))
+            return replace(refusal(error.status, str(error), headers), counts=counts)
+        for result in ingest.take_all(records):
             counts.add(result)
-    except _BadRequest as error:
-        return refusal(error.status, str(error), headers)
     except Exception as error:  # noqa: BLE001
         return unavailable(error, headers)
     if signal == "conversations":
@@ -95,6 +100,12 @@ def too_large(headers: Mapping[str, str]) -> HttpReply:
 def has_token(headers: Mapping[str, str], token: str) -> bool:
     scheme, _, given = headers.get("authorization", "").partition(" ")
     return bool(token) and scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode(), token.encode())
+
+
+def _lost_request(body: bytes, reason: str) -> Unreadable:
+    """Only JSON is kept, since no other form can be redacted."""
+    text = body.decode(errors="replace") if len(body) <= MAX_BODY and body.lstrip().startswith(b"{") else ""
+    return Unreadable(f"request {zlib.crc32(body):08x}", reason, text)
 
 
 def _media_type(headers: Mapping[str, str]) -> str:

@@ -1,23 +1,23 @@
 """Finds the conversation that a record belongs to, and merges it in."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import timedelta
-from functools import partial
 from shlex import quote
 
 from assay.conversations.intake.counts import IntakeResult
-from assay.conversations.intake.revisions import Reviser
+from assay.conversations.intake.revisions import ConversationWriter
 from assay.conversations.intake.selection import (
     is_filtered,
     is_partial,
 )
+from assay.conversations.intake.skipped_users import SkippedUsers
+from assay.conversations.logs.continuing import goes_on, is_same_conversation, says_more
+from assay.conversations.logs.gaps import Gap
 from assay.conversations.logs.links import TraceState, waits_for_trace
 from assay.conversations.logs.naming import derive_id, history_of
-from assay.conversations.logs.sources import Unreadable
 from assay.conversations.logs.transcript import Transcript
-from assay.conversations.models import Conversation, ModelCall
-from assay.conversations.privacy.pseudonyms import ALREADY
+from assay.conversations.models import Conversation
 from assay.conversations.privacy.redaction import Redactor
 from assay.conversations.privacy.repeats import as_stored
 from assay.conversations.store import FORGOTTEN, ConversationTooLarge, StoredConversation
@@ -26,26 +26,40 @@ from assay.storage.ports import contended, tries
 from assay.storage.users import conversation_key
 
 _STRANGER = "another user has this conversation_id; ids must be unique"
-SKIPPED_USER = "skipped:"
-"""With a reason, it stands for a user who is left out. A span passes it to its calls as it would a pseudonym."""
 
 
-class RecordFiling:
+@dataclass(frozen=True)
+class Refused:
+    """A record that was read, redacted, and cannot go into its conversation."""
+
+    place: str
+    reason: str
+    record: Conversation
+    gap: Gap | None = None
+    """Set if the conversation is incomplete without it."""
+    keep_text: bool = True
+
+
+class RecordMerger:
     """The store as `Linker` sees it while it takes one record, which may have it file earlier ones again."""
 
     def __init__(
         self,
-        reviser: Reviser,
+        writer: ConversationWriter,
         redactor: Redactor,
         place: str,
         raw: Conversation,
         record: Conversation,
-        refuse: Callable[[Unreadable], IntakeResult],
+        refuse: Callable[[Refused], IntakeResult],
+        reread_place: str | None = None,
     ) -> None:
+        """With `reread_place`, the record stands in for any that was lost at that place."""
+        self._reread_place = reread_place
         self.results: list[IntakeResult] = []
         self._just_filed: dict[str, Transcript] = {}
-        self._reviser, self._store, self._settings = reviser, reviser.pipeline.store, reviser.pipeline.settings
+        self._writer, self._store, self._settings = writer, writer.pipeline.store, writer.pipeline.settings
         self._redactor = redactor
+        self._skipped_users = SkippedUsers(self._store.items, self._settings)
         self._place, self._raw, self._record, self._refuse = place, raw, record, refuse
 
     def file(self, record: Conversation) -> str | None:
@@ -57,47 +71,73 @@ class RecordFiling:
         return self._just_filed.get(conversation_id) or self._state(conversation_id).transcript
 
     def edit(self, conversation_id: str, change: Callable[[Transcript], Transcript]) -> Transcript | None:
-        return self._reviser.edit(conversation_id, change)
+        return self._writer.edit(conversation_id, change)
 
     def edit_trace(self, trace_id: str, change: Callable[[TraceState], TraceState]) -> TraceState:
         return self._store.edit_trace(trace_id, change)
 
     def skip(self, record: Conversation, reason: str) -> IntakeResult:
-        """Other parts need not name their user, and some may have come first. They go the way of this record."""
+        """Leave out the record's whole conversation, whose other parts may have come first or may name no user."""
         if record.conversation_id:
             state = self._state(record.conversation_id)
+            expires = None if reason == FORGOTTEN else now() + timedelta(days=self._settings.retention_days)
+            if self._is_sign_in(state, record):
+                self._store.remove(state.key, reason, expires)
+                return IntakeResult("skipped", reason)
             if state.head is None:
                 marks = is_partial(record) or not record.ended
             else:
                 undecided = reason == FORGOTTEN or bool(record.user_id) or record.is_addendum or _lacks_opening(state)
                 marks = undecided and not state.head.tombstone and state.head.user is None
             if marks:
-                expires = None if reason == FORGOTTEN else now() + timedelta(days=self._settings.retention_days)
-                user = None if (record.user_id or "").startswith(SKIPPED_USER) else record.user_id
-                self._store.tombstone(state.key, user, reason, expires)
+                self._store.tombstone(state.key, record.user_id, reason, expires)
         return IntakeResult("skipped", reason)
 
+    def is_left_out(self, record: Conversation, reason: str) -> bool:
+        """After a sign-in, the conversation's first id has decided whether it is in the sample."""
+        if reason != "sampled_out" or not record.conversation_id:
+            return True
+        return not self._is_sign_in(self._state(record.conversation_id), record)
+
+    def _is_sign_in(self, state: StoredConversation, record: Conversation) -> bool:
+        if not (record.user_id and state.transcript and _names_another_user(record, state)):
+            return False
+        # A call may have been filed here before its trace named its user, and is no evidence for itself.
+        others = state.transcript.without_call(record.call.id or "") if record.call else state.transcript
+        held, ended = others.assembly.by_position, others.ended
+        return self._store.has_signed_in(record.user_id, state.key) or is_same_conversation(record, held, ended=ended)
+
     def _merge(self, record: Conversation) -> tuple[str | None, IntakeResult]:
-        if reason := self._late_skip_reason(record):
+        if (reason := self._late_skip_reason(record)) and self.is_left_out(record, reason):
             return None, self.skip(record, reason)
         for _ in tries():
             name, state, history = self._place_of(record)
             if known := state.head:
-                stranger = bool(record.user_id and known.user and record.user_id != known.user)
+                stranger = _names_another_user(record, state)
                 if stranger and not known.tombstone:
-                    self._reviser.edit(name, partial(Transcript.lacking, record=record))
-                    return None, self._refused(record, _STRANGER)
+                    if not (record.user_id and self._is_sign_in(state, record)):
+                        return None, self._refuse(Refused(self._place, _STRANGER, record, _stranger_gap(state, record)))
+                    self._store.add_sign_in(record.user_id, state.key)
+                    # The user may have been erased since the first check, and before the sign-in was noted.
+                    if record.user_id in self._store.erased:
+                        return None, self.skip(record, FORGOTTEN)
                 follows = known.tombstone == FORGOTTEN or (is_partial(record) and not record.user_id)
-                if known.tombstone and follows and not stranger:
+                signed_in = stranger and self._store.has_signed_in(record.user_id or "", state.key)
+                if known.tombstone and follows and (signed_in or not stranger):
                     return None, IntakeResult("skipped", known.tombstone)
             before = state.transcript or Transcript(conversation_id=name)
             record = self._as_stored(record, before)
-            refusal, transcript = before.refusal(record), before.merged(record, history)
+            first_user = {"user_id": known.user} if known and known.user and not known.tombstone else {}
+            refusal = before.refusal(record)
+            transcript = before.merged(record.model_copy(update=first_user) if record.user_id else record, history)
+            if self._reread_place and record.messages and transcript.views != before.views:
+                transcript = transcript.without_gaps_at(self._reread_place, record.offset)
             try:
-                head = self._reviser.commit(state, transcript, addendum=record.is_addendum or bool(refusal))
+                head = self._writer.commit(state, transcript, addendum=record.is_addendum or bool(refusal))
             except ConversationTooLarge as error:
-                self._mark_incomplete(state)
-                return None, self._refuse(Unreadable(self._place, str(error)))
+                record = record.model_copy(update={"conversation_id": name})
+                gap = Gap.of(record, "unreadable")
+                return None, self._refuse(Refused(self._place, str(error), record, gap, keep_text=False))
             if head is None:
                 continue
             if head.tombstone:
@@ -106,7 +146,7 @@ class RecordFiling:
                 self._just_filed[name] = transcript
             conflict = _conflict(transcript, record)
             if refusal:
-                return None, replace(self._refused(record, refusal), conflict=conflict)
+                return None, replace(self._refuse(Refused(self._place, refusal, record)), conflict=conflict)
             side_calls = transcript.assembly.side_calls - before.assembly.side_calls if record.call else 0
             return name, IntakeResult(
                 "repeated" if head is state.head else "stored",
@@ -125,23 +165,13 @@ class RecordFiling:
         prompts = [stored.label("system_prompt"), *(each.system_prompt for each in stored.setups)]
         return as_stored(self._redactor, self._raw, record, stored.messages, [each for each in prompts if each])
 
-    def _mark_incomplete(self, state: StoredConversation) -> None:
-        """What is stored must not be judged as if it were all."""
-        if state.transcript:
-            lack = Conversation(call=ModelCall(id="over the limit"), incomplete="unreadable")
-            self._reviser.edit(state.transcript.conversation_id, lambda transcript: transcript.merged(lack))
-
     def _late_skip_reason(self, record: Conversation) -> str | None:
         """What could not be told from the record as it came, since a trace has said more of it."""
-        if record.user_id and record.user_id.startswith(SKIPPED_USER):
-            return record.user_id.removeprefix(SKIPPED_USER)
         if record.user_id in self._store.erased:
             return FORGOTTEN
+        if waits_for_trace(record) and record.user_id and (reason := self._skipped_users.reason(record.user_id)):
+            return reason
         return "filtered" if waits_for_trace(record) and is_filtered(record, self._settings) else None
-
-    def _refused(self, record: Conversation, reason: str) -> IntakeResult:
-        marked = record.model_copy(update={"user_id": record.user_id and ALREADY + record.user_id})
-        return self._refuse(Unreadable(self._place, reason, marked.model_dump_json()))
 
     def _place_of(self, record: Conversation) -> tuple[str, StoredConversation, list[str]]:
         """The conversation that a record continues or begins and, if its id is derived, the record's history."""
@@ -170,6 +200,19 @@ class RecordFiling:
 
     def _state(self, conversation_id: str) -> StoredConversation:
         return self._store.state(conversation_key(conversation_id))
+
+
+def _names_another_user(record: Conversation, state: StoredConversation) -> bool:
+    return bool(record.user_id and state.head and state.head.user and record.user_id != state.head.user)
+
+
+def _stranger_gap(state: StoredConversation, record: Conversation) -> Gap | None:
+    """Another user's record may be the rest of the conversation, though it shares too little with it to be sure."""
+    if state.transcript is None or state.transcript.ended or not record.messages:
+        return None
+    held = state.transcript.assembly.by_position
+    may_continue = record.call or (says_more(record, held) and goes_on(record, held, ended=False))
+    return Gap.of(record, "second_user") if may_continue else None
 
 
 def _conflict(transcript: Transcript, record: Conversation) -> str:

@@ -2,21 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from datetime import timedelta
 from io import BytesIO
 from itertools import islice
 from typing import IO
 
 from assay.conversations.intake.bodies import body_fetcher
 from assay.conversations.intake.counts import IntakeResult
-from assay.conversations.intake.filing import SKIPPED_USER, RecordFiling
-from assay.conversations.intake.quarantine import Quarantine
-from assay.conversations.intake.revisions import Reviser
+from assay.conversations.intake.filing import RecordMerger, Refused
+from assay.conversations.intake.losses import Losses, place_key
+from assay.conversations.intake.revisions import ConversationWriter
 from assay.conversations.intake.selection import (
     is_own_call,
     skip_reason,
     user_skip_reason,
 )
+from assay.conversations.intake.skipped_users import SkippedUsers
 from assay.conversations.intake.tickets import Queue
 from assay.conversations.logs.links import Linker, waits_for_trace
 from assay.conversations.logs.mapping import FieldMapping
@@ -29,22 +29,25 @@ from assay.conversations.privacy.redaction import redact_label
 from assay.conversations.privacy.spans import PLACEHOLDER
 from assay.conversations.store import FORGOTTEN
 from assay.parallel import as_finished
-from assay.records import now
 
 _READ_AHEAD = 64
 
 
 class Ingest:
     def __init__(self, pipeline: Pipeline, queue: Queue, mapping: FieldMapping, *, retry: bool = False) -> None:
-        """With `retry`, a repeated record gives the judge another try at what it failed on."""
+        """`retry` is for files that a person may have mended and named again.
+
+        A record then stands in for one that was lost at its place, and a repeat gives the judge another try.
+        """
         self.mapping = mapping
         self.fetch = body_fetcher(pipeline.settings)
         self._pipeline = pipeline
         self._store = pipeline.store
         self._settings = pipeline.settings
         self._redactor = pipeline.pseudonyms.redactor(pipeline.settings.redaction)
-        self._quarantine = Quarantine(pipeline.store, pipeline.pseudonyms)
-        self._reviser = Reviser(pipeline, queue, retry)
+        self._writer = ConversationWriter(pipeline, queue, retry)
+        self._losses = Losses(self._writer, self._redactor, mapping, self._stored_form)
+        self._rereads = retry
 
     def read(self, stream: IO[bytes], place: str, *, streamed: bool = True) -> Iterator[Read]:
         return read(stream, place, self.mapping, streamed=streamed, fetch=self.fetch)
@@ -52,9 +55,9 @@ class Ingest:
     def take(self, found: Read) -> IntakeResult:
         if isinstance(found, SetAside):
             return IntakeResult("set_aside", found.reason, found.place, count=found.count)
-        return (
-            self._to_quarantine(found) if isinstance(found, Unreadable) else self._accept(*found, self._to_quarantine)
-        )
+        if isinstance(found, Unreadable):
+            return self._losses.unreadable(found)
+        return self._accept(*found, self._losses.refused, reread=self._rereads)
 
     def take_all(self, records: Iterable[Read], workers: int | None = None) -> Iterator[IntakeResult]:
         """Where threads pay, conversations go side by side, while the records of each stay in order."""
@@ -71,14 +74,14 @@ class Ingest:
     def redrive(self) -> Iterator[IntakeResult]:
         """Read each quarantined record again, with today's readers and mapping. What is still bad stays."""
 
-        def leave(unreadable: Unreadable) -> IntakeResult:
+        def leave(unreadable: Unreadable | Refused) -> IntakeResult:
             return IntakeResult("quarantined", unreadable.reason)
 
-        for record in self._quarantine.records():
+        for record in self._losses.quarantine.records():
             fault = None if record.text else record.reason
             for found in self.read(BytesIO(record.text.encode()), record.place):
                 if isinstance(found, tuple):
-                    result = self._accept(found[0], _without_redacted_ids(found[1]), leave)
+                    result = self._accept(record.place, _without_redacted_ids(found[1]), leave, reread=True)
                 else:
                     result = leave(found) if isinstance(found, Unreadable) else self.take(found)
                 if result.outcome == "quarantined":
@@ -88,38 +91,28 @@ class Ingest:
             if fault:
                 yield IntakeResult("quarantined", fault, record.place)
             else:
-                self._quarantine.delete(record)
+                self._losses.recovered(record)
 
-    def _to_quarantine(self, unreadable: Unreadable) -> IntakeResult:
-        if unreadable.half_written:
-            return IntakeResult("skipped", "half_written")
-        expires = now() + timedelta(days=self._settings.quarantine_days)
-        if kept := self._quarantine.put(unreadable, self._redactor, expires, self.mapping.fields.get("user_id", "")):
-            if unreadable.part_of:
-                self._mark_gap(*unreadable.part_of)
-            return IntakeResult("quarantined", kept.reason, kept.place, count=unreadable.count)
-        return IntakeResult("skipped", FORGOTTEN, count=unreadable.count)
-
-    def _mark_gap(self, conversation_id: str, offset: int) -> None:
-        """Until this part arrives in a form that can be read, its conversation is not judged on the rest."""
-        gap = Conversation(offset=offset, incomplete="unreadable")
-        self._reviser.edit(self._pipeline.pseudonyms.conversation(conversation_id), lambda stored: stored.merged(gap))
-
-    def _accept(self, place: str, raw: Conversation, refuse: Callable[[Unreadable], IntakeResult]) -> IntakeResult:
+    def _accept(
+        self, place: str, raw: Conversation, refuse: Callable[[Refused], IntakeResult], *, reread: bool
+    ) -> IntakeResult:
         if is_own_call(raw):
             return IntakeResult("skipped", "own_call")
         record = self._stored_form(raw)
-        filing = RecordFiling(self._reviser, self._redactor, place, raw, record, refuse)
+        merger = RecordMerger(
+            self._writer, self._redactor, place, raw, record, refuse, place_key(place) if reread else None
+        )
         if not waits_for_trace(raw):
             identity = raw.conversation_id or derive_id(raw, history_of(raw), lambda _: None)
-            if reason := skip_reason(raw, identity, self._settings):
-                return filing.skip(record, FORGOTTEN if record.user_id in self._store.erased else reason)
-        elif raw.user_id and (reason := user_skip_reason(raw.user_id, self._settings)):
-            record.user_id = SKIPPED_USER + reason
-        if reason := Linker(filing).take(record):
+            reason = skip_reason(raw, identity, self._settings)
+            if reason and merger.is_left_out(record, reason):
+                return merger.skip(record, FORGOTTEN if record.user_id in self._store.erased else reason)
+        elif raw.user_id and record.user_id and (reason := user_skip_reason(raw.user_id, self._settings)):
+            SkippedUsers(self._store.items, self._settings).add(record.user_id, reason)
+        if reason := Linker(merger).take(record):
             return IntakeResult("set_aside", reason, place)
-        refused = (result for result in filing.results if result.outcome == "quarantined")
-        return next(refused, filing.results[0] if filing.results else IntakeResult("stored"))
+        refused = (result for result in merger.results if result.outcome == "quarantined")
+        return next(refused, merger.results[0] if merger.results else IntakeResult("stored"))
 
     def _stored_form(self, raw: Conversation) -> Conversation:
         named = self._pipeline.pseudonyms.conversation

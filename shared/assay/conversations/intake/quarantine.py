@@ -4,12 +4,13 @@ import json
 import logging
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime
 
 from pydantic import Field
 from pydantic_core import from_json
 
+from assay.conversations.intake.attribution import pattern_for, value_of, values_in
+from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.sources import Unreadable
 from assay.conversations.privacy.pseudonyms import ALREADY, Pseudonyms
 from assay.conversations.privacy.redaction import Redactor, addresses_in, redact_label
@@ -20,8 +21,6 @@ from assay.storage.ports import Blobs, load_blob
 from assay.storage.users import conversation_key, owner_name
 
 FOLDER = "quarantine"
-_USER_KEYS = ("user_id", "userId", "user.id", "enduser.id", "end_user", "user")
-_CONVERSATION_KEYS = ("conversation_id", "gen_ai.conversation.id", "session_id", "sessionId", "session.id")
 # A short number is taken for a user's id only under a name that suggests one.
 _LONG_NUMBER = 4
 _ID_NAME = r"(?i:id|user|customer|account|member|number|no)"
@@ -41,23 +40,22 @@ class Quarantined(Record):
 
 
 class Quarantine:
-    def __init__(self, store: ConversationStore, pseudonyms: Pseudonyms) -> None:
+    def __init__(self, store: ConversationStore, pseudonyms: Pseudonyms, mapping: FieldMapping | None = None) -> None:
+        self._mapping = mapping or FieldMapping()
         self._blobs = store.blobs
         self._pseudonyms = pseudonyms
         self._erased = store.erased
 
-    def put(
-        self, unreadable: Unreadable, redactor: Redactor, expires: datetime, user_path: str = ""
-    ) -> Quarantined | None:
+    def put(self, unreadable: Unreadable, redactor: Redactor, expires: datetime) -> Quarantined | None:
         """Keep a record, redacted and with pseudonyms for its user ids. None if it is an erased user's."""
-        place, text = redact_label(unreadable.place), self._masked(unreadable.text, redactor, user_path)
+        place, text = redact_label(unreadable.place), self._masked(unreadable.text, redactor)
         record = Quarantined(
             id=digest(place, text),
             at=now(),
             place=place,
             reason=unreadable.reason,
             text=text,
-            owners=sorted(self._owners(unreadable.text, user_path)),
+            owners=sorted(self._owners(unreadable.text)),
             expires=expires,
         )
         kept = self._erased.write_unless_erased(
@@ -84,25 +82,24 @@ class Quarantine:
                 deleted += 1
         return deleted
 
-    def _masked(self, text: str, redactor: Redactor, user_path: str) -> str:
+    def _masked(self, text: str, redactor: Redactor) -> str:
         def replace(match: re.Match[str]) -> str:
-            return f"{match['name']}{match['quote']}{ALREADY}{self._pseudonyms.user(_value(match))}{match['quote']}"
+            return f"{match['name']}{match['quote']}{ALREADY}{self._pseudonyms.user(value_of(match))}{match['quote']}"
 
-        text = _values_of(_user_keys(user_path)).sub(replace, text)
+        text = pattern_for("user_id", self._mapping).sub(replace, text)
         try:
             return json.dumps(redactor.json(from_json(text)), ensure_ascii=False)
         except ValueError:
             return redactor.text(text)
 
-    def _owners(self, text: str, user_path: str = "") -> set[str]:
-        """The users that a record names. If it names none: its mail addresses, and its conversations' owners."""
+    def _owners(self, text: str) -> set[str]:
+        """The users that a record names, or else its mail addresses; and its conversations, whoever's they are."""
         pseudonyms = self._pseudonyms
-        named = {_value(match) for match in _values_of(_user_keys(user_path)).finditer(text)}
-        owners = {name(user) for user in named or addresses_in(text) for name in (pseudonyms.user, pseudonyms.caseless)}
-        if not named:
-            for match in _values_of(_CONVERSATION_KEYS).finditer(text):
-                owners.add(owner_name(None, conversation_key(pseudonyms.conversation(_value(match)))))
-        return owners
+        users = values_in(text, "user_id", self._mapping) or addresses_in(text)
+        conversations = map(pseudonyms.conversation, values_in(text, "conversation_id", self._mapping))
+        return {name(user) for user in users for name in (pseudonyms.user, pseudonyms.caseless)} | {
+            owner_name(None, conversation_key(each)) for each in conversations
+        }
 
 
 def quarantined_records(blobs: Blobs) -> Iterator[Quarantined]:
@@ -114,31 +111,12 @@ def quarantined_records(blobs: Blobs) -> Iterator[Quarantined]:
             logging.getLogger(__name__).warning("warning: %s", error)
 
 
+def count_quarantined(blobs: Blobs) -> int:
+    return sum(1 for _ in blobs.keys(FOLDER))
+
+
 def _key(record: Quarantined) -> str:
     return f"{FOLDER}/{record.id}.json"
-
-
-def _user_keys(user_path: str) -> tuple[str, ...]:
-    return (*_USER_KEYS, user_path, user_path.rpartition(".")[2]) if user_path else _USER_KEYS
-
-
-def _values_of(keys: tuple[str, ...]) -> re.Pattern[str]:
-    """Finds the values of some keys in text that may be broken JSON, JSON inside a string, or a Python `repr`."""
-    names = "|".join(map(re.escape, keys))
-    return re.compile(
-        rf"""(?P<name>
-                (?P<quote>\\{{0,7}}["']) (?:{names}) (?P=quote) \s*
-                (?: : | ,\s*"value"\s*:\s*\{{\s*"\w+Value"\s*: ) \s*  # A span's attribute is named the second way.
-            )
-            (?: (?P=quote) (?P<text>(?:(?!(?P=quote))(?:\\.|[^\\])){{1,512}}) (?P=quote) | (?P<number>\d{{1,64}}) )""",
-        re.VERBOSE,
-    )
-
-
-def _value(match: re.Match[str]) -> str:
-    with suppress(ValueError):
-        return match["number"] or str(json.loads(f'"{match["text"]}"'))
-    return match["text"]
 
 
 def _as_whole_value(user_id: str) -> re.Pattern[str]:

@@ -18,7 +18,7 @@ _CLOCK_SKEW = 5
 
 
 @dataclass(frozen=True)
-class Reviser:
+class ConversationWriter:
     pipeline: Pipeline
     queue: Queue
     retry: bool = False

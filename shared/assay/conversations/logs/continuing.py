@@ -19,5 +19,25 @@ def goes_on(record: Conversation, held: Mapping[int, Message], *, ended: bool) -
     return not ended and (not replies.isdisjoint(new[:-1]) or new[: len(known)] == list(known.values()))
 
 
+def is_same_conversation(record: Conversation, held: Mapping[int, Message], *, ended: bool) -> bool:
+    """Whether a record under another user's id is surely this conversation, as before or after a sign-in.
+
+    It must be the next numbered part, or else one of the two must hold all of the other, with a reply, and go on
+    where that had not ended.
+    """
+    if not (record.messages and held):
+        return False
+    if record.offset or 0 not in held:
+        return not (ended and record.offset > max(held)) and goes_on(record, held, ended=ended)
+    both = (
+        [_said(each) for each in messages if each.role != "system"] for messages in (record.messages, held.values())
+    )
+    sent, stored = both
+    short, long = sorted((sent, stored), key=len)
+    if record.ended if short is sent else ended:
+        return False
+    return len(short) < len(long) and long[: len(short)] == short and any(said[0] == "assistant" for said in short)
+
+
 def _said(message: Message) -> tuple[str, ...]:
     return message.role, message.content.strip(), *(call.id or call.name for call in message.tool_calls)

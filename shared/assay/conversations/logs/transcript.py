@@ -14,9 +14,9 @@ from pydantic_core import from_json, to_json
 
 from assay.conversations.logs.assembly import Assembly, assemble
 from assay.conversations.logs.cohorts import CohortClaims
-from assay.conversations.logs.continuing import goes_on, says_more
+from assay.conversations.logs.gaps import Gap
 from assay.conversations.logs.views import CallSetup, View, add_to_pool
-from assay.conversations.models import Conversation, ModelCall
+from assay.conversations.models import Conversation, Incompleteness
 from assay.core.messages import Message
 from assay.records import FORMAT_VERSION, Record, digest
 
@@ -34,7 +34,7 @@ INCOMPLETE = {
 
 _IDENTITY = ("user_id", "surface", "prompt_version", "forked_from")
 _COHORT = "assignments."
-_GROWING = ("messages", "views", "setups", "history")
+_GROWING = ("messages", "views", "setups", "history", "gaps")
 _LAST = 10**9
 _MOST_METRICS = 96  # A conversation holds 100, with the four that are derived.
 
@@ -48,6 +48,9 @@ class Transcript(Record):
     own_metrics: dict[str, tuple[float, int, bool | float]] = Field(default_factory=dict)
     """Each value after the time and the end of its record. The latest stands."""
     cohorts: CohortClaims = Field(default_factory=CohortClaims)
+    gaps: list[Gap] = Field(default_factory=list)
+    ended_by_addendum: bool = False
+    """If so, `ended` does not show that the record with the last messages has been read."""
     inherited: int = 0
     """For a fork, how many of its first messages are its parent's."""
     forks: list[str] = Field(default_factory=list)
@@ -79,6 +82,9 @@ class Transcript(Record):
         return self.replaced(
             timestamp=min(filter(None, (self.timestamp, record.timestamp)), default=None),
             ended=self.ended or record.ended,
+            ended_by_addendum=record.is_addendum and (self.ended_by_addendum or not self.ended)
+            if record.ended
+            else self.ended_by_addendum,
             labels=labels,
             own_metrics=self._metrics_with(record),
             cohorts=self.cohorts.noting(standing, self._assignments(corrected=False), record.assignments),
@@ -104,7 +110,16 @@ class Transcript(Record):
         """False while there is nothing to give a verdict on: only metrics or identity, or a fork's copied history."""
         if self.inherited:
             return any(each.role != "system" for each in self.by_position().values())
+        if self.gaps and self._assignments():
+            return True  # It is a missing outcome in its cohort.
         return any(view.ranges or view.incomplete or not view.call for view in self.views)
+
+    @cached_property
+    def incompleteness(self) -> Incompleteness | None:
+        """Why messages are absent, be it that a record said so or that one was lost."""
+        held, has_last_record = self.assembly.by_position, self.ended and not self.ended_by_addendum
+        unfilled = (gap for gap in self.gaps if not gap.is_filled(held, self.views, has_last_record=has_last_record))
+        return self.assembly.incomplete or next((gap.reason for gap in unfilled), None)
 
     def by_position(self) -> dict[int, Message]:
         """The messages that have arrived, in order."""
@@ -125,7 +140,7 @@ class Transcript(Record):
         fields |= {"conversation_id": self.conversation_id, "timestamp": self.timestamp, "ended": self.ended}
         fields |= {"assignments": self._assignments(), "metrics": self.metrics()}
         return [
-            Conversation(**fields, incomplete=self.assembly.incomplete, offset=offset, messages=messages)
+            Conversation(**fields, incomplete=self.incompleteness, offset=offset, messages=messages)
             for offset, messages in stretches or [(0, [])]
         ]
 
@@ -137,8 +152,8 @@ class Transcript(Record):
         """Why the conversation cannot be judged as it is."""
         if self.first_missing() is not None:
             return MISSING
-        if self.assembly.incomplete:
-            return INCOMPLETE[self.assembly.incomplete]
+        if self.incompleteness:
+            return INCOMPLETE[self.incompleteness]
         said = (
             each.content.strip() or each.tool_calls for each in self.by_position().values() if each.role != "system"
         )
@@ -167,17 +182,14 @@ class Transcript(Record):
         """Why the messages of a record cannot be taken: they are another run's, under the same id."""
         return self.cohorts.refusal(self._assignments(), record, lambda: self.assembly.by_position, ended=self.ended)
 
-    def lacking(self, record: Conversation) -> "Transcript":
-        """Notes a gap, if a record that was refused as another user's is the rest of this, as after a sign-in."""
-        held = self.assembly.by_position
-        if self.ended or not record.messages:
-            return self
-        if record.call:
-            call = ModelCall(id=record.call.id)
-            return self.merged(Conversation(call=call, timestamp=record.timestamp, incomplete="second_user"))
-        if says_more(record, held) and goes_on(record, held, ended=False):
-            return self.merged(Conversation(offset=record.offset + len(record.messages) - 1, incomplete="second_user"))
-        return self
+    def with_gap(self, gap: Gap) -> "Transcript":
+        """The one way to note that a record was lost. The conversation is not judged until others make up for it."""
+        return self if gap in self.gaps else self.replaced(gaps=[*self.gaps, gap])
+
+    def without_gaps_at(self, place: str, offset: int) -> "Transcript":
+        """For when the record at this place has been read after all."""
+        kept = [gap for gap in self.gaps if gap.place != place or gap.offset not in (0, offset)]
+        return self if kept == self.gaps else self.replaced(gaps=kept)
 
     def call_record(self, call_id: str) -> Conversation | None:
         """A model call as it was merged, but without identity."""
@@ -199,7 +211,7 @@ class Transcript(Record):
         if len(kept) == len(self.views):
             return self
         if not kept and self.history:
-            return Transcript(conversation_id=self.conversation_id)
+            return Transcript(conversation_id=self.conversation_id, gaps=self.gaps)
         views = [view.model_copy(update={"ranges": add_to_pool(messages, view.among(self.messages))}) for view in kept]
         history = self.history[: max(view.size for view in kept)] if kept else []
         return self.replaced(messages=messages, views=views, setups=self.setups if kept else [], history=history)

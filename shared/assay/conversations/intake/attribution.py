@@ -1,0 +1,168 @@
+"""Whose an unreadable record is: what its text still tells of its conversation, user and cohort."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from assay.conversations.logs.gaps import Gap, fingerprint
+from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.readers import native
+from assay.conversations.logs.readers.common import WRONG_SHAPE, Json, labels, request_of
+from assay.conversations.models import Conversation
+from assay.conversations.privacy.redaction import Redactor
+from assay.core.messages import Message
+
+_KEYS = {
+    "user_id": ("user_id", "userId", "user.id", "enduser.id", "end_user", "user"),
+    "conversation_id": (
+        "conversation_id",
+        "conversationId",
+        "gen_ai.conversation.id",
+        "session_id",
+        "sessionId",
+        "session.id",
+    ),
+}
+_IDENTITY = ("conversation_id", "user_id", "assignments", "surface", "model", "prompt_version", "timestamp", "offset")
+_ASSIGNMENTS = re.compile(r'"assignments"\s*:\s*(\{[^{}]{1,2000}\})')
+_MESSAGE_LIST = re.compile(r"""["']messages\\*["']\s*:""")
+
+
+@dataclass(frozen=True)
+class Attribution:
+    identity: Conversation
+    """Its ids, cohorts, labels and time, where they could be read. It has no messages."""
+    gap: Gap
+    opening: list[Message] = field(default_factory=list)
+    """The messages before the fault, from which an id can be derived."""
+    other_ids: Sequence[str] = ()
+    """The conversations that it names, if it is the remains of several."""
+    conversations: int = 1
+    """How many it may have held."""
+    outside_experiments: bool = False
+    """All its fields could be seen, and none names a cohort."""
+
+
+def attribute(text: str, mapping: FieldMapping, redactor: Redactor) -> Attribution | None:
+    """None if it cannot have held a message, as with late metrics or a line of an application's own log."""
+    record, whole = _parsed(text)
+    if whole and native.recognises(record) and "messages" not in record:
+        return None
+    if text and not any(sign in text for sign in "\"'{[\0\ufffd"):
+        return None
+    fields = _by_structure(record, mapping)
+    ids = [] if fields.get("conversation_id") else values_in(text, "conversation_id", mapping)
+    if len(ids) > 1:
+        return Attribution(Conversation(), Gap(), other_ids=ids, conversations=len(ids))
+    if ids or not record:
+        fields = _by_key_name(text, mapping) | fields
+    identity = _valid_part(mapping.apply(fields, {}))
+    listed = _messages_of(record, mapping)
+    if not identity.offset:
+        listed = listed[sum(1 for _ in takewhile(_is_system_prompt, listed)) :]
+    typed = [each.content for each in map(_message, listed) if each and each.role == "user"]
+    gap = Gap(
+        offset=identity.offset,
+        length=len(listed),
+        cut=not whole,
+        last_typed=fingerprint(redactor.text(typed[-1])) if typed else None,
+        timestamp=identity.timestamp,
+    )
+    return Attribution(
+        identity,
+        gap,
+        opening=[each for each in takewhile(bool, map(_message, listed)) if each],
+        conversations=1 if identity.conversation_id else max(len(_MESSAGE_LIST.findall(text)), 1),
+        outside_experiments=whole and bool(listed) and not (identity.assignments or _hides_a_cohort(record, text)),
+    )
+
+
+def values_in(text: str, name: str, mapping: FieldMapping) -> list[str]:
+    """The distinct user ids or conversation ids in some text."""
+    return list(dict.fromkeys(map(value_of, pattern_for(name, mapping).finditer(text))))
+
+
+def pattern_for(name: str, mapping: FieldMapping) -> re.Pattern[str]:
+    """Finds an id by its key in text that may be broken JSON, JSON inside a string, or a Python `repr`."""
+    path = mapping.fields.get(name)
+    keys = "|".join(map(re.escape, (*_KEYS[name], *((path, path.rpartition(".")[2]) if path else ()))))
+    return re.compile(
+        rf"""(?P<name>
+                (?P<quote>\\{{0,7}}["']) (?:{keys}) (?P=quote) \s*
+                (?: : | ,\s*"value"\s*:\s*\{{\s*"\w+Value"\s*: ) \s*  # A span's attribute is named the second way.
+            )
+            (?: (?P=quote) (?P<text>(?:(?!(?P=quote))(?:\\.|[^\\])){{1,512}}) (?P=quote) | (?P<number>\d{{1,64}}) )""",
+        re.VERBOSE,
+    )
+
+
+def value_of(match: re.Match[str]) -> str:
+    with suppress(ValueError):
+        return match["number"] or str(json.loads(f'"{match["text"]}"'))
+    return match["text"]
+
+
+def _parsed(text: str) -> tuple[Json, bool]:
+    """The object as far as it goes, and whether that is all of it."""
+    for whole in (True, False):
+        with suppress(ValueError):
+            value = from_json(text.rstrip().encode(errors="replace"), allow_partial=not whole)
+            return (value, whole) if isinstance(value, dict) else ({}, False)
+    return {}, False
+
+
+def _by_structure(record: Json, mapping: FieldMapping) -> Json:
+    fields: Json = {name: record[name] for name in ("timestamp", "offset") if name in record}
+    for holder in (request_of(record).get("metadata"), request_of(record), record):
+        with suppress(*WRONG_SHAPE):
+            fields |= labels(holder)
+    with suppress(*WRONG_SHAPE):
+        fields = mapping.apply(fields, mapping.found_in(record))
+    return fields
+
+
+def _by_key_name(text: str, mapping: FieldMapping) -> Json:
+    fields: Json = {name: found[0] for name in _KEYS if len(found := values_in(text, name, mapping)) == 1}
+    if match := _ASSIGNMENTS.search(text.replace("\\", "").replace("'", '"')):
+        with suppress(ValueError):
+            fields["assignments"] = from_json(match[1])
+    return fields
+
+
+def _valid_part(fields: Json) -> Conversation:
+    """One bad field, such as the time, does not cost the others."""
+    fields = {name: fields[name] for name in _IDENTITY if name in fields}
+    try:
+        return Conversation.model_validate(fields)
+    except ValidationError as error:
+        bad = {fault["loc"][0] for fault in error.errors()}
+        return Conversation.model_validate({name: value for name, value in fields.items() if name not in bad})
+
+
+def _messages_of(record: Json, mapping: FieldMapping) -> list[Any]:
+    with suppress(*WRONG_SHAPE):
+        if isinstance(listed := request_of(mapping.with_messages(record)).get("messages"), list):
+            return listed
+    return []
+
+
+def _message(value: object) -> Message | None:
+    try:
+        return Message.model_validate(value) if isinstance(value, dict) and "content" in value else None
+    except ValidationError:
+        return None
+
+
+def _is_system_prompt(value: object) -> bool:
+    return isinstance(value, dict) and value.get("role") in ("system", "developer")
+
+
+def _hides_a_cohort(record: Json, text: str) -> bool:
+    return "assignments" in text and record.get("assignments") != {}

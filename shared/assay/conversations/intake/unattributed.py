@@ -1,0 +1,34 @@
+"""A count of the lost records that no cohort's `unjudged` can show, since their conversation or cohort is unknown.
+
+It holds no text and no id, so it outlives the quarantine, and lasts as long as the verdicts that it casts doubt on.
+"""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from pydantic import Field
+
+from assay.records import Record
+from assay.storage.ports import Items
+
+_PARTITION = "unattributed"
+
+
+class Unattributed(Record):
+    at: datetime
+    conversations: int = 1
+    assignments: dict[str, str] = Field(default_factory=dict)
+    """Empty if it may have been in any cohort."""
+
+
+def add_unattributed(items: Items, record_id: str, lost: Unattributed, expires: datetime) -> None:
+    """The same quarantined record counts once, however often it is sent."""
+    items.put(_PARTITION, record_id, lost, expires=expires)
+
+
+def remove_unattributed(items: Items, record_id: str) -> None:
+    items.delete(_PARTITION, record_id)
+
+
+def unattributed(items: Items) -> Iterator[Unattributed]:
+    return (item.read(Unattributed) for item in items.query(_PARTITION))
