@@ -5,7 +5,7 @@ It reads the judge's summaries and never the quotes, since what it writes is sha
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -90,6 +90,17 @@ def keep_only(items: Items, ids: Container[str]) -> None:
         return stored and _Categories(categories=[each for each in stored.categories if each.id in ids])
 
     update(items, *_WHERE, _Categories, keep)
+
+
+def unsort(runtime: Runtime, folders: Iterable[str], ids: Container[str]) -> None:
+    """Delete the record that these users' findings are in those categories, since an id is made from the name."""
+
+    def one(folder: str) -> None:
+        for key in list(runtime.blobs.keys(f"{folder}/complaints")):
+            if (stored := load_blob(runtime.blobs, key, _Sorted)) and stored.category in ids:
+                runtime.blobs.delete(key)
+
+    in_order(one, folders, runtime.host.io_workers)
 
 
 def replies_in(folder: str) -> str:

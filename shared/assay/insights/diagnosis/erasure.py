@@ -12,7 +12,7 @@ from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis
 from assay.insights.history import SHARED
 from assay.runtime import Runtime
 from assay.storage.ports import delete_folder
-from assay.storage.users import ErasedUsers, conversation_key
+from assay.storage.users import ErasedUsers, conversation_key, user_folder
 
 _ERASED = "A category that held a user's words was erased with that user's conversations."
 
@@ -37,7 +37,7 @@ def _to_erase(runtime: Runtime) -> set[str]:
         return head is None or bool(head.tombstone)
 
     def lost_its_source(complaint: Complaint) -> bool:
-        members = [each.conversation_id for each in complaint.members or complaint.examples]
+        members = _conversations(complaint)
         if complaint.owner and (erased.own(complaint.owner) or all(map(is_gone, members))):
             return True
         if complaint.sources is None:
@@ -62,6 +62,18 @@ def _erase(runtime: Runtime, ids: Collection[str]) -> None:
 
     for folder in {SHARED, *DIAGNOSES.folders(runtime)}:
         delete_folder(runtime.blobs, categories.replies_in(folder))
-    known = {each.id for diagnosis in DIAGNOSES.all(runtime) for each in diagnosis.categories}
-    categories.keep_only(runtime.items, known.difference(ids))
+    known, members = set(), set()
+    for complaint in (each for diagnosis in DIAGNOSES.all(runtime) for each in diagnosis.categories):
+        if complaint.id in ids:
+            members.update(_conversations(complaint))
+        else:
+            known.add(complaint.id)
+    categories.keep_only(runtime.items, known)
+    store = ConversationStore(runtime.blobs, runtime.items)
+    heads = {name: store.head(conversation_key(name)) for name in members}
+    categories.unsort(runtime, {user_folder(head.user, name) for name, head in heads.items() if head}, ids)
     DIAGNOSES.revise(runtime, cleared)
+
+
+def _conversations(complaint: Complaint) -> list[str]:
+    return [each.conversation_id for each in complaint.members or complaint.examples]
