@@ -60,6 +60,13 @@ def test_an_exported_sample_is_blind_safe_and_weighted(assay, model, runtime):
     assert sorted(each.weight for each in errors.strata) == [1, 4]
 
 
+def test_a_sample_keeps_its_weights_when_its_sample_column_is_lost(assay, runtime):
+    store_verdicts(runtime, "control", 60, quality_issue=0.2)
+    assay("calibrate", "--export", "sample.csv", "--limit", 40)
+    fill_in("sample.csv", lambda row: {"quality_issue": 1, "sample": ""})
+    assert assay("calibrate", "sample.csv", "--json").json["weighted"]
+
+
 def test_labels_give_an_experiment_corrected_rates(assay, runtime):
     store_verdicts(runtime, "control", 40)
     assay("experiment", "create", write(FILE, "winter.yaml"))

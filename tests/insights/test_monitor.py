@@ -9,11 +9,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import boto3
 import pytest
 
-from assay.conversations.judging.verdicts import VerdictStore
 from assay.insights.monitor.results import latest_check
 from assay_functions import monitor as function
 from benchmarks.monitor import days_to_find_a_rise, false_alerts
-from tests.warehouse.verdicts import JUDGE, ODD, START, register, store, verdict
+from tests.warehouse.verdicts import ODD, START, store, verdict
 
 DAYS = 14
 CHANGE = 10
@@ -147,14 +146,6 @@ def test_simulated_traffic_raises_no_alert_until_a_rate_doubles():
     assert false_alerts(seed=0, days=40, slices={"surface": (0.8, 0.2)}) == 0
     found = [days_to_find_a_rise(seed, history=14) for seed in range(10)]
     assert max(days for days, _ in found) <= 3
-
-
-def test_trying_another_judge_on_old_conversations_hides_no_alert(assay, runtime):
-    store(runtime, history(bad_release))
-    register(runtime, "tried-once")
-    VerdictStore(runtime.items).put(verdict("c0-0", timestamp=FIRST, judge_version="tried-once"))
-    checked = assay("monitor", "--json").json
-    assert (checked["judge_version"], len(checked["alerts"])) == (JUDGE, 2)
 
 
 def test_conversations_that_cannot_be_watched_are_counted_aloud(assay, runtime):

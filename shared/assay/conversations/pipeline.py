@@ -27,6 +27,8 @@ class Pipeline:
         blobs, self._items = scratch or (runtime.blobs, runtime.items)
         self.store = ConversationStore(blobs, self._items)
         self.verdicts = VerdictStore(self._items)
+        self.rejudging = False
+        """Whether it only judges stored conversations again, which any judge may be tried on."""
         self._registered: set[str] = set()
         self._rebuilt: dict[str, Judge | None] = {}
 
@@ -96,17 +98,16 @@ class Pipeline:
         return verdicts[0]
 
     def register(self, judge: Judge | None = None) -> None:
-        """List a judge version, before its first verdict. The current one becomes the one most recently used."""
+        """List a judge version, before its first verdict. `last_used` moves only when it takes in new conversations."""
         judge = judge or self.judge
         version = judge.version
         if version.version in self._registered:
             return
         save_definition(self._items, version.version, judge.definition)
-        if judge is self.judge:
+        if judge is self.judge and not self.rejudging:
             self.verdicts.register(version)
-        elif all(each.version != version.version for each in self.verdicts.versions()):
-            # Commands show the most recently used judge, and a frozen one sees only its own experiment.
-            earlier = self.judge.version.last_used - timedelta(seconds=1)
+        elif version.version not in (used := {each.version: each.last_used for each in self.verdicts.versions()}):
+            earlier = min([version.last_used, *used.values()]) - timedelta(seconds=1)
             self.verdicts.register(version.model_copy(update={"last_used": earlier}))
         self._registered.add(version.version)
 

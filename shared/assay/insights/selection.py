@@ -8,11 +8,13 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel
 
 from assay.conversations.judging.counts import VerdictFilter
+from assay.conversations.judging.current import chosen_judge
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
 from assay.files.times import read_time
 from assay.records import now
+from assay.runtime import Runtime
 from assay.storage.ports import Items
 
 Time = Annotated[datetime, AfterValidator(lambda time: time if time.tzinfo else time.replace(tzinfo=UTC))]
@@ -33,8 +35,8 @@ class Selection(BaseModel, extra="forbid"):
     surface: str | None = None
     judge_version: str | None = None
 
-    def judge(self, items: Items) -> JudgeVersion:
-        judge = VerdictStore(items).version(self.judge_version)
+    def judge(self, runtime: Runtime) -> JudgeVersion:
+        judge = chosen_judge(runtime, self.judge_version)
         if judge is None:
             raise NothingJudged("no conversation has been judged yet; start with `assay conversations ingest FILE`")
         return judge

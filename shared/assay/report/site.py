@@ -11,8 +11,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from assay.conversations.judging import counts
 from assay.conversations.judging.counts import FilterChoices, VerdictFilter
+from assay.conversations.judging.current import judge_versions
 from assay.conversations.judging.models import Finding, JudgeVersion, Quote
-from assay.conversations.judging.verdicts import VerdictStore
 from assay.experiments.wording import assumption_text, change_text, interval_text, level_text
 from assay.factory.gate import shown
 from assay.files.text import command_for, one_line, plural, printable
@@ -92,7 +92,7 @@ class Site:
     @cached_property
     def judges(self) -> list[JudgeVersion]:
         """The current one first."""
-        return VerdictStore(self.runtime.items).versions()
+        return judge_versions(self.runtime)
 
     @cached_property
     def snapshot(self) -> Snapshot:

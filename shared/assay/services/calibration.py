@@ -49,7 +49,7 @@ def with_file(runtime: Runtime, given: CalibrateInput, path: Path) -> CalibrateI
     if files.holds_outputs(path):
         outputs = put_input(runtime.blobs, files.read_outputs(path))
         return validate(CalibrateInput, given.model_dump() | {"outputs": outputs}, str(path))
-    judge = Selection(judge_version=given.judge_version).judge(runtime.items)
+    judge = Selection(judge_version=given.judge_version).judge(runtime)
     return given.model_copy(update={"labels": put_labels(runtime, files.read_labels(path, judge.dimensions))})
 
 

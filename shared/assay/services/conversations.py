@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from assay.conversations.intake.quarantine import Quarantined, quarantined_records
+from assay.conversations.judging.current import chosen_judge, judge_versions
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.models import Conversation
@@ -22,7 +23,7 @@ from assay.storage.users import EXPORTED, conversation_key
 class VerdictListing:
     judge: JudgeVersion
     versions: list[JudgeVersion]
-    """Every judge version in use, the most recently used first."""
+    """Every judge version in use, the current one first."""
     verdicts: Iterator[Verdict]
     """Read a page at a time, while the runtime is open."""
 
@@ -41,21 +42,21 @@ def list_verdicts(
     flagged: bool = False,
     cohort: Mapping[str, str] | None = None,
 ) -> VerdictListing | None:
-    """The current verdicts of one judge version, by default the most recently used. None if nothing was judged."""
+    """The current verdicts of one judge version, by default the current one. None if nothing was judged."""
     expire(runtime)
     store, assigned = VerdictStore(runtime.items), (cohort or {}).items()
-    if (judge := store.version(judge_version)) is None:
+    if (judge := chosen_judge(runtime, judge_version)) is None:
         return None
     chosen = (
         verdict
         for verdict in store.read(judge.version)
         if assigned <= verdict.assignments.items() and (verdict.findings or not flagged)
     )
-    return VerdictListing(judge, store.versions(), chosen)
+    return VerdictListing(judge, judge_versions(runtime), chosen)
 
 
 def show_conversation(runtime: Runtime, conversation_id: str, judge_version: str | None = None) -> JudgedConversation:
-    """A redacted conversation, with the verdict of the named judge version or else of the latest that has one."""
+    """A redacted conversation, with the named judge version's verdict, or else the current one's or another's."""
     expire(runtime)
     pipeline = Pipeline(runtime)
     name = pipeline.pseudonyms.conversation(conversation_id)
@@ -64,7 +65,7 @@ def show_conversation(runtime: Runtime, conversation_id: str, judge_version: str
         raise DamagedRecord(state.damage)
     if state.transcript is None:
         raise InputError(f"no conversation {conversation_id!r} is stored; `assay conversations verdicts` lists them")
-    judges = [pipeline.verdicts.version(judge_version)] if judge_version else pipeline.verdicts.versions()
+    judges = [pipeline.verdicts.version(judge_version)] if judge_version else judge_versions(runtime)
     verdicts = (pipeline.verdicts.get(judge.version, name) for judge in judges if judge)
     return JudgedConversation(
         conversation=state.transcript.runs()[0],

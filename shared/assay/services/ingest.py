@@ -111,6 +111,7 @@ def ingest_files(
 def rejudge(runtime: Runtime, options: IngestOptions, progress: IngestProgress = _SILENT) -> IngestReport:
     """Judge the stored conversations that the current judge has not judged, or has failed on."""
     with _open_run(runtime, options, progress) as run:
+        run.pipeline.rejudging = True
         for ticket in unsettled_tickets(run.pipeline):
             run.send(ticket)
         return run.finish()

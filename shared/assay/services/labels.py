@@ -62,7 +62,7 @@ def draw_queue(runtime: Runtime, selection: Selection, *, replacing: str | None 
     drawn = put_input(runtime.blobs, sample.draw(runtime, selection, QUEUE_SIZE))
     if drawn == replacing:
         raise InputError("the sample would be the same; choose other dates, or wait for more conversations")
-    queue = LabelQueue(sample=drawn, judge_version=selection.judge(runtime.items).version)
+    queue = LabelQueue(sample=drawn, judge_version=selection.judge(runtime).version)
     if not sample.replace_queue(runtime.items, queue, replacing):
         raise InputError("somebody has drawn a sample since you opened this page; label that one")
     return queue

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from assay.conversations.judging.current import judge_versions
 from assay.errors import InputError
 from assay.runtime import Runtime
 from assay.warehouse.snapshot import Snapshot
@@ -29,7 +30,9 @@ def run_query(runtime: Runtime, sql: str) -> QueryAnswer:
         raise InputError('the query is empty; try "SELECT status, count(*) FROM verdicts GROUP BY 1"')
     if len(sql) > _LONGEST_QUERY:
         raise InputError(f"the query is over {_LONGEST_QUERY:,} characters; shorten it")
-    snapshot = Snapshot(runtime)
+    # Versions are never pooled unasked: a conversation that was judged twice would count twice.
+    judges = [] if "judge_version" in sql.lower() else judge_versions(runtime)
+    snapshot = Snapshot(runtime, only_judge=judges[0].version if len(judges) > 1 else None)
     columns, rows = snapshot.run(UserQuery(sql.encode(errors="replace").decode()))
     names: list[str] = []
     for name in columns:

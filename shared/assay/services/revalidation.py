@@ -98,7 +98,7 @@ def keep_as_test(
     runtime: Runtime, conversation_id: str, *, by: str, judge_version: str | None = None, finding: Finding | None = None
 ) -> KeptCase:
     """Put a conversation into every later regression set. `finding` is a fault that a person marked."""
-    judge = Selection(judge_version=judge_version).judge(runtime.items)
+    judge = Selection(judge_version=judge_version).judge(runtime)
     conversation = ConversationStore(runtime.blobs, runtime.items).load(conversation_id)
     verdict = VerdictStore(runtime.items).get(judge.version, conversation_id)
     if conversation is None or verdict is None:

@@ -55,7 +55,7 @@ class CalibrateInput(JobInput):
 
 def calibrate(runtime: Runtime, given: CalibrateInput, run: Run, session: Session) -> str:
     if labels := _labels(runtime, given):
-        judge = Selection(judge_version=given.judge_version).judge(runtime.items)
+        judge = Selection(judge_version=given.judge_version).judge(runtime)
         result = against_labels(runtime, labels, judge, run.run_id, run.concurrency)
         result.small_model = judge.provider == "local"
         if given.tried or given.propose:
@@ -136,7 +136,7 @@ def _tried_summary(tried: TriedJudge) -> str:
 def estimate(runtime: Runtime, given: CalibrateInput) -> Spend:
     """For outputs, as if no reply were stored."""
     if (given.tried or given.propose) and (labels := _labels(runtime, given)):
-        judge = Selection(judge_version=given.judge_version).judge(runtime.items)
+        judge = Selection(judge_version=given.judge_version).judge(runtime)
         labelled, definition, requests = _labelled(runtime, given, labels, judge), _definition(runtime, given), []
         if given.propose:
             drafting = guidelines.prepare(runtime, labelled, definition)

@@ -32,7 +32,16 @@ def put_labels(runtime: Runtime, labels: Labels) -> str:
         each.model_copy(update={"conversation_id": pseudonyms.conversation(each.conversation_id)})
         for each in labels.given or _without_reviewer(labels)
     ]
+    labels = labels.model_copy(update={"sample": labels.sample or _drawn_from(runtime, given)})
     return put_input(runtime.blobs, _store(runtime, labels, given))
+
+
+def _drawn_from(runtime: Runtime, given: list[Label]) -> str | None:
+    """The current sample, if these are its rows without their `sample` column. They need its weights all the same."""
+    names, queue = {each.conversation_id for each in given}, current_queue(runtime.items)
+    if queue is None or len(names) < _FEW_LABELS:
+        return None
+    return queue.sample if names <= get_input(runtime.blobs, queue.sample, Sample).strata.keys() else None
 
 
 def _without_reviewer(labels: Labels) -> list[Label]:

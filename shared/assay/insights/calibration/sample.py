@@ -65,7 +65,7 @@ def export(runtime: Runtime, selection: Selection, size: int, path: Path) -> Sam
         writer.writerow(["conversation_id", *PRIMARY, "reviewer", "note", "transcript", "sample"])
         name = put_input(runtime.blobs, sample)
         # So that a team which began in a spreadsheet can go on in the app.
-        queue = LabelQueue(sample=name, judge_version=selection.judge(runtime.items).version)
+        queue = LabelQueue(sample=name, judge_version=selection.judge(runtime).version)
         replace_queue(runtime.items, queue, replacing=None)
         for conversation_id in sample.strata:
             conversation = store.load(conversation_id)
@@ -77,7 +77,7 @@ def export(runtime: Runtime, selection: Selection, size: int, path: Path) -> Sam
 
 
 def draw(runtime: Runtime, selection: Selection, size: int) -> Sample:
-    found = counts.strata(Snapshot(runtime), selection.filter(selection.judge(runtime.items)), size)
+    found = counts.strata(Snapshot(runtime), selection.filter(selection.judge(runtime)), size)
     members = {_name(flags): stratum for flags, stratum in found.items()}
     if not members:
         raise InputError(f"no conversation{selection.describe()} is judged; ingest some, or widen the selection")

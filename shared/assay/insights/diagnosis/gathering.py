@@ -57,7 +57,7 @@ class Gathered:
 
 
 def gather(runtime: Runtime, selection: Selection) -> Gathered:
-    snapshot, judge = Snapshot(runtime), selection.judge(runtime.items)
+    snapshot, judge = Snapshot(runtime), selection.judge(runtime)
     chosen = selection.filter(judge)
     seen = Gathered(judge, _activity(snapshot, chosen), snapshot.as_of)
     sampling = seen.activity.flagged > MOST_FLAGGED

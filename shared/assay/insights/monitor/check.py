@@ -6,12 +6,12 @@ from datetime import date, timedelta
 from functools import cache
 
 from assay.conversations.judging.counts import VerdictFilter, choices, totals
-from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.judging.current import chosen_judge
 from assay.files.text import command_for
 from assay.insights.monitor import detection
 from assay.insights.monitor.detection import Detector, SeriesDay, Shift
 from assay.insights.monitor.results import Alert, MonitorCheck
-from assay.insights.monitor.series import WatchedSeries, blind_spots, judge_in_use, last_day, midnight, read_series
+from assay.insights.monitor.series import WatchedSeries, blind_spots, last_day, midnight, read_series
 from assay.records import now
 from assay.registry.store import Registry
 from assay.runtime import Runtime
@@ -30,8 +30,7 @@ _COMPARED = timedelta(days=3)
 
 def check(runtime: Runtime, judge_version: str | None = None) -> MonitorCheck:
     """It stores nothing and tells nobody."""
-    snapshot, verdicts = Snapshot(runtime), VerdictStore(runtime.items)
-    judge = verdicts.version(judge_version) if judge_version else judge_in_use(snapshot, verdicts.versions())
+    snapshot, judge = Snapshot(runtime), chosen_judge(runtime, judge_version)
     notes = list(blind_spots(snapshot, judge)) if judge else []
     last = last_day(snapshot, judge) if judge else None
     if judge is None or last is None:

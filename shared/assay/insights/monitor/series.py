@@ -61,15 +61,6 @@ def midnight(day: date) -> datetime:
     return datetime.combine(day, time(), UTC)
 
 
-def judge_in_use(snapshot: Snapshot, judges: Sequence[JudgeVersion]) -> JudgeVersion | None:
-    """The first that has the latest day's conversations, so one that was only tried does not displace a server's."""
-    if len(judges) < 2:
-        return next(iter(judges), None)
-    sql = "SELECT judge_version, max(day) AS latest FROM verdicts WHERE day <= $today GROUP BY 1"
-    latest = {row["judge_version"]: row["latest"] for row in snapshot.rows(Query(sql, today=now().date()))}
-    return max(judges, key=lambda each: latest.get(each.version, date.min))
-
-
 def blind_spots(snapshot: Snapshot, judge: JudgeVersion) -> Iterator[str]:
     """Conversations in which a drop would go unseen."""
     sql = """

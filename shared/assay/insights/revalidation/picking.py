@@ -28,7 +28,7 @@ def pick_cases(runtime: Runtime, selection: Selection, most: int, first: Mapping
 
     The conversations in `first` come before any other complaint.
     """
-    judge = selection.judge(runtime.items)
+    judge = selection.judge(runtime)
     newest_first = sorted(
         (
             (verdict.timestamp, verdict.conversation_id, verdict.user_id, _origin(verdict))
