@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from assay.core.prompts import Prompt, PromptRef, Tool
+from assay.core.request_parts import claude_effort, for_responses_api, response_format, schema_instruction
 from assay.errors import AssayError, InputError
 from assay.published import PublishedDocument
 
@@ -34,7 +35,8 @@ class ServedPrompt(Prompt):
     def render(self, /, **inputs: Any) -> dict[str, Any]:
         """The arguments of Anthropic's `messages.create`."""
         system, messages = self._checked(inputs)
-        config: dict[str, Any] = {"effort": self.effort} if self.effort else {}
+        effort = claude_effort(self.model or "", self.effort)
+        config: dict[str, Any] = {"effort": effort} if effort else {}
         if self.enforced_schema:
             config["format"] = {"type": "json_schema", "schema": self.enforced_schema}
         tools = [
@@ -47,14 +49,17 @@ class ServedPrompt(Prompt):
     def render_openai(self, /, **inputs: Any) -> dict[str, Any]:
         """The arguments of OpenAI's `chat.completions.create`."""
         system, messages = self._checked(inputs)
-        schema = {"name": "reply", "schema": self.enforced_schema, "strict": True}
         return self._arguments(
             max_completion_tokens=self.max_tokens,
             reasoning_effort=self.effort,
             messages=[{"role": "system", "content": system}, *messages] if system else messages,
             tools=[{"type": "function", "function": tool.identity()} for tool in self.tools],
-            response_format={"type": "json_schema", "json_schema": schema} if self.enforced_schema else None,
+            response_format=response_format(self.enforced_schema) if self.enforced_schema else None,
         )
+
+    def render_openai_responses(self, /, **inputs: Any) -> dict[str, Any]:
+        """The arguments of OpenAI's `responses.create`."""
+        return for_responses_api(self.render_openai(**inputs))
 
     def _checked(self, values: dict[str, Any]) -> tuple[str, list[dict[str, str]]]:
         faults = [f"takes no {name}" for name in values if name not in self.inputs]
@@ -63,8 +68,7 @@ class ServedPrompt(Prompt):
             raise InputError(f"{self.label} {' and '.join(faults)}. Its inputs are {', '.join(self.inputs)}")
         system, messages = self.filled(values)
         if self.output_schema and not self.enforced_schema:
-            schema = json.dumps(self.output_schema, ensure_ascii=False, separators=(",", ":"))
-            system += f"\n\nReply with one JSON object and nothing else. It must match this JSON Schema:\n{schema}"
+            system += f"\n\n{schema_instruction(self.output_schema)}"
         return system.strip(), messages
 
     def _arguments(self, **arguments: Any) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from assay.prompts import Prompts
 from tests.formats.stores import FOLDER, restore
 from tests.support.factory import CASES, asks, graded, spec
 from tests.support.faq import POLICY, faq, play_faq
+from tests.support.standin import Call
 
 NO_REPAIR = ["--repairs", "0"]
 
@@ -58,11 +59,35 @@ def test_it_sends_what_was_tested_without_the_mark_of_assays_own_calls(factory, 
         assert sent.body[name] == tested.body[name]
     texts = [message["content"][0]["text"] for message in tested.body["messages"]]
     assert [message["content"] for message in sent.body["messages"]] == texts
-    assert (sent.system, texts[0]) == ("Triage.", "On (not provided)")
+    assert (tested.system, sent.system, texts[0]) == ("Triage.", "Triage.", "On (not provided)")
 
     openai = prompt.render_openai(ticket="Help")
     assert [message["role"] for message in openai["messages"]] == ["system", "user", "assistant", "user"]
     assert (openai["tools"][0]["function"]["name"], openai["response_format"]["type"]) == ("page", "json_schema")
+
+
+@pytest.mark.parametrize(
+    ("provider", "name", "render"),
+    [
+        ("anthropic", "claude-haiku-5-5", "render"),
+        ("openai", "gpt-5", "render_openai"),
+        ("openai", "responses:gpt-5.6", "render_openai_responses"),
+    ],
+)
+def test_every_field_that_is_served_is_the_one_that_was_tested(factory, model, monkeypatch, provider, name, render):
+    settings = {"RUNNER_PROVIDER": provider, "RUNNER_MODEL": name, "RUNNER_EFFORT": "none"}
+    for setting, value in (settings | {"BASE_URL": f"{model.url}/v1"}).items():
+        monkeypatch.setenv(f"ASSAY_{setting}", value)
+    either = {"type": "object", "anyOf": [{"properties": {key: {"type": "string"}}} for key in ("id", "email")]}
+    factory(spec(system="Triage.", template="{{ticket}}", tools=[{"name": "find", "parameters": either}], cases=CASES))
+    served = getattr(Prompts().get("support/triage"), render)(**CASES[0]["input"])
+    tested = next(call for call in model.calls if "tools" in call.body and call.user == Call(served).user)
+    assert tested.system == Call(served).system == "Triage."
+    # Anthropic's texts go as blocks, which allows caching.
+    beside = {"user", "metadata", "extra_headers", *(("system", "messages") if provider == "anthropic" else ())}
+    assert {key: served[key] for key in served.keys() - beside} == {
+        key: tested.body[key] for key in tested.body.keys() - beside
+    }
 
 
 def test_another_effort_is_another_version_and_is_served(factory, model, monkeypatch):

@@ -1,10 +1,17 @@
 """What a tested request and a served one must spell alike. Applications import it, so it needs no library."""
 
 import json
+import re
 from typing import Any
 
 RESPONSES_PREFIX = "responses:"
 """Before a model's name, it asks for OpenAI's Responses API, as in `openai:responses:gpt-5.6`."""
+_CLAUDE_WITHOUT_EFFORT = re.compile(r"claude-(3|haiku-4|sonnet-4-[05]|opus-4-[01]|(sonnet|opus)-4-20)")
+
+
+def claude_effort(model: str, effort: str | None) -> str | None:
+    """A model without effort does not think, which is as low as effort goes. A higher level must not vanish."""
+    return None if effort == "none" or (effort == "low" and _CLAUDE_WITHOUT_EFFORT.search(model)) else effort
 
 
 def schema_instruction(schema: dict[str, Any]) -> str:

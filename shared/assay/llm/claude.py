@@ -9,8 +9,8 @@ import anthropic
 import httpx2
 
 from assay.core.messages import Message, ToolCall
+from assay.core.request_parts import claude_effort
 from assay.llm.calls import OWN_USER, Reply, Request, Stop, Usage
-from assay.llm.capabilities import claude_effort
 from assay.llm.errors import Misconfigured, Rejected, Unavailable
 from assay.llm.http_errors import reply_for_error
 from assay.llm.schema import enforceable, tool_schema
@@ -112,7 +112,7 @@ def params(request: Request, lacking: frozenset[str] = frozenset()) -> dict[str,
         config["effort"] = effort
     if schema:
         config["format"] = {"type": "json_schema", "schema": schema}
-    body = {
+    body: dict[str, Any] = {
         "model": request.model,
         "max_tokens": request.max_tokens,
         "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}] if system else None,

@@ -121,6 +121,8 @@ class Session:
         self.gateway = gateway
         self.ledger = ledger
         self.deadline = deadline
+        self.stored_only = False
+        """Buy nothing: a request without a stored reply raises `OutOfTime`, so that its work stays pending."""
         self.spent = Spend()
         """What this session's own calls cost; a stored reply is free."""
         self._settings = gateway.settings
@@ -255,6 +257,8 @@ class Session:
 
     def _attempt(self, request: Request) -> Reply:
         client, model, timeout = self.gateway.clients.get(request.to), request.to.model, self._timeout(request)
+        if self.stored_only:
+            raise OutOfTime("this run buys no more replies", 0)
         latest_start = self.deadline - min(_SHORTEST_CALL, timeout)
         if time.monotonic() > latest_start:
             raise OutOfTime("no time is left for another call", 0)

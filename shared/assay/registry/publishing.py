@@ -5,8 +5,9 @@ from dataclasses import asdict
 from typing import Any
 
 from assay.core.prompts import Prompt, PromptRef
+from assay.core.request_parts import RESPONSES_PREFIX
 from assay.errors import AssayError
-from assay.llm.schema import enforceable
+from assay.llm.schema import enforceable, tool_schema
 from assay.parallel import in_order
 from assay.prompts import DOCUMENT, DOCUMENT_FORMAT
 from assay.published import MAX_BYTES
@@ -45,7 +46,9 @@ def _document(runtime: Runtime) -> bytes:
 
 
 def _in_document(ref: PromptRef, prompt: Prompt) -> dict[str, Any]:
-    """There the template is the last of `messages`."""
+    """As the runner was sent it. There the template is the last of `messages`."""
     fields, schema = asdict(ref) | asdict(prompt), prompt.output_schema
     fields["messages"].append({"role": "user", "content": fields.pop("template")})
+    fields["model"] = prompt.model and prompt.model.removeprefix(RESPONSES_PREFIX)
+    fields["tools"] = [tool.identity() | {"parameters": tool_schema(tool.parameters)} for tool in prompt.tools]
     return fields | {"enforced_schema": enforceable(schema) if schema else None}

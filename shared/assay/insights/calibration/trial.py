@@ -77,7 +77,7 @@ def try_judge(
 
     def compare(row: tuple[Conversation, Verdict]) -> _Pair | None:
         conversation, verdict = row
-        meter = _Meter(session, session.deadline)
+        meter = _Meter(session)
         try:
             fields = judge.assess(meter, conversation)
         except Unusable:
@@ -145,10 +145,11 @@ def _weights(pairs: list[_Pair], sample: Sample | None) -> list[float]:
 
 
 def _stored_cost(session: Session, judge: Judge | None, conversation: Conversation) -> float | None:
-    """What the judge's stored replies about a conversation cost. A session with no time left buys nothing."""
+    """What the judge's stored replies about a conversation cost."""
     if judge is None:
         return None
-    meter = _Meter(session, deadline=0)
+    meter = _Meter(session)
+    meter.stored_only = True
     try:
         judge.assess(meter, conversation)
     except (OutOfTime, Unusable):
@@ -159,8 +160,8 @@ def _stored_cost(session: Session, judge: Judge | None, conversation: Conversati
 class _Meter(Session):
     """Adds up the price of every reply that it is asked for, whether stored or bought, and never at a batch's rate."""
 
-    def __init__(self, session: Session, deadline: float) -> None:
-        super().__init__(session.gateway, session.ledger, deadline)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.gateway, session.ledger, session.deadline)
         self._session = session
         self.cost: float | None = 0
 
