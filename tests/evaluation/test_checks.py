@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assay.evaluation.cases import Case, Check
-from assay.evaluation.checks import Grader, allow_python, fault, patterns, prepare, python
+from assay.evaluation.checks import Grader, allow_python, fault, judged, patterns, prepare, python
+from assay.evaluation.checks.base import Subject
 from assay.evaluation.checks.kinds import BY_CODE
 from assay.evaluation.results import Output, status_of
 from assay.llm.calls import ToolUse
@@ -235,3 +236,9 @@ def test_a_value_comes_from_a_file_only_where_there_is_a_folder():
     Path("word.txt").write_text("text\n")
     check = Check(type="equals", value="file://word.txt")
     assert [status(*prepare([check], folder)) for folder in (Path(), None)] == ["passed", "error"]
+
+
+def test_the_expected_words_beside_a_tool_call_still_go_to_the_judge():
+    check, case = Check(type="expected"), Case(input={}, expected="Done")
+    outputs = [Output(text="Done"), Output(text="Done", tool_calls=BOOKING.tool_calls)]
+    assert [judged.is_obvious(Subject(check, case, output)) for output in outputs] == [True, False]

@@ -34,8 +34,10 @@ def standard(subject: Subject) -> str:
 
 
 def is_obvious(subject: Subject) -> bool:
-    """A reply that is the reference, word for word, needs no judge."""
-    return subject.check.base_type == "expected" and subject.text.strip() == standard(subject).strip()
+    """A reply that is the reference, word for word and with no tool call, needs no judge."""
+    output = subject.output
+    is_comparable = subject.check.base_type == "expected" and not output.tool_calls
+    return is_comparable and output.text.strip() == standard(subject).strip()
 
 
 def judge_request(subject: Subject, context: int, sample: int | str) -> Request:
@@ -47,7 +49,7 @@ def judge_request(subject: Subject, context: int, sample: int | str) -> Request:
     parts = [fence("input", given)] if given else []
     if reference is not None:
         parts.append(fence("reference", as_text(reference)))
-    parts.append(fence("reply", reply_text(subject.text, subject.output.tool_calls)))
+    parts.append(fence("reply", reply_text(subject.output.text, subject.output.tool_calls)))
     if kind == "factuality":
         parts.append(fence("requirement", f"No fact in the reply contradicts this: {standard(subject)}"))
     elif kind != "expected":
