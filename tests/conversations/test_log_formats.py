@@ -242,7 +242,7 @@ def test_an_edited_question_keeps_both_versions_and_retrieved_text_is_not_typed_
 
 def test_a_history_that_outgrew_the_attribute_limit_is_incomplete():
     kept = {key: each for key, each in logs.indexed(TALK).items() if not key.startswith("gen_ai.prompt.0.")}
-    assert parse_records(export(span(1, kept))).only.incomplete == "unreadable"
+    assert parse_records(export(span(1, kept))).only.incomplete == "start_dropped"
 
 
 def test_a_coding_agents_own_events_are_judged_only_with_its_replies():

@@ -47,7 +47,9 @@ ShortText = Annotated[str, Field(max_length=512)]
 Timestamp = Annotated[datetime, BeforeValidator(_spelt), AfterValidator(_utc)]
 MetricValue = Annotated[bool | float, BeforeValidator(read_metric)]
 Quantity = Annotated[float, Field(ge=0, allow_inf_nan=False)]
-Incompleteness = Literal["no_bodies", "moved", "unreadable", "continued", "no_replies", "second_user"]
+Incompleteness = Literal[
+    "no_bodies", "moved", "unreadable", "continued", "no_replies", "second_user", "start_dropped", "end_dropped"
+]
 """Why messages are absent. `logs.transcript.INCOMPLETE` spells each out."""
 
 
@@ -103,6 +105,8 @@ class Conversation(BaseModel):
     forked_from: ShortText | None = Field(default=None, exclude_if=_is_none)
     call: ModelCall | None = Field(default=None, exclude_if=_is_none)
     trace: SpanLinks | None = Field(default=None, exclude_if=_is_none)
+    plain_reading: "Conversation | None" = Field(default=None, exclude=True, repr=False)
+    """What a reader that does not know the log's tool makes of it, if that gives another derived id."""
 
     @property
     def is_addendum(self) -> bool:

@@ -10,6 +10,7 @@ from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.readers.common import FetchBody
 from assay.conversations.logs.sources import SET_ASIDE, SetAside
 from assay.conversations.models import Conversation
+from assay.files.text import plural
 from assay.services.progress import SILENT, Progress
 from assay.settings import Settings
 
@@ -31,17 +32,24 @@ def parse_logs(
     """One line of JSON for each conversation. A file that gave nothing raises `InputError` after the last line."""
     source = LogFiles(paths, mapping, progress.note, fetch)
     set_aside: Counter[str] = Counter()
+    records = conversations = 0
 
     def readable() -> Iterator[Conversation]:
+        nonlocal records
         for found in source:
             if isinstance(found, tuple):
+                records += bool(found[1].messages)
                 yield found[1]
             elif isinstance(found, SetAside):
                 set_aside[found.reason] += found.count
             elif not found.half_written:
                 source.warn(f"{found.place}: {found.reason}")
 
-    yield from gather(readable(), source.warn, set_aside)
+    for line in gather(readable(), source.warn, set_aside):
+        conversations += 1
+        yield line
+    if records > conversations:
+        progress.note(f"Joined {plural(records, 'record')} into {plural(conversations, 'conversation')}.")
     for reason, number in set_aside.items():
         progress.note(f"Set aside {number:,}: {SET_ASIDE[reason]}.")
     if error := source.finish():

@@ -43,7 +43,7 @@ class Losses:
         self._redactor, self._mapping, self._stored_form = redactor, mapping, stored_form
 
     def unreadable(self, lost: Unreadable) -> IntakeResult:
-        found = None if getattr(lost, "accounted_for", False) else attribute(lost.text, self._mapping, self._redactor)
+        found = None if lost.accounted_for else attribute(lost.text, self._mapping, self._redactor)
         if lost.half_written:
             key = self._attach(found, lost.place)[0] if found else ""
             return IntakeResult("skipped", "half_written", key=key)

@@ -79,6 +79,8 @@ def _incomplete(views: Sequence[View], main: Sequence[Excerpt]) -> Incompletenes
     for view in lacking:
         if view.incomplete == "no_replies":
             made_up = any(each.roles == "a" for each in main)
+        elif view.incomplete == "start_dropped" and _follows_on(view, main):
+            made_up = True
         elif view.call:
             made_up = view.call.id in read_again or 0 < view.seconds < latest
         elif view.offset:
@@ -88,6 +90,15 @@ def _incomplete(views: Sequence[View], main: Sequence[Excerpt]) -> Incompletenes
         if not made_up:
             return view.incomplete
     return None
+
+
+def _follows_on(view: View, main: Sequence[Excerpt]) -> bool:
+    """Whether an earlier call reaches to where this one starts. A call that was left out lacks nothing."""
+    at = next((number for number, each in enumerate(main) if each.view is view), None)
+    if at is None:
+        return True
+    keys = main[at].keys
+    return bool(keys) and any(keys[:2] in each.keys or each.keys.endswith(keys[0]) for each in main[:at])
 
 
 def _usage(recordings: list[list[Excerpt]]) -> dict[str, float]:

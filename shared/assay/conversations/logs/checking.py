@@ -11,6 +11,8 @@ from assay.conversations.logs.sources import MAX_DEPTH, TOO_DEEP, LogRecord, Unr
 from assay.conversations.models import Conversation
 from assay.files.documents import problems
 
+_IDENTITY = {"conversation_id", "user_id", "assignments", "timestamp", "offset"}
+
 
 def checked(
     mapping: FieldMapping, entry: LogRecord, fields: Json, found: Json
@@ -21,14 +23,28 @@ def checked(
         return bad(entry, _invalid(error))
     arguments = [call.arguments for message in record.messages for call in message.tool_calls]
     if too_deep([*arguments, *record.tools]):
-        return Unreadable(entry.place, TOO_DEEP)
+        return Unreadable(entry.place, TOO_DEEP, record.model_dump_json(include=_IDENTITY))
     if record.offset and not record.conversation_id:
         return bad(entry, "a record with an offset needs a conversation_id")
     if record.is_addendum and not (record.conversation_id or record.trace):
         return bad(entry, "a record without messages needs a conversation_id")
     if not record.offset and _is_empty(record, fields):
         return bad(entry, "all its messages are empty, so its format was not understood")
+    record.plain_reading = _plain_reading(mapping, record, fields, found)
     return entry.place, record
+
+
+def _plain_reading(mapping: FieldMapping, record: Conversation, fields: Json, found: Json) -> Conversation | None:
+    ids, messages = fields.get("plain_ids"), fields.get("plain_messages")
+    if not ids or ids["conversation_id"] or not (messages or ids["user_id"] != fields.get("user_id")):
+        return None
+    fields = fields | ids | {"messages": messages or record.messages}
+    try:
+        plain = Conversation.model_validate(mapping.apply(fields, found))
+    except ValidationError:
+        return None
+    differs = messages or plain.user_id != record.user_id
+    return plain if differs and not plain.conversation_id else None
 
 
 def misshapen(mapping: FieldMapping, error: Exception) -> str:
@@ -79,15 +95,10 @@ def _looks_like_messages(key: str, value: Any) -> bool:
 
 
 def bad(entry: LogRecord, reason: str) -> Unreadable:
-    text = "" if too_deep(entry.value) else json.dumps(entry.value, ensure_ascii=False)
-    return Unreadable(entry.place, reason, text, part_of=_part_of(entry.value))
-
-
-def _part_of(record: object) -> tuple[str, int] | None:
-    if not isinstance(record, dict):
-        return None
-    try:
-        part = Conversation.model_validate({name: record.get(name) for name in ("conversation_id", "offset")})
-    except ValidationError:
-        return None
-    return (part.conversation_id, part.offset) if part.conversation_id and part.offset else None
+    value = entry.value
+    if too_deep(value):
+        # What is left says whose it is.
+        value = (
+            {name: each for name, each in value.items() if not too_deep([each])} if isinstance(value, dict) else None
+        )
+    return Unreadable(entry.place, reason, json.dumps(value, ensure_ascii=False))

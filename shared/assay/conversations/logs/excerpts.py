@@ -111,9 +111,9 @@ def _are_twins(first: Excerpt, second: Excerpt) -> bool:
     )
 
 
-def _fullness(excerpt: Excerpt) -> tuple[int, int, bytes]:
+def _fullness(excerpt: Excerpt) -> tuple[int, int, int, bytes]:
     text = to_json(excerpt.messages[-3:])
-    return len(excerpt.keys), len(text), text
+    return len(excerpt.keys), len(excerpt.call_ids), len(text), text
 
 
 def superseded_calls(excerpts: list[Excerpt]) -> dict[Excerpt, Excerpt]:

@@ -4,10 +4,11 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from itertools import groupby
+from itertools import chain, groupby
 
 from pydantic_core import to_json
 
+from assay.conversations.logs.continuing import is_same_conversation
 from assay.conversations.logs.links import TraceState, identity_of, inheriting, waits_for_trace, with_fragment
 from assay.conversations.logs.naming import derive_id, history_of
 from assay.conversations.logs.transcript import Transcript
@@ -47,6 +48,7 @@ class _Gathered:
         self._db = db
         self._warn = warn
         self._set_aside = set_aside
+        self._signed_in: set[tuple[int, str | None]] = set()
 
     def take(self, record: Conversation) -> None:
         if not waits_for_trace(record):
@@ -64,7 +66,7 @@ class _Gathered:
                 state = state.noting(record)
             for record in _with_fragments_joined(records):
                 if not record.call:
-                    if record.conversation_id:
+                    if (record := state.completed(record)).conversation_id:
                         self._add(record)
                 elif reason := state.reason_to_set_aside(record.call):
                     self._set_aside[reason] += 1
@@ -80,7 +82,8 @@ class _Gathered:
                 # Most conversations are one plain record, which ends with its metrics and need not be parsed again.
                 yield b'%s,"metrics":%s}' % (first.rpartition(b',"metrics":{')[0], metrics)
                 continue
-            for transcript in _joined([first, *([second[2]] if second else [])], (row[2] for row in group)):
+            lines = chain([first], [second[2]] if second else [], (row[2] for row in group))
+            for transcript in _joined(lines, self._set_aside):
                 yield from self._printed(transcript)
 
     def _add(self, record: Conversation) -> None:
@@ -93,7 +96,9 @@ class _Gathered:
             "RETURNING number, user",
             (record.conversation_id, record.user_id, " ".join(history)),
         ).fetchone()
-        if record.user_id not in (None, user):
+        if record.user_id not in (None, user) and self._is_sign_in(number, record):
+            record.user_id = user
+        elif record.user_id not in (None, user):
             # Two people's records are never joined, whatever their ids say.
             self._warn(f"conversation {record.conversation_id} has two users; `ingest` quarantines the second's")
             insert = "INSERT INTO conversations (id) VALUES (?) ON CONFLICT DO UPDATE SET id = id RETURNING number"
@@ -107,6 +112,15 @@ class _Gathered:
             shown = to_json(({"turns": float(turns)} if turns else {}) | record.metrics)
         self._db.execute("INSERT INTO records VALUES (?, ?, ?)", (number, shown, to_json(record)))
 
+    def _is_sign_in(self, number: int, record: Conversation) -> bool:
+        if (number, record.user_id) in self._signed_in:
+            return True
+        rows = self._db.execute("SELECT json FROM records WHERE number = ?", (number,))
+        first = _joined((row[0] for row in rows), Counter())[0]
+        if found := is_same_conversation(record, first.assembly.by_position, ended=first.ended):
+            self._signed_in.add((number, record.user_id))
+        return found
+
     def _history(self, name: str) -> list[str] | None:
         row = self._db.execute("SELECT history FROM conversations WHERE id = ?", (name,)).fetchone()
         return row[0].split() if row else None
@@ -117,10 +131,12 @@ class _Gathered:
             transcript = transcript.replaced(history=self._history(name))
         if (parent := transcript.label("forked_from")) and parent != name:
             query = "SELECT json FROM records JOIN conversations USING (number) WHERE id = ?"
-            if known := _joined([], (row[0] for row in self._db.execute(query, (parent,)))):
+            if known := _joined((row[0] for row in self._db.execute(query, (parent,))), Counter()):
                 transcript = inheriting(known[0], transcript)
         for experiment, variants in transcript.conflicts().items():
             self._warn(f"conflict: conversation {name} is in {' and in '.join(variants)} of experiment {experiment}")
+        if transcript.assembly.incomplete in ("start_dropped", "end_dropped"):
+            self._warn(f"conversation {name} cannot be judged: {transcript.incomplete()}")
         if transcript.assembly.side_calls:
             self._set_aside["side_call"] += transcript.assembly.side_calls
         if transcript.inherited and not transcript.has_content:
@@ -131,13 +147,15 @@ class _Gathered:
             yield from map(to_json, transcript.runs())
 
 
-def _joined(*sources: Iterable[bytes]) -> list[Transcript]:
+def _joined(lines: Iterable[bytes], set_aside: Counter[str]) -> list[Transcript]:
     """One transcript, and another for each run that has the same id under another cohort."""
     transcripts: list[Transcript] = []
-    for record in (Conversation.model_validate_json(line) for lines in sources for line in lines):
+    for record in map(Conversation.model_validate_json, lines):
         for at, transcript in enumerate(transcripts):
             transcripts[at] = transcript.merged(record)
             if not transcript.refusal(record):
+                if record.messages and transcripts[at].views is transcript.views:
+                    set_aside["repeat"] += 1
                 break
         else:
             transcripts.append(Transcript(conversation_id=record.conversation_id or "").merged(record))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from os.path import commonprefix
 
-from assay.conversations.logs.excerpts import Excerpt
+from assay.conversations.logs.excerpts import QUICKER_THAN_A_PERSON_SECONDS, Excerpt
 from assay.core.messages import Message
 
 Match = tuple[int, int, int]
@@ -27,7 +27,8 @@ def join(excerpts: Sequence[Excerpt]) -> list[Message]:
     keys, latest = "", 0.0
     for excerpt in excerpts:
         leading, new = _steps_of(excerpt)
-        matches = _matches(keys, steps, excerpt, later=excerpt.seconds > latest)
+        is_new = _is_a_later_turn(excerpt, latest) and keys.endswith(excerpt.keys)
+        matches = [] if is_new else _matches(keys, steps, excerpt, later=excerpt.seconds > latest)
         if not steps:
             preamble += [each for each in leading if each not in preamble]
         elif not matches and leading != preamble:
@@ -35,6 +36,12 @@ def join(excerpts: Sequence[Excerpt]) -> list[Message]:
         steps = _merged(steps, new, matches, is_call=bool(excerpt.view.call)) if matches else steps + new
         keys, latest = "".join([key for key, _ in steps]), excerpt.seconds
     return preamble + [message for _, messages in steps for message in messages]
+
+
+def _is_a_later_turn(excerpt: Excerpt, latest: float) -> bool:
+    """A record of one turn, long enough after the last for a person to have typed the same words again."""
+    one_turn = excerpt.roles.startswith("u") and not excerpt.has_earlier_turns and not excerpt.view.call
+    return one_turn and latest > 0 and excerpt.view.seconds - latest > QUICKER_THAN_A_PERSON_SECONDS
 
 
 def _steps_of(excerpt: Excerpt) -> tuple[list[Message], list[KeyedTurn]]:

@@ -46,13 +46,20 @@ class TraceState(Record):
     def noting(self, record: Conversation) -> "TraceState":
         update: dict[str, Any] = {"has_calls": self.has_calls or bool(record.call and record.call.kind != "agent")}
         if links := record.trace:
-            identities = self.identities | ({links.span: identity_of(record)} if links.span else {})
+            identities = dict(self.identities)
+            if links.span:
+                identities[links.span] = layered([identity_of(record), identities.get(links.span, {})])
             update |= {
                 "parents": dict(list((self.parents | links.parents).items())[-_MOST_SPANS:]),
                 "tools": list(dict.fromkeys(self.tools + links.tools))[-_MOST_SPANS:],
                 "identities": dict(list(identities.items())[-_MOST_IDENTITIES:]),
             }
         return self.model_copy(update=update)
+
+    def completed(self, record: Conversation) -> Conversation:
+        """A span's record with what others said of that span, as a score and its trace do in separate exports."""
+        known = self.identities.get(record.trace.span or "") if record.trace else None
+        return record.model_copy(update=layered([identity_of(record), known])) if known else record
 
     def reason_to_set_aside(self, call: ModelCall) -> str | None:
         if not set(self.tools).isdisjoint(ancestry(self.parents, call.below)):
@@ -163,7 +170,7 @@ class Linker:
         trace = record.trace.id if record.trace else (record.call and record.call.trace) or ""
         state = self._filing.edit_trace(trace, lambda state: state.noting(record))
         if not record.call:
-            if record.conversation_id:
+            if (record := state.completed(record)).conversation_id:
                 self._filing.file(record)
         elif reason := state.reason_to_set_aside(record.call):
             return reason

@@ -14,7 +14,8 @@ from assay.files.documents import validate
 from assay.files.text import did_you_mean
 
 _GROUPS = ("assignments.", "metrics.")
-_FIELDS = [name for name in Conversation.model_fields if name not in ("call", "trace", "prompt_messages")]
+_INTERNAL = ("call", "trace", "prompt_messages", "plain_reading")
+_FIELDS = [name for name in Conversation.model_fields if name not in _INTERNAL]
 ROW_FIELDS = ("role", "content", "position")
 """For a table with a row for each message."""
 

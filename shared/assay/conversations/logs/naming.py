@@ -7,8 +7,21 @@ from pydantic_core import to_json
 
 from assay.conversations.models import Conversation
 
+_TOOLS, _ALL = "tools=", ",all="
+"""They label the last entry of a history, which sums up what the hashes of its messages leave out."""
+
 
 def history_of(record: Conversation) -> list[str]:
+    """What tells a conversation from others. A model call's tools and prompt do not, since they vary within one."""
+    hashes = _message_hashes(record)
+    if record.call or record.incomplete:
+        return hashes
+    tools = _hash(sorted(str(tool.get("name")) for tool in record.tools))
+    arguments = [call.arguments for message in record.messages for call in message.tool_calls]
+    return [*hashes, f"{_TOOLS}{tools}{_ALL}{_hash([record.system_prompt, record.tools, arguments])}"]
+
+
+def _message_hashes(record: Conversation) -> list[str]:
     """For each message, a hash of whose conversation it is and of everything said up to there."""
     state = blake2b(to_json([record.user_id, record.surface, sorted(record.assignments.items())]), digest_size=10)
     hashes = []
@@ -25,12 +38,30 @@ def derive_id(record: Conversation, history: list[str], known: Callable[[str], l
     """An id that stays as the conversation grows, and that differs for conversations which merely open alike.
 
     It is the hash up to the agent's first reply. If `known` has another conversation there, it is the hash up to the
-    first message where the two differ, and so on.
+    first message where the two differ, and so on. Rows of a data set may differ only in their tools or their prompt.
     """
-    at = next((n for n, message in enumerate(record.messages) if message.role == "assistant"), len(history) - 1)
+    said, tools, rest = _parts(history)
+    at = next((n for n, message in enumerate(record.messages) if message.role == "assistant"), len(said) - 1)
+    name = said[at]
     while True:
-        other = known(history[at]) or []
-        fork = next((n for n in range(at + 1, min(len(history), len(other))) if history[n] != other[n]), None)
-        if fork is None:
-            return history[at]
-        at = fork
+        other, other_tools, other_rest = _parts(known(name) or [])
+        fork = next((n for n in range(at + 1, min(len(said), len(other))) if said[n] != other[n]), None)
+        if fork is not None:
+            name = said[at := fork]
+        elif tools and other_tools and tools != other_tools:
+            name = _hash([name, tools])
+        elif rest and other_rest and rest != other_rest and len(said) == len(other):
+            name = _hash([name, rest])
+        else:
+            return name
+
+
+def _parts(history: list[str]) -> tuple[list[str], str, str]:
+    if not history or not history[-1].startswith(_TOOLS):
+        return history, "", ""
+    tools, _, rest = history[-1].removeprefix(_TOOLS).partition(_ALL)
+    return history[:-1], tools, rest
+
+
+def _hash(value: object) -> str:
+    return blake2b(to_json(value), digest_size=10).hexdigest()

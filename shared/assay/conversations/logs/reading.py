@@ -4,6 +4,7 @@ import json
 import sys
 from base64 import b64decode
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from io import BufferedReader, BytesIO
 from pathlib import Path
 from types import ModuleType
@@ -105,11 +106,7 @@ class _Reader:
         try:
             for entry in records:
                 for each in [entry] if isinstance(entry, Unreadable) else self._read_entry(entry):
-                    if isinstance(each, Unreadable) and self._session and not each.half_written:
-                        self._session.lost_a_line(each.text)
-                    if isinstance(each, Unreadable) and each.spoils_table:
-                        self._close_rows()
-                    yield each
+                    yield self._noted(each) if isinstance(each, Unreadable) else each
             yield from map(unknown, self._undecided)
             yield from self._end_session()
             for place, fields in self._rows.conversations() if self._rows else ():
@@ -117,6 +114,15 @@ class _Reader:
             yield from self._release_bodiless()
         finally:
             self._close_rows()
+
+    def _noted(self, bad_input: Unreadable) -> Unreadable:
+        """Tell the open table or session log that it has lost this."""
+        if bad_input.spoils_table:
+            self._close_rows()
+        if not self._session:
+            return bad_input
+        self._session.lost_a_line(bad_input.text)
+        return replace(bad_input, accounted_for=True)
 
     def _read_entry(self, entry: LogRecord) -> Iterator[Read]:
         try:
@@ -160,9 +166,8 @@ class _Reader:
             if isinstance(each, Aside):
                 found.append(SetAside(entry.place, *each))
             elif isinstance(each, Broken):
-                found.append(
-                    bad(LogRecord(f"{entry.place}, {each.place}", each.record), misshapen(self._mapping, each.error))
-                )
+                part = LogRecord(f"{entry.place}, {each.place}", each.record)
+                found.append(replace(bad(part, misshapen(self._mapping, each.error)), accounted_for=each.marked))
             else:
                 part = LogRecord(f"{entry.place}, {each.part[0]}", each.part[1]) if each.part else entry
                 found.append(checked(self._mapping, part, each.fields, self._mapping.found_in(each.source)))

@@ -1,5 +1,6 @@
 """Gathers the lines of a session log, such as Claude Code's, into one conversation for each session."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from types import ModuleType
@@ -8,6 +9,8 @@ from assay.conversations.logs.readers.common import Aside, Json, SessionLog
 from assay.conversations.logs.sources import LogRecord
 
 _REMEMBERED = 10_000
+_TYPE = re.compile(r'"type":\s*"([\w-]+)"')
+_MAY_SPEAK = {"user", "assistant", "tool_result", "queue-operation", "attachment", "response_item"}
 
 
 class OpenSession:
@@ -33,8 +36,9 @@ class OpenSession:
             self._aside[reason] += 1
 
     def lost_a_line(self, text: str) -> None:
-        """A line that was past a limit has no text. One that names no role held no message."""
-        if not text or '"role"' in text or '"enqueue"' in text:
+        """The line may have held a message, unless what is left of it shows another type."""
+        types = set(_TYPE.findall(text))
+        if not types or types & _MAY_SPEAK or '"role"' in text:
             self.log.note(incomplete="unreadable")
 
     def set_aside(self) -> Iterator[Aside]:

@@ -22,6 +22,8 @@ MAX_RECORD = 64_000_000
 MAX_DOCUMENT = 256_000_000
 MAX_DECOMPRESSED = 1_000_000_000
 MAX_DEPTH = 100
+KEPT_CHARS = 64_000
+"""Of a record that is past a limit, enough to tell whose it is."""
 _MAX_BLANK_LINES = 100_000
 _LOG_NAME = re.compile(r"\.(json|jsonl|ndjson|gz)$", re.IGNORECASE)
 _OPENS_ARRAY = re.compile(rb"\[\s*($|[\[\]{])")
@@ -37,6 +39,7 @@ SET_ASIDE = {
     "no_bodies": "a model call without its messages; if all are, turn on content capture in the instrumentation",
     "not_a_call": "a span or log record that is no chat with a model",
     "not_a_metric": "a metric that is not true, false or a plain number such as 1250.5",
+    "repeat": "a record that repeats another word for word",
     "bookkeeping": "a line of a log that holds no message, or repeats one",
 }
 
@@ -54,12 +57,12 @@ class Unreadable:
     place: str
     reason: str
     text: str = ""
-    part_of: tuple[str, int] | None = None
-    """The conversation and the offset that it names, if it is a later part of one."""
     half_written: bool = False
     """The last line of a log that is still being written, which is normal."""
     count: int = 1
     """How many records, spans or log records this stands for."""
+    accounted_for: bool = False
+    """The reader has marked its conversation as incomplete, or knows that it held no message."""
     spoils_table: bool = False
     """The rest of a table cannot be read, so any of its conversations may lack rows."""
 
@@ -171,15 +174,17 @@ def _json_lines(lines: Iterable[tuple[int, bytes]], source: str) -> Iterator[Log
     for count, (number, line) in enumerate(lines):
         place = f"{source}, line {number}"
         if len(line) > MAX_RECORD:
-            yield Unreadable(place, f"longer than the limit of {MAX_RECORD // 1_000_000} MB; split it with `offset`")
+            yield Unreadable(
+                place, f"longer than the limit of {MAX_RECORD // 1_000_000} MB; split it with `offset`", _start(line)
+            )
             continue
         try:
             value = from_json(line, cache_strings="keys")
         except ValueError as error:
             if count and not line.endswith(b"\n") and str(error).startswith("EOF"):
-                yield Unreadable(place, "half written", half_written=True)
+                yield Unreadable(place, "half written", _start(line), half_written=True)
             elif str(error).startswith("recursion limit"):
-                yield Unreadable(place, TOO_DEEP)
+                yield Unreadable(place, TOO_DEEP, _start(line))
             else:
                 yield from _document(line, source, number)
         else:
@@ -187,6 +192,10 @@ def _json_lines(lines: Iterable[tuple[int, bytes]], source: str) -> Iterator[Log
                 yield from (LogRecord(f"{place}, item {at}", each) for at, each in enumerate(value, 1))
             else:
                 yield LogRecord(place, {"messages": value} if isinstance(value, list) else value)
+
+
+def _start(line: bytes) -> str:
+    return line[:KEPT_CHARS].decode(errors="replace")
 
 
 def _joined(head: list[tuple[int, bytes]], file: IO[bytes]) -> bytes:
@@ -229,7 +238,9 @@ def _document(data: bytes, source: str, line: int = 1) -> Iterator[LogRecord | U
             yield Unreadable(f"{source}, line {line}", f"not valid JSON: {cause}", text[at:])
             return
         except (RecursionError, ValueError):
-            yield Unreadable(place, f"{TOO_DEEP}, or holds a number thousands of digits long")
+            yield Unreadable(
+                place, f"{TOO_DEEP}, or holds a number thousands of digits long", text[at : at + KEPT_CHARS]
+            )
             return
         if in_array and _is_message(value):
             messages.append(value)

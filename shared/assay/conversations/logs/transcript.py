@@ -29,6 +29,8 @@ INCOMPLETE = {
     "continued": "it continues a response that is not in the log",
     "no_replies": "the log has none of the agent's replies",
     "second_user": "it goes on under another user_id, whose messages are in quarantine",
+    "start_dropped": "a span lost its first messages; raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT in the application",
+    "end_dropped": "a span lost its last messages; raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT (or _EVENT_COUNT_LIMIT)",
 }
 """With `MISSING`, the reasons for being unjudged that only another record can cure."""
 

@@ -33,10 +33,12 @@ def exchange(request: Any, response: Any = None, *, opens: bool = True) -> Json:
     while opens and turns and role_of(turns[0]) == "system":
         prompts.append(body_of(turns.pop(0)))
     turns += _reply(response)
-    messages = cline.convert_all(turns) if cline.wrote(turns) else [each for turn in turns for each in convert(turn)]
+    plain_messages = [each for turn in turns for each in convert(turn)]
+    messages = cline.convert_all(turns) if cline.wrote(turns) else plain_messages
     call_id, timing = answer.get("id"), answer.get("metrics")
     fields = {
         "messages": messages,
+        "plain_messages": None if messages is plain_messages else plain_messages,
         "system_prompt": "\n".join(filter(None, map(prompt_text, prompts))),
         "tools": tools(given.get("tools") or config.get("tools") or (given.get("toolConfig") or {}).get("tools")),
         "call": tokens(first(answer, "usage", "usageMetadata", "usage_metadata"))
@@ -107,6 +109,13 @@ def _reply(response: Any) -> list[Json]:
     if inner is None and _BESIDE_A_REPLY.isdisjoint(response) and response.keys().isdisjoint(_REPLIES):
         return [{"role": "assistant", "content": text_of(response)}]  # Structured output.
     return _reply(inner)
+
+
+def as_given(value: Any) -> Any:
+    """JSON in a string is decoded, but text that happens to be a number stays text."""
+    if isinstance(value, str) and value.startswith(('{"', "[{", "[[")):
+        return json_in(value)
+    return parsed if isinstance(parsed := decoded(value), dict | list | str) else value
 
 
 def json_in(value: Any) -> Any:

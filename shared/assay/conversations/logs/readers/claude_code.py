@@ -1,13 +1,17 @@
-"""Claude Code's session logs. Most of their `user` lines are not a person, and not all that a person types is one."""
+"""Claude Code's session logs. Most of their `user` lines are not a person, and not all that a person types is one.
+
+Qwen Code writes the same lines, with Gemini's `parts` in each message and a type of line for tool results.
+"""
 
 from dataclasses import dataclass, field
 
-from assay.conversations.logs.readers.common import REFUSED, Json, SessionLog, message, text_of, tokens
+from assay.conversations.logs.readers.common import REFUSED, Json, SessionLog, decoded, message, text_of, tokens
 from assay.conversations.logs.readers.messages import convert
 from assay.conversations.logs.readers.speakers import user_text
 
 _INTERRUPTED_A_TOOL = "[Request interrupted by user for tool use]"
-_SAID = ("user", "assistant", "queue-operation")
+_SAID = ("user", "assistant", "tool_result", "queue-operation")
+_QWEN_INJECTED = ("notification", "cron", "goal_runtime")
 
 
 @dataclass
@@ -45,6 +49,8 @@ def add(session: SessionLog, line: Json) -> str | None:
         _add_user(session.messages, queue, line)
     elif kind == "assistant":
         _add_assistant(session, line)
+    elif kind == "tool_result" and "message" in line:
+        session.messages += _as_system(convert({"role": "user", **line["message"]}))
     elif kind == "queue-operation":
         session.messages += _operate(queue, line)
     elif kind == "attachment" and (attached := line.get("attachment") or {}).get("commandMode") == "prompt":
@@ -53,7 +59,8 @@ def add(session: SessionLog, line: Json) -> str | None:
     else:
         return "bookkeeping"
     parent = (line.get("forkedFrom") or {}).get("sessionId")
-    session.note(timestamp=line.get("timestamp"), surface="claude-code", forked_from=parent)
+    surface = "qwen-code" if "parts" in (line.get("message") or {}) else "claude-code"
+    session.note(timestamp=line.get("timestamp"), surface=surface, forked_from=parent)
     if uuid := line.get("uuid"):
         session.seen[uuid] = {}
     return None
@@ -64,7 +71,7 @@ def finish(session: SessionLog) -> None:
     queue = session.state or _Queue()
     for text in queue.waiting[queue.dequeued :]:
         if text and not text.startswith("/") and text not in queue.attached:
-            session.messages += user_text(text)
+            session.messages += _queued(text)
 
 
 def _operate(queue: _Queue, line: Json) -> list[Json]:
@@ -91,12 +98,23 @@ def _once(text: str, logged_otherwise: list[str], logged_so: list[str]) -> list[
         logged_otherwise.remove(twin)
         return []
     logged_so.append(text)
-    return user_text(text)
+    return _queued(text)
+
+
+def _queued(text: str) -> list[Json]:
+    return [message("system", text)] if _is_background_task(text) else user_text(text)
+
+
+def _is_background_task(text: str) -> bool:
+    """Some versions put each task that they start into the queue of what was typed."""
+    return text.startswith("{") and isinstance(task := decoded(text), dict) and {"task_id", "task_type"} <= task.keys()
 
 
 def _is_injected(line: Json) -> bool:
     origin = line.get("origin")
     if isinstance(origin, dict) and origin.get("kind") in ("task-notification", "coordinator", "peer"):
+        return True
+    if line.get("subtype") in _QWEN_INJECTED or _is_background_task(text_of(line.get("message", {}).get("content"))):
         return True
     return bool(line.get("isMeta") or line.get("isCompactSummary") or line.get("isVisibleInTranscriptOnly"))
 
@@ -137,9 +155,9 @@ def _add_assistant(session: SessionLog, line: Json) -> None:
     if turn.get("model") == "<synthetic>":
         session.messages.append(message("system", first["content"]))
         return
-    session.note(model=turn.get("model"))
-    if "usage" in turn and not line.get("forkedFrom"):
-        session.usage[turn.get("id") or line.get("uuid", "")] = tokens(turn["usage"])
+    session.note(model=turn.get("model") or line.get("model"))
+    if (usage := turn.get("usage") or line.get("usageMetadata")) and not line.get("forkedFrom"):
+        session.usage[turn.get("id") or line.get("uuid", "")] = tokens(usage)
     if earlier := session.seen.get(turn.get("id", "")):
         earlier["content"] = "\n".join(filter(None, [earlier["content"], first["content"]]))
         earlier["tool_calls"] += first.get("tool_calls", [])

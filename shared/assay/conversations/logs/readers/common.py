@@ -29,6 +29,8 @@ class Broken(NamedTuple):
     place: str
     record: Json
     error: Exception
+    marked: bool = False
+    """The reader also gives a record that marks its conversation as incomplete."""
 
 
 class Found(NamedTuple):
@@ -171,7 +173,17 @@ def envelope(record: Json) -> Json:
     """The fields that a chat record may have beside its messages."""
     own = {name: record[name] for name in ("timestamp", "system_prompt", "offset", "ended") if name in record}
     found = labels(record.get("metadata")) | labels(record) | own | {"tools": tools(record.get("tools"))}
-    return {"prompt_version": _prompt_header(record)} | found
+    return {"prompt_version": _prompt_header(record), "plain_ids": _plain_ids(record)} | found
+
+
+def _plain_ids(record: Json) -> Json:
+    """The ids of a record without what only LiteLLM's and Claude Code's logs mean by their keys."""
+    holders = [each for each in (record, record.get("metadata")) if isinstance(each, dict)]
+    found: Json = {}
+    for name in ("conversation_id", "user_id"):
+        values = (holder.get(key) for holder in holders for key in _LABELS[name] if key != "end_user")
+        found[name] = next((each for each in values if isinstance(each, str | int | float) and each != ""), None)
+    return found
 
 
 def _prompt_header(record: Json) -> Any:

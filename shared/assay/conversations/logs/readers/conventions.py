@@ -2,8 +2,9 @@
 
 from typing import Any, Literal
 
-from assay.conversations.logs.readers.calls import exchange, json_in, turns_of
-from assay.conversations.logs.readers.common import WRONG_SHAPE, Json, amount, decoded, first, labels
+from assay.conversations.logs.readers import langfuse_values
+from assay.conversations.logs.readers.calls import as_given, exchange, json_in, turns_of
+from assay.conversations.logs.readers.common import WRONG_SHAPE, Json, amount, decoded, first, labels, message, text_of
 
 SpanKind = Literal["model", "tool", "agent", "other"]
 Event = tuple[str, Json]
@@ -20,8 +21,25 @@ _KINDS: dict[str, SpanKind] = {
 _NAMES_A_KIND = ("gen_ai.operation.name", "openinference.span.kind", "llm.request.type", "traceloop.span.kind")
 _HOLDS_A_REQUEST = ("gen_ai.input.messages", "gen_ai.prompt.0.content", "gen_ai.prompt.0.role", "ai.prompt.messages")
 _ADK_REQUEST = "gcp.vertex.agent.llm_request"
-_METADATA = ("traceloop.association.properties.", "ai.telemetry.metadata.", "langsmith.metadata.", "langfuse.")
+_REQUEST_LISTS = ("llm.input_messages.", "gen_ai.prompt.")
+_REPLY_LISTS = ("llm.output_messages.", "gen_ai.completion.")
+_METADATA = (
+    "traceloop.association.properties.",
+    "ai.telemetry.metadata.",
+    "langsmith.metadata.",
+    "langfuse.trace.metadata.",
+    "langfuse.observation.metadata.",
+    "langfuse.",
+)
+_METADATA_OBJECTS = ("langfuse.trace.metadata", "langfuse.observation.metadata", "metadata")
 _SYNONYMS = {"sessionId": "session_id", "thread_id": "session_id", "conversation.id": "session_id"}
+_MODELS = (
+    "gen_ai.response.model",
+    "gen_ai.request.model",
+    "llm.model_name",
+    "ai.model.id",
+    "langfuse.observation.model.name",
+)
 _USAGE = {
     "input_tokens": ("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens", "llm.token_count.prompt"),
     "output_tokens": ("gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens", "llm.token_count.completion"),
@@ -29,34 +47,74 @@ _USAGE = {
 
 
 def kind_of(attributes: Json, events: list[Event]) -> SpanKind:
-    for key in (*_NAMES_A_KIND, "ai.operationId"):
+    for key in (*_NAMES_A_KIND, "ai.operationId", "langfuse.observation.type"):
         if kind := _KINDS.get(str(attributes.get(key)).lower()):
             return kind
     has_messages = first(attributes, *_HOLDS_A_REQUEST) or attributes.get(_ADK_REQUEST, "{}") != "{}"
     if has_messages or any(name in MESSAGE_EVENTS or name in (CHOICE, DETAILS) for name, _ in events):
         return "agent" if "gen_ai.operation.name" in attributes or "event_loop.cycle_id" in attributes else "model"
-    return "other"
+    return "agent" if "langfuse.trace.input" in attributes else "other"
+
+
+def is_listed_message(key: str) -> bool:
+    """Some conventions spend two or more attributes on each message, so a long history outgrows a span's limit."""
+    return key.startswith(_REQUEST_LISTS + _REPLY_LISTS) and key.split(".")[2].isdecimal()
 
 
 def identity_in(attributes: Json) -> Json:
-    flat = dict(metadata) if isinstance(metadata := decoded(attributes.get("metadata")), dict) else {}
+    flat: Json = {}
+    for key in _METADATA_OBJECTS:
+        if key in attributes and isinstance(metadata := decoded(attributes[key]), dict):
+            flat |= metadata
     for key, value in attributes.items():
         flat[key] = value
         if key.startswith(_METADATA):
             flat.setdefault(next(key.removeprefix(each) for each in _METADATA if key.startswith(each)), value)
     found = labels({_SYNONYMS[key]: flat[key] for key in _SYNONYMS if key in flat} | flat)
     found.pop("model", None)
-    if (name := attributes.get("gen_ai.prompt.name")) and (version := attributes.get("gen_ai.prompt.version")):
-        found.setdefault("prompt_version", f"{name}@{version}")
+    for prompt in ("gen_ai.prompt", "langfuse.observation.prompt"):
+        if (name := attributes.get(f"{prompt}.name")) and (version := attributes.get(f"{prompt}.version")):
+            found.setdefault("prompt_version", f"{name}@{version}")
     return found
 
 
 def usage_in(attributes: Json) -> Json:
-    return {name: count for name, keys in _USAGE.items() if (count := amount(first(attributes, *keys))) is not None}
+    found = {name: count for name, keys in _USAGE.items() if (count := amount(first(attributes, *keys))) is not None}
+    return langfuse_values.usage_of(attributes.get("langfuse.observation.usage_details")) | found
 
 
 def model_in(attributes: Json) -> Any:
-    return first(attributes, "gen_ai.response.model", "gen_ai.request.model", "llm.model_name", "ai.model.id")
+    return first(attributes, *_MODELS)
+
+
+def tool_result_in(attributes: Json) -> Json | None:
+    """The message that a tool's span holds, if it names the call that it answers."""
+    call_id = first(attributes, "ai.toolCall.id", "gen_ai.tool.call.id")
+    result = first(attributes, "ai.toolCall.result", "gen_ai.tool.call.result")
+    if call_id is None or result is None:
+        return None
+    return message("tool", text_of({"type": "json", "value": decoded(result)}), tool_call_id=call_id)
+
+
+def call_in_full_span(attributes: Json, events: list[Event]) -> Json:
+    """For a span that had more attributes or events than its SDK keeps. Python's keeps the last, others the first."""
+    if (whole := _whole_values(attributes)) and _has_reply(whole):
+        return whole
+    fields = call_in(attributes, events) or {"messages": []}
+    last = next(reversed(attributes), "")
+    if not last.startswith(_REQUEST_LISTS) and _has_reply(fields) and _lists_a_reply(attributes):
+        return fields
+    if is_listed_message(last):
+        # The last message that was kept may lack its text or its calls.
+        cut = ".".join(last.split(".")[:3]) + "."
+        fields = call_in({key: each for key, each in attributes.items() if not key.startswith(cut)}, events) or {}
+    return {"messages": []} | fields | {"incomplete": "end_dropped"}
+
+
+def _lists_a_reply(attributes: Json) -> bool:
+    """Otherwise an assistant's message at the end is only where the request was cut."""
+    listed = [key for key in attributes if is_listed_message(key)]
+    return not listed or "output.value" in attributes or any(key.startswith(_REPLY_LISTS) for key in listed)
 
 
 def call_in(attributes: Json, events: list[Event]) -> Json | None:
@@ -64,10 +122,15 @@ def call_in(attributes: Json, events: list[Event]) -> Json | None:
     for name, values in events:
         if name in (DETAILS, "gen_ai.content.prompt", "gen_ai.content.completion"):
             attributes = attributes | values
-    for convention in (_gen_ai, _openinference, _indexed, _adk, _vercel, _whole_values):
+    for convention in (_gen_ai, _openinference, _indexed, _adk, _vercel, _whole_values, _langfuse):
         if fields := convention(attributes):
             return fields
     return _from_events(attributes, events)
+
+
+def _has_reply(fields: Json) -> bool:
+    last = fields["messages"][-1] if fields["messages"] else {}
+    return last.get("role") == "assistant" and bool(last["content"] or last.get("tool_calls"))
 
 
 def _gen_ai(attributes: Json) -> Json | None:
@@ -115,7 +178,7 @@ def _openinference(attributes: Json) -> Json | None:
     turns = [turn(each) for each in request.values() if "role" in each["message"]]
     replies = [{"role": "assistant"} | turn(each) for each in reply.values()]
     fields = exchange({"messages": turns, "tools": offered}, replies or _whole_reply(attributes))
-    return fields if whole else fields | {"trimmed": True}
+    return fields if whole else fields | {"incomplete": "start_dropped"}
 
 
 def _whole_reply(attributes: Json) -> Any:
@@ -138,7 +201,7 @@ def _indexed(attributes: Json) -> Json | None:
     replies = [turn(each, "assistant") for each in reply.values() if each.get("role") != "thinking"][:1]
     offered = list(_listed(attributes, "llm.request.functions.").values())
     fields = exchange({"messages": turns, "tools": offered}, replies)
-    return fields if len(turns) == max(request) + 1 else fields | {"trimmed": True}
+    return fields if len(turns) == max(request) + 1 else fields | {"incomplete": "start_dropped"}
 
 
 def _is_whole(items: dict[int, Json], turn_in: Any) -> bool:
@@ -172,11 +235,9 @@ def _whole_values(attributes: Json) -> Json | None:
     return fields if any(each["role"] == "user" for each in fields["messages"]) else None
 
 
-def as_given(value: Any) -> Any:
-    """JSON in a string is decoded, but text that happens to be a number stays text."""
-    if isinstance(value, str) and value.startswith(('{"', "[{", "[[")):
-        return json_in(value)
-    return parsed if isinstance(parsed := decoded(value), dict | list | str) else value
+def _langfuse(attributes: Json) -> Json | None:
+    holder = "langfuse.observation" if "langfuse.observation.input" in attributes else "langfuse.trace"
+    return langfuse_values.call_of(attributes.get(f"{holder}.input"), attributes.get(f"{holder}.output"))
 
 
 def _from_events(attributes: Json, events: list[Event]) -> Json | None:

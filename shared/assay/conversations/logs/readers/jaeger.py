@@ -47,6 +47,7 @@ def _span(span: Json, processes: Json, alone: Json) -> Span:
         resource={"service.name": process.get("serviceName")} | _tags(process.get("tags")),
         alone=alone,
         is_client=attributes.get("span.kind") == "client",
+        is_full=any(int(attributes.get(f"otel.dropped_{each}_count") or 0) for each in ("attributes", "events")),
     )
 
 

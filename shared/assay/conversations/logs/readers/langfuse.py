@@ -1,25 +1,26 @@
-"""Langfuse: a trace with its observations, a page of its API, or an export with one of either on each line."""
+"""Langfuse: a trace with its observations, a page of its API, or an export of traces, observations or scores."""
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
-from assay.conversations.logs.readers import conventions
-from assay.conversations.logs.readers.calls import exchange
+from assay.conversations.logs.readers import conventions, langfuse_values
 from assay.conversations.logs.readers.common import (
     WRONG_SHAPE,
+    Aside,
+    Found,
     Json,
-    NotUnderstood,
     ReadContext,
     ReadFields,
     decoded,
     first,
-    tools,
+    labels,
 )
-from assay.conversations.logs.readers.conventions import SpanKind, as_given
+from assay.conversations.logs.readers.conventions import SpanKind
 from assay.conversations.logs.readers.spans import Span, read_spans, seconds_of
+from assay.conversations.models import read_metric
 
 _KINDS: dict[str, SpanKind] = {"GENERATION": "model", "TOOL": "tool", "AGENT": "agent"}
+_SCORE_TYPES = ("NUMERIC", "BOOLEAN", "CATEGORICAL", "TEXT", "CORRECTION")
 _OTHER_TYPES = ("SPAN", "EVENT", "CHAIN", "RETRIEVER", "EVALUATOR", "EMBEDDING", "GUARDRAIL")
 
 
@@ -28,12 +29,31 @@ def recognises(record: Json) -> bool:
         return any(isinstance(each, dict) and recognises(each) for each in page[:1])
     if isinstance(record.get("observations"), list):
         return "trace" in record or "sessionId" in record or "projectId" in record
-    return _is_observation(record) or ("input" in record and ("htmlPath" in record or "bookmarked" in record))
+    if _is_observation(record) or _is_score(record):
+        return True
+    return "input" in record and ("htmlPath" in record or "bookmarked" in record)
 
 
 def read(record: Json, context: ReadContext) -> ReadFields:
     items = record["data"] if isinstance(record.get("data"), list) else [record]
-    return read_spans([span for item in items for span in _spans(item)], context)
+    yield from read_spans([span for item in items if not _is_score(item) for span in _spans(item)], context)
+    yield from map(_read_score, filter(_is_score, items))
+
+
+def _is_score(record: Json) -> bool:
+    return "name" in record and first(record, "dataType", "data_type") in _SCORE_TYPES
+
+
+def _read_score(score: Json) -> Found | Aside:
+    """A session's score is a metric of that conversation. A trace's goes to its root, and so to the calls below."""
+    trace, session = first(score, "traceId", "trace_id"), first(score, "sessionId", "session_id")
+    fields = labels(_metrics([score]))
+    if not fields.get("metrics"):
+        return Aside("not_a_metric")
+    fields["timestamp"] = score.get("timestamp")
+    if session:
+        return Found(fields | {"conversation_id": session}, score)
+    return Found(fields | {"trace": {"id": trace, "span": f"trace {trace}"}}, score) if trace else Aside("bookkeeping")
 
 
 def _is_observation(record: Json) -> bool:
@@ -57,19 +77,18 @@ def _spans(item: Json) -> Iterator[Span]:
 def _span(item: Json, trace: str, alone: Json) -> Span:
     metadata = given if isinstance(given := decoded(item.get("metadata")), dict) else {}
     original = metadata["attributes"] if isinstance(metadata.get("attributes"), dict) else {}
-    usage = first(item, "usageDetails", "usage_details", "usage") or {}
+    usage = langfuse_values.usage_of(item.get("usageDetails") or item.get("usage_details") or item.get("usage"))
     prompt = first(item, "promptName", "prompt_name")
     own = {
         "session_id": first(item, "sessionId", "session_id"),
         "user_id": first(item, "userId", "user_id"),
-        "gen_ai.request.model": first(item, "model", "providedModelName"),
-        "gen_ai.usage.input_tokens": usage.get("input"),
-        "gen_ai.usage.output_tokens": usage.get("output"),
+        "gen_ai.request.model": first(item, "model", "providedModelName", "provided_model_name"),
+        "gen_ai.usage.input_tokens": usage.get("input_tokens"),
+        "gen_ai.usage.output_tokens": usage.get("output_tokens"),
         "gen_ai.prompt.name": prompt,
         "gen_ai.prompt.version": first(item, "promptVersion", "prompt_version"),
     }
-    scores = [each for each in item.get("scores") or [] if isinstance(each, dict) and "name" in each]
-    own |= {f"metrics.{each['name']}": _score(each) for each in scores if each.get("dataType") != "CATEGORICAL"}
+    own |= _metrics([each for each in item.get("scores") or [] if isinstance(each, dict) and "name" in each])
     kind = _KINDS.get(str(item.get("type")).upper(), "other")
     return Span(
         trace=trace,
@@ -84,8 +103,14 @@ def _span(item: Json, trace: str, alone: Json) -> Span:
     )
 
 
-def _score(score: Json) -> Any:
-    return bool(score.get("value")) if score.get("dataType") == "BOOLEAN" else score.get("value")
+def _metrics(scores: list[Json]) -> Json:
+    """Other types of score have a `value` too, which is no measurement."""
+    found: Json = {}
+    for score in scores:
+        kind, value = first(score, "dataType", "data_type") or "NUMERIC", score.get("value")
+        if kind in ("NUMERIC", "BOOLEAN") and value is not None:
+            found[f"metrics.{score['name']}"] = bool(read_metric(value)) if kind == "BOOLEAN" else value
+    return found
 
 
 def _call(item: Json, original: Json) -> Json | None:
@@ -97,40 +122,8 @@ def _call(item: Json, original: Json) -> Json | None:
     if fields and {"user", "assistant"} <= {each["role"] for each in fields["messages"]}:
         return fields
     try:
-        return _own_call(item) or fields
+        return langfuse_values.call_of(item.get("input"), item.get("output")) or fields
     except WRONG_SHAPE:
         if fields and any(each["role"] == "user" for each in fields["messages"]):
             return fields
         raise
-
-
-def _own_call(item: Json) -> Json | None:
-    request = as_given(item.get("input"))
-    offered: list[Json] = []
-    if not request:
-        return None
-    if isinstance(request, list):
-        request, offered = _without_langchain_quirks(request)
-    fields = exchange(request, as_given(item.get("output")))
-    if all(each["role"] == "assistant" for each in fields["messages"]):
-        raise NotUnderstood("its input is not a list of messages")
-    return {"tools": offered} | fields
-
-
-def _without_langchain_quirks(turns: list[Any]) -> tuple[list[Any], list[Json]]:
-    """Langfuse's LangChain handler logs tool definitions as messages, and a result under its tool's name."""
-    kept, offered, called = [], [], set()
-    for turn in turns:
-        content = turn.get("content") if isinstance(turn, dict) else None
-        if (
-            isinstance(content, dict)
-            and turn.get("role") == "tool"
-            and ("function" in content or "input_schema" in content)
-        ):
-            offered.append(content)
-        elif isinstance(turn, dict):
-            called |= {call.get("function", call).get("name") for call in turn.get("tool_calls") or []}
-            kept.append(turn | {"role": "tool"} if turn.get("role", "") in called else turn)
-        else:
-            kept.append(turn)
-    return kept, tools(offered)

@@ -44,8 +44,9 @@ def read_log_records(records: list[OtelLogRecord]) -> ReadFields:
         try:
             fields = _read(record)
         except WRONG_SHAPE as error:
-            yield Broken(*record.part, error)
-            if conventions.identity_in(record.attributes).get("conversation_id"):
+            named = bool(conventions.identity_in(record.attributes).get("conversation_id"))
+            yield Broken(*record.part, error, marked=named)
+            if named:
                 yield _found(record, {"incomplete": "unreadable"})
             continue
         if isinstance(fields, str):

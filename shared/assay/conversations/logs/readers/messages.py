@@ -10,11 +10,14 @@ from typing import Any
 from assay.conversations.logs.readers.common import Json, NotUnderstood, decoded, first, message, text_of
 from assay.conversations.logs.readers.speakers import refusal, user_text
 
+_NOTICES = ("error", "warning", "info", "notice", "notification", "event", "status", "log", "debug", "data")
+"""Roles that only software has. Any other unknown role may be the person's, so it is not guessed at."""
 _ROLES = {
     **dict.fromkeys(("user", "human", "customer", "client", "visitor"), "user"),
     **dict.fromkeys(("assistant", "ai", "model", "gpt", "chatgpt", "agent", "bot", "chatbot"), "assistant"),
     **dict.fromkeys(("tool", "function", "observation", "ipython", "tool-response", "function_response"), "tool"),
     **dict.fromkeys(("system", "developer"), "system"),
+    **dict.fromkeys(_NOTICES, "system"),
     "function_call": "assistant",
     "tool-call": "assistant",
 }
@@ -91,6 +94,8 @@ def convert(turn: Json) -> list[Json]:
     role, body = role_of(turn), body_of(turn)
     if turn.get("unsaid"):
         return []
+    if role == "system" and (name := turn["role"].strip().lower()) in _NOTICES:
+        return [message(role, f"[{name}] {text_of(body)}".strip())]
     if role == "user" and turn.get("tool_call_id"):
         role = "tool"
     calls = _own_calls(turn) if role == "assistant" else []

@@ -13,6 +13,7 @@ from assay.conversations.logs.readers.spans import Span, read_spans
 _SPANS = ("resourceSpans", "resource_spans", "batches")
 _LOGS = ("resourceLogs", "resource_logs")
 _BASE64_ID = re.compile(r"[\w+/]{11}=|[\w+/]{22}==")
+_DROPPED = ("droppedAttributesCount", "dropped_attributes_count", "droppedEventsCount", "dropped_events_count")
 _CLIENT = (3, "SPAN_KIND_CLIENT")
 
 
@@ -74,6 +75,7 @@ def _span(span: Json, resource: Json, alone: Json) -> Span:
         resource=resource,
         alone=alone,
         is_client=span.get("kind") in _CLIENT,
+        is_full=any(int(span.get(key) or 0) for key in _DROPPED),
     )
 
 

@@ -33,6 +33,8 @@ class Span:
     """Gives the call's fields, where the attributes do not."""
     is_client: bool = False
     """An outgoing request, which has no model call below it."""
+    is_full: bool = False
+    """It had more attributes or events than its SDK keeps."""
 
 
 def read_spans(spans: Iterable[Span], context: ReadContext) -> ReadFields:
@@ -40,6 +42,8 @@ def read_spans(spans: Iterable[Span], context: ReadContext) -> ReadFields:
     for number, span in enumerate(spans):
         span.id = span.id or f"#{number} at {span.start}"
         span.kind = span.kind or conventions.kind_of(span.attributes, span.events)
+        if span.is_full and span.kind == "other" and any(map(conventions.is_listed_message, span.attributes)):
+            span.kind = "model"  # The attribute that said so was dropped.
         traces[span.trace or f"#{number}"].append(span)
     aside: Counter[str] = Counter()
     ordered = sorted(traces.values(), key=lambda members: min(span.start for span in members))
@@ -74,6 +78,7 @@ class _Trace:
         calls |= {span: None for span in calls if span.parent in understood and isinstance(calls[span], Flattened)}
         if not any(calls.values()):
             calls |= self._outermost_agents()
+        self._add_last_results({span: call for span, call in calls.items() if isinstance(call, dict)})
         # Links go first, so that a store knows of them when the calls come.
         misnamed = {span for span in self._spans if not _is_valid(self._own[span])}
         yield from self._links({span for span in self._spans if span in misnamed or calls.get(span)})
@@ -82,8 +87,9 @@ class _Trace:
             if span.kind == "model" and self._is_below_a_tool(span):
                 yield Aside("sub_agent")
             elif isinstance(call, Exception):
-                yield Broken(f"span {span.id}", span.alone, call)
-                if self._identity(span).get("conversation_id"):
+                named = bool(self._identity(span).get("conversation_id"))
+                yield Broken(f"span {span.id}", span.alone, call, marked=named)
+                if named:
                     yield self._found(span, {"incomplete": "unreadable"})
             elif call:
                 yield self._found(span, call)
@@ -95,6 +101,18 @@ class _Trace:
                 yield Aside("no_bodies")
             else:
                 yield self._found(span, {"incomplete": "no_bodies"})
+
+    def _add_last_results(self, calls: dict[Span, Json]) -> None:
+        """A tool's result is in the next request. When a run ends on a tool, only the tool's span has it."""
+        last = max(calls, key=lambda span: span.start, default=None)
+        # A span is exported when it ends, so without the call's parent more calls may follow.
+        if not self._tools or last is None or (last.parent and last.parent not in self._by_id):
+            return
+        messages = calls[last]["messages"]
+        asked = [call["id"] for each in messages[-1:] for call in each.get("tool_calls") or []]
+        results = (conventions.tool_result_in(span.attributes) for span in self._spans if span.kind == "tool")
+        by_call = {str(result["tool_call_id"]): result for result in results if result}
+        messages += [by_call[str(name)] for name in asked if str(name) in by_call]
 
     def _outermost_agents(self) -> dict[Span, Json]:
         """An agent's span tells the exchange in short, which serves where the model calls tell nothing."""
@@ -141,8 +159,6 @@ class _Trace:
         if span.kind == "agent" or call.get("incomplete") == "no_bodies":
             details["kind"] = "agent"
         fields = {"model": conventions.model_in(span.attributes), **call, **identity, "call": details}
-        if call.get("trimmed") and not identity.get("conversation_id"):
-            fields["incomplete"] = "unreadable"
         fields["timestamp"] = time_of(span.start)
         source = dict(span.resource)
         for name in reversed(chain):
@@ -181,6 +197,8 @@ def _is_valid(identity: Json) -> bool:
 def _call_of(span: Span) -> Json | Exception | None:
     """None for a call whose messages were not captured."""
     try:
+        if span.is_full and span.kind == "model":
+            return conventions.call_in_full_span(span.attributes, span.events)
         fields = span.call() if span.call else conventions.call_in(span.attributes, span.events)
     except WRONG_SHAPE as error:
         return error
