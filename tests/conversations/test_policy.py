@@ -8,6 +8,7 @@ from assay.conversations.judging.frozen import standard_for
 from assay.conversations.judging.rubric import BUNDLED_NAMES, load_rubric
 from assay.conversations.models import Conversation
 from tests.support.conversations import COMPLAINT, FALSE_CLAIM, conversation, form, play_judge, turns, write_log
+from tests.support.experiments import FILE, started
 from tests.support.standin import Say
 
 RULE = "Never cancel an order **that has shipped**."
@@ -71,6 +72,17 @@ def test_cohorts_are_sent_the_same_request_whatever_their_prompt_and_tools(reque
         judged(conversation(name, name, variant=name, messages=messages, **fields))
     first, second = model.calls
     assert first.body == second.body
+
+
+def test_an_experiment_without_a_policy_file_is_held_to_the_lines_that_its_cohorts_share(runtime, judged, model):
+    started(runtime, FILE.replace("judge_version: made-up-judge\n", "").replace("- Be brief.", RULE))
+    model.respond = lambda call: form(("instruction_following", 1, CANCELLED, "major", RULE))
+    for variant in ("control", "act"):
+        verdict = judged(cancelling(name=variant, user=variant, variant=variant, system_prompt=f"You are {variant}."))
+        assert verdict["findings"][0]["rule"] == RULE
+    first, second = model.calls
+    assert first.body == second.body
+    assert "Explain your plan" not in first.system and "Run the tests" not in first.system
 
 
 def test_a_minor_finding_is_shown_and_counts_in_no_rate(assay, judged, model):

@@ -58,8 +58,16 @@ def test_an_oversized_conversation_arrives_in_parts_with_only_tool_output_cut():
     assert found.ended and "characters cut" in found.messages[2].content
 
 
-def test_nothing_is_sent_when_one_conversation_is_unreadable():
+def test_an_unreadable_conversation_is_an_error_and_still_reaches_the_quarantine():
     kinesis = Kinesis()
     with pytest.raises(InputError, match="conversation 2: unknown format"):
         Producer("stream", kinesis).send(conversation(), {"text": "Hi"})
-    assert kinesis.kept == []
+    assert (len(kinesis.kept), kinesis.kept[1]) == (2, b'{"text": "Hi"}')
+
+
+def test_the_start_of_a_conversation_that_cannot_fit_is_sent_in_its_place():
+    kinesis = Kinesis()
+    with pytest.raises(InputError, match="over 1 MB"):
+        Producer("stream", kinesis).send(conversation(messages=turns(noise(2_200_000))))
+    [start] = kinesis.kept
+    assert start.startswith(b'{"conversation_id": "c1"')

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from assay.conversations.judging.rubric import load_rubric
+from assay.conversations.judging.shared_policy import save_shared_policy
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.pipeline import Pipeline
 from assay.errors import InputError
@@ -167,6 +168,8 @@ def _freeze(runtime: Runtime, experiment: Experiment, design: Design) -> None:
         if name in judge.not_checked and (design.metrics or name not in PRIMARY):
             raise InputError(f"{design.id} cannot start: its judge ({judge.model}) does not check {name}")
     experiment.judge_version, experiment.dimensions = judge.version, judge.dimensions
+    variants = ExperimentStore(runtime).definition(experiment).variants
+    save_shared_policy(runtime.items, experiment.id, [each.prompt or "" for each in variants])
 
 
 def _dimensions(runtime: Runtime, design: Design) -> list[str]:

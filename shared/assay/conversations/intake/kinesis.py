@@ -5,10 +5,11 @@ import random
 import time
 from collections.abc import Iterator
 from io import BytesIO
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
+from assay.conversations.intake.over_http import START_BYTES, Rejection
 from assay.conversations.judging.rendering import cut
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.naming import derive_id, history_of
@@ -26,6 +27,13 @@ _ATTEMPTS = 6
 _KEPT_OF_TOOL_OUTPUT = 200_000
 
 
+class _Entry(NamedTuple):
+    data: bytes
+    partition_key: str
+    fault: str | None = None
+    """Why it will be quarantined."""
+
+
 class KinesisTransport:
     def __init__(self, stream: str, client: Any = None) -> None:
         if client is None:
@@ -35,20 +43,26 @@ class KinesisTransport:
         self._kinesis = client
         self._stream = {"StreamARN" if stream.startswith("arn:") else "StreamName": stream}
 
-    def prepare(self, conversation: bytes, number: int) -> list[dict[str, Any]]:
-        return list(_records(conversation, number))
+    def prepare(self, conversation: bytes, number: int) -> list[_Entry]:
+        try:
+            return list(_records(conversation, number))
+        except InputError as error:
+            data = conversation if len(conversation) <= _RECORD_BYTES else conversation[:START_BYTES]
+            return [_Entry(data, digest(len(conversation), number), str(error))]
 
-    def deliver(self, records: list[dict[str, Any]]) -> None:
+    def deliver(self, records: list[_Entry]) -> None:
         call: list[dict[str, Any]] = []
         size = 0
         for record in records:
-            if len(call) == _CALL_RECORDS or size + len(record["Data"]) > _CALL_BYTES:
+            if len(call) == _CALL_RECORDS or size + len(record.data) > _CALL_BYTES:
                 self._put(call)
                 call, size = [], 0
-            call.append(record)
-            size += len(record["Data"])
+            call.append({"Data": record.data, "PartitionKey": record.partition_key})
+            size += len(record.data)
         if call:
             self._put(call)
+        if faults := [each.fault for each in records if each.fault]:
+            raise Rejection(faults[0], len(faults))
 
     def _put(self, records: list[dict[str, Any]]) -> None:
         for attempt in range(_ATTEMPTS):
@@ -62,7 +76,7 @@ class KinesisTransport:
         raise AssayError(f"Kinesis refused {len(records)} records {_ATTEMPTS} times ({code}); send them again later")
 
 
-def _records(data: bytes, number: int) -> Iterator[dict[str, Any]]:
+def _records(data: bytes, number: int) -> Iterator[_Entry]:
     for found in read(BytesIO(data), f"conversation {number}", FieldMapping()):
         if isinstance(found, Unreadable):
             raise InputError(f"conversation {number}: {found.reason}")
@@ -73,7 +87,7 @@ def _records(data: bytes, number: int) -> Iterator[dict[str, Any]]:
         parts = list(_parts(whole, number))
         if len(parts) > 1 and not whole.conversation_id:
             raise InputError(f"conversation {number}: too large for one record, so it needs a conversation_id")
-        yield from ({"Data": part, "PartitionKey": digest(name)} for part in parts)
+        yield from (_Entry(part, digest(name)) for part in parts)
 
 
 def _parts(record: Conversation, number: int) -> Iterator[bytes]:

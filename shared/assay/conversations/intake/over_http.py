@@ -22,11 +22,13 @@ _GZIP_FROM = 10_000
 # API Gateway passes a body on as text, which destroys a compressed one, unless its type is a binary one.
 _GZIP_HEADERS = {"Content-Encoding": "gzip", "Content-Type": "application/octet-stream"}
 _TIMEOUT = 35
+START_BYTES = 64_000
+"""A record that is too large is sent cut to this, which marks its conversation as incomplete."""
 _ATTEMPTS = 6
 
 
 class Rejection(InputError):
-    """The endpoint stored a request, but for `count` records that it could not read."""
+    """All was sent, but `count` records cannot be read."""
 
     def __init__(self, message: str, count: int) -> None:
         super().__init__(message)
@@ -63,6 +65,7 @@ class HttpTransport:
                 rejected += reply["quarantined"] or (len(batch) if status != 200 else 0)
                 problems += reply["problems"]
             elif status == 413:
+                self._post(b"\n".join(record[:START_BYTES] for record in batch))
                 rejected += len(batch)
                 problems.append("too large for one request; send it in parts, each with its `offset`")
             else:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 class Transport(Protocol):
     def prepare(self, conversation: bytes, number: int) -> list[Any]:
-        """The records that carry one conversation. Raises `InputError` if it can never be sent."""
+        """The records that carry one conversation."""
 
     def deliver(self, records: list[Any]) -> None:
         """Raises `InputError` for what would be refused again. Any other error may pass."""
@@ -44,8 +44,8 @@ class Producer:
     def send(self, *conversations: "Mapping[str, Any] | Conversation") -> None:
         """Send conversations in any format that Assay reads. Sending one again is harmless.
 
-        Raises `InputError` for one that cannot be read, and `AssayError` if the other end keeps failing. A stream is
-        then sent none of them, while an endpoint has stored the readable ones.
+        Raises `InputError` for one that cannot be read, and `AssayError` if the other end keeps failing. The others
+        have then been sent, and so has the unreadable one, so that its conversation is not judged without it.
         """
         records = []
         for number, conversation in enumerate(conversations, 1):

@@ -20,6 +20,12 @@ class Standard:
     """All three in words, for a model's system prompt."""
 
 
+class WithSharedPolicy(Conversation):
+    """A conversation in an experiment, as the judge gets it."""
+
+    shared_policy: str
+
+
 def prompt(name: str) -> str:
     return prompt_file("assay.conversations.judging", name)
 
@@ -42,6 +48,8 @@ def read_policy(path: Path) -> str:
 
 def own_policy(conversation: Conversation, limit: int) -> str | None:
     """The logged system prompt, unless the conversation is in an experiment, where it would tell the cohort."""
+    if isinstance(conversation, WithSharedPolicy):
+        return clip(conversation.shared_policy, limit)
     if conversation.assignments:
         return None
     return clip((conversation.system_prompt or "").strip(), limit) or None

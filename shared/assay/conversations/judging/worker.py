@@ -6,6 +6,7 @@ from assay.conversations.intake.selection import awaits_selection
 from assay.conversations.intake.tickets import Ticket
 from assay.conversations.judging.judge import BatchStage, Judge
 from assay.conversations.judging.models import Verdict
+from assay.conversations.judging.shared_policy import with_shared_policy
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
@@ -22,7 +23,7 @@ def work(pipeline: Pipeline, session: Session, ticket: Ticket) -> Verdict | None
     # A newer revision has a ticket, and a quiet period, of its own.
     if not head or not transcript or not _is_due(pipeline, transcript) or head.revision > ticket.revision:
         return None
-    conversation = transcript.runs()[0]
+    conversation = with_shared_policy(pipeline.runtime.items, transcript.runs()[0])
     obstacle, verdicts = transcript.incomplete(), []
     for judge in pipeline.owing(ticket.key, head, conversation.assignments, retry=ticket.retry):
         if obstacle:
@@ -49,7 +50,7 @@ def _judge(pipeline: Pipeline, session: Session, judge: Judge, conversation: Con
 
 def requests_for(pipeline: Pipeline, tickets: Iterable[Ticket]) -> Iterator[Request]:
     """What `work` is likely to ask, for an estimate."""
-    for judge, conversation in _owed(pipeline, tickets):
+    for judge, conversation in _pending(pipeline, tickets):
         yield from judge.requests(conversation)
 
 
@@ -60,21 +61,21 @@ def batches_for(pipeline: Pipeline, tickets: Callable[[], Iterable[Ticket]]) -> 
     """
 
     def lot(judge: Judge, stage: BatchStage) -> Iterator[Request]:
-        for owing, conversation in _owed(pipeline, tickets()):
-            if owing is judge:
+        for pending, conversation in _pending(pipeline, tickets()):
+            if pending is judge:
                 yield from (request for request in stage(conversation) if request.to.provider == "anthropic")
 
-    for judge in dict.fromkeys([pipeline.judge, *(judge for judge, _ in _owed(pipeline, tickets()))]):
+    for judge in dict.fromkeys([pipeline.judge, *(judge for judge, _ in _pending(pipeline, tickets()))]):
         for stage in judge.stages():
             yield lot(judge, stage)
 
 
-def _owed(pipeline: Pipeline, tickets: Iterable[Ticket]) -> Iterator[tuple[Judge, Conversation]]:
+def _pending(pipeline: Pipeline, tickets: Iterable[Ticket]) -> Iterator[tuple[Judge, Conversation]]:
     for ticket in tickets:
         state = pipeline.store.state(ticket.key)
         head, transcript = state.head, state.transcript
         if head and transcript and _is_due(pipeline, transcript) and not transcript.incomplete():
-            conversation = transcript.runs()[0]
+            conversation = with_shared_policy(pipeline.runtime.items, transcript.runs()[0])
             for judge in pipeline.owing(ticket.key, head, conversation.assignments, retry=ticket.retry):
                 yield judge, conversation
 

@@ -1,0 +1,34 @@
+"""The policy of an experiment that has no policy file: the lines that all its cohorts' prompts have in common.
+
+A conversation's own prompt would tell the judge its cohort, and hold each cohort to a different standard.
+"""
+
+from collections.abc import Sequence
+
+from assay.conversations.judging.standard import MAX_POLICY_BYTES, WithSharedPolicy
+from assay.conversations.models import Conversation
+from assay.records import Record
+from assay.storage.ports import Items, load, update
+
+_PARTITION = "shared-policies"
+_LONGEST_KEY = 200
+
+
+class SharedPolicy(Record):
+    text: str
+
+
+def save_shared_policy(items: Items, experiment: str, prompts: Sequence[str]) -> None:
+    first, *others = (prompt.splitlines() for prompt in prompts)
+    common = set(first).intersection(*others)
+    text = "\n".join(line for line in first if line in common).strip()
+    policy = SharedPolicy(text=text.encode()[:MAX_POLICY_BYTES].decode(errors="ignore"))
+    update(items, _PARTITION, experiment, SharedPolicy, lambda _: policy)
+
+
+def with_shared_policy(items: Items, conversation: Conversation) -> Conversation:
+    found = (
+        load(items, _PARTITION, name[:_LONGEST_KEY], SharedPolicy) for name in sorted(conversation.assignments) if name
+    )
+    texts = dict.fromkeys(each.text for each in found if each and each.text)
+    return WithSharedPolicy(**dict(conversation), shared_policy="\n\n".join(texts)) if texts else conversation
