@@ -5,17 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from assay.core.messages import ToolCall
 from assay.evaluation.cases import Case, Check
 from assay.evaluation.checks import Grader, allow_python, fault, judged, patterns, prepare, python
 from assay.evaluation.checks.base import Subject
 from assay.evaluation.checks.kinds import BY_CODE
 from assay.evaluation.results import Output, status_of
-from assay.llm.calls import ToolUse
 from tests.support.standin import Say
 
 POLICY = "Refunds take 15 days. Bags over 23 kg don’t fly free."
 PERSON = {"type": "object", "required": ["age"], "properties": {"age": {"type": "integer"}}}
-BOOKING = Output(tool_calls=[ToolUse(id="1", name="book", arguments={"seats": 1, "to": {"city": "Oslo", "zip": "1"}})])
+BOOKING = Output(tool_calls=[ToolCall(id="1", name="book", arguments={"seats": 1, "to": {"city": "Oslo", "zip": "1"}})])
 
 
 def graded(check, output="text", session=None, **case):
@@ -71,9 +71,10 @@ def status(check, output="text", **options):
             "tool-call",
             {"name": "book", "arguments": {"seats": "{{seats}}", "to": {"city": "Oslo"}}},
             BOOKING,
-            Output(tool_calls=[ToolUse(id="1", name="book", arguments={"seats": True, "to": {"city": "Oslo"}})]),
+            Output(tool_calls=[ToolCall(id="1", name="book", arguments={"seats": True, "to": {"city": "Oslo"}})]),
         ),
         ("tool-call-f1", ["book"], BOOKING, "book"),
+        ("tool-call", "book", Output(tool_calls=[ToolCall(name="book")]), "book"),
         ("tool-call-f1", [], "No need", BOOKING),
         ("contains", "book", BOOKING, "No"),
         ("icontains-any", "rome\nOSLO", BOOKING, "No"),

@@ -131,7 +131,10 @@ def tool_call(subject: Subject) -> Observation:
     if wanted.keys() - {"name", "arguments"} or not isinstance(name, str | None) or not isinstance(arguments, dict):
         raise CannotCheck("its value should be a tool's name, or {name: NAME, arguments: {…}}")
     calls = subject.output.tool_calls
-    found = any(name in (None, call.name) and same_json(call.arguments, arguments, more_keys=True) for call in calls)
+    given = [call.arguments or {} for call in calls if name in (None, call.name)]
+    found = any(not arguments or same_json(each, arguments, more_keys=True) for each in given)
+    if not found and not all(isinstance(each, dict) for each in given):
+        raise CannotCheck("the arguments of the call are not a JSON object")
     made = one_line(", ".join(f"{call.name} {to_json(call.arguments)}" for call in calls), 300) or "no tool"
     instead = "" if found or name is None else f", not {name}" + (f" {to_json(arguments)}" if arguments else "")
     return Observation(found, f"the reply calls {made}{instead}")

@@ -9,6 +9,7 @@ from glob import glob
 from pathlib import Path
 from typing import Any
 
+from assay.core.messages import Message, ToolCall
 from assay.errors import InputError
 from assay.evaluation.checks.structure import NotJson, parse_json
 from assay.evaluation.promptfoo.nunjucks import Variables, render_prompt, render_within
@@ -16,7 +17,6 @@ from assay.evaluation.suites import Unsupported
 from assay.files.documents import parse_documents, read_text
 from assay.files.references import FILE, is_script, read_value, with_files
 from assay.files.text import one_line
-from assay.llm.calls import ToolUse, Turn
 from assay.llm.schema import to_json
 
 _PATH = re.compile(r"[^\n{]*\.(txt|md|j2|json|jsonl|ya?ml|csv|py|[cm]?[jt]s|rb|sh)(:[\w.]+)?", re.IGNORECASE)
@@ -108,7 +108,7 @@ def _in_file(path: Path, folder: Path) -> list[str]:
     return templates
 
 
-def as_messages(text: str) -> tuple[str, list[Turn]]:
+def as_messages(text: str) -> tuple[str, list[Message]]:
     """The system prompt and the turns. Anything but a list of messages in JSON or YAML is one user message."""
     messages: Any = None
     try:
@@ -117,13 +117,13 @@ def as_messages(text: str) -> tuple[str, list[Turn]]:
         elif re.match(r'\s*\[\s*\{\s*"(role|content)"', text):
             messages = parse_json(text)
         else:
-            return "", [Turn(role="user", content=text)]
+            return "", [Message(role="user", content=text)]
         system = [_content(each) for each in messages if each["role"] in ("system", "developer")]
         turns = [_turn(each) for each in messages if each["role"] not in ("system", "developer")]
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise Unsupported(f"the prompt is not a valid list of messages: {one_line(str(error))}") from None
     if not turns:  # Claude's API needs a user's turn.
-        return "", [Turn(role="user", content="\n\n".join(system))]
+        return "", [Message(role="user", content="\n\n".join(system))]
     return "\n\n".join(system), turns
 
 
@@ -136,10 +136,10 @@ def _content(message: dict[str, Any]) -> str:
     return "\n".join(part["text"] for part in content)
 
 
-def _turn(message: dict[str, Any]) -> Turn:
+def _turn(message: dict[str, Any]) -> Message:
     calls = [
-        ToolUse(id=call["id"], name=call["function"]["name"], arguments=parse_json(call["function"]["arguments"]))
+        ToolCall(id=call["id"], name=call["function"]["name"], arguments=parse_json(call["function"]["arguments"]))
         for call in message.get("tool_calls") or []
     ]
     call_id = message.get("tool_call_id", "")
-    return Turn(role=message["role"], content=_content(message), tool_calls=calls, tool_call_id=call_id)
+    return Message(role=message["role"], content=_content(message), tool_calls=calls, tool_call_id=call_id)

@@ -8,12 +8,12 @@ from typing import Any, cast
 
 from pydantic import TypeAdapter
 
+from assay.core.prompts import Tool
 from assay.errors import InputError
 from assay.evaluation.promptfoo.nunjucks import render_within, with_env
 from assay.evaluation.suites import Unsupported
 from assay.files.references import FILE, file_name, is_script, read_value, with_files
 from assay.files.text import one_line
-from assay.llm.calls import Tool
 from assay.settings import Effort, ProviderName
 
 ECHO = "echo"
