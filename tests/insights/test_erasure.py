@@ -6,7 +6,7 @@ from assay.insights.diagnosis.categories import known_categories
 from assay.insights.diagnosis.erasure import erase_forgotten
 from assay.insights.diagnosis.results import DIAGNOSES
 from assay.storage.folder import FolderBlobs
-from tests.support.insights import PROMPT, UNTESTED, asks, conversation, everything_stored, land, traffic
+from tests.support.insights import PLAN, PROMPT, UNTESTED, asks, conversation, everything_stored, land, traffic
 
 OWN = ("Changes not tested", "changes-not-tested", "Run the tests before")
 """What the stand-in writes about the one user whose changes went untested."""
@@ -86,3 +86,23 @@ def test_a_user_forgotten_during_a_diagnosis_leaves_no_category(assay, model, ru
     assert kept(runtime) == []
     again = assay("diagnose", "--json")
     assert (again.status, [each["users"] for each in again.json["categories"]]) == (0, [3])
+
+
+def test_a_shared_category_goes_once_all_who_said_its_rare_word_are_forgotten(assay, model, runtime):
+    records = [conversation(f"c{n}", f"u{n}", large=True) for n in range(4)]
+    for each in records[:2]:
+        each["messages"][0]["content"] += " It is for Zanzibar."
+    finding = {"dimension": "task_completeness", "quote": PLAN, "summary": "It only planned Zanzibar.", "message": 1}
+    model.on(
+        lambda call: asks("confirmations")(call) and "Zanzibar" in call.user,
+        {"findings": [finding], "confirmations": [], "ambiguous": False},
+    )
+    model.on(asks("categories"), {"categories": [{"name": "Task left incomplete", "description": "As for Zanzibar."}]})
+    land(assay, records)
+    assert assay("diagnose").status == 0
+    left = []
+    for user in ("u3", "u0", "u1"):
+        assay("conversations", "forget", user)
+        left.append("Zanzibar" in f"{everything_stored()}{known_categories(runtime.items)}")
+        assert len(DIAGNOSES.latest(runtime).categories) == left[-1]
+    assert left == [True, True, False]
