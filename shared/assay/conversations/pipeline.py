@@ -72,7 +72,7 @@ class Pipeline:
         frozen = self.judges(row.assignments)[1:]
         return all(_is_final(self.verdicts.row(each.version.version, key), head, retry) for each in frozen)
 
-    def owing(self, key: str, head: Head, assignments: Mapping[str, str], *, retry: bool) -> list[Judge]:
+    def pending_judges(self, key: str, head: Head, assignments: Mapping[str, str], *, retry: bool) -> list[Judge]:
         """The judges that have yet to give this revision its verdict."""
         judges = self.judges(assignments)
         return [each for each in judges if not _is_final(self.verdicts.row(each.version.version, key), head, retry)]
@@ -115,11 +115,11 @@ class Pipeline:
 def _is_final(row: VerdictRow | None, head: Head, retry: bool) -> bool:
     if row is None or row.revision < head.revision or row.status == "pending":
         return False
-    return not (retry and curable(row))
+    return not (retry and is_retryable(row))
 
 
-def curable(verdict: Verdict) -> bool:
-    """Whether the judge failed on it. What a log lacks, only another record can cure."""
+def is_retryable(verdict: Verdict) -> bool:
+    """Whether the judge failed on it. What a log lacks, only another record can supply."""
     return verdict.status == "unjudged" and verdict.reason not in (MISSING, *INCOMPLETE.values())
 
 

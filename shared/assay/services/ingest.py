@@ -21,7 +21,7 @@ from assay.conversations.judging import rates
 from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.judging.worker import batches_for, requests_for
 from assay.conversations.logs.mapping import FieldMapping
-from assay.conversations.pipeline import Pipeline, curable
+from assay.conversations.pipeline import Pipeline, is_retryable
 from assay.errors import AssayError, InputError
 from assay.files.text import plural
 from assay.llm.errors import BudgetSpent, RetryLater
@@ -217,7 +217,7 @@ class _IngestRun:
         report.run_id, report.spent, report.waiting = session.ledger.run_id, session.spent, backlog.waiting()
         if stopped:
             report.error = AssayError(f"{plural(report.waiting, 'conversation')} left to judge: {held or stopped}")
-        elif report.counted.unjudged and (failed := sum(map(curable, backlog.verdicts(pipeline)))):
+        elif report.counted.unjudged and (failed := sum(map(is_retryable, backlog.verdicts(pipeline)))):
             number = plural(failed, "conversation")
             report.error = AssayError(f"the judge failed on {number}; the same command tries again")
 

@@ -25,7 +25,7 @@ def work(pipeline: Pipeline, session: Session, ticket: Ticket) -> Verdict | None
         return None
     conversation = with_shared_policy(pipeline.runtime.items, transcript.runs()[0])
     obstacle, verdicts = transcript.incomplete(), []
-    for judge in pipeline.owing(ticket.key, head, conversation.assignments, retry=ticket.retry):
+    for judge in pipeline.pending_judges(ticket.key, head, conversation.assignments, retry=ticket.retry):
         if obstacle:
             verdicts.append(pipeline.record(conversation, head, "unjudged", judge, reason=obstacle))
         else:
@@ -76,7 +76,7 @@ def _pending(pipeline: Pipeline, tickets: Iterable[Ticket]) -> Iterator[tuple[Ju
         head, transcript = state.head, state.transcript
         if head and transcript and _is_due(pipeline, transcript) and not transcript.incomplete():
             conversation = with_shared_policy(pipeline.runtime.items, transcript.runs()[0])
-            for judge in pipeline.owing(ticket.key, head, conversation.assignments, retry=ticket.retry):
+            for judge in pipeline.pending_judges(ticket.key, head, conversation.assignments, retry=ticket.retry):
                 yield judge, conversation
 
 
