@@ -43,7 +43,8 @@ def test_the_runners_prompt_is_untouched_and_its_logs_are_still_skipped(model, a
         return {"schemaType": "ModelInvocationLog", "requestMetadata": metadata, "input": {"inputBodyJson": call.body}}
 
     (tmp_path / "log.jsonl").write_text("".join(f"{json.dumps(logged(call))}\n" for call in model.calls))
-    assert assay("conversations", "ingest", "log.jsonl", "--json").json["skipped"] == {"own_call": 4}
+    for options in ([], ["--set", "user_id=ours"]):
+        assert assay("conversations", "ingest", "log.jsonl", "--json", *options).json["skipped"] == {"own_call": 4}
 
 
 def test_a_server_that_refuses_the_user_field_goes_without(model):

@@ -201,7 +201,7 @@ class _IngestRun:
             self._progress.judging(total, report.judge.model)
         held = self._prefetch(session) if self._options.batch and total else None
         if held:
-            session.deadline = 0  # Use the replies that came, and buy no more at full price.
+            session.stored_only = True  # Use the replies that came, and buy no more at full price.
         done = 0
 
         def advance() -> None:

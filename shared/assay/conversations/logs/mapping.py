@@ -12,6 +12,7 @@ from assay.conversations.models import Conversation
 from assay.errors import InputError
 from assay.files.documents import validate
 from assay.files.text import did_you_mean
+from assay.llm.calls import OWN_USER
 
 _GROUPS = ("assignments.", "metrics.")
 _INTERNAL = ("call", "trace", "prompt_messages", "plain_reading")
@@ -68,6 +69,8 @@ class FieldMapping:
         """What a reader made of a record, then what the paths found, then what was set."""
         merged = dict(fields)
         for field, value in (found | self.values).items():
+            if field == "user_id" and fields.get(field) == OWN_USER:
+                continue  # Intake knows Assay's own calls by it.
             if field.startswith(_GROUPS):
                 group, _, name = field.partition(".")
                 merged[group] = {**merged.get(group, {}), name: value}
