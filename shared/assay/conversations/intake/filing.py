@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from shlex import quote
+from typing import Any
 
 from assay.conversations.intake.counts import IntakeResult
 from assay.conversations.intake.revisions import ConversationWriter
@@ -15,7 +16,7 @@ from assay.conversations.intake.skipped_users import SkippedUsers
 from assay.conversations.logs.continuing import goes_on, is_same_conversation, says_more
 from assay.conversations.logs.gaps import Gap
 from assay.conversations.logs.links import TraceState, waits_for_trace
-from assay.conversations.logs.naming import derive_id, history_of
+from assay.conversations.logs.naming import covers, derive_id, history_of
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.privacy.redaction import Redactor
@@ -26,6 +27,10 @@ from assay.storage.ports import contended, tries
 from assay.storage.users import conversation_key
 
 _STRANGER = "another user has this conversation_id; ids must be unique"
+
+
+Place = tuple[str, StoredConversation, list[str]]
+"""A conversation's id, its state and, if the id is derived, the history of the record."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,8 @@ class RecordMerger:
 
     def skip(self, record: Conversation, reason: str) -> IntakeResult:
         """Leave out the record's whole conversation, whose other parts may have come first or may name no user."""
+        if reason == FORGOTTEN and (copy := self._plain_copy(record)):
+            self._store.remove(copy[1].key, reason)
         if record.conversation_id:
             state = self._state(record.conversation_id)
             expires = None if reason == FORGOTTEN else now() + timedelta(days=self._settings.retention_days)
@@ -111,7 +118,9 @@ class RecordMerger:
         if (reason := self._late_skip_reason(record)) and self.is_left_out(record, reason):
             return None, self.skip(record, reason)
         for _ in tries():
-            name, state, history = self._place_of(record)
+            name, state, history = place = self._place_of(record)
+            if copy := self._plain_copy(record):
+                name, state, history = place = self._one_of(place, copy, record)
             if known := state.head:
                 stranger = _names_another_user(record, state)
                 if stranger and not known.tombstone:
@@ -129,7 +138,15 @@ class RecordMerger:
             record = self._as_stored(record, before)
             first_user = {"user_id": known.user} if known and known.user and not known.tombstone else {}
             refusal = before.refusal(record)
-            transcript = before.merged(record.model_copy(update=first_user) if record.user_id else record, history)
+            update: dict[str, Any] = dict(first_user) if record.user_id else {}
+            transcript = before
+            if place is copy and not record.call:
+                # The two readings spell the messages differently, so the longer replaces the other.
+                if covers(history, before.history):
+                    transcript = before.replaced(views=[], messages=[])
+                else:
+                    update["messages"] = []
+            transcript = transcript.merged(record.model_copy(update=update) if update else record, history)
             if self._reread_place and record.messages and transcript.views != before.views:
                 transcript = transcript.without_gaps_at(self._reread_place, record.offset)
             try:
@@ -173,7 +190,29 @@ class RecordMerger:
             return reason
         return "filtered" if waits_for_trace(record) and is_filtered(record, self._settings) else None
 
-    def _place_of(self, record: Conversation) -> tuple[str, StoredConversation, list[str]]:
+    def _plain_copy(self, record: Conversation) -> Place | None:
+        """Where this log is stored as plain chat, from a time when no reader knew its tool."""
+        if not (plain := self._raw.plain_reading):
+            return None
+        _, state, _ = place = self._derived(plain)
+        if not (state.head and state.transcript and state.transcript.has_content):
+            return None
+        if plain.user_id or not record.user_id or state.head.user == record.user_id:
+            return place
+        # Such a reader saw no model calls. With one, this is the conversation of a visitor who said the same.
+        return None if state.head.user or any(view.call for view in state.transcript.views) else place
+
+    def _one_of(self, own: Place, copy: Place, record: Conversation) -> Place:
+        """A plain copy goes on under its id, with its verdicts and labels, unless the log is stored both ways."""
+        _, state, history = copy
+        stored_twice = bool(own[1].transcript and own[1].transcript.has_content and own[0] != copy[0])
+        if record.user_id and (stored_twice or _names_another_user(record, state)):
+            self._store.add_sign_in(record.user_id, state.key)
+        if stored_twice and state.head and state.transcript and covers(history, state.transcript.history):
+            self._store.remove(state.key, "replaced", state.head.expires)
+        return own if stored_twice else copy
+
+    def _place_of(self, record: Conversation) -> Place:
         """The conversation that a record continues or begins and, if its id is derived, the record's history."""
         if record.conversation_id:
             return record.conversation_id, self._state(record.conversation_id), []
@@ -187,7 +226,7 @@ class RecordMerger:
                 return name, state, history
         return self._derived(record)
 
-    def _derived(self, record: Conversation) -> tuple[str, StoredConversation, list[str]]:
+    def _derived(self, record: Conversation) -> Place:
         states: dict[str, StoredConversation] = {}
 
         def known(conversation_id: str) -> list[str] | None:

@@ -14,6 +14,7 @@ SKIP_REASONS = {
     "filtered": "left out by the include or exclude setting",
     "sampled_out": "outside the sample",
     "forgotten": "the user has been erased",
+    "replaced": "stored again under another id",
     "half_written": "a last line that is still being written",
 }
 _LABELS = ("surface", "model", "prompt_version")

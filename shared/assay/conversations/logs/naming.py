@@ -56,6 +56,12 @@ def derive_id(record: Conversation, history: list[str], known: Callable[[str], l
             return name
 
 
+def covers(history: list[str], other: list[str]) -> bool:
+    """Whether `history` has every message of `other`."""
+    said = _parts(other)[0]
+    return history[: len(said)] == said
+
+
 def _parts(history: list[str]) -> tuple[list[str], str, str]:
     if not history or not history[-1].startswith(_TOOLS):
         return history, "", ""
