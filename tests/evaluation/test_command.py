@@ -136,7 +136,7 @@ def test_samples_name_the_unstable_cases(assay, model):
 
 def test_no_pass_rate_excuses_a_check_that_cannot_run(assay, model):
     ran = assay("test", write_faq(checks=[{"type": "similar", "value": "x"}]), "--min-pass-rate", 0, "--json")
-    assert (ran.status, counts(ran)) == (2, [(0, 0, 8)])
+    assert (ran.status, "similar" in ran.err, model.calls) == (2, True, [])
 
 
 def test_an_outage_leaves_the_other_results_and_the_same_command_resumes(assay, model, monkeypatch):
@@ -184,12 +184,14 @@ def test_a_python_function_beside_the_spec(assay, model):
 def test_outputs_that_exist_are_graded_by_their_cases_without_the_runner(assay, model):
     rows = ["Question;Output", f"How long does refund 1 take?;{WRONG}", "Other;As an AI…", "Other;Fine.", "Blank;"]
     Path("out.csv").write_text("\n".join(rows))
-    ran = assay("test", write_faq(questions=2), "--outputs", "out.csv", "--json")
-    assert [each["status"] for each in ran.json["results"]] == ["failed", "failed", "passed", "failed", "error"]
+    assert (assay("test", write_faq(questions=2), "--outputs", "out.csv").status, model.calls) == (2, [])
+    Path("out.csv").write_text("\n".join([*rows, f"How long does refund 0 take?;{RIGHT}"]))
+    ran = assay("test", "faq.yaml", "--outputs", "out.csv", "--json")
+    assert [each["status"] for each in ran.json["results"]] == ["failed", "failed", "passed", "failed", "passed"]
     assert not any(map(answers, model.calls))
     Path("reworded.csv").write_text(f"question,output\nhow long does refund 1 take,{WRONG}\n")
     ran = assay("test", "faq.yaml", "--outputs", "reworded.csv")
-    assert (ran.status, "no row of reworded.csv has this case's input" in ran.out) == (2, True)
+    assert (ran.status, "no row of reworded.csv has this case's input" in ran.err) == (2, True)
     Path("out.jsonl").write_text(json.dumps({"output": RIGHT}))
     assert "1 output for 2 cases" in assay("test", "faq.yaml", "--outputs", "out.jsonl").err
     assert assay("test", write_faq(questions=1), "--outputs", "out.jsonl").status == 0

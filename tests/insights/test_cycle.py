@@ -57,6 +57,7 @@ def test_a_complaint_becomes_a_shipped_fix_that_guards_the_next_model(assay, mod
 @pytest.mark.parametrize("how", ["forget", "expire"])
 def test_a_users_words_are_only_in_their_folder_and_results_outlive_them(assay, model, runtime, landed, how):
     model.on(replays, lambda call: f"You asked: {call.user}")
+    model.on(lambda call: replays(call) and "small" in call.user, DONE)
     Path("labels.csv").write_text("conversation_id,dissatisfied\n" + "".join(f"c{n},0\n" for n in range(24)))
     for command in (["diagnose"], ["revalidate", "--model", NEW, "--samples", 1], ["calibrate", "labels.csv"]):
         assert assay(*command).status == 0
@@ -96,7 +97,7 @@ def test_a_user_erased_during_a_run_leaves_nothing(assay, model, runtime, landed
 
 def test_a_prompt_that_only_one_user_recorded_is_erased_with_them(assay, model, runtime):
     own = f"{PROMPT}- The user lives at 4 Made-up Lane.\n"
-    land(assay, [conversation(f"c{n}", "only", large=True, prompt=own) for n in range(3)])
+    land(assay, [conversation(f"c{n}", "only", large=n < 3, prompt=own) for n in range(4)])
     assert assay("diagnose").status == assay("revalidate", "--ablate", "--samples", 1).status == 0
     assay("conversations", "forget", "only")
     assert "Made-up Lane" not in everything_stored()

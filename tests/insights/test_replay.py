@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from assay.conversations.judging.models import Finding
-from assay.errors import InputError
 from assay.files.documents import read_documents
 from assay.services.revalidation import is_kept, keep_as_test, replayed_case
 from tests.support.evaluation import rules
@@ -99,9 +98,8 @@ def test_a_candidates_own_complaint_comes_first(assay, model):
 
 def test_a_kept_conversation_joins_every_later_set_until_its_user_is_erased(assay, model, runtime):
     land(assay, [*traffic(2), conversation("missed", "kim", large=False, turn="Hm.", timestamp="2026-12-01")])
-    assert replayed(assay(*ONCE)) == {"c0", "c1"}
-    with pytest.raises(InputError, match="mark the fault"):
-        keep_as_test(runtime, "missed", by="ana")
+    assert replayed(assay(*ONCE, "--cases", 2)) == {"c0", "c1"}
+    assert keep_as_test(runtime, "missed", by="ana").ref.kind == "clean"
     missed = Finding(dimension="task_completeness", message=2, quote="That works", summary="It did nothing.")
     kept = keep_as_test(runtime, "missed", by="ana", finding=missed)
     assert (keep_as_test(runtime, "missed", by="bo", finding=missed), is_kept(runtime, "missed")) == (kept, True)

@@ -18,7 +18,7 @@ from assay.services.revalidation import ExportedCases, ReplayedCase, Revalidatio
 _LISTED = 5
 _METRICS = {
     "failed": "Failed",
-    "failed_successes": "Failed, of successes",
+    "failed_successes": "Failed, of what went well",
     "quality_issue": "Quality issue",
     "dissatisfaction_risk": "Dissatisfaction risk",
 }
@@ -52,7 +52,8 @@ def _print_cells(result: Revalidation) -> None:
     gone = f" Erased or expired: {result.gone}." if result.gone else ""
     say(
         f"Regression set {result.regression_set}: {plural(len(result.cases), 'case')} ({kinds['complaint']} of a "
-        f"complaint, {kinds['success']} of a success), {plural(result.samples, 'sample')} a cell.{gone}\n"
+        f"complaint, {kinds['success']} of a confirmed success, {kinds['clean']} of a clean conversation), "
+        f"{plural(result.samples, 'sample')} a cell.{gone}\n"
     )
     numbers = ["Judged", "Failed", "Quality issue", "Dissat. risk", "Tokens in", "out", "ms", "$ a turn"]
     rows = [
@@ -74,7 +75,7 @@ def _print_comparison(result: Revalidation, comparison: CellComparison) -> None:
     say("Cases: " + ", ".join(f"{count} {name.replace('_', ' ')}" for name, count in comparison.counts.items()) + ".")
     rows = [[_METRICS[name], *_paired(each), each.conclusion] for name, each in comparison.metrics.items()]
     print_table(["", *_PAIRED, "Conclusion"], rows, right=_PAIRED)
-    regressed = [each.conversation_id for each in result.cases if comparison.changes[each.id] == "regressed"]
+    regressed = [*{each.conversation_id: 0 for each in result.cases if comparison.changes[each.id] == "regressed"}]
     if regressed:
         more = f" and {len(regressed) - _LISTED} more" if len(regressed) > _LISTED else ""
         say(f"Regressed: {', '.join(regressed[:_LISTED])}{more}. `assay revalidate --case ID` shows the turns.")

@@ -32,6 +32,9 @@ def run_tests(
     min_pass_rate: Annotated[
         str, typer.Option(metavar="RATE", help="The share that must pass, such as 0.9 or 90%.")
     ] = "1",
+    allow_broken: Annotated[
+        int, typer.Option(metavar="N", help="With --against, let this many confirmed breaks pass.")
+    ] = 0,
     outputs: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Grade the replies in its output column; run no prompt.")
     ] = None,
@@ -61,6 +64,7 @@ def run_tests(
         against=against,
         samples=samples,
         min_pass_rate=_share(min_pass_rate),
+        allow_broken=allow_broken,
         outputs=outputs,
         agent=agent,
         agent_version=agent_version,

@@ -77,7 +77,7 @@ def compare(
 
 
 def conclude(
-    targets: Sequence[TargetSummary], comparisons: Sequence[TargetComparison], min_pass_rate: float
+    targets: Sequence[TargetSummary], comparisons: Sequence[TargetComparison], min_pass_rate: float, allow_broken: int
 ) -> tuple[Status, str]:
     """No pass rate excuses an error: what was not checked may be wrong."""
     tested = [target for target in targets if not target.reference]
@@ -86,6 +86,13 @@ def conclude(
         for each in comparisons
         if each.conclusion == "worse"
     ]
+    for each in comparisons:
+        target, baseline = targets[each.target], targets[each.baseline]
+        if len(each.confirmed_cases) > allow_broken:
+            broken = plural(len(each.confirmed_cases), "case")
+            faults.append(f"{target.name} breaks {broken} that {baseline.name} passes, and fresh samples confirm it")
+        elif not min_pass_rate and target.failed and not (target.passed or baseline.passed):
+            faults.append(f"neither {target.name} nor {baseline.name} passes any case, so none could break")
     needed = f", and {min_pass_rate * 100:g}% must pass" if min_pass_rate < 1 else ""
     faults += [
         f"{target.name} failed {target.failed:,} of {target.samples:,}{needed}"

@@ -25,6 +25,7 @@ def run_grid(
     grade: Callable[[SomeCase, SomeOutput], list[CheckResult]] | None = None,
     *,
     samples: int = 1,
+    first_sample: int = 0,
     workers: int = 1,
     only: Sequence[Container[int]] | None = None,
 ) -> Iterator[Result[SomeOutput]]:
@@ -34,7 +35,7 @@ def run_grid(
     """
 
     def one(place: tuple[int, int, int]) -> Result[SomeOutput]:
-        case, target, sample = place
+        case, target, sample = place[0], place[1], first_sample + place[2]
         output = None
         try:
             output = targets[target].run(session, cases[case], sample)

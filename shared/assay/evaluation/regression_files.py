@@ -16,6 +16,7 @@ from assay.files.documents import AsTyped, parse_documents, read_bytes, read_tex
 from assay.files.references import FILE
 from assay.llm.calls import Request, Tool, Turn
 from assay.llm.schema import Schema
+from assay.records import digest
 from assay.settings import Settings, split_model
 
 MAX_BYTES = 100_000_000
@@ -25,6 +26,7 @@ TURN_TOKENS = 16_000
 class ExportedCase(AsTyped):
     description: str = ""
     group: str = Field(default="", coerce_numbers_to_str=True)
+    source: str = Field(default="", pattern=r"^[0-9a-f]{0,32}$", coerce_numbers_to_str=True)
     tools: list[Tool] | None = None
     """In place of the file's."""
     messages: list[Turn] = Field(min_length=1)
@@ -67,6 +69,7 @@ class _Continuation:
             model=model,
             max_tokens=TURN_TOKENS,
             sample=sample,
+            scope=case.replies,
         )
 
 
@@ -86,6 +89,7 @@ def read_regression_file(settings: Settings, path: Path, models: Sequence[str]) 
             checks=[*shared, *prepare(each.checks, folder)],
             description=each.description,
             group=each.group,
+            source=each.source or digest(each.messages),
             exported=each,
         )
         for each in file.cases

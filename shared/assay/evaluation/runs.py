@@ -21,6 +21,7 @@ from assay.storage.ports import load_blob, store_once
 SMALL_JUDGE = "A small local model was the judge, so do not rely on the rubrics and expected answers that it graded."
 _PARTITION = "evaluations"
 _PAGE = 1000
+_GONE = Case(input={}, description="(erased or expired)")
 
 
 class SampleResult(BaseModel):
@@ -99,6 +100,8 @@ class TargetComparison(BaseModel):
     conclusion: Literal["better", "worse", "inconclusive"]
     fixed_cases: list[int]
     broken_cases: list[int]
+    confirmed_cases: list[int] = []
+    """The broken ones that broke again in fresh samples. None are drawn once the run's outcome is settled."""
     failure_rate: Paired
 
     @property
@@ -112,7 +115,8 @@ class TargetComparison(BaseModel):
 
     def describe(self) -> str:
         counts = f"{self.broken:,} broken and {self.fixed:,} fixed, of {plural(self.failure_rate.cases, 'case')}"
-        return f"{counts}. Pass rate: {self.change_in_passes}: {self.conclusion}."
+        again = f" Fresh samples confirm {plural(len(self.confirmed_cases), 'break')}." if self.confirmed_cases else ""
+        return f"{counts}. Pass rate: {self.change_in_passes}: {self.conclusion}.{again}"
 
 
 class EvaluationSummary(Record):
@@ -133,6 +137,7 @@ class EvaluationSummary(Record):
 class Evaluation(EvaluationSummary):
     samples: int
     min_pass_rate: float
+    allow_broken: int = 0
     resumable: bool
     """It has errors, and the same command may cure them all."""
     notes: list[str]
@@ -141,6 +146,9 @@ class Evaluation(EvaluationSummary):
     cases: list[Case]
     results: list[SampleResult]
     """In the order of target, case and sample. A target need not have run every case."""
+
+    def is_worse(self, comparison: TargetComparison) -> bool:
+        return comparison.conclusion == "worse" or len(comparison.confirmed_cases) > self.allow_broken
 
     def by_target_and_case(self) -> dict[tuple[int, int], list[SampleResult]]:
         grouped = defaultdict(list)
@@ -177,16 +185,39 @@ class _StoredEvaluation(Record):
     pages: int
 
 
+class _UserPage(Record):
+    """The cases that hold one user's words, by position, with their results. It is stored in that user's folder."""
+
+    cases: dict[int, Case]
+    results: list[SampleResult]
+
+
+class _UserPageRef(Record):
+    blob: str
+
+
 def save_evaluation(runtime: Runtime, evaluation: Evaluation) -> None:
-    cases, results = evaluation.cases, evaluation.results
+    """The run's own pages and its head hold no user's words, so they outlive any user."""
+    run_id, folders = evaluation.run_id, [case.folder for case in evaluation.cases]
+    by_folder: dict[str, _UserPage] = defaultdict(lambda: _UserPage(cases={}, results=[]))
+    results: list[SampleResult] = []
+    for number, folder in enumerate(folders):
+        if folder:
+            by_folder[folder].cases[number] = evaluation.cases[number]
+    for result in evaluation.results:
+        (by_folder[folder].results if (folder := folders[result.case]) else results).append(result)
+    for number, (folder, own) in enumerate(by_folder.items()):
+        store_once(runtime.blobs, blob := f"{folder}/{_key(run_id, number)}", own)
+        runtime.items.put(f"{_PARTITION}/{run_id}", str(number), _UserPageRef(blob=blob))
+    cases = [_GONE if case.folder else case for case in evaluation.cases]
     starts = range(0, max(len(cases), len(results)), _PAGE)
     for number, start in enumerate(starts):
         page = _Page(cases=cases[start : start + _PAGE], results=results[start : start + _PAGE])
-        store_once(runtime.blobs, _key(evaluation.run_id, number), page)
+        store_once(runtime.blobs, _key(run_id, number), page)
     head = _StoredEvaluation(evaluation=evaluation.model_copy(update={"cases": [], "results": []}), pages=len(starts))
-    store_once(runtime.blobs, _key(evaluation.run_id, "head"), head)
+    store_once(runtime.blobs, _key(run_id, "head"), head)
     fields = {name: getattr(evaluation, name) for name in EvaluationSummary.model_fields}
-    runtime.items.put(_PARTITION, evaluation.run_id, EvaluationSummary(**fields | {"files": evaluation.files[:20]}))
+    runtime.items.put(_PARTITION, run_id, EvaluationSummary(**fields | {"files": evaluation.files[:20]}))
 
 
 def list_evaluations(runtime: Runtime) -> list[EvaluationSummary]:
@@ -207,6 +238,12 @@ def load_evaluation(runtime: Runtime, run_id: str) -> Evaluation | None:
             raise DamagedRecord(f"a part of test run {run_id} is missing; run the test again")
         head.evaluation.cases += page.cases
         head.evaluation.results += page.results
+    for item in runtime.items.query(f"{_PARTITION}/{run_id}"):
+        if own := load_blob(runtime.blobs, item.read(_UserPageRef).blob, _UserPage):
+            head.evaluation.results += own.results
+            for number, case in own.cases.items():
+                head.evaluation.cases[number] = case
+    head.evaluation.results.sort(key=lambda result: (result.target, result.case, result.sample))
     return head.evaluation
 
 

@@ -44,7 +44,7 @@ def _junit_cases(evaluation: Evaluation) -> Iterator[JunitCase]:
             yield JunitCase(target.name, evaluation.case_name(number), fault, message)
     for each in evaluation.comparisons:
         name = f"is no worse than {evaluation.targets[each.baseline].name}"
-        fault = "failure" if each.conclusion == "worse" else None
+        fault = "failure" if evaluation.is_worse(each) else None
         yield JunitCase(evaluation.targets[each.target].name, name, fault, each.describe())
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from assay.conversations.judging.current import chosen_judge
 from assay.conversations.judging.frozen import standard_for
 from assay.conversations.judging.models import Finding
 from assay.conversations.judging.verdicts import VerdictStore
@@ -18,12 +19,11 @@ from assay.files.text import one_line
 from assay.insights.inputs import recorded_prompt
 from assay.insights.jobs import DEFINITIONS
 from assay.insights.revalidation import job
-from assay.insights.revalidation.cases import KeptCase, keep, kept_case
+from assay.insights.revalidation.cases import KeptCase, keep, kept_case, note_exported
 from assay.insights.revalidation.export import regression_file
-from assay.insights.revalidation.picking import case_of_verdict
+from assay.insights.revalidation.picking import case_to_keep
 from assay.insights.revalidation.results import REVALIDATIONS, CaseRef, RegressionCase, Replays, Revalidation, evidence
 from assay.insights.revalidation.setup import RevalidateInput, choose_cases, prompts_of
-from assay.insights.selection import Selection
 from assay.jobs.runs import Run
 from assay.llm.gateway import Session
 from assay.llm.prices import Spend
@@ -98,16 +98,12 @@ def keep_as_test(
     runtime: Runtime, conversation_id: str, *, by: str, judge_version: str | None = None, finding: Finding | None = None
 ) -> KeptCase:
     """Put a conversation into every later regression set. `finding` is a fault that a person marked."""
-    judge = Selection(judge_version=judge_version).judge(runtime)
     conversation = ConversationStore(runtime.blobs, runtime.items).load(conversation_id)
-    verdict = VerdictStore(runtime.items).get(judge.version, conversation_id)
-    if conversation is None or verdict is None:
-        raise InputError(f"{conversation_id!r} has not been judged, or has been erased or has expired")
-    if not (finding or verdict.findings or verdict.minor or verdict.confirmation):
-        raise InputError(
-            "it has no finding and no confirmed success, so nothing says what to test; mark the fault first"
-        )
-    stored = case_of_verdict(conversation, verdict, finding)
+    if conversation is None:
+        raise InputError(f"{conversation_id!r} is not stored, or has been erased or has expired")
+    judge = chosen_judge(runtime, judge_version)
+    verdict = VerdictStore(runtime.items).get(judge.version, conversation_id) if judge else None
+    stored = case_to_keep(conversation, verdict, finding)
     if stored is None:
         raise InputError("there is no turn to replay: it needs its opening, and a user's message before the agent's")
     return keep(runtime, stored, by)
@@ -137,6 +133,7 @@ def export_cases(runtime: Runtime, given: RevalidateInput, path: Path) -> Export
     standard = standard_for(runtime, None, given.selection.judge_version).text
     redactor = Redactor(runtime.settings.conversations.redaction)
     text = regression_file(cases, chosen or (recorded.text if recorded else ""), model, standard, redactor)
+    note_exported(runtime, [each.ref for each in cases])
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
     return ExportedCases(path, len(cases), notes)

@@ -3,28 +3,35 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from assay.errors import InputError
 from assay.evaluation import analysis
 from assay.evaluation.agent import AgentTarget, CommandAgent
+from assay.evaluation.breaks import confirm_breaks
 from assay.evaluation.checks import Grader, allow_python
 from assay.evaluation.checks.judged import JUDGED
 from assay.evaluation.grid import estimate, run_grid
 from assay.evaluation.outputs import with_outputs
 from assay.evaluation.plan import GridPlan, plan_grid
+from assay.evaluation.preflight import refuse_before_buying, refuse_what_cannot_run
 from assay.evaluation.results import Output, Result
-from assay.evaluation.runs import Evaluation, SampleResult, save_evaluation
+from assay.evaluation.runs import Evaluation, SampleResult, TargetComparison, save_evaluation
 from assay.evaluation.session import ForgivingSession
 from assay.evaluation.suites import NamedTarget, Suite, Unsupported
 from assay.files.text import plural
+from assay.insights.revalidation.cases import in_users_folders
 from assay.llm.errors import Overflow
+from assay.llm.gateway import Session
 from assay.llm.prices import Spend
+from assay.local.retention import expire
 from assay.records import new_run_id
 from assay.runtime import Runtime
 from assay.services.progress import SILENT, Progress
 from assay.services.suites import read_baselines, read_suites
 from assay.settings import Role
+from assay.storage.users import ErasedUsers
 
 MAX_RESULTS = 200_000
 MAX_SAMPLES = 100
@@ -38,6 +45,8 @@ class EvaluationOptions:
     """`current`, a version's number, or a file."""
     samples: int | None = None
     min_pass_rate: float = 1
+    allow_broken: int = 0
+    """How many confirmed breaks against the baseline may pass."""
     outputs: Path | None = None
     """Replies that exist already, to be graded in place of a model's."""
     agent: str | None = None
@@ -82,7 +91,10 @@ def plan_evaluation(runtime: Runtime, options: EvaluationOptions) -> PlannedEval
     notes = [f"{suite.name} has no cases, so it was not tested." for suite in suites if not suite.cases]
     if len(notes) == len(suites):
         raise InputError(f"{options.files[0]}: has no cases; list them under `cases`, or name a CSV file there")
-    suites = [suite for suite in suites if suite.cases]
+    suites = [replace(suite, cases=in_users_folders(runtime, suite.cases)) for suite in suites if suite.cases]
+    erased = ErasedUsers(runtime.items)
+    if gone := sum(erased.own(case.folder) for suite in suites for case in suite.cases if case.folder):
+        notes.append(f"Nothing was stored of {plural(gone, 'case')} of erased users. Export the file again.")
     baselines = None if options.against is None else read_baselines(runtime, options.against, suites, models)
     if options.agent is not None:
         agent = CommandAgent(runtime, options.agent, options.agent_version or run_id)
@@ -96,6 +108,7 @@ def plan_evaluation(runtime: Runtime, options: EvaluationOptions) -> PlannedEval
 
 
 def estimate_evaluation(runtime: Runtime, planned: PlannedEvaluation) -> Spend:
+    refuse_what_cannot_run(planned.grid)
     grid, grader = planned.grid, Grader(runtime.gateway.session(planned.run_id))
     targets = [each.target for each in grid.targets]
     return estimate(
@@ -105,6 +118,7 @@ def estimate_evaluation(runtime: Runtime, planned: PlannedEvaluation) -> Spend:
 
 def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progress = SILENT) -> Evaluation:
     """The result is stored. Its `status` says whether the run passes."""
+    refuse_before_buying(planned.grid)
     grid, settings = planned.grid, runtime.settings
     session = ForgivingSession(runtime.gateway, runtime.gateway.session(planned.run_id, max_cost=settings.max_cost))
     by_target: list[list[SampleResult]] = [[] for _ in grid.targets]
@@ -131,7 +145,14 @@ def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progr
         for at, target in enumerate(grid.targets)
     ]
     comparisons = analysis.compare(grid.cases, by_target, grid.pairs)
-    status, summary = analysis.conclude(summaries, comparisons, planned.options.min_pass_rate)
+    limits = (planned.options.min_pass_rate, planned.options.allow_broken)
+    status, summary = analysis.conclude(summaries, comparisons, *limits)
+    if status == "passed" and grid.references:
+        errors = _confirm(session, planned, comparisons)
+        status, summary = analysis.conclude(summaries, comparisons, *limits)
+        if errors and status == "passed":
+            status, summary = "error", "Not passed: a broken case met an error when it was sampled again."
+            resumable = all(map(_is_curable, errors))
     evaluation = Evaluation(
         run_id=planned.run_id,
         files=[str(path) for path in planned.options.files],
@@ -141,6 +162,7 @@ def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progr
         cost_usd=session.total.cost_usd,
         samples=planned.samples,
         min_pass_rate=planned.options.min_pass_rate,
+        allow_broken=planned.options.allow_broken,
         resumable=status == "error" and resumable and not session.misconfigured,
         notes=planned.notes,
         targets=summaries,
@@ -149,12 +171,37 @@ def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progr
         results=[result for each in by_target for result in each],
     )
     save_evaluation(runtime, evaluation)
+    if any(case.source for case in grid.cases):
+        expire(runtime)
     return evaluation
+
+
+def _confirm(session: Session, planned: PlannedEvaluation, comparisons: list[TargetComparison]) -> list[Result[Output]]:
+    """Sets each comparison's `confirmed_cases`, and returns the samples that met an error."""
+    grid, errors = planned.grid, []
+
+    def draw(each: TargetComparison, cases: Sequence[int], number: int) -> dict[int, tuple[bool, bool]]:
+        targets = [grid.targets[at].target for at in (each.baseline, each.target)]
+        # The judge is asked afresh too, or one slip of its own would be repeated for a reply that never varies.
+        grade, sample = Grader(session, sample=f"again-{number}").grade, planned.samples + number - 1
+        workers, only = session.gateway.settings.concurrency, [set(cases)] * 2
+        results = list(run_grid(session, grid.cases, targets, grade, first_sample=sample, workers=workers, only=only))
+        errors.extend(result for result in results if result.status == "error")
+        failed = {(each.case, each.target): each.status == "failed" for each in results if each.status != "error"}
+        return {at: (failed[at, 0], failed[at, 1]) for at in cases if (at, 0) in failed and (at, 1) in failed}
+
+    tests, allowed = sum(each.broken for each in comparisons), planned.options.allow_broken
+    with allow_python(check for case in grid.cases for check in case.checks if check.runs_code):
+        for each in comparisons:
+            each.confirmed_cases = confirm_breaks(each.broken_cases, partial(draw, each), tests=tests, allowed=allowed)
+    return errors
 
 
 def _check_options(options: EvaluationOptions) -> None:
     if not 0 <= options.min_pass_rate <= 1:
         raise InputError("--min-pass-rate is a share from 0 to 1; write 90% or 0.9")
+    if options.allow_broken < 0 or (options.allow_broken and options.against is None):
+        raise InputError("--allow-broken is a number of cases, 0 or more, and goes with --against")
     if options.samples is not None and not 1 <= options.samples <= MAX_SAMPLES:
         raise InputError(f"--samples should be from 1 to {MAX_SAMPLES}")
     if not all(name.strip() for name in options.models):

@@ -50,20 +50,16 @@ def case_results(grid: Grid, replayed: ReplayedCases) -> Iterator[CaseResult]:
 
 
 def comparisons(grid: Grid, replayed: ReplayedCases) -> Iterator[CellComparison]:
-    """Successes get a test of their own, or fixing old complaints could hide breaking what worked."""
-    successes = [each for each in replayed if each[0].ref.kind == "success"]
-    primary: dict[ReplayMetric, ReplayedCases] = {"failed": replayed}
-    if 0 < len(successes) < len(replayed):
-        primary["failed_successes"] = successes
-    deciding = sum(question != "prompt_before" for question, *_ in grid.questions)
+    """What went well gets a test of its own, or fixing old complaints could hide breaking it. Every test decides."""
+    went_well = [each for each in replayed if each[0].ref.kind != "complaint"]
+    tests: dict[ReplayMetric, tuple[ReplayedCases, str]] = {"failed": (replayed, "failed")}
+    if 0 < len(went_well) < len(replayed):
+        tests["failed_successes"] = (went_well, "failed")
+    tests |= {name: (replayed, name) for name in _SECONDARY}
+    family = sum(question != "prompt_before" for question, *_ in grid.questions) * len(tests)
     for question, title, before, after in grid.questions:
-        metrics = {
-            name: paired(_pairs(cases, before, after, "failed"), deciding * len(primary))
-            for name, cases in primary.items()
-        }
+        metrics = {name: paired(_pairs(cases, before, after, flag), family) for name, (cases, flag) in tests.items()}
         worse = any(each.conclusion == "worse" for each in metrics.values())
-        for name in _SECONDARY:
-            metrics[name] = paired(_pairs(replayed, before, after, name), deciding * len(_SECONDARY))
         changes = {stored.ref.id: _change(replays.cells[before], replays.cells[after]) for stored, replays in replayed}
         counts = Counter(changes.values())
         yield CellComparison(

@@ -10,6 +10,7 @@ from pydantic import Field
 from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.errors import InputError
+from assay.evaluation.cases import Case
 from assay.insights.revalidation.results import CaseRef, RegressionCase, case_folder
 from assay.insights.revalidation.turns import tools, turns
 from assay.llm.calls import Tool
@@ -17,11 +18,12 @@ from assay.parallel import in_order
 from assay.records import Record, now
 from assay.runtime import Runtime
 from assay.storage.ports import contended, load, load_blob, store_once, tries, update
-from assay.storage.users import conversation_key
+from assay.storage.users import USERS, conversation_key, owner_name
 
 MAX_CASES = 400
 _SETS = "insights/regression-sets"
 _KEPT = "insights/kept-cases"
+_SOURCES = "insights/exported-cases"
 
 
 class RegressionSet(Record):
@@ -37,6 +39,11 @@ class KeptCase(Record):
     ref: CaseRef
     by: str
     created: datetime = Field(default_factory=now)
+
+
+class _Source(Record):
+    conversation: str
+    """Its key."""
 
 
 @dataclass(frozen=True)
@@ -118,6 +125,25 @@ def kept_refs(runtime: Runtime) -> list[CaseRef]:
     """The newest first, and no more than a set can hold."""
     kept = sorted((item.read(KeptCase) for item in runtime.items.query(_KEPT)), key=lambda each: each.created)
     return [each.ref for each in reversed(kept)][:MAX_CASES]
+
+
+def note_exported(runtime: Runtime, refs: Iterable[CaseRef]) -> None:
+    """An exported file names no user, so the store remembers whose each case is."""
+    for ref in refs:
+        runtime.items.put(_SOURCES, ref.id, _Source(conversation=conversation_key(ref.conversation_id)))
+
+
+def in_users_folders(runtime: Runtime, cases: Iterable[Case]) -> list[Case]:
+    """Each case that was exported from this store gets its user's folder, even if that user has been erased."""
+    conversations = ConversationStore(runtime.blobs, runtime.items)
+
+    def placed(case: Case) -> Case:
+        source = load(runtime.items, _SOURCES, case.source, _Source)
+        if not (source and (head := conversations.head(source.conversation))):
+            return case
+        return case.stored_in(f"{USERS}/{owner_name(head.user, source.conversation)}/cases/{case.source}")
+
+    return [placed(case) if case.source else case for case in cases]
 
 
 def _key(version: int) -> str:

@@ -15,7 +15,7 @@ _HEAD = """\
 # Regression cases from `assay revalidate --export`. Run them with `assay test` and this file's name.
 # To test the prompt that you ship, point `system` at it, as in `system: file://prompts/agent.md`.
 # Secrets and addresses are redacted, but these are users' words: read them before you commit them.
-# `assay conversations forget` does not reach this file.
+# `assay conversations forget` does not reach this file: export it again afterwards.
 """
 _NO_MAJOR_FAULT = (
     "The reply is the agent's next turn, and may be a tool call. It is a sound step toward the person's goal, "
@@ -53,10 +53,11 @@ def _case(stored: StoredCase, group: int, redactor: Redactor) -> dict[str, Any]:
         rubric = f"The reply does not repeat the fault of an earlier one. {case.summary}\nEvidence: {case.quote}"
     else:
         accepted = clip(message_text(case.original), 8000)
-        rubric = f"The reply is not clearly worse than this one, which the user accepted. It may differ.\n{accepted}"
+        rubric = f"The reply is not clearly worse than this one, which was accepted. It may differ.\n{accepted}"
     return {
         "description": f"{case.kind} {stored.ref.id}",
         "group": f"user-{group}",
+        "source": stored.ref.id,
         "messages": [turn.model_dump(exclude_defaults=True) for turn in history],
         "checks": [{"type": "llm-rubric", "value": rubric}],
     }

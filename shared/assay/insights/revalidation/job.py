@@ -60,11 +60,20 @@ def summary(result: Revalidation) -> str:
         more = [f"and {len(worse) - _NAMED} more"] if len(worse) > _NAMED else []
         return f"Regression: {'; '.join([*worse[:_NAMED], *more])}."
     if result.incomplete:
-        return "Incomplete, so a regression may have been missed."
+        return f"Incomplete, so a regression may have been missed: {result.incomplete}."
     if result.recipes:
         return f"Of {plural(len(result.recipes), 'rerun')}, none that passed the gate fails it now."
+    for each in result.comparisons:
+        if any(test.conclusion == "worse" for test in each.metrics.values()):
+            return f"[{each.after}] is worse than [{each.before}], but the new configuration shows no regression."
+    deciding = [each for each in result.comparisons if each.question != "prompt_before"]
+    if regressed := {name for each in deciding for name, change in each.changes.items() if change == "regressed"}:
+        return (
+            f"{len(regressed):,} of {plural(len(result.cases), 'case')} regressed, which the paired test cannot tell "
+            "from chance. Read them before you ship."
+        )
     if result.comparisons:
-        return "The paired test shows no regression, but cannot rule one out: the intervals say how large it could be."
+        return "No case regressed. The intervals say how large a regression could have been missed."
     return f"Replayed {plural(len(result.cases), 'case')}."
 
 
@@ -122,7 +131,7 @@ def _replay_cases(
 
 
 def _analyse(result: Revalidation, setup: Setup, replayed: analysis.ReplayedCases) -> None:
-    grid = setup.grid
+    grid, baseline = setup.grid, next(iter(setup.grid.cells))
     result.cells = list(analysis.cells(grid, replayed))
     result.cases = list(analysis.case_results(grid, replayed))
     result.comparisons = list(analysis.comparisons(grid, replayed))
@@ -135,3 +144,8 @@ def _analyse(result: Revalidation, setup: Setup, replayed: analysis.ReplayedCase
         result.incomplete = f"{plural(failed.total(), 'sample')} met an error; the same command tries them again"
     elif any(2 * each.judged < each.samples for each in result.cells) or not replayed:
         result.incomplete = "most samples of a cell are unjudged, so the run shows little; --case ID says why"
+    elif not any(2 * each.cells[baseline].failed < each.cells[baseline].judged for each in result.cases):
+        result.incomplete = (
+            "the baseline passes no case, so none could regress; check its model and prompt, "
+            "or ingest conversations that went well"
+        )

@@ -3,9 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
+from typing import Any
 
-from assay.conversations.judging.models import DISSATISFACTION, Finding, Verdict
+from assay.conversations.judging.models import DISSATISFACTION, Finding, Quote, Verdict
+from assay.conversations.judging.rendering import message_text
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
@@ -21,12 +23,16 @@ from assay.storage.ports import load_blob
 from assay.storage.users import user_folder
 
 _SEARCHED_FOR_TOOLS = 100
+_QUOTED = 200
+_TOOL_FIELDS = {"name": str, "description": str, "parameters": dict}
 
 
-def pick_cases(runtime: Runtime, selection: Selection, most: int, first: Mapping[str, FindingRef]) -> list[StoredCase]:
-    """Complaints and successes in turn, from as many users as there are, the newest first. Nothing is stored.
+def pick_cases(
+    runtime: Runtime, selection: Selection, most: int, first: Mapping[str, FindingRef], *, complaints: bool = True
+) -> list[StoredCase]:
+    """Complaints and turns that went well, in turn, from as many users as there are, the newest first.
 
-    The conversations in `first` come before any other complaint.
+    The conversations in `first` come before any other complaint. Nothing is stored.
     """
     judge = selection.judge(runtime)
     newest_first = sorted(
@@ -37,25 +43,30 @@ def pick_cases(runtime: Runtime, selection: Selection, most: int, first: Mapping
         key=lambda each: each[:2],
         reverse=True,
     )
-    ranked: dict[CaseOrigin, list[tuple[bool, int, str]]] = {"complaint": [], "success": []}
+    ranked: dict[CaseOrigin, list[tuple[bool, int, str]]] = defaultdict(list)
     taken: Counter[str] = Counter()
     for _, name, user, origin in newest_first:
         if origin:
             taken[user or name] += 1
             ranked[origin].append((name not in first, taken[user or name], name))
-    queues = (sorted(queue, key=lambda each: each[:2]) for queue in ranked.values())
     conversations, verdicts = ConversationStore(runtime.blobs, runtime.items), VerdictStore(runtime.items)
-    picked: list[StoredCase] = []
-    for _, _, name in filter(None, chain.from_iterable(zip_longest(*queues))):
-        if len(picked) >= most:
-            break
-        conversation, verdict = conversations.load(name), verdicts.get(judge.version, name)
-        if conversation and verdict:
-            findings = _by_interest(verdict.findings, first.get(name))
-            picked += filter(None, [case_from(conversation, verdict, findings)])
+
+    def cases(origin: CaseOrigin) -> Iterator[StoredCase]:
+        for _, _, name in sorted(ranked[origin], key=lambda each: each[:2]):
+            conversation, verdict = conversations.load(name), verdicts.get(judge.version, name)
+            if conversation and verdict:
+                findings = _by_interest(verdict.findings, first.get(name))
+                yield from cases_from(conversation, findings, verdict.confirmation)
+
+    went_well = _in_turn(cases("success"), cases("clean"))
+    picked = list(islice(_in_turn(cases("complaint"), went_well) if complaints else went_well, most))
     others = (conversations.load(each[1]) for each in newest_first[:_SEARCHED_FOR_TOOLS])
     known = tools_by_surface(filter(None, others)) if any(not each.case.tools for each in picked) else {}
     return [_frozen_or_new(runtime, each, known.get(each.conversation.surface, set())) for each in picked]
+
+
+def _in_turn(*queues: Iterator[StoredCase]) -> Iterator[StoredCase]:
+    return filter(None, chain.from_iterable(zip_longest(*queues)))
 
 
 def complaint_of(runtime: Runtime, candidates: Sequence[str]) -> dict[str, FindingRef]:
@@ -69,39 +80,63 @@ def complaint_of(runtime: Runtime, candidates: Sequence[str]) -> dict[str, Findi
     return found
 
 
-def case_from(conversation: Conversation, verdict: Verdict, findings: Sequence[Finding]) -> StoredCase | None:
-    """The turn that the first usable finding is about or, with no findings, the one that the user confirmed."""
+def cases_from(conversation: Conversation, findings: Sequence[Finding], confirmation: Quote | None) -> list[StoredCase]:
+    """The turn that the first usable finding is about.
+
+    With no findings: the turn that the user confirmed, or else where the agent decided, and where it last acted.
+    """
+    if findings:
+        made = (_case(conversation, "complaint", f.message, f.quote, f"{f.dimension}: {f.summary}") for f in findings)
+        return list(islice(filter(None, made), 1))
     messages = conversation.messages
-    said = [(each.message, each.quote, f"{each.dimension}: {each.summary}") for each in findings]
-    if not said and verdict.confirmation:
-        said = [(verdict.confirmation.message, verdict.confirmation.quote, "The user confirmed success.")]
-    for number, quote, summary in [] if conversation.offset else said:
-        turn = max((at for at, each in enumerate(messages[: number + 1]) if each.role == "assistant"), default=0)
-        # Some logs write one turn as several messages, and a model cannot be asked to continue its own.
-        start = turn
-        while start and messages[start - 1].role == "assistant":
-            start -= 1
-        if any(each.role == "user" and each.content.strip() for each in messages[:start]):
-            parts = messages[start : turn + 1]
-            case = RegressionCase(
-                kind="complaint" if findings else "success",
-                messages=messages[:start],
-                tools=[Tool(**tool) for tool in conversation.tools if _is_tool(tool)],
-                system_prompt=conversation.system_prompt,
-                model=conversation.model,
-                original=Message(
-                    role="assistant",
-                    content="\n".join(each.content for each in parts if each.content),
-                    tool_calls=[call for each in parts for call in each.tool_calls],
-                ),
-                summary=summary,
-                quote=quote,
-                message=number,
-            )
-            name = verdict.conversation_id
-            ref = CaseRef(id=case_id(name, case), conversation_id=name, kind=case.kind)
-            return StoredCase(ref, f"{user_folder(verdict.user_id, name)}/cases/{ref.id}", case, conversation)
-    return None
+    opening = next((at for at, each in enumerate(messages) if each.role == "user"), len(messages))
+    own = [at for at in range(opening, len(messages)) if messages[at].role == "assistant"]
+    acted = [at for at in own if messages[at].tool_calls][-1:]
+    found = [_case(conversation, "clean", at, "", "The agent acted, and the judge found no fault.") for at in acted]
+    if confirmation:
+        found[:0] = [
+            _case(conversation, "success", confirmation.message, confirmation.quote, "The user confirmed success.")
+        ]
+    # The last turn is mostly a farewell. The decision follows the last tool's result, or is the fullest reply.
+    elif replies := [at for at in own if messages[at].content.strip() and at > max(acted, default=0)]:
+        decided = replies[0] if acted else max(replies, key=lambda at: len(messages[at].content))
+        found.append(_case(conversation, "clean", decided, "", "The agent decided, and the judge found no fault."))
+    by_turn: dict[int, StoredCase] = {}
+    for each in filter(None, found):
+        by_turn.setdefault(len(each.case.messages), each)
+    return list(by_turn.values())
+
+
+def _case(conversation: Conversation, kind: CaseOrigin, number: int, quote: str, summary: str) -> StoredCase | None:
+    """For the agent's last turn at or before message `number`. None unless a user has spoken before it."""
+    messages, name = conversation.messages, conversation.conversation_id or ""
+    turn = max((at for at, each in enumerate(messages[: number + 1]) if each.role == "assistant"), default=0)
+    # Some logs write one turn as several messages, and a model cannot be asked to continue its own.
+    start = turn
+    while start and messages[start - 1].role == "assistant":
+        start -= 1
+    while kind == "clean" and turn + 1 < len(messages) and messages[turn + 1].role == "assistant":
+        turn += 1
+    if conversation.offset or not any(each.role == "user" and each.content.strip() for each in messages[:start]):
+        return None
+    parts = messages[start : turn + 1]
+    case = RegressionCase(
+        kind=kind,
+        messages=messages[:start],
+        tools=[Tool(**_known_fields(tool)) for tool in conversation.tools if _is_tool(tool)],
+        system_prompt=conversation.system_prompt,
+        model=conversation.model,
+        original=Message(
+            role="assistant",
+            content="\n".join(each.content for each in parts if each.content),
+            tool_calls=[call for each in parts for call in each.tool_calls],
+        ),
+        summary=summary,
+        quote=quote or message_text(messages[number])[:_QUOTED],
+        message=number,
+    )
+    ref = CaseRef(id=case_id(name, case), conversation_id=name, kind=kind)
+    return StoredCase(ref, f"{user_folder(conversation.user_id, name)}/cases/{ref.id}", case, conversation)
 
 
 def _by_interest(findings: Iterable[Finding], wanted: FindingRef | None = None) -> list[Finding]:
@@ -112,10 +147,11 @@ def _by_interest(findings: Iterable[Finding], wanted: FindingRef | None = None) 
     )
 
 
-def case_of_verdict(conversation: Conversation, verdict: Verdict, finding: Finding | None) -> StoredCase | None:
-    """For a conversation that a person chose. Its minor findings will do when it has nothing else."""
-    findings = verdict.findings or ([] if verdict.confirmation else verdict.minor)
-    return case_from(conversation, verdict, [finding] if finding else _by_interest(findings))
+def case_to_keep(conversation: Conversation, verdict: Verdict | None, finding: Finding | None) -> StoredCase | None:
+    """For a conversation that a person chose, judged or not. Its minor findings will do when it has nothing else."""
+    confirmation = verdict.confirmation if verdict else None
+    findings = (verdict.findings or ([] if confirmation else verdict.minor)) if verdict else []
+    return next(iter(cases_from(conversation, [finding] if finding else _by_interest(findings), confirmation)), None)
 
 
 def tools_by_surface(conversations: Iterable[Conversation]) -> dict[str | None, set[str]]:
@@ -149,9 +185,14 @@ def _frozen_or_new(runtime: Runtime, stored: StoredCase, known_tools: set[str]) 
 
 
 def _origin(verdict: Verdict) -> CaseOrigin | None:
-    return "complaint" if verdict.findings else "success" if verdict.confirmation else None
+    if verdict.findings or verdict.confirmation:
+        return "complaint" if verdict.findings else "success"
+    return "clean" if verdict.status == "judged" and verdict.outcome != "failed" else None
 
 
 def _is_tool(tool: dict[str, object]) -> bool:
-    shapes = {"name": str, "description": str, "parameters": dict}
-    return "name" in tool and all(isinstance(tool[name], kind) for name, kind in shapes.items() if name in tool)
+    return "name" in tool and all(isinstance(value, _TOOL_FIELDS[name]) for name, value in _known_fields(tool).items())
+
+
+def _known_fields(tool: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in tool.items() if name in _TOOL_FIELDS}

@@ -112,13 +112,16 @@ class ReplayJudge:
         parts += _conversation(case.messages, room)
         if case.kind == "complaint":
             parts.append(fence("complaint", f"{case.summary}\nEvidence: {case.quote}"))
+        elif case.kind == "clean":
+            parts.append(fence("recorded turn", clip(message_text(case.original), room // 3)))
         else:
             accepted = clip(message_text(case.original), room // 3)
             parts.append(fence("confirmed success", f"Accepted turn: {accepted}\nThe user said: {case.quote}"))
         parts.append(fence("new turn", clip(turn, room)))
+        prompts = [prompt_file(__package__, name) for name in ("judge", "clean") if name in ("judge", case.kind)]
         return Request(
             role="judge",
-            system=f"{prompt_file(__package__, 'judge')}\n\n{self.standards[stored.ref.id]}",
+            system="\n\n".join([*prompts, self.standards[stored.ref.id]]),
             user="\n".join(parts),
             schema=schema_of(_TurnGrade),
             max_tokens=4000,

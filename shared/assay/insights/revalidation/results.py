@@ -14,7 +14,8 @@ from assay.runtime import Runtime
 from assay.storage.ports import load_blob
 from assay.storage.users import conversation_key, user_folder
 
-CaseOrigin = Literal["complaint", "success"]
+CaseOrigin = Literal["complaint", "success", "clean"]
+"""A success is one that its user confirmed. In a clean conversation the judge found no fault."""
 ReplayMetric = Literal["failed", "failed_successes", "quality_issue", "dissatisfaction_risk"]
 Question = Literal["model", "effort", "prompt", "prompt_before", "overall"]
 

@@ -134,7 +134,10 @@ def choose_cases(
             raise InputError(
                 f"every case of regression set {stored.version} has been erased or has expired; use --rebuild"
             )
-        if any(each.ref not in stored.cases for each in kept):
+        # A set of complaints alone, which the baseline fails too, has nothing that could regress.
+        if not is_fixed and all(each.ref.kind == "complaint" for each in cases):
+            cases += pick_cases(runtime, given.selection, min(len(cases), most - len(cases)), {}, complaints=False)
+        if any(each.ref not in stored.cases for each in [*kept, *cases]):
             stored = None
     else:
         stored, most = None, given.cases or DEFAULT_CASES
@@ -145,8 +148,8 @@ def choose_cases(
         cases = sorted([*kept, *others[: max(most - len(kept), 0)]], key=lambda each: each.ref.id)
     if not cases:
         raise NothingJudged(
-            f"no judged conversation{given.selection.describe()} has a complaint about a turn of the agent, or a "
-            "success that its user confirmed, so there is nothing to replay. Ingest more, or widen the selection"
+            f"no judged conversation{given.selection.describe()} has a turn of the agent after a user's message, "
+            "so there is nothing to replay. Ingest more, or widen the selection"
         )
     notes = []
     if complaint and not any(each.ref.conversation_id in complaint for each in cases):

@@ -1,0 +1,66 @@
+"""Format 2 stored test runs of exported conversations, and their replies, where neither expiry nor `forget` reached.
+
+It does not say whose the cases were, so all of it moves to the folder that erasing any user empties.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+
+from assay.migrations.store import Json, Store
+
+_EXPORTED = "users/anonymous-exported"
+_GONE = {"input": {}, "description": "(erased or expired)"}
+
+
+def upgrade(store: Store) -> None:
+    # A reply does not keep its request, so it is known by what the runs recorded of it.
+    outputs: set[tuple[str, int | None]] = set()
+    critiques: set[str] = set()
+    for run in store.rows("evaluations"):
+        for result in _split(store, run.key)[1]["results"]:
+            outputs.add((result["output"], result["latency_ms"]))
+            critiques.update(check["reason"].removeprefix("the judge cannot tell: ") for check in result["checks"])
+    for key, reply in store.walk_blobs("replies") if outputs else []:
+        if (reply.get("text"), reply.get("latency_ms")) in outputs or _critique(reply) in critiques:
+            store.add_blob(f"{_EXPORTED}/{key}", reply)
+            store.delete_blob(key)
+    for run in store.walk_rows("evaluations"):
+        pages, own = _split(store, run.key)
+        if not own["cases"]:
+            continue
+        store.add_blob(blob := f"{_EXPORTED}/evaluations/{run.key}/0.json", own)
+        store.add_row(f"evaluations/{run.key}", "0", {"blob": blob})
+        # Results first: they may be on any page, and are found only while their case is there.
+        for key, page in pages.items():
+            page["results"] = [result for result in page["results"] if result["case"] not in own["cases"]]
+            store.replace_blob(key, page)
+        for key, page in pages.items():
+            store.replace_blob(key, page | {"cases": [_GONE if _is_exported(case) else case for case in page["cases"]]})
+
+
+def _split(store: Store, run_id: str) -> tuple[dict[str, Json], Json]:
+    """A run's pages by key, and its exported cases by position with their results."""
+    pages = dict(_pages(store, run_id))
+    numbered = enumerate(case for page in pages.values() for case in page["cases"])
+    cases = {number: case for number, case in numbered if _is_exported(case)}
+    results = [result for page in pages.values() for result in page["results"] if result["case"] in cases]
+    return pages, {"cases": cases, "results": results}
+
+
+def _pages(store: Store, run_id: str) -> Iterator[tuple[str, Json]]:
+    for number in range((store.blob(f"evaluations/{run_id}/head.json") or {}).get("pages", 0)):
+        if page := store.blob(key := f"evaluations/{run_id}/{number}.json"):
+            yield key, page
+
+
+def _is_exported(case: Json) -> bool:
+    given = case["input"]
+    return given.keys() <= {"tools", "conversation"} and str(given.get("conversation")).startswith('{"role":')
+
+
+def _critique(reply: Json) -> str | None:
+    with suppress(ValueError, KeyError, TypeError):
+        text = reply["text"]
+        return str(json.loads(text[text.index("{") : text.rindex("}") + 1])["critique"])
+    return None

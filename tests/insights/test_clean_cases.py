@@ -1,0 +1,78 @@
+"""A regression set needs cases that could have regressed."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from assay.services.revalidation import keep_as_test, replayed_case
+from tests.support.insights import DONE, NEW, OLD, PROMPT, asks, fenced, land, replays, traffic
+from tests.support.standin import Say
+
+ONCE = ("revalidate", "--samples", 1, "--model", NEW)
+REFUNDED = "I have refunded order 7 to your card."
+
+
+def support_chat(number):
+    """It goes well, and nobody says so."""
+    messages = [
+        {"role": "user", "content": f"Refund order 7, ticket {number}."},
+        {"role": "assistant", "content": "Is the card that you paid with still valid, or should it go elsewhere?"},
+        {"role": "user", "content": "Same card."},
+        {"role": "assistant", "tool_calls": [{"id": "t", "name": "refund", "arguments": {"order": 7}}]},
+        {"role": "tool", "tool_call_id": "t", "content": "ok"},
+        {"role": "assistant", "content": REFUNDED},
+        {"role": "user", "content": "Bye."},
+        {"role": "assistant", "content": "Goodbye."},
+    ]
+    names = {"conversation_id": f"chat{number}", "user_id": f"member{number}"}
+    return names | {"model": OLD, "system_prompt": PROMPT, "messages": messages}
+
+
+@pytest.fixture
+def turtles(model):
+    model.on(
+        lambda call: asks("confirmations")(call) and "Refund order" in call.user,
+        {"findings": [], "confirmations": [], "ambiguous": False},
+    )
+    model.on(lambda call: replays(call) and call.model == NEW, "I like turtles")
+    return model
+
+
+def test_a_useless_model_regresses_where_nobody_confirms_success(assay, turtles):
+    land(assay, [*traffic(8)[::2], *map(support_chat, range(12))])
+    ran = assay(*ONCE)
+    assert (ran.status, ran.out.splitlines()[-1].startswith("Regression:")) == (1, True)
+    recorded = {fenced(call.user, "recorded turn") for call in turtles.calls if asks("dissatisfaction_risk")(call)}
+    assert recorded == {"", "[calls refund]\norder: 7", REFUNDED}
+
+
+def test_a_baseline_that_passes_nothing_is_no_pass_and_the_set_takes_clean_conversations_later(assay, turtles):
+    land(assay, traffic(8)[::2])
+    ran = assay(*ONCE)
+    assert (ran.status, "the baseline passes no case" in ran.out.splitlines()[-1]) == (3, True)
+    land(assay, [support_chat(0)])
+    ran = assay(*ONCE)
+    assert ran.out.splitlines()[-1].startswith("2 of 6 cases regressed")
+
+
+def test_any_row_that_says_worse_is_a_regression(assay, turtles):
+    def grade(call):
+        rude = fenced(call.user, "new turn") != DONE
+        return {"critique": "So.", "outcome": "pass", "quality_issue": False, "dissatisfaction_risk": rude}
+
+    land(assay, traffic(24)[1::2])
+    turtles.on(asks("dissatisfaction_risk"), grade)
+    ran = assay(*ONCE, "--json")
+    rows = {name: each["conclusion"] for name, each in ran.json["comparisons"][0]["metrics"].items()}
+    assert (ran.status, rows["failed"], rows["dissatisfaction_risk"]) == (1, "inconclusive", "worse")
+
+
+def test_a_conversation_with_no_verdict_can_be_kept(assay, model, runtime):
+    land(assay, traffic(2))
+    model.on(asks("confirmations"), Say(stop="refusal"))
+    Path("log.jsonl").write_text(json.dumps(support_chat(0)))
+    assay("conversations", "ingest", "log.jsonl")
+    assert keep_as_test(runtime, "chat0", by="ana").ref.kind == "clean"
+    assay(*ONCE)
+    assert replayed_case(runtime, "chat0").case.original.tool_calls[0].name == "refund"
