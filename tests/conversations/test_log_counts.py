@@ -183,7 +183,7 @@ def test_langfuse_exports_of_observations_and_scores_join_in_any_order(nested):
 
 
 def test_the_spans_of_langfuses_sdk_are_read():
-    root = NAMED | {"user.id": "u1", "langfuse.trace.metadata.assignments": {"winter": "new"}}
+    root = NAMED | {"user.id": "u1", "langfuse.trace.metadata.assignments.winter": '"new"'}
     own = {
         "type": "generation",
         "input": openai(LONG[:3]),
@@ -204,3 +204,8 @@ def test_a_conversation_that_goes_on_after_a_sign_in_is_one():
     said = [("guest", LONG[:2]), ("member", LONG[:4]), ("member", LONG[:4]), ("stranger", LONG[6:8])]
     parsed = parse_records(*({"conversation_id": "c1", "user_id": u, "messages": openai(each)} for u, each in said))
     assert [(each.user_id, script(each)) for each in parsed.conversations] == [("guest", LONG[:4]), said[-1]]
+
+
+def test_a_message_that_an_instrumentation_skips_as_empty_is_no_loss():
+    values = {key: each for key, each in logs.openinference(LONG).items() if ".input_messages.3." not in key}
+    assert parse_records(export(span(1, values | NAMED))).only.incomplete is None

@@ -4,15 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from assay.conversations.logs.excerpts import (
-    Excerpt,
-    excerpts_of,
-    rank_of,
-    superseded_calls,
-    without_repeats,
-    without_twins,
-)
+from assay.conversations.logs.duplicates import rank_of, superseded_calls, without_repeats, without_twins
 from assay.conversations.logs.joining import join
+from assay.conversations.logs.keyed_views import KeyedView, with_keys
 from assay.conversations.logs.side_calls import without_side_calls, without_sub_agents
 from assay.conversations.logs.views import CallSetup, View, add_to_pool
 from assay.conversations.models import Incompleteness
@@ -40,13 +34,13 @@ def assemble(pool: list[Message], views: Sequence[View], setups: Sequence[CallSe
         pool = list(pool)
         whole = View(ranges=add_to_pool(pool, list(placed.values())), timestamp=numbered[0].timestamp, incomplete=lost)
         views = [whole, *(view for view in views if view.call)]
-    excerpts, recordings = without_twins(excerpts_of(pool, views))
-    main = without_side_calls(without_sub_agents(excerpts), setups)
+    keyed_views, recordings = without_twins(with_keys(pool, views))
+    main = without_side_calls(without_sub_agents(keyed_views), setups)
     superseded = superseded_calls(main)
     messages = join(without_repeats([each for each in main if each not in superseded], all_whole=all_whole))
     setup = next((setups[each.view.setup] for each in main if each.view.setup is not None), CallSetup())
     return Assembly(
-        dict(enumerate(messages)), setup, len(excerpts) - len(main), _incomplete(views, main), _usage(recordings)
+        dict(enumerate(messages)), setup, len(keyed_views) - len(main), _incomplete(views, main), _usage(recordings)
     )
 
 
@@ -64,7 +58,7 @@ def _by_offset(pool: Sequence[Message], views: Sequence[View]) -> dict[int, Mess
     return {position - lifted: messages[position] for position in sorted(messages) if position >= lifted}
 
 
-def _incomplete(views: Sequence[View], main: Sequence[Excerpt]) -> Incompleteness | None:
+def _incomplete(views: Sequence[View], main: Sequence[KeyedView]) -> Incompleteness | None:
     """Why messages are absent, unless another record has made up for them."""
     lacking = [view for view in views if view.incomplete not in (None, "no_bodies")]
     if not lacking:
@@ -92,7 +86,7 @@ def _incomplete(views: Sequence[View], main: Sequence[Excerpt]) -> Incompletenes
     return None
 
 
-def _follows_on(view: View, main: Sequence[Excerpt]) -> bool:
+def _follows_on(view: View, main: Sequence[KeyedView]) -> bool:
     """Whether an earlier call reaches to where this one starts. A call that was left out lacks nothing."""
     at = next((number for number, each in enumerate(main) if each.view is view), None)
     if at is None:
@@ -101,7 +95,7 @@ def _follows_on(view: View, main: Sequence[Excerpt]) -> bool:
     return bool(keys) and any(keys[:2] in each.keys or each.keys.endswith(keys[0]) for each in main[:at])
 
 
-def _usage(recordings: list[list[Excerpt]]) -> dict[str, float]:
+def _usage(recordings: list[list[KeyedView]]) -> dict[str, float]:
     """Tokens are summed over the model calls, and latency is their mean."""
     usage = {}
     for name, combine in (("input_tokens", sum), ("output_tokens", sum), ("latency_ms", fmean)):

@@ -1,17 +1,17 @@
-"""Joins excerpts into one conversation by their content.
+"""Joins views into one conversation by their content.
 
-An excerpt may repeat the history, keep only its end, or be a single turn. Whatever it is, no typed message is lost.
+An view may repeat the history, keep only its end, or be a single turn. Whatever it is, no typed message is lost.
 """
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from os.path import commonprefix
 
-from assay.conversations.logs.excerpts import QUICKER_THAN_A_PERSON_SECONDS, Excerpt
+from assay.conversations.logs.keyed_views import QUICKER_THAN_A_PERSON_SECONDS, KeyedView
 from assay.core.messages import Message
 
 Match = tuple[int, int, int]
-"""A place in the conversation so far, a place in the excerpt, and how many messages agree from there."""
+"""A place in the conversation so far, a place in the view, and how many messages agree from there."""
 KeyedTurn = tuple[str, list[Message]]
 """A message's key; and the message, with the system messages that follow it."""
 
@@ -19,62 +19,62 @@ _TELLING_CHARS = 40
 _SHORTEST_RESPELT = 20
 
 
-def join(excerpts: Sequence[Excerpt]) -> list[Message]:
-    if len(excerpts) == 1:
-        return excerpts[0].messages
+def join(keyed_views: Sequence[KeyedView]) -> list[Message]:
+    if len(keyed_views) == 1:
+        return keyed_views[0].messages
     preamble: list[Message] = []
     steps: list[KeyedTurn] = []
     keys, latest = "", 0.0
-    for excerpt in excerpts:
-        leading, new = _steps_of(excerpt)
-        is_new = _is_a_later_turn(excerpt, latest) and keys.endswith(excerpt.keys)
-        matches = [] if is_new else _matches(keys, steps, excerpt, later=excerpt.seconds > latest)
+    for keyed in keyed_views:
+        leading, new = _steps_of(keyed)
+        is_new = _is_a_later_turn(keyed, latest) and keys.endswith(keyed.keys)
+        matches = [] if is_new else _matches(keys, steps, keyed, later=keyed.seconds > latest)
         if not steps:
             preamble += [each for each in leading if each not in preamble]
         elif not matches and leading != preamble:
             steps[-1] = (steps[-1][0], steps[-1][1] + leading)
-        steps = _merged(steps, new, matches, is_call=bool(excerpt.view.call)) if matches else steps + new
-        keys, latest = "".join([key for key, _ in steps]), excerpt.seconds
+        steps = _merged(steps, new, matches, is_call=bool(keyed.view.call)) if matches else steps + new
+        keys, latest = "".join([key for key, _ in steps]), keyed.seconds
     return preamble + [message for _, messages in steps for message in messages]
 
 
-def _is_a_later_turn(excerpt: Excerpt, latest: float) -> bool:
+def _is_a_later_turn(keyed: KeyedView, latest: float) -> bool:
     """A record of one turn, long enough after the last for a person to have typed the same words again."""
-    one_turn = excerpt.roles.startswith("u") and not excerpt.has_earlier_turns and not excerpt.view.call
-    return one_turn and latest > 0 and excerpt.view.seconds - latest > QUICKER_THAN_A_PERSON_SECONDS
+    one_turn = keyed.roles.startswith("u") and not keyed.has_earlier_turns and not keyed.view.call
+    return one_turn and latest > 0 and keyed.view.seconds - latest > QUICKER_THAN_A_PERSON_SECONDS
 
 
-def _steps_of(excerpt: Excerpt) -> tuple[list[Message], list[KeyedTurn]]:
+def _steps_of(keyed: KeyedView) -> tuple[list[Message], list[KeyedTurn]]:
     leading: list[Message] = []
     steps: list[KeyedTurn] = []
-    for message in excerpt.messages:
+    for message in keyed.messages:
         if message.role != "system":
-            steps.append((excerpt.keys[len(steps)], [message]))
+            steps.append((keyed.keys[len(steps)], [message]))
         else:
             (steps[-1][1] if steps else leading).append(message)
     return leading, steps
 
 
-def _matches(known: str, steps: list[KeyedTurn], excerpt: Excerpt, *, later: bool) -> list[Match]:
-    """Nothing, if the excerpt is all new. A call's reply is always new, however like an earlier one it is."""
-    new = excerpt.keys
+def _matches(known: str, steps: list[KeyedTurn], keyed: KeyedView, *, later: bool) -> list[Match]:
+    """Nothing, if the view is all new. A call's reply is always new, however like an earlier one it is."""
+    new = keyed.keys
     if not known or not new:
         return []
-    if known.endswith(new) and not (excerpt.view.call and excerpt.roles.endswith("a")):
+    if known.endswith(new) and not (keyed.view.call and keyed.roles.endswith("a")):
         return [(len(known) - len(new), 0, len(new))]
     opening = len(commonprefix([known, new]))  # noqa: RUF071 (these are not paths)
     overlap = _overlap(known, new[:-1])
-    if overlap and (overlap >= opening or overlap >= excerpt.history):
+    if overlap and (overlap >= opening or overlap >= keyed.history):
         return [(len(known) - overlap, 0, overlap)]
-    if not excerpt.history:
+    if not keyed.history:
         # Some applications keep the first message when they trim the rest.
-        return [(0, 0, 1)] if opening == 1 and excerpt.roles.startswith("uu") else []
+        return [(0, 0, 1)] if opening == 1 and keyed.roles.startswith("uu") else []
     if not later:
         if new in known:
             return [(known.rindex(new), 0, len(new))]
         if (overlap := _overlap(new, known)) > 1:
             return [(0, len(new) - overlap, overlap)]
-    return _aligned(known, steps, excerpt, min(opening, excerpt.history))
+    return _aligned(known, steps, keyed, min(opening, keyed.history))
 
 
 def _overlap(first: str, second: str) -> int:
@@ -85,22 +85,22 @@ def _overlap(first: str, second: str) -> int:
     return len(first) - at if at >= 0 else 0
 
 
-def _aligned(known: str, steps: list[KeyedTurn], excerpt: Excerpt, opening: int) -> list[Match]:
+def _aligned(known: str, steps: list[KeyedTurn], keyed: KeyedView, opening: int) -> list[Match]:
     """For a history that was edited or trimmed in the middle."""
-    new, history = excerpt.keys, excerpt.history
+    new, history = keyed.keys, keyed.history
     # Compared backwards, so that a repeated message is taken for its latest occurrence.
     matcher = SequenceMatcher(None, known[opening:][::-1], new[opening:history][::-1], autojunk=False)
     matches = [(0, 0, opening)] + [
         (len(known) - at - size, history - own - size, size)
         for at, own, size in reversed(matcher.get_matching_blocks()[:-1])
     ]
-    shared = sum(excerpt.roles.count("a", own, own + size) for _, own, size in matches)
-    replies = min(excerpt.roles.count("a", 0, history), _count(steps, "assistant"))
+    shared = sum(keyed.roles.count("a", own, own + size) for _, own, size in matches)
+    replies = min(keyed.roles.count("a", 0, history), _count(steps, "assistant"))
     # Any conversation says "Done." twice. That is no sign of a shared history.
     matched = (messages[0] for at, _, size in matches for _, messages in steps[at : at + size])
-    telling = excerpt.view.call or sum(len(each.content) for each in matched) >= _TELLING_CHARS
+    telling = keyed.view.call or sum(len(each.content) for each in matched) >= _TELLING_CHARS
     if not shared or not (opening or (telling and 2 * shared >= replies)):
-        return [(0, 0, 1)] if opening and excerpt.roles.startswith("uu") else []
+        return [(0, 0, 1)] if opening and keyed.roles.startswith("uu") else []
     at, own, size = matches.pop()
     size += len(commonprefix([known[at + size :], new[own + size :]]))  # noqa: RUF071
     matches.append((at, own, size))

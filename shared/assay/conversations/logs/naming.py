@@ -16,9 +16,9 @@ def history_of(record: Conversation) -> list[str]:
     hashes = _message_hashes(record)
     if record.call or record.incomplete:
         return hashes
-    tools = _hash(sorted(str(tool.get("name")) for tool in record.tools))
+    tools = _hash(sorted(to_json(tool).decode() for tool in record.tools))
     arguments = [call.arguments for message in record.messages for call in message.tool_calls]
-    return [*hashes, f"{_TOOLS}{tools}{_ALL}{_hash([record.system_prompt, record.tools, arguments])}"]
+    return [*hashes, f"{_TOOLS}{tools}{_ALL}{_hash([record.system_prompt, arguments])}"]
 
 
 def _message_hashes(record: Conversation) -> list[str]:

@@ -34,7 +34,7 @@ from assay.conversations.logs.sources import (
     Unreadable,
     entries,
 )
-from assay.conversations.logs.unnamed import sort_out
+from assay.conversations.logs.unnamed import reconcile_calls
 from assay.conversations.models import Conversation
 
 Read = tuple[str, Conversation] | Unreadable | SetAside
@@ -171,12 +171,14 @@ class _Reader:
             else:
                 part = LogRecord(f"{entry.place}, {each.part[0]}", each.part[1]) if each.part else entry
                 found.append(checked(self._mapping, part, each.fields, self._mapping.found_in(each.source)))
-        side_calls = sort_out([each[1] for each in found if isinstance(each, tuple)]) if len(found) > 1 else set()
+        side_calls = (
+            reconcile_calls([each[1] for each in found if isinstance(each, tuple)]) if len(found) > 1 else set()
+        )
         for outcome in found:
             if isinstance(outcome, tuple) and (call := outcome[1].call) and call.id in side_calls:
                 yield SetAside(outcome[0], "side_call")
             else:
-                yield from self._sift(outcome)
+                yield from self._without_side_call(outcome)
 
     def _recognise(self, record: Json) -> ModuleType | None:
         if self._mapping.format:
@@ -214,7 +216,7 @@ class _Reader:
             inner = _Reader(self._mapping, self._context, True, self._depth + 1)
             yield from inner.read_stream(BytesIO(data), f"{place}, event {number}")
 
-    def _sift(self, found: Read) -> Iterator[Read]:
+    def _without_side_call(self, found: Read) -> Iterator[Read]:
         if not isinstance(found, tuple):
             yield found
             return

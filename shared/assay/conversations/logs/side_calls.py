@@ -3,18 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from assay.conversations.logs.excerpts import QUICKER_THAN_A_PERSON_SECONDS, Excerpt
+from assay.conversations.logs.keyed_views import QUICKER_THAN_A_PERSON_SECONDS, KeyedView
 from assay.conversations.logs.views import CallSetup
 
 _SHORTEST_BRIEF = 30
 _QUOTED_CHARS = 60
 
 
-def without_sub_agents(excerpts: list[Excerpt]) -> list[Excerpt]:
+def without_sub_agents(keyed_views: list[KeyedView]) -> list[KeyedView]:
     """Leave out the calls whose "user" is the agent: they open with what it passed to a tool."""
-    calls = [each for each in excerpts if each.view.call and each.roles.startswith("u")]
+    calls = [each for each in keyed_views if each.view.call and each.roles.startswith("u")]
     if len({each.keys[0] for each in calls}) < 2:
-        return excerpts
+        return keyed_views
     briefs = {
         value.strip(): each
         for each in calls
@@ -24,25 +24,25 @@ def without_sub_agents(excerpts: list[Excerpt]) -> list[Excerpt]:
         if isinstance(value, str) and len(value) >= _SHORTEST_BRIEF
     }
 
-    def is_briefed(each: Excerpt) -> bool:
+    def is_briefed(each: KeyedView) -> bool:
         caller = briefs.get(next(message for message in each.messages if message.role == "user").content.strip())
         # An agent that searches for the user's own words has briefed nobody.
         return caller is not None and each.keys[0] not in caller.keys and caller.seconds <= each.seconds
 
     briefed = set(filter(is_briefed, calls))
-    return [each for each in excerpts if each not in briefed]
+    return [each for each in keyed_views if each not in briefed]
 
 
-def without_side_calls(excerpts: list[Excerpt], setups: Sequence[CallSetup]) -> list[Excerpt]:
+def without_side_calls(keyed_views: list[KeyedView], setups: Sequence[CallSetup]) -> list[KeyedView]:
     """Leave out the calls that an application made beside the conversation, as to classify or summarise it.
 
     Another system prompt alone is no evidence, since a router may hand each turn to another agent.
     """
-    groups: dict[int | None, list[Excerpt]] = defaultdict(list)
-    for each in excerpts:
+    groups: dict[int | None, list[KeyedView]] = defaultdict(list)
+    for each in keyed_views:
         groups[each.view.setup].append(each)
     if len(groups) < 2:
-        return excerpts
+        return keyed_views
     helpers = {number for number, setup in enumerate(setups) if setup.sounds_like_a_helper}
 
     def rank(setup: int | None) -> tuple[bool, bool, bool, bool]:
@@ -60,19 +60,19 @@ def without_side_calls(excerpts: list[Excerpt], setups: Sequence[CallSetup]) -> 
         for each in group
         if "u" in each.roles
     }
-    return [each for each in excerpts if each not in aside]
+    return [each for each in keyed_views if each not in aside]
 
 
-def _share_a_reply(main: list[Excerpt], group: list[Excerpt]) -> bool:
+def _share_a_reply(main: list[KeyedView], group: list[KeyedView]) -> bool:
     """As when one agent hands the conversation to another."""
 
-    def replies(excerpts: list[Excerpt]) -> set[str]:
-        return {key for each in excerpts for key in (*each.keys_of("a"), *each.call_ids)}
+    def replies(keyed_views: list[KeyedView]) -> set[str]:
+        return {key for each in keyed_views for key in (*each.keys_of("a"), *each.call_ids)}
 
     return not replies(main).isdisjoint(replies(group))
 
 
-def _is_beside(main: list[Excerpt], group: list[Excerpt], setup: CallSetup) -> bool:
+def _is_beside(main: list[KeyedView], group: list[KeyedView], setup: CallSetup) -> bool:
     is_helper = setup.sounds_like_a_helper
     if any(each.has_earlier_turns for each in group):
         return is_helper
@@ -83,7 +83,7 @@ def _is_beside(main: list[Excerpt], group: list[Excerpt], setup: CallSetup) -> b
     def quotes(text: str) -> bool:
         return text in typed or any((is_helper or len(words) > 20) and words in text for words in said)
 
-    def serves_a_turn(each: Excerpt) -> bool:
+    def serves_a_turn(each: KeyedView) -> bool:
         return bool(each.view.call and each.view.call.trace in traces) or any(map(quotes, _texts(each, "user")))
 
     if any(each.has_earlier_turns for each in main):
@@ -94,13 +94,13 @@ def _is_beside(main: list[Excerpt], group: list[Excerpt], setup: CallSetup) -> b
     return all(map(serves_a_turn, group))
 
 
-def _texts(excerpt: Excerpt, role: str) -> list[str]:
-    return [text for message in excerpt.messages if message.role == role and (text := message.content.strip())]
+def _texts(keyed: KeyedView, role: str) -> list[str]:
+    return [text for message in keyed.messages if message.role == role and (text := message.content.strip())]
 
 
-def _answers(main: list[Excerpt], excerpt: Excerpt) -> bool:
+def _answers(main: list[KeyedView], keyed: KeyedView) -> bool:
     """It came while the agent was waiting for the person, and late enough for them to have typed it."""
-    last = max((each for each in main if each.seconds < excerpt.seconds), key=lambda each: each.seconds, default=None)
+    last = max((each for each in main if each.seconds < keyed.seconds), key=lambda each: each.seconds, default=None)
     if not last or not last.view.call or not last.roles.endswith("a") or last.messages[-1].tool_calls:
         return False
-    return excerpt.seconds - last.seconds - (last.view.call.latency_ms or 0) / 1000 > QUICKER_THAN_A_PERSON_SECONDS
+    return keyed.seconds - last.seconds - (last.view.call.latency_ms or 0) / 1000 > QUICKER_THAN_A_PERSON_SECONDS

@@ -31,7 +31,7 @@ _METADATA = (
     "langfuse.observation.metadata.",
     "langfuse.",
 )
-_METADATA_OBJECTS = ("langfuse.trace.metadata", "langfuse.observation.metadata", "metadata")
+_LANGFUSE_METADATA = ("langfuse.trace.metadata", "langfuse.observation.metadata")
 _SYNONYMS = {"sessionId": "session_id", "thread_id": "session_id", "conversation.id": "session_id"}
 _MODELS = (
     "gen_ai.response.model",
@@ -63,10 +63,12 @@ def is_listed_message(key: str) -> bool:
 
 def identity_in(attributes: Json) -> Json:
     flat: Json = {}
-    for key in _METADATA_OBJECTS:
+    for key in (*_LANGFUSE_METADATA, "metadata"):
         if key in attributes and isinstance(metadata := decoded(attributes[key]), dict):
             flat |= metadata
     for key, value in attributes.items():
+        if key.startswith(_LANGFUSE_METADATA) and isinstance(value, str) and value.startswith('"'):
+            value = decoded(value)  # Langfuse's SDK writes each value as JSON, text too.
         flat[key] = value
         if key.startswith(_METADATA):
             flat.setdefault(next(key.removeprefix(each) for each in _METADATA if key.startswith(each)), value)
@@ -172,13 +174,13 @@ def _openinference(attributes: Json) -> Json | None:
         blocks = [each for each in blocks if each["type"] != "tool_use"]  # These are among the calls too.
         return own | {"content": blocks or _blocks_or_text(own.get("content")), "tool_calls": calls}
 
-    whole = _is_whole(request, lambda item: item["message"])
+    whole = len(request) == max(request) + 1 and all("role" in item["message"] for item in request.values())
     if not whole and (fields := _whole_values(attributes)):
         return fields
     turns = [turn(each) for each in request.values() if "role" in each["message"]]
     replies = [{"role": "assistant"} | turn(each) for each in reply.values()]
     fields = exchange({"messages": turns, "tools": offered}, replies or _whole_reply(attributes))
-    return fields if whole else fields | {"incomplete": "start_dropped"}
+    return fields if "role" in request.get(0, {}).get("message", {}) else fields | {"incomplete": "start_dropped"}
 
 
 def _whole_reply(attributes: Json) -> Any:
@@ -201,12 +203,7 @@ def _indexed(attributes: Json) -> Json | None:
     replies = [turn(each, "assistant") for each in reply.values() if each.get("role") != "thinking"][:1]
     offered = list(_listed(attributes, "llm.request.functions.").values())
     fields = exchange({"messages": turns, "tools": offered}, replies)
-    return fields if len(turns) == max(request) + 1 else fields | {"incomplete": "start_dropped"}
-
-
-def _is_whole(items: dict[int, Json], turn_in: Any) -> bool:
-    """A span keeps 128 attributes by default, which a long history outgrows."""
-    return len(items) == max(items) + 1 and all("role" in turn_in(item) for item in items.values())
+    return fields if "role" in request.get(0, {}) or list(request) == [0] else fields | {"incomplete": "start_dropped"}
 
 
 def _adk(attributes: Json) -> Json | None:

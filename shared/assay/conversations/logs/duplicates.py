@@ -1,87 +1,21 @@
-"""Views in a form that is quick to compare, and the choice of those that make up the conversation."""
+"""Finds the views that only repeat another: a call recorded twice, a retry, or a history that was sent again."""
 
-import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 
 from pydantic_core import to_json
 
+from assay.conversations.logs.keyed_views import QUICKER_THAN_A_PERSON_SECONDS, KeyedView
 from assay.conversations.logs.views import View
 from assay.core.messages import Message
 
-_SYSTEM = "\0"
 _SAME_MOMENT_SECONDS = 1
-QUICKER_THAN_A_PERSON_SECONDS = 2
 
 
-@dataclass(eq=False)
-class Excerpt:
-    """A view with one character for each message, so that prefixes and overlaps are string operations.
-
-    System messages have none, since applications add and remove them from call to call.
-    """
-
-    view: View
-    pool: Sequence[Message]
-    keys: str
-    """Equal characters stand for messages that say the same."""
-    roles: str
-    """`u`, `a` or `t`."""
-    seconds: float
-
-    @cached_property
-    def messages(self) -> list[Message]:
-        return self.view.among(self.pool)
-
-    @cached_property
-    def history(self) -> int:
-        """How many messages come before the last question or tool result. It is 0 for a single exchange."""
-        return self.roles.rstrip("a").rfind("a") + 1
-
-    @property
-    def has_earlier_turns(self) -> bool:
-        return "u" in self.roles[self.roles.find("a") :] if "a" in self.roles else False
-
-    @cached_property
-    def call_ids(self) -> set[str]:
-        return {call.id for message in self.messages for call in message.tool_calls if call.id}
-
-    def keys_of(self, role: str) -> str:
-        return "".join(key for key, own in zip(self.keys, self.roles, strict=True) if own == role)
-
-
-def excerpts_of(pool: Sequence[Message], views: Sequence[View]) -> list[Excerpt]:
-    """In order of time. A view without a time follows those that arrived before it."""
-    codes: dict[object, str] = {}
-
-    def key(message: Message) -> str:
-        # Arguments are left out: a reply and its copy in the next request may spell them differently.
-        calls = tuple((call.id, call.name) for call in message.tool_calls) if message.tool_calls else ()
-        said = (message.role, message.content.strip(), message.tool_call_id, calls)
-        return codes.setdefault(said, chr(1 + len(codes) % sys.maxunicode))
-
-    keys = "".join(_SYSTEM if each.role == "system" else key(each) for each in pool)
-    roles = "".join(_SYSTEM if each.role == "system" else each.role[0] for each in pool)
-
-    def spell(text: str, view: View) -> str:
-        return "".join([text[start:end] for start, end in view.ranges]).replace(_SYSTEM, "")
-
-    found, latest = [], 0.0
-    for view in views:
-        seconds = view.seconds
-        latest = max(latest, seconds)
-        if view.ranges:
-            found.append(Excerpt(view, pool, spell(keys, view), spell(roles, view), seconds or latest))
-    return sorted(found, key=lambda each: each.seconds)
-
-
-def without_twins(excerpts: list[Excerpt]) -> tuple[list[Excerpt], list[list[Excerpt]]]:
-    """One excerpt for each call, however many instrumentations recorded it; and each call's recordings."""
-    calls = [(each, each.view.call) for each in excerpts if each.view.call]
+def without_twins(views: list[KeyedView]) -> tuple[list[KeyedView], list[list[KeyedView]]]:
+    """One view for each call, however many instrumentations recorded it; and each call's recordings."""
+    calls = [(each, each.view.call) for each in views if each.view.call]
     traces = {call.trace for _, call in calls if call.kind != "agent"}
-    recordings: list[list[Excerpt]] = []
+    recordings: list[list[KeyedView]] = []
     for each, call in calls:
         if call.kind == "agent" and call.trace in traces:
             continue
@@ -91,10 +25,10 @@ def without_twins(excerpts: list[Excerpt]) -> tuple[list[Excerpt], list[list[Exc
         else:
             recordings.append([each])
     fullest = {max(group, key=_fullness) if len(group) > 1 else group[0] for group in recordings}
-    return [each for each in excerpts if not each.view.call or each in fullest], recordings
+    return [each for each in views if not each.view.call or each in fullest], recordings
 
 
-def _are_twins(first: Excerpt, second: Excerpt) -> bool:
+def _are_twins(first: KeyedView, second: KeyedView) -> bool:
     one, other = first.view.call, second.view.call
     assert one and other
     if not (first.view.timestamp and second.view.timestamp):
@@ -111,19 +45,19 @@ def _are_twins(first: Excerpt, second: Excerpt) -> bool:
     )
 
 
-def _fullness(excerpt: Excerpt) -> tuple[int, int, int, bytes]:
-    text = to_json(excerpt.messages[-3:])
-    return len(excerpt.keys), len(excerpt.call_ids), len(text), text
+def _fullness(keyed: KeyedView) -> tuple[int, int, int, bytes]:
+    text = to_json(keyed.messages[-3:])
+    return len(keyed.keys), len(keyed.call_ids), len(text), text
 
 
-def superseded_calls(excerpts: list[Excerpt]) -> dict[Excerpt, Excerpt]:
+def superseded_calls(views: list[KeyedView]) -> dict[KeyedView, KeyedView]:
     """Calls whose turn the next call of their trace takes up again without their reply, each with its last form.
 
     That is a retry, or a framework that spells a reply in one way and the history in another.
     """
-    latest: dict[tuple[str, str], Excerpt] = {}
-    successors: dict[Excerpt, Excerpt] = {}
-    for each in excerpts:
+    latest: dict[tuple[str, str], KeyedView] = {}
+    successors: dict[KeyedView, KeyedView] = {}
+    for each in views:
         call = each.view.call
         if not call or not call.trace or "u" not in each.roles:
             continue
@@ -137,7 +71,7 @@ def superseded_calls(excerpts: list[Excerpt]) -> dict[Excerpt, Excerpt]:
     return successors
 
 
-def _takes_up(earlier: Excerpt, later: Excerpt) -> bool:
+def _takes_up(earlier: KeyedView, later: KeyedView) -> bool:
     latency = earlier.view.call and earlier.view.call.latency_ms
     if not latency or len(later.keys) < len(earlier.keys) or earlier.keys[-1] in later.keys:
         return False
@@ -148,26 +82,26 @@ def _takes_up(earlier: Excerpt, later: Excerpt) -> bool:
     return (same_setup and (quick or later.roles.endswith("ta"))) or not earlier.call_ids.isdisjoint(later.call_ids)
 
 
-def without_repeats(excerpts: list[Excerpt], *, all_whole: bool) -> list[Excerpt]:
-    """Leave out what another excerpt holds too. `all_whole` says that each starts at the conversation's beginning."""
-    if len(excerpts) < 2:
-        return excerpts
-    place = {each: number for number, each in enumerate(excerpts)}
+def without_repeats(views: list[KeyedView], *, all_whole: bool) -> list[KeyedView]:
+    """Leave out what another view holds too. `all_whole` says that each starts at the conversation's beginning."""
+    if len(views) < 2:
+        return views
+    place = {each: number for number, each in enumerate(views)}
     repeats = set()
-    for short, long in pairwise(sorted(excerpts, key=lambda each: (each.keys, bool(each.view.call), each.view.size))):
+    for short, long in pairwise(sorted(views, key=lambda each: (each.keys, bool(each.view.call), each.view.size))):
         if not short.keys or not long.keys.startswith(short.keys):
             continue
         if short.keys == long.keys:
             # An exchange may really be repeated, word for word, when each record is one turn.
             repeated = all_whole or short.has_earlier_turns or bool(long.view.call and not short.view.call)
-            repeated = repeated and (all_whole or not short.view.call or short.keys[0] == excerpts[0].keys[:1])
+            repeated = repeated and (all_whole or not short.view.call or short.keys[0] == views[0].keys[:1])
         else:
             # A turn's first call stays, to show where the turn begins, unless it arrived out of order.
             late = place[short] > place[long] and short.seconds <= long.seconds
             repeated = all_whole or not short.view.call or late or (short.history > 0 and short.seconds <= long.seconds)
         if repeated:
             repeats.add(short)
-    kept = [each for each in excerpts if each not in repeats]
+    kept = [each for each in views if each not in repeats]
     longer = [each for each in kept if each.has_earlier_turns]
     logs = [each for each in longer if not each.view.call]
     return _without_revised(
@@ -175,20 +109,20 @@ def without_repeats(excerpts: list[Excerpt], *, all_whole: bool) -> list[Excerpt
     )
 
 
-def _holds(long: Excerpt, short: Excerpt) -> bool:
+def _holds(long: KeyedView, short: KeyedView) -> bool:
     return len(long.keys) > len(short.keys) > 1 and short.keys in long.keys
 
 
-def _without_revised(excerpts: list[Excerpt]) -> list[Excerpt]:
+def _without_revised(views: list[KeyedView]) -> list[KeyedView]:
     """A conversation that is sent again replaces the earlier copy, provided that nothing typed is lost."""
-    opening = next((each.keys[0] for each in excerpts if each.keys), "")
-    copies = [each for each in excerpts if not each.view.call and each.keys[:1] == opening and each.keys]
-    opens_otherwise = (not (each.view.call or each.history) and each.keys[:1] not in ("", opening) for each in excerpts)
+    opening = next((each.keys[0] for each in views if each.keys), "")
+    copies = [each for each in views if not each.view.call and each.keys[:1] == opening and each.keys]
+    opens_otherwise = (not (each.view.call or each.history) and each.keys[:1] not in ("", opening) for each in views)
     if any(opens_otherwise) or _are_timed_turns(copies):
         # Each record is one turn, so one that opens like the first is the person repeating themselves.
         copies = [each for each in copies if each.history]
     if len(copies) < 2:
-        return excerpts
+        return views
     copies.sort(key=lambda each: rank_of(each.view, each.messages), reverse=True)
     typed: list[str] = []
     revised = set()
@@ -197,16 +131,16 @@ def _without_revised(excerpts: list[Excerpt]) -> list[Excerpt]:
             revised.add(each)
         else:
             typed.append(each.keys_of("u"))
-    return [each for each in excerpts if each not in revised]
+    return [each for each in views if each not in revised]
 
 
-def _are_timed_turns(excerpts: list[Excerpt]) -> bool:
+def _are_timed_turns(views: list[KeyedView]) -> bool:
     """Single exchanges, each with another reply, and far enough apart for a person to have typed them."""
-    return not any(each.history or not each.view.timestamp for each in excerpts) and all(
+    return not any(each.history or not each.view.timestamp for each in views) and all(
         later.seconds - earlier.seconds > QUICKER_THAN_A_PERSON_SECONDS
         and earlier.roles.endswith("a")
         and not later.messages[-1].content.startswith(earlier.messages[-1].content)
-        for earlier, later in pairwise(excerpts)
+        for earlier, later in pairwise(views)
     )
 
 
