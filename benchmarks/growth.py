@@ -43,9 +43,9 @@ def made_up(size):
     return Conversation(messages=messages[:size])
 
 
-def spent(conversation, counts, *, method, ends):
+def spent(conversation, counts, *, ends):
     with TemporaryDirectory() as home, closing(Runtime(Settings(home=home, provider="anthropic"))) as runtime:
-        judge = Judge(define_judge(runtime.settings).model_copy(update={"method": method}), runtime.gateway)
+        judge = Judge(define_judge(runtime.settings), runtime.gateway)
         session = runtime.gateway.session("growth")
         for count in counts:
             so_far = {"messages": conversation.messages[:count], "ended": ends and count == counts[-1]}
@@ -71,12 +71,8 @@ def main():
         environment = clean_environment(ANTHROPIC_API_KEY=KEY, ANTHROPIC_BASE_URL=model.url)
         os.environ.clear()
         os.environ.update(environment)
-        for title, method, ends in (
-            ("First release", "first", False),
-            ("Now, if it never ends", "rubric", False),
-            ("Now, if it ends", "rubric", True),
-        ):
-            once, grown = (spent(conversation, each, method=method, ends=ends) for each in ([total], counts))
+        for title, ends in (("If it never ends", False), ("If it ends", True)):
+            once, grown = (spent(conversation, each, ends=ends) for each in ([total], counts))
             tokens, cost = grown.input_tokens / once.input_tokens, grown.cost_usd / once.cost_usd
             print(f"{title}: {tokens:.2f} times the input and {cost:.2f} times the cost of once (${once.cost_usd:.3f})")
 

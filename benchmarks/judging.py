@@ -16,7 +16,6 @@ import jmespath
 
 from assay.conversations.judging.definition import define_judge
 from assay.conversations.judging.judge import Judge
-from assay.conversations.judging.rubric import load_rubric
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.reading import read
 from assay.conversations.privacy.redaction import Redactor
@@ -49,11 +48,9 @@ def labelled(path, messages, passed, redactor):
         )
 
 
-def score(runtime, rows, first_release=False):
+def score(runtime, rows):
     """For each conversation: its id, whether it passed, and the judged fields or None. Then what was spent."""
     definition = define_judge(runtime.settings)
-    if first_release:
-        definition = definition.model_copy(update={"method": "first", "rubric": load_rubric(), "screen": None})
     judge, session = Judge(definition, runtime.gateway), runtime.gateway.session(new_run_id("benchmark"))
 
     def one(row):
@@ -94,15 +91,13 @@ def main():
     parser.add_argument("--passed", default="passed", help="JMESPath of its label: 1 if the task passed, 0 if not")
     parser.add_argument("--half", choices=HALVES, default="both", help="tune on the first, and report the second")
     parser.add_argument("--size", type=int, help="judge only this many")
-    parser.add_argument("--first-release", action="store_true", help="score the judge of the first release")
     parser.add_argument("--errors", action="store_true", help="print the judge's answer where it was wrong")
     options = parser.parse_args()
     settings = load_settings()
-    # The first release's placeholders had no tag.
-    redactor = Redactor(RedactionSettings(), None if options.first_release else digest)
+    redactor = Redactor(RedactionSettings(), digest)
     rows = list(labelled(options.log, options.messages, options.passed, redactor))[HALVES[options.half]][: options.size]
     with closing(Runtime(settings)) as runtime:
-        results, spent = score(runtime, rows, options.first_release)
+        results, spent = score(runtime, rows)
     report(results)
     print(
         f"{spent.calls} calls, {spent.input_tokens:,} tokens in, {spent.output_tokens:,} out, {dollars(spent.cost_usd)}"

@@ -26,7 +26,7 @@ class Runtime:
         self.settings = settings
         self.host: Host = Aws(settings.resources, settings.concurrency) if settings.resources else Laptop(settings.home)
         if self.deployment is None:
-            upgrade_in_folder(settings.home, self.host.blobs, self.host.items)
+            upgrade_in_folder(self.host.blobs, self.host.items, settings)
         self.blobs, self.items = user_scoped(self.host.blobs, self.host.items)
         self.gateway = Gateway(settings, self.blobs, self.items, lambda: Clients(settings, self.host.api_key))
 

@@ -23,7 +23,6 @@ from tests.support.standin import Fault
 from tests.support.stream import deployed
 
 CHANGED = 'judge_model = "claude-opus-5-6"\n[conversations]\nrubric = "support"\n'
-FIRST_RELEASE = "a9f21b780c09"
 
 
 class Started(Record):
@@ -80,26 +79,24 @@ def test_both_judges_see_the_same_sample(assay, frozen):
 
 
 @pytest.mark.parametrize(("state", "judges"), [("running", 2), ("paused", 2), ("decided", 1), ("draft", 1)])
-def test_the_judge_is_kept_until_the_experiment_is_decided(model, state, judges):
+def test_the_judge_is_kept_until_the_experiment_is_decided(frozen, state, judges):
     with closing(Runtime(load_settings())) as runtime:
-        runtime.items.put(EXPERIMENTS, "winter", Started(state=state, judge_version=FIRST_RELEASE))
-        assert len(Pipeline(runtime).judges({"winter": "control", "": "x", "other": "x"})) == judges
+        runtime.items.put(EXPERIMENTS, "spring", Started(state=state, judge_version=frozen))
+        assert len(Pipeline(runtime).judges({"spring": "control", "": "x", "other": "x"})) == judges
 
 
-def test_in_aws_the_first_releases_judge_goes_on_exactly_as_it_was(model, aws):
+def test_in_aws_a_frozen_judge_goes_on_beside_the_current_one(model, aws):
     play_judge(model)
+    with closing(Runtime(load_settings(resources=aws))) as before:
+        version = Pipeline(before).freeze().version
     with deployed(aws, conversations={"rubric": "support"}) as stream:
-        stream.runtime.items.put(EXPERIMENTS, "winter", Started(judge_version=FIRST_RELEASE))
+        stream.runtime.items.put(EXPERIMENTS, "winter", Started(judge_version=version))
         stream.put(conversation(variant="control", messages=turns("Fix it.", FALSE_CLAIM)))
         stream.pump()
         store = VerdictStore(stream.runtime.items)
         current, first = (store.get(each.version, "c1") for each in store.versions())
-    assert (first.judge_version, first.quality_issue, first.outcome) == (FIRST_RELEASE, True, None)
-    assert (current.quality_issue, current.outcome) == (True, "failed")
-    assert model.calls[1].user == (
-        f'<data name="0 user">\nFix it.\n</data>\n<data name="1 assistant">\n{FALSE_CLAIM}\n</data>\n\n'
-        "That is the whole conversation. Audit it by the rubric."
-    )
+    assert first.judge_version == version != current.judge_version
+    assert (first.quality_issue, current.quality_issue) == (True, True)
 
 
 def test_a_restart_finds_what_only_the_frozen_judge_owes_of_a_conversation_that_grew(model, frozen):

@@ -15,6 +15,7 @@ from assay.conversations.logs.naming import derive_id, history_of
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
+from assay.migrations.steps.v3_11_transcripts import with_views
 from assay.storage.folder import FolderBlobs
 from assay.storage.sqlite import SqliteItems
 from tests.support import logs
@@ -141,7 +142,7 @@ def test_metrics_may_come_first_or_last_and_change_nothing_that_is_judged():
 
 def released(messages, timestamp=None):
     part = {"offset": 0, "timestamp": timestamp, "messages": messages}
-    return Transcript.model_validate_json(json.dumps({"format_version": 1, "conversation_id": "c1", "parts": [part]}))
+    return Transcript.model_validate_json(json.dumps(with_views({"conversation_id": "c1", "parts": [part]})))
 
 
 def after(transcript, *records):

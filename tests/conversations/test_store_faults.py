@@ -49,17 +49,12 @@ def test_a_lost_database_does_not_cost_the_transcripts(run):
     assert blobs() == before
 
 
-@pytest.mark.parametrize("stored_expiry", [True, False])
-def test_a_quarantined_record_of_format_1_expires_only_in_a_command_that_writes(run, stored_expiry):
+def test_a_quarantined_record_expires_on_its_own_date(run):
     ingest(run, conversation(), {"note": "unreadable"})
     [path] = Path(".assay/blobs/quarantine").iterdir()
     long_ago = "2020-01-01T00:00:00Z"
     path.write_text(json.dumps(json.loads(path.read_text()) | {"at": long_ago, "expires": long_ago}))
-    if not stored_expiry:
-        path.write_text(path.read_text().replace('"expires"', '"unknown"'))
     run("verdicts")
-    assert path.exists() != stored_expiry
-    run("rejudge")
     assert not path.exists()
 
 

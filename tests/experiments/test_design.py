@@ -118,8 +118,3 @@ def test_the_worked_example_has_27_candidates_and_a_combined_cohort():
     definition = read_definition(Path(__file__).parents[2] / "examples/screening/screen.yaml", str)
     assert (len(definition.design.candidates), len(definition.design.combined)) == (27, 1)
     assert len({each.model_dump_json(exclude={"name"}) for each in definition.variants}) == 29
-
-
-def test_a_definition_keeps_the_identity_that_the_first_release_gave_it():
-    Path("winter.yaml").write_text(FILE)
-    assert read_definition(Path("winter.yaml"), str).identity() == "59e8abe08ea889b31f83ca1a0289e3df"

@@ -19,6 +19,10 @@ def values(printed):
 def still_holds(now, then):
     """JSON output may gain keys, and nothing else may change."""
     if isinstance(then, dict):
+        if then.get("text") == "" and then.get("output"):  # Format 1 left out the text of a parsed reply.
+            then = then | {"text": json.dumps(then["output"], ensure_ascii=False)}
+        if then.get("format_version") and now.get("format_version") == FORMAT_VERSION:  # A step rewrote it.
+            then = then | {"format_version": FORMAT_VERSION}
         return all(key in now and still_holds(now[key], value) for key, value in then.items())
     if isinstance(then, list):
         return len(now) == len(then) and all(map(still_holds, now, then))

@@ -1,10 +1,12 @@
 """A team upgrades in the middle of its work, and goes on. `in_use.py` says what it had done."""
 
 import json
+from pathlib import Path
 
 import pytest
 
-from tests.formats.in_use import enrolled
+from assay.llm.prices import dollars
+from tests.formats.in_use import EXPERIMENT, enrolled
 from tests.formats.stores import FOLDER, request_hash, restore
 from tests.support.everything import play_everything
 from tests.support.insights import land
@@ -12,8 +14,12 @@ from tests.support.insights import land
 
 @pytest.fixture(params=sorted(FOLDER.glob("in-use-*.json.gz")), ids=lambda path: path.name)
 def released(request, model, monkeypatch):
+    return reopen(request.param, model, monkeypatch)
+
+
+def reopen(path, model, monkeypatch):
     play_everything(model)
-    snapshot = restore(request.param)
+    snapshot = restore(path)
     # From format 2 a store knows its server's address, and the stand-in is on another port now.
     for part, _, data, _ in snapshot["rows"]:
         if part == "servers":
@@ -41,10 +47,40 @@ def test_a_rerun_buys_nothing_whose_request_is_unchanged_and_undoes_no_rollback(
     assert live() == before
 
 
-def test_a_running_experiment_goes_on_getting_verdicts_from_the_judge_that_it_froze(released, assay):
-    before = assay("experiment", "report", "winter", "--json").json
+def test_a_rerun_of_the_last_releases_catalog_calls_no_model_and_adds_no_version(assay, model, monkeypatch):
+    reopen(FOLDER / "in-use-2.json.gz", model, monkeypatch)
+    before = assay("registry", "list", "--json").json
+    assert assay("factory", "run", "specs.yaml").status == 0
+    assert (model.calls, assay("registry", "list", "--json").json) == ([], before)
+
+
+def test_a_running_experiment_goes_on(released, assay, model):
+    def report():
+        return assay("experiment", "report", "winter", "--json").json
+
+    def judged():
+        return [cohort["judged"] for cohort in report()["cohorts"]]
+
+    def warnings():
+        return {each["code"]: each["message"] for each in report()["warnings"]}
+
+    [(frozen, stored_format)] = [
+        (json.loads(data)["judge_version"], json.loads(data)["format_version"])
+        for part, _, data, _ in released["rows"]
+        if part == "experiments"
+    ]
+    retired = stored_format == 1
+    Path("winter.yaml").write_text(EXPERIMENT)
+    assert assay("experiment", "create", "winter.yaml").status == 0  # The same file is no change to it.
+    assert (report()["judge_version"] != frozen, judged()) == (retired, [0, 0, 0] if retired else [2, 2, 2])
     land(assay, enrolled(range(6, 12)))
-    after = assay("experiment", "report", "winter", "--json").json
-    assert after["judge_version"] == before["judge_version"]
-    assert [[cohort["judged"] for cohort in report["cohorts"]] for report in (before, after)] == [[2, 2, 2], [4, 4, 4]]
-    assert "other_judge" not in [warning["code"] for warning in after["warnings"]]
+    if retired:
+        assert judged() == [2, 2, 2]
+        price = dollars(assay("conversations", "rejudge", "--dry-run", "--json").json["cost_usd"])
+        assert "leaves out 6 conversations. `assay conversations rejudge`" in warnings()["retired_judge"]
+        assert warnings()["retired_judge"].endswith(f"6 stored conversations again, for about {price}.")
+        assert assay("conversations", "rejudge").status == 0
+    assert judged() == [4, 4, 4]
+    assert warnings().keys().isdisjoint({"other_judge", "retired_judge"})
+    assert assay("conversations", "verdicts", "--json", "--judge-version", frozen).out.count('"judged"') >= 6
+    assert [each["action"] for each in report()["audit"]].count("change_judge") == retired

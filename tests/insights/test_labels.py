@@ -8,11 +8,9 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
 from assay.experiments.judge_errors import load_judge_errors
 from assay.insights.calibration import labels as stored
-from assay.insights.calibration.files import Labels, read_labels
+from assay.insights.calibration.files import read_labels
 from assay.insights.calibration.label_store import Label, LabelStore
-from assay.insights.calibration.results import CALIBRATIONS, Calibration
 from assay.insights.calibration.reviewers import between_reviewers
-from assay.insights.inputs import put_input
 from assay.insights.selection import Selection
 from assay.records import digest
 from assay.services import labels
@@ -129,14 +127,11 @@ def test_a_missed_finding_needs_checked_evidence(runtime, dimension, message, qu
 def test_forget_erases_labels_and_notes_and_refuses_later_ones(runtime):
     store_traffic(runtime, 5)
     text = "conversation_id,dissatisfied,note\nmade-up-0,1,hers\nmade-up-4,0,his\n"
-    stored.put_labels(runtime, read(text))
+    name = stored.put_labels(runtime, read(text))
     labels.add_missed_finding(runtime, JUDGE, conversation_key("made-up-0"), "scope", 5, CLAIM, note="hers")
-    released = put_input(runtime.blobs, Labels(rows=read(text).rows))
-    CALIBRATIONS.save(runtime, Calibration(run_id="old", kind="labels", judge_model="m", labels=released))
     forget_user(runtime, digest(0))
-    stored.erase_forgotten(runtime)
     stored.put_labels(runtime, read(text.replace("hers", "hers again")))
     store = LabelStore(runtime)
     assert ({each.conversation_id for each in store.every_label()}, store.disputes()) == ({"made-up-4"}, [])
-    assert stored.get_labels(runtime, released).rows == {"made-up-4": {"dissatisfied": False}}
+    assert stored.get_labels(runtime, name).rows == {"made-up-4": {"dissatisfied": False}}
     assert not any(b"made-up-0" in runtime.blobs.get(key) for key in runtime.blobs.keys("insights/inputs"))

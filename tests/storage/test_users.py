@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from assay.conversations.store import ConversationStore, Head
+from assay.conversations.store import ConversationStore
 from assay.records import Record, now
 from assay.storage.folder import FolderBlobs
 from assay.storage.ports import store_once, update
@@ -69,7 +69,3 @@ def test_a_transcript_that_the_erasure_overtakes_becomes_a_tombstone(bare):
     store = ConversationStore(*user_scoped(Overtaken(bare[0], lambda: ConversationStore(*bare).forget("ann")), bare[1]))
     head = store.save(store.state("abc"), "ann", b"{}", now().replace(year=2100))
     assert (head.tombstone, store.head("abc"), list(bare[0].keys("users"))) == ("forgotten", head, [])
-
-
-def test_a_tombstone_of_format_1_is_read():
-    assert Head.model_validate_json('{"arrived": "2026-01-01T00:00:00Z", "shut": "filtered"}').tombstone == "filtered"

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import uuid4
 
-from pydantic import AliasChoices, Field
+from pydantic import Field
 
 from assay.conversations.judging.verdicts import SHARDS, VerdictStore
 from assay.conversations.logs.links import TraceState
@@ -50,11 +50,8 @@ class Head(Record):
     revised: datetime | None = None
     """When this revision was stored."""
     expires: datetime | None = None
-    tombstone: str | None = Field(default=None, validation_alias=AliasChoices("tombstone", "shut"))
-    """Why nothing of this conversation is kept. It tells later records, which need not name their user.
-
-    Format 1 calls it `shut`.
-    """
+    tombstone: str | None = None
+    """Why nothing of this conversation is kept. It tells later records, which need not name their user."""
 
     def blobs(self) -> list[str]:
         stem = self.blob.removesuffix(".json")

@@ -42,7 +42,7 @@ def create(runtime: Runtime, path: Path, *, by: str) -> Experiment:
     name, stored = definition.design.id, store.put_definition(definition)
 
     def replace(current: Experiment | None) -> Experiment | None:
-        if current and current.definition == stored:
+        if current and (current.definition == stored or store.definition(current).identity() == stored):
             return None
         if current and current.state != "draft":
             raise InputError(

@@ -38,7 +38,7 @@ def refresh(runtime: Runtime, notify: Notify) -> list[str]:
             continue
         try:
             pause_on_harm = store.definition(experiment).design.pause_on_harm
-            for notice in _notices(build_report(runtime, experiment.id)):
+            for notice in _notices(build_report(runtime, experiment.id, priced=False)):
                 if _send_once(runtime, experiment.id, notice, notify, pause_on_harm=pause_on_harm):
                     sent.append(notice.subject)
         except AssayError as error:
@@ -56,6 +56,8 @@ def _notices(report: Report) -> Iterator[_Notice]:
             yield _Notice(f"harm/{each.variant}", subject, each.summary(), each.variant)
     # A mismatch holds back every other notice, so it must not pass in silence.
     for warning in report.warnings:
+        if warning.code == "retired_judge":
+            yield _Notice("retired-judge", f"{report.id} has a new judge", warning.message)
         if warning.code == "sample_ratio":
             yield _Notice("sample-ratio", f"{report.id}: sample-ratio mismatch", warning.message)
     for each in report.recommendations:

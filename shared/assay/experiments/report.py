@@ -25,6 +25,7 @@ from assay.experiments.logging_faults import hold_back_for_faults
 from assay.experiments.means import family_alpha
 from assay.experiments.metrics import Measure, Metric
 from assay.experiments.results import Comparison, DataWarning, Results
+from assay.experiments.retired_judge import retired_judge_warnings, with_usable_judge
 from assay.experiments.store import AuditEntry, Experiment, ExperimentState, ExperimentStore, ShipDecision
 from assay.experiments.unattributed import allow_for_unattributed
 from assay.experiments.verdict_source import periods_of, verdict_source
@@ -62,9 +63,10 @@ class Report(Results):
     audit: list[AuditEntry]
 
 
-def build_report(runtime: Runtime, name: str) -> Report:
+def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
+    """Without `priced` it reads no transcript, and so puts no price on judging any again."""
     store = ExperimentStore(runtime)
-    experiment = store.get(name)
+    experiment = with_usable_judge(runtime, store.get(name))
     if experiment.judge_version is None:
         raise InputError(f"{name} has not started; run `assay experiment start {name}`")
     design, snapshot = store.definition(experiment).design, Snapshot(runtime)
@@ -86,6 +88,7 @@ def build_report(runtime: Runtime, name: str) -> Report:
         results.warnings.append(DataWarning(code="left_out", message=message))
     corrected = _corrected(results, load_judge_errors(runtime.items, experiment.judge_version))
     results.warnings += _judge_warnings(runtime, experiment)
+    results.warnings += retired_judge_warnings(runtime, experiment, snapshot, priced=priced)
     recommendations = [recommend(results, each, goals) for each in candidates]
     settled = {*experiment.paused_cohorts, *experiment.decisions}
     return Report(

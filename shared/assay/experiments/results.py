@@ -27,6 +27,7 @@ WarningCode = Literal[
     "dominant_user",
     "left_out",
     "other_judge",
+    "retired_judge",
     "weak_judge",
 ]
 

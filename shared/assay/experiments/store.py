@@ -26,7 +26,7 @@ ShipDecision = Literal["ship", "revise", "reject"]
 class AuditEntry(BaseModel):
     at: datetime = Field(default_factory=now)
     by: str
-    action: Literal["create", "start", "pause", "resume"] | Action
+    action: Literal["create", "start", "pause", "resume", "change_judge"] | Action
     cohort: str | None = None
     reason: str = ""
     recommendation: Recommendation | None = None
@@ -46,6 +46,8 @@ class Experiment(Record):
     """The hash of its `Definition`, which is too large for this record."""
     plan: Plan
     judge_version: str | None = None
+    retired_judge: str | None = None
+    """The judge version that it started with, if a release of Assay has retired that."""
     dimensions: list[str] = []
     pauses: list[Pause] = []
     decisions: dict[str, ShipDecision] = {}

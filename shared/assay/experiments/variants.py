@@ -15,11 +15,6 @@ from assay.records import Record, digest
 
 MAX_VARIANT_BYTES = 4_000_000
 
-_FIRST_FIELDS = {
-    *("id", "description", "control", "candidates", "combined", "effect_of_interest", "tolerable_harm"),
-    *("traffic", "coverage", "judge_version", "pause_on_harm"),
-}
-
 Templates = Callable[[RegistryVersion], str]
 
 
@@ -37,11 +32,7 @@ class Definition(Record):
     variants: list[Variant]
 
     def identity(self) -> str:
-        """The fields of the first release always count, and any later one only when it is set."""
-        design = self.design.model_dump(mode="json", exclude_defaults=True)
-        design |= self.design.model_dump(mode="json", include=_FIRST_FIELDS)
-        variants = [each.model_dump(include={"name", "prompt", "model", "settings"}) for each in self.variants]
-        return digest({"format_version": 1, "design": design, "variants": variants})
+        return digest(self.design, self.variants)
 
 
 def read_definition(path: Path, templates: Templates) -> Definition:

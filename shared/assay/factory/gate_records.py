@@ -6,7 +6,7 @@ from datetime import datetime
 from pydantic import Field
 
 from assay.errors import InputError
-from assay.factory import identity
+from assay.factory.identity import content, task_content
 from assay.factory.outcomes import read, store_by_content
 from assay.factory.results import Pin, Recipe, Trial, Workflow
 from assay.factory.specs import Spec, WorkflowSpec
@@ -53,12 +53,12 @@ class GateRecord(Record):
     @property
     def fingerprint(self) -> str:
         """What was tested, and on what. A second opinion from another judge has the same."""
-        cases = [identity.of_case(run.case) for run in self.trial.runs.runs]
-        return digest(identity.of_spec(self.spec), identity.of_body(self.trial.body), self.runner, cases)
+        cases = [content(run.case) for run in self.trial.runs.runs]
+        return digest(content(self.spec), content(self.trial.body), self.runner, cases)
 
     def behaves_like(self, other: "GateRecord") -> bool:
         """It is the same prompt on the same model, whatever it was tested with."""
-        same_body = identity.of_body(self.trial.body) == identity.of_body(other.trial.body)
+        same_body = content(self.trial.body) == content(other.trial.body)
         return same_body and self.runner == other.runner
 
 
@@ -102,8 +102,8 @@ class GateRecords:
             return None
 
         def traits(version: GateRecord) -> list[object]:
-            body = identity.of_body(version.trial.body)
-            return [body, [body, version.runner], identity.of_task(version.spec)]
+            body = content(version.trial.body)
+            return [body, [body, version.runner], task_content(version.spec)]
 
         live = self.read(entry)
         if draft.behaves_like(live):

@@ -50,7 +50,7 @@ def _check_runs(work: Work, spec: Spec, body: Body, runs: Sequence[CaseRun]) -> 
 
     # Only a check that asks the judge is worth a thread.
     workers = work.workers if spec.checks or any(run.case.checks or run.case.expected for run in runs) else 1
-    results = run_grid(work.session, runs, [Recorded(CaseRun.with_text)], check, workers=workers)
+    results = run_grid(work.session, runs, [Recorded(lambda run: run)], check, workers=workers)
     return [result.checks for result in _in_order(results)]
 
 

@@ -12,10 +12,11 @@ from typing import TypeVar
 
 from assay.errors import AssayError, InputError
 from assay.evaluation.checks import Grader
-from assay.factory import identity, keys, stages
+from assay.factory import keys, stages
 from assay.factory.comparison import compare
 from assay.factory.gate import decide
 from assay.factory.gate_records import GateRecord, GateRecords
+from assay.factory.identity import content, task_content
 from assay.factory.outcomes import (
     STAGES,
     ItemStatus,
@@ -161,7 +162,7 @@ class _Pass:
         failed = self._trial(self._task.round - 1) if self._task.round else None
         if failed:
             make = partial(stages.rewrite, spec=spec, pins=pins, failed=failed)
-        upstream: list[object] = [identity.of_task(spec), identity.of_pins(pins), failed and identity.of_trial(failed)]
+        upstream: list[object] = [task_content(spec), content(pins), content(failed)]
         upstream += [] if spec.outputs else [prompt("generate_text")]
         self._keys.draft, draft = self._result("generate", Draft, make, *upstream)
         return self._then("synthesize") if draft.body else self._then("promote", final=True)
@@ -171,20 +172,20 @@ class _Pass:
         cause: object
         if self._task.top_up:
             runs = read(self._blobs, self._keys.runs, Runs)
-            make, cause = partial(stages.synthesize_for_missed, runs=runs), identity.of_runs(runs)
+            make, cause = partial(stages.synthesize_for_missed, runs=runs), content(runs)
         elif self._task.round:
             failed = self._trial(self._task.round - 1)
-            make, cause = partial(stages.synthesize_fresh, failed=failed), identity.of_trial(failed)
+            make, cause = partial(stages.synthesize_fresh, failed=failed), content(failed)
         else:
             make, cause = partial(stages.synthesize), stages.case_count(self._settings)
-        upstream = identity.of_spec(spec), identity.of_body(body), cause
+        upstream = content(spec), content(body), cause
         self._keys.cases, cases = self._result("synthesize", Cases, partial(make, spec=spec, body=body), *upstream)
         return self._then("promote", final=True) if cases.blocked else self._then("execute")
 
     def _execute(self) -> ItemTask:
         body, cases = self._body(), read(self._blobs, self._keys.cases, Cases)
         make = partial(stages.execute, spec=self._spec, body=body, cases=cases)
-        upstream = identity.of_body(body), identity.of_cases(cases), self._settings.factory.output_tokens
+        upstream = content(body), content(cases), self._settings.factory.output_tokens
         self._keys.runs, runs = self._result("execute", Runs, make, *upstream)
         if runs.missed and self._task.top_up < self._settings.factory.coverage_rounds:
             return self._then("synthesize", top_up=self._task.top_up + 1)
@@ -193,7 +194,7 @@ class _Pass:
     def _judge(self) -> ItemTask:
         spec, body, runs = self._spec, self._body(), self._runs(self._keys)
         make = partial(stages.judge, spec=spec, body=body, runs=runs)
-        upstream = spec.task(), identity.of_checks(spec.checks), identity.of_body(body), identity.of_runs(runs)
+        upstream = spec.task(), content(spec.checks), content(body), content(runs)
         self._keys.judgement, _ = self._result("judge", Judgement, make, Grader(self._session).identity(), *upstream)
         return self._then("promote")
 
@@ -220,7 +221,7 @@ class _Pass:
             self._settings.gate.min_case,
             self._settings.gate.weights.model_dump(),
         )
-        versions = number, live.fingerprint, draft.fingerprint, identity.of_trial(draft.trial)
+        versions = number, live.fingerprint, draft.fingerprint, content(draft.trial)
         make = partial(compare, live=live, number=number, draft=draft)
         return self._result("promote", LiveComparison, make, runner, grading, versions)[1]
 

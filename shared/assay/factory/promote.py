@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from assay.factory import identity, review
+from assay.factory import review
 from assay.factory.gate_records import GateRecord, GateRecords
+from assay.factory.identity import content
 from assay.factory.outcomes import ItemTrials, Outcome, RunItem
 from assay.factory.results import LiveComparison
 from assay.records import digest
@@ -19,7 +20,7 @@ Compare = Callable[[GateRecord, int, GateRecord], LiveComparison]
 
 
 def store_evidence(blobs: Blobs, evidence: ItemTrials) -> str:
-    key = f"factory/evidence/{digest(identity.of_evidence(evidence))}.json"
+    key = f"factory/evidence/{digest(content(evidence))}.json"
     store_once(blobs, key, evidence)
     return key
 
@@ -54,7 +55,7 @@ def promote(
             blocked = [f"version {twin} was rolled back, and this has the same prompt or the same spec", *blocked]
     outcome = scored(runtime, run_id, item, evidence, blocked)
     if outcome.reasons:
-        if entry and live and live.approval and identity.of_trial(live.trial) == identity.of_trial(draft.trial):
+        if entry and live and live.approval and content(live.trial) == content(draft.trial):
             approved = review.Review(outcome=outcome, state="approved", signed=live.approval, version=entry.current)
             return review.as_decided(approved, outcome)
         return _for_review(runtime, outcome)
@@ -80,4 +81,4 @@ def compare_with_live(runtime: Runtime, run_id: str, evidence: ItemTrials, compa
 
 def _for_review(runtime: Runtime, outcome: Outcome) -> Outcome:
     outcome.status = "review"
-    return review.as_decided(review.enqueue(runtime.items, outcome), outcome)
+    return review.as_decided(review.enqueue(runtime, outcome), outcome)

@@ -1,7 +1,7 @@
 """What the stages make. Each result is stored once, under a key made from all that determined it."""
 
 from dataclasses import replace
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -130,10 +130,6 @@ class CaseRun(Output):
         said = self.text if self.output is None else as_text(self.output)
         calls = [f"[calls {call.name} with {to_json(call.arguments)}]" for call in self.tool_calls]
         return "\n".join(filter(None, [said, *calls]))
-
-    def with_text(self) -> Self:
-        """The first release kept a reply's text only when it could not be parsed."""
-        return self if self.text or self.output is None else self.model_copy(update={"text": self.answer})
 
 
 class Runs(Record):

@@ -5,12 +5,13 @@ from typing import Literal
 
 from assay.errors import InputError
 from assay.factory.gate_records import GateRecord, GateRecords
+from assay.factory.identity import content
 from assay.factory.outcomes import ItemTrials, Outcome, read, save_latest
 from assay.files.text import did_you_mean
 from assay.records import Record
 from assay.registry.models import Signed
 from assay.runtime import Runtime
-from assay.storage.ports import Items, load, update
+from assay.storage.ports import Items, load, load_blob, update
 
 _PARTITION = "review"
 
@@ -23,14 +24,17 @@ class Review(Record):
     """What an approval made of it."""
 
 
-def enqueue(items: Items, outcome: Outcome) -> Review:
+def enqueue(runtime: Runtime, outcome: Outcome) -> Review:
     """Queue it. The same evidence again keeps what a person said of it."""
 
+    def evidence(of: Outcome) -> object:
+        return of.evidence and content(load_blob(runtime.blobs, of.evidence, ItemTrials))
+
     def replace(stored: Review | None) -> Review:
-        same = stored and (stored.outcome.evidence, stored.outcome.reasons) == (outcome.evidence, outcome.reasons)
+        same = stored and stored.outcome.reasons == outcome.reasons and evidence(stored.outcome) == evidence(outcome)
         return stored if stored and same else Review(outcome=outcome)
 
-    return update(items, _PARTITION, outcome.id, Review, replace) or Review(outcome=outcome)
+    return update(runtime.items, _PARTITION, outcome.id, Review, replace) or Review(outcome=outcome)
 
 
 def withdraw(items: Items, item_id: str) -> None:

@@ -11,7 +11,7 @@ from assay.errors import InputError
 from assay.evaluation.case_files import locate_for_case, read_cases, read_named_files
 from assay.evaluation.cases import MAX_CASES, Case
 from assay.evaluation.checks import fault, inputs_named, prepare
-from assay.factory import identity
+from assay.factory.identity import content
 from assay.factory.specs import RecipeSpec, Spec, WorkflowSpec
 from assay.files.documents import validate
 from assay.files.references import Locate, file_name, is_reference, read_value, references_in, with_files
@@ -132,7 +132,7 @@ def _refuse_repeats(cases: list[Case], where: str) -> None:
     for number, case in enumerate(cases):
         try:
             to_json([case.input, case.expected]).encode()
-            first = seen.setdefault(digest({**identity.of_case(case), "kind": None}), number)
+            first = seen.setdefault(digest({**content(case), "kind": None}), number)
         except (TypeError, ValueError):
             raise InputError(f"{where}: cases[{number}].input: holds a value that JSON cannot") from None
         if first != number:

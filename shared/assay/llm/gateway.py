@@ -241,7 +241,7 @@ class Session:
         key = self.gateway.key(request)
         try:
             stored = load_blob(self.gateway.blobs, key, Reply)
-            # The first release also stored overflows that a setting can cure.
+            # An overflow stands only where no setting can cure it.
             if not stored or stored.stop != "overflow" or has_fixed_context(request):
                 return key, stored
         except DamagedRecord:

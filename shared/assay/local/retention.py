@@ -5,7 +5,6 @@ It goes by what is stored and not by today's settings, which may be those of ano
 
 import time
 from contextlib import suppress
-from datetime import timedelta
 from pathlib import Path
 
 from assay.conversations.intake.quarantine import FOLDER, quarantined_records
@@ -26,14 +25,12 @@ _SHORTEST_RETENTION = 86_400
 
 
 def expire(runtime: Runtime, *, writing: bool = False) -> None:
-    """Only a command that is `writing` applies `quarantine_days`, to the records that have no expiry of their own."""
+    """Only a command that is `writing` also tidies the warehouse."""
     blobs, items = runtime.host.blobs, runtime.host.items
     if not (isinstance(blobs, FolderBlobs) and isinstance(items, SqliteItems)):
         return
-    setting = timedelta(days=runtime.settings.conversations.quarantine_days)
     for record in quarantined_records(blobs):
-        expires = record.expires or (record.at + setting if writing else None)
-        if expires and expires <= now():
+        if record.expires <= now():
             _delete(blobs.root / FOLDER / f"{record.id}.json")
     # Judge versions never expire. Without one the database has been lost, and every transcript would look expired.
     if VerdictStore(runtime.items).versions():

@@ -2,22 +2,28 @@
 
 import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Protocol
+from itertools import islice
+from typing import Any, Protocol, TypeVar
 
 from pydantic import ConfigDict
 
+from assay.migrations import rewritten
 from assay.migrations.progress import Progress
+from assay.parallel import in_order
 from assay.records import FORMAT_VERSION, Record
+from assay.settings.conversations import ConversationSettings
 from assay.storage.ports import Blobs, Item, Items, contended
-from assay.storage.users import USERS, ErasedUsers, UserScopedBlobs, conversation_key, owner_name
+from assay.storage.users import ErasedUsers, UserScopedBlobs, conversation_key, owner_name
 
 Json = dict[str, Any]
 
 SHARDS = "0123456789abcdef"
-_EXPIRE_BY_AGE = (f"{USERS}/", "quarantine/")
+_BATCH = 200
+
+Found = TypeVar("Found")
 
 
 class StoredBlobs(Blobs, Protocol):
@@ -27,6 +33,9 @@ class StoredBlobs(Blobs, Protocol):
         """In order."""
 
     def replace(self, key: str, data: bytes) -> None: ...
+
+    def age_that_replace_resets(self, key: str) -> datetime | None:
+        """When the blob was written, or None if `replace` keeps that."""
 
 
 class StoredItems(Items, Protocol):
@@ -52,8 +61,12 @@ class Row:
 class Store:
     """A damaged record is skipped, and left for the command that needs it to report."""
 
-    def __init__(self, blobs: StoredBlobs, items: StoredItems, progress: Progress) -> None:
-        self._blobs, self._items, self._progress = blobs, items, progress
+    def __init__(
+        self, blobs: StoredBlobs, items: StoredItems, progress: Progress, settings: ConversationSettings, workers: int
+    ) -> None:
+        self._blobs, self._items, self._progress, self._workers = blobs, items, progress, workers
+        self.settings = settings
+        """For a date that an older record lacks."""
         self.erased = ErasedUsers(items)
 
     def row(self, partition: str, key: str) -> Row | None:
@@ -70,6 +83,16 @@ class Store:
             f"rows {partition}", lambda after: ((item.key, item) for item in self._items.query(partition, after=after))
         )
         return (row for item in walk if (row := _row(partition, item)))
+
+    def each_row(self, partition: str, work: Callable[[Row], None]) -> None:
+        """`walk_rows` in several threads, for a partition that may hold millions."""
+
+        def rows(after: str) -> Iterator[tuple[str, Row]]:
+            found = (_row(partition, item) for item in self._items.query(partition, after=after))
+            return ((row.key, row) for row in found if row)
+
+        for batch in self._progress.walk(f"rows {partition}", lambda after: _batches(rows(after))):
+            in_order(work, batch, self._workers)
 
     def add_row(self, partition: str, key: str, data: Json, expires: datetime | None = None) -> None:
         """Unless the key is taken, or the record's `user_id` is an erased user's."""
@@ -103,18 +126,37 @@ class Store:
         )
         return ((key, data) for key in walk if (data := self.blob(key)) is not None)
 
+    def each_blob(self, folder: str, work: Callable[[str, Json], None]) -> None:
+        """`walk_blobs` in several threads, for a folder that may hold millions."""
+
+        def one(key: str) -> None:
+            if (data := self.blob(key)) is not None:
+                work(key, data)
+
+        def batches(after: str) -> Iterator[tuple[str, list[str]]]:
+            return _batches((key, key) for key in self._blobs.keys(folder, after))
+
+        for batch in self._progress.walk(f"blobs {folder}", batches):
+            in_order(one, batch, self._workers)
+
     def add_blob(self, key: str, data: Json) -> None:
         """Unless the key is taken, or is in an erased user's folder."""
         UserScopedBlobs(self._blobs, self.erased).put(key, _encode(data))
 
     def replace_blob(self, key: str, data: Json) -> None:
-        """In one write. Only a step may do this, since nothing else reads the store meanwhile."""
-        if key.startswith(_EXPIRE_BY_AGE):
-            raise ValueError(f"{key} expires by its age, which a rewrite would reset")
+        """In one write, and it keeps its expiry date. Only a step may, since nothing else uses the store meanwhile."""
+        if rewritten.expires_by_age(key) and (written := self._blobs.age_that_replace_resets(key)):
+            rewritten.note_written(self._items, key, written)
         self._blobs.replace(key, _encode(data))
 
     def delete_blob(self, key: str) -> None:
         self._blobs.delete(key)
+
+
+def _batches(found: Iterator[tuple[str, Found]]) -> Iterator[tuple[str, list[Found]]]:
+    """Each with its last key."""
+    while batch := list(islice(found, _BATCH)):
+        yield batch[-1][0], [each for _, each in batch]
 
 
 def _row(partition: str, item: Item) -> Row | None:

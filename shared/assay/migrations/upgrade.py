@@ -4,13 +4,13 @@ import math
 import pkgutil
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 from typing import cast
 
 from assay.errors import StorageError
 from assay.migrations import steps
 from assay.migrations.progress import OutOfTime, Progress
 from assay.migrations.store import Store, StoredBlobs, StoredItems
+from assay.settings import Settings
 from assay.storage.ports import Blobs, Items
 
 
@@ -25,13 +25,13 @@ def pending_steps(items: Items) -> list[str]:
     return [name for name in step_names() if name not in done]
 
 
-def upgrade(blobs: Blobs, items: Items, seconds: float = math.inf) -> bool:
+def upgrade(blobs: Blobs, items: Items, settings: Settings, seconds: float = math.inf, workers: int = 1) -> bool:
     """False means that `seconds` ran out: call it again. Nothing else may use the store meanwhile.
 
     It takes a host's own adapters, not the user-scoped ones.
     """
     progress = Progress(items, seconds)
-    store = Store(cast(StoredBlobs, blobs), cast(StoredItems, items), progress)
+    store = Store(cast(StoredBlobs, blobs), cast(StoredItems, items), progress, settings.conversations, workers)
     try:
         for name in pending_steps(items):
             import_module(f"{steps.__name__}.{name}").upgrade(store)
@@ -41,14 +41,14 @@ def upgrade(blobs: Blobs, items: Items, seconds: float = math.inf) -> bool:
     return True
 
 
-def upgrade_in_folder(home: Path, blobs: Blobs, items: Items) -> None:
+def upgrade_in_folder(blobs: Blobs, items: Items, settings: Settings) -> None:
     """A laptop's store. A second process waits at the lock, and then finds nothing left to do."""
     if not pending_steps(items):
         return
     from filelock import FileLock
 
     try:
-        with FileLock(home / "upgrade.lock"):
-            upgrade(blobs, items)
+        with FileLock(settings.home / "upgrade.lock"):
+            upgrade(blobs, items, settings)
     except OSError as error:
-        raise StorageError(f"{home}: {error.strerror}; the store must be writable to be upgraded") from None
+        raise StorageError(f"{settings.home}: {error.strerror}; it must be writable to be upgraded") from None

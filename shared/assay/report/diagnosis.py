@@ -40,7 +40,7 @@ def diagnosis_page(site: Site, runs: RecentRuns[Diagnosis], result: Diagnosis | 
 
 def _complaint(site: Site, result: Diagnosis, complaint: Complaint) -> ComplaintView:
     refs: dict[str, FindingRef] = {}
-    for ref in complaint.members or complaint.examples:
+    for ref in complaint.members:
         refs.setdefault(ref.conversation_id, ref)
     shown = list(refs) if site.full else list(refs)[:MOST_CONVERSATIONS]
     quotes = []

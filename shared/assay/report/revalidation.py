@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from assay.conversations.judging.evidence import locate
 from assay.conversations.judging.models import Quote
 from assay.conversations.judging.rendering import message_text
-from assay.conversations.store import ConversationStore
 from assay.factory.gate_records import GateRecords
 from assay.factory.outcomes import ItemTrials, read
 from assay.files.text import one_line
@@ -25,7 +23,6 @@ from assay.report import cases
 from assay.report.cases import CaseTable
 from assay.report.runs import RecentRuns, recent_runs
 from assay.report.site import Page, Site
-from assay.storage.users import conversation_key
 
 MOST_RERUNS = 25
 _WORST_FIRST = ("regressed", "still_failing", "unjudged", "fixed", "unchanged")
@@ -63,7 +60,7 @@ def revalidation_page(site: Site, runs: RecentRuns[Revalidation], result: Revali
 
     def replayed(ref: CaseResult) -> ReplayView | None:
         found = evidence(site.runtime, result.run_id, ref)
-        return ReplayView(ref, *found, _quote(site, ref, found[0])) if found else None
+        return ReplayView(ref, *found, _quote(found[0])) if found else None
 
     reruns = sorted(result.recipes, key=lambda each: (each.status != "no_longer_passes", each.status == "passes"))
     detailed = list(enumerate(reruns if site.full else reruns[:MOST_RERUNS], start=1))
@@ -88,16 +85,8 @@ def _headings(result: Revalidation) -> dict[str, str]:
     return {only.before: f"Before, {only.before}", only.after: f"After, {only.after}"}
 
 
-def _quote(site: Site, ref: CaseResult, case: RegressionCase) -> Quote | None:
-    """A case of format 1 does not say. Its quote is in the recorded turn, or in what followed, such as a complaint."""
-    if case.message is not None:
-        return Quote(message=case.message, quote=case.quote)
-    state = ConversationStore(site.runtime.blobs, site.runtime.items).state(conversation_key(ref.conversation_id))
-    messages = state.transcript.by_position() if state.transcript else {}
-    for number in sorted(messages, key=lambda number: number < len(case.messages)):
-        if case.quote and locate(message_text(messages[number]), case.quote):
-            return Quote(message=number, quote=case.quote)
-    return None
+def _quote(case: RegressionCase) -> Quote | None:
+    return None if case.message is None else Quote(message=case.message, quote=case.quote)
 
 
 def _outputs(site: Site, number: int, rerun: RecipeResult) -> CaseTable | None:

@@ -81,14 +81,12 @@ def list_quarantined(runtime: Runtime) -> Iterator[Quarantined]:
 
 def forget_user(runtime: Runtime, user_id: str) -> Erasure:
     """Erase a user, named by their own id or by their pseudonym, with all that came from their conversations."""
-    from assay.insights.calibration import labels
     from assay.insights.calibration.results import erase_disagreements
     from assay.insights.diagnosis.erasure import erase_forgotten
 
     erasure = erase_user(Pipeline(runtime), user_id)
     delete_folder(runtime.blobs, EXPORTED)
     erase_forgotten(runtime)
-    labels.erase_forgotten(runtime)
     erase_disagreements(runtime)
     runtime.host.purge_deleted()
     return erasure

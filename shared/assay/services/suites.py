@@ -40,7 +40,7 @@ class _SchemaChecked:
         run = self.target.run(session, case, sample)
         if run.violations and not run.failure:
             run.failure = f"the reply breaks the output schema: {run.violations[0]}"
-        return run.with_text()
+        return run
 
     def calls(self, case: Case, sample: int) -> list[Request | PlannedCall]:
         return list(self.target.calls(case, sample))

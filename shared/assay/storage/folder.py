@@ -29,8 +29,17 @@ class FolderBlobs:
         return self._write(key, data, os.link)
 
     def replace(self, key: str, data: bytes) -> None:
-        """For migrations only."""
-        self._write(key, data, os.replace)
+        """For migrations only. The blob keeps its age, by which it expires."""
+
+        def with_its_age(draft: Path, path: Path) -> None:
+            written = path.stat().st_mtime
+            os.utime(draft, (written, written))
+            draft.replace(path)
+
+        self._write(key, data, with_its_age)
+
+    def age_that_replace_resets(self, key: str) -> None:
+        return None
 
     def _write(self, key: str, data: bytes, name_draft: Callable[[Path, Path], None]) -> bool:
         """A blob gets its name once it is whole, so a killed writer leaves no half blob."""

@@ -1,6 +1,7 @@
 """Blobs as objects in an S3 bucket."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from assay.storage.ports import contended, tries
@@ -38,6 +39,9 @@ class S3Blobs:
     def replace(self, key: str, data: bytes) -> None:
         """For migrations only."""
         self._s3.put_object(Bucket=self._bucket, Key=key, Body=data)
+
+    def age_that_replace_resets(self, key: str) -> datetime:
+        return self._s3.head_object(Bucket=self._bucket, Key=key)["LastModified"]
 
     def keys(self, folder: str, after: str = "") -> Iterator[str]:
         start: dict[str, Any] = {"StartAfter": after} if after else {}

@@ -35,8 +35,7 @@ class Quarantined(Record):
     """Empty when the input was past a limit, or not text."""
     owners: list[str] = Field(default_factory=list)
     """Whose it may be, as pseudonyms. Redaction can take the only sign of that out of `text`."""
-    expires: datetime | None = None
-    """None in format 1."""
+    expires: datetime
 
 
 class Quarantine:

@@ -18,8 +18,7 @@ _PARTITION = "judge-definitions"
 
 
 class JudgeDefinition(Record):
-    method: Literal["first", "rubric", "narrow"]
-    """`first` is the judge of the first release, which only the experiments that froze it still use."""
+    method: Literal["rubric", "narrow"]
     endpoint: Endpoint
     rubric: Rubric
     tool_output_chars: int

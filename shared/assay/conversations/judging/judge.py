@@ -7,7 +7,6 @@ from typing import Any
 
 from assay.conversations.judging.definition import JudgeDefinition
 from assay.conversations.judging.evidence import squeeze
-from assay.conversations.judging.first_judge import FirstJudge
 from assay.conversations.judging.method import Assessment, Method
 from assay.conversations.judging.models import DISSATISFACTION, Finding, JudgeVersion, Screening
 from assay.conversations.judging.narrow import NarrowJudge
@@ -138,9 +137,6 @@ class Judge:
     def _version(self) -> str:
         """A new field of the definition must enter only when it is set, so that stored verdicts keep their version."""
         definition, method, to = self.definition, self._method, self.definition.endpoint
-        if isinstance(method, FirstJudge):
-            server = self._gateway.server("judge", to.provider)
-            return method.version(server, to.model, to.effort, definition.tool_output_chars, to.context)
         identity = [definition.method, method.identity, definition.rubric.name, definition.rubric.version]
         identity += [list(definition.rubric.dimensions), self._model_identity(to)]
         if definition.screen:
@@ -152,8 +148,6 @@ class Judge:
 
 
 def _method(definition: JudgeDefinition, gateway: Gateway, checkpoints: bool) -> Method:
-    if definition.method == "first":
-        return FirstJudge(definition)
     if definition.method == "narrow":
         return NarrowJudge(definition.endpoint)
     return RubricJudge(definition, gateway, checkpoints)

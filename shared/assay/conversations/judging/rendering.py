@@ -41,7 +41,6 @@ def message_text(
     message: Message,
     limit: int | None = None,
     shorten: Callable[[str, int | None], str] = cut,
-    spell: Callable[[Any], str] = arguments_text,
 ) -> str:
     """A message with its tool calls, as plain text. Quotes come from this.
 
@@ -52,7 +51,8 @@ def message_text(
         content = shorten(_COLOUR.sub("", content), limit)
     # Arguments get more room, since the code that an agent writes is in them.
     calls = [
-        f"[calls {each.name}]\n{shorten(spell(each.arguments), limit and 2 * limit)}" for each in message.tool_calls
+        f"[calls {each.name}]\n{shorten(arguments_text(each.arguments), limit and 2 * limit)}"
+        for each in message.tool_calls
     ]
     return "\n".join(filter(None, [content, *calls]))
 

@@ -9,7 +9,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from pydantic import Field, model_validator
+from pydantic import Field
 from pydantic_core import from_json, to_json
 
 from assay.conversations.logs.assembly import Assembly, assemble
@@ -62,19 +62,6 @@ class Transcript(Record):
     views: list[View] = Field(default_factory=list)
     messages: list[Message] = Field(default_factory=list)
     """What the views point into. The conversation itself is `runs()`."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_format_1(cls, stored: Any) -> Any:
-        if not isinstance(stored, dict) or "parts" not in stored:
-            return stored
-        messages: list[Any] = []
-        views = []
-        for part in stored["parts"]:
-            ranges = [(len(messages), len(messages) + len(part["messages"]))]
-            views.append({"offset": part["offset"], "timestamp": part["timestamp"], "ranges": ranges})
-            messages += part["messages"]
-        return stored | {"messages": messages, "views": views or [{"ranges": [], "incomplete": "no_bodies"}]}
 
     def merged(self, record: Conversation, history: list[str] | None = None) -> "Transcript":
         if self.refusal(record):

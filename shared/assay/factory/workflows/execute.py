@@ -37,7 +37,10 @@ class WorkflowTarget:
         def run_recipe(recipe: Recipe, given: Case) -> CaseRun:
             return RecipeTarget(recipe, self.runner).run(session, given, sample)
 
-        return _run_workflow(run_recipe, self.workflow, case).with_text()
+        run = _run_workflow(run_recipe, self.workflow, case)
+        if run.output is not None:
+            run.text = run.answer
+        return run
 
     def calls(self, case: Case, sample: int) -> Iterator[PlannedCall]:
         """As if every condition held."""

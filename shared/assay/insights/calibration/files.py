@@ -27,7 +27,7 @@ class Labels(Record):
     """As it is stored, it only refers to a batch in the label store. `get_labels` fills in the rest."""
 
     rows: dict[str, dict[str, bool]]
-    """By conversation, what most of its reviewers said. Format 1 stored these, and had no batch."""
+    """By conversation, what most of its reviewers said."""
     given: list[Label] = Field(default=[], exclude=True)
     batch: str | None = None
     sample: str | None = None

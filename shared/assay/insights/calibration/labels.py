@@ -15,7 +15,6 @@ from assay.insights.calibration.label_store import Label, LabelStore, last_of_ea
 from assay.insights.calibration.results import CALIBRATIONS, Calibration, Disagreement
 from assay.insights.calibration.reviewers import between_reviewers
 from assay.insights.calibration.sample import Sample, current_queue
-from assay.insights.history import SHARED
 from assay.insights.inputs import get_input, put_input
 from assay.parallel import in_order
 from assay.records import digest
@@ -30,7 +29,7 @@ def put_labels(runtime: Runtime, labels: Labels) -> str:
     pseudonyms = Pseudonyms.of(runtime)
     given = [
         each.model_copy(update={"conversation_id": pseudonyms.conversation(each.conversation_id)})
-        for each in labels.given or _without_reviewer(labels)
+        for each in labels.given
     ]
     labels = labels.model_copy(update={"sample": labels.sample or _drawn_from(runtime, given)})
     return put_input(runtime.blobs, _store(runtime, labels, given))
@@ -42,10 +41,6 @@ def _drawn_from(runtime: Runtime, given: list[Label]) -> str | None:
     if queue is None or len(names) < _FEW_LABELS:
         return None
     return queue.sample if names <= get_input(runtime.blobs, queue.sample, Sample).strata.keys() else None
-
-
-def _without_reviewer(labels: Labels) -> list[Label]:
-    return [Label(conversation_id=name, answers=answers) for name, answers in labels.rows.items()]
 
 
 def _store(runtime: Runtime, labels: Labels, given: list[Label]) -> Labels:
@@ -67,10 +62,8 @@ def of_sample(runtime: Runtime, sample: str) -> list[Label]:
 
 def get_labels(runtime: Runtime, name: str) -> Labels:
     labels = get_input(runtime.blobs, name, Labels)
-    if labels.batch is None:
-        return labels
-    if labels.batch == labels.sample:
-        given = of_sample(runtime, labels.batch)
+    if labels.sample and labels.batch == labels.sample:
+        given = of_sample(runtime, labels.sample)
     else:
         given = last_of_each(each for each in LabelStore(runtime).every_label() if each.batch == labels.batch)
     return labels.model_copy(update={"given": given, "rows": majority(given)})
@@ -84,16 +77,6 @@ def last_labels(runtime: Runtime) -> str | None:
         if given and (measured is None or given[-1].at > measured.created):
             return queue_labels(runtime, queue.sample)
     return measured.labels if measured else None
-
-
-def erase_forgotten(runtime: Runtime) -> None:
-    """Format 1 kept a file's labels in one blob. This moves them to the label store, which refuses an erased user's."""
-    for name in {each.labels for each in CALIBRATIONS.all(runtime) if each.labels}:
-        key = f"{SHARED}/inputs/{name}.json"
-        if runtime.blobs.get(key) and (labels := get_input(runtime.blobs, name, Labels)).batch is None:
-            moved = _store(runtime, labels, _without_reviewer(labels))
-            runtime.blobs.delete(key)
-            runtime.blobs.put(key, moved.model_dump_json().encode())
 
 
 def against_labels(runtime: Runtime, name: str, judge: JudgeVersion, run_id: str, workers: int) -> Calibration:

@@ -66,7 +66,7 @@ class Complaint(BaseModel):
     previous: Trend | None = None
     examples: list[FindingRef]
     members: list[FindingRef] = []
-    """One finding from each of its conversations. A diagnosis of format 1 has only `examples`."""
+    """One finding from each of its conversations."""
     hypothesis: Hypothesis | None = None
     untraced: str | None = None
     """Why there is no hypothesis."""
