@@ -9,6 +9,7 @@ import pytest
 
 from assay import AssayError, InputError, Producer
 from assay.conversations.intake.ingest import Ingest
+from assay.conversations.pipeline import Pipeline
 from assay.errors import StorageError
 from tests.support.conversations import conversation, turns
 from tests.support.server import serving
@@ -45,6 +46,15 @@ def test_conversations_arrive_and_an_unreadable_one_is_an_error_that_loses_no_ot
     with pytest.raises(InputError, match="could not take 1 of 3: request, line 2: unknown format"):
         Producer(f"{server.url}/v1/conversations").send(conversation("b"), {"text": "Hi"}, conversation("c"))
     assert sorted(server.verdicts()) == ["a", "b", "c"]
+
+
+def test_a_record_that_is_too_large_leaves_its_conversation_incomplete(server, runtime, monkeypatch):
+    monkeypatch.setattr("assay.conversations.intake.endpoint.MAX_BODY", 100_000)
+    producer, opening = Producer(server.url), turns("Hi", "Hello.")
+    producer.send(conversation(messages=opening, ended=False))
+    with pytest.raises(InputError, match="too large"):
+        producer.send(conversation(messages=[*opening, *turns("word " * 30_000)]))
+    assert Pipeline(runtime).store.load("c1").incomplete == "unreadable"
 
 
 @pytest.mark.parametrize("address", ["127.0.0.1:8765", "ftp://127.0.0.1", "http://"])

@@ -234,6 +234,11 @@ class ConversationStore:
     def has_signed_in(self, user: str, key: str) -> bool:
         return self.items.get(f"sign-ins/{user}", key) is not None
 
+    def earlier_ids(self, user: str) -> set[str]:
+        """The users under whom the conversations are stored in which this one signed in."""
+        heads = (self.head(item.key) for item in self.items.query(f"sign-ins/{user}"))
+        return {head.user for head in heads if head and head.user}
+
     def remove(self, key: str, reason: str, expires: datetime | None = None) -> None:
         """Delete one conversation of a user who stays, with all that was derived from it."""
         user = head.user if (head := self.head(key)) else None

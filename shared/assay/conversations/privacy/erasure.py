@@ -26,7 +26,9 @@ def erase_user(pipeline: Pipeline, user_id: str) -> Erasure:
     store.erased.add(plain)
     conversations = 0
     for spelling in {user, plain, *store.spellings(plain)}:
+        owners = {spelling, *store.earlier_ids(spelling)}
         conversations += store.forget(spelling)
-        upkeep.forget_user(pipeline.runtime, spelling)
+        for owner in owners:
+            upkeep.forget_user(pipeline.runtime, owner)
     quarantined = Quarantine(store, pseudonyms).forget(user_id)
     return Erasure(user_id=user, conversations=conversations, quarantined=quarantined)
