@@ -41,7 +41,7 @@ def read(record: Json, context: ReadContext) -> ReadFields:
 
 
 def _is_score(record: Json) -> bool:
-    return "name" in record and first(record, "dataType", "data_type") in _SCORE_TYPES
+    return bool(record.get("name")) and first(record, "dataType", "data_type") in _SCORE_TYPES
 
 
 def _read_score(score: Json) -> Found | Aside:
