@@ -14,6 +14,7 @@ import pytest
 from botocore.exceptions import ClientError
 
 from assay.factory.definition import definition
+from assay.factory.gate_records import GateRecords
 from assay.factory.plan import store_selection
 from assay.factory.specs import RecipeSpec
 from assay.hosts.engine import execute
@@ -175,9 +176,10 @@ def test_two_runs_at_once_promote_one_version(runtime, model):
 
 def test_racing_promotions_in_dynamodb_number_each_version_once(aws_runtime):
     run(aws_runtime, "a")
-    registry = Registry(aws_runtime)
-    first = registry.version("support/a")
-    others = [first.model_copy(update={"spec": first.spec.model_copy(update={"title": title})}) for title in "xyxy"]
+    records = GateRecords(aws_runtime)
+    others = [records.of("support/a") for _ in range(4)]
+    for record, wording in zip(others, "xyxy", strict=True):
+        record.trial.body.template += wording
     with ThreadPoolExecutor(4) as pool:
-        numbers = [number for _, number in pool.map(registry.promote, others)]
+        numbers = [number for _, number in pool.map(records.promote, others)]
     assert (numbers[:2] == numbers[2:], set(numbers)) == (True, {2, 3})
