@@ -214,7 +214,7 @@ def with_retries(first_time, retry_time):
 )
 def test_a_gain_from_more_usage_is_held_back_however_times_are_written(assay, first_time, retry_time, cause):
     out = run(assay, "".join(json.dumps(row) + "\n" for row in with_retries(first_time, retry_time))).out
-    assert next(line for line in out.splitlines() if line.startswith("new") and "points" in line).endswith("held back")
+    assert "  held back  " in next(line for line in out.splitlines() if line.startswith("new") and "points" in line)
     assert cause in out.partition("The gain of new in quality_issue is held back.")[2]
 
 

@@ -78,7 +78,7 @@ def test_a_withheld_number_has_no_limits_in_json(assay):
     Path("t.csv").write_text("user_id,variant,cost\na,control,2.5\nb,new,4\n")
     [found] = assay("compare", "t.csv", "--metric", "cost", "--json").json["comparisons"]
     assert (found["interval"], found["difference"]) == ([None, None], 1.5)
-    assert "2.50 of 1" in assay("compare", "t.csv", "--metric", "cost").out
+    assert "2.50 (mean of 1)" in assay("compare", "t.csv", "--metric", "cost").out
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,8 @@ def test_agreement_is_counted_and_disagreements_are_listed(assay, model, landed)
     assert found["precision_interval"] == pytest.approx([0.672, 0.991], abs=0.02)
     assert [result["metrics"]["scope"][name] for name in ("precision", "recall", "kappa")] == [None] * 3
     assert {each["conversation_id"] for each in result["disagreements"]} == {"c0", "c1", "c3"}
-    assert 'c0, dissatisfied: you said 0; the judge quoted "Stop planning' in assay("calibrate").out
+    disputed = 'c0 false alarm\n    dissatisfied: the label is no, and the judge said yes.\n    "Stop planning'
+    assert disputed in assay("calibrate").out
     assert not model.calls
 
 

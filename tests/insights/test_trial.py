@@ -54,7 +54,7 @@ def test_another_policy_is_measured_beside_the_judge_and_changes_nothing(assay, 
     assert "quality_issue: the tried judge is better" in assay("calibrate", "--policy", "policy.md").out
     with serving(runtime, judge=False) as server:
         page = Visitor(server).get("calibration.html").words
-    assert re.search(r"Verdicts it breaks Quality issue Better \S+ \S+ 16 0", page)
+    assert re.search(r"Quality issue current .* Quality issue: Better ?\. Verdicts it fixes: 16; breaks: 0\.", page)
     Path("assay.toml").write_text('[conversations]\npolicy = "policy.md"')
     assert assay("conversations", "rejudge", "--json").json["calls"] == 0, "switching reuses the trial's replies"
 

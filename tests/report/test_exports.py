@@ -1,5 +1,7 @@
 import csv
 import json
+import re
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
@@ -9,7 +11,8 @@ from markdown_it import MarkdownIt
 
 from assay.files.tables import spreadsheet_text
 from assay.report.junit import JunitCase, suite
-from assay.report.markdown import code
+from assay.report.markdown import code, markdown
+from assay.report.view import Bullets, Section, Table, Text
 from tests.support.report import HOSTILE
 
 ANY_TEXT = st.text(st.characters(exclude_categories=[]) | st.sampled_from("`<>[]()!@#*\\\n\r&\ufffe"))
@@ -80,7 +83,20 @@ def test_any_text_is_one_code_span_in_markdown(text):
     assert [token.type for token in inline.children] == ["code_inline", "text"]
 
 
+@given(ANY_TEXT | st.text("1.-+ a:/w$_|~=", max_size=8))
+@example(HOSTILE)
+@example("www.example.com, https://example.com and @ann on #12")
+def test_any_text_stays_text_in_every_part_of_a_view(text):
+    table = Table("", ["a", "b"], [[text, Text(text, detail=text)]])
+    tokens = MarkdownIt().enable("table").parse(markdown("T", [text, Section("S", [table, Bullets("", [[text]])])]))
+    inline = [child for token in tokens for child in token.children or []]
+    assert {child.type for child in inline} <= {"text", "code_inline"}
+    assert not any(re.search(r"@|#|://|www\.[a-z]", child.content) for child in inline if child.type == "text")
+    opened = Counter(token.tag for token in tokens if token.nesting >= 0 and token.tag != "p" and token.tag)
+    assert opened == {"h2": 1, "h3": 1, "table": 1, "thead": 1, "tbody": 1, "tr": 2, "th": 2, "td": 2, "ul": 1, "li": 1}
+
+
 def test_the_summary_gives_denominators_and_recommendations(written):
     summary = (written / "exports/summary.md").read_text()
-    for expected in ("2 of 4 items promoted.", "| 52.0% | 13 of 25 |", "`act`: **Reject.**", "small local model"):
+    for expected in ("2 of 4 items promoted.", "| 13 of 25 | 52.0% |", "`act`: **REJECT.**", "small local model"):
         assert expected in summary

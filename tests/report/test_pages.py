@@ -63,7 +63,7 @@ def test_pages_say_what_is_live_and_lead_to_their_evidence(read):
     calibration = words_of(read("calibration.html"))
     assert "The leniency check failed" in calibration
     assert "on 24 rows" in calibration
-    assert "User dissatisfied: the label is no , and the judge said yes." in calibration
+    assert "User dissatisfied: the label is no, and the judge said yes." in calibration
 
     assert "All 13 conversations" in words_of(read("diagnosis.html"))
     assert re.search("Before 85 of 100 .*After .*Not JSON", words_of(read("revalidation.html")))
@@ -94,7 +94,7 @@ def test_an_older_judges_figures_are_not_taken_for_the_current_ones(copied, runt
 def test_several_complaints_of_each_relation_are_shown(copied, runtime, visitor):
     add_every_relation(runtime)
     page = visitor.get("diagnosis.html")
-    assert [page.words.count(each) for each in ("may contribute", "may be missing", "not the cause")] == [3, 2, 2]
+    assert [page.words.count(each) for each in ("contributes:", "is missing", "not the cause")] == [3, 2, 2]
     assert re.findall('id="blamed-(.)"', page.html) == ["1", "2", "5"]
 
 

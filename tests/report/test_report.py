@@ -63,7 +63,7 @@ def test_a_later_run_on_another_subject_hides_no_finding(written):
     ("page", "subject", "expected"),
     [
         ("revalidation.html", "Instructions", f"{PLANTED} Removal helps 25 25 users 52.0% 0.0%"),
-        ("calibration.html", "Graded outputs", "Row 3: the label is 40 ; the judge gave 85."),
+        ("calibration.html", "Graded outputs", "Row 3: the label is 40; the judge gave 85."),
         ("calibration.html", "Paired outputs", "on 2 pairs. Ties, which do not count as agreement: 2."),
     ],
 )

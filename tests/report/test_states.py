@@ -61,7 +61,7 @@ def test_a_broken_split_a_withheld_result_and_a_decision_are_shown(assay, runtim
     assay("experiment", "decide", "winter", "act", "reject", "--reason", "It loses users.")
     assay("experiment", "pause", "winter", "--candidate", "verify")
     assert assay("report", "--json").json["attention"] == ["1 experiment with a broken split"]
-    for expected in ("act has 5 users against 200", "Withheld: few users", "Decided: reject", "It loses users."):
+    for expected in ("act has 5 users against 200", "Withheld: under 30 users", "Decided: reject", "It loses users."):
         assert expected in words(experiment_page("winter"))
 
 

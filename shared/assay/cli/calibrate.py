@@ -1,7 +1,7 @@
 """`assay calibrate`: how far to trust the judges."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,6 +10,12 @@ from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, command, no
 from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until
 from assay.cli.progress import show_progress
 from assay.errors import InputError
+
+if TYPE_CHECKING:
+    from assay.insights.calibration.results import Calibration
+    from assay.runtime import Runtime
+
+_LISTED = 20
 
 
 def register(app: typer.Typer) -> None:
@@ -51,7 +57,6 @@ def calibrate(
     as_json: JsonFlag = False,
 ) -> None:
     """Measure a judge against your labels. With no file, measure the current judge against the last labels."""
-    from assay.cli.calibrate_view import print_calibration
     from assay.insights.calibration.job import CalibrateInput, summary
     from assay.insights.selection import parse_selection
     from assay.services import calibration
@@ -93,7 +98,7 @@ def calibrate(
         if as_json:
             print_json(ran.result)
         else:
-            print_calibration(runtime, ran.result)
+            _print(runtime, ran.result)
             insights.print_ending(ran.result)
             say(summary(ran.result))
     if ran.result.too_lenient:
@@ -101,3 +106,17 @@ def calibrate(
     if ran.error:
         raise ran.error
     return None
+
+
+def _print(runtime: "Runtime", result: "Calibration") -> None:
+    from assay.cli.terminal import show
+    from assay.insights.calibration.results import judge_evidence
+    from assay.report.view import Bullets, first
+    from assay.report.views import calibration as view
+
+    items = [
+        view.disagreement(each, (at < _LISTED and judge_evidence(runtime.items, result, each)) or [])
+        for at, each in enumerate(result.disagreements)
+    ] + [[view.output_disagreement(each)] for each in result.output_disagreements]
+    listed = Bullets("Disagreements:", [] if result.tried else first(items, _LISTED, "--json"))
+    show([view.lead(result), *view.agreement(result), *view.findings(result), listed])

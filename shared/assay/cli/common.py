@@ -69,6 +69,10 @@ def print_json(value: object, *, indent: int | None = 2) -> None:
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], *, right: Sequence[str] = ()) -> None:
+    print(draw_table(columns, rows, right=right))
+
+
+def draw_table(columns: Sequence[str], rows: Iterable[Sequence[object]], *, right: Sequence[str] = ()) -> str:
     """Cells are text, never markup. The columns in `right` hold numbers. Only a terminal's width wraps anything."""
     from rich.box import SIMPLE_HEAD
     from rich.console import Console
@@ -83,7 +87,7 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], *, rig
     console = Console(width=None if sys.stdout.isatty() else 200)
     with console.capture() as captured:
         console.print(table)
-    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+    return "\n".join(line.rstrip() for line in captured.get().splitlines())
 
 
 def fetch_local_models(settings: "Settings", roles: Iterable["Role"]) -> None:

@@ -6,13 +6,14 @@ from collections.abc import Callable
 import typer
 
 from assay.cli.common import command, fetch_local_models, note, open_runtime, print_json, progress, say
-from assay.cli.conversations_view import print_rates
+from assay.cli.terminal import show
 from assay.conversations.intake.examples import QuotedExample
 from assay.conversations.intake.selection import SKIP_REASONS
 from assay.conversations.judging.models import DISSATISFACTION
 from assay.conversations.logs.sources import SET_ASIDE
 from assay.files.text import one_line, plural
 from assay.llm.prices import dollars
+from assay.report.views.conversations import rates
 from assay.runtime import Runtime
 from assay.services.ingest import IngestOptions, IngestProgress, IngestReport
 from assay.settings import Settings
@@ -99,7 +100,7 @@ def _print_judging(context: typer.Context, report: IngestReport) -> None:
     elif report.counted is None:
         say(f"Queued {report.queued:,}. See: {command(context, 'conversations verdicts')}")
     elif report.counted.conversations:
-        print_rates(report.counted, report.judge)
+        show(rates(report.counted, report.judge))
         say(f"{plural(report.spent.calls, 'model call')}, {dollars(report.spent.cost_usd)}.")
         if report.counted.signals["dissatisfied"] or report.counted.signals["quality_issue"]:
             say(f"Next: {command(context, 'conversations verdicts --flagged')}")

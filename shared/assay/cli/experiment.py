@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from assay.cli.common import By, JsonFlag, command, group, open_runtime, print_json, print_table, say
-from assay.cli.compare import Everything, change, print_results
+from assay.cli.compare import Everything
 
 if TYPE_CHECKING:
     from assay.experiments.goals import Goal
-    from assay.experiments.report import Report
     from assay.experiments.store import Experiment
 
 app = group("Test prompt changes on live traffic, and decide whether to ship them.")
@@ -131,14 +130,19 @@ def list_all(context: typer.Context, json: JsonFlag = False) -> None:
 @app.command()
 def report(context: typer.Context, name: ExperimentId, everything: Everything = False, json: JsonFlag = False) -> None:
     """Compare the cohorts and recommend a decision. Look as often as you like."""
+    from assay.cli.terminal import show
+    from assay.report.views import experiments
     from assay.services.experiments import report_experiment
 
     with open_runtime(context) as runtime:
         built = report_experiment(runtime, name)
     if json:
         print_json(built)
-    else:
-        _print_report(built, everything=everything)
+        return
+    counted = f" Counted up to {built.as_of:%Y-%m-%d %H:%M} UTC." if built.as_of else ""
+    lead = f"{built.id} is {built.state}. Judge version {built.judge_version}.{counted}"
+    figures = [*experiments.results(built), *experiments.corrected(built)]
+    show([lead, *figures, experiments.audit_trail(built), *experiments.advice(built)], everything=everything)
 
 
 @app.command()
@@ -182,38 +186,3 @@ def _print_state(experiment: "Experiment", json: bool, more: str) -> None:
     if experiment.state == "running" and experiment.paused_cohorts:
         say(f"Paused cohorts, whose users get control: {', '.join(experiment.paused_cohorts)}.")
     say(more)
-
-
-def _print_report(report: "Report", *, everything: bool) -> None:
-    say(f"{report.id} is {report.state}. Judge version {report.judge_version}.")
-    say(f"Counted up to {report.as_of:%Y-%m-%d %H:%M} UTC.\n" if report.as_of else "")
-    print_results(report, everything=everything)
-    if report.corrected:
-        say("\nCorrected for the judge's errors, if it errs alike in every cohort:")
-        numbers = ["Labels", "Control, %", "Rate, %", "Change, points"]
-        rows = [
-            [
-                each.variant,
-                each.metric,
-                each.labels,
-                change(each.control_rate, each.control_rate_interval, ".1f"),
-                change(each.rate, each.rate_interval, ".1f"),
-                change(each.difference, each.interval),
-            ]
-            for each in report.corrected
-        ]
-        print_table(["Variant", "Metric", *numbers], rows, right=numbers)
-    say("\nAudit trail, in UTC:")
-    for entry in report.audit:
-        what = " ".join(filter(None, (entry.action.replace("_", " "), entry.cohort)))
-        say(f"  {entry.at:%Y-%m-%d %H:%M}  {entry.by}: {what}" + (f" ({entry.reason})" if entry.reason else ""))
-    say("\nRecommendations:")
-    for each in report.recommendations:
-        decided = report.decisions.get(each.variant)
-        paused = " (paused)" if each.variant in report.paused else ""
-        state = f" (decided: {decided})" if decided else paused
-        say(f"  {each.variant}{state}: {each.action.replace('_', ' ').upper()}. {each.evidence}")
-        for warning in each.warnings:
-            say(f"    Warning: {warning}")
-    for interaction in report.interactions:
-        say(f"  {interaction.message}")

@@ -1,9 +1,9 @@
 """A calibration: how a judge compares with people's labels, and where they disagree."""
 
-from assay.conversations.judging.models import Finding, Quote
+from functools import partial
+
 from assay.insights.calibration import job
 from assay.insights.calibration.files import LabelledOutput, Outputs
-from assay.insights.calibration.label_store import Label
 from assay.insights.calibration.labels import get_labels
 from assay.insights.calibration.results import CALIBRATIONS, Calibration, Disagreement, judge_evidence
 from assay.insights.calibration.reviewers import between_reviewers
@@ -11,6 +11,8 @@ from assay.insights.inputs import get_input
 from assay.parallel import in_order
 from assay.report.runs import RecentRuns, recent_runs
 from assay.report.site import Page, Site
+from assay.report.view import Bullets, Line
+from assay.report.views import calibration as view
 
 MOST_DISAGREEMENTS = 200
 LOW_KAPPA = 0.6
@@ -55,17 +57,20 @@ def calibration_page(site: Site, runs: RecentRuns[Calibration], result: Calibrat
     given = get_labels(site.runtime, result.labels).given if result.labels else []
     limit = None if site.full else MOST_DISAGREEMENTS
 
-    def explained(each: Disagreement) -> tuple[Disagreement, list[Finding | Quote] | None, list[Label]]:
+    def explained(each: Disagreement) -> list[Line] | None:
         own = [one for one in given if one.conversation_id == each.conversation_id and each.metric in one.answers]
-        return each, judge_evidence(site.runtime.items, result, each), own
+        quotes = judge_evidence(site.runtime.items, result, each)
+        transcript = partial(site.transcript, each.conversation_id, result.judge_version)
+        return None if quotes is None else view.disagreement(each, quotes, own, transcript)
 
     found = in_order(explained, result.disagreements[:limit], site.workers)
     rows = _output_rows(site, result)
     details = {
+        "view": view,
         "summary": job.summary(result),
         "low": low_agreement(result),
         "people": between_reviewers(given),
-        "disagreements": [each for each in found if each[1] is not None],
+        "disagreements": Bullets("Disagreements", list(filter(None, found))),
         "outputs": [(each, rows.get(each.row)) for each in result.output_disagreements[:limit]],
         "cut": limit is not None and max(len(result.disagreements), len(result.output_disagreements)) > limit,
     }

@@ -10,6 +10,7 @@ from assay.insights.selection import Selection
 from assay.report.conversations import read_verdicts
 from assay.report.runs import RecentRuns, recent_runs
 from assay.report.site import Page, Site
+from assay.report.views import diagnosis as words
 
 MOST_CONVERSATIONS = 200
 
@@ -35,7 +36,7 @@ def diagnosis_page(site: Site, runs: RecentRuns[Diagnosis], result: Diagnosis | 
     if result is None:
         return Page("diagnosis", values)
     complaints = list(map(partial(_complaint, site, result), result.categories))
-    return Page("diagnosis", {**values, "complaints": complaints, "pieces": list(_pieces(result))})
+    return Page("diagnosis", {**values, "words": words, "complaints": complaints, "pieces": list(_pieces(result))})
 
 
 def _complaint(site: Site, result: Diagnosis, complaint: Complaint) -> ComplaintView:

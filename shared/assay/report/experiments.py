@@ -13,11 +13,12 @@ from assay.experiments.store import Experiment, ExperimentStore
 from assay.insights.calibration.results import Calibration
 from assay.records import now
 from assay.report import charts
-from assay.report.addresses import run_page
+from assay.report.addresses import cohort_filter, run_page
 from assay.report.diffs import differences
 from assay.report.memory import FRESH_FOR
 from assay.report.runs import RecentRuns
 from assay.report.site import Page, Site
+from assay.report.views import experiments as view
 from assay.report.wording import label
 
 
@@ -71,6 +72,8 @@ def experiment_page(site: Site, row: ExperimentRow, calibrations: RecentRuns[Cal
         for metric in dict.fromkeys(each.metric for each in comparisons)
     }
     measured = (each for each in calibrations.all if each.judge_version == row.experiment.judge_version)
+    labels = next((run_page(each.run_id) for each in measured), "calibration.html")
+    listing = partial(_listing, site, row.experiment)
     values = {
         "experiment": row.experiment,
         "report": row.report,
@@ -83,16 +86,19 @@ def experiment_page(site: Site, row: ExperimentRow, calibrations: RecentRuns[Cal
         },
         "plots": plots,
         "goals": list(goals_of(definition.design, row.experiment.dimensions).values()) if row.report else [],
-        "listable": _listable(row.experiment),
-        "labels": next((run_page(each.run_id) for each in measured), "calibration.html"),
+        "results": [*view.results(row.report, listing), *view.corrected(row.report, labels)] if row.report else [],
+        "audit_trail": view.audit_trail(row.experiment),
     }
     return Page("experiment", values)
 
 
-def _listable(experiment: Experiment) -> dict[str, dict[str, str]]:
-    """The filter that lists the conversations behind a metric. A team's own metric has none."""
-    shown = {name: {"show": name} for name in (*SIGNALS, *experiment.dimensions)}
-    return shown | {OUTCOME: {"outcome": "achieved"}}
+def _listing(site: Site, experiment: Experiment, variant: str, name: str, filters: dict[str, str]) -> str:
+    """A team's own metric has no filter, so it lists the whole cohort."""
+    if name in (*SIGNALS, *experiment.dimensions, "judged", "pending", "unjudged"):
+        filters = {"show": name, **filters}
+    elif name == OUTCOME:
+        filters = {"outcome": "achieved", **filters}
+    return site.listing(experiment.judge_version, cohort=cohort_filter(experiment.id, variant), **filters)
 
 
 def _settings(settings: Mapping[str, object]) -> str:

@@ -1,104 +1,65 @@
-"""A summary short enough for a pull request's comment. It quotes no conversation."""
+"""Draws a view as Markdown, short enough for a comment on a pull request."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from assay.conversations.judging.screening import EVERYONE
-from assay.experiments.decisions import Recommendation
-from assay.experiments.results import PRIMARY
-from assay.factory.gate import shown
-from assay.factory.summary import SMALL_MODEL
-from assay.files.text import one_line, plural, printable
-from assay.insights import history
-from assay.report.attention import Need
-from assay.report.contents import Contents, Judged
-from assay.report.factory import ItemRow
-from assay.report.wording import label, percent, share
+from assay.files.text import one_line, printable
+from assay.report.view import Bullets, Line, Notice, Section, Table, Text, Verbatim, View, pieces_of
+from assay.report.wording import label, sentence
 
-_LISTED = 10
 _LONGEST = 1500
+_MOST_CHARACTERS = 60_000
+"""A comment on GitHub may have 65,536."""
+_INERT = re.compile(r"(?!\s*(\d+[.)]|[-+])(\s|$))(?:[^\W_]|[ ,;%()'+×−–]|[.:](?= |$|\d)|\$(?=\d)|-(?!-))*")
+"""Words, figures and punctuation that can start no list, link, image, HTML, emphasis or @mention."""
+
+
+def markdown(title: str, view: View) -> str:
+    text = "\n\n".join([f"## {title}", *_blocks(view)])
+    if len(text) > _MOST_CHARACTERS:
+        text = text[:_MOST_CHARACTERS].rpartition("\n")[0] + "\n\nThe rest is left out."
+    return f"{text}\n"
 
 
 def code(text: str, limit: int = 200) -> str:
-    """Others' text as a code span, the one place where Markdown makes no link, image, HTML or @mention of it."""
+    """Text as a code span, the one place where Markdown makes nothing else of it."""
     line = printable(one_line(text, limit))
     ticks = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
     return f"{ticks} {line} {ticks}" if "`" in line or not line else f"`{line}`"
 
 
-def summary(needs: list[Need], contents: Contents) -> Iterator[str]:
-    """Its lines."""
-    rows, judged, tested = contents.items, contents.judged, contents.experiments
-    yield from ("## Assay", "")
-    for need in needs:
-        names = ", ".join(code(name) for name, _ in need.names[:_LISTED])
-        rest = f" and {len(need.names) - _LISTED:,} more" if len(need.names) > _LISTED else ""
-        yield f"- **{need.title}.** {need.advice} {names}{rest}".rstrip()
-        yield from (f"  - Warning: {code(warning, _LONGEST)}" for warning in need.warnings[:_LISTED])
-    if not needs:
-        yield "Nothing needs a person."
-    if rows:
-        yield from _factory(rows)
-    if judged:
-        yield from _conversations(judged)
-    for each in tested[:_LISTED]:
-        if report := each.report:
-            yield from ("", f"### Experiment {code(report.id)}, {report.state}", "")
-            yield from _first([_recommendation(one) for one in report.recommendations])
-            said = {warning for one in report.recommendations[:_LISTED] for warning in one.warnings}
-            yield from _first([f"- Warning: {code(one.message)}" for one in report.warnings if one.message not in said])
-            if each.small_model:
-                yield from ("", history.SMALL_MODEL)
-    if len(tested) > _LISTED:
-        yield from ("", f"The report has {plural(len(tested) - _LISTED, 'more experiment')}.")
+def _blocks(view: View) -> Iterator[str]:
+    for block in view:
+        match block:
+            case Section(title, blocks, folded):
+                yield from () if folded else (f"### {_line(title)}", *_blocks(blocks))
+            case Table(_, columns, rows, left):
+                head, *body = ([_line(cell).replace("|", "\\|") for cell in row] for row in (columns, *rows))
+                rule = ["---" if at < left else "---:" for at in range(len(columns))]
+                yield "\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *body))
+            case Bullets(title, items):
+                lines = [f"{'  ' if at else ''}- {_line(each)}" for item in items for at, each in enumerate(item)]
+                yield from filter(None, (_line(title), "\n".join(lines))) if items else ()
+            case Verbatim(text):
+                yield code(text, _LONGEST)
+            case Notice(line):
+                yield _line(line)
+            case _:
+                yield _line(block)
 
 
-def _recommendation(each: Recommendation) -> str:
-    """Its evidence names a team's own metrics, which are others' text."""
-    head = f"- {code(each.variant)}: **{label(each.action)}.** {code(each.evidence, _LONGEST)}"
-    return "\n".join([head, *(f"  - Warning: {code(warning, _LONGEST)}" for warning in each.warnings)])
+def _line(line: Line) -> str:
+    said = (_piece(each) + (f" ({_inert(each.detail)})" if each.detail else "") for each in pieces_of(line))
+    return "".join(said).strip()
 
 
-def _factory(rows: list[ItemRow]) -> Iterator[str]:
-    live = sum(row.entry is not None for row in rows)
-    yield from ("", "### Factory", "", f"{live:,} of {plural(len(rows), 'item')} promoted.")
-    lines = []
-    for row in rows:
-        if draft := row.draft:
-            score = "" if draft.overall is None else f", overall {shown(draft.overall)}"
-            kept = f"; version {row.entry.current} stays live" if row.entry else ""
-            why = f": {code('; '.join(draft.reasons))}" if draft.reasons else ""
-            lines.append(f"- {code(row.id)} ({row.draft_state}{score}{kept}){why}")
-        elif row.entry and row.rolled_back:
-            lines.append(f"- {code(row.id)} (rolled back to version {row.entry.current})")
-    yield from ["", *_first(lines)] if lines else []
-    if any(row.card.small_model for row in rows):
-        yield from ("", SMALL_MODEL)
+def _piece(piece: Text) -> str:
+    if piece.style in ("name", "quote"):
+        return code(piece.text, _LONGEST)
+    if piece.style in ("strong", "badge"):
+        return f"**{_inert(sentence(piece.text) if piece.style == 'badge' else piece.text)}**"
+    return _inert(label(piece.text) if piece.style == "term" else piece.text)
 
 
-def _conversations(judged: Judged) -> Iterator[str]:
-    rates = judged.rates
-    yield from ("", "### Conversations", "")
-    yield (
-        f"{rates.judged:,} of {rates.conversations:,} judged by version {code(judged.judge.version)}; "
-        f"{rates.pending:,} pending, {rates.unjudged:,} unjudged."
-    )
-    yield from ("", "| Signal | Rate | Of judged |", "| --- | ---: | ---: |")
-    for signal in PRIMARY:
-        found, of = rates.signals[signal], judged.checked(signal)
-        counted = "not checked" if signal in judged.judge.not_checked else f"{found:,} of {of:,}"
-        yield f"| {label(signal)} | {share(found, of)} | {counted} |"
-    if screen := rates.screen.get(EVERYONE):
-        corrected = (
-            f"{label(signal).lower()} {percent(each.rate)} ({percent(each.interval[0])} to {percent(each.interval[1])})"
-            for signal, each in screen.corrected.items()
-        )
-        yield from ("", f"Corrected for what the screening model misses: {', '.join(corrected)}.")
-    if judged.judge.provider == "local":
-        yield from ("", history.SMALL_MODEL)
-
-
-def _first(lines: Sequence[str]) -> list[str]:
-    if len(lines) <= _LISTED:
-        return list(lines)
-    return [*lines[:_LISTED], f"- and {len(lines) - _LISTED:,} more, in the report"]
+def _inert(text: str) -> str:
+    return text if len(text) <= _LONGEST and _INERT.fullmatch(text) else code(text, _LONGEST)

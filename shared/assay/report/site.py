@@ -13,11 +13,10 @@ from assay.conversations.judging import counts
 from assay.conversations.judging.counts import FilterChoices, VerdictFilter
 from assay.conversations.judging.current import judge_versions
 from assay.conversations.judging.models import Finding, JudgeVersion, Quote
-from assay.experiments.wording import assumption_text, change_text, interval_text, level_text
 from assay.factory.gate import shown
 from assay.files.text import command_for, one_line, plural, printable
 from assay.records import now
-from assay.report import addresses, wording
+from assay.report import addresses, view, wording
 from assay.report.memory import Memory
 from assay.runtime import Runtime
 from assay.storage.users import conversation_key
@@ -35,7 +34,7 @@ _FILTERS: tuple[Callable[..., object], ...] = (
 )
 _FUNCTIONS: tuple[Callable[..., object], ...] = (
     *(addresses.item_page, addresses.experiment_page, addresses.run_page, addresses.cohort_filter),
-    *(addresses.with_query, addresses.slug, wording.share, level_text, change_text, interval_text, assumption_text),
+    *(addresses.with_query, addresses.slug, wording.share, view.pieces_of),
 )
 
 

@@ -1,8 +1,11 @@
-"""How figures and names are spelled, on every page alike."""
+"""How figures and names are spelled, in every view and on every page alike."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, datetime
+
+from assay.factory.gate import shown
+from assay.report.view import Text
 
 _NAMES = {
     "dissatisfied": "User dissatisfied",
@@ -52,6 +55,15 @@ def share(count: int, of: int) -> str:
 
 def points(change: float | None) -> str:
     return number(None if change is None else change * 100, "+.1f")
+
+
+def estimate(value: float | None, interval: tuple[float, float] | None, spell: Callable[[float | None], str]) -> Text:
+    return Text(spell(value), "strong", f"{spell(interval[0])} to {spell(interval[1])}" if interval else "")
+
+
+def score(value: float | None) -> Text:
+    """Out of 100. A page shades its cell."""
+    return Text("–" if value is None else shown(value), "score")
 
 
 def measure(value: bool | float | None) -> str:

@@ -4,10 +4,12 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from assay.report import attention, exports, folder, junit, markdown
+from assay.report import attention, exports, folder, junit
 from assay.report.contents import Contents
+from assay.report.markdown import markdown
 from assay.report.site import Site
 from assay.report.static_files import Folder, write_pages
+from assay.report.summary import summary
 from assay.runtime import Runtime
 
 
@@ -32,7 +34,7 @@ def write_report(runtime: Runtime, out: Path, *, full: bool = False) -> Written:
         exports.write_exports(contents, files)
         files.write("exports/gate.xml", [junit.gate(contents.items)])
         files.write("exports/revalidation.xml", [junit.revalidations(contents.revalidations.last.values())])
-        files.write("exports/summary.md", (f"{line}\n" for line in markdown.summary(needs, contents)))
+        files.write("exports/summary.md", [markdown("Assay", summary(needs, contents))])
         names = sorted(path.name for path in (draft / "exports").iterdir())
         write_pages(contents, files, needs, names)
     return Written(

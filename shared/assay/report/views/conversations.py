@@ -1,0 +1,69 @@
+"""The counts and rates of one judge version's verdicts."""
+
+from collections.abc import Mapping
+from typing import get_args
+
+from assay.conversations.judging.models import JudgeVersion, TaskOutcome
+from assay.conversations.judging.rates import Rates
+from assay.conversations.judging.screening import EVERYONE, ScreenCounts
+from assay.files.text import plural
+from assay.report.view import Bullets, Line, Notice, Table, Text, View
+from assay.report.wording import estimate, percent, share
+
+
+def rates(counted: Rates, judge: JudgeVersion) -> View:
+    yield (
+        f"{plural(counted.conversations, 'conversation')}: {counted.judged:,} judged, {counted.pending:,} pending, "
+        f"{counted.unjudged:,} unjudged."
+    )
+    yield Bullets("", [[f"{number:,} unjudged: {reason}"] for reason, number in counted.unjudged_reasons.items()])
+    if counted.judged:
+        yield from _signals(counted, judge)
+    if EVERYONE in counted.screen and counted.screen[EVERYONE].cleared:
+        yield "The rates above lack what the screen missed. Its audit corrects them:"
+        yield _screening(counted.screen)
+    if counted.discarded:
+        yield f"Discarded {plural(counted.discarded, 'finding')} whose evidence did not check out."
+    if counted.without_user:
+        advice = "--field user_id=PATH supplies one"
+        yield f"{counted.without_user:,} without a user, so left out of comparisons ({advice})."
+    policy = f", policy {judge.policy}" if judge.policy else ""
+    screen = f", screened by {judge.screen_model}" if judge.screen_model else ""
+    yield f"Judge version {judge.version}: {judge.model}, rubric {judge.rubric}{policy}{screen}."
+    if judge.provider == "local" and not judge.not_checked:
+        yield Notice("A small local model cannot fill in a rubric: this shows that the pipeline works, and no more.")
+
+
+def _signals(counted: Rates, judge: JudgeVersion) -> View:
+    def row(name: str, number: int, indent: str = "") -> list[Line]:
+        figures = (f"{number:,} of {counted.judged:,}", share(number, counted.judged))
+        return [(indent, Text(name, "term")), *(("not checked", "-") if name in judge.not_checked else figures)]
+
+    found = sorted((pair for pair in counted.dimensions.items() if pair[1]), key=lambda pair: -pair[1])
+    rows = []
+    for name, number in counted.signals.items():
+        rows.append(row(name, number))
+        if name == "quality_issue":
+            rows += [row(dimension, count, "  ") for dimension, count in found]
+    yield Table("Signals", ["Signal", "Conversations", "Rate"], rows)
+    if counted.outcomes:
+        said = (f"{counted.outcomes[name]:,} {name}" for name in get_args(TaskOutcome) if name in counted.outcomes)
+        yield f"Outcomes: {', '.join(said)}."
+    checked = [name for name in counted.dimensions if name not in judge.not_checked]
+    if unchecked := len(counted.dimensions) - len(checked):
+        yield f"Not checked: the outcome, and {plural(unchecked, 'dimension')} of the rubric. They need a larger model."
+    if clean := sum(not counted.dimensions[name] for name in checked):
+        yield f"No major finding on {clean} of the {len(checked)} dimensions."
+
+
+def _screening(counts: Mapping[str, ScreenCounts]) -> Table:
+    rows: list[list[Line]] = [
+        [
+            *(group, Text(signal, "term"), f"{each.passed_on:,}", f"{each.cleared + each.audited:,}"),
+            *(f"{each.missed[signal]:,} of {each.audited:,}", estimate(rate.rate, rate.interval, percent)),
+        ]
+        for group, each in sorted(counts.items(), key=lambda pair: (pair[0] != EVERYONE, pair[0]))
+        for signal, rate in each.corrected.items()
+    ]
+    columns = ["Cohort", "Signal", "Passed on", "Cleared", "Missed in the audit", "Corrected rate (95%)"]
+    return Table("The screen's audit", columns, rows, left=2)

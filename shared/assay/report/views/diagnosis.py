@@ -1,0 +1,65 @@
+"""Recurring complaints, and what in the prompt may cause them."""
+
+from collections.abc import Mapping, Sequence
+
+from assay.conversations.judging.models import Finding
+from assay.files.text import one_line, plural
+from assay.insights.diagnosis.results import Complaint, Diagnosis
+from assay.report.view import Bullets, Line, Table, Text, View
+
+
+def lead(result: Diagnosis) -> str:
+    return (
+        f"{plural(result.findings, 'finding')} in {plural(result.conversations, 'judged conversation')} of "
+        f"{plural(result.users, 'user')}{result.selection.describe()}. "
+        f"In no category: {result.uncategorised:,}. Unjudged conversations: {result.unjudged:,}."
+    )
+
+
+def complaints(result: Diagnosis, quotes: Mapping[str, Sequence[tuple[str, Finding]]]) -> View:
+    """A page sets each complaint beside the prompt."""
+    if not result.categories:
+        yield "The model found no complaint that recurs. `assay conversations verdicts --flagged` lists the findings."
+        return
+    rows = [
+        [each.name, _share(each.users, result.users), f"{each.conversations:,}", f"{each.findings:,}", _trend(each)]
+        for each in result.categories
+    ]
+    yield Table("Complaints", ["Complaint", "Users", "Conversations", "Findings", "Last time"], rows)
+    for each in result.categories[:50]:
+        examples = [
+            (f"{name}, message {one.message}: ", Text(one_line(one.quote), "quote")) for name, one in quotes[each.id]
+        ]
+        *others, last = cause(each)
+        yield Bullets(f"{each.name}: {each.description}", [*([line] for line in others), [last, *examples]])
+
+
+def cause(complaint: Complaint, link: str | None = None) -> list[Line]:
+    """`link` leads to the instruction."""
+    if not (guess := complaint.hypothesis):
+        return [f"Not traced{f': {complaint.untraced}' if complaint.untraced else ''}."]
+    under = f' under "{guess.section}"' if guess.section else ""
+    causes: dict[str, tuple[str | Text, ...]] = {
+        "contributing": (
+            f"instruction {guess.instruction_id}{under} contributes: ",
+            Text(guess.quote or "", "quote", link=link),
+        ),
+        "missing": (f"an instruction is missing{under}.",),
+        "neither": ("the prompt is not the cause.",),
+    }
+    lines: list[Line] = [(Text("Hypothesis: ", "strong"), *causes[guess.relation]), one_line(guess.explanation, 500)]
+    for change in guess.candidate.changes[:1] if guess.candidate else []:
+        verb = "add " if guess.relation == "missing" else "reword it to "
+        text = guess.new_text or change.add or change.to
+        lines.append((Text("To test: ", "strong"), *((verb, Text(text, "quote")) if text else ["remove it."])))
+    return lines
+
+
+def _share(users: int, of_users: int) -> str:
+    return f"{users:,} of {of_users:,} ({users / of_users:.0%})"
+
+
+def _trend(complaint: Complaint) -> str:
+    if complaint.new or not complaint.previous:
+        return "new" if complaint.new else "-"
+    return _share(complaint.previous.users, complaint.previous.of_users)

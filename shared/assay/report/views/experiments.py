@@ -1,0 +1,136 @@
+"""The results of an experiment, or of `assay compare`."""
+
+from collections.abc import Callable, Sequence
+
+from assay.experiments.report import Report
+from assay.experiments.results import Comparison, Counts, Results, SliceComparison
+from assay.experiments.store import Experiment
+from assay.experiments.wording import assumption_text, change_text, interval_text, level_text
+from assay.report.view import Block, Bullets, Line, Notice, Section, Table, Text, View, badge
+from assay.report.wording import estimate, label, percent, points, when
+
+Listing = Callable[[str, str, dict[str, str]], str | None]
+"""The address of a cohort's conversations that have a metric or a status, and pass some more filters."""
+
+_WITHHELD = {"few_users": "under 30 users", "zero_variance": "zero variance", "tied_times": "the order is unknown"}
+_COUNTS = ("conversations", "judged", "ambiguous", "pending", "unjudged")
+
+
+def results(found: Results, listing: Listing = lambda *_: None) -> View:
+    yield Section(f"Against {found.control}", list(_primary(found, listing)))
+    yield Section("Cohorts", list(_cohorts(found, listing)))
+    for name, explored in (("Dimensions", found.exploratory), ("Slices", found.slices)):
+        differ = [each for each in explored if each.conclusion != "inconclusive"]
+        rest = [each for each in explored if each.conclusion == "inconclusive"]
+        blocks: list[Block] = [f"Exploratory, at a 5% false-discovery rate: {len(differ)} of {len(explored)} differ."]
+        if differ:
+            blocks.append(_table(name, differ, found, listing))
+        if rest:
+            blocks.append(Section("The rest", [_table(f"{name}, the rest", rest, found, listing)], folded=True))
+        if explored:
+            yield Section(name, blocks)
+
+
+def _primary(found: Results, listing: Listing) -> View:
+    higher = dict.fromkeys(each.metric for each in (*found.comparisons, *found.exploratory) if each.higher_is_better)
+    direction = f"Higher is better for {', '.join(higher)}, and lower for any other" if higher else "Lower is better"
+    yield f"{direction}. The intervals hold together, at 95%, however often you look."
+    yield _table("Primary metrics", found.comparisons, found, listing)
+    for each in {each.metric: each for each in found.comparisons if each.cap}.values():
+        yield f"Values of {each.metric} beyond {level_text(each, each.cap)}, the largest 1% or fewer, count as that."
+    for each in found.comparisons:
+        if each.variance_saved:
+            saved = f"{each.variance_saved:.0%} of the variance of {each.metric} in {each.variant}"
+            yield f"The users' history saved {saved}; the change is adjusted for it."
+        if each.held_back:
+            yield Notice(f"The gain of {each.variant} in {each.metric} is held back. {each.held_back}.")
+    if any(each.directional for each in found.comparisons):
+        planned = f"the planned {found.planned_users:,} users" if found.planned_users else "the plan for"
+        yield f"Directional: under {planned} a cohort. Good for locating a regression; not an estimate of impact."
+    for test in found.stress_tests:
+        if test.shown:
+            table = _table("Stress test", test.comparisons, found, listing)
+            yield Section(f"{test.variant}, measured again {assumption_text(test)}", [table])
+
+
+def _table(name: str, comparisons: Sequence[Comparison], found: Results, listing: Listing) -> Table:
+    def row(each: Comparison) -> list[Line]:
+        part = {each.slice: each.value} if isinstance(each, SliceComparison) else {}
+
+        def level(variant: str, value: float | None, counts: Counts) -> Text:
+            of = f"{f'{counts.events:,.0f}' if each.kind == 'rate' else 'mean'} of {counts.conversations:,}"
+            return Text(level_text(each, value), detail=of, link=listing(variant, each.metric, part))
+
+        about = [*map(" ".join, part.items()), *(["guardrail"] if each.guardrail else [])]
+        conclusion = ("", f"withheld: {_WITHHELD[each.withheld]}") if each.withheld else (each.conclusion, "")
+        change = "-" if each.difference is None else change_text(each, each.difference)
+        return [
+            each.variant,
+            Text(each.metric, "term", ", ".join(about)),
+            badge(*conclusion, detail="directional" if each.directional else ""),
+            level(found.control, each.control_rate, each.control_counts),
+            level(each.variant, each.rate, each.counts),
+            Text(change, "strong", "" if each.withheld else interval_text(each, each.interval)),
+            estimate(each.relative, each.relative_interval, points),
+        ]
+
+    columns = ["Candidate", "Metric", "Conclusion", "Control", "With it", "Change", "Relative, %"]
+    return Table(name, columns, list(map(row, comparisons)), left=3)
+
+
+def _cohorts(found: Results, listing: Listing) -> View:
+    rows: list[list[Line]] = [
+        [each.variant, f"{each.users:,}", f"{each.users_with_verdict:,}"]
+        + [Text(f"{getattr(each, name):,}", link=listing(each.variant, name, {})) for name in _COUNTS]
+        for each in found.cohorts
+    ]
+    yield Table("Cohorts", ["Cohort", "Users", "With verdict", *map(label, _COUNTS)], rows)
+    for each in found.cohorts:
+        if screen := each.screen:
+            yield (
+                f"In {each.variant} the screen cleared {screen.cleared:,}, and had missed something in "
+                f"{screen.missed:,} of the {screen.audited:,} that were audited; the rates are corrected for that."
+            )
+
+
+def corrected(report: Report, labels: str | None = None) -> View:
+    """`labels` is the address of the calibration."""
+    rows: list[list[Line]] = [
+        [
+            *(each.variant, Text(each.metric, "term"), Text(f"{each.labels:,}", link=labels)),
+            estimate(each.control_rate, each.control_rate_interval, percent),
+            estimate(each.rate, each.rate_interval, percent),
+            estimate(each.difference, each.interval, points),
+        ]
+        for each in report.corrected
+    ]
+    if rows:
+        table = Table(
+            "Corrected rates", ["Candidate", "Metric", "Labels", "Control", "With it", "Change, points"], rows, 2
+        )
+        yield Section(
+            "Corrected for the judge's errors", ["This holds if the judge errs alike in every cohort.", table]
+        )
+
+
+def audit_trail(experiment: Experiment | Report) -> Bullets:
+    items: list[list[Line]] = []
+    for each in experiment.audit:
+        step = Text(" ".join(filter(None, (label(each.action), each.cohort))), "strong")
+        items.append([(step, f" by {each.by}, {when(each.at)}"), *filter(None, [each.reason])])
+    return Bullets("Audit trail", items)
+
+
+def advice(report: Report) -> View:
+    """A recommendation is never shown without its warnings."""
+    items: list[list[Line]] = []
+    for each in report.recommendations:
+        decided = report.decisions.get(each.variant)
+        state = f"decided: {decided}" if decided else "paused" if each.variant in report.paused else ""
+        action = Text(f"{each.action.replace('_', ' ').upper()}.", "strong")
+        head = (Text(each.variant, "name", state), ": ", action, " ", each.evidence)
+        items.append([head, *(("Warning: ", warning) for warning in each.warnings)])
+    yield Bullets("Recommendations:", items)
+    said = {warning for each in report.recommendations for warning in each.warnings}
+    yield from (Notice(("Warning: ", each.message)) for each in report.warnings if each.message not in said)
+    yield from (Notice(each.message) for each in report.interactions if each.message not in said)
