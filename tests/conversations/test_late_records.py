@@ -44,7 +44,9 @@ def test_late_metrics_cost_no_judging_and_reach_every_verdict_and_the_warehouse(
     ingest(run, {"conversation_id": "c1", "metrics": {"resolved": True, "latency_ms": 840}})
     assert model.count == 2
     sql = "SELECT status, metrics['resolved'] AS r, metrics['latency_ms'] AS l, metrics['cost'] AS c FROM verdicts"
-    assert assay("query", sql, "--json").json == [{"status": "judged", "r": 1, "l": 840, "c": 0.5}] * 2
+    expected = [{"status": "judged", "r": 1, "l": 840, "c": 0.5}]
+    assert assay("query", f"{sql} WHERE judge_version <> ''", "--json").json == expected * 2
+    assert assay("query", sql, "--json").json == expected  # The third judge has no verdict, so it is not current.
 
 
 def test_metrics_that_come_first_make_no_verdict_and_wait_for_the_messages(run):

@@ -212,7 +212,7 @@ class _IngestRun:
         stopped = drain(pipeline, session, backlog, advance, patient=not held)
         report.counted = rates.count(backlog.verdicts(pipeline), report.judge.dimensions)
         report.examples = examples_among(backlog.verdicts(pipeline))
-        if report.counted.conversations or any(pipeline.store.heads()):
+        if report.counted.conversations:  # A judge without verdicts would hide those of the others.
             pipeline.register()
         report.run_id, report.spent, report.waiting = session.ledger.run_id, session.spent, backlog.waiting()
         if stopped:
