@@ -69,7 +69,7 @@ def answers(reply: str, kinds: set[str]) -> Iterator[Sensitive]:
     for token in _TOKEN.finditer(reply, 0, 2 * _ANSWER_CHARS):
         if token.start() > _ANSWER_CHARS:
             return
-        value = token[0].lstrip("\"'`“(").rstrip("\"'`”).,;?")
+        value = _unquoted(token[0])
         word = value.rstrip("!")
         start = token.start() + token[0].index(value)
         if len(word) < 3 or PLACEHOLDER.search(value) or stands_for_a_value(value) or _ORDINARY.match(word):
@@ -78,6 +78,17 @@ def answers(reply: str, kinds: set[str]) -> Iterator[Sensitive]:
         stands_out = _LOOKS_SECRET.match(word) and value[0] != "#" and not _IS_SOMETHING_ELSE.search(reply, 0, start)
         if is_all_of_it or stands_out:
             yield Sensitive(start, start + len(value))
+
+
+def possible_answers(text: str) -> set[str]:
+    """The words and numbers of a text that `answers` could have taken for a secret."""
+    tokens = _TOKEN.findall(text)
+    words = {*map(_unquoted, tokens), *(_unquoted(each.strip("*_")).strip("*_!:") for each in tokens)}
+    return {each for each in words.union(re.findall(r"\w+", text)) if len(each) >= 3 and not _ORDINARY.match(each)}
+
+
+def _unquoted(token: str) -> str:
+    return token.lstrip("\"'`“(").rstrip("\"'`”).,;?")
 
 
 def stated_passwords(text: str, lowered: str) -> Iterator[Sensitive]:

@@ -1,11 +1,11 @@
 """Removes secrets and personal data before anything is stored or sent to a model."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any
 
 from assay.conversations.models import Conversation
-from assay.conversations.privacy.answers import answers, requested_kinds, stated_passwords
+from assay.conversations.privacy.answers import answers, possible_answers, requested_kinds, stated_passwords
 from assay.conversations.privacy.assignments import is_secret_text, name_kind, secrets_by_name
 from assay.conversations.privacy.personal import AT_SIGN, addresses, is_named_phone, personal_numbers
 from assay.conversations.privacy.shapes import secrets_by_shape
@@ -90,13 +90,13 @@ class Redactor:
                 given |= {text[start:end]: self.placeholder(kind, text[start:end]) for start, end, kind in found}
                 given = dict(list(given.items())[-_MOST_ANSWERS:])
                 message = message.model_copy(update={"content": _replace(text, found, self.placeholder)})
-            if given:
-                calls = [
-                    each.model_copy(update={"arguments": _without(given, each.arguments)})
-                    for each in message.tool_calls
-                ]
-                message = message.model_copy(update={"content": _without(given, message.content), "tool_calls": calls})
-            yield message
+            yield _message_without(given, message) if given else message
+
+    def without_echoes(self, message: Message, answered: Set[str]) -> Message:
+        """Removes the secrets that an earlier record gave as answers. Only their placeholders are left to go by."""
+        words = possible_answers("\n".join(_texts([message.content, *(each.arguments for each in message.tool_calls)])))
+        given = {word: mark for word in words if (mark := self.placeholder(SECRET, word)) in answered}
+        return _message_without(given, message) if given else message
 
     def _requested(self, request: str) -> set[str]:
         return requested_kinds(request) - (set() if self._settings.phone_numbers else {"PHONE"})
@@ -183,6 +183,21 @@ def _is_named_secret(name: str, value: object) -> bool:
         return str(value).isdigit() and len(str(value)) >= (3 if "cv" in name.lower() else 4)
     kind = "password" if name.lower().endswith(("authorization", "cookie")) else name_kind(name)
     return kind is not None and is_secret_text(kind, str(value))
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts(each)
+    else:
+        yield str(value)
+
+
+def _message_without(placeholders: Mapping[str, str], message: Message) -> Message:
+    calls = [
+        each.model_copy(update={"arguments": _without(placeholders, each.arguments)}) for each in message.tool_calls
+    ]
+    return message.model_copy(update={"content": _without(placeholders, message.content), "tool_calls": calls})
 
 
 def _without(placeholders: Mapping[str, str], value: Any) -> Any:

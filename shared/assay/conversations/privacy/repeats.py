@@ -10,7 +10,7 @@ from typing import Any
 from assay.conversations.models import Conversation
 from assay.conversations.privacy.answers import requested_kinds
 from assay.conversations.privacy.redaction import Redactor, addresses_in
-from assay.conversations.privacy.spans import PLACEHOLDER
+from assay.conversations.privacy.spans import PLACEHOLDER, SECRET
 from assay.core.messages import Message
 
 _TRIES = 20
@@ -44,7 +44,23 @@ def as_stored(
         )
         if (request := next(earlier, None)) and requested_kinds(request.content):
             repeated = list(map(stored_form, raw.messages, redactor.messages(raw.messages, after=request.content)))
+    if marked and (answered := _answered(messages)):
+        repeated = [
+            each if each in by_text.get(each.content, ()) else redactor.without_echoes(each, answered)
+            for each in repeated
+        ]
     return record.model_copy(update={"messages": repeated, "system_prompt": prompt})
+
+
+def _answered(messages: Sequence[Message]) -> set[str]:
+    """The placeholders of the secrets that the user gave when asked."""
+    found, request = set[str](), ""
+    for message in messages:
+        if message.role == "assistant":
+            request = message.content or request
+        elif message.role == "user" and f"[{SECRET}:" in message.content and SECRET in requested_kinds(request):
+            found.update(mark[0] for mark in PLACEHOLDER.finditer(message.content) if mark["tag"])
+    return found
 
 
 def _came_from(redactor: Redactor, stored: Message, raw: Message) -> bool:
