@@ -16,6 +16,7 @@ from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.readers import native
 from assay.conversations.logs.readers.common import WRONG_SHAPE, Json, labels, request_of
 from assay.conversations.models import Conversation
+from assay.conversations.privacy.pseudonyms import ALREADY
 from assay.conversations.privacy.redaction import Redactor
 from assay.core.messages import Message
 
@@ -32,6 +33,7 @@ _KEYS = {
 }
 _IDENTITY = ("conversation_id", "user_id", "assignments", "surface", "model", "prompt_version", "timestamp", "offset")
 _ASSIGNMENTS = re.compile(r'"assignments"\s*:\s*(\{[^{}]{1,2000}\})')
+_OPENING_LETTERS = 40
 _MESSAGE_LIST = re.compile(r"""["']messages\\*["']\s*:""")
 
 
@@ -82,6 +84,29 @@ def attribute(text: str, mapping: FieldMapping, redactor: Redactor) -> Attributi
         conversations=1 if identity.conversation_id else max(len(_MESSAGE_LIST.findall(text)), 1),
         outside_experiments=whole and bool(listed) and not (identity.assignments or _hides_a_cohort(record, text)),
     )
+
+
+def is_mended_form(record: Conversation, text: str, mapping: FieldMapping) -> bool:
+    """Whether a record is the one whose remains are `text`, both redacted. A file may be replaced by another day's.
+
+    The remains must be of one conversation, name no other user, and hold what the person typed: all of it or, if they
+    are cut short, its start.
+    """
+    if len(_MESSAGE_LIST.findall(text)) > 1 or len(values_in(text, "conversation_id", mapping)) > 1:
+        return False
+    if any(user.removeprefix(ALREADY) != record.user_id for user in values_in(text, "user_id", mapping)):
+        return False
+    typed = [_letters(each.content) for each in record.messages if each.role == "user"]
+    if not text.rstrip().endswith("}"):
+        typed = [each[:_OPENING_LETTERS] for each in typed[:1]]
+    remains = _letters(text)
+    return any(typed) and all(each in remains for each in typed)
+
+
+def _letters(text: str) -> str:
+    """The same for a text and for its spelling in JSON, however that is broken."""
+    text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda match: chr(int(match[1], 16)), text)
+    return re.sub(r"\\+[nrt]?|[\W_]", "", text)
 
 
 def values_in(text: str, name: str, mapping: FieldMapping) -> list[str]:

@@ -112,7 +112,11 @@ class Ingest:
         if reason := Linker(merger).take(record):
             return IntakeResult("set_aside", reason, place)
         refused = (result for result in merger.results if result.outcome == "quarantined")
-        return next(refused, merger.results[0] if merger.results else IntakeResult("stored"))
+        result = next(refused, merger.results[0] if merger.results else IntakeResult("stored"))
+        # A repeat is no mended record: it has moved up to the line of one that was deleted.
+        if self._rereads and result.outcome == "stored":
+            self._losses.clear_mended(place, record)
+        return result
 
     def _stored_form(self, raw: Conversation) -> Conversation:
         named = self._pipeline.pseudonyms.conversation

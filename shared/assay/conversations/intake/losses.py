@@ -6,14 +6,20 @@ its conversation or its cohort cannot be told, it is counted as unattributed, an
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import cached_property
 
-from assay.conversations.intake.attribution import Attribution, attribute
+from assay.conversations.intake.attribution import Attribution, attribute, is_mended_form
 from assay.conversations.intake.counts import IntakeResult
 from assay.conversations.intake.filing import Refused
 from assay.conversations.intake.quarantine import Quarantine, Quarantined
 from assay.conversations.intake.revisions import ConversationWriter
 from assay.conversations.intake.selection import skip_reason
-from assay.conversations.intake.unattributed import Unattributed, add_unattributed, remove_unattributed
+from assay.conversations.intake.unattributed import (
+    Unattributed,
+    add_unattributed,
+    remove_unattributed,
+    unattributed_ids,
+)
 from assay.conversations.logs.gaps import Gap
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.naming import derive_id, history_of
@@ -72,6 +78,19 @@ class Losses:
     def recovered(self, record: Quarantined) -> None:
         remove_unattributed(self._store.items, record.id)
         self.quarantine.delete(record)
+
+    def clear_mended(self, place: str, record: Conversation) -> None:
+        """An unattributed loss has no gap for a record to fill, so it ends when its own line is read."""
+        for record_id in self._unattributed_by_place.get(place_key(place), ()):
+            if (lost := self.quarantine.get(record_id)) and is_mended_form(record, lost.text, self._mapping):
+                self.recovered(lost)
+
+    @cached_property
+    def _unattributed_by_place(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for lost in filter(None, map(self.quarantine.get, unattributed_ids(self._store.items))):
+            found.setdefault(place_key(lost.place), []).append(lost.id)
+        return found
 
     def _keep(self, lost: Unreadable) -> Quarantined | None:
         return self.quarantine.put(lost, self._redactor, _in_days(self._settings.quarantine_days))

@@ -59,7 +59,7 @@ class Quarantine:
         )
         kept = self._erased.write_unless_erased(
             record.owners,
-            write=lambda: self._blobs.put(_key(record), record.model_dump_json().encode()),
+            write=lambda: self._blobs.put(_key(record.id), record.model_dump_json().encode()),
             undo=lambda: self.delete(record),
         )
         return None if kept is None else record
@@ -67,8 +67,11 @@ class Quarantine:
     def records(self) -> Iterator[Quarantined]:
         return quarantined_records(self._blobs)
 
+    def get(self, record_id: str) -> Quarantined | None:
+        return _load(self._blobs, _key(record_id))
+
     def delete(self, record: Quarantined) -> None:
-        self._blobs.delete(_key(record))
+        self._blobs.delete(_key(record.id))
 
     def forget(self, user_id: str) -> int:
         """Delete the records of erased users, and those that hold this id under a key that Assay does not know."""
@@ -102,20 +105,23 @@ class Quarantine:
 
 
 def quarantined_records(blobs: Blobs) -> Iterator[Quarantined]:
-    for key in blobs.keys(FOLDER):
-        try:
-            if record := load_blob(blobs, key, Quarantined):
-                yield record
-        except DamagedRecord as error:
-            logging.getLogger(__name__).warning("warning: %s", error)
+    return filter(None, (_load(blobs, key) for key in blobs.keys(FOLDER)))
+
+
+def _load(blobs: Blobs, key: str) -> Quarantined | None:
+    try:
+        return load_blob(blobs, key, Quarantined)
+    except DamagedRecord as error:
+        logging.getLogger(__name__).warning("warning: %s", error)
+        return None
 
 
 def count_quarantined(blobs: Blobs) -> int:
     return sum(1 for _ in blobs.keys(FOLDER))
 
 
-def _key(record: Quarantined) -> str:
-    return f"{FOLDER}/{record.id}.json"
+def _key(record_id: str) -> str:
+    return f"{FOLDER}/{record_id}.json"
 
 
 def _as_whole_value(user_id: str) -> re.Pattern[str]:

@@ -30,5 +30,9 @@ def remove_unattributed(items: Items, record_id: str) -> None:
     items.delete(_PARTITION, record_id)
 
 
+def unattributed_ids(items: Items) -> list[str]:
+    return [item.key for item in items.query(_PARTITION)]
+
+
 def unattributed(items: Items) -> Iterator[Unattributed]:
     return (item.read(Unattributed) for item in items.query(_PARTITION))
