@@ -4,16 +4,16 @@ from functools import cache
 
 import numpy as np
 
-from assay.experiments.adjustment import adjust
-from assay.experiments.analysis import Analysis
-from assay.experiments.cohorts import WHOLE, Cohorts
-from assay.experiments.comparing import describe
-from assay.experiments.decisions import recommend
-from assay.experiments.design import Design
-from assay.experiments.goals import goals_of
-from assay.experiments.means import family_alpha
-from assay.experiments.metrics import Measure, Metric
-from assay.experiments.planning import plan
+from assay.experiments.design.goals import goals_of
+from assay.experiments.design.models import Design
+from assay.experiments.design.planning import plan
+from assay.experiments.report.decisions import recommend
+from assay.experiments.stats.analysis import Analysis
+from assay.experiments.stats.cohorts import WHOLE, Cohorts
+from assay.experiments.stats.comparison import describe
+from assay.experiments.stats.cuped import adjust
+from assay.experiments.stats.means import family_alpha
+from assay.experiments.stats.metrics import Measure, Metric
 from benchmarks.traffic import DAYS, JOINING_DAYS, ArrayOutcomes, conversations, paces
 
 ISSUE, OTHER, COST = Metric("quality_issue"), Metric("dissatisfied"), Metric("cost", judged=False)

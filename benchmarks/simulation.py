@@ -13,11 +13,11 @@ from math import log, sqrt
 
 import numpy as np
 
-from assay.experiments.comparing import describe
-from assay.experiments.correction import correct
 from assay.experiments.judge_errors import JudgeErrors, Stratum
-from assay.experiments.means import Contrast, Mean, family_alpha
-from assay.experiments.sequential import ALPHA, split_evidence, split_is_off
+from assay.experiments.stats.comparison import describe
+from assay.experiments.stats.correction import correct
+from assay.experiments.stats.means import Contrast, Mean, family_alpha
+from assay.experiments.stats.sequential import ALPHA, split_evidence, split_is_off
 from benchmarks import candidates
 from benchmarks.candidates import ISSUE, found, ships
 from benchmarks.traffic import DAYS, JOINING_DAYS, sums_by_user

@@ -8,8 +8,8 @@ from math import log
 
 import numpy as np
 
-from assay.experiments.counting import CAP_QUANTILE
-from assay.experiments.metrics import RATE, Scale, Sums
+from assay.experiments.sources.sql import CAP_QUANTILE
+from assay.experiments.stats.metrics import RATE, Scale, Sums
 
 DAYS, JOINING_DAYS = 30, 20
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from assay.errors import InputError as InputError
     from assay.experiments.assignment import assign as assign
     from assay.experiments.client import ExperimentClient as ExperimentClient
-    from assay.experiments.outcomes import compare as compare
+    from assay.experiments.compare import compare as compare
     from assay.prompts import Prompts as Prompts
 
 _EXPORTS = {
@@ -23,7 +23,7 @@ _EXPORTS = {
     "Producer": "assay.conversations.intake.producer",
     "Prompts": "assay.prompts",
     "assign": "assay.experiments.assignment",
-    "compare": "assay.experiments.outcomes",
+    "compare": "assay.experiments.compare",
 }
 
 if not TYPE_CHECKING:  # A type checker should flag a misspelt name, and a module's __getattr__ would hide it.

@@ -12,7 +12,7 @@ from assay.conversations.intake.unattributed import unattributed
 from assay.conversations.judging.worker import work
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.pipeline import Pipeline
-from assay.experiments.report import build_report
+from assay.experiments.report.build import build_report
 from assay.report.attention import needs
 from assay.report.contents import Contents
 from assay.report.site import Site

@@ -12,12 +12,12 @@ import pytest
 from assay import ExperimentClient, InputError
 from assay.conversations.pipeline import Pipeline
 from assay.experiments import lifecycle
-from assay.experiments.decisions import recommend
-from assay.experiments.goals import goals_of
+from assay.experiments.design.goals import goals_of
+from assay.experiments.design.variants import read_definition
 from assay.experiments.judge_errors import JudgeErrors, Stratum, save_judge_errors
 from assay.experiments.refresh import refresh
-from assay.experiments.report import build_report
-from assay.experiments.variants import read_definition
+from assay.experiments.report.build import build_report
+from assay.experiments.report.decisions import recommend
 from assay.records import now
 from assay.runtime import Runtime, using
 from assay.settings import load_settings

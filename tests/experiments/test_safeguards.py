@@ -10,7 +10,7 @@ from assay import InputError
 from assay.experiments import lifecycle
 from assay.experiments.judge_errors import JudgeErrors, Stratum, save_judge_errors
 from assay.experiments.refresh import refresh
-from assay.experiments.report import build_report
+from assay.experiments.report.build import build_report
 from tests.support.experiments import JUDGE, ONE_CANDIDATE, rows, started, store_rows
 
 CLEAN = {"quality_issue": 0, "dissatisfied": 0}

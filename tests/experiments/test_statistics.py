@@ -9,12 +9,12 @@ from scipy import integrate, stats
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 import assay
-from assay.experiments.comparing import describe
-from assay.experiments.correction import correct
 from assay.experiments.judge_errors import JudgeErrors, Stratum
-from assay.experiments.means import Contrast, Mean
-from assay.experiments.metrics import Metric, Sums
-from assay.experiments.sequential import boundary
+from assay.experiments.stats.comparison import describe
+from assay.experiments.stats.correction import correct
+from assay.experiments.stats.means import Contrast, Mean
+from assay.experiments.stats.metrics import Metric, Sums
+from assay.experiments.stats.sequential import boundary
 from assay.intervals import difference, wilson
 from benchmarks import simulation
 from tests.support.experiments import rows

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from assay.experiments.report import build_report
+from assay.experiments.report.build import build_report
 from assay.services import experiments
 from assay_functions import refresh_experiments
 from tests.support.experiments import FILE, store_verdicts

@@ -8,14 +8,14 @@ from assay.conversations.judging.shared_policy import save_shared_policy
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.pipeline import Pipeline
 from assay.errors import InputError
-from assay.experiments.decisions import Action
-from assay.experiments.design import Design, RegistryVersion
-from assay.experiments.goals import goals_of
-from assay.experiments.planning import plan
-from assay.experiments.report import build_report
+from assay.experiments.design.goals import goals_of
+from assay.experiments.design.models import Design, RegistryVersion
+from assay.experiments.design.planning import plan
+from assay.experiments.design.variants import read_definition
+from assay.experiments.report.build import build_report
+from assay.experiments.report.decisions import Action
 from assay.experiments.results import PRIMARY
 from assay.experiments.store import AuditEntry, Experiment, ExperimentStore, Pause
-from assay.experiments.variants import read_definition
 from assay.files.text import did_you_mean
 from assay.records import now
 from assay.registry.store import Registry

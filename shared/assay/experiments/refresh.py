@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from assay.errors import AssayError
 from assay.experiments.lifecycle import MAX_REASON, pause
-from assay.experiments.report import Report, build_report
+from assay.experiments.report.build import Report, build_report
 from assay.experiments.store import ExperimentStore
 from assay.files.text import command_for, one_line
 from assay.records import Record, now

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, field_serializer
 
-from assay.experiments.means import Withheld
+from assay.experiments.stats.means import Withheld
 
 PRIMARY = ("dissatisfied", "quality_issue")
 """The primary metrics, unless an experiment names its own."""

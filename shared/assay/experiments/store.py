@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 
 from assay.errors import AssayError, InputError
 from assay.experiments.client import DOCUMENT, DOCUMENT_FORMAT
-from assay.experiments.decisions import Action, Recommendation
-from assay.experiments.planning import Plan
-from assay.experiments.variants import Definition
+from assay.experiments.design.planning import Plan
+from assay.experiments.design.variants import Definition
+from assay.experiments.report.decisions import Action, Recommendation
 from assay.files.text import did_you_mean
 from assay.records import Record, now
 from assay.runtime import Runtime

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from assay.conversations.intake.quarantine import count_quarantined
-from assay.experiments.decisions import Recommendation
+from assay.experiments.report.decisions import Recommendation
 from assay.files.text import plural
 from assay.insights.monitor.results import Alert
 from assay.report import calibration

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from assay.experiments.assignment import CONTROL
-from assay.experiments.outcomes import compare_table
+from assay.experiments.compare import compare_table
 from assay.experiments.results import Results
 from assay.files.tables import open_table
 

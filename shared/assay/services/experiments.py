@@ -12,11 +12,11 @@ from pydantic import BaseModel, Field
 from assay.errors import InputError
 from assay.experiments import lifecycle
 from assay.experiments.assignment import assign
-from assay.experiments.decisions import Action
-from assay.experiments.goals import Goal, goals_of
-from assay.experiments.report import Report, build_report
+from assay.experiments.design.goals import Goal, goals_of
+from assay.experiments.design.variants import Definition
+from assay.experiments.report.build import Report, build_report
+from assay.experiments.report.decisions import Action
 from assay.experiments.store import Experiment, ExperimentStore
-from assay.experiments.variants import Definition
 from assay.runtime import Runtime
 from assay.services.people import person
 

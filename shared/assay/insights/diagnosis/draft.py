@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import sqrt
 
-from assay.experiments.design import Candidate
+from assay.experiments.design.models import Candidate
 from assay.files.documents import to_yaml
 from assay.insights.diagnosis.gathering import JudgedActivity
 from assay.records import now

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from assay.conversations.judging.models import Finding
 from assay.conversations.judging.verdicts import VerdictStore
-from assay.experiments.design import Candidate
+from assay.experiments.design.models import Candidate
 from assay.insights.history import History, InsightResult
 from assay.insights.instructions import Instruction
 from assay.insights.selection import Selection

@@ -10,7 +10,7 @@ from typing import Literal
 
 from assay.conversations.judging.counts import VerdictFilter, choices
 from assay.conversations.judging.models import JudgeVersion
-from assay.experiments.counting import capped_sql
+from assay.experiments.sources.sql import capped_sql
 from assay.files.text import plural
 from assay.insights.monitor.detection import HISTORY_DAYS, Moments, SeriesDay, without_dominant_users
 from assay.records import now

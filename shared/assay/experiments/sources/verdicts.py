@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from assay.experiments.counting import OutcomeSource, capped_sql
-from assay.experiments.design import Design
-from assay.experiments.goals import OUTCOME, OWN
-from assay.experiments.metrics import Metric
+from assay.experiments.design.goals import OUTCOME, OWN
+from assay.experiments.design.models import Design
+from assay.experiments.sources.sql import OutcomeSource, capped_sql
+from assay.experiments.stats.metrics import Metric
 from assay.experiments.store import Experiment, Pause
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query, SqlValue, flag, in_cohort, in_experiment, literal, metric

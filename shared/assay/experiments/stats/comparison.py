@@ -2,10 +2,10 @@
 
 from math import inf
 
-from assay.experiments.adjustment import Adjustment
-from assay.experiments.means import Contrast, Mean
-from assay.experiments.metrics import Metric
 from assay.experiments.results import Comparison, Counts
+from assay.experiments.stats.cuped import Adjustment
+from assay.experiments.stats.means import Contrast, Mean
+from assay.experiments.stats.metrics import Metric
 from assay.intervals import Estimate, difference, ratio
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from math import exp, sqrt
 from typing import Literal, Self
 
-from assay.experiments.metrics import RATE, Scale, Sums
-from assay.experiments.sequential import ALPHA, UNPLANNED_USERS, boundary
+from assay.experiments.stats.metrics import RATE, Scale, Sums
+from assay.experiments.stats.sequential import ALPHA, UNPLANNED_USERS, boundary
 from assay.intervals import Estimate, difference, wilson
 
 MIN_USERS = 30

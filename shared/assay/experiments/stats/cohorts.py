@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from assay.experiments.means import Contrast, Mean
-from assay.experiments.metrics import RATE, Measure, Outcomes, Scope, Sums, SumsKey
+from assay.experiments.stats.means import Contrast, Mean
+from assay.experiments.stats.metrics import RATE, Measure, Outcomes, Scope, Sums, SumsKey
 
 WHOLE = Scope()
 

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import inf, log
 
-from assay.experiments.cohorts import Cohorts
-from assay.experiments.comparing import describe
-from assay.experiments.means import MIN_USERS, Contrast, Mean, family_alpha
-from assay.experiments.metrics import Measure, Metric, Reading, Scale, Scope, Sums
 from assay.experiments.results import Assumption, Comparison, DataWarning, HoldCause, StressTest
+from assay.experiments.stats.cohorts import Cohorts
+from assay.experiments.stats.comparison import describe
+from assay.experiments.stats.means import MIN_USERS, Contrast, Mean, family_alpha
+from assay.experiments.stats.metrics import Measure, Metric, Reading, Scale, Scope, Sums
 from assay.experiments.wording import assumption_text, tell
 
 JUDGED = Measure("judged", "share")

@@ -8,11 +8,10 @@ from statistics import NormalDist
 from pydantic import BaseModel
 
 from assay.errors import InputError
-from assay.experiments.amounts import Amount
-from assay.experiments.design import Design, Traffic
-from assay.experiments.goals import Goal
-from assay.experiments.means import MIN_USERS, Contrast, Mean, family_alpha
-from assay.experiments.metrics import RATE, Scale
+from assay.experiments.design.goals import Goal
+from assay.experiments.design.models import Amount, Design, Traffic
+from assay.experiments.stats.means import MIN_USERS, Contrast, Mean, family_alpha
+from assay.experiments.stats.metrics import RATE, Scale
 from assay.intervals import Estimate, difference
 
 POWER = 0.8

@@ -9,7 +9,7 @@ from pydantic import BaseModel, JsonValue
 from assay.errors import InputError
 from assay.experiments.assignment import CONTROL
 from assay.experiments.changes import apply_changes
-from assay.experiments.design import Candidate, Design, RegistryVersion
+from assay.experiments.design.models import Candidate, Design, RegistryVersion
 from assay.files.documents import read_documents, read_text, validate
 from assay.records import Record, digest
 

@@ -11,24 +11,23 @@ from assay.conversations.intake.unattributed import unattributed
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.pipeline import Pipeline
 from assay.errors import InputError
-from assay.experiments.analysis import Analysis
 from assay.experiments.assignment import BUCKETS, CONTROL, bucket_ranges
-from assay.experiments.cohorts import Cohorts
-from assay.experiments.comparing import describe
-from assay.experiments.correction import Corrected, correct
-from assay.experiments.counting import SqlOutcomes
-from assay.experiments.decisions import Recommendation, recommend
-from assay.experiments.design import Design
-from assay.experiments.goals import goals_of
+from assay.experiments.design.goals import goals_of
+from assay.experiments.design.models import Design
 from assay.experiments.judge_errors import JudgeErrors, load_judge_errors
-from assay.experiments.logging_faults import hold_back_for_faults
-from assay.experiments.means import family_alpha
-from assay.experiments.metrics import Measure, Metric
+from assay.experiments.report.decisions import Recommendation, recommend
+from assay.experiments.report.logging_faults import allow_for_unattributed, hold_back_for_faults
+from assay.experiments.report.retired_judge import retired_judge_warnings, with_usable_judge
 from assay.experiments.results import Comparison, DataWarning, Results
-from assay.experiments.retired_judge import retired_judge_warnings, with_usable_judge
+from assay.experiments.sources.sql import SqlOutcomes
+from assay.experiments.sources.verdicts import periods_of, verdict_source
+from assay.experiments.stats.analysis import Analysis
+from assay.experiments.stats.cohorts import Cohorts
+from assay.experiments.stats.comparison import describe
+from assay.experiments.stats.correction import Corrected, correct
+from assay.experiments.stats.means import family_alpha
+from assay.experiments.stats.metrics import Measure, Metric
 from assay.experiments.store import AuditEntry, Experiment, ExperimentState, ExperimentStore, ShipDecision
-from assay.experiments.unattributed import allow_for_unattributed
-from assay.experiments.verdict_source import periods_of, verdict_source
 from assay.experiments.wording import tell
 from assay.files.text import plural
 from assay.runtime import Runtime

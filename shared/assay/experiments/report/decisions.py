@@ -6,11 +6,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from assay.experiments.amounts import Amount
-from assay.experiments.goals import Goal
-from assay.experiments.means import MIN_USERS
+from assay.experiments.design.goals import Goal
+from assay.experiments.design.models import Amount
 from assay.experiments.results import Comparison, Results, StressTest
-from assay.experiments.safeguards import LEANS
+from assay.experiments.stats.means import MIN_USERS
+from assay.experiments.stats.safeguards import LEANS
 from assay.experiments.wording import assumption_text, metric_name, tell
 
 Action = Literal["ship", "revise", "reject", "keep_collecting"]

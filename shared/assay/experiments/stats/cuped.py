@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from math import sqrt
 from typing import NamedTuple
 
-from assay.experiments.means import Contrast, Mean, squared_residuals
-from assay.experiments.metrics import Sums
+from assay.experiments.stats.means import Contrast, Mean, squared_residuals
+from assay.experiments.stats.metrics import Sums
 
 _BEYOND_CHANCE = 3.5
 """Standard errors between the cohorts' histories that chance gives about once in 2,000 times."""

@@ -1,4 +1,4 @@
-"""What an analysis compares, and the sums by user that it asks for. Counting them is the job of `counting`."""
+"""What an analysis compares, and the sums by user that it asks for. Counting them is the job of `sources`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from assay.experiments.metrics import MAX_SLICE_VALUES, RATE, SLICES, Measure, Metric, Scale, Scope, Sums, SumsKey
+from assay.experiments.stats.metrics import MAX_SLICE_VALUES, RATE, SLICES, Measure, Metric, Scale, Scope, Sums, SumsKey
 from assay.files.numbers import LARGEST
 from assay.warehouse.sql import Query, SqlValue, literal
 

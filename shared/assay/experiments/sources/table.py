@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from unicodedata import normalize
 
-from assay.experiments.counting import OutcomeSource
-from assay.experiments.design import MAX_COHORTS
-from assay.experiments.metrics import MAX_SLICE_VALUES, SLICES, Metric
+from assay.experiments.design.models import MAX_COHORTS
 from assay.experiments.results import PRIMARY
+from assay.experiments.sources.sql import OutcomeSource
+from assay.experiments.stats.metrics import MAX_SLICE_VALUES, SLICES, Metric
 from assay.files.numbers import NumberReader
 from assay.files.tables import Table, cell_text
 from assay.files.text import snake_case

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from assay.conversations.judging.models import SIGNALS
 from assay.errors import InputError
-from assay.experiments.amounts import Amount
-from assay.experiments.design import Design, MetricChoice
-from assay.experiments.metrics import Metric
+from assay.experiments.design.models import Amount, Design, MetricChoice
 from assay.experiments.results import PRIMARY
+from assay.experiments.stats.metrics import Metric
 from assay.files.text import did_you_mean
 
 OUTCOME = "outcome"

@@ -5,14 +5,14 @@ from math import isfinite
 from typing import Any
 
 from assay.errors import InputError
-from assay.experiments.analysis import Analysis
 from assay.experiments.assignment import CONTROL
-from assay.experiments.cohorts import Cohorts
-from assay.experiments.counting import SqlOutcomes
-from assay.experiments.logging_faults import hold_back_for_faults
-from assay.experiments.metrics import SLICES, Metric
+from assay.experiments.report.logging_faults import hold_back_for_faults
 from assay.experiments.results import PRIMARY, DataWarning, Results
-from assay.experiments.table_source import Names, TableReader, table_source
+from assay.experiments.sources.sql import SqlOutcomes
+from assay.experiments.sources.table import Names, TableReader, table_source
+from assay.experiments.stats.analysis import Analysis
+from assay.experiments.stats.cohorts import Cohorts
+from assay.experiments.stats.metrics import SLICES, Metric
 from assay.files.tables import Table, cell_text, is_flag
 from assay.files.text import did_you_mean, plural, snake_case
 

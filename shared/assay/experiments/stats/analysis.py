@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from assay.experiments.adjustment import adjust
-from assay.experiments.cohorts import WHOLE, Cohorts
-from assay.experiments.comparing import describe
-from assay.experiments.means import MIN_USERS, Contrast, discovery_alpha, family_alpha
-from assay.experiments.metrics import MAX_SLICE_VALUES, Measure, Metric
 from assay.experiments.results import Cohort, Comparison, DataWarning, Results, ScreenAudit, SliceComparison
-from assay.experiments.safeguards import JUDGED, Safeguards, measures_to_watch
-from assay.experiments.sequential import split_evidence, split_is_off
+from assay.experiments.stats.cohorts import WHOLE, Cohorts
+from assay.experiments.stats.comparison import describe
+from assay.experiments.stats.cuped import adjust
+from assay.experiments.stats.means import MIN_USERS, Contrast, discovery_alpha, family_alpha
+from assay.experiments.stats.metrics import MAX_SLICE_VALUES, Measure, Metric
+from assay.experiments.stats.safeguards import JUDGED, Safeguards, measures_to_watch
+from assay.experiments.stats.sequential import split_evidence, split_is_off
 from assay.files.text import plural
 
 DOMINANT_SHARE = 0.25

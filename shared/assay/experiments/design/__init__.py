@@ -1,0 +1,1 @@
+"""What an experiment is to test: its file, its cohorts, its goals and its size."""

@@ -1,0 +1,1 @@
+"""An experiment's results, their warnings, and what they recommend."""

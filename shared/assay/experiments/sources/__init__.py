@@ -1,0 +1,1 @@
+"""Where outcomes are counted: the warehouse, or a user's table."""
