@@ -10,7 +10,7 @@ from assay.experiments.design.planning import plan
 from assay.experiments.report.decisions import recommend
 from assay.experiments.stats.analysis import Analysis
 from assay.experiments.stats.cohorts import WHOLE, Cohorts
-from assay.experiments.stats.comparison import describe
+from assay.experiments.stats.comparison import to_comparison
 from assay.experiments.stats.cuped import adjust
 from assay.experiments.stats.means import family_alpha
 from assay.experiments.stats.metrics import Measure, Metric
@@ -49,7 +49,7 @@ def found(random, users, control_users=None, history=0, effect=0.0, sigma=None, 
         cohorts = Cohorts(ArrayOutcomes({"control": control, "new": new}, [metric], day, earlier), "control", [], users)
         contrast = cohorts.contrast("new", measure, WHOLE)
         adjustment = adjust(contrast, cohorts.sums("control", measure), cohorts.sums("new", measure))
-        conclusion = describe("new", metric, contrast, family_alpha(tests), adjustment=adjustment).conclusion
+        conclusion = to_comparison("new", metric, contrast, family_alpha(tests), adjustment=adjustment).conclusion
         if conclusion == "better" or (conclusion == "worse" and not effect):
             return True
     return False

@@ -14,10 +14,10 @@ from math import log, sqrt
 import numpy as np
 
 from assay.experiments.judge_errors import JudgeErrors, Stratum
-from assay.experiments.stats.comparison import describe
+from assay.experiments.stats.comparison import to_comparison
 from assay.experiments.stats.correction import correct
 from assay.experiments.stats.means import Contrast, Mean, family_alpha
-from assay.experiments.stats.sequential import ALPHA, split_evidence, split_is_off
+from assay.experiments.stats.sequential import ALPHA, sample_ratio_evidence, sample_ratio_mismatch
 from benchmarks import candidates
 from benchmarks.candidates import ISSUE, found, ships
 from benchmarks.traffic import DAYS, JOINING_DAYS, sums_by_user
@@ -79,7 +79,7 @@ def drop_found(random, metrics):
 
 def relative_change_missed(random, users, rate):
     days = looks(cohort(random, users, rate), cohort(random, users, rate * 0.68), users)
-    intervals = (describe("", ISSUE, look, ALPHA).relative_interval for look in days)
+    intervals = (to_comparison("", ISSUE, look, ALPHA).relative_interval for look in days)
     return any(interval and not interval[0] <= -0.32 <= interval[1] for interval in intervals)
 
 
@@ -87,7 +87,7 @@ def split_alarm(random, lost=0.0):
     """Each day 100 users arrive, and the candidate's logging loses a share of its own."""
     arrivals = random.binomial(100, 0.5, DAYS)
     days = zip(random.binomial(arrivals, 1 - lost).cumsum().tolist(), (100 - arrivals).cumsum().tolist(), strict=True)
-    return any(split_is_off([split_evidence(users, control, 0.5)]) for users, control in days)
+    return any(sample_ratio_mismatch([sample_ratio_evidence(users, control, 0.5)]) for users, control in days)
 
 
 def corrected_interval_missed(random, of, labels=100, corrected=True, users=1000):
@@ -110,7 +110,7 @@ def corrected_interval_missed(random, of, labels=100, corrected=True, users=1000
     ]
     errors = JudgeErrors(judge_version="simulated", metric="quality_issue", strata=strata)
     for look in looks(judged(0.25), judged(0.17), users):
-        seen = describe("new", ISSUE, look, ALPHA)
+        seen = to_comparison("new", ISSUE, look, ALPHA)
         shown = correct(seen, errors) if corrected else seen
         if not isinstance(shown, str) and shown.rate_interval:
             (low, high), truth = (shown.interval, -0.08) if of == "change" else (shown.rate_interval, 0.17)

@@ -52,15 +52,12 @@ def conversations(random, pace, first_day, last_day):
 class ArrayOutcomes:
     """The cohorts as they stand on one day."""
 
-    slice_values, screened = {}, False
+    slice_values, screened, users_in_two_cohorts = {}, False, 0
 
     def __init__(self, cohorts, metrics, day, earlier=None):
         self._cohorts = {name: each.where(each["time"] <= day) for name, each in cohorts.items()}
         self._earlier, self._judged = earlier, {each.name: each.judged for each in metrics}
         self.scales = {name: RATE if judged else self._scale(name) for name, judged in self._judged.items()}
-
-    def users_in_two_cohorts(self):
-        return 0
 
     def sums(self, measures, scope):
         found = {}

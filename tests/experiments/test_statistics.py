@@ -10,7 +10,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 
 import assay
 from assay.experiments.judge_errors import JudgeErrors, Stratum
-from assay.experiments.stats.comparison import describe
+from assay.experiments.stats.comparison import to_comparison
 from assay.experiments.stats.correction import correct
 from assay.experiments.stats.means import Contrast, Mean
 from assay.experiments.stats.metrics import Metric, Sums
@@ -68,7 +68,7 @@ users = st.lists(st.integers(1, 50).flatmap(lambda n: st.tuples(st.just(n), st.i
 @given(users, users, st.integers(1, 60), st.sampled_from([None, 1, 300, 10**9]))
 def test_intervals_hold_their_estimate_and_agree_with_the_conclusion(control, candidate, copies, planned):
     rates = [Mean.of(Sums(n, copies, y * copies, y * y * copies) for n, y in each) for each in (control, candidate)]
-    comparison = describe("new", Metric("bad"), Contrast(*rates, planned), 0.05)
+    comparison = to_comparison("new", Metric("bad"), Contrast(*rates, planned), 0.05)
     low, high = comparison.interval
     assert -1 - 1e-9 <= low <= comparison.difference <= high <= 1 + 1e-9
     assert comparison.conclusion == ("better" if high < 0 else "worse" if low > 0 else "inconclusive")

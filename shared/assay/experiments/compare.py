@@ -83,14 +83,14 @@ def compare_table(
                 f"the variants are: {', '.join(variants)}"
             )
         if weights:
-            weights = _checked({reader.variants[name]: weight for name, weight in weights.items()}, variants)
+            weights = _checked_weights({reader.variants[name]: weight for name, weight in weights.items()}, variants)
         candidates = sorted({*variants, *(weights or ())} - {control})
         if not candidates:
             raise InputError(f"{table.source}: every row is in {control}; there is no variant to compare with it")
         cohorts = Cohorts(SqlOutcomes(source), control, candidates, planned_users)
         results = Analysis(cohorts, primary, exploratory, weights).results()
-        _doubt_the_order(results, table, reader.without_time)
-        _doubt_hidden_events(results, primary)
+        _hold_back_without_timestamps(results, table, reader.without_time)
+        _hold_back_for_missing_outcomes(results, primary)
         hold_back_for_faults(results, cohorts.outcomes, {}, reader.without_user)
     for column, count in reader.left_out.items():
         message = f"Left out {plural(count, 'row')} with no {column}."
@@ -101,7 +101,7 @@ def compare_table(
     return results
 
 
-def _doubt_the_order(results: Results, table: Table, without_time: int) -> None:
+def _hold_back_without_timestamps(results: Results, table: Table, without_time: int) -> None:
     """Where usage differs, a gain rests on knowing which of a user's rows came first. Their order does not say."""
     if without_time <= _NEGLIGIBLE * sum(each.conversations for each in results.cohorts):
         return
@@ -115,8 +115,8 @@ def _doubt_the_order(results: Results, table: Table, without_time: int) -> None:
     results.stress_tests = [each for each in results.stress_tests if not each.first_only]
 
 
-def _doubt_hidden_events(results: Results, metrics: Sequence[Metric]) -> None:
-    """A table does not say whose a named rate is. If it is a judge's, an ambiguous verdict may hide an event."""
+def _hold_back_for_missing_outcomes(results: Results, metrics: Sequence[Metric]) -> None:
+    """A rate named with --metric may be a judge's, and then an ambiguous verdict may hide one of its events."""
     named = {each.name for each in metrics if not each.judged}
     for warning in (each for each in results.warnings if each.code == "missing_outcomes"):
         retested = {
@@ -167,7 +167,7 @@ def _with_history(before: Table, primary: Sequence[Metric], user_column: str) ->
     return found
 
 
-def _checked(weights: dict[str, float], variants: Sequence[str]) -> dict[str, float]:
+def _checked_weights(weights: dict[str, float], variants: Sequence[str]) -> dict[str, float]:
     if missing := [name for name in variants if name not in weights]:
         raise InputError(f"weights: none is given for {', '.join(missing)}; give every variant its intended share")
     weights = {name: weight for name, weight in weights.items() if weight != 0 or name in variants}

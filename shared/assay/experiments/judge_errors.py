@@ -18,6 +18,10 @@ class Stratum(BaseModel):
     false_negative: NonNegativeInt = 0
     true_negative: NonNegativeInt = 0
 
+    @property
+    def counts(self) -> tuple[int, int, int, int]:
+        return self.true_positive, self.false_positive, self.false_negative, self.true_negative
+
 
 class JudgeErrors(Record):
     judge_version: str

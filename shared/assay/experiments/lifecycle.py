@@ -73,7 +73,7 @@ def start(runtime: Runtime, name: str, *, by: str, cohort: str | None = None, se
             _freeze(runtime, experiment, design)
         return None if was == "running" else AuditEntry(by=by, action="start" if was == "draft" else "resume")
 
-    return _step(runtime, name, cohort, seen, change, from_draft=not cohort)
+    return _transition(runtime, name, cohort, seen, change, from_draft=not cohort)
 
 
 def pause(
@@ -88,9 +88,9 @@ def pause(
             _pause_cohort(experiment, design, cohort)
         else:
             experiment.state = "paused"
-        return AuditEntry(by=by, action="pause", cohort=cohort, reason=_short(reason))
+        return AuditEntry(by=by, action="pause", cohort=cohort, reason=_checked_reason(reason))
 
-    return _step(runtime, name, cohort, seen, change)
+    return _transition(runtime, name, cohort, seen, change)
 
 
 def decide(
@@ -117,12 +117,12 @@ def decide(
             _pause_cohort(experiment, design, cohort)
         if len(experiment.decisions) == len(report.recommendations):
             experiment.state = "decided"
-        return AuditEntry(by=by, action=action, cohort=cohort, reason=_short(reason), recommendation=advice)
+        return AuditEntry(by=by, action=action, cohort=cohort, reason=_checked_reason(reason), recommendation=advice)
 
-    return _step(runtime, name, cohort, seen, change)
+    return _transition(runtime, name, cohort, seen, change)
 
 
-def _step(
+def _transition(
     runtime: Runtime,
     name: str,
     cohort: str | None,
@@ -131,7 +131,7 @@ def _step(
     *,
     from_draft: bool = False,
 ) -> Experiment:
-    """A step that changes nothing still publishes, so repeating a command finishes what a crash cut short."""
+    """A transition that changes nothing still publishes, so repeating a command finishes what a crash cut short."""
     store = ExperimentStore(runtime)
 
     def apply(current: Experiment | None) -> Experiment | None:
@@ -144,7 +144,7 @@ def _step(
             raise InputError(f"{name} has ended, with every candidate decided; create a new experiment")
         if experiment.state == "draft" and not from_draft:
             raise InputError(f"{name} has not started; run `assay experiment start {name}`")
-        if cohort is not None and cohort not in (known := list(design.weights)[1:]):
+        if cohort is not None and cohort not in (known := design.treatments):
             raise InputError(
                 f"{name} has no candidate {cohort!r}{did_you_mean(cohort, known)}; it has: {', '.join(known)}"
             )
@@ -195,7 +195,7 @@ def _pause_cohort(experiment: Experiment, design: Design, cohort: str) -> None:
     experiment.pauses += [Pause(cohort=name, since=since) for name in names if name not in experiment.paused_cohorts]
 
 
-def _short(reason: str) -> str:
+def _checked_reason(reason: str) -> str:
     if len(reason) > MAX_REASON:
         raise InputError(f"the reason is longer than {MAX_REASON:,} characters; link to the details")
     return reason.strip()

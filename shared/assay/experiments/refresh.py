@@ -1,7 +1,6 @@
 """The scheduled look at running experiments: tell people, once, what needs them."""
 
 from collections.abc import Callable, Iterator
-from datetime import timedelta
 from typing import NamedTuple
 
 from assay.errors import AssayError
@@ -9,11 +8,9 @@ from assay.experiments.lifecycle import MAX_REASON, pause
 from assay.experiments.report.build import Report, build_report
 from assay.experiments.store import ExperimentStore
 from assay.files.text import command_for, one_line
-from assay.records import Record, now
+from assay.records import Record
 from assay.runtime import Runtime
-
-_CLAIM = timedelta(minutes=20)
-"""Longer than a Lambda lives, so only a notice whose sender died is tried again."""
+from assay.storage.notices import send_once
 
 Notify = Callable[[str, str], object]
 """Sends a subject and a message."""
@@ -39,7 +36,7 @@ def refresh(runtime: Runtime, notify: Notify) -> list[str]:
         try:
             pause_on_harm = store.definition(experiment).design.pause_on_harm
             for notice in _notices(build_report(runtime, experiment.id, priced=False)):
-                if _send_once(runtime, experiment.id, notice, notify, pause_on_harm=pause_on_harm):
+                if _send_if_new(runtime, experiment.id, notice, notify, pause_on_harm=pause_on_harm):
                     sent.append(notice.subject)
         except AssayError as error:
             faults.append(f"{experiment.id}: {error}")
@@ -71,23 +68,16 @@ def _notices(report: Report) -> Iterator[_Notice]:
         yield _Notice("concluded", f"{report.id} has concluded", "\n\n".join(lines))
 
 
-def _send_once(runtime: Runtime, name: str, notice: _Notice, notify: Notify, *, pause_on_harm: bool) -> bool:
+def _send_if_new(runtime: Runtime, name: str, notice: _Notice, notify: Notify, *, pause_on_harm: bool) -> bool:
     """The pause is part of the notice, so a person who resumes the cohort is not overruled at the next look."""
-    items, partition = runtime.items, f"experiment-notices/{name}"
-    if not items.put(partition, notice.key, _Sent(), expires=now() + _CLAIM):
-        return False
-    claim, done = items.get(partition, notice.key), False
-    try:
+
+    def send(_: list[str]) -> bool:
         lines = [notice.message]
         if notice.harmful_cohort and pause_on_harm:
             pause(runtime, name, by="assay", cohort=notice.harmful_cohort, reason=one_line(notice.message, MAX_REASON))
             lines.append(f"{notice.harmful_cohort} is paused, and its users get control.")
         evidence = command_for(runtime.host.name, f"experiment report {name}")
         notify(notice.subject, "\n\n".join([*lines, f"For the evidence: {evidence}"]))
-        done = True
-    finally:
-        if done:
-            items.put(partition, notice.key, _Sent(), replacing=claim)
-        else:
-            items.delete(partition, notice.key)
-    return True
+        return True
+
+    return bool(send_once(runtime.items, f"experiment-notices/{name}", {notice.key: None}, _Sent(), send))

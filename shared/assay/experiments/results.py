@@ -161,6 +161,11 @@ class Results(BaseModel):
     warnings: list[DataWarning]
     stress_tests: list[StressTest] = []
 
+    @property
+    def treatments(self) -> list[Cohort]:
+        """The cohorts other than control."""
+        return [each for each in self.cohorts if each.variant != self.control]
+
     def gains(self, variant: str | None) -> list[Comparison]:
         """Those of one candidate, or of all, in every family of tests."""
         every = (*self.comparisons, *self.exploratory, *self.slices)

@@ -10,14 +10,13 @@ import httpx2
 
 from assay.core.request_parts import RESPONSES_PREFIX, for_responses_api, response_format
 from assay.llm.calls import OWN_USER, Reply, Request, Turn
-from assay.llm.capabilities import is_openai_reasoning_model
-from assay.llm.errors import Misconfigured, Rejected, Unavailable
+from assay.llm.capabilities import OptionalFeatures, is_openai_reasoning_model
+from assay.llm.errors import Misconfigured, Unavailable
 from assay.llm.http_errors import reply_for_error
 from assay.llm.openai_replies import from_completion, from_response
 from assay.llm.schema import enforceable, to_json, tool_schema
 
-# What a model or a server may refuse, by the words of its refusal. A request can do without each.
-_REFUSED_FEATURES = {
+_REFUSALS = {
     "max_tokens": re.compile(r"unsupported.*max_completion_tokens", re.IGNORECASE | re.DOTALL),
     "temperature": re.compile(r"unsupported (parameter|value)\W+temperature", re.IGNORECASE),
     "user": re.compile(r"(unknown|unrecognized|unsupported) [\w ]+\W+user\b|\Wbody\W+user\W", re.IGNORECASE),
@@ -42,39 +41,31 @@ class ChatCompletions:
         self._url = url
         self._key, self._key_hint = api_key, key_hint
         self._is_openai = azure or url.host.endswith(("api.openai.com", ".azure.com"))
-        # By model, effort and the presence of tools, since GPT-5.4 and later refuse only some combinations.
-        self._lacking: dict[tuple[str, str | None, bool], frozenset[str]] = {}
+        self._features = OptionalFeatures(_REFUSALS)
         header = {"api-key": api_key} if azure else {"authorization": f"Bearer {api_key}"}
         self._http = httpx2.Client(
             headers=header if api_key else {}, trust_env=trust_env, limits=httpx2.Limits(max_connections=None)
         )
 
     def send(self, request: Request, timeout: float) -> Reply:
+        # GPT-5.4 and later refuse only some combinations of effort and tools.
         kind = (request.to.model, request.effort, bool(request.tools))
-        while True:
-            lacking = self._lacking.get(kind, frozenset())
-            try:
-                return self._send_without(lacking, request, timeout)
-            except Rejected as error:
-                refused = {name for name, words in _REFUSED_FEATURES.items() if words.search(error.reason)}
-                if refused <= lacking:
-                    raise
-                self._lacking[kind] = lacking | refused
+        return self._features.negotiate(kind, lambda unsupported: self._send_without(unsupported, request, timeout))
 
-    def _send_without(self, lacking: frozenset[str], request: Request, timeout: float) -> Reply:
+    def _send_without(self, unsupported: frozenset[str], request: Request, timeout: float) -> Reply:
         schema = enforceable(request.schema) if request.schema else None
         # Most of these servers constrain decoding by the schema, but do not show it to the model. The runner is told
         # no more than an application will tell it.
         system = request.instructions(spell_out_schema=request.role != "runner" or schema is None)
         payload = body(request, system, schema)
         model = request.to.model
-        responses = "chat" in lacking or model.startswith(RESPONSES_PREFIX)
+        responses = "chat" in unsupported or model.startswith(RESPONSES_PREFIX)
         # Reasoning models refuse `max_tokens`, while Ollama ignores its newer name and would then have no limit.
-        if responses or self._is_openai or is_openai_reasoning_model(model) or "max_tokens" in lacking:
+        if responses or self._is_openai or is_openai_reasoning_model(model) or "max_tokens" in unsupported:
             payload["max_completion_tokens"] = payload.pop("max_tokens")
         if self._is_openai:
             payload["store"] = False  # A project's settings may otherwise keep every transcript in OpenAI's logs.
-        payload = {name: value for name, value in payload.items() if name not in lacking}
+        payload = {name: value for name, value in payload.items() if name not in unsupported}
         return self.post(for_responses_api(payload) if responses else payload, timeout, responses=responses)
 
     def post(self, payload: dict[str, Any], timeout: float, *, responses: bool = False) -> Reply:

@@ -11,7 +11,8 @@ import httpx2
 from assay.core.messages import Message, ToolCall
 from assay.core.request_parts import claude_effort
 from assay.llm.calls import OWN_USER, Reply, Request, Stop, Usage
-from assay.llm.errors import Misconfigured, Rejected, Unavailable
+from assay.llm.capabilities import OptionalFeatures
+from assay.llm.errors import Misconfigured, Unavailable
 from assay.llm.http_errors import reply_for_error
 from assay.llm.schema import enforceable, tool_schema
 from assay.settings.endpoints import aws_region
@@ -27,8 +28,7 @@ _STOPS: dict[str, Stop] = {
     "model_context_window_exceeded": "overflow",
 }
 _FIRST_BEDROCK_VERSION = "bedrock-2023-05-31"
-# What an older model may refuse, by the words of its refusal. A request can do without each.
-_REFUSED_FEATURES = {
+_REFUSALS = {
     "effort": re.compile(r"does not support the effort|output_config(\.effort)?: Extra inputs"),
     "format": re.compile(r"does not support output format|output_config(\.format)?: Extra inputs"),
     "temperature": re.compile(r"temperature.* (deprecated|not supported)"),
@@ -42,7 +42,7 @@ class Claude:
     def __init__(self, client: anthropic.Anthropic | anthropic.AnthropicBedrock, key_hint: str) -> None:
         self.client = client
         self._key_hint = key_hint
-        self._lacking: dict[str, frozenset[str]] = {}
+        self._features = OptionalFeatures(_REFUSALS)
 
     @staticmethod
     def at_anthropic(api_key: str, key_hint: str) -> "Claude":
@@ -59,16 +59,9 @@ class Claude:
         return Claude(client, hint)
 
     def send(self, request: Request, timeout: float) -> Reply:
-        model = request.to.model
-        while True:
-            lacking = self._lacking.get(model, frozenset())
-            try:
-                return self._create(params(request, lacking), timeout)
-            except Rejected as error:
-                refused = {name for name, words in _REFUSED_FEATURES.items() if words.search(error.reason)}
-                if refused <= lacking:
-                    raise
-                self._lacking[model] = lacking | refused
+        return self._features.negotiate(
+            request.to.model, lambda without: self._create(params(request, without), timeout)
+        )
 
     def _create(self, body: dict[str, Any], timeout: float) -> Reply:
         # The SDK has no arguments for what only older models take.
@@ -102,13 +95,13 @@ class Claude:
         self.client.close()
 
 
-def params(request: Request, lacking: frozenset[str] = frozenset()) -> dict[str, Any]:
-    """`lacking` names the features that the model has refused."""
-    schema = enforceable(request.schema) if request.schema and "format" not in lacking else None
+def params(request: Request, unsupported: frozenset[str] = frozenset()) -> dict[str, Any]:
+    """`unsupported` names the features that the model has refused."""
+    schema = enforceable(request.schema) if request.schema and "format" not in unsupported else None
     system = request.instructions(spell_out_schema=schema is None)
     config: dict[str, Any] = {}
     effort = claude_effort(request.to.model, request.effort)
-    if effort and not (effort == "low" and "effort" in lacking):
+    if effort and not (effort == "low" and "effort" in unsupported):
         config["effort"] = effort
     if schema:
         config["format"] = {"type": "json_schema", "schema": schema}
@@ -123,10 +116,10 @@ def params(request: Request, lacking: frozenset[str] = frozenset()) -> dict[str,
             for t in request.tools
         ],
         "metadata": {"user_id": OWN_USER},
-        "anthropic_version": _FIRST_BEDROCK_VERSION if "version" in lacking else None,
+        "anthropic_version": _FIRST_BEDROCK_VERSION if "version" in unsupported else None,
     }
     body = {name: value for name, value in body.items() if value}
-    if request.temperature is not None and "temperature" not in lacking:
+    if request.temperature is not None and "temperature" not in unsupported:
         body["temperature"] = request.temperature
     return body
 

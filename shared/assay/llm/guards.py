@@ -26,7 +26,7 @@ _MORE_CONTEXT = (
 
 
 def has_fixed_context(request: Request) -> bool:
-    """Whether an overflow is the model's own. On a server that somebody runs, a setting can cure it."""
+    """Whether an overflow is the model's own. On a server that somebody runs, a setting can fix it."""
     return request.to.provider in ("anthropic", "bedrock")
 
 
@@ -34,7 +34,7 @@ def guarded_reply(send: Send, request: Request, settings: Settings) -> Reply:
     """The reply to a resolved request, provided that the model read all of it and had room to answer."""
     sent = _within_context(request, settings)
     try:
-        sent, reply = _lowering_the_limit(send, sent)
+        sent, reply = _send_lowering_max_tokens(send, sent)
     except Rejected:
         blame_settings(send, request)
         raise
@@ -42,7 +42,7 @@ def guarded_reply(send: Send, request: Request, settings: Settings) -> Reply:
         raise _too_long(request, STOP_REASONS["overflow"])
     if reply.stop == "truncated" and (sent.max_tokens < request.max_tokens or _filled_the_context(request, reply)):
         raise Overflow(f"the server had no room for a whole reply. {_advice(request)}")
-    if request.to.provider == "openai" and _was_shortened(send, sent, reply.usage.input_tokens):
+    if request.to.provider == "openai" and _prompt_was_truncated(send, sent, reply.usage.input_tokens):
         read = reply.usage.input_tokens
         cause = f"the server read only {read:,} tokens of a longer prompt, and gave no error"
         # Ollama may keep only half of its context. Within that, the settings are right and this prompt is too long.
@@ -93,7 +93,7 @@ def _within_context(request: Request, settings: Settings) -> Request:
     return replace(request, max_tokens=room) if room < request.max_tokens else request
 
 
-def _lowering_the_limit(send: Send, request: Request) -> tuple[Request, Reply]:
+def _send_lowering_max_tokens(send: Send, request: Request) -> tuple[Request, Reply]:
     """A refusal is free and quick, and each server words it differently, so halving beats reading its numbers."""
     while True:
         try:
@@ -110,11 +110,11 @@ def _lowering_the_limit(send: Send, request: Request) -> tuple[Request, Reply]:
 def _filled_the_context(request: Request, reply: Reply) -> bool:
     """llama.cpp reports a reply that reached the end of its context as one that reached its limit."""
     used = reply.usage.input_tokens + reply.usage.output_tokens
-    return not has_fixed_context(request) and reply.usage.output_tokens < request.max_tokens and _is_round(used)
+    return not has_fixed_context(request) and reply.usage.output_tokens < request.max_tokens and _is_context_size(used)
 
 
-def _is_round(tokens: int) -> bool:
-    """As the size of a context is."""
+def _is_context_size(tokens: int) -> bool:
+    """Whether the count is close to a multiple of 1,000 or 1,024, as the sizes of contexts are."""
     return tokens >= _SMALLEST_CONTEXT and any(min(tokens % size, -tokens % size) <= 4 for size in (1000, 1024))
 
 
@@ -130,7 +130,7 @@ def _too_long(request: Request, cause: str, advice: str = "") -> Overflow | Misc
     return Overflow(f"{cause}. {advice}")
 
 
-def _was_shortened(send: Send, request: Request, read: int) -> bool:
+def _prompt_was_truncated(send: Send, request: Request, read: int) -> bool:
     """Ollama drops the start of a long prompt and answers as usual. Only its count of tokens shows that.
 
     A count is suspect when it is low for the text, or as round as a context's size. The same prompt with more words at
@@ -138,7 +138,7 @@ def _was_shortened(send: Send, request: Request, read: int) -> bool:
     """
     characters = len(request.instructions(spell_out_schema=True)) + sum(len(turn.content) for turn in request.turns)
     is_low = _SMALLEST_CONTEXT <= read < characters / _MOST_CHARS_PER_TOKEN
-    if not (request.turns and (is_low or _is_round(read))):
+    if not (request.turns and (is_low or _is_context_size(read))):
         return False
     first, *rest = request.turns
     padded = first.model_copy(update={"content": "and " * _PADDING_WORDS + first.content})

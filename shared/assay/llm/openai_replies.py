@@ -26,7 +26,7 @@ def from_completion(completion: Json) -> Reply:
     calls = (message.get("tool_calls") or []) if stop == "complete" else []
     return Reply(
         text=message.get("content") or "",
-        tool_calls=[_tool_use(call.get("id") or f"call_{n}", call["function"]) for n, call in enumerate(calls)],
+        tool_calls=[_tool_call(call.get("id") or f"call_{n}", call["function"]) for n, call in enumerate(calls)],
         first_token=_first_token((choice.get("logprobs") or {}).get("content")),
         stop=stop,
         usage=_usage(completion.get("usage") or {}, "prompt_tokens", "completion_tokens"),
@@ -42,7 +42,7 @@ def from_response(response: Json) -> Reply:
     calls = [item for item in items if item["type"] == "function_call"] if stop == "complete" else []
     return Reply(
         text="".join(part["text"] for part in texts),
-        tool_calls=[_tool_use(call["call_id"], call) for call in calls],
+        tool_calls=[_tool_call(call["call_id"], call) for call in calls],
         first_token=_first_token(texts[0].get("logprobs") if texts else None),
         stop=stop,
         usage=_usage(response.get("usage") or {}, "input_tokens", "output_tokens"),
@@ -63,7 +63,7 @@ def _first_token(tokens: list[Json] | None) -> dict[str, float]:
     return {each["token"]: math.exp(each["logprob"]) for each in tokens[0]["top_logprobs"]} if tokens else {}
 
 
-def _tool_use(call_id: str, function: Json) -> ToolCall:
+def _tool_call(call_id: str, function: Json) -> ToolCall:
     """The model writes the arguments, so they may be empty or malformed. That is its outcome, for a judge to see."""
     written = function.get("arguments") or {}
     try:

@@ -43,17 +43,17 @@ def _without_refs(schema: Schema) -> Schema:
 
 
 def enforceable(schema: Schema) -> Schema | None:
-    """What structured output accepts, with bounds moved into descriptions. None if it cannot be said."""
+    """What structured output accepts, with bounds moved into descriptions. None if that would change its shape."""
     try:
         schema = _without_refs(schema) if '"$ref"' in to_json(schema) else schema
         found = list(islice(_nodes(schema), _MAX_NODES))
         if len(found) == _MAX_NODES or not all(isinstance(node, dict) for node in found):
             return None
-        schema = rewrite(schema, _typed)
+        schema = rewrite(schema, _with_implied_type)
     except (ValueError, RecursionError):
         return None
     nodes = list(_nodes(schema))
-    if not all(map(_can_be_said, nodes)):
+    if not all(map(_is_expressible, nodes)):
         return None
     objects = [node for node in nodes if "object" in types(node)]
     optional = sum(len(node.get("properties", {})) - len(node.get("required", [])) for node in objects)
@@ -63,7 +63,7 @@ def enforceable(schema: Schema) -> Schema | None:
     return rewrite(schema, _reduce)
 
 
-def _typed(node: Schema) -> Schema:
+def _with_implied_type(node: Schema) -> Schema:
     """Name the type that a bare `enum`, `const` or `properties` implies."""
     if "type" in node or "anyOf" in node:
         return node
@@ -74,7 +74,7 @@ def _typed(node: Schema) -> Schema:
     return node
 
 
-def _can_be_said(node: Schema) -> bool:
+def _is_expressible(node: Schema) -> bool:
     """Whether leaving out the keywords that providers lack would keep the value's shape."""
     if node.keys() & {"oneOf", "allOf", "prefixItems"} or ("array" in types(node) and "items" not in node):
         return False
@@ -159,19 +159,19 @@ def read_json(text: str, schema: Schema) -> Any:
         value = from_json(fenced[1] if (fenced := _CODE_FENCE.match(text)) else text, allow_inf_nan=False)
     except ValueError:
         raise ValueError("the reply is not JSON") from None
-    return _respell(value, schema)
+    return _fix_enum_case(value, schema)
 
 
-def _respell(value: Any, schema: Any) -> Any:
+def _fix_enum_case(value: Any, schema: Any) -> Any:
     """Restore the letter case of enum values, which constrained decoding does not always keep."""
     if not isinstance(schema, dict):
         return value
     for choice in schema.get("anyOf", []):
-        value = _respell(value, choice)
+        value = _fix_enum_case(value, choice)
     if isinstance(value, dict):
-        return {name: _respell(each, schema.get("properties", {}).get(name, {})) for name, each in value.items()}
+        return {name: _fix_enum_case(each, schema.get("properties", {}).get(name, {})) for name, each in value.items()}
     if isinstance(value, list):
-        return [_respell(each, schema.get("items", {})) for each in value]
+        return [_fix_enum_case(each, schema.get("items", {})) for each in value]
     if isinstance(value, str) and value not in schema.get("enum", [value]):
         return next((each for each in schema["enum"] if str(each).casefold() == value.casefold()), value)
     return value

@@ -1,4 +1,4 @@
-"""The query port."""
+"""Runs queries on the warehouse as it stood at one moment."""
 
 import re
 import time
@@ -49,8 +49,7 @@ class Snapshot:
         return list(self.stream(query))
 
     def stream(self, query: Query) -> Iterator[dict[str, Any]]:
-        columns, rows = self.run(query)
-        return (dict(zip(columns, row, strict=True)) for row in rows)
+        return self.run(query).dicts()
 
     def run(self, query: Query) -> QueryRows:
         named = [table for table in TABLES if re.search(rf"\b{table.name}\b", query.sql, re.IGNORECASE)]

@@ -30,6 +30,10 @@ class Goal:
     """For a number: the standard deviation between conversations."""
 
     @property
+    def is_rate(self) -> bool:
+        return self.deviation is None
+
+    @property
     def sought(self) -> str:
         return f"{'rise' if self.metric.higher_is_better else 'drop'} of {self.effect}"
 

@@ -205,6 +205,11 @@ class Design(AsTyped):
         return [(CONTROL, self.control.weight), *((cohort.name, cohort.weight) for cohort in others)]
 
     @property
+    def treatments(self) -> list[str]:
+        """The cohorts other than control."""
+        return [name for name in self.weights if name != CONTROL]
+
+    @property
     def weights(self) -> dict[str, float]:
         """Each cohort's share, in the order of its bucket range."""
         total = sum(weight or 1 for _, weight in self._cohorts())

@@ -34,24 +34,24 @@ class Plan(BaseModel):
 
 
 def plan(design: Design, goals: Sequence[Goal]) -> Plan:
-    candidates = len(design.weights) - 1
+    candidates = len(design.treatments)
     alpha = family_alpha(candidates * len(goals))
 
     def detects(goal: Goal, users: int) -> float:
-        return _chance(goal, design.traffic, users, alpha, gain=True)
+        return _power(goal, design.traffic, users, alpha, gain=True)
 
     def ships(goal: Goal, users: int) -> float:
         """Taking the metrics as independent errs towards more users."""
-        unharmed = (_chance(each, design.traffic, users, alpha, gain=False) for each in goals if each is not goal)
+        unharmed = (_power(each, design.traffic, users, alpha, gain=False) for each in goals if each is not goal)
         return detects(goal, users) * prod(unharmed)
 
     def ships_by_first(goal: Goal, users: int) -> float:
-        return ships(goal, users) * _chance(goal, _ONE_EACH, users, family_alpha(candidates), gain=True)
+        return ships(goal, users) * _power(goal, _ONE_EACH, users, family_alpha(candidates), gain=True)
 
-    def users_for(chance: Callable[[Goal, int], float]) -> int:
+    def users_for(power: Callable[[Goal, int], float]) -> int:
         """For the primary metric where it is hardest."""
         primary = [each for each in goals if not each.metric.guardrail]
-        return bisect_left(range(_MAX_USERS), POWER, MIN_USERS, key=lambda n: min(chance(each, n) for each in primary))
+        return bisect_left(range(_MAX_USERS), POWER, MIN_USERS, key=lambda n: min(power(each, n) for each in primary))
 
     if (users := users_for(ships)) == _MAX_USERS:
         raise InputError(
@@ -68,7 +68,7 @@ def plan(design: Design, goals: Sequence[Goal]) -> Plan:
     )
 
 
-def _chance(goal: Goal, traffic: Traffic, users: int, alpha: float, *, gain: bool) -> float:
+def _power(goal: Goal, traffic: Traffic, users: int, alpha: float, *, gain: bool) -> float:
     """At the planned size: that the effect of interest shows or, with no change, that tolerable harm is ruled out."""
     worse = -1 if goal.metric.higher_is_better else 1
     after = goal.expected - worse * goal.effect.of(goal.expected) if gain else goal.expected
@@ -86,7 +86,7 @@ def _expected(goal: Goal, traffic: Traffic, users: int, value: float) -> Mean:
     conversations = users * traffic.conversations_per_user
     unevenness = 1 + traffic.activity_spread**2
     size = conversations / (1 + (unevenness * traffic.conversations_per_user - 1) * traffic.user_correlation)
-    if goal.deviation is None:
+    if goal.is_rate:
         variance, scale = value * (1 - value) / size, RATE
     else:
         # The spread of a cost or a duration grows with its mean.

@@ -2,8 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import date, datetime
-from typing import cast
+from datetime import datetime
 
 from pydantic import BaseModel
 
@@ -23,7 +22,7 @@ from assay.experiments.sources.sql import SqlOutcomes
 from assay.experiments.sources.verdicts import periods_of, verdict_source
 from assay.experiments.stats.analysis import Analysis
 from assay.experiments.stats.cohorts import Cohorts
-from assay.experiments.stats.comparison import describe
+from assay.experiments.stats.comparison import to_comparison
 from assay.experiments.stats.correction import Corrected, correct
 from assay.experiments.stats.means import family_alpha
 from assay.experiments.stats.metrics import Measure, Metric
@@ -70,19 +69,17 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
         raise InputError(f"{name} has not started; run `assay experiment start {name}`")
     design, snapshot = store.definition(experiment).design, Snapshot(runtime)
     goals = goals_of(design, experiment.dimensions)
-    decisive = [each.metric for each in goals.values()]
+    decision_metrics = [each.metric for each in goals.values()]
     judges = VerdictStore(runtime.items).versions()
     unchecked = {name for each in judges if each.version == experiment.judge_version for name in each.not_checked}
     dimensions = [Metric(each) for each in experiment.dimensions if each not in goals and each not in unchecked]
-    source, left_out, without_user = verdict_source(snapshot, experiment, design, decisive, dimensions)
-    candidates, served = list(design.weights)[1:], periods_of(experiment.pauses).served
-    cohorts = Cohorts(SqlOutcomes(source), CONTROL, candidates, experiment.plan.users, served)
-    results = Analysis(cohorts, decisive, dimensions, _buckets(design)).results()
-    hold_back_for_faults(results, cohorts.outcomes, goals, without_user)
-    allow_for_unattributed(
-        results, unattributed(runtime.items), experiment.id, cast(date, source.parameters["first_day"])
-    )
-    for cause, count in sorted(left_out.items()):
+    verdicts = verdict_source(snapshot, experiment, design, decision_metrics, dimensions)
+    candidates, served = design.treatments, periods_of(experiment.pauses).served
+    cohorts = Cohorts(SqlOutcomes(verdicts.source), CONTROL, candidates, experiment.plan.users, served)
+    results = Analysis(cohorts, decision_metrics, dimensions, _bucket_counts(design)).results()
+    hold_back_for_faults(results, cohorts.outcomes, goals, verdicts.without_user)
+    allow_for_unattributed(results, unattributed(runtime.items), experiment.id, verdicts.first_day)
+    for cause, count in sorted(verdicts.left_out.items()):
         message = f"Left out {plural(count, 'conversation')} {cause}."
         results.warnings.append(DataWarning(code="left_out", message=message))
     corrected = _corrected(results, load_judge_errors(runtime.items, experiment.judge_version))
@@ -99,7 +96,7 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
         effect_of_interest=design.effect_of_interest,
         tolerable_harm=design.tolerable_harm,
         recommendations=recommendations,
-        interactions=list(_interactions(cohorts, design, decisive)),
+        interactions=list(_interactions(cohorts, design, decision_metrics)),
         corrected=corrected,
         concluded=all(each.action != "keep_collecting" or each.variant in settled for each in recommendations)
         and any(each.action != "keep_collecting" for each in recommendations),
@@ -147,7 +144,7 @@ def _judge_warnings(runtime: Runtime, experiment: Experiment) -> Iterator[DataWa
         yield DataWarning(code="other_judge", message=message)
 
 
-def _buckets(design: Design) -> dict[str, float]:
+def _bucket_counts(design: Design) -> dict[str, float]:
     """The split that the hash really gives: a small cohort's range is rounded to whole buckets."""
     points = [bucket / BUCKETS for bucket in range(BUCKETS)]
     ranges = bucket_ranges(list(design.weights.values()), design.coverage)
@@ -161,7 +158,7 @@ def _interactions(cohorts: Cohorts, design: Design, metrics: Sequence[Metric]) -
     tests = [(each.name, part, metric) for each in design.combined for part in each.candidates for metric in metrics]
     for name, part, metric in tests:
         contrast = cohorts.contrast(name, Measure(metric.name), cohorts.scope(name, part), against=part)
-        comparison = describe(name, metric, contrast, family_alpha(len(tests)))
+        comparison = to_comparison(name, metric, contrast, family_alpha(len(tests)))
         if comparison.conclusion == "worse":
             message = f"{name} does worse than its part {part} alone: {tell(comparison)}."
             yield Interaction(variant=name, part=part, message=message, comparison=comparison)

@@ -10,12 +10,12 @@ from assay.experiments.design.goals import Goal
 from assay.experiments.design.models import Amount
 from assay.experiments.results import Comparison, Results, StressTest
 from assay.experiments.stats.means import MIN_USERS
-from assay.experiments.stats.safeguards import LEANS
+from assay.experiments.stats.safeguards import ONE_SIDED_Z
 from assay.experiments.wording import assumption_text, metric_name, tell
 
 Action = Literal["ship", "revise", "reject", "keep_collecting"]
 
-_HOLDS = {
+_ASSUMPTION_TEXT = {
     "first_conversation": "in each user's first conversation",
     "missing_as_high": "whatever the missing outcomes were",
     "missing_as_low": "whatever the missing outcomes were",
@@ -59,23 +59,24 @@ def recommend(results: Results, variant: str, goals: Mapping[str, Goal]) -> Reco
         evidence = "the cohorts' sizes do not match the weights, so nothing can be concluded until that is explained"
     elif harmed:
         action = "revise" if better else "reject"
-        evidence = _told(harmed) + (f", although {_told(better)}" if better else "")
+        evidence = _tell_all(harmed) + (f", although {_tell_all(better)}" if better else "")
         evidence += f"; at {progress}, the size of the harm is only directional" if directional else ""
     elif _users(fewest) < MIN_USERS:
         evidence = f"there are {progress}, and nothing is concluded under {MIN_USERS}"
     elif directional and better:
-        evidence = f"{_told(better)}, but at {progress} that is only directional"
+        evidence = f"{_tell_all(better)}, but at {progress} that is only directional"
     elif directional:
         evidence = f"no primary metric is clearly better yet, at {progress}"
-    elif better and (doubt := _doubt(better, stress_tests, goals)):
-        evidence = f"{_told(better)}, but that cannot ship yet. {doubt}"
+    elif better and (failure := _stress_test_failure(better, stress_tests, goals)):
+        evidence = f"{_tell_all(better)}, but that cannot ship yet. {failure}"
         # An imbalance that is only suspected has no warning, and more data may clear it.
         held_back = any(each.shown for each in stress_tests) or any(
             each.held_back_by in ("imbalance", "faulty_logs") for each in better
         )
     elif better and unproven:
         limits = " and ".join(dict.fromkeys(str(goals[each.metric].harm) for each in unproven))
-        evidence = f"{_told(better)}, but {_told(unproven)}, which does not rule out harm beyond the tolerable {limits}"
+        evidence = f"{_tell_all(better)}, but {_tell_all(unproven)}"
+        evidence += f", which does not rule out harm beyond the tolerable {limits}"
     elif better:
         action = "ship"
         better = [each for each in better if not each.held_back]
@@ -84,16 +85,16 @@ def recommend(results: Results, variant: str, goals: Mapping[str, Goal]) -> Reco
             for each in comparisons
             if each not in better
         ]
-        evidence = _told(better) + "".join(rest)
+        evidence = _tell_all(better) + "".join(rest)
         shown = (each.assumption for each in stress_tests if each.shown)
-        if held := dict.fromkeys(_HOLDS[each] for each in shown):
+        if held := dict.fromkeys(_ASSUMPTION_TEXT[each] for each in shown):
             evidence += f". The gain holds {', and '.join(held)}"
     else:
         sought = " and ".join(dict.fromkeys(goals[each.metric].sought for each in primary))
         if all(_harm_limits(each, goals[each.metric].effect)[0] > -goals[each.metric].effect.size for each in primary):
-            action, evidence = "revise", f"{_told(primary)}, which rules out the {sought} that you were looking for"
+            action, evidence = "revise", f"{_tell_all(primary)}, which rules out the {sought} that you were looking for"
         else:
-            evidence = f"{_told(primary)}, which neither shows nor rules out a {sought}"
+            evidence = f"{_tell_all(primary)}, which neither shows nor rules out a {sought}"
     return Recommendation(
         variant=variant,
         action=action,
@@ -127,17 +128,19 @@ def _harm_limits(comparison: Comparison, unit: Amount) -> tuple[float, float]:
     return (-interval[1], -interval[0]) if comparison.higher_is_better else interval
 
 
-def _doubt(better: Sequence[Comparison], tests: Sequence[StressTest], goals: Mapping[str, Goal]) -> str | None:
+def _stress_test_failure(
+    better: Sequence[Comparison], tests: Sequence[StressTest], goals: Mapping[str, Goal]
+) -> str | None:
     """Why a gain does not stand: none survives every stress test, or one of them shows intolerable harm."""
     if all(each.held_back for each in better):
         return better[0].held_back
     for test in tests:
         for each in test.comparisons:
             tolerable = goals[each.metric].harm.of(abs(each.control_rate or 0))
-            if not each.withheld and each.harm > max(tolerable, LEANS * each.standard_error):
+            if not each.withheld and each.harm > max(tolerable, ONE_SIDED_Z * each.standard_error):
                 return f"{test.cause}, and {assumption_text(test)}, {tell(each)}, which is more harm than is tolerable"
     return None
 
 
-def _told(comparisons: Sequence[Comparison]) -> str:
+def _tell_all(comparisons: Sequence[Comparison]) -> str:
     return " and ".join(map(tell, comparisons))

@@ -8,7 +8,7 @@ from assay.conversations.intake.unattributed import Unattributed
 from assay.experiments.design.goals import Goal
 from assay.experiments.results import Cohort, Comparison, DataWarning, Results
 from assay.experiments.stats.metrics import Outcomes
-from assay.experiments.stats.safeguards import LEANS, SUSPECTED
+from assay.experiments.stats.safeguards import ONE_SIDED_Z, SUSPECTED_Z
 from assay.files.text import plural
 
 _MOST_CROSSED = 0.02
@@ -19,10 +19,10 @@ def hold_back_for_faults(
     results: Results, outcomes: Outcomes, goals: Mapping[str, Goal], without_user: Mapping[str, int]
 ) -> None:
     """`without_user` is how many conversations of each cohort were left out for naming nobody."""
-    faults = [*_not_rates(outcomes, goals), *_uneven_anonymity(results, without_user)]
+    faults = [*_not_rates(outcomes, goals), *_missing_user_imbalance(results, without_user)]
     results.warnings += faults
     crossed = [each for each in results.warnings if each.code == "users_in_two_cohorts"]
-    if crossed and outcomes.users_in_two_cohorts() > _MOST_CROSSED * sum(each.users for each in results.cohorts):
+    if crossed and outcomes.users_in_two_cohorts > _MOST_CROSSED * sum(each.users for each in results.cohorts):
         faults += crossed
     faults += [each for each in results.warnings if each.code == "sample_ratio"]
     for fault in faults:
@@ -32,7 +32,7 @@ def hold_back_for_faults(
 
 def _not_rates(outcomes: Outcomes, goals: Mapping[str, Goal]) -> Iterator[DataWarning]:
     for name, goal in goals.items():
-        if goal.deviation is None and not outcomes.scales[name].is_rate:
+        if goal.is_rate and not outcomes.scales[name].is_rate:
             yield DataWarning(
                 code="not_a_rate",
                 message=f"The experiment takes {name} for a rate, but some of its values are not true, false, 1 or 0. "
@@ -40,17 +40,17 @@ def _not_rates(outcomes: Outcomes, goals: Mapping[str, Goal]) -> Iterator[DataWa
             )
 
 
-def _uneven_anonymity(results: Results, without_user: Mapping[str, int]) -> Iterator[DataWarning]:
+def _missing_user_imbalance(results: Results, without_user: Mapping[str, int]) -> Iterator[DataWarning]:
     """Nothing shows how many people those conversations came from, so the test counts only the known users."""
 
     def share(cohort: Cohort) -> float:
         lacking = without_user.get(cohort.variant, 0)
         return lacking / (lacking + cohort.conversations)
 
-    control, *candidates = results.cohorts
-    for candidate in (each for each in candidates if each.users and control.users):
+    control = next(each for each in results.cohorts if each.variant == results.control)
+    for candidate in (each for each in results.treatments if each.users and control.users):
         variance = sum(share(each) * (1 - share(each)) / each.users for each in (control, candidate))
-        if abs(share(candidate) - share(control)) > SUSPECTED * sqrt(variance):
+        if abs(share(candidate) - share(control)) > SUSPECTED_Z * sqrt(variance):
             yield DataWarning(
                 code="missing_outcomes",
                 variant=candidate.variant,
@@ -63,7 +63,7 @@ def _uneven_anonymity(results: Results, without_user: Mapping[str, int]) -> Iter
 def allow_for_unattributed(results: Results, records: Iterable[Unattributed], experiment: str, since: date) -> None:
     """A gain stands only if it would with every record that was lost, in no known cohort, counted against it."""
     recent = [each for each in records if each.at.date() >= since]
-    for variant in (each.variant for each in results.cohorts[1:]):
+    for variant in (each.variant for each in results.treatments):
         pair = (variant, results.control)
         lost = sum(
             each.conversations for each in recent if not each.assignments or each.assignments.get(experiment) in pair
@@ -79,7 +79,9 @@ def allow_for_unattributed(results: Results, records: Iterable[Unattributed], ex
         # Tested apart, these and the other missing outcomes would each carry a false gain through the other's test.
         stressed = [each for test in results.stress_tests if test.variant == variant for each in test.comparisons]
         for gain in results.gains(variant):
-            margins = [-each.harm - LEANS * each.standard_error for each in stressed if each.metric == gain.metric]
+            margins = [
+                -each.harm - ONE_SIDED_Z * each.standard_error for each in stressed if each.metric == gain.metric
+            ]
             if not gain.held_back and min([*map(abs, gain.interval), *margins]) <= _largest_shift(gain, lost):
                 gain.hold_back("faulty_logs", f"{cause}, which is enough to have made this gain")
 

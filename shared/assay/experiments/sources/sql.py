@@ -46,7 +46,7 @@ class OutcomeSource:
     """The metrics that every judged conversation has. They share one count, which saves memory."""
     variant_names: Mapping[int, str] = field(default_factory=dict)
     """If `variant` is a number."""
-    places: Sequence[Mapping[str, Any]] | None = None
+    slice_rows: Sequence[Mapping[str, Any]] | None = None
     """Each surface and model with its greatest weight and screen, if that is known already. It saves a scan."""
 
 
@@ -54,15 +54,15 @@ class SqlOutcomes:
     def __init__(self, source: OutcomeSource) -> None:
         self._source = source
         self._metrics = {metric.name: (metric, f"v{number}") for number, metric in enumerate(source.metrics)}
-        places = source.places
-        if places is None:
+        slice_rows = source.slice_rows
+        if slice_rows is None:
             sql = "SELECT surface, model, max(weight) AS weight, max(screen) AS screen FROM outcomes GROUP BY 1, 2"
-            places = self._rows(sql)
-        self.screened = any(row["screen"] for row in places)
+            slice_rows = self._rows(sql)
+        self.screened = any(row["screen"] for row in slice_rows)
         self.slice_values: Mapping[str, Sequence[str]] = {
-            kind: sorted({row[kind] for row in places if row[kind]})[: MAX_SLICE_VALUES + 1] for kind in SLICES
+            kind: sorted({row[kind] for row in slice_rows if row[kind]})[: MAX_SLICE_VALUES + 1] for kind in SLICES
         }
-        weight = max((row["weight"] for row in places), default=1)
+        weight = max((row["weight"] for row in slice_rows), default=1)
         scales = {name: RATE if metric.judged else self._scale(v) for name, (metric, v) in self._metrics.items()}
         self.scales: Mapping[str, Scale] = {
             name: scale._replace(weight=max(weight, 1)) if name in source.weighted else scale
@@ -82,15 +82,15 @@ class SqlOutcomes:
 
         rows = self._rows(
             f"""
-            SELECT variant, place, m, n, count(*) AS users, sum(y) AS y, sum(y * y) AS yy,
+            SELECT variant, slice_value, m, n, count(*) AS users, sum(y) AS y, sum(y * y) AS yy,
                 sum(x) AS x, sum(x * x) AS xx, sum(x * y) AS xy
             FROM (
-                SELECT variant, place, m,
+                SELECT variant, slice_value, m,
                     {by_measure({at: f"n{distinct.index(each)}" for at, each in enumerate(conditions)})} AS n,
                     {by_measure({at: f"y{at}" for at in range(len(measures))})} AS y,
                     {by_measure({at: f"x{at}" for at in history})} AS x
                 FROM (
-                    SELECT variant, {scope.slice or "''"} AS place, user_id, {", ".join(totals)}
+                    SELECT variant, {scope.slice or "''"} AS slice_value, user_id, {", ".join(totals)}
                     FROM {_conversations_in(scope)}
                     GROUP BY 1, 2, 3
                     {"HAVING count(*) = 1" if scope.first_only else ""}
@@ -106,15 +106,11 @@ class SqlOutcomes:
         for row in rows:
             sums = Sums(int(row["n"]), *(row[name] for name in Sums._fields[1:]))
             variant = self._source.variant_names.get(row["variant"], row["variant"])
-            found[variant, measures[row["m"]], row["place"] if scope.slice else None].append(sums)
+            found[variant, measures[row["m"]], row["slice_value"] if scope.slice else None].append(sums)
         return found
 
-    def users_in_two_cohorts(self) -> int:
-        return self._crossed_users
-
     @cached_property
-    def _crossed_users(self) -> int:
-        """It takes a scan, and both the warning and the decision ask for it."""
+    def users_in_two_cohorts(self) -> int:
         crossed = "SELECT user_id FROM outcomes GROUP BY 1 HAVING min(variant) <> max(variant)"
         return int(self._rows(f"SELECT count(*) AS users FROM ({crossed}) AS crossed")[0]["users"])
 

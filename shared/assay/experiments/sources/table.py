@@ -17,12 +17,12 @@ from assay.files.numbers import NumberReader
 from assay.files.tables import Table, cell_text
 from assay.files.text import snake_case
 from assay.files.times import read_time
-from assay.warehouse.sql import Query, literal
+from assay.warehouse.sql import literal
 
 _MAX_CACHED = 100_000
-_ABOUT = ("judge_version", "status", "ambiguous", "discarded", "screen", "audit_share")
+_VERDICT_COLUMNS = ("judge_version", "status", "ambiguous", "discarded", "screen", "audit_share")
 _SCREENS = ("passed_on", "audited", "cleared")
-_FIXED = {
+_COLUMN_TYPES = {
     **dict.fromkeys(("user_id", "began"), "DOUBLE"),
     **dict.fromkeys(("variant", *SLICES), "INTEGER"),
     **dict.fromkeys(("status", "screen"), "VARCHAR"),
@@ -63,7 +63,7 @@ class TableReader:
     """Whether any earlier row is of a user in the experiment."""
     without_time: int = 0
     """The experiment's rows with no timestamp that could be read."""
-    says_judged: bool = False
+    has_judged_status: bool = False
     """Whether any status is `judged`. If none is, the column is the team's own, as with `ok` and `error`."""
     _users: dict[str, int] = field(default_factory=dict)
     _slices: Names = field(default_factory=Names)
@@ -75,7 +75,7 @@ class TableReader:
         seen: dict[tuple[Any, ...], str] = {}
         names = [each.name for each in self.metrics]
         numbers = {name: NumberReader(table, name) for name in (*names, "discarded", "audit_share")}
-        columns = [self.user_column, "timestamp", self.variant_column, *SLICES, *_ABOUT, *names]
+        columns = [self.user_column, "timestamp", self.variant_column, *SLICES, *_VERDICT_COLUMNS, *names]
         for number, row in table.rows(columns):
             user, pattern = cell_text(row[0]), row[2:]
             try:
@@ -89,7 +89,7 @@ class TableReader:
                     self.without_user[self.variants[row[2]]] += not user
                 continue
             if rest is None:
-                rest = self._pattern(table, number, pattern, numbers, earlier=earlier)
+                rest = self._encode(table, number, pattern, numbers, earlier=earlier)
                 if len(seen) < _MAX_CACHED:
                     seen[pattern] = rest
             began = self._began(table, number, row[1], earlier=earlier)
@@ -110,7 +110,7 @@ class TableReader:
             raise table.error(number, "is later than the experiment's first row; keep only rows from before it began")
         return time
 
-    def _pattern(
+    def _encode(
         self, table: Table, number: int, cells: Sequence[object], numbers: dict[str, NumberReader], *, earlier: bool
     ) -> str:
         variant, surface, model, judge, status, ambiguous, discarded, screen, audit_share, *outcomes = cells
@@ -125,7 +125,7 @@ class TableReader:
         ]
         state = cell_text(status).lower()
         screened = screen if screen in _SCREENS else ""
-        self.says_judged |= state == "judged"
+        self.has_judged_status |= state == "judged"
         if state == "error" and any(snake_case(each.name) in PRIMARY for each in self.metrics):
             ambiguous = True  # It may be the judge that failed, and then a 0 is no evidence of a gain.
         if state == "unjudged" or all(each is None for each in values):
@@ -169,9 +169,9 @@ def _seconds(text: str) -> float | None:
         return None
 
 
-def _settle_status(reader: TableReader) -> str:
-    """What becomes of a row that has values but does not say `judged`. That is clear only once all rows are read."""
-    if not reader.says_judged:
+def _status_update(reader: TableReader) -> str:
+    """SQL for the rows that have values but do not say `judged`. Their status is known once all rows are read."""
+    if not reader.has_judged_status:
         return "status = 'judged'"
     values = ", ".join(f"v{number} = NULL" for number in range(len(reader.metrics)))
     status = "CASE status WHEN 'maybe_pending' THEN 'pending' ELSE 'unjudged' END"
@@ -184,7 +184,7 @@ def table_source(
 ) -> Iterator[OutcomeSource]:
     from assay.hosts.analytics.duckdb_engine import connect, run
 
-    types = _FIXED | {f"v{number}": "DOUBLE" for number in range(len(reader.metrics))}
+    types = _COLUMN_TYPES | {f"v{number}": "DOUBLE" for number in range(len(reader.metrics))}
     with TemporaryDirectory() as folder, connect(Path(folder)) as database:
         for name, given in (("during", table), ("earlier_rows", before)):
             if given:
@@ -194,18 +194,14 @@ def table_source(
                 load = "read_csv(?, header = false, auto_detect = false, columns = ?)"
                 database.execute(f"CREATE TABLE {name} AS FROM {load}", [str(path), types])
                 unsettled = "status IN ('maybe_pending', 'maybe_unjudged')"
-                database.execute(f"UPDATE {name} SET {_settle_status(reader)} WHERE {unsettled}")
-
-        def rows(query: Query) -> list[dict[str, Any]]:
-            columns, found = run(database.cursor(), query, {})
-            return [dict(zip(columns, row, strict=True)) for row in found]
+                database.execute(f"UPDATE {name} SET {_status_update(reader)} WHERE {unsettled}")
 
         named = ", ".join(
             f"list_value({', '.join(map(literal, codes or ['']))})[{kind}] AS {kind}"
             for kind, codes in reader.codes.items()
         )
         yield OutcomeSource(
-            rows,
+            lambda query: list(run(database.cursor(), query, {}).dicts()),
             reader.metrics,
             f"SELECT * REPLACE ({named}), 0 AS period FROM during",
             earlier="SELECT * FROM earlier_rows" if before else None,

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from assay.experiments.design.goals import OUTCOME, OWN
@@ -24,6 +24,15 @@ class Periods(NamedTuple):
     """For each cohort that was ever paused, the periods between those times in which it was served."""
 
 
+class ExperimentVerdicts(NamedTuple):
+    source: OutcomeSource
+    first_day: date
+    left_out: Counter[str]
+    """Conversations, by the reason."""
+    without_user: Counter[str]
+    """Conversations that name no user, by cohort."""
+
+
 def periods_of(pauses: list[Pause]) -> Periods:
     edges = sorted({time for pause in pauses for time in (pause.since, pause.until) if time})
     every, served = frozenset(range(len(edges) + 1)), dict[str, frozenset[int]]()
@@ -37,33 +46,32 @@ def verdict_source(
     snapshot: Snapshot,
     experiment: Experiment,
     design: Design,
-    decisive: Sequence[Metric],
+    decision_metrics: Sequence[Metric],
     dimensions: Sequence[Metric],
-) -> tuple[OutcomeSource, Counter[str], Counter[str]]:
-    """What counts; how many conversations were left out, by cause; and how many name no user, by cohort."""
-    metrics, periods = [*decisive, *dimensions], periods_of(experiment.pauses)
+) -> ExperimentVerdicts:
+    metrics, periods = [*decision_metrics, *dimensions], periods_of(experiment.pauses)
     period = " + ".join(f"CASE WHEN timestamp >= {literal(edge)} THEN 1 ELSE 0 END" for edge in periods.edges) or "0"
     parameters: dict[str, SqlValue] = {"judge": experiment.judge_version}
     # Cohorts go by number, from 1, since engines group numbers much faster than names. Any other variant is 0.
     numbers = {name: number for number, name in enumerate(design.weights, 1)}
     names = {number: name for name, number in numbers.items()}
     cohort = " + ".join(f"{at} * CAST({in_cohort(experiment.id, name)} AS INTEGER)" for name, at in numbers.items())
-    census = snapshot.rows(
+    groups = snapshot.rows(
         Query(
             f"""
             SELECT {in_experiment(experiment.id)} AS enrolled, {cohort} AS variant, period, has_user, surface, model,
-                sum(alike) AS conversations, min(earliest) AS earliest, max(weight) AS weight, max(screen) AS screen
+                sum(size) AS conversations, min(earliest) AS earliest, max(weight) AS weight, max(screen) AS screen
             FROM (
                 SELECT cohorts, {period} AS period, user_number IS NOT NULL AS has_user, surface, model, screen,
-                    count(*) AS alike, min(timestamp) AS earliest, max({_WEIGHT}) AS weight
+                    count(*) AS size, min(timestamp) AS earliest, max({_WEIGHT}) AS weight
                 FROM verdicts WHERE judge_version = $judge GROUP BY 1, 2, 3, 4, 5, 6
-            ) AS placed
+            ) AS grouped
             GROUP BY 1, 2, 3, 4, 5, 6
             """,
             **parameters,
         )
     )
-    enrolled, places = [row for row in census if row["enrolled"]], []
+    enrolled, slice_rows = [row for row in groups if row["enrolled"]], []
     left_out: Counter[str] = Counter()
     without_user: Counter[str] = Counter()
     for row in enrolled:
@@ -76,7 +84,7 @@ def verdict_source(
         elif name in periods.served and row["period"] not in periods.served[name]:
             left_out[f"that began in {name} while it was paused"] += row["conversations"]
         else:
-            places.append(row)
+            slice_rows.append(row)
     # Logs may be loaded after the fact, so the experiment may have touched users before it was started here.
     began = min([experiment.started, *(row["earliest"] for row in enrolled)])
     parameters["first_day"] = began.date()
@@ -96,7 +104,7 @@ def verdict_source(
         WHERE {" AND ".join(counted)}
     """
     earlier = None
-    if design.history_days and any(not row["enrolled"] and row["earliest"] < began for row in census):
+    if design.history_days and any(not row["enrolled"] and row["earliest"] < began for row in groups):
         parameters |= {"history_start": began - timedelta(days=design.history_days), "history_end": began}
         earlier = f"""
             SELECT user_number AS user_id, {_WEIGHT} AS weight, {values} FROM verdicts
@@ -109,13 +117,13 @@ def verdict_source(
         conversations,
         parameters,
         earlier,
-        with_history=[each.name for each in decisive],
+        with_history=[each.name for each in decision_metrics],
         weighted=[each.name for each in metrics if each.judged],
         always_given=[each.name for each in dimensions],
         variant_names=names,
-        places=places,
+        slice_rows=slice_rows,
     )
-    return source, left_out, without_user
+    return ExperimentVerdicts(source, began.date(), left_out, without_user)
 
 
 def _value(of: Metric) -> str:

@@ -2,21 +2,28 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from assay.experiments.results import Cohort, Comparison, DataWarning, Results, ScreenAudit, SliceComparison
 from assay.experiments.stats.cohorts import WHOLE, Cohorts
-from assay.experiments.stats.comparison import describe
+from assay.experiments.stats.comparison import to_comparison
 from assay.experiments.stats.cuped import adjust
 from assay.experiments.stats.means import MIN_USERS, Contrast, discovery_alpha, family_alpha
 from assay.experiments.stats.metrics import MAX_SLICE_VALUES, Measure, Metric
 from assay.experiments.stats.safeguards import JUDGED, Safeguards, measures_to_watch
-from assay.experiments.stats.sequential import split_evidence, split_is_off
+from assay.experiments.stats.sequential import sample_ratio_evidence, sample_ratio_mismatch
 from assay.files.text import plural
 
 DOMINANT_SHARE = 0.25
 
 _WITH_VERDICT = Measure("with_verdict", "share")
 _SCREEN = {name: Measure(name, "share") for name in ScreenAudit.model_fields}
+
+
+class _Test(NamedTuple):
+    variant: str
+    metric: Metric
+    contrast: Contrast
 
 
 @dataclass
@@ -39,13 +46,13 @@ class Analysis:
             planned_users=cohorts.planned_users,
             cohorts=[self._cohort(name) for name in (cohorts.control, *cohorts.candidates)],
             comparisons=[],
-            exploratory=_explore([(name, each, self._contrast(name, each)) for name, each in others]),
+            exploratory=_explore([_Test(name, each, self._contrast(name, each)) for name, each in others]),
             slices=self._slices(),
             warnings=list(self._sample_ratio()),
         )
         for name in cohorts.candidates:
             self._add_candidate(results, name)
-        results.warnings += [*self._odd_users(), *self._unsliced()]
+        results.warnings += [*self._user_warnings(), *self._slice_warnings()]
         return results
 
     def _contrast(self, name: str, metric: Metric) -> Contrast:
@@ -58,7 +65,7 @@ class Analysis:
             contrast = self._contrast(name, metric)
             sums = (cohorts.sums(each, Measure(metric.name), cohorts.scope(name)) for each in (cohorts.control, name))
             adjustment = adjust(contrast, *sums)
-            comparisons.append(describe(name, metric, contrast, alpha, adjustment=adjustment))
+            comparisons.append(to_comparison(name, metric, contrast, alpha, adjustment=adjustment))
             if adjustment and adjustment.unbalanced:
                 message = (
                     f"The users of {name} and {cohorts.control} already differed in {metric.name} beforehand, by more "
@@ -66,7 +73,8 @@ class Analysis:
                     "assignment is random. The interval covers both the adjusted and the unadjusted result."
                 )
                 results.warnings.append(DataWarning(code="history", variant=name, message=message))
-        safeguards = Safeguards(cohorts, name, self.metrics, comparisons)
+        safeguards = Safeguards(cohorts, name, self.metrics)
+        safeguards.check(comparisons)
         # Dimensions and slices are not measured again, so their gains stand only beside a gain that was.
         causes = [each.held_back_by for each in comparisons if each.held_back_by]
         if not any(each.is_gain for each in comparisons):
@@ -97,7 +105,7 @@ class Analysis:
 
     def _slices(self) -> list[SliceComparison]:
         cohorts, primary = self.cohorts, [each for each in self.metrics if not each.guardrail]
-        tests, places = [], []
+        tests: list[tuple[str, str, _Test]] = []
         for kind, values in cohorts.outcomes.slice_values.items():
             if not 1 < len(values) <= MAX_SLICE_VALUES:
                 continue
@@ -105,19 +113,22 @@ class Analysis:
             for scope in scopes.values():
                 cohorts.fetch([Measure(each.name) for each in primary], scope)
             found = [
-                (name, metric, contrast, value)
+                (kind, value, _Test(name, metric, contrast))
                 for value in values
                 for name, scope in scopes.items()
                 for metric in primary
                 if (contrast := cohorts.contrast(name, Measure(metric.name), scope, value)).users
             ]
             # With one value, the slice would only repeat the whole.
-            if len({value for *_, value in found}) > 1:
-                tests += [test[:3] for test in found]
-                places += [{"slice": kind, "value": value} for *_, value in found]
-        return [SliceComparison(**dict(each), **place) for each, place in zip(_explore(tests), places, strict=True)]
+            if len({value for _, value, _ in found}) > 1:
+                tests += found
+        comparisons = _explore([test for _, _, test in tests])
+        return [
+            SliceComparison(**dict(each), slice=kind, value=value)
+            for (kind, value, _), each in zip(tests, comparisons, strict=True)
+        ]
 
-    def _unsliced(self) -> Iterator[DataWarning]:
+    def _slice_warnings(self) -> Iterator[DataWarning]:
         for kind, values in sorted(self.cohorts.outcomes.slice_values.items()):
             if len(values) > MAX_SLICE_VALUES:
                 message = f"Left out the slices by {kind}, which has more than {MAX_SLICE_VALUES} values."
@@ -130,9 +141,9 @@ class Analysis:
         for name in cohorts.candidates:
             pair = cohorts.contrast(name, JUDGED, cohorts.scope(name))
             planned = self.weights[name] / self.weights[cohorts.control]
-            evidence = split_evidence(pair.candidate.users, pair.control.users, planned / (1 + planned))
+            evidence = sample_ratio_evidence(pair.candidate.users, pair.control.users, planned / (1 + planned))
             splits.append((evidence, name, pair.candidate.users, pair.control.users, planned))
-        if split_is_off([evidence for evidence, *_ in splits]):
+        if sample_ratio_mismatch([evidence for evidence, *_ in splits]):
             _, name, users, control_users, planned = max(splits)
             yield DataWarning(
                 code="sample_ratio",
@@ -141,9 +152,9 @@ class Analysis:
                 "compared; find the cause and run the experiment again.",
             )
 
-    def _odd_users(self) -> Iterator[DataWarning]:
+    def _user_warnings(self) -> Iterator[DataWarning]:
         cohorts = self.cohorts
-        if crossed := cohorts.outcomes.users_in_two_cohorts():
+        if crossed := cohorts.outcomes.users_in_two_cohorts:
             yield DataWarning(
                 code="users_in_two_cohorts",
                 message=f"{plural(crossed, 'user')} appeared in more than one cohort. Each conversation counts where "
@@ -161,6 +172,6 @@ class Analysis:
                 )
 
 
-def _explore(tests: list[tuple[str, Metric, Contrast]]) -> list[Comparison]:
-    alpha = discovery_alpha([contrast for *_, contrast in tests])
-    return [describe(*test, alpha, tuned_for=family_alpha(len(tests))) for test in tests]
+def _explore(tests: list[_Test]) -> list[Comparison]:
+    alpha = discovery_alpha([test.contrast for test in tests])
+    return [to_comparison(*test, alpha, tuned_for=family_alpha(len(tests))) for test in tests]

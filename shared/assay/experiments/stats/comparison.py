@@ -9,7 +9,7 @@ from assay.experiments.stats.metrics import Metric
 from assay.intervals import Estimate, difference, ratio
 
 
-def describe(
+def to_comparison(
     variant: str,
     metric: Metric,
     contrast: Contrast,

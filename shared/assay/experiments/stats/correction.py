@@ -38,29 +38,28 @@ def correct(comparison: Comparison, errors: JudgeErrors) -> Corrected | NotCorre
     if each.rate is None or each.control_rate is None or not (each.rate_interval and each.control_rate_interval):
         return "withheld"
     # Labels are collected once, not watched daily, so their intervals are fixed-horizon ones, at half the rate.
-    judge = _judge(errors, NormalDist().inv_cdf(1 - each.alpha / 4))
+    judge = _predictive_values(errors, NormalDist().inv_cdf(1 - each.alpha / 4))
     if judge is None:
         return "weak_judge"
-    separation, false_alarms = propagate(_separation, *judge), propagate(_false_alarms, *judge)
-    change = ratio(Estimate(each.difference or 0, *each.interval), separation)
+    youden, false_alarms = propagate(_youden, *judge), propagate(_false_alarms, *judge)
+    change = ratio(Estimate(each.difference or 0, *each.interval), youden)
     if change is None:
         return "weak_judge"
-    # Such a judge flags from `false_alarms` to `false_alarms + separation` of any cohort. Beyond that, a corrected
+    # Such a judge flags from `false_alarms` to `false_alarms + youden` of any cohort. Beyond that, a corrected
     # rate would stop at 0 or 100% while the change went on, and the figures would contradict each other.
     fits = (
-        -_ROUNDING <= rate - false_alarms.value <= separation.value + _ROUNDING
-        for rate in (each.control_rate, each.rate)
+        -_ROUNDING <= rate - false_alarms.value <= youden.value + _ROUNDING for rate in (each.control_rate, each.rate)
     )
     if not all(fits):
         return "labels_do_not_fit"
 
     def true_rate(seen: Estimate) -> Estimate:
-        """Invert `seen = false alarms + separation * true` over the range of true rates."""
+        """Invert `seen = false alarms + youden * true` over the range of true rates."""
 
         def surplus(true: float) -> Estimate:
-            return propagate(lambda rate, *at: rate - _false_alarms(*at) - _separation(*at) * true, seen, *judge)
+            return propagate(lambda rate, *at: rate - _false_alarms(*at) - _youden(*at) * true, seen, *judge)
 
-        value = (seen.value - false_alarms.value) / separation.value
+        value = (seen.value - false_alarms.value) / youden.value
         possible = [step / 2000 for step in range(2001)]
         low = bisect_left(possible, True, key=lambda true: surplus(true).low <= 0)
         high = bisect_left(possible, True, key=lambda true: surplus(true).high < 0)
@@ -72,7 +71,7 @@ def correct(comparison: Comparison, errors: JudgeErrors) -> Corrected | NotCorre
     return Corrected(
         variant=each.variant,
         metric=each.metric,
-        labels=sum(s.true_positive + s.false_positive + s.false_negative + s.true_negative for s in errors.strata),
+        labels=sum(sum(stratum.counts) for stratum in errors.strata),
         control_rate=before.value,
         control_rate_interval=before.interval,
         rate=after.value,
@@ -82,12 +81,12 @@ def correct(comparison: Comparison, errors: JudgeErrors) -> Corrected | NotCorre
     )
 
 
-def _judge(errors: JudgeErrors, z: float) -> tuple[Estimate, Estimate, Estimate] | None:
+def _predictive_values(errors: JudgeErrors, z: float) -> tuple[Estimate, Estimate, Estimate] | None:
     """The share that the judge flags, and the share that is truly bad among the flagged and among the rest.
 
     A sample stratified on the verdict estimates these directly and independently, unlike sensitivity and specificity.
     """
-    cells = [(s.weight, s.true_positive, s.false_positive, s.false_negative, s.true_negative) for s in errors.strata]
+    cells = [(stratum.weight, *stratum.counts) for stratum in errors.strata]
     flagged = _share(((weight, tp + fp, fn + tn) for weight, tp, fp, fn, tn in cells), z)
     confirmed = _share(((weight, tp, fp) for weight, tp, fp, _, _ in cells), z)
     missed = _share(((weight, fn, tn) for weight, _, _, fn, tn in cells), z)
@@ -113,7 +112,7 @@ def _false_alarms(flagged: float, confirmed: float, missed: float) -> float:
     return flagged * (1 - confirmed) / (flagged * (1 - confirmed) + (1 - flagged) * (1 - missed))
 
 
-def _separation(flagged: float, confirmed: float, missed: float) -> float:
-    """Sensitivity less the false-alarm rate: the factor by which the judge's errors shrink every difference."""
+def _youden(flagged: float, confirmed: float, missed: float) -> float:
+    """Youden's J, sensitivity less the false-alarm rate. The judge's errors shrink every difference by it."""
     sensitivity = flagged * confirmed / (flagged * confirmed + (1 - flagged) * missed)
     return sensitivity - _false_alarms(flagged, confirmed, missed)

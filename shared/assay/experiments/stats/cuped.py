@@ -33,11 +33,11 @@ class _Regression:
     users: int
     x_mean: float
 
-    def spread(self, group: Sums) -> float:
+    def sum_of_squares(self, group: Sums) -> float:
         """The sum of (x - its mean) squared."""
         return max(group.xx - 2 * self.x_mean * group.x + group.users * self.x_mean**2, 0.0)
 
-    def product(self, group: Sums) -> float:
+    def products(self, group: Sums) -> float:
         """The sum of (x - its mean) times the residual."""
         expected = self.mean.value * group.n
         return group.xy - expected * group.x - self.x_mean * (group.y - expected * group.users)
@@ -46,21 +46,21 @@ class _Regression:
     def activity(self) -> float:
         return self.mean.conversations / self.users
 
-    def adjusted(self, slope: float, x_mean: float, all_spread: float, inflation: float) -> Mean:
+    def adjusted(self, slope: float, x_mean: float, all_squares: float, inflation: float) -> Mean:
         by_user, total = slope * self.activity, self.mean.conversations
         sandwich = jackknife = 0.0
         for each in self.groups:
             squares = squared_residuals(each, self.mean.value)
-            squares = max(squares - 2 * by_user * self.product(each) + by_user**2 * self.spread(each), 0.0)
+            squares = max(squares - 2 * by_user * self.products(each) + by_user**2 * self.sum_of_squares(each), 0.0)
             # The slope bends towards a user with an extreme history, which hides part of their residual.
-            leverage = min(self.spread(each) / each.users / all_spread, _MOST_LEVERAGE)
+            leverage = min(self.sum_of_squares(each) / each.users / all_squares, _MOST_LEVERAGE)
             sandwich += squares / total**2
             jackknife += squares / ((total - each.n) * (1 - leverage)) ** 2
         return replace(
             self.mean,
             value=self.mean.value - slope * (self.x_mean - x_mean),
             variance=sandwich * inflation,
-            careful_variance=jackknife * inflation,
+            jackknife_variance=jackknife * inflation,
         )
 
 
@@ -69,19 +69,19 @@ def adjust(contrast: Contrast, control: Sequence[Sums], candidate: Sequence[Sums
     if contrast.withheld or not (contrast.control.variance and contrast.candidate.variance):
         return None
     first, second = both = _regression(control, contrast.control), _regression(candidate, contrast.candidate)
-    spread = sum(each.spread(group) for each in both for group in each.groups)
-    if not spread:
+    sum_of_squares = sum(each.sum_of_squares(group) for each in both for group in each.groups)
+    if not sum_of_squares:
         return None
-    slope = sum(each.product(group) / each.activity for each in both for group in each.groups) / spread
+    slope = sum(each.products(group) / each.activity for each in both for group in each.groups) / sum_of_squares
     users, gap = first.users + second.users, second.x_mean - first.x_mean
     x_mean = first.x_mean + gap * second.users / users
-    gap_in_errors = gap / sqrt(spread / users * (1 / first.users + 1 / second.users))
+    gap_z = gap / sqrt(sum_of_squares / users * (1 / first.users + 1 / second.users))
     # The slope is estimated too, and its error counts for more the further apart the cohorts were.
-    inflation = 1 + (1 + gap_in_errors**2) / users
-    before, after = (each.adjusted(slope, x_mean, spread, inflation) for each in both)
-    raw_variance = contrast.control.careful_variance + contrast.candidate.careful_variance
-    saved = 1 - (before.careful_variance + after.careful_variance) / raw_variance
-    unbalanced = abs(gap_in_errors) > _BEYOND_CHANCE
+    inflation = 1 + (1 + gap_z**2) / users
+    before, after = (each.adjusted(slope, x_mean, sum_of_squares, inflation) for each in both)
+    raw_variance = contrast.control.jackknife_variance + contrast.candidate.jackknife_variance
+    saved = 1 - (before.jackknife_variance + after.jackknife_variance) / raw_variance
+    unbalanced = abs(gap_z) > _BEYOND_CHANCE
     if saved <= 0 and not unbalanced:
         return None
     return Adjustment(Contrast(before, after, contrast.planned_users), max(saved, 0.0), unbalanced)

@@ -26,7 +26,7 @@ class Mean:
     value: float = 0.0
     variance: float = 0.0
     """The usual cluster-robust one, which is reported."""
-    careful_variance: float = 0.0
+    jackknife_variance: float = 0.0
     """From leaving out each user in turn, which intervals use. The usual one misses a very active user."""
     effective_users: float = 0.0
     """How many equally active users would weigh as these do (Kish)."""
@@ -52,10 +52,10 @@ class Mean:
     def estimate(self, z: float) -> Estimate:
         # A small audit of a screen may happen to hold none of its misses.
         unseen = _UNSEEN_MISSES * ((self.scale.weight - 1) / self.conversations) ** 2
-        variance, value = self.careful_variance + unseen, self.value
+        variance, value = self.jackknife_variance + unseen, self.value
         if self.scale.is_rate:
             rate = min(max(value, 0.0), 1.0)
-            if self.careful_variance and 0 < rate < 1:
+            if self.jackknife_variance and 0 < rate < 1:
                 return wilson(rate, min(rate * (1 - rate) / variance, self.conversations), z)
             # Nothing shows how alike one user's conversations are, so assume the worst: that they are identical.
             return wilson(rate, min(self.effective_users, self.conversations / self.scale.weight), z)

@@ -4,12 +4,11 @@ A rate per conversation moves when a candidate changes how many conversations th
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from math import inf, log
 
 from assay.experiments.results import Assumption, Comparison, DataWarning, HoldCause, StressTest
 from assay.experiments.stats.cohorts import Cohorts
-from assay.experiments.stats.comparison import describe
+from assay.experiments.stats.comparison import to_comparison
 from assay.experiments.stats.means import MIN_USERS, Contrast, Mean, family_alpha
 from assay.experiments.stats.metrics import Measure, Metric, Reading, Scale, Scope, Sums
 from assay.experiments.wording import assumption_text, tell
@@ -22,9 +21,9 @@ MISSING = {
     Measure("discarded", "share"): "have a discarded finding",
 }
 
-LEANS = 1.645
+ONE_SIDED_Z = 1.645
 """Standard errors for a one-sided test at 5%, at this look alone."""
-SUSPECTED = 2
+SUSPECTED_Z = 2
 """Standard errors. An imbalance too small to be certain of can still make a gain, so it calls for a lighter test."""
 _COUNT, _LOGARITHM = Scale(0, inf, is_rate=False), Scale(-inf, inf, is_rate=False)
 
@@ -35,55 +34,52 @@ def measures_to_watch(metrics: Sequence[Metric], cohorts: Cohorts) -> list[Measu
     return [JUDGED, *MISSING, *absent, *uncapped]
 
 
-@dataclass
 class Safeguards:
-    """For one candidate. `comparisons` are its results on `metrics`, in the same order; it may hold them back."""
+    """For one candidate."""
 
-    cohorts: Cohorts
-    name: str
-    metrics: Sequence[Metric]
-    comparisons: Sequence[Comparison]
-    warnings: list[DataWarning] = field(default_factory=list)
-    stress_tests: list[StressTest] = field(default_factory=list)
+    def __init__(self, cohorts: Cohorts, name: str, metrics: Sequence[Metric]) -> None:
+        self.cohorts, self.name, self.metrics = cohorts, name, metrics
+        self.warnings: list[DataWarning] = []
+        self.stress_tests: list[StressTest] = []
+        self._scope = cohorts.scope(name)
+        self._first_only = self._scope._replace(first_only=True)
+        self._alpha = family_alpha(len(cohorts.candidates))
 
-    def __post_init__(self) -> None:
-        self._scope = self.cohorts.scope(self.name)
-        self._first = self._scope._replace(first_only=True)
-        self._alpha = family_alpha(len(self.cohorts.candidates))
-        self._usage_test = self._usage()
-        self._missing()
-        self._tails()
-        for each in self.comparisons:
-            if loss := next(_losses(each.metric, self.stress_tests), None):
-                each.hold_back(*loss)
+    def check(self, comparisons: Sequence[Comparison]) -> None:
+        """Hold back each gain that fails a stress test. `comparisons` are in the order of `metrics`."""
+        self._check_missing(self._check_usage())
+        self._check_tails(comparisons)
+        for each in comparisons:
+            if failure := next(_failures(each.metric, self.stress_tests), None):
+                each.hold_back(*failure)
 
-    def _usage(self) -> StressTest | None:
+    def _check_usage(self) -> StressTest | None:
         """The logarithm shows a change among ordinary users, and the plain count one among the most active."""
         plain, logged = self._per_user(float, _COUNT), self._per_user(log, _LOGARITHM)
         if plain.users < MIN_USERS:
             return None
-        shown = any(each.differs_without_variance or each.differs(self._alpha / 2) for each in (plain, logged))
+        established = any(each.differs_without_variance or each.differs(self._alpha / 2) for each in (plain, logged))
         cause = (
             f"Users have {plain.candidate.value:.2f} conversations each in {self.name}, against "
             f"{plain.control.value:.2f} in {self.cohorts.control}"
         )
-        if shown:
+        if established:
             advice = "That alone moves a rate, so a gain must also show in each user's first conversation"
             self.warnings.append(DataWarning(code="usage", variant=self.name, message=f"{cause}. {advice}."))
-        if not (shown or _suspected(plain) or _suspected(logged)):
+        if not (established or _suspected(plain) or _suspected(logged)):
             return None
-        self.cohorts.fetch([JUDGED, *(Measure(each.name) for each in self.metrics)], self._first)
-        test = self._stress("first_conversation", cause, shown, self.metrics, "capped", self._first)
-        if _share_differs(self._first_is_known(), self._alpha):
+        self.cohorts.fetch([JUDGED, *(Measure(each.name) for each in self.metrics)], self._first_only)
+        test = self._stress_test("first_conversation", cause, self.metrics, self._first_only, established=established)
+        if _share_differs(self._share_with_known_first(), self._alpha):
             for each in test.comparisons:
                 each.withheld, each.conclusion = "tied_times", "inconclusive"
         return test
 
-    def _first_is_known(self) -> Contrast:
+    def _share_with_known_first(self) -> Contrast:
         """A user with two first conversations is left out, so instant retries after bad ones would hide those."""
 
         def share(name: str) -> Mean:
-            users, known = (self.cohorts.mean(name, JUDGED, scope).users for scope in (self._scope, self._first))
+            users, known = (self.cohorts.mean(name, JUDGED, scope).users for scope in (self._scope, self._first_only))
             return Mean.of([Sums(1, users, known, known)])
 
         return Contrast(share(self.cohorts.control), share(self.name), self.cohorts.planned_users)
@@ -95,17 +91,19 @@ class Safeguards:
 
         return Contrast(mean(self.cohorts.control), mean(self.name), self.cohorts.planned_users)
 
-    def _missing(self) -> None:
+    def _check_missing(self, usage: StressTest | None) -> None:
         judged = [each for each in self.metrics if each.judged]
         own = [each for each in self.metrics if not each.judged]
         absent = {each: (Measure(each.name, "absent"), f"have no {each.name}") for each in self.metrics}
         tests = len(MISSING) + len(absent)
-        self._uneven([*MISSING.items(), *(absent[each] for each in judged)], judged, tests)
+        self._check_shares([*MISSING.items(), *(absent[each] for each in judged)], judged, tests, usage)
         for metric in own:
-            self._uneven([absent[metric]], [metric], tests)
+            self._check_shares([absent[metric]], [metric], tests, usage)
 
-    def _uneven(self, shares: list[tuple[Measure, str]], affected: Sequence[Metric], tests: int) -> None:
-        shown, suspected = [], []
+    def _check_shares(
+        self, shares: list[tuple[Measure, str]], affected: Sequence[Metric], tests: int, usage: StressTest | None
+    ) -> None:
+        established, suspected = [], []
         for measure, words in shares:
             contrast = self.cohorts.contrast(self.name, measure, self._scope)
             if not contrast.users:
@@ -117,42 +115,45 @@ class Safeguards:
             if measure.name == "unjudged" and _share_differs(contrast, self._alpha):
                 message = f"{cause}. The judged ones may not be comparable."
                 self.warnings.append(DataWarning(code="unjudged_share", variant=self.name, message=message))
-                shown.append(cause)
+                established.append(cause)
             elif _share_differs(contrast, self._alpha / tests):
-                shown.append(cause)
+                established.append(cause)
             elif _suspected(contrast):
                 suspected.append(cause)
-        cause = "; ".join(shown or suspected)
-        if shown:
+        cause = "; ".join(established or suspected)
+        if established:
             message = f"{cause}. What is missing may be the bad news, so a gain must hold whatever those outcomes were."
             self.warnings.append(DataWarning(code="missing_outcomes", variant=self.name, message=message))
         if cause and affected:
             # Either cohort may have more missing, so they are counted both ways, alike in the two cohorts.
-            for reading in ("missing_as_high", "missing_as_low"):
-                self._stress(reading, cause, bool(shown), affected, reading, self._scope)
-                if usage := self._usage_test:
+            for assumption in ("missing_as_high", "missing_as_low"):
+                self._stress_test(assumption, cause, affected, self._scope, established=bool(established))
+                if usage:
                     # Tested one at a time, each imbalance would carry a false gain through the other's test.
                     both = f"{usage.cause}; {cause}"
-                    self._stress(reading, both, usage.shown and bool(shown), affected, reading, self._first)
+                    self._stress_test(
+                        assumption, both, affected, self._first_only, established=usage.shown and bool(established)
+                    )
 
-    def _tails(self) -> None:
-        for metric, capped in zip(self.metrics, self.comparisons, strict=True):
+    def _check_tails(self, comparisons: Sequence[Comparison]) -> None:
+        for metric, capped in zip(self.metrics, comparisons, strict=True):
             if capped.cap and capped.conclusion != "worse":
                 [uncapped] = self._measure([metric], "uncapped", self._scope)
                 if uncapped.conclusion == "worse":
                     cause = f"{metric.name} is worse in {self.name} once its values beyond {capped.cap:g} count in full"
                     self.warnings.append(DataWarning(code="heavy_tail", variant=self.name, message=f"{cause}."))
-                    self._stress("uncapped", cause, True, [metric], "uncapped", self._scope)
+                    self._stress_test("uncapped", cause, [metric], self._scope, established=True)
 
-    def _stress(
-        self, assumption: Assumption, cause: str, shown: bool, metrics: Sequence[Metric], reading: Reading, scope: Scope
+    def _stress_test(
+        self, assumption: Assumption, cause: str, metrics: Sequence[Metric], scope: Scope, *, established: bool
     ) -> StressTest:
+        reading: Reading = "capped" if assumption == "first_conversation" else assumption
         test = StressTest(
             variant=self.name,
             assumption=assumption,
             first_only=scope.first_only,
             cause=cause,
-            shown=shown,
+            shown=established,
             comparisons=self._measure(metrics, reading, scope),
         )
         self.stress_tests.append(test)
@@ -162,15 +163,15 @@ class Safeguards:
         """A further hurdle spends none of the error rate, so the metrics do not share it."""
         self.cohorts.fetch([Measure(each.name, reading) for each in metrics], scope)
         contrasts = (self.cohorts.contrast(self.name, Measure(each.name, reading), scope) for each in metrics)
-        found = [describe(self.name, *each, self._alpha) for each in zip(metrics, contrasts, strict=True)]
+        found = [to_comparison(self.name, *each, self._alpha) for each in zip(metrics, contrasts, strict=True)]
         return [each.model_copy(update={"cap": None}) for each in found] if reading == "uncapped" else found
 
 
-def _losses(metric: str, tests: Sequence[StressTest]) -> Iterator[tuple[HoldCause, str]]:
+def _failures(metric: str, tests: Sequence[StressTest]) -> Iterator[tuple[HoldCause, str]]:
     """Why a gain in this metric does not stand, the established imbalances first."""
     for test in sorted(tests, key=lambda test: not test.shown):
         for each in (each for each in test.comparisons if each.metric == metric):
-            leans_better = not each.withheld and -each.harm > LEANS * each.standard_error
+            leans_better = not each.withheld and -each.harm > ONE_SIDED_Z * each.standard_error
             if each.withheld == "tied_times":
                 advice = "the timestamps do not tell which came first; record them to the second"
                 yield test.hold_cause, f"{test.cause}, and {advice}"
@@ -187,4 +188,4 @@ def _share_differs(contrast: Contrast, alpha: float) -> bool:
 
 def _suspected(contrast: Contrast) -> bool:
     gap = abs(contrast.candidate.value - contrast.control.value)
-    return not contrast.withheld and gap > SUSPECTED * contrast.standard_error > 0
+    return not contrast.withheld and gap > SUSPECTED_Z * contrast.standard_error > 0

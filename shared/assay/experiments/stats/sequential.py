@@ -8,11 +8,11 @@ from functools import lru_cache
 from math import exp, lgamma, log, log1p, sqrt
 
 ALPHA = 0.05
-SPLIT_ALPHA = 0.01
+SAMPLE_RATIO_ALPHA = 0.01
 UNPLANNED_USERS = 300
 """Where intervals are tightest when nobody planned a size. They are valid at every size."""
 
-_SPLIT_PRIOR_USERS = 100
+_PRIOR_USERS = 100
 
 
 @lru_cache(maxsize=4096)
@@ -41,16 +41,16 @@ def boundary(progress: float, alpha: float, tuned_for: float) -> float:
     return high
 
 
-def split_evidence(users: int, control_users: int, planned_share: float) -> float:
+def sample_ratio_evidence(users: int, control_users: int, planned_share: float) -> float:
     """The log e-value against a cohort's getting `planned_share` of its own and control's users (beta-binomial)."""
-    a, b = _SPLIT_PRIOR_USERS * planned_share, _SPLIT_PRIOR_USERS * (1 - planned_share)
+    a, b = _PRIOR_USERS * planned_share, _PRIOR_USERS * (1 - planned_share)
     planned = users * log(planned_share) + control_users * log1p(-planned_share)
     return _log_beta(a + users, b + control_users) - _log_beta(a, b) - planned
 
 
-def split_is_off(evidence: Sequence[float]) -> bool:
+def sample_ratio_mismatch(evidence: Sequence[float]) -> bool:
     """One test of all cohorts: a mean of e-values is an e-value, however they depend on each other."""
-    return bool(evidence) and _log_sum(evidence) - log(len(evidence)) >= -log(SPLIT_ALPHA)
+    return bool(evidence) and _log_sum(evidence) - log(len(evidence)) >= -log(SAMPLE_RATIO_ALPHA)
 
 
 def _log_beta(a: float, b: float) -> float:

@@ -43,16 +43,14 @@ def run(connection: Connection, query: Query, views: Mapping[str, str]) -> Query
         if f"${name}" in query.sql
     }
     with plain_errors():
-        connection.execute("SET enable_progress_bar = false")
-        _create(connection, views)
+        _prepare(connection, views)
         return _rows(connection.execute(query.sql, parameters))
 
 
 def run_confined(connection: Connection, sql: str, views: Mapping[str, str], files: Sequence[Path]) -> QueryRows:
     """One SELECT, with DuckDB cut off from all but `files`. It has no read-only grant, so those must be copies."""
     with plain_errors():
-        connection.execute("SET enable_progress_bar = false")
-        _create(connection, views)
+        _prepare(connection, views)
         connection.execute("SET allowed_paths = ?", [list(map(str, files))])
         connection.execute("SET enable_external_access = false")
         connection.execute("SET lock_configuration = true")
@@ -65,7 +63,8 @@ def run_confined(connection: Connection, sql: str, views: Mapping[str, str], fil
             raise InputError(f"the query failed: {cause}\n{rule}") from None
 
 
-def _create(connection: Connection, views: Mapping[str, str]) -> None:
+def _prepare(connection: Connection, views: Mapping[str, str]) -> None:
+    connection.execute("SET enable_progress_bar = false")
     for name, sql in views.items():
         connection.execute(f"CREATE TEMPORARY VIEW {name} AS {sql}")
 

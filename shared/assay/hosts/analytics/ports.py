@@ -60,6 +60,9 @@ class QueryRows(NamedTuple):
     columns: list[str]
     rows: Iterator[Sequence[Any]]
 
+    def dicts(self) -> Iterator[dict[str, Any]]:
+        return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
+
 
 class SegmentUnreadable(StorageError):
     """A Parquet file is gone or damaged. It may only have been replaced since the query began."""

@@ -35,11 +35,10 @@ def agreement(strata: Sequence[Stratum]) -> Agreement:
 
     Resampling the labels would give no width to a judge whose misses happen not to be in the sample.
     """
-    counts = [[getattr(stratum, name) for name in CELLS] for stratum in strata]
-    table = [sum(s.weight * row[at] for s, row in zip(strata, counts, strict=True)) for at in range(4)]
-    chance = random.Random(0)
-    draws = [_draw(strata, counts, chance) for _ in range(_DRAWS)]
-    fields: dict[str, Any] = {name: sum(row[at] for row in counts) for at, name in enumerate(CELLS)}
+    table = [sum(s.weight * getattr(s, name) for s in strata) for name in CELLS]
+    rng = random.Random(0)
+    draws = [_draw(strata, rng) for _ in range(_DRAWS)]
+    fields: dict[str, Any] = {name: sum(getattr(s, name) for s in strata) for name in CELLS}
     for name, measure in _MEASURES.items():
         top, bottom = measure(*table)
         fields[name] = fields[f"{name}_interval"] = None
@@ -47,7 +46,7 @@ def agreement(strata: Sequence[Stratum]) -> Agreement:
             values = sorted(above / below for above, below in (measure(*draw) for draw in draws) if below)
             edge, fields[name] = len(values) // 40, top / bottom
             fields[f"{name}_interval"] = (min(values[edge], top / bottom), max(values[-1 - edge], top / bottom))
-    return Agreement(n=sum(map(sum, counts)), **fields)
+    return Agreement(n=sum(sum(s.counts) for s in strata), **fields)
 
 
 def paired_p_value(fixed: Sequence[float], broken: Sequence[float]) -> float:
@@ -65,13 +64,15 @@ def paired_p_value(fixed: Sequence[float], broken: Sequence[float]) -> float:
     return min(1, max(exact, weighted))
 
 
-def _draw(strata: Sequence[Stratum], counts: list[list[int]], chance: random.Random) -> list[float]:
+def _draw(strata: Sequence[Stratum], rng: random.Random) -> list[float]:
     table = [0.0] * 4
-    for stratum, row in zip(strata, counts, strict=True):
+    for stratum in strata:
+        tp, fp, fn, tn = (rng.gammavariate(count + _PRIOR, 1) for count in stratum.counts)
         # In a stratum that the judge's answer defines, the cells of its other answer cannot occur.
-        possible = [len(strata) == 1 or any(half) for half in (row[:2], row[2:])]
-        shares = [chance.gammavariate(count + _PRIOR, 1) for count in row]
-        shares = [share if possible[at // 2] else 0 for at, share in enumerate(shares)]
-        scale = stratum.weight * sum(row) / sum(shares)
-        table = [total + share * scale for total, share in zip(table, shares, strict=True)]
+        if len(strata) > 1 and not (stratum.true_positive or stratum.false_positive):
+            tp = fp = 0
+        if len(strata) > 1 and not (stratum.false_negative or stratum.true_negative):
+            fn = tn = 0
+        scale = stratum.weight * sum(stratum.counts) / sum((tp, fp, fn, tn))
+        table = [total + share * scale for total, share in zip(table, (tp, fp, fn, tn), strict=True)]
     return table

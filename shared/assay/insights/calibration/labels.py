@@ -94,7 +94,7 @@ def against_labels(runtime: Runtime, name: str, judge: JudgeVersion, run_id: str
     if not any(verdict.status == "judged" for verdict in found):
         raise InputError("none of the labelled conversations is judged; run `assay conversations rejudge`")
     for metric, labelled in _by_metric(labels, sample, found, judge):
-        if not _uncovered(labelled, sample):
+        if not _unlabelled_strata(labelled, sample):
             errors = JudgeErrors(judge_version=judge.version, metric=metric, strata=_strata(metric, labelled, sample))
             save_judge_errors(runtime.items, errors)
     return measure(labels, sample, found, judge, run_id).model_copy(update={"labels": name})
@@ -127,16 +127,16 @@ def measure(
             for verdict, label in labelled
             if verdict.flag(metric) != label
         ]
-        if bare := _uncovered(labelled, sample):
+        if missing := _unlabelled_strata(labelled, sample):
             result.notes.append(
-                f"{metric}: no label covers the verdicts of kind {', '.join(bare)}, so its figures are partial and "
+                f"{metric}: no label covers the verdicts of kind {', '.join(missing)}, so its figures are partial and "
                 "experiments are not corrected by them. Label more of the sample."
             )
         elif len(labelled) < _FEW_LABELS:
             result.notes.append(
                 f"{metric}: {plural(len(labelled), 'label')} say little; aim for {ENOUGH_LABELS} or more."
             )
-    asked = {metric for said in labels.rows.values() for metric in said}
+    asked = {metric for answers in labels.rows.values() for metric in answers}
     if unchecked := sorted(asked - result.metrics.keys()):
         result.notes.append(f"Not measured, since this judge gave no answer on them: {', '.join(unchecked)}.")
     result.notes += [
@@ -151,12 +151,12 @@ def _by_metric(
     labels: Labels, sample: Sample | None, verdicts: Sequence[Verdict], judge: JudgeVersion
 ) -> Iterator[tuple[str, list[tuple[Verdict, bool]]]]:
     """For each question that both answered, the verdicts with their labels."""
-    weighable = [each for each in verdicts if sample is None or each.conversation_id in sample.strata]
+    with_weight = [each for each in verdicts if sample is None or each.conversation_id in sample.strata]
     for metric in (*LABELLED, *judge.dimensions):
         labelled = [
-            (each, said[metric])
-            for each in weighable
-            if metric in (said := labels.rows[each.conversation_id]) and each.flag(metric) is not None
+            (each, answers[metric])
+            for each in with_weight
+            if metric in (answers := labels.rows[each.conversation_id]) and each.flag(metric) is not None
         ]
         if labelled:
             yield metric, labelled
@@ -172,7 +172,7 @@ def _strata(metric: str, labelled: list[tuple[Verdict, bool]], sample: Sample | 
     ]
 
 
-def _uncovered(labelled: list[tuple[Verdict, bool]], sample: Sample | None) -> list[str]:
+def _unlabelled_strata(labelled: list[tuple[Verdict, bool]], sample: Sample | None) -> list[str]:
     if sample is None:
         return []
     return sorted(sample.sizes.keys() - {sample.strata[verdict.conversation_id] for verdict, _ in labelled})

@@ -63,7 +63,8 @@ def trial_requests(runtime: Runtime, labelled: LabelledSet, definition: JudgeDef
 class _Pair:
     current: Verdict
     tried: Verdict
-    costs: tuple[float | None, float | None]
+    current_cost: float | None
+    tried_cost: float | None
 
 
 def try_judge(
@@ -83,17 +84,18 @@ def try_judge(
         except Unusable:
             return None
         tried = verdict.model_copy(update={"screen": None, **fields})
-        return _Pair(verdict, tried, (_stored_cost(session, current, conversation), meter.cost))
+        return _Pair(verdict, tried, _stored_cost(session, current, conversation), meter.cost)
 
     pairs = list(filter(None, in_order(compare, labelled.rows, workers)))
     if not pairs:
         raise AssayError(f"{judge.version.model} judged none of the {len(labelled.rows):,} labelled conversations")
     weights = _weights(pairs, labelled.sample)
-    priced = [(pair.costs, weight) for pair, weight in zip(pairs, weights, strict=True) if None not in pair.costs]
-    current_cost, cost = (
-        1000 * fmean([costs[side] or 0 for costs, _ in priced], [weight for _, weight in priced]) if priced else None
-        for side in (0, 1)
-    )
+    priced = [
+        (pair.current_cost, pair.tried_cost, weight)
+        for pair, weight in zip(pairs, weights, strict=True)
+        if pair.current_cost is not None and pair.tried_cost is not None
+    ]
+    current_costs, tried_costs, priced_weights = zip(*priced, strict=True) if priced else ((), (), ())
     return TriedJudge(
         model=judge.version.model,
         rubric=judge.version.rubric,
@@ -101,8 +103,8 @@ def try_judge(
         conversations=len(pairs),
         unjudged=len(labelled.rows) - len(pairs),
         metrics=_comparisons(labelled, pairs, weights, judge.version),
-        cost_per_1000=cost,
-        current_cost_per_1000=current_cost,
+        cost_per_1000=1000 * fmean(tried_costs, priced_weights) if priced else None,
+        current_cost_per_1000=1000 * fmean(current_costs, priced_weights) if priced else None,
         screen=_screen(definition.screen.model, pairs, weights) if definition.screen else None,
     )
 

@@ -5,7 +5,7 @@ The author model sees no transcript. A user's words reach it only where the judg
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Container, Sequence
 from functools import cache
 
 from assay.conversations.judging.rendering import message_text
@@ -14,7 +14,7 @@ from assay.insights.diagnosis.categories import SortedFinding
 from assay.insights.diagnosis.results import Complaint
 
 _MOST_USERS = 5
-"""Words that more users' findings share are nobody's own."""
+"""A term in the findings of more users than this identifies none of them."""
 _PHRASE_WORDS = 3
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 
@@ -29,17 +29,19 @@ def add_sources(
             by_term[term].append(found)
 
     @cache
-    def said_in(conversation_id: str) -> Callable[[str], bool]:
+    def terms_said_in(conversation_id: str) -> Container[str]:
         conversation = store.load(conversation_id)
         if conversation is None:  # It was erased during the run, so any word may have been its own.
-            return lambda term: True
-        return _terms("\n".join(map(message_text, conversation.messages))).intersection(by_term).__contains__
+            return by_term
+        return _terms("\n".join(map(message_text, conversation.messages))).intersection(by_term)
 
-    teams_own = _terms(prompt)
+    in_prompt = _terms(prompt)
     for complaint in complaints:
         groups = {
-            tuple(sorted({each.conversation_id for each in by_term[term] if said_in(each.conversation_id)(term)}))
-            for term in _terms(_written_by_model(complaint)) - teams_own
+            tuple(
+                sorted({each.conversation_id for each in by_term[term] if term in terms_said_in(each.conversation_id)})
+            )
+            for term in _terms(_written_by_model(complaint)) - in_prompt
             if 0 < len({each.folder for each in by_term.get(term, ())}) <= _MOST_USERS
         }
         complaint.sources = [list(group) for group in sorted(groups) if group]
@@ -55,6 +57,6 @@ def _written_by_model(complaint: Complaint) -> str:
 
 
 def _terms(text: str) -> set[str]:
-    """Words and short phrases, since common words in a rare order are somebody's too."""
+    """Words and short phrases, since common words in a rare order can identify a user too."""
     words = _WORD.findall(text.casefold())
     return {*words, *(" ".join(words[at : at + _PHRASE_WORDS]) for at in range(len(words)))}

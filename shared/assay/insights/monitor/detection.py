@@ -84,24 +84,24 @@ class Detector:
     def worsening(self, days: Sequence[SeriesDay]) -> Shift | None:
         """The last change for the worse, unless the series has recovered since. Each day must have a conversation."""
         starts = [0]
-        while (start := self._change(days[starts[-1] :])) is not None:
+        while (start := self._change_point(days[starts[-1] :])) is not None:
             starts.append(starts[-1] + start)
-        standing: Shift | None = None
+        ongoing: Shift | None = None
         for earlier, start, end in zip(starts, starts[1:], [*starts[2:], len(days)], strict=False):
             shift = Shift(days[max(earlier, start - BASELINE_DAYS) : start], days[start:end])
-            if standing is None:
-                standing = shift if self.worse in (0, shift.direction) else None
-            elif shift.direction == standing.direction:
-                standing = shift
-            elif not self._still_stands(standing, shift.after):
-                standing = None
-        return standing and Shift(standing.before, days[days.index(standing.after[0]) :])
+            if ongoing is None:
+                ongoing = shift if self.worse in (0, shift.direction) else None
+            elif shift.direction == ongoing.direction:
+                ongoing = shift
+            elif not self._persists(ongoing, shift.after):
+                ongoing = None
+        return ongoing and Shift(ongoing.before, days[days.index(ongoing.after[0]) :])
 
-    def _still_stands(self, standing: Shift, later: Sequence[SeriesDay]) -> bool:
-        again = Shift(standing.before, later)
-        return again.direction == standing.direction and self._is_shown(again)
+    def _persists(self, ongoing: Shift, later: Sequence[SeriesDay]) -> bool:
+        again = Shift(ongoing.before, later)
+        return again.direction == ongoing.direction and self._is_significant(again)
 
-    def _change(self, days: Sequence[SeriesDay]) -> int | None:
+    def _change_point(self, days: Sequence[SeriesDay]) -> int | None:
         """The likeliest first day of a new level, among those for which the evidence suffices."""
         running = list(accumulate((each.sums for each in days), Moments.plus, initial=Moments()))
         likely = []
@@ -109,10 +109,10 @@ class Detector:
             first = max(start - BASELINE_DAYS, 0)
             before, after = running[start].minus(running[first]), running[-1].minus(running[start])
             # Allowing for users and days only weakens the evidence, and is slow, so it is left for those that pass.
-            if self._matters(before, after) and self._z_squared(before, after) > 2 * self._threshold:
+            if self._is_large_enough(before, after) and self._z_squared(before, after) > 2 * self._threshold:
                 likely.append((self._z_squared(running[start], after), first, start))
         for _, first, start in sorted(likely, reverse=True):
-            if self._is_shown(Shift(days[first:start], days[start:])):
+            if self._is_significant(Shift(days[first:start], days[start:])):
                 return start
         return None
 
@@ -120,7 +120,7 @@ class Detector:
     def _threshold(self) -> float:
         return log(365 / self.false_alerts_a_year)
 
-    def _matters(self, before: Moments, after: Moments) -> bool:
+    def _is_large_enough(self, before: Moments, after: Moments) -> bool:
         """With enough traffic every ripple is significant. A number is in logarithms, so 0.2 is about a fifth."""
         return abs(after.mean - before.mean) > self._smallest(before.mean, before.variance)
 
@@ -128,18 +128,18 @@ class Detector:
         scale = min(mean, 1 - mean) if self.is_rate else min(sqrt(variance), 1)
         return max(self.smallest_change * scale, _ROUNDING)
 
-    def _is_gross(self, before: Moments, after: Moments) -> bool:
-        """It doubled or halved, which is more than a weekly rhythm is taken to do."""
+    def _doubled_or_halved(self, before: Moments, after: Moments) -> bool:
+        """Weekly seasonality is assumed to do less than that."""
         change = abs(after.mean - before.mean)
         if not self.is_rate:
             return change >= log(2)
         return change >= min(before.mean, 1 - before.mean, after.mean, 1 - after.mean)
 
-    def _is_beyond_the_weekly_rhythm(self, shift: Shift, design_effect: float) -> bool:
+    def _exceeds_weekly_seasonality(self, shift: Shift, design_effect: float) -> bool:
         """Each weekday is compared with the same one before, so a weekend like any other weekend is no change."""
         before, after = _summed(shift.before), _summed(shift.after)
         earlier, later = _by_weekday(shift.before), _by_weekday(shift.after)
-        if later.keys() - earlier.keys() and self._is_gross(before, after):
+        if later.keys() - earlier.keys() and self._doubled_or_halved(before, after):
             return True
         pairs = [(earlier[weekday], later[weekday]) for weekday in later if weekday in earlier]
         if not pairs:
@@ -148,7 +148,7 @@ class Detector:
         change = fmean([other.mean - one.mean for one, other in pairs], weights)
         usual = fmean([one.mean for one, _ in pairs], weights)
         variance = max(before.plus(after).variance, _ROUNDING**2) * design_effect / sum(weights)
-        # A rhythm can pass the test of all days once a week, so this one is taken 52 times a year.
+        # Seasonality can pass the test of all days once a week, so this one is taken 52 times a year.
         shown = change**2 / variance > 2 * log(52 / self.false_alerts_a_year)
         return shown and change * shift.direction > self._smallest(usual, before.variance)
 
@@ -160,20 +160,20 @@ class Detector:
         pooled = both.variance * (1 / before.size + 1 / after.size)
         return (after.mean - before.mean) ** 2 / max(pooled, _variance_of_difference(before, after), _ROUNDING**2)
 
-    def _is_shown(self, shift: Shift) -> bool:
+    def _is_significant(self, shift: Shift) -> bool:
         before, after = _summed(shift.before), _summed(shift.after)
         groups_before, groups_after = _by_group(shift.before), _by_group(shift.after)
         groups = min(len(groups_before), len(groups_after))
-        if groups < MIN_USERS or not self._matters(before, after):
+        if groups < MIN_USERS or not self._is_large_enough(before, after):
             return False
         if independent := _variance_of_difference(before, after):
             by_users = _jackknife(before, after, groups_before, groups_after) / independent
         else:
             # Nothing shows how alike one user's conversations are, so assume that they are identical.
             by_users = after.size / groups
-        if not self._is_beyond_the_weekly_rhythm(shift, max(1, by_users)):
+        if not self._exceeds_weekly_seasonality(shift, max(1, by_users)):
             return False
-        design_effect = max(1, by_users, _day_to_day(shift.before))
+        design_effect = max(1, by_users, _overdispersion(shift.before))
         # Student's correction, since the design effect is estimated from the groups.
         z_squared = (groups - 1) * log1p(self._z_squared(before, after) / design_effect / (groups - 1))
         information = _LIKELY_CHANGE**2 / (1 / before.size + 1 / after.size) / design_effect
@@ -203,18 +203,18 @@ def _summed(days: Iterable[SeriesDay]) -> Moments:
 
 
 def _by_group(days: Iterable[SeriesDay]) -> dict[int, Moments]:
-    groups: dict[int, Moments] = defaultdict(Moments)
-    for each in days:
-        for group, sums in each.groups.items():
-            groups[group] = groups[group].plus(sums)
-    return dict(groups)
+    return _summed_by_key(pair for each in days for pair in each.groups.items())
 
 
 def _by_weekday(days: Iterable[SeriesDay]) -> dict[int, Moments]:
-    weekdays: dict[int, Moments] = defaultdict(Moments)
-    for each in days:
-        weekdays[each.day.weekday()] = weekdays[each.day.weekday()].plus(each.sums)
-    return dict(weekdays)
+    return _summed_by_key((each.day.weekday(), each.sums) for each in days)
+
+
+def _summed_by_key(pairs: Iterable[tuple[int, Moments]]) -> dict[int, Moments]:
+    totals: dict[int, Moments] = defaultdict(Moments)
+    for key, sums in pairs:
+        totals[key] = totals[key].plus(sums)
+    return dict(totals)
 
 
 def _log_likelihood(sums: Moments) -> float:
@@ -236,7 +236,7 @@ def _jackknife(
     return pvariance(differences) * (len(differences) - 1)
 
 
-def _day_to_day(days: Sequence[SeriesDay]) -> float:
+def _overdispersion(days: Sequence[SeriesDay]) -> float:
     """How many times as much as chance the baseline moves from day to day, as it does if weekends differ."""
     variance = _summed(days).variance
     if variance < _ROUNDING or len(days) < MIN_BASELINE_DAYS:

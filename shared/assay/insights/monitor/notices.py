@@ -12,11 +12,9 @@ from assay.insights.monitor.detection import HISTORY_DAYS
 from assay.insights.monitor.results import Alert, MonitorCheck
 from assay.records import Record, digest, now
 from assay.runtime import Runtime
-from assay.storage.ports import Items
+from assay.storage.notices import send_once
 
 _PARTITION = "monitor-notices"
-_CLAIM = timedelta(minutes=20)
-"""Longer than a Lambda lives, so only a notice whose sender died is tried again."""
 _REMEMBERED = timedelta(days=10 * HISTORY_DAYS)
 _MOST_IN_FULL = 8
 
@@ -48,29 +46,21 @@ def send_alerts(runtime: Runtime, check: MonitorCheck) -> int:
 def _send_new(runtime: Runtime, check: MonitorCheck, name: str, channel: Channel) -> int:
     if not (check.alerts and check.through):
         return 0
-    items, record = runtime.items, _AlertSent(through=check.through)
-    keys = {
+    alerts = {
         digest(name, check.judge_version, each.kind, each.metric, each.slice, each.value, each.direction): each
         for each in check.alerts
     }
-    claimed = {key: alert for key, alert in keys.items() if _claim(items, key, alert, record)}
-    done = False
-    try:
-        done = bool(claimed) and channel(*_notice(runtime.host.name, list(claimed.values())))
-    finally:
-        for key in claimed:
-            if done:
-                items.put(_PARTITION, key, record, replacing=items.get(_PARTITION, key), expires=now() + _REMEMBERED)
-            else:
-                items.delete(_PARTITION, key)
-    return len(claimed) if done else 0
+    earlier = {key: runtime.items.get(_PARTITION, key) for key in alerts}
+    due = {
+        key: item
+        for key, item in earlier.items()
+        if not item or alerts[key].since > item.read(_AlertSent).through + SAME_CHANGE
+    }
 
+    def send(keys: list[str]) -> bool:
+        return channel(*_notice(runtime.host.name, [alerts[key] for key in keys]))
 
-def _claim(items: Items, key: str, alert: Alert, record: _AlertSent) -> bool:
-    earlier = items.get(_PARTITION, key)
-    if earlier and alert.since <= earlier.read(_AlertSent).through + SAME_CHANGE:
-        return False
-    return items.put(_PARTITION, key, record, replacing=earlier, expires=now() + _CLAIM)
+    return len(send_once(runtime.items, _PARTITION, due, _AlertSent(through=check.through), send, now() + _REMEMBERED))
 
 
 def _notice(environment: str, alerts: list[Alert]) -> tuple[str, str]:

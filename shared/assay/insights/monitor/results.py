@@ -9,12 +9,13 @@ from assay.experiments.wording import number_text
 from assay.records import Record, now
 from assay.storage.ports import Items, load, update
 
+MeasureKind = Literal["signal", "dimension", "metric"]
 _WHERE = ("monitor", "latest")
 
 
 class Alert(BaseModel):
     metric: str
-    kind: Literal["signal", "dimension", "metric"]
+    kind: MeasureKind
     slice: str | None = None
     """`surface`, `model` or `prompt_version`, if it is about one `value` of that and not all conversations."""
     value: str | None = None

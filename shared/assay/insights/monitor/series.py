@@ -6,20 +6,19 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from math import sqrt
 from statistics import median
-from typing import Literal
 
 from assay.conversations.judging.counts import VerdictFilter, choices
 from assay.conversations.judging.models import JudgeVersion
+from assay.experiments.results import PRIMARY
 from assay.experiments.sources.sql import capped_sql
 from assay.files.text import plural
 from assay.insights.monitor.detection import HISTORY_DAYS, Moments, SeriesDay, without_dominant_users
+from assay.insights.monitor.results import MeasureKind
 from assay.records import now
 from assay.settings.monitor import MonitorSettings
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query, flag, metric
 from assay.warehouse.tables import read_pair
-
-MeasureKind = Literal["signal", "dimension", "metric"]
 
 MOST_METRICS = 20
 MOST_VALUES = 10
@@ -30,7 +29,6 @@ _LATE_DAYS = 7
 _DOMINANT_NOTE = (
     "Left out a user who has over a tenth of the conversations, as a bot may, with the few others of their group."
 )
-_SIGNALS = ("dissatisfied", "quality_issue")
 _COSTS = ("input_tokens", "output_tokens", "latency_ms")
 """Assay derives these from logs, and knows that a rise is worse."""
 _ONLY_IF_NAMED = ("turns",)
@@ -100,7 +98,7 @@ def read_series(
     history = VerdictFilter(judge.version, since=end - timedelta(days=HISTORY_DAYS), until=end)
     recent = replace(history, since=end - timedelta(days=RECENT_DAYS))
     measures = [
-        *(WatchedMeasure(name, "signal") for name in _SIGNALS if name not in judge.not_checked),
+        *(WatchedMeasure(name, "signal") for name in PRIMARY if name not in judge.not_checked),
         *(WatchedMeasure(name, "dimension") for name in judge.dimensions if name not in judge.not_checked),
         *_own_metrics(snapshot, history, settings, notes),
     ]
