@@ -10,9 +10,9 @@ import statsmodels.api as sm
 
 from assay import InputError, compare
 from assay.experiments import lifecycle
-from assay.experiments.analysis import Analysis
-from assay.experiments.cohorts import Cohorts
-from assay.experiments.report import build_report
+from assay.experiments.report.build import build_report
+from assay.experiments.stats.analysis import Analysis
+from assay.experiments.stats.cohorts import Cohorts
 from assay.files.numbers import NumberReader
 from assay.files.tables import Table
 from benchmarks import candidates

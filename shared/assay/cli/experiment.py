@@ -9,7 +9,7 @@ from assay.cli.common import By, JsonFlag, command, group, open_runtime, print_j
 from assay.cli.compare import Everything
 
 if TYPE_CHECKING:
-    from assay.experiments.goals import Goal
+    from assay.experiments.design.goals import Goal
     from assay.experiments.store import Experiment
 
 app = group("Test prompt changes on live traffic, and decide whether to ship them.")

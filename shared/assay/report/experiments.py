@@ -6,9 +6,9 @@ from datetime import datetime
 from functools import partial
 
 from assay.conversations.judging.models import SIGNALS
-from assay.experiments.goals import OUTCOME, goals_of
+from assay.experiments.design.goals import OUTCOME, goals_of
 from assay.experiments.lifecycle import unstated
-from assay.experiments.report import Report, build_report
+from assay.experiments.report.build import Report, build_report
 from assay.experiments.store import Experiment, ExperimentStore
 from assay.insights.calibration.results import Calibration
 from assay.records import now

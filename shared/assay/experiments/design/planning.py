@@ -86,7 +86,7 @@ def _expected(goal: Goal, traffic: Traffic, users: int, value: float) -> Mean:
     conversations = users * traffic.conversations_per_user
     unevenness = 1 + traffic.activity_spread**2
     size = conversations / (1 + (unevenness * traffic.conversations_per_user - 1) * traffic.user_correlation)
-    if goal.is_rate:
+    if goal.deviation is None:
         variance, scale = value * (1 - value) / size, RATE
     else:
         # The spread of a cost or a duration grows with its mean.

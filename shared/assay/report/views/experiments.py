@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from assay.experiments.report import Report
+from assay.experiments.report.build import Report
 from assay.experiments.results import Comparison, Counts, Results, SliceComparison
 from assay.experiments.store import Experiment
 from assay.experiments.wording import assumption_text, change_text, interval_text, level_text
