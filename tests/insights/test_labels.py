@@ -8,9 +8,9 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
 from assay.experiments.judge_errors import load_judge_errors
 from assay.insights.calibration import labels as stored
+from assay.insights.calibration.agreement import between_reviewers
 from assay.insights.calibration.files import read_labels
 from assay.insights.calibration.label_store import Label, LabelStore
-from assay.insights.calibration.reviewers import between_reviewers
 from assay.insights.selection import Selection
 from assay.records import digest
 from assay.services import labels

@@ -17,8 +17,9 @@ import numpy as np
 import pytest
 
 from assay.errors import InputError
-from assay.llm.local_model import LocalServer, four_bits, is_downloaded
-from assay.llm.local_model.weights import ensure_gguf
+from assay.llm.local_model import four_bits
+from assay.llm.local_model.server import LocalServer
+from assay.llm.local_model.weights import ensure_gguf, is_downloaded
 
 MODEL = "made-up/tiny"
 SHAPES = {
@@ -231,7 +232,7 @@ def test_a_server_that_died_is_replaced(server):
 @pytest.mark.real_model
 def test_the_real_model_answers_and_its_server_dies_with_a_killed_parent():
     code = (
-        "import pathlib, sys; from assay.llm.local_model import LocalServer;"
+        "import pathlib, sys; from assay.llm.local_model.server import LocalServer;"
         "server = LocalServer('HuggingFaceTB/SmolLM2-360M-Instruct', pathlib.Path(sys.argv[1]));"
         "print(server.start(), server.api_key, flush=True); input()"
     )

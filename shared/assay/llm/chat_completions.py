@@ -8,8 +8,9 @@ from typing import Any
 
 import httpx2
 
+from assay.core.messages import Message
 from assay.core.request_parts import RESPONSES_PREFIX, for_responses_api, response_format
-from assay.llm.calls import OWN_USER, Reply, Request, Turn
+from assay.llm.calls import OWN_USER, Reply, Request
 from assay.llm.capabilities import OptionalFeatures, is_openai_reasoning_model
 from assay.llm.errors import Misconfigured, Unavailable
 from assay.llm.http_errors import reply_for_error
@@ -111,7 +112,7 @@ def body(request: Request, system: str, schema: dict[str, Any] | None) -> dict[s
     return payload
 
 
-def _message(turn: Turn) -> dict[str, Any]:
+def _message(turn: Message) -> dict[str, Any]:
     message: dict[str, Any] = {"role": turn.role, "content": turn.content}
     if turn.role == "tool":
         message["tool_call_id"] = turn.tool_call_id

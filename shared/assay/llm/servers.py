@@ -1,7 +1,6 @@
 """Which server a result came from, so that two servers with a model of one name share nothing.
 
-Keys once named only the provider. They still do for the first address that a store uses with each provider, which
-keeps what was stored before. Every other address is spelt out.
+A key names only the provider for the first address that a store uses with it. Every other address is spelt out.
 """
 
 from urllib.parse import urlsplit, urlunsplit

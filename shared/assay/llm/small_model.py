@@ -6,7 +6,7 @@ from pathlib import Path
 
 from assay.llm.calls import Reply, Request
 from assay.llm.chat_completions import ChatCompletions, body
-from assay.llm.local_model import LocalServer
+from assay.llm.local_model.server import LocalServer
 from assay.llm.schema import Schema, rewrite, types
 
 # A small model that starts to repeat itself does not stop, and writes a few tokens a second.

@@ -3,10 +3,10 @@
 from functools import partial
 
 from assay.insights.calibration import job
+from assay.insights.calibration.agreement import between_reviewers
 from assay.insights.calibration.files import LabelledOutput, Outputs
 from assay.insights.calibration.labels import get_labels
 from assay.insights.calibration.results import CALIBRATIONS, Calibration, Disagreement, judge_evidence
-from assay.insights.calibration.reviewers import between_reviewers
 from assay.insights.inputs import get_input
 from assay.parallel import in_order
 from assay.report.runs import RecentRuns, recent_runs

@@ -20,7 +20,7 @@ from assay.llm.errors import RetryLater
 from assay.llm.gateway import Session
 from assay.llm.guards import SMALL_PROMPT, SMALL_SCHEMA
 from assay.llm.ledger import Ledger
-from assay.llm.local_model import is_downloaded
+from assay.llm.local_model.weights import is_downloaded
 from assay.records import Record, new_run_id
 from assay.runtime import Runtime
 from assay.settings import Endpoint, ProviderName, Role

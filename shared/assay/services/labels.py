@@ -11,11 +11,11 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.store import ConversationStore
 from assay.errors import InputError
 from assay.insights.calibration import sample
+from assay.insights.calibration.agreement import ReviewerAgreement, between_reviewers
 from assay.insights.calibration.files import Labels
 from assay.insights.calibration.label_store import MAX_NOTE, Dispute, Label, LabelStore, majority
 from assay.insights.calibration.labels import ENOUGH_LABELS, measure, of_sample
 from assay.insights.calibration.results import Agreement
-from assay.insights.calibration.reviewers import ReviewerAgreement, between_reviewers
 from assay.insights.calibration.sample import LabelQueue, Sample
 from assay.insights.inputs import get_input, put_input
 from assay.insights.selection import Selection

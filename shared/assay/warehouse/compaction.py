@@ -3,6 +3,8 @@
 Each step writes new files, and then swaps the manifest if nobody has changed it since before the step read its rows.
 So a step happens whole or not at all, and an older state of a row never replaces a newer. A change leaves the log only
 after that swap. If it comes twice, the row is read again, which changes nothing.
+
+To fill is to scan all items once. To fold is to move the recent segment's rows into their days' segments.
 """
 
 import math

@@ -8,25 +8,24 @@ from pydantic import BaseModel
 
 from assay.conversations.intake.unattributed import unattributed
 from assay.conversations.judging.verdicts import VerdictStore
-from assay.conversations.pipeline import Pipeline
 from assay.errors import InputError
 from assay.experiments.assignment import BUCKETS, CONTROL, bucket_ranges
 from assay.experiments.design.goals import goals_of
 from assay.experiments.design.models import Design
 from assay.experiments.judge_errors import JudgeErrors, load_judge_errors
 from assay.experiments.report.decisions import Recommendation, recommend
+from assay.experiments.report.judge_changes import other_judge_warnings, retired_judge_warnings, with_usable_judge
 from assay.experiments.report.logging_faults import allow_for_unattributed, hold_back_for_faults
-from assay.experiments.report.retired_judge import retired_judge_warnings, with_usable_judge
 from assay.experiments.results import Comparison, DataWarning, Results
 from assay.experiments.sources.sql import SqlOutcomes
-from assay.experiments.sources.verdicts import periods_of, verdict_source
+from assay.experiments.sources.verdicts import verdict_source
 from assay.experiments.stats.analysis import Analysis
 from assay.experiments.stats.cohorts import Cohorts
 from assay.experiments.stats.comparison import to_comparison
 from assay.experiments.stats.correction import Corrected, correct
 from assay.experiments.stats.means import family_alpha
 from assay.experiments.stats.metrics import Measure, Metric
-from assay.experiments.store import AuditEntry, Experiment, ExperimentState, ExperimentStore, ShipDecision
+from assay.experiments.store import AuditEntry, ExperimentState, ExperimentStore, ShipDecision
 from assay.experiments.wording import tell
 from assay.files.text import plural
 from assay.runtime import Runtime
@@ -74,8 +73,7 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
     unchecked = {name for each in judges if each.version == experiment.judge_version for name in each.not_checked}
     dimensions = [Metric(each) for each in experiment.dimensions if each not in goals and each not in unchecked]
     verdicts = verdict_source(snapshot, experiment, design, decision_metrics, dimensions)
-    candidates, served = design.treatments, periods_of(experiment.pauses).served
-    cohorts = Cohorts(SqlOutcomes(verdicts.source), CONTROL, candidates, experiment.plan.users, served)
+    cohorts = Cohorts(SqlOutcomes(verdicts.source), CONTROL, design.treatments, experiment.plan.users, verdicts.served)
     results = Analysis(cohorts, decision_metrics, dimensions, _bucket_counts(design)).results()
     hold_back_for_faults(results, cohorts.outcomes, goals, verdicts.without_user)
     allow_for_unattributed(results, unattributed(runtime.items), experiment.id, verdicts.first_day)
@@ -83,9 +81,9 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
         message = f"Left out {plural(count, 'conversation')} {cause}."
         results.warnings.append(DataWarning(code="left_out", message=message))
     corrected = _corrected(results, load_judge_errors(runtime.items, experiment.judge_version))
-    results.warnings += _judge_warnings(runtime, experiment)
+    results.warnings += other_judge_warnings(runtime, experiment)
     results.warnings += retired_judge_warnings(runtime, experiment, snapshot, priced=priced)
-    recommendations = [recommend(results, each, goals) for each in candidates]
+    recommendations = [recommend(results, each, goals) for each in design.treatments]
     settled = {*experiment.paused_cohorts, *experiment.decisions}
     return Report(
         **dict(results),
@@ -130,18 +128,6 @@ def _corrected(results: Results, errors: Mapping[str, JudgeErrors]) -> list[Corr
         if warning not in results.warnings:
             results.warnings.append(warning)
     return corrected
-
-
-def _judge_warnings(runtime: Runtime, experiment: Experiment) -> Iterator[DataWarning]:
-    latest, frozen = VerdictStore(runtime.items).version(), experiment.judge_version
-    if experiment.state == "decided" or not (latest and frozen) or latest.version == frozen:
-        return
-    if latest.last_used >= experiment.started and not Pipeline(runtime).can_judge(frozen):
-        message = (
-            f"Conversations were last judged by version {latest.version}, and this experiment counts only verdicts of "
-            f"{frozen}, which can no longer be run. Restore that judge's model and rubric, or start a new experiment."
-        )
-        yield DataWarning(code="other_judge", message=message)
 
 
 def _bucket_counts(design: Design) -> dict[str, float]:

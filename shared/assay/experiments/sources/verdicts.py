@@ -17,29 +17,24 @@ from assay.warehouse.sql import Query, SqlValue, flag, in_cohort, in_experiment,
 _WEIGHT = "CASE screen WHEN 'cleared' THEN 0e0 WHEN 'audited' THEN 1e0 / audit_share ELSE 1e0 END"
 
 
-class Periods(NamedTuple):
-    edges: list[datetime]
-    """The times at which a cohort stopped or resumed."""
-    served: dict[str, frozenset[int]]
-    """For each cohort that was ever paused, the periods between those times in which it was served."""
-
-
 class ExperimentVerdicts(NamedTuple):
     source: OutcomeSource
     first_day: date
+    served: dict[str, frozenset[int]]
+    """For each cohort that was ever paused, the periods in which it was served."""
     left_out: Counter[str]
     """Conversations, by the reason."""
     without_user: Counter[str]
     """Conversations that name no user, by cohort."""
 
 
-def periods_of(pauses: list[Pause]) -> Periods:
-    edges = sorted({time for pause in pauses for time in (pause.since, pause.until) if time})
+def _served_periods(pauses: list[Pause], edges: list[datetime]) -> dict[str, frozenset[int]]:
+    """Periods are numbered from 0, and divided by `edges`: the times at which a cohort stopped or resumed."""
     every, served = frozenset(range(len(edges) + 1)), dict[str, frozenset[int]]()
     for pause in pauses:
         end = bisect_right(edges, pause.until) if pause.until else len(every)
         served[pause.cohort] = served.get(pause.cohort, every).difference(range(bisect_right(edges, pause.since), end))
-    return Periods(edges, served)
+    return served
 
 
 def verdict_source(
@@ -49,8 +44,9 @@ def verdict_source(
     decision_metrics: Sequence[Metric],
     dimensions: Sequence[Metric],
 ) -> ExperimentVerdicts:
-    metrics, periods = [*decision_metrics, *dimensions], periods_of(experiment.pauses)
-    period = " + ".join(f"CASE WHEN timestamp >= {literal(edge)} THEN 1 ELSE 0 END" for edge in periods.edges) or "0"
+    edges = sorted({time for pause in experiment.pauses for time in (pause.since, pause.until) if time})
+    metrics, served = [*decision_metrics, *dimensions], _served_periods(experiment.pauses, edges)
+    period = " + ".join(f"CASE WHEN timestamp >= {literal(edge)} THEN 1 ELSE 0 END" for edge in edges) or "0"
     parameters: dict[str, SqlValue] = {"judge": experiment.judge_version}
     # Cohorts go by number, from 1, since engines group numbers much faster than names. Any other variant is 0.
     numbers = {name: number for number, name in enumerate(design.weights, 1)}
@@ -81,7 +77,7 @@ def verdict_source(
             without_user[name or ""] += row["conversations"]
         elif name is None:
             left_out["recorded under a variant that this experiment does not have"] += row["conversations"]
-        elif name in periods.served and row["period"] not in periods.served[name]:
+        elif name in served and row["period"] not in served[name]:
             left_out[f"that began in {name} while it was paused"] += row["conversations"]
         else:
             slice_rows.append(row)
@@ -91,8 +87,8 @@ def verdict_source(
 
     values = ", ".join(f"{_value(each)} AS v{number}" for number, each in enumerate(metrics))
     counted = ["variant > 0"]
-    for name, served in periods.served.items():
-        counted.append(f"(variant <> {numbers[name]} OR period IN ({', '.join(map(str, served or [-1]))}))")
+    for name, periods in served.items():
+        counted.append(f"(variant <> {numbers[name]} OR period IN ({', '.join(map(str, periods or [-1]))}))")
     conversations = f"""
         SELECT * FROM (
             SELECT user_number AS user_id, {cohort} AS variant, {period} AS period, timestamp AS began,
@@ -123,7 +119,7 @@ def verdict_source(
         variant_names=names,
         slice_rows=slice_rows,
     )
-    return ExperimentVerdicts(source, began.date(), left_out, without_user)
+    return ExperimentVerdicts(source, began.date(), served, left_out, without_user)
 
 
 def _value(of: Metric) -> str:

@@ -1,12 +1,17 @@
-"""Precision, recall and kappa from a weighted sample of labels."""
+"""Agreement: of a judge with a weighted sample of labels, and of reviewers with each other."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations
 from math import comb, hypot
-from statistics import NormalDist
+from statistics import NormalDist, fmean
 from typing import Any
 
+from pydantic import BaseModel
+
 from assay.experiments.judge_errors import Stratum
+from assay.insights.calibration.label_store import Label, votes
 from assay.insights.calibration.results import Agreement
 
 CELLS = ("true_positive", "false_positive", "false_negative", "true_negative")
@@ -76,3 +81,32 @@ def _draw(strata: Sequence[Stratum], rng: random.Random) -> list[float]:
         scale = stratum.weight * sum(stratum.counts) / sum((tp, fp, fn, tn))
         table = [total + share * scale for total, share in zip(table, (tp, fp, fn, tn), strict=True)]
     return table
+
+
+class ReviewerAgreement(BaseModel):
+    conversations: int
+    """Those that two or more people labelled."""
+    unanimous: int
+    kappa: float | None
+    """Fleiss' kappa. None when everybody always gave the same answer."""
+
+
+def between_reviewers(labels: Iterable[Label]) -> dict[str, ReviewerAgreement]:
+    """By question. It is about the most that can be asked of the judge."""
+    shared: dict[str, list[list[bool]]] = defaultdict(list)
+    for said in votes(labels).values():
+        for metric, answers in said.items():
+            if len(answers) > 1:
+                shared[metric].append(answers)
+    return {metric: _fleiss_kappa(rows) for metric, rows in shared.items()}
+
+
+def _fleiss_kappa(rows: list[list[bool]]) -> ReviewerAgreement:
+    observed = fmean(fmean(first == second for first, second in combinations(answers, 2)) for answers in rows)
+    yes = fmean(fmean(answers) for answers in rows)
+    chance = yes**2 + (1 - yes) ** 2
+    return ReviewerAgreement(
+        conversations=len(rows),
+        unanimous=sum(len(set(answers)) == 1 for answers in rows),
+        kappa=(observed - chance) / (1 - chance) if chance < 1 else None,
+    )

@@ -24,11 +24,11 @@ from assay.runtime import Runtime
 _MOST_EXAMPLES = 30
 _TRANSCRIPT_CHARS, _NOTE_CHARS = 8000, 1000
 _MOST_GUIDELINES, _GUIDELINE_CHARS = 8, 500
-_RUN = 5
+_NGRAM_WORDS = 5
 """So many words in a row, shared with a conversation, are a quote from it."""
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 # Something with a digit or an @ in it, or a capital inside a sentence.
-_PARTICULAR = re.compile(r"(?<![\w.@-])(?=[\w.@-]{4})[\w.-]*[\d@][\w.@-]*\w|(?<=[a-z,] )[A-Z][a-z]{2,}")
+_IDENTIFIER = re.compile(r"(?<![\w.@-])(?=[\w.@-]{4})[\w.-]*[\d@][\w.@-]*\w|(?<=[a-z,] )[A-Z][a-z]{2,}")
 
 
 class _Guidelines(BaseModel):
@@ -85,17 +85,17 @@ def draft(session: Session, drafting: Drafting) -> list[str]:
     common = drafting.request.system
     texts = [message_text(message) for conversation in drafting.shown for message in conversation.messages]
     said = [message.content for each in drafting.shown for message in each.messages if message.role == "user"]
-    particulars = {word for text in said for word in _PARTICULAR.findall(text)}
-    particulars |= {word for text in texts for word in _PARTICULAR.findall(text) if not word.isalpha()}
-    particulars = {word for word in particulars if word.casefold() not in common.casefold()}
-    runs = _runs(texts) - _runs([common])
+    identifiers = {word for text in said for word in _IDENTIFIER.findall(text)}
+    identifiers |= {word for text in texts for word in _IDENTIFIER.findall(text) if not word.isalpha()}
+    identifiers = {word for word in identifiers if word.casefold() not in common.casefold()}
+    ngrams = _ngrams(texts) - _ngrams([common])
 
     def check(form: _Guidelines) -> None:
         for number, guideline in enumerate(form.guidelines, 1):
             if len(guideline) > _GUIDELINE_CHARS:
                 raise ValueError(f"guideline {number} is over {_GUIDELINE_CHARS} characters")
             words = {each.strip(".") for each in re.findall(r"[\w.@-]+", guideline)}
-            if _runs([guideline]) & runs or words & particulars:
+            if _ngrams([guideline]) & ngrams or words & identifiers:
                 raise ValueError(f"guideline {number} repeats words, a name or a number from a conversation")
 
     form = session.reply_as(drafting.request, _Guidelines, check).value
@@ -156,6 +156,6 @@ def _render(number: int, example: _Example, limit: int) -> str:
     return "\n".join([case, fence("review", "\n".join(example.remarks))])
 
 
-def _runs(texts: Iterable[str]) -> set[tuple[str, ...]]:
+def _ngrams(texts: Iterable[str]) -> set[tuple[str, ...]]:
     words = (_WORD.findall(text.casefold()) for text in texts)
-    return {tuple(each[at : at + _RUN]) for each in words for at in range(len(each) - _RUN + 1)}
+    return {tuple(each[at : at + _NGRAM_WORDS]) for each in words for at in range(len(each) - _NGRAM_WORDS + 1)}

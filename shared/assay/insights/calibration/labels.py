@@ -9,11 +9,10 @@ from assay.conversations.privacy.pseudonyms import Pseudonyms
 from assay.errors import InputError
 from assay.experiments.judge_errors import JudgeErrors, Stratum, save_judge_errors
 from assay.files.text import plural
-from assay.insights.calibration.agreement import agreement, cell
+from assay.insights.calibration.agreement import agreement, between_reviewers, cell
 from assay.insights.calibration.files import Labels
 from assay.insights.calibration.label_store import Label, LabelStore, last_of_each, majority
 from assay.insights.calibration.results import CALIBRATIONS, Calibration, Disagreement
-from assay.insights.calibration.reviewers import between_reviewers
 from assay.insights.calibration.sample import Sample, current_queue
 from assay.insights.inputs import get_input, put_input
 from assay.parallel import in_order
@@ -69,6 +68,10 @@ def get_labels(runtime: Runtime, name: str) -> Labels:
     return labels.model_copy(update={"given": given, "rows": majority(given)})
 
 
+def sample_of(runtime: Runtime, labels: Labels) -> Sample | None:
+    return get_input(runtime.blobs, labels.sample, Sample) if labels.sample else None
+
+
 def last_labels(runtime: Runtime) -> str | None:
     """Those of the app's queue or those last measured, whichever are newer."""
     measured = next((each for each in CALIBRATIONS.all(runtime) if each.labels), None)
@@ -84,7 +87,7 @@ def against_labels(runtime: Runtime, name: str, judge: JudgeVersion, run_id: str
     labels, store = get_labels(runtime, name), VerdictStore(runtime.items)
     if not labels.rows:
         raise InputError("those labels have expired or been erased; label more in `assay serve`, or give a file")
-    sample = get_input(runtime.blobs, labels.sample, Sample) if labels.sample else None
+    sample = sample_of(runtime, labels)
     found = list(filter(None, in_order(lambda each: store.get(judge.version, each), labels.rows, workers)))
     if not found:
         raise InputError(
@@ -127,9 +130,9 @@ def measure(
             for verdict, label in labelled
             if verdict.flag(metric) != label
         ]
-        if missing := _unlabelled_strata(labelled, sample):
+        if gaps := _unlabelled_strata(labelled, sample):
             result.notes.append(
-                f"{metric}: no label covers the verdicts of kind {', '.join(missing)}, so its figures are partial and "
+                f"{metric}: no label covers the verdicts of kind {', '.join(gaps)}, so its figures are partial and "
                 "experiments are not corrected by them. Label more of the sample."
             )
         elif len(labelled) < _FEW_LABELS:

@@ -16,10 +16,9 @@ from assay.conversations.store import ConversationStore
 from assay.errors import AssayError
 from assay.insights.calibration.agreement import paired_p_value
 from assay.insights.calibration.files import Labels
-from assay.insights.calibration.labels import get_labels, measure
+from assay.insights.calibration.labels import get_labels, measure, sample_of
 from assay.insights.calibration.results import JudgeComparison, ScreenTrial, TriedJudge
 from assay.insights.calibration.sample import Sample
-from assay.insights.inputs import get_input
 from assay.llm import prices
 from assay.llm.calls import Reply, Request
 from assay.llm.errors import OutOfTime, Unusable
@@ -42,7 +41,7 @@ class LabelledSet:
 
 def labelled_set(runtime: Runtime, name: str, judge: JudgeVersion) -> LabelledSet:
     labels, store = get_labels(runtime, name), ConversationStore(runtime.blobs, runtime.items)
-    sample = get_input(runtime.blobs, labels.sample, Sample) if labels.sample else None
+    sample = sample_of(runtime, labels)
 
     def row(conversation_id: str) -> tuple[Conversation, Verdict] | None:
         verdict = VerdictStore(runtime.items).get(judge.version, conversation_id)
@@ -78,13 +77,13 @@ def try_judge(
 
     def compare(row: tuple[Conversation, Verdict]) -> _Pair | None:
         conversation, verdict = row
-        meter = _Meter(session)
+        pricing = _PricingSession(session)
         try:
-            fields = judge.assess(meter, conversation)
+            fields = judge.assess(pricing, conversation)
         except Unusable:
             return None
         tried = verdict.model_copy(update={"screen": None, **fields})
-        return _Pair(verdict, tried, _stored_cost(session, current, conversation), meter.cost)
+        return _Pair(verdict, tried, _stored_cost(session, current, conversation), pricing.cost)
 
     pairs = list(filter(None, in_order(compare, labelled.rows, workers)))
     if not pairs:
@@ -150,16 +149,16 @@ def _stored_cost(session: Session, judge: Judge | None, conversation: Conversati
     """What the judge's stored replies about a conversation cost."""
     if judge is None:
         return None
-    meter = _Meter(session)
-    meter.stored_only = True
+    pricing = _PricingSession(session)
+    pricing.stored_only = True
     try:
-        judge.assess(meter, conversation)
+        judge.assess(pricing, conversation)
     except (OutOfTime, Unusable):
         return None
-    return meter.cost
+    return pricing.cost
 
 
-class _Meter(Session):
+class _PricingSession(Session):
     """Adds up the price of every reply that it is asked for, whether stored or bought, and never at a batch's rate."""
 
     def __init__(self, session: Session) -> None:

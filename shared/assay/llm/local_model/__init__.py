@@ -2,8 +2,3 @@
 
 Importing this package needs nothing from the `local` extra.
 """
-
-from assay.llm.local_model.server import LocalServer
-from assay.llm.local_model.weights import is_downloaded
-
-__all__ = ["LocalServer", "is_downloaded"]

@@ -1,7 +1,8 @@
-"""An experiment whose judge a release has retired goes on with today's, and says what it no longer counts."""
+"""An experiment counts one judge version. What happens when a release retires that, or the team moves to another."""
 
 from collections.abc import Iterator
 
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.pipeline import Pipeline
 from assay.experiments.results import DataWarning
 from assay.experiments.store import AuditEntry, Experiment, ExperimentStore
@@ -33,6 +34,18 @@ def with_usable_judge(runtime: Runtime, experiment: Experiment) -> Experiment:
 
 def _has_retired_judge(experiment: Experiment) -> bool:
     return experiment.retired_judge is not None and experiment.judge_version == experiment.retired_judge
+
+
+def other_judge_warnings(runtime: Runtime, experiment: Experiment) -> Iterator[DataWarning]:
+    latest, frozen = VerdictStore(runtime.items).version(), experiment.judge_version
+    if experiment.state == "decided" or not (latest and frozen) or latest.version == frozen:
+        return
+    if latest.last_used >= experiment.started and not Pipeline(runtime).can_judge(frozen):
+        message = (
+            f"Conversations were last judged by version {latest.version}, and this experiment counts only verdicts of "
+            f"{frozen}, which can no longer be run. Restore that judge's model and rubric, or start a new experiment."
+        )
+        yield DataWarning(code="other_judge", message=message)
 
 
 def retired_judge_warnings(
