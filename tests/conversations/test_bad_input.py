@@ -43,7 +43,11 @@ def test_every_way_of_saving_gives_the_same_conversations(data):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        (b'{"messages": [', "not valid JSON"),
+        (b'{"messages": [', "not valid JSON: it is cut short"),
+        (b'{"messages": [{"role": "user", "content": "Where is ', "not valid JSON: it is cut short"),
+        (b'{"messages": [{"role": "user", "content": "a\tb"}]}', "not valid JSON: Invalid control character"),
+        (b"2027-01-02 10:15:00 INFO worker restarted", "not valid JSON"),
+        (b"2027-01-02", "unknown format"),
         (b'{"messages": "\xff"}', "not UTF-8"),
         (b"7", "unknown format"),
         (json.dumps({"traj": turns("Hi")}).encode(), "--field messages=traj"),

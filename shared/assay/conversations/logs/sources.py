@@ -186,12 +186,18 @@ def _json_lines(lines: Iterable[tuple[int, bytes]], source: str) -> Iterator[Log
             elif str(error).startswith("recursion limit"):
                 yield Unreadable(place, TOO_DEEP, _start(line))
             else:
-                yield from _document(line, source, number)
+                yield from _without_stray_numbers(list(_document(line, source, number)))
         else:
             if isinstance(value, list) and not _is_message(next(iter(value), None)):
                 yield from (LogRecord(f"{place}, item {at}", each) for at, each in enumerate(value, 1))
             else:
                 yield LogRecord(place, {"messages": value} if isinstance(value, list) else value)
+
+
+def _without_stray_numbers(found: list[LogRecord | Unreadable]) -> list[LogRecord | Unreadable]:
+    """A date that opens a line parses as several numbers, and none of them is a record."""
+    rest = [each for each in found if isinstance(each, Unreadable) or not isinstance(each.value, int | float)]
+    return rest or found[:1]
 
 
 def _start(line: bytes) -> str:
@@ -233,8 +239,10 @@ def _document(data: bytes, source: str, line: int = 1) -> Iterator[LogRecord | U
         try:
             value, at = decoder.raw_decode(text, at)
         except json.JSONDecodeError as error:
-            line += text.count("\n", at, min(error.pos, len(text.rstrip())))
-            cause = error.msg.removesuffix(" at").removesuffix(" starting")
+            end = len(text.rstrip())
+            line += text.count("\n", at, min(error.pos, end))
+            is_cut = error.pos >= end or error.msg.startswith("Unterminated")
+            cause = "it is cut short" if is_cut else error.msg.removesuffix(" at")
             yield Unreadable(f"{source}, line {line}", f"not valid JSON: {cause}", text[at:])
             return
         except (RecursionError, ValueError):
