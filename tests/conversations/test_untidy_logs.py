@@ -1,11 +1,11 @@
-"""An application's log, with a sign-in or a cut line, is counted as its owner would count it."""
+"""An application's log, with a sign-in or a cut line, is told what became of it."""
 
 import json
 from pathlib import Path
 
 import pytest
 
-from tests.conversations.test_commands import ingest, stored, verdicts
+from tests.conversations.test_commands import ingest
 from tests.support.conversations import COMPLAINT, json_lines, play_judge, turns
 
 SAID = ("Where is my zebra?", "Please sign in.", COMPLAINT, "Sorry.")
@@ -19,22 +19,13 @@ def run(assay, model):
     return lambda *arguments: assay("conversations", *arguments)
 
 
-@pytest.mark.parametrize("order", [1, -1])
-def test_a_sign_in_after_the_end_is_judged_whole_and_erased_with_its_user(run, order):
-    assert ingest(run, *[GUEST, MEMBER][::order])["quarantined"] == 0
-    assert verdicts(run)["c1"]["dissatisfied"] is True
-    run("forget", "member")
-    assert (verdicts(run), "zebra" in stored()) == ({}, False)
+def test_a_sign_in_after_the_end_is_quarantined_with_its_remedy(run):
+    assert ingest(run, GUEST, MEMBER)["quarantined"] == 1
+    assert "send `ended` only with the last record" in run("quarantine").out
 
 
-def test_a_shared_greeting_does_not_reopen_another_users_conversation(run):
-    greeting = [{"role": "assistant", "content": "How can I help?"}]
-    records = GUEST | {"messages": greeting}, MEMBER | {"messages": greeting + turns(*SAID)}
-    assert ingest(run, *records)["quarantined"] == 1
-
-
-def test_a_conversation_whose_only_line_is_cut_is_unjudged_outside_an_experiment_too(run):
-    for line, status in [(json.dumps(MEMBER)[:100], "unjudged"), (json.dumps(MEMBER), "judged")]:
-        Path("log.jsonl").write_text(json_lines(GUEST | {"conversation_id": "c2"}) + line + "\n")
-        run("ingest", "log.jsonl")
-        assert verdicts(run)["c1"]["status"] == status
+def test_a_conversation_whose_only_line_is_cut_says_why_it_has_no_verdict(run):
+    Path("log.jsonl").write_text(json_lines(GUEST | {"conversation_id": "c2"}) + json.dumps(MEMBER)[:100] + "\n")
+    run("ingest", "log.jsonl")
+    assert "incomplete: " in run("show", "c1").out
+    assert "incomplete: " not in run("show", "c2").out

@@ -9,6 +9,7 @@ from assay.cli.terminal import show
 from assay.conversations.judging import rates
 from assay.conversations.judging.models import Finding, JudgeVersion, Verdict
 from assay.conversations.judging.rendering import message_text
+from assay.conversations.logs.transcript import INCOMPLETE
 from assay.conversations.models import Conversation
 from assay.files.text import one_line, plural
 from assay.report.views import conversations as view
@@ -45,6 +46,8 @@ def print_conversation(conversation: Conversation, verdict: Verdict | None, tool
         if value:
             say(f"  {name}: {value}")
     say(f"  verdict: {_gist(verdict)}, by {verdict.judge_model}" if verdict else "  verdict: none")
+    if conversation.incomplete and not verdict:
+        say(f"  incomplete: {INCOMPLETE[conversation.incomplete]}")
     if verdict and verdict.goal:
         say(f"  goal: {one_line(verdict.goal, 500)}")
     if verdict and verdict.screen:

@@ -27,6 +27,7 @@ from assay.storage.ports import contended, tries
 from assay.storage.users import conversation_key
 
 _STRANGER = "another user has this conversation_id; ids must be unique"
+_AFTER_THE_END = ". If this is a sign-in, send `ended` only with the last record"
 
 
 Place = tuple[str, StoredConversation, list[str]]
@@ -125,7 +126,8 @@ class RecordMerger:
                 stranger = _names_another_user(record, state)
                 if stranger and not known.tombstone:
                     if not (record.user_id and self._is_sign_in(state, record)):
-                        return None, self._refuse(Refused(self._place, _STRANGER, record, _stranger_gap(state, record)))
+                        reason = _STRANGER + (_AFTER_THE_END if state.transcript and state.transcript.ended else "")
+                        return None, self._refuse(Refused(self._place, reason, record, _stranger_gap(state, record)))
                     self._store.add_sign_in(record.user_id, state.key)
                     # The user may have been erased since the first check, and before the sign-in was noted.
                     if record.user_id in self._store.erased:
