@@ -4,7 +4,7 @@ import pytest
 
 from assay.evaluation.promptfoo.nunjucks import render_prompt
 from assay.evaluation.promptfoo.providers import read_providers
-from assay.evaluation.suites import Unsupported
+from assay.evaluation.targets import Unsupported
 from assay.files.documents import to_yaml
 from tests.support.standin import Say
 

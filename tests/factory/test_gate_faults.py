@@ -207,7 +207,7 @@ def test_a_dry_run_says_that_a_workflows_recipe_is_not_promoted(assay, model):
 
 
 def test_a_small_judge_writes_one_critique_and_still_answers_each_criterion():
-    from assay.factory.judge import _case_form
+    from assay.evaluation.checks.criteria import _form as _case_form
 
     assert list(_case_form(2, one_critique=True).model_fields) == [
         *("critique", "criterion_1_met", "criterion_2_met", "has_invented_fact"),

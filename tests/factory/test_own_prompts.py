@@ -59,7 +59,7 @@ def test_a_tool_may_be_pasted_from_either_api(tool):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"template": None}, "system: needs the user's turn"),
+        ({"template": None}, "messages: missing; .* the spec a user's turn"),
         ({"template": "{{question}} for {{ order-id }}"}, "order-id }} would not be filled in"),
         ({"checks": ["not-icontains: {{banned}}"]}, "{{banned}} is not an input"),
         ({"template": "Hello", "cases": None}, "needs from 1 to 100 placeholders"),

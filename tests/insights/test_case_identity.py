@@ -2,7 +2,7 @@
 
 from assay.core.messages import Message, ToolCall
 from assay.core.prompts import Tool
-from assay.insights.revalidation.identity import case_id, replay_context
+from assay.evaluation.turns import conversation_fields
 from assay.insights.revalidation.results import RegressionCase
 from assay.records import digest
 
@@ -23,8 +23,8 @@ CASE = RegressionCase(
 
 
 def test_a_case_keeps_its_id_in_any_format_version():
-    assert case_id("c1", CASE) == case_id("c1", CASE.model_copy(update={"format_version": 9})) == "dd57960cf85405a4"
+    assert CASE.id_in("c1") == CASE.model_copy(update={"format_version": 9}).id_in("c1") == "dd57960cf85405a4"
 
 
 def test_an_agent_is_given_what_its_stored_turns_are_keyed_by():
-    assert digest(replay_context(CASE)) == "e792f3698e0bfdbce4d5f957178e07ec"
+    assert digest(conversation_fields(CASE.messages, CASE.tools)) == "e792f3698e0bfdbce4d5f957178e07ec"

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from assay.local.retention import expire
-from tests.support.evaluation import rules
-from tests.support.insights import everything_stored, fenced, land, replays, traffic
+from tests.support.insights import asks, everything_stored, fenced, land, replays, traffic
 from tests.support.retention import age_files
 
 TEST = ("test", "cases.yaml", "--json")
@@ -17,7 +16,8 @@ TEST = ("test", "cases.yaml", "--json")
 def exported(assay, model):
     land(assay, traffic(2))
     model.on(replays, lambda call: f"You asked: {call.user}")
-    model.on(rules, lambda call: {"critique": f"It says {fenced(call.user, 'reply')}", "result": "pass"})
+    sound = {"outcome": "pass", "quality_issue": False, "dissatisfaction_risk": False}
+    model.on(asks("dissatisfaction_risk"), lambda call: sound | {"critique": fenced(call.user, "new turn")})
     assay("revalidate", "--export", "cases.yaml")
 
 

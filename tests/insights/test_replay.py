@@ -8,11 +8,9 @@ import pytest
 from assay.conversations.judging.models import Finding
 from assay.files.documents import read_documents
 from assay.services.revalidation import is_kept, keep_as_test, replayed_case
-from tests.support.evaluation import rules
 from tests.support.insights import (
     DONE,
     NEW,
-    PLAN,
     PLANTED,
     PROMPT,
     UNTESTED,
@@ -132,9 +130,6 @@ def test_exported_cases_are_redacted_and_run_in_a_fresh_checkout(assay, model):
     assert (assay("revalidate", "--export", "spec.yaml").status, Path("spec.yaml").read_text()) == (2, "id: mine")
 
     shutil.rmtree(".assay")
-    model.on(
-        rules, lambda call: {"critique": "So.", "result": "fail" if fenced(call.user, "reply") == PLAN else "pass"}
-    )
     Path("tests/fixed.md").write_text("Carry the task out.")
     rest = text[text.index("tools:") :]
     Path("tests/fixed.yaml").write_text(f"kind: regression\nsystem: file://fixed.md\n{rest}")

@@ -1,3 +1,4 @@
+import json
 import sys
 from itertools import count
 from pathlib import Path
@@ -6,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assay.core.messages import Message, ToolCall
-from assay.insights.revalidation.turns import tools, turns
+from assay.evaluation.turns import tools, turns
 from assay.llm.calls import Request, Tool
 from assay.llm.claude import params
 from assay.settings import Endpoint
@@ -147,12 +148,20 @@ def test_recipes_that_no_longer_pass_are_listed_and_the_registry_is_untouched(as
     assert assay("registry", "show", "support/triage", "--json").json == before
 
 
-def test_a_check_that_cannot_run_from_the_registry_is_no_regression(assay, model):
+def test_recipes_are_rerun_with_their_python_checks(assay, model):
     factory.play_factory(model)
-    cases = [factory.CASES[0] | {"checks": ["python: len(output) > 0"]}, *factory.CASES[1:]]
+    cases = [factory.CASES[0] | {"checks": ["python: 'Odd' not in output"]}, *factory.CASES[1:]]
     assay("factory", "run", factory.write_catalog(factory.spec(cases=cases)))
-    ran = assay("revalidate", "--recipes", "--json")
-    assert (ran.status, ran.json["recipes"][0]["status"], "Python runs only" in ran.err) == (3, "error", True)
+    assert assay("revalidate", "--recipes", "--json").json["recipes"][0]["status"] == "passes"
+    model.on(
+        lambda call: call.model == NEW,
+        dict(
+            json.loads(assay("registry", "run", "support/triage", "--set", "ticket=x", "--json").out)["output"],
+            summary="Odd",
+        ),
+    )
+    ran = assay("revalidate", "--recipes", "--model", NEW, "--json")
+    assert (ran.status, "fails the check python" in ran.json["recipes"][0]["reasons"][0]) == (1, True)
 
 
 IDS, TEXTS = st.sampled_from([None, "a", "b.1"]), st.sampled_from(["", " ", "text"])

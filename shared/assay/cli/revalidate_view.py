@@ -8,7 +8,9 @@ from assay.cli.common import print_json, print_table, say
 from assay.cli.compare import change
 from assay.cli.insights import print_ending
 from assay.conversations.judging.rendering import message_text
+from assay.core.messages import Message
 from assay.evaluation.paired import Paired
+from assay.evaluation.results import SampleResult
 from assay.factory.gate import shown
 from assay.files.text import one_line, plural
 from assay.insights.revalidation.job import summary
@@ -107,15 +109,26 @@ def _print_recipes(result: Revalidation) -> None:
 def print_case(found: ReplayedCase, as_json: bool) -> None:
     ref, case, replays = found.ref, found.case, found.replays
     if as_json:
-        print_json({"run_id": found.run_id, "case": case, "cells": replays.cells})
+        cells = {name: [_replay_json(each) for each in samples] for name, samples in replays.items()}
+        print_json({"run_id": found.run_id, "case": case, "cells": cells})
         return
     say(f'{ref.conversation_id} in {found.run_id}\n{case.summary}\nEvidence: "{case.quote}"')
     say(f"\nThe recorded turn, message {len(case.messages)}\n{indent(message_text(case.original), '    ')}")
-    for cell, samples in replays.cells.items():
+    for cell, samples in replays.items():
         say(f"\n{cell}")
         for each in samples:
-            outcome = {True: "failed", False: "passed", None: "unjudged"}[each.failed]
-            say(f"  {outcome}: {one_line(each.critique, 500)}\n{indent(each.text, '    ')}")
+            outcome = "unjudged" if each.status == "error" else each.status
+            say(f"  {outcome}: {one_line(each.critique, 500)}\n{indent(each.reply, '    ')}")
+
+
+def _replay_json(sample: SampleResult) -> dict[str, object]:
+    flags = {name: sample.failed(name) for name in ("quality_issue", "dissatisfaction_risk")}
+    text = message_text(Message(role="assistant", content=sample.output.strip(), tool_calls=sample.tool_calls))
+    use = sample.model_dump(include={"input_tokens", "output_tokens", "cost_usd"}) | {
+        "latency_ms": sample.latency_ms or 0
+    }
+    state = {"failed": sample.failed(), "retry": sample.retry, "answered": sample.error is None}
+    return {"text": text, "critique": sample.critique, **state, **flags, **use}
 
 
 def print_exported(exported: ExportedCases, as_json: bool) -> None:

@@ -1,7 +1,8 @@
 """Prints a run of `assay test`."""
 
 from assay.cli.common import print_table, say
-from assay.evaluation.runs import SMALL_JUDGE, Evaluation, SampleResult
+from assay.evaluation.results import SampleResult
+from assay.evaluation.runs import SMALL_JUDGE, Evaluation
 from assay.files.text import one_line, plural
 from assay.llm.prices import dollars
 

@@ -51,6 +51,8 @@ class Prompt:
 
     def filled(self, values: Mapping[str, Any]) -> tuple[str, list[dict[str, str]]]:
         """The system prompt and the turns, as both a test and an application send them. No turn is empty."""
+        if self.template is None and not self.inputs:  # A logged prompt may hold braces that are no placeholder.
+            return self.system, self.messages
         turns = [*self.messages, {"role": "user", "content": self.template}] if self.template else self.messages
         return fill(self.system, values).strip(), [
             {"role": turn["role"], "content": fill(turn["content"], values).strip() or ABSENT} for turn in turns

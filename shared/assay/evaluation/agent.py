@@ -18,6 +18,7 @@ from assay.core.messages import ToolCall
 from assay.errors import InputError
 from assay.evaluation.cases import Case
 from assay.evaluation.results import Output
+from assay.evaluation.turns import conversation_fields
 from assay.files.documents import problems
 from assay.llm.calls import Reply, Request, Usage
 from assay.llm.errors import Unusable
@@ -103,11 +104,14 @@ class AgentTarget:
 
     def run(self, session: Session, case: Case, sample: int) -> Output:
         request = self.request(case, sample)
-        context = {
+        context: dict[str, Any] = {
             "messages": [turn.model_dump(exclude_defaults=True) | {"content": turn.content} for turn in request.turns],
             "tools": [tool.identity() for tool in request.tools],
             "input": case.input,
         }
+        if case.recorded:  # The agent knows its own tools, and takes its own log as it is.
+            own = request.tools if case.tools is None else case.tools
+            context = conversation_fields(case.messages, own)
         return Output.of(self.agent.reply(request, context))
 
     def calls(self, case: Case, sample: int) -> list[Request]:

@@ -1,10 +1,14 @@
-"""A case: one input for a prompt, and the checks that the reply must pass."""
+"""A case: an input for a prompt or a conversation for it to continue, and the checks that the reply must pass."""
 
 import re
-from typing import Annotated, Any, ClassVar, Self
+from collections.abc import Sequence
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, PrivateAttr, model_validator
 
+from assay.core.messages import Message
+from assay.core.prompts import Tool
+from assay.evaluation.turns import tools, turns
 from assay.files.documents import AsTyped
 from assay.records import digest
 from assay.storage.users import EXPORTED
@@ -99,12 +103,36 @@ def short_form(text: str) -> dict[str, Any] | None:
     return {"type": type_name(match[1]), "threshold": match[2], "value": (match[3] or "").strip() or None}
 
 
+CaseOrigin = Literal["complaint", "success", "clean"]
+"""A success is one that its user confirmed. In a clean conversation the judge found no fault."""
+
+
+class RecordedTurn(AsTyped):
+    """What the agent really did next, and what came of it."""
+
+    kind: CaseOrigin
+    turn: Message
+    summary: str = ""
+    quote: str = ""
+    """The finding's evidence, or the user's confirmation."""
+    policy: str = Field(default="", exclude_if=_empty, coerce_numbers_to_str=True)
+    """The hash of the conversation's system prompt, if that may stand in for a policy."""
+    system: str = Field(default="", exclude=True)
+
+
 class Case(AsTyped):
     fills_placeholders: ClassVar[bool] = True
     """`{{name}}` in the value of one of its checks stands for that input."""
 
     kind: Annotated[str, Field(max_length=40), AfterValidator(type_name)] = "typical"
-    input: dict[str, Any]
+    input: dict[str, Any] = {}
+    messages: list[Message] = Field(default=[], exclude_if=_empty)
+    """The conversation so far, as it was logged. It follows the prompt's own messages."""
+    tools: list[Tool] | None = Field(default=None, exclude_if=_unset)
+    """In place of the prompt's."""
+    known_tools: list[str] = Field(default=[], exclude_if=_empty)
+    """Others that the agent has, of which only the name is known."""
+    recorded: RecordedTurn | None = Field(default=None, exclude_if=_unset)
     expected: Any = Field(default=None, exclude_if=_unset)
     """A reference answer, for the judge."""
     checks: list[Check] = Field(default=[], max_length=200, exclude_if=_empty)
@@ -138,9 +166,30 @@ class Case(AsTyped):
         self.input = {name: value for name, value in self.input.items() if value is not None}
         if isinstance(self.expected, str) and not self.expected.strip():
             self.expected = None
+        if self.messages and not any(each.role == "user" and each.content.strip() for each in self.messages):
+            raise ValueError("messages: should have one with `role: user` and some `content`")
         return self
+
+    def offered(self, prompt_tools: Sequence[Tool]) -> list[Tool]:
+        """The tools that the model gets. An API demands one for each call in the conversation."""
+        own = list(prompt_tools if self.tools is None else self.tools)
+        return tools(own, turns(self.messages), self.known_tools) if self.messages else own
+
+    def given(self, prompt_tools: Sequence[Tool] = ()) -> dict[str, Any]:
+        """Its input and its conversation, as a check or a person reads them."""
+        if not self.messages:
+            return self.input
+        names = ", ".join(tool.name for tool in self.offered(prompt_tools))
+        # Each turn is one line of JSON, so no text can pass for another speaker's.
+        ids: Any = {"tool_call_id": True, "tool_calls": {"__all__": {"id"}}}
+        lines = (turn.model_dump_json(exclude_defaults=True, exclude=ids) for turn in turns(self.messages))
+        return self.input | ({"tools": names} if names else {}) | {"conversation": "\n".join(lines)}
+
+    def question(self) -> str:
+        """Equal for two cases that ask the same, and so share their replies."""
+        return digest(self.input, self.messages, self.tools)
 
     def sameness(self) -> str:
         """Equal for two cases that ask and check the same. It is no key, so it may change between releases."""
         own = {name: value for name, value in self if name not in Case.model_fields}
-        return digest(self.input, self.expected, [check.identity() for check in self.checks], own)
+        return digest(self.question(), self.recorded, self.expected, [check.identity() for check in self.checks], own)

@@ -1,83 +1,89 @@
-"""The one runner: every case on every target, some number of times, each output graded. And what that would cost."""
+"""The one runner: every case on every target, some number of times, each output graded. And the calls that takes."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 from assay.errors import DamagedRecord
-from assay.evaluation.results import CheckResult, Output, Result, SomeCase, SomeOutput
-from assay.evaluation.targets import Target
+from assay.evaluation.cases import Case
+from assay.evaluation.checks import Grader
+from assay.evaluation.results import Output, SampleResult
+from assay.evaluation.targets import NamedTarget, PromptTarget, Target, Unsupported
 from assay.llm.calls import PlannedCall, Reply, Request
-from assay.llm.errors import Unusable
+from assay.llm.errors import Overflow, Unusable
 from assay.llm.gateway import Gateway, Session
-from assay.llm.prices import Spend
 from assay.parallel import as_finished
 from assay.storage.ports import load_blob
 
-Grading = Callable[[SomeCase, Output | None], Iterable[Request | PlannedCall]]
-"""The judge's calls for a case's output. That is None when it is not known yet."""
 
+@dataclass
+class Grid:
+    cases: list[Case] = field(default_factory=list)
+    targets: list[NamedTarget] = field(default_factory=list)
+    assigned: list[set[int]] = field(default_factory=list)
+    """For each target, the cases that it runs."""
+    samples: range = range(1)
+    references: set[int] = field(default_factory=set)
+    """The targets that are there only to be compared with."""
+    pairs: list[tuple[int, int]] = field(default_factory=list)
+    """Each a target and its baseline."""
 
-def run_grid(
-    session: Session,
-    cases: Sequence[SomeCase],
-    targets: Sequence[Target[SomeCase, SomeOutput]],
-    grade: Callable[[SomeCase, SomeOutput], list[CheckResult]] | None = None,
-    *,
-    samples: int = 1,
-    first_sample: int = 0,
-    workers: int = 1,
-    only: Sequence[Container[int]] | None = None,
-) -> Iterator[Result[SomeOutput]]:
-    """Results as they finish. An error that every later call would meet too is raised; any other is a result.
+    def add_target(self, target: NamedTarget, cases: list[int] | None = None) -> int:
+        """It runs those of `cases` that it takes; by default, of all."""
+        names = {each.name for each in self.targets}
+        prompt, count = target.prompt, 1
+        while target.name in names:
+            count += 1
+            target = replace(target, prompt=f"{prompt} #{count}")
+        self.targets.append(target)
+        numbers = range(len(self.cases)) if cases is None else cases
+        self.assigned.append({number for number in numbers if target.takes(self.cases[number])})
+        return len(self.targets) - 1
 
-    `only` gives, for each target, the positions of the cases that it runs.
-    """
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.assigned)) * len(self.samples)
 
-    def one(place: tuple[int, int, int]) -> Result[SomeOutput]:
-        case, target, sample = place[0], place[1], first_sample + place[2]
-        output = None
-        try:
-            output = targets[target].run(session, cases[case], sample)
-            return Result(target, case, sample, output, grade(cases[case], output) if grade else [])
-        except Unusable as error:
-            return Result(target, case, sample, output, error=error)
+    @property
+    def asks_judge(self) -> bool:
+        return any(map(Grader.asks_judge, self.cases))
 
-    return as_finished(one, _places(len(cases), len(targets), samples, only), workers)
+    def run(self, session: Session, workers: int = 1, judge_sample: int | str = 0) -> Iterator[SampleResult]:
+        """Results as they finish. An error that every later call would meet too is raised; any other is a result."""
+        grader = self._grader(session, judge_sample)
 
+        def one(place: tuple[int, int, int]) -> SampleResult:
+            case, named = self.cases[place[0]], self.targets[place[1]]
+            try:
+                output = named.target.run(session, case, place[2])
+            except Unusable as error:
+                return SampleResult.without_output(*place, str(error), not isinstance(error, Unsupported | Overflow))
+            return SampleResult.of(*place, output, grader.grade(case, output, named.words))
 
-def _places(
-    cases: int, targets: int, samples: int, only: Sequence[Container[int]] | None
-) -> Iterator[tuple[int, int, int]]:
-    """Case by case, so that a run which is cut short still has pairs to compare."""
-    places = product(range(cases), range(targets), range(samples))
-    return ((case, target, sample) for case, target, sample in places if only is None or case in only[target])
+        return as_finished(one, self._places(), workers)
 
-
-def estimate(
-    gateway: Gateway,
-    cases: Sequence[SomeCase],
-    targets: Sequence[Target[SomeCase, Output]],
-    grading: Grading[SomeCase] | None = None,
-    *,
-    samples: int = 1,
-    only: Sequence[Container[int]] | None = None,
-) -> Spend:
-    """The likely cost of `run_grid`, less what is stored. No model is called."""
-
-    def calls() -> Iterator[Request | PlannedCall]:
-        for case, target, sample in _places(len(cases), len(targets), samples, only):
-            planned = list(targets[target].calls(cases[case], sample))
+    def calls(self, gateway: Gateway) -> Iterator[Request | PlannedCall]:
+        """What `run` would ask, for an estimate. No model is called."""
+        grader = self._grader(gateway.session("estimate"), 0)
+        for number, target, sample in self._places():
+            case, named = self.cases[number], self.targets[target]
+            planned = list(named.target.calls(case, sample))
             yield from planned
-            if grading:
-                yield from grading(cases[case], _stored_output(gateway, planned))
+            yield from grader.planned_calls(case, _stored_output(gateway, named.target, planned), named.words)
 
-    return gateway.estimate(calls())
+    def _grader(self, session: Session, sample: int | str) -> Grader:
+        return Grader(session, sample, compares_prompts=len({each.words.system for each in self.targets}) > 1)
+
+    def _places(self) -> Iterator[tuple[int, int, int]]:
+        """Case by case, so that a run which is cut short still has pairs to compare."""
+        places = product(range(len(self.cases)), range(len(self.targets)), self.samples)
+        return (place for place in places if place[0] in self.assigned[place[1]])
 
 
-def _stored_output(gateway: Gateway, planned: list[Request | PlannedCall]) -> Output | None:
+def _stored_output(gateway: Gateway, target: Target, planned: list[Request | PlannedCall]) -> Output | None:
     if len(planned) == 1 and isinstance(planned[0], Request):
         with suppress(DamagedRecord):
             if reply := load_blob(gateway.blobs, gateway.key(planned[0]), Reply):
-                return Output.of(reply)
+                return target.output(reply) if isinstance(target, PromptTarget) else Output.of(reply)
     return None

@@ -8,8 +8,8 @@ from assay.evaluation.case_files import read_rows
 from assay.evaluation.cases import Case
 from assay.evaluation.checks.base import as_text
 from assay.evaluation.results import Output
-from assay.evaluation.suites import NamedTarget, Suite, Unsupported
-from assay.evaluation.targets import Recorded
+from assay.evaluation.suites import Suite
+from assay.evaluation.targets import NamedTarget, Recorded, Unsupported
 from assay.files.text import plural
 from assay.records import digest
 
@@ -45,15 +45,17 @@ def with_outputs(suite: Suite, path: Path) -> Suite:
             raise Unsupported(f"no row of {path} has this case's input; add one, or remove the case")
         return Output(text=outputs[id(case)], cost_usd=None, latency_ms=None)
 
-    target = NamedTarget(prompt=suite.name, model=path.name, target=Recorded(output_of))
+    target = NamedTarget(prompt=suite.name, model=path.name, target=Recorded(output_of), words=suite.targets[0].words)
     return replace(suite, cases=[*cases, *left_out], targets=[target], notes=[])
 
 
 def _input_key(case: Case) -> str:
-    return digest({name: as_text(value).strip() for name, value in case.input.items()})
+    return digest(
+        {name: as_text(value).strip() for name, value in case.given().items() if name in case.input or name != "tools"}
+    )
 
 
 def _merged(row: Case, case: Case) -> Case:
-    own = {name: value for name, value in row if name != "kind" and value not in (None, "", {})}
+    own = {name: value for name, value in row if name != "kind" and value not in (None, "", {}, [])}
     checks = [*case.checks, *(check for check in row.checks if check not in case.checks)]
     return case.model_copy(update={**own, "checks": checks})

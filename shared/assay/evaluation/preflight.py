@@ -7,23 +7,20 @@ from assay.errors import InputError
 from assay.evaluation.agent import AgentTarget
 from assay.evaluation.cases import Case
 from assay.evaluation.checks import fault
-from assay.evaluation.checks.judged import JUDGED
-from assay.evaluation.plan import GridPlan
-from assay.evaluation.results import Output
-from assay.evaluation.suites import Unsupported
-from assay.evaluation.targets import Recorded, Target
+from assay.evaluation.grid import Grid
+from assay.evaluation.targets import Recorded, Target, Unsupported
 from assay.files.text import plural
 
 _MOST_SHOWN = 20
 
 
-def refuse_before_buying(grid: GridPlan) -> None:
+def refuse_before_buying(grid: Grid) -> None:
     """A run that costs nothing goes ahead, and gives an error for each case that cannot run."""
     if _buys(grid):
         refuse_what_cannot_run(grid)
 
 
-def refuse_what_cannot_run(grid: GridPlan) -> None:
+def refuse_what_cannot_run(grid: Grid) -> None:
     """One error names each cause once, with the first case that it stops."""
     stopped: dict[str, set[int]] = {}
     for cause, number in _faults(grid):
@@ -39,9 +36,8 @@ def refuse_what_cannot_run(grid: GridPlan) -> None:
     raise InputError("\n".join(["This cannot be run as it is written, so nothing was bought.", *lines]))
 
 
-def _buys(grid: GridPlan) -> bool:
-    checks = (each for case in grid.cases for check in case.checks for each in check.with_members())
-    if any(case.expected is not None for case in grid.cases) or any(each.base_type in JUDGED for each in checks):
+def _buys(grid: Grid) -> bool:
+    if grid.asks_judge:
         return True
     for target, assigned in zip(grid.targets, grid.assigned, strict=True):
         for number in assigned:
@@ -51,7 +47,7 @@ def _buys(grid: GridPlan) -> bool:
     return False
 
 
-def _calls_out(target: Target[Case, Output], case: Case) -> bool:
+def _calls_out(target: Target, case: Case) -> bool:
     """Whether it calls a model or an agent for the case. Raises `Unsupported` if running it would."""
     if isinstance(target, AgentTarget):
         target.request(case, 0)
@@ -61,7 +57,7 @@ def _calls_out(target: Target[Case, Output], case: Case) -> bool:
     return bool(list(target.calls(case, 0)))
 
 
-def _faults(grid: GridPlan) -> Iterator[tuple[str, int]]:
+def _faults(grid: Grid) -> Iterator[tuple[str, int]]:
     sound: set[int] = set()  # Thousands of cases may share one check.
     for number, case in enumerate(grid.cases):
         for check in (each for own in case.checks if id(own) not in sound for each in own.with_members()):

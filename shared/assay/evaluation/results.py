@@ -1,21 +1,31 @@
 """What a target made of a case, and what the checks said of it."""
 
-from dataclasses import dataclass, field
-from typing import Generic, Literal, Self, TypeVar
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
-from assay.core.messages import ToolCall
+from assay.core.messages import Message, ToolCall
+from assay.core.prompts import as_text
 from assay.llm.calls import STOP_REASONS, Reply
-from assay.llm.errors import Unusable
 from assay.llm.schema import to_json
 
 Status = Literal["passed", "failed", "error"]
 
 
+def _empty(value: object) -> bool:
+    return not value
+
+
 class Output(BaseModel):
+    """The transcript that a target added to a case. `text` and `tool_calls` are its last message."""
+
+    earlier: list[Message] = Field(default=[], exclude_if=_empty)
     text: str = ""
-    tool_calls: list[ToolCall] = Field(default=[], exclude_if=lambda calls: not calls)
+    tool_calls: list[ToolCall] = Field(default=[], exclude_if=_empty)
+    output: Any = None
+    """The parsed reply, or free text as it came; None when there was none."""
+    violations: list[str] = []
+    """How it breaks the prompt's output schema."""
     failure: str | None = None
     """Why it is no answer, such as a refusal. That is the target's doing, so it fails the case."""
     input_tokens: int = 0
@@ -23,6 +33,25 @@ class Output(BaseModel):
     latency_ms: int | None = 0
     cost_usd: float | None = 0
     """None when it is not known, like the latency."""
+
+    @property
+    def messages(self) -> list[Message]:
+        return [*self.earlier, Message(role="assistant", content=self.text, tool_calls=self.tool_calls)]
+
+    @property
+    def all_calls(self) -> list[ToolCall]:
+        return [*(call for message in self.earlier for call in message.tool_calls), *self.tool_calls]
+
+    @property
+    def valid(self) -> bool:
+        return self.failure is None and not self.violations
+
+    @property
+    def answer(self) -> str:
+        """The output and any tool calls, as a judge or a person reads them."""
+        said = self.text if self.output is None else as_text(self.output)
+        calls = [f"[calls {call.name} with {to_json(call.arguments)}]" for call in self.tool_calls]
+        return "\n".join(filter(None, [said, *calls]))
 
     @classmethod
     def of(cls, reply: Reply, **fields: object) -> Self:
@@ -53,7 +82,11 @@ class CheckResult(BaseModel, frozen=True):
     retry: bool = Field(default=False, exclude_if=lambda retry: not retry)
     """Another run may cure this error."""
     in_set: bool = Field(default=False, exclude_if=lambda in_set: not in_set)
-    """It is a member of an `assert-set`, whose own result follows and is the one that counts."""
+    """It is a member of an `assert-set` or a part of a ruling, whose own result follows and is the one that counts."""
+    about: str = Field(default="", exclude_if=_empty)
+    """The criterion that it rules on, or the words that it found."""
+    score: int | None = Field(default=None, exclude_if=lambda score: score is None)
+    """From 0 to 100."""
 
 
 def status_of(checks: list[CheckResult]) -> Status:
@@ -62,22 +95,68 @@ def status_of(checks: list[CheckResult]) -> Status:
     return "failed" if "failed" in statuses else "error" if "error" in statuses else "passed"
 
 
-SomeCase = TypeVar("SomeCase")
-SomeOutput = TypeVar("SomeOutput", bound=Output)
-
-
-@dataclass(frozen=True)
-class Result(Generic[SomeOutput]):
-    """One sample of one case on one target, each given by its position."""
+class SampleResult(BaseModel):
+    """One sample of one case on one target. `target` and `case` are positions in the run's lists, from 0."""
 
     target: int
     case: int
     sample: int
-    output: SomeOutput | None = None
-    checks: list[CheckResult] = field(default_factory=list)
-    error: Unusable | None = None
-    """Why there is no output, or why it could not be graded."""
+    status: Status
+    output: str = ""
+    tool_calls: list[ToolCall] = []
+    messages: list[Message] = Field(default=[], exclude_if=_empty)
+    """The whole transcript, when it has more than that one reply."""
+    checks: list[CheckResult] = []
+    error: str | None = None
+    """Why there is no output."""
+    retry: bool = Field(default=False, exclude_if=_empty)
+    """Another run may cure its error."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    latency_ms: int | None = None
+    cost_usd: float | None = None
+
+    @classmethod
+    def of(cls, case: int, target: int, sample: int, output: Output, checks: list[CheckResult]) -> Self:
+        status = status_of(checks)
+        return cls(
+            target=target,
+            case=case,
+            sample=sample,
+            status=status,
+            output=output.text,
+            tool_calls=output.tool_calls,
+            messages=output.messages if output.earlier else [],
+            checks=checks,
+            retry=status == "error" and all(check.retry for check in checks if check.status == "error"),
+            input_tokens=output.input_tokens,
+            output_tokens=output.output_tokens,
+            latency_ms=output.latency_ms,
+            cost_usd=output.cost_usd,
+        )
+
+    @classmethod
+    def without_output(cls, case: int, target: int, sample: int, error: str, retry: bool) -> Self:
+        return cls(target=target, case=case, sample=sample, status="error", error=error, retry=retry)
+
+    def failed(self, check: str | None = None) -> bool | None:
+        """The sample, or its check of that type. None if it met an error. With no answer, it fails every check."""
+        if self.status == "error":
+            return None
+        return next((each.status for each in self.checks if each.type == check), self.status) == "failed"
 
     @property
-    def status(self) -> Status:
-        return "error" if self.error else status_of(self.checks)
+    def reply(self) -> str:
+        """The output with its tool calls."""
+        return reply_text(self.output, self.tool_calls)
+
+    @property
+    def reasons(self) -> list[str]:
+        """Why it did not pass."""
+        faults = [f"{c.type}: {c.reason}" for c in self.checks if c.status != "passed" and not c.in_set]
+        return [self.error] if self.error else faults
+
+    @property
+    def critique(self) -> str:
+        """The last word on it, whether it passed or not."""
+        return self.error or "".join(check.reason for check in self.checks[-1:])

@@ -9,9 +9,8 @@ from pydantic import BaseModel, Field
 from assay.errors import DamagedRecord
 from assay.evaluation.cases import Case
 from assay.evaluation.paired import Paired
-from assay.evaluation.results import CheckResult, Status, reply_text
+from assay.evaluation.results import SampleResult, Status
 from assay.files.text import one_line, plural
-from assay.llm.calls import ToolUse
 from assay.llm.prices import dollars
 from assay.llm.schema import to_json
 from assay.records import Record, now
@@ -21,34 +20,7 @@ from assay.storage.ports import load_blob, store_once
 SMALL_JUDGE = "A small local model was the judge, so do not rely on the rubrics and expected answers that it graded."
 _PARTITION = "evaluations"
 _PAGE = 1000
-_GONE = Case(input={}, description="(erased or expired)")
-
-
-class SampleResult(BaseModel):
-    """`target` and `case` are positions in the run's lists, from 0."""
-
-    target: int
-    case: int
-    sample: int
-    status: Status
-    output: str
-    tool_calls: list[ToolUse]
-    checks: list[CheckResult]
-    error: str | None
-    """Why there is no output."""
-    latency_ms: int | None
-    cost_usd: float | None
-
-    @property
-    def reply(self) -> str:
-        """The output with its tool calls."""
-        return reply_text(self.output, self.tool_calls)
-
-    @property
-    def reasons(self) -> list[str]:
-        """Why it did not pass."""
-        faults = [f"{c.type}: {c.reason}" for c in self.checks if c.status != "passed" and not c.in_set]
-        return [self.error] if self.error else faults
+_GONE = Case(description="(erased or expired)")
 
 
 class TargetSummary(BaseModel):
@@ -169,7 +141,7 @@ class Evaluation(EvaluationSummary):
     def case_name(self, number: int, limit: int = 60) -> str:
         """For a person, who counts from 1."""
         case = self.cases[number]
-        values = (value if isinstance(value, str) else to_json(value) for value in case.input.values())
+        values = (value if isinstance(value, str) else to_json(value) for value in case.given().values())
         return f"case {number + 1}: {one_line(case.description or ' | '.join(values), limit)}"
 
 
@@ -185,11 +157,18 @@ class _StoredEvaluation(Record):
     pages: int
 
 
-class _UserPage(Record):
-    """The cases that hold one user's words, by position, with their results. It is stored in that user's folder."""
+class UserPage(Record):
+    """The part of a run that holds one user's words. It is stored in that user's folder."""
 
-    cases: dict[int, Case]
-    results: list[SampleResult]
+    cases: dict[int, Case] = {}
+    """By position. A revalidation's are in the regression set."""
+    targets: list[str] = []
+    """Their names, for a run that keeps them nowhere else."""
+    results: list[SampleResult] = []
+
+
+def user_page(folder: str, run_id: str) -> str:
+    return f"{folder}/{_PARTITION}/{run_id}.json"
 
 
 class _UserPageRef(Record):
@@ -199,7 +178,7 @@ class _UserPageRef(Record):
 def save_evaluation(runtime: Runtime, evaluation: Evaluation) -> None:
     """The run's own pages and its head hold no user's words, so they outlive any user."""
     run_id, folders = evaluation.run_id, [case.folder for case in evaluation.cases]
-    by_folder: dict[str, _UserPage] = defaultdict(lambda: _UserPage(cases={}, results=[]))
+    by_folder: dict[str, UserPage] = defaultdict(UserPage)
     results: list[SampleResult] = []
     for number, folder in enumerate(folders):
         if folder:
@@ -207,7 +186,7 @@ def save_evaluation(runtime: Runtime, evaluation: Evaluation) -> None:
     for result in evaluation.results:
         (by_folder[folder].results if (folder := folders[result.case]) else results).append(result)
     for number, (folder, own) in enumerate(by_folder.items()):
-        store_once(runtime.blobs, blob := f"{folder}/{_key(run_id, number)}", own)
+        store_once(runtime.blobs, blob := user_page(folder, run_id), own)
         runtime.items.put(f"{_PARTITION}/{run_id}", str(number), _UserPageRef(blob=blob))
     cases = [_GONE if case.folder else case for case in evaluation.cases]
     starts = range(0, max(len(cases), len(results)), _PAGE)
@@ -239,7 +218,7 @@ def load_evaluation(runtime: Runtime, run_id: str) -> Evaluation | None:
         head.evaluation.cases += page.cases
         head.evaluation.results += page.results
     for item in runtime.items.query(f"{_PARTITION}/{run_id}"):
-        if own := load_blob(runtime.blobs, item.read(_UserPageRef).blob, _UserPage):
+        if own := load_blob(runtime.blobs, item.read(_UserPageRef).blob, UserPage):
             head.evaluation.results += own.results
             for number, case in own.cases.items():
                 head.evaluation.cases[number] = case

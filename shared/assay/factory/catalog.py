@@ -1,6 +1,7 @@
 """Reads, checks and selects specs. Nothing here calls a model."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -12,12 +13,14 @@ from assay.errors import InputError
 from assay.factory.spec_files import FetchFile, files_named, read_spec
 from assay.factory.specs import Spec, WorkflowSpec, department_name
 from assay.factory.workflows.wiring import Signature, faults_in
-from assay.files.documents import parse_documents, read_bytes
+from assay.files.documents import MAX_BYTES, parse_documents, read_bytes
 from assay.files.text import did_you_mean
 
 SUFFIXES = (".yaml", ".yml", ".json")
 MAX_SPECS = 10_000
+MAX_EXPORT_BYTES = 100_000_000
 _MOST_FAULTS = 20
+_EXPORT = re.compile(rb"^(\xef\xbb\xbf)?kind: *['\"]?regression", re.MULTILINE)
 
 Promoted = Callable[[str], Signature | None]
 """Finds a recipe in the registry."""
@@ -75,11 +78,17 @@ def holds_specs(path: PurePath) -> bool:
     return path.suffix.lower() in SUFFIXES and not hidden and path.stem != "promptfooconfig"
 
 
+def read_spec_file(path: Path) -> bytes:
+    """Exported conversations may be far larger than anything that a person writes."""
+    data = read_bytes(path, MAX_EXPORT_BYTES)
+    return data if len(data) <= MAX_BYTES or _EXPORT.search(data) else read_bytes(path)
+
+
 def _files(path: Path) -> Iterator[tuple[str, bytes]]:
     paths = [path]
     if path.is_dir():
         paths = [each for each in sorted(path.rglob("*")) if holds_specs(each.relative_to(path)) and each.is_file()]
-    return ((str(each), read_bytes(each)) for each in paths)
+    return ((str(each), read_spec_file(each)) for each in paths)
 
 
 def _parse(

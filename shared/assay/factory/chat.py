@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from assay.core.fields import Typed
 from assay.core.prompts import Prompt, Tool
@@ -20,6 +20,10 @@ def _joined(content: Any) -> Any:
 
 
 PromptText = Annotated[str, Field(min_length=1, max_length=1_000_000), BeforeValidator(_joined)]
+SystemText = Annotated[
+    str, StringConstraints(strip_whitespace=False, pattern=r"\S", max_length=1_000_000), BeforeValidator(_joined)
+]
+"""It keeps the space around it, so that a logged one can be sent as it was."""
 
 
 class PromptMessage(Typed):

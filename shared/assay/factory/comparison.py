@@ -40,7 +40,7 @@ def compare(work: Work, live: GateRecord, number: int, draft: GateRecord) -> Liv
         cases=cases,
         paired=paired(
             (
-                each.case.group or digest(each.case.input),
+                each.case.group or each.case.question(),
                 float(each.change in ("fixed", "better")),
                 float(each.change in ("broken", "worse")),
             )
@@ -58,9 +58,9 @@ def _rows(live: GateRecord, draft: GateRecord) -> list[_Row]:
     rows = [_Row("draft", number, run.case) for number, run in enumerate(draft.trial.runs.runs, start=1)]
     covered: dict[str, set[str]] = {}
     for row in rows:
-        covered.setdefault(digest(row.case.input), set()).update(_demands(draft, row.case))
+        covered.setdefault(row.case.question(), set()).update(_demands(draft, row.case))
     for number, run in enumerate(live.trial.runs.runs, start=1):
-        asked = covered.get(digest(run.case.input))
+        asked = covered.get(run.case.question())
         if asked is None or not _demands(live, run.case) <= asked:
             rows.append(_Row("live", number, run.case))
     return rows
@@ -89,17 +89,17 @@ def _compare_rows(work: Work, live: GateRecord, draft: GateRecord, rows: Sequenc
 def _graded(work: Work, version: GateRecord, owner: GateRecord, rows: list[_Row]) -> list[tuple[CaseRun, CaseScores]]:
     """A version keeps the outputs that it was tested with, and the runner answers what is new to it."""
     body, schema = version.trial.body, version.trial.body.input_schema
-    known = {digest(run.case.input): run for run in version.trial.runs.runs}
+    known = {run.case.question(): run for run in version.trial.runs.runs}
     new: dict[str, Case] = {}
     for row in rows:
-        if (key := digest(row.case.input)) in known:
+        if (key := row.case.question()) in known:
             continue
         if faults := violations(row.case.input, schema):
             known[key] = CaseRun(case=row.case, failure=f"{_DOES_NOT_FIT} ({faults[0]})")
         else:
             new[key] = row.case
     known.update(zip(new, run_cases(work, body, list(new.values())), strict=True))
-    runs = [known[digest(row.case.input)].model_copy(update={"case": row.case}) for row in rows]
+    runs = [known[row.case.question()].model_copy(update={"case": row.case}) for row in rows]
     return list(zip(runs, grade_runs(work, owner.spec, body, runs), strict=True))
 
 

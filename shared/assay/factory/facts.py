@@ -8,7 +8,8 @@ from collections import Counter
 
 from pydantic import BaseModel
 
-from assay.factory.judge import JUDGE_TOKENS, holds
+from assay.evaluation.checks.criteria import holds
+from assay.evaluation.checks.grader import JUDGE_TOKENS
 from assay.factory.results import ChangedFact
 from assay.factory.work import Work, prompt
 from assay.files.text import fence

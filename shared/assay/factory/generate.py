@@ -46,7 +46,7 @@ class SystemRecipeForm(RecipeForm, SystemForm):
 
 
 def supplied_recipe(spec: RecipeSpec) -> Recipe | None:
-    return _with(spec, spec.system, spec.template, spec.outputs) if spec.template else None
+    return _with(spec, spec.system, spec.template, spec.outputs) if spec.is_supplied else None
 
 
 def write_recipe(work: Work, spec: RecipeSpec, failed: Trial | None = None) -> Recipe:
@@ -67,7 +67,7 @@ def write_recipe(work: Work, spec: RecipeSpec, failed: Trial | None = None) -> R
         parts.append(prompt("repair"))
         if earlier.system:
             parts += ["Keep every fact of the system prompt, and add none.", fence("earlier system", earlier.system)]
-        parts.append(fence("earlier template", earlier.template))
+        parts.append(fence("earlier template", earlier.template or ""))
         if earlier.output_schema:
             parts.append(fence("earlier output schema", to_json(earlier.output_schema)))
         parts.append(repair.feedback(failed, work.settings.context_for("author") // 20))
@@ -106,7 +106,7 @@ def _recipe(spec: RecipeSpec, form: TextForm) -> Recipe:
     return _with(spec, system, template, [SpecField.model_validate(each) for each in outputs])
 
 
-def _with(spec: RecipeSpec, system: str | None, template: str, outputs: list[SpecField]) -> Recipe:
+def _with(spec: RecipeSpec, system: str | None, template: str | None, outputs: list[SpecField]) -> Recipe:
     return Recipe(
         system=system, messages=spec.messages, template=template, tools=spec.tools, inputs=spec.inputs, outputs=outputs
     )

@@ -186,7 +186,7 @@ class _Pass:
         body, cases = self._body(), read(self._blobs, self._keys.cases, Cases)
         make = partial(stages.execute, spec=self._spec, body=body, cases=cases)
         upstream = content(body), content(cases), self._settings.factory.output_tokens
-        self._keys.runs, runs = self._result("execute", Runs, make, *upstream)
+        self._keys.runs, runs = self._result("execute", Runs, make, self._spec.model, *upstream)
         if runs.missed and self._task.top_up < self._settings.factory.coverage_rounds:
             return self._then("synthesize", top_up=self._task.top_up + 1)
         return self._then("judge")
@@ -239,7 +239,11 @@ class _Pass:
         # Without a time limit, as on a laptop, threads do as well as parts.
         parts = Parts(self._blobs, key.removesuffix(".json"), self._task.part, handed_out=bool(self._task.parts))
         work = Work(
-            self._session, self._task.workers, generation, parts=None if math.isinf(self._session.deadline) else parts
+            self._session,
+            self._task.workers,
+            generation,
+            self._spec.runner_model(self._settings),
+            parts=None if math.isinf(self._session.deadline) else parts,
         )
         return key, store_once(self._blobs, key, make(work))
 

@@ -6,16 +6,18 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from assay.core.fields import SpecField, input_schema, output_schema
-from assay.core.prompts import Prompt, Tool, as_text
+from assay.core.prompts import Prompt, Tool
 from assay.evaluation.cases import Case
+from assay.evaluation.checks.criteria import SCORES
 from assay.evaluation.paired import Paired
 from assay.evaluation.results import CheckResult, Output, status_of
+from assay.evaluation.targets import TURN_TOKENS
 from assay.factory.chat import PromptMessage, prompt_of
 from assay.factory.specs import Step
-from assay.llm.schema import Schema, to_json
+from assay.llm.schema import Schema
 from assay.records import Record
 
-CASE_DIMENSIONS = ("completeness", "actionability", "format")
+CASE_DIMENSIONS = SCORES
 RECIPE_DIMENSIONS = ("schema", *CASE_DIMENSIONS, "consistency")
 WORKFLOW_DIMENSIONS = (*RECIPE_DIMENSIONS, "integrity", "coherence")
 RETURNS = "returns"
@@ -45,12 +47,19 @@ class Recipe(_Body):
     system: str | None = None
     messages: list[PromptMessage] = []
     """The turns between `system` and `template`."""
-    template: str
+    template: str | None
+    """None for a chat prompt."""
     tools: list[Tool] = []
 
     @property
     def prompt(self) -> Prompt:
-        return self._with_fields(prompt_of(self.system, self.messages, self.template, self.tools))
+        prompt = self._with_fields(prompt_of(self.system, self.messages, self.template, self.tools))
+        return prompt if self.template else replace(prompt, max_tokens=TURN_TOKENS)
+
+    @property
+    def words(self) -> Prompt:
+        """What a check is told of it."""
+        return self.prompt
 
     @property
     def text(self) -> str:
@@ -75,6 +84,10 @@ class Workflow(_Body):
     def prompt(self) -> Prompt:
         """It has inputs and outputs, but no text of its own."""
         return self._with_fields(Prompt())
+
+    @property
+    def words(self) -> Prompt:
+        return self._with_fields(Prompt(template=self.text))
 
     @property
     def text(self) -> str:
@@ -112,24 +125,10 @@ class StepRun(BaseModel):
 
 class CaseRun(Output):
     case: Case
-    output: Any = None
-    """The parsed reply, or free text as it came; None when there was none."""
-    violations: list[str] = []
     trace: list[StepRun] = []
     branches: list[str] = []
     failed_at: str | None = None
     """The hand-off at which a workflow stopped: a step's id, or `returns`."""
-
-    @property
-    def valid(self) -> bool:
-        return self.failure is None and not self.violations
-
-    @property
-    def answer(self) -> str:
-        """The output and any tool calls, as a judge or a person reads them."""
-        said = self.text if self.output is None else as_text(self.output)
-        calls = [f"[calls {call.name} with {to_json(call.arguments)}]" for call in self.tool_calls]
-        return "\n".join(filter(None, [said, *calls]))
 
 
 class Runs(Record):

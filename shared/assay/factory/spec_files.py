@@ -1,5 +1,6 @@
 """One entry of a catalog as a spec: the files that it names are read, and its cases are checked against its inputs."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -13,7 +14,7 @@ from assay.evaluation.cases import MAX_CASES, Case
 from assay.evaluation.checks import fault, inputs_named, prepare
 from assay.factory.identity import content
 from assay.factory.specs import RecipeSpec, Spec, WorkflowSpec
-from assay.files.documents import validate
+from assay.files.documents import read_text, validate
 from assay.files.references import Locate, file_name, is_reference, read_value, references_in, with_files
 from assay.files.text import did_you_mean, snake_case
 from assay.llm.schema import to_json, violations
@@ -26,6 +27,10 @@ FetchFile = Callable[[str, str], Path]
 def read_spec(entry: Any, source: str, number: int, fetch: FetchFile | None) -> Spec:
     if not isinstance(entry, dict):
         raise InputError(f"{source}: spec {number}: should be a set of `name: value` fields, starting with id")
+    folder = Path(source).parent
+    locate: Locate = partial(fetch, source) if fetch else folder.joinpath
+    if entry.get("kind") == "regression":
+        return _read_export(entry, source, locate, None if fetch else folder)
     keys = {snake_case(key): key for key in entry}
     fields = {name: entry[key] for name, key in keys.items()}
     where = f"{source}: {fields['id'][:120] if isinstance(fields.get('id'), str) else f'spec {number}'}"
@@ -33,8 +38,6 @@ def read_spec(entry: Any, source: str, number: int, fetch: FetchFile | None) -> 
     if kind.strip().lower() not in ("recipe", "workflow"):
         raise InputError(f"{where}: kind: should be recipe or workflow")
 
-    folder = Path(source).parent
-    locate: Locate = partial(fetch, source) if fetch else folder.joinpath
     rest = {key: _read_field(key, value, locate, where) for key, value in entry.items() if key != keys.get("kind")}
     names = _case_files(fields.get("cases"))
     if names:
@@ -65,6 +68,20 @@ def read_spec(entry: Any, source: str, number: int, fetch: FetchFile | None) -> 
             raise InputError(f"{where}: cases: a spec has at most {MAX_CASES:,}; split it")
     _check_cases(spec, places, inputs_are_text=not fields.get("inputs"))
     _refuse_unknown_placeholders(spec, where)
+    return spec
+
+
+def _read_export(entry: dict[str, Any], source: str, locate: Locate, folder: Path | None) -> RecipeSpec:
+    """A chat prompt with cases from users' conversations. Their words are text, so only `system` may name a file."""
+    system, name = entry.get("system") or None, re.sub(r"^\W+|[^\w.-]+", "_", Path(source).name)[-120:]
+    if is_reference(system):
+        system = read_text(locate(file_name(system))) or None
+    spec = validate(RecipeSpec, {"id": name, "inputs": [], **entry, "kind": "recipe", "system": system}, source)
+    spec.checks = prepare(spec.checks, folder)
+    for case in spec.cases:
+        case.checks = prepare(case.checks, folder)
+        case.source = case.source or digest(case.messages)
+    _check_cases(spec, [f"{source}: cases[{index}]." for index in range(len(spec.cases))], inputs_are_text=True)
     return spec
 
 
@@ -154,6 +171,9 @@ def _check_cases(spec: Spec, places: list[str], *, inputs_are_text: bool) -> Non
     """Inputs that come from the placeholders have no declared type, so any value is taken as it will be sent."""
     schema = input_schema(spec.inputs)
     for place, case in zip(places, spec.cases, strict=True):
+        if isinstance(spec, RecipeSpec) and spec.is_supplied and not (spec.template or case.messages):
+            advice = 'give each case a conversation, or the spec a user\'s turn, as in template: "{{question}}"'
+            raise InputError(f"{place}messages: missing; {advice}")
         if inputs_are_text:
             case.input = {name: as_text(value) for name, value in case.input.items()}
             if case.input.keys() == schema["properties"].keys():

@@ -7,8 +7,11 @@ from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, model
 
 from assay.core.fields import Fields, Name, OptionalFields, SpecField, Typed, describe
 from assay.evaluation.cases import MAX_CASES, Case, Check
+from assay.evaluation.checks.criteria import SCORES
 from assay.factory import templates
-from assay.factory.chat import PromptMessage, PromptText, ToolDefinition, prompt_of
+from assay.factory.chat import PromptMessage, PromptText, SystemText, ToolDefinition, prompt_of
+from assay.settings import Settings
+from assay.settings.factory import GateSettings
 
 MAX_STEPS = 20
 MAX_LOOP = 100
@@ -61,6 +64,8 @@ class _Spec(Typed):
     checks: Annotated[list[Check], BeforeValidator(_as_list)] = Field(default=[], max_length=200)
     """For every case."""
     cases: list[Case] = Field(default=[], max_length=MAX_CASES)
+    model: str | None = Field(default=None, min_length=1, exclude_if=lambda model: model is None)
+    """In place of the runner's."""
     starter: bool = False
     """It belongs to its department's starter pack."""
 
@@ -81,6 +86,15 @@ class _Spec(Typed):
     def all_checks(self) -> list[Check]:
         return [*self.checks, *(check for case in self.cases for check in case.checks)]
 
+    def criteria_check(self, gate: GateSettings) -> Check:
+        """What the gate asks the judge of every case, and `assay test` of a spec that has criteria."""
+        config = {"task": self.job(), "weights": gate.weights.model_dump(include={*SCORES})}
+        return Check(type="criteria", value=self.criteria, threshold=gate.min_case, config=config)
+
+    def runner_model(self, settings: Settings) -> str | None:
+        """A hosted model's name is none that the local provider could fetch."""
+        return None if settings.provider_for("runner") == "local" else self.model
+
     def job(self) -> str:
         return f"{self.title} ({self.department}): {self.description}"
 
@@ -96,16 +110,21 @@ class _Spec(Typed):
 
 class RecipeSpec(_Spec):
     kind: Literal["recipe"] = "recipe"
-    system: PromptText | None = None
+    system: SystemText | None = None
     messages: list[PromptMessage] = Field(default=[], max_length=200)
     """Once read, the turns between `system` and `template`."""
     template: PromptText | None = None
     tools: list[ToolDefinition] = Field(default=[], max_length=128)
 
     @property
+    def is_supplied(self) -> bool:
+        """The team wrote it: a template, or a chat prompt, which has none."""
+        return bool(self.template or self.system or any(case.messages for case in self.cases))
+
+    @property
     def text(self) -> str:
         """The team's own prompt; empty if the author is to write one."""
-        return prompt_of(self.system, self.messages, self.template, self.tools).text if self.template else ""
+        return prompt_of(self.system, self.messages, self.template, self.tools).text if self.is_supplied else ""
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -113,10 +132,11 @@ class RecipeSpec(_Spec):
             raise ValueError("tools: two have the same name")
         self._split_messages()
         if self.template:
+            self.system = self.system and self.system.strip()
+        if self.is_supplied:
             self.description = self.description or "Do what the prompt asks."
-            self._fit_inputs(self.template)
-        elif self.system:
-            raise ValueError('system: needs the user\'s turn as well, as in template: "{{question}}"')
+            if self.template or self.inputs or "inputs" not in self.model_fields_set:
+                self._fit_inputs(self.template or "")
         elif not self.description or not self.inputs:
             missing = "inputs" if self.description else "description"
             raise ValueError(f"{missing}: missing. To test a prompt that you already have, give it as `template`")
@@ -128,7 +148,7 @@ class RecipeSpec(_Spec):
             self.system, self.messages = self.messages[0].content, self.messages[1:]
         if any(message.role == "system" for message in self.messages):
             raise ValueError("messages: a prompt has one system prompt, as `system` or as the first message")
-        if self.messages and not self.template:
+        if self.messages and not self.template and not any(case.messages for case in self.cases):
             if self.messages[-1].role != "user":
                 raise ValueError("messages: the last one must be the user's, since the model writes the reply")
             self.template, self.messages = self.messages[-1].content, self.messages[:-1]
@@ -136,7 +156,8 @@ class RecipeSpec(_Spec):
     def _fit_inputs(self, template: str) -> None:
         if not self.inputs:
             self.system = self.system and templates.without_spaces(self.system)
-            self.template = template = templates.without_spaces(template)
+            template = templates.without_spaces(template)
+            self.template = template or None
             for message in self.messages:
                 message.content = templates.without_spaces(message.content)
         text = prompt_of(self.system, self.messages, template).text
@@ -146,7 +167,7 @@ class RecipeSpec(_Spec):
                 "or list `inputs` if this is meant as text"
             )
         self.inputs = self.inputs or [SpecField(name=name) for name in templates.placeholders(text)]
-        if not 0 < len(self.inputs) <= 100:
+        if not bool(template) <= len(self.inputs) <= 100:
             raise ValueError("template: needs from 1 to 100 placeholders, such as {{question}}, for the cases to fill")
         if faults := templates.mismatches(text, self.inputs):
             raise ValueError(f"template: {'; '.join(faults)}")

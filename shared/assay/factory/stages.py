@@ -43,7 +43,12 @@ FRESH_CASES = 3
 
 def is_supplied(spec: Spec) -> bool:
     """The team wrote the template or the steps itself."""
-    return bool(spec.template if isinstance(spec, RecipeSpec) else spec.steps)
+    return spec.is_supplied if isinstance(spec, RecipeSpec) else bool(spec.steps)
+
+
+def is_chat(spec: Spec) -> bool:
+    """The author writes no conversations, so such a prompt is tested on its own cases, and as it is."""
+    return isinstance(spec, RecipeSpec) and spec.is_supplied and not spec.template
 
 
 def case_count(settings: Settings) -> int:
@@ -52,7 +57,7 @@ def case_count(settings: Settings) -> int:
 
 def kinds_to_write(settings: Settings, spec: Spec, outputs: list[SpecField]) -> list[str]:
     """Unless their number is held down, there are enough cases for each value of an enum."""
-    kinds = first_kinds(spec, case_count(settings))
+    kinds = [] if is_chat(spec) else first_kinds(spec, case_count(settings))
     if kinds and spec.kind == "recipe" and case_count(settings) == len(KINDS) and not settings.factory.cases:
         values = min(most_values([*spec.inputs, *outputs]), MAX_WRITTEN)
         kinds += ["typical"] * (values - len(kinds))
@@ -73,6 +78,8 @@ def generate(work: Work, spec: Spec, pins: dict[str, Pin]) -> Draft:
 
 
 def rewrite(work: Work, spec: Spec, pins: dict[str, Pin], failed: Trial) -> Draft:
+    if is_chat(spec):
+        return Draft()
     try:
         body = _write(work, spec, pins, failed)
     except Unusable as error:
@@ -85,6 +92,8 @@ def rewrite(work: Work, spec: Spec, pins: dict[str, Pin], failed: Trial) -> Draf
 
 
 def synthesize(work: Work, spec: Spec, body: Body) -> Cases:
+    if is_chat(spec):
+        return Cases(cases=spec.cases, blocked=None if spec.cases else "a chat prompt needs cases with `messages`")
     aims = _aims(spec, body, kinds_to_write(work.settings, spec, body.outputs))
     return Cases(cases=[*spec.cases, *_cases(work, spec, body, aims, spec.cases, MIN_CASES - len(spec.cases))])
 
@@ -110,9 +119,9 @@ def synthesize_for_missed(work: Work, spec: Spec, body: Body, runs: Runs) -> Cas
 def execute(work: Work, spec: Spec, body: Body, cases: Cases) -> Runs:
     result = Runs(
         runner=work.model("runner"),
-        provider=work.settings.provider_for("runner"),
+        provider=work.runner.provider or work.settings.provider_for("runner"),
         effort=work.runner_effort or work.settings.effort_for("runner"),
-        max_tokens=work.runner.max_tokens,
+        max_tokens=work.runner.asking(body.prompt).prompt.max_tokens,
         runs=work.over(CaseRun, partial(run_cases, work, body), cases.cases),
         fresh_from=cases.fresh_from,
     )

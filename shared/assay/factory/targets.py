@@ -1,7 +1,7 @@
 """A spec's prompt or steps as a target of the evaluation core. `assay test` and the gate so send the same requests."""
 
 from assay.errors import InputError
-from assay.factory.execute import RecipeTarget, Runner
+from assay.evaluation.targets import NamedTarget, PromptTarget
 from assay.factory.gate_records import GateRecords
 from assay.factory.generate import supplied_recipe
 from assay.factory.results import Body, Recipe
@@ -9,17 +9,16 @@ from assay.factory.specs import RecipeSpec, Spec
 from assay.factory.workflows.execute import WorkflowTarget
 from assay.factory.workflows.generate import checked_workflow
 from assay.runtime import Runtime
-from assay.settings import ProviderName, Settings
 
 
-def target_on(runner: Runner, body: Body) -> RecipeTarget | WorkflowTarget:
-    return RecipeTarget(body, runner) if isinstance(body, Recipe) else WorkflowTarget(body, runner)
+def target_on(runner: PromptTarget, body: Body) -> PromptTarget | WorkflowTarget:
+    return runner.asking(body.prompt) if isinstance(body, Recipe) else WorkflowTarget(body, runner)
 
 
-def target_for(
-    body: Body, settings: Settings, model: str | None = None, provider: ProviderName | None = None
-) -> RecipeTarget | WorkflowTarget:
-    return target_on(Runner(max_tokens=settings.factory.output_tokens, model=model, provider=provider), body)
+def named_target(prompt: str, model: str, runner: PromptTarget, body: Body) -> NamedTarget:
+    target = target_on(runner, body)
+    request = target.request if isinstance(target, PromptTarget) else None
+    return NamedTarget(prompt=prompt, model=model, target=target, words=body.words, request=request)
 
 
 def body_of(runtime: Runtime, spec: Spec) -> Body:

@@ -6,7 +6,8 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel
 
-from assay.factory.execute import Runner
+from assay.core.prompts import Prompt
+from assay.evaluation.targets import PromptTarget
 from assay.factory.parts import Parts
 from assay.files.text import prompt_file
 from assay.llm.calls import Request
@@ -21,6 +22,11 @@ Made = TypeVar("Made", bound=BaseModel)
 
 def prompt(name: str) -> str:
     return prompt_file("assay.factory", name)
+
+
+def runner_of(settings: Settings, effort: Effort | None = None, generation: int | str = 0) -> PromptTarget:
+    """How the runner is asked. `asking` gives it a prompt."""
+    return PromptTarget(Prompt(effort=effort, max_tokens=settings.factory.output_tokens), generation=generation)
 
 
 @dataclass(frozen=True)
@@ -42,13 +48,8 @@ class Work:
         return (self.runner_model if role == "runner" else None) or self.settings.model_for(role)
 
     @property
-    def runner(self) -> Runner:
-        return Runner(
-            max_tokens=self.settings.factory.output_tokens,
-            model=self.runner_model,
-            effort=self.runner_effort,
-            generation=self.sample,
-        )
+    def runner(self) -> PromptTarget:
+        return runner_of(self.settings, self.runner_effort, self.sample).on(self.runner_model)
 
     def request(self, role: Literal["author", "judge"], **parts: Any) -> Request:
         return Request(role=role, sample=self.sample, **parts)

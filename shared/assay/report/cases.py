@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from assay.evaluation.cases import Case
 from assay.factory.results import CaseRun, CaseScores, LiveComparison, Trial
-from assay.records import digest
 
 MOST_CASES = 50
 
@@ -54,10 +53,10 @@ def beside(
     before: Trial, after: Trial, headings: tuple[str, str], prefix: str, reasons: Sequence[str], *, full: bool
 ) -> CaseTable:
     """The cases of `after`, each with what `before` made of the same input, if it had it."""
-    earlier = {digest(side.run.case.input): side for side in _sides(before, headings[0])}
+    earlier = {side.run.case.question(): side for side in _sides(before, headings[0])}
     rows = []
     for number, side in enumerate(_sides(after, headings[1]), start=1):
-        other = earlier.get(digest(side.run.case.input))
+        other = earlier.get(side.run.case.question())
         change = "new" if other is None else "worse" if side.score < other.score else None
         rows.append(
             CaseRow(f"{prefix}-{number}", f"Case {number}", side.run.case, [other, side] if other else [side], change)

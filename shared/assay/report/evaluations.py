@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from assay.evaluation.cases import Case
-from assay.evaluation.runs import Evaluation, EvaluationSummary, SampleResult, list_evaluations, load_evaluation
+from assay.evaluation.results import SampleResult
+from assay.evaluation.runs import Evaluation, EvaluationSummary, list_evaluations, load_evaluation
 from assay.files.text import one_line
 from assay.report.runs import RecentRuns, recent_runs
 from assay.report.site import Page, Site

@@ -96,7 +96,9 @@ def _suggestion(evidence: ItemTrials) -> tuple[list[Difference], str] | None:
         return None
     before = _body_parts(evidence.trials[-1].body) if evidence.trials else {}
     wiring = body.model_dump(mode="json", include={"steps", "returns"}, exclude_defaults=True)
-    return differences(before, _body_parts(body)), body.template if isinstance(body, Recipe) else to_yaml(wiring)
+    return differences(before, _body_parts(body)), (body.template or body.text) if isinstance(
+        body, Recipe
+    ) else to_yaml(wiring)
 
 
 def _parts(spec: Spec, trial: Trial) -> dict[str, str]:

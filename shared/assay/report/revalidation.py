@@ -8,7 +8,7 @@ from assay.factory.gate_records import GateRecords
 from assay.factory.outcomes import ItemTrials, read
 from assay.files.text import one_line
 from assay.insights.revalidation import job
-from assay.insights.revalidation.grid import lacking
+from assay.insights.revalidation.cells import lacking
 from assay.insights.revalidation.results import (
     REVALIDATIONS,
     CaseResult,

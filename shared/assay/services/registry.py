@@ -1,17 +1,17 @@
 """Using what was promoted: listing it, showing it, running it and rolling it back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import BaseModel
 
 from assay.errors import AssayError, InputError
 from assay.evaluation.cases import Case
-from assay.factory.execute import Runner
 from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.results import CaseRun
 from assay.factory.targets import target_on
+from assay.factory.work import runner_of
 from assay.files.documents import validate
 from assay.llm.schema import violations
 from assay.records import new_run_id
@@ -85,8 +85,8 @@ def run_version(
     if model != version.trial.runs.runner:
         progress.note(f"warning: it was tested on {version.trial.runs.runner}, and now runs on {model}")
     session = runtime.gateway.session(new_run_id("registry"), max_cost=runtime.settings.max_cost)
-    runner = Runner(max_tokens=runtime.settings.factory.output_tokens, stores_replies=False)
-    run = target_on(runner, body).run(session, case, 0)
+    runner = replace(runner_of(runtime.settings), stores_replies=False)
+    run = CaseRun(**dict(target_on(runner, body).run(session, case, 0)) | {"case": case})
     return PromptRun(version.spec.id, model, run, _error_of(run))
 
 

@@ -12,16 +12,19 @@ from assay.conversations.privacy.redaction import Redactor
 from assay.conversations.store import ConversationStore
 from assay.errors import AssayError, InputError
 from assay.evaluation.agent import CommandAgent
-from assay.evaluation.regression_files import MAX_BYTES
-from assay.files.documents import parse_documents, read_bytes
-from assay.files.references import FILE
+from assay.evaluation.checks import allow_python
+from assay.evaluation.sources import note_source
+from assay.factory.catalog import read_spec_file
+from assay.files.documents import parse_documents
+from assay.files.references import is_reference
 from assay.files.text import one_line
 from assay.insights.inputs import recorded_prompt
 from assay.insights.jobs import DEFINITIONS
 from assay.insights.revalidation import job
-from assay.insights.revalidation.cases import KeptCase, keep, kept_case, note_exported
+from assay.insights.revalidation.cases import KeptCase, keep, kept_case
 from assay.insights.revalidation.export import regression_file
 from assay.insights.revalidation.picking import case_to_keep
+from assay.insights.revalidation.recipes import promoted
 from assay.insights.revalidation.results import REVALIDATIONS, CaseRef, RegressionCase, Replays, Revalidation, evidence
 from assay.insights.revalidation.setup import RevalidateInput, choose_cases, prompts_of
 from assay.jobs.runs import Run
@@ -71,7 +74,14 @@ def revalidate(
         job.revalidate(runtime, given, run, session, CommandAgent(runtime, agent or "", agent_version or run.run_id))
 
     in_process = None if agent is None else with_agent
-    ran = run_job(runtime, "revalidate", DEFINITIONS["revalidate"], given, progress, in_process=in_process)
+    # Only `assay factory run` on this machine puts Python into a laptop's registry. A shared one is not trusted so.
+    specs = (
+        [each.spec for _, each in promoted(runtime)]
+        if runtime.host.runs_user_code and job.only_recipes(runtime, given)
+        else []
+    )
+    with allow_python(check for spec in specs for check in spec.all_checks()):
+        ran = run_job(runtime, "revalidate", DEFINITIONS["revalidate"], given, progress, in_process=in_process)
     result = REVALIDATIONS.get(runtime, ran.run_id)
     if result is None:
         raise ran.error or AssayError(f"the result of {ran.run_id} has been erased")
@@ -80,7 +90,9 @@ def revalidate(
 
 def estimate_revalidation(runtime: Runtime, given: RevalidateInput, *, agent: str | None = None) -> Spend:
     _check_agent(given, agent)
-    return job.estimate(runtime, given, None if agent is None else CommandAgent(runtime, agent, ""))
+    return runtime.gateway.estimate(
+        job.calls(runtime, given, None if agent is None else CommandAgent(runtime, agent, ""))
+    )
 
 
 def replayed_case(runtime: Runtime, name: str) -> ReplayedCase:
@@ -119,35 +131,40 @@ def export_cases(runtime: Runtime, given: RevalidateInput, path: Path) -> Export
         raise InputError("--export writes conversations; it does not go with --recipes")
     if path.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"--export {path}: the file is YAML, so its name should end in .yaml")
-    pointer = _prompt_pointer(path)
+    kept = _kept_fields(path)
     _, cases, notes = choose_cases(runtime, given, "", runtime.settings.concurrency)
     control, new = prompts_of(runtime, given)
     recorded = recorded_prompt((each.user, each.case.system_prompt) for each in cases)
-    chosen = new or control or pointer
+    chosen = new or control or kept.get("system")
     if not (chosen or recorded):
         notes.append(f"These conversations record no system prompt, so set `system` in {path}.")
     elif not chosen and recorded and recorded.share:
         notes.append(f"Prompts differ: {recorded.share} cases recorded the one that the file gives to all.")
     models = Counter(each.case.model for each in cases if each.case.model)
     model = given.model or given.baseline_model or max(models, key=models.__getitem__, default=None)
-    standard = standard_for(runtime, None, given.selection.judge_version).text
+    logged = recorded.text if recorded else ""
+    if not chosen and is_reference(logged):
+        raise InputError(f"the recorded system prompt is an address, {one_line(logged)}; give one with --prompt FILE")
+    prompt = kept | ({"model": model} if model else {}) | {"system": chosen or logged}
+    version = given.selection.judge_version
+    standard, *own = (standard_for(runtime, each, version).text for each in [None, *(c.conversation for c in cases)])
     redactor = Redactor(runtime.settings.conversations.redaction)
-    text = regression_file(cases, chosen or (recorded.text if recorded else ""), model, standard, redactor)
-    note_exported(runtime, [each.ref for each in cases])
+    text = regression_file(cases, prompt, standard, own, redactor)
+    for each in cases:
+        note_source(runtime, each.ref.id, each.ref.conversation_id)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
     return ExportedCases(path, len(cases), notes)
 
 
-def _prompt_pointer(path: Path) -> str | None:
-    """An earlier export's `system: file://…`. Without it, the tests would go back to the recorded prompt unnoticed."""
-    documents = parse_documents(read_bytes(path, MAX_BYTES), str(path)) if path.exists() else []
+def _kept_fields(path: Path) -> dict[str, str]:
+    """An earlier export's `id` and `system: file://…`, or the tests would go back to the recorded prompt unnoticed."""
+    documents = parse_documents(read_spec_file(path), str(path)) if path.exists() else []
     if not documents:
-        return None
-    if not (isinstance(documents[0], dict) and documents[0].get("kind") == "regression"):
+        return {}
+    if not (isinstance(old := documents[0], dict) and old.get("kind") == "regression"):
         raise InputError(f"--export {path}: the file holds something other than regression cases; choose another name")
-    system = str(documents[0].get("system"))
-    return system if system.startswith(FILE) else None
+    return {name: value for name, value in old.items() if name == "id" or (name == "system" and is_reference(value))}
 
 
 def _check_agent(given: RevalidateInput, agent: str | None) -> None:
@@ -160,5 +177,5 @@ def _unjudged(runtime: Runtime, result: Revalidation) -> Counter[str]:
     if not result.incomplete and all(cell.judged == cell.samples for cell in result.cells):
         return Counter()
     found = filter(None, (evidence(runtime, result.run_id, ref) for ref in result.cases))
-    samples = (each for _, replays in found for cell in replays.cells.values() for each in cell)
-    return Counter(one_line(each.critique) for each in samples if each.failed is None)
+    samples = (each for _, replays in found for cell in replays.values() for each in cell)
+    return Counter(one_line(each.critique) for each in samples if each.status == "error")

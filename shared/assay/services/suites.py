@@ -2,60 +2,35 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from assay.errors import InputError
-from assay.evaluation.cases import Case, Check
-from assay.evaluation.regression_files import MAX_BYTES, read_regression_file
-from assay.evaluation.results import Output
-from assay.evaluation.suites import NamedTarget, Suite
-from assay.evaluation.targets import Target
-from assay.factory.catalog import read_catalog
-from assay.factory.execute import RecipeTarget
+from assay.evaluation.cases import Check
+from assay.evaluation.suites import Suite
+from assay.evaluation.targets import NamedTarget
+from assay.factory.catalog import read_catalog, read_spec_file
 from assay.factory.gate_records import GateRecords
-from assay.factory.results import Body, CaseRun
+from assay.factory.results import Body
 from assay.factory.specs import Spec
-from assay.factory.targets import body_of, target_for
-from assay.files.documents import read_bytes
-from assay.llm.calls import PlannedCall, Request
-from assay.llm.gateway import Session
+from assay.factory.targets import body_of, named_target
+from assay.factory.work import runner_of
 from assay.runtime import Runtime
-from assay.settings import split_model
 
 # Told by a top-level key, since parsing a large file twice would take seconds.
 _PROMPTFOO = re.compile(
     rb'^(\xef\xbb\xbf)?(prompts|providers|targets):|^\{?\s{0,4}"(prompts|providers)":', re.MULTILINE
 )
-_REGRESSION = re.compile(rb"^(\xef\xbb\xbf)?kind: *['\"]?regression", re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class _SchemaChecked:
-    """An output that breaks the spec's `outputs` is no answer."""
-
-    target: Target[Case, CaseRun]
-
-    def run(self, session: Session, case: Case, sample: int) -> Output:
-        run = self.target.run(session, case, sample)
-        if run.violations and not run.failure:
-            run.failure = f"the reply breaks the output schema: {run.violations[0]}"
-        return run
-
-    def calls(self, case: Case, sample: int) -> list[Request | PlannedCall]:
-        return list(self.target.calls(case, sample))
 
 
 def read_suites(runtime: Runtime, path: Path, models: Sequence[str], *, own_outputs: bool = False) -> list[Suite]:
-    """One for each spec, or one for a promptfoo config or a file of regression cases.
+    """One for each spec, or one for a promptfoo config.
 
     `own_outputs` says that no model of Assay's will write the replies.
     """
     if path.suffix.lower() in (".csv", ".tsv", ".jsonl", ".xlsx"):
         raise InputError(f"{path}: holds cases but no prompt. Give a spec that has `template` and `cases: {path.name}`")
-    data = b"" if path.is_dir() else read_bytes(path, MAX_BYTES)
-    if _REGRESSION.search(data):
-        return [read_regression_file(runtime.settings, path, models)]
+    data = b"" if path.is_dir() else read_spec_file(path)
     if data and (path.name.startswith("promptfooconfig") or _PROMPTFOO.search(data)):
         from assay.evaluation.promptfoo.config import read_config  # It needs Jinja, and specs do not.
 
@@ -99,8 +74,9 @@ def _promoted(runtime: Runtime, suite: Suite, number: int | None, models: Sequen
             f"--against: {suite.name} has no promoted version here. Give --env for a deployed one, "
             "or compare with a file, such as the one on your main branch"
         )
-    body = records.read(entry, number).trial.body
-    targets = _targets(runtime, f"{suite.name} v{number or entry.current}", body, models)
+    record = records.read(entry, number)
+    body = record.trial.body
+    targets = _targets(runtime, f"{suite.name} v{number or entry.current}", record.spec, body, models)
     return replace(suite, targets=targets, input_schema=body.input_schema)
 
 
@@ -119,18 +95,18 @@ def _of_spec(runtime: Runtime, spec: Spec, models: Sequence[str], *, own_outputs
             f"These columns are not used: {', '.join(unused[:10])}. Name one `expected` if it holds the answers."
         )
     if spec.criteria:
-        notes.append(f"Only the gate judges the criteria of {spec.id}. To test one here, make it an llm-rubric check.")
-    targets = _targets(runtime, spec.id, body, models)
+        ruling = spec.criteria_check(runtime.settings.gate)
+        cases, shared = (
+            [case.model_copy(update={"checks": [*case.checks, ruling]}) for case in cases],
+            [*shared, ruling],
+        )
+    targets = _targets(runtime, spec.id, spec, body, models)
     return Suite(
         name=spec.id, cases=cases, targets=targets, input_schema=body.input_schema, shared_checks=shared, notes=notes
     )
 
 
-def _targets(runtime: Runtime, prompt: str, body: Body, models: Sequence[str]) -> list[NamedTarget]:
-    targets = []
-    for name in models or [runtime.settings.model_for("runner")]:
-        provider, model = split_model(name)
-        target = target_for(body, runtime.settings, model, provider)
-        request = target.request if isinstance(target, RecipeTarget) else None
-        targets.append(NamedTarget(prompt=prompt, model=name, target=_SchemaChecked(target), request=request))
-    return targets
+def _targets(runtime: Runtime, prompt: str, spec: Spec, body: Body, models: Sequence[str]) -> list[NamedTarget]:
+    settings = runtime.settings
+    names = models or [spec.runner_model(settings) or settings.model_for("runner")]
+    return [named_target(prompt, name, runner_of(settings).on(name), body) for name in names]

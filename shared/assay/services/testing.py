@@ -3,27 +3,22 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from assay.errors import InputError
-from assay.evaluation import analysis
 from assay.evaluation.agent import AgentTarget, CommandAgent
-from assay.evaluation.breaks import confirm_breaks
-from assay.evaluation.checks import Grader, allow_python
-from assay.evaluation.checks.judged import JUDGED
-from assay.evaluation.grid import estimate, run_grid
+from assay.evaluation.checks import allow_python
+from assay.evaluation.evaluate import PassMark, evaluate
+from assay.evaluation.grid import Grid
 from assay.evaluation.outputs import with_outputs
-from assay.evaluation.plan import GridPlan, plan_grid
 from assay.evaluation.preflight import refuse_before_buying, refuse_what_cannot_run
-from assay.evaluation.results import Output, Result
-from assay.evaluation.runs import Evaluation, SampleResult, TargetComparison, save_evaluation
+from assay.evaluation.results import SampleResult
+from assay.evaluation.runs import Evaluation, save_evaluation
 from assay.evaluation.session import ForgivingSession
-from assay.evaluation.suites import NamedTarget, Suite, Unsupported
+from assay.evaluation.sources import in_users_folders
+from assay.evaluation.suites import Suite, plan_grid
+from assay.evaluation.targets import NamedTarget
 from assay.files.text import plural
-from assay.insights.revalidation.cases import in_users_folders
-from assay.llm.errors import Overflow
-from assay.llm.gateway import Session
 from assay.llm.prices import Spend
 from assay.local.retention import expire
 from assay.records import new_run_id
@@ -58,21 +53,14 @@ class EvaluationOptions:
 class PlannedEvaluation:
     run_id: str
     options: EvaluationOptions
-    grid: GridPlan
-    samples: int
+    grid: Grid
     notes: list[str]
-
-    @property
-    def asks_judge(self) -> bool:
-        cases = self.grid.cases
-        checks = (each for case in cases for check in case.checks for each in check.with_members())
-        return any(case.expected is not None for case in cases) or any(each.base_type in JUDGED for each in checks)
 
     @property
     def roles(self) -> list[Role]:
         """Those whose configured models it will call."""
         options = self.options
-        roles: list[Role] = ["judge"] if self.asks_judge else []
+        roles: list[Role] = ["judge"] if self.grid.asks_judge else []
         return roles if options.models or options.outputs or options.agent else [*roles, "runner"]
 
 
@@ -101,100 +89,37 @@ def plan_evaluation(runtime: Runtime, options: EvaluationOptions) -> PlannedEval
         suites = [_by_agent(suite, agent, named=bool(models)) for suite in suites]
         baselines = baselines and [other and _by_agent(other, agent, named=bool(models)) for other in baselines]
     grid = plan_grid(suites, baselines)
-    samples = 1 if options.outputs else options.samples or max(suite.samples for suite in suites)
-    if (results := sum(map(len, grid.assigned)) * samples) > MAX_RESULTS:
-        raise InputError(f"that is {results:,} results, and the limit is {MAX_RESULTS:,}; test fewer at once")
-    return PlannedEvaluation(run_id, options, grid, samples, [*notes, *_notes(suites, baselines, grid)])
+    grid.samples = range(1 if options.outputs else options.samples or max(suite.samples for suite in suites))
+    if grid.size > MAX_RESULTS:
+        raise InputError(f"that is {grid.size:,} results, and the limit is {MAX_RESULTS:,}; test fewer at once")
+    return PlannedEvaluation(run_id, options, grid, [*notes, *_notes(suites, baselines, grid)])
 
 
 def estimate_evaluation(runtime: Runtime, planned: PlannedEvaluation) -> Spend:
     refuse_what_cannot_run(planned.grid)
-    grid, grader = planned.grid, Grader(runtime.gateway.session(planned.run_id))
-    targets = [each.target for each in grid.targets]
-    return estimate(
-        runtime.gateway, grid.cases, targets, grader.planned_calls, samples=planned.samples, only=grid.assigned
-    )
+    return runtime.gateway.estimate(planned.grid.calls(runtime.gateway))
 
 
 def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progress = SILENT) -> Evaluation:
     """The result is stored. Its `status` says whether the run passes."""
-    refuse_before_buying(planned.grid)
-    grid, settings = planned.grid, runtime.settings
-    session = ForgivingSession(runtime.gateway, runtime.gateway.session(planned.run_id, max_cost=settings.max_cost))
-    by_target: list[list[SampleResult]] = [[] for _ in grid.targets]
-    total, not_passed, resumable = sum(map(len, grid.assigned)) * planned.samples, 0, True
+    grid, options, gateway = planned.grid, planned.options, runtime.gateway
+    refuse_before_buying(grid)
+    session = ForgivingSession(gateway, gateway.session(planned.run_id, max_cost=runtime.settings.max_cost))
+    counts: Counter[str] = Counter()
+
+    def seen(result: SampleResult) -> None:
+        counts[result.status] += 1
+        progress.update(counts.total(), grid.size, f"{counts.total() - counts['passed']:,} not passed")
+
     with allow_python(check for case in grid.cases for check in case.checks if check.runs_code):
-        results = run_grid(
-            session,
-            grid.cases,
-            [each.target for each in grid.targets],
-            Grader(session).grade,
-            samples=planned.samples,
-            workers=settings.concurrency,
-            only=grid.assigned,
+        evaluation = evaluate(
+            session, planned.run_id, grid, PassMark(options.min_pass_rate, options.allow_broken), seen
         )
-        for done, result in enumerate(results, 1):
-            by_target[result.target].append(stored := _stored(result))
-            not_passed += stored.status != "passed"
-            resumable = resumable and (stored.status != "error" or _is_curable(result))
-            progress.update(done, total, f"{not_passed:,} not passed")
-    for each in by_target:
-        each.sort(key=lambda result: (result.case, result.sample))
-    summaries = [
-        analysis.summarise(target, by_target[at], reference=at in grid.references)
-        for at, target in enumerate(grid.targets)
-    ]
-    comparisons = analysis.compare(grid.cases, by_target, grid.pairs)
-    limits = (planned.options.min_pass_rate, planned.options.allow_broken)
-    status, summary = analysis.conclude(summaries, comparisons, *limits)
-    if status == "passed" and grid.references:
-        errors = _confirm(session, planned, comparisons)
-        status, summary = analysis.conclude(summaries, comparisons, *limits)
-        if errors and status == "passed":
-            status, summary = "error", "Not passed: a broken case met an error when it was sampled again."
-            resumable = all(map(_is_curable, errors))
-    evaluation = Evaluation(
-        run_id=planned.run_id,
-        files=[str(path) for path in planned.options.files],
-        status=status,
-        summary=summary,
-        small_model=planned.asks_judge and settings.provider_for("judge") == "local",
-        cost_usd=session.total.cost_usd,
-        samples=planned.samples,
-        min_pass_rate=planned.options.min_pass_rate,
-        allow_broken=planned.options.allow_broken,
-        resumable=status == "error" and resumable and not session.misconfigured,
-        notes=planned.notes,
-        targets=summaries,
-        comparisons=comparisons,
-        cases=grid.cases,
-        results=[result for each in by_target for result in each],
-    )
+    evaluation.files, evaluation.notes = [str(path) for path in options.files], planned.notes
     save_evaluation(runtime, evaluation)
     if any(case.source for case in grid.cases):
         expire(runtime)
     return evaluation
-
-
-def _confirm(session: Session, planned: PlannedEvaluation, comparisons: list[TargetComparison]) -> list[Result[Output]]:
-    """Sets each comparison's `confirmed_cases`, and returns the samples that met an error."""
-    grid, errors = planned.grid, []
-
-    def draw(each: TargetComparison, cases: Sequence[int], number: int) -> dict[int, tuple[bool, bool]]:
-        targets = [grid.targets[at].target for at in (each.baseline, each.target)]
-        # The judge is asked afresh too, or one slip of its own would be repeated for a reply that never varies.
-        grade, sample = Grader(session, sample=f"again-{number}").grade, planned.samples + number - 1
-        workers, only = session.gateway.settings.concurrency, [set(cases)] * 2
-        results = list(run_grid(session, grid.cases, targets, grade, first_sample=sample, workers=workers, only=only))
-        errors.extend(result for result in results if result.status == "error")
-        failed = {(each.case, each.target): each.status == "failed" for each in results if each.status != "error"}
-        return {at: (failed[at, 0], failed[at, 1]) for at in cases if (at, 0) in failed and (at, 1) in failed}
-
-    tests, allowed = sum(each.broken for each in comparisons), planned.options.allow_broken
-    with allow_python(check for case in grid.cases for check in case.checks if check.runs_code):
-        for each in comparisons:
-            each.confirmed_cases = confirm_breaks(each.broken_cases, partial(draw, each), tests=tests, allowed=allowed)
-    return errors
 
 
 def _check_options(options: EvaluationOptions) -> None:
@@ -228,7 +153,7 @@ def _by_agent(suite: Suite, agent: CommandAgent, *, named: bool) -> Suite:
     return replace(suite, targets=list(targets.values()))
 
 
-def _notes(suites: list[Suite], baselines: list[Suite | None] | None, grid: GridPlan) -> Iterator[str]:
+def _notes(suites: list[Suite], baselines: list[Suite | None] | None, grid: Grid) -> Iterator[str]:
     for suite, other in zip(suites, baselines or [None] * len(suites), strict=True):
         yield from suite.notes
         own = suite.input_schema.get("properties", {})
@@ -240,25 +165,3 @@ def _notes(suites: list[Suite], baselines: list[Suite | None] | None, grid: Grid
         yield f"In {plural(bare, 'case')} there is no check and no `expected`, so any answer passes."
     if baselines is None and len(suites) > 1 and not grid.pairs:
         yield "The prompts share no case with the same checks, so they were not compared; see --against."
-
-
-def _stored(result: Result[Output]) -> SampleResult:
-    output = result.output or Output(latency_ms=None, cost_usd=None)
-    return SampleResult(
-        target=result.target,
-        case=result.case,
-        sample=result.sample,
-        status=result.status,
-        output=output.text,
-        tool_calls=output.tool_calls,
-        checks=result.checks,
-        error=str(result.error) if result.error else None,
-        latency_ms=output.latency_ms,
-        cost_usd=output.cost_usd,
-    )
-
-
-def _is_curable(result: Result[Output]) -> bool:
-    if result.error:
-        return not isinstance(result.error, Unsupported | Overflow)
-    return all(check.retry for check in result.checks if check.status == "error")

@@ -1,14 +1,16 @@
 """What every kind of check is given, and what it answers."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
+from assay.core.prompts import Prompt
 from assay.evaluation.cases import Case, Check
-from assay.evaluation.results import Output
-from assay.files.text import one_line
+from assay.evaluation.results import CheckResult, Output, Status
+from assay.files.text import one_line, prompt_file
 from assay.llm.schema import to_json
 
 
@@ -21,6 +23,36 @@ class Observation:
     """What was found, true of the output whichever way the check is asked."""
     score: float | None = None
     """For an `assert-set`; without it, a pass is 1 and a failure 0."""
+    parts: Sequence[CheckResult] = ()
+    """What else the judge said in the same reply."""
+
+
+def part(kind: str, holds: bool, reason: str = "", *, about: str = "", score: int | None = None) -> CheckResult:
+    status: Status = "passed" if holds else "failed"
+    return CheckResult(type=kind, status=status, reason=reason, in_set=True, about=about, score=score)
+
+
+@dataclass(frozen=True)
+class Judge:
+    """What a question has to allow for."""
+
+    context: int
+    """In tokens."""
+    is_small: bool
+
+
+@dataclass(frozen=True)
+class Question:
+    """What a check asks the judge, and how it reads the answer."""
+
+    system: str
+    user: str
+    form: type[BaseModel]
+    read: Callable[[Any], Observation]
+
+
+def judge_prompt(name: str) -> str:
+    return prompt_file(__package__, name)
 
 
 class ConfigOutput(Output):
@@ -35,6 +67,8 @@ class Subject:
     check: Check
     case: Case
     output: Output
+    prompt: Prompt = field(default_factory=Prompt)
+    compares_prompts: bool = False
 
     @property
     def value(self) -> Any:
@@ -53,7 +87,7 @@ class Subject:
         """Where a check looks for words: in the text, and in each tool call as JSON."""
         if isinstance(self.output, ConfigOutput):
             return [self.text]
-        calls = [compact_json({call.name: call.arguments}) for call in self.output.tool_calls]
+        calls = [compact_json({call.name: call.arguments}) for call in self.output.all_calls]
         return [self.text, *calls] if self.text or not calls else calls
 
 

@@ -3,25 +3,39 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from assay.core.prompts import Prompt
 from assay.evaluation.cases import Case, Check
 from assay.evaluation.checks import judged
-from assay.evaluation.checks.base import CannotCheck, Observation, Subject, TooSlow, as_text
-from assay.evaluation.checks.kinds import BY_CODE, SET, TYPES
+from assay.evaluation.checks.base import (
+    CannotCheck,
+    Judge,
+    Observation,
+    Question,
+    Subject,
+    TooSlow,
+    as_text,
+    judge_prompt,
+)
+from assay.evaluation.checks.kinds import BY_CODE, JUDGED, SET, TYPES
 from assay.evaluation.checks.python import check_code
 from assay.evaluation.results import CheckResult, Output, Status
 from assay.files.text import did_you_mean
 from assay.llm import prices
 from assay.llm.calls import PlannedCall, Request
 from assay.llm.errors import Overflow, Unusable
-from assay.llm.gateway import Session
+from assay.llm.gateway import Session, schema_of
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _EXPECTED = Check(type="expected")
+_NO_PROMPT = Prompt()
+_PROMPTS = ("rubric", "expected", "criteria", "turn", "turn_clean")
 _TIMEOUTS_ALLOWED = 3
+JUDGE_TOKENS = 4000
+_ANY_JUDGE = Judge(context=1000, is_small=False)
 _REPLY_TOKENS, _RULING_TOKENS = 400, 300
 
 
@@ -30,84 +44,102 @@ class Grader:
     session: Session
     sample: int | str = 0
     """Another value asks the judge afresh."""
-    judges_expected: bool = True
-    """A case's `expected` is a check of its own."""
+    compares_prompts: bool = False
     _timeouts: Counter[str] = field(default_factory=Counter, init=False)
 
-    def grade(self, case: Case, output: Output) -> list[CheckResult]:
-        """A result for each check, and a failed one of type `reply` when the output is no answer at all."""
+    def grade(self, case: Case, output: Output, prompt: Prompt = _NO_PROMPT) -> list[CheckResult]:
+        """A result for each check, and a failed one of type `reply` when the output is no answer."""
         failure = _failure(case, output)
-        results = [result for check in self._checks(case, failure) for result in self._run(check, case, output)[0]]
-        if failure:
-            results.append(CheckResult(type="reply", status="failed", reason=failure))
+        results = [
+            result
+            for check in _checks(case, judged=not failure)
+            for result in self._run(check, case, output, prompt)[0]
+        ]
+        if reason := failure or _blank_field(output, prompt):
+            results.append(CheckResult(type="reply", status="failed", reason=reason))
         return results
 
-    def planned_calls(self, case: Case, output: Output | None) -> Iterator[Request | PlannedCall]:
+    def ask(self, check: Check, case: Case, output: Output, prompt: Prompt = _NO_PROMPT) -> Observation:
+        """The judge's word on one check. Raises `Unusable` or `CannotCheck` when it gives none."""
+        subject = self._subject(check, case, output, prompt)
+        if judged.is_obvious(subject):
+            return Observation(True, "the reply is the expected answer")
+        question, request = self._question(subject)
+        return question.read(self.session.reply_as(request, question.form).value)
+
+    def planned_calls(
+        self, case: Case, output: Output | None, prompt: Prompt = _NO_PROMPT
+    ) -> Iterator[Request | PlannedCall]:
         """What `grade` would ask the judge. `output` is None when it is not known yet."""
-        for check in self._checks(case, _failure(case, output) if output else None):
+        for check in _checks(case, judged=not (output and _failure(case, output))):
             for each in check.with_members():
-                subject = self._subject(each, case, output or Output())
-                if each.base_type not in judged.JUDGED or fault(each, case) or judged.is_obvious(subject):
+                if each.base_type not in JUDGED or fault(each, case):
                     continue
-                request = self._judge_request(subject)
-                if output:
-                    yield request
-                else:
+                subject = self._subject(each, case, output or Output(), prompt)
+                request = self._question(subject)[1]
+                if output is None:
                     tokens = prices.tokens(request.system + request.user) + _REPLY_TOKENS
                     yield PlannedCall(role="judge", input_tokens=tokens, output_tokens=_RULING_TOKENS)
+                elif not judged.is_obvious(subject):
+                    yield request
 
-    def identity(self) -> list[str]:
+    @staticmethod
+    def asks_judge(case: Case) -> bool:
+        return any(map(_is_judged, _checks(case, judged=True)))
+
+    @staticmethod
+    def identity() -> list[str]:
         """Besides the checks and the judge's model, what determines a grade."""
-        return [judged.prompt(name) for name in judged.PROMPTS]
+        return [judge_prompt(name) for name in _PROMPTS]
 
-    def _checks(self, case: Case, failure: str | None) -> list[Check]:
-        checks = case.checks
-        if self.judges_expected and case.expected is not None and not any(map(_compares_with_expected, checks)):
-            checks = [*checks, _EXPECTED]
-        if failure:  # The case has failed already, so the judge is not paid to say so.
-            checks = [check for check in checks if all(c.base_type not in judged.JUDGED for c in check.with_members())]
-        return checks
-
-    def _run(self, check: Check, case: Case, output: Output) -> tuple[list[CheckResult], float]:
+    def _run(self, check: Check, case: Case, output: Output, prompt: Prompt) -> tuple[list[CheckResult], float]:
         """Its result, after those of its members, and its score."""
-        members = [self._run(member, case, output) for member in check.members]
+        members = [self._run(member, case, output, prompt) for member in check.members]
         results = [each.model_copy(update={"in_set": True}) for made, _ in members for each in made]
         try:
             _check_type(check)
-            seen = _of_set(check, members) if check.base_type == SET else self._observe(check, case, output)
+            seen = _of_set(check, members) if check.base_type == SET else self._observe(check, case, output, prompt)
         except (CannotCheck, Unusable) as error:
             retry = not isinstance(error, CannotCheck | Overflow) or any(each.retry for each in results)
             return [*results, CheckResult(type=check.type, status="error", reason=str(error), retry=retry)], 0
         passed = seen.holds != check.negated
         status: Status = "passed" if passed or check.weight == 0 else "failed"
-        results.append(_result(check.type, status, seen.fact))
+        results += [*seen.parts, _result(check.type, status, seen.fact)]
         return results, float(passed) if seen.score is None or check.negated else seen.score
 
-    def _observe(self, check: Check, case: Case, output: Output) -> Observation:
-        subject = self._subject(check, case, output)
-        if check.base_type in judged.JUDGED:
-            if judged.is_obvious(subject):
-                return Observation(True, "the reply is the expected answer")
-            return judged.ask_judge(self.session, subject, self._judge_request(subject))
+    def _observe(self, check: Check, case: Case, output: Output, prompt: Prompt) -> Observation:
+        if check.base_type in JUDGED:
+            return self.ask(check, case, output, prompt)
         # Without this, a slow pattern would cost its time limit on each of thousands of cases.
         if self._timeouts and self._timeouts[as_text(check.value)] >= _TIMEOUTS_ALLOWED:
             raise CannotCheck(f"it was given up after {_TIMEOUTS_ALLOWED} timeouts")
         try:
-            return BY_CODE[check.base_type](subject)
+            return BY_CODE[check.base_type](self._subject(check, case, output, prompt))
         except TooSlow:
             self._timeouts[as_text(check.value)] += 1
             raise
         except RecursionError:
             raise CannotCheck("the reply or the schema is nested too deep") from None
 
-    def _subject(self, check: Check, case: Case, output: Output) -> Subject:
-        if case.fills_placeholders and not check.runs_code and (value := _filled(check.value, case)) != check.value:
+    def _subject(self, check: Check, case: Case, output: Output, prompt: Prompt) -> Subject:
+        fills = case.fills_placeholders and not check.runs_code and check.type != "criteria"
+        if fills and (value := _filled(check.value, case)) != check.value:
             check = check.model_copy(update={"value": value})
-        return Subject(check, case, output)
+        return Subject(check, _as_read(case, prompt), output, prompt, self.compares_prompts)
 
-    def _judge_request(self, subject: Subject) -> Request:
-        request = judged.judge_request(subject, self.session.gateway.settings.context_for("judge"), self.sample)
-        return replace(request, scope=subject.case.replies)
+    def _question(self, subject: Subject) -> tuple[Question, Request]:
+        settings = self.session.gateway.settings
+        judge = Judge(settings.context_for("judge"), is_small=settings.provider_for("judge") == "local")
+        asked = JUDGED[subject.check.base_type](subject, judge)
+        return asked, Request(
+            role="judge",
+            system=asked.system,
+            user=asked.user,
+            schema=schema_of(asked.form),
+            max_tokens=JUDGE_TOKENS,
+            sample=self.sample,
+            scope=subject.case.replies,
+        )
 
 
 @lru_cache(maxsize=1024)
@@ -119,11 +151,12 @@ def _result(kind: str, status: Status, reason: str) -> CheckResult:
 def fault(check: Check, case: Case | None = None) -> str | None:
     """Why a check can never be run, whatever the reply."""
     for each in check.with_members():
-        subject = Subject(each, case or Case(input={}, expected="any"), Output())
+        subject = Subject(each, _as_read(case or Case(expected="any"), _NO_PROMPT), Output())
         try:
             _check_type(each)
-            if each.base_type in judged.JUDGED:
-                judged.standard(subject)
+            if each.base_type in JUDGED:
+                if case or each.base_type != "turn":  # That one depends on its case.
+                    JUDGED[each.base_type](subject, _ANY_JUDGE)
             elif each.base_type == "python":
                 check_code(each)
             elif each.base_type != SET and not _PLACEHOLDER.search(as_text(each.value)):
@@ -161,7 +194,37 @@ def _of_set(check: Check, members: list[tuple[list[CheckResult], float]]) -> Obs
     return Observation(not failed, "; ".join(failed) or "every member passes", score)
 
 
+def _checks(case: Case, *, judged: bool) -> list[Check]:
+    """A case's `expected` is a check of its own. Once a case has failed, the judge is not paid to say so."""
+    checks = case.checks
+    if case.expected is not None and not any(map(_compares_with_expected, checks)):
+        checks = [*checks, _EXPECTED]
+    return checks if judged else [check for check in checks if not _is_judged(check)]
+
+
+def _is_judged(check: Check) -> bool:
+    return any(each.base_type in JUDGED for each in check.with_members())
+
+
+def _as_read(case: Case, prompt: Prompt) -> Case:
+    """To a check, a case's conversation is one more input."""
+    return case.model_copy(update={"input": case.given(prompt.tools)}) if case.messages else case
+
+
+def _blank_field(output: Output, prompt: Prompt) -> str | None:
+    """A required text that says nothing. An empty list may well be the right answer."""
+    fields = (prompt.output_schema or {}).get("properties", {}) if isinstance(output.output, dict) else {}
+    for name, schema in fields.items():
+        value = output.output.get(name)
+        is_blank = isinstance(value, str) and not value.strip() and value not in schema.get("enum", [])
+        if is_blank and schema.get("type") == "string":
+            return f"{name} is empty; mark it `required: false` if that is allowed"
+    return None
+
+
 def _failure(case: Case, output: Output) -> str | None:
+    if output.violations:
+        return f"the reply breaks the output schema: {output.violations[0]}"
     if output.failure or output.text.strip() or output.tool_calls:
         return output.failure
     is_wanted = any(check.type == "equals" and check.value == output.text for check in case.checks)

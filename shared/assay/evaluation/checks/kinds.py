@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from assay.evaluation.checks import measures, structure, text
-from assay.evaluation.checks.base import Observation, Subject
-from assay.evaluation.checks.judged import JUDGED
+from assay.evaluation.checks import criteria, judged, measures, structure, text, turn
+from assay.evaluation.checks.base import Judge, Observation, Question, Subject
 from assay.evaluation.checks.python import python
 
 BY_CODE: dict[str, Callable[[Subject], Observation]] = {
@@ -27,6 +26,11 @@ BY_CODE: dict[str, Callable[[Subject], Observation]] = {
     "cost": measures.cost,
     "latency": measures.latency,
     "python": python,
+}
+JUDGED: dict[str, Callable[[Subject, Judge], Question]] = {
+    **dict.fromkeys(("llm-rubric", "model-graded-closedqa", "factuality", "expected"), judged.question),
+    "criteria": criteria.question,
+    "turn": turn.question,
 }
 SET = "assert-set"
 TYPES = {*BY_CODE, *JUDGED, SET}

@@ -74,7 +74,7 @@ def python(subject: Subject) -> Observation:
         raise CannotCheck("Python runs only on your own machine, from a file that you give to the command")
     context = {"vars": subject.case.input, "expected": subject.case.expected, "config": check.config}
     task: dict[str, Any] = {"output": subject.seen, "context": context}
-    context["tool_calls"] = [{"name": call.name, "arguments": call.arguments} for call in subject.output.tool_calls]
+    context["tool_calls"] = [{"name": call.name, "arguments": call.arguments} for call in subject.output.all_calls]
     if found := function_file(check):
         task |= {"file": str(found[0]), "function": found[1]}
     else:

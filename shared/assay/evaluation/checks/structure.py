@@ -130,7 +130,7 @@ def tool_call(subject: Subject) -> Observation:
     name, arguments = wanted.get("name"), wanted.get("arguments") or {}
     if wanted.keys() - {"name", "arguments"} or not isinstance(name, str | None) or not isinstance(arguments, dict):
         raise CannotCheck("its value should be a tool's name, or {name: NAME, arguments: {…}}")
-    calls = subject.output.tool_calls
+    calls = subject.output.all_calls
     given = [call.arguments or {} for call in calls if name in (None, call.name)]
     found = any(not arguments or same_json(each, arguments, more_keys=True) for each in given)
     if not found and not all(isinstance(each, dict) for each in given):
@@ -148,7 +148,7 @@ def tool_call_f1(subject: Subject) -> Observation:
     if not isinstance(names, list) or any(isinstance(name, list | dict) for name in names):
         raise CannotCheck("its value should be a list of tools' names, or [] for none")
     wanted = {str(name).strip() for name in names} - {""}
-    called = {call.name for call in subject.output.tool_calls}
+    called = {call.name for call in subject.output.all_calls}
     score = 2 * len(wanted & called) / (len(wanted) + len(called)) if wanted or called else 1
     threshold = 1 if subject.check.threshold is None else subject.check.threshold
     fact = f"the reply calls {', '.join(map(quoted, sorted(called))) or 'no tool'}, which scores {score:.2f}"

@@ -15,10 +15,10 @@ from assay.evaluation.cases import Case, Check
 from assay.evaluation.checks.base import CannotCheck, as_text, compact_json
 from assay.evaluation.checks.cells import expectation
 from assay.evaluation.checks.files import prepare
-from assay.evaluation.checks.judged import JUDGED
+from assay.evaluation.checks.kinds import JUDGED
 from assay.evaluation.promptfoo.nunjucks import Variables, render, resolved, with_env
 from assay.evaluation.promptfoo.prompts import find_files
-from assay.evaluation.suites import Unsupported
+from assay.evaluation.targets import Unsupported
 from assay.files.documents import read_text, validate
 from assay.files.references import FILE, file_name, is_script, read_value
 from assay.files.tables import open_table

@@ -10,7 +10,7 @@ from typing import Any
 from assay.errors import InputError
 from assay.evaluation.cases import Case
 from assay.evaluation.checks.base import ConfigOutput
-from assay.evaluation.checks.judged import JUDGED
+from assay.evaluation.checks.kinds import JUDGED
 from assay.evaluation.promptfoo.cases import (
     MAX_TESTS,
     ConfigCase,
@@ -35,7 +35,8 @@ from assay.evaluation.promptfoo.providers import (
 from assay.evaluation.promptfoo.replies import as_checked
 from assay.evaluation.results import Output
 from assay.evaluation.session import ForgivingSession
-from assay.evaluation.suites import NamedTarget, Suite, Unsupported
+from assay.evaluation.suites import Suite
+from assay.evaluation.targets import NamedTarget, Unsupported
 from assay.files.documents import validate
 from assay.files.references import file_name, read_value
 from assay.llm.calls import Request

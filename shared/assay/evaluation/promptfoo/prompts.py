@@ -13,7 +13,7 @@ from assay.core.messages import Message, ToolCall
 from assay.errors import InputError
 from assay.evaluation.checks.structure import NotJson, parse_json
 from assay.evaluation.promptfoo.nunjucks import Variables, render_prompt, render_within
-from assay.evaluation.suites import Unsupported
+from assay.evaluation.targets import Unsupported
 from assay.files.documents import parse_documents, read_text
 from assay.files.references import FILE, is_script, read_value, with_files
 from assay.files.text import one_line

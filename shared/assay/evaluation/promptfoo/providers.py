@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from assay.core.prompts import Tool
 from assay.errors import InputError
 from assay.evaluation.promptfoo.nunjucks import render_within, with_env
-from assay.evaluation.suites import Unsupported
+from assay.evaluation.targets import Unsupported
 from assay.files.references import FILE, file_name, is_script, read_value, with_files
 from assay.files.text import one_line
 from assay.settings import Effort, ProviderName

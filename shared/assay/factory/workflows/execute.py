@@ -12,7 +12,8 @@ from jmespath.functions import Functions, signature
 from assay.core.fields import output_schema
 from assay.core.prompts import as_text
 from assay.evaluation.cases import Case
-from assay.factory.execute import RecipeTarget, Runner
+from assay.evaluation.results import Output
+from assay.evaluation.targets import PromptTarget
 from assay.factory.results import RETURNS, CaseRun, Recipe, StepRun, Workflow
 from assay.factory.specs import Step
 from assay.factory.workflows.coverage import condition_branch, loop_branch
@@ -25,17 +26,17 @@ from assay.llm.schema import Schema, to_json, violations
 LIKELY_LOOP = 2
 _LIKELY_OUTPUT_TOKENS = 800
 
-RunRecipe = Callable[[Recipe, Case], CaseRun]
+RunRecipe = Callable[[Recipe, Case], Output]
 
 
 @dataclass(frozen=True)
 class WorkflowTarget:
     workflow: Workflow
-    runner: Runner
+    runner: PromptTarget
 
     def run(self, session: Session, case: Case, sample: int) -> CaseRun:
-        def run_recipe(recipe: Recipe, given: Case) -> CaseRun:
-            return RecipeTarget(recipe, self.runner).run(session, given, sample)
+        def run_recipe(recipe: Recipe, given: Case) -> Output:
+            return self.runner.asking(recipe.prompt).run(session, given, sample)
 
         run = _run_workflow(run_recipe, self.workflow, case)
         if run.output is not None:
@@ -50,7 +51,7 @@ class WorkflowTarget:
                 input_tokens=tokens(self.workflow.pins[step.recipe].recipe.text + to_json(case.input)),
                 output_tokens=_LIKELY_OUTPUT_TOKENS,
                 provider=self.runner.provider,
-                model=self.runner.model,
+                model=self.runner.prompt.model,
             )
             yield from [call] * (LIKELY_LOOP if step.for_each else 1)
 

@@ -2,7 +2,9 @@
 
 from pydantic import BaseModel
 
-from assay.factory.judge import JUDGE_TOKENS, Critique, Points, holds, judge_case
+from assay.evaluation.checks.criteria import Critique, Points, holds
+from assay.evaluation.checks.grader import JUDGE_TOKENS
+from assay.factory.judge import judge_case
 from assay.factory.results import RETURNS, Body, CaseRun, CaseScores, Score
 from assay.factory.specs import Spec
 from assay.factory.work import Work, prompt

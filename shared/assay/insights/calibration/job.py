@@ -9,8 +9,9 @@ from pydantic import Field, model_validator
 from assay.conversations.judging.definition import JudgeDefinition, define_judge
 from assay.conversations.judging.models import JudgeVersion
 from assay.errors import AssayError, InputError
+from assay.evaluation.checks.base import judge_prompt
 from assay.factory.gate_records import GateRecord
-from assay.factory.work import Work, prompt
+from assay.factory.work import Work
 from assay.insights.calibration import guidelines
 from assay.insights.calibration.files import LabelledOutput, Outputs
 from assay.insights.calibration.labels import against_labels, last_labels
@@ -149,7 +150,9 @@ def estimate(runtime: Runtime, given: CalibrateInput) -> Spend:
     elif not _labels(runtime, given):
         for _, _, runs in trials(_recipes(runtime, given)):
             texts += [*([run.case.input, run.output] for run in runs), [run.output for run in runs]]
-    return runtime.gateway.estimate(Request(role="judge", system=prompt("judge_case"), user=to_json(t)) for t in texts)
+    return runtime.gateway.estimate(
+        Request(role="judge", system=judge_prompt("criteria"), user=to_json(t)) for t in texts
+    )
 
 
 def _labels(runtime: Runtime, given: CalibrateInput) -> str | None:

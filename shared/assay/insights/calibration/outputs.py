@@ -2,9 +2,13 @@
 
 from collections import Counter
 from statistics import NormalDist, fmean
+from typing import Any, cast
 
+from assay.core.prompts import as_text
+from assay.evaluation.cases import Case, Check
+from assay.evaluation.checks import Grader
+from assay.evaluation.results import Output
 from assay.experiments.judge_errors import Stratum
-from assay.factory.judge import judge_output
 from assay.factory.work import Work
 from assay.insights.calibration.agreement import agreement, cell
 from assay.insights.calibration.files import LabelledOutput
@@ -16,15 +20,21 @@ from assay.parallel import in_order
 
 def against_outputs(work: Work, rows: list[LabelledOutput], run_id: str, workers: int) -> Calibration:
     """Each output is scored alone, as the factory would score it, so the order of a pair cannot matter."""
-    gate = work.settings.gate
+    gate, grader = work.settings.gate, Grader(work.session, work.sample)
     weights = gate.weights.model_dump()
 
     def score(row: LabelledOutput) -> list[float] | None:
+        # A row's input may be any value, where a case's is a set of fields.
+        check, case = (
+            Check(type="criteria", config={"task": row.task}),
+            Case.model_construct(input=cast(Any, row.input)),
+        )
         try:
-            judged = [judge_output(work, row.task, row.input, output).scores for output in row.outputs]
+            rulings = [grader.ask(check, case, Output(text=as_text(output))).parts for output in row.outputs]
         except Unusable:
             return None
-        return [round(fmean([s.score for s in each.values()], [weights[n] for n in each]), 6) for each in judged]
+        judged = [{part.type: part.score for part in parts if part.score is not None} for parts in rulings]
+        return [round(fmean([*each.values()], [weights[name] for name in each]), 6) for each in judged]
 
     scored = [(row, scores) for row, scores in zip(rows, in_order(score, rows, workers), strict=True) if scores]
     result = Calibration(

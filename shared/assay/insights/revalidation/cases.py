@@ -3,27 +3,23 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 
 from pydantic import Field
 
 from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.errors import InputError
-from assay.evaluation.cases import Case
-from assay.insights.revalidation.results import CaseRef, RegressionCase, case_folder
-from assay.insights.revalidation.turns import tools, turns
-from assay.llm.calls import Tool
+from assay.evaluation.cases import Case, Check, RecordedTurn
+from assay.insights.revalidation.results import CaseRef, RegressionCase
 from assay.parallel import in_order
 from assay.records import Record, now
 from assay.runtime import Runtime
 from assay.storage.ports import contended, load, load_blob, store_once, tries, update
-from assay.storage.users import USERS, conversation_key, owner_name
+from assay.storage.users import conversation_key
 
 MAX_CASES = 400
 _SETS = "insights/regression-sets"
 _KEPT = "insights/kept-cases"
-_SOURCES = "insights/exported-cases"
 
 
 class RegressionSet(Record):
@@ -41,11 +37,6 @@ class KeptCase(Record):
     created: datetime = Field(default_factory=now)
 
 
-class _Source(Record):
-    conversation: str
-    """Its key."""
-
-
 @dataclass(frozen=True)
 class StoredCase:
     ref: CaseRef
@@ -60,9 +51,20 @@ class StoredCase:
         """The user's folder, which is also what tells users apart."""
         return self.folder.partition("/cases/")[0]
 
-    @cached_property
-    def tools(self) -> list[Tool]:
-        return tools(self.case.tools, turns(self.case.messages), self.other_tools)
+    def for_test(self, *checks: Check) -> Case:
+        own = self.case
+        recorded = RecordedTurn(
+            kind=own.kind, turn=own.original, summary=own.summary, quote=own.quote, system=own.system_prompt or ""
+        )
+        return Case(
+            messages=own.messages,
+            tools=own.tools,
+            known_tools=list(self.other_tools),
+            recorded=recorded,
+            checks=list(checks),
+            group=self.user,
+            source=self.ref.id,
+        ).stored_in(self.folder)
 
 
 def stored_set(runtime: Runtime, version: int | None = None) -> RegressionSet | None:
@@ -80,7 +82,7 @@ def load_cases(runtime: Runtime, refs: Iterable[CaseRef], workers: int = 1) -> l
     conversations = ConversationStore(runtime.blobs, runtime.items)
 
     def one(ref: CaseRef) -> StoredCase | None:
-        folder = case_folder(runtime, ref)
+        folder = ref.folder(runtime)
         case = load_blob(runtime.blobs, f"{folder}/case.json", RegressionCase) if folder else None
         conversation = conversations.load(ref.conversation_id) if case else None
         return StoredCase(ref, folder, case, conversation) if folder and case and conversation else None
@@ -118,32 +120,13 @@ def keep(runtime: Runtime, stored: StoredCase, by: str) -> KeptCase:
 
 def kept_case(runtime: Runtime, conversation_id: str) -> KeptCase | None:
     kept = load(runtime.items, _KEPT, conversation_key(conversation_id), KeptCase)
-    return kept if kept and case_folder(runtime, kept.ref) else None
+    return kept if kept and kept.ref.folder(runtime) else None
 
 
 def kept_refs(runtime: Runtime) -> list[CaseRef]:
     """The newest first, and no more than a set can hold."""
     kept = sorted((item.read(KeptCase) for item in runtime.items.query(_KEPT)), key=lambda each: each.created)
     return [each.ref for each in reversed(kept)][:MAX_CASES]
-
-
-def note_exported(runtime: Runtime, refs: Iterable[CaseRef]) -> None:
-    """An exported file names no user, so the store remembers whose each case is."""
-    for ref in refs:
-        runtime.items.put(_SOURCES, ref.id, _Source(conversation=conversation_key(ref.conversation_id)))
-
-
-def in_users_folders(runtime: Runtime, cases: Iterable[Case]) -> list[Case]:
-    """Each case that was exported from this store gets its user's folder, even if that user has been erased."""
-    conversations = ConversationStore(runtime.blobs, runtime.items)
-
-    def placed(case: Case) -> Case:
-        source = load(runtime.items, _SOURCES, case.source, _Source)
-        if not (source and (head := conversations.head(source.conversation))):
-            return case
-        return case.stored_in(f"{USERS}/{owner_name(head.user, source.conversation)}/cases/{case.source}")
-
-    return [placed(case) if case.source else case for case in cases]
 
 
 def _key(version: int) -> str:

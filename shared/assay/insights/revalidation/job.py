@@ -1,25 +1,26 @@
 """A revalidation from start to end."""
 
-from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
 from itertools import compress
 
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import AssayError
 from assay.evaluation.agent import CommandAgent
-from assay.evaluation.grid import estimate as estimate_grid
-from assay.evaluation.grid import run_grid
+from assay.evaluation.comparison import failure_rates
+from assay.evaluation.results import SampleResult
+from assay.evaluation.runs import UserPage, user_page
 from assay.factory.work import Work
 from assay.files.text import plural
 from assay.insights.history import SHARED
-from assay.insights.revalidation import analysis
+from assay.insights.revalidation.analysis import Replayed
 from assay.insights.revalidation.cases import StoredCase, freeze
 from assay.insights.revalidation.recipes import likely_requests, rerun
-from assay.insights.revalidation.replay import ReplayJudge, ReplayTarget, as_replay
-from assay.insights.revalidation.results import REVALIDATIONS, Replay, Replays, Revalidation
+from assay.insights.revalidation.results import REVALIDATIONS, Revalidation
 from assay.insights.revalidation.setup import RevalidateInput, Setup, set_up
 from assay.jobs.runs import Run
+from assay.llm.calls import PlannedCall, Request
 from assay.llm.gateway import Session
-from assay.llm.prices import Spend
 from assay.parallel import in_order
 from assay.registry.store import Registry
 from assay.runtime import Runtime
@@ -34,19 +35,19 @@ def revalidate(
 ) -> str:
     result = Revalidation(run_id=run.run_id, judge_model=runtime.settings.model_for("judge"))
     folder = SHARED
-    if _only_recipes(runtime, given):
+    if only_recipes(runtime, given):
         work = Work(session, runner_model=given.model, sample=f"revalidate-{given.seed}" if given.seed else 0)
         result.recipes = rerun(runtime, work, [*dict.fromkeys(given.efforts)] or [None], run.concurrency)
         if errors := [each for each in result.recipes if each.status == "error"]:
             result.incomplete = f"{plural(len(errors), 'item')} could not be scored: {errors[0].reasons[0]}"
     else:
-        setup = set_up(runtime, given, run.run_id, run.concurrency)
+        setup = set_up(runtime, given, run.run_id, run.concurrency, agent)
         folder = setup.folder
         chosen = setup.stored or freeze(runtime, setup.cases, run.run_id)
-        replayed = _replay_cases(runtime, given, run, session, setup, agent)
+        replayed = _replay(runtime, run, session, setup)
         result.regression_set, result.samples = chosen.version, given.samples
-        result.gone, result.notes = len(chosen.cases) - len(replayed), setup.notes
-        _analyse(result, setup, replayed)
+        result.gone, result.notes = len(chosen.cases) - len(replayed.refs), setup.notes
+        _analyse(result, replayed)
     REVALIDATIONS.save(runtime, result, folder)
     if result.incomplete:
         raise AssayError(result.incomplete)
@@ -77,74 +78,62 @@ def summary(result: Revalidation) -> str:
     return f"Replayed {plural(len(result.cases), 'case')}."
 
 
-def estimate(runtime: Runtime, given: RevalidateInput, agent: CommandAgent | None = None) -> Spend:
-    gateway = runtime.gateway
-    if _only_recipes(runtime, given):
-        return gateway.estimate(list(likely_requests(runtime, given.model)) * max(len(set(given.efforts)), 1))
-    setup = set_up(runtime, given, "", runtime.settings.concurrency)
-    judge = ReplayJudge(gateway.session("estimate"), setup.standards)
-    return estimate_grid(
-        gateway, setup.cases, _targets(given, setup, agent), judge.planned_calls, samples=given.samples
-    )
+def calls(
+    runtime: Runtime, given: RevalidateInput, agent: CommandAgent | None = None
+) -> Iterable[Request | PlannedCall]:
+    """What `revalidate` would ask, for an estimate."""
+    if only_recipes(runtime, given):
+        return list(likely_requests(runtime, given.model)) * max(len(set(given.efforts)), 1)
+    return set_up(runtime, given, "", runtime.settings.concurrency, agent).grid.calls(runtime.gateway)
 
 
-def _only_recipes(runtime: Runtime, given: RevalidateInput) -> bool:
+def only_recipes(runtime: Runtime, given: RevalidateInput) -> bool:
     """A team that uses only the factory need not say so."""
     if given.recipes or given.about_prompts or given.builds or given.baseline_model or given.regression_set:
         return given.recipes
     return not VerdictStore(runtime.items).versions() and any(Registry(runtime).entries())
 
 
-def _targets(given: RevalidateInput, setup: Setup, agent: CommandAgent | None) -> list[ReplayTarget]:
-    return [ReplayTarget(configuration, given.seed, agent) for configuration in setup.grid.everything.values()]
-
-
-def _replay_cases(
-    runtime: Runtime, given: RevalidateInput, run: Run, session: Session, setup: Setup, agent: CommandAgent | None
-) -> analysis.ReplayedCases:
+def _replay(runtime: Runtime, run: Run, session: Session, setup: Setup) -> Replayed:
     """A case's samples are stored as soon as it has them all, so a run that is continued goes on after it."""
-    names = list(setup.grid.everything)
+    grid, names = setup.grid, list(setup.cells.everything)
 
-    def key(stored: StoredCase) -> str:
-        return f"{stored.folder}/{run.run_id}.json"
+    def finished(stored: StoredCase) -> list[SampleResult]:
+        page = load_blob(runtime.blobs, user_page(stored.folder, run.run_id), UserPage)
+        return page.results if page and page.targets == names else []
 
-    def finished(stored: StoredCase) -> Replays | None:
-        replays = load_blob(runtime.blobs, key(stored), Replays)
-        return replays if replays and replays.cells.keys() == set(names) else None
-
-    done = dict(zip(map(key, setup.cases), in_order(finished, setup.cases, run.concurrency), strict=True))
-    to_do = [stored for stored in setup.cases if done[key(stored)] is None]
-    targets, judge = _targets(given, setup, agent), ReplayJudge(session, setup.standards)
-    samples: dict[int, dict[tuple[int, int], Replay]] = defaultdict(dict)
-    for result in run_grid(session, to_do, targets, judge.grade, samples=given.samples, workers=run.concurrency):
-        made = samples[result.case]
-        made[result.target, result.sample] = as_replay(result)
-        if len(made) == len(names) * given.samples:
-            cells = {name: [made[at, n] for n in range(given.samples)] for at, name in enumerate(names)}
-            done[key(to_do[result.case])] = replays = Replays(cells=cells)
-            store_once(runtime.blobs, key(to_do[result.case]), replays)
+    by_case = in_order(finished, setup.cases, run.concurrency)
+    to_do = {at for at, results in enumerate(by_case) if not results}
+    for result in replace(grid, assigned=[to_do] * len(names)).run(session, run.concurrency):
+        (results := by_case[result.case]).append(result)
+        if len(results) == len(names) * len(grid.samples):
+            results.sort(key=lambda each: (each.target, each.sample))
+            page = UserPage(targets=names, results=results)
+            store_once(runtime.blobs, user_page(setup.cases[result.case].folder, run.run_id), page)
     # A case that was erased meanwhile counts as gone.
-    present = in_order(
-        lambda stored: runtime.blobs.get(f"{stored.folder}/case.json") is not None, setup.cases, run.concurrency
-    )
-    return [(stored, found) for stored in compress(setup.cases, present) if (found := done[key(stored)])]
+    present = in_order(lambda each: runtime.blobs.get(f"{each.folder}/case.json"), setup.cases, run.concurrency)
+    replayed = Replayed(setup.cells, grid.cases, {}, {name: [] for name in names})
+    for at in compress(range(len(setup.cases)), present):
+        replayed.refs[at] = setup.cases[at].ref
+        for result in by_case[at]:
+            result.case = at  # Those before it may have been erased since it was stored.
+            replayed.results[names[result.target]].append(result)
+    return replayed
 
 
-def _analyse(result: Revalidation, setup: Setup, replayed: analysis.ReplayedCases) -> None:
-    grid, baseline = setup.grid, next(iter(setup.grid.cells))
-    result.cells = list(analysis.cells(grid, replayed))
-    result.cases = list(analysis.case_results(grid, replayed))
-    result.comparisons = list(analysis.comparisons(grid, replayed))
-    result.ablations = list(analysis.ablations(grid, replayed))
-    if (users := len({stored.user for stored, _ in replayed})) < _FEW_USERS:
+def _analyse(result: Revalidation, replayed: Replayed) -> None:
+    result.cells, result.cases = list(replayed.cells()), replayed.case_results()
+    result.comparisons, result.ablations = list(replayed.comparisons()), list(replayed.ablations())
+    if (users := len({replayed.cases[at].group for at in replayed.refs})) < _FEW_USERS:
         result.notes.append(f"The cases come from {plural(users, 'user')}, so only a gross change can show.")
-    failed = Counter(name for _, each in replayed for name, cell in each.cells.items() for made in cell if made.retry)
+    failed = sum(each.retry for results in replayed.results.values() for each in results)
+    baseline = failure_rates(replayed.results[result.cells[0].name])
     # The reasons may quote a conversation, so they stay with each case.
     if failed:
-        result.incomplete = f"{plural(failed.total(), 'sample')} met an error; the same command tries them again"
-    elif any(2 * each.judged < each.samples for each in result.cells) or not replayed:
+        result.incomplete = f"{plural(failed, 'sample')} met an error; the same command tries them again"
+    elif any(2 * each.judged < each.samples for each in result.cells) or not replayed.refs:
         result.incomplete = "most samples of a cell are unjudged, so the run shows little; --case ID says why"
-    elif not any(2 * each.cells[baseline].failed < each.cells[baseline].judged for each in result.cases):
+    elif all(rate >= 0.5 for rate in baseline.values()):
         result.incomplete = (
             "the baseline passes no case, so none could regress; check its model and prompt, "
             "or ingest conversations that went well"

@@ -12,12 +12,12 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.core.messages import Message
+from assay.core.prompts import Tool
+from assay.evaluation.cases import CaseOrigin
 from assay.insights.diagnosis.results import DIAGNOSES, FindingRef
 from assay.insights.revalidation.cases import StoredCase
-from assay.insights.revalidation.identity import case_id
-from assay.insights.revalidation.results import CaseOrigin, CaseRef, RegressionCase
+from assay.insights.revalidation.results import CaseRef, RegressionCase
 from assay.insights.selection import Selection
-from assay.llm.calls import Tool
 from assay.runtime import Runtime
 from assay.storage.ports import load_blob
 from assay.storage.users import user_folder
@@ -135,7 +135,7 @@ def _case(conversation: Conversation, kind: CaseOrigin, number: int, quote: str,
         quote=quote or message_text(messages[number])[:_QUOTED],
         message=number,
     )
-    ref = CaseRef(id=case_id(name, case), conversation_id=name, kind=kind)
+    ref = CaseRef(id=case.id_in(name), conversation_id=name, kind=kind)
     return StoredCase(ref, f"{user_folder(conversation.user_id, name)}/cases/{ref.id}", case, conversation)
 
 

@@ -4,18 +4,20 @@ from typing import Literal
 
 from pydantic import BaseModel, computed_field
 
-from assay.conversations.store import ConversationStore
 from assay.core.messages import Message
+from assay.core.prompts import Tool
+from assay.evaluation.cases import CaseOrigin
 from assay.evaluation.paired import CaseChange, Paired
+from assay.evaluation.results import SampleResult
+from assay.evaluation.runs import UserPage, user_page
+from assay.evaluation.sources import case_folder
+from assay.evaluation.turns import conversation_fields, message_fields
 from assay.insights.history import History, InsightResult
-from assay.llm.calls import Tool
-from assay.records import Record
+from assay.records import Record, digest
 from assay.runtime import Runtime
 from assay.storage.ports import load_blob
-from assay.storage.users import conversation_key, user_folder
+from assay.storage.users import conversation_key
 
-CaseOrigin = Literal["complaint", "success", "clean"]
-"""A success is one that its user confirmed. In a clean conversation the judge found no fault."""
 ReplayMetric = Literal["failed", "failed_successes", "quality_issue", "dissatisfaction_risk"]
 Question = Literal["model", "effort", "prompt", "prompt_before", "overall"]
 
@@ -24,6 +26,10 @@ class CaseRef(BaseModel):
     id: str
     conversation_id: str
     kind: CaseOrigin
+
+    def folder(self, runtime: Runtime) -> str | None:
+        """None once its conversation has been erased or has expired."""
+        return case_folder(runtime, conversation_key(self.conversation_id), self.id)
 
 
 class RegressionCase(Record):
@@ -40,32 +46,15 @@ class RegressionCase(Record):
     quote: str
     """The finding's evidence, or the user's confirmation."""
     message: int | None = None
-    """Where the quote is in the conversation. A case of format 1 does not say."""
+    """Where the quote is in the conversation."""
     known_tools: list[str] = []
     """What the agent had in other conversations, when this was frozen."""
 
-
-class Replay(BaseModel):
-    """One sample of one case in one cell. The flags are None when it is unjudged, and `critique` then says why."""
-
-    text: str = ""
-    critique: str
-    failed: bool | None = None
-    quality_issue: bool | None = None
-    dissatisfaction_risk: bool | None = None
-    retry: bool = False
-    """Another run may get it judged."""
-    answered: bool = False
-    input_tokens: int = 0
-    output_tokens: int = 0
-    latency_ms: int = 0
-    cost_usd: float | None = None
-
-
-class Replays(Record):
-    """A case's samples, by the name of their cell. They are stored in its user's folder."""
-
-    cells: dict[str, list[Replay]]
+    def id_in(self, conversation_id: str) -> str:
+        """Changing any of this would orphan the replies that were paid for."""
+        identity = self.model_dump(include={"kind", "system_prompt", "model", "summary", "quote"})
+        identity |= conversation_fields(self.messages, self.tools)
+        return digest(conversation_id, identity | {"format_version": 1, "original": message_fields(self.original)})[:16]
 
 
 class SampleCounts(BaseModel):
@@ -156,16 +145,23 @@ class Revalidation(InsightResult):
 REVALIDATIONS = History("revalidate", Revalidation)
 
 
-def case_folder(runtime: Runtime, ref: CaseRef) -> str | None:
-    """None once the case's conversation has been erased or has expired."""
-    head = ConversationStore(runtime.blobs, runtime.items).head(conversation_key(ref.conversation_id))
-    return None if head is None or head.tombstone else f"{user_folder(head.user, ref.conversation_id)}/cases/{ref.id}"
+Replays = dict[str, list[SampleResult]]
+"""A case's samples, by the name of their cell."""
+
+
+def load_replays(runtime: Runtime, folder: str, run_id: str) -> Replays | None:
+    page = load_blob(runtime.blobs, user_page(folder, run_id), UserPage)
+    if page is None:
+        return None
+    return {name: [r for r in page.results if r.target == at] for at, name in enumerate(page.targets)}
 
 
 def evidence(runtime: Runtime, run_id: str, ref: CaseRef) -> tuple[RegressionCase, Replays] | None:
     """A case and what each cell made of it in one run, unless they are gone."""
-    if (folder := case_folder(runtime, ref)) is None:
+    if (folder := ref.folder(runtime)) is None:
         return None
-    case = load_blob(runtime.blobs, f"{folder}/case.json", RegressionCase)
-    replays = load_blob(runtime.blobs, f"{folder}/{run_id}.json", Replays)
+    case, replays = (
+        load_blob(runtime.blobs, f"{folder}/case.json", RegressionCase),
+        load_replays(runtime, folder, run_id),
+    )
     return (case, replays) if case and replays else None

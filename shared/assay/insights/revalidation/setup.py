@@ -7,15 +7,19 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from assay.conversations.judging.frozen import standard_for
+from assay.core.prompts import Prompt
 from assay.errors import InputError
+from assay.evaluation.agent import AgentTarget, CommandAgent
+from assay.evaluation.cases import Check
+from assay.evaluation.grid import Grid
+from assay.evaluation.targets import NamedTarget, PromptTarget
 from assay.experiments.store import ExperimentStore
 from assay.files.text import did_you_mean
 from assay.insights.history import SHARED
 from assay.insights.inputs import InputId, PromptFile, SystemPrompt, get_input, recorded_prompt
 from assay.insights.revalidation.cases import MAX_CASES, RegressionSet, StoredCase, kept_refs, load_cases, stored_set
-from assay.insights.revalidation.grid import Grid, plan
+from assay.insights.revalidation.cells import Cells, Configuration, plan
 from assay.insights.revalidation.picking import complaint_of, pick_cases, with_known_tools
-from assay.insights.revalidation.replay import Configuration
 from assay.insights.selection import NothingJudged, Selection
 from assay.jobs.runs import JobInput
 from assay.runtime import Runtime
@@ -76,14 +80,14 @@ class Setup:
     stored: RegressionSet | None
     """None when the cases were picked just now."""
     cases: list[StoredCase]
+    cells: Cells
     grid: Grid
+    """It has those cases, and a target for each cell."""
     folder: str
     notes: list[str]
-    standards: dict[str, str]
-    """By case id, what the judge holds a turn to."""
 
 
-def set_up(runtime: Runtime, given: RevalidateInput, run_id: str, workers: int) -> Setup:
+def set_up(runtime: Runtime, given: RevalidateInput, run_id: str, workers: int, agent: CommandAgent | None) -> Setup:
     """Nothing is stored here."""
     stored, cases, notes = choose_cases(runtime, given, run_id, workers)
     control, new = prompts_of(runtime, given)
@@ -98,25 +102,31 @@ def set_up(runtime: Runtime, given: RevalidateInput, run_id: str, workers: int) 
     baseline = Configuration(baseline_model, control, given.baseline_effort or runtime.settings.effort_for("runner"))
     efforts: list[Effort | None] = [*dict.fromkeys(given.efforts)] or [baseline.effort]
     new = control if new is None else new
-    grid, folder = plan(baseline, model, new, efforts), SHARED
+    cells, folder = plan(baseline, model, new, efforts), SHARED
     if given.ablate:
         whole = SystemPrompt(new) if new else recorded_prompt((each.user, each.case.system_prompt) for each in cases)
         assert whole is not None
         alike = all(each.case.system_prompt == whole.text for each in cases)
-        grid.ablate(Configuration(model, new, efforts[0]), whole.text, as_it_is=bool(new) or alike)
+        cells.ablate(Configuration(model, new, efforts[0]), whole.text, as_it_is=bool(new) or alike)
         folder = whole.folder
         notes += [f"Prompts differ: {whole.share} cases recorded the one that was ablated."] if whole.share else []
-    if (replays := len(cases) * len(grid.everything) * given.samples) > MAX_REPLAYS:
+    if (replays := len(cases) * len(cells.everything) * given.samples) > MAX_REPLAYS:
         raise InputError(f"that is {replays:,} replays, and the limit is {MAX_REPLAYS:,}; lower --cases or --samples")
-    if not (grid.questions or grid.ablations):
+    if not (cells.questions or cells.ablations):
         notes.append("Only the baseline was measured. To compare it, give --model, --prompt, --effort or --ablate.")
     # A recorded prompt may stand in for a policy, but not where prompts are compared: it would favour its own side.
-    as_recorded = all(each.prompt is None for each in grid.everything.values())
+    as_recorded = all(each.prompt is None for each in cells.everything.values())
     version = given.selection.judge_version
-    standards = {
-        each.ref.id: standard_for(runtime, each.conversation if as_recorded else None, version).text for each in cases
-    }
-    return Setup(stored, cases, grid, folder, notes, standards)
+    grid = Grid(samples=range(given.samples))
+    for each in cases:
+        standard = standard_for(runtime, each.conversation if as_recorded else None, version)
+        grid.cases.append(each.for_test(Check(type="turn", value=standard.text)))
+    for name, cell in cells.everything.items():
+        prompt = Prompt(system=cell.prompt or "", effort=cell.effort)
+        target = PromptTarget(prompt, generation=given.seed, as_recorded=cell.prompt is None).on(cell.model)
+        writer = AgentTarget(agent, target.request) if agent else target
+        grid.add_target(NamedTarget(prompt=name, model=cell.model, target=writer))
+    return Setup(stored, cases, cells, grid, folder, notes)
 
 
 def choose_cases(

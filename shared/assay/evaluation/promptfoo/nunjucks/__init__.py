@@ -11,7 +11,7 @@ from jinja2 import TemplateError, nodes
 from assay.evaluation.promptfoo.nunjucks.interpreter import Interpreter
 from assay.evaluation.promptfoo.nunjucks.syntax import parse
 from assay.evaluation.promptfoo.nunjucks.values import NotPortable
-from assay.evaluation.suites import Unsupported
+from assay.evaluation.targets import Unsupported
 
 Variables = Mapping[str, Any]
 

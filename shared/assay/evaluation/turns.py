@@ -5,6 +5,7 @@ Real logs repeat tool ids, leave calls unanswered, and hold results whose call i
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from assay.core.messages import Message, ToolCall
 from assay.core.prompts import Tool
@@ -62,6 +63,15 @@ def tools(recorded: Sequence[Tool], history: Sequence[Message], others: Sequence
         name, parameters = _name(tool.name), {**tool.parameters, "type": "object"}
         found.setdefault(name, Tool(name=name, description=tool.description, parameters=parameters))
     return list(found.values())
+
+
+def conversation_fields(messages: Sequence[Message], defined: Sequence[Tool]) -> dict[str, Any]:
+    """As a team's own agent receives them. It is in the keys of cases and of that agent's turns."""
+    return {"messages": [message_fields(each) for each in messages], "tools": [tool.identity() for tool in defined]}
+
+
+def message_fields(message: Message) -> dict[str, Any]:
+    return message.model_dump(include={"role", "content", "tool_calls", "tool_call_id", "is_error"})
 
 
 def _asked(waiting: list[tuple[str | None, str]], call_id: str | None) -> tuple[str | None, str] | None:

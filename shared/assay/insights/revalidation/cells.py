@@ -5,13 +5,20 @@ from typing import Literal
 
 from assay.experiments.changes import without
 from assay.insights.instructions import Instruction, split
-from assay.insights.revalidation.replay import Configuration
 from assay.insights.revalidation.results import Question
 from assay.settings import Effort
 
 
+@dataclass(frozen=True)
+class Configuration:
+    model: str
+    prompt: str | None
+    """None is the prompt that each case recorded."""
+    effort: Effort | None
+
+
 @dataclass
-class Grid:
+class Cells:
     baseline: Configuration
     cells: dict[str, Configuration] = field(default_factory=dict)
     questions: list[tuple[Question, str, str, str]] = field(default_factory=list)
@@ -54,18 +61,18 @@ def lacking(instruction_id: str) -> str:
     return f"without {instruction_id}"
 
 
-def plan(baseline: Configuration, model: str, prompt: str | None, efforts: list[Effort | None]) -> Grid:
-    grid = Grid(baseline)
-    grid.cell(baseline)
+def plan(baseline: Configuration, model: str, prompt: str | None, efforts: list[Effort | None]) -> Cells:
+    cells = Cells(baseline)
+    cells.cell(baseline)
     shipped = Configuration(baseline.model, prompt, baseline.effort)
     for effort in efforts:
         new, at = Configuration(model, prompt, effort), f" at {effort} effort" if effort else ""
         if model == baseline.model:
-            grid.ask("effort", f"Is {effort} effort worse than {baseline.effort or 'the default'}?", shipped, new)
+            cells.ask("effort", f"Is {effort} effort worse than {baseline.effort or 'the default'}?", shipped, new)
         else:
-            grid.ask("model", f"Is {model}{at} worse than {baseline.model}?", shipped, new)
+            cells.ask("model", f"Is {model}{at} worse than {baseline.model}?", shipped, new)
         title = f"Does the new prompt beat control on {model}{at}?"
-        grid.ask("prompt", title, Configuration(model, baseline.prompt, effort), new)
-        grid.ask("overall", f"Is the new configuration{at}, as a whole, worse than the baseline?", baseline, new)
-    grid.ask("prompt_before", f"Did the new prompt beat control before, on {baseline.model}?", baseline, shipped)
-    return grid
+        cells.ask("prompt", title, Configuration(model, baseline.prompt, effort), new)
+        cells.ask("overall", f"Is the new configuration{at}, as a whole, worse than the baseline?", baseline, new)
+    cells.ask("prompt_before", f"Did the new prompt beat control before, on {baseline.model}?", baseline, shipped)
+    return cells

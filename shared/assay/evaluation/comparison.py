@@ -1,0 +1,45 @@
+"""The one comparison: two targets on the same cases. A sample that met an error is in no rate."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from assay.evaluation.cases import Case
+from assay.evaluation.paired import CaseChange, Paired, change, paired
+from assay.evaluation.results import SampleResult
+
+
+@dataclass(frozen=True)
+class Comparison:
+    changes: dict[int, CaseChange]
+    """For each case that has a result on both sides."""
+    test: Paired
+
+    def cases(self, how: CaseChange) -> list[int]:
+        return sorted(case for case, changed in self.changes.items() if changed == how)
+
+
+def failure_rates(results: Iterable[SampleResult], check: str | None = None) -> dict[int, float]:
+    """By case, of one target's results. `check` counts the failures of that type of check alone."""
+    flags = defaultdict(list)
+    for result in results:
+        if (failed := result.failed(check)) is not None:
+            flags[result.case].append(failed)
+    return {case: fmean(failed) for case, failed in flags.items()}
+
+
+def compare(
+    cases: Sequence[Case],
+    before: Iterable[SampleResult],
+    after: Iterable[SampleResult],
+    *,
+    tests: int = 1,
+    check: str | None = None,
+) -> Comparison:
+    """The error rate is shared among `tests` comparisons."""
+    was, now = failure_rates(before, check), failure_rates(after, check)
+    both = sorted(was.keys() & now.keys())
+    # Cases that ask the same share one reply, so they are no more independent than one user's are.
+    rates = ((cases[at].group or cases[at].question(), was[at], now[at]) for at in both)
+    return Comparison({at: change(was[at], now[at]) for at in both}, paired(rates, tests))

@@ -1,0 +1,151 @@
+"""From a grid to a stored run that passes or fails: each target's counts, the comparisons, and the confirmed breaks."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from assay.evaluation.breaks import confirm_breaks
+from assay.evaluation.comparison import compare, failure_rates
+from assay.evaluation.grid import Grid
+from assay.evaluation.results import SampleResult, Status
+from assay.evaluation.runs import Evaluation, TargetComparison, TargetSummary
+from assay.evaluation.session import ForgivingSession
+from assay.files.text import plural
+
+_NAMED = 3
+
+
+@dataclass(frozen=True)
+class PassMark:
+    min_pass_rate: float = 1
+    allow_broken: int = 0
+    """How many confirmed breaks against a reference may pass."""
+
+
+def evaluate(
+    session: ForgivingSession, run_id: str, grid: Grid, mark: PassMark, seen: Callable[[SampleResult], None]
+) -> Evaluation:
+    """`seen` is told of each result as it comes."""
+    settings = session.gateway.settings
+    by_target: list[list[SampleResult]] = [[] for _ in grid.targets]
+    for result in grid.run(session, settings.concurrency):
+        by_target[result.target].append(result)
+        seen(result)
+    for each in by_target:
+        each.sort(key=lambda result: (result.case, result.sample))
+    results = [result for each in by_target for result in each]
+    errors = [result for result in results if result.status == "error"]
+    targets = [_summary(grid, at, each) for at, each in enumerate(by_target)]
+    comparisons = [_comparison(grid, by_target, *pair) for pair in grid.pairs]
+    status, summary = _conclude(targets, comparisons, mark)
+    if status == "passed" and grid.references:
+        errors = _confirm(session, grid, comparisons, mark.allow_broken)
+        status, summary = _conclude(targets, comparisons, mark)
+        if errors and status == "passed":
+            status, summary = "error", "Not passed: a broken case met an error when it was sampled again."
+    return Evaluation(
+        run_id=run_id,
+        files=[],
+        status=status,
+        summary=summary,
+        small_model=grid.asks_judge and settings.provider_for("judge") == "local",
+        cost_usd=session.total.cost_usd,
+        samples=len(grid.samples),
+        min_pass_rate=mark.min_pass_rate,
+        allow_broken=mark.allow_broken,
+        resumable=status == "error" and all(each.retry for each in errors) and not session.misconfigured,
+        notes=[],
+        targets=targets,
+        comparisons=comparisons,
+        cases=grid.cases,
+        results=results,
+    )
+
+
+def _summary(grid: Grid, at: int, results: Sequence[SampleResult]) -> TargetSummary:
+    target, counts = grid.targets[at], Counter(result.status for result in results)
+    costs = [result.cost_usd for result in results if result.error is None]
+    known_costs = [cost for cost in costs if cost is not None]
+    latencies = sorted(result.latency_ms for result in results if result.latency_ms is not None)
+    return TargetSummary(
+        name=target.name,
+        prompt=target.prompt,
+        model=target.model,
+        reference=at in grid.references,
+        passed=counts["passed"],
+        failed=counts["failed"],
+        errors=counts["error"],
+        cost_usd=round(sum(known_costs), 10) if len(known_costs) == len(costs) else None,
+        latency_ms=_percentile(latencies, 0.5),
+        latency_p95_ms=_percentile(latencies, 0.95),
+        unstable_cases=[case for case, rate in failure_rates(results).items() if 0 < rate < 1],
+    )
+
+
+def _percentile(ordered: list[int], share: float) -> int | None:
+    return ordered[math.ceil(share * len(ordered)) - 1] if ordered else None
+
+
+def _comparison(grid: Grid, results: list[list[SampleResult]], target: int, baseline: int) -> TargetComparison:
+    compared = compare(grid.cases, results[baseline], results[target], tests=len(grid.pairs))
+    fixed, broken = compared.cases("fixed"), compared.cases("regressed")
+    return TargetComparison(
+        target=target,
+        baseline=baseline,
+        fixed=len(fixed),
+        broken=len(broken),
+        conclusion=compared.test.conclusion,
+        fixed_cases=fixed,
+        broken_cases=broken,
+        failure_rate=compared.test,
+    )
+
+
+def _confirm(
+    session: ForgivingSession, grid: Grid, comparisons: list[TargetComparison], allowed: int
+) -> list[SampleResult]:
+    """Sets each comparison's `confirmed_cases`, and returns the samples that met an error."""
+    errors: list[SampleResult] = []
+
+    def draw(pair: TargetComparison, cases: Sequence[int], number: int) -> dict[int, tuple[bool, bool]]:
+        sides = (pair.baseline, pair.target)
+        assigned = [set(cases if at in sides else ()) for at in range(len(grid.targets))]
+        again = replace(grid, assigned=assigned, samples=range(start := len(grid.samples) + number - 1, start + 1))
+        # The judge is asked afresh too, or one slip of its own would be repeated for a reply that never varies.
+        results = list(again.run(session, session.gateway.settings.concurrency, f"again-{number}"))
+        errors.extend(result for result in results if result.status == "error")
+        before, after = (failure_rates(each for each in results if each.target == side) for side in sides)
+        return {at: (bool(before[at]), bool(after[at])) for at in before.keys() & after.keys()}
+
+    tests = sum(each.broken for each in comparisons)
+    for each in comparisons:
+        each.confirmed_cases = confirm_breaks(each.broken_cases, partial(draw, each), tests=tests, allowed=allowed)
+    return errors
+
+
+def _conclude(targets: list[TargetSummary], comparisons: list[TargetComparison], mark: PassMark) -> tuple[Status, str]:
+    """No pass rate excuses an error: what was not checked may be wrong."""
+    tested, faults = [target for target in targets if not target.reference], []
+    for each in comparisons:
+        target, baseline = targets[each.target], targets[each.baseline]
+        if each.conclusion == "worse":
+            faults.append(f"{target.name} is worse than {baseline.name}")
+        elif len(each.confirmed_cases) > mark.allow_broken:
+            broken = plural(len(each.confirmed_cases), "case")
+            faults.append(f"{target.name} breaks {broken} that {baseline.name} passes, and fresh samples confirm it")
+        elif not mark.min_pass_rate and target.failed and not (target.passed or baseline.passed):
+            faults.append(f"neither {target.name} nor {baseline.name} passes any case, so none could break")
+    needed = f", and {mark.min_pass_rate * 100:g}% must pass" if mark.min_pass_rate < 1 else ""
+    faults += [
+        f"{target.name} failed {target.failed:,} of {target.samples:,}{needed}"
+        for target in tested
+        if target.failed and (target.samples - target.failed) / target.samples < mark.min_pass_rate - 1e-12
+    ]
+    if faults:
+        more = [f"and {len(faults) - _NAMED} more"] if len(faults) > _NAMED else []
+        return "failed", f"Failed: {'; '.join([*faults[:_NAMED], *more])}."
+    if errors := sum(target.errors for target in targets):
+        return "error", f"Not passed: {plural(errors, 'result')} of {sum(t.samples for t in targets):,} met an error."
+    return "passed", f"Passed: {sum(t.passed for t in tested):,} of {sum(t.samples for t in tested):,}{needed}."
