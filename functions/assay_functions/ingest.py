@@ -15,10 +15,11 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from assay.conversations.intake.counts import IntakeCounts, IntakeResult
 from assay.conversations.intake.deployed import deployed_ingest, emit_counts
 from assay.conversations.intake.dropped import take_file
+from assay.conversations.intake.held import hold
 from assay.conversations.intake.ingest import Ingest
 from assay.jobs.telemetry import CONVERSATIONS
 from assay.parallel import in_order
-from assay.runtime import current, seconds_left
+from assay.runtime import current, opened, seconds_left
 
 logger = Logger(service=CONVERSATIONS)
 
@@ -38,7 +39,10 @@ class _ProducersInParallel(BatchProcessor):
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> PartialItemFailureResponse:
-    runtime = current()
+    runtime = opened()
+    if runtime.is_upgrading():
+        hold(runtime, "ingest", event)
+        return {"batchItemFailures": []}
     ingest = deployed_ingest(runtime)
     records = event.get("Records", [])  # S3's test event has none.
     counts = IntakeCounts()

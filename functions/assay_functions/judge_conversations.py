@@ -14,13 +14,13 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from assay.conversations.intake.tickets import SqsQueue, Ticket
 from assay.conversations.judging.worker import work
 from assay.conversations.pipeline import pipeline_of
-from assay.errors import InputError
+from assay.errors import InputError, Upgrading
 from assay.jobs.telemetry import CONVERSATIONS, emit
 from assay.llm.errors import Misconfigured, RetryLater
 from assay.llm.gateway import Session
 from assay.parallel import in_order
 from assay.records import now
-from assay.runtime import current, seconds_left
+from assay.runtime import current, opened, seconds_left
 
 _MISCONFIGURED_WAIT = 300
 _CLOCK_SKEW = 2
@@ -35,11 +35,11 @@ class _ConcurrentProcessor(BatchProcessor):
     """A whole batch is in flight at once, so an invocation lasts about as long as one model call."""
 
     def process(self) -> list[Any]:
-        return in_order(self._process_record, self.records, current().settings.concurrency)
+        return in_order(self._process_record, self.records, opened().settings.concurrency)
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> PartialItemFailureResponse:
-    runtime = current()
+    runtime = opened()
     session = runtime.gateway.session(f"stream-{now():%Y%m%d}", seconds=seconds_left(context))
     locks: dict[str, threading.Lock] = {}
     outcomes: list[str] = []
@@ -69,13 +69,13 @@ def handler(event: dict[str, Any], context: LambdaContext) -> PartialItemFailure
 
 def _attempt(session: Session, record: SQSRecord, ticket: Ticket) -> tuple[str, bool]:
     """The metric to count, if any, and whether SQS may delete the message."""
-    queue = SqsQueue(current())
+    queue = SqsQueue(opened())
     if (early := ticket.not_before - time.time()) > _CLOCK_SKEW:
         return "", queue.put_off(record.raw_event, ticket, early, back_off=False)
     try:
         verdict = work(pipeline_of(current()), session, ticket)
-    except (RetryLater, InputError) as error:
-        # A wrong key or rubric is no fault of the ticket either: it waits for the correction.
+    except (RetryLater, InputError, Upgrading) as error:
+        # A wrong key or rubric, or an upgrade, is no fault of the ticket either: it waits.
         seconds = error.seconds if isinstance(error, RetryLater) else _MISCONFIGURED_WAIT
         reason = str(error) if isinstance(error, Misconfigured) else None  # It alone never quotes a conversation.
         logger.warning("put off", key=ticket.key, cause=type(error).__name__, reason=reason, seconds=seconds)

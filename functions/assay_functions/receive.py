@@ -10,9 +10,10 @@ from aws_lambda_powertools.utilities.parameters import SecretsProvider
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from assay.conversations.intake.deployed import TOKEN_SECRET_VARIABLE, deployed_ingest, emit_counts
-from assay.conversations.intake.endpoint import ROUTES, HttpReply, has_token, receive, refusal, unavailable
+from assay.conversations.intake.endpoint import ROUTES, HttpReply, accepted, has_token, receive, refusal, unavailable
+from assay.conversations.intake.held import hold
 from assay.jobs.telemetry import CONVERSATIONS
-from assay.runtime import Runtime, current
+from assay.runtime import Runtime, opened
 
 _TOKEN_CACHE_SECONDS = 60
 _GZIP_AS_TEXT = (
@@ -25,7 +26,7 @@ logger = Logger(service=CONVERSATIONS)
 def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
     headers = {name.lower(): value for name, value in event.get("headers", {}).items()}
     try:
-        reply = _answer(current(), event, headers)
+        reply = _answer(opened(), event, headers)
     except Exception as error:  # noqa: BLE001
         reply = unavailable(error, headers)  # Raised, it would be a 500, after which an exporter drops its batch.
     body = b64encode(reply.body).decode()
@@ -35,14 +36,21 @@ def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
 def _answer(runtime: Runtime, event: dict[str, Any], headers: dict[str, str]) -> HttpReply:
     # The secret may hold several tokens, so that applications can move to a new one without a gap.
     tokens = str(_secrets(runtime).get(os.environ[TOKEN_SECRET_VARIABLE], max_age=_TOKEN_CACHE_SECONDS)).split()
-    if not any(has_token(headers, token) for token in tokens):
+    # No request can set `held`. It marks one that showed its token, and then waited for an upgrade.
+    if not event.get("held") and not any(has_token(headers, token) for token in tokens):
         return refusal(401, "send the header `Authorization: Bearer TOKEN`", headers)
     text = event.get("body") or ""
     if text.startswith("\x1f\ufffd"):  # Gzip's first bytes, once API Gateway has read them as UTF-8.
         logger.warning("needs attention", problem=_GZIP_AS_TEXT)
         return refusal(415, _GZIP_AS_TEXT, headers)
+    signal = ROUTES[event["routeKey"].removeprefix("POST ")]
+    if runtime.is_upgrading():
+        kept = {name: event.get(name) for name in ("routeKey", "body", "isBase64Encoded")}
+        of_body = {name: value for name, value in headers.items() if name.startswith("content-")}
+        hold(runtime, "receive", kept | {"headers": of_body, "held": True})
+        return accepted(signal, headers)
     body = b64decode(text) if event.get("isBase64Encoded") else text.encode()
-    reply = receive(deployed_ingest(runtime), ROUTES[event["routeKey"].removeprefix("POST ")], headers, body)
+    reply = receive(deployed_ingest(runtime), signal, headers, body)
     for problem in reply.counts.problems:
         logger.warning("needs attention", problem=problem)
     emit_counts(runtime, reply.counts)

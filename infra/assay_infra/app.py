@@ -9,6 +9,7 @@ from assay_infra.factory import FactoryStack
 from assay_infra.judging import JudgingStack
 from assay_infra.monitoring import MonitoringStack
 from assay_infra.stateful import StatefulStack
+from assay_infra.upgrade import StoreUpgrade
 
 
 def add_stacks(app: App, environment: Environment, bundle: str) -> None:
@@ -16,6 +17,7 @@ def add_stacks(app: App, environment: Environment, bundle: str) -> None:
     data = StatefulStack(app, environment)
     factory, judging = FactoryStack(app, data, bundle), JudgingStack(app, data, bundle)
     AnalysisFunctions(judging, data, bundle)
-    MonitoringStack(app, data, factory, judging)
+    upgrade = StoreUpgrade(judging, factory, data, bundle)
+    MonitoringStack(app, data, factory, judging, upgrade)
     Tags.of(app).add("assay:env", environment.name)
     Validations.of(app).add_plugins(AwsSolutionsChecks(app))

@@ -49,6 +49,7 @@ NEEDS = {
     "judge_conversations": Needs(_ALL, deletes_items=True, models=("judge",), reads_conversations=True),
     "refresh_experiments": Needs("Get", deletes_items=True, queries=True),
     "monitor": Needs("", deletes_items=True, queries=True),
+    "upgrade": Needs(_ALL, deletes_items=True),
     "record_changes": Needs("", uses_items=False),
     "compact_warehouse": Needs("", queries=True),
 }
@@ -139,7 +140,8 @@ class Function(Construct):
         for pattern in [f"{folder}/*" for folder in folders] if folders else ["*"]:
             self.allow(actions, f"{bucket}/{pattern}")
             accept_wildcard(self.role, f"{bucket}/{pattern}", "Objects are named by their content.")
-        if not folders:
+        # An upgrade may have to rewrite any blob.
+        if not folders and self._name != "upgrade":
             closed = [QUARANTINE] if needs.reads_conversations else [QUARANTINE, USERS]
             resources = [f"{bucket}/{folder}/*" for folder in closed]
             self.role.add_to_policy(iam.PolicyStatement(effect=iam.Effect.DENY, actions=actions, resources=resources))

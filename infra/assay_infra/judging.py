@@ -141,7 +141,6 @@ class JudgingStack(Stack):
         data, config = self._data, self._data.config
         resources = data.resources().model_dump() | {
             "drop_bucket": self._drop_bucket.bucket_name,
-            "failures_bucket": data.failures.bucket_name,
             "stream": config.stream_arn or data.stream.stream_name,
             "dead_letter_url": data.dead_letters.queue_url,
             "ingest_function": self.ingest.function_name,

@@ -14,17 +14,20 @@ from assay_infra.analysis import AnalysisFunctions
 from assay_infra.factory import FactoryStack
 from assay_infra.judging import JudgingStack
 from assay_infra.stateful import StatefulStack
+from assay_infra.upgrade import StoreUpgrade
 
 _SPEND_WARNING = 0.8
 _ENOUGH = 20
 
 
 class MonitoringStack(Stack):
-    def __init__(self, scope: Construct, data: StatefulStack, factory: FactoryStack, judging: JudgingStack) -> None:
+    def __init__(
+        self, scope: Construct, data: StatefulStack, factory: FactoryStack, judging: JudgingStack, upgrade: StoreUpgrade
+    ) -> None:
         super().__init__(scope, data.config.named("monitoring"), description="Assay: alarms and a dashboard")
         self._data = data
         self._alarms: list[cw.Alarm] = []
-        self._watch_delivery(judging)
+        self._watch_delivery(judging, upgrade)
         self._watch_results(factory)
         board = cw.Dashboard(self, "Dashboard", dashboard_name=data.config.named(self.region))
         board.add_widgets(cw.AlarmStatusWidget(alarms=self._alarms, width=24))
@@ -36,7 +39,7 @@ class MonitoringStack(Stack):
         board.add_widgets(*(cw.GraphWidget(title=title, left=each, width=8) for title, each in graphs.items()))
         board.add_widgets(*(cw.AlarmWidget(alarm=each, title=each.node.id, width=8) for each in self._alarms))
 
-    def _watch_delivery(self, judging: JudgingStack) -> None:
+    def _watch_delivery(self, judging: JudgingStack, upgrade: StoreUpgrade) -> None:
         data = self._data
         dead = data.dead_letters.metric_approximate_number_of_messages_visible()
         self._alarm("dead-letters", "A ticket or a dropped file failed repeatedly.", dead)
@@ -57,7 +60,7 @@ class MonitoringStack(Stack):
         assert isinstance(analysis, AnalysisFunctions)
         behind = analysis.recorder.function.metric("IteratorAge", statistic="Maximum")
         self._alarm("warehouse-behind", "Changes to verdicts are an hour late in the warehouse.", behind, 3_600_000)
-        functions = [judging.ingest, judging.judge, judging.refresh, *analysis.functions]
+        functions = [judging.ingest, judging.judge, judging.refresh, upgrade.upgrader, *analysis.functions]
         errors = [each.function.metric_errors() for each in functions]
         self._alarm("function-errors", "A function of the judging stack failed.", total(errors, hours=1))
 

@@ -91,6 +91,7 @@ class StatefulStack(Stack):
             bucket=self.artifacts.bucket_name,
             table=self.table.table_name,
             published_bucket=self.published.bucket_name,
+            failures_bucket=self.failures.bucket_name,
             queue_url=self.tickets.queue_url,
             topic_arn=self.topic.topic_arn,
             api_key_secret=self.api_key_arn,

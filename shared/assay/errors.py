@@ -19,3 +19,7 @@ class StorageError(AssayError):
 
 class DamagedRecord(StorageError):
     """One stored record cannot be read. Work on many records names it and goes on."""
+
+
+class Upgrading(AssayError):
+    """A deployed store has yet to be brought to this release's format."""

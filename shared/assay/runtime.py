@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from assay.errors import InputError
+from assay.errors import InputError, Upgrading
 from assay.hosts.aws import Aws
 from assay.hosts.laptop import Laptop
 from assay.hosts.ports import Host
 from assay.llm.gateway import Gateway
 from assay.llm.providers import Clients
-from assay.migrations.upgrade import upgrade_in_folder
+from assay.migrations.upgrade import pending_steps, upgrade_in_folder
 from assay.settings import Settings, load_settings
 from assay.storage.users import user_scoped
 
@@ -27,6 +27,7 @@ class Runtime:
         self.host: Host = Aws(settings.resources, settings.concurrency) if settings.resources else Laptop(settings.home)
         if self.deployment is None:
             upgrade_in_folder(self.host.blobs, self.host.items, settings)
+        self._upgraded = self.deployment is None
         self.blobs, self.items = user_scoped(self.host.blobs, self.host.items)
         self.gateway = Gateway(settings, self.blobs, self.items, lambda: Clients(settings, self.host.api_key))
 
@@ -41,6 +42,18 @@ class Runtime:
         if self.deployment is None:
             raise InputError("this needs a deployed environment; name one with --env")
         return self.deployment
+
+    def is_upgrading(self) -> bool:
+        """Meanwhile, nothing but the upgrade may use the store."""
+        self._upgraded = self._upgraded or not pending_steps(self.host.items)
+        return not self._upgraded
+
+    def require_upgraded(self) -> None:
+        if self.is_upgrading():
+            raise Upgrading(
+                f"the store of environment {self.host.name} is not yet upgraded to this release of Assay. Run "
+                f"`cdk deploy --all -c env={self.host.name}` if you have not, and try again 20 minutes after it ends"
+            )
 
     def close(self) -> None:
         self.gateway.close()
@@ -57,6 +70,13 @@ _current: Runtime | None = None
 
 def current() -> Runtime:
     """The runtime of a handler: built from the environment in a Lambda, given by `using` anywhere else."""
+    runtime = opened()
+    runtime.require_upgraded()
+    return runtime
+
+
+def opened() -> Runtime:
+    """The same, for a handler that has something to do while the store is being upgraded."""
     global _current
     if _current is None:
         _current = Runtime(load_settings())

@@ -53,3 +53,20 @@ def restore(path):
 def request_hash(call):
     """Of all that the provider is sent."""
     return hashlib.sha256(json.dumps(call.body, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def copy_to_aws(host):
+    """The working folder's store, as it is, into a bucket and a table."""
+    for path in Path(".assay/blobs").rglob("*"):
+        if path.is_file():
+            host.blobs.put(path.relative_to(".assay/blobs").as_posix(), path.read_bytes())
+    with closing(sqlite3.connect(".assay/items.sqlite")) as db:
+        rows = db.execute("SELECT part, key, data, revision, expires FROM items").fetchall()
+    items = [
+        {"pk": {"S": part}, "sk": {"S": key}, "document": {"S": data}, "revision": {"N": str(revision)}}
+        | ({"expires": {"N": str(expires)}} if expires else {})
+        for part, key, data, revision, expires in rows
+    ]
+    for at in range(0, len(items), 25):
+        batch = [{"PutRequest": {"Item": each}} for each in items[at : at + 25]]
+        host.client("dynamodb").batch_write_item(RequestItems={host.resources.table: batch})

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from assay.llm.prices import dollars
+from tests.formats import reviewed
 from tests.formats.in_use import EXPERIMENT, enrolled
 from tests.formats.stores import FOLDER, request_hash, restore
 from tests.support.everything import play_everything
@@ -84,3 +85,11 @@ def test_a_running_experiment_goes_on(released, assay, model):
     assert warnings().keys().isdisjoint({"other_judge", "retired_judge"})
     assert assay("conversations", "verdicts", "--json", "--judge-version", frozen).out.count('"judged"') >= 6
     assert [each["action"] for each in report()["audit"]].count("change_judge") == retired
+
+
+def test_an_approval_and_a_dismissal_hold_through_a_rerun(assay, model, monkeypatch):
+    reopen(FOLDER / "reviewed-2.json.gz", model, monkeypatch)
+    items = assay(*reviewed.RUN.split(), "--json").json["items"]
+    said = {each["id"]: (each["status"], each["version"], each["reasons"][0].split()[0]) for each in items}
+    assert said == {"support/approved": ("promoted", 1, "approved"), "support/dismissed": ("review", None, "dismissed")}
+    assert (model.calls, assay("review", "list", "--json").json) == ([], [])

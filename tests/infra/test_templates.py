@@ -100,7 +100,7 @@ def test_conversations_raw_copies_and_logs_expire_and_leave_no_version(templates
 
 
 def test_every_handler_is_deployed_and_traced(templates):
-    handlers = {each.name for each in pkgutil.iter_modules(assay_functions.__path__)} - {"stage"}
+    handlers = {each.name for each in pkgutil.iter_modules(assay_functions.__path__)} - {"stage", "scheduled"}
     handlers -= {"receive"}  # An environment has to ask for it.
     deployed = functions(templates["prod"])
     assert set(deployed) == handlers
@@ -118,7 +118,7 @@ def test_each_function_has_only_its_own_permissions(templates):
     assert who_may(prod, "sqs:ReceiveMessage") == {"judge_conversations"}
     assert who_may(prod, "bedrock:InvokeModel") == set()
     readers = who_may(prod, "s3:GetObject", "artifacts") - who_may(prod, "s3:GetObject", "/users/*", "Deny")
-    assert readers == {"ingest", "judge_conversations", "diagnose", "revalidate", "calibrate"}
+    assert readers == {"ingest", "judge_conversations", "diagnose", "revalidate", "calibrate", "upgrade"}
     everything = {each for name in functions(prod) for each in grants(prod, name)}
     assert not [action for action, _ in everything if "*" in action or action.endswith("Scan")]
     assert {action.split(":")[0] for action, resource in everything if resource == "*"} == {"xray"}
@@ -192,3 +192,14 @@ def test_the_spend_alarm_adds_up_judging_and_jobs(templates):
     watched = [each["MetricStat"]["Metric"] for each in alarm["Metrics"] if "MetricStat" in each]
     assert {each["Value"] for metric in watched for each in metric["Dimensions"]} == {"prod", "conversations", "jobs"}
     assert alarm["Threshold"] == 160
+
+
+def test_the_upgrade_is_started_only_once_every_function_has_the_new_code(templates):
+    resources = templates["staging"]["judging"]["Resources"]
+    [start] = [each for each in resources.values() if each["Type"] == "AWS::CloudFormation::CustomResource"]
+    assert {name for name, each in resources.items() if each["Type"] == "AWS::Lambda::Function"} <= {
+        *start["DependsOn"]
+    }
+    assert "v3_10_tombstones" in start["Properties"]["Steps"]
+    assert who_may(templates["staging"], "s3:GetObject", "/held/") == {"upgrade"}
+    assert who_may(templates["staging"], "s3:PutObject", "/held/") == {"ingest", "receive"}

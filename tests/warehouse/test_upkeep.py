@@ -195,9 +195,3 @@ def test_athena_gets_values_as_parameters_and_its_failures_are_told(athena_runti
     deployed.failures = [{"State": "CANCELLED", "StateChangeReason": "Bytes scanned limit was exceeded"}]
     with pytest.raises(AssayError, match="limit was exceeded"):
         names(athena_runtime)
-
-
-def test_an_environment_that_has_no_warehouse_yet_is_scanned(aws_runtime):
-    for expected in (["a"], ["a", "b"]):
-        store(aws_runtime, [verdict(expected[-1])])
-        assert names(aws_runtime) == expected

@@ -16,6 +16,7 @@ BAD_INPUT = ["InputError", "Misconfigured", "NewerFormat"]
 
 _RETRY = [
     {"ErrorEquals": BAD_INPUT, "MaxAttempts": 0},
+    {"ErrorEquals": ["Upgrading"], "IntervalSeconds": 300, "MaxAttempts": 288, "BackoffRate": 1},
     {
         "ErrorEquals": [
             "Lambda.TooManyRequestsException",

@@ -30,6 +30,7 @@ def open_environment(env: str = "local", **flags: Any) -> Iterator["Runtime"]:
     from assay.runtime import Runtime, using
 
     with closing(Runtime(find_settings(env, **flags))) as runtime, using(runtime):
+        runtime.require_upgraded()
         if runtime.deployment is None:
             _expire_if_due(runtime)
         yield runtime

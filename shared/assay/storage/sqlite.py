@@ -10,7 +10,7 @@ from pathlib import Path
 
 from assay.errors import StorageError
 from assay.records import Record
-from assay.storage.ports import Item, encode, new_revision
+from assay.storage.ports import Item, contended, encode, new_revision, tries
 
 _PAGE = 1000
 _REWRITE_AFTER = 86_400
@@ -25,10 +25,10 @@ class SqliteItems:
         self._rewrite_due = path.with_name(f".{path.name}.rewrite")
         with self._access():
             self._db = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+            self._use_write_ahead_log()
             # secure_delete overwrites what is deleted, so an erased user's quotes do not stay in free pages.
             self._db.executescript(
                 """
-                PRAGMA journal_mode = WAL;
                 PRAGMA synchronous = NORMAL;
                 PRAGMA secure_delete = ON;
                 CREATE TABLE IF NOT EXISTS items (
@@ -39,6 +39,18 @@ class SqliteItems:
                 """
             )
             self._delete_expired()
+
+    def _use_write_ahead_log(self) -> None:
+        """When two processes switch a database at once, SQLite fails one of them and does not wait."""
+        for _ in tries():
+            try:
+                self._db.execute("PRAGMA journal_mode = WAL")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
+            else:
+                return
+        raise contended(str(self._path))
 
     def get(self, partition: str, key: str) -> Item | None:
         sql = f"SELECT key, data, revision, expires FROM items WHERE part = ? AND key = ? AND {_LIVE}"

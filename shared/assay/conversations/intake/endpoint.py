@@ -76,6 +76,14 @@ def receive(ingest: Ingest, signal: Signal, headers: Mapping[str, str], body: by
     return _encoded(200, _export_response(signal, counts), headers, counts)
 
 
+def accepted(signal: Signal, headers: Mapping[str, str]) -> HttpReply:
+    """For a request that is kept, and will be read later."""
+    counts = IntakeCounts()
+    if signal == "conversations":
+        return HttpReply(200, counts.model_dump_json().encode(), {"content-type": _JSON}, counts)
+    return _encoded(200, _export_response(signal, counts), headers, counts)
+
+
 def refusal(status: int, cause: str, headers: Mapping[str, str]) -> HttpReply:
     """An error as OTLP spells one: a `Status` with a `message`, in the type of the request."""
     reply = replace(_encoded(status, Status(message=cause), headers, IntakeCounts()), cause=cause)

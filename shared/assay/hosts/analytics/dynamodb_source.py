@@ -32,18 +32,16 @@ def log_changes(log: Blobs, keys: Iterable[RowKey]) -> None:
 
 
 class DynamoSource:
-    def __init__(self, client: "DynamoDBClient", table: str, log: Blobs | None) -> None:
-        """Without `log`, no change is known, so each reader has to scan."""
+    def __init__(self, client: "DynamoDBClient", table: str, log: Blobs) -> None:
         self._db = client
         self._table = table
         self._log = log
 
     def log_id(self) -> str:
-        return "stream" if self._log else uuid4().hex
+        return "stream"
 
     def changes(self, prefix: str) -> ChangedRows:
-        if (log := self._log) is None:
-            return ChangedRows([], acknowledge=lambda: None, more=False)
+        log = self._log
         names = list(islice(log.keys(f"{CHANGES}/{prefix.rstrip('/')}"), _MOST_FILES + 1))
         keys: set[RowKey] = set()
         taken: list[str] = []

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from assay.hosts.analytics.athena import AthenaAnalytics
@@ -13,7 +12,6 @@ from assay.hosts.analytics.sqlite_source import SqliteSource
 from assay.settings.resources import Resources
 from assay.storage.ports import Items
 from assay.storage.s3 import S3Blobs
-from assay.storage.sqlite import SqliteItems
 
 
 def on_laptop(home: Path, items: Items) -> Analytics:
@@ -22,15 +20,5 @@ def on_laptop(home: Path, items: Items) -> Analytics:
 
 
 def in_aws(client: Callable[[str], Any], resources: Resources, items: Items) -> Analytics:
-    if resources.warehouse:
-        log = S3Blobs(client("s3"), resources.warehouse_bucket)
-        return AthenaAnalytics(client, resources, DynamoSource(client("dynamodb"), resources.table, log), items)
-    # The environment was deployed before there was a warehouse, so each reader makes a temporary one.
-    folder = TemporaryDirectory(prefix="assay-")
-    manifests = SqliteItems(Path(folder.name, "manifests.sqlite"))
-
-    def close() -> None:
-        manifests.close()
-        folder.cleanup()
-
-    return FolderAnalytics(Path(folder.name), DynamoSource(client("dynamodb"), resources.table, None), manifests, close)
+    log = S3Blobs(client("s3"), resources.warehouse_bucket)
+    return AthenaAnalytics(client, resources, DynamoSource(client("dynamodb"), resources.table, log), items)

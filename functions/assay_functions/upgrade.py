@@ -1,0 +1,57 @@
+"""At the end of a deployment, and on a schedule: upgrade the store, then deliver what arrived meanwhile."""
+
+import json
+from typing import Any
+from urllib.request import Request, urlopen
+
+import boto3
+from aws_lambda_powertools.utilities.typing import LambdaContext
+from botocore.config import Config
+
+from assay.conversations.intake.held import deliver_held
+from assay.errors import AssayError
+from assay.files.text import plural
+from assay.jobs.log import logger
+from assay.migrations import deployed
+from assay.runtime import opened, seconds_left
+
+_MARGIN = 120
+"""Seconds in which to finish the records or the deliveries that are under way."""
+
+
+def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+    if "ResponseURL" in event:
+        return _answer_cloudformation(event)
+    runtime = opened()
+    if not deployed.go_on(runtime.host.blobs, runtime.host.items, runtime.settings, seconds_left(context) - _MARGIN):
+        return {"upgraded": False}
+    functions = boto3.client("lambda", config=Config(read_timeout=seconds_left(context), retries={"max_attempts": 0}))
+    if failed := deliver_held(runtime, functions, lambda: seconds_left(context) > _MARGIN):
+        raise AssayError(f"{plural(failed, 'event')} that waited for the upgrade failed, and will be delivered again")
+    return {"upgraded": True}
+
+
+def _answer_cloudformation(event: dict[str, Any]) -> dict[str, Any]:
+    """No stored record has changed yet, so a failure here rolls back safely."""
+    answer = {name: event[name] for name in ("StackId", "RequestId", "LogicalResourceId")}
+    answer |= {"PhysicalResourceId": "store", "Status": "SUCCESS"}
+    try:
+        _note_deployment(event["RequestType"])
+    except Exception as error:  # noqa: BLE001  Without an answer, CloudFormation waits for an hour.
+        logger.exception("the upgrade could not be started")
+        if event["RequestType"] != "Delete":
+            answer |= {"Status": "FAILED", "Reason": f"{type(error).__name__}: {error}"[:500]}
+    # The address is signed for a request with an empty content type.
+    request = Request(event["ResponseURL"], json.dumps(answer).encode(), {"Content-Type": ""}, method="PUT")
+    urlopen(request, timeout=30).close()
+    return answer
+
+
+def _note_deployment(request_type: str) -> None:
+    runtime = opened()
+    if request_type == "Delete":
+        deployed.cancel(runtime.host.items)
+        return
+    listed = runtime.aws.client("s3").list_objects_v2(Bucket=runtime.aws.resources.bucket, MaxKeys=1)
+    is_new = request_type == "Create" and not listed.get("Contents")
+    deployed.after_deployment(runtime.host.blobs, runtime.host.items, runtime.settings, is_new=is_new)
