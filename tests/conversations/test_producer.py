@@ -32,7 +32,7 @@ class Kinesis:
 
 @pytest.fixture(autouse=True)
 def _no_waiting(monkeypatch):
-    monkeypatch.setattr("assay.conversations.intake.kinesis.time.sleep", lambda seconds: None)
+    monkeypatch.setattr("assay.conversations.intake.transport.time.sleep", lambda seconds: None)
 
 
 def noise(size):

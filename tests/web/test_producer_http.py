@@ -23,7 +23,7 @@ def server(runtime):
 
 @pytest.fixture
 def no_waiting(monkeypatch):
-    for module in ("over_http", "outbox"):
+    for module in ("transport", "outbox"):
         clock = type("Clock", (), {"sleep": lambda seconds: None, "monotonic": lambda: 0})
         monkeypatch.setattr(f"assay.conversations.intake.{module}.time", clock)
 

@@ -43,6 +43,9 @@ def _is_none(value: object) -> bool:
     return value is None
 
 
+SLICES = ("surface", "model", "prompt_version")
+"""The fields by which conversations are filtered and grouped."""
+
 ShortText = Annotated[str, Field(max_length=512)]
 Timestamp = Annotated[datetime, BeforeValidator(_spelt), AfterValidator(_utc)]
 MetricValue = Annotated[bool | float, BeforeValidator(read_metric)]
@@ -107,6 +110,10 @@ class Conversation(BaseModel):
     trace: SpanLinks | None = Field(default=None, exclude_if=_is_none)
     plain_reading: "Conversation | None" = Field(default=None, exclude=True, repr=False)
     """What a reader that does not know the log's tool makes of it, if that gives another derived id."""
+
+    @property
+    def trace_id(self) -> str | None:
+        return self.trace.id if self.trace else self.call.trace if self.call else None
 
     @property
     def is_addendum(self) -> bool:

@@ -13,7 +13,7 @@ from assay.conversations.judging.verdicts import VerdictRow, VerdictStore
 from assay.conversations.logs.transcript import INCOMPLETE, MISSING
 from assay.conversations.models import Conversation
 from assay.conversations.privacy.pseudonyms import Pseudonyms
-from assay.conversations.store import ConversationStore, Head
+from assay.conversations.store import ConversationStore, Head, verdict_labels
 from assay.runtime import Runtime
 from assay.storage.ports import Blobs, Items
 from assay.storage.users import conversation_key
@@ -81,12 +81,12 @@ class Pipeline:
         self, conversation: Conversation, head: Head, status: VerdictStatus, judge: Judge | None = None, **fields: Any
     ) -> Verdict:
         """Store a verdict under the cohort that its conversation records: for one judge, or else for all of them."""
-        labels = ("conversation_id", "user_id", "assignments", "surface", "model", "prompt_version", "metrics")
         verdicts = []
         for each in [judge] if judge else self.judges(conversation.assignments):
             self.register(each)
             verdict = Verdict(
-                **{name: getattr(conversation, name) for name in labels},
+                conversation_id=conversation.conversation_id or "",
+                **verdict_labels(conversation),
                 timestamp=conversation.timestamp or head.arrived,
                 status=status,
                 **{"judge_version": each.version.version, "judge_model": each.version.model, **fields},

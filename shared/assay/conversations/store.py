@@ -8,6 +8,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 from uuid import uuid4
 
 from pydantic import Field
@@ -16,7 +17,7 @@ from assay.conversations.judging.verdicts import SHARDS, VerdictStore
 from assay.conversations.logs.links import TraceState
 from assay.conversations.logs.sources import MAX_RECORD
 from assay.conversations.logs.transcript import Transcript
-from assay.conversations.models import Conversation
+from assay.conversations.models import SLICES, Conversation
 from assay.errors import AssayError
 from assay.records import FORMAT_VERSION, Record, digest, now
 from assay.storage.ports import Blobs, Item, Items, contended, delete_folder, load, tries, update
@@ -25,7 +26,6 @@ from assay.storage.users import USERS, ErasedUsers, conversation_key, owner_name
 FORGOTTEN = "forgotten"
 LABELS, DISPUTES = "labels", "disputes"
 """The partitions for what people said of a conversation. Each key there starts with the conversation's."""
-_VERDICT_LABELS = ("user_id", "assignments", "surface", "model", "prompt_version", "metrics")
 TRACE_LIFE = timedelta(days=2)
 _CACHED, _CACHED_FROM_BYTES = 8, 20_000
 _SLACK_BYTES = 10_000
@@ -69,6 +69,10 @@ class StoredConversation:
     segments: tuple[bytes, ...] = ()
     damage: str | None = None
     """Why the transcript cannot be read. The next record of the conversation replaces it."""
+
+    @property
+    def has_content(self) -> bool:
+        return self.transcript is not None and self.transcript.has_content
 
 
 class ConversationStore:
@@ -172,9 +176,7 @@ class ConversationStore:
             if state.head is None:
                 return
             if state.transcript and state.transcript.has_content:
-                conversation = state.transcript.runs()[0]
-                labels = {name: getattr(conversation, name) for name in _VERDICT_LABELS}
-                verdicts.relabel(key, labels, state.head.expires)
+                verdicts.relabel(key, verdict_labels(state.transcript.runs()[0]), state.head.expires)
             elif state.transcript or state.head.tombstone:
                 verdicts.delete(key)
                 # Its calls may now be a named user's, whose erasure would not find the judge's replies here.
@@ -263,6 +265,11 @@ class ConversationStore:
             self.remove(key, FORGOTTEN)
             self.items.delete(f"sign-ins/{user}", key)
         return len(keys.union(signed_in))
+
+
+def verdict_labels(conversation: Conversation) -> dict[str, Any]:
+    """What a verdict repeats of its conversation."""
+    return {name: getattr(conversation, name) for name in ("user_id", "assignments", *SLICES, "metrics")}
 
 
 def _replayed(key: str, item: Item, head: Head, found: list[bytes]) -> StoredConversation:

@@ -2,7 +2,9 @@
 
 import json
 import tomllib
+from codecs import BOM_UTF8
 from collections.abc import Sequence
+from io import BufferedReader
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +16,12 @@ from assay.files.text import snake_case
 MAX_BYTES = 5_000_000
 
 Model = TypeVar("Model", bound=BaseModel)
+
+
+class FileError(InputError):
+    def __init__(self, place: str, cause: str) -> None:
+        super().__init__(f"{place}: {cause}")
+        self.place, self.cause = place, cause
 
 
 class AsTyped(BaseModel):
@@ -36,6 +44,12 @@ class AsTyped(BaseModel):
 
 def _respelt(key: object) -> str:
     return snake_case(key).replace("behavior", "behaviour")
+
+
+def skip_bom(file: BufferedReader) -> None:
+    """What `utf-8-sig` does, for a stream that is looked at or parsed as bytes."""
+    if file.peek(len(BOM_UTF8)).startswith(BOM_UTF8):
+        file.read(len(BOM_UTF8))
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 from pydantic_core import from_json
 
-from assay.errors import InputError
+from assay.files.documents import FileError
 
 PARQUET = b"PAR1"
 _BATCH = 2048
@@ -18,7 +18,7 @@ def parquet_rows(file: BinaryIO, source: str) -> Iterator[tuple[int, dict[str, A
     try:
         import duckdb
     except ImportError:
-        raise InputError(f"{source}: reading Parquet needs the duckdb package; save the table as JSON Lines") from None
+        raise FileError(source, "reading Parquet needs the duckdb package; save the table as JSON Lines") from None
 
     # DuckDB needs to seek, and would take a name such as `day[1].parquet` for a pattern.
     config = {"autoinstall_known_extensions": False, "threads": 1}
@@ -33,4 +33,4 @@ def parquet_rows(file: BinaryIO, source: str) -> Iterator[tuple[int, dict[str, A
                     number += 1
                     yield number, from_json(row, cache_strings="keys")
         except (duckdb.Error, ValueError):
-            raise InputError(f"{source}: the Parquet file is cut short or damaged; export it again") from None
+            raise FileError(source, "the Parquet file is cut short or damaged; export it again") from None

@@ -7,7 +7,6 @@ with open_table(path, required=["conversation_id"]) as table:
 
 import csv
 import re
-from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
@@ -20,6 +19,7 @@ from typing import Any, BinaryIO
 from pydantic_core import from_json
 
 from assay.errors import InputError
+from assay.files.documents import FileError, skip_bom
 from assay.files.parquet import PARQUET, parquet_rows
 from assay.files.text import did_you_mean, printable, snake_case
 
@@ -31,7 +31,7 @@ HEAD = 200
 
 _PEEK = 4096
 _WHOLE = re.compile(r"[01]([.,]0+)?(e[+-]?0+)?")
-_OPENS_ARRAY = re.compile(rb"(\xef\xbb\xbf)?\s*\[\s*[{\]]")
+_OPENS_ARRAY = re.compile(rb"\s*\[\s*[{\]]")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _SEPARATORS = ",;\t|"
 _FLAGS: dict[object, bool | None] = {
@@ -84,9 +84,10 @@ class Table:
     def require(self, names: Iterable[str]) -> None:
         for name in names:
             if not self.has(name):
-                raise InputError(
-                    f"{self.source}: there is no column {name!r}{did_you_mean(name, self.columns)}; "
-                    f"the columns are: {', '.join(self.columns[:50])}"
+                raise FileError(
+                    self.source,
+                    f"there is no column {name!r}{did_you_mean(name, self.columns)}; "
+                    f"the columns are: {', '.join(self.columns[:50])}",
                 )
 
     def has(self, name: str) -> bool:
@@ -107,7 +108,7 @@ class Table:
         """Each row whole, under the names as they were typed."""
         names = [name.strip() for name in self._header or []]
         if twice := next((name for name in names if name and names.count(name) > 1), None):
-            raise InputError(f"{self.source}: two columns are named {twice}; rename or remove one")
+            raise FileError(self.source, f"two columns are named {twice}; rename or remove one")
         for number, row in self._rows:
             if self._header is None:
                 yield number, {key: row[key] for key in self._keys(number, row)}
@@ -123,8 +124,8 @@ class Table:
             cause = f"{name} is {str(cell)[:40]!r}; write 1 or 0 (or true, false, yes, no), or leave it blank"
             raise self.error(number, cause) from None
 
-    def error(self, number: int, cause: str) -> InputError:
-        return InputError(f"{self.source}, row {number}: {cause}")
+    def error(self, number: int, cause: str) -> FileError:
+        return FileError(f"{self.source}, row {number}", cause)
 
     def _select(self, rows: Iterable[Row], names: Sequence[str]) -> Iterator[tuple[int, tuple[Any, ...]]]:
         if self._header is not None:
@@ -163,7 +164,7 @@ class Table:
         wanted = snake_case(name)
         places = [at for at, key in enumerate(keys) if snake_case(key) == wanted]
         if len(places) > 1:
-            raise InputError(f"{self.source}: two columns are named {wanted}; rename or remove one")
+            raise FileError(self.source, f"two columns are named {wanted}; rename or remove one")
         return places[0] if places else None
 
 
@@ -190,6 +191,7 @@ def open_table(path: Path, required: Sequence[str], likely: Sequence[str] = ()) 
 
 def read_table(file: BufferedReader, source: str, required: Sequence[str], likely: Sequence[str] = ()) -> Table:
     """As `open_table`, for a stream. It does not check the columns."""
+    skip_bom(file)
     head = file.peek(_PEEK)
     if head.startswith(PARQUET):
         return Table(source, parquet_rows(file, source))
@@ -199,14 +201,14 @@ def read_table(file: BufferedReader, source: str, required: Sequence[str], likel
 
 
 def _array(file: BinaryIO, source: str) -> Table:
-    data = file.read(MAX_ARRAY + 1).removeprefix(BOM_UTF8)
-    if len(data) + len(BOM_UTF8) > MAX_ARRAY:
+    data = file.read(MAX_ARRAY + 1)
+    if len(data) > MAX_ARRAY:
         advice = "put one object on each line (jq -c '.[]')"
-        raise InputError(f"{source}: a JSON array may be {MAX_ARRAY // 1_000_000} MB at most; {advice}")
+        raise FileError(source, f"a JSON array may be {MAX_ARRAY // 1_000_000} MB at most; {advice}")
     try:
         rows = from_json(data, cache_strings="keys")
     except ValueError as error:
-        raise InputError(f"{source}: not valid JSON: {error}") from None
+        raise FileError(source, f"not valid JSON: {error}") from None
     return Table(source, enumerate(rows, 1))
 
 
@@ -215,7 +217,7 @@ def _lines(lines: Iterator[str], source: str, required: Sequence[str], likely: S
     first = next((line.strip() for line in head if line.strip()), "")
     if not first:
         needs = f"the columns {', '.join(required)}" if required else "a header and rows"
-        raise InputError(f"{source}: is empty; it needs {needs}")
+        raise FileError(source, f"is empty; it needs {needs}")
     if first.startswith("{") or source.lower().endswith((".json", ".jsonl", ".ndjson")):
         return Table(source, _json_rows(chain(head, lines), source))
     csv.field_size_limit(MAX_LINE)  # A cell may hold a tool's whole output.
@@ -224,16 +226,16 @@ def _lines(lines: Iterator[str], source: str, required: Sequence[str], likely: S
 
 
 def _text_lines(file: BufferedReader, source: str) -> Iterator[str]:
-    text = TextIOWrapper(file, encoding="utf-8-sig", newline="")
+    text = TextIOWrapper(file, encoding="utf-8", newline="")
     try:
         while line := text.readline(MAX_LINE + 1):
             if "\0" in line:
                 raise UnicodeError
             if len(line) > MAX_LINE:
-                raise InputError(f"{source}: a line is longer than {MAX_LINE:,} characters; put one row on each line")
+                raise FileError(source, f"a line is longer than {MAX_LINE:,} characters; put one row on each line")
             yield line
     except UnicodeError:
-        raise InputError(f"{source}: is not UTF-8 text; in a spreadsheet, save it as 'CSV UTF-8'") from None
+        raise FileError(source, "is not UTF-8 text; in a spreadsheet, save it as 'CSV UTF-8'") from None
     finally:
         text.close()
 
@@ -245,7 +247,7 @@ def _json_rows(lines: Iterable[str], source: str) -> Iterator[Row]:
         except ValueError as error:
             if not line.isspace():
                 cause = f"not valid JSON ({str(error).partition(' at line')[0]}); put one object on each line"
-                raise InputError(f"{source}, row {number}: {cause}") from None
+                raise FileError(f"{source}, row {number}", cause) from None
 
 
 def _find_header(head: Sequence[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
@@ -274,13 +276,14 @@ def _csv_rows(lines: Iterator[str], source: str, separator: str, header: list[st
             number += 1
             if len(row) != width:
                 if any(cell.strip() for cell in row[width:]):
-                    raise InputError(
-                        f"{source}, row {number}: has {len(row)} cells, and the header {width}; "
-                        f"put quotes around a cell that holds {separator!r}"
+                    raise FileError(
+                        f"{source}, row {number}",
+                        f"has {len(row)} cells, and the header {width}; "
+                        f"put quotes around a cell that holds {separator!r}",
                     )
                 row = (row + [""] * width)[:width]
             # Empty rows, the end of a pasted code block, and the header again where two files were joined.
             if "".join(row).strip() not in ("", "```") and row != header:
                 yield number, [*row, None]
     except csv.Error as error:
-        raise InputError(f"{source}, row {number + 1}: not valid CSV ({error}); check its quotes") from None
+        raise FileError(f"{source}, row {number + 1}", f"not valid CSV ({error}); check its quotes") from None

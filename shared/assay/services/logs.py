@@ -8,7 +8,7 @@ from assay.conversations.intake.files import LogFiles
 from assay.conversations.logs.gathering import gather
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.readers.common import FetchBody
-from assay.conversations.logs.sources import SET_ASIDE, SetAside
+from assay.conversations.logs.sources import SET_ASIDE, Parsed, SetAside
 from assay.conversations.models import Conversation
 from assay.files.text import plural
 from assay.services.progress import SILENT, Progress
@@ -37,9 +37,9 @@ def parse_logs(
     def readable() -> Iterator[Conversation]:
         nonlocal records
         for found in source:
-            if isinstance(found, tuple):
-                records += bool(found[1].messages)
-                yield found[1]
+            if isinstance(found, Parsed):
+                records += bool(found.record.messages)
+                yield found.record
             elif isinstance(found, SetAside):
                 set_aside[found.reason] += found.count
             elif not found.half_written:

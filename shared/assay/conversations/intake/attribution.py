@@ -14,23 +14,13 @@ from pydantic_core import from_json
 from assay.conversations.logs.gaps import Gap, fingerprint
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.readers import native
-from assay.conversations.logs.readers.common import WRONG_SHAPE, Json, labels, request_of
+from assay.conversations.logs.readers.common import LABEL_KEYS, WRONG_SHAPE, Json, labels, request_of
 from assay.conversations.models import Conversation
 from assay.conversations.privacy.pseudonyms import ALREADY
 from assay.conversations.privacy.redaction import Redactor
 from assay.core.messages import Message
 
-_KEYS = {
-    "user_id": ("user_id", "userId", "user.id", "enduser.id", "end_user", "user"),
-    "conversation_id": (
-        "conversation_id",
-        "conversationId",
-        "gen_ai.conversation.id",
-        "session_id",
-        "sessionId",
-        "session.id",
-    ),
-}
+_KEYS = {"user_id": LABEL_KEYS["user_id"], "conversation_id": (*LABEL_KEYS["conversation_id"], "sessionId")}
 _IDENTITY = ("conversation_id", "user_id", "assignments", "surface", "model", "prompt_version", "timestamp", "offset")
 _ASSIGNMENTS = re.compile(r'"assignments"\s*:\s*(\{[^{}]{1,2000}\})')
 _OPENING_LETTERS = 40

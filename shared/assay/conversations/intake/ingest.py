@@ -8,8 +8,9 @@ from typing import IO
 
 from assay.conversations.intake.bodies import body_fetcher
 from assay.conversations.intake.counts import IntakeResult
-from assay.conversations.intake.filing import RecordMerger, Refused
+from assay.conversations.intake.linking import Linker
 from assay.conversations.intake.losses import Losses, place_key
+from assay.conversations.intake.merging import RecordMerger, Refused
 from assay.conversations.intake.revisions import ConversationWriter
 from assay.conversations.intake.selection import (
     is_own_call,
@@ -18,11 +19,11 @@ from assay.conversations.intake.selection import (
 )
 from assay.conversations.intake.skipped_users import SkippedUsers
 from assay.conversations.intake.tickets import Queue
-from assay.conversations.logs.links import Linker, waits_for_trace
+from assay.conversations.logs.links import waits_for_trace
 from assay.conversations.logs.mapping import FieldMapping
-from assay.conversations.logs.naming import derive_id, history_of
+from assay.conversations.logs.naming import opening_id
 from assay.conversations.logs.reading import Read, read
-from assay.conversations.logs.sources import SetAside, Unreadable
+from assay.conversations.logs.sources import Parsed, SetAside, Unreadable
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
 from assay.conversations.privacy.redaction import redact_label
@@ -80,8 +81,8 @@ class Ingest:
         for record in self._losses.quarantine.records():
             fault = None if record.text else record.reason
             for found in self.read(BytesIO(record.text.encode()), record.place):
-                if isinstance(found, tuple):
-                    result = self._accept(record.place, _without_redacted_ids(found[1]), leave, reread=True)
+                if isinstance(found, Parsed):
+                    result = self._accept(record.place, _without_redacted_ids(found.record), leave, reread=True)
                 else:
                     result = leave(found) if isinstance(found, Unreadable) else self.take(found)
                 if result.outcome == "quarantined":
@@ -103,13 +104,12 @@ class Ingest:
             self._writer, self._redactor, place, raw, record, refuse, place_key(place) if reread else None
         )
         if not waits_for_trace(raw):
-            identity = raw.conversation_id or derive_id(raw, history_of(raw), lambda _: None)
-            reason = skip_reason(raw, identity, self._settings)
+            reason = skip_reason(raw, opening_id(raw), self._settings)
             if reason and merger.is_left_out(record, reason):
                 return merger.skip(record, FORGOTTEN if record.user_id in self._store.erased else reason)
         elif raw.user_id and record.user_id and (reason := user_skip_reason(raw.user_id, self._settings)):
             SkippedUsers(self._store.items, self._settings).add(record.user_id, reason)
-        if reason := Linker(merger).take(record):
+        if reason := Linker(merger, self._writer).take(record):
             return IntakeResult("set_aside", reason, place)
         refused = (result for result in merger.results if result.outcome == "quarantined")
         result = next(refused, merger.results[0] if merger.results else IntakeResult("stored"))
@@ -139,11 +139,10 @@ class Ingest:
 
 
 def _group_of(found: Read) -> object:
-    if not isinstance(found, tuple):
+    if not isinstance(found, Parsed):
         return None
-    record = found[1]
-    trace = record.trace.id if record.trace else record.call and record.call.trace
-    return record.conversation_id or trace or record.user_id or id(record)
+    record = found.record
+    return record.conversation_id or record.trace_id or record.user_id or id(record)
 
 
 def _without_redacted_ids(record: Conversation) -> Conversation:

@@ -1,20 +1,18 @@
 """How `Producer` puts conversations on a Kinesis stream."""
 
 import gzip
-import random
-import time
 from collections.abc import Iterator
 from io import BytesIO
 from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
-from assay.conversations.intake.over_http import START_BYTES, Rejection
+from assay.conversations.intake.transport import ATTEMPTS, START_BYTES, Rejection, attempts, batches
 from assay.conversations.judging.rendering import cut
 from assay.conversations.logs.mapping import FieldMapping
-from assay.conversations.logs.naming import derive_id, history_of
+from assay.conversations.logs.naming import opening_id
 from assay.conversations.logs.reading import read
-from assay.conversations.logs.sources import Unreadable
+from assay.conversations.logs.sources import Parsed, Unreadable
 from assay.conversations.models import Conversation
 from assay.errors import AssayError, InputError
 from assay.records import digest
@@ -23,7 +21,6 @@ from assay.records import digest
 _RECORD_BYTES = 1_000_000
 _CALL_BYTES = 5_000_000
 _CALL_RECORDS = 500
-_ATTEMPTS = 6
 _KEPT_OF_TOOL_OUTPUT = 200_000
 
 
@@ -51,39 +48,29 @@ class KinesisTransport:
             return [_Entry(data, digest(len(conversation), number), str(error))]
 
     def deliver(self, records: list[_Entry]) -> None:
-        call: list[dict[str, Any]] = []
-        size = 0
-        for record in records:
-            if len(call) == _CALL_RECORDS or size + len(record.data) > _CALL_BYTES:
-                self._put(call)
-                call, size = [], 0
-            call.append({"Data": record.data, "PartitionKey": record.partition_key})
-            size += len(record.data)
-        if call:
-            self._put(call)
+        for batch in batches(records, lambda record: len(record.data), _CALL_RECORDS, _CALL_BYTES):
+            self._put([{"Data": record.data, "PartitionKey": record.partition_key} for record in batch])
         if faults := [each.fault for each in records if each.fault]:
             raise Rejection(faults[0], len(faults))
 
     def _put(self, records: list[dict[str, Any]]) -> None:
-        for attempt in range(_ATTEMPTS):
-            if attempt:
-                time.sleep(random.uniform(0.025, 0.05) * 2**attempt)
+        for _ in attempts():
             results = self._kinesis.put_records(**self._stream, Records=records)["Records"]
             records = [record for record, result in zip(records, results, strict=True) if result.get("ErrorCode")]
             if not records:
                 return
         code = next(result["ErrorCode"] for result in results if result.get("ErrorCode"))
-        raise AssayError(f"Kinesis refused {len(records)} records {_ATTEMPTS} times ({code}); send them again later")
+        raise AssayError(f"Kinesis refused {len(records)} records {ATTEMPTS} times ({code}); send them again later")
 
 
 def _records(data: bytes, number: int) -> Iterator[_Entry]:
     for found in read(BytesIO(data), f"conversation {number}", FieldMapping()):
         if isinstance(found, Unreadable):
             raise InputError(f"conversation {number}: {found.reason}")
-        if not isinstance(found, tuple):
+        if not isinstance(found, Parsed):
             continue
-        whole = found[1]
-        name = whole.conversation_id or derive_id(whole, history_of(whole), lambda _: None)
+        whole = found.record
+        name = opening_id(whole)
         parts = list(_parts(whole, number))
         if len(parts) > 1 and not whole.conversation_id:
             raise InputError(f"conversation {number}: too large for one record, so it needs a conversation_id")

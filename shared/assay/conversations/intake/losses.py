@@ -10,7 +10,7 @@ from functools import cached_property
 
 from assay.conversations.intake.attribution import Attribution, attribute, is_mended_form
 from assay.conversations.intake.counts import IntakeResult
-from assay.conversations.intake.filing import Refused
+from assay.conversations.intake.merging import Refused
 from assay.conversations.intake.quarantine import Quarantine, Quarantined
 from assay.conversations.intake.revisions import ConversationWriter
 from assay.conversations.intake.selection import skip_reason

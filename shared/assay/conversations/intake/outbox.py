@@ -7,12 +7,9 @@ import threading
 import time
 from collections import deque
 from itertools import islice
-from typing import TYPE_CHECKING
 
+from assay.conversations.intake.transport import Rejection, Transport
 from assay.errors import AssayError, InputError
-
-if TYPE_CHECKING:
-    from assay.conversations.intake.producer import Transport
 
 MAX_BYTES = 64_000_000
 _BATCH = 200
@@ -23,7 +20,7 @@ logger = logging.getLogger("assay")
 
 
 class Outbox:
-    def __init__(self, transport: "Transport") -> None:
+    def __init__(self, transport: Transport) -> None:
         self._transport = transport
         self._start_empty()
 
@@ -96,7 +93,7 @@ class Outbox:
             try:
                 self._transport.deliver(records)
             except InputError as error:
-                self.lose(getattr(error, "count", len(batch)), error)
+                self.lose(error.count if isinstance(error, Rejection) else len(batch), error)
             except Exception as error:  # noqa: BLE001
                 self._warn("Cannot send conversations yet, and will keep trying: %s", error)
                 time.sleep(pause)

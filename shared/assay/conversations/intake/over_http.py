@@ -3,15 +3,13 @@
 import gzip
 import json
 import os
-import random
-import time
-from collections.abc import Iterator
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
+from assay.conversations.intake.transport import ATTEMPTS, START_BYTES, Rejection, attempts, batches
 from assay.errors import AssayError, InputError
 
 _ROUTE = "/v1/conversations"
@@ -22,17 +20,6 @@ _GZIP_FROM = 10_000
 # API Gateway passes a body on as text, which destroys a compressed one, unless its type is a binary one.
 _GZIP_HEADERS = {"Content-Encoding": "gzip", "Content-Type": "application/octet-stream"}
 _TIMEOUT = 35
-START_BYTES = 64_000
-"""A record that is too large is sent cut to this, which marks its conversation as incomplete."""
-_ATTEMPTS = 6
-
-
-class Rejection(InputError):
-    """All was sent, but `count` records cannot be read."""
-
-    def __init__(self, message: str, count: int) -> None:
-        super().__init__(message)
-        self.count = count
 
 
 class _NoRedirects(HTTPRedirectHandler):
@@ -59,7 +46,7 @@ class HttpTransport:
 
     def deliver(self, records: list[bytes]) -> None:
         rejected, problems = 0, []
-        for batch in _batches(records):
+        for batch in batches(records, len, _REQUEST_RECORDS, _REQUEST_BYTES):
             status, reply = self._post(b"\n".join(batch))
             if "quarantined" in reply:
                 rejected += reply["quarantined"] or (len(batch) if status != 200 else 0)
@@ -78,9 +65,7 @@ class HttpTransport:
         headers = self._headers
         if len(body) >= _GZIP_FROM:
             body, headers = gzip.compress(body, 1), headers | _GZIP_HEADERS
-        for attempt in range(_ATTEMPTS):
-            if attempt:
-                time.sleep(random.uniform(0.025, 0.05) * 2**attempt)
+        for _ in attempts():
             try:
                 with self._opener.open(Request(self._url, body, headers), timeout=_TIMEOUT) as response:
                     return response.status, _reply(response.read())
@@ -91,20 +76,7 @@ class HttpTransport:
                 cause = f"status {error.code}"
             except (OSError, HTTPException) as error:
                 cause = str(getattr(error, "reason", error))
-        raise AssayError(f"{self._url} failed {_ATTEMPTS} times ({cause}); check that it is running, and send again")
-
-
-def _batches(records: list[bytes]) -> Iterator[list[bytes]]:
-    batch: list[bytes] = []
-    size = 0
-    for record in records:
-        if batch and (len(batch) == _REQUEST_RECORDS or size + len(record) > _REQUEST_BYTES):
-            yield batch
-            batch, size = [], 0
-        batch.append(record)
-        size += len(record)
-    if batch:
-        yield batch
+        raise AssayError(f"{self._url} failed {ATTEMPTS} times ({cause}); check that it is running, and send again")
 
 
 def _reply(body: bytes) -> dict[str, Any]:

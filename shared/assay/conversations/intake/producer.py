@@ -2,21 +2,14 @@
 
 import json
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from assay.conversations.intake.outbox import Outbox
+from assay.conversations.intake.transport import Transport
 from assay.errors import InputError
 
 if TYPE_CHECKING:
     from assay.conversations.models import Conversation
-
-
-class Transport(Protocol):
-    def prepare(self, conversation: bytes, number: int) -> list[Any]:
-        """The records that carry one conversation."""
-
-    def deliver(self, records: list[Any]) -> None:
-        """Raises `InputError` for what would be refused again. Any other error may pass."""
 
 
 class Producer:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fnmatch import fnmatchcase
 
 from assay.conversations.logs.transcript import Transcript
-from assay.conversations.models import Conversation
+from assay.conversations.models import SLICES, Conversation
 from assay.llm.calls import OWN_CALL_MARK, OWN_USER
 from assay.records import digest
 from assay.settings.conversations import ConversationSettings
@@ -17,7 +17,6 @@ SKIP_REASONS = {
     "replaced": "stored again under another id",
     "half_written": "a last line that is still being written",
 }
-_LABELS = ("surface", "model", "prompt_version")
 
 
 def is_own_call(record: Conversation) -> bool:
@@ -41,7 +40,7 @@ def skip_reason(record: Conversation, identity: str, settings: ConversationSetti
 
 def is_filtered(record: Conversation, settings: ConversationSettings) -> bool:
     """By any field but the user."""
-    values = {name: getattr(record, name) for name in _LABELS}
+    values = {name: getattr(record, name) for name in SLICES}
     return _fails({name: value for name, value in values.items() if value or not is_partial(record)}, settings)
 
 
@@ -55,7 +54,7 @@ def awaits_selection(transcript: Transcript, settings: ConversationSettings) -> 
         return False
     if not any(view.call and view.call.below for view in transcript.views):
         return False
-    if _fails({name: transcript.label(name) for name in _LABELS}, settings):
+    if _fails({name: transcript.label(name) for name in SLICES}, settings):
         return True
     return not transcript.label("user_id") and bool(_anonymous_skip_reason(transcript.conversation_id, settings))
 

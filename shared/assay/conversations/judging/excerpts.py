@@ -1,6 +1,7 @@
 """Fits a transcript to a budget: the largest tool outputs are cut first, down to what the agent went on to use."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -41,11 +42,8 @@ def _limit(messages: Sequence[Message], excess: int, floor: int) -> int:
     def saved(limit: int) -> int:
         return sum(max(size - limit, 0) for size in outputs) + sum(max(size - 2 * limit, 0) for size in arguments)
 
-    low, high = floor, max([floor, *outputs, *arguments])
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if saved(middle) >= excess else (low, middle - 1)
-    return low
+    higher = range(floor + 1, max([floor, *outputs, *arguments]) + 1)
+    return floor + bisect_left(higher, True, key=lambda limit: saved(limit) < excess)
 
 
 def _terms(text: str) -> set[str]:

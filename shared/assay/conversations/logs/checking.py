@@ -7,16 +7,14 @@ from pydantic import ValidationError
 
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.readers.common import Json, NotUnderstood
-from assay.conversations.logs.sources import MAX_DEPTH, TOO_DEEP, LogRecord, Unreadable, too_deep
+from assay.conversations.logs.sources import MAX_DEPTH, TOO_DEEP, LogRecord, Parsed, Unreadable, too_deep
 from assay.conversations.models import Conversation
 from assay.files.documents import problems
 
 _IDENTITY = {"conversation_id", "user_id", "assignments", "timestamp", "offset"}
 
 
-def checked(
-    mapping: FieldMapping, entry: LogRecord, fields: Json, found: Json
-) -> tuple[str, Conversation] | Unreadable:
+def checked(mapping: FieldMapping, entry: LogRecord, fields: Json, found: Json) -> Parsed | Unreadable:
     try:
         record = Conversation.model_validate(mapping.apply(fields, found))
     except ValidationError as error:
@@ -31,7 +29,7 @@ def checked(
     if not record.offset and _is_empty(record, fields):
         return bad(entry, "all its messages are empty, so its format was not understood")
     record.plain_reading = _plain_reading(mapping, record, fields, found)
-    return entry.place, record
+    return Parsed(entry.place, record)
 
 
 def _plain_reading(mapping: FieldMapping, record: Conversation, fields: Json, found: Json) -> Conversation | None:
@@ -83,7 +81,7 @@ def _invalid(error: ValidationError) -> str:
 
 def unknown(entry: LogRecord) -> Unreadable:
     record = entry.value if isinstance(entry.value, dict) else {}
-    if ", row " in entry.place:
+    if entry.is_row:
         return bad(entry, "unknown columns. Name them with --field role=NAME --field content=NAME")
     path = next((key for key, value in record.items() if _looks_like_messages(key, value)), "PATH")
     return bad(entry, f"unknown format. Say where its list of messages is with --field messages={path}")

@@ -9,7 +9,7 @@ from itertools import chain, groupby
 from pydantic_core import to_json
 
 from assay.conversations.logs.continuing import is_same_conversation
-from assay.conversations.logs.links import TraceState, identity_of, inheriting, waits_for_trace, with_fragment
+from assay.conversations.logs.links import Fragment, TraceState, identity_of, inheriting, waits_for_trace, with_fragment
 from assay.conversations.logs.naming import derive_id, history_of
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
@@ -54,9 +54,8 @@ class _Gathered:
         if not waits_for_trace(record):
             self._add(record)
             return
-        trace = record.trace.id if record.trace else record.call and record.call.trace
         insert = "INSERT INTO traces (id) VALUES (?) ON CONFLICT DO UPDATE SET id = id RETURNING number"
-        [number] = self._db.execute(insert, (trace,)).fetchone()
+        [number] = self._db.execute(insert, (record.trace_id,)).fetchone()
         self._db.execute("INSERT INTO waiting VALUES (?, ?)", (number, to_json(record)))
 
     def resolve_traces(self) -> None:
@@ -163,7 +162,7 @@ def _joined(lines: Iterable[bytes], set_aside: Counter[str]) -> list[Transcript]
 
 
 def _with_fragments_joined(records: list[Conversation]) -> Iterator[Conversation]:
-    calls: dict[str | None, tuple[Conversation, list[tuple[float, str, int]]]] = {}
+    calls: dict[str | None, tuple[Conversation, list[Fragment]]] = {}
     for record in records:
         if record.call and record.call.kind == "fragment":
             known, pieces = calls.get(record.call.id, (None, []))

@@ -1,29 +1,35 @@
 """Joins views into one conversation by their content.
 
-An view may repeat the history, keep only its end, or be a single turn. Whatever it is, no typed message is lost.
+A view may repeat the history, keep only its end, or be a single turn. Whatever it is, no typed message is lost.
 """
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from os.path import commonprefix
+from typing import NamedTuple
 
 from assay.conversations.logs.keyed_views import QUICKER_THAN_A_PERSON_SECONDS, KeyedView
 from assay.core.messages import Message
 
 Match = tuple[int, int, int]
 """A place in the conversation so far, a place in the view, and how many messages agree from there."""
-KeyedTurn = tuple[str, list[Message]]
-"""A message's key; and the message, with the system messages that follow it."""
 
 _TELLING_CHARS = 40
 _SHORTEST_RESPELT = 20
+
+
+class _Step(NamedTuple):
+    key: str
+    message: Message
+    notes: list[Message]
+    """The system messages that follow it."""
 
 
 def join(keyed_views: Sequence[KeyedView]) -> list[Message]:
     if len(keyed_views) == 1:
         return keyed_views[0].messages
     preamble: list[Message] = []
-    steps: list[KeyedTurn] = []
+    steps: list[_Step] = []
     keys, latest = "", 0.0
     for keyed in keyed_views:
         leading, new = _steps_of(keyed)
@@ -32,10 +38,10 @@ def join(keyed_views: Sequence[KeyedView]) -> list[Message]:
         if not steps:
             preamble += [each for each in leading if each not in preamble]
         elif not matches and leading != preamble:
-            steps[-1] = (steps[-1][0], steps[-1][1] + leading)
+            steps[-1].notes.extend(leading)
         steps = _merged(steps, new, matches, is_call=bool(keyed.view.call)) if matches else steps + new
-        keys, latest = "".join([key for key, _ in steps]), keyed.seconds
-    return preamble + [message for _, messages in steps for message in messages]
+        keys, latest = "".join([step.key for step in steps]), keyed.seconds
+    return preamble + _messages(steps)
 
 
 def _is_a_later_turn(keyed: KeyedView, latest: float) -> bool:
@@ -44,18 +50,18 @@ def _is_a_later_turn(keyed: KeyedView, latest: float) -> bool:
     return one_turn and latest > 0 and keyed.view.seconds - latest > QUICKER_THAN_A_PERSON_SECONDS
 
 
-def _steps_of(keyed: KeyedView) -> tuple[list[Message], list[KeyedTurn]]:
+def _steps_of(keyed: KeyedView) -> tuple[list[Message], list[_Step]]:
     leading: list[Message] = []
-    steps: list[KeyedTurn] = []
+    steps: list[_Step] = []
     for message in keyed.messages:
         if message.role != "system":
-            steps.append((keyed.keys[len(steps)], [message]))
+            steps.append(_Step(keyed.keys[len(steps)], message, []))
         else:
-            (steps[-1][1] if steps else leading).append(message)
+            (steps[-1].notes if steps else leading).append(message)
     return leading, steps
 
 
-def _matches(known: str, steps: list[KeyedTurn], keyed: KeyedView, *, later: bool) -> list[Match]:
+def _matches(known: str, steps: list[_Step], keyed: KeyedView, *, later: bool) -> list[Match]:
     """Nothing, if the view is all new. A call's reply is always new, however like an earlier one it is."""
     new = keyed.keys
     if not known or not new:
@@ -85,7 +91,7 @@ def _overlap(first: str, second: str) -> int:
     return len(first) - at if at >= 0 else 0
 
 
-def _aligned(known: str, steps: list[KeyedTurn], keyed: KeyedView, opening: int) -> list[Match]:
+def _aligned(known: str, steps: list[_Step], keyed: KeyedView, opening: int) -> list[Match]:
     """For a history that was edited or trimmed in the middle."""
     new, history = keyed.keys, keyed.history
     # Compared backwards, so that a repeated message is taken for its latest occurrence.
@@ -97,7 +103,7 @@ def _aligned(known: str, steps: list[KeyedTurn], keyed: KeyedView, opening: int)
     shared = sum(keyed.roles.count("a", own, own + size) for _, own, size in matches)
     replies = min(keyed.roles.count("a", 0, history), _count(steps, "assistant"))
     # Any conversation says "Done." twice. That is no sign of a shared history.
-    matched = (messages[0] for at, _, size in matches for _, messages in steps[at : at + size])
+    matched = (step.message for at, _, size in matches for step in steps[at : at + size])
     telling = keyed.view.call or sum(len(each.content) for each in matched) >= _TELLING_CHARS
     if not shared or not (opening or (telling and 2 * shared >= replies)):
         return [(0, 0, 1)] if opening and keyed.roles.startswith("uu") else []
@@ -107,22 +113,22 @@ def _aligned(known: str, steps: list[KeyedTurn], keyed: KeyedView, opening: int)
     return [match for match in matches if match[2]]
 
 
-def _merged(old: list[KeyedTurn], new: list[KeyedTurn], matches: list[Match], *, is_call: bool) -> list[KeyedTurn]:
-    def gap(known: list[KeyedTurn], around: list[KeyedTurn]) -> list[KeyedTurn]:
+def _merged(old: list[_Step], new: list[_Step], matches: list[Match], *, is_call: bool) -> list[_Step]:
+    def gap(known: list[_Step], around: list[_Step]) -> list[_Step]:
         return known if is_call else _still_typed(known, around)
 
-    steps: list[KeyedTurn] = []
+    steps: list[_Step] = []
     at_old = at_new = 0
     for at, own, size in matches:
         steps += _between(gap(old[at_old:at], new[max(at_new - 1, 0) : own]), new[at_new:own], is_call=is_call)
         for before, now in zip(old[at : at + size], new[own : own + size], strict=True):
             # A call repeats what is known. Any other record is a newer reading of it.
-            steps.append(now if len(now[1]) > len(before[1]) or not is_call else before)
+            steps.append(now if len(now.notes) > len(before.notes) or not is_call else before)
         at_old, at_new = at + size, own + size
     return steps + _at_the_end(gap(old[at_old:], new[at_new - 1 :]), new[at_new:], is_call=is_call)
 
 
-def _between(old: list[KeyedTurn], new: list[KeyedTurn], *, is_call: bool) -> list[KeyedTurn]:
+def _between(old: list[_Step], new: list[_Step], *, is_call: bool) -> list[_Step]:
     """What two records have between the same two messages."""
     if not old or not new:
         return old + new
@@ -132,36 +138,44 @@ def _between(old: list[KeyedTurn], new: list[KeyedTurn], *, is_call: bool) -> li
     # A question that got another reply was edited, though "ok" is part of "not ok".
     least, same = _SHORTEST_RESPELT if replies else 1, _typed(new)
     if replies <= _count(new, "assistant") and all(
-        each in same or _is_respelt(each, new, least) for each in _typed(old)
+        each in same or _is_respelt(each, _messages(new), least) for each in _typed(old)
     ):
         return new
-    return old + [step for step in new if step[1][0].role != "user" or not _is_respelt(step[1][0], old[-1:])]
+    return old + [
+        step for step in new if step.message.role != "user" or not _is_respelt(step.message, _messages(old[-1:]))
+    ]
 
 
-def _at_the_end(old: list[KeyedTurn], new: list[KeyedTurn], *, is_call: bool) -> list[KeyedTurn]:
+def _at_the_end(old: list[_Step], new: list[_Step], *, is_call: bool) -> list[_Step]:
     """Where the two part ways, as after an edited question, both branches stay. A second reply replaces the first."""
-    backwards = ["".join(key for key, _ in reversed(steps)) for steps in (old, new)]
+    backwards = ["".join(step.key for step in reversed(steps)) for steps in (old, new)]
     if not is_call and (shared := len(commonprefix(backwards))):  # noqa: RUF071
         return _between(old[:-shared], new[:-shared], is_call=False) + new[-shared:]
     return new if new and not _typed(old) and not _typed(new) else old + new
 
 
-def _still_typed(old: list[KeyedTurn], new: list[KeyedTurn]) -> list[KeyedTurn]:
+def _still_typed(old: list[_Step], new: list[_Step]) -> list[_Step]:
     """An older reader may have taken for the user's what is now known to be a tool's or the application's."""
-    others = [(key, [each for each in messages if each.role in ("tool", "system")]) for key, messages in new]
-    return [step for step in old if step[1][0].role != "user" or not _is_respelt(step[1][0], others, _SHORTEST_RESPELT)]
+    others = [each for each in _messages(new) if each.role in ("tool", "system")]
+    return [
+        step for step in old if step.message.role != "user" or not _is_respelt(step.message, others, _SHORTEST_RESPELT)
+    ]
 
 
-def _is_respelt(typed: Message, steps: list[KeyedTurn], least: int = 1) -> bool:
+def _is_respelt(typed: Message, messages: list[Message], least: int = 1) -> bool:
     """As a question is, when it is sent once with retrieved text around it and afterwards without."""
     text = typed.content.strip()
-    others = (each.content.strip() for _, messages in steps for each in messages if each.role != "assistant")
+    others = (each.content.strip() for each in messages if each.role != "assistant")
     return any(min(len(text), len(other)) >= least and (text in other or other in text) for other in others)
 
 
-def _typed(steps: list[KeyedTurn]) -> list[Message]:
-    return [messages[0] for _, messages in steps if messages[0].role == "user"]
+def _messages(steps: list[_Step]) -> list[Message]:
+    return [each for step in steps for each in (step.message, *step.notes)]
 
 
-def _count(steps: list[KeyedTurn], role: str) -> int:
-    return sum(messages[0].role == role for _, messages in steps)
+def _typed(steps: list[_Step]) -> list[Message]:
+    return [step.message for step in steps if step.message.role == "user"]
+
+
+def _count(steps: list[_Step], role: str) -> int:
+    return sum(step.message.role == role for step in steps)

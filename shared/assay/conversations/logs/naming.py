@@ -56,6 +56,11 @@ def derive_id(record: Conversation, history: list[str], known: Callable[[str], l
             return name
 
 
+def opening_id(record: Conversation) -> str:
+    """A record's own id, or else the one that all conversations which open like it start from."""
+    return record.conversation_id or derive_id(record, history_of(record), lambda _: None)
+
+
 def covers(history: list[str], other: list[str]) -> bool:
     """Whether `history` has every message of `other`."""
     said = _parts(other)[0]

@@ -30,14 +30,14 @@ from assay.conversations.logs.sources import (
     MAX_RECORD,
     STANDARD_INPUT,
     LogRecord,
+    Parsed,
     SetAside,
     Unreadable,
     entries,
 )
 from assay.conversations.logs.unnamed import reconcile_calls
-from assay.conversations.models import Conversation
 
-Read = tuple[str, Conversation] | Unreadable | SetAside
+Read = Parsed | Unreadable | SetAside
 """A record with its place, or why there is none."""
 
 MAX_BAD_IN_A_ROW = 1000
@@ -89,7 +89,7 @@ class _Reader:
         self._rows: rows.Rows | None = None
         self._undecided: list[LogRecord] = []
         """A session log may open with kinds of line that are newer than its reader."""
-        self._bodiless: list[tuple[str, Conversation]] = []
+        self._bodiless: list[Parsed] = []
         """Calls without messages or an id. Beside calls that have messages, they are an SDK's own second spans."""
         self._saw_messages = False
 
@@ -172,11 +172,11 @@ class _Reader:
                 part = LogRecord(f"{entry.place}, {each.part[0]}", each.part[1]) if each.part else entry
                 found.append(checked(self._mapping, part, each.fields, self._mapping.found_in(each.source)))
         side_calls = (
-            reconcile_calls([each[1] for each in found if isinstance(each, tuple)]) if len(found) > 1 else set()
+            reconcile_calls([each.record for each in found if isinstance(each, Parsed)]) if len(found) > 1 else set()
         )
         for outcome in found:
-            if isinstance(outcome, tuple) and (call := outcome[1].call) and call.id in side_calls:
-                yield SetAside(outcome[0], "side_call")
+            if isinstance(outcome, Parsed) and (call := outcome.record.call) and call.id in side_calls:
+                yield SetAside(outcome.place, "side_call")
             else:
                 yield from self._without_side_call(outcome)
 
@@ -217,7 +217,7 @@ class _Reader:
             yield from inner.read_stream(BytesIO(data), f"{place}, event {number}")
 
     def _without_side_call(self, found: Read) -> Iterator[Read]:
-        if not isinstance(found, tuple):
+        if not isinstance(found, Parsed):
             yield found
             return
         place, record = found
@@ -232,10 +232,10 @@ class _Reader:
     def _release_bodiless(self) -> Iterator[Read]:
         held, self._bodiless = self._bodiless, []
         if held and (self._saw_messages or self._streamed):
-            yield SetAside(held[0][0], "no_bodies", len(held))
+            yield SetAside(held[0].place, "no_bodies", len(held))
             return
         for place, record in held:
-            yield place, record.model_copy(update={"conversation_id": record.call and record.call.trace})
+            yield Parsed(place, record.model_copy(update={"conversation_id": record.call and record.call.trace}))
 
     def _end_session(self) -> Iterator[Read]:
         session, self._session = self._session, None

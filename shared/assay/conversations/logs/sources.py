@@ -9,14 +9,16 @@ from dataclasses import dataclass
 from io import BufferedReader
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any, NamedTuple, cast
 
 from pydantic_core import from_json
 
 from assay.conversations.logs import tabular
 from assay.conversations.logs.readers.common import WRONG_SHAPE
 from assay.conversations.logs.readers.messages import is_turn
+from assay.conversations.models import Conversation
 from assay.errors import InputError
+from assay.files.documents import FileError, skip_bom
 
 MAX_RECORD = 64_000_000
 MAX_DOCUMENT = 256_000_000
@@ -48,6 +50,12 @@ SET_ASIDE = {
 class LogRecord:
     place: str
     value: Any
+    is_row: bool = False
+
+
+class Parsed(NamedTuple):
+    place: str
+    record: Conversation
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +117,7 @@ def entries(stream: IO[bytes], source: str) -> Iterator[LogRecord | Unreadable]:
     if zipped:
         file = gzip.GzipFile(fileobj=file)
     try:
+        skip_bom(file)
         if tabular.is_table(file.peek(tabular.PEEK), source):
             yield from _table(file, source, zipped)
             return
@@ -132,11 +141,10 @@ def _table(file: Any, source: str, zipped: bool) -> Iterator[LogRecord | Unreada
     try:
         for number, row in tabular.rows_of(file, source):
             if zipped and not file.closed and file.tell() > MAX_DECOMPRESSED:
-                raise InputError(f"{source}: expands to more than {MAX_DECOMPRESSED // 1_000_000:,} MB; split it")
-            yield LogRecord(f"{source}, row {number}", row)
-    except InputError as error:
-        where, _, cause = str(error).removeprefix(source).partition(": ")
-        yield Unreadable(source + where, cause, spoils_table=True)
+                raise FileError(source, f"expands to more than {MAX_DECOMPRESSED // 1_000_000:,} MB; split it")
+            yield LogRecord(f"{source}, row {number}", row, is_row=True)
+    except FileError as error:
+        yield Unreadable(error.place, error.cause, spoils_table=True)
 
 
 def _lines(file: IO[bytes], zipped: bool) -> Iterator[tuple[int, bytes]]:
@@ -145,14 +153,12 @@ def _lines(file: IO[bytes], zipped: bool) -> Iterator[tuple[int, bytes]]:
         number, size = number + 1, size + len(line)
         if zipped and size > MAX_DECOMPRESSED:
             raise _Refused(f"expands to more than {MAX_DECOMPRESSED // 1_000_000:,} MB; split it")
-        if number == 1:
-            line = line.removeprefix(b"\xef\xbb\xbf")
         if len(line) > MAX_RECORD and not line.endswith(b"\n"):
             if zipped:
                 raise _Refused(f"line {number} expands to more than {MAX_RECORD // 1_000_000} MB; split it")
             while (rest := file.readline(1 << 20)) and not rest.endswith(b"\n"):
                 pass
-        blank = blank + 1 if not line or line.isspace() else 0
+        blank = blank + 1 if line.isspace() else 0
         if blank > _MAX_BLANK_LINES:
             raise _Refused(f"more than {_MAX_BLANK_LINES:,} empty lines in a row; remove them")
         if not blank:

@@ -21,9 +21,9 @@ COLUMNS = {
 """What a table with a row for each message may call its columns, in order of preference."""
 _LIKELY = [name for names in COLUMNS.values() for name in names] + ["messages", "user_id"]
 _NAME = re.compile(r"\.(csv|tsv|parquet)(\.gz)?$", re.IGNORECASE)
-_JSON = re.compile(rb"(\xef\xbb\xbf)?\s*[\[{]")
+_JSON = re.compile(rb"\s*[\[{]")
 _HEADER = re.compile(
-    rb"""(^|[,;\t|]|\xbf) *"?(%s|messages)"? *([,;\t|]|\r?$)""" % "|".join(COLUMNS["role"]).encode(),
+    rb"""(^|[,;\t|]) *"?(%s|messages)"? *([,;\t|]|\r?$)""" % "|".join(COLUMNS["role"]).encode(),
     re.IGNORECASE | re.MULTILINE,
 )
 

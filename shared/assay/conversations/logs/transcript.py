@@ -7,7 +7,7 @@ end in the same conversation in any order, provided that they have offsets, have
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import Field
 from pydantic_core import from_json, to_json
@@ -41,14 +41,30 @@ _LAST = 10**9
 _MOST_METRICS = 96  # A conversation holds 100, with the four that are derived.
 
 
+class Label(NamedTuple):
+    """A value, after the rank of the record that gave it."""
+
+    offset: int
+    order: int
+    value: Any
+
+
+class Metric(NamedTuple):
+    """A value, after the time and the last position of the record that gave it."""
+
+    seconds: float
+    end: int
+    value: bool | float
+
+
 class Transcript(Record):
     conversation_id: str
     timestamp: datetime | None = None
     ended: bool = False
-    labels: dict[str, tuple[int, int, Any]] = Field(default_factory=dict)
-    """Each value after the rank of its record. The earliest record's stands, so a cohort cannot drift."""
-    own_metrics: dict[str, tuple[float, int, bool | float]] = Field(default_factory=dict)
-    """Each value after the time and the end of its record. The latest stands."""
+    labels: dict[str, Label] = Field(default_factory=dict)
+    """The earliest record's stands, so a cohort cannot drift."""
+    own_metrics: dict[str, Metric] = Field(default_factory=dict)
+    """The latest stands."""
     cohorts: CohortClaims = Field(default_factory=CohortClaims)
     gaps: list[Gap] = Field(default_factory=list)
     ended_by_addendum: bool = False
@@ -67,7 +83,7 @@ class Transcript(Record):
         if self.refusal(record):
             return self.replaced(cohorts=self.cohorts.refusing(self._assignments(), record.assignments))
         labels = self._labels_with(record)
-        standing = {name: labels[_COHORT + name][2] for name in record.assignments if _COHORT + name in labels}
+        standing = {name: labels[_COHORT + name].value for name in record.assignments if _COHORT + name in labels}
         return self.replaced(
             timestamp=min(filter(None, (self.timestamp, record.timestamp)), default=None),
             ended=self.ended or record.ended,
@@ -88,7 +104,7 @@ class Transcript(Record):
         return Transcript.model_construct(**fields)
 
     def label(self, name: str) -> Any:
-        return self.labels[name][2] if name in self.labels else getattr(self.assembly.setup, name, None) or None
+        return self.labels[name].value if name in self.labels else getattr(self.assembly.setup, name, None) or None
 
     @cached_property
     def assembly(self) -> Assembly:
@@ -157,7 +173,7 @@ class Transcript(Record):
         """The application's own values, over those that follow from the log."""
         turns = sum(each.role == "user" for each in self.by_position().values())
         derived = self.assembly.usage | ({"turns": float(turns)} if turns else {})
-        return derived | {name: claim[2] for name, claim in sorted(self.own_metrics.items())}
+        return derived | {name: claim.value for name, claim in sorted(self.own_metrics.items())}
 
     def conflicts(self) -> dict[str, list[str]]:
         """For each experiment in which records disagree, the variant that stands and then the others."""
@@ -222,13 +238,10 @@ class Transcript(Record):
 
     @staticmethod
     def replay(lines: Iterable[bytes]) -> "Transcript":
-        """The first line may also be a whole transcript, of any format."""
+        """The first line may also be a whole transcript."""
         fields: dict[str, Any] = {}
         for line in lines:
-            change = from_json(line)
-            if "parts" in change:
-                change = Transcript.model_validate(change).model_dump()
-            for name, value in change.items():
+            for name, value in from_json(line).items():
                 if name == "+labels":
                     fields["labels"] |= value
                 elif name.startswith("+"):
@@ -239,13 +252,13 @@ class Transcript(Record):
 
     def _assignments(self, *, corrected: bool = True) -> dict[str, str]:
         stated = {
-            name.removeprefix(_COHORT): claim[2]
+            name.removeprefix(_COHORT): claim.value
             for name, claim in sorted(self.labels.items())
             if name.startswith(_COHORT)
         }
         return stated | self.cohorts.corrections if corrected else stated
 
-    def _labels_with(self, record: Conversation) -> dict[str, tuple[int, int, Any]]:
+    def _labels_with(self, record: Conversation) -> dict[str, Label]:
         milliseconds = int(record.timestamp.timestamp() * 1000) if record.timestamp else 0
         if not record.messages and not record.call:
             rank = (_LAST, milliseconds)
@@ -257,11 +270,11 @@ class Transcript(Record):
         }
         labels = dict(self.labels)
         for name, value in (stated | {_COHORT + name: variant for name, variant in record.assignments.items()}).items():
-            if value and (name not in labels or _takes_over(name, (*rank, value), labels[name])):
-                labels[name] = (*rank, value)
+            if value and (name not in labels or _takes_over(name, Label(*rank, value), labels[name])):
+                labels[name] = Label(*rank, value)
         return labels
 
-    def _metrics_with(self, record: Conversation) -> dict[str, tuple[float, int, bool | float]]:
+    def _metrics_with(self, record: Conversation) -> dict[str, Metric]:
         seconds = record.timestamp.timestamp() if record.timestamp else 0
         end = record.offset + len(record.messages) if record.messages and not record.call else _LAST
         metrics = dict(self.own_metrics)
@@ -272,7 +285,7 @@ class Transcript(Record):
             is_later = seconds > known_seconds if seconds and known_seconds else False
             is_earlier = 0 < seconds < known_seconds
             if is_later or (not is_earlier and end >= known_end):
-                metrics[name] = (seconds, end, value)
+                metrics[name] = Metric(seconds, end, value)
         return metrics
 
     def _views_with(self, record: Conversation) -> dict[str, Any]:
@@ -309,8 +322,8 @@ class Transcript(Record):
         return {"setups": setups, "messages": messages, "views": [*views, view]}
 
 
-def _takes_over(name: str, claim: tuple[int, int, Any], known: tuple[int, int, Any]) -> bool:
-    if claim[:2] != known[:2]:
-        return claim[:2] < known[:2]
+def _takes_over(name: str, claim: Label, known: Label) -> bool:
+    if (claim.offset, claim.order) != (known.offset, known.order):
+        return (claim.offset, claim.order) < (known.offset, known.order)
     # Between equals a cohort stays as it is, until a person corrects it.
-    return not name.startswith(_COHORT) and claim[2] != known[2] and digest(claim[2]) < digest(known[2])
+    return not name.startswith(_COHORT) and claim.value != known.value and digest(claim.value) < digest(known.value)

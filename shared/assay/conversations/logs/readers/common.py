@@ -69,7 +69,7 @@ WRONG_SHAPE = (AttributeError, IndexError, KeyError, TypeError, ValueError, Over
 _REMEMBERED = 500
 INTERRUPTED = "[Request interrupted by user]"
 REFUSED = "[Tool use refused by user]"
-_LABELS = {
+LABEL_KEYS = {
     "conversation_id": ("conversation_id", "conversationId", "gen_ai.conversation.id", "session_id", "session.id"),
     "user_id": ("user_id", "userId", "user.id", "enduser.id", "end_user", "user"),
     "surface": ("surface",),
@@ -122,7 +122,7 @@ def labels(metadata: Any) -> Json:
     if not isinstance(metadata, dict):
         return {}
     found: Json = {}
-    for name, keys in _LABELS.items():
+    for name, keys in LABEL_KEYS.items():
         for key in keys:
             if key in metadata and isinstance(metadata[key], str | int | float) and metadata[key] != "":
                 found[name] = metadata[key]
@@ -181,7 +181,7 @@ def _plain_ids(record: Json) -> Json:
     holders = [each for each in (record, record.get("metadata")) if isinstance(each, dict)]
     found: Json = {}
     for name in ("conversation_id", "user_id"):
-        values = (holder.get(key) for holder in holders for key in _LABELS[name] if key != "end_user")
+        values = (holder.get(key) for holder in holders for key in LABEL_KEYS[name] if key != "end_user")
         found[name] = next((each for each in values if isinstance(each, str | int | float) and each != ""), None)
     return found
 

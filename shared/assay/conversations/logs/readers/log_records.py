@@ -49,8 +49,8 @@ def read_log_records(records: list[OtelLogRecord]) -> ReadFields:
             if named:
                 yield _found(record, {"incomplete": "unreadable"})
             continue
-        if isinstance(fields, str):
-            aside[fields] += 1
+        if isinstance(fields, Aside):
+            aside[fields.reason] += 1
         elif "role" not in fields:
             yield _found(record, fields)
         else:
@@ -64,25 +64,25 @@ def read_log_records(records: list[OtelLogRecord]) -> ReadFields:
     yield from (Aside(reason, number) for reason, number in aside.items())
 
 
-def _read(record: OtelLogRecord) -> Json | str:
+def _read(record: OtelLogRecord) -> Json | Aside:
     """A call's fields, or one turn, or the reason for setting the record aside."""
     body = decoded(record.body)
     values = record.attributes | (body if isinstance(body, dict) else {})
     if turn := conventions.event_turn(record.name, values):
-        return turn if turn.get("content") or turn.get("tool_calls") else "no_bodies"
+        return turn if turn.get("content") or turn.get("tool_calls") else Aside("no_bodies")
     if record.name == conventions.DETAILS or "gen_ai.input.messages" in values:
         fields = conventions.call_in(values, [])
-        return fields if fields and fields["messages"] else "no_bodies"
+        return fields if fields and fields["messages"] else Aside("no_bodies")
     name = record.body if isinstance(record.body, str) and record.body.startswith(_AGENTS) else record.name
     if name.startswith(_AGENTS) or values.get("service.name") == "claude-code":
         return _agent_event(name.rpartition(".")[2], values)
-    return "not_a_call"
+    return Aside("not_a_call")
 
 
-def _agent_event(name: str, values: Json) -> Json | str:
+def _agent_event(name: str, values: Json) -> Json | Aside:
     """Claude Code and Codex log each prompt and each tool's result, and Claude Code each reply."""
     if not str(values.get("query_source", "main")).startswith(_MAIN_THREAD):
-        return "sub_agent"
+        return Aside("sub_agent")
     if name == "tool_result":
         call_id = first(values, "tool_use_id", "call_id", "event.sequence", "event.timestamp")
         arguments = decoded(first(values, "tool_input", "tool_parameters", "arguments"))
@@ -92,9 +92,9 @@ def _agent_event(name: str, values: Json) -> Json | str:
         result = message("tool", output, tool_call_id=call_id, is_error=failed)
         return {"messages": [message("assistant", "", tool_calls=[call]), result], "incomplete": "no_replies"}
     if name not in ("user_prompt", "assistant_response"):
-        return "not_a_call"
+        return Aside("not_a_call")
     if not (text := text_of(first(values, "prompt", "response"))) or text in WITHHELD:
-        return "no_bodies"
+        return Aside("no_bodies")
     if name == "user_prompt":
         return {"messages": user_text(text), "incomplete": "no_replies"}
     return {"messages": [message("assistant", text)]}

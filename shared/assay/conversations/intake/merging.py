@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from shlex import quote
-from typing import Any
+from typing import Any, NamedTuple
 
 from assay.conversations.intake.counts import IntakeResult
 from assay.conversations.intake.revisions import ConversationWriter
@@ -15,7 +15,7 @@ from assay.conversations.intake.selection import (
 from assay.conversations.intake.skipped_users import SkippedUsers
 from assay.conversations.logs.continuing import goes_on, is_same_conversation, says_more
 from assay.conversations.logs.gaps import Gap
-from assay.conversations.logs.links import TraceState, waits_for_trace
+from assay.conversations.logs.links import waits_for_trace
 from assay.conversations.logs.naming import covers, derive_id, history_of
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
@@ -26,12 +26,15 @@ from assay.records import now
 from assay.storage.ports import contended, tries
 from assay.storage.users import conversation_key
 
-_STRANGER = "another user has this conversation_id; ids must be unique"
+_SECOND_USER = "another user has this conversation_id; ids must be unique"
 _AFTER_THE_END = ". If this is a sign-in, send `ended` only with the last record"
 
 
-Place = tuple[str, StoredConversation, list[str]]
-"""A conversation's id, its state and, if the id is derived, the history of the record."""
+class _Destination(NamedTuple):
+    conversation_id: str
+    state: StoredConversation
+    history: list[str]
+    """The record's, if the id is derived."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ class Refused:
 
 
 class RecordMerger:
-    """The store as `Linker` sees it while it takes one record, which may have it file earlier ones again."""
+    """Merges one record into the store, and any earlier calls that its trace moves."""
 
     def __init__(
         self,
@@ -62,30 +65,25 @@ class RecordMerger:
         """With `reread_place`, the record stands in for any that was lost at that place."""
         self._reread_place = reread_place
         self.results: list[IntakeResult] = []
-        self._just_filed: dict[str, Transcript] = {}
+        self._just_merged: dict[str, Transcript] = {}
         self._writer, self._store, self._settings = writer, writer.pipeline.store, writer.pipeline.settings
         self._redactor = redactor
         self._skipped_users = SkippedUsers(self._store.items, self._settings)
         self._place, self._raw, self._record, self._refuse = place, raw, record, refuse
 
-    def file(self, record: Conversation) -> str | None:
+    def merge(self, record: Conversation) -> str | None:
+        """The id of the conversation that took the record, if any did."""
         name, result = self._merge(record)
         self.results.append(result)
         return name
 
     def transcript(self, conversation_id: str) -> Transcript | None:
-        return self._just_filed.get(conversation_id) or self._state(conversation_id).transcript
-
-    def edit(self, conversation_id: str, change: Callable[[Transcript], Transcript]) -> Transcript | None:
-        return self._writer.edit(conversation_id, change)
-
-    def edit_trace(self, trace_id: str, change: Callable[[TraceState], TraceState]) -> TraceState:
-        return self._store.edit_trace(trace_id, change)
+        return self._just_merged.get(conversation_id) or self._state(conversation_id).transcript
 
     def skip(self, record: Conversation, reason: str) -> IntakeResult:
         """Leave out the record's whole conversation, whose other parts may have come first or may name no user."""
         if reason == FORGOTTEN and (copy := self._plain_copy(record)):
-            self._store.remove(copy[1].key, reason)
+            self._store.remove(copy.state.key, reason)
         if record.conversation_id:
             state = self._state(record.conversation_id)
             expires = None if reason == FORGOTTEN else now() + timedelta(days=self._settings.retention_days)
@@ -119,22 +117,22 @@ class RecordMerger:
         if (reason := self._late_skip_reason(record)) and self.is_left_out(record, reason):
             return None, self.skip(record, reason)
         for _ in tries():
-            name, state, history = place = self._place_of(record)
+            name, state, history = destination = self._destination(record)
             if copy := self._plain_copy(record):
-                name, state, history = place = self._one_of(place, copy, record)
+                name, state, history = destination = self._one_of(destination, copy, record)
             if known := state.head:
-                stranger = _names_another_user(record, state)
-                if stranger and not known.tombstone:
+                second_user = _names_another_user(record, state)
+                if second_user and not known.tombstone:
                     if not (record.user_id and self._is_sign_in(state, record)):
-                        reason = _STRANGER + (_AFTER_THE_END if state.transcript and state.transcript.ended else "")
-                        return None, self._refuse(Refused(self._place, reason, record, _stranger_gap(state, record)))
+                        reason = _SECOND_USER + (_AFTER_THE_END if state.transcript and state.transcript.ended else "")
+                        return None, self._refuse(Refused(self._place, reason, record, _second_user_gap(state, record)))
                     self._store.add_sign_in(record.user_id, state.key)
                     # The user may have been erased since the first check, and before the sign-in was noted.
                     if record.user_id in self._store.erased:
                         return None, self.skip(record, FORGOTTEN)
                 follows = known.tombstone == FORGOTTEN or (is_partial(record) and not record.user_id)
-                signed_in = stranger and self._store.has_signed_in(record.user_id or "", state.key)
-                if known.tombstone and follows and (signed_in or not stranger):
+                signed_in = second_user and self._store.has_signed_in(record.user_id or "", state.key)
+                if known.tombstone and follows and (signed_in or not second_user):
                     return None, IntakeResult("skipped", known.tombstone)
             before = state.transcript or Transcript(conversation_id=name)
             record = self._as_stored(record, before)
@@ -142,7 +140,7 @@ class RecordMerger:
             refusal = before.refusal(record)
             update: dict[str, Any] = dict(first_user) if record.user_id else {}
             transcript = before
-            if place is copy and not record.call:
+            if destination is copy and not record.call:
                 # The two readings spell the messages differently, so the longer replaces the other.
                 if covers(history, before.history):
                     transcript = before.replaced(views=[], messages=[])
@@ -162,7 +160,7 @@ class RecordMerger:
             if head.tombstone:
                 return None, IntakeResult("skipped", head.tombstone)
             if not waits_for_trace(record):
-                self._just_filed[name] = transcript
+                self._just_merged[name] = transcript
             conflict = _conflict(transcript, record)
             if refusal:
                 return None, replace(self._refuse(Refused(self._place, refusal, record)), conflict=conflict)
@@ -192,43 +190,42 @@ class RecordMerger:
             return reason
         return "filtered" if waits_for_trace(record) and is_filtered(record, self._settings) else None
 
-    def _plain_copy(self, record: Conversation) -> Place | None:
+    def _plain_copy(self, record: Conversation) -> _Destination | None:
         """Where this log is stored as plain chat, from a time when no reader knew its tool."""
         if not (plain := self._raw.plain_reading):
             return None
-        _, state, _ = place = self._derived(plain)
+        _, state, _ = destination = self._derived(plain)
         if not (state.head and state.transcript and state.transcript.has_content):
             return None
         if plain.user_id or not record.user_id or state.head.user == record.user_id:
-            return place
+            return destination
         # Such a reader saw no model calls. With one, this is the conversation of a visitor who said the same.
-        return None if state.head.user or any(view.call for view in state.transcript.views) else place
+        return None if state.head.user or any(view.call for view in state.transcript.views) else destination
 
-    def _one_of(self, own: Place, copy: Place, record: Conversation) -> Place:
+    def _one_of(self, own: _Destination, copy: _Destination, record: Conversation) -> _Destination:
         """A plain copy goes on under its id, with its verdicts and labels, unless the log is stored both ways."""
         _, state, history = copy
-        stored_twice = bool(own[1].transcript and own[1].transcript.has_content and own[0] != copy[0])
+        stored_twice = own.state.has_content and own.conversation_id != copy.conversation_id
         if record.user_id and (stored_twice or _names_another_user(record, state)):
             self._store.add_sign_in(record.user_id, state.key)
         if stored_twice and state.head and state.transcript and covers(history, state.transcript.history):
             self._store.remove(state.key, "replaced", state.head.expires)
         return own if stored_twice else copy
 
-    def _place_of(self, record: Conversation) -> Place:
+    def _destination(self, record: Conversation) -> _Destination:
         """The conversation that a record continues or begins and, if its id is derived, the record's history."""
         if record.conversation_id:
-            return record.conversation_id, self._state(record.conversation_id), []
+            return _Destination(record.conversation_id, self._state(record.conversation_id), [])
         if not (record.call and record.call.trace):
             return self._derived(self._raw)
         # A call's id must not depend on which export named its user, and only the pseudonym is kept between them.
         # Format 1 derived it from the record as it came, and such a conversation goes on under its id.
-        if record.user_id == self._record.user_id and record.call == self._record.call:
-            name, state, history = self._derived(self._raw)
-            if state.transcript and state.transcript.has_content:
-                return name, state, history
+        is_as_it_came = record.user_id == self._record.user_id and record.call == self._record.call
+        if is_as_it_came and (first := self._derived(self._raw)).state.has_content:
+            return first
         return self._derived(record)
 
-    def _derived(self, record: Conversation) -> Place:
+    def _derived(self, record: Conversation) -> _Destination:
         states: dict[str, StoredConversation] = {}
 
         def known(conversation_id: str) -> list[str] | None:
@@ -237,7 +234,7 @@ class RecordMerger:
 
         history = history_of(record)
         name = derive_id(record, history, known)
-        return name, states[name], history
+        return _Destination(name, states[name], history)
 
     def _state(self, conversation_id: str) -> StoredConversation:
         return self._store.state(conversation_key(conversation_id))
@@ -247,7 +244,7 @@ def _names_another_user(record: Conversation, state: StoredConversation) -> bool
     return bool(record.user_id and state.head and state.head.user and record.user_id != state.head.user)
 
 
-def _stranger_gap(state: StoredConversation, record: Conversation) -> Gap | None:
+def _second_user_gap(state: StoredConversation, record: Conversation) -> Gap | None:
     """Another user's record may be the rest of the conversation, though it shares too little with it to be sure."""
     if state.transcript is None or state.transcript.ended or not record.messages:
         return None
