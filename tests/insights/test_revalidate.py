@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assay.core.messages import Message, ToolCall
+from assay.core.prompts import Tool
 from assay.evaluation.turns import tools, turns
-from assay.llm.calls import Request, Tool
+from assay.llm.calls import Request
 from assay.llm.claude import params
 from assay.settings import Endpoint
 from tests.support import factory

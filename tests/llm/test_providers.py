@@ -5,9 +5,11 @@ import json
 import boto3
 import pytest
 
+from assay.core.messages import Message, ToolCall
+from assay.core.prompts import Tool
 from assay.errors import InputError
 from assay.llm import batches, errors, prices
-from assay.llm.calls import Reply, Request, Tool, ToolUse, Turn, Usage
+from assay.llm.calls import Reply, Request, Usage
 from assay.runtime import Runtime
 from assay.settings import load_settings
 from tests.support.chat_rules import prompt_tokens
@@ -104,9 +106,9 @@ def test_an_empty_error_and_a_choice_of_arguments_can_be_replayed(chat, provider
     chat.software = "openai"
     shapes = [{"properties": {name: {"type": "string"}}, "required": [name]} for name in ("id", "email")]
     history = [
-        Turn(role="user", content="Find me"),
-        Turn(role="assistant", tool_calls=[ToolUse(id="t1", name="find")]),
-        Turn(role="tool", tool_call_id="t1", is_error=True),
+        Message(role="user", content="Find me"),
+        Message(role="assistant", tool_calls=[ToolCall(id="t1", name="find")]),
+        Message(role="tool", tool_call_id="t1", is_error=True),
     ]
     tools = [Tool(name="find", parameters={"anyOf": shapes})]
     assert session(provider=provider).reply(Request(role="runner", history=history, tools=tools)).stop == "complete"

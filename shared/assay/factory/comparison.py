@@ -21,7 +21,6 @@ from assay.llm.schema import violations
 from assay.records import digest
 
 _MOST_NAMED = 10
-_DOES_NOT_FIT = "it does not take this input"
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,8 @@ class _Row:
 def compare(work: Work, live: GateRecord, number: int, draft: GateRecord) -> LiveComparison:
     cases = work.over(ComparedCase, partial(_compare_rows, work, live, draft), _rows(live, draft))
     # A case that the live version cannot take says nothing about which is better.
-    pairs = [each for each in cases if not (each.live.run.failure or "").startswith(_DOES_NOT_FIT)]
+    takes = live.trial.body.input_schema
+    pairs = [each for each in cases if not (each.live.run.failure and violations(each.case.input, takes))]
     result = LiveComparison(
         version=number,
         cases=cases,
@@ -95,7 +95,7 @@ def _graded(work: Work, version: GateRecord, owner: GateRecord, rows: list[_Row]
         if (key := row.case.question()) in known:
             continue
         if faults := violations(row.case.input, schema):
-            known[key] = CaseRun(case=row.case, failure=f"{_DOES_NOT_FIT} ({faults[0]})")
+            known[key] = CaseRun(case=row.case, failure=f"it does not take this input ({faults[0]})")
         else:
             new[key] = row.case
     known.update(zip(new, run_cases(work, body, list(new.values())), strict=True))

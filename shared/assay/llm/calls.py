@@ -16,8 +16,6 @@ OWN_USER = "prompt-assay"
 OWN_CALL_MARK = "[request sent by prompt-assay]"
 """Ends the author's and the judge's system prompts too, for logs that keep no user. The runner's is left as it is."""
 
-Turn = Message
-ToolUse = ToolCall
 
 Stop = Literal["complete", "truncated", "refused", "overflow", "interrupted"]
 STOP_REASONS: dict[Stop, str] = {

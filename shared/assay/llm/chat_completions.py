@@ -118,7 +118,11 @@ def _message(turn: Message) -> dict[str, Any]:
         message["tool_call_id"] = turn.tool_call_id
     if turn.tool_calls:
         message["tool_calls"] = [
-            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": to_json(call.arguments)}}
+            {
+                "id": call.id,
+                "type": "function",
+                "function": {"name": call.name, "arguments": to_json(call.arguments or {})},
+            }
             for call in turn.tool_calls
         ]
     return message
