@@ -1,15 +1,12 @@
 """`assay compare`: any table of outcomes, compared as an experiment is."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from assay.cli.common import JsonFlag, print_json
 from assay.errors import InputError
-
-if TYPE_CHECKING:
-    from assay.experiments.results import Interval
 
 Everything = Annotated[bool, typer.Option("--all", help="Show every dimension and slice, not only those that differ.")]
 
@@ -74,11 +71,3 @@ def _weight(text: str) -> tuple[str, float]:
     except ValueError:
         pass
     raise InputError(f"--weight {text}: write a variant and its share, as in --weight control=0.5, once for each")
-
-
-def change(value: float | None, interval: "Interval | None", spec: str = "+z.1f") -> str:
-    """A fraction in hundredths, as in `-8.0 [-14.0, -2.0]`."""
-    if value is None:
-        return "-"
-    limits = f" [{interval[0] * 100:{spec}}, {interval[1] * 100:{spec}}]" if interval else ""
-    return f"{value * 100:{spec}}{limits}"

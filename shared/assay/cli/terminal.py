@@ -14,12 +14,12 @@ def show(view: View, *, everything: bool = False) -> None:
     say(re.sub(r"\n{3,}", "\n\n", "\n".join(_lines(view, everything))).strip("\n"))
 
 
-def _lines(view: View, everything: bool) -> Iterator[str]:
+def _lines(view: View, everything: bool, *, nested: bool = False) -> Iterator[str]:
     for block in view:
         match block:
             case Section(title, blocks, folded):
                 if everything or not folded:
-                    yield from ("", _text(title), *_lines(blocks, everything), "")
+                    yield from ("", _text(title), *_lines(blocks, everything, nested=True), "")
                 else:
                     yield f"{_text(title)}: --all shows them."
             case Table(_, columns, rows, left):
@@ -29,7 +29,8 @@ def _lines(view: View, everything: bool) -> Iterator[str]:
                 ]
                 yield from ("", draw_table(columns, cells, right=columns[left:]), "")
             case Bullets(title, items):
-                yield from ["", _text(title)] if items and title else []
+                if items and title:
+                    yield _text(title) if nested else f"\n{_text(title)}"
                 for head, *under in items:
                     yield from (indent(_text(head), "  "), *(indent(_text(each), "    ") for each in under))
             case Verbatim(text):

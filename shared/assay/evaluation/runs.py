@@ -11,7 +11,6 @@ from assay.evaluation.cases import Case
 from assay.evaluation.paired import Paired
 from assay.evaluation.results import SampleResult, Status
 from assay.files.text import one_line, plural
-from assay.llm.prices import dollars
 from assay.llm.schema import to_json
 from assay.records import Record, now
 from assay.runtime import Runtime
@@ -45,23 +44,6 @@ class TargetSummary(BaseModel):
     @property
     def samples(self) -> int:
         return self.passed + self.failed + self.errors
-
-    def figures(self) -> dict[str, str]:
-        """Its row of a table, by heading."""
-        return {
-            "Passed": f"{self.passed:,} of {self.samples:,}",
-            "Failed": f"{self.failed:,}",
-            "Errors": f"{self.errors:,}",
-            "Cost": _cost(self.cost_usd),
-            "Median ms": "-" if self.latency_ms is None else f"{self.latency_ms:,}",
-            "p95 ms": "-" if self.latency_p95_ms is None else f"{self.latency_p95_ms:,}",
-        }
-
-
-def _cost(cost_usd: float | None) -> str:
-    if cost_usd is None:
-        return "-"
-    return "under $0.0001" if 0 < cost_usd < 0.0001 else dollars(cost_usd)
 
 
 class TargetComparison(BaseModel):

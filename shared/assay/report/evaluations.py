@@ -8,6 +8,7 @@ from assay.evaluation.runs import Evaluation, EvaluationSummary, list_evaluation
 from assay.files.text import one_line
 from assay.report.runs import RecentRuns, recent_runs
 from assay.report.site import Page, Site
+from assay.report.views import evaluation as view
 
 MOST_CASES = 200
 STATES = ("broken", "failed", "error", "unstable", "fixed", "passed")
@@ -33,7 +34,8 @@ def evaluation_page(site: Site, runs: RecentRuns[EvaluationSummary], summary: Ev
     rows = _rows(result) if result else []
     shown = rows if site.full else rows[:MOST_CASES]
     states = [state for state in STATES if any(state in row.states for row in shown)]
-    return Page("tests", {"runs": runs, "result": result, "rows": shown, "states": states})
+    figures = [view.targets(result), *view.outcomes(result, name_cases=False)] if result else []
+    return Page("tests", {"runs": runs, "result": result, "figures": figures, "rows": shown, "states": states})
 
 
 def _rows(result: Evaluation) -> list[GridRow]:

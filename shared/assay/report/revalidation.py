@@ -20,12 +20,13 @@ from assay.insights.revalidation.results import (
 )
 from assay.parallel import in_order
 from assay.report import cases
+from assay.report.addresses import item_page, slug
 from assay.report.cases import CaseTable
 from assay.report.runs import RecentRuns, recent_runs
 from assay.report.site import Page, Site
+from assay.report.views import revalidation as view
 
 MOST_RERUNS = 25
-_WORST_FIRST = ("regressed", "still_failing", "unjudged", "fixed", "unchanged")
 
 
 @dataclass(frozen=True)
@@ -56,15 +57,21 @@ def revalidation_page(site: Site, runs: RecentRuns[Revalidation], result: Revali
         return Page("revalidation", {"runs": runs, "result": None})
 
     def severity(case: CaseResult) -> int:
-        return min((_WORST_FIRST.index(each.changes[case.id]) for each in result.comparisons), default=0)
+        return min((view.WORST_FIRST.index(each.changes[case.id]) for each in result.comparisons), default=0)
 
     def replayed(ref: CaseResult) -> ReplayView | None:
         found = evidence(site.runtime, result.run_id, ref)
         return ReplayView(ref, *found, _quote(found[0])) if found else None
 
-    reruns = sorted(result.recipes, key=lambda each: (each.status != "no_longer_passes", each.status == "passes"))
+    reruns = view.worst_first(result)
     detailed = list(enumerate(reruns if site.full else reruns[:MOST_RERUNS], start=1))
+
+    def link(rerun: RecipeResult) -> str:
+        return f"#rerun-{slug(rerun.id)}" if site.full or rerun in reruns[:MOST_RERUNS] else item_page(rerun.id)
+
     values = {
+        "figures": [*view.comparisons(result), *view.promoted_items(reruns, link)],
+        "cells": view.cells(result),
         "runs": runs,
         "result": result,
         "cases": list(filter(None, in_order(replayed, sorted(result.cases, key=severity), site.workers))),
@@ -72,7 +79,7 @@ def revalidation_page(site: Site, runs: RecentRuns[Revalidation], result: Revali
         "outputs": in_order(lambda each: _outputs(site, *each), detailed, site.workers),
         "ablated": {lacking(each.instruction_id): f"Without “{one_line(each.text, 120)}”" for each in result.ablations},
         "headings": _headings(result),
-        "changes": _WORST_FIRST,
+        "changes": view.WORST_FIRST,
         "summary": job.summary(result),
     }
     return Page("revalidation", values)

@@ -30,7 +30,7 @@ Value = TypeVar("Value")
 
 _FILTERS: tuple[Callable[..., object], ...] = (
     *(wording.label, wording.labelled, wording.sentence, wording.pretty, wording.day, wording.when, one_line, plural),
-    *(wording.number, wording.percent, wording.points, wording.measure, wording.money, wording.minus, shown),
+    *(wording.number, wording.percent, wording.measure, wording.money, wording.minus, shown),
 )
 _FUNCTIONS: tuple[Callable[..., object], ...] = (
     *(addresses.item_page, addresses.experiment_page, addresses.run_page, addresses.cohort_filter),

@@ -12,7 +12,7 @@ _NAMES = {
     "confirmed": "Success confirmed",
     "review": "In review",
     "hr": "HR",
-    "failed_successes": "Failed, of successes",
+    "failed_successes": "Failed, of what went well",
     "fails_gate": "Fails the gate",
 }
 _UNITS = {"usd": "USD", "ms": "ms"}

@@ -1,0 +1,67 @@
+"""A run of `assay test`."""
+
+from collections.abc import Sequence
+
+from assay.evaluation.runs import SMALL_JUDGE, Evaluation
+from assay.files.text import one_line
+from assay.llm.prices import dollars
+from assay.report.view import Bullets, Line, Notice, Section, Table, Text, View, badge, first
+from assay.report.wording import money, number, share
+
+_LISTED = 10
+
+
+def targets(run: Evaluation) -> Table:
+    rows: list[list[Line]] = [
+        [
+            Text(each.name, "name", "baseline" if each.reference else ""),
+            Text(f"{each.passed:,} of {each.samples:,}", detail=share(each.passed, each.samples)),
+            *(number(each.failed), number(each.errors), _cost(each.cost_usd)),
+            *(number(each.latency_ms), number(each.latency_p95_ms)),
+        ]
+        for each in run.targets
+    ]
+    return Table("Targets", ["Target", "Passed", "Failed", "Errors", "Cost", "Median ms", "p95 ms"], rows)
+
+
+def _cost(cost_usd: float | None) -> str:
+    """To four places, since targets differ by little."""
+    return "–" if cost_usd is None else money(cost_usd) if cost_usd < 0.01 else dollars(cost_usd)
+
+
+def outcomes(run: Evaluation, *, name_cases: bool = True) -> View:
+    """A page has every case in full, and so names none here."""
+    results = run.by_target_and_case()
+
+    def cases(title: str, target: int, numbers: Sequence[int]) -> Bullets:
+        items: list[list[Line]] = []
+        for case in numbers if name_cases else ():
+            samples = results[target, case]
+            failed = [each for each in samples if each.status == "failed"]
+            items.append(
+                [Text(run.case_name(case), "name", f"failed {len(failed)} of {len(samples)}" if samples[1:] else "")]
+            )
+            for each in failed[:1]:
+                items[-1] += [f"reply: {one_line(each.reply, 160)}", *(one_line(why, 300) for why in each.reasons)]
+        return Bullets(f"{title}:", first(items, _LISTED, "the report and --json"))
+
+    for each in run.comparisons:
+        after, before = (Text(run.targets[at].name, "name") for at in (each.target, each.baseline))
+        listed = [cases("Broken", each.target, each.broken_cases), cases("Fixed", each.target, each.fixed_cases)]
+        yield Section((after, " against ", before, ": ", badge(each.conclusion)), [each.describe(), *listed])
+    for at, target in enumerate(run.targets):
+        broken = {case for each in run.comparisons if each.target == at for case in each.broken_cases}
+        named = broken | set(target.unstable_cases)
+        failed = [case for case in run.failed_cases(at) if case not in named]
+        if name_cases and not target.reference and (failed or target.unstable_cases):
+            listed = [cases("Failed", at, failed), cases("Unstable", at, target.unstable_cases)]
+            yield Section(Text(target.name, "name"), listed)
+    errors = [[f"{count:,} × {one_line(reason, 400)}"] for reason, count in run.errors().most_common(_LISTED)]
+    yield Bullets("Errors, which are never a pass:", errors)
+
+
+def whole(run: Evaluation) -> View:
+    yield from (targets(run), *outcomes(run), *map(Notice, run.notes))
+    if run.small_model:
+        yield Notice(SMALL_JUDGE)
+    yield f"Run {run.run_id}: {dollars(run.cost_usd)}."

@@ -1,0 +1,89 @@
+"""A revalidation: before and after, for replayed conversations and for promoted items."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Final
+
+from assay.evaluation.paired import Paired
+from assay.files.text import one_line, plural
+from assay.insights.revalidation.results import CellComparison, RecipeResult, Revalidation
+from assay.report.view import Line, Section, Table, Text, View, badge
+from assay.report.wording import estimate, label, number, percent, points, score
+
+WORST_FIRST: Final = ("regressed", "still_failing", "unjudged", "fixed", "unchanged")
+_LISTED = 5
+_PAIRED = ("Cases", "Before", "After", "Change, points", "p")
+
+
+def comparisons(result: Revalidation) -> View:
+    for each in result.comparisons:
+        title = (each.title, " ", badge("regression", "REGRESSION")) if each.regression else each.title
+        yield Section(title, list(_comparison(result, each)))
+    ranked = sorted(result.ablations, key=lambda each: each.failed.difference or 0)
+    if rows := [
+        [each.instruction_id, one_line(each.text), badge(each.effect), *_paired(each.failed)] for each in ranked
+    ]:
+        caveat = "No measurable use is about these cases only, and an instruction may guard against what they lack."
+        table = Table("Instructions", ["Id", "Instruction", "Effect", *_PAIRED], rows, left=3)
+        yield Section("Failures with each instruction (before) and without it (after)", [table, caveat])
+
+
+def _comparison(result: Revalidation, each: CellComparison) -> View:
+    yield "Before: ", Text(each.before, "strong"), ". After: ", Text(each.after, "strong"), ". Lower is better."
+    counts = [(name, each.counts[name]) for name in WORST_FIRST if each.counts.get(name)]
+    badges = [badge(name, f"{count:,} of {len(result.cases):,} {name.replace('_', ' ')}") for name, count in counts]
+    yield tuple(piece for one in badges for piece in (", ", one))[1:]
+    rows = [[label(name), badge(test.conclusion), *_paired(test)] for name, test in each.metrics.items()]
+    yield Table(each.title, ["Metric", "Conclusion", *_PAIRED], rows, left=2)
+    if worse := [*dict.fromkeys(case.conversation_id for case in result.cases if each.changes[case.id] == "regressed")]:
+        more = f" and {len(worse) - _LISTED} more" if worse[_LISTED:] else ""
+        yield f"Regressed: {', '.join(worse[:_LISTED])}{more}. `assay revalidate --case ID` shows the turns."
+
+
+def _paired(test: Paired) -> list[Line]:
+    cases = Text(f"{test.cases:,}", detail=plural(test.users, "user"))
+    p_value = "<0.001" if test.p_value < 0.001 else f"{test.p_value:.3f}"
+    return [cases, percent(test.before), percent(test.after), estimate(test.difference, test.interval, points), p_value]
+
+
+def cells(result: Revalidation) -> View:
+    kinds = Counter(each.kind for each in result.cases)
+    gone = f" Erased or expired: {result.gone}." if result.gone else ""
+    lead = (
+        f"Regression set {result.regression_set}: {plural(len(result.cases), 'case')} ({kinds['complaint']} of a "
+        f"complaint, {kinds['success']} of a confirmed success, {kinds['clean']} of a clean conversation), "
+        f"{plural(result.samples, 'sample')} a cell.{gone}"
+    )
+    rows = [
+        [
+            *(each.name, f"{each.judged:,} of {each.samples:,}"),
+            *map(percent, (each.failed, each.quality_issue, each.dissatisfaction_risk)),
+            *(number(use, ",.0f") for use in (each.input_tokens, each.output_tokens, each.latency_ms)),
+            number(each.cost_usd, ".5f"),
+        ]
+        for each in result.cells
+    ]
+    columns = ["Cell", "Judged", "Failed", "Quality issue", "Dissat. risk", "Tokens in", "out", "ms", "$ a turn"]
+    if rows:
+        yield Section("Configurations", [lead, Table("Configurations", columns, rows)])
+
+
+def worst_first(result: Revalidation) -> list[RecipeResult]:
+    return sorted(result.recipes, key=lambda each: (each.status != "no_longer_passes", each.status == "passes"))
+
+
+def promoted_items(reruns: Sequence[RecipeResult], link: Callable[[RecipeResult], str | None] = lambda _: None) -> View:
+    rows: list[list[Line]] = [
+        [
+            (Text(each.id, link=link(each)), f" v{each.version}"),
+            badge(each.status, detail=one_line("; ".join(each.reasons), 100)),
+            Text(
+                each.runner + (f", {each.effort} effort" if each.effort else ""),
+                detail="" if each.runner == each.runner_before else f"was {each.runner_before}",
+            ),
+            *(score(each.overall_before), score(each.overall), number(each.cases or None)),
+        ]
+        for each in reruns
+    ]
+    if rows:
+        yield Table("Promoted items, rerun", ["Item", "Gate", "Runner", "Before", "After", "Cases"], rows, left=3)
