@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from assay.conversations.judging.budget import within_budget
 from assay.conversations.judging.evidence import find_quote, locate, own_words
-from assay.conversations.judging.excerpts import within_budget
 from assay.conversations.judging.rendering import message_text
 from assay.core.messages import Message
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from assay.conversations.judging.budget import within_budget
 from assay.conversations.judging.evidence import find_quote, locate
-from assay.conversations.judging.excerpts import within_budget
 from assay.conversations.judging.rendering import windows
 from assay.core.messages import Message
 from tests.support.conversations import COMPLAINT, FALSE_CLAIM, conversation, form, play_judge, turns, write_log

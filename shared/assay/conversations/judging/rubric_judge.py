@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from assay.conversations.judging import growth
+from assay.conversations.judging.budget import within_budget
 from assay.conversations.judging.definition import JudgeDefinition
-from assay.conversations.judging.excerpts import within_budget
 from assay.conversations.judging.form import MAX_SUMMARY, AuditForm, CheckedForm, check_form, form_schema
 from assay.conversations.judging.method import Assessment
 from assay.conversations.judging.models import DISSATISFACTION

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from pydantic import BaseModel, Field
 
+from assay.conversations.judging.budget import within_budget
 from assay.conversations.judging.definition import JudgeDefinition
-from assay.conversations.judging.excerpts import within_budget
 from assay.conversations.judging.models import Verdict
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.models import Conversation
