@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from assay.conversations.intake.pending import pending_keys
 from assay.conversations.intake.tickets import Ticket
-from assay.conversations.intake.unsettled import pending_keys
 from assay.conversations.judging.frozen import EXPERIMENTS
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.judging.worker import work

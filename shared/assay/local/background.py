@@ -9,8 +9,8 @@ import threading
 import time
 from collections.abc import Callable
 
+from assay.conversations.intake.pending import pending_keys
 from assay.conversations.intake.tickets import Ticket, quiet_until
-from assay.conversations.intake.unsettled import pending_keys
 from assay.conversations.judging.worker import work
 from assay.conversations.pipeline import Pipeline
 from assay.errors import AssayError, InputError
