@@ -29,7 +29,7 @@ MAX_RECEIVES = 5
 VISIBILITY = 1800
 CONTEXT = SimpleNamespace(get_remaining_time_in_millis=lambda: 300_000)
 _TELL_TIME = (
-    "assay.conversations.intake.revisions",
+    "assay.conversations.intake.writer",
     "assay.conversations.intake.tickets",
     "assay_functions.judge_conversations",
 )

@@ -15,8 +15,8 @@ from assay.conversations.intake.examples import QuotedExample, examples_among
 from assay.conversations.intake.files import LogFiles
 from assay.conversations.intake.ingest import Ingest
 from assay.conversations.intake.pending import unsettled_tickets
-from assay.conversations.intake.revisions import ConversationWriter
 from assay.conversations.intake.tickets import Ticket, deployed_queue
+from assay.conversations.intake.writer import ConversationWriter
 from assay.conversations.judging import rates
 from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.judging.worker import batches_for, requests_for

@@ -3,7 +3,7 @@
 from functools import partial
 
 from assay.conversations.intake.merging import RecordMerger
-from assay.conversations.intake.revisions import ConversationWriter
+from assay.conversations.intake.writer import ConversationWriter
 from assay.conversations.logs.links import (
     MOST_CALLS,
     FiledCall,

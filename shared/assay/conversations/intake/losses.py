@@ -12,7 +12,6 @@ from assay.conversations.intake.attribution import Attribution, attribute, is_me
 from assay.conversations.intake.counts import IntakeResult
 from assay.conversations.intake.merging import Refused
 from assay.conversations.intake.quarantine import Quarantine, Quarantined
-from assay.conversations.intake.revisions import ConversationWriter
 from assay.conversations.intake.selection import skip_reason
 from assay.conversations.intake.unattributed import (
     Unattributed,
@@ -20,6 +19,7 @@ from assay.conversations.intake.unattributed import (
     remove_unattributed,
     unattributed_ids,
 )
+from assay.conversations.intake.writer import ConversationWriter
 from assay.conversations.logs.gaps import Gap
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.naming import derive_id, history_of
