@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import IO, Any, cast
 
+from assay.conversations.logs.calls_without_id import reconcile_calls
 from assay.conversations.logs.checking import bad, checked, misshapen, unknown
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.protobuf import KPL, deaggregate
@@ -35,7 +36,6 @@ from assay.conversations.logs.sources import (
     Unreadable,
     entries,
 )
-from assay.conversations.logs.unnamed import reconcile_calls
 
 Read = Parsed | Unreadable | SetAside
 """A record with its place, or why there is none."""
