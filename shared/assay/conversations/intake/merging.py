@@ -13,7 +13,7 @@ from assay.conversations.intake.selection import (
 )
 from assay.conversations.intake.skipped_users import SkippedUsers
 from assay.conversations.intake.writer import ConversationWriter
-from assay.conversations.logs.continuing import goes_on, is_same_conversation, says_more
+from assay.conversations.logs.continuation import goes_on, is_same_conversation, says_more
 from assay.conversations.logs.gaps import Gap
 from assay.conversations.logs.links import waits_for_trace
 from assay.conversations.logs.naming import covers, derive_id, history_of

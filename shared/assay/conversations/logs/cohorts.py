@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from pydantic import BaseModel, Field
 
-from assay.conversations.logs.continuing import goes_on, says_more
+from assay.conversations.logs.continuation import goes_on, says_more
 from assay.conversations.models import Conversation
 from assay.core.messages import Message
 

@@ -8,7 +8,7 @@ from itertools import chain, groupby
 
 from pydantic_core import to_json
 
-from assay.conversations.logs.continuing import is_same_conversation
+from assay.conversations.logs.continuation import is_same_conversation
 from assay.conversations.logs.links import Fragment, TraceState, identity_of, inheriting, waits_for_trace, with_fragment
 from assay.conversations.logs.naming import derive_id, history_of
 from assay.conversations.logs.transcript import Transcript
