@@ -1,10 +1,10 @@
 """The hashes are those of the first release. A change here orphans what teams have stored."""
 
 from assay.conversations.judging.models import Finding
-from assay.conversations.judging.verdicts import conversation_key
 from assay.insights.diagnosis.categories import SortedFinding
 from assay.insights.inputs import PromptFile, put_input
 from assay.insights.instructions import split
+from assay.storage.users import conversation_key
 
 
 def test_a_findings_category_is_stored_under_its_words_alone():

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from assay.conversations.judging.verdicts import conversation_key
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
@@ -15,6 +14,7 @@ from assay.report.addresses import experiment_page, item_page, slug
 from assay.runtime import Runtime
 from assay.services import report as build
 from assay.settings import load_settings
+from assay.storage.users import conversation_key
 from tests.support.experiments import JUDGE
 from tests.support.insights import PLANTED
 from tests.support.pages import words_of

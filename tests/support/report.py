@@ -6,13 +6,14 @@ from pathlib import Path
 
 from assay.conversations.judging.models import Finding, JudgeVersion, Quote, Verdict
 from assay.conversations.judging.rubric import load_rubric
-from assay.conversations.judging.verdicts import VerdictStore, conversation_key
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.privacy.pseudonyms import Pseudonyms
 from assay.conversations.store import ConversationStore
 from assay.insights.diagnosis.results import DIAGNOSES
 from assay.records import digest, now
+from assay.storage.users import conversation_key
 from tests.support import factory, insights
 from tests.support.experiments import JUDGE
 

@@ -7,7 +7,7 @@ from typing import Any
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.errors import InputError
 from assay.storage.ports import Items, load, update
-from assay.storage.users import conversation_key as conversation_key
+from assay.storage.users import conversation_key
 
 # A DynamoDB partition takes 1,000 writes a second, so rows are spread by the first digit of their key.
 SHARDS = "0123456789abcdef"
