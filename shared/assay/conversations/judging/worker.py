@@ -1,13 +1,13 @@
 """Turns a ticket into a verdict: the current judge's, and that of any judge which an experiment froze."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from assay.conversations.intake.selection import awaits_selection
 from assay.conversations.intake.tickets import Ticket
 from assay.conversations.judging.judge import BatchStage, Judge
 from assay.conversations.judging.models import Verdict
 from assay.conversations.judging.shared_policy import with_shared_policy
-from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
 from assay.conversations.store import Head
@@ -16,24 +16,28 @@ from assay.llm.errors import Misconfigured, Overflow, Rejected, Unusable
 from assay.llm.gateway import Session
 
 
+class _Due(NamedTuple):
+    conversation: Conversation
+    head: Head
+    judges: list[Judge]
+    obstacle: str | None
+    """Why it cannot be judged."""
+
+
 def work(pipeline: Pipeline, session: Session, ticket: Ticket) -> Verdict | None:
     """None when nothing is left to do. An error that a later try may cure is raised, and the verdict stays pending."""
-    state = pipeline.store.state(ticket.key)
-    head, transcript = state.head, state.transcript
+    due = _due(pipeline, ticket)
     # A newer revision has a ticket, and a quiet period, of its own.
-    if not head or not transcript or not _is_due(pipeline, transcript) or head.revision > ticket.revision:
+    if due is None or due.head.revision > ticket.revision:
         return None
-    conversation = with_shared_policy(pipeline.runtime.items, transcript.runs()[0])
-    obstacle, verdicts = transcript.incomplete(), []
-    for judge in pipeline.pending_judges(ticket.key, head, conversation.assignments, retry=ticket.retry):
-        if obstacle:
-            verdicts.append(pipeline.record(conversation, head, "unjudged", judge, reason=obstacle))
-        else:
-            verdicts.append(_judge(pipeline, session, judge, conversation, head))
+    verdicts = [_judge(pipeline, session, judge, due) for judge in due.judges]
     return verdicts[0] if verdicts else None
 
 
-def _judge(pipeline: Pipeline, session: Session, judge: Judge, conversation: Conversation, head: Head) -> Verdict:
+def _judge(pipeline: Pipeline, session: Session, judge: Judge, due: _Due) -> Verdict:
+    conversation, head = due.conversation, due.head
+    if due.obstacle:
+        return pipeline.record(conversation, head, "unjudged", judge, reason=due.obstacle)
     # Most conversations arrive whole and never grow. One that does after all has its checkpoint from then on.
     reader = judge.without_checkpoints if head.revision == 1 and conversation.ended else judge
     try:
@@ -55,34 +59,36 @@ def requests_for(pipeline: Pipeline, tickets: Iterable[Ticket]) -> Iterator[Requ
 
 
 def batches_for(pipeline: Pipeline, tickets: Callable[[], Iterable[Ticket]]) -> Iterator[Iterator[Request]]:
-    """What `work` will ask, one model at a time. Store the replies to each lot before taking the next.
+    """What `work` will ask, one model at a time. Store the replies to each batch before taking the next.
 
     Only Anthropic has batches, so a frozen judge or a screen that is elsewhere is left to `work`.
     """
 
-    def lot(judge: Judge, stage: BatchStage) -> Iterator[Request]:
+    def batch(judge: Judge, stage: BatchStage) -> Iterator[Request]:
         for pending, conversation in _pending(pipeline, tickets()):
             if pending is judge:
                 yield from (request for request in stage(conversation) if request.to.provider == "anthropic")
 
     for judge in dict.fromkeys([pipeline.judge, *(judge for judge, _ in _pending(pipeline, tickets()))]):
         for stage in judge.stages():
-            yield lot(judge, stage)
+            yield batch(judge, stage)
 
 
 def _pending(pipeline: Pipeline, tickets: Iterable[Ticket]) -> Iterator[tuple[Judge, Conversation]]:
     for ticket in tickets:
-        state = pipeline.store.state(ticket.key)
-        head, transcript = state.head, state.transcript
-        if head and transcript and _is_due(pipeline, transcript) and not transcript.incomplete():
-            conversation = with_shared_policy(pipeline.runtime.items, transcript.runs()[0])
-            for judge in pipeline.pending_judges(ticket.key, head, conversation.assignments, retry=ticket.retry):
-                yield judge, conversation
+        if (due := _due(pipeline, ticket)) and not due.obstacle:
+            yield from ((judge, due.conversation) for judge in due.judges)
 
 
-def _is_due(pipeline: Pipeline, transcript: Transcript) -> bool:
-    """One that holds only metrics, or that may yet fall outside the sample, gets no verdict at all."""
-    return transcript.has_content and not awaits_selection(transcript, pipeline.settings)
+def _due(pipeline: Pipeline, ticket: Ticket) -> _Due | None:
+    """A conversation that holds only metrics, or that may yet fall outside the sample, gets no verdict at all."""
+    state = pipeline.store.state(ticket.key)
+    head, transcript = state.head, state.transcript
+    if not (head and transcript and transcript.has_content) or awaits_selection(transcript, pipeline.settings):
+        return None
+    conversation = with_shared_policy(pipeline.runtime.items, transcript.runs()[0])
+    judges = pipeline.pending_judges(ticket.key, head, conversation.assignments, retry=ticket.retry)
+    return _Due(conversation, head, judges, transcript.incomplete())
 
 
 def _reason(error: Unusable) -> str:
