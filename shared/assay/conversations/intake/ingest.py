@@ -11,12 +11,7 @@ from assay.conversations.intake.counts import IntakeResult
 from assay.conversations.intake.linking import Linker
 from assay.conversations.intake.losses import Losses, place_key
 from assay.conversations.intake.merging import RecordMerger, Refused
-from assay.conversations.intake.selection import (
-    is_own_call,
-    skip_reason,
-    user_skip_reason,
-)
-from assay.conversations.intake.skipped_users import SkippedUsers
+from assay.conversations.intake.selection import SkippedUsers, is_own_call, skip_reason, user_skip_reason
 from assay.conversations.intake.tickets import Queue
 from assay.conversations.intake.writer import ConversationWriter
 from assay.conversations.logs.links import waits_for_trace

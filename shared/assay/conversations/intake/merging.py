@@ -7,11 +7,7 @@ from shlex import quote
 from typing import Any, NamedTuple
 
 from assay.conversations.intake.counts import IntakeResult
-from assay.conversations.intake.selection import (
-    is_filtered,
-    is_partial,
-)
-from assay.conversations.intake.skipped_users import SkippedUsers
+from assay.conversations.intake.selection import SkippedUsers, is_filtered, is_partial
 from assay.conversations.intake.writer import ConversationWriter
 from assay.conversations.logs.continuation import goes_on, is_same_conversation, says_more
 from assay.conversations.logs.gaps import Gap

@@ -5,9 +5,11 @@ from fnmatch import fnmatchcase
 
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import SLICES, Conversation
+from assay.conversations.store import TRACE_LIFE
 from assay.llm.calls import OWN_CALL_MARK, OWN_USER
-from assay.records import digest
+from assay.records import Record, digest, now
 from assay.settings.conversations import ConversationSettings
+from assay.storage.ports import Items, load, update
 
 SKIP_REASONS = {
     "own_call": "one of Assay's own model calls",
@@ -78,3 +80,28 @@ def _sampled(name: str, settings: ConversationSettings) -> str | None:
     # Unrelated to the hash that assigns cohorts. Raising the rate keeps everyone who was in.
     draw = int(digest("sample", name)[:12], 16) / 16**12
     return "sampled_out" if draw >= settings.sample_rate else None
+
+
+class SkippedUser(Record):
+    reason: str
+
+
+class SkippedUsers:
+    """By pseudonym. The settings go by a user's own id, which a trace does not keep for calls that come later."""
+
+    def __init__(self, items: Items, settings: ConversationSettings) -> None:
+        self._items, self._settings = items, settings
+
+    def add(self, user: str, reason: str) -> None:
+        update(self._items, *self._address(user), SkippedUser, lambda _: SkippedUser(reason=reason), now() + TRACE_LIFE)
+
+    def reason(self, user: str) -> str | None:
+        if self._settings.sample_rate == 1 and not (self._settings.include or self._settings.exclude):
+            return None
+        found = load(self._items, *self._address(user), SkippedUser)
+        return found.reason if found else None
+
+    def _address(self, user: str) -> tuple[str, str]:
+        """Other settings give another key, so a user who is let in is not held to the old decision."""
+        key = digest(user, self._settings.sample_rate, self._settings.include, self._settings.exclude)
+        return f"skipped-users/{key[0]}", key
