@@ -6,7 +6,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from assay.factory.plan import plan
 from assay.jobs.log import logger
-from assay.jobs.runs import Execution
+from assay.jobs.store import Execution
 from assay.runtime import current
 
 

@@ -1,21 +1,20 @@
-"""The jobs: a state machine each for the factory, diagnosis, revalidation and calibration, and their functions."""
+"""The jobs: a state machine for each kind, its functions, and a policy for whoever starts and cancels them."""
 
 import json
 
-from aws_cdk import ArnFormat, Stack
+from aws_cdk import ArnFormat, CfnOutput, Stack
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_stepfunctions as sfn
 from constructs import Construct
 
-from assay.factory.definition import definition
-from assay.insights.jobs import DEFINITIONS
 from assay.jobs.definitions import State, functions_in
 from assay.prompts import DOCUMENT
+from assay.services.job_kinds import KINDS, kind_named
 from assay_infra.functions import Function, log_group
 from assay_infra.nag import accept, accept_wildcard
 from assay_infra.stateful import StatefulStack
 
-JOBS = {"factory": definition(), **DEFINITIONS}
+JOBS = {name: kind_named(name).definition() for name in KINDS}
 
 
 def states_arn(scope: Construct, kind: str, name: str) -> str:
@@ -27,23 +26,40 @@ def states_arn(scope: Construct, kind: str, name: str) -> str:
 class FactoryStack(Stack):
     def __init__(self, scope: Construct, data: StatefulStack, bundle: str) -> None:
         super().__init__(scope, data.config.named("factory"), description="Assay: the factory and the other jobs")
-        self._data = data
-        self._functions = {
-            name: Function(self, name, data, bundle, memory=2048 if name in DEFINITIONS else 1024)
-            for states in JOBS.values()
-            for name in functions_in(states)
-        }
+        self._data, self._bundle = data, bundle
+        self._functions: dict[str, Function] = {}
+        self.machines = {job: self._machine(job, states) for job, states in JOBS.items()}
+        self.policy = self._policy()
         bus = self.format_arn(service="events", resource="event-bus", resource_name=data.resources().event_bus)
         self._functions["promote"].allow(["events:PutEvents"], bus)
         for name in ("promote", "finish"):
             self._functions[name].allow(["s3:PutObject"], data.published.arn_for_objects(DOCUMENT))
         self._functions["calibrate"].allow(["secretsmanager:GetSecretValue"], data.pseudonym_key_arn)
-        self.machines = {job: self._machine(job, states) for job, states in JOBS.items()}
-        self._allow_children("factory")
+
+    def _function(self, job: str, module: str) -> Function:
+        """Each job that is one task has its own function, so that it has only its own permissions."""
+        name, memory = (job, 2048) if module == "job" else (module, 1024)
+        if name not in self._functions:
+            self._functions[name] = Function(self, name, self._data, self._bundle, module=module, memory=memory)
+        return self._functions[name]
+
+    def _policy(self) -> iam.ManagedPolicy:
+        names = [self._data.config.named(job) for job in JOBS]
+        machines = [states_arn(self, "stateMachine", name) for name in names]
+        executions = [states_arn(self, "execution", f"{name}:*") for name in names]
+        statements = [
+            iam.PolicyStatement(actions=["states:StartExecution"], resources=machines),
+            iam.PolicyStatement(actions=["states:DescribeExecution", "states:StopExecution"], resources=executions),
+        ]
+        policy = iam.ManagedPolicy(self, "RunJobs", description="Start, watch and cancel jobs", statements=statements)
+        for arn in executions:
+            accept_wildcard(policy, arn, "An execution is named for its job.")
+        CfnOutput(self, "JobsPolicy", value=policy.managed_policy_arn)
+        return policy
 
     def _machine(self, job: str, states: State) -> sfn.StateMachine:
         scope, name = Construct(self, f"{job}-job"), self._data.config.named(job)
-        arns = {each: self._functions[each].function.function_arn for each in functions_in(states)}
+        arns = {each: self._function(job, each).function.function_arn for each in functions_in(states)}
         # An execution's input may hold a prompt, so the log has the steps without their data.
         group = log_group(scope, self._data.config, f"/aws/vendedlogs/states/{name}")
         machine = sfn.StateMachine(
@@ -58,11 +74,12 @@ class FactoryStack(Stack):
         machine.add_to_role_policy(iam.PolicyStatement(actions=["lambda:InvokeFunction"], resources=[*arns.values()]))
         accept(machine, "SF1", "Errors are logged. Every step is in the execution's history, at no further cost.")
         accept(machine, "IAM5[Resource::*]", "The actions of X-Ray and of log delivery take no resource.")
+        if "DISTRIBUTED" in json.dumps(states):
+            self._allow_children(machine, name)
         return machine
 
-    def _allow_children(self, job: str) -> None:
+    def _allow_children(self, machine: sfn.StateMachine, name: str) -> None:
         """A Distributed Map starts executions of its own machine. ARNs are made from its name, to avoid a cycle."""
-        machine, name = self.machines[job], self._data.config.named(job)
         start = iam.PolicyStatement(
             actions=["states:StartExecution"], resources=[states_arn(self, "stateMachine", name)]
         )

@@ -12,6 +12,7 @@ from constructs import Construct
 
 from assay.conversations.intake.quarantine import FOLDER as QUARANTINE
 from assay.hosts.analytics.athena import FACTS, glue_table
+from assay.services.job_kinds import KINDS, kind_named
 from assay.settings import Role, split_model
 from assay.storage.users import USERS
 from assay.warehouse.tables import TABLES
@@ -41,9 +42,6 @@ NEEDS = {
     "judge": Needs(_ALL, models=("judge",)),
     "promote": Needs(_ALL, deletes_items=True, models=("runner", "judge")),
     "finish": Needs("Get Put"),
-    "diagnose": Needs(_ALL, models=("author", "judge"), reads_conversations=True, queries=True),
-    "revalidate": Needs(_ALL, models=("runner", "judge"), reads_conversations=True),
-    "calibrate": Needs(_ALL, models=("judge",), reads_conversations=True),
     "ingest": Needs(_ALL, deletes_items=True, reads_conversations=True),
     "receive": Needs(_ALL, deletes_items=True, reads_conversations=True),
     "judge_conversations": Needs(_ALL, deletes_items=True, models=("judge",), reads_conversations=True),
@@ -52,6 +50,10 @@ NEEDS = {
     "upgrade": Needs(_ALL, deletes_items=True),
     "record_changes": Needs("", uses_items=False),
     "compact_warehouse": Needs("", queries=True),
+}
+_ONE_TASK = [kind for kind in map(kind_named, KINDS) if kind.work]
+NEEDS |= {
+    kind.name: Needs(_ALL, models=kind.roles, reads_conversations=True, queries=kind.queries) for kind in _ONE_TASK
 }
 _ONLY_CONVERSATIONS = {"ingest": (USERS, QUARANTINE), "receive": (USERS, QUARANTINE), "judge_conversations": (USERS,)}
 _RETENTION = {7: "ONE_WEEK", 14: "TWO_WEEKS", 30: "ONE_MONTH", 90: "THREE_MONTHS", 365: "ONE_YEAR"}
@@ -63,7 +65,7 @@ def log_group(scope: Construct, environment: Environment, name: str) -> logs.Log
 
 
 class Function(Construct):
-    """Runs `assay_functions.<name>.handler`."""
+    """Runs `assay_functions.<module>.handler`. The module is named like the function, unless it is given."""
 
     def __init__(
         self,
@@ -72,6 +74,7 @@ class Function(Construct):
         data: StatefulStack,
         bundle: str,
         *,
+        module: str | None = None,
         seconds: int = 900,
         memory: int = 1024,
         disk_gb: int | None = None,
@@ -86,7 +89,7 @@ class Function(Construct):
             "Function",
             function_name=self.function_name,
             code=lambda_.Code.from_asset(bundle),
-            handler=f"assay_functions.{name}.handler",
+            handler=f"assay_functions.{module or name}.handler",
             runtime=getattr(lambda_.Runtime, f"PYTHON_{config.python.replace('.', '_')}"),
             architecture=lambda_.Architecture.ARM_64 if config.architecture == "arm64" else lambda_.Architecture.X86_64,
             memory_size=memory,

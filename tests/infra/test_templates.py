@@ -103,7 +103,7 @@ def test_every_handler_is_deployed_and_traced(templates):
     handlers = {each.name for each in pkgutil.iter_modules(assay_functions.__path__)} - {"stage", "scheduled"}
     handlers -= {"receive"}  # An environment has to ask for it.
     deployed = functions(templates["prod"])
-    assert set(deployed) == handlers
+    assert {each["Handler"].split(".")[1] for each in deployed.values()} == handlers
     assert {each["TracingConfig"]["Mode"] for each in deployed.values()} == {"Active"}
 
 
@@ -203,3 +203,13 @@ def test_the_upgrade_is_started_only_once_every_function_has_the_new_code(templa
     assert "v3_10_tombstones" in start["Properties"]["Steps"]
     assert who_may(templates["staging"], "s3:GetObject", "/held/") == {"upgrade"}
     assert who_may(templates["staging"], "s3:PutObject", "/held/") == {"ingest", "receive"}
+
+
+def test_a_policy_lets_its_holder_start_watch_and_cancel_this_environments_jobs(templates):
+    [policy] = properties(templates["prod"], "IAM::ManagedPolicy")
+    start, follow = policy["PolicyDocument"]["Statement"]
+    assert start["Action"] == "states:StartExecution"
+    assert follow["Action"] == ["states:DescribeExecution", "states:StopExecution"]
+    machines = [each["StateMachineName"] for each in properties(templates["prod"], "StepFunctions::StateMachine")]
+    assert sorted(text(arn).partition(":stateMachine:")[2] for arn in start["Resource"]) == sorted(machines)
+    assert {text(arn).partition(":execution:")[2] for arn in follow["Resource"]} == {f"{name}:*" for name in machines}

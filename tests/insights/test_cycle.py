@@ -12,8 +12,8 @@ from assay.conversations.store import ConversationStore
 from assay.hosts.engine import execute
 from assay.insights.calibration.results import CALIBRATIONS, judge_evidence
 from assay.insights.diagnosis.results import DIAGNOSES, examples
-from assay.insights.jobs import DEFINITIONS
 from assay.insights.revalidation.results import REVALIDATIONS, evidence
+from assay.jobs.definitions import single_task
 from assay.local.retention import expire
 from assay.records import now
 from assay.storage.users import conversation_key
@@ -106,10 +106,10 @@ def test_a_prompt_that_only_one_user_recorded_is_erased_with_them(assay, model, 
 
 def test_each_state_machine_runs_on_empty_input_in_aws(aws_runtime, model):
     for job, advice in (("diagnose", "ingest"), ("revalidate", "ingest"), ("calibrate", "--export")):
-        ended = execute(DEFINITIONS[job], {})
+        ended = execute(single_task(job), {})
         assert (ended["error"], advice in ended["cause"]) == ("InputError", True)
     store_judged(aws_runtime, traffic(6))
-    said = {job: json.loads(execute(DEFINITIONS[job], {})["output"]) for job in ("diagnose", "revalidate")}
+    said = {job: json.loads(execute(single_task(job), {})["output"]) for job in ("diagnose", "revalidate")}
     assert said["diagnose"]["summary"] == "6 findings. task-left-incomplete: 3 users."
     assert said["revalidate"]["summary"] == "Replayed 6 cases."
     assert said["revalidate"]["cost_usd"] == REVALIDATIONS.latest(aws_runtime).cost_usd > 0
@@ -125,6 +125,6 @@ def store_judged(runtime, conversations):
 
 
 def test_no_state_machine_input_can_name_a_command(runtime):
-    ended = execute(DEFINITIONS["revalidate"], {"agent": "touch ran"})
+    ended = execute(single_task("revalidate"), {"agent": "touch ran"})
     assert "agent: unknown field" in ended["cause"]
     assert not Path("ran").exists()

@@ -8,6 +8,7 @@ import typer
 from assay.cli import insights
 from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, command, note, open_runtime, print_json, say
 from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until
+from assay.cli.jobs import Detach, estimate_or_start
 from assay.cli.progress import show_progress
 from assay.errors import InputError
 
@@ -54,12 +55,14 @@ def calibrate(
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
     dry_run: DryRun = False,
+    detach: Detach = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Measure a judge against your labels. With no file, measure the current judge against the last labels."""
-    from assay.insights.calibration.job import CalibrateInput, summary
+    from assay.insights.calibration.job import CALIBRATE, CalibrateInput, summary
     from assay.insights.selection import parse_selection
     from assay.services import calibration
+    from assay.services.jobs import run_job
 
     if sum((labels is not None, leniency, export is not None)) > 1:
         raise InputError("give only one of LABELS, --leniency and --export")
@@ -68,6 +71,8 @@ def calibrate(
     trying = any((rubric, policy, model, screen_model, propose))
     if trying and (leniency or export):
         raise InputError("--rubric, --policy, --model, --screen-model and --propose go with labels of conversations")
+    if detach and (propose or export):
+        raise InputError("--propose and --export write a file, so they do not go with --detach")
     if propose:
         calibration.check_new_file(propose)
     chosen = parse_selection(since, until, cohort, surface, judge_version)
@@ -87,10 +92,10 @@ def calibrate(
         )
         if labels:
             given = calibration.with_file(runtime, given, labels)
-        if dry_run:
-            return insights.print_estimate(calibration.estimate(runtime, given), as_json)
+        if dry_run or detach:
+            return estimate_or_start(context, runtime, CALIBRATE, given)
         with show_progress(runtime, [] if given.labels or trying else ["judge"]) as progress:
-            ran = calibration.calibrate(runtime, given, progress)
+            ran = run_job(runtime, CALIBRATE, given, progress)
         # An incomplete run writes nothing, so that the same command can resume it.
         if propose and ran.result.proposal and not ran.error:
             calibration.write_rubric(ran.result.proposal, propose)

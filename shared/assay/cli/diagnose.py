@@ -8,6 +8,7 @@ import typer
 from assay.cli import insights
 from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, command, open_runtime, print_json, say
 from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until
+from assay.cli.jobs import Detach, estimate_or_start
 
 
 def register(app: typer.Typer) -> None:
@@ -31,22 +32,27 @@ def diagnose(
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
     dry_run: DryRun = False,
+    detach: Detach = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Group findings into complaints, trace them to the prompt, and draft an experiment."""
     from assay.cli.progress import show_progress
     from assay.cli.terminal import show
+    from assay.insights.diagnosis.job import DIAGNOSE, DiagnoseInput
+    from assay.insights.inputs import store_prompt
     from assay.insights.selection import parse_selection
     from assay.report.views import diagnosis as view
     from assay.services import diagnosis as service
+    from assay.services.jobs import run_job
 
     chosen = parse_selection(since, until, cohort, surface, judge_version)
     with open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime:
-        if dry_run:
-            return insights.print_estimate(service.estimate_diagnosis(runtime, chosen, prompt, top), as_json)
+        given = DiagnoseInput(selection=chosen, prompt=store_prompt(runtime.blobs, prompt), top=top)
+        if dry_run or detach:
+            return estimate_or_start(context, runtime, DIAGNOSE, given)
         with show_progress(runtime, ["author"]) as progress:
-            ran = service.diagnose(runtime, chosen, prompt, top, progress)
-    result, quotes = ran.diagnosis, ran.quotes
+            ran = run_job(runtime, DIAGNOSE, given, progress)
+        result, quotes = ran.result, service.quotes_of(runtime, ran.result)
     written = service.save_draft(result.draft, out) if result.draft else None
     if as_json:
         shown = [

@@ -6,22 +6,22 @@ import typer
 
 from assay.cli.common import command, print_table, say
 from assay.errors import InputError
-from assay.factory.estimate import RunEstimate
 from assay.factory.gate import shown
 from assay.factory.outcomes import STAGES, Outcome, Stage
 from assay.factory.results import WORKFLOW_DIMENSIONS
 from assay.factory.summary import SMALL_MODEL, Summary
 from assay.files.text import plural
 from assay.llm.prices import dollars
-from assay.services.factory import FactoryRun
+from assay.services.factory import RunEstimate
+from assay.services.jobs import Finished
 
 _SHORT = {"completeness": "compl", "actionability": "action", "consistency": "consist", "integrity": "integ"}
 _SHORT |= {"coherence": "coher"}
 _MOST_REASONS = 3
 
 
-def print_run(context: typer.Context, run: FactoryRun, last: Stage) -> None:
-    summary = run.summary
+def print_run(context: typer.Context, run: Finished[Summary], last: Stage) -> None:
+    summary = run.result
     if isinstance(run.error, InputError) and summary.counts.keys() == {"error"}:
         return
     print_outcomes(summary.items, quiet_errors=summary.problem is not None)

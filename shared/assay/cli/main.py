@@ -35,6 +35,7 @@ _MODULES: list[str] = [
     "diagnose",
     "revalidate",
     "calibrate",
+    "jobs",
     "report",
     "serve",
 ]

@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, open_runtime, print_json
-from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until, print_estimate
+from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until
+from assay.cli.jobs import Detach, estimate_or_start, print_estimate
+from assay.errors import InputError
 
 
 def register(app: typer.Typer) -> None:
@@ -56,6 +58,7 @@ def revalidate(
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
     dry_run: DryRun = False,
+    detach: Detach = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Replay known complaints and successes on a new model, prompt or effort. A regression exits 1."""
@@ -63,6 +66,7 @@ def revalidate(
     from assay.cli.revalidate_view import print_case, print_exported, print_revalidation
     from assay.files.documents import validate
     from assay.insights.inputs import store_prompt
+    from assay.insights.revalidation.job import REVALIDATE
     from assay.insights.revalidation.setup import RevalidateInput
     from assay.insights.selection import parse_selection
     from assay.services import revalidation as service
@@ -95,6 +99,11 @@ def revalidate(
             return
         if dry_run:
             print_estimate(service.estimate_revalidation(runtime, given, agent=agent), as_json)
+            return
+        if detach:
+            if agent is not None:
+                raise InputError("--agent runs only in the command that names it; drop --detach")
+            estimate_or_start(context, runtime, REVALIDATE, given)
             return
         with show_progress(runtime, ["runner", "judge"]) as progress:
             ran = service.revalidate(runtime, given, progress, agent=agent, agent_version=agent_version)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from assay.cli.common import INCOMPLETE, Concurrency, DryRun, JsonFlag, MaxCost, open_runtime
-from assay.cli.insights import print_estimate
+from assay.cli.jobs import print_estimate
 from assay.errors import InputError
 
 

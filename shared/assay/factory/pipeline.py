@@ -37,7 +37,7 @@ from assay.factory.results import Body, Cases, Draft, Judgement, LiveComparison,
 from assay.factory.specs import Spec
 from assay.factory.work import Work, prompt
 from assay.hosts.aws import EventNotSent
-from assay.jobs.runs import Run, report_problem
+from assay.jobs.store import Job, report_problem
 from assay.jobs.tasks import DONE, Task, attempt
 from assay.llm.gateway import Session
 from assay.records import Record
@@ -81,7 +81,7 @@ def advance(runtime: Runtime, stage: Stage, task: ItemTask, seconds: float) -> I
         return task.model_copy(update={"next": DONE, "wait": 0})
     item.stage = stage
 
-    def work(run: Run, session: Session) -> ItemTask:
+    def work(run: Job, session: Session) -> ItemTask:
         spec = read(runtime.blobs, item.spec, StoredSpec).spec
         return _Pass(runtime, FactoryInput.model_validate(run.input), session, spec, item, task).do(stage)
 
@@ -98,7 +98,7 @@ def advance(runtime: Runtime, stage: Stage, task: ItemTask, seconds: float) -> I
             save_item(runtime.items, task.run_id, task.item, item)
             raise
         if isinstance(error, InputError):
-            report_problem(runtime.items, task.run_id, error, halts=not isinstance(error, _NotStored))
+            report_problem(runtime, task.run_id, error, halts=not isinstance(error, _NotStored))
         item.outcome = item.ended(task.run_id, "error", [f"{stage}: {error}"[:1000]])
         following = task.model_copy(update={"next": DONE})
     item.stage = next((each for each in STAGES if each == following.next), stage)

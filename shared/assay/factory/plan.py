@@ -16,7 +16,7 @@ from assay.factory.outcomes import STAGES, RunItem, Stage, StoredSpec, read, sav
 from assay.factory.spec_files import refuse_faulty_checks
 from assay.factory.specs import Spec
 from assay.files.documents import MAX_BYTES, validate
-from assay.jobs.runs import Execution, JobInput, start_run
+from assay.jobs.store import Execution, JobInput, begin_job
 from assay.parallel import in_order
 from assay.records import Record
 from assay.runtime import Runtime
@@ -47,21 +47,24 @@ def store_selection(runtime: Runtime, specs: list[Spec]) -> str:
     return store_by_content(runtime.blobs, "selections", _selection(runtime, specs))
 
 
+def chosen_items(runtime: Runtime, given: FactoryInput) -> list[RunItem]:
+    if given.selection:
+        return read(runtime.blobs, given.selection, SelectedSpecs).items
+    return _selection(runtime, catalog.select(_specs(runtime, given), given.ids, given.department)).items
+
+
 def plan(runtime: Runtime, execution: Execution) -> dict[str, Any]:
     """Recipes are the first wave and workflows the second, so that a workflow finds its recipes promoted."""
     given = validate(FactoryInput, execution.input, "the execution's input")
     if given.repairs is None:
         given.repairs = runtime.settings.factory.repairs
-    if given.selection:
-        items = read(runtime.blobs, given.selection, SelectedSpecs).items
-    else:
-        items = _selection(runtime, catalog.select(_specs(runtime, given), given.ids, given.department)).items
-    run = start_run(runtime, "factory", execution, given)
+    items = chosen_items(runtime, given)
+    run = begin_job(runtime, "factory", execution, given)
 
     def enter(number: int) -> None:
         save_item(runtime.items, run.run_id, number, items[number])
         for stage in given.stages if given.force else []:
-            keys.force(runtime.items, items[number].id, stage, run.run_id)
+            keys.force(runtime.items, items[number].id, stage, run.resumes or run.run_id)
 
     in_order(enter, range(len(items)), runtime.host.io_workers)
     waves = ([n for n, item in enumerate(items) if item.kind == kind] for kind in ("recipe", "workflow"))

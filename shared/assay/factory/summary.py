@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from assay.factory.gate import shown
 from assay.factory.outcomes import Outcome, latest, run_items, save_latest
 from assay.files.text import plural
-from assay.jobs.runs import Problem, load_run
-from assay.jobs.tasks import ending
+from assay.jobs.store import Problem, load_job
+from assay.jobs.tasks import conclude_job
 from assay.llm.ledger import run_spend
 from assay.llm.prices import dollars
 from assay.registry.publishing import publish
@@ -47,7 +47,7 @@ def summarize(runtime: Runtime, run_id: str) -> Summary:
         run_id=run_id,
         **run_spend(runtime.items, run_id).model_dump(),
         counts=Counter(outcome.status for outcome in outcomes),
-        problem=load_run(runtime.items, run_id).problem,
+        problem=load_job(runtime.items, run_id).problem,
         items=outcomes,
     )
 
@@ -71,7 +71,7 @@ def finish(runtime: Runtime, run_id: str) -> dict[str, Any]:
         text, exit_status = summary.sentence(), 0
     first = sorted(summary.items, key=lambda outcome: outcome.status == "promoted")[:_MOST_LINES]
     return {
-        **ending(text, exit_status),
+        **conclude_job(runtime, run_id, text, exit_status),
         **summary.model_dump(include={"run_id", "cost_usd", "calls", "counts"}),
         "items": [_line(outcome) for outcome in first],
     }

@@ -3,7 +3,7 @@
 import json
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from assay.errors import AssayError, InputError
@@ -105,20 +105,31 @@ class Aws:
             raise InputError(f"environment {self.name} has no pseudonym secret; deploy its judging stack")
         return self.secret(self.resources.pseudonym_secret).encode()
 
-    def execute(
-        self, job: str, definition: dict[str, Any], given: dict[str, Any], tell: Callable[[str], None]
-    ) -> ExecutionResult:
-        """The definition that runs is the deployed one."""
-        if job not in self.resources.state_machines:
-            raise InputError(f"this environment has no {job} state machine; run: cdk deploy --all")
+    def start_execution(self, kind: str, given: dict[str, Any]) -> str:
+        """Returns its ARN. The definition that runs is the deployed one."""
+        if kind not in self.resources.state_machines:
+            raise InputError(f"this environment has no {kind} state machine; run: cdk deploy --all")
+        started = self.client("stepfunctions").start_execution(
+            stateMachineArn=self.resources.state_machines[kind], name=given["run_id"], input=json.dumps(given)
+        )
+        return str(started["executionArn"])
+
+    def describe_execution(self, arn: str) -> ExecutionResult:
         states = self.client("stepfunctions")
-        arn = states.start_execution(
-            stateMachineArn=self.resources.state_machines[job], name=given["run_id"], input=json.dumps(given)
-        )["executionArn"]
-        tell(f"Started {arn}\nIt goes on in AWS if you stop watching.")
-        while (result := states.describe_execution(executionArn=arn))["status"] == "RUNNING":
+        try:
+            found = states.describe_execution(executionArn=arn)
+        except states.exceptions.ExecutionDoesNotExist:
+            return ExecutionResult("UNKNOWN", cause="Step Functions no longer has its execution")
+        return ExecutionResult(found["status"], found.get("error"), found.get("cause"))
+
+    def await_execution(self, arn: str) -> ExecutionResult:
+        while (result := self.describe_execution(arn)).status == "RUNNING":
             time.sleep(_POLL_SECONDS)
-        return ExecutionResult(result["status"], result.get("error"), result.get("cause"))
+        return result
+
+    def stop_execution(self, arn: str, cause: str) -> None:
+        if self.describe_execution(arn).status == "RUNNING":
+            self.client("stepfunctions").stop_execution(executionArn=arn, error="Cancelled", cause=cause)
 
     def analytics(self) -> Analytics:
         with self._lock:

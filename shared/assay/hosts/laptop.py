@@ -1,7 +1,7 @@
-"""A laptop: files and SQLite in one folder, and state machines in this process."""
+"""A laptop: files and SQLite in one folder."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -9,7 +9,6 @@ from uuid import uuid4
 from assay.errors import InputError
 from assay.hosts.analytics.ports import Analytics
 from assay.hosts.analytics.wiring import on_laptop
-from assay.hosts.ports import ExecutionResult
 from assay.storage.folder import FolderBlobs
 from assay.storage.ports import Blobs, Items
 from assay.storage.sqlite import SqliteItems
@@ -56,14 +55,6 @@ class Laptop:
 
     def pseudonym_key(self) -> None:
         return None
-
-    def execute(
-        self, job: str, definition: dict[str, Any], given: dict[str, Any], tell: Callable[[str], None]
-    ) -> ExecutionResult:
-        from assay.hosts.engine import execute
-
-        result = execute(definition, given)
-        return ExecutionResult(result["status"], result.get("error"), result.get("cause"))
 
     def analytics(self) -> Analytics:
         return self._analytics

@@ -1,6 +1,6 @@
 """All that differs between a laptop and AWS. Only `Runtime` chooses between them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple, Protocol
 
 from assay.hosts.analytics.ports import Analytics
@@ -42,11 +42,6 @@ class Host(Protocol):
 
     def pseudonym_key(self) -> bytes | None:
         """The secret behind pseudonyms, or None where the store itself keeps it."""
-
-    def execute(
-        self, job: str, definition: dict[str, Any], given: dict[str, Any], tell: Callable[[str], None]
-    ) -> ExecutionResult:
-        """Run a job's state machine to its end. `tell` gets what a person should know meanwhile."""
 
     def analytics(self) -> Analytics:
         """What the warehouse keeps its files in, and runs its queries on."""

@@ -1,1 +1,1 @@
-"""What every state machine shares: runs, tasks that wait and resume, and the parts of a definition."""
+"""A job: its stored record, the declaration of its kind, and the tasks and definitions that run it."""

@@ -78,15 +78,15 @@ def conclude() -> dict[str, State]:
     }
 
 
-def single_task(function: str, comment: str) -> State:
-    """A job that one function does, in as many invocations as it takes."""
+def single_task(kind: str) -> State:
+    """A job that one function does, in as many invocations as it takes. Each kind has its own `${job}`."""
     states = {
-        "Start": {"Type": "Pass", "Parameters": EXECUTION, "Next": "Work"},
-        "Work": invoke(function, "Next"),
+        "Start": {"Type": "Pass", "Parameters": {**EXECUTION, "kind": kind}, "Next": "Work"},
+        "Work": invoke("job", "Next"),
         **dispatch({"work": "Work"}, "Complete?"),
         **conclude(),
     }
-    return {"Comment": comment, "StartAt": "Start", "States": states}
+    return {"Comment": f"Runs `assay {kind}`.", "StartAt": "Start", "States": states}
 
 
 def functions_in(definition: State) -> list[str]:

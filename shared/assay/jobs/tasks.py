@@ -1,4 +1,4 @@
-"""One Lambda's share of a run. Every reply is stored, so a task that has to stop is simply started again."""
+"""One Lambda's share of a job. Every reply is stored, so a task that has to stop is simply started again."""
 
 import math
 import os
@@ -9,11 +9,12 @@ from pydantic import BaseModel
 
 from assay.errors import AssayError, InputError
 from assay.files.documents import validate
-from assay.jobs.runs import Execution, JobInput, Run, load_run, report_problem, start_run
+from assay.jobs.kinds import JobKind
+from assay.jobs.store import Execution, Job, begin_job, end_job, load_job, report_problem
 from assay.jobs.telemetry import JOBS, emit
 from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, RetryLater
 from assay.llm.gateway import Session
-from assay.llm.ledger import run_spend
+from assay.llm.ledger import Ledger, Reservation, run_spend
 from assay.runtime import Runtime
 
 DONE = "done"
@@ -30,19 +31,40 @@ class Task(BaseModel):
 
 
 SomeTask = TypeVar("SomeTask", bound=Task)
-Input = TypeVar("Input", bound=JobInput)
 
 
 class RunStopped(AssayError):
     """The run's problem, which is reported once, kept this task from its work."""
 
 
-def attempt(runtime: Runtime, task: SomeTask, seconds: float, work: Callable[[Run, Session], SomeTask]) -> SomeTask:
+class Cancelled(BudgetSpent):
+    """A cancelled job may spend no more, so its work stops as it does at the end of its budget."""
+
+
+def check_not_cancelled(job: Job) -> None:
+    if job.status == "cancelled":
+        raise Cancelled(job.summary)
+
+
+class _JobLedger(Ledger):
+    def reserve(self, amount: float, seconds: float, give_up_at: float) -> Reservation:
+        check_not_cancelled(load_job(self._items, self.run_id))
+        return super().reserve(amount, seconds, give_up_at)
+
+
+def job_session(runtime: Runtime, job: Job, seconds: float = math.inf) -> Session:
+    """Calls that are billed to the job, of which none starts once it is cancelled."""
+    session = runtime.gateway.session(job.run_id, seconds=seconds)
+    session.ledger = _JobLedger(runtime.items, runtime.settings, job.run_id, job.max_cost)
+    return session
+
+
+def attempt(runtime: Runtime, task: SomeTask, seconds: float, work: Callable[[Job, Session], SomeTask]) -> SomeTask:
     """The task that follows `work` or, when the work has to wait, the same task after a pause."""
-    run = load_run(runtime.items, task.run_id)
+    run = load_job(runtime.items, task.run_id)
     if run.problem and run.problem.halts:
         raise RunStopped("the run stopped")
-    session = runtime.gateway.session(run.run_id, max_cost=run.max_cost, seconds=seconds)
+    session = job_session(runtime, run, seconds)
     try:
         following = work(run, session)
     except RetryLater as later:
@@ -55,11 +77,11 @@ def attempt(runtime: Runtime, task: SomeTask, seconds: float, work: Callable[[Ru
             return task.model_copy(update={"wait": wait, "waited": task.waited + wait})
         if not isinstance(later, CapReached):
             raise
-        report_problem(runtime.items, run.run_id, later, halts=True)
+        report_problem(runtime, run.run_id, later, halts=True)
         raise RunStopped("the run stopped") from later
     except (Misconfigured, BudgetSpent) as error:
         # Without budget, other items can still finish on stored replies.
-        report_problem(runtime.items, run.run_id, error, halts=isinstance(error, Misconfigured))
+        report_problem(runtime, run.run_id, error, halts=isinstance(error, Misconfigured))
         raise RunStopped("the run stopped") from error
     finally:
         # On a laptop stdout belongs to the command's own output.
@@ -68,44 +90,41 @@ def attempt(runtime: Runtime, task: SomeTask, seconds: float, work: Callable[[Ru
     return following.model_copy(update={"waited": 0})
 
 
-def run_single_task(
-    runtime: Runtime,
-    job: str,
-    event: dict[str, Any],
-    seconds: float,
-    form: type[Input],
-    work: Callable[[Input, Run, Session], str],
-) -> dict[str, Any]:
-    """The handler of a job that is one task (see `single_task`). `work` stores its result and returns a summary.
-
-    It may be called many times for one run, and raises `assay.llm.errors.RetryLater` to be called again.
-    """
+def run_single_task(runtime: Runtime, kind: JobKind[Any, Any], event: dict[str, Any], seconds: float) -> dict[str, Any]:
+    """One invocation of a job that is one task (see `single_task`)."""
     if "run_id" in event:
         task = Task.model_validate(event)
     else:
         execution = Execution.model_validate(event)
-        run = start_run(runtime, job, execution, validate(form, execution.input, "the execution's input"))
+        run = begin_job(runtime, kind.name, execution, validate(kind.input, execution.input, "the execution's input"))
         task = Task(run_id=run.run_id, next="work")
     summary, exit_status = "", 0
 
-    def whole(run: Run, session: Session) -> Task:
+    def whole(run: Job, session: Session) -> Task:
         nonlocal summary
-        summary = work(form.model_validate(run.input), run, session)
+        assert kind.work
+        summary = kind.work(runtime, kind.input.model_validate(run.input), run, session)
         return Task(run_id=run.run_id, next=DONE)
 
     try:
         task = attempt(runtime, task, seconds, whole)
     except AssayError as error:
-        problem = load_run(runtime.items, task.run_id).problem if isinstance(error, RunStopped) else None
+        problem = load_job(runtime.items, task.run_id).problem if isinstance(error, RunStopped) else None
         summary, exit_status = (problem.message, problem.exit_status) if problem else (str(error), error.exit_status)
         task.next = DONE
     if task.next != DONE:
         return task.model_dump()
     cost = run_spend(runtime.items, task.run_id).cost_usd
-    return {**task.model_dump(), "wait": 0, "cost_usd": cost, **ending(summary, exit_status)}
+    return {
+        **task.model_dump(),
+        "wait": 0,
+        "cost_usd": cost,
+        **conclude_job(runtime, task.run_id, summary, exit_status),
+    }
 
 
-def ending(summary: str, exit_status: int) -> dict[str, Any]:
-    """The last task's say in how the execution ends. A cause may hold 32,768 characters."""
+def conclude_job(runtime: Runtime, run_id: str, summary: str, exit_status: int) -> dict[str, Any]:
+    """Stores how the job ended, and says how its execution ends. A cause may hold 32,768 characters."""
+    end_job(runtime, run_id, summary, succeeded=not exit_status)
     error = InputError.__name__ if exit_status == InputError.exit_status else "Incomplete"
     return {"summary": summary[:8000], **({"error": error} if exit_status else {})}

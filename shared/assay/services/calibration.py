@@ -1,25 +1,20 @@
 """How far to trust the judges: draw a sample to label, and measure a judge against labels."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from assay.conversations.judging.definition import define_judge
-from assay.errors import AssayError, InputError
+from assay.errors import InputError
 from assay.files.documents import to_yaml, validate
-from assay.insights.calibration import files, job, sample
+from assay.insights.calibration import files, sample
 from assay.insights.calibration.job import CalibrateInput
 from assay.insights.calibration.labels import put_labels
-from assay.insights.calibration.results import CALIBRATIONS, Calibration, ProposedRubric
+from assay.insights.calibration.results import ProposedRubric
 from assay.insights.inputs import put_input
-from assay.insights.jobs import DEFINITIONS
 from assay.insights.selection import Selection
-from assay.llm.prices import Spend
 from assay.runtime import Runtime
-from assay.services.jobs import run_job
-from assay.services.progress import SILENT, Progress
 from assay.settings import split_model
 
 SAMPLE_SIZE = 200
@@ -30,13 +25,6 @@ class ExportedSample(BaseModel):
     rows: int
     strata: dict[str, int]
     """How many judged conversations each kind of verdict has."""
-
-
-@dataclass(frozen=True)
-class CalibrationRun:
-    result: Calibration
-    error: AssayError | None
-    """Why it is incomplete. Show the result, then raise this."""
 
 
 def export_sample(runtime: Runtime, path: Path, selection: Selection, size: int | None = None) -> ExportedSample:
@@ -95,15 +83,3 @@ def write_rubric(proposal: ProposedRubric, path: Path) -> None:
         text += to_yaml(rubric)
     with path.open("x", encoding="utf-8") as file:
         file.write(text)
-
-
-def estimate(runtime: Runtime, given: CalibrateInput) -> Spend:
-    return job.estimate(runtime, given)
-
-
-def calibrate(runtime: Runtime, given: CalibrateInput, progress: Progress = SILENT) -> CalibrationRun:
-    ran = run_job(runtime, "calibrate", DEFINITIONS["calibrate"], given, progress)
-    result = CALIBRATIONS.get(runtime, ran.run_id)
-    if result is None:
-        raise ran.error or AssayError(f"{ran.run_id} stored no result")
-    return CalibrationRun(result, ran.error)

@@ -13,6 +13,7 @@ from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
 from assay.conversations.privacy.erasure import Erasure, erase_user
 from assay.errors import DamagedRecord, InputError
+from assay.jobs.store import erase_summaries
 from assay.local.retention import expire
 from assay.runtime import Runtime
 from assay.storage.ports import delete_folder
@@ -88,5 +89,6 @@ def forget_user(runtime: Runtime, user_id: str) -> Erasure:
     delete_folder(runtime.blobs, EXPORTED)
     erase_forgotten(runtime)
     erase_disagreements(runtime)
+    erase_summaries(runtime)
     runtime.host.purge_deleted()
     return erasure

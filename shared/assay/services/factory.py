@@ -1,73 +1,78 @@
 """Taking specs through the factory, and saying beforehand what that would cost."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
 
-from assay.errors import AssayError
+from pydantic import BaseModel
+
+from assay.errors import AssayError, InputError
 from assay.evaluation.checks import allow_python
-from assay.factory.definition import definition
-from assay.factory.estimate import RunEstimate, estimate
-from assay.factory.outcomes import STAGES, RunItem, Stage, run_items
+from assay.factory.estimate import planned_calls
+from assay.factory.job import FACTORY
+from assay.factory.outcomes import Stage
 from assay.factory.plan import FactoryInput, store_selection
 from assay.factory.spec_files import refuse_faulty_checks
 from assay.factory.specs import Spec
-from assay.factory.summary import Summary, summarize
+from assay.factory.summary import Summary
 from assay.runtime import Runtime
-from assay.services.jobs import run_job
-from assay.services.progress import SILENT, Progress
+from assay.services.jobs import Finished, run_job
+from assay.services.progress import Progress
 
 _FEW_SPECS = 3
 
 
-@dataclass(frozen=True)
-class FactoryRun:
-    summary: Summary
-    error: AssayError | None
-    """Why some items have no result. Show the summary, then raise this."""
+class RunEstimate(BaseModel):
+    items: int
+    calls: int
+    cost_usd: float | None
+    """For the first round and the comparison with what is live, less what is already stored."""
+    repair_calls: int
+    repair_cost_usd: float | None
+    """On top of that, if each of those items takes every repair."""
+    blocked: dict[str, str] = {}
+    """By id, why an item would go to review without a call."""
 
-    @property
-    def rejected(self) -> bool:
-        return any(item.reasons and item.status != "promoted" for item in self.summary.items)
 
-
-def run_factory(
-    runtime: Runtime,
-    specs: list[Spec],
-    stages: Sequence[Stage] = STAGES,
-    *,
-    repairs: int | None = None,
-    force: bool = False,
-    progress: Progress = SILENT,
-) -> FactoryRun:
+def factory_input(
+    runtime: Runtime, specs: list[Spec], stages: Sequence[Stage], repairs: int | None, force: bool, *, detached: bool
+) -> FactoryInput:
     refuse_faulty_checks(specs, runs_code=runtime.host.runs_user_code)
-    for warning in _warnings(runtime, specs, stages):
-        progress.note(f"warning: {warning}")
-    given = FactoryInput(
+    if detached and _runs_code(specs):
+        raise InputError("a python check runs only in the command that read it; drop --detach")
+    return FactoryInput(
         stages=list(stages), repairs=_repairs(runtime, repairs), force=force, selection=store_selection(runtime, specs)
     )
+
+
+def run_factory(runtime: Runtime, specs: list[Spec], given: FactoryInput, progress: Progress) -> Finished[Summary]:
+    for warning in _warnings(runtime, specs, given.stages):
+        progress.note(f"warning: {warning}")
     with allow_python(check for spec in specs for check in spec.all_checks()):
-        job = run_job(runtime, "factory", definition(), given, progress, watch=partial(_watch, runtime))
-    if job.error and not any(run_items(runtime.items, job.run_id)):
-        raise job.error
-    summary = summarize(runtime, job.run_id)
-    if job.error and not summary.problem:
+        ran = run_job(runtime, FACTORY, given, progress, needs_command=_runs_code(specs))
+    if ran.error and not ran.result.problem:
         # The rest of the message repeats the items' reasons.
-        return FactoryRun(summary, AssayError(str(job.error).partition("\n")[0]))
-    return FactoryRun(summary, job.error)
+        return Finished(ran.result, AssayError(str(ran.error).partition("\n")[0]))
+    return ran
 
 
 def estimate_factory(
-    runtime: Runtime,
-    specs: list[Spec],
-    stages: Sequence[Stage] = STAGES,
-    *,
-    repairs: int | None = None,
-    force: bool = False,
+    runtime: Runtime, specs: list[Spec], stages: Sequence[Stage], repairs: int | None, force: bool
 ) -> RunEstimate:
+    """The job's estimate, and what repairs could add to it."""
     refuse_faulty_checks(specs, runs_code=runtime.host.runs_user_code)
-    return estimate(runtime, specs, list(stages), _repairs(runtime, repairs), force)
+    planned = planned_calls(runtime, specs, list(stages), _repairs(runtime, repairs), force)
+    spend, more = runtime.gateway.estimate(planned.first), runtime.gateway.estimate(planned.repairs)
+    return RunEstimate(
+        items=len(specs),
+        calls=spend.calls,
+        cost_usd=spend.cost_usd,
+        repair_calls=more.calls,
+        repair_cost_usd=more.cost_usd,
+        blocked=planned.blocked,
+    )
+
+
+def _runs_code(specs: list[Spec]) -> bool:
+    return any(check.runs_code for spec in specs for check in spec.all_checks())
 
 
 def _repairs(runtime: Runtime, asked: int | None) -> int:
@@ -81,17 +86,3 @@ def _warnings(runtime: Runtime, specs: list[Spec], stages: Sequence[Stage]) -> l
     if settings.provider_for("runner") == "local" and len(specs) > _FEW_SPECS:
         warnings.append(f"the local model takes minutes for each of these {len(specs)} specs; --only ID picks one")
     return warnings
-
-
-def _state(item: RunItem) -> str:
-    """An item's row is first written when its first stage has ended."""
-    if item.outcome:
-        return item.outcome.status
-    return f"at {item.stage}" if item.stage else "waiting or at generate"
-
-
-def _watch(runtime: Runtime, run_id: str) -> tuple[int, int | None, str]:
-    items = list(run_items(runtime.items, run_id))
-    states = Counter(map(_state, items))
-    words = ", ".join(f"{count} {state}" for state, count in states.items())
-    return sum(item.outcome is not None for item in items), len(items) or None, words or "planning"

@@ -12,22 +12,19 @@ from assay.conversations.privacy.redaction import Redactor
 from assay.conversations.store import ConversationStore
 from assay.errors import AssayError, InputError
 from assay.evaluation.agent import CommandAgent
-from assay.evaluation.checks import allow_python
 from assay.evaluation.sources import note_source
 from assay.factory.catalog import read_spec_file
 from assay.files.documents import parse_documents
 from assay.files.references import is_reference
 from assay.files.text import one_line
 from assay.insights.inputs import recorded_prompt
-from assay.insights.jobs import DEFINITIONS
 from assay.insights.revalidation import job
 from assay.insights.revalidation.cases import KeptCase, keep, kept_case
 from assay.insights.revalidation.export import regression_file
 from assay.insights.revalidation.picking import case_to_keep
-from assay.insights.revalidation.recipes import promoted
 from assay.insights.revalidation.results import REVALIDATIONS, CaseRef, RegressionCase, Replays, Revalidation, evidence
 from assay.insights.revalidation.setup import RevalidateInput, choose_cases, prompts_of
-from assay.jobs.runs import Run
+from assay.jobs.store import Job
 from assay.llm.gateway import Session
 from assay.llm.prices import Spend
 from assay.runtime import Runtime
@@ -70,22 +67,13 @@ def revalidate(
     """`agent` is a command that writes each turn. It runs in this process, and never enters a state machine."""
     _check_agent(given, agent)
 
-    def with_agent(run: Run, session: Session) -> None:
-        job.revalidate(runtime, given, run, session, CommandAgent(runtime, agent or "", agent_version or run.run_id))
+    def with_agent(run: Job, session: Session) -> str:
+        return job.revalidate(
+            runtime, given, run, session, CommandAgent(runtime, agent or "", agent_version or run.run_id)
+        )
 
-    in_process = None if agent is None else with_agent
-    # Only `assay factory run` on this machine puts Python into a laptop's registry. A shared one is not trusted so.
-    specs = (
-        [each.spec for _, each in promoted(runtime)]
-        if runtime.host.runs_user_code and job.only_recipes(runtime, given)
-        else []
-    )
-    with allow_python(check for spec in specs for check in spec.all_checks()):
-        ran = run_job(runtime, "revalidate", DEFINITIONS["revalidate"], given, progress, in_process=in_process)
-    result = REVALIDATIONS.get(runtime, ran.run_id)
-    if result is None:
-        raise ran.error or AssayError(f"the result of {ran.run_id} has been erased")
-    return RevalidationRun(result, _unjudged(runtime, result), ran.error)
+    ran = run_job(runtime, job.REVALIDATE, given, progress, work=None if agent is None else with_agent)
+    return RevalidationRun(ran.result, _unjudged(runtime, ran.result), ran.error)
 
 
 def estimate_revalidation(runtime: Runtime, given: RevalidateInput, *, agent: str | None = None) -> Spend:

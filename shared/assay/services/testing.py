@@ -19,10 +19,12 @@ from assay.evaluation.sources import in_users_folders
 from assay.evaluation.suites import Suite, plan_grid
 from assay.evaluation.targets import NamedTarget
 from assay.files.text import plural
+from assay.jobs.store import end_job
 from assay.llm.prices import Spend
 from assay.local.retention import expire
 from assay.records import new_run_id
 from assay.runtime import Runtime
+from assay.services.jobs import command_as_job
 from assay.services.progress import SILENT, Progress
 from assay.services.suites import read_baselines, read_suites
 from assay.settings import Role
@@ -104,19 +106,21 @@ def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progr
     """The result is stored. Its `status` says whether the run passes."""
     grid, options, gateway = planned.grid, planned.options, runtime.gateway
     refuse_before_buying(grid)
-    session = ForgivingSession(gateway, gateway.session(planned.run_id, max_cost=runtime.settings.max_cost))
     counts: Counter[str] = Counter()
+    with (
+        command_as_job(runtime, "test", planned.run_id, progress) as (session, shown),
+        allow_python(check for case in grid.cases for check in case.checks if check.runs_code),
+    ):
 
-    def seen(result: SampleResult) -> None:
-        counts[result.status] += 1
-        progress.update(counts.total(), grid.size, f"{counts.total() - counts['passed']:,} not passed")
+        def seen(result: SampleResult) -> None:
+            counts[result.status] += 1
+            shown.update(counts.total(), grid.size, f"{counts.total() - counts['passed']:,} not passed")
 
-    with allow_python(check for case in grid.cases for check in case.checks if check.runs_code):
-        evaluation = evaluate(
-            session, planned.run_id, grid, PassMark(options.min_pass_rate, options.allow_broken), seen
-        )
-    evaluation.files, evaluation.notes = [str(path) for path in options.files], planned.notes
-    save_evaluation(runtime, evaluation)
+        mark = PassMark(options.min_pass_rate, options.allow_broken)
+        evaluation = evaluate(ForgivingSession(gateway, session), planned.run_id, grid, mark, seen)
+        evaluation.files, evaluation.notes = [str(path) for path in options.files], planned.notes
+        save_evaluation(runtime, evaluation)
+        end_job(runtime, planned.run_id, evaluation.summary, succeeded=evaluation.status != "error")
     if any(case.source for case in grid.cases):
         expire(runtime)
     return evaluation

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
 from assay.experiments.results import PRIMARY
-from assay.insights.calibration.job import CalibrateInput
+from assay.insights.calibration.job import CALIBRATE, CalibrateInput
 from assay.insights.calibration.label_store import LabelStore
 from assay.insights.calibration.labels import queue_labels
 from assay.insights.selection import Selection
@@ -13,7 +13,8 @@ from assay.report import filters
 from assay.report.addresses import quote_anchor, run_page, with_query
 from assay.report.transcripts import annotations
 from assay.runtime import Runtime
-from assay.services import calibration, experiments, labels, registry, revalidation, review
+from assay.services import experiments, labels, registry, revalidation, review
+from assay.services.jobs import run_job
 from assay.services.people import person
 from assay.web.forms import Done, Form
 
@@ -45,7 +46,9 @@ def _calibrate(runtime: Runtime, form: Form) -> Done:
     if state is None or state.queue.sample != form.text("subject"):
         raise InputError("a new sample has been drawn since you opened this page")
     given = CalibrateInput(labels=queue_labels(runtime, state.queue.sample), judge_version=state.judge.version)
-    return Done("The judge is measured.", run_page(calibration.calibrate(runtime, given).result.run_id))
+    return Done(
+        "The judge is measured.", run_page(run_job(runtime, CALIBRATE, given, by=form.text("by")).result.run_id)
+    )
 
 
 def _dispute(runtime: Runtime, form: Form) -> Done:

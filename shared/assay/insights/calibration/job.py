@@ -21,10 +21,10 @@ from assay.insights.calibration.results import CALIBRATIONS, Calibration, Propos
 from assay.insights.calibration.trial import LabelledSet, labelled_set, trial_requests, try_judge
 from assay.insights.inputs import InputId, get_input
 from assay.insights.selection import Selection
-from assay.jobs.runs import JobInput, Run
-from assay.llm.calls import Request
+from assay.jobs.kinds import JobKind
+from assay.jobs.store import Job, JobInput
+from assay.llm.calls import PlannedCall, Request
 from assay.llm.gateway import Session
-from assay.llm.prices import Spend
 from assay.llm.schema import to_json
 from assay.runtime import Runtime
 
@@ -54,7 +54,7 @@ class CalibrateInput(JobInput):
         return self
 
 
-def calibrate(runtime: Runtime, given: CalibrateInput, run: Run, session: Session) -> str:
+def calibrate(runtime: Runtime, given: CalibrateInput, run: Job, session: Session) -> str:
     if labels := _labels(runtime, given):
         judge = Selection(judge_version=given.judge_version).judge(runtime)
         result = against_labels(runtime, labels, judge, run.run_id, run.concurrency)
@@ -79,7 +79,7 @@ def calibrate(runtime: Runtime, given: CalibrateInput, run: Run, session: Sessio
 def _try(
     runtime: Runtime,
     given: CalibrateInput,
-    run: Run,
+    run: Job,
     session: Session,
     result: Calibration,
     labels: str,
@@ -134,7 +134,7 @@ def _tried_summary(tried: TriedJudge) -> str:
     return " ".join(lines) or "The two judges answer no labelled question in common."
 
 
-def estimate(runtime: Runtime, given: CalibrateInput) -> Spend:
+def _calls(runtime: Runtime, given: CalibrateInput) -> list[Request | PlannedCall]:
     """For outputs, as if no reply were stored."""
     if (given.tried or given.propose) and (labels := _labels(runtime, given)):
         judge = Selection(judge_version=given.judge_version).judge(runtime)
@@ -143,16 +143,14 @@ def estimate(runtime: Runtime, given: CalibrateInput) -> Spend:
             drafting = guidelines.prepare(runtime, labelled, definition)
             labelled, definition = drafting.held_out, guidelines.with_guidelines(definition, ["Yet to be drafted."])
             requests.append(drafting.request)
-        return runtime.gateway.estimate([*requests, *trial_requests(runtime, labelled, definition)])
+        return [*requests, *trial_requests(runtime, labelled, definition)]
     texts: list[object] = []
     if given.outputs:
         texts += [[row.input, each] for row in _outputs(runtime, given.outputs, given) for each in row.outputs]
     elif not _labels(runtime, given):
         for _, _, runs in trials(_recipes(runtime, given)):
             texts += [*([run.case.input, run.output] for run in runs), [run.output for run in runs]]
-    return runtime.gateway.estimate(
-        Request(role="judge", system=judge_prompt("criteria"), user=to_json(t)) for t in texts
-    )
+    return [Request(role="judge", system=judge_prompt("criteria"), user=to_json(t)) for t in texts]
 
 
 def _labels(runtime: Runtime, given: CalibrateInput) -> str | None:
@@ -184,3 +182,13 @@ def _some(values: list[Value], limit: int | None) -> list[Value]:
     order = list(range(len(values)))
     random.Random(0).shuffle(order)
     return [values[at] for at in sorted(order[:limit])]
+
+
+CALIBRATE = JobKind(
+    name="calibrate",
+    input=CalibrateInput,
+    work=calibrate,
+    calls=_calls,
+    result=CALIBRATIONS.get,
+    roles=("judge", "author"),
+)

@@ -22,10 +22,11 @@ from assay.insights.diagnosis.tracing import trace, tracing_request
 from assay.insights.inputs import InputId, PromptFile, SystemPrompt, get_input, recorded_prompt
 from assay.insights.instructions import split
 from assay.insights.selection import Selection
-from assay.jobs.runs import JobInput, Run
+from assay.jobs.kinds import JobKind
+from assay.jobs.store import Job, JobInput
+from assay.llm.calls import Request
 from assay.llm.errors import Unusable
 from assay.llm.gateway import Session
-from assay.llm.prices import Spend
 from assay.parallel import in_order
 from assay.records import digest
 from assay.runtime import Runtime
@@ -41,7 +42,7 @@ class DiagnoseInput(JobInput):
     top: int = Field(default=5, ge=1, le=50)
 
 
-def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session) -> str:
+def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session) -> str:
     erase_expired(runtime)
     seen = gather(runtime, given.selection)
     prompt = _prompt(runtime, given, seen, run.concurrency)
@@ -113,7 +114,7 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Run, session: Session)
     return f"{plural(len(seen.findings), 'finding')}. {ranking or plural(len(complaints), 'complaint')}."
 
 
-def estimate(runtime: Runtime, given: DiagnoseInput) -> Spend:
+def _calls(runtime: Runtime, given: DiagnoseInput) -> list[Request]:
     """One round of naming and sorting, and a trace for each of the top categories."""
     workers = runtime.settings.concurrency
     seen = gather(runtime, given.selection)
@@ -124,7 +125,7 @@ def estimate(runtime: Runtime, given: DiagnoseInput) -> Spend:
     requests = [categories.sorting_request(batch, known) for batch in categories.batches(seen.findings)]
     requests += [categories.naming_request(seen.findings, known)] if requests else []
     requests += [tracing_request(prompt, standard, "", seen.findings[:_EXAMPLES])] * given.top
-    return runtime.gateway.estimate(requests)
+    return requests
 
 
 def _prompt(runtime: Runtime, given: DiagnoseInput, seen: Gathered, workers: int) -> SystemPrompt:
@@ -197,3 +198,14 @@ def _add_trends(runtime: Runtime, selection: Selection, judge: JudgeVersion, com
         compared |= comparable
         if compared and not any(each.new for each in complaints):
             return
+
+
+DIAGNOSE = JobKind(
+    name="diagnose",
+    input=DiagnoseInput,
+    work=diagnose,
+    calls=_calls,
+    result=DIAGNOSES.get,
+    roles=("author", "judge"),
+    queries=True,
+)

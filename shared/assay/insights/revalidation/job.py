@@ -7,6 +7,7 @@ from itertools import compress
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import AssayError
 from assay.evaluation.agent import CommandAgent
+from assay.evaluation.checks import allow_python
 from assay.evaluation.comparison import failure_rates
 from assay.evaluation.results import SampleResult
 from assay.evaluation.runs import UserPage, user_page
@@ -15,10 +16,11 @@ from assay.files.text import plural
 from assay.insights.history import SHARED
 from assay.insights.revalidation.analysis import Replayed
 from assay.insights.revalidation.cases import StoredCase, freeze
-from assay.insights.revalidation.recipes import likely_requests, rerun
+from assay.insights.revalidation.recipes import likely_requests, promoted, rerun
 from assay.insights.revalidation.results import REVALIDATIONS, Revalidation
 from assay.insights.revalidation.setup import RevalidateInput, Setup, set_up
-from assay.jobs.runs import Run
+from assay.jobs.kinds import JobKind
+from assay.jobs.store import Job
 from assay.llm.calls import PlannedCall, Request
 from assay.llm.gateway import Session
 from assay.parallel import in_order
@@ -31,13 +33,16 @@ _NAMED = 5
 
 
 def revalidate(
-    runtime: Runtime, given: RevalidateInput, run: Run, session: Session, agent: CommandAgent | None = None
+    runtime: Runtime, given: RevalidateInput, run: Job, session: Session, agent: CommandAgent | None = None
 ) -> str:
     result = Revalidation(run_id=run.run_id, judge_model=runtime.settings.model_for("judge"))
     folder = SHARED
     if only_recipes(runtime, given):
         work = Work(session, runner_model=given.model, sample=f"revalidate-{given.seed}" if given.seed else 0)
-        result.recipes = rerun(runtime, work, [*dict.fromkeys(given.efforts)] or [None], run.concurrency)
+        # Only `assay factory run` on this machine puts Python into a laptop's registry. A shared one is not trusted so.
+        specs = [each.spec for _, each in promoted(runtime)] if runtime.host.runs_user_code else []
+        with allow_python(check for spec in specs for check in spec.all_checks()):
+            result.recipes = rerun(runtime, work, [*dict.fromkeys(given.efforts)] or [None], run.concurrency)
         if errors := [each for each in result.recipes if each.status == "error"]:
             result.incomplete = f"{plural(len(errors), 'item')} could not be scored: {errors[0].reasons[0]}"
     else:
@@ -94,7 +99,7 @@ def only_recipes(runtime: Runtime, given: RevalidateInput) -> bool:
     return not VerdictStore(runtime.items).versions() and any(Registry(runtime).entries())
 
 
-def _replay(runtime: Runtime, run: Run, session: Session, setup: Setup) -> Replayed:
+def _replay(runtime: Runtime, run: Job, session: Session, setup: Setup) -> Replayed:
     """A case's samples are stored as soon as it has them all, so a run that is continued goes on after it."""
     grid, names = setup.grid, list(setup.cells.everything)
 
@@ -138,3 +143,13 @@ def _analyse(result: Revalidation, replayed: Replayed) -> None:
             "the baseline passes no case, so none could regress; check its model and prompt, "
             "or ingest conversations that went well"
         )
+
+
+REVALIDATE = JobKind(
+    name="revalidate",
+    input=RevalidateInput,
+    work=revalidate,
+    calls=calls,
+    result=REVALIDATIONS.get,
+    roles=("runner", "judge"),
+)

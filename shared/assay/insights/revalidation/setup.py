@@ -21,7 +21,7 @@ from assay.insights.revalidation.cases import MAX_CASES, RegressionSet, StoredCa
 from assay.insights.revalidation.cells import Cells, Configuration, plan
 from assay.insights.revalidation.picking import complaint_of, pick_cases, with_known_tools
 from assay.insights.selection import NothingJudged, Selection
-from assay.jobs.runs import JobInput
+from assay.jobs.store import JobInput
 from assay.runtime import Runtime
 from assay.settings import Effort
 

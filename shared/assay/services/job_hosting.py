@@ -1,0 +1,139 @@
+"""Where a stored job runs: on Step Functions, in this process, or in a process of its own, which runs this module."""
+
+import json
+import os
+import platform
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import Any
+
+from assay.errors import AssayError, StorageError
+from assay.hosts.ports import ExecutionResult
+from assay.jobs.status import error_of
+from assay.jobs.store import Job, change_job, end_job, is_running, load_job
+from assay.jobs.tasks import check_not_cancelled
+from assay.records import now
+from assay.runtime import Runtime, using
+from assay.services.job_kinds import kind_named
+from assay.services.progress import SILENT, Progress
+from assay.settings.deployed import DeployedSettings
+
+_SECONDS_BETWEEN_BEATS = 2
+_engine = threading.Lock()
+"""The engine patches moto globally, so a process runs one state machine at a time."""
+
+
+def launch(runtime: Runtime, job: Job) -> None:
+    """Start it, and return at once."""
+    with _failing(runtime, job):
+        if aws := runtime.deployment:
+            change_job(runtime, job.run_id, execution=aws.start_execution(job.kind, _payload(job)))
+        else:
+            threading.Thread(target=_spawn(runtime, job).wait, daemon=True).start()
+
+
+def run_to_end(runtime: Runtime, job: Job, progress: Progress = SILENT) -> AssayError | None:
+    """Returns why the job did not complete."""
+    if aws := runtime.deployment:
+        launch(runtime, job)
+        progress.note(f"Started {job.run_id}. It goes on in AWS if you stop watching; `assay jobs` shows it.")
+        return error_of(aws.await_execution(load_job(runtime.items, job.run_id).execution or ""))
+    from assay.hosts.engine import execute
+
+    if not _engine.acquire(blocking=False):
+        _spawn(runtime, job).wait()
+        job = load_job(runtime.items, job.run_id)
+        return None if job.status == "succeeded" else AssayError(job.summary or f"{job.run_id} was interrupted")
+    try:
+        with in_this_process(runtime, job):
+            ended = execute(kind_named(job.kind).definition(), _payload(job))
+            error = error_of(ExecutionResult(ended["status"], ended.get("error"), ended.get("cause")))
+            if error:  # The last task has stored the ending, unless the execution never reached it.
+                end_job(runtime, job.run_id, str(error), succeeded=False)
+            return error
+    finally:
+        _engine.release()
+
+
+class _Heartbeat(Progress):
+    """Passes progress on, stores it with each beat, and stops work that reports more after it was cancelled."""
+
+    def __init__(self, runtime: Runtime, job: Job, shown: Progress) -> None:
+        self._runtime, self._job, self._shown = runtime, job, shown
+        self._latest: tuple[int, int | None, str] | None = None
+
+    def beat(self) -> None:
+        alive = {"process": (platform.node(), os.getpid()), "heartbeat": now(), "progress": self._latest}
+        self._job = change_job(self._runtime, self._job.run_id, bool, **alive) or self._job
+
+    def update(self, done: int, total: int | None, activity: str) -> None:
+        check_not_cancelled(self._job)
+        self._latest = done, total, activity
+        self._shown.update(done, total, activity)
+
+    def note(self, text: str) -> None:
+        self._shown.note(text)
+
+
+@contextmanager
+def in_this_process(runtime: Runtime, job: Job, progress: Progress = SILENT) -> Iterator[Progress]:
+    """Within this, others see that the job is alive, and what it tells the `Progress` that this gives."""
+    heartbeat = _Heartbeat(runtime, job, progress)
+    heartbeat.beat()
+    with _failing(runtime, job), repeating(heartbeat.beat):
+        yield heartbeat
+
+
+@contextmanager
+def repeating(action: Callable[[], object]) -> Iterator[None]:
+    """Within this, a thread does `action` every few seconds."""
+    ended = threading.Event()
+
+    def repeat() -> None:
+        while not ended.wait(_SECONDS_BETWEEN_BEATS):
+            with suppress(StorageError):  # The job meets it too, and reports it.
+                action()
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        thread.join()
+
+
+@contextmanager
+def _failing(runtime: Runtime, job: Job) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        status = "failed" if isinstance(error, Exception) else "interrupted"
+        summary = str(error) if isinstance(error, AssayError) else f"Stopped by {type(error).__name__}."
+        with suppress(StorageError):
+            change_job(runtime, job.run_id, is_running, status=status, summary=summary, ended=now())
+        raise
+
+
+def _payload(job: Job) -> dict[str, Any]:
+    return job.input | {"run_id": job.run_id, "concurrency": job.concurrency, "max_cost": job.max_cost}
+
+
+def _spawn(runtime: Runtime, job: Job) -> "subprocess.Popen[bytes]":
+    """It gets this process's settings, flags included, and outlives it."""
+    # -P keeps the user's working folder, whose files could shadow a module, off the import path.
+    command, nowhere = [sys.executable, "-P", "-m", __spec__.name, job.run_id], subprocess.DEVNULL
+    child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere, start_new_session=True)
+    assert child.stdin
+    with child.stdin:
+        child.stdin.write(runtime.settings.model_dump_json(by_alias=True, exclude_unset=True).encode())
+    change_job(runtime, job.run_id, process=(platform.node(), child.pid))
+    return child
+
+
+if __name__ == "__main__":
+    with closing(Runtime(DeployedSettings(**json.load(sys.stdin.buffer)))) as own, using(own):
+        run_to_end(own, load_job(own.items, sys.argv[1]))

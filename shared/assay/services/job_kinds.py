@@ -1,0 +1,21 @@
+"""Every kind of job that has a state machine. Each is imported when needed, so that none slows another's start."""
+
+from pkgutil import resolve_name
+from typing import Any
+
+from assay.errors import InputError
+from assay.jobs.kinds import JobKind
+
+KINDS = {
+    "factory": "assay.factory.job:FACTORY",
+    "diagnose": "assay.insights.diagnosis.job:DIAGNOSE",
+    "revalidate": "assay.insights.revalidation.job:REVALIDATE",
+    "calibrate": "assay.insights.calibration.job:CALIBRATE",
+}
+
+
+def kind_named(name: str) -> JobKind[Any, Any]:
+    if name not in KINDS:
+        raise InputError(f"no kind of job is named {name!r}; there are {', '.join(KINDS)}")
+    kind: JobKind[Any, Any] = resolve_name(KINDS[name])
+    return kind

@@ -1,0 +1,164 @@
+"""Jobs that are started without waiting, watched, cancelled, killed and resumed, on both hosts."""
+
+import json
+import os
+import signal
+import threading
+import time
+from datetime import timedelta
+
+import boto3
+import pytest
+
+from assay.errors import InputError
+from assay.factory.job import FACTORY
+from assay.factory.specs import RecipeSpec
+from assay.hosts.engine import InProcessLambda, handlers_in_process
+from assay.jobs.store import JobInput, add_job, end_job, load_job, new_job
+from assay.records import now
+from assay.services import jobs
+from assay.services.factory import factory_input
+from tests.support.factory import asks, kinds, play_factory, spec, write_catalog
+
+CALLS = 9
+"""For one spec with three cases."""
+
+
+@pytest.fixture
+def model(model, monkeypatch):
+    monkeypatch.setenv("ASSAY_FACTORY__CASES", "3")
+    return play_factory(model)
+
+
+class Pause:
+    """Holds the judge's calls about one spec until `go` is set."""
+
+    def __init__(self, model, name):
+        self.reached, self.go = threading.Event(), threading.Event()
+        model.on(asks("judge", about=f"Ticket {name}"), self._hold)
+
+    def _hold(self, call):
+        self.reached.set()
+        self.go.wait(60)
+
+    def wait(self):
+        assert self.reached.wait(60)
+
+
+def until(holds):
+    deadline = time.monotonic() + 60
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def is_gone(pid):
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return True
+    return False
+
+
+def statuses(runtime):
+    return {job.run_id: job.status for job in jobs.list_jobs(runtime, 20)}
+
+
+def test_of_jobs_that_run_at_once_one_is_cancelled_and_one_is_killed_and_resumed(assay, runtime, model):
+    catalog, pauses = write_catalog(spec("a"), spec("b")), {name: Pause(model, name) for name in "ab"}
+    estimate = assay("factory", "run", catalog, "--only", "support/b", "--dry-run", "--json").json
+    flags = ("--force", "--concurrency", 1, "--detach", "--json")
+    a, b = (assay("factory", "run", catalog, "--only", f"support/{name}", *flags).json["run_id"] for name in "ab")
+    for pause in pauses.values():
+        pause.wait()
+    pids = {name: load_job(runtime.items, name).process[1] for name in (a, b)}
+    assert len({*pids.values(), os.getpid()}) == 3
+    shown = assay("jobs", "show", b, "--json").json
+    assert (shown["status"], shown["activity"]) == ("running", "1 at judge")
+    assert shown["estimate"]["calls"] == estimate["calls"] == CALLS
+
+    assert assay("jobs", "cancel", a, "--by", "dana").out == f"{a} was cancelled by dana.\n"
+    bought = model.count
+    pauses["a"].go.set()
+    until(lambda: is_gone(pids[a]))
+    assert (statuses(runtime), model.count) == ({a: "cancelled", b: "running"}, bought)
+
+    os.kill(pids[b], signal.SIGKILL)
+    until(lambda: is_gone(pids[b]))
+    pauses["b"].go.set()
+    said = assay("jobs", "show", b).out
+    assert f"{b}: interrupted" in said
+    assert f"assay jobs resume {b}" in said
+    assert "is not running" in assay("jobs", "cancel", b).err
+    again = assay("jobs", "resume", b, "--json").json["run_id"]
+    shown = assay("jobs", "show", again, "--watch", "--json").json
+    assert (shown["status"], shown["resumes"], shown["result"]["counts"]) == ("succeeded", b, {"promoted": 1})
+    assert kinds(model)[bought:] == ["judge"] * 3 + ["consistency"]
+    assert f"has been resumed as {again}" in assay("jobs", "resume", b).err
+    assert [each["id"] for each in assay("registry", "list", "--json").json] == ["support/b"]
+
+
+def test_the_same_holds_in_aws(aws_runtime, model):
+    runtime, states = aws_runtime, boto3.client("stepfunctions")
+    runtime.aws.resources.state_machines["factory"] = states.create_state_machine(
+        name="factory", definition=json.dumps(FACTORY.definition()), roleArn="arn:aws:iam::123456789012:role/factory"
+    )["stateMachineArn"]
+    pauses, started = {name: Pause(model, name) for name in "ab"}, []
+    with handlers_in_process(InProcessLambda(timeout=900)):
+        for name, pause in pauses.items():
+            given = factory_input(runtime, [RecipeSpec(**spec(name))], FACTORY.input().stages, 0, False, detached=True)
+            started.append(jobs.start_job(runtime, FACTORY, given.model_copy(update={"concurrency": 1}), by="dana"))
+            pause.wait()
+        a, b = started
+        jobs.cancel_job(runtime, a.run_id, by="sam")
+        assert statuses(runtime) == {a.run_id: "cancelled", b.run_id: "running"}
+        for pause in pauses.values():
+            pause.go.set()
+        assert runtime.aws.await_execution(a.execution).status == "ABORTED"
+        until(lambda: statuses(runtime)[b.run_id] != "running")
+        assert statuses(runtime) == {a.run_id: "cancelled", b.run_id: "succeeded"}
+        again = jobs.resume_job(runtime, a.run_id, by="sam")
+        assert runtime.aws.await_execution(again.execution).status == "SUCCEEDED"
+    assert [job.owner for job in jobs.list_jobs(runtime, 20)] == ["sam", "dana", "dana"]
+    assert model.count == 2 * CALLS
+
+    lost = add_job(runtime, new_job(runtime, "factory", "lost", given, execution=f"{a.execution}-other"))
+    assert jobs.show_job(runtime, lost.run_id).job.status == "interrupted"
+
+
+def test_a_job_on_another_machine_is_alive_while_its_heart_beats(runtime):
+    for name, age in (("fresh", 5), ("silent", 300)):
+        seen = {"process": ("elsewhere", 1), "heartbeat": now() - timedelta(seconds=age), "needs_command": True}
+        add_job(runtime, new_job(runtime, "test", name, JobInput(), **seen))
+    assert statuses(runtime) == {"fresh": "running", "silent": "interrupted"}
+    with pytest.raises(InputError, match="the same command"):
+        jobs.resume_job(runtime, "silent", by=None)
+
+
+def test_a_test_run_is_a_job_that_can_be_cancelled(assay, runtime, model):
+    def cancel(call):
+        jobs.cancel_job(runtime, jobs.list_jobs(runtime, 1)[0].run_id, by="sam")
+
+    cases = [{"input": {"n": n}} for n in range(4)]
+    file = write_catalog({"id": "support/count", "template": "Say {{n}}.", "cases": cases})
+    model.respond = cancel
+    assert (assay("test", file, "--concurrency", 1).status, model.count) == (3, 1)
+    model.respond = lambda call: None
+    assert (assay("test", file).status, model.count) == (0, 4)
+    assert [(job["kind"], job["status"]) for job in assay("jobs", "list", "--json").json] == [
+        ("test", "succeeded"),
+        ("test", "cancelled"),
+    ]
+
+
+def test_forget_and_retention_reach_what_a_job_said(assay, runtime):
+    for name in ("ended", "running"):
+        add_job(runtime, new_job(runtime, "test", name, JobInput()))
+    end_job(runtime, "ended", "The provider rejected: my card is lost", succeeded=False)
+    assert "my card" in assay("jobs", "list").out
+    assert assay("conversations", "forget", "user-1").status == 0
+    end_job(runtime, "running", "The provider rejected: my card is lost", succeeded=False)
+    rows = list(runtime.items.query("runs"))
+    assert ["my card" in row.data for row in rows] == [False, False]
+    limit = now() + timedelta(days=runtime.settings.conversations.retention_days)
+    assert all(row.expires <= limit.timestamp() for row in rows)
