@@ -4,7 +4,7 @@ COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-
 # Without cached bytecode, each process spends seconds compiling the same libraries.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup run test lint smoke bench pins reference rehearse browser trino
+.PHONY: setup run test lint smoke bench pins reference rehearse rehearse-upgrade browser trino
 
 setup: .venv/installed
 
@@ -35,6 +35,9 @@ smoke: setup
 
 rehearse: setup node_modules/.installed .venv-ministack/installed
 	$(BIN)/pytest -q -m rehearsal tests/rehearsal
+
+rehearse-upgrade: setup node_modules/.installed .venv-ministack/installed
+	$(BIN)/pytest -q -m rehearsal tests/formats/test_rehearsed_upgrade.py
 
 node_modules/.installed: package.json
 	npm install --no-package-lock --no-audit --no-fund

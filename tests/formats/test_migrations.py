@@ -147,8 +147,8 @@ def test_in_aws_too_and_a_rewritten_blob_goes_on_its_own_day(name, monkeypatch, 
         copy_to_aws(host)
         assert upgrade_with_kills(host.blobs, host.items, random.Random(0), 4)
         assert in_aws(host) == expected
-        changed = {key for key in host.blobs.keys("users") if before[key] != expected[key]}
-        assert bool(changed) == (name == "version-1")
+        changed = {key for key in host.blobs.keys("users") if before.get(key) != expected[key]}
+        assert changed
         for days, left in ((kept.retention_days, changed), (kept.retention_days + 1, set())):
             monkeypatch.setattr(rewritten, "now", lambda days=days: now() + timedelta(days=days))
             rewritten.delete_expired(host.blobs, host.items, kept)

@@ -40,6 +40,7 @@ def ministack(folder, **for_functions):
         "USE_SSL": "1",
         "MINISTACK_SSL_CERT": certificate,
         "MINISTACK_SSL_KEY": key,
+        "SSL_CERT_FILE": certificate,  # For the function that answers CloudFormation.
         "BIND_HOST": "127.0.0.1",
         "MINISTACK_HOST": "127.0.0.1",
         "GATEWAY_PORT": str(port),

@@ -32,7 +32,7 @@ class StoredBlobs(Blobs, Protocol):
     def keys(self, folder: str, after: str = "") -> Iterator[str]:
         """In order."""
 
-    def replace(self, key: str, data: bytes) -> None: ...
+    def replace(self, key: str, data: bytes, age_of: str) -> None: ...
 
     def age_that_replace_resets(self, key: str) -> datetime | None:
         """When the blob was written, or None if `replace` keeps that."""
@@ -145,9 +145,18 @@ class Store:
 
     def replace_blob(self, key: str, data: Json) -> None:
         """In one write, and it keeps its expiry date. Only a step may, since nothing else uses the store meanwhile."""
-        if rewritten.expires_by_age(key) and (written := self._blobs.age_that_replace_resets(key)):
+        self._write(key, data, age_of=key)
+
+    def move_blob(self, old: str, key: str, data: Json) -> None:
+        """Put `data` under `key` in place of the blob `old`, whose expiry date it keeps."""
+        if not self.erased.own(key):
+            self._write(key, data, age_of=old)
+        self._blobs.delete(old)
+
+    def _write(self, key: str, data: Json, age_of: str) -> None:
+        if rewritten.expires_by_age(key) and (written := self._blobs.age_that_replace_resets(age_of)):
             rewritten.note_written(self._items, key, written)
-        self._blobs.replace(key, _encode(data))
+        self._blobs.replace(key, _encode(data), age_of)
 
     def delete_blob(self, key: str) -> None:
         self._blobs.delete(key)

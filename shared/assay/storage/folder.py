@@ -28,11 +28,11 @@ class FolderBlobs:
         # A link fails when the name is taken.
         return self._write(key, data, os.link)
 
-    def replace(self, key: str, data: bytes) -> None:
-        """For migrations only. The blob keeps its age, by which it expires."""
+    def replace(self, key: str, data: bytes, age_of: str) -> None:
+        """For migrations only. It gets the age of the blob `age_of`, by which it expires."""
 
         def with_its_age(draft: Path, path: Path) -> None:
-            written = path.stat().st_mtime
+            written = self._path(age_of).stat().st_mtime
             os.utime(draft, (written, written))
             draft.replace(path)
 

@@ -36,8 +36,8 @@ class S3Blobs:
         except self._s3.exceptions.NoSuchKey:
             return None
 
-    def replace(self, key: str, data: bytes) -> None:
-        """For migrations only."""
+    def replace(self, key: str, data: bytes, age_of: str) -> None:
+        """For migrations only. S3 cannot give it the age of the blob `age_of`."""
         self._s3.put_object(Bucket=self._bucket, Key=key, Body=data)
 
     def age_that_replace_resets(self, key: str) -> datetime:

@@ -21,10 +21,14 @@ def upgrade(store: Store) -> None:
         for result in _split(store, run.key)[1]["results"]:
             outputs.add((result["output"], result["latency_ms"]))
             critiques.update(check["reason"].removeprefix("the judge cannot tell: ") for check in result["checks"])
-    for key, reply in store.walk_blobs("replies") if outputs else []:
+
+    def move_if_exported(key: str, reply: Json) -> None:
         if (reply.get("text"), reply.get("latency_ms")) in outputs or _critique(reply) in critiques:
             store.add_blob(f"{_EXPORTED}/{key}", reply)
             store.delete_blob(key)
+
+    if outputs:
+        store.each_blob("replies", move_if_exported)
     for run in store.walk_rows("evaluations"):
         pages, own = _split(store, run.key)
         if not own["cases"]:

@@ -15,8 +15,8 @@ def upgrade(store: Store) -> None:
             if folder and (old := store.blob(f"{folder}/{run.key}.json")):
                 cells = enumerate(old["cells"].values())
                 results = [_result(at, number, each) for at, cell in cells for number, each in enumerate(cell)]
-                store.add_blob(f"{folder}/evaluations/{run.key}.json", {"targets": [*old["cells"]], "results": results})
-                store.delete_blob(f"{folder}/{run.key}.json")
+                new = {"targets": [*old["cells"]], "results": results}
+                store.move_blob(f"{folder}/{run.key}.json", f"{folder}/evaluations/{run.key}.json", new)
 
 
 def _result(target: int, sample: int, replay: Json) -> Json:
