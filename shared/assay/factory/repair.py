@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from assay.factory.results import Trial
+from assay.files.documents import leaves
 from assay.files.text import clip, fence
 from assay.llm.schema import to_json
 
@@ -60,8 +61,4 @@ def _plain(text: str) -> str:
 
 
 def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _strings(each)
+    return (each for each in leaves(value) if isinstance(each, str))

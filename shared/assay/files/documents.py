@@ -3,7 +3,7 @@
 import json
 import tomllib
 from codecs import BOM_UTF8
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from io import BufferedReader
 from pathlib import Path
 from typing import Any, TypeVar
@@ -131,3 +131,12 @@ def to_yaml(document: object) -> str:
     from assay.files import yaml12
 
     return yaml12.dump(document)
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    """Every value in a document that is neither a mapping nor a list."""
+    if isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from leaves(each)
+    else:
+        yield value

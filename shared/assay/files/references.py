@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from assay.errors import InputError
-from assay.files.documents import read_documents, read_text
+from assay.files.documents import leaves, read_documents, read_text
 
 FILE = "file://"
 _SCRIPTS = (".py", ".js", ".cjs", ".mjs", ".ts", ".rb")
@@ -70,8 +70,4 @@ def with_files(value: Any, locate: Locate) -> Any:
 
 
 def references_in(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from references_in(each)
-    elif is_reference(value):
-        yield value
+    return filter(is_reference, leaves(value))

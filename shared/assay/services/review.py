@@ -19,10 +19,6 @@ class ReviewDetail:
     live: GateRecord | None
     """The version that it was compared with."""
 
-    @property
-    def can_be_approved(self) -> bool:
-        return self.review.state != "approved" and bool(self.evidence.trials)
-
 
 def list_reviews(runtime: Runtime, *, closed_too: bool = False) -> list[Review]:
     return [each for each in review.reviews(runtime.items) if closed_too or each.state == "open"]

@@ -13,6 +13,7 @@ from jmespath.exceptions import JMESPathError
 from assay.evaluation.checks.base import CannotCheck, Observation, Subject, as_text, quoted, text_value
 from assay.evaluation.checks.patterns import matches
 from assay.evaluation.checks.structure import NotJson, parse_json, same_json
+from assay.files.documents import leaves
 from assay.llm.schema import read_json
 
 _QUOTATION = re.compile(r'"([^"]+)"|“([^“”]+)”|„([^„“”]+)[“”]|«([^«»]+)»|「([^「」]+)」|^> ?(.+)$', re.MULTILINE)
@@ -107,11 +108,7 @@ def _in_field(text: str, path: str) -> list[str]:
 
 
 def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _strings(each)
-    elif value is not None:
-        yield as_text(value)
+    return (as_text(each) for each in leaves(value) if each is not None)
 
 
 def _plain(text: str) -> str:
