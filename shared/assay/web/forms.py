@@ -3,9 +3,10 @@
 import hmac
 import secrets
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+
+from cachetools import FIFOCache
 
 from assay.errors import InputError
 from assay.records import digest
@@ -44,7 +45,7 @@ class Submissions:
 
     def __init__(self) -> None:
         self._secret = secrets.token_bytes(32)
-        self._done: OrderedDict[str, Done] = OrderedDict()
+        self._done: FIFOCache[str, Done] = FIFOCache(_REMEMBERED)
         self._lock = threading.Lock()
 
     def new_token(self) -> str:
@@ -60,8 +61,6 @@ class Submissions:
         with self._lock:
             if key not in self._done:
                 self._done[key] = act()
-                if len(self._done) > _REMEMBERED:
-                    self._done.popitem(last=False)
             return self._done[key]
 
     def _signed(self, nonce: str) -> str:

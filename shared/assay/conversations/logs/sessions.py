@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from types import ModuleType
 
+from cachetools import FIFOCache
+
 from assay.conversations.logs.readers.common import Aside, Json, SessionLog
 from assay.conversations.logs.sources import LogRecord
 
@@ -60,13 +62,11 @@ class EarlierSessions:
     """For a file in which sessions take turns."""
 
     def __init__(self) -> None:
-        self._so_far: dict[str, tuple[int, Counter[str]]] = {}
+        self._so_far: FIFOCache[str, tuple[int, Counter[str]]] = FIFOCache(_REMEMBERED)
 
     def extended(self, name: str | None, messages: int, tokens: Counter[str]) -> tuple[int, Json]:
         """Where these messages begin, and the session's tokens with them."""
         offset, before = self._so_far.pop(name or "", (0, Counter()))
         if name:
             self._so_far[name] = (offset + messages, before + tokens)
-            if len(self._so_far) > _REMEMBERED:
-                del self._so_far[next(iter(self._so_far))]
         return offset, dict(before + tokens)

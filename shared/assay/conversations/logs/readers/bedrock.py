@@ -54,7 +54,7 @@ def read(record: Json, context: ReadContext) -> ReadFields:
         fields |= own | {"call": fields["call"] | {name: value for name, value in call.items() if value}}
         if not response and answered.get("outputBodyS3Path"):
             fields["incomplete"] = "moved"
-        context.remember(caller, fields)
+        context.recent[caller] = fields
         yield Found(fields, record)
 
 

@@ -80,4 +80,4 @@ def _chain(request: Json, response_id: str | None, fields: Json, context: ReadCo
         earlier = context.recent.get(previous, {"messages": [], "incomplete": "continued"})
         fields |= {"messages": earlier["messages"] + fields["messages"], "incomplete": earlier.get("incomplete")}
     if response_id:
-        context.remember(response_id, fields)
+        context.recent[response_id] = fields

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
+from cachetools import FIFOCache
 from pydantic_core import from_json
 
 from assay.conversations.models import read_metric
@@ -50,14 +51,8 @@ class ReadContext:
     found_in: Callable[[Json], Json]
     """The fields that `--field` paths find."""
     fetch: FetchBody | None = None
-    recent: dict[str, Json] = field(default_factory=dict)
+    recent: FIFOCache[str, Json] = field(default_factory=lambda: FIFOCache(_REMEMBERED))
     """Earlier records of the file, for a record that only points at what it continues."""
-
-    def remember(self, name: str, fields: Json) -> None:
-        self.recent.pop(name, None)
-        self.recent[name] = fields
-        if len(self.recent) > _REMEMBERED:
-            del self.recent[next(iter(self.recent))]
 
 
 class NotUnderstood(ValueError):

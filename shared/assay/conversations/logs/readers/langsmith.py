@@ -23,7 +23,7 @@ def recognises(record: Json) -> bool:
 def read(record: Json, context: ReadContext) -> ReadFields:
     # The SDK posts a run when it starts, and patches in the outputs when it ends.
     if record.get("operation") == "post" and not record.get("outputs"):
-        context.remember(str(record["id"]), record)
+        context.recent[str(record["id"])] = record
         yield Aside("bookkeeping")
         return
     if record.get("operation") == "patch":
