@@ -160,7 +160,7 @@ def _fields(row: dict[str, Any], schema: Schema, table: Table, number: int) -> d
     unused: dict[str, Any] = {}
     for column, cell in row.items():
         key, is_blank = _column_key(column), cell is None or (isinstance(cell, str) and not cell.strip())
-        field = _COLUMNS.get(key)
+        field = key if key == "messages" and isinstance(cell, list) else _COLUMNS.get(key)
         if field == "input" and isinstance(cell, dict) and properties.get(inputs.get(key), {}).get("type") != "object":
             given |= {inputs.get(snake_case(name), str(name)): value for name, value in cell.items()}
         elif key in inputs or (field == "input" and len(inputs) == 1):

@@ -6,7 +6,7 @@ from assay.conversations.store import ConversationStore
 from assay.evaluation.cases import Case
 from assay.records import Record
 from assay.runtime import Runtime
-from assay.storage.ports import load
+from assay.storage.ports import Blobs, Items, load
 from assay.storage.users import USERS, conversation_key, owner_name
 
 _PARTITION = "exported-cases"
@@ -17,9 +17,9 @@ class _Source(Record):
     """Its key."""
 
 
-def case_folder(runtime: Runtime, key: str, case_id: str, *, also_erased: bool = False) -> str | None:
+def case_folder(blobs: Blobs, items: Items, key: str, case_id: str, *, also_erased: bool = False) -> str | None:
     """For a case of the conversation with this key. None once that has expired or has been erased."""
-    head = ConversationStore(runtime.blobs, runtime.items).head(key)
+    head = ConversationStore(blobs, items).head(key)
     if head is None or (head.tombstone and not also_erased):
         return None
     return f"{USERS}/{owner_name(head.user, key)}/cases/{case_id}"
@@ -29,12 +29,12 @@ def note_source(runtime: Runtime, case_id: str, conversation_id: str) -> None:
     runtime.items.put(_PARTITION, case_id, _Source(conversation=conversation_key(conversation_id)))
 
 
-def in_users_folders(runtime: Runtime, cases: Iterable[Case]) -> list[Case]:
+def in_users_folders(blobs: Blobs, items: Items, cases: Iterable[Case]) -> list[Case]:
     """Each case that was exported from this store gets its user's folder. That of an erased user refuses writes."""
 
     def placed(case: Case) -> Case:
-        if (source := load(runtime.items, _PARTITION, case.source, _Source)) is None:
+        if (source := load(items, _PARTITION, case.source, _Source)) is None:
             return case
-        return case.stored_in(case_folder(runtime, source.conversation, case.source, also_erased=True))
+        return case.stored_in(case_folder(blobs, items, source.conversation, case.source, also_erased=True))
 
     return [placed(case) if case.source else case for case in cases]

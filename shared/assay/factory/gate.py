@@ -52,11 +52,16 @@ def case_score(case: CaseScores, gate: GateSettings) -> Fraction:
 
 def case_faults(run: CaseRun, case: CaseScores, gate: GateSettings) -> dict[str, str]:
     """Each holds the item back whatever the mean. Its key says which requirement it is, to compare two outputs by."""
+
+    def because(reason: str) -> str:
+        """A fault outlives its case, so it may not quote a user's."""
+        return "" if run.case.source else f": {reason}"
+
     if run.failure:
-        return {"failure": f"failed: {run.failure}"}
+        return {"failure": f"failed{because(run.failure)}"}
     faults = {}
     if run.violations:
-        faults["schema"] = f"breaks the output schema: {run.violations[0]}"
+        faults["schema"] = f"breaks the output schema{because(run.violations[0])}"
     if (integrity := case.scores.get("integrity")) and integrity.score < gate.min_case:
         where = f" at the hand-off to {case.broken_at}" if case.broken_at else ""
         faults["integrity"] = f"loses data{where} (integrity {integrity.score}): {integrity.critique}"
@@ -64,17 +69,18 @@ def case_faults(run: CaseRun, case: CaseScores, gate: GateSettings) -> dict[str,
         if check.in_set or check.status == "passed":
             continue
         if check.status == "error":
-            faults["error"] = f"has a check that could not be run, {check.type}: {check.reason}"
+            faults["error"] = f"has a check that could not be run, {check.type}{because(check.reason)}"
         elif check.type == "reply":
             faults["empty"] = f"gives no answer: {check.reason}"
         else:
-            faults[f"check {number}"] = f"fails the check {check.type}: {check.reason}"
+            faults[f"check {number}"] = f"fails the check {check.type}{because(check.reason)}"
     if invented := case.invented:
-        quote = f' ("{one_line(invented.quote)}")' if invented.quote else ""
-        faults["invented"] = f"invents a fact{quote}: {invented.critique}"
+        quote = f' ("{one_line(invented.quote)}")' if invented.quote and not run.case.source else ""
+        faults["invented"] = f"invents a fact{quote}{because(invented.critique)}"
     for number, each in enumerate(case.criteria, start=1):
         if not each.met:
-            faults[f"criterion {number}"] = f'breaks the criterion "{one_line(each.criterion, 80)}": {each.critique}'
+            criterion = one_line(each.criterion, 80)
+            faults[f"criterion {number}"] = f'breaks the criterion "{criterion}"{because(each.critique)}'
     if not faults and (score := case_score(case, gate)) < _exact(gate.min_case):
         faults["score"] = f"scores {shown(score)}, under {gate.min_case:g}"
     return faults

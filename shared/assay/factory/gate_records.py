@@ -10,10 +10,12 @@ from assay.factory.identity import content, task_content
 from assay.factory.outcomes import read, store_by_content
 from assay.factory.results import Pin, Recipe, Trial, Workflow
 from assay.factory.specs import Spec, WorkflowSpec
+from assay.factory.user_cases import lasting_key, spec_without_users, trial_without_users
 from assay.records import Record, digest, now
 from assay.registry.models import Evidence, RegistryEntry, Signed, Version, Wiring
 from assay.registry.store import Registry
 from assay.runtime import Runtime
+from assay.storage.ports import store_once
 
 
 class GateRecord(Record):
@@ -119,6 +121,13 @@ class GateRecords:
         number = entry.number_of(draft.version)
         return number in entry.withdrawn and self.read(entry, number).fingerprint == draft.fingerprint
 
+    def _store(self, record: GateRecord) -> str:
+        key = store_by_content(self._blobs, "gate", record, record.spec.cases)
+        if lasting_key(key) != key:
+            lasting = {"spec": spec_without_users(record.spec), "trial": trial_without_users(record.trial)}
+            store_once(self._blobs, lasting_key(key), record.model_copy(update=lasting))
+        return key
+
     def promote(self, record: GateRecord, replacing: int | None = None) -> tuple[RegistryEntry, int]:
         """Make its version current, with this as its evidence. An unchanged rerun leaves the earlier record."""
         version, entry = record.version, self.registry.find(record.spec.id)
@@ -127,8 +136,6 @@ class GateRecords:
             known = self.read(entry, number)
             if (known.fingerprint, known.approval) == (record.fingerprint, record.approval):
                 evidence = entry.evidence[number]["gate"]
-        evidence = evidence or Evidence(
-            kind="gate", source=store_by_content(self._blobs, "gate", record), passed=record.approval is None
-        )
+        evidence = evidence or Evidence(kind="gate", source=self._store(record), passed=record.approval is None)
         signed = record.approval or Signed(by=record.run_id, why="")
         return self.registry.promote(version, evidence, signed, overrules=bool(record.approval), replacing=replacing)

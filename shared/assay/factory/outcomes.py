@@ -1,14 +1,16 @@
 """How each item fared: within one run, and the latest for each id."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from typing import Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
 from assay.errors import AssayError
+from assay.evaluation.cases import Case
 from assay.factory.results import Body, LiveComparison, Trial
 from assay.factory.specs import Spec
+from assay.factory.user_cases import key_for, lasting_key
 from assay.records import Record, digest, now
 from assay.registry.models import Kind
 from assay.storage.ports import Blobs, Items, load, load_blob, store_once, update
@@ -83,14 +85,15 @@ class RunItem(Record):
         )
 
 
-def store_by_content(blobs: Blobs, folder: str, record: Record) -> str:
-    key = f"factory/{folder}/{digest(record)}.json"
+def store_by_content(blobs: Blobs, folder: str, record: Record, cases: Iterable[Case] = ()) -> str:
+    """`cases` are those that it holds."""
+    key = key_for(f"factory/{folder}/{digest(record)}.json", cases)
     store_once(blobs, key, record)
     return key
 
 
 def read(blobs: Blobs, key: str | None, model: type[Stored]) -> Stored:
-    stored = load_blob(blobs, key, model) if key else None
+    stored = (load_blob(blobs, key, model) or load_blob(blobs, lasting_key(key), model)) if key else None
     if stored is None:
         raise AssayError(f"{key} is missing from storage")
     return stored

@@ -7,6 +7,13 @@ from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.identity import content
 from assay.factory.outcomes import ItemTrials, Outcome, RunItem
 from assay.factory.results import LiveComparison
+from assay.factory.user_cases import (
+    comparison_without_users,
+    key_for,
+    lasting_key,
+    spec_without_users,
+    trial_without_users,
+)
 from assay.records import digest
 from assay.registry.publishing import publish
 from assay.runtime import Runtime
@@ -20,8 +27,16 @@ Compare = Callable[[GateRecord, int, GateRecord], LiveComparison]
 
 
 def store_evidence(blobs: Blobs, evidence: ItemTrials) -> str:
-    key = f"factory/evidence/{digest(content(evidence))}.json"
+    compared = [each.case for each in evidence.comparison.cases] if evidence.comparison else []
+    key = key_for(f"factory/evidence/{digest(content(evidence))}.json", [*evidence.spec.cases, *compared])
     store_once(blobs, key, evidence)
+    if lasting_key(key) != key:
+        lasting = ItemTrials(
+            spec=spec_without_users(evidence.spec),
+            trials=[trial_without_users(trial) for trial in evidence.trials],
+            comparison=evidence.comparison and comparison_without_users(evidence.comparison),
+        )
+        store_once(blobs, lasting_key(key), lasting)
     return key
 
 

@@ -207,6 +207,8 @@ class Trial(BaseModel):
     runs: Runs
     judgement: Judgement
     decision: GateDecision
+    erased_cases: int = Field(default=0, exclude_if=lambda count: not count)
+    """Those that held users' words, and have been erased or have expired since."""
 
     @property
     def models(self) -> dict[str, str | None]:

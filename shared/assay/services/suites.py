@@ -49,6 +49,8 @@ def read_baselines(
     path = Path(against)
     if not path.exists():
         raise InputError(f"--against {against}: there is no such file; give current, a version's number, or a file")
+    if path.suffix.lower() in (".txt", ".md"):
+        raise InputError(f"--against {against}: give a spec or a config, such as one with `system: file://{path.name}`")
     others = {
         other.name: replace(other, targets=[_renamed(each, path) for each in other.targets])
         for other in read_suites(runtime, path, models)

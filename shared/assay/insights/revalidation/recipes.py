@@ -12,6 +12,7 @@ from assay.factory.promote import store_evidence
 from assay.factory.results import Trial
 from assay.factory.stages import retest
 from assay.factory.work import Work
+from assay.files.text import plural
 from assay.insights.revalidation.results import RecipeResult
 from assay.llm.calls import PlannedCall, Request
 from assay.llm.errors import Unusable
@@ -46,6 +47,9 @@ def rerun(runtime: Runtime, work: Work, efforts: Sequence[Effort | None], worker
             overall=None,
             reasons=[],
         )
+        if erased := version.trial.erased_cases:
+            result.reasons = [f"{plural(erased, 'case')} of users are gone; give `assay factory run` a new export"]
+            return result
         try:
             trial = retest(replace(work, runner_effort=effort), version.spec, version.trial)
         except Unusable as error:
@@ -69,7 +73,7 @@ def rerun(runtime: Runtime, work: Work, efforts: Sequence[Effort | None], worker
 
 
 def _passes_but_for_errors(trial: Trial, gate: GateSettings) -> bool:
-    """A check that could not be run, as no Python from the registry can, shows neither a pass nor a regression."""
+    """A check that could not be run shows neither a pass nor a regression."""
     judgement = trial.judgement.model_copy(deep=True)
     for case in judgement.cases:
         case.checks = [check for check in case.checks if check.status != "error"]

@@ -29,7 +29,7 @@ class CaseRef(BaseModel):
 
     def folder(self, runtime: Runtime) -> str | None:
         """None once its conversation has been erased or has expired."""
-        return case_folder(runtime, conversation_key(self.conversation_id), self.id)
+        return case_folder(runtime.blobs, runtime.items, conversation_key(self.conversation_id), self.id)
 
 
 class RegressionCase(Record):

@@ -1,0 +1,57 @@
+"""Exported cases hold users' words, and the factory's records hold many cases each.
+
+So such a record is stored below `EXPORTED`, which expires and which erasing any user empties. One that has to last, as
+a version's evidence does, also has a copy without those cases.
+"""
+
+from collections.abc import Iterable
+from itertools import compress
+
+from assay.errors import InputError
+from assay.evaluation.cases import Case
+from assay.evaluation.sources import in_users_folders
+from assay.factory.results import LiveComparison, Score, Trial
+from assay.factory.specs import Spec
+from assay.files.text import plural
+from assay.runtime import Runtime
+from assay.storage.users import EXPORTED, ErasedUsers
+
+
+def key_for(key: str, cases: Iterable[Case]) -> str:
+    """Where a record that holds these cases is stored."""
+    return f"{EXPORTED}/{key}" if any(case.source for case in cases) else key
+
+
+def lasting_key(key: str) -> str:
+    return key.removeprefix(f"{EXPORTED}/")
+
+
+def refuse_what_cannot_be_kept(runtime: Runtime, spec: Spec) -> None:
+    exported = [case for case in spec.cases if case.source]
+    if exported and not runtime.host.runs_user_code:
+        raise InputError(
+            f"{spec.id}: in AWS the factory may not read users' words; run exported cases with `assay test`"
+        )
+    erased, placed = ErasedUsers(runtime.items), in_users_folders(runtime.blobs, runtime.items, exported)
+    if gone := sum(erased.own(case.folder or "") for case in placed):
+        raise InputError(f"{spec.id}: holds {plural(gone, 'case')} of erased users; export it again")
+
+
+def spec_without_users(spec: Spec) -> Spec:
+    return spec.model_copy(update={"cases": [case for case in spec.cases if not case.source]})
+
+
+def trial_without_users(trial: Trial) -> Trial:
+    """Its scores and its decision stay those of all the cases."""
+    kept, copy = [not run.case.source for run in trial.runs.runs], trial.model_copy(deep=True)
+    if not all(kept):
+        copy.erased_cases = kept.count(False)
+        copy.runs.runs = list(compress(copy.runs.runs, kept))
+        copy.judgement.cases = list(compress(copy.judgement.cases, kept))
+        copy.decision.case_scores = list(compress(copy.decision.case_scores, kept))
+        copy.judgement.consistency = Score(score=trial.judgement.consistency.score, critique="")
+    return copy
+
+
+def comparison_without_users(comparison: LiveComparison) -> LiveComparison:
+    return comparison.model_copy(update={"cases": [each for each in comparison.cases if not each.case.source]})
