@@ -107,7 +107,8 @@ def test_a_promoted_export_is_rerun_and_keeps_no_word_of_a_forgotten_user(assay,
     [document] = read_documents(Path("cases.yaml"))
     for name, system in (("old", document["system"]), ("new", "Carry the task out."), ("newer", "Do it.")):
         Path(f"{name}.yaml").write_text(to_yaml(document | {"id": "agent", "system": system}))
-    assert [assay("factory", "run", name).status for name in ("new.yaml", "newer.yaml", "old.yaml")] == [0, 0, 1]
+    ran = [assay("factory", "run", f"{name}.yaml", "--json").json["items"][0] for name in ("new", "newer", "old")]
+    assert [item["status"] for item in ran] == ["promoted", "promoted", "review"]
     assert assay("test", "new.yaml", "--against", "current").status == 0
     model.on(lambda call: call.model == NEW, "I like turtles")
     assert [assay("revalidate", "--recipes", *more).status for more in ([], ["--model", NEW])] == [0, 1]
@@ -119,7 +120,7 @@ def test_a_promoted_export_is_rerun_and_keeps_no_word_of_a_forgotten_user(assay,
         assert assay(*command).status == 0
     Path("prompt.md").write_text("Act.")
     assay("revalidate", "--export", "new.yaml", "--prompt", "prompt.md")
-    assert assay("factory", "run", "new.yaml").status == 0
+    assert assay("factory", "run", "new.yaml", "--json").json["items"][0]["version"] == 3
 
 
 def test_a_teams_own_conversation_is_a_case_also_from_a_file(assay, model):

@@ -93,6 +93,8 @@ def show(
         say(
             f"  {change.at:%Y-%m-%d %H:%M} {action} version {change.version}, by {change.by}: {change.why}".rstrip(": ")
         )
+    if not body.words.template:  # A chat prompt needs a conversation.
+        return None
     return say(f"\nNext: {command(context, f'registry run {entry.id} --set {body.inputs[0].name}=...')}")
 
 

@@ -63,7 +63,11 @@ def _faults(grid: Grid) -> Iterator[tuple[str, int]]:
         for check in (each for own in case.checks if id(own) not in sound for each in own.with_members()):
             if why := fault(check, case):
                 yield why, number
-            elif not check.members and check.base_type not in ("quote", "expected"):  # These depend on the case.
+            elif not check.members and check.base_type not in (
+                "quote",
+                "expected",
+                "turn",
+            ):  # These depend on the case.
                 sound.add(id(check))
         for target, assigned in zip(grid.targets, grid.assigned, strict=True):
             try:

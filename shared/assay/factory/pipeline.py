@@ -6,11 +6,12 @@ promote to generate, for a repair. Both need their stages to be asked for, or th
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
 from assay.errors import AssayError, InputError
+from assay.evaluation.cases import Case
 from assay.evaluation.checks import Grader
 from assay.factory import keys, stages
 from assay.factory.comparison import compare
@@ -35,6 +36,7 @@ from assay.factory.plan import FactoryInput
 from assay.factory.promote import compare_with_live, promote, scored
 from assay.factory.results import Body, Cases, Draft, Judgement, LiveComparison, Runs, Trial
 from assay.factory.specs import Spec
+from assay.factory.user_cases import key_for
 from assay.factory.work import Work, prompt
 from assay.hosts.aws import EventNotSent
 from assay.jobs.store import Job, report_problem
@@ -223,13 +225,18 @@ class _Pass:
         )
         versions = number, live.fingerprint, draft.fingerprint, content(draft.trial)
         make = partial(compare, live=live, number=number, draft=draft)
-        return self._result("promote", LiveComparison, make, runner, grading, versions)[1]
+        return self._result("promote", LiveComparison, make, runner, grading, versions, others=live.spec.cases)[1]
 
     def _result(
-        self, stage: Stage, model: type[StageResult], make: Callable[[Work], StageResult], *upstream: object
+        self,
+        stage: Stage,
+        model: type[StageResult],
+        make: Callable[[Work], StageResult],
+        *upstream: object,
+        others: Sequence[Case] = (),
     ) -> tuple[str, StageResult]:
         generation = keys.generation(self._runtime.items, self._item.id, stage)
-        key = keys.stage_key(self._runtime.gateway, stage, generation, *upstream)
+        key = key_for(keys.stage_key(self._runtime.gateway, stage, generation, *upstream), [*self._spec.cases, *others])
         if stored := load_blob(self._blobs, key, model):
             return key, stored
         if stage not in self._given.stages:

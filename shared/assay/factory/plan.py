@@ -15,6 +15,7 @@ from assay.factory.gate_records import GateRecords
 from assay.factory.outcomes import STAGES, RunItem, Stage, StoredSpec, read, save_item, store_by_content
 from assay.factory.spec_files import refuse_faulty_checks
 from assay.factory.specs import Spec
+from assay.factory.user_cases import refuse_what_cannot_be_kept
 from assay.files.documents import MAX_BYTES, validate
 from assay.jobs.store import Execution, JobInput, begin_job
 from assay.parallel import in_order
@@ -80,7 +81,8 @@ def _wave(numbers: list[int], concurrency: int) -> dict[str, Any]:
 
 def _selection(runtime: Runtime, specs: list[Spec]) -> SelectedSpecs:
     def store(spec: Spec) -> RunItem:
-        key = store_by_content(runtime.blobs, "specs", StoredSpec(spec=spec))
+        refuse_what_cannot_be_kept(runtime, spec)
+        key = store_by_content(runtime.blobs, "specs", StoredSpec(spec=spec), spec.cases)
         return RunItem(id=spec.id, kind=spec.kind, department=spec.department, spec=key)
 
     return SelectedSpecs(items=in_order(store, specs, runtime.host.io_workers))

@@ -81,7 +81,11 @@ def plan_evaluation(runtime: Runtime, options: EvaluationOptions) -> PlannedEval
     notes = [f"{suite.name} has no cases, so it was not tested." for suite in suites if not suite.cases]
     if len(notes) == len(suites):
         raise InputError(f"{options.files[0]}: has no cases; list them under `cases`, or name a CSV file there")
-    suites = [replace(suite, cases=in_users_folders(runtime, suite.cases)) for suite in suites if suite.cases]
+    suites = [
+        replace(suite, cases=in_users_folders(runtime.blobs, runtime.items, suite.cases))
+        for suite in suites
+        if suite.cases
+    ]
     erased = ErasedUsers(runtime.items)
     if gone := sum(erased.own(case.folder) for suite in suites for case in suite.cases if case.folder):
         notes.append(f"Nothing was stored of {plural(gone, 'case')} of erased users. Export the file again.")

@@ -45,6 +45,8 @@ def revalidate(
             result.recipes = rerun(runtime, work, [*dict.fromkeys(given.efforts)] or [None], run.concurrency)
         if errors := [each for each in result.recipes if each.status == "error"]:
             result.incomplete = f"{plural(len(errors), 'item')} could not be scored: {errors[0].reasons[0]}"
+        elif all(each.status == "never_passed" for each in result.recipes):
+            result.incomplete = "no item ever passed the gate, so none could regress"
     else:
         setup = set_up(runtime, given, run.run_id, run.concurrency, agent)
         folder = setup.folder

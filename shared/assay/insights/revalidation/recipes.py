@@ -35,12 +35,13 @@ def promoted(runtime: Runtime) -> list[tuple[int, GateRecord]]:
 def rerun(runtime: Runtime, work: Work, efforts: Sequence[Effort | None], workers: int) -> list[RecipeResult]:
     def one(task: tuple[int, GateRecord, Effort | None]) -> RecipeResult:
         number, version, effort = task
+        own = replace(_for(work, version), runner_effort=effort)
         result = RecipeResult(
             id=version.spec.id,
             version=number,
             status="error",
             runner_before=version.trial.runs.runner,
-            runner=work.model("runner"),
+            runner=own.model("runner"),
             effort=effort,
             cases=len(version.trial.runs.runs),
             overall_before=version.trial.decision.overall,
@@ -51,7 +52,7 @@ def rerun(runtime: Runtime, work: Work, efforts: Sequence[Effort | None], worker
             result.reasons = [f"{plural(erased, 'case')} of users are gone; give `assay factory run` a new export"]
             return result
         try:
-            trial = retest(replace(work, runner_effort=effort), version.spec, version.trial)
+            trial = retest(own, version.spec, version.trial)
         except Unusable as error:
             result.reasons = [str(error)]
             return result
@@ -72,6 +73,12 @@ def rerun(runtime: Runtime, work: Work, efforts: Sequence[Effort | None], worker
     return in_order(one, tasks, workers)
 
 
+def _for(work: Work, version: GateRecord) -> Work:
+    """A spec's own model stands unless another is asked for."""
+    asked = work.runner_model or work.settings.runner_model
+    return work if asked else replace(work, runner_model=version.spec.runner_model(work.settings))
+
+
 def _passes_but_for_errors(trial: Trial, gate: GateSettings) -> bool:
     """A check that could not be run shows neither a pass nor a regression."""
     judgement = trial.judgement.model_copy(deep=True)
@@ -82,4 +89,4 @@ def _passes_but_for_errors(trial: Trial, gate: GateSettings) -> bool:
 
 def likely_requests(runtime: Runtime, model: str | None) -> Iterator[Request | PlannedCall]:
     work = Work(runtime.gateway.session(""), runner_model=model)
-    return (call for _, version in promoted(runtime) for call in retest_calls(work, version))
+    return (call for _, version in promoted(runtime) for call in retest_calls(_for(work, version), version))
