@@ -84,6 +84,14 @@ def test_the_improvement_jobs_run_in_their_state_machines(dev, deployment):
     assert NEW in dev("revalidate", "--model", NEW, "--samples", "1").out
     Path("labels.csv").write_text("conversation_id,dissatisfied\n" + "".join(f"c{n},{1 - n % 2}\n" for n in range(6)))
     assert dev("calibrate", "labels.csv", "--json").json["metrics"]["dissatisfied"]["recall"] == 1
+    started = dev("calibrate", "labels.csv", "--detach", "--json").json["run_id"]
+    shown = dev("jobs", "show", started, "--watch", "--json").json
+    assert (shown["status"], shown["result"]["metrics"]["dissatisfied"]["recall"]) == ("succeeded", 1)
+    assert [job["kind"] for job in dev("jobs", "list", "--json").json[:4]] == [
+        *["calibrate"] * 2,
+        "revalidate",
+        "diagnose",
+    ]
 
 
 def test_an_experiment_is_published_and_refreshed(dev, deployment):
