@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import boto3
@@ -18,6 +19,7 @@ from assay.jobs.store import JobInput, add_job, end_job, load_job, new_job
 from assay.records import now
 from assay.services import jobs
 from assay.services.factory import factory_input
+from tests.formats.stores import FOLDER, restore
 from tests.support.factory import asks, kinds, play_factory, spec, write_catalog
 
 CALLS = 9
@@ -162,3 +164,27 @@ def test_forget_and_retention_reach_what_a_job_said(assay, runtime):
     assert ["my card" in row.data for row in rows] == [False, False]
     limit = now() + timedelta(days=runtime.settings.conversations.retention_days)
     assert all(row.expires <= limit.timestamp() for row in rows)
+
+
+def test_a_second_job_that_a_process_waits_for_gets_a_process_of_its_own(runtime, model):
+    def run(name):
+        given = factory_input(runtime, [RecipeSpec(**spec(name))], FACTORY.input().stages, 0, False, detached=False)
+        return jobs.run_job(runtime, FACTORY, given.model_copy(update={"concurrency": 1}))
+
+    pause = Pause(model, "a")
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(run, "a")
+        pause.wait()
+        second = run("b")
+        pause.go.set()
+    assert [(ran.result.counts, ran.error) for ran in (first.result(), second)] == [({"promoted": 1}, None)] * 2
+    assert [job.process[1] == os.getpid() for job in jobs.list_jobs(runtime, 20)] == [False, True]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_runs_of_an_earlier_release_are_jobs_too(assay, version):
+    restore(FOLDER / f"version-{version}.json.gz")
+    listed = assay("jobs", "list", "--json").json
+    assert {job["status"] for job in listed} == {"unknown"}
+    [diagnosis, *_] = [job["run_id"] for job in listed if job["kind"] == "diagnose"]
+    assert assay("jobs", "show", diagnosis, "--json").json["result"]["run_id"] == diagnosis
