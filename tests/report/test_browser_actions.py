@@ -110,7 +110,7 @@ def test_each_of_several_complaints_leads_to_its_instruction(page, copied, start
     page.set_viewport_size({"width": 360, "height": 740})
     with started("diagnosis.html"):
         expect(page.get_by_text("Hypothesis: the prompt is not the cause")).to_have_count(2)
-        expect(page.get_by_text("An instruction may be missing")).to_have_count(2)
+        expect(page.get_by_text("Hypothesis: an instruction is missing")).to_have_count(2)
         page.locator("#complaint-5").get_by_role("link", name=insights.PLANTED).click()
         expect(page.locator("mark:focus")).to_be_in_viewport(ratio=1)
         page.get_by_role("link", name="Complaint 2").click()
