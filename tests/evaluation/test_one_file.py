@@ -131,6 +131,14 @@ def test_a_teams_own_conversation_is_a_case_also_from_a_file(assay, model):
     assert statuses(assay("test", "chat.yaml", "--json")) == ["passed"]
 
 
+def test_outputs_are_matched_to_conversations_in_any_order(assay):
+    chats = [[{"role": "user", "content": text}] for text in "ab"]
+    cases = [{"messages": chat, "checks": [f"equals: {chat[0]['content']}"]} for chat in chats]
+    Path("chat.yaml").write_text(to_yaml({"id": "chat", "system": "Echo.", "cases": cases}))
+    Path("out.yaml").write_text(to_yaml([{"messages": chat, "output": chat[0]["content"]} for chat in chats[::-1]]))
+    assert statuses(assay("test", "chat.yaml", "--outputs", "out.yaml", "--json")) == ["passed", "passed"]
+
+
 def test_a_transcripts_earlier_calls_are_checked_and_stored(runtime):
     earlier = [Message(role="assistant", tool_calls=[ToolCall(name="cancel")]), Message(role="tool", content="ok")]
     grid = Grid([Case(checks=[Check(type="not-tool-call", value="cancel")])])

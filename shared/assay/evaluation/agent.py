@@ -107,7 +107,7 @@ class AgentTarget:
         context: dict[str, Any] = {
             "messages": [turn.model_dump(exclude_defaults=True) | {"content": turn.content} for turn in request.turns],
             "tools": [tool.identity() for tool in request.tools],
-            "input": case.input,
+            "input": case.given(request.tools),
         }
         if case.recorded:  # The agent knows its own tools, and takes its own log as it is.
             own = request.tools if case.tools is None else case.tools

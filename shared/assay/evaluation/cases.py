@@ -41,9 +41,9 @@ class Check(AsTyped):
     threshold: float | None = Field(default=None, exclude_if=_unset)
     weight: float | None = Field(default=None, ge=0, exclude_if=_unset)
     """Its share of a set's score. With 0 it never fails."""
-    members: list["Check"] = Field(default=[], alias="assert", exclude_if=_empty)
+    members: list["Check"] = Field(default_factory=list, alias="assert", exclude_if=_empty)
     """The checks of an `assert-set`."""
-    config: dict[str, Any] = Field(default={}, exclude_if=_empty)
+    config: dict[str, Any] = Field(default_factory=dict, exclude_if=_empty)
     """Handed to a Python function."""
     metric: str = Field(default="", exclude_if=_empty)
     """A label, with no effect."""
@@ -125,21 +125,21 @@ class Case(AsTyped):
     """`{{name}}` in the value of one of its checks stands for that input."""
 
     kind: Annotated[str, Field(max_length=40), AfterValidator(type_name)] = "typical"
-    input: dict[str, Any] = {}
-    messages: list[Message] = Field(default=[], exclude_if=_empty)
+    input: dict[str, Any] = Field(default_factory=dict)
+    messages: list[Message] = Field(default_factory=list, exclude_if=_empty)
     """The conversation so far, as it was logged. It follows the prompt's own messages."""
     tools: list[Tool] | None = Field(default=None, exclude_if=_unset)
     """In place of the prompt's."""
-    known_tools: list[str] = Field(default=[], exclude_if=_empty)
+    known_tools: list[str] = Field(default_factory=list, exclude_if=_empty)
     """Others that the agent has, of which only the name is known."""
     recorded: RecordedTurn | None = Field(default=None, exclude_if=_unset)
     expected: Any = Field(default=None, exclude_if=_unset)
     """A reference answer, for the judge."""
-    checks: list[Check] = Field(default=[], max_length=200, exclude_if=_empty)
+    checks: list[Check] = Field(default_factory=list, max_length=200, exclude_if=_empty)
     description: str = Field(default="", exclude_if=_empty)
     group: str = Field(default="", exclude_if=_empty, coerce_numbers_to_str=True)
     """Cases of one group, such as one user's, count together in the paired test."""
-    metadata: dict[str, Any] = Field(default={}, exclude_if=_empty)
+    metadata: dict[str, Any] = Field(default_factory=dict, exclude_if=_empty)
     """Anything else that a team keeps with a case. It has no effect."""
     source: str = Field(default="", pattern=r"^[0-9a-f]{0,32}$", exclude_if=_empty, coerce_numbers_to_str=True)
     """For a case that was made from a user's conversation, its id in the regression set."""

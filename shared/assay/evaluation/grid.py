@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import product
 
 from assay.errors import DamagedRecord
@@ -45,7 +46,7 @@ class Grid:
     def size(self) -> int:
         return sum(map(len, self.assigned)) * len(self.samples)
 
-    @property
+    @cached_property
     def asks_judge(self) -> bool:
         return any(map(Grader.asks_judge, self.cases))
 

@@ -13,6 +13,8 @@ from assay.evaluation.targets import NamedTarget, Recorded, Unsupported
 from assay.files.text import plural
 from assay.records import digest
 
+_BLANK: tuple[object, ...] = (None, "", {}, [])
+
 
 def with_outputs(suite: Suite, path: Path) -> Suite:
     """Each row is a case. It takes on the checks of the suite's cases that have its input, or else the shared ones.
@@ -22,13 +24,14 @@ def with_outputs(suite: Suite, path: Path) -> Suite:
     rows = read_rows(path, suite.input_schema)
     if missing := [place for place, _, output in rows if output is None]:
         raise InputError(f"{missing[0]}: there is no output; put each reply under the heading output")
-    if any(row.input for _, row, _ in rows) or not suite.cases:
+    if any(row.input or row.messages for _, row, _ in rows) or not suite.cases:
         known: dict[str, list[Case]] = {}
         for case in suite.cases:
             known.setdefault(_input_key(case), []).append(case)
         plain = [Case(input={}, checks=suite.shared_checks)]
-        matched = [(row, case, output) for _, row, output in rows for case in known.get(_input_key(row), plain)]
-        answered = {_input_key(row) for _, row, _ in rows}
+        keyed = [(_input_key(row), row, output) for _, row, output in rows]
+        matched = [(row, case, output) for key, row, output in keyed for case in known.get(key, plain)]
+        answered = {key for key, _, _ in keyed}
         left_out = [case for key, cases in known.items() if key not in answered for case in cases]
     elif len(rows) == len(suite.cases):
         matched = [(row, case, output) for (_, row, output), case in zip(rows, suite.cases, strict=True)]
@@ -56,6 +59,6 @@ def _input_key(case: Case) -> str:
 
 
 def _merged(row: Case, case: Case) -> Case:
-    own = {name: value for name, value in row if name != "kind" and value not in (None, "", {}, [])}
+    own = {name: value for name in row.model_fields_set - {"kind"} if (value := getattr(row, name)) not in _BLANK}
     checks = [*case.checks, *(check for check in row.checks if check not in case.checks)]
     return case.model_copy(update={**own, "checks": checks})

@@ -19,12 +19,12 @@ def _empty(value: object) -> bool:
 class Output(BaseModel):
     """The transcript that a target added to a case. `text` and `tool_calls` are its last message."""
 
-    earlier: list[Message] = Field(default=[], exclude_if=_empty)
+    earlier: list[Message] = Field(default_factory=list, exclude_if=_empty)
     text: str = ""
-    tool_calls: list[ToolCall] = Field(default=[], exclude_if=_empty)
+    tool_calls: list[ToolCall] = Field(default_factory=list, exclude_if=_empty)
     output: Any = None
     """The parsed reply, or free text as it came; None when there was none."""
-    violations: list[str] = []
+    violations: list[str] = Field(default_factory=list)
     """How it breaks the prompt's output schema."""
     failure: str | None = None
     """Why it is no answer, such as a refusal. That is the target's doing, so it fails the case."""
@@ -104,7 +104,7 @@ class SampleResult(BaseModel):
     status: Status
     output: str = ""
     tool_calls: list[ToolCall] = []
-    messages: list[Message] = Field(default=[], exclude_if=_empty)
+    messages: list[Message] = Field(default_factory=list, exclude_if=_empty)
     """The whole transcript, when it has more than that one reply."""
     checks: list[CheckResult] = []
     error: str | None = None

@@ -21,7 +21,6 @@ from assay.evaluation.targets import NamedTarget
 from assay.files.text import plural
 from assay.jobs.store import end_job
 from assay.llm.prices import Spend
-from assay.local.retention import expire
 from assay.records import new_run_id
 from assay.runtime import Runtime
 from assay.services.jobs import command_as_job
@@ -126,6 +125,8 @@ def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progr
         save_evaluation(runtime, evaluation)
         end_job(runtime, planned.run_id, evaluation.summary, succeeded=evaluation.status != "error")
     if any(case.source for case in grid.cases):
+        from assay.local.retention import expire  # Most runs need none of what it imports.
+
         expire(runtime)
     return evaluation
 

@@ -1,0 +1,4 @@
+import json
+import sys
+
+print(json.load(sys.stdin)["system_prompt"])
