@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from assay import InputError
-from assay.experiments.changes import PromptChange, apply_changes
+from assay.core.changes import PromptChange, apply_changes
 from assay.experiments.design.variants import read_definition
 from tests.support.experiments import FILE
 from tests.support.factory import play_factory, spec, write_catalog

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assay.conversations.judging.models import Finding
-from assay.experiments.changes import without
+from assay.core.changes import without
 from assay.insights.diagnosis.categories import BATCH, SortedFinding, categorise
 from assay.insights.instructions import split
 from tests.support.insights import PLAN, PLANTED, PROMPT, UNTESTED, asks, conversation, land, traced, traffic

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from assay.experiments.changes import PromptChange, apply_changes
+from assay.core.changes import PromptChange, apply_changes
 from assay.insights.diagnosis import gathering
 from assay.insights.instructions import outline, split
 from tests.support.insights import asks, conversation, fenced, land, traced, traffic

@@ -7,8 +7,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
+from assay.core.changes import PromptChange, Wording
 from assay.experiments.assignment import CONTROL
-from assay.experiments.changes import PromptChange, Wording
 from assay.files.documents import AsTyped
 from assay.files.text import did_you_mean
 from assay.settings import AnyCase

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel, JsonValue
 
+from assay.core.changes import apply_changes
 from assay.errors import InputError
 from assay.experiments.assignment import CONTROL
-from assay.experiments.changes import apply_changes
 from assay.experiments.design.models import Candidate, Design, RegistryVersion
 from assay.files.documents import read_documents, read_text, validate
 from assay.records import Record, digest

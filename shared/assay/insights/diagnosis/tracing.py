@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from assay.conversations.judging.evidence import own_words
 from assay.conversations.judging.standard import Standard
-from assay.experiments.changes import PromptChange, apply_changes
+from assay.core.changes import PromptChange, apply_changes
 from assay.experiments.design.models import Candidate, ChangeKind
 from assay.files.text import fence, prompt_file
 from assay.insights.diagnosis.categories import SortedFinding, replies_in

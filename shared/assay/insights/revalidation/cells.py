@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from assay.experiments.changes import without
+from assay.core.changes import without
 from assay.insights.instructions import Instruction, split
 from assay.insights.revalidation.results import Question
 from assay.settings import Effort
