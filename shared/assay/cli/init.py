@@ -19,16 +19,21 @@ def init(
         str | None,
         typer.Option(metavar="NAME", help="Your kind of agent: coding, support or research. A terminal is asked."),
     ] = None,
+    example: Annotated[
+        bool, typer.Option("--example", help="Write a small agent with tools, a policy and made-up logs instead.")
+    ] = False,
 ) -> None:
     """Write assay.toml and an example spec. Existing files are kept."""
     from assay.services.projects import init_project
 
     has_settings = (folder / "assay.toml").exists()
+    rubric = rubric or ("support" if example else None)
     if rubric is None and not has_settings and sys.stdin.isatty() and sys.stdout.isatty():
         rubric = typer.prompt("What kind of agent will you judge: coding, support or research?", default="coding")
-    for file in init_project(folder, rubric or "coding"):
+    for file in init_project(folder, rubric or "coding", example=example):
         say(f"Wrote {file.path}" if file.written else f"Kept {file.path}, which already exists.")
     if rubric and has_settings:
         say(f'To use that rubric, set rubric = "{rubric.strip().lower()}" under [conversations] in it.')
     inside = "" if folder == Path() else f"in {folder}, "
-    say(f"Next: {inside}choose a provider in assay.toml, check it with `assay doctor`, then: assay factory run specs")
+    first = "registry add agent.yaml && assay conversations ingest logs.jsonl" if example else "factory run specs"
+    say(f"Next: {inside}choose a provider in assay.toml, check it with `assay doctor`, then: assay {first}")

@@ -1,4 +1,4 @@
-"""Starts a project: a commented settings file and one spec."""
+"""Starts a project: a commented settings file, with one spec or with a whole example agent."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -9,7 +9,9 @@ from assay.conversations.judging.rubric import BUNDLED_NAMES
 from assay.errors import InputError
 from assay.files.text import did_you_mean
 
-_FILES = (Path("assay.toml"), Path("specs/meeting-actions.yaml"))
+EXAMPLE = files("assay") / "cli" / "starter" / "example"
+"""A small agent: its spec, prompt, policy and tools, and made-up logs that show a fault of the prompt."""
+_EXAMPLE_FILES = ("agent.yaml", "prompt.md", "policy.md", "tools.py", "logs.jsonl")
 
 
 class StarterFile(BaseModel):
@@ -18,16 +20,18 @@ class StarterFile(BaseModel):
     """False when a file of that name was there, and was kept."""
 
 
-def init_project(folder: Path, rubric: str = "coding") -> list[StarterFile]:
+def init_project(folder: Path, rubric: str = "coding", *, example: bool = False) -> list[StarterFile]:
     """`rubric` is the bundled one for the team's kind of agent."""
     if (name := rubric.strip().lower()) not in BUNDLED_NAMES:
         hint = did_you_mean(name, BUNDLED_NAMES)
         raise InputError(f"no rubric {rubric!r} is bundled{hint}; choose one of {', '.join(BUNDLED_NAMES)}")
     starter = files("assay") / "cli" / "starter"
-    texts = {path: (starter / path.name).read_text(encoding="utf-8") for path in _FILES}
-    return [
-        _write(folder / path, text.replace('rubric = "coding"', f'rubric = "{name}"')) for path, text in texts.items()
-    ]
+    settings = (starter / "assay.toml").read_text(encoding="utf-8").replace('rubric = "coding"', f'rubric = "{name}"')
+    sources = {"specs/meeting-actions.yaml": starter / "meeting-actions.yaml"}
+    if example:
+        sources = {file: EXAMPLE / file for file in _EXAMPLE_FILES}
+    texts = {"assay.toml": settings} | {file: source.read_text(encoding="utf-8") for file, source in sources.items()}
+    return [_write(folder / file, text) for file, text in texts.items()]
 
 
 def _write(path: Path, text: str) -> StarterFile:
