@@ -45,7 +45,7 @@ class GateRecord(Record):
         body, runs = self.trial.body, self.trial.runs
         prompt = replace(body.prompt, model=runs.runner, effort=runs.effort, max_tokens=runs.max_tokens)
         if isinstance(body, Recipe):
-            return Version(id=self.spec.id, prompt=prompt)
+            return Version(id=self.spec.id, prompt=prompt, **self.spec.standard())
         steps = [step.model_dump(exclude_none=True) for step in body.steps]
         wiring = Wiring(
             steps=steps, returns=body.returns, recipes={name: pin.version for name, pin in body.pins.items()}

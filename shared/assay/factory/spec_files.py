@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from assay.conversations.judging.rubric import bundled_name, load_rubric
+from assay.conversations.judging.standard import read_policy
 from assay.core.fields import input_schema
 from assay.core.prompts import as_text
 from assay.errors import InputError
@@ -104,6 +106,15 @@ def _read_field(key: Any, value: Any, locate: Locate, where: str) -> Any:
             return _read_checks(value, locate)
         if name == "cases":
             return [_with_own_checks(case, locate) for case in value] if isinstance(value, list) else value
+        if (
+            name == "policy"
+            and isinstance(value, str)
+            and re.fullmatch(r"\S+\.(md|txt)|file://.+", value.strip(), re.I)
+        ):
+            return read_policy(locate(file_name(value.strip())))
+        if name == "rubric" and isinstance(value, str):
+            is_bundled = not is_reference(value) and (bundled_name(Path(value)) or not Path(value).suffix)
+            return load_rubric(Path(value) if is_bundled else locate(file_name(value)))
         read = with_files(value, locate)
     except InputError as error:
         raise InputError(f"{where}: {key}: {error}") from None

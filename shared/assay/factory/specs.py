@@ -5,12 +5,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, model_validator
 
+from assay.conversations.judging.rubric import Rubric
+from assay.conversations.judging.standard import MAX_POLICY_BYTES
 from assay.core.fields import Fields, Name, OptionalFields, SpecField, Typed, describe
 from assay.evaluation.cases import MAX_CASES, Case, Check
 from assay.evaluation.checks.criteria import SCORES
 from assay.factory import templates
 from assay.factory.chat import PromptMessage, PromptText, SystemText, ToolDefinition, prompt_of
-from assay.settings import Settings
+from assay.settings import AnyCase, Effort, Settings
 from assay.settings.factory import GateSettings
 
 MAX_STEPS = 20
@@ -65,7 +67,8 @@ class _Spec(Typed):
     """For every case."""
     cases: list[Case] = Field(default=[], max_length=MAX_CASES)
     model: str | None = Field(default=None, min_length=1, exclude_if=lambda model: model is None)
-    """In place of the runner's."""
+    effort: Annotated[Effort, AnyCase] | None = Field(default=None, exclude_if=lambda effort: effort is None)
+    """These two are in place of the runner's."""
     starter: bool = False
     """It belongs to its department's starter pack."""
 
@@ -95,6 +98,10 @@ class _Spec(Typed):
         """A hosted model's name is none that the local provider could fetch."""
         return None if settings.provider_for("runner") == "local" else self.model
 
+    def standard(self) -> dict[str, Any]:
+        """The policy and the rubric, as a version takes them."""
+        return self.model_dump(include={"policy", "rubric"})
+
     def job(self) -> str:
         return f"{self.title} ({self.department}): {self.description}"
 
@@ -115,6 +122,12 @@ class RecipeSpec(_Spec):
     """Once read, the turns between `system` and `template`."""
     template: PromptText | None = None
     tools: list[ToolDefinition] = Field(default=[], max_length=128)
+    max_tokens: int | None = Field(default=None, ge=1, exclude_if=lambda tokens: tokens is None)
+    policy: Annotated[PromptText, Field(max_length=MAX_POLICY_BYTES)] | None = Field(
+        default=None, exclude_if=lambda policy: policy is None
+    )
+    rubric: Rubric | None = Field(default=None, exclude_if=lambda rubric: rubric is None)
+    """These two judge the conversations that name this prompt."""
 
     @property
     def is_supplied(self) -> bool:

@@ -11,7 +11,7 @@ from assay.records import Record, digest, now
 
 Kind = Literal["recipe", "workflow"]
 Action = Literal["promoted", "approved", "rolled back"]
-EvidenceKind = Literal["gate"]
+EvidenceKind = Literal["test", "gate", "experiment", "forecast", "improvement"]
 
 
 class Signed(BaseModel):
@@ -33,6 +33,9 @@ class Version(Record):
     id: str
     prompt: Prompt
     workflow: Wiring | None = None
+    policy: str | None = None
+    rubric: dict[str, Any] | None = None
+    """These two judge the conversations that name this version. The rubric is a whole `Rubric`, dumped."""
 
     @property
     def kind(self) -> Kind:
@@ -40,15 +43,22 @@ class Version(Record):
 
     @property
     def fingerprint(self) -> str:
-        """Equal for two versions that send the same requests, whatever they were tested with."""
-        return digest(self.id, self.prompt.identity(), self.workflow)
+        """Equal for two versions that send the same requests and are held to the same standard.
+
+        Another policy or rubric makes another version, so the standard of a logged conversation never changes.
+        """
+        standard = self.model_dump(include={"policy", "rubric"}, exclude_none=True)
+        return digest(self.id, self.prompt.identity(), self.workflow, *([standard] if standard else []))
 
 
 class Evidence(BaseModel):
     kind: EvidenceKind
     source: str
-    """Where the whole result is stored."""
-    passed: bool
+    """Where the whole result is: the id of a job or an experiment, or the key of the gate's record."""
+    passed: bool | None
+    """None for a result that neither passes nor fails."""
+    summary: str = Field(default="", max_length=500)
+    """A sentence of figures. It outlives retention and erasure, so it holds no user's words."""
     at: datetime = Field(default_factory=now)
 
 
@@ -58,6 +68,8 @@ class HistoryEntry(BaseModel):
     at: datetime = Field(default_factory=now)
     by: str
     why: str = ""
+    evidence: list[Evidence] | None = None
+    """What was known of the version at that moment. None where that was not recorded."""
 
 
 class RegistryEntry(Record):
@@ -65,7 +77,12 @@ class RegistryEntry(Record):
     kind: Kind
     versions: list[str] = []
     """Fingerprints; the first is version 1."""
-    current: int = 0
+    current: int | None = None
+    """The live version."""
+    added: dict[int, Signed] = {}
+    """Who stored each version that did not come through the gate."""
+    specs: dict[int, str] = {}
+    """The key of the spec that a version was last added from, which has its fields, cases and checks."""
     withdrawn: set[int] = set()
     """Versions that a person rolled back from, which a rerun must not bring back."""
     evidence: dict[int, dict[EvidenceKind, Evidence]] = {}
@@ -77,9 +94,20 @@ class RegistryEntry(Record):
     def checked(self, number: int | None) -> int:
         """The number of a version that exists; by default, the current one."""
         number = self.current if number is None else number
+        if number is None:
+            raise InputError(
+                f"{self.id} has no live version; name one, or run "
+                f"`assay registry promote {self.id} --version {len(self.versions)}`"
+            )
         if not 1 <= number <= len(self.versions):
             raise InputError(f"{self.id} has no version {number}; its last is {len(self.versions)}")
         return number
+
+    def live_before(self, number: int) -> list[int]:
+        """The other versions that were live before this one was last promoted, the latest first."""
+        changes = enumerate(self.history)
+        last = max((at for at, each in changes if each.version == number and each.action != "rolled back"), default=0)
+        return [each.version for each in reversed(self.history[:last]) if each.version != number]
 
     def number_of(self, version: Version) -> int | None:
         """If several numbers have this prompt, the current one comes first, and then one that was rolled back."""

@@ -34,13 +34,13 @@ def _document(runtime: Runtime) -> bytes:
     registry = Registry(runtime)
 
     def served(entry: RegistryEntry) -> dict[str, Any]:
-        fingerprint = entry.versions[entry.current - 1]
+        fingerprint = entry.versions[entry.checked(None) - 1]
         if fingerprint not in _prompts:
             _prompts[fingerprint] = registry.read(entry).prompt
-        fields = _in_document(PromptRef(entry.id, entry.current), _prompts[fingerprint])
+        fields = _in_document(PromptRef(entry.id, entry.checked(None)), _prompts[fingerprint])
         return fields | {"max_tokens": fields["max_tokens"] or runtime.settings.factory.output_tokens}
 
-    entries = [entry for entry in registry.entries() if entry.kind == "recipe"]
+    entries = [entry for entry in registry.live_entries() if entry.kind == "recipe"]
     prompts = {each["id"]: each for each in in_order(served, entries, runtime.host.io_workers)}
     return json.dumps({"format_version": DOCUMENT_FORMAT, "prompts": prompts}).encode()
 

@@ -24,6 +24,13 @@ class Registry:
     def entries(self) -> Iterator[RegistryEntry]:
         return (item.read(RegistryEntry) for item in self._items.query(_PARTITION))
 
+    def live_entries(self) -> Iterator[RegistryEntry]:
+        return (entry for entry in self.entries() if entry.current)
+
+    def find_live(self, item_id: str) -> RegistryEntry | None:
+        entry = self.find(item_id)
+        return entry if entry and entry.current else None
+
     def find(self, item_id: str) -> RegistryEntry | None:
         return load(self._items, _PARTITION, item_id, RegistryEntry) if item_id else None
 
@@ -31,7 +38,7 @@ class Registry:
         if entry := self.find(item_id.strip().lower()):
             return entry
         hint = did_you_mean(item_id, (entry.id for entry in self.entries()))
-        raise InputError(f"{item_id} is not promoted{hint}; `assay registry list` shows what is")
+        raise InputError(f"{item_id} is not in the registry{hint}; `assay registry list` shows what is")
 
     def version(self, item_id: str, number: int | None = None) -> Version:
         """By default, the current one."""
@@ -43,6 +50,60 @@ class Registry:
         if version is None:
             raise AssayError(f"version {number} of {entry.id} is missing from storage")
         return version
+
+    def add(self, version: Version, signed: Signed, spec: str | None = None) -> int:
+        """Store it without making it live, and say its number. The same version again keeps its number.
+
+        `spec` is the key of the spec that it comes from.
+        """
+        store_once(self._runtime.blobs, _key(version.fingerprint), version)
+
+        def append(stored: RegistryEntry | None) -> RegistryEntry | None:
+            entry = stored or RegistryEntry(id=version.id, kind=version.kind)
+            if entry.kind != version.kind:
+                raise InputError(f"{entry.id} is a {entry.kind}; give this {version.kind} another id")
+            if (number := entry.number_of(version)) is None:
+                entry.versions.append(version.fingerprint)
+                number = len(entry.versions)
+                entry.added[number] = signed
+            elif spec in (None, entry.specs.get(number)):
+                return None
+            if spec:
+                entry.specs[number] = spec
+            return entry
+
+        entry = self._change(version.id, append)
+        return entry.checked(entry.number_of(version))
+
+    def attach(self, item_id: str, number: int, evidence: Evidence) -> None:
+        """It replaces the version's earlier evidence of that kind. The history keeps what it has."""
+
+        def note(entry: RegistryEntry | None) -> RegistryEntry:
+            assert entry is not None
+            entry.evidence.setdefault(entry.checked(number), {})[evidence.kind] = evidence
+            return entry
+
+        self._change(self.entry(item_id).id, note)
+
+    def make_live(
+        self, item_id: str, number: int, signed: Signed, *, replacing: int | None, evidence: Evidence | None = None
+    ) -> RegistryEntry:
+        """Only while `replacing` is still the live version, or None is. If `number` is live, this changes nothing.
+
+        `evidence` is attached in the same write.
+        """
+
+        def point(entry: RegistryEntry | None) -> RegistryEntry | None:
+            assert entry is not None
+            if entry.checked(number) == entry.current:
+                return None
+            _refuse_if_moved(entry, replacing)
+            entry.kind = self.read(entry, number).kind
+            if evidence:
+                entry.evidence.setdefault(number, {})[evidence.kind] = evidence
+            return _pointed(entry, number, "promoted", signed)
+
+        return self._change(self.entry(item_id).id, point)
 
     def promote(
         self, version: Version, evidence: Evidence, signed: Signed, *, overrules: bool, replacing: int | None = None
@@ -63,37 +124,36 @@ class Registry:
             is_known = evidence.kind in known and known[evidence.kind].source == evidence.source
             if (number == entry.current and is_known) or (number in entry.withdrawn and not overrules):
                 return None
-            if number != entry.current and replacing not in (None, entry.current):
-                raise LiveVersionChanged(f"version {entry.current} of {entry.id} became current meanwhile")
+            if number != entry.current and replacing is not None:
+                _refuse_if_moved(entry, replacing or None)
             known[evidence.kind] = evidence
-            if number != entry.current or overrules:
-                action: Action = "approved" if overrules else "promoted"
-                entry.history.append(HistoryEntry(action=action, version=number, by=signed.by, why=signed.why))
-            entry.current, entry.kind = number, version.kind
-            entry.withdrawn.discard(number)
-            return entry
+            entry.kind = version.kind
+            if number == entry.current and not overrules:
+                return entry
+            return _pointed(entry, number, "approved" if overrules else "promoted", signed)
 
         entry = self._change(version.id, point)
-        return entry, entry.number_of(version) or entry.current
+        return entry, entry.checked(entry.number_of(version))
 
     def rollback(self, item_id: str, to: int | None, signed: Signed, seen: int | None = None) -> RegistryEntry:
-        """Point at version `to`; by default, the newest one before the current that was not itself rolled back."""
+        """Point at version `to`; by default, the last that was live before and was not itself rolled back."""
 
         def point(entry: RegistryEntry | None) -> RegistryEntry | None:
             assert entry is not None
             if seen not in (None, entry.current):
                 raise InputError(f"{entry.id} has moved from version {seen} to {entry.current}; look at it again")
-            earlier = [number for number in range(1, entry.current) if number not in entry.withdrawn]
+            live = entry.checked(None)
+            earlier = [number for number in entry.live_before(live) if number not in entry.withdrawn]
             if to is None and not earlier:
                 raise InputError(f"{entry.id} has no earlier version to go back to")
-            target = earlier[-1] if to is None else to
+            target = earlier[0] if to is None else to
             if target == entry.current:
                 raise InputError(f"version {target} of {entry.id} is already current")
             self.read(entry, target)
-            entry.withdrawn = (entry.withdrawn | {entry.current}) - {target}
-            entry.current = target
-            entry.history.append(HistoryEntry(action="rolled back", version=target, by=signed.by, why=signed.why))
-            return entry
+            if all(change.version != target for change in entry.history):
+                raise InputError(f"version {target} of {entry.id} was never live; `assay registry promote` does that")
+            entry.withdrawn.add(live)
+            return _pointed(entry, target, "rolled back", signed)
 
         return self._change(self.entry(item_id).id, point)
 
@@ -111,8 +171,22 @@ class Registry:
 
     def _announce(self, entry: RegistryEntry, sequence: int) -> bool:
         change = entry.history[sequence]
-        detail = {"id": entry.id, "kind": entry.kind, "sequence": sequence, **change.model_dump(mode="json")}
+        fields = change.model_dump(mode="json", exclude={"evidence"})
+        detail = {"id": entry.id, "kind": entry.kind, "sequence": sequence, **fields}
         return self._runtime.host.send_event(_EVENTS[change.action], detail)
+
+
+def _refuse_if_moved(entry: RegistryEntry, expected: int | None) -> None:
+    if entry.current != expected:
+        raise LiveVersionChanged(f"version {entry.current} of {entry.id} became current meanwhile")
+
+
+def _pointed(entry: RegistryEntry, number: int, action: Action, signed: Signed) -> RegistryEntry:
+    known = list(entry.evidence.get(number, {}).values())
+    entry.history.append(HistoryEntry(action=action, version=number, by=signed.by, why=signed.why, evidence=known))
+    entry.current = number
+    entry.withdrawn.discard(number)
+    return entry
 
 
 def _key(fingerprint: str) -> str:
