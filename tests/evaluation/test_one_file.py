@@ -1,5 +1,6 @@
 """One file works in `test`, `factory run` and `revalidate`, and a case gets the same result in each."""
 
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -52,12 +53,28 @@ def test_a_spec_fails_the_same_cases_in_a_test_at_the_gate_and_in_a_rerun(assay,
     )
     tested = assay("test", path, "--json")
     assert statuses(tested) == ["passed"] + ["failed"] * 5
+    assert 'it invents a fact ("low")' in tested.json["results"][2]["checks"][-1]["reason"]
     model.calls.clear()
     [item] = assay("factory", "run", path, "--repairs", 0, "--json").json["items"]
     assert (named_cases(item["reasons"]), factory.kinds(model)) == ({1, 2, 3, 4, 5}, ["consistency"])
     assay("review", "approve", "support/triage", "--reason", "To rerun it.")
     [rerun] = assay("revalidate", "--recipes", "--json").json["recipes"]
     assert (named_cases(rerun["reasons"]), factory.kinds(model)) == ({1, 2, 3, 4, 5}, ["consistency"])
+
+
+@pytest.mark.parametrize("more", [[], ["--effort", "high"], ["--seed", 1]])
+def test_an_estimate_counts_only_what_no_other_command_has_bought(assay, model, more):
+    factory.play_factory(model)
+    fresh = count()
+    model.on(factory.asks("execute"), lambda call: {"summary": f"{call.user} {next(fresh)}", "priority": "low"})
+    cases = [{"input": {"ticket": ticket}} for ticket in "abc"]
+    path = factory.write_catalog(factory.spec(template="{{ticket}}", cases=cases))
+    assay("test", path)
+    rerun = ["revalidate", "--recipes", "--model", NEW, *more]
+    for command, calls in ((["factory", "run", path], 1), (rerun[:2], 0), (rerun[:4], 7), (rerun, 7 if more else 0)):
+        model.calls.clear()
+        estimated = assay(*command, "--dry-run", "--json").json["calls"]
+        assert (assay(*command).status, estimated, len(model.calls)) == (0, calls, calls)
 
 
 @pytest.fixture
@@ -93,6 +110,9 @@ def test_an_exported_case_is_judged_as_before_its_export_and_nothing_is_bought_a
     [item] = assay("factory", "run", "cases.yaml", "--json").json["items"]
     assert named_cases(item["reasons"]) == {at for at, failed in enumerate(exported) if failed} != set()
     assert set(factory.kinds(model)) == {"judge", "consistency"}
+    shown = assay("review", "show", "cases.yaml").out
+    assert "Keep {{braces}}." in shown
+    assert "input: {}" not in shown
 
 
 def test_a_recorded_prompt_is_no_policy_once_prompts_are_compared(assay, model, exported):

@@ -71,7 +71,7 @@ class Grid:
             case, named = self.cases[number], self.targets[target]
             planned = list(named.target.calls(case, sample))
             yield from planned
-            yield from grader.planned_calls(case, _stored_output(gateway, named.target, planned), named.words)
+            yield from grader.planned_calls(case, stored_output(gateway, named.target, planned), named.words)
 
     def _grader(self, session: Session, sample: int | str) -> Grader:
         return Grader(session, sample, compares_prompts=len({each.words.system for each in self.targets}) > 1)
@@ -82,7 +82,8 @@ class Grid:
         return (place for place in places if place[0] in self.assigned[place[1]])
 
 
-def _stored_output(gateway: Gateway, target: Target, planned: list[Request | PlannedCall]) -> Output | None:
+def stored_output(gateway: Gateway, target: Target, planned: list[Request | PlannedCall]) -> Output | None:
+    """What the target answered, if its one planned call has a stored reply."""
     if len(planned) == 1 and isinstance(planned[0], Request):
         with suppress(DamagedRecord):
             if reply := load_blob(gateway.blobs, gateway.key(planned[0]), Reply):

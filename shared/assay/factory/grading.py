@@ -20,7 +20,7 @@ def run_cases(work: Work, body: Body, cases: Sequence[Case]) -> list[CaseRun]:
     """A stage has a result for every case or none, so the first error ends it."""
     target = target_on(work.runner, body)
     return work.each(
-        lambda case: CaseRun(**dict(target.run(work.session, case, 0)) | {"case": case}), _placed(work, cases)
+        lambda case: CaseRun(**dict(target.run(work.session, case, 0)) | {"case": case}), placed(work, cases)
     )
 
 
@@ -34,7 +34,7 @@ def grade_runs(work: Work, spec: Spec, body: Body, runs: Sequence[CaseRun]) -> l
             raise Unusable(f"the check {unfinished.type} could not be run: {unfinished.reason}")
         return results[:-1] if run.violations else results  # The gate names a broken schema itself.
 
-    for run, case in zip(runs, _placed(work, [run.case for run in runs]), strict=True):
+    for run, case in zip(runs, placed(work, [run.case for run in runs]), strict=True):
         run.case = case
     graded = score_runs(work, spec, body, runs)
     # Only a check that asks the judge is worth a thread.
@@ -44,7 +44,7 @@ def grade_runs(work: Work, spec: Spec, body: Body, runs: Sequence[CaseRun]) -> l
     return graded
 
 
-def _placed(work: Work, cases: Sequence[Case]) -> list[Case]:
+def placed(work: Work, cases: Sequence[Case]) -> list[Case]:
     """An exported case's replies are in its user's folder, where `assay test` and revalidation find them too."""
     return in_users_folders(work.session.gateway.blobs, work.session.gateway.items, cases)
 

@@ -11,6 +11,8 @@ from assay.factory.results import CASE_DIMENSIONS, Body, CaseRun, CaseScores, Cr
 from assay.factory.specs import Spec
 from assay.factory.work import Work, prompt
 from assay.files.text import clip, fence
+from assay.llm.calls import Request
+from assay.llm.gateway import schema_of
 from assay.llm.schema import to_json
 from assay.storage.users import EXPORTED
 
@@ -39,9 +41,16 @@ def judge_case(work: Work, spec: Spec, body: Body, run: CaseRun) -> CaseScores:
 
 
 def judge_consistency(work: Work, spec: Spec, runs: list[CaseRun]) -> Score:
+    if (request := consistency_request(work, spec, runs)) is None:
+        return Score(score=0, critique="Fewer than two cases have an output.")
+    form = work.session.reply_as(request, ConsistencyForm).value
+    return Score(score=form.consistency, critique=form.critique)
+
+
+def consistency_request(work: Work, spec: Spec, runs: list[CaseRun]) -> Request | None:
     answered = [run for run in runs if not run.failure]
     if len(answered) < 2:
-        return Score(score=0, critique="Fewer than two cases have an output.")
+        return None
     if len(answered) > MOST_COMPARED:
         answered = [answered[number * len(answered) // MOST_COMPARED] for number in range(MOST_COMPARED)]
     room = work.settings.context_for("judge") // len(answered)
@@ -52,5 +61,4 @@ def judge_consistency(work: Work, spec: Spec, runs: list[CaseRun]) -> Score:
     request = work.request("judge", system=prompt("judge_consistency"), user="\n".join(parts), max_tokens=JUDGE_TOKENS)
     if any(run.case.source for run in answered):  # It quotes several users.
         request = replace(request, scope=f"{EXPORTED}/replies")
-    form = work.session.reply_as(request, ConsistencyForm).value
-    return Score(score=form.consistency, critique=form.critique)
+    return replace(request, schema=schema_of(ConsistencyForm))

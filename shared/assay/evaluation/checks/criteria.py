@@ -49,8 +49,10 @@ def question(subject: Subject, judge: Judge) -> Question:
         # A misquoted fact still holds the prompt back, for a person to look at. Only the quote is dropped.
         if said["has_invented_fact"]:
             quote = said.get("invented_quote", "")
-            ruled.append(part("invented-fact", False, critique("facts"), about=quote if holds(answer, quote) else ""))
-            faults.append(f"it invents a fact: {critique('facts')}")
+            quote = quote if holds(answer, quote) else ""
+            ruled.append(part("invented-fact", False, critique("facts"), about=quote))
+            shown = f' ("{one_line(quote)}")' if quote else ""
+            faults.append(f"it invents a fact{shown}: {critique('facts')}")
         weights = {name: Fraction(str(check.config.get("weights", {}).get(name, 1))) for name in SCORES}
         mean = sum(said[name] * weights[name] for name in SCORES) / (sum(weights.values()) or 1)
         if not faults and mean < Fraction(str(check.threshold or 0)):

@@ -67,6 +67,10 @@ class Grader:
         question, request = self._question(subject)
         return question.read(self.session.reply_as(request, question.form).value)
 
+    def request(self, check: Check, case: Case, output: Output, prompt: Prompt) -> Request:
+        """What `ask` would send."""
+        return self._question(self._subject(check, case, output, prompt))[1]
+
     def planned_calls(
         self, case: Case, output: Output | None, prompt: Prompt = _NO_PROMPT
     ) -> Iterator[Request | PlannedCall]:

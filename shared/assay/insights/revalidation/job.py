@@ -26,6 +26,7 @@ from assay.llm.gateway import Session
 from assay.parallel import in_order
 from assay.registry.store import Registry
 from assay.runtime import Runtime
+from assay.settings import Effort
 from assay.storage.ports import load_blob, store_once
 
 _FEW_USERS = 20
@@ -38,11 +39,11 @@ def revalidate(
     result = Revalidation(run_id=run.run_id, judge_model=runtime.settings.model_for("judge"))
     folder = SHARED
     if only_recipes(runtime, given):
-        work = Work(session, runner_model=given.model, sample=f"revalidate-{given.seed}" if given.seed else 0)
+        work, efforts = _recipe_work(session, given)
         # Only `assay factory run` on this machine puts Python into a laptop's registry. A shared one is not trusted so.
         specs = [each.spec for _, each in promoted(runtime)] if runtime.host.runs_user_code else []
         with allow_python(check for spec in specs for check in spec.all_checks()):
-            result.recipes = rerun(runtime, work, [*dict.fromkeys(given.efforts)] or [None], run.concurrency)
+            result.recipes = rerun(runtime, work, efforts, run.concurrency)
         if errors := [each for each in result.recipes if each.status == "error"]:
             result.incomplete = f"{plural(len(errors), 'item')} could not be scored: {errors[0].reasons[0]}"
         elif all(each.status == "never_passed" for each in result.recipes):
@@ -90,8 +91,13 @@ def calls(
 ) -> Iterable[Request | PlannedCall]:
     """What `revalidate` would ask, for an estimate."""
     if only_recipes(runtime, given):
-        return list(likely_requests(runtime, given.model)) * max(len(set(given.efforts)), 1)
+        return list(likely_requests(runtime, *_recipe_work(runtime.gateway.session(""), given)))
     return set_up(runtime, given, "", runtime.settings.concurrency, agent).grid.calls(runtime.gateway)
+
+
+def _recipe_work(session: Session, given: RevalidateInput) -> tuple[Work, list[Effort | None]]:
+    work = Work(session, runner_model=given.model, sample=f"revalidate-{given.seed}" if given.seed else 0)
+    return work, [*dict.fromkeys(given.efforts)] or [None]
 
 
 def only_recipes(runtime: Runtime, given: RevalidateInput) -> bool:

@@ -87,6 +87,8 @@ def _passes_but_for_errors(trial: Trial, gate: GateSettings) -> bool:
     return decide(trial.runs, judgement, gate).passed
 
 
-def likely_requests(runtime: Runtime, model: str | None) -> Iterator[Request | PlannedCall]:
-    work = Work(runtime.gateway.session(""), runner_model=model)
-    return (call for _, version in promoted(runtime) for call in retest_calls(_for(work, version), version))
+def likely_requests(runtime: Runtime, work: Work, efforts: Sequence[Effort | None]) -> Iterator[Request | PlannedCall]:
+    """What `rerun` would ask."""
+    for _, version in promoted(runtime):
+        for effort in [] if version.trial.erased_cases else efforts:
+            yield from retest_calls(replace(_for(work, version), runner_effort=effort), version)
