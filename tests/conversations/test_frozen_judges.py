@@ -10,6 +10,7 @@ from assay.conversations.intake.tickets import Ticket
 from assay.conversations.judging.frozen import EXPERIMENTS
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.judging.worker import work
+from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
 from assay.llm.errors import Misconfigured
 from assay.records import Record
@@ -82,7 +83,8 @@ def test_both_judges_see_the_same_sample(assay, frozen):
 def test_the_judge_is_kept_until_the_experiment_is_decided(frozen, state, judges):
     with closing(Runtime(load_settings())) as runtime:
         runtime.items.put(EXPERIMENTS, "spring", Started(state=state, judge_version=frozen))
-        assert len(Pipeline(runtime).judges({"spring": "control", "": "x", "other": "x"})) == judges
+        enrolled = Conversation(assignments={"spring": "control", "": "x", "other": "x"})
+        assert len(Pipeline(runtime).judges(enrolled)) == judges
 
 
 def test_in_aws_a_frozen_judge_goes_on_beside_the_current_one(model, aws):

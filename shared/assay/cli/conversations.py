@@ -19,7 +19,7 @@ from assay.cli.common import (
     say,
     settings_for,
 )
-from assay.cli.insights import JudgeVersionOption
+from assay.cli.insights import JudgeVersionOption, PromptIdOption
 from assay.cli.serve import Notes
 from assay.errors import InputError
 from assay.files.text import plural
@@ -149,6 +149,7 @@ def verdicts(
     context: typer.Context,
     flagged: Annotated[bool, typer.Option("--flagged", help="Only those with a finding.")] = False,
     cohort: Annotated[str | None, typer.Option(metavar="EXPERIMENT=VARIANT", help="Only one cohort.")] = None,
+    prompt_id: PromptIdOption = None,
     judge_version: JudgeVersionOption = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -158,14 +159,15 @@ def verdicts(
 
     assigned = _pairs("--cohort", [cohort] if cohort else [])
     with open_runtime(context) as runtime:
-        listing = list_verdicts(runtime, judge_version, flagged=flagged, cohort=assigned)
-        if listing is None:
+        listings = list_verdicts(runtime, judge_version, prompt_id=prompt_id, flagged=flagged, cohort=assigned)
+        if not listings:
             note("No verdicts yet. `assay conversations ingest --samples` makes a few.")
         elif as_json:
-            for verdict in listing.verdicts:
-                print_json(verdict, indent=None)
+            for listing in listings:
+                for verdict in listing.verdicts:
+                    print_json(verdict, indent=None)
         else:
-            print_verdicts(listing.verdicts, listing.judge, listing.versions)
+            print_verdicts(listings)
 
 
 @app.command()

@@ -13,7 +13,7 @@ from assay.conversations.judging.models import DISSATISFACTION
 from assay.conversations.logs.sources import SET_ASIDE
 from assay.files.text import one_line, plural
 from assay.llm.prices import dollars
-from assay.report.views.conversations import rates
+from assay.report.views.conversations import heading, rates
 from assay.runtime import Runtime
 from assay.services.ingest import IngestOptions, IngestProgress, IngestReport
 from assay.settings import Settings
@@ -99,10 +99,11 @@ def _print_judging(context: typer.Context, report: IngestReport) -> None:
         say(f"Dry run: {calls}, {'' if cost is None else 'about '}{dollars(cost)}. Nothing was stored.")
     elif report.counted is None:
         say(f"Queued {report.queued:,}. See: {command(context, 'conversations verdicts')}")
-    elif report.counted.conversations:
-        show(rates(report.counted, report.judge))
+    elif report.counted[0].rates.conversations:
+        for each in report.counted:
+            show(rates(each.rates, each.judge, heading(each.judge.prompt_id, len(report.counted))))
         say(f"{plural(report.spent.calls, 'model call')}, {dollars(report.spent.cost_usd)}.")
-        if report.counted.signals["dissatisfied"] or report.counted.signals["quality_issue"]:
+        if any(each.rates.signals["dissatisfied"] or each.rates.signals["quality_issue"] for each in report.counted):
             say(f"Next: {command(context, 'conversations verdicts --flagged')}")
     elif not (report.records or report.skipped or report.set_aside or report.quarantined):
         say("Nothing to judge.")

@@ -1,27 +1,36 @@
 """Verdicts and conversations, for a terminal."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from textwrap import indent
 
 from assay.cli.common import print_table, say
 from assay.cli.terminal import show
 from assay.conversations.judging import rates
-from assay.conversations.judging.models import Finding, JudgeVersion, Verdict
+from assay.conversations.judging.models import Finding, Verdict
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.logs.transcript import INCOMPLETE
 from assay.conversations.models import Conversation
 from assay.files.text import one_line, plural
 from assay.report.views import conversations as view
+from assay.services.conversations import VerdictListing
 
 _SHOWN = 50
 
 
-def print_verdicts(verdicts: Iterable[Verdict], judge: JudgeVersion, versions: list[JudgeVersion]) -> None:
+def print_verdicts(listings: list[VerdictListing]) -> None:
+    for number, listing in enumerate(listings):
+        if number:
+            say()
+        _print_listing(listing, view.heading(listing.scope.prompt_id, len(listings)))
+
+
+def _print_listing(listing: VerdictListing, whose: str) -> None:
+    judge = listing.scope.judge
     newest: list[tuple[object, str, Verdict]] = []
 
     def remembered() -> Iterator[Verdict]:
-        for verdict in verdicts:
+        for verdict in listing.verdicts:
             keep = heapq.heappush if len(newest) < _SHOWN else heapq.heappushpop
             keep(newest, (verdict.timestamp, verdict.conversation_id, verdict))
             yield verdict
@@ -34,8 +43,8 @@ def print_verdicts(verdicts: Iterable[Verdict], judge: JudgeVersion, versions: l
         ]
         print_table(["Conversation", "Time (UTC)", "Cohort", "Verdict"], rows)
         say(f"These are the newest {_SHOWN}; --json prints all.\n" if counted.conversations > _SHOWN else "")
-    show(view.rates(counted, judge))
-    if others := [f"{each.version} ({each.model})" for each in versions if each.version != judge.version]:
+    show(view.rates(counted, judge, whose))
+    if others := [f"{each.version} ({each.model})" for each in listing.versions if each.version != judge.version]:
         say(f"Others, for --judge-version: {', '.join(others)}.")
 
 

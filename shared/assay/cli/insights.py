@@ -13,6 +13,7 @@ Since = Annotated[str | None, typer.Option(metavar="WHEN", help="From a UTC date
 Until = Annotated[str | None, typer.Option(metavar="WHEN", help="Up to this; a date includes its whole day.")]
 CohortOption = Annotated[str | None, typer.Option(metavar="EXPERIMENT=VARIANT", help="Only one cohort.")]
 Surface = Annotated[str | None, typer.Option(metavar="NAME", help="Only one surface.")]
+PromptIdOption = Annotated[str | None, typer.Option(metavar="ID", help="Only the conversations that name this prompt.")]
 JudgeVersionOption = Annotated[str | None, typer.Option(metavar="ID", help="The default is the current judge.")]
 
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from assay.core.messages import Message
+from assay.core.prompts import PromptRef
 from assay.files.times import read_time
 
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
@@ -110,6 +111,11 @@ class Conversation(BaseModel):
     trace: SpanLinks | None = Field(default=None, exclude_if=_is_none)
     plain_reading: "Conversation | None" = Field(default=None, exclude=True, repr=False)
     """What a reader that does not know the log's tool makes of it, if that gives another derived id."""
+
+    @property
+    def prompt_id(self) -> str | None:
+        ref = PromptRef.parse(self.prompt_version or "")
+        return ref.id if ref else None
 
     @property
     def trace_id(self) -> str | None:

@@ -1,11 +1,12 @@
 """What ingest and the judge share, wired to one runtime."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from datetime import timedelta
 from functools import cached_property, lru_cache
 from typing import Any
 
-from assay.conversations.judging.definition import define_judge, save_definition
+from assay.conversations.judging.current import CurrentJudges
+from assay.conversations.judging.definition import save_definition
 from assay.conversations.judging.frozen import frozen_versions, rebuild
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.models import JudgeVersion, Verdict, VerdictStatus
@@ -27,6 +28,7 @@ class Pipeline:
         blobs, self._items = scratch or (runtime.blobs, runtime.items)
         self.store = ConversationStore(blobs, self._items)
         self.verdicts = VerdictStore(self._items)
+        self.judge_for = CurrentJudges(runtime)
         self.rejudging = False
         """Whether it only judges stored conversations again, which any judge may be tried on."""
         self._registered: set[str] = set()
@@ -34,31 +36,46 @@ class Pipeline:
 
     @cached_property
     def judge(self) -> Judge:
-        """The current one, which the settings ask for."""
-        return Judge(define_judge(self.runtime.settings), self.runtime.gateway)
+        """The settings' judge, for the conversations whose prompt has none of its own."""
+        return self.judge_for(None)
 
     @cached_property
     def pseudonyms(self) -> Pseudonyms:
         return Pseudonyms.of(self.runtime)
 
     def judge_of(self, version: str) -> Judge | None:
-        if version == self.judge.version.version:
-            return self.judge
+        for judge in (self.judge, *self.judge_for.built()):
+            if judge.version.version == version:
+                return judge
         if version not in self._rebuilt:
             self._rebuilt[version] = rebuild(self.runtime, version)
         return self._rebuilt[version]
 
-    def judges(self, assignments: Mapping[str, str]) -> list[Judge]:
-        """The current judge, then any other that a running experiment of this conversation froze."""
-        frozen = map(self.judge_of, frozen_versions(self.runtime.items, assignments))
-        return [self.judge, *(judge for judge in frozen if judge and judge is not self.judge)]
+    def judges(self, conversation: Conversation | Verdict) -> list[Judge]:
+        """Its current judge, then any other that a running experiment of this conversation froze."""
+        current = self.judge_for(conversation.prompt_id)
+        frozen = set(frozen_versions(self.runtime.items, conversation.assignments)) - {current.version.version}
+        return [current, *filter(None, map(self.judge_of, sorted(frozen)))]
 
-    def freeze(self, version: str | None = None) -> JudgeVersion:
-        """The judge for an experiment that is starting: the one named, or else the current one."""
-        if version not in (None, self.judge.version.version) and (named := self.verdicts.version(version)):
+    def current_row(self, key: str) -> VerdictRow | None:
+        """A conversation's verdict by its current judge. Any of its verdicts says which prompt it names."""
+
+        def versions() -> Iterator[str]:
+            yield from (each.version.version for each in (self.judge, *self.judge_for.built()))
+            yield from (each.version for each in self.verdicts.versions())
+
+        if (row := next(filter(None, (self.verdicts.row(each, key) for each in versions())), None)) is None:
+            return None
+        current = self.judge_for(row.prompt_id).version.version
+        return row if row.judge_version == current else self.verdicts.row(current, key)
+
+    def freeze(self, version: str | None = None, prompt_id: str | None = None) -> JudgeVersion:
+        """The judge for an experiment that is starting: the one named, or else the prompt's current one."""
+        judge = self.judge_for(prompt_id)
+        if version not in (None, judge.version.version) and (named := self.verdicts.version(version)):
             return named
-        save_definition(self._items, self.judge.version.version, self.judge.definition)
-        return self.judge.version
+        save_definition(self._items, judge.version.version, judge.definition)
+        return judge.version
 
     def can_judge(self, version: str) -> bool:
         """Whether new conversations of an experiment that froze this judge get its verdicts."""
@@ -66,15 +83,15 @@ class Pipeline:
 
     def settled(self, key: str, head: Head, *, retry: bool) -> bool:
         """Whether this revision needs no more work from any judge. With `retry`, a judge's own failures do."""
-        row = self.verdicts.row(self.judge.version.version, key)
+        row = self.current_row(key)
         if row is None or not _is_final(row, head, retry):
             return False
-        frozen = self.judges(row.assignments)[1:]
+        frozen = self.judges(row)[1:]
         return all(_is_final(self.verdicts.row(each.version.version, key), head, retry) for each in frozen)
 
-    def pending_judges(self, key: str, head: Head, assignments: Mapping[str, str], *, retry: bool) -> list[Judge]:
+    def pending_judges(self, key: str, head: Head, conversation: Conversation, *, retry: bool) -> list[Judge]:
         """The judges that have yet to give this revision its verdict."""
-        judges = self.judges(assignments)
+        judges = self.judges(conversation)
         return [each for each in judges if not _is_final(self.verdicts.row(each.version.version, key), head, retry)]
 
     def record(
@@ -82,7 +99,7 @@ class Pipeline:
     ) -> Verdict:
         """Store a verdict under the cohort that its conversation records: for one judge, or else for all of them."""
         verdicts = []
-        for each in [judge] if judge else self.judges(conversation.assignments):
+        for each in [judge] if judge else self.judges(conversation):
             self.register(each)
             verdict = Verdict(
                 conversation_id=conversation.conversation_id or "",
@@ -97,14 +114,13 @@ class Pipeline:
         self.store.align_verdicts(conversation_key(verdicts[0].conversation_id), since=head)
         return verdicts[0]
 
-    def register(self, judge: Judge | None = None) -> None:
+    def register(self, judge: Judge) -> None:
         """List a judge version, before its first verdict. `last_used` moves only when it takes in new conversations."""
-        judge = judge or self.judge
         version = judge.version
         if version.version in self._registered:
             return
         save_definition(self._items, version.version, judge.definition)
-        if judge is self.judge and not self.rejudging:
+        if judge.version.version == self.judge_for(version.prompt_id).version.version and not self.rejudging:
             self.verdicts.register(version)
         elif version.version not in (used := {each.version: each.last_used for each in self.verdicts.versions()}):
             earlier = min([version.last_used, *used.values()]) - timedelta(seconds=1)

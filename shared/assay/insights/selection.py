@@ -8,8 +8,8 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel
 
 from assay.conversations.judging.counts import VerdictFilter
-from assay.conversations.judging.current import chosen_judge
 from assay.conversations.judging.models import JudgeVersion, Verdict
+from assay.conversations.judging.scopes import one_scope
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
 from assay.files.times import read_time
@@ -18,6 +18,7 @@ from assay.runtime import Runtime
 from assay.storage.ports import Items
 
 Time = Annotated[datetime, AfterValidator(lambda time: time if time.tzinfo else time.replace(tzinfo=UTC))]
+PromptId = Annotated[str, AfterValidator(lambda typed: typed.strip().lower())]
 _AGE = re.compile(r"(\d{1,4})\s*(h|hours?|d|days?|w|weeks?)", re.IGNORECASE)
 _AGE_UNITS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
 _TIME_OF_DAY = re.compile(r"\dT\d|:")
@@ -34,21 +35,27 @@ class Selection(BaseModel, extra="forbid"):
     """An experiment's id, and a variant of it."""
     surface: str | None = None
     judge_version: str | None = None
+    prompt_id: PromptId | None = None
 
     def judge(self, runtime: Runtime) -> JudgeVersion:
-        judge = chosen_judge(runtime, self.judge_version)
-        if judge is None:
+        """It refuses to choose among several standards."""
+        scope = one_scope(runtime, self.prompt_id, self.judge_version)
+        if scope is None:
             raise NothingJudged("no conversation has been judged yet; start with `assay conversations ingest FILE`")
-        return judge
+        return scope.judge
 
     def filter(self, judge: JudgeVersion) -> VerdictFilter:
-        return VerdictFilter(judge.version, self.since, self.until, self.cohort, self.surface)
+        prompt_id = self.prompt_id or judge.prompt_id
+        return VerdictFilter(judge.version, self.since, self.until, self.cohort, self.surface, prompt_id=prompt_id)
 
     def verdicts(self, items: Items, judge: JudgeVersion) -> Iterator[Verdict]:
-        return filter(self._holds, VerdictStore(items).read(judge.version))
+        prompt_id = self.prompt_id or judge.prompt_id
+        verdicts = filter(self._holds, VerdictStore(items).read(judge.version))
+        return (each for each in verdicts if prompt_id in (None, each.prompt_id))
 
     def describe(self) -> str:
-        parts = [f"since {self.since:%Y-%m-%d %H:%M}"] if self.since else []
+        parts = [f"of {self.prompt_id}"] if self.prompt_id else []
+        parts += [f"since {self.since:%Y-%m-%d %H:%M}"] if self.since else []
         parts += [f"before {self.until:%Y-%m-%d %H:%M}"] if self.until else []
         parts += [f"in cohort {name}={variant}" for name, variant in self.cohort.items()]
         parts += [f"on surface {self.surface}"] if self.surface else []
@@ -69,6 +76,7 @@ def parse_selection(
     cohort: str | None = None,
     surface: str | None = None,
     judge_version: str | None = None,
+    prompt_id: str | None = None,
 ) -> Selection:
     """From what a person typed, as options or in a form. None selects everything."""
     experiment, equals, variant = (cohort or "").partition("=")
@@ -80,6 +88,7 @@ def parse_selection(
         cohort={experiment.strip(): variant.strip()} if cohort else {},
         surface=surface,
         judge_version=judge_version,
+        prompt_id=prompt_id,
     )
     if chosen.since and chosen.until and chosen.since >= chosen.until:
         raise InputError("--since is not before --until; swap them")

@@ -47,7 +47,7 @@ class Backlog:
         return (Ticket(key=key, revision=revision, retry=True) for key, revision in self._rows() if revision)
 
     def verdicts(self, pipeline: Pipeline) -> Iterator[Verdict]:
-        return filter(None, (pipeline.verdicts.row(pipeline.judge.version.version, key) for key, _ in self._rows()))
+        return filter(None, (pipeline.current_row(key) for key, _ in self._rows()))
 
     def close(self) -> None:
         self._db.close()

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from assay.conversations.intake.quarantine import Quarantined, quarantined_records
-from assay.conversations.judging.current import chosen_judge, judge_versions
+from assay.conversations.judging.current import judge_versions
 from assay.conversations.judging.models import JudgeVersion, Verdict
+from assay.conversations.judging.scopes import Scope, scopes
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
@@ -22,9 +23,9 @@ from assay.storage.users import EXPORTED, conversation_key
 
 @dataclass(frozen=True)
 class VerdictListing:
-    judge: JudgeVersion
+    scope: Scope
     versions: list[JudgeVersion]
-    """Every judge version in use, the current one first."""
+    """Every judge version that has been used on such conversations."""
     verdicts: Iterator[Verdict]
     """Read a page at a time, while the runtime is open."""
 
@@ -40,20 +41,25 @@ def list_verdicts(
     runtime: Runtime,
     judge_version: str | None = None,
     *,
+    prompt_id: str | None = None,
     flagged: bool = False,
     cohort: Mapping[str, str] | None = None,
-) -> VerdictListing | None:
-    """The current verdicts of one judge version, by default the current one. None if nothing was judged."""
+) -> list[VerdictListing]:
+    """The current verdicts, apart for each standard. It is empty if nothing was judged."""
     expire(runtime)
     store, assigned = VerdictStore(runtime.items), (cohort or {}).items()
-    if (judge := chosen_judge(runtime, judge_version)) is None:
-        return None
-    chosen = (
-        verdict
-        for verdict in store.read(judge.version)
-        if assigned <= verdict.assignments.items() and (verdict.findings or not flagged)
-    )
-    return VerdictListing(judge, judge_versions(runtime), chosen)
+
+    def listing(scope: Scope) -> VerdictListing:
+        chosen = (
+            verdict
+            for verdict in store.read(scope.judge.version)
+            if scope.holds(verdict) and assigned <= verdict.assignments.items() and (verdict.findings or not flagged)
+        )
+        return VerdictListing(
+            scope, [each for each in store.versions() if each.prompt_id in (None, scope.prompt_id)], chosen
+        )
+
+    return [listing(scope) for scope in scopes(runtime, prompt_id, judge_version)]
 
 
 def show_conversation(runtime: Runtime, conversation_id: str, judge_version: str | None = None) -> JudgedConversation:
@@ -66,10 +72,13 @@ def show_conversation(runtime: Runtime, conversation_id: str, judge_version: str
         raise DamagedRecord(state.damage)
     if state.transcript is None:
         raise InputError(f"no conversation {conversation_id!r} is stored; `assay conversations verdicts` lists them")
-    judges = [pipeline.verdicts.version(judge_version)] if judge_version else judge_versions(runtime)
+    conversation = state.transcript.runs()[0]
+    judges = (
+        [pipeline.verdicts.version(judge_version)] if judge_version else judge_versions(runtime, conversation.prompt_id)
+    )
     verdicts = (pipeline.verdicts.get(judge.version, name) for judge in judges if judge)
     return JudgedConversation(
-        conversation=state.transcript.runs()[0],
+        conversation=conversation,
         verdict=next(filter(None, verdicts), None),
         conflicts=state.transcript.conflicts(),
     )

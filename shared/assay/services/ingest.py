@@ -44,6 +44,7 @@ class IngestProgress(Progress):
 
 _SILENT = IngestProgress()
 _LONGEST_NAME = 512
+_STATUS_COUNTS = ("conversations", "judged", "pending", "unjudged", "without_user", "discarded")
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,16 @@ class IngestOptions:
     batch: bool = False
     judge_here: bool = False
     """Judge in this process, although the environment has a judge of its own. `batch` implies it."""
+
+
+class JudgeRates(BaseModel):
+    judge: JudgeVersion
+    rates: rates.Rates
+
+    def flat(self) -> dict[str, Any]:
+        return {"prompt_id": self.judge.prompt_id, "judge_version": self.judge.version} | self.rates.model_dump(
+            mode="json"
+        )
 
 
 class IngestReport(BaseModel):
@@ -72,7 +83,8 @@ class IngestReport(BaseModel):
     """Conversations that are still to be judged by this process."""
     estimate: Spend | None = None
     queued: int | None = None
-    counted: rates.Rates | None = None
+    counted: list[JudgeRates] | None = None
+    """One for each standard that the conversations were judged by, and at least one."""
     run_id: str | None = None
     spent: Spend = Field(default_factory=Spend)
     error: AssayError | None = Field(default=None, exclude=True)
@@ -85,7 +97,10 @@ class IngestReport(BaseModel):
         if self.estimate:
             return {**fields, "dry_run": True, "conversations": self.waiting, **self.estimate.model_dump()}
         if self.counted:
-            counts = self.counted.model_dump(mode="json")
+            each = [judged.flat() for judged in self.counted]
+            # Conversations add up across standards, and what was found in them does not.
+            totals = {name: sum(judged[name] for judged in each) for name in _STATUS_COUNTS}
+            counts = each[0] if len(each) == 1 else {"judge_version": None, **totals, "judges": each}
             return {**fields, "run_id": self.run_id, **counts, **self.spent.model_dump()}
         return {**fields, "queued": self.queued}
 
@@ -210,16 +225,29 @@ class _IngestRun:
             self._progress.update(done, total, f"judging with {report.judge.model}")
 
         stopped = drain(pipeline, session, backlog, advance, patient=not held)
-        report.counted = rates.count(backlog.verdicts(pipeline), report.judge.dimensions)
         report.examples = examples_among(backlog.verdicts(pipeline))
-        if report.counted.conversations:  # A judge without verdicts would hide those of the others.
-            pipeline.register()
+        report.counted = self._count()
         report.run_id, report.spent, report.waiting = session.ledger.run_id, session.spent, backlog.waiting()
         if stopped:
             report.error = AssayError(f"{plural(report.waiting, 'conversation')} left to judge: {held or stopped}")
-        elif report.counted.unjudged and (failed := sum(map(is_retryable, backlog.verdicts(pipeline)))):
+        elif any(each.rates.unjudged for each in report.counted) and (
+            failed := sum(map(is_retryable, backlog.verdicts(pipeline)))
+        ):
             number = plural(failed, "conversation")
             report.error = AssayError(f"the judge failed on {number}; the same command tries again")
+
+    def _count(self) -> list[JudgeRates]:
+        pipeline, backlog = self.pipeline, self._backlog
+        judges = {each.version.version: each for each in pipeline.judge_for.built()}
+        counted = []
+        for version, judge in sorted(judges.items(), key=lambda pair: pair[1].version.prompt_id or "~"):
+            verdicts = (each for each in backlog.verdicts(pipeline) if each.judge_version == version)
+            found = rates.count(verdicts, judge.version.dimensions)
+            if found.conversations:  # A judge without verdicts would hide those of the others.
+                pipeline.register(judge)
+                counted.append(JudgeRates(judge=judge.version, rates=found))
+        settings_judge = pipeline.judge.version
+        return counted or [JudgeRates(judge=settings_judge, rates=rates.count([], settings_judge.dimensions))]
 
     def _prefetch(self, session: Session) -> AssayError | None:
         from assay.llm.batches import prefetch

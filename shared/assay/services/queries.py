@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from assay.conversations.judging.current import judge_versions
+from assay.conversations.judging.scopes import scopes
 from assay.errors import InputError
 from assay.runtime import Runtime
 from assay.warehouse.snapshot import Snapshot
-from assay.warehouse.sql import Query, UserQuery
+from assay.warehouse.sql import Query, UserQuery, literal
 from assay.warehouse.tables import TABLES
 from assay.warehouse.upkeep import rebuild
 
@@ -23,23 +23,31 @@ class QueryAnswer:
     rows: Iterator[Sequence[Any]]
     """Read them before the runtime closes."""
     as_of: datetime | None
+    standards: int = 1
+    """How many judges' verdicts the query was given together, without asking for them."""
 
 
-def run_query(runtime: Runtime, sql: str) -> QueryAnswer:
+def run_query(runtime: Runtime, sql: str, prompt_id: str | None = None) -> QueryAnswer:
     if not sql.strip():
         raise InputError('the query is empty; try "SELECT status, count(*) FROM verdicts GROUP BY 1"')
     if len(sql) > _LONGEST_QUERY:
         raise InputError(f"the query is over {_LONGEST_QUERY:,} characters; shorten it")
     # Versions are never pooled unasked: a conversation that was judged twice would count twice.
-    judges = [] if "judge_version" in sql.lower() else judge_versions(runtime)
-    snapshot = Snapshot(runtime, only_judge=judges[0].version if len(judges) > 1 else None)
+    by_judge = "judge_version" in sql.lower()
+    chosen = scopes(runtime, prompt_id) if prompt_id or not by_judge else []
+    tests = [f"prompt_id = {literal(each.prompt_id)}" if by_judge else f"({each.condition})" for each in chosen]
+    snapshot = Snapshot(runtime, where=" OR ".join(tests))
     columns, rows = snapshot.run(UserQuery(sql.encode(errors="replace").decode()))
     names: list[str] = []
     for name in columns:
         while name in names:
             name += "_"
         names.append(name)
-    return QueryAnswer(names, rows, snapshot.as_of)
+    return QueryAnswer(names, rows, snapshot.as_of, 1 if by_judge or not _is_across_prompts(sql) else len(chosen))
+
+
+def _is_across_prompts(sql: str) -> bool:
+    return "verdicts" in sql.lower() and "prompt_id" not in sql.lower()
 
 
 def rebuild_warehouse(runtime: Runtime) -> dict[str, int]:

@@ -19,6 +19,9 @@ class JudgingSettings(BaseModel):
         default="auto",
         description="rubric, narrow (yes-or-no questions), or auto: narrow on the default local model.",
     )
+    keep_wording: bool = Field(
+        default=True, description="After an upgrade, a judge in use keeps its instructions, and so its verdicts."
+    )
     transcript_chars: int = Field(
         default=40_000, ge=1000, description="The judge sees a conversation whole up to this; then tool text is cut."
     )

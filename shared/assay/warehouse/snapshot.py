@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from assay.errors import AssayError
-from assay.hosts.analytics.ports import Query, QueryRows, SegmentUnreadable, UserQuery, literal
+from assay.hosts.analytics.ports import Query, QueryRows, SegmentUnreadable, UserQuery
 from assay.runtime import Runtime
 from assay.storage.ports import load
 from assay.warehouse.compaction import compacting
@@ -26,8 +26,9 @@ class SnapshotExpired(AssayError):
 class Snapshot:
     """The warehouse at one moment, so that the queries of one result agree. Take a new one for each result."""
 
-    def __init__(self, runtime: Runtime, *, only_judge: str | None = None) -> None:
-        self._only_judge = only_judge
+    def __init__(self, runtime: Runtime, *, where: str | None = None) -> None:
+        """`where` is a SQL condition: the view `verdicts` then holds only the rows that meet it."""
+        self._where = where
         self._analytics = runtime.host.analytics()
         self._manifests: dict[str, TableManifest] = {}
         self._taken = time.time()
@@ -74,9 +75,8 @@ class Snapshot:
             each.name: view(self._analytics, each, self._manifest(each), self._taken, internal=internal)
             for each in tables
         }
-        if self._only_judge and VERDICTS.name in views:
-            chosen = f"judge_version = {literal(self._only_judge)}"
-            views[VERDICTS.name] = f"SELECT * FROM ({views[VERDICTS.name]}) AS every_judge WHERE {chosen}"
+        if self._where and VERDICTS.name in views:
+            views[VERDICTS.name] = f"SELECT * FROM ({views[VERDICTS.name]}) AS every_judge WHERE {self._where}"
         found = self._analytics.run(query, views)
         # Athena takes a missing file for an empty one.
         if self._analytics.scheduled and any(map(self._was_replaced, tables)):

@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 
 from pydantic import BaseModel
 
+from assay.core.prompts import PromptRef
 from assay.hosts.analytics.ports import utc_without_zone
 from assay.llm.ledger import SpendRow
 from assay.records import Record, digest
@@ -124,8 +125,10 @@ def _verdict_fact(document: str) -> dict[str, Any]:
     verdict = _StoredVerdict.model_validate_json(document)
     owner, _ = _as_numbers(verdict.user_id or verdict.conversation_id)
     metrics = {name: value for name, value in verdict.metrics.items() if value is not None and isfinite(value)}
+    prompt = PromptRef.parse(verdict.prompt_version or "")
     return {
         **vars(verdict),
+        "prompt_id": prompt.id if prompt else None,
         **_times(verdict.timestamp),
         "user_number": owner if verdict.user_id else None,
         "cohorts": _pairs(verdict.assignments),
@@ -155,7 +158,7 @@ VERDICTS = FactTable(
     {
         **dict.fromkeys(("conversation_id", "user_id"), TEXT),
         **_TIME,
-        **dict.fromkeys(("surface", "model", "prompt_version"), TEXT),
+        **dict.fromkeys(("surface", "model", "prompt_id", "prompt_version"), TEXT),
         "assignments": LABELS,
         **dict.fromkeys(("judge_version", "judge_model", "status", "reason"), TEXT),
         **dict.fromkeys(("dissatisfied", "quality_issue", "confirmed", "ambiguous"), FLAG),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from assay.conversations.intake.tickets import Ticket
 from assay.conversations.judging.frozen import EXPERIMENTS, frozen_versions
 from assay.conversations.pipeline import Pipeline
+from assay.registry.store import Registry
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query, literal, variant
 
@@ -41,7 +42,13 @@ def _lacking_a_verdict(pipeline: Pipeline) -> Query:
         judged = f"judge_version = {literal(version)} AND status = 'judged'"
         return f"coalesce(max(revision) FILTER (WHERE {judged}), 0) < max(revision)"
 
-    items, conditions = pipeline.runtime.items, [not_judged_by(pipeline.judge.version.version)]
+    judges = (pipeline.judge_for(entry.id).version for entry in Registry(pipeline.runtime).entries())
+    own = {literal(each.prompt_id): not_judged_by(each.version) for each in judges if each.prompt_id}
+    current = not_judged_by(pipeline.judge.version.version)
+    if own:
+        cases = " ".join(f"WHEN {prompt_id} THEN {lacking}" for prompt_id, lacking in own.items())
+        current = f"CASE max(prompt_id) {cases} ELSE {current} END"
+    items, conditions = pipeline.runtime.items, [current]
     for experiment in items.query(EXPERIMENTS):
         for version in frozen_versions(items, [experiment.key]):
             conditions.append(f"(count({variant(experiment.key)}) > 0 AND {not_judged_by(version)})")

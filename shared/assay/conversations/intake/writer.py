@@ -32,7 +32,7 @@ class ConversationWriter:
         """
         store, before = self.pipeline.store, state.transcript
         change = transcript.changes(before)
-        revised = bool(change) and _differs_for_judging(before, transcript)
+        revised = bool(change) and (_differs_for_judging(before, transcript) or self._changes_judge(before, transcript))
         expires = now() + timedelta(days=self.pipeline.settings.retention_days)
         head = store.write(state, transcript, change, expires, revised=revised) if change else state.head
         if head is None or head.tombstone:
@@ -62,6 +62,13 @@ class ConversationWriter:
                 return None if head.tombstone else transcript
         raise contended("a conversation")
 
+    def _changes_judge(self, before: Transcript | None, after: Transcript) -> bool:
+        """As when only a later record names the prompt."""
+        if not (before and after.has_content) or before.label("prompt_version") == after.label("prompt_version"):
+            return False
+        first, second = (self.pipeline.judge_for(each.runs()[0].prompt_id) for each in (before, after))
+        return first is not second
+
     def _settled(self, key: str, head: Head, addendum: bool) -> bool:
         if not addendum:
             return self.pipeline.settled(key, head, retry=self.retry)
@@ -76,7 +83,7 @@ class ConversationWriter:
             state.head, state.transcript, self.pipeline.settings.quiet_seconds
         ):
             return False
-        row = self.pipeline.verdicts.row(self.pipeline.judge.version.version, state.key)
+        row = self.pipeline.current_row(state.key)
         return row is not None and row.status == "pending"
 
     def _send_ticket(self, key: str, head: Head, transcript: Transcript, *, is_news: bool) -> None:

@@ -31,10 +31,11 @@ class VerdictFilter:
     outcome: str | None = None
     show: str | None = None
     """A status, a signal, a dimension with a major finding, `flagged` for any major finding, or `minor`."""
+    prompt_id: str | None = None
 
     def where(self) -> tuple[str, dict[str, SqlValue]]:
         """A SQL condition and its parameters."""
-        exact = ("judge_version", "model", "prompt_version", "user_id", "outcome")
+        exact = ("judge_version", "model", "prompt_id", "prompt_version", "user_id", "outcome")
         tests = {name: f"{name} = ${name}" for name in exact} | {
             "since": "timestamp >= $since",
             "until": "timestamp < $until",

@@ -1,26 +1,76 @@
-"""Whose verdicts a command or a page shows: those of the judge that the settings ask for."""
+"""The current judge comes from the settings and from the prompt that a conversation names.
 
-from assay.conversations.judging.definition import define_judge
+A prompt whose live version has a policy or a rubric has a judge of its own. All others share the settings' judge.
+"""
+
+from assay.conversations.judging.definition import JudgeDefinition, define_judge, load_definition
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.registry.store import Registry
 from assay.runtime import Runtime
 
 
-def judge_versions(runtime: Runtime) -> list[JudgeVersion]:
-    """All that have been used, the current one first.
+class CurrentJudges:
+    """It builds each judge once, and looks in the registry every time, since a process may outlive a live version."""
 
-    Until the settings' judge has been used, as after an upgrade, the last to take in new conversations stands for it.
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._registry = Registry(runtime)
+        self._built: dict[str | None, Judge] = {}
+        """By the fingerprint of a version; the settings' judge is under None."""
+
+    def __call__(self, prompt_id: str | None = None) -> Judge:
+        entry = self._registry.find(prompt_id or "")
+        # One standard for all of a prompt's versions, or they could not be compared.
+        number = entry and (entry.current or len(entry.versions))
+        key = entry.versions[number - 1] if entry and number else None
+        if key not in self._built:
+            version = self._registry.read(entry, number) if entry and number else None
+            if version and not (version.policy or version.rubric):
+                return self._built.setdefault(key, self())
+            self._built.setdefault(key, self._as_worded_before(define_judge(self._runtime.settings, version)))
+        return self._built[key]
+
+    def built(self) -> list[Judge]:
+        return list(dict.fromkeys(list(self._built.values())))
+
+    def _as_worded_before(self, definition: JudgeDefinition) -> Judge:
+        """A release that rewords the judge's instructions must not outdate a store's verdicts and paid replies."""
+        runtime = self._runtime
+        latest = Judge(definition, runtime.gateway)
+        used = VerdictStore(runtime.items).versions() if runtime.settings.conversations.keep_wording else []
+        if any(each.version == latest.version.version for each in used):
+            return latest
+        for each in used:
+            if (stored := load_definition(runtime.items, each.version)) and stored.prompts != definition.prompts:
+                kept = Judge(definition.model_copy(update={"prompts": stored.prompts}), runtime.gateway)
+                if kept.version.version == each.version:
+                    return kept
+        return latest
+
+
+def judge_for(runtime: Runtime, prompt_id: str | None = None) -> Judge:
+    """The judge that a new conversation of this prompt would get."""
+    return CurrentJudges(runtime)(prompt_id)
+
+
+def judge_versions(runtime: Runtime, prompt_id: str | None = None) -> list[JudgeVersion]:
+    """All that have been used, the prompt's current one first.
+
+    Until that has been used, the last to take in the prompt's conversations stands for it.
     """
     versions = VerdictStore(runtime.items).versions()
     if len(versions) < 2:
         return versions
-    configured = Judge(define_judge(runtime.settings), runtime.gateway).version.version
-    return sorted(versions, key=lambda each: each.version != configured)
+    current = judge_for(runtime, prompt_id).version.version
+    return sorted(
+        versions, key=lambda each: (each.version != current, each.prompt_id != prompt_id, bool(each.prompt_id))
+    )
 
 
-def chosen_judge(runtime: Runtime, name: str | None = None) -> JudgeVersion | None:
-    """The named judge version, or else the current one. None if nothing was ever judged."""
+def chosen_judge(runtime: Runtime, name: str | None = None, prompt_id: str | None = None) -> JudgeVersion | None:
+    """The named judge version, or else the prompt's current one. None if nothing was ever judged."""
     if name is None:
-        return next(iter(judge_versions(runtime)), None)
+        return next(iter(judge_versions(runtime, prompt_id)), None)
     return VerdictStore(runtime.items).version(name)

@@ -10,6 +10,7 @@ from assay.conversations.judging.standard import Standard, describe, own_policy,
 from assay.conversations.models import Conversation
 from assay.errors import InputError
 from assay.records import Record
+from assay.registry.models import Version
 from assay.settings import Endpoint, Settings, split_model
 from assay.storage.ports import Items, load
 
@@ -25,6 +26,7 @@ class JudgeDefinition(Record):
     transcript_chars: int = 0
     policy: str | None = None
     policy_name: str | None = None
+    prompt_id: str | None = Field(default=None, exclude_if=lambda prompt_id: prompt_id is None)
     screen: Endpoint | None = None
     audit_share: float | None = None
     prompts: dict[str, str] = Field(default_factory=lambda: {name: prompt(name) for name in PROMPTS})
@@ -38,20 +40,26 @@ class JudgeDefinition(Record):
         return describe(self.rubric, policy, self.prompts)
 
 
-def define_judge(settings: Settings) -> JudgeDefinition:
-    """The judge that the settings ask for."""
+def define_judge(settings: Settings, version: Version | None = None) -> JudgeDefinition:
+    """The settings' judge or, given a version, its prompt's. The settings' policy is another agent's, and stays out."""
     own, endpoint = settings.conversations, settings.endpoint("judge")
     narrow = own.method == "narrow" or (own.method == "auto" and suits(endpoint))
+    if version:
+        policy, policy_name = version.policy, f"of {version.id}"
+    else:
+        policy, policy_name = (read_policy(own.policy), own.policy.name) if own.policy else (None, "")
     definition = JudgeDefinition(
         method="narrow" if narrow else "rubric",
         endpoint=endpoint,
-        rubric=load_rubric(own.rubric),
+        rubric=version.rubric if version and version.rubric else load_rubric(own.rubric),
         tool_output_chars=own.tool_output_chars,
         transcript_chars=own.transcript_chars,
-        policy=read_policy(own.policy) if own.policy else None,
-        policy_name=own.policy.name if own.policy else None,
+        policy=policy,
+        policy_name=policy_name if policy else None,
+        prompt_id=version.id if version else None,
     )
-    if not narrow and len((definition.policy or "").encode()) > endpoint.context:
+    # Refusing one prompt's policy here would stop every other's conversations. Its own become unjudged.
+    if not (narrow or version) and len((definition.policy or "").encode()) > endpoint.context:
         raise InputError(
             f"{own.policy}: leaves too little of the judge's {endpoint.context:,} tokens for a conversation; "
             "shorten it, or raise context_tokens"

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from assay.conversations.judging.definition import define_judge, load_definition
+from assay.conversations.judging.current import judge_for
+from assay.conversations.judging.definition import load_definition
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.standard import Standard
 from assay.conversations.models import Conversation
@@ -43,5 +44,5 @@ def standard_for(
 ) -> Standard:
     """The rubric, policy and severity wording that apply to a conversation: a judge version's, or else today's."""
     stored = load_definition(runtime.items, judge_version) if judge_version else None
-    definition = stored or define_judge(runtime.settings)
+    definition = stored or judge_for(runtime, conversation.prompt_id if conversation else None).definition
     return definition.standard(conversation)

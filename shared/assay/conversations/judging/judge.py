@@ -46,6 +46,7 @@ class Judge:
             rubric=f"{rubric.name} {rubric.version}",
             dimensions=list(rubric.dimensions),
             last_used=now(),
+            prompt_id=definition.prompt_id,
             policy=definition.policy_name if definition.method == "rubric" else None,
             not_checked=unchecked,
             screen_model=definition.screen.model if definition.screen else None,
@@ -57,13 +58,14 @@ class Judge:
         """The same judge, always reading a conversation from its start and keeping nothing to go on from."""
         return Judge(self.definition, self._gateway, checkpoints=False)
 
-    def requests(self, conversation: Conversation) -> list[Request]:
+    def requests(self, conversation: Conversation, scope: str | None = None) -> list[Request]:
         """What judging it is likely to take, for an estimate."""
+        scope = scope or _scope(conversation)
         if self._screen is None:
-            return self._method.requests(conversation, _scope(conversation))
-        requests = self._screen.requests(conversation, _scope(conversation))
+            return self._method.requests(conversation, scope)
+        requests = self._screen.requests(conversation, scope)
         if _draw("estimate", conversation) < PASSED_ON or self._is_audited(conversation):
-            requests += self._method.requests(conversation, _scope(conversation))
+            requests += self._method.requests(conversation, scope)
         return requests
 
     def stages(self) -> list[BatchStage]:
@@ -73,27 +75,34 @@ class Judge:
 
         def after_screen(conversation: Conversation) -> list[Request]:
             try:
-                screening, _ = self._screened(screen, self._gateway.session("stored", seconds=0), conversation)
+                stored = self._gateway.session("stored", seconds=0)
+                screening, _ = self._screened(screen, stored, conversation, _scope(conversation))
             except OutOfTime:
                 return []  # The batch left it unanswered.
             return [] if screening == "cleared" else self._method.requests(conversation, _scope(conversation))
 
         return [lambda conversation: screen.requests(conversation, _scope(conversation)), after_screen]
 
-    def assess(self, session: Session, conversation: Conversation) -> dict[str, Any]:
-        """The judged fields of a `Verdict`. Raises the errors of `assay.llm.errors`."""
+    def assess(self, session: Session, conversation: Conversation, scope: str | None = None) -> dict[str, Any]:
+        """The judged fields of a `Verdict`. Raises the errors of `assay.llm.errors`.
+
+        Replies are stored in the folder `scope`, by default that of the conversation's user.
+        """
+        scope = scope or _scope(conversation)
         if self._screen is None:
-            return self._fields(self._method.assess(session, conversation, _scope(conversation)))
-        screening, assessment = self._screened(self._screen, session, conversation)
+            return self._fields(self._method.assess(session, conversation, scope))
+        screening, assessment = self._screened(self._screen, session, conversation, scope)
         fields = {"screen": screening, "audit_share": self.definition.audit_share}
         if screening == "cleared":
             return self._fields(assessment) | fields | {"judge_model": self.version.screen_model}
-        return self._fields(self._method.assess(session, conversation, _scope(conversation))) | fields
+        return self._fields(self._method.assess(session, conversation, scope)) | fields
 
-    def _screened(self, screen: Method, session: Session, conversation: Conversation) -> tuple[Screening, Assessment]:
+    def _screened(
+        self, screen: Method, session: Session, conversation: Conversation, scope: str
+    ) -> tuple[Screening, Assessment]:
         """The screen clears only what it has no doubt about."""
         try:
-            found = screen.assess(session, conversation, _scope(conversation))
+            found = screen.assess(session, conversation, scope)
         except Unusable:
             return "passed_on", Assessment()
         if found.findings or found.discarded or found.ambiguous or found.outcome not in ("achieved", "declined"):
@@ -141,6 +150,8 @@ class Judge:
         identity += [list(definition.rubric.dimensions), self._model_identity(to)]
         if definition.screen:
             identity += [self._model_identity(definition.screen), definition.audit_share]
+        if definition.prompt_id:
+            identity.append(definition.prompt_id)
         return digest(*identity)[:12]
 
     def _model_identity(self, to: Endpoint) -> list[object]:

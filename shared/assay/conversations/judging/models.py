@@ -3,8 +3,9 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
+from assay.core.prompts import PromptRef
 from assay.records import Record
 
 DISSATISFACTION = "dissatisfaction"
@@ -74,6 +75,13 @@ class Verdict(Record):
     judge_version: str
     judge_model: str
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def prompt_id(self) -> str | None:
+        """From a `prompt_version` such as `support/faq@3`."""
+        ref = PromptRef.parse(self.prompt_version or "")
+        return ref.id if ref else None
+
     def flag(self, metric: str) -> bool | None:
         """A flag by its name, or whether a dimension has a finding. None unless judged and checked."""
         if self.status != "judged" or metric in self.not_checked:
@@ -93,6 +101,8 @@ class JudgeVersion(Record):
     """The rubric's own name and version."""
     dimensions: list[str]
     last_used: datetime
+    prompt_id: str | None = None
+    """The prompt whose own policy and rubric it judges by. None for the settings' judge."""
     policy: str | None = None
     """The name of the policy file."""
     not_checked: list[str] = Field(default_factory=list)

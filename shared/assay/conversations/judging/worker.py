@@ -45,7 +45,7 @@ def _judge(pipeline: Pipeline, session: Session, judge: Judge, due: _Due) -> Ver
     except Unusable as error:
         return pipeline.record(conversation, head, "unjudged", judge, reason=_reason(error))
     except Misconfigured as error:
-        if judge is pipeline.judge:
+        if judge is pipeline.judge_for(conversation.prompt_id):
             raise
         frozen = f"judge version {judge.version.version} ({judge.version.provider}, {judge.version.model})"
         raise Misconfigured(f"a running experiment froze {frozen}, and needs it until it is decided: {error}") from None
@@ -69,7 +69,7 @@ def batches_for(pipeline: Pipeline, tickets: Callable[[], Iterable[Ticket]]) -> 
             if pending is judge:
                 yield from (request for request in stage(conversation) if request.to.provider == "anthropic")
 
-    for judge in dict.fromkeys([pipeline.judge, *(judge for judge, _ in _pending(pipeline, tickets()))]):
+    for judge in dict.fromkeys(judge for judge, _ in _pending(pipeline, tickets())):
         for stage in judge.stages():
             yield batch(judge, stage)
 
@@ -87,7 +87,7 @@ def _due(pipeline: Pipeline, ticket: Ticket) -> _Due | None:
     if not (head and transcript and transcript.has_content) or awaits_selection(transcript, pipeline.settings):
         return None
     conversation = with_shared_policy(pipeline.runtime.items, transcript.runs()[0])
-    judges = pipeline.pending_judges(ticket.key, head, conversation.assignments, retry=ticket.retry)
+    judges = pipeline.pending_judges(ticket.key, head, conversation, retry=ticket.retry)
     return _Due(conversation, head, judges, transcript.incomplete())
 
 
