@@ -10,6 +10,8 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 
+_LONGEST_KEY = 200
+
 
 class CurrentJudges:
     """It builds each judge once, and looks in the registry every time, since a process may outlive a live version."""
@@ -21,7 +23,7 @@ class CurrentJudges:
         """By the fingerprint of a version; the settings' judge is under None."""
 
     def __call__(self, prompt_id: str | None = None) -> Judge:
-        entry = self._registry.find(prompt_id or "")
+        entry = self._registry.find((prompt_id or "")[:_LONGEST_KEY])
         # One standard for all of a prompt's versions, or they could not be compared.
         number = entry and (entry.current or len(entry.versions))
         key = entry.versions[number - 1] if entry and number else None

@@ -17,8 +17,8 @@ def heading(prompt_id: str | None, standards: int) -> str:
 
 
 def rates(counted: Rates, judge: JudgeVersion, whose: str = "") -> View:
-    yield (
-        f"{whose and f'{whose}: '}{plural(counted.conversations, 'conversation')}: {counted.judged:,} judged, {counted.pending:,} pending, "
+    yield (f"{whose}: " if whose else "") + (
+        f"{plural(counted.conversations, 'conversation')}: {counted.judged:,} judged, {counted.pending:,} pending, "
         f"{counted.unjudged:,} unjudged."
     )
     yield Bullets("", [[f"{number:,} unjudged: {reason}"] for reason, number in counted.unjudged_reasons.items()])
