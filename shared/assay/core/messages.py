@@ -5,6 +5,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 Speaker = Literal["user", "assistant", "tool", "system"]
+ToolSource = Literal["own", "recorded", "derived", "invented"]
+"""The team's own tool, the recording, or a model: from facts that it had seen, or with some that it made up."""
 
 
 class ToolCall(BaseModel):
@@ -26,6 +28,8 @@ class Message(BaseModel):
     tool_calls: list[ToolCall] = Field(default_factory=list, exclude_if=lambda calls: not calls)
     tool_call_id: str | None = Field(default=None, exclude_if=lambda value: value is None)
     is_error: bool = Field(default=False, exclude_if=lambda value: not value)
+    source: ToolSource | None = Field(default=None, exclude_if=lambda value: value is None)
+    """Of a tool's result in a simulated conversation."""
 
     def identity(self) -> dict[str, object]:
         """Its part in the key of a paid reply. A new field must enter only when it is set."""

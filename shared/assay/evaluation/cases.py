@@ -8,6 +8,8 @@ from pydantic import AfterValidator, ConfigDict, Field, PrivateAttr, model_valid
 
 from assay.core.messages import Message
 from assay.core.prompts import Tool
+from assay.evaluation.results import transcript
+from assay.evaluation.simulation.scenario import ToolResult, User
 from assay.evaluation.turns import tools, turns
 from assay.files.documents import AsTyped
 from assay.records import digest
@@ -132,6 +134,9 @@ class Case(AsTyped):
     """In place of the prompt's."""
     known_tools: list[str] = Field(default_factory=list, exclude_if=_empty)
     """Others that the agent has, of which only the name is known."""
+    user: User | None = Field(default=None, exclude_if=_unset)
+    """With one, the case is a whole conversation, which goes on from any `messages`."""
+    tool_results: list[ToolResult] = Field(default=[], max_length=1000, exclude_if=_empty)
     recorded: RecordedTurn | None = Field(default=None, exclude_if=_unset)
     expected: Any = Field(default=None, exclude_if=_unset)
     """A reference answer, for the judge."""
@@ -168,7 +173,14 @@ class Case(AsTyped):
             self.expected = None
         if self.messages and not any(each.role == "user" and each.content.strip() for each in self.messages):
             raise ValueError("messages: should have one with `role: user` and some `content`")
+        if self.tool_results and not self.user:
+            raise ValueError("tool_results: only a whole conversation runs tools; add a `user`, such as {script: [Hi]}")
         return self
+
+    @property
+    def is_chat(self) -> bool:
+        """It brings the user's turns, so its prompt needs no template."""
+        return bool(self.messages or self.user)
 
     def offered(self, prompt_tools: Sequence[Tool]) -> list[Tool]:
         """The tools that the model gets. An API demands one for each call in the conversation."""
@@ -180,14 +192,11 @@ class Case(AsTyped):
         if not self.messages:
             return self.input
         names = ", ".join(tool.name for tool in self.offered(prompt_tools))
-        # Each turn is one line of JSON, so no text can pass for another speaker's.
-        ids: Any = {"tool_call_id": True, "tool_calls": {"__all__": {"id"}}}
-        lines = (turn.model_dump_json(exclude_defaults=True, exclude=ids) for turn in turns(self.messages))
-        return self.input | ({"tools": names} if names else {}) | {"conversation": "\n".join(lines)}
+        return self.input | ({"tools": names} if names else {}) | {"conversation": transcript(turns(self.messages))}
 
     def question(self) -> str:
         """Equal for two cases that ask the same, and so share their replies."""
-        return digest(self.input, self.messages, self.tools)
+        return digest(self.input, self.messages, self.tools, *([self.user, self.tool_results] if self.user else []))
 
     def sameness(self) -> str:
         """Equal for two cases that ask and check the same. It is no key, so it may change between releases."""

@@ -10,7 +10,10 @@ from assay.errors import DamagedRecord
 from assay.evaluation.cases import Case
 from assay.evaluation.checks import Grader
 from assay.evaluation.results import Output, SampleResult
-from assay.evaluation.targets import NamedTarget, PromptTarget, Target, Unsupported
+from assay.evaluation.simulation.conversation import ConversationTarget
+from assay.evaluation.simulation.tools import ToolProvider
+from assay.evaluation.simulation.user import SimulatorFailed
+from assay.evaluation.targets import NamedTarget, PromptTarget, Recorded, Target, Unsupported
 from assay.llm.calls import PlannedCall, Reply, Request
 from assay.llm.errors import Overflow, Unusable
 from assay.llm.gateway import Gateway, Session
@@ -29,6 +32,13 @@ class Grid:
     """The targets that are there only to be compared with."""
     pairs: list[tuple[int, int]] = field(default_factory=list)
     """Each a target and its baseline."""
+    own_tools: ToolProvider | None = None
+
+    def target_for(self, named: NamedTarget, case: Case) -> Target:
+        """Whatever answers one turn also holds a whole conversation, when the case has a user."""
+        if case.user is None or isinstance(named.target, Recorded):
+            return named.target
+        return ConversationTarget(named.target, named.words.tools, self.own_tools)
 
     def add_target(self, target: NamedTarget, cases: list[int] | None = None) -> int:
         """It runs those of `cases` that it takes; by default, of all."""
@@ -57,7 +67,10 @@ class Grid:
         def one(place: tuple[int, int, int]) -> SampleResult:
             case, named = self.cases[place[0]], self.targets[place[1]]
             try:
-                output = named.target.run(session, case, place[2])
+                output = self.target_for(named, case).run(session, case, place[2])
+            except SimulatorFailed as error:
+                result = SampleResult.without_output(*place, str(error), retry=False)
+                return result.model_copy(update={"simulator_faults": error.faults})
             except Unusable as error:
                 return SampleResult.without_output(*place, str(error), not isinstance(error, Unsupported | Overflow))
             return SampleResult.of(*place, output, grader.grade(case, output, named.words))
@@ -69,7 +82,7 @@ class Grid:
         grader = self._grader(gateway.session("estimate"), 0)
         for number, target, sample in self._places():
             case, named = self.cases[number], self.targets[target]
-            planned = list(named.target.calls(case, sample))
+            planned = list(self.target_for(named, case).calls(case, sample))
             yield from planned
             yield from grader.planned_calls(case, stored_output(gateway, named.target, planned), named.words)
 

@@ -8,6 +8,7 @@ from assay.evaluation.agent import AgentTarget
 from assay.evaluation.cases import Case
 from assay.evaluation.checks import fault
 from assay.evaluation.grid import Grid
+from assay.evaluation.simulation.conversation import ConversationTarget
 from assay.evaluation.targets import Recorded, Target, Unsupported
 from assay.files.text import plural
 
@@ -42,13 +43,15 @@ def _buys(grid: Grid) -> bool:
     for target, assigned in zip(grid.targets, grid.assigned, strict=True):
         for number in assigned:
             with suppress(Unsupported):
-                if _calls_out(target.target, grid.cases[number]):
+                if _calls_out(grid.target_for(target, grid.cases[number]), grid.cases[number]):
                     return True
     return False
 
 
 def _calls_out(target: Target, case: Case) -> bool:
     """Whether it calls a model or an agent for the case. Raises `Unsupported` if running it would."""
+    if isinstance(target, ConversationTarget):
+        return _calls_out(target.agent, target.opened(case))
     if isinstance(target, AgentTarget):
         target.request(case, 0)
         return True
@@ -72,6 +75,6 @@ def _faults(grid: Grid) -> Iterator[tuple[str, int]]:
         for target, assigned in zip(grid.targets, grid.assigned, strict=True):
             try:
                 if number in assigned:
-                    _calls_out(target.target, case)
+                    _calls_out(grid.target_for(target, case), case)
             except Unsupported as error:
                 yield str(error), number

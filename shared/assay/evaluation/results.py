@@ -10,6 +10,7 @@ from assay.llm.calls import STOP_REASONS, Reply
 from assay.llm.schema import to_json
 
 Status = Literal["passed", "failed", "error"]
+SimulatorFault = Literal["swapped roles", "stopped at a confirmation", "invented a fact", "said nothing"]
 
 
 def _empty(value: object) -> bool:
@@ -33,6 +34,10 @@ class Output(BaseModel):
     latency_ms: int | None = 0
     cost_usd: float | None = 0
     """None when it is not known, like the latency."""
+    simulator_faults: list[SimulatorFault] = Field(default=[], exclude_if=_empty)
+    """Why turns of a played user were thrown away and asked for again."""
+    state: Any = Field(default=None, exclude_if=lambda state: state is None)
+    """What the team's own tools held at the end."""
 
     @property
     def messages(self) -> list[Message]:
@@ -49,6 +54,8 @@ class Output(BaseModel):
     @property
     def answer(self) -> str:
         """The output and any tool calls, as a judge or a person reads them."""
+        if self.earlier:
+            return transcript(self.messages)
         said = self.text if self.output is None else as_text(self.output)
         calls = [f"[calls {call.name} with {to_json(call.arguments)}]" for call in self.tool_calls]
         return "\n".join(filter(None, [said, *calls]))
@@ -68,6 +75,12 @@ class Output(BaseModel):
                 **fields,
             }
         )
+
+
+def transcript(messages: list[Message]) -> str:
+    """Each message is one line of JSON, so no text can pass for another speaker's."""
+    hidden: Any = {"tool_call_id": True, "source": True, "tool_calls": {"__all__": {"id"}}}
+    return "\n".join(each.model_dump_json(exclude_defaults=True, exclude=hidden) for each in messages)
 
 
 def reply_text(text: str, tool_calls: list[ToolCall]) -> str:
@@ -115,6 +128,8 @@ class SampleResult(BaseModel):
     output_tokens: int = 0
     latency_ms: int | None = None
     cost_usd: float | None = None
+    simulator_faults: list[SimulatorFault] = Field(default=[], exclude_if=_empty)
+    """Why turns of a played user were thrown away. With an `error` too, none of its tries at a turn was usable."""
 
     @classmethod
     def of(cls, case: int, target: int, sample: int, output: Output, checks: list[CheckResult]) -> Self:
@@ -133,6 +148,7 @@ class SampleResult(BaseModel):
             output_tokens=output.output_tokens,
             latency_ms=output.latency_ms,
             cost_usd=output.cost_usd,
+            simulator_faults=output.simulator_faults,
         )
 
     @classmethod
@@ -144,6 +160,15 @@ class SampleResult(BaseModel):
         if self.status == "error":
             return None
         return next((each.status for each in self.checks if each.type == check), self.status) == "failed"
+
+    @property
+    def turns(self) -> int:
+        """How many messages the user sent in a whole conversation."""
+        return sum(message.role == "user" for message in self.messages)
+
+    @property
+    def used_invented_data(self) -> bool:
+        return any(message.source == "invented" for message in self.messages)
 
     @property
     def reply(self) -> str:

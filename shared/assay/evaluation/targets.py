@@ -60,11 +60,15 @@ class PromptTarget:
         system, filled = prompt.filled(case.input)
         history = [Message.model_validate(turn) for turn in filled]
         user = history.pop().content if prompt.template else ""
+        if case.user and user:
+            raise Unsupported(
+                "a case with a `user` writes the user's turns; give the prompt `system` and no `template`"
+            )
         if case.messages:
             last = [Message(role="user", content=user)] if user else []
             history, user = turns([*history, *case.messages, *last]), ""
         elif not user:
-            raise Unsupported("the prompt has no template, so each case needs `messages`")
+            raise Unsupported("the prompt has no template, so each case needs `messages` or a `user`")
         return Request(
             role="runner",
             system=case.recorded.system if self.as_recorded and case.recorded else system,
@@ -78,6 +82,7 @@ class PromptTarget:
             effort=cast(Effort | None, prompt.effort),
             sample=self._sample(case, sample),
             scope=case.replies,
+            is_continued=case.user is not None,
         )
 
     def _sample(self, case: Case, number: int) -> int | str:

@@ -82,7 +82,7 @@ def _read_export(entry: dict[str, Any], source: str, locate: Locate, folder: Pat
     spec.checks = prepare(spec.checks, folder)
     for case in spec.cases:
         case.checks = prepare(case.checks, folder)
-        case.source = case.source or digest(case.messages)
+        case.source = case.source or digest(case.messages or case.user)
     _check_cases(spec, [f"{source}: cases[{index}]." for index in range(len(spec.cases))], inputs_are_text=True)
     return spec
 
@@ -182,7 +182,7 @@ def _check_cases(spec: Spec, places: list[str], *, inputs_are_text: bool) -> Non
     """Inputs that come from the placeholders have no declared type, so any value is taken as it will be sent."""
     schema = input_schema(spec.inputs)
     for place, case in zip(places, spec.cases, strict=True):
-        if isinstance(spec, RecipeSpec) and spec.is_supplied and not (spec.template or case.messages):
+        if isinstance(spec, RecipeSpec) and spec.is_supplied and not (spec.template or case.is_chat):
             advice = 'give each case a conversation, or the spec a user\'s turn, as in template: "{{question}}"'
             raise InputError(f"{place}messages: missing; {advice}")
         if inputs_are_text:

@@ -53,6 +53,8 @@ class Request:
     """How many of the likeliest first tokens the reply should give, with their probabilities."""
     sample: int | str = 0
     """Requests that are alike in all else share one stored reply unless this differs."""
+    is_continued: bool = False
+    """The next request will begin with all of this one, so a provider that can, caches the history too."""
     scope: str = "replies"
     """The blob folder that stores the reply, so that it can be erased with what it came from."""
 

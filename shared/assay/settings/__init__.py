@@ -80,12 +80,19 @@ class Settings(BaseSettings):
     judge_provider: Annotated[ProviderName | None, AnyCase] = Field(
         default=None, description="The judge's provider, when it is not `provider`."
     )
+    user_provider: Annotated[ProviderName | None, AnyCase] = Field(
+        default=None, description="The simulated user's provider, when it is not the author's."
+    )
     author_model: str | None = Field(default=None, description="Writes templates, cases and diagnoses.")
     runner_model: str | None = Field(default=None, description="Runs recipes: the model that you ship on.")
     judge_model: str | None = Field(default=None, description="Scores outputs and judges conversations.")
+    user_model: str | None = Field(
+        default=None, description="Plays the user, and any tool that nothing else serves; by default the author's."
+    )
     author_effort: Effort | None = Field(default=None, description="The author's reasoning effort.")
     runner_effort: Effort | None = Field(default=None, description="The runner's reasoning effort.")
     judge_effort: Effort | None = Field(default=None, description="The judge's reasoning effort; low on Claude.")
+    user_effort: Effort | None = Field(default=None, description="The simulated user's effort; low on Claude.")
     base_url: str | None = Field(
         default=None, description="The openai provider's server, ending in /v1; OpenAI's by default."
     )
@@ -133,11 +140,13 @@ class Settings(BaseSettings):
 
     def provider_for(self, role: Role) -> ProviderName:
         provider: ProviderName | None = getattr(self, f"{role}_provider")
-        return provider or self.provider
+        return provider or (self.provider_for("author") if role == "user" else self.provider)
 
     def model_for(self, role: Role, provider: ProviderName | None = None) -> str:
         provider = provider or self.provider_for(role)
         chosen: str | None = getattr(self, f"{role}_model") if provider == self.provider_for(role) else None
+        if role == "user" and not chosen:
+            return self.model_for("author", provider)
         model = chosen or default_model(provider, role)
         if model is None:
             raise InputError(f"the {provider} provider has no default model: set ASSAY_{role.upper()}_MODEL")
@@ -146,7 +155,7 @@ class Settings(BaseSettings):
     def effort_for(self, role: Role, provider: ProviderName | None = None) -> Effort | None:
         provider = provider or self.provider_for(role)
         effort: Effort | None = getattr(self, f"{role}_effort") if provider == self.provider_for(role) else None
-        return effort or ("low" if role == "judge" and provider in ("anthropic", "bedrock") else None)
+        return effort or ("low" if role in ("judge", "user") and provider in ("anthropic", "bedrock") else None)
 
     def context_for(self, role: Role, provider: ProviderName | None = None) -> int:
         return self.context_of(provider or self.provider_for(role))

@@ -10,7 +10,7 @@ from assay.errors import InputError
 
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 ProviderName = Literal["local", "anthropic", "bedrock", "openai", "azure"]
-Role = Literal["author", "runner", "judge"]
+Role = Literal["author", "runner", "judge", "user"]
 Effort = Annotated[Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"], AnyCase]
 
 LOCAL_MODEL = "ibm-granite/granite-3.3-2b-instruct:Q4_K"

@@ -84,11 +84,12 @@ class Subject:
 
     @property
     def searched(self) -> list[str]:
-        """Where a check looks for words: in the text, and in each tool call as JSON."""
+        """Where a check looks for words: in all that the agent said, and in each tool call as JSON."""
         if isinstance(self.output, ConfigOutput):
             return [self.text]
         calls = [compact_json({call.name: call.arguments}) for call in self.output.all_calls]
-        return [self.text, *calls] if self.text or not calls else calls
+        said = [each.content for each in self.output.messages if each.role == "assistant" and each.content]
+        return [*said, *calls] or [""]
 
 
 class CannotCheck(Exception):

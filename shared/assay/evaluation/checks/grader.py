@@ -229,7 +229,7 @@ def _blank_field(output: Output, prompt: Prompt) -> str | None:
 def _failure(case: Case, output: Output) -> str | None:
     if output.violations:
         return f"the reply breaks the output schema: {output.violations[0]}"
-    if output.failure or output.text.strip() or output.tool_calls:
+    if output.failure or output.text.strip() or output.tool_calls or output.earlier:
         return output.failure
     is_wanted = any(check.type == "equals" and check.value == output.text for check in case.checks)
     return None if is_wanted else "the reply is empty"

@@ -36,7 +36,7 @@ def standard(subject: Subject) -> str:
 def is_obvious(subject: Subject) -> bool:
     """A reply that is the reference, word for word and with no tool call, needs no judge."""
     output = subject.output
-    is_comparable = subject.check.base_type == "expected" and not output.tool_calls
+    is_comparable = subject.check.base_type == "expected" and not (output.tool_calls or output.earlier)
     return is_comparable and output.text.strip() == standard(subject).strip()
 
 
@@ -49,7 +49,10 @@ def question(subject: Subject, judge: Judge) -> Question:
     parts = [fence("input", given)] if given else []
     if reference is not None:
         parts.append(fence("reference", as_text(reference)))
-    parts.append(fence("reply", reply_text(subject.output.text, subject.output.tool_calls)))
+    output = subject.output
+    if output.earlier:
+        parts.append("The reply is a whole conversation. Judge all that the assistant says and does in it.")
+    parts.append(fence("reply", output.answer if output.earlier else reply_text(output.text, output.tool_calls)))
     if kind == "factuality":
         parts.append(fence("requirement", f"No fact in the reply contradicts this: {standard(subject)}"))
     elif kind != "expected":

@@ -75,6 +75,10 @@ def python(subject: Subject) -> Observation:
     context = {"vars": subject.case.input, "expected": subject.case.expected, "config": check.config}
     task: dict[str, Any] = {"output": subject.seen, "context": context}
     context["tool_calls"] = [{"name": call.name, "arguments": call.arguments} for call in subject.output.all_calls]
+    if subject.case.user:
+        context["messages"] = [message.model_dump() for message in subject.output.messages]
+    if subject.output.state is not None:  # Without it a check of the state is an error, never a pass.
+        context["state"] = subject.output.state
     if found := function_file(check):
         task |= {"file": str(found[0]), "function": found[1]}
     else:

@@ -1,0 +1,1 @@
+"""Whole conversations: a user and tools are played around whatever answers a single turn."""

@@ -1,0 +1,150 @@
+"""A team's own tools, as a Python class. Only a command that was given `--tools` loads one."""
+
+import importlib.util
+import inspect
+import sys
+import threading
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any
+
+from pydantic import PydanticUserError, TypeAdapter
+from pydantic_core import to_jsonable_python
+
+from assay.core.prompts import Tool
+from assay.errors import InputError
+from assay.evaluation.simulation.scenario import ToolResult
+from assay.files.text import one_line
+from assay.llm.errors import Unusable
+
+SECONDS = 60
+_MODULE = "assay_own_tools"
+_LOADING = threading.Lock()
+
+
+class PythonTools:
+    """The file is run anew for each conversation, so that its module's variables start afresh too."""
+
+    def __init__(self, path: Path, seconds: float | None = None) -> None:
+        if path.suffix != ".py" or not path.is_file():
+            raise InputError(f"--tools {path}: there is no such Python file; give one that has a class named Tools")
+        self._path, self._seconds = path, seconds or SECONDS
+        if (folder := str(path.resolve().parent)) not in sys.path:
+            sys.path.append(folder)
+        try:
+            with self.fresh() as tools:
+                if not tools.definitions:
+                    raise Unusable("its class Tools has no method; add one for each tool")
+        except Unusable as error:
+            raise InputError(f"--tools {path}: {error}") from None
+
+    @contextmanager
+    def fresh(self) -> Iterator["_Instance"]:
+        worker = _Worker(self._seconds)
+        try:
+            with _LOADING:
+                module = worker.run("loading the tools", self._load)
+            if not callable(getattr(module, "Tools", None)):
+                raise Unusable("it has no class named Tools")
+            yield _Instance(worker.run("Tools()", module.Tools), worker)
+        finally:
+            worker.close()
+
+    def _load(self) -> Any:
+        spec = importlib.util.spec_from_file_location(_MODULE, self._path)
+        assert spec and spec.loader
+        module = sys.modules[_MODULE] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return module
+
+
+class _Worker:
+    """One thread for all of a conversation's calls, as SQLite demands. One that hangs is left behind."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._tasks: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
+        threading.Thread(target=self._serve, daemon=True).start()
+
+    def run(self, what: str, function: Callable[[], Any]) -> Any:
+        future: Future[Any] = Future()
+        self._tasks.put((function, future))
+        try:
+            error = future.exception(self._seconds)
+        except TimeoutError:
+            raise Unusable(f"{what} took over {self._seconds:g} s; ASSAY_CALL_TIMEOUT allows more") from None
+        if error:
+            raise Unusable(f"{what} raised {_described(error)}")
+        return future.result()
+
+    def close(self) -> None:
+        self._tasks.put(None)
+
+    def _serve(self) -> None:
+        for function, future in iter(self._tasks.get, None):
+            try:
+                future.set_result(function())
+            except BaseException as error:  # noqa: BLE001 - The team's code may call sys.exit.
+                future.set_exception(error)
+
+
+class _Instance:
+    def __init__(self, tools: Any, worker: _Worker) -> None:
+        self._tools, self._worker = tools, worker
+        public = (name for name in dir(tools) if not name.startswith("_") and name != "state")
+        self._methods = {name: getattr(tools, name) for name in public if _is_method(tools, name)}
+        self.definitions = [_definition(name, method) for name, method in self._methods.items()]
+
+    def call(self, name: str, arguments: dict[str, Any]) -> ToolResult:
+        def run() -> ToolResult:
+            try:
+                value = _finished(self._methods[name](**to_jsonable_python(arguments)))
+            except Exception as error:  # noqa: BLE001 - An agent in production is shown the error too.
+                return ToolResult(name=name, result=_described(error), is_error=True)
+            return ToolResult(name=name, result="" if value is None else _plain(value))
+
+        result: ToolResult = self._worker.run(f"the tool {name}", run)
+        return result
+
+    def state(self) -> Any:
+        def read() -> Any:
+            state = getattr(self._tools, "state", None)
+            return _plain(_finished(state()) if callable(state) else state)
+
+        return self._worker.run("state()", read)
+
+
+def _is_method(tools: Any, name: str) -> bool:
+    """Told without running a property."""
+    found = inspect.getattr_static(tools, name, None)
+    return isinstance(found, classmethod) or (callable(found) and not inspect.isclass(found))
+
+
+def _definition(name: str, method: Callable[..., Any]) -> Tool:
+    description = inspect.getdoc(method) or ""
+    with suppress(PydanticUserError, NameError):
+        return Tool(name=name, description=description, parameters=TypeAdapter(method).json_schema())
+    return Tool(name=name, description=description)
+
+
+def _finished(value: Any) -> Any:
+    if not inspect.isawaitable(value):
+        return value
+    import asyncio
+
+    async def wait(pending: Awaitable[Any]) -> Any:
+        return await pending
+
+    return asyncio.run(wait(value))
+
+
+def _plain(value: Any) -> Any:
+    """A copy as JSON, which a later call cannot change."""
+    return to_jsonable_python(value, fallback=str)
+
+
+def _described(error: BaseException) -> str:
+    return one_line(f"{type(error).__name__}: {error}", 1000)

@@ -1,0 +1,124 @@
+"""Answers the agent's tool calls: from the team's own tools, else from the recording, else from a model."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel, Field
+
+from assay.core.messages import Message, ToolCall, ToolSource
+from assay.core.prompts import Tool
+from assay.evaluation.checks.structure import same_json
+from assay.evaluation.simulation.scenario import ToolResult
+from assay.evaluation.simulation.user import role_prompt
+from assay.files.text import fence
+from assay.llm.calls import Request
+from assay.llm.gateway import Session
+from assay.llm.schema import to_json
+
+
+class OwnTools(Protocol):
+    """The team's own tools, in the state of one conversation."""
+
+    definitions: list[Tool]
+
+    def call(self, name: str, arguments: dict[str, Any]) -> ToolResult:
+        """A tool's own failure is a result. Raises `Unusable` when there is none."""
+
+    def state(self) -> Any: ...
+
+
+class ToolProvider(Protocol):
+    def fresh(self) -> AbstractContextManager[OwnTools]: ...
+
+
+class Recording:
+    """A result is served only while this conversation has changed what the recorded one had changed."""
+
+    def __init__(self, results: Sequence[ToolResult]) -> None:
+        self._results = results
+        self._writes = [at for at, each in enumerate(results) if each.is_write and each.arguments is not None]
+        self._made: set[int] = set()
+        self._has_diverged = False
+
+    def find(self, name: str, arguments: dict[str, Any]) -> ToolResult | None:
+        for at in [] if self._has_diverged else self._matches(name, arguments):
+            is_current = self._made == {write for write in self._writes if write < at}
+            if at not in self._made and (at in self._writes or is_current):
+                return self._results[at]
+        return next((each for each in self._results if each.name == name and each.arguments is None), None)
+
+    def note(self, made: ToolResult) -> None:
+        """Takes account of a call, whoever answered it."""
+        matches = self._matches(made.name, made.arguments or {})
+        unmade = [at for at in matches if at in self._writes and at not in self._made]
+        if unmade and not made.is_error:
+            self._made.add(unmade[0])
+        elif made.is_write and not any(self._results[at].writes is False for at in matches):
+            self._has_diverged = True
+
+    def _matches(self, name: str, arguments: dict[str, Any]) -> list[int]:
+        results = enumerate(self._results)
+        return [at for at, each in results if each.name == name and same_json(arguments, each.arguments)]
+
+
+class PlayedResult(BaseModel):
+    result: str = Field(description="Exactly what the tool returns, as text")
+    is_error: bool
+    changes_state: bool
+    source: Literal["derived", "invented"]
+
+
+@dataclass
+class Toolbox:
+    """The tools of one conversation."""
+
+    session: Session
+    offered: Sequence[Tool]
+    recorded: Sequence[ToolResult]
+    own: OwnTools | None
+    sample: int
+    scope: str
+    _calls: list[ToolResult] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._recording = Recording(self.recorded)
+
+    def answer(self, call: ToolCall) -> Message:
+        arguments = call.arguments if isinstance(call.arguments, dict) else {}
+        result, source = self._result(call.name, arguments)
+        made = result.model_copy(update={"arguments": arguments})
+        self._recording.note(made)
+        self._calls.append(made)
+        return Message(role="tool", tool_call_id=call.id, content=made.text, is_error=made.is_error, source=source)
+
+    def _result(self, name: str, arguments: dict[str, Any]) -> tuple[ToolResult, ToolSource]:
+        tool = next((each for each in self.offered if each.name == name), None)
+        if self.offered and tool is None:
+            return ToolResult(name=name or "?", result=f"There is no tool named {name}.", is_error=True), "derived"
+        if self.own and any(each.name == name for each in self.own.definitions):
+            return self.own.call(name, arguments), "own"
+        if recorded := self._recording.find(name, arguments):
+            return recorded, "recorded"
+        played = self.session.reply_as(self._request(tool or Tool(name=name), arguments), PlayedResult).value
+        result = ToolResult(name=name, result=played.result, is_error=played.is_error, writes=played.changes_state)
+        return result, played.source
+
+    def _request(self, tool: Tool, arguments: dict[str, Any]) -> Request:
+        asked = [
+            fence("calls so far", _listed(self._calls)),
+            fence("tool", to_json(tool.identity())),
+            fence("call", to_json({"name": tool.name, "arguments": arguments})),
+        ]
+        return Request(
+            role="user",
+            system=f"{role_prompt('tool')}\n\n{fence('recording', _listed(self.recorded))}",
+            user="\n".join(asked),
+            sample=self.sample,
+            scope=self.scope,
+        )
+
+
+def _listed(results: Sequence[ToolResult]) -> str:
+    return "\n".join(each.model_dump_json(exclude={"writes"}) for each in results) or "(none)"
