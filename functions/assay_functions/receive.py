@@ -1,4 +1,4 @@
-"""A request to the HTTPS endpoint: check its token, then take it in as `assay serve` would."""
+"""A request to the HTTPS endpoint: check its token, then answer it as `assay serve` would."""
 
 import os
 from base64 import b64decode, b64encode
@@ -12,6 +12,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from assay.conversations.intake.deployed import TOKEN_SECRET_VARIABLE, deployed_ingest, emit_counts
 from assay.conversations.intake.endpoint import ROUTES, HttpReply, accepted, has_token, receive, refusal, unavailable
 from assay.conversations.intake.held import hold
+from assay.experiments.over_http import DOCUMENTS, document_reply
 from assay.jobs.telemetry import CONVERSATIONS
 from assay.runtime import Runtime, opened
 
@@ -39,11 +40,14 @@ def _answer(runtime: Runtime, event: dict[str, Any], headers: dict[str, str]) ->
     # No request can set `held`. It marks one that showed its token, and then waited for an upgrade.
     if not event.get("held") and not any(has_token(headers, token) for token in tokens):
         return refusal(401, "send the header `Authorization: Bearer TOKEN`", headers)
+    path = event["routeKey"].partition(" ")[2]
+    if path in DOCUMENTS:
+        return document_reply(runtime.host.read_published(DOCUMENTS[path]), headers)
     text = event.get("body") or ""
     if text.startswith("\x1f\ufffd"):  # Gzip's first bytes, once API Gateway has read them as UTF-8.
         logger.warning("needs attention", problem=_GZIP_AS_TEXT)
         return refusal(415, _GZIP_AS_TEXT, headers)
-    signal = ROUTES[event["routeKey"].removeprefix("POST ")]
+    signal = ROUTES[path]
     if runtime.is_upgrading():
         kept = {name: event.get(name) for name in ("routeKey", "body", "isBase64Encoded")}
         of_body = {name: value for name, value in headers.items() if name.startswith("content-")}

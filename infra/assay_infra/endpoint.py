@@ -1,4 +1,4 @@
-"""The HTTPS endpoint for OTLP and other logs, which an environment has if it sets `endpoint`."""
+"""The HTTPS endpoint for logs and the published documents, which an environment has if it sets `endpoint`."""
 
 import json
 
@@ -11,6 +11,7 @@ from constructs import Construct
 
 from assay.conversations.intake.deployed import TOKEN_SECRET_VARIABLE
 from assay.conversations.intake.endpoint import ROUTES
+from assay.experiments.over_http import DOCUMENTS
 from assay_infra.alarms import alarm
 from assay_infra.functions import Function, log_group
 from assay_infra.nag import accept
@@ -28,6 +29,9 @@ class HttpsEndpoint(Construct):
         token = self._token()
         self.receiver.allow(["secretsmanager:GetSecretValue"], token)
         self.receiver.function.add_environment(TOKEN_SECRET_VARIABLE, token)
+        self.receiver.allow(["s3:GetObject"], *map(data.published.arn_for_objects, DOCUMENTS.values()))
+        # Without ListBucket, a missing key is a 403 and not a 404.
+        self.receiver.allow(["s3:ListBucket"], data.published.bucket_arn)
         self.api = gateway.CfnApi(self, "Api", name=data.config.named("endpoint"), protocol_type="HTTP")
         self._route_to_receiver()
         self._stage()
@@ -67,9 +71,10 @@ class HttpsEndpoint(Construct):
             integration_uri=function.function_arn,
             payload_format_version="2.0",
         )
-        for path, signal in ROUTES.items():
+        keys: dict[str, str] = {signal: f"POST {path}" for path, signal in ROUTES.items()}
+        for name, key in (keys | {name: f"GET {path}" for path, name in DOCUMENTS.items()}).items():
             target = f"integrations/{integration.ref}"
-            route = gateway.CfnRoute(self, signal, api_id=self.api.ref, route_key=f"POST {path}", target=target)
+            route = gateway.CfnRoute(self, name, api_id=self.api.ref, route_key=key, target=target)
             accept(route, "APIG4", "The function checks the bearer token before it reads the body.")
         lambda_.CfnPermission(
             self,

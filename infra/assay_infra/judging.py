@@ -7,7 +7,7 @@ from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_s3 as s3
 from constructs import Construct
 
-from assay.experiments.client import DOCUMENT
+from assay.experiments.over_http import DOCUMENTS
 from assay.settings.deployed import SETTINGS_OUTPUT
 from assay_infra.endpoint import HttpsEndpoint
 from assay_infra.factory import JOBS, states_arn
@@ -126,7 +126,7 @@ class JudgingStack(Stack):
 
     def _schedule_refresh(self) -> None:
         data = self._data
-        self.refresh.allow(["s3:PutObject"], data.published.arn_for_objects(DOCUMENT))
+        self.refresh.allow(["s3:PutObject"], *map(data.published.arn_for_objects, DOCUMENTS.values()))
         self.refresh.allow(["sns:Publish"], data.topic.topic_arn)
         self.refresh.allow(["kms:Decrypt", "kms:GenerateDataKey"], data.topic_key.key_arn)
         events.Rule(

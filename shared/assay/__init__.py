@@ -9,9 +9,9 @@ TYPE_CHECKING = False  # Importing typing would be most of this module's cost.
 
 if TYPE_CHECKING:
     from assay.conversations.intake.producer import Producer as Producer
+    from assay.core.assignment import assign as assign
     from assay.errors import AssayError as AssayError
     from assay.errors import InputError as InputError
-    from assay.experiments.assignment import assign as assign
     from assay.experiments.client import ExperimentClient as ExperimentClient
     from assay.experiments.compare import compare as compare
     from assay.prompts import Prompts as Prompts
@@ -22,7 +22,7 @@ _EXPORTS = {
     "InputError": "assay.errors",
     "Producer": "assay.conversations.intake.producer",
     "Prompts": "assay.prompts",
-    "assign": "assay.experiments.assignment",
+    "assign": "assay.core.assignment",
     "compare": "assay.experiments.compare",
 }
 

@@ -7,13 +7,13 @@ import pytest
 
 from assay.conversations.intake.pending import pending_keys
 from assay.conversations.intake.tickets import Ticket
-from assay.conversations.judging.frozen import EXPERIMENTS
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.judging.worker import work
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
 from assay.llm.errors import Misconfigured
 from assay.records import Record
+from assay.registry.splits import EXPERIMENTS
 from assay.runtime import Runtime
 from assay.settings import load_settings
 from assay.storage.users import conversation_key

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import assay
-from assay.experiments.assignment import bucket_ranges, hash_point
+from assay.core.assignment import bucket_ranges, hash_point
 
 HALVES = {"control": 0.5, "new": 0.5}
 

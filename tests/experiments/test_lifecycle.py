@@ -90,7 +90,10 @@ def test_the_evidence_leads_to_audited_decisions(assay, runtime):
     assert ended["state"] == "decided"
     assert [entry["action"] for entry in ended["audit"]] == ["create", "start", "reject", "ship"]
     assert ended["audit"][-1]["recommendation"]["evidence"].startswith("Quality issues fell from")
-    assert not any(choice.assignments for choice in choices().values())
+    [(variant, prompt, *assignments)] = {(each.variant, each.prompt, *each.assignments) for each in choices().values()}
+    assert (variant, prompt.strip().endswith("- Run the tests."), assignments) == ("verify", True, [])
+    assay("experiment", "close", "winter")
+    assert {choice.prompt for choice in choices().values()} == {None}
 
 
 def test_a_trade_off_or_no_effect_is_to_be_revised(runtime):

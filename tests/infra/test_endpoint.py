@@ -2,11 +2,17 @@ from tests.infra.test_templates import who_may
 from tests.support.templates import functions, properties, resources
 
 
-def test_the_endpoint_is_opt_in_throttled_and_takes_three_routes(templates):
+def test_the_endpoint_is_opt_in_throttled_and_has_five_routes(templates):
     assert not resources(templates["prod"], "ApiGatewayV2::Api")
     staging = templates["staging"]
     routes = {each["RouteKey"] for each in properties(staging, "ApiGatewayV2::Route")}
-    assert routes == {"POST /v1/traces", "POST /v1/logs", "POST /v1/conversations"}
+    assert routes == {
+        "POST /v1/traces",
+        "POST /v1/logs",
+        "POST /v1/conversations",
+        "GET /prompts.json",
+        "GET /experiments.json",
+    }
     [stage] = properties(staging, "ApiGatewayV2::Stage")
     assert stage["DefaultRouteSettings"] == {"ThrottlingRateLimit": 50, "ThrottlingBurstLimit": 100}
     assert functions(staging)["receive"]["Timeout"] > 30

@@ -40,8 +40,14 @@ def create(context: typer.Context, file: Path, by: By = None, json: JsonFlag = F
         each.name: " + ".join(each.candidates) for each in design.combined
     }
     say(f"{experiment.id} is {'a draft' if experiment.state == 'draft' else experiment.state}.\n")
-    rows = [[name, f"{weight * design.coverage:.1%}", kinds.get(name, "")] for name, weight in design.weights.items()]
-    print_table(["Cohort", "Users", "Kind"], rows, right=["Users"])
+    shares = {name: weight * experiment.coverage_of(design) for name, weight in design.weights.items()}
+    rows = [
+        [each.name, f"{shares[each.name]:.1%}", kinds.get(each.name, ""), str(each.ref or "")]
+        for each in definition.variants
+    ]
+    print_table(["Cohort", "Users", "Kind", "Version" if definition.variants[0].ref else ""], rows, right=["Users"])
+    if detail.why_not_versions:
+        say(f"\nOnly ExperimentClient serves it, and shipping makes nothing live: {detail.why_not_versions}.")
     say()
     print_table(["Metric", "Role", "Better", "Assumed", "Gain sought", "Tolerable harm"], map(_goal_row, detail.goals))
     say(
@@ -71,6 +77,22 @@ def start(
         detail = start_experiment(runtime, name, cohort=cohort, by=by)
     counts = f"It counts verdicts of judge version {detail.experiment.judge_version}."
     _print_state(detail.experiment, json, f"{counts}\nApplications read it from {detail.address}")
+
+
+@app.command()
+def ramp(
+    context: typer.Context,
+    name: ExperimentId,
+    coverage: Annotated[str, typer.Argument(help="The share of users, as in 50%.")],
+    by: By = None,
+    json: JsonFlag = False,
+) -> None:
+    """Raise the share of users who are in an experiment. Nobody changes cohort."""
+    from assay.services.experiments import ramp_experiment
+
+    with open_runtime(context) as runtime:
+        experiment = ramp_experiment(runtime, name, coverage, by=by)
+    _print_state(experiment, json, f"It covers {(experiment.coverage or 0) * 100:g}% of users.")
 
 
 @app.command()
@@ -107,7 +129,7 @@ def assign(
         print_json(found)
         return
     for each in found:
-        remark = "" if each.served else f"\t({each.why_not}: gets control, and is not counted)"
+        remark = "" if each.served else f"\t({each.why_not}: is not served as a cohort, and is not counted)"
         say(f"{each.user_id}\t{each.variant or '-'}{remark}")
 
 
@@ -155,18 +177,35 @@ def decide(
     by: By = None,
     json: JsonFlag = False,
 ) -> None:
-    """Record your decision on a candidate. Going against the recommendation needs a reason."""
+    """Decide on a candidate; ship gives it to everybody. Going against the recommendation needs a reason."""
     from assay.services.experiments import decide_experiment
 
     with open_runtime(context) as runtime:
         experiment = decide_experiment(runtime, name, candidate, decision, reason=reason, by=by)
-    action = experiment.audit[-1].action
-    more = f"Recorded for {candidate}: {action.replace('_', ' ')}."
-    if advice := experiment.audit[-1].recommendation:
+    step = next(each for each in reversed(experiment.audit) if each.cohort == candidate and each.recommendation)
+    more = f"Recorded for {candidate}: {step.action.replace('_', ' ')}."
+    if advice := step.recommendation:
         more += "".join(f"\nWarning: {warning}" for warning in advice.warnings)
-    if action == "ship":
-        more += "\nMake it your application's default: once the experiment ends, everybody gets that default."
+    if step.action == "ship" and (split := experiment.split):
+        undo = command(context, f"registry rollback {split.prompt_id}")
+        more += f"\n{split.prompt_id}@{split.versions[candidate]} is live for everybody. To undo that: {undo}"
+    elif step.action == "ship":
+        then = command(context, f"experiment close {name}")
+        more += f"\nEverybody now gets it. Once it is your application's default: {then}"
     _print_state(experiment, json, more)
+
+
+@app.command()
+def close(
+    context: typer.Context, name: ExperimentId, reason: Reason = "", by: By = None, json: JsonFlag = False
+) -> None:
+    """Stop serving an experiment, or a winner that is not in the registry."""
+    from assay.services.experiments import close_experiment
+
+    with open_runtime(context) as runtime:
+        experiment = close_experiment(runtime, name, reason=reason, by=by)
+    default = f"the live version of {experiment.split.prompt_id}" if experiment.split else "your application's default"
+    _print_state(experiment, json, f"Everybody gets {default}.")
 
 
 def _goal_row(goal: "Goal") -> list[object]:
@@ -182,7 +221,7 @@ def _print_state(experiment: "Experiment", json: bool, more: str) -> None:
     if json:
         print_json(experiment)
         return
-    say(f"{experiment.id} is {experiment.state}.")
+    say(f"{experiment.id} is {'closed' if experiment.closed else experiment.state}.")
     if experiment.state == "running" and experiment.paused_cohorts:
         say(f"Paused cohorts, whose users get control: {', '.join(experiment.paused_cohorts)}.")
     say(more)

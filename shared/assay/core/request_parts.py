@@ -50,9 +50,11 @@ def for_responses_api(chat: dict[str, Any]) -> dict[str, Any]:
     return body
 
 
-def _input_items(message: dict[str, Any]) -> list[dict[str, Any]]:
+def _input_items(message: Any) -> list[Any]:
+    if not isinstance(message, dict) or "type" in message:  # An application's history may hold this API's own items.
+        return [message]
     if message["role"] == "tool":
         return [{"type": "function_call_output", "call_id": message["tool_call_id"], "output": message["content"]}]
     text = [{"role": message["role"], "content": message["content"]}] if message["content"] else []
-    calls = message.get("tool_calls", [])
+    calls = message.get("tool_calls") or []
     return text + [{"type": "function_call", "call_id": call["id"], **call["function"]} for call in calls]

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from assay.experiments.assignment import CONTROL, assign
+from assay.core.assignment import CONTROL, assign
 from assay.published import PublishedDocument
 
 DOCUMENT = "experiments.json"
@@ -27,21 +27,30 @@ class _Experiment(NamedTuple):
     coverage: float
     weights: dict[str, float]
     served: dict[str, Choice]
-    control: Choice
+    default: Choice
+    """Control, or the winner once one has shipped."""
 
 
 class ExperimentClient:
     """Keep one for the life of the process; it is safe to share between threads.
 
-    `source` is a path, an https URL or an s3:// address; by default, the document under ASSAY_HOME. It is read again
+    `source` is a path, a URL or an s3:// address; by default, the document under ASSAY_HOME. It is read again
     in the background every `refresh` seconds. A request waits only when there is no usable copy, for at most
     `timeout` seconds. A copy older than `max_age` is not used, so that an outage cannot keep a paused candidate alive.
     """
 
     def __init__(
-        self, source: str | Path | None = None, *, refresh: float = 30, timeout: float = 1, max_age: float = 3600
+        self,
+        source: str | Path | None = None,
+        *,
+        refresh: float = 30,
+        timeout: float = 1,
+        max_age: float = 3600,
+        token: str | None = None,
     ) -> None:
-        self._document = PublishedDocument(source, DOCUMENT, _parse, refresh=refresh, timeout=timeout, max_age=max_age)
+        self._document = PublishedDocument(
+            source, DOCUMENT, _parse, refresh=refresh, timeout=timeout, max_age=max_age, token=token
+        )
 
     def choose(self, experiment: str, user_id: str | int) -> Choice:
         """The user's variant. Control, if the document cannot be read, or the experiment or their cohort is paused."""
@@ -49,7 +58,7 @@ class ExperimentClient:
         if found is None:
             return Choice(CONTROL, None, None, {}, {})
         name = assign(user_id, seed=found.seed, weights=found.weights, coverage=found.coverage)
-        choice = found.served.get(name or "", found.control)
+        choice = found.served.get(name or "", found.default)
         return choice._replace(settings=dict(choice.settings), assignments=dict(choice.assignments))
 
 
@@ -69,5 +78,6 @@ def _parse(data: bytes) -> dict[str, _Experiment]:
                 served[key] = choices[key]._replace(assignments={name: key})
         if not all(weight >= 0 for weight in weights.values()):
             raise ValueError(f"{name} has a weight below 0")
-        experiments[name] = _Experiment(str(each["seed"]), float(each["coverage"]), weights, served, choices[CONTROL])
+        default = choices[CONTROL]._replace(variant=each.get("winner") or CONTROL)
+        experiments[name] = _Experiment(str(each["seed"]), float(each["coverage"]), weights, served, default)
     return experiments

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import isfinite
 from typing import Any
 
+from assay.core.assignment import CONTROL
 from assay.errors import InputError
-from assay.experiments.assignment import CONTROL
 from assay.experiments.report.logging_faults import hold_back_for_faults
 from assay.experiments.results import PRIMARY, DataWarning, Results
 from assay.experiments.sources.sql import SqlOutcomes

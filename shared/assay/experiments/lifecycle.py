@@ -1,9 +1,9 @@
-"""Create, start, pause and decide. Each step is audited, and publishes what applications should serve."""
+"""Create, start, ramp, pause, decide and close. Each step is audited, and publishes what applications should serve."""
 
 from collections.abc import Callable
 from pathlib import Path
 
-from assay.conversations.judging.rubric import load_rubric
+from assay.conversations.judging.rubric import Rubric, load_rubric
 from assay.conversations.judging.shared_policy import save_shared_policy
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.pipeline import Pipeline
@@ -15,9 +15,12 @@ from assay.experiments.design.variants import read_definition
 from assay.experiments.report.build import build_report
 from assay.experiments.report.decisions import Action
 from assay.experiments.results import PRIMARY
-from assay.experiments.store import AuditEntry, Experiment, ExperimentStore, Pause
+from assay.experiments.rollout import make_winner_live, split_at_start, store_versions
+from assay.experiments.store import AuditEntry, Experiment, ExperimentStore
 from assay.files.text import did_you_mean
 from assay.records import now
+from assay.registry.models import Signed, Version
+from assay.registry.splits import Pause
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 
@@ -27,28 +30,32 @@ MAX_REASON = 1000
 def create(runtime: Runtime, path: Path, *, by: str) -> Experiment:
     """Store a draft, or replace one."""
 
-    def template(wanted: RegistryVersion) -> str:
-        version = Registry(runtime).version(wanted.id, wanted.version)
-        if version.workflow:
-            raise InputError(f"{version.id} is a workflow, not a recipe")
-        return version.prompt.system or version.prompt.template or ""
+    def version(wanted: RegistryVersion) -> Version:
+        found = Registry(runtime).version(wanted.id, wanted.version)
+        if found.workflow:
+            raise InputError(f"{found.id} is a workflow, not a recipe")
+        return found
 
-    store, definition = ExperimentStore(runtime), read_definition(path, template)
+    store, definition = ExperimentStore(runtime), read_definition(path, version)
     design, dimensions = definition.design, _dimensions(runtime, definition.design)
     try:
         planned = plan(design, list(goals_of(design, dimensions).values()))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    name, stored = definition.design.id, store.put_definition(definition)
+    name = design.id
 
     def replace(current: Experiment | None) -> Experiment | None:
-        if current and (current.definition == stored or store.definition(current).identity() == stored):
-            return None
         if current and current.state != "draft":
+            if store.definition(current).has_same_file(definition):
+                return None
             raise InputError(
                 f"{path}: {name} has started, so its cohorts, weights, metrics and judge are frozen; "
-                "give the changed experiment a new id"
+                "give the changed experiment a new id. `assay experiment ramp` raises the coverage"
             )
+        store_versions(runtime, definition, by)
+        stored = store.put_definition(definition)
+        if current and (current.definition == stored or store.definition(current).identity() == stored):
+            return None
         audit = [*(current.audit if current else ()), AuditEntry(by=by, action="create")]
         return Experiment(id=name, definition=stored, plan=planned, dimensions=dimensions, audit=audit)
 
@@ -70,10 +77,30 @@ def start(runtime: Runtime, name: str, *, by: str, cohort: str | None = None, se
             return AuditEntry(by=by, action="resume", cohort=cohort)
         was, experiment.state = experiment.state, "running"
         if was == "draft":
+            experiment.coverage = design.coverage
+            experiment.split = split_at_start(runtime, ExperimentStore(runtime).definition(experiment))
             _freeze(runtime, experiment, design)
         return None if was == "running" else AuditEntry(by=by, action="start" if was == "draft" else "resume")
 
     return _transition(runtime, name, cohort, seen, change, from_draft=not cohort)
+
+
+def ramp(runtime: Runtime, name: str, coverage: float, *, by: str, seen: int | None = None) -> Experiment:
+    """Every cohort's range of buckets grows in proportion, so the cohorts stay comparable whatever drifts over time."""
+
+    def change(experiment: Experiment, design: Design) -> AuditEntry | None:
+        if cause := ExperimentStore(runtime).why_not_served(experiment):
+            raise InputError(f"{name} is not being served: {cause}")
+        before, experiment.coverage = experiment.coverage_of(design), coverage
+        if coverage < before:
+            raise InputError(
+                f"{name} covers {before * 100:g}% of users, and lowering that would take some out of their cohort; "
+                f"to stop serving it, run `assay experiment pause {name}`"
+            )
+        reason = f"From {before * 100:g}% to {coverage * 100:g}% of users."
+        return AuditEntry(by=by, action="ramp", reason=reason) if coverage > before else None
+
+    return _transition(runtime, name, None, seen, change)
 
 
 def pause(
@@ -96,10 +123,14 @@ def pause(
 def decide(
     runtime: Runtime, name: str, cohort: str, action: Action, *, by: str, reason: str = "", seen: int | None = None
 ) -> Experiment:
-    """Record a person's decision. `revise` and `reject` stop the cohort; the last decision ends the experiment."""
+    """Record a person's decision. `revise` and `reject` stop the cohort; `ship`, or the last decision, ends it all."""
     report = build_report(runtime, name)
 
-    def change(experiment: Experiment, design: Design) -> AuditEntry:
+    def change(experiment: Experiment, design: Design) -> AuditEntry | None:
+        if experiment.state == "decided":
+            _refuse_after_the_end(runtime, experiment, cohort, action)
+            if experiment.decisions.get(cohort) == action:
+                return None
         advice = next(each for each in report.recommendations if each.variant == cohort)
         if action == "ship" and (advice.directional or report.sample_ratio_mismatch):
             kind = "a sample-ratio mismatch" if report.sample_ratio_mismatch else "a directional result"
@@ -109,17 +140,69 @@ def decide(
                 f"the recommendation for {cohort} is {advice.action.replace('_', ' ')}: {advice.evidence}\n"
                 "To decide otherwise, give a reason (--reason)."
             )
+        entry = AuditEntry(by=by, action=action, cohort=cohort, reason=_checked_reason(reason), recommendation=advice)
+        if action == "ship":
+            _refuse_second_winner(experiment, cohort)
+            if experiment.split:
+                signed = Signed(by=by, why=entry.reason or f"Shipped as {cohort} of experiment {name}")
+                make_winner_live(runtime, name, experiment.split, advice, signed)
         if action == "keep_collecting":
             experiment.decisions.pop(cohort, None)
         else:
             experiment.decisions[cohort] = action
         if action in ("revise", "reject"):
             _pause_cohort(experiment, design, cohort)
-        if len(experiment.decisions) == len(report.recommendations):
-            experiment.state = "decided"
-        return AuditEntry(by=by, action=action, cohort=cohort, reason=_checked_reason(reason), recommendation=advice)
+        winner = next((each for each, decision in experiment.decisions.items() if decision == "ship"), None)
+        if winner or len(experiment.decisions) == len(report.recommendations):
+            experiment.state, experiment.winner = "decided", winner
+        return entry
 
-    return _transition(runtime, name, cohort, seen, change)
+    return _transition(runtime, name, cohort, seen, change, from_decided=True)
+
+
+def close(runtime: Runtime, name: str, *, by: str, reason: str = "", seen: int | None = None) -> Experiment:
+    """Stop serving it, whether or not it has a winner. No live version changes."""
+
+    def change(experiment: Experiment, design: Design) -> AuditEntry | None:
+        if experiment.closed:
+            return None
+        experiment.state, experiment.closed = "decided", True
+        return AuditEntry(by=by, action="close", reason=_checked_reason(reason))
+
+    return _transition(runtime, name, None, seen, change, from_decided=True)
+
+
+def _refuse_after_the_end(runtime: Runtime, experiment: Experiment, cohort: str, action: Action) -> None:
+    """After a ship, a person may still repeat it, and record why the others lost."""
+    if action == "ship":
+        _refuse_second_winner(experiment, cohort)
+    allowed = ("ship",) if cohort == experiment.winner else ("revise", "reject")
+    if experiment.closed or not experiment.winner or action not in allowed:
+        raise _ended(experiment)
+    if action == "ship" and (split := experiment.split):
+        live = Registry(runtime).entry(split.prompt_id).current
+        if live != (shipped := split.versions[cohort]):
+            raise InputError(
+                f"{cohort} was shipped, and the live version of {split.prompt_id} has since changed to {live}; "
+                f"to bring it back, run `assay registry promote {split.prompt_id} --version {shipped}`"
+            )
+
+
+def _refuse_second_winner(experiment: Experiment, cohort: str) -> None:
+    for other, decision in experiment.decisions.items():
+        if decision == "ship" and other != cohort:
+            raise InputError(
+                f"{cohort} cannot ship: {other} was shipped, and only one can be live. Test {cohort} against it in a "
+                "new experiment"
+            )
+
+
+def _ended(experiment: Experiment) -> InputError:
+    undo = (
+        f"registry rollback {experiment.split.prompt_id}" if experiment.split else f"experiment close {experiment.id}"
+    )
+    hint = f". `assay {undo}` stops serving its winner" if experiment.winner and not experiment.closed else ""
+    return InputError(f"{experiment.id} has ended; create a new experiment{hint}")
 
 
 def _transition(
@@ -130,8 +213,9 @@ def _transition(
     change: Callable[[Experiment, Design], AuditEntry | None],
     *,
     from_draft: bool = False,
+    from_decided: bool = False,
 ) -> Experiment:
-    """A transition that changes nothing still publishes, so repeating a command finishes what a crash cut short."""
+    """Even one that is refused or changes nothing publishes, so repeating a command finishes what a crash cut short."""
     store = ExperimentStore(runtime)
 
     def apply(current: Experiment | None) -> Experiment | None:
@@ -139,9 +223,8 @@ def _transition(
         design = store.definition(experiment).design
         if seen not in (None, len(experiment.audit)):
             raise InputError(f"{name} has changed since you looked at it; look again, then repeat this")
-        if experiment.state == "decided":
-            store.publish()
-            raise InputError(f"{name} has ended, with every candidate decided; create a new experiment")
+        if experiment.state == "decided" and not from_decided:
+            raise _ended(experiment)
         if experiment.state == "draft" and not from_draft:
             raise InputError(f"{name} has not started; run `assay experiment start {name}`")
         if cohort is not None and cohort not in (known := design.treatments):
@@ -153,9 +236,11 @@ def _transition(
             return experiment
         return None
 
-    experiment = store.update(store.get(name).id, apply)
-    store.publish()
-    return experiment
+    stored = store.get(name)
+    try:
+        return store.update(stored.id, apply)
+    finally:
+        store.publish()
 
 
 def _freeze(runtime: Runtime, experiment: Experiment, design: Design) -> None:
@@ -163,7 +248,8 @@ def _freeze(runtime: Runtime, experiment: Experiment, design: Design) -> None:
         raise InputError(
             f"{design.id} cannot start: {'; '.join(gaps)}. Fill that in, and run `experiment create` again"
         )
-    judge = Pipeline(runtime).freeze(design.judge_version)
+    registry = design.control.registry
+    judge = Pipeline(runtime).freeze(design.judge_version, registry.id.lower() if registry else None)
     for name in goals_of(design, judge.dimensions):
         if name in judge.not_checked and (design.metrics or name not in PRIMARY):
             raise InputError(f"{design.id} cannot start: its judge ({judge.model}) does not check {name}")
@@ -176,7 +262,11 @@ def _dimensions(runtime: Runtime, design: Design) -> list[str]:
     """Those of the judge that would be frozen now. No model need be set up for a draft."""
     judges = VerdictStore(runtime.items).versions()
     named = next((each for each in judges if each.version == design.judge_version), None)
-    return named.dimensions if named else list(load_rubric(runtime.settings.conversations.rubric).dimensions)
+    if named:
+        return named.dimensions
+    control = design.control.registry
+    own = Registry(runtime).version(control.id, control.version).rubric if control else None
+    return list((Rubric.model_validate(own) if own else load_rubric(runtime.settings.conversations.rubric)).dimensions)
 
 
 def unstated(design: Design) -> list[str]:

@@ -55,6 +55,8 @@ def _notices(report: Report) -> Iterator[_Notice]:
     for warning in report.warnings:
         if warning.code == "retired_judge":
             yield _Notice("retired-judge", f"{report.id} has a new judge", warning.message)
+        if warning.code == "not_served":
+            yield _Notice("not-served", f"{report.id} is not being served", warning.message)
         if warning.code == "sample_ratio":
             yield _Notice("sample-ratio", f"{report.id}: sample-ratio mismatch", warning.message)
     for each in report.recommendations:

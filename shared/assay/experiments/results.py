@@ -17,6 +17,7 @@ HoldCause = Literal["imbalance", "suspected_imbalance", "faulty_logs"]
 Assumption = Literal["first_conversation", "missing_as_high", "missing_as_low", "uncapped"]
 WarningCode = Literal[
     "sample_ratio",
+    "not_served",
     "usage",
     "missing_outcomes",
     "unjudged_share",

@@ -3,21 +3,25 @@
 import json
 from collections.abc import Callable
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from assay import prompts
+from assay.core.assignment import CONTROL
 from assay.errors import AssayError, InputError
 from assay.experiments.client import DOCUMENT, DOCUMENT_FORMAT
+from assay.experiments.design.models import Design
 from assay.experiments.design.planning import Plan
 from assay.experiments.design.variants import Definition
 from assay.experiments.report.decisions import Action, Recommendation
 from assay.files.text import did_you_mean
-from assay.records import Record, now
+from assay.records import now
+from assay.registry import publishing
+from assay.registry.splits import EXPERIMENTS, Serving
+from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.storage.ports import load, load_blob, store_once, update
-
-_PARTITION = "experiments"
 
 ExperimentState = Literal["draft", "running", "paused", "decided"]
 ShipDecision = Literal["ship", "revise", "reject"]
@@ -26,21 +30,14 @@ ShipDecision = Literal["ship", "revise", "reject"]
 class AuditEntry(BaseModel):
     at: datetime = Field(default_factory=now)
     by: str
-    action: Literal["create", "start", "pause", "resume", "change_judge"] | Action
+    action: Literal["create", "start", "pause", "resume", "ramp", "close", "change_judge"] | Action
     cohort: str | None = None
     reason: str = ""
     recommendation: Recommendation | None = None
     """For a decision: what the evidence said at that moment."""
 
 
-class Pause(BaseModel):
-    cohort: str
-    since: datetime
-    until: datetime | None = None
-
-
-class Experiment(Record):
-    id: str
+class Experiment(Serving):
     state: ExperimentState = "draft"
     definition: str
     """The hash of its `Definition`, which is too large for this record."""
@@ -49,17 +46,18 @@ class Experiment(Record):
     retired_judge: str | None = None
     """The judge version that it started with, if a release of Assay has retired that."""
     dimensions: list[str] = []
-    pauses: list[Pause] = []
     decisions: dict[str, ShipDecision] = {}
+    winner: str | None = None
+    closed: bool = False
+    """Until then, a winner that is not in the registry is served to everybody."""
     audit: list[AuditEntry] = []
 
     @property
     def started(self) -> datetime:
         return next(entry.at for entry in self.audit if entry.action == "start")
 
-    @property
-    def paused_cohorts(self) -> list[str]:
-        return [pause.cohort for pause in self.pauses if pause.until is None]
+    def coverage_of(self, design: Design) -> float:
+        return self.coverage or design.coverage
 
 
 class ExperimentStore:
@@ -67,10 +65,10 @@ class ExperimentStore:
         self._runtime = runtime
 
     def all(self) -> list[Experiment]:
-        return [item.read(Experiment) for item in self._runtime.items.query(_PARTITION)]
+        return [item.read(Experiment) for item in self._runtime.items.query(EXPERIMENTS)]
 
     def get(self, name: str) -> Experiment:
-        if experiment := name and load(self._runtime.items, _PARTITION, name[:200], Experiment):
+        if experiment := name and load(self._runtime.items, EXPERIMENTS, name[:200], Experiment):
             return experiment
         known = [each.id for each in self.all()]
         raise InputError(
@@ -81,9 +79,7 @@ class ExperimentStore:
     def definition(self, experiment: Experiment) -> Definition:
         definition = load_blob(self._runtime.blobs, _definition_key(experiment.definition), Definition)
         if definition is None:
-            raise AssayError(
-                f"the stored definition of {experiment.id} is missing; run `experiment create` on its file"
-            )
+            raise AssayError(f"the stored definition of {experiment.id} is missing; restore it from a backup")
         return definition
 
     def put_definition(self, definition: Definition) -> str:
@@ -92,38 +88,54 @@ class ExperimentStore:
         return name
 
     def update(self, name: str, change: Callable[[Experiment | None], Experiment | None]) -> Experiment:
-        return update(self._runtime.items, _PARTITION, name, Experiment, change) or self.get(name)
+        return update(self._runtime.items, EXPERIMENTS, name, Experiment, change) or self.get(name)
 
-    @property
-    def address(self) -> str:
-        """Where the published document is, as `ExperimentClient` takes it."""
-        return self._runtime.host.published_address(DOCUMENT)
+    def why_not_served(self, experiment: Experiment) -> str | None:
+        """Why an experiment that has not ended no longer divides its prompt's users."""
+        split = experiment.split if experiment.is_open else None
+        return split.why_not_served(Registry(self._runtime).entry(split.prompt_id)) if split else None
+
+    def address(self, definition: Definition) -> str:
+        """Where applications read this experiment."""
+        return self._runtime.host.published_address(prompts.DOCUMENT if definition.variants[0].ref else DOCUMENT)
 
     def publish(self) -> None:
-        """Write until the state stands still, so that the slower of two publishers cannot undo a pause."""
-        written = None
-        while (document := self._document()) != written:
-            self._runtime.host.publish(DOCUMENT, document)
-            written = document
+        """Write both documents until the state stands still, so that a slower publisher cannot undo a pause."""
+        try:
+            publishing.publish(self._runtime)
+        finally:
+            written = None
+            while (document := self._document()) != written:
+                self._runtime.host.publish(DOCUMENT, document)
+                written = document
 
     def _document(self) -> bytes:
-        experiments = {}
-        for experiment in self.all():
-            if experiment.state in ("running", "paused"):
-                definition = self.definition(experiment)
-                weights = definition.design.weights
-                # A paused cohort keeps its weight and its place, so nobody else's bucket moves.
-                paused = weights if experiment.state == "paused" else experiment.paused_cohorts
-                experiments[experiment.id] = {
-                    "seed": experiment.id,
-                    "hash_version": 2,
-                    "coverage": definition.design.coverage,
-                    "variants": [
-                        {**each.model_dump(mode="json"), "weight": weights[each.name], "paused": each.name in paused}
-                        for each in definition.variants
-                    ],
-                }
+        experiments = {
+            each.id: _in_document(each, self.definition(each))
+            for each in self.all()
+            if each.is_open or (each.winner and not each.split and not each.closed)
+        }
         return json.dumps({"format_version": DOCUMENT_FORMAT, "experiments": experiments}, indent=1).encode()
+
+
+def _in_document(experiment: Experiment, definition: Definition) -> dict[str, Any]:
+    """A client serves control to a paused cohort and records no assignment, so a winner takes control's place."""
+    weights, variants = definition.design.weights, {each.name: each for each in definition.variants}
+    variants[CONTROL] = variants[experiment.winner or CONTROL]
+    # A client of this document would record a cohort that it had not really served.
+    unservable = any(each.needs_version for each in definition.variants)
+    return {
+        "seed": experiment.id,
+        "hash_version": 2,
+        "coverage": experiment.coverage_of(definition.design),
+        "winner": experiment.winner,
+        "variants": [
+            # A paused cohort keeps its weight and its place, so nobody else's bucket moves.
+            {"name": name, "weight": weights[name], "paused": unservable or experiment.is_paused(name)}
+            | each.model_dump(mode="json", include={"prompt", "model", "settings"})
+            for name, each in variants.items()
+        ],
+    }
 
 
 def _definition_key(name: str) -> str:

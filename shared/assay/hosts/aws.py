@@ -73,6 +73,10 @@ class Aws:
             CacheControl="max-age=30",
         )
 
+    def read_published(self, name: str) -> bytes | None:
+        bucket = self.resources.published_bucket
+        return S3Blobs(self.client("s3"), bucket).get(name) if bucket else None
+
     def published_address(self, name: str) -> str:
         return f"s3://{self.resources.published_bucket}/{name}"
 

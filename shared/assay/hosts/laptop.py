@@ -41,6 +41,12 @@ class Laptop:
         draft.write_bytes(document)
         draft.replace(target)
 
+    def read_published(self, name: str) -> bytes | None:
+        try:
+            return (self.home / name).read_bytes()
+        except FileNotFoundError:
+            return None
+
     def published_address(self, name: str) -> str:
         return str(self.home / name)
 

@@ -28,6 +28,9 @@ class Host(Protocol):
     def publish(self, name: str, document: bytes) -> None:
         """Replace a JSON document that applications read. A reader never sees half of it."""
 
+    def read_published(self, name: str) -> bytes | None:
+        """None if that document has never been published."""
+
     def published_address(self, name: str) -> str:
         """Where an application finds that document."""
 

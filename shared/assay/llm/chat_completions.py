@@ -8,14 +8,14 @@ from typing import Any
 
 import httpx2
 
-from assay.core.messages import Message
 from assay.core.request_parts import RESPONSES_PREFIX, for_responses_api, response_format
+from assay.core.turns import for_chat_completions
 from assay.llm.calls import OWN_USER, Reply, Request
 from assay.llm.capabilities import OptionalFeatures, is_openai_reasoning_model
 from assay.llm.errors import Misconfigured, Unavailable
 from assay.llm.http_errors import reply_for_error
 from assay.llm.openai_replies import from_completion, from_response
-from assay.llm.schema import enforceable, to_json, tool_schema
+from assay.llm.schema import enforceable, tool_schema
 
 _REFUSALS = {
     "max_tokens": re.compile(r"unsupported.*max_completion_tokens", re.IGNORECASE | re.DOTALL),
@@ -96,7 +96,7 @@ def body(request: Request, system: str, schema: dict[str, Any] | None) -> dict[s
         "model": request.to.model.removeprefix(RESPONSES_PREFIX),
         "max_tokens": request.max_tokens,
         "reasoning_effort": request.effort,
-        "messages": [*opening, *map(_message, request.turns)],
+        "messages": [*opening, *(for_chat_completions(turn.identity()) for turn in request.turns)],
         "tools": [{"type": "function", "function": tool} for tool in tools],
         "logprobs": request.top_tokens > 0,
         "top_logprobs": request.top_tokens,
@@ -110,22 +110,6 @@ def body(request: Request, system: str, schema: dict[str, Any] | None) -> dict[s
     if request.temperature is not None:
         payload["temperature"] = request.temperature
     return payload
-
-
-def _message(turn: Message) -> dict[str, Any]:
-    message: dict[str, Any] = {"role": turn.role, "content": turn.content}
-    if turn.role == "tool":
-        message["tool_call_id"] = turn.tool_call_id
-    if turn.tool_calls:
-        message["tool_calls"] = [
-            {
-                "id": call.id,
-                "type": "function",
-                "function": {"name": call.name, "arguments": to_json(call.arguments or {})},
-            }
-            for call in turn.tool_calls
-        ]
-    return message
 
 
 def _error_in(response: httpx2.Response) -> tuple[str, str]:

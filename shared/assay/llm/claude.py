@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 import anthropic
 import httpx2
 
-from assay.core.messages import Message, ToolCall
+from assay.core.messages import ToolCall
 from assay.core.request_parts import claude_effort
+from assay.core.turns import for_claude
 from assay.llm.calls import OWN_USER, Reply, Request, Stop, Usage
 from assay.llm.capabilities import OptionalFeatures
 from assay.llm.errors import Misconfigured, Unavailable
@@ -109,7 +110,7 @@ def params(request: Request, unsupported: frozenset[str] = frozenset()) -> dict[
         "model": request.model,
         "max_tokens": request.max_tokens,
         "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}] if system else None,
-        "messages": _messages(request.turns),
+        "messages": for_claude(turn.identity() for turn in request.turns),
         "output_config": config,
         "tools": [
             {"name": t.name, "description": t.description, "input_schema": tool_schema(t.parameters)}
@@ -122,29 +123,6 @@ def params(request: Request, unsupported: frozenset[str] = frozenset()) -> dict[
     if request.temperature is not None and "temperature" not in unsupported:
         body["temperature"] = request.temperature
     return body
-
-
-def _messages(turns: list[Message]) -> list[dict[str, Any]]:
-    """Tool results travel under the user role, and neighbours of one role make one message."""
-    messages: list[dict[str, Any]] = []
-    for turn in turns:
-        blocks: list[dict[str, Any]] = []
-        if turn.role == "tool":
-            # The API refuses an error without content.
-            content = "(no output)" if turn.is_error and not turn.content.strip() else turn.content
-            result = {"tool_use_id": turn.tool_call_id, "content": content, "is_error": turn.is_error}
-            blocks.append({"type": "tool_result", **result})
-        elif turn.content.strip():
-            blocks.append({"type": "text", "text": turn.content})
-        blocks += [
-            {"type": "tool_use", "id": c.id, "name": c.name, "input": c.arguments or {}} for c in turn.tool_calls
-        ]
-        role = "assistant" if turn.role == "assistant" else "user"
-        if messages and messages[-1]["role"] == role:
-            messages[-1]["content"] += blocks
-        elif blocks:
-            messages.append({"role": role, "content": blocks})
-    return messages
 
 
 def reply_from(message: dict[str, Any]) -> Reply:

@@ -1,4 +1,7 @@
-"""Writes the document that `assay.Prompts` reads: the current version of every promoted recipe."""
+"""Writes the document that `assay.Prompts` reads: every live prompt, with the cohorts of its experiment.
+
+One document holds both, so no reader can see an experiment's end without its winner.
+"""
 
 import json
 from dataclasses import asdict
@@ -12,6 +15,7 @@ from assay.parallel import in_order
 from assay.prompts import DOCUMENT, DOCUMENT_FORMAT
 from assay.published import MAX_BYTES
 from assay.registry.models import RegistryEntry
+from assay.registry.splits import experiment_on, open_experiments
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 
@@ -24,7 +28,7 @@ def publish(runtime: Runtime) -> str:
     written = None
     while (document := _document(runtime)) != written:
         if len(document) > MAX_BYTES:
-            raise AssayError(f"the promoted prompts take over {MAX_BYTES // 1_000_000} MB, too much for {DOCUMENT}")
+            raise AssayError(f"the live prompts take over {MAX_BYTES // 1_000_000} MB, too much for {DOCUMENT}")
         runtime.host.publish(DOCUMENT, document)
         written = document
     return runtime.host.published_address(DOCUMENT)
@@ -32,23 +36,43 @@ def publish(runtime: Runtime) -> str:
 
 def _document(runtime: Runtime) -> bytes:
     registry = Registry(runtime)
+    # In this order. Shipping writes the entry first, so an experiment that is read as ended has its winner live.
+    experiments = open_experiments(runtime.items)
+    entries = [entry for entry in registry.live_entries() if entry.kind == "recipe"]
 
-    def served(entry: RegistryEntry) -> dict[str, Any]:
-        fingerprint = entry.versions[entry.checked(None) - 1]
+    def version(entry: RegistryEntry, number: int) -> dict[str, Any]:
+        fingerprint = entry.versions[number - 1]
         if fingerprint not in _prompts:
-            _prompts[fingerprint] = registry.read(entry).prompt
-        fields = _in_document(PromptRef(entry.id, entry.checked(None)), _prompts[fingerprint])
+            _prompts[fingerprint] = registry.read(entry, number).prompt
+        fields = _in_document(PromptRef(entry.id, number), _prompts[fingerprint])
         return fields | {"max_tokens": fields["max_tokens"] or runtime.settings.factory.output_tokens}
 
-    entries = [entry for entry in registry.live_entries() if entry.kind == "recipe"]
+    def served(entry: RegistryEntry) -> dict[str, Any]:
+        live, experiment = version(entry, entry.checked(None)), experiment_on(entry, experiments)
+        if not (experiment and (split := experiment.split)):
+            return live
+        variants = [
+            {
+                "name": name,
+                "weight": split.weights[name],
+                "paused": experiment.is_paused(name),
+                "prompt": version(entry, number),
+            }
+            for name, number in split.versions.items()
+        ]
+        hashing = {"seed": experiment.id, "hash_version": 2, "coverage": experiment.coverage}
+        return live | {"experiment": {"id": experiment.id, **hashing, "variants": variants}}
+
     prompts = {each["id"]: each for each in in_order(served, entries, runtime.host.io_workers)}
     return json.dumps({"format_version": DOCUMENT_FORMAT, "prompts": prompts}).encode()
 
 
 def _in_document(ref: PromptRef, prompt: Prompt) -> dict[str, Any]:
-    """As the runner was sent it. There the template is the last of `messages`."""
+    """As the runner was sent it. There the template is the last of `messages`, unless `chat` is true."""
     fields, schema = asdict(ref) | asdict(prompt), prompt.output_schema
-    fields["messages"].append({"role": "user", "content": fields.pop("template")})
+    if template := fields.pop("template"):
+        fields["messages"].append({"role": "user", "content": template})
+    fields["chat"] = not template
     fields["model"] = prompt.model and prompt.model.removeprefix(RESPONSES_PREFIX)
     fields["tools"] = [tool.identity() | {"parameters": tool_schema(tool.parameters)} for tool in prompt.tools]
     return fields | {"enforced_schema": enforceable(schema) if schema else None}

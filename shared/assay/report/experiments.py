@@ -7,11 +7,13 @@ from functools import partial
 
 from assay.conversations.judging.models import SIGNALS
 from assay.experiments.design.goals import OUTCOME, goals_of
+from assay.experiments.design.variants import Variant
 from assay.experiments.lifecycle import unstated
 from assay.experiments.report.build import Report, build_report
 from assay.experiments.store import Experiment, ExperimentStore
 from assay.insights.calibration.results import Calibration
 from assay.records import now
+from assay.registry.store import Registry
 from assay.report import charts
 from assay.report.addresses import cohort_filter, run_page
 from assay.report.diffs import differences
@@ -59,10 +61,7 @@ def experiments(site: Site) -> list[Experiment]:
 
 def experiment_page(site: Site, row: ExperimentRow, calibrations: RecentRuns[Calibration]) -> Page:
     definition = ExperimentStore(site.runtime).definition(row.experiment)
-    control, *others = (
-        {"Prompt": each.prompt or "", "Model": each.model or "", "Settings": _settings(each.settings)}
-        for each in definition.variants
-    )
+    control, *others = (_parts(site, each) for each in definition.variants)
     comparisons = row.report.comparisons if row.report else []
     plots = {
         metric: charts.forest(
@@ -99,6 +98,14 @@ def _listing(site: Site, experiment: Experiment, variant: str, name: str, filter
     elif name == OUTCOME:
         filters = {"outcome": "achieved", **filters}
     return site.listing(experiment.judge_version, cohort=cohort_filter(experiment.id, variant), **filters)
+
+
+def _parts(site: Site, variant: Variant) -> dict[str, str]:
+    if not variant.ref:
+        return {"Prompt": variant.prompt or "", "Model": variant.model or "", "Settings": _settings(variant.settings)}
+    prompt = Registry(site.runtime).version(variant.ref.id, variant.ref.version).prompt
+    limits = {"effort": prompt.effort, "max_tokens": prompt.max_tokens}
+    return {"Prompt": prompt.text, "Model": prompt.model or "", "Settings": _settings(limits)}
 
 
 def _settings(settings: Mapping[str, object]) -> str:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from assay.conversations.judging import counts
 from assay.conversations.judging.counts import VerdictFilter
 from assay.conversations.judging.models import JudgeVersion
-from assay.experiments.assignment import CONTROL
+from assay.core.assignment import CONTROL
 from assay.report import charts, filters
 from assay.report.conversations import checked
 from assay.report.site import Page, Site

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
-from assay.experiments.assignment import CONTROL
+from assay.core.assignment import CONTROL
 from assay.experiments.compare import compare_table
 from assay.experiments.results import Results
 from assay.files.tables import open_table

@@ -9,14 +9,17 @@ from typing import cast, get_args
 
 from pydantic import BaseModel, Field
 
+from assay.core.assignment import assign
 from assay.errors import InputError
 from assay.experiments import lifecycle
-from assay.experiments.assignment import assign
 from assay.experiments.design.goals import Goal, goals_of
-from assay.experiments.design.variants import Definition
+from assay.experiments.design.models import Share
+from assay.experiments.design.variants import Definition, why_not_versions
 from assay.experiments.report.build import Report, build_report
 from assay.experiments.report.decisions import Action
 from assay.experiments.store import Experiment, ExperimentStore
+from assay.files.documents import validate
+from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.services.people import person
 
@@ -28,7 +31,13 @@ class ExperimentDetail(BaseModel):
     unstated: list[str]
     """What the candidates must still say before it can start."""
     address: str
-    """Where applications read the running experiments."""
+    """Where applications read it."""
+    why_not_versions: str | None
+    """Why `Prompts` does not serve it, although its control is in the registry."""
+
+
+class _Ramp(BaseModel):
+    coverage: Share
 
 
 class UserCohort(BaseModel):
@@ -47,12 +56,15 @@ def show_experiment(runtime: Runtime, name: str) -> ExperimentDetail:
     experiment = store.get(name)
     definition = store.definition(experiment)
     design = definition.design
+    named = None if definition.variants[0].ref else design.control.registry
+    control = Registry(runtime).version(named.id, named.version) if named else None
     return ExperimentDetail(
         experiment=experiment,
         definition=definition,
         goals=list(goals_of(design, experiment.dimensions).values()),
         unstated=lifecycle.unstated(design),
-        address=store.address,
+        address=store.address(definition),
+        why_not_versions=why_not_versions(design, control) if control else None,
     )
 
 
@@ -65,6 +77,20 @@ def start_experiment(
 ) -> ExperimentDetail:
     """Start a draft, or resume what was paused."""
     return show_experiment(runtime, lifecycle.start(runtime, name, by=person(by), cohort=cohort, seen=seen).id)
+
+
+def ramp_experiment(
+    runtime: Runtime, name: str, coverage: str | float, *, by: str | None = None, seen: int | None = None
+) -> Experiment:
+    """`coverage` is a share, such as `50%` or 0.5."""
+    share = validate(_Ramp, {"coverage": coverage}, "ramp").coverage
+    return lifecycle.ramp(runtime, name, share, by=person(by), seen=seen)
+
+
+def close_experiment(
+    runtime: Runtime, name: str, *, reason: str = "", by: str | None = None, seen: int | None = None
+) -> Experiment:
+    return lifecycle.close(runtime, name, by=person(by), reason=reason, seen=seen)
 
 
 def pause_experiment(
@@ -102,10 +128,12 @@ def decide_experiment(
 def assign_users(runtime: Runtime, name: str, users: Iterable[str]) -> list[UserCohort]:
     detail = show_experiment(runtime, name)
     experiment, design = detail.experiment, detail.definition.design
-    found = []
+    found, stopped = [], ExperimentStore(runtime).why_not_served(experiment)
     for user in users:
-        variant = assign(user, seed=name, weights=design.weights, coverage=design.coverage)
-        if variant is None:
+        variant = assign(user, seed=name, weights=design.weights, coverage=experiment.coverage_of(design))
+        if experiment.state == "decided" or stopped:
+            why_not = stopped or experiment.state
+        elif variant is None:
             why_not = "outside the coverage"
         elif experiment.state != "running":
             why_not = experiment.state

@@ -1,6 +1,7 @@
 """Keeps out other web sites, foreign host names and, when there is a token, whoever has neither it nor a link.
 
-The token is in every application that sends conversations, so it opens the senders' routes alone. People have `Links`.
+The token is in every application that sends conversations, so it opens only the senders' routes and the two
+published documents. People have `Links`.
 
 A page that the person has open elsewhere can make their browser call this server. The browser then names that page in
 `Origin` and `Sec-Fetch-Site`; and if the page has pointed its own name at this machine, that name is in `Host`.
@@ -16,10 +17,11 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from assay.conversations.intake.endpoint import ROUTES, HttpReply, has_token, refusal
+from assay.experiments.over_http import DOCUMENTS
 from assay.web.links import Links
 
 _COOKIE = "assay"
-_SENDERS_PATHS = frozenset(ROUTES)
+_SENDERS_PATHS = frozenset({*ROUTES, *DOCUMENTS})
 
 
 def is_loopback(host: str) -> bool:
@@ -66,7 +68,7 @@ class Guard:
             return response
         if (cookie := request.cookies.get(_COOKIE)) and self._links.with_cookie(cookie):
             return None
-        cause = "open the link that `assay serve` printed when it started; ASSAY_TOKEN only sends conversations"
+        cause = "open the link that `assay serve` printed when it started; ASSAY_TOKEN is only for applications"
         return as_response(refusal(401, cause, request.headers))
 
     def _knows(self, host: str) -> bool:

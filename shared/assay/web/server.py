@@ -1,4 +1,4 @@
-"""The ASGI application of `assay serve`: the intake routes, the pages, and a judge in the background."""
+"""The ASGI application of `assay serve`: the intake routes, the documents, the pages, and a judge in the background."""
 
 import socket
 from collections.abc import AsyncIterator, Collection
@@ -16,7 +16,7 @@ from assay.local.background import BackgroundJudge
 from assay.runtime import Runtime
 from assay.services.logs import field_mapping
 from assay.services.progress import SILENT, Progress
-from assay.web import pages
+from assay.web import documents, pages
 from assay.web.guard import Guard, is_loopback
 from assay.web.intake import IntakeRoutes
 from assay.web.links import Links
@@ -44,7 +44,11 @@ def create_app(
             yield
 
     app = Starlette(
-        routes=[*IntakeRoutes(ingest, runtime.host.io_workers, progress.note).routes(), *pages.routes(runtime, token)],
+        routes=[
+            *IntakeRoutes(ingest, runtime.host.io_workers, progress.note).routes(),
+            *documents.routes(runtime),
+            *pages.routes(runtime, token),
+        ],
         middleware=[Middleware(Guard, token=token, links=Links(runtime.items), hosts=hosts)],
         lifespan=lifespan,
     )

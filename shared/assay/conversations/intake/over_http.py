@@ -11,6 +11,7 @@ from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_ope
 
 from assay.conversations.intake.transport import ATTEMPTS, START_BYTES, Rejection, attempts, batches
 from assay.errors import AssayError, InputError
+from assay.published import THIS_MACHINE
 
 _ROUTE = "/v1/conversations"
 # A deployed endpoint takes about 4.5 MB, and has 30 seconds to store them.
@@ -38,7 +39,7 @@ class HttpTransport:
         self._headers = {"Content-Type": "application/x-ndjson"}
         if token := (token or os.environ.get("ASSAY_TOKEN", "")).strip():
             self._headers["Authorization"] = f"Bearer {token}"
-        on_this_machine = parts.hostname in ("127.0.0.1", "localhost", "::1")
+        on_this_machine = parts.hostname in THIS_MACHINE
         self._opener = build_opener(_NoRedirects, ProxyHandler({} if on_this_machine else None))
 
     def prepare(self, conversation: bytes, number: int) -> list[bytes]:

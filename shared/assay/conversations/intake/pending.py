@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from assay.conversations.intake.tickets import Ticket
-from assay.conversations.judging.frozen import EXPERIMENTS, frozen_versions
+from assay.conversations.judging.frozen import frozen_versions
 from assay.conversations.pipeline import Pipeline
+from assay.registry.splits import EXPERIMENTS
 from assay.registry.store import Registry
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query, literal, variant

@@ -8,11 +8,9 @@ from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.standard import Standard
 from assay.conversations.models import Conversation
 from assay.records import Record
+from assay.registry.splits import EXPERIMENTS
 from assay.runtime import Runtime
 from assay.storage.ports import Items, load
-
-EXPERIMENTS = "experiments"
-"""The partition of experiments. `assay.experiments` writes it, and is above this package."""
 
 
 class _ExperimentJudge(Record):

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
+from assay.core.assignment import CONTROL
 from assay.core.changes import PromptChange, Wording
-from assay.experiments.assignment import CONTROL
+from assay.core.prompts import PromptRef
 from assay.files.documents import AsTyped
 from assay.files.text import did_you_mean
 from assay.settings import AnyCase
@@ -64,6 +65,8 @@ def _name(value: object) -> str:
 def _share(value: object) -> object:
     if isinstance(value, str) and (match := re.fullmatch(r"\s*(\d*[.,]?\d+)\s*%\s*", value)):
         return float(match[1].replace(",", ".")) / 100
+    if isinstance(value, str) and value.strip().isdecimal():
+        value = int(value)
     if isinstance(value, int | float) and value > 1:
         raise ValueError(f"a share is at most 1; write {value}% if you mean percent")
     return value
@@ -83,7 +86,15 @@ ChangeKind = Literal["safety", "verification", "tone", "behaviour"]
 
 class RegistryVersion(AsTyped):
     id: Wording
-    version: int = Field(ge=1)
+    version: int | None = Field(None, ge=1)
+    """By default, the one that is live when the experiment is created."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_label(cls, given: object) -> object:
+        if not isinstance(given, str):
+            return given
+        return asdict(ref) if (ref := PromptRef.parse(given)) else {"id": given}
 
 
 class _Configuration(AsTyped):

@@ -1,21 +1,32 @@
 """Reads an experiment file, and works out the prompt, model and settings of each cohort."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, Field, JsonValue
 
-from assay.core.changes import apply_changes
+from assay.core.assignment import CONTROL
+from assay.core.changes import edit_prompt
+from assay.core.prompts import Prompt, PromptRef
 from assay.errors import InputError
-from assay.experiments.assignment import CONTROL
 from assay.experiments.design.models import Candidate, Design, RegistryVersion
 from assay.files.documents import read_documents, read_text, validate
 from assay.records import Record, digest
+from assay.registry.models import Version
+from assay.settings import Effort, split_model
 
 MAX_VARIANT_BYTES = 4_000_000
 
-Templates = Callable[[RegistryVersion], str]
+Versions = Callable[[RegistryVersion], Version]
+
+
+class _Limits(BaseModel):
+    """The settings that a version holds."""
+
+    effort: Effort | None = None
+    max_tokens: int | None = Field(None, ge=1)
 
 
 class Variant(BaseModel):
@@ -23,6 +34,13 @@ class Variant(BaseModel):
     prompt: str | None
     model: str | None
     settings: dict[str, JsonValue]
+    """`ExperimentClient` serves these three. Of a version, `prompt` is the system prompt or else the template."""
+    ref: PromptRef | None = Field(None, exclude_if=lambda ref: ref is None)
+    """Every cohort has one if `Prompts` serves the experiment, and none otherwise."""
+    needs_version: bool = Field(default=False, exclude_if=lambda needs: not needs)
+    """It differs from control in more than those three can say."""
+    version: Version | None = Field(None, exclude=True)
+    """From reading the file until it is stored and has a `ref`."""
 
 
 class Definition(Record):
@@ -34,14 +52,18 @@ class Definition(Record):
     def identity(self) -> str:
         return digest(self.design, self.variants)
 
+    def has_same_file(self, other: "Definition") -> bool:
+        mine, theirs = ([(each.prompt, each.model, each.settings) for each in of.variants] for of in (self, other))
+        return self.design == other.design and mine == theirs
 
-def read_definition(path: Path, templates: Templates) -> Definition:
+
+def read_definition(path: Path, versions: Versions) -> Definition:
     documents = read_documents(path)
     if len(documents) != 1:
         raise InputError(f"{path}: should hold one experiment, and holds {len(documents)}")
     design = validate(Design, documents[0], str(path))
     try:
-        definition = Definition(design=design, variants=_variants(design, path.parent, templates))
+        definition = Definition(design=design, variants=_variants(design, path.parent, versions))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     if len(definition.model_dump_json()) > MAX_VARIANT_BYTES:
@@ -51,36 +73,80 @@ def read_definition(path: Path, templates: Templates) -> Definition:
     return definition
 
 
-def _variants(design: Design, folder: Path, templates: Templates) -> list[Variant]:
+def _variants(design: Design, folder: Path, versions: Versions) -> list[Variant]:
     given = design.control
-    prompt = read_text(folder / given.prompt_file) if given.prompt_file else given.prompt
-    prompt = templates(given.registry) if given.registry else prompt
-    control = Variant(name=CONTROL, prompt=prompt, model=given.model, settings=given.settings)
+    version = versions(given.registry) if given.registry else None
+    text = read_text(folder / given.prompt_file) if given.prompt_file else given.prompt
+    control = Variant(
+        name=CONTROL,
+        prompt=_text(version.prompt) if version else text,
+        model=given.model,
+        settings=given.settings,
+        version=version,
+    )
     candidates = {candidate.name: candidate for candidate in design.candidates}
     cohorts = {name: [name] for name in candidates} | {each.name: each.candidates for each in design.combined}
     variants = [control]
     for name, parts in cohorts.items():
         try:
-            variants.append(_variant(name, control, [candidates[part] for part in parts], templates))
+            variants.append(_variant(name, control, [candidates[part] for part in parts], versions))
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
+    if obstacle := why_not_versions(design, version):
+        for variant in variants:
+            if variant.needs_version:
+                raise InputError(
+                    f"{variant.name} changes more than one text, so it must be served as a version; but {obstacle}"
+                )
+            variant.version = None
     return variants
 
 
-def _variant(name: str, control: Variant, parts: Sequence[Candidate], templates: Templates) -> Variant:
-    registry = _agreed("registry version", [part.registry for part in parts if part.registry], None)
-    prompt = templates(registry) if registry else control.prompt
-    if changes := [change for part in parts for change in part.changes]:
-        if prompt is None:
-            raise InputError("there is no prompt to change; give control a prompt, prompt_file or registry")
-        prompt = apply_changes(prompt, changes)
+def why_not_versions(design: Design, control: Version | None) -> str | None:
+    """What keeps the cohorts from being versions of one prompt, which `Prompts` serves and `ship` makes live."""
+    if control is None:
+        return "control is not in the registry"
+    candidates, given = design.candidates, design.control
+    if others := [each.registry.id for each in candidates if each.registry and each.registry.id.lower() != control.id]:
+        return f"{others[0]} is another prompt than {control.id}"
+    if own := [key for each in (given, *candidates) for key in each.settings if key not in _Limits.model_fields]:
+        return f"a version cannot hold the setting {own[0]}"
+    if _configured(control.prompt, given.model, given.settings) != control.prompt:
+        return f"control's model or settings are not those of its version of {control.id}"
+    return None
+
+
+def _variant(name: str, control: Variant, parts: Sequence[Candidate], versions: Versions) -> Variant:
+    named = _agreed("registry version", [versions(part.registry) for part in parts if part.registry], None)
+    changes = [change for part in parts for change in part.changes]
     settings = {
         key: _agreed(key, [part.settings[key] for part in parts if key in part.settings], None)
         for part in parts
         for key in part.settings
     }
-    model = _agreed("model", [part.model for part in parts if part.model], control.model)
-    return Variant(name=name, prompt=prompt, model=model, settings=control.settings | settings)
+    model = _agreed("model", [part.model for part in parts if part.model], None)
+    text = _text(named.prompt) if named else control.prompt
+    variant = Variant(name=name, prompt=text, model=model or control.model, settings=control.settings | settings)
+    if control.version:
+        base, before = named or control.version, control.version.prompt
+        prompt = _configured(edit_prompt(base.prompt, changes), model, settings)
+        variant.prompt, variant.version = _text(prompt), base.model_copy(update={"prompt": prompt})
+        retold = replace(before, system=variant.prompt) if before.system else replace(before, template=variant.prompt)
+        variant.needs_version = _configured(retold, model, settings) != prompt
+    elif changes:
+        if text is None:
+            raise InputError("there is no prompt to change; give control a prompt, prompt_file or registry")
+        variant.prompt = edit_prompt(Prompt(system=text), changes).system
+    return variant
+
+
+def _text(prompt: Prompt) -> str:
+    return prompt.system or prompt.template or ""
+
+
+def _configured(prompt: Prompt, model: str | None, settings: dict[str, JsonValue]) -> Prompt:
+    limits = validate(_Limits, settings, "settings").model_dump(exclude_none=True)
+    return replace(prompt, model=split_model(model)[1] if model else prompt.model, **limits)
 
 
 def _agreed(what: str, values: Sequence[Any], default: Any) -> Any:

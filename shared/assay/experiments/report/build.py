@@ -8,8 +8,8 @@ from pydantic import BaseModel
 
 from assay.conversations.intake.unattributed import unattributed
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.core.assignment import BUCKETS, CONTROL, bucket_ranges
 from assay.errors import InputError
-from assay.experiments.assignment import BUCKETS, CONTROL, bucket_ranges
 from assay.experiments.design.goals import goals_of
 from assay.experiments.design.models import Design
 from assay.experiments.judge_errors import JudgeErrors, load_judge_errors
@@ -45,6 +45,7 @@ class Report(Results):
     id: str
     state: ExperimentState
     judge_version: str | None
+    coverage: float = 1
     as_of: datetime | None = None
     """Later verdicts may be missing. None means that none is, as on a laptop."""
     effect_of_interest: str
@@ -67,6 +68,7 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
     if experiment.judge_version is None:
         raise InputError(f"{name} has not started; run `assay experiment start {name}`")
     design, snapshot = store.definition(experiment).design, Snapshot(runtime)
+    coverage = experiment.coverage_of(design)
     goals = goals_of(design, experiment.dimensions)
     decision_metrics = [each.metric for each in goals.values()]
     judges = VerdictStore(runtime.items).versions()
@@ -74,7 +76,7 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
     dimensions = [Metric(each) for each in experiment.dimensions if each not in goals and each not in unchecked]
     verdicts = verdict_source(snapshot, experiment, design, decision_metrics, dimensions)
     cohorts = Cohorts(SqlOutcomes(verdicts.source), CONTROL, design.treatments, experiment.plan.users, verdicts.served)
-    results = Analysis(cohorts, decision_metrics, dimensions, _bucket_counts(design)).results()
+    results = Analysis(cohorts, decision_metrics, dimensions, _bucket_counts(design, coverage)).results()
     hold_back_for_faults(results, cohorts.outcomes, goals, verdicts.without_user)
     allow_for_unattributed(results, unattributed(runtime.items), experiment.id, verdicts.first_day)
     for cause, count in sorted(verdicts.left_out.items()):
@@ -83,6 +85,9 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
     corrected = _corrected(results, load_judge_errors(runtime.items, experiment.judge_version))
     results.warnings += other_judge_warnings(runtime, experiment)
     results.warnings += retired_judge_warnings(runtime, experiment, snapshot, priced=priced)
+    if stopped := store.why_not_served(experiment):
+        message = f"The experiment is not being served: {stopped}. Everybody gets the live version."
+        results.warnings.append(DataWarning(code="not_served", message=message))
     recommendations = [recommend(results, each, goals) for each in design.treatments]
     settled = {*experiment.paused_cohorts, *experiment.decisions}
     return Report(
@@ -90,6 +95,7 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
         id=experiment.id,
         state=experiment.state,
         judge_version=experiment.judge_version,
+        coverage=coverage,
         as_of=snapshot.as_of,
         effect_of_interest=design.effect_of_interest,
         tolerable_harm=design.tolerable_harm,
@@ -130,10 +136,10 @@ def _corrected(results: Results, errors: Mapping[str, JudgeErrors]) -> list[Corr
     return corrected
 
 
-def _bucket_counts(design: Design) -> dict[str, float]:
+def _bucket_counts(design: Design, coverage: float) -> dict[str, float]:
     """The split that the hash really gives: a small cohort's range is rounded to whole buckets."""
     points = [bucket / BUCKETS for bucket in range(BUCKETS)]
-    ranges = bucket_ranges(list(design.weights.values()), design.coverage)
+    ranges = bucket_ranges(list(design.weights.values()), coverage)
     return {
         name: bisect_left(points, end) - bisect_left(points, start)
         for name, (start, end) in zip(design.weights, ranges, strict=True)

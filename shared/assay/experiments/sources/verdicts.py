@@ -10,7 +10,8 @@ from assay.experiments.design.goals import OUTCOME, OWN
 from assay.experiments.design.models import Design
 from assay.experiments.sources.sql import OutcomeSource, capped_sql
 from assay.experiments.stats.metrics import Metric
-from assay.experiments.store import Experiment, Pause
+from assay.experiments.store import Experiment
+from assay.registry.splits import Pause
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query, SqlValue, flag, in_cohort, in_experiment, literal, metric
 
