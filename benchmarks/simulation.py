@@ -12,7 +12,9 @@ from functools import partial
 from math import log, sqrt
 
 import numpy as np
+from scipy import stats
 
+from assay.core.assignment import bucket_ranges
 from assay.experiments.judge_errors import JudgeErrors, Stratum
 from assay.experiments.stats.comparison import to_comparison
 from assay.experiments.stats.correction import correct
@@ -57,6 +59,27 @@ def false_alarm(random, users, rate=0.25, candidates=1, control_users=None, sigm
         for _ in range(candidates)
         for look in looks(control, cohort(random, users, rate, sigma=sigma), users)
     )
+
+
+def ramped_false_alarm(random, users, rates=(0.15, 0.40), by_weight=False):
+    """Coverage goes from 10% to 50% on day 8, and to 100% on day 16, while the base rate drifts evenly.
+
+    `users` is a cohort's size at the end. With `by_weight`, everybody counts and only the candidate's share grows.
+    """
+    points, conversations = random.random(2 * users), activity(random, 2 * users)
+    coverage = np.array([0.1] * 8 + [0.5] * 8 + [1.0] * (DAYS - 16))
+    base = np.linspace(*rates, DAYS)[:, None]
+    # A user keeps their rank among users as the rate moves.
+    own = stats.beta.ppf(np.linspace(0.005, 0.995, 100), 6 * base, 6 * (1 - base))[
+        :, random.integers(100, size=2 * users)
+    ]
+    flagged = random.binomial(conversations, own)
+    ranges = np.array([bucket_ranges([0.5, 0.5], each) for each in coverage])
+    control, candidate = ((ranges[:, at, :1] <= points) & (points < ranges[:, at, 1:]) for at in (0, 1))
+    cohorts = (
+        daily(conversations * each, flagged * each) for each in (~candidate if by_weight else control, candidate)
+    )
+    return any(look.differs(ALPHA) for look in looks(*cohorts, users))
 
 
 def naive_false_alarm(random, users):
@@ -137,6 +160,21 @@ SCENARIOS: list[tuple[str, Callable[..., bool], float, float, float]] = [
     ("False alarm, any of 27 candidates, 300 users", partial(false_alarm, users=300, candidates=27), 0, 0.05, 0.1),
     ("False alarm, activity sigma 2, 60 users", partial(false_alarm, users=60, sigma=2), 0, 0.05, 0.5),
     ("False alarm, a bot with 200 conversations a day", partial(false_alarm, users=60, bot=True), 0, 0.05, 0.5),
+    ("False alarm, two ramps and a rising rate, 300 users", partial(ramped_false_alarm, users=300), 0, 0.05, 0.5),
+    (
+        "False alarm, two ramps and a falling rate, 1,000 users",
+        partial(ramped_false_alarm, users=1000, rates=(0.4, 0.15)),
+        0,
+        0.05,
+        0.25,
+    ),
+    (
+        "For contrast: two ramps of the candidate's weight, 1,000 users",
+        partial(ramped_false_alarm, users=1000, by_weight=True),
+        0.1,
+        1,
+        0.1,
+    ),
     ("For contrast: a z-test on conversations, 300 users", partial(naive_false_alarm, users=300), 0.5, 1, 0.125),
     ("A 32% drop is found, one metric tested", partial(drop_found, metrics=1), 0.70, 1, 1),
     ("A 32% drop is found, both metrics tested", partial(drop_found, metrics=2), 0.65, 1, 1),

@@ -34,6 +34,17 @@ def publish(runtime: Runtime) -> str:
     return runtime.host.published_address(DOCUMENT)
 
 
+def has_unpublished_rollback(runtime: Runtime, entry: RegistryEntry) -> bool:
+    """Whether its last change is a rollback that was cut short before applications were told."""
+    if not entry.history or entry.history[-1].action != "rolled back":
+        return False
+    document = runtime.host.read_published(DOCUMENT)
+    try:
+        return bool(json.loads(document or b"")["prompts"][entry.id]["version"] != entry.current)
+    except (ValueError, LookupError, TypeError):  # A missing or damaged document must not stop a rollback.
+        return False
+
+
 def _document(runtime: Runtime) -> bytes:
     registry = Registry(runtime)
     # In this order. Shipping writes the entry first, so an experiment that is read as ended has its winner live.
