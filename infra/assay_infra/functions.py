@@ -56,6 +56,8 @@ NEEDS |= {
     kind.name: Needs(_ALL, models=kind.roles, reads_conversations=True, queries=kind.queries) for kind in _ONE_TASK
 }
 _ONLY_CONVERSATIONS = {"ingest": (USERS, QUARANTINE), "receive": (USERS, QUARANTINE), "judge_conversations": (USERS,)}
+_READ_STANDARDS = {*_ONLY_CONVERSATIONS, "monitor"}
+"""They find a prompt's judge, from the policy and rubric of its version."""
 _RETENTION = {7: "ONE_WEEK", 14: "TWO_WEEKS", 30: "ONE_MONTH", 90: "THREE_MONTHS", 365: "ONE_YEAR"}
 
 
@@ -110,6 +112,10 @@ class Function(Construct):
             self._allow_items(needs)
         if needs.objects:
             self._allow_objects(needs)
+        if name in _READ_STANDARDS:
+            versions = f"{data.artifacts_arn}/registry/versions/*"
+            self.allow(["s3:GetObject"], versions)
+            accept_wildcard(self.role, versions, "Versions are named by their content.")
         if needs.queries:
             self._allow_queries()
         self._allow_models(needs)

@@ -7,7 +7,7 @@ import typer
 
 from assay.cli import insights
 from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, command, note, open_runtime, print_json, say
-from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until
+from assay.cli.insights import CohortOption, JudgeVersionOption, PromptIdOption, Since, Surface, Until
 from assay.cli.jobs import Detach, estimate_or_start
 from assay.cli.progress import show_progress
 from assay.errors import InputError
@@ -47,6 +47,7 @@ def calibrate(
     propose: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draft guidelines, measure them, and write a rubric with them.")
     ] = None,
+    prompt_id: PromptIdOption = None,
     since: Since = None,
     until: Until = None,
     cohort: CohortOption = None,
@@ -75,20 +76,29 @@ def calibrate(
         raise InputError("--propose and --export write a file, so they do not go with --detach")
     if propose:
         calibration.check_new_file(propose)
-    chosen = parse_selection(since, until, cohort, surface, judge_version)
+    chosen = parse_selection(since, until, cohort, surface, judge_version, prompt_id)
     with open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime:
         if export:
             drawn = calibration.export_sample(runtime, export, chosen, limit)
             if as_json:
                 return print_json(drawn)
+            again = f" --prompt-id {chosen.prompt_id}" if prompt_id else ""
+            again += f" --judge-version {judge_version}" if judge_version else ""
             return say(
                 f"Wrote {drawn.rows:,} of {sum(drawn.strata.values()):,} judged conversations to {export}.\n"
                 "Write 1 or 0 in the empty columns, from the top, and keep the `sample` column. "
-                f"Then run: {command(context, f'calibrate {export}')}"
+                f"Then run: {command(context, f'calibrate {export}{again}')}"
             )
-        tried = calibration.store_judge(runtime, rubric=rubric, policy=policy, model=model, screen_model=screen_model)
+        tried = calibration.store_judge(
+            runtime, chosen, rubric=rubric, policy=policy, model=model, screen_model=screen_model
+        )
         given = CalibrateInput(
-            leniency=leniency, judge_version=judge_version, limit=limit, tried=tried, propose=propose is not None
+            leniency=leniency,
+            judge_version=judge_version,
+            prompt_id=prompt_id,
+            limit=limit,
+            tried=tried,
+            propose=propose is not None,
         )
         if labels:
             given = calibration.with_file(runtime, given, labels)
@@ -99,7 +109,10 @@ def calibrate(
         # An incomplete run writes nothing, so that the same command can resume it.
         if propose and ran.result.proposal and not ran.error:
             calibration.write_rubric(ran.result.proposal, propose)
-            note(f'Wrote {propose}. To adopt it, set rubric = "{propose}" under [conversations].')
+            how = f'set rubric = "{propose}" under [conversations]'
+            if own := chosen.judge(runtime).prompt_id:
+                how = f"name it as the rubric in the spec of {own}, then add and promote that"
+            note(f"Wrote {propose}. To adopt it, {how}.")
         if as_json:
             print_json(ran.result)
         else:

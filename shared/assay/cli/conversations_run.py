@@ -10,10 +10,11 @@ from assay.cli.terminal import show
 from assay.conversations.intake.examples import QuotedExample
 from assay.conversations.intake.selection import SKIP_REASONS
 from assay.conversations.judging.models import DISSATISFACTION
+from assay.conversations.judging.scopes import scope_title
 from assay.conversations.logs.sources import SET_ASIDE
 from assay.files.text import one_line, plural
 from assay.llm.prices import dollars
-from assay.report.views.conversations import heading, rates
+from assay.report.views.conversations import rates
 from assay.runtime import Runtime
 from assay.services.ingest import IngestOptions, IngestProgress, IngestReport
 from assay.settings import Settings
@@ -101,7 +102,7 @@ def _print_judging(context: typer.Context, report: IngestReport) -> None:
         say(f"Queued {report.queued:,}. See: {command(context, 'conversations verdicts')}")
     elif report.counted[0].rates.conversations:
         for each in report.counted:
-            show(rates(each.rates, each.judge, heading(each.judge.prompt_id, len(report.counted))))
+            show(rates(each.rates, each.judge, scope_title(each.judge.prompt_id, len(report.counted))))
         say(f"{plural(report.spent.calls, 'model call')}, {dollars(report.spent.cost_usd)}.")
         if any(each.rates.signals["dissatisfied"] or each.rates.signals["quality_issue"] for each in report.counted):
             say(f"Next: {command(context, 'conversations verdicts --flagged')}")

@@ -22,7 +22,7 @@ def print_verdicts(listings: list[VerdictListing]) -> None:
     for number, listing in enumerate(listings):
         if number:
             say()
-        _print_listing(listing, view.heading(listing.scope.prompt_id, len(listings)))
+        _print_listing(listing, listing.scope.title(len(listings)))
 
 
 def _print_listing(listing: VerdictListing, whose: str) -> None:

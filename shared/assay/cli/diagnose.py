@@ -7,7 +7,7 @@ import typer
 
 from assay.cli import insights
 from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, command, open_runtime, print_json, say
-from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until
+from assay.cli.insights import CohortOption, JudgeVersionOption, PromptIdOption, Since, Surface, Until
 from assay.cli.jobs import Detach, estimate_or_start
 
 
@@ -20,6 +20,7 @@ def diagnose(
     prompt: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The system prompt. The default is the one recorded.")
     ] = None,
+    prompt_id: PromptIdOption = None,
     since: Since = None,
     until: Until = None,
     cohort: CohortOption = None,
@@ -45,7 +46,7 @@ def diagnose(
     from assay.services import diagnosis as service
     from assay.services.jobs import run_job
 
-    chosen = parse_selection(since, until, cohort, surface, judge_version)
+    chosen = parse_selection(since, until, cohort, surface, judge_version, prompt_id)
     with open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime:
         given = DiagnoseInput(selection=chosen, prompt=store_prompt(runtime.blobs, prompt), top=top)
         if dry_run or detach:

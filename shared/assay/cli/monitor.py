@@ -3,7 +3,7 @@
 import typer
 
 from assay.cli.common import JsonFlag, note, open_runtime, print_json, say
-from assay.cli.insights import JudgeVersionOption
+from assay.cli.insights import JudgeVersionOption, PromptIdOption
 from assay.files.text import plural
 
 
@@ -11,12 +11,17 @@ def register(app: typer.Typer) -> None:
     app.command()(monitor)
 
 
-def monitor(context: typer.Context, judge_version: JudgeVersionOption = None, as_json: JsonFlag = False) -> None:
+def monitor(
+    context: typer.Context,
+    prompt_id: PromptIdOption = None,
+    judge_version: JudgeVersionOption = None,
+    as_json: JsonFlag = False,
+) -> None:
     """Look for a rate or a metric that has got worse, and send each alert once. Exits 1 if there is one."""
     from assay.services import monitoring
 
     with open_runtime(context) as runtime:
-        ran = monitoring.monitor(runtime, judge_version)
+        ran = monitoring.monitor(runtime, judge_version, prompt_id)
     found = ran.check
     if as_json:
         print_json({**found.model_dump(exclude={"format_version"}), "sent": ran.sent})

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from assay.cli.common import JsonFlag, group, note, open_runtime, print_json, print_table, say
+from assay.cli.insights import PromptIdOption
 from assay.errors import InputError
 from assay.files.text import plural, printable
 
@@ -27,6 +28,7 @@ def register(app: typer.Typer) -> None:
 def query(
     context: typer.Context,
     sql: Annotated[str, typer.Argument(metavar="SQL", help="One SELECT, or - to read it from stdin.")],
+    prompt_id: PromptIdOption = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV alone on stdout.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -36,8 +38,10 @@ def query(
     if as_csv and as_json:
         raise InputError("give --csv or --json, not both")
     with open_runtime(context) as runtime:
-        answer = run_query(runtime, sys.stdin.read().removeprefix("\ufeff") if sql == "-" else sql)
+        answer = run_query(runtime, sys.stdin.read().removeprefix("\ufeff") if sql == "-" else sql, prompt_id)
         (_print_json if as_json else _print_csv if as_csv else _print_table)(answer.columns, answer.rows)
+    if answer.standards > 1:
+        note(f"warning: these verdicts are by {answer.standards} standards; GROUP BY prompt_id, or give --prompt-id")
     if answer.as_of:
         note(f"As of {answer.as_of:%Y-%m-%d %H:%M} UTC.")
 

@@ -57,7 +57,8 @@ def _alerts(contents: Contents) -> Iterator[Need]:
         if alert.slice:
             filters["prompt" if alert.slice == "prompt_version" else alert.slice] = alert.value
         text = f"{label(alert.metric)}, {alert.value}" if alert.slice else label(alert.metric)
-        return text, site.listing(check.judge_version, **filters)
+        text = f"{alert.prompt_id}: {text}" if alert.prompt_id else text
+        return text, site.listing(alert.judge_version or check.judge_version, **filters)
 
     # One bad release moves several measures on the same day.
     for since in dict.fromkeys(each.since for each in check.alerts):
@@ -82,10 +83,13 @@ def _factory(rows: list[ItemRow]) -> Iterator[Need]:
 
 
 def _conversations(contents: Contents) -> Iterator[Need]:
-    if (judged := contents.judged) and (rates := judged.rates).unjudged:
-        title = f"{rates.unjudged:,} of {plural(rates.conversations, 'conversation')} unjudged"
-        page = contents.site.listing(judged.judge.version, show="unjudged")
-        yield Need("warn", title, "They are in no rate. The list gives each one's reason.", page)
+    for each in contents.every_judged:
+        if (rates := each.rates).unjudged:
+            title = f"{rates.unjudged:,} of {plural(rates.conversations, 'conversation')} unjudged"
+            title = f"{each.title}: {title}" if each.title else title
+            page = contents.site.listing(each.judge.version, show="unjudged")
+            yield Need("warn", title, "They are in no rate. The list gives each one's reason.", page)
+    judged = contents.judged
     if records := count_quarantined(contents.site.runtime.blobs):
         advice = f"They may hold complaints. `{contents.site.command('conversations quarantine')}` gives the reasons."
         page = contents.site.listing(judged.judge.version, show="unjudged") if judged else "index.html"
@@ -146,10 +150,12 @@ def _judges(contents: Contents) -> Iterator[Need]:
     for each in contents.calibrations.last.values():
         if each.too_lenient:
             yield Need("bad", "The judge is too lenient", "Degraded outputs passed the gate.", run_page(each.run_id))
-    current = calibration.of_current_judge(contents.site, contents.calibrations)
-    if current and (low := calibration.low_agreement(current)):
-        advice, page = "Read where they differ before you trust its rates.", run_page(current.run_id)
-        yield Need("warn", "The judge often disagrees with people", advice, page, [(label(name), page) for name in low])
+    for scope in contents.site.scopes:
+        current = calibration.of_judge(contents.calibrations, scope.judge.version)
+        if current and (low := calibration.low_agreement(current)):
+            advice, page = "Read where they differ before you trust its rates.", run_page(current.run_id)
+            title = f"The judge{f' of {scope.prompt_id}' if scope.prompt_id else ''} often disagrees with people"
+            yield Need("warn", title, advice, page, [(label(name), page) for name in low])
 
 
 def _tests(contents: Contents) -> Iterator[Need]:

@@ -27,14 +27,14 @@ def calibrations(site: Site) -> RecentRuns[Calibration]:
     return recent_runs(site, CALIBRATIONS.all(site.runtime), subject)
 
 
-def of_current_judge(site: Site, runs: RecentRuns[Calibration]) -> Calibration | None:
-    current = site.judges[0].version if site.judges else None
-    return next((each for each in runs.all if each.kind == "labels" and each.judge_version == current), None)
+def of_judge(runs: RecentRuns[Calibration], judge_version: str) -> Calibration | None:
+    return next((each for each in runs.all if each.kind == "labels" and each.judge_version == judge_version), None)
 
 
 def opening_run(site: Site, runs: RecentRuns[Calibration]) -> Calibration | None:
-    """Never an older judge's, whose figures would be taken for the current one's."""
-    return of_current_judge(site, runs) if site.judges else runs.newest
+    """Never an older judge's, whose figures would be taken for a current one's."""
+    current = (each for each in runs.all if each.kind == "labels" and site.is_current(each.judge_version))
+    return next(current, None) if site.judges else runs.newest
 
 
 def low_agreement(result: Calibration) -> list[str]:
@@ -49,7 +49,7 @@ def calibration_page(site: Site, runs: RecentRuns[Calibration], result: Calibrat
     values = {
         "runs": runs,
         "result": result,
-        "unmeasured": site.judges[0] if site.judges and not of_current_judge(site, runs) else None,
+        "unmeasured": next((each.judge for each in site.scopes if not of_judge(runs, each.judge.version)), None),
         "lenient": next((each for each in runs.last.values() if each.too_lenient), None),
     }
     if result is None:

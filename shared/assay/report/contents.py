@@ -24,10 +24,11 @@ from assay.report.site import Site
 
 @dataclass(frozen=True)
 class Judged:
-    """What the current judge made of the conversations."""
+    """What one current judge made of its conversations."""
 
     judge: JudgeVersion
     rates: Rates
+    title: str
 
     def checked(self, signal: str) -> int:
         return checked(self.judge, self.rates, signal)
@@ -38,12 +39,17 @@ class Contents:
         self.site = site
 
     @cached_property
+    def every_judged(self) -> list[Judged]:
+        """One for each current standard that has verdicts."""
+        site, found = self.site, []
+        for scope in site.scopes:
+            rates = counts.totals(site.snapshot, site.scoped(VerdictFilter(scope.judge.version)), []).rates
+            found.append(Judged(scope.judge, rates, scope.title(len(site.scopes))))
+        return [each for each in found if each.rates.conversations]
+
+    @property
     def judged(self) -> Judged | None:
-        if not self.site.judges:
-            return None
-        judge = self.site.judges[0]
-        rates = counts.totals(self.site.snapshot, VerdictFilter(judge.version), []).rates
-        return Judged(judge, rates) if rates.conversations else None
+        return next(iter(self.every_judged), None)
 
     @cached_property
     def monitor_check(self) -> MonitorCheck | None:

@@ -50,7 +50,7 @@ def conversations_page(site: Site, judge: JudgeVersion | None) -> Page:
         return empty
     asked = filters.asked_for(site.query, ("q", "show", *filters.SCOPE))
     choices = site.choices(judge.version)
-    chosen = filters.verdict_filter(judge, asked, choices)
+    chosen = site.scoped(filters.verdict_filter(judge, asked, choices))
     totals = counts.totals(site.snapshot, replace(chosen, show=None), judge.dimensions).rates
     if not totals.conversations and not asked:
         return empty

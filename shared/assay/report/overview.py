@@ -26,6 +26,7 @@ def overview_page(contents: Contents, needs: list[Need], exports: Sequence[str] 
         "experiments": contents.open_experiments,
         "rows": contents.items,
         "judged": judged,
+        "agents": contents.every_judged if len(contents.every_judged) > 1 else [],
         "monitor_notes": contents.monitor_check.notes if contents.monitor_check else [],
         "trend": judged and _trend(site, judged.judge),
         "anything": bool(judged or contents.items or contents.open_experiments or contents.evaluations.recent),
@@ -38,5 +39,5 @@ def overview_page(contents: Contents, needs: list[Need], exports: Sequence[str] 
 
 
 def _trend(site: Site, judge: JudgeVersion) -> trends.Split:
-    count = partial(trends.split, site, judge, VerdictFilter(judge.version), [])
+    count = partial(trends.split, site, judge, site.scoped(VerdictFilter(judge.version)), [])
     return site.slow_moving(f"trend {judge.version}", count)

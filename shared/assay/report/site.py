@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache, cached_property, partial
 from typing import Any, TypeVar
@@ -13,6 +13,7 @@ from assay.conversations.judging import counts
 from assay.conversations.judging.counts import FilterChoices, VerdictFilter
 from assay.conversations.judging.current import judge_versions
 from assay.conversations.judging.models import Finding, JudgeVersion, Quote
+from assay.conversations.judging.scopes import Scope, scopes
 from assay.factory.gate import shown
 from assay.files.text import command_for, one_line, plural, printable
 from assay.records import now
@@ -90,8 +91,24 @@ class Site:
 
     @cached_property
     def judges(self) -> list[JudgeVersion]:
-        """The current one first."""
-        return judge_versions(self.runtime)
+        """The current ones first."""
+        current = [each.judge for each in self.scopes]
+        return [*current, *(each for each in judge_versions(self.runtime) if not self.is_current(each.version))]
+
+    @cached_property
+    def scopes(self) -> list[Scope]:
+        """One for each current standard, that of the settings first."""
+        return sorted(scopes(self.runtime), key=lambda each: each.prompt_id or "")
+
+    def is_current(self, judge_version: str | None) -> bool:
+        return any(each.judge.version == judge_version for each in self.scopes)
+
+    def scoped(self, chosen: VerdictFilter) -> VerdictFilter:
+        """Less the conversations that another judge's pages count, unless their cohort or version is asked for."""
+        scope = next((each for each in self.scopes if each.judge.version == chosen.judge_version), None)
+        if scope is None or chosen.cohort or chosen.prompt_version:
+            return chosen
+        return replace(chosen, prompt_id=scope.prompt_id, other_than=scope.other_than)
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -123,7 +140,7 @@ class Site:
         return command_for(self.env, rest)
 
     def of_judge(self, stem: str, judge_version: str | None) -> str:
-        """Each judge version has pages of its own. The current one has the plain names."""
+        """Each judge version has pages of its own. The first has the plain names."""
         older = any(judge.version == judge_version for judge in self.judges[1:])
         return f"{stem}-{addresses.slug(judge_version or '')}" if older else stem
 

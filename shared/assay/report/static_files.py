@@ -68,7 +68,7 @@ def write_pages(contents: Contents, folder: Folder, needs: list[Need], exports: 
 def _write_list(site: Site, folder: Folder, judge: JudgeVersion) -> list[str]:
     """Returns the keys of the conversations in it."""
     limit = 10**12 if site.full else conversations.MOST_LISTED
-    names = counts.newest(site.snapshot, VerdictFilter(judge.version), limit)
+    names = counts.newest(site.snapshot, site.scoped(VerdictFilter(judge.version)), limit)
     for start in range(0, len(names), conversations.ROWS_A_FILE):
         verdicts = conversations.read_verdicts(site, judge.version, names[start : start + conversations.ROWS_A_FILE])
         rows = [

@@ -88,8 +88,15 @@ def transcript_page(site: Site) -> Page:
 
 
 def verdicts_of(site: Site, key: str) -> dict[str, Verdict]:
+    """By judge version, that of the conversation's current judge first."""
     store = VerdictStore(site.runtime.items)
-    return {judge.version: verdict for judge in site.judges if (verdict := store.row(judge.version, key))}
+    found = {judge.version: verdict for judge in site.judges if (verdict := store.row(judge.version, key))}
+    current = (
+        each.judge.version
+        for each in site.scopes
+        if each.judge.version in found and each.holds(found[each.judge.version])
+    )
+    return {version: found[version] for version in current} | found
 
 
 def transcript_view(

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from assay.conversations.judging.current import judge_for, standard_version
 from assay.conversations.judging.definition import define_judge
+from assay.conversations.judging.standard import read_policy
 from assay.errors import InputError
 from assay.files.documents import to_yaml, validate
 from assay.insights.calibration import files, sample
@@ -37,19 +39,20 @@ def with_file(runtime: Runtime, given: CalibrateInput, path: Path) -> CalibrateI
     if files.holds_outputs(path):
         outputs = put_input(runtime.blobs, files.read_outputs(path))
         return validate(CalibrateInput, given.model_dump() | {"outputs": outputs}, str(path))
-    judge = Selection(judge_version=given.judge_version).judge(runtime)
+    judge = given.judge(runtime)
     return given.model_copy(update={"labels": put_labels(runtime, files.read_labels(path, judge.dimensions))})
 
 
 def store_judge(
     runtime: Runtime,
+    selection: Selection,
     *,
     rubric: Path | None = None,
     policy: Path | None = None,
     model: str | None = None,
     screen_model: str | None = None,
 ) -> str | None:
-    """For `CalibrateInput.tried`: the judge that the settings give with these changes. None if there are none."""
+    """For `CalibrateInput.tried`: the current judge with these changes. None if there are none."""
     settings = runtime.settings
     changes = {"rubric": rubric, "policy": policy, "screen_model": screen_model}
     changes = {name: value for name, value in changes.items() if value}
@@ -59,7 +62,14 @@ def store_judge(
     if model:
         provider, name = split_model(model)
         settings.judge_provider, settings.judge_model = provider or settings.judge_provider, name
-    definition = define_judge(settings)
+    prompt_id = selection.judge(runtime).prompt_id
+    version = standard_version(runtime, prompt_id)
+    if version:
+        version.policy = read_policy(policy) if policy else version.policy
+        version.rubric = None if rubric else version.rubric
+    # With the current judge's wording, the trial measures these changes alone.
+    definition = define_judge(settings, version)
+    definition.prompts = judge_for(runtime, prompt_id).definition.prompts
     if definition.method == "narrow" and (rubric or policy):
         raise InputError("the local judge reads no rubric or policy; name a larger one with --model")
     return put_input(runtime.blobs, definition)

@@ -17,10 +17,10 @@ class MonitorRun:
     """Why an alert could not be sent. Show the alerts, then this."""
 
 
-def monitor(runtime: Runtime, judge_version: str | None = None) -> MonitorRun:
-    """A look at a named judge version is only shown: the overview and the notices are about the current one."""
-    found = check(runtime, judge_version)
-    if judge_version:
+def monitor(runtime: Runtime, judge_version: str | None = None, prompt_id: str | None = None) -> MonitorRun:
+    """A look at one judge version or prompt is only shown: the overview and notices cover all that is current."""
+    found = check(runtime, judge_version, prompt_id)
+    if judge_version or prompt_id:
         return MonitorRun(found, 0)
     store_check(runtime.items, found)
     try:

@@ -23,7 +23,8 @@ _ANSWERS = {"yes": True, "no": False, "unsure": None}
 
 def _draw(runtime: Runtime, form: Form) -> Done:
     since, until = filters.days(form.fields)
-    labels.draw_queue(runtime, Selection(since=since, until=until), replacing=form.text("subject") or None)
+    selection = Selection(since=since, until=until, judge_version=form.text("judge") or None)
+    labels.draw_queue(runtime, selection, replacing=form.text("subject") or None)
     return Done("The sample is drawn.", "label.html")
 
 

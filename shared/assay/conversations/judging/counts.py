@@ -32,6 +32,8 @@ class VerdictFilter:
     show: str | None = None
     """A status, a signal, a dimension with a major finding, `flagged` for any major finding, or `minor`."""
     prompt_id: str | None = None
+    other_than: tuple[str, ...] = ()
+    """Prompt ids to leave out."""
 
     def where(self) -> tuple[str, dict[str, SqlValue]]:
         """A SQL condition and its parameters."""
@@ -46,9 +48,15 @@ class VerdictFilter:
         for number, cohort in enumerate(self.cohort.items()):
             conditions.append(f"strpos(cohorts, $cohort{number}) > 0")
             values[f"cohort{number}"] = f"|{pair_text(*cohort)}|"
+        if self.other_than:
+            conditions.append(not_of_prompts(self.other_than))
         if self.show:
             conditions.append(_shown(self.show))
         return " AND ".join(conditions), values
+
+
+def not_of_prompts(prompt_ids: Sequence[str]) -> str:
+    return f"coalesce(prompt_id, '') NOT IN ({', '.join(map(literal, prompt_ids))})"
 
 
 def _shown(name: str) -> str:

@@ -7,6 +7,7 @@ from assay.conversations.judging.definition import JudgeDefinition, define_judge
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.registry.models import RegistryEntry, Version
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 
@@ -24,12 +25,10 @@ class CurrentJudges:
 
     def __call__(self, prompt_id: str | None = None) -> Judge:
         entry = self._registry.find((prompt_id or "")[:_LONGEST_KEY])
-        # One standard for all of a prompt's versions, or they could not be compared.
-        number = entry and (entry.current or len(entry.versions))
-        key = entry.versions[number - 1] if entry and number else None
+        key = entry.versions[_judged_by(entry) - 1] if entry else None
         if key not in self._built:
-            version = self._registry.read(entry, number) if entry and number else None
-            if version and not (version.policy or version.rubric):
+            version = _with_standard(self._registry, entry)
+            if entry and not version:
                 return self._built.setdefault(key, self())
             self._built.setdefault(key, self._as_worded_before(define_judge(self._runtime.settings, version)))
         return self._built[key]
@@ -50,6 +49,22 @@ class CurrentJudges:
                 if kept.version.version == each.version:
                     return kept
         return latest
+
+
+def standard_version(runtime: Runtime, prompt_id: str | None) -> Version | None:
+    """The version whose policy and rubric judge a prompt's conversations. None if the settings' do."""
+    registry = Registry(runtime)
+    return _with_standard(registry, registry.find(prompt_id or ""))
+
+
+def _with_standard(registry: Registry, entry: RegistryEntry | None) -> Version | None:
+    version = registry.read(entry, _judged_by(entry)) if entry else None
+    return version if version and (version.policy or version.rubric) else None
+
+
+def _judged_by(entry: RegistryEntry) -> int:
+    """One version sets the standard for all, or they could not be compared: the live one, or else the latest."""
+    return entry.current or len(entry.versions)
 
 
 def judge_for(runtime: Runtime, prompt_id: str | None = None) -> Judge:

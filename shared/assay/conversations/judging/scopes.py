@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from assay.conversations.judging.counts import not_of_prompts
 from assay.conversations.judging.current import chosen_judge
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.conversations.judging.verdicts import VerdictStore
@@ -33,11 +34,19 @@ class Scope:
         if self.prompt_id:
             tests.append(f"prompt_id = {literal(self.prompt_id)}")
         if self.other_than:
-            tests.append(f"coalesce(prompt_id, '') NOT IN ({', '.join(map(literal, self.other_than))})")
+            tests.append(not_of_prompts(self.other_than))
         return " AND ".join(tests)
+
+    def title(self, among: int) -> str:
+        return scope_title(self.prompt_id, among)
 
     def holds(self, verdict: Verdict) -> bool:
         return verdict.prompt_id == self.prompt_id if self.prompt_id else verdict.prompt_id not in self.other_than
+
+
+def scope_title(prompt_id: str | None, among: int) -> str:
+    """Whose conversations some figures are about, when `among` scopes are shown. Empty where they are about all."""
+    return prompt_id or ("Other conversations" if among > 1 else "")
 
 
 def scopes(runtime: Runtime, prompt_id: str | None = None, judge_version: str | None = None) -> list[Scope]:
@@ -61,7 +70,7 @@ def one_scope(runtime: Runtime, prompt_id: str | None = None, judge_version: str
     """For what can be about one standard only. None if nothing was ever judged."""
     found = scopes(runtime, prompt_id, judge_version)
     if len(found) > 1:
-        options = [each.option + ("" if each.prompt_id else " for all other conversations") for each in found]
+        options = [each.option + ("" if each.prompt_id else " for the settings' judge") for each in found]
         raise InputError(f"these conversations are judged by different standards; choose with {', or '.join(options)}")
     return next(iter(found), None)
 

@@ -37,7 +37,9 @@ def _has_retired_judge(experiment: Experiment) -> bool:
 
 
 def other_judge_warnings(runtime: Runtime, experiment: Experiment) -> Iterator[DataWarning]:
-    latest, frozen = VerdictStore(runtime.items).version(), experiment.judge_version
+    versions, frozen = VerdictStore(runtime.items).versions(), experiment.judge_version
+    prompt_id = next((each.prompt_id for each in versions if each.version == frozen), None)
+    latest = next((each for each in versions if each.prompt_id == prompt_id), None)
     if experiment.state == "decided" or not (latest and frozen) or latest.version == frozen:
         return
     if latest.last_used >= experiment.started and not Pipeline(runtime).can_judge(frozen):

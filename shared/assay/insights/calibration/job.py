@@ -6,7 +6,8 @@ from typing import Self, TypeVar
 
 from pydantic import Field, model_validator
 
-from assay.conversations.judging.definition import JudgeDefinition, define_judge
+from assay.conversations.judging.current import judge_for
+from assay.conversations.judging.definition import JudgeDefinition
 from assay.conversations.judging.models import JudgeVersion
 from assay.errors import AssayError, InputError
 from assay.evaluation.checks.base import judge_prompt
@@ -40,6 +41,7 @@ class CalibrateInput(JobInput):
     outputs: InputId | None = None
     leniency: bool = False
     judge_version: str | None = None
+    prompt_id: str | None = None
     limit: int | None = Field(default=None, ge=1)
     tried: InputId | None = None
     """A stored `JudgeDefinition`, to measure beside the current judge."""
@@ -53,10 +55,13 @@ class CalibrateInput(JobInput):
             raise ValueError("another judge or guidelines need labels of conversations, not outputs or --leniency")
         return self
 
+    def judge(self, runtime: Runtime) -> JudgeVersion:
+        return Selection(judge_version=self.judge_version, prompt_id=self.prompt_id).judge(runtime)
+
 
 def calibrate(runtime: Runtime, given: CalibrateInput, run: Job, session: Session) -> str:
     if labels := _labels(runtime, given):
-        judge = Selection(judge_version=given.judge_version).judge(runtime)
+        judge = given.judge(runtime)
         result = against_labels(runtime, labels, judge, run.run_id, run.concurrency)
         result.small_model = judge.provider == "local"
         if given.tried or given.propose:
@@ -104,7 +109,7 @@ def _labelled(runtime: Runtime, given: CalibrateInput, labels: str, judge: Judge
 
 def _definition(runtime: Runtime, given: CalibrateInput) -> JudgeDefinition:
     stored = get_input(runtime.blobs, given.tried, JudgeDefinition) if given.tried else None
-    definition = stored or define_judge(runtime.settings)
+    definition = stored or judge_for(runtime, given.judge(runtime).prompt_id).definition
     if given.propose and definition.method != "rubric":
         raise InputError("this judge reads no rubric, so guidelines cannot change it; choose a larger judge model")
     return definition
@@ -137,7 +142,7 @@ def _tried_summary(tried: TriedJudge) -> str:
 def _calls(runtime: Runtime, given: CalibrateInput) -> list[Request | PlannedCall]:
     """For outputs, as if no reply were stored."""
     if (given.tried or given.propose) and (labels := _labels(runtime, given)):
-        judge = Selection(judge_version=given.judge_version).judge(runtime)
+        judge = given.judge(runtime)
         labelled, definition, requests = _labelled(runtime, given, labels, judge), _definition(runtime, given), []
         if given.propose:
             drafting = guidelines.prepare(runtime, labelled, definition)
@@ -156,8 +161,8 @@ def _calls(runtime: Runtime, given: CalibrateInput) -> list[Request | PlannedCal
 def _labels(runtime: Runtime, given: CalibrateInput) -> str | None:
     if given.labels or given.outputs or given.leniency:
         return given.labels
-    labels = last_labels(runtime)
-    if labels is None and (given.tried or given.propose):
+    labels = last_labels(runtime, given.judge(runtime).prompt_id if given.prompt_id or given.judge_version else None)
+    if labels is None and (given.tried or given.propose or given.prompt_id):
         raise InputError(
             "there are no labels yet; label in `assay serve`, or start with `assay calibrate --export FILE`"
         )
@@ -191,4 +196,5 @@ CALIBRATE = JobKind(
     calls=_calls,
     result=CALIBRATIONS.get,
     roles=("judge", "author"),
+    queries=True,
 )

@@ -72,10 +72,15 @@ def sample_of(runtime: Runtime, labels: Labels) -> Sample | None:
     return get_input(runtime.blobs, labels.sample, Sample) if labels.sample else None
 
 
-def last_labels(runtime: Runtime) -> str | None:
-    """Those of the app's queue or those last measured, whichever are newer."""
-    measured = next((each for each in CALIBRATIONS.all(runtime) if each.labels), None)
-    if queue := current_queue(runtime.items):
+def last_labels(runtime: Runtime, prompt_id: str | None = None) -> str | None:
+    """Those of the app's queue or those last measured, whichever are newer.
+
+    With `prompt_id`, only labels that were given under that prompt's own standard.
+    """
+    own = {each.version for each in VerdictStore(runtime.items).versions() if each.prompt_id == prompt_id}
+    runs = (each for each in CALIBRATIONS.all(runtime) if not prompt_id or each.judge_version in own)
+    measured = next((each for each in runs if each.labels), None)
+    if (queue := current_queue(runtime.items)) and (not prompt_id or queue.judge_version in own):
         given = [each for each in of_sample(runtime, queue.sample) if each.answers]
         if given and (measured is None or given[-1].at > measured.created):
             return queue_labels(runtime, queue.sample)

@@ -2,11 +2,13 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cache
+from itertools import islice
 
 from assay.conversations.judging.counts import VerdictFilter, choices, totals
-from assay.conversations.judging.current import chosen_judge
+from assay.conversations.judging.scopes import Scope, scopes
 from assay.files.text import command_for
 from assay.insights.monitor import detection
 from assay.insights.monitor.detection import Detector, SeriesDay, Shift
@@ -25,40 +27,67 @@ SAME_CHANGE = timedelta(days=3)
 _MOST_ALERTS = 50
 _MOST_CHANGES = 6
 _NOTABLE_SHARE = 0.1
+_NOTHING_JUDGED = "No conversation up to today has been judged, so nothing is watched."
 _COMPARED = timedelta(days=3)
 
 
-def check(runtime: Runtime, judge_version: str | None = None) -> MonitorCheck:
-    """It stores nothing and tells nobody."""
-    snapshot, judge = Snapshot(runtime), chosen_judge(runtime, judge_version)
-    notes = list(blind_spots(snapshot, judge)) if judge else []
-    last = last_day(snapshot, judge) if judge else None
-    if judge is None or last is None:
-        return MonitorCheck(notes=["No conversation up to today has been judged, so nothing is watched.", *notes])
-    settings = runtime.settings.monitor
-    watched = [
-        each for each in read_series(snapshot, judge, last, settings, notes) if detection.can_be_watched(each.days)
-    ]
-    shares = detection.false_alert_shares([each.measure.kind == "signal" and not each.slice for each in watched])
-    alerts = []
-    for series, share in zip(watched, shares, strict=True):
-        detector = Detector(series.measure.is_rate, series.measure.worse, share, settings.smallest_change)
+@dataclass
+class _Watch:
+    """The series of the conversations that share one standard."""
+
+    scope: Scope
+    snapshot: Snapshot
+    last: date | None
+    notes: list[str]
+    series: list[WatchedSeries] = field(default_factory=list)
+
+
+def check(runtime: Runtime, judge_version: str | None = None, prompt_id: str | None = None) -> MonitorCheck:
+    """It stores nothing and tells nobody. Each standard is watched apart, and all share the year's false alerts."""
+    watches = [_watch(runtime, scope) for scope in scopes(runtime, prompt_id, judge_version)]
+    primary = [each.measure.kind == "signal" and not each.slice for watch in watches for each in watch.series]
+    shares = iter(detection.false_alert_shares(primary))
+    found = MonitorCheck(watched=len(primary), notes=[] if watches else [_NOTHING_JUDGED])
+    for watch in watches:
+        notes = [_NOTHING_JUDGED, *watch.notes]
+        if watch.last:
+            alerts = _alerts(runtime, watch, watch.last, list(islice(shares, len(watch.series))))
+            notes = [*watch.notes, *_cautions(watch.last, watch.series, alerts)]
+            found.alerts += alerts
+            found.as_of, found.through = watch.snapshot.as_of, max(watch.last, found.through or watch.last)
+            found.judge_version = watch.scope.judge.version if len(watches) == 1 else None
+        whose = watch.scope.title(len(watches))
+        found.notes += [f"{whose}: {note}" if whose else note for note in notes]
+    return found
+
+
+def _watch(runtime: Runtime, scope: Scope) -> _Watch:
+    snapshot = Snapshot(runtime, where=scope.condition)
+    watch = _Watch(scope, snapshot, last_day(snapshot, scope.judge), list(blind_spots(snapshot, scope.judge)))
+    if watch.last:
+        every = read_series(snapshot, scope.judge, watch.last, runtime.settings.monitor, watch.notes)
+        watch.series = [each for each in every if detection.can_be_watched(each.days)]
+    return watch
+
+
+def _alerts(runtime: Runtime, watch: _Watch, last: date, shares: Sequence[float]) -> list[Alert]:
+    alerts, scope = [], watch.scope
+    for series, share in zip(watch.series, shares, strict=True):
+        detector = Detector(
+            series.measure.is_rate, series.measure.worse, share, runtime.settings.monitor.smallest_change
+        )
         if (shift := detector.worsening(series.days)) and (last - shift.after[0].day).days < OPEN_DAYS:
             alerts.append(_alert(series, shift))
     alerts = _without_repeats(alerts)[:_MOST_ALERTS]
-    changes = cache(lambda since: _what_else_changed(runtime, snapshot, judge.version, since))
+    changes = cache(lambda since: _what_else_changed(runtime, watch.snapshot, scope.judge.version, since))
     for alert in alerts:
-        alert.also_changed = changes(alert.since)
-        alert.command = command_for(runtime.host.name, f"query {_for_shell(_listing(alert, judge.version))}")
-    notes += _cautions(last, watched, alerts)
-    return MonitorCheck(
-        as_of=snapshot.as_of,
-        judge_version=judge.version,
-        through=last,
-        watched=len(watched),
-        alerts=alerts,
-        notes=notes,
-    )
+        alert.prompt_id, alert.judge_version, alert.also_changed = (
+            scope.prompt_id,
+            scope.judge.version,
+            changes(alert.since),
+        )
+        alert.command = command_for(runtime.host.name, f"query {_for_shell(_listing(alert, scope))}")
+    return alerts
 
 
 def _cautions(last: date, watched: Sequence[WatchedSeries], alerts: Sequence[Alert]) -> Iterator[str]:
@@ -136,9 +165,9 @@ def _traffic_shares(snapshot: Snapshot, period: VerdictFilter) -> dict[str, floa
     return {name: count / conversations for name, count in counts.items()}
 
 
-def _listing(alert: Alert, judge_version: str) -> str:
+def _listing(alert: Alert, scope: Scope) -> str:
     """SQL for the conversations that show the change."""
-    tests = [f"judge_version = {literal(judge_version)}", f"day >= DATE '{alert.since}'"]
+    tests = [scope.condition, f"day >= DATE '{alert.since}'"]
     if alert.slice:
         tests.append(f"{alert.slice} = {literal(alert.value)}")
     order = "timestamp DESC"

@@ -47,7 +47,7 @@ def _send_new(runtime: Runtime, check: MonitorCheck, name: str, channel: Channel
     if not (check.alerts and check.through):
         return 0
     alerts = {
-        digest(name, check.judge_version, each.kind, each.metric, each.slice, each.value, each.direction): each
+        digest(name, each.judge_version, each.kind, each.metric, each.slice, each.value, each.direction): each
         for each in check.alerts
     }
     earlier = {key: runtime.items.get(_PARTITION, key) for key in alerts}

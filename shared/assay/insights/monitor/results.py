@@ -16,6 +16,8 @@ _WHERE = ("monitor", "latest")
 class Alert(BaseModel):
     metric: str
     kind: MeasureKind
+    prompt_id: str | None = None
+    judge_version: str | None = None
     slice: str | None = None
     """`surface`, `model` or `prompt_version`, if it is about one `value` of that and not all conversations."""
     value: str | None = None
@@ -39,6 +41,7 @@ class Alert(BaseModel):
     @property
     def summary(self) -> str:
         where = f" on {self.slice.replace('_', ' ')} {self.value}" if self.slice else ""
+        where = f" of {self.prompt_id}{where}" if self.prompt_id else where
         before, after = (f"{each:.1%}" if self.is_rate else number_text(each) for each in (self.baseline, self.rate))
         return (
             f"{self.metric}{where} {self.direction} from {'' if self.is_rate else 'a mean of '}{before} to {after} "
@@ -58,6 +61,7 @@ class MonitorCheck(Record):
     as_of: datetime | None = None
     """Later verdicts may be missing. None means that none is."""
     judge_version: str | None = None
+    """None where several standards are watched. Each alert has its own."""
     through: date | None = None
     """The last day that has a judged conversation."""
     watched: int = 0

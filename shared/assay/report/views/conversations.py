@@ -11,11 +11,6 @@ from assay.report.view import Bullets, Line, Notice, Table, Text, View
 from assay.report.wording import estimate, percent, share
 
 
-def heading(prompt_id: str | None, standards: int) -> str:
-    """Whose conversations some figures are about. It is empty where they are about all."""
-    return prompt_id or ("Other conversations" if standards > 1 else "")
-
-
 def rates(counted: Rates, judge: JudgeVersion, whose: str = "") -> View:
     yield (f"{whose}: " if whose else "") + (
         f"{plural(counted.conversations, 'conversation')}: {counted.judged:,} judged, {counted.pending:,} pending, "

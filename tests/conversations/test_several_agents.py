@@ -1,0 +1,146 @@
+"""Two agents with their own policies and rubrics, and other conversations, in one store."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from assay.conversations.judging import definition
+from assay.conversations.judging.rubric import load_rubric
+from assay.core.prompts import Prompt
+from assay.insights.selection import Selection
+from assay.registry.models import Signed, Version
+from assay.registry.store import Registry
+from tests.support.conversations import conversation, is_judging, judging, write_log
+
+REFUNDS, PUSHES, HOUSE = "Never refund after 30 days.", "Never push to main.", "Be kind to everybody."
+SIGNED = Signed(by="ann", why="test")
+
+
+def add(runtime, name, policy=None, rubric=None, *, live=True):
+    rubric = rubric and load_rubric(Path(rubric)).model_dump()
+    registry = Registry(runtime)
+    number = registry.add(Version(id=name, prompt=Prompt(system="Help."), policy=policy, rubric=rubric), SIGNED)
+    if live:
+        registry.make_live(name, number, SIGNED, replacing=registry.entry(name).current)
+
+
+@pytest.fixture
+def asked(model):
+    calls = []
+    model.on(is_judging, lambda call: calls.append(call) or judging(call))
+    return calls
+
+
+def policies(calls):
+    return {
+        call.user.split("Fix the test in ")[1].split(".")[0]: [p for p in (REFUNDS, PUSHES, HOUSE) if p in call.system]
+        for call in calls
+    }
+
+
+def listed(assay, *options):
+    rows = map(json.loads, assay("conversations", "verdicts", "--json", *options).out.splitlines())
+    return sorted((each["conversation_id"], each["prompt_id"]) for each in rows)
+
+
+def ingest(assay, *records):
+    ran = assay("conversations", "ingest", write_log(*records), "--json")
+    assert ran.status == 0
+    return ran.json
+
+
+LOG = (
+    conversation("s1", "u1", prompt_version="shop/agent@1", issue=True),
+    conversation("s2", "u2", prompt_version="Shop/Agent@7"),
+    conversation("k1", "u3", prompt_version="coder@1"),
+    conversation("f1", "u4", prompt_version="faq@2"),
+    conversation("o1", "u5", prompt_version="v3"),
+)
+EVERY = [("f1", "faq"), ("k1", "coder"), ("o1", None), ("s1", "shop/agent"), ("s2", "shop/agent")]
+
+
+@pytest.fixture
+def agents(assay, runtime, asked):
+    Path("policy.md").write_text(HOUSE)
+    Path("assay.toml").write_text('[conversations]\npolicy = "policy.md"')
+    add(runtime, "shop/agent", REFUNDS, "support")
+    add(runtime, "coder", PUSHES, live=False)
+    add(runtime, "faq")
+    return ingest(assay, *LOG)
+
+
+def test_each_is_judged_once_by_its_own_standard_and_counted_apart(agents, assay, asked):
+    assert policies(asked) == {"s1": [REFUNDS], "s2": [REFUNDS], "k1": [PUSHES], "f1": [HOUSE], "o1": [HOUSE]}
+    assert sum("identity_and_privacy" in call.system for call in asked) == 2
+    counts = [(each["prompt_id"], each["judged"], each["signals"]["quality_issue"]) for each in agents["judges"]]
+    assert counts == [("coder", 1, 0), ("shop/agent", 2, 1), (None, 2, 0)]
+    assert (agents["judged"], "signals" in agents) == (5, False)
+    assert ingest(assay, *LOG)["judged"] == 5
+    assert assay("conversations", "rejudge", "--json").json["conversations"] == 0
+    assert len(asked) == 5
+
+    assert listed(assay) == EVERY
+    assert listed(assay, "--prompt-id", "Shop/agent") == EVERY[3:]
+    assert listed(assay, "--prompt-id", "faq") == EVERY[:1]
+    printed = assay("conversations", "verdicts").out
+    assert all(f"{name}: " in printed for name in ("coder", "shop/agent", "Other conversations"))
+    misspelt = assay("conversations", "verdicts", "--prompt-id", "codr")
+    assert (misspelt.status, "coder" in misspelt.err) == (2, True)
+
+    pooled = assay("query", "SELECT count(*) AS n FROM verdicts", "--json")
+    assert (pooled.json, "3 standards" in pooled.err) == ([{"n": 5}], True)
+    assert assay("query", "SELECT count(*) AS n FROM verdicts", "--json", "--prompt-id", "faq").json == [{"n": 1}]
+    notes = assay("monitor", "--json").json["notes"]
+    assert {note.partition(":")[0] for note in notes} == {"coder", "shop/agent", "Other conversations"}
+
+
+def test_what_needs_one_standard_asks_which(agents, assay, asked):
+    for command in (["diagnose"], ["calibrate", "--export", "all.csv"]):
+        refused = assay(*command)
+        assert (refused.status, "--prompt-id shop/agent" in " ".join(refused.err.split())) == (2, True)
+    assert assay("calibrate", "--export", "shop.csv", "--prompt-id", "shop/agent", "--json").json["rows"] == 2
+    Path("labels.csv").write_text("conversation_id,quality_issue\ns1,1\ns2,0\n")
+    asked.clear()
+    tried = assay("calibrate", "labels.csv", "--prompt-id", "shop/agent", "--rubric", "research", "--json").json
+    assert tried["metrics"]["quality_issue"]["n"] == 2
+    assert policies(asked) == {"s1": [REFUNDS], "s2": [REFUNDS]}
+    assert "no labels yet" in assay("calibrate", "--prompt-id", "coder").err
+
+
+def test_the_report_has_a_row_and_a_list_for_each(agents, assay):
+    assert assay("report", "--out", "site").status == 0
+    overview = Path("site/index.html").read_text()
+    assert all(f">{name}</a></th>" in overview for name in ("coder", "shop/agent", "Other conversations"))
+    assert len(list(Path("site").glob("conversations*.html"))) == 3
+
+
+def test_a_policy_that_comes_later_rejudges_only_when_asked(assay, runtime, asked):
+    ingest(assay, *LOG[:2])
+    add(runtime, "shop/agent", REFUNDS)
+    assert (listed(assay), len(asked)) == (EVERY[3:], 2)
+    assert assay("conversations", "rejudge", "--json").json["judged"] == 2
+    assert listed(assay) == EVERY[3:]
+    assert Selection().judge(runtime).prompt_id == "shop/agent"
+    assert assay("query", "SELECT count(*) AS n FROM verdicts", "--json").json == [{"n": 2}]
+    add(runtime, "shop/agent", PUSHES, live=False)
+    assert assay("conversations", "rejudge", "--json").json["conversations"] == 0
+
+
+def test_a_prompt_that_a_later_record_names_brings_its_judge(assay, runtime, asked):
+    add(runtime, "shop/agent", REFUNDS)
+    ingest(assay, conversation("s1"))
+    assert ingest(assay, conversation("s1", prompt_version="shop/agent@1"))["judged"] == 1
+    assert (policies(asked), listed(assay)) == ({"s1": [REFUNDS]}, [("s1", "shop/agent")])
+
+
+def test_a_release_that_rewords_the_judge_outdates_nothing_until_asked(assay, asked, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(definition, "prompt", lambda name, today=definition.prompt: f"{today(name)} As of old.")
+        version = ingest(assay, conversation("c1"))["judge_version"]
+    assert ingest(assay, conversation("c1"), conversation("c2"))["judge_version"] == version
+    assert assay("conversations", "rejudge", "--json").json["conversations"] == 0
+    assert ["As of old." in call.system for call in asked] == [True, True]
+    monkeypatch.setenv("ASSAY_CONVERSATIONS__KEEP_WORDING", "false")
+    assert assay("conversations", "rejudge", "--json").json["judged"] == 2
+    assert ["As of old." in call.system for call in asked[2:]] == [False, False]
