@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from assay.conversations.judging.current import standard_version
 from assay.conversations.judging.rubric import Rubric, load_rubric
 from assay.conversations.judging.shared_policy import save_shared_policy
 from assay.conversations.judging.verdicts import VerdictStore
@@ -265,7 +266,8 @@ def _dimensions(runtime: Runtime, design: Design) -> list[str]:
     if named:
         return named.dimensions
     control = design.control.registry
-    own = Registry(runtime).version(control.id, control.version).rubric if control else None
+    version = standard_version(runtime, control.id.lower() if control else None)
+    own = version.rubric if version else None
     return list((Rubric.model_validate(own) if own else load_rubric(runtime.settings.conversations.rubric)).dimensions)
 
 

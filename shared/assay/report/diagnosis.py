@@ -6,7 +6,6 @@ from functools import partial
 
 from assay.conversations.judging.models import Finding
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef
-from assay.insights.selection import Selection
 from assay.report.conversations import read_verdicts
 from assay.report.runs import RecentRuns, recent_runs
 from assay.report.site import Page, Site
@@ -28,7 +27,7 @@ def diagnoses(site: Site) -> RecentRuns[Diagnosis]:
 
 
 def _subject(result: Diagnosis) -> str:
-    return f"Complaints{Selection(cohort=result.selection.cohort, surface=result.selection.surface).describe()}"
+    return f"Complaints{result.selection.model_copy(update={'since': None, 'until': None}).describe()}"
 
 
 def diagnosis_page(site: Site, runs: RecentRuns[Diagnosis], result: Diagnosis | None) -> Page:

@@ -86,7 +86,7 @@ def trend_page(site: Site, judge: JudgeVersion, metric: str, cache: dict[str, li
         sizes[experiment] += conversations
     charted = [name for name, _ in sizes.most_common(None if site.full else MOST_EXPERIMENTS)]
     if judge.version not in cache:
-        chosen = filters.verdict_filter(judge, scope, choices)
+        chosen = site.scoped(filters.verdict_filter(judge, scope, choices))
         cache[judge.version] = [split(site, judge, chosen, judge.dimensions, name) for name in (None, *charted)]
     splits = [each for each in cache[judge.version] if each.cohorts or each.experiment is None]
     values = {"splits": splits, "uncharted": len(sizes) - len(charted), "symbols": charts.SYMBOLS}
