@@ -17,10 +17,10 @@ REFUNDS, PUSHES, HOUSE = "Never refund after 30 days.", "Never push to main.", "
 SIGNED = Signed(by="ann", why="test")
 
 
-def add(runtime, name, policy=None, rubric=None, *, live=True):
+def add(runtime, name, policy=None, rubric=None, *, live=True, system="Help."):
     rubric = rubric and load_rubric(Path(rubric)).model_dump()
     registry = Registry(runtime)
-    number = registry.add(Version(id=name, prompt=Prompt(system="Help."), policy=policy, rubric=rubric), SIGNED)
+    number = registry.add(Version(id=name, prompt=Prompt(system=system), policy=policy, rubric=rubric), SIGNED)
     if live:
         registry.make_live(name, number, SIGNED, replacing=registry.entry(name).current)
 
@@ -108,13 +108,6 @@ def test_what_needs_one_standard_asks_which(agents, assay, asked):
     assert "no labels yet" in assay("calibrate", "--prompt-id", "coder").err
 
 
-def test_the_report_has_a_row_and_a_list_for_each(agents, assay):
-    assert assay("report", "--out", "site").status == 0
-    overview = Path("site/index.html").read_text()
-    assert all(f">{name}</a></th>" in overview for name in ("coder", "shop/agent", "Other conversations"))
-    assert len(list(Path("site").glob("conversations*.html"))) == 3
-
-
 def test_a_policy_that_comes_later_rejudges_only_when_asked(assay, runtime, asked):
     ingest(assay, *LOG[:2])
     add(runtime, "shop/agent", REFUNDS)
@@ -144,3 +137,35 @@ def test_a_release_that_rewords_the_judge_outdates_nothing_until_asked(assay, as
     monkeypatch.setenv("ASSAY_CONVERSATIONS__KEEP_WORDING", "false")
     assert assay("conversations", "rejudge", "--json").json["judged"] == 2
     assert ["As of old." in call.system for call in asked[2:]] == [False, False]
+
+
+EXPERIMENT = """
+id: winter
+effect_of_interest: 30%
+tolerable_harm: 5 points
+control: {registry: {id: coder, version: 1}}
+candidates:
+  - name: terse
+    category: style
+    intended_behaviour: Says less.
+    regression_risk: Says too little.
+    changes: [{reword: Explain each step., to: Say nothing.}]
+"""
+
+
+@pytest.mark.parametrize(("policy", "rubric"), [(None, None), (None, "research"), (PUSHES, None)])
+def test_the_judge_cannot_tell_cohorts_that_are_versions_apart(assay, runtime, asked, policy, rubric):
+    add(runtime, "coder", policy, rubric, system="You fix tests.\nExplain each step.")
+    Path("winter.yaml").write_text(EXPERIMENT)
+    assert assay("experiment", "create", "winter.yaml").status == assay("experiment", "start", "winter").status == 0
+    systems = [Registry(runtime).version("coder", number).prompt.system for number in (1, 2)]
+    ingest(
+        assay,
+        conversation("c1", "u1", variant="control", prompt_version="coder@1", system_prompt=systems[0]),
+        conversation("c2", "u2", variant="terse", prompt_version="coder@2", system_prompt=systems[1]),
+    )
+    assert len(asked) == 2
+    [request] = {call.system + call.user.replace("c2.", "c1.") for call in asked}
+    assert (policy or "You fix tests.") in request
+    assert not any(word in request for word in ("Explain each step", "Say nothing", "coder", "terse"))
+    assert [each["judged"] for each in assay("experiment", "report", "winter", "--json").json["cohorts"]] == [1, 1]

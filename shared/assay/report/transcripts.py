@@ -96,7 +96,7 @@ def verdicts_of(site: Site, key: str) -> dict[str, Verdict]:
         for each in site.scopes
         if each.judge.version in found and each.holds(found[each.judge.version])
     )
-    return {version: found[version] for version in current} | found
+    return {version: found[version] for version in (*current, *found)}
 
 
 def transcript_view(
