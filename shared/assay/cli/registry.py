@@ -1,4 +1,4 @@
-"""`assay registry`: use what was promoted."""
+"""`assay registry`: the versions of your prompts."""
 
 import json
 import os
@@ -26,20 +26,85 @@ if TYPE_CHECKING:
     from assay.core.fields import SpecField
 
 ItemArgument = Annotated[str, typer.Argument(metavar="ID", help="As in support/ticket-triage.")]
-Number = Annotated[int | None, typer.Option("--version", metavar="N", help="The default is the current version.")]
+Number = Annotated[int | None, typer.Option("--version", metavar="N", help="The default is the live version.")]
 
-registry_app = group("Show, run, publish and roll back what was promoted.")
+registry_app = group("Add, promote, show, export and roll back versions of prompts.")
 
 
 def register(app: typer.Typer) -> None:
     app.add_typer(registry_app, name="registry")
 
 
+@registry_app.command()
+def add(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A spec that has your prompt.")],
+    why: Annotated[str, typer.Option("--reason", metavar="TEXT", help="What it changes, for the history.")] = "",
+    by: By = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Store a prompt as a version, without making it live."""
+    from assay.services.registry import add_version, read_one_spec, show_version, sign
+
+    with open_runtime(context) as runtime:
+        ref = add_version(runtime, read_one_spec(runtime, file), sign(by, why))
+        row = show_version(runtime, ref.id, ref.version).summary
+    if as_json:
+        return print_json({"id": ref.id, "version": ref.version})
+    if row.current == ref.version:
+        return say(f"This is version {ref.version} of {ref.id}, which is live.")
+    following = command(context, f"registry promote {ref.id} --version {ref.version} --reason ...")
+    return say(
+        f"This is version {ref.version} of {ref.id}, on {row.models['runner']}. It is not live.\nNext: {following}"
+    )
+
+
+@registry_app.command()
+def promote(
+    context: typer.Context,
+    item_id: ItemArgument,
+    number: Annotated[int, typer.Option("--version", metavar="N", help="The version to make live.")],
+    why: Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why it may ship, for the history.")],
+    by: By = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make a version live for every user, and record who did, why, and on what evidence."""
+    from assay.report.views.versions import evidence_in_brief
+    from assay.services.registry import promote_version, sign
+
+    with open_runtime(context) as runtime:
+        entry = promote_version(runtime, item_id, number, sign(by, why))
+    evidence = list(entry.evidence.get(number, {}).values())
+    if as_json:
+        return print_json({"id": entry.id, "version": number, "evidence": evidence})
+    return say(f"Version {number} of {entry.id} is live. Evidence: {evidence_in_brief(evidence)}.")
+
+
+@registry_app.command()
+def export(
+    context: typer.Context,
+    item_id: ItemArgument,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The spec to write.")],
+    number: Number = None,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite a file that differs.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write a version as a spec, with its cases."""
+    from assay.services.registry import export_version
+
+    with open_runtime(context) as runtime:
+        ref, files = export_version(runtime, item_id, number, out, overwrite=force)
+    if as_json:
+        return print_json({"id": ref.id, "version": ref.version, "files": files})
+    return say(f"Wrote version {ref.version} of {ref.id} to {out}.")
+
+
 @registry_app.command("list")
 def list_entries(context: typer.Context, as_json: JsonFlag = False) -> None:
-    """List every promoted item at its current version."""
+    """List every prompt at its live version, with its evidence."""
     from assay.factory.gate import shown
     from assay.factory.summary import SMALL_MODEL
+    from assay.report.views.versions import evidence_in_brief
     from assay.services.registry import list_versions
 
     with open_runtime(context) as runtime:
@@ -47,10 +112,23 @@ def list_entries(context: typer.Context, as_json: JsonFlag = False) -> None:
     if as_json:
         return print_json(rows)
     if not rows:
-        return say(f"Nothing is promoted yet. Next: {command(context, 'factory run --only support/ticket-triage')}")
+        return say(f"Nothing is promoted or added yet. Next: {command(context, 'registry add FILE')}")
     print_table(
-        ["item", "kind", "version", "overall", "cases", "runner", "note"],
-        ([r.id, r.kind, r.version, shown(r.overall), r.cases, r.models["runner"], r.note] for r in rows),
+        ["item", "kind", "version", "overall", "cases", "runner", "made live by", "evidence", "note"],
+        (
+            [
+                r.id,
+                r.kind,
+                r.version,
+                "-" if r.overall is None else shown(r.overall),
+                r.cases,
+                r.models["runner"],
+                r.made_live.by if r.made_live else "-",
+                evidence_in_brief(r.evidence),
+                r.note,
+            ]
+            for r in rows
+        ),
         right=["version", "overall", "cases"],
     )
     return say(f"\n{SMALL_MODEL}") if any(row.small_model for row in rows) else None
@@ -64,14 +142,17 @@ def show(
     cases: Annotated[bool, typer.Option("--cases", help="Also show the cases, outputs and critiques.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show a version with its lineage. A workflow is drawn as Mermaid."""
-    from assay.cli.trials import print_body, print_cases, print_scores
+    """Show a version: what it changes, who made it live, and its evidence. A workflow is drawn as Mermaid."""
+    from assay.cli import terminal
+    from assay.cli.trials import print_body, print_cases
     from assay.factory.workflows.diagram import mermaid
-    from assay.services.registry import show_version
+    from assay.report.views import versions as view
+    from assay.services.registry import show_version, version_before
 
     with open_runtime(context) as runtime:
         detail = show_version(runtime, item_id, number)
-    row, entry, version, body = detail.summary, detail.entry, detail.version, detail.version.trial.body
+        before = version_before(runtime, detail)
+    row, entry, stored, body = detail.summary, detail.entry, detail.stored, detail.stored.body
     if as_json:
         drawn = (
             body.model_dump(include={"system", "messages", "template", "tools"})
@@ -79,20 +160,25 @@ def show(
             else {"mermaid": mermaid(body)}
         )
         schemas = {"input_schema": body.input_schema, "output_schema": body.output_schema}
-        return print_json({**row.model_dump(), **drawn, **schemas, "history": entry.history, **version.model_dump()})
-    say(f"{entry.id}, version {row.version} of {len(entry.versions)}: {version.spec.title}")
-    print_scores(version.trial)
-    if row.note:
+        runner = {name: getattr(stored.version.prompt, name) for name in ("model", "effort", "max_tokens")}
+        standard = stored.version.model_dump(include={"policy", "rubric"})
+        lines = list(view.changed_lines(view.parts(before), view.parts(stored))) if before else []
+        past = {"history": entry.history, "changed_from": before and before.number, "changes": lines}
+        tested = stored.gate.model_dump() if stored.gate else {"spec": stored.spec}
+        return print_json(row.model_dump() | drawn | schemas | runner | standard | past | tested)
+    say(f"{entry.id}, version {row.version} of {row.latest}: {stored.spec.title} ({view.state(entry, row.version)})")
+    terminal.show([*view.about(stored), *view.provenance(entry, row.version)])
+    if row.approval or row.needs_retest:
         say(f"Note: {row.note}")
+    if before:
+        terminal.show(view.changes(before, stored))
     print_body(body)
-    if cases:
-        print_cases(version.trial)
-    say("\nHistory")
-    for change in entry.history:
-        action = "rolled back to" if change.action == "rolled back" else change.action
-        say(
-            f"  {change.at:%Y-%m-%d %H:%M} {action} version {change.version}, by {change.by}: {change.why}".rstrip(": ")
-        )
+    if cases and stored.gate:
+        print_cases(stored.gate.trial)
+    elif cases:
+        say(f"\nCases\n{view.parts(stored)['Cases'] or 'none'}")
+    if row.latest > 1:
+        terminal.show([*view.versions(entry), *view.history(entry)])
     if not body.words.template:  # A chat prompt needs a conversation.
         return None
     return say(f"\nNext: {command(context, f'registry run {entry.id} --set {body.inputs[0].name}=...')}")
@@ -112,14 +198,14 @@ def run(
     max_cost: MaxCost = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Run a promoted recipe or workflow on your own input, and print its output. Neither is stored."""
+    """Run a version on your own input, and print its output. Neither is stored."""
     from assay.cli.progress import show_progress
     from assay.llm.prices import dollars
     from assay.services.registry import run_version, show_version
 
     with open_runtime(context, max_cost=max_cost) as runtime:
-        version = show_version(runtime, item_id, number).version
-        values = _input(given, pairs or [], version.trial.body.inputs)
+        version = show_version(runtime, item_id, number).stored
+        values = _input(given, pairs or [], version.body.inputs)
         with show_progress(runtime, ["runner"]) as progress:
             ran = run_version(runtime, version, values, progress)
     result = ran.run
@@ -141,7 +227,7 @@ def run(
 def rollback(
     context: typer.Context,
     item_id: ItemArgument,
-    to: Annotated[int | None, typer.Option(metavar="N", help="The default is the version before the current.")] = None,
+    to: Annotated[int | None, typer.Option(metavar="N", help="The default is the one live before.")] = None,
     why: Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why, for the history.")] = "",
     by: By = None,
     as_json: JsonFlag = False,
@@ -160,7 +246,7 @@ def rollback(
 
 @registry_app.command()
 def publish(context: typer.Context, as_json: JsonFlag = False) -> None:
-    """Write the document that assay.Prompts reads. A factory run, an approval and a rollback do so too."""
+    """Write the document that assay.Prompts reads. Every change of a live version does so too."""
     from assay.services.registry import publish_prompts
 
     with open_runtime(context) as runtime:

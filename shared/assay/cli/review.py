@@ -38,9 +38,11 @@ def list_reviews(
 @review_app.command()
 def show(context: typer.Context, item_id: ItemArgument, as_json: JsonFlag = False) -> None:
     """Show why an item failed: its scores, outputs and critiques."""
-    from assay.cli.trials import print_body, print_cases, print_comparison, print_scores
+    from assay.cli import terminal
+    from assay.cli.trials import print_body, print_cases, print_comparison
     from assay.factory.gate import shown
     from assay.factory.review import as_decided
+    from assay.report.views.versions import scores_alone
     from assay.services.review import show_review
 
     with open_runtime(context) as runtime:
@@ -53,10 +55,10 @@ def show(context: typer.Context, item_id: ItemArgument, as_json: JsonFlag = Fals
         return say(f"Next: promote its recipes, then {command(context, f'factory run --only {outcome.id}')}")
     if len(evidence.trials) > 1:
         say("Overall by round: " + ", ".join(shown(trial.decision.overall) for trial in evidence.trials))
-    print_scores(evidence.trials[-1])
+    terminal.show(scores_alone("Draft", evidence.trials[-1]))
     print_body(evidence.trials[-1].body)
     if detail.live and evidence.comparison:
-        print_comparison(evidence.comparison, detail.live.trial.body, evidence.trials[-1].body)
+        print_comparison(evidence.comparison, detail.live.body, evidence.trials[-1].body)
     print_cases(evidence.trials[-1])
     if evidence.suggestion:
         say("\nA suggested rewrite, neither tested nor applied:")

@@ -4,7 +4,7 @@ A case is graded by the spec that it comes from, so a draft cannot pass by dropp
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -15,6 +15,7 @@ from assay.factory.gate import case_faults, case_score
 from assay.factory.gate_records import GateRecord
 from assay.factory.grading import grade_runs, run_cases
 from assay.factory.results import CaseRun, CaseScores, ComparedCase, GradedRun, LiveComparison, Recipe
+from assay.factory.versions import StoredVersion
 from assay.factory.work import Work
 from assay.files.text import one_line, plural
 from assay.llm.schema import violations
@@ -30,13 +31,14 @@ class _Row:
     case: Case
 
 
-def compare(work: Work, live: GateRecord, number: int, draft: GateRecord) -> LiveComparison:
+def compare(work: Work, live: StoredVersion, record: GateRecord) -> LiveComparison:
+    draft = StoredVersion.of_draft(record)
     cases = work.over(ComparedCase, partial(_compare_rows, work, live, draft), _rows(live, draft))
     # A case that the live version cannot take says nothing about which is better.
-    takes = live.trial.body.input_schema
+    takes = live.body.input_schema
     pairs = [each for each in cases if not (each.live.run.failure and violations(each.case.input, takes))]
     result = LiveComparison(
-        version=number,
+        version=live.number,
         cases=cases,
         paired=paired(
             (
@@ -47,38 +49,38 @@ def compare(work: Work, live: GateRecord, number: int, draft: GateRecord) -> Liv
             for each in pairs
         ),
     )
-    if isinstance(live.trial.body, Recipe) and isinstance(draft.trial.body, Recipe):
-        result.changed_facts = changed_facts(work, live.trial.body.text, draft.trial.body.text)
+    if isinstance(live.body, Recipe) and isinstance(draft.body, Recipe):
+        result.changed_facts = changed_facts(work, live.body.text, draft.body.text)
     result.reasons = _reasons(result, live, draft)
     return result
 
 
-def _rows(live: GateRecord, draft: GateRecord) -> list[_Row]:
+def _rows(live: StoredVersion, draft: StoredVersion) -> list[_Row]:
     """The draft's cases, and each of the live version's that asks for something that they do not."""
-    rows = [_Row("draft", number, run.case) for number, run in enumerate(draft.trial.runs.runs, start=1)]
+    rows = [_Row("draft", number, case) for number, case in enumerate(draft.cases, start=1)]
     covered: dict[str, set[str]] = {}
     for row in rows:
         covered.setdefault(row.case.question(), set()).update(_demands(draft, row.case))
-    for number, run in enumerate(live.trial.runs.runs, start=1):
-        asked = covered.get(run.case.question())
-        if asked is None or not _demands(live, run.case) <= asked:
-            rows.append(_Row("live", number, run.case))
+    for number, case in enumerate(live.cases, start=1):
+        asked = covered.get(case.question())
+        if asked is None or not _demands(live, case) <= asked:
+            rows.append(_Row("live", number, case))
     return rows
 
 
-def _demands(version: GateRecord, case: Case) -> set[str]:
+def _demands(version: StoredVersion, case: Case) -> set[str]:
     checks = {digest(check.identity()) for check in version.spec.with_checks(case).checks}
     expected = set() if case.expected is None else {digest("expected", case.expected)}
     return {*checks, *expected, *version.spec.criteria}
 
 
-def _compare_rows(work: Work, live: GateRecord, draft: GateRecord, rows: Sequence[_Row]) -> list[ComparedCase]:
+def _compare_rows(work: Work, live: StoredVersion, draft: StoredVersion, rows: Sequence[_Row]) -> list[ComparedCase]:
     compared = []
     for origin, owner in (("draft", draft), ("live", live)):
         own = [row for row in rows if row.origin == origin]
         before = _graded(work, live, owner, own)
-        if owner is draft:
-            trial = draft.trial
+        if owner is draft and draft.gate:
+            trial = draft.gate.trial
             after = [(trial.runs.runs[row.number - 1], trial.judgement.cases[row.number - 1]) for row in own]
         else:
             after = _graded(work, draft, owner, own)
@@ -86,10 +88,12 @@ def _compare_rows(work: Work, live: GateRecord, draft: GateRecord, rows: Sequenc
     return compared
 
 
-def _graded(work: Work, version: GateRecord, owner: GateRecord, rows: list[_Row]) -> list[tuple[CaseRun, CaseScores]]:
+def _graded(
+    work: Work, version: StoredVersion, owner: StoredVersion, rows: list[_Row]
+) -> list[tuple[CaseRun, CaseScores]]:
     """A version keeps the outputs that it was tested with, and the runner answers what is new to it."""
-    body, schema = version.trial.body, version.trial.body.input_schema
-    known = {run.case.question(): run for run in version.trial.runs.runs}
+    body, schema = version.body, version.body.input_schema
+    known = {run.case.question(): run for run in version.gate.trial.runs.runs} if version.gate else {}
     new: dict[str, Case] = {}
     for row in rows:
         if (key := row.case.question()) in known:
@@ -98,6 +102,9 @@ def _graded(work: Work, version: GateRecord, owner: GateRecord, rows: list[_Row]
             known[key] = CaseRun(case=row.case, failure=f"it does not take this input ({faults[0]})")
         else:
             new[key] = row.case
+    if not version.gate:  # None of its outputs is known, so all come from the model that it is served on.
+        spec = version.spec
+        work = replace(work, runner_model=spec.runner_model(work.settings), runner_effort=spec.effort)
     known.update(zip(new, run_cases(work, body, list(new.values())), strict=True))
     runs = [known[row.case.question()].model_copy(update={"case": row.case}) for row in rows]
     return list(zip(runs, grade_runs(work, owner.spec, body, runs), strict=True))
@@ -122,16 +129,16 @@ def _compared(work: Work, row: _Row, *sides: tuple[CaseRun, CaseScores]) -> Comp
     return ComparedCase(origin=row.origin, number=row.number, live=live, draft=draft, change=change, broken=broken)
 
 
-def _reasons(result: LiveComparison, live: GateRecord, draft: GateRecord) -> list[str]:
+def _reasons(result: LiveComparison, live: StoredVersion, draft: StoredVersion) -> list[str]:
     name = f"version {result.version}"
     reasons = [
         f'it changes a fact of {name}: "{one_line(fact.live)}" becomes "{one_line(fact.draft)}"'
         for fact in result.changed_facts[:_MOST_NAMED]
     ]
-    kept = {field.name for field in draft.trial.body.outputs}
+    kept = {field.name for field in draft.body.outputs}
     if lost := [field.name for field in live.spec.outputs if field.name not in kept]:
         reasons.append(f"it drops {', '.join(lost)} from the output of {name}, which applications may read")
-    elif kept and not live.trial.body.outputs:
+    elif kept and not live.body.outputs:
         reasons.append(f"it answers in JSON, where {name} answers in free text")
     if broken := [each for each in result.cases if each.change == "broken"]:
         reasons.append(

@@ -6,11 +6,13 @@ from datetime import datetime
 from pydantic import Field
 
 from assay.errors import InputError
-from assay.factory.identity import content, task_content
+from assay.factory.gate import shown
+from assay.factory.identity import content
 from assay.factory.outcomes import read, store_by_content
-from assay.factory.results import Pin, Recipe, Trial, Workflow
-from assay.factory.specs import Spec, WorkflowSpec
+from assay.factory.results import Recipe, Trial
+from assay.factory.specs import Spec
 from assay.factory.user_cases import lasting_key, spec_without_users, trial_without_users
+from assay.files.text import plural
 from assay.records import Record, digest, now
 from assay.registry.models import Evidence, RegistryEntry, Signed, Version, Wiring
 from assay.registry.store import Registry
@@ -74,52 +76,24 @@ class GateRecords:
         return self.read(self.registry.entry(item_id), number)
 
     def read(self, entry: RegistryEntry, number: int | None = None) -> GateRecord:
-        return read(self._blobs, entry.evidence[entry.checked(number)]["gate"].source, GateRecord)
+        if record := self.find(entry, number):
+            return record
+        raise InputError(f"version {entry.checked(number)} of {entry.id} did not come through the gate")
 
-    def pin(self, item_id: str) -> Pin | None:
-        """The current version of a promoted recipe."""
-        entry = self.registry.find(item_id)
-        if entry is None or entry.kind != "recipe":
-            return None
-        version = self.read(entry)
-        return Pin(version=entry.current, description=version.spec.description, recipe=version.recipe)
+    def find(self, entry: RegistryEntry, number: int | None = None) -> GateRecord | None:
+        evidence = entry.evidence.get(entry.checked(number), {}).get("gate")
+        return read(self._blobs, evidence.source, GateRecord) if evidence else None
 
-    def pins(self, spec: Spec) -> dict[str, Pin]:
-        """Those of a workflow's recipes that are promoted."""
-        names = spec.needed_recipes if isinstance(spec, WorkflowSpec) else []
-        return {name: pin for name in names if (pin := self.pin(name))}
-
-    def recipe(self, item_id: str) -> Recipe | None:
-        pin = self.pin(item_id)
-        return pin.recipe if pin else None
-
-    def outdated_pins(self, version: GateRecord) -> list[str]:
-        """The recipes that have moved on since this workflow was tested. Any of them marks it for retesting."""
-        pins = version.trial.body.pins if isinstance(version.trial.body, Workflow) else {}
-        return [name for name, pin in pins.items() if self.registry.entry(name).current != pin.version]
-
-    def rolled_back_twin(self, entry: RegistryEntry, draft: GateRecord) -> int | None:
-        """A rolled-back version that the draft would bring back, with other cases or as the author's second try."""
-        if not entry.withdrawn:
-            return None
-
-        def traits(version: GateRecord) -> list[object]:
-            body = content(version.trial.body)
-            return [body, [body, version.runner], task_content(version.spec)]
-
-        live = self.read(entry)
-        if draft.behaves_like(live):
-            return None
-        for number in sorted(entry.withdrawn, reverse=True):
-            triples = zip(traits(draft), traits(self.read(entry, number)), traits(live), strict=True)
-            if any(new == rolled_back != current for new, rolled_back, current in triples):
-                return number
-        return None
+    def live(self) -> list[tuple[int, GateRecord]]:
+        """With their numbers, the live versions that came through the gate."""
+        entries = self.registry.live_entries()
+        return [(entry.checked(None), record) for entry in entries if (record := self.find(entry))]
 
     def repeats_rolled_back(self, entry: RegistryEntry, draft: GateRecord) -> bool:
         """It is the very run whose version was rolled back."""
         number = entry.number_of(draft.version)
-        return number in entry.withdrawn and self.read(entry, number).fingerprint == draft.fingerprint
+        known = self.find(entry, number) if number in entry.withdrawn else None
+        return known is not None and known.fingerprint == draft.fingerprint
 
     def _store(self, record: GateRecord) -> str:
         key = store_by_content(self._blobs, "gate", record, record.spec.cases)
@@ -131,11 +105,13 @@ class GateRecords:
     def promote(self, record: GateRecord, replacing: int | None = None) -> tuple[RegistryEntry, int]:
         """Make its version current, with this as its evidence. An unchanged rerun leaves the earlier record."""
         version, entry = record.version, self.registry.find(record.spec.id)
+        number = entry and entry.number_of(version)
+        known = self.find(entry, number) if entry and number else None
         evidence = None
-        if entry and (number := entry.number_of(version)):
-            known = self.read(entry, number)
-            if (known.fingerprint, known.approval) == (record.fingerprint, record.approval):
-                evidence = entry.evidence[number]["gate"]
-        evidence = evidence or Evidence(kind="gate", source=self._store(record), passed=record.approval is None)
+        if entry and number and known and (known.fingerprint, known.approval) == (record.fingerprint, record.approval):
+            evidence = entry.evidence[number]["gate"]
+        summary = f"overall {shown(record.trial.decision.overall)} on {plural(len(record.trial.runs.runs), 'case')}"
+        passed = record.approval is None
+        evidence = evidence or Evidence(kind="gate", source=self._store(record), passed=passed, summary=summary)
         signed = record.approval or Signed(by=record.run_id, why="")
         return self.registry.promote(version, evidence, signed, overrules=bool(record.approval), replacing=replacing)

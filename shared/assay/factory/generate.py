@@ -108,7 +108,13 @@ def _recipe(spec: RecipeSpec, form: TextForm) -> Recipe:
 
 def _with(spec: RecipeSpec, system: str | None, template: str | None, outputs: list[SpecField]) -> Recipe:
     return Recipe(
-        system=system, messages=spec.messages, template=template, tools=spec.tools, inputs=spec.inputs, outputs=outputs
+        system=system,
+        messages=spec.messages,
+        template=template,
+        tools=spec.tools,
+        inputs=spec.inputs,
+        outputs=outputs,
+        max_tokens=spec.max_tokens,
     )
 
 

@@ -16,7 +16,7 @@ from assay.evaluation.checks import Grader
 from assay.factory import keys, stages
 from assay.factory.comparison import compare
 from assay.factory.gate import decide
-from assay.factory.gate_records import GateRecord, GateRecords
+from assay.factory.gate_records import GateRecord
 from assay.factory.identity import content, task_content
 from assay.factory.outcomes import (
     STAGES,
@@ -37,6 +37,7 @@ from assay.factory.promote import compare_with_live, promote, scored
 from assay.factory.results import Body, Cases, Draft, Judgement, LiveComparison, Runs, Trial
 from assay.factory.specs import Spec
 from assay.factory.user_cases import key_for
+from assay.factory.versions import StoredVersion, Versions
 from assay.factory.work import Work, prompt
 from assay.hosts.aws import EventNotSent
 from assay.jobs.store import Job, report_problem
@@ -159,7 +160,7 @@ class _Pass:
         return steps[STAGES.index(stage)]()
 
     def _generate(self) -> ItemTask:
-        spec, pins = self._spec, GateRecords(self._runtime).pins(self._spec)
+        spec, pins = self._spec, Versions(self._runtime).pins(self._spec)
         make = partial(stages.generate, spec=spec, pins=pins)
         failed = self._trial(self._task.round - 1) if self._task.round else None
         if failed:
@@ -188,7 +189,8 @@ class _Pass:
         body, cases = self._body(), read(self._blobs, self._keys.cases, Cases)
         make = partial(stages.execute, spec=self._spec, body=body, cases=cases)
         upstream = content(body), content(cases), self._settings.factory.output_tokens
-        self._keys.runs, runs = self._result("execute", Runs, make, self._spec.model, *upstream)
+        runner = [self._spec.model, self._spec.effort] if self._spec.effort else self._spec.model
+        self._keys.runs, runs = self._result("execute", Runs, make, runner, *upstream)
         if runs.missed and self._task.top_up < self._settings.factory.coverage_rounds:
             return self._then("synthesize", top_up=self._task.top_up + 1)
         return self._then("judge")
@@ -216,15 +218,15 @@ class _Pass:
         self._item.outcome = outcome
         return self._then(DONE)
 
-    def _compare(self, live: GateRecord, number: int, draft: GateRecord) -> LiveComparison:
+    def _compare(self, live: StoredVersion, draft: GateRecord) -> LiveComparison:
         runner = keys.model_of(self._runtime.gateway, "runner"), self._settings.factory.output_tokens
         grading = (
             Grader(self._session).identity(),
             self._settings.gate.min_case,
             self._settings.gate.weights.model_dump(),
         )
-        versions = number, live.fingerprint, draft.fingerprint, content(draft.trial)
-        make = partial(compare, live=live, number=number, draft=draft)
+        versions = live.number, live.fingerprint, draft.fingerprint, content(draft.trial)
+        make = partial(compare, live=live, record=draft)
         return self._result("promote", LiveComparison, make, runner, grading, versions, others=live.spec.cases)[1]
 
     def _result(
@@ -250,6 +252,7 @@ class _Pass:
             self._task.workers,
             generation,
             self._spec.runner_model(self._settings),
+            self._spec.effort,
             parts=None if math.isinf(self._session.deadline) else parts,
         )
         return key, store_once(self._blobs, key, make(work))

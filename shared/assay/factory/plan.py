@@ -11,11 +11,11 @@ from pydantic import Field
 
 from assay.errors import InputError
 from assay.factory import catalog, keys
-from assay.factory.gate_records import GateRecords
 from assay.factory.outcomes import STAGES, RunItem, Stage, StoredSpec, read, save_item, store_by_content
 from assay.factory.spec_files import refuse_faulty_checks
 from assay.factory.specs import Spec
 from assay.factory.user_cases import refuse_what_cannot_be_kept
+from assay.factory.versions import Versions
 from assay.files.documents import MAX_BYTES, validate
 from assay.jobs.store import Execution, JobInput, begin_job
 from assay.parallel import in_order
@@ -89,7 +89,7 @@ def _selection(runtime: Runtime, specs: list[Spec]) -> SelectedSpecs:
 
 
 def _specs(runtime: Runtime, given: FactoryInput) -> list[Spec]:
-    promoted = GateRecords(runtime).recipe
+    promoted = Versions(runtime).recipe
     if given.catalog is None:
         return catalog.read_catalog(None, promoted)
     with TemporaryDirectory() as scratch:

@@ -14,6 +14,7 @@ from assay.factory.user_cases import (
     spec_without_users,
     trial_without_users,
 )
+from assay.factory.versions import StoredVersion, Versions
 from assay.records import digest
 from assay.registry.publishing import publish
 from assay.runtime import Runtime
@@ -22,8 +23,8 @@ from assay.storage.ports import Blobs, store_once
 _MOST_REASONS = 30
 _LONGEST_REASON = 1000
 
-Compare = Callable[[GateRecord, int, GateRecord], LiveComparison]
-"""From the live version, its number and the draft."""
+Compare = Callable[[StoredVersion, GateRecord], LiveComparison]
+"""From the live version and the draft."""
 
 
 def store_evidence(blobs: Blobs, evidence: ItemTrials) -> str:
@@ -57,21 +58,21 @@ def promote(
     runtime: Runtime, run_id: str, item: RunItem, evidence: ItemTrials, blocked: list[str], compare: Compare
 ) -> Outcome:
     """A failure never touches the registry, so it cannot displace a promoted version."""
-    records = GateRecords(runtime)
+    versions, records = Versions(runtime), GateRecords(runtime)
     if not evidence.trials:
         return _for_review(runtime, scored(runtime, run_id, item, evidence, blocked))
     draft = GateRecord(spec=evidence.spec, trial=evidence.trials[-1], run_id=run_id)
-    entry = records.registry.find(item.id)
-    live = records.read(entry) if entry else None
+    entry = records.registry.find_live(item.id)
+    live = versions.read(entry) if entry else None
     # Promoting the very run that was rolled back changes nothing.
-    if entry and live and not draft.behaves_like(live) and not records.repeats_rolled_back(entry, draft):
-        evidence.comparison = compare(live, entry.current, draft)
-        if twin := records.rolled_back_twin(entry, draft):
+    if entry and live and not live.behaves_like(draft) and not records.repeats_rolled_back(entry, draft):
+        evidence.comparison = compare(live, draft)
+        if twin := versions.rolled_back_twin(entry, draft):
             blocked = [f"version {twin} was rolled back, and this has the same prompt or the same spec", *blocked]
     outcome = scored(runtime, run_id, item, evidence, blocked)
     if outcome.reasons:
-        if entry and live and live.approval and content(live.trial) == content(draft.trial):
-            approved = review.Review(outcome=outcome, state="approved", signed=live.approval, version=entry.current)
+        if live and (gate := live.gate) and gate.approval and content(gate.trial) == content(draft.trial):
+            approved = review.Review(outcome=outcome, state="approved", signed=gate.approval, version=live.number)
             return review.as_decided(approved, outcome)
         return _for_review(runtime, outcome)
     promoted, number = records.promote(draft, replacing=entry.current if entry else 0)
@@ -87,11 +88,8 @@ def promote(
 
 def compare_with_live(runtime: Runtime, run_id: str, evidence: ItemTrials, compare: Compare) -> None:
     """The comparison alone, for a task that does one part of it and must decide nothing."""
-    records = GateRecords(runtime)
-    entry = records.registry.entry(evidence.spec.id)
-    compare(
-        records.read(entry), entry.current, GateRecord(spec=evidence.spec, trial=evidence.trials[-1], run_id=run_id)
-    )
+    draft = GateRecord(spec=evidence.spec, trial=evidence.trials[-1], run_id=run_id)
+    compare(Versions(runtime).of(evidence.spec.id), draft)
 
 
 def _for_review(runtime: Runtime, outcome: Outcome) -> Outcome:

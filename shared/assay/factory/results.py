@@ -50,11 +50,12 @@ class Recipe(_Body):
     template: str | None
     """None for a chat prompt."""
     tools: list[Tool] = []
+    max_tokens: int | None = Field(default=None, exclude_if=lambda tokens: tokens is None)
 
     @property
     def prompt(self) -> Prompt:
         prompt = self._with_fields(prompt_of(self.system, self.messages, self.template, self.tools))
-        return prompt if self.template else replace(prompt, max_tokens=TURN_TOKENS)
+        return replace(prompt, max_tokens=self.max_tokens or (None if self.template else TURN_TOKENS))
 
     @property
     def words(self) -> Prompt:

@@ -161,7 +161,8 @@ class RecipeSpec(_Spec):
             self.system, self.messages = self.messages[0].content, self.messages[1:]
         if any(message.role == "system" for message in self.messages):
             raise ValueError("messages: a prompt has one system prompt, as `system` or as the first message")
-        if self.messages and not self.template and not any(case.messages for case in self.cases):
+        takes_no_input = "inputs" in self.model_fields_set and not self.inputs
+        if self.messages and not (self.template or takes_no_input or any(case.messages for case in self.cases)):
             if self.messages[-1].role != "user":
                 raise ValueError("messages: the last one must be the user's, since the model writes the reply")
             self.template, self.messages = self.messages[-1].content, self.messages[:-1]

@@ -109,6 +109,12 @@ class RegistryEntry(Record):
         last = max((at for at, each in changes if each.version == number and each.action != "rolled back"), default=0)
         return [each.version for each in reversed(self.history[:last]) if each.version != number]
 
+    def compared_with(self, number: int) -> int | None:
+        """What a version replaced or, if it was never live, would replace. Failing that, the one before it."""
+        if self.current and all(change.version != number for change in self.history):
+            return self.current
+        return next(iter(self.live_before(number)), number - 1) or None
+
     def number_of(self, version: Version) -> int | None:
         """If several numbers have this prompt, the current one comes first, and then one that was rolled back."""
         fingerprint = version.fingerprint

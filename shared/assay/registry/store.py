@@ -4,16 +4,23 @@ from collections.abc import Callable, Iterator
 
 from assay.errors import AssayError, InputError
 from assay.files.text import did_you_mean
+from assay.records import Record
 from assay.registry.models import Action, Evidence, HistoryEntry, RegistryEntry, Signed, Version
 from assay.runtime import Runtime
 from assay.storage.ports import load, load_blob, store_once, update
 
 _PARTITION = "registry"
+_UNCLAIMED = "registry-evidence"
+"""Evidence about versions that have not been added, by fingerprint and kind."""
 _EVENTS = {"promoted": "Version Promoted", "approved": "Version Promoted", "rolled back": "Version Rolled Back"}
 
 
 class LiveVersionChanged(AssayError):
     pass
+
+
+class _Unclaimed(Record):
+    evidence: Evidence
 
 
 class Registry:
@@ -58,6 +65,8 @@ class Registry:
         """
         store_once(self._runtime.blobs, _key(version.fingerprint), version)
 
+        earlier = [item.read(_Unclaimed).evidence for item in self._items.query(f"{_UNCLAIMED}/{version.fingerprint}")]
+
         def append(stored: RegistryEntry | None) -> RegistryEntry | None:
             entry = stored or RegistryEntry(id=version.id, kind=version.kind)
             if entry.kind != version.kind:
@@ -66,6 +75,7 @@ class Registry:
                 entry.versions.append(version.fingerprint)
                 number = len(entry.versions)
                 entry.added[number] = signed
+                entry.evidence[number] = {each.kind: each for each in earlier}
             elif spec in (None, entry.specs.get(number)):
                 return None
             if spec:
@@ -84,6 +94,14 @@ class Registry:
             return entry
 
         self._change(self.entry(item_id).id, note)
+
+    def record(self, version: Version, evidence: Evidence) -> None:
+        """As `attach`. A version that is not in the registry gets the evidence if it is added later."""
+        entry = self.find(version.id)
+        if entry and (number := entry.number_of(version)):
+            self.attach(entry.id, number, evidence)
+        else:
+            self._items.put(f"{_UNCLAIMED}/{version.fingerprint}", evidence.kind, _Unclaimed(evidence=evidence))
 
     def make_live(
         self, item_id: str, number: int, signed: Signed, *, replacing: int | None, evidence: Evidence | None = None

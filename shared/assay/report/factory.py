@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from assay.errors import DamagedRecord
-from assay.factory.gate_records import GateRecords
 from assay.factory.outcomes import ItemTrials, Outcome, all_latest, read
-from assay.factory.results import WORKFLOW_DIMENSIONS, Workflow
+from assay.factory.results import WORKFLOW_DIMENSIONS
 from assay.factory.review import Review, reviews
+from assay.factory.versions import Versions
 from assay.insights.revalidation.results import RecipeResult, Revalidation
 from assay.parallel import in_order
 from assay.registry.models import RegistryEntry
@@ -35,13 +35,18 @@ class ItemRow:
     outcome: Outcome | None
     """Of the last run."""
     review: Review | None
-    entry: RegistryEntry | None
+    registered: RegistryEntry | None
     card: Scorecard
-    """Of the live version if there is one, and else of the draft."""
+    """Of the live version, or else of the draft, or else of the newest version."""
     outdated: list[str]
     """For a live workflow, its recipes that have moved on since it was tested."""
     failed_rerun: tuple[str, RecipeResult] | None
     """The live version's last revalidation, with its run, if that failed."""
+
+    @property
+    def entry(self) -> RegistryEntry | None:
+        """Its entry in the registry, if a version is live."""
+        return self.registered if self.registered and self.registered.current else None
 
     @property
     def draft(self) -> Outcome | None:
@@ -73,6 +78,7 @@ class ItemRow:
     def states(self) -> list[str]:
         holds = {
             "live": self.entry,
+            "not_live": self.registered and not self.entry,
             "rolled_back": self.rolled_back,
             "no_longer_passes": self.failed_rerun,
             "to_retest": self.outdated,
@@ -87,9 +93,9 @@ class ItemRow:
 
 def item_rows(site: Site, revalidations: Iterable[Revalidation]) -> list[ItemRow]:
     """Those that need a person first. `revalidations` come newest first."""
-    items, records = site.runtime.items, GateRecords(site.runtime)
+    items, versions = site.runtime.items, Versions(site.runtime)
     queue = {review.outcome.id: review for review in reviews(items)}
-    entries = {entry.id: entry for entry in records.registry.entries()}
+    entries = {entry.id: entry for entry in versions.registry.entries()}
     outcomes = {outcome.id: outcome for outcome in all_latest(items)}
     reruns: dict[tuple[str, int], tuple[str, RecipeResult] | None] = {}
     for run in revalidations:
@@ -101,27 +107,38 @@ def item_rows(site: Site, revalidations: Iterable[Revalidation]) -> list[ItemRow
     def row(item_id: str) -> ItemRow:
         entry, outcome = entries.get(item_id), outcomes.get(item_id)
         try:
-            card = _live_card(site, records, entry) if entry else _draft_card(site, outcomes[item_id])
+            card = (
+                _version_card(site, versions, entry)
+                if entry and (entry.current or not outcome)
+                else _draft_card(site, outcomes[item_id])
+            )
         except DamagedRecord as error:
             site.unreadable.append(str(error))
             card = Scorecard("", outcome.department if outcome else "", None, {}, 0, False, {})
         outdated = [name for name, number in card.pins.items() if name in entries and entries[name].current != number]
-        kind, failed = entry.kind if entry else outcomes[item_id].kind, entry and reruns.get((item_id, entry.current))
+        kind, failed = (
+            entry.kind if entry else outcomes[item_id].kind,
+            entry and reruns.get((item_id, entry.current or 0)),
+        )
         return ItemRow(item_id, kind, outcome, queue.get(item_id), entry, card, outdated, failed or None)
 
     rows = in_order(row, entries | outcomes, site.workers)
     return sorted(rows, key=lambda row: (not row.needs_a_person, row.draft_state != "review", row.id))
 
 
-def _live_card(site: Site, records: GateRecords, entry: RegistryEntry) -> Scorecard:
-    def card() -> Scorecard:
-        version = records.read(entry)
-        spec, trial = version.spec, version.trial
-        pins = trial.body.pins if isinstance(trial.body, Workflow) else {}
-        figures = (trial.decision.overall, trial.decision.scores, len(trial.runs.runs), trial.small_model)
-        return Scorecard(spec.title, spec.department, *figures, {name: pin.version for name, pin in pins.items()})
+def _version_card(site: Site, versions: Versions, entry: RegistryEntry) -> Scorecard:
+    number = entry.current or len(entry.versions)
 
-    return site.memory.exact(f"live {entry.id}", entry.evidence[entry.current]["gate"].source, card)
+    def card() -> Scorecard:
+        stored = versions.read(entry, number)
+        spec, wiring, trial = stored.spec, stored.version.workflow, stored.gate.trial if stored.gate else None
+        overall, scores = (trial.decision.overall, trial.decision.scores) if trial else (None, {})
+        is_small, pins = bool(trial and trial.small_model), wiring.recipes if wiring else {}
+        return Scorecard(spec.title, spec.department, overall, scores, len(stored.cases), is_small, pins)
+
+    gate = entry.evidence.get(number, {}).get("gate")
+    source = gate.source if gate else entry.specs.get(number, entry.versions[number - 1])
+    return site.memory.exact(f"live {entry.id}", source, card)
 
 
 def _draft_card(site: Site, outcome: Outcome) -> Scorecard:

@@ -18,9 +18,9 @@ def choose_specs(
     runtime: "Runtime", catalog: Path | None = None, ids: Sequence[str] = (), department: str | None = None
 ) -> list[Spec]:
     """Checked specs from a file or a folder; by default, from the bundled catalog."""
-    from assay.factory.gate_records import GateRecords
+    from assay.factory.versions import Versions
 
-    return select(read_catalog(catalog, GateRecords(runtime).recipe), ids, department)
+    return select(read_catalog(catalog, Versions(runtime).recipe), ids, department)
 
 
 def check_specs(env: str, catalog: Path | None = None, department: str | None = None) -> list[Spec]:
@@ -28,13 +28,13 @@ def check_specs(env: str, catalog: Path | None = None, department: str | None = 
     settings = find_settings(env)
 
     def promoted(item_id: str) -> Recipe | None:
-        from assay.factory.gate_records import GateRecords
+        from assay.factory.versions import Versions
         from assay.runtime import has_store
 
         if not has_store(settings):
             return None
         with open_environment(env) as runtime:
-            return GateRecords(runtime).recipe(item_id)
+            return Versions(runtime).recipe(item_id)
 
     specs = select(read_catalog(catalog, promoted), [], department)
     refuse_faulty_checks(specs, runs_code=True)

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from assay.errors import InputError
 from assay.factory import packs
-from assay.factory.gate_records import GateRecords
 from assay.factory.packs import Pack
+from assay.factory.versions import Versions
 from assay.files.text import command_for
 from assay.runtime import Runtime
 from assay.services.catalog import choose_specs
@@ -20,8 +20,8 @@ class ExportedPack(Pack):
 
 
 def list_packs(runtime: Runtime, catalog: Path | None = None) -> list[Pack]:
-    records, specs = GateRecords(runtime), choose_specs(runtime, catalog)
-    found = (packs.pack(records, specs, name) for name in dict.fromkeys(spec.department for spec in specs))
+    versions, specs = Versions(runtime), choose_specs(runtime, catalog)
+    found = (packs.pack(versions, specs, name) for name in dict.fromkeys(spec.department for spec in specs))
     return [each for each in found if each.promoted or each.missing]
 
 
@@ -34,8 +34,8 @@ def export_pack(
     with_promptfoo: bool = False,
     overwrite: bool = False,
 ) -> ExportedPack:
-    records, specs = GateRecords(runtime), choose_specs(runtime, catalog, department=department)
-    pack = packs.pack(records, specs, specs[0].department)
+    versions, specs = Versions(runtime), choose_specs(runtime, catalog, department=department)
+    pack = packs.pack(versions, specs, specs[0].department)
     if not pack.promoted:
         missing = ", ".join(member.id for member in pack.missing) or "no spec has `starter: true`"
         raise InputError(
@@ -43,7 +43,7 @@ def export_pack(
             f"Run: {command_to_fill(runtime, pack, catalog)}"
         )
     folder = folder or Path(f"{pack.department}-pack")
-    files = packs.export(records, pack, folder, with_promptfoo=with_promptfoo, overwrite=overwrite)
+    files = packs.export(versions, pack, folder, with_promptfoo=with_promptfoo, overwrite=overwrite)
     return ExportedPack(department=pack.department, promoted=pack.promoted, missing=pack.missing, files=files)
 
 

@@ -1,21 +1,27 @@
-"""Using what was promoted: listing it, showing it, running it and rolling it back."""
+"""The registry: adding, promoting, showing, exporting, running and rolling back versions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
+from assay.core.prompts import PromptRef
 from assay.errors import AssayError, InputError
 from assay.evaluation.cases import Case
-from assay.factory.gate_records import GateRecord, GateRecords
+from assay.factory.catalog import SUFFIXES, read_catalog
 from assay.factory.results import CaseRun
+from assay.factory.spec_export import spec_files, version_fields, write_files
+from assay.factory.spec_files import refuse_faulty_checks
+from assay.factory.specs import Spec
 from assay.factory.targets import target_on
+from assay.factory.versions import StoredVersion, Versions
 from assay.factory.work import runner_of
 from assay.files.documents import validate
 from assay.llm.schema import violations
 from assay.records import new_run_id
-from assay.registry.models import Kind, RegistryEntry, Signed
+from assay.registry.models import Evidence, HistoryEntry, Kind, RegistryEntry, Signed
 from assay.registry.publishing import publish
 from assay.registry.store import Registry
 from assay.runtime import Runtime
@@ -27,19 +33,28 @@ class VersionSummary(BaseModel):
     id: str
     kind: Kind
     version: int
-    current: int
-    overall: float
-    scores: dict[str, float]
+    current: int | None
+    latest: int
+    made_live: HistoryEntry | None
+    """The last time that this version was."""
+    evidence: list[Evidence]
+    overall: float | None = None
+    scores: dict[str, float] = {}
+    """These two are the gate's."""
     cases: int
     models: dict[str, str | None]
-    small_model: bool
-    approval: Signed | None
+    small_model: bool = False
+    approval: Signed | None = None
     needs_retest: bool
     outdated_recipes: list[str]
 
     @property
     def note(self) -> str:
         notes = [f"failed the gate; approved by {self.approval.by}"] if self.approval else []
+        if self.current is None:
+            notes.append("not live")
+        elif self.latest > self.current == self.version:
+            notes.append(f"the newest is version {self.latest}")
         if self.needs_retest:
             notes.append(f"needs retesting: {', '.join(self.outdated_recipes)} changed")
         return "; ".join(notes)
@@ -49,7 +64,7 @@ class VersionSummary(BaseModel):
 class VersionDetail:
     summary: VersionSummary
     entry: RegistryEntry
-    version: GateRecord
+    stored: StoredVersion
 
 
 @dataclass(frozen=True)
@@ -61,33 +76,83 @@ class PromptRun:
     """Why the output cannot be used."""
 
 
+def add_version(runtime: Runtime, spec: Spec, signed: Signed) -> PromptRef:
+    """It is not made live. A version that is there already keeps its number."""
+    refuse_faulty_checks([spec], runs_code=True)
+    return PromptRef(spec.id, Versions(runtime).add(spec, signed))
+
+
+def read_one_spec(runtime: Runtime, path: Path) -> Spec:
+    specs = read_catalog(path, Versions(runtime).recipe)
+    if len(specs) > 1:
+        raise InputError(f"{path}: holds {len(specs):,} specs; give a file with one")
+    return specs[0]
+
+
+def promote_version(
+    runtime: Runtime, item_id: str, number: int, signed: Signed, *, replacing: int | None = None
+) -> RegistryEntry:
+    """Given `replacing`, the version that the person saw as live or 0 for none, it is refused if another is live."""
+    if not signed.why.strip():
+        raise InputError("--reason: say why it may ship")
+    registry = Registry(runtime)
+    entry = registry.entry(item_id)
+    expected = entry.current if replacing is None else replacing or None
+    try:
+        return registry.make_live(entry.id, number, signed, replacing=expected)
+    finally:
+        publish(runtime)  # Also when it is live already, since an earlier try may have been cut short.
+
+
+def export_version(
+    runtime: Runtime, item_id: str, number: int | None, path: Path, *, overwrite: bool = False
+) -> tuple[PromptRef, list[Path]]:
+    """As a spec. Adding that gives the same version."""
+    if path.suffix.lower() not in SUFFIXES or path.is_dir():
+        raise InputError(f"--out {path}: name a file that ends in {', '.join(SUFFIXES)}")
+    stored = show_version(runtime, item_id, number).stored
+    ref = PromptRef(stored.version.id, stored.number)
+    return ref, write_files(spec_files(version_fields(stored), path, f"# Exported from {ref}\n"), overwrite=overwrite)
+
+
 def list_versions(runtime: Runtime) -> list[VersionSummary]:
-    """The current version of every promoted item."""
-    records = GateRecords(runtime)
-    return [_detail(records, entry, None).summary for entry in records.registry.entries()]
+    """For every id, its live version or else its newest."""
+    versions = Versions(runtime)
+    return [_detail(versions, entry, None).summary for entry in versions.registry.entries()]
 
 
 def show_version(runtime: Runtime, item_id: str, number: int | None = None) -> VersionDetail:
-    """By default, the current one."""
-    records = GateRecords(runtime)
-    return _detail(records, records.registry.entry(item_id), number)
+    """By default the live one, or else the newest."""
+    versions = Versions(runtime)
+    return _detail(versions, versions.registry.entry(item_id), number)
+
+
+def version_before(runtime: Runtime, detail: VersionDetail) -> StoredVersion | None:
+    """What its changes are shown against."""
+    number = detail.entry.compared_with(detail.stored.number)
+    return Versions(runtime).read(detail.entry, number) if number else None
 
 
 def run_version(
-    runtime: Runtime, version: GateRecord, values: Mapping[str, Any], progress: Progress = SILENT
+    runtime: Runtime, stored: StoredVersion, values: Mapping[str, Any], progress: Progress = SILENT
 ) -> PromptRun:
-    """Run it on a user's own input. Neither that nor the output is stored."""
-    body, model = version.trial.body, runtime.settings.model_for("runner")
-    case = Case(input=dict(values))
+    """Run it on a user's own input. Neither that nor the output is stored. A chat prompt also takes `messages`."""
+    body, settings, given = stored.body, runtime.settings, dict(values)
+    model, case = stored.spec.runner_model(settings) or settings.model_for("runner"), Case(input=given)
+    if not body.words.template:
+        if not (said := given.pop("messages", None)):
+            raise InputError(f'{stored.spec.id} is a chat prompt; give it a conversation, as in --set messages="Hello"')
+        messages = [{"role": "user", "content": said}] if isinstance(said, str) else said
+        case = validate(Case, {"input": given, "messages": messages}, "input")
     if faults := violations(case.input, body.input_schema):
-        names = ", ".join(field.name if field.required else f"{field.name}?" for field in body.inputs)
+        names = ", ".join(field.name if field.required else f"{field.name}?" for field in body.inputs) or "messages"
         raise InputError(f"input: {'; '.join(faults)}. It takes {names}, through --input or --set NAME=VALUE")
-    if model != version.trial.runs.runner:
-        progress.note(f"warning: it was tested on {version.trial.runs.runner}, and now runs on {model}")
-    session = runtime.gateway.session(new_run_id("registry"), max_cost=runtime.settings.max_cost)
-    runner = replace(runner_of(runtime.settings), stores_replies=False)
+    if model != (own := stored.version.prompt.model):
+        progress.note(f"warning: it was {'tested on' if stored.gate else 'added for'} {own}, and now runs on {model}")
+    session = runtime.gateway.session(new_run_id("registry"), max_cost=settings.max_cost)
+    runner = replace(runner_of(settings, stored.spec.effort).on(model), stores_replies=False)
     run = CaseRun(**dict(target_on(runner, body).run(session, case, 0)) | {"case": case})
-    return PromptRun(version.spec.id, model, run, _error_of(run))
+    return PromptRun(stored.spec.id, model, run, _error_of(run))
 
 
 def roll_back(
@@ -119,21 +184,23 @@ def _error_of(run: CaseRun) -> AssayError | None:
     return InputError(failure) if run.failed_at and not run.trace else AssayError(failure)
 
 
-def _detail(records: GateRecords, entry: RegistryEntry, number: int | None) -> VersionDetail:
-    version = records.read(entry, number)
-    trial, outdated = version.trial, records.outdated_pins(version)
+def _detail(versions: Versions, entry: RegistryEntry, number: int | None) -> VersionDetail:
+    stored = versions.read(entry, (entry.current or len(entry.versions)) if number is None else number)
+    outdated = versions.outdated_pins(stored.version)
     summary = VersionSummary(
         id=entry.id,
-        kind=entry.kind,
-        version=number or entry.current,
+        kind=stored.version.kind,
+        version=stored.number,
         current=entry.current,
-        overall=trial.decision.overall,
-        scores=trial.decision.scores,
-        cases=len(trial.runs.runs),
-        models=trial.models,
-        small_model=trial.small_model,
-        approval=version.approval,
+        latest=len(entry.versions),
+        made_live=next((each for each in reversed(entry.history) if each.version == stored.number), None),
+        evidence=list(entry.evidence.get(stored.number, {}).values()),
+        cases=len(stored.cases),
+        models={"runner": stored.version.prompt.model},
         needs_retest=bool(outdated),
         outdated_recipes=outdated,
     )
-    return VersionDetail(summary, entry, version)
+    if gate := stored.gate:
+        summary.overall, summary.scores = gate.trial.decision.overall, gate.trial.decision.scores
+        summary.models, summary.small_model, summary.approval = gate.trial.models, gate.trial.small_model, gate.approval
+    return VersionDetail(summary, entry, stored)

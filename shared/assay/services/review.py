@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from assay.errors import InputError
 from assay.factory import review
-from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.outcomes import ItemTrials, read
 from assay.factory.review import Review
+from assay.factory.versions import StoredVersion, Versions
 from assay.registry.models import Signed
 from assay.registry.publishing import publish
 from assay.runtime import Runtime
@@ -16,7 +16,7 @@ from assay.runtime import Runtime
 class ReviewDetail:
     review: Review
     evidence: ItemTrials
-    live: GateRecord | None
+    live: StoredVersion | None
     """The version that it was compared with."""
 
 
@@ -27,7 +27,7 @@ def list_reviews(runtime: Runtime, *, closed_too: bool = False) -> list[Review]:
 def show_review(runtime: Runtime, item_id: str) -> ReviewDetail:
     found = review.find(runtime.items, item_id)
     evidence = read(runtime.blobs, found.outcome.evidence, ItemTrials)
-    live = GateRecords(runtime).of(found.outcome.id, evidence.comparison.version) if evidence.comparison else None
+    live = Versions(runtime).of(found.outcome.id, evidence.comparison.version) if evidence.comparison else None
     return ReviewDetail(found, evidence, live)
 
 

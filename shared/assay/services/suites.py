@@ -5,16 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from assay.core.prompts import PromptRef
 from assay.errors import InputError
 from assay.evaluation.cases import Check
 from assay.evaluation.suites import Suite
 from assay.evaluation.targets import NamedTarget
 from assay.factory.catalog import read_catalog, read_spec_file
-from assay.factory.gate_records import GateRecords
 from assay.factory.results import Body
 from assay.factory.specs import Spec
 from assay.factory.targets import body_of, named_target
+from assay.factory.versions import Versions, version_of
 from assay.factory.work import runner_of
+from assay.registry.models import RegistryEntry
+from assay.registry.store import Registry
 from assay.runtime import Runtime
 
 # Told by a top-level key, since parsing a large file twice would take seconds.
@@ -24,18 +27,24 @@ _PROMPTFOO = re.compile(
 
 
 def read_suites(runtime: Runtime, path: Path, models: Sequence[str], *, own_outputs: bool = False) -> list[Suite]:
-    """One for each spec, or one for a promptfoo config.
+    """One for each spec, or one for a promptfoo config. A path that is no file may be a registered id, or `id@3`.
 
     `own_outputs` says that no model of Assay's will write the replies.
     """
     if path.suffix.lower() in (".csv", ".tsv", ".jsonl", ".xlsx"):
         raise InputError(f"{path}: holds cases but no prompt. Give a spec that has `template` and `cases: {path.name}`")
+    if not path.exists() and (found := _registered(runtime, path.as_posix())):
+        versions, (entry, number) = Versions(runtime), found
+        stored = versions.read(entry, number)
+        spec = stored.spec.model_copy(update={"cases": stored.cases})
+        suite = _of_spec(runtime, spec, models, own_outputs=own_outputs, body=stored.body)
+        return [replace(suite, targets=[replace(each, prompt=f"{spec.id}@{stored.number}") for each in suite.targets])]
     data = b"" if path.is_dir() else read_spec_file(path)
     if data and (path.name.startswith("promptfooconfig") or _PROMPTFOO.search(data)):
         from assay.evaluation.promptfoo.config import read_config  # It needs Jinja, and specs do not.
 
         return [read_config(runtime, path, models)]
-    specs = read_catalog(path, GateRecords(runtime).recipe)
+    specs = read_catalog(path, Versions(runtime).recipe)
     return [_of_spec(runtime, spec, models, own_outputs=own_outputs) for spec in specs]
 
 
@@ -64,29 +73,38 @@ def read_baselines(
     return [others.get(suite.name) for suite in suites]
 
 
+def _registered(runtime: Runtime, name: str) -> tuple[RegistryEntry, int] | None:
+    """An id alone is its live version or, with none live, its newest."""
+    ref = PromptRef.parse(name)
+    entry = Registry(runtime).find(ref.id if ref else name.lower()[:200])
+    return (entry, ref.version if ref else entry.current or len(entry.versions)) if entry else None
+
+
 def _renamed(target: NamedTarget, path: Path) -> NamedTarget:
     return replace(target, prompt=str(path) if target.prompt == path.name else f"{target.prompt} ({path})")
 
 
 def _promoted(runtime: Runtime, suite: Suite, number: int | None, models: Sequence[str]) -> Suite:
-    records = GateRecords(runtime)
-    entry = records.registry.find(suite.name)
-    if entry is None:
+    versions = Versions(runtime)
+    entry = versions.registry.find(suite.name)
+    if entry is None or not (number or entry.current):
         raise InputError(
             f"--against: {suite.name} has no promoted version here. Give --env for a deployed one, "
             "or compare with a file, such as the one on your main branch"
         )
-    record = records.read(entry, number)
-    body = record.trial.body
-    targets = _targets(runtime, f"{suite.name} v{number or entry.current}", record.spec, body, models)
+    stored = versions.read(entry, number)
+    body = stored.body
+    targets = _targets(runtime, f"{suite.name} v{stored.number}", stored.spec, body, models)
     return replace(suite, targets=targets, input_schema=body.input_schema)
 
 
-def _of_spec(runtime: Runtime, spec: Spec, models: Sequence[str], *, own_outputs: bool) -> Suite:
-    body, records, notes = body_of(runtime, spec), GateRecords(runtime), []
+def _of_spec(
+    runtime: Runtime, spec: Spec, models: Sequence[str], *, own_outputs: bool, body: Body | None = None
+) -> Suite:
+    body, versions, notes = body or body_of(runtime, spec), Versions(runtime), []
     cases, shared = spec.all_cases(), spec.checks
-    if not cases and (entry := records.registry.find(spec.id)):
-        cases = [spec.with_checks(run.case) for run in records.read(entry).trial.runs.runs]
+    if not cases and (entry := versions.registry.find_live(spec.id)):
+        cases = [spec.with_checks(case) for case in versions.read(entry).cases]
         notes.append(f"{spec.id} has no cases of its own, so those of version {entry.current} were run.")
     if own_outputs and body.output_schema:
         fits = Check(type="is-json", value=body.output_schema)
@@ -111,4 +129,10 @@ def _of_spec(runtime: Runtime, spec: Spec, models: Sequence[str], *, own_outputs
 def _targets(runtime: Runtime, prompt: str, spec: Spec, body: Body, models: Sequence[str]) -> list[NamedTarget]:
     settings = runtime.settings
     names = models or [spec.runner_model(settings) or settings.model_for("runner")]
-    return [named_target(prompt, name, runner_of(settings).on(name), body) for name in names]
+    return [
+        replace(
+            named_target(prompt, name, runner_of(settings, spec.effort).on(name), body),
+            version=version_of(settings, spec, body, name) if body.kind == "recipe" else None,
+        )
+        for name in names
+    ]

@@ -20,9 +20,8 @@ DegradedRuns = tuple[GateRecord, Degradation, list[CaseRun]]
 
 def recipes(runtime: Runtime) -> list[GateRecord]:
     """Those that passed the gate by themselves."""
-    records = GateRecords(runtime)
-    versions = (records.read(entry) for entry in records.registry.entries() if entry.kind == "recipe")
-    return [version for version in versions if version.trial.decision.passed]
+    live = [record for _, record in GateRecords(runtime).live()]
+    return [record for record in live if record.spec.kind == "recipe" and record.trial.decision.passed]
 
 
 def trials(versions: list[GateRecord]) -> Iterator[DegradedRuns]:
