@@ -13,6 +13,7 @@ from assay.llm.calls import STOP_REASONS, PlannedCall, Reply, Request
 from assay.llm.errors import Overflow, Unusable
 from assay.llm.gateway import Session
 from assay.llm.schema import read_json, violations
+from assay.registry.models import Version
 from assay.settings import Effort, ProviderName, split_model
 
 TURN_TOKENS = 16_000
@@ -142,6 +143,8 @@ class NamedTarget:
     request: Callable[[Case, int], Request] | None = None
     """The prompt as it is sent, for a team's own agent. A workflow has none."""
     takes: Callable[[Case], bool] = lambda case: True
+    version: Version | None = None
+    """What its result is evidence about."""
 
     @property
     def name(self) -> str:

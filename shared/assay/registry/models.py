@@ -45,7 +45,7 @@ class Version(Record):
     def fingerprint(self) -> str:
         """Equal for two versions that send the same requests and are held to the same standard.
 
-        Another policy or rubric makes another version, so the standard of a logged conversation never changes.
+        Another policy or rubric makes another version, so that it is staged, promoted and rolled back like any edit.
         """
         standard = self.model_dump(include={"policy", "rubric"}, exclude_none=True)
         return digest(self.id, self.prompt.identity(), self.workflow, *([standard] if standard else []))

@@ -17,6 +17,7 @@ from assay.insights.revalidation.results import RecipeResult
 from assay.llm.calls import PlannedCall, Request
 from assay.llm.errors import Unusable
 from assay.parallel import in_order
+from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.settings import Effort
 from assay.settings.factory import GateSettings
@@ -25,17 +26,26 @@ _MOST_REASONS = 30
 
 
 def promoted(runtime: Runtime) -> list[tuple[int, GateRecord]]:
-    records = GateRecords(runtime)
-    versions = [(entry.current, records.read(entry)) for entry in records.registry.entries()]
-    if not versions:
-        raise InputError("nothing is promoted, so there is no recipe to rerun; start with `assay factory run`")
-    return versions
+    if versions := GateRecords(runtime).live():
+        return versions
+    advice = " ".join(left_out(runtime)) or "Start with `assay factory run`"
+    raise InputError(f"nothing is promoted by the gate, so there is no recipe to rerun. {advice}")
+
+
+def left_out(runtime: Runtime) -> list[str]:
+    """A note on the live versions that have no scores of the gate to compare with."""
+    live = Registry(runtime).live_entries()
+    ids = [entry.id for entry in live if "gate" not in entry.evidence.get(entry.checked(None), {})]
+    if not ids:
+        return []
+    names = ", ".join(ids[:10]) + (f" and {len(ids) - 10:,} more" if ids[10:] else "")
+    return [f"Not rerun, since they did not come through the gate: {names}. Use `assay test ID --model NAME`."]
 
 
 def rerun(runtime: Runtime, work: Work, efforts: Sequence[Effort | None], workers: int) -> list[RecipeResult]:
     def one(task: tuple[int, GateRecord, Effort | None]) -> RecipeResult:
         number, version, effort = task
-        own = replace(_for(work, version), runner_effort=effort)
+        own = replace(_for(work, version), runner_effort=effort or version.spec.effort)
         result = RecipeResult(
             id=version.spec.id,
             version=number,
@@ -91,4 +101,4 @@ def likely_requests(runtime: Runtime, work: Work, efforts: Sequence[Effort | Non
     """What `rerun` would ask."""
     for _, version in promoted(runtime):
         for effort in [] if version.trial.erased_cases else efforts:
-            yield from retest_calls(replace(_for(work, version), runner_effort=effort), version)
+            yield from retest_calls(replace(_for(work, version), runner_effort=effort or version.spec.effort), version)
