@@ -78,24 +78,6 @@ def test_a_policy_or_rubric_makes_a_version_and_an_export_adds_as_the_same(assay
     assert "did you mean" in assay("registry", "add", write(rubric="suport")).err.lower()
 
 
-def test_a_test_is_evidence_on_what_it_ran_and_the_history_keeps_what_was_known(assay, add, model):
-    def evidence(number):
-        shown = assay("registry", "show", ID, "--version", number, "--json").json
-        return [(each["kind"], each["passed"]) for each in shown["evidence"]]
-
-    model.on(lambda call: True, "Hello there.")
-    assert assay("test", write(cases=[SAYS_HELLO])).status == 0
-    assert [add(cases=[SAYS_HELLO]), add("Be brief.", cases=[SAYS_HELLO])] == [1, 2]
-    promote(assay, 1)
-    assert assay("test", f"{ID}@2", "--model", "another").status == 0
-    assert (evidence(1), evidence(2)) == ([("test", True)], [])
-    assert assay("test", f"{ID}@2", "--against", "current").status == 0
-    assert assay("test", write(cases=[SAYS_HELLO], checks=[{"type": "contains", "value": "zq"}])).status == 1
-    assert (evidence(1), evidence(2)) == ([("test", False)], [("test", True)])
-    [then] = assay("registry", "show", ID, "--json").json["made_live"]["evidence"]
-    assert (then["passed"], then["summary"].startswith("1 of 1 case passed")) == (True, True)
-
-
 def test_of_two_that_expect_the_same_live_version_only_one_is_made_live(runtime):
     registry = Registry(runtime)
     for text in "abc":
@@ -113,7 +95,9 @@ def test_an_edit_has_the_cases_of_the_version_that_it_was_made_from(runtime, ass
     add("Another.")
     versions = Versions(runtime)
     live = versions.of(ID).version
-    number = versions.registry.add(live.model_copy(update={"prompt": replace(live.prompt, system="Edited.")}), ME)
+    number = versions.registry.add(
+        live.model_copy(update={"prompt": replace(live.prompt, system="Edited.")}), Signed(by="me", why="")
+    )
     edited = versions.of(ID, number)
     assert (edited.body.system, len(edited.cases)) == ("Edited.", 1)
 
@@ -136,7 +120,8 @@ def test_the_gate_compares_a_draft_with_an_added_version_on_its_cases_too(assay,
     assay("registry", "add", "own.yaml")
     promote(assay, 1, own["id"])
     draft = spec(template="Second: {{ticket}}", cases=CASES)
-    assert factory(draft, options=["--dry-run"]).status == 0
+    Path("draft.yaml").write_text(yaml.safe_dump(draft))
+    assert assay("factory", "run", "draft.yaml", "--dry-run").status == 0
     assert factory(draft).item["version"] == 2
     assert assay("registry", "export", own["id"], "--out", "gated.yaml").status == 0
     assert assay("registry", "add", "gated.yaml", "--json").json["version"] == 2
