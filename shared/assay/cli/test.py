@@ -39,11 +39,15 @@ def run_tests(
         Path | None, typer.Option(metavar="FILE", help="Grade the replies in its output column; run no prompt.")
     ] = None,
     agent: Annotated[
-        str | None, typer.Option(metavar="COMMAND", help="Your own agent writes each reply, on this machine.")
+        str | None, typer.Option(metavar="COMMAND|URL", help="Your own agent writes each reply, on this machine.")
     ] = None,
     agent_version: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Reuse the agent's replies while this stays the same.")
     ] = None,
+    tools: Annotated[
+        Path | None, typer.Option(metavar="FILE.py", help="Its class Tools serves the calls of whole conversations.")
+    ] = None,
+    mcp: Annotated[str | None, typer.Option(metavar="COMMAND|URL", help="An MCP server serves those calls.")] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")] = None,
     markdown: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a summary for a pull request.")
@@ -68,6 +72,8 @@ def run_tests(
         outputs=outputs,
         agent=agent,
         agent_version=agent_version,
+        tools=tools,
+        mcp=mcp,
     )
     with open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime:
         planned = testing.plan_evaluation(runtime, options)

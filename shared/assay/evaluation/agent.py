@@ -1,11 +1,9 @@
-"""A team's own agent, as a command that reads a conversation and prints the next turn.
+"""A team's own agent, as a command or an HTTP service that is given a conversation and answers with the next turn.
 
 Only a service that was given `--agent` makes one. No job input can name a command, so no state machine can run one.
 """
 
 import json
-import shlex
-import shutil
 import subprocess
 import time
 from collections.abc import Callable
@@ -17,6 +15,7 @@ from pydantic import BaseModel, ValidationError
 from assay.core.messages import ToolCall
 from assay.errors import InputError
 from assay.evaluation.cases import Case
+from assay.evaluation.programs import SECONDS, Service, command_line, is_url
 from assay.evaluation.results import Output
 from assay.evaluation.turns import conversation_fields
 from assay.files.documents import problems
@@ -26,8 +25,6 @@ from assay.llm.gateway import Session
 from assay.records import digest
 from assay.runtime import Runtime
 from assay.storage.ports import load_blob, store_once
-
-_TIMEOUT = 600
 
 
 class _AgentCall(BaseModel):
@@ -44,24 +41,27 @@ class _AgentTurn(BaseModel):
 
 class CommandAgent:
     def __init__(self, runtime: Runtime, command: str, version: str) -> None:
-        """Its turns are stored under `version`, since Assay cannot see when the command's code changes."""
-        try:
-            self._arguments = shlex.split(command)
-        except ValueError as error:
-            raise InputError(f"--agent: {error}; check its quotes") from None
-        if not self._arguments or not shutil.which(self._arguments[0]):
-            raise InputError(f"--agent: {command!r} does not start with a program that can be run; check its path")
+        """`command` may be a URL. Turns are stored under `version`, since Assay cannot see when the code changes."""
+        self._service = Service(runtime.settings.call_timeout) if is_url(command) else None
+        self._arguments = [command] if self._service else command_line(command, "--agent")
         self._blobs, self._version = runtime.blobs, version
-        self._timeout = runtime.settings.call_timeout or _TIMEOUT
+        self._timeout = runtime.settings.call_timeout or SECONDS
 
-    def reply(self, request: Request, context: dict[str, Any]) -> Reply:
-        """`context` holds the messages and the tools."""
-        given = {"system_prompt": request.system, "model": request.model, "effort": request.effort, **context}
+    def reply(self, request: Request, context: dict[str, Any], conversation: object = None) -> Reply:
+        """`context` holds the messages and the tools. `conversation` is the same for all the turns of one."""
+        settings = {"system_prompt": request.system, "model": request.model, "effort": request.effort}
+        given = settings | context
+        identity = digest(self._version, settings, conversation or context, request.sample)
+        if conversation:  # An agent that keeps its own history must be sent every turn of each conversation.
+            given["conversation_id"] = identity
         key = f"{request.scope}/{digest(self._arguments, self._version, given, request.sample)}.json"
-        return load_blob(self._blobs, key, Reply) or store_once(self._blobs, key, self._run(json.dumps(given)))
+        stored = load_blob(self._blobs, key, Reply)
+        return stored or store_once(self._blobs, key, self._turn(json.dumps(given | {"conversation_id": identity})))
 
-    def _run(self, given: str) -> Reply:
-        started = time.monotonic()
+    def _printed(self, given: str) -> str:
+        if self._service:
+            headers = {"content-type": "application/json"}
+            return self._service.send("POST", self._arguments[0], content=given, headers=headers).text
         try:
             ran = subprocess.run(
                 self._arguments,
@@ -77,14 +77,19 @@ class CommandAgent:
             raise InputError(f"--agent: {self._arguments[0]}: {error.strerror}") from None
         if ran.returncode:
             raise Unusable(f"the agent ended with status {ran.returncode}: {ran.stderr.strip()[-300:]}")
+        return ran.stdout
+
+    def _turn(self, given: str) -> Reply:
+        started = time.monotonic()
+        printed = self._printed(given)
         try:
-            turn = _AgentTurn.model_validate_json(ran.stdout)
+            turn = _AgentTurn.model_validate_json(printed)
         except ValidationError as error:
             if error.errors()[0]["loc"]:
                 raise Unusable(f"the agent's JSON does not fit: {problems(error)[0]}") from None
             turn = _AgentTurn()
         if not turn.model_fields_set & {"content", "tool_calls"}:
-            turn = _AgentTurn(content=ran.stdout)
+            turn = _AgentTurn(content=printed)
         return Reply(
             text=turn.content or "",
             tool_calls=[ToolCall(id="", **dict(call)) for call in turn.tool_calls or []],
@@ -107,8 +112,11 @@ class AgentTarget:
         context: dict[str, Any] = {
             "messages": [turn.model_dump(exclude_defaults=True) | {"content": turn.content} for turn in request.turns],
             "tools": [tool.identity() for tool in request.tools],
-            "input": case.given(request.tools),
+            "input": case.input if case.user else case.given(request.tools),
         }
+        if case.user:
+            conversation = [case.user, case.tool_results, case.input, case.messages[0], context["tools"]]
+            return Output.of(self.agent.reply(request, context, conversation))
         if case.recorded:  # The agent knows its own tools, and takes its own log as it is.
             own = request.tools if case.tools is None else case.tools
             context = conversation_fields(case.messages, own)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import lru_cache, partial
 from pathlib import Path
@@ -13,7 +14,7 @@ from assay.evaluation.cases import MAX_CASES, Case, type_name
 from assay.evaluation.checks import prepare
 from assay.evaluation.checks.base import CannotCheck, as_text
 from assay.evaluation.checks.cells import COLUMN_CHECKS, checks_in, column_check, expectation
-from assay.evaluation.checks.structure import parse_json
+from assay.evaluation.checks.structure import parse_json, structured
 from assay.files.documents import read_documents, read_text, validate
 from assay.files.references import Locate, file_name, is_reference, read_value, references_in
 from assay.files.tables import Table, open_table
@@ -30,6 +31,7 @@ _COLUMNS = {
     "assert": "checks",
     "_description": "description",
 }
+_USER_COLUMNS = ("script", "opening", "goal", "knows", "style", "insists", "max_turns")
 _column_key = lru_cache(maxsize=1024)(snake_case)
 _EXPECTATION = re.compile(r"__expected\d*", re.IGNORECASE)
 _TOTALS = re.compile(r"(grand total|totals?|totale|totaal|summe|gesamt)[\W\d]*", re.IGNORECASE)
@@ -55,7 +57,7 @@ def read_rows(path: Path, input_schema: Schema, *, with_files: bool = True) -> l
     if path.suffix.lower() in (".yaml", ".yml"):
         listed = [row for document in read_documents(path) for row in _as_list(document)]
         return _rows(Table(str(path), enumerate(listed, 1)), path, input_schema, folder)
-    with open_table(path, [], likely=[*inputs, *_COLUMNS, "__expected"]) as table:
+    with open_table(path, [], likely=[*inputs, *_COLUMNS, *_USER_COLUMNS, "__expected"]) as table:
         return _rows(table, path, input_schema, folder)
 
 
@@ -158,6 +160,10 @@ def _fields(row: dict[str, Any], schema: Schema, table: Table, number: int) -> d
     given: dict[str, Any] = {}
     checks: list[Any] = []
     unused: dict[str, Any] = {}
+    try:
+        conversation = _conversation(row, inputs)
+    except InputError as error:
+        raise table.error(number, str(error)) from None
     for column, cell in row.items():
         key, is_blank = _column_key(column), cell is None or (isinstance(cell, str) and not cell.strip())
         field = key if key == "messages" and isinstance(cell, list) else _COLUMNS.get(key)
@@ -171,7 +177,7 @@ def _fields(row: dict[str, Any], schema: Schema, table: Table, number: int) -> d
                 given[name] = _typed(cell, properties[name].get("type"), table, number, name)
         elif field == "output":
             fields[field] = cell
-        elif is_blank:
+        elif is_blank or (conversation and key.removeprefix("user_") in (*_USER_COLUMNS, "user", "tool_results")):
             continue
         elif _EXPECTATION.fullmatch(str(column)):
             checks.append(expectation(as_text(cell)))
@@ -194,7 +200,38 @@ def _fields(row: dict[str, Any], schema: Schema, table: Table, number: int) -> d
     if unused:
         notes = fields.get("metadata", {})
         fields["metadata"] = (notes if isinstance(notes, dict) else {"metadata": notes}) | unused
-    return {**fields, "input": given, "checks": checks}
+    return {**fields, **conversation, "input": given, "checks": checks}
+
+
+def _conversation(row: dict[str, Any], inputs: dict[str, str]) -> dict[str, Any]:
+    """The `user` and `tool_results` of a row. Beside a prompt's inputs, a column such as `goal` may be a mere note."""
+    cells = {_column_key(name): cell for name, cell in row.items() if cell is not None and as_text(cell).strip()}
+    cells = {key: cell for key, cell in cells.items() if key not in inputs}
+    user = {name: cells[key] for name in _USER_COLUMNS for key in (name, f"user_{name}") if key in cells}
+    if isinstance(whole := _listed(cells.get("user")), dict):
+        user = whole | user
+    elif inputs and not cells.keys() & {"user_goal", "user_script"}:
+        return {}
+    elif user and whole is not None:
+        raise InputError("a `user` column holds {goal: …} or {script: […]}; name it `opening` or `group`, or remove it")
+    user |= {name: _listed(user[name]) for name in user.keys() & {"script", "knows", "insists"}}
+    try:
+        results = structured(cells.get("tool_results", []))
+    except CannotCheck as error:
+        raise InputError(f"tool_results: {error}") from None
+    return (
+        {"user": user or None, "tool_results": [results] if isinstance(results, dict) else results}
+        if user or results
+        else {}
+    )
+
+
+def _listed(cell: Any) -> Any:
+    """A cell may hold a list or a mapping, as JSON or YAML. Any other text stays as it is."""
+    if isinstance(cell, str) and cell.lstrip().startswith(("[", "{")):
+        with suppress(CannotCheck):
+            return structured(cell)
+    return cell
 
 
 def _only_notes(fields: dict[str, Any]) -> bool:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, ConfigDict, Field, PrivateAttr, model_valid
 
 from assay.core.messages import Message
 from assay.core.prompts import Tool
-from assay.evaluation.results import transcript
+from assay.evaluation.results import Output, transcript
 from assay.evaluation.simulation.scenario import ToolResult, User
 from assay.evaluation.turns import tools, turns
 from assay.files.documents import AsTyped
@@ -193,6 +193,10 @@ class Case(AsTyped):
             return self.input
         names = ", ".join(tool.name for tool in self.offered(prompt_tools))
         return self.input | ({"tools": names} if names else {}) | {"conversation": transcript(turns(self.messages))}
+
+    def as_checked(self, output: Output) -> Output:
+        """A kind of case may show its checks a whole conversation in a form of its own."""
+        return output
 
     def question(self) -> str:
         """Equal for two cases that ask the same, and so share their replies."""

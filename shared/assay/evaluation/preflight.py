@@ -7,6 +7,7 @@ from assay.errors import InputError
 from assay.evaluation.agent import AgentTarget
 from assay.evaluation.cases import Case
 from assay.evaluation.checks import fault
+from assay.evaluation.checks.structure import NO_STATE
 from assay.evaluation.grid import Grid
 from assay.evaluation.simulation.conversation import ConversationTarget
 from assay.evaluation.targets import Recorded, Target, Unsupported
@@ -51,7 +52,7 @@ def _buys(grid: Grid) -> bool:
 def _calls_out(target: Target, case: Case) -> bool:
     """Whether it calls a model or an agent for the case. Raises `Unsupported` if running it would."""
     if isinstance(target, ConversationTarget):
-        return _calls_out(target.agent, target.opened(case))
+        return _calls_out(target.agent, target.opened(case)) or bool(case.user and case.user.goal)
     if isinstance(target, AgentTarget):
         target.request(case, 0)
         return True
@@ -72,6 +73,9 @@ def _faults(grid: Grid) -> Iterator[tuple[str, int]]:
                 "turn",
             ):  # These depend on the case.
                 sound.add(id(check))
+        members = (each for own in case.checks for each in own.with_members())
+        if not (case.user and grid.own_tools) and any(each.base_type == "final-state" for each in members):
+            yield f"final-state: {NO_STATE}", number
         for target, assigned in zip(grid.targets, grid.assigned, strict=True):
             try:
                 if number in assigned:

@@ -38,6 +38,8 @@ class Output(BaseModel):
     """Why turns of a played user were thrown away and asked for again."""
     state: Any = Field(default=None, exclude_if=lambda state: state is None)
     """What the team's own tools held at the end."""
+    session_id: str = Field(default="", exclude=True)
+    """What an HTTP service wants back with the next turn, which finds it as the input `sessionId`."""
 
     @property
     def messages(self) -> list[Message]:

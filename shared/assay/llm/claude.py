@@ -106,11 +106,14 @@ def params(request: Request, unsupported: frozenset[str] = frozenset()) -> dict[
         config["effort"] = effort
     if schema:
         config["format"] = {"type": "json_schema", "schema": schema}
+    messages = for_claude(turn.identity() for turn in request.turns)
+    if request.is_continued and messages:
+        messages[-1]["content"][-1]["cache_control"] = {"type": "ephemeral"}
     body: dict[str, Any] = {
         "model": request.model,
         "max_tokens": request.max_tokens,
         "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}] if system else None,
-        "messages": for_claude(turn.identity() for turn in request.turns),
+        "messages": messages,
         "output_config": config,
         "tools": [
             {"name": t.name, "description": t.description, "input_schema": tool_schema(t.parameters)}

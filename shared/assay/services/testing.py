@@ -1,7 +1,9 @@
 """Test prompts on a team's own cases. It runs in this process on any host, and promotes nothing."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,9 +14,11 @@ from assay.evaluation.evaluate import PassMark, evaluate
 from assay.evaluation.grid import Grid
 from assay.evaluation.outputs import with_outputs
 from assay.evaluation.preflight import refuse_before_buying, refuse_what_cannot_run
+from assay.evaluation.programs import is_url
 from assay.evaluation.results import SampleResult
 from assay.evaluation.runs import Evaluation, save_evaluation
 from assay.evaluation.session import ForgivingSession
+from assay.evaluation.simulation.own_tools import own_tools
 from assay.evaluation.sources import in_users_folders
 from assay.evaluation.suites import Suite, plan_grid
 from assay.evaluation.targets import NamedTarget
@@ -46,8 +50,10 @@ class EvaluationOptions:
     outputs: Path | None = None
     """Replies that exist already, to be graded in place of a model's."""
     agent: str | None = None
-    """A command that writes each reply."""
+    """A command or a URL that writes each reply."""
     agent_version: str | None = None
+    tools: Path | None = None
+    mcp: str | None = None
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,7 @@ class PlannedEvaluation:
         """Those whose configured models it will call."""
         options = self.options
         roles: list[Role] = ["judge"] if self.grid.asks_judge else []
+        roles += ["user"] if any(case.user and case.user.goal for case in self.grid.cases) else []
         return roles if options.models or options.outputs or options.agent else [*roles, "runner"]
 
 
@@ -97,6 +104,11 @@ def plan_evaluation(runtime: Runtime, options: EvaluationOptions) -> PlannedEval
     grid.samples = range(1 if options.outputs else options.samples or max(suite.samples for suite in suites))
     if grid.size > MAX_RESULTS:
         raise InputError(f"that is {grid.size:,} results, and the limit is {MAX_RESULTS:,}; test fewer at once")
+    if (options.tools or options.mcp) and not any(case.user for case in grid.cases):
+        raise InputError("--tools and --mcp serve whole conversations, and no case has a `user`")
+    grid.own_tools = own_tools(runtime.settings, options.tools, options.mcp)
+    if options.mcp and is_url(options.mcp):
+        notes.append("All conversations shared the MCP server's state. Give --mcp a command to start each afresh.")
     return PlannedEvaluation(run_id, options, grid, [*notes, *_notes(suites, baselines, grid)])
 
 
@@ -113,6 +125,7 @@ def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progr
     with (
         command_as_job(runtime, "test", planned.run_id, progress) as (session, shown),
         allow_python(check for case in grid.cases for check in case.checks if check.runs_code),
+        redirect_stdout(sys.stderr),  # The team's own tools may print.
     ):
 
         def seen(result: SampleResult) -> None:

@@ -22,6 +22,7 @@ from assay.evaluation.checks.base import (
 )
 from assay.evaluation.checks.kinds import BY_CODE, JUDGED, SET, TYPES
 from assay.evaluation.checks.python import check_code
+from assay.evaluation.checks.structure import wanted_state
 from assay.evaluation.results import CheckResult, Output, Status
 from assay.files.text import did_you_mean
 from assay.llm import prices
@@ -129,7 +130,7 @@ class Grader:
         fills = case.fills_placeholders and not check.runs_code and check.type != "criteria"
         if fills and (value := _filled(check.value, case)) != check.value:
             check = check.model_copy(update={"value": value})
-        return Subject(check, _as_read(case, prompt), output, prompt, self.compares_prompts)
+        return Subject(check, _as_read(case, prompt), case.as_checked(output), prompt, self.compares_prompts)
 
     def _question(self, subject: Subject) -> tuple[Question, Request]:
         settings = self.session.gateway.settings
@@ -161,6 +162,8 @@ def fault(check: Check, case: Case | None = None) -> str | None:
             if each.base_type in JUDGED:
                 if case or each.base_type != "turn":  # That one depends on its case.
                     JUDGED[each.base_type](subject, _ANY_JUDGE)
+            elif each.base_type == "final-state":
+                wanted_state(subject)
             elif each.base_type == "python":
                 check_code(each)
             elif each.base_type != SET and not _PLACEHOLDER.search(as_text(each.value)):

@@ -11,6 +11,7 @@ from assay.files.documents import parse_documents
 from assay.files.text import one_line
 from assay.llm.schema import to_json
 
+NO_STATE = "it needs a case with a `user`, and --tools or --mcp with a state()"
 _MOST_ATTEMPTS = 200
 
 
@@ -122,14 +123,18 @@ def _closing(text: str, start: int) -> tuple[int, int]:
     return position + 1, depth
 
 
-def tool_call(subject: Subject) -> Observation:
-    """Some call has this name and at least these arguments. With no value, any call will do."""
-    wanted = subject.value
+def _wanted_call(wanted: Any) -> tuple[str | None, dict[str, Any]]:
     if not isinstance(wanted, dict):
         wanted = structured(wanted) if str(wanted).startswith("{") else {"name": wanted}
     name, arguments = wanted.get("name"), wanted.get("arguments") or {}
     if wanted.keys() - {"name", "arguments"} or not isinstance(name, str | None) or not isinstance(arguments, dict):
         raise CannotCheck("its value should be a tool's name, or {name: NAME, arguments: {…}}")
+    return name, arguments
+
+
+def tool_call(subject: Subject) -> Observation:
+    """Some call has this name and at least these arguments. With no value, any call will do."""
+    name, arguments = _wanted_call(subject.value)
     calls = subject.output.all_calls
     given = [call.arguments or {} for call in calls if name in (None, call.name)]
     found = any(not arguments or same_json(each, arguments, more_keys=True) for each in given)
@@ -138,6 +143,49 @@ def tool_call(subject: Subject) -> Observation:
     made = one_line(", ".join(f"{call.name} {to_json(call.arguments)}" for call in calls), 300) or "no tool"
     instead = "" if found or name is None else f", not {name}" + (f" {to_json(arguments)}" if arguments else "")
     return Observation(found, f"the reply calls {made}{instead}")
+
+
+def tool_order(subject: Subject) -> Observation:
+    """Each of these calls is made, and none before the one that precedes it here. Others may come between."""
+    listed = subject.value
+    if isinstance(listed, str):
+        listed = structured(listed) if listed.lstrip().startswith("[") else [n.strip() for n in listed.split(",")]
+    if not isinstance(listed, list) or len(listed) < 2 or not all(listed):
+        raise CannotCheck("its value should list two calls or more, as in [get_booking, cancel_booking]")
+    wanted, calls, made = [_wanted_call(each) for each in listed], subject.output.all_calls, 0
+    fact = f"the agent calls {one_line(', '.join(call.name for call in calls), 300) or 'no tool'}"
+    for call in calls:
+        fits = [
+            at
+            for at, (name, arguments) in enumerate(wanted)
+            if name in (None, call.name) and same_json(call.arguments or {}, arguments, more_keys=True)
+        ]
+        if fits and fits[0] > made:
+            return Observation(False, f"{fact}, with {call.name} before {wanted[made][0]}")
+        made += made in fits
+    return Observation(made == len(wanted), fact + "".join(f", and then not {name}" for name, _ in wanted[made:][:1]))
+
+
+def wanted_state(subject: Subject) -> dict[str, Any]:
+    wanted = structured(subject.value)
+    if not wanted or not isinstance(wanted, dict):
+        raise CannotCheck("its value should be a part of what state() returns, as in {ZX81: {status: cancelled}}")
+    return wanted
+
+
+def final_state(subject: Subject) -> Observation:
+    """What the team's own tools hold at the end has at least these keys, with these values."""
+    wanted = wanted_state(subject)
+    if subject.output.state is None:
+        raise CannotCheck(NO_STATE)
+    found = to_json(_cut_to(subject.output.state, wanted))
+    return Observation(same_json(subject.output.state, wanted, more_keys=True), f"the state has {one_line(found, 300)}")
+
+
+def _cut_to(found: Any, wanted: Any) -> Any:
+    if not (isinstance(found, dict) and isinstance(wanted, dict)):
+        return found
+    return {str(key): _cut_to(found[str(key)], each) for key, each in wanted.items() if str(key) in found}
 
 
 def tool_call_f1(subject: Subject) -> Observation:

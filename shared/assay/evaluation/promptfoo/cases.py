@@ -12,12 +12,14 @@ from pydantic import BaseModel, Field, model_validator
 from assay.errors import InputError
 from assay.evaluation.case_files import case_records
 from assay.evaluation.cases import Case, Check
-from assay.evaluation.checks.base import CannotCheck, as_text, compact_json
+from assay.evaluation.checks.base import CannotCheck, ConfigOutput, as_text, compact_json
 from assay.evaluation.checks.cells import expectation
 from assay.evaluation.checks.files import prepare
 from assay.evaluation.checks.kinds import JUDGED
 from assay.evaluation.promptfoo.nunjucks import Variables, render, resolved, with_env
 from assay.evaluation.promptfoo.prompts import find_files
+from assay.evaluation.promptfoo.simulated_user import as_transcript, conversation_fields, user_config
+from assay.evaluation.results import Output
 from assay.evaluation.targets import Unsupported
 from assay.files.documents import read_text, validate
 from assay.files.references import FILE, file_name, is_script, read_value
@@ -71,6 +73,13 @@ class ConfigCase(Case):
     prompts: list[str] | None = Field(default=None, exclude=True)
     providers: list[str] | None = Field(default=None, exclude=True)
     unsupported: str = Field(default="", exclude=True)
+    stateful: bool = Field(default=False, exclude=True)
+    """In a whole conversation, the provider is sent only the user's last message."""
+
+    def as_checked(self, output: Output) -> Output:
+        if self.user is None or self.output is not None:
+            return output
+        return ConfigOutput(**dict(output), checked=as_transcript([*self.messages, *output.messages]))
 
 
 def read_tests(given: Any, config: Path, depth: int = 0) -> Iterator[tuple[str, ConfigTest]]:
@@ -155,8 +164,11 @@ def cases_of(test: ConfigTest, place: str, config: Path, document: dict[str, Any
         raise InputError(f"{place}: its lists of variables make more than {MAX_TESTS:,} cases; shorten them")
     for values in product(*choices.values()):
         variables, unsupported = dict(zip(choices, values, strict=True)), _unsupported(test)
+        conversation = {}
         try:
             variables = resolved({name: _loaded(value, folder) for name, value in variables.items()}, env)
+            if (user := user_config(test.provider)) is not None:
+                conversation = conversation_fields(user, with_env(variables, env), folder)
         except Unsupported as error:
             unsupported = str(error)
         yield ConfigCase(
@@ -171,7 +183,7 @@ def cases_of(test: ConfigTest, place: str, config: Path, document: dict[str, Any
             prompts=test.prompts,
             providers=test.providers,
             unsupported=unsupported,
-        )
+        ).model_copy(update=conversation)
 
 
 def shared_checks(default: ConfigTest, config: Path, document: dict[str, Any]) -> list[Check]:
@@ -222,7 +234,7 @@ def _within(value: Any, folder: Path) -> Any:
 
 def _unsupported(test: ConfigTest) -> str:
     names = sorted((test.options or {}).keys() - {*_PLAIN_OPTIONS, *_ON_OUTPUT, "rubricPrompt"})
-    names += ["provider"] if test.provider else []
+    names += ["provider"] if test.provider and user_config(test.provider) is None else []
     return f"the test sets {names[0]}, which Assay cannot apply" if names else ""
 
 

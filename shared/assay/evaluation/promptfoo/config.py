@@ -9,8 +9,9 @@ from typing import Any
 
 from assay.errors import InputError
 from assay.evaluation.cases import Case
-from assay.evaluation.checks.base import ConfigOutput
+from assay.evaluation.checks.base import ConfigOutput, compact_json
 from assay.evaluation.checks.kinds import JUDGED
+from assay.evaluation.programs import Service
 from assay.evaluation.promptfoo.cases import (
     MAX_TESTS,
     ConfigCase,
@@ -21,6 +22,7 @@ from assay.evaluation.promptfoo.cases import (
     read_tests,
     shared_checks,
 )
+from assay.evaluation.promptfoo.http import HttpProvider, is_http
 from assay.evaluation.promptfoo.nunjucks import Variables, render_within, with_env
 from assay.evaluation.promptfoo.prompts import ConfigPrompt, as_messages, is_named, read_prompts
 from assay.evaluation.promptfoo.providers import (
@@ -37,6 +39,7 @@ from assay.evaluation.results import Output
 from assay.evaluation.session import ForgivingSession
 from assay.evaluation.suites import Suite
 from assay.evaluation.targets import NamedTarget, Unsupported
+from assay.evaluation.turns import turns as sendable
 from assay.files.documents import validate
 from assay.files.references import file_name, read_value
 from assay.llm.calls import Request
@@ -55,13 +58,19 @@ class _ConfigTarget:
     gateway: Gateway | None
     """For a provider with an address of its own."""
     env: Any
+    http: HttpProvider | None
 
     def request(self, case: Case, sample: int) -> Request:
         system, turns = as_messages(self._text(case))
+        if case.user:  # The prompt is the system prompt, and the conversation follows it.
+            system, turns = (
+                "\n\n".join(filter(None, [system, *(each.content for each in turns)])),
+                sendable(case.messages),
+            )
         if not any(turn.content.strip() for turn in turns):
             raise Unsupported("the prompt is empty; check the names of its variables")
         chosen = self.provider
-        config = chosen.config | self.prompt.config
+        config = ({} if self.http else chosen.config) | self.prompt.config
         config |= {
             name: render_within(config[name], self._variables(case)) for name in config.keys() & _ABOUT_THE_PROMPT
         }
@@ -73,6 +82,7 @@ class _ConfigTarget:
             provider=chosen.provider,
             model=chosen.model,
             sample=sample,
+            is_continued=case.user is not None,
             **fields,
         )
 
@@ -83,6 +93,8 @@ class _ConfigTarget:
             raise Unsupported(self.provider.unsupported)
         if self.provider.id == ECHO:
             return Output(text=self._text(case))
+        if self.http:
+            return self.http.answer(self._http_variables(case))
         if self.gateway and isinstance(session, ForgivingSession):
             session = session.through(self.gateway)
         request = self.request(case, sample)
@@ -97,7 +109,21 @@ class _ConfigTarget:
         if self.provider.id == ECHO:
             self._text(case)  # It costs nothing, but may still be unsupported.
             return []
+        if self.http:
+            self.http.request(self._http_variables(case))
+            return []
         return [self.request(case, sample)]
+
+    def _http_variables(self, case: Case) -> Variables:
+        """In a whole conversation, `prompt` is its messages as JSON."""
+        prompt = self._text(case)
+        if case.user:
+            system = [{"role": "system", "content": prompt}]
+            spoken = [{"role": each.role, "content": each.content} for each in case.messages]
+            if isinstance(case, ConfigCase) and case.stateful:
+                system, spoken = [] if case.input.get("sessionId") else system, spoken[-1:]
+            prompt = compact_json([*system, *spoken])
+        return {**self._variables(case), "prompt": prompt}
 
     def takes(self, case: Case) -> bool:
         if not isinstance(case, ConfigCase):
@@ -139,9 +165,12 @@ def read_config(runtime: Runtime, path: Path, models: Sequence[str]) -> Suite:
     targets = []
     for provider in providers:
         gateway = _gateway_at(runtime, provider.server) if provider.server else None
+        http = None
+        if is_http(provider.id):
+            http = HttpProvider(provider.id, provider.config, Service(runtime.settings.call_timeout))
         for prompt in prompts:
             if is_named(prompt.names, provider.prompts):
-                made = _ConfigTarget(prompt, provider, gateway, document.get("env"))
+                made = _ConfigTarget(prompt, provider, gateway, document.get("env"), http)
                 parts: dict[str, Any] = {"target": made, "request": made.request, "takes": made.takes}
                 targets.append(NamedTarget(prompt=prompt.label, model=provider.label, **parts))
     for number, case in enumerate(cases, 1):
@@ -220,7 +249,7 @@ def _gateway_at(runtime: Runtime, server: ConfigServer) -> Gateway:
 def _notes(
     runtime: Runtime, path: Path, prompts: list[ConfigPrompt], providers: list[ConfigProvider], cases: list[Case]
 ) -> Iterator[str]:
-    configs = [*(each.config for each in prompts), *(each.config for each in providers)]
+    configs = [*(each.config for each in prompts), *(each.config for each in providers if not is_http(each.id))]
     if ignored := sorted(NOT_SENT & {name for config in configs for name in config}):
         yield f"{path} sets {', '.join(ignored)}, which Assay does not send."
     if any(each.base_type in JUDGED for case in cases for check in case.checks for each in check.with_members()):

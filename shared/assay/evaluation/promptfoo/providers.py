@@ -10,6 +10,8 @@ from pydantic import TypeAdapter
 
 from assay.core.prompts import Tool
 from assay.errors import InputError
+from assay.evaluation.programs import is_url
+from assay.evaluation.promptfoo.http import is_http, refusal
 from assay.evaluation.promptfoo.nunjucks import render_within, with_env
 from assay.evaluation.targets import Unsupported
 from assay.files.references import FILE, file_name, is_script, read_value, with_files
@@ -77,6 +79,8 @@ def _provider(fields: dict[str, Any], env: dict[str, Any], folder: Path) -> Conf
     variables = with_env({}, env)
     name, config = str(render_within(fields["id"], variables)), fields.get("config") or {}
     prompts = fields.get("prompts")
+    if is_url(str(fields["id"])):  # Its placeholders are filled for each test, and may stand for a key.
+        name = fields["id"]
     plain = ConfigProvider(
         name, str(fields.get("label") or name), prompts=prompts if isinstance(prompts, list) else None
     )
@@ -85,6 +89,8 @@ def _provider(fields: dict[str, Any], env: dict[str, Any], folder: Path) -> Conf
         return replace(plain, unsupported=f"the provider {name} has a transform, which Assay cannot run")
     if name == ECHO:
         return plain
+    if is_http(name):
+        return replace(plain, config=with_files(config, folder.joinpath), unsupported=refusal(name, config))
     if match is None or match[2].startswith(_NOT_CHAT) or (match[1] == "bedrock" and "anthropic." not in name):
         advice = "choose a model with --model, or your own program with --agent"
         return replace(plain, unsupported=f"Assay cannot call the provider {name}; {advice}")

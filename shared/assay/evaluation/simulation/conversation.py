@@ -12,7 +12,7 @@ from assay.evaluation.cases import Case
 from assay.evaluation.results import Output
 from assay.evaluation.simulation.tools import OwnTools, Toolbox, ToolProvider
 from assay.evaluation.simulation.user import PlayedUser, ScriptedUser, Speaker, role_prompt
-from assay.evaluation.targets import Target
+from assay.evaluation.targets import Recorded, Target
 from assay.evaluation.turns import tools
 from assay.llm import prices
 from assay.llm.calls import PlannedCall, Request
@@ -78,6 +78,13 @@ class ConversationTarget:
         return case.model_copy(update={"tools": tools(defined, case.messages, known)})
 
 
+def target_for(agent: Target, case: Case, prompt_tools: Sequence[Tool], own: ToolProvider | None = None) -> Target:
+    """Whatever answers one turn also holds a whole conversation, when the case has a user."""
+    if case.user is None or isinstance(agent, Recorded):
+        return agent
+    return ConversationTarget(agent, prompt_tools, own)
+
+
 def _awaits_agent(messages: Sequence[Message]) -> bool:
     return bool(messages) and messages[-1].role in ("user", "tool")
 
@@ -100,7 +107,7 @@ class _Conversation:
             return failure
         for turn in count():
             unanswered = bool(self._replies) and not self._replies[-1].text.strip()
-            said = user.say(self._messages)
+            said = None if turn == most and self._case.user.leaves_at_max_turns else user.say(self._messages)
             if said is None:
                 break
             if unanswered:
@@ -122,6 +129,8 @@ class _Conversation:
                 raise Unusable(f"the conversation took over {self._seconds:g} s; the same command continues it")
             so_far = self._case.model_copy(update={"messages": self._messages})
             reply = self._agent.run(self._session, so_far, self._sample)
+            if reply.session_id:
+                self._case = self._case.model_copy(update={"input": so_far.input | {"sessionId": reply.session_id}})
             calls = [call.model_copy(update={"id": f"call_{next(self._call_numbers)}"}) for call in reply.tool_calls]
             self._replies.append(reply)
             self._messages.append(Message(role="assistant", content=reply.text, tool_calls=calls))

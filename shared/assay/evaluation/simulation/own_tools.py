@@ -1,4 +1,4 @@
-"""A team's own tools, as a Python class. Only a command that was given `--tools` loads one."""
+"""A team's own tools, as a Python class or an MCP server. No job's input can name either: only a command line does."""
 
 import importlib.util
 import inspect
@@ -6,7 +6,7 @@ import sys
 import threading
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
@@ -17,12 +17,28 @@ from pydantic_core import to_jsonable_python
 from assay.core.prompts import Tool
 from assay.errors import InputError
 from assay.evaluation.simulation.scenario import ToolResult
+from assay.evaluation.simulation.tools import ToolProvider
 from assay.files.text import one_line
 from assay.llm.errors import Unusable
+from assay.settings import Settings
 
 SECONDS = 60
 _MODULE = "assay_own_tools"
 _LOADING = threading.Lock()
+
+
+def own_tools(settings: Settings, file: Path | None, mcp: str | None) -> ToolProvider | None:
+    """For `--tools` and `--mcp`. They are tried once here, before anything is paid for."""
+    if mcp is None:
+        with redirect_stdout(sys.stderr):
+            return PythonTools(file, settings.call_timeout) if file else None
+    if file:
+        raise InputError("give --tools or --mcp, not both")
+    if importlib.util.find_spec("mcp") is None:
+        raise InputError("--mcp needs an extra: pip install 'prompt-assay[mcp]'")
+    from assay.evaluation.simulation.mcp_tools import McpTools
+
+    return McpTools(mcp, settings.call_timeout or SECONDS)
 
 
 class PythonTools:

@@ -47,6 +47,8 @@ class User(AsTyped):
     insists: Lines = Field(default=[], exclude_if=_empty)
     max_turns: int = Field(default=30, ge=1, le=MAX_TURNS, exclude_if=lambda turns: turns == 30)
     """An agent that has not satisfied a played user by then has failed."""
+    leaves_at_max_turns: bool = Field(default=False, exclude_if=_empty)
+    """The conversation then simply ends, as it does in promptfoo."""
 
     @model_validator(mode="after")
     def _is_scripted_or_played(self) -> Self:

@@ -95,7 +95,7 @@ class PlayedUser:
         heard = spoken[-1].content if spoken and spoken[-1].role == "assistant" else ""
         if self._done and not _ASKS_TO_CONFIRM.search(heard):
             return None
-        person = to_json(self.user.model_dump(exclude={"opening", "max_turns"}))
+        person = to_json(self.user.model_dump(exclude={"opening", "max_turns", "leaves_at_max_turns"}))
         conversation = "\n".join(to_json({each.role: each.content}) for each in spoken)
         correction = ""
         for attempt in range(1, ATTEMPTS + 1):

@@ -1,0 +1,114 @@
+"""A team's own tools, from an MCP server. Only a command that was given `--mcp` imports this, and so the extra."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+from anyio.from_thread import BlockingPortal, start_blocking_portal
+from mcp import Client, ConnectionClosedError, MCPError, RequestTimeoutError, StdioServerParameters, stdio_client
+from mcp.types import TextContent
+
+from assay.core.prompts import Tool, as_text
+from assay.errors import InputError
+from assay.evaluation.checks.structure import NotJson, parse_json
+from assay.evaluation.programs import command_line, is_url
+from assay.evaluation.simulation.scenario import ToolResult
+from assay.files.text import one_line
+from assay.llm.errors import Unusable
+
+_STATE = "state"
+_MOST_PAGES = 100
+
+
+class McpTools:
+    """A command is started anew for each conversation. A server at an address keeps its state between them."""
+
+    def __init__(self, server: str, seconds: float) -> None:
+        self._url, self._seconds = server, seconds
+        self._command = None if is_url(server) else command_line(server, "--mcp")
+        try:
+            with self.fresh() as tools:
+                if not tools.definitions:
+                    raise Unusable("the server has no tools")
+        except Unusable as error:
+            raise InputError(f"--mcp: {error}") from None
+
+    @contextmanager
+    def fresh(self) -> Iterator["_Connection"]:
+        # The stack is closed without our own errors, which the client would wrap in an ExceptionGroup.
+        stack = ExitStack()
+        try:
+            with _as_unusable():
+                portal = stack.enter_context(start_blocking_portal())
+                client = Client(self._transport(), read_timeout_seconds=self._seconds)
+                stack.enter_context(portal.wrap_async_context_manager(client))
+                connection = _Connection(portal, client)
+            yield connection
+        finally:
+            with suppress(Exception):  # A server that died has been reported already.
+                stack.close()
+
+    def _transport(self) -> Any:
+        if self._command is None:
+            return self._url
+        parameters = StdioServerParameters(command=self._command[0], args=self._command[1:], env=dict(os.environ))
+        return stdio_client(parameters, sys.__stderr__ or sys.stderr)
+
+
+class _Connection:
+    def __init__(self, portal: BlockingPortal, client: Client) -> None:
+        self._portal, self._client = portal, client
+        listed = portal.call(self._list)
+        self._reads = {tool.name for tool in listed if tool.annotations and tool.annotations.read_only_hint}
+        self._has_state = any(tool.name == _STATE for tool in listed)
+        self.definitions = [
+            Tool(name=tool.name, description=tool.description or "", parameters=tool.input_schema)
+            for tool in listed
+            if tool.name != _STATE
+        ]
+
+    async def _list(self) -> list[Any]:
+        tools, cursor = [], None
+        for _ in range(_MOST_PAGES):
+            page = await self._client.list_tools(cursor=cursor)
+            tools += page.tools
+            if not (cursor := page.next_cursor):
+                break
+        return tools
+
+    def call(self, name: str, arguments: dict[str, Any]) -> ToolResult:
+        with _as_unusable():
+            try:
+                result = self._portal.call(self._client.call_tool, name, arguments)
+            except (ConnectionClosedError, RequestTimeoutError):
+                raise
+            except MCPError as refusal:
+                return ToolResult(name=name, result=str(refusal), is_error=True)
+        parts = [each.text if isinstance(each, TextContent) else f"[{each.type}]" for each in result.content]
+        text = "\n".join(parts) or as_text(result.structured_content or "")
+        return ToolResult(
+            name=name, result=text, is_error=result.is_error, writes=False if name in self._reads else None
+        )
+
+    def state(self) -> Any:
+        if not self._has_state:
+            return None
+        result = self.call(_STATE, {})
+        if result.is_error:
+            raise Unusable(f"the MCP server's state tool failed: {one_line(result.text)}")
+        with suppress(NotJson):
+            return parse_json(result.text)
+        return result.text
+
+
+@contextmanager
+def _as_unusable() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # noqa: BLE001 - Each transport raises its own kinds.
+        cause: BaseException = error
+        while isinstance(cause, BaseExceptionGroup):
+            cause = cause.exceptions[0]
+        raise Unusable(f"no answer from the MCP server: {one_line(str(cause)) or type(cause).__name__}") from None
