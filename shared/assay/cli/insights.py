@@ -14,6 +14,7 @@ Until = Annotated[str | None, typer.Option(metavar="WHEN", help="Up to this; a d
 CohortOption = Annotated[str | None, typer.Option(metavar="EXPERIMENT=VARIANT", help="Only one cohort.")]
 Surface = Annotated[str | None, typer.Option(metavar="NAME", help="Only one surface.")]
 PromptIdOption = Annotated[str | None, typer.Option(metavar="ID", help="Only the conversations that name this prompt.")]
+TopicOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only one of `assay topics`.")]
 JudgeVersionOption = Annotated[str | None, typer.Option(metavar="ID", help="The default is the current judge.")]
 
 

@@ -32,6 +32,7 @@ _MODULES: list[str] = [
     "query",
     "monitor",
     "redrive",
+    "topics",
     "diagnose",
     "revalidate",
     "calibrate",

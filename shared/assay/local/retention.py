@@ -10,9 +10,10 @@ from pathlib import Path
 from assay.conversations.intake.quarantine import FOLDER, quarantined_records
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.store import ConversationStore, keys_among
-from assay.insights.diagnosis.categories import replies_in
+from assay.insights.categories import replies_in
 from assay.insights.diagnosis.erasure import erase_expired
 from assay.insights.history import SHARED
+from assay.insights.topics.erasure import erase_small_topics
 from assay.records import now
 from assay.runtime import Runtime
 from assay.storage.folder import FolderBlobs
@@ -41,6 +42,7 @@ def expire(runtime: Runtime, *, writing: bool = False) -> None:
         erase_expired(runtime)
     _expire_unowned(runtime, blobs)
     items.purge_expired()
+    erase_small_topics(runtime)
     if writing:
         tidy(runtime)
 

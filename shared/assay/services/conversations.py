@@ -93,10 +93,12 @@ def forget_user(runtime: Runtime, user_id: str) -> Erasure:
     """Erase a user, named by their own id or by their pseudonym, with all that came from their conversations."""
     from assay.insights.calibration.results import erase_disagreements
     from assay.insights.diagnosis.erasure import erase_forgotten
+    from assay.insights.topics.erasure import erase_small_topics
 
     erasure = erase_user(Pipeline(runtime), user_id)
     delete_folder(runtime.blobs, EXPORTED)
     erase_forgotten(runtime)
+    erase_small_topics(runtime)
     erase_disagreements(runtime)
     erase_summaries(runtime)
     runtime.host.purge_deleted()

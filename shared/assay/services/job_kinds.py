@@ -9,6 +9,7 @@ from assay.jobs.kinds import JobKind
 KINDS = {
     "factory": "assay.factory.job:FACTORY",
     "diagnose": "assay.insights.diagnosis.job:DIAGNOSE",
+    "topics": "assay.insights.topics.job:TOPICS",
     "revalidate": "assay.insights.revalidation.job:REVALIDATE",
     "calibrate": "assay.insights.calibration.job:CALIBRATE",
 }

@@ -4,15 +4,18 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from assay.errors import AssayError
 from assay.hosts.analytics.ports import Query, QueryRows, SegmentUnreadable, UserQuery
+from assay.records import digest
 from assay.runtime import Runtime
 from assay.storage.ports import load
 from assay.warehouse.compaction import compacting
 from assay.warehouse.manifest import MANIFESTS, TableManifest, view
 from assay.warehouse.tables import TABLES, VERDICTS, FactTable
+from assay.warehouse.topics import TopicList, topic_list
 
 
 class StillFilling(AssayError):
@@ -30,6 +33,7 @@ class Snapshot:
         """`where` is a SQL condition: the view `verdicts` then holds only the rows that meet it."""
         self._where = where
         self._analytics = runtime.host.analytics()
+        self._items = runtime.items
         self._manifests: dict[str, TableManifest] = {}
         self._taken = time.time()
         self._answered: set[str] = set()
@@ -41,10 +45,16 @@ class Snapshot:
             return None
         return min(each.as_of for each in self._manifests.values() or [self._manifest(VERDICTS)] if each.as_of)
 
+    @cached_property
+    def topics(self) -> TopicList:
+        """They give the column `topic` its names."""
+        return topic_list(self._items)
+
     @property
     def version(self) -> str:
-        """Changes when the verdicts do, and each minute, since they also expire. It is a key for keeping a result."""
-        return f"{self._manifest(VERDICTS).recent.name}-{self._taken // 60:.0f}"
+        """A key for keeping a result. It changes with the verdicts and topics, and each minute, as verdicts expire."""
+        names = digest(self.topics.names_by_id())[:8]
+        return f"{self._manifest(VERDICTS).recent.name}-{names}-{self._taken // 60:.0f}"
 
     def rows(self, query: Query) -> list[dict[str, Any]]:
         return list(self.stream(query))
@@ -75,6 +85,8 @@ class Snapshot:
             each.name: view(self._analytics, each, self._manifest(each), self._taken, internal=internal)
             for each in tables
         }
+        if VERDICTS.name in views:
+            views[VERDICTS.name] = f"SELECT *, {self.topics.name_sql()} AS topic FROM ({views[VERDICTS.name]}) AS by_id"
         if self._where and VERDICTS.name in views:
             views[VERDICTS.name] = f"SELECT * FROM ({views[VERDICTS.name]}) AS every_judge WHERE {self._where}"
         found = self._analytics.run(query, views)

@@ -111,6 +111,9 @@ class _StoredVerdict(Record):
     quality_issue: bool | None = None
     confirmed: bool | None = None
     ambiguous: bool | None = None
+    goal: str | None = None
+    """Only whether there is one is kept."""
+    topic_id: str | None = None
     outcome: str | None = None
     findings: tuple[_Dimension, ...] = ()
     minor: tuple[_Dimension, ...] = ()
@@ -127,7 +130,8 @@ def _verdict_fact(document: str) -> dict[str, Any]:
     metrics = {name: value for name, value in verdict.metrics.items() if value is not None and isfinite(value)}
     prompt = PromptRef.parse(verdict.prompt_version or "")
     return {
-        **vars(verdict),
+        **{name: value for name, value in vars(verdict).items() if name != "goal"},
+        "has_goal": bool(verdict.goal),
         "prompt_id": prompt.id if prompt else None,
         **_times(verdict.timestamp),
         "user_number": owner if verdict.user_id else None,
@@ -162,7 +166,7 @@ VERDICTS = FactTable(
         "assignments": LABELS,
         **dict.fromkeys(("judge_version", "judge_model", "status", "reason"), TEXT),
         **dict.fromkeys(("dissatisfied", "quality_issue", "confirmed", "ambiguous"), FLAG),
-        "outcome": TEXT,
+        **dict.fromkeys(("topic_id", "outcome"), TEXT),
         **dict.fromkeys(("dimensions", "not_checked"), NAMES),
         **dict.fromkeys(("findings", "minor", "discarded"), COUNT),
         "metrics": NUMBERS,
@@ -172,7 +176,7 @@ VERDICTS = FactTable(
         "revision": COUNT,
     },
     _verdict_fact,
-    {"user_number": COUNT, "user_group": COUNT, "cohorts": TEXT, "metric_kinds": TEXT},
+    {"user_number": COUNT, "user_group": COUNT, "cohorts": TEXT, "metric_kinds": TEXT, "has_goal": FLAG},
 )
 SPEND = FactTable(
     "spend",

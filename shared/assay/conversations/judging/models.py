@@ -56,6 +56,8 @@ class Verdict(Record):
     reason: str | None = None
     goal: str | None = None
     """What the person wanted, in the judge's words."""
+    topic_id: str | None = None
+    """Set by `assay topics`, whose list has the name."""
     outcome: TaskOutcome | None = None
     dissatisfied: bool | None = None
     quality_issue: bool | None = None

@@ -1,12 +1,12 @@
 """One current verdict per conversation and judge version."""
 
 from collections.abc import Iterator, Mapping
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.errors import InputError
-from assay.storage.ports import Items, load, update
+from assay.storage.ports import Items, contended, load, tries, update
 from assay.storage.users import conversation_key
 
 # A DynamoDB partition takes 1,000 writes a second, so rows are spread by the first digit of their key.
@@ -57,6 +57,19 @@ class VerdictStore:
 
         for judge in self.versions():
             update(self._items, _partition(judge.version, key), key, VerdictRow, change, expires)
+
+    def set_topic(self, judge_version: str, key: str, revision: int, topic_id: str | None) -> None:
+        """Unless the conversation has grown since: its new verdict may have another goal, and is sorted afresh."""
+        partition = _partition(judge_version, key)
+        for _ in tries():
+            item = self._items.get(partition, key)
+            if item is None or (row := item.read(VerdictRow)).revision != revision:
+                return
+            row.topic_id = topic_id
+            expires = datetime.fromtimestamp(item.expires, UTC) if item.expires else None
+            if self._items.put(partition, key, row, replacing=item, expires=expires):
+                return
+        raise contended("a verdict")
 
     def delete(self, key: str) -> None:
         """Remove a conversation's verdicts under every judge version."""

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from functools import cache
 
 from assay.conversations.store import ConversationStore
+from assay.insights.categories import replies_in
 from assay.insights.diagnosis import categories
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis
 from assay.insights.history import SHARED
@@ -61,7 +62,7 @@ def _erase(runtime: Runtime, ids: Collection[str]) -> None:
         return diagnosis
 
     for folder in {SHARED, *DIAGNOSES.folders(runtime)}:
-        delete_folder(runtime.blobs, categories.replies_in(folder))
+        delete_folder(runtime.blobs, replies_in(folder))
     known, members = set(), set()
     for complaint in (each for diagnosis in DIAGNOSES.all(runtime) for each in diagnosis.categories):
         if complaint.id in ids:

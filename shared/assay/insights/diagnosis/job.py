@@ -11,8 +11,9 @@ from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.store import ConversationStore
 from assay.errors import AssayError, InputError
 from assay.files.text import plural
+from assay.insights.categories import Category
 from assay.insights.diagnosis import categories
-from assay.insights.diagnosis.categories import Category, SortedFinding
+from assay.insights.diagnosis.categories import SortedFinding
 from assay.insights.diagnosis.draft import draft
 from assay.insights.diagnosis.erasure import erase_expired, erase_forgotten
 from assay.insights.diagnosis.gathering import Gathered, gather
@@ -119,11 +120,11 @@ def _calls(runtime: Runtime, given: DiagnoseInput) -> list[Request]:
     workers = runtime.settings.concurrency
     seen = gather(runtime, given.selection)
     prompt = _prompt(runtime, given, seen, workers)
-    known = categories.known_categories(runtime.items)
-    categories.recall(runtime, seen.findings, known, workers)
+    categoriser = categories.ComplaintCategoriser(runtime, workers)
+    categories.recall(runtime, seen.findings, categoriser.known, workers)
     standard = standard_for(runtime, judge_version=seen.judge.version)
-    requests = [categories.sorting_request(batch, known) for batch in categories.batches(seen.findings)]
-    requests += [categories.naming_request(seen.findings, known)] if requests else []
+    requests = [categoriser.sorting_request(batch) for batch in categoriser.batches(seen.findings)]
+    requests += [categoriser.naming_request(seen.findings)] if requests else []
     requests += [tracing_request(prompt, standard, "", seen.findings[:_EXAMPLES])] * given.top
     return requests
 

@@ -3,20 +3,19 @@
 The author model sees no transcript. A user's words reach it only where the judge's summary of a finding repeats them.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Container, Sequence
 from functools import cache
 
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.store import ConversationStore
+from assay.insights.categories import words_of
 from assay.insights.diagnosis.categories import SortedFinding
 from assay.insights.diagnosis.results import Complaint
 
 _MOST_USERS = 5
 """A term in the findings of more users than this identifies none of them."""
 _PHRASE_WORDS = 3
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 
 
 def add_sources(
@@ -58,5 +57,5 @@ def _written_by_model(complaint: Complaint) -> str:
 
 def _terms(text: str) -> set[str]:
     """Words and short phrases, since common words in a rare order can identify a user too."""
-    words = _WORD.findall(text.casefold())
+    words = words_of(text.casefold())
     return {*words, *(" ".join(words[at : at + _PHRASE_WORDS]) for at in range(len(words)))}

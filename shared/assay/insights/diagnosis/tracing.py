@@ -12,7 +12,8 @@ from assay.conversations.judging.standard import Standard
 from assay.core.changes import PromptChange, apply_changes
 from assay.experiments.design.models import Candidate, ChangeKind
 from assay.files.text import fence, prompt_file
-from assay.insights.diagnosis.categories import SortedFinding, replies_in
+from assay.insights.categories import replies_in
+from assay.insights.diagnosis.categories import SortedFinding
 from assay.insights.diagnosis.results import Complaint, Hypothesis
 from assay.insights.inputs import SystemPrompt
 from assay.insights.instructions import LIST_MARKER, Instruction, outline, split

@@ -1,0 +1,1 @@
+"""What people come for: the goals that the judge wrote, grouped into topics."""

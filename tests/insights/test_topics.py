@@ -1,0 +1,191 @@
+from datetime import timedelta
+
+import pytest
+
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.errors import InputError
+from assay.insights.selection import Selection
+from assay.insights.topics.erasure import erase_small_topics
+from assay.insights.topics.job import TOPICS, TopicsInput, sort_topics
+from assay.insights.topics.naming import Goal, SharedWords
+from assay.jobs.store import new_job
+from assay.records import new_run_id, now
+from assay.services import topics as service
+from assay.storage.users import conversation_key
+from assay.warehouse.snapshot import Snapshot
+from assay.warehouse.sql import Query
+from assay.warehouse.topics import topic_list
+from tests.support.topics import JUDGE, names_topics, people, play_topics, sorts_goals, store_goals
+
+REFUND, PARCEL = "They wanted a refund of order {n}.", "They asked where parcel {n} is."
+
+
+@pytest.fixture
+def model(model):
+    return play_topics(model)
+
+
+def sort(runtime, **given):
+    """The job's work, without its state machine."""
+    given = TopicsInput(**given)
+    job = new_job(runtime, TOPICS.name, new_run_id("topics"), given, owner="Ann")
+    return sort_topics(runtime, given, job, runtime.gateway.session(job.run_id))
+
+
+def counted(runtime):
+    return dict(Snapshot(runtime).run(Query("SELECT topic, count(*) FROM verdicts GROUP BY 1")).rows)
+
+
+@pytest.fixture
+def shop(runtime, model):
+    store_goals(runtime, REFUND, ["r0", *people("r", 4)], harmed=4)
+    store_goals(runtime, PARCEL, people("p", 8), harmed=1)
+    store_goals(runtime, "They wanted a poem.", ["poet"])
+    sort(runtime)
+    model.calls.clear()
+
+
+def test_topics_are_ranked_by_users_harmed_and_a_second_run_is_free(assay, runtime, model):
+    store_goals(runtime, PARCEL, people("p", 8), harmed=1)
+    store_goals(runtime, REFUND, ["r0", *people("r", 4)], harmed=4)
+    store_goals(runtime, None, ["silent"])
+    found = assay("topics", "--json").json
+    shown = ("name", "conversations", "users", "users_harmed", "quality_issue")
+    assert [tuple(each[name] for name in shown) for each in found["topics"]] == [
+        ("Get a refund", 5, 4, 3, 0.8),
+        ("Track a parcel", 8, 8, 1, 0.125),
+    ]
+    assert (found["topics"][0]["outcomes"]["achieved"], found["topics"][0]["dimensions"]) == (0.2, {"scope": 0.8})
+    assert (found["not_sorted"], found["without_goal"]) == (0, 1)
+    model.calls.clear()
+    again = assay("topics")
+    assert (again.status, model.calls) == (0, [])
+    assert "2 topics in 13 conversations" in again.out and "3 of 4" in again.out
+
+
+@pytest.mark.usefixtures("shop")
+def test_new_conversations_are_assigned_and_a_growing_other_gives_a_new_topic(runtime, model):
+    store_goals(runtime, PARCEL, ["late"])
+    store_goals(runtime, "They forgot password {n}.", people("a", 2))
+    sort(runtime)
+    assert counted(runtime) == {"Get a refund": 5, "Track a parcel": 9, "other": 3}
+    assert not any(map(names_topics, model.calls))
+    store_goals(runtime, "They forgot password {n}.", ["b"])
+    sort(runtime)
+    assert counted(runtime) == {"Get a refund": 5, "Track a parcel": 9, "Reset a password": 3, "other": 1}
+
+
+def test_one_users_many_conversations_make_no_topic(runtime, model):
+    store_goals(runtime, REFUND, people("r", 3))
+    store_goals(runtime, "They wanted voucher {n}.", ["keen"] * 9 + ["another"])
+    proposed = [{"name": name, "description": f"On {name.lower()}."} for name in ("Refund", "Voucher", "Other")]
+    model.on(names_topics, {"categories": proposed})
+    sort(runtime)
+    assert counted(runtime) == {"Refund": 3, "other": 10}
+    assert not any("voucher" in call.user for call in model.calls if names_topics(call))
+
+
+@pytest.mark.parametrize(
+    ("text", "allowed"),
+    [
+        ("Get refunds", True),
+        ("Refund a Visa payment", True),
+        ("Refund for Okafor", False),
+        ("refund for okafor", False),
+        ("Refund AB12", False),
+        ("Refund to [EMAIL:3fa9]", False),
+        ("The kettle that my aunt broke", False),
+    ],
+)
+def test_a_name_may_not_hold_what_few_users_said(text, allowed):
+    lines = ["A refund to Visa for Mr Okafor.", "Refunds to Visa of AB12.", "Refund by Visa the kettle that my aunt broke."]
+    shared = SharedWords([Goal(f"c{n}", 1, f"u{n}", line) for n, line in enumerate(lines)])
+    assert shared.allows(text) is allowed
+    assert shared.masked(lines[0]) == "… refund … Visa …"
+
+
+@pytest.mark.usefixtures("shop")
+def test_renaming_and_merging_hold_for_past_and_new_conversations(assay, runtime):
+    assert assay("topics", "rename", "get a REFUND", "Customer's $money").status == 0
+    assert assay("topics", "merge", "Track a parcel", "customer's $money").status == 0
+    store_goals(runtime, PARCEL, people("new", 3))
+    sort(runtime)
+    assert counted(runtime) == {"Customer's $money": 16, "other": 1}
+    chosen = Selection(topic="CUSTOMER'S $MONEY")
+    assert len(list(chosen.verdicts(runtime.items, chosen.judge(runtime)))) == 16
+    assert service.topic_reports(runtime, chosen)[0].other is None
+
+
+@pytest.mark.usefixtures("shop")
+def test_a_wrong_name_is_refused_and_changes_nothing(runtime):
+    before = topic_list(runtime.items)
+    for change, first, second, message in [
+        (service.rename_topic, "Get a refnd", "Money", "Get a refund"),
+        (service.rename_topic, "Get a refund", "track a parcel", "already named"),
+        (service.rename_topic, "Get a refund", "Other", "fits no topic"),
+        (service.rename_topic, "Get a refund", " ", "needs a word"),
+        (service.merge_topics, "Get a refund", "get a refund", "itself"),
+        (service.merge_topics, "other", "Get a refund", "fits no topic"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            change(runtime, first, second)
+    with pytest.raises(InputError, match="no topic is named"):
+        Selection(topic="Poems").judge(runtime)
+    assert topic_list(runtime.items) == before
+
+
+@pytest.mark.usefixtures("shop")
+@pytest.mark.parametrize("assignments", [[], [{"goal": 1, "category": 9}], [{"goal": 1, "category": -1}]])
+def test_an_unreadable_reply_is_not_other(runtime, model, assignments):
+    store_goals(runtime, PARCEL, ["late"])
+    model.on(sorts_goals, {"assignments": assignments})
+    with pytest.raises(Exception, match="tries that again"):
+        sort(runtime)
+    assert service.topic_reports(runtime, Selection())[0].not_sorted == 1
+
+
+@pytest.mark.usefixtures("shop")
+def test_a_topic_that_loses_its_users_is_erased(runtime):
+    for name in ("c0", "c2", "c3"):
+        VerdictStore(runtime.items).delete(conversation_key(name))
+    erase_small_topics(runtime)
+    assert counted(runtime) == {"Track a parcel": 8, "other": 1, None: 2}
+    assert [each.name for each in topic_list(runtime.items).topics] == ["Track a parcel"]
+
+
+def test_a_topic_goes_to_every_judges_verdict_and_keeps_its_expiry(runtime):
+    for judge in ("frozen", JUDGE):
+        store_goals(runtime, REFUND, people("r", 3), judge=judge)
+    store, key, expires = VerdictStore(runtime.items), conversation_key("c0"), now() + timedelta(days=3)
+    store.relabel(key, {"surface": "web"}, expires)
+    sort(runtime)
+    assert counted(runtime) == {"Get a refund": 6}
+    assert runtime.items.get(f"verdicts/{JUDGE}/{key[0]}", key).expires == pytest.approx(expires.timestamp(), abs=1)
+
+
+def test_the_trend_compares_shares_of_two_weeks_and_audits_stand_for_the_cleared(runtime):
+    store_goals(runtime, REFUND, people("r", 3), timestamp=now() - timedelta(days=8))
+    store_goals(runtime, PARCEL, people("p", 1), timestamp=now() - timedelta(days=8))
+    store_goals(runtime, PARCEL, people("q", 4), harmed=4, screen="passed_on")
+    store_goals(runtime, PARCEL, ["audited"], screen="audited", audit_share=0.2)
+    sort(runtime)
+    parcel, refund = service.topic_reports(runtime, Selection())[0].topics
+    assert (parcel.share_before, parcel.share_now, refund.share_before, refund.share_now) == (0.25, 1, 0.75, 0)
+    assert parcel.quality_issue == 4 / (1 + 4 + 5)
+
+
+def test_a_cap_stops_the_run_and_a_sample_leaves_the_rest(assay, runtime, model):
+    store_goals(runtime, REFUND, people("r", 10))
+    assert (assay("topics", "--max-cost", "0").status, model.calls) == (3, [])
+    sort(runtime, sample=4)
+    assert counted(runtime) == {"Get a refund": 4, None: 6}
+
+
+def test_a_schedule_starts_a_job_only_when_there_are_topics_and_new_conversations(runtime, monkeypatch):
+    monkeypatch.setattr(service, "start_job", lambda *_, by: by)
+    store_goals(runtime, REFUND, people("r", 3))
+    assert service.keep_sorted(runtime) is None
+    sort(runtime)
+    assert service.keep_sorted(runtime) is None
+    store_goals(runtime, REFUND, ["late"])
+    assert service.keep_sorted(runtime) == "schedule"
