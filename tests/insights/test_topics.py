@@ -98,7 +98,11 @@ def test_one_users_many_conversations_make_no_topic(runtime, model):
     ],
 )
 def test_a_name_may_not_hold_what_few_users_said(text, allowed):
-    lines = ["A refund to Visa for Mr Okafor.", "Refunds to Visa of AB12.", "Refund by Visa the kettle that my aunt broke."]
+    lines = [
+        "A refund to Visa for Mr Okafor.",
+        "Refunds to Visa of AB12.",
+        "Refund by Visa the kettle that my aunt broke.",
+    ]
     shared = SharedWords([Goal(f"c{n}", 1, f"u{n}", line) for n, line in enumerate(lines)])
     assert shared.allows(text) is allowed
     assert shared.masked(lines[0]) == "… refund … Visa …"

@@ -8,7 +8,12 @@ from assay.records import now
 from tests.support.insights import fenced
 
 JUDGE = "goal-judge"
-NAMES = {"refund": "Get a refund", "parcel": "Track a parcel", "password": "Reset a password", "voucher": "Use vouchers"}
+NAMES = {
+    "refund": "Get a refund",
+    "parcel": "Track a parcel",
+    "password": "Reset a password",
+    "voucher": "Use vouchers",
+}
 
 
 def store_goals(runtime, goal, users, *, harmed=0, judge=JUDGE, **fields):
@@ -52,7 +57,9 @@ def play_topics(model, names=NAMES):
 
     def name(call):
         goals = fenced(call.user, "goals")
-        return {"categories": [{"description": f"On {key}.", "name": name} for key, name in names.items() if key in goals]}
+        return {
+            "categories": [{"description": f"On {key}.", "name": name} for key, name in names.items() if key in goals]
+        }
 
     def sort(call):
         listed = fenced(call.system, "categories").splitlines()

@@ -61,7 +61,7 @@ class Selection(BaseModel, extra="forbid"):
     def where(self, among: Sequence[Scope]) -> tuple[str, dict[str, SqlValue]]:
         """A SQL condition and its parameters."""
         where, values = replace(self.filter(among[0].judge), judge_version=None, prompt_id=None).where()
-        return f"({' OR '.join(f'({each.condition})' for each in among)}) AND {where}", values
+        return f"({' OR '.join(f'({each.condition})' for each in among)}) AND {where or 'true'}", values
 
     def _check_topic(self, runtime: Runtime) -> None:
         if self.topic:
@@ -69,7 +69,7 @@ class Selection(BaseModel, extra="forbid"):
 
     def filter(self, judge: JudgeVersion) -> VerdictFilter:
         prompt_id = self.prompt_id or judge.prompt_id
-        return VerdictFilter(judge.version, self.since, self.until, self.cohort, self.surface, prompt_id=prompt_id, topic=self.topic)
+        return VerdictFilter(judge.version, self.since, self.until, self.cohort, self.surface, prompt_id=prompt_id)
 
     def verdicts(self, items: Items, judge: JudgeVersion) -> Iterator[Verdict]:
         prompt_id = self.prompt_id or judge.prompt_id

@@ -56,7 +56,7 @@ def merge_topics(runtime: Runtime, name: str, into: str) -> Topic:
 
 
 def keep_sorted(runtime: Runtime) -> Job | None:
-    """For a schedule: start a job for what has landed since the last. It buys nothing until somebody has made topics."""
+    """For a schedule: start a job for what has landed since the last, once somebody has made topics."""
     erase_small_topics(runtime)
     if not topic_list(runtime.items).topics:
         return None

@@ -24,7 +24,8 @@ def erase_small_topics(runtime: Runtime) -> None:
     small = [
         topic
         for topic in snapshot.topics.topics
-        if users.get(topic.name, 0) < FEWEST_USERS and not (snapshot.as_of and topic.created > snapshot.as_of - _LOG_DELAY)
+        if users.get(topic.name, 0) < FEWEST_USERS
+        and not (snapshot.as_of and topic.created > snapshot.as_of - _LOG_DELAY)
     ]
 
     def erase(listed: TopicList) -> None:

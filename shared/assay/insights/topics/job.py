@@ -179,6 +179,6 @@ TOPICS = JobKind(
     work=sort_topics,
     calls=_calls,
     result=TOPIC_RUNS.get,
-    roles=("author", "ask"),
+    roles=("author",),
     queries=True,
 )
