@@ -69,7 +69,9 @@ class Selection(BaseModel, extra="forbid"):
 
     def filter(self, judge: JudgeVersion) -> VerdictFilter:
         prompt_id = self.prompt_id or judge.prompt_id
-        return VerdictFilter(judge.version, self.since, self.until, self.cohort, self.surface, prompt_id=prompt_id)
+        return VerdictFilter(
+            judge.version, self.since, self.until, self.cohort, self.surface, prompt_id=prompt_id, topic=self.topic
+        )
 
     def verdicts(self, items: Items, judge: JudgeVersion) -> Iterator[Verdict]:
         prompt_id = self.prompt_id or judge.prompt_id

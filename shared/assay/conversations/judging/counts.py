@@ -18,7 +18,7 @@ _MOST_CHOICES = 500
 
 @dataclass(frozen=True)
 class VerdictFilter:
-    judge_version: str
+    judge_version: str | None
     since: datetime | None = None
     until: datetime | None = None
     cohort: Mapping[str, str] = field(default_factory=dict)
@@ -34,10 +34,11 @@ class VerdictFilter:
     prompt_id: str | None = None
     other_than: tuple[str, ...] = ()
     """Prompt ids to leave out."""
+    topic: str | None = None
 
     def where(self) -> tuple[str, dict[str, SqlValue]]:
         """A SQL condition and its parameters."""
-        exact = ("judge_version", "model", "prompt_id", "prompt_version", "user_id", "outcome")
+        exact = ("judge_version", "model", "prompt_id", "prompt_version", "user_id", "outcome", "topic")
         tests = {name: f"{name} = ${name}" for name in exact} | {
             "since": "timestamp >= $since",
             "until": "timestamp < $until",
@@ -209,6 +210,7 @@ class FilterChoices(NamedTuple):
     surfaces: dict[str, int]
     models: dict[str, int]
     prompt_versions: dict[str, int]
+    topics: dict[str, int]
 
 
 def choices(snapshot: Snapshot, chosen: VerdictFilter) -> FilterChoices:
@@ -227,5 +229,5 @@ def choices(snapshot: Snapshot, chosen: VerdictFilter) -> FilterChoices:
     rows = snapshot.run(Query(cohorts, **values)).rows
     return FilterChoices(
         {read_pair(cohort): count for cohort, count in rows},
-        *map(counted, ("surface", "model", "prompt_version")),
+        *map(counted, ("surface", "model", "prompt_version", "topic")),
     )
