@@ -108,6 +108,13 @@ def test_what_needs_one_standard_asks_which(agents, assay, asked):
     assert "no labels yet" in assay("calibrate", "--prompt-id", "coder").err
 
 
+def test_the_report_has_a_row_and_a_list_for_each(agents, assay):
+    assert assay("report", "--out", "site").status == 0
+    overview = Path("site/index.html").read_text()
+    assert all(f">{name}</a></th>" in overview for name in ("coder", "shop/agent", "Other conversations"))
+    assert len(list(Path("site").glob("conversations*.html"))) == 3
+
+
 def test_a_policy_that_comes_later_rejudges_only_when_asked(assay, runtime, asked):
     ingest(assay, *LOG[:2])
     add(runtime, "shop/agent", REFUNDS)
@@ -141,12 +148,13 @@ def test_a_release_that_rewords_the_judge_outdates_nothing_until_asked(assay, as
 
 EXPERIMENT = """
 id: winter
+coverage: 100%
 effect_of_interest: 30%
 tolerable_harm: 5 points
 control: {registry: {id: coder, version: 1}}
 candidates:
   - name: terse
-    category: style
+    category: tone
     intended_behaviour: Says less.
     regression_risk: Says too little.
     changes: [{reword: Explain each step., to: Say nothing.}]
@@ -157,7 +165,8 @@ candidates:
 def test_the_judge_cannot_tell_cohorts_that_are_versions_apart(assay, runtime, asked, policy, rubric):
     add(runtime, "coder", policy, rubric, system="You fix tests.\nExplain each step.")
     Path("winter.yaml").write_text(EXPERIMENT)
-    assert assay("experiment", "create", "winter.yaml").status == assay("experiment", "start", "winter").status == 0
+    for ran in (assay("experiment", "create", "winter.yaml"), assay("experiment", "start", "winter")):
+        assert ran.status == 0, ran.err
     systems = [Registry(runtime).version("coder", number).prompt.system for number in (1, 2)]
     ingest(
         assay,
