@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, open_runtime, print_json
-from assay.cli.insights import CohortOption, JudgeVersionOption, Since, Surface, Until
+from assay.cli.insights import CohortOption, JudgeVersionOption, PromptIdOption, Since, Surface, Until
 from assay.cli.jobs import Detach, estimate_or_start, print_estimate
 from assay.errors import InputError
 
@@ -21,10 +21,15 @@ def revalidate(
     baseline_model: Annotated[
         str | None, typer.Option(metavar="NAME", help="The old model. The default is the one that most cases record.")
     ] = None,
-    prompt: Annotated[Path | None, typer.Option(metavar="FILE", help="The new system prompt.")] = None,
-    baseline_prompt: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The control prompt. The default is what each case records.")
+    prompt: Annotated[
+        str | None, typer.Option(metavar="FILE|ID@N", help="The new system prompt, or a version.")
     ] = None,
+    baseline_prompt: Annotated[
+        str | None, typer.Option(metavar="FILE|ID@N", help="The control prompt. The default is what each case records.")
+    ] = None,
+    whole: Annotated[bool, typer.Option("--whole", help="Rerun whole conversations, with a played user.")] = False,
+    tools: Annotated[Path | None, typer.Option(metavar="FILE.py", help="Your class Tools serves their calls.")] = None,
+    mcp: Annotated[str | None, typer.Option(metavar="COMMAND|URL", help="Your MCP server serves their calls.")] = None,
     experiment: Annotated[str | None, typer.Option(metavar="ID", help="Take both prompts from an experiment.")] = None,
     candidate: Annotated[str | None, typer.Option(metavar="NAME", help="Its cohort with the new prompt.")] = None,
     effort: Annotated[list[str] | None, typer.Option(metavar="LEVEL", help="A new effort; repeat for several.")] = None,
@@ -42,12 +47,13 @@ def revalidate(
     regression_set: Annotated[
         int | None, typer.Option("--set", metavar="N", help="A version of the regression set; by default the newest.")
     ] = None,
-    rebuild: Annotated[bool, typer.Option("--rebuild", help="Build a new set, as the next six options do.")] = False,
+    rebuild: Annotated[bool, typer.Option("--rebuild", help="Build a new set, as the next seven options do.")] = False,
     cases: Annotated[int | None, typer.Option(metavar="N", help="The most cases in a new set; 100 by default.")] = None,
     since: Since = None,
     until: Until = None,
     cohort: CohortOption = None,
     surface: Surface = None,
+    prompt_id: PromptIdOption = None,
     judge_version: JudgeVersionOption = None,
     case: Annotated[
         str | None, typer.Option(metavar="ID", help="Only print a case's turns in its last run; replay nothing.")
@@ -65,7 +71,6 @@ def revalidate(
     from assay.cli.progress import show_progress
     from assay.cli.revalidate_view import print_case, print_exported, print_revalidation
     from assay.files.documents import validate
-    from assay.insights.inputs import store_prompt
     from assay.insights.revalidation.job import REVALIDATE
     from assay.insights.revalidation.setup import RevalidateInput
     from assay.insights.selection import parse_selection
@@ -78,8 +83,9 @@ def revalidate(
         options = {
             "model": model,
             "baseline_model": baseline_model,
-            "prompt": store_prompt(runtime.blobs, prompt),
-            "baseline_prompt": store_prompt(runtime.blobs, baseline_prompt),
+            **service.prompt_options(runtime, prompt),
+            **service.prompt_options(runtime, baseline_prompt, "baseline_"),
+            "whole": whole,
             "experiment": experiment,
             "candidate": candidate,
             "efforts": [level for levels in effort or [] for level in levels.split(",")],
@@ -91,22 +97,25 @@ def revalidate(
             "regression_set": regression_set,
             "rebuild": rebuild,
             "cases": cases,
-            "selection": parse_selection(since, until, cohort, surface, judge_version),
+            "selection": parse_selection(since, until, cohort, surface, judge_version, prompt_id),
         }
         given = validate(RevalidateInput, options, "options")
+        code = service.CodeOptions(agent, agent_version, tools, mcp)
         if export and not dry_run:
             print_exported(service.export_cases(runtime, given, export), as_json)
             return
         if dry_run:
-            print_estimate(service.estimate_revalidation(runtime, given, agent=agent), as_json)
+            print_estimate(service.estimate_revalidation(runtime, given, code), as_json)
             return
         if detach:
-            if agent is not None:
-                raise InputError("--agent runs only in the command that names it; drop --detach")
+            if code.names_any:
+                raise InputError("--agent, --tools and --mcp run only in the command that names them; drop --detach")
             estimate_or_start(context, runtime, REVALIDATE, given)
             return
-        with show_progress(runtime, ["runner", "judge"]) as progress:
-            ran = service.revalidate(runtime, given, progress, agent=agent, agent_version=agent_version)
+        with show_progress(
+            runtime, ["author", "runner", "user", "judge"] if whole else ["runner", "judge"]
+        ) as progress:
+            ran = service.revalidate(runtime, given, progress, code)
     if as_json:
         print_json(ran.revalidation)
     else:

@@ -13,7 +13,7 @@ from assay.core.prompts import Tool
 
 Fields = dict[str, Any]
 
-_NO_RESULT = "(no result was recorded)"
+NO_RESULT = "(no result was recorded)"
 
 
 def well_formed(messages: Iterable[Fields]) -> list[Fields]:
@@ -24,7 +24,7 @@ def well_formed(messages: Iterable[Fields]) -> list[Fields]:
 
     def close_calls() -> None:
         """Results must follow their calls directly, so whatever came between was held back."""
-        made.extend(_turn("tool", _NO_RESULT, tool_call_id=name) for _, name in waiting)
+        made.extend(_turn("tool", NO_RESULT, tool_call_id=name) for _, name in waiting)
         made.extend(held)
         waiting.clear()
         held.clear()

@@ -15,6 +15,8 @@ class Comparison:
     changes: dict[int, CaseChange]
     """For each case that has a result on both sides."""
     test: Paired
+    directional: bool = False
+    """It concludes something, but not without the cases in which a model made up a tool's result."""
 
     def cases(self, how: CaseChange) -> list[int]:
         return sorted(case for case, changed in self.changes.items() if changed == how)
@@ -38,8 +40,12 @@ def compare(
     check: str | None = None,
 ) -> Comparison:
     """The error rate is shared among `tests` comparisons."""
+    before, after = list(before), list(after)
     was, now = failure_rates(before, check), failure_rates(after, check)
     both = sorted(was.keys() & now.keys())
     # Cases that ask the same share one reply, so they are no more independent than one user's are.
-    rates = ((cases[at].group or cases[at].question(), was[at], now[at]) for at in both)
-    return Comparison({at: change(was[at], now[at]) for at in both}, paired(rates, tests))
+    rates = {at: (cases[at].group or cases[at].question(), was[at], now[at]) for at in both}
+    test, directional = paired(rates.values(), tests), False
+    if test.conclusion != "inconclusive" and (invented := {r.case for r in before + after if r.used_invented_data}):
+        directional = paired((rates[at] for at in both if at not in invented), tests).conclusion != test.conclusion
+    return Comparison({at: change(was[at], now[at]) for at in both}, test, directional)

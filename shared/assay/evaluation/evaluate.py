@@ -9,6 +9,7 @@ from functools import partial
 from assay.evaluation.breaks import confirm_breaks
 from assay.evaluation.comparison import compare, failure_rates
 from assay.evaluation.grid import Grid
+from assay.evaluation.reruns import rerun_figures
 from assay.evaluation.results import SampleResult, Status
 from assay.evaluation.runs import Evaluation, TargetComparison, TargetSummary
 from assay.evaluation.session import ForgivingSession
@@ -81,6 +82,7 @@ def _summary(grid: Grid, at: int, results: Sequence[SampleResult]) -> TargetSumm
         latency_ms=_percentile(latencies, 0.5),
         latency_p95_ms=_percentile(latencies, 0.95),
         unstable_cases=[case for case, rate in failure_rates(results).items() if 0 < rate < 1],
+        reruns=rerun_figures(grid.cases, results, len(grid.samples)),
     )
 
 
@@ -100,6 +102,7 @@ def _comparison(grid: Grid, results: list[list[SampleResult]], target: int, base
         fixed_cases=fixed,
         broken_cases=broken,
         failure_rate=compared.test,
+        directional=compared.directional,
     )
 
 

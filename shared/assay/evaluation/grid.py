@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 
+from assay.conversations.judging.shared_policy import shared_lines
 from assay.errors import DamagedRecord
 from assay.evaluation.cases import Case
 from assay.evaluation.checks import Grader
@@ -87,7 +88,8 @@ class Grid:
             yield from grader.planned_calls(case, stored_output(gateway, named.target, planned), named.words)
 
     def _grader(self, session: Session, sample: int | str) -> Grader:
-        return Grader(session, sample, compares_prompts=len({each.words.system for each in self.targets}) > 1)
+        systems = list(dict.fromkeys(each.words.system for each in self.targets)) or [""]
+        return Grader(session, sample, compares_prompts=len(systems) > 1, shared_prompt=shared_lines(systems))
 
     def _places(self) -> Iterator[tuple[int, int, int]]:
         """Case by case, so that a run which is cut short still has pairs to compare."""

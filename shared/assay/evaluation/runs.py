@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from assay.errors import DamagedRecord
 from assay.evaluation.cases import Case
 from assay.evaluation.paired import Paired
+from assay.evaluation.reruns import RerunFigures
 from assay.evaluation.results import SampleResult, Status
 from assay.files.text import one_line, plural
 from assay.llm.schema import to_json
@@ -17,6 +18,7 @@ from assay.runtime import Runtime
 from assay.storage.ports import load_blob, store_once
 
 SMALL_JUDGE = "A small local model was the judge, so do not rely on the rubrics and expected answers that it graded."
+DIRECTIONAL = "That is directional: it does not hold without the cases that used invented data."
 _PARTITION = "evaluations"
 _PAGE = 1000
 _GONE = Case(description="(erased or expired)")
@@ -40,6 +42,7 @@ class TargetSummary(BaseModel):
     latency_p95_ms: int | None
     unstable_cases: list[int]
     """Those that both passed and failed among their samples."""
+    reruns: RerunFigures | None = None
 
     @property
     def samples(self) -> int:
@@ -57,6 +60,8 @@ class TargetComparison(BaseModel):
     confirmed_cases: list[int] = []
     """The broken ones that broke again in fresh samples. None are drawn once the run's outcome is settled."""
     failure_rate: Paired
+    directional: bool = False
+    """The conclusion does not hold without the cases that used invented data."""
 
     @property
     def change_in_passes(self) -> str:
@@ -70,7 +75,8 @@ class TargetComparison(BaseModel):
     def describe(self) -> str:
         counts = f"{self.broken:,} broken and {self.fixed:,} fixed, of {plural(self.failure_rate.cases, 'case')}"
         again = f" Fresh samples confirm {plural(len(self.confirmed_cases), 'break')}." if self.confirmed_cases else ""
-        return f"{counts}. Pass rate: {self.change_in_passes}: {self.conclusion}.{again}"
+        caveat = f" {DIRECTIONAL}" if self.directional else ""
+        return f"{counts}. Pass rate: {self.change_in_passes}: {self.conclusion}.{caveat}{again}"
 
 
 class EvaluationSummary(Record):

@@ -1,32 +1,45 @@
 """Replay known complaints and successes on a new configuration, and look at what came of one case."""
 
+import re
+import sys
 from collections import Counter
-from dataclasses import dataclass
+from contextlib import redirect_stdout
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from assay.conversations.judging.current import chosen_judge
-from assay.conversations.judging.frozen import standard_for
 from assay.conversations.judging.models import Finding
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.privacy.redaction import Redactor
 from assay.conversations.store import ConversationStore
+from assay.core.prompts import PromptRef
 from assay.errors import AssayError, InputError
 from assay.evaluation.agent import CommandAgent
+from assay.evaluation.simulation.own_tools import own_tools
 from assay.evaluation.sources import note_source
 from assay.factory.catalog import read_spec_file
-from assay.files.documents import parse_documents
+from assay.files.documents import parse_documents, read_text
 from assay.files.references import is_reference
 from assay.files.text import one_line
-from assay.insights.inputs import recorded_prompt
+from assay.insights.inputs import recorded_prompt, store_prompt
 from assay.insights.revalidation import job
 from assay.insights.revalidation.cases import KeptCase, keep, kept_case
-from assay.insights.revalidation.export import regression_file
+from assay.insights.revalidation.export import regression_file, whole_file
 from assay.insights.revalidation.picking import case_to_keep
 from assay.insights.revalidation.results import REVALIDATIONS, CaseRef, RegressionCase, Replays, Revalidation, evidence
-from assay.insights.revalidation.setup import RevalidateInput, choose_cases, prompts_of
+from assay.insights.revalidation.setup import (
+    RevalidateInput,
+    choose_cases,
+    described,
+    one_for_each_conversation,
+    prompts_of,
+    standard_of,
+)
+from assay.insights.revalidation.targets import OwnCode
 from assay.jobs.store import Job
 from assay.llm.gateway import Session
 from assay.llm.prices import Spend
+from assay.records import new_run_id
 from assay.runtime import Runtime
 from assay.services.jobs import run_job
 from assay.services.progress import SILENT, Progress
@@ -56,31 +69,57 @@ class ExportedCases:
     notes: list[str]
 
 
+@dataclass(frozen=True)
+class CodeOptions:
+    """The team's own agent and tools. They run in this process, and never enter a state machine."""
+
+    agent: str | None = None
+    agent_version: str | None = None
+    tools: Path | None = None
+    mcp: str | None = None
+
+    @property
+    def names_any(self) -> bool:
+        return any(each is not None for each in (self.agent, self.tools, self.mcp))
+
+
+NO_OPTIONS = CodeOptions()
+_SPEC = re.compile(r"^system:", re.MULTILINE)
+
+
 def revalidate(
     runtime: Runtime,
     given: RevalidateInput,
     progress: Progress = SILENT,
-    *,
-    agent: str | None = None,
-    agent_version: str | None = None,
+    code: CodeOptions = NO_OPTIONS,
 ) -> RevalidationRun:
-    """`agent` is a command that writes each turn. It runs in this process, and never enters a state machine."""
-    _check_agent(given, agent)
+    _check_code(given, code)
 
-    def with_agent(run: Job, session: Session) -> str:
-        return job.revalidate(
-            runtime, given, run, session, CommandAgent(runtime, agent or "", agent_version or run.run_id)
-        )
+    def with_own_code(run: Job, session: Session) -> str:
+        with redirect_stdout(sys.stderr):  # What the team's tools print must not spoil --json.
+            return job.revalidate(runtime, given, run, session, _own_code(runtime, code, run.run_id))
 
-    ran = run_job(runtime, job.REVALIDATE, given, progress, work=None if agent is None else with_agent)
+    ran = run_job(runtime, job.REVALIDATE, given, progress, work=with_own_code if code.names_any else None)
     return RevalidationRun(ran.result, _unjudged(runtime, ran.result), ran.error)
 
 
-def estimate_revalidation(runtime: Runtime, given: RevalidateInput, *, agent: str | None = None) -> Spend:
-    _check_agent(given, agent)
+def estimate_revalidation(runtime: Runtime, given: RevalidateInput, code: CodeOptions = NO_OPTIONS) -> Spend:
+    _check_code(given, code)
     return runtime.gateway.estimate(
-        job.calls(runtime, given, None if agent is None else CommandAgent(runtime, agent, ""))
+        job.calls(runtime, given, _own_code(runtime, replace(code, tools=None, mcp=None), ""))
     )
+
+
+def prompt_options(runtime: Runtime, typed: str | None, prefix: str = "") -> dict[str, str | None]:
+    """The fields of a `RevalidateInput` for what a person typed: a file, or a version such as `support/agent@3`."""
+    if typed is None:
+        return {}
+    path = Path(typed)
+    if PromptRef.parse(typed) and not path.is_file():
+        return {f"{prefix}version": typed.strip()}
+    if path.suffix.lower() in (".yaml", ".yml") and _SPEC.search(read_text(path)):
+        raise InputError(f"{path}: is a spec; store it with `assay registry add`, and give its version, as in ID@2")
+    return {f"{prefix}prompt": store_prompt(runtime.blobs, path)}
 
 
 def replayed_case(runtime: Runtime, name: str) -> ReplayedCase:
@@ -114,16 +153,17 @@ def is_kept(runtime: Runtime, conversation_id: str) -> bool:
 
 
 def export_cases(runtime: Runtime, given: RevalidateInput, path: Path) -> ExportedCases:
-    """Write the cases that `given` would replay, redacted, for `assay test`. No model is called."""
+    """Write the cases that `given` would replay, redacted, for `assay test`. Only whole ones take a model."""
     if given.recipes:
         raise InputError("--export writes conversations; it does not go with --recipes")
     if path.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"--export {path}: the file is YAML, so its name should end in .yaml")
     kept = _kept_fields(path)
     _, cases, notes = choose_cases(runtime, given, "", runtime.settings.concurrency)
-    control, new = prompts_of(runtime, given)
+    control, new, _ = prompts_of(runtime, given)
+    named = new or control
     recorded = recorded_prompt((each.user, each.case.system_prompt) for each in cases)
-    chosen = new or control or kept.get("system")
+    chosen = named.system if named else kept.get("system")
     if not (chosen or recorded):
         notes.append(f"These conversations record no system prompt, so set `system` in {path}.")
     elif not chosen and recorded and recorded.share:
@@ -135,9 +175,15 @@ def export_cases(runtime: Runtime, given: RevalidateInput, path: Path) -> Export
         raise InputError(f"the recorded system prompt is an address, {one_line(logged)}; give one with --prompt FILE")
     prompt = kept | ({"model": model} if model else {}) | {"system": chosen or logged}
     version = given.selection.judge_version
-    standard, *own = (standard_for(runtime, each, version).text for each in [None, *(c.conversation for c in cases)])
+    standard = standard_of(runtime, cases[0], version)
+    own = [standard_of(runtime, each, version, own_prompt=True).text for each in cases]
     redactor = Redactor(runtime.settings.conversations.redaction)
-    text = regression_file(cases, prompt, standard, own, redactor)
+    if given.whole:
+        session = runtime.gateway.session(new_run_id("export"), max_cost=runtime.settings.max_cost)
+        cases, made = described(session, one_for_each_conversation(cases), runtime.settings.concurrency, notes)
+        text = whole_file(made, prompt, named.tools if named else [], standard, redactor)
+    else:
+        text = regression_file(cases, prompt, standard.text, own, redactor)
     for each in cases:
         note_source(runtime, each.ref.id, each.ref.conversation_id)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -155,9 +201,16 @@ def _kept_fields(path: Path) -> dict[str, str]:
     return {name: value for name, value in old.items() if name == "id" or (name == "system" and is_reference(value))}
 
 
-def _check_agent(given: RevalidateInput, agent: str | None) -> None:
-    if agent is not None and given.recipes:
+def _check_code(given: RevalidateInput, code: CodeOptions) -> None:
+    if code.agent is not None and given.recipes:
         raise InputError("--agent replays conversations; it does not go with --recipes")
+    if (code.tools or code.mcp) and not given.whole:
+        raise InputError("only a whole conversation runs tools; add --whole")
+
+
+def _own_code(runtime: Runtime, code: CodeOptions, run_id: str) -> OwnCode:
+    agent = None if code.agent is None else CommandAgent(runtime, code.agent, code.agent_version or run_id)
+    return OwnCode(agent, own_tools(runtime.settings, code.tools, code.mcp))
 
 
 def _unjudged(runtime: Runtime, result: Revalidation) -> Counter[str]:

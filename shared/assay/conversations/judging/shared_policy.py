@@ -18,11 +18,15 @@ class SharedPolicy(Record):
     text: str
 
 
-def save_shared_policy(items: Items, experiment: str, prompts: Sequence[str]) -> None:
+def shared_lines(prompts: Sequence[str]) -> str:
     first, *others = (prompt.splitlines() for prompt in prompts)
     common = set(first).intersection(*others)
     text = "\n".join(line for line in first if line in common).strip()
-    policy = SharedPolicy(text=text.encode()[:MAX_POLICY_BYTES].decode(errors="ignore"))
+    return text.encode()[:MAX_POLICY_BYTES].decode(errors="ignore")
+
+
+def save_shared_policy(items: Items, experiment: str, prompts: Sequence[str]) -> None:
+    policy = SharedPolicy(text=shared_lines(prompts))
     update(items, _PARTITION, experiment, SharedPolicy, lambda _: policy)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from assay.core.prompts import Prompt
 from assay.evaluation.cases import Case, Check
-from assay.evaluation.checks import judged
+from assay.evaluation.checks import conversation, judged
 from assay.evaluation.checks.base import (
     CannotCheck,
     Judge,
@@ -20,7 +20,7 @@ from assay.evaluation.checks.base import (
     as_text,
     judge_prompt,
 )
-from assay.evaluation.checks.kinds import BY_CODE, JUDGED, SET, TYPES
+from assay.evaluation.checks.kinds import ASK_JUDGE, BY_CODE, JUDGED, SET, TYPES
 from assay.evaluation.checks.python import check_code
 from assay.evaluation.checks.structure import wanted_state
 from assay.evaluation.results import CheckResult, Output, Status
@@ -29,6 +29,7 @@ from assay.llm import prices
 from assay.llm.calls import PlannedCall, Request
 from assay.llm.errors import Overflow, Unusable
 from assay.llm.gateway import Session, schema_of
+from assay.records import digest
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _EXPECTED = Check(type="expected")
@@ -46,6 +47,9 @@ class Grader:
     sample: int | str = 0
     """Another value asks the judge afresh."""
     compares_prompts: bool = False
+    shared_prompt: str = ""
+    """The lines that the compared prompts have in common. Unlike either prompt, they can stand in for a policy."""
+    _judges: dict[str, conversation.ConversationJudge] = field(default_factory=dict, init=False)
     _timeouts: Counter[str] = field(default_factory=Counter, init=False)
 
     def grade(self, case: Case, output: Output, prompt: Prompt = _NO_PROMPT) -> list[CheckResult]:
@@ -78,9 +82,12 @@ class Grader:
         """What `grade` would ask the judge. `output` is None when it is not known yet."""
         for check in _checks(case, judged=not (output and _failure(case, output))):
             for each in check.with_members():
-                if each.base_type not in JUDGED or fault(each, case):
+                if each.base_type not in ASK_JUDGE or fault(each, case):
                     continue
                 subject = self._subject(each, case, output or Output(), prompt)
+                if each.base_type == conversation.TYPE:
+                    yield from self._judge(each, prompt).planned_calls(subject)
+                    continue
                 request = self._question(subject)[1]
                 if output is None:
                     tokens = prices.tokens(request.system + request.user) + _REPLY_TOKENS
@@ -115,6 +122,8 @@ class Grader:
     def _observe(self, check: Check, case: Case, output: Output, prompt: Prompt) -> Observation:
         if check.base_type in JUDGED:
             return self.ask(check, case, output, prompt)
+        if check.base_type == conversation.TYPE:
+            return self._judge(check, prompt).observe(self.session, Subject(check, case, output, prompt))
         # Without this, a slow pattern would cost its time limit on each of thousands of cases.
         if self._timeouts and self._timeouts[as_text(check.value)] >= _TIMEOUTS_ALLOWED:
             raise CannotCheck(f"it was given up after {_TIMEOUTS_ALLOWED} timeouts")
@@ -125,6 +134,12 @@ class Grader:
             raise
         except RecursionError:
             raise CannotCheck("the reply or the schema is nested too deep") from None
+
+    def _judge(self, check: Check, prompt: Prompt) -> conversation.ConversationJudge:
+        stand_in = self.shared_prompt if self.compares_prompts else prompt.system
+        if (key := digest(check.identity(), stand_in)) not in self._judges:
+            self._judges[key] = conversation.ConversationJudge(self.session.gateway, check, stand_in, self.sample)
+        return self._judges[key]
 
     def _subject(self, check: Check, case: Case, output: Output, prompt: Prompt) -> Subject:
         fills = case.fills_placeholders and not check.runs_code and check.type != "criteria"
@@ -164,6 +179,8 @@ def fault(check: Check, case: Case | None = None) -> str | None:
                     JUDGED[each.base_type](subject, _ANY_JUDGE)
             elif each.base_type == "final-state":
                 wanted_state(subject)
+            elif each.base_type == conversation.TYPE:
+                conversation.own_standard(each)
             elif each.base_type == "python":
                 check_code(each)
             elif each.base_type != SET and not _PLACEHOLDER.search(as_text(each.value)):
@@ -175,7 +192,9 @@ def fault(check: Check, case: Case | None = None) -> str | None:
 
 def inputs_named(check: Check) -> list[str]:
     """By the placeholders in its value. Python's braces are its own."""
-    values = (as_text(each.value) for each in check.with_members() if each.base_type != "python")
+    values = (
+        as_text(each.value) for each in check.with_members() if each.base_type not in ("python", conversation.TYPE)
+    )
     return [name for value in values for name in _PLACEHOLDER.findall(value)]
 
 
@@ -210,7 +229,7 @@ def _checks(case: Case, *, judged: bool) -> list[Check]:
 
 
 def _is_judged(check: Check) -> bool:
-    return any(each.base_type in JUDGED for each in check.with_members())
+    return any(each.base_type in ASK_JUDGE for each in check.with_members())
 
 
 def _as_read(case: Case, prompt: Prompt) -> Case:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from assay.evaluation.checks import criteria, judged, measures, structure, text, turn
+from assay.evaluation.checks import conversation, criteria, judged, measures, structure, text, turn
 from assay.evaluation.checks.base import Judge, Observation, Question, Subject
 from assay.evaluation.checks.python import python
 
@@ -33,4 +33,5 @@ JUDGED: dict[str, Callable[[Subject, Judge], Question]] = {
     "turn": turn.question,
 }
 SET = "assert-set"
-TYPES = {*BY_CODE, *JUDGED, SET}
+ASK_JUDGE = {*JUDGED, conversation.TYPE}
+TYPES = {*BY_CODE, *ASK_JUDGE, SET}

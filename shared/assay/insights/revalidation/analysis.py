@@ -9,6 +9,7 @@ from typing import get_args
 from assay.evaluation.cases import Case
 from assay.evaluation.comparison import Comparison, compare, failure_rates
 from assay.evaluation.paired import CaseChange
+from assay.evaluation.reruns import rerun_figures
 from assay.evaluation.results import SampleResult
 from assay.insights.revalidation.cells import Cells
 from assay.insights.revalidation.results import (
@@ -18,6 +19,7 @@ from assay.insights.revalidation.results import (
     Cell,
     CellComparison,
     ReplayMetric,
+    Reproduction,
     SampleCounts,
 )
 
@@ -52,7 +54,14 @@ class Replayed:
                 output_tokens=_mean(each.output_tokens for each in answered),
                 latency_ms=_mean(each.latency_ms for each in answered),
                 cost_usd=_mean(each.cost_usd for each in answered) if priced else None,
+                reruns=rerun_figures(self.cases, samples, len({each.sample for each in samples})),
             )
+
+    def reproduction(self) -> Reproduction:
+        rates = failure_rates(self.results[next(iter(self.plan.cells))])
+        flagged = [rate >= 0.5 for at, rate in rates.items() if self.refs[at].kind == "complaint"]
+        clean = [rate < 0.5 for at, rate in rates.items() if self.refs[at].kind != "complaint"]
+        return Reproduction(flagged=len(flagged), flagged_again=sum(flagged), clean=len(clean), clean_again=sum(clean))
 
     def case_results(self) -> list[CaseResult]:
         counts: dict[int, dict[str, SampleCounts]] = defaultdict(dict)
@@ -71,11 +80,13 @@ class Replayed:
         tests = deciding * (1 + is_mixed + len(_FLAGS))
         for question, title, before, after in self.plan.questions:
             whole = self._compare(before, after, tests)
-            metrics = {"failed": whole.test}
+            compared: dict[ReplayMetric, Comparison] = {"failed": whole}
             if is_mixed:
                 kept = (each for each in self.results[before] if each.case in went_well)
-                metrics["failed_successes"] = compare(self.cases, kept, self.results[after], tests=tests).test
-            metrics |= {flag: self._compare(before, after, tests, flag).test for flag in _FLAGS}
+                compared["failed_successes"] = compare(self.cases, kept, self.results[after], tests=tests)
+            compared |= {flag: self._compare(before, after, tests, flag) for flag in _FLAGS}
+            metrics = {name: each.test for name, each in compared.items()}
+            worse = [each for each in compared.values() if each.test.conclusion == "worse"]
             changes = {ref.id: whole.changes.get(at, "unjudged") for at, ref in self.refs.items()}
             counts = Counter(changes.values())
             yield CellComparison(
@@ -86,7 +97,8 @@ class Replayed:
                 metrics=metrics,
                 counts={name: counts[name] for name in get_args(CaseChange)},
                 changes=changes,
-                regression=question != "prompt_before" and any(t.conclusion == "worse" for t in metrics.values()),
+                regression=question != "prompt_before" and bool(worse),
+                directional=all(each.directional for each in worse or [whole]),
             )
 
     def ablations(self) -> Iterator[Ablation]:

@@ -1,9 +1,10 @@
 """Which cells a revalidation fills, and which pairs of them answer a question."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from assay.core.changes import without
+from assay.core.prompts import Prompt
 from assay.insights.instructions import Instruction, split
 from assay.insights.revalidation.results import Question
 from assay.settings import Effort
@@ -12,7 +13,7 @@ from assay.settings import Effort
 @dataclass(frozen=True)
 class Configuration:
     model: str
-    prompt: str | None
+    prompt: Prompt | None
     """None is the prompt that each case recorded."""
     effort: Effort | None
 
@@ -48,11 +49,12 @@ class Cells:
     def ablate(self, whole: Configuration, prompt: str, *, as_it_is: bool) -> None:
         """`as_it_is` says that `whole` gives every case just this prompt, so that its cell can serve."""
         name = self.cell(whole) if as_it_is else "the whole prompt"
+        given = whole.prompt or Prompt(system=prompt)
         if not as_it_is:
-            self.ablated[name] = Configuration(whole.model, prompt, whole.effort)
+            self.ablated[name] = replace(whole, prompt=given)
         for each in split(prompt):
-            shorter = without(prompt, each.start, each.end)
-            self.ablated[lacking(each.id)] = Configuration(whole.model, shorter, whole.effort)
+            shorter = replace(given, system=without(prompt, each.start, each.end))
+            self.ablated[lacking(each.id)] = replace(whole, prompt=shorter)
             self.ablations.append((each, name, lacking(each.id)))
 
 
@@ -61,7 +63,7 @@ def lacking(instruction_id: str) -> str:
     return f"without {instruction_id}"
 
 
-def plan(baseline: Configuration, model: str, prompt: str | None, efforts: list[Effort | None]) -> Cells:
+def plan(baseline: Configuration, model: str, prompt: Prompt | None, efforts: list[Effort | None]) -> Cells:
     cells = Cells(baseline)
     cells.cell(baseline)
     shipped = Configuration(baseline.model, prompt, baseline.effort)

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import compress
+from itertools import chain, compress
 
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import AssayError
-from assay.evaluation.agent import CommandAgent
 from assay.evaluation.checks import allow_python
 from assay.evaluation.comparison import failure_rates
 from assay.evaluation.results import SampleResult
@@ -16,9 +15,12 @@ from assay.files.text import plural
 from assay.insights.history import SHARED
 from assay.insights.revalidation.analysis import Replayed
 from assay.insights.revalidation.cases import StoredCase, freeze
-from assay.insights.revalidation.recipes import likely_requests, promoted, rerun
-from assay.insights.revalidation.results import REVALIDATIONS, Revalidation
+from assay.insights.revalidation.forecast import attach_forecast
+from assay.insights.revalidation.recipes import left_out, likely_requests, promoted, rerun
+from assay.insights.revalidation.results import REVALIDATIONS, CellComparison, Revalidation
 from assay.insights.revalidation.setup import RevalidateInput, Setup, set_up
+from assay.insights.revalidation.targets import NO_CODE, OwnCode
+from assay.insights.revalidation.whole_cases import person_request
 from assay.jobs.kinds import JobKind
 from assay.jobs.store import Job
 from assay.llm.calls import PlannedCall, Request
@@ -33,37 +35,39 @@ _FEW_USERS = 20
 _NAMED = 5
 
 
-def revalidate(
-    runtime: Runtime, given: RevalidateInput, run: Job, session: Session, agent: CommandAgent | None = None
-) -> str:
+def revalidate(runtime: Runtime, given: RevalidateInput, run: Job, session: Session, own: OwnCode = NO_CODE) -> str:
     result = Revalidation(run_id=run.run_id, judge_model=runtime.settings.model_for("judge"))
-    folder = SHARED
+    folder, version = SHARED, None
     if only_recipes(runtime, given):
         work, efforts = _recipe_work(session, given)
         # Only `assay factory run` on this machine puts Python into a laptop's registry. A shared one is not trusted so.
         specs = [each.spec for _, each in promoted(runtime)] if runtime.host.runs_user_code else []
         with allow_python(check for spec in specs for check in spec.all_checks()):
             result.recipes = rerun(runtime, work, efforts, run.concurrency)
+        result.notes += left_out(runtime)
         if errors := [each for each in result.recipes if each.status == "error"]:
             result.incomplete = f"{plural(len(errors), 'item')} could not be scored: {errors[0].reasons[0]}"
         elif all(each.status == "never_passed" for each in result.recipes):
             result.incomplete = "no item ever passed the gate, so none could regress"
     else:
-        setup = set_up(runtime, given, run.run_id, run.concurrency, agent)
-        folder = setup.folder
-        chosen = setup.stored or freeze(runtime, setup.cases, run.run_id)
+        setup = set_up(runtime, given, run.run_id, run.concurrency, own, session)
+        folder, version, result.whole = setup.folder, setup.version, given.whole
+        chosen = setup.stored or freeze(runtime, setup.chosen, run.run_id)
         replayed = _replay(runtime, run, session, setup)
         result.regression_set, result.samples = chosen.version, given.samples
-        result.gone, result.notes = len(chosen.cases) - len(replayed.refs), setup.notes
+        result.gone = len(chosen.cases) - len(setup.chosen) + len(setup.cases) - len(replayed.refs)
+        result.notes = setup.notes
         _analyse(result, replayed)
     REVALIDATIONS.save(runtime, result, folder)
     if result.incomplete:
         raise AssayError(result.incomplete)
+    if version and result.whole:
+        attach_forecast(runtime, version, result)
     return summary(result)
 
 
 def summary(result: Revalidation) -> str:
-    worse = [f"[{each.after}] is worse than [{each.before}]" for each in result.comparisons if each.regression]
+    worse = [_says(each, "worse") for each in result.comparisons if each.regression]
     worse += [f"{each.id} no longer passes" for each in result.recipes if each.status == "no_longer_passes"]
     if worse:
         more = [f"and {len(worse) - _NAMED} more"] if len(worse) > _NAMED else []
@@ -81,18 +85,23 @@ def summary(result: Revalidation) -> str:
             f"{len(regressed):,} of {plural(len(result.cases), 'case')} regressed, which the paired test cannot tell "
             "from chance. Read them before you ship."
         )
+    if better := [each for each in deciding if each.metrics["failed"].conclusion == "better" and result.whole]:
+        return f"{_says(better[0], 'better')}, and no case regressed."
     if result.comparisons:
         return "No case regressed. The intervals say how large a regression could have been missed."
     return f"Replayed {plural(len(result.cases), 'case')}."
 
 
-def calls(
-    runtime: Runtime, given: RevalidateInput, agent: CommandAgent | None = None
-) -> Iterable[Request | PlannedCall]:
+def _says(compared: CellComparison, conclusion: str) -> str:
+    return f"[{compared.after}] is {conclusion} than [{compared.before}]{' (directional)' * compared.directional}"
+
+
+def calls(runtime: Runtime, given: RevalidateInput, own: OwnCode = NO_CODE) -> Iterable[Request | PlannedCall]:
     """What `revalidate` would ask, for an estimate."""
     if only_recipes(runtime, given):
         return list(likely_requests(runtime, *_recipe_work(runtime.gateway.session(""), given)))
-    return set_up(runtime, given, "", runtime.settings.concurrency, agent).grid.calls(runtime.gateway)
+    setup = set_up(runtime, given, "", runtime.settings.concurrency, own)
+    return chain(map(person_request, setup.cases if given.whole else []), setup.grid.calls(runtime.gateway))
 
 
 def _recipe_work(session: Session, given: RevalidateInput) -> tuple[Work, list[Effort | None]]:
@@ -102,7 +111,14 @@ def _recipe_work(session: Session, given: RevalidateInput) -> tuple[Work, list[E
 
 def only_recipes(runtime: Runtime, given: RevalidateInput) -> bool:
     """A team that uses only the factory need not say so."""
-    if given.recipes or given.about_prompts or given.builds or given.baseline_model or given.regression_set:
+    if (
+        given.whole
+        or given.recipes
+        or given.about_prompts
+        or given.builds
+        or given.baseline_model
+        or given.regression_set
+    ):
         return given.recipes
     return not VerdictStore(runtime.items).versions() and any(Registry(runtime).entries())
 
@@ -137,6 +153,7 @@ def _replay(runtime: Runtime, run: Job, session: Session, setup: Setup) -> Repla
 def _analyse(result: Revalidation, replayed: Replayed) -> None:
     result.cells, result.cases = list(replayed.cells()), replayed.case_results()
     result.comparisons, result.ablations = list(replayed.comparisons()), list(replayed.ablations())
+    result.reproduction = replayed.reproduction() if result.whole else None
     if (users := len({replayed.cases[at].group for at in replayed.refs})) < _FEW_USERS:
         result.notes.append(f"The cases come from {plural(users, 'user')}, so only a gross change can show.")
     failed = sum(each.retry for results in replayed.results.values() for each in results)
@@ -159,5 +176,5 @@ REVALIDATE = JobKind(
     work=revalidate,
     calls=calls,
     result=REVALIDATIONS.get,
-    roles=("runner", "judge"),
+    roles=("author", "runner", "user", "judge"),
 )

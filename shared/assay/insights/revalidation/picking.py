@@ -28,11 +28,17 @@ _TOOL_FIELDS = {"name": str, "description": str, "parameters": dict}
 
 
 def pick_cases(
-    runtime: Runtime, selection: Selection, most: int, first: Mapping[str, FindingRef], *, complaints: bool = True
+    runtime: Runtime,
+    selection: Selection,
+    most: int,
+    first: Mapping[str, FindingRef],
+    *,
+    complaints: bool = True,
+    whole: bool = False,
 ) -> list[StoredCase]:
     """Complaints and turns that went well, in turn, from as many users as there are, the newest first.
 
-    The conversations in `first` come before any other complaint. Nothing is stored.
+    The conversations in `first` come before any other complaint. With `whole`, each gives one case. Nothing is stored.
     """
     judge = selection.judge(runtime)
     newest_first = sorted(
@@ -56,7 +62,7 @@ def pick_cases(
             conversation, verdict = conversations.load(name), verdicts.get(judge.version, name)
             if conversation and verdict:
                 findings = _by_interest(verdict.findings, first.get(name))
-                yield from cases_from(conversation, findings, verdict.confirmation)
+                yield from cases_from(conversation, findings, verdict.confirmation)[: 1 if whole else None]
 
     went_well = _in_turn(cases("success"), cases("clean"))
     picked = list(islice(_in_turn(cases("complaint"), went_well) if complaints else went_well, most))

@@ -8,6 +8,7 @@ from assay.core.messages import Message
 from assay.core.prompts import Tool
 from assay.evaluation.cases import CaseOrigin
 from assay.evaluation.paired import CaseChange, Paired
+from assay.evaluation.reruns import RerunFigures
 from assay.evaluation.results import SampleResult
 from assay.evaluation.runs import UserPage, user_page
 from assay.evaluation.sources import case_folder
@@ -82,6 +83,7 @@ class Cell(BaseModel):
     output_tokens: float | None
     latency_ms: float | None
     cost_usd: float | None
+    reruns: RerunFigures | None = None
 
 
 class CellComparison(BaseModel):
@@ -95,6 +97,23 @@ class CellComparison(BaseModel):
     changes: dict[str, CaseChange]
     """By case id."""
     regression: bool
+    directional: bool = False
+    """What it concludes does not hold without the cases that used invented data."""
+
+
+class Reproduction(BaseModel):
+    """How the baseline's reruns compare with the logged verdicts. A case fails when half of its samples do."""
+
+    flagged: int
+    flagged_again: int
+    clean: int
+    clean_again: int
+
+    def describe(self) -> str:
+        return (
+            f"The baseline failed again in {self.flagged_again:,} of {self.flagged:,} flagged conversations, "
+            f"and passed again in {self.clean_again:,} of {self.clean:,} clean ones."
+        )
 
 
 class Ablation(BaseModel):
@@ -124,6 +143,9 @@ class Revalidation(InsightResult):
     judge_model: str
     regression_set: int | None = None
     """Its version. None when only recipes were rerun."""
+    whole: bool = False
+    """Whole conversations were rerun, not single turns."""
+    reproduction: Reproduction | None = None
     samples: int = 0
     gone: int = 0
     """Cases of the set that have been erased or have expired."""
