@@ -130,3 +130,21 @@ def test_the_gate_compares_a_draft_with_an_added_version_on_its_cases_too(assay,
     assert again.item["status"] == "review"
     compared = assay("review", "show", own["id"], "--json").json["comparison"]["cases"]
     assert "Only the live one" in json.dumps([each for each in compared if each["origin"] == "live"])
+
+
+def test_a_test_is_evidence_on_what_it_ran_and_the_history_keeps_what_was_known(assay, add, model):
+    def evidence(number):
+        shown = assay("registry", "show", ID, "--version", number, "--json").json
+        return [(each["kind"], each["passed"]) for each in shown["evidence"]]
+
+    model.on(lambda call: True, "Hello there.")
+    assert assay("test", write(cases=[SAYS_HELLO])).status == 0
+    assert [add(cases=[SAYS_HELLO]), add("Be brief.", cases=[SAYS_HELLO])] == [1, 2]
+    promote(assay, 1)
+    assert assay("test", f"{ID}@2", "--model", "another").status == 0
+    assert (evidence(1), evidence(2)) == ([("test", True)], [])
+    assert assay("test", f"{ID}@2", "--against", "current").status == 0
+    assert assay("test", write(cases=[SAYS_HELLO], checks=[{"type": "contains", "value": "zq"}])).status == 1
+    assert (evidence(1), evidence(2)) == ([("test", False)], [("test", True)])
+    [then] = assay("registry", "show", ID, "--json").json["made_live"]["evidence"]
+    assert (then["passed"], then["summary"].startswith("1 of 1 case passed")) == (True, True)

@@ -18,7 +18,9 @@ def run_tests(
     context: typer.Context,
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="Specs, a promptfooconfig.yaml, or exported regression cases."),
+        typer.Argument(
+            metavar="FILE...", help="Specs, a promptfooconfig.yaml, exported cases, or a registered ID[@N]."
+        ),
     ],
     model: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Run on this model, not the file's; repeat for several.")

@@ -11,6 +11,7 @@ from assay.errors import InputError
 from assay.evaluation.agent import AgentTarget, CommandAgent
 from assay.evaluation.checks import allow_python
 from assay.evaluation.evaluate import PassMark, evaluate
+from assay.evaluation.evidence import attach_results
 from assay.evaluation.grid import Grid
 from assay.evaluation.outputs import with_outputs
 from assay.evaluation.preflight import refuse_before_buying, refuse_what_cannot_run
@@ -136,6 +137,7 @@ def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progr
         evaluation = evaluate(ForgivingSession(gateway, session), planned.run_id, grid, mark, seen)
         evaluation.files, evaluation.notes = [str(path) for path in options.files], planned.notes
         save_evaluation(runtime, evaluation)
+        attach_results(runtime, evaluation, grid.targets)
         end_job(runtime, planned.run_id, evaluation.summary, succeeded=evaluation.status != "error")
     if any(case.source for case in grid.cases):
         from assay.local.retention import expire  # Most runs need none of what it imports.
