@@ -15,6 +15,8 @@ from assay.storage.users import conversation_key
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query
 from assay.warehouse.topics import topic_list
+from tests.support.pages import Visitor
+from tests.support.server import serving
 from tests.support.topics import JUDGE, names_topics, people, play_topics, sorts_goals, store_goals
 
 REFUND, PARCEL = "They wanted a refund of order {n}.", "They asked where parcel {n} is."
@@ -26,10 +28,7 @@ def model(model):
 
 
 def sort(runtime, **given):
-    """The job's work, without its state machine."""
-    given = TopicsInput(**given)
-    job = new_job(runtime, TOPICS.name, new_run_id("topics"), given, owner="Ann")
-    return sort_topics(runtime, given, job, runtime.gateway.session(job.run_id))
+    return sort_topics(runtime, runtime.gateway.session("run"), TopicsInput(**given), 2)
 
 
 def counted(runtime):
@@ -143,8 +142,7 @@ def test_a_wrong_name_is_refused_and_changes_nothing(runtime):
 def test_an_unreadable_reply_is_not_other(runtime, model, assignments):
     store_goals(runtime, PARCEL, ["late"])
     model.on(sorts_goals, {"assignments": assignments})
-    with pytest.raises(Exception, match="tries that again"):
-        sort(runtime)
+    assert "goal 1 needs a category" in str(sort(runtime).failure)
     assert service.topic_reports(runtime, Selection())[0].not_sorted == 1
 
 
@@ -185,11 +183,24 @@ def test_a_cap_stops_the_run_and_a_sample_leaves_the_rest(assay, runtime, model)
     assert counted(runtime) == {"Get a refund": 4, None: 6}
 
 
-def test_a_schedule_starts_a_job_only_when_there_are_topics_and_new_conversations(runtime, monkeypatch):
-    monkeypatch.setattr(service, "start_job", lambda *_, by: by)
+def test_a_schedule_sorts_what_lands_once_there_are_topics(runtime, model):
+    session = runtime.gateway.session("schedule")
     store_goals(runtime, REFUND, people("r", 3))
-    assert service.keep_sorted(runtime) is None
+    assert (service.keep_sorted(runtime, session), model.calls) == (0, [])
     sort(runtime)
-    assert service.keep_sorted(runtime) is None
     store_goals(runtime, REFUND, ["late"])
-    assert service.keep_sorted(runtime) == "schedule"
+    assert [service.keep_sorted(runtime, session) for _ in range(2)] == [1, 0]
+    assert counted(runtime) == {"Get a refund": 4}
+
+
+@pytest.mark.usefixtures("shop")
+def test_the_page_renames_merges_and_opens_a_topics_conversations(runtime):
+    with serving(runtime, judge=False) as server:
+        visitor = Visitor(server)
+        assert "3 of 4" in visitor.get("topics.html").html
+        visitor.get("topics.html").submit("rename_topic", topic="Get a refund", name="<b>Money</b>")
+        page = visitor.get("topics.html")
+        assert "&lt;b&gt;Money" in page.html and "conversations.html?topic=Track+a+parcel" in page.html
+        assert visitor.get("conversations.html?topic=Track+a+parcel").html.count('<li id="c-') == 8
+        page.submit("merge_topics", topic="Track a parcel", into="<b>Money</b>")
+        assert "1 topic in 14 conversations" in visitor.get("topics.html").html

@@ -21,6 +21,7 @@ from tests.support.experiments import FILE
 from tests.support.pages import Visitor
 from tests.support.retention import age_files
 from tests.support.server import serving, until
+from tests.support.topics import play_topics
 
 USER = "member-quokka"
 WORDS = "quokka"
@@ -144,6 +145,14 @@ def diagnosis(team):
 
 
 @feature
+def topics(team):
+    """The namer is made to propose the user's word, since it is never shown a word that only one user has."""
+    [shared] = team.run("topics --json").json["topics"]
+    assert shared["name"] == "Do a task"
+    team.page("topics.html")
+
+
+@feature
 def revalidation(team):
     team.run(f"revalidate --model {insights.NEW} --samples 1", statuses=(0, 1))
 
@@ -205,6 +214,7 @@ def pass_retention(team):
 def test_no_byte_of_a_users_words_is_left(assay, model, runtime, end):
     insights.play_insights(insights.play_judge(Echo(model)))
     model.on(insights.asks("assignments"), sort_into_first_category)
+    play_topics(model, {"task": "Do a task", "": f"Tasks for {WORDS.title()}"})
     with serving(runtime) as server:
         team = Team(assay, server)
         for use in FEATURES:

@@ -52,6 +52,8 @@ def write_facts(runtime, count, *, judge="made-up-judge", users=None, days=30, c
         "metrics": "MAP {'resolved': (NOT issue)::INT, 'latency_ms': 200 + hash(n, 7) % 2000}",
         "metric_kinds": "'|latency_ms=number|resolved=rate|'",
         "revision": 1,
+        "has_goal": "true",
+        "topic_id": "'topic-' || hash(n, 8) % 50",
     }
     columns = ", ".join(
         f'({given.get(name, "NULL")})::{kind} AS "{name}"' for name, kind in VERDICTS.stored_columns.items()

@@ -108,7 +108,7 @@ class BackgroundJudge:
         self._resuming = threading.Thread(target=self._resume, daemon=True)
         self._last_cause = ""
         runtime = pipeline.runtime
-        self._session = runtime.gateway.session(new_run_id("serve"), max_cost=runtime.settings.max_cost)
+        self.session = runtime.gateway.session(new_run_id("serve"), max_cost=runtime.settings.max_cost)
 
     def send(self, ticket: Ticket, delay: float = 0) -> None:
         if self._enabled:
@@ -148,13 +148,13 @@ class BackgroundJudge:
         schedule = self._schedule
         while ticket := schedule.take():
             try:
-                work(self._pipeline, self._session, ticket)
+                work(self._pipeline, self.session, ticket)
             except BudgetSpent:
                 schedule.put_off(ticket, math.inf, everything=True)
                 self._warn("--max-cost is spent. Conversations are still stored, and stay pending until a restart")
             except RetryLater as error:
                 # One conversation that hangs must not hold up the others, but a cap or an outage concerns them all.
-                outage = self._session.gateway.failed_in_a_row >= OUTAGE_AFTER
+                outage = self.session.gateway.failed_in_a_row >= OUTAGE_AFTER
                 schedule.put_off(ticket, max(error.seconds, 1), everything=outage or isinstance(error, CapReached))
                 self._warn(f"judging is put off: {error}")
             except Exception as error:  # noqa: BLE001

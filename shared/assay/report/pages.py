@@ -14,6 +14,7 @@ from assay.report.factory import factory_page
 from assay.report.items import item_page
 from assay.report.revalidation import revalidation_page
 from assay.report.site import Page
+from assay.report.topics import topics_page
 
 Addressed = Iterator[tuple[str, Callable[[], Page]]]
 
@@ -33,6 +34,7 @@ def find_page(contents: Contents, address: str) -> Page | None:
 def _sections(contents: Contents) -> Addressed:
     site = contents.site
     yield "conversations.html", lambda: conversations_page(site, site.judges[0] if site.judges else None)
+    yield "topics.html", partial(topics_page, site)
     yield "experiments.html", lambda: Page("experiments", {"rows": contents.experiments})
     yield "factory.html", lambda: factory_page(contents.items)
     yield "tests.html", lambda: evaluation_page(site, contents.evaluations, contents.evaluations.newest)

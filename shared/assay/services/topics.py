@@ -5,9 +5,10 @@ from assay.insights.categories import LONGEST_NAME, words_of
 from assay.insights.selection import Selection
 from assay.insights.topics.counts import TopicsReport, count_topics
 from assay.insights.topics.erasure import erase_small_topics
-from assay.insights.topics.job import NOT_SORTED, TOPICS, TopicsInput
+from assay.insights.topics.job import TopicsInput, sort_topics
 from assay.jobs.status import with_true_status
 from assay.jobs.store import Job, all_jobs, is_running
+from assay.llm.gateway import Session
 from assay.runtime import Runtime
 from assay.services.jobs import start_job
 from assay.warehouse.snapshot import Snapshot
@@ -55,19 +56,14 @@ def merge_topics(runtime: Runtime, name: str, into: str) -> Topic:
     return _named(topic_list(runtime.items), into)
 
 
-def keep_sorted(runtime: Runtime) -> Job | None:
-    """For a schedule: start a job for what has landed since the last, once somebody has made topics."""
-    erase_small_topics(runtime)
+def keep_sorted(runtime: Runtime, session: Session) -> int:
+    """For a schedule: sort what has landed, and say how much. It buys nothing until somebody has made topics."""
     if not topic_list(runtime.items).topics:
-        return None
-    where, values = Selection().where(Selection().scopes(runtime))
-    sql = f"SELECT 1 AS found FROM verdicts WHERE {where} AND {NOT_SORTED} LIMIT 1"
-    if not Snapshot(runtime).rows(Query(sql, **values)):
-        return None
-    earlier = (job for job in all_jobs(runtime.items) if job.kind == TOPICS.name and is_running(job))
-    if any(is_running(with_true_status(runtime, job)) for job in earlier):
-        return None
-    return start_job(runtime, TOPICS, TopicsInput(), by="schedule")
+        return 0
+    done = sort_topics(runtime, session, TopicsInput(), runtime.settings.concurrency)
+    if done.failure:
+        raise done.failure
+    return done.sorted
 
 
 def _named(listed: TopicList, name: str) -> Topic:

@@ -37,10 +37,11 @@ def create_app(
     pipeline, deployed = Pipeline(runtime), deployed_queue(runtime)
     background = BackgroundJudge(pipeline, progress.note, enabled=judge and not deployed)
     ingest = Ingest(pipeline, deployed or background, field_mapping(runtime.settings))
+    session = background.session if judge else None
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        with background, nullcontext() if deployed else upkeep(runtime, progress.note, monitoring=judge):
+        with background, nullcontext() if deployed else upkeep(runtime, progress.note, session):
             yield
 
     app = Starlette(

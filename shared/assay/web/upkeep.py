@@ -3,9 +3,11 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import AssayError
+from assay.llm.gateway import Session
 from assay.local.background import STOP_SECONDS
 from assay.local.retention import expire
 from assay.runtime import Runtime
@@ -14,13 +16,19 @@ _EVERY_SECONDS = 900
 
 
 @contextmanager
-def upkeep(runtime: Runtime, note: Callable[[str], None], *, monitoring: bool) -> Iterator[None]:
-    """For the length of the block: delete what has expired and, if `monitoring`, look for a drop in quality."""
+def upkeep(runtime: Runtime, note: Callable[[str], None], judging: Session | None) -> Iterator[None]:
+    """For the length of the block: delete what has expired.
+
+    Given the judge's session, whose cap it shares, also sort conversations into topics and look for a drop in quality.
+    """
+    tasks: list[Callable[[Runtime], None]] = [_delete_expired]
+    if judging:
+        tasks += [partial(_sort_topics, session=judging), _monitor]
     stopped = threading.Event()
 
     def repeat() -> None:
         while not stopped.is_set():
-            for task in (_delete_expired, _monitor) if monitoring else (_delete_expired,):
+            for task in tasks:
                 try:
                     task(runtime)
                 except Exception as error:  # noqa: BLE001
@@ -39,6 +47,12 @@ def upkeep(runtime: Runtime, note: Callable[[str], None], *, monitoring: bool) -
 
 def _delete_expired(runtime: Runtime) -> None:
     expire(runtime, writing=True)
+
+
+def _sort_topics(runtime: Runtime, session: Session) -> None:
+    from assay.services.topics import keep_sorted
+
+    keep_sorted(runtime, session)
 
 
 def _monitor(runtime: Runtime) -> None:

@@ -47,7 +47,7 @@ class OutcomeSource:
     variant_names: Mapping[int, str] = field(default_factory=dict)
     """If `variant` is a number."""
     slice_rows: Sequence[Mapping[str, Any]] | None = None
-    """Each surface and model with its greatest weight and screen, if that is known already. It saves a scan."""
+    """Each surface, model and topic with its greatest weight and screen, if that is known already. It saves a scan."""
 
 
 class SqlOutcomes:
@@ -60,7 +60,7 @@ class SqlOutcomes:
             slice_rows = self._rows(sql)
         self.screened = any(row["screen"] for row in slice_rows)
         self.slice_values: Mapping[str, Sequence[str]] = {
-            kind: sorted({row[kind] for row in slice_rows if row[kind]})[: MAX_SLICE_VALUES + 1] for kind in SLICES
+            kind: sorted({row[kind] for row in slice_rows if row.get(kind)})[: MAX_SLICE_VALUES + 1] for kind in (*SLICES, "topic")
         }
         weight = max((row["weight"] for row in slice_rows), default=1)
         scales = {name: RATE if metric.judged else self._scale(v) for name, (metric, v) in self._metrics.items()}

@@ -35,6 +35,7 @@ from assay.storage.users import ErasedUsers, user_folder
 
 _PROMPTS_READ = 200
 _EXAMPLES = 8
+_WHEN_AND_JUDGE = {"since", "until", "judge_version"}
 
 
 class DiagnoseInput(JobInput):
@@ -189,7 +190,7 @@ def _add_trends(runtime: Runtime, selection: Selection, judge: JudgeVersion, com
     compared = False
     for earlier in DIAGNOSES.all(runtime):
         users = {each.id: each.users for each in earlier.categories}
-        alike = (earlier.selection.cohort, earlier.selection.surface) == (selection.cohort, selection.surface)
+        alike = earlier.selection.model_dump(exclude=_WHEN_AND_JUDGE) == selection.model_dump(exclude=_WHEN_AND_JUDGE)
         comparable = alike and earlier.judge_version == judge.version and not compared
         for complaint in complaints:
             complaint.new &= complaint.id not in users

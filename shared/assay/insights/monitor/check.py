@@ -160,6 +160,7 @@ def _what_else_changed(runtime: Runtime, snapshot: Snapshot, judge_version: str,
 def _traffic_shares(snapshot: Snapshot, period: VerdictFilter) -> dict[str, float]:
     conversations, found = totals(snapshot, period, []).rates.conversations, choices(snapshot, period)
     kinds = {"prompt version": found.prompt_versions, "model": found.models, "surface": found.surfaces}
+    kinds["topic"] = found.topics
     counts = {f"{kind} {value}": count for kind, values in kinds.items() for value, count in values.items()}
     counts |= {f"cohort {experiment}={name}": count for (experiment, name), count in found.cohorts.items()}
     return {name: count / conversations for name, count in counts.items()}

@@ -19,7 +19,7 @@ class Alert(BaseModel):
     prompt_id: str | None = None
     judge_version: str | None = None
     slice: str | None = None
-    """`surface`, `model` or `prompt_version`, if it is about one `value` of that and not all conversations."""
+    """`surface`, `model`, `prompt_version` or `topic`, if it is about one `value` of that and not all."""
     value: str | None = None
     since: date
     """The likeliest first day of the change."""

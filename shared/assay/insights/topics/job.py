@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -26,7 +27,7 @@ from assay.warehouse.sql import Query, SqlValue, literal
 from assay.warehouse.topics import OTHER, Topic, TopicList, change_topics, topic_list
 
 SAMPLE = 5000
-NOT_SORTED = "has_goal AND topic IS NULL"
+_NOT_SORTED = "has_goal AND topic IS NULL"
 _IN_OTHER = f"topic = {literal(OTHER)}"
 _GROWTH = 0.2
 """By this share "other" must grow before it is read again."""
@@ -48,11 +49,26 @@ class TopicsRun(InsightResult):
 TOPIC_RUNS = History("topics", TopicsRun)
 
 
-def sort_topics(runtime: Runtime, given: TopicsInput, run: Job, session: Session) -> str:
+class Sorting(NamedTuple):
+    sorted: int
+    new_topics: int
+    failure: AssayError | None
+
+
+def _work(runtime: Runtime, given: TopicsInput, run: Job, session: Session) -> str:
+    done = sort_topics(runtime, session, given, run.concurrency)
+    notes = ["Incomplete: some conversations could not be sorted."] if done.failure else []
+    TOPIC_RUNS.save(runtime, TopicsRun(run_id=run.run_id, sorted=done.sorted, new_topics=done.new_topics, notes=notes))
+    if done.failure:
+        raise done.failure
+    return f"Sorted {plural(done.sorted, 'conversation')}, and found {plural(done.new_topics, 'new topic')}."
+
+
+def sort_topics(runtime: Runtime, session: Session, given: TopicsInput, workers: int) -> Sorting:
     erase_small_topics(runtime)
     snapshot, stored = Snapshot(runtime), topic_list(runtime.items)
     goals = _not_sorted(runtime, snapshot, stored, given)
-    failure = TopicCategoriser(stored, goals, run.concurrency).sort(session, goals)
+    failure = TopicCategoriser(stored, goals, workers).sort(session, goals)
     in_other = _count_other(snapshot) + sum(goal.category is None for goal in goals)
     looking = not failure and _has_grown(stored, in_other)
     earlier = _other(runtime, snapshot, goals, given.sample) if looking else []
@@ -60,7 +76,7 @@ def sort_topics(runtime: Runtime, given: TopicsInput, run: Job, session: Session
     try:
         if looking:
             unplaced = [goal for goal in read if goal.category is None]
-            categoriser = TopicCategoriser(stored, read, run.concurrency)
+            categoriser = TopicCategoriser(stored, read, workers)
             failure = categoriser.discover(session, read)
             new = _with_several_users(runtime, categoriser, stored, read)
             in_other -= sum(goal.category is not None for goal in unplaced)
@@ -72,13 +88,10 @@ def sort_topics(runtime: Runtime, given: TopicsInput, run: Job, session: Session
         _add(runtime, new, in_other if looking and not failure else min(in_other, stored.other_at_naming))
     finally:
         # Somebody may have been forgotten during the run.
-        if any(in_order(ErasedUsers(runtime.items).__contains__, {goal.owner for goal in read}, run.concurrency)):
+        if any(in_order(ErasedUsers(runtime.items).__contains__, {goal.owner for goal in read}, workers)):
             delete_folder(runtime.blobs, replies_in(SHARED))
-    notes = [f"Incomplete: {failure}."] if failure else []
-    TOPIC_RUNS.save(runtime, TopicsRun(run_id=run.run_id, sorted=len(placed), new_topics=len(new), notes=notes))
-    if failure:
-        raise AssayError(f"{failure}. The same command tries that again")
-    return f"Sorted {plural(len(placed), 'conversation')}, and found {plural(len(new), 'new topic')}."
+    error = AssayError(f"{failure}. The same command tries that again") if failure else None
+    return Sorting(len(placed), len(new), error)
 
 
 def _calls(runtime: Runtime, given: TopicsInput) -> list[Request]:
@@ -104,7 +117,7 @@ def _not_sorted(runtime: Runtime, snapshot: Snapshot, stored: TopicList, given: 
     """A key is a hash, so the first in that order are a random sample."""
     chosen, sorted_ids = given.selection, stored.names_by_id()
     where, values = chosen.where(chosen.scopes(runtime))
-    found = _read(runtime, snapshot, f"{where} AND {NOT_SORTED}", values, "key", given.sample)
+    found = _read(runtime, snapshot, f"{where} AND {_NOT_SORTED}", values, "key", given.sample)
     # A deployed warehouse is minutes behind, and may not know of the last run.
     return [goal for goal, topic_id in found if topic_id not in sorted_ids]
 
@@ -176,7 +189,7 @@ def _add(runtime: Runtime, new: Sequence[Topic], in_other: int) -> None:
 TOPICS = JobKind(
     name="topics",
     input=TopicsInput,
-    work=sort_topics,
+    work=_work,
     calls=_calls,
     result=TOPIC_RUNS.get,
     roles=("author",),

@@ -1,0 +1,24 @@
+"""What people come for: a table of topics for each standard, which opens their conversations."""
+
+from functools import partial
+
+from assay.conversations.judging.scopes import Scope
+from assay.insights.selection import Selection
+from assay.insights.topics.counts import count_topics
+from assay.report import filters
+from assay.report.site import Page, Site
+from assay.report.view import Block
+from assay.report.views import topics as view
+
+
+def topics_page(site: Site) -> Page:
+    names = sorted(each.name for each in site.snapshot.topics.topics)
+    asked = filters.asked_for(site.query, ("since", "until"))
+    since, until = filters.days(asked)
+
+    def blocks(scope: Scope) -> list[Block]:
+        count = partial(count_topics, site.snapshot, Selection(since=since, until=until), scope)
+        report = count() if asked else site.memory.exact(f"topics {scope.condition}", site.snapshot.version, count)
+        return list(view.topics(report, lambda name: site.listing(scope.judge.version, topic=name, **asked)))
+
+    return Page("topics", {"names": names, "asked": asked, "views": list(map(blocks, site.scopes)) if names else []})
