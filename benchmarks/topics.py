@@ -3,7 +3,7 @@
     python -m benchmarks.topics [--verdicts N]
 
 The cost is derived, at the default Claude models' prices, from the requests that the job makes at its most: three
-rounds of naming, each followed by sorting every goal. A token is taken as three bytes, nothing is cached, and every
+rounds of naming, each followed by sorting every goal. A token is taken as 2.5 bytes, nothing is cached, and every
 reply thinks for 1,000 tokens. The targets are $0.20 and 2 s. The page is made anew each time, with 50 topics.
 """
 
@@ -28,7 +28,9 @@ from tests.support.facts import write_facts
 
 MAX_DOLLARS, MAX_SECONDS = 0.2, 2
 ROUNDS, THINKING, TOKENS_A_TOPIC, TOKENS_A_CHOICE = 3, 1000, 40, 12
-GOAL = "The person wanted to move booking {} to a later flight on the same day, keep both bags, and pay with a gift card."
+GOAL = (
+    "The person wanted to move booking {} to a later flight on the same day, keep both bags, and pay with a gift card."
+)
 TOPICS = [
     Topic(id=f"topic-{n}", name=f"Change a booking {n}", description="Moving a trip to another day or time. " * 3)
     for n in range(50)
@@ -41,7 +43,7 @@ def derived_cost(settings):
     categoriser.naming_line = lambda goal: goal.line  # Masked, these goals would all read alike, and be sent once.
 
     def cost(request, written):
-        usage = Usage(input_tokens=request.size() // 3, output_tokens=written + THINKING)
+        usage = Usage(input_tokens=round(request.size() / 2.5), output_tokens=written + THINKING)
         return prices.cost(settings, settings.model_for(request.role, "anthropic"), usage, "anthropic")
 
     naming = cost(categoriser.naming_request(goals), TOKENS_A_TOPIC * len(TOPICS) // ROUNDS)

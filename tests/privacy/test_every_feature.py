@@ -214,7 +214,7 @@ def pass_retention(team):
 def test_no_byte_of_a_users_words_is_left(assay, model, runtime, end):
     insights.play_insights(insights.play_judge(Echo(model)))
     model.on(insights.asks("assignments"), sort_into_first_category)
-    play_topics(model, {"task": "Do a task", "": f"Tasks for {WORDS.title()}"})
+    play_topics(model, {"work": f"Work for {WORDS.title()}", "task": "Do a task"})
     with serving(runtime) as server:
         team = Team(assay, server)
         for use in FEATURES:

@@ -88,7 +88,8 @@ def _verdict(call):
             {"dimension": "dissatisfaction", "quote": reaction, "summary": "It only planned.", "message": 2}
         )
     confirmations = [{"quote": reaction, "message": 2}] if THANKS in reaction else []
-    return {"findings": findings, "confirmations": confirmations, "ambiguous": False}
+    goal = "They wanted work on a task."
+    return {"goal": goal, "findings": findings, "confirmations": confirmations, "ambiguous": False}
 
 
 def _name(call):

@@ -4,15 +4,10 @@ from assay.errors import InputError
 from assay.insights.categories import LONGEST_NAME, words_of
 from assay.insights.selection import Selection
 from assay.insights.topics.counts import TopicsReport, count_topics
-from assay.insights.topics.erasure import erase_small_topics
 from assay.insights.topics.job import TopicsInput, sort_topics
-from assay.jobs.status import with_true_status
-from assay.jobs.store import Job, all_jobs, is_running
 from assay.llm.gateway import Session
 from assay.runtime import Runtime
-from assay.services.jobs import start_job
 from assay.warehouse.snapshot import Snapshot
-from assay.warehouse.sql import Query
 from assay.warehouse.topics import OTHER, Topic, TopicList, change_topics, topic_list
 
 _LONGEST_DESCRIPTION = 1000

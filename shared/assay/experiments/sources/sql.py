@@ -60,7 +60,8 @@ class SqlOutcomes:
             slice_rows = self._rows(sql)
         self.screened = any(row["screen"] for row in slice_rows)
         self.slice_values: Mapping[str, Sequence[str]] = {
-            kind: sorted({row[kind] for row in slice_rows if row.get(kind)})[: MAX_SLICE_VALUES + 1] for kind in (*SLICES, "topic")
+            kind: sorted({row[kind] for row in slice_rows if row.get(kind)})[: MAX_SLICE_VALUES + 1]
+            for kind in (*SLICES, "topic")
         }
         weight = max((row["weight"] for row in slice_rows), default=1)
         scales = {name: RATE if metric.judged else self._scale(v) for name, (metric, v) in self._metrics.items()}

@@ -21,6 +21,7 @@ from assay.insights.selection import Selection
 from assay.runtime import Runtime
 from assay.storage.ports import load_blob
 from assay.storage.users import user_folder
+from assay.warehouse.topics import topic_list
 
 _SEARCHED_FOR_TOOLS = 100
 _QUOTED = 200
@@ -36,29 +37,32 @@ def pick_cases(
     complaints: bool = True,
     whole: bool = False,
 ) -> list[StoredCase]:
-    """Complaints and turns that went well, in turn, from as many users as there are, the newest first.
+    """Complaints and turns that went well, in turn, from as many users and topics as there are, the newest first.
 
     The conversations in `first` come before any other complaint. With `whole`, each gives one case. Nothing is stored.
     """
-    judge = selection.judge(runtime)
+    judge, topics = selection.judge(runtime), topic_list(runtime.items).names_by_id()
     newest_first = sorted(
         (
-            (verdict.timestamp, verdict.conversation_id, verdict.user_id, _origin(verdict))
+            (verdict.timestamp, verdict.conversation_id, verdict.user_id, _origin(verdict), verdict.topic_id)
             for verdict in selection.verdicts(runtime.items, judge)
         ),
         key=lambda each: each[:2],
         reverse=True,
     )
-    ranked: dict[CaseOrigin, list[tuple[bool, int, str]]] = defaultdict(list)
+    ranked: dict[CaseOrigin, list[tuple[bool, int, int, str]]] = defaultdict(list)
     taken: Counter[str] = Counter()
-    for _, name, user, origin in newest_first:
+    of_topic: Counter[tuple[CaseOrigin, int, str | None]] = Counter()
+    for _, name, user, origin, topic_id in newest_first:
         if origin:
             taken[user or name] += 1
-            ranked[origin].append((name not in first, taken[user or name], name))
+            alike = origin, taken[user or name], topics.get(topic_id or "")
+            of_topic[alike] += 1
+            ranked[origin].append((name not in first, taken[user or name], of_topic[alike], name))
     conversations, verdicts = ConversationStore(runtime.blobs, runtime.items), VerdictStore(runtime.items)
 
     def cases(origin: CaseOrigin) -> Iterator[StoredCase]:
-        for _, _, name in sorted(ranked[origin], key=lambda each: each[:2]):
+        for *_, name in sorted(ranked[origin], key=lambda each: each[:3]):
             conversation, verdict = conversations.load(name), verdicts.get(judge.version, name)
             if conversation and verdict:
                 findings = _by_interest(verdict.findings, first.get(name))
