@@ -7,7 +7,7 @@ import typer
 
 from assay.cli import insights
 from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, command, note, open_runtime, print_json, say
-from assay.cli.insights import CohortOption, JudgeVersionOption, PromptIdOption, Since, Surface, Until
+from assay.cli.insights import CohortOption, JudgeVersionOption, PromptIdOption, Since, Surface, TopicOption, Until
 from assay.cli.jobs import Detach, estimate_or_start
 from assay.cli.progress import show_progress
 from assay.errors import InputError
@@ -48,6 +48,7 @@ def calibrate(
         Path | None, typer.Option(metavar="FILE", help="Draft guidelines, measure them, and write a rubric with them.")
     ] = None,
     prompt_id: PromptIdOption = None,
+    topic: TopicOption = None,
     since: Since = None,
     until: Until = None,
     cohort: CohortOption = None,
@@ -76,7 +77,7 @@ def calibrate(
         raise InputError("--propose and --export write a file, so they do not go with --detach")
     if propose:
         calibration.check_new_file(propose)
-    chosen = parse_selection(since, until, cohort, surface, judge_version, prompt_id)
+    chosen = parse_selection(since, until, cohort, surface, judge_version, prompt_id, topic)
     with open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime:
         if export:
             drawn = calibration.export_sample(runtime, export, chosen, limit)

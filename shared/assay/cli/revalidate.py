@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, open_runtime, print_json
-from assay.cli.insights import CohortOption, JudgeVersionOption, PromptIdOption, Since, Surface, Until
+from assay.cli.insights import CohortOption, JudgeVersionOption, PromptIdOption, Since, Surface, TopicOption, Until
 from assay.cli.jobs import Detach, estimate_or_start, print_estimate
 from assay.errors import InputError
 
@@ -54,6 +54,7 @@ def revalidate(
     cohort: CohortOption = None,
     surface: Surface = None,
     prompt_id: PromptIdOption = None,
+    topic: TopicOption = None,
     judge_version: JudgeVersionOption = None,
     case: Annotated[
         str | None, typer.Option(metavar="ID", help="Only print a case's turns in its last run; replay nothing.")
@@ -97,7 +98,7 @@ def revalidate(
             "regression_set": regression_set,
             "rebuild": rebuild,
             "cases": cases,
-            "selection": parse_selection(since, until, cohort, surface, judge_version, prompt_id),
+            "selection": parse_selection(since, until, cohort, surface, judge_version, prompt_id, topic),
         }
         given = validate(RevalidateInput, options, "options")
         code = service.CodeOptions(agent, agent_version, tools, mcp)
