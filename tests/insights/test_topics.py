@@ -1,4 +1,5 @@
 from datetime import timedelta
+from operator import attrgetter
 
 import pytest
 
@@ -201,8 +202,9 @@ def test_a_regression_set_is_drawn_across_topics(runtime):
     with_two_topics(runtime)
     store_traffic(runtime, 60)
     verdicts = VerdictStore(runtime.items)
-    complaints = sorted((each for each in verdicts.read("made-up-judge") if each.findings), key=lambda it: it.timestamp)
-    oldest = next(each for each in complaints if sum(it.user_id == each.user_id for it in complaints) == 1)
+    by_time = attrgetter("timestamp")
+    each_users_last = {each.user_id: each for each in sorted(verdicts.read("made-up-judge"), key=by_time)}
+    oldest = min((each for each in each_users_last.values() if each.findings), key=by_time)
 
     def drawn():
         return {each.ref.conversation_id for each in pick_cases(runtime, Selection(), 4, {})}

@@ -146,7 +146,7 @@ def diagnosis(team):
 
 @feature
 def topics(team):
-    """The namer is made to propose the user's word, since it is never shown a word that only one user has."""
+    """The model that names topics would repeat the user's word too, but is never shown it."""
     [shared] = team.run("topics --json").json["topics"]
     assert shared["name"] == "Do a task"
     team.page("topics.html")
@@ -214,7 +214,7 @@ def pass_retention(team):
 def test_no_byte_of_a_users_words_is_left(assay, model, runtime, end):
     insights.play_insights(insights.play_judge(Echo(model)))
     model.on(insights.asks("assignments"), sort_into_first_category)
-    play_topics(model, {"work": f"Work for {WORDS.title()}", "task": "Do a task"})
+    play_topics(Echo(model), {"task": "Do a task"})
     with serving(runtime) as server:
         team = Team(assay, server)
         for use in FEATURES:
