@@ -44,7 +44,7 @@ NEEDS = {
     "finish": Needs("Get Put"),
     "ingest": Needs(_ALL, deletes_items=True, reads_conversations=True),
     "receive": Needs(_ALL, deletes_items=True, reads_conversations=True),
-    "judge_conversations": Needs(_ALL, deletes_items=True, models=("judge",), reads_conversations=True),
+    "judge_conversations": Needs(_ALL, deletes_items=True, models=("judge", "ask"), reads_conversations=True),
     "refresh_experiments": Needs("Get", deletes_items=True, queries=True),
     "monitor": Needs("", deletes_items=True, queries=True),
     "upgrade": Needs(_ALL, deletes_items=True),
@@ -172,9 +172,9 @@ class Function(Construct):
             return
         config, settings = self._data.config, self._data.config.settings
         models = {(settings.provider_for(role), settings.model_for(role)) for role in needs.models}
-        # Besides its roles' models: those that revalidation tries, a screen, and judges that experiments froze.
+        # Besides its roles' models: those that revalidation tries, a screen, frozen judges and saved questions'.
         judges = self._name in ("judge_conversations", "calibrate")
-        others = list(config.other_models) if judges or self._name == "revalidate" else []
+        others = list(config.other_models) if judges or self._name in ("revalidate", "ask") else []
         if judges and settings.conversations.screen_model:
             others.append(settings.conversations.screen_model)
         for provider, model in map(split_model, others):

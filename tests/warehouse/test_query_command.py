@@ -37,7 +37,7 @@ def test_json_is_an_array_of_rows(assay):
 
 
 def test_the_views_can_be_found_without_knowing_their_names(assay):
-    assert assay("query", "SHOW TABLES", "--json").json == [{"name": "spend"}, {"name": "verdicts"}]
+    assert assay("query", "SHOW TABLES", "--json").json == [{"name": name} for name in ("answers", "spend", "verdicts")]
     assert 'Did you mean "verdicts"' in assay("query", "SELECT * FROM verdict").err
 
 

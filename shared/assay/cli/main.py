@@ -33,6 +33,7 @@ _MODULES: list[str] = [
     "monitor",
     "redrive",
     "topics",
+    "ask",
     "diagnose",
     "revalidate",
     "calibrate",

@@ -8,6 +8,7 @@ from assay.conversations.judging.rubric import Rubric, load_rubric
 from assay.conversations.judging.shared_policy import save_shared_policy
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.pipeline import Pipeline
+from assay.conversations.questions.saved import SavedQuestions
 from assay.errors import InputError
 from assay.experiments.design.goals import goals_of
 from assay.experiments.design.models import Design, RegistryVersion
@@ -40,7 +41,9 @@ def create(runtime: Runtime, path: Path, *, by: str) -> Experiment:
     store, definition = ExperimentStore(runtime), read_definition(path, version)
     design, dimensions = definition.design, _dimensions(runtime, definition.design)
     try:
-        planned = plan(design, list(goals_of(design, dimensions).values()))
+        goals = goals_of(design, dimensions)
+        SavedQuestions(runtime.items).current_metrics(goals)
+        planned = plan(design, list(goals.values()))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     name = design.id
@@ -255,6 +258,7 @@ def _freeze(runtime: Runtime, experiment: Experiment, design: Design) -> None:
         if name in judge.not_checked and (design.metrics or name not in PRIMARY):
             raise InputError(f"{design.id} cannot start: its judge ({judge.model}) does not check {name}")
     experiment.judge_version, experiment.dimensions = judge.version, judge.dimensions
+    experiment.questions = SavedQuestions(runtime.items).current_metrics(goals_of(design, judge.dimensions))
     variants = ExperimentStore(runtime).definition(experiment).variants
     save_shared_policy(runtime.items, experiment.id, [each.prompt or "" for each in variants])
 

@@ -46,6 +46,8 @@ class Experiment(Serving):
     retired_judge: str | None = None
     """The judge version that it started with, if a release of Assay has retired that."""
     dimensions: list[str] = []
+    questions: dict[str, str] = {}
+    """For each metric `answers.NAME`, the version that it started with, as `answers.NAME@VERSION`."""
     decisions: dict[str, ShipDecision] = {}
     winner: str | None = None
     closed: bool = False

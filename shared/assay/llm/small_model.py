@@ -11,7 +11,7 @@ from assay.llm.schema import Schema, rewrite, types
 
 # A small model that starts to repeat itself does not stop, and writes a few tokens a second.
 MAX_TOKENS = 1500
-MAX_STRING = {"runner": 200, "author": 160, "judge": 120, "user": 200}
+MAX_STRING = {"runner": 200, "author": 160, "judge": 120, "user": 200, "ask": 120}
 MAX_ITEMS = 3
 _LONGEST_BOUND = 1500
 _ONE_LINE = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}

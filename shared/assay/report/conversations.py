@@ -10,6 +10,7 @@ from assay.conversations.judging.counts import VerdictFilter
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.conversations.judging.rates import Rates
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.questions.saved import SavedQuestions
 from assay.files.text import plural
 from assay.parallel import in_order
 from assay.report import filters, search
@@ -61,7 +62,9 @@ def conversations_page(site: Site, judge: JudgeVersion | None) -> Page:
         "judge": judge,
         "totals": totals,
         "scope": filters.asked_for(asked, filters.SCOPE),
-        "options": filters.options(judge, choices, totals.outcomes),
+        "options": filters.options(
+            judge, choices, totals.outcomes, SavedQuestions(site.runtime.items).wordings(judge.prompt_id)
+        ),
         "signals": [_rate(judge, totals, name, totals.judged) for name in totals.signals],
         "dimensions": sorted(dimensions, key=lambda each: (not each.checked, -each.found)),
         "listing": _listing(site, asked, chosen, totals) if site.live else Listing(),

@@ -95,6 +95,8 @@ def _listing(site: Site, experiment: Experiment, variant: str, name: str, filter
     """A team's own metric has no filter, so it lists the whole cohort."""
     if name in (*SIGNALS, *experiment.dimensions, "judged", "pending", "unjudged"):
         filters = {"show": name, **filters}
+    elif name in experiment.questions:
+        filters = {"show": experiment.questions[name], **filters}
     elif name == OUTCOME:
         filters = {"outcome": "achieved", **filters}
     return site.listing(experiment.judge_version, cohort=cohort_filter(experiment.id, variant), **filters)

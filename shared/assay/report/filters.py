@@ -56,9 +56,11 @@ def days(asked: Mapping[str, str]) -> tuple[datetime | None, datetime | None]:
     return midnight("since", 0), midnight("until", 1)
 
 
-def options(judge: JudgeVersion, choices: FilterChoices, outcomes: Iterable[str]) -> dict[str, dict[str, str]]:
+def options(
+    judge: JudgeVersion, choices: FilterChoices, outcomes: Iterable[str], questions: Iterable[str]
+) -> dict[str, dict[str, str]]:
     """For each filter, its values and their words."""
-    shown = [name for name in (*SIGNALS, *judge.dimensions) if name not in judge.not_checked]
+    shown = [name for name in (*SIGNALS, *judge.dimensions, *questions) if name not in judge.not_checked]
     others = {"minor": "A minor finding", "judged": "Judged", "pending": "Pending", "unjudged": "Unjudged"}
     return {
         "show": {"flagged": "Any major finding"} | {name: label(name) for name in shown} | others,
@@ -73,6 +75,7 @@ def options(judge: JudgeVersion, choices: FilterChoices, outcomes: Iterable[str]
 def tags(verdict: Verdict) -> list[str]:
     """Every filter that a verdict passes, for the static report, which filters in the browser."""
     shown = [*flags(verdict), *(each.dimension for each in verdict.findings)]
+    shown += [metric for metric, yes in verdict.answers.items() if yes]
     shown += [name for name, found in (("flagged", verdict.findings), ("minor", verdict.minor)) if found]
     values = {
         "outcome": verdict.outcome,

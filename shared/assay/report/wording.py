@@ -6,6 +6,7 @@ from datetime import date, datetime
 
 from assay.factory.gate import shown
 from assay.report.view import Text
+from assay.warehouse.answers import ANSWERS
 
 _NAMES = {
     "dissatisfied": "User dissatisfied",
@@ -19,6 +20,9 @@ _UNITS = {"usd": "USD", "ms": "ms"}
 
 
 def label(name: str) -> str:
+    if name.startswith(ANSWERS):
+        question, _, version = name.removeprefix(ANSWERS).partition("@")
+        return label(question) + (f" (version {version})" if version not in ("", "1") else "")
     stem, _, last = name.rpartition("_")
     if stem and last in _UNITS:
         return f"{label(stem)} ({_UNITS[last]})"

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from assay.conversations.judging.current import judge_for, standard_version
 from assay.conversations.judging.definition import define_judge
 from assay.conversations.judging.standard import read_policy
+from assay.conversations.questions.saved import SavedQuestions
 from assay.errors import InputError
 from assay.files.documents import to_yaml, validate
 from assay.insights.calibration import files, sample
@@ -40,7 +41,8 @@ def with_file(runtime: Runtime, given: CalibrateInput, path: Path) -> CalibrateI
         outputs = put_input(runtime.blobs, files.read_outputs(path))
         return validate(CalibrateInput, given.model_dump() | {"outputs": outputs}, str(path))
     judge = given.judge(runtime)
-    return given.model_copy(update={"labels": put_labels(runtime, files.read_labels(path, judge.dimensions))})
+    labels = files.read_labels(path, judge.dimensions, lambda name: SavedQuestions(runtime.items).version(name)[0])
+    return given.model_copy(update={"labels": put_labels(runtime, labels)})
 
 
 def store_judge(

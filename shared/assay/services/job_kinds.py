@@ -10,6 +10,7 @@ KINDS = {
     "factory": "assay.factory.job:FACTORY",
     "diagnose": "assay.insights.diagnosis.job:DIAGNOSE",
     "topics": "assay.insights.topics.job:TOPICS",
+    "ask": "assay.insights.asking.job:ASK",
     "revalidate": "assay.insights.revalidation.job:REVALIDATE",
     "calibrate": "assay.insights.calibration.job:CALIBRATE",
 }

@@ -8,6 +8,7 @@ from assay.conversations.judging.evidence import locate
 from assay.conversations.judging.models import DISSATISFACTION, LABELLED, JudgeVersion, Verdict
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.questions.saved import SavedQuestions
 from assay.conversations.store import ConversationStore
 from assay.errors import InputError
 from assay.insights.calibration import sample
@@ -101,8 +102,8 @@ def give_label(
     verdict = _verdict(runtime, queue.judge_version, key)
     if verdict.conversation_id not in get_input(runtime.blobs, sample_id, Sample).strata:
         raise InputError("that conversation is not in the random sample; dispute its findings on its transcript")
-    if unknown := answers.keys() - set(LABELLED):
-        raise InputError(f"{min(unknown)} cannot be labelled here; answer {', '.join(LABELLED)}")
+    if unknown := answers.keys() - {*LABELLED, *SavedQuestions(runtime.items).wordings()}:
+        raise InputError(f"{min(unknown)} cannot be labelled here; answer {', '.join(LABELLED)} or a saved question")
     label = Label(
         conversation_id=verdict.conversation_id,
         reviewer=_reviewer(by),

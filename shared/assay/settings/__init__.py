@@ -49,6 +49,8 @@ __all__ = [
 FILE = Path("assay.toml")
 TOKEN_VARIABLE = "ASSAY_TOKEN"
 """The bearer token of `assay serve`. It is no setting, so that it is never deployed or printed."""
+_FOLLOWS: dict[Role, Role] = {"user": "author", "ask": "judge"}
+"""Whose provider a role has, unless it is given its own."""
 _TABLES = ("ASSAY_PRICES__", "ASSAY_PROVIDER_CONTEXT_TOKENS__")
 
 
@@ -83,16 +85,23 @@ class Settings(BaseSettings):
     user_provider: Annotated[ProviderName | None, AnyCase] = Field(
         default=None, description="The simulated user's provider, when it is not the author's."
     )
+    ask_provider: Annotated[ProviderName | None, AnyCase] = Field(
+        default=None, description="The provider that answers questions, when it is not the judge's."
+    )
     author_model: str | None = Field(default=None, description="Writes templates, cases and diagnoses.")
     runner_model: str | None = Field(default=None, description="Runs recipes: the model that you ship on.")
     judge_model: str | None = Field(default=None, description="Scores outputs and judges conversations.")
     user_model: str | None = Field(
         default=None, description="Plays the user, and any tool that nothing else serves; by default the author's."
     )
+    ask_model: str | None = Field(
+        default=None, description="Answers questions about conversations; the judge's where there is no default."
+    )
     author_effort: Effort | None = Field(default=None, description="The author's reasoning effort.")
     runner_effort: Effort | None = Field(default=None, description="The runner's reasoning effort.")
     judge_effort: Effort | None = Field(default=None, description="The judge's reasoning effort; low on Claude.")
     user_effort: Effort | None = Field(default=None, description="The simulated user's effort; low on Claude.")
+    ask_effort: Effort | None = Field(default=None, description="The reasoning effort for questions.")
     base_url: str | None = Field(
         default=None, description="The openai provider's server, ending in /v1; OpenAI's by default."
     )
@@ -140,7 +149,7 @@ class Settings(BaseSettings):
 
     def provider_for(self, role: Role) -> ProviderName:
         provider: ProviderName | None = getattr(self, f"{role}_provider")
-        return provider or (self.provider_for("author") if role == "user" else self.provider)
+        return provider or (self.provider_for(_FOLLOWS[role]) if role in _FOLLOWS else self.provider)
 
     def model_for(self, role: Role, provider: ProviderName | None = None) -> str:
         provider = provider or self.provider_for(role)
@@ -148,6 +157,8 @@ class Settings(BaseSettings):
         if role == "user" and not chosen:
             return self.model_for("author", provider)
         model = chosen or default_model(provider, role)
+        if role == "ask" and model is None and provider == self.provider_for("judge"):
+            return self.model_for("judge")
         if model is None:
             raise InputError(f"the {provider} provider has no default model: set ASSAY_{role.upper()}_MODEL")
         return model

@@ -10,7 +10,7 @@ from assay.errors import InputError
 
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 ProviderName = Literal["local", "anthropic", "bedrock", "openai", "azure"]
-Role = Literal["author", "runner", "judge", "user"]
+Role = Literal["author", "runner", "judge", "user", "ask"]
 Effort = Annotated[Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"], AnyCase]
 
 LOCAL_MODEL = "ibm-granite/granite-3.3-2b-instruct:Q4_K"
@@ -20,7 +20,12 @@ KEY_VARIABLES: dict[ProviderName, str] = {
     "openai": "OPENAI_API_KEY",
     "azure": "AZURE_OPENAI_API_KEY",
 }
-_CLAUDE = {"author": "claude-sonnet-5-6", "runner": "claude-haiku-5-5", "judge": "claude-sonnet-5-6"}
+_CLAUDE = {
+    "author": "claude-sonnet-5-6",
+    "runner": "claude-haiku-5-5",
+    "judge": "claude-sonnet-5-6",
+    "ask": "claude-haiku-5-5",
+}
 # The inference profile that keeps a region's calls in its geography, by the start of the region's name.
 _GEOGRAPHIES = {
     "us-gov-": "us-gov",

@@ -12,6 +12,7 @@ from assay.hosts.analytics.ports import Query, QueryRows, SegmentUnreadable, Use
 from assay.records import digest
 from assay.runtime import Runtime
 from assay.storage.ports import load
+from assay.warehouse import answers
 from assay.warehouse.compaction import compacting
 from assay.warehouse.manifest import MANIFESTS, TableManifest, view
 from assay.warehouse.tables import TABLES, VERDICTS, FactTable
@@ -64,6 +65,8 @@ class Snapshot:
 
     def run(self, query: Query) -> QueryRows:
         named = [table for table in TABLES if re.search(rf"\b{table.name}\b", query.sql, re.IGNORECASE)]
+        if isinstance(query, UserQuery) and answers.is_named_in(query.sql) and VERDICTS not in named:
+            named.append(VERDICTS)
         # With every view there, SHOW TABLES lists them, and the engine can suggest one for a misspelt name.
         tables = named if named or not isinstance(query, UserQuery) else TABLES
         try:
@@ -81,20 +84,22 @@ class Snapshot:
 
     def _run(self, query: Query, tables: Sequence[FactTable]) -> QueryRows:
         internal = not isinstance(query, UserQuery)
-        views = {
-            each.name: view(self._analytics, each, self._manifest(each), self._taken, internal=internal)
-            for each in tables
-        }
-        if VERDICTS.name in views:
-            views[VERDICTS.name] = f"SELECT *, {self.topics.name_sql()} AS topic FROM ({views[VERDICTS.name]}) AS by_id"
-        if self._where and VERDICTS.name in views:
-            views[VERDICTS.name] = f"SELECT * FROM ({views[VERDICTS.name]}) AS every_judge WHERE {self._where}"
+        views = {each.name: self._view(each, internal=internal) for each in tables}
+        if VERDICTS in tables and not internal:
+            views[answers.NAME] = answers.view(self._view(VERDICTS, internal=True), query.sql)
         found = self._analytics.run(query, views)
         # Athena takes a missing file for an empty one.
         if self._analytics.scheduled and any(map(self._was_replaced, tables)):
             raise SegmentUnreadable("the warehouse changed while it was being counted; try again")
         self._answered.update(views)
         return found
+
+    def _view(self, table: FactTable, *, internal: bool) -> str:
+        sql = view(self._analytics, table, self._manifest(table), self._taken, internal=internal)
+        if table is not VERDICTS:
+            return sql
+        sql = f"SELECT *, {self.topics.name_sql()} AS topic FROM ({sql}) AS by_id"
+        return f"SELECT * FROM ({sql}) AS every_judge WHERE {self._where}" if self._where else sql
 
     def _was_replaced(self, table: FactTable) -> bool:
         """A file is deleted only after the stored manifest has stopped naming it."""

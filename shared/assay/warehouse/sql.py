@@ -5,6 +5,7 @@ OFFSET before LIMIT, and scalars as results. `make trino` runs every query on At
 """
 
 from assay.hosts.analytics.ports import Query, SqlValue, UserQuery, literal
+from assay.warehouse.answers import ANSWERS
 from assay.warehouse.tables import FLAG, VERDICTS, pair_text
 
 __all__ = ["Query", "SqlValue", "UserQuery", "flag", "in_cohort", "in_experiment", "literal", "metric", "variant"]
@@ -30,7 +31,9 @@ def metric(name: str) -> str:
 
 
 def flag(name: str) -> str:
-    """A signal, or whether a dimension has a major finding. NULL unless it was judged and checked."""
+    """A signal, a saved question's answer, or whether a dimension has a major finding. NULL if it is not known."""
+    if name.startswith(ANSWERS):
+        return f"({metric(name)} = 1)"
     if VERDICTS.columns.get(name) == FLAG:
         return f"(CASE WHEN status = 'judged' THEN {name} END)"
     checked = f"status = 'judged' AND NOT contains(not_checked, {literal(name)})"

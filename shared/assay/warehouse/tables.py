@@ -15,6 +15,7 @@ from assay.core.prompts import PromptRef
 from assay.hosts.analytics.ports import utc_without_zone
 from assay.llm.ledger import SpendRow
 from assay.records import Record, digest
+from assay.warehouse import answers
 
 USER_GROUPS = 64
 
@@ -122,12 +123,14 @@ class _StoredVerdict(Record):
     screen: str | None = None
     audit_share: float | None = None
     metrics: dict[str, float | None] = {}
+    answers: dict[str, bool | None] = {}
 
 
 def _verdict_fact(document: str) -> dict[str, Any]:
     verdict = _StoredVerdict.model_validate_json(document)
     owner, _ = _as_numbers(verdict.user_id or verdict.conversation_id)
     metrics = {name: value for name, value in verdict.metrics.items() if value is not None and isfinite(value)}
+    metrics |= {name: float(yes) for name, yes in verdict.answers.items() if yes is not None}
     prompt = PromptRef.parse(verdict.prompt_version or "")
     return {
         **{name: value for name, value in vars(verdict).items() if name != "goal"},
@@ -137,6 +140,7 @@ def _verdict_fact(document: str) -> dict[str, Any]:
         "user_number": owner if verdict.user_id else None,
         "cohorts": _pairs(verdict.assignments),
         "metric_kinds": _pairs({name: "rate" if value in (0, 1) else "number" for name, value in metrics.items()}),
+        "answered": answers.as_column(verdict.answers),
         "user_group": owner % USER_GROUPS,
         # What follows the colon may repeat a model's reply, and so a user's words.
         "reason": verdict.reason and verdict.reason.partition(":")[0],
@@ -176,7 +180,14 @@ VERDICTS = FactTable(
         "revision": COUNT,
     },
     _verdict_fact,
-    {"user_number": COUNT, "user_group": COUNT, "cohorts": TEXT, "metric_kinds": TEXT, "has_goal": FLAG},
+    {
+        "user_number": COUNT,
+        "user_group": COUNT,
+        "cohorts": TEXT,
+        "metric_kinds": TEXT,
+        "answered": TEXT,
+        "has_goal": FLAG,
+    },
 )
 SPEND = FactTable(
     "spend",

@@ -16,6 +16,7 @@ from assay.runtime import Runtime
 from assay.services import experiments, labels, registry, revalidation, review
 from assay.services.jobs import run_job
 from assay.services.people import person
+from assay.warehouse.answers import ANSWERS
 from assay.web.forms import Done, Form
 
 _ANSWERS = {"yes": True, "no": False, "unsure": None}
@@ -29,9 +30,10 @@ def _draw(runtime: Runtime, form: Form) -> Done:
 
 
 def _label(runtime: Runtime, form: Form) -> Done:
-    if any(form.text(name) not in _ANSWERS for name in PRIMARY):
-        raise InputError("answer both questions")
-    answers = {name: answer for name in PRIMARY if (answer := _ANSWERS[form.text(name)]) is not None}
+    asked = [*PRIMARY, *(name for name in form.fields if name.startswith(ANSWERS))]
+    if any(form.text(name) not in _ANSWERS for name in asked):
+        raise InputError("answer both questions" if len(asked) == len(PRIMARY) else "answer every question")
+    answers = {name: answer for name in asked if (answer := _ANSWERS[form.text(name)]) is not None}
     key = form.required("subject")
     labels.give_label(runtime, form.text("sample"), key, answers, by=form.text("by"), note=form.text("note"))
     return Done("", with_query("label.html", {"c": key}) + "#answers")

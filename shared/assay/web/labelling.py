@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from assay.conversations.judging.frozen import standard_for
 from assay.conversations.judging.models import Verdict
+from assay.conversations.questions.saved import SavedQuestions
 from assay.conversations.store import ConversationStore
 from assay.insights.calibration.label_store import Label
 from assay.insights.calibration.labels import ENOUGH_LABELS
@@ -45,7 +46,9 @@ def label_page(site: Site) -> Page:
         asked = next((name for name in state.verdicts if conversation_key(name) == key), None)
         if name := asked or state.next_for(site.visit.person):
             view = _view(site, state, state.verdicts[name], state.label_by(site.visit.person, name))
-    return Page("label", {"state": state, "view": view, "questions": QUESTIONS, "enough": ENOUGH_LABELS})
+    saved = SavedQuestions(site.runtime.items).wordings(state.judge.prompt_id if state else None)
+    questions = QUESTIONS | {metric: (text, "A question that your team saved.") for metric, text in saved.items()}
+    return Page("label", {"state": state, "view": view, "questions": questions, "enough": ENOUGH_LABELS})
 
 
 def _view(site: Site, state: Labelling, verdict: Verdict, label: Label | None) -> LabelView:

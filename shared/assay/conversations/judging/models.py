@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, computed_field
 
 from assay.core.prompts import PromptRef
 from assay.records import Record
+from assay.warehouse.answers import ANSWERS
 
 DISSATISFACTION = "dissatisfaction"
 """The `dimension` of a finding about the user's own words; every other comes from the rubric."""
@@ -52,6 +53,8 @@ class Verdict(Record):
     prompt_version: str | None = None
     metrics: dict[str, bool | float] = Field(default_factory=dict)
     """The conversation's own, which the judge never sees."""
+    answers: dict[str, bool | None] = Field(default_factory=dict, exclude_if=lambda answers: not answers)
+    """To saved questions, by `answers.NAME@VERSION`. None is unclear. The judge has no part in them."""
     status: VerdictStatus
     reason: str | None = None
     goal: str | None = None
@@ -85,7 +88,12 @@ class Verdict(Record):
         return ref.id if ref else None
 
     def flag(self, metric: str) -> bool | None:
-        """A flag by its name, or whether a dimension has a finding. None unless judged and checked."""
+        """A flag by its name, or whether a dimension has a finding. None unless judged and checked.
+
+        A saved question's metric gives its answer.
+        """
+        if metric.startswith(ANSWERS):
+            return self.answers.get(metric)
         if self.status != "judged" or metric in self.not_checked:
             return None
         if metric in SIGNALS:

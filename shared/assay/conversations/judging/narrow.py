@@ -39,9 +39,9 @@ _METHOD = 1
 """Part of the judge version. Raise it when other passages would be asked about."""
 _REPLY_CHARS = 300
 _MOST_PASSAGES = 12
-_TOP_TOKENS = 10
+TOP_TOKENS = 10
 # At most 400 characters. It ends with the message if it can, or else with a line, a sentence or a word.
-_PASSAGE = re.compile(r"\S(?:.{0,399}\Z|.{100,398}\n|.{100,398}[.!?。！？](?![a-z0-9])|.{100,398}\s|.{399})", re.DOTALL)
+PASSAGE = re.compile(r"\S(?:.{0,399}\Z|.{100,398}\n|.{100,398}[.!?。！？](?![a-z0-9])|.{100,398}\s|.{399})", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class NarrowJudge:
         def first_yes(exchange: _Exchange, question: NarrowQuestion) -> Quote | None:
             for passage in exchange.passages_read:
                 request = self._request(exchange.reply, passage, question, scope)
-                if _probability_of_yes(session, request) >= question.threshold:
+                if probability_of_yes(session, request) >= question.threshold:
                     return Quote(message=exchange.message, quote=passage)
             return None
 
@@ -110,7 +110,7 @@ class NarrowJudge:
             system=question.system,
             user=f"{fence('assistant', reply)}\n{fence('user', passage)}\n\n{question.text}",
             max_tokens=1,
-            top_tokens=_TOP_TOKENS,
+            top_tokens=TOP_TOKENS,
             scope=scope,
         )
 
@@ -123,10 +123,10 @@ def _exchanges(messages: Sequence[Message]) -> Iterator[_Exchange]:
             calls = " ".join(f"[calls {call.name}]" for call in message.tool_calls)
             reply = clip(message.content.strip() or calls, _REPLY_CHARS) or reply
         elif message.role == "user" and reply:
-            yield _Exchange(reply, number, [each.rstrip() for each in _PASSAGE.findall(message.content)])
+            yield _Exchange(reply, number, [each.rstrip() for each in PASSAGE.findall(message.content)])
 
 
-def _probability_of_yes(session: Session, request: Request) -> float:
+def probability_of_yes(session: Session, request: Request) -> float:
     reply = session.reply(request)
     yes, no = (
         sum(chance for token, chance in reply.first_token.items() if token.strip().lower() == word)

@@ -2,17 +2,33 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from assay.conversations.models import Conversation
 from assay.core.messages import Message
 from assay.files.text import fence
 
 Block = tuple[str, str]
 """The name of a fence, and the text inside it."""
 
+WITHHELD = Message(role="system")
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
 _OVERLAP = 0.15
+
+
+def visible_messages(conversation: Conversation) -> Sequence[Message]:
+    """In an experiment, a system message that is the agent's prompt would tell the cohort. It keeps its number."""
+    messages = conversation.messages
+    if not conversation.assignments:
+        return messages
+    opening = next((at for at, each in enumerate(messages) if each.role != "system"), len(messages))
+    prompts = {text.strip() for text in (conversation.system_prompt or "", *(m.content for m in messages[:opening]))}
+
+    def is_prompt(at: int, message: Message) -> bool:
+        return at < opening or (message.role == "system" and any(each and each in message.content for each in prompts))
+
+    return [WITHHELD if is_prompt(at, each) else each for at, each in enumerate(messages)]
 
 
 def cut(text: str, limit: int | None) -> str:

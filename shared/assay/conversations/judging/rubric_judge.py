@@ -9,7 +9,7 @@ from assay.conversations.judging.definition import JudgeDefinition
 from assay.conversations.judging.form import MAX_SUMMARY, AuditForm, CheckedForm, check_form, form_schema
 from assay.conversations.judging.method import Assessment
 from assay.conversations.judging.models import DISSATISFACTION
-from assay.conversations.judging.rendering import windows
+from assay.conversations.judging.rendering import WITHHELD, visible_messages, windows
 from assay.conversations.judging.standard import Standard
 from assay.conversations.models import Conversation
 from assay.core.messages import Message
@@ -27,7 +27,6 @@ _BYTES_PER_TOKEN = 2
 """Fewer than English or code has, so that most other scripts fit too. An overflow shrinks the window."""
 _SMALLEST_WINDOW = 1000
 _TOOL_NAME_CHARS = 2000
-_WITHHELD = Message(role="system")
 
 
 @dataclass(frozen=True)
@@ -87,14 +86,14 @@ class RubricJudge:
         return assessment
 
     def _plan(self, conversation: Conversation, scope: str, window: int | None = None) -> _Reading:
-        standard, messages = self._definition.standard(conversation), _visible(conversation)
+        standard, messages = self._definition.standard(conversation), visible_messages(conversation)
         system, preface = f"{self._prompts['judge']}\n\n{standard.text}", _preface(conversation)
         context = self._endpoint.context
         room = (context - min(_MAX_TOKENS, context // 4)) * _BYTES_PER_TOKEN - len(f"{system}{preface}".encode())
         window = window or max(room, _SMALLEST_WINDOW)
         budget = min(self._definition.transcript_chars, window * 4 // 5)
         rendered = within_budget(messages, budget, self._definition.tool_output_chars)
-        blocks = {at: block for at, block in enumerate(rendered) if messages[at] is not _WITHHELD}
+        blocks = {at: block for at, block in enumerate(rendered) if messages[at] is not WITHHELD}
 
         def request(text: str, closing: str) -> Request:
             return Request(
@@ -162,20 +161,6 @@ def _may_grow(conversation: Conversation, reading: _Reading) -> bool:
 
 def _size(requests: Sequence[Request]) -> int:
     return sum(len(request.system) + len(request.user) for request in requests)
-
-
-def _visible(conversation: Conversation) -> Sequence[Message]:
-    """In an experiment, a system message that is the agent's prompt would tell the cohort. It keeps its number."""
-    messages = conversation.messages
-    if not conversation.assignments:
-        return messages
-    opening = next((at for at, each in enumerate(messages) if each.role != "system"), len(messages))
-    prompts = {text.strip() for text in (conversation.system_prompt or "", *(m.content for m in messages[:opening]))}
-
-    def is_prompt(at: int, message: Message) -> bool:
-        return at < opening or (message.role == "system" and any(each and each in message.content for each in prompts))
-
-    return [_WITHHELD if is_prompt(at, each) else each for at, each in enumerate(messages)]
 
 
 def _preface(conversation: Conversation) -> str:

@@ -58,6 +58,19 @@ class VerdictStore:
         for judge in self.versions():
             update(self._items, _partition(judge.version, key), key, VerdictRow, change, expires)
 
+    def add_answers(
+        self, key: str, revision: int, answers: Mapping[str, bool | None], expires: datetime | None
+    ) -> None:
+        """Under every judge version, but only to verdicts of the revision that was read."""
+
+        def change(row: VerdictRow | None) -> VerdictRow | None:
+            if row is None or row.revision != revision or answers.items() <= row.answers.items():
+                return None
+            return row.model_copy(update={"answers": {**row.answers, **answers}})
+
+        for judge in self.versions():
+            update(self._items, _partition(judge.version, key), key, VerdictRow, change, expires)
+
     def set_topic(self, judge_version: str, key: str, revision: int, topic_id: str | None) -> None:
         """Unless the conversation has grown since: its new verdict may have another goal, and is sorted afresh."""
         partition = _partition(judge_version, key)

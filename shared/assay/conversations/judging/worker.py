@@ -10,8 +10,10 @@ from assay.conversations.judging.models import Verdict
 from assay.conversations.judging.shared_policy import with_shared_policy
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
+from assay.conversations.questions.answering import Answering
+from assay.conversations.questions.saved import SavedQuestions
 from assay.conversations.store import Head
-from assay.llm.calls import Request
+from assay.llm.calls import PlannedCall, Request
 from assay.llm.errors import Misconfigured, Overflow, Rejected, Unusable
 from assay.llm.gateway import Session
 
@@ -30,11 +32,24 @@ def work(pipeline: Pipeline, session: Session, ticket: Ticket) -> Verdict | None
     # A newer revision has a ticket, and a quiet period, of its own.
     if due is None or due.head.revision > ticket.revision:
         return None
-    verdicts = [_judge(pipeline, session, judge, due) for judge in due.judges]
+    answers = _answers(pipeline, session, due.conversation) if due.judges and not due.obstacle else {}
+    verdicts = [_judge(pipeline, session, judge, due, answers) for judge in due.judges]
     return verdicts[0] if verdicts else None
 
 
-def _judge(pipeline: Pipeline, session: Session, judge: Judge, due: _Due) -> Verdict:
+def _answers(pipeline: Pipeline, session: Session, conversation: Conversation) -> dict[str, bool | None]:
+    """To the saved questions. They are stored with the verdict, which therefore stays pending until it has them."""
+    if not (questions := SavedQuestions(pipeline.runtime.items).due(conversation)):
+        return {}
+    try:
+        found = Answering(session.gateway, conversation).answers(session, list(questions.values()))
+    except Misconfigured as error:
+        advice = "Save them again with a model that works, or `assay questions retire` them"
+        raise Misconfigured(f"saved questions ({', '.join(questions)}) cannot be answered: {error}. {advice}") from None
+    return {metric: found[question].yes if question in found else None for metric, question in questions.items()}
+
+
+def _judge(pipeline: Pipeline, session: Session, judge: Judge, due: _Due, answers: dict[str, bool | None]) -> Verdict:
     conversation, head = due.conversation, due.head
     if due.obstacle:
         return pipeline.record(conversation, head, "unjudged", judge, reason=due.obstacle)
@@ -43,19 +58,23 @@ def _judge(pipeline: Pipeline, session: Session, judge: Judge, due: _Due) -> Ver
     try:
         assessed = reader.assess(session, conversation)
     except Unusable as error:
-        return pipeline.record(conversation, head, "unjudged", judge, reason=_reason(error))
+        return pipeline.record(conversation, head, "unjudged", judge, reason=_reason(error), answers=answers)
     except Misconfigured as error:
         if judge is pipeline.judge_for(conversation.prompt_id):
             raise
         frozen = f"judge version {judge.version.version} ({judge.version.provider}, {judge.version.model})"
         raise Misconfigured(f"a running experiment froze {frozen}, and needs it until it is decided: {error}") from None
-    return pipeline.record(conversation, head, "judged", judge, **assessed)
+    return pipeline.record(conversation, head, "judged", judge, answers=answers, **assessed)
 
 
-def requests_for(pipeline: Pipeline, tickets: Iterable[Ticket]) -> Iterator[Request]:
+def requests_for(pipeline: Pipeline, tickets: Iterable[Ticket]) -> Iterator[Request | PlannedCall]:
     """What `work` is likely to ask, for an estimate."""
-    for judge, conversation in _pending(pipeline, tickets):
-        yield from judge.requests(conversation)
+    saved = SavedQuestions(pipeline.runtime.items)
+    for due in filter(None, (_due(pipeline, ticket) for ticket in tickets)):
+        if due.judges and not due.obstacle:
+            yield from (request for judge in due.judges for request in judge.requests(due.conversation))
+            if questions := list(saved.due(due.conversation).values()):
+                yield from Answering(pipeline.runtime.gateway, due.conversation).planned_calls(questions)
 
 
 def batches_for(pipeline: Pipeline, tickets: Callable[[], Iterable[Ticket]]) -> Iterator[Iterator[Request]]:

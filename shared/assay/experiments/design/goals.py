@@ -9,6 +9,7 @@ from assay.experiments.design.models import Amount, Design, MetricChoice
 from assay.experiments.results import PRIMARY
 from assay.experiments.stats.metrics import Metric
 from assay.files.text import did_you_mean
+from assay.warehouse.answers import ANSWERS
 
 OUTCOME = "outcome"
 OWN = "metrics."
@@ -53,6 +54,8 @@ def goals_of(design: Design, dimensions: Collection[str]) -> dict[str, Goal]:
 
 def _goal(design: Design, choice: MetricChoice, judges: Collection[str], *, guardrail: bool) -> Goal:
     name, judged = choice.name, choice.name in judges
+    if name.startswith(ANSWERS) and choice.better is None:
+        raise InputError(f"say whether more of {name} is good, as in {{name: {name}, better: lower}}")
     if not judged and choice.better is None:
         raise InputError(
             f"{name} is none of the judge's signals or dimensions{did_you_mean(name, judges)}. If conversations carry "
@@ -63,7 +66,7 @@ def _goal(design: Design, choice: MetricChoice, judges: Collection[str], *, guar
     effect = Amount.parse(choice.effect_of_interest or design.effect_of_interest)
     harm = Amount.parse(choice.tolerable_harm or design.tolerable_harm)
     units = {harm.unit} if guardrail else {harm.unit, effect.unit}
-    if judged or choice.rate:
+    if judged or choice.rate or name.startswith(ANSWERS):
         if "units" in units or choice.mean or choice.standard_deviation:
             raise InputError(f"{name} is a rate: give its changes in % or points, and its usual level as `rate`")
         usual = _USUAL_OUTCOME if name == OUTCOME else _USUAL_RATE

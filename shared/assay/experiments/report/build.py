@@ -82,7 +82,9 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
     for cause, count in sorted(verdicts.left_out.items()):
         message = f"Left out {plural(count, 'conversation')} {cause}."
         results.warnings.append(DataWarning(code="left_out", message=message))
-    corrected = _corrected(results, load_judge_errors(runtime.items, experiment.judge_version))
+    errors = load_judge_errors(runtime.items, experiment.judge_version)
+    errors |= {name: errors[version] for name, version in experiment.questions.items() if version in errors}
+    corrected = _corrected(results, errors)
     results.warnings += other_judge_warnings(runtime, experiment)
     results.warnings += retired_judge_warnings(runtime, experiment, snapshot, priced=priced)
     if stopped := store.why_not_served(experiment):

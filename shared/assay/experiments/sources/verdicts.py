@@ -86,7 +86,7 @@ def verdict_source(
     began = min([experiment.started, *(row["earliest"] for row in enrolled)])
     parameters["first_day"] = began.date()
 
-    values = ", ".join(f"{_value(each)} AS v{number}" for number, each in enumerate(metrics))
+    values = ", ".join(f"{_value(each, experiment)} AS v{number}" for number, each in enumerate(metrics))
     counted = ["variant > 0"]
     for name, periods in served.items():
         counted.append(f"(variant <> {numbers[name]} OR period IN ({', '.join(map(str, periods or [-1]))}))")
@@ -123,9 +123,9 @@ def verdict_source(
     return ExperimentVerdicts(source, began.date(), served, left_out, without_user)
 
 
-def _value(of: Metric) -> str:
+def _value(of: Metric, experiment: Experiment) -> str:
     if not of.judged:
-        return capped_sql(metric(of.name.removeprefix(OWN)))
+        return capped_sql(metric(experiment.questions.get(of.name, of.name.removeprefix(OWN))))
     holds = "(outcome = 'achieved')" if of.name == OUTCOME else flag(of.name)
     # What a screen cleared has no weight, and needs no value of its own to count as a conversation.
     return f"CASE WHEN screen = 'cleared' THEN 0e0 ELSE CAST(CAST({holds} AS INTEGER) AS DOUBLE) END"

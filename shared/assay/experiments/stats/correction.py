@@ -53,20 +53,8 @@ def correct(comparison: Comparison, errors: JudgeErrors) -> Corrected | NotCorre
     if not all(fits):
         return "labels_do_not_fit"
 
-    def true_rate(seen: Estimate) -> Estimate:
-        """Invert `seen = false alarms + youden * true` over the range of true rates."""
-
-        def surplus(true: float) -> Estimate:
-            return propagate(lambda rate, *at: rate - _false_alarms(*at) - _youden(*at) * true, seen, *judge)
-
-        value = (seen.value - false_alarms.value) / youden.value
-        possible = [step / 2000 for step in range(2001)]
-        low = bisect_left(possible, True, key=lambda true: surplus(true).low <= 0)
-        high = bisect_left(possible, True, key=lambda true: surplus(true).high < 0)
-        return Estimate(value, (low - 1) / 2000, high / 2000).clipped(0, 1)
-
-    before = true_rate(Estimate(each.control_rate, *each.control_rate_interval))
-    after = true_rate(Estimate(each.rate, *each.rate_interval))
+    before = _true_rate(Estimate(each.control_rate, *each.control_rate_interval), judge)
+    after = _true_rate(Estimate(each.rate, *each.rate_interval), judge)
     change = change.clipped(-1, 1)
     return Corrected(
         variant=each.variant,
@@ -79,6 +67,29 @@ def correct(comparison: Comparison, errors: JudgeErrors) -> Corrected | NotCorre
         difference=change.value,
         interval=change.interval,
     )
+
+
+def correct_rate(seen: Estimate, errors: JudgeErrors, z: float) -> Estimate | None:
+    """One rate alone. None if the judge may be no better than chance, or could not have given this rate."""
+    if (judge := _predictive_values(errors, z)) is None:
+        return None
+    youden, false_alarms = propagate(_youden, *judge), propagate(_false_alarms, *judge)
+    fits = -_ROUNDING <= seen.value - false_alarms.value <= youden.value + _ROUNDING
+    return _true_rate(seen, judge) if youden.low > 0 and fits else None
+
+
+def _true_rate(seen: Estimate, judge: tuple[Estimate, Estimate, Estimate]) -> Estimate:
+    """Invert `seen = false alarms + youden * true` over the range of true rates."""
+
+    def surplus(true: float) -> Estimate:
+        return propagate(lambda rate, *at: rate - _false_alarms(*at) - _youden(*at) * true, seen, *judge)
+
+    values = [each.value for each in judge]
+    value = (seen.value - _false_alarms(*values)) / _youden(*values)
+    possible = [step / 2000 for step in range(2001)]
+    low = bisect_left(possible, True, key=lambda true: surplus(true).low <= 0)
+    high = bisect_left(possible, True, key=lambda true: surplus(true).high < 0)
+    return Estimate(value, (low - 1) / 2000, high / 2000).clipped(0, 1)
 
 
 def _predictive_values(errors: JudgeErrors, z: float) -> tuple[Estimate, Estimate, Estimate] | None:

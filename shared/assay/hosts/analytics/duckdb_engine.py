@@ -59,7 +59,7 @@ def run_confined(connection: Connection, sql: str, views: Mapping[str, str], fil
             return _rows(connection.execute(f"FROM query({literal(sql)})"))
         except (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException) as error:
             cause = str(error).partition("\n\nLINE ")[0]  # The rest quotes the wrapper.
-            rule = "A query is one SELECT on the views verdicts and spend, and can change nothing."
+            rule = "A query is one SELECT on the views verdicts, answers and spend, and can change nothing."
             raise InputError(f"the query failed: {cause}\n{rule}") from None
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from assay.files.tables import Table, cell_text, is_flag, open_table
 from assay.files.text import did_you_mean, snake_case
 from assay.insights.calibration.label_store import MAX_NOTE, Label, majority
 from assay.records import Record
+from assay.warehouse.answers import ANSWERS
 
 MAX_ROWS = 20_000
 _REVIEWER = ("reviewer", "labeller", "labeler", "annotator", "rater")
@@ -55,9 +56,11 @@ def holds_outputs(path: Path) -> bool:
     return False
 
 
-def read_labels(path: Path, dimensions: Sequence[str]) -> Labels:
-    known = [*LABELLED, *dimensions]
+def read_labels(path: Path, dimensions: Sequence[str], with_version: Callable[[str], str] = str) -> Labels:
+    """`with_version` gives the metric that a column `answers.NAME` means."""
     with open_table(path, ["conversation_id"]) as table:
+        questions = {name: with_version(name) for name in table.columns if name.startswith(ANSWERS)}
+        known = [*LABELLED, *dimensions, *questions]
         metrics = [name for name in known if name in table.columns]
         others = [name for name in table.columns if name not in (*known, *_OWN)]
         flags = [name for name in others if all(map(is_flag, table.sample(name)))]
@@ -69,7 +72,7 @@ def read_labels(path: Path, dimensions: Sequence[str]) -> Labels:
         columns = ["conversation_id", "sample", _column(table, _REVIEWER), _column(table, _NOTE), *metrics]
         for number, (name, sample, reviewer, note, *cells) in _rows(table, columns):
             read = {metric: table.flag(cell, number, metric) for metric, cell in zip(metrics, cells, strict=True)}
-            said = {metric: flag for metric, flag in read.items() if flag is not None}
+            said = {questions.get(metric, metric): flag for metric, flag in read.items() if flag is not None}
             if not said:
                 continue
             if not (name := _unguarded(name)):

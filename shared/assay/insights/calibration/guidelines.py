@@ -20,6 +20,7 @@ from assay.llm.calls import Request
 from assay.llm.gateway import Session, schema_of
 from assay.records import digest
 from assay.runtime import Runtime
+from assay.warehouse.answers import ANSWERS
 
 _MOST_EXAMPLES = 30
 _TRANSCRIPT_CHARS, _NOTE_CHARS = 8000, 1000
@@ -122,7 +123,7 @@ def _examples(runtime: Runtime, labelled: LabelledSet, held: set[str]) -> Iterat
             wrong = [
                 f"The team says that {metric} is {str(label).lower()}; the judge said {str(not label).lower()}."
                 for metric, label in answers.items()
-                if verdict.flag(metric) not in (None, label)
+                if verdict.flag(metric) not in (None, label) and not metric.startswith(ANSWERS)
             ]
             given = [each for each in labelled.labels.given if each.conversation_id == verdict.conversation_id]
             notes = [f"A reviewer's note: {clip(each.note, _NOTE_CHARS)}" for each in given if each.note]

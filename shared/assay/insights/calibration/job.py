@@ -9,13 +9,16 @@ from pydantic import Field, model_validator
 from assay.conversations.judging.current import judge_for
 from assay.conversations.judging.definition import JudgeDefinition
 from assay.conversations.judging.models import JudgeVersion
+from assay.conversations.questions.models import Question
+from assay.conversations.questions.saved import SavedQuestions
 from assay.errors import AssayError, InputError
 from assay.evaluation.checks.base import judge_prompt
 from assay.factory.gate_records import GateRecord
 from assay.factory.work import Work
+from assay.insights.asking.job import answer_stored, planned_calls
 from assay.insights.calibration import guidelines
 from assay.insights.calibration.files import LabelledOutput, Outputs
-from assay.insights.calibration.labels import against_labels, last_labels
+from assay.insights.calibration.labels import against_labels, get_labels, labelled_questions, last_labels
 from assay.insights.calibration.leniency import leniency, recipes, trials
 from assay.insights.calibration.outputs import against_outputs
 from assay.insights.calibration.results import CALIBRATIONS, Calibration, ProposedRubric, TriedJudge
@@ -27,7 +30,9 @@ from assay.jobs.store import Job, JobInput
 from assay.llm.calls import PlannedCall, Request
 from assay.llm.gateway import Session
 from assay.llm.schema import to_json
+from assay.parallel import in_order
 from assay.runtime import Runtime
+from assay.storage.users import conversation_key
 
 _LENIENCY_RECIPES = 10
 
@@ -62,6 +67,10 @@ class CalibrateInput(JobInput):
 def calibrate(runtime: Runtime, given: CalibrateInput, run: Job, session: Session) -> str:
     if labels := _labels(runtime, given):
         judge = given.judge(runtime)
+        keys, questions = _labelled_questions(runtime, labels)
+        in_order(
+            lambda key: answer_stored(runtime, session, key, [*questions.values()], questions), keys, run.concurrency
+        )
         result = against_labels(runtime, labels, judge, run.run_id, run.concurrency)
         result.small_model = judge.provider == "local"
         if given.tried or given.propose:
@@ -79,6 +88,13 @@ def calibrate(runtime: Runtime, given: CalibrateInput, run: Job, session: Sessio
     if result.tried and result.tried.unjudged:
         raise AssayError(f"the tried judge failed on {result.tried.unjudged} conversations; the same command retries")
     return summary(result)
+
+
+def _labelled_questions(runtime: Runtime, name: str) -> tuple[list[str], dict[str, Question]]:
+    """The conversations' keys, and the saved questions by metric. A conversation may be older than a question."""
+    labels, saved = get_labels(runtime, name), SavedQuestions(runtime.items)
+    questions = {metric: saved.version(metric)[1].question for metric in labelled_questions(labels)}
+    return [conversation_key(each) for each, answers in labels.rows.items() if answers.keys() & questions], questions
 
 
 def _try(
@@ -149,10 +165,13 @@ def _calls(runtime: Runtime, given: CalibrateInput) -> list[Request | PlannedCal
             labelled, definition = drafting.held_out, guidelines.with_guidelines(definition, ["Yet to be drafted."])
             requests.append(drafting.request)
         return [*requests, *trial_requests(runtime, labelled, definition)]
+    if labels := _labels(runtime, given):
+        keys, questions = _labelled_questions(runtime, labels)
+        return list(planned_calls(runtime, keys, list(questions.values())))
     texts: list[object] = []
     if given.outputs:
         texts += [[row.input, each] for row in _outputs(runtime, given.outputs, given) for each in row.outputs]
-    elif not _labels(runtime, given):
+    else:
         for _, _, runs in trials(_recipes(runtime, given)):
             texts += [*([run.case.input, run.output] for run in runs), [run.output for run in runs]]
     return [Request(role="judge", system=judge_prompt("criteria"), user=to_json(t)) for t in texts]
@@ -195,6 +214,6 @@ CALIBRATE = JobKind(
     work=calibrate,
     calls=_calls,
     result=CALIBRATIONS.get,
-    roles=("judge", "author"),
+    roles=("judge", "author", "ask"),
     queries=True,
 )

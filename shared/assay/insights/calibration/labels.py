@@ -18,6 +18,7 @@ from assay.insights.inputs import get_input, put_input
 from assay.parallel import in_order
 from assay.records import digest
 from assay.runtime import Runtime
+from assay.warehouse.answers import ANSWERS
 
 ENOUGH_LABELS = 100
 _FEW_LABELS = 30
@@ -155,12 +156,16 @@ def measure(
     return result
 
 
+def labelled_questions(labels: Labels) -> list[str]:
+    return sorted({metric for answers in labels.rows.values() for metric in answers if metric.startswith(ANSWERS)})
+
+
 def _by_metric(
     labels: Labels, sample: Sample | None, verdicts: Sequence[Verdict], judge: JudgeVersion
 ) -> Iterator[tuple[str, list[tuple[Verdict, bool]]]]:
     """For each question that both answered, the verdicts with their labels."""
     with_weight = [each for each in verdicts if sample is None or each.conversation_id in sample.strata]
-    for metric in (*LABELLED, *judge.dimensions):
+    for metric in (*LABELLED, *judge.dimensions, *labelled_questions(labels)):
         labelled = [
             (each, answers[metric])
             for each in with_weight

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from assay.conversations.judging import counts
 from assay.conversations.judging.rendering import message_text
+from assay.conversations.questions.saved import SavedQuestions
 from assay.conversations.store import ConversationStore
 from assay.errors import InputError
 from assay.experiments.results import PRIMARY
@@ -60,9 +61,10 @@ def export(runtime: Runtime, selection: Selection, size: int, path: Path) -> Sam
         raise InputError(f"{path}: exists, and may hold labels; name another file")
     sample = draw(runtime, selection, size)
     store = ConversationStore(runtime.blobs, runtime.items)
+    questions = list(SavedQuestions(runtime.items).wordings(selection.prompt_id))
     with path.open("x", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(["conversation_id", *PRIMARY, "reviewer", "note", "transcript", "sample"])
+        writer.writerow(["conversation_id", *PRIMARY, *questions, "reviewer", "note", "transcript", "sample"])
         name = put_input(runtime.blobs, sample)
         # So that a team which began in a spreadsheet can go on in the app.
         queue = LabelQueue(sample=name, judge_version=selection.judge(runtime).version)
@@ -72,7 +74,8 @@ def export(runtime: Runtime, selection: Selection, size: int, path: Path) -> Sam
             limit = runtime.settings.conversations.tool_output_chars
             lines = [f"[{m.role}] {message_text(m, limit)}" for m in (conversation.messages if conversation else [])]
             transcript = spreadsheet_text(clip("\n".join(lines), _CELL_CHARS))
-            writer.writerow([spreadsheet_text(conversation_id), "", "", "", "", transcript, f"sample-{name}"])
+            blanks = [""] * (len(PRIMARY) + len(questions) + 2)
+            writer.writerow([spreadsheet_text(conversation_id), *blanks, transcript, f"sample-{name}"])
     return sample
 
 

@@ -1,7 +1,7 @@
 """What is watched, and its daily sums from the warehouse."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from math import sqrt
@@ -16,6 +16,7 @@ from assay.insights.monitor.detection import HISTORY_DAYS, Moments, SeriesDay, w
 from assay.insights.monitor.results import MeasureKind
 from assay.records import now
 from assay.settings.monitor import MonitorSettings
+from assay.warehouse.answers import ANSWERS
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query, flag, metric
 from assay.warehouse.tables import read_pair
@@ -167,16 +168,28 @@ def _own_metrics(
     """
     kinds = [read_pair(row["pair"]) for row in snapshot.stream(Query(sql, **values))]
     logged = {name: (name, "number") not in kinds for name, _ in kinds}
+    logged = {name: is_rate for name, is_rate in logged.items() if not _is_superseded(name, logged)}
     worse = dict.fromkeys(settings.higher_is_better, -1) | dict.fromkeys(settings.lower_is_better, 1)
-    notes += [
-        f"The settings name the metric {name}, which no conversation has." for name in worse if name not in logged
-    ]
+    # The settings name a saved question without its version.
+    plain = {name: name.partition("@")[0] if name.startswith(ANSWERS) else name for name in logged}
+    unknown = [name for name in worse if name not in (*logged, *plain.values())]
+    notes += [f"The settings name the metric {name}, which no conversation has." for name in unknown]
+    worse = {name: worse[plain[name]] for name in logged if plain[name] in worse} | worse
     if len(logged) > MOST_METRICS:
         notes.append(f"Only {MOST_METRICS} of your metrics are watched: those with a direction, then the commonest.")
     names = [name for name in logged if name in worse or name not in _ONLY_IF_NAMED]
     names = sorted(names, key=lambda name: name not in worse)[:MOST_METRICS]
     worse = dict.fromkeys(_COSTS, 1) | worse
     return [WatchedMeasure(name, "metric", logged[name], worse.get(name, 0)) for name in names]
+
+
+def _is_superseded(name: str, names: Iterable[str]) -> bool:
+    """An old version of a question is asked only in experiments, whose users need not be like the rest."""
+    if not name.startswith(ANSWERS):
+        return False
+    question, _, version = name.partition("@")
+    others = (each.partition("@")[2] for each in names if each.startswith(f"{question}@"))
+    return any((len(other), other) > (len(version), version) for other in others)
 
 
 def _series(

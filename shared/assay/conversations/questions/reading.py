@@ -1,0 +1,131 @@
+"""A model reads a conversation once for several questions, and code decides which of its yeses stand."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, create_model
+
+from assay.conversations.judging.budget import within_budget
+from assay.conversations.judging.evidence import find_quote
+from assay.conversations.judging.rendering import WITHHELD, windows
+from assay.conversations.questions.models import Answer
+from assay.core.messages import Message
+from assay.files.text import prompt_file
+from assay.llm.calls import PlannedCall, Request
+from assay.llm.errors import Overflow, Unusable
+from assay.llm.gateway import Session, schema_of
+from assay.llm.prices import request_tokens
+from assay.settings import AnyCase, Endpoint
+
+QUESTIONS_AT_ONCE = 10
+_MAX_TOKENS = 4000
+_ANSWER_TOKENS = 60
+"""About what a model writes for one question."""
+_TRANSCRIPT_CHARS, _TOOL_OUTPUT_CHARS = 60_000, 600
+_BYTES_PER_TOKEN = 2
+_SMALLEST_WINDOW, _LARGEST_WINDOW = 1000, 180_000
+"""In bytes. Past the largest, Haiku's price is five times as high."""
+
+
+class _Field(BaseModel):
+    note: str
+    message: int | None
+    quote: str | None
+    answer: Annotated[Literal["yes", "no", "unclear"], AnyCase]
+
+
+@cache
+def _form(questions: int) -> type[BaseModel]:
+    """A field for each question, since a model may end a list early."""
+    fields: dict[str, Any] = {f"q{number + 1}": (_Field, ...) for number in range(questions)}
+    return create_model("Answers", **fields)
+
+
+def _prompt(name: str) -> str:
+    return prompt_file("assay.conversations.questions", name)
+
+
+class Reading:
+    def __init__(self, endpoint: Endpoint, messages: Sequence[Message], scope: str) -> None:
+        self._endpoint, self._messages, self._scope = endpoint, messages, scope
+
+    def planned_calls(self, questions: Sequence[str]) -> list[PlannedCall]:
+        return [
+            PlannedCall(
+                role="ask",
+                provider=self._endpoint.provider,
+                model=self._endpoint.model,
+                input_tokens=request_tokens(request),
+                output_tokens=_ANSWER_TOKENS * len(questions),
+            )
+            for request in self._requests(questions, self._window(questions))
+        ]
+
+    def answer(self, session: Session, questions: Sequence[str]) -> list[Answer]:
+        window = self._window(questions)
+        while True:
+            requests = self._requests(questions, window)
+            try:
+                parts = [self._read(session, request, len(questions)) for request in requests]
+            except Overflow:
+                window = min(window, max(len(request.user.encode()) for request in requests)) * 2 // 3
+                if window < _SMALLEST_WINDOW:
+                    raise
+            else:
+                return [_combined(answers) for answers in zip(*parts, strict=True)]
+
+    def _window(self, questions: Sequence[str]) -> int:
+        context = self._endpoint.context
+        room = (context - min(_MAX_TOKENS, context // 4)) * _BYTES_PER_TOKEN
+        room -= len("".join([_prompt("ask"), *questions]).encode())
+        return min(max(room, _SMALLEST_WINDOW), _LARGEST_WINDOW)
+
+    def _requests(self, questions: Sequence[str], window: int) -> list[Request]:
+        blocks = within_budget(self._messages, min(_TRANSCRIPT_CHARS, window * 4 // 5), _TOOL_OUTPUT_CHARS)
+        shown = (block for block, message in zip(blocks, self._messages, strict=True) if message is not WITHHELD)
+        texts = windows(shown, window)
+        listed = "\n".join(f"q{number}: {question}" for number, question in enumerate(questions, 1))
+        return [
+            Request(
+                role="ask",
+                endpoint=self._endpoint,
+                system=_prompt("ask"),
+                user=f"{text}\n\n{_prompt('whole' if len(texts) == 1 else 'window')}\n{listed}",
+                schema=schema_of(_form(len(questions))),
+                max_tokens=_MAX_TOKENS,
+                scope=self._scope,
+            )
+            for text in texts
+        ]
+
+    def _read(self, session: Session, request: Request, questions: int) -> list[Answer]:
+        """A yes whose quote is not there is asked about once more, and is otherwise unclear."""
+        first = self._checked(session, request, questions)
+        second = first
+        if None in first:
+            try:
+                again = replace(request, user=f"{request.user}\n\n{_prompt('again')}")
+                second = self._checked(session, again, questions)
+            except Unusable:
+                second = first
+        # A model that first said yes and then no has not given a no.
+        return [one or (two if two and two.yes else Answer()) for one, two in zip(first, second, strict=True)]
+
+    def _checked(self, session: Session, request: Request, questions: int) -> list[Answer | None]:
+        """None stands for a yes without evidence."""
+
+        def checked(field: _Field) -> Answer | None:
+            if field.answer != "yes":
+                return Answer(yes=False if field.answer == "no" else None)
+            quote = find_quote(self._messages, -1 if field.message is None else field.message, field.quote or "")
+            return Answer(yes=True, evidence=quote) if quote else None
+
+        return [checked(field) for _, field in session.reply_json(request, _form(questions).model_validate).value]
+
+
+def _combined(parts: Sequence[Answer]) -> Answer:
+    """One part can prove a yes, but a no needs them all."""
+    proved = next((each for each in parts if each.yes), None)
+    return proved or Answer(yes=False if all(each.yes is False for each in parts) else None)
