@@ -9,7 +9,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import boto3
 import pytest
 
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.core.prompts import Prompt
 from assay.insights.monitor.results import latest_check
+from assay.registry.models import Signed, Version
+from assay.registry.store import Registry
 from assay_functions import monitor as function
 from benchmarks.monitor import days_to_find_a_rise, false_alerts
 from tests.warehouse.verdicts import ODD, START, store, verdict
@@ -91,6 +95,25 @@ def test_an_alert_is_sent_once_and_again_only_for_another_change(assay, runtime,
     assert assay("monitor").status == 0
     store(runtime, history(lambda day, chance: issues(0.6, chance), range(DAYS + 6, DAYS + 9)))
     assert (assay("monitor").status, len(webhook.posted)) == (1, 2)
+
+
+def test_each_agent_is_watched_by_its_own_standard(assay, runtime):
+    def of(name, verdicts):
+        labels = {"prompt_version": f"{name}@1", "judge_version": name}
+        return [each.model_copy(update=labels | {"conversation_id": name + each.conversation_id}) for each in verdicts]
+
+    steady, worse = history(lambda day, chance: issues(0.5, chance), a_day=15), history(bad_release, a_day=30)
+    store(runtime, [*of("coder", steady), *of("shop", worse)])
+    verdicts, registry = VerdictStore(runtime.items), Registry(runtime)
+    for name in ("coder", "shop"):
+        verdicts.register(verdicts.version().model_copy(update={"version": name, "prompt_id": name}))
+        registry.add(Version(id=name, prompt=Prompt(system="Help."), policy="Be kind."), Signed(by="ann", why="test"))
+    ran = assay("monitor", "--json")
+    assert (ran.status, {each["prompt_id"] for each in ran.json["alerts"]}) == (1, {"shop"})
+    alert = ran.json["alerts"][0]
+    assert alert["summary"].startswith("quality_issue of shop rose")
+    assert {row["conversation_id"][:4] for row in assay(*shlex.split(alert["command"])[1:], "--json").json} == {"shop"}
+    assert assay("monitor", "--prompt-id", "coder").status == 0
 
 
 def test_one_loud_user_an_improvement_and_another_judge_raise_no_alert(assay, runtime):

@@ -17,9 +17,9 @@ def summary(needs: list[Need], contents: Contents) -> View:
     yield Bullets("", list(map(_need, needs))) if needs else "Nothing needs a person."
     if contents.items:
         yield Section("Factory", list(_factory(contents.items)))
-    if judged := contents.judged:
+    for judged in contents.every_judged:
         small = [history.SMALL_MODEL] if judged.judge.not_checked and judged.judge.provider == "local" else []
-        yield Section("Conversations", [*conversations.rates(judged.rates, judged.judge), *small])
+        yield Section("Conversations", [*conversations.rates(judged.rates, judged.judge, judged.title), *small])
     for each in contents.experiments[:_LISTED]:
         if report := each.report:
             advice = [*experiments.advice(report), *([history.SMALL_MODEL] if each.small_model else [])]
