@@ -18,7 +18,8 @@ def register(app: typer.Typer) -> None:
 def diagnose(
     context: typer.Context,
     prompt: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The system prompt. The default is the one recorded.")
+        Path | None,
+        typer.Option(metavar="FILE", help="The system prompt. By default, the version named or the one recorded."),
     ] = None,
     prompt_id: PromptIdOption = None,
     since: Since = None,
@@ -39,6 +40,7 @@ def diagnose(
     """Group findings into complaints, trace them to the prompt, and draft an experiment."""
     from assay.cli.progress import show_progress
     from assay.cli.terminal import show
+    from assay.insights.diagnosis.draft import describe
     from assay.insights.diagnosis.job import DIAGNOSE, DiagnoseInput
     from assay.insights.inputs import store_prompt
     from assay.insights.selection import parse_selection
@@ -54,18 +56,24 @@ def diagnose(
         with show_progress(runtime, ["author"]) as progress:
             ran = run_job(runtime, DIAGNOSE, given, progress)
         result, quotes = ran.result, service.quotes_of(runtime, ran.result)
+        specs = service.save_specs(runtime, result, out.with_name(f"{out.stem}-prompts"))
     written = service.save_draft(result.draft, out) if result.draft else None
     if as_json:
         shown = [
             {**dict(each), "examples": [{"conversation_id": name, **dict(found)} for name, found in quotes[each.id]]}
             for each in result.categories
         ]
-        print_json({**dict(result), "categories": shown, "draft_file": written})
+        print_json({**dict(result), "categories": shown, "draft_file": written, "spec_files": specs})
     else:
         as_of = [f"Verdicts as of {result.as_of:%Y-%m-%d %H:%M} UTC."] if result.as_of else []
         show([view.lead(result), *as_of, *view.complaints(result, quotes)])
+        if specs:
+            say("\nEach edited prompt is a spec. To test one:")
+            say("\n".join(f"  {command(context, f'test {path}')}" for path in specs.values()))
         if written:
             say(f"\nWrote {written}. Edit it, then run: {command(context, f'experiment create {written}')}")
+            if result.draft_size:
+                say(describe(result.draft_size))
         else:
             say("\nNo hypothesis gave a change to test, so there is no draft experiment.")
         insights.print_ending(result)

@@ -128,6 +128,8 @@ class RecipeSpec(_Spec):
     )
     rubric: Rubric | None = Field(default=None, exclude_if=lambda rubric: rubric is None)
     """These two judge the conversations that name this prompt."""
+    complaint: Text | None = Field(default=None, exclude_if=lambda complaint: complaint is None)
+    """One of a diagnosis. `assay test` adds its flagged turns to the cases."""
 
     @property
     def is_supplied(self) -> bool:

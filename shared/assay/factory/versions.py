@@ -58,7 +58,7 @@ class StoredVersion:
 
     def spec_for(self, prompt: Prompt) -> RecipeSpec:
         """A spec for this recipe's prompt, or for an edit of it, with its fields, cases, checks and standard."""
-        kept = self.spec.model_dump(exclude={"cases", "checks", "policy", "rubric"})
+        kept = self.spec.model_dump(exclude={"cases", "checks", "policy", "rubric", "complaint"})
         fields = {"inputs": self.body.inputs, "outputs": self.body.outputs}
         tests = {"cases": self.cases, "checks": self.spec.checks}
         return _spec_of(self.version.model_copy(update={"prompt": prompt}), kept | fields | tests)

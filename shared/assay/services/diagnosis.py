@@ -1,9 +1,14 @@
-"""What is shown and kept of a diagnosis: its quotes, and its draft experiment."""
+"""What is shown and kept of a diagnosis: its quotes, its edited prompts and its draft experiment."""
 
 from itertools import count, islice
 from pathlib import Path
 
 from assay.conversations.judging.models import Finding
+from assay.core.changes import edit_prompt
+from assay.core.prompts import Prompt
+from assay.factory.spec_export import fields_of
+from assay.factory.versions import Versions
+from assay.files.documents import to_yaml
 from assay.insights.diagnosis.results import Diagnosis, examples
 from assay.runtime import Runtime
 
@@ -13,6 +18,26 @@ _QUOTES = 3
 def quotes_of(runtime: Runtime, diagnosis: Diagnosis) -> dict[str, list[tuple[str, Finding]]]:
     """By category id, a few findings with their conversations' ids."""
     return {each.id: list(islice(examples(runtime.items, diagnosis, each), _QUOTES)) for each in diagnosis.categories}
+
+
+def edited_specs(runtime: Runtime, diagnosis: Diagnosis) -> dict[str, str]:
+    """By candidate's name, the prompt with its change, as a spec. A chat prompt's is tested on its complaint too."""
+    ref, specs = diagnosis.prompt_version, {}
+    stored = Versions(runtime).of(ref.id, ref.version) if ref else None
+    prompt = stored.version.prompt if stored else Prompt(system=diagnosis.prompt)
+    for complaint in diagnosis.categories:
+        if candidate := complaint.candidate:
+            edited = edit_prompt(prompt, candidate.changes)
+            plain = {"id": diagnosis.selection.prompt_id or "agent", "system": edited.system, "inputs": []}
+            fields = fields_of(stored.spec_for(edited)) if stored else plain
+            is_chat = not (edited.template or edited.inputs)
+            specs[candidate.name] = to_yaml(fields | ({"complaint": complaint.id} if is_chat else {}))
+    return specs
+
+
+def save_specs(runtime: Runtime, diagnosis: Diagnosis, folder: Path) -> dict[str, Path]:
+    specs = edited_specs(runtime, diagnosis)
+    return {name: save_draft(text, folder / f"{name}.yaml") for name, text in specs.items()}
 
 
 def save_draft(draft: str, path: Path) -> Path:

@@ -106,6 +106,14 @@ def _of_spec(
     if not cases and (entry := versions.registry.find_live(spec.id)):
         cases = [spec.with_checks(case) for case in versions.read(entry).cases]
         notes.append(f"{spec.id} has no cases of its own, so those of version {entry.current} were run.")
+    if spec.kind == "recipe" and spec.complaint:
+        from assay.insights.diagnosis.cases import complaint_cases  # Most specs need none of what it imports.
+
+        if not (flagged := complaint_cases(runtime, spec.complaint)):
+            raise InputError(f"{spec.id}: complaint: no turn of {spec.complaint} is stored here; remove that line")
+        if spec.tools:
+            flagged = [case.model_copy(update={"tools": None}) for case in flagged]
+        cases = [*cases, *map(spec.with_checks, flagged)]
     if own_outputs and body.output_schema:
         fits = Check(type="is-json", value=body.output_schema)
         cases, shared = [case.model_copy(update={"checks": [fits, *case.checks]}) for case in cases], [fits, *shared]

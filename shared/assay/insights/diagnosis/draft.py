@@ -1,28 +1,45 @@
-"""The experiment file that a diagnosis proposes."""
+"""The experiment file that a diagnosis proposes, and how long the team's traffic would take to fill it."""
 
 from collections.abc import Sequence
-from math import sqrt
+from math import ceil, sqrt
+from typing import Any
 
-from assay.experiments.design.models import Candidate
+from assay.conversations.judging.models import DISSATISFACTION
+from assay.errors import InputError
+from assay.experiments.design.goals import goals_of
+from assay.experiments.design.models import Design
+from assay.experiments.design.planning import plan
 from assay.files.documents import to_yaml
-from assay.insights.diagnosis.gathering import JudgedActivity
+from assay.files.text import plural
+from assay.insights.diagnosis.gathering import Arrivals, JudgedActivity
+from assay.insights.diagnosis.results import Complaint, DraftSize
+from assay.insights.diagnosis.subject import Subject
 from assay.records import now
 
 _HEAD = """\
 # A draft from `assay diagnose`. Each candidate tests a hypothesis that a model proposed: read it, edit or delete it.
 # Set the two thresholds to what matters to you, then run `assay experiment create` on this file.
-# The rates and activity under `traffic` are those of the diagnosed conversations.
+# The metrics, and the rates and activity under `traffic`, come from the diagnosed conversations.
 """
 
 
-def draft(prompt: str, candidates: Sequence[Candidate], activity: JudgedActivity) -> str:
+def draft(
+    subject: Subject, complaints: Sequence[Complaint], activity: JudgedActivity, arrivals: Arrivals
+) -> tuple[str | None, DraftSize | None]:
+    """None unless a complaint has a candidate."""
+    traced = [each for each in complaints if each.candidate]
+    if not traced:
+        return None, None
     mean = activity.conversations / activity.users
     spread = sqrt(max(activity.squared_conversations / activity.users - mean**2, 0)) / mean
     flagged = {"dissatisfied": activity.dissatisfied, "quality_issue": activity.quality_issue}
     # A rate of 0 or 1 would leave nothing to plan with.
     rates = {name: min(max(count / activity.conversations, 0.001), 0.999) for name, count in flagged.items()}
-    fields = {
+    primary, ref = _primary(traced, flagged), subject.ref
+    fields: dict[str, Any] = {
         "id": f"diagnosis-{now():%Y-%m-%d}",
+        "metrics": primary,
+        "guardrails": [name for name in flagged if name not in primary],
         "effect_of_interest": "30%",
         "tolerable_harm": "5 points",
         "traffic": {
@@ -30,7 +47,38 @@ def draft(prompt: str, candidates: Sequence[Candidate], activity: JudgedActivity
             "conversations_per_user": round(mean, 1),
             "activity_spread": min(round(spread, 1), 100),
         },
-        "candidates": [each.model_dump(exclude_none=True, exclude={"settings"}) for each in candidates],
-        "control": {"prompt": prompt},
+        "candidates": [
+            each.candidate.model_dump(exclude_none=True, exclude={"settings"}) for each in traced if each.candidate
+        ],
+        "control": {"registry": {"id": ref.id, "version": ref.version}}
+        if ref
+        else {"prompt": subject.instructions.text},
     }
-    return _HEAD + to_yaml(fields)
+    size = _size(fields, arrivals)
+    return _HEAD + (f"# {describe(size)}\n" if size else "") + to_yaml(fields), size
+
+
+def describe(size: DraftSize) -> str:
+    needs = f"It needs {plural(size.users, 'user')}"
+    if size.days is None:
+        return f"{needs}. These conversations span under a day, or end with no new users, so they cannot say how long."
+    return f"{needs}: about {plural(size.days, 'day')} of your traffic."
+
+
+def _primary(traced: Sequence[Complaint], flagged: dict[str, int]) -> list[str]:
+    """The signals that these complaints raise. The plan is sized for the rarest, so a much rarer one only guards."""
+    raised = {
+        "dissatisfied" if name == DISSATISFACTION else "quality_issue" for each in traced for name in each.dimensions
+    }
+    commonest = max(flagged[name] for name in raised)
+    return [name for name, count in flagged.items() if name in raised and count * 2 >= commonest]
+
+
+def _size(fields: dict[str, Any], arrivals: Arrivals) -> DraftSize | None:
+    design = Design.model_validate(fields)
+    try:
+        users = plan(design, list(goals_of(design, ()).values())).traffic
+    except InputError:  # `assay experiment create` says which threshold to raise.
+        return None
+    days = arrivals.days_for(users)
+    return DraftSize(users=users, days=None if days is None else ceil(days))

@@ -35,10 +35,28 @@ class JudgedActivity:
     quality_issue: int
 
 
+@dataclass(frozen=True)
+class Arrivals:
+    days: float
+    """From the first conversation to the last."""
+    users: int
+    late_users: int
+    """Those first seen in the second half of that time."""
+
+    def days_for(self, users: int) -> float | None:
+        """Users return, so past those that were seen, new ones come only as fast as they did in the end."""
+        if self.days < 1 or (users > self.users and not self.late_users):
+            return None
+        if users <= self.users:
+            return self.days * users / self.users
+        return self.days + (users - self.users) * (self.days / 2) / self.late_users
+
+
 @dataclass
 class Gathered:
     judge: JudgeVersion
     activity: JudgedActivity
+    arrivals: Arrivals
     as_of: datetime | None
     findings: list[SortedFinding] = field(default_factory=list)
     conversations: list[tuple[datetime, str]] = field(default_factory=list)
@@ -59,7 +77,7 @@ class Gathered:
 def gather(runtime: Runtime, selection: Selection) -> Gathered:
     snapshot, judge = Snapshot(runtime), selection.judge(runtime)
     chosen = selection.filter(judge)
-    seen = Gathered(judge, _activity(snapshot, chosen), snapshot.as_of)
+    seen = Gathered(judge, _activity(snapshot, chosen), _arrivals(snapshot, chosen), snapshot.as_of)
     sampling = seen.activity.flagged > MOST_FLAGGED
     flagged = _flagged(snapshot, chosen, _MOST_OF_ONE_USER if sampling else MOST_FLAGGED)
     if sampling:
@@ -95,6 +113,20 @@ def _activity(snapshot: Snapshot, chosen: VerdictFilter, before: str | None = No
     """
     [row] = snapshot.rows(Query(sql, **values))
     return JudgedActivity(**{name: count or 0 for name, count in row.items()})
+
+
+def _arrivals(snapshot: Snapshot, chosen: VerdictFilter) -> Arrivals:
+    where, values = chosen.where()
+    sql = f"""
+        WITH seen AS (
+            SELECT min(timestamp) AS came, max(timestamp) AS last_came FROM verdicts WHERE {where} GROUP BY {_OWNER}
+        ), span AS (SELECT min(came) AS began, date_diff('second', min(came), max(last_came)) AS seconds FROM seen)
+        SELECT max(seconds) AS seconds, count(*) AS users,
+            count(*) FILTER (WHERE 2 * date_diff('second', began, came) > seconds) AS late_users
+        FROM seen CROSS JOIN span
+    """
+    [row] = snapshot.rows(Query(sql, **values))
+    return Arrivals((row["seconds"] or 0) / 86_400, row["users"], row["late_users"])
 
 
 def _flagged(snapshot: Snapshot, chosen: VerdictFilter, most_each: int) -> list[tuple[str, str]]:

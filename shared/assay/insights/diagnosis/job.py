@@ -9,7 +9,7 @@ from pydantic import Field
 from assay.conversations.judging.frozen import standard_for
 from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.store import ConversationStore
-from assay.errors import AssayError, InputError
+from assay.errors import AssayError
 from assay.files.text import plural
 from assay.insights.categories import Category
 from assay.insights.diagnosis import categories
@@ -17,10 +17,12 @@ from assay.insights.diagnosis.categories import SortedFinding
 from assay.insights.diagnosis.draft import draft
 from assay.insights.diagnosis.erasure import erase_expired, erase_forgotten
 from assay.insights.diagnosis.gathering import Gathered, gather
+from assay.insights.diagnosis.passages import Example, passage
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef, Trend
 from assay.insights.diagnosis.sources import add_sources
+from assay.insights.diagnosis.subject import Subject, subject_of
 from assay.insights.diagnosis.tracing import trace, tracing_request
-from assay.insights.inputs import InputId, PromptFile, SystemPrompt, get_input, recorded_prompt
+from assay.insights.inputs import InputId, PromptFile, SystemPrompt, get_input
 from assay.insights.instructions import split
 from assay.insights.selection import Selection
 from assay.jobs.kinds import JobKind
@@ -31,7 +33,7 @@ from assay.llm.gateway import Session
 from assay.parallel import in_order
 from assay.records import digest
 from assay.runtime import Runtime
-from assay.storage.users import ErasedUsers, user_folder
+from assay.storage.users import ErasedUsers
 
 _PROMPTS_READ = 200
 _EXAMPLES = 8
@@ -47,7 +49,8 @@ class DiagnoseInput(JobInput):
 def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session) -> str:
     erase_expired(runtime)
     seen = gather(runtime, given.selection)
-    prompt = _prompt(runtime, given, seen, run.concurrency)
+    subject = _subject(runtime, given, seen, run.concurrency)
+    prompt, store = subject.instructions, ConversationStore(runtime.blobs, runtime.items)
     standard = standard_for(runtime, judge_version=seen.judge.version)
     failure = categories.categorise(runtime, session, seen.findings, run.concurrency)
     known = {each.id: each for each in categories.known_categories(runtime.items)}
@@ -61,6 +64,8 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session)
     complaints.sort(key=lambda each: (-each.users, -each.conversations, each.id))
     _add_trends(runtime, given.selection, seen.judge, complaints)
 
+    shown: dict[str, list[Example]] = {}
+
     def explain(ranked: tuple[int, Complaint]) -> str | None:
         rank, complaint = ranked
         if complaint.conversations < 2:
@@ -68,8 +73,9 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session)
         elif rank >= given.top:
             complaint.untraced = f"it is not among the top {given.top}"
         else:
+            shown[complaint.id] = _with_passages(store, _examples(members[complaint.id]))
             try:
-                complaint.hypothesis = trace(session, prompt, standard, complaint, _examples(members[complaint.id]))
+                complaint.hypothesis = trace(session, subject, standard, complaint, shown[complaint.id])
             except Unusable as error:
                 complaint.untraced = str(error)
                 return f"category {rank + 1} could not be traced: {error}"
@@ -77,12 +83,11 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session)
 
     try:
         failures = list(filter(None, [failure, *in_order(explain, enumerate(complaints), run.concurrency)]))
-        add_sources(ConversationStore(runtime.blobs, runtime.items), complaints, seen.findings, prompt.text)
+        briefing = tracing_request(prompt, standard, "", []).system
+        add_sources(store, complaints, seen.findings, prompt.text, briefing, shown)
         _inherit_sources(runtime, complaints)
-        candidates = [each.hypothesis.candidate for each in complaints if each.hypothesis and each.hypothesis.candidate]
-        notes = [*(f"Incomplete: {each}." for each in failures), *seen.notes]
-        if prompt.share:
-            notes.append(f"Prompts differ: {prompt.share} recent conversations had this one. --prompt sets another.")
+        drafted, size = draft(subject, complaints, seen.activity, seen.arrivals)
+        notes = [*(f"Incomplete: {each}." for each in failures), *seen.notes, *subject.notes]
         diagnosis = Diagnosis(
             run_id=run.run_id,
             notes=notes,
@@ -97,10 +102,12 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session)
             findings=len(seen.findings),
             uncategorised=len(seen.findings) - sum(each.findings for each in complaints),
             prompt=prompt.text,
-            prompt_source="file" if given.prompt else "recorded",
+            prompt_source="file" if given.prompt else "registry" if subject.ref else "recorded",
+            prompt_version=subject.ref,
             instructions=split(prompt.text),
             categories=complaints,
-            draft=draft(prompt.text, candidates, seen.activity) if candidates else None,
+            draft=drafted,
+            draft_size=size,
         )
         DIAGNOSES.save(runtime, diagnosis, prompt.folder)
     finally:
@@ -120,32 +127,27 @@ def _calls(runtime: Runtime, given: DiagnoseInput) -> list[Request]:
     """One round of naming and sorting, and a trace for each of the top categories."""
     workers = runtime.settings.concurrency
     seen = gather(runtime, given.selection)
-    prompt = _prompt(runtime, given, seen, workers)
+    prompt = _subject(runtime, given, seen, workers).instructions
     categoriser = categories.ComplaintCategoriser(runtime, workers)
     categories.recall(runtime, seen.findings, categoriser.known, workers)
     standard = standard_for(runtime, judge_version=seen.judge.version)
     requests = [categoriser.sorting_request(batch) for batch in categoriser.batches(seen.findings)]
     requests += [categoriser.naming_request(seen.findings)] if requests else []
-    requests += [tracing_request(prompt, standard, "", seen.findings[:_EXAMPLES])] * given.top
+    examples = _with_passages(ConversationStore(runtime.blobs, runtime.items), seen.findings[:_EXAMPLES])
+    requests += [tracing_request(prompt, standard, "", examples)] * given.top
     return requests
 
 
-def _prompt(runtime: Runtime, given: DiagnoseInput, seen: Gathered, workers: int) -> SystemPrompt:
+def _subject(runtime: Runtime, given: DiagnoseInput, seen: Gathered, workers: int) -> Subject:
     if given.prompt:
-        return SystemPrompt(get_input(runtime.blobs, given.prompt, PromptFile).text)
+        return Subject(SystemPrompt(get_input(runtime.blobs, given.prompt, PromptFile).text))
     store = ConversationStore(runtime.blobs, runtime.items)
+    recent = in_order(store.load, [name for _, name in nlargest(_PROMPTS_READ, seen.conversations)], workers)
+    return subject_of(runtime, [each for each in recent if each])
 
-    def read(name: str) -> tuple[str, str | None]:
-        conversation = store.load(name)
-        return (user_folder(conversation.user_id, name), conversation.system_prompt) if conversation else ("", None)
 
-    prompt = recorded_prompt(in_order(read, [name for _, name in nlargest(_PROMPTS_READ, seen.conversations)], workers))
-    if prompt is None:
-        raise InputError(
-            "these conversations record no system prompt, so there are no instructions to trace. "
-            "Give it with --prompt FILE, or log it as `system_prompt`"
-        )
-    return prompt
+def _with_passages(store: ConversationStore, findings: Sequence[SortedFinding]) -> list[Example]:
+    return [Example(found, passage(store.load(found.conversation_id), found.finding.message)) for found in findings]
 
 
 def _counted(category: Category, findings: Sequence[SortedFinding]) -> Complaint:

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from assay.conversations.judging.models import Finding
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.core.prompts import PromptRef
 from assay.experiments.design.models import Candidate
 from assay.insights.history import History, InsightResult
 from assay.insights.instructions import Instruction
@@ -71,6 +72,17 @@ class Complaint(BaseModel):
     untraced: str | None = None
     """Why there is no hypothesis."""
 
+    @property
+    def candidate(self) -> Candidate | None:
+        return self.hypothesis.candidate if self.hypothesis else None
+
+
+class DraftSize(BaseModel):
+    users: int
+    """Those who must come by, in all."""
+    days: int | None
+    """None if the diagnosed conversations cannot tell."""
+
 
 class Diagnosis(InsightResult):
     selection: Selection
@@ -87,12 +99,14 @@ class Diagnosis(InsightResult):
     findings: int
     uncategorised: int
     prompt: str
-    prompt_source: Literal["file", "recorded"]
+    prompt_source: Literal["file", "recorded", "registry"]
+    prompt_version: PromptRef | None = None
     instructions: list[Instruction]
     categories: list[Complaint]
     """Most users first."""
     draft: str | None
     """An experiment file, if any category has a candidate."""
+    draft_size: DraftSize | None = None
 
 
 DIAGNOSES = History("diagnose", Diagnosis)

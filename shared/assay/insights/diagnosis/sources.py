@@ -1,16 +1,17 @@
 """Finds the conversations whose words a category repeats, so that it can be erased with them.
 
-The author model sees no transcript. A user's words reach it only where the judge's summary of a finding repeats them.
+A user's words reach the author model in the judge's summaries of findings, and in the passages that the tracer reads.
 """
 
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cache
 
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.store import ConversationStore
 from assay.insights.categories import words_of
 from assay.insights.diagnosis.categories import SortedFinding
+from assay.insights.diagnosis.passages import Example
 from assay.insights.diagnosis.results import Complaint
 
 _MOST_USERS = 5
@@ -19,9 +20,17 @@ _PHRASE_WORDS = 3
 
 
 def add_sources(
-    store: ConversationStore, complaints: Sequence[Complaint], findings: Sequence[SortedFinding], prompt: str
+    store: ConversationStore,
+    complaints: Sequence[Complaint],
+    findings: Sequence[SortedFinding],
+    prompt: str,
+    briefing: str,
+    shown: Mapping[str, Sequence[Example]],
 ) -> None:
-    """Every finding is searched for every category, since the model names all categories in one reply."""
+    """Every finding is searched for every category, since the model names all categories in one reply.
+
+    `briefing` is what the tracer is told besides its examples, so its words are no user's.
+    """
     by_term: dict[str, list[SortedFinding]] = defaultdict(list)
     for found in findings:
         for term in _terms(found.finding.summary):
@@ -34,20 +43,29 @@ def add_sources(
             return by_term
         return _terms("\n".join(map(message_text, conversation.messages))).intersection(by_term)
 
-    in_prompt = _terms(prompt)
+    in_prompt, in_briefing = _terms(prompt), _terms(briefing)
     for complaint in complaints:
         groups = {
             tuple(
                 sorted({each.conversation_id for each in by_term[term] if term in terms_said_in(each.conversation_id)})
             )
-            for term in _terms(_written_by_model(complaint)) - in_prompt
+            for term in _terms(f"{complaint.name}\n{complaint.description}\n{_written_by_tracer(complaint)}")
+            - in_prompt
             if 0 < len({each.folder for each in by_term.get(term, ())}) <= _MOST_USERS
         }
+        groups |= _quoted_from(shown.get(complaint.id, []), _terms(_written_by_tracer(complaint)) - in_briefing)
         complaint.sources = [list(group) for group in sorted(groups) if group]
 
 
-def _written_by_model(complaint: Complaint) -> str:
-    parts = [complaint.name, complaint.description]
+def _quoted_from(examples: Sequence[Example], written: set[str]) -> set[tuple[str, ...]]:
+    """For each written term, the conversations whose passages have it. Each example is of another user."""
+    said = {each.found.conversation_id: _terms(each.passage) & written for each in examples}
+    groups = {tuple(sorted(name for name, terms in said.items() if term in terms)) for term in written}
+    return {group for group in groups if len(group) <= _MOST_USERS}
+
+
+def _written_by_tracer(complaint: Complaint) -> str:
+    parts = []
     if hypothesis := complaint.hypothesis:
         parts += [hypothesis.explanation, hypothesis.new_text or ""]
         if candidate := hypothesis.candidate:

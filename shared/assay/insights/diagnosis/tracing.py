@@ -9,12 +9,15 @@ from pydantic import BaseModel, Field
 
 from assay.conversations.judging.evidence import own_words
 from assay.conversations.judging.standard import Standard
-from assay.core.changes import PromptChange, apply_changes
+from assay.core.changes import PromptChange, apply_changes, edit_prompt
+from assay.errors import InputError
 from assay.experiments.design.models import Candidate, ChangeKind
 from assay.files.text import fence, prompt_file
 from assay.insights.categories import replies_in
 from assay.insights.diagnosis.categories import SortedFinding
+from assay.insights.diagnosis.passages import Example
 from assay.insights.diagnosis.results import Complaint, Hypothesis
+from assay.insights.diagnosis.subject import Subject
 from assay.insights.inputs import SystemPrompt
 from assay.insights.instructions import LIST_MARKER, Instruction, outline, split
 from assay.llm.calls import Request
@@ -37,9 +40,7 @@ class _Form(BaseModel):
     )
 
 
-def tracing_request(
-    prompt: SystemPrompt, standard: Standard, complaint: str, examples: Sequence[SortedFinding]
-) -> Request:
+def tracing_request(prompt: SystemPrompt, standard: Standard, complaint: str, examples: Sequence[Example]) -> Request:
     def line(found: SortedFinding) -> str:
         # A rule from some other conversation's own system prompt may be that user's alone.
         rule = found.finding.rule
@@ -47,20 +48,28 @@ def tracing_request(
         return f"{found.line} It breaks the rule: {' '.join(rule.split())}" if rule and known else found.line
 
     parts = [prompt_file(__package__, "trace"), standard.text, fence("system prompt", outline(prompt.text))]
-    listed = "\n".join(sorted(set(map(line, examples))))
+    listed = "\n\n".join(f"{fence('example', line(each.found))}\n{each.passage}" for each in examples)
     return Request(
         role="author",
         system="\n\n".join(parts),
-        user=f"{fence('complaint', complaint)}\n{fence('examples', listed)}",
+        user=f"{fence('complaint', complaint)}\n\n{listed}",
         scope=replies_in(prompt.folder),
     )
 
 
 def trace(
-    session: Session, prompt: SystemPrompt, standard: Standard, complaint: Complaint, examples: Sequence[SortedFinding]
+    session: Session, subject: Subject, standard: Standard, complaint: Complaint, examples: Sequence[Example]
 ) -> Hypothesis:
+    prompt = subject.instructions
+
     def read(form: _Form) -> Hypothesis:
-        return _hypothesis(form, prompt.text, complaint)
+        hypothesis = _hypothesis(form, prompt.text, complaint)
+        if subject.whole and hypothesis.candidate:
+            try:
+                edit_prompt(subject.whole, hypothesis.candidate.changes)
+            except InputError as error:
+                raise ValueError(str(error)) from None
+        return hypothesis
 
     request = tracing_request(prompt, standard, f"{complaint.name}: {complaint.description}", examples)
     return read(session.reply_as(request, _Form, read).value)

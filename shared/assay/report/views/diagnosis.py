@@ -13,6 +13,7 @@ def lead(result: Diagnosis) -> str:
         f"{plural(result.findings, 'finding')} in {plural(result.conversations, 'judged conversation')} of "
         f"{plural(result.users, 'user')}{result.selection.describe()}. "
         f"In no category: {result.uncategorised:,}. Unjudged conversations: {result.unjudged:,}."
+        + (f" Traced to {result.prompt_version}." if result.prompt_version else "")
     )
 
 

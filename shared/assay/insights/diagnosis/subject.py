@@ -1,0 +1,62 @@
+"""The prompt that a diagnosis traces complaints to."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from assay.conversations.models import Conversation
+from assay.core.prompts import Prompt, PromptRef
+from assay.errors import InputError
+from assay.insights.inputs import SystemPrompt, recorded_prompt
+from assay.registry.store import Registry
+from assay.runtime import Runtime
+from assay.storage.users import user_folder
+
+
+@dataclass(frozen=True)
+class Subject:
+    instructions: SystemPrompt
+    ref: PromptRef | None = None
+    whole: Prompt | None = None
+    """These two are set for a version in the registry."""
+    notes: list[str] = field(default_factory=list)
+
+
+def subject_of(runtime: Runtime, recent: Sequence[Conversation]) -> Subject:
+    """The version that most of the conversations name or, if that is commoner, the system prompt that they record."""
+    registry = Registry(runtime)
+    labels = Counter(filter(None, (PromptRef.parse(each.prompt_version or "") for each in recent)))
+    entries = {name: entry for name in {ref.id for ref in labels} if (entry := registry.find(name))}
+    named = {
+        ref: count
+        for ref, count in labels.items()
+        if ref.id in entries and entries[ref.id].kind == "recipe" and 1 <= ref.version <= len(entries[ref.id].versions)
+    }
+    recording = sum(
+        bool(each.system_prompt) for each in recent if PromptRef.parse(each.prompt_version or "") not in named
+    )
+    if not named or recording > sum(named.values()):
+        return _recorded(recent)
+    entry = entries[max(entries, key=lambda name: (sum(n for ref, n in named.items() if ref.id == name), name))]
+    # An edit of the live version is the one that can ship.
+    ref = max((ref for ref in named if ref.id == entry.id), key=lambda ref: (ref.version == entry.current, named[ref]))
+    prompt, notes = registry.read(entry, ref.version).prompt, []
+    if named[ref] < len(recent):
+        advice = " --prompt-id chooses one agent." if len(entries) > 1 else ""
+        notes.append(f"Prompts differ: {named[ref]:,} of {len(recent):,} recent conversations name {ref}.{advice}")
+    if entry.current not in (None, ref.version):
+        notes.append(f"The edits are of {ref}, and version {entry.current} is live by now.")
+    return Subject(SystemPrompt("\n\n".join(filter(None, [prompt.system, prompt.template]))), ref, prompt, notes)
+
+
+def _recorded(recent: Sequence[Conversation]) -> Subject:
+    prompt = recorded_prompt(
+        (user_folder(each.user_id, each.conversation_id or ""), each.system_prompt) for each in recent
+    )
+    if prompt is None:
+        raise InputError(
+            "these conversations record no system prompt and name no version, so there are no instructions to trace. "
+            "Give it with --prompt FILE, or log `prompt_version` or `system_prompt`"
+        )
+    note = f"Prompts differ: {prompt.share} recent conversations had this one. --prompt sets another."
+    return Subject(prompt, notes=[note] if prompt.share else [])
