@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from assay import ExperimentClient
 from assay.llm.prices import dollars
 from tests.formats import reviewed
 from tests.formats.in_use import EXPERIMENT, enrolled
@@ -85,6 +86,10 @@ def test_a_running_experiment_goes_on(released, assay, model):
     assert warnings().keys().isdisjoint({"other_judge", "retired_judge"})
     assert assay("conversations", "verdicts", "--json", "--judge-version", frozen).out.count('"judged"') >= 6
     assert [each["action"] for each in report()["audit"]].count("change_judge") == retired
+    assert assay("experiment", "ramp", "winter", "100%").status == 0
+    assert ExperimentClient(timeout=30).choose("winter", "u").assignments
+    assert assay("experiment", "close", "winter").status == 0
+    assert not ExperimentClient(timeout=30).choose("winter", "u").assignments
 
 
 def test_an_approval_and_a_dismissal_hold_through_a_rerun(assay, model, monkeypatch):

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from assay.cli.common import By, JsonFlag, command, group, open_runtime, print_json, print_table, say
+from assay.cli.common import By, JsonFlag, command, group, note, open_runtime, print_json, print_table, say
 from assay.cli.compare import Everything
 
 if TYPE_CHECKING:
     from assay.experiments.design.goals import Goal
     from assay.experiments.store import Experiment
+    from assay.runtime import Runtime
 
 app = group("Test prompt changes on live traffic, and decide whether to ship them.")
 
@@ -75,6 +76,7 @@ def start(
 
     with open_runtime(context) as runtime:
         detail = start_experiment(runtime, name, cohort=cohort, by=by)
+        _warn_if_not_served(runtime, name)
     counts = f"It counts verdicts of judge version {detail.experiment.judge_version}."
     _print_state(detail.experiment, json, f"{counts}\nApplications read it from {detail.address}")
 
@@ -109,6 +111,7 @@ def pause(
 
     with open_runtime(context) as runtime:
         experiment = pause_experiment(runtime, name, by=by, cohort=cohort, reason=reason)
+        _warn_if_not_served(runtime, name)
     resume = command(context, f"experiment start {name}") + (f" --candidate {cohort}" if cohort else "")
     _print_state(experiment, json, f"To resume: {resume}")
 
@@ -182,6 +185,7 @@ def decide(
 
     with open_runtime(context) as runtime:
         experiment = decide_experiment(runtime, name, candidate, decision, reason=reason, by=by)
+        _warn_if_not_served(runtime, name)
     step = next(each for each in reversed(experiment.audit) if each.cohort == candidate and each.recommendation)
     more = f"Recorded for {candidate}: {step.action.replace('_', ' ')}."
     if advice := step.recommendation:
@@ -206,6 +210,13 @@ def close(
         experiment = close_experiment(runtime, name, reason=reason, by=by)
     default = f"the live version of {experiment.split.prompt_id}" if experiment.split else "your application's default"
     _print_state(experiment, json, f"Everybody gets {default}.")
+
+
+def _warn_if_not_served(runtime: "Runtime", name: str) -> None:
+    from assay.services.experiments import why_not_served
+
+    if cause := why_not_served(runtime, name):
+        note(f"warning: everybody gets the live version, whatever the state of {name}: {cause}")
 
 
 def _goal_row(goal: "Goal") -> list[object]:

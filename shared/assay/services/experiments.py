@@ -105,6 +105,12 @@ def pause_experiment(
     return lifecycle.pause(runtime, name, by=person(by), cohort=cohort, reason=reason, seen=seen)
 
 
+def why_not_served(runtime: Runtime, name: str) -> str | None:
+    """Set while a change of the live version keeps an open experiment from its users."""
+    store = ExperimentStore(runtime)
+    return store.why_not_served(store.get(name))
+
+
 def report_experiment(runtime: Runtime, name: str) -> Report:
     return build_report(runtime, name)
 

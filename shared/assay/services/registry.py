@@ -22,7 +22,7 @@ from assay.files.documents import validate
 from assay.llm.schema import violations
 from assay.records import new_run_id
 from assay.registry.models import Evidence, HistoryEntry, Kind, RegistryEntry, Signed
-from assay.registry.publishing import publish
+from assay.registry.publishing import has_unpublished_rollback, publish
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.services.people import person
@@ -160,6 +160,9 @@ def roll_back(
 ) -> RegistryEntry:
     """Given `current`, the version that the person saw as live, it is refused if another is live by now."""
     try:
+        entry = Registry(runtime).entry(item_id)
+        if current is None and to in (None, entry.current) and has_unpublished_rollback(runtime, entry):
+            return entry  # Repeating a command that was cut short must not go back a second version.
         return Registry(runtime).rollback(item_id, to, signed, current)
     finally:
         # Also after an error: the change may have been made and only its event lost, or an earlier try cut short.
