@@ -79,7 +79,7 @@ class TopicCategoriser(Categoriser[Goal]):
     prompts = __package__
     noun = "goal"
     batch_size = 100
-    naming_sample = 400
+    naming_sample = 250
     most_named = 40
     fewest_members = FEWEST_USERS
 
