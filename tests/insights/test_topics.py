@@ -5,6 +5,7 @@ import pytest
 
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
+from assay.insights.monitor.check import check
 from assay.insights.revalidation.picking import pick_cases
 from assay.insights.selection import Selection
 from assay.insights.topics.erasure import erase_small_topics
@@ -12,12 +13,18 @@ from assay.insights.topics.job import TopicsInput, sort_topics
 from assay.insights.topics.naming import Goal, SharedWords
 from assay.records import now
 from assay.services import topics as service
+from assay.services.experiments import report_experiment
 from assay.storage.users import conversation_key
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query
 from assay.warehouse.topics import Topic, change_topics, topic_list
+from tests.insights.test_monitor import CHANGE, history, issues
+from tests.support.experiments import ONE_CANDIDATE, started, store_verdicts
+from tests.support.pages import Visitor
 from tests.support.report import store_traffic
+from tests.support.server import serving
 from tests.support.topics import JUDGE, names_topics, people, play_topics, sorts_goals, store_goals
+from tests.warehouse.verdicts import store
 
 REFUND, PARCEL = "They wanted a refund of order {n}.", "They asked where parcel {n} is."
 
@@ -193,9 +200,45 @@ def test_a_schedule_sorts_what_lands_once_there_are_topics(runtime, model):
     assert counted(runtime) == {"Get a refund": 4}
 
 
+@pytest.mark.usefixtures("shop")
+def test_the_page_renames_merges_and_opens_a_topics_conversations(runtime):
+    with serving(runtime, judge=False) as server:
+        visitor = Visitor(server)
+        assert "3 of 4" in visitor.get("topics.html").html
+        visitor.get("topics.html").submit("rename_topic", topic="Get a refund", name="<b>Money</b>")
+        page = visitor.get("topics.html")
+        assert "&lt;b&gt;Money" in page.html and "conversations.html?topic=Track+a+parcel" in page.html
+        assert visitor.get("conversations.html?topic=Track+a+parcel").html.count('<li id="c-') == 8
+        page.submit("merge_topics", topic="Track a parcel", into="<b>Money</b>")
+        assert "1 topic in 14 conversations" in visitor.get("topics.html").html
+
+
 def with_two_topics(runtime):
     topics = [Topic(id=name, name=name.title(), description="") for name in ("bags", "seats")]
     change_topics(runtime.items, lambda listed: listed.topics.extend(topics))
+
+
+def test_an_experiment_shows_the_topic_that_a_candidate_harms(runtime):
+    with_two_topics(runtime)
+    started(runtime, ONE_CANDIDATE)
+    for topic, rate in (("bags", 0.8), ("seats", 0.3)):
+        store_verdicts(runtime, "control", 30, seed=topic, topic_id=topic)
+        store_verdicts(runtime, "verify", 30, seed=topic, topic_id=topic, quality_issue=rate)
+    slices = report_experiment(runtime, "winter").slices
+    assert [(each.slice, each.value, each.metric) for each in slices if each.conclusion == "worse"] == [
+        ("topic", "Bags", "quality_issue")
+    ]
+
+
+def test_the_monitor_sees_a_drop_in_one_topic(runtime):
+    def fields(day, chance):
+        topic = "bags" if chance.random() < 0.3 else "seats"
+        return issues(0.7 if topic == "bags" and day >= CHANGE else 0.1, chance) | {"topic_id": topic}
+
+    with_two_topics(runtime)
+    store(runtime, history(fields))
+    alert = check(runtime).alerts[0]
+    assert (alert.slice, alert.value) == ("topic", "Bags") or alert.also_in == ["topic Bags"]
 
 
 def test_a_regression_set_is_drawn_across_topics(runtime):

@@ -11,7 +11,7 @@ from assay.errors import InputError
 from assay.report.addresses import as_filter, cohort_filter
 from assay.report.wording import label
 
-SCOPE = ("since", "until", "outcome", "cohort", "surface", "model", "prompt", "user")
+SCOPE = ("since", "until", "outcome", "cohort", "surface", "model", "prompt", "topic", "user")
 """The filters that say which conversations a rate is of. `show` and `q` then choose among those."""
 
 
@@ -36,6 +36,7 @@ def verdict_filter(judge: JudgeVersion, asked: Mapping[str, str], choices: Filte
         surface=stored("surface", choices.surfaces),
         model=stored("model", choices.models),
         prompt_version=stored("prompt", choices.prompt_versions),
+        topic=stored("topic", choices.topics),
         user_id=asked.get("user"),
         outcome=asked.get("outcome"),
         show=asked.get("show"),
@@ -67,12 +68,13 @@ def options(
         "outcome": {name: label(name) for name in get_args(TaskOutcome)} if list(outcomes) else {},
         "cohort": {cohort_filter(*pair): ": ".join(pair) for pair in sorted(choices.cohorts)},
         "surface": {as_filter(name): name for name in sorted(choices.surfaces)},
+        "topic": {as_filter(name): name for name in sorted(choices.topics)},
         "model": {as_filter(name): name for name in sorted(choices.models)},
         "prompt": {as_filter(name): name for name in sorted(choices.prompt_versions)},
     }
 
 
-def tags(verdict: Verdict) -> list[str]:
+def tags(verdict: Verdict, topic_names: Mapping[str, str]) -> list[str]:
     """Every filter that a verdict passes, for the static report, which filters in the browser."""
     shown = [*flags(verdict), *(each.dimension for each in verdict.findings)]
     shown += [metric for metric, yes in verdict.answers.items() if yes]
@@ -82,6 +84,7 @@ def tags(verdict: Verdict) -> list[str]:
         "surface": verdict.surface,
         "model": verdict.model,
         "prompt": verdict.prompt_version,
+        "topic": topic_names.get(verdict.topic_id or ""),
         "user": verdict.user_id,
     }
     return [

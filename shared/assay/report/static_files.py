@@ -69,12 +69,13 @@ def _write_list(site: Site, folder: Folder, judge: JudgeVersion) -> list[str]:
     """Returns the keys of the conversations in it."""
     limit = 10**12 if site.full else conversations.MOST_LISTED
     names = counts.newest(site.snapshot, site.scoped(VerdictFilter(judge.version)), limit)
+    topic_names = site.snapshot.topics.names_by_id()
     for start in range(0, len(names), conversations.ROWS_A_FILE):
         verdicts = conversations.read_verdicts(site, judge.version, names[start : start + conversations.ROWS_A_FILE])
         rows = [
             {
                 "day": each.timestamp.date(),
-                "tags": filters.tags(each),
+                "tags": filters.tags(each, topic_names),
                 "words": search.searchable(each),
                 "html": str(conversations.row(site, each)),
             }

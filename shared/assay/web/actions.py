@@ -13,7 +13,7 @@ from assay.report import filters
 from assay.report.addresses import quote_anchor, run_page, with_query
 from assay.report.transcripts import annotations
 from assay.runtime import Runtime
-from assay.services import experiments, labels, registry, revalidation, review
+from assay.services import experiments, labels, registry, revalidation, review, topics
 from assay.services.jobs import run_job
 from assay.services.people import person
 from assay.warehouse.answers import ANSWERS
@@ -128,6 +128,14 @@ def _decide(runtime: Runtime, form: Form) -> Done:
     return Done(f"Your decision on {candidate} is recorded.")
 
 
+def _rename_topic(runtime: Runtime, form: Form) -> Done:
+    return Done(f"It is now named {topics.rename_topic(runtime, form.required('topic'), form.required('name')).name}.")
+
+
+def _merge_topics(runtime: Runtime, form: Form) -> Done:
+    return Done(f"Merged into {topics.merge_topics(runtime, form.required('topic'), form.required('into')).name}.")
+
+
 ACTIONS: dict[str, Callable[[Runtime, Form], Done]] = {
     "draw": _draw,
     "label": _label,
@@ -143,4 +151,6 @@ ACTIONS: dict[str, Callable[[Runtime, Form], Done]] = {
     "start": _start,
     "pause": _pause,
     "decide": _decide,
+    "rename_topic": _rename_topic,
+    "merge_topics": _merge_topics,
 }

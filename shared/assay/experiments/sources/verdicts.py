@@ -4,12 +4,12 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from assay.experiments.design.goals import OUTCOME, OWN
 from assay.experiments.design.models import Design
 from assay.experiments.sources.sql import OutcomeSource, capped_sql
-from assay.experiments.stats.metrics import Metric
+from assay.experiments.stats.metrics import MAX_SLICE_VALUES, Metric
 from assay.experiments.store import Experiment
 from assay.registry.splits import Pause
 from assay.warehouse.snapshot import Snapshot
@@ -57,13 +57,14 @@ def verdict_source(
         Query(
             f"""
             SELECT {in_experiment(experiment.id)} AS enrolled, {cohort} AS variant, period, has_user, surface, model,
-                sum(size) AS conversations, min(earliest) AS earliest, max(weight) AS weight, max(screen) AS screen
+                topic, sum(size) AS conversations, min(earliest) AS earliest, max(weight) AS weight,
+                max(screen) AS screen
             FROM (
-                SELECT cohorts, {period} AS period, user_number IS NOT NULL AS has_user, surface, model, screen,
+                SELECT cohorts, {period} AS period, user_number IS NOT NULL AS has_user, surface, model, topic, screen,
                     count(*) AS size, min(timestamp) AS earliest, max({_WEIGHT}) AS weight
-                FROM verdicts WHERE judge_version = $judge GROUP BY 1, 2, 3, 4, 5, 6
+                FROM verdicts WHERE judge_version = $judge GROUP BY 1, 2, 3, 4, 5, 6, 7
             ) AS grouped
-            GROUP BY 1, 2, 3, 4, 5, 6
+            GROUP BY 1, 2, 3, 4, 5, 6, 7
             """,
             **parameters,
         )
@@ -93,7 +94,7 @@ def verdict_source(
     conversations = f"""
         SELECT * FROM (
             SELECT user_number AS user_id, {cohort} AS variant, {period} AS period, timestamp AS began,
-                surface, model, status,
+                surface, model, topic, status,
                 coalesce(ambiguous, false) AS ambiguous, discarded > 0 AS discarded, findings > 0 AS flagged,
                 screen, {_WEIGHT} AS weight, {values}
             FROM verdicts WHERE judge_version = $judge AND day >= $first_day AND user_number IS NOT NULL
@@ -118,9 +119,19 @@ def verdict_source(
         weighted=[each.name for each in metrics if each.judged],
         always_given=[each.name for each in dimensions],
         variant_names=names,
-        slice_rows=slice_rows,
+        slice_rows=_with_commonest_topics(slice_rows),
     )
     return ExperimentVerdicts(source, began.date(), served, left_out, without_user)
+
+
+def _with_commonest_topics(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Under a screen there are none, since what it cleared has no goal, and a topic would lack its denominator."""
+    sizes: Counter[str] = Counter()
+    for row in rows:
+        sizes[row["topic"]] += row["conversations"]
+    ranked = sorted(filter(None, sizes), key=lambda name: (-sizes[name], name))
+    kept = [] if any(row["screen"] for row in rows) else ranked[:MAX_SLICE_VALUES]
+    return [row if row["topic"] in kept else row | {"topic": None} for row in rows]
 
 
 def _value(of: Metric, experiment: Experiment) -> str:

@@ -105,6 +105,8 @@ def read_series(
     ]
     in_use = choices(snapshot, recent)
     slices = {"surface": in_use.surfaces, "model": in_use.models, "prompt_version": in_use.prompt_versions}
+    # What a screen cleared has no goal, so a topic's conversations would be mostly the flagged ones.
+    slices |= {"topic": in_use.topics} if in_use.topics and not judge.screen_model else {}
     notes += [
         f"Only the {MOST_VALUES} commonest values of {column} are watched one by one."
         for column, values in slices.items()

@@ -192,6 +192,6 @@ TOPICS = JobKind(
     work=_work,
     calls=_calls,
     result=TOPIC_RUNS.get,
-    roles=("author",),
+    roles=("author", "ask"),
     queries=True,
 )

@@ -82,6 +82,7 @@ class TopicCategoriser(Categoriser[Goal]):
     naming_sample = 250
     most_named = 40
     fewest_members = FEWEST_USERS
+    sorting_role = "ask"
 
     def __init__(self, stored: TopicList, goals: Sequence[Goal], workers: int) -> None:
         super().__init__([Category(**each.model_dump()) for each in stored.topics], workers)
