@@ -233,12 +233,11 @@ def test_an_experiment_shows_the_topic_that_a_candidate_harms(runtime):
 def test_the_monitor_sees_a_drop_in_one_topic(runtime):
     def fields(day, chance):
         topic = "bags" if chance.random() < 0.3 else "seats"
-        return issues(0.7 if topic == "bags" and day >= CHANGE else 0.1, chance) | {"topic_id": topic}
+        return issues(0.8 if topic == "bags" and day >= CHANGE else 0.1, chance) | {"topic_id": topic}
 
     with_two_topics(runtime)
-    store(runtime, history(fields))
-    alert = check(runtime).alerts[0]
-    assert (alert.slice, alert.value) == ("topic", "Bags") or alert.also_in == ["topic Bags"]
+    store(runtime, history(fields, a_day=100))
+    assert check(runtime).alerts[0].also_in == ["topic Bags"]
 
 
 def test_a_regression_set_is_drawn_across_topics(runtime):

@@ -3,8 +3,9 @@
 from tests.support import conversations, insights
 from tests.support.asking import play_asking
 from tests.support.factory import play_factory
+from tests.support.topics import play_topics
 
 
 def play_everything(model):
     conversations.play_judge(play_factory(play_asking(model)))
-    return insights.play_insights(insights.play_judge(model))
+    return play_topics(insights.play_insights(insights.play_judge(model)))

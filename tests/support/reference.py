@@ -17,7 +17,8 @@ def commands(command=None, path=()):
     below = getattr(command, "commands", None)
     if not below:
         return {path: command}
-    return {name: leaf for part, child in below.items() for name, leaf in commands(child, (*path, part)).items()}
+    own = {path: command} if command.invoke_without_command else {}
+    return own | {name: leaf for part, child in below.items() for name, leaf in commands(child, (*path, part)).items()}
 
 
 def command_rows():

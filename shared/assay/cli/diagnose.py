@@ -7,7 +7,7 @@ import typer
 
 from assay.cli import insights
 from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, command, open_runtime, print_json, say
-from assay.cli.insights import CohortOption, JudgeVersionOption, PromptIdOption, Since, Surface, Until
+from assay.cli.insights import CohortOption, JudgeVersionOption, PromptIdOption, Since, Surface, TopicOption, Until
 from assay.cli.jobs import Detach, estimate_or_start
 
 
@@ -22,6 +22,7 @@ def diagnose(
         typer.Option(metavar="FILE", help="The system prompt. By default, the version named or the one recorded."),
     ] = None,
     prompt_id: PromptIdOption = None,
+    topic: TopicOption = None,
     since: Since = None,
     until: Until = None,
     cohort: CohortOption = None,
@@ -48,7 +49,7 @@ def diagnose(
     from assay.services import diagnosis as service
     from assay.services.jobs import run_job
 
-    chosen = parse_selection(since, until, cohort, surface, judge_version, prompt_id)
+    chosen = parse_selection(since, until, cohort, surface, judge_version, prompt_id, topic)
     with open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime:
         given = DiagnoseInput(selection=chosen, prompt=store_prompt(runtime.blobs, prompt), top=top)
         if dry_run or detach:
