@@ -42,16 +42,20 @@ class Used:
     calls: int
 
 
-def measure(*arguments, latency=0.0):
+def play_pipelines(model):
+    play_factory(model)
+    model.on(lambda call: "findings" in call.fields and "ambiguous" in call.fields, verdict)
+
+
+def measure(*arguments, latency=0.0, play=play_pipelines, program=(sys.executable,)):
     with StandIn(latency, keep_calls=False) as model, TemporaryDirectory() as home:
-        play_factory(model)
-        model.on(lambda call: "findings" in call.fields and "ambiguous" in call.fields, verdict)
+        play(model)
         settings = {"ASSAY_PROVIDER": "anthropic", "ASSAY_HOME": home, "ASSAY_CONCURRENCY": str(CONCURRENCY)}
         environment = clean_environment(ANTHROPIC_API_KEY=KEY, ANTHROPIC_BASE_URL=model.url, **settings)
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         started = time.monotonic()
         with subprocess.Popen(
-            [sys.executable, *map(str, arguments)], env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+            [*program, *map(str, arguments)], env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
         ) as process:
             errors = process.stderr.read()
             _, status, usage = os.wait4(process.pid, 0)

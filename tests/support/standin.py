@@ -167,10 +167,13 @@ class StandIn(ThreadingHTTPServer):
             cached = system in self._cached
             if prefix:
                 self._cached.add(system)
+        read = prefix if cached else 0
+        if isinstance(last := body["messages"][-1]["content"], list) and "cache_control" in last[-1]:
+            read, prefix = self._cached_history(body, read)
         usage = {
             "input_tokens": _tokens(json.dumps(body, ensure_ascii=False)) - prefix,
-            "cache_read_input_tokens": prefix if cached else 0,
-            "cache_creation_input_tokens": 0 if cached else prefix,
+            "cache_read_input_tokens": read,
+            "cache_creation_input_tokens": prefix - read,
             "output_tokens": min(say.output_tokens or _tokens(say.text) + 1, body["max_tokens"]),
         }
         content = [] if say.stop == "refusal" else [{"type": "thinking", "thinking": "", "signature": "x"}]
@@ -182,6 +185,18 @@ class StandIn(ThreadingHTTPServer):
         stop = "tool_use" if say.tool_calls else say.stop
         head = {"id": "msg_1", "type": "message", "role": "assistant", "model": body["model"]}
         return {**head, "content": content, "stop_reason": stop, "stop_sequence": None, "usage": usage}
+
+    def _cached_history(self, body, read):
+        """The tokens of the longest prefix that an earlier request marked, and of the one that this request marks."""
+        name, size = "", 0
+        for part in [[body["model"], body.get("tools"), body.get("system")], *body["messages"]]:
+            text = json.dumps(part, ensure_ascii=False).replace(', "cache_control": {"type": "ephemeral"}', "")
+            name, size = hash((name, text)), size + len(text)
+            read = max(read, size * 2 // 5) if name in self._cached else read
+        if size * 2 // 5 < 1024:
+            return read, read
+        self._cached.add(name)
+        return read, max(read, size * 2 // 5)
 
     def batch(self, name):
         requests, created = self.batches[name]

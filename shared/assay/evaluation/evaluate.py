@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -26,12 +26,17 @@ class PassMark:
 
 
 def evaluate(
-    session: ForgivingSession, run_id: str, grid: Grid, mark: PassMark, seen: Callable[[SampleResult], None]
+    session: ForgivingSession,
+    run_id: str,
+    grid: Grid,
+    mark: PassMark,
+    seen: Callable[[SampleResult], None],
+    ran: Iterable[SampleResult] | None = None,
 ) -> Evaluation:
-    """`seen` is told of each result as it comes."""
+    """`seen` is told of each result as it comes. `ran` is the grid's results, where a job has them already."""
     settings = session.gateway.settings
     by_target: list[list[SampleResult]] = [[] for _ in grid.targets]
-    for result in grid.run(session, settings.concurrency):
+    for result in grid.run(session, settings.concurrency) if ran is None else ran:
         by_target[result.target].append(result)
         seen(result)
     for each in by_target:

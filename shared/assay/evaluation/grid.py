@@ -11,10 +11,10 @@ from assay.errors import DamagedRecord
 from assay.evaluation.cases import Case
 from assay.evaluation.checks import Grader
 from assay.evaluation.results import Output, SampleResult
-from assay.evaluation.simulation.conversation import ConversationTarget
+from assay.evaluation.simulation.conversation import target_for
 from assay.evaluation.simulation.tools import ToolProvider
 from assay.evaluation.simulation.user import SimulatorFailed
-from assay.evaluation.targets import NamedTarget, PromptTarget, Recorded, Target, Unsupported
+from assay.evaluation.targets import NamedTarget, PromptTarget, Target, Unsupported
 from assay.llm.calls import PlannedCall, Reply, Request
 from assay.llm.errors import Overflow, Unusable
 from assay.llm.gateway import Gateway, Session
@@ -36,10 +36,7 @@ class Grid:
     own_tools: ToolProvider | None = None
 
     def target_for(self, named: NamedTarget, case: Case) -> Target:
-        """Whatever answers one turn also holds a whole conversation, when the case has a user."""
-        if case.user is None or isinstance(named.target, Recorded):
-            return named.target
-        return ConversationTarget(named.target, named.words.tools, self.own_tools)
+        return target_for(named.target, case, named.words.tools, self.own_tools)
 
     def add_target(self, target: NamedTarget, cases: list[int] | None = None) -> int:
         """It runs those of `cases` that it takes; by default, of all."""

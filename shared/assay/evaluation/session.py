@@ -3,7 +3,7 @@
 from collections import Counter
 
 from assay.llm.calls import Reply, Request
-from assay.llm.errors import BudgetSpent, Misconfigured, RetryLater, Unusable
+from assay.llm.errors import BudgetSpent, Misconfigured, OutOfTime, RetryLater, Unusable
 from assay.llm.gateway import Gateway, Session
 from assay.llm.prices import Spend
 
@@ -41,6 +41,8 @@ class ForgivingSession(Session):
             raise Unusable(self._last_error[model])
         try:
             reply = super().reply_uncached(request)
+        except OutOfTime:
+            raise  # Only a job has a deadline, and its state machine starts it again.
         except (RetryLater, BudgetSpent, Misconfigured) as error:
             self._misconfigured |= isinstance(error, Misconfigured)
             self._last_error[model] = str(error)

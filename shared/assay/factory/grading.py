@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from assay.evaluation.cases import Case
 from assay.evaluation.checks import Grader
 from assay.evaluation.results import CheckResult
+from assay.evaluation.simulation.conversation import target_for
 from assay.evaluation.sources import in_users_folders
 from assay.factory.judge import judge_case
 from assay.factory.results import Body, CaseRun, CaseScores
@@ -19,9 +20,12 @@ from assay.parallel import in_order
 def run_cases(work: Work, body: Body, cases: Sequence[Case]) -> list[CaseRun]:
     """A stage has a result for every case or none, so the first error ends it."""
     target = target_on(work.runner, body)
-    return work.each(
-        lambda case: CaseRun(**dict(target.run(work.session, case, 0)) | {"case": case}), placed(work, cases)
-    )
+
+    def run(case: Case) -> CaseRun:
+        output = target_for(target, case, body.words.tools).run(work.session, case, 0)
+        return CaseRun(**dict(output) | {"case": case})
+
+    return work.each(run, placed(work, cases))
 
 
 def grade_runs(work: Work, spec: Spec, body: Body, runs: Sequence[CaseRun]) -> list[CaseScores]:

@@ -78,15 +78,36 @@ def conclude() -> dict[str, State]:
     }
 
 
-def single_task(kind: str) -> State:
+def single_task(kind: str, *, fans_out: bool = False) -> State:
     """A job that one function does, in as many invocations as it takes. Each kind has its own `${job}`."""
     states = {
         "Start": {"Type": "Pass", "Parameters": {**EXECUTION, "kind": kind}, "Next": "Work"},
         "Work": invoke("job", "Next"),
-        **dispatch({"work": "Work"}, "Complete?"),
+        **dispatch({"work": "Work", **({"prepare": "Work", "parts": "Each part"} if fans_out else {})}, "Complete?"),
+        **(_each_part() if fans_out else {}),
         **conclude(),
     }
     return {"Comment": f"Runs `assay {kind}`.", "StartAt": "Start", "States": states}
+
+
+def _each_part() -> dict[str, State]:
+    """A part catches its own failure and returns nothing, since `Work` then does whatever has no stored result."""
+    part = {
+        "Part": {**invoke("job", "Next part"), "Catch": [{"ErrorEquals": ["States.ALL"], "Next": "Part ended"}]},
+        **dispatch({"part": "Part"}, "Part ended", " part"),
+        "Part ended": {"Type": "Pass", "Result": 0, "End": True},
+    }
+    return {
+        "Each part": {
+            "Type": "Map",
+            "ItemsPath": "$.parts",
+            "ItemSelector": {"run_id.$": "$.run_id", "part.$": "$$.Map.Item.Value", "next": "part"},
+            "ItemProcessor": {"ProcessorConfig": {"Mode": "INLINE"}, "StartAt": "Part", "States": part},
+            "ResultPath": "$.ended",
+            "Next": "Parts ended",
+        },
+        "Parts ended": {"Type": "Pass", "Parameters": {"run_id.$": "$.run_id", "next": "work"}, "Next": "Work"},
+    }
 
 
 def functions_in(definition: State) -> list[str]:

@@ -15,6 +15,27 @@ Input = TypeVar("Input", bound=JobInput)
 Result = TypeVar("Result")
 
 
+@dataclass(frozen=True)
+class Part:
+    """One function's share of a job's cases."""
+
+    number: int
+    of: int
+    workers: int
+
+    def share(self, cases: int) -> range:
+        return range(self.number, cases, self.of)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FanOut(Generic[Input]):
+    """In AWS, several functions run the cases before `work` does, which finds their results and does what is left."""
+
+    prepare: Callable[[Runtime, Input, Job, Session], int]
+    """Stores whatever the parts must agree on, and returns the number of cases."""
+    work: Callable[[Runtime, Input, Job, Session, Part], object]
+
+
 @dataclass(frozen=True, kw_only=True)
 class JobKind(Generic[Input, Result]):
     name: str
@@ -27,12 +48,13 @@ class JobKind(Generic[Input, Result]):
     """Whose models it may call."""
     work: Callable[[Runtime, Input, Job, Session], str] | None = None
     """Stores the result and returns a summary. It raises `RetryLater` to be called again, and finds its replies."""
+    fan_out: FanOut[Input] | None = None
     states: Callable[[], State] | None = None
-    """In place of `work`: a state machine of its own, for a job that fans out."""
+    """In place of `work`: a state machine of its own, for a job that has stages."""
     queries: bool = False
     """Whether it runs SQL on the warehouse."""
     progress: Callable[[Runtime, str], tuple[int, int | None, str]] | None = None
     """From a job's id: what is done, the total if known, and a few words. The default counts model calls."""
 
     def definition(self) -> State:
-        return self.states() if self.states else single_task(self.name)
+        return self.states() if self.states else single_task(self.name, fans_out=bool(self.fan_out))

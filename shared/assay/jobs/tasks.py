@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from assay.errors import AssayError, InputError
 from assay.files.documents import validate
-from assay.jobs.kinds import JobKind
+from assay.jobs.kinds import JobKind, Part
 from assay.jobs.store import Execution, Job, begin_job, end_job, load_job, report_problem
 from assay.jobs.telemetry import JOBS, emit
 from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, RetryLater
@@ -18,6 +18,9 @@ from assay.llm.ledger import Ledger, Reservation, run_spend
 from assay.runtime import Runtime
 
 DONE = "done"
+_MOST_PARTS = 40
+"""What an inline Map runs at once."""
+_FEWEST_CASES, _FEWEST_WORKERS = 10, 4
 
 
 class Task(BaseModel):
@@ -28,6 +31,11 @@ class Task(BaseModel):
     wait: int = 0
     """Seconds for the state machine to wait before `next`."""
     waited: int = 0
+
+
+class _WorkTask(Task):
+    parts: list[Part] = []
+    part: Part | None = None
 
 
 SomeTask = TypeVar("SomeTask", bound=Task)
@@ -93,27 +101,34 @@ def attempt(runtime: Runtime, task: SomeTask, seconds: float, work: Callable[[Jo
 def run_single_task(runtime: Runtime, kind: JobKind[Any, Any], event: dict[str, Any], seconds: float) -> dict[str, Any]:
     """One invocation of a job that is one task (see `single_task`)."""
     if "run_id" in event:
-        task = Task.model_validate(event)
+        task = _WorkTask.model_validate(event)
     else:
         execution = Execution.model_validate(event)
         run = begin_job(runtime, kind.name, execution, validate(kind.input, execution.input, "the execution's input"))
-        task = Task(run_id=run.run_id, next="work")
-    summary, exit_status = "", 0
+        task = _WorkTask(run_id=run.run_id, next="prepare" if kind.fan_out and runtime.deployment else "work")
+    summary, exit_status, part = "", 0, task.part
 
-    def whole(run: Job, session: Session) -> Task:
+    def step(run: Job, session: Session) -> _WorkTask:
         nonlocal summary
-        assert kind.work
-        summary = kind.work(runtime, kind.input.model_validate(run.input), run, session)
-        return Task(run_id=run.run_id, next=DONE)
+        given = kind.input.model_validate(run.input)
+        if kind.fan_out and task.next == "prepare":
+            parts = _parts(kind.fan_out.prepare(runtime, given, run, session), run.concurrency)
+            return _WorkTask(run_id=run.run_id, next="parts" if len(parts) > 1 else "work", parts=parts)
+        if kind.fan_out and part:
+            kind.fan_out.work(runtime, given, run, session, part)
+        else:
+            assert kind.work
+            summary = kind.work(runtime, given, run, session)
+        return _WorkTask(run_id=run.run_id, next=DONE)
 
     try:
-        task = attempt(runtime, task, seconds, whole)
+        task = attempt(runtime, task, seconds, step)
     except AssayError as error:
         problem = load_job(runtime.items, task.run_id).problem if isinstance(error, RunStopped) else None
         summary, exit_status = (problem.message, problem.exit_status) if problem else (str(error), error.exit_status)
         task.next = DONE
-    if task.next != DONE:
-        return task.model_dump()
+    if part or task.next != DONE:
+        return task.model_dump() | ({"wait": 0} if task.next == DONE else {})
     cost = run_spend(runtime.items, task.run_id).cost_usd
     return {
         **task.model_dump(),
@@ -121,6 +136,12 @@ def run_single_task(runtime: Runtime, kind: JobKind[Any, Any], event: dict[str, 
         "cost_usd": cost,
         **conclude_job(runtime, task.run_id, summary, exit_status),
     }
+
+
+def _parts(cases: int, concurrency: int) -> list[Part]:
+    """Together they have no more calls in flight than the job may."""
+    count = min(cases // _FEWEST_CASES, concurrency // _FEWEST_WORKERS, _MOST_PARTS)
+    return [Part(number, count, concurrency // count) for number in range(count)]
 
 
 def conclude_job(runtime: Runtime, run_id: str, summary: str, exit_status: int) -> dict[str, Any]:

@@ -21,6 +21,8 @@ BY_CODE: dict[str, Callable[[Subject], Observation]] = {
     "contains-json": structure.contains_json,
     "tool-call": structure.tool_call,
     "tool-call-f1": structure.tool_call_f1,
+    "tool-order": structure.tool_order,
+    "final-state": structure.final_state,
     "word-count": measures.word_count,
     "length": measures.length,
     "cost": measures.cost,

@@ -139,7 +139,7 @@ def _is_method(tools: Any, name: str) -> bool:
     return isinstance(found, classmethod) or (callable(found) and not inspect.isclass(found))
 
 
-def _definition(name: str, method: Callable[..., Any]) -> Tool:
+def _definition(name: str, method: Any) -> Tool:
     description = inspect.getdoc(method) or ""
     with suppress(PydanticUserError, NameError):
         return Tool(name=name, description=description, parameters=TypeAdapter(method).json_schema())

@@ -1,27 +1,26 @@
 """A revalidation from start to end."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import chain, compress
 
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import AssayError
+from assay.evaluation.checkpoints import run_with_checkpoints
 from assay.evaluation.checks import allow_python
 from assay.evaluation.comparison import failure_rates
-from assay.evaluation.results import SampleResult
-from assay.evaluation.runs import UserPage, user_page
+from assay.evaluation.runs import user_page
 from assay.factory.work import Work
 from assay.files.text import plural
 from assay.insights.history import SHARED
 from assay.insights.revalidation.analysis import Replayed
-from assay.insights.revalidation.cases import StoredCase, freeze
+from assay.insights.revalidation.cases import freeze
 from assay.insights.revalidation.forecast import attach_forecast
 from assay.insights.revalidation.recipes import left_out, likely_requests, promoted, rerun
 from assay.insights.revalidation.results import REVALIDATIONS, CellComparison, Revalidation
 from assay.insights.revalidation.setup import RevalidateInput, Setup, set_up
 from assay.insights.revalidation.targets import NO_CODE, OwnCode
 from assay.insights.revalidation.whole_cases import person_request
-from assay.jobs.kinds import JobKind
+from assay.jobs.kinds import FanOut, JobKind, Part
 from assay.jobs.store import Job
 from assay.llm.calls import PlannedCall, Request
 from assay.llm.gateway import Session
@@ -29,7 +28,6 @@ from assay.parallel import in_order
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.settings import Effort
-from assay.storage.ports import load_blob, store_once
 
 _FEW_USERS = 20
 _NAMED = 5
@@ -123,29 +121,33 @@ def only_recipes(runtime: Runtime, given: RevalidateInput) -> bool:
     return not VerdictStore(runtime.items).versions() and any(Registry(runtime).entries())
 
 
+def _prepare(runtime: Runtime, given: RevalidateInput, run: Job, session: Session) -> int:
+    if only_recipes(runtime, given):
+        return 0
+    setup = set_up(runtime, given, run.run_id, run.concurrency, NO_CODE, session)
+    if setup.stored is None:
+        freeze(runtime, setup.chosen, run.run_id)
+    return len(setup.cases)
+
+
+def _run_part(runtime: Runtime, given: RevalidateInput, run: Job, session: Session, part: Part) -> None:
+    setup = set_up(runtime, given, run.run_id, part.workers, NO_CODE, session)
+    run_with_checkpoints(session, setup.grid, _pages(setup, run), part.workers, part.share(len(setup.cases)))
+
+
+def _pages(setup: Setup, run: Job) -> list[str]:
+    return [user_page(each.folder, run.run_id) for each in setup.cases]
+
+
 def _replay(runtime: Runtime, run: Job, session: Session, setup: Setup) -> Replayed:
-    """A case's samples are stored as soon as it has them all, so a run that is continued goes on after it."""
     grid, names = setup.grid, list(setup.cells.everything)
-
-    def finished(stored: StoredCase) -> list[SampleResult]:
-        page = load_blob(runtime.blobs, user_page(stored.folder, run.run_id), UserPage)
-        return page.results if page and page.targets == names else []
-
-    by_case = in_order(finished, setup.cases, run.concurrency)
-    to_do = {at for at, results in enumerate(by_case) if not results}
-    for result in replace(grid, assigned=[to_do] * len(names)).run(session, run.concurrency):
-        (results := by_case[result.case]).append(result)
-        if len(results) == len(names) * len(grid.samples):
-            results.sort(key=lambda each: (each.target, each.sample))
-            page = UserPage(targets=names, results=results)
-            store_once(runtime.blobs, user_page(setup.cases[result.case].folder, run.run_id), page)
+    by_case = run_with_checkpoints(session, grid, _pages(setup, run), run.concurrency)
     # A case that was erased meanwhile counts as gone.
     present = in_order(lambda each: runtime.blobs.get(f"{each.folder}/case.json"), setup.cases, run.concurrency)
     replayed = Replayed(setup.cells, grid.cases, {}, {name: [] for name in names})
     for at in compress(range(len(setup.cases)), present):
         replayed.refs[at] = setup.cases[at].ref
         for result in by_case[at]:
-            result.case = at  # Those before it may have been erased since it was stored.
             replayed.results[names[result.target]].append(result)
     return replayed
 
@@ -174,6 +176,7 @@ REVALIDATE = JobKind(
     name="revalidate",
     input=RevalidateInput,
     work=revalidate,
+    fan_out=FanOut(prepare=_prepare, work=_run_part),
     calls=calls,
     result=REVALIDATIONS.get,
     roles=("author", "runner", "user", "judge"),

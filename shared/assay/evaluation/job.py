@@ -1,0 +1,148 @@
+"""`assay test` as a kind of job. Its input names a stored plan, so no file is read and no code of a user's is run."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from assay.core.prompts import Prompt
+from assay.errors import AssayError, InputError
+from assay.evaluation.cases import Case
+from assay.evaluation.checkpoints import run_with_checkpoints
+from assay.evaluation.evaluate import PassMark, evaluate
+from assay.evaluation.evidence import attach_results
+from assay.evaluation.grid import Grid
+from assay.evaluation.runs import load_evaluation, save_evaluation
+from assay.evaluation.session import ForgivingSession
+from assay.evaluation.sources import in_users_folders
+from assay.evaluation.targets import NamedTarget, PromptTarget
+from assay.jobs.kinds import FanOut, JobKind, Part
+from assay.jobs.store import Job, JobInput
+from assay.llm.calls import PlannedCall, Request
+from assay.llm.gateway import Session
+from assay.llm.ledger import run_spend
+from assay.parallel import in_order
+from assay.records import Record, digest
+from assay.registry.models import Version
+from assay.runtime import Runtime
+from assay.storage.ports import load_blob, store_once
+from assay.storage.users import EXPORTED
+
+_FOLDER = "evaluations"
+
+
+class EvaluationInput(JobInput):
+    plan: str = Field(pattern=r"^[0-9a-f]{32}$")
+    min_pass_rate: float = Field(default=1, ge=0, le=1)
+    allow_broken: int = Field(default=0, ge=0)
+
+
+class _PlannedTarget(BaseModel):
+    prompt: str
+    model: str
+    target: PromptTarget
+    words: Prompt
+    version: Version | None
+
+
+class _Plan(Record):
+    """A grid as it was when the job started, whichever version goes live meanwhile."""
+
+    cases: list[Case]
+    targets: list[_PlannedTarget]
+    assigned: list[list[int]]
+    samples: int
+    references: list[int]
+    pairs: list[tuple[int, int]]
+    files: list[str]
+    notes: list[str]
+
+
+def needs_command(grid: Grid) -> bool:
+    """Whether it holds more than prompts and cases: Python, an agent, tools, a workflow or a promptfoo config."""
+    return (
+        grid.own_tools is not None
+        or not all(isinstance(each.target, PromptTarget) for each in grid.targets)
+        or any(type(case) is not Case or any(check.runs_code for check in case.checks) for case in grid.cases)
+    )
+
+
+def store_plan(runtime: Runtime, grid: Grid, files: list[str], notes: list[str]) -> str:
+    """One with users' words is stored where it expires, and where any `forget` erases it."""
+    if needs_command(grid):
+        raise InputError("this test has a Python check or a workflow, so only `assay test` on your machine can run it")
+    plan = _Plan(
+        cases=grid.cases,
+        targets=[_PlannedTarget.model_validate(each, from_attributes=True) for each in grid.targets],
+        assigned=[sorted(each) for each in grid.assigned],
+        samples=len(grid.samples),
+        references=sorted(grid.references),
+        pairs=grid.pairs,
+        files=files,
+        notes=notes,
+    )
+    name = digest(plan)
+    store_once(runtime.blobs, _plan_key(name, of_users=any(case.source for case in grid.cases)), plan)
+    return name
+
+
+def _plan_key(name: str, *, of_users: bool) -> str:
+    return f"{f'{EXPORTED}/' if of_users else ''}{_FOLDER}/plans/{name}.json"
+
+
+def _load(runtime: Runtime, given: EvaluationInput) -> tuple[_Plan, Grid]:
+    found = (load_blob(runtime.blobs, _plan_key(given.plan, of_users=each), _Plan) for each in (False, True))
+    if (plan := next(filter(None, found), None)) is None:
+        raise InputError("the cases of this test have been erased or have expired; start it again")
+    fields: list[dict[str, Any]] = [dict(each) for each in plan.targets]
+    return plan, Grid(
+        cases=in_users_folders(runtime.blobs, runtime.items, plan.cases),
+        targets=[NamedTarget(**each) for each in fields],
+        assigned=[set(each) for each in plan.assigned],
+        samples=range(plan.samples),
+        references=set(plan.references),
+        pairs=plan.pairs,
+    )
+
+
+def _pages(grid: Grid, job: Job) -> list[str]:
+    folders = (f"{case.folder}/" if case.folder else "" for case in grid.cases)
+    return [f"{folder}{_FOLDER}/{job.run_id}/cases/{number}.json" for number, folder in enumerate(folders)]
+
+
+def _run_part(runtime: Runtime, given: EvaluationInput, job: Job, session: Session, part: Part) -> None:
+    _, grid = _load(runtime, given)
+    run_with_checkpoints(session, grid, _pages(grid, job), part.workers, part.share(len(grid.cases)))
+
+
+def _run(runtime: Runtime, given: EvaluationInput, job: Job, session: Session) -> str:
+    """A test that fails has done its work. One that met errors has not, and can be resumed."""
+    plan, grid = _load(runtime, given)
+    forgiving, pages = ForgivingSession(runtime.gateway, session), _pages(grid, job)
+    results = chain.from_iterable(run_with_checkpoints(forgiving, grid, pages, job.concurrency).values())
+    mark = PassMark(given.min_pass_rate, given.allow_broken)
+    evaluation = evaluate(forgiving, job.run_id, grid, mark, lambda result: None, results)
+    evaluation.files, evaluation.notes = plan.files, plan.notes
+    evaluation.cost_usd = run_spend(runtime.items, job.run_id).cost_usd
+    save_evaluation(runtime, evaluation)
+    attach_results(runtime, evaluation, grid.targets)
+    in_order(runtime.blobs.delete, pages, runtime.host.io_workers)
+    if evaluation.status == "error":
+        raise AssayError(evaluation.summary)
+    return evaluation.summary
+
+
+def _calls(runtime: Runtime, given: EvaluationInput) -> Iterator[Request | PlannedCall]:
+    return _load(runtime, given)[1].calls(runtime.gateway)
+
+
+TEST = JobKind(
+    name="test",
+    input=EvaluationInput,
+    work=_run,
+    fan_out=FanOut(prepare=lambda runtime, given, job, session: len(_load(runtime, given)[0].cases), work=_run_part),
+    calls=_calls,
+    result=load_evaluation,
+    roles=("runner", "user", "judge"),
+)
