@@ -38,9 +38,9 @@ NEEDS = {
     "plan": Needs("Get Put"),
     "generate": Needs(_ALL, models=("author",)),
     "synthesize": Needs(_ALL, models=("author",)),
-    "execute": Needs("Get Put", models=("runner",)),
+    "execute": Needs(_ALL, models=("runner", "user")),
     "judge": Needs(_ALL, models=("judge",)),
-    "promote": Needs(_ALL, deletes_items=True, models=("runner", "judge")),
+    "promote": Needs(_ALL, deletes_items=True, models=("runner", "user", "judge")),
     "finish": Needs("Get Put"),
     "ingest": Needs(_ALL, deletes_items=True, reads_conversations=True),
     "receive": Needs(_ALL, deletes_items=True, reads_conversations=True),
@@ -174,7 +174,7 @@ class Function(Construct):
         models = {(settings.provider_for(role), settings.model_for(role)) for role in needs.models}
         # Besides its roles' models: those that revalidation tries, a screen, frozen judges and saved questions'.
         judges = self._name in ("judge_conversations", "calibrate")
-        others = list(config.other_models) if judges or self._name in ("revalidate", "ask") else []
+        others = list(config.other_models) if judges or self._name in ("revalidate", "ask", "test") else []
         if judges and settings.conversations.screen_model:
             others.append(settings.conversations.screen_model)
         for provider, model in map(split_model, others):

@@ -15,7 +15,7 @@ from tests.support.templates import functions, grants, properties, resources, te
 
 STATEFUL = ("S3::Bucket", "DynamoDB::Table", "Kinesis::Stream", "SQS::Queue", "SecretsManager::Secret")
 CALL_MODELS = {"generate", "synthesize", "execute", "judge", "promote", "judge_conversations"}
-CALL_MODELS |= {"diagnose", "revalidate", "calibrate"}
+CALL_MODELS |= {"diagnose", "revalidate", "calibrate", "test"}
 
 
 def who_may(stacks, action, resource="", effect="Allow"):
@@ -118,7 +118,7 @@ def test_each_function_has_only_its_own_permissions(templates):
     assert who_may(prod, "sqs:ReceiveMessage") == {"judge_conversations"}
     assert who_may(prod, "bedrock:InvokeModel") == set()
     readers = who_may(prod, "s3:GetObject", "artifacts") - who_may(prod, "s3:GetObject", "/users/*", "Deny")
-    assert readers == {"ingest", "judge_conversations", "diagnose", "revalidate", "calibrate", "upgrade"}
+    assert readers == {"ingest", "judge_conversations", "diagnose", "revalidate", "calibrate", "test", "upgrade"}
     everything = {each for name in functions(prod) for each in grants(prod, name)}
     assert not [action for action, _ in everything if "*" in action or action.endswith("Scan")]
     assert {action.split(":")[0] for action, resource in everything if resource == "*"} == {"xray"}
@@ -151,8 +151,8 @@ def test_on_bedrock_a_function_may_invoke_its_own_model_and_needs_no_key(templat
     assert who_may(staging, "secretsmanager:GetSecretValue", "ApiKey") == set()
     assert who_may(staging, "bedrock:InvokeModel") == CALL_MODELS
     for arn in ("inference-profile/us.anthropic.claude-haiku", "*::foundation-model/anthropic.claude-haiku"):
-        assert who_may(staging, "bedrock:InvokeModel", arn) == {"execute", "promote", "revalidate"}
-    assert who_may(staging, "bedrock:InvokeModel", "opus") == {"revalidate", "calibrate", "judge_conversations"}
+        assert who_may(staging, "bedrock:InvokeModel", arn) == {"execute", "promote", "revalidate", "test"}
+    assert who_may(staging, "bedrock:InvokeModel", "opus") == {"revalidate", "calibrate", "test", "judge_conversations"}
 
 
 def test_an_existing_stream_is_read_and_none_is_made(templates):

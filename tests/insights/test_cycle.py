@@ -13,9 +13,9 @@ from assay.hosts.engine import execute
 from assay.insights.calibration.results import CALIBRATIONS, judge_evidence
 from assay.insights.diagnosis.results import DIAGNOSES, examples
 from assay.insights.revalidation.results import REVALIDATIONS, evidence
-from assay.jobs.definitions import single_task
 from assay.local.retention import expire
 from assay.records import now
+from assay.services.job_kinds import kind_named
 from assay.storage.users import conversation_key
 from tests.support.insights import DONE, NEW, PLANTED, PROMPT, conversation, everything_stored, land, replays, traffic
 from tests.support.retention import outlive
@@ -106,10 +106,10 @@ def test_a_prompt_that_only_one_user_recorded_is_erased_with_them(assay, model, 
 
 def test_each_state_machine_runs_on_empty_input_in_aws(aws_runtime, model):
     for job, advice in (("diagnose", "ingest"), ("revalidate", "ingest"), ("calibrate", "--export")):
-        ended = execute(single_task(job), {})
+        ended = execute(kind_named(job).definition(), {})
         assert (ended["error"], advice in ended["cause"]) == ("InputError", True)
     store_judged(aws_runtime, traffic(6))
-    said = {job: json.loads(execute(single_task(job), {})["output"]) for job in ("diagnose", "revalidate")}
+    said = {job: json.loads(execute(kind_named(job).definition(), {})["output"]) for job in ("diagnose", "revalidate")}
     assert said["diagnose"]["summary"] == "6 findings. task-left-incomplete: 3 users."
     assert said["revalidate"]["summary"] == "Replayed 6 cases."
     assert said["revalidate"]["cost_usd"] == REVALIDATIONS.latest(aws_runtime).cost_usd > 0
@@ -125,6 +125,6 @@ def store_judged(runtime, conversations):
 
 
 def test_no_state_machine_input_can_name_a_command(runtime):
-    ended = execute(single_task("revalidate"), {"agent": "touch ran"})
+    ended = execute(kind_named("revalidate").definition(), {"agent": "touch ran"})
     assert "agent: unknown field" in ended["cause"]
     assert not Path("ran").exists()

@@ -8,6 +8,7 @@ from assay.jobs.kinds import JobKind
 
 KINDS = {
     "factory": "assay.factory.job:FACTORY",
+    "test": "assay.evaluation.job:TEST",
     "diagnose": "assay.insights.diagnosis.job:DIAGNOSE",
     "topics": "assay.insights.topics.job:TOPICS",
     "ask": "assay.insights.asking.job:ASK",

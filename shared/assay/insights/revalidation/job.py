@@ -176,6 +176,7 @@ REVALIDATE = JobKind(
     name="revalidate",
     input=RevalidateInput,
     work=revalidate,
+    queries=True,
     fan_out=FanOut(prepare=_prepare, work=_run_part),
     calls=calls,
     result=REVALIDATIONS.get,
