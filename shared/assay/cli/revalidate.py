@@ -73,7 +73,7 @@ def revalidate(
     from assay.cli.revalidate_view import print_case, print_exported, print_revalidation
     from assay.files.documents import validate
     from assay.insights.revalidation.job import REVALIDATE
-    from assay.insights.revalidation.setup import RevalidateInput
+    from assay.insights.revalidation.options import RevalidateInput
     from assay.insights.selection import parse_selection
     from assay.services import revalidation as service
 

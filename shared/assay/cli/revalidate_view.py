@@ -11,6 +11,7 @@ from assay.core.messages import Message
 from assay.evaluation.results import SampleResult
 from assay.files.text import one_line, plural
 from assay.insights.revalidation.job import summary
+from assay.report.side_by_side import side_by_side
 from assay.report.view import Bullets
 from assay.report.views import revalidation as view
 from assay.services.revalidation import ExportedCases, ReplayedCase, RevalidationRun
@@ -19,7 +20,8 @@ from assay.services.revalidation import ExportedCases, ReplayedCase, Revalidatio
 def print_revalidation(ran: RevalidationRun) -> None:
     result, reasons = ran.revalidation, [[f"{count}: {reason}"] for reason, count in ran.unjudged.most_common(3)]
     unjudged = Bullets(f"{plural(ran.unjudged.total(), 'sample')} unjudged, and in no rate:", reasons)
-    show([*view.promoted_items(view.worst_first(result)), *view.cells(result), *view.comparisons(result), unjudged])
+    show([*view.promoted_items(view.worst_first(result)), *view.cells(result), *view.comparisons(result)])
+    show([*view.trust(result), unjudged])
     print_ending(result)
     say(summary(result))
 
@@ -31,12 +33,25 @@ def print_case(found: ReplayedCase, as_json: bool) -> None:
         print_json({"run_id": found.run_id, "case": case, "cells": cells})
         return
     say(f'{ref.conversation_id} in {found.run_id}\n{case.summary}\nEvidence: "{case.quote}"')
+    if beside := side_by_side(replays.items()):
+        say(f"\nIn every cell\n{_transcript(beside.shared)}")
+        for side in beside.sides:
+            say(f"\n{side.heading}, sample {side.shown.sample + 1}\n  {_outcome(side.shown)}\n{_transcript(side.rest)}")
+        return
     say(f"\nThe recorded turn, message {len(case.messages)}\n{indent(message_text(case.original), '    ')}")
     for cell, samples in replays.items():
         say(f"\n{cell}")
         for each in samples:
-            outcome = "unjudged" if each.status == "error" else each.status
-            say(f"  {outcome}: {one_line(each.critique, 500)}\n{indent(each.reply, '    ')}")
+            say(f"  {_outcome(each)}\n{indent(each.reply, '    ')}")
+
+
+def _outcome(sample: SampleResult) -> str:
+    return f"{'unjudged' if sample.status == 'error' else sample.status}: {one_line(sample.critique, 500)}"
+
+
+def _transcript(messages: list[Message]) -> str:
+    lines = (f"{each.role}{f' ({each.source})' if each.source else ''}: {message_text(each, 500)}" for each in messages)
+    return indent("\n".join(lines), "    ")
 
 
 def _replay_json(sample: SampleResult) -> dict[str, object]:
@@ -46,7 +61,8 @@ def _replay_json(sample: SampleResult) -> dict[str, object]:
         "latency_ms": sample.latency_ms or 0
     }
     state = {"failed": sample.failed(), "retry": sample.retry, "answered": sample.error is None}
-    return {"text": text, "critique": sample.critique, **state, **flags, **use}
+    transcript = sample.model_dump(include={"messages"})
+    return {"text": text, "critique": sample.critique, **state, **flags, **use, **transcript}
 
 
 def print_exported(exported: ExportedCases, as_json: bool) -> None:

@@ -119,7 +119,6 @@ class RecordedTurn(AsTyped):
     """The finding's evidence, or the user's confirmation."""
     policy: str = Field(default="", exclude_if=_empty, coerce_numbers_to_str=True)
     """The hash of the conversation's system prompt, if that may stand in for a policy."""
-    system: str = Field(default="", exclude=True)
 
 
 class Case(AsTyped):

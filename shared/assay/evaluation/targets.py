@@ -42,8 +42,6 @@ class PromptTarget:
     """Another value asks afresh."""
     stores_replies: bool = True
     """Off for a user's own input, which is neither kept nor answered from storage."""
-    as_recorded: bool = False
-    """Each case runs under the system prompt of its own conversation."""
 
     def on(self, model: str | None) -> Self:
         """`model` may name its provider, as in `openai:gpt-5`."""
@@ -72,7 +70,7 @@ class PromptTarget:
             raise Unsupported("the prompt has no template, so each case needs `messages` or a `user`")
         return Request(
             role="runner",
-            system=case.recorded.system if self.as_recorded and case.recorded else system,
+            system=system,
             history=history,
             user=user,
             tools=case.offered(prompt.tools),

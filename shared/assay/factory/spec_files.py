@@ -74,10 +74,11 @@ def read_spec(entry: Any, source: str, number: int, fetch: FetchFile | None) -> 
 
 
 def _read_export(entry: dict[str, Any], source: str, locate: Locate, folder: Path | None) -> RecipeSpec:
-    """A chat prompt with cases from users' conversations. Their words are text, so only `system` may name a file."""
+    """A chat prompt with cases from users' conversations. Their words are text, so no case may name a file."""
     system, name = entry.get("system") or None, re.sub(r"^\W+|[^\w.-]+", "_", Path(source).name)[-120:]
     if is_reference(system):
         system = read_text(locate(file_name(system))) or None
+    entry |= {key: _read_field(key, entry[key], locate, source) for key in ("policy", "rubric") if key in entry}
     spec = validate(RecipeSpec, {"id": name, "inputs": [], **entry, "kind": "recipe", "system": system}, source)
     spec.checks = prepare(spec.checks, folder)
     for case in spec.cases:

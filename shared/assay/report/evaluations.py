@@ -7,6 +7,7 @@ from assay.evaluation.results import SampleResult
 from assay.evaluation.runs import Evaluation, EvaluationSummary, list_evaluations, load_evaluation
 from assay.files.text import one_line
 from assay.report.runs import RecentRuns, recent_runs
+from assay.report.side_by_side import SideBySide, side_by_side
 from assay.report.site import Page, Site
 from assay.report.views import evaluation as view
 
@@ -23,6 +24,7 @@ class GridRow:
     cells: list[list[SampleResult]]
     """For each target, its samples."""
     states: list[str]
+    beside: SideBySide | None
 
 
 def evaluations(site: Site) -> RecentRuns[EvaluationSummary]:
@@ -52,5 +54,6 @@ def _rows(result: Evaluation) -> list[GridRow]:
         found: set[str] = {sample.status for cell in tested for sample in cell}
         found = (found - {"passed"} or found) | {state for state, cases in marked.items() if number in cases}
         states = [state for state in STATES if state in found]
-        rows.append(GridRow(number + 1, result.case_name(number, 90), case, cells, states))
+        beside = side_by_side(zip((each.name for each in result.targets), cells, strict=True))
+        rows.append(GridRow(number + 1, result.case_name(number, 90), case, cells, states, beside))
     return sorted(rows, key=lambda row: STATES.index(row.states[0]) if row.states else len(STATES))

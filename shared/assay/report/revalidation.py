@@ -23,6 +23,7 @@ from assay.report import cases
 from assay.report.addresses import item_page, slug
 from assay.report.cases import CaseTable
 from assay.report.runs import RecentRuns, recent_runs
+from assay.report.side_by_side import SideBySide, side_by_side
 from assay.report.site import Page, Site
 from assay.report.views import revalidation as view
 
@@ -41,6 +42,9 @@ class ReplayView:
     def recorded(self) -> str:
         return message_text(self.case.original)
 
+    def beside(self, headings: dict[str, str]) -> SideBySide | None:
+        return side_by_side((headings.get(name, name), self.replays[name]) for name in self.ref.cells)
+
 
 def revalidations(site: Site) -> RecentRuns[Revalidation]:
     return recent_runs(site, REVALIDATIONS.all(site.runtime), _subject)
@@ -49,6 +53,8 @@ def revalidations(site: Site) -> RecentRuns[Revalidation]:
 def _subject(result: Revalidation) -> str:
     if result.recipes:
         return "Promoted items"
+    if result.whole:
+        return "Whole conversations"
     return "Replayed conversations" if result.comparisons else "Instructions" if result.ablations else "Baseline"
 
 
@@ -70,7 +76,7 @@ def revalidation_page(site: Site, runs: RecentRuns[Revalidation], result: Revali
         return f"#rerun-{slug(rerun.id)}" if site.full or rerun in reruns[:MOST_RERUNS] else item_page(rerun.id)
 
     values = {
-        "figures": [*view.comparisons(result), *view.promoted_items(reruns, link)],
+        "figures": [*view.comparisons(result), *view.trust(result), *view.promoted_items(reruns, link)],
         "cells": view.cells(result),
         "runs": runs,
         "result": result,

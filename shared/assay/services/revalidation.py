@@ -24,17 +24,12 @@ from assay.files.text import one_line
 from assay.insights.inputs import recorded_prompt, store_prompt
 from assay.insights.revalidation import job
 from assay.insights.revalidation.cases import KeptCase, keep, kept_case
+from assay.insights.revalidation.choosing import choose_cases
 from assay.insights.revalidation.export import regression_file, whole_file
+from assay.insights.revalidation.options import RevalidateInput, prompts_of
 from assay.insights.revalidation.picking import case_to_keep
 from assay.insights.revalidation.results import REVALIDATIONS, CaseRef, RegressionCase, Replays, Revalidation, evidence
-from assay.insights.revalidation.setup import (
-    RevalidateInput,
-    choose_cases,
-    described,
-    one_for_each_conversation,
-    prompts_of,
-    standard_of,
-)
+from assay.insights.revalidation.setup import described, one_for_each_conversation, standard_of
 from assay.insights.revalidation.targets import OwnCode
 from assay.jobs.store import Job
 from assay.llm.gateway import Session
@@ -84,6 +79,7 @@ class CodeOptions:
 
 
 NO_OPTIONS = CodeOptions()
+_FILES = ("system", "policy")
 _SPEC = re.compile(r"^system:", re.MULTILINE)
 
 
@@ -192,13 +188,13 @@ def export_cases(runtime: Runtime, given: RevalidateInput, path: Path) -> Export
 
 
 def _kept_fields(path: Path) -> dict[str, str]:
-    """An earlier export's `id` and `system: file://…`, or the tests would go back to the recorded prompt unnoticed."""
+    """An earlier export's `id` and `file://` fields, or the tests would go back to the recorded prompt unnoticed."""
     documents = parse_documents(read_spec_file(path), str(path)) if path.exists() else []
     if not documents:
         return {}
     if not (isinstance(old := documents[0], dict) and old.get("kind") == "regression"):
         raise InputError(f"--export {path}: the file holds something other than regression cases; choose another name")
-    return {name: value for name, value in old.items() if name == "id" or (name == "system" and is_reference(value))}
+    return {name: value for name, value in old.items() if name == "id" or (name in _FILES and is_reference(value))}
 
 
 def _check_code(given: RevalidateInput, code: CodeOptions) -> None:

@@ -8,11 +8,12 @@ from pathlib import Path
 from assay.core.prompts import PromptRef
 from assay.errors import InputError
 from assay.evaluation.cases import Check
+from assay.evaluation.checks.conversation import conversation_check, judged_whole
 from assay.evaluation.suites import Suite
 from assay.evaluation.targets import NamedTarget
 from assay.factory.catalog import read_catalog, read_spec_file
 from assay.factory.results import Body
-from assay.factory.specs import Spec
+from assay.factory.specs import RecipeSpec, Spec
 from assay.factory.targets import body_of, named_target
 from assay.factory.versions import Versions, version_of
 from assay.factory.work import runner_of
@@ -128,6 +129,9 @@ def _of_spec(
             [case.model_copy(update={"checks": [*case.checks, ruling]}) for case in cases],
             [*shared, ruling],
         )
+    if isinstance(spec, RecipeSpec) and any(case.user for case in cases):
+        judge = conversation_check(spec.policy, spec.rubric)
+        cases = [judged_whole(case, judge) for case in cases]
     targets = _targets(runtime, spec.id, spec, body, models)
     return Suite(
         name=spec.id, cases=cases, targets=targets, input_schema=body.input_schema, shared_checks=shared, notes=notes

@@ -9,7 +9,7 @@ from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.models import Finding
 from assay.conversations.judging.rubric import Rubric
 from assay.conversations.models import Conversation
-from assay.evaluation.cases import Check
+from assay.evaluation.cases import Case, Check
 from assay.evaluation.checks.base import CannotCheck, Observation, Subject, part, text_value
 from assay.files.documents import problems
 from assay.llm import prices
@@ -21,13 +21,21 @@ _LIKELY_TOKENS = 1500
 
 
 def conversation_check(policy: str | None, rubric: Rubric | None) -> Check:
-    """What is None comes from the settings."""
+    """With neither, the settings' standard applies. With either, their policy is another agent's, and stays out."""
     return Check(type=TYPE, value=policy, config={"rubric": rubric.model_dump()} if rubric else {})
+
+
+def judged_whole(case: Case, check: Check) -> Case:
+    """A whole conversation is always judged, beside its own checks."""
+    has_one = any(each.base_type == TYPE for own in case.checks for each in own.with_members())
+    return case.model_copy(update={"checks": [*case.checks, check]}) if case.user and not has_one else case
 
 
 def own_standard(check: Check) -> dict[str, object]:
     """The fields of the judge's definition that the check replaces."""
-    own: dict[str, object] = {} if check.value is None else {"policy": check.value and text_value(check.value)}
+    if check.value is None and "rubric" not in check.config:
+        return {}
+    own: dict[str, object] = {"policy": check.value and text_value(check.value)}
     try:
         return own | ({"rubric": Rubric.model_validate(check.config["rubric"])} if "rubric" in check.config else {})
     except ValidationError as error:

@@ -53,9 +53,7 @@ class StoredCase:
 
     def for_test(self, *checks: Check) -> Case:
         own = self.case
-        recorded = RecordedTurn(
-            kind=own.kind, turn=own.original, summary=own.summary, quote=own.quote, system=own.system_prompt or ""
-        )
+        recorded = RecordedTurn(kind=own.kind, turn=own.original, summary=own.summary, quote=own.quote)
         return Case(
             messages=own.messages,
             tools=own.tools,

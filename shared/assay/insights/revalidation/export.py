@@ -67,7 +67,7 @@ def whole_file(
     bundled = rubric.name in BUNDLED_NAMES and rubric == load_rubric(Path(rubric.name))
     judged_by = {"rubric": rubric.name if bundled else rubric.model_dump()}
     judged_by |= {"policy": standard.policy} if standard.policy else {}
-    document = {"kind": "regression", **prompt, "tools": shared, **judged_by, "cases": rows}
+    document = {"kind": "regression", **judged_by, **prompt, "tools": shared, "cases": rows}
     return _HEAD + to_yaml(redactor.json(document, by_name=False))
 
 

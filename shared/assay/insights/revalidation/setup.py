@@ -1,97 +1,33 @@
-"""What a revalidation is asked to do, and the cases and grid that follow from it."""
+"""From a revalidation's options to its cells, and the grid that fills them."""
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Annotated, Self, cast
-
-from pydantic import Field, model_validator
+from typing import cast
 
 from assay.conversations.judging.frozen import standard_for
 from assay.conversations.judging.shared_policy import shared_lines
 from assay.conversations.judging.standard import Standard
-from assay.conversations.judging.verdicts import VerdictStore
 from assay.core.prompts import Prompt, PromptRef
 from assay.errors import AssayError, InputError
 from assay.evaluation.cases import Case, Check
 from assay.evaluation.checks.conversation import conversation_check
 from assay.evaluation.grid import Grid
 from assay.evaluation.targets import NamedTarget
-from assay.experiments.store import ExperimentStore
-from assay.files.text import did_you_mean, plural
+from assay.files.text import plural
 from assay.insights.history import SHARED
-from assay.insights.inputs import InputId, PromptFile, SystemPrompt, get_input, recorded_prompt
-from assay.insights.revalidation.cases import MAX_CASES, RegressionSet, StoredCase, kept_refs, load_cases, stored_set
+from assay.insights.inputs import SystemPrompt, recorded_prompt
+from assay.insights.revalidation.cases import RegressionSet, StoredCase
 from assay.insights.revalidation.cells import Cells, Configuration, plan
-from assay.insights.revalidation.picking import complaint_of, pick_cases, with_known_tools
+from assay.insights.revalidation.choosing import choose_cases
+from assay.insights.revalidation.options import RevalidateInput, prompts_of
 from assay.insights.revalidation.targets import CellTarget, OwnCode, logged_prompts
 from assay.insights.revalidation.whole_cases import Person, whole_case, whole_cases
-from assay.insights.selection import NothingJudged, Selection
-from assay.jobs.store import JobInput
 from assay.llm.gateway import Session
-from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.settings import Effort
 
-DEFAULT_CASES = 100
 MAX_REPLAYS = 50_000
-VersionLabel = Annotated[str, Field(pattern=r"^\S{1,120}@\d{1,9}$")]
 _UNKNOWN_PERSON = Person(goal="(not described yet)", knows=[], style="", insists=[])
-
-
-class RevalidateInput(JobInput):
-    model: str | None = None
-    baseline_model: str | None = None
-    prompt: InputId | None = None
-    baseline_prompt: InputId | None = None
-    version: VersionLabel | None = None
-    baseline_version: VersionLabel | None = None
-    """A registered version such as `support/agent@3`, in place of a prompt's file."""
-    whole: bool = False
-    experiment: str | None = None
-    candidate: str | None = None
-    efforts: list[Effort] = []
-    baseline_effort: Effort | None = None
-    samples: int = Field(default=3, ge=1, le=20)
-    seed: int = 0
-    ablate: bool = False
-    recipes: bool = False
-    regression_set: int | None = Field(default=None, ge=1)
-    rebuild: bool = False
-    selection: Selection = Selection()
-    cases: int | None = Field(default=None, ge=1, le=MAX_CASES)
-
-    @property
-    def builds(self) -> bool:
-        return self.rebuild or self.cases is not None or self.selection != Selection()
-
-    @property
-    def about_prompts(self) -> bool:
-        return self.names_prompts or bool(self.experiment or self.ablate)
-
-    @property
-    def names_prompts(self) -> bool:
-        return bool(self.prompt or self.baseline_prompt or self.version or self.baseline_version)
-
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        if bool(self.experiment) != bool(self.candidate):
-            raise ValueError("give --experiment and --candidate together")
-        if (self.prompt and self.version) or (self.baseline_prompt and self.baseline_version):
-            raise ValueError("give a prompt as a file or as a version, not as both")
-        if self.experiment and self.names_prompts:
-            raise ValueError("an experiment gives both prompts; drop --prompt and --baseline-prompt")
-        if self.regression_set and self.builds:
-            raise ValueError("--set replays a set as it was built; drop it, or the options that build a new one")
-        if self.ablate and len(set(self.efforts)) > 1:
-            raise ValueError("--ablate takes one configuration; give --effort once")
-        replays = (
-            self.about_prompts or self.builds or self.regression_set or self.baseline_model or self.baseline_effort
-        )
-        if self.recipes and (replays or self.whole):
-            raise ValueError(
-                "--recipes reruns stored cases against the gate; it takes only --model, --effort and --seed"
-            )
-        return self
 
 
 @dataclass(frozen=True)
@@ -187,113 +123,6 @@ def described(
     if lost := sum(case is None for case in made):
         notes.append(f"Left out: {plural(lost, 'conversation')} whose person the author could not describe.")
     return [each for each, case in zip(cases, made, strict=True) if case], list(filter(None, made))
-
-
-def choose_cases(
-    runtime: Runtime, given: RevalidateInput, run_id: str, workers: int
-) -> tuple[RegressionSet | None, list[StoredCase], list[str]]:
-    """The stored set, or None for a new one; its cases; and notes on them."""
-    stored = stored_set(runtime, given.regression_set)
-    complaint = complaint_of(runtime, _candidates(runtime, given))
-    # A run that is continued keeps the set that it built, whatever has arrived since.
-    is_fixed = stored is not None and (given.regression_set is not None or stored.built_by == run_id)
-    selection = given.selection if is_fixed else _of_one_agent(runtime, given)
-
-    def is_its(case: StoredCase) -> bool:
-        return is_fixed or selection.prompt_id in (None, case.conversation.prompt_id)
-
-    kept = [] if is_fixed else list(filter(is_its, load_cases(runtime, kept_refs(runtime), workers)))
-    cases = load_cases(runtime, stored.cases, workers) if stored and (is_fixed or not given.builds) else []
-    if stored and (is_fixed or not given.builds) and all(map(is_its, cases)):
-        most = MAX_CASES
-        if not cases and not kept:
-            raise InputError(
-                f"every case of regression set {stored.version} has been erased or has expired; use --rebuild"
-            )
-        # A set of complaints alone, which the baseline fails too, has nothing that could regress.
-        if not is_fixed and all(each.ref.kind == "complaint" for each in cases):
-            cases += pick_cases(
-                runtime, selection, min(len(cases), most - len(cases)), {}, complaints=False, whole=given.whole
-            )
-        if any(each.ref not in stored.cases for each in [*kept, *cases]):
-            stored = None
-    else:
-        stored, most = None, given.cases or DEFAULT_CASES
-        cases = pick_cases(runtime, selection, most, complaint, whole=given.whole)
-    if stored is None:
-        chosen = {each.ref.conversation_id for each in kept}
-        others = [each for each in cases if each.ref.conversation_id not in chosen]
-        cases = sorted([*kept, *others[: max(most - len(kept), 0)]], key=lambda each: each.ref.id)
-    if not cases:
-        raise NothingJudged(
-            f"no judged conversation{given.selection.describe()} has a turn of the agent after a user's message, "
-            "so there is nothing to replay. Ingest more, or widen the selection"
-        )
-    notes = []
-    if complaint and not any(each.ref.conversation_id in complaint for each in cases):
-        notes.append(
-            f"No case is of the complaint that {given.candidate} is meant to fix; --rebuild takes those first."
-        )
-    return stored, with_known_tools(cases), notes
-
-
-def _of_one_agent(runtime: Runtime, given: RevalidateInput) -> Selection:
-    """A version is tested on its own prompt's conversations, if any log names that prompt."""
-    selection, verdicts = given.selection, VerdictStore(runtime.items)
-    ref = prompts_of(runtime, given)[2] or PromptRef.parse(given.baseline_version or "")
-    if ref and not selection.prompt_id:
-        judged = (each for judge in verdicts.versions() for each in verdicts.read(judge.version))
-        if any(each.prompt_id == ref.id for each in judged):
-            return selection.model_copy(update={"prompt_id": ref.id})
-    if selection.prompt_id or not verdicts.versions():
-        return selection
-    return selection.model_copy(update={"prompt_id": selection.judge(runtime).prompt_id})
-
-
-def _candidates(runtime: Runtime, given: RevalidateInput) -> list[str]:
-    """The candidate under test and, for a combined cohort, its parts."""
-    if not (given.experiment and given.candidate):
-        return []
-    store = ExperimentStore(runtime)
-    combined = store.definition(store.get(given.experiment)).design.combined
-    return [
-        given.candidate,
-        *(name for cohort in combined if cohort.name == given.candidate for name in cohort.candidates),
-    ]
-
-
-def prompts_of(runtime: Runtime, given: RevalidateInput) -> tuple[Prompt | None, Prompt | None, PromptRef | None]:
-    """The control, the new prompt, and the registered version that the new one is."""
-
-    def one(file: str | None, label: str | None) -> Prompt | None:
-        if (ref := PromptRef.parse(label or "")) is None:
-            return Prompt(system=get_input(runtime.blobs, file, PromptFile).text) if file else None
-        version = Registry(runtime).version(ref.id, ref.version)
-        if version.workflow or version.prompt.template or version.prompt.inputs:
-            raise InputError(f"{ref} takes inputs, which a logged conversation does not have; use `assay test`")
-        return version.prompt
-
-    if not (given.experiment and given.candidate):
-        control = one(given.baseline_prompt, given.baseline_version)
-        return control, one(given.prompt, given.version), PromptRef.parse(given.version or "")
-    store = ExperimentStore(runtime)
-    first, *others = store.definition(store.get(given.experiment)).variants
-    variants = {each.name: each for each in others}
-    if given.candidate not in variants:
-        hint = did_you_mean(given.candidate, variants)
-        raise InputError(f"{given.experiment} has no candidate {given.candidate}{hint}; it has {', '.join(variants)}")
-    candidate = variants[given.candidate]
-    control, new = (
-        one(None, str(each.ref)) if each.ref else None if each.prompt is None else Prompt(system=each.prompt)
-        for each in (first, candidate)
-    )
-    if _words(new) == _words(control):
-        raise InputError(f"{given.candidate} does not change the prompt; compare models or efforts by their options")
-    return control, new, candidate.ref
-
-
-def _words(prompt: Prompt | None) -> str | None:
-    return prompt.text if prompt else None
 
 
 def _effort(prompt: Prompt | None) -> Effort | None:

@@ -6,6 +6,7 @@ from assay.evaluation.runs import SMALL_JUDGE, Evaluation
 from assay.files.text import one_line
 from assay.llm.prices import dollars
 from assay.report.view import Bullets, Line, Notice, Section, Table, Text, View, badge, first
+from assay.report.views.reruns import whole_conversations
 from assay.report.wording import money, number, share
 
 _LISTED = 10
@@ -32,6 +33,7 @@ def _cost(cost_usd: float | None) -> str:
 def outcomes(run: Evaluation, *, name_cases: bool = True) -> View:
     """A page has every case in full, and so names none here."""
     results = run.by_target_and_case()
+    yield from whole_conversations((each.name, each.reruns) for each in run.targets)
 
     def cases(title: str, target: int, numbers: Sequence[int]) -> Bullets:
         items: list[list[Line]] = []

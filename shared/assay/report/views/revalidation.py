@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from assay.evaluation.paired import Paired
+from assay.evaluation.runs import DIRECTIONAL
 from assay.files.text import one_line, plural
 from assay.insights.revalidation.results import CellComparison, RecipeResult, Revalidation
-from assay.report.view import Line, Section, Table, Text, View, badge
+from assay.report.view import Line, Notice, Section, Table, Text, View, badge
+from assay.report.views.reruns import whole_conversations
 from assay.report.wording import estimate, label, number, percent, points, score
 
 WORST_FIRST: Final = ("regressed", "still_failing", "unjudged", "fixed", "unchanged")
@@ -35,6 +37,8 @@ def _comparison(result: Revalidation, each: CellComparison) -> View:
     yield tuple(piece for one in badges for piece in (", ", one))[1:]
     rows = [[label(name), badge(test.conclusion), *_paired(test)] for name, test in each.metrics.items()]
     yield Table(each.title, ["Metric", "Conclusion", *_PAIRED], rows, left=2)
+    if each.directional:
+        yield Notice(DIRECTIONAL)
     if worse := [*dict.fromkeys(case.conversation_id for case in result.cases if each.changes[case.id] == "regressed")]:
         more = f" and {len(worse) - _LISTED} more" if worse[_LISTED:] else ""
         yield f"Regressed: {', '.join(worse[:_LISTED])}{more}. `assay revalidate --case ID` shows the turns."
@@ -44,6 +48,12 @@ def _paired(test: Paired) -> list[Line]:
     cases = Text(f"{test.cases:,}", detail=plural(test.users, "user"))
     p_value = "<0.001" if test.p_value < 0.001 else f"{test.p_value:.3f}"
     return [cases, percent(test.before), percent(test.after), estimate(test.difference, test.interval, points), p_value]
+
+
+def trust(result: Revalidation) -> View:
+    if result.reproduction:
+        figures = whole_conversations((each.name, each.reruns) for each in result.cells)
+        yield Section("How far to trust the simulation", [result.reproduction.describe(), *figures])
 
 
 def cells(result: Revalidation) -> View:
@@ -63,7 +73,8 @@ def cells(result: Revalidation) -> View:
         ]
         for each in result.cells
     ]
-    columns = ["Cell", "Judged", "Failed", "Quality issue", "Dissat. risk", "Tokens in", "out", "ms", "$ a turn"]
+    cost = "$ each" if result.whole else "$ a turn"
+    columns = ["Cell", "Judged", "Failed", "Quality issue", "Dissat. risk", "Tokens in", "out", "ms", cost]
     if rows:
         yield Section("Configurations", [lead, Table("Configurations", columns, rows)])
 

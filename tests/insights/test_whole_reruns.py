@@ -1,0 +1,105 @@
+from pathlib import Path
+
+import pytest
+import yaml
+
+from assay.report.side_by_side import side_by_side
+from assay.services.revalidation import replayed_case
+from benchmarks.reruns import conclusive_share
+from tests.support import box_office
+from tests.support.box_office import FINDING, PROMISE, REFUSAL, play_box_office, start_example
+from tests.support.insights import asks
+from tests.support.pages import words_of
+from tests.support.standin import Say
+
+FIX = ("revalidate", "--whole", "--prompt", "box-office@2", "--samples", "1")
+
+
+@pytest.fixture
+def model(model):
+    return play_box_office(model)
+
+
+def test_a_fix_is_proved_on_logged_conversations_and_kept_as_a_forecast(assay, model, runtime):
+    start_example(assay, logs=36)
+    counted = assay("query", "select count(*), count_if(quality_issue) from verdicts").out
+    production = {call.system for call in model.calls}
+    model.calls.clear()
+
+    result = assay(*FIX, "--cases", "24", "--tools", "tools.py", "--json").json
+
+    [compared] = result["comparisons"]
+    assert compared["metrics"]["failed"]["conclusion"] == "better" and not compared["directional"]
+    assert (compared["counts"]["fixed"], compared["counts"]["regressed"]) == (12, 0)
+    assert result["reproduction"] == {"flagged": 12, "flagged_again": 12, "clean": 12, "clean_again": 12}
+    assert [(cell["reruns"]["pass_k"], cell["reruns"]["invented"]) for cell in result["cells"]] == [(0.5, 0), (1, 0)]
+    assert {call.system for call in model.calls if asks("confirmations")(call)} == production
+    assert assay("query", "select count(*), count_if(quality_issue) from verdicts").out == counted
+    assert "50% failed before and 0% after" in assay("registry", "show", "box-office", "--version", "2").out
+
+    model.calls.clear()
+    again = assay(*FIX, "--tools", "tools.py")
+    assert "failed again in 12 of 12" in again.out and "is better than" in again.out and not model.calls
+
+    beside = side_by_side(replayed_case(runtime, "chat-2").replays.items())
+    assert beside.shared[-1].source == "own"
+    assert [side.rest[-1].content for side in beside.sides] == [PROMISE, REFUSAL]
+    assert "tool (own)" in assay("revalidate", "--case", "chat-2").out
+    assay("report", "--out", "site")
+    page = words_of(Path("site/revalidation.html").read_text())
+    assert "They are the same for" in page and REFUSAL in page and FINDING in page
+
+
+def test_a_conclusion_that_needs_invented_data_is_directional(assay, model):
+    start_example(assay, logs=36)
+
+    def reads_what_was_not_recorded(call):
+        if call.schema is None and len(call.messages) == 1:
+            return Say(tool_calls=[("list_performances", {"show": "Another"})])
+        return None
+
+    model.on(lambda call: True, reads_what_was_not_recorded)
+    ran = assay(*FIX, "--cases", "24")
+
+    assert "is better than" in ran.out and "(directional)" in ran.out and "24 of 24" in ran.out
+    assert "forecast passed" not in assay("registry", "show", "box-office", "--version", "2").out
+
+
+def test_an_exported_case_holds_nothing_from_the_agent_or_the_verdict(assay, model):
+    start_example(assay, logs=6)
+
+    def careless(call):
+        """It copies a price that only the agent named, until it is told not to."""
+        person = box_office.person(call)
+        return person if "could not be used" in call.user else person | {"insists": ["Getting 112 dollars back."]}
+
+    model.on(asks("insists"), careless)
+    model.calls.clear()
+    ran = assay("revalidate", "--whole", "--export", "whole.yaml")
+
+    assert ran.status == 0, ran.err
+    text = Path("whole.yaml").read_text()
+    [case] = [each for each in yaml.safe_load(text)["cases"] if each["user"]["knows"] == ["The code is LT101."]]
+    assert [each["name"] for each in case["tool_results"]] == ["get_booking", "cancel_booking"]
+    assert case["user"]["opening"] in Path("logs.jsonl").read_text()
+    assert not [word for word in ("112 dollars", FINDING, "complaint", "claim_accuracy", "chat-") if word in text]
+    assert not [call for call in model.calls if FINDING in call.user or '"fare"' in call.user]
+
+    tested = assay("test", "whole.yaml", "--json").json
+    assert (tested["targets"][0]["passed"], tested["targets"][0]["failed"]) == (3, 3)
+    assert "A saver booking is never refunded" in model.calls[-1].system
+    assay("report", "--out", "site")
+    assert PROMISE in words_of(Path("site/tests.html").read_text())
+
+
+def test_options_that_cannot_work_are_refused(assay, model):
+    assay("init", "--example")
+
+    assert "add --whole" in assay("revalidate", "--tools", "tools.py").err
+    assert "assay registry add" in assay("revalidate", "--whole", "--prompt", "agent.yaml").err
+    assert not model.calls
+
+
+def test_a_noisy_agent_is_called_worse_only_when_it_is():
+    assert conclusive_share(cases=12, samples=1, rounds=20) == 0
+    assert conclusive_share(cases=20, samples=1, rounds=2, harm=1) == 1
