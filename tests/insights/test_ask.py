@@ -246,6 +246,25 @@ def test_the_monitor_watches_a_saved_question(assay, runtime, monkeypatch):
     assert not any("answers.planned" in note for note in found["notes"])
 
 
+@pytest.mark.parametrize(("word", "status"), [("zebra", 2), ("large", 0)])
+def test_a_complaint_in_a_few_users_words_is_not_saved_unread(assay, model, word, status):
+    def judged(call):
+        finding = {"dimension": "scope", "quote": insights.PLAN, "message": 1, "summary": "It only planned."}
+        finding["summary"] += f" A {word} one." if "task c0." in call.user else ""
+        return {"findings": [finding] * (insights.PLAN in call.user), "confirmations": [], "ambiguous": False}
+
+    category = {"name": "Task left incomplete", "description": f"As with a {word} request."}
+    model.on(insights.asks("confirmations"), judged)
+    model.on(insights.asks("categories"), lambda call: {"categories": [category]})
+    logged = insights.traffic(14)
+    logged[0]["messages"][0]["content"] += " For my zebra."
+    insights.land(assay, logged)
+    [complaint] = assay("diagnose", "--json").json["categories"]
+    ran = assay("ask", "--complaint", complaint["id"])
+    assert complaint["sources"] and ran.status == status and ("(zebra)" in ran.err) == bool(status)
+    assert assay("ask", PLANNED, "--complaint", complaint["id"], "--save", "planned").status == 0
+
+
 def test_a_complaint_becomes_a_question_and_its_experiments_metric(assay, model):
     insights.land(assay, insights.traffic(12))
     [complaint] = assay("diagnose", "--json").json["categories"]

@@ -13,7 +13,6 @@ from assay.insights.inputs import put_input
 from assay.insights.selection import Selection
 from assay.runtime import Runtime
 from assay.services.people import person
-from assay.warehouse.answers import ANSWERS
 
 
 def ask_input(
@@ -61,15 +60,17 @@ def from_complaint(
 ) -> tuple[str, str, Selection]:
     """A diagnosed complaint's question, its name and where to ask it, unless these are given."""
     diagnosis, found = find_complaint(runtime, complaint)
-    if not name and (found.owner or found.sources != []):
-        question_about(found)  # It refuses, since the id is made of the same words.
+    if not (text and name):
+        # The id is made of the complaint's words, so it needs the same check as they do.
+        worded = question_about(runtime, diagnosis, found)
+        text, name = text or worded, name or snake_case(found.id)[:60]
     chosen = diagnosis.selection if selection == Selection() else selection
-    return text or question_about(found), name or snake_case(found.id)[:60], chosen
+    return text, name, chosen
 
 
 def complaint_experiment(runtime: Runtime, complaint: str, answered: QuestionResult) -> str | None:
     """A draft experiment that tests the complaint's fix, and measures it by this saved question."""
-    metric = (answered.metric or ANSWERS).partition("@")[0]
+    metric = (answered.metric or "").partition("@")[0]
     return draft_measuring(*find_complaint(runtime, complaint), metric, answered.rate)
 
 

@@ -17,6 +17,7 @@ from assay.llm.calls import PlannedCall, Request
 from assay.llm.errors import Overflow, Unusable
 from assay.llm.gateway import Session, schema_of
 from assay.llm.prices import request_tokens
+from assay.llm.schema import Schema, rewrite
 from assay.settings import AnyCase, Endpoint
 
 QUESTIONS_AT_ONCE = 10
@@ -41,6 +42,12 @@ def _form(questions: int) -> type[BaseModel]:
     """A field for each question, since a model may end a list early."""
     fields: dict[str, Any] = {f"q{number + 1}": (_Field, ...) for number in range(questions)}
     return create_model("Answers", **fields)
+
+
+@cache
+def _schema(questions: int) -> Schema:
+    """Without titles, which repeat the names and would be paid for with every question."""
+    return rewrite(schema_of(_form(questions)), lambda node: {key: node[key] for key in node if key != "title"})
 
 
 def _prompt(name: str) -> str:
@@ -93,7 +100,7 @@ class Reading:
                 endpoint=self._endpoint,
                 system=_prompt("ask"),
                 user=f"{text}\n\n{_prompt('whole' if len(texts) == 1 else 'window')}\n{listed}",
-                schema=schema_of(_form(len(questions))),
+                schema=_schema(len(questions)),
                 max_tokens=_MAX_TOKENS,
                 scope=self._scope,
             )

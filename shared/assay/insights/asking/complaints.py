@@ -1,5 +1,7 @@
 """A diagnosed complaint as a question, and the experiment that measures it."""
 
+import shlex
+
 import yaml
 
 from assay.errors import InputError
@@ -7,6 +9,7 @@ from assay.experiments.results import PRIMARY
 from assay.files.documents import to_yaml
 from assay.files.text import did_you_mean
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis
+from assay.insights.diagnosis.sources import identifying_terms
 from assay.runtime import Runtime
 
 _HEAD = """\
@@ -26,14 +29,20 @@ def find_complaint(runtime: Runtime, name: str) -> tuple[Diagnosis, Complaint]:
     raise InputError(f"no diagnosis has the complaint {name}{did_you_mean(name, known)}; `assay diagnose` lists them")
 
 
-def question_about(complaint: Complaint) -> str:
+def question_about(runtime: Runtime, diagnosis: Diagnosis, complaint: Complaint) -> str:
     """A saved question outlives `forget`, so it takes no wording that would have to be erased with a user."""
-    if complaint.owner or complaint.sources != []:
-        raise InputError(
-            f"the wording of {complaint.id} may repeat a user's own words, and a saved question is kept for good. "
-            f'Put it in yours: assay ask "Did the agent …?" --complaint {complaint.id} --save NAME'
-        )
-    return f"Does this problem occur in the conversation? {complaint.name.rstrip('.')}: {complaint.description}"
+    text = f"Does this problem occur in the conversation? {complaint.name.rstrip('.')}: {complaint.description}"
+    if complaint.owner or complaint.sources is None:
+        cause = "may be one user's own"
+    elif terms := identifying_terms(runtime, diagnosis, complaint):
+        cause = f"repeats what few users said ({', '.join(terms[:5])})"
+    else:
+        return text
+    own = shlex.join(["assay", "ask", text, "--complaint", complaint.id, "--save", "NAME"])
+    raise InputError(
+        f"the complaint's wording {cause}, and a saved question is kept for good. Take out anything personal, "
+        f"name it, and run: {own}"
+    )
 
 
 def draft_measuring(diagnosis: Diagnosis, complaint: Complaint, metric: str, rate: float | None) -> str | None:

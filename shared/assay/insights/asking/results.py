@@ -18,6 +18,7 @@ from assay.llm.prices import Spend
 from assay.parallel import in_order
 from assay.runtime import Runtime
 from assay.storage.users import USERS, owner_name
+from assay.warehouse.topics import OTHER, topic_list
 
 Z = NormalDist().inv_cdf(0.975)
 
@@ -100,7 +101,7 @@ ASKED = History("ask", Asked)
 
 
 def with_matches(runtime: Runtime, run_id: str) -> Asked | None:
-    """A stored result with its quotes, less those of conversations that have since expired or been erased."""
+    """A stored result with its quotes and topics' names, less any that have since expired or been erased."""
     store = ConversationStore(runtime.blobs, runtime.items)
 
     def match(ref: AnswerRef) -> Match | None:
@@ -115,6 +116,9 @@ def with_matches(runtime: Runtime, run_id: str) -> Asked | None:
         )
 
     result = ASKED.get(runtime, run_id)
+    names = {OTHER: OTHER} | {each.id: each.name for each in topic_list(runtime.items).topics}
     for each in result.questions if result else []:
+        if by_id := each.splits.get("topic"):
+            each.splits["topic"] = {names[known]: tally for known, tally in by_id.items() if known in names}
         each.matches, each.yeses = list(filter(None, in_order(match, each.yeses, runtime.host.io_workers))), []
     return result

@@ -17,7 +17,7 @@ class Sampled(NamedTuple):
     key: str
     user: str
     groups: list[tuple[str, str]]
-    """What it is split by, as in ("topic", "Refunds")."""
+    """What it is split by, as in ("cohort", "winter=control"). A topic goes by its id, since its name may be erased."""
 
 
 class Sample(NamedTuple):
@@ -37,9 +37,10 @@ def draw(snapshot: Snapshot, chosen: VerdictFilter, size: int | None) -> Sample:
             "take a --sample, or narrow the selection"
         )
     sql = f"SELECT key, user_id, prompt_version, cohorts, topic FROM verdicts WHERE {where} ORDER BY key LIMIT {size:d}"
-    conversations = []
+    conversations, topic_ids = [], {each.name: each.id for each in snapshot.topics.topics}
     for row in snapshot.stream(Query(sql, **values)):
-        groups = [(name, row[name]) for name in ("prompt_version", "topic") if row[name]]
+        values_of = {"prompt_version": row["prompt_version"], "topic": topic_ids.get(row["topic"], row["topic"])}
+        groups = [(kind, value) for kind, value in values_of.items() if value]
         groups += [("cohort", "=".join(read_pair(pair))) for pair in row["cohorts"].split("|") if pair]
         conversations.append(Sampled(row["key"], row["user_id"] or row["key"], groups))
     return Sample(counted["population"], conversations, snapshot.as_of)

@@ -7,16 +7,24 @@ from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from functools import cache
 
+from assay.conversations.judging import counts
 from assay.conversations.judging.rendering import message_text
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.insights.categories import words_of
 from assay.insights.diagnosis.categories import SortedFinding
 from assay.insights.diagnosis.passages import Example
-from assay.insights.diagnosis.results import Complaint
+from assay.insights.diagnosis.results import Complaint, Diagnosis
+from assay.parallel import in_order
+from assay.runtime import Runtime
+from assay.warehouse.snapshot import Snapshot
 
 _MOST_USERS = 5
 """A term in the findings of more users than this identifies none of them."""
 _PHRASE_WORDS = 3
+_COMPARED = 400
+"""How many conversations are read to tell whether a term is common."""
 
 
 def add_sources(
