@@ -1,4 +1,5 @@
 import csv
+import json
 import re
 from datetime import timedelta
 from pathlib import Path
@@ -10,10 +11,15 @@ from assay.conversations.models import Conversation
 from assay.conversations.questions.answering import Answering
 from assay.conversations.questions.models import Question
 from assay.conversations.questions.narrow import NarrowReading
+from assay.hosts.engine import execute
 from assay.insights.asking.results import Tally
+from assay.insights.selection import Selection
+from assay.jobs.definitions import single_task
 from assay.llm.calls import Reply
 from assay.records import now
+from assay.services.asking import ask_input, save_question
 from assay.storage.users import conversation_key
+from tests.insights.test_cycle import store_judged
 from tests.support import insights
 from tests.support.asking import answer_questions, asks_questions, play_asking
 from tests.support.pages import Visitor
@@ -88,15 +94,16 @@ def test_a_sample_gives_a_rate_and_a_wider_run_pays_only_for_the_rest(assay, mod
     ],
 )
 def test_a_yes_stands_only_with_a_quote_that_is_there(runtime, model, first, second, expected):
-    blank = {"note": "", "message": 1, "quote": None}
-    model.on(asks_questions, lambda call: {"q1": blank | (second if "An earlier reply" in call.user else first)})
+    blank = {"question": 1, "note": "", "message": 1, "quote": None}
+    model.on(asks_questions, lambda call: {"answers": [blank | (second if "An earlier reply" in call.user else first)]})
     [answer] = answered(runtime, ("user", "Fix it."), ("assistant", insights.PLAN))
     assert answer.yes is expected and bool(answer.evidence) == bool(expected)
 
 
-def test_an_unreadable_reply_is_unclear_and_is_tried_again(assay, model):
+@pytest.mark.parametrize("reply", ["No JSON here.", {"answers": []}])
+def test_an_unreadable_reply_is_unclear_and_is_tried_again(assay, model, reply):
     insights.land(assay, insights.traffic(3))
-    model.on(lambda call: asks_questions(call) and "task c0" in call.user, lambda call: "No JSON here.")
+    model.on(lambda call: asks_questions(call) and "task c0" in call.user, lambda call: reply)
     ran = assay("ask", PLANNED, "--json")
     assert (ran.status, ran.json["yes"], ran.json["no"], ran.json["unclear"]) == (3, 1, 1, 1)
     model.on(asks_questions, answer_questions)
@@ -227,6 +234,21 @@ def test_people_label_a_saved_question_and_filter_by_it(assay, runtime):
         page = Visitor(server).get(f"label.html?c={conversation_key('c0')}")
         answers = {"dissatisfied": "no", "quality_issue": "no", "answers.planned@1": "no"}
         assert re.search(r"Planned.{0,80}Differ", page.submit("label", by="Ann", **answers).html)
+
+
+def test_it_is_a_job_in_aws_too(aws_runtime):
+    store_judged(aws_runtime, insights.traffic(4))
+    save_question(aws_runtime, "planned", PLANNED, None, by="Ann")
+    given = ask_input(aws_runtime, ["planned"], Selection()).model_dump(mode="json")
+    assert json.loads(execute(single_task("ask"), given)["output"])["summary"] == "2 yes, 2 no, 0 unclear."
+    store = VerdictStore(aws_runtime.items)
+    assert store.get(store.versions()[0].version, "c0").answers == {"answers.planned@1": True}
+
+
+def test_a_cap_stops_it_and_no_rate_is_given_of_a_part(assay, model):
+    insights.land(assay, insights.traffic(4))
+    ran = assay("ask", PLANNED, "--max-cost", "0")
+    assert ran.status == 3 and not readings(model) and "%" not in ran.out
 
 
 def test_the_monitor_watches_a_saved_question(assay, runtime, monkeypatch):

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, create_model
+from pydantic import BaseModel
 
 from assay.conversations.judging.budget import within_budget
 from assay.conversations.judging.evidence import find_quote
@@ -17,7 +16,6 @@ from assay.llm.calls import PlannedCall, Request
 from assay.llm.errors import Overflow, Unusable
 from assay.llm.gateway import Session, schema_of
 from assay.llm.prices import request_tokens
-from assay.llm.schema import Schema, rewrite
 from assay.settings import AnyCase, Endpoint
 
 QUESTIONS_AT_ONCE = 10
@@ -31,23 +29,15 @@ _SMALLEST_WINDOW, _LARGEST_WINDOW = 1000, 180_000
 
 
 class _Field(BaseModel):
+    question: int
     note: str
     message: int | None
     quote: str | None
     answer: Annotated[Literal["yes", "no", "unclear"], AnyCase]
 
 
-@cache
-def _form(questions: int) -> type[BaseModel]:
-    """A field for each question, since a model may end a list early."""
-    fields: dict[str, Any] = {f"q{number + 1}": (_Field, ...) for number in range(questions)}
-    return create_model("Answers", **fields)
-
-
-@cache
-def _schema(questions: int) -> Schema:
-    """Without titles, which repeat the names and would be paid for with every question."""
-    return rewrite(schema_of(_form(questions)), lambda node: {key: node[key] for key in node if key != "title"})
+class _Form(BaseModel):
+    answers: list[_Field]
 
 
 def _prompt(name: str) -> str:
@@ -93,14 +83,14 @@ class Reading:
         blocks = within_budget(self._messages, min(_TRANSCRIPT_CHARS, window * 4 // 5), _TOOL_OUTPUT_CHARS)
         shown = (block for block, message in zip(blocks, self._messages, strict=True) if message is not WITHHELD)
         texts = windows(shown, window)
-        listed = "\n".join(f"q{number}: {question}" for number, question in enumerate(questions, 1))
+        listed = "\n".join(f"{number}. {question}" for number, question in enumerate(questions, 1))
         return [
             Request(
                 role="ask",
                 endpoint=self._endpoint,
                 system=_prompt("ask"),
                 user=f"{text}\n\n{_prompt('whole' if len(texts) == 1 else 'window')}\n{listed}",
-                schema=_schema(len(questions)),
+                schema=schema_of(_Form),
                 max_tokens=_MAX_TOKENS,
                 scope=self._scope,
             )
@@ -129,7 +119,13 @@ class Reading:
             quote = find_quote(self._messages, -1 if field.message is None else field.message, field.quote or "")
             return Answer(yes=True, evidence=quote) if quote else None
 
-        return [checked(field) for _, field in session.reply_json(request, _form(questions).model_validate).value]
+        def read(value: object) -> list[_Field]:
+            fields = sorted(_Form.model_validate(value).answers, key=lambda field: field.question)
+            if [field.question for field in fields] != list(range(1, questions + 1)):
+                raise ValueError(f"give exactly one answer to each question, numbered 1 to {questions}")
+            return fields
+
+        return list(map(checked, session.reply_json(request, read).value))
 
 
 def _combined(parts: Sequence[Answer]) -> Answer:

@@ -65,6 +65,29 @@ def add_sources(
         complaint.sources = [list(group) for group in sorted(groups) if group]
 
 
+def identifying_terms(runtime: Runtime, diagnosis: Diagnosis, complaint: Complaint) -> list[str]:
+    """Those of its name and description alone that tie it to its `sources`, unless many users say them too."""
+    store, verdicts = ConversationStore(runtime.blobs, runtime.items), VerdictStore(runtime.items)
+    wording = _terms(f"{complaint.name}\n{complaint.description}") - _terms(diagnosis.prompt)
+
+    def said_in(name: str) -> tuple[str, set[str]]:
+        conversation = store.load(name) or Conversation()
+        return conversation.user_id or name, wording & _terms("\n".join(map(message_text, conversation.messages)))
+
+    groups = [set(group) for group in complaint.sources or []]
+    repeated: dict[str, set[str]] = defaultdict(set)
+    for name in set[str]().union(*groups):
+        verdict = verdicts.get(diagnosis.judge_version, name)
+        summaries = "\n".join(each.summary for each in verdict.findings) if verdict else ""
+        for term in _terms(summaries) & said_in(name)[1]:
+            repeated[term].add(name)
+    if not (rare := [term for term, names in repeated.items() if any(group <= names for group in groups)]):
+        return []
+    others = counts.sample(Snapshot(runtime), counts.VerdictFilter(diagnosis.judge_version), _COMPARED)
+    said = in_order(said_in, others, runtime.host.io_workers)
+    return sorted(term for term in rare if len({user for user, terms in said if term in terms}) <= _MOST_USERS)
+
+
 def _quoted_from(examples: Sequence[Example], written: set[str]) -> set[tuple[str, ...]]:
     """For each written term, the conversations whose passages have it. Each example is of another user."""
     said = {each.found.conversation_id: _terms(each.passage) & written for each in examples}
