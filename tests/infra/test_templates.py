@@ -15,7 +15,7 @@ from tests.support.templates import functions, grants, properties, resources, te
 
 STATEFUL = ("S3::Bucket", "DynamoDB::Table", "Kinesis::Stream", "SQS::Queue", "SecretsManager::Secret")
 CALL_MODELS = {"generate", "synthesize", "execute", "judge", "promote", "judge_conversations"}
-CALL_MODELS |= {"diagnose", "revalidate", "calibrate", "test"}
+CALL_MODELS |= {"diagnose", "revalidate", "calibrate", "test", "ask", "topics"}
 
 
 def who_may(stacks, action, resource="", effect="Allow"):
@@ -118,7 +118,11 @@ def test_each_function_has_only_its_own_permissions(templates):
     assert who_may(prod, "sqs:ReceiveMessage") == {"judge_conversations"}
     assert who_may(prod, "bedrock:InvokeModel") == set()
     readers = who_may(prod, "s3:GetObject", "artifacts") - who_may(prod, "s3:GetObject", "/users/*", "Deny")
-    assert readers == {"ingest", "judge_conversations", "diagnose", "revalidate", "calibrate", "test", "upgrade"}
+    jobs = {"diagnose", "revalidate", "calibrate", "test", "ask", "topics"}
+    assert readers - {"monitor"} == {"ingest", "judge_conversations", "upgrade", *jobs}
+    of_monitor = [resource for _, resource in grants(prod, "monitor") if "artifacts" in resource]
+    assert [resource.endswith("/registry/versions/*") for resource in of_monitor] == [True]
+    assert who_may(prod, "s3:GetObject", "/registry/versions/") == {"ingest", "judge_conversations", "monitor"}
     everything = {each for name in functions(prod) for each in grants(prod, name)}
     assert not [action for action, _ in everything if "*" in action or action.endswith("Scan")]
     assert {action.split(":")[0] for action, resource in everything if resource == "*"} == {"xray"}
@@ -131,7 +135,8 @@ def test_athena_is_limited_and_only_compaction_writes_facts(templates):
     assert (workgroup["EnforceWorkGroupConfiguration"], workgroup["BytesScannedCutoffPerQuery"]) == (True, 200 * 10**9)
     assert workgroup["ResultConfiguration"]["EncryptionConfiguration"] == {"EncryptionOption": "SSE_S3"}
     assert text(workgroup["ResultConfiguration"]["OutputLocation"]).endswith("/results/")
-    queriers = {"refresh_experiments", "monitor", "diagnose", "compact_warehouse"}
+    queriers = {"refresh_experiments", "monitor", "compact_warehouse"}
+    queriers |= {"diagnose", "revalidate", "calibrate", "ask", "topics"}
     assert who_may(prod, "athena:StartQueryExecution", "workgroup/assay_prod") == queriers
     assert who_may(prod, "s3:GetObject", "/facts/") == who_may(prod, "glue:GetTable", "verdicts_facts") == queriers
     assert (
