@@ -165,6 +165,14 @@ def export_and_test(team):
 
 
 @feature
+def whole_conversations(team):
+    team.run(f"revalidate --whole --model {insights.NEW} --samples 1", statuses=(0, 1))
+    team.run("revalidate --whole --export whole.yaml")
+    assert f"goal: Get it done. {WORDS}" in Path("whole.yaml").read_text()
+    team.run("test whole.yaml", statuses=(0, 1))
+
+
+@feature
 def warehouse(team):
     team.run("experiment report winter")
     assert team.assay("query", "select count(*) from verdicts").status == 0
@@ -215,6 +223,11 @@ def test_no_byte_of_a_users_words_is_left(assay, model, runtime, end):
     insights.play_insights(insights.play_judge(Echo(model)))
     model.on(insights.asks("assignments"), sort_into_first_category)
     play_topics(Echo(model), {"task": "Do a task"})
+    person = {"goal": "Get it done.", "knows": [], "style": "", "insists": []}
+    Echo(model).on(insights.asks("insists"), lambda _: person)
+    sound = {"goal": "A task.", "outcome": "achieved", "findings": [], "confirmations": [], "ambiguous": False}
+    Echo(model).on(lambda call: "confirmations" in call.fields and "Bye." in call.user, lambda _: sound)
+    model.on(insights.asks("done"), {"asked_to_confirm": False, "message": "Bye.", "done": True})
     with serving(runtime) as server:
         team = Team(assay, server)
         for use in FEATURES:
