@@ -1,4 +1,4 @@
-"""The functions that keep the warehouse up to date, and the one that watches it for a drop in quality."""
+"""The functions that keep the warehouse up to date, sort conversations into topics, and watch for a drop in quality."""
 
 from aws_cdk import Duration
 from aws_cdk import aws_events as events
@@ -13,6 +13,7 @@ from assay.warehouse.upkeep import COMPACTION_MINUTES
 from assay_infra.functions import Function
 from assay_infra.stateful import StatefulStack
 
+_SORTING_MINUTES = 15
 _READ_STREAM = ("DescribeStream", "GetRecords", "GetShardIterator", "ListStreams")
 
 
@@ -31,7 +32,9 @@ class AnalysisFunctions(Construct):
         self.monitor = Function(self, "monitor", data, bundle)
         self._let_monitor_notify()
         self._every(data.config.refresh_minutes, self.monitor)
-        self.functions = [self.recorder, self.compactor, self.monitor]
+        self.sorter = Function(self, "sort_topics", data, bundle)
+        self._every(_SORTING_MINUTES, self.sorter)
+        self.functions = [self.recorder, self.compactor, self.sorter, self.monitor]
 
     def _let_monitor_notify(self) -> None:
         data = self._data
