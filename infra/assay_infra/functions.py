@@ -47,7 +47,7 @@ NEEDS = {
     "judge_conversations": Needs(_ALL, deletes_items=True, models=("judge", "ask"), reads_conversations=True),
     "refresh_experiments": Needs("Get", deletes_items=True, queries=True),
     "monitor": Needs("", deletes_items=True, queries=True),
-    "sort_topics": Needs(_ALL, models=("author", "ask"), queries=True),
+    "sort_topics": Needs(_ALL, deletes_items=True, models=("author", "ask"), queries=True),
     "upgrade": Needs(_ALL, deletes_items=True),
     "record_changes": Needs("", uses_items=False),
     "compact_warehouse": Needs("", queries=True),

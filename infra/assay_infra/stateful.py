@@ -17,6 +17,8 @@ from constructs import Construct
 from assay.conversations.intake.quarantine import FOLDER as QUARANTINE
 from assay.conversations.intake.tickets import RENEW_AFTER
 from assay.experiments.client import DOCUMENT
+from assay.insights.categories import replies_in
+from assay.insights.history import SHARED
 from assay.settings.resources import Resources
 from assay.storage.users import USERS
 from assay_infra.environment import Environment
@@ -55,6 +57,7 @@ class StatefulStack(Stack):
         self.config = environment
         kept = environment.settings.conversations
         days = {f"{USERS}/": kept.retention_days, f"{QUARANTINE}/": kept.quarantine_days}
+        days[f"{replies_in(SHARED)}/"] = kept.retention_days
         self.artifacts = private_bucket(self, "Artifacts", environment, days)
         self.published = private_bucket(self, "Published", environment, {})
         self.failures = private_bucket(self, "Failures", environment, {"": environment.raw_days})

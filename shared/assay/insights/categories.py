@@ -161,4 +161,4 @@ def _sorting_form(noun: str, most: int) -> type[BaseModel]:
     numbers: dict[str, Any] = dict.fromkeys((noun, "category"), (int, ...))
     choice = create_model("Choice", **numbers)
     listed = Field(max_length=most, description=f"One for each {noun}")
-    return create_model("Sorting", assignments=(list[choice], listed))  # type: ignore[valid-type]
+    return create_model("Sorting", assignments=(list[choice], listed))

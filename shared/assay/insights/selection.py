@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
@@ -60,8 +59,8 @@ class Selection(BaseModel, extra="forbid"):
 
     def where(self, among: Sequence[Scope]) -> tuple[str, dict[str, SqlValue]]:
         """A SQL condition and its parameters."""
-        where, values = replace(self.filter(among[0].judge), judge_version=None, prompt_id=None).where()
-        return f"({' OR '.join(f'({each.condition})' for each in among)}) AND {where or 'true'}", values
+        where, values = self.filter(among[0].judge).where(any_judge=True)
+        return f"({' OR '.join(f'({each.condition})' for each in among)}) AND {where}", values
 
     def _check_topic(self, runtime: Runtime) -> None:
         if self.topic:

@@ -18,7 +18,7 @@ _MOST_CHOICES = 500
 
 @dataclass(frozen=True)
 class VerdictFilter:
-    judge_version: str | None
+    judge_version: str
     since: datetime | None = None
     until: datetime | None = None
     cohort: Mapping[str, str] = field(default_factory=dict)
@@ -36,9 +36,10 @@ class VerdictFilter:
     """Prompt ids to leave out."""
     topic: str | None = None
 
-    def where(self) -> tuple[str, dict[str, SqlValue]]:
-        """A SQL condition and its parameters."""
-        exact = ("judge_version", "model", "prompt_id", "prompt_version", "user_id", "outcome", "topic")
+    def where(self, *, any_judge: bool = False) -> tuple[str, dict[str, SqlValue]]:
+        """A SQL condition and its parameters. With `any_judge`, the caller chooses the judges and their prompts."""
+        whose = () if any_judge else ("judge_version", "prompt_id")
+        exact = (*whose, "model", "prompt_version", "user_id", "outcome", "topic")
         tests = {name: f"{name} = ${name}" for name in exact} | {
             "since": "timestamp >= $since",
             "until": "timestamp < $until",
@@ -53,7 +54,7 @@ class VerdictFilter:
             conditions.append(not_of_prompts(self.other_than))
         if self.show:
             conditions.append(_shown(self.show))
-        return " AND ".join(conditions), values
+        return " AND ".join(conditions) or "true", values
 
 
 def not_of_prompts(prompt_ids: Sequence[str]) -> str:
