@@ -14,7 +14,7 @@ from tests.support.ministack import ROOT
 from tests.support.templates import functions, grants, properties, resources, text
 
 STATEFUL = ("S3::Bucket", "DynamoDB::Table", "Kinesis::Stream", "SQS::Queue", "SecretsManager::Secret")
-CALL_MODELS = {"generate", "synthesize", "execute", "judge", "promote", "judge_conversations"}
+CALL_MODELS = {"sort_topics", "generate", "synthesize", "execute", "judge", "promote", "judge_conversations"}
 CALL_MODELS |= {"diagnose", "revalidate", "calibrate", "test", "ask", "topics"}
 
 
@@ -92,6 +92,7 @@ def test_conversations_raw_copies_and_logs_expire_and_leave_no_version(templates
     assert expiry == {
         "Artifacts/users/": 30,
         "Artifacts/quarantine/": 14,
+        "Artifacts/insights/diagnose-replies/": 30,
         "Failures/": 7,
         "Drop/": 7,
         "Facts/results/": 1,
@@ -135,7 +136,7 @@ def test_athena_is_limited_and_only_compaction_writes_facts(templates):
     assert (workgroup["EnforceWorkGroupConfiguration"], workgroup["BytesScannedCutoffPerQuery"]) == (True, 200 * 10**9)
     assert workgroup["ResultConfiguration"]["EncryptionConfiguration"] == {"EncryptionOption": "SSE_S3"}
     assert text(workgroup["ResultConfiguration"]["OutputLocation"]).endswith("/results/")
-    queriers = {"refresh_experiments", "monitor", "compact_warehouse"}
+    queriers = {"refresh_experiments", "monitor", "compact_warehouse", "sort_topics"}
     queriers |= {"diagnose", "revalidate", "calibrate", "ask", "topics"}
     assert who_may(prod, "athena:StartQueryExecution", "workgroup/assay_prod") == queriers
     assert who_may(prod, "s3:GetObject", "/facts/") == who_may(prod, "glue:GetTable", "verdicts_facts") == queriers
@@ -156,7 +157,8 @@ def test_on_bedrock_a_function_may_invoke_its_own_model_and_needs_no_key(templat
     assert who_may(staging, "secretsmanager:GetSecretValue", "ApiKey") == set()
     assert who_may(staging, "bedrock:InvokeModel") == CALL_MODELS
     for arn in ("inference-profile/us.anthropic.claude-haiku", "*::foundation-model/anthropic.claude-haiku"):
-        assert who_may(staging, "bedrock:InvokeModel", arn) == {"execute", "promote", "revalidate", "test"}
+        runners, askers = {"execute", "promote", "revalidate", "test"}, {"ask", "topics", "sort_topics"}
+        assert who_may(staging, "bedrock:InvokeModel", arn) == {*runners, *askers, "judge_conversations"}
     assert who_may(staging, "bedrock:InvokeModel", "opus") == {"revalidate", "calibrate", "test", "judge_conversations"}
 
 
