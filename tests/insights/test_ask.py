@@ -188,6 +188,12 @@ def test_a_saved_question_is_answered_as_conversations_land_and_versions_stay_ap
     assert len(readings(model)) == 10
 
 
+def test_answers_about_one_slice_stay_out_of_the_metric(assay):
+    insights.land(assay, insights.traffic(2, surface="web"))
+    assert "not added to the metric" in assay("ask", PLANNED, "--save", "planned", "--surface", "web").out
+    assert rows(assay, "SELECT count(*) FROM answers") == [(0,)]
+
+
 def test_an_experiment_keeps_the_version_that_it_started_with(assay, runtime):
     Path("winter.yaml").write_text(EXPERIMENT)
     assert "no saved question is named answers.planned" in assay("experiment", "create", "winter.yaml").err
@@ -251,7 +257,10 @@ def test_a_cap_stops_it_and_no_rate_is_given_of_a_part(assay, model):
     assert ran.status == 3 and not readings(model) and "%" not in ran.out
 
 
-def test_the_monitor_watches_a_saved_question(assay, runtime, monkeypatch):
+@pytest.mark.parametrize(("answered_before", "alerts"), [(60, [("answers.planned@2", "rose")]), (25, [])])
+def test_the_monitor_watches_a_saved_question_but_not_a_sampled_past(
+    assay, runtime, monkeypatch, answered_before, alerts
+):
     monkeypatch.setenv("ASSAY_MONITOR__LOWER_IS_BETTER", '["answers.planned"]')
     insights.land(assay, insights.traffic(1))
     store = VerdictStore(runtime.items)
@@ -260,11 +269,12 @@ def test_the_monitor_watches_a_saved_question(assay, runtime, monkeypatch):
         day, place = divmod(n, 60)
         yes = place < (45 if day > 10 else 6)
         fields = {"conversation_id": f"m{n}", "user_id": f"u{n}", "timestamp": now() - timedelta(days=14 - day)}
-        store.put(
-            like.model_copy(update=fields | {"answers": {"answers.planned@1": not yes, "answers.planned@2": yes}})
+        answers = (
+            {"answers.planned@1": not yes, "answers.planned@2": yes} if day > 10 or place < answered_before else {}
         )
+        store.put(like.model_copy(update=fields | {"answers": answers}))
     found = assay("monitor", "--json").json
-    assert [(each["metric"], each["direction"]) for each in found["alerts"]] == [("answers.planned@2", "rose")]
+    assert [(each["metric"], each["direction"]) for each in found["alerts"]] == alerts
     assert not any("answers.planned" in note for note in found["notes"])
 
 

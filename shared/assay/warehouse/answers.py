@@ -20,7 +20,8 @@ def as_column(answers: Mapping[str, bool | None]) -> str:
 
 
 def is_named_in(sql: str) -> bool:
-    return bool(re.search(rf"\b{NAME}\b", sql, re.IGNORECASE))
+    """Not if the query has a subquery of that name, which Athena would refuse as a second one."""
+    return bool(re.search(rf"\b{NAME}\b", sql, re.I)) and not re.search(rf"\b{NAME}\s+AS\s*\(", sql, re.I)
 
 
 def view(verdicts: str, query: str) -> str:

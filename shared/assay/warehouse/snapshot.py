@@ -85,7 +85,7 @@ class Snapshot:
     def _run(self, query: Query, tables: Sequence[FactTable]) -> QueryRows:
         internal = not isinstance(query, UserQuery)
         views = {each.name: self._view(each, internal=internal) for each in tables}
-        if VERDICTS in tables and not internal:
+        if not internal and (tables is TABLES or answers.is_named_in(query.sql)):
             views[answers.NAME] = answers.view(self._view(VERDICTS, internal=True), query.sql)
         found = self._analytics.run(query, views)
         # Athena takes a missing file for an empty one.

@@ -66,8 +66,11 @@ def ask(runtime: Runtime, given: AskInput, run: Job, session: Session) -> str:
     asked, sample = _plan(runtime, given)
     questions = [each.question for each in asked]
     saved = {each.metric: each.question for each in asked if each.metric}
+    # Answers for one slice alone would skew the metric's past, against which the monitor and experiments compare.
+    sliced = bool(given.selection.cohort or given.selection.surface or given.selection.topic)
+    kept = {} if sliced else saved
     found = in_order(
-        lambda each: answer_stored(runtime, session, each.key, questions, saved), sample.conversations, run.concurrency
+        lambda each: answer_stored(runtime, session, each.key, questions, kept), sample.conversations, run.concurrency
     )
     read = list(zip(sample.conversations, found, strict=True))
     errors = load_judge_errors(runtime.items, given.selection.judge(runtime).version) if saved else {}
@@ -88,6 +91,8 @@ def ask(runtime: Runtime, given: AskInput, run: Job, session: Session) -> str:
         rest=_price_of_rest(runtime, sample, questions),
         questions=results,
     )
+    if saved and sliced:
+        result.notes.append("These answers are of one cohort, surface or topic, so they were not added to the metric.")
     ASKED.save(runtime, result)
     if failed:
         raise AssayError(f"no usable reply about {plural(failed, 'conversation')}; the same command tries them again")

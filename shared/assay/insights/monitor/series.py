@@ -114,13 +114,15 @@ def read_series(
     ]
     kept = {column: list(values)[:MOST_VALUES] for column, values in slices.items()}
     found = list(_series(snapshot, history, measures, kept))
+    totals = _daily_totals(snapshot, history) if any(each.kind == "metric" for each in measures) else {}
+    found = list(_without_sampled_days(found, totals))
     overall = {each.measure: each.days for each in found if each.slice is None}
     watched = [
         each
         for each in found
         if (last - each.days[-1].day).days < RECENT_DAYS and (each.slice is None or each.days != overall[each.measure])
     ]
-    incomplete = _incomplete_days(snapshot, history, overall, last)
+    incomplete = _incomplete_days(totals, overall, last)
     notes += [
         f"Fewer conversations than usual have {measure.name} since {day}. Its values may be on their way, so a day "
         f"counts once they have come, or after {_LATE_DAYS} days."
@@ -136,16 +138,30 @@ def read_series(
     return kept_series
 
 
+def _daily_totals(snapshot: Snapshot, history: VerdictFilter) -> dict[date, int]:
+    where, values = history.where()
+    sql = f"SELECT day, count(*) AS conversations FROM verdicts WHERE {where} GROUP BY 1 ORDER BY 1"
+    return {row["day"]: row["conversations"] for row in snapshot.stream(Query(sql, **values))}
+
+
+def _without_sampled_days(found: Sequence[WatchedSeries], totals: Mapping[date, int]) -> Iterator[WatchedSeries]:
+    """Before a question was saved, only samples have answers, and one drawn for labelling is rich in faults."""
+    first_days = {}
+    for each in found:
+        if each.slice is None and each.measure.name.startswith(ANSWERS):
+            shares = {day.day: day.sums.size / totals[day.day] for day in each.days}
+            lately = max(list(shares.values())[-_CHECKED_DAYS:])
+            first_days[each.measure] = min(day for day, share in shares.items() if share >= lately / 2)
+    for each in found:
+        if days := [day for day in each.days if day.day >= first_days.get(each.measure, date.min)]:
+            yield replace(each, days=days)
+
+
 def _incomplete_days(
-    snapshot: Snapshot, history: VerdictFilter, overall: Mapping[WatchedMeasure, Sequence[SeriesDay]], last: date
+    totals: Mapping[date, int], overall: Mapping[WatchedMeasure, Sequence[SeriesDay]], last: date
 ) -> dict[WatchedMeasure, date]:
     """From which day on each metric is still arriving. If its good values come late, the rest look like a drop."""
     own = {measure: days for measure, days in overall.items() if measure.kind == "metric"}
-    if not own:
-        return {}
-    where, values = history.where()
-    sql = f"SELECT day, count(*) AS conversations FROM verdicts WHERE {where} GROUP BY 1 ORDER BY 1"
-    totals = {row["day"]: row["conversations"] for row in snapshot.stream(Query(sql, **values))}
     found = {}
     for measure, days in own.items():
         usual = median(each.sums.size / totals[each.day] for each in days)
