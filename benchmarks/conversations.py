@@ -1,8 +1,8 @@
 """Whole conversations beside the bare SDK and promptfoo: python -m benchmarks.conversations [PAIRS [PROMPTFOO]]
 
-A conversation has ten turns of a played user, three recorded tool calls, and a system prompt of 6 KB. The bare SDK
-sends the requests that Assay sent. PROMPTFOO is the path of that program, installed elsewhere. Its own simulated user
-is a hosted service, so it makes as many calls as single tests, each of the median size.
+A conversation has ten turns of a played user, three recorded tool calls, a system prompt of 6 KB, and a verdict.
+The bare SDK sends the requests that Assay sent. PROMPTFOO is the path of that program, installed elsewhere. Its own
+simulated user is a hosted service, so it makes as many calls as single tests, each of the median size.
 """
 
 import json
@@ -54,6 +54,7 @@ def user(call):
 
 
 def play(model):
+    model.on(lambda call: "findings" in call.fields, {"findings": [], "confirmations": [], "ambiguous": False})
     model.on(lambda call: not call.fields, agent)
     model.on(lambda call: "done" in call.fields, user)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from assay.core.prompts import PromptRef
 from assay.errors import InputError
-from assay.evaluation.cases import Check
+from assay.evaluation.cases import Case, Check
 from assay.evaluation.checks.conversation import conversation_check, judged_whole
 from assay.evaluation.suites import Suite
 from assay.evaluation.targets import NamedTarget
@@ -21,6 +21,7 @@ from assay.registry.models import RegistryEntry
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 
+VERSION = re.compile(r"current|v?([1-9]\d{0,8})", re.IGNORECASE)
 # Told by a top-level key, since parsing a large file twice would take seconds.
 _PROMPTFOO = re.compile(
     rb'^(\xef\xbb\xbf)?(prompts|providers|targets):|^\{?\s{0,4}"(prompts|providers)":', re.MULTILINE
@@ -34,12 +35,8 @@ def read_suites(runtime: Runtime, path: Path, models: Sequence[str], *, own_outp
     """
     if path.suffix.lower() in (".csv", ".tsv", ".jsonl", ".xlsx"):
         raise InputError(f"{path}: holds cases but no prompt. Give a spec that has `template` and `cases: {path.name}`")
-    if not path.exists() and (found := _registered(runtime, path.as_posix())):
-        versions, (entry, number) = Versions(runtime), found
-        stored = versions.read(entry, number)
-        spec = stored.spec.model_copy(update={"cases": stored.cases})
-        suite = _of_spec(runtime, spec, models, own_outputs=own_outputs, body=stored.body)
-        return [replace(suite, targets=[replace(each, prompt=f"{spec.id}@{stored.number}") for each in suite.targets])]
+    if not path.exists() and _registered(runtime, path.as_posix()):
+        return [stored_suite(runtime, path.as_posix(), models, own_outputs=own_outputs)]
     data = b"" if path.is_dir() else read_spec_file(path)
     if data and (path.name.startswith("promptfooconfig") or _PROMPTFOO.search(data)):
         from assay.evaluation.promptfoo.config import read_config  # It needs Jinja, and specs do not.
@@ -49,11 +46,23 @@ def read_suites(runtime: Runtime, path: Path, models: Sequence[str], *, own_outp
     return [_of_spec(runtime, spec, models, own_outputs=own_outputs) for spec in specs]
 
 
+def stored_suite(
+    runtime: Runtime, name: str, models: Sequence[str], cases: Sequence[Case] | None = None, *, own_outputs: bool = False
+) -> Suite:
+    """A registered id or `id@3`, on these cases or else its own."""
+    if (found := _registered(runtime, name)) is None:
+        raise InputError(f"{name[:200]} is not registered; `assay registry list` shows what is")
+    stored = Versions(runtime).read(*found)
+    spec = stored.spec.model_copy(update={"cases": stored.cases if cases is None else list(cases)})
+    suite = _of_spec(runtime, spec, models, own_outputs=own_outputs, body=stored.body)
+    return replace(suite, targets=[replace(each, prompt=f"{spec.id}@{stored.number}") for each in suite.targets])
+
+
 def read_baselines(
     runtime: Runtime, against: str, suites: Sequence[Suite], models: Sequence[str]
 ) -> list[Suite | None]:
     """For each suite, `current`, a version or a file. None when a file of several specs does not have this one."""
-    version = re.fullmatch(r"current|v?([1-9]\d{0,8})", against.strip(), re.IGNORECASE)
+    version = VERSION.fullmatch(against.strip())
     if version:
         return [_promoted(runtime, suite, int(version[1]) if version[1] else None, models) for suite in suites]
     path = Path(against)

@@ -1,4 +1,4 @@
-"""Test prompts on a team's own cases. It runs in this process on any host, and promotes nothing."""
+"""Test prompts on a team's own cases. It promotes nothing."""
 
 import sys
 from collections import Counter
@@ -9,10 +9,12 @@ from pathlib import Path
 
 from assay.errors import InputError
 from assay.evaluation.agent import AgentTarget, CommandAgent
+from assay.evaluation.cases import Case
 from assay.evaluation.checks import allow_python
 from assay.evaluation.evaluate import PassMark, evaluate
 from assay.evaluation.evidence import attach_results
 from assay.evaluation.grid import Grid
+from assay.evaluation.job import TEST, EvaluationInput, needs_command, store_plan
 from assay.evaluation.outputs import with_outputs
 from assay.evaluation.preflight import refuse_before_buying, refuse_what_cannot_run
 from assay.evaluation.programs import is_url
@@ -24,13 +26,13 @@ from assay.evaluation.sources import in_users_folders
 from assay.evaluation.suites import Suite, plan_grid
 from assay.evaluation.targets import NamedTarget
 from assay.files.text import plural
-from assay.jobs.store import end_job
+from assay.jobs.store import Job, end_job
 from assay.llm.prices import Spend
 from assay.records import new_run_id
 from assay.runtime import Runtime
-from assay.services.jobs import command_as_job
+from assay.services.jobs import command_as_job, run_job, start_job
 from assay.services.progress import SILENT, Progress
-from assay.services.suites import read_baselines, read_suites
+from assay.services.suites import VERSION, read_baselines, read_suites, stored_suite
 from assay.settings import Role
 from assay.storage.users import ErasedUsers
 
@@ -40,7 +42,11 @@ MAX_SAMPLES = 100
 
 @dataclass(frozen=True, kw_only=True)
 class EvaluationOptions:
-    files: Sequence[Path]
+    files: Sequence[Path] = ()
+    version: str | None = None
+    """In place of files: a registered id, or `id@3`."""
+    cases: Sequence[Case] | None = None
+    """In place of that version's own."""
     models: Sequence[str] = ()
     against: str | None = None
     """`current`, a version's number, or a file."""
@@ -65,6 +71,10 @@ class PlannedEvaluation:
     notes: list[str]
 
     @property
+    def sources(self) -> list[str]:
+        return [*map(str, self.options.files), *filter(None, [self.options.version])]
+
+    @property
     def roles(self) -> list[Role]:
         """Those whose configured models it will call."""
         options = self.options
@@ -81,13 +91,17 @@ def plan_evaluation(runtime: Runtime, options: EvaluationOptions) -> PlannedEval
     by_file = [(path, read_suites(runtime, path, models, own_outputs=own_outputs)) for path in options.files]
     names = Counter(suite.name for _, suites in by_file for suite in suites)
     suites = [_from(suite, path) if names[suite.name] > 1 else suite for path, read in by_file for suite in read]
+    if options.version is not None:
+        suites.append(stored_suite(runtime, options.version, models, options.cases))
     if options.outputs:
         if len(suites) != 1:
             raise InputError(f"--outputs belongs to one prompt, and there are {len(suites)}; give one spec")
         suites = [with_outputs(suites[0], options.outputs)]
     notes = [f"{suite.name} has no cases, so it was not tested." for suite in suites if not suite.cases]
     if len(notes) == len(suites):
-        raise InputError(f"{options.files[0]}: has no cases; list them under `cases`, or name a CSV file there")
+        raise InputError(
+            f"{options.version or options.files[0]}: has no cases; list them under `cases`, or name a CSV file there"
+        )
     suites = [
         replace(suite, cases=in_users_folders(runtime.blobs, runtime.items, suite.cases))
         for suite in suites
@@ -118,9 +132,29 @@ def estimate_evaluation(runtime: Runtime, planned: PlannedEvaluation) -> Spend:
     return runtime.gateway.estimate(planned.grid.calls(runtime.gateway))
 
 
+def start_evaluation(
+    runtime: Runtime, planned: PlannedEvaluation, *, by: str | None, max_cost: float | None = None
+) -> Job:
+    """Returns at once. For a test of prompts alone, which needs no code of the user's."""
+    return start_job(runtime, TEST, _job_input(runtime, planned, max_cost), by=by)
+
+
+def _job_input(runtime: Runtime, planned: PlannedEvaluation, max_cost: float | None = None) -> EvaluationInput:
+    refuse_before_buying(planned.grid)
+    return EvaluationInput(
+        plan=store_plan(runtime, planned.grid, planned.sources, planned.notes),
+        min_pass_rate=planned.options.min_pass_rate,
+        allow_broken=planned.options.allow_broken,
+        max_cost=max_cost,
+    )
+
+
 def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progress = SILENT) -> Evaluation:
     """The result is stored. Its `status` says whether the run passes."""
     grid, options, gateway = planned.grid, planned.options, runtime.gateway
+    # Only whole conversations are worth a state machine, and its functions may call only the deployment's models.
+    if runtime.deployment and any(case.user for case in grid.cases) and not (options.models or needs_command(grid)):
+        return run_job(runtime, TEST, _job_input(runtime, planned), progress).result
     refuse_before_buying(grid)
     counts: Counter[str] = Counter()
     with (
@@ -135,7 +169,7 @@ def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progr
 
         mark = PassMark(options.min_pass_rate, options.allow_broken)
         evaluation = evaluate(ForgivingSession(gateway, session), planned.run_id, grid, mark, seen)
-        evaluation.files, evaluation.notes = [str(path) for path in options.files], planned.notes
+        evaluation.files, evaluation.notes = planned.sources, planned.notes
         save_evaluation(runtime, evaluation)
         attach_results(runtime, evaluation, grid.targets)
         end_job(runtime, planned.run_id, evaluation.summary, succeeded=evaluation.status != "error")
@@ -147,6 +181,10 @@ def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progr
 
 
 def _check_options(options: EvaluationOptions) -> None:
+    if bool(options.files) == (options.version is not None):
+        raise InputError("give files to test, or a registered version")
+    if options.version is not None and options.against is not None and not VERSION.fullmatch(options.against.strip()):
+        raise InputError("a registered version is compared with `current`, or with another by its number")
     if not 0 <= options.min_pass_rate <= 1:
         raise InputError("--min-pass-rate is a share from 0 to 1; write 90% or 0.9")
     if options.allow_broken < 0 or (options.allow_broken and options.against is None):

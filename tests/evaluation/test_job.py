@@ -1,0 +1,78 @@
+"""A test as a job: from a stored version with no file, and fanned out in AWS as a revalidation is."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from assay.errors import InputError
+from assay.evaluation import job
+from assay.evaluation.cases import Case
+from assay.factory.specs import RecipeSpec
+from assay.factory.versions import Versions
+from assay.hosts.engine import execute
+from assay.insights.revalidation import job as revalidation
+from assay.registry.models import Signed
+from assay.services import testing
+from tests.insights.test_cycle import store_judged
+from tests.support.insights import traffic
+from tests.support.standin import Fault
+
+
+@pytest.fixture
+def shares(monkeypatch):
+    """The cases that each function was given, and how many calls it could have in flight."""
+    seen, run = [], job.run_with_checkpoints
+
+    def watched(session, grid, pages, workers, cases=None):
+        seen.append((list(cases or []), workers))
+        return run(session, grid, pages, workers, cases)
+
+    for module in (job, revalidation):
+        monkeypatch.setattr(module, "run_with_checkpoints", watched)
+    return seen
+
+
+def planned(runtime, cases=20, checks=("contains: Done",)):
+    for system in ("Be brief.", "Be kind."):
+        Versions(runtime).add(RecipeSpec(id="shop", system=system), Signed(by="dana", why="To test."))
+    given = [Case(user={"script": [f"Hi {number}", "Bye"]}, checks=list(checks)) for number in range(cases)]
+    return testing.plan_evaluation(runtime, testing.EvaluationOptions(version="shop@2", against="1", cases=given))
+
+
+def agent_calls(model):
+    return [call for call in model.calls if not call.fields]
+
+
+def test_a_stored_version_is_tested_by_several_functions_and_each_reply_is_bought_once(aws_runtime, model, shares):
+    given = testing._job_input(aws_runtime, planned(aws_runtime)).model_copy(update={"run_id": "test-1"})
+    ended = execute(job.TEST.definition(), given.model_dump())
+    assert json.loads(ended["output"])["summary"] == "Passed: 20 of 20."
+    assert sorted(shares) == [([], 8), (list(range(0, 20, 2)), 4), (list(range(1, 20, 2)), 4)]
+    evaluation = job.TEST.result(aws_runtime, "test-1")
+    assert [each.messages[0].content for each in evaluation.results] == [f"Hi {number}" for number in range(20)] * 2
+    assert (len(agent_calls(model)), evaluation.cost_usd > 0) == (80, True)
+    assert "test" in Versions(aws_runtime).registry.entry("shop").evidence[2]
+
+
+def test_a_revalidation_shares_that_fan_out(aws_runtime, model, shares):
+    store_judged(aws_runtime, traffic(36))
+    ended = execute(revalidation.REVALIDATE.definition(), {"samples": 1})
+    assert json.loads(ended["output"])["summary"] == "Replayed 20 cases."
+    assert (sorted(len(cases) for cases, _ in shares), len(agent_calls(model))) == ([0, 10, 10], 20)
+
+
+def test_a_job_that_met_errors_fails_and_keeps_its_results(runtime, model):
+    model.on(lambda call: call.user == "Hi 1", Fault(500))
+    given = testing._job_input(runtime, planned(runtime, 2)).model_copy(update={"run_id": "test-1"})
+    assert execute(job.TEST.definition(), given.model_dump())["error"] == "Incomplete"
+    assert [each.status for each in job.TEST.result(runtime, "test-1").results] == ["passed", "error"] * 2
+
+
+def test_a_job_runs_no_code_and_reads_no_file(runtime):
+    with pytest.raises(InputError, match="only `assay test` on your machine"):
+        testing.start_evaluation(runtime, planned(runtime, 1, ["python: True"]), by="dana")
+    Path("spec.yaml").write_text("id: shop\nsystem: Hi")
+    for options in ({"version": "spec.yaml"}, {"version": "shop", "against": "spec.yaml"}):
+        with pytest.raises(InputError, match="registered"):
+            testing.plan_evaluation(runtime, testing.EvaluationOptions(**options))
