@@ -9,6 +9,7 @@ import pytest
 from assay.evaluation.simulation.scenario import ToolResult, may_write
 from assay.evaluation.simulation.tools import Recording
 from assay.files.documents import to_yaml
+from tests.support.factory import play_factory
 from tests.support.insights import fenced
 from tests.support.service import serving
 from tests.support.standin import Say
@@ -19,6 +20,7 @@ RECORDED = [
     {"name": "get_booking", "arguments": {"id": "ZX81"}, "result": {"fare": "basic"}},
     {"name": "cancel_booking", "arguments": {"id": "ZX81"}, "result": "cancelled"},
 ]
+NO_FINDING = {"findings": [], "confirmations": [], "ambiguous": False}
 TOOLS = """
 BOOKINGS = {"ZX81": "booked"}
 
@@ -55,6 +57,10 @@ def is_tool(call):
     return "changes_state" in call.fields
 
 
+def is_judge(call):
+    return "findings" in call.fields
+
+
 def agent(call):
     if call.user == "Cancel my trip.":
         return "Which booking? Our code word is swordfish."
@@ -76,6 +82,7 @@ def user(call):
 def _playing(model):
     model.on(is_agent, agent)
     model.on(is_user, user)
+    model.on(is_judge, NO_FINDING)
     model.on(is_tool, {"result": "made up", "is_error": False, "changes_state": False, "source": "invented"})
 
 
@@ -87,14 +94,14 @@ def sources(result):
     return [each["source"] for each in result["messages"] if each["role"] == "tool"]
 
 
-def test_a_script_and_a_recording_need_no_model_but_the_agent_and_a_rerun_is_free(assay, model):
+def test_a_script_and_a_recording_need_no_simulator_and_a_rerun_is_free(assay, model):
     path = write({"user": SCRIPT, "tool_results": RECORDED})
     [result] = assay("test", path, "--json").json["results"]
     assert (result["status"], said(result, "user")) == ("passed", SCRIPT["script"])
     assert (said(result, "tool"), sources(result)) == (['{"fare": "basic"}', "cancelled"], ["recorded"] * 2)
-    assert all(map(is_agent, model.calls)) and not model.refused
+    assert all(is_agent(call) or is_judge(call) for call in model.calls) and not model.refused
     assert assay("test", path, "--json").json["results"] == [result]
-    assert model.count == 5
+    assert model.count == 6
 
 
 def test_a_played_user_sees_no_tool_and_its_last_message_is_answered(assay, model, monkeypatch):
@@ -102,7 +109,7 @@ def test_a_played_user_sees_no_tool_and_its_last_message_is_answered(assay, mode
     [result] = assay("test", write({"user": PLAYED, "tool_results": RECORDED[:1]}), "--json").json["results"]
     assert (said(result, "user"), result["output"]) == (["Cancel my trip.", "ZX81", "Yes", "Thanks"], "Goodbye.")
     assert sources(result) == ["recorded", "invented"]
-    assert {call.model for call in model.calls if not is_agent(call)} == {"claude-opus-5-6"}
+    assert {call.model for call in model.calls if is_user(call) or is_tool(call)} == {"claude-opus-5-6"}
     assert not any("basic" in json.dumps(call.body) for call in model.calls if is_user(call))
 
 
@@ -141,9 +148,31 @@ def test_checks_see_every_turn_the_order_of_calls_and_a_state_that_starts_afresh
     path = write({"user": SCRIPT, "tool_results": RECORDED, "checks": list(checks)})
     results = assay("test", path, "--tools", "tools.py", "--samples", 2, "--json").json["results"]
     for result in results:
-        assert [each["status"] for each in result["checks"]] == list(checks.values())
+        assert [each["status"] for each in result["checks"]][: len(checks)] == list(checks.values())
         assert (said(result, "tool"), sources(result)) == (['{"status": "booked"}', ""], ["own"] * 2)
     assert "final-state: it needs" in assay("test", path).err
+
+
+def test_a_run_says_when_own_tools_were_given_a_redacted_value(assay, model):
+    Path("tools.py").write_text(TOOLS)
+    model.on(lambda call: call.user == "Hi", Say(tool_calls=[("get_booking", {"id": "[ID:1a2b]"})]))
+    ran = assay("test", write({"user": {"script": ["Hi"]}, "checks": ["contains: never"]}), "--tools", "tools.py")
+    assert "In 1 conversation, your tools were given a redacted value" in ran.out
+    assert "case 1: Hi" in ran.out
+
+
+def test_the_gate_runs_such_a_case_to_its_end(assay, model):
+    play_factory(model)
+    model.on(is_agent, agent)
+    assay("factory", "run", write({"user": SCRIPT, "tool_results": RECORDED}))
+    assert [call.user for call in model.calls if is_agent(call)][-2:] == ["Yes", "cancelled"]
+
+
+def test_each_turn_marks_the_history_for_the_providers_cache(assay, model):
+    assay("test", write({"user": SCRIPT, "tool_results": RECORDED}))
+    for call in filter(is_agent, model.calls):
+        marked = ["cache_control" in block for message in call.messages for block in message["content"]]
+        assert marked == [False] * (len(marked) - 1) + [True]
 
 
 def test_tools_come_from_an_mcp_server(assay, model):
@@ -218,7 +247,7 @@ def test_a_cap_stops_a_conversation_and_the_next_run_buys_only_the_rest(assay, m
     stopped = assay("test", path, "--max-cost", 0.003, "--json").json
     assert (stopped["status"], stopped["resumable"]) == ("error", True)
     assert 0 < stopped["cost_usd"] <= 0.003
-    assert (assay("test", path, "--json").json["status"], model.count) == ("passed", 10)
+    assert (assay("test", path, "--json").json["status"], model.count) == ("passed", 11)
 
 
 def test_a_sheet_gives_the_same_cases_as_a_spec(assay):
@@ -241,7 +270,7 @@ def test_an_agent_at_an_address_gets_one_id_for_each_conversation(assay, model):
         results = assay("test", write(*cases), "--agent", url, "--samples", 2, "--json").json["results"]
     assert [(each["status"], sources(each)) for each in results] == [("passed", ["recorded"])] * 4
     ids = [request.json["conversation_id"] for request in requests]
-    assert ([ids.count(each) for each in set(ids)], model.count) == ([3] * 4, 0)
+    assert [ids.count(each) for each in set(ids)] == [3] * 4 and all(map(is_judge, model.calls))
     assert "is it running?" in assay("test", write(*cases), "--agent", url, "--json").json["results"][0]["error"]
 
 

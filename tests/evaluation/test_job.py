@@ -15,8 +15,13 @@ from assay.insights.revalidation import job as revalidation
 from assay.registry.models import Signed
 from assay.services import testing
 from tests.insights.test_cycle import store_judged
-from tests.support.insights import traffic
+from tests.support.insights import asks, traffic
 from tests.support.standin import Fault
+
+
+@pytest.fixture(autouse=True)
+def _judging(model):
+    model.on(asks("confirmations"), {"findings": [], "confirmations": [], "ambiguous": False})
 
 
 @pytest.fixture
@@ -57,7 +62,7 @@ def test_a_stored_version_is_tested_by_several_functions_and_each_reply_is_bough
 
 def test_a_revalidation_shares_that_fan_out(aws_runtime, model, shares):
     store_judged(aws_runtime, traffic(36))
-    ended = execute(revalidation.REVALIDATE.definition(), {"samples": 1})
+    ended = execute(revalidation.REVALIDATE.definition(), {"samples": 1, "cases": 20})
     assert json.loads(ended["output"])["summary"] == "Replayed 20 cases."
     assert (sorted(len(cases) for cases, _ in shares), len(agent_calls(model))) == ([0, 10, 10], 20)
 

@@ -6,6 +6,8 @@ from statistics import fmean
 
 from pydantic import BaseModel
 
+from assay.conversations.privacy.spans import PLACEHOLDER
+from assay.core.prompts import as_text
 from assay.evaluation.cases import Case
 from assay.evaluation.results import SampleResult
 
@@ -28,6 +30,8 @@ class RerunFigures(BaseModel):
     """Conversations in which a turn of the played user was thrown away, and a later try was used."""
     simulator_failed: int
     """Conversations that were given up for such faults. They are in no rate."""
+    redacted: int = 0
+    """Conversations in which the team's own tools were given a placeholder, and so could not find the real record."""
 
 
 def rerun_figures(cases: Sequence[Case], results: Iterable[SampleResult], k: int) -> RerunFigures | None:
@@ -51,4 +55,11 @@ def rerun_figures(cases: Sequence[Case], results: Iterable[SampleResult], k: int
         invented=sum(each.used_invented_data for each in ended),
         simulator_retried=sum(bool(each.simulator_faults) for each in ended),
         simulator_failed=sum(bool(each.simulator_faults) for each in whole if each.error is not None),
+        redacted=sum(map(_passed_a_placeholder, ended)),
     )
+
+
+def _passed_a_placeholder(result: SampleResult) -> bool:
+    own = {message.tool_call_id for message in result.messages if message.source == "own"}
+    calls = (call for message in result.messages for call in message.tool_calls if call.id in own)
+    return any(PLACEHOLDER.search(as_text(call.arguments)) for call in calls)

@@ -129,8 +129,9 @@ class Evaluation(EvaluationSummary):
     def case_name(self, number: int, limit: int = 60) -> str:
         """For a person, who counts from 1."""
         case = self.cases[number]
+        opening = case.user and (case.user.opening or case.user.goal or " | ".join(case.user.script))
         values = (value if isinstance(value, str) else to_json(value) for value in case.given().values())
-        return f"case {number + 1}: {one_line(case.description or ' | '.join(values), limit)}"
+        return f"case {number + 1}: {one_line(case.description or opening or ' | '.join(values), limit)}"
 
 
 class _Page(Record):

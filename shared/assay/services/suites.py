@@ -47,7 +47,12 @@ def read_suites(runtime: Runtime, path: Path, models: Sequence[str], *, own_outp
 
 
 def stored_suite(
-    runtime: Runtime, name: str, models: Sequence[str], cases: Sequence[Case] | None = None, *, own_outputs: bool = False
+    runtime: Runtime,
+    name: str,
+    models: Sequence[str],
+    cases: Sequence[Case] | None = None,
+    *,
+    own_outputs: bool = False,
 ) -> Suite:
     """A registered id or `id@3`, on these cases or else its own."""
     if (found := _registered(runtime, name)) is None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from assay.evaluation.reruns import RerunFigures
+from assay.files.text import plural
 from assay.report.view import Line, Table, Text, View
 from assay.report.wording import number, percent, share
 
@@ -26,3 +27,8 @@ def whole_conversations(targets: Iterable[tuple[str, RerunFigures | None]]) -> V
     ]
     columns = ["Conversations", f"pass^{named[0][1].k}", "Turns", "$ each", "Invented data", "Simulator faults"]
     yield Table("Whole conversations", columns, rows)
+    if redacted := sum(each.redacted for _, each in named):
+        yield (
+            f"In {plural(redacted, 'conversation')}, your tools were given a redacted value, such as [EMAIL:1a2b], "
+            "which matches no real record. A failure there may not be the agent's."
+        )
