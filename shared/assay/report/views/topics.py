@@ -28,8 +28,11 @@ def topics(report: TopicsReport, link: Callable[[str], str | None] = lambda _: N
         described = [[f"{each.name}: {each.description}"] for each in report.topics if each.description]
         yield Section("What each topic covers", [Bullets("", described)], folded=True)
     else:
-        yield f"No conversation{about.describe()} has a topic. One takes {FEWEST_USERS} users who wanted the same."
-    if report.not_sorted:
+        yield (
+            f"No topic{about.describe()}, with {plural(report.not_sorted, 'conversation')} to sort. "
+            f"A topic takes {FEWEST_USERS} users who wanted the same."
+        )
+    if report.not_sorted and shown:
         yield Notice(f"Not sorted yet: {plural(report.not_sorted, 'conversation')}. `assay topics` sorts more.")
     if report.without_goal:
         yield (
