@@ -31,6 +31,7 @@ def topics(
     sample: Annotated[
         int, typer.Option(min=1, max=20_000, metavar="N", help="The most new conversations to sort, drawn at random.")
     ] = 5000,
+    everything: Annotated[bool, typer.Option("--all", help="Also show what each topic covers.")] = False,
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
     dry_run: DryRun = False,
@@ -73,7 +74,7 @@ def topics(
             }
         )
     else:
-        show([block for report in reports for block in view.topics(report)])
+        show([block for report in reports for block in view.topics(report)], everything=everything)
         insights.print_ending(result)
     if ran.error:
         raise ran.error
