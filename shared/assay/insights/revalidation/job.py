@@ -15,9 +15,10 @@ from assay.insights.history import SHARED
 from assay.insights.revalidation.analysis import Replayed
 from assay.insights.revalidation.cases import freeze
 from assay.insights.revalidation.forecast import attach_forecast
+from assay.insights.revalidation.options import RevalidateInput
 from assay.insights.revalidation.recipes import left_out, likely_requests, promoted, rerun
 from assay.insights.revalidation.results import REVALIDATIONS, CellComparison, Revalidation
-from assay.insights.revalidation.setup import RevalidateInput, Setup, set_up
+from assay.insights.revalidation.setup import Setup, set_up
 from assay.insights.revalidation.targets import NO_CODE, OwnCode
 from assay.insights.revalidation.whole_cases import person_request
 from assay.jobs.kinds import FanOut, JobKind, Part
