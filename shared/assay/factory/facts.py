@@ -37,16 +37,18 @@ class FactsForm(BaseModel):
     changed_facts: list[FactForm]
 
 
-def changed_facts(work: Work, live: str, draft: str) -> list[ChangedFact]:
+def changed_facts(work: Work, live: str, draft: str, policy: str = "", scope: str = "replies") -> list[ChangedFact]:
     """Code finds a changed quantity, whatever the judge is worth. The judge finds the rest, and must quote both."""
     found = changed_quantities(live, draft)
-    old_lines, old_sentences = set(live.splitlines()), set(_SENTENCE_END.split(live))
+    old_lines, old_sentences = set(live.splitlines()), set(sentences(live))
     new_text = "\n".join(line for line in draft.splitlines() if line not in old_lines)
     if not new_text.strip():
         return found
-    changed = [sentence for sentence in _SENTENCE_END.split(new_text) if sentence not in old_sentences]
+    changed = [sentence for sentence in sentences(new_text) if sentence not in old_sentences]
     user = f"{fence('live prompt', live)}\n{fence('new lines', new_text)}"
-    request = work.request("judge", system=prompt("changed_facts"), user=user, max_tokens=JUDGE_TOKENS)
+    if policy:
+        user += f"\n{fence('policy', policy)}\nA new line that corrects the prompt to agree with the policy is no change."
+    request = work.request("judge", system=prompt("changed_facts"), user=user, max_tokens=JUDGE_TOKENS, scope=scope)
     for each in work.session.reply_as(request, FactsForm).value.changed_facts:
         is_quoted = holds(live, each.live_quote) and holds(new_text, each.draft_quote)
         is_known = any(holds(each.live_quote, fact.live) or holds(fact.live, each.live_quote) for fact in found)
@@ -67,6 +69,15 @@ def changed_quantities(live: str, draft: str) -> list[ChangedFact]:
         pairs = zip(before - after, after - before, strict=False)
         found += [ChangedFact(live=spelling[gone], draft=spelling[new]) for gone, new in pairs]
     return found
+
+
+def quantities(text: str) -> set[tuple[str, ...]]:
+    """The times, prices and percentages that it states, each in one spelling."""
+    return {_meaning(found) for pattern in _QUANTITIES for found in pattern.findall(text)}
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
 
 
 def _meaning(quantity: str) -> tuple[str, ...]:
