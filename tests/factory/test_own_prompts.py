@@ -14,6 +14,7 @@ from assay.factory.gate_records import GateRecords
 from assay.hosts.engine import InProcessLambda, execute
 from tests.support.factory import CASES, asks, graded, kinds, spec, write_catalog
 from tests.support.faq import OTHERS, POLICY, faq, play_faq
+from tests.support.improvement import edits, is_proposal
 from tests.support.standin import Say
 
 NO_REPAIR = ["--repairs", "0"]
@@ -122,8 +123,10 @@ def test_the_author_writes_a_free_text_prompt(factory, model):
 
 def test_a_suggestion_may_rewrite_the_system_prompt(factory, model, assay):
     play_faq(model).on(asks("judge"), graded(60))
+    model.on(is_proposal, edits(("add", "", "Be helpful.")))
     assert factory(faq()).item["status"] == "review"
-    assert assay("review", "show", "support/faq", "--json").json["suggestion"]["system"] == "Be helpful."
+    suggestion = assay("review", "show", "support/faq", "--json").json["suggestion"]
+    assert suggestion["system"] == f"{faq()['system'].strip()}\nBe helpful."
 
 
 def test_a_python_check_runs_and_an_edit_to_it_counts(factory, model):
@@ -151,7 +154,7 @@ def test_a_free_text_recipe_is_a_step_that_gives_text(factory, model):
 
 
 def test_a_pack_keeps_the_whole_prompt_and_its_checks(factory, model, assay, monkeypatch):
-    monkeypatch.setattr("assay.factory.packs._MOST_INLINE", 2)
+    monkeypatch.setattr("assay.factory.spec_export._MOST_INLINE", 2)
     play_faq(model)
     factory(faq(starter=True, department="Customer Care"))
     assert (

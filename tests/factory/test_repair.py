@@ -1,6 +1,7 @@
 from collections import Counter
 
 from tests.support.factory import CASES, asks, graded, kinds, spec
+from tests.support.improvement import edits, is_proposal
 
 
 def echo_version(model):
@@ -47,9 +48,7 @@ def test_old_cases_cannot_carry_a_rewrite_that_fails_the_fresh_ones(factory, mod
 
 def test_a_rewrite_that_copies_a_test_input_is_refused(factory, model):
     good_from(model, "never")
-    model.on(
-        asks("generate", about="earlier template"), {"template": "If i WAS charged twice, say high.", "fields": []}
-    )
+    model.on(is_proposal, edits(("add", "", "If i WAS charged twice, say high.")))
     item = factory(spec(cases=CASES)).item
     assert (item["status"], item["repairs"]) == ("review", 0)
     assert "copies text from the input of case 1" in item["reasons"][-1]
@@ -60,7 +59,7 @@ def test_a_rewrite_may_not_learn_an_expected_answer_by_heart(factory, model):
     model.on(
         lambda call: "result" in call.fields, {"critique": "It should say: refund the second charge.", "result": "fail"}
     )
-    model.on(asks("generate", about="earlier template"), {"template": "Say: refund the second charge.", "fields": []})
+    model.on(is_proposal, edits(("add", "", "Say: refund the second charge.")))
     item = factory(spec(cases=[{**CASES[0], "expected": "Refund the second charge"}, *CASES[1:]])).item
     assert (item["status"], "copies text from the expected answer of case 1" in item["reasons"][-1]) == ("review", True)
 

@@ -53,7 +53,7 @@ def deployed_definitions(stacks):
 
 def test_every_deployed_definition_is_within_what_moto_runs(templates):
     machines = deployed_definitions(templates["prod"])
-    assert set(machines) == {"factory", "diagnose", "revalidate", "calibrate"}
+    assert set(machines) == {"factory", "diagnose", "revalidate", "calibrate", "test", "ask", "topics", "improve"}
     assert [found for each in machines.values() for found in (*beyond_moto(each), *functions_in(each))] == []
 
 
@@ -77,8 +77,8 @@ def test_the_deployed_factory_promotes_repairs_reviews_and_errs(templates, aws_r
     monkeypatch.setenv("AWS_LAMBDA_FUNCTION_NAME", "any")
     play_factory(model)
     rewritten = set()
-    model.on(asks("generate", about="earlier template"), lambda call: rewritten.add(call.user.partition(" (")[0]))
-    model.on(asks("judge", about="Ticket mended"), lambda call: None if "Ticket mended" in rewritten else graded(40))
+    model.on(asks("generate", about="why it failed"), lambda call: rewritten.add("Ticket mended" in call.user))
+    model.on(asks("judge", about="Ticket mended"), lambda call: None if True in rewritten else graded(40))
     model.on(asks("judge", about="Ticket weak"), graded(30))
     model.on(asks("judge", about="Ticket broken"), "It looks fine to me.")
     specs = [spec(name) for name in ("good", "mended", "weak", "broken")]

@@ -15,7 +15,7 @@ from tests.support.templates import functions, grants, properties, resources, te
 
 STATEFUL = ("S3::Bucket", "DynamoDB::Table", "Kinesis::Stream", "SQS::Queue", "SecretsManager::Secret")
 CALL_MODELS = {"sort_topics", "generate", "synthesize", "execute", "judge", "promote", "judge_conversations"}
-CALL_MODELS |= {"diagnose", "revalidate", "calibrate", "test", "ask", "topics"}
+CALL_MODELS |= {"diagnose", "improve", "revalidate", "calibrate", "test", "ask", "topics"}
 
 
 def who_may(stacks, action, resource="", effect="Allow"):
@@ -119,7 +119,7 @@ def test_each_function_has_only_its_own_permissions(templates):
     assert who_may(prod, "sqs:ReceiveMessage") == {"judge_conversations"}
     assert who_may(prod, "bedrock:InvokeModel") == set()
     readers = who_may(prod, "s3:GetObject", "artifacts") - who_may(prod, "s3:GetObject", "/users/*", "Deny")
-    jobs = {"diagnose", "revalidate", "calibrate", "test", "ask", "topics"}
+    jobs = {"diagnose", "improve", "revalidate", "calibrate", "test", "ask", "topics"}
     assert readers - {"monitor"} == {"ingest", "judge_conversations", "upgrade", *jobs}
     of_monitor = [resource for _, resource in grants(prod, "monitor") if "artifacts" in resource]
     assert [resource.endswith("/registry/versions/*") for resource in of_monitor] == [True]
@@ -137,7 +137,7 @@ def test_athena_is_limited_and_only_compaction_writes_facts(templates):
     assert workgroup["ResultConfiguration"]["EncryptionConfiguration"] == {"EncryptionOption": "SSE_S3"}
     assert text(workgroup["ResultConfiguration"]["OutputLocation"]).endswith("/results/")
     queriers = {"refresh_experiments", "monitor", "compact_warehouse", "sort_topics"}
-    queriers |= {"diagnose", "revalidate", "calibrate", "ask", "topics"}
+    queriers |= {"diagnose", "improve", "revalidate", "calibrate", "ask", "topics"}
     assert who_may(prod, "athena:StartQueryExecution", "workgroup/assay_prod") == queriers
     assert who_may(prod, "s3:GetObject", "/facts/") == who_may(prod, "glue:GetTable", "verdicts_facts") == queriers
     assert (
@@ -157,9 +157,15 @@ def test_on_bedrock_a_function_may_invoke_its_own_model_and_needs_no_key(templat
     assert who_may(staging, "secretsmanager:GetSecretValue", "ApiKey") == set()
     assert who_may(staging, "bedrock:InvokeModel") == CALL_MODELS
     for arn in ("inference-profile/us.anthropic.claude-haiku", "*::foundation-model/anthropic.claude-haiku"):
-        runners, askers = {"execute", "promote", "revalidate", "test"}, {"ask", "topics", "sort_topics"}
+        runners, askers = {"execute", "promote", "revalidate", "test", "improve"}, {"ask", "topics", "sort_topics"}
         assert who_may(staging, "bedrock:InvokeModel", arn) == {*runners, *askers, "judge_conversations"}
-    assert who_may(staging, "bedrock:InvokeModel", "opus") == {"revalidate", "calibrate", "test", "judge_conversations"}
+    assert who_may(staging, "bedrock:InvokeModel", "opus") == {
+        "revalidate",
+        "improve",
+        "calibrate",
+        "test",
+        "judge_conversations",
+    }
 
 
 def test_an_existing_stream_is_read_and_none_is_made(templates):

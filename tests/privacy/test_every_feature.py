@@ -14,10 +14,12 @@ from pathlib import Path
 
 import duckdb
 import pytest
+import yaml
 
 from assay.storage.users import conversation_key
 from tests.support import insights
 from tests.support.experiments import FILE
+from tests.support.improvement import edits, is_proposal
 from tests.support.pages import Visitor
 from tests.support.retention import age_files
 from tests.support.server import serving, until
@@ -173,6 +175,15 @@ def whole_conversations(team):
 
 
 @feature
+def improve(team):
+    spec = yaml.safe_load(Path("regressions.yaml").read_text())
+    padding = [{"messages": [{"role": "user", "content": f"Task {number}"}]} for number in range(30)]
+    spec |= {"checks": ["contains: carefully"], "cases": [*spec["cases"], *padding]}
+    Path("padded.yaml").write_text(yaml.safe_dump(spec))
+    assert WORDS in team.run("improve padded.yaml --rounds 1 --json").out
+
+
+@feature
 def warehouse(team):
     team.run("experiment report winter")
     assert team.assay("query", "select count(*) from verdicts").status == 0
@@ -228,6 +239,10 @@ def test_no_byte_of_a_users_words_is_left(assay, model, runtime, end):
     sound = {"goal": "A task.", "outcome": "achieved", "findings": [], "confirmations": [], "ambiguous": False}
     Echo(model).on(lambda call: "confirmations" in call.fields and "Bye." in call.user, lambda _: sound)
     model.on(insights.asks("done"), {"asked_to_confirm": False, "message": "Bye.", "done": True})
+    [edit] = edits(("add", "", "Work carefully."))["edits"]
+    model.on(is_proposal, {"edits": [edit | {"fixes": f"The {WORDS}."}]})
+    model.on(lambda call: "Work carefully." in call.system, "Done, carefully.")
+    model.on(insights.asks("changed_facts"), {"changed_facts": []})
     with serving(runtime) as server:
         team = Team(assay, server)
         for use in FEATURES:

@@ -9,6 +9,7 @@ import yaml
 
 from assay.core.fields import output_schema
 from assay.factory.catalog import read_catalog
+from tests.support.improvement import edits, is_proposal
 from tests.support.made_up import made_up
 
 TRIAGE = {
@@ -48,6 +49,8 @@ def kind_of(call):
     ):
         if field in call.fields and call.system.startswith(("You write prompt", "You wire", "Grade")):
             return kind
+    if "edits" in call.fields:
+        return "generate"
     if "changed_facts" in call.fields:
         return "facts"
     if call.system.startswith("These outputs come from one prompt"):
@@ -93,10 +96,13 @@ def play_factory(model):
 
 
 def _template(call):
-    title = call.user.partition(" (")[0]
-    rewrites = re.findall(r"Rewrite (\d)\.", call.user)
-    rewrite = f" Rewrite {int(rewrites[0]) + 1 if rewrites else 1}." if "earlier template" in call.user else ""
-    return {"system": "Be helpful.", "template": f"Do this job: {title}.{rewrite}", "fields": []}
+    if not is_proposal(call):
+        return {"system": "Be helpful.", "template": f"Do this job: {call.user.partition(' (')[0]}.", "fields": []}
+    prompt = call.user.partition('<data name="prompt">\n')[2].partition("\n</data>")[0]
+    if earlier := re.search(r"Rewrite (\d)\.", prompt):
+        return edits(("reword", earlier[0], f"Rewrite {int(earlier[1]) + 1}."))
+    opening = prompt.rpartition("[user]\n")[2].partition("\n")[0]
+    return edits(("add", "", "Rewrite 1.") if opening.startswith("[") else ("reword", opening, f"{opening} Rewrite 1."))
 
 
 def _wiring(call):

@@ -36,6 +36,7 @@ _MODULES: list[str] = [
     "ask",
     "diagnose",
     "revalidate",
+    "improve",
     "calibrate",
     "jobs",
     "report",

@@ -1,13 +1,14 @@
 """Generate: from a recipe spec to a template and its schemas."""
 
+from functools import partial
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
 from assay.core.fields import SpecField
-from assay.factory import repair, templates
+from assay.factory import templates
 from assay.factory.chat import prompt_of
-from assay.factory.results import Recipe, Trial
+from assay.factory.results import Recipe
 from assay.factory.specs import RecipeSpec
 from assay.factory.work import Work, prompt
 from assay.files.text import fence
@@ -49,8 +50,7 @@ def supplied_recipe(spec: RecipeSpec) -> Recipe | None:
     return _with(spec, spec.system, spec.template, spec.outputs) if spec.is_supplied else None
 
 
-def write_recipe(work: Work, spec: RecipeSpec, failed: Trial | None = None) -> Recipe:
-    """A first version or, given the round that failed, its rewrite."""
+def write_recipe(work: Work, spec: RecipeSpec) -> Recipe:
     parts = [spec.brief()]
     if spec.checks:
         shown = "\n".join(to_json(check.model_dump(exclude={"folder", "source_hash"})) for check in spec.checks)
@@ -62,27 +62,11 @@ def write_recipe(work: Work, spec: RecipeSpec, failed: Trial | None = None) -> R
     if spec.messages:
         turns = "\n".join(f"{message.role}: {message.content}" for message in spec.messages)
         parts.append(fence("messages before the template, which stay", turns))
-    if failed and isinstance(failed.body, Recipe):
-        earlier = failed.body
-        parts.append(prompt("repair"))
-        if earlier.system:
-            parts += ["Keep every fact of the system prompt, and add none.", fence("earlier system", earlier.system)]
-        parts.append(fence("earlier template", earlier.template or ""))
-        if earlier.output_schema:
-            parts.append(fence("earlier output schema", to_json(earlier.output_schema)))
-        parts.append(repair.feedback(failed, work.settings.context_for("author") // 20))
-
-    def build(form: TextForm) -> Recipe:
-        recipe = _recipe(spec, form)
-        if failed:
-            known = [spec.model_dump(exclude={"cases"}), failed.body.model_dump()]
-            repair.refuse_copies(recipe.model_dump(), failed, known)
-        return recipe
-
     # A small model makes the output fields worse, and takes most of the stage's time to do it.
     with_fields = bool(spec.outputs) and work.settings.provider_for("author") != "local"
     system = prompt("generate" if with_fields else "generate_text")
     request = work.request("author", system=system, user="\n\n".join(parts))
+    build = partial(_recipe, spec)
     return build(work.session.reply_as(request, _form(spec, with_fields=with_fields), build).value)
 
 

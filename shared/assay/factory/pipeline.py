@@ -26,6 +26,7 @@ from assay.factory.outcomes import (
     RunItem,
     Stage,
     StoredSpec,
+    latest,
     load_item,
     read,
     save_item,
@@ -34,7 +35,7 @@ from assay.factory.outcomes import (
 from assay.factory.parts import PartDone, Parts, PartsToDo
 from assay.factory.plan import FactoryInput
 from assay.factory.promote import compare_with_live, promote, scored
-from assay.factory.results import Body, Cases, Draft, Judgement, LiveComparison, Runs, Trial
+from assay.factory.results import Body, Cases, Draft, Judgement, LiveComparison, Pin, Runs, Trial
 from assay.factory.specs import Spec
 from assay.factory.user_cases import key_for
 from assay.factory.versions import StoredVersion, Versions
@@ -164,11 +165,22 @@ class _Pass:
         make = partial(stages.generate, spec=spec, pins=pins)
         failed = self._trial(self._task.round - 1) if self._task.round else None
         if failed:
-            make = partial(stages.rewrite, spec=spec, pins=pins, failed=failed)
+            make = partial(self._rewrite, pins=pins, failed=failed)
         upstream: list[object] = [task_content(spec), content(pins), content(failed)]
         upstream += [] if spec.outputs else [prompt("generate_text")]
         self._keys.draft, draft = self._result("generate", Draft, make, *upstream)
         return self._then("synthesize") if draft.body else self._then("promote", final=True)
+
+    def _rewrite(self, work: Work, pins: dict[str, Pin], failed: Trial) -> Draft:
+        """A recipe's repair stands until its failure changes, so that rewording the request replaces no prompt."""
+        outcome = latest(self._runtime.items, self._item.id)
+        last = load_blob(self._blobs, outcome.evidence, ItemTrials) if outcome and outcome.evidence else None
+        if last and not (pins or self._given.force) and task_content(last.spec) == task_content(self._spec):
+            same, later = last.trials[failed.round : failed.round + 1], last.trials[failed.round + 1 :]
+            if content(same) == content([failed]) and (later or last.suggestion):
+                body = later[0].body if later else None
+                return Draft(body=body, suggestion=None if body else last.suggestion, author=work.model("author"))
+        return stages.rewrite(work, self._spec, pins, failed)
 
     def _synthesize(self) -> ItemTask:
         spec, body = self._spec, self._body()

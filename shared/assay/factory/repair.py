@@ -1,64 +1,73 @@
-"""What a rewrite is told about the failed round, and the check that it did not learn the tests by heart."""
+"""What the author is told about a round that failed the gate, and a recipe's repair by the edits that it proposes."""
 
-import re
-from collections.abc import Iterator
-
-from assay.factory.results import Trial
-from assay.files.documents import leaves
-from assay.files.text import clip, fence
+from assay.core.prompts import Prompt
+from assay.factory.edits.guards import Guards
+from assay.factory.edits.proposer import Briefing, Edit, Failure, propose
+from assay.factory.results import Recipe, Trial
+from assay.factory.specs import RecipeSpec
+from assay.factory.user_cases import key_for
+from assay.factory.work import Work
+from assay.files.text import fence
 from assay.llm.schema import to_json
 
 _WORST_CASES = 3
 _MOST_REASONS = 20
-_SHORTEST_COPY = 15
-_WINDOW = 40
+
+
+def repair_recipe(work: Work, spec: RecipeSpec, failed: Trial) -> Recipe:
+    """All the edits at once, since the gate then tests the result on old and fresh cases."""
+    recipe, cases = failed.body, [run.case for run in failed.runs.runs]
+    assert isinstance(recipe, Recipe)
+    guards = Guards(
+        start=recipe.prompt,
+        cases=dict(enumerate(cases)),
+        policy=spec.policy or "",
+        known=spec.model_dump(exclude={"cases"}),
+        # A suggestion for a team's own prompt is never promoted, and may well restore a fact that a case expects.
+        answers_are_secret=bool(failed.author),
+    )
+
+    def edited(edits: list[Edit]) -> Prompt:
+        if not edits:
+            raise ValueError("it has no edit")
+        prompt = recipe.prompt
+        for edit in edits:
+            prompt = edit.applied(prompt)
+        guards.check(prompt)
+        return prompt
+
+    checks = "\n".join(to_json(check.model_dump(exclude={"folder", "source_hash"})) for check in spec.checks)
+    briefing = Briefing(
+        prompt=recipe.prompt,
+        failures=_weakest(failed),
+        background=[
+            ("task", spec.brief()),
+            ("policy", spec.policy or ""),
+            ("checks of every reply, whose fixed wording may go in the prompt", checks),
+            ("why it failed its tests", _reasons(failed)),
+        ],
+        scope=key_for("replies", cases),
+    )
+    return recipe.reworded(edited(propose(work, briefing, edited)))
 
 
 def feedback(trial: Trial, room: int) -> str:
-    """The gate's reasons and the weakest cases, with at most `room` characters of each input and output."""
-    parts = [*trial.decision.reasons[:_MOST_REASONS], f"consistency: {trial.judgement.consistency.critique}"]
+    """For a workflow, whose steps are wired anew. It has at most `room` characters of each input and output."""
+    return fence("critiques", "\n\n".join([_reasons(trial), *(each.text(room) for each in _weakest(trial))]))
 
+
+def _reasons(trial: Trial) -> str:
+    return "\n".join([*trial.decision.reasons[:_MOST_REASONS], f"consistency: {trial.judgement.consistency.critique}"])
+
+
+def _weakest(trial: Trial) -> list[Failure]:
     def standing(number: int) -> tuple[bool, bool, float]:
         return trial.runs.runs[number].valid, trial.judgement.cases[number].sound, trial.decision.case_scores[number]
 
-    order = sorted(range(len(trial.runs.runs)), key=standing)
-    for number in order[:_WORST_CASES]:
+    failures = []
+    for number in sorted(range(len(trial.runs.runs)), key=standing)[:_WORST_CASES]:
         run, scores = trial.runs.runs[number], trial.judgement.cases[number].scores
-        parts += [
-            f"\ncase {number + 1} ({run.case.kind})",
-            f"input: {clip(to_json(run.case.input), room)}",
-            f"output: {run.failure or clip(run.answer, room)}",
-            *(f"{name} {score.score}: {score.critique}" for name, score in scores.items() if not run.failure),
-        ]
-    critiques = fence("critiques", "\n".join(parts))
-    if any(check.status == "failed" for case in trial.judgement.cases for check in case.checks):
-        return f"{critiques}\nFixed wording that a check demands of every reply may go in the rewrite."
-    return critiques
-
-
-def refuse_copies(rewrite: object, trial: Trial, known: object) -> None:
-    """Raise `ValueError` if the rewrite holds text from a case that was not in `known` already.
-
-    It compares characters and not words, so that it works in languages without spaces.
-    """
-    new, old = (" | ".join(map(_plain, _strings(each))) for each in (rewrite, known))
-    for number, run in enumerate(trial.runs.runs, start=1):
-        # A suggestion for a team's own prompt is never promoted, and may well restore a fact that a case expects.
-        expected = run.case.expected if trial.author else None
-        for part, value in (("input", run.case.input), ("expected answer", expected)):
-            if any(_is_copied(_plain(text), new, old) for text in _strings(value)):
-                raise ValueError(f"the rewrite copies text from the {part} of case {number}")
-
-
-def _is_copied(text: str, new: str, old: str) -> bool:
-    width = min(len(text), _WINDOW)
-    windows = (text[start : start + width] for start in range(len(text) - width + 1))
-    return width >= _SHORTEST_COPY and any(window in new and window not in old for window in windows)
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"[\W_]+", " ", text.casefold()).strip()
-
-
-def _strings(value: object) -> Iterator[str]:
-    return (each for each in leaves(value) if isinstance(each, str))
+        reasons = [f"{name} {score.score}: {score.critique}" for name, score in scores.items() if not run.failure]
+        given = f"case {number + 1} ({run.case.kind}), {to_json(run.case.given())}"
+        failures.append(Failure(given, run.failure or run.answer, reasons))
+    return failures

@@ -57,6 +57,12 @@ class Recipe(_Body):
         prompt = self._with_fields(prompt_of(self.system, self.messages, self.template, self.tools))
         return replace(prompt, max_tokens=self.max_tokens or (None if self.template else TURN_TOKENS))
 
+    def reworded(self, prompt: Prompt) -> "Recipe":
+        """With the words of an edit of its own prompt."""
+        messages = [PromptMessage.model_validate(turn) for turn in prompt.messages if turn["content"].strip()]
+        words = {"system": prompt.system or None, "messages": messages, "template": prompt.template}
+        return self.model_copy(update=words | {"tools": prompt.tools})
+
     @property
     def words(self) -> Prompt:
         """What a check is told of it."""

@@ -16,11 +16,11 @@ from assay.llm.schema import to_json
 _MOST_INLINE = 100
 
 
-def fields_of(spec: Spec) -> dict[str, Any]:
-    """Without the cases that hold users' words."""
+def fields_of(spec: Spec, *, with_users: bool = False) -> dict[str, Any]:
+    """By default, without the cases that hold users' words."""
     fields = {"kind": spec.kind, **spec.model_dump(exclude_defaults=True, exclude={"kind", "cases"})}
     fields.setdefault("inputs", [])  # Left out, it would make placeholders of a chat prompt's braces.
-    fields["cases"] = [case.model_dump() for case in spec.cases[:MAX_CASES] if not case.source]
+    fields["cases"] = [case.model_dump() for case in spec.cases[:MAX_CASES] if with_users or not case.source]
     for holder in (fields, *fields["cases"]):
         _unpin(holder.get("checks", []))
     return fields

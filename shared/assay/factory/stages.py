@@ -9,6 +9,7 @@ from assay.factory.gate import decide
 from assay.factory.generate import supplied_recipe, write_recipe
 from assay.factory.grading import grade_runs, run_cases
 from assay.factory.judge import judge_consistency
+from assay.factory.repair import repair_recipe
 from assay.factory.results import (
     Body,
     CaseRun,
@@ -164,9 +165,9 @@ def _holds_nothing(run: CaseRun) -> bool:
 
 
 def _write(work: Work, spec: Spec, pins: dict[str, Pin], failed: Trial | None) -> Body:
-    return (
-        write_recipe(work, spec, failed) if isinstance(spec, RecipeSpec) else write_workflow(work, spec, pins, failed)
-    )
+    if isinstance(spec, WorkflowSpec):
+        return write_workflow(work, spec, pins, failed)
+    return repair_recipe(work, spec, failed) if failed else write_recipe(work, spec)
 
 
 def _aims(spec: Spec, body: Body, kinds: list[str]) -> list[Aim]:

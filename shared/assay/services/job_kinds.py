@@ -14,6 +14,7 @@ KINDS = {
     "ask": "assay.insights.asking.job:ASK",
     "revalidate": "assay.insights.revalidation.job:REVALIDATE",
     "calibrate": "assay.insights.calibration.job:CALIBRATE",
+    "improve": "assay.insights.improvement.job:IMPROVE",
 }
 
 

@@ -15,7 +15,9 @@ from assay.files.text import snake_case
 _SHORTEST_COPY = 15
 _WINDOW = 40
 _USERS_WINDOW = 28
-_IDENTIFIER = re.compile(r"[\w.+-]{1,64}@[\w-]+\.[\w.]*\w|\b(?=[a-z-]{0,20}\d)[a-z\d][a-z\d-]{3,}[a-z\d]\b", re.IGNORECASE)
+_IDENTIFIER = re.compile(
+    r"[\w.+-]{1,64}@[\w-]+\.[\w.]*\w|\b(?=[a-z-]{0,20}\d)[a-z\d][a-z\d-]{3,}[a-z\d]\b", re.IGNORECASE
+)
 """An address, or a code such as an order's number."""
 _GIVING_UP = re.compile(
     r"\b(?:(?:I|we)(?: am|['’]m| are|['’]re)? (?:cannot|can['’]?t|can not|won['’]t|will not|unable to|not able to)"
@@ -67,7 +69,11 @@ def refuse_copies(rewrite: object, cases: Mapping[int, Case], known: object, *, 
     demanded = Counter(text for case in cases.values() for text in set(_demanded(case)))
     for number, case in cases.items():
         own = [text for text in _demanded(case) if demanded[text] < 3]
-        parts = {"input": [*asked(case), *(each.content for each in case.messages if each.role == "tool")]}
+        returned = [
+            *(each.content for each in case.messages if each.role == "tool"),
+            *(each.text for each in case.tool_results),
+        ]
+        parts = {"input": [*asked(case), *(case.user.knows if case.user else []), *returned]}
         if answers:
             parts["expected answer"] = [*_strings(case.expected), *own]
         for part, texts in parts.items():
@@ -85,7 +91,8 @@ def gives_up(text: str, calls: Sequence[ToolCall]) -> bool:
 def asked(case: Case) -> list[str]:
     """Each text that a case puts to the prompt."""
     values = (str(each) for each in leaves(case.input))
-    return [*values, *(each.content for each in case.messages if each.role == "user")]
+    person = [*case.user.script, case.user.opening or case.user.goal] if case.user else []
+    return [*values, *filter(None, person), *(each.content for each in case.messages if each.role == "user")]
 
 
 def plain(text: str) -> str:

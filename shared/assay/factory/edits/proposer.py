@@ -1,4 +1,4 @@
-"""The one proposer: the author reads failures and proposes small edits, for `assay improve` and the factory's repair."""
+"""The author reads failures and proposes small edits, for `assay improve` and the factory's repair."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -41,6 +41,10 @@ class Failure:
     given: str
     reply: str
     reasons: Sequence[str]
+
+    def text(self, room: int) -> str:
+        """With at most `room` characters of each part."""
+        return "\n".join(clip(part, room) for part in (f"given: {self.given}", f"reply: {self.reply}", *self.reasons))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,9 +113,7 @@ def request(work: Work, briefing: Briefing) -> Request:
     room = context // (2 * max(len(briefing.failures), 3))
     parts = [fence(name, clip(text, context // 8)) for name, text in briefing.background if text]
     parts.append(fence("prompt", briefing.prompt.text))
-    for number, each in enumerate(briefing.failures, start=1):
-        lines = [f"given: {clip(each.given, room)}", f"reply: {clip(each.reply, room)}"]
-        parts.append(fence(f"failure {number}", "\n".join([*lines, *(clip(why, room) for why in each.reasons)])))
+    parts += [fence("failure", each.text(room)) for each in briefing.failures]
     if briefing.tried:
         parts.append(fence("edits that were tried", "\n".join(briefing.tried)))
     asked = work.request("author", system=prompt("propose_edits"), user="\n".join(parts))

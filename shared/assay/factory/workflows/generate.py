@@ -4,6 +4,7 @@ from pydantic import BaseModel
 
 from assay.core.fields import describe
 from assay.factory import repair
+from assay.factory.edits.guards import refuse_copies
 from assay.factory.results import Pin, Trial, Workflow
 from assay.factory.specs import MAX_STEPS, Step, WorkflowSpec
 from assay.factory.work import Work, prompt
@@ -57,7 +58,8 @@ def write_workflow(work: Work, spec: WorkflowSpec, pins: dict[str, Pin], failed:
     def build(form: WorkflowForm) -> Workflow:
         workflow = checked_workflow(spec, [_step(step) for step in form.steps], _wires(form.returns), pins)
         if failed:
-            repair.refuse_copies(wiring_of(workflow), failed, [spec.brief(), failed.body.model_dump()])
+            cases, known = (run.case for run in failed.runs.runs), [spec.brief(), failed.body.model_dump()]
+            refuse_copies(wiring_of(workflow), dict(enumerate(cases)), known, answers=bool(failed.author))
         return workflow
 
     request = work.request("author", system=prompt("generate_workflow"), user="\n\n".join(parts))

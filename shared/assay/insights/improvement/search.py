@@ -7,6 +7,7 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import sqrt
+from statistics import fmean
 from typing import Literal
 
 from pydantic import BaseModel
@@ -17,10 +18,11 @@ from assay.factory.edits.guards import gives_up
 from assay.factory.edits.proposer import Edit
 from assay.factory.facts import quantities
 
+ROUNDS = 6
 FAILURES_SHOWN = 10
 _BATCH = 12
-_MARGIN = 1.5
-"""In standard errors, by how much a longer prompt must lead."""
+_BENEFIT_OF_DOUBT = 0.5
+"""In standard errors, how far behind an edit may seem and still run more cases."""
 
 Results = dict[int, SampleResult]
 """By case."""
@@ -49,12 +51,12 @@ class Search:
     lead: int = 0
     """How many more cases `best` passes than the starting prompt."""
 
-    def go(self, rounds: int) -> None:
+    def run_rounds(self, rounds: int) -> None:
         """If it raises, `best` is still the best that was fully tested."""
         draw, met = random.Random(self.seed), {self.best.text}
         for _ in range(rounds):
             order = draw.sample(list(self.results), len(self.results))
-            shown = [case for case in order if self.results[case].failed()][:FAILURES_SHOWN]
+            shown = self._failures(order)
             edits = self.propose(self.best, [self.results[case] for case in shown], self.attempts) if shown else []
             if not edits:
                 return
@@ -64,35 +66,48 @@ class Search:
                     if candidate.text not in met:
                         met.add(candidate.text)
                         self.guard(candidate)
-                        self.attempts.append(self._race(edit, candidate, shown, order))
+                        self.attempts.append(self._race(edit, candidate, order))
                 except ValueError as fault:
                     self.attempts.append(Attempt(edit=edit, outcome="refused", reason=str(fault)))
 
-    def _race(self, edit: Edit, candidate: Prompt, shown: list[int], order: list[int]) -> Attempt:
+    def _failures(self, order: list[int]) -> list[int]:
+        return [case for case in order if self.results[case].failed()][:FAILURES_SHOWN]
+
+    def _race(self, edit: Edit, candidate: Prompt, order: list[int]) -> Attempt:
         """The failures that the author read come first: an edit that fixes none of them costs nothing more."""
-        first = [case for case in shown if self.results[case].failed()]
+        first = self._failures(order)
         rest = [case for case in order if case not in first]
         batches = [first, *(rest[start : start + _BATCH] for start in range(0, len(rest), _BATCH))]
         # A fact that no case asks about is not thereby useless.
-        wins_ties = len(candidate.text) < len(self.best.text) and quantities(self.best.text) <= quantities(
-            candidate.text
-        )
+        keeps_facts = quantities(self.best.text) <= quantities(candidate.text)
+        wins_ties = keeps_facts and len(candidate.text) < len(self.best.text)
+        failing = sum(each.status == "failed" for each in self.results.values())
+        passing = sum(each.status == "passed" for each in self.results.values())
         results: Results = {}
         for batch in filter(None, batches):
             results |= self.run(candidate, batch)
             pairs = [(self.results[case], result) for case, result in results.items()]
-            moves = [counted(before, after).failed() for before, after in pairs]
-            fixed = sum(before.failed() is True and now is False for (before, _), now in zip(pairs, moves, strict=True))
-            broken = sum(before.failed() is False and bool(now) for (before, _), now in zip(pairs, moves, strict=True))
-            reason = f"it fixed {fixed} and broke {broken} of {len(results)} cases"
-            needed = 0 if wins_ties else max(_MARGIN * sqrt(fixed + broken) * len(results) / len(order), 1)
             if gives_up_more(pairs):
                 raise ValueError("it refuses or hands over more often")
-            if fixed - broken < needed:
+            fixes = [counted(old, new).status == "passed" for old, new in pairs if old.status == "failed"]
+            breaks = [counted(old, new).status == "failed" for old, new in pairs if old.status == "passed"]
+            reason = f"it fixed {sum(fixes)} and broke {sum(breaks)} of {len(results)} cases"
+            (gained, unsure_gain), (lost, unsure_loss) = _projected(fixes, failing), _projected(breaks, passing)
+            at_best = gained - lost + _BENEFIT_OF_DOUBT * sqrt(unsure_gain + unsure_loss)
+            if at_best < 0 or (at_best == 0 and not wins_ties):
                 return Attempt(edit=edit, outcome="dropped", reason=reason)
         self.last_guard(candidate)
-        self.best, self.results, self.lead = candidate, self.results | results, self.lead + fixed - broken
+        self.best, self.results = candidate, self.results | results
+        self.lead += sum(fixes) - sum(breaks)
         return Attempt(edit=edit, outcome="kept", reason=reason)
+
+
+def _projected(changed: Sequence[bool], total: int) -> tuple[float, float]:
+    """From a sample of `total` cases, how many of them all will change, and the variance of that."""
+    if not changed:
+        return 0, 0
+    share, unseen = fmean(changed), total - len(changed)
+    return sum(changed) + share * unseen, share * (1 - share) * total * unseen / len(changed)
 
 
 def counted(before: SampleResult, after: SampleResult) -> SampleResult:

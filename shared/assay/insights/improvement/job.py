@@ -1,0 +1,223 @@
+"""An improvement from start to end: split the cases, search on one side, and measure once on the other."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from statistics import fmean
+from typing import Literal
+
+from assay.core.prompts import Prompt
+from assay.errors import AssayError, InputError
+from assay.evaluation.preflight import refuse_what_cannot_run
+from assay.evaluation.results import SampleResult
+from assay.evaluation.simulation.tools import ToolProvider
+from assay.factory.edits.guards import Guards, asked
+from assay.factory.edits.proposer import MOST_EDITS, propose, request
+from assay.factory.facts import changed_facts
+from assay.factory.work import Work
+from assay.files.text import one_line, plural
+from assay.insights.improvement.briefing import briefing
+from assay.insights.improvement.delivery import deliver
+from assay.insights.improvement.measurement import measure
+from assay.insights.improvement.results import IMPROVEMENTS, ChangedCase, Improvement
+from assay.insights.improvement.sealed import Split
+from assay.insights.improvement.search import FAILURES_SHOWN, Results, Search
+from assay.insights.improvement.study import ImproveInput, Study, set_up
+from assay.insights.revalidation.whole_cases import person_request
+from assay.jobs.kinds import JobKind
+from assay.jobs.store import Job
+from assay.jobs.tasks import Cancelled, job_session
+from assay.llm import prices
+from assay.llm.calls import PlannedCall, Request
+from assay.llm.errors import BudgetSpent
+from assay.llm.gateway import Session
+from assay.records import now
+from assay.runtime import Runtime
+from assay.storage.ports import load_blob, store_once
+
+_SAFETY = 1.5
+"""On the sealed set's likely cost: the finalist may be longer, and so may its replies."""
+_LIKELY_SHARE = 0.5
+"""Of the search's cases, how many an edit runs before it is dropped or kept."""
+_FAILURE_TOKENS, _EDITS_TOKENS = 400, 1500
+_ERRORS_ALLOWED = 0.1
+
+
+def improve(
+    runtime: Runtime, given: ImproveInput, job: Job, session: Session, own_tools: ToolProvider | None = None
+) -> str:
+    if given.whole:
+        list(calls(runtime, given))  # It refuses too few cases before the author is paid to describe their people.
+    study = replace(set_up(runtime, given, (job, session)), own_tools=own_tools)
+    if result := _stored(study, "result"):
+        result.notes.append(f"This is the result of {result.run_id}. A sealed set is used once, so nothing ran again.")
+    else:
+        split = _split(study)
+        result = _stored(study, "finalist") or _search(study, split, job, session)
+        if result.conclusion != "unchanged":
+            result = store_once(runtime.blobs, _key(study, "finalist"), result)
+            result = store_once(runtime.blobs, _key(study, "result"), _measured(study, split, job, session, result))
+    result.run_id, result.created = job.run_id, now()
+    if result.conclusion == "better":
+        deliver(study, result, job)
+    return IMPROVEMENTS.save(runtime, result, study.folder).summary
+
+
+def calls(runtime: Runtime, given: ImproveInput) -> Iterator[Request | PlannedCall]:
+    """A guess, since nobody knows how soon an edit will be dropped."""
+    study, gateway = set_up(runtime, given), runtime.gateway
+    if _stored(study, "result"):
+        return
+    split = _split(study)
+    if not _stored(study, "finalist"):
+        yield from map(person_request, study.logged if given.whole else [])
+        yield from study.grid([study.start], split.search).calls(gateway)
+        asking = request(Work(gateway.session("estimate")), briefing(study, split.search, study.start, [], []))
+        size = prices.tokens(asking.system + asking.user) + FAILURES_SHOWN * _FAILURE_TOKENS
+        yield from [PlannedCall(role="author", input_tokens=size, output_tokens=_EDITS_TOKENS)] * given.rounds
+        some = split.search[: round(len(split.search) * _LIKELY_SHARE)]
+        yield from list(study.grid([study.start], some, sealed=True).calls(gateway)) * (given.rounds * MOST_EDITS)
+    yield from _sealed_calls(study, split)
+
+
+def _split(study: Study) -> Split:
+    """Refuses, before anything is bought, what could never end in a measurement."""
+    if study.memory.opened_for(study.name) and not _stored(study, "finalist"):
+        raise InputError("an earlier run used this sealed set, and its result is erased or has expired; add new cases")
+    split = study.memory.split(study.name)
+    refuse_what_cannot_run(study.grid([study.start], [*split.search, *split.sealed]))
+    return split
+
+
+def _search(study: Study, split: Split, job: Job, session: Session) -> Improvement:
+    runtime, start, policy = study.runtime, study.start, study.policy
+    _left_for_search(study, split, job, [])
+    study.memory.note_search(split)
+    [baseline] = _run(study, job, session, [start], split.search)
+    _refuse_errors(baseline.values(), len(baseline) / 2)
+    # The search has a lower cap on the same account, so whatever it does, the rest is there for the sealed set.
+    left = _left_for_search(study, split, job, list(baseline.values()))
+    searching = job_session(runtime, job.model_copy(update={"max_cost": left}))
+    searching.deadline = session.deadline
+    work = Work(searching, sample=study.given.seed)
+
+    def keeps_facts(edited: Prompt) -> None:
+        if changed := changed_facts(Work(searching), start.text, edited.text, policy, study.replies):
+            raise ValueError(f'it changes a fact: "{changed[0].live}" becomes "{changed[0].draft}"')
+
+    known = [study.spec.task(), [check.value for check in study.spec.checks], start.output_schema]
+    search = Search(
+        best=start,
+        results=baseline,
+        run=lambda prompt, cases: _run(study, job, searching, [prompt], cases)[0],
+        propose=lambda *state: propose(work, briefing(study, split.search, *state)),
+        guard=Guards(start=start, cases={at: study.cases[at] for at in split.search}, policy=policy, known=known).check,
+        last_guard=keeps_facts,
+        seed=study.given.seed,
+    )
+    notes = []
+    try:
+        search.run_rounds(study.given.rounds)
+    except BudgetSpent as spent:
+        if isinstance(spent, Cancelled):
+            raise
+        if search.lead <= 0:
+            raise BudgetSpent(
+                "--max-cost ended the search before an edit had helped, since part of it is kept for the sealed set. "
+                "The same command continues from here"
+            ) from None
+        notes.append("--max-cost ended the search early.")
+    finally:
+        session.add(searching.spent)
+    return Improvement(
+        run_id=job.run_id,
+        id=study.spec.id,
+        model=study.model,
+        conclusion="inconclusive" if search.lead > 0 else "unchanged",
+        summary=f"No better prompt: {_why_none(search, baseline)}. The sealed set is still unused.",
+        searched=len(split.search),
+        attempts=search.attempts,
+        before=start,
+        after=search.best,
+        notes=notes,
+    )
+
+
+def _why_none(search: Search, baseline: Results) -> str:
+    if not any(each.failed() for each in baseline.values()):
+        return f"this one fails none of the search's {plural(len(baseline), 'case')}"
+    return f"of {plural(len(search.attempts), 'edit')}, none helped" if search.attempts else "the author saw no remedy"
+
+
+def _measured(study: Study, split: Split, job: Job, session: Session, finalist: Improvement) -> Improvement:
+    look = study.memory.open(split, study.name)
+    before, after = _run(study, job, session, [study.start, finalist.after], split.sealed, sealed=True)
+    for results in (before, after):
+        _refuse_errors((each for each in results.values() if each.retry), len(results) * _ERRORS_ALLOWED)
+    found = measure(study.cases, split.groups, before, after, look)
+    changes: dict[int, Literal["fixed", "broken"]] = dict.fromkeys(found.comparison.cases("regressed"), "broken")
+    changes |= dict.fromkeys(found.comparison.cases("fixed"), "fixed")
+    changed = [
+        ChangedCase(
+            case=at, name=one_line(study.cases[at].description or " | ".join(asked(study.cases[at])), 80), change=how
+        )
+        for at, how in changes.items()
+    ]
+    ending = {"conclusion": found.conclusion, "summary": found.summary, "held_out": found.held_out}
+    return finalist.model_copy(update=ending | {"changed_cases": changed, "run_id": job.run_id})
+
+
+def _run(
+    study: Study, job: Job, session: Session, prompts: list[Prompt], cases: Sequence[int], *, sealed: bool = False
+) -> list[Results]:
+    """For each prompt, in the order of `cases`."""
+    ran = study.grid(prompts, cases, sealed=sealed).run(session, job.concurrency, "sealed" if sealed else 0)
+    results = {(each.target, each.case): each for each in ran}
+    return [{case: results[target, case] for case in cases} for target in range(len(prompts))]
+
+
+def _refuse_errors(results: Iterable[SampleResult], allowed: float) -> None:
+    errors = [each for each in results if each.status == "error"]
+    if len(errors) > allowed:
+        raise AssayError(f"{plural(len(errors), 'case')} met an error, such as {errors[0].reasons[0]}")
+
+
+def _sealed_calls(study: Study, split: Split) -> list[Request | PlannedCall]:
+    finalist = _stored(study, "finalist")
+    prompts = [study.start, finalist.after if finalist else study.start]
+    return list(study.grid(prompts, split.sealed, sealed=True).calls(study.runtime.gateway))
+
+
+def _left_for_search(study: Study, split: Split, job: Job, seen: list[SampleResult]) -> float | None:
+    """The cap, less what the sealed set may cost if its replies are like those `seen` so far."""
+    if job.max_cost is None:
+        return None
+    planned, estimate = _sealed_calls(study, split), study.runtime.gateway.estimate
+    runner = estimate((each for each in planned if each.role == "runner"), output_tokens=1).cost_usd or 0
+    if seen:
+        runner = max(runner, 2 * len(split.sealed) * fmean(each.cost_usd or 0 for each in seen))
+    kept = (runner + (estimate(each for each in planned if each.role != "runner").cost_usd or 0)) * _SAFETY
+    if kept > job.max_cost:
+        raise InputError(
+            f"--max-cost {prices.dollars(job.max_cost)} leaves nothing for a search, since the sealed set alone may "
+            f"take {prices.dollars(kept)}; --dry-run estimates the whole run"
+        )
+    return job.max_cost - kept
+
+
+def _key(study: Study, part: str) -> str:
+    return f"{study.folder}/improve/studies/{study.name}/{part}.json"
+
+
+def _stored(study: Study, part: Literal["finalist", "result"]) -> Improvement | None:
+    return load_blob(study.runtime.blobs, _key(study, part), Improvement)
+
+
+IMPROVE = JobKind(
+    name="improve",
+    input=ImproveInput,
+    work=improve,
+    calls=calls,
+    result=IMPROVEMENTS.get,
+    roles=("author", "runner", "judge", "user"),
+    queries=True,
+)

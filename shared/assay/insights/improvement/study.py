@@ -1,0 +1,195 @@
+"""What an improvement is asked to do, and the prompt, cases and grids that follow from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from pydantic import Field
+
+from assay.conversations.judging.definition import define_judge
+from assay.conversations.judging.verdicts import VerdictStore
+from assay.core.prompts import Prompt
+from assay.errors import InputError
+from assay.evaluation.cases import Case, Check
+from assay.evaluation.grid import Grid
+from assay.evaluation.simulation.tools import ToolProvider
+from assay.evaluation.sources import in_users_folders, note_source
+from assay.factory.generate import supplied_recipe
+from assay.factory.results import Recipe
+from assay.factory.specs import RecipeSpec
+from assay.factory.targets import named_target
+from assay.factory.user_cases import key_for
+from assay.factory.versions import version_of
+from assay.factory.work import runner_of
+from assay.insights.history import SHARED
+from assay.insights.improvement.logged_cases import with_logged_cases
+from assay.insights.improvement.sealed import CaseMemory
+from assay.insights.improvement.search import ROUNDS
+from assay.insights.inputs import InputId
+from assay.insights.revalidation.cases import MAX_CASES, StoredCase, freeze
+from assay.insights.revalidation.choosing import choose_cases
+from assay.insights.revalidation.options import RevalidateInput
+from assay.insights.revalidation.setup import described, one_for_each_conversation, standard_of
+from assay.insights.selection import Selection
+from assay.jobs.store import Job, JobInput
+from assay.llm.gateway import Session
+from assay.records import Record, digest
+from assay.runtime import Runtime
+from assay.storage.ports import load_blob, store_once
+from assay.storage.users import EXPORTED, ErasedUsers
+
+_SPECS = f"{SHARED}/improve/specs"
+_SEALED_SAMPLE = 1000
+"""No other command draws this sample. A stored reply may be the very failure for which its case was chosen."""
+
+
+class ImproveInput(JobInput):
+    spec: InputId
+    version: int | None = Field(default=None, ge=1)
+    """Where the registry has that spec's prompt."""
+    model: str | None = Field(default=None, pattern=r"\S")
+    whole: bool = False
+    cases: int | None = Field(default=None, ge=1, le=MAX_CASES)
+    selection: Selection = Selection()
+    """These three choose among logged conversations, for a spec that has no cases."""
+    rounds: int = Field(default=ROUNDS, ge=1, le=20)
+    seed: int = 0
+
+
+class _StoredSpec(Record):
+    spec: RecipeSpec
+
+
+def store_spec(runtime: Runtime, spec: RecipeSpec) -> str:
+    name = digest(spec)
+    store_once(runtime.blobs, key_for(f"{_SPECS}/{name}.json", spec.cases), _StoredSpec(spec=spec))
+    return name
+
+
+@dataclass(frozen=True)
+class Study:
+    runtime: Runtime
+    given: ImproveInput
+    spec: RecipeSpec
+    recipe: Recipe
+    model: str
+    cases: list[Case]
+    """Each with all of its checks."""
+    logged: list[StoredCase]
+    """The conversations behind `cases`, if they come from the regression set."""
+    policy: str
+    own_tools: ToolProvider | None = None
+
+    @property
+    def start(self) -> Prompt:
+        return self.recipe.prompt
+
+    @cached_property
+    def name(self) -> str:
+        """Equal for two runs of the same command on the same cases, in any order."""
+        given, prompt = self.given, self.spec.model_dump(mode="json", exclude={"cases"})
+        # A logged case is known by its id, since an estimate has yet to describe its person.
+        cases = sorted((case.source if self.logged else case.sameness(), case.group) for case in self.cases)
+        return digest(prompt, self.model, given.whole, given.rounds, given.seed, cases)
+
+    @cached_property
+    def folder(self) -> str:
+        """For all that may quote a case."""
+        return EXPORTED if any(case.source for case in self.cases) else SHARED
+
+    @property
+    def replies(self) -> str:
+        return f"{EXPORTED}/replies" if self.folder == EXPORTED else "replies"
+
+    @cached_property
+    def memory(self) -> CaseMemory:
+        return CaseMemory(self.runtime.items, self.cases, [self.spec.id, self.start.text])
+
+    def grid(self, prompts: Sequence[Prompt], cases: Sequence[int], *, sealed: bool = False) -> Grid:
+        """The checks are told the starting prompt's words whichever prompt ran, so no edit reaches the judge."""
+        first = _SEALED_SAMPLE if sealed else 0
+        grid = Grid(self.cases, samples=range(first, first + 1), own_tools=self.own_tools)
+        runner = runner_of(self.runtime.settings, self.spec.effort).on(self.model)
+        for prompt in prompts:
+            target = named_target(self.spec.id, self.model, runner, self.recipe.reworded(prompt))
+            grid.add_target(replace(target, words=self.recipe.words), list(cases))
+        return grid
+
+
+def set_up(runtime: Runtime, given: ImproveInput, running: tuple[Job, Session] | None = None) -> Study:
+    """Only a job that is `running` stores the regression set, and has the author describe each logged person."""
+    spec, settings = load_spec(runtime, given.spec), runtime.settings
+    recipe = supplied_recipe(spec)
+    if recipe is None:
+        raise InputError(f"{spec.id} has no `system` or `template` to improve; `assay factory run` writes a first one")
+    model = given.model or spec.runner_model(settings) or settings.model_for("runner")
+    logged: list[StoredCase] = []
+    policy = spec.policy or ""
+    if spec.cases or spec.template:
+        _refuse_options_for_logs(spec, given)
+        cases = in_users_folders(runtime.blobs, runtime.items, spec.all_cases())
+    else:
+        logged, whole = _from_logs(runtime, spec, given, running)
+        standard = standard_of(runtime, logged[0], None)
+        if spec.policy or spec.rubric:
+            standard = define_judge(settings, version_of(settings, spec, recipe)).standard(None)
+        spec, policy = with_logged_cases(runtime, spec, standard, logged, whole), standard.policy or ""
+        cases = [case.stored_in(each.folder) for case, each in zip(spec.all_cases(), logged, strict=True)]
+    erased = ErasedUsers(runtime.items)
+    if any(case.folder and erased.own(case.folder) for case in cases):
+        raise InputError(f"{spec.id}: holds cases of erased users; export it again")
+    ruling = [spec.criteria_check(settings.gate)] if spec.criteria else []
+    cases = [_for_comparing(case, ruling) for case in cases]
+    if not any(case.checks or case.expected is not None for case in cases) and not spec.outputs:
+        raise InputError(f"{spec.id}: no case has a check or `expected`, so any answer passes and nothing can improve")
+    return Study(runtime, given, spec, recipe, model, cases, logged, policy)
+
+
+def is_logged(runtime: Runtime, prompt_id: str) -> bool:
+    """Whether a judged conversation names this prompt."""
+    store = VerdictStore(runtime.items)
+    return any(each.prompt_id == prompt_id for judge in store.versions() for each in store.read(judge.version))
+
+
+def _from_logs(
+    runtime: Runtime, spec: RecipeSpec, given: ImproveInput, running: tuple[Job, Session] | None
+) -> tuple[list[StoredCase], list[Case] | None]:
+    """The regression set and, for `whole`, its conversations as cases."""
+    job, session = running or (None, None)
+    prompt_id = spec.id if is_logged(runtime, spec.id) else None
+    # As a version, since a selection by prompt would build a new set on every run.
+    version = f"{prompt_id}@{given.version}" if prompt_id and given.version else None
+    selection = given.selection.model_copy(update={"prompt_id": None if version else prompt_id})
+    asked = RevalidateInput(whole=given.whole, cases=given.cases, selection=selection, baseline_version=version)
+    workers = runtime.settings.concurrency
+    stored, logged, _ = choose_cases(runtime, asked, job.run_id if job else "", workers)
+    if job:
+        stored = stored or freeze(runtime, logged, job.run_id)
+        for each in logged:
+            note_source(runtime, each.ref.id, each.ref.conversation_id)
+    whole = None
+    if given.whole:
+        logged, whole = described(session, one_for_each_conversation(logged), workers, [])
+    return logged, whole
+
+
+def _refuse_options_for_logs(spec: RecipeSpec, given: ImproveInput) -> None:
+    if not spec.cases:
+        raise InputError(f"{spec.id} has no cases; list them under `cases`, or name a CSV file there")
+    if given.cases or given.selection != Selection():
+        raise InputError(f"--cases and --since choose logged conversations, and {spec.id} has cases of its own")
+    if given.whole and not any(case.user for case in spec.cases):
+        raise InputError(f"--whole: no case of {spec.id} has a `user`; `assay revalidate --whole --export` writes such")
+
+
+def load_spec(runtime: Runtime, name: str) -> RecipeSpec:
+    for key in (f"{_SPECS}/{name}.json", f"{EXPORTED}/{_SPECS}/{name}.json"):
+        if stored := load_blob(runtime.blobs, key, _StoredSpec):
+            return stored.spec
+    raise InputError(f"the spec {name} has been erased or has expired; run `assay improve` again")
+
+
+def _for_comparing(case: Case, checks: list[Check]) -> Case:
+    """A recorded prompt may stand in for a policy, but not here: the judge would hold every edit to the old words."""
+    recorded = case.recorded and case.recorded.model_copy(update={"policy": ""})
+    return case.model_copy(update={"checks": [*case.checks, *checks], "recorded": recorded})

@@ -1,0 +1,97 @@
+"""Search for a better prompt, and write the result as a spec."""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from assay.core.prompts import PromptRef
+from assay.errors import InputError
+from assay.evaluation.checks import allow_python
+from assay.evaluation.simulation.own_tools import own_tools
+from assay.factory.spec_export import fields_of, spec_files, write_files
+from assay.factory.specs import RecipeSpec
+from assay.factory.versions import Versions
+from assay.files.documents import validate
+from assay.insights.improvement import job
+from assay.insights.improvement.results import Improvement
+from assay.insights.improvement.study import ImproveInput, is_logged, load_spec, store_spec
+from assay.jobs.store import Job
+from assay.llm.gateway import Session
+from assay.runtime import Runtime
+from assay.services.jobs import run_job
+from assay.services.progress import SILENT, Progress
+from assay.services.registry import read_one_spec
+
+_USERS_WORDS = "# These cases hold users' words, and `assay conversations forget` does not reach this file.\n"
+
+
+def input_for_version(runtime: Runtime, label: str, **options: Any) -> ImproveInput:
+    """`label` is `id@3`, or an id alone for its live version or else its newest.
+
+    The cases are its regression set's if any judged conversation names the prompt, and otherwise its own.
+    """
+    versions, ref = Versions(runtime), PromptRef.parse(label)
+    entry = versions.registry.find(ref.id if ref else label.strip().lower()[:200])
+    if entry is None:
+        raise InputError(f"{label}: is neither a file nor a prompt of `assay registry list`")
+    stored = versions.read(entry, ref.version if ref else entry.current or len(entry.versions))
+    if stored.version.workflow:
+        raise InputError(f"{entry.id} is a workflow; improve its recipes one at a time")
+    spec = stored.spec_for(stored.version.prompt)
+    if not spec.template and is_logged(runtime, entry.id):
+        spec = spec.model_copy(update={"cases": []})
+    return input_for_spec(runtime, spec, version=stored.number, **options)
+
+
+def input_for_file(runtime: Runtime, path: Path, **options: Any) -> ImproveInput:
+    spec = read_one_spec(runtime, path)
+    if not isinstance(spec, RecipeSpec):
+        raise InputError(f"{spec.id} is a workflow; improve its recipes one at a time")
+    return input_for_spec(runtime, spec, **options)
+
+
+def input_for_spec(runtime: Runtime, spec: RecipeSpec, **options: Any) -> ImproveInput:
+    """A chat prompt with no cases takes the regression set's."""
+    return validate(ImproveInput, {"spec": store_spec(runtime, spec), **options}, "options")
+
+
+def improve(
+    runtime: Runtime,
+    given: ImproveInput,
+    progress: Progress = SILENT,
+    *,
+    by: str | None = None,
+    tools: Path | None = None,
+    mcp: str | None = None,
+) -> Improvement:
+    """The team's own tools and Python checks run in this process, and never enter a state machine."""
+    spec = load_spec(runtime, given.spec)
+    if (tools or mcp) and not (given.whole or any(case.user for case in spec.cases)):
+        raise InputError("--tools and --mcp serve whole conversations; add --whole, or give the cases a `user`")
+    provider = own_tools(runtime.settings, tools, mcp)
+    own_code = [check for check in spec.all_checks() if check.runs_code]
+
+    def here(run: Job, session: Session) -> str:
+        with allow_python(own_code), redirect_stdout(sys.stderr):
+            return job.improve(runtime, given, run, session, provider)
+
+    return run_job(runtime, job.IMPROVE, given, progress, by=by, work=here if own_code or provider else None).result
+
+
+def runs_own_code(runtime: Runtime, given: ImproveInput, tools: Path | None, mcp: str | None) -> bool:
+    return bool(tools or mcp) or any(check.runs_code for check in load_spec(runtime, given.spec).all_checks())
+
+
+def check_out(path: Path) -> None:
+    if path.suffix.lower() not in (".yaml", ".yml", ".json") or path.is_dir():
+        raise InputError(f"--out {path}: name a file that ends in .yaml")
+
+
+def write_spec(result: Improvement, path: Path, *, overwrite: bool = False) -> None:
+    """With its cases, so that `assay test` runs it anywhere."""
+    assert result.spec is not None
+    exported = any(case.source for case in result.spec.cases)
+    fields = fields_of(result.spec, with_users=True)
+    heading = f"# From `assay improve`. {result.summary}\n{_USERS_WORDS if exported else ''}"
+    write_files(spec_files(fields, path, heading), overwrite=overwrite)
