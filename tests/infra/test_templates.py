@@ -157,7 +157,10 @@ def test_on_bedrock_a_function_may_invoke_its_own_model_and_needs_no_key(templat
     assert who_may(staging, "secretsmanager:GetSecretValue", "ApiKey") == set()
     assert who_may(staging, "bedrock:InvokeModel") == CALL_MODELS
     for arn in ("inference-profile/us.anthropic.claude-haiku", "*::foundation-model/anthropic.claude-haiku"):
-        runners, askers = {"execute", "promote", "revalidate", "test", "improve"}, {"ask", "topics", "sort_topics"}
+        runners, askers = (
+            {"execute", "promote", "revalidate", "test", "improve"},
+            {"ask", "topics", "sort_topics", "calibrate"},
+        )
         assert who_may(staging, "bedrock:InvokeModel", arn) == {*runners, *askers, "judge_conversations"}
     assert who_may(staging, "bedrock:InvokeModel", "opus") == {
         "revalidate",

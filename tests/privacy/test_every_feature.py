@@ -238,7 +238,9 @@ def test_no_byte_of_a_users_words_is_left(assay, model, runtime, end):
     Echo(model).on(insights.asks("insists"), lambda _: person)
     sound = {"goal": "A task.", "outcome": "achieved", "findings": [], "confirmations": [], "ambiguous": False}
     Echo(model).on(lambda call: "confirmations" in call.fields and "Bye." in call.user, lambda _: sound)
-    model.on(insights.asks("done"), {"asked_to_confirm": False, "message": "Bye.", "done": True})
+    model.on(
+        insights.asks("done"), lambda call: {"asked_to_confirm": False, "message": "Bye.", "done": "Bye." in call.user}
+    )
     [edit] = edits(("add", "", "Work carefully."))["edits"]
     model.on(is_proposal, {"edits": [edit | {"fixes": f"The {WORDS}."}]})
     model.on(lambda call: "Work carefully." in call.system, "Done, carefully.")

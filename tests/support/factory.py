@@ -49,7 +49,7 @@ def kind_of(call):
     ):
         if field in call.fields and call.system.startswith(("You write prompt", "You wire", "Grade")):
             return kind
-    if "edits" in call.fields:
+    if is_proposal(call):
         return "generate"
     if "changed_facts" in call.fields:
         return "facts"

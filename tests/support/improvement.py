@@ -90,7 +90,7 @@ class World:
 
 
 def is_proposal(call):
-    return "edits" in call.fields
+    return call.system.startswith("You improve a prompt")
 
 
 def edits(*changes, tool=""):
