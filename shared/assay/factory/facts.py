@@ -47,7 +47,9 @@ def changed_facts(work: Work, live: str, draft: str, policy: str = "", scope: st
     changed = [sentence for sentence in sentences(new_text) if sentence not in old_sentences]
     user = f"{fence('live prompt', live)}\n{fence('new lines', new_text)}"
     if policy:
-        user += f"\n{fence('policy', policy)}\nA new line that corrects the prompt to agree with the policy is no change."
+        user += (
+            f"\n{fence('policy', policy)}\nA new line that corrects the prompt to agree with the policy is no change."
+        )
     request = work.request("judge", system=prompt("changed_facts"), user=user, max_tokens=JUDGE_TOKENS, scope=scope)
     for each in work.session.reply_as(request, FactsForm).value.changed_facts:
         is_quoted = holds(live, each.live_quote) and holds(new_text, each.draft_quote)

@@ -21,7 +21,9 @@ class Measurement:
     comparison: Comparison
 
 
-def measure(cases: Sequence[Case], groups: Mapping[int, str], before: Results, after: Results, look: int) -> Measurement:
+def measure(
+    cases: Sequence[Case], groups: Mapping[int, str], before: Results, after: Results, look: int
+) -> Measurement:
     grouped = [case.model_copy(update={"group": groups[at]}) if at in before else case for at, case in enumerate(cases)]
     tests, pairs = tests_for(look), [(before[at], after[at]) for at in before]
     compared = compare(grouped, before.values(), after.values(), tests=tests)
