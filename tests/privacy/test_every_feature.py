@@ -18,6 +18,7 @@ import yaml
 
 from assay.storage.users import conversation_key
 from tests.support import insights
+from tests.support.asking import play_asking
 from tests.support.experiments import FILE
 from tests.support.improvement import edits, is_proposal
 from tests.support.pages import Visitor
@@ -155,6 +156,13 @@ def topics(team):
 
 
 @feature
+def asking(team):
+    found = team.assay("ask", 'Did they say "It is for my"?', "--save", "purpose", "--json").json
+    assert WORDS in found["matches"][0]["quote"]
+    insights.land(team.assay, [own_conversation("own-later")])
+
+
+@feature
 def revalidation(team):
     team.run(f"revalidate --model {insights.NEW} --samples 1", statuses=(0, 1))
 
@@ -245,6 +253,7 @@ def test_no_byte_of_a_users_words_is_left(assay, model, runtime, end):
     model.on(is_proposal, {"edits": [edit | {"fixes": f"The {WORDS}."}]})
     model.on(lambda call: "Work carefully." in call.system, "Done, carefully.")
     model.on(insights.asks("changed_facts"), {"changed_facts": []})
+    play_asking(model)
     with serving(runtime) as server:
         team = Team(assay, server)
         for use in FEATURES:
