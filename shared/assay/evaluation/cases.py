@@ -184,7 +184,7 @@ class Case(AsTyped):
     def offered(self, prompt_tools: Sequence[Tool]) -> list[Tool]:
         """The tools that the model gets. An API demands one for each call in the conversation."""
         own = list(prompt_tools if self.tools is None else self.tools)
-        return tools(own, turns(self.messages), self.known_tools) if self.messages else own
+        return tools(own, self.messages, self.known_tools) if self.messages else own
 
     def given(self, prompt_tools: Sequence[Tool] = ()) -> dict[str, Any]:
         """Its input and its conversation, as a check or a person reads them."""
