@@ -16,7 +16,7 @@ from assay.llm import prices
 from assay.llm.calls import Usage
 from assay.settings import Settings
 from benchmarks.speed import CONCURRENCY, measure, ratio
-from tests.support.standin import Say
+from tests.support.standin import KEY, Say
 
 TURNS, MODEL = 10, "claude-haiku-5-5"
 REPLAY = f"""
@@ -106,7 +106,7 @@ def promptfoo(program, folder, calls, size):
     tests = [{"vars": {"number": number}} for number in range(calls)]
     config = {
         "prompts": ["{{number}}" + " word" * (size // 5)],
-        "providers": [f"anthropic:messages:{MODEL}"],
+        "providers": [{"id": f"anthropic:messages:{MODEL}", "config": {"headers": {"authorization": f"Bearer {KEY}"}}}],
         "defaultTest": {"assert": [{"type": "contains", "value": "found"}]},
         "tests": tests,
     }
