@@ -106,7 +106,7 @@ def promptfoo(program, folder, calls, size):
     tests = [{"vars": {"number": number}} for number in range(calls)]
     config = {
         "prompts": ["{{number}}" + " word" * (size // 5)],
-        "providers": [{"id": f"anthropic:messages:{MODEL}", "config": {"headers": {"authorization": f"Bearer {KEY}"}}}],
+        "providers": [{"id": "anthropic:messages:claude-haiku-4-5", "config": {"headers": {"authorization": f"Bearer {KEY}"}}}],
         "defaultTest": {"assert": [{"type": "contains", "value": "found"}]},
         "tests": tests,
     }
