@@ -2,7 +2,8 @@
 
 A conversation has ten turns of a played user, three recorded tool calls, a system prompt of 6 KB, and a verdict.
 The bare SDK sends the requests that Assay sent. PROMPTFOO is the path of that program, installed elsewhere. Its own
-simulated user is a hosted service, so it makes as many calls as single tests, each of the median size.
+simulated user is a hosted service, so it makes as many calls as single tests, each of the median size, as chat
+completions.
 """
 
 import json
@@ -106,7 +107,9 @@ def promptfoo(program, folder, calls, size):
     tests = [{"vars": {"number": number}} for number in range(calls)]
     config = {
         "prompts": ["{{number}}" + " word" * (size // 5)],
-        "providers": [{"id": "anthropic:messages:claude-haiku-4-5", "config": {"headers": {"authorization": f"Bearer {KEY}"}}}],
+        "providers": [
+            {"id": "openai:chat:gpt-4o", "config": {"apiBaseUrl": "{{env.ANTHROPIC_BASE_URL}}/v1", "apiKey": KEY}}
+        ],
         "defaultTest": {"assert": [{"type": "contains", "value": "found"}]},
         "tests": tests,
     }
