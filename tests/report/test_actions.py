@@ -109,7 +109,10 @@ def test_a_stale_experiment_page_is_told_so(runtime, winter):
     stale = winter.submit("decide", "act", decision="reject", reason="Too risky.")
     assert (stale.status, "Too risky.</textarea>" in stale.html, audit(runtime)) == (409, True, [("pause", "verify")])
     store_verdicts(runtime, "act", 200, seed=1)
-    assert "The evidence has changed" in stale.submit("decide", "act", decision="reject", reason="Too risky.").words
+    assert (
+        "The evidence on winter has changed"
+        in stale.submit("decide", "act", decision="reject", reason="Too risky.").words
+    )
 
 
 def test_a_decision_against_the_advice_needs_a_reason_and_a_directional_result_never_ships(runtime, winter):
@@ -125,6 +128,17 @@ def test_a_stale_item_page_neither_approves_nor_rolls_back(assay, copied, runtim
     assert "tested again" in weak.submit("approve", reason="Fine.", evidence="factory/evidence/earlier.json").words
     assert weak.submit("approve", reason=" ").status == 409
     assert Registry(runtime).find("support/weak") is None
+
+
+def test_a_page_opened_before_a_colleague_dismissed_the_draft_neither_approves_nor_dismisses(copied, runtime, visitor):
+    earlier = visitor.get(item_page("support/weak"))
+    assert earlier.submit("dismiss", reason="It invents refunds.").status == 200
+    for action in ("approve", "dismiss"):
+        refused = earlier.submit(action, reason="Looks fine.")
+        assert (refused.status, "The draft has changed since you opened" in refused.words) == (409, True)
+        assert "It invents refunds." in refused.words
+    assert Registry(runtime).find("support/weak") is None
+    assert "Version 1 is live" in refused.submit("approve", reason="I have read why.").words
 
 
 def test_the_judges_answer_is_hidden_until_the_person_has_given_theirs(runtime, server, visitor):

@@ -69,7 +69,15 @@ def approve(runtime: Runtime, review: Review, signed: Signed) -> Review:
 def dismiss(items: Items, review: Review, signed: Signed) -> Review:
     if review.state == "approved":
         raise InputError(f"{review.outcome.id} is already approved; `assay registry rollback` undoes that")
-    return _close(items, Review(outcome=review.outcome, state="dismissed", signed=signed))
+
+    def replace(stored: Review | None) -> Review | None:
+        if stored and stored.signed:
+            raise InputError(f"{review.outcome.id} is already {stored.state}, by {stored.signed.by}")
+        return dismissed if stored and stored.outcome.evidence == review.outcome.evidence else None
+
+    dismissed = Review(outcome=review.outcome, state="dismissed", signed=signed)
+    update(items, _PARTITION, review.outcome.id, Review, replace)
+    return dismissed
 
 
 def as_decided(review: Review, outcome: Outcome) -> Outcome:

@@ -88,7 +88,18 @@ def experiment_page(site: Site, row: ExperimentRow, calibrations: RecentRuns[Cal
         "results": [*view.results(row.report, listing), *view.corrected(row.report, labels)] if row.report else [],
         "audit_trail": view.audit_trail(row.experiment),
     }
-    return Page("experiment", values)
+    return Page("experiment", values, shown_of_experiment(row))
+
+
+def shown_of_experiment(row: ExperimentRow) -> dict[str, object]:
+    """Verdicts keep arriving, so the evidence counts as changed only when the advice or its warnings do."""
+    advice = row.report.recommendations if row.report else []
+    return {
+        f"the experiment {row.experiment.id}": len(row.experiment.audit),
+        f"the evidence on {row.experiment.id}": [
+            (each.variant, each.action, each.harmful, each.held_back, len(each.warnings)) for each in advice
+        ],
+    }
 
 
 def _listing(site: Site, experiment: Experiment, variant: str, name: str, filters: dict[str, str]) -> str:

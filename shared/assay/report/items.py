@@ -70,7 +70,17 @@ def item_page(site: Site, row: ItemRow) -> Page:
             if entry and (before := entry.compared_with(each.number))
         },
     }
-    return Page("item", values)
+    return Page("item", values, shown_of_item(row))
+
+
+def shown_of_item(row: ItemRow) -> dict[str, object]:
+    entry = row.registered
+    return {
+        "the live version": (entry.current, len(entry.history)) if entry else None,
+        "the list of versions": entry.versions if entry else [],
+        "the draft": (row.draft and row.draft.evidence, row.review),
+        "the evidence": (entry and entry.evidence, row.failed_rerun and row.failed_rerun[0], row.outdated),
+    }
 
 
 def _draft_parts(draft: TrialView) -> dict[str, str]:

@@ -16,7 +16,7 @@ from assay.conversations.judging.models import Finding, JudgeVersion, Quote
 from assay.conversations.judging.scopes import Scope, scopes
 from assay.factory.gate import shown
 from assay.files.text import command_for, one_line, plural, printable
-from assay.records import now
+from assay.records import digest, now
 from assay.report import addresses, view, wording
 from assay.report.memory import Memory
 from assay.runtime import Runtime
@@ -43,6 +43,12 @@ _FUNCTIONS: tuple[Callable[..., object], ...] = (
 class Page:
     template: str
     values: dict[str, Any]
+    shown: Mapping[str, object] = field(default_factory=dict)
+    """What a person decides by here, each part under its name in a sentence. If one changes, the forms are refused."""
+
+    @property
+    def fingerprints(self) -> dict[str, str]:
+        return {name: digest(name, value)[:16] for name, value in self.shown.items()}
 
 
 @dataclass(frozen=True)
@@ -88,6 +94,8 @@ class Site:
         self.unreadable: list[str] = []
         """A sentence on each damaged record that was left out."""
         self.memory = memory or Memory()
+        self.shown = ""
+        """The fingerprints of the page being drawn, which each of its forms carries."""
 
     @cached_property
     def judges(self) -> list[JudgeVersion]:
@@ -159,6 +167,7 @@ class Site:
 
     def render(self, name: str, page: Page) -> str:
         """`name` is the page's address, such as `items/triage.html`."""
+        self.shown = " ".join(page.fingerprints.values())
         template = _templates().get_template(f"{page.template}.html")
         return template.render(site=self, root="../" * name.count("/"), here=name, written=now(), **page.values)
 

@@ -84,7 +84,12 @@ def transcript_page(site: Site) -> Page:
         return Page("transcript", {"view": None})
     version = site.query.get("judge") if site.query.get("judge") in verdicts else next(iter(verdicts))
     view = transcript_view(site, key, verdicts, str(version), store.labels(key), store.disputes(key))
-    return Page("transcript", {"view": view})
+    shown = {
+        "the conversation": sum(map(len, view.messages)),
+        "the verdict": [each.finding for each in view.annotations if each.kind != "missed"],
+        "what people have said of it": [each.disputes for each in view.annotations],
+    }
+    return Page("transcript", {"view": view}, shown)
 
 
 def verdicts_of(site: Site, key: str) -> dict[str, Verdict]:

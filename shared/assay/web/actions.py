@@ -117,12 +117,6 @@ def _pause(runtime: Runtime, form: Form) -> Done:
 
 def _decide(runtime: Runtime, form: Form) -> Done:
     name, candidate, decision = form.required("experiment"), form.required("subject"), form.required("decision")
-    # Verdicts keep arriving, and change the evidence without leaving a mark in the audit trail.
-    advice = [
-        each for each in experiments.report_experiment(runtime, name).recommendations if each.variant == candidate
-    ]
-    if advice and f"{advice[0].action} {len(advice[0].warnings)}" != form.text("advice"):
-        raise InputError("the evidence has changed since you opened this page; read it again")
     said = {"reason": form.text("reason"), "by": form.text("by")}
     experiments.decide_experiment(runtime, name, candidate, decision, seen=form.number("seen"), **said)
     return Done(f"Your decision on {candidate} is recorded.")

@@ -48,7 +48,8 @@ def label_page(site: Site) -> Page:
             view = _view(site, state, state.verdicts[name], state.label_by(site.visit.person, name))
     saved = SavedQuestions(site.runtime.items).wordings(state.judge.prompt_id if state else None)
     questions = QUESTIONS | {metric: (text, "A question that your team saved.") for metric, text in saved.items()}
-    return Page("label", {"state": state, "view": view, "questions": questions, "enough": ENOUGH_LABELS})
+    values = {"state": state, "view": view, "questions": questions, "enough": ENOUGH_LABELS}
+    return Page("label", values, {"the sample": state and state.queue.sample})
 
 
 def _view(site: Site, state: Labelling, verdict: Verdict, label: Label | None) -> LabelView:

@@ -26,8 +26,9 @@ from assay.runtime import Runtime
 from assay.services import labels, revalidation
 from assay.services.people import person
 from assay.web.actions import ACTIONS
-from assay.web.forms import Form, Submissions
+from assay.web.forms import Done, Form, Submissions
 from assay.web.labelling import label_page
+from assay.web.stale import refuse_if_stale
 
 MAX_FORM_BYTES = 500_000
 
@@ -102,7 +103,7 @@ class PageRoutes:
         if not self._submissions.is_ours(form) or form.text("action") not in ACTIONS:
             return self._refuse(request, form, _NOT_OURS, 403)
         try:
-            done = self._submissions.once(form, lambda: ACTIONS[form.text("action")](self._runtime, form))
+            done = self._submissions.once(form, lambda: self._do(request, form))
         except Exception as error:  # noqa: BLE001 Whatever went wrong, what was typed must come back.
             return self._refuse(request, form, _cause(error), 409 if isinstance(error, InputError) else 503)
         here = with_query(_address(request).rpartition("/")[2], request.query_params)
@@ -112,6 +113,11 @@ class PageRoutes:
         if name := _name(form.text("by")):
             response.set_cookie(_NAME, quote(name), max_age=_A_YEAR, httponly=True)
         return response
+
+    def _do(self, request: Request, form: Form) -> Done:
+        site = Site(self._runtime, visit=replace(self._visit(request), submitted=form.fields), memory=self._memory)
+        refuse_if_stale(form, self._page(site, _address(request)))
+        return ACTIONS[form.text("action")](self._runtime, form)
 
     def _refuse(self, request: Request, form: Form, cause: str, status: int) -> Response:
         """The page as it is now, with the cause and with what was typed."""
@@ -150,7 +156,7 @@ class PageRoutes:
             page = transcript_page(site)
             view = page.values["view"]
             kept = view is not None and revalidation.is_kept(self._runtime, view.verdict.conversation_id)
-            return Page(page.template, {**page.values, "kept": kept})
+            return replace(page, values={**page.values, "kept": kept})
         return find_page(Contents(site), address)
 
 
