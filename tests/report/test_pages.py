@@ -189,10 +189,7 @@ def test_an_alert_is_on_the_overview_and_leads_to_its_conversations(runtime, vis
     store_check(runtime.items, MonitorCheck(judge_version=JUDGE, alerts=[alert]))
     page = visitor.get("/")
     assert re.search("rose from 10.0% to 30.0% .*A new prompt came.", page.words)
-    assert (
-        page.follow(r"\d measures? changed").address
-        == "/conversations.html?since=2026-11-01&show=quality_issue&surface=ide"
-    )
+    assert page.follow(r"\d measures? changed").address == f"/{OLDER}?since=2026-11-01&show=quality_issue&surface=ide"
 
 
 def test_the_overview_says_what_the_monitor_cannot_see(runtime, visitor):

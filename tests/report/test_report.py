@@ -54,7 +54,7 @@ def linked(written, page, text):
 
 
 def test_a_later_run_on_another_subject_hides_no_finding(written):
-    assert "12 of 25 regressed" in linked(written, "index.html", "The last revalidation found a regression")
+    assert "12 of 25 regressed" in linked(written, "index.html", "A revalidation found a regression")
     assert "No longer passes" in linked(written, "index.html", "Promoted items no longer pass")
     assert "Emptied Passed, wrongly" in linked(written, "index.html", "The judge is too lenient")
 

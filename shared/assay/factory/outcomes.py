@@ -21,6 +21,7 @@ ItemStatus = Literal["promoted", "review", "error", "generated", "synthesized", 
 Stored = TypeVar("Stored", bound=Record)
 
 _LATEST = "outcomes"
+_ERRORS = "outcome-errors"
 _RUN_LIFE = timedelta(days=90)
 
 
@@ -117,6 +118,18 @@ def run_items(items: Items, run_id: str) -> Iterator[RunItem]:
 
 def save_latest(items: Items, outcome: Outcome) -> None:
     update(items, _LATEST, outcome.id, Outcome, lambda _: outcome)
+
+
+def save_error(items: Items, outcome: Outcome) -> None:
+    """An error says nothing about an item, so it is kept beside the scores of an earlier run."""
+    earlier = latest(items, outcome.id)
+    partition = _ERRORS if earlier and earlier.status != "error" else _LATEST
+    update(items, partition, outcome.id, Outcome, lambda _: outcome)
+
+
+def all_errors(items: Items) -> Iterator[Outcome]:
+    """For each item that has scores, its last error. It may be older than those."""
+    return (item.read(Outcome) for item in items.query(_ERRORS))
 
 
 def latest(items: Items, item_id: str) -> Outcome | None:

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from assay.factory.gate import shown
-from assay.factory.outcomes import Outcome, latest, run_items, save_latest
+from assay.factory.outcomes import Outcome, run_items, save_error
 from assay.files.text import plural
 from assay.jobs.store import Problem, load_job
 from assay.jobs.tasks import conclude_job
@@ -57,9 +57,7 @@ def finish(runtime: Runtime, run_id: str) -> dict[str, Any]:
     summary = summarize(runtime, run_id)
     errors = [outcome for outcome in summary.items if outcome.status == "error"]
     for outcome in errors:
-        # An error says nothing about an item, so it does not replace scores from an earlier run.
-        if (earlier := latest(runtime.items, outcome.id)) is None or earlier.status == "error":
-            save_latest(runtime.items, outcome)
+        save_error(runtime.items, outcome)
     if summary.counts.keys() & {"promoted", "review", "error"}:
         publish(runtime)
     if summary.problem:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Generic, TypeVar, get_args
 
 from pydantic import Field
@@ -47,9 +48,12 @@ class History(Generic[Kept]):
 
     def all(self, runtime: Runtime) -> Iterator[Kept]:
         """The newest first, each loaded when it is reached."""
-        for entry in sorted(self._entries(runtime).values(), key=lambda entry: entry.created, reverse=True):
-            if result := load_blob(runtime.blobs, entry.blob, self.model):
-                yield result
+        return filter(None, (read() for read in self.loaders(runtime).values()))
+
+    def loaders(self, runtime: Runtime) -> dict[str, Callable[[], Kept | None]]:
+        """By run id, the newest first. One gives None if its result has been erased."""
+        entries = sorted(self._entries(runtime).items(), key=lambda pair: pair[1].created, reverse=True)
+        return {run_id: partial(load_blob, runtime.blobs, entry.blob, self.model) for run_id, entry in entries}
 
     def latest(self, runtime: Runtime) -> Kept | None:
         return next(self.all(runtime), None)

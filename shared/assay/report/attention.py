@@ -5,15 +5,19 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from assay.conversations.intake.quarantine import count_quarantined
+from assay.conversations.judging.outages import outages
 from assay.experiments.report.decisions import Recommendation
 from assay.files.text import plural
 from assay.insights.monitor.results import Alert
+from assay.insights.set_aside import runs_set_aside
 from assay.report import calibration
 from assay.report.addresses import experiment_page, item_page, run_page
+from assay.report.calibration import low_agreement
 from assay.report.contents import Contents
 from assay.report.experiments import ExperimentRow
 from assay.report.factory import ItemRow
-from assay.report.wording import day, label, when
+from assay.report.revalidation import compared, completion
+from assay.report.wording import day, label, sentence, when
 
 _ALERTS_TOLD = 4
 _Candidate = tuple[Recommendation, tuple[str, str]]
@@ -31,10 +35,13 @@ class Need:
     names: list[tuple[str, str]] = field(default_factory=list)
     """Each with the page of its evidence."""
     warnings: list[str] = field(default_factory=list)
+    run_id: str | None = None
+    """The run that it comes from, if a person may set it aside: they may never run that file or model again."""
 
 
 def needs(contents: Contents) -> list[Need]:
     found = [
+        *_outages(contents),
         *_experiments(contents.open_experiments),
         *_alerts(contents),
         *_revalidations(contents),
@@ -44,6 +51,8 @@ def needs(contents: Contents) -> list[Need]:
         *_factory(contents.items),
         *_conversations(contents),
     ]
+    set_aside = runs_set_aside(contents.site.runtime.items)
+    found = [each for each in found if each.run_id not in set_aside]
     return sorted(found, key=lambda need: ("bad", "warn", "good").index(need.tone))
 
 
@@ -132,40 +141,53 @@ def _page(names: list[tuple[str, str]]) -> str:
 def _revalidations(contents: Contents) -> Iterator[Need]:
     """An item that has been replaced since it failed needs nobody."""
     failing = [(row.id, row.failed_rerun[0]) for row in contents.items if row.failed_rerun]
-    if failing:
-        names = [(name, item_page(name)) for name, _ in failing]
-        page = run_page(failing[0][1])
-        yield Need("bad", "Promoted items no longer pass the gate", "They fail on a new runner.", page, names)
-    for rerun in contents.revalidations.last.values():
+    for run_id in dict.fromkeys(run_id for _, run_id in failing):
+        names = [(name, item_page(name)) for name, failed_in in failing if failed_in == run_id]
+        title, advice = "Promoted items no longer pass the gate", "They fail on a new runner."
+        yield Need("bad", title, advice, run_page(run_id), names, run_id=run_id)
+    for rerun, standing in contents.revalidations.standing:
         page = run_page(rerun.run_id)
-        if worse := list(dict.fromkeys((each.after, page) for each in rerun.comparisons if each.regression)):
-            yield Need(
-                "bad", "The last revalidation found a regression", "A new model or prompt does worse.", page, worse
-            )
-        elif rerun.incomplete:
-            yield Need("warn", "A revalidation is incomplete", "The same command resumes.", page)
+        worse = [each for each in rerun.comparisons if each.regression and compared(rerun, each) in standing]
+        if names := list(dict.fromkeys((each.after, page) for each in worse)):
+            advice = "A new model or prompt does worse, and has not passed since."
+            yield Need("bad", "A revalidation found a regression", advice, page, names, run_id=rerun.run_id)
+        elif rerun.incomplete and completion(rerun) in standing:
+            names = [(each.id, item_page(each.id)) for each in rerun.recipes if each.status == "error"]
+            advice = "Running it again resumes it."
+            yield Need("warn", "A revalidation is incomplete", advice, page, names, run_id=rerun.run_id)
 
 
 def _judges(contents: Contents) -> Iterator[Need]:
-    for each in contents.calibrations.last.values():
-        if each.too_lenient:
-            yield Need("bad", "The judge is too lenient", "Degraded outputs passed the gate.", run_page(each.run_id))
+    for each in calibration.too_lenient(contents.calibrations):
+        advice = "Degraded outputs passed the gate."
+        yield Need("bad", "The judge is too lenient", advice, run_page(each.run_id), run_id=each.run_id)
     for scope in contents.site.scopes:
-        current = calibration.of_judge(contents.calibrations, scope.judge.version)
-        if current and (low := calibration.low_agreement(current)):
-            advice, page = "Read where they differ before you trust its rates.", run_page(current.run_id)
+        runs = calibration.measured(contents.calibrations, scope.judge.version)
+        if low := [(label(name), run_page(run.run_id)) for name, run in runs.items() if name in low_agreement(run)]:
             title = f"The judge{f' of {scope.prompt_id}' if scope.prompt_id else ''} often disagrees with people"
-            yield Need("warn", title, advice, page, [(label(name), page) for name in low])
+            yield Need("warn", title, "Read where they differ before you trust its rates.", low[0][1], low)
+
+
+def _outages(contents: Contents) -> Iterator[Need]:
+    site = contents.site
+    frozen = {row.experiment.judge_version or "" for row in contents.open_experiments}
+    if found := outages(site.runtime.items, {*frozen, *(each.judge.version for each in site.scopes)}):
+        lasting = any(each.needs_a_change for each in found)
+        advice = f"Conversations are stored, and wait until it can. It last tried on {when(found[0].at)}."
+        page = site.listing(found[0].judge_versions[0], show="pending")
+        causes = [sentence(each.cause) for each in found]
+        yield Need("bad" if lasting else "warn", "The judge cannot work", advice, page, warnings=causes)
 
 
 def _tests(contents: Contents) -> Iterator[Need]:
-    if (last := contents.evaluations.newest) and last.status != "passed":
-        page = run_page(last.run_id)
-        names = [(name, page) for name in last.files]
-        if last.status == "failed":
-            yield Need("warn", "The last test run failed", "The cases that broke come first.", page, names)
-        else:
-            yield Need("warn", "The last test run has errors", "What could not be run counts as no pass.", page, names)
+    for run, standing in contents.evaluations.standing:
+        page = run_page(run.run_id)
+        names = [(name, page) for name in run.files if name in standing]
+        if run.status == "failed":
+            yield Need("warn", "A test is failing", "The cases that broke come first.", page, names, run_id=run.run_id)
+        elif run.status != "passed":
+            advice = "What could not be run counts as no pass."
+            yield Need("warn", "A test has errors", advice, page, names, run_id=run.run_id)
 
 
 def _complaints(contents: Contents) -> Iterator[Need]:

@@ -9,7 +9,7 @@ from assay.insights.calibration.labels import get_labels
 from assay.insights.calibration.results import CALIBRATIONS, Calibration, Disagreement, judge_evidence
 from assay.insights.inputs import get_input
 from assay.parallel import in_order
-from assay.report.runs import RecentRuns, recent_runs
+from assay.report.runs import Coverage, Runs, stored_runs
 from assay.report.site import Page, Site
 from assay.report.view import Bullets, Line
 from assay.report.views import calibration as view
@@ -20,18 +20,30 @@ _ENOUGH_TO_TELL = 30
 _SUBJECTS = {"paired": "Paired outputs", "graded": "Graded outputs", "leniency": "Leniency"}
 
 
-def calibrations(site: Site) -> RecentRuns[Calibration]:
-    def subject(result: Calibration) -> str:
-        return _SUBJECTS.get(result.kind) or f"Labels, judge {result.judge_version}"
+def calibrations(site: Site) -> Runs[Calibration]:
+    def coverage(result: Calibration) -> Coverage:
+        if result.kind == "labels":
+            measured = frozenset((result.judge_version, name) for name in result.metrics)
+            return Coverage(f"Labels, judge {result.judge_version}", measured)
+        return Coverage(_SUBJECTS[result.kind], frozenset(each.id for each in result.leniency))
 
-    return recent_runs(site, CALIBRATIONS.all(site.runtime), subject)
+    return stored_runs(site, CALIBRATIONS, coverage)
 
 
-def of_judge(runs: RecentRuns[Calibration], judge_version: str) -> Calibration | None:
+def measured(runs: Runs[Calibration], judge_version: str | None) -> dict[str, Calibration]:
+    """For each question that this judge was ever measured on, the last run that did so."""
+    return {name: run for run, standing in runs.standing for name in run.metrics if (judge_version, name) in standing}
+
+
+def too_lenient(runs: Runs[Calibration]) -> list[Calibration]:
+    return [run for run, standing in runs.standing if any(each.id in standing for each in run.too_lenient)]
+
+
+def of_judge(runs: Runs[Calibration], judge_version: str) -> Calibration | None:
     return next((each for each in runs.all if each.kind == "labels" and each.judge_version == judge_version), None)
 
 
-def opening_run(site: Site, runs: RecentRuns[Calibration]) -> Calibration | None:
+def opening_run(site: Site, runs: Runs[Calibration]) -> Calibration | None:
     """Never an older judge's, whose figures would be taken for a current one's."""
     current = (each for each in runs.all if each.kind == "labels" and site.is_current(each.judge_version))
     return next(current, None) if site.judges else runs.newest
@@ -45,12 +57,12 @@ def low_agreement(result: Calibration) -> list[str]:
     ]
 
 
-def calibration_page(site: Site, runs: RecentRuns[Calibration], result: Calibration | None) -> Page:
+def calibration_page(site: Site, runs: Runs[Calibration], result: Calibration | None) -> Page:
     values = {
         "runs": runs,
         "result": result,
         "unmeasured": next((each.judge for each in site.scopes if not of_judge(runs, each.judge.version)), None),
-        "lenient": next((each for each in runs.last.values() if each.too_lenient), None),
+        "lenient": next(iter(too_lenient(runs)), None),
     }
     if result is None:
         return Page("calibration", values)
@@ -67,6 +79,9 @@ def calibration_page(site: Site, runs: RecentRuns[Calibration], result: Calibrat
     rows = _output_rows(site, result)
     details = {
         "view": view,
+        "elsewhere": {
+            name: run for name, run in measured(runs, result.judge_version).items() if name not in result.metrics
+        },
         "summary": job.summary(result),
         "low": low_agreement(result),
         "people": between_reviewers(given),

@@ -18,7 +18,7 @@ from assay.parallel import in_order
 from assay.report import calibration, diagnosis, evaluations, experiments, factory, revalidation
 from assay.report.conversations import checked
 from assay.report.experiments import ExperimentRow
-from assay.report.runs import RecentRuns
+from assay.report.runs import Runs
 from assay.report.site import Site
 
 
@@ -75,17 +75,17 @@ class Contents:
         return in_order(partial(experiments.experiment_row, self.site, may_lag=True), chosen, self.site.workers)
 
     @cached_property
-    def evaluations(self) -> RecentRuns[EvaluationSummary]:
+    def evaluations(self) -> Runs[EvaluationSummary]:
         return evaluations.evaluations(self.site)
 
     @cached_property
-    def diagnoses(self) -> RecentRuns[Diagnosis]:
+    def diagnoses(self) -> Runs[Diagnosis]:
         return diagnosis.diagnoses(self.site)
 
     @cached_property
-    def revalidations(self) -> RecentRuns[Revalidation]:
+    def revalidations(self) -> Runs[Revalidation]:
         return revalidation.revalidations(self.site)
 
     @cached_property
-    def calibrations(self) -> RecentRuns[Calibration]:
+    def calibrations(self) -> Runs[Calibration]:
         return calibration.calibrations(self.site)

@@ -51,7 +51,7 @@ def conversations_page(site: Site, judge: JudgeVersion | None) -> Page:
         return empty
     asked = filters.asked_for(site.query, ("q", "show", *filters.SCOPE))
     choices = site.choices(judge.version)
-    chosen = site.scoped(filters.verdict_filter(judge, asked, choices))
+    chosen = site.scoped(filters.verdict_filter(site, judge, asked))
     totals = counts.totals(site.snapshot, replace(chosen, show=None), judge.dimensions).rates
     if not totals.conversations and not asked:
         return empty
@@ -63,7 +63,7 @@ def conversations_page(site: Site, judge: JudgeVersion | None) -> Page:
         "totals": totals,
         "scope": filters.asked_for(asked, filters.SCOPE),
         "options": filters.options(
-            judge, choices, totals.outcomes, SavedQuestions(site.runtime.items).wordings(judge.prompt_id)
+            site, judge, choices, totals.outcomes, SavedQuestions(site.runtime.items).wordings(judge.prompt_id)
         ),
         "signals": [_rate(judge, totals, name, totals.judged) for name in totals.signals],
         "dimensions": sorted(dimensions, key=lambda each: (not each.checked, -each.found)),
@@ -103,7 +103,7 @@ def _listing(site: Site, asked: Mapping[str, str], chosen: VerdictFilter, totals
     matching = _matching(site, chosen, totals)
     skip, reach = 0, matching
     if "q" in asked:
-        skip = min(_whole(site.query.get("skip")), matching)
+        skip = min(whole_number(site.query.get("skip")), matching)
         reach = min(skip + SEARCHED_AT_ONCE, matching)
         found = _found(site, asked, chosen, skip)
         status = f"{len(found):,} of {plural(reach - skip, 'conversation')}"
@@ -112,7 +112,9 @@ def _listing(site: Site, asked: Mapping[str, str], chosen: VerdictFilter, totals
         page, pages = _place(site, len(found))
         shown = found[(page - 1) * PAGE : page * PAGE]
     else:
-        status = f"{matching:,} of {plural(totals.conversations, 'conversation')}"
+        is_rate = chosen.show in totals.signals | totals.dimensions
+        of = plural(totals.judged, "judged conversation") if is_rate else plural(totals.conversations, "conversation")
+        status = f"{matching:,} of {of}"
         page, pages = _place(site, matching)
         names = counts.newest(site.snapshot, chosen, PAGE, (page - 1) * PAGE)
         shown = read_verdicts(site, chosen.judge_version, names)
@@ -152,8 +154,8 @@ def _found(site: Site, asked: Mapping[str, str], chosen: VerdictFilter, skip: in
 
 def _place(site: Site, rows: int) -> tuple[int, int]:
     pages = max((rows + PAGE - 1) // PAGE, 1)
-    return min(max(_whole(site.query.get("page")), 1), pages), pages
+    return min(max(whole_number(site.query.get("page")), 1), pages), pages
 
 
-def _whole(text: str | None) -> int:
+def whole_number(text: str | None) -> int:
     return int(text) if text and text.isdecimal() and len(text) < 12 else 0

@@ -7,7 +7,7 @@ from functools import partial
 from assay.conversations.judging.models import Finding
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef
 from assay.report.conversations import read_verdicts
-from assay.report.runs import RecentRuns, recent_runs
+from assay.report.runs import Coverage, Runs, stored_runs
 from assay.report.site import Page, Site
 from assay.report.views import diagnosis as words
 
@@ -22,15 +22,15 @@ class ComplaintView:
     left_out: int
 
 
-def diagnoses(site: Site) -> RecentRuns[Diagnosis]:
-    return recent_runs(site, DIAGNOSES.all(site.runtime), _subject)
+def diagnoses(site: Site) -> Runs[Diagnosis]:
+    return stored_runs(site, DIAGNOSES, lambda each: Coverage(_subject(each)))
 
 
 def _subject(result: Diagnosis) -> str:
     return f"Complaints{result.selection.model_copy(update={'since': None, 'until': None}).describe()}"
 
 
-def diagnosis_page(site: Site, runs: RecentRuns[Diagnosis], result: Diagnosis | None) -> Page:
+def diagnosis_page(site: Site, runs: Runs[Diagnosis], result: Diagnosis | None) -> Page:
     values = {"runs": runs, "result": result}
     if result is None:
         return Page("diagnosis", values)

@@ -1,12 +1,12 @@
 """A run of `assay test`: prompts and models side by side, case by case."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from assay.evaluation.cases import Case
 from assay.evaluation.results import SampleResult
 from assay.evaluation.runs import Evaluation, EvaluationSummary, list_evaluations, load_evaluation
-from assay.files.text import one_line
-from assay.report.runs import RecentRuns, recent_runs
+from assay.report.runs import Coverage, Runs, runs_of
 from assay.report.side_by_side import SideBySide, side_by_side
 from assay.report.site import Page, Site
 from assay.report.views import evaluation as view
@@ -27,11 +27,14 @@ class GridRow:
     beside: SideBySide | None
 
 
-def evaluations(site: Site) -> RecentRuns[EvaluationSummary]:
-    return recent_runs(site, list_evaluations(site.runtime), lambda each: one_line(", ".join(each.files), 80))
+def evaluations(site: Site) -> Runs[EvaluationSummary]:
+    """Each file that was tested is a question of its own."""
+    found = {each.run_id: each for each in list_evaluations(site.runtime)}
+    covered = (Coverage(", ".join(each.files), frozenset(each.files)) for each in found.values())
+    return runs_of(site, {run_id: partial(found.get, run_id) for run_id in found}, covered)
 
 
-def evaluation_page(site: Site, runs: RecentRuns[EvaluationSummary], summary: EvaluationSummary | None) -> Page:
+def evaluation_page(site: Site, runs: Runs[EvaluationSummary], summary: EvaluationSummary | None) -> Page:
     result = load_evaluation(site.runtime, summary.run_id) if summary else None
     rows = _rows(result) if result else []
     shown = rows if site.full else rows[:MOST_CASES]

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from typing import get_args
 
-from assay.conversations.judging.models import SIGNALS
+from assay.conversations.judging.models import SIGNALS, VerdictStatus
 from assay.experiments.design.goals import OUTCOME, goals_of
 from assay.experiments.design.variants import Variant
 from assay.experiments.lifecycle import unstated
 from assay.experiments.report.build import Report, build_report
+from assay.experiments.report.figures import Figure
 from assay.experiments.store import Experiment, ExperimentStore
 from assay.insights.calibration.results import Calibration
 from assay.records import now
@@ -17,8 +19,9 @@ from assay.registry.store import Registry
 from assay.report import charts
 from assay.report.addresses import cohort_filter, run_page
 from assay.report.diffs import differences
+from assay.report.figures import figure_address
 from assay.report.memory import FRESH_FOR
-from assay.report.runs import RecentRuns
+from assay.report.runs import Runs
 from assay.report.site import Page, Site
 from assay.report.views import experiments as view
 from assay.report.wording import label
@@ -59,7 +62,7 @@ def experiments(site: Site) -> list[Experiment]:
     return sorted(ExperimentStore(site.runtime).all(), key=lambda each: (order.index(each.state), each.id))
 
 
-def experiment_page(site: Site, row: ExperimentRow, calibrations: RecentRuns[Calibration]) -> Page:
+def experiment_page(site: Site, row: ExperimentRow, calibrations: Runs[Calibration]) -> Page:
     definition = ExperimentStore(site.runtime).definition(row.experiment)
     control, *others = (_parts(site, each) for each in definition.variants)
     comparisons = row.report.comparisons if row.report else []
@@ -72,7 +75,7 @@ def experiment_page(site: Site, row: ExperimentRow, calibrations: RecentRuns[Cal
     }
     measured = (each for each in calibrations.all if each.judge_version == row.experiment.judge_version)
     labels = next((run_page(each.run_id) for each in measured), "calibration.html")
-    listing = partial(_listing, site, row.experiment)
+    listing = partial(_listing, site, row)
     values = {
         "experiment": row.experiment,
         "report": row.report,
@@ -102,15 +105,23 @@ def shown_of_experiment(row: ExperimentRow) -> dict[str, object]:
     }
 
 
-def _listing(site: Site, experiment: Experiment, variant: str, name: str, filters: dict[str, str]) -> str:
-    """A team's own metric has no filter, so it lists the whole cohort."""
-    if name in (*SIGNALS, *experiment.dimensions, "judged", "pending", "unjudged"):
-        filters = {"show": name, **filters}
-    elif name in experiment.questions:
-        filters = {"show": experiment.questions[name], **filters}
-    elif name == OUTCOME:
-        filters = {"outcome": "achieved", **filters}
-    return site.listing(experiment.judge_version, cohort=cohort_filter(experiment.id, variant), **filters)
+def _listing(site: Site, row: ExperimentRow, figure: Figure) -> str | None:
+    """The static report can only filter a list, so there a figure is a link only if that gives its conversations."""
+    experiment, report = row.experiment, row.report
+    if site.live:
+        return figure_address(experiment.id, figure)
+    assert report
+    left_out = any(each.code == "left_out" for each in report.warnings) or any(each.screen for each in report.cohorts)
+    if left_out or experiment.pauses or figure.first_only or figure.reading not in ("capped", "share"):
+        return None
+    filters: dict[str, object] = {figure.slice: figure.value} if figure.slice else {}
+    if figure.name in (*SIGNALS, *experiment.dimensions, *get_args(VerdictStatus), *experiment.questions):
+        filters["show"] = experiment.questions.get(figure.name, figure.name)
+    elif figure.name == OUTCOME:
+        filters["outcome"] = "achieved"
+    elif figure.name != "conversations":
+        return None
+    return site.listing(experiment.judge_version, cohort=cohort_filter(experiment.id, figure.variant), **filters)
 
 
 def _parts(site: Site, variant: Variant) -> dict[str, str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from assay.errors import DamagedRecord
-from assay.factory.outcomes import ItemTrials, Outcome, all_latest, read
+from assay.factory.outcomes import ItemTrials, Outcome, all_errors, all_latest, read
 from assay.factory.results import WORKFLOW_DIMENSIONS
 from assay.factory.review import Review, reviews
 from assay.factory.versions import Versions
@@ -42,6 +42,8 @@ class ItemRow:
     """For a live workflow, its recipes that have moved on since it was tested."""
     failed_rerun: tuple[str, RecipeResult] | None
     """The live version's last revalidation, with its run, if that failed."""
+    later_error: Outcome | None = None
+    """A run since `outcome` that could not be scored."""
 
     @property
     def entry(self) -> RegistryEntry | None:
@@ -82,7 +84,7 @@ class ItemRow:
             "rolled_back": self.rolled_back,
             "no_longer_passes": self.failed_rerun,
             "to_retest": self.outdated,
-            "error": self.last_run_state == "error",
+            "error": self.last_run_state == "error" or self.later_error,
         }
         return list(dict.fromkeys([*(name for name, held in holds.items() if held), *filter(None, [self.draft_state])]))
 
@@ -97,12 +99,14 @@ def item_rows(site: Site, revalidations: Iterable[Revalidation]) -> list[ItemRow
     queue = {review.outcome.id: review for review in reviews(items)}
     entries = {entry.id: entry for entry in versions.registry.entries()}
     outcomes = {outcome.id: outcome for outcome in all_latest(items)}
-    reruns: dict[tuple[str, int], tuple[str, RecipeResult] | None] = {}
+    errors = {error.id: error for error in all_errors(items)}
+    latest: dict[tuple[str, int, str, str | None], tuple[str, RecipeResult]] = {}
     for run in revalidations:
-        for each in sorted(run.recipes, key=lambda each: each.status != "no_longer_passes"):
+        for each in run.recipes:
             if each.status != "error":
-                failed = (run.run_id, each) if each.status == "no_longer_passes" else None
-                reruns.setdefault((each.id, each.version), failed)
+                latest.setdefault((each.id, each.version, each.runner, each.effort), (run.run_id, each))
+    # A pass on one runner says nothing of another.
+    reruns = {key[:2]: found for key, found in reversed(latest.items()) if found[1].status == "no_longer_passes"}
 
     def row(item_id: str) -> ItemRow:
         entry, outcome = entries.get(item_id), outcomes.get(item_id)
@@ -120,7 +124,9 @@ def item_rows(site: Site, revalidations: Iterable[Revalidation]) -> list[ItemRow
             entry.kind if entry else outcomes[item_id].kind,
             entry and reruns.get((item_id, entry.current or 0)),
         )
-        return ItemRow(item_id, kind, outcome, queue.get(item_id), entry, card, outdated, failed or None)
+        error = errors.get(item_id)
+        later = error if error and outcome and error.at > outcome.at else None
+        return ItemRow(item_id, kind, outcome, queue.get(item_id), entry, card, outdated, failed or None, later)
 
     rows = in_order(row, entries | outcomes, site.workers)
     return sorted(rows, key=lambda row: (not row.needs_a_person, row.draft_state != "review", row.id))

@@ -9,6 +9,7 @@ from assay.conversations.judging.models import SIGNALS, JudgeVersion, TaskOutcom
 from assay.conversations.judging.rates import flags
 from assay.errors import InputError
 from assay.report.addresses import as_filter, cohort_filter
+from assay.report.site import Site
 from assay.report.wording import label
 
 SCOPE = ("since", "until", "outcome", "cohort", "surface", "model", "prompt", "topic", "user")
@@ -19,7 +20,9 @@ def asked_for(query: Mapping[str, str], names: Iterable[str]) -> dict[str, str]:
     return {name: value for name in names if (value := query.get(name, "").strip())}
 
 
-def verdict_filter(judge: JudgeVersion, asked: Mapping[str, str], choices: FilterChoices) -> VerdictFilter:
+def verdict_filter(site: Site, judge: JudgeVersion, asked: Mapping[str, str]) -> VerdictFilter:
+    choices = site.choices(judge.version)
+
     def stored(name: str, values: Iterable[str]) -> str | None:
         return next((each for each in values if as_filter(each) == asked.get(name)), asked.get(name))
 
@@ -36,7 +39,7 @@ def verdict_filter(judge: JudgeVersion, asked: Mapping[str, str], choices: Filte
         surface=stored("surface", choices.surfaces),
         model=stored("model", choices.models),
         prompt_version=stored("prompt", choices.prompt_versions),
-        topic=stored("topic", choices.topics),
+        topic=site.topic_name(topic) if (topic := stored("topic", choices.topics)) else None,
         user_id=asked.get("user"),
         outcome=asked.get("outcome"),
         show=asked.get("show"),
@@ -58,7 +61,7 @@ def days(asked: Mapping[str, str]) -> tuple[datetime | None, datetime | None]:
 
 
 def options(
-    judge: JudgeVersion, choices: FilterChoices, outcomes: Iterable[str], questions: Iterable[str]
+    site: Site, judge: JudgeVersion, choices: FilterChoices, outcomes: Iterable[str], questions: Iterable[str]
 ) -> dict[str, dict[str, str]]:
     """For each filter, its values and their words."""
     shown = [name for name in (*SIGNALS, *judge.dimensions, *questions) if name not in judge.not_checked]
@@ -68,7 +71,7 @@ def options(
         "outcome": {name: label(name) for name in get_args(TaskOutcome)} if list(outcomes) else {},
         "cohort": {cohort_filter(*pair): ": ".join(pair) for pair in sorted(choices.cohorts)},
         "surface": {as_filter(name): name for name in sorted(choices.surfaces)},
-        "topic": {as_filter(name): name for name in sorted(choices.topics)},
+        "topic": {as_filter(site.topic_in_address(name)): name for name in sorted(choices.topics)},
         "model": {as_filter(name): name for name in sorted(choices.models)},
         "prompt": {as_filter(name): name for name in sorted(choices.prompt_versions)},
     }

@@ -5,7 +5,7 @@ from functools import partial
 
 from assay.conversations.judging.models import SIGNALS
 from assay.experiments.store import Experiment
-from assay.report import addresses, calibration, experiments, trends
+from assay.report import addresses, calibration, experiments, figures, trends
 from assay.report.contents import Contents
 from assay.report.conversations import conversations_page
 from assay.report.diagnosis import diagnosis_page
@@ -13,7 +13,8 @@ from assay.report.evaluations import evaluation_page
 from assay.report.factory import factory_page
 from assay.report.items import item_page
 from assay.report.revalidation import revalidation_page
-from assay.report.site import Page
+from assay.report.runs import Runs, StoredRun
+from assay.report.site import Page, Site
 from assay.report.topics import topics_page
 
 Addressed = Iterator[tuple[str, Callable[[], Page]]]
@@ -41,7 +42,9 @@ def _sections(contents: Contents) -> Addressed:
     yield "diagnosis.html", lambda: diagnosis_page(site, contents.diagnoses, contents.diagnoses.newest)
     yield "revalidation.html", lambda: revalidation_page(site, contents.revalidations, contents.revalidations.newest)
     yield "calibration.html", partial(_calibration, contents)
-    for judge in site.judges[1:]:
+    if site.live:
+        yield figures.ADDRESS, partial(figures.figure_page, site)
+    for judge in site.judges[0 if site.live else 1 :]:
         yield f"{site.of_judge('conversations', judge.version)}.html", partial(conversations_page, site, judge)
 
 
@@ -65,15 +68,21 @@ def _experiments(contents: Contents) -> Addressed:
 
 
 def _runs(contents: Contents) -> Addressed:
-    site, address = contents.site, addresses.run_page
-    for test in contents.evaluations.all:
-        yield address(test.run_id), partial(evaluation_page, site, contents.evaluations, test)
-    for diagnosis in contents.diagnoses.all:
-        yield address(diagnosis.run_id), partial(diagnosis_page, site, contents.diagnoses, diagnosis)
-    for rerun in contents.revalidations.all:
-        yield address(rerun.run_id), partial(revalidation_page, site, contents.revalidations, rerun)
-    for measured in contents.calibrations.all:
-        yield address(measured.run_id), partial(calibration.calibration_page, site, contents.calibrations, measured)
+    site = contents.site
+    yield from _pages_of(site, contents.evaluations, evaluation_page)
+    yield from _pages_of(site, contents.diagnoses, diagnosis_page)
+    yield from _pages_of(site, contents.revalidations, revalidation_page)
+    yield from _pages_of(site, contents.calibrations, calibration.calibration_page)
+
+
+def _pages_of(
+    site: Site, runs: Runs[StoredRun], page: Callable[[Site, Runs[StoredRun], StoredRun | None], Page]
+) -> Addressed:
+    def make(run_id: str) -> Page:
+        return page(site, runs, runs.every[run_id]())
+
+    for run_id in runs.every if site.live else runs.linked:
+        yield addresses.run_page(run_id), partial(make, run_id)
 
 
 def _trends(contents: Contents) -> Addressed:
@@ -82,6 +91,8 @@ def _trends(contents: Contents) -> Addressed:
         for metric in (*SIGNALS, *judge.dimensions):
             if metric not in judge.not_checked:
                 yield site.trend(judge.version, metric), partial(trends.trend_page, site, judge, metric, counted)
+                if site.live and judge is site.judges[0]:
+                    yield f"trends/{metric}.html", partial(trends.trend_page, site, judge, metric, counted)
 
 
 _FOLDERS = {"": _sections, "items": _items, "experiments": _experiments, "runs": _runs, "trends": _trends}

@@ -1,5 +1,6 @@
 """A revalidation: before and after, for replayed conversations and for promoted items."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from assay.conversations.judging.models import Quote
@@ -12,6 +13,7 @@ from assay.insights.revalidation.cells import lacking
 from assay.insights.revalidation.results import (
     REVALIDATIONS,
     CaseResult,
+    CellComparison,
     RecipeResult,
     RegressionCase,
     Replays,
@@ -22,7 +24,7 @@ from assay.parallel import in_order
 from assay.report import cases
 from assay.report.addresses import item_page, slug
 from assay.report.cases import CaseTable
-from assay.report.runs import RecentRuns, recent_runs
+from assay.report.runs import Coverage, Runs, stored_runs
 from assay.report.side_by_side import SideBySide, side_by_side
 from assay.report.site import Page, Site
 from assay.report.views import revalidation as view
@@ -46,8 +48,28 @@ class ReplayView:
         return side_by_side((headings.get(name, name), self.replays[name]) for name in self.ref.cells)
 
 
-def revalidations(site: Site) -> RecentRuns[Revalidation]:
-    return recent_runs(site, REVALIDATIONS.all(site.runtime), _subject)
+def revalidations(site: Site) -> Runs[Revalidation]:
+    return stored_runs(site, REVALIDATIONS, _coverage)
+
+
+def completion(result: Revalidation) -> Hashable:
+    """The question of whether a run of these very configurations and items was finished."""
+    items = ((each.id, each.runner, each.effort) for each in result.recipes)
+    return _subject(result), frozenset([*(each.name for each in result.cells), *items])
+
+
+def compared(result: Revalidation, comparison: CellComparison) -> Hashable:
+    """The question of whether one configuration does worse than another."""
+    return result.whole, comparison.before, comparison.after
+
+
+def _coverage(result: Revalidation) -> Coverage:
+    """A run that was cut short may find a regression, but cannot clear one."""
+    questions = [compared(result, each) for each in result.comparisons if each.regression or not result.incomplete]
+    questions += [
+        (each.id, each.version, each.runner, each.effort) for each in result.recipes if each.status != "error"
+    ]
+    return Coverage(_subject(result), frozenset([completion(result), *questions]))
 
 
 def _subject(result: Revalidation) -> str:
@@ -58,7 +80,7 @@ def _subject(result: Revalidation) -> str:
     return "Replayed conversations" if result.comparisons else "Instructions" if result.ablations else "Baseline"
 
 
-def revalidation_page(site: Site, runs: RecentRuns[Revalidation], result: Revalidation | None) -> Page:
+def revalidation_page(site: Site, runs: Runs[Revalidation], result: Revalidation | None) -> Page:
     if result is None:
         return Page("revalidation", {"runs": runs, "result": None})
 

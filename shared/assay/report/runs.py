@@ -1,46 +1,82 @@
-"""The recent runs of a job. The last on each subject counts, so that a run on one hides nothing of another."""
+"""A job's runs. A run's answer to a question stands until a later run answers that very question, however old it is."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Generic, TypeVar
 
 from assay.errors import DamagedRecord
+from assay.insights.history import History, Kept
+from assay.parallel import in_order
 from assay.report.site import Site
 
 MOST_RUNS = 10
 
 StoredRun = TypeVar("StoredRun")
+Loaders = Mapping[str, Callable[[], StoredRun | None]]
+"""By run id, the newest first."""
 
 
 @dataclass(frozen=True)
-class RecentRuns(Generic[StoredRun]):
+class Coverage:
+    subject: str
+    questions: frozenset[Hashable] = frozenset()
+    """What the run answered, such as whether one file's tests pass."""
+
+
+@dataclass(frozen=True)
+class Runs(Generic[StoredRun]):
     recent: list[tuple[str, StoredRun]]
     """The newest first, each with its subject."""
+    last: dict[str, StoredRun]
+    """By subject."""
+    standing: list[tuple[StoredRun, frozenset[Hashable]]]
+    """The newest first, each with the questions that no later run has answered."""
+    every: Loaders[StoredRun]
+    linked: list[str]
+    """The ids of all the above but `every`."""
     more: bool
 
     @property
     def all(self) -> list[StoredRun]:
-        return [run for _, run in self.recent]
+        """The recent ones, and any older one that still has the last word on something."""
+        return [run for run_id in self.linked if (run := self.every[run_id]())]
 
     @property
     def newest(self) -> StoredRun | None:
         return self.recent[0][1] if self.recent else None
 
-    @property
-    def last(self) -> dict[str, StoredRun]:
-        found: dict[str, StoredRun] = {}
-        for subject, run in self.recent:
-            found.setdefault(subject, run)
-        return found
 
-
-def recent_runs(site: Site, runs: Iterable[StoredRun], subject: Callable[[StoredRun], str]) -> RecentRuns[StoredRun]:
+def runs_of(site: Site, every: Loaders[StoredRun], coverages: Iterable[Coverage | None]) -> Runs[StoredRun]:
+    """`coverages` are in the order of `every`. None is a run that is gone."""
     recent: list[tuple[str, StoredRun]] = []
-    try:
-        for run in runs:
-            if len(recent) == MOST_RUNS and not site.full:
-                return RecentRuns(recent, more=True)
-            recent.append((subject(run), run))
-    except DamagedRecord as error:
-        site.unreadable.append(str(error))
-    return RecentRuns(recent, more=False)
+    last: dict[str, StoredRun] = {}
+    standing, linked, answered = [], [], set[Hashable]()
+    stored = [(run_id, coverage) for run_id, coverage in zip(every, coverages, strict=True) if coverage]
+    for run_id, coverage in stored:
+        is_recent, questions = site.full or len(recent) < MOST_RUNS, coverage.questions - answered
+        if (is_recent or questions or coverage.subject not in last) and (run := every[run_id]()):
+            linked.append(run_id)
+            last.setdefault(coverage.subject, run)
+            recent += [(coverage.subject, run)] if is_recent else []
+            standing += [(run, questions)] if questions else []
+            answered |= questions
+    return Runs(recent, last, standing, every, linked, more=len(stored) > MOST_RUNS and not site.full)
+
+
+def stored_runs(site: Site, history: History[Kept], coverage_of: Callable[[Kept], Coverage]) -> Runs[Kept]:
+    """The app reads each run once for its coverage, and after that only those that a page needs."""
+    every = {run_id: cache(load) for run_id, load in history.loaders(site.runtime).items()}
+
+    def read(run_id: str) -> Coverage | None:
+        run = every[run_id]()
+        return coverage_of(run) if run else None
+
+    def coverage(run_id: str) -> Coverage | None:
+        try:
+            return site.memory.exact(f"run {run_id}", history.job, partial(read, run_id))
+        except DamagedRecord as error:
+            site.unreadable.append(str(error))
+            return None
+
+    return runs_of(site, every, in_order(coverage, every, site.workers))

@@ -31,7 +31,7 @@ Value = TypeVar("Value")
 
 _FILTERS: tuple[Callable[..., object], ...] = (
     *(wording.label, wording.labelled, wording.sentence, wording.pretty, wording.day, wording.when, one_line, plural),
-    *(wording.number, wording.percent, wording.measure, wording.money, wording.minus, shown),
+    *(wording.number, wording.percent, wording.measure, wording.money, wording.minus, wording.abridged, shown),
 )
 _FUNCTIONS: tuple[Callable[..., object], ...] = (
     *(addresses.item_page, addresses.experiment_page, addresses.run_page, addresses.cohort_filter),
@@ -148,9 +148,17 @@ class Site:
         return command_for(self.env, rest)
 
     def of_judge(self, stem: str, judge_version: str | None) -> str:
-        """Each judge version has pages of its own. The first has the plain names."""
-        older = any(judge.version == judge_version for judge in self.judges[1:])
-        return f"{stem}-{addresses.slug(judge_version or '')}" if older else stem
+        """Each judge version has pages of its own. In a static report the first has the plain names."""
+        is_named = any(judge.version == judge_version for judge in self.judges[0 if self.live else 1 :])
+        return f"{stem}-{addresses.slug(judge_version or '')}" if is_named else stem
+
+    def topic_name(self, name_or_id: str) -> str:
+        return self.snapshot.topics.names_by_id().get(name_or_id, name_or_id)
+
+    def topic_in_address(self, name: str) -> str:
+        """The app's addresses have its id, which outlasts a new name or a merge."""
+        topic = self.snapshot.topics.find(name) if self.live else None
+        return topic.id if topic else name
 
     def listing(self, judge_version: str | None, **filters: object) -> str:
         """The address of the conversations behind a figure."""

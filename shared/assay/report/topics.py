@@ -19,6 +19,8 @@ def topics_page(site: Site) -> Page:
     def blocks(scope: Scope) -> list[Block]:
         count = partial(count_topics, site.snapshot, Selection(since=since, until=until), scope)
         report = count() if asked else site.memory.exact(f"topics {scope.condition}", site.snapshot.version, count)
-        return list(view.topics(report, lambda name: site.listing(scope.judge.version, topic=name, **asked)))
+        listing = partial(site.listing, scope.judge.version, **asked)
+        return list(view.topics(report, lambda name: listing(topic=site.topic_in_address(name))))
 
-    return Page("topics", {"names": names, "asked": asked, "views": list(map(blocks, site.scopes)) if names else []})
+    values = {"names": names, "asked": asked, "views": list(map(blocks, site.scopes)) if names else []}
+    return Page("topics", values, {"the list of topics": sorted(site.snapshot.topics.names_by_id().items())})

@@ -85,11 +85,14 @@ def trend_page(site: Site, judge: JudgeVersion, metric: str, cache: dict[str, li
     for (experiment, _), conversations in choices.cohorts.items():
         sizes[experiment] += conversations
     charted = [name for name, _ in sizes.most_common(None if site.full else MOST_EXPERIMENTS)]
+    chosen, uncharted = filters.verdict_filter(site, judge, scope), len(sizes) - len(charted)
+    if chosen.cohort:
+        charted, uncharted = [], 0  # A list is of one cohort, so it could not show a cohort within another.
     if judge.version not in cache:
-        chosen = site.scoped(filters.verdict_filter(judge, scope, choices))
-        cache[judge.version] = [split(site, judge, chosen, judge.dimensions, name) for name in (None, *charted)]
+        by_cohort = [split(site, judge, chosen, judge.dimensions, name) for name in charted]
+        cache[judge.version] = [split(site, judge, site.scoped(chosen), judge.dimensions), *by_cohort]
     splits = [each for each in cache[judge.version] if each.cohorts or each.experiment is None]
-    values = {"splits": splits, "uncharted": len(sizes) - len(charted), "symbols": charts.SYMBOLS}
+    values = {"splits": splits, "uncharted": uncharted, "symbols": charts.SYMBOLS}
     return Page("trend", {"judge": judge, "metric": metric, "scope": scope, **values})
 
 

@@ -1,6 +1,7 @@
 """How figures and names are spelled, in every view and on every page alike."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
 from datetime import date, datetime
 
@@ -16,6 +17,7 @@ _NAMES = {
     "failed_successes": "Failed, of what went well",
     "fails_gate": "Fails the gate",
 }
+_BEGINS_WITH_ID = re.compile(r"\S*(?:\w[/_.@]\w|\w-\d)")
 _UNITS = {"usd": "USD", "ms": "ms"}
 
 
@@ -26,7 +28,7 @@ def label(name: str) -> str:
     stem, _, last = name.rpartition("_")
     if stem and last in _UNITS:
         return f"{label(stem)} ({_UNITS[last]})"
-    return _NAMES.get(name) or sentence(name.replace("_", " "))
+    return _NAMES.get(name) or name[:1].upper() + name[1:].replace("_", " ")
 
 
 def labelled(names: Iterable[str]) -> dict[str, str]:
@@ -34,7 +36,14 @@ def labelled(names: Iterable[str]) -> dict[str, str]:
 
 
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """An id or a file's name keeps its letters, since it may be typed or searched for."""
+    return text if _BEGINS_WITH_ID.match(text) else text[:1].upper() + text[1:]
+
+
+def abridged(text: str, limit: int) -> str:
+    """Without its middle, since long names that begin alike differ at the end."""
+    text = " ".join(text.split())
+    return text if len(text) <= limit else f"{text[: limit // 2]}…{text[len(text) - (limit - 1) // 2 :]}"
 
 
 def number(value: float | None, spec: str = ",") -> str:

@@ -7,6 +7,7 @@ from assay.conversations.intake.selection import awaits_selection
 from assay.conversations.intake.tickets import Ticket
 from assay.conversations.judging.judge import BatchStage, Judge
 from assay.conversations.judging.models import Verdict
+from assay.conversations.judging.outages import record_outage
 from assay.conversations.judging.shared_policy import with_shared_policy
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
@@ -14,7 +15,7 @@ from assay.conversations.questions.answering import Answering
 from assay.conversations.questions.saved import SavedQuestions
 from assay.conversations.store import Head
 from assay.llm.calls import PlannedCall, Request
-from assay.llm.errors import Misconfigured, Overflow, Rejected, Unusable
+from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, Overflow, Rejected, Unavailable, Unusable
 from assay.llm.gateway import Session
 
 
@@ -32,8 +33,12 @@ def work(pipeline: Pipeline, session: Session, ticket: Ticket) -> Verdict | None
     # A newer revision has a ticket, and a quiet period, of its own.
     if due is None or due.head.revision > ticket.revision:
         return None
-    answers = _answers(pipeline, session, due.conversation) if due.judges and not due.obstacle else {}
-    verdicts = [_judge(pipeline, session, judge, due, answers) for judge in due.judges]
+    try:
+        answers = _answers(pipeline, session, due.conversation) if due.judges and not due.obstacle else {}
+        verdicts = [_judge(pipeline, session, judge, due, answers) for judge in due.judges]
+    except (Misconfigured, Unavailable, CapReached, BudgetSpent) as error:
+        record_outage(pipeline.runtime.items, error, ticket.key, [judge.version.version for judge in due.judges])
+        raise
     return verdicts[0] if verdicts else None
 
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
@@ -18,14 +19,14 @@ from assay.experiments.report.judge_changes import other_judge_warnings, retired
 from assay.experiments.report.logging_faults import allow_for_unattributed, hold_back_for_faults
 from assay.experiments.results import Comparison, DataWarning, Results
 from assay.experiments.sources.sql import SqlOutcomes
-from assay.experiments.sources.verdicts import verdict_source
+from assay.experiments.sources.verdicts import ExperimentVerdicts, verdict_source
 from assay.experiments.stats.analysis import Analysis
 from assay.experiments.stats.cohorts import Cohorts
 from assay.experiments.stats.comparison import to_comparison
 from assay.experiments.stats.correction import Corrected, correct
 from assay.experiments.stats.means import family_alpha
 from assay.experiments.stats.metrics import Measure, Metric
-from assay.experiments.store import AuditEntry, ExperimentState, ExperimentStore, ShipDecision
+from assay.experiments.store import AuditEntry, Experiment, ExperimentState, ExperimentStore, ShipDecision
 from assay.experiments.wording import tell
 from assay.files.text import plural
 from assay.runtime import Runtime
@@ -61,6 +62,27 @@ class Report(Results):
     audit: list[AuditEntry]
 
 
+class ExperimentOutcomes(NamedTuple):
+    verdicts: ExperimentVerdicts
+    outcomes: SqlOutcomes
+    cohorts: Cohorts
+    decision_metrics: list[Metric]
+    dimensions: list[Metric]
+
+
+def read_outcomes(runtime: Runtime, snapshot: Snapshot, experiment: Experiment, design: Design) -> ExperimentOutcomes:
+    """What both the figures and the lists behind them are taken from."""
+    goals = goals_of(design, experiment.dimensions)
+    decision_metrics = [each.metric for each in goals.values()]
+    judges = VerdictStore(runtime.items).versions()
+    unchecked = {name for each in judges if each.version == experiment.judge_version for name in each.not_checked}
+    dimensions = [Metric(each) for each in experiment.dimensions if each not in goals and each not in unchecked]
+    verdicts = verdict_source(snapshot, experiment, design, decision_metrics, dimensions)
+    outcomes = SqlOutcomes(verdicts.source)
+    cohorts = Cohorts(outcomes, CONTROL, design.treatments, experiment.plan.users, verdicts.served)
+    return ExperimentOutcomes(verdicts, outcomes, cohorts, decision_metrics, dimensions)
+
+
 def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
     """Without `priced` it reads no transcript, and so puts no price on judging any again."""
     store = ExperimentStore(runtime)
@@ -70,12 +92,7 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
     design, snapshot = store.definition(experiment).design, Snapshot(runtime)
     coverage = experiment.coverage_of(design)
     goals = goals_of(design, experiment.dimensions)
-    decision_metrics = [each.metric for each in goals.values()]
-    judges = VerdictStore(runtime.items).versions()
-    unchecked = {name for each in judges if each.version == experiment.judge_version for name in each.not_checked}
-    dimensions = [Metric(each) for each in experiment.dimensions if each not in goals and each not in unchecked]
-    verdicts = verdict_source(snapshot, experiment, design, decision_metrics, dimensions)
-    cohorts = Cohorts(SqlOutcomes(verdicts.source), CONTROL, design.treatments, experiment.plan.users, verdicts.served)
+    verdicts, _, cohorts, decision_metrics, dimensions = read_outcomes(runtime, snapshot, experiment, design)
     results = Analysis(cohorts, decision_metrics, dimensions, _bucket_counts(design, coverage)).results()
     hold_back_for_faults(results, cohorts.outcomes, goals, verdicts.without_user)
     allow_for_unattributed(results, unattributed(runtime.items), experiment.id, verdicts.first_day)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from assay.experiments.stats.metrics import MAX_SLICE_VALUES, RATE, SLICES, Measure, Metric, Scale, Scope, Sums, SumsKey
 from assay.files.numbers import LARGEST
@@ -15,7 +15,8 @@ CAP_QUANTILE = 0.99
 _BUCKETS_PER_E = 20
 """The quantile comes from a histogram of logarithms, in which a bucket is 5% wide."""
 
-_STATES = {
+STATES = {
+    "conversations": "true",
     "judged": "status = 'judged'",
     "pending": "status = 'pending'",
     "unjudged": "status = 'unjudged'",
@@ -50,6 +51,17 @@ class OutcomeSource:
     """Each surface, model and topic with its greatest weight and screen, if that is known already. It saves a scan."""
 
 
+class Listed(NamedTuple):
+    """The conversations that are a rate's events, or that have a value in a mean."""
+
+    found: int
+    weighted: int
+    """What they count for in the figure. Behind a screen that is more than `found`."""
+    of: int
+    conversation_ids: list[str]
+    """A page of them, the newest first."""
+
+
 class SqlOutcomes:
     def __init__(self, source: OutcomeSource) -> None:
         self._source = source
@@ -74,7 +86,7 @@ class SqlOutcomes:
         conditions, values = zip(*map(self._expressions, measures), strict=True)
         distinct = list(dict.fromkeys(conditions))
         totals = [f"count(*) FILTER (WHERE {each}) AS n{number}" for number, each in enumerate(distinct)]
-        totals += [f"{each} AS y{number}" for number, each in enumerate(values)]
+        totals += [f"sum({each}) AS y{number}" for number, each in enumerate(values)]
         history = self._history(measures) if scope == Scope(scope.periods) else {}
 
         def by_measure(columns: Mapping[int, str]) -> str:
@@ -110,6 +122,28 @@ class SqlOutcomes:
             found[variant, measures[row["m"]], row["slice_value"] if scope.slice else None].append(sums)
         return found
 
+    def listed(
+        self, variant: str, measure: Measure, scope: Scope, value: str | None, limit: int, offset: int
+    ) -> Listed:
+        """What `sums` adds up for one cohort and slice. The source must also select `conversation_id`."""
+        known, amount = self._expressions(measure)
+        is_rate = measure.reading in ("share", "absent") or self.scales[measure.name].is_rate
+        number = next(at for at, name in self._source.variant_names.items() if name == variant)
+        in_slice = f"{scope.slice} = {literal(value or '')}" if scope.slice else "true"
+        ties = "count(*) OVER (PARTITION BY user_id)" if scope.first_only else "1"
+        counted = f"""
+            FROM (
+                SELECT conversation_id, began, {known} AS known, {amount if is_rate else 1} AS amount, {ties} AS ties
+                FROM {_conversations_in(scope)} WHERE variant = {number} AND {in_slice}
+            ) AS counted WHERE known AND ties = 1
+        """
+        totals = "count(*) FILTER (WHERE amount <> 0) AS found, sum(amount) AS weighted, count(*) AS known"
+        [row] = self._rows(f"SELECT {totals} {counted}")
+        order = f"ORDER BY began DESC, conversation_id DESC OFFSET {offset:d} LIMIT {limit:d}"
+        rows = self._rows(f"SELECT conversation_id {counted} AND amount <> 0 {order}")
+        names = [each["conversation_id"] for each in rows]
+        return Listed(row["found"], round(row["weighted"] or 0), row["known"], names)
+
     @cached_property
     def users_in_two_cohorts(self) -> int:
         crossed = "SELECT user_id FROM outcomes GROUP BY 1 HAVING min(variant) <> max(variant)"
@@ -120,21 +154,21 @@ class SqlOutcomes:
         return source.run(Query(f"WITH outcomes AS ({source.conversations}) {sql}", **source.parameters))
 
     def _expressions(self, measure: Measure) -> tuple[str, str]:
-        """Which of a user's conversations have a value, and the total of those values."""
+        """Which of a user's conversations have a value, and that value."""
         if measure == Measure("with_verdict", "share"):
-            return _STATES["judged"], _count(_STATES["judged"])
+            return STATES["judged"], _count(STATES["judged"])
         if measure.reading == "share":
-            return "true", _count(_STATES[measure.name])
+            return "true", _count(STATES[measure.name])
         (metric, v), scale = self._metrics[measure.name], self.scales[measure.name]
         if measure.reading == "absent":
-            return "true", _count(f"{v} IS NULL AND {_STATES['judged']}" if metric.judged else f"{v} IS NULL")
+            return "true", _count(f"{v} IS NULL AND {STATES['judged']}" if metric.judged else f"{v} IS NULL")
         value = v if measure.reading == "uncapped" else self._capped(metric.name)
-        known = _STATES["judged"] if metric.name in self._source.always_given else f"{v} IS NOT NULL"
+        known = STATES["judged"] if metric.name in self._source.always_given else f"{v} IS NOT NULL"
         if measure.reading in ("missing_as_low", "missing_as_high"):
             filling = literal(float(scale.low if measure.reading == "missing_as_low" else scale.high))
             missing = f"{v} IS NULL OR ({v} = 0 AND (ambiguous OR discarded))" if metric.judged else f"{v} IS NULL"
             known, value = "true", f"CASE WHEN {missing} THEN {filling} ELSE {value} END"
-        return known, f"sum({self._weighted(metric.name, value)})"
+        return known, self._weighted(metric.name, value)
 
     def _capped(self, name: str) -> str:
         v, cap = self._metrics[name][1], self.scales[name].cap
@@ -193,7 +227,7 @@ def capped_sql(value: str, cap: float = LARGEST) -> str:
 
 
 def _count(condition: str) -> str:
-    return f"count(*) FILTER (WHERE {condition})"
+    return f"CASE WHEN {condition} THEN 1 ELSE 0 END"
 
 
 def _conversations_in(scope: Scope) -> str:

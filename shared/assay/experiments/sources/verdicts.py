@@ -94,7 +94,7 @@ def verdict_source(
     conversations = f"""
         SELECT * FROM (
             SELECT user_number AS user_id, {cohort} AS variant, {period} AS period, timestamp AS began,
-                surface, model, topic, status,
+                conversation_id, surface, model, topic, status,
                 coalesce(ambiguous, false) AS ambiguous, discarded > 0 AS discarded, findings > 0 AS flagged,
                 screen, {_WEIGHT} AS weight, {values}
             FROM verdicts WHERE judge_version = $judge AND day >= $first_day AND user_number IS NOT NULL

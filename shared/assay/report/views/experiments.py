@@ -3,14 +3,15 @@
 from collections.abc import Callable, Sequence
 
 from assay.experiments.report.build import Report
-from assay.experiments.results import Comparison, Counts, Results, SliceComparison
+from assay.experiments.report.figures import Figure
+from assay.experiments.results import Comparison, Counts, Results, SliceComparison, StressTest
 from assay.experiments.store import Experiment
 from assay.experiments.wording import assumption_text, change_text, interval_text, level_text
 from assay.report.view import Block, Bullets, Line, Notice, Section, Table, Text, View, badge
 from assay.report.wording import estimate, label, percent, points, when
 
-Listing = Callable[[str, str, dict[str, str]], str | None]
-"""The address of a cohort's conversations that have a metric or a status, and pass some more filters."""
+Listing = Callable[[Figure], str | None]
+"""The address of the conversations behind a figure."""
 
 _WITHHELD = {"few_users": "under 30 users", "zero_variance": "zero variance", "tied_times": "the order is unknown"}
 _COUNTS = ("conversations", "judged", "ambiguous", "pending", "unjudged")
@@ -49,17 +50,24 @@ def _primary(found: Results, listing: Listing) -> View:
         yield f"Directional: under {planned} a cohort. Good for locating a regression; not an estimate of impact."
     for test in found.stress_tests:
         if test.shown:
-            table = _table("Stress test", test.comparisons, found, listing)
+            table = _table("Stress test", test.comparisons, found, listing, test)
             yield Section(f"{test.variant}, measured again {assumption_text(test)}", [table])
 
 
-def _table(name: str, comparisons: Sequence[Comparison], found: Results, listing: Listing) -> Table:
+def _table(
+    name: str, comparisons: Sequence[Comparison], found: Results, listing: Listing, test: StressTest | None = None
+) -> Table:
+    reading = test.assumption if test and test.assumption != "first_conversation" else "capped"
+    stress = {"reading": reading, "first_only": bool(test and test.first_only)}
+
     def row(each: Comparison) -> list[Line]:
         part = {each.slice: each.value} if isinstance(each, SliceComparison) else {}
 
         def level(variant: str, value: float | None, counts: Counts) -> Text:
             of = f"{f'{counts.events:,.0f}' if each.kind == 'rate' else 'mean'} of {counts.conversations:,}"
-            return Text(level_text(each, value), detail=of, link=listing(variant, each.metric, part))
+            about = each.model_dump(include={"slice", "value"}) | stress
+            figure = Figure(variant=variant, name=each.metric, candidate=each.variant, **about)
+            return Text(level_text(each, value), detail=of, link=listing(figure))
 
         about = [*map(" ".join, part.items()), *(["guardrail"] if each.guardrail else [])]
         conclusion = ("", f"withheld: {_WITHHELD[each.withheld]}") if each.withheld else (each.conclusion, "")
@@ -81,7 +89,10 @@ def _table(name: str, comparisons: Sequence[Comparison], found: Results, listing
 def _cohorts(found: Results, listing: Listing) -> View:
     rows: list[list[Line]] = [
         [each.variant, f"{each.users:,}", f"{each.users_with_verdict:,}"]
-        + [Text(f"{getattr(each, name):,}", link=listing(each.variant, name, {})) for name in _COUNTS]
+        + [
+            Text(f"{getattr(each, name):,}", link=listing(Figure(variant=each.variant, name=name, reading="share")))
+            for name in _COUNTS
+        ]
         for each in found.cohorts
     ]
     yield Table("Cohorts", ["Cohort", "Users", "With verdict", *map(label, _COUNTS)], rows)
@@ -118,6 +129,9 @@ def audit_trail(experiment: Experiment | Report) -> Bullets:
     for each in experiment.audit:
         step = Text(" ".join(filter(None, (label(each.action), each.cohort))), "strong")
         items.append([(step, f" by {each.by}, {when(each.at)}"), *filter(None, [each.reason])])
+        if then := each.recommendation:
+            said = f"The recommendation then: {label(then.action).lower()}. {then.evidence}"
+            items[-1] += [said, *(("Warning then: ", warning) for warning in then.warnings)]
     return Bullets("Audit trail", items)
 
 
