@@ -175,7 +175,7 @@ class Function(Construct):
         models = {(settings.provider_for(role), settings.model_for(role)) for role in needs.models}
         # Besides its roles' models: those that revalidation tries, a screen, frozen judges and saved questions'.
         judges = self._name in ("judge_conversations", "calibrate")
-        others = list(config.other_models) if judges or self._name in ("revalidate", "ask", "test") else []
+        others = list(config.other_models) if judges or self._name in ("revalidate", "ask", "test", "improve") else []
         if judges and settings.conversations.screen_model:
             others.append(settings.conversations.screen_model)
         for provider, model in map(split_model, others):

@@ -165,6 +165,7 @@ def test_on_bedrock_a_function_may_invoke_its_own_model_and_needs_no_key(templat
     assert who_may(staging, "bedrock:InvokeModel", "opus") == {
         "revalidate",
         "improve",
+        "ask",
         "calibrate",
         "test",
         "judge_conversations",

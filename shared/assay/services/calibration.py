@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from assay.conversations.judging.current import judge_for, standard_version
 from assay.conversations.judging.definition import define_judge
+from assay.conversations.judging.scopes import one_scope
 from assay.conversations.judging.standard import read_policy
 from assay.conversations.questions.saved import SavedQuestions
 from assay.errors import InputError
@@ -64,7 +65,8 @@ def store_judge(
     if model:
         provider, name = split_model(model)
         settings.judge_provider, settings.judge_model = provider or settings.judge_provider, name
-    prompt_id = selection.judge(runtime).prompt_id
+    scope = one_scope(runtime, selection.prompt_id, selection.judge_version)
+    prompt_id = scope.judge.prompt_id if scope else None
     version = standard_version(runtime, prompt_id)
     if version:
         version.policy = read_policy(policy) if policy else version.policy
