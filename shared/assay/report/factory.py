@@ -124,8 +124,8 @@ def item_rows(site: Site, revalidations: Iterable[Revalidation]) -> list[ItemRow
             entry.kind if entry else outcomes[item_id].kind,
             entry and reruns.get((item_id, entry.current or 0)),
         )
-        error = errors.get(item_id)
-        later = error if error and outcome and error.at > outcome.at else None
+        unscored = errors.get(item_id)
+        later = unscored if unscored and outcome and unscored.at > outcome.at else None
         return ItemRow(item_id, kind, outcome, queue.get(item_id), entry, card, outdated, failed or None, later)
 
     rows = in_order(row, entries | outcomes, site.workers)
