@@ -23,3 +23,7 @@ class DamagedRecord(StorageError):
 
 class Upgrading(AssayError):
     """A deployed store has yet to be brought to this release's format."""
+
+
+class NotAllowed(InputError):
+    """The person's role does not cover it."""

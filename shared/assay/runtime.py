@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import TYPE_CHECKING
 
+from assay.core.people import Person
 from assay.errors import InputError, Upgrading
 from assay.hosts.aws import Aws
 from assay.hosts.laptop import Laptop
@@ -30,6 +32,14 @@ class Runtime:
         self._upgraded = self.deployment is None
         self.blobs, self.items = user_scoped(self.host.blobs, self.host.items)
         self.gateway = Gateway(settings, self.blobs, self.items, lambda: Clients(settings, self.host.api_key))
+        self.person: Person | None = None
+        """Who is signed in to the app. None for the command line and the handlers, which act as an owner."""
+
+    def acting_as(self, person: Person) -> "Runtime":
+        """The same store and models, for one person's request."""
+        theirs = copy(self)
+        theirs.person = person
+        return theirs
 
     @property
     def deployment(self) -> Aws | None:

@@ -6,6 +6,8 @@ from html.parser import HTMLParser
 from http.cookies import SimpleCookie
 from urllib.parse import urldefrag, urlencode, urljoin
 
+from assay.services.members import add_member
+
 
 def words_of(markup):
     return " ".join(html.unescape(re.sub("<[^>]+>", " ", markup)).split())
@@ -45,10 +47,12 @@ class Shown:
 
 
 class Visitor:
-    """One person's browser, on a server of `tests.support.server`."""
+    """One person's browser, on a server of `tests.support.server`. Given a name, they open a link of their own."""
 
-    def __init__(self, server):
+    def __init__(self, server, name=None, role="owner"):
         self._server, self._cookies = server, {}
+        if name:
+            self._send("GET", f"/?key={add_member(server.runtime, name, role).secret}")
 
     def get(self, address):
         return self._request("GET", urldefrag(urljoin("/", address)).url)
@@ -57,11 +61,15 @@ class Visitor:
         body = urlencode(fields).encode()
         return self._request("POST", address, body, content_type="application/x-www-form-urlencoded", **headers)
 
-    def _request(self, method, address, body=None, **headers):
+    def _send(self, method, address, body=None, **headers):
         cookie = "; ".join(f"{name}={value}" for name, value in self._cookies.items() if value)
         reply = self._server.request(method, address, body, cookie=cookie, **headers)
         for line in reply.headers.get_all("set-cookie") or []:
             self._cookies |= {name: each.value for name, each in SimpleCookie(line).items()}
+        return reply
+
+    def _request(self, method, address, body=None, **headers):
+        reply = self._send(method, address, body, **headers)
         if reply.status == 303:
             return self.get(urljoin(address, reply.headers["location"]))
         return Shown(self, address, reply)

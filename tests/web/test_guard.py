@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 from assay.errors import InputError
-from assay.web.links import OWNER, Links
+from assay.services.members import owners_link
 from assay.web.server import listen
 from tests.support.conversations import conversation
 from tests.support.pages import Visitor
@@ -56,7 +56,7 @@ def test_with_a_token_every_sender_needs_it(runtime):
 
 
 def test_the_senders_token_neither_reads_nor_acts(runtime):
-    Links(runtime.items).issue(OWNER)
+    owners_link(runtime)
     with serving(runtime, judge=False, token=TOKEN) as server:
         for method, path in (
             *(("GET", path) for path in ("/", "/transcript.html", "/exports/labels.csv", "/?key=")),
@@ -67,21 +67,19 @@ def test_the_senders_token_neither_reads_nor_acts(runtime):
 
 
 def test_a_link_opens_the_app_across_restarts_until_it_is_revoked(runtime):
-    links = Links(runtime.items)
-    secret = links.issue(OWNER).secret
+    secret = owners_link(runtime).secret
     with serving(runtime, judge=False, token=TOKEN) as server:
         cookie = server.request("GET", f"/?key={secret}").headers["set-cookie"]
-    assert "HttpOnly" in cookie and secret not in cookie and links.issue(OWNER).secret == secret
+    assert "httponly" in cookie.lower() and secret not in cookie and owners_link(runtime).secret == secret
     with serving(runtime, judge=False, token=TOKEN) as server:
         assert server.request("GET", "/absent", cookie=cookie.partition(";")[0]).status == 404
-        links.revoke(OWNER)
-        assert links.issue(OWNER).secret != secret
+        assert owners_link(runtime, renew=True).secret != secret
         assert server.request("GET", f"/?key={secret}", cookie=cookie.partition(";")[0]).status == 401
 
 
 def test_the_empty_pages_curl_carries_the_token(runtime):
     with serving(runtime, judge=False, token="it's made up") as server:
-        page = Visitor(server).get(f"/?key={Links(runtime.items).issue(OWNER).secret}").html
+        page = Visitor(server).get(f"/?key={owners_link(runtime).secret}").html
         _, address, _, authorization, _, _, _, body = shlex.split(html.unescape(re.search(">(curl [^<]+)", page)[1]))
         sent = server.post(body.encode(), address.removeprefix(server.url), authorization=authorization.split(": ")[1])
         assert (sent.status, list(server.verdicts())) == (200, ["first"])

@@ -42,7 +42,7 @@ def serve(
 
     With --env it shows that environment, and what arrives is queued for its judge.
     """
-    from assay.web.links import OWNER, Links
+    from assay.services.members import is_shared, owners_link
     from assay.web.pages import warm_up
     from assay.web.server import create_app, listen, server_for
 
@@ -53,10 +53,8 @@ def serve(
     ):
         app = create_app(runtime, token=token, hosts=[host, *(allow_host or [])], judge=judge, progress=Notes())
         address = f"http://{f'[{host}]' if ':' in host else host}:{socket.getsockname()[1]}"
-        links = Links(runtime.items)
-        if new_link:
-            links.revoke(OWNER)
-        note(f"Assay is at {address}{f'/?key={links.issue(OWNER).secret}' if token else ''}")
+        link = owners_link(runtime, renew=new_link)
+        note(f"Assay is at {address}{f'/?key={link.secret}' if token or is_shared(runtime) else ''}")
         note(f"Send OTLP to {address}, or other logs to {address}/v1/conversations. Ctrl-C stops it.")
         threading.Thread(target=warm_up, args=(runtime,), daemon=True).start()
         server_for(app).run([socket])

@@ -12,7 +12,8 @@ from assay.insights.asking.results import QuestionResult
 from assay.insights.inputs import put_input
 from assay.insights.selection import Selection
 from assay.runtime import Runtime
-from assay.services.people import person
+from assay.services import audit
+from assay.services.people import acting
 
 
 def ask_input(
@@ -43,8 +44,10 @@ def save_question(runtime: Runtime, name: str, text: str, prompt_id: str | None,
     """It keeps today's model. Another wording or model makes a new version."""
     if text.isascii() and len(text.split()) == 1:
         raise InputError(f"--save needs the question itself, in quotes, and {text!r} is one word")
-    version = QuestionVersion(question=_question(runtime, text), prompt_id=prompt_id, by=person(by))
-    return SavedQuestions(runtime.items).save(name, version)
+    version = QuestionVersion(question=_question(runtime, text), prompt_id=prompt_id, by=acting(runtime, "owner", by))
+    saved = SavedQuestions(runtime.items).save(name, version)
+    audit.record(runtime, version.by, "saved the question", name)
+    return saved
 
 
 def list_questions(runtime: Runtime) -> list[SavedQuestion]:
@@ -52,7 +55,10 @@ def list_questions(runtime: Runtime) -> list[SavedQuestion]:
 
 
 def retire_question(runtime: Runtime, name: str) -> SavedQuestion:
-    return SavedQuestions(runtime.items).retire(name)
+    by = acting(runtime, "owner")
+    retired = SavedQuestions(runtime.items).retire(name)
+    audit.record(runtime, by, "retired the question", name)
+    return retired
 
 
 def from_complaint(

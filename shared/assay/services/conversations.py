@@ -17,6 +17,8 @@ from assay.errors import DamagedRecord, InputError
 from assay.jobs.store import erase_summaries
 from assay.local.retention import expire
 from assay.runtime import Runtime
+from assay.services import audit
+from assay.services.people import acting
 from assay.storage.ports import delete_folder
 from assay.storage.users import EXPORTED, conversation_key
 
@@ -95,11 +97,13 @@ def forget_user(runtime: Runtime, user_id: str) -> Erasure:
     from assay.insights.diagnosis.erasure import erase_forgotten
     from assay.insights.topics.erasure import erase_small_topics
 
+    by = acting(runtime, "owner")
     erasure = erase_user(Pipeline(runtime), user_id)
     delete_folder(runtime.blobs, EXPORTED)
     erase_forgotten(runtime)
     erase_small_topics(runtime)
     erase_disagreements(runtime)
     erase_summaries(runtime)
+    audit.record(runtime, by, "erased a user")
     runtime.host.purge_deleted()
     return erasure

@@ -21,7 +21,7 @@ from assay.experiments.store import Experiment, ExperimentStore
 from assay.files.documents import validate
 from assay.registry.store import Registry
 from assay.runtime import Runtime
-from assay.services.people import person
+from assay.services.people import acting
 
 
 class ExperimentDetail(BaseModel):
@@ -69,14 +69,14 @@ def show_experiment(runtime: Runtime, name: str) -> ExperimentDetail:
 
 
 def create_experiment(runtime: Runtime, file: Path, *, by: str | None = None) -> ExperimentDetail:
-    return show_experiment(runtime, lifecycle.create(runtime, file, by=person(by)).id)
+    return show_experiment(runtime, lifecycle.create(runtime, file, by=acting(runtime, "owner", by)).id)
 
 
 def start_experiment(
     runtime: Runtime, name: str, *, cohort: str | None = None, by: str | None = None, seen: int | None = None
 ) -> ExperimentDetail:
     """Start a draft, or resume what was paused."""
-    return show_experiment(runtime, lifecycle.start(runtime, name, by=person(by), cohort=cohort, seen=seen).id)
+    return show_experiment(runtime, lifecycle.start(runtime, name, by=acting(runtime, "owner", by), cohort=cohort, seen=seen).id)
 
 
 def ramp_experiment(
@@ -84,13 +84,13 @@ def ramp_experiment(
 ) -> Experiment:
     """`coverage` is a share, such as `50%` or 0.5."""
     share = validate(_Ramp, {"coverage": coverage}, "ramp").coverage
-    return lifecycle.ramp(runtime, name, share, by=person(by), seen=seen)
+    return lifecycle.ramp(runtime, name, share, by=acting(runtime, "owner", by), seen=seen)
 
 
 def close_experiment(
     runtime: Runtime, name: str, *, reason: str = "", by: str | None = None, seen: int | None = None
 ) -> Experiment:
-    return lifecycle.close(runtime, name, by=person(by), reason=reason, seen=seen)
+    return lifecycle.close(runtime, name, by=acting(runtime, "owner", by), reason=reason, seen=seen)
 
 
 def pause_experiment(
@@ -102,7 +102,7 @@ def pause_experiment(
     by: str | None = None,
     seen: int | None = None,
 ) -> Experiment:
-    return lifecycle.pause(runtime, name, by=person(by), cohort=cohort, reason=reason, seen=seen)
+    return lifecycle.pause(runtime, name, by=acting(runtime, "owner", by), cohort=cohort, reason=reason, seen=seen)
 
 
 def why_not_served(runtime: Runtime, name: str) -> str | None:
@@ -128,7 +128,7 @@ def decide_experiment(
     action = decision.strip().lower().replace("-", "_").replace(" ", "_")
     if action not in get_args(Action):
         raise InputError(f"{decision!r} is not a decision; choose ship, revise, reject or keep-collecting")
-    return lifecycle.decide(runtime, name, candidate, cast(Action, action), by=person(by), reason=reason, seen=seen)
+    return lifecycle.decide(runtime, name, candidate, cast(Action, action), by=acting(runtime, "owner", by), reason=reason, seen=seen)
 
 
 def assign_users(runtime: Runtime, name: str, users: Iterable[str]) -> list[UserCohort]:

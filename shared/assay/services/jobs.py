@@ -21,7 +21,8 @@ from assay.records import new_run_id, now
 from assay.runtime import Runtime
 from assay.services.job_hosting import in_this_process, launch, repeating, run_to_end
 from assay.services.job_kinds import KINDS, kind_named
-from assay.services.people import person
+from assay.services import audit
+from assay.services.people import acting
 from assay.services.progress import SILENT, Progress
 
 RESUMABLE = ("interrupted", "cancelled", "failed")
@@ -84,7 +85,7 @@ def run_job(
 @contextmanager
 def command_as_job(runtime: Runtime, kind: str, run_id: str, progress: Progress) -> Iterator[tuple[Session, Progress]]:
     """Lets others watch and cancel work that has no state machine. The work calls `end_job`."""
-    job = add_job(runtime, new_job(runtime, kind, run_id, JobInput(), owner=person(None), needs_command=True))
+    job = add_job(runtime, new_job(runtime, kind, run_id, JobInput(), owner=acting(runtime, "owner"), needs_command=True))
     with in_this_process(runtime, job, progress) as relayed:
         yield job_session(runtime, job), relayed
 
@@ -110,10 +111,12 @@ def job_result(runtime: Runtime, job: Job) -> object:
 
 def cancel_job(runtime: Runtime, run_id: str, *, by: str | None) -> Job:
     """No further model call starts. Those in flight are paid for, so they finish and are stored."""
-    said = f"{run_id} was cancelled by {person(by)}"
+    by = acting(runtime, "owner", by)
+    said = f"{run_id} was cancelled by {by}"
     problem = Problem(message=said, exit_status=AssayError.exit_status, halts=True)
     if is_running(_current(runtime, run_id)):
         change_job(runtime, run_id, is_running, status="cancelled", problem=problem, summary=said, ended=now())
+        audit.record(runtime, by, "cancelled the job", run_id, kind="job")
     job = _current(runtime, run_id)
     if job.status != "cancelled":
         raise InputError(f"{run_id} is not running; its status is {job.status}")
@@ -144,7 +147,8 @@ def resume_job(runtime: Runtime, run_id: str, *, by: str | None, max_cost: float
 
 
 def _new(runtime: Runtime, kind: str, given: JobInput, by: str | None, **fields: Any) -> Job:
-    return new_job(runtime, kind, new_run_id(kind), given, owner=person(by), **fields)
+    owner = acting(runtime, "owner", by)
+    return new_job(runtime, kind, new_run_id(kind), given, owner=owner, **fields)
 
 
 def _current(runtime: Runtime, run_id: str) -> Job:

@@ -22,7 +22,8 @@ from assay.insights.inputs import get_input, put_input
 from assay.insights.selection import Selection
 from assay.parallel import in_order
 from assay.runtime import Runtime
-from assay.services.people import person
+from assay.services import audit
+from assay.services.people import acting
 
 QUEUE_SIZE = 200
 MAX_QUOTE = 2000
@@ -60,12 +61,14 @@ class Labelling:
 
 def draw_queue(runtime: Runtime, selection: Selection, *, replacing: str | None = None) -> LabelQueue:
     """`replacing` is the sample of the queue that the person saw. Its labels are kept."""
+    by = acting(runtime, "reviewer")
     drawn = put_input(runtime.blobs, sample.draw(runtime, selection, QUEUE_SIZE))
     if drawn == replacing:
         raise InputError("the sample would be the same; choose other dates, or wait for more conversations")
     queue = LabelQueue(sample=drawn, judge_version=selection.judge(runtime).version)
     if not sample.replace_queue(runtime.items, queue, replacing):
         raise InputError("somebody has drawn a sample since you opened this page; label that one")
+    audit.record(runtime, by, "drew a sample to label")
     return queue
 
 
@@ -106,7 +109,7 @@ def give_label(
         raise InputError(f"{min(unknown)} cannot be labelled here; answer {', '.join(LABELLED)} or a saved question")
     label = Label(
         conversation_id=verdict.conversation_id,
-        reviewer=_reviewer(by),
+        reviewer=_reviewer(runtime, by),
         note=_note(note),
         answers=dict(answers),
         batch=sample_id,
@@ -114,15 +117,17 @@ def give_label(
     )
     if not LabelStore(runtime).add_label(label):
         raise InputError(f"{label.reviewer} has labelled this conversation since you opened this page")
+    audit.record(runtime, label.reviewer, "labelled a conversation")
     return label
 
 
 def change_note(runtime: Runtime, sample_id: str, key: str, note: str, *, by: str | None = None) -> None:
-    store, reviewer = LabelStore(runtime), _reviewer(by).casefold()
+    store, reviewer = LabelStore(runtime), _reviewer(runtime, by).casefold()
     mine = [each for each in store.every_label(key) if (each.sample, each.reviewer.casefold()) == (sample_id, reviewer)]
     if not key or not mine:
         raise InputError(f"you have no label there, or {_GONE}")
     store.change_note(max(mine, key=lambda each: each.at), _note(note))
+    audit.record(runtime, _reviewer(runtime, by), "changed the note on a label")
 
 
 def dispute_finding(
@@ -167,18 +172,21 @@ def add_missed_finding(
 
 
 def withdraw_dispute(runtime: Runtime, key: str, dispute_id: str) -> None:
-    store = LabelStore(runtime)
+    store, by = LabelStore(runtime), acting(runtime, "reviewer")
     for dispute in store.disputes(key):
         if dispute.id == dispute_id:
             store.remove_dispute(dispute)
+            audit.record(runtime, by, "withdrew a dispute by", dispute.reviewer)
 
 
 def _add_dispute(runtime: Runtime, verdict: Verdict, about: Mapping[str, object], note: str, by: str | None) -> Dispute:
     if not note.strip():
         raise InputError("say why, in a sentence: the judge's guidelines are drafted from it")
     said = {"conversation_id": verdict.conversation_id, "judge_version": verdict.judge_version}
-    dispute = Dispute.model_validate({**about, **said, "reviewer": _reviewer(by), "note": _note(note)})
+    dispute = Dispute.model_validate({**about, **said, "reviewer": _reviewer(runtime, by), "note": _note(note)})
     LabelStore(runtime).add_dispute(dispute)
+    action = "disputed a finding of" if dispute.kind == "wrong" else "added a missed finding of"
+    audit.record(runtime, dispute.reviewer, action, dispute.dimension)
     return dispute
 
 
@@ -189,8 +197,8 @@ def _verdict(runtime: Runtime, judge_version: str, key: str) -> Verdict:
     return verdict
 
 
-def _reviewer(by: str | None) -> str:
-    name = " ".join(person(by).split())
+def _reviewer(runtime: Runtime, by: str | None) -> str:
+    name = " ".join(acting(runtime, "reviewer", by).split())
     if len(name) > 200:
         raise InputError("a name has 200 characters at most")
     return name

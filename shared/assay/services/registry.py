@@ -25,7 +25,7 @@ from assay.registry.models import Evidence, HistoryEntry, Kind, RegistryEntry, S
 from assay.registry.publishing import has_unpublished_rollback, publish
 from assay.registry.store import Registry
 from assay.runtime import Runtime
-from assay.services.people import person
+from assay.services.people import acting, by_an_owner, local_owner
 from assay.services.progress import SILENT, Progress
 
 
@@ -78,6 +78,7 @@ class PromptRun:
 
 def add_version(runtime: Runtime, spec: Spec, signed: Signed) -> PromptRef:
     """It is not made live. A version that is there already keeps its number."""
+    signed = by_an_owner(runtime, signed)
     refuse_faulty_checks([spec], runs_code=True)
     return PromptRef(spec.id, Versions(runtime).add(spec, signed))
 
@@ -93,6 +94,7 @@ def promote_version(
     runtime: Runtime, item_id: str, number: int, signed: Signed, *, replacing: int | None = None
 ) -> RegistryEntry:
     """Given `replacing`, the version that the person saw as live or 0 for none, it is refused if another is live."""
+    signed = by_an_owner(runtime, signed)
     if not signed.why.strip():
         raise InputError("--reason: say why it may ship")
     registry = Registry(runtime)
@@ -137,6 +139,7 @@ def run_version(
     runtime: Runtime, stored: StoredVersion, values: Mapping[str, Any], progress: Progress = SILENT
 ) -> PromptRun:
     """Run it on a user's own input. Neither that nor the output is stored. A chat prompt also takes `messages`."""
+    acting(runtime, "owner")
     body, settings, given = stored.body, runtime.settings, dict(values)
     model, case = stored.spec.runner_model(settings) or settings.model_for("runner"), Case(input=given)
     if not body.words.template:
@@ -159,6 +162,7 @@ def roll_back(
     runtime: Runtime, item_id: str, signed: Signed, *, to: int | None = None, current: int | None = None
 ) -> RegistryEntry:
     """Given `current`, the version that the person saw as live, it is refused if another is live by now."""
+    signed = by_an_owner(runtime, signed)
     try:
         entry = Registry(runtime).entry(item_id)
         if current is None and to in (None, entry.current) and has_unpublished_rollback(runtime, entry):
@@ -171,12 +175,13 @@ def roll_back(
 
 def publish_prompts(runtime: Runtime) -> str:
     """Write the document that `assay.Prompts` reads, and say where it is."""
+    acting(runtime, "owner")
     return publish(runtime)
 
 
 def sign(by: str | None, why: str) -> Signed:
     """Who decided, by default the login name, and why."""
-    return validate(Signed, {"by": person(by), "why": why}, "option")
+    return validate(Signed, {"by": local_owner(by).name, "why": why}, "option")
 
 
 def _error_of(run: CaseRun) -> AssayError | None:

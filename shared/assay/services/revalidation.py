@@ -36,6 +36,8 @@ from assay.llm.gateway import Session
 from assay.llm.prices import Spend
 from assay.records import new_run_id
 from assay.runtime import Runtime
+from assay.services import audit
+from assay.services.people import acting
 from assay.services.jobs import run_job
 from assay.services.progress import SILENT, Progress
 
@@ -130,9 +132,10 @@ def replayed_case(runtime: Runtime, name: str) -> ReplayedCase:
 
 
 def keep_as_test(
-    runtime: Runtime, conversation_id: str, *, by: str, judge_version: str | None = None, finding: Finding | None = None
+    runtime: Runtime, conversation_id: str, *, by: str | None = None, judge_version: str | None = None, finding: Finding | None = None
 ) -> KeptCase:
     """Put a conversation into every later regression set. `finding` is a fault that a person marked."""
+    by = acting(runtime, "reviewer", by)
     conversation = ConversationStore(runtime.blobs, runtime.items).load(conversation_id)
     if conversation is None:
         raise InputError(f"{conversation_id!r} is not stored, or has been erased or has expired")
@@ -141,7 +144,9 @@ def keep_as_test(
     stored = case_to_keep(conversation, verdict, finding)
     if stored is None:
         raise InputError("there is no turn to replay: it needs its opening, and a user's message before the agent's")
-    return keep(runtime, stored, by)
+    kept = keep(runtime, stored, by)
+    audit.record(runtime, by, "kept a conversation as a test")
+    return kept
 
 
 def is_kept(runtime: Runtime, conversation_id: str) -> bool:

@@ -10,6 +10,8 @@ from assay.factory.versions import StoredVersion, Versions
 from assay.registry.models import Signed
 from assay.registry.publishing import publish
 from assay.runtime import Runtime
+from assay.services import audit
+from assay.services.people import by_an_owner
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ def show_review(runtime: Runtime, item_id: str) -> ReviewDetail:
 
 def approve(runtime: Runtime, item_id: str, signed: Signed, *, evidence: str | None = None) -> Review:
     """Given `evidence`, the `Outcome.evidence` that the person saw, it is refused if a run has replaced that."""
+    signed = by_an_owner(runtime, signed)
     if not signed.why.strip():
         raise InputError("--reason: say why it may ship")
     seen = _as_seen(runtime, item_id, evidence)
@@ -43,7 +46,11 @@ def approve(runtime: Runtime, item_id: str, signed: Signed, *, evidence: str | N
 
 
 def dismiss(runtime: Runtime, item_id: str, signed: Signed, *, evidence: str | None = None) -> Review:
-    return review.dismiss(runtime.items, _as_seen(runtime, item_id, evidence), signed)
+    signed = by_an_owner(runtime, signed)
+    dismissed = review.dismiss(runtime.items, _as_seen(runtime, item_id, evidence), signed)
+    draft, action = dismissed.outcome, "dismissed the draft of"
+    audit.record(runtime, signed.by, action, draft.id, kind="prompt", reason=signed.why, evidence=draft.reasons)
+    return dismissed
 
 
 def _as_seen(runtime: Runtime, item_id: str, evidence: str | None) -> Review:

@@ -7,6 +7,8 @@ from assay.insights.topics.counts import TopicsReport, count_topics
 from assay.insights.topics.job import TopicsInput, sort_topics
 from assay.llm.gateway import Session
 from assay.runtime import Runtime
+from assay.services import audit
+from assay.services.people import acting
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.topics import OTHER, Topic, TopicList, change_topics, topic_list
 
@@ -20,7 +22,7 @@ def topic_reports(runtime: Runtime, selection: Selection) -> list[TopicsReport]:
 
 
 def rename_topic(runtime: Runtime, name: str, new_name: str) -> Topic:
-    new_name = " ".join(new_name.split())
+    by, new_name = acting(runtime, "reviewer"), " ".join(new_name.split())
     if not words_of(new_name) or len(new_name) > LONGEST_NAME or not new_name.isprintable():
         raise InputError(f"a topic's name needs a word, and at most {LONGEST_NAME} printable characters")
     if new_name.casefold() == OTHER:
@@ -33,11 +35,13 @@ def rename_topic(runtime: Runtime, name: str, new_name: str) -> Topic:
         topic.name = new_name
 
     change_topics(runtime.items, rename)
+    audit.record(runtime, by, "renamed a topic")
     return _named(topic_list(runtime.items), new_name)
 
 
 def merge_topics(runtime: Runtime, name: str, into: str) -> Topic:
     """The second keeps its name, and takes the conversations of the first, past and future."""
+    by = acting(runtime, "reviewer")
 
     def merge(listed: TopicList) -> None:
         gone, kept = _named(listed, name), _named(listed, into)
@@ -48,6 +52,7 @@ def merge_topics(runtime: Runtime, name: str, into: str) -> Topic:
         listed.topics.remove(gone)
 
     change_topics(runtime.items, merge)
+    audit.record(runtime, by, "merged two topics")
     return _named(topic_list(runtime.items), into)
 
 

@@ -2,16 +2,20 @@
 
 import hmac
 import secrets
-import threading
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 
-from cachetools import FIFOCache
-
+from assay.core.people import Person, TeamRole
 from assay.errors import InputError
-from assay.records import digest
+from assay.records import Record, digest, now
+from assay.runtime import Runtime
+from assay.storage.ports import Items, load, update
 
-_REMEMBERED = 1000
+_PARTITION = "app/submissions"
+_REMEMBERED_FOR = timedelta(days=1)
+_WAIT_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -40,28 +44,53 @@ class Form:
         return int(text)
 
 
+@dataclass(frozen=True)
+class Action:
+    role: TeamRole
+    """The least that may use the form. Others are not shown it. The service checks the role again."""
+    run: Callable[[Runtime, Form], Done]
+
+
+class _Submission(Record):
+    done: Done | None = None
+    """None while it is being carried out."""
+
+
 class Submissions:
-    """Each form carries a token that only this process can make, so another site cannot forge one."""
+    """Each form carries a token that is signed for one person, so nobody else can forge one.
 
-    def __init__(self) -> None:
-        self._secret = secrets.token_bytes(32)
-        self._done: FIFOCache[str, Done] = FIFOCache(_REMEMBERED)
-        self._lock = threading.Lock()
+    Any process with the same key and store takes the form, and they act on it once between them.
+    """
 
-    def new_token(self) -> str:
-        return self._signed(secrets.token_hex(8))
+    def __init__(self, items: Items, signing_key: str) -> None:
+        self._items = items
+        self._key = signing_key.encode()
 
-    def is_ours(self, form: Form) -> bool:
+    def new_token(self, person: Person) -> str:
+        return self._signed(secrets.token_hex(8), person)
+
+    def is_ours(self, form: Form, person: Person) -> bool:
         token = form.text("token")
-        return hmac.compare_digest(token.encode(), self._signed(token.partition(".")[0]).encode())
+        return hmac.compare_digest(token.encode(), self._signed(token.partition(".")[0], person).encode())
 
     def once(self, form: Form, act: Callable[[], Done]) -> Done:
         """The second click of a double click waits for the first, and gets its answer. A failure may be tried again."""
-        key = digest(dict(form.fields))
-        with self._lock:
-            if key not in self._done:
-                self._done[key] = act()
-            return self._done[key]
+        key, expires = digest(dict(form.fields)), now() + _REMEMBERED_FOR
+        deadline = time.monotonic() + _WAIT_SECONDS
+        while not self._items.put(_PARTITION, key, _Submission(), expires=expires):
+            if (first := load(self._items, _PARTITION, key, _Submission)) and first.done:
+                return first.done
+            if time.monotonic() > deadline:
+                raise InputError("this form was sent before, and has not finished; see if it took effect")
+            time.sleep(0.05)
+        try:
+            done = act()
+        except Exception:
+            self._items.delete(_PARTITION, key)
+            raise
+        update(self._items, _PARTITION, key, _Submission, lambda _: _Submission(done=done), expires)
+        return done
 
-    def _signed(self, nonce: str) -> str:
-        return f"{nonce}.{hmac.new(self._secret, nonce.encode(), 'sha256').hexdigest()[:32]}"
+    def _signed(self, nonce: str, person: Person) -> str:
+        signature = hmac.new(self._key, digest("form", nonce, person.name).encode(), "sha256")
+        return f"{nonce}.{signature.hexdigest()[:32]}"

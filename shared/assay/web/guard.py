@@ -1,27 +1,24 @@
-"""Keeps out other web sites, foreign host names and, when there is a token, whoever has neither it nor a link.
+"""Keeps out other web sites, foreign host names, and whoever lacks what the route asks for.
 
-The token is in every application that sends conversations, so it opens only the senders' routes and the two
-published documents. People have `Links`.
+The token is in every application that sends conversations, so it opens only the senders' routes. People sign in.
 
 A page that the person has open elsewhere can make their browser call this server. The browser then names that page in
 `Origin` and `Sec-Fetch-Site`; and if the page has pointed its own name at this machine, that name is in `Host`.
 """
 
 import ipaddress
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
-from starlette.requests import HTTPConnection
-from starlette.responses import RedirectResponse, Response
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from assay.conversations.intake.endpoint import ROUTES, HttpReply, has_token, refusal
-from assay.experiments.over_http import DOCUMENTS
-from assay.web.links import Links
-
-_COOKIE = "assay"
-_SENDERS_PATHS = frozenset({*ROUTES, *DOCUMENTS})
+from assay.conversations.intake.endpoint import HttpReply, has_token, refusal
+from assay.web.access import Access, GuardedRoute
+from assay.web.sign_in import SignIn
 
 
 def is_loopback(host: str) -> bool:
@@ -34,17 +31,20 @@ def as_response(reply: HttpReply) -> Response:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, *, token: str | None, links: Links, hosts: Collection[str]) -> None:
+    def __init__(
+        self, app: ASGIApp, *, routes: Sequence[BaseRoute], token: str | None, sign_in: SignIn, hosts: Collection[str]
+    ) -> None:
         self._app = app
+        self._routes = routes
         self._token = token
+        self._sign_in = sign_in
         self._hosts = {host.lower() for host in hosts}
-        self._links = links
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        answer = None if scope["type"] == "lifespan" else await self._answer(HTTPConnection(scope))
+        answer = await self._answer(Request(scope)) if scope["type"] == "http" else None
         await (answer or self._app)(scope, receive, send)
 
-    async def _answer(self, request: HTTPConnection) -> Response | None:
+    async def _answer(self, request: Request) -> Response | None:
         """What to answer in place of the application, if anything."""
         headers = request.headers
         if not self._knows(_host_name(headers.get("host", ""))):
@@ -52,24 +52,30 @@ class Guard:
             return as_response(refusal(403, cause, headers))
         if _from_another_site(request.scope.get("method", ""), headers):
             return as_response(refusal(403, "this server takes no requests from other web sites", headers))
-        if not self._token:
+        access = self._access(request.scope)
+        if access is None:
+            return as_response(refusal(403, "this route does not say who may use it", headers))
+        if access == "anyone":
             return None
-        if request.scope["path"] not in _SENDERS_PATHS:
-            return await run_in_threadpool(self._sign_in, request)
-        if has_token(headers, self._token):
-            return None
-        return as_response(refusal(401, "send the header `Authorization: Bearer TOKEN`", headers))
+        if access == "sender":
+            if not self._token or has_token(headers, self._token):
+                return None
+            return as_response(refusal(401, "send the header `Authorization: Bearer TOKEN`", headers))
+        person = await run_in_threadpool(self._sign_in.identify, request)
+        if isinstance(person, Response):
+            return person
+        if not person.may(access):
+            return as_response(refusal(403, f"this needs the role {access}; ask an owner", headers))
+        request.state.person = person
+        return None
 
-    def _sign_in(self, request: HTTPConnection) -> Response | None:
-        secret = request.query_params.get("key") if request.scope.get("method") == "GET" else None
-        if link := secret and self._links.with_secret(secret):
-            response = RedirectResponse("/", 303)
-            response.set_cookie(_COOKIE, link.cookie, httponly=True, samesite="lax")
-            return response
-        if (cookie := request.cookies.get(_COOKIE)) and self._links.with_cookie(cookie):
-            return None
-        cause = "open the link that `assay serve` printed when it started; ASSAY_TOKEN is only for applications"
-        return as_response(refusal(401, cause, request.headers))
+    def _access(self, scope: Scope) -> Access | None:
+        """That of the route which the router will choose. Only a person is told that there is no such page."""
+        for wanted in (Match.FULL, Match.PARTIAL):
+            for route in self._routes:
+                if route.matches(scope)[0] == wanted:
+                    return route.access if isinstance(route, GuardedRoute) else None
+        return "viewer"
 
     def _knows(self, host: str) -> bool:
         """A bare address cannot be another site's name. It is accepted once a token makes the server reachable."""

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from anyio import CapacityLimiter, current_time, fail_after, to_thread
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
-from starlette.routing import BaseRoute, Route
 
 from assay.conversations.intake.endpoint import MAX_BODY, ROUTES, HttpReply, receive, refusal, too_large
 from assay.conversations.intake.ingest import Ingest
 from assay.conversations.logs.sources import SET_ASIDE
+from assay.web.access import GuardedRoute
 from assay.web.guard import as_response
 
 _WARN_EVERY = 10
@@ -31,8 +31,8 @@ class IntakeRoutes:
         self._seen_messages = False
         self._quiet_until = 0.0
 
-    def routes(self) -> list[BaseRoute]:
-        return [Route(path, self._post, methods=["POST"]) for path in ROUTES]
+    def routes(self) -> list[GuardedRoute]:
+        return [GuardedRoute(path, self._post, "sender", "POST") for path in ROUTES]
 
     async def _post(self, request: Request) -> Response:
         body = bytearray()

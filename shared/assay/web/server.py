@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager, nullcontext
 
 import uvicorn
 from starlette.applications import Starlette
-from starlette.middleware import Middleware
 
 from assay.conversations.intake.ingest import Ingest
 from assay.conversations.intake.tickets import deployed_queue
@@ -16,10 +15,11 @@ from assay.local.background import BackgroundJudge
 from assay.runtime import Runtime
 from assay.services.logs import field_mapping
 from assay.services.progress import SILENT, Progress
-from assay.web import documents, pages
-from assay.web.guard import Guard, is_loopback
+from assay.web import documents
+from assay.web.application import application
+from assay.web.guard import is_loopback
 from assay.web.intake import IntakeRoutes
-from assay.web.links import Links
+from assay.web.sign_in import LinkSignIn, stored_signing_key
 from assay.web.upkeep import upkeep
 
 _SHUTDOWN_SECONDS = 10
@@ -44,17 +44,18 @@ def create_app(
         with background, nullcontext() if deployed else upkeep(runtime, progress.note, session):
             yield
 
-    app = Starlette(
-        routes=[
+    return application(
+        runtime,
+        LinkSignIn(runtime, reachable=bool(token)),
+        stored_signing_key(runtime),
+        hosts=hosts,
+        senders_routes=[
             *IntakeRoutes(ingest, runtime.host.io_workers, progress.note).routes(),
             *documents.routes(runtime),
-            *pages.routes(runtime, token),
         ],
-        middleware=[Middleware(Guard, token=token, links=Links(runtime.items), hosts=hosts)],
+        token=token,
         lifespan=lifespan,
     )
-    app.state.runtime = runtime
-    return app
 
 
 def listen(host: str, port: int, token: str | None) -> socket.socket:

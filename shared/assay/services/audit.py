@@ -1,0 +1,132 @@
+"""The one audit trail: who did what, why, and what was known at that moment.
+
+A prompt, an experiment and a job each store their history in the same write as the change, so that it cannot be lost.
+The trail reads those, and `record` stores every other action.
+"""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import Field
+
+from assay.experiments.store import ExperimentStore
+from assay.jobs.store import all_jobs
+from assay.llm.prices import dollars
+from assay.records import Record, now
+from assay.registry.models import Evidence
+from assay.registry.store import Registry
+from assay.runtime import Runtime
+
+SubjectKind = Literal["prompt", "experiment", "job"]
+
+_EXPERIMENT_ACTIONS = {
+    "create": "created",
+    "start": "started",
+    "pause": "paused",
+    "resume": "resumed",
+    "ramp": "ramped",
+    "close": "closed",
+    "change_judge": "changed the judge of",
+    "ship": "shipped",
+    "revise": "asked for a revision of",
+    "reject": "rejected",
+    "keep_collecting": "kept collecting for",
+}
+
+
+class AuditEvent(Record):
+    """It outlives retention and erasure, so it holds no user's words and names no conversation."""
+
+    at: datetime = Field(default_factory=now)
+    by: str
+    action: str
+    """Reads as a sentence between `by` and `subject`."""
+    subject: str = ""
+    kind: SubjectKind | None = None
+    """What `subject` is the id of, if it is one."""
+    reason: str = ""
+    evidence: list[str] = []
+
+
+def record(
+    runtime: Runtime,
+    by: str,
+    action: str,
+    subject: str = "",
+    *,
+    kind: SubjectKind | None = None,
+    reason: str = "",
+    evidence: Sequence[str] = (),
+) -> None:
+    """Call it once the action has succeeded."""
+    event = AuditEvent(by=by, action=action, subject=subject, kind=kind, reason=reason, evidence=list(evidence))
+    runtime.items.put(f"audit/{_month_of(event)}", f"{event.at.isoformat()}/{secrets.token_hex(4)}", event)
+
+
+def audit_trail(runtime: Runtime, month: str) -> list[AuditEvent]:
+    """The events of a month in UTC, such as `2026-03`, the newest first."""
+    recorded = (item.read(AuditEvent) for item in runtime.items.query(f"audit/{month}"))
+    events = [*_of_prompts(runtime), *_of_experiments(runtime), *_of_jobs(runtime), *recorded]
+    return sorted((each for each in events if _month_of(each) == month), key=lambda each: each.at, reverse=True)
+
+
+def _month_of(event: AuditEvent) -> str:
+    return f"{event.at.astimezone(UTC):%Y-%m}"
+
+
+def _of_prompts(runtime: Runtime) -> Iterator[AuditEvent]:
+    for entry in Registry(runtime).entries():
+        for number, signed in entry.added.items():
+            action = f"added version {number} of"
+            yield AuditEvent(
+                at=signed.at, by=signed.by, action=action, subject=entry.id, kind="prompt", reason=signed.why
+            )
+        for change in entry.history:
+            verb = "went back to" if change.action == "rolled back" else change.action
+            yield AuditEvent(
+                at=change.at,
+                by=change.by,
+                action=f"{verb} version {change.version} of",
+                subject=entry.id,
+                kind="prompt",
+                reason=change.why,
+                evidence=_known(change.evidence),
+            )
+
+
+def _known(evidence: list[Evidence] | None) -> list[str]:
+    if evidence is None:
+        return ["The evidence was not recorded."]
+    outcomes = {True: " (passed)", False: " (did not pass)", None: ""}
+    said = [f"{each.kind.capitalize()}{outcomes[each.passed]}: {each.summary}".rstrip(": ") for each in evidence]
+    return said or ["It had not been tested."]
+
+
+def _of_experiments(runtime: Runtime) -> Iterator[AuditEvent]:
+    for experiment in ExperimentStore(runtime).all():
+        for step in experiment.audit:
+            verb, advice = _EXPERIMENT_ACTIONS[step.action], step.recommendation
+            advised = f"The advice was: {advice.action.replace('_', ' ')}. {advice.evidence}" if advice else ""
+            yield AuditEvent(
+                at=step.at,
+                by=step.by,
+                action=f"{verb} {step.cohort} in the experiment" if step.cohort else f"{verb} the experiment",
+                subject=experiment.id,
+                kind="experiment",
+                reason=step.reason,
+                evidence=[advised, *advice.warnings] if advice else [],
+            )
+
+
+def _of_jobs(runtime: Runtime) -> Iterator[AuditEvent]:
+    for job in all_jobs(runtime.items):
+        yield AuditEvent(
+            at=job.started,
+            by=job.owner or "Somebody unnamed",
+            action="resumed the job" if job.resumes else "started the job",
+            subject=job.run_id,
+            kind="job",
+            evidence=[f"The estimate was {dollars(job.estimate.cost_usd)}."] if job.estimate else [],
+        )

@@ -1,0 +1,24 @@
+"""Every route states who may use it. The guard refuses a route that does not."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+from starlette.requests import HTTPConnection
+from starlette.routing import Route
+
+from assay.core.people import Person, TeamRole
+
+Access = TeamRole | Literal["sender", "anyone"]
+"""The least role of a person; or an application that has the senders' token; or no check, as for signing in."""
+
+
+class GuardedRoute(Route):
+    def __init__(self, path: str, endpoint: Callable[..., Any], access: Access, method: str = "GET") -> None:
+        super().__init__(path, endpoint, methods=[method])
+        self.access = access
+
+
+def signed_in(request: HTTPConnection) -> Person:
+    """For a route that needs a role."""
+    person: Person = request.state.person
+    return person

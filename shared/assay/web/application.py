@@ -1,0 +1,42 @@
+"""What a laptop's server and the hosted app share: the pages, behind the guard and a session."""
+
+from collections.abc import Collection, Sequence
+
+from starlette.applications import Starlette
+from starlette.middleware.sessions import SessionMiddleware
+from starlette.types import Lifespan
+
+from assay.records import digest
+from assay.runtime import Runtime
+from assay.web import pages
+from assay.web.access import GuardedRoute
+from assay.web.guard import Guard
+from assay.web.sign_in import SignIn
+
+_SESSION_SECONDS = 7 * 86_400
+
+
+def application(
+    runtime: Runtime,
+    sign_in: SignIn,
+    signing_key: str,
+    *,
+    hosts: Collection[str],
+    senders_routes: Sequence[GuardedRoute] = (),
+    token: str | None = None,
+    https_only: bool = False,
+    lifespan: Lifespan[Starlette] | None = None,
+) -> Starlette:
+    routes = [*senders_routes, *sign_in.routes(), *pages.routes(runtime, signing_key, token)]
+    app = Starlette(routes=routes, lifespan=lifespan)
+    app.add_middleware(Guard, routes=app.routes, token=token, sign_in=sign_in, hosts=hosts)
+    app.add_middleware(
+        SessionMiddleware,
+        secret_key=signing_key,
+        # The ports of one host share their cookies, and each may serve another store.
+        session_cookie=f"assay_{digest(signing_key)[:8]}",
+        max_age=_SESSION_SECONDS,
+        https_only=https_only,
+    )
+    app.state.runtime = runtime
+    return app

@@ -1,0 +1,74 @@
+"""Who a request is from. A session is a signed cookie that names a member, who is looked up for each request."""
+
+import hmac
+import secrets
+from typing import Protocol
+
+from pydantic import Field
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+
+from assay.conversations.intake.endpoint import refusal
+from assay.core.people import Person
+from assay.records import Record
+from assay.runtime import Runtime
+from assay.services.members import Member, find_member, is_shared, member_with_link
+from assay.services.people import local_owner
+from assay.storage.ports import load
+from assay.web.access import GuardedRoute
+
+
+class SignIn(Protocol):
+    def identify(self, request: Request) -> Person | Response:
+        """The person, or what to answer when there is none."""
+
+    def routes(self) -> list[GuardedRoute]: ...
+
+
+class LinkSignIn:
+    """Each person has a secret link. One person alone needs none, unless the server is `reachable` by others."""
+
+    def __init__(self, runtime: Runtime, *, reachable: bool) -> None:
+        self._runtime = runtime
+        self._reachable = reachable
+
+    def identify(self, request: Request) -> Person | Response:
+        secret = request.query_params.get("key") if request.method == "GET" else None
+        if secret and (invited := member_with_link(self._runtime, secret)):
+            start_session(request, invited)
+            return RedirectResponse("/", 303)
+        if not secret and (member := session_member(self._runtime, request)):
+            return member.person
+        if not self._reachable and not is_shared(self._runtime):
+            return local_owner()
+        cause = (
+            "open your own link, which `assay people add` gives; the owner's is printed by `assay serve`. "
+            "ASSAY_TOKEN is only for applications"
+        )
+        reply = refusal(401, cause, request.headers)
+        return Response(reply.body, reply.status, reply.headers)
+
+    def routes(self) -> list[GuardedRoute]:
+        return []
+
+
+def start_session(request: Request, member: Member) -> None:
+    request.session.clear()
+    request.session.update(name=member.name, key=member.session_key)
+
+
+def session_member(runtime: Runtime, request: Request) -> Member | None:
+    """None once they are revoked, even if the same name is let in again."""
+    member = find_member(runtime, request.session.get("name", ""))
+    return member if member and hmac.compare_digest(request.session["key"], member.session_key) else None
+
+
+class _SigningKey(Record):
+    secret: str = Field(default_factory=lambda: secrets.token_urlsafe(32))
+
+
+def stored_signing_key(runtime: Runtime) -> str:
+    """What signs sessions and forms on a laptop, so that both outlast a restart."""
+    while (stored := load(runtime.items, "app/keys", "signing", _SigningKey)) is None:
+        runtime.items.put("app/keys", "signing", _SigningKey())
+    return stored.secret
