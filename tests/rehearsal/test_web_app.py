@@ -25,7 +25,7 @@ def test_the_app_reads_and_labels_through_env(dev, deployment):
         visitor = Visitor(server)
         assert "Conversations are counted up to" in visitor.get("/").words
         transcript = visitor.get("conversations.html?surface=kiosk&show=dissatisfied").follow(f"“{ANGRY}")
-        assert "Disputed. Just brisk." in transcript.submit("dispute", note="Just brisk.", by="Ann").words
+        assert "Disputed. Just brisk." in transcript.submit("dispute", note="Just brisk.").words
 
         asked = visitor.get("label.html").submit("draw")
         assert "You Judge" in asked.submit("label", dissatisfied="yes", quality_issue="no", note="Plain.").words

@@ -36,7 +36,7 @@ def winter(runtime, visitor):
         store_verdicts(runtime, variant, 12, quality_issue=rate)
     Path("winter.yaml").write_text(FILE)
     experiments.create_experiment(runtime, Path("winter.yaml"))
-    return visitor.get(WINTER).submit("start", by="Ann")
+    return visitor.get(WINTER).submit("start")
 
 
 def audit(runtime):
@@ -63,11 +63,18 @@ def test_pages_cannot_be_framed_or_cached_and_odd_addresses_get_an_answer(visito
     assert visitor.post("/", {"note": "x" * 600_000}).status == 413
 
 
-def test_a_form_from_before_a_restart_comes_back_filled_in(runtime, transcript):
+def test_a_form_outlasts_a_restart_and_acts_once_between_two_servers(runtime, visitor, transcript):
+    form = transcript.form("missed") | MISSED
     with serving(runtime, judge=False) as restarted:
-        refused = Visitor(restarted).post(f"/{TRANSCRIPT}", transcript.form("missed") | MISSED)
-        assert (refused.status, "Nobody asked &lt;b&gt;.</textarea>" in refused.html) == (403, True)
-        assert "Your finding is saved." in refused.submit("missed", **MISSED).words
+        assert "Your finding is saved." in Visitor(restarted).post(f"/{TRANSCRIPT}", form).words
+    assert "Your finding is saved." in visitor.post(f"/{TRANSCRIPT}", form).words
+    assert visitor.get("audit.html").words.count("added a missed finding") == 1
+
+
+def test_another_persons_form_comes_back_filled_in(server, transcript):
+    refused = Visitor(server, "Bo").post(f"/{TRANSCRIPT}", transcript.form("missed") | MISSED)
+    assert (refused.status, "Nobody asked &lt;b&gt;.</textarea>" in refused.html) == (403, True)
+    assert "Your finding is saved." in refused.submit("missed", **MISSED).words
 
 
 def test_a_failed_save_keeps_what_was_typed_and_can_be_sent_again(runtime, transcript, monkeypatch):
@@ -76,12 +83,12 @@ def test_a_failed_save_keeps_what_was_typed_and_can_be_sent_again(runtime, trans
 
     with monkeypatch.context() as patch:
         patch.setattr(LabelStore, "add_dispute", fail)
-        failed = transcript.submit("missed", **MISSED, by="Bo")
+        failed = transcript.submit("missed", **MISSED)
         assert (failed.status, "Not saved. The disk is full." in failed.words) == (503, True)
-        assert (failed.form("missed")["by"], "Nobody asked &lt;b&gt;.</textarea>" in failed.html) == ("Bo", True)
+        assert "Nobody asked &lt;b&gt;.</textarea>" in failed.html
         patch.setattr(LabelStore, "disputes", fail)
         assert "Your note Nobody asked <b>." in transcript.submit("missed", **MISSED).words
-    assert "Scope, missed by the judge. Nobody asked <b>." in transcript.submit("missed", **MISSED, by="Bo").words
+    assert "Scope, missed by the judge. Nobody asked <b>." in transcript.submit("missed", **MISSED).words
 
 
 def test_a_missed_finding_can_be_kept_as_a_test_and_withdrawn(runtime, transcript):
@@ -97,10 +104,10 @@ def test_an_erased_conversation_takes_no_dispute(runtime, transcript):
     assert (page.status, "has been erased" in page.words, LabelStore(runtime).disputes()) == (409, True, [])
 
 
-def test_a_double_click_acts_once(runtime, server, winter):
+def test_a_double_click_acts_once(runtime, visitor, winter):
     form = winter.form("decide", "act") | {"decision": "reject", "reason": "No."}
     with ThreadPoolExecutor(2) as pool:
-        pages = list(pool.map(lambda _: Visitor(server).post(f"/{WINTER}", form), range(2)))
+        pages = list(pool.map(lambda _: visitor.post(f"/{WINTER}", form), range(2)))
     assert ([page.status for page in pages], audit(runtime)) == ([200, 200], [("reject", "act")])
 
 
@@ -141,9 +148,10 @@ def test_a_page_opened_before_a_colleague_dismissed_the_draft_neither_approves_n
     assert "Version 1 is live" in refused.submit("approve", reason="I have read why.").words
 
 
-def test_the_judges_answer_is_hidden_until_the_person_has_given_theirs(runtime, server, visitor):
+def test_the_judges_answer_is_hidden_until_the_person_has_given_theirs(runtime, server):
+    visitor = Visitor(server, "Ann", "reviewer")
     store_traffic(runtime, 12)
-    page = visitor.get("label.html").submit("draw", by="Ann")
+    page = visitor.get("label.html").submit("draw")
     for _ in range(11):
         blind = page.html[page.html.index('class="messages"') : page.html.index('aria-label="Progress"')]
         assert not [word for word in ("<mark", "annotation", "winter", "Fix the date", "Judge") if word in blind]
@@ -151,12 +159,12 @@ def test_the_judges_answer_is_hidden_until_the_person_has_given_theirs(runtime, 
         assert "You Judge" in shown.words
         page = shown.follow("Next")
     assert "You have labelled every conversation" in page.words
-    assert Visitor(server).get(shown.address).form("label")
+    assert Visitor(server, "Bo", "reviewer").get(shown.address).form("label")
     assert shown.submit("note", note="Clearer").status == 200
-    Path("labels.csv").write_bytes(server.request("GET", "/exports/labels.csv").body)
+    Path("labels.csv").write_bytes(visitor.get("/exports/labels.csv").html.encode())
     again = read_labels(Path("labels.csv"), [])
     assert {(each.reviewer, each.note) for each in again.given} == {("Ann", "=Hm"), ("Ann", "Clearer")}
-    assert (len(again.rows), again.sample) == (11, page.form("calibrate")["subject"])
+    assert (len(again.rows), again.sample) == (11, Visitor(server, "Cy").get("label.html").form("calibrate")["subject"])
 
 
 def test_a_label_that_fails_stays_on_its_conversation(runtime, visitor):

@@ -1,5 +1,6 @@
 """Each action in Chromium, and what it left once the app has been started again."""
 
+import getpass
 import re
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -56,7 +57,6 @@ def test_an_empty_store_says_what_to_send_and_fills_as_it_arrives(page, started,
 def test_labelling_by_keyboard(page, started, runtime):
     store_traffic(runtime, 7)
     with started("label.html"):
-        page.get_by_label("Your name").fill("Ann")
         page.get_by_role("button", name="Draw a sample").click()
         expect(page.get_by_label("Progress")).to_contain_text("7 more needed")
         page.wait_for_load_state()
@@ -69,7 +69,7 @@ def test_labelling_by_keyboard(page, started, runtime):
         page.keyboard.press("Enter")
         expect(page.locator("h1")).to_have_text("How did this conversation go?")
     [label] = LabelStore(runtime).labels()
-    assert (label.reviewer, label.note) == ("Ann", "Not happy, you can tell.")
+    assert (label.reviewer, label.note) == (getpass.getuser(), "Not happy, you can tell.")
     assert label.answers == {"dissatisfied": True, "quality_issue": False}
     with started("label.html"):
         expect(page.get_by_label("Progress")).to_contain_text("6 more needed")

@@ -76,7 +76,9 @@ def start_experiment(
     runtime: Runtime, name: str, *, cohort: str | None = None, by: str | None = None, seen: int | None = None
 ) -> ExperimentDetail:
     """Start a draft, or resume what was paused."""
-    return show_experiment(runtime, lifecycle.start(runtime, name, by=acting(runtime, "owner", by), cohort=cohort, seen=seen).id)
+    return show_experiment(
+        runtime, lifecycle.start(runtime, name, by=acting(runtime, "owner", by), cohort=cohort, seen=seen).id
+    )
 
 
 def ramp_experiment(
@@ -128,7 +130,9 @@ def decide_experiment(
     action = decision.strip().lower().replace("-", "_").replace(" ", "_")
     if action not in get_args(Action):
         raise InputError(f"{decision!r} is not a decision; choose ship, revise, reject or keep-collecting")
-    return lifecycle.decide(runtime, name, candidate, cast(Action, action), by=acting(runtime, "owner", by), reason=reason, seen=seen)
+    return lifecycle.decide(
+        runtime, name, candidate, cast(Action, action), by=acting(runtime, "owner", by), reason=reason, seen=seen
+    )
 
 
 def assign_users(runtime: Runtime, name: str, users: Iterable[str]) -> list[UserCohort]:

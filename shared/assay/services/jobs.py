@@ -19,9 +19,9 @@ from assay.llm.ledger import run_spend
 from assay.llm.prices import Spend, dollars
 from assay.records import new_run_id, now
 from assay.runtime import Runtime
+from assay.services import audit
 from assay.services.job_hosting import in_this_process, launch, repeating, run_to_end
 from assay.services.job_kinds import KINDS, kind_named
-from assay.services import audit
 from assay.services.people import acting
 from assay.services.progress import SILENT, Progress
 
@@ -85,7 +85,9 @@ def run_job(
 @contextmanager
 def command_as_job(runtime: Runtime, kind: str, run_id: str, progress: Progress) -> Iterator[tuple[Session, Progress]]:
     """Lets others watch and cancel work that has no state machine. The work calls `end_job`."""
-    job = add_job(runtime, new_job(runtime, kind, run_id, JobInput(), owner=acting(runtime, "owner"), needs_command=True))
+    job = add_job(
+        runtime, new_job(runtime, kind, run_id, JobInput(), owner=acting(runtime, "owner"), needs_command=True)
+    )
     with in_this_process(runtime, job, progress) as relayed:
         yield job_session(runtime, job), relayed
 

@@ -37,8 +37,8 @@ from assay.llm.prices import Spend
 from assay.records import new_run_id
 from assay.runtime import Runtime
 from assay.services import audit
-from assay.services.people import acting
 from assay.services.jobs import run_job
+from assay.services.people import acting
 from assay.services.progress import SILENT, Progress
 
 
@@ -132,7 +132,12 @@ def replayed_case(runtime: Runtime, name: str) -> ReplayedCase:
 
 
 def keep_as_test(
-    runtime: Runtime, conversation_id: str, *, by: str | None = None, judge_version: str | None = None, finding: Finding | None = None
+    runtime: Runtime,
+    conversation_id: str,
+    *,
+    by: str | None = None,
+    judge_version: str | None = None,
+    finding: Finding | None = None,
 ) -> KeptCase:
     """Put a conversation into every later regression set. `finding` is a fault that a person marked."""
     by = acting(runtime, "reviewer", by)

@@ -1,7 +1,5 @@
 """What each form does: read its fields, call the service that the command line calls, and say what happened."""
 
-from collections.abc import Callable
-
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
 from assay.experiments.results import PRIMARY
@@ -9,17 +7,22 @@ from assay.insights.calibration.job import CALIBRATE, CalibrateInput
 from assay.insights.calibration.label_store import LabelStore
 from assay.insights.calibration.labels import queue_labels
 from assay.insights.selection import Selection
+from assay.registry.models import Signed
 from assay.report import filters
 from assay.report.addresses import quote_anchor, run_page, with_query
 from assay.report.transcripts import annotations
 from assay.runtime import Runtime
 from assay.services import experiments, labels, registry, revalidation, review, topics
 from assay.services.jobs import run_job
-from assay.services.people import person
+from assay.services.people import acting
 from assay.warehouse.answers import ANSWERS
-from assay.web.forms import Done, Form
+from assay.web.forms import Action, Done, Form
 
 _ANSWERS = {"yes": True, "no": False, "unsure": None}
+
+
+def signed_reason(runtime: Runtime, form: Form) -> Signed:
+    return registry.sign(acting(runtime, "owner"), form.required("reason"))
 
 
 def _draw(runtime: Runtime, form: Form) -> Done:
@@ -35,12 +38,12 @@ def _label(runtime: Runtime, form: Form) -> Done:
         raise InputError("answer both questions" if len(asked) == len(PRIMARY) else "answer every question")
     answers = {name: answer for name in asked if (answer := _ANSWERS[form.text(name)]) is not None}
     key = form.required("subject")
-    labels.give_label(runtime, form.text("sample"), key, answers, by=form.text("by"), note=form.text("note"))
+    labels.give_label(runtime, form.text("sample"), key, answers, note=form.text("note"))
     return Done("", with_query("label.html", {"c": key}) + "#answers")
 
 
 def _note(runtime: Runtime, form: Form) -> Done:
-    labels.change_note(runtime, form.text("sample"), form.required("subject"), form.text("note"), by=form.text("by"))
+    labels.change_note(runtime, form.text("sample"), form.required("subject"), form.text("note"))
     return Done("The note is saved.", "#answers")
 
 
@@ -49,20 +52,18 @@ def _calibrate(runtime: Runtime, form: Form) -> Done:
     if state is None or state.queue.sample != form.text("subject"):
         raise InputError("a new sample has been drawn since you opened this page")
     given = CalibrateInput(labels=queue_labels(runtime, state.queue.sample), judge_version=state.judge.version)
-    return Done(
-        "The judge is measured.", run_page(run_job(runtime, CALIBRATE, given, by=form.text("by")).result.run_id)
-    )
+    return Done("The judge is measured.", run_page(run_job(runtime, CALIBRATE, given).result.run_id))
 
 
 def _dispute(runtime: Runtime, form: Form) -> Done:
     place = (form.text("judge"), form.text("c"), form.text("dimension"), form.number("message"))
-    dispute = labels.dispute_finding(runtime, *place, note=form.text("note"), by=form.text("by"))
+    dispute = labels.dispute_finding(runtime, *place, note=form.text("note"))
     return Done("Your dispute is saved.", f"#{quote_anchor(dispute.message, dispute.quote)}")
 
 
 def _missed(runtime: Runtime, form: Form) -> Done:
     place = (form.text("judge"), form.text("c"), form.text("dimension"), form.number("message"), form.text("quote"))
-    dispute = labels.add_missed_finding(runtime, *place, note=form.text("note"), by=form.text("by"))
+    dispute = labels.add_missed_finding(runtime, *place, note=form.text("note"))
     return Done("Your finding is saved.", f"#{quote_anchor(dispute.message, dispute.quote)}")
 
 
@@ -77,48 +78,46 @@ def _keep(runtime: Runtime, form: Form) -> Done:
         raise InputError("that conversation has been erased or has expired")
     disputes = LabelStore(runtime).disputes(form.text("c"))
     marked = [each.finding for each in annotations(verdict, disputes) if each.kind == "missed"]
-    about = {"judge_version": verdict.judge_version, "by": person(form.text("by"))}
     finding = marked[-1] if marked and not verdict.findings else None
-    revalidation.keep_as_test(runtime, verdict.conversation_id, finding=finding, **about)
+    revalidation.keep_as_test(runtime, verdict.conversation_id, finding=finding, judge_version=verdict.judge_version)
     return Done("It is kept as a test.")
 
 
 def _approve(runtime: Runtime, form: Form) -> Done:
-    signed = registry.sign(form.text("by"), form.required("reason"))
+    signed = signed_reason(runtime, form)
     approved = review.approve(runtime, form.required("subject"), signed, evidence=form.required("evidence"))
     return Done(f"Approved. Version {approved.version} is live.")
 
 
 def _dismiss(runtime: Runtime, form: Form) -> Done:
-    signed = registry.sign(form.text("by"), form.required("reason"))
+    signed = signed_reason(runtime, form)
     review.dismiss(runtime, form.required("subject"), signed, evidence=form.required("evidence"))
     return Done("The draft is dismissed.")
 
 
 def _roll_back(runtime: Runtime, form: Form) -> Done:
-    signed, item = registry.sign(form.text("by"), form.required("reason")), form.required("item")
+    signed, item = signed_reason(runtime, form), form.required("item")
     entry = registry.roll_back(runtime, item, signed, to=form.number("subject"), current=form.number("current"))
     return Done(f"Version {entry.current} is live.")
 
 
 def _start(runtime: Runtime, form: Form) -> Done:
     name, cohort, seen = form.required("experiment"), form.text("subject") or None, form.number("seen")
-    experiments.start_experiment(runtime, name, cohort=cohort, by=form.text("by"), seen=seen)
+    experiments.start_experiment(runtime, name, cohort=cohort, seen=seen)
     return Done(f"{cohort or name} is being served.")
 
 
 def _pause(runtime: Runtime, form: Form) -> Done:
     name, cohort, seen = form.required("experiment"), form.text("subject") or None, form.number("seen")
-    experiments.pause_experiment(
-        runtime, name, cohort=cohort, reason=form.text("reason"), by=form.text("by"), seen=seen
-    )
+    experiments.pause_experiment(runtime, name, cohort=cohort, reason=form.text("reason"), seen=seen)
     return Done(f"{cohort or name} is paused. Its users get the control.")
 
 
 def _decide(runtime: Runtime, form: Form) -> Done:
     name, candidate, decision = form.required("experiment"), form.required("subject"), form.required("decision")
-    said = {"reason": form.text("reason"), "by": form.text("by")}
-    experiments.decide_experiment(runtime, name, candidate, decision, seen=form.number("seen"), **said)
+    experiments.decide_experiment(
+        runtime, name, candidate, decision, seen=form.number("seen"), reason=form.text("reason")
+    )
     return Done(f"Your decision on {candidate} is recorded.")
 
 
@@ -130,21 +129,21 @@ def _merge_topics(runtime: Runtime, form: Form) -> Done:
     return Done(f"Merged into {topics.merge_topics(runtime, form.required('topic'), form.required('into')).name}.")
 
 
-ACTIONS: dict[str, Callable[[Runtime, Form], Done]] = {
-    "draw": _draw,
-    "label": _label,
-    "note": _note,
-    "calibrate": _calibrate,
-    "dispute": _dispute,
-    "missed": _missed,
-    "withdraw": _withdraw,
-    "keep": _keep,
-    "approve": _approve,
-    "dismiss": _dismiss,
-    "rollback": _roll_back,
-    "start": _start,
-    "pause": _pause,
-    "decide": _decide,
-    "rename_topic": _rename_topic,
-    "merge_topics": _merge_topics,
+ACTIONS: dict[str, Action] = {
+    "draw": Action("reviewer", _draw),
+    "label": Action("reviewer", _label),
+    "note": Action("reviewer", _note),
+    "calibrate": Action("owner", _calibrate),
+    "dispute": Action("reviewer", _dispute),
+    "missed": Action("reviewer", _missed),
+    "withdraw": Action("reviewer", _withdraw),
+    "keep": Action("reviewer", _keep),
+    "approve": Action("owner", _approve),
+    "dismiss": Action("owner", _dismiss),
+    "rollback": Action("owner", _roll_back),
+    "start": Action("owner", _start),
+    "pause": Action("owner", _pause),
+    "decide": Action("owner", _decide),
+    "rename_topic": Action("reviewer", _rename_topic),
+    "merge_topics": Action("reviewer", _merge_topics),
 }

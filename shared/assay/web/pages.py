@@ -4,15 +4,15 @@ import io
 import logging
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from importlib.resources import files
 from urllib.parse import parse_qsl, quote, unquote
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
-from starlette.routing import BaseRoute, Route
 
-from assay.errors import AssayError, InputError
+from assay.errors import AssayError, InputError, NotAllowed
 from assay.report import attention, charts, exports
 from assay.report.addresses import with_query
 from assay.report.contents import Contents
@@ -24,8 +24,9 @@ from assay.report.transcripts import transcript_page
 from assay.report.wording import sentence
 from assay.runtime import Runtime
 from assay.services import labels, revalidation
-from assay.services.people import person
+from assay.web.access import GuardedRoute, signed_in
 from assay.web.actions import ACTIONS
+from assay.web.audit import audit_page
 from assay.web.forms import Done, Form, Submissions
 from assay.web.labelling import label_page
 from assay.web.stale import refuse_if_stale
@@ -40,18 +41,18 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_NAME, _DONE = "assay_name", "assay_done"
-_A_YEAR = 365 * 86_400
-_NOT_OURS = "this form is from before the app was last started, or from another site; check it, and send it again"
+_DONE = "assay_done"
+_NOT_OURS = "this form was opened by somebody else, or is from another site; check it, and send it again"
 
 
-def routes(runtime: Runtime, senders_token: str | None) -> list[BaseRoute]:
-    pages = PageRoutes(runtime, senders_token)
+def routes(runtime: Runtime, signing_key: str, senders_token: str | None) -> list[GuardedRoute]:
+    pages, paths = PageRoutes(runtime, signing_key, senders_token), ("/", "/{page:path}.html")
     return [
-        Route("/assets/{name}", _asset),
-        Route("/exports/labels.csv", pages.labels_csv),
-        *(Route(path, pages.show) for path in ("/", "/{page:path}.html")),
-        *(Route(path, pages.act, methods=["POST"]) for path in ("/", "/{page:path}.html")),
+        GuardedRoute("/assets/{name}", _asset, "anyone"),
+        GuardedRoute("/exports/labels.csv", pages.labels_csv, "viewer"),
+        *(GuardedRoute(path, pages.show, "viewer") for path in paths),
+        # Each action states its own role, which is this one or higher.
+        *(GuardedRoute(path, pages.act, "reviewer", "POST") for path in paths),
     ]
 
 
@@ -72,10 +73,10 @@ def _asset(request: Request) -> Response:
 
 
 class PageRoutes:
-    def __init__(self, runtime: Runtime, senders_token: str | None) -> None:
+    def __init__(self, runtime: Runtime, signing_key: str, senders_token: str | None) -> None:
         self._runtime = runtime
         self._senders_token = senders_token
-        self._submissions = Submissions()
+        self._submissions = Submissions(runtime.items, signing_key)
         self._memory = Memory()
 
     def show(self, request: Request) -> Response:
@@ -100,42 +101,51 @@ class PageRoutes:
         return await run_in_threadpool(self._act, request, form)
 
     def _act(self, request: Request, form: Form) -> Response:
-        if not self._submissions.is_ours(form) or form.text("action") not in ACTIONS:
+        if not self._submissions.is_ours(form, signed_in(request)) or form.text("action") not in ACTIONS:
             return self._refuse(request, form, _NOT_OURS, 403)
         try:
             done = self._submissions.once(form, lambda: self._do(request, form))
         except Exception as error:  # noqa: BLE001 Whatever went wrong, what was typed must come back.
-            return self._refuse(request, form, _cause(error), 409 if isinstance(error, InputError) else 503)
+            status = 403 if isinstance(error, NotAllowed) else 409 if isinstance(error, InputError) else 503
+            return self._refuse(request, form, _cause(error), status)
         here = with_query(_address(request).rpartition("/")[2], request.query_params)
         place = f"./{here}{done.place}" if done.place[:1] in ("", "#") else done.place
         response = RedirectResponse(place, 303, _HEADERS)
         response.set_cookie(_DONE, quote(done.message), max_age=60, httponly=True)
-        if name := _name(form.text("by")):
-            response.set_cookie(_NAME, quote(name), max_age=_A_YEAR, httponly=True)
         return response
 
     def _do(self, request: Request, form: Form) -> Done:
+        person, action = signed_in(request), ACTIONS[form.text("action")]
+        person.require(action.role)
         site = Site(self._runtime, visit=replace(self._visit(request), submitted=form.fields), memory=self._memory)
         refuse_if_stale(form, self._page(site, _address(request)))
-        return ACTIONS[form.text("action")](self._runtime, form)
+        return action.run(self._runtime.acting_as(person), form)
 
     def _refuse(self, request: Request, form: Form, cause: str, status: int) -> Response:
         """The page as it is now, with the cause and with what was typed."""
         visit = self._visit(request)
         error = f"{sentence(cause).rstrip('.')}."
-        visit = replace(visit, error=error, submitted=form.fields, person=_name(form.text("by")) or visit.person)
+        visit = replace(visit, error=error, submitted=form.fields)
         response = self._respond(request, visit)
         response.status_code = status
         return response
 
     def _visit(self, request: Request) -> Visit:
-        name = person(_name(unquote(request.cookies.get(_NAME, ""))))
-        origin = str(request.base_url).rstrip("/")
-        return Visit(origin, name, self._submissions.new_token, request.query_params, senders_token=self._senders_token)
+        person = signed_in(request)
+        return Visit(
+            str(request.base_url).rstrip("/"),
+            person.name,
+            partial(self._submissions.new_token, person),
+            request.query_params,
+            senders_token=self._senders_token if person.may("owner") else None,
+            role=person.role,
+            forbidden={name for name, action in ACTIONS.items() if not person.may(action.role)},
+        )
 
     def _respond(self, request: Request, visit: Visit) -> Response:
         address = _address(request)
-        site = Site(self._runtime, full=bool(visit.query.get("full")), visit=visit, memory=self._memory)
+        runtime = self._runtime.acting_as(signed_in(request))
+        site = Site(runtime, full=bool(visit.query.get("full")), visit=visit, memory=self._memory)
         try:
             if page := self._page(site, address):
                 return HTMLResponse(site.render(address, page), headers=_HEADERS)
@@ -150,6 +160,8 @@ class PageRoutes:
         if address == "index.html":
             contents = Contents(site)
             return overview_page(contents, attention.needs(contents))
+        if address == "audit.html":
+            return audit_page(site)
         if address == "label.html":
             return label_page(site)
         if address == "transcript.html":
@@ -164,12 +176,8 @@ def _address(request: Request) -> str:
     return f"{request.path_params.get('page', 'index')}.html"
 
 
-def _name(text: str) -> str:
-    return " ".join(text.split())[:200]
-
-
 def _cause(error: Exception) -> str:
     if isinstance(error, AssayError):
         return str(error)
     logging.getLogger(__name__).error("a request failed", exc_info=error)
-    return f"{type(error).__name__}: {error}. The terminal that runs `assay serve` has the details"
+    return f"{type(error).__name__}: {error}. The server's log has the details"
