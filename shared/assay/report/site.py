@@ -1,7 +1,7 @@
 """What a page is made with: the store, the addresses of other pages and, in the app, the person's visit."""
 
 import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache, cached_property, partial
@@ -14,6 +14,7 @@ from assay.conversations.judging.counts import FilterChoices, VerdictFilter
 from assay.conversations.judging.current import judge_versions
 from assay.conversations.judging.models import Finding, JudgeVersion, Quote
 from assay.conversations.judging.scopes import Scope, scopes
+from assay.core.people import TeamRole
 from assay.factory.gate import shown
 from assay.files.text import command_for, one_line, plural, printable
 from assay.records import digest, now
@@ -65,6 +66,9 @@ class Visit:
     submitted: Mapping[str, str] = field(default_factory=dict)
     """The form that `error` is about."""
     senders_token: str | None = None
+    role: TeamRole = "owner"
+    forbidden: Collection[str] = ()
+    """The actions that the role does not allow."""
 
     @property
     def curl_authorization(self) -> str:
