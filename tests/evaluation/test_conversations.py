@@ -217,6 +217,9 @@ def test_a_recorded_read_is_served_only_in_the_state_that_it_was_read_in():
     assert served(("get", 2), ("get", 1)) == [None, "before"]
     assert served(("cancel", 2), ("get", 1), ("cancel", 1)) == [None, None, None]
     assert served(("cancel", 1), ("cancel", 1)) == ["ok", None]
+    results = [result("ship", "sent", id=1), result("cancel", "Error: it has left", id=1), result("cancel", "ok", id=2)]
+    assert served(("cancel", 1)) == [None]
+    assert served(("cancel", 2), ("ship", 1), ("cancel", 1)) == ["ok", "sent", "Error: it has left"]
     assert list(map(may_write, ["getOrder", "crm__list_users", "get_or_create", "refund"])) == [
         False,
         False,

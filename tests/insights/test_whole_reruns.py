@@ -50,6 +50,17 @@ def test_a_fix_is_proved_on_logged_conversations_and_kept_as_a_forecast(assay, m
     assert "They are the same for" in page and REFUSAL in page and FINDING in page
 
 
+def test_a_harm_in_too_few_cases_for_the_paired_test_is_confirmed_by_fresh_samples(assay, model):
+    start_example(assay, logs=9)
+    harm = ("revalidate", "--whole", "--baseline-prompt", "box-office@2", "--prompt", "box-office@1", "--samples", 1)
+    ran = assay(*harm, "--tools", "tools.py", "--json")
+    [compared] = ran.json["comparisons"]
+    assert (compared["counts"]["regressed"], compared["metrics"]["failed"]["conclusion"]) == (4, "inconclusive")
+    assert (ran.status, len(compared["confirmed_breaks"]), compared["directional"]) == (1, 4, False)
+    assert "breaks 4 cases" in assay(*harm, "--tools", "tools.py").out
+    assert assay(*harm, "--tools", "tools.py", "--allow-broken", 4).status == 0
+
+
 def test_a_conclusion_that_needs_invented_data_is_directional(assay, model):
     start_example(assay, logs=36)
 

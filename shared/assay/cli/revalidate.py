@@ -36,6 +36,7 @@ def revalidate(
     baseline_effort: Annotated[str | None, typer.Option(metavar="LEVEL", help="The old effort.")] = None,
     samples: Annotated[int, typer.Option(metavar="N", help="Replays of each case in each cell.")] = 3,
     seed: Annotated[int, typer.Option(metavar="N", help="Another number draws fresh samples.")] = 0,
+    allow_broken: Annotated[int, typer.Option(metavar="N", help="With --whole, let N confirmed breaks pass.")] = 0,
     ablate: Annotated[bool, typer.Option("--ablate", help="Also remove one instruction at a time.")] = False,
     recipes: Annotated[bool, typer.Option("--recipes", help="Rerun what the factory promoted, instead.")] = False,
     agent: Annotated[
@@ -93,6 +94,7 @@ def revalidate(
             "baseline_effort": baseline_effort,
             "samples": samples,
             "seed": seed,
+            "allow_broken": allow_broken,
             "ablate": ablate,
             "recipes": recipes,
             "regression_set": regression_set,

@@ -3,10 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 
-from assay.evaluation.breaks import confirm_breaks
+from assay.evaluation.breaks import confirm_breaks, resampling
 from assay.evaluation.comparison import compare, failure_rates
 from assay.evaluation.grid import Grid
 from assay.evaluation.reruns import rerun_figures
@@ -117,19 +116,10 @@ def _confirm(
     """Sets each comparison's `confirmed_cases`, and returns the samples that met an error."""
     errors: list[SampleResult] = []
 
-    def draw(pair: TargetComparison, cases: Sequence[int], number: int) -> dict[int, tuple[bool, bool]]:
-        sides = (pair.baseline, pair.target)
-        assigned = [set(cases if at in sides else ()) for at in range(len(grid.targets))]
-        again = replace(grid, assigned=assigned, samples=range(start := len(grid.samples) + number - 1, start + 1))
-        # The judge is asked afresh too, or one slip of its own would be repeated for a reply that never varies.
-        results = list(again.run(session, session.gateway.settings.concurrency, f"again-{number}"))
-        errors.extend(result for result in results if result.status == "error")
-        before, after = (failure_rates(each for each in results if each.target == side) for side in sides)
-        return {at: (bool(before[at]), bool(after[at])) for at in before.keys() & after.keys()}
-
     tests = sum(each.broken for each in comparisons)
     for each in comparisons:
-        each.confirmed_cases = confirm_breaks(each.broken_cases, partial(draw, each), tests=tests, allowed=allowed)
+        draw = resampling(session, grid, (each.baseline, each.target), errors)
+        each.confirmed_cases = confirm_breaks(each.broken_cases, draw, tests=tests, allowed=allowed)
     return errors
 
 

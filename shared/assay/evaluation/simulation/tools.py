@@ -44,8 +44,10 @@ class Recording:
 
     def find(self, name: str, arguments: dict[str, Any]) -> ToolResult | None:
         for at in [] if self._has_diverged else self._matches(name, arguments):
-            is_current = self._made == {write for write in self._writes if write < at}
-            if at not in self._made and (at in self._writes or is_current):
+            differing = self._made ^ {write for write in self._writes if write < at}
+            if at in self._writes:  # Writes to different records may come in any order.
+                differing = {other for other in differing if self._share_a_value(at, other)}
+            if at not in self._made and not differing:
                 return self._results[at]
         return next((each for each in self._results if each.name == name and each.arguments is None), None)
 
@@ -57,6 +59,11 @@ class Recording:
             self._made.add(unmade[0])
         elif made.is_write and not any(self._results[at].writes is False for at in matches):
             self._has_diverged = True
+
+    def _share_a_value(self, first: int, second: int) -> bool:
+        """Such as an order's id. Free text, such as a reason, names no record."""
+        one, other = ((self._results[at].arguments or {}).values() for at in (first, second))
+        return any(value in other for value in one if not (isinstance(value, str) and " " in value))
 
     def _matches(self, name: str, arguments: dict[str, Any]) -> list[int]:
         results = enumerate(self._results)

@@ -5,9 +5,11 @@ from itertools import chain, compress
 
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import AssayError
+from assay.evaluation.breaks import confirm_breaks, resampling
 from assay.evaluation.checkpoints import run_with_checkpoints
 from assay.evaluation.checks import allow_python
 from assay.evaluation.comparison import failure_rates
+from assay.evaluation.results import SampleResult
 from assay.evaluation.runs import user_page
 from assay.factory.work import Work
 from assay.files.text import plural
@@ -57,6 +59,8 @@ def revalidate(runtime: Runtime, given: RevalidateInput, run: Job, session: Sess
         result.gone = len(chosen.cases) - len(setup.chosen) + len(setup.cases) - len(replayed.refs)
         result.notes = setup.notes
         _analyse(result, replayed)
+        if given.whole and not (result.regression or result.incomplete):
+            _confirm_breaks(session, setup, result, replayed, given.allow_broken)
     REVALIDATIONS.save(runtime, result, folder)
     if result.incomplete:
         raise AssayError(result.incomplete)
@@ -66,7 +70,7 @@ def revalidate(runtime: Runtime, given: RevalidateInput, run: Job, session: Sess
 
 
 def summary(result: Revalidation) -> str:
-    worse = [_says(each, "worse") for each in result.comparisons if each.regression]
+    worse = [_regression(each) for each in result.comparisons if each.regression]
     worse += [f"{each.id} no longer passes" for each in result.recipes if each.status == "no_longer_passes"]
     if worse:
         more = [f"and {len(worse) - _NAMED} more"] if len(worse) > _NAMED else []
@@ -89,6 +93,16 @@ def summary(result: Revalidation) -> str:
     if result.comparisons:
         return "No case regressed. The intervals say how large a regression could have been missed."
     return f"Replayed {plural(len(result.cases), 'case')}."
+
+
+def _regression(compared: CellComparison) -> str:
+    if not compared.confirmed_breaks:
+        return _says(compared, "worse")
+    broken = plural(len(compared.confirmed_breaks), "case")
+    return (
+        f"[{compared.after}] breaks {broken} that [{compared.before}] passes, and fresh samples confirm it"
+        f"{' (directional)' * compared.directional}"
+    )
 
 
 def _says(compared: CellComparison, conclusion: str) -> str:
@@ -171,6 +185,24 @@ def _analyse(result: Revalidation, replayed: Replayed) -> None:
             "the baseline passes no case, so none could regress; check its model and prompt, "
             "or ingest conversations that went well"
         )
+
+
+def _confirm_breaks(session: Session, setup: Setup, result: Revalidation, replayed: Replayed, allowed: int) -> None:
+    """Whole conversations are dear, so a set is often too small for the paired test to show even a plain harm."""
+    names, errors = list(setup.cells.everything), list[SampleResult]()
+    deciding = [each for each in result.comparisons if each.question != "prompt_before"]
+    tests = sum(each.counts["regressed"] for each in deciding)
+    for each in deciding:
+        suspects = [at for at, ref in replayed.refs.items() if each.changes[ref.id] == "regressed"]
+        draw = resampling(session, setup.grid, (names.index(each.before), names.index(each.after)), errors)
+        confirmed = confirm_breaks(suspects, draw, tests=tests, allowed=allowed)
+        each.confirmed_breaks = [replayed.refs[at].id for at in confirmed]
+        if len(confirmed) > allowed:
+            samples = replayed.results[each.before] + replayed.results[each.after]
+            invented = {sample.case for sample in samples if sample.used_invented_data}
+            each.regression, each.directional = True, len(set(confirmed) - invented) <= allowed
+    if errors and not result.regression:
+        result.incomplete = "a regressed case met an error when it was sampled again"
 
 
 REVALIDATE = JobKind(

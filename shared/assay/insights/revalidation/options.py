@@ -34,6 +34,7 @@ class RevalidateInput(JobInput):
     baseline_effort: Effort | None = None
     samples: int = Field(default=3, ge=1, le=20)
     seed: int = 0
+    allow_broken: int = Field(default=0, ge=0)
     ablate: bool = False
     recipes: bool = False
     regression_set: int | None = Field(default=None, ge=1)
@@ -63,6 +64,8 @@ class RevalidateInput(JobInput):
             raise ValueError("an experiment gives both prompts; drop --prompt and --baseline-prompt")
         if self.regression_set and self.builds:
             raise ValueError("--set replays a set as it was built; drop it, or the options that build a new one")
+        if self.allow_broken and not self.whole:
+            raise ValueError("--allow-broken goes with --whole; on single turns only the paired test decides")
         if self.ablate and len(set(self.efforts)) > 1:
             raise ValueError("--ablate takes one configuration; give --effort once")
         replays = (

@@ -97,6 +97,8 @@ class CellComparison(BaseModel):
     changes: dict[str, CaseChange]
     """By case id."""
     regression: bool
+    confirmed_breaks: list[str] = []
+    """In whole conversations, the regressed cases that fresh samples on both sides show to be broken."""
     directional: bool = False
     """What it concludes does not hold without the cases that used invented data."""
 
