@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from assay.services.revalidation import keep_as_test, replayed_case
+from assay.services.kept_cases import keep_as_test
+from assay.services.revalidation import replayed_case
 from tests.support.insights import DONE, NEW, OLD, PROMPT, asks, fenced, land, replays, traffic
 from tests.support.standin import Say
 

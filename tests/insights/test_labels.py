@@ -27,6 +27,10 @@ def read(text):
     return read_labels(Path("labels.csv"), [])
 
 
+def handed(runtime, by):
+    return labels.hand_out(runtime, labels.show_queue(runtime), by=by)
+
+
 def label(runtime, name, by, **answers):
     queue = labels.show_queue(runtime).queue
     return labels.give_label(runtime, queue.sample, conversation_key(name), answers, by=by)
@@ -63,11 +67,11 @@ def test_agreement_between_people_is_fleiss_kappa():
 def test_the_queue_counts_down_and_gives_every_fifth_a_second_opinion(runtime):
     store_traffic(runtime, 12)
     labels.draw_queue(runtime, Selection())
-    first = labels.show_queue(runtime).next_for("Ann")
+    first = handed(runtime, "Ann")
     label(runtime, first, "Ann", dissatisfied=True)
     seen = []
     for _ in range(5):
-        seen.append(labels.show_queue(runtime).next_for("Bo"))
+        seen.append(handed(runtime, "Bo"))
         label(runtime, seen[-1], "Bo", dissatisfied=False)
     state = labels.show_queue(runtime)
     assert (seen.index(first), state.labelled, state.needed) == (4, 5, 6)
@@ -86,7 +90,7 @@ def test_a_sample_begun_in_a_file_goes_on_in_the_app(assay, runtime):
     assert {"reviewer", "note"} <= row.keys()
     text = f"conversation_id,dissatisfied,reviewer,sample\n{row['conversation_id']},1,Ann,{row['sample']}\n"
     stored.put_labels(runtime, read(text))
-    label(runtime, labels.show_queue(runtime).next_for("Ann"), "Ann", dissatisfied=False)
+    label(runtime, handed(runtime, "Ann"), "Ann", dissatisfied=False)
     assert len(stored.get_labels(runtime, stored.last_labels(runtime)).rows) == 2
 
 
@@ -98,7 +102,7 @@ def test_a_dispute_changes_no_verdict_and_no_measure(runtime):
         label(runtime, name, "Ann", quality_issue=verdict.quality_issue)
     flagged = next(each for each in verdicts.values() if each.quality_issue)
     key, finding = conversation_key(flagged.conversation_id), flagged.findings[0]
-    labels.dispute_finding(runtime, JUDGE, key, finding.dimension, 5, note="It had passed.", by="Bo")
+    labels.dispute_finding(runtime, JUDGE, key, digest(finding), note="It had passed.", by="Bo")
     missed = labels.add_missed_finding(runtime, JUDGE, key, "scope", 5, "All the\ntests pass now.", note="No.", by="Bo")
     assert (missed.quote, [each.kind for each in LabelStore(runtime).disputes()]) == (CLAIM, ["wrong", "missed"])
     judge = VerdictStore(runtime.items).version()

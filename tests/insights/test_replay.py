@@ -7,7 +7,8 @@ import pytest
 
 from assay.conversations.judging.models import Finding
 from assay.files.documents import read_documents
-from assay.services.revalidation import is_kept, keep_as_test, replayed_case
+from assay.services.kept_cases import keep_as_test, kept_test, remove_test
+from assay.services.revalidation import replayed_case
 from tests.support.insights import (
     DONE,
     NEW,
@@ -100,14 +101,18 @@ def test_a_kept_conversation_joins_every_later_set_until_its_user_is_erased(assa
     assert keep_as_test(runtime, "missed", by="ana").ref.kind == "clean"
     missed = Finding(dimension="task_completeness", message=2, quote="That works", summary="It did nothing.")
     kept = keep_as_test(runtime, "missed", by="ana", finding=missed)
-    assert (keep_as_test(runtime, "missed", by="bo", finding=missed), is_kept(runtime, "missed")) == (kept, True)
+    assert (keep_as_test(runtime, "missed", by="bo", finding=missed), kept_test(runtime, "missed").kept) == (kept, kept)
     runs = [assay(*ONCE), assay(*ONCE)]
     assert [(ran.json["regression_set"], replayed(ran)) for ran in runs] == [(2, {"c0", "c1", "missed"})] * 2
     assert replayed_case(runtime, "missed").case.message == 2
     assert replayed(assay(*ONCE, "--set", 1)) == {"c0", "c1"}
     assert replayed(assay(*ONCE, "--cases", 2)) == {"c0", "missed"}
+    remove_test(runtime, "missed")
+    assert ["missed" in replayed(assay(*ONCE, *options)) for options in ((), ("--set", 2))] == [False, True]
+    keep_as_test(runtime, "missed", by="ana", finding=missed)
+    assert "missed" in replayed(assay(*ONCE))
     assay("conversations", "forget", "kim")
-    assert (is_kept(runtime, "missed"), "task missed" in everything_stored()) == (False, False)
+    assert (kept_test(runtime, "missed"), "task missed" in everything_stored()) == (None, False)
     assert replayed(assay(*ONCE, "--rebuild")) == {"c0", "c1"}
 
 

@@ -94,7 +94,8 @@ def test_a_failed_save_keeps_what_was_typed_and_can_be_sent_again(runtime, trans
 def test_a_missed_finding_can_be_kept_as_a_test_and_withdrawn(runtime, transcript):
     page = transcript.submit("missed", **MISSED | {"note": HOSTILE})
     assert "<script>window" not in page.html
-    assert "Kept as a test" in page.submit("keep").words
+    page = page.submit("keep")
+    assert "Kept as a test" in page.words
     assert "missed by the judge" not in page.submit("withdraw").words
 
 
@@ -157,7 +158,7 @@ def test_the_judges_answer_is_hidden_until_the_person_has_given_theirs(runtime, 
         assert not [word for word in ("<mark", "annotation", "winter", "Fix the date", "Judge") if word in blind]
         shown = page.submit("label", dissatisfied="yes", quality_issue="unsure", note="=Hm")
         assert "You Judge" in shown.words
-        page = shown.follow("Next")
+        page = shown.submit("note", note="=Hm")
     assert "You have labelled every conversation" in page.words
     assert Visitor(server, "Bo", "reviewer").get(shown.address).form("label")
     assert shown.submit("note", note="Clearer").status == 200

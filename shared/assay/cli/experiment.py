@@ -69,13 +69,20 @@ def create(context: typer.Context, file: Path, by: By = None, json: JsonFlag = F
 
 @app.command()
 def start(
-    context: typer.Context, name: ExperimentId, cohort: CandidateOption = None, by: By = None, json: JsonFlag = False
+    context: typer.Context,
+    name: ExperimentId,
+    cohort: CandidateOption = None,
+    anyway: Annotated[
+        bool, typer.Option("--anyway", help="Resume a combined cohort although a part is stopped.")
+    ] = False,
+    by: By = None,
+    json: JsonFlag = False,
 ) -> None:
     """Freeze an experiment and publish it, or resume what was paused."""
     from assay.services.experiments import start_experiment
 
     with open_runtime(context) as runtime:
-        detail = start_experiment(runtime, name, cohort=cohort, by=by)
+        detail = start_experiment(runtime, name, cohort=cohort, by=by, anyway=anyway)
         _warn_if_not_served(runtime, name)
     counts = f"It counts verdicts of judge version {detail.experiment.judge_version}."
     _print_state(detail.experiment, json, f"{counts}\nApplications read it from {detail.address}")

@@ -73,6 +73,7 @@ def approve(
     context: typer.Context,
     item_id: ItemArgument,
     why: Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why it may ship although it failed.")],
+    anyway: Annotated[bool, typer.Option("--anyway", help="Even a workflow with a rolled-back recipe.")] = False,
     by: By = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -81,7 +82,7 @@ def approve(
     from assay.services.registry import sign
 
     with open_runtime(context) as runtime:
-        done = review.approve(runtime, item_id, sign(by, why))
+        done = review.approve(runtime, item_id, sign(by, why), anyway=anyway)
     return print_json(done) if as_json else say(f"{done.outcome.id} is promoted as version {done.version}.")
 
 

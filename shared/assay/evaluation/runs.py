@@ -43,6 +43,8 @@ class TargetSummary(BaseModel):
     unstable_cases: list[int]
     """Those that both passed and failed among their samples."""
     reruns: RerunFigures | None = None
+    text: str = ""
+    """The prompt's words. They are not stored if a case is a user's, since they may be that user's too."""
 
     @property
     def samples(self) -> int:
@@ -182,7 +184,9 @@ def save_evaluation(runtime: Runtime, evaluation: Evaluation) -> None:
     for number, start in enumerate(starts):
         page = _Page(cases=cases[start : start + _PAGE], results=results[start : start + _PAGE])
         store_once(runtime.blobs, _key(run_id, number), page)
-    head = _StoredEvaluation(evaluation=evaluation.model_copy(update={"cases": [], "results": []}), pages=len(starts))
+    targets = [each.model_copy(update={"text": ""}) if by_folder else each for each in evaluation.targets]
+    bare = evaluation.model_copy(update={"cases": [], "results": [], "targets": targets})
+    head = _StoredEvaluation(evaluation=bare, pages=len(starts))
     store_once(runtime.blobs, _key(run_id, "head"), head)
     fields = {name: getattr(evaluation, name) for name in EvaluationSummary.model_fields}
     runtime.items.put(_PARTITION, run_id, EvaluationSummary(**fields | {"files": evaluation.files[:20]}))

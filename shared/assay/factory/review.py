@@ -7,9 +7,11 @@ from assay.errors import InputError
 from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.identity import content
 from assay.factory.outcomes import ItemTrials, Outcome, read, save_latest
+from assay.factory.results import Workflow
 from assay.files.text import did_you_mean
 from assay.records import Record
 from assay.registry.models import Signed
+from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.storage.ports import Items, load, load_blob, update
 
@@ -52,13 +54,29 @@ def find(items: Items, item_id: str) -> Review:
     raise InputError(f"{item_id} is not in review{hint}; `assay review list` shows what is")
 
 
-def approve(runtime: Runtime, review: Review, signed: Signed) -> Review:
+def approval_warning(runtime: Runtime, evidence: ItemTrials) -> str | None:
+    """A workflow serves the very versions of its recipes that it was tested with."""
+    body, registry = evidence.trials[-1].body if evidence.trials else None, Registry(runtime)
+    pins = body.pins if isinstance(body, Workflow) else {}
+    withdrawn = [
+        f"version {pin.version} of {name}"
+        for name, pin in pins.items()
+        if (entry := registry.find(name)) and pin.version in entry.withdrawn and pin.version != entry.current
+    ]
+    if not withdrawn:
+        return None
+    return f"it was tested with {' and '.join(withdrawn)}, since rolled back, and approving it would serve that again"
+
+
+def approve(runtime: Runtime, review: Review, signed: Signed, *, anyway: bool = False) -> Review:
     """Promote the last round that was judged, although it failed the gate."""
     if review.state == "approved":
         raise InputError(f"{review.outcome.id} is already approved, as version {review.version}")
     evidence = read(runtime.blobs, review.outcome.evidence, ItemTrials)
     if not evidence.trials:
         raise InputError(f"{review.outcome.id} was never tested, since {review.outcome.reasons[0]}")
+    if not anyway and (warning := approval_warning(runtime, evidence)):
+        raise InputError(f"{review.outcome.id}: {warning}. Test it again, or confirm that you mean that (--anyway)")
     version = GateRecord(spec=evidence.spec, trial=evidence.trials[-1], run_id=review.outcome.run_id, approval=signed)
     _, number = GateRecords(runtime).promote(version)
     approved = Review(outcome=review.outcome, state="approved", signed=signed, version=number)

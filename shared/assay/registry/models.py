@@ -109,6 +109,13 @@ class RegistryEntry(Record):
         last = max((at for at, each in changes if each.version == number and each.action != "rolled back"), default=0)
         return [each.version for each in reversed(self.history[:last]) if each.version != number]
 
+    def verb_of(self, change: HistoryEntry) -> str:
+        """`rollback` also brings back a later version, which people call restoring it."""
+        if change.action != "rolled back":
+            return change.action
+        before = [each.version for each in self.history[: self.history.index(change)]]
+        return "restored" if before and before[-1] < change.version else "rolled back to"
+
     def compared_with(self, number: int) -> int | None:
         """What a version replaced or, if it was never live, would replace. Failing that, the one before it."""
         if self.current and all(change.version != number for change in self.history):

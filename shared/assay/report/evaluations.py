@@ -1,12 +1,18 @@
 """A run of `assay test`: prompts and models side by side, case by case."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
+
+from pydantic_core import to_json
 
 from assay.evaluation.cases import Case
 from assay.evaluation.results import SampleResult
 from assay.evaluation.runs import Evaluation, EvaluationSummary, list_evaluations, load_evaluation
+from assay.report.diffs import Difference, differences
+from assay.report.filters import asked_for
 from assay.report.runs import Coverage, Runs, runs_of
+from assay.report.search import terms
 from assay.report.side_by_side import SideBySide, side_by_side
 from assay.report.site import Page, Site
 from assay.report.views import evaluation as view
@@ -26,6 +32,13 @@ class GridRow:
     states: list[str]
     beside: SideBySide | None
 
+    def matches(self, asked: Mapping[str, str]) -> bool:
+        if "state" in asked and asked["state"] not in self.states:
+            return False
+        wanted = terms(asked.get("q", ""))
+        words = f"{self.name} {to_json([self.case, self.cells]).decode()}".lower() if wanted else ""
+        return all(term in words for term in wanted)
+
 
 def evaluations(site: Site) -> Runs[EvaluationSummary]:
     """Each file that was tested is a question of its own."""
@@ -37,10 +50,31 @@ def evaluations(site: Site) -> Runs[EvaluationSummary]:
 def evaluation_page(site: Site, runs: Runs[EvaluationSummary], summary: EvaluationSummary | None) -> Page:
     result = load_evaluation(site.runtime, summary.run_id) if summary else None
     rows = _rows(result) if result else []
-    shown = rows if site.full else rows[:MOST_CASES]
-    states = [state for state in STATES if any(state in row.states for row in shown)]
-    figures = [view.targets(result), *view.outcomes(result, name_cases=False)] if result else []
-    return Page("tests", {"runs": runs, "result": result, "figures": figures, "rows": shown, "states": states})
+    states = [state for state in STATES if any(state in row.states for row in rows)]
+    # A page filters what it holds. When it cannot hold every case, the app does that first.
+    asked = asked_for(site.query, ("q", "state")) if len(rows) > MOST_CASES and not site.full else {}
+    matching = [row for row in rows if row.matches(asked)]
+    values = {
+        "runs": runs,
+        "result": result,
+        "figures": [view.targets(result), *view.outcomes(result, name_cases=False)] if result else [],
+        "edits": _edits(result) if result else {},
+        "rows": matching if site.full else matching[:MOST_CASES],
+        "matching": len(matching),
+        "is_cut": len(rows) > MOST_CASES and not site.full,
+        "states": states,
+    }
+    return Page("tests", values)
+
+
+def _edits(result: Evaluation) -> dict[tuple[str, str], list[Difference]]:
+    """By the names of a baseline's prompt and of one that was compared with it."""
+    pairs = [(result.targets[each.baseline], result.targets[each.target]) for each in result.comparisons]
+    return {
+        (before.prompt, after.prompt): differences({"Prompt": before.text}, {"Prompt": after.text})
+        for before, after in pairs
+        if before.text and after.text and before.text != after.text
+    }
 
 
 def _rows(result: Evaluation) -> list[GridRow]:

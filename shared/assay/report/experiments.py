@@ -12,6 +12,7 @@ from assay.experiments.design.variants import Variant
 from assay.experiments.lifecycle import unstated
 from assay.experiments.report.build import Report, build_report
 from assay.experiments.report.figures import Figure
+from assay.experiments.serving_state import resume_warning
 from assay.experiments.store import Experiment, ExperimentStore
 from assay.insights.calibration.results import Calibration
 from assay.records import now
@@ -85,6 +86,13 @@ def experiment_page(site: Site, row: ExperimentRow, calibrations: Runs[Calibrati
         "changes": {
             variant.name: differences(control, parts)
             for variant, parts in zip(definition.variants[1:], others, strict=True)
+        },
+        "resume_warnings": {
+            name: resume_warning(row.experiment, definition.design, name) for name in row.experiment.paused_cohorts
+        },
+        "part_of": {
+            name: [each.name for each in definition.design.combined if name in each.candidates]
+            for name in definition.design.treatments
         },
         "plots": plots,
         "goals": list(goals_of(definition.design, row.experiment.dimensions).values()) if row.report else [],

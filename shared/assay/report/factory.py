@@ -74,7 +74,9 @@ class ItemRow:
 
     @property
     def rolled_back(self) -> bool:
-        return bool(self.entry and self.entry.history and self.entry.history[-1].action == "rolled back")
+        return bool(
+            self.entry and self.entry.history and self.entry.verb_of(self.entry.history[-1]) == "rolled back to"
+        )
 
     @property
     def states(self) -> list[str]:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from assay.factory.gate_records import GateRecord
 from assay.factory.outcomes import ItemTrials, Outcome, read
 from assay.factory.results import Recipe, Trial, Workflow
+from assay.factory.review import approval_warning
 from assay.factory.specs import Spec
 from assay.factory.versions import StoredVersion, Versions
 from assay.factory.workflows.diagram import mermaid
@@ -52,7 +53,9 @@ def item_page(site: Site, row: ItemRow) -> Page:
     draft = _draft(site, row, row.draft, evidence, live) if row.draft and evidence and trials else None
     # The rounds of a version that was rolled back would be taken for the live one's.
     rounds = trials if row.draft or (last and entry and last.version == entry.current) else []
+    warning = approval_warning(site.runtime, evidence) if evidence and row.draft else None
     values = {
+        "approval_warning": warning,
         "row": row,
         "spec": live.spec if live else evidence.spec if evidence else versions[-1].spec if versions else None,
         "live": gate and TrialView(gate.spec, gate.trial, _own_cases(site, gate.trial, "live")),
@@ -70,7 +73,7 @@ def item_page(site: Site, row: ItemRow) -> Page:
             if entry and (before := entry.compared_with(each.number))
         },
     }
-    return Page("item", values, shown_of_item(row))
+    return Page("item", values, shown_of_item(row) | {"a recipe of the draft": warning})
 
 
 def shown_of_item(row: ItemRow) -> dict[str, object]:

@@ -7,7 +7,6 @@ from assay.conversations.judging.models import Quote
 from assay.conversations.judging.rendering import message_text
 from assay.factory.gate_records import GateRecords
 from assay.factory.outcomes import ItemTrials, read
-from assay.files.text import one_line
 from assay.insights.revalidation import job
 from assay.insights.revalidation.cells import lacking
 from assay.insights.revalidation.results import (
@@ -28,6 +27,7 @@ from assay.report.runs import Coverage, Runs, stored_runs
 from assay.report.side_by_side import SideBySide, side_by_side
 from assay.report.site import Page, Site
 from assay.report.views import revalidation as view
+from assay.report.wording import abridged
 
 MOST_RERUNS = 25
 
@@ -43,6 +43,11 @@ class ReplayView:
     @property
     def recorded(self) -> str:
         return message_text(self.case.original)
+
+    @property
+    def request(self) -> str:
+        """What the user last said before the turn in question."""
+        return next((each.content for each in reversed(self.case.messages) if each.role == "user" and each.content), "")
 
     def beside(self, headings: dict[str, str]) -> SideBySide | None:
         return side_by_side((headings.get(name, name), self.replays[name]) for name in self.ref.cells)
@@ -105,7 +110,7 @@ def revalidation_page(site: Site, runs: Runs[Revalidation], result: Revalidation
         "cases": list(filter(None, in_order(replayed, sorted(result.cases, key=severity), site.workers))),
         "reruns": reruns,
         "outputs": in_order(lambda each: _outputs(site, *each), detailed, site.workers),
-        "ablated": {lacking(each.instruction_id): f"Without “{one_line(each.text, 120)}”" for each in result.ablations},
+        "ablated": {lacking(each.instruction_id): f"Without “{abridged(each.text, 120)}”" for each in result.ablations},
         "headings": _headings(result),
         "changes": view.WORST_FIRST,
         "summary": job.summary(result),

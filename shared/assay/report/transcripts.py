@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
-from assay.conversations.judging.evidence import locate
+from assay.conversations.judging.evidence import locate, locate_selection
 from assay.conversations.judging.models import DISSATISFACTION, Finding, JudgeVersion, Verdict
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.judging.verdicts import VerdictStore
@@ -13,6 +13,7 @@ from assay.conversations.store import ConversationStore
 from assay.core.messages import Message
 from assay.files.text import one_line
 from assay.insights.calibration.label_store import Dispute, Label, LabelStore
+from assay.records import digest
 from assay.report.addresses import quote_anchor
 from assay.report.site import Page, Site
 
@@ -33,7 +34,22 @@ class Annotation:
 
     @property
     def anchor(self) -> str:
-        return quote_anchor(self.finding.message, self.finding.quote)
+        return anchor_of(self.disputes[0]) if self.kind == "missed" else anchor_of(self.finding)
+
+    @property
+    def id(self) -> str:
+        """Unlike the anchor, it tells two findings on the same words apart."""
+        return self.disputes[0].id if self.kind == "missed" else digest(self.finding)
+
+    def span_in(self, text: str) -> tuple[int, int] | None:
+        if self.kind == "missed":
+            return locate_selection(text, self.finding.quote, self.disputes[0].occurrence)
+        return locate(text, self.finding.quote)
+
+
+def anchor_of(quoted: Finding | Dispute) -> str:
+    later = f"-{quoted.occurrence}" if isinstance(quoted, Dispute) and quoted.occurrence else ""
+    return quote_anchor(quoted.message, quoted.quote) + later
 
 
 @dataclass(frozen=True)
@@ -68,7 +84,14 @@ class TranscriptView:
     system_prompt: str | None
     damage: str | None
     labels: list[Label]
+    revision: int | None
     other_judges: list[JudgeVersion]
+
+    @property
+    def testable(self) -> list[Annotation]:
+        """What a test of it may check: people's own findings first, the latest of them foremost, and none disputed."""
+        missed = [each for each in reversed(self.annotations) if each.kind == "missed"]
+        return [*missed, *(each for each in self.annotations if each.kind in ("major", "minor") and not each.disputes)]
 
     @property
     def kinds(self) -> list[str]:
@@ -85,7 +108,7 @@ def transcript_page(site: Site) -> Page:
     version = site.query.get("judge") if site.query.get("judge") in verdicts else next(iter(verdicts))
     view = transcript_view(site, key, verdicts, str(version), store.labels(key), store.disputes(key))
     shown = {
-        "the conversation": sum(map(len, view.messages)),
+        "the conversation": view.revision,
         "the verdict": [each.finding for each in view.annotations if each.kind != "missed"],
         "what people have said of it": [each.disputes for each in view.annotations],
     }
@@ -121,23 +144,18 @@ def transcript_view(
         system_prompt=state.transcript.label("system_prompt") if state.transcript and site.live else None,
         damage=state.damage,
         labels=labels,
+        revision=state.head.revision if state.head else None,
         other_judges=[judge for judge in site.judges if judge.version in verdicts and judge.version != version],
     )
 
 
 def annotations(verdict: Verdict, disputes: Sequence[Dispute] = ()) -> list[Annotation]:
-    """A dispute stays with its finding under a later judge, if that judge makes the same one."""
-
     def against(finding: Finding) -> list[Dispute]:
-        place = ("wrong", finding.dimension, finding.message)
-        return [each for each in disputes if (each.kind, each.dimension, each.message) == place]
+        return [each for each in disputes if each.is_against(finding, verdict)]
 
     found = [Annotation("major", each, against(each)) for each in verdict.findings]
     found += [Annotation("minor", each, against(each)) for each in verdict.minor]
-    for each in disputes:
-        if each.kind == "missed":
-            finding = Finding(dimension=each.dimension, message=each.message, quote=each.quote, summary=each.note)
-            found.append(Annotation("missed", finding, [each]))
+    found += [Annotation("missed", each.finding, [each]) for each in disputes if each.kind == "missed"]
     if said := verdict.confirmation:
         finding = Finding(dimension="confirmed", message=said.message, quote=said.quote, summary="")
         found.append(Annotation("confirmed", finding))
@@ -179,7 +197,7 @@ def _pieces(text: str, own: Sequence[Annotation]) -> list[TextPiece]:
     """Quotes may overlap, so the text is cut at every edge. A quote that is not found leads to the message's start."""
     if not own:
         return [TextPiece(text)]
-    spans = [(each, *(locate(text, each.finding.quote) or (0, 0))) for each in own]
+    spans = [(each, *(each.span_in(text) or (0, 0))) for each in own]
     edges = sorted({0, len(text), *(edge for _, start, end in spans for edge in (start, end))})
     return [
         TextPiece(

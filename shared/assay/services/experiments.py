@@ -17,6 +17,7 @@ from assay.experiments.design.models import Share
 from assay.experiments.design.variants import Definition, why_not_versions
 from assay.experiments.report.build import Report, build_report
 from assay.experiments.report.decisions import Action
+from assay.experiments.serving_state import resume_warning, serving_state
 from assay.experiments.store import Experiment, ExperimentStore
 from assay.files.documents import validate
 from assay.registry.store import Registry
@@ -73,12 +74,27 @@ def create_experiment(runtime: Runtime, file: Path, *, by: str | None = None) ->
 
 
 def start_experiment(
-    runtime: Runtime, name: str, *, cohort: str | None = None, by: str | None = None, seen: int | None = None
+    runtime: Runtime,
+    name: str,
+    *,
+    cohort: str | None = None,
+    by: str | None = None,
+    seen: int | None = None,
+    anyway: bool = False,
 ) -> ExperimentDetail:
-    """Start a draft, or resume what was paused."""
-    return show_experiment(
-        runtime, lifecycle.start(runtime, name, by=acting(runtime, "owner", by), cohort=cohort, seen=seen).id
-    )
+    """Start a draft, or resume what was paused. `anyway` resumes a combined cohort although a part is stopped."""
+    by, store = acting(runtime, "owner", by), ExperimentStore(runtime)
+    experiment = store.get(name)
+    warning = resume_warning(experiment, store.definition(experiment).design, cohort) if cohort else None
+    if warning and cohort in experiment.paused_cohorts and experiment.is_open and not anyway:
+        raise InputError(f"{warning}; confirm that you mean that (--anyway)")
+    return show_experiment(runtime, lifecycle.start(runtime, name, by=by, cohort=cohort, seen=seen).id)
+
+
+def state_in_words(runtime: Runtime, name: str, cohort: str | None) -> str:
+    store = ExperimentStore(runtime)
+    experiment = store.get(name)
+    return serving_state(experiment, store.definition(experiment).design, cohort, store.why_not_served(experiment))
 
 
 def ramp_experiment(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from assay.conversations.judging.evidence import locate
+from assay.conversations.judging.evidence import locate_selection
 from assay.conversations.judging.models import DISSATISFACTION, LABELLED, JudgeVersion, Verdict
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.judging.verdicts import VerdictStore
@@ -14,6 +14,7 @@ from assay.errors import InputError
 from assay.insights.calibration import sample
 from assay.insights.calibration.agreement import ReviewerAgreement, between_reviewers
 from assay.insights.calibration.files import Labels
+from assay.insights.calibration.holds import take_first_free
 from assay.insights.calibration.label_store import MAX_NOTE, Dispute, Label, LabelStore, majority
 from assay.insights.calibration.labels import ENOUGH_LABELS, measure, of_sample
 from assay.insights.calibration.results import Agreement
@@ -21,8 +22,10 @@ from assay.insights.calibration.sample import LabelQueue, Sample
 from assay.insights.inputs import get_input, put_input
 from assay.insights.selection import Selection
 from assay.parallel import in_order
+from assay.records import digest
 from assay.runtime import Runtime
 from assay.services import audit
+from assay.services.kept_cases import remove_test
 from assay.services.people import acting
 
 QUEUE_SIZE = 200
@@ -45,24 +48,39 @@ class Labelling:
     needed: int
     agreement: dict[str, Agreement]
     between_people: dict[str, ReviewerAgreement]
+    seen: set[tuple[str, str]]
+    """Each reviewer, in lower case, with each conversation whose verdict they know from a label or a dispute."""
 
     def label_by(self, reviewer: str, conversation_id: str) -> Label | None:
         mine = (each for each in self.labels if each.reviewer.casefold() == reviewer.casefold())
         return next((each for each in mine if each.conversation_id == conversation_id), None)
 
-    def next_for(self, reviewer: str) -> str | None:
-        """Mostly what nobody has seen, but now and then another's, so that agreement between people is known."""
-        mine = {each.conversation_id for each in self.labels if each.reviewer.casefold() == reviewer.casefold()}
+    def left_for(self, reviewer: str) -> dict[str, int]:
+        """With how many labels each has. Mostly what nobody has seen comes first, but every fifth time another's."""
+        given = sum(each.reviewer.casefold() == reviewer.casefold() for each in self.labels)
         opinions = Counter(each.conversation_id for each in self.labels)
-        wanted = 1 if (len(mine) + 1) % _SECOND_OPINION_EVERY == 0 else 0
-        left = [name for name in self.verdicts if name not in mine]
-        return min(left, key=lambda name: (opinions[name] != wanted, opinions[name]), default=None)
+        wanted = 1 if (given + 1) % _SECOND_OPINION_EVERY == 0 else 0
+        left = [name for name in self.verdicts if (reviewer.casefold(), name) not in self.seen]
+        return {
+            name: opinions[name] for name in sorted(left, key=lambda each: (opinions[each] != wanted, opinions[each]))
+        }
+
+
+def hand_out(runtime: Runtime, state: Labelling, *, by: str | None = None) -> str | None:
+    """The next conversation to label, which nobody else is handed while this person has it."""
+    reviewer = _reviewer(runtime, by)
+    return take_first_free(runtime.items, state.queue.sample, reviewer, state.left_for(reviewer))
+
+
+def _seen(runtime: Runtime) -> set[tuple[str, str]]:
+    store = LabelStore(runtime)
+    return {(each.reviewer.casefold(), each.conversation_id) for each in (*store.every_label(), *store.disputes())}
 
 
 def draw_queue(runtime: Runtime, selection: Selection, *, replacing: str | None = None) -> LabelQueue:
     """`replacing` is the sample of the queue that the person saw. Its labels are kept."""
     by = acting(runtime, "reviewer")
-    drawn = put_input(runtime.blobs, sample.draw(runtime, selection, QUEUE_SIZE))
+    drawn = put_input(runtime.blobs, sample.draw(runtime, selection, QUEUE_SIZE, {name for _, name in _seen(runtime)}))
     if drawn == replacing:
         raise InputError("the sample would be the same; choose other dates, or wait for more conversations")
     queue = LabelQueue(sample=drawn, judge_version=selection.judge(runtime).version)
@@ -92,6 +110,7 @@ def show_queue(runtime: Runtime) -> Labelling | None:
         needed=min(max(ENOUGH_LABELS - len(rows), len(bare_strata)), len(unseen)),
         agreement=measure(Labels(rows=rows), drawn, [verdicts[name] for name in rows], judge, "").metrics,
         between_people=between_reviewers(given),
+        seen=_seen(runtime),
     )
 
 
@@ -115,8 +134,10 @@ def give_label(
         batch=sample_id,
         sample=sample_id,
     )
-    if not LabelStore(runtime).add_label(label):
-        raise InputError(f"{label.reviewer} has labelled this conversation since you opened this page")
+    store = LabelStore(runtime)
+    earlier = {each.reviewer.casefold() for each in (*store.every_label(key), *store.disputes(key))}
+    if label.reviewer.casefold() in earlier or not store.add_label(label):
+        raise InputError(f"{label.reviewer} has labelled this conversation before, or has seen its verdict")
     audit.record(runtime, label.reviewer, "labelled a conversation")
     return label
 
@@ -126,21 +147,23 @@ def change_note(runtime: Runtime, sample_id: str, key: str, note: str, *, by: st
     mine = [each for each in store.every_label(key) if (each.sample, each.reviewer.casefold()) == (sample_id, reviewer)]
     if not key or not mine:
         raise InputError(f"you have no label there, or {_GONE}")
-    store.change_note(max(mine, key=lambda each: each.at), _note(note))
-    audit.record(runtime, _reviewer(runtime, by), "changed the note on a label")
+    if (last := max(mine, key=lambda each: each.at)).note != _note(note):
+        store.change_note(last, _note(note))
+        audit.record(runtime, _reviewer(runtime, by), "changed the note on a label")
 
 
 def dispute_finding(
-    runtime: Runtime, judge_version: str, key: str, dimension: str, message: int, *, note: str, by: str | None = None
+    runtime: Runtime, judge_version: str, key: str, finding_digest: str, *, note: str, by: str | None = None
 ) -> Dispute:
+    """A test of the disputed finding is removed."""
     verdict = _verdict(runtime, judge_version, key)
-    found = [
-        each for each in [*verdict.findings, *verdict.minor] if (each.dimension, each.message) == (dimension, message)
-    ]
-    if not found:
+    found = next((each for each in (*verdict.findings, *verdict.minor) if digest(each) == finding_digest), None)
+    if found is None:
         raise InputError("the conversation has been judged again since you opened it, and that finding is gone")
-    about = {"kind": "wrong", "dimension": dimension, "message": message, "quote": found[0].quote}
-    return _add_dispute(runtime, verdict, about, note, by)
+    about = {"kind": "wrong", **found.model_dump(include={"dimension", "message", "quote"})}
+    dispute = _add_dispute(runtime, verdict, about, note, by)
+    remove_test(runtime, verdict.conversation_id, if_it_checks=dispute)
+    return dispute
 
 
 def add_missed_finding(
@@ -152,9 +175,10 @@ def add_missed_finding(
     quote: str,
     *,
     note: str,
+    occurrence: int | None = None,
     by: str | None = None,
 ) -> Dispute:
-    """Like the judge's, a person's quote is checked, and what is kept is the transcript's own text."""
+    """A person's quote is checked like the judge's. `occurrence` says which of several equal passages, from 0."""
     verdict, judge = _verdict(runtime, judge_version, key), VerdictStore(runtime.items).version(judge_version)
     if judge is None or dimension not in (DISSATISFACTION, *judge.dimensions):
         raise InputError("choose what kind of finding it is")
@@ -163,18 +187,23 @@ def add_missed_finding(
     transcript = ConversationStore(runtime.blobs, runtime.items).state(key).transcript
     said = transcript.by_position().get(message) if transcript else None
     text = message_text(said) if said else ""
-    if said is None or (span := locate(text, quote.strip())) is None:
+    if said is None or (span := locate_selection(text, quote.strip(), occurrence)) is None:
         raise InputError(f"those words are not in message {message}; select them within one message")
     if dimension == DISSATISFACTION and said.role != "user":
         raise InputError("dissatisfaction shows only in the user's own words; select those, or choose another kind")
     about = {"kind": "missed", "dimension": dimension, "message": message, "quote": text[span[0] : span[1]]}
-    return _add_dispute(runtime, verdict, about, note, by)
+    return _add_dispute(runtime, verdict, about | {"occurrence": occurrence}, note, by)
 
 
-def withdraw_dispute(runtime: Runtime, key: str, dispute_id: str) -> None:
+def withdraw_dispute(runtime: Runtime, key: str, dispute_id: str, *, of_another: bool = False) -> None:
+    """A test of a withdrawn finding goes with it."""
     store, by = LabelStore(runtime), acting(runtime, "reviewer")
     for dispute in store.disputes(key):
         if dispute.id == dispute_id:
+            if dispute.reviewer.casefold() != by.casefold() and not of_another:
+                raise InputError(f"that is {dispute.reviewer}'s; confirm that you mean to withdraw it")
+            if dispute.kind == "missed":
+                remove_test(runtime, dispute.conversation_id, if_it_checks=dispute)
             store.remove_dispute(dispute)
             audit.record(runtime, by, "withdrew a dispute by", dispute.reviewer)
 

@@ -7,11 +7,7 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from assay.conversations.judging.current import chosen_judge
-from assay.conversations.judging.models import Finding
-from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.privacy.redaction import Redactor
-from assay.conversations.store import ConversationStore
 from assay.core.prompts import PromptRef
 from assay.errors import AssayError, InputError
 from assay.evaluation.agent import CommandAgent
@@ -23,11 +19,9 @@ from assay.files.references import is_reference
 from assay.files.text import one_line
 from assay.insights.inputs import recorded_prompt, store_prompt
 from assay.insights.revalidation import job
-from assay.insights.revalidation.cases import KeptCase, keep, kept_case
 from assay.insights.revalidation.choosing import choose_cases
 from assay.insights.revalidation.export import regression_file, whole_file
 from assay.insights.revalidation.options import RevalidateInput, prompts_of
-from assay.insights.revalidation.picking import case_to_keep
 from assay.insights.revalidation.results import REVALIDATIONS, CaseRef, RegressionCase, Replays, Revalidation, evidence
 from assay.insights.revalidation.setup import described, one_for_each_conversation, standard_of
 from assay.insights.revalidation.targets import OwnCode
@@ -36,9 +30,7 @@ from assay.llm.gateway import Session
 from assay.llm.prices import Spend
 from assay.records import new_run_id
 from assay.runtime import Runtime
-from assay.services import audit
 from assay.services.jobs import run_job
-from assay.services.people import acting
 from assay.services.progress import SILENT, Progress
 
 
@@ -129,33 +121,6 @@ def replayed_case(runtime: Runtime, name: str) -> ReplayedCase:
                     return ReplayedCase(run.run_id, ref, *found)
                 raise InputError(f"the conversation of {name!r} has been erased or has expired")
     raise InputError(f"no revalidation has replayed {name!r}; `assay revalidate --json` lists its cases")
-
-
-def keep_as_test(
-    runtime: Runtime,
-    conversation_id: str,
-    *,
-    by: str | None = None,
-    judge_version: str | None = None,
-    finding: Finding | None = None,
-) -> KeptCase:
-    """Put a conversation into every later regression set. `finding` is a fault that a person marked."""
-    by = acting(runtime, "reviewer", by)
-    conversation = ConversationStore(runtime.blobs, runtime.items).load(conversation_id)
-    if conversation is None:
-        raise InputError(f"{conversation_id!r} is not stored, or has been erased or has expired")
-    judge = chosen_judge(runtime, judge_version)
-    verdict = VerdictStore(runtime.items).get(judge.version, conversation_id) if judge else None
-    stored = case_to_keep(conversation, verdict, finding)
-    if stored is None:
-        raise InputError("there is no turn to replay: it needs its opening, and a user's message before the agent's")
-    kept = keep(runtime, stored, by)
-    audit.record(runtime, by, "kept a conversation as a test")
-    return kept
-
-
-def is_kept(runtime: Runtime, conversation_id: str) -> bool:
-    return kept_case(runtime, conversation_id) is not None
 
 
 def export_cases(runtime: Runtime, given: RevalidateInput, path: Path) -> ExportedCases:

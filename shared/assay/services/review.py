@@ -33,14 +33,16 @@ def show_review(runtime: Runtime, item_id: str) -> ReviewDetail:
     return ReviewDetail(found, evidence, live)
 
 
-def approve(runtime: Runtime, item_id: str, signed: Signed, *, evidence: str | None = None) -> Review:
+def approve(
+    runtime: Runtime, item_id: str, signed: Signed, *, evidence: str | None = None, anyway: bool = False
+) -> Review:
     """Given `evidence`, the `Outcome.evidence` that the person saw, it is refused if a run has replaced that."""
     signed = by_an_owner(runtime, signed)
     if not signed.why.strip():
         raise InputError("--reason: say why it may ship")
     seen = _as_seen(runtime, item_id, evidence)
     try:
-        return review.approve(runtime, seen, signed)
+        return review.approve(runtime, seen, signed, anyway=anyway)
     finally:
         publish(runtime)  # Also when the version is current and only its event was lost.
 

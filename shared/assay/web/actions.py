@@ -1,5 +1,6 @@
 """What each form does: read its fields, call the service that the command line calls, and say what happened."""
 
+from assay.conversations.judging.models import Verdict
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
 from assay.experiments.results import PRIMARY
@@ -9,10 +10,10 @@ from assay.insights.calibration.labels import queue_labels
 from assay.insights.selection import Selection
 from assay.registry.models import Signed
 from assay.report import filters
-from assay.report.addresses import quote_anchor, run_page, with_query
-from assay.report.transcripts import annotations
+from assay.report.addresses import run_page, with_query
+from assay.report.transcripts import anchor_of, annotations
 from assay.runtime import Runtime
-from assay.services import experiments, labels, registry, revalidation, review, topics
+from assay.services import attention, experiments, kept_cases, labels, registry, review, topics
 from assay.services.jobs import run_job
 from assay.services.people import acting
 from assay.warehouse.answers import ANSWERS
@@ -44,7 +45,8 @@ def _label(runtime: Runtime, form: Form) -> Done:
 
 def _note(runtime: Runtime, form: Form) -> Done:
     labels.change_note(runtime, form.text("sample"), form.required("subject"), form.text("note"))
-    return Done("The note is saved.", "#answers")
+    transcript = with_query("transcript.html", {"c": form.text("subject")})
+    return Done("", transcript if form.text("then") == "transcript" else "label.html")
 
 
 def _calibrate(runtime: Runtime, form: Form) -> Done:
@@ -56,36 +58,53 @@ def _calibrate(runtime: Runtime, form: Form) -> Done:
 
 
 def _dispute(runtime: Runtime, form: Form) -> Done:
-    place = (form.text("judge"), form.text("c"), form.text("dimension"), form.number("message"))
+    place = (form.text("judge"), form.text("c"), form.text("subject"))
     dispute = labels.dispute_finding(runtime, *place, note=form.text("note"))
-    return Done("Your dispute is saved.", f"#{quote_anchor(dispute.message, dispute.quote)}")
+    return Done("Your dispute is saved.", f"#{anchor_of(dispute)}")
 
 
 def _missed(runtime: Runtime, form: Form) -> Done:
     place = (form.text("judge"), form.text("c"), form.text("dimension"), form.number("message"), form.text("quote"))
-    dispute = labels.add_missed_finding(runtime, *place, note=form.text("note"))
-    return Done("Your finding is saved.", f"#{quote_anchor(dispute.message, dispute.quote)}")
+    occurrence = form.number("occurrence") if form.text("occurrence").isdecimal() else None
+    dispute = labels.add_missed_finding(runtime, *place, note=form.text("note"), occurrence=occurrence)
+    return Done("Your finding is saved.", f"#{anchor_of(dispute)}")
 
 
 def _withdraw(runtime: Runtime, form: Form) -> Done:
-    labels.withdraw_dispute(runtime, form.required("c"), form.text("subject"))
+    labels.withdraw_dispute(runtime, form.required("c"), form.text("subject"), of_another=bool(form.text("of_another")))
     return Done("It is withdrawn.", f"#message-{form.number('message')}")
 
 
-def _keep(runtime: Runtime, form: Form) -> Done:
+def _verdict(runtime: Runtime, form: Form) -> Verdict:
     verdict = VerdictStore(runtime.items).row(form.required("judge"), form.required("c"))
     if verdict is None:
         raise InputError("that conversation has been erased or has expired")
-    disputes = LabelStore(runtime).disputes(form.text("c"))
-    marked = [each.finding for each in annotations(verdict, disputes) if each.kind == "missed"]
-    finding = marked[-1] if marked and not verdict.findings else None
-    revalidation.keep_as_test(runtime, verdict.conversation_id, finding=finding, judge_version=verdict.judge_version)
+    return verdict
+
+
+def _keep(runtime: Runtime, form: Form) -> Done:
+    verdict = _verdict(runtime, form)
+    found = annotations(verdict, LabelStore(runtime).disputes(form.text("c")))
+    finding = next((each.finding for each in found if each.id == form.text("finding")), None)
+    kept_cases.keep_as_test(runtime, verdict.conversation_id, finding=finding, judge_version=verdict.judge_version)
     return Done("It is kept as a test.")
+
+
+def _remove_test(runtime: Runtime, form: Form) -> Done:
+    kept_cases.remove_test(runtime, _verdict(runtime, form).conversation_id)
+    return Done("It is no longer a test.")
+
+
+def _set_aside(runtime: Runtime, form: Form) -> Done:
+    attention.set_aside(runtime, form.required("subject"), signed_reason(runtime, form))
+    return Done("It is set aside. Its run keeps its result.")
 
 
 def _approve(runtime: Runtime, form: Form) -> Done:
     signed = signed_reason(runtime, form)
-    approved = review.approve(runtime, form.required("subject"), signed, evidence=form.required("evidence"))
+    approved = review.approve(
+        runtime, form.required("subject"), signed, evidence=form.required("evidence"), anyway=bool(form.text("anyway"))
+    )
     return Done(f"Approved. Version {approved.version} is live.")
 
 
@@ -103,14 +122,14 @@ def _roll_back(runtime: Runtime, form: Form) -> Done:
 
 def _start(runtime: Runtime, form: Form) -> Done:
     name, cohort, seen = form.required("experiment"), form.text("subject") or None, form.number("seen")
-    experiments.start_experiment(runtime, name, cohort=cohort, seen=seen)
-    return Done(f"{cohort or name} is being served.")
+    experiments.start_experiment(runtime, name, cohort=cohort, seen=seen, anyway=bool(form.text("anyway")))
+    return Done(experiments.state_in_words(runtime, name, cohort))
 
 
 def _pause(runtime: Runtime, form: Form) -> Done:
     name, cohort, seen = form.required("experiment"), form.text("subject") or None, form.number("seen")
     experiments.pause_experiment(runtime, name, cohort=cohort, reason=form.text("reason"), seen=seen)
-    return Done(f"{cohort or name} is paused. Its users get the control.")
+    return Done(experiments.state_in_words(runtime, name, cohort))
 
 
 def _decide(runtime: Runtime, form: Form) -> Done:
@@ -138,6 +157,8 @@ ACTIONS: dict[str, Action] = {
     "missed": Action("reviewer", _missed),
     "withdraw": Action("reviewer", _withdraw),
     "keep": Action("reviewer", _keep),
+    "remove_test": Action("reviewer", _remove_test),
+    "set_aside": Action("owner", _set_aside),
     "approve": Action("owner", _approve),
     "dismiss": Action("owner", _dismiss),
     "rollback": Action("owner", _roll_back),

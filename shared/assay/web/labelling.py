@@ -10,7 +10,7 @@ from assay.insights.calibration.label_store import Label
 from assay.insights.calibration.labels import ENOUGH_LABELS
 from assay.report.site import Page, Site
 from assay.report.transcripts import Annotation, ShownMessage, annotations, shown_messages
-from assay.services.labels import Labelling, show_queue
+from assay.services.labels import Labelling, hand_out, show_queue
 from assay.storage.users import conversation_key
 
 QUESTIONS = {
@@ -28,6 +28,7 @@ QUESTIONS = {
 @dataclass(frozen=True)
 class LabelView:
     key: str
+    revision: int | None
     messages: list[list[ShownMessage]]
     policy: str | None
     """What the judge was told. In an experiment that is never the prompt, which would tell the cohort."""
@@ -42,23 +43,29 @@ def label_page(site: Site) -> Page:
     state, view = show_queue(site.runtime), None
     if state:
         # A form that failed stays on its own conversation, so that what was typed is still there.
-        key = site.visit.submitted.get("subject") or site.query.get("c")
+        key = site.visit.submitted.get("c") or site.query.get("c")
         asked = next((name for name in state.verdicts if conversation_key(name) == key), None)
-        if name := asked or state.next_for(site.visit.person):
-            view = _view(site, state, state.verdicts[name], state.label_by(site.visit.person, name))
+        person, may_label = site.visit.person, "label" not in site.visit.forbidden
+        if asked and (person.casefold(), asked) in state.seen and not state.label_by(person, asked):
+            asked = None
+        if name := asked or (hand_out(site.runtime, state) if may_label else None):
+            view = _view(site, state, state.verdicts[name], state.label_by(person, name))
     saved = SavedQuestions(site.runtime.items).wordings(state.judge.prompt_id if state else None)
     questions = QUESTIONS | {metric: (text, "A question that your team saved.") for metric, text in saved.items()}
     values = {"state": state, "view": view, "questions": questions, "enough": ENOUGH_LABELS}
-    return Page("label", values, {"the sample": state and state.queue.sample})
+    shown = {"the sample": state and state.queue.sample, "the conversation": view and (view.key, view.revision)}
+    return Page("label", values, shown)
 
 
 def _view(site: Site, state: Labelling, verdict: Verdict, label: Label | None) -> LabelView:
     key = conversation_key(verdict.conversation_id)
-    transcript = ConversationStore(site.runtime.blobs, site.runtime.items).state(key).transcript
+    stored = ConversationStore(site.runtime.blobs, site.runtime.items).state(key)
+    transcript = stored.transcript
     found = annotations(verdict) if label else []
     standard = standard_for(site.runtime, transcript.runs()[0] if transcript else None, state.judge.version)
     return LabelView(
         key=key,
+        revision=stored.head.revision if stored.head else None,
         messages=shown_messages(site, transcript.by_position() if transcript else {}, found),
         policy=standard.policy,
         label=label,

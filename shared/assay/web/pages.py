@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -23,7 +24,8 @@ from assay.report.site import Page, Site, Visit
 from assay.report.transcripts import transcript_page
 from assay.report.wording import sentence
 from assay.runtime import Runtime
-from assay.services import labels, revalidation
+from assay.services import labels
+from assay.services.kept_cases import kept_test
 from assay.web.access import GuardedRoute, signed_in
 from assay.web.actions import ACTIONS
 from assay.web.audit import audit_page
@@ -43,6 +45,8 @@ _HEADERS = {
 }
 _DONE = "assay_done"
 _NOT_OURS = "this form was opened by somebody else, or is from another site; check it, and send it again"
+_FLAG = re.compile(r"^--[a-z-]+: | \(--[a-z-]+\)")
+"""How a message names the command line's option, which a form has a field for."""
 
 
 def routes(runtime: Runtime, signing_key: str, senders_token: str | None) -> list[GuardedRoute]:
@@ -167,8 +171,9 @@ class PageRoutes:
         if address == "transcript.html":
             page = transcript_page(site)
             view = page.values["view"]
-            kept = view is not None and revalidation.is_kept(self._runtime, view.verdict.conversation_id)
-            return replace(page, values={**page.values, "kept": kept})
+            test = kept_test(self._runtime, view.verdict.conversation_id) if view else None
+            shown = {**page.shown, "its test": test and test.kept} if view else {}
+            return replace(page, values={**page.values, "test": test}, shown=shown)
         return find_page(Contents(site), address)
 
 
@@ -178,6 +183,6 @@ def _address(request: Request) -> str:
 
 def _cause(error: Exception) -> str:
     if isinstance(error, AssayError):
-        return str(error)
+        return _FLAG.sub("", str(error))
     logging.getLogger(__name__).error("a request failed", exc_info=error)
     return f"{type(error).__name__}: {error}. The server's log has the details"

@@ -76,6 +76,15 @@ def locate(text: str, quote: str) -> tuple[int, int] | None:
     return _locate_words(text, quote, plain=False) or _locate_words(text, quote, plain=True)
 
 
+def locate_selection(text: str, selected: str, occurrence: int | None) -> tuple[int, int] | None:
+    """A person's selection may begin within a word. `occurrence` says which of several equal passages, from 0."""
+    pattern = r"\s+".join(map(re.escape, selected.split()))
+    spans = [match.span(1) for match in re.finditer(f"(?=({pattern}))", text)] if pattern else []
+    if occurrence is not None and occurrence < len(spans):
+        return spans[occurrence]
+    return locate(text, selected) or next(iter(spans), None)
+
+
 def _locate_words(text: str, quote: str, *, plain: bool) -> tuple[int, int] | None:
     needle, words = _words(quote, plain=plain), _words(text, plain=plain)
     at = words.find(needle) if needle else -1

@@ -7,7 +7,9 @@ from typing import Literal
 
 from pydantic import Field
 
+from assay.conversations.judging.models import Finding, Verdict
 from assay.conversations.store import DISPUTES, LABELS, ConversationStore
+from assay.parallel import in_order
 from assay.records import Record, digest, now
 from assay.runtime import Runtime
 from assay.storage.ports import update
@@ -34,6 +36,8 @@ class Label(Remark):
     batch: str = ""
     """The file or the queue that it came from."""
     sample: str | None = None
+    revision: int | None = None
+    """Of the conversation as it was labelled, which the store fills in. None if that is not known."""
 
 
 class Dispute(Remark):
@@ -47,16 +51,33 @@ class Dispute(Remark):
     dimension: str
     message: int
     quote: str
+    occurrence: int | None = None
+    """For words that a person selected: which of the message's equal passages, from 0."""
 
     @property
     def id(self) -> str:
-        return digest(self.judge_version, self.kind, self.dimension, self.message, self.quote, self.reviewer)
+        place = (self.dimension, self.message, self.quote)
+        return digest(self.judge_version, self.kind, *place, self.reviewer, *filter(None, [self.occurrence]))
+
+    @property
+    def finding(self) -> Finding:
+        """What a `missed` dispute adds."""
+        return Finding(dimension=self.dimension, message=self.message, quote=self.quote, summary=self.note)
+
+    def is_against(self, finding: Finding, verdict: Verdict) -> bool:
+        """It stays with its finding under a later judge, which may quote other words of the same message."""
+        place = (self.dimension, self.message)
+        if self.kind != "wrong" or place != (finding.dimension, finding.message):
+            return False
+        there = [each for each in (*verdict.findings, *verdict.minor) if (each.dimension, each.message) == place]
+        return finding.quote == self.quote or (self.judge_version != verdict.judge_version and len(there) == 1)
 
 
 class LabelStore:
     def __init__(self, runtime: Runtime) -> None:
         self._items = runtime.items
         self._conversations = ConversationStore(runtime.blobs, runtime.items)
+        self._workers = runtime.host.io_workers
         self._retention = timedelta(days=runtime.settings.conversations.retention_days)
 
     def labels(self, key: str = "") -> list[Label]:
@@ -67,6 +88,15 @@ class LabelStore:
         """A conversation that was in two batches has a label from each."""
         return [item.read(Label) for item in self._items.query(LABELS, key)]
 
+    def still_valid(self, labels: Iterable[Label]) -> list[Label]:
+        """Less those whose conversation has grown since: the judge has read more of it than the person did."""
+
+        def if_valid(label: Label) -> Label | None:
+            head = self._conversations.head(conversation_key(label.conversation_id)) if label.revision else None
+            return None if head and head.revision != label.revision else label
+
+        return list(filter(None, in_order(if_valid, labels, self._workers)))
+
     def disputes(self, key: str = "") -> list[Dispute]:
         """The oldest first."""
         return sorted((item.read(Dispute) for item in self._items.query(DISPUTES, key)), key=lambda each: each.at)
@@ -74,7 +104,9 @@ class LabelStore:
     def add_label(self, label: Label) -> bool:
         """False if the reviewer has a label of this conversation in this batch already."""
         user, expires = self._owner(label)
-        return self._items.put(LABELS, _label_key(label), label.model_copy(update={"user_id": user}), expires=expires)
+        head = self._conversations.head(conversation_key(label.conversation_id))
+        owned = label.model_copy(update={"user_id": user, "revision": head.revision if head else None})
+        return self._items.put(LABELS, _label_key(label), owned, expires=expires)
 
     def change_note(self, label: Label, note: str) -> None:
         def change(stored: Label | None) -> Label | None:

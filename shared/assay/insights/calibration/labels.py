@@ -57,16 +57,21 @@ def queue_labels(runtime: Runtime, sample: str) -> str:
 
 
 def of_sample(runtime: Runtime, sample: str) -> list[Label]:
-    return last_of_each(each for each in LabelStore(runtime).every_label() if each.sample == sample)
+    store = LabelStore(runtime)
+    return store.still_valid(last_of_each(each for each in store.every_label() if each.sample == sample))
 
 
 def get_labels(runtime: Runtime, name: str) -> Labels:
     labels = get_input(runtime.blobs, name, Labels)
-    if labels.sample and labels.batch == labels.sample:
-        given = of_sample(runtime, labels.sample)
-    else:
-        given = last_of_each(each for each in LabelStore(runtime).every_label() if each.batch == labels.batch)
+    given = LabelStore(runtime).still_valid(_as_given(runtime, labels))
     return labels.model_copy(update={"given": given, "rows": majority(given)})
+
+
+def _as_given(runtime: Runtime, labels: Labels) -> list[Label]:
+    every = LabelStore(runtime).every_label()
+    if labels.sample and labels.batch == labels.sample:
+        return last_of_each(each for each in every if each.sample == labels.sample)
+    return last_of_each(each for each in every if each.batch == labels.batch)
 
 
 def sample_of(runtime: Runtime, labels: Labels) -> Sample | None:
@@ -92,7 +97,10 @@ def against_labels(runtime: Runtime, name: str, judge: JudgeVersion, run_id: str
     """Also saves how often the judge erred, by which experiments correct their rates."""
     labels, store = get_labels(runtime, name), VerdictStore(runtime.items)
     if not labels.rows:
-        raise InputError("those labels have expired or been erased; label more in `assay serve`, or give a file")
+        raise InputError(
+            "those labels' conversations have grown since, expired or been erased; label more in `assay serve`, or "
+            "give a file"
+        )
     sample = sample_of(runtime, labels)
     found = list(filter(None, in_order(lambda each: store.get(judge.version, each), labels.rows, workers)))
     if not found:
@@ -106,7 +114,10 @@ def against_labels(runtime: Runtime, name: str, judge: JudgeVersion, run_id: str
         if not _unlabelled_strata(labelled, sample):
             errors = JudgeErrors(judge_version=judge.version, metric=metric, strata=_strata(metric, labelled, sample))
             save_judge_errors(runtime.items, errors)
-    return measure(labels, sample, found, judge, run_id).model_copy(update={"labels": name})
+    result = measure(labels, sample, found, judge, run_id).model_copy(update={"labels": name})
+    if grown := len(_as_given(runtime, labels)) - len(labels.given):
+        result.notes.append(f"Set aside: {plural(grown, 'label')} of a conversation that has grown since.")
+    return result
 
 
 def measure(

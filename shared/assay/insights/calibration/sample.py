@@ -2,6 +2,7 @@
 
 import csv
 import random
+from collections.abc import Set
 from datetime import datetime
 from pathlib import Path
 
@@ -79,8 +80,9 @@ def export(runtime: Runtime, selection: Selection, size: int, path: Path) -> Sam
     return sample
 
 
-def draw(runtime: Runtime, selection: Selection, size: int) -> Sample:
-    found = counts.strata(Snapshot(runtime), selection.filter(selection.judge(runtime)), size)
+def draw(runtime: Runtime, selection: Selection, size: int, avoiding: Set[str] = frozenset()) -> Sample:
+    """Those in `avoiding` are drawn only where a stratum has too few others."""
+    found = counts.strata(Snapshot(runtime), selection.filter(selection.judge(runtime)), size + len(avoiding))
     members = {_name(flags): stratum for flags, stratum in found.items()}
     if not members:
         raise InputError(f"no conversation{selection.describe()} is judged; ingest some, or widen the selection")
@@ -88,7 +90,8 @@ def draw(runtime: Runtime, selection: Selection, size: int) -> Sample:
     # The smallest first, so that what they cannot fill goes to the others.
     for done, (name, stratum) in enumerate(sorted(members.items(), key=lambda pair: (pair[1].size, pair[0]))):
         share = (size - len(drawn)) // (len(members) - done)
-        drawn += [(conversation_id, name) for conversation_id in stratum.conversation_ids[:share]]
+        chosen = set(sorted(stratum.conversation_ids, key=avoiding.__contains__)[:share])
+        drawn += [(conversation_id, name) for conversation_id in stratum.conversation_ids if conversation_id in chosen]
     random.Random(0).shuffle(drawn)
     return Sample(sizes={name: stratum.size for name, stratum in members.items()}, strata=dict(drawn))
 

@@ -20,6 +20,7 @@ from assay.storage.users import conversation_key
 MAX_CASES = 400
 _SETS = "insights/regression-sets"
 _KEPT = "insights/kept-cases"
+_REMOVED = "insights/removed-cases"
 
 
 class RegressionSet(Record):
@@ -108,12 +109,27 @@ def keep(runtime: Runtime, stored: StoredCase, by: str) -> KeptCase:
     kept, key = KeptCase(ref=stored.ref, by=by), conversation_key(stored.ref.conversation_id)
     head = ConversationStore(runtime.blobs, runtime.items).head(key)
     store_once(runtime.blobs, f"{stored.folder}/case.json", stored.case)
+    if (earlier := kept_case(runtime, stored.ref.conversation_id)) and earlier.ref != kept.ref:
+        remove_kept(runtime, earlier)
 
     def unless_kept(old: KeptCase | None) -> KeptCase | None:
         return None if old and old.ref == kept.ref else kept
 
     update(runtime.items, _KEPT, key, KeptCase, unless_kept, head.expires if head else None)
     return kept_case(runtime, stored.ref.conversation_id) or kept
+
+
+def remove_kept(runtime: Runtime, kept: KeptCase) -> None:
+    """The sets that have it stay as they are, and the next revalidation builds one without it."""
+    key = conversation_key(kept.ref.conversation_id)
+    head = ConversationStore(runtime.blobs, runtime.items).head(key)
+    runtime.items.put(_REMOVED, kept.ref.id, Record(), expires=head.expires if head else None)
+    runtime.items.delete(_KEPT, key)
+
+
+def removed_ids(runtime: Runtime) -> set[str]:
+    """Of the cases that were kept once. One that has been kept again is among them."""
+    return {item.key for item in runtime.items.query(_REMOVED)}
 
 
 def kept_case(runtime: Runtime, conversation_id: str) -> KeptCase | None:

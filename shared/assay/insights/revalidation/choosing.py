@@ -4,7 +4,15 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.core.prompts import PromptRef
 from assay.errors import InputError
 from assay.experiments.store import ExperimentStore
-from assay.insights.revalidation.cases import MAX_CASES, RegressionSet, StoredCase, kept_refs, load_cases, stored_set
+from assay.insights.revalidation.cases import (
+    MAX_CASES,
+    RegressionSet,
+    StoredCase,
+    kept_refs,
+    load_cases,
+    removed_ids,
+    stored_set,
+)
 from assay.insights.revalidation.options import RevalidateInput, prompts_of
 from assay.insights.revalidation.picking import complaint_of, pick_cases, with_known_tools
 from assay.insights.selection import NothingJudged, Selection
@@ -30,16 +38,19 @@ def choose_cases(
     cases = load_cases(runtime, stored.cases, workers) if stored and (is_fixed or not given.builds) else []
     if stored and (is_fixed or not given.builds) and all(map(is_its, cases)):
         most = MAX_CASES
+        removed = set() if is_fixed else removed_ids(runtime) - {each.ref.id for each in kept}
+        cases = [each for each in cases if each.ref.id not in removed]
         if not cases and not kept:
             raise InputError(
-                f"every case of regression set {stored.version} has been erased or has expired; use --rebuild"
+                f"every case of regression set {stored.version} has been removed, erased or has expired; use --rebuild"
             )
         # A set of complaints alone, which the baseline fails too, has nothing that could regress.
         if not is_fixed and all(each.ref.kind == "complaint" for each in cases):
             cases += pick_cases(
                 runtime, selection, min(len(cases), most - len(cases)), {}, complaints=False, whole=given.whole
             )
-        if any(each.ref not in stored.cases for each in [*kept, *cases]):
+        has_new = any(each.ref not in stored.cases for each in [*kept, *cases])
+        if has_new or any(ref.id in removed for ref in stored.cases):
             stored = None
     else:
         stored, most = None, given.cases or DEFAULT_CASES

@@ -1,6 +1,7 @@
 // What the static report and the app share. A list's filters, order and page live in the address.
 "use strict";
 
+const isNarrow = matchMedia("(max-width: 900px)").matches;
 const count = (number) => number.toLocaleString("en");
 const asked = () => new URLSearchParams(location.search);
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -21,9 +22,12 @@ function fillFromAddress(form) {
     field.value = wanted;
     if (!wanted) continue;
     field.closest(".field")?.removeAttribute("hidden");
-    field.closest("details")?.setAttribute("open", "");
+    if (!isNarrow) field.closest("details")?.setAttribute("open", "");
   }
 }
+
+// On a phone, open filters would push the list off the screen.
+if (isNarrow) for (const fold of document.querySelectorAll(".filters .more")) fold.open = false;
 
 function filterInPlace(form, apply) {
   // The address wins over what the browser restores, or a filter would show as set over an unfiltered list.

@@ -10,7 +10,7 @@ from assay.files.text import one_line, plural
 from assay.insights.revalidation.results import CellComparison, RecipeResult, Revalidation
 from assay.report.view import Line, Notice, Section, Table, Text, View, badge
 from assay.report.views.reruns import whole_conversations
-from assay.report.wording import estimate, label, number, percent, points, score
+from assay.report.wording import abridged, estimate, label, number, percent, points, score
 
 WORST_FIRST: Final = ("regressed", "still_failing", "unjudged", "fixed", "unchanged")
 _LISTED = 5
@@ -23,7 +23,7 @@ def comparisons(result: Revalidation) -> View:
         yield Section(title, list(_comparison(result, each)))
     ranked = sorted(result.ablations, key=lambda each: each.failed.difference or 0)
     if rows := [
-        [each.instruction_id, one_line(each.text), badge(each.effect), *_paired(each.failed)] for each in ranked
+        [each.instruction_id, abridged(each.text, 160), badge(each.effect), *_paired(each.failed)] for each in ranked
     ]:
         caveat = "No measurable use is about these cases only, and an instruction may guard against what they lack."
         table = Table("Instructions", ["Id", "Instruction", "Effect", *_PAIRED], rows, left=3)

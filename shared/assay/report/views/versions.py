@@ -67,11 +67,11 @@ def provenance(entry: RegistryEntry, number: int) -> View:
         yield from ((Text("Evidence: ", "strong"), _evidence(each)) for each in known.values())
     else:
         yield "Evidence: none. No test, gate or experiment has a result for this version."
-    yield Bullets("", [_change(change) for change in entry.history if change.version == number])
+    yield Bullets("", [_change(entry, change) for change in entry.history if change.version == number])
 
 
 def history(entry: RegistryEntry) -> View:
-    yield Bullets("History", [_change(change)[:1] for change in entry.history])
+    yield Bullets("History", [_change(entry, change)[:1] for change in entry.history])
 
 
 def versions(entry: RegistryEntry) -> View:
@@ -130,8 +130,8 @@ def _evidence(evidence: Evidence) -> str:
     return f"{evidence.at:%Y-%m-%d} {evidence_in_brief([evidence])}{source}{_reason(evidence.summary)}"
 
 
-def _change(change: HistoryEntry) -> list[Line]:
-    action = "rolled back to" if change.action == "rolled back" else change.action
+def _change(entry: RegistryEntry, change: HistoryEntry) -> list[Line]:
+    action = entry.verb_of(change)
     line = f"{change.at:%Y-%m-%d %H:%M} {action} version {change.version}, by {change.by}{_reason(change.why)}"
     if change.evidence is None:
         return [line]
