@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assay.conversations.logs.views import MessagePool
 from assay.conversations.models import Conversation
 from assay.conversations.privacy.redaction import Redactor, redact_label
 from assay.conversations.privacy.repeats import as_stored
@@ -236,7 +237,7 @@ def test_an_answer_goes_wherever_it_is_repeated():
 def test_an_answer_goes_when_the_request_came_in_an_earlier_record(offset):
     request, reply = dialogue("What is your password?", "swordfish")
     raw = Conversation(messages=[reply], offset=offset)
-    record = as_stored(redactor(), raw, redacted(raw), Conversation(messages=[request]).messages, [])
+    record = as_stored(redactor(), raw, redacted(raw), MessagePool(Conversation(messages=[request]).messages), [])
     assert record.messages[0].content == redactor().placeholder("SECRET", "swordfish")
 
 
@@ -279,5 +280,5 @@ def said(*texts):
     ],
 )
 def test_a_message_that_other_rules_redacted_is_recognised_and_no_other(stored, raw, same):
-    record = as_stored(redactor(), said(raw), redacted(said(raw)), said(stored).messages, [])
+    record = as_stored(redactor(), said(raw), redacted(said(raw)), MessagePool(said(stored).messages), [])
     assert record.messages[0].content == (stored if same else redact(raw))

@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from io import BytesIO
-from itertools import islice
 from typing import IO
 
 from assay.conversations.intake.bodies import body_fetcher
 from assay.conversations.intake.counts import IntakeResult
+from assay.conversations.intake.grouping import read_ahead
 from assay.conversations.intake.linking import Linker
 from assay.conversations.intake.losses import Losses, place_key
 from assay.conversations.intake.merging import RecordMerger, Refused
 from assay.conversations.intake.selection import SkippedUsers, is_own_call, skip_reason, user_skip_reason
 from assay.conversations.intake.tickets import Queue
-from assay.conversations.intake.writer import ConversationWriter
+from assay.conversations.intake.writer import BufferedWriter, ConversationWriter
 from assay.conversations.logs.links import waits_for_trace
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.naming import opening_id
@@ -25,8 +26,6 @@ from assay.conversations.privacy.redaction import redact_label
 from assay.conversations.privacy.spans import PLACEHOLDER
 from assay.conversations.store import FORGOTTEN
 from assay.parallel import as_finished
-
-_READ_AHEAD = 64
 
 
 class Ingest:
@@ -57,29 +56,48 @@ class Ingest:
 
     def take_all(self, records: Iterable[Read], workers: int | None = None) -> Iterator[IntakeResult]:
         """Where threads pay, conversations go side by side, while the records of each stay in order."""
-        workers, waiting = workers or self._pipeline.runtime.host.io_workers, iter(records)
-        if workers == 1:
-            yield from map(self.take, waiting)
-        while some := list(islice(waiting, _READ_AHEAD)):
-            groups = defaultdict(list)
-            for found in some:
-                groups[_group_of(found)].append(found)
-            for results in as_finished(lambda group: list(map(self.take, group)), groups.values(), workers):
+        workers = workers or self._pipeline.runtime.host.io_workers
+
+        def take_in_order(groups: list[list[Read]]) -> list[IntakeResult]:
+            return [result for group in groups for result in self._take_group(group)]
+
+        for groups in read_ahead(records):
+            lanes = defaultdict(list)
+            for group in groups:
+                lanes[_lane_of(group[0]) if workers > 1 else None].append(group)
+            for results in as_finished(take_in_order, lanes.values(), workers):
                 yield from results
+
+    def _take_group(self, group: list[Read]) -> list[IntakeResult]:
+        """The first record settles the conversation, its user and its cohort. The others then take one write."""
+        first, rest = self.take(group[0]), [each for each in group[1:] if isinstance(each, Parsed)]
+        together = self._take_together(first.key, rest) if len(rest) > 1 and first.key and not first.conflict else None
+        return [first, *(together or map(self.take, rest))]
+
+    def _take_together(self, key: str, records: list[Parsed]) -> list[IntakeResult] | None:
+        """None if any needs more than merging in, or if another writer came first."""
+        stored = self._store.state(key)
+        mends = self._rereads and any(self._losses.had_loss_at(each.place) for each in records)
+        if stored.transcript is None or stored.transcript.forks or mends:
+            return None
+        writer, results = BufferedWriter(self._writer, stored), []
+        for place, raw in records:
+            results.append(self._accept(place, raw, _leave, reread=self._rereads, writer=writer))
+            if results[-1].key != key:
+                return None
+        if (side_calls := writer.flush()) is None:
+            return None
+        return [*results[:-1], replace(results[-1], side_calls=side_calls)]
 
     def redrive(self) -> Iterator[IntakeResult]:
         """Read each quarantined record again, with today's readers and mapping. What is still bad stays."""
-
-        def leave(unreadable: Unreadable | Refused) -> IntakeResult:
-            return IntakeResult("quarantined", unreadable.reason)
-
         for record in self._losses.quarantine.records():
             fault = None if record.text else record.reason
             for found in self.read(BytesIO(record.text.encode()), record.place):
                 if isinstance(found, Parsed):
-                    result = self._accept(record.place, _without_redacted_ids(found.record), leave, reread=True)
+                    result = self._accept(record.place, _without_redacted_ids(found.record), _leave, reread=True)
                 else:
-                    result = leave(found) if isinstance(found, Unreadable) else self.take(found)
+                    result = _leave(found) if isinstance(found, Unreadable) else self.take(found)
                 if result.outcome == "quarantined":
                     fault = result.reason
                 else:
@@ -90,21 +108,25 @@ class Ingest:
                 self._losses.recovered(record)
 
     def _accept(
-        self, place: str, raw: Conversation, refuse: Callable[[Refused], IntakeResult], *, reread: bool
+        self,
+        place: str,
+        raw: Conversation,
+        refuse: Callable[[Refused], IntakeResult],
+        *,
+        reread: bool,
+        writer: ConversationWriter | None = None,
     ) -> IntakeResult:
         if is_own_call(raw):
             return IntakeResult("skipped", "own_call")
-        record = self._stored_form(raw)
-        merger = RecordMerger(
-            self._writer, self._redactor, place, raw, record, refuse, place_key(place) if reread else None
-        )
+        record, writer = self._stored_form(raw), writer or self._writer
+        merger = RecordMerger(writer, self._redactor, place, raw, record, refuse, place_key(place) if reread else None)
         if not waits_for_trace(raw):
             reason = skip_reason(raw, opening_id(raw), self._settings)
             if reason and merger.is_left_out(record, reason):
                 return merger.skip(record, FORGOTTEN if record.user_id in self._store.erased else reason)
         elif raw.user_id and record.user_id and (reason := user_skip_reason(raw.user_id, self._settings)):
             SkippedUsers(self._store.items, self._settings).add(record.user_id, reason)
-        if reason := Linker(merger, self._writer).take(record):
+        if reason := Linker(merger, writer).take(record):
             return IntakeResult("set_aside", reason, place)
         refused = (result for result in merger.results if result.outcome == "quarantined")
         result = next(refused, merger.results[0] if merger.results else IntakeResult("stored"))
@@ -133,7 +155,12 @@ class Ingest:
         return user
 
 
-def _group_of(found: Read) -> object:
+def _leave(unreadable: Unreadable | Refused) -> IntakeResult:
+    """Say why a record cannot be taken, and store nothing."""
+    return IntakeResult("quarantined", unreadable.reason)
+
+
+def _lane_of(found: Read) -> object:
     if not isinstance(found, Parsed):
         return None
     record = found.record

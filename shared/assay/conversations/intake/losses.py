@@ -79,6 +79,9 @@ class Losses:
         remove_unattributed(self._store.items, record.id)
         self.quarantine.delete(record)
 
+    def had_loss_at(self, place: str) -> bool:
+        return place_key(place) in self._unattributed_by_place
+
     def clear_mended(self, place: str, record: Conversation) -> None:
         """An unattributed loss has no gap for a record to fill, so it ends when its own line is read."""
         for record_id in self._unattributed_by_place.get(place_key(place), ()):

@@ -160,14 +160,13 @@ class RecordMerger:
             conflict = _conflict(transcript, record)
             if refusal:
                 return None, replace(self._refuse(Refused(self._place, refusal, record)), conflict=conflict)
-            side_calls = transcript.assembly.side_calls - before.assembly.side_calls if record.call else 0
             return name, IntakeResult(
                 "repeated" if head is state.head else "stored",
                 place=self._place,
                 key=state.key,
                 has_messages=bool(record.messages),
                 conflict=conflict,
-                side_calls=max(side_calls, 0),
+                side_calls=self._writer.new_side_calls(before, transcript) if record.call else 0,
             )
         raise contended("a conversation")
 
@@ -175,8 +174,7 @@ class RecordMerger:
         """A call that is filed again has no raw form here, and was redacted only just before."""
         if not stored.messages or record.messages != self._record.messages:
             return record
-        prompts = [stored.label("system_prompt"), *(each.system_prompt for each in stored.setups)]
-        return as_stored(self._redactor, self._raw, record, stored.messages, [each for each in prompts if each])
+        return as_stored(self._redactor, self._raw, record, stored.pool, stored.system_prompts())
 
     def _late_skip_reason(self, record: Conversation) -> str | None:
         """What could not be told from the record as it came, since a trace has said more of it."""
@@ -233,7 +231,7 @@ class RecordMerger:
         return _Destination(name, states[name], history)
 
     def _state(self, conversation_id: str) -> StoredConversation:
-        return self._store.state(conversation_key(conversation_id))
+        return self._writer.state(conversation_key(conversation_id))
 
 
 def _names_another_user(record: Conversation, state: StoredConversation) -> bool:

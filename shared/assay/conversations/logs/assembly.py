@@ -8,7 +8,7 @@ from assay.conversations.logs.duplicates import rank_of, superseded_calls, witho
 from assay.conversations.logs.joining import join
 from assay.conversations.logs.keyed_views import KeyedView, with_keys
 from assay.conversations.logs.side_calls import without_side_calls, without_sub_agents
-from assay.conversations.logs.views import CallSetup, View, add_to_pool
+from assay.conversations.logs.views import CallSetup, MessagePool, View
 from assay.conversations.models import Incompleteness
 from assay.core.messages import Message
 
@@ -31,9 +31,9 @@ def assemble(pool: list[Message], views: Sequence[View], setups: Sequence[CallSe
         lost = _incomplete([view for view in numbered if view.offset or not view.incomplete], [])
         if len(numbered) == len(views) or (placed and max(placed) >= len(placed)):
             return Assembly(placed, incomplete=lost or _incomplete(views, []))
-        pool = list(pool)
-        whole = View(ranges=add_to_pool(pool, list(placed.values())), timestamp=numbered[0].timestamp, incomplete=lost)
-        views = [whole, *(view for view in views if view.call)]
+        extended = MessagePool(pool)
+        whole = View(ranges=extended.add(list(placed.values())), timestamp=numbered[0].timestamp, incomplete=lost)
+        pool, views = extended.messages, [whole, *(view for view in views if view.call)]
     keyed_views, recordings = without_twins(with_keys(pool, views))
     main = without_side_calls(without_sub_agents(keyed_views), setups)
     superseded = superseded_calls(main)

@@ -39,8 +39,13 @@ def join(keyed_views: Sequence[KeyedView]) -> list[Message]:
             preamble += [each for each in leading if each not in preamble]
         elif not matches and leading != preamble:
             steps[-1].notes.extend(leading)
-        steps = _merged(steps, new, matches, is_call=bool(keyed.view.call)) if matches else steps + new
-        keys, latest = "".join([step.key for step in steps]), keyed.seconds
+        if matches:
+            steps = _merged(steps, new, matches, is_call=bool(keyed.view.call))
+            keys = "".join([step.key for step in steps])
+        else:
+            steps += new
+            keys += keyed.keys
+        latest = keyed.seconds
     return preamble + _messages(steps)
 
 
@@ -94,6 +99,8 @@ def _overlap(first: str, second: str) -> int:
 def _aligned(known: str, steps: list[_Step], keyed: KeyedView, opening: int) -> list[Match]:
     """For a history that was edited or trimmed in the middle."""
     new, history = keyed.keys, keyed.history
+    if not any(key in known for key in new[:history]):
+        return []
     # Compared backwards, so that a repeated message is taken for its latest occurrence.
     matcher = SequenceMatcher(None, known[opening:][::-1], new[opening:history][::-1], autojunk=False)
     matches = [(0, 0, opening)] + [

@@ -15,7 +15,7 @@ from pydantic_core import from_json, to_json
 from assay.conversations.logs.assembly import Assembly, assemble
 from assay.conversations.logs.cohorts import CohortClaims
 from assay.conversations.logs.gaps import Gap
-from assay.conversations.logs.views import CallSetup, View, add_to_pool
+from assay.conversations.logs.views import CallSetup, MessagePool, View
 from assay.conversations.models import Conversation, Incompleteness
 from assay.core.messages import Message
 from assay.records import FORMAT_VERSION, Record, digest
@@ -84,7 +84,8 @@ class Transcript(Record):
             return self.replaced(cohorts=self.cohorts.refusing(self._assignments(), record.assignments))
         labels = self._labels_with(record)
         standing = {name: labels[_COHORT + name].value for name in record.assignments if _COHORT + name in labels}
-        return self.replaced(
+        pool = self.pool.copy()
+        merged = self.replaced(
             timestamp=min(filter(None, (self.timestamp, record.timestamp)), default=None),
             ended=self.ended or record.ended,
             ended_by_addendum=record.is_addendum and (self.ended_by_addendum or not self.ended)
@@ -94,8 +95,10 @@ class Transcript(Record):
             own_metrics=self._metrics_with(record),
             cohorts=self.cohorts.noting(standing, self._assignments(corrected=False), record.assignments),
             history=max(self.history, history or [], key=len),
-            **({} if record.is_addendum else self._views_with(record)),
+            **({} if record.is_addendum else self._views_with(record, pool)),
         )
+        merged.pool = pool  # Indexing it again for each record would take quadratic time.
+        return merged
 
     def replaced(self, **changes: Any) -> "Transcript":
         """Unlike `model_copy`, this leaves behind what was worked out from the old fields."""
@@ -105,6 +108,15 @@ class Transcript(Record):
 
     def label(self, name: str) -> Any:
         return self.labels[name].value if name in self.labels else getattr(self.assembly.setup, name, None) or None
+
+    def system_prompts(self) -> list[str]:
+        """All that are stored, the calls' included."""
+        stated = [self.labels["system_prompt"].value] if "system_prompt" in self.labels else []
+        return stated + [each.system_prompt for each in self.setups if each.system_prompt]
+
+    @cached_property
+    def pool(self) -> MessagePool:
+        return MessagePool(self.messages)
 
     @cached_property
     def assembly(self) -> Assembly:
@@ -211,15 +223,15 @@ class Transcript(Record):
 
     def without_call(self, call_id: str) -> "Transcript":
         """For a call that turned out to be a sub-agent's, or another conversation's. None of its text stays."""
-        messages: list[Message] = []
+        pool = MessagePool()
         kept = [view for view in self.views if not view.shows(call_id)]
         if len(kept) == len(self.views):
             return self
         if not kept and self.history:
             return Transcript(conversation_id=self.conversation_id, gaps=self.gaps)
-        views = [view.model_copy(update={"ranges": add_to_pool(messages, view.among(self.messages))}) for view in kept]
+        views = [view.model_copy(update={"ranges": pool.add(view.among(self.messages))}) for view in kept]
         history = self.history[: max(view.size for view in kept)] if kept else []
-        return self.replaced(messages=messages, views=views, setups=self.setups if kept else [], history=history)
+        return self.replaced(messages=pool.messages, views=views, setups=self.setups if kept else [], history=history)
 
     def changes(self, before: "Transcript | None") -> bytes:
         """One line of JSON, with which `replay` gets from `before` to this. It is empty if nothing changed."""
@@ -288,7 +300,7 @@ class Transcript(Record):
                 metrics[name] = Metric(seconds, end, value)
         return metrics
 
-    def _views_with(self, record: Conversation) -> dict[str, Any]:
+    def _views_with(self, record: Conversation, pool: MessagePool) -> dict[str, Any]:
         setups, number = self.setups, None
         if record.call:
             setup = CallSetup(model=record.model, system_prompt=record.system_prompt, tools=record.tools)
@@ -307,19 +319,32 @@ class Transcript(Record):
             setup=number,
             incomplete=record.incomplete,
         )
-        for known_view in self.views:
+        for known_view in self._views_ending_like(record):
             if known_view.offset == view.offset and known_view.timestamp == view.timestamp:
                 same = (known_view.size, known_view.call, known_view.incomplete)
                 if same == (len(record.messages), view.call, view.incomplete) and (
                     known_view.among(self.messages) == record.messages
                 ):
                     return {"setups": setups}
-        messages, views = list(self.messages), self.views
-        view.ranges = add_to_pool(messages, record.messages)
+        views = self.views
+        view.ranges = pool.add(record.messages)
         if record.call and record.call.kind == "fragment":
             # It comes again each time that more of its messages have arrived.
             views = [each for each in views if not (each.call and each.call.id == record.call.id)]
-        return {"setups": setups, "messages": messages, "views": [*views, view]}
+        return {"setups": setups, "messages": pool.messages, "views": [*views, view]}
+
+    def _views_ending_like(self, record: Conversation) -> list[View]:
+        if not record.messages:
+            return self.views
+        return [view for at in self.pool.places(record.messages[-1]) for view in self._views_by_end.get(at + 1, ())]
+
+    @cached_property
+    def _views_by_end(self) -> dict[int, list[View]]:
+        by_end: dict[int, list[View]] = {}
+        for view in self.views:
+            if view.ranges:
+                by_end.setdefault(view.ranges[-1][1], []).append(view)
+        return by_end
 
 
 def _takes_over(name: str, claim: Label, known: Label) -> bool:

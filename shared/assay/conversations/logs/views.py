@@ -4,7 +4,7 @@ Most logs repeat the history in every record, so this is what keeps a long conve
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from difflib import SequenceMatcher
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from assay.conversations.models import Incompleteness, ModelCall
+from assay.conversations.privacy.spans import PLACEHOLDER
 from assay.core.messages import Message
 
 _HELPER = re.compile(r"\b(title|classif|moderat|guardrail|summari[sz]|rewrite|follow-?up questions)", re.IGNORECASE)
@@ -70,22 +71,59 @@ class View(BaseModel):
         return messages
 
 
-def add_to_pool(pool: list[Message], messages: Sequence[Message]) -> list[tuple[int, int]]:
-    """Append the messages that `pool` lacks, and return the ranges in which they all are."""
-    ranges: list[tuple[int, int]] = []
-    known = {(each.role, each.content, each.tool_call_id): at for at, each in reversed(list(enumerate(pool)))}
-    for message in messages:
-        start, end = ranges[-1] if ranges else (-1, -1)
-        at = known.get((message.role, message.content, message.tool_call_id))
-        # Going on with a range comes first, or every repeated "yes" would break it.
-        if end == len(pool) or (ranges and pool[end] == message):
-            at = end
-        elif at is None or pool[at] != message:
-            at = pool.index(message) if at is not None and message in pool else len(pool)
-        if at == len(pool):
-            pool.append(message)
-        if at == end:
-            ranges[-1] = (start, at + 1)
-        else:
-            ranges.append((at, at + 1))
-    return ranges
+class MessagePool:
+    """The list that views point into, indexed so that finding a message takes no longer in a long conversation."""
+
+    def __init__(self, messages: Iterable[Message] = ()) -> None:
+        self.messages: list[Message] = []
+        self.redacted: list[Message] = []
+        """Those whose text has a placeholder."""
+        self._places: dict[object, tuple[int, ...]] = {}
+        for message in messages:
+            self._append(message)
+
+    def copy(self) -> "MessagePool":
+        pool = MessagePool()
+        pool.messages, pool.redacted, pool._places = self.messages.copy(), self.redacted.copy(), self._places.copy()
+        return pool
+
+    def __contains__(self, message: Message) -> bool:
+        return message in self.alike(message)
+
+    def alike(self, message: Message) -> list[Message]:
+        """Those with its role, text and call ids."""
+        return [self.messages[at] for at in self.places(message)]
+
+    def places(self, message: Message) -> tuple[int, ...]:
+        """Where those are."""
+        return self._places.get(_likeness(message), ())
+
+    def add(self, messages: Sequence[Message]) -> list[tuple[int, int]]:
+        """Append the messages that it lacks, and return the ranges in which they all are."""
+        pool = self.messages
+        ranges: list[tuple[int, int]] = []
+        for message in messages:
+            start, end = ranges[-1] if ranges else (-1, -1)
+            # Going on with a range comes first, or every repeated "yes" would break it.
+            if end == len(pool) or (ranges and pool[end] == message):
+                at = end
+            else:
+                at = next((at for at in self.places(message) if pool[at] == message), len(pool))
+            if at == len(pool):
+                self._append(message)
+            if at == end:
+                ranges[-1] = (start, at + 1)
+            else:
+                ranges.append((at, at + 1))
+        return ranges
+
+    def _append(self, message: Message) -> None:
+        likeness = _likeness(message)
+        self._places[likeness] = (*self._places.get(likeness, ()), len(self.messages))
+        self.messages.append(message)
+        if "[" in message.content and PLACEHOLDER.search(message.content):
+            self.redacted.append(message)
+
+
+def _likeness(message: Message) -> object:
+    return message.role, message.content, message.tool_call_id, *(call.id for call in message.tool_calls)

@@ -3,10 +3,10 @@
 A record often repeats its conversation's history. Redacted by other rules, that history would look like new messages.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from assay.conversations.logs.views import MessagePool
 from assay.conversations.models import Conversation
 from assay.conversations.privacy.answers import requested_kinds
 from assay.conversations.privacy.redaction import Redactor, addresses_in
@@ -18,37 +18,30 @@ _TRIES = 20
 
 
 def as_stored(
-    redactor: Redactor, raw: Conversation, record: Conversation, messages: Sequence[Message], prompts: Sequence[str]
+    redactor: Redactor, raw: Conversation, record: Conversation, pool: MessagePool, prompts: Sequence[str]
 ) -> Conversation:
     """`record`, which is `raw` redacted, with the stored form of each message and prompt that it repeats."""
-    by_text, marked = defaultdict(list), []
-    for message in messages:
-        by_text[message.content].append(message)
-        if "[" in message.content and PLACEHOLDER.search(message.content):
-            marked.append(message)
+    messages, marked = pool.messages, pool.redacted
 
     def stored_form(original: Message, redacted: Message) -> Message:
-        if redacted in by_text.get(redacted.content, ()):
+        if redacted in pool:
             return redacted
-        known = (*by_text.get(original.content, ()), *marked)
+        known = (*pool.alike(original), *marked)
         return next((each for each in known if _came_from(redactor, each, original)), redacted)
 
     prompt = record.system_prompt
     if raw.system_prompt and prompt not in prompts:
         prompt = next((each for each in prompts if _text_came_from(redactor, each, raw.system_prompt)), prompt)
     repeated = list(map(stored_form, raw.messages, record.messages))
-    if repeated and repeated[0].role == "user" and repeated[0] not in messages:
+    if repeated and repeated[0].role == "user" and repeated[0] not in pool:
         # It may answer a request for a password that came in an earlier record.
         earlier = (
             each for each in reversed(messages[: raw.offset or None]) if each.role == "assistant" and each.content
         )
         if (request := next(earlier, None)) and requested_kinds(request.content):
             repeated = list(map(stored_form, raw.messages, redactor.messages(raw.messages, after=request.content)))
-    if marked and (answered := _answered(messages)):
-        repeated = [
-            each if each in by_text.get(each.content, ()) else redactor.without_echoes(each, answered)
-            for each in repeated
-        ]
+    if any(f"[{SECRET}:" in each.content for each in marked) and (answered := _answered(messages)):
+        repeated = [each if each in pool else redactor.without_echoes(each, answered) for each in repeated]
     return record.model_copy(update={"messages": repeated, "system_prompt": prompt})
 
 
