@@ -1,6 +1,7 @@
 """Create, start, ramp, pause, decide and close. Each step is audited, and publishes what applications should serve."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from assay.conversations.judging.current import standard_version
@@ -13,7 +14,7 @@ from assay.errors import InputError
 from assay.experiments.design.goals import goals_of
 from assay.experiments.design.models import Design, RegistryVersion
 from assay.experiments.design.planning import plan
-from assay.experiments.design.variants import read_definition
+from assay.experiments.design.variants import Definition, define, read_definition
 from assay.experiments.report.build import build_report
 from assay.experiments.report.decisions import Action
 from assay.experiments.results import PRIMARY
@@ -31,29 +32,41 @@ MAX_REASON = 1000
 
 def create(runtime: Runtime, path: Path, *, by: str) -> Experiment:
     """Store a draft, or replace one."""
-
-    def version(wanted: RegistryVersion) -> Version:
-        found = Registry(runtime).version(wanted.id, wanted.version)
-        if found.workflow:
-            raise InputError(f"{found.id} is a workflow, not a recipe")
-        return found
-
-    store, definition = ExperimentStore(runtime), read_definition(path, version)
-    design, dimensions = definition.design, _dimensions(runtime, definition.design)
+    definition = read_definition(path, partial(_recipe, runtime))
     try:
-        goals = goals_of(design, dimensions)
-        SavedQuestions(runtime.items).current_metrics(goals)
-        planned = plan(design, list(goals.values()))
+        return _store_draft(runtime, definition, by, may_replace=True)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    name = design.id
+
+
+def create_from_versions(runtime: Runtime, design: Design, *, by: str) -> Experiment:
+    """Store a new draft whose control is in the registry, so that it needs no file."""
+    assert design.control.registry
+    return _store_draft(runtime, define(design, Path(), partial(_recipe, runtime)), by, may_replace=False)
+
+
+def _recipe(runtime: Runtime, wanted: RegistryVersion) -> Version:
+    found = Registry(runtime).version(wanted.id, wanted.version)
+    if found.workflow:
+        raise InputError(f"{found.id} is a workflow, not a recipe")
+    return found
+
+
+def _store_draft(runtime: Runtime, definition: Definition, by: str, *, may_replace: bool) -> Experiment:
+    store, design, name = ExperimentStore(runtime), definition.design, definition.design.id
+    dimensions = _dimensions(runtime, design)
+    goals = goals_of(design, dimensions)
+    SavedQuestions(runtime.items).current_metrics(goals)
+    planned = plan(design, list(goals.values()))
 
     def replace(current: Experiment | None) -> Experiment | None:
+        if current and not may_replace:
+            raise InputError(f"there is already an experiment named {name}; choose another name")
         if current and current.state != "draft":
             if store.definition(current).has_same_file(definition):
                 return None
             raise InputError(
-                f"{path}: {name} has started, so its cohorts, weights, metrics and judge are frozen; "
+                f"{name} has started, so its cohorts, weights, metrics and judge are frozen; "
                 "give the changed experiment a new id. `assay experiment ramp` raises the coverage"
             )
         store_versions(runtime, definition, by)

@@ -18,6 +18,15 @@ def item_page(item_id: str) -> str:
     return f"items/{slug(item_id)}.html"
 
 
+def prompt_page(prompt_id: str) -> str:
+    return f"prompts/{slug(prompt_id)}.html"
+
+
+def job_page(run_id: str) -> str:
+    """Only the app has it."""
+    return with_query("job.html", {"id": run_id})
+
+
 def experiment_page(name: str) -> str:
     return f"experiments/{slug(name)}.html"
 

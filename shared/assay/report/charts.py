@@ -86,9 +86,13 @@ def _inline(element: ElementTree.Element) -> None:
 
 @lru_cache(maxsize=256)
 def trend(
-    lines: tuple[tuple[tuple[date, float], ...], ...], periods: tuple[date, ...], spelling: str, description: str
+    lines: tuple[tuple[tuple[date, float], ...], ...],
+    periods: tuple[date, ...],
+    spelling: str,
+    description: str,
+    events: tuple[tuple[date, str], ...] = (),
 ) -> Markup:
-    """Rates over time, from zero. A period with nothing judged is a gap in its line."""
+    """Rates over time, from zero. A period with nothing judged is a gap in its line, and an event is a dashed rule."""
     from matplotlib.ticker import MaxNLocator
 
     chart = Chart.blank(400, 170, left=46, right=24, bottom=24)
@@ -107,6 +111,10 @@ def trend(
     middle = min(periods, key=lambda period: abs(period.toordinal() - centre))
     marks = [periods[0], *([middle] if abs(middle.toordinal() - centre) < room else []), periods[-1]]
     axes.set_xticks([mark.toordinal() for mark in marks], [mark.strftime(spelling).lstrip("0") for mark in marks])
+    for day, text in events:
+        axes.axvline(day.toordinal(), color=_COLOURS["muted"], linewidth=1, linestyle=(0, (3, 3)))
+        above: Any = {"xycoords": ("data", "axes fraction"), "xytext": (0, 3), "textcoords": "offset points"}
+        axes.annotate(text, (day.toordinal(), 1), ha="center", color=_COLOURS["muted"], fontsize=11, **above)
     axes.tick_params(axis="x", pad=12)
     axes.grid(axis="y")
     return chart.svg(description)

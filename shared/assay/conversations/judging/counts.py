@@ -84,13 +84,19 @@ def totals(snapshot: Snapshot, chosen: VerdictFilter, dimensions: Sequence[str])
 
 
 def daily(
-    snapshot: Snapshot, chosen: VerdictFilter, dimensions: Sequence[str], experiment: str | None = None
+    snapshot: Snapshot,
+    chosen: VerdictFilter,
+    dimensions: Sequence[str],
+    experiment: str | None = None,
+    *,
+    by_version: bool = False,
 ) -> dict[tuple[date, str | None], Rates]:
-    """By day and, given an experiment, by its cohorts. Conversations that are in none of them are then left out."""
-    groups = {"day": "day", "cohort": variant(experiment)} if experiment else {"day": "day"}
+    """By day, and by an experiment's cohorts or by prompt version. Conversations that have none are then left out."""
+    cohort = variant(experiment) if experiment else "prompt_version" if by_version else None
+    groups = {"day": "day", "cohort": cohort} if cohort else {"day": "day"}
     grouped = defaultdict(list)
     for row in _counted(snapshot, chosen, dimensions, groups):
-        if not experiment or row["cohort"] is not None:
+        if not cohort or row["cohort"] is not None:
             grouped[row["day"], row.get("cohort")].append(row)
     not_checked = _not_checked(snapshot, chosen, dimensions)
     return {group: _rates(grouped[group], dimensions, not_checked) for group in sorted(grouped)}

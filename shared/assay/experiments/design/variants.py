@@ -63,13 +63,16 @@ def read_definition(path: Path, versions: Versions) -> Definition:
         raise InputError(f"{path}: should hold one experiment, and holds {len(documents)}")
     design = validate(Design, documents[0], str(path))
     try:
-        definition = Definition(design=design, variants=_variants(design, path.parent, versions))
+        return define(design, path.parent, versions)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def define(design: Design, folder: Path, versions: Versions) -> Definition:
+    """A `prompt_file` is sought in `folder`."""
+    definition = Definition(design=design, variants=_variants(design, folder, versions))
     if len(definition.model_dump_json()) > MAX_VARIANT_BYTES:
-        raise InputError(
-            f"{path}: the cohorts' prompts come to over {MAX_VARIANT_BYTES // 10**6} MB; use fewer cohorts"
-        )
+        raise InputError(f"the cohorts' prompts come to over {MAX_VARIANT_BYTES // 10**6} MB; use fewer cohorts")
     return definition
 
 

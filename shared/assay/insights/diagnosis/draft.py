@@ -30,11 +30,7 @@ def draft(
     traced = [each for each in complaints if each.candidate]
     if not traced:
         return None, None
-    mean = activity.conversations / activity.users
-    spread = sqrt(max(activity.squared_conversations / activity.users - mean**2, 0)) / mean
     flagged = {"dissatisfied": activity.dissatisfied, "quality_issue": activity.quality_issue}
-    # A rate of 0 or 1 would leave nothing to plan with.
-    rates = {name: min(max(count / activity.conversations, 0.001), 0.999) for name, count in flagged.items()}
     primary, ref = _primary(traced, flagged), subject.ref
     fields: dict[str, Any] = {
         "id": f"diagnosis-{now():%Y-%m-%d}",
@@ -42,11 +38,7 @@ def draft(
         "guardrails": [name for name in flagged if name not in primary],
         "effect_of_interest": "30%",
         "tolerable_harm": "5 points",
-        "traffic": {
-            **{name: round(rate, 4) for name, rate in rates.items()},
-            "conversations_per_user": round(mean, 1),
-            "activity_spread": min(round(spread, 1), 100),
-        },
+        "traffic": traffic_of(activity),
         "candidates": [
             each.candidate.model_dump(exclude_none=True, exclude={"settings"}) for each in traced if each.candidate
         ],
@@ -56,6 +48,23 @@ def draft(
     }
     size = _size(fields, arrivals)
     return _HEAD + (f"# {describe(size)}\n" if size else "") + to_yaml(fields), size
+
+
+def traffic_of(activity: JudgedActivity) -> dict[str, float]:
+    """What an experiment's plan should assume, going by these conversations."""
+    mean = activity.conversations / activity.users
+    spread = sqrt(max(activity.squared_conversations / activity.users - mean**2, 0)) / mean
+    return {
+        "dissatisfied": planning_rate(activity.dissatisfied, activity.conversations),
+        "quality_issue": planning_rate(activity.quality_issue, activity.conversations),
+        "conversations_per_user": round(mean, 1),
+        "activity_spread": min(round(spread, 1), 100),
+    }
+
+
+def planning_rate(count: int, of: int) -> float:
+    """A rate of 0 or 1 would leave nothing to plan with."""
+    return round(min(max(count / of, 0.001), 0.999), 4)
 
 
 def describe(size: DraftSize) -> str:

@@ -77,14 +77,14 @@ class Gathered:
 def gather(runtime: Runtime, selection: Selection) -> Gathered:
     snapshot, judge = Snapshot(runtime), selection.judge(runtime)
     chosen = selection.filter(judge)
-    seen = Gathered(judge, _activity(snapshot, chosen), _arrivals(snapshot, chosen), snapshot.as_of)
+    seen = Gathered(judge, judged_activity(snapshot, chosen), _arrivals(snapshot, chosen), snapshot.as_of)
     sampling = seen.activity.flagged > MOST_FLAGGED
     flagged = _flagged(snapshot, chosen, _MOST_OF_ONE_USER if sampling else MOST_FLAGGED)
     if sampling:
         # The sample ends before a user, so that nobody is in it by half, and it has the users without findings too.
         end = flagged[-1][0] if len(flagged) > MOST_FLAGGED else None
         flagged = [each for each in flagged if each[0] != end]
-        seen.sampled_from, seen.activity = seen.activity, _activity(snapshot, chosen, before=end)
+        seen.sampled_from, seen.activity = seen.activity, judged_activity(snapshot, chosen, before=end)
     store = VerdictStore(runtime.items)
     for verdict in in_order(lambda each: store.get(judge.version, each[1]), flagged, runtime.host.io_workers):
         if verdict and verdict.findings:
@@ -96,7 +96,7 @@ def gather(runtime: Runtime, selection: Selection) -> Gathered:
     return seen
 
 
-def _activity(snapshot: Snapshot, chosen: VerdictFilter, before: str | None = None) -> JudgedActivity:
+def judged_activity(snapshot: Snapshot, chosen: VerdictFilter, before: str | None = None) -> JudgedActivity:
     where, values = chosen.where()
     if before:
         where, values = f"{where} AND {_OWNER} < $before", values | {"before": before}

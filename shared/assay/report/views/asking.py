@@ -11,18 +11,21 @@ from assay.report.view import Bullets, Line, Table, Text, View, first
 _MATCHES, _GROUPS = 10, 20
 
 
-def answers(result: Asked) -> View:
+def answers(result: Asked, *, with_matches: bool = True) -> View:
+    """A page lists the matches itself, each under its person's goal."""
     selected = f"{plural(result.conversations, 'conversation')}{result.selection.describe()}"
     if result.sampled < result.conversations:
         rest = result.rest
         price = f"take about {plural(rest.calls, 'model call')}, {dollars(rest.cost_usd)}"
-        yield f"Read a random {result.sampled:,} of {selected}. The others (--all) would {price}."
+        yield f"Read a random {result.sampled:,} of {selected}. The others{' (--all)' * with_matches} would {price}."
     else:
         yield f"Read all of {selected}."
     if result.as_of:
         yield f"Conversations as of {result.as_of:%Y-%m-%d %H:%M} UTC."
     for each in result.questions:
         yield from _question(each)
+        if with_matches:
+            yield _matches(each)
 
 
 def _question(result: QuestionResult) -> View:
@@ -43,11 +46,14 @@ def _question(result: QuestionResult) -> View:
             heading = kind.replace("_", " ").capitalize()
             heading += f" (the largest {_GROUPS})" if len(groups) > _GROUPS else ""
             yield Table(heading, [heading, "Yes", "Rate", "95% interval", "Unclear"], rows)
+
+
+def _matches(result: QuestionResult) -> Bullets:
     matches: list[Sequence[Line]] = [
         [(f"{each.conversation_id}, message {each.message}: ", Text(one_line(each.quote), "quote"))]
         for each in result.matches
     ]
-    yield Bullets("Matches", first(matches, _MATCHES, "--json"))
+    return Bullets("Matches", first(matches, _MATCHES, "--json"))
 
 
 def _figures(tally: Tally) -> list[str]:

@@ -12,15 +12,17 @@ from assay.report.view import Block, Bullets, Notice, Text, Verbatim, first
 _MOST_CASES = 10
 
 
-def improvement(result: Improvement) -> Iterator[Block]:
+def improvement(result: Improvement, *, on_page: bool = False) -> Iterator[Block]:
+    """A page marks the changed words itself, lists every case, and has a button for the next step."""
     yield Text(result.summary, "strong")
     tried = f"{plural(len(result.attempts), 'edit')} on {plural(result.searched, 'case')}"
     yield f"{result.id} on {result.model}. The search tried {tried}."
     if result.held_out:
         if result.held_out.look > 1:
             yield f"This is measurement {result.held_out.look} of this prompt or these cases, so its interval is wider."
-        lines = unified_diff(result.before.text.splitlines(), result.after.text.splitlines(), n=1, lineterm="")
-        yield Verbatim("\n".join(list(lines)[2:]))
+        if not on_page:
+            lines = unified_diff(result.before.text.splitlines(), result.after.text.splitlines(), n=1, lineterm="")
+            yield Verbatim("\n".join(list(lines)[2:]))
         kept = (each.edit for each in result.kept)
         yield Bullets(
             "Edits", [[_worded(each.change), f"Should fix: {each.fixes}", f"Might break: {each.risk}"] for each in kept]
@@ -29,8 +31,8 @@ def improvement(result: Improvement) -> Iterator[Block]:
     yield Bullets("Not kept", [[f"{_worded(each.edit.change)}: {each.reason}"] for each in others])
     for change in ("broken", "fixed"):
         cases = [[f"case {each.case + 1}: {each.name}"] for each in result.changed_cases if each.change == change]
-        yield Bullets(f"Sealed cases {change} ({len(cases):,})", first(cases, _MOST_CASES, "--json"))
-    if result.version:
+        yield Bullets(f"Sealed cases {change} ({len(cases):,})", cases if on_page else first(cases, _MOST_CASES, "--json"))
+    if result.version and not on_page:
         yield (
             f"It is stored as {result.id}@{result.version}. To try it on users, give an experiment a candidate with "
             f"`registry: {{id: {result.id}, version: {result.version}}}`."

@@ -1,0 +1,170 @@
+"""A prompt's page: who gets which version, how each does, what people complain of, the drafts and the next step."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from assay.conversations.judging.counts import VerdictFilter
+from assay.conversations.judging.models import JudgeVersion
+from assay.conversations.judging.scopes import Scope, scopes
+from assay.core.prompts import PromptRef
+from assay.experiments.store import Experiment, ExperimentStore
+from assay.factory.versions import Versions
+from assay.insights.diagnosis.results import DIAGNOSES, Diagnosis
+from assay.insights.selection import Selection
+from assay.insights.topics.counts import TopicsReport, count_topics
+from assay.records import digest
+from assay.registry.models import Evidence, RegistryEntry
+from assay.registry.store import Registry
+from assay.report import charts, trends
+from assay.report.addresses import experiment_page, item_page, job_page, run_page
+from assay.report.diffs import Difference, differences
+from assay.report.next_step import next_step
+from assay.report.site import Page, Site
+from assay.report.views import versions as view
+
+MOST_DRAFTS = 5
+_SIGNALS = ("quality_issue", "dissatisfied")
+
+
+@dataclass(frozen=True)
+class Audience:
+    version: int
+    share: float
+
+
+@dataclass(frozen=True)
+class PromptRow:
+    entry: RegistryEntry
+    experiment: Experiment | None
+    """The one that divides its users now."""
+    audiences: list[Audience]
+    """Who gets which version, the live one first."""
+    drafts: list[int]
+    """The versions that were never live, the newest first."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    number: int
+    against: int | None
+    changes: list[Difference]
+    evidence: list[tuple[Evidence, str | None]]
+    """Each with the page of its whole result."""
+    experiments: list[Experiment]
+    has_cases: bool
+
+
+def prompt_entries(site: Site) -> list[RegistryEntry]:
+    """A workflow has only the factory's page."""
+    return [each for each in Registry(site.runtime).entries() if each.kind == "recipe"]
+
+
+def prompts_page(site: Site) -> Page:
+    experiments = ExperimentStore(site.runtime).all()
+    rows = [_row(site, entry, experiments) for entry in prompt_entries(site)]
+    judged = {each.prompt_id for each in site.scopes}
+    rows.sort(key=lambda row: (not row.experiment, not row.drafts, row.entry.id not in judged, row.entry.id))
+    return Page("prompts", {"rows": rows})
+
+
+def prompt_page(site: Site, entry: RegistryEntry) -> Page:
+    every_experiment = ExperimentStore(site.runtime).all()
+    row, versions = _row(site, entry, every_experiment), Versions(site.runtime)
+    stored = versions.read(entry, entry.current or len(entry.versions))
+    scope = next(iter(scopes(site.runtime, entry.id)), None)
+    quality = _quality(site, scope.judge, entry.id) if scope else None
+    tried = _experiments_by_version(site, entry, every_experiment)
+    drafts = [_draft(site, entry, each, tried.get(each, [])) for each in row.drafts[: None if site.full else MOST_DRAFTS]]
+    diagnosis = next((each for each in DIAGNOSES.all(site.runtime) if _is_about(each, entry.id)), None)
+    flagged = sum(line.count(name)[0] for line in quality.cohorts for name in _SIGNALS) if quality else 0
+    step = next_step(entry, row.experiment, row.drafts, tried, diagnosis, flagged if quality else None)
+    values = {
+        "row": row,
+        "entry": entry,
+        "stored": stored,
+        "is_chat": not (stored.version.prompt.template or stored.version.prompt.inputs),
+        "judge": scope.judge if scope else None,
+        "quality": quality,
+        "signals": [name for name in _SIGNALS if scope and name not in scope.judge.not_checked],
+        "marks": [(each.at.date(), f"v{each.version}") for each in entry.history],
+        "symbols": charts.SYMBOLS,
+        "topics": _topics(site, scope) if scope and quality and site.snapshot.topics.topics else None,
+        "diagnosis": diagnosis,
+        "drafts": drafts,
+        "step": step,
+        "version_view": view,
+    }
+    shown = {
+        "the live version": [entry.current, len(entry.history)],
+        "the evidence": {number: [each.source for each in known.values()] for number, known in entry.evidence.items()},
+        "the experiment": row.experiment and [row.experiment.id, len(row.experiment.audit)],
+    }
+    return Page("prompt", values, shown)
+
+
+def _row(site: Site, entry: RegistryEntry, experiments: list[Experiment]) -> PromptRow:
+    store, were_live = ExperimentStore(site.runtime), {each.version for each in entry.history}
+    drafts = [number for number in range(len(entry.versions), 0, -1) if number not in were_live]
+    shares, dividing = {entry.current: 1.0} if entry.current else {}, None
+    for each in experiments:
+        if each.is_open and (split := each.split) and split.prompt_id == entry.id and not split.why_not_served(entry):
+            dividing, coverage = each, each.coverage_of(store.definition(each).design)
+            for cohort, number in split.versions.items():
+                if entry.current and not each.is_paused(cohort):
+                    shares[entry.current] -= coverage * split.weights[cohort]
+                    shares[number] = shares.get(number, 0) + coverage * split.weights[cohort]
+    return PromptRow(entry, dividing, [Audience(*each) for each in shares.items()], drafts)
+
+
+def _quality(site: Site, judge: JudgeVersion, prompt_id: str) -> trends.Split | None:
+    """A line for each version, the newest first."""
+
+    def count() -> trends.Split:
+        found = trends.split(site, judge, VerdictFilter(judge.version, prompt_id=prompt_id), [], by_version=True)
+        found.cohorts.sort(key=lambda line: -(PromptRef.parse(line.name) or PromptRef("", 0)).version)
+        return found
+
+    found = site.slow_moving(f"versions {judge.version} {prompt_id} {site.full}", count)
+    return found if found.cohorts else None
+
+
+def _topics(site: Site, scope: Scope) -> TopicsReport:
+    names = digest([each.name for each in site.snapshot.topics.topics])
+    count = partial(count_topics, site.snapshot, Selection(), scope)
+    return site.slow_moving(f"topics of {scope.condition} {names}", count)
+
+
+def _is_about(diagnosis: Diagnosis, prompt_id: str) -> bool:
+    """One of a cohort, a surface or a topic is not the whole story."""
+    chosen, ref = diagnosis.selection, diagnosis.prompt_version
+    named = chosen.prompt_id or (ref.id if ref else None)
+    return named == prompt_id and not (chosen.cohort or chosen.surface or chosen.topic)
+
+
+def _experiments_by_version(site: Site, entry: RegistryEntry, among: list[Experiment]) -> dict[int, list[Experiment]]:
+    """Those in which each version is a candidate, the newest first."""
+    store, found = ExperimentStore(site.runtime), dict[int, list[Experiment]]()
+
+    def candidates(experiment: Experiment) -> list[PromptRef]:
+        return [each.ref for each in store.definition(experiment).variants[1:] if each.ref]
+
+    for each in sorted(among, key=lambda each: each.audit[0].at, reverse=True):
+        for ref in site.memory.exact(f"candidates {each.id}", each.definition, partial(candidates, each)):
+            if ref.id == entry.id:
+                found.setdefault(ref.version, []).append(each)
+    return found
+
+
+def _draft(site: Site, entry: RegistryEntry, number: int, experiments: list[Experiment]) -> Draft:
+    versions, against = Versions(site.runtime), entry.compared_with(number)
+    stored = versions.read(entry, number)
+    changes = differences(view.parts(versions.read(entry, against)), view.parts(stored)) if against else []
+    evidence = [(each, _result_page(site, entry, each)) for each in entry.evidence.get(number, {}).values()]
+    return Draft(number, against, changes, evidence, experiments, bool(stored.cases))
+
+
+def _result_page(site: Site, entry: RegistryEntry, evidence: Evidence) -> str | None:
+    """The static report holds only the latest runs, so it links to none."""
+    pages = {"gate": item_page(entry.id), "experiment": experiment_page(evidence.source)}
+    run = job_page(evidence.source) if evidence.kind == "improvement" else run_page(evidence.source)
+    return pages.get(evidence.kind, run if site.live else None)
