@@ -53,13 +53,18 @@ def edit_prompt(prompt: Prompt, changes: Iterable[PromptChange]) -> Prompt:
     edited = prompt
     for change in changes:
         edited = _edit(edited, change)
+    check_placeholders(prompt, edited)
+    return edited
+
+
+def check_placeholders(prompt: Prompt, edited: Prompt) -> None:
+    """Refuses an edit that loses one, or invents one."""
     if prompt.template is not None or prompt.inputs:
         before, after = _placeholders(prompt), _placeholders(edited)
         if lost := sorted(before - after):
             raise InputError(f"the changes remove {{{{{lost[0]}}}}}, so that input would never reach the model")
         if unknown := sorted(after - before - set(prompt.inputs)):
             raise InputError(f"the changes add {{{{{unknown[0]}}}}}, which is not one of the prompt's inputs")
-    return edited
 
 
 def apply_changes(text: str, changes: Iterable[PromptChange]) -> str:

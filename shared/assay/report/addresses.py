@@ -22,6 +22,11 @@ def prompt_page(prompt_id: str) -> str:
     return f"prompts/{slug(prompt_id)}.html"
 
 
+def edit_page(prompt_id: str, version: int, diagnosis: str = "", complaint: str = "") -> str:
+    """Only the app has it. Given a complaint, the editor starts from its suggested fix."""
+    return with_query("edit.html", {"prompt": prompt_id, "version": version, "diagnosis": diagnosis, "complaint": complaint})
+
+
 def job_page(run_id: str) -> str:
     """Only the app has it."""
     return with_query("job.html", {"id": run_id})

@@ -25,7 +25,7 @@ from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.services import improvement, testing
 from assay.services.job_plans import JobPlan, plan_job
-from assay.services.people import person
+from assay.services.people import acting, by_an_owner
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query, flag, metric
 
@@ -45,7 +45,7 @@ def texts_of(prompt: Prompt) -> dict[str, tuple[str, str]]:
 
 def save_edit(runtime: Runtime, base: PromptRef, typed: Mapping[str, str], signed: Signed) -> PromptRef:
     """A new version with these of `texts_of` replaced. It is not live, and keeps the base's cases and standard."""
-    registry = Registry(runtime)
+    registry, signed = Registry(runtime), by_an_owner(runtime, signed)
     version = registry.version(base.id, base.version)
     if version.workflow:
         raise InputError(f"{version.id} is a workflow; edit its recipes one at a time")
@@ -72,6 +72,7 @@ def save_edit(runtime: Runtime, base: PromptRef, typed: Mapping[str, str], signe
 
 
 def plan_improvement(runtime: Runtime, base: PromptRef, *, whole: bool) -> JobPlan:
+    acting(runtime, "owner")
     given = improvement.input_for_version(runtime, str(base), whole=whole)
     if improvement.runs_own_code(runtime, given, None, None):
         raise InputError(f"{base} has a Python check, so only `assay improve` on your machine can run it")
@@ -79,6 +80,7 @@ def plan_improvement(runtime: Runtime, base: PromptRef, *, whole: bool) -> JobPl
 
 
 def plan_test(runtime: Runtime, draft: PromptRef, live: int | None, material: Material, samples: int) -> JobPlan:
+    acting(runtime, "owner")
     title = f"Test version {draft.version} of {draft.id}" + (f" against version {live}" if live else "")
     if material == "cases":
         options = testing.EvaluationOptions(version=str(draft), against=str(live) if live else None, samples=samples)
@@ -103,12 +105,12 @@ def draft_experiment(
     goal: str,
     candidate: Mapping[str, str],
     design: Mapping[str, str],
-    by: str | None,
 ) -> Experiment:
     """One candidate against the live version, sized by the prompt's own traffic. It does not start.
 
     `candidate` and `design` hold fields of an experiment's file. The signals that are not the `goal` are guardrails.
     """
+    by = acting(runtime, "owner")
     if goal not in experiment_metrics(runtime, draft.id):
         raise InputError(f"{goal[:80]!r} is neither a signal nor a saved question")
     if draft.version == live:
@@ -122,7 +124,7 @@ def draft_experiment(
         "guardrails": [name for name in PRIMARY if name not in (goal, *unchecked)],
         "traffic": traffic,
     }
-    return lifecycle.create_from_versions(runtime, validate(Design, fields, "the experiment"), by=person(by))
+    return lifecycle.create_from_versions(runtime, validate(Design, fields, "the experiment"), by=by)
 
 
 def _observed(runtime: Runtime, prompt_id: str, goal: str) -> tuple[dict[str, float], float | None, list[str]]:

@@ -15,7 +15,7 @@ from assay.runtime import Runtime
 from assay.services.job_hosting import launch
 from assay.services.job_kinds import kind_named
 from assay.services.jobs import estimate_job
-from assay.services.people import person
+from assay.services.people import acting
 from assay.storage.ports import Items, load, update
 
 PRICE_HOLDS_FOR = timedelta(hours=1)
@@ -41,13 +41,14 @@ class JobPlan(Record):
 
 def plan_job(runtime: Runtime, kind: JobKind[Input, Any], given: Input, title: str, prompt_id: str | None) -> JobPlan:
     """It calls no model. Input that the job would refuse is refused here."""
+    acting(runtime, "owner")
     plan = JobPlan(
         run_id=new_run_id(kind.name),
         kind=kind.name,
         input=given.model_dump(mode="json", exclude_defaults=True),
         estimate=estimate_job(runtime, kind, given),
         title=title,
-        prompt_id=prompt_id,
+        prompt_id=prompt_id or None,
     )
     runtime.items.put(_PARTITION, plan.run_id, plan, expires=_expiry(runtime))
     return plan
@@ -60,12 +61,12 @@ def plan_again(runtime: Runtime, run_id: str) -> JobPlan:
     return plan_job(runtime, kind, kind.input.model_validate(earlier.input), earlier.title, earlier.prompt_id)
 
 
-def start_plan(runtime: Runtime, run_id: str, *, by: str | None, max_cost: str | float | None = None) -> Job:
+def start_plan(runtime: Runtime, run_id: str, *, max_cost: str | float | None = None) -> Job:
     """Returns at once. Of two people who start one plan, the second is refused."""
-    plan = _plan(runtime.items, run_id)
+    by, plan = acting(runtime, "owner"), _plan(runtime.items, run_id)
     kind = kind_named(plan.kind)
     given = validate(kind.input, plan.input | {"max_cost": max_cost}, "the spending limit")
-    job = new_job(runtime, plan.kind, run_id, given, owner=person(by), estimate=plan.estimate)
+    job = new_job(runtime, plan.kind, run_id, given, owner=by, estimate=plan.estimate)
 
     def take(stored: JobPlan | None) -> JobPlan:
         if stored is None or stored.started:

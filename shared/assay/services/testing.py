@@ -136,10 +136,10 @@ def start_evaluation(
     runtime: Runtime, planned: PlannedEvaluation, *, by: str | None, max_cost: float | None = None
 ) -> Job:
     """Returns at once. For a test of prompts alone, which needs no code of the user's."""
-    return start_job(runtime, TEST, _job_input(runtime, planned, max_cost), by=by)
+    return start_job(runtime, TEST, job_input(runtime, planned, max_cost), by=by)
 
 
-def _job_input(runtime: Runtime, planned: PlannedEvaluation, max_cost: float | None = None) -> EvaluationInput:
+def job_input(runtime: Runtime, planned: PlannedEvaluation, max_cost: float | None = None) -> EvaluationInput:
     refuse_before_buying(planned.grid)
     return EvaluationInput(
         plan=store_plan(runtime, planned.grid, planned.sources, planned.notes),
@@ -154,7 +154,7 @@ def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progr
     grid, options, gateway = planned.grid, planned.options, runtime.gateway
     # Only whole conversations are worth a state machine, and its functions may call only the deployment's models.
     if runtime.deployment and any(case.user for case in grid.cases) and not (options.models or needs_command(grid)):
-        return run_job(runtime, TEST, _job_input(runtime, planned), progress).result
+        return run_job(runtime, TEST, job_input(runtime, planned), progress).result
     refuse_before_buying(grid)
     counts: Counter[str] = Counter()
     with (
