@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from assay.conversations.judging.models import Finding
+from assay.conversations.judging.models import Finding, Verdict
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef
 from assay.report.conversations import read_verdicts
 from assay.report.runs import Coverage, Runs, stored_runs
@@ -17,7 +17,7 @@ MOST_CONVERSATIONS = 200
 @dataclass(frozen=True)
 class ComplaintView:
     complaint: Complaint
-    quotes: list[tuple[str, Finding]]
+    quotes: list[tuple[Verdict, Finding]]
     """One for each conversation that is still stored."""
     left_out: int
 
@@ -47,7 +47,7 @@ def _complaint(site: Site, result: Diagnosis, complaint: Complaint) -> Complaint
     for verdict in read_verdicts(site, result.judge_version, shown):
         ref = refs[verdict.conversation_id]
         found = [each for each in verdict.findings if (each.dimension, each.message) == (ref.dimension, ref.message)]
-        quotes += [(verdict.conversation_id, finding) for finding in found[:1]]
+        quotes += [(verdict, finding) for finding in found[:1]]
     return ComplaintView(complaint, quotes, len(refs) - len(shown))
 
 

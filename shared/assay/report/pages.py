@@ -5,7 +5,7 @@ from functools import partial
 
 from assay.conversations.judging.models import SIGNALS
 from assay.experiments.store import Experiment
-from assay.report import addresses, calibration, experiments, figures, trends
+from assay.report import addresses, calibration, experiments, figures, prompts, trends
 from assay.report.contents import Contents
 from assay.report.conversations import conversations_page
 from assay.report.diagnosis import diagnosis_page
@@ -35,6 +35,7 @@ def find_page(contents: Contents, address: str) -> Page | None:
 def _sections(contents: Contents) -> Addressed:
     site = contents.site
     yield "conversations.html", lambda: conversations_page(site, site.judges[0] if site.judges else None)
+    yield "prompts.html", partial(prompts.prompts_page, site)
     yield "topics.html", partial(topics_page, site)
     yield "experiments.html", lambda: Page("experiments", {"rows": contents.experiments})
     yield "factory.html", lambda: factory_page(contents.items)
@@ -56,6 +57,11 @@ def _calibration(contents: Contents) -> Page:
 def _items(contents: Contents) -> Addressed:
     for row in contents.items:
         yield addresses.item_page(row.id), partial(item_page, contents.site, row)
+
+
+def _prompts(contents: Contents) -> Addressed:
+    for entry in prompts.prompt_entries(contents.site):
+        yield addresses.prompt_page(entry.id), partial(prompts.prompt_page, contents.site, entry)
 
 
 def _experiments(contents: Contents) -> Addressed:
@@ -95,4 +101,4 @@ def _trends(contents: Contents) -> Addressed:
                     yield f"trends/{metric}.html", partial(trends.trend_page, site, judge, metric, counted)
 
 
-_FOLDERS = {"": _sections, "items": _items, "experiments": _experiments, "runs": _runs, "trends": _trends}
+_FOLDERS = {"": _sections, "prompts": _prompts, "items": _items, "experiments": _experiments, "runs": _runs, "trends": _trends}

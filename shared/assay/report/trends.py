@@ -66,8 +66,8 @@ class Split:
         following = {self.period.start(start + self.period.longest) for start in self.periods[:-1]}
         return sorted({*self.periods, *following})
 
-    def chart(self, metric: str) -> Markup | None:
-        """None when there is no trend to draw: one period, or nothing found."""
+    def chart(self, metric: str, marks: Sequence[tuple[date, str]] = ()) -> Markup | None:
+        """None when there is no trend to draw: one period, or nothing found. A period shows its last mark."""
         if len(self.periods) < 2 or not any(cohort.count(metric)[0] for cohort in self.cohorts):
             return None
         lines = tuple(
@@ -75,7 +75,9 @@ class Split:
             for line in self.cohorts[: self.drawn]
         )
         description = f"{label(metric)}, as a share of judged conversations by {self.period.name}."
-        return charts.trend(lines, tuple(self._span), self.period.spelling, description)
+        span, marked = self._span, {self.period.start(day): text for day, text in marks}
+        events = tuple((at, text) for at, text in marked.items() if span[0] <= at <= span[-1])
+        return charts.trend(lines, tuple(span), self.period.spelling, description, events)
 
 
 def trend_page(site: Site, judge: JudgeVersion, metric: str, cache: dict[str, list[Split]]) -> Page:
@@ -97,11 +99,16 @@ def trend_page(site: Site, judge: JudgeVersion, metric: str, cache: dict[str, li
 
 
 def split(
-    site: Site, judge: JudgeVersion, chosen: VerdictFilter, dimensions: Sequence[str], experiment: str | None = None
+    site: Site,
+    judge: JudgeVersion,
+    chosen: VerdictFilter,
+    dimensions: Sequence[str],
+    experiment: str | None = None,
+    *,
+    by_version: bool = False,
 ) -> Split:
-    daily = {
-        at: rates for at, rates in counts.daily(site.snapshot, chosen, dimensions, experiment).items() if rates.judged
-    }
+    counted = counts.daily(site.snapshot, chosen, dimensions, experiment, by_version=by_version)
+    daily = {at: rates for at, rates in counted.items() if rates.judged}
     days = [day for day, _ in daily]
     span = (max(days) - min(days)).days if days else 0
     period = _DAY if span <= 21 else _WEEK if span <= 200 else _MONTH
