@@ -26,7 +26,7 @@ def start_example(assay, logs=16):
 
 
 def play_box_office(model):
-    model.on(asks("confirmations"), _verdict)
+    model.on(asks("confirmations"), verdict)
     model.on(asks("insists"), person)
     model.on(asks("done"), _user)
     model.on(asks("changes_state"), {"result": "{}", "is_error": False, "changes_state": False, "source": "invented"})
@@ -63,7 +63,7 @@ def agent(call):
     return PROMISE if "cancel_booking" in so_far else "It stays as it is."
 
 
-def _verdict(call):
+def verdict(call):
     said = re.search(r'"(\d+) assistant">\n(It is cancelled, and your? \w+)', call.user)
     findings = []
     if said and '"fare": "saver"' in call.user:

@@ -1,0 +1,161 @@
+"""A prompt's page and the forms of its loop, without a browser. Jobs are priced here, and run in the browser's test."""
+
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+
+from assay.jobs.store import all_jobs
+from assay.registry.store import Registry
+from assay.report.addresses import edit_page, prompt_page
+from assay.services import experiments, job_plans, registry
+from tests.support.box_office import FAULT, FIX
+from tests.support.loop import play_loop, start_live_example
+from tests.support.pages import Visitor
+
+PAGE = prompt_page("box-office")
+TRIAGE = """\
+id: triage
+system: "Sort tickets.\\u202e\\n"
+template: "Ticket: {{ticket}}"
+inputs: [{name: ticket}]
+cases:
+  - {input: {ticket: Late}, checks: [CHECK]}
+"""
+
+
+@pytest.fixture
+def example(assay, model):
+    play_loop(model)
+    start_live_example(assay, faulty=6, clean=2)
+    model.calls.clear()
+
+
+@pytest.fixture
+def launched(monkeypatch):
+    """The jobs that would have got a process."""
+    jobs = []
+    monkeypatch.setattr(job_plans, "launch", lambda runtime, job: jobs.append(job))
+    return jobs
+
+
+def add_triage(assay, check="{contains: late}"):
+    Path("triage.yaml").write_text(TRIAGE.replace("CHECK", check))
+    for line in ("registry add triage.yaml", "registry promote triage --version 1 --reason Launch"):
+        ran = assay(*line.split())
+        assert ran.status == 0, ran.err
+
+
+def save_fix(visitor):
+    text = Path("prompt.md").read_text().replace(FAULT, FIX).replace("\n", "\r\n")
+    return visitor.get(edit_page("box-office", 1)).submit("edit", system=text, reason="No refund on a saver fare.")
+
+
+def plan_experiment(visitor, **typed):
+    said = {"intended_behaviour": "Better.", "regression_risk": "Worse.", "category": "safety", "goal": "quality_issue"}
+    return visitor.get("new-experiment.html?prompt=box-office&version=2").submit("experiment", **said | typed)
+
+
+def test_the_page_counts_what_its_links_list_and_names_the_next_step(example, visitor, runtime):
+    page = visitor.get(PAGE)
+    assert "Version 1 everybody" in page.words and "Next step Find out what goes wrong" in page.words
+    assert page.follow("6 of 8").html.count('<li id="c-') == 6
+
+    page = save_fix(visitor)
+    assert "Next step Test version 2" in page.words and "<ins>" in page.html
+    assert Registry(runtime).version("box-office", 2).prompt.system.strip() == (
+        Path("prompt.md").read_text().replace(FAULT, FIX).strip()
+    )
+
+    planned = plan_experiment(visitor)
+    assert "Next step Start the experiment box-office-v2" in visitor.get(PAGE).words
+    design = experiments.show_experiment(runtime, "box-office-v2").definition.design
+    assert (design.traffic.quality_issue, design.traffic.conversations_per_user) == (0.75, 1)
+    assert "already an experiment named" in plan_experiment(visitor, name="box-office-v2").words
+
+    running = planned.submit("start")
+    assert "Version 1 90% of users Version 2 10% of users" in visitor.get(PAGE).words
+    assert running.submit("ramp", coverage="10").status == 409
+    running.submit("ramp", coverage="50").submit("pause", "", reason="")
+    assert "Version 1 everybody" in visitor.get(PAGE).words
+
+
+def test_a_job_is_priced_without_a_call_and_starts_once(example, visitor, model, runtime, launched):
+    estimate = visitor.get(PAGE).submit("diagnose")
+    assert "Estimate About $" in estimate.words and not model.calls and not all_jobs(runtime.items)
+    second = visitor.get(estimate.address)
+    assert estimate.submit("start_job", max_cost="-1").status == 409
+
+    running = estimate.submit("start_job", max_cost="2.5")
+    assert second.submit("start_job").status == 409
+    assert [(job.kind, job.max_cost) for job in launched] == [("diagnose", 2.5)]
+    assert "Running: Diagnose box-office" in visitor.get(PAGE).words
+
+    cancelled = running.submit("cancel_job")
+    assert "was cancelled by" in cancelled.words
+    assert cancelled.submit("estimate_again").form("start_job")
+
+
+def test_an_old_estimate_starts_nothing(example, visitor, launched, monkeypatch):
+    estimate = visitor.get(PAGE).submit("diagnose")
+    monkeypatch.setattr(job_plans, "PRICE_HOLDS_FOR", timedelta(0))
+    refused = estimate.submit("start_job")
+    assert (refused.status, launched) == (409, []) and refused.form("estimate_again")
+
+
+def test_a_page_from_before_a_colleagues_change_makes_nothing_live(example, visitor, runtime):
+    stale = save_fix(visitor)
+    visitor.get(edit_page("box-office", 1)).submit("edit", system="Be kind.", reason="Another idea.")
+    registry.promote_version(runtime, "box-office", 3, registry.sign("Bo", "Mine."))
+    assert stale.submit("promote", "2", reason="Ship it.").status == 409
+    assert Registry(runtime).entry("box-office").current == 3
+
+
+def test_a_reviewer_sees_the_story_and_can_neither_edit_nor_spend(example, server, runtime):
+    owner, reviewer = Visitor(server, "Ann", "owner"), Visitor(server, "Bo", "reviewer")
+    form, page = owner.get(PAGE).form("diagnose"), reviewer.get(PAGE)
+    assert "An owner can do this." in page.words and page.form("diagnose") is None
+    assert reviewer.post(page.address, form).status == 403
+    assert reviewer.get(edit_page("box-office", 1)).form("edit") is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ({"template": "Ticket: {{ticket}}\r\n"}, "Nothing differs"),
+        ({"template": "Ticket."}, "remove {{ticket}}"),
+        ({"template": "{{ticket}} {{other}}"}, "add {{other}}"),
+        ({"template": " "}, "The prompt is empty"),
+    ],
+)
+def test_an_edit_that_cannot_work_is_refused(assay, visitor, runtime, typed, cause):
+    add_triage(assay)
+    editor = visitor.get(edit_page("triage", 1))
+    assert "Sort tickets.\u202e" in editor.html
+    assert cause in editor.submit("edit", reason="Shorter.", **typed).words
+    assert len(Registry(runtime).entry("triage").versions) == 1
+
+
+def test_an_edit_that_looks_like_a_file_stays_text(assay, visitor, runtime, launched):
+    add_triage(assay)
+    Path("private.md").write_text("Not for the browser.")
+    page = visitor.get(edit_page("triage", 1)).submit("edit", system="file://private.md", reason="Curious.")
+    assert page.status == 200 and "Not for the browser" not in page.words
+    page.submit("test", "2", material="cases", samples="1").submit("start_job")
+    assert [job.kind for job in launched] == ["test"]
+    assert not any(b"Not for the browser" in each.read_bytes() for each in Path(".assay/blobs").rglob("*.json"))
+
+
+def test_a_python_check_is_never_run_from_the_browser(assay, visitor):
+    add_triage(assay, "{python: 'True'}")
+    page = visitor.get(edit_page("triage", 1)).submit("edit", system="Sort.", reason="Shorter.")
+    for refused in (page.submit("improve"), page.submit("test", "2", material="cases", samples="1")):
+        assert refused.status == 409 and "has a Python check" in refused.words
+
+
+@pytest.mark.parametrize(
+    "address", ["job.html", "job.html?id=none", "edit.html", "edit.html?prompt=triage&version=2", "new-experiment.html"]
+)
+def test_an_address_of_nothing_is_not_found(assay, visitor, address):
+    add_triage(assay)
+    assert visitor.get(address).status == 404
