@@ -50,7 +50,7 @@ def agent_calls(model):
 
 
 def test_a_stored_version_is_tested_by_several_functions_and_each_reply_is_bought_once(aws_runtime, model, shares):
-    given = testing._job_input(aws_runtime, planned(aws_runtime)).model_copy(update={"run_id": "test-1"})
+    given = testing.job_input(aws_runtime, planned(aws_runtime)).model_copy(update={"run_id": "test-1"})
     ended = execute(job.TEST.definition(), given.model_dump())
     assert json.loads(ended["output"])["summary"] == "Passed: 20 of 20."
     assert sorted(shares) == [([], 8), (list(range(0, 20, 2)), 4), (list(range(1, 20, 2)), 4)]
@@ -69,14 +69,14 @@ def test_a_revalidation_shares_that_fan_out(aws_runtime, model, shares):
 
 def test_a_job_that_met_errors_fails_and_keeps_its_results(runtime, model):
     model.on(lambda call: call.user == "Hi 1", Fault(500))
-    given = testing._job_input(runtime, planned(runtime, 2)).model_copy(update={"run_id": "test-1"})
+    given = testing.job_input(runtime, planned(runtime, 2)).model_copy(update={"run_id": "test-1"})
     assert execute(job.TEST.definition(), given.model_dump())["error"] == "Incomplete"
     assert [each.status for each in job.TEST.result(runtime, "test-1").results] == ["passed", "error"] * 2
 
 
 def test_a_job_runs_no_code_and_reads_no_file(runtime):
     with pytest.raises(InputError, match="only `assay test` on your machine"):
-        testing.start_evaluation(runtime, planned(runtime, 1, ["python: True"]), by="dana")
+        testing.job_input(runtime, planned(runtime, 1, ["python: True"]))
     Path("spec.yaml").write_text("id: shop\nsystem: Hi")
     for options in ({"version": "spec.yaml"}, {"version": "shop", "against": "spec.yaml"}):
         with pytest.raises(InputError, match="registered"):

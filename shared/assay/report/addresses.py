@@ -24,7 +24,9 @@ def prompt_page(prompt_id: str) -> str:
 
 def edit_page(prompt_id: str, version: int, diagnosis: str = "", complaint: str = "") -> str:
     """Only the app has it. Given a complaint, the editor starts from its suggested fix."""
-    return with_query("edit.html", {"prompt": prompt_id, "version": version, "diagnosis": diagnosis, "complaint": complaint})
+    return with_query(
+        "edit.html", {"prompt": prompt_id, "version": version, "diagnosis": diagnosis, "complaint": complaint}
+    )
 
 
 def job_page(run_id: str) -> str:

@@ -40,7 +40,9 @@ def next_step(
     if not flagged:
         return None
     if diagnosis is None or diagnosis.created < changed:
-        return Step("Find out what goes wrong", "Group the judge's findings, and trace them to the prompt.", "#complaints")
+        return Step(
+            "Find out what goes wrong", "Group the judge's findings, and trace them to the prompt.", "#complaints"
+        )
     if not any(each.candidate for each in diagnosis.categories):
         return None
     return Step("Fix the top complaint", "Edit the prompt, or let Assay search for a better one.", "#complaints")
@@ -50,7 +52,9 @@ def _for_draft(entry: RegistryEntry, number: int, experiments: Sequence[Experime
     """None for a draft that failed a test, or has had its experiment."""
     evidence, place = entry.evidence.get(number, {}).values(), f"#version-{number}"
     if waiting := next((each for each in experiments if each.state == "draft"), None):
-        return Step(f"Start the experiment {waiting.id}", "It is ready, and serves nobody yet.", experiment_page(waiting.id))
+        return Step(
+            f"Start the experiment {waiting.id}", "It is ready, and serves nobody yet.", experiment_page(waiting.id)
+        )
     if experiments or any(each.passed is False for each in evidence):
         return None
     if not evidence:

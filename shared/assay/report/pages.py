@@ -101,4 +101,11 @@ def _trends(contents: Contents) -> Addressed:
                     yield f"trends/{metric}.html", partial(trends.trend_page, site, judge, metric, counted)
 
 
-_FOLDERS = {"": _sections, "prompts": _prompts, "items": _items, "experiments": _experiments, "runs": _runs, "trends": _trends}
+_FOLDERS = {
+    "": _sections,
+    "prompts": _prompts,
+    "items": _items,
+    "experiments": _experiments,
+    "runs": _runs,
+    "trends": _trends,
+}

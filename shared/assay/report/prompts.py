@@ -74,7 +74,9 @@ def prompt_page(site: Site, entry: RegistryEntry) -> Page:
     scope = next(iter(scopes(site.runtime, entry.id)), None)
     quality = _quality(site, scope.judge, entry.id) if scope else None
     tried = _experiments_by_version(site, entry, every_experiment)
-    drafts = [_draft(site, entry, each, tried.get(each, [])) for each in row.drafts[: None if site.full else MOST_DRAFTS]]
+    drafts = [
+        _draft(site, entry, each, tried.get(each, [])) for each in row.drafts[: None if site.full else MOST_DRAFTS]
+    ]
     diagnosis = next((each for each in DIAGNOSES.all(site.runtime) if _is_about(each, entry.id)), None)
     flagged = sum(line.count(name)[0] for line in quality.cohorts for name in _SIGNALS) if quality else 0
     step = next_step(entry, row.experiment, row.drafts, tried, diagnosis, flagged if quality else None)

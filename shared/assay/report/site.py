@@ -36,6 +36,7 @@ _FILTERS: tuple[Callable[..., object], ...] = (
 )
 _FUNCTIONS: tuple[Callable[..., object], ...] = (
     *(addresses.item_page, addresses.experiment_page, addresses.run_page, addresses.cohort_filter),
+    *(addresses.prompt_page, addresses.edit_page, addresses.job_page),
     *(addresses.with_query, addresses.slug, wording.share, view.pieces_of),
 )
 

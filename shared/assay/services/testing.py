@@ -26,11 +26,11 @@ from assay.evaluation.sources import in_users_folders
 from assay.evaluation.suites import Suite, plan_grid
 from assay.evaluation.targets import NamedTarget
 from assay.files.text import plural
-from assay.jobs.store import Job, end_job
+from assay.jobs.store import end_job
 from assay.llm.prices import Spend
 from assay.records import new_run_id
 from assay.runtime import Runtime
-from assay.services.jobs import command_as_job, run_job, start_job
+from assay.services.jobs import command_as_job, run_job
 from assay.services.progress import SILENT, Progress
 from assay.services.suites import VERSION, read_baselines, read_suites, stored_suite
 from assay.settings import Role
@@ -132,20 +132,13 @@ def estimate_evaluation(runtime: Runtime, planned: PlannedEvaluation) -> Spend:
     return runtime.gateway.estimate(planned.grid.calls(runtime.gateway))
 
 
-def start_evaluation(
-    runtime: Runtime, planned: PlannedEvaluation, *, by: str | None, max_cost: float | None = None
-) -> Job:
-    """Returns at once. For a test of prompts alone, which needs no code of the user's."""
-    return start_job(runtime, TEST, job_input(runtime, planned, max_cost), by=by)
-
-
-def job_input(runtime: Runtime, planned: PlannedEvaluation, max_cost: float | None = None) -> EvaluationInput:
+def job_input(runtime: Runtime, planned: PlannedEvaluation) -> EvaluationInput:
+    """For a test of prompts alone, which needs no code of the user's."""
     refuse_before_buying(planned.grid)
     return EvaluationInput(
         plan=store_plan(runtime, planned.grid, planned.sources, planned.notes),
         min_pass_rate=planned.options.min_pass_rate,
         allow_broken=planned.options.allow_broken,
-        max_cost=max_cost,
     )
 
 

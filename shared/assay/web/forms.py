@@ -10,7 +10,10 @@ from datetime import timedelta
 from assay.core.people import Person, TeamRole
 from assay.errors import InputError
 from assay.records import Record, digest, now
+from assay.registry.models import Signed
 from assay.runtime import Runtime
+from assay.services.people import acting
+from assay.services.registry import sign
 from assay.storage.ports import Items, load, update
 
 _PARTITION = "app/submissions"
@@ -54,6 +57,10 @@ class Action:
 class _Submission(Record):
     done: Done | None = None
     """None while it is being carried out."""
+
+
+def signed_reason(runtime: Runtime, form: Form) -> Signed:
+    return sign(acting(runtime, "owner"), form.required("reason"))
 
 
 class Submissions:

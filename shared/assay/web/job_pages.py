@@ -64,7 +64,9 @@ def job_page(site: Site) -> Page | None:
     job = report.job
     result = jobs.job_result(runtime, job)
     known = entry.evidence.items() if entry else ()
-    draft, evidence = next(((n, each) for n, all_ in known for each in all_.values() if each.source == run_id), (0, None))
+    draft, evidence = next(
+        ((n, each) for n, all_ in known for each in all_.values() if each.source == run_id), (0, None)
+    )
     values |= {"title": _title(job, plan), "result": result, "draft": draft, "evidence": evidence, "result_page": None}
     if isinstance(result, Asked):
         values |= {"view": answers(result, with_matches=False), "matches": _matches(site, result)}

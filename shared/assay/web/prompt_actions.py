@@ -40,7 +40,9 @@ def _material(form: Form) -> drafts.Material:
 def _diagnose(runtime: Runtime, form: Form) -> Done:
     prompt_id = form.text("subject")
     title = f"Diagnose {prompt_id or 'the conversations'}"
-    return _to_estimate(plan_job(runtime, DIAGNOSE, DiagnoseInput(selection=_selection(form, prompt_id)), title, prompt_id))
+    return _to_estimate(
+        plan_job(runtime, DIAGNOSE, DiagnoseInput(selection=_selection(form, prompt_id)), title, prompt_id)
+    )
 
 
 def _topics(runtime: Runtime, form: Form) -> Done:

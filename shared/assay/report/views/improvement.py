@@ -31,7 +31,9 @@ def improvement(result: Improvement, *, on_page: bool = False) -> Iterator[Block
     yield Bullets("Not kept", [[f"{_worded(each.edit.change)}: {each.reason}"] for each in others])
     for change in ("broken", "fixed"):
         cases = [[f"case {each.case + 1}: {each.name}"] for each in result.changed_cases if each.change == change]
-        yield Bullets(f"Sealed cases {change} ({len(cases):,})", cases if on_page else first(cases, _MOST_CASES, "--json"))
+        yield Bullets(
+            f"Sealed cases {change} ({len(cases):,})", cases if on_page else first(cases, _MOST_CASES, "--json")
+        )
     if result.version and not on_page:
         yield (
             f"It is stored as {result.id}@{result.version}. To try it on users, give an experiment a candidate with "
