@@ -14,8 +14,7 @@ from markupsafe import Markup
 
 from assay.experiments.results import Comparison
 from assay.experiments.wording import conclusion_text
-from assay.files.text import one_line
-from assay.report.wording import number
+from assay.report.wording import abridged, number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -142,7 +141,7 @@ def forest(comparisons: Sequence[Comparison], description: str) -> Markup:
         colour = _COLOURS[{"better": "good", "worse": "bad"}.get(each.conclusion, "muted")]
         colour = _COLOURS["muted"] if each.held_back else colour
         said = "no interval yet" if each.withheld else conclusion_text(each)
-        name = one_line(each.variant, 32)
+        name = abridged(each.variant, 32)
         backing: Any = {"facecolor": _COLOURS["card"], "edgecolor": "none", "pad": 1}
         axes.text(ticks[0], row - 0.28, f"{name}: {said}", color=_COLOURS["text"], fontsize=12, bbox=backing)
         if each.difference is not None and not each.withheld:

@@ -8,22 +8,17 @@ from assay.insights.calibration.job import CALIBRATE, CalibrateInput
 from assay.insights.calibration.label_store import LabelStore
 from assay.insights.calibration.labels import queue_labels
 from assay.insights.selection import Selection
-from assay.registry.models import Signed
 from assay.report import filters
 from assay.report.addresses import run_page, with_query
 from assay.report.transcripts import anchor_of, annotations
 from assay.runtime import Runtime
 from assay.services import attention, experiments, kept_cases, labels, registry, review, topics
 from assay.services.jobs import run_job
-from assay.services.people import acting
 from assay.warehouse.answers import ANSWERS
-from assay.web.forms import Action, Done, Form
+from assay.web.forms import Action, Done, Form, signed_reason
+from assay.web.prompt_actions import PROMPT_ACTIONS
 
 _ANSWERS = {"yes": True, "no": False, "unsure": None}
-
-
-def signed_reason(runtime: Runtime, form: Form) -> Signed:
-    return registry.sign(acting(runtime, "owner"), form.required("reason"))
 
 
 def _draw(runtime: Runtime, form: Form) -> Done:
@@ -149,6 +144,7 @@ def _merge_topics(runtime: Runtime, form: Form) -> Done:
 
 
 ACTIONS: dict[str, Action] = {
+    **PROMPT_ACTIONS,
     "draw": Action("reviewer", _draw),
     "label": Action("reviewer", _label),
     "note": Action("reviewer", _note),

@@ -29,7 +29,9 @@ from assay.services.kept_cases import kept_test
 from assay.web.access import GuardedRoute, signed_in
 from assay.web.actions import ACTIONS
 from assay.web.audit import audit_page
+from assay.web.draft_pages import edit_page, new_experiment_page
 from assay.web.forms import Done, Form, Submissions
+from assay.web.job_pages import ask_page, job_page, jobs_page, running_jobs
 from assay.web.labelling import label_page
 from assay.web.stale import refuse_if_stale
 
@@ -42,6 +44,15 @@ _HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
+}
+_ONLY_IN_THE_APP = {
+    "ask.html": ask_page,
+    "audit.html": audit_page,
+    "edit.html": edit_page,
+    "job.html": job_page,
+    "jobs.html": jobs_page,
+    "label.html": label_page,
+    "new-experiment.html": new_experiment_page,
 }
 _DONE = "assay_done"
 _NOT_OURS = "this form was opened by somebody else, or is from another site; check it, and send it again"
@@ -164,17 +175,18 @@ class PageRoutes:
         if address == "index.html":
             contents = Contents(site)
             return overview_page(contents, attention.needs(contents))
-        if address == "audit.html":
-            return audit_page(site)
-        if address == "label.html":
-            return label_page(site)
+        if make := _ONLY_IN_THE_APP.get(address):
+            return make(site)
         if address == "transcript.html":
             page = transcript_page(site)
             view = page.values["view"]
             test = kept_test(self._runtime, view.verdict.conversation_id) if view else None
             shown = {**page.shown, "its test": test and test.kept} if view else {}
             return replace(page, values={**page.values, "test": test}, shown=shown)
-        return find_page(Contents(site), address)
+        found = find_page(Contents(site), address)
+        if found and found.template == "prompt":
+            found.values["running"] = running_jobs(site, found.values["entry"].id)
+        return found
 
 
 def _address(request: Request) -> str:

@@ -75,7 +75,8 @@ const toast = document.querySelector(".toast");
 toast?.querySelector(".close").addEventListener("click", () => toast.remove());
 if (toast?.matches(".good")) setTimeout(() => toast.remove(), 6000);
 
-// A page that waits for something reloads once the server's version of it has moved on.
+// A page that waits for something reloads once the server's version of it has moved on. Until then it keeps
+// its `data-live` part, such as a job's progress, up to date.
 async function lookAgain(waiting) {
   const hasTyped = [...document.querySelectorAll("textarea")].some((each) => each.value !== each.defaultValue);
   const busy = document.hidden || hasTyped || document.activeElement.matches("input, textarea, select");
@@ -83,12 +84,14 @@ async function lookAgain(waiting) {
   if (response?.ok) {
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (page.querySelector("[data-waiting]")?.dataset.waiting !== waiting) return location.reload();
+    document.querySelector("[data-live]")?.replaceWith(page.querySelector("[data-live]"));
   }
-  setTimeout(lookAgain, SECONDS_BETWEEN_LOOKS * 1000, waiting);
+  setTimeout(lookAgain, pause, waiting);
 }
 
 const waiting = document.querySelector("[data-waiting]");
-if (waiting && !toast?.matches(".bad")) setTimeout(lookAgain, SECONDS_BETWEEN_LOOKS * 1000, waiting.dataset.waiting);
+const pause = (waiting?.dataset.seconds ?? SECONDS_BETWEEN_LOOKS) * 1000;
+if (waiting && !toast?.matches(".bad")) setTimeout(lookAgain, pause, waiting.dataset.waiting);
 
 // Words selected within one message become the quote of a missed finding.
 const offer = document.getElementById("quote-selection");
