@@ -104,7 +104,8 @@ def _matches(site: Site, result: Asked) -> list[list[tuple[str, Match, str | Non
 
     def with_goal(match: Match) -> tuple[str, Match, str | None]:
         verdict = next(filter(None, (store.get(each, match.conversation_id) for each in judges)), None)
-        return (verdict.goal if verdict else None) or match.conversation_id, match, verdict and verdict.judge_version
+        goal, judge_version = (verdict.goal, verdict.judge_version) if verdict else (None, None)
+        return goal or match.conversation_id, match, judge_version
 
     most = None if site.full else _MATCHES
     return [in_order(with_goal, each.matches[:most], site.workers) for each in result.questions]
