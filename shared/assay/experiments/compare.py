@@ -8,8 +8,9 @@ from assay.core.assignment import CONTROL
 from assay.errors import InputError
 from assay.experiments.report.logging_faults import hold_back_for_faults
 from assay.experiments.results import PRIMARY, DataWarning, Results
+from assay.experiments.sources.loading import table_source
 from assay.experiments.sources.sql import SqlOutcomes
-from assay.experiments.sources.table import Names, TableReader, table_source
+from assay.experiments.sources.table import Names, TableReader
 from assay.experiments.stats.analysis import Analysis
 from assay.experiments.stats.cohorts import Cohorts
 from assay.experiments.stats.metrics import SLICES, Metric
@@ -72,8 +73,8 @@ def compare_table(
     keys = {snake_case(user_column), snake_case(variant_column)}
     primary, exploratory = _metrics(table, metrics, higher_is_better, keys)
     with_history = _with_history(before, primary, user_column) if before else []
-    reader = TableReader([*primary, *exploratory], Names([control, *(weights or ())]), user_column, variant_column)
-    with table_source(reader, table, before, with_history) as source:
+    unused = TableReader([*primary, *exploratory], Names([control, *(weights or ())]), user_column, variant_column)
+    with table_source(unused, table, before, with_history) as (reader, source):
         variants, control = sorted(reader.codes["variant"]), reader.variants[control]
         if not variants:
             raise InputError(f"{table.source}: no row has both a {user_column} and a {variant_column}")

@@ -21,6 +21,7 @@ from pydantic_core import from_json
 from assay.errors import InputError
 from assay.files.documents import FileError, skip_bom
 from assay.files.parquet import PARQUET, parquet_rows
+from assay.files.scans import NotScannable, TableFile
 from assay.files.text import did_you_mean, printable, snake_case
 
 MAX_LINE = 1_000_000
@@ -73,6 +74,8 @@ class Table:
 
     def __init__(self, source: str, rows: Iterable[Row], header: Sequence[str] | None = None) -> None:
         self.source = source
+        self.file: TableFile | None = None
+        """Set if DuckDB can read the same rows by itself."""
         self._header = header
         rest = iter(rows)
         self._head = list(islice(rest, HEAD))
@@ -103,6 +106,13 @@ class Table:
         In JSON, `a.b` reaches into an object.
         """
         return self._select(self._rows, names)
+
+    def places(self, names: Sequence[str]) -> list[int | None]:
+        """Where these columns are among those of `file`; None where there is no such column."""
+        paths = [self._path(self.file.columns if self.file else (), name) for name in names]
+        if any(inner for _, inner in paths):
+            raise NotScannable
+        return [None if place < 0 else place for place, _ in paths]
 
     def records(self) -> Iterator[tuple[int, dict[str, Any]]]:
         """Each row whole, under the names as they were typed."""
@@ -184,20 +194,26 @@ def open_table(path: Path, required: Sequence[str], likely: Sequence[str] = ()) 
     except ValueError:
         raise InputError(f"{path}: a file's name cannot hold that character") from None
     with file:
-        table = read_table(file, str(path), required, likely)
+        table = read_table(file, str(path), required, likely, path if path.is_file() else None)
         table.require(required)
         yield table
 
 
-def read_table(file: BufferedReader, source: str, required: Sequence[str], likely: Sequence[str] = ()) -> Table:
+def read_table(
+    file: BufferedReader, source: str, required: Sequence[str], likely: Sequence[str] = (), path: Path | None = None
+) -> Table:
     """As `open_table`, for a stream. It does not check the columns."""
     skip_bom(file)
     head = file.peek(_PEEK)
     if head.startswith(PARQUET):
-        return Table(source, parquet_rows(file, source))
+        rows = parquet_rows(file, source)
+        first = list(islice(rows, 1))
+        table = Table(source, chain(first, rows))
+        table.file = TableFile(path, tuple(first[0][1])) if path and first else None
+        return table
     if _OPENS_ARRAY.match(head):
         return _array(file, source)
-    return _lines(_text_lines(file, source), source, required, likely)
+    return _lines(_text_lines(file, source), source, required, likely, path)
 
 
 def _array(file: BinaryIO, source: str) -> Table:
@@ -212,7 +228,9 @@ def _array(file: BinaryIO, source: str) -> Table:
     return Table(source, enumerate(rows, 1))
 
 
-def _lines(lines: Iterator[str], source: str, required: Sequence[str], likely: Sequence[str]) -> Table:
+def _lines(
+    lines: Iterator[str], source: str, required: Sequence[str], likely: Sequence[str], path: Path | None
+) -> Table:
     head = list(islice(lines, HEAD))
     first = next((line.strip() for line in head if line.strip()), "")
     if not first:
@@ -222,7 +240,10 @@ def _lines(lines: Iterator[str], source: str, required: Sequence[str], likely: S
         return Table(source, _json_rows(chain(head, lines), source))
     csv.field_size_limit(MAX_LINE)  # A cell may hold a tool's whole output.
     at, separator, header = _find_header(head, [*required, *likely])
-    return Table(source, _csv_rows(chain(head[at + 1 :], lines), source, separator, header, at), header)
+    table = Table(source, _csv_rows(chain(head[at + 1 :], lines), source, separator, header, at), header)
+    if path and at == 0 and head[0].count('"') % 2 == 0:
+        table.file = TableFile(path, tuple(header), separator)
+    return table
 
 
 def _text_lines(file: BufferedReader, source: str) -> Iterator[str]:

@@ -1,31 +1,30 @@
-"""A user's table of outcomes, checked and loaded into DuckDB, where the warehouse's queries can count it."""
+"""The rules for a user's table of outcomes: what each cell means, and which rows are left out or refused."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
 
 from assay.experiments.design.models import MAX_COHORTS
 from assay.experiments.results import PRIMARY
-from assay.experiments.sources.sql import OutcomeSource
 from assay.experiments.stats.metrics import MAX_SLICE_VALUES, SLICES, Metric
 from assay.files.numbers import NumberReader
 from assay.files.tables import Table, cell_text
 from assay.files.text import snake_case
 from assay.files.times import read_time
-from assay.warehouse.sql import literal
+
+if TYPE_CHECKING:
+    from assay.hosts.analytics.duckdb_engine import Connection
 
 _MAX_CACHED = 100_000
 _VERDICT_COLUMNS = ("judge_version", "status", "ambiguous", "discarded", "screen", "audit_share")
 _SCREENS = ("passed_on", "audited", "cleared")
 _COLUMN_TYPES = {
-    **dict.fromkeys(("user_id", "began"), "DOUBLE"),
-    **dict.fromkeys(("variant", *SLICES), "INTEGER"),
-    **dict.fromkeys(("status", "screen"), "VARCHAR"),
+    **dict.fromkeys(("variant", *SLICES), "SMALLINT"),
+    "status": "ENUM('judged', 'pending', 'unjudged', 'maybe_pending', 'maybe_unjudged')",
+    "screen": f"ENUM{_SCREENS}",
     **dict.fromkeys(("ambiguous", "discarded", "flagged"), "BOOLEAN"),
     "weight": "DOUBLE",
 }
@@ -70,28 +69,48 @@ class TableReader:
     _judges: Names = field(default_factory=Names)
     _first_time: float | None = None
 
-    def lines(self, table: Table, *, earlier: bool = False) -> Iterator[str]:
-        """Rows repeat a few patterns, so each is parsed once."""
+    @property
+    def columns(self) -> list[str]:
+        """The user, the time, and then a row's pattern."""
+        names = [each.name for each in self.metrics]
+        return [self.user_column, "timestamp", self.variant_column, *SLICES, *_VERDICT_COLUMNS, *names]
+
+    @property
+    def column_types(self) -> dict[str, str]:
+        """Of what a pattern is encoded as."""
+        return _COLUMN_TYPES | {f"v{number}": "DOUBLE" for number in range(len(self.metrics))}
+
+    def encoder(self, table: Table, *, earlier: bool) -> Callable[[int, bool, tuple[Any, ...], int], str | None]:
+        """Encodes the pattern of so many rows, or counts them as left out. Each pattern is parsed once."""
         seen: dict[tuple[Any, ...], str] = {}
         names = [each.name for each in self.metrics]
         numbers = {name: NumberReader(table, name) for name in (*names, "discarded", "audit_share")}
-        columns = [self.user_column, "timestamp", self.variant_column, *SLICES, *_VERDICT_COLUMNS, *names]
-        for number, row in table.rows(columns):
-            user, pattern = cell_text(row[0]), row[2:]
+
+        def encode(number: int, has_user: bool, pattern: tuple[Any, ...], rows: int) -> str | None:
             try:
                 rest = seen.get(pattern)
             except TypeError:
-                name = next(name for name, cell in zip(columns[2:], pattern, strict=True) if not cell.__hash__)
+                name = next(name for name, cell in zip(self.columns[2:], pattern, strict=True) if not cell.__hash__)
                 raise table.error(number, f"{name} holds a list or an object; it should be one value") from None
-            if not user or not (rest or earlier or self.variants[row[2]]):
+            if not has_user or not (rest or earlier or self.variants[pattern[0]]):
                 if not earlier:
-                    self.left_out[self.variant_column if user else self.user_column] += 1
-                    self.without_user[self.variants[row[2]]] += not user
-                continue
+                    self.left_out[self.variant_column if has_user else self.user_column] += rows
+                    self.without_user[self.variants[pattern[0]]] += 0 if has_user else rows
+                return None
             if rest is None:
                 rest = self._encode(table, number, pattern, numbers, earlier=earlier)
                 if len(seen) < _MAX_CACHED:
                     seen[pattern] = rest
+            return rest
+
+        return encode
+
+    def lines(self, table: Table, *, earlier: bool = False) -> Iterator[str]:
+        encode = self.encoder(table, earlier=earlier)
+        for number, row in table.rows(self.columns):
+            user = cell_text(row[0])
+            if not (rest := encode(number, bool(user), row[2:], 1)):
+                continue
             began = self._began(table, number, row[1], earlier=earlier)
             if earlier and user not in self._users:
                 continue
@@ -100,7 +119,7 @@ class TableReader:
 
     def _began(self, table: Table, number: int, cell: object, *, earlier: bool) -> float | None:
         """A time that cannot be read only keeps its row from being the user's first."""
-        time = _seconds(text) if (text := cell_text(cell)) else None
+        time = seconds(cell)
         if time is None:
             self.without_time += not earlier
             return None
@@ -124,7 +143,7 @@ class TableReader:
             for cell, each in zip(outcomes, self.metrics, strict=True)
         ]
         state = cell_text(status).lower()
-        screened = screen if screen in _SCREENS else ""
+        screened = cell_text(screen) if cell_text(screen) in _SCREENS else ""
         self.has_judged_status |= state == "judged"
         if state == "error" and any(snake_case(each.name) in PRIMARY for each in self.metrics):
             ambiguous = True  # It may be the judge that failed, and then a 0 is no evidence of a gain.
@@ -162,7 +181,9 @@ class TableReader:
         return codes.setdefault(name, len(codes) + 1)
 
 
-def _seconds(text: str) -> float | None:
+def seconds(cell: object) -> float | None:
+    if not (text := cell_text(cell)):
+        return None
     try:
         return float(text) if text.replace(".", "", 1).isdigit() else read_time(text).timestamp()
     except ValueError:
@@ -178,33 +199,13 @@ def _status_update(reader: TableReader) -> str:
     return f"status = {status}, ambiguous = false, discarded = false, screen = NULL, {values}"
 
 
-@contextmanager
-def table_source(
-    reader: TableReader, table: Table, before: Table | None, with_history: Collection[str]
-) -> Iterator[OutcomeSource]:
-    from assay.hosts.analytics.duckdb_engine import connect, run
-
-    types = _COLUMN_TYPES | {f"v{number}": "DOUBLE" for number in range(len(reader.metrics))}
-    with TemporaryDirectory() as folder, connect(Path(folder)) as database:
-        for name, given in (("during", table), ("earlier_rows", before)):
-            if given:
-                path = Path(folder, f"{name}.csv")
-                with path.open("w", encoding="ascii") as file:
-                    file.writelines(reader.lines(given, earlier=given is before))
-                load = "read_csv(?, header = false, auto_detect = false, columns = ?)"
-                database.execute(f"CREATE TABLE {name} AS FROM {load}", [str(path), types])
-                unsettled = "status IN ('maybe_pending', 'maybe_unjudged')"
-                database.execute(f"UPDATE {name} SET {_status_update(reader)} WHERE {unsettled}")
-
-        named = ", ".join(
-            f"list_value({', '.join(map(literal, codes or ['']))})[{kind}] AS {kind}"
-            for kind, codes in reader.codes.items()
-        )
-        yield OutcomeSource(
-            lambda query: list(run(database.cursor(), query, {}).dicts()),
-            reader.metrics,
-            f"SELECT * REPLACE ({named}), 0 AS period FROM during",
-            earlier="SELECT * FROM earlier_rows" if before else None,
-            with_history=with_history,
-            weighted=[each.name for each in reader.metrics],
-        )
+def load_lines(
+    database: "Connection", folder: Path, name: str, lines: Iterable[str], types: dict[str, str], reader: TableReader
+) -> None:
+    """Makes the table `name` of what `reader` encodes."""
+    path = folder / f"{name}.csv"
+    with path.open("w", encoding="ascii") as file:
+        file.writelines(lines)
+    load = "read_csv(?, header = false, auto_detect = false, columns = ?)"
+    database.execute(f"CREATE TABLE {name} AS FROM {load}", [str(path), types])
+    database.execute(f"UPDATE {name} SET {_status_update(reader)} WHERE status IN ('maybe_pending', 'maybe_unjudged')")
