@@ -68,4 +68,5 @@ reference: setup
 pins:
 	$(COMPILE) --all-extras pyproject.toml requirements/dev.in -o requirements/dev.txt
 	$(COMPILE) requirements/lambda.in --constraint requirements/dev.txt -o requirements/lambda.txt
+	$(COMPILE) requirements/app.in --constraint requirements/dev.txt -o requirements/app.txt
 	$(COMPILE) requirements/ministack.in -o requirements/ministack.txt

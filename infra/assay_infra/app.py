@@ -12,10 +12,10 @@ from assay_infra.stateful import StatefulStack
 from assay_infra.upgrade import StoreUpgrade
 
 
-def add_stacks(app: App, environment: Environment, bundle: str) -> None:
-    """`bundle` is the folder of the functions' code. Synthesis fails on any cdk-nag finding that has no reason."""
+def add_stacks(app: App, environment: Environment, bundle: str, app_bundle: str) -> None:
+    """The bundles are folders of code. Synthesis fails on any cdk-nag finding that has no reason."""
     data = StatefulStack(app, environment)
-    factory, judging = FactoryStack(app, data, bundle), JudgingStack(app, data, bundle)
+    factory, judging = FactoryStack(app, data, bundle), JudgingStack(app, data, bundle, app_bundle)
     AnalysisFunctions(judging, data, bundle)
     upgrade = StoreUpgrade(judging, factory, data, bundle)
     MonitoringStack(app, data, factory, judging, upgrade)

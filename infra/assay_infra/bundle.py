@@ -1,8 +1,9 @@
-"""The one bundle that every function runs, built with uv and without Docker."""
+"""The bundles of code that the functions run, built with uv and without Docker."""
 
 import shutil
 import subprocess
 import sys
+from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
@@ -11,48 +12,71 @@ from uv import find_uv_bin
 from assay.errors import InputError
 from assay_infra.environment import Environment
 
-_LAPTOP_ONLY = ("cli", "local", "report", "web")
-SERVICES = {"athena", "dynamodb", "events", "kinesis", "lambda", "s3", "secretsmanager", "sns", "sqs", "sts"}
-"""The AWS services whose descriptions stay in the bundle. botocore has hundreds more."""
+
+@dataclass(frozen=True)
+class Contents:
+    pins: str
+    """The name of a file in `requirements`."""
+    services: frozenset[str]
+    """The AWS services whose descriptions stay. botocore has hundreds more."""
+    left_out: tuple[str, ...]
+    """Patterns of files and folders."""
 
 
-def build_bundle(environment: Environment, target: Path) -> None:
-    _install_dependencies(environment, target)
-    copy_sources(environment, target)
+_SHARED_SERVICES = frozenset({"athena", "dynamodb", "events", "s3", "secretsmanager", "sts"})
+FUNCTIONS = Contents(
+    "lambda.txt",
+    _SHARED_SERVICES | {"kinesis", "lambda", "sns", "sqs"},
+    ("assay/cli", "assay/local", "assay/report", "assay/web", "assay_functions/app.py"),
+)
+APP = Contents(
+    "app.txt",
+    _SHARED_SERVICES | {"cognito-idp", "stepfunctions"},
+    ("assay/cli", "numpy/**/tests", "matplotlib/**/tests", "mpl_toolkits", "fontTools/**/*.c"),
+)
+"""Matplotlib and DuckDB together would not fit in a function, so the app has a bundle of its own."""
+
+
+def build_bundle(environment: Environment, target: Path, contents: Contents = FUNCTIONS) -> None:
+    _install_dependencies(environment, target, contents)
+    copy_sources(environment, target, contents)
     _precompile(environment.python, target)
 
 
-def pins() -> Path:
+def pins(contents: Contents = FUNCTIONS) -> Path:
     """A wheel carries the file inside this package; a checkout has it with the other requirements."""
-    packaged = Path(__file__).with_name("lambda.txt")
-    return packaged if packaged.exists() else Path(__file__).parents[2] / "requirements" / "lambda.txt"
+    packaged = Path(__file__).with_name(contents.pins)
+    return packaged if packaged.exists() else Path(__file__).parents[2] / "requirements" / contents.pins
 
 
-def copy_sources(environment: Environment, target: Path) -> None:
+def copy_sources(environment: Environment, target: Path, contents: Contents = FUNCTIONS) -> None:
     for package in ("assay", "assay_functions"):
         shutil.copytree(str(files(package)), target / package, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in _LAPTOP_ONLY:
-        shutil.rmtree(target / "assay" / name)
+    for path in [each for pattern in contents.left_out for each in target.glob(pattern)]:
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
     for name, text in environment.files().items():
         (target / name).write_text(text, encoding="utf-8")
 
 
-def _install_dependencies(environment: Environment, target: Path) -> None:
-    _install(environment, target)
+def _install_dependencies(environment: Environment, target: Path, contents: Contents) -> None:
+    _install(environment, target, pins(contents))
     # Scripts, and the records that list them, hold this machine's paths, which would change the bundle's hash.
     shutil.rmtree(target / "bin", ignore_errors=True)
     for record in target.glob("*.dist-info/RECORD"):
         record.unlink()
     for service in (target / "botocore" / "data").iterdir():
-        if service.is_dir() and service.name not in SERVICES:
+        if service.is_dir() and service.name not in contents.services:
             shutil.rmtree(service)
 
 
-def _install(environment: Environment, target: Path) -> None:
+def _install(environment: Environment, target: Path, requirements: Path) -> None:
     processor = "aarch64" if environment.architecture == "arm64" else "x86_64"
     command = [find_uv_bin(), "pip", "install", "--quiet", "--python", sys.executable, "--target", str(target)]
     command += ["--python-platform", f"{processor}-manylinux_2_34", "--python-version", environment.python]
-    command += ["--only-binary", ":all:", "--no-deps", "--requirement", str(pins())]
+    command += ["--only-binary", ":all:", "--no-deps", "--requirement", str(requirements)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
         raise InputError(f"the bundle's dependencies could not be installed:\n{done.stderr}")

@@ -30,6 +30,8 @@ _IN_AWS = {"provider": "anthropic", "patience": 26 * 3600, "daily_cap": 20}
 _NOT_IN_AWS = ("home", "model_cache", "resources")
 _MAX_SETTINGS = 2400
 """Bytes. A Lambda's variables hold 4 KB in all, and the names of the resources take the rest."""
+_MAX_SETTINGS_WITH_APP = 1200
+"""Its function also needs the names of the state machines, and of the sign-in."""
 
 
 class Environment(BaseModel):
@@ -52,6 +54,9 @@ class Environment(BaseModel):
     """Athena cancels a query that scans more."""
     endpoint: bool = False
     endpoint_rate: int = Field(default=50, ge=1, le=2500)
+    app: bool = False
+    oidc_issuer: str | None = Field(default=None, pattern=r"^https://\S+$", max_length=200)
+    oidc_client_id: str | None = Field(default=None, min_length=1, max_length=200)
     max_quarantined_share: float = Field(default=0.05, gt=0, lt=1)
     python: Literal["3.12", "3.13", "3.14"] = "3.14"
     """Lambda's 3.11 has glibc 2.26, which is too old for DuckDB's wheels."""
@@ -109,6 +114,9 @@ def load_environment(name: str | None, path: Path | None = None) -> Environment:
     if own.policy:
         own.policy = file.parent / own.policy
     environment = validate(Environment, built_in | given | {"name": name, "settings": settings}, source)
+    provider = (environment.oidc_issuer, environment.oidc_client_id)
+    if any(provider) and not (all(provider) and environment.app):
+        raise InputError(f"{source}: oidc_issuer and oidc_client_id go together, and with app = true")
     try:
         _check(environment)
     except InputError as error:
@@ -136,5 +144,6 @@ def _check(environment: Environment) -> None:
     if screen and screen.provider == "local":
         raise InputError("conversations.screen_model: the local provider cannot run in Lambda")
     FieldMapping(settings.conversations.format, settings.conversations.fields)
-    if (size := len(json.dumps(environment.deployed_settings()))) > _MAX_SETTINGS:
-        raise InputError(f"they take {size:,} bytes as JSON, and {_MAX_SETTINGS:,} fit; shorten the longest list")
+    most = _MAX_SETTINGS_WITH_APP if environment.app else _MAX_SETTINGS
+    if (size := len(json.dumps(environment.deployed_settings()))) > most:
+        raise InputError(f"they take {size:,} bytes as JSON, and {most:,} fit; shorten the longest list")

@@ -23,6 +23,21 @@ def states_arn(scope: Construct, kind: str, name: str) -> str:
     )
 
 
+def machine_arns(scope: Construct, data: StatefulStack) -> dict[str, str]:
+    return {job: states_arn(scope, "stateMachine", data.config.named(job)) for job in JOBS}
+
+
+def running_jobs(holder: Construct, data: StatefulStack) -> list[iam.PolicyStatement]:
+    """What a role or a policy needs to start, watch and cancel jobs."""
+    executions = [states_arn(holder, "execution", f"{data.config.named(job)}:*") for job in JOBS]
+    for arn in executions:
+        accept_wildcard(holder, arn, "An execution is named for its job.")
+    return [
+        iam.PolicyStatement(actions=["states:StartExecution"], resources=[*machine_arns(holder, data).values()]),
+        iam.PolicyStatement(actions=["states:DescribeExecution", "states:StopExecution"], resources=executions),
+    ]
+
+
 class FactoryStack(Stack):
     def __init__(self, scope: Construct, data: StatefulStack, bundle: str) -> None:
         super().__init__(scope, data.config.named("factory"), description="Assay: the factory and the other jobs")
@@ -44,16 +59,8 @@ class FactoryStack(Stack):
         return self._functions[name]
 
     def _policy(self) -> iam.ManagedPolicy:
-        names = [self._data.config.named(job) for job in JOBS]
-        machines = [states_arn(self, "stateMachine", name) for name in names]
-        executions = [states_arn(self, "execution", f"{name}:*") for name in names]
-        statements = [
-            iam.PolicyStatement(actions=["states:StartExecution"], resources=machines),
-            iam.PolicyStatement(actions=["states:DescribeExecution", "states:StopExecution"], resources=executions),
-        ]
-        policy = iam.ManagedPolicy(self, "RunJobs", description="Start, watch and cancel jobs", statements=statements)
-        for arn in executions:
-            accept_wildcard(policy, arn, "An execution is named for its job.")
+        policy = iam.ManagedPolicy(self, "RunJobs", description="Start, watch and cancel jobs")
+        policy.add_statements(*running_jobs(policy, self._data))
         CfnOutput(self, "JobsPolicy", value=policy.managed_policy_arn)
         return policy
 

@@ -14,6 +14,7 @@ from assay.conversations.intake.quarantine import FOLDER as QUARANTINE
 from assay.hosts.analytics.athena import FACTS, glue_table
 from assay.services.job_kinds import KINDS, kind_named
 from assay.settings import Role, split_model
+from assay.settings.resources import Resources
 from assay.storage.users import USERS
 from assay.warehouse.tables import TABLES
 from assay_infra.environment import Environment
@@ -48,6 +49,7 @@ NEEDS = {
     "refresh_experiments": Needs("Get", deletes_items=True, queries=True),
     "monitor": Needs("", deletes_items=True, queries=True),
     "sort_topics": Needs(_ALL, deletes_items=True, models=("author", "ask"), queries=True),
+    "app": Needs(_ALL, deletes_items=True, reads_conversations=True, queries=True),
     "upgrade": Needs(_ALL, deletes_items=True),
     "record_changes": Needs("", uses_items=False),
     "compact_warehouse": Needs("", queries=True),
@@ -81,6 +83,7 @@ class Function(Construct):
         seconds: int = 900,
         memory: int = 1024,
         disk_gb: int | None = None,
+        resources: Resources | None = None,
     ) -> None:
         super().__init__(scope, name)
         self._name, self._data, config = name, data, data.config
@@ -101,7 +104,7 @@ class Function(Construct):
             role=self.role,
             log_group=group,
             tracing=lambda_.Tracing.ACTIVE,
-            environment=self._variables(),
+            environment=self._variables(resources or data.resources()),
             # A ticket that waits out an outage is sent to its own queue again, which Lambda would take for a loop.
             recursive_loop=lambda_.RecursiveLoop.ALLOW if name == "judge_conversations" else None,
         )
@@ -129,13 +132,14 @@ class Function(Construct):
         self.allow([f"s3:{action}" for action in actions], files)
         accept_wildcard(self.role, files, "The warehouse's files have random names.")
 
-    def _variables(self) -> dict[str, str]:
+    def _variables(self, resources: Resources) -> dict[str, str]:
         variables = {
             f"ASSAY_{name.upper()}": value if isinstance(value, str) else json.dumps(value)
             for name, value in self._data.config.deployed_settings().items()
         }
-        resources = self._data.resources().model_dump(exclude_defaults=True)
-        return variables | {"ASSAY_RESOURCES": Stack.of(self).to_json_string(resources)}
+        return variables | {
+            "ASSAY_RESOURCES": Stack.of(self).to_json_string(resources.model_dump(exclude_defaults=True))
+        }
 
     def _allow_items(self, needs: Needs) -> None:
         actions = ["GetItem", "PutItem", "Query", *(["DeleteItem"] if needs.deletes_items else [])]

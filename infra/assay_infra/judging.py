@@ -10,8 +10,9 @@ from constructs import Construct
 from assay.experiments.over_http import DOCUMENTS
 from assay.settings.deployed import SETTINGS_OUTPUT
 from assay_infra.endpoint import HttpsEndpoint
-from assay_infra.factory import JOBS, states_arn
+from assay_infra.factory import machine_arns
 from assay_infra.functions import Function
+from assay_infra.hosted_app import HostedApp
 from assay_infra.nag import accept_wildcard
 from assay_infra.stateful import JUDGE_SECONDS, StatefulStack, private_bucket
 
@@ -20,7 +21,7 @@ _WORK_QUEUE = ("ReceiveMessage", "DeleteMessage", "GetQueueAttributes", "ChangeM
 
 
 class JudgingStack(Stack):
-    def __init__(self, scope: Construct, data: StatefulStack, bundle: str) -> None:
+    def __init__(self, scope: Construct, data: StatefulStack, bundle: str, app_bundle: str) -> None:
         super().__init__(scope, data.config.named("judging"), description="Assay: continuous judging and experiments")
         self._data = data
         self.ingest = Function(self, "ingest", data, bundle, memory=2048)
@@ -35,6 +36,7 @@ class JudgingStack(Stack):
         self._work_queue()
         self.refresh = Function(self, "refresh_experiments", data, bundle)
         self._schedule_refresh()
+        self._app = HostedApp(self, data, app_bundle) if data.config.app else None
         self._describe()
 
     def _allow_intake(self, function: Function) -> None:
@@ -139,13 +141,15 @@ class JudgingStack(Stack):
     def _describe(self) -> None:
         """What `assay --env` reads."""
         data, config = self._data, self._data.config
-        resources = data.resources().model_dump() | {
+        resources = data.resources().model_dump(exclude={"app"}) | {
             "drop_bucket": self._drop_bucket.bucket_name,
             "stream": config.stream_arn or data.stream.stream_name,
             "dead_letter_url": data.dead_letters.queue_url,
             "ingest_function": self.ingest.function_name,
-            "state_machines": {job: states_arn(self, "stateMachine", config.named(job)) for job in JOBS},
+            "state_machines": machine_arns(self, data),
         }
+        if self._app:
+            resources["app"] = self._app.resources.model_dump(exclude_defaults=True)
         CfnOutput(
             self, SETTINGS_OUTPUT, value=self.to_json_string(config.deployed_settings() | {"resources": resources})
         )

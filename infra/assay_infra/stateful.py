@@ -51,6 +51,24 @@ def private_bucket(
     return bucket
 
 
+def generated_secret(
+    scope: Construct, environment: Environment, name: str, purpose: str, why_not_rotated: str, length: int = 64
+) -> str:
+    """Returns its ARN."""
+    secret = secrets.Secret(
+        scope,
+        name,
+        description=f"Assay {environment.name}: {purpose}",
+        generate_secret_string=secrets.SecretStringGenerator(password_length=length, exclude_punctuation=True),
+        removal_policy=removal(environment),
+    )
+    accept(secret, "SMG4", why_not_rotated)
+    resource = secret.node.default_child
+    assert isinstance(resource, secrets.CfnSecret)
+    # On AWS both Id and Ref are the ARN. On ministack only Id is.
+    return resource.get_att("Id").to_string()
+
+
 class StatefulStack(Stack):
     def __init__(self, scope: Construct, environment: Environment) -> None:
         super().__init__(scope, environment.named("stateful"), description="Assay: data, queues and secrets")
@@ -72,9 +90,15 @@ class StatefulStack(Stack):
         self.tickets = self._queue(
             "Tickets", sqs.DeadLetterQueue(queue=self.dead_letters, max_receive_count=RENEW_AFTER + 2)
         )
-        self.api_key_arn = self._secret("ApiKey", "The model provider's key", "Only the provider can issue a new key.")
-        self.pseudonym_key_arn = self._secret(
-            "PseudonymKey", "Turns user ids into pseudonyms", "A new key would give every user a new identity."
+        self.api_key_arn = generated_secret(
+            self, environment, "ApiKey", "The model provider's key", "Only the provider can issue a new key."
+        )
+        self.pseudonym_key_arn = generated_secret(
+            self,
+            environment,
+            "PseudonymKey",
+            "Turns user ids into pseudonyms",
+            "A new key would give every user a new identity.",
         )
         self.topic_key, self.topic = self._topic()
         outputs = {
@@ -148,20 +172,6 @@ class StatefulStack(Stack):
             dead_letter_queue=dead_letters,
             removal_policy=removal(self.config),
         )
-
-    def _secret(self, name: str, purpose: str, why_not_rotated: str) -> str:
-        secret = secrets.Secret(
-            self,
-            name,
-            description=f"Assay {self.config.name}: {purpose}",
-            generate_secret_string=secrets.SecretStringGenerator(password_length=64, exclude_punctuation=True),
-            removal_policy=removal(self.config),
-        )
-        accept(secret, "SMG4", why_not_rotated)
-        resource = secret.node.default_child
-        assert isinstance(resource, secrets.CfnSecret)
-        # On AWS both Id and Ref are the ARN. On ministack only Id is.
-        return resource.get_att("Id").to_string()
 
     def _topic(self) -> tuple[kms.Key, sns.Topic]:
         """CloudWatch cannot publish to a topic under the AWS-managed key, so this one has its own."""

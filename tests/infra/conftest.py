@@ -7,12 +7,18 @@ from filelock import FileLock
 from assay.conversations.judging.rubric import BUNDLED
 from assay_infra.environment import load_environment
 
-STAGING = """
+ENVIRONMENTS = """
+[dev]
+app = true
+
 [staging]
 stream_arn = "arn:aws:kinesis:us-east-1:123456789012:stream/ours"
 stream_key_arn = "arn:aws:kms:us-east-1:123456789012:key/1234abcd-12ab-34cd-56ef-1234567890ab"
 other_models = ["us.anthropic.claude-opus-5-6"]
 endpoint = true
+app = true
+oidc_issuer = "https://login.example.com"
+oidc_client_id = "assay"
 emails = ["on-call@example.com"]
 
 [staging.settings]
@@ -48,10 +54,10 @@ def _synthesize(folder):
     (folder / "bundle").mkdir(parents=True, exist_ok=True)
     (folder / "bundle" / "empty").touch()
     (folder / "ours.yaml").write_text(BUNDLED.read_text() + "# Ours, déjà vu.\n", encoding="utf-8")
-    (folder / "environments.toml").write_text(STAGING)
+    (folder / "environments.toml").write_text(ENVIRONMENTS)
     context = json.loads((ROOT / "cdk.json").read_text())["context"]
     for env in ("dev", "staging", "prod"):
         app = App(outdir=str(folder / env), context=context, stack_traces=False)
-        add_stacks(app, load_environment(env, folder / "environments.toml"), str(folder / "bundle"))
+        add_stacks(app, load_environment(env, folder / "environments.toml"), *[str(folder / "bundle")] * 2)
         app.synth()
     (folder / "done").touch()

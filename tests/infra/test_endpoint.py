@@ -5,7 +5,9 @@ from tests.support.templates import functions, properties, resources
 def test_the_endpoint_is_opt_in_throttled_and_has_five_routes(templates):
     assert not resources(templates["prod"], "ApiGatewayV2::Api")
     staging = templates["staging"]
-    routes = {each["RouteKey"] for each in properties(staging, "ApiGatewayV2::Route")}
+    parts = {name: each for name, each in staging["judging"]["Resources"].items() if name.startswith("Endpoint")}
+    endpoint = {"judging": {"Resources": parts}}
+    routes = {each["RouteKey"] for each in properties(endpoint, "ApiGatewayV2::Route")}
     assert routes == {
         "POST /v1/traces",
         "POST /v1/logs",
@@ -13,7 +15,7 @@ def test_the_endpoint_is_opt_in_throttled_and_has_five_routes(templates):
         "GET /prompts.json",
         "GET /experiments.json",
     }
-    [stage] = properties(staging, "ApiGatewayV2::Stage")
+    [stage] = properties(endpoint, "ApiGatewayV2::Stage")
     assert stage["DefaultRouteSettings"] == {"ThrottlingRateLimit": 50, "ThrottlingBurstLimit": 100}
     assert functions(staging)["receive"]["Timeout"] > 30
 
@@ -23,7 +25,7 @@ def test_only_the_functions_that_take_conversations_read_the_token_and_bedrocks_
     assert who_may(templates["staging"], "s3:GetObject", ":::our-logs/bedrock/*") == {"ingest", "receive"}
 
 
-def test_turning_the_endpoint_off_removes_no_export(templates):
+def test_turning_the_endpoint_or_the_app_off_removes_no_export(templates):
     """CloudFormation refuses to delete an export while a later stack still imports it."""
 
     def exports(env):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from assay.errors import InputError
-from assay_infra.bundle import SERVICES, copy_sources, pins
+from assay_infra.bundle import APP, FUNCTIONS, copy_sources, pins
 from assay_infra.environment import Environment, load_environment
 from tests.support.ministack import ROOT
 
@@ -68,7 +68,7 @@ def test_the_bundles_pins_are_the_tested_ones_and_leave_out_the_laptops():
     bundled, tested = (
         set(re.findall(r"^\S+", each.read_text(), re.M)) for each in (pins(), ROOT / "requirements/dev.txt")
     )
-    assert bundled <= tested
+    assert bundled | set(re.findall(r"^\S+", pins(APP).read_text(), re.M)) <= tested
     assert not {each.partition("==")[0] for each in bundled} & {"typer", "rich", "moto", "aws-cdk-lib", "jinja2"}
 
 
@@ -80,5 +80,5 @@ def test_every_handler_imports_from_the_bundled_sources_alone(tmp_path):
     assert Path(printed.strip()) == tmp_path / "assay/__init__.py"
     assert not (tmp_path / "assay/cli").exists()
     clients = {name for each in tmp_path.rglob("*.py") for name in re.findall(r'client\("(\w+)"', each.read_text())}
-    # Only a command finds an environment or starts a job.
-    assert "s3" in clients - {"cloudformation", "stepfunctions"} <= SERVICES
+    # Only a command finds an environment.
+    assert "s3" in clients - {"cloudformation"} <= FUNCTIONS.services | APP.services

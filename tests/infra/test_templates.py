@@ -32,7 +32,7 @@ def test_cfn_lint_finds_nothing(templates):
     # W3005: CDK names a function's role in DependsOn as well as in its properties, which does no harm.
     # W6001: the Settings output gathers imported names on purpose, so that the command line needs one request.
     config = ManualArgs(regions=["us-east-1"], ignore_checks=["W3005", "W6001"])
-    linted = templates["prod"].values()
+    linted = [*templates["prod"].values(), templates["dev"]["judging"]]
     assert [str(found) for each in linted for found in lint(json.dumps(each), config=config)] == []
 
 
@@ -102,7 +102,7 @@ def test_conversations_raw_copies_and_logs_expire_and_leave_no_version(templates
 
 def test_every_handler_is_deployed_and_traced(templates):
     handlers = {each.name for each in pkgutil.iter_modules(assay_functions.__path__)} - {"stage", "scheduled"}
-    handlers -= {"receive"}  # An environment has to ask for it.
+    handlers -= {"receive", "app"}  # An environment has to ask for these.
     deployed = functions(templates["prod"])
     assert {each["Handler"].split(".")[1] for each in deployed.values()} == handlers
     assert {each["TracingConfig"]["Mode"] for each in deployed.values()} == {"Active"}

@@ -1,4 +1,4 @@
-"""Starts ministack, in its own environment, with what its Athena lacks, and with one bundle for all functions."""
+"""Starts ministack, in its own environment, with what its Athena and Cognito lack, and with shared bundles."""
 
 import json
 import re
@@ -41,6 +41,14 @@ def authorise_a_query_by_its_workgroup():
     iam_actions.extract_resource_arn = with_workgroup
 
 
+def name_cognitos_endpoints_with_https():
+    """Its discovery document says http, even when it serves only TLS."""
+    from ministack.services import cognito
+
+    describe = cognito.well_known_openid_configuration
+    cognito.well_known_openid_configuration = lambda pool, region, host, _: describe(pool, region, host, "https")
+
+
 def unpack_each_bundle_once():
     extract, unpacked, lock = ZipFile.extractall, {}, threading.Lock()
 
@@ -62,6 +70,7 @@ def main():
 
     bind_athenas_parameters()
     authorise_a_query_by_its_workgroup()
+    name_cognitos_endpoints_with_https()
     unpack_each_bundle_once()
     app.main()
 

@@ -52,16 +52,16 @@ class Visitor:
     def __init__(self, server, name=None, role="owner"):
         self._server, self._cookies = server, {}
         if name:
-            self._send("GET", f"/?key={add_member(server.runtime, name, role).secret}")
+            self.send("GET", f"/?key={add_member(server.runtime, name, role).secret}")
 
     def get(self, address):
-        return self._request("GET", urldefrag(urljoin("/", address)).url)
+        return self._request("GET", urldefrag(urljoin("/", address.removeprefix(self._server.url))).url)
 
     def post(self, address, fields, **headers):
         body = urlencode(fields).encode()
         return self._request("POST", address, body, content_type="application/x-www-form-urlencoded", **headers)
 
-    def _send(self, method, address, body=None, **headers):
+    def send(self, method, address, body=None, **headers):
         cookie = "; ".join(f"{name}={value}" for name, value in self._cookies.items() if value)
         reply = self._server.request(method, address, body, cookie=cookie, **headers)
         for line in reply.headers.get_all("set-cookie") or []:
@@ -69,7 +69,7 @@ class Visitor:
         return reply
 
     def _request(self, method, address, body=None, **headers):
-        reply = self._send(method, address, body, **headers)
+        reply = self.send(method, address, body, **headers)
         if reply.status == 303:
             return self.get(urljoin(address, reply.headers["location"]))
         return Shown(self, address, reply)

@@ -19,6 +19,7 @@ from tests.support.standin import KEY, StandIn
 ENVIRONMENT = f"""
 [dev]
 endpoint = true
+app = true
 architecture = "{"x86_64" if platform.machine() == "x86_64" else "arm64"}"
 
 [dev.settings]

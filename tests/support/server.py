@@ -61,7 +61,9 @@ def serving(runtime, **options):
     """Keywords are those of `create_app`."""
     with listen("127.0.0.1", 0, None) as socket:
         served = Served(runtime, socket.getsockname()[1])
-        server = server_for(create_app(runtime, progress=SimpleNamespace(note=served.notes.append), **options))
+        progress = SimpleNamespace(note=served.notes.append)
+        served.app = create_app(runtime, url=served.url, progress=progress, **options)
+        server = server_for(served.app)
         thread = threading.Thread(target=server.run, args=([socket],), daemon=True)
         thread.start()
         try:

@@ -41,6 +41,7 @@ _MODULES: list[str] = [
     "jobs",
     "report",
     "serve",
+    "people",
 ]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)

@@ -1,14 +1,20 @@
 """`assay serve`."""
 
+import os
 import threading
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
+from urllib.parse import urlsplit
 
 import typer
 
 from assay.cli.common import Concurrency, MaxCost, note, open_runtime
+from assay.errors import InputError
 from assay.services.progress import Progress
 
-_PORT = 8765
+if TYPE_CHECKING:
+    from assay.web.oidc import IdentityProvider
+
+PORT = 8765
 
 
 class Notes(Progress):
@@ -22,7 +28,7 @@ def register(app: typer.Typer) -> None:
 
 def serve(
     context: typer.Context,
-    port: Annotated[int, typer.Option(min=0, max=65_535, metavar="N", help="0 takes any that is free.")] = _PORT,
+    port: Annotated[int, typer.Option(min=0, max=65_535, metavar="N", help="0 takes any that is free.")] = PORT,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs a token.")] = "127.0.0.1",
     token: Annotated[
         str | None,
@@ -34,6 +40,13 @@ def serve(
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Another name that this machine is called by.")
     ] = None,
+    url: Annotated[
+        str | None, typer.Option("--url", metavar="URL", help="Where browsers reach it, if through a proxy.")
+    ] = None,
+    oidc_issuer: Annotated[
+        str | None, typer.Option(metavar="URL", help="People sign in there. It reads ASSAY_OIDC_CLIENT_SECRET.")
+    ] = None,
+    oidc_client_id: Annotated[str | None, typer.Option(metavar="ID", help="The app's id at that provider.")] = None,
     judge: Annotated[bool, typer.Option(help="With --no-judge, what arrives is stored and stays pending.")] = True,
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
@@ -43,18 +56,53 @@ def serve(
     With --env it shows that environment, and what arrives is queued for its judge.
     """
     from assay.services.members import is_shared, owners_link
+    from assay.settings.resources import CALLBACK_PATH
     from assay.web.pages import warm_up
     from assay.web.server import create_app, listen, server_for
 
     token = (token or "").strip()
+    provider, public_host = _provider(oidc_issuer, oidc_client_id), _public_host(url, token)
     with (
         listen(host, port, token) as socket,
         open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime,
     ):
-        app = create_app(runtime, token=token, hosts=[host, *(allow_host or [])], judge=judge, progress=Notes())
         address = f"http://{f'[{host}]' if ':' in host else host}:{socket.getsockname()[1]}"
+        url, hosts = (url or address).rstrip("/"), [host, public_host or host, *(allow_host or [])]
+        app = create_app(runtime, token=token, hosts=hosts, provider=provider, url=url, judge=judge, progress=Notes())
         link = owners_link(runtime, renew=new_link)
-        note(f"Assay is at {address}{f'/?key={link.secret}' if token or is_shared(runtime) else ''}")
+        if provider:
+            note(f"Assay is at {url}")
+            note(f"Register {url}{CALLBACK_PATH} at the provider, and let people in with `assay people add EMAIL`.")
+        else:
+            note(f"Assay is at {url}{f'/?key={link.secret}' if token or is_shared(runtime) else ''}")
         note(f"Send OTLP to {address}, or other logs to {address}/v1/conversations. Ctrl-C stops it.")
         threading.Thread(target=warm_up, args=(runtime,), daemon=True).start()
         server_for(app).run([socket])
+
+
+def _provider(issuer: str | None, client_id: str | None) -> "IdentityProvider | None":
+    from assay.settings import OIDC_SECRET_VARIABLE
+    from assay.web.guard import is_loopback
+    from assay.web.oidc import IdentityProvider
+
+    if not (issuer or client_id):
+        return None
+    if not (issuer and client_id):
+        raise InputError("--oidc-issuer and --oidc-client-id go together; give both")
+    parts = urlsplit(issuer)
+    if not (parts.scheme == "https" or (parts.scheme == "http" and is_loopback(parts.hostname or ""))):
+        raise InputError(f"--oidc-issuer {issuer}: give the provider's https:// address")
+    return IdentityProvider(issuer, client_id, os.environ.get(OIDC_SECRET_VARIABLE) or None)
+
+
+def _public_host(url: str | None, token: str) -> str | None:
+    from assay.web.guard import is_loopback
+
+    if url is None:
+        return None
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
+        raise InputError(f"--url {url}: give an address with no path, such as https://assay.example.com")
+    if not token and not is_loopback(parts.hostname):
+        raise InputError(f"--url {url} lets other machines in, so it needs a token; set ASSAY_TOKEN")
+    return parts.hostname

@@ -109,6 +109,16 @@ class Aws:
             raise InputError(f"environment {self.name} has no pseudonym secret; deploy its judging stack")
         return self.secret(self.resources.pseudonym_secret).encode()
 
+    def invite(self, user_pool: str, email: str) -> None:
+        """Cognito emails a first password, unless they have chosen their own. Only that mailbox can read it."""
+        pools, user = self.client("cognito-idp"), {"UserPoolId": user_pool, "Username": email}
+        known = [{"Name": "email", "Value": email}, {"Name": "email_verified", "Value": "true"}]
+        try:
+            pools.admin_create_user(**user, UserAttributes=known, DesiredDeliveryMediums=["EMAIL"])
+        except pools.exceptions.UsernameExistsException:
+            if pools.admin_get_user(**user)["UserStatus"] == "FORCE_CHANGE_PASSWORD":
+                pools.admin_create_user(**user, MessageAction="RESEND", DesiredDeliveryMediums=["EMAIL"])
+
     def start_execution(self, kind: str, given: dict[str, Any]) -> str:
         """Returns its ARN. The definition that runs is the deployed one."""
         if kind not in self.resources.state_machines:

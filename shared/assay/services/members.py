@@ -1,6 +1,7 @@
 """Who may open the app, and in what role. The list is in the store, so a running app sees a change at once."""
 
 import hmac
+import re
 import secrets
 
 from pydantic import Field
@@ -12,6 +13,7 @@ from assay.records import Record
 from assay.runtime import Runtime
 from assay.services import audit
 from assay.services.people import acting, local_owner
+from assay.settings.resources import AppResources
 from assay.storage.ports import load, update
 
 OWNER = "owner"
@@ -48,6 +50,11 @@ def add_member(runtime: Runtime, name: str, role: str) -> Member:
         raise InputError(f"a name has 1 to {_LONGEST_NAME} printable characters")
     if _key(name) == OWNER:
         raise InputError(f'"{OWNER}" names the link that `assay serve` prints; give the person\'s own name')
+    if hosted := hosted_app(runtime):
+        if not re.fullmatch(r"[^\s@]+@[^\s@]+", name):
+            raise InputError(f"people sign in to {runtime.host.name} by email address, and {name!r} is not one")
+        if hosted.user_pool:
+            runtime.aws.invite(hosted.user_pool, name)
 
     def change(known: Member | None) -> Member | None:
         if known is None or known.revoked:
@@ -93,6 +100,10 @@ def is_shared(runtime: Runtime) -> bool:
     return any(each.name != OWNER for each in _everyone(runtime))
 
 
+def hosted_app(runtime: Runtime) -> AppResources | None:
+    return runtime.deployment.resources.app if runtime.deployment else None
+
+
 def owners_link(runtime: Runtime, *, renew: bool = False) -> Member:
     def change(known: Member | None) -> Member | None:
         return Member(name=OWNER) if renew or known is None or known.revoked else None
@@ -106,4 +117,4 @@ def _everyone(runtime: Runtime) -> list[Member]:
 
 
 def _key(name: str) -> str:
-    return " ".join(name.split()).casefold()
+    return " ".join(name.split()).lower()

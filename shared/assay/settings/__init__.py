@@ -47,6 +47,7 @@ __all__ = [
 ]
 
 FILE = Path("assay.toml")
+OIDC_SECRET_VARIABLE = "ASSAY_OIDC_CLIENT_SECRET"
 TOKEN_VARIABLE = "ASSAY_TOKEN"
 """The bearer token of `assay serve`. It is no setting, so that it is never deployed or printed."""
 _FOLLOWS: dict[Role, Role] = {"user": "author", "ask": "judge"}
@@ -211,7 +212,7 @@ class Settings(BaseSettings):
 
 def load_settings(**flags: Any) -> Settings:
     """The settings in force; a flag that is None was not given. Anything misspelt is refused."""
-    known = {_variable(path) for path in setting_paths(Settings)} | {TOKEN_VARIABLE}
+    known = {_variable(path) for path in setting_paths(Settings)} | {TOKEN_VARIABLE, OIDC_SECRET_VARIABLE}
     for name in os.environ:
         if name.startswith("ASSAY_") and name not in known and not name.startswith(_TABLES):
             raise InputError(f"environment variable {name}: not a setting{did_you_mean(name, known)}")

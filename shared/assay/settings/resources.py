@@ -2,6 +2,20 @@
 
 from pydantic import BaseModel
 
+CALLBACK_PATH = "/signed-in"
+"""Where an identity provider sends people back to the app."""
+
+
+class AppResources(BaseModel):
+    """The hosted app has either a Cognito `user_pool`, or the `issuer` and `client_secret` of the team's provider."""
+
+    url: str
+    signing_secret: str
+    client_id: str
+    user_pool: str = ""
+    issuer: str = ""
+    client_secret: str = ""
+
 
 class Resources(BaseModel):
     env: str
@@ -23,3 +37,4 @@ class Resources(BaseModel):
     warehouse_bucket: str = ""
     state_machines: dict[str, str] = {}
     """ARNs by job name."""
+    app: AppResources | None = None

@@ -19,6 +19,7 @@ from assay.web import documents
 from assay.web.application import application
 from assay.web.guard import is_loopback
 from assay.web.intake import IntakeRoutes
+from assay.web.oidc import IdentityProvider, OidcSignIn
 from assay.web.sign_in import LinkSignIn, stored_signing_key
 from assay.web.upkeep import upkeep
 
@@ -30,10 +31,15 @@ def create_app(
     *,
     token: str | None = None,
     hosts: Collection[str] = (),
+    provider: IdentityProvider | None = None,
+    url: str = "",
     judge: bool = True,
     progress: Progress = SILENT,
 ) -> Starlette:
-    """`hosts` are the names that it answers to, besides loopback's. A deployed environment does its own judging."""
+    """`hosts` are the names that it answers to, besides loopback's. A deployed environment does its own judging.
+
+    With a `provider`, people sign in there, and are sent back to `url`.
+    """
     pipeline, deployed = Pipeline(runtime), deployed_queue(runtime)
     background = BackgroundJudge(pipeline, progress.note, enabled=judge and not deployed)
     ingest = Ingest(pipeline, deployed or background, field_mapping(runtime.settings))
@@ -46,7 +52,7 @@ def create_app(
 
     return application(
         runtime,
-        LinkSignIn(runtime, reachable=bool(token)),
+        OidcSignIn(runtime, provider, url) if provider else LinkSignIn(runtime, reachable=bool(token)),
         stored_signing_key(runtime),
         hosts=hosts,
         senders_routes=[
@@ -54,6 +60,7 @@ def create_app(
             *documents.routes(runtime),
         ],
         token=token,
+        https_only=url.startswith("https:"),
         lifespan=lifespan,
     )
 

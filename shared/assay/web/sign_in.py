@@ -6,16 +6,16 @@ from typing import Protocol
 
 from pydantic import Field
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from assay.conversations.intake.endpoint import refusal
 from assay.core.people import Person
 from assay.records import Record
+from assay.report.site import Page, Site
 from assay.runtime import Runtime
 from assay.services.members import Member, find_member, is_shared, member_with_link
 from assay.services.people import local_owner
 from assay.storage.ports import load
-from assay.web.access import GuardedRoute
+from assay.web.access import PAGE_HEADERS, GuardedRoute
 
 
 class SignIn(Protocol):
@@ -41,15 +41,17 @@ class LinkSignIn:
             return member.person
         if not self._reachable and not is_shared(self._runtime):
             return local_owner()
-        cause = (
-            "open your own link, which `assay people add` gives; the owner's is printed by `assay serve`. "
-            "ASSAY_TOKEN is only for applications"
-        )
-        reply = refusal(401, cause, request.headers)
-        return Response(reply.body, reply.status, reply.headers)
+        text = "Open the link that an owner gave you. An owner's own is printed by `assay serve` when it starts."
+        return notice(self._runtime, 401, "You need your link", text)
 
     def routes(self) -> list[GuardedRoute]:
         return []
+
+
+def notice(runtime: Runtime, status: int, heading: str, text: str, sign_in: str | None = None) -> Response:
+    """A page for somebody who is not let in."""
+    page = Site(runtime).render("", Page("notice", {"heading": heading, "text": text, "sign_in": sign_in}))
+    return HTMLResponse(page, status, PAGE_HEADERS)
 
 
 def start_session(request: Request, member: Member) -> None:
