@@ -8,11 +8,11 @@ import pytest
 @pytest.fixture(scope="session")
 def deployment(tmp_path_factory):
     """The resources of `dev`."""
-    from tests.support.rehearsal import account, deploy
+    from tests.support.rehearsal import ENVIRONMENT, account, deploy
 
     folder = tmp_path_factory.mktemp("rehearsal")
     with account(folder) as (client, _):
-        yield deploy(client, folder)
+        yield deploy(client, folder, environment=ENVIRONMENT.replace("[dev]", "[dev]\napp = true"))
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The app on a laptop, reading and writing a deployed environment."""
+"""The deployed app: signing in through Cognito, labelling, and starting a job."""
 
 import json
 
@@ -7,6 +7,7 @@ import pytest
 
 from assay.insights.calibration.label_store import LabelStore
 from assay.services.environments import open_environment
+from tests.support.hosted import HostedApp
 from tests.support.insights import ANGRY, conversation
 from tests.support.ministack import eventually
 from tests.support.ministack_warehouse import settle
@@ -14,24 +15,45 @@ from tests.support.pages import Visitor
 from tests.support.server import serving
 
 pytestmark = pytest.mark.rehearsal
+ANN, BO = "ann@example.com", "bo@example.com"
 
 
-def test_the_app_reads_and_labels_through_env(dev, deployment):
+def test_people_sign_in_label_and_start_a_job_and_are_refused_when_signed_out(dev, deployment):
     log = json.dumps(conversation("for-the-app", "cy", large=True, ended=True, surface="kiosk"))
     boto3.client("s3").put_object(Bucket=deployment.drop_bucket, Key="logs/app.jsonl", Body=log)
-    with open_environment("dev") as runtime, serving(runtime) as server:
-        eventually(lambda: getattr(server.verdicts().get("for-the-app"), "dissatisfied", None), "a verdict", 240)
+    app = HostedApp(deployment.app)
+    ann, bo = Visitor(app), Visitor(app)
+    for email, role, visitor in ((ANN, "reviewer", ann), (BO, "owner", bo)):
+        assert app.url in dev("people", "add", email, "--role", role).out
+        assert "Who did what" in app.sign_in(visitor, email, "/audit.html").words
+
+    with open_environment("dev") as runtime, serving(runtime) as laptop:
+        eventually(lambda: getattr(laptop.verdicts().get("for-the-app"), "dissatisfied", None), "a verdict", 240)
         settle(deployment)
-        visitor = Visitor(server)
-        assert "Conversations are counted up to" in visitor.get("/").words
-        transcript = visitor.get("conversations.html?surface=kiosk&show=dissatisfied").follow(f"“{ANGRY}")
+        assert "Conversations are counted up to" in Visitor(laptop).get("conversations.html").words
+        assert "Conversations are counted up to" in ann.get("/").words
+        transcript = ann.get("conversations.html?surface=kiosk&show=dissatisfied").follow(f"“{ANGRY}")
         assert "Disputed. Just brisk." in transcript.submit("dispute", note="Just brisk.").words
 
-        asked = visitor.get("label.html").submit("draw")
+        asked = ann.get("label.html").submit("draw")
         assert "You Judge" in asked.submit("label", dissatisfied="yes", quality_issue="no", note="Plain.").words
-        # The other tests' labels came from a file with no reviewer.
-        assert [each.note for each in LabelStore(runtime).labels() if each.reviewer == "Ann"] == ["Plain."]
-        assert "on 1 row" in visitor.get("label.html").submit("calibrate").words
+        assert [each.note for each in LabelStore(runtime).labels() if each.reviewer == ANN] == ["Plain."]
+
+        assert ann.get("label.html").form("calibrate") is None
+        labelled = bo.get("label.html")
+        assert labelled.submit("calibrate").status == 200
+
+        def statuses():
+            return [each["status"] for each in dev("jobs", "list", "--json").json if each["owner"] == BO]
+
+        eventually(lambda: statuses() != ["running"], "the job to end")
+        assert statuses() == ["succeeded"]
+        assert f"{BO} started the job" in ann.get("audit.html").words
+
+        assert "You are signed out" in bo.post("/sign-out", {}).words
+        assert (bo.get("label.html").status, labelled.submit("calibrate").status) == (302, 401)
+        dev("people", "revoke", ANN)
+        assert ann.get("label.html").status == 302
 
         dev("conversations", "forget", "cy")
         assert LabelStore(runtime).disputes() == []

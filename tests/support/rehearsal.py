@@ -19,7 +19,6 @@ from tests.support.standin import KEY, StandIn
 ENVIRONMENT = f"""
 [dev]
 endpoint = true
-app = true
 architecture = "{"x86_64" if platform.machine() == "x86_64" else "arm64"}"
 
 [dev.settings]

@@ -80,6 +80,6 @@ def test_a_session_ends_by_signing_out_by_age_and_by_revocation(runtime, monkeyp
             patch.setattr(oidc, "now", lambda: later)
             assert ann.get("/audit.html").status == 302
 
-        assert sign_in(ann, ANN, "/audit.html").status == 200
+        assert ann.get("/audit.html").status == 200
         revoke_member(runtime, ANN)
         assert sign_in(ann, ANN).status == 403

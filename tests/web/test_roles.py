@@ -5,6 +5,7 @@ from typing import get_args
 
 import pytest
 from starlette.responses import PlainTextResponse
+from starlette.routing import request_response
 
 from assay.core.people import Person, TeamRole
 from assay.errors import NotAllowed
@@ -53,7 +54,7 @@ def test_every_route_states_a_role_and_admits_only_that(team):
     visitors |= {"nobody": Visitor(server), "sender": Visitor(server)}
     assert [route for route in server.app.routes if not isinstance(route, GuardedRoute)] == []
     for route in server.app.routes:
-        route.app = PlainTextResponse("Reached", 299)
+        route.app = request_response(lambda request: PlainTextResponse("Reached", 299))
     for route in server.app.routes:
         for method in route.methods:
             path, admitted = re.sub(r"{.*?}", "any", route.path), set()

@@ -97,6 +97,8 @@ def member_with_link(runtime: Runtime, secret: str) -> Member | None:
 
 def is_shared(runtime: Runtime) -> bool:
     """Whether a colleague was ever let in. If so, a visitor with no link cannot be taken for the owner."""
+    if hosted_app(runtime):
+        return False  # Its members sign in there, and have no links.
     return any(each.name != OWNER for each in _everyone(runtime))
 
 
