@@ -13,7 +13,7 @@ _PASSWORD = "Made-up-password-1"
 
 
 class HostedApp:
-    """Takes a server's place for a `Visitor`. ministack finds an API by the Host header, whose name does not resolve."""
+    """Takes a server's place for a `Visitor`. ministack finds an API by its Host header."""
 
     def __init__(self, app):
         self.url, self._pool = app.url, app.user_pool

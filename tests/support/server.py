@@ -28,7 +28,7 @@ class Served:
             read = reply.read()
         finally:
             connection.close()
-        parsed = json.loads(read) if reply.getheader("content-type") == "application/json" else None
+        parsed = json.loads(read) if read and reply.getheader("content-type") == "application/json" else None
         return SimpleNamespace(status=reply.status, headers=reply.headers, body=read, json=parsed)
 
     def post(self, body, path="/v1/conversations", **headers):

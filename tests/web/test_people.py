@@ -26,7 +26,7 @@ def test_one_person_needs_no_link_until_a_colleague_has_had_one(assay, runtime):
         assert [ann.get("/").status, ann.get(hers).status, stranger.get("/").status] == [401] * 3
         assert hers not in assay("people", "add", "Ann Lee", "--role", "viewer").out
         assert ann.get("/").status == 401
-        assert re.findall(r"(revoked|role \w+)", me.get("audit.html").words) == [
+        assert re.findall(r"(revoked|role \w+(?= to))", me.get("audit.html").words) == [
             *("role viewer", "revoked", "role reviewer", "role viewer")
         ]
 

@@ -70,6 +70,7 @@ class Visit:
     role: TeamRole = "owner"
     forbidden: Collection[str] = ()
     """The actions that the role does not allow."""
+    can_sign_out: bool = False
 
     @property
     def curl_authorization(self) -> str:

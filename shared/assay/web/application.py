@@ -27,8 +27,8 @@ def application(
     https_only: bool = False,
     lifespan: Lifespan[Starlette] | None = None,
 ) -> Starlette:
-    routes = [*senders_routes, *sign_in.routes(), *pages.routes(runtime, signing_key, token)]
-    app = Starlette(routes=routes, lifespan=lifespan)
+    page_routes = pages.routes(runtime, signing_key, token, can_sign_out=sign_in.can_sign_out)
+    app = Starlette(routes=[*senders_routes, *sign_in.routes(), *page_routes], lifespan=lifespan)
     app.add_middleware(Guard, routes=app.routes, token=token, sign_in=sign_in, hosts=hosts)
     app.add_middleware(
         SessionMiddleware,

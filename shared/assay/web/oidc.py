@@ -33,6 +33,8 @@ class IdentityProvider:
 
 
 class OidcSignIn:
+    can_sign_out = True
+
     def __init__(self, runtime: Runtime, provider: IdentityProvider, url: str) -> None:
         """`url` is where browsers reach the app."""
         self._runtime = runtime

@@ -26,7 +26,7 @@ from assay.report.wording import sentence
 from assay.runtime import Runtime
 from assay.services import labels
 from assay.services.kept_cases import kept_test
-from assay.web.access import GuardedRoute, signed_in
+from assay.web.access import PAGE_HEADERS, GuardedRoute, signed_in
 from assay.web.actions import ACTIONS
 from assay.web.audit import audit_page
 from assay.web.draft_pages import edit_page, new_experiment_page
@@ -37,14 +37,6 @@ from assay.web.stale import refuse_if_stale
 
 MAX_FORM_BYTES = 500_000
 
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-    "img-src data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
-    # A page holds users' words, which must not outlive an erasure in a browser's cache.
-    "Cache-Control": "no-store",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
 _ONLY_IN_THE_APP = {
     "ask.html": ask_page,
     "audit.html": audit_page,
@@ -60,8 +52,8 @@ _FLAG = re.compile(r"^--[a-z-]+: | \(--[a-z-]+\)")
 """How a message names the command line's option, which a form has a field for."""
 
 
-def routes(runtime: Runtime, signing_key: str, senders_token: str | None) -> list[GuardedRoute]:
-    pages, paths = PageRoutes(runtime, signing_key, senders_token), ("/", "/{page:path}.html")
+def routes(runtime: Runtime, signing_key: str, senders_token: str | None, *, can_sign_out: bool) -> list[GuardedRoute]:
+    pages, paths = PageRoutes(runtime, signing_key, senders_token, can_sign_out), ("/", "/{page:path}.html")
     return [
         GuardedRoute("/assets/{name}", _asset, "anyone"),
         GuardedRoute("/exports/labels.csv", pages.labels_csv, "viewer"),
@@ -88,7 +80,8 @@ def _asset(request: Request) -> Response:
 
 
 class PageRoutes:
-    def __init__(self, runtime: Runtime, signing_key: str, senders_token: str | None) -> None:
+    def __init__(self, runtime: Runtime, signing_key: str, senders_token: str | None, can_sign_out: bool) -> None:
+        self._can_sign_out = can_sign_out
         self._runtime = runtime
         self._senders_token = senders_token
         self._submissions = Submissions(runtime.items, signing_key)
@@ -104,7 +97,7 @@ class PageRoutes:
     def labels_csv(self, request: Request) -> Response:
         state, text = labels.show_queue(self._runtime), io.StringIO(newline="")
         exports.write_labels(text, state.labels if state else [])
-        return Response(text.getvalue().encode(exports.CSV_ENCODING), media_type="text/csv", headers=_HEADERS)
+        return Response(text.getvalue().encode(exports.CSV_ENCODING), media_type="text/csv", headers=PAGE_HEADERS)
 
     async def act(self, request: Request) -> Response:
         body = bytearray()
@@ -125,7 +118,7 @@ class PageRoutes:
             return self._refuse(request, form, _cause(error), status)
         here = with_query(_address(request).rpartition("/")[2], request.query_params)
         place = f"./{here}{done.place}" if done.place[:1] in ("", "#") else done.place
-        response = RedirectResponse(place, 303, _HEADERS)
+        response = RedirectResponse(place, 303, PAGE_HEADERS)
         response.set_cookie(_DONE, quote(done.message), max_age=60, httponly=True)
         return response
 
@@ -154,6 +147,7 @@ class PageRoutes:
             request.query_params,
             senders_token=self._senders_token if person.may("owner") else None,
             role=person.role,
+            can_sign_out=self._can_sign_out,
             forbidden={name for name, action in ACTIONS.items() if not person.may(action.role)},
         )
 
@@ -163,13 +157,13 @@ class PageRoutes:
         site = Site(runtime, full=bool(visit.query.get("full")), visit=visit, memory=self._memory)
         try:
             if page := self._page(site, address):
-                return HTMLResponse(site.render(address, page), headers=_HEADERS)
+                return HTMLResponse(site.render(address, page), headers=PAGE_HEADERS)
             status, heading, cause = 404, "There is no such page", "What it showed may have been removed or replaced."
         except Exception as error:  # noqa: BLE001 A page that says why is worth more than a blank 500.
             status = 400 if isinstance(error, InputError) else 503 if isinstance(error, AssayError) else 500
             heading, cause = "This page cannot be shown", _cause(error)
         problem = Page("problem", {"heading": heading, "cause": cause})
-        return HTMLResponse(Site(self._runtime, visit=visit).render(address, problem), status, _HEADERS)
+        return HTMLResponse(Site(self._runtime, visit=visit).render(address, problem), status, PAGE_HEADERS)
 
     def _page(self, site: Site, address: str) -> Page | None:
         if address == "index.html":

@@ -19,6 +19,8 @@ from assay.web.access import PAGE_HEADERS, GuardedRoute
 
 
 class SignIn(Protocol):
+    can_sign_out: bool
+
     def identify(self, request: Request) -> Person | Response:
         """The person, or what to answer when there is none."""
 
@@ -27,6 +29,8 @@ class SignIn(Protocol):
 
 class LinkSignIn:
     """Each person has a secret link. One person alone needs none, unless the server is `reachable` by others."""
+
+    can_sign_out = False
 
     def __init__(self, runtime: Runtime, *, reachable: bool) -> None:
         self._runtime = runtime
