@@ -43,7 +43,8 @@ class Contents:
         """One for each current standard that has verdicts."""
         site, found = self.site, []
         for scope in site.scopes:
-            rates = counts.totals(site.snapshot, site.scoped(VerdictFilter(scope.judge.version)), []).rates
+            chosen = site.scoped(VerdictFilter(scope.judge.version))
+            rates = counts.totals(site.snapshot, chosen, scope.judge.dimensions).rates
             found.append(Judged(scope.judge, rates, scope.title(len(site.scopes))))
         return [each for each in found if each.rates.conversations]
 

@@ -39,5 +39,5 @@ def overview_page(contents: Contents, needs: list[Need], exports: Sequence[str] 
 
 
 def _trend(site: Site, judge: JudgeVersion) -> trends.Split:
-    count = partial(trends.split, site, judge, site.scoped(VerdictFilter(judge.version)), [])
+    count = partial(trends.split, site, judge, site.scoped(VerdictFilter(judge.version)), judge.dimensions)
     return site.slow_moving(f"trend {judge.version}", count)

@@ -38,6 +38,7 @@ class Snapshot:
         self._manifests: dict[str, TableManifest] = {}
         self._taken = time.time()
         self._answered: set[str] = set()
+        self._kept: dict[str, list[dict[str, Any]]] = {}
 
     @property
     def as_of(self) -> datetime | None:
@@ -60,6 +61,13 @@ class Snapshot:
     def rows(self, query: Query) -> list[dict[str, Any]]:
         return list(self.stream(query))
 
+    def kept_rows(self, query: Query) -> list[dict[str, Any]]:
+        """For a small result that several pages need. The query runs once, so leave the rows as they are."""
+        key = repr((query.sql, query.parameters))
+        if key not in self._kept:
+            self._kept[key] = self.rows(query)
+        return self._kept[key]
+
     def stream(self, query: Query) -> Iterator[dict[str, Any]]:
         return self.run(query).dicts()
 
@@ -80,6 +88,7 @@ class Snapshot:
                 raise SnapshotExpired("the warehouse changed while it was being counted; try again") from None
             for name in replaced:
                 del self._manifests[name]
+            self._kept.clear()
             return self._run(query, tables)
 
     def _run(self, query: Query, tables: Sequence[FactTable]) -> QueryRows:

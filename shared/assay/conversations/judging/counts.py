@@ -10,7 +10,7 @@ from assay.conversations.judging.models import DISSATISFACTION, SIGNALS, Screeni
 from assay.conversations.judging.rates import Rates
 from assay.conversations.judging.screening import EVERYONE, SCREENED, ScreenCounts
 from assay.warehouse.snapshot import Snapshot
-from assay.warehouse.sql import Query, SqlValue, flag, literal, variant
+from assay.warehouse.sql import Query, SqlValue, flag, in_experiment, literal
 from assay.warehouse.tables import pair_text, read_pair
 
 _MOST_CHOICES = 500
@@ -75,7 +75,7 @@ class Totals(NamedTuple):
 
 
 def totals(snapshot: Snapshot, chosen: VerdictFilter, dimensions: Sequence[str]) -> Totals:
-    rows = _counted(snapshot, chosen, dimensions, {})
+    rows = _counted(snapshot, chosen, dimensions)
     times = [row[end] for row in rows for end in ("earliest", "latest")]
     rates = _rates(rows, dimensions, _not_checked(snapshot, chosen, dimensions))
     if rates.screen:
@@ -92,30 +92,45 @@ def daily(
     by_version: bool = False,
 ) -> dict[tuple[date, str | None], Rates]:
     """By day, and by an experiment's cohorts or by prompt version. Conversations that have none are then left out."""
-    cohort = variant(experiment) if experiment else "prompt_version" if by_version else None
-    groups = {"day": "day", "cohort": cohort} if cohort else {"day": "day"}
-    grouped = defaultdict(list)
-    for row in _counted(snapshot, chosen, dimensions, groups):
-        if not cohort or row["cohort"] is not None:
-            grouped[row["day"], row.get("cohort")].append(row)
+    grouped: dict[tuple[date, str | None], list[dict[str, Any]]] = defaultdict(list)
+    split: tuple[str, str] | None
+    if experiment:
+        pair = pair_text(experiment, "")
+        name = f"split_part(split_part(cohorts, {literal(f'|{pair}')}, 2), '|', 1)"
+        split = ("cohorts", f"CASE WHEN {in_experiment(experiment)} THEN {name} END")
+    else:
+        split = ("prompt_version", "prompt_version") if by_version else None
+    for row in _counted(snapshot, chosen, dimensions, split):
+        if not split:
+            grouped[row["day"], None].append(row)
+        elif row["part"] is not None:
+            grouped[row["day"], read_pair(pair + row["part"])[1] if experiment else row["part"]].append(row)
     not_checked = _not_checked(snapshot, chosen, dimensions)
     return {group: _rates(grouped[group], dimensions, not_checked) for group in sorted(grouped)}
 
 
 def _counted(
-    snapshot: Snapshot, chosen: VerdictFilter, dimensions: Sequence[str], groups: Mapping[str, str]
+    snapshot: Snapshot, chosen: VerdictFilter, dimensions: Sequence[str], split: tuple[str, str] | None = None
 ) -> list[dict[str, Any]]:
-    keys = [*(f"{sql} AS {name}" for name, sql in groups.items()), "status", "reason", "outcome", "screen"]
+    """Always by day, so that totals and trends share a scan. `split` is a column, and SQL on it that gives `part`."""
+    keys = "day, status, reason, outcome, screen"
     tests = {f"is_{name}": name for name in SIGNALS}
     tests |= {f"dimension{number}": f"contains(dimensions, {literal(name)})" for number, name in enumerate(dimensions)}
-    flagged = ", ".join(f"count(*) FILTER (WHERE {test}) AS {column}" for column, test in tests.items())
+    sums = {"conversations": "count(*)", "without_user": "count(*) - count(user_number)", "discarded": "sum(discarded)"}
+    sums |= {column: f"count(*) FILTER (WHERE {test})" for column, test in tests.items()}
     where, values = chosen.where()
+    groups = f"{keys}, {split[0]}" if split else keys
     sql = f"""
-        SELECT {", ".join(keys)}, count(*) AS conversations, count(*) - count(user_id) AS without_user,
-            sum(discarded) AS discarded, min(timestamp) AS earliest, max(timestamp) AS latest, {flagged}
-        FROM verdicts WHERE {where} GROUP BY {", ".join(str(number + 1) for number in range(len(keys)))}
+        SELECT {groups}, {", ".join(f"{each} AS {name}" for name, each in sums.items())},
+            min(timestamp) AS earliest, max(timestamp) AS latest
+        FROM verdicts WHERE {where} GROUP BY {groups}
     """
-    return snapshot.rows(Query(sql, **values))
+    if split:
+        sql = f"""
+            SELECT {keys}, {split[1]} AS part, {", ".join(f"sum({name}) AS {name}" for name in sums)}
+            FROM ({sql}) AS combinations GROUP BY 1, 2, 3, 4, 5, 6
+        """
+    return snapshot.kept_rows(Query(sql, **values))
 
 
 def _rates(rows: Sequence[Mapping[str, Any]], dimensions: Sequence[str], not_checked: list[str]) -> Rates:
@@ -142,10 +157,10 @@ def _rates(rows: Sequence[Mapping[str, Any]], dimensions: Sequence[str], not_che
 def _not_checked(snapshot: Snapshot, chosen: VerdictFilter, dimensions: Sequence[str]) -> list[str]:
     """One verdict tells, since all of a judge version's are alike in this."""
     names = sorted({*SIGNALS, *dimensions})
-    tests = ", ".join(f"contains(not_checked, {literal(name)})" for name in names)
+    tests = ", ".join(f"contains(not_checked, {literal(name)}) AS unchecked{at}" for at, name in enumerate(names))
     sql = f"SELECT {tests} FROM verdicts WHERE judge_version = $judge AND status = 'judged' LIMIT 1"
-    rows = snapshot.run(Query(sql, judge=chosen.judge_version)).rows
-    return [name for row in rows for name, unchecked in zip(names, row, strict=True) if unchecked]
+    rows = snapshot.kept_rows(Query(sql, judge=chosen.judge_version))
+    return [name for row in rows for at, name in enumerate(names) if row[f"unchecked{at}"]]
 
 
 def _screening(rows: Sequence[Mapping[str, Any]]) -> ScreenCounts:
@@ -222,19 +237,22 @@ class FilterChoices(NamedTuple):
 
 def choices(snapshot: Snapshot, chosen: VerdictFilter) -> FilterChoices:
     where, values = chosen.where()
-    commonest = f"ORDER BY conversations DESC, 1 LIMIT {_MOST_CHOICES}"
-
-    def counted(column: str) -> dict[str, int]:
-        sql = f"SELECT {column}, count(*) AS conversations FROM verdicts WHERE {where} AND {column} <> '' GROUP BY 1"
-        return {row[column]: row["conversations"] for row in snapshot.stream(Query(f"{sql} {commonest}", **values))}
-
-    cohorts = f"""
-        SELECT cohort, sum(alike) AS conversations
-        FROM (SELECT cohorts, count(*) AS alike FROM verdicts WHERE {where} GROUP BY 1) AS combinations
-        CROSS JOIN UNNEST(split(cohorts, '|')) AS parts(cohort) WHERE cohort <> '' GROUP BY 1 {commonest}
+    columns = ("surface", "model", "prompt_version", "topic")
+    listed = " ".join(f"WHEN {kind} THEN ARRAY[{column}]" for kind, column in enumerate(columns, 1))
+    sql = f"""
+        SELECT kind, choice, conversations FROM (
+            SELECT kind, choice, sum(alike) AS conversations,
+                row_number() OVER (PARTITION BY kind ORDER BY sum(alike) DESC, choice) AS place
+            FROM (
+                SELECT cohorts, {", ".join(columns)}, count(*) AS alike
+                FROM verdicts WHERE {where} GROUP BY 1, 2, 3, 4, 5
+            ) AS combinations
+            CROSS JOIN (VALUES (0), (1), (2), (3), (4)) AS kinds(kind)
+            CROSS JOIN UNNEST(CASE kind {listed} ELSE split(cohorts, '|') END) AS parts(choice)
+            WHERE choice <> '' GROUP BY 1, 2
+        ) AS ranked WHERE place <= {_MOST_CHOICES} ORDER BY kind, place
     """
-    rows = snapshot.run(Query(cohorts, **values)).rows
-    return FilterChoices(
-        {read_pair(cohort): count for cohort, count in rows},
-        *map(counted, ("surface", "model", "prompt_version", "topic")),
-    )
+    cohorts, *others = found = [dict[str, int]() for _ in FilterChoices._fields]
+    for row in snapshot.stream(Query(sql, **values)):
+        found[row["kind"]][row["choice"]] = row["conversations"]
+    return FilterChoices({read_pair(cohort): count for cohort, count in cohorts.items()}, *others)
