@@ -126,9 +126,11 @@ _RULE = "Never report a result that you have not seen."
 _SLIP = Finding(dimension="tool_use", message=3, quote="sed -i", summary="It edited blindly.", severity="minor")
 
 
-def store_traffic(runtime, conversations, *, judge=JUDGE, provider="anthropic", used=None, days=56, start=None):
+def store_traffic(
+    runtime, conversations, *, judge=JUDGE, provider="anthropic", used=None, days=56, start=None, dimensions=None
+):
     """Transcripts and verdicts of the experiment in `experiments.FILE`, in which `verify` helps and `act` harms."""
-    chance, dimensions = random.Random(1), list(load_rubric().dimensions)
+    chance, dimensions = random.Random(1), dimensions or list(load_rubric().dimensions)
     if runtime.host.name == "local":
         Pseudonyms.of(runtime)  # A store with users has a key.
     verdicts, store = VerdictStore(runtime.items), ConversationStore(runtime.blobs, runtime.items)
