@@ -15,6 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from assay.factory.catalog import read_catalog
+from tests.support.conversations import json_lines, turns
 from tests.support.environment import clean_environment
 from tests.support.factory import play_factory
 from tests.support.standin import KEY, StandIn
@@ -30,6 +31,11 @@ def call(number):
     client.messages.create(model="m", max_tokens=100, messages=[message])
 with ThreadPoolExecutor({CONCURRENCY}) as pool:
     list(pool.map(call, range(int(sys.argv[1]))))
+"""
+THRICE = """
+import subprocess, sys
+started = [subprocess.Popen([sys.executable, *sys.argv[1:]]) for _ in range(3)]
+sys.exit(any([each.wait() for each in started]))
 """
 WORDS = ("the", "test", "build", "fails", "because", "config", "file", "import", "error", "value", "retry", "server")
 
@@ -132,6 +138,25 @@ def pipeline(name, command, size, folder, parts):
         print(f"  ten times the work: {times} ({large.megabytes:.0f} MB)")
 
 
+def growing(folder):
+    """One conversation as one-turn records."""
+
+    def cpu(count):
+        path = folder / f"turns-{count}.jsonl"
+        said = (
+            turns(f"Question {number}. {'word ' * 20}", f"Answer {number}. {'word ' * 40}") for number in range(count)
+        )
+        path.write_text(json_lines(*({"conversation_id": "c1", "messages": each} for each in said)))
+        return measure("-m", "assay", "conversations", "ingest", path).cpu
+
+    print(", ".join(f"{count:,} one-turn records: {cpu(count):.1f} s of CPU" for count in (150, 1500)))
+
+
+def together(folder):
+    used = measure("-c", THRICE, *conversations(folder, 100), latency=0.2)
+    print(f"Three ingests of the same 100 conversations at once: {used.calls} paid calls")
+
+
 def start_up():
     def median(*arguments):
         return statistics.median(measure(*arguments).wall for _ in range(5))
@@ -152,6 +177,10 @@ def main(parts):
     with TemporaryDirectory() as folder:
         if "start" in parts:
             start_up()
+        if "growing" in parts:
+            growing(Path(folder))
+        if "together" in parts:
+            together(Path(folder))
         if "factory" in parts:
             pipeline("specs", factory, 150, Path(folder), parts)
         if "conversations" in parts:
@@ -159,4 +188,4 @@ def main(parts):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["start", "factory", "conversations", "wall", "scale"])
+    main(sys.argv[1:] or ["start", "growing", "together", "factory", "conversations", "wall", "scale"])

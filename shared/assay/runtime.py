@@ -11,6 +11,7 @@ from assay.hosts.aws import Aws
 from assay.hosts.laptop import Laptop
 from assay.hosts.ports import Host
 from assay.llm.gateway import Gateway
+from assay.llm.in_flight import InFlight
 from assay.llm.providers import Clients
 from assay.migrations.upgrade import pending_steps, upgrade_in_folder
 from assay.settings import Settings, load_settings
@@ -31,7 +32,10 @@ class Runtime:
             upgrade_in_folder(self.host.blobs, self.host.items, settings)
         self._upgraded = self.deployment is None
         self.blobs, self.items = user_scoped(self.host.blobs, self.host.items)
-        self.gateway = Gateway(settings, self.blobs, self.items, lambda: Clients(settings, self.host.api_key))
+        in_flight = InFlight(None if self.deployment else settings.home / "calls.lock")
+        self.gateway = Gateway(
+            settings, self.blobs, self.items, lambda: Clients(settings, self.host.api_key), in_flight
+        )
         self.person: Person | None = None
         """Who is signed in to the app. None for the command line and the handlers, which act as an owner."""
 
@@ -67,6 +71,7 @@ class Runtime:
 
     def close(self) -> None:
         self.gateway.close()
+        self.gateway.in_flight.close()
         self.host.close()
 
 

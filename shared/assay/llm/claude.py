@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import anthropic
@@ -15,7 +16,7 @@ from assay.llm.calls import OWN_USER, Reply, Request, Stop, Usage
 from assay.llm.capabilities import OptionalFeatures
 from assay.llm.errors import Misconfigured, Unavailable
 from assay.llm.http_errors import reply_for_error
-from assay.llm.schema import enforceable, tool_schema
+from assay.llm.schema import Schema, enforceable, to_json, tool_schema
 from assay.settings.endpoints import aws_region
 
 Result = TypeVar("Result")
@@ -96,9 +97,14 @@ class Claude:
         self.client.close()
 
 
+@lru_cache(maxsize=64)
+def _enforceable(schema: str) -> Schema | None:
+    return enforceable(json.loads(schema))
+
+
 def params(request: Request, unsupported: frozenset[str] = frozenset()) -> dict[str, Any]:
     """`unsupported` names the features that the model has refused."""
-    schema = enforceable(request.schema) if request.schema and "format" not in unsupported else None
+    schema = _enforceable(to_json(request.schema)) if request.schema and "format" not in unsupported else None
     system = request.instructions(spell_out_schema=schema is None)
     config: dict[str, Any] = {}
     effort = claude_effort(request.to.model, request.effort)

@@ -4,7 +4,8 @@ import math
 import random
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Generic, TypeVar, get_args
@@ -18,6 +19,7 @@ from assay.llm.calls import STOP_REASONS, PlannedCall, Reply, Request, Usage
 from assay.llm.capabilities import takes_temperature
 from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, Overflow, Unavailable, Unusable
 from assay.llm.guards import blame_settings, guarded_reply, has_fixed_context
+from assay.llm.in_flight import InFlight
 from assay.llm.ledger import Ledger, Reservation
 from assay.llm.prices import Spend
 from assay.llm.providers import Clients
@@ -52,11 +54,14 @@ def schema_of(form: type[BaseModel]) -> Schema:
 class Gateway:
     """What a process shares: the providers' clients, the limit on calls in flight, and what it knows of outages."""
 
-    def __init__(self, settings: Settings, blobs: Blobs, items: Items, clients: Callable[[], Clients]) -> None:
+    def __init__(
+        self, settings: Settings, blobs: Blobs, items: Items, clients: Callable[[], Clients], in_flight: InFlight
+    ) -> None:
         self.settings = settings
         self.blobs = blobs
         self.items = items
         self.clients = clients()
+        self.in_flight = in_flight
         self.servers = Servers(settings, items)
         self.failed_in_a_row = 0
         self._hosted_slots = threading.BoundedSemaphore(settings.concurrency)
@@ -90,7 +95,9 @@ class Gateway:
 
     def key(self, request: Request) -> str:
         """The blob that stores the reply."""
-        request = self.resolve(request)
+        return self.key_of_resolved(self.resolve(request))
+
+    def key_of_resolved(self, request: Request) -> str:
         return f"{request.scope}/{digest(self.servers.name(request.to.provider), request.identity())}.json"
 
     def estimate(
@@ -130,13 +137,13 @@ class Session:
 
     def reply(self, request: Request) -> Reply:
         """The model's reply, whatever it is: a refusal, a cut and an overflow are outcomes, and are stored."""
-        key, stored = self._look_up(request)
-        if stored:
-            return stored
-        for _ in range(REPLY_ATTEMPTS):
-            reply = self.reply_uncached(request)
-            if reply.stop != "interrupted":
-                return store_once(self.gateway.blobs, key, reply)
+        with self._turn_at(request) as (key, stored):
+            if stored:
+                return stored
+            for _ in range(REPLY_ATTEMPTS):
+                reply = self.reply_uncached(request)
+                if reply.stop != "interrupted":
+                    return store_once(self.gateway.blobs, key, reply)
         raise Unusable(f"{STOP_REASONS['interrupted']}, {REPLY_ATTEMPTS} times")
 
     def reply_as(
@@ -154,8 +161,13 @@ class Session:
 
     def reply_json(self, request: Request, read: Callable[[Any], Value]) -> Answer[Value]:
         """A JSON reply that `read` accepts. Its `ValueError` goes back to the model, a bounded number of times."""
+        with self._turn_at(request) as (key, stored):
+            return self._json_reply(request, read, key, stored)
+
+    def _json_reply(
+        self, request: Request, read: Callable[[Any], Value], key: str, stored: Reply | None
+    ) -> Answer[Value]:
         blobs = self.gateway.blobs
-        key, stored = self._look_up(request)
 
         def accept(reply: Reply) -> Answer[Value]:
             if reply.stop != "complete":
@@ -235,19 +247,26 @@ class Session:
             )
         return cost
 
-    def _look_up(self, request: Request) -> tuple[str, Reply | None]:
+    @contextmanager
+    def _turn_at(self, request: Request) -> Iterator[tuple[str, Reply | None]]:
+        """A request's key and stored reply, once nobody else is buying it."""
         request = self.gateway.resolve(request)
         self.gateway.servers.record_use(request.to.provider)
-        key = self.gateway.key(request)
+        key = self.gateway.key_of_resolved(request)
+        patience = 0 if self.stored_only else self._timeout(request)
+        with self.gateway.in_flight.turn(key, min(self.deadline - _SHORTEST_CALL, time.monotonic() + patience)):
+            yield key, self._stored(key, request)
+
+    def _stored(self, key: str, request: Request) -> Reply | None:
         try:
             stored = load_blob(self.gateway.blobs, key, Reply)
             # An overflow stands only where no setting can cure it.
             if not stored or stored.stop != "overflow" or has_fixed_context(request):
-                return key, stored
+                return stored
         except DamagedRecord:
             pass  # It can be bought again.
         self.gateway.blobs.delete(key)
-        return key, None
+        return None
 
     def _send(self, request: Request) -> Reply:
         return self.with_retries(lambda: self._attempt(request))

@@ -243,7 +243,7 @@ def _gateway_at(runtime: Runtime, server: ConfigServer) -> Gateway:
             return "", f"Set {variable}"
         return server.key, "Check the provider's apiKeyEnvar, or else OPENAI_API_KEY"
 
-    return Gateway(settings, runtime.blobs, runtime.items, lambda: Clients(settings, key))
+    return Gateway(settings, runtime.blobs, runtime.items, lambda: Clients(settings, key), runtime.gateway.in_flight)
 
 
 def _notes(
