@@ -3,7 +3,8 @@
 python -m benchmarks.intake rate [SECONDS] [PER_SECOND]   conversations at a steady rate, then a kill and a count
 python -m benchmarks.intake growth [MESSAGES]             one conversation that grows a message at a time
 
-Each conversation is one request, and the judge is at work meanwhile, on a stand-in that takes a second to answer.
+Each conversation is one request, and the judge is at work meanwhile, 64 calls at a time, on a stand-in that takes
+0.2 s to answer. That leaves room for 320 verdicts a second.
 """
 
 import json
@@ -72,11 +73,11 @@ class Server:
 
 @contextmanager
 def serving():
-    with StandIn(1.0, keep_calls=False) as model, TemporaryDirectory() as home:
+    with StandIn(0.2, keep_calls=False) as model, TemporaryDirectory() as home:
         play_judge(model)
         own = {"ASSAY_PROVIDER": "anthropic", "ASSAY_HOME": home, "ANTHROPIC_BASE_URL": model.url}
         command = [sys.executable, "-m", "assay", "serve", "--port", "0"]
-        environment = clean_environment(ANTHROPIC_API_KEY=KEY, **own)
+        environment = clean_environment(ANTHROPIC_API_KEY=KEY, ASSAY_CONCURRENCY="64", **own)
         with subprocess.Popen(command, env=environment, cwd=home, stderr=subprocess.PIPE, text=True) as process:
             try:
                 yield Server(process, home)

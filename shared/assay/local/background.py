@@ -21,8 +21,8 @@ from assay.records import new_run_id
 
 STOP_SECONDS = 30
 _AFTER_A_FAULT = 60
-_FLOOD_GAP, _FLOOD_PACE = 0.05, 0.1
-"""While tickets come less than the first apart, judgings start the second apart, in seconds.
+_GIVE_WAY_FOR, _SLOW_PACE = 0.1, 0.1
+"""For the first after senders have had to queue, judgings start the second apart, in seconds.
 
 Storing and judging share one processor, and only storing has somebody waiting for it.
 """
@@ -43,7 +43,7 @@ class Schedule:
             """
         )
         self._held_until = 0.0
-        self._last_added = self._last_taken = -math.inf
+        self._senders_queued = self._last_taken = -math.inf
         self._closed = False
 
     def add(self, key: str, revision: int, due: float) -> None:
@@ -54,9 +54,8 @@ class Schedule:
                 "SET due = iif(?2 > revision, ?3, min(due, ?3)), revision = ?2 WHERE ?2 >= revision",
                 (key, revision, due),
             )
-            if not self._flooded():
+            if not self._giving_way():
                 self._changed.notify()
-            self._last_added = time.monotonic()
 
     def take(self) -> Ticket | None:
         """Wait for a ticket that is due and that no other thread has. None once the schedule is closed."""
@@ -65,8 +64,8 @@ class Schedule:
                 sql = "SELECT key, revision, due FROM tickets WHERE taken = 0 ORDER BY due LIMIT 1"
                 key, revision, due = self._db.execute(sql).fetchone() or ("", 0, math.inf)
                 wait = max(due, self._held_until) - time.time()
-                if self._flooded():
-                    wait = max(wait, self._last_taken + _FLOOD_PACE - time.monotonic())
+                if self._giving_way():
+                    wait = max(wait, self._last_taken + _SLOW_PACE - time.monotonic())
                 if wait <= 0:
                     self._last_taken = time.monotonic()
                     self._db.execute("UPDATE tickets SET taken = 1 WHERE key = ?", (key,))
@@ -75,8 +74,11 @@ class Schedule:
                 self._changed.wait(min(wait, _LONGEST_NAP))
             return None
 
-    def _flooded(self) -> bool:
-        return time.monotonic() - self._last_added < _FLOOD_GAP
+    def give_way(self) -> None:
+        self._senders_queued = time.monotonic()
+
+    def _giving_way(self) -> bool:
+        return time.monotonic() - self._senders_queued < _GIVE_WAY_FOR
 
     def finish(self, ticket: Ticket) -> None:
         with self._changed:
@@ -113,6 +115,10 @@ class BackgroundJudge:
     def send(self, ticket: Ticket, delay: float = 0) -> None:
         if self._enabled:
             self._schedule.add(ticket.key, ticket.revision, max(ticket.not_before, time.time() + delay))
+
+    def give_way(self) -> None:
+        """Slow down for a moment, since requests are waiting to be stored."""
+        self._schedule.give_way()
 
     def __enter__(self) -> "BackgroundJudge":
         if self._enabled:

@@ -22,7 +22,9 @@ _PROGRESS_BYTES = 100_000
 
 
 class IntakeRoutes:
-    def __init__(self, ingest: Ingest, workers: int, note: Callable[[str], None]) -> None:
+    def __init__(self, ingest: Ingest, workers: int, note: Callable[[str], None], on_queue: Callable[[], None]) -> None:
+        """`on_queue` is called for each request that finds others waiting to be stored."""
+        self._on_queue = on_queue
         self._ingest = ingest
         self._note = note
         # Threads of its own, so that a flood of conversations does not hold up the pages.
@@ -36,6 +38,8 @@ class IntakeRoutes:
 
     async def _post(self, request: Request) -> Response:
         body = bytearray()
+        if self._workers.statistics().tasks_waiting:
+            self._on_queue()
         try:
             reply = await self._read(request, body) or await to_thread.run_sync(
                 receive, self._ingest, ROUTES[request.url.path], request.headers, bytes(body), limiter=self._workers

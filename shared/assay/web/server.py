@@ -56,7 +56,7 @@ def create_app(
         stored_signing_key(runtime),
         hosts=hosts,
         senders_routes=[
-            *IntakeRoutes(ingest, runtime.host.io_workers, progress.note).routes(),
+            *IntakeRoutes(ingest, runtime.host.io_workers, progress.note, background.give_way).routes(),
             *documents.routes(runtime),
         ],
         token=token,

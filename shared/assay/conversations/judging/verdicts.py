@@ -41,12 +41,15 @@ class VerdictStore:
         key = conversation_key(verdict.conversation_id)
         row = VerdictRow(**{**dict(verdict), "revision": revision})
 
+        partition = _partition(verdict.judge_version, key)
+        is_first = revision == 1 and verdict.status == "pending"
+        if is_first and self._items.put(partition, key, row, expires=expires):
+            return True
+
         def replace(current: VerdictRow | None) -> VerdictRow | None:
             return row if current is None or _progress(row) > _progress(current) else None
 
-        return (
-            update(self._items, _partition(verdict.judge_version, key), key, VerdictRow, replace, expires) is not None
-        )
+        return update(self._items, partition, key, VerdictRow, replace, expires) is not None
 
     def relabel(self, key: str, labels: Mapping[str, Any], expires: datetime | None) -> None:
         """Change what a conversation's verdicts say of it, such as its metrics, under every judge version."""
