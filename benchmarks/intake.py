@@ -1,6 +1,7 @@
 """What `assay serve` takes in, on loopback. It needs Linux, for /proc.
 
 python -m benchmarks.intake rate [SECONDS] [PER_SECOND]   conversations at a steady rate, then a kill and a count
+python -m benchmarks.intake judged [SECONDS] [PER_SECOND] the same, but the judge may finish before the kill
 python -m benchmarks.intake growth [MESSAGES]             one conversation that grows a message at a time
 
 Each conversation is one request, and the judge is at work meanwhile, 64 calls at a time, on a stand-in that takes
@@ -17,6 +18,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -90,7 +92,7 @@ def texts(number, words):
     return [" ".join(chance.choices(WORDS, k=words)) for _ in range(number)]
 
 
-def rate(seconds=60, per_second=200):
+def rate(seconds=60, per_second=200, *, finish=False):
     said, total = turns(*texts(6, 60)), seconds * per_second
     with serving() as server, ThreadPoolExecutor(SENDERS) as senders:
         server.post(conversation("first"))
@@ -104,14 +106,18 @@ def rate(seconds=60, per_second=200):
             return time.monotonic() - due
 
         delays = sorted(senders.map(send, range(total)))
-        wall, cpu, memory = time.monotonic() - started, server.cpu_seconds() - cpu, server.figure("status", "VmHWM")
+        wall = time.monotonic() - started
+        if finish:
+            server.wait_until_idle()
+            print(f"The server was idle within {time.monotonic() - started - wall - 2:.0f} s of the last request")
+        cpu, memory = server.cpu_seconds() - cpu, server.figure("status", "VmHWM")
         with server.killed() as (store, verdicts):
             rows = [verdicts.get(verdicts.version().version, f"c{number}") for number in range(total)]
             lost = sum(row is None or store.load(f"c{number}") is None for number, row in enumerate(rows))
     judged = sum(bool(row) and row.status == "judged" for row in rows)
     median, slow = (delays[total * percent // 100] * 1000 for percent in (50, 99))
     print(f"{total:,} conversations of {len(json.dumps(said)) / 1000:.1f} KB in {wall:.1f} s")
-    print(f"{total / wall:.0f} a second, {lost} lost, {judged:,} judged meanwhile")
+    print(f"{total / wall:.0f} a second, {lost} lost, {judged:,} judged")
     print(f"The server took {cpu:.1f} s of CPU and {memory / 1024:.0f} MB")
     print(f"Answered {median:.0f} ms after it was due at the median, and {slow:.0f} ms at the 99th percentile")
 
@@ -138,4 +144,4 @@ def growth(messages=2000):
 
 
 if __name__ == "__main__":
-    {"rate": rate, "growth": growth}[sys.argv[1]](*map(int, sys.argv[2:]))
+    {"rate": rate, "judged": partial(rate, finish=True), "growth": growth}[sys.argv[1]](*map(int, sys.argv[2:]))
