@@ -309,7 +309,51 @@ def _logged(shape, key, wrap):
     return write
 
 
+def spend_row(steps, number, identity):
+    *request, reply = openai(steps)
+    return {
+        "request_id": f"r{number}",
+        "call_type": "acompletion",
+        "spend": 0.1,
+        "startTime": iso(60 * number),
+        "session_id": identity.get("session_id", f"{number:08}-0000-4000-8000-000000000000"),
+        "user": "the key's owner",
+        "end_user": identity["user_id"],
+        "messages": {},
+        "proxy_server_request": {"messages": request},
+        "response": {"choices": [{"message": reply}]},
+    }
+
+
+def _phoenix_row(steps, number, identity):
+    def listed(turns):
+        calls = ([{"tool_call": call} for call in turn.get("tool_calls", [])] or None for turn in turns)
+        return [
+            {f"message.{key}": value for key, value in (turn | {"tool_calls": own}).items()}
+            for turn, own in zip(turns, calls, strict=True)
+        ]
+
+    return {
+        "context.trace_id": f"t{number}",
+        "context.span_id": "s1",
+        "span_kind": "LLM",
+        "start_time": (START + 60 * number) * 1000,
+        "attributes.llm.input_messages": listed(openai(steps)[:-1]),
+        "attributes.llm.output_messages": listed(openai(steps)[-1:]),
+        "attributes.session.id": identity.get("session_id"),
+        "attributes.user": {"id": identity["user_id"]},
+    }
+
+
+def flat_span(name, values, *, trace=1, parent=None, at=0):
+    context = {"trace_id": f"0x{trace:032x}", "span_id": f"0x{name:016x}"}
+    return {"context": context, "parent_id": parent and f"0x{parent:016x}", "start_time": iso(at), "attributes": values}
+
+
 CALL_WRITERS = {
+    "litellm": spend_row,
+    "phoenix": _phoenix_row,
+    "spans": lambda steps, number, identity: flat_span(1, chat(steps) | identity, trace=number, at=60 * number),
     "openai": _logged(openai, "messages", lambda reply: {"choices": [{"message": reply}]}),
     "anthropic": _logged(anthropic, "messages", lambda reply: {"content": reply["content"]}),
     "responses": _logged(responses, "input", lambda reply: {"output": [reply]}),
@@ -443,6 +487,120 @@ def _cline(steps):
     return [{"conversation_id": "c1", "messages": turns}]
 
 
+def chatgpt(steps):
+    def said(role, text, **more):
+        return {"author": {"role": role}, "content": {"content_type": "text", "parts": [text]}, **more}
+
+    nodes, parent = {"root": {"message": None, "parent": None}}, "root"
+    for number, (role, text) in enumerate(steps):
+        name = text if role == "call" else f"n{number}"
+        turn = said("assistant", "{}", recipient="look") if role == "call" else said(role, text)
+        nodes[name] = {"message": turn, "parent": parent}
+        nodes[f"other{number}"] = {"message": said("user", "Taken back."), "parent": parent}
+        parent = name
+    return [{"id": "c1", "mapping": nodes, "current_node": parent}]
+
+
+def claude_ai(steps):
+    kept = []
+    for (role, _), turn in zip(steps, anthropic(steps), strict=True):
+        if role == "user" or not kept or kept[-1]["sender"] == "human":
+            parent = kept[-1]["uuid"] if kept else "00000000-0000-4000-8000-000000000000"
+            sender = "human" if role == "user" else "assistant"
+            kept.append({"uuid": f"m{len(kept)}", "parent_message_uuid": parent, "sender": sender, "content": []})
+        kept[-1]["content"] += [{"type": "text", "text": turn["content"]}] if role == "user" else turn["content"]
+    others = [each | {"uuid": f"x{each['uuid']}", "content": [], "text": "Taken back."} for each in kept]
+    return [{"uuid": "c1", "chat_messages": [each for pair in zip(others, kept, strict=True) for each in pair]}]
+
+
+def opencode(steps):
+    turns = []
+    for number, (role, text) in enumerate(steps):
+        if role == "tool":
+            turns[-1]["parts"][0]["state"] = {"status": "completed", "output": text}
+            continue
+        call = {"type": "tool", "tool": "look", "callID": text, "state": {"status": "running"}}
+        parts = [call if role == "call" else {"type": "text", "text": text}]
+        parts += [{"type": "text", "text": "Called the Read tool.", "synthetic": True}] if role == "user" else []
+        turns.append({"info": {"id": f"m{number}", "role": "user" if role == "user" else "assistant"}, "parts": parts})
+    return [{"info": {"id": "c1"}, "messages": turns}]
+
+
+def cursor(steps):
+    wrapped = [
+        (role, f"<timestamp>Monday</timestamp>\n<user_query>\n{text}\n</user_query>" if role == "user" else text)
+        for role, text in steps
+    ]
+    return [{"role": turn["role"], "message": {"content": turn["content"]}} for turn in anthropic(wrapped)]
+
+
+def copilot_cli(steps):
+    def event(kind, **data):
+        return {"type": kind, "data": data}
+
+    events = _shaped(
+        steps,
+        lambda text: event("user.message", content=text, transformedContent=f"It is Monday. {text}"),
+        lambda text: event("assistant.message", content=text),
+        lambda name: event("assistant.message", content="", toolRequests=[{"toolCallId": name, "name": "look"}]),
+        lambda name, text: event("tool.execution_complete", toolCallId=name, result={"content": text}),
+    )
+    return [event("session.start", sessionId="c1"), *events]
+
+
+def copilot_chat(steps):
+    requests = []
+    for role, text in steps:
+        if role == "user":
+            rounds, results, shown = [], {}, []
+            metadata = {"toolCallRounds": rounds, "toolCallResults": results}
+            requests.append({"message": {"text": text}, "response": shown, "result": {"metadata": metadata}})
+        elif role == "call":
+            rounds.append({"toolCalls": [{"id": text, "name": "look"}]})
+        elif role == "tool":
+            results[rounds[-1]["toolCalls"][0]["id"]] = {
+                "content": [{"value": {"node": {"children": [{"text": text}]}}}]
+            }
+        else:
+            rounds.append({"response": text})
+            shown += [{"kind": "thinking", "value": "Hmm."}, {"value": text[:2]}, {"value": text[2:]}]
+    return [{"sessionId": "c1", "responderUsername": "GitHub Copilot", "requests": requests}]
+
+
+def _copilot_chat_log(steps):
+    [whole] = copilot_chat(steps)
+    lines = [{"kind": 0, "v": whole | {"requests": []}}]
+    for at, request in enumerate(whole["requests"]):
+        lines += [
+            {"kind": 2, "k": ["requests"], "v": [{"message": {"text": "Taken back."}}]},
+            {"kind": 1, "k": ["inputState", "inputText"], "v": "Never sent."},
+            {"kind": 2, "k": ["requests"], "i": at, "v": [{"message": request["message"]}]},
+            {"kind": 2, "k": ["requests", at, "response"], "v": request["response"]},
+            {"kind": 1, "k": ["requests", at, "result"], "v": request["result"]},
+        ]
+    return lines
+
+
+def gemini_cli(steps):
+    turns = []
+    for number, (role, text) in enumerate(steps):
+        if role == "tool":
+            turns[-1]["toolCalls"][0]["result"] = [{"functionResponse": {"response": {"output": text}}}]
+            continue
+        turn = {"id": f"m{number}", "timestamp": iso(number), "type": "user" if role == "user" else "gemini"}
+        call = {"content": "", "toolCalls": [{"id": text, "name": "look", "args": {}}]}
+        turns.append(turn | (call if role == "call" else {"content": text}))
+    return [{"sessionId": "c1", "projectHash": "p", "messages": turns}]
+
+
+def _gemini_cli_log(steps):
+    lines = [{"sessionId": "c1", "projectHash": "p"}]
+    for turn in gemini_cli(steps)[0]["messages"]:
+        lines += [turn | {"id": "undone", "content": "Taken back."}, {"$rewindTo": "undone"}]
+        lines += [turn | {"toolCalls": []}, {"$set": {"lastUpdated": iso(0)}}, turn]
+    return lines
+
+
 def rows(steps, name="c1"):
     return [{"conversation_id": name, "position": number, **turn} for number, turn in enumerate(openai(steps))]
 
@@ -460,6 +618,15 @@ def as_csv(records, separator=","):
 LOG_WRITERS = {
     "claude-code": claude_code,
     "codex": codex,
+    "chatgpt": chatgpt,
+    "claude-ai": claude_ai,
+    "opencode": opencode,
+    "cursor": cursor,
+    "copilot-cli": copilot_cli,
+    "copilot-chat": copilot_chat,
+    "copilot-chat-log": _copilot_chat_log,
+    "gemini-cli": gemini_cli,
+    "gemini-cli-log": _gemini_cli_log,
     "kiro": _kiro,
     "atif": _atif,
     "sharegpt": _sharegpt,
@@ -469,4 +636,4 @@ LOG_WRITERS = {
     "rows": rows,
     "csv": lambda steps: as_csv(rows(steps)),
 }
-"""Each gives a file of the whole conversation, whose id is c1."""
+"""Each gives a file of the whole conversation, whose id is c1 if the format has ids."""

@@ -14,7 +14,7 @@ from assay.conversations.logs.calls_without_id import reconcile_calls
 from assay.conversations.logs.checking import bad, checked, misshapen, unknown
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.protobuf import KPL, deaggregate
-from assay.conversations.logs.readers import FORMATS, READERS, SESSION_FORMATS, rows
+from assay.conversations.logs.readers import FORMATS, READERS, SESSION_FORMATS, flat_spans, rows
 from assay.conversations.logs.readers.common import (
     WRONG_SHAPE,
     Aside,
@@ -43,6 +43,7 @@ Read = Parsed | Unreadable | SetAside
 MAX_BAD_IN_A_ROW = 1000
 _ENVELOPE_DEPTH = 3
 _MOST_HELD = 10_000
+_SPANS_AT_ONCE = 1000
 
 
 def read_file(path: Path, mapping: FieldMapping, *, fetch: FetchBody | None = None) -> Iterator[Read]:
@@ -92,6 +93,8 @@ class _Reader:
         self._bodiless: list[Parsed] = []
         """Calls without messages or an id. Beside calls that have messages, they are an SDK's own second spans."""
         self._saw_messages = False
+        self._spans: list[LogRecord] = []
+        """Spans that each came as a record. They are read together, since a span's meaning depends on its trace."""
 
     def read_stream(self, stream: IO[bytes], source: str) -> Iterator[Read]:
         file = stream if isinstance(stream, BufferedReader) else BufferedReader(cast(Any, stream))
@@ -107,6 +110,7 @@ class _Reader:
             for entry in records:
                 for each in [entry] if isinstance(entry, Unreadable) else self._read_entry(entry):
                     yield self._noted(each) if isinstance(each, Unreadable) else each
+            yield from self._read_spans()
             yield from map(unknown, self._undecided)
             yield from self._end_session()
             for place, fields in self._rows.conversations() if self._rows else ():
@@ -157,8 +161,22 @@ class _Reader:
                 yield from self._end_session()
             self._session = self._session or OpenSession(reader, entry)
             self._session.add(record, self._mapping.found_in(record))
+        elif reader is flat_spans and flat_spans.is_span(record):
+            self._spans.append(entry)
+            if len(self._spans) == _SPANS_AT_ONCE:
+                yield from self._read_spans()
         else:
             yield from self._read_whole(entry, reader.read(record, self._context))
+
+    def _read_spans(self) -> Iterator[Read]:
+        held, self._spans = self._spans, []
+        if not held:
+            return
+        entry = LogRecord(held[0].place, {"spans": [each.value for each in held]})
+        try:
+            yield from self._read_whole(entry, flat_spans.read(entry.value, self._context))
+        except WRONG_SHAPE as error:
+            yield from (bad(each, misshapen(self._mapping, error)) for each in held)
 
     def _read_whole(self, entry: LogRecord, parts: ReadFields) -> Iterator[Read]:
         found: list[Read] = []

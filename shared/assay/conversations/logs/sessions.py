@@ -13,6 +13,7 @@ from assay.conversations.logs.sources import LogRecord
 _REMEMBERED = 10_000
 _TYPE = re.compile(r'"type":\s*"([\w-]+)"')
 _MAY_SPEAK = {"user", "assistant", "tool_result", "queue-operation", "attachment", "response_item"}
+_MAY_SPEAK |= {"user.message", "assistant.message", "tool.execution_complete", "abort", "gemini", "turn_ended"}
 
 
 class OpenSession:
@@ -22,7 +23,7 @@ class OpenSession:
         self.found: Json = {}
         """What `--field` paths found."""
         self.lines = 0
-        self.log = SessionLog()
+        self.log = SessionLog(first.place)
         self._aside: Counter[str] = Counter()
 
     def goes_on_with(self, reader: ModuleType, line: Json) -> bool:
@@ -40,7 +41,7 @@ class OpenSession:
     def lost_a_line(self, text: str) -> None:
         """The line may have held a message, unless what is left of it shows another type."""
         types = set(_TYPE.findall(text))
-        if not types or types & _MAY_SPEAK or '"role"' in text:
+        if not types or types & _MAY_SPEAK or '"role"' in text or '"requests"' in text:
             self.log.note(incomplete="unreadable")
 
     def set_aside(self) -> Iterator[Aside]:
@@ -49,13 +50,17 @@ class OpenSession:
 
     def fields(self, earlier: "EarlierSessions") -> Json | None:
         self.reader.finish(self.log)
-        if self.log.aside or not self.log.messages:
+        if self.log.aside or not (self.log.messages or self._is_lost()):
             return None
         totals: Counter[str] = Counter()
         for used in self.log.usage.values():
             totals.update(used)
         offset, metrics = earlier.extended(self.log.fields.get("conversation_id"), len(self.log.messages), totals)
         return self.log.fields | {"messages": self.log.messages, "offset": offset, "metrics": metrics}
+
+    def _is_lost(self) -> bool:
+        """Nothing of a named session could be read."""
+        return {"incomplete", "conversation_id"} <= self.log.fields.keys()
 
 
 class EarlierSessions:

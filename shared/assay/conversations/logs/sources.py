@@ -38,6 +38,7 @@ SET_ASIDE = {
     "sub_agent": "a sub-agent's, whose user is software",
     "side_call": "a model call beside the conversation, such as one that writes a title",
     "copied": "history that was copied from another conversation",
+    "abandoned": "a message that the person edited, retried or undid, or a reply to one",
     "no_bodies": "a model call without its messages; if all are, turn on content capture in the instrumentation",
     "not_a_call": "a span or log record that is no chat with a model",
     "not_a_metric": "a metric that is not true, false or a plain number such as 1250.5",

@@ -90,6 +90,8 @@ _CACHED = ("cache_creation_input_tokens", "cache_read_input_tokens", "cacheReadI
 class SessionLog:
     """A conversation that is being put together from the lines of a log."""
 
+    place: str = ""
+    """Of its first line."""
     fields: Json = field(default_factory=dict)
     messages: list[Json] = field(default_factory=list)
     seen: dict[str, Json] = field(default_factory=dict)
@@ -110,6 +112,11 @@ class SessionLog:
 
 def message(role: str, content: str, **more: Any) -> Json:
     return {"role": role, "content": content, **more}
+
+
+def whole_log(found: Found) -> Found | Aside:
+    """An application also saves the chats that were opened and never used."""
+    return found if found.fields["messages"] else Aside("bookkeeping")
 
 
 def labels(metadata: Any) -> Json:

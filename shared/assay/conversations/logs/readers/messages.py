@@ -109,6 +109,15 @@ def convert(turn: Json) -> list[Json]:
     return user_text(text_of(body)) if role == "user" else [message(role, text_of(body), tool_calls=calls)]
 
 
+def tool_call(call_id: Any, name: str, arguments: Any) -> Json:
+    return message("assistant", "", tool_calls=[{"id": call_id, "name": name, "arguments": arguments}])
+
+
+def tool_result(call_id: Any, text: str, *, failed: bool = False) -> list[Json]:
+    """The result and, if it says that the person refused the call, their refusal."""
+    return [message("tool", text, tool_call_id=call_id, is_error=failed), *(refusal(text) if failed else [])]
+
+
 def _own_calls(turn: Json) -> list[Json]:
     for holder in (turn, turn.get("additional_kwargs")):
         if holder and (calls := holder.get("tool_calls") or holder.get("function_call")):

@@ -34,7 +34,7 @@ def read(record: Json, context: ReadContext) -> ReadFields:
     for number, (item, resource, origin) in enumerate(_items(first(record, *_SPANS), scopes, "spans"), 1):
         alone = {"resourceSpans": [{"resource": origin, "scopeSpans": [{"spans": [item]}]}]}
         try:
-            spans.append(_span(item, resource, alone))
+            spans.append(span_of(item, resource, alone))
         except WRONG_SHAPE as error:
             yield Broken(f"span {number}", alone, error)
     found = _items(first(record, *_LOGS), ("scopeLogs", "scope_logs"), "logRecords", "log_records")
@@ -63,7 +63,7 @@ def _items(resources: Any, scopes: tuple[str, ...], *keys: str) -> Iterator[tupl
             yield from ((item, attributes, origin) for item in first(scope, *keys) or [])
 
 
-def _span(span: Json, resource: Json, alone: Json) -> Span:
+def span_of(span: Json, resource: Json, alone: Json) -> Span:
     return Span(
         trace=_id(first(span, "traceId", "trace_id")),
         id=_id(first(span, "spanId", "span_id")),

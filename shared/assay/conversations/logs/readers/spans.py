@@ -211,5 +211,8 @@ def time_of(seconds: float) -> datetime | None:
 
 
 def seconds_of(time: object) -> float:
-    """For systems that write times as text."""
-    return read_time(time).timestamp() if isinstance(time, str) else 0
+    """A time as text, or in seconds, milliseconds, microseconds or nanoseconds since 1970."""
+    if isinstance(time, str) and not time.isdecimal():
+        return read_time(time).timestamp()
+    seconds = float(time) if isinstance(time, str | int | float) else 0
+    return next((seconds / unit for unit in (1, 1e3, 1e6, 1e9) if seconds / unit < 1e11), 0)

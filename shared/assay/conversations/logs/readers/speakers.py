@@ -28,8 +28,15 @@ _WHOLLY_INJECTED = (
 _RETRY_ENDINGS = ("</pyai:retry_feedback>", "\n\nFix the errors and try again.")
 """How Pydantic AI ends what it sends when its own check rejects a reply."""
 _IDE_CONTEXT, _IDE_REQUEST = "# Context from my IDE setup:", "## My request for Codex:"
-_REFUSALS = ("The user doesn't want to proceed with this tool use", "The user doesn't want to take this action")
-_FEEDBACK = re.compile(r"the user said:|reason for the rejection:", re.IGNORECASE)
+_REFUSALS = (
+    "The user doesn't want to proceed with this tool use",
+    "The user doesn't want to take this action",
+    "The user rejected permission to use this specific tool call",
+    "The user rejected this tool call",
+)
+_FEEDBACK = re.compile(
+    r"the user said:|reason for the rejection:|the following feedback:|user feedback:", re.IGNORECASE
+)
 
 
 def user_text(text: str) -> list[Json]:
@@ -69,7 +76,7 @@ def user_text(text: str) -> list[Json]:
 
 def refusal(result: str) -> list[Json]:
     """The person's act, and any words, inside the error that a refused tool returns."""
-    if not result.startswith(_REFUSALS):
+    if not result.removeprefix("Error: ").startswith(_REFUSALS):
         return []
     words = _FEEDBACK.split(result, maxsplit=1)[1:]
     return user_text(f"{REFUSED}\n{words[0].strip()}") if words else [message("user", REFUSED)]

@@ -1,0 +1,54 @@
+"""A row of LiteLLM's spend log, which keeps the request under `proxy_server_request`."""
+
+import json
+import re
+
+from assay.conversations.logs.readers import chat
+from assay.conversations.logs.readers.calls import TURN_LISTS
+from assay.conversations.logs.readers.common import Aside, Found, Json, ReadContext, ReadFields, decoded, first, labels
+from assay.conversations.logs.readers.spans import seconds_of, time_of
+
+_CHAT_CALLS = ("completion", "responses", "messages", "generate_content", "generate_content_stream")
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_CUT = "(litellm_truncated "
+
+
+def recognises(record: Json) -> bool:
+    """A row that has its own list of messages is plain chat."""
+    is_row = (
+        "call_type" in record and "request_id" in record and ("spend" in record or "proxy_server_request" in record)
+    )
+    return is_row and not (isinstance(record.get("messages"), list) and record["messages"])
+
+
+def read(record: Json, context: ReadContext) -> ReadFields:
+    if (kind := record.get("call_type")) and not kind.endswith(_CHAT_CALLS):
+        yield Aside("not_a_call")
+        return
+    metadata = decoded(record.get("metadata")) or {}
+    request = decoded(record.get("proxy_server_request") or metadata.get("proxy_server_request")) or {}
+    request = request.get("body") or request
+    if messages := decoded(record.get("messages")):
+        request = request | {"messages": messages}
+    started, ended = (seconds_of(record.get(key)) for key in ("startTime", "endTime"))
+    # The row's `user` is the owner of the API key.
+    given = labels(metadata.get("spend_logs_metadata")) | labels(
+        {key: record.get(key) for key in ("end_user", "model")}
+    )
+    session = record.get("session_id")
+    if first(request, *TURN_LISTS) is None:
+        fields = {"conversation_id": session or record["request_id"], "timestamp": time_of(started)}
+        yield Found(fields | given | {"incomplete": "no_bodies"}, record)
+        return
+    # LiteLLM makes up a session for each call that names none, which would split a conversation into its calls.
+    if session and (
+        not _UUID.fullmatch(session) or session in json.dumps([request, metadata.get("spend_logs_metadata")])
+    ):
+        given.setdefault("conversation_id", session)
+    call = (
+        {"model": None} | request | given | {"response": record.get("response"), "startTime": started, "endTime": ended}
+    )
+    for each in chat.read(call, context):
+        if isinstance(each, Found):
+            is_cut = any(said["role"] == "user" and _CUT in said["content"] for said in each.fields["messages"])
+            yield Found(each.fields | ({"incomplete": "unreadable"} if is_cut else {}), record)
