@@ -144,7 +144,9 @@ def _gen_ai(attributes: Json) -> Json | None:
     # Several outputs are alternatives, unless an agent's steps are among them.
     steps = any(turn.get("role") == "tool" for turn in reply)
     request = json_in(request) if "gen_ai.input.messages" in attributes else decoded(request)
-    return exchange(_setup(attributes) | {"messages": request}, reply if steps else reply[:1])
+    fields = exchange(_setup(attributes) | {"messages": request}, reply if steps else reply[:1])
+    # any-agent spreads its replies over spans that have no request, under a key of its own.
+    return fields | {"incomplete": "unreadable"} if not reply and "gen_ai.output" in attributes else fields
 
 
 def _setup(attributes: Json) -> Json:
