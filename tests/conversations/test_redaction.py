@@ -282,3 +282,28 @@ def said(*texts):
 def test_a_message_that_other_rules_redacted_is_recognised_and_no_other(stored, raw, same):
     record = as_stored(redactor(), said(raw), redacted(said(raw)), MessagePool(said(stored).messages), [])
     assert record.messages[0].content == (stored if same else redact(raw))
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["login bob / {}", "My Login is bob/{}.", "credentials: bob.k / {}, thanks", "Sign in with `bob` / `{}`"],
+)
+@pytest.mark.parametrize("password", ["Passw0rd77", "hunter22", "Tr!cky#one"])
+def test_a_password_after_a_login_name_goes(form, password):
+    assert Redactor(RedactionSettings()).text(form.format(password)) == form.format("[SECRET]")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The login page / signup form is broken!",
+        "Neither login nor / register works",
+        "login with Google/Facebook!",
+        "login with SAML/OAuth2",
+        "login api/v2beta1/users",
+        "credentials config/prod01.json",
+        "last login 12/202612",
+    ],
+)
+def test_a_slash_after_login_need_not_be_a_password(text):
+    assert Redactor(RedactionSettings()).text(text) == text

@@ -8,6 +8,12 @@ from assay.conversations.privacy.spans import WORD_START, Sensitive, occurrences
 _QUOTE = r"""\\?["']?"""
 _ARGUMENT = rf"""{_QUOTE}([^\s"'\\-][^\s"'\\]{{3,}})"""
 _MIXED = r"(?=[\w%]{0,64}\d)(?=[\w%]{0,64}[a-z])(?=[\w%]{0,64}[A-Z])[A-Za-z0-9%]{24,}+(?![\w./(-])"
+_USER_AND_PASSWORD = (
+    r"""(?:[ ](?:is|are|with|as|details|info))?:?[ ]["'`]?[\w.@+-]{1,64}["'`]?[ ]?/[ ]?["'`]?"""
+    # Unlike the next part of a path or of a list, a password has a digit or a symbol among its letters.
+    r"""(?!(?i:oauth|saml|base64|sha\d))"""
+    r"""((?=[^\s/]{0,64}[^\W\d_])(?=[^\s/]{0,64}(?:\d|[!#$%*^&][^\s]))[^\s/"'`\\(){}<>\[\],;.]{6,64}+)(?![/({<\[]|\.\w)"""
+)
 
 # By anchor in lower case. The group is the secret; without one, the whole match is.
 _RULES = {
@@ -48,6 +54,10 @@ _RULES = {
         "curl ": rf"curl (?:[^\n]|(?<=\\)\n){{0,400}}?(?<= )(?:-u ?|--user[ =]){_QUOTE}[^\s:]{{1,128}}+:([^\s\"'\\]+)",
         "mysql": r"mysql\w{0,8} [^\n]{0,200}?(?<= )-p'?([^\s\"'\\]{4,})",
         "login -": rf"login (?:[^\n;&|]{{0,200}}? )??-p {_ARGUMENT}",
+        **{
+            word: rf"{WORD_START}(?i:{word}s?){_USER_AND_PASSWORD}"
+            for word in ("login", "log in", "logon", "sign in", "credential", "creds")
+        },
         "sqlcmd ": rf"sqlcmd (?:[^\n;&|]{{0,200}}? )??-P ?{_ARGUMENT}",
         "redis-cli ": rf"redis-cli (?:[^\n;&|]{{0,200}}? )??-a {_ARGUMENT}",
         "requirepass ": rf"requirepass {_ARGUMENT}",
