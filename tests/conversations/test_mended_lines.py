@@ -1,11 +1,14 @@
 """A mended line ends the loss that it was, even if that named no conversation."""
 
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
 
-from assay.conversations.intake.quarantine import count_quarantined
+from assay.conversations.intake.quarantine import Quarantined, count_quarantined
 from assay.conversations.intake.unattributed import unattributed
+from assay.records import now
+from tests.conversations.test_commands import stored
 from tests.conversations.test_lost_records import chat, line
 from tests.support.conversations import COMPLAINT, play_judge, turns
 
@@ -29,3 +32,36 @@ def test_a_loss_that_names_no_conversation_ends_with_its_mended_line_and_with_no
     assert losses_after(line(lost | {"messages": turns("Another day.", "Yes.")})) == (1, 1)
     assert losses_after(line(lost | {"user_id": "bob"})) == (1, 1)
     assert losses_after(line(lost)) == (0, 0)
+
+
+@pytest.mark.parametrize("user", ["ann.smith@example.com", 73914268])
+@pytest.mark.parametrize("after", [b"\n", b"\r\n"])
+def test_a_line_cut_inside_its_user_id_leaves_nothing_to_erase_and_is_still_mended(assay, model, runtime, user, after):
+    play_judge(model)
+    whole = line({"messages": turns("Where is my okapi?", "Here."), "user_id": user})
+
+    def losses_after(data):
+        Path("log.jsonl").write_bytes(line(chat("c1")) + b"\n" + data)
+        assay("conversations", "ingest", "log.jsonl")
+        return len(list(unattributed(runtime.items))), count_quarantined(runtime.blobs)
+
+    assert losses_after(whole[:-4] + after) == (1, 1)
+    assert not [text for text in ("okapi", str(user)[:5]) if text in stored()]
+    assert losses_after(whole.replace(b"okapi", b"yak") + b"\n") == (1, 1)
+    assert losses_after(whole + b"\n") == (0, 0)
+
+
+def test_a_line_cut_inside_its_user_id_leaves_nothing_when_the_next_is_joined_to_it(assay, model):
+    play_judge(model)
+    cut = line({"messages": turns("Where is my okapi?"), "user_id": "ann.smith@example.com"})[:-9]
+    Path("log.jsonl").write_bytes(line(chat("c1")) + b"\n" + cut + line(chat("c2")) + b"\n")
+    assay("conversations", "ingest", "log.jsonl")
+    assert "zebra" in stored() and "okapi" not in stored() and "ann.smith" not in stored()
+
+
+def test_forget_finds_a_stored_record_that_ends_inside_the_users_id(assay, runtime):
+    text = '{"messages": [], "user_id": "Ann.smith@exa'
+    record = Quarantined(id="q", at=now(), place="log", reason="cut", text=text, expires=now() + timedelta(days=1))
+    runtime.blobs.put("quarantine/q.json", record.model_dump_json().encode())
+    erased = [assay("conversations", "forget", f"{name}.smith@example.com", "--json").json for name in ("bob", "ann")]
+    assert [each["quarantined"] for each in erased] == [0, 1]

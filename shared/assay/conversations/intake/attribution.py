@@ -76,6 +76,17 @@ def attribute(text: str, mapping: FieldMapping, redactor: Redactor) -> Attributi
     )
 
 
+def opening_in(text: str, mapping: FieldMapping, redactor: Redactor) -> str | None:
+    """`opening_of` the record whose remains are `text`, before redaction."""
+    messages = filter(None, map(_message, _messages_of(_parsed(text)[0], mapping)))
+    return opening_of(redactor.messages(list(messages)))
+
+
+def opening_of(messages: Sequence[Message]) -> str | None:
+    """A fingerprint of the first thing that the person typed."""
+    return next((fingerprint(each.content) for each in messages if each.role == "user"), None)
+
+
 def is_mended_form(record: Conversation, text: str, mapping: FieldMapping) -> bool:
     """Whether a record is the one whose remains are `text`, both redacted. A file may be replaced by another day's.
 
@@ -104,18 +115,34 @@ def values_in(text: str, name: str, mapping: FieldMapping) -> list[str]:
     return list(dict.fromkeys(map(value_of, pattern_for(name, mapping).finditer(text))))
 
 
+def cut_user_id(text: str, mapping: FieldMapping) -> str | None:
+    """What is left of a user's id, if the text ends inside it or the next record was written straight after the cut."""
+    cut = re.search(
+        rf"""{_key_pattern("user_id", mapping)}
+            (?: (?P=quote) (?P<text>(?:(?!(?P=quote))[^\n]){{0,512}}?) | (?P<number>\d{{1,64}}) )
+            (?: \s*\Z | \{{(?P=quote)\w )""",
+        text,
+        re.VERBOSE,
+    )
+    return cut and (cut["number"] or cut["text"])
+
+
 def pattern_for(name: str, mapping: FieldMapping) -> re.Pattern[str]:
     """Finds an id by its key in text that may be broken JSON, JSON inside a string, or a Python `repr`."""
-    path = mapping.fields.get(name)
-    keys = "|".join(map(re.escape, (*_KEYS[name], *((path, path.rpartition(".")[2]) if path else ()))))
     return re.compile(
-        rf"""(?P<name>
-                (?P<quote>\\{{0,7}}["']) (?:{keys}) (?P=quote) \s*
-                (?: : | ,\s*"value"\s*:\s*\{{\s*"\w+Value"\s*: ) \s*  # A span's attribute is named the second way.
-            )
+        rf"""{_key_pattern(name, mapping)}
             (?: (?P=quote) (?P<text>(?:(?!(?P=quote))(?:\\.|[^\\])){{1,512}}) (?P=quote) | (?P<number>\d{{1,64}}) )""",
         re.VERBOSE,
     )
+
+
+def _key_pattern(name: str, mapping: FieldMapping) -> str:
+    path = mapping.fields.get(name)
+    keys = "|".join(map(re.escape, (*_KEYS[name], *((path, path.rpartition(".")[2]) if path else ()))))
+    return rf"""(?P<name>
+        (?P<quote>\\{{0,7}}["']) (?:{keys}) (?P=quote) \s*
+        (?: : | ,\s*"value"\s*:\s*\{{\s*"\w+Value"\s*: ) \s*  # A span's attribute is named the second way.
+    )"""
 
 
 def value_of(match: re.Match[str]) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from assay.conversations.intake.attribution import Attribution, attribute, is_mended_form
+from assay.conversations.intake.attribution import Attribution, attribute, is_mended_form, opening_of
 from assay.conversations.intake.counts import IntakeResult
 from assay.conversations.intake.merging import Refused
 from assay.conversations.intake.quarantine import Quarantine, Quarantined
@@ -85,7 +85,10 @@ class Losses:
     def clear_mended(self, place: str, record: Conversation) -> None:
         """An unattributed loss has no gap for a record to fill, so it ends when its own line is read."""
         for record_id in self._unattributed_by_place.get(place_key(place), ()):
-            if (lost := self.quarantine.get(record_id)) and is_mended_form(record, lost.text, self._mapping):
+            if not (lost := self.quarantine.get(record_id)):
+                continue
+            opens_alike = lost.opening and lost.opening == opening_of(record.messages)
+            if opens_alike or is_mended_form(record, lost.text, self._mapping):
                 self.recovered(lost)
 
     @cached_property

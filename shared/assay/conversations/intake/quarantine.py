@@ -9,7 +9,7 @@ from datetime import datetime
 from pydantic import Field
 from pydantic_core import from_json
 
-from assay.conversations.intake.attribution import pattern_for, value_of, values_in
+from assay.conversations.intake.attribution import cut_user_id, opening_in, pattern_for, value_of, values_in
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.sources import Unreadable
 from assay.conversations.privacy.pseudonyms import ALREADY, Pseudonyms
@@ -32,7 +32,9 @@ class Quarantined(Record):
     place: str
     reason: str
     text: str
-    """Empty when the input was past a limit, or not text."""
+    """Empty when the input was past a limit, not text, or cut inside its user's id, which `forget` goes by."""
+    opening: str | None = None
+    """In place of a cut text, a fingerprint by which its mended line is known."""
     owners: list[str] = Field(default_factory=list)
     """Whose it may be, as pseudonyms. Redaction can take the only sign of that out of `text`."""
     expires: datetime
@@ -47,13 +49,18 @@ class Quarantine:
 
     def put(self, unreadable: Unreadable, redactor: Redactor, expires: datetime) -> Quarantined | None:
         """Keep a record, redacted and with pseudonyms for its user ids. None if it is an erased user's."""
-        place, text = redact_label(unreadable.place), self._masked(unreadable.text, redactor)
+        place, text, opening = redact_label(unreadable.place), "", None
+        if cut_user_id(unreadable.text, self._mapping) is None:
+            text = self._masked(unreadable.text, redactor)
+        else:
+            opening = opening_in(unreadable.text, self._mapping, redactor)
         record = Quarantined(
-            id=digest(place, text),
+            id=digest(place, opening or text),
             at=now(),
             place=place,
             reason=unreadable.reason,
             text=text,
+            opening=opening,
             owners=sorted(self._owners(unreadable.text)),
             expires=expires,
         )
@@ -74,12 +81,14 @@ class Quarantine:
         self._blobs.delete(_key(record.id))
 
     def forget(self, user_id: str) -> int:
-        """Delete the records of erased users, and those that hold this id under a key that Assay does not know."""
+        """Delete the records of erased users, and those that hold this id, or its start, without naming an owner."""
         holds_id = _as_whole_value(user_id)
         deleted = 0
         for record in self.records():
             owners = record.owners or self._owners(record.text)
-            if holds_id.search(record.text) or any(owner in self._erased for owner in owners):
+            cut = cut_user_id(record.text, self._mapping)
+            begins_id = cut is not None and user_id.lower().startswith(cut.lower())
+            if begins_id or holds_id.search(record.text) or any(owner in self._erased for owner in owners):
                 self.delete(record)
                 deleted += 1
         return deleted
