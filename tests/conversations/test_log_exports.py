@@ -137,7 +137,8 @@ def test_a_spend_log_as_a_table_reads_the_same():
 def test_a_spend_log_without_the_persons_words_is_not_judged():
     cut = logs.spend_row(exchanges("It is... (litellm_truncated skipped 900 chars) ...wrong", SORRY), 1, IDENTITY)
     assert parse_records(cut).only.incomplete == "unreadable"
-    assert parse_records(cut | {"proxy_server_request": {}, "response": {}}).only.incomplete == "no_bodies"
+    [bare] = parse_records(cut | {"proxy_server_request": {}, "response": {}}).records
+    assert (bare.messages, bare.incomplete) == ([], "no_bodies")
     assert parse_records(cut | {"call_type": "aembedding"}).aside == {"not_a_call": 1}
 
 

@@ -115,11 +115,11 @@ def test_blocks_are_sorted_by_whose_they_are():
         {"conversation_id": "c1", "messages": turns("", "")},
         {"conversation_id": "c1", "metrics": {"resolved": True}, "log": turns(ASK)},
         {"messages": turns([{"type": "hologram", "shape": ASK}])},
-        {"role": "user", "message": {"content": [{"type": "text", "text": ASK}]}},
-        {"sessionId": "c1", "messages": [{"type": "user", "content": ASK}, {"type": "gemini", "content": REPLY}]},
+        {"role": "user", "message": {"said": ASK}},
+        {"sessionId": "c1", "messages": [{"type": "user", "said": ASK}, {"type": "gemini", "content": REPLY}]},
         {"messages": [{"info": {"role": "user"}, "parts": [{"type": "text", "text": ASK}]}]},
-        {"type": "user.message", "data": {"content": ASK}},
-        {"chat_messages": [{"sender": "human", "text": ASK}]},
+        {"type": "user.message", "data": {"said": ASK}},
+        {"chat_messages": [{"sender": "human", "said": ASK}]},
     ],
 )
 def test_what_is_not_understood_is_refused(record):

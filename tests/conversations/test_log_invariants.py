@@ -20,6 +20,7 @@ from tests.support.logs import (
 )
 
 SEEDS = range(6)
+SESSIONS_FILE = "12345678-0000-4000-8000-000000000000.jsonl"
 IDENTITY = {"session_id": "c1", "user_id": "u1"}
 
 
@@ -84,7 +85,8 @@ def test_a_log_that_is_read_as_it_grows_comes_back_once(format):
         steps = made_up(chance)
         lengths = [len(steps), *chance.choices(range(1, len(steps) + 1), k=3)]
         chance.shuffle(lengths)
-        assert script(parse_files(*(LOG_WRITERS[format](steps[:length]) for length in lengths)).only) == steps, seed
+        files = [LOG_WRITERS[format](steps[:length]) for length in lengths]
+        assert script(parse_files(*files, name=SESSIONS_FILE if format == "cursor" else "log").only) == steps, seed
 
 
 def test_whatever_was_stored_so_far_replays_and_takes_a_record_only_once():

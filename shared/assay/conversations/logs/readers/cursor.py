@@ -1,4 +1,4 @@
-"""Cursor's agent transcripts. They name no session, and usually leave out what the tools returned."""
+"""Cursor's agent transcripts. Only the file's name tells the session, and tools' results are usually left out."""
 
 import re
 
@@ -13,6 +13,7 @@ _CONTEXT = re.compile(
 _OWN_QUERIES = ("Briefly inform the user about the task result", "Perform any necessary follow-up actions")
 _BUILD_BUTTON = "Implement the plan as specified, it is attached for your reference."
 _HIDDEN_REASONING = "[REDACTED]"
+_SESSIONS_FILE = re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl[^/\\]*$")
 _SUB_AGENTS_FILE = re.compile(r"(?:^|[/\\])subagents[/\\][^/\\]*$")
 
 
@@ -22,7 +23,8 @@ def recognises(line: Json) -> bool:
 
 
 def session_of(line: Json, session: SessionLog) -> str | None:
-    return labels(line).get("conversation_id")
+    named = _SESSIONS_FILE.search(session.place)
+    return labels(line).get("conversation_id") or (named[1] if named else None)
 
 
 def add(session: SessionLog, line: Json) -> str | None:

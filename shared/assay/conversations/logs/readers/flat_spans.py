@@ -63,7 +63,7 @@ def _span(span: Json) -> Span:
         end=seconds_of(first(span, "end_time", "endTime", "endTimeUnixNano")),
         attributes=attributes,
         events=[(str(first(each, "name", "event_name")), each.get("attributes") or {}) for each in events],
-        resource=resource.get("attributes", resource),
+        resource=resource.get("attributes") or resource,
         alone=span,
         is_client=str(span.get("kind")).upper().endswith("CLIENT"),
         is_full=bool(first(span, "dropped_attributes", "dropped_attributes_count", "droppedAttributesCount")),

@@ -72,7 +72,8 @@ def messages_of(turn: Json) -> list[Json]:
 
 def without_repeated_results(messages: list[Json]) -> list[Json]:
     """Later versions log a result both on its call and as a turn of the user's."""
-    kept, answered = [], set()
+    kept = []
+    answered: set[str | None] = set()
     for each in messages:
         if each["role"] == "assistant":
             answered = set()
