@@ -207,9 +207,13 @@ def test_the_page_renames_merges_and_opens_a_topics_conversations(runtime):
         assert "3 of 4" in visitor.get("topics.html").html
         visitor.get("topics.html").submit("rename_topic", topic="Get a refund", name="<b>Money</b>")
         page = visitor.get("topics.html")
-        assert "&lt;b&gt;Money" in page.html and "conversations.html?topic=Track+a+parcel" in page.html
+        parcels = page.follow("Track a parcel")
+        assert ("&lt;b&gt;Money" in page.html, parcels.html.count('<li id="c-')) == (True, 8)
         assert visitor.get("conversations.html?topic=Track+a+parcel").html.count('<li id="c-') == 8
-        page.submit("merge_topics", topic="Track a parcel", into="<b>Money</b>")
+        page = page.submit("rename_topic", topic="Track a parcel", name="Parcels")
+        assert visitor.get(parcels.address).html.count('<li id="c-') == 8
+        page.submit("merge_topics", topic="Parcels", into="<b>Money</b>")
+        assert visitor.get(parcels.address).html.count('<li id="c-') == 13
         assert "1 topic in 14 conversations" in visitor.get("topics.html").html
 
 

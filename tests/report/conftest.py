@@ -1,4 +1,5 @@
 import io
+import re
 import shutil
 from contextlib import closing, redirect_stderr, redirect_stdout
 from datetime import UTC, datetime
@@ -96,8 +97,8 @@ def page(browser):
     page, faults = context.new_page(), []
 
     def note(message):
-        # A refused form comes back with such a status on purpose.
-        if message.type in ("error", "warning") and "status of 409" not in message.text:
+        # A refused form comes back with such a status on purpose, and one test cuts the network.
+        if message.type in ("error", "warning") and not re.search("status of 409|INTERNET_DISCONNECTED", message.text):
             faults.append(message.text)
 
     page.on("console", note)

@@ -15,6 +15,7 @@ from assay.runtime import Runtime
 from assay.services import experiments
 from assay.services.conversations import forget_user
 from assay.settings import load_settings
+from assay.storage.users import conversation_key
 from tests.support import insights
 from tests.support.experiments import FILE, store_verdicts
 from tests.support.report import add_every_relation, store_traffic
@@ -164,3 +165,41 @@ def test_pausing_resuming_and_shipping_beside_the_warnings(page, started, runtim
         expect(other.get_by_role("button", name="Resume act")).to_be_visible()
     audit = experiments.show_experiment(runtime, "winter").experiment.audit
     assert [each.action for each in audit] == ["create", "start", "pause", "resume", "pause", "ship"]
+
+
+def test_a_selection_is_kept_as_made_and_outlasts_a_lost_network(page, started, runtime):
+    store_traffic(runtime, 1)
+    with started(f"transcript.html?c={conversation_key('made-up-0')}"):
+        page.locator("#message-2 summary").click()
+        # From within a word, in the third of eight equal lines.
+        page.locator("#message-2 .text").evaluate(
+            """({ firstChild: text }) => {
+                const start = [...text.data.matchAll(/etime.strp/g)][2].index;
+                getSelection().setBaseAndExtent(text, start, text, start + 10);
+            }"""
+        )
+        page.get_by_role("button", name="Add a finding on these words").click()
+        page.get_by_role("combobox", name="Kind").select_option("scope")
+        note = page.get_by_label("What is wrong?")
+        note.fill("Not this one.")
+        page.context.set_offline(True)
+        note.press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("The app cannot be reached")
+        expect(note).to_have_value("Not this one.")
+        page.context.set_offline(False)
+        note.press("Enter")
+        expect(page.locator("mark.missed")).to_have_text("etime.strp")
+        assert page.locator("#message-2 .text").evaluate("text => text.firstChild.data").count("etime.strp") == 2
+        page.get_by_role("button", name="Keep as a test").press("Enter")
+        expect(page.locator("summary:focus")).to_have_text("Change or remove it")
+
+
+def test_dates_apply_at_once_and_filters_leave_a_phone_its_list(page, started, runtime):
+    store_traffic(runtime, 20)
+    page.set_viewport_size({"width": 360, "height": 740})
+    with started("conversations.html?surface=ide"):
+        expect(page).to_have_url(re.compile("conversations-made-up-judge"))
+        expect(page.locator("#conversations li").first).to_be_in_viewport()
+        page.get_by_text("Dates, cohort and more").click()
+        page.get_by_label("From").fill("2026-11-01")
+        expect(page).to_have_url(re.compile("surface=ide&since=2026-11-01"))

@@ -87,6 +87,7 @@ def _summary(grid: Grid, at: int, results: Sequence[SampleResult]) -> TargetSumm
         latency_p95_ms=_percentile(latencies, 0.95),
         unstable_cases=[case for case, rate in failure_rates(results).items() if 0 < rate < 1],
         reruns=rerun_figures(grid.cases, results, len(grid.samples)),
+        text=target.words.text,
     )
 
 
