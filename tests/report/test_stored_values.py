@@ -100,7 +100,7 @@ def test_every_stored_value_of_a_verdict_renders(site):
 
     def page():
         assert verdict.conversation_id in search.searchable(verdict) + conversations.row(site, verdict)
-        return Page("transcript", {"view": transcript_view(site, key, {JUDGE: verdict}, JUDGE, [], []), "kept": False})
+        return Page("transcript", {"view": transcript_view(site, key, {JUDGE: verdict}, JUDGE, [], []), "test": None})
 
     render_each(site, verdict, page, seen)
     assert len(seen) > 15
