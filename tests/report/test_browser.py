@@ -38,6 +38,7 @@ def assert_inert(page):
 def test_every_page_fits_a_phone_runs_no_hostile_text_and_has_no_dead_link(page, site, written):
     page.set_viewport_size(PHONE)
     names = {path.relative_to(written).as_posix() for path in written.rglob("*") if path.is_file()}
+    opened = set()
     # One trend stands for the rest.
     for name in sorted(each for each in names if re.fullmatch(r"(?!trends).*\.html|.*/dissatisfied\.html", each)):
         page.goto(f"{site}/{name}")
@@ -49,7 +50,11 @@ def test_every_page_fits_a_phone_runs_no_hostile_text_and_has_no_dead_link(page,
             }"""
         )
         assert width <= 360, name
-        assert {link.removeprefix(f"{site}/") for link in links} <= {*names, "label.html"}, name
+        only_in_app = {link.removeprefix(f"{site}/") for link in links} - names - {"figure.html"}
+        assert site.startswith("http") or not only_in_app, name
+        for address in only_in_app - opened:
+            assert page.request.get(f"{site}/{address}").ok, (name, address)
+        opened |= only_in_app
         assert_inert(page)
 
 

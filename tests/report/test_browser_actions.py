@@ -135,7 +135,7 @@ def test_approving_dismissing_and_rolling_back(page, copied, started):
         expect(page.locator("tr", has_text="support/weak")).to_contain_text("Dismissed")
         page.locator("tr", has_text="Rolled back").get_by_role("link").click()
         expect(main).to_contain_text(
-            re.compile("Approved by .*Shorter is better.*Rolled back to by .*It was not", re.S)
+            re.compile("approved version 3, by .*Shorter is better.*rolled back to version 1, by .*It was not", re.S)
         )
 
 
@@ -162,7 +162,8 @@ def test_pausing_resuming_and_shipping_beside_the_warnings(page, started, runtim
         expect(verify).to_contain_text("Decided: ship")
     with started(experiment_page("winter")):
         expect(verify).to_contain_text("Decided: ship")
-        expect(other.get_by_role("button", name="Resume act")).to_be_visible()
+        expect(page.get_by_text("It has ended, and verify was shipped.")).to_be_visible()
+        expect(other.get_by_role("button")).to_have_count(0)
     audit = experiments.show_experiment(runtime, "winter").experiment.audit
     assert [each.action for each in audit] == ["create", "start", "pause", "resume", "pause", "ship"]
 
@@ -191,7 +192,7 @@ def test_a_selection_is_kept_as_made_and_outlasts_a_lost_network(page, started, 
         expect(page.locator("mark.missed")).to_have_text("etime.strp")
         assert page.locator("#message-2 .text").evaluate("text => text.firstChild.data").count("etime.strp") == 2
         page.get_by_role("button", name="Keep as a test").press("Enter")
-        expect(page.locator("summary:focus")).to_have_text("Change or remove it")
+        expect(page.locator("#test summary")).to_be_focused()
 
 
 def test_dates_apply_at_once_and_filters_leave_a_phone_its_list(page, started, runtime):

@@ -91,7 +91,10 @@ class TranscriptView:
     def testable(self) -> list[Annotation]:
         """What a test of it may check: people's own findings first, the latest of them foremost, and none disputed."""
         missed = [each for each in reversed(self.annotations) if each.kind == "missed"]
-        return [*missed, *(each for each in self.annotations if each.kind in ("major", "minor") and not each.disputes)]
+        judged = [each for each in self.annotations if each.kind in ("major", "minor") and not each.disputes]
+        # Before the agent has spoken there is no turn to replay.
+        first = next((each.number for run in self.messages for each in run if each.role == "assistant"), 0)
+        return [each for each in (*missed, *judged) if each.finding.message >= first]
 
     @property
     def kinds(self) -> list[str]:

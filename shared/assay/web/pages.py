@@ -10,7 +10,7 @@ from importlib.resources import files
 from urllib.parse import parse_qsl, quote, unquote
 
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 
 from assay.errors import AssayError, InputError, NotAllowed
@@ -101,10 +101,13 @@ class PageRoutes:
 
     async def act(self, request: Request) -> Response:
         body = bytearray()
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_FORM_BYTES:
-                return PlainTextResponse("That is too much text for a form. Go back, and shorten it.", 413)
+        try:
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > MAX_FORM_BYTES:
+                    return PlainTextResponse("That is too much text for a form. Go back, and shorten it.", 413)
+        except ClientDisconnect:  # As when the second click of a double click replaces the first.
+            return PlainTextResponse("The form was cut short. Go back, and send it again.", 400)
         form = Form(dict(parse_qsl(body.decode(errors="replace"), keep_blank_values=True)))
         return await run_in_threadpool(self._act, request, form)
 
