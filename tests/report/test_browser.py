@@ -171,7 +171,7 @@ def test_a_reason_opens_its_case_and_a_suggestion_can_be_copied(page, site):
     page.locator(".faults").get_by_role("link", name="Case 2").click()
     expect(page.locator("#draft-2 .critiques")).to_be_visible()
     page.locator("h2:text('Suggested rewrite') + section").get_by_role("button", name="Copy").click()
-    assert page.evaluate("getSelection().toString()").startswith("Do this job")
+    assert page.evaluate("getSelection().toString()").endswith("{{ticket}} {{plan}} Rewrite 1.")
 
 
 def test_a_data_file_that_is_cut_short_is_named(page, written, tmp_path):

@@ -8,13 +8,13 @@ const placeOf = (form, field) => [form.elements.action?.value, form.elements.sub
 
 function notePlace(form, field = "") {
   const within = form.parentElement.closest("[id]")?.id;
-  sessionStorage.place = JSON.stringify({ path: location.pathname, place: placeOf(form, field), field, within, scrollY });
+  sessionStorage.place = JSON.stringify({ path: location.pathname, hash: location.hash, place: placeOf(form, field), field, within, scrollY });
 }
 
 addEventListener("load", () => {
   const noted = JSON.parse(sessionStorage.place ?? "null");
   delete sessionStorage.place;
-  if (noted?.path !== location.pathname || location.hash || document.querySelector("[autofocus]")) return;
+  if (noted?.path !== location.pathname || ![noted.hash, ""].includes(location.hash) || document.querySelector("[autofocus]")) return;
   const form = [...document.forms].find((each) => placeOf(each, noted.field) === noted.place);
   scrollTo(0, noted.scrollY);
   const same = form?.closest("details:not([open])")?.querySelector("summary") ?? form?.elements[noted.field] ?? form?.querySelector("button");
