@@ -84,7 +84,9 @@ def test_two_labellers_at_once_overlap_on_one_in_five(runtime, ann, bo):
     pages = [ann.get("label.html").submit("draw"), bo.get("label.html")]
     assert ann.get("label.html").form("label")["subject"] == pages[0].form("label")["subject"]
     for _ in range(10):
-        pages = [page.submit("label", **dict.fromkeys(NO, "unsure")).submit("note", note="Later thought.") for page in pages]
+        pages = [
+            page.submit("label", **dict.fromkeys(NO, "unsure")).submit("note", note="Later thought.") for page in pages
+        ]
     given = LabelStore(runtime).labels()
     assert ({each.reviewer for each in given}, {each.note for each in given}) == ({"Ann", "Bo"}, {"Later thought."})
     assert (len(given), len({each.conversation_id for each in given})) == (20, 16)

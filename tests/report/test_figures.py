@@ -41,7 +41,11 @@ def store_mess(runtime):
         if chance.random() < 0.05:
             row["user_id"] = None
         if chance.random() < (0.6 if row["variant"] == "verify" else 0.03):
-            row |= {"status": chance.choice(("pending", *["unjudged"] * 5)), "dissatisfied": None, "quality_issue": None}
+            row |= {
+                "status": chance.choice(("pending", *["unjudged"] * 5)),
+                "dissatisfied": None,
+                "quality_issue": None,
+            }
             row |= {"goal": None, "outcome": None, "topic_id": None}
     store_rows(runtime, table[:20], judge="an-earlier-judge")
     store_rows(runtime, table)
