@@ -1,11 +1,12 @@
-"""Time for `assay serve` to answer with the overview and a filtered list on a million verdicts. The target is 1 s each.
+"""Time for `assay serve` to answer with its main pages on a million verdicts. The target is 1 s each.
 
     python -m benchmarks.app [--verdicts N] [--keep DIR]
 
-The verdicts are made up, over 30 days, and all in one running experiment. Only the newest 500 are stored whole, since
-a page reads no more than it shows; the rest are written straight into the warehouse. The server is a process of its
-own. Each page is timed when nothing has changed, and when a verdict has arrived since the last request. At this size
-the overview counts experiments in the background; those timings start once it has, and how long that took is printed.
+The verdicts are made up, over 30 days, and all of one prompt, in one running experiment. Only the newest 500 are stored
+whole, since a page reads no more than it shows; the rest are written straight into the warehouse. The server is a
+process of its own. Each page is timed when nothing has changed, and when a verdict has arrived since the last request.
+At this size the overview counts experiments in the background; those timings start once it has, and how long that took
+is printed.
 """
 
 import argparse
@@ -22,24 +23,41 @@ from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.core.prompts import Prompt
+from assay.jobs.store import JobInput, add_job, new_job
 from assay.records import now
+from assay.registry.models import Signed, Version
+from assay.registry.store import Registry
+from assay.report.addresses import edit_page, job_page, prompt_page
 from assay.runtime import Runtime
 from assay.services import experiments
 from assay.settings import load_settings
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query
+from assay.warehouse.topics import Topic, change_topics
 from tests.support.environment import clean_environment
 from tests.support.experiments import FILE, JUDGE
 from tests.support.facts import write_facts
 from tests.support.report import store_traffic
 from tests.support.server import Served, until
 
-MAX_SECONDS, REQUESTS, STORED = 1, 5, 500
+MAX_SECONDS, REQUESTS, STORED, JOBS = 1, 5, 500, 500
+PROMPT = "support/agent"
 
 
 def fill(runtime, folder, verdicts):
     store_traffic(runtime, STORED, days=0, start=now() + timedelta(minutes=10))
-    write_facts(runtime, verdicts - STORED, judge=JUDGE)
+    write_facts(runtime, verdicts - STORED, judge=JUDGE, prompt_id=PROMPT)
+    registry, signed = Registry(runtime), Signed(by="ann", why="Shorter.")
+    for number in range(1, 6):
+        registry.add(Version(id=PROMPT, prompt=Prompt(system="Be brief.\n" * 200 + f"Rule {number}.")), signed)
+        if number <= 3:
+            registry.make_live(PROMPT, number, signed, replacing=number - 1 or None)
+    topics = [Topic(id=f"topic-{number}", name=f"Topic {number}", description="") for number in range(50)]
+    change_topics(runtime.items, lambda listed: listed.topics.extend(topics))
+    for number in range(JOBS):
+        job = new_job(runtime, "diagnose", f"diagnose-{number}", JobInput(), status="cancelled", ended=now())
+        add_job(runtime, job)
     (folder / "winter.yaml").write_text(FILE)
     experiments.create_experiment(runtime, folder / "winter.yaml")
     experiments.start_experiment(runtime, "winter")
@@ -56,6 +74,13 @@ def measure(server, process):
     pages = {
         "Overview": ("/", b"judged"),
         "Filtered list": (f"/conversations.html?show=quality_issue&cohort=winter:act&since={week}", b'<li id="c-'),
+        "Prompts": ("/prompts.html", b"2 drafts"),
+        "A prompt": (f"/{prompt_page(PROMPT)}", b"Users harmed"),
+        "The editor": (f"/{edit_page(PROMPT, 3)}", b"Rule 3."),
+        "A new experiment": (f"/new-experiment.html?prompt={PROMPT}&version=5", b"Plan the experiment"),
+        "Ask": ("/ask.html", b"See the estimate"),
+        "Jobs": ("/jobs.html", b"Cancelled"),
+        "A job": (f"/{job_page('diagnose-0')}", b"Cancelled"),
     }
 
     def timed(address, expected, arrival):

@@ -12,8 +12,13 @@ DIMENSIONS = ["task_completeness", "claim_accuracy", "verification", "tool_use"]
 _AT_ONCE = 500_000
 
 
-def write_facts(runtime, count, *, judge="made-up-judge", users=None, days=30, cohorts=("control", "verify", "act")):
-    """Conversation `c<n>` is by one of `users`, within the last `days`, in a cohort of the experiment `winter`."""
+def write_facts(
+    runtime, count, *, judge="made-up-judge", users=None, days=30, cohorts=("control", "verify", "act"), prompt_id=None
+):
+    """Conversation `c<n>` is by one of `users`, within the last `days`, in a cohort of the experiment `winter`.
+
+    With `prompt_id`, they name three versions of it, one after the other.
+    """
     store, users = VerdictStore(runtime.items), users or max(count // 10, 1)
     if judge not in [each.version for each in store.versions()]:
         store.register(
@@ -55,6 +60,9 @@ def write_facts(runtime, count, *, judge="made-up-judge", users=None, days=30, c
         "has_goal": "true",
         "topic_id": "'topic-' || hash(n, 8) % 50",
     }
+    if prompt_id:
+        given["prompt_id"] = literal(prompt_id)
+        given["prompt_version"] = f"{literal(prompt_id)} || '@' || (1 + 3 * n // {count})"
     columns = ", ".join(
         f'({given.get(name, "NULL")})::{kind} AS "{name}"' for name, kind in VERDICTS.stored_columns.items()
     )
