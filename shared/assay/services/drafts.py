@@ -54,7 +54,7 @@ def save_edit(runtime: Runtime, base: PromptRef, typed: Mapping[str, str], signe
     def text(name: str, old: str) -> str:
         # A browser changes line endings, which is no edit.
         new = typed.get(name, old)
-        return old if new.strip().splitlines() == old.strip().splitlines() else new
+        return old if new.strip().splitlines() == old.strip().splitlines() else new.strip()
 
     after = replace(
         before,

@@ -7,7 +7,7 @@ from assay.core.changes import PromptChange
 from assay.files.text import one_line, plural
 from assay.insights.history import SMALL_MODEL
 from assay.insights.improvement.results import Improvement
-from assay.report.view import Block, Bullets, Notice, Text, Verbatim, first
+from assay.report.view import Block, Bullets, Notice, Section, Text, Verbatim, first
 
 _MOST_CASES = 10
 
@@ -31,9 +31,11 @@ def improvement(result: Improvement, *, on_page: bool = False) -> Iterator[Block
     yield Bullets("Not kept", [[f"{_worded(each.edit.change)}: {each.reason}"] for each in others])
     for change in ("broken", "fixed"):
         cases = [[f"case {each.case + 1}: {each.name}"] for each in result.changed_cases if each.change == change]
-        yield Bullets(
-            f"Sealed cases {change} ({len(cases):,})", cases if on_page else first(cases, _MOST_CASES, "--json")
-        )
+        title = f"Sealed cases {change} ({len(cases):,})"
+        if on_page and cases:
+            yield Section(title, [Bullets("", cases)], folded=True)
+        else:
+            yield Bullets(title, first(cases, _MOST_CASES, "--json"))
     if result.version and not on_page:
         yield (
             f"It is stored as {result.id}@{result.version}. To try it on users, give an experiment a candidate with "
