@@ -1,11 +1,13 @@
 """The deployed app: signing in through Cognito, labelling, and starting a job."""
 
 import json
+from pathlib import Path
 
 import boto3
 import pytest
 
 from assay.insights.calibration.label_store import LabelStore
+from assay.report.addresses import prompt_page
 from assay.services.environments import open_environment
 from tests.support.hosted import HostedApp
 from tests.support.insights import ANGRY, conversation
@@ -49,6 +51,12 @@ def test_people_sign_in_label_and_start_a_job_and_are_refused_when_signed_out(de
         eventually(lambda: statuses() != ["running"], "the job to end")
         assert statuses() == ["succeeded"]
         assert f"{BO} started the job" in ann.get("audit.html").words
+
+        assert bo.get("ask.html").submit("ask", question="Did the user want a refund?").form("start_job")
+        Path("kiosk.yaml").write_text("id: kiosk/agent\nsystem: Be brief.\n")
+        dev("registry", "add", "kiosk.yaml")
+        assert "Version 1 is live." in bo.get(prompt_page("kiosk/agent")).submit("promote", reason="A start.").words
+        assert b"Be brief." in runtime.host.read_published("prompts.json")
 
         assert "You are signed out" in bo.post("/sign-out", {}).words
         assert (bo.get("label.html").status, labelled.submit("calibrate").status) == (302, 401)
