@@ -23,6 +23,7 @@ class Contents:
     """Patterns of files and folders."""
 
 
+_MAX_BYTES = 250 * 2**20
 _SHARED_SERVICES = frozenset({"athena", "dynamodb", "events", "s3", "secretsmanager", "sts"})
 FUNCTIONS = Contents(
     "lambda.txt",
@@ -32,7 +33,13 @@ FUNCTIONS = Contents(
 APP = Contents(
     "app.txt",
     _SHARED_SERVICES | {"cognito-idp", "stepfunctions"},
-    ("assay/cli", "numpy/**/tests", "matplotlib/**/tests", "mpl_toolkits", "fontTools/**/*.c"),
+    (
+        "assay/cli",
+        *(f"{package}/**/tests" for package in ("numpy", "matplotlib", "mpl_toolkits")),
+        *(f"numpy/{part}" for part in ("distutils", "f2py")),
+        # Charts are SVG with plain text, so nothing builds or embeds a font.
+        *(f"fontTools/{part}" for part in ("cu2qu", "feaLib", "pens", "qu2cu", "varLib", "**/*.c", "**/*.so")),
+    ),
 )
 """Matplotlib and DuckDB together would not fit in a function, so the app has a bundle of its own."""
 
@@ -41,6 +48,8 @@ def build_bundle(environment: Environment, target: Path, contents: Contents = FU
     _install_dependencies(environment, target, contents)
     copy_sources(environment, target, contents)
     _precompile(environment.python, target)
+    if (size := sum(each.stat().st_size for each in target.rglob("*") if each.is_file())) > _MAX_BYTES:
+        raise InputError(f"the bundle of {contents.pins} has {size:,} bytes, and Lambda takes {_MAX_BYTES:,}")
 
 
 def pins(contents: Contents = FUNCTIONS) -> Path:

@@ -1,12 +1,14 @@
 """The deployed app: signing in through Cognito, labelling, and starting a job."""
 
 import json
+from datetime import timedelta
 from pathlib import Path
 
 import boto3
 import pytest
 
 from assay.insights.calibration.label_store import LabelStore
+from assay.records import now
 from assay.report.addresses import prompt_page
 from assay.services.environments import open_environment
 from tests.support.hosted import HostedApp
@@ -21,7 +23,10 @@ ANN, BO = "ann@example.com", "bo@example.com"
 
 
 def test_people_sign_in_label_and_start_a_job_and_are_refused_when_signed_out(dev, deployment):
-    log = json.dumps(conversation("for-the-app", "cy", large=True, ended=True, surface="kiosk"))
+    # A chart needs two days.
+    days = {"for-the-app": now().isoformat(), "the-day-before": (now() - timedelta(days=1)).isoformat()}
+    sent = (conversation(name, "cy", large=True, ended=True, surface="kiosk", timestamp=days[name]) for name in days)
+    log = "\n".join(map(json.dumps, sent))
     boto3.client("s3").put_object(Bucket=deployment.drop_bucket, Key="logs/app.jsonl", Body=log)
     app = HostedApp(deployment.app)
     ann, bo = Visitor(app), Visitor(app)
@@ -30,7 +35,7 @@ def test_people_sign_in_label_and_start_a_job_and_are_refused_when_signed_out(de
         assert "Who did what" in app.sign_in(visitor, email, "/audit.html").words
 
     with open_environment("dev") as runtime, serving(runtime) as laptop:
-        eventually(lambda: getattr(laptop.verdicts().get("for-the-app"), "dissatisfied", None), "a verdict", 240)
+        eventually(lambda: all(getattr(laptop.verdicts().get(n), "dissatisfied", 0) for n in days), "verdicts", 240)
         settle(deployment)
         assert "Conversations are counted up to" in Visitor(laptop).get("conversations.html").words
         assert "Conversations are counted up to" in ann.get("/").words
@@ -57,6 +62,8 @@ def test_people_sign_in_label_and_start_a_job_and_are_refused_when_signed_out(de
         dev("registry", "add", "kiosk.yaml")
         assert "Version 1 is live." in bo.get(prompt_page("kiosk/agent")).submit("promote", reason="A start.").words
         assert b"Be brief." in runtime.host.read_published("prompts.json")
+
+        assert "<svg" in ann.get("trends/dissatisfied.html").html
 
         assert "You are signed out" in bo.post("/sign-out", {}).words
         assert (bo.get("label.html").status, labelled.submit("calibrate").status) == (302, 401)

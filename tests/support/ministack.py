@@ -47,6 +47,7 @@ def ministack(folder, **for_functions):
         "SFTP_ENABLED": "0",
         "IOT_MTLS_ENABLED": "0",
         "DOCKER_HOST": f"unix://{folder}/no-docker.sock",
+        "STATE_DIR": str(folder / "state"),
         "TMPDIR": str(folder),
         "PYTHONPATH": "",
     }

@@ -9,7 +9,7 @@ from assay.report.site import Page, Site
 from assay.services.audit import audit_trail
 
 _PER_PAGE = 100
-_PAGE_OF = {"prompt": addresses.item_page, "experiment": addresses.experiment_page}
+_PAGE_OF = {"prompt": addresses.prompt_page, "experiment": addresses.experiment_page, "job": addresses.job_page}
 
 
 def audit_page(site: Site) -> Page:

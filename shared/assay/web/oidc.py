@@ -84,7 +84,7 @@ class OidcSignIn:
             if claims and not _has_verified_email(claims):  # Some providers leave it out of the ID token.
                 more = await self._client.userinfo(token=token)
                 claims = more if more.get("sub") == claims["sub"] else {}
-        except (AuthlibBaseError, JoseError, httpx2.HTTPError) as error:
+        except (AuthlibBaseError, JoseError, httpx2.HTTPError, ValueError) as error:
             return self._offer_sign_in(401, "Signing in did not work", str(error))
         if not _has_verified_email(claims):
             return self._offer_sign_in(
