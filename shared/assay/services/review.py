@@ -51,7 +51,7 @@ def dismiss(runtime: Runtime, item_id: str, signed: Signed, *, evidence: str | N
     signed = by_an_owner(runtime, signed)
     dismissed = review.dismiss(runtime.items, _as_seen(runtime, item_id, evidence), signed)
     draft, action = dismissed.outcome, "dismissed the draft of"
-    audit.record(runtime, signed.by, action, draft.id, kind="prompt", reason=signed.why, evidence=draft.reasons)
+    audit.record(runtime, signed.by, action, draft.id, reason=signed.why, evidence=draft.reasons)
     return dismissed
 
 
