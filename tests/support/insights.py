@@ -62,7 +62,7 @@ def replays(call):
 
 
 def play_judge(model):
-    model.on(asks("confirmations"), _verdict)
+    model.on(asks("confirmations"), verdict)
     return model
 
 
@@ -76,7 +76,7 @@ def play_insights(model):
     return model
 
 
-def _verdict(call):
+def verdict(call):
     turn, reaction = fenced(call.user, "1 assistant"), fenced(call.user, "2 user")
     if turn not in (PLAN, DONE, UNTESTED):
         return None

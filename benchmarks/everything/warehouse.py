@@ -1,0 +1,74 @@
+"""Counting verdicts: 30 days, 20 a user, in one experiment of 3 cohorts, with 3 surfaces, 2 models and 4 dimensions.
+
+Only the newest are stored whole, since a page reads no more than it shows. The rest are written straight into the
+warehouse. The whole ones are in its recent segment, as the last day's always are.
+"""
+
+from datetime import timedelta
+from pathlib import Path
+
+from assay.conversations.judging.counts import VerdictFilter
+from assay.insights.asking.job import SAMPLE_SIZE
+from assay.insights.asking.sample import draw
+from assay.records import now
+from assay.report import attention, overview, pages
+from assay.report.contents import Contents
+from assay.report.site import Site
+from assay.warehouse.snapshot import Snapshot
+from benchmarks.everything.entries import Entry, Scenario, command, every_page, opened, prepare, request, run_command
+from benchmarks.everything.limits import sums_by_user
+from tests.support.experiments import FILE, JUDGE
+from tests.support.facts import DIMENSIONS, write_facts
+from tests.support.report import store_traffic
+
+STORED = 500
+FILES = "'.assay/warehouse/verdicts/2*.parquet'"
+PRIMARY = ["dissatisfied", "quality_issue"]
+MEASURES = [*PRIMARY, "ambiguous", "discarded > 0", "status = 'pending'", "status = 'unjudged'"]
+MEASURES += [f"contains(dimensions, '{name}')" for name in DIMENSIONS]
+BY_USER = list(sums_by_user(FILES, "assignments['winter']", MEASURES, PRIMARY))
+_COUNTS = ", ".join(f"count_if({each})" for each in MEASURES)
+BY_DAY = [f"SELECT day, surface, model, cohorts, {_COUNTS} FROM {FILES} GROUP BY ALL"]
+QUERY = "SELECT surface, avg(quality_issue::INT) FROM {} GROUP BY 1"
+
+
+def fill(verdicts):
+    with opened() as runtime:
+        write_facts(runtime, verdicts - STORED, users=verdicts // 20)
+        store_traffic(runtime, STORED, days=0, start=now() - timedelta(minutes=10), dimensions=DIMENSIONS)
+    Path("winter.yaml").write_text(FILE)
+    for line in ("experiment create winter.yaml", "experiment start winter", "query 'SELECT count(*) FROM verdicts'"):
+        run_command(line)
+
+
+def static_pages(run):
+    """The overview shows each experiment's result and the monitor's alerts, so the whole includes both."""
+    with opened() as runtime, run.timed():
+        contents = Contents(Site(runtime))
+        assert contents.experiments
+        with run.timed("static overview and trends, less the experiment's report"):
+            contents.site.render("index.html", overview.overview_page(contents, attention.needs(contents)))
+            trends = [(name, make) for name, make in pages.every_page(contents) if name.startswith("trends/")]
+            assert all("verify" in contents.site.render(name, make()) for name, make in trends)
+
+
+def draw_sample(run):
+    with opened() as runtime, run.timed():
+        draw(Snapshot(runtime), VerdictFilter(JUDGE), SAMPLE_SIZE)
+
+
+SCENARIO = Scenario(
+    "verdicts",
+    100_000,
+    [
+        prepare(fill),
+        command("experiment report winter", sql=BY_USER),
+        Entry("static overview and trends", static_pages, sql=BY_USER),
+        command("monitor", sql=BY_DAY),
+        command(f"query '{QUERY.format('verdicts')}'", sql=[QUERY.format(FILES)]),
+        Entry("the sample that a question is asked of", draw_sample, sql=[f"FROM {FILES} ORDER BY key LIMIT 400"]),
+        request("GET / before any count is kept", sql=BY_DAY),
+        request("GET a filtered list", "/conversations.html?show=quality_issue&cohort=winter:act", sql=BY_DAY),
+        every_page(sql=BY_DAY),
+    ],
+)
