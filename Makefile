@@ -57,6 +57,7 @@ trino: setup .trino/installed
 	touch $@
 
 bench: setup
+	$(BIN)/python -m benchmarks.everything
 	$(BIN)/python -m benchmarks.speed
 
 browser: setup

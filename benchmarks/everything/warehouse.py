@@ -15,8 +15,10 @@ from assay.report import attention, overview, pages
 from assay.report.contents import Contents
 from assay.report.site import Site
 from assay.warehouse.snapshot import Snapshot
+from assay.warehouse.topics import change_topics
 from benchmarks.everything.entries import Entry, Scenario, command, every_page, opened, prepare, request, run_command
 from benchmarks.everything.limits import sums_by_user
+from benchmarks.topics import TOPICS
 from tests.support.experiments import FILE, JUDGE
 from tests.support.facts import DIMENSIONS, write_facts
 from tests.support.report import store_traffic
@@ -52,6 +54,11 @@ def static_pages(run):
             assert all("verify" in contents.site.render(name, make()) for name, make in trends)
 
 
+def name_topics(verdicts):
+    with opened() as runtime:
+        change_topics(runtime.items, lambda listed: listed.topics.extend(TOPICS))
+
+
 def draw_sample(run):
     with opened() as runtime, run.timed():
         draw(Snapshot(runtime), VerdictFilter(JUDGE), SAMPLE_SIZE)
@@ -70,5 +77,7 @@ SCENARIO = Scenario(
         request("GET / before any count is kept", sql=BY_DAY),
         request("GET a filtered list", "/conversations.html?show=quality_issue&cohort=winter:act", sql=BY_DAY),
         every_page(sql=BY_DAY),
+        prepare(name_topics),
+        request("GET the page of 50 topics", "/topics.html", sql=[BY_DAY[0].replace("surface, model", "topic_id")]),
     ],
 )
