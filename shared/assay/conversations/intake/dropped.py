@@ -13,6 +13,8 @@ from assay.runtime import Runtime
 from assay.storage.ports import load, update
 
 _PARTITION = "dropped"
+_READ_AHEAD = 64
+"""Few enough records to store in the time that is left when reading stops."""
 _LONGEST_KEPT = timedelta(days=14)
 
 
@@ -42,7 +44,7 @@ def take_file(
             yield record
         finished = True
 
-    yield from ingest.take_all(in_time())
+    yield from ingest.take_all(in_time(), ahead=_READ_AHEAD)
     if not finished:
         update(runtime.items, _PARTITION, name, FilePosition, lambda _: progress, now() + _LONGEST_KEPT)
         raise Unfinished(f"a dropped file goes on after record {progress.taken:,} in the next try")

@@ -7,11 +7,11 @@ from assay.conversations.logs.reading import Read
 from assay.conversations.logs.sources import Parsed
 from assay.conversations.models import Conversation
 
-_MOST_GROUPS, _MOST_RECORDS, _MOST_CHARS = 64, 5000, 4_000_000
+_MOST_GROUPS, MOST_RECORDS, _MOST_CHARS = 64, 5000, 4_000_000
 """How far reading goes ahead of storing."""
 
 
-def read_ahead(records: Iterable[Read]) -> Iterator[list[list[Read]]]:
+def read_ahead(records: Iterable[Read], most: int) -> Iterator[list[list[Read]]]:
     """A few groups at a time. No record passes one of its own conversation, or one that may concern another."""
     groups: list[list[Read]] = []
     growing: dict[str, tuple[Conversation, list[Read]]] = {}
@@ -27,7 +27,7 @@ def read_ahead(records: Iterable[Read]) -> Iterator[list[list[Read]]]:
             groups.append([found])
             growing[record.conversation_id] = record, groups[-1]
         count, chars = count + 1, chars + (_size(record) if record else 0)
-        if len(groups) == _MOST_GROUPS or count == _MOST_RECORDS or chars >= _MOST_CHARS:
+        if len(groups) == _MOST_GROUPS or count == most or chars >= _MOST_CHARS:
             yield groups
             groups, growing, count, chars = [], {}, 0, 0
     if groups:

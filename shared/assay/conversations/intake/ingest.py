@@ -8,7 +8,7 @@ from typing import IO
 
 from assay.conversations.intake.bodies import body_fetcher
 from assay.conversations.intake.counts import IntakeResult
-from assay.conversations.intake.grouping import read_ahead
+from assay.conversations.intake.grouping import MOST_RECORDS, read_ahead
 from assay.conversations.intake.linking import Linker
 from assay.conversations.intake.losses import Losses, place_key
 from assay.conversations.intake.merging import RecordMerger, Refused
@@ -54,14 +54,16 @@ class Ingest:
             return self._losses.unreadable(found)
         return self._accept(*found, self._losses.refused, reread=self._rereads)
 
-    def take_all(self, records: Iterable[Read], workers: int | None = None) -> Iterator[IntakeResult]:
+    def take_all(
+        self, records: Iterable[Read], workers: int | None = None, *, ahead: int = MOST_RECORDS
+    ) -> Iterator[IntakeResult]:
         """Where threads pay, conversations go side by side, while the records of each stay in order."""
         workers = workers or self._pipeline.runtime.host.io_workers
 
         def take_in_order(groups: list[list[Read]]) -> list[IntakeResult]:
             return [result for group in groups for result in self._take_group(group)]
 
-        for groups in read_ahead(records):
+        for groups in read_ahead(records, ahead):
             lanes = defaultdict(list)
             for group in groups:
                 lanes[_lane_of(group[0]) if workers > 1 else None].append(group)
