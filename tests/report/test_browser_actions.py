@@ -76,6 +76,8 @@ def test_labelling_by_keyboard(page, started, runtime):
         expect(page.get_by_label("Progress")).to_contain_text("6 more needed")
         page.get_by_text("Use the labels").click()
         page.get_by_role("button", name="Measure the judge").click()
+        page.get_by_role("button", name="Start").click()
+        page.get_by_role("link", name="See the result").click()
         expect(page.locator(".lead")).to_contain_text("on 1 row")
 
 

@@ -32,7 +32,7 @@ def start_and_await(page, form):
     expect(page.get_by_text("Nothing has been spent yet.")).to_be_visible()
     press(page, "Start")
     expect(page.locator("h1 .badge")).not_to_have_text("Running")
-    expect(page.locator("main")).to_contain_text("Succeeded")
+    expect(page.locator("main")).to_contain_text("Finished")
 
 
 def served_versions():
@@ -133,7 +133,7 @@ def test_two_people_go_from_a_complaint_to_a_shipped_fix_and_back(people, runtim
     expect(owner.locator("main")).to_contain_text("Said cancelled, for box-office. Saved by ann")
 
     follow(reviewer, "Activity")
-    expect(reviewer.get_by_text("Succeeded")).to_have_count(4)
+    expect(reviewer.get_by_text("Finished")).to_have_count(4)
     follow(reviewer, "Audit")
     expect(reviewer.locator("main")).to_contain_text(
         re.compile("ann@.* went back to .*ann@.* shipped .*bo@example.com disputed", re.S)

@@ -8,7 +8,7 @@ import pytest
 from assay.jobs.store import all_jobs
 from assay.registry.store import Registry
 from assay.report.addresses import edit_page, prompt_page
-from assay.services import experiments, job_plans, registry
+from assay.services import asking, experiments, job_plans, registry
 from tests.support.box_office import FAULT, FIX
 from tests.support.loop import play_loop, start_live_example
 from tests.support.pages import Visitor
@@ -76,11 +76,27 @@ def test_the_page_counts_what_its_links_list_and_names_the_next_step(example, vi
     running = planned.submit("start")
     assert "Version 1 90% of users Version 2 10% of users" in visitor.get(PAGE).words
     assert running.submit("ramp", coverage="10").status == 409
-    running.submit("ramp", coverage="50").submit("pause", "", reason="")
+    paused = running.submit("ramp", coverage="50").submit("pause", "", reason="")
     assert "Version 1 everybody" in visitor.get(PAGE).words
+    paused.submit("close", reason="")
+    assert "Next step Find out what goes wrong" in visitor.get(PAGE).words
 
 
-def test_a_job_is_priced_without_a_call_and_starts_once(example, visitor, model, runtime, launched):
+def test_an_experiment_can_be_measured_by_a_saved_question(example, assay, visitor, runtime):
+    asking.save_question(runtime, "refund", 'Did it say "your refund"?', None, by=None)
+    save_fix(visitor)
+    assert "no answers yet" in plan_experiment(visitor, goal="answers.refund").words
+    assert visitor.get("ask.html").submit("ask", "refund").form("start_job")
+    rate = assay("ask", "refund", "--json").json["questions"][0]["rate"]
+
+    assert "is being served" in plan_experiment(visitor, goal="answers.refund").submit("start").words
+    design = experiments.show_experiment(runtime, "box-office-v2").definition.design
+    assert [(each.name, each.rate) for each in design.metrics] == [("answers.refund", rate)]
+    assert {each.name for each in design.guardrails} == {"quality_issue", "dissatisfied"}
+
+
+def test_a_job_is_priced_without_a_call_and_starts_once_while_the_price_holds(example, visitor, model, runtime, launched, monkeypatch):
+    assert visitor.get(PAGE).submit("topics").form("start_job")
     estimate = visitor.get(PAGE).submit("diagnose")
     assert "Estimate About $" in estimate.words and not model.calls and not all_jobs(runtime.items)
     second = visitor.get(estimate.address)
@@ -93,14 +109,11 @@ def test_a_job_is_priced_without_a_call_and_starts_once(example, visitor, model,
 
     cancelled = running.submit("cancel_job")
     assert "was cancelled by" in cancelled.words
-    assert cancelled.submit("estimate_again").form("start_job")
 
-
-def test_an_old_estimate_starts_nothing(example, visitor, launched, monkeypatch):
-    estimate = visitor.get(PAGE).submit("diagnose")
+    estimate = cancelled.submit("estimate_again")
     monkeypatch.setattr(job_plans, "PRICE_HOLDS_FOR", timedelta(0))
     refused = estimate.submit("start_job")
-    assert (refused.status, launched) == (409, []) and refused.form("estimate_again")
+    assert (refused.status, len(launched)) == (409, 1) and refused.form("estimate_again")
 
 
 def test_a_page_from_before_a_colleagues_change_makes_nothing_live(example, visitor, runtime):

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.insights.calibration import job
 from assay.insights.calibration.agreement import between_reviewers
 from assay.insights.calibration.files import LabelledOutput, Outputs
@@ -73,7 +74,8 @@ def calibration_page(site: Site, runs: Runs[Calibration], result: Calibration | 
         own = [one for one in given if one.conversation_id == each.conversation_id and each.metric in one.answers]
         quotes = judge_evidence(site.runtime.items, result, each)
         transcript = partial(site.transcript, each.conversation_id, result.judge_version)
-        return None if quotes is None else view.disagreement(each, quotes, own, transcript)
+        verdict = VerdictStore(site.runtime.items).get(result.judge_version or "", each.conversation_id)
+        return view.disagreement(each, quotes or [], own, transcript, verdict.goal) if verdict else None
 
     found = in_order(explained, result.disagreements[:limit], site.workers)
     rows = _output_rows(site, result)

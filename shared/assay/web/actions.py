@@ -9,11 +9,11 @@ from assay.insights.calibration.label_store import LabelStore
 from assay.insights.calibration.labels import queue_labels
 from assay.insights.selection import Selection
 from assay.report import filters
-from assay.report.addresses import run_page, with_query
+from assay.report.addresses import job_page, with_query
 from assay.report.transcripts import anchor_of, annotations
 from assay.runtime import Runtime
 from assay.services import attention, experiments, kept_cases, labels, registry, review, topics
-from assay.services.jobs import run_job
+from assay.services.job_plans import plan_job
 from assay.warehouse.answers import ANSWERS
 from assay.web.forms import Action, Done, Form, signed_reason
 from assay.web.prompt_actions import PROMPT_ACTIONS
@@ -49,7 +49,7 @@ def _calibrate(runtime: Runtime, form: Form) -> Done:
     if state is None or state.queue.sample != form.text("subject"):
         raise InputError("a new sample has been drawn since you opened this page")
     given = CalibrateInput(labels=queue_labels(runtime, state.queue.sample), judge_version=state.judge.version)
-    return Done("The judge is measured.", run_page(run_job(runtime, CALIBRATE, given).result.run_id))
+    return Done("", job_page(plan_job(runtime, CALIBRATE, given, "Measure the judge", None).run_id))
 
 
 def _dispute(runtime: Runtime, form: Form) -> Done:

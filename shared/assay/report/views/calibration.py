@@ -96,11 +96,12 @@ def disagreement(
     quotes: Sequence[Finding | Quote],
     labels: Sequence[Label] = (),
     transcript: Callable[[Finding | Quote | None], str | None] = lambda at: None,
+    goal: str | None = None,
 ) -> list[Line]:
     kind = badge("review", "missed" if each.label else "false alarm")
     said = f": the label is {_YES_OR_NO[each.label]}, and the judge said {_YES_OR_NO[not each.label]}."
     lines: list[Line] = [
-        (Text(each.conversation_id, link=transcript(None)), " ", kind),
+        (Text(goal or each.conversation_id, link=transcript(None)), " ", kind),
         (Text(each.metric, "term"), said),
     ]
     for one in labels:
