@@ -8,10 +8,14 @@ from datetime import timedelta
 from pathlib import Path
 
 from assay.conversations.judging.counts import VerdictFilter
+from assay.core.prompts import Prompt
 from assay.insights.asking.job import SAMPLE_SIZE
 from assay.insights.asking.sample import draw
 from assay.records import now
+from assay.registry.models import Signed, Version
+from assay.registry.store import Registry
 from assay.report import attention, overview, pages
+from assay.report.addresses import prompt_page
 from assay.report.contents import Contents
 from assay.report.site import Site
 from assay.warehouse.snapshot import Snapshot
@@ -24,6 +28,7 @@ from tests.support.facts import DIMENSIONS, write_facts
 from tests.support.report import store_traffic
 
 STORED = 500
+PROMPT = "support/agent"
 FILES = "'.assay/warehouse/verdicts/2*.parquet'"
 PRIMARY = ["dissatisfied", "quality_issue"]
 MEASURES = [*PRIMARY, "ambiguous", "discarded > 0", "status = 'pending'", "status = 'unjudged'"]
@@ -36,7 +41,7 @@ QUERY = "SELECT surface, avg(quality_issue::INT) FROM {} GROUP BY 1"
 
 def fill(verdicts):
     with opened() as runtime:
-        write_facts(runtime, verdicts - STORED, users=verdicts // 20)
+        write_facts(runtime, verdicts - STORED, users=verdicts // 20, prompt_id=PROMPT)
         store_traffic(runtime, STORED, days=0, start=now() - timedelta(minutes=10), dimensions=DIMENSIONS)
     Path("winter.yaml").write_text(FILE)
     for line in ("experiment create winter.yaml", "experiment start winter", "query 'SELECT count(*) FROM verdicts'"):
@@ -59,6 +64,16 @@ def name_topics(verdicts):
         change_topics(runtime.items, lambda listed: listed.topics.extend(TOPICS))
 
 
+def add_versions(verdicts):
+    """The three that the verdicts name, and two drafts."""
+    with opened() as runtime:
+        registry, signed = Registry(runtime), Signed(by="ann", why="Shorter.")
+        for number in range(1, 6):
+            registry.add(Version(id=PROMPT, prompt=Prompt(system="Be brief.\n" * 200 + f"Rule {number}.")), signed)
+            if number <= 3:
+                registry.make_live(PROMPT, number, signed, replacing=number - 1 or None)
+
+
 def draw_sample(run):
     with opened() as runtime, run.timed():
         draw(Snapshot(runtime), VerdictFilter(JUDGE), SAMPLE_SIZE)
@@ -76,8 +91,10 @@ SCENARIO = Scenario(
         Entry("the sample that a question is asked of", draw_sample, sql=[f"FROM {FILES} ORDER BY key LIMIT 400"]),
         request("GET / before any count is kept", sql=BY_DAY),
         request("GET a filtered list", "/conversations.html?show=quality_issue&cohort=winter:act", sql=BY_DAY),
+        prepare(add_versions),
         every_page(sql=BY_DAY),
         prepare(name_topics),
         request("GET the page of 50 topics", "/topics.html", sql=[BY_DAY[0].replace("surface, model", "topic_id")]),
+        request("GET a prompt's page before any count is kept", f"/{prompt_page(PROMPT)}", sql=BY_DAY),
     ],
 )

@@ -48,7 +48,7 @@ def test_people_sign_in_label_and_start_a_job_and_are_refused_when_signed_out(de
 
         assert ann.get("label.html").form("calibrate") is None
         labelled = bo.get("label.html")
-        assert labelled.submit("calibrate").status == 200
+        assert labelled.submit("calibrate").submit("start_job").status == 200
 
         def statuses():
             return [each["status"] for each in dev("jobs", "list", "--json").json if each["owner"] == BO]

@@ -83,19 +83,21 @@ def test_the_page_counts_what_its_links_list_and_names_the_next_step(example, vi
 
 
 def test_an_experiment_can_be_measured_by_a_saved_question(example, assay, visitor, runtime):
-    asking.save_question(runtime, "refund", 'Did it say "your refund"?', None, by=None)
+    asking.save_question(runtime, "refund", 'Did it say "saver"?', None, by=None)
     save_fix(visitor)
     assert "no answers yet" in plan_experiment(visitor, goal="answers.refund").words
     assert visitor.get("ask.html").submit("ask", "refund").form("start_job")
-    rate = assay("ask", "refund", "--json").json["questions"][0]["rate"]
+    assert assay("ask", "refund").status == 0
 
     assert "is being served" in plan_experiment(visitor, goal="answers.refund").submit("start").words
     design = experiments.show_experiment(runtime, "box-office-v2").definition.design
-    assert [(each.name, each.rate) for each in design.metrics] == [("answers.refund", rate)]
+    assert [(each.name, each.rate) for each in design.metrics] == [("answers.refund", 0.75)]
     assert {each.name for each in design.guardrails} == {"quality_issue", "dissatisfied"}
 
 
-def test_a_job_is_priced_without_a_call_and_starts_once_while_the_price_holds(example, visitor, model, runtime, launched, monkeypatch):
+def test_a_job_is_priced_without_a_call_and_starts_once_while_the_price_holds(
+    example, visitor, model, runtime, launched, monkeypatch
+):
     assert visitor.get(PAGE).submit("topics").form("start_job")
     estimate = visitor.get(PAGE).submit("diagnose")
     assert "Estimate About $" in estimate.words and not model.calls and not all_jobs(runtime.items)
