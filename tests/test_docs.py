@@ -10,6 +10,7 @@ import pytest
 
 from tests.support import reference
 from tests.support.everything import play_everything
+from tests.support.loop import play_loop
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -23,7 +24,8 @@ def commands_in(text):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if "```sh\n" in page.read_text()], ids=lambda page: page.name)
 def test_a_pages_commands_run_in_order(page, assay, model):
-    play_everything(model)
+    play = play_loop if page.name == "tutorial.md" else play_everything
+    play(model)
     for language, title, text in BLOCK.findall(page.read_text()):
         if title:
             Path(title).parent.mkdir(parents=True, exist_ok=True)

@@ -71,5 +71,6 @@ def improve(
     if not as_json:
         say(f"Wrote {out}. Nothing is live.")
         against = quote(str(result.base_version or prompt))
-        say(f"Next: {command(context, f'test {quote(str(out))} --against {against} --min-pass-rate 0')}")
+        own = "".join(f" --{name} {quote(str(value))}" for name, value in (("tools", tools), ("mcp", mcp)) if value)
+        say(f"Next: {command(context, f'test {quote(str(out))} --against {against} --min-pass-rate 0{own}')}")
     return None
