@@ -60,6 +60,7 @@ def test_ten_unrelated_revalidations_hide_no_failure_and_an_old_run_opens(copied
     again(runtime, REVALIDATIONS, ablation, 1)
     again(runtime, REVALIDATIONS, failed, 10, comparisons=elsewhere)
     again(runtime, REVALIDATIONS, failed, 1, comparisons=passes, incomplete="The cap was reached.")
+    again(runtime, REVALIDATIONS, failed, 1, comparisons=passes, prompt_ids=["another/agent"])
     on_old = [each.model_copy(update={"status": "passes", "runner": insights.OLD}) for each in items.recipes]
     again(runtime, REVALIDATIONS, items, 1, recipes=on_old)
     page = visitor.get("/")

@@ -60,12 +60,12 @@ def revalidations(site: Site) -> Runs[Revalidation]:
 def completion(result: Revalidation) -> Hashable:
     """The question of whether a run of these very configurations and items was finished."""
     items = ((each.id, each.runner, each.effort) for each in result.recipes)
-    return _subject(result), frozenset([*(each.name for each in result.cells), *items])
+    return _subject(result), frozenset([*result.prompt_ids, *(each.name for each in result.cells), *items])
 
 
 def compared(result: Revalidation, comparison: CellComparison) -> Hashable:
-    """The question of whether one configuration does worse than another."""
-    return result.whole, comparison.before, comparison.after
+    """The question of whether one configuration does worse than another, for the same agent."""
+    return tuple(result.prompt_ids), result.whole, comparison.before, comparison.after
 
 
 def _coverage(result: Revalidation) -> Coverage:

@@ -52,6 +52,7 @@ def revalidate(runtime: Runtime, given: RevalidateInput, run: Job, session: Sess
             result.incomplete = "no item ever passed the gate, so none could regress"
     else:
         setup = set_up(runtime, given, run.run_id, run.concurrency, own, session)
+        result.prompt_ids = sorted({name for each in setup.cases if (name := each.conversation.prompt_id)})
         folder, version, result.whole = setup.folder, setup.version, given.whole
         chosen = setup.stored or freeze(runtime, setup.chosen, run.run_id)
         replayed = _replay(runtime, run, session, setup)

@@ -147,6 +147,8 @@ class Revalidation(InsightResult):
     """Its version. None when only recipes were rerun."""
     whole: bool = False
     """Whole conversations were rerun, not single turns."""
+    prompt_ids: list[str] = []
+    """The prompts that its conversations name."""
     reproduction: Reproduction | None = None
     samples: int = 0
     gone: int = 0
