@@ -18,7 +18,7 @@ from assay.report.wording import abridged, sentence
 from assay.services import experiments, labels
 from assay.services.kept_cases import kept_test
 from assay.storage.users import conversation_key
-from tests.support import insights
+from tests.support import factory, insights
 from tests.support.experiments import FILE, JUDGE, started
 from tests.support.pages import Visitor
 from tests.support.report import store_traffic
@@ -172,6 +172,17 @@ def test_a_workflow_with_a_rolled_back_recipe_is_approved_only_after_a_warning(a
         True,
         False,
     )
+
+
+def test_an_approved_draft_with_an_older_versions_prompt_is_said_to_have_failed(assay, model, visitor):
+    factory.play_factory(model)
+    for verb, cases in (("Sort", []), ("Triage", []), ("Sort", [{"input": {"ticket": "A hard one."}}])):
+        model.on(factory.asks("execute", about="A hard one."), "Just prose.")
+        spec = factory.spec(template=verb + " this: {{ticket}} {{plan}}", cases=[*factory.CASES, *cases])
+        assay("factory", "run", factory.write_catalog(spec), "--repairs", 0)
+    page = visitor.get(item_page("support/triage")).submit("approve", reason="Good enough.").words
+    assert re.search("Live: version 1 It failed the gate, and was approved by .*: Good enough. .*not JSON", page)
+    assert "It passed the gate" not in page
 
 
 def test_ids_keep_their_letters_and_long_names_their_ends():

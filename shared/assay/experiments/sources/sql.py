@@ -15,6 +15,8 @@ CAP_QUANTILE = 0.99
 _BUCKETS_PER_E = 20
 """The quantile comes from a histogram of logarithms, in which a bucket is 5% wide."""
 
+_CONDITIONS = ("share", "absent")
+"""The readings whose value is a condition, which is counted rather than added up."""
 STATES = {
     "conversations": "true",
     "judged": "status = 'judged'",
@@ -86,7 +88,9 @@ class SqlOutcomes:
         conditions, values = zip(*map(self._expressions, measures), strict=True)
         distinct = list(dict.fromkeys(conditions))
         totals = [f"count(*) FILTER (WHERE {each}) AS n{number}" for number, each in enumerate(distinct)]
-        totals += [f"sum({each}) AS y{number}" for number, each in enumerate(values)]
+        for number, (measure, value) in enumerate(zip(measures, values, strict=True)):
+            total = f"count(*) FILTER (WHERE {value})" if measure.reading in _CONDITIONS else f"sum({value})"
+            totals.append(f"{total} AS y{number}")
         history = self._history(measures) if scope == Scope(scope.periods) else {}
 
         def by_measure(columns: Mapping[int, str]) -> str:
@@ -127,13 +131,16 @@ class SqlOutcomes:
     ) -> Listed:
         """What `sums` adds up for one cohort and slice. The source must also select `conversation_id`."""
         known, amount = self._expressions(measure)
-        is_rate = measure.reading in ("share", "absent") or self.scales[measure.name].is_rate
+        if measure.reading in _CONDITIONS:
+            amount = f"CASE WHEN {amount} THEN 1 ELSE 0 END"
+        elif not self.scales[measure.name].is_rate:
+            amount = "1"
         number = next(at for at, name in self._source.variant_names.items() if name == variant)
         in_slice = f"{scope.slice} = {literal(value or '')}" if scope.slice else "true"
         ties = "count(*) OVER (PARTITION BY user_id)" if scope.first_only else "1"
         counted = f"""
             FROM (
-                SELECT conversation_id, began, {known} AS known, {amount if is_rate else 1} AS amount, {ties} AS ties
+                SELECT conversation_id, began, {known} AS known, {amount} AS amount, {ties} AS ties
                 FROM {_conversations_in(scope)} WHERE variant = {number} AND {in_slice}
             ) AS counted WHERE known AND ties = 1
         """
@@ -156,12 +163,12 @@ class SqlOutcomes:
     def _expressions(self, measure: Measure) -> tuple[str, str]:
         """Which of a user's conversations have a value, and that value."""
         if measure == Measure("with_verdict", "share"):
-            return STATES["judged"], _count(STATES["judged"])
+            return STATES["judged"], STATES["judged"]
         if measure.reading == "share":
-            return "true", _count(STATES[measure.name])
+            return "true", STATES[measure.name]
         (metric, v), scale = self._metrics[measure.name], self.scales[measure.name]
         if measure.reading == "absent":
-            return "true", _count(f"{v} IS NULL AND {STATES['judged']}" if metric.judged else f"{v} IS NULL")
+            return "true", f"{v} IS NULL AND {STATES['judged']}" if metric.judged else f"{v} IS NULL"
         value = v if measure.reading == "uncapped" else self._capped(metric.name)
         known = STATES["judged"] if metric.name in self._source.always_given else f"{v} IS NOT NULL"
         if measure.reading in ("missing_as_low", "missing_as_high"):
@@ -224,10 +231,6 @@ class SqlOutcomes:
 def capped_sql(value: str, cap: float = LARGEST) -> str:
     """The default only keeps sums of squares finite, since an application may send the largest float for "never"."""
     return f"CASE WHEN abs({value}) > {literal(cap)} THEN sign({value}) * {literal(cap)} ELSE {value} END"
-
-
-def _count(condition: str) -> str:
-    return f"CASE WHEN {condition} THEN 1 ELSE 0 END"
 
 
 def _conversations_in(scope: Scope) -> str:
