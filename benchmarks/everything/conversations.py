@@ -47,9 +47,13 @@ def traffic(count, prefix="c"):
 def write_inputs(count):
     Path(LOG).write_text("".join(json.dumps(each) + "\n" for each in traffic(count)))
     Path("posted.json").write_text(json.dumps(list(traffic(count, "posted"))))
-    traces = [spans.call("Hello", "Hi", trace=number + 1) for number in range(count)]
+    traces, records = [], []
+    for trace in range(1, count + 1):
+        traces += [spans.call(f"Hello {trace}", "Hi", trace=trace), spans.root(f"u{trace}", trace=trace)]
+        about = {"values": {"session.id": f"s{trace}", "user.id": f"u{trace}"}, "trace": count + trace, "span": 1}
+        records.append(logs.log_record("gen_ai.user.message", body={"content": f"Hello {trace}"}, **about))
+        records.append(logs.log_record("gen_ai.choice", body={"message": {"content": "Hi"}}, at=1, **about))
     Path("traces.json").write_text(json.dumps(spans.export(*traces)))
-    records = [logs.log_record("gen_ai.user.message", body={"content": "Hi"}, trace=n + 1) for n in range(count)]
     Path("logs.json").write_text(json.dumps(logs.log_export(*records)))
     labels = "".join(f"c{number},{int(number % 2 == 0)}\n" for number in range(count))
     Path("labels.csv").write_text(f"conversation_id,dissatisfied\n{labels}")

@@ -18,6 +18,7 @@ gc.freeze()
 
 
 def in_folder(folder, environment, function, *arguments):
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # DuckDB takes a worker for a notebook, and draws progress bars.
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
