@@ -22,6 +22,7 @@ from tests.support.pages import Visitor
 from tests.support.server import serving
 
 STORE = ".assay"
+IDLE = 0.3
 _LINK = re.compile(r'href="([^"#:]+\.html[^"#]*)')
 
 
@@ -140,6 +141,14 @@ def form(route, address, action, **typed):
     return served(f"POST {route} {action}", work)
 
 
+def _wait_until_idle():
+    """What a page leaves to be counted in the background must not be charged to the next."""
+    used = None
+    while used is None or time.process_time() - used > IDLE / 30:
+        used = time.process_time()
+        time.sleep(IDLE)
+
+
 def every_page(**limit):
     """Follows the app's own links, and times the first request for each kind of page."""
 
@@ -152,6 +161,7 @@ def every_page(**limit):
                 with run.timed(f"GET page {kind}"):
                     page = visitor.get(address)
                 assert page.status == 200, (address, page.words[:1000])
+                _wait_until_idle()
                 waiting += [urljoin(address, unescape(each)) for each in _LINK.findall(page.html)]
 
     return served("GET /{page:path}.html", work, **limit)

@@ -71,12 +71,15 @@ def _prepare(connection: Connection, views: Mapping[str, str]) -> None:
 
 def _rows(result: Connection) -> QueryRows:
     first = result.fetchmany(_PAGE)
+    is_plain = not any(
+        str(column[1]).startswith(("TIMESTAMP", "DECIMAL", "UNION", "VARIANT")) for column in result.description
+    )
 
     def each_row() -> Iterator[list[Any]]:
         page = first
         with result, plain_errors():
             while page:
-                yield from ([_plain(value) for value in row] for row in page)
+                yield from (list(row if is_plain else map(_plain, row)) for row in page)
                 page = result.fetchmany(_PAGE)
 
     return QueryRows([column[0] for column in result.description], each_row())

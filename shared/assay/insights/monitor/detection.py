@@ -182,7 +182,10 @@ class Detector:
 
 def without_dominant_users(days: Sequence[SeriesDay]) -> list[SeriesDay]:
     """A bot would drown out everybody else, so its group is left out, on all days alike."""
-    sizes = {group: sums.size for group, sums in _by_group(days).items()}
+    sizes: dict[int, int] = defaultdict(int)
+    for day in days:
+        for group, sums in day.groups.items():
+            sizes[group] += sums.size
     most = max(_DOMINANT_SHARE * sum(sizes.values()), _DOMINANT_TIMES_USUAL * median(sizes.values()))
     if len(sizes) <= MIN_USERS or max(sizes.values()) <= most:
         return list(days)
@@ -195,7 +198,7 @@ def without_dominant_users(days: Sequence[SeriesDay]) -> list[SeriesDay]:
 
 
 def can_be_watched(days: Sequence[SeriesDay]) -> bool:
-    return len(days) > MIN_BASELINE_DAYS and len(_by_group(days)) >= MIN_USERS
+    return len(days) > MIN_BASELINE_DAYS and len({group for each in days for group in each.groups}) >= MIN_USERS
 
 
 def _summed(days: Iterable[SeriesDay]) -> Moments:
