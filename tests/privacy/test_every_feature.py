@@ -128,9 +128,10 @@ def labels(team):
 @feature
 def disputes(team):
     page = team.page(f"transcript.html?c={conversation_key(OWN[0])}")
-    assert page.submit("dispute", note=f"The {WORDS} is no fault.").status == 200
-    assert page.submit("missed", quote=f"my {WORDS}", message="0", dimension="scope", note=WORDS).status == 200
-    assert page.submit("keep").status == 200
+    missed = {"quote": f"my {WORDS}", "message": "0", "dimension": "scope", "note": WORDS}
+    for action, typed in (("dispute", {"note": f"The {WORDS} is no fault."}), ("missed", missed), ("keep", {})):
+        page = page.submit(action, **typed)
+        assert page.status == 200
 
 
 @feature

@@ -45,15 +45,16 @@ def test_every_page_fits_a_phone_runs_no_hostile_text_and_has_no_dead_link(page,
         width, links = page.evaluate(
             """() => {
                 document.querySelectorAll('details').forEach(each => each.open = true);
-                const links = [...document.links].map(link => link.href.split(/[?#]/)[0]);
+                const links = [...document.links].map(link => link.href);
                 return [document.documentElement.scrollWidth, links];
             }"""
         )
         assert width <= 360, name
-        only_in_app = {link.removeprefix(f"{site}/") for link in links} - names - {"figure.html"}
+        by_path = {re.split("[?#]", link)[0].removeprefix(f"{site}/"): link for link in links}
+        only_in_app = by_path.keys() - names
         assert site.startswith("http") or not only_in_app, name
-        for address in only_in_app - opened:
-            assert page.request.get(f"{site}/{address}").ok, (name, address)
+        for path in only_in_app - opened:
+            assert page.request.get(by_path[path]).ok, (name, path)
         opened |= only_in_app
         assert_inert(page)
 
