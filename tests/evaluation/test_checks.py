@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from assay.core.messages import ToolCall
 from assay.evaluation.cases import Case, Check
-from assay.evaluation.checks import Grader, allow_python, fault, judged, patterns, prepare, python
+from assay.evaluation.checks import Grader, allow_code, fault, judged, patterns, prepare, workers
 from assay.evaluation.checks.base import Subject
 from assay.evaluation.checks.kinds import BY_CODE
 from assay.evaluation.results import Output, status_of
@@ -93,7 +93,7 @@ def test_each_check_and_its_opposite(kind, value, holds, does_not):
 @pytest.mark.parametrize(
     ("check", "reason"),
     [
-        ({"type": "javascript", "value": "true"}, "no javascript check"),
+        ({"type": "ruby", "value": "true"}, "no ruby check"),
         ({"type": "contians", "value": "x"}, "did you mean contains"),
         ({"type": "contains", "value": ""}, "should be text"),
         ({"type": "contains-all", "value": []}, "should be a list"),
@@ -183,7 +183,7 @@ def test_any_value_gives_a_result_and_not_turns_round_all_but_errors(kind, value
 )
 def test_python_answers(code, threshold, wanted):
     check = Check(type="python", value=code, threshold=threshold)
-    with allow_python([check]):
+    with allow_code([check]):
         assert status(check) == wanted
 
 
@@ -191,18 +191,18 @@ def test_python_runs_only_while_that_very_check_is_allowed(monkeypatch):
     Path("mine.py").write_text("def ran(output, context):\n    open('ran', 'w')\n    return True\n")
     [check] = prepare([Check(type="python", value="file://mine.py:ran")], Path())
     stored = Check.model_validate_json(check.model_dump_json())
-    with allow_python([Check(type="python", value="True")]):
+    with allow_code([Check(type="python", value="True")]):
         assert status(stored) == "error"
     assert not Path("ran").exists()
-    with allow_python([check]):
+    with allow_code([check]):
         assert status(stored) == "passed"
     assert status(stored) == "error"
 
     Path("mine.py").write_text("while True: pass\n")
     [changed] = prepare([check], Path())
     assert changed.identity() != check.identity()
-    monkeypatch.setattr(python, "SECONDS", 0.2)
-    with allow_python([changed]):
+    monkeypatch.setattr(workers, "SECONDS", 0.2)
+    with allow_code([changed]):
         assert "took over" in graded(changed)[0].reason
 
 

@@ -166,10 +166,10 @@ PASSES = {"type": "contains", "value": "x"}
 @pytest.mark.parametrize(
     ("config", "named"),
     [
-        ({"tests": [says("x", PASSES, {"type": "javascript", "value": "true"})]}, "javascript"),
+        ({"tests": [says("x", PASSES, {"type": "ruby", "value": "true"})]}, "ruby"),
         ({"tests": [says("x", {"type": "not-similar", "value": "y"})]}, "similar"),
-        ({"tests": [says("x", PASSES | {"transform": "output.trim()"})]}, "transform"),
-        ({"defaultTest": {"options": {"transform": "output.trim()"}}}, "transform"),
+        ({"tests": [says("x", {"type": "tool-call-f1", "value": ["a"], "transform": "output"})]}, "transform"),
+        ({"providers": [{"id": "echo", "transform": "output.trim()"}]}, "transform"),
         ({"defaultTest": {"options": {"transformVars": "vars"}}}, "transformVars"),
         ({"tests": [says("x", {"type": "not-contains", "value": "file://value.js"})]}, "value.js"),
         ({"tests": [says("x", {"$ref": "#/none"})]}, "$ref"),

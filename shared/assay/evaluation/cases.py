@@ -16,6 +16,7 @@ from assay.records import digest
 from assay.storage.users import EXPORTED
 
 MAX_CASES = 10_000
+CODE_TYPES = ("python", "javascript")
 
 _SHORT_FORM = re.compile(r"([\w -]{1,60})(?:\((\d+(?:\.\d+)?)\) ?)?(?::(.*))?", re.DOTALL)
 
@@ -46,14 +47,16 @@ class Check(AsTyped):
     members: list["Check"] = Field(default_factory=list, alias="assert", exclude_if=_empty)
     """The checks of an `assert-set`."""
     config: dict[str, Any] = Field(default_factory=dict, exclude_if=_empty)
-    """Handed to a Python function."""
+    """Handed to the user's function."""
+    transforms: list[str] = Field(default_factory=list, exclude_if=_empty)
+    """Code that the reply goes through first: the `transform` of a promptfoo test, and then the check's own."""
     metric: str = Field(default="", exclude_if=_empty)
     """A label, with no effect."""
     unsupported: str = Field(default="", exclude_if=_empty)
     """Why it cannot be run as it was written."""
     folder: str = Field(default="", exclude_if=_empty)
     source_hash: str = Field(default="", exclude_if=_empty)
-    """For Python in a file, the hash of that file. `prepare` sets this and `folder`."""
+    """For code in files, the hash of those files. `prepare` sets this and `folder`."""
 
     @model_validator(mode="before")
     @classmethod
@@ -83,6 +86,7 @@ class Check(AsTyped):
             "weight": self.weight,
             "members": [member.identity() for member in self.members] or None,
             "config": self.config or None,
+            "transforms": self.transforms or None,
             "unsupported": self.unsupported or None,
             "source_hash": self.source_hash or None,
         }
@@ -93,8 +97,8 @@ class Check(AsTyped):
 
     @property
     def runs_code(self) -> bool:
-        """It calls Python of the user's, which only a laptop does."""
-        return any(each.base_type == "python" for each in self.with_members())
+        """It calls code of the user's, which only a laptop does."""
+        return any(each.base_type in CODE_TYPES or each.transforms for each in self.with_members())
 
 
 def short_form(text: str) -> dict[str, Any] | None:
@@ -175,6 +179,11 @@ class Case(AsTyped):
         if self.tool_results and not self.user:
             raise ValueError("tool_results: only a whole conversation runs tools; add a `user`, such as {script: [Hi]}")
         return self
+
+    @property
+    def variables(self) -> dict[str, Any]:
+        """Its input, as a template or a user's function gets it."""
+        return self.input
 
     @property
     def is_chat(self) -> bool:

@@ -151,7 +151,7 @@ def refuse_faulty_checks(specs: list[Spec], *, runs_code: bool) -> None:
         own = [(f"case {n}", check, case) for n, case in enumerate(spec.cases, start=1) for check in case.checks]
         for place, check, case in (*shared, *own):
             if check.runs_code and not runs_code:
-                raise InputError(f"{spec.id}: {place}: a python check runs only on a laptop, not in AWS")
+                raise InputError(f"{spec.id}: {place}: a python or javascript check runs only on a laptop, not in AWS")
             if why := fault(check, case):
                 raise InputError(f"{spec.id}: {place}: {why}")
 

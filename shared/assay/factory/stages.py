@@ -3,7 +3,7 @@
 from functools import partial
 
 from assay.core.fields import SpecField
-from assay.evaluation.cases import Case
+from assay.evaluation.cases import CODE_TYPES, Case
 from assay.evaluation.results import CheckResult
 from assay.factory.gate import decide
 from assay.factory.generate import supplied_recipe, write_recipe
@@ -134,8 +134,9 @@ def execute(work: Work, spec: Spec, body: Body, cases: Cases) -> Runs:
 def judge(work: Work, spec: Spec, body: Body, runs: Runs) -> Judgement:
     cases = work.over(CaseScores, partial(grade_runs, work, spec, body), runs.runs)
     for number, case in enumerate(cases, start=1):
-        # What Python needs, such as a package, is in no key. Any other such check is stored, and fails the gate.
-        if check := next((each for each in case.checks if each.status == "error" and "python" in each.type), None):
+        # What code needs, such as a package, is in no key. Any other such check is stored, and fails the gate.
+        errors = (each for each in case.checks if each.status == "error")
+        if check := next((each for each in errors if each.type.endswith(CODE_TYPES)), None):
             raise Unusable(f"case {number}: the check {check.type} could not be run: {check.reason}")
     if all(_holds_nothing(run) for run in runs.runs):
         cases[0].checks.append(CheckResult(type="reply", status="failed", reason="every case's output is empty"))

@@ -63,7 +63,7 @@ def with_files(value: Any, locate: Locate) -> Any:
         if depth == _DEEPEST or count > _MOST_FILES:
             raise InputError(f"{part}: files name each other in a circle, or over {_DEEPEST} deep, or too often")
         if is_script(part):
-            raise InputError(f"{part} is a program, and Assay runs only those of python checks")
+            raise InputError(f"{part} is a program, and Assay runs only those of python and javascript checks")
         return read(read_value(locate(file_name(part))), depth + 1)
 
     return read(value, 0)

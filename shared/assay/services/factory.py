@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from assay.errors import AssayError, InputError
-from assay.evaluation.checks import allow_python
+from assay.evaluation.checks import allow_code
 from assay.factory.estimate import planned_calls
 from assay.factory.job import FACTORY
 from assay.factory.outcomes import Stage
@@ -37,7 +37,7 @@ def factory_input(
 ) -> FactoryInput:
     refuse_faulty_checks(specs, runs_code=runtime.host.runs_user_code)
     if detached and _runs_code(specs):
-        raise InputError("a python check runs only in the command that read it; drop --detach")
+        raise InputError("a python or javascript check runs only in the command that read it; drop --detach")
     return FactoryInput(
         stages=list(stages), repairs=_repairs(runtime, repairs), force=force, selection=store_selection(runtime, specs)
     )
@@ -46,7 +46,7 @@ def factory_input(
 def run_factory(runtime: Runtime, specs: list[Spec], given: FactoryInput, progress: Progress) -> Finished[Summary]:
     for warning in _warnings(runtime, specs, given.stages):
         progress.note(f"warning: {warning}")
-    with allow_python(check for spec in specs for check in spec.all_checks()):
+    with allow_code(check for spec in specs for check in spec.all_checks()):
         ran = run_job(runtime, FACTORY, given, progress, needs_command=_runs_code(specs))
     if ran.error and not ran.result.problem:
         # The rest of the message repeats the items' reasons.

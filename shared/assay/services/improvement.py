@@ -7,7 +7,7 @@ from typing import Any
 
 from assay.core.prompts import PromptRef
 from assay.errors import InputError
-from assay.evaluation.checks import allow_python
+from assay.evaluation.checks import allow_code
 from assay.evaluation.simulation.own_tools import own_tools
 from assay.factory.spec_export import fields_of, spec_files, write_files
 from assay.factory.specs import RecipeSpec
@@ -73,7 +73,7 @@ def improve(
     own_code = [check for check in spec.all_checks() if check.runs_code]
 
     def here(run: Job, session: Session) -> str:
-        with allow_python(own_code), redirect_stdout(sys.stderr):
+        with allow_code(own_code), redirect_stdout(sys.stderr):
             return job.improve(runtime, given, run, session, provider)
 
     return run_job(runtime, job.IMPROVE, given, progress, by=by, work=here if own_code or provider else None).result

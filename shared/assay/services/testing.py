@@ -10,7 +10,7 @@ from pathlib import Path
 from assay.errors import InputError
 from assay.evaluation.agent import AgentTarget, CommandAgent
 from assay.evaluation.cases import Case
-from assay.evaluation.checks import allow_python
+from assay.evaluation.checks import allow_code
 from assay.evaluation.evaluate import PassMark, evaluate
 from assay.evaluation.evidence import attach_results
 from assay.evaluation.grid import Grid
@@ -152,7 +152,7 @@ def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progr
     counts: Counter[str] = Counter()
     with (
         command_as_job(runtime, "test", planned.run_id, progress) as (session, shown),
-        allow_python(check for case in grid.cases for check in case.checks if check.runs_code),
+        allow_code(check for case in grid.cases for check in case.checks if check.runs_code),
         redirect_stdout(sys.stderr),  # The team's own tools may print.
     ):
 

@@ -1,7 +1,7 @@
 """Checks: what a reply must or must not do. `kinds.py` lists them."""
 
+from assay.evaluation.checks.code import allow_code
 from assay.evaluation.checks.files import prepare
 from assay.evaluation.checks.grader import Grader, fault, inputs_named
-from assay.evaluation.checks.python import allow_python
 
-__all__ = ["Grader", "allow_python", "fault", "inputs_named", "prepare"]
+__all__ = ["Grader", "allow_code", "fault", "inputs_named", "prepare"]

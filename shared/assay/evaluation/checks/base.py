@@ -60,6 +60,8 @@ class ConfigOutput(Output):
 
     checked: Any = Field(exclude=True)
     """What promptfoo gives a check: the text, the object of a structured reply, or the calls in the API's form."""
+    prompt: str | None = Field(default=None, exclude=True)
+    """As it was rendered."""
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,16 @@
 import re
 from typing import Any
 
-from assay.evaluation.cases import short_form, type_name
+from assay.evaluation.cases import CODE_TYPES, short_form, type_name
 from assay.evaluation.checks.base import CannotCheck
 from assay.evaluation.checks.kinds import TYPES
 from assay.evaluation.checks.structure import structured
 
 # These words are as likely to head a column of notes.
-COLUMN_CHECKS = TYPES - {"cost", "latency", "length", "word-count", "quote", "python", "factuality", "assert-set"}
+COLUMN_CHECKS = TYPES - {*CODE_TYPES, "cost", "latency", "length", "word-count", "quote", "factuality", "assert-set"}
 _SECOND_CHECK = re.compile(rf"[,;] *((not-)?({'|'.join(sorted(COLUMN_CHECKS))})):")
 _ONLY_IN_PROMPTFOO = re.compile(
-    r"javascript|fn|eval|ruby|webhook|similar|levenshtein|bleu|gleu|meteor|pi|rouge-[lns]|perplexity(-score)?|g-eval"
+    r"fn|eval|ruby|webhook|similar|levenshtein|bleu|gleu|meteor|pi|rouge-[lns]|perplexity(-score)?|g-eval"
     r"|classifier|moderation|guardrails|finish-reason|skill-used|trajectory|trace-[a-z-]+|context-[a-z]+"
     r"|(answer|conversation)-relevance|(agent|search)-rubric|model-graded-factuality"
     r"|(is|contains)-(html|sql|xml)|is-refusal|is-valid-[a-z-]+"
@@ -27,8 +27,9 @@ def expectation(cell: str) -> dict[str, Any]:
     cell = cell.strip()
     if cell.startswith("file://") and ".py" in cell:
         return {"type": "python", "value": cell}
-    if cell.startswith("file://") and cell.endswith(("js", ".ts")):
+    if cell.startswith("file://") and re.search(r"\.[cm]?[jt]s(:\w+)?$", cell):
         return {"type": "javascript", "value": cell}
+    cell = re.sub("^(fn|eval):", "javascript:", cell)
     fields = short_form(re.sub("^grade:", "llm-rubric:", cell))
     # Only promptfoo's own spelling counts, so that "Cost: $5" stays an answer.
     if fields and cell.startswith((fields["type"], "grade:")):
@@ -57,7 +58,7 @@ def column_check(column: str, cell: Any) -> dict[str, Any]:
 def _unambiguous(fields: dict[str, Any]) -> dict[str, Any]:
     kind, value = fields["type"], fields["value"]
     name = kind.removeprefix("not-")
-    if not isinstance(value, str):
+    if not isinstance(value, str) or name == "javascript":
         return fields
     if second := _SECOND_CHECK.search(value):
         raise CannotCheck(f"{second[1]} would be part of the value before it; put each check on a line of its own")

@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from assay.evaluation.cases import Check
-from assay.evaluation.checks.python import function_file
+from assay.evaluation.cases import CODE_TYPES, Check
+from assay.evaluation.checks.base import CannotCheck
+from assay.evaluation.checks.programs import programs_of
 from assay.files.documents import read_text
 from assay.files.references import file_name, is_reference, is_script, read_value
 from assay.records import digest
 
 
 def prepare(checks: Iterable[Check], folder: Path | None) -> list[Check]:
-    """The checks of a file in `folder`, with each `file://` value read, and each Python file pinned by its hash.
+    """The checks of a file in `folder`, with each `file://` value read, and each file of code pinned by its hash.
 
     With no folder, as for a file on S3, nothing on this machine is read.
     """
@@ -23,15 +24,19 @@ def _prepared(check: Check, folder: Path | None) -> Check:
         return check.model_copy(update={"members": prepare(check.members, folder)})
     values = check.value if isinstance(check.value, list) else [check.value]
     names = [value for value in values if is_reference(value)]
-    if not names:
+    if not names and not any(map(is_reference, check.transforms)):
         return check
     if folder is None:
         return check.model_copy(update={"unsupported": "a check on S3 cannot name a file; give its value inline"})
-    placed = check.model_copy(update={"folder": str(folder.absolute())})
-    if check.base_type == "python" and (found := function_file(placed)):
-        return placed.model_copy(update={"source_hash": digest(read_text(found[0]))})
-    if script := next(filter(is_script, names), None):
-        reason = f"{script} is a program, and Assay runs only those of python checks"
+    if not (script := next(filter(is_script, names), None)):
+        read = [read_value(folder / file_name(value)) if value in names else value for value in values]
+        check = check.model_copy(update={"value": read if isinstance(check.value, list) else read[0]})
+    elif check.base_type not in CODE_TYPES:
+        reason = f"{script} is a program, and Assay runs only those of python and javascript checks"
         return check.model_copy(update={"unsupported": reason})
-    read = [read_value(folder / file_name(value)) if value in names else value for value in values]
-    return check.model_copy(update={"value": read if isinstance(check.value, list) else read[0]})
+    placed = check.model_copy(update={"folder": str(folder.absolute())})
+    try:
+        sources = [read_text(program.file) for program in programs_of(placed) if program.file]
+    except CannotCheck as error:
+        return check.model_copy(update={"unsupported": str(error)})
+    return placed.model_copy(update={"source_hash": digest(*sources)}) if sources else check

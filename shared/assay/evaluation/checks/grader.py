@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from assay.core.prompts import Prompt
-from assay.evaluation.cases import Case, Check
+from assay.evaluation.cases import CODE_TYPES, Case, Check
 from assay.evaluation.checks import conversation, judged
 from assay.evaluation.checks.base import (
     CannotCheck,
@@ -20,8 +20,9 @@ from assay.evaluation.checks.base import (
     as_text,
     judge_prompt,
 )
+from assay.evaluation.checks.code import transformed
 from assay.evaluation.checks.kinds import ASK_JUDGE, BY_CODE, JUDGED, SET, TYPES
-from assay.evaluation.checks.python import check_code
+from assay.evaluation.checks.programs import check_code
 from assay.evaluation.checks.structure import wanted_state
 from assay.evaluation.results import CheckResult, Output, Status
 from assay.files.text import did_you_mean
@@ -66,7 +67,7 @@ class Grader:
 
     def ask(self, check: Check, case: Case, output: Output, prompt: Prompt = _NO_PROMPT) -> Observation:
         """The judge's word on one check. Raises `Unusable` or `CannotCheck` when it gives none."""
-        subject = self._subject(check, case, output, prompt)
+        subject = transformed(self._subject(check, case, output, prompt))
         if judged.is_obvious(subject):
             return Observation(True, "the reply is the expected answer")
         question, request = self._question(subject)
@@ -89,7 +90,7 @@ class Grader:
                     yield from self._judge(each, prompt).planned_calls(subject)
                     continue
                 request = self._question(subject)[1]
-                if output is None:
+                if output is None or each.transforms:
                     tokens = prices.tokens(request.system + request.user) + _REPLY_TOKENS
                     yield PlannedCall(role="judge", input_tokens=tokens, output_tokens=_RULING_TOKENS)
                 elif not judged.is_obvious(subject):
@@ -120,17 +121,17 @@ class Grader:
         return results, float(passed) if seen.score is None or check.negated else seen.score
 
     def _observe(self, check: Check, case: Case, output: Output, prompt: Prompt) -> Observation:
-        if check.base_type in JUDGED:
-            return self.ask(check, case, output, prompt)
         if check.base_type == conversation.TYPE:
             return self._judge(check, prompt).observe(self.session, Subject(check, case, output, prompt))
         # Without this, a slow pattern would cost its time limit on each of thousands of cases.
-        if self._timeouts and self._timeouts[as_text(check.value)] >= _TIMEOUTS_ALLOWED:
+        if self._timeouts and self._timeouts[_slow_part(check)] >= _TIMEOUTS_ALLOWED:
             raise CannotCheck(f"it was given up after {_TIMEOUTS_ALLOWED} timeouts")
         try:
-            return BY_CODE[check.base_type](self._subject(check, case, output, prompt))
+            if check.base_type in JUDGED:
+                return self.ask(check, case, output, prompt)
+            return BY_CODE[check.base_type](transformed(self._subject(check, case, output, prompt)))
         except TooSlow:
-            self._timeouts[as_text(check.value)] += 1
+            self._timeouts[_slow_part(check)] += 1
             raise
         except RecursionError:
             raise CannotCheck("the reply or the schema is nested too deep") from None
@@ -142,7 +143,7 @@ class Grader:
         return self._judges[key]
 
     def _subject(self, check: Check, case: Case, output: Output, prompt: Prompt) -> Subject:
-        fills = case.fills_placeholders and not check.runs_code and check.type != "criteria"
+        fills = case.fills_placeholders and check.base_type not in CODE_TYPES and check.type != "criteria"
         if fills and (value := _filled(check.value, case)) != check.value:
             check = check.model_copy(update={"value": value})
         return Subject(check, _as_read(case, prompt), case.as_checked(output), prompt, self.compares_prompts)
@@ -174,6 +175,7 @@ def fault(check: Check, case: Case | None = None) -> str | None:
         subject = Subject(each, _as_read(case or Case(expected="any"), _NO_PROMPT), Output())
         try:
             _check_type(each)
+            check_code(each)
             if each.base_type in JUDGED:
                 if case or each.base_type != "turn":  # That one depends on its case.
                     JUDGED[each.base_type](subject, _ANY_JUDGE)
@@ -181,9 +183,7 @@ def fault(check: Check, case: Case | None = None) -> str | None:
                 wanted_state(subject)
             elif each.base_type == conversation.TYPE:
                 conversation.own_standard(each)
-            elif each.base_type == "python":
-                check_code(each)
-            elif each.base_type != SET and not _PLACEHOLDER.search(as_text(each.value)):
+            elif each.base_type not in (SET, *CODE_TYPES) and not _PLACEHOLDER.search(as_text(each.value)):
                 BY_CODE[each.base_type](subject)
         except CannotCheck as error:
             return f"{each.type}: {error}"
@@ -191,11 +191,15 @@ def fault(check: Check, case: Case | None = None) -> str | None:
 
 
 def inputs_named(check: Check) -> list[str]:
-    """By the placeholders in its value. Python's braces are its own."""
+    """By the placeholders in its value. The braces in code are its own."""
     values = (
-        as_text(each.value) for each in check.with_members() if each.base_type not in ("python", conversation.TYPE)
+        as_text(each.value) for each in check.with_members() if each.base_type not in (*CODE_TYPES, conversation.TYPE)
     )
     return [name for value in values for name in _PLACEHOLDER.findall(value)]
+
+
+def _slow_part(check: Check) -> str:
+    return as_text([check.value, check.transforms])
 
 
 def _check_type(check: Check) -> None:

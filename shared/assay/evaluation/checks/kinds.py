@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from assay.evaluation.checks import conversation, criteria, judged, measures, structure, text, turn
 from assay.evaluation.checks.base import Judge, Observation, Question, Subject
-from assay.evaluation.checks.python import python
+from assay.evaluation.checks.code import by_function
 
 BY_CODE: dict[str, Callable[[Subject], Observation]] = {
     "equals": text.equals,
@@ -27,7 +27,8 @@ BY_CODE: dict[str, Callable[[Subject], Observation]] = {
     "length": measures.length,
     "cost": measures.cost,
     "latency": measures.latency,
-    "python": python,
+    "python": by_function,
+    "javascript": by_function,
 }
 JUDGED: dict[str, Callable[[Subject, Judge], Question]] = {
     **dict.fromkeys(("llm-rubric", "model-graded-closedqa", "factuality", "expected"), judged.question),

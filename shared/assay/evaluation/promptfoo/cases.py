@@ -31,6 +31,8 @@ _NOT_TEXT = re.compile(r".*\.(pdf|png|jpe?g|gif|webp|mp[34]|wav|webm|xlsx?)", re
 _PLAIN_OPTIONS = {"prefix", "suffix", "provider", "disableVarExpansion", "disableDefaultAsserts", "runSerially"}
 _FOR_CHECKS = re.compile(r"ass?ert(ion)?s?|checks|_*expect(ed)?\d*", re.IGNORECASE)
 _ON_OUTPUT = ("transform", "postprocess")
+# These read the calls and turns themselves, which a transform does not give.
+_ON_TRANSCRIPT = ("tool-call", "tool-call-f1", "tool-order", "conversation", "turn")
 
 
 class ConfigTest(BaseModel, coerce_numbers_to_str=True):
@@ -75,6 +77,10 @@ class ConfigCase(Case):
     unsupported: str = Field(default="", exclude=True)
     stateful: bool = Field(default=False, exclude=True)
     """In a whole conversation, the provider is sent only the user's last message."""
+
+    @property
+    def variables(self) -> dict[str, Any]:
+        return dict.fromkeys(self.nulls) | self.input
 
     def as_checked(self, output: Output) -> Output:
         if self.user is None or self.output is not None:
@@ -248,7 +254,15 @@ def _check(given: Any, variables: Variables | None, options: dict[str, Any], doc
     }
     if isinstance(given.get("assert"), list):
         check["assert"] = [_check(each, variables, options, document) for each in given["assert"]]
-    names = [*_ON_OUTPUT, "normalizeUnicode", *(["rubricPrompt"] if _is_judged(given) else [])]
+    kind = str(given.get("type")).removeprefix("not-")
+    names = ["normalizeUnicode", *(["rubricPrompt"] if kind in JUDGED else [])]
+    if kind in _ON_TRANSCRIPT:
+        names += _ON_OUTPUT
+    elif "assert" not in check:
+        transforms = (options.get("transform") or options.get("postprocess"), given.get("transform"))
+        check["transforms"] = [each for each in transforms if each]
+    elif given.get("transform"):
+        check["unsupported"] = "a set takes no transform; give it to each of its checks"
     try:
         if name := next((name for name in names if given.get(name) or options.get(name)), None):
             raise Unsupported(f"it has a {name}, which Assay cannot apply")
@@ -257,15 +271,11 @@ def _check(given: Any, variables: Variables | None, options: dict[str, Any], doc
         value = check.get("value")
         if isinstance(value, list):
             check["value"] = [render(each, variables) if isinstance(each, str) else each for each in value]
-        elif isinstance(value, str) and not str(given.get("type")).endswith("javascript"):
+        elif isinstance(value, str):
             check["value"] = render(value, variables)
     except Unsupported as error:
         check["unsupported"] = str(error)
     return check
-
-
-def _is_judged(given: dict[str, Any]) -> bool:
-    return str(given.get("type")).removeprefix("not-") in JUDGED
 
 
 def _referred_to(pointer: str, document: dict[str, Any]) -> dict[str, Any]:

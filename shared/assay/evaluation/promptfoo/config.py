@@ -92,14 +92,15 @@ class _ConfigTarget:
         if self.provider.unsupported:
             raise Unsupported(self.provider.unsupported)
         if self.provider.id == ECHO:
-            return Output(text=self._text(case))
+            text = self._text(case)
+            return ConfigOutput(text=text, checked=text, prompt=text)
         if self.http:
-            return self.http.answer(self._http_variables(case))
+            return self.http.answer(self._http_variables(case)).model_copy(update={"prompt": self._text(case)})
         if self.gateway and isinstance(session, ForgivingSession):
             session = session.through(self.gateway)
         request = self.request(case, sample)
         reply = session.reply(request)
-        return ConfigOutput.of(reply, checked=as_checked(request, reply))
+        return ConfigOutput.of(reply, checked=as_checked(request, reply), prompt=self._text(case))
 
     def calls(self, case: Case, sample: int) -> list[Request]:
         if isinstance(case, ConfigCase) and case.output is not None and not case.unsupported:
@@ -140,7 +141,7 @@ class _ConfigTarget:
         return self.prompt.render(self._variables(case), case.prefix, case.suffix)
 
     def _variables(self, case: Case) -> Variables:
-        return with_env(dict.fromkeys(case.nulls if isinstance(case, ConfigCase) else []) | case.input, self.env)
+        return with_env(case.variables, self.env)
 
 
 def read_config(runtime: Runtime, path: Path, models: Sequence[str]) -> Suite:

@@ -7,7 +7,7 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import AssayError
 from assay.evaluation.breaks import confirm_breaks, resampling
 from assay.evaluation.checkpoints import run_with_checkpoints
-from assay.evaluation.checks import allow_python
+from assay.evaluation.checks import allow_code
 from assay.evaluation.comparison import failure_rates
 from assay.evaluation.results import SampleResult
 from assay.evaluation.runs import user_page
@@ -43,7 +43,7 @@ def revalidate(runtime: Runtime, given: RevalidateInput, run: Job, session: Sess
         work, efforts = _recipe_work(session, given)
         # Only `assay factory run` on this machine puts Python into a laptop's registry. A shared one is not trusted so.
         specs = [each.spec for _, each in promoted(runtime)] if runtime.host.runs_user_code else []
-        with allow_python(check for spec in specs for check in spec.all_checks()):
+        with allow_code(check for spec in specs for check in spec.all_checks()):
             result.recipes = rerun(runtime, work, efforts, run.concurrency)
         result.notes += left_out(runtime)
         if errors := [each for each in result.recipes if each.status == "error"]:
