@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import json
 import re
+import shlex
 import sqlite3
 import subprocess
 import sys
@@ -19,7 +20,7 @@ FOLDER = Path(__file__).parent
 def run_assay(model, line):
     """In a process of its own, so that PYTHONPATH decides which release writes the store."""
     environment = clean_environment(ASSAY_PROVIDER="anthropic", ANTHROPIC_API_KEY=KEY, ANTHROPIC_BASE_URL=model.url)
-    command = [sys.executable, "-m", "assay", *line.split()]
+    command = [sys.executable, "-m", "assay", *shlex.split(line)]
     return subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
