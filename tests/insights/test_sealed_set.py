@@ -49,3 +49,22 @@ def test_a_users_other_conversations_are_used_too():
     memory.open(split, "first")
     with pytest.raises(InputError, match="has used these cases"):
         CaseMemory(items, without_ids(said("friday"), 100), []).split("second")
+
+
+@pytest.mark.parametrize("opening", ["Hi", "I would like to talk to somebody"])
+def test_played_people_who_open_alike_are_told_apart(opening):
+    def played(knows, **fields):
+        return Case(user={"opening": opening, "goal": "A refund.", "knows": knows}, **fields)
+
+    written = [played([f"The code is LT{n}."]) for n in range(40)]
+    logged = [played([], source=f"{n:016x}") for n in range(40)]
+    for cases in (written, logged):
+        memory = CaseMemory(items := ItemsInMemory(), cases, [])
+        memory.note_search(split := memory.split("first"))
+        memory.open(split, "first")
+        assert (len(split.search), len(split.sealed)) == (20, 20)
+        with pytest.raises(InputError, match="has used these cases") as refusal:
+            CaseMemory(items, cases[::-1], []).split("second")
+        assert ("--since" in str(refusal.value)) == (cases is logged)
+    with pytest.raises(InputError, match="1 independent case"):
+        CaseMemory(ItemsInMemory(), written[:1] * 40, []).split("copies")

@@ -73,7 +73,7 @@ class CaseMemory:
         else:
             sealed = _up_to_the_most(fresh[: (len(groups) + 1) // 2], groups)
             if len(sealed) < FEWEST_SEALED or len(groups) - len(sealed) < _FEWEST_SEARCHED:
-                raise InputError(_too_few(len(groups), len(fresh)))
+                raise InputError(_too_few(len(groups), len(fresh), logged=any(each.source for each in self._cases)))
         unused, others = set(fresh), groups.keys() - set(sealed)
         searched = _up_to_the_most(sorted(others, key=lambda name: (name in unused, name)), groups)
         return Split(
@@ -123,7 +123,7 @@ def tests_for(look: int) -> int:
 
 def _keys(cases: Sequence[Case]) -> list[set[str]]:
     """All that a case asks; each text that it alone has, which survives a new column; and its source and user."""
-    texts = [sorted(plain(text) or text for text in asked(case)) for case in cases]
+    texts = [sorted(plain(text) or text for text in _asked(case)) for case in cases]
     counts = Counter(text for own in {tuple(each) for each in texts} for text in set(own))
     found = []
     for case, own in zip(cases, texts, strict=True):
@@ -135,6 +135,16 @@ def _keys(cases: Sequence[Case]) -> list[set[str]]:
             keys.add(_short("user", case.folder.partition("/cases/")[0]))
         found.append(keys)
     return found
+
+
+def _asked(case: Case) -> list[str]:
+    """Many people open with the same word, so one who is played is also told by the rest of their part.
+
+    For a logged one that is the conversation: a model writes the part, and an estimate has yet to ask it.
+    """
+    if case.user is None or case.user.script:
+        return asked(case)
+    return [*asked(case), *([case.source] if case.source else [case.user.goal, *case.user.knows])]
 
 
 def _groups(cases: Sequence[Case], keys: list[set[str]]) -> dict[str, list[int]]:
@@ -162,17 +172,18 @@ def _up_to_the_most(names: list[str], groups: dict[str, list[int]]) -> list[str]
     return [name for name in names if (count := count + len(groups[name])) <= _MOST_CASES]
 
 
-def _too_few(groups: int, fresh: int) -> str:
-    needed = 2 * FEWEST_SEALED
+def _too_few(groups: int, fresh: int, *, logged: bool) -> str:
+    needed, counting = 2 * FEWEST_SEALED, "counting as one those of one user or group, and those that ask the same"
     if fresh == groups or (groups < needed and fresh >= FEWEST_SEALED):
         return (
             f"too few cases to show a gain, so nothing was bought. There are {plural(groups, 'independent case')}, "
-            f"counting those of one user or group as one, and it takes {needed}. With 200, a gain of 20 points shows"
+            f"{counting}, and it takes {needed}. With 200, a gain of 20 points shows"
         )
     return (
         f"an earlier run has used these cases, and a second look at them could show a gain by luck, so nothing was "
-        f"bought. {fresh:,} of {groups:,} are unused, counting those of one user or group as one. "
+        f"bought. {fresh:,} of {groups:,} are unused, {counting}. "
         f"Add at least {max(FEWEST_SEALED - fresh, needed - groups)} new ones; the used ones still serve the search"
+        + (". To take a registered prompt's cases from newer logs, give --since, as in --since 7d" if logged else "")
     )
 
 
