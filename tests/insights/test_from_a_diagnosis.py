@@ -84,3 +84,21 @@ def test_a_hypothesis_that_repeats_a_passage_is_erased_with_its_user(assay, mode
 )
 def test_users_who_return_are_not_counted_as_new(arrivals, days):
     assert arrivals.days_for(200) == days
+
+
+def test_a_complaint_that_only_an_earlier_version_had_is_not_traced_to_the_live_one(assay, model):
+    for number, system in enumerate([PROMPT, PROMPT.replace(PLANTED, "Carry the task out.")], 1):
+        Path("agent.yaml").write_text(yaml.safe_dump({"id": ID, "system": system}))
+        assay("registry", "add", "agent.yaml")
+        assay("registry", "promote", ID, "--version", number, "--reason", "Runs today")
+    since = [conversation(f"n{n}", f"new-{n}", large=False, turn=UNTESTED, prompt_version=f"{ID}@2") for n in range(2)]
+    land(assay, [*traffic(8, prompt=None, prompt_version=f"{ID}@1"), *since])
+
+    found = assay("diagnose", "--top", 1, "--json").json
+
+    *mended, remaining = found["categories"]
+    assert {(each["users"], each["untraced"]) for each in mended} == {
+        (4, f"it was found only under other versions than {ID}@2")
+    }
+    assert (remaining["users"], remaining["hypothesis"]["relation"]) == (2, "missing")
+    assert len(yaml.safe_load(found["draft"])["candidates"]) == 1

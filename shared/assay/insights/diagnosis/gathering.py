@@ -6,6 +6,7 @@ from datetime import datetime
 from assay.conversations.judging.counts import VerdictFilter
 from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.core.prompts import PromptRef
 from assay.errors import InputError
 from assay.files.text import plural
 from assay.insights.diagnosis.categories import MIN_FINDINGS, SortedFinding
@@ -60,8 +61,14 @@ class Gathered:
     as_of: datetime | None
     findings: list[SortedFinding] = field(default_factory=list)
     conversations: list[tuple[datetime, str]] = field(default_factory=list)
+    versions: dict[str, PromptRef] = field(default_factory=dict)
+    """By conversation, for those that name one."""
     sampled_from: JudgedActivity | None = None
     """All of the selection, if the rest is about a sample of its users."""
+
+    def under(self, ref: PromptRef | None, findings: list[SortedFinding]) -> list[SortedFinding]:
+        """Without those that another version caused, which say nothing of this one's instructions."""
+        return [each for each in findings if ref is None or self.versions.get(each.conversation_id, ref) == ref]
 
     @property
     def notes(self) -> list[str]:
@@ -91,6 +98,8 @@ def gather(runtime: Runtime, selection: Selection) -> Gathered:
             folder = user_folder(verdict.user_id, verdict.conversation_id)
             seen.findings += [SortedFinding(folder, verdict.conversation_id, each) for each in verdict.findings]
             seen.conversations.append((verdict.timestamp, verdict.conversation_id))
+            if ref := PromptRef.parse(verdict.prompt_version or ""):
+                seen.versions[verdict.conversation_id] = ref
     if len(seen.findings) < MIN_FINDINGS:
         raise _too_few(seen, selection)
     return seen

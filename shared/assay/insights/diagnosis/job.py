@@ -65,15 +65,19 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session)
     _add_trends(runtime, given.selection, seen.judge, complaints)
 
     shown: dict[str, list[Example]] = {}
+    current = {name: seen.under(subject.ref, findings) for name, findings in members.items()}
+    top = [each.id for each in complaints if current[each.id]][: given.top]
 
     def explain(ranked: tuple[int, Complaint]) -> str | None:
         rank, complaint = ranked
         if complaint.conversations < 2:
             complaint.untraced = "one conversation is not a pattern"
-        elif rank >= given.top:
+        elif not current[complaint.id]:
+            complaint.untraced = f"it was found only under other versions than {subject.ref}"
+        elif complaint.id not in top:
             complaint.untraced = f"it is not among the top {given.top}"
         else:
-            shown[complaint.id] = _with_passages(store, _examples(members[complaint.id]))
+            shown[complaint.id] = _with_passages(store, _examples(current[complaint.id]))
             try:
                 complaint.hypothesis = trace(session, subject, standard, complaint, shown[complaint.id])
             except Unusable as error:
