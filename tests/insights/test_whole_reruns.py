@@ -61,6 +61,21 @@ def test_a_harm_in_too_few_cases_for_the_paired_test_is_confirmed_by_fresh_sampl
     assert assay(*harm, "--tools", "tools.py", "--allow-broken", 4).status == 0
 
 
+def test_an_edit_that_undoes_a_shipped_fix_regresses_on_logs_from_before_the_fix(assay, model):
+    start_example(assay, logs=9)
+    assay("registry", "promote", "box-office", "--version", 2, "--reason", "Shipped")
+    Path("prompt.md").write_text(Path("prompt.md").read_text().replace(box_office.FIX, "Be kind."))
+    assert assay("registry", "add", "agent.yaml", "--json").json["version"] == 3
+
+    for stale in ("box-office@3", "prompt.md"):
+        ran = assay("revalidate", "--whole", "--prompt", stale, "--samples", 1, "--tools", "tools.py", "--json")
+        assert (ran.status, ran.json["comparisons"][0]["counts"]["regressed"]) == (1, 4)
+        assert "The control is box-office@2" in ran.json["notes"][0] and ran.json["reproduction"] is None
+
+    live = assay(*FIX, "--tools", "tools.py", "--json")
+    assert (live.status, live.json["comparisons"][0]["counts"]["fixed"]) == (0, 4)
+
+
 def test_a_conclusion_that_needs_invented_data_is_directional(assay, model):
     start_example(assay, logs=36)
 

@@ -25,7 +25,8 @@ def revalidate(
         str | None, typer.Option(metavar="FILE|ID@N", help="The new system prompt, or a version.")
     ] = None,
     baseline_prompt: Annotated[
-        str | None, typer.Option(metavar="FILE|ID@N", help="The control prompt. The default is what each case records.")
+        str | None,
+        typer.Option(metavar="FILE|ID@N", help="The control prompt. By default, the live or the logged one."),
     ] = None,
     whole: Annotated[bool, typer.Option("--whole", help="Rerun whole conversations, with a played user.")] = False,
     tools: Annotated[Path | None, typer.Option(metavar="FILE.py", help="Your class Tools serves their calls.")] = None,

@@ -57,8 +57,12 @@ class Replayed:
                 reruns=rerun_figures(self.cases, samples, len({each.sample for each in samples})),
             )
 
-    def reproduction(self) -> Reproduction:
+    def reproduction(self, superseded: set[str]) -> Reproduction | None:
+        """A case that was logged under another version than the baseline need not end as it did."""
         rates = failure_rates(self.results[next(iter(self.plan.cells))])
+        rates = {at: rate for at, rate in rates.items() if self.refs[at].id not in superseded}
+        if superseded and not rates:
+            return None
         flagged = [rate >= 0.5 for at, rate in rates.items() if self.refs[at].kind == "complaint"]
         clean = [rate < 0.5 for at, rate in rates.items() if self.refs[at].kind != "complaint"]
         return Reproduction(flagged=len(flagged), flagged_again=sum(flagged), clean=len(clean), clean_again=sum(clean))

@@ -59,7 +59,7 @@ def revalidate(runtime: Runtime, given: RevalidateInput, run: Job, session: Sess
         result.regression_set, result.samples = chosen.version, given.samples
         result.gone = len(chosen.cases) - len(setup.chosen) + len(setup.cases) - len(replayed.refs)
         result.notes = setup.notes
-        _analyse(result, replayed)
+        _analyse(result, replayed, setup.superseded)
         if given.whole and not (result.regression or result.incomplete):
             _confirm_breaks(session, setup, result, replayed, given.allow_broken)
     REVALIDATIONS.save(runtime, result, folder)
@@ -168,10 +168,10 @@ def _replay(runtime: Runtime, run: Job, session: Session, setup: Setup) -> Repla
     return replayed
 
 
-def _analyse(result: Revalidation, replayed: Replayed) -> None:
+def _analyse(result: Revalidation, replayed: Replayed, superseded: set[str]) -> None:
     result.cells, result.cases = list(replayed.cells()), replayed.case_results()
     result.comparisons, result.ablations = list(replayed.comparisons()), list(replayed.ablations())
-    result.reproduction = replayed.reproduction() if result.whole else None
+    result.reproduction = replayed.reproduction(superseded) if result.whole else None
     if (users := len({replayed.cases[at].group for at in replayed.refs})) < _FEW_USERS:
         result.notes.append(f"The cases come from {plural(users, 'user')}, so only a gross change can show.")
     failed = sum(each.retry for results in replayed.results.values() for each in results)

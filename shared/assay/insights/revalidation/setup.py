@@ -23,6 +23,7 @@ from assay.insights.revalidation.options import RevalidateInput, prompts_of
 from assay.insights.revalidation.targets import CellTarget, OwnCode, logged_prompts
 from assay.insights.revalidation.whole_cases import Person, whole_case, whole_cases
 from assay.llm.gateway import Session
+from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.settings import Effort
 
@@ -45,6 +46,8 @@ class Setup:
     notes: list[str]
     version: PromptRef | None
     """The registered version that the new prompt is."""
+    superseded: set[str]
+    """The ids of the cases that were logged under another version than the live one, if that is the control."""
 
 
 def set_up(
@@ -55,6 +58,9 @@ def set_up(
     cases = one_for_each_conversation(chosen) if given.whole else chosen
     logged = logged_prompts(runtime, cases)
     control, new, version = prompts_of(runtime, given)
+    superseded: set[str] = set()
+    if control is None and new and given.names_prompts and not given.ablate:
+        control, superseded = _live_control(runtime, cases, new, notes)
     if control is None and (bare := sum(not each.system for each in logged.values())):
         if bare == len(cases) and not (given.ablate and new):
             raise InputError(
@@ -99,7 +105,28 @@ def set_up(
         grid.add_target(
             NamedTarget(prompt=name, model=cell.model, target=CellTarget(cell, logged, given.seed, own.agent))
         )
-    return Setup(stored, chosen, cases, cells, grid, folder, notes, version)
+    return Setup(stored, chosen, cases, cells, grid, folder, notes, version, superseded)
+
+
+def _live_control(
+    runtime: Runtime, cases: list[StoredCase], new: Prompt, notes: list[str]
+) -> tuple[Prompt | None, set[str]]:
+    """The live version, where cases were logged under others. Against those, undoing a shipped fix would not show."""
+    named = {each.ref.id: ref for each in cases if (ref := PromptRef.parse(each.conversation.prompt_version or ""))}
+    registry, ids = Registry(runtime), {ref.id for ref in named.values()}
+    entry = registry.find(ids.pop()) if len(ids) == 1 else None
+    if entry is None or entry.current is None:
+        return None, set()
+    live = registry.read(entry, entry.current)
+    superseded = {name for name, ref in named.items() if ref.version != entry.current}
+    is_under_test = new in (live.prompt, Prompt(system=live.prompt.system))
+    if not superseded or is_under_test or live.workflow or live.prompt.template or live.prompt.inputs:
+        return None, set()
+    notes.append(
+        f"The control is {entry.id}@{entry.current}, which is live. {len(superseded):,} of {len(cases):,} cases were "
+        "logged under another version."
+    )
+    return live.prompt, superseded
 
 
 def standard_of(runtime: Runtime, case: StoredCase, judge_version: str | None, *, own_prompt: bool = False) -> Standard:
