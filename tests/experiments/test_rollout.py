@@ -116,6 +116,15 @@ def test_a_new_live_version_reaches_everybody_and_is_not_undone_by_a_ship(assay,
     assert now_served() == everybody(AGENT, 1)
 
 
+def test_a_promotion_or_a_rollback_says_when_it_stalls_an_experiment(assay, start):
+    promote(assay, write_agent("airline", "Second."))
+    start()
+    stalled = "The experiment airline is not being served: the live version of airline/agent is now 1"
+    assert stalled in assay("registry", "rollback", AGENT).err
+    assert not assay("registry", "promote", AGENT, "--version", 2, "--reason", "Back").err
+    assert stalled in assay("registry", "promote", AGENT, "--version", 1, "--reason", "Again").err
+
+
 def test_a_rollback_after_an_unfinished_ship_leaves_nobody_on_the_winner(assay, runtime, start):
     start()
     store_gains(runtime, ["airline"])

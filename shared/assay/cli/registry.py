@@ -70,10 +70,12 @@ def promote(
 ) -> None:
     """Make a version live for every user, and record who did, why, and on what evidence."""
     from assay.report.views.versions import evidence_in_brief
-    from assay.services.registry import promote_version, sign
+    from assay.services.registry import promote_version, sign, stalled_experiments
 
     with open_runtime(context) as runtime:
         entry = promote_version(runtime, item_id, number, sign(by, why))
+        for stalled in stalled_experiments(runtime, entry.id):
+            note(stalled)
     evidence = list(entry.evidence.get(number, {}).values())
     if as_json:
         return print_json({"id": entry.id, "version": number, "evidence": evidence})
@@ -233,10 +235,12 @@ def rollback(
     as_json: JsonFlag = False,
 ) -> None:
     """Make an earlier version current. A rerun does not undo this."""
-    from assay.services.registry import roll_back, sign
+    from assay.services.registry import roll_back, sign, stalled_experiments
 
     with open_runtime(context) as runtime:
         entry = roll_back(runtime, item_id, sign(by, why), to=to)
+        for stalled in stalled_experiments(runtime, entry.id):
+            note(stalled)
     return (
         print_json({"id": entry.id, "version": entry.current})
         if as_json

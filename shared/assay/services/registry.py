@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from assay.core.prompts import PromptRef
 from assay.errors import AssayError, InputError
 from assay.evaluation.cases import Case
+from assay.experiments.store import ExperimentStore
 from assay.factory.catalog import SUFFIXES, read_catalog
 from assay.factory.results import CaseRun
 from assay.factory.spec_export import spec_files, version_fields, write_files
@@ -171,6 +172,16 @@ def roll_back(
     finally:
         # Also after an error: the change may have been made and only its event lost, or an earlier try cut short.
         publish(runtime)
+
+
+def stalled_experiments(runtime: Runtime, prompt_id: str) -> list[str]:
+    """A sentence for each open experiment on this prompt that a change of the live version has left without users."""
+    store = ExperimentStore(runtime)
+    return [
+        f"The experiment {each.id} is not being served: {cause}."
+        for each in store.all()
+        if each.split and each.split.prompt_id == prompt_id and (cause := store.why_not_served(each))
+    ]
 
 
 def publish_prompts(runtime: Runtime) -> str:

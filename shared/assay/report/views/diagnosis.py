@@ -20,7 +20,7 @@ def lead(result: Diagnosis) -> str:
 def complaints(result: Diagnosis, quotes: Mapping[str, Sequence[tuple[str, Finding]]]) -> View:
     """A page sets each complaint beside the prompt."""
     if not result.categories:
-        yield "The model found no complaint that recurs. `assay conversations verdicts --flagged` lists the findings."
+        yield "No recurring complaint has been named. `assay conversations verdicts --flagged` lists the findings."
         return
     rows = [
         [each.name, _share(each.users, result.users), f"{each.conversations:,}", f"{each.findings:,}", _trend(each)]
