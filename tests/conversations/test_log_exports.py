@@ -127,6 +127,18 @@ def test_a_session_whose_complaint_is_damaged_is_incomplete(format):
     assert [each.incomplete for each in parse_files(damaged).conversations] == ["unreadable"]
 
 
+@pytest.mark.parametrize("write", [logs.cursor, logs.claude_code])
+def test_a_session_whose_first_line_is_damaged_is_incomplete(write):
+    damaged = logs.as_bytes(write(TALK)).replace(b'"content":', b'"content"', 1)
+    assert [each.incomplete for each in parse_files(damaged).conversations] == ["unreadable"]
+
+
+def test_a_log_whose_changes_make_no_chat_is_reported():
+    lines = [*logs.LOG_WRITERS["copilot-chat-log"](TALK), {"kind": 1, "k": ["requests", 1, "message"], "v": {}}]
+    parsed = parse_files(lines)
+    assert (parsed.conversations, len(parsed.unreadable)) == ([], 1)
+
+
 def test_a_spend_log_as_a_table_reads_the_same():
     row = logs.spend_row(TALK, 1, IDENTITY)
     table = logs.as_csv([{key: json.dumps(cell) if isinstance(cell, dict) else cell for key, cell in row.items()}])

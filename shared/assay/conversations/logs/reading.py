@@ -93,6 +93,8 @@ class _Reader:
         self._bodiless: list[Parsed] = []
         """Calls without messages or an id. Beside calls that have messages, they are an SDK's own second spans."""
         self._saw_messages = False
+        self._lost_a_message = False
+        """Since the last record. If a session log begins here, that was its first message."""
         self._spans: list[LogRecord] = []
         """Spans that each came as a record. They are read together, since a span's meaning depends on its trace."""
 
@@ -124,6 +126,9 @@ class _Reader:
         if bad_input.spoils_table:
             self._close_rows()
         if not self._session:
+            self._lost_a_message = self._lost_a_message or (
+                '"role"' in bad_input.text and '"message"' in bad_input.text
+            )
             return bad_input
         self._session.lost_a_line(bad_input.text)
         return replace(bad_input, accounted_for=True)
@@ -144,6 +149,7 @@ class _Reader:
 
     def _read_record(self, entry: LogRecord, record: Json) -> Iterator[Read]:
         reader = self._recognise(record)
+        follows_a_loss, self._lost_a_message = self._lost_a_message, False
         if reader is None:
             if "type" in record and len(self._undecided) < 100:
                 self._undecided.append(entry)
@@ -160,6 +166,8 @@ class _Reader:
             if self._session and not self._session.goes_on_with(reader, record):
                 yield from self._end_session()
             self._session = self._session or OpenSession(reader, entry)
+            if follows_a_loss:
+                self._session.log.note(incomplete="unreadable")
             self._session.add(record, self._mapping.found_in(record))
         elif reader is flat_spans and flat_spans.is_span(record):
             self._spans.append(entry)
@@ -259,7 +267,11 @@ class _Reader:
         session, self._session = self._session, None
         if session is None:
             return
-        fields = session.fields(self._earlier)
+        try:
+            fields = session.fields(self._earlier)
+        except WRONG_SHAPE as error:
+            yield bad(session.first, misshapen(self._mapping, error))
+            return
         if fields and self._streamed and session.lines == 1:
             cause = "one line of a session log has no position; send the whole log, or drop it in the bucket"
             yield bad(session.first, cause)

@@ -50,17 +50,13 @@ class OpenSession:
 
     def fields(self, earlier: "EarlierSessions") -> Json | None:
         self.reader.finish(self.log)
-        if self.log.aside or not (self.log.messages or self._is_lost()):
+        if self.log.aside or not self.log.messages:
             return None
         totals: Counter[str] = Counter()
         for used in self.log.usage.values():
             totals.update(used)
         offset, metrics = earlier.extended(self.log.fields.get("conversation_id"), len(self.log.messages), totals)
         return self.log.fields | {"messages": self.log.messages, "offset": offset, "metrics": metrics}
-
-    def _is_lost(self) -> bool:
-        """Nothing of a named session could be read."""
-        return {"incomplete", "conversation_id"} <= self.log.fields.keys()
 
 
 class EarlierSessions:

@@ -1,7 +1,7 @@
 """VS Code's `chatSessions/*.jsonl`: a Copilot chat on the first line, and a change to it on each of the others."""
 
 from assay.conversations.logs.readers import copilot_chat
-from assay.conversations.logs.readers.common import WRONG_SHAPE, Json, SessionLog
+from assay.conversations.logs.readers.common import Json, SessionLog
 
 _WHOLE, _SET, _PUSH, _DELETE = range(4)
 
@@ -35,10 +35,6 @@ def add(session: SessionLog, line: Json) -> str | None:
 
 
 def finish(session: SessionLog) -> None:
-    try:
-        fields = copilot_chat.fields_of(session.state)
-    except WRONG_SHAPE:
-        session.note(incomplete="unreadable")
-        return
+    fields = copilot_chat.fields_of(session.state)
     session.messages = fields.pop("messages")
     session.note(**fields)
