@@ -18,6 +18,7 @@ from pathlib import Path
 
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.reading import read_file
+from assay.conversations.logs.sources import Parsed
 from assay.conversations.privacy.redaction import Redactor
 from assay.conversations.privacy.spans import PLACEHOLDER
 from assay.settings.redaction import RedactionSettings
@@ -65,7 +66,7 @@ def damage(folders, show):
 def damage_to_logs(paths, fields, show):
     redactor, messages, changed = Redactor(RedactionSettings()), 0, Counter()
     for path in paths:
-        for _, raw in (each for each in read_file(path, FieldMapping(fields=fields)) if type(each) is tuple):
+        for _, raw in (each for each in read_file(path, FieldMapping(fields=fields)) if isinstance(each, Parsed)):
             for before, after in zip(raw.messages, redactor.conversation(raw).messages, strict=True):
                 messages += 1
                 kinds = {each["kind"] for each in PLACEHOLDER.finditer(after.model_dump_json()) if after != before}
