@@ -95,6 +95,7 @@ def test_javascript_and_transforms_in_a_promptfoo_config(run):
         (js("const a = ';'; output.city.includes(a);"), "failed"),
         (js("const n = output.city.length\nreturn n / context.config.of", threshold=0.5, config={"of": 10}), "failed"),
         (js("({pass: true, score: 0.1, reason: '😀'.slice(1)})", threshold=0.5), "passed"),
+        (js("if (output) return true\nwhile (false);"), "passed"),
         (js("Promise.resolve(false)", type="not-javascript"), "passed"),
         (js("output.a.b", type="not-javascript"), "error"),
         (js("output.city"), "error"),

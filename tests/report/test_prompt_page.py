@@ -165,7 +165,7 @@ def test_a_python_check_is_never_run_from_the_browser(assay, visitor):
     add_triage(assay, "{python: 'True'}")
     page = visitor.get(edit_page("triage", 1)).submit("edit", system="Sort.", reason="Shorter.")
     for refused in (page.submit("improve"), page.submit("test", "2", material="cases", samples="1")):
-        assert refused.status == 409 and "has a Python check" in refused.words
+        assert refused.status == 409 and "has a check in code" in refused.words
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def improve(
         else:
             given = service.input_for_version(runtime, prompt, **options)
         if detach and service.runs_own_code(runtime, given, tools, mcp):
-            raise InputError("your own tools and Python checks run only in the command that names them; drop --detach")
+            raise InputError("your own tools and checks in code run only in the command that names them; drop --detach")
         if dry_run or detach:
             return estimate_or_start(context, runtime, IMPROVE, given)
         with show_progress(runtime, ["author", "runner"]) as progress:

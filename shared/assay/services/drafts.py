@@ -75,7 +75,7 @@ def plan_improvement(runtime: Runtime, base: PromptRef, *, whole: bool) -> JobPl
     acting(runtime, "owner")
     given = improvement.input_for_version(runtime, str(base), whole=whole)
     if improvement.runs_own_code(runtime, given, None, None):
-        raise InputError(f"{base} has a Python check, so only `assay improve` on your machine can run it")
+        raise InputError(f"{base} has a check in code, so only `assay improve` on your machine can run it")
     return plan_job(runtime, IMPROVE, given, f"Improve version {base.version} of {base.id}", base.id)
 
 

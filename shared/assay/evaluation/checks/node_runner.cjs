@@ -24,7 +24,7 @@ function compiled(text) {
       return new Function("output", "context", body);
     } catch {}
   }
-  return new Function("output", "context", code);
+  return new Function("output", "context", text);
 }
 
 // The file is run anew, so that no variable holds anything of an earlier case.
