@@ -71,7 +71,7 @@ def needs_command(grid: Grid) -> bool:
 def store_plan(runtime: Runtime, grid: Grid, files: list[str], notes: list[str]) -> str:
     """One with users' words is stored where it expires, and where any `forget` erases it."""
     if needs_command(grid):
-        raise InputError("this test has your own code or a workflow, so only `assay test` on your machine can run it")
+        raise InputError("this test has a check in code or a workflow, so only `assay test` on your machine runs it")
     plan = _Plan(
         cases=grid.cases,
         targets=[_PlannedTarget.model_validate(each, from_attributes=True) for each in grid.targets],
