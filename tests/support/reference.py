@@ -23,9 +23,10 @@ def commands(command=None, path=()):
 
 def command_rows():
     yield "| Command | Job |\n| --- | --- |"
-    for path, command in commands().items():
+    for name, command in typer.main.get_command(app).commands.items():
         summary = " ".join(command.help.split("\n\n")[0].split())
-        yield f"| `{' '.join(path)}` | {summary} |"
+        below = ", ".join(f"`{each}`" for each in getattr(command, "commands", ()))
+        yield f"| `{name}` | {summary}{f' Subcommands: {below}.' if below else ''} |"
 
 
 def setting_rows(model=Settings, above=""):

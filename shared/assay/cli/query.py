@@ -32,7 +32,7 @@ def query(
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV alone on stdout.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Run read-only SQL on the views `verdicts` and `spend`."""
+    """Run read-only SQL on the views `verdicts`, `answers` and `spend`."""
     from assay.services.queries import run_query
 
     if as_csv and as_json:
