@@ -8,8 +8,8 @@ from assay.records import FORMAT_VERSION
 from tests.formats.stores import FOLDER, restore
 
 
-def test_every_earlier_format_version_has_a_stored_sample():
-    assert all((FOLDER / f"version-{number}.json.gz").exists() for number in range(1, FORMAT_VERSION))
+def test_every_format_version_has_a_stored_sample():
+    assert all((FOLDER / f"version-{number}.json.gz").exists() for number in range(1, FORMAT_VERSION + 1))
 
 
 def values(printed):

@@ -92,8 +92,9 @@ def test_a_running_experiment_goes_on(released, assay, model):
     assert not ExperimentClient(timeout=30).choose("winter", "u").assignments
 
 
-def test_an_approval_and_a_dismissal_hold_through_a_rerun(assay, model, monkeypatch):
-    reopen(FOLDER / "reviewed-2.json.gz", model, monkeypatch)
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("reviewed-*.json.gz")), ids=lambda path: path.name)
+def test_an_approval_and_a_dismissal_hold_through_a_rerun(assay, model, monkeypatch, path):
+    reopen(path, model, monkeypatch)
     items = assay(*reviewed.RUN.split(), "--json").json["items"]
     said = {each["id"]: (each["status"], each["version"], each["reasons"][0].split()[0]) for each in items}
     assert said == {"support/approved": ("promoted", 1, "approved"), "support/dismissed": ("review", None, "dismissed")}
