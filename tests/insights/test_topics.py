@@ -23,6 +23,7 @@ from tests.support.experiments import ONE_CANDIDATE, started, store_verdicts
 from tests.support.pages import Visitor
 from tests.support.report import store_traffic
 from tests.support.server import serving
+from tests.support.standin import Fault
 from tests.support.topics import JUDGE, names_topics, people, play_topics, sorts_goals, store_goals
 from tests.warehouse.verdicts import store
 
@@ -258,3 +259,11 @@ def test_a_regression_set_is_drawn_across_topics(runtime):
     assert oldest.conversation_id not in drawn()
     verdicts.set_topic("made-up-judge", conversation_key(oldest.conversation_id), 1, "bags")
     assert oldest.conversation_id in drawn()
+
+
+def test_a_provider_error_is_not_put_down_to_too_few_users(assay, runtime, model):
+    store_goals(runtime, PARCEL, people("p", 8))
+    model.on(names_topics, Fault(400, "blocked by policy"))
+    ran = assay("topics")
+    assert "An error stopped the sorting" in ran.out and "A topic takes" not in ran.out
+    assert ran.status == 3 and "blocked by policy" in ran.err

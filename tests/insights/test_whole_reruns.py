@@ -10,7 +10,7 @@ from tests.support import box_office
 from tests.support.box_office import FINDING, PROMISE, REFUSAL, play_box_office, start_example
 from tests.support.insights import asks
 from tests.support.pages import words_of
-from tests.support.standin import Say
+from tests.support.standin import Fault, Say
 
 FIX = ("revalidate", "--whole", "--prompt", "box-office@2", "--samples", "1")
 
@@ -129,3 +129,23 @@ def test_options_that_cannot_work_are_refused(assay, model):
 def test_a_noisy_agent_is_called_worse_only_when_it_is():
     assert conclusive_share(cases=12, samples=1, rounds=20) == 0
     assert conclusive_share(cases=20, samples=1, rounds=2, harm=1) == 1
+
+
+def test_a_request_that_the_provider_rejects_is_not_blamed_on_the_model(assay, model):
+    start_example(assay, logs=36)
+    model.on(asks("insists"), Fault(400, "blocked by policy"))
+    for command in (FIX, ("improve", "box-office", "--whole")):
+        ran = assay(*command)
+        assert ran.status == 3 and "blocked by policy" in ran.err and "stronger" not in ran.err, ran.err
+
+
+@pytest.mark.parametrize("live", [1, 2])
+def test_a_rerun_says_when_own_tools_were_given_a_redacted_value(assay, model, live):
+    start_example(assay, logs=3)
+    if live == 2:
+        assay("registry", "promote", "box-office", "--version", 2, "--reason", "Shipped")
+    Path("prompt.md").write_text("Be kind.")
+    lookup = Say(tool_calls=[("get_booking", {"code": "[ID:1a2b]"})])
+    model.on(lambda call: call.schema is None and len(call.messages) == 1, lookup)
+    ran = assay("revalidate", "--whole", "--prompt", "prompt.md", "--samples", 1, "--tools", "tools.py")
+    assert "your tools were given a redacted value" in ran.out

@@ -74,7 +74,8 @@ def topics(
             }
         )
     else:
-        show([block for report in reports for block in view.topics(report)], everything=everything)
+        blocks = [block for report in reports for block in view.topics(report, failed=bool(ran.error))]
+        show(blocks, everything=everything)
         insights.print_ending(result)
     if ran.error:
         raise ran.error

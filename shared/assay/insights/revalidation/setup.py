@@ -22,6 +22,7 @@ from assay.insights.revalidation.choosing import choose_cases
 from assay.insights.revalidation.options import RevalidateInput, prompts_of
 from assay.insights.revalidation.targets import CellTarget, OwnCode, logged_prompts
 from assay.insights.revalidation.whole_cases import Person, whole_case, whole_cases
+from assay.llm.errors import Overflow, Rejected
 from assay.llm.gateway import Session
 from assay.registry.store import Registry
 from assay.runtime import Runtime
@@ -145,11 +146,13 @@ def described(
 ) -> tuple[list[StoredCase], list[Case]]:
     """Those that make a whole case, and those cases. An estimate has no `session`, and describes nobody."""
     made = whole_cases(session, cases, workers) if session else [whole_case(each, _UNKNOWN_PERSON) for each in cases]
-    if not any(made):
-        raise AssayError("the author gave no usable description of any conversation's person; try a stronger model")
-    if lost := sum(case is None for case in made):
+    kept = [(each, case) for each, case in zip(cases, made, strict=True) if isinstance(case, Case)]
+    if not kept:
+        advice = "" if isinstance(made[0], Rejected | Overflow) else "; try a stronger model"
+        raise AssayError(f"the author described no conversation's person: {made[0]}{advice}")
+    if lost := len(cases) - len(kept):
         notes.append(f"Left out: {plural(lost, 'conversation')} whose person the author could not describe.")
-    return [each for each, case in zip(cases, made, strict=True) if case], list(filter(None, made))
+    return [each for each, _ in kept], [case for _, case in kept]
 
 
 def _effort(prompt: Prompt | None) -> Effort | None:

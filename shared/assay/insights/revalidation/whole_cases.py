@@ -31,15 +31,15 @@ class Person(BaseModel):
     insists: list[str]
 
 
-def whole_cases(session: Session, stored: Sequence[StoredCase], workers: int) -> list[Case | None]:
-    """In order, with no checks. None where the author gave no usable description of the person."""
+def whole_cases(session: Session, stored: Sequence[StoredCase], workers: int) -> list[Case | Unusable]:
+    """In order, with no checks. The error stands where the author gave no usable description of the person."""
 
-    def one(each: StoredCase) -> Case | None:
+    def one(each: StoredCase) -> Case | Unusable:
         check = partial(_check, each, _own_numbers(each.conversation.messages))
         try:
             return whole_case(each, session.reply_as(person_request(each), Person, check).value)
-        except Unusable:
-            return None
+        except Unusable as error:
+            return error
 
     return list(in_order(one, stored, workers))
 

@@ -51,9 +51,9 @@ def _paired(test: Paired) -> list[Line]:
 
 
 def trust(result: Revalidation) -> View:
-    if result.reproduction:
-        figures = whole_conversations((each.name, each.reruns) for each in result.cells)
-        yield Section("How far to trust the simulation", [result.reproduction.describe(), *figures])
+    reproduced = [result.reproduction.describe()] if result.reproduction else []
+    if blocks := [*reproduced, *whole_conversations((each.name, each.reruns) for each in result.cells)]:
+        yield Section("How far to trust the simulation", blocks)
 
 
 def cells(result: Revalidation) -> View:

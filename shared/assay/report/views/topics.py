@@ -13,8 +13,8 @@ _COLUMNS = (
 )
 
 
-def topics(report: TopicsReport, link: Callable[[str], str | None] = lambda _: None) -> View:
-    """`link` leads from a topic's name to its conversations."""
+def topics(report: TopicsReport, link: Callable[[str], str | None] = lambda _: None, *, failed: bool = False) -> View:
+    """`link` leads from a topic's name to its conversations. `failed`: the sorting ended in an error."""
     shown = [*report.topics, *([report.other] if report.other else [])]
     sorted_count = plural(sum(each.conversations for each in shown), "conversation")
     about = report.selection.model_copy(update={"prompt_id": report.selection.prompt_id or report.judge.prompt_id})
@@ -28,10 +28,8 @@ def topics(report: TopicsReport, link: Callable[[str], str | None] = lambda _: N
         described = [[f"{each.name}: {each.description}"] for each in report.topics if each.description]
         yield Section("What each topic covers", [Bullets("", described)], folded=True)
     else:
-        yield (
-            f"No topic{about.describe()}, with {plural(report.not_sorted, 'conversation')} to sort. "
-            f"A topic takes {FEWEST_USERS} users who wanted the same."
-        )
+        why = "An error stopped the sorting." if failed else f"A topic takes {FEWEST_USERS} users who wanted the same."
+        yield f"No topic{about.describe()}, with {plural(report.not_sorted, 'conversation')} to sort. {why}"
     if report.not_sorted and shown:
         yield Notice(f"Not sorted yet: {plural(report.not_sorted, 'conversation')}. `assay topics` sorts more.")
     if report.without_goal:
