@@ -9,6 +9,7 @@ from assay.core.changes import without
 from assay.insights.diagnosis.categories import BATCH, SortedFinding, categorise
 from assay.insights.instructions import split
 from tests.support.insights import PLAN, PLANTED, PROMPT, UNTESTED, asks, conversation, land, traced, traffic
+from tests.support.standin import Fault
 
 
 def test_a_prompt_splits_into_sentences_items_and_code():
@@ -119,3 +120,14 @@ def test_a_log_with_no_prompt_needs_a_file(assay, model):
     assert assay("diagnose", "--prompt", "prompt.md", "--dry-run", "--json").json["calls"] == 7
     assert not model.calls
     assert f'under "Rules" contributes: "{PLANTED}"' in assay("diagnose", "--prompt", "prompt.md").out
+
+
+def test_last_time_is_never_a_run_that_failed(assay, model):
+    land(assay, [conversation(f"a{n}", f"loud{n}", large=True) for n in range(2)])
+    first = assay("diagnose", "--json").json
+    land(assay, [conversation(f"b{n}", f"quiet{n}", large=False, turn=UNTESTED) for n in range(3)])
+    outage = [True]
+    model.on(lambda call: outage and asks("assignments")(call), Fault(400, "no"))
+    assert assay("diagnose").status == 3
+    outage.clear()
+    assert {each["previous"]["run_id"] for each in assay("diagnose", "--json").json["categories"]} == {first["run_id"]}

@@ -18,7 +18,7 @@ from assay.insights.diagnosis.draft import draft
 from assay.insights.diagnosis.erasure import erase_expired, erase_forgotten
 from assay.insights.diagnosis.gathering import Gathered, gather
 from assay.insights.diagnosis.passages import Example, passage
-from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef, Trend
+from assay.insights.diagnosis.results import DIAGNOSES, INCOMPLETE, Complaint, Diagnosis, FindingRef, Trend
 from assay.insights.diagnosis.sources import add_sources
 from assay.insights.diagnosis.subject import Subject, subject_of
 from assay.insights.diagnosis.tracing import trace, tracing_request
@@ -91,7 +91,7 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session)
         add_sources(store, complaints, seen.findings, prompt.text, briefing, shown)
         _inherit_sources(runtime, complaints)
         drafted, size = draft(subject, complaints, seen.activity, seen.arrivals)
-        notes = [*(f"Incomplete: {each}." for each in failures), *seen.notes, *subject.notes]
+        notes = [*(f"{INCOMPLETE}{each}." for each in failures), *seen.notes, *subject.notes]
         diagnosis = Diagnosis(
             run_id=run.run_id,
             notes=notes,
@@ -197,7 +197,7 @@ def _add_trends(runtime: Runtime, selection: Selection, judge: JudgeVersion, com
     for earlier in DIAGNOSES.all(runtime):
         users = {each.id: each.users for each in earlier.categories}
         alike = earlier.selection.model_dump(exclude=_WHEN_AND_JUDGE) == selection.model_dump(exclude=_WHEN_AND_JUDGE)
-        comparable = alike and earlier.judge_version == judge.version and not compared
+        comparable = alike and earlier.judge_version == judge.version and earlier.is_complete and not compared
         for complaint in complaints:
             complaint.new &= complaint.id not in users
             if comparable:

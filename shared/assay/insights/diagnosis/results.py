@@ -15,6 +15,9 @@ from assay.insights.instructions import Instruction
 from assay.insights.selection import Selection
 from assay.storage.ports import Items
 
+INCOMPLETE = "Incomplete: "
+"""Opens the note on each step that failed."""
+
 
 class FindingRef(BaseModel):
     conversation_id: str
@@ -38,7 +41,7 @@ class Hypothesis(BaseModel):
 
 
 class Trend(BaseModel):
-    """The same category in the last diagnosis of the same cohort and surface."""
+    """The same category in the last complete diagnosis of the same cohort and surface."""
 
     run_id: str
     users: int
@@ -107,6 +110,10 @@ class Diagnosis(InsightResult):
     draft: str | None
     """An experiment file, if any category has a candidate."""
     draft_size: DraftSize | None = None
+
+    @property
+    def is_complete(self) -> bool:
+        return not any(note.startswith(INCOMPLETE) for note in self.notes)
 
 
 DIAGNOSES = History("diagnose", Diagnosis)
