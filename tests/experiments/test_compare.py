@@ -287,3 +287,9 @@ def test_a_row_that_failed_has_no_outcome_and_a_teams_own_status_drops_nothing(s
     control = results.cohorts[0]
     assert (control.judged, control.unjudged) == (judged, 3 - judged)
     assert results.comparisons[0].control_counts.events == judged
+
+
+@pytest.mark.parametrize("name", ["control", "new"])
+def test_a_full_stop_after_a_variant_makes_no_other_cohort(assay, name):
+    typed = f",{name}.,".join(CLEAN.rsplit(f",{name},", 9))
+    assert run(assay, typed, "--json").json == run(assay, CLEAN, "--json").json

@@ -31,7 +31,7 @@ _COLUMN_TYPES = {
 
 
 class Names(dict[object, str]):
-    """One spelling for each name, whatever its letter case: the first that was seen."""
+    """One spelling for each name, whatever its letter case and with or without a full stop: the first that was seen."""
 
     def __init__(self, preferred: Iterable[str] = ()) -> None:
         self.spellings = {_folded(cell_text(name)): cell_text(name) for name in preferred}
@@ -43,7 +43,7 @@ class Names(dict[object, str]):
 
 
 def _folded(name: str) -> str:
-    return normalize("NFKC", name).casefold()
+    return normalize("NFKC", name).casefold().rstrip(". ")
 
 
 @dataclass
