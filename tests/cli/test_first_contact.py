@@ -66,3 +66,9 @@ def test_doctor_finds_dead_letters_and_missing_resources(aws_runtime):
     failed = {check.name: check.fix for check in all_checks(aws_runtime) if check.status == "failed"}
     assert failed.keys() == {"stream", "dead letters"}
     assert failed["dead letters"].endswith("assay --env test redrive")
+
+
+def test_h_is_short_for_help(assay):
+    for command in ((), ("compare",), ("topics",), ("experiment", "create")):
+        ran = assay(*command, "-h")
+        assert (ran.status, ran.out) == (0, assay(*command, "--help").out)

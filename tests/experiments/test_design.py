@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+import yaml
 
 from assay import InputError
 from assay.core.changes import PromptChange, apply_changes
@@ -118,3 +119,8 @@ def test_the_worked_example_has_27_candidates_and_a_combined_cohort():
     definition = read_definition(Path(__file__).parents[2] / "examples/screening/screen.yaml", str)
     assert (len(definition.design.candidates), len(definition.design.combined)) == (27, 1)
     assert len({each.model_dump_json(exclude={"name"}) for each in definition.variants}) == 29
+
+
+def test_one_conversation_a_user_is_singular(assay):
+    design = yaml.safe_load(FILE) | {"traffic": {"conversations_per_user": 1}}
+    assert "assumes 1 conversation a user" in create(assay, yaml.safe_dump(design)).out

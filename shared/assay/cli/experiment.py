@@ -59,7 +59,8 @@ def create(context: typer.Context, file: Path, by: By = None, json: JsonFlag = F
     )
     if plan.users_if_usage_differs:
         say(f"If a candidate changes how much people use the product, it needs {plan.users_if_usage_differs:,}.")
-    say(f"This assumes {traffic.conversations_per_user:g} conversations a user; set your own under `traffic`.")
+    usage = f"{traffic.conversations_per_user:g} conversation{'' if traffic.conversations_per_user == 1 else 's'}"
+    say(f"This assumes {usage} a user; set your own under `traffic`.")
     if detail.unstated:
         say(f"\nBefore it can start: {'; '.join(detail.unstated)}.")
     elif experiment.state == "draft":
