@@ -178,3 +178,11 @@ def test_a_conversation_that_the_provider_fails_on_holds_up_no_other(start, mode
         server.post(json_lines(conversation("stuck"), conversation("next")).encode())
         until(lambda: server.verdicts()["next"].status == "judged")
         assert server.verdicts()["stuck"].status == "pending" and "put off" in server.notes[0]
+
+
+@pytest.mark.parametrize("named_by", [None, "user.id", "gen_ai.conversation.id"])
+def test_identical_traces_that_count_as_one_conversation_get_a_warning(server, named_by):
+    spans = [call("Hi", "Hello.", trace=n, **({named_by: f"n{n}"} if named_by else {})) for n in range(1, 13)]
+    reply = server.post(export(*spans), "/v1/traces")
+    assert (reply.status, len(server.verdicts())) == (200, 12 if named_by else 1)
+    assert reply.body.count(b"count as one conversation") == (0 if named_by else 1)

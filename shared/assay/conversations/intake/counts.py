@@ -24,11 +24,12 @@ class IntakeResult:
     """How many of the conversation's calls this record showed to be no part of it, as one that writes a title."""
     conflict: str = ""
     """Set when the conversation's records name two cohorts of one experiment."""
+    warning: str = ""
 
     @property
     def problem(self) -> str | None:
         """What a person should put right."""
-        text = self.reason if self.outcome == "quarantined" else self.conflict
+        text = self.reason if self.outcome == "quarantined" else self.conflict or self.warning
         return f"{self.place}: {text}" if text else None
 
 

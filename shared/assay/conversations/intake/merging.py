@@ -24,6 +24,8 @@ from assay.storage.users import conversation_key
 
 _SECOND_USER = "another user has this conversation_id; ids must be unique"
 _AFTER_THE_END = ". If this is a sign-in, send `ended` only with the last record"
+_MANY_ALIKE = 10
+"""Fewer traces that say the same may be retries, or calls whose user has yet to arrive."""
 
 
 class _Destination(NamedTuple):
@@ -166,6 +168,7 @@ class RecordMerger:
                 key=state.key,
                 has_messages=bool(record.messages),
                 conflict=conflict,
+                warning=_many_alike(transcript, record),
                 side_calls=self._writer.new_side_calls(before, transcript) if record.call else 0,
             )
         raise contended("a conversation")
@@ -256,6 +259,19 @@ def _conflict(transcript: Transcript, record: Conversation) -> str:
                 f"counts in the first. To change that: assay conversations assign {quote(name)} {experiment}=VARIANT"
             )
     return ""
+
+
+def _many_alike(transcript: Transcript, record: Conversation) -> str:
+    """Said once for a conversation, as the number is reached."""
+    if record.conversation_id or record.user_id or not record.call:
+        return ""
+    own = next((view.ranges for view in transcript.views if view.call == record.call), None)
+    if len({view.call.trace for view in transcript.views if view.call and view.ranges == own}) != _MANY_ALIKE:
+        return ""
+    return (
+        f"{_MANY_ALIKE} or more traces say the same and name no user or conversation, so they count as one "
+        f"conversation, {transcript.conversation_id}. To keep them apart, set user.id or gen_ai.conversation.id"
+    )
 
 
 def _lacks_opening(state: StoredConversation) -> bool:
