@@ -81,6 +81,18 @@ def test_labelling_by_keyboard(page, started, runtime):
         expect(page.locator(".lead")).to_contain_text("on 1 row")
 
 
+def test_enter_saves_a_label_wherever_the_focus_was(page, started, runtime):
+    store_traffic(runtime, 2)
+    with started("label.html"):
+        page.get_by_role("button", name="Draw a sample").click()
+        expect(page.get_by_label("Progress")).to_contain_text("2 more needed")
+        page.wait_for_load_state()
+        page.locator("main summary").first.focus()
+        for key in ("n", "y", "Enter"):
+            page.keyboard.press(key)
+        expect(page.locator("h1")).to_have_text("Your label, and the judge's")
+
+
 def test_disputing_adding_and_keeping_and_then_erasing(page, started, runtime):
     store_traffic(runtime, 108)
     with started("conversations.html?show=quality_issue"):

@@ -1,5 +1,6 @@
 """A prompt's page and the forms of its loop, without a browser. Jobs are priced here, and run in the browser's test."""
 
+import json
 from datetime import timedelta
 from pathlib import Path
 
@@ -80,6 +81,45 @@ def test_the_page_counts_what_its_links_list_and_names_the_next_step(example, vi
     assert "Version 1 everybody" in visitor.get(PAGE).words
     paused.submit("close", reason="")
     assert "Next step Find out what goes wrong" in visitor.get(PAGE).words
+
+
+def test_an_experiment_that_a_promotion_left_without_users_is_shown_until_it_is_closed(example, visitor, runtime):
+    save_fix(visitor)
+    running = plan_experiment(visitor, name=" Saver  refunds").submit("start")
+    assert "serving nobody" not in visitor.get("index.html").words
+    registry.promote_version(runtime, "box-office", 2, registry.sign("Bo", "Urgent."))
+    registry.roll_back(runtime, "box-office", registry.sign("Bo", "Regret."))
+
+    assert "Saver-refunds serves nobody: version 2 of box-office" in visitor.get(PAGE).words
+    assert "1 experiment serving nobody" in visitor.get("index.html").words
+    visitor.get(running.address).submit("close", reason="")
+    assert "nobody" not in visitor.get(PAGE).words + visitor.get("index.html").words
+
+
+def test_a_record_lost_before_an_experiment_started_does_not_count_against_it(example, assay, visitor):
+    def lose(text):
+        Path("lost.jsonl").write_text(json.dumps({"unknown": text}))
+        assert assay("conversations", "ingest", "lost.jsonl").status == 2
+
+    lose("before")
+    save_fix(visitor)
+    running = plan_experiment(visitor).submit("start")
+    assert "may belong to" not in running.words
+    lose("after")
+    assert "1 record that may belong to" in visitor.get(running.address).words
+
+
+def test_with_two_standards_every_choice_of_conversations_can_be_asked(example, assay, visitor, runtime):
+    said = [{"role": "user", "content": "Where is my parcel?"}, {"role": "assistant", "content": "On its way."}]
+    Path("other.jsonl").write_text(json.dumps({"conversation_id": "other", "user_id": "u", "messages": said}))
+    assert assay("conversations", "ingest", "other.jsonl").status == 0
+    asking.save_question(runtime, "refund", 'Did it say "saver"?', None, by=None)
+
+    page = visitor.get("ask.html")
+    assert "Prompt box-office Other conversations" in page.words
+    for subject, typed in (("", {"question": "Was it late?"}), ("refund", {})):
+        assert "About 8 model calls" in page.submit("ask", subject, prompt="box-office", **typed).words
+        assert "About 1 model call." in page.submit("ask", subject, prompt="", **typed).words
 
 
 def test_an_experiment_can_be_measured_by_a_saved_question(example, assay, visitor, runtime):

@@ -31,7 +31,7 @@ class Need:
     tone: Literal["bad", "warn", "good"]
     title: str
     advice: str
-    page: str
+    page: str | None
     names: list[tuple[str, str]] = field(default_factory=list)
     """Each with the page of its evidence."""
     warnings: list[str] = field(default_factory=list)
@@ -98,11 +98,10 @@ def _conversations(contents: Contents) -> Iterator[Need]:
             title = f"{each.title}: {title}" if each.title else title
             page = contents.site.listing(each.judge.version, show="unjudged")
             yield Need("warn", title, "They are in no rate. The list gives each one's reason.", page)
-    judged = contents.judged
     if records := count_quarantined(contents.site.runtime.blobs):
-        advice = f"They may hold complaints. `{contents.site.command('conversations quarantine')}` gives the reasons."
-        page = contents.site.listing(judged.judge.version, show="unjudged") if judged else "index.html"
-        yield Need("warn", f"{plural(records, 'record')} in quarantine", advice, page)
+        command = contents.site.command("conversations quarantine")
+        advice = f"They could not be read, and may hold complaints. `{command}` says why; `--redrive` reads them again."
+        yield Need("warn", f"{plural(records, 'record')} in quarantine", advice, None)
 
 
 def _experiments(rows: list[ExperimentRow]) -> Iterator[Need]:
@@ -127,6 +126,10 @@ def _experiments(rows: list[ExperimentRow]) -> Iterator[Need]:
     if names := [(report.id, experiment_page(report.id)) for report in reports if report.sample_ratio_mismatch]:
         advice = "The cohorts' sizes do not match the weights, so nothing can be concluded."
         yield Need("bad", f"{plural(len(names), 'experiment')} with a broken split", advice, _page(names), names)
+    stalled = [(report.id, each) for report in reports for each in report.warnings if each.code == "not_served"]
+    if names := [(name, experiment_page(name)) for name, _ in stalled]:
+        advice = "The live version changed after it started, so it collects nothing. Close it, or plan another."
+        yield Need("warn", f"{plural(len(names), 'experiment')} serving nobody", advice, _page(names), names)
     if held := [(each, name) for each, name in waiting if each.held_back and each.action == "keep_collecting"]:
         advice = "It looks better, but the cohorts differ in a way that could explain that."
         yield need("warn", f"{plural(len(held), 'candidate')} held back", advice, held)

@@ -37,6 +37,8 @@ class PromptRow:
     entry: RegistryEntry
     experiment: Experiment | None
     """The one that divides its users now."""
+    stalled: list[tuple[Experiment, str]]
+    """Those that are open and serve nobody, each with the cause."""
     audiences: list[Audience]
     """Who gets which version, the live one first."""
     drafts: list[int]
@@ -108,14 +110,19 @@ def _row(site: Site, entry: RegistryEntry, experiments: list[Experiment]) -> Pro
     store, were_live = ExperimentStore(site.runtime), {each.version for each in entry.history}
     drafts = [number for number in range(len(entry.versions), 0, -1) if number not in were_live]
     shares, dividing = {entry.current: 1.0} if entry.current else {}, None
+    stalled = []
     for each in experiments:
-        if each.is_open and (split := each.split) and split.prompt_id == entry.id and not split.why_not_served(entry):
+        if not (each.is_open and (split := each.split) and split.prompt_id == entry.id):
+            continue
+        if cause := split.why_not_served(entry):
+            stalled.append((each, cause))
+        else:
             dividing, coverage = each, each.coverage_of(store.definition(each).design)
             for cohort, number in split.versions.items():
                 if entry.current and not each.is_paused(cohort):
                     shares[entry.current] -= coverage * split.weights[cohort]
                     shares[number] = shares.get(number, 0) + coverage * split.weights[cohort]
-    return PromptRow(entry, dividing, [Audience(*each) for each in shares.items()], drafts)
+    return PromptRow(entry, dividing, stalled, [Audience(*each) for each in shares.items()], drafts)
 
 
 def _quality(site: Site, judge: JudgeVersion, prompt_id: str) -> trends.Split | None:

@@ -80,8 +80,16 @@ def job_page(site: Site) -> Page | None:
 
 def ask_page(site: Site) -> Page:
     saved = asking.list_questions(site.runtime)
+    prompts, other_judge = {each.id: each.id for each in prompt_entries(site)}, ""
+    if len(site.scopes) > 1:  # One run reads the conversations of one standard, so "All" would be refused.
+        prompts = {each.prompt_id: each.prompt_id for each in site.scopes if each.prompt_id} | prompts
+        if other_judge := next((each.judge.version for each in site.scopes if not each.prompt_id), ""):
+            prompts[""] = "Other conversations"
+    elif prompts:
+        prompts = {"": "All"} | prompts
     values = {
-        "prompts": {each.id: each.id for each in prompt_entries(site)},
+        "prompts": prompts,
+        "other_judge": other_judge,
         "saved": sorted(saved, key=lambda each: each.retired),
         "asked": list(islice(ASKED.all(site.runtime), _ASKED)),
     }

@@ -55,7 +55,10 @@ def _ask(runtime: Runtime, form: Form) -> Done:
     question, prompt_id = form.required("question").strip(), form.text("prompt")
     if not form.text("subject") and question.isascii() and len(question.split()) == 1:
         raise InputError("write a whole question, which can be answered with yes or no")
-    given = asking.ask_input(runtime, [question], _selection(form, prompt_id))
+    chosen = _selection(form, prompt_id)
+    if not prompt_id:
+        chosen.judge_version = form.text("other_judge") or None
+    given = asking.ask_input(runtime, [question], chosen)
     return _to_estimate(plan_job(runtime, ASK, given, "Ask a question", prompt_id))
 
 
@@ -117,7 +120,7 @@ def _experiment(runtime: Runtime, form: Form) -> Done:
     if not all(candidate.values()):
         raise InputError("say what it should do better, and what it might make worse")
     design = {
-        "id": form.required("name").strip(),
+        "id": "-".join(form.required("name").split()),
         "effect_of_interest": f"{form.required('effect')}%",
         "tolerable_harm": f"{form.required('harm')} points",
         "coverage": f"{form.required('coverage')}%",

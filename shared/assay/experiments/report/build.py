@@ -95,7 +95,7 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
     verdicts, _, cohorts, decision_metrics, dimensions = read_outcomes(runtime, snapshot, experiment, design)
     results = Analysis(cohorts, decision_metrics, dimensions, _bucket_counts(design, coverage)).results()
     hold_back_for_faults(results, cohorts.outcomes, goals, verdicts.without_user)
-    allow_for_unattributed(results, unattributed(runtime.items), experiment.id, verdicts.first_day)
+    allow_for_unattributed(results, unattributed(runtime.items), experiment.id, verdicts.since)
     for cause, count in sorted(verdicts.left_out.items()):
         message = f"Left out {plural(count, 'conversation')} {cause}."
         results.warnings.append(DataWarning(code="left_out", message=message))

@@ -1,7 +1,7 @@
 """Faults in what an application logged that can make a gain, and that measuring again cannot undo."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import date
+from datetime import datetime
 from math import sqrt
 
 from assay.conversations.intake.unattributed import Unattributed
@@ -60,9 +60,9 @@ def _missing_user_imbalance(results: Results, without_user: Mapping[str, int]) -
             )
 
 
-def allow_for_unattributed(results: Results, records: Iterable[Unattributed], experiment: str, since: date) -> None:
+def allow_for_unattributed(results: Results, records: Iterable[Unattributed], experiment: str, since: datetime) -> None:
     """A gain stands only if it would with every record that was lost, in no known cohort, counted against it."""
-    recent = [each for each in records if each.at.date() >= since]
+    recent = [each for each in records if each.at >= since]
     for variant in (each.variant for each in results.treatments):
         pair = (variant, results.control)
         lost = sum(

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from assay.experiments.design.goals import OUTCOME, OWN
@@ -20,7 +20,8 @@ _WEIGHT = "CASE screen WHEN 'cleared' THEN 0e0 WHEN 'audited' THEN 1e0 / audit_s
 
 class ExperimentVerdicts(NamedTuple):
     source: OutcomeSource
-    first_day: date
+    since: datetime
+    """A record that arrived before this cannot be one of the experiment's."""
     served: dict[str, frozenset[int]]
     """For each cohort that was ever paused, the periods in which it was served."""
     left_out: Counter[str]
@@ -121,7 +122,9 @@ def verdict_source(
         variant_names=names,
         slice_rows=_with_commonest_topics(slice_rows),
     )
-    return ExperimentVerdicts(source, began.date(), served, left_out, without_user)
+    # A log with no times is dated as it is loaded, which may be just after its unreadable records were put aside.
+    since = began if began == experiment.started else began.replace(hour=0, minute=0, second=0, microsecond=0)
+    return ExperimentVerdicts(source, since, served, left_out, without_user)
 
 
 def _with_commonest_topics(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -163,6 +163,8 @@ if (answers) {
       const choice = [...(open()?.querySelectorAll("input") ?? [])].find((each) => each.dataset.key === key.toLowerCase());
       if (!choice) return;
       choice.checked = true;
+      // Enter is to save next, not to follow whichever link or fold has the focus.
+      if (target.matches("a, button, summary")) target.blur();
     }
     event.preventDefault();
     markCurrent();
