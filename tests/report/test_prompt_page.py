@@ -102,6 +102,7 @@ def test_a_record_lost_before_an_experiment_started_does_not_count_against_it(ex
         assert assay("conversations", "ingest", "lost.jsonl").status == 2
 
     lose("before")
+    assert "<code>assay conversations quarantine</code>" in visitor.get("index.html").html
     save_fix(visitor)
     running = plan_experiment(visitor).submit("start")
     assert "may belong to" not in running.words
@@ -151,6 +152,7 @@ def test_a_job_is_priced_without_a_call_and_starts_once_while_the_price_holds(
 
     cancelled = running.submit("cancel_job")
     assert "was cancelled by" in cancelled.words
+    assert "cancelled the job Diagnose box-office" in visitor.get("audit.html").words
 
     estimate = cancelled.submit("estimate_again")
     monkeypatch.setattr(job_plans, "PRICE_HOLDS_FOR", timedelta(0))

@@ -128,7 +128,7 @@ def _experiments(rows: list[ExperimentRow]) -> Iterator[Need]:
         yield Need("bad", f"{plural(len(names), 'experiment')} with a broken split", advice, _page(names), names)
     stalled = [(report.id, each) for report in reports for each in report.warnings if each.code == "not_served"]
     if names := [(name, experiment_page(name)) for name, _ in stalled]:
-        advice = "The live version changed after it started, so it collects nothing. Close it, or plan another."
+        advice = "The live version has changed since the start, so no results come in. Close each, or plan another."
         yield Need("warn", f"{plural(len(names), 'experiment')} serving nobody", advice, _page(names), names)
     if held := [(each, name) for each, name in waiting if each.held_back and each.action == "keep_collecting"]:
         advice = "It looks better, but the cohorts differ in a way that could explain that."
