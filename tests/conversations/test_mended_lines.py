@@ -34,6 +34,18 @@ def test_a_loss_that_names_no_conversation_ends_with_its_mended_line_and_with_no
     assert losses_after(line(lost)) == (0, 0)
 
 
+@pytest.mark.parametrize("user_field", [[], ["--field", "user_id=task"]])
+def test_a_file_read_again_with_the_advised_field_leaves_nothing_to_redrive(assay, model, runtime, user_field):
+    play_judge(model)
+    rows = [{"task": n, "info": {"user_id": "ann"}, "traj": turns(f"Where is parcel {n}?", "Here.")} for n in (1, 2)]
+    Path("log.json").write_bytes(b"[" + b",".join(map(line, rows)) + b"]")
+    assert "--field messages=traj" in assay("conversations", "ingest", "log.json").err
+    assert count_quarantined(runtime.blobs) == 2
+
+    assert assay("conversations", "ingest", "log.json", "--field", "messages=traj", *user_field).status == 0
+    assert (len(list(unattributed(runtime.items))), count_quarantined(runtime.blobs)) == (0, 0)
+
+
 @pytest.mark.parametrize("user", ["ann.smith@example.com", 73914268])
 @pytest.mark.parametrize("after", [b"\n", b"\r\n"])
 def test_a_line_cut_inside_its_user_id_leaves_nothing_to_erase_and_is_still_mended(assay, model, runtime, user, after):

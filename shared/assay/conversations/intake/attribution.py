@@ -16,7 +16,7 @@ from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.readers import native
 from assay.conversations.logs.readers.common import LABEL_KEYS, WRONG_SHAPE, Json, labels, request_of
 from assay.conversations.models import Conversation
-from assay.conversations.privacy.pseudonyms import ALREADY
+from assay.conversations.privacy.pseudonyms import Pseudonyms
 from assay.conversations.privacy.redaction import Redactor
 from assay.core.messages import Message
 
@@ -87,7 +87,7 @@ def opening_of(messages: Sequence[Message]) -> str | None:
     return next((fingerprint(each.content) for each in messages if each.role == "user"), None)
 
 
-def is_mended_form(record: Conversation, text: str, mapping: FieldMapping) -> bool:
+def is_mended_form(record: Conversation, text: str, mapping: FieldMapping, pseudonyms: Pseudonyms) -> bool:
     """Whether a record is the one whose remains are `text`, both redacted. A file may be replaced by another day's.
 
     The remains must be of one conversation, name no other user, and hold what the person typed: all of it or, if they
@@ -95,7 +95,12 @@ def is_mended_form(record: Conversation, text: str, mapping: FieldMapping) -> bo
     """
     if len(_MESSAGE_LIST.findall(text)) > 1 or len(values_in(text, "conversation_id", mapping)) > 1:
         return False
-    if any(user.removeprefix(ALREADY) != record.user_id for user in values_in(text, "user_id", mapping)):
+    parsed, whole = _parsed(text)
+    if whole and _messages_of(parsed, mapping):  # A user_id in a tool's arguments does not say whose record it is.
+        users = [user] if (user := _valid_part(_by_structure(parsed, mapping)).user_id) else []
+    else:
+        users = values_in(text, "user_id", mapping)
+    if any(pseudonyms.user(user) != record.user_id for user in users):
         return False
     typed = [_letters(each.content) for each in record.messages if each.role == "user"]
     if not text.rstrip().endswith("}"):

@@ -88,7 +88,7 @@ class Losses:
             if not (lost := self.quarantine.get(record_id)):
                 continue
             opens_alike = lost.opening and lost.opening == opening_of(record.messages)
-            if opens_alike or is_mended_form(record, lost.text, self._mapping):
+            if opens_alike or is_mended_form(record, lost.text, self._mapping, self._writer.pipeline.pseudonyms):
                 self.recovered(lost)
 
     @cached_property
