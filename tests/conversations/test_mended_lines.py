@@ -7,6 +7,7 @@ import pytest
 
 from assay.conversations.intake.quarantine import Quarantined, count_quarantined
 from assay.conversations.intake.unattributed import unattributed
+from assay.conversations.store import ConversationStore
 from assay.records import now
 from tests.conversations.test_commands import stored
 from tests.conversations.test_lost_records import chat, line
@@ -77,3 +78,19 @@ def test_forget_finds_a_stored_record_that_ends_inside_the_users_id(assay, runti
     runtime.blobs.put("quarantine/q.json", record.model_dump_json().encode())
     erased = [assay("conversations", "forget", f"{name}.smith@example.com", "--json").json for name in ("bob", "ann")]
     assert [each["quarantined"] for each in erased] == [0, 1]
+
+
+@pytest.mark.parametrize("result", ["Found.", '{"user_id": "ann", "mail": "ann@example.com"}'])
+def test_redrive_does_not_repeat_what_a_file_of_another_name_has_stored(assay, model, runtime, result):
+    play_judge(model)
+    found = [*turns("Where is it?", "Let me see."), {"role": "tool", "content": result}, *turns("And?", "Here.")]
+    same = {"user_id": "ann", "traj": found}
+    others = [same | {"user_id": "bob"}, same | {"traj": [*found[:-1], found[-1] | {"content": "Lost."}]}]
+    Path("first.jsonl").write_bytes(b"\n".join(map(line, [same, *others])) + b"\n")
+    Path("copy.jsonl").write_bytes(line(same) + b"\n")
+    assay("conversations", "ingest", "first.jsonl")
+    assay("conversations", "ingest", "copy.jsonl", "--field", "messages=traj")
+
+    assert assay("conversations", "quarantine", "--redrive", "--field", "messages=traj").status == 0
+    assert len(list(ConversationStore(runtime.blobs, runtime.items).heads())) == 3
+    assert (len(list(unattributed(runtime.items))), count_quarantined(runtime.blobs)) == (0, 0)

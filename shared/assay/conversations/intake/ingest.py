@@ -3,9 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from io import BytesIO
 from typing import IO
 
+from pydantic_core import to_json
+
+from assay.conversations.intake.attribution import pattern_for
 from assay.conversations.intake.bodies import body_fetcher
 from assay.conversations.intake.counts import IntakeResult
 from assay.conversations.intake.grouping import MOST_RECORDS, read_ahead
@@ -24,8 +28,10 @@ from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
 from assay.conversations.privacy.redaction import redact_label
 from assay.conversations.privacy.spans import PLACEHOLDER
-from assay.conversations.store import FORGOTTEN
+from assay.conversations.store import FORGOTTEN, keys_among
 from assay.parallel import as_finished
+from assay.records import digest
+from assay.storage.users import USERS
 
 
 class Ingest:
@@ -93,11 +99,12 @@ class Ingest:
 
     def redrive(self) -> Iterator[IntakeResult]:
         """Read each quarantined record again, with today's readers and mapping. What is still bad stays."""
+        of_user = cache(self._stored_contents)
         for record in self._losses.quarantine.records():
             fault = None if record.text else record.reason
             for found in self.read(BytesIO(record.text.encode()), record.place):
                 if isinstance(found, Parsed):
-                    result = self._accept(record.place, _without_redacted_ids(found.record), _leave, reread=True)
+                    result = self._redriven(record.place, _without_redacted_ids(found.record), of_user)
                 else:
                     result = _leave(found) if isinstance(found, Unreadable) else self.take(found)
                 if result.outcome == "quarantined":
@@ -108,6 +115,25 @@ class Ingest:
                 yield IntakeResult("quarantined", fault, record.place)
             else:
                 self._losses.recovered(record)
+
+    def _redriven(self, place: str, raw: Conversation, of_user: Callable[[str], dict[str, str]]) -> IntakeResult:
+        """An id is derived from the user's own id, which quarantine does not keep. So a copy is found by content."""
+        if raw.user_id and raw.messages and not (raw.conversation_id or raw.call):
+            record = self._stored_form(raw)
+            if record.user_id and (key := of_user(record.user_id).get(self._content(record))):
+                return IntakeResult("repeated", place=place, key=key, has_messages=True)
+        return self._accept(place, raw, _leave, reread=True)
+
+    def _stored_contents(self, user: str) -> dict[str, str]:
+        """The keys of a user's conversations, by their content."""
+        keys = set(keys_among(user, self._store.blobs.keys(f"{USERS}/{user}")).values())
+        states = (each for each in map(self._store.state, keys) if each.has_content)
+        return {self._content(each.transcript.runs()[0]): each.key for each in states if each.transcript}
+
+    def _content(self, record: Conversation) -> str:
+        """A digest, without the user ids in tools' arguments and results, which quarantine replaces too."""
+        text = to_json([record.surface, record.system_prompt, record.tools, record.messages]).decode()
+        return digest(pattern_for("user_id", self.mapping).sub("", text), sorted(record.assignments.items()))
 
     def _accept(
         self,
