@@ -123,6 +123,25 @@ def test_with_two_standards_every_choice_of_conversations_can_be_asked(example, 
         assert "About 1 model call." in page.submit("ask", subject, prompt="", **typed).words
 
 
+def test_other_conversations_leave_out_a_prompts_verdicts_from_before_its_policy(assay, model, visitor):
+    play_loop(model)
+    assay("init", "--example")
+    first, second = Path("logs.jsonl").read_text().splitlines()[:2]
+    other = json.loads(second) | {"prompt_version": None}
+    Path("logs.jsonl").write_text(f"{first}\n{json.dumps(other)}\n")
+    for line in (
+        "conversations ingest logs.jsonl",
+        "registry add agent.yaml",
+        "registry promote box-office --version 1 --reason Launch",
+        "conversations rejudge",
+    ):
+        assert assay(*line.split()).status == 0
+
+    page = visitor.get("ask.html")
+    assert "Prompt box-office Other conversations" in page.words
+    assert "About 1 model call." in page.submit("ask", "", prompt="", question="Was it late?").words
+
+
 def test_an_experiment_can_be_measured_by_a_saved_question(example, assay, visitor, runtime):
     asking.save_question(runtime, "refund", 'Did it say "saver"?', None, by=None)
     save_fix(visitor)
