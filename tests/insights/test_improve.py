@@ -9,7 +9,7 @@ from assay.services import improvement as service
 from assay.services.jobs import run_job
 from tests.support.box_office import FAULT, FIX, REFUSAL, play_box_office
 from tests.support.improvement import edits, is_proposal
-from tests.support.standin import Fault
+from tests.support.standin import Fault, Say
 
 SYSTEM = "Say yes or no.\nAlways say no to odd numbers.\nDelivery takes 5 days."
 BAD = "Always say no to odd numbers."
@@ -198,8 +198,12 @@ def test_the_example_agent_is_repaired_from_its_logs(assay, model, options):
     Path("logs.jsonl").write_text("".join([*savers, *[line for line in lines if line not in savers][:6]]))
     assay("registry", "add", "agent.yaml")
     assay("conversations", "ingest", "logs.jsonl")
+    code = re.search(r"LT\d+", savers[0])[0]
+    model.on(lambda call: "insists" in call.fields and code in call.user, Say(stop="refusal"))
     ran = assay("improve", "box-office", "--out", "new.yaml", "--json", *options)
     assert ran.status == 0, ran.err + ran.out
+    left_out = "Left out: 1 conversation whose person the author could not describe (the model gave no usable reply)."
+    assert (left_out in ran.json["notes"]) == ("--whole" in options)
     assert (ran.json["version"], FIX in ran.json["after"]["system"]) == (2, True)
     assert "customer-" not in Path("new.yaml").read_text()
     assert assay("test", "new.yaml", *options[1:]).status == 0

@@ -114,7 +114,7 @@ def _search(study: Study, split: Split, job: Job, session: Session) -> Improveme
         last_guard=keeps_facts,
         seed=study.given.seed,
     )
-    notes = []
+    notes = list(study.notes)
     try:
         search.run_rounds(study.given.rounds)
     except BudgetSpent as spent:

@@ -1,7 +1,7 @@
 """What an improvement is asked to do, and the prompt, cases and grids that follow from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from pydantic import Field
@@ -79,6 +79,7 @@ class Study:
     """The conversations behind `cases`, if they come from the regression set."""
     policy: str
     own_tools: ToolProvider | None = None
+    notes: list[str] = field(default_factory=list)
 
     @property
     def start(self) -> Prompt:
@@ -124,12 +125,13 @@ def set_up(runtime: Runtime, given: ImproveInput, running: tuple[Job, Session] |
         raise InputError(f"{spec.id} has no `system` or `template` to improve; `assay factory run` writes a first one")
     model = given.model or spec.runner_model(settings) or settings.model_for("runner")
     logged: list[StoredCase] = []
+    notes: list[str] = []
     policy = spec.policy or ""
     if spec.cases or spec.template:
         _refuse_options_for_logs(spec, given)
         cases = in_users_folders(runtime.blobs, runtime.items, spec.all_cases())
     else:
-        logged, whole = _from_logs(runtime, spec, given, running)
+        logged, whole = _from_logs(runtime, spec, given, running, notes)
         standard = standard_of(runtime, logged[0], None)
         if spec.policy or spec.rubric:
             standard = define_judge(settings, version_of(settings, spec, recipe)).standard(None)
@@ -142,7 +144,7 @@ def set_up(runtime: Runtime, given: ImproveInput, running: tuple[Job, Session] |
     cases = [_for_comparing(case, ruling) for case in cases]
     if not any(case.checks or case.expected is not None for case in cases) and not spec.outputs:
         raise InputError(f"{spec.id}: no case has a check or `expected`, so any answer passes and nothing can improve")
-    return Study(runtime, given, spec, recipe, model, cases, logged, policy)
+    return Study(runtime, given, spec, recipe, model, cases, logged, policy, notes=notes)
 
 
 def is_logged(runtime: Runtime, prompt_id: str) -> bool:
@@ -152,7 +154,7 @@ def is_logged(runtime: Runtime, prompt_id: str) -> bool:
 
 
 def _from_logs(
-    runtime: Runtime, spec: RecipeSpec, given: ImproveInput, running: tuple[Job, Session] | None
+    runtime: Runtime, spec: RecipeSpec, given: ImproveInput, running: tuple[Job, Session] | None, notes: list[str]
 ) -> tuple[list[StoredCase], list[Case] | None]:
     """The regression set and, for `whole`, its conversations as cases."""
     job, session = running or (None, None)
@@ -169,7 +171,7 @@ def _from_logs(
             note_source(runtime, each.ref.id, each.ref.conversation_id)
     whole = None
     if given.whole:
-        logged, whole = described(session, one_for_each_conversation(logged), workers, [])
+        logged, whole = described(session, one_for_each_conversation(logged), workers, notes)
     return logged, whole
 
 

@@ -22,7 +22,7 @@ from assay.insights.revalidation.choosing import choose_cases
 from assay.insights.revalidation.options import RevalidateInput, prompts_of
 from assay.insights.revalidation.targets import CellTarget, OwnCode, logged_prompts
 from assay.insights.revalidation.whole_cases import Person, whole_case, whole_cases
-from assay.llm.errors import Overflow, Rejected
+from assay.llm.errors import Overflow, Rejected, Unusable
 from assay.llm.gateway import Session
 from assay.registry.store import Registry
 from assay.runtime import Runtime
@@ -150,9 +150,17 @@ def described(
     if not kept:
         advice = "" if isinstance(made[0], Rejected | Overflow) else "; try a stronger model"
         raise AssayError(f"the author described no conversation's person: {made[0]}{advice}")
-    if lost := len(cases) - len(kept):
-        notes.append(f"Left out: {plural(lost, 'conversation')} whose person the author could not describe.")
+    if errors := [each for each in made if not isinstance(each, Case)]:
+        lost, causes = plural(len(errors), "conversation"), "; ".join(sorted(set(map(_cause, errors))))
+        notes.append(f"Left out: {lost} whose person the author could not describe ({causes}).")
     return [each for each, _ in kept], [case for _, case in kept]
+
+
+def _cause(error: Unusable) -> str:
+    """An error's own words may quote the person, and `forget` does not reach a result's notes."""
+    if isinstance(error, Overflow):
+        return "too long for the model"
+    return "the provider rejected the request" if isinstance(error, Rejected) else "the model gave no usable reply"
 
 
 def _effort(prompt: Prompt | None) -> Effort | None:
