@@ -48,6 +48,7 @@ def test_a_fix_is_proved_on_logged_conversations_and_kept_as_a_forecast(assay, m
     assay("report", "--out", "site")
     page = words_of(Path("site/revalidation.html").read_text())
     assert "They are the same for" in page and REFUSAL in page and FINDING in page
+    assert "New prompt: box-office@2." in page
 
 
 def test_a_harm_in_too_few_cases_for_the_paired_test_is_confirmed_by_fresh_samples(assay, model):

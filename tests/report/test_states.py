@@ -112,7 +112,7 @@ def test_a_second_diagnosis_and_an_incomplete_revalidation_are_shown(assay, mode
     assert assay("revalidate", "--effort", "high", "--samples", 1).status == 3
     assert "A revalidation is incomplete" in assay("report", "--json").json["attention"]
     assert "Last time: 13 of 25." in words("diagnosis.html")
-    assert "Incomplete:" in words("revalidation.html")
+    assert words("revalidation.html").count("Incomplete") == 1
     assert "<error" in (copied / "exports/revalidation.xml").read_text()
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from assay.conversations.judging.models import Quote
 from assay.conversations.judging.rendering import message_text
+from assay.errors import AssayError
 from assay.factory.gate_records import GateRecords
 from assay.factory.outcomes import ItemTrials, read
 from assay.insights.revalidation import job
@@ -19,6 +20,7 @@ from assay.insights.revalidation.results import (
     Revalidation,
     evidence,
 )
+from assay.jobs.store import load_job
 from assay.parallel import in_order
 from assay.report import cases
 from assay.report.addresses import item_page, slug
@@ -113,9 +115,20 @@ def revalidation_page(site: Site, runs: Runs[Revalidation], result: Revalidation
         "ablated": {lacking(each.instruction_id): f"Without “{abridged(each.text, 120)}”" for each in result.ablations},
         "headings": _headings(result),
         "changes": view.WORST_FIRST,
+        "prompts": _prompts(site, result),
         "summary": job.summary(result),
     }
     return Page("revalidation", values)
+
+
+def _prompts(site: Site, result: Revalidation) -> list[str]:
+    """The versions that its job named, or else the prompts that its conversations name."""
+    try:
+        given = load_job(site.runtime.items, result.run_id).input
+    except AssayError:
+        return result.prompt_ids
+    roles = {"baseline_version": "Control", "version": "New prompt"}
+    return [f"{role}: {given[name]}" for name, role in roles.items() if given.get(name)] or result.prompt_ids
 
 
 def _headings(result: Revalidation) -> dict[str, str]:
