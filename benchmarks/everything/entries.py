@@ -111,6 +111,7 @@ def served(label, work, **limit):
     def with_server(run):
         with opened() as runtime, serving(runtime, judge=False) as server:
             warm_up(runtime)
+            _wait_until_idle()
             work(run, server)
 
     return Entry(label, with_server, **limit)
@@ -142,7 +143,7 @@ def form(route, address, action, **typed):
 
 
 def _wait_until_idle():
-    """What a page leaves to be counted in the background must not be charged to the next."""
+    """What the server's start or a page leaves running in the background must not be charged to the next page."""
     used = None
     while used is None or time.process_time() - used > IDLE / 30:
         used = time.process_time()

@@ -15,7 +15,7 @@ from assay.records import now
 from assay.registry.models import Signed, Version
 from assay.registry.store import Registry
 from assay.report import attention, overview, pages
-from assay.report.addresses import prompt_page
+from assay.report.addresses import experiment_page, prompt_page
 from assay.report.contents import Contents
 from assay.report.site import Site
 from assay.warehouse.snapshot import Snapshot
@@ -96,5 +96,6 @@ SCENARIO = Scenario(
         prepare(name_topics),
         request("GET the page of 50 topics", "/topics.html", sql=[BY_DAY[0].replace("surface, model", "topic_id")]),
         request("GET a prompt's page before any count is kept", f"/{prompt_page(PROMPT)}", sql=BY_DAY),
+        request("GET an experiment's page with topics", f"/{experiment_page('winter')}", sql=BY_USER),
     ],
 )

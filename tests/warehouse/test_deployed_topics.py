@@ -1,3 +1,6 @@
+import pytest
+
+from assay.hosts.analytics.ports import Query, literal
 from assay.hosts.lambda_context import LocalContext
 from assay.insights.selection import Selection
 from assay.insights.topics.job import TopicsInput, sort_topics
@@ -18,3 +21,15 @@ def test_the_schedule_sorts_each_conversation_once_although_the_warehouse_is_beh
     deployed.settle()
     [topic] = topic_reports(athena_runtime, Selection())[0].topics
     assert (topic.name, topic.conversations, topic.quality_issue) == ("Get a refund", 4, 0.25)
+
+
+@pytest.mark.parametrize("where", ["runtime", "athena_runtime"])
+def test_an_id_gives_its_name_and_an_unknown_one_gives_none(request, where):
+    if where == "athena_runtime":
+        request.getfixturevalue("deployed")
+    analytics = request.getfixturevalue(where).host.analytics()
+    names = {"a": "It's [late]", "merged": "It's [late]", "A": "Zurück"}
+    ids = [*names, "erased", "", None]
+    rows = ", ".join(f"({at}, {literal(each)})" for at, each in enumerate(ids))
+    sql = f"SELECT {analytics.lookup('id', names)} AS name FROM (VALUES {rows}) AS ids (place, id) ORDER BY place"
+    assert [row["name"] for row in analytics.run(Query(sql), {}).dicts()] == [*names.values(), None, None, None]

@@ -107,7 +107,9 @@ class Snapshot:
         sql = view(self._analytics, table, self._manifest(table), self._taken, internal=internal)
         if table is not VERDICTS:
             return sql
-        sql = f"SELECT *, {self.topics.name_sql()} AS topic FROM ({sql}) AS by_id"
+        names = self.topics.names_by_id()
+        topic = self._analytics.lookup("topic_id", names) if names else "CAST(NULL AS VARCHAR)"
+        sql = f"SELECT *, {topic} AS topic FROM ({sql}) AS by_id"
         return f"SELECT * FROM ({sql}) AS every_judge WHERE {self._where}" if self._where else sql
 
     def _was_replaced(self, table: FactTable) -> bool:

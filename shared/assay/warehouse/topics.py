@@ -7,7 +7,6 @@ from pydantic import BaseModel, Field
 
 from assay.errors import InputError
 from assay.files.text import did_you_mean
-from assay.hosts.analytics.ports import literal
 from assay.records import Record, now
 from assay.storage.ports import Items, load, update
 
@@ -46,11 +45,6 @@ class TopicList(Record):
             return OTHER
         hint = did_you_mean(typed, [each.name for each in self.topics])
         raise InputError(f"no topic is named {typed!r}{hint}; `assay topics` lists them")
-
-    def name_sql(self) -> str:
-        """The name for the column `topic_id`."""
-        cases = " ".join(f"WHEN {literal(known)} THEN {literal(name)}" for known, name in self.names_by_id().items())
-        return f"CASE topic_id {cases} END" if cases else "CAST(NULL AS VARCHAR)"
 
 
 def topic_list(items: Items) -> TopicList:

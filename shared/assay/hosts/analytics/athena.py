@@ -110,6 +110,10 @@ class AthenaAnalytics:
     def relation(self, table: str, segments: Sequence[str]) -> str:
         return glue_relation(table, segments)
 
+    def lookup(self, column: str, values: Mapping[str, str]) -> str:
+        cases = " ".join(f"WHEN {literal(key)} THEN {literal(value)}" for key, value in values.items())
+        return f"CASE {column} {cases} END"
+
     def run(self, query: Query, views: Mapping[str, str]) -> QueryRows:
         sql, values = statement(query, views)
         for _ in range(_TRIES):

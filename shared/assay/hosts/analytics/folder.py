@@ -61,6 +61,11 @@ class FolderAnalytics:
     def relation(self, table: str, segments: Sequence[str]) -> str:
         return parquet_files([self._path(table, segment) for segment in segments])
 
+    def lookup(self, column: str, values: Mapping[str, str]) -> str:
+        """A long CASE would double the time of a count by topic."""
+        keys, found = (", ".join(map(literal, each)) for each in (values, values.values()))
+        return f"list_extract([{found}], list_position([{keys}], {column}))"
+
     def run(self, query: Query, views: Mapping[str, str]) -> QueryRows:
         from assay.hosts.analytics import duckdb_engine as engine
 

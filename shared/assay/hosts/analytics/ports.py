@@ -122,6 +122,9 @@ class Analytics(Protocol):
     def relation(self, table: str, segments: Sequence[str]) -> str:
         """SQL for the rows of one or more segments, to follow FROM."""
 
+    def lookup(self, column: str, values: Mapping[str, str]) -> str:
+        """SQL for the value that a column's text has in `values`, or else NULL. `values` is not empty."""
+
     def run(self, query: Query, views: Mapping[str, str]) -> QueryRows: ...
 
     def close(self) -> None: ...
