@@ -31,11 +31,13 @@ def store_mess(runtime):
     lifecycle.start(runtime, "winter", by="tester", cohort="verify")
     chance, rates = random.Random(1), {"dissatisfied": 0.3, "quality_issue": 0.4}
     table = [*rows("control", 70, each=1, **rates), *rows("verify", 70, each=3, **rates), *rows("stray", 3, **rates)]
-    for row in table:
+    for number, row in enumerate(table):
         row |= {"surface": chance.choice(("web", "Web", "app")), "topic_id": chance.choice(("bags", "seats"))}
         row |= {"goal": "Travel", "outcome": "achieved"}
         row["assignments"] = {"winter": row["variant"], "spring": chance.choice("ab")}
-        row["timestamp"] = paused if chance.random() < 0.2 else now() - timedelta(days=chance.randint(1, 5))
+        # Seconds apart, since Athena keeps only milliseconds and would see ties.
+        earlier = now() - timedelta(seconds=number)
+        row["timestamp"] = paused if chance.random() < 0.2 else earlier - timedelta(days=chance.randint(1, 5))
         if chance.random() < 0.8:
             row["metrics"] = {"cost_usd": chance.random(), "resolved": chance.random() < 0.6}
         if chance.random() < 0.05:
