@@ -4,9 +4,11 @@ from pathlib import Path
 import boto3
 import yaml
 
+from assay.core.prompts import Prompt
 from assay.factory.gate_records import GateRecords
 from assay.prompts import Prompts
-from assay.registry.models import Signed
+from assay.registry.models import Evidence, Signed, Version
+from assay.registry.store import Registry
 from tests.support.factory import CASES, asks, graded, spec
 
 ID = "support/triage"
@@ -153,3 +155,12 @@ def test_a_pack_holds_only_what_is_promoted_and_goes_back_through_the_gate(facto
     assert assay("factory", "run", "pack").status == 0
     assert assay("registry", "show", "support/good", "--json").json["template"].startswith("Please")
     assert "pass --force" in assay(*export).err
+
+
+def test_a_version_that_is_added_later_gets_its_latest_test_as_evidence(runtime):
+    registry, version = Registry(runtime), Version(id=ID, prompt=Prompt(system="Sort tickets."))
+    registry.record(version, Evidence(kind="test", source="first", passed=True))
+    registry.record(version, Evidence(kind="test", source="second", passed=False))
+    number = registry.add(version, Signed(by="on-call", why=""))
+    evidence = registry.entry(ID).evidence[number]["test"]
+    assert (evidence.source, evidence.passed) == ("second", False)

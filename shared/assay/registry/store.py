@@ -101,7 +101,8 @@ class Registry:
         if entry and (number := entry.number_of(version)):
             self.attach(entry.id, number, evidence)
         else:
-            self._items.put(f"{_UNCLAIMED}/{version.fingerprint}", evidence.kind, _Unclaimed(evidence=evidence))
+            latest = _Unclaimed(evidence=evidence)
+            update(self._items, f"{_UNCLAIMED}/{version.fingerprint}", evidence.kind, _Unclaimed, lambda _: latest)
 
     def make_live(
         self, item_id: str, number: int, signed: Signed, *, replacing: int | None, evidence: Evidence | None = None
