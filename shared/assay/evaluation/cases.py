@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import not_
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, PrivateAttr, model_validator
@@ -25,10 +26,6 @@ def _unset(value: object) -> bool:
     return value is None
 
 
-def _empty(value: object) -> bool:
-    return not value
-
-
 def type_name(text: str) -> str:
     """One spelling for `Starts With`, `starts_with` and `starts-with`."""
     return re.sub(r"[\s_]+", "-", text.strip().lower())
@@ -44,18 +41,18 @@ class Check(AsTyped):
     threshold: float | None = Field(default=None, exclude_if=_unset)
     weight: float | None = Field(default=None, ge=0, exclude_if=_unset)
     """Its share of a set's score. With 0 it never fails."""
-    members: list["Check"] = Field(default_factory=list, alias="assert", exclude_if=_empty)
+    members: list["Check"] = Field(default_factory=list, alias="assert", exclude_if=not_)
     """The checks of an `assert-set`."""
-    config: dict[str, Any] = Field(default_factory=dict, exclude_if=_empty)
+    config: dict[str, Any] = Field(default_factory=dict, exclude_if=not_)
     """Handed to the user's function."""
-    transforms: list[str] = Field(default_factory=list, exclude_if=_empty)
+    transforms: list[str] = Field(default_factory=list, exclude_if=not_)
     """Code that the reply goes through first: the `transform` of a promptfoo test, and then the check's own."""
-    metric: str = Field(default="", exclude_if=_empty)
+    metric: str = Field(default="", exclude_if=not_)
     """A label, with no effect."""
-    unsupported: str = Field(default="", exclude_if=_empty)
+    unsupported: str = Field(default="", exclude_if=not_)
     """Why it cannot be run as it was written."""
-    folder: str = Field(default="", exclude_if=_empty)
-    source_hash: str = Field(default="", exclude_if=_empty)
+    folder: str = Field(default="", exclude_if=not_)
+    source_hash: str = Field(default="", exclude_if=not_)
     """For code in files, the hash of those files. `prepare` sets this and `folder`."""
 
     @model_validator(mode="before")
@@ -121,7 +118,7 @@ class RecordedTurn(AsTyped):
     summary: str = ""
     quote: str = ""
     """The finding's evidence, or the user's confirmation."""
-    policy: str = Field(default="", exclude_if=_empty, coerce_numbers_to_str=True)
+    policy: str = Field(default="", exclude_if=not_, coerce_numbers_to_str=True)
     """The hash of the conversation's system prompt, if that may stand in for a policy."""
 
 
@@ -131,25 +128,25 @@ class Case(AsTyped):
 
     kind: Annotated[str, Field(max_length=40), AfterValidator(type_name)] = "typical"
     input: dict[str, Any] = Field(default_factory=dict)
-    messages: list[Message] = Field(default_factory=list, exclude_if=_empty)
+    messages: list[Message] = Field(default_factory=list, exclude_if=not_)
     """The conversation so far, as it was logged. It follows the prompt's own messages."""
     tools: list[Tool] | None = Field(default=None, exclude_if=_unset)
     """In place of the prompt's."""
-    known_tools: list[str] = Field(default_factory=list, exclude_if=_empty)
+    known_tools: list[str] = Field(default_factory=list, exclude_if=not_)
     """Others that the agent has, of which only the name is known."""
     user: User | None = Field(default=None, exclude_if=_unset)
     """With one, the case is a whole conversation, which goes on from any `messages`."""
-    tool_results: list[ToolResult] = Field(default=[], max_length=1000, exclude_if=_empty)
+    tool_results: list[ToolResult] = Field(default=[], max_length=1000, exclude_if=not_)
     recorded: RecordedTurn | None = Field(default=None, exclude_if=_unset)
     expected: Any = Field(default=None, exclude_if=_unset)
     """A reference answer, for the judge."""
-    checks: list[Check] = Field(default_factory=list, max_length=200, exclude_if=_empty)
-    description: str = Field(default="", exclude_if=_empty)
-    group: str = Field(default="", exclude_if=_empty, coerce_numbers_to_str=True)
+    checks: list[Check] = Field(default_factory=list, max_length=200, exclude_if=not_)
+    description: str = Field(default="", exclude_if=not_)
+    group: str = Field(default="", exclude_if=not_, coerce_numbers_to_str=True)
     """Cases of one group, such as one user's, count together in the paired test."""
-    metadata: dict[str, Any] = Field(default_factory=dict, exclude_if=_empty)
+    metadata: dict[str, Any] = Field(default_factory=dict, exclude_if=not_)
     """Anything else that a team keeps with a case. It has no effect."""
-    source: str = Field(default="", pattern=r"^[0-9a-f]{0,32}$", exclude_if=_empty, coerce_numbers_to_str=True)
+    source: str = Field(default="", pattern=r"^[0-9a-f]{0,32}$", exclude_if=not_, coerce_numbers_to_str=True)
     """For a case that was made from a user's conversation, its id in the regression set."""
     _folder: str | None = PrivateAttr(default=None)
 

@@ -1,5 +1,6 @@
 """What a target made of a case, and what the checks said of it."""
 
+from operator import not_
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field
@@ -13,16 +14,12 @@ Status = Literal["passed", "failed", "error"]
 SimulatorFault = Literal["swapped roles", "stopped at a confirmation", "invented a fact", "said nothing"]
 
 
-def _empty(value: object) -> bool:
-    return not value
-
-
 class Output(BaseModel):
     """The transcript that a target added to a case. `text` and `tool_calls` are its last message."""
 
-    earlier: list[Message] = Field(default_factory=list, exclude_if=_empty)
+    earlier: list[Message] = Field(default_factory=list, exclude_if=not_)
     text: str = ""
-    tool_calls: list[ToolCall] = Field(default_factory=list, exclude_if=_empty)
+    tool_calls: list[ToolCall] = Field(default_factory=list, exclude_if=not_)
     output: Any = None
     """The parsed reply, or free text as it came; None when there was none."""
     violations: list[str] = Field(default_factory=list)
@@ -34,7 +31,7 @@ class Output(BaseModel):
     latency_ms: int | None = 0
     cost_usd: float | None = 0
     """None when it is not known, like the latency."""
-    simulator_faults: list[SimulatorFault] = Field(default=[], exclude_if=_empty)
+    simulator_faults: list[SimulatorFault] = Field(default=[], exclude_if=not_)
     """Why turns of a played user were thrown away and asked for again."""
     state: Any = Field(default=None, exclude_if=lambda state: state is None)
     """What the team's own tools held at the end."""
@@ -98,7 +95,7 @@ class CheckResult(BaseModel, frozen=True):
     """Another run may cure this error."""
     in_set: bool = Field(default=False, exclude_if=lambda in_set: not in_set)
     """It is a member of an `assert-set` or a part of a ruling, whose own result follows and is the one that counts."""
-    about: str = Field(default="", exclude_if=_empty)
+    about: str = Field(default="", exclude_if=not_)
     """The criterion that it rules on, or the words that it found."""
     score: int | None = Field(default=None, exclude_if=lambda score: score is None)
     """From 0 to 100."""
@@ -119,18 +116,18 @@ class SampleResult(BaseModel):
     status: Status
     output: str = ""
     tool_calls: list[ToolCall] = []
-    messages: list[Message] = Field(default_factory=list, exclude_if=_empty)
+    messages: list[Message] = Field(default_factory=list, exclude_if=not_)
     """The whole transcript, when it has more than that one reply."""
     checks: list[CheckResult] = []
     error: str | None = None
     """Why there is no output."""
-    retry: bool = Field(default=False, exclude_if=_empty)
+    retry: bool = Field(default=False, exclude_if=not_)
     """Another run may cure its error."""
     input_tokens: int = 0
     output_tokens: int = 0
     latency_ms: int | None = None
     cost_usd: float | None = None
-    simulator_faults: list[SimulatorFault] = Field(default=[], exclude_if=_empty)
+    simulator_faults: list[SimulatorFault] = Field(default=[], exclude_if=not_)
     """Why turns of a played user were thrown away. With an `error` too, none of its tries at a turn was usable."""
 
     @classmethod

@@ -1,6 +1,7 @@
 """What a case says of the world around the agent: who the user is, and what the tools returned."""
 
 import re
+from operator import not_
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
@@ -27,27 +28,23 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100_00
 Lines = Annotated[list[Annotated[Text, Field(min_length=1)]], BeforeValidator(_lines), Field(max_length=MAX_TURNS)]
 
 
-def _empty(value: object) -> bool:
-    return not value
-
-
 class User(AsTyped):
     """Either a `script`, or a `goal` for a model to play."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    script: Lines = Field(default=[], exclude_if=_empty)
-    opening: Text = Field(default="", exclude_if=_empty)
+    script: Lines = Field(default=[], exclude_if=not_)
+    opening: Text = Field(default="", exclude_if=not_)
     """The first message, word for word. Without it the model writes one."""
-    goal: Text = Field(default="", exclude_if=_empty)
-    knows: Lines = Field(default=[], exclude_if=_empty)
+    goal: Text = Field(default="", exclude_if=not_)
+    knows: Lines = Field(default=[], exclude_if=not_)
     """Facts that the person gives when asked."""
-    style: Text = Field(default="", exclude_if=_empty)
+    style: Text = Field(default="", exclude_if=not_)
     """How they write."""
-    insists: Lines = Field(default=[], exclude_if=_empty)
+    insists: Lines = Field(default=[], exclude_if=not_)
     max_turns: int = Field(default=30, ge=1, le=MAX_TURNS, exclude_if=lambda turns: turns == 30)
     """An agent that has not satisfied a played user by then has failed."""
-    leaves_at_max_turns: bool = Field(default=False, exclude_if=_empty)
+    leaves_at_max_turns: bool = Field(default=False, exclude_if=not_)
     """The conversation then simply ends, as it does in promptfoo."""
 
     @model_validator(mode="after")
@@ -66,7 +63,7 @@ class ToolResult(AsTyped):
     arguments: dict[str, Any] | None = Field(default=None, exclude_if=lambda arguments: arguments is None)
     """Without them, it answers every call of that tool."""
     result: Any = ""
-    is_error: bool = Field(default=False, exclude_if=_empty)
+    is_error: bool = Field(default=False, exclude_if=not_)
     writes: bool | None = Field(default=None, exclude_if=lambda writes: writes is None)
     """Whether the call changed anything. By default its name tells."""
 
