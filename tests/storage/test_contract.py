@@ -4,12 +4,15 @@ from datetime import timedelta
 import pytest
 
 from assay.records import NewerFormat, Record, now
-from assay.storage.ports import delete_folder, load, store_once, update
+from assay.storage.ports import Partition, delete_folder, store_once
 
 
 class Note(Record):
     text: str = ""
     count: int = 0
+
+
+NOTES = Partition("p", Note)
 
 
 @pytest.fixture(params=["runtime", "aws_runtime"])
@@ -44,7 +47,7 @@ def test_an_item_is_put_if_absent_and_swapped_only_from_its_current_revision(hos
     first = items.get("p", "k")
     assert items.put("p", "k", Note(text="three"), replacing=first)
     assert not items.put("p", "k", Note(text="four"), replacing=first)
-    assert load(items, "p", "k", Note).text == "three"
+    assert NOTES.get(items, "k").text == "three"
 
 
 def test_a_swap_does_not_bring_back_a_deleted_item(host):
@@ -74,11 +77,11 @@ def test_a_query_is_ordered_literal_and_complete_across_pages(host, monkeypatch)
 
 def test_concurrent_updates_are_all_kept(host):
     def add(_):
-        update(host.items, "p", "k", Note, lambda note: Note(count=(note.count if note else 0) + 1))
+        NOTES.update(host.items, "k", lambda note: Note(count=(note.count if note else 0) + 1))
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(add, range(20)))
-    assert load(host.items, "p", "k", Note).count == 20
+    assert NOTES.get(host.items, "k").count == 20
 
 
 def test_an_oversized_item_is_refused_on_both_hosts(host):
@@ -95,3 +98,13 @@ def test_a_record_of_a_newer_format_asks_for_an_upgrade():
 def test_a_blob_key_cannot_leave_its_folder(runtime, key):
     with pytest.raises(ValueError, match="not a blob key"):
         runtime.blobs.put(key, b"")
+
+
+def test_a_partition_adds_once_puts_over_and_finds_nothing_under_an_impossible_key(host):
+    items = host.items
+    assert [NOTES.add(items, "k", Note(count=count)) for count in (1, 2)] == [True, False]
+    assert NOTES.by_key(items) == {"k": Note(count=1)}
+    NOTES.put(items, "k", Note(count=3))
+    NOTES.below("other").put(items, "k", Note(count=4))
+    assert list(NOTES.all(items)) == [Note(count=3)]
+    assert [NOTES.get(items, key) for key in ("", "k" * 2000, "é" * 600)] == [None] * 3

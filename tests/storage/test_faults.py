@@ -10,7 +10,7 @@ from botocore.exceptions import ClientError
 
 from assay.errors import DamagedRecord, StorageError
 from assay.records import Record
-from assay.storage.ports import load_blob, update
+from assay.storage.ports import Partition, load_blob
 from assay.storage.s3 import S3Blobs
 from tests.support.everything import play_everything
 
@@ -67,7 +67,7 @@ def test_a_contended_write_backs_off_and_gives_up(monkeypatch):
     monkeypatch.setattr("assay.storage.ports.time.sleep", pauses.append)
     items = Mock(get=Mock(return_value=None), put=Mock(return_value=False))
     with pytest.raises(StorageError, match="too many writers"):
-        update(items, "p", "k", Record, lambda _: Record())
+        Partition("p", Record).put(items, "k", Record())
     assert len(pauses) == items.put.call_count - 1
     assert max(pauses[:3]) < max(pauses[-10:])
     conflict = ClientError({"Error": {"Code": "ConditionalRequestConflict"}}, "PutObject")

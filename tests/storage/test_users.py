@@ -7,7 +7,7 @@ import pytest
 from assay.conversations.store import ConversationStore
 from assay.records import Record, now
 from assay.storage.folder import FolderBlobs
-from assay.storage.ports import store_once, update
+from assay.storage.ports import Partition, store_once
 from assay.storage.sqlite import SqliteItems
 from assay.storage.users import ErasedUsers, conversation_key, user_folder, user_scoped
 
@@ -47,7 +47,7 @@ def test_a_write_for_an_erased_user_leaves_nothing(bare, during):
     _, items = user_scoped(bare[0], Overtaken(bare[1], lambda: erased.add("bob")))
 
     assert store_once(blobs, "users/ann/reply.json", Note(user_id="ann")) == Note(user_id="ann")
-    update(items, "notes", "n1", Note, lambda _: Note(user_id="bob"))
+    Partition("notes", Note).put(items, "n1", Note(user_id="bob"))
     assert (list(blobs.keys("users")), list(items.query("notes"))) == ([], [])
 
     assert blobs.put("users/cy/reply.json", b"1") and blobs.put("replies/ann", b"1")

@@ -20,7 +20,7 @@ from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import SLICES, Conversation
 from assay.errors import AssayError
 from assay.records import FORMAT_VERSION, Record, digest, now
-from assay.storage.ports import Blobs, Item, Items, contended, delete_folder, load, tries, update
+from assay.storage.ports import Blobs, Item, Items, Partition, contended, delete_folder, tries
 from assay.storage.users import USERS, ErasedUsers, conversation_key, owner_name
 
 FORGOTTEN = "forgotten"
@@ -89,16 +89,16 @@ class ConversationStore:
         return transcript.runs()[0] if transcript else None
 
     def head(self, key: str) -> Head | None:
-        return load(self.items, _partition(key), key, Head)
+        return _heads(key).get(self.items, key)
 
     def heads(self, shards: str = SHARDS) -> Iterator[tuple[str, Head]]:
         for shard in shards:
-            for item in self.items.query(_partition(shard)):
+            for item in self.items.query(_heads(shard).name):
                 if not (head := item.read(Head)).tombstone:
                     yield item.key, head
 
     def state(self, key: str) -> StoredConversation:
-        item = self.items.get(_partition(key), key)
+        item = self.items.get(_heads(key).name, key)
         while item:
             head = item.read(Head)
             names = head.blobs()
@@ -108,7 +108,7 @@ class ConversationStore:
             if names and len(found) == len(names):
                 return _replayed(key, item, head, found)
             # A blob that is gone was either replaced just now, or has expired.
-            if (again := self.items.get(_partition(key), key)) == item:
+            if (again := self.items.get(_heads(key).name, key)) == item:
                 return StoredConversation(key, item, head)
             item = again
         return StoredConversation(key)
@@ -153,7 +153,7 @@ class ConversationStore:
         blob = head.blobs()[-1]
         if not self.blobs.put(blob, data) and self.erased.own(blob):
             return self.tombstone(state.key, head.user, FORGOTTEN)
-        saved = self.items.put(_partition(state.key), state.key, head, replacing=state.item, expires=head.expires)
+        saved = self.items.put(_heads(state.key).name, state.key, head, replacing=state.item, expires=head.expires)
         # A retried write can report failure although its first attempt held, and others may have built on it since.
         if not saved and blob not in (self.head(state.key) or Head(arrived=now())).blobs():
             self.blobs.delete(blob)
@@ -196,7 +196,7 @@ class ConversationStore:
             result = change(stored or TraceState())
             return None if result == stored else result
 
-        update(self.items, f"traces/{key[0]}", key, TraceState, changed, now() + TRACE_LIFE)
+        Partition(f"traces/{key[0]}", TraceState).update(self.items, key, changed, now() + TRACE_LIFE)
         return result
 
     def tombstone(self, key: str, user: str | None, reason: str, expires: datetime | None = None) -> Head:
@@ -206,7 +206,7 @@ class ConversationStore:
             revision = head.revision if head else 0
             return Head(user=user, revision=revision, arrived=now(), expires=expires, tombstone=reason)
 
-        marked = update(self.items, _partition(key), key, Head, mark, expires)
+        marked = _heads(key).update(self.items, key, mark, expires)
         assert marked
         if reason == FORGOTTEN:
             # For what names no user: a verdict on an early revision, or a later part that is quarantined.
@@ -329,5 +329,5 @@ def _folder(user: str | None, key: str) -> str:
     return f"{USERS}/{owner_name(user, key)}"
 
 
-def _partition(key: str) -> str:
-    return f"conversations/{key[0]}"
+def _heads(key: str) -> Partition[Head]:
+    return Partition(f"conversations/{key[0]}", Head)

@@ -15,11 +15,11 @@ from assay.files.text import one_line, plural
 from assay.llm.schema import to_json
 from assay.records import Record, now
 from assay.runtime import Runtime
-from assay.storage.ports import load_blob, store_once
+from assay.storage.ports import Partition, load_blob, store_once
 
 SMALL_JUDGE = "A small local model was the judge, so do not rely on the rubrics and expected answers that it graded."
 DIRECTIONAL = "That is directional: it does not hold without the cases that used invented data."
-_PARTITION = "evaluations"
+_FOLDER = "evaluations"
 _PAGE = 1000
 _GONE = Case(description="(erased or expired)")
 
@@ -96,6 +96,9 @@ class EvaluationSummary(Record):
     """What this run paid, the judge included. A stored reply is free."""
 
 
+_SUMMARIES = Partition("evaluations", EvaluationSummary)
+
+
 class Evaluation(EvaluationSummary):
     samples: int
     min_pass_rate: float
@@ -159,11 +162,14 @@ class UserPage(Record):
 
 
 def user_page(folder: str, run_id: str) -> str:
-    return f"{folder}/{_PARTITION}/{run_id}.json"
+    return f"{folder}/{_FOLDER}/{run_id}.json"
 
 
 class _UserPageRef(Record):
     blob: str
+
+
+_USER_PAGES = Partition("evaluations", _UserPageRef)
 
 
 def save_evaluation(runtime: Runtime, evaluation: Evaluation) -> None:
@@ -178,7 +184,7 @@ def save_evaluation(runtime: Runtime, evaluation: Evaluation) -> None:
         (by_folder[folder].results if (folder := folders[result.case]) else results).append(result)
     for number, (folder, own) in enumerate(by_folder.items()):
         store_once(runtime.blobs, blob := user_page(folder, run_id), own)
-        runtime.items.put(f"{_PARTITION}/{run_id}", str(number), _UserPageRef(blob=blob))
+        _USER_PAGES.below(run_id).add(runtime.items, str(number), _UserPageRef(blob=blob))
     cases = [_GONE if case.folder else case for case in evaluation.cases]
     starts = range(0, max(len(cases), len(results)), _PAGE)
     for number, start in enumerate(starts):
@@ -189,18 +195,17 @@ def save_evaluation(runtime: Runtime, evaluation: Evaluation) -> None:
     head = _StoredEvaluation(evaluation=bare, pages=len(starts))
     store_once(runtime.blobs, _key(run_id, "head"), head)
     fields = {name: getattr(evaluation, name) for name in EvaluationSummary.model_fields}
-    runtime.items.put(_PARTITION, run_id, EvaluationSummary(**fields | {"files": evaluation.files[:20]}))
+    _SUMMARIES.add(runtime.items, run_id, EvaluationSummary(**fields | {"files": evaluation.files[:20]}))
 
 
 def list_evaluations(runtime: Runtime) -> list[EvaluationSummary]:
     """The newest first."""
-    summaries = (item.read(EvaluationSummary) for item in runtime.items.query(_PARTITION))
-    return sorted(summaries, key=lambda each: each.created, reverse=True)
+    return sorted(_SUMMARIES.all(runtime.items), key=lambda each: each.created, reverse=True)
 
 
 def load_evaluation(runtime: Runtime, run_id: str) -> Evaluation | None:
     """`run_id` may be anything that a person typed."""
-    is_known = bool(run_id) and runtime.items.get(_PARTITION, run_id[:200]) is not None
+    is_known = _SUMMARIES.get(runtime.items, run_id) is not None
     head = load_blob(runtime.blobs, _key(run_id, "head"), _StoredEvaluation) if is_known else None
     if head is None:
         return None
@@ -210,8 +215,8 @@ def load_evaluation(runtime: Runtime, run_id: str) -> Evaluation | None:
             raise DamagedRecord(f"a part of test run {run_id} is missing; run the test again")
         head.evaluation.cases += page.cases
         head.evaluation.results += page.results
-    for item in runtime.items.query(f"{_PARTITION}/{run_id}"):
-        if own := load_blob(runtime.blobs, item.read(_UserPageRef).blob, UserPage):
+    for ref in _USER_PAGES.below(run_id).all(runtime.items):
+        if own := load_blob(runtime.blobs, ref.blob, UserPage):
             head.evaluation.results += own.results
             for number, case in own.cases.items():
                 head.evaluation.cases[number] = case
@@ -220,4 +225,4 @@ def load_evaluation(runtime: Runtime, run_id: str) -> Evaluation | None:
 
 
 def _key(run_id: str, part: int | str) -> str:
-    return f"{_PARTITION}/{run_id}/{part}.json"
+    return f"{_FOLDER}/{run_id}/{part}.json"

@@ -6,15 +6,16 @@ from assay.conversations.store import ConversationStore
 from assay.evaluation.cases import Case
 from assay.records import Record
 from assay.runtime import Runtime
-from assay.storage.ports import Blobs, Items, load
+from assay.storage.ports import Blobs, Items, Partition
 from assay.storage.users import USERS, conversation_key, owner_name
-
-_PARTITION = "exported-cases"
 
 
 class _Source(Record):
     conversation: str
     """Its key."""
+
+
+_SOURCES = Partition("exported-cases", _Source)
 
 
 def case_folder(blobs: Blobs, items: Items, key: str, case_id: str, *, also_erased: bool = False) -> str | None:
@@ -26,14 +27,14 @@ def case_folder(blobs: Blobs, items: Items, key: str, case_id: str, *, also_eras
 
 
 def note_source(runtime: Runtime, case_id: str, conversation_id: str) -> None:
-    runtime.items.put(_PARTITION, case_id, _Source(conversation=conversation_key(conversation_id)))
+    _SOURCES.add(runtime.items, case_id, _Source(conversation=conversation_key(conversation_id)))
 
 
 def in_users_folders(blobs: Blobs, items: Items, cases: Iterable[Case]) -> list[Case]:
     """Each case that was exported from this store gets its user's folder. That of an erased user refuses writes."""
 
     def placed(case: Case) -> Case:
-        if (source := load(items, _PARTITION, case.source, _Source)) is None:
+        if (source := _SOURCES.get(items, case.source)) is None:
             return case
         return case.stored_in(case_folder(blobs, items, source.conversation, case.source, also_erased=True))
 

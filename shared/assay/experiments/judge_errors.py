@@ -5,7 +5,7 @@ from datetime import datetime
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from assay.records import Record, digest, now
-from assay.storage.ports import Items, update
+from assay.storage.ports import Items, Partition
 
 
 class Stratum(BaseModel):
@@ -32,14 +32,13 @@ class JudgeErrors(Record):
     saved_at: datetime = Field(default_factory=now)
 
 
+_ERRORS = Partition("judge-errors", JudgeErrors)
+
+
 def save_judge_errors(items: Items, errors: JudgeErrors) -> None:
     """Replace what was known about this judge version and metric."""
-    update(items, _partition(errors.judge_version), errors.metric, JudgeErrors, lambda _: errors)
+    _ERRORS.below(digest(errors.judge_version)).put(items, errors.metric, errors)
 
 
 def load_judge_errors(items: Items, judge_version: str) -> dict[str, JudgeErrors]:
-    return {item.key: item.read(JudgeErrors) for item in items.query(_partition(judge_version))}
-
-
-def _partition(judge_version: str) -> str:
-    return f"judge-errors/{digest(judge_version)}"
+    return _ERRORS.below(digest(judge_version)).by_key(items)

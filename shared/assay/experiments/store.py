@@ -21,7 +21,7 @@ from assay.registry import publishing
 from assay.registry.splits import EXPERIMENTS, Serving
 from assay.registry.store import Registry
 from assay.runtime import Runtime
-from assay.storage.ports import load, load_blob, store_once, update
+from assay.storage.ports import Partition, load_blob, store_once
 
 ExperimentState = Literal["draft", "running", "paused", "decided"]
 ShipDecision = Literal["ship", "revise", "reject"]
@@ -62,15 +62,18 @@ class Experiment(Serving):
         return self.coverage or design.coverage
 
 
+_EXPERIMENTS = Partition(EXPERIMENTS, Experiment)
+
+
 class ExperimentStore:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
 
     def all(self) -> list[Experiment]:
-        return [item.read(Experiment) for item in self._runtime.items.query(EXPERIMENTS)]
+        return list(_EXPERIMENTS.all(self._runtime.items))
 
     def get(self, name: str) -> Experiment:
-        if experiment := name and load(self._runtime.items, EXPERIMENTS, name[:200], Experiment):
+        if experiment := _EXPERIMENTS.get(self._runtime.items, name):
             return experiment
         known = [each.id for each in self.all()]
         raise InputError(
@@ -90,7 +93,7 @@ class ExperimentStore:
         return name
 
     def update(self, name: str, change: Callable[[Experiment | None], Experiment | None]) -> Experiment:
-        return update(self._runtime.items, EXPERIMENTS, name, Experiment, change) or self.get(name)
+        return _EXPERIMENTS.update(self._runtime.items, name, change) or self.get(name)
 
     def why_not_served(self, experiment: Experiment) -> str | None:
         """Why an experiment that has not ended no longer divides its prompt's users."""

@@ -5,9 +5,8 @@ from assay.factory.work import prompt
 from assay.llm.gateway import Gateway
 from assay.records import Record, digest
 from assay.settings import Role
-from assay.storage.ports import Items, load, update
+from assay.storage.ports import Items, Partition
 
-_PARTITION = "generations"
 _MODELS: dict[Stage, tuple[Role, list[str]]] = {
     "generate": ("author", ["generate", "generate_workflow", "repair"]),
     "synthesize": ("author", ["synthesize"]),
@@ -23,6 +22,9 @@ class Generation(Record):
     raised_by: str
 
 
+_GENERATIONS = Partition("generations", Generation)
+
+
 def stage_key(gateway: Gateway, stage: Stage, generation: int, *upstream: object) -> str:
     """`upstream` is plain JSON values: see `identity`."""
     role, prompts = _MODELS[stage]
@@ -35,7 +37,7 @@ def model_of(gateway: Gateway, role: Role) -> tuple[str, str, str | None]:
 
 
 def generation(items: Items, item_id: str, stage: Stage) -> int:
-    stored = load(items, _PARTITION, f"{stage}/{item_id}", Generation)
+    stored = _GENERATIONS.get(items, f"{stage}/{item_id}")
     return stored.number if stored else 0
 
 
@@ -47,4 +49,4 @@ def force(items: Items, item_id: str, stage: Stage, run_id: str) -> None:
             return None
         return Generation(number=stored.number + 1 if stored else 1, raised_by=run_id)
 
-    update(items, _PARTITION, f"{stage}/{item_id}", Generation, raised)
+    _GENERATIONS.update(items, f"{stage}/{item_id}", raised)

@@ -13,15 +13,13 @@ from assay.factory.specs import Spec
 from assay.factory.user_cases import key_for, lasting_key
 from assay.records import Record, digest, now
 from assay.registry.models import Kind
-from assay.storage.ports import Blobs, Items, load, load_blob, store_once, update
+from assay.storage.ports import Blobs, Items, Partition, load_blob, store_once
 
 Stage = Literal["generate", "synthesize", "execute", "judge", "promote"]
 STAGES: tuple[Stage, ...] = ("generate", "synthesize", "execute", "judge", "promote")
 ItemStatus = Literal["promoted", "review", "error", "generated", "synthesized", "executed", "judged"]
 Stored = TypeVar("Stored", bound=Record)
 
-_LATEST = "outcomes"
-_ERRORS = "outcome-errors"
 _RUN_LIFE = timedelta(days=90)
 
 
@@ -58,6 +56,10 @@ class Outcome(Record):
     """The blob of its `ItemTrials`."""
 
 
+_ERRORS = Partition("outcome-errors", Outcome)
+_LATEST = Partition("outcomes", Outcome)
+
+
 class RoundKeys(BaseModel):
     """The blobs of one round's stage results, as far as it got."""
 
@@ -86,6 +88,9 @@ class RunItem(Record):
         )
 
 
+_RUN_ITEMS = Partition("run", RunItem)
+
+
 def store_by_content(blobs: Blobs, folder: str, record: Record, cases: Iterable[Case] = ()) -> str:
     """`cases` are those that it holds."""
     key = key_for(f"factory/{folder}/{digest(record)}.json", cases)
@@ -101,7 +106,7 @@ def read(blobs: Blobs, key: str | None, model: type[Stored]) -> Stored:
 
 
 def load_item(items: Items, run_id: str, number: int) -> RunItem:
-    item = load(items, f"run/{run_id}", f"{number:05}", RunItem)
+    item = _RUN_ITEMS.below(run_id).get(items, f"{number:05}")
     if item is None:
         raise AssayError(f"run {run_id} has no item {number}")
     return item
@@ -109,32 +114,32 @@ def load_item(items: Items, run_id: str, number: int) -> RunItem:
 
 def save_item(items: Items, run_id: str, number: int, item: RunItem) -> None:
     """Only the item's own task writes it. Once the run is history, the row is of no use."""
-    update(items, f"run/{run_id}", f"{number:05}", RunItem, lambda _: item, now() + _RUN_LIFE)
+    _RUN_ITEMS.below(run_id).put(items, f"{number:05}", item, now() + _RUN_LIFE)
 
 
 def run_items(items: Items, run_id: str) -> Iterator[RunItem]:
-    return (item.read(RunItem) for item in items.query(f"run/{run_id}"))
+    return _RUN_ITEMS.below(run_id).all(items)
 
 
 def save_latest(items: Items, outcome: Outcome) -> None:
-    update(items, _LATEST, outcome.id, Outcome, lambda _: outcome)
+    _LATEST.put(items, outcome.id, outcome)
 
 
 def save_error(items: Items, outcome: Outcome) -> None:
     """An error says nothing about an item, so it is kept beside the scores of an earlier run."""
     earlier = latest(items, outcome.id)
     partition = _ERRORS if earlier and earlier.status != "error" else _LATEST
-    update(items, partition, outcome.id, Outcome, lambda _: outcome)
+    partition.put(items, outcome.id, outcome)
 
 
 def all_errors(items: Items) -> Iterator[Outcome]:
     """For each item that has scores, its last error. It may be older than those."""
-    return (item.read(Outcome) for item in items.query(_ERRORS))
+    return _ERRORS.all(items)
 
 
 def latest(items: Items, item_id: str) -> Outcome | None:
-    return load(items, _LATEST, item_id, Outcome)
+    return _LATEST.get(items, item_id)
 
 
 def all_latest(items: Items) -> Iterator[Outcome]:
-    return (item.read(Outcome) for item in items.query(_LATEST))
+    return _LATEST.all(items)

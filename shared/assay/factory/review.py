@@ -13,9 +13,7 @@ from assay.records import Record
 from assay.registry.models import Signed
 from assay.registry.store import Registry
 from assay.runtime import Runtime
-from assay.storage.ports import Items, load, load_blob, update
-
-_PARTITION = "review"
+from assay.storage.ports import Items, Partition, load_blob
 
 
 class Review(Record):
@@ -24,6 +22,9 @@ class Review(Record):
     signed: Signed | None = None
     version: int | None = None
     """What an approval made of it."""
+
+
+_REVIEWS = Partition("review", Review)
 
 
 def enqueue(runtime: Runtime, outcome: Outcome) -> Review:
@@ -36,19 +37,19 @@ def enqueue(runtime: Runtime, outcome: Outcome) -> Review:
         same = stored and stored.outcome.reasons == outcome.reasons and evidence(stored.outcome) == evidence(outcome)
         return stored if stored and same else Review(outcome=outcome)
 
-    return update(runtime.items, _PARTITION, outcome.id, Review, replace) or Review(outcome=outcome)
+    return _REVIEWS.update(runtime.items, outcome.id, replace) or Review(outcome=outcome)
 
 
 def withdraw(items: Items, item_id: str) -> None:
-    items.delete(_PARTITION, item_id)
+    _REVIEWS.delete(items, item_id)
 
 
 def reviews(items: Items) -> Iterator[Review]:
-    return (item.read(Review) for item in items.query(_PARTITION))
+    return _REVIEWS.all(items)
 
 
 def find(items: Items, item_id: str) -> Review:
-    if review := load(items, _PARTITION, item_id.strip().lower() or "-", Review):
+    if review := _REVIEWS.get(items, item_id.strip().lower()):
         return review
     hint = did_you_mean(item_id, (review.outcome.id for review in reviews(items)))
     raise InputError(f"{item_id} is not in review{hint}; `assay review list` shows what is")
@@ -94,7 +95,7 @@ def dismiss(items: Items, review: Review, signed: Signed) -> Review:
         return dismissed if stored and stored.outcome.evidence == review.outcome.evidence else None
 
     dismissed = Review(outcome=review.outcome, state="dismissed", signed=signed)
-    update(items, _PARTITION, review.outcome.id, Review, replace)
+    _REVIEWS.update(items, review.outcome.id, replace)
     return dismissed
 
 
@@ -113,5 +114,5 @@ def _close(items: Items, closed: Review) -> Review:
     def replace(stored: Review | None) -> Review | None:
         return closed if stored and stored.outcome.evidence == closed.outcome.evidence else None
 
-    update(items, _PARTITION, closed.outcome.id, Review, replace)
+    _REVIEWS.update(items, closed.outcome.id, replace)
     return closed

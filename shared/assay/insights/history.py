@@ -12,7 +12,7 @@ from assay.llm.ledger import run_spend
 from assay.records import Record, digest, now
 from assay.runtime import Runtime
 from assay.settings import Role
-from assay.storage.ports import load, load_blob, store_once, update
+from assay.storage.ports import Partition, load_blob, store_once
 
 SHARED = "insights"
 SMALL_MODEL = "These results come from a small local model. They show that the job works, and no more."
@@ -52,14 +52,14 @@ class History(Generic[Kept]):
 
     def loaders(self, runtime: Runtime) -> dict[str, Callable[[], Kept | None]]:
         """By run id, the newest first. One gives None if its result has been erased."""
-        entries = sorted(self._entries(runtime).items(), key=lambda pair: pair[1].created, reverse=True)
+        entries = sorted(self._partition.by_key(runtime.items).items(), key=lambda pair: pair[1].created, reverse=True)
         return {run_id: partial(load_blob, runtime.blobs, entry.blob, self.model) for run_id, entry in entries}
 
     def latest(self, runtime: Runtime) -> Kept | None:
         return next(self.all(runtime), None)
 
     def get(self, runtime: Runtime, run_id: str) -> Kept | None:
-        entry = load(runtime.items, self._partition, run_id, _Entry)
+        entry = self._partition.get(runtime.items, run_id)
         return load_blob(runtime.blobs, entry.blob, self.model) if entry else None
 
     def save(self, runtime: Runtime, result: Kept, folder: str = SHARED) -> Kept:
@@ -69,11 +69,11 @@ class History(Generic[Kept]):
         result.cost_usd = run_spend(runtime.items, result.run_id).cost_usd
         blob = f"{folder}/{self.job}/{result.run_id}.json"
         result = store_once(runtime.blobs, blob, result)
-        runtime.items.put(self._partition, result.run_id, _Entry(created=result.created, blob=blob))
+        self._partition.add(runtime.items, result.run_id, _Entry(created=result.created, blob=blob))
         return result
 
     def folders(self, runtime: Runtime) -> set[str]:
-        return {entry.folder for entry in self._entries(runtime).values()}
+        return {entry.folder for entry in self._partition.by_key(runtime.items).values()}
 
     def revise(self, runtime: Runtime, change: Callable[[Kept], Kept | None]) -> None:
         """Replace each result for which `change` gives another, and delete what it held before."""
@@ -86,13 +86,10 @@ class History(Generic[Kept]):
             store_once(runtime.blobs, blob, result)
             return _Entry(created=entry.created, blob=blob, replaced=[*entry.replaced, entry.blob])
 
-        for run_id, entry in self._entries(runtime).items():
-            for blob in (update(runtime.items, self._partition, run_id, _Entry, swap) or entry).replaced:
+        for run_id, entry in self._partition.by_key(runtime.items).items():
+            for blob in (self._partition.update(runtime.items, run_id, swap) or entry).replaced:
                 runtime.blobs.delete(blob)
 
-    def _entries(self, runtime: Runtime) -> dict[str, _Entry]:
-        return {item.key: item.read(_Entry) for item in runtime.items.query(self._partition)}
-
     @property
-    def _partition(self) -> str:
-        return f"insights/{self.job}"
+    def _partition(self) -> Partition[_Entry]:
+        return Partition(f"insights/{self.job}", _Entry)

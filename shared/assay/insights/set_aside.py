@@ -2,19 +2,20 @@
 
 from assay.records import Record
 from assay.registry.models import Signed
-from assay.storage.ports import Items
-
-_PARTITION = "runs-set-aside"
+from assay.storage.ports import Items, Partition
 
 
 class SetAside(Record):
     signed: Signed
 
 
+_SET_ASIDE = Partition("runs-set-aside", SetAside)
+
+
 def set_run_aside(items: Items, run_id: str, signed: Signed) -> None:
     """The first person's reason stands."""
-    items.put(_PARTITION, run_id, SetAside(signed=signed))
+    _SET_ASIDE.add(items, run_id, SetAside(signed=signed))
 
 
 def runs_set_aside(items: Items) -> dict[str, Signed]:
-    return {item.key: item.read(SetAside).signed for item in items.query(_PARTITION)}
+    return {run_id: each.signed for run_id, each in _SET_ASIDE.by_key(items).items()}

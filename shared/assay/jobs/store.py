@@ -10,9 +10,8 @@ from assay.errors import AssayError, InputError
 from assay.llm.prices import Spend
 from assay.records import Record, digest, now
 from assay.runtime import Runtime
-from assay.storage.ports import Items, load, update
+from assay.storage.ports import Items, Partition
 
-_PARTITION = "runs"
 _ERASED = "What it said was erased by `conversations forget`."
 
 Status = Literal["running", "succeeded", "failed", "cancelled", "interrupted", "unknown"]
@@ -76,6 +75,9 @@ class Job(Record):
     """What its process last reported: done, the total, and a few words."""
 
 
+_JOBS = Partition("runs", Job)
+
+
 def new_job(runtime: Runtime, kind: str, run_id: str, given: JobInput, **fields: Any) -> Job:
     return Job(
         run_id=run_id,
@@ -107,7 +109,7 @@ def begin_job(runtime: Runtime, kind: str, execution: Execution, given: JobInput
 
 
 def load_job(items: Items, run_id: str) -> Job:
-    job = load(items, _PARTITION, run_id, Job)
+    job = _JOBS.get(items, run_id)
     if job is None:
         raise InputError(f"there is no job {run_id!r}; `assay jobs list` shows them")
     return job
@@ -115,7 +117,7 @@ def load_job(items: Items, run_id: str) -> Job:
 
 def all_jobs(items: Items) -> list[Job]:
     """The newest first."""
-    return sorted((item.read(Job) for item in items.query(_PARTITION)), key=lambda job: job.started, reverse=True)
+    return sorted(_JOBS.all(items), key=lambda job: job.started, reverse=True)
 
 
 def change_job(runtime: Runtime, run_id: str, when: Callable[[Job], object] = bool, **fields: Any) -> Job | None:
@@ -154,7 +156,7 @@ def _update(runtime: Runtime, run_id: str, change: Callable[[Job | None], Job | 
             job.problem = job.problem and job.problem.model_copy(update={"message": _ERASED})
         return job
 
-    stored = load(runtime.items, _PARTITION, run_id, Job)
+    stored = _JOBS.get(runtime.items, run_id)
     since = stored.ended if stored and stored.ended else now()
     expires = since + timedelta(days=runtime.settings.conversations.retention_days)
-    return update(runtime.items, _PARTITION, run_id, Job, without_erased, expires)
+    return _JOBS.update(runtime.items, run_id, without_erased, expires)

@@ -18,7 +18,7 @@ from assay.llm.gateway import Session
 from assay.llm.ledger import Ledger, Reservation
 from assay.llm.prices import Spend
 from assay.records import Record, digest, now
-from assay.storage.ports import load_blob
+from assay.storage.ports import Partition, load_blob
 
 if TYPE_CHECKING:
     from anthropic.resources.messages import Batches as Api
@@ -32,7 +32,6 @@ POLL_SECONDS = 30
 _RESERVED_FOR = timedelta(hours=25).total_seconds()
 _CLOCK_SKEW = timedelta(minutes=5)
 _COLLECTED_LIFE = timedelta(days=30)
-_PARTITION = "batches"
 _ONLY_ANTHROPIC = "Message Batches need ASSAY_PROVIDER=anthropic; run without --batch"
 
 
@@ -45,6 +44,9 @@ class Batch(Record):
     reservation: Reservation
     batch_id: str | None = None
     collected: bool = False
+
+
+_BATCHES = Partition("batches", Batch)
 
 
 class _Keys(Record):
@@ -187,7 +189,7 @@ class _Batches:
         return spend
 
     def _unclaimed(self, intent: Batch, api: "Api") -> str | None:
-        claimed = {item.read(Batch).batch_id for item in self._items.query(_PARTITION)}
+        claimed = {batch.batch_id for batch in _BATCHES.all(self._items)}
         found = None
         for batch in api.list():
             if batch.created_at < intent.intended_at - _CLOCK_SKEW:
@@ -214,7 +216,7 @@ class _Batches:
         return self._session.with_retries(once) if retry else once()
 
     def _open(self) -> list[tuple[str, Batch]]:
-        batches = ((item.key, item.read(Batch)) for item in self._items.query(_PARTITION))
+        batches = _BATCHES.by_key(self._items).items()
         return [(name, batch) for name, batch in batches if not batch.collected]
 
     def _keys(self, name: str) -> list[str]:
@@ -223,9 +225,9 @@ class _Batches:
 
     def _save(self, name: str, batch: Batch) -> None:
         expires = now() + _COLLECTED_LIFE if batch.collected else None
-        self._items.put(_PARTITION, name, batch, replacing=self._items.get(_PARTITION, name), expires=expires)
+        _BATCHES.put(self._items, name, batch, expires=expires)
 
     def _drop(self, name: str, batch: Batch) -> None:
         self._session.ledger.settle(batch.reservation, 0)
-        self._items.delete(_PARTITION, name)
+        _BATCHES.delete(self._items, name)
         self._gateway.blobs.delete(f"batches/{name}.json")

@@ -16,7 +16,7 @@ from assay.llm.errors import BudgetSpent, CapReached, OutOfTime
 from assay.llm.prices import Spend, dollars, total
 from assay.records import Record, digest, now
 from assay.settings import Settings
-from assay.storage.ports import Items, update
+from assay.storage.ports import Items, Partition
 
 _ACCOUNT_LIFE = timedelta(days=7)
 _ROW_LIFE = timedelta(days=400)
@@ -31,6 +31,9 @@ class SpendRow(Record):
     spend: Spend
 
 
+_SPEND = Partition("spend", SpendRow)
+
+
 class Account(Record):
     spent: float = 0
     reserved: dict[str, tuple[float, float]] = {}
@@ -41,6 +44,9 @@ class Account(Record):
         live = {name: held for name, held in self.reserved.items() if held[1] > time.time()}
         lost = sum(amount for name, (amount, _) in self.reserved.items() if name not in live)
         return Account(spent=self.spent + lost, reserved=live)
+
+
+_ACCOUNTS = Partition("account", Account)
 
 
 class Reservation(BaseModel):
@@ -98,7 +104,7 @@ class Ledger:
         while True:
             room_later = False
             for name in accounts:
-                if update(self._items, f"account/{name}", "cap", Account, take, now() + _ACCOUNT_LIFE):
+                if _ACCOUNTS.below(name).update(self._items, "cap", take, now() + _ACCOUNT_LIFE):
                     held.accounts.append(name)
                     return True
             if not room_later:
@@ -118,21 +124,20 @@ class Ledger:
             return account
 
         for name in held.accounts:
-            update(self._items, f"account/{name}", "cap", Account, release, now() + _ACCOUNT_LIFE)
+            _ACCOUNTS.below(name).update(self._items, "cap", release, now() + _ACCOUNT_LIFE)
 
     def record(self, role: str, model: str, spend: Spend, once: str | None = None) -> None:
         """Add a row of spending. Rows that give the same `once` count one time."""
         name = once or uuid4().hex
         row = SpendRow(run_id=self.run_id, at=now(), role=role, model=model, spend=spend)
-        partition = f"spend/{int(digest(name), 16) % _PARTITIONS}"
-        self._items.put(partition, f"{self.run_id}/{name}", row, expires=now() + _ROW_LIFE)
+        partition = _SPEND.below(int(digest(name), 16) % _PARTITIONS)
+        partition.add(self._items, f"{self.run_id}/{name}", row, expires=now() + _ROW_LIFE)
 
 
 def spend_rows(items: Items, run_id: str | None = None) -> Iterator[SpendRow]:
     """The spending of one run, or of all."""
     for partition in range(_PARTITIONS):
-        for item in items.query(f"spend/{partition}", f"{run_id}/" if run_id else ""):
-            yield item.read(SpendRow)
+        yield from _SPEND.below(partition).all(items, f"{run_id}/" if run_id else "")
 
 
 def run_spend(items: Items, run_id: str) -> Spend:

@@ -8,13 +8,14 @@ from urllib.parse import urlsplit, urlunsplit
 from assay.llm.errors import Misconfigured
 from assay.records import Record
 from assay.settings import ProviderName, Settings
-from assay.storage.ports import Items, load
-
-_PARTITION = "servers"
+from assay.storage.ports import Items, Partition
 
 
 class FirstServer(Record):
     address: str
+
+
+_FIRST_SERVERS = Partition("servers", FirstServer)
 
 
 class Servers:
@@ -35,14 +36,14 @@ class Servers:
         if provider in self._recorded or not (address := self._address(provider)):
             return
         name = self.name(provider)
-        is_first = self._items.put(_PARTITION, provider, FirstServer(address=address))
+        is_first = _FIRST_SERVERS.add(self._items, provider, FirstServer(address=address))
         if not is_first and self._look_up(provider) != name:
             raise Misconfigured(f"another process has just used this store with another {provider} server; run again")
         self._recorded.add(provider)
 
     def _look_up(self, provider: ProviderName) -> str:
         address = self._address(provider)
-        first = load(self._items, _PARTITION, provider, FirstServer) if address else None
+        first = _FIRST_SERVERS.get(self._items, provider) if address else None
         return provider if first is None or first.address == address else f"{provider} at {address}"
 
     def _address(self, provider: ProviderName) -> str:

@@ -6,7 +6,7 @@ from assay.migrations.rewritten import delete_expired
 from assay.migrations.upgrade import pending_steps, upgrade
 from assay.records import Record, now
 from assay.settings import Settings
-from assay.storage.ports import Blobs, Items, load, update
+from assay.storage.ports import Blobs, Items, Partition
 
 _PARTITION, _START, _LOCK = "store", "start", "lock"
 _LAMBDA_LIFE = timedelta(seconds=900)
@@ -23,7 +23,7 @@ def after_deployment(blobs: Blobs, items: Items, settings: Settings, *, is_new: 
     if is_new:
         upgrade(blobs, items, settings)
     if pending_steps(items):
-        update(items, _PARTITION, _START, Start, lambda _: Start(at=now() + _LAMBDA_LIFE))
+        Partition(_PARTITION, Start).put(items, _START, Start(at=now() + _LAMBDA_LIFE))
     else:
         cancel(items)
 
@@ -35,7 +35,7 @@ def cancel(items: Items) -> None:
 def go_on(blobs: Blobs, items: Items, settings: Settings, seconds: float) -> bool:
     """Whether the store is now up to date."""
     if pending_steps(items):
-        start = load(items, _PARTITION, _START, Start)
+        start = Partition(_PARTITION, Start).get(items, _START)
         if (
             start is None
             or now() < start.at

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from assay.records import FORMAT_VERSION, Record
-from assay.storage.ports import Items, load, update
+from assay.storage.ports import Items, Partition
 
 _PARTITION, _KEY = "store", "format"
 _SAVE_EVERY = 5.0
@@ -32,7 +32,7 @@ class Progress:
         self._items = items
         self._deadline = time.monotonic() + seconds
         self._saved = time.monotonic()
-        self.state = load(items, _PARTITION, _KEY, State) or State()
+        self.state = Partition(_PARTITION, State).get(items, _KEY) or State()
 
     def finish(self, *steps: str) -> None:
         self.state = State(steps_done=[*self.state.steps_done, *steps])
@@ -54,5 +54,5 @@ class Progress:
 
     def _save(self) -> None:
         self.state.format_version = FORMAT_VERSION
-        update(self._items, _PARTITION, _KEY, State, lambda _: self.state)
+        Partition(_PARTITION, State).put(self._items, _KEY, self.state)
         self._saved = time.monotonic()

@@ -7,11 +7,9 @@ from assay.files.text import did_you_mean
 from assay.records import Record
 from assay.registry.models import Action, Evidence, HistoryEntry, RegistryEntry, Signed, Version
 from assay.runtime import Runtime
-from assay.storage.ports import load, load_blob, store_once, update
+from assay.storage.ports import Partition, load_blob, store_once
 
-_PARTITION = "registry"
-_UNCLAIMED = "registry-evidence"
-"""Evidence about versions that have not been added, by fingerprint and kind."""
+_ENTRIES = Partition("registry", RegistryEntry)
 _EVENTS = {"promoted": "Version Promoted", "approved": "Version Promoted", "rolled back": "Version Rolled Back"}
 
 
@@ -23,13 +21,17 @@ class _Unclaimed(Record):
     evidence: Evidence
 
 
+_UNCLAIMED = Partition("registry-evidence", _Unclaimed)
+"""Evidence about versions that have not been added, by fingerprint and kind."""
+
+
 class Registry:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._items = runtime.items
 
     def entries(self) -> Iterator[RegistryEntry]:
-        return (item.read(RegistryEntry) for item in self._items.query(_PARTITION))
+        return _ENTRIES.all(self._items)
 
     def live_entries(self) -> Iterator[RegistryEntry]:
         return (entry for entry in self.entries() if entry.current)
@@ -39,7 +41,7 @@ class Registry:
         return entry if entry and entry.current else None
 
     def find(self, item_id: str) -> RegistryEntry | None:
-        return load(self._items, _PARTITION, item_id, RegistryEntry) if item_id else None
+        return _ENTRIES.get(self._items, item_id)
 
     def entry(self, item_id: str) -> RegistryEntry:
         if entry := self.find(item_id.strip().lower()):
@@ -65,7 +67,7 @@ class Registry:
         """
         store_once(self._runtime.blobs, _key(version.fingerprint), version)
 
-        earlier = [item.read(_Unclaimed).evidence for item in self._items.query(f"{_UNCLAIMED}/{version.fingerprint}")]
+        earlier = [each.evidence for each in _UNCLAIMED.below(version.fingerprint).all(self._items)]
 
         def append(stored: RegistryEntry | None) -> RegistryEntry | None:
             entry = stored or RegistryEntry(id=version.id, kind=version.kind)
@@ -102,7 +104,7 @@ class Registry:
             self.attach(entry.id, number, evidence)
         else:
             latest = _Unclaimed(evidence=evidence)
-            update(self._items, f"{_UNCLAIMED}/{version.fingerprint}", evidence.kind, _Unclaimed, lambda _: latest)
+            _UNCLAIMED.below(version.fingerprint).put(self._items, evidence.kind, latest)
 
     def make_live(
         self, item_id: str, number: int, signed: Signed, *, replacing: int | None, evidence: Evidence | None = None
@@ -178,14 +180,14 @@ class Registry:
 
     def _change(self, item_id: str, change: Callable[[RegistryEntry | None], RegistryEntry | None]) -> RegistryEntry:
         """Events follow the change and are then marked, so a crash can repeat one but never lose one."""
-        entry = update(self._items, _PARTITION, item_id, RegistryEntry, change) or self.entry(item_id)
+        entry = _ENTRIES.update(self._items, item_id, change) or self.entry(item_id)
         told = len(entry.history)
         if entry.announced < told and all(self._announce(entry, number) for number in range(entry.announced, told)):
 
             def mark(now: RegistryEntry | None) -> RegistryEntry | None:
                 return now.model_copy(update={"announced": told}) if now and now.announced < told else None
 
-            update(self._items, _PARTITION, item_id, RegistryEntry, mark)
+            _ENTRIES.update(self._items, item_id, mark)
         return entry
 
     def _announce(self, entry: RegistryEntry, sequence: int) -> bool:

@@ -18,6 +18,7 @@ from assay.records import Record, now
 from assay.registry.models import Evidence
 from assay.registry.store import Registry
 from assay.runtime import Runtime
+from assay.storage.ports import Partition
 
 SubjectKind = Literal["prompt", "experiment", "job"]
 
@@ -50,6 +51,9 @@ class AuditEvent(Record):
     evidence: list[str] = []
 
 
+_EVENTS = Partition("audit", AuditEvent)
+
+
 def record(
     runtime: Runtime,
     by: str,
@@ -62,12 +66,12 @@ def record(
 ) -> None:
     """Call it once the action has succeeded."""
     event = AuditEvent(by=by, action=action, subject=subject, kind=kind, reason=reason, evidence=list(evidence))
-    runtime.items.put(f"audit/{_month_of(event)}", f"{event.at.isoformat()}/{secrets.token_hex(4)}", event)
+    _EVENTS.below(_month_of(event)).add(runtime.items, f"{event.at.isoformat()}/{secrets.token_hex(4)}", event)
 
 
 def audit_trail(runtime: Runtime, month: str) -> list[AuditEvent]:
     """The events of a month in UTC, such as `2026-03`, the newest first."""
-    recorded = (item.read(AuditEvent) for item in runtime.items.query(f"audit/{month}"))
+    recorded = _EVENTS.below(month).all(runtime.items)
     events = [*_of_prompts(runtime), *_of_experiments(runtime), *_of_jobs(runtime), *recorded]
     return sorted((each for each in events if _month_of(each) == month), key=lambda each: each.at, reverse=True)
 

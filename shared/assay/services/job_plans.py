@@ -16,11 +16,10 @@ from assay.services.job_hosting import launch
 from assay.services.job_kinds import kind_named
 from assay.services.jobs import estimate_job
 from assay.services.people import acting
-from assay.storage.ports import Items, load, update
+from assay.storage.ports import Items, Partition
 
 PRICE_HOLDS_FOR = timedelta(hours=1)
 """Conversations keep arriving, so an older estimate may be too low."""
-_PARTITION = "job-plans"
 
 
 class JobPlan(Record):
@@ -39,6 +38,9 @@ class JobPlan(Record):
         return now() - self.made > PRICE_HOLDS_FOR
 
 
+_PLANS = Partition("job-plans", JobPlan)
+
+
 def plan_job(runtime: Runtime, kind: JobKind[Input, Any], given: Input, title: str, prompt_id: str | None) -> JobPlan:
     """It calls no model. Input that the job would refuse is refused here."""
     acting(runtime, "owner")
@@ -50,7 +52,7 @@ def plan_job(runtime: Runtime, kind: JobKind[Input, Any], given: Input, title: s
         title=title,
         prompt_id=prompt_id or None,
     )
-    runtime.items.put(_PARTITION, plan.run_id, plan, expires=_expiry(runtime))
+    _PLANS.add(runtime.items, plan.run_id, plan, expires=_expiry(runtime))
     return plan
 
 
@@ -75,13 +77,13 @@ def start_plan(runtime: Runtime, run_id: str, *, max_cost: str | float | None = 
             raise InputError("this estimate is over an hour old; estimate it again")
         return stored.model_copy(update={"started": True})
 
-    update(runtime.items, _PARTITION, run_id, JobPlan, take, _expiry(runtime))
+    _PLANS.update(runtime.items, run_id, take, _expiry(runtime))
     launch(runtime, add_job(runtime, job))
     return load_job(runtime.items, run_id)
 
 
 def find_plan(items: Items, run_id: str) -> JobPlan | None:
-    return load(items, _PARTITION, run_id[:200], JobPlan) if run_id else None
+    return _PLANS.get(items, run_id)
 
 
 def _plan(items: Items, run_id: str) -> JobPlan:

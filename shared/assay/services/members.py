@@ -14,11 +14,10 @@ from assay.runtime import Runtime
 from assay.services import audit
 from assay.services.people import acting, local_owner
 from assay.settings.resources import AppResources
-from assay.storage.ports import load, update
+from assay.storage.ports import Partition
 
 OWNER = "owner"
 """The name of the link that `assay serve` prints."""
-_PARTITION = "app/links"
 _LONGEST_NAME = 200
 
 
@@ -38,6 +37,9 @@ class Member(Record):
     def session_key(self) -> str:
         """What their browser keeps. It sends cookies to every port of a host, so this is not the secret itself."""
         return hmac.digest(self.secret.encode(), b"cookie", "sha256").hex()
+
+
+_MEMBERS = Partition("app/links", Member)
 
 
 def add_member(runtime: Runtime, name: str, role: str) -> Member:
@@ -61,7 +63,7 @@ def add_member(runtime: Runtime, name: str, role: str) -> Member:
             return Member(name=name, role=chosen)
         return None if known.role == chosen else known.model_copy(update={"role": chosen})
 
-    if changed := update(runtime.items, _PARTITION, _key(name), Member, change):
+    if changed := _MEMBERS.update(runtime.items, _key(name), change):
         audit.record(runtime, by, f"gave the role {chosen} to", changed.name)
     return changed or find_member(runtime, name) or add_member(runtime, name, role)
 
@@ -73,7 +75,7 @@ def revoke_member(runtime: Runtime, name: str) -> Member:
     def change(known: Member | None) -> Member | None:
         return known.model_copy(update={"revoked": True}) if known and not known.revoked else None
 
-    revoked = update(runtime.items, _PARTITION, _key(name), Member, change)
+    revoked = _MEMBERS.update(runtime.items, _key(name), change)
     if revoked is None:
         hint = did_you_mean(name, [each.name for each in list_members(runtime)])
         raise InputError(f"{name} has no access{hint}; `assay people list` shows who has")
@@ -86,7 +88,7 @@ def list_members(runtime: Runtime) -> list[Member]:
 
 
 def find_member(runtime: Runtime, name: str) -> Member | None:
-    member = load(runtime.items, _PARTITION, _key(name), Member) if 0 < len(name) <= _LONGEST_NAME else None
+    member = _MEMBERS.get(runtime.items, _key(name))
     return member if member and not member.revoked else None
 
 
@@ -110,12 +112,12 @@ def owners_link(runtime: Runtime, *, renew: bool = False) -> Member:
     def change(known: Member | None) -> Member | None:
         return Member(name=OWNER) if renew or known is None or known.revoked else None
 
-    made = update(runtime.items, _PARTITION, OWNER, Member, change)
+    made = _MEMBERS.update(runtime.items, OWNER, change)
     return made or find_member(runtime, OWNER) or owners_link(runtime)
 
 
 def _everyone(runtime: Runtime) -> list[Member]:
-    return [item.read(Member) for item in runtime.items.query(_PARTITION)]
+    return list(_MEMBERS.all(runtime.items))
 
 
 def _key(name: str) -> str:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from pydantic import ValidationError
 
@@ -14,6 +14,7 @@ from assay.errors import DamagedRecord, StorageError
 from assay.records import Record
 
 MAX_ITEM_BYTES = 350_000
+_MAX_KEY_BYTES = 1024
 _TRIES = 60
 _LONGEST_PAUSE = 0.5
 
@@ -101,29 +102,56 @@ def new_revision() -> int:
     return secrets.randbits(62)
 
 
-def load(items: Items, partition: str, key: str, model: type[Stored]) -> Stored | None:
-    item = items.get(partition, key)
-    return item.read(model) if item else None
+@dataclass(frozen=True)
+class Partition(Generic[Stored]):
+    """The items of one partition, read and written as one kind of record."""
 
+    name: str
+    model: type[Stored]
 
-def update(
-    items: Items,
-    partition: str,
-    key: str,
-    model: type[Stored],
-    change: Callable[[Stored | None], Stored | None],
-    expires: datetime | None = None,
-) -> Stored | None:
-    """Apply `change` to the current record until the swap holds. Returns what was written.
+    def below(self, part: object) -> "Partition[Stored]":
+        """One of a family of partitions, such as that of a run or a shard."""
+        return Partition(f"{self.name}/{part}", self.model)
 
-    `change` may run several times, and returns None to leave the record alone.
-    """
-    for _ in tries():
-        item = items.get(partition, key)
-        changed = change(item.read(model) if item else None)
-        if changed is None or items.put(partition, key, changed, replacing=item, expires=expires):
-            return changed
-    raise contended(f"{partition}/{key}")
+    def get(self, items: Items, key: str) -> Stored | None:
+        """`key` may be anything that a person typed: nothing is stored under one that DynamoDB would refuse."""
+        item = items.get(self.name, key) if 0 < len(key.encode(errors="replace")) <= _MAX_KEY_BYTES else None
+        return item.read(self.model) if item else None
+
+    def all(self, items: Items, prefix: str = "") -> Iterator[Stored]:
+        """In key order, fetched a page at a time."""
+        return (item.read(self.model) for item in items.query(self.name, prefix))
+
+    def keys(self, items: Items) -> list[str]:
+        return [item.key for item in items.query(self.name)]
+
+    def by_key(self, items: Items) -> dict[str, Stored]:
+        return {item.key: item.read(self.model) for item in items.query(self.name)}
+
+    def add(self, items: Items, key: str, record: Stored, expires: datetime | None = None) -> bool:
+        """Store `record` unless the key is taken; say whether this call stored it."""
+        return items.put(self.name, key, record, expires=expires)
+
+    def put(self, items: Items, key: str, record: Stored, expires: datetime | None = None) -> None:
+        """Store `record` in place of whatever the key holds."""
+        self.update(items, key, lambda _: record, expires)
+
+    def update(
+        self, items: Items, key: str, change: Callable[[Stored | None], Stored | None], expires: datetime | None = None
+    ) -> Stored | None:
+        """Apply `change` to the current record until the swap holds. Returns what was written.
+
+        `change` may run several times, and returns None to leave the record alone.
+        """
+        for _ in tries():
+            item = items.get(self.name, key)
+            changed = change(item.read(self.model) if item else None)
+            if changed is None or items.put(self.name, key, changed, replacing=item, expires=expires):
+                return changed
+        raise contended(f"{self.name}/{key}")
+
+    def delete(self, items: Items, key: str) -> None:
+        items.delete(self.name, key)
 
 
 def load_blob(blobs: Blobs, key: str, model: type[Stored]) -> Stored | None:

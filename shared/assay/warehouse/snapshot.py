@@ -11,7 +11,7 @@ from assay.errors import AssayError
 from assay.hosts.analytics.ports import Query, QueryRows, SegmentUnreadable, UserQuery
 from assay.records import digest
 from assay.runtime import Runtime
-from assay.storage.ports import load
+from assay.storage.ports import Partition
 from assay.warehouse import answers
 from assay.warehouse.compaction import compacting
 from assay.warehouse.manifest import MANIFESTS, TableManifest, view
@@ -114,7 +114,7 @@ class Snapshot:
 
     def _was_replaced(self, table: FactTable) -> bool:
         """A file is deleted only after the stored manifest has stopped naming it."""
-        stored = load(self._analytics.manifests, MANIFESTS, table.name, TableManifest)
+        stored = Partition(MANIFESTS, TableManifest).get(self._analytics.manifests, table.name)
         return stored is None or not self._manifest(table).segments <= {*stored.segments, *stored.retired}
 
     def _manifest(self, table: FactTable) -> TableManifest:
@@ -128,7 +128,7 @@ class Snapshot:
             return compaction.manifest
 
     def _stored(self, table: FactTable) -> TableManifest:
-        manifest = load(self._analytics.manifests, MANIFESTS, table.name, TableManifest)
+        manifest = Partition(MANIFESTS, TableManifest).get(self._analytics.manifests, table.name)
         if manifest is None or manifest.as_of is None:
             raise StillFilling(f"the warehouse is still filling itself with the stored {table.name}; try again soon")
         if manifest.layout != table.layout:

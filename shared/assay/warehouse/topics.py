@@ -8,11 +8,10 @@ from pydantic import BaseModel, Field
 from assay.errors import InputError
 from assay.files.text import did_you_mean
 from assay.records import Record, now
-from assay.storage.ports import Items, load, update
+from assay.storage.ports import Items, Partition
 
 OTHER = "other"
 """The id, and the name, for a goal that fits no topic."""
-_WHERE = ("insights/topics-list", "all")
 
 
 class Topic(BaseModel):
@@ -47,8 +46,11 @@ class TopicList(Record):
         raise InputError(f"no topic is named {typed!r}{hint}; `assay topics` lists them")
 
 
+_LISTS = Partition("insights/topics-list", TopicList)
+
+
 def topic_list(items: Items) -> TopicList:
-    return load(items, *_WHERE, TopicList) or TopicList()
+    return _LISTS.get(items, "all") or TopicList()
 
 
 def change_topics(items: Items, change: Callable[[TopicList], None]) -> None:
@@ -60,4 +62,4 @@ def change_topics(items: Items, change: Callable[[TopicList], None]) -> None:
         change(after)
         return None if after == before else after
 
-    update(items, *_WHERE, TopicList, changed)
+    _LISTS.update(items, "all", changed)

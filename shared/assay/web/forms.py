@@ -14,9 +14,8 @@ from assay.registry.models import Signed
 from assay.runtime import Runtime
 from assay.services.people import acting
 from assay.services.registry import sign
-from assay.storage.ports import Items, load, update
+from assay.storage.ports import Items, Partition
 
-_PARTITION = "app/submissions"
 _REMEMBERED_FOR = timedelta(days=1)
 _WAIT_SECONDS = 20
 
@@ -59,6 +58,9 @@ class _Submission(Record):
     """None while it is being carried out."""
 
 
+_SUBMISSIONS = Partition("app/submissions", _Submission)
+
+
 def signed_reason(runtime: Runtime, form: Form) -> Signed:
     return sign(acting(runtime, "owner"), form.required("reason"))
 
@@ -84,8 +86,8 @@ class Submissions:
         """The second click of a double click waits for the first, and gets its answer. A failure may be tried again."""
         key, expires = digest(dict(form.fields)), now() + _REMEMBERED_FOR
         deadline = time.monotonic() + _WAIT_SECONDS
-        while not self._items.put(_PARTITION, key, _Submission(), expires=expires):
-            if (first := load(self._items, _PARTITION, key, _Submission)) and first.done:
+        while not _SUBMISSIONS.add(self._items, key, _Submission(), expires=expires):
+            if (first := _SUBMISSIONS.get(self._items, key)) and first.done:
                 return first.done
             if time.monotonic() > deadline:
                 raise InputError("this form was sent before, and has not finished; see if it took effect")
@@ -93,9 +95,9 @@ class Submissions:
         try:
             done = act()
         except Exception:
-            self._items.delete(_PARTITION, key)
+            _SUBMISSIONS.delete(self._items, key)
             raise
-        update(self._items, _PARTITION, key, _Submission, lambda _: _Submission(done=done), expires)
+        _SUBMISSIONS.put(self._items, key, _Submission(done=done), expires)
         return done
 
     def _signed(self, nonce: str, person: Person) -> str:

@@ -14,7 +14,7 @@ from assay.report.site import Page, Site
 from assay.runtime import Runtime
 from assay.services.members import Member, find_member, is_shared, member_with_link
 from assay.services.people import local_owner
-from assay.storage.ports import load
+from assay.storage.ports import Partition
 from assay.web.access import PAGE_HEADERS, GuardedRoute
 
 
@@ -73,8 +73,11 @@ class _SigningKey(Record):
     secret: str = Field(default_factory=lambda: secrets.token_urlsafe(32))
 
 
+_KEYS = Partition("app/keys", _SigningKey)
+
+
 def stored_signing_key(runtime: Runtime) -> str:
     """What signs sessions and forms on a laptop, so that both outlast a restart."""
-    while (stored := load(runtime.items, "app/keys", "signing", _SigningKey)) is None:
-        runtime.items.put("app/keys", "signing", _SigningKey())
+    while (stored := _KEYS.get(runtime.items, "signing")) is None:
+        _KEYS.add(runtime.items, "signing", _SigningKey())
     return stored.secret

@@ -10,9 +10,8 @@ from assay.conversations.logs.reading import Read
 from assay.errors import AssayError
 from assay.records import Record, digest, now
 from assay.runtime import Runtime
-from assay.storage.ports import load, update
+from assay.storage.ports import Partition
 
-_PARTITION = "dropped"
 _READ_AHEAD = 64
 """Few enough records to store in the time that is left when reading stops."""
 _LONGEST_KEPT = timedelta(days=14)
@@ -26,13 +25,16 @@ class FilePosition(Record):
     taken: int = 0
 
 
+_POSITIONS = Partition("dropped", FilePosition)
+
+
 def take_file(
     runtime: Runtime, ingest: Ingest, bucket: str, key: str, has_time: Callable[[], bool]
 ) -> Iterator[IntakeResult]:
     """Goes on after the records that an earlier invocation took."""
     found = runtime.aws.client("s3").get_object(Bucket=bucket, Key=key)
     name, place = digest(bucket, key, found["ETag"]), f"s3://{bucket}/{key}"
-    stored = load(runtime.items, _PARTITION, name, FilePosition)
+    stored = _POSITIONS.get(runtime.items, name)
     progress, finished = stored or FilePosition(), False
 
     def in_time() -> Iterator[Read]:
@@ -46,7 +48,7 @@ def take_file(
 
     yield from ingest.take_all(in_time(), ahead=_READ_AHEAD)
     if not finished:
-        update(runtime.items, _PARTITION, name, FilePosition, lambda _: progress, now() + _LONGEST_KEPT)
+        _POSITIONS.put(runtime.items, name, progress, now() + _LONGEST_KEPT)
         raise Unfinished(f"a dropped file goes on after record {progress.taken:,} in the next try")
     if stored:
-        runtime.items.delete(_PARTITION, name)
+        _POSITIONS.delete(runtime.items, name)

@@ -9,7 +9,7 @@ from assay.conversations.store import TRACE_LIFE
 from assay.llm.calls import OWN_CALL_MARK, OWN_USER
 from assay.records import Record, digest, now
 from assay.settings.conversations import ConversationSettings
-from assay.storage.ports import Items, load, update
+from assay.storage.ports import Items, Partition
 
 SKIP_REASONS = {
     "own_call": "one of Assay's own model calls",
@@ -86,6 +86,9 @@ class SkippedUser(Record):
     reason: str
 
 
+_SKIPPED = Partition("skipped-users", SkippedUser)
+
+
 class SkippedUsers:
     """By pseudonym. The settings go by a user's own id, which a trace does not keep for calls that come later."""
 
@@ -93,15 +96,16 @@ class SkippedUsers:
         self._items, self._settings = items, settings
 
     def add(self, user: str, reason: str) -> None:
-        update(self._items, *self._address(user), SkippedUser, lambda _: SkippedUser(reason=reason), now() + TRACE_LIFE)
+        key = self._key(user)
+        _SKIPPED.below(key[0]).put(self._items, key, SkippedUser(reason=reason), now() + TRACE_LIFE)
 
     def reason(self, user: str) -> str | None:
         if self._settings.sample_rate == 1 and not (self._settings.include or self._settings.exclude):
             return None
-        found = load(self._items, *self._address(user), SkippedUser)
+        key = self._key(user)
+        found = _SKIPPED.below(key[0]).get(self._items, key)
         return found.reason if found else None
 
-    def _address(self, user: str) -> tuple[str, str]:
+    def _key(self, user: str) -> str:
         """Other settings give another key, so a user who is let in is not held to the old decision."""
-        key = digest(user, self._settings.sample_rate, self._settings.include, self._settings.exclude)
-        return f"skipped-users/{key[0]}", key
+        return digest(user, self._settings.sample_rate, self._settings.include, self._settings.exclude)

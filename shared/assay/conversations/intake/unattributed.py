@@ -9,9 +9,7 @@ from datetime import datetime
 from pydantic import Field
 
 from assay.records import Record
-from assay.storage.ports import Items
-
-_PARTITION = "unattributed"
+from assay.storage.ports import Items, Partition
 
 
 class Unattributed(Record):
@@ -21,18 +19,21 @@ class Unattributed(Record):
     """Empty if it may have been in any cohort."""
 
 
+_UNATTRIBUTED = Partition("unattributed", Unattributed)
+
+
 def add_unattributed(items: Items, record_id: str, lost: Unattributed, expires: datetime) -> None:
     """The same quarantined record counts once, however often it is sent."""
-    items.put(_PARTITION, record_id, lost, expires=expires)
+    _UNATTRIBUTED.add(items, record_id, lost, expires=expires)
 
 
 def remove_unattributed(items: Items, record_id: str) -> None:
-    items.delete(_PARTITION, record_id)
+    _UNATTRIBUTED.delete(items, record_id)
 
 
 def unattributed_ids(items: Items) -> list[str]:
-    return [item.key for item in items.query(_PARTITION)]
+    return _UNATTRIBUTED.keys(items)
 
 
 def unattributed(items: Items) -> Iterator[Unattributed]:
-    return (item.read(Unattributed) for item in items.query(_PARTITION))
+    return _UNATTRIBUTED.all(items)

@@ -12,10 +12,9 @@ from assay.errors import InputError
 from assay.records import Record
 from assay.registry.models import Version
 from assay.settings import Endpoint, Settings, split_model
-from assay.storage.ports import Items, load
+from assay.storage.ports import Items, Partition
 
 PROMPTS = ("judge", "severity", "policy", "whole", "window", "continued", "again")
-_PARTITION = "judge-definitions"
 
 
 class JudgeDefinition(Record):
@@ -38,6 +37,9 @@ class JudgeDefinition(Record):
             # As many characters as half the context has tokens leaves most of it to the transcript.
             policy = own_policy(conversation, self.endpoint.context // 2)
         return describe(self.rubric, policy, self.prompts)
+
+
+_DEFINITIONS = Partition("judge-definitions", JudgeDefinition)
 
 
 def define_judge(settings: Settings, version: Version | None = None) -> JudgeDefinition:
@@ -79,8 +81,8 @@ def screen_endpoint(settings: Settings, model: str) -> Endpoint:
 
 
 def save_definition(items: Items, version: str, definition: JudgeDefinition) -> None:
-    items.put(_PARTITION, version, definition)
+    _DEFINITIONS.add(items, version, definition)
 
 
 def load_definition(items: Items, version: str) -> JudgeDefinition | None:
-    return load(items, _PARTITION, version, JudgeDefinition)
+    return _DEFINITIONS.get(items, version)

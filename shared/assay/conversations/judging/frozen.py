@@ -10,7 +10,7 @@ from assay.conversations.models import Conversation
 from assay.records import Record
 from assay.registry.splits import EXPERIMENTS
 from assay.runtime import Runtime
-from assay.storage.ports import Items, load
+from assay.storage.ports import Items, Partition
 
 
 class _ExperimentJudge(Record):
@@ -20,11 +20,14 @@ class _ExperimentJudge(Record):
     judge_version: str | None = None
 
 
+_EXPERIMENTS = Partition(EXPERIMENTS, _ExperimentJudge)
+
+
 def frozen_versions(items: Items, experiments: Iterable[str]) -> list[str]:
     """The judge versions of those experiments that have started and not ended."""
     versions = set()
     for name in experiments:
-        found = load(items, EXPERIMENTS, name[:200], _ExperimentJudge) if name else None
+        found = _EXPERIMENTS.get(items, name)
         if found and found.judge_version and found.state in ("running", "paused"):
             versions.add(found.judge_version)
     return sorted(versions)

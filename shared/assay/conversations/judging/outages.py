@@ -8,9 +8,8 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import AssayError
 from assay.llm.errors import Misconfigured
 from assay.records import Record, now
-from assay.storage.ports import Items
+from assay.storage.ports import Items, Partition
 
-_PARTITION = "judge-outages"
 _KEPT_FOR = timedelta(days=90)
 
 
@@ -24,11 +23,14 @@ class Outage(Record):
     at: datetime = Field(default_factory=now)
 
 
+_OUTAGES = Partition("judge-outages", Outage)
+
+
 def record_outage(items: Items, error: AssayError, key: str, judge_versions: list[str]) -> None:
     """One record for each kind of error. Of two workers that meet it at once, either will do."""
     needs_a_change, kind = isinstance(error, Misconfigured), type(error).__name__
     outage = Outage(cause=str(error)[:1000], needs_a_change=needs_a_change, key=key, judge_versions=judge_versions)
-    items.put(_PARTITION, kind, outage, replacing=items.get(_PARTITION, kind), expires=now() + _KEPT_FOR)
+    _OUTAGES.put(items, kind, outage, expires=now() + _KEPT_FOR)
 
 
 def outages(items: Items, judge_versions: set[str]) -> list[Outage]:
@@ -39,5 +41,5 @@ def outages(items: Items, judge_versions: set[str]) -> list[Outage]:
         found = (verdicts.row(version, outage.key) for version in judge_versions.intersection(outage.judge_versions))
         return any(verdict and verdict.status == "pending" for verdict in found)
 
-    stored = (item.read(Outage) for item in items.query(_PARTITION))
+    stored = _OUTAGES.all(items)
     return sorted(filter(holds, stored), key=lambda each: each.at, reverse=True)

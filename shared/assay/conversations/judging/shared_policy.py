@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from assay.conversations.judging.standard import MAX_POLICY_BYTES, WithSharedPolicy
 from assay.conversations.models import Conversation
 from assay.records import Record
-from assay.storage.ports import Items, load, update
-
-_PARTITION = "shared-policies"
-_LONGEST_KEY = 200
+from assay.storage.ports import Items, Partition
 
 
 class SharedPolicy(Record):
     text: str
+
+
+_POLICIES = Partition("shared-policies", SharedPolicy)
 
 
 def shared_lines(prompts: Sequence[str]) -> str:
@@ -27,12 +27,10 @@ def shared_lines(prompts: Sequence[str]) -> str:
 
 def save_shared_policy(items: Items, experiment: str, prompts: Sequence[str]) -> None:
     policy = SharedPolicy(text=shared_lines(prompts))
-    update(items, _PARTITION, experiment, SharedPolicy, lambda _: policy)
+    _POLICIES.put(items, experiment, policy)
 
 
 def with_shared_policy(items: Items, conversation: Conversation) -> Conversation:
-    found = (
-        load(items, _PARTITION, name[:_LONGEST_KEY], SharedPolicy) for name in sorted(conversation.assignments) if name
-    )
+    found = (_POLICIES.get(items, name) for name in sorted(conversation.assignments))
     texts = dict.fromkeys(each.text for each in found if each and each.text)
     return WithSharedPolicy(**dict(conversation), shared_policy="\n\n".join(texts)) if texts else conversation

@@ -6,12 +6,12 @@ from typing import Any
 
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.errors import InputError
-from assay.storage.ports import Items, contended, load, tries, update
+from assay.storage.ports import Items, Partition, Stored, contended, tries
 from assay.storage.users import conversation_key
 
 # A DynamoDB partition takes 1,000 writes a second, so rows are spread by the first digit of their key.
 SHARDS = "0123456789abcdef"
-_VERSIONS = "judge-versions"
+_VERSIONS = Partition("judge-versions", JudgeVersion)
 
 
 class VerdictRow(Verdict):
@@ -26,30 +26,29 @@ class VerdictStore:
     def read(self, judge_version: str, shards: str = SHARDS) -> Iterator[Verdict]:
         """Every current verdict of one judge version, a page at a time, in no meaningful order."""
         for shard in shards:
-            for item in self._items.query(_partition(judge_version, shard)):
-                yield item.read(Verdict)
+            yield from _partition(judge_version, shard, Verdict).all(self._items)
 
     def get(self, judge_version: str, conversation_id: str) -> Verdict | None:
         key = conversation_key(conversation_id)
-        return load(self._items, _partition(judge_version, key), key, Verdict)
+        return _partition(judge_version, key, Verdict).get(self._items, key)
 
     def row(self, judge_version: str, key: str) -> VerdictRow | None:
-        return load(self._items, _partition(judge_version, key), key, VerdictRow)
+        return _partition(judge_version, key, VerdictRow).get(self._items, key)
 
     def put(self, verdict: Verdict, revision: int = 1, expires: datetime | None = None) -> bool:
         """Store a verdict unless a newer revision has one, or this revision has one that got further."""
         key = conversation_key(verdict.conversation_id)
         row = VerdictRow(**{**dict(verdict), "revision": revision})
 
-        partition = _partition(verdict.judge_version, key)
+        partition = _partition(verdict.judge_version, key, VerdictRow)
         is_first = revision == 1 and verdict.status == "pending"
-        if is_first and self._items.put(partition, key, row, expires=expires):
+        if is_first and partition.add(self._items, key, row, expires):
             return True
 
         def replace(current: VerdictRow | None) -> VerdictRow | None:
             return row if current is None or _progress(row) > _progress(current) else None
 
-        return update(self._items, partition, key, VerdictRow, replace, expires) is not None
+        return partition.update(self._items, key, replace, expires) is not None
 
     def relabel(self, key: str, labels: Mapping[str, Any], expires: datetime | None) -> None:
         """Change what a conversation's verdicts say of it, such as its metrics, under every judge version."""
@@ -59,7 +58,7 @@ class VerdictStore:
             return None if changed == row else changed
 
         for judge in self.versions():
-            update(self._items, _partition(judge.version, key), key, VerdictRow, change, expires)
+            _partition(judge.version, key, VerdictRow).update(self._items, key, change, expires)
 
     def add_answers(
         self, key: str, revision: int, answers: Mapping[str, bool | None], expires: datetime | None
@@ -72,11 +71,11 @@ class VerdictStore:
             return row.model_copy(update={"answers": {**row.answers, **answers}})
 
         for judge in self.versions():
-            update(self._items, _partition(judge.version, key), key, VerdictRow, change, expires)
+            _partition(judge.version, key, VerdictRow).update(self._items, key, change, expires)
 
     def set_topic(self, judge_version: str, key: str, revision: int, topic_id: str | None) -> None:
         """Unless the conversation has grown since: its new verdict may have another goal, and is sorted afresh."""
-        partition = _partition(judge_version, key)
+        partition = _partition(judge_version, key, VerdictRow).name
         for _ in tries():
             item = self._items.get(partition, key)
             if item is None or (row := item.read(VerdictRow)).revision != revision:
@@ -90,16 +89,15 @@ class VerdictStore:
     def delete(self, key: str) -> None:
         """Remove a conversation's verdicts under every judge version."""
         for judge in self.versions():
-            self._items.delete(_partition(judge.version, key), key)
+            _partition(judge.version, key, VerdictRow).delete(self._items, key)
 
     def register(self, judge: JudgeVersion) -> None:
         """Must come before a version's first verdict: erasing a user goes by this list."""
-        update(self._items, _VERSIONS, judge.version, JudgeVersion, lambda _: judge)
+        _VERSIONS.put(self._items, judge.version, judge)
 
     def versions(self) -> list[JudgeVersion]:
         """The judge versions that have been used, the most recently used first."""
-        found = [item.read(JudgeVersion) for item in self._items.query(_VERSIONS)]
-        return sorted(found, key=lambda judge: judge.last_used, reverse=True)
+        return sorted(_VERSIONS.all(self._items), key=lambda judge: judge.last_used, reverse=True)
 
     def version(self, name: str | None = None) -> JudgeVersion | None:
         """The named judge version, or else the one most recently used. None if nothing was ever judged."""
@@ -113,8 +111,8 @@ class VerdictStore:
         raise InputError(f"no verdicts have the judge version {name!r}; those in use: {known}")
 
 
-def _partition(judge_version: str, key: str) -> str:
-    return f"verdicts/{judge_version}/{key[0]}"
+def _partition(judge_version: str, key: str, model: type[Stored]) -> Partition[Stored]:
+    return Partition(f"verdicts/{judge_version}/{key[0]}", model)
 
 
 def _progress(row: VerdictRow) -> tuple[int, int]:

@@ -12,11 +12,10 @@ from assay.errors import InputError
 from assay.files.text import did_you_mean, snake_case
 from assay.records import Record, now
 from assay.registry.splits import EXPERIMENTS
-from assay.storage.ports import Items, load, update
+from assay.storage.ports import Items, Partition
 from assay.warehouse.answers import ANSWERS
 
 MOST_SAVED = 20
-_QUESTIONS = "questions"
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,59}")
 
 
@@ -47,11 +46,17 @@ class SavedQuestion(Record):
         return f"{ANSWERS}{self.name}@{version}"
 
 
+_QUESTIONS = Partition("questions", SavedQuestion)
+
+
 class _ExperimentQuestions(Record):
     """The fields of a stored experiment that matter here."""
 
     state: str
     questions: dict[str, str] = {}
+
+
+_EXPERIMENTS = Partition(EXPERIMENTS, _ExperimentQuestions)
 
 
 def question_name(typed: str) -> str:
@@ -66,7 +71,7 @@ class SavedQuestions:
         self._items = items
 
     def all(self) -> list[SavedQuestion]:
-        return [item.read(SavedQuestion) for item in self._items.query(_QUESTIONS)]
+        return list(_QUESTIONS.all(self._items))
 
     def active(self, prompt_id: str | None = None) -> list[SavedQuestion]:
         """With `prompt_id`, without those about another prompt."""
@@ -74,7 +79,7 @@ class SavedQuestions:
         return [each for each in found if prompt_id is None or each.current.prompt_id in (None, prompt_id)]
 
     def get(self, name: str) -> SavedQuestion:
-        saved = load(self._items, _QUESTIONS, question_name(name), SavedQuestion)
+        saved = _QUESTIONS.get(self._items, question_name(name))
         if saved is None:
             hint = did_you_mean(question_name(name), [each.name for each in self.all()])
             raise InputError(f'no saved question is named {name}{hint}; save one with `assay ask "…" --save NAME`')
@@ -90,13 +95,13 @@ class SavedQuestions:
             same = saved and (saved.current.question, saved.current.prompt_id) == (version.question, version.prompt_id)
             return SavedQuestion(name=name, versions=[*(saved.versions if saved else []), *([] if same else [version])])
 
-        update(self._items, _QUESTIONS, name, SavedQuestion, added)
+        _QUESTIONS.update(self._items, name, added)
         return self.get(name)
 
     def retire(self, name: str) -> SavedQuestion:
         """Its answers stay, and a running experiment still gets new ones."""
         name = self.get(name).name
-        update(self._items, _QUESTIONS, name, SavedQuestion, lambda it: it and it.model_copy(update={"retired": True}))
+        _QUESTIONS.update(self._items, name, lambda it: it and it.model_copy(update={"retired": True}))
         return self.get(name)
 
     def version(self, typed: str) -> tuple[str, QuestionVersion]:
@@ -125,8 +130,8 @@ class SavedQuestions:
             for each in saved
             if not each.retired and each.current.prompt_id in (None, conversation.prompt_id)
         ]
-        for name in filter(None, conversation.assignments):
-            experiment = load(self._items, EXPERIMENTS, name[:200], _ExperimentQuestions)
+        for name in conversation.assignments:
+            experiment = _EXPERIMENTS.get(self._items, name)
             if experiment and experiment.state in ("running", "paused"):
                 metrics += experiment.questions.values()
         versions = {each.metric_of(number): one for each in saved for number, one in enumerate(each.versions, 1)}

@@ -12,7 +12,7 @@ from assay.conversations.store import DISPUTES, LABELS, ConversationStore
 from assay.parallel import in_order
 from assay.records import Record, digest, now
 from assay.runtime import Runtime
-from assay.storage.ports import update
+from assay.storage.ports import Partition
 from assay.storage.users import conversation_key
 
 MAX_NOTE = 40_000
@@ -38,6 +38,9 @@ class Label(Remark):
     sample: str | None = None
     revision: int | None = None
     """Of the conversation as it was labelled, which the store fills in. None if that is not known."""
+
+
+_LABELS = Partition(LABELS, Label)
 
 
 class Dispute(Remark):
@@ -73,6 +76,9 @@ class Dispute(Remark):
         return finding.quote == self.quote or (self.judge_version != verdict.judge_version and len(there) == 1)
 
 
+_DISPUTES = Partition(DISPUTES, Dispute)
+
+
 class LabelStore:
     def __init__(self, runtime: Runtime) -> None:
         self._items = runtime.items
@@ -86,7 +92,7 @@ class LabelStore:
 
     def every_label(self, key: str = "") -> list[Label]:
         """A conversation that was in two batches has a label from each."""
-        return [item.read(Label) for item in self._items.query(LABELS, key)]
+        return list(_LABELS.all(self._items, key))
 
     def still_valid(self, labels: Iterable[Label]) -> list[Label]:
         """Less those whose conversation has grown since: the judge has read more of it than the person did."""
@@ -99,30 +105,30 @@ class LabelStore:
 
     def disputes(self, key: str = "") -> list[Dispute]:
         """The oldest first."""
-        return sorted((item.read(Dispute) for item in self._items.query(DISPUTES, key)), key=lambda each: each.at)
+        return sorted(_DISPUTES.all(self._items, key), key=lambda each: each.at)
 
     def add_label(self, label: Label) -> bool:
         """False if the reviewer has a label of this conversation in this batch already."""
         user, expires = self._owner(label)
         head = self._conversations.head(conversation_key(label.conversation_id))
         owned = label.model_copy(update={"user_id": user, "revision": head.revision if head else None})
-        return self._items.put(LABELS, _label_key(label), owned, expires=expires)
+        return _LABELS.add(self._items, _label_key(label), owned, expires=expires)
 
     def change_note(self, label: Label, note: str) -> None:
         def change(stored: Label | None) -> Label | None:
             return stored.model_copy(update={"note": note}) if stored else None
 
-        update(self._items, LABELS, _label_key(label), Label, change, self._owner(label)[1])
+        _LABELS.update(self._items, _label_key(label), change, self._owner(label)[1])
 
     def add_dispute(self, dispute: Dispute) -> None:
         """It replaces the same reviewer's earlier word on the same finding."""
         user, expires = self._owner(dispute)
         owned = dispute.model_copy(update={"user_id": user})
         key = f"{conversation_key(dispute.conversation_id)}/{dispute.id}"
-        update(self._items, DISPUTES, key, Dispute, lambda _: owned, expires)
+        _DISPUTES.put(self._items, key, owned, expires)
 
     def remove_dispute(self, dispute: Dispute) -> None:
-        self._items.delete(DISPUTES, f"{conversation_key(dispute.conversation_id)}/{dispute.id}")
+        _DISPUTES.delete(self._items, f"{conversation_key(dispute.conversation_id)}/{dispute.id}")
 
     def _owner(self, remark: Remark) -> tuple[str | None, datetime]:
         """A file may label a conversation that has yet to arrive."""

@@ -20,10 +20,9 @@ from assay.insights.inputs import put_input
 from assay.insights.selection import Selection
 from assay.records import Record, now
 from assay.runtime import Runtime
-from assay.storage.ports import Items, load, update
+from assay.storage.ports import Items, Partition
 from assay.warehouse.snapshot import Snapshot
 
-_QUEUE = ("label-queue", "current")
 _CELL_CHARS = 30_000
 """A spreadsheet's cell holds 32,767."""
 
@@ -43,8 +42,11 @@ class LabelQueue(Record):
     drawn: datetime = Field(default_factory=now)
 
 
+_QUEUES = Partition("label-queue", LabelQueue)
+
+
 def current_queue(items: Items) -> LabelQueue | None:
-    return load(items, *_QUEUE, LabelQueue)
+    return _QUEUES.get(items, "current")
 
 
 def replace_queue(items: Items, queue: LabelQueue, replacing: str | None) -> bool:
@@ -53,7 +55,7 @@ def replace_queue(items: Items, queue: LabelQueue, replacing: str | None) -> boo
     def swap(stored: LabelQueue | None) -> LabelQueue | None:
         return queue if (stored.sample if stored else None) == replacing else None
 
-    return update(items, *_QUEUE, LabelQueue, swap) is not None
+    return _QUEUES.update(items, "current", swap) is not None
 
 
 def export(runtime: Runtime, selection: Selection, size: int, path: Path) -> Sample:

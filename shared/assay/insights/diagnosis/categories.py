@@ -13,15 +13,17 @@ from assay.llm.gateway import Session
 from assay.parallel import in_order
 from assay.records import Record, digest
 from assay.runtime import Runtime
-from assay.storage.ports import Items, load, load_blob, store_once, update
+from assay.storage.ports import Items, Partition, load_blob, store_once
 
 MIN_FINDINGS = 3
 BATCH = 40
-_WHERE = ("insights/categories", "all")
 
 
 class _Categories(Record):
     categories: list[Category] = []
+
+
+_CATEGORIES = Partition("insights/categories", _Categories)
 
 
 class _Sorted(Record):
@@ -48,14 +50,14 @@ class SortedFinding:
 
 
 def known_categories(items: Items) -> list[Category]:
-    return (load(items, *_WHERE, _Categories) or _Categories()).categories
+    return (_CATEGORIES.get(items, "all") or _Categories()).categories
 
 
 def keep_only(items: Items, ids: Container[str]) -> None:
     def keep(stored: _Categories | None) -> _Categories | None:
         return stored and _Categories(categories=[each for each in stored.categories if each.id in ids])
 
-    update(items, *_WHERE, _Categories, keep)
+    _CATEGORIES.update(items, "all", keep)
 
 
 def unsort(runtime: Runtime, folders: Iterable[str], ids: Container[str]) -> None:
@@ -118,5 +120,5 @@ def _remember(items: Items, named: Sequence[Proposal]) -> list[Category]:
             by_id.setdefault(slug, Category(id=slug, name=name, description=description))
         return _Categories(categories=list(by_id.values())[:MAX_CATEGORIES])
 
-    update(items, *_WHERE, _Categories, add)
+    _CATEGORIES.update(items, "all", add)
     return known_categories(items)

@@ -16,7 +16,7 @@ from assay.evaluation.cases import Case
 from assay.factory.edits.guards import asked, plain
 from assay.files.text import plural
 from assay.records import Record, digest
-from assay.storage.ports import Items, contended, tries
+from assay.storage.ports import Items, Partition, contended, tries
 from assay.storage.users import EXPORTED
 
 FEWEST_SEALED = 15
@@ -27,7 +27,6 @@ _MOST_CASES = 200
 _MOST_OF_A_GROUP = 10
 _DISTINCTIVE = 12
 _MOST_TEXTS = 5
-_USES = "insights/used-cases"
 
 
 class Use(Record):
@@ -40,6 +39,9 @@ class Use(Record):
     """Names for the prompt, and the keys of the cases that were searched."""
     look: int = 0
     """Which measurement of this prompt or these cases it was, from 1."""
+
+
+_USES = Partition("insights/used-cases", Use)
 
 
 @dataclass(frozen=True)
@@ -110,10 +112,10 @@ class CaseMemory:
         return {key for case in cases for key in self._keys[case]}
 
     def _log(self) -> list[Use]:
-        return [item.read(Use) for item in self._items.query(_USES)]
+        return list(_USES.all(self._items))
 
     def _append(self, log: list[Use], use: Use) -> bool:
-        return self._items.put(_USES, f"{len(log):08d}", use)
+        return _USES.add(self._items, f"{len(log):08d}", use)
 
 
 def tests_for(look: int) -> int:

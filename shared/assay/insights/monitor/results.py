@@ -7,10 +7,9 @@ from pydantic import BaseModel, Field, computed_field
 
 from assay.experiments.wording import number_text
 from assay.records import Record, now
-from assay.storage.ports import Items, load, update
+from assay.storage.ports import Items, Partition
 
 MeasureKind = Literal["signal", "dimension", "metric"]
-_WHERE = ("monitor", "latest")
 
 
 class Alert(BaseModel):
@@ -70,9 +69,12 @@ class MonitorCheck(Record):
     notes: list[str] = []
 
 
+_CHECKS = Partition("monitor", MonitorCheck)
+
+
 def latest_check(items: Items) -> MonitorCheck | None:
-    return load(items, *_WHERE, MonitorCheck)
+    return _CHECKS.get(items, "latest")
 
 
 def store_check(items: Items, check: MonitorCheck) -> None:
-    update(items, *_WHERE, MonitorCheck, lambda _: check)
+    _CHECKS.put(items, "latest", check)

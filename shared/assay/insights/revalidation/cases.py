@@ -14,13 +14,11 @@ from assay.insights.revalidation.results import CaseRef, RegressionCase
 from assay.parallel import in_order
 from assay.records import Record, now
 from assay.runtime import Runtime
-from assay.storage.ports import contended, load, load_blob, store_once, tries, update
+from assay.storage.ports import Partition, contended, load_blob, store_once, tries
 from assay.storage.users import conversation_key
 
 MAX_CASES = 400
-_SETS = "insights/regression-sets"
-_KEPT = "insights/kept-cases"
-_REMOVED = "insights/removed-cases"
+_REMOVED = Partition("insights/removed-cases", Record)
 
 
 class RegressionSet(Record):
@@ -30,12 +28,18 @@ class RegressionSet(Record):
     cases: list[CaseRef]
 
 
+_SETS = Partition("insights/regression-sets", RegressionSet)
+
+
 class KeptCase(Record):
     """A case that a person chose. Every later set has it, for as long as its conversation is stored."""
 
     ref: CaseRef
     by: str
     created: datetime = Field(default_factory=now)
+
+
+_KEPT = Partition("insights/kept-cases", KeptCase)
 
 
 @dataclass(frozen=True)
@@ -68,12 +72,12 @@ class StoredCase:
 
 def stored_set(runtime: Runtime, version: int | None = None) -> RegressionSet | None:
     """By default, the newest."""
-    keys = [item.key for item in runtime.items.query(_SETS)]
+    keys = _SETS.keys(runtime.items)
     if version is not None and _key(version) not in keys:
         raise InputError(
             f"there is no regression set {version}; " + (f"the last is {len(keys)}" if keys else "omit --set")
         )
-    return load(runtime.items, _SETS, _key(version or len(keys)), RegressionSet)
+    return _SETS.get(runtime.items, _key(version or len(keys)))
 
 
 def load_cases(runtime: Runtime, refs: Iterable[CaseRef], workers: int = 1) -> list[StoredCase]:
@@ -99,7 +103,7 @@ def freeze(runtime: Runtime, cases: list[StoredCase], run_id: str) -> Regression
         if newest and newest.cases == refs:
             return newest
         made = RegressionSet(version=newest.version + 1 if newest else 1, built_by=run_id, cases=refs)
-        if runtime.items.put(_SETS, _key(made.version), made):
+        if _SETS.add(runtime.items, _key(made.version), made):
             return made
     raise contended("the regression set")
 
@@ -115,7 +119,7 @@ def keep(runtime: Runtime, stored: StoredCase, by: str) -> KeptCase:
     def unless_kept(old: KeptCase | None) -> KeptCase | None:
         return None if old and old.ref == kept.ref else kept
 
-    update(runtime.items, _KEPT, key, KeptCase, unless_kept, head.expires if head else None)
+    _KEPT.update(runtime.items, key, unless_kept, head.expires if head else None)
     return kept_case(runtime, stored.ref.conversation_id) or kept
 
 
@@ -123,23 +127,23 @@ def remove_kept(runtime: Runtime, kept: KeptCase) -> None:
     """The sets that have it stay as they are, and the next revalidation builds one without it."""
     key = conversation_key(kept.ref.conversation_id)
     head = ConversationStore(runtime.blobs, runtime.items).head(key)
-    runtime.items.put(_REMOVED, kept.ref.id, Record(), expires=head.expires if head else None)
-    runtime.items.delete(_KEPT, key)
+    _REMOVED.add(runtime.items, kept.ref.id, Record(), expires=head.expires if head else None)
+    _KEPT.delete(runtime.items, key)
 
 
 def removed_ids(runtime: Runtime) -> set[str]:
     """Of the cases that were kept once. One that has been kept again is among them."""
-    return {item.key for item in runtime.items.query(_REMOVED)}
+    return set(_REMOVED.keys(runtime.items))
 
 
 def kept_case(runtime: Runtime, conversation_id: str) -> KeptCase | None:
-    kept = load(runtime.items, _KEPT, conversation_key(conversation_id), KeptCase)
+    kept = _KEPT.get(runtime.items, conversation_key(conversation_id))
     return kept if kept and kept.ref.folder(runtime) else None
 
 
 def kept_refs(runtime: Runtime) -> list[CaseRef]:
     """The newest first, and no more than a set can hold."""
-    kept = sorted((item.read(KeptCase) for item in runtime.items.query(_KEPT)), key=lambda each: each.created)
+    kept = sorted(_KEPT.all(runtime.items), key=lambda each: each.created)
     return [each.ref for each in reversed(kept)][:MAX_CASES]
 
 
