@@ -13,8 +13,11 @@ from assay.evaluation.results import SampleResult, Status
 from assay.evaluation.runs import Evaluation, TargetComparison, TargetSummary
 from assay.evaluation.session import ForgivingSession
 from assay.files.text import plural
+from assay.llm.gateway import Session
 
 _NAMED = 3
+
+ByTarget = list[list[SampleResult]]
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ def evaluate(
 ) -> Evaluation:
     """`seen` is told of each result as it comes. `ran` is the grid's results, where a job has them already."""
     settings = session.gateway.settings
-    by_target: list[list[SampleResult]] = [[] for _ in grid.targets]
+    by_target: ByTarget = [[] for _ in grid.targets]
     for result in grid.run(session, settings.concurrency) if ran is None else ran:
         by_target[result.target].append(result)
         seen(result)
@@ -42,11 +45,11 @@ def evaluate(
         each.sort(key=lambda result: (result.case, result.sample))
     results = [result for each in by_target for result in each]
     errors = [result for result in results if result.status == "error"]
-    targets = [_summary(grid, at, each) for at, each in enumerate(by_target)]
-    comparisons = [_comparison(grid, by_target, *pair) for pair in grid.pairs]
+    targets = [summarise(grid, at, each) for at, each in enumerate(by_target)]
+    comparisons = [compare_targets(grid, by_target, *pair, tests=len(grid.pairs)) for pair in grid.pairs]
     status, summary = _conclude(targets, comparisons, mark)
     if status == "passed" and grid.references:
-        errors = _confirm(session, grid, comparisons, mark.allow_broken)
+        errors = confirm(session, grid, by_target, comparisons, mark.allow_broken)
         status, summary = _conclude(targets, comparisons, mark)
         if errors and status == "passed":
             status, summary = "error", "Not passed: a broken case met an error when it was sampled again."
@@ -69,7 +72,7 @@ def evaluate(
     )
 
 
-def _summary(grid: Grid, at: int, results: Sequence[SampleResult]) -> TargetSummary:
+def summarise(grid: Grid, at: int, results: Sequence[SampleResult]) -> TargetSummary:
     target, counts = grid.targets[at], Counter(result.status for result in results)
     costs = [result.cost_usd for result in results if result.error is None]
     known_costs = [cost for cost in costs if cost is not None]
@@ -95,8 +98,8 @@ def _percentile(ordered: list[int], share: float) -> int | None:
     return ordered[math.ceil(share * len(ordered)) - 1] if ordered else None
 
 
-def _comparison(grid: Grid, results: list[list[SampleResult]], target: int, baseline: int) -> TargetComparison:
-    compared = compare(grid.cases, results[baseline], results[target], tests=len(grid.pairs))
+def compare_targets(grid: Grid, results: ByTarget, target: int, baseline: int, *, tests: int) -> TargetComparison:
+    compared = compare(grid.cases, results[baseline], results[target], tests=tests)
     fixed, broken = compared.cases("fixed"), compared.cases("regressed")
     return TargetComparison(
         target=target,
@@ -111,16 +114,18 @@ def _comparison(grid: Grid, results: list[list[SampleResult]], target: int, base
     )
 
 
-def _confirm(
-    session: ForgivingSession, grid: Grid, comparisons: list[TargetComparison], allowed: int
+def confirm(
+    session: Session, grid: Grid, results: ByTarget, comparisons: Sequence[TargetComparison], allowed: int
 ) -> list[SampleResult]:
     """Sets each comparison's `confirmed_cases`, and returns the samples that met an error."""
     errors: list[SampleResult] = []
-
     tests = sum(each.broken for each in comparisons)
     for each in comparisons:
         draw = resampling(session, grid, (each.baseline, each.target), errors)
         each.confirmed_cases = confirm_breaks(each.broken_cases, draw, tests=tests, allowed=allowed)
+        if len(each.confirmed_cases) > allowed:
+            invented = {r.case for r in results[each.baseline] + results[each.target] if r.used_invented_data}
+            each.directional = len(set(each.confirmed_cases) - invented) <= allowed
     return errors
 
 

@@ -1,4 +1,4 @@
-"""A run of `assay test`, as it is printed with `--json` and as it is stored."""
+"""A run of a grid as it is stored, and as `assay test --json` prints it."""
 
 from collections import Counter, defaultdict
 from datetime import datetime
@@ -63,7 +63,7 @@ class TargetComparison(BaseModel):
     """The broken ones that broke again in fresh samples. None are drawn once the run's outcome is settled."""
     failure_rate: Paired
     directional: bool = False
-    """The conclusion does not hold without the cases that used invented data."""
+    """The conclusion, or the confirmed breaks, would not stand without the cases that used invented data."""
 
     @property
     def change_in_passes(self) -> str:
@@ -78,7 +78,24 @@ class TargetComparison(BaseModel):
         counts = f"{self.broken:,} broken and {self.fixed:,} fixed, of {plural(self.failure_rate.cases, 'case')}"
         again = f" Fresh samples confirm {plural(len(self.confirmed_cases), 'break')}." if self.confirmed_cases else ""
         caveat = f" {DIRECTIONAL}" if self.directional else ""
-        return f"{counts}. Pass rate: {self.change_in_passes}: {self.conclusion}.{caveat}{again}"
+        return f"{counts}. Pass rate: {self.change_in_passes}: {self.conclusion}.{again}{caveat}"
+
+
+class EvaluationRun(BaseModel):
+    """What every run of a grid keeps. It holds no user's words, so it outlives the samples that do."""
+
+    samples: int
+    """Of each case on each target."""
+    allow_broken: int = 0
+    targets: list[TargetSummary]
+    comparisons: list[TargetComparison]
+
+    def is_worse(self, comparison: TargetComparison) -> bool:
+        return comparison.conclusion == "worse" or len(comparison.confirmed_cases) > self.allow_broken
+
+    def names(self, comparison: TargetComparison) -> tuple[str, str]:
+        """Of its baseline and its target."""
+        return self.targets[comparison.baseline].name, self.targets[comparison.target].name
 
 
 class EvaluationSummary(Record):
@@ -99,21 +116,14 @@ class EvaluationSummary(Record):
 _SUMMARIES = Partition("evaluations", EvaluationSummary)
 
 
-class Evaluation(EvaluationSummary):
-    samples: int
+class Evaluation(EvaluationRun, EvaluationSummary):
     min_pass_rate: float
-    allow_broken: int = 0
     resumable: bool
     """It has errors, and the same command may cure them all."""
     notes: list[str]
-    targets: list[TargetSummary]
-    comparisons: list[TargetComparison]
     cases: list[Case]
     results: list[SampleResult]
     """In the order of target, case and sample. A target need not have run every case."""
-
-    def is_worse(self, comparison: TargetComparison) -> bool:
-        return comparison.conclusion == "worse" or len(comparison.confirmed_cases) > self.allow_broken
 
     def by_target_and_case(self) -> dict[tuple[int, int], list[SampleResult]]:
         grouped = defaultdict(list)
