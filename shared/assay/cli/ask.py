@@ -3,127 +3,83 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
-from assay.cli import insights
-from assay.cli.common import (
-    By,
-    Concurrency,
-    DryRun,
-    JsonFlag,
-    MaxCost,
-    command,
-    group,
-    note,
-    open_runtime,
-    print_json,
-    say,
-)
-from assay.cli.insights import CohortOption, JudgeVersionOption, PromptIdOption, Since, Surface, TopicOption, Until
-from assay.cli.jobs import Detach, estimate_or_start
+from assay.cli.commands import Command, JobCommand, JsonCommand, app
+from assay.cli.options import By, SelectionOptions
+from assay.cli.terminal import note, print_json, say
 from assay.errors import InputError
 
-
-def register(app: typer.Typer) -> None:
-    app.command()(ask)
-    questions = group("List and retire the questions that are saved as metrics.")
-    questions.command("list")(list_questions)
-    questions.command()(retire)
-    app.add_typer(questions, name="questions")
+group = app.group("questions", "List and retire the questions that are saved as metrics.")
 
 
+@app.command()
 def ask(
-    context: typer.Context,
+    cli: JobCommand,
     questions: Annotated[
-        list[str] | None, typer.Argument(metavar="QUESTION...", help="Each in quotes, or a saved one's name.")
+        list[str] | None, Argument(metavar="QUESTION...", help="Each in quotes, or a saved one's name.")
     ] = None,
-    sample: Annotated[int | None, typer.Option(min=1, metavar="N", help="How many to read; 400 by default.")] = None,
-    whole: Annotated[bool, typer.Option("--all", help="Read the whole selection.")] = False,
-    save: Annotated[str | None, typer.Option(metavar="NAME", help="Keep it as the metric answers.NAME.")] = None,
+    sample: Annotated[int | None, Option(min=1, metavar="N", help="How many to read; 400 by default.")] = None,
+    whole: Annotated[bool, Option("--all", help="Read the whole selection.")] = False,
+    save: Annotated[str | None, Option(metavar="NAME", help="Keep it as the metric answers.NAME.")] = None,
     complaint: Annotated[
-        str | None, typer.Option(metavar="ID", help="Save a diagnosed complaint as a question; draft its experiment.")
+        str | None, Option(metavar="ID", help="Save a diagnosed complaint as a question; draft its experiment.")
     ] = None,
-    since: Since = None,
-    until: Until = None,
-    cohort: CohortOption = None,
-    surface: Surface = None,
-    prompt_id: PromptIdOption = None,
-    topic: TopicOption = None,
-    judge_version: JudgeVersionOption = None,
+    *,
+    selection: SelectionOptions,
     by: By = None,
-    concurrency: Concurrency = None,
-    max_cost: MaxCost = None,
-    dry_run: DryRun = False,
-    detach: Detach = False,
-    as_json: JsonFlag = False,
 ) -> None:
     """Ask a yes-or-no question of the conversations: how often, with an interval and checked quotes."""
-    from assay.cli.progress import show_progress
-    from assay.cli.terminal import show
+    from assay.cli import job_runs
     from assay.insights.asking.job import ASK
-    from assay.insights.selection import NothingJudged, parse_selection
+    from assay.insights.selection import NothingJudged
     from assay.report.views.asking import answers
     from assay.services import asking as service
     from assay.services.diagnosis import save_draft
-    from assay.services.jobs import run_job
 
     typed = questions or []
     if (save or complaint) and len(typed) > 1:
         raise InputError("only one question can be saved at a time; put it in quotes")
     if by and not (save or complaint):
         raise InputError("--by names who saves a question. The splits by prompt version, cohort and topic need no flag")
-    chosen = parse_selection(since, until, cohort, surface, judge_version, prompt_id=prompt_id, topic=topic)
-    with open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime:
-        if complaint:
-            text, save, chosen = service.from_complaint(runtime, complaint, next(iter(typed), None), save, chosen)
-            typed = [text]
-        given = service.ask_input(runtime, typed, chosen, sample, whole=whole)
-        if save and not dry_run:
-            saved = service.save_question(runtime, save, typed[0], chosen.prompt_id, by=by)
-            note(f"Saved as {saved.metric}. It is answered for each new conversation.")
-            given = service.ask_input(runtime, [saved.name], chosen, sample, whole=whole)
-            try:
-                chosen.judge(runtime)
-            except NothingJudged:
-                return print_json({"metric": saved.metric}) if as_json else None
-        if dry_run or detach:
-            return estimate_or_start(context, runtime, ASK, given)
-        with show_progress(runtime, ["ask"]) as progress:
-            ran = run_job(runtime, ASK, given, progress, by=by)
-        result = ran.result
-        draft = service.complaint_experiment(runtime, complaint, result.questions[0]) if complaint else None
+    chosen = selection.parse()
+    if complaint:
+        text, save, chosen = service.from_complaint(cli.runtime, complaint, next(iter(typed), None), save, chosen)
+        typed = [text]
+    given = service.ask_input(cli.runtime, typed, chosen, sample, whole=whole)
+    if save and not cli.dry_run:
+        saved = service.save_question(cli.runtime, save, typed[0], chosen.prompt_id, by=by)
+        note(f"Saved as {saved.metric}. It is answered for each new conversation.")
+        given = service.ask_input(cli.runtime, [saved.name], chosen, sample, whole=whole)
+        try:
+            chosen.judge(cli.runtime)
+        except NothingJudged:
+            if cli.as_json:
+                print_json({"metric": saved.metric})
+            return
+    result = job_runs.run(cli, ASK, given, ["ask"], by=by)
+    draft = service.complaint_experiment(cli.runtime, complaint, result.questions[0]) if complaint else None
     written = save_draft(draft, Path("draft-experiment.yaml")) if draft else None
-    if as_json:
-        shown = [each.model_dump(exclude={"yeses"}) for each in result.questions]
-        alone = shown[0] if len(shown) == 1 else {}
-        print_json({**alone, **dict(result), "questions": shown, **({"draft_file": written} if complaint else {})})
-    else:
-        show(answers(result))
-        if written:
-            say(f"\nWrote {written}. Edit it, then run: {command(context, f'experiment create {written}')}")
-        insights.print_ending(result)
-    if ran.error:
-        raise ran.error
-    return None
+    shown = [each.model_dump(exclude={"yeses"}) for each in result.questions]
+    alone = shown[0] if len(shown) == 1 else {}
+    data = {**alone, **dict(result), "questions": shown, **({"draft_file": written} if complaint else {})}
+    following = f"\nWrote {written}. Edit it, then run: {cli.command(f'experiment create {written}')}"
+    cli.show(data, *answers(result), following if written else "", *job_runs.ending(result))
 
 
-def list_questions(context: typer.Context, as_json: JsonFlag = False) -> None:
+@group.command("list")
+def list_questions(cli: JsonCommand) -> None:
     """List the saved questions; with --json, every version."""
-    from assay.cli.terminal import show
     from assay.report.views.asking import saved_questions
     from assay.services import asking as service
 
-    with open_runtime(context) as runtime:
-        found = service.list_questions(runtime)
-    if as_json:
-        print_json([{"metric": each.metric, **dict(each)} for each in found])
-    else:
-        show(saved_questions(found))
+    found = service.list_questions(cli.runtime)
+    cli.show([{"metric": each.metric, **dict(each)} for each in found], *saved_questions(found))
 
 
-def retire(context: typer.Context, name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
+@group.command()
+def retire(cli: Command, name: Annotated[str, Argument(metavar="NAME")]) -> None:
     """Stop asking a saved question of new conversations. Its answers stay, and a running experiment keeps it."""
     from assay.services.asking import retire_question
 
-    with open_runtime(context) as runtime:
-        say(f"Retired {retire_question(runtime, name).metric}.")
+    say(f"Retired {retire_question(cli.runtime, name).metric}.")

@@ -3,45 +3,38 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
-from assay.cli.common import JsonFlag, print_json
+from assay.cli.commands import JsonCommand, app
+from assay.cli.options import Everything
 from assay.errors import InputError
 
-Everything = Annotated[bool, typer.Option("--all", help="Show every dimension and slice, not only those that differ.")]
 
-
-def register(app: typer.Typer) -> None:
-    app.command()(compare)
-
-
+@app.command()
 def compare(
-    file: Annotated[
-        Path, typer.Argument(help="CSV, JSON or Parquet: user_id, variant and outcomes, a row a conversation.")
-    ],
-    control: Annotated[str, typer.Option(metavar="NAME", help="The variant to compare the others with.")] = "control",
+    cli: JsonCommand,
+    file: Annotated[Path, Argument(help="CSV, JSON or Parquet: user_id, variant and outcomes, a row a conversation.")],
+    control: Annotated[str, Option(metavar="NAME", help="The variant to compare the others with.")] = "control",
     metric: Annotated[
-        list[str] | None, typer.Option(metavar="M", help="A column of 0s and 1s, or of numbers, to test; repeatable.")
+        list[str] | None, Option(metavar="M", help="A column of 0s and 1s, or of numbers, to test; repeatable.")
     ] = None,
     higher_is_better: Annotated[
-        list[str] | None, typer.Option(metavar="METRIC", help="Lower is better for all others; repeatable.")
+        list[str] | None, Option(metavar="METRIC", help="Lower is better for all others; repeatable.")
     ] = None,
     before: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The same users' rows from before the experiment.")
+        Path | None, Option(metavar="FILE", help="The same users' rows from before the experiment.")
     ] = None,
     planned_users: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Users with a verdict that each cohort was planned to have.")
+        int | None, Option(min=1, metavar="N", help="Users with a verdict that each cohort was planned to have.")
     ] = None,
     weight: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=SHARE", help="The intended split, to test it; one per variant.")
+        list[str] | None, Option(metavar="NAME=SHARE", help="The intended split, to test it; one per variant.")
     ] = None,
-    user_column: Annotated[str, typer.Option(metavar="NAME", help="The column of user ids.")] = "user_id",
-    variant_column: Annotated[str, typer.Option(metavar="NAME", help="The column of variants.")] = "variant",
+    user_column: Annotated[str, Option(metavar="NAME", help="The column of user ids.")] = "user_id",
+    variant_column: Annotated[str, Option(metavar="NAME", help="The column of variants.")] = "variant",
     everything: Everything = False,
-    json: JsonFlag = False,
 ) -> None:
     """Compare variants in any table of outcomes, with the user as the unit."""
-    from assay.cli.terminal import show
     from assay.report.views import experiments
     from assay.services.comparison import compare_file
 
@@ -56,11 +49,8 @@ def compare(
         user_column=user_column,
         variant_column=variant_column,
     )
-    if json:
-        print_json(results)
-        return
     warnings = [f"Warning: {each.message}" for each in results.warnings]
-    show([*experiments.results(results), *warnings], everything=everything)
+    cli.show(results, *experiments.results(results), *warnings, everything=everything)
 
 
 def _weight(text: str) -> tuple[str, float]:

@@ -1,26 +1,15 @@
-"""`assay conversations`: the commands and their options. The libraries are imported late, to keep `--help` quick."""
+"""`assay conversations`: the commands and their options."""
 
 import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Argument, Option
 
-from assay.cli.common import (
-    Concurrency,
-    DryRun,
-    JsonFlag,
-    MaxCost,
-    group,
-    note,
-    open_runtime,
-    print_json,
-    say,
-    settings_for,
-)
-from assay.cli.insights import JudgeVersionOption, PromptIdOption
-from assay.cli.serve import Notes
+from assay.cli.commands import Command, JsonCommand, PaidCommand, app
+from assay.cli.options import CohortOption, JudgeVersionOption, PromptIdOption
+from assay.cli.terminal import Notes, note, print_json, say
 from assay.errors import InputError
 from assay.files.text import plural
 
@@ -28,7 +17,7 @@ if TYPE_CHECKING:
     from assay.conversations.logs.mapping import FieldMapping
     from assay.settings import Settings
 
-app = group("Judge real conversations, and read the verdicts.")
+group = app.group("conversations", "Judge real conversations, and read the verdicts.")
 
 # What a terminal obeys and JSON leaves unescaped: U+007F to U+009F, line separators and changes of direction.
 # Each is found by its first byte, which is many times faster than one pattern for all.
@@ -39,40 +28,33 @@ _CONTROLS = {
 
 Format = Annotated[
     str | None,
-    typer.Option(
-        "--format", metavar="NAME", help="Such as openai, otlp or codex. By default each record's is recognised."
-    ),
+    Option("--format", metavar="NAME", help="Such as openai, otlp or codex. By default each record's is recognised."),
 ]
 FieldOption = Annotated[
-    list[str] | None, typer.Option("--field", metavar="NAME=PATH", help="Where records keep a field: messages=traj.")
+    list[str] | None, Option("--field", metavar="NAME=PATH", help="Where records keep a field: messages=traj.")
 ]
 Values = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="NAME=VALUE", help="A value for every record: assignments.winter=control."),
+    Option("--set", metavar="NAME=VALUE", help="A value for every record: assignments.winter=control."),
 ]
-BatchFlag = Annotated[bool, typer.Option("--batch", help="Use Message Batches: half the price, and up to 24 hours.")]
+BatchFlag = Annotated[bool, Option("--batch", help="Use Message Batches: half the price, and up to 24 hours.")]
 
 
-def register(root: typer.Typer) -> None:
-    root.add_typer(app, name="conversations")
-
-
-@app.command()
+@group.command()
 def parse(
-    context: typer.Context,
-    files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Logs, folders of them, or - for standard input.")
-    ],
+    cli: Command,
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="Logs, folders of them, or - for standard input.")],
     format: Format = None,
     field: FieldOption = None,
     value: Values = None,
-    as_json: Annotated[bool, typer.Option("--json", help="The output is JSON Lines either way.")] = False,
+    as_json: Annotated[bool, Option("--json", help="The output is JSON Lines either way.")] = False,
 ) -> None:
     """Print canonical conversations, one a line. Nothing is judged, redacted or stored."""
     from assay.conversations.intake.bodies import body_fetcher
+    from assay.services.environments import find_settings
     from assay.services.logs import parse_logs
 
-    settings = settings_for(context)
+    settings = find_settings(cli.env)
     mapping = _mapping(settings, format, field, value)
     for line in parse_logs(files, mapping, Notes(), body_fetcher(settings.conversations)):
         _print_line(line)
@@ -86,21 +68,17 @@ def _print_line(line: bytes) -> None:
     sys.stdout.buffer.write(line + b"\n")
 
 
-@app.command()
+@group.command()
 def ingest(
-    context: typer.Context,
+    cli: PaidCommand,
     files: Annotated[
-        list[Path] | None, typer.Argument(metavar="FILE...", help="Logs, folders of them, or - for standard input.")
+        list[Path] | None, Argument(metavar="FILE...", help="Logs, folders of them, or - for standard input.")
     ] = None,
-    samples: Annotated[bool, typer.Option("--samples", help="Take the bundled, made-up conversations.")] = False,
+    samples: Annotated[bool, Option("--samples", help="Take the bundled, made-up conversations.")] = False,
     format: Format = None,
     field: FieldOption = None,
     value: Values = None,
-    concurrency: Concurrency = None,
-    max_cost: MaxCost = None,
-    dry_run: DryRun = False,
     batch: BatchFlag = False,
-    as_json: JsonFlag = False,
 ) -> None:
     """Redact, store and judge conversations.
 
@@ -116,76 +94,59 @@ def ingest(
     if not paths:
         raise InputError("name a log file or a folder, or try --samples")
     run_and_show(
-        context,
+        cli,
         lambda runtime, *how: ingest_files(runtime, paths, _mapping(runtime.settings, format, field, value), *how),
-        concurrency=concurrency,
-        max_cost=max_cost,
-        dry_run=dry_run,
         batch=batch,
-        as_json=as_json,
     )
 
 
-@app.command()
-def rejudge(
-    context: typer.Context,
-    concurrency: Concurrency = None,
-    max_cost: MaxCost = None,
-    dry_run: DryRun = False,
-    batch: BatchFlag = False,
-    as_json: JsonFlag = False,
-) -> None:
+@group.command()
+def rejudge(cli: PaidCommand, batch: BatchFlag = False) -> None:
     """Judge the stored conversations that the current rubric and model have not judged, or have failed on."""
     from assay.cli.conversations_run import run_and_show
     from assay.services.ingest import rejudge
 
-    run_and_show(
-        context, rejudge, concurrency=concurrency, max_cost=max_cost, dry_run=dry_run, batch=batch, as_json=as_json
-    )
+    run_and_show(cli, rejudge, batch=batch)
 
 
-@app.command()
+@group.command()
 def verdicts(
-    context: typer.Context,
-    flagged: Annotated[bool, typer.Option("--flagged", help="Only those with a finding.")] = False,
-    cohort: Annotated[str | None, typer.Option(metavar="EXPERIMENT=VARIANT", help="Only one cohort.")] = None,
+    cli: JsonCommand,
+    flagged: Annotated[bool, Option("--flagged", help="Only those with a finding.")] = False,
+    cohort: CohortOption = None,
     prompt_id: PromptIdOption = None,
     judge_version: JudgeVersionOption = None,
-    as_json: JsonFlag = False,
 ) -> None:
     """List the current verdicts. With --json: all of them, one a line."""
     from assay.cli.conversations_view import print_verdicts
     from assay.services.conversations import list_verdicts
 
     assigned = _pairs("--cohort", [cohort] if cohort else [])
-    with open_runtime(context) as runtime:
-        listings = list_verdicts(runtime, judge_version, prompt_id=prompt_id, flagged=flagged, cohort=assigned)
-        if not listings:
-            note("No verdicts yet. `assay conversations ingest --samples` makes a few.")
-        elif as_json:
-            for listing in listings:
-                for verdict in listing.verdicts:
-                    print_json(verdict, indent=None)
-        else:
-            print_verdicts(listings)
+    listings = list_verdicts(cli.runtime, judge_version, prompt_id=prompt_id, flagged=flagged, cohort=assigned)
+    if not listings:
+        note("No verdicts yet. `assay conversations ingest --samples` makes a few.")
+    elif cli.as_json:
+        for listing in listings:
+            for verdict in listing.verdicts:
+                print_json(verdict, indent=None)
+    else:
+        print_verdicts(listings)
 
 
-@app.command()
+@group.command()
 def show(
-    context: typer.Context,
+    cli: JsonCommand,
     conversation_id: str,
-    full: Annotated[bool, typer.Option("--full", help="Do not cut long tool output.")] = False,
+    full: Annotated[bool, Option("--full", help="Do not cut long tool output.")] = False,
     judge_version: JudgeVersionOption = None,
-    as_json: JsonFlag = False,
 ) -> None:
     """Print one conversation, redacted, with each finding under the message that it quotes."""
     from assay.cli.conversations_view import print_conversation
     from assay.services.conversations import show_conversation
 
-    with open_runtime(context) as runtime:
-        shown = show_conversation(runtime, conversation_id, judge_version)
-        tool_chars = None if full else runtime.settings.conversations.tool_output_chars
-    if as_json:
+    shown = show_conversation(cli.runtime, conversation_id, judge_version)
+    tool_chars = None if full else cli.runtime.settings.conversations.tool_output_chars
+    if cli.as_json:
         print_json(shown)
     else:
         print_conversation(shown.conversation, shown.verdict, tool_chars)
@@ -193,59 +154,42 @@ def show(
         note(f"warning: conflict: its records name {' and '.join(variants)} of {experiment}; `assign` settles that")
 
 
-@app.command()
+@group.command()
 def assign(
-    context: typer.Context,
+    cli: Annotated[JsonCommand, "max_cost"],
     conversation_id: str,
-    cohorts: Annotated[list[str], typer.Argument(metavar="EXPERIMENT=VARIANT...")],
-    max_cost: MaxCost = None,
-    as_json: JsonFlag = False,
+    cohorts: Annotated[list[str], Argument(metavar="EXPERIMENT=VARIANT...")],
 ) -> None:
     """Correct a conversation's cohort, as when its records name two. No later record overrides this."""
     from assay.cli.conversations_run import run_and_show
     from assay.services.ingest import assign_cohort
 
     assignments = _pairs("the cohort", cohorts)
-    run_and_show(
-        context,
-        lambda runtime, *how: assign_cohort(runtime, conversation_id, assignments, *how),
-        concurrency=None,
-        max_cost=max_cost,
-        as_json=as_json,
-    )
+    run_and_show(cli, lambda runtime, *how: assign_cohort(runtime, conversation_id, assignments, *how))
 
 
-@app.command()
+@group.command()
 def forget(
-    context: typer.Context,
-    user_id: Annotated[str, typer.Argument(help="The id in your logs, or the pseudonym in a verdict.")],
-    as_json: JsonFlag = False,
+    cli: JsonCommand, user_id: Annotated[str, Argument(help="The id in your logs, or the pseudonym in a verdict.")]
 ) -> None:
     """Erase a user's transcripts, verdicts and all that came from them, and skip their records from now on."""
     from assay.services.conversations import forget_user
 
-    with open_runtime(context) as runtime:
-        erased = forget_user(runtime, user_id)
-    if as_json:
-        print_json(erased)
-        return
+    erased = forget_user(cli.runtime, user_id)
     conversations = plural(erased.conversations, "conversation")
     records = plural(erased.quarantined, "quarantined record")
-    say(f"Erased {conversations} and {records}. Records of this user are now skipped.")
+    cli.show(erased, f"Erased {conversations} and {records}. Records of this user are now skipped.")
     if not erased.conversations:
         note("No conversation was stored under this id. It must be spelt as in the logs.")
 
 
-@app.command()
+@group.command()
 def quarantine(
-    context: typer.Context,
-    redrive: Annotated[bool, typer.Option("--redrive", help="Read them again, and judge what can be read.")] = False,
+    cli: Annotated[JsonCommand, "concurrency", "max_cost"],
+    redrive: Annotated[bool, Option("--redrive", help="Read them again, and judge what can be read.")] = False,
     format: Format = None,
     field: FieldOption = None,
     value: Values = None,
-    concurrency: Concurrency = None,
-    max_cost: MaxCost = None,
-    as_json: JsonFlag = False,
 ) -> None:
     """List the records that could not be read. With --json: one a line, with their redacted text."""
     from assay.cli.conversations_run import run_and_show
@@ -254,31 +198,28 @@ def quarantine(
 
     if redrive:
         run_and_show(
-            context,
+            cli,
             lambda runtime, *how: redrive_quarantine(runtime, _mapping(runtime.settings, format, field, value), *how),
-            concurrency=concurrency,
-            max_cost=max_cost,
-            as_json=as_json,
         )
         return
     number = 0
-    with open_runtime(context) as runtime:
-        for record in list_quarantined(runtime):
-            number += 1
-            if as_json:
-                print_json(record, indent=None)
-            else:
-                say(f"{record.at:%Y-%m-%d %H:%M}  {record.place}: {record.reason}")
+    for record in list_quarantined(cli.runtime):
+        number += 1
+        if cli.as_json:
+            print_json(record, indent=None)
+        else:
+            say(f"{record.at:%Y-%m-%d %H:%M}  {record.place}: {record.reason}")
     note(f"{plural(number, 'record')} in quarantine.")
 
 
-@app.command()
-def rubric(context: typer.Context) -> None:
+@group.command()
+def rubric(cli: Command) -> None:
     """Print the rubric in use, as a file to edit."""
     from assay.conversations.judging.rubric import rubric_path
     from assay.files.documents import read_text
+    from assay.services.environments import find_settings
 
-    say(read_text(rubric_path(settings_for(context).conversations.rubric)).rstrip())
+    say(read_text(rubric_path(find_settings(cli.env).conversations.rubric)).rstrip())
 
 
 def _mapping(

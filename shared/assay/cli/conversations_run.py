@@ -3,10 +3,11 @@
 import sys
 from collections.abc import Callable
 
-import typer
-
-from assay.cli.common import command, fetch_local_models, note, open_runtime, print_json, progress, say
-from assay.cli.terminal import show
+from assay.cli.commands import (
+    Invocation,
+)
+from assay.cli.progress import fetch_local_models, progress_bar
+from assay.cli.terminal import note, print_json, say, show
 from assay.conversations.intake.examples import QuotedExample
 from assay.conversations.intake.selection import SKIP_REASONS
 from assay.conversations.judging.models import DISSATISFACTION
@@ -24,7 +25,7 @@ _TITLES = {DISSATISFACTION: "Complaint", "confirmed": "Confirmed success"}
 
 class _TerminalProgress(IngestProgress):
     def __init__(self, settings: Settings) -> None:
-        self.bar = progress()
+        self.bar = progress_bar()
         self._task = self.bar.add_task("reading", total=None)
         self._settings = settings
 
@@ -45,28 +46,22 @@ class _TerminalProgress(IngestProgress):
 
 
 def run_and_show(
-    context: typer.Context,
+    cli: Invocation,
     service: Callable[[Runtime, IngestOptions, IngestProgress], IngestReport],
     *,
-    concurrency: int | None,
-    max_cost: float | None,
-    as_json: bool,
-    dry_run: bool = False,
     batch: bool = False,
 ) -> None:
-    options = IngestOptions(dry_run, batch, judge_here=max_cost is not None or concurrency is not None)
-    with open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime:
-        shown = _TerminalProgress(runtime.settings)
-        with shown.bar:
-            report = service(runtime, options, shown)
-    if as_json:
+    options = IngestOptions(cli.dry_run, batch, judge_here=cli.max_cost is not None or cli.concurrency is not None)
+    shown = _TerminalProgress(cli.runtime.settings)
+    with shown.bar:
+        report = service(cli.runtime, options, shown)
+    if cli.as_json:
         print_json(report.flat())
     else:
         _print_examples(report.examples)
-        _print_intake(context, report)
-        _print_judging(context, report)
-    if report.error:
-        raise report.error
+        _print_intake(cli, report)
+        _print_judging(cli, report)
+    cli.error = report.error
 
 
 def _print_examples(examples: list[QuotedExample]) -> None:
@@ -79,7 +74,7 @@ def _print_examples(examples: list[QuotedExample]) -> None:
         say()
 
 
-def _print_intake(context: typer.Context, report: IngestReport) -> None:
+def _print_intake(cli: Invocation, report: IngestReport) -> None:
     if report.records:
         seen = f", {report.repeated:,} of them seen before" if report.repeated else ""
         say(f"Read {plural(report.records, 'record')}{seen}.")
@@ -90,21 +85,21 @@ def _print_intake(context: typer.Context, report: IngestReport) -> None:
     if report.conflicts:
         say(f"Found a conflict of cohorts in {plural(report.conflicts, 'record')}; the warnings say how to correct it.")
     if report.quarantined:
-        where = "" if report.estimate else f" See: {command(context, 'conversations quarantine')}"
+        where = "" if report.estimate else f" See: {cli.command('conversations quarantine')}"
         say(f"Could not read {plural(report.quarantined, 'record')}.{where}")
 
 
-def _print_judging(context: typer.Context, report: IngestReport) -> None:
+def _print_judging(cli: Invocation, report: IngestReport) -> None:
     if report.estimate:
         calls, cost = plural(report.estimate.calls, "model call"), report.estimate.cost_usd
         say(f"Dry run: {calls}, {'' if cost is None else 'about '}{dollars(cost)}. Nothing was stored.")
     elif report.counted is None:
-        say(f"Queued {report.queued:,}. See: {command(context, 'conversations verdicts')}")
+        say(f"Queued {report.queued:,}. See: {cli.command('conversations verdicts')}")
     elif report.counted[0].rates.conversations:
         for each in report.counted:
             show(rates(each.rates, each.judge, scope_title(each.judge.prompt_id, len(report.counted))))
-        say(f"{plural(report.spent.calls, 'model call')}, {dollars(report.spent.cost_usd)}.")
+        say(f"{report.spent.describe()}.")
         if any(each.rates.signals["dissatisfied"] or each.rates.signals["quality_issue"] for each in report.counted):
-            say(f"Next: {command(context, 'conversations verdicts --flagged')}")
+            say(f"Next: {cli.command('conversations verdicts --flagged')}")
     elif not (report.records or report.skipped or report.set_aside or report.quarantined):
         say("Nothing to judge.")

@@ -4,8 +4,7 @@ import heapq
 from collections.abc import Iterator
 from textwrap import indent
 
-from assay.cli.common import print_table, say
-from assay.cli.terminal import show
+from assay.cli.terminal import print_table, say, show
 from assay.conversations.judging import rates
 from assay.conversations.judging.models import Finding, Verdict
 from assay.conversations.judging.rendering import message_text

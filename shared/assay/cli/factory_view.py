@@ -2,9 +2,8 @@
 
 import shlex
 
-import typer
-
-from assay.cli.common import command, print_table, say
+from assay.cli.commands import Invocation
+from assay.cli.terminal import print_table, say
 from assay.errors import InputError
 from assay.factory.gate import shown
 from assay.factory.outcomes import STAGES, Outcome, Stage
@@ -20,14 +19,14 @@ _SHORT |= {"coherence": "coher"}
 _MOST_REASONS = 3
 
 
-def print_run(context: typer.Context, run: Finished[Summary], last: Stage) -> None:
+def print_run(cli: Invocation, run: Finished[Summary], last: Stage) -> None:
     summary = run.result
     if isinstance(run.error, InputError) and summary.counts.keys() == {"error"}:
         return
     print_outcomes(summary.items, quiet_errors=summary.problem is not None)
     say(summary.sentence())
     if not run.error:
-        say(f"Next: {command(context, _next_command(context, summary, last))}")
+        say(f"Next: {cli.command(_next_command(cli, summary, last))}")
 
 
 def print_estimate(result: RunEstimate) -> None:
@@ -60,9 +59,9 @@ def print_outcomes(outcomes: list[Outcome], *, quiet_errors: bool = False) -> No
         say(SMALL_MODEL)
 
 
-def _next_command(context: typer.Context, summary: Summary, last: Stage) -> str:
+def _next_command(cli: Invocation, summary: Summary, last: Stage) -> str:
     if last != "promote":
-        options = context.params
+        options = cli.context.params
         chosen = [str(options["catalog"])] if options["catalog"] else []
         chosen += [word for name in options["only"] or [] for word in ("--only", name)]
         chosen += ["--department", options["department"]] if options["department"] else []

@@ -1,46 +1,42 @@
 """`assay improve`: a better prompt, with its gain measured on cases that the search never saw."""
 
 from pathlib import Path
+from shlex import quote
 from typing import Annotated
 
 import typer
+from typer import Argument, Option
 
-from assay.cli.common import Concurrency, DryRun, JsonFlag, MaxCost, command, open_runtime, print_json, say
-from assay.cli.insights import Since
-from assay.cli.jobs import Detach, estimate_or_start
+from assay.cli.commands import (
+    JobCommand,
+    app,
+)
+from assay.cli.options import (
+    McpServer,
+    Since,
+    ToolsFile,
+)
 from assay.errors import InputError
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(improve)
-
-
+@app.command()
 def improve(
-    context: typer.Context,
-    prompt: Annotated[str, typer.Argument(metavar="FILE|ID", help="A spec with its cases, or a registered prompt.")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="Where the better spec goes.")] = Path("improved.yaml"),
-    model: Annotated[str | None, typer.Option(metavar="NAME", help="Retune the prompt for this model.")] = None,
-    whole: Annotated[bool, typer.Option("--whole", help="Rerun logged conversations whole.")] = False,
-    tools: Annotated[Path | None, typer.Option(metavar="FILE.py", help="Your class Tools serves their calls.")] = None,
-    mcp: Annotated[str | None, typer.Option(metavar="COMMAND|URL", help="Your MCP server serves their calls.")] = None,
-    cases: Annotated[int | None, typer.Option(metavar="N", help="Build a new regression set of this size.")] = None,
+    cli: JobCommand,
+    prompt: Annotated[str, Argument(metavar="FILE|ID", help="A spec with its cases, or a registered prompt.")],
+    out: Annotated[Path, Option(metavar="FILE", help="Where the better spec goes.")] = Path("improved.yaml"),
+    model: Annotated[str | None, Option(metavar="NAME", help="Retune the prompt for this model.")] = None,
+    whole: Annotated[bool, Option("--whole", help="Rerun logged conversations whole.")] = False,
+    tools: ToolsFile = None,
+    mcp: McpServer = None,
+    cases: Annotated[int | None, Option(metavar="N", help="Build a new regression set of this size.")] = None,
     since: Since = None,
-    rounds: Annotated[
-        int | None, typer.Option(metavar="N", help="How often the author is asked; 6 by default.")
-    ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Another number searches afresh.")] = 0,
-    force: Annotated[bool, typer.Option("--force", help="Overwrite --out.")] = False,
-    concurrency: Concurrency = None,
-    max_cost: MaxCost = None,
-    dry_run: DryRun = False,
-    detach: Detach = False,
-    as_json: JsonFlag = False,
+    rounds: Annotated[int | None, Option(metavar="N", help="How often the author is asked; 6 by default.")] = None,
+    seed: Annotated[int, Option(metavar="N", help="Another number searches afresh.")] = 0,
+    force: Annotated[bool, Option("--force", help="Overwrite --out.")] = False,
 ) -> None:
     """Search for a better prompt, and measure its gain once on sealed cases. Without a gain it exits 1."""
-    from shlex import quote
-
+    from assay.cli import job_runs
     from assay.cli.progress import show_progress
-    from assay.cli.terminal import show
     from assay.insights.improvement.job import IMPROVE
     from assay.insights.selection import parse_selection
     from assay.report.views.improvement import improvement
@@ -49,28 +45,21 @@ def improve(
     service.check_out(out)
     options = {"model": model, "whole": whole, "cases": cases, "selection": parse_selection(since), "seed": seed}
     options |= {} if rounds is None else {"rounds": rounds}
-    with open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime:
-        if Path(prompt).is_file():
-            given = service.input_for_file(runtime, Path(prompt), **options)
-        else:
-            given = service.input_for_version(runtime, prompt, **options)
-        if detach and service.runs_own_code(runtime, given, tools, mcp):
-            raise InputError("your own tools and checks in code run only in the command that names them; drop --detach")
-        if dry_run or detach:
-            return estimate_or_start(context, runtime, IMPROVE, given)
-        with show_progress(runtime, ["author", "runner"]) as progress:
-            result = service.improve(runtime, given, progress, tools=tools, mcp=mcp)
-    if result.spec:
-        service.write_spec(result, out, overwrite=force)
-    if as_json:
-        print_json({**result.model_dump(exclude={"spec"}), "out": str(out) if result.spec else None})
+    if Path(prompt).is_file():
+        given = service.input_for_file(cli.runtime, Path(prompt), **options)
     else:
-        show(improvement(result))
+        given = service.input_for_version(cli.runtime, prompt, **options)
+    if cli.detach and service.runs_own_code(cli.runtime, given, tools, mcp):
+        raise InputError("your own tools and checks in code run only in the command that names them; drop --detach")
+    job_runs.exit_unless_waiting(cli, IMPROVE, given)
+    with show_progress(cli.runtime, ["author", "runner"]) as progress:
+        result = service.improve(cli.runtime, given, progress, tools=tools, mcp=mcp)
+    data = {**result.model_dump(exclude={"spec"}), "out": str(out) if result.spec else None}
     if not result.spec:
+        cli.show(data, *improvement(result))
         raise typer.Exit(1)
-    if not as_json:
-        say(f"Wrote {out}. Nothing is live.")
-        against = quote(str(result.base_version or prompt))
-        own = "".join(f" --{name} {quote(str(value))}" for name, value in (("tools", tools), ("mcp", mcp)) if value)
-        say(f"Next: {command(context, f'test {quote(str(out))} --against {against} --min-pass-rate 0{own}')}")
-    return None
+    service.write_spec(result, out, overwrite=force)
+    against = quote(str(result.base_version or prompt))
+    own = "".join(f" --{name} {quote(str(value))}" for name, value in (("tools", tools), ("mcp", mcp)) if value)
+    following = cli.command(f"test {quote(str(out))} --against {against} --min-pass-rate 0{own}")
+    cli.show(data, *improvement(result), f"Wrote {out}. Nothing is live.", f"Next: {following}")

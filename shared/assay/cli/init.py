@@ -5,22 +5,21 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from typer import Argument, Option
 
-from assay.cli.common import say
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(init)
+from assay.cli.commands import app
+from assay.cli.terminal import say
 
 
+@app.command()
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", show_default=False)] = Path(),
+    folder: Annotated[Path, Argument(metavar="[DIR]", show_default=False)] = Path(),
     rubric: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Your kind of agent: coding, support or research. A terminal is asked."),
+        Option(metavar="NAME", help="Your kind of agent: coding, support or research. A terminal is asked."),
     ] = None,
     example: Annotated[
-        bool, typer.Option("--example", help="Write a small agent with tools, a policy and made-up logs instead.")
+        bool, Option("--example", help="Write a small agent with tools, a policy and made-up logs instead.")
     ] = False,
 ) -> None:
     """Write assay.toml and an example spec. Existing files are kept."""

@@ -9,14 +9,16 @@ from importlib import import_module
 from typing import Annotated
 
 import typer
+from typer import Option
 
-from assay.cli.common import INCOMPLETE, note
+from assay.cli.commands import INCOMPLETE, app
+from assay.cli.terminal import note
 from assay.errors import AssayError, InputError
 
 INTERRUPTED = 130
 """What Typer exits with after Ctrl-C."""
 
-# In the order of `--help`. Each module has a `register(app)` that adds its commands.
+# In the order of `--help`. Importing a module adds its commands.
 _MODULES: list[str] = [
     "init",
     "doctor",
@@ -44,14 +46,6 @@ _MODULES: list[str] = [
     "people",
 ]
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
 
 def _print_version(asked: bool) -> None:
     if asked:
@@ -63,8 +57,8 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def assay(
-    env: Annotated[str, typer.Option(metavar="NAME", help="local, or a deployed environment.")] = "local",
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+    env: Annotated[str, Option(metavar="NAME", help="local, or a deployed environment.")] = "local",
+    version: Annotated[bool, Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     """Is a prompt good enough to ship, and does it stay good in real use?
 
@@ -74,7 +68,7 @@ def assay(
 
 
 for _name in _MODULES:
-    import_module(f"assay.cli.{_name}").register(app)
+    import_module(f"assay.cli.{_name}")
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -2,69 +2,62 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Argument, Option
 
-from assay.cli.common import JsonFlag, group, open_runtime, print_json, print_table, say
+from assay.cli.commands import Command, JsonCommand, app
 from assay.cli.serve import PORT
+from assay.cli.terminal import say
+from assay.report.view import Table
 
 if TYPE_CHECKING:
     from assay.services.members import Member
 
-Name = Annotated[str, typer.Argument(metavar="NAME", help="With an identity provider, their email address.")]
+Name = Annotated[str, Argument(metavar="NAME", help="With an identity provider, their email address.")]
+
+group = app.group("people", "Say who may open the app, and in what role.")
 
 
-def register(app: typer.Typer) -> None:
-    people = group("Say who may open the app, and in what role.")
-    people.command()(add)
-    people.command("list")(list_people)
-    people.command()(revoke)
-    app.add_typer(people, name="people")
-
-
+@group.command()
 def add(
-    context: typer.Context,
+    cli: Command,
     name: Name,
-    role: Annotated[str, typer.Option("--role", metavar="ROLE", help="viewer, reviewer or owner.")],
+    role: Annotated[str, Option("--role", metavar="ROLE", help="viewer, reviewer or owner.")],
     url: Annotated[
-        str, typer.Option("--url", metavar="URL", help="Where they reach `assay serve`, for their link.")
+        str, Option("--url", metavar="URL", help="Where they reach `assay serve`, for their link.")
     ] = f"http://127.0.0.1:{PORT}",
 ) -> None:
     """Let somebody in, or change their role. A reviewer also labels; an owner also spends and changes what is live."""
     from assay.services import members
 
-    with open_runtime(context) as runtime:
-        was_shared = members.is_shared(runtime)
-        member = members.add_member(runtime, name, role)
-        say(f"{member.name} has the role {member.role}.")
-        if hosted := members.hosted_app(runtime):
-            emailed = " (Cognito emails them a first password, unless they have their own)" if hosted.user_pool else ""
-            say(f"They sign in at {hosted.url}{emailed}")
-            return
-        say(f"Their link, unless they sign in through an identity provider: {_link(url, member)}")
-        if not was_shared:
-            say(f"From now on you need a link too: {_link(url, members.owners_link(runtime))}")
+    was_shared = members.is_shared(cli.runtime)
+    member = members.add_member(cli.runtime, name, role)
+    say(f"{member.name} has the role {member.role}.")
+    if hosted := members.hosted_app(cli.runtime):
+        emailed = " (Cognito emails them a first password, unless they have their own)" if hosted.user_pool else ""
+        say(f"They sign in at {hosted.url}{emailed}")
+        return
+    say(f"Their link, unless they sign in through an identity provider: {_link(url, member)}")
+    if not was_shared:
+        say(f"From now on you need a link too: {_link(url, members.owners_link(cli.runtime))}")
 
 
-def list_people(context: typer.Context, as_json: JsonFlag = False) -> None:
+@group.command("list")
+def list_people(cli: JsonCommand) -> None:
     """List who has access."""
     from assay.services import members
 
-    with open_runtime(context) as runtime:
-        found = members.list_members(runtime)
-    if as_json:
-        print_json([each.model_dump(include={"name", "role"}) for each in found])
-    elif found:
-        print_table(["name", "role"], [[each.name, each.role] for each in found])
-    else:
-        say("Nobody else has access. To let somebody in: assay people add NAME --role reviewer")
+    found = members.list_members(cli.runtime)
+    table = Table("People", ["name", "role"], [[each.name, each.role] for each in found], left=2)
+    nobody = "Nobody else has access. To let somebody in: assay people add NAME --role reviewer"
+    cli.show([each.model_dump(include={"name", "role"}) for each in found], table if found else nobody)
 
 
-def revoke(context: typer.Context, name: Name) -> None:
+@group.command()
+def revoke(cli: Command, name: Name) -> None:
     """End somebody's access at once. What they did stays under their name."""
     from assay.services import members
 
-    with open_runtime(context) as runtime:
-        say(f"{members.revoke_member(runtime, name).name} no longer has access.")
+    say(f"{members.revoke_member(cli.runtime, name).name} no longer has access.")
 
 
 def _link(url: str, member: "Member") -> str:

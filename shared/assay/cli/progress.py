@@ -1,24 +1,24 @@
 """Shows a service's progress on stderr: a live bar on a terminal, and a line now and then anywhere else."""
 
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
-from assay.cli.common import fetch_local_models, note, progress
+import rich.progress
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+from assay.cli.terminal import Notes, note
+from assay.runtime import Runtime
 from assay.services.progress import Progress
-
-if TYPE_CHECKING:
-    import rich.progress
-
-    from assay.runtime import Runtime
-    from assay.settings import Role
+from assay.settings import Role, Settings
 
 _SECONDS_BETWEEN_LINES = 10
 
 
-class _Shown(Progress):
-    def __init__(self, bar: "rich.progress.Progress") -> None:
+class _Shown(Notes):
+    def __init__(self, bar: rich.progress.Progress) -> None:
         self._bar = bar
         self._task = bar.add_task("starting", total=None)
         self._line, self._line_time = "", time.monotonic()
@@ -32,13 +32,32 @@ class _Shown(Progress):
                 self._line, self._line_time = line, time.monotonic()
                 note(line)
 
-    def note(self, text: str) -> None:
-        note(text)
-
 
 @contextmanager
-def show_progress(runtime: "Runtime", roles: Iterable["Role"] = ()) -> Iterator[Progress]:
+def show_progress(runtime: Runtime, roles: Iterable[Role] = ()) -> Iterator[Progress]:
     """`roles` are those whose models the work will call."""
     fetch_local_models(runtime.settings, roles)
-    with progress() as bar:
+    with progress_bar() as bar:
         yield _Shown(bar)
+
+
+def fetch_local_models(settings: Settings, roles: Iterable[Role]) -> None:
+    """On a terminal, download before the work's own progress bar starts, since it would draw over the download's."""
+    if sys.stderr.isatty() and (local := [role for role in roles if settings.provider_for(role) == "local"]):
+        from assay.llm.local_model.weights import ensure_gguf
+
+        for model in {settings.model_for(role) for role in local}:
+            ensure_gguf(model, settings.model_cache.expanduser())
+
+
+def progress_bar() -> rich.progress.Progress:
+    """A live bar on stderr that leaves no trace, and shows nothing unless stderr is a terminal."""
+    columns = (SpinnerColumn(), BarColumn(20), MofNCompleteColumn(), TimeElapsedColumn())
+    return rich.progress.Progress(
+        *columns,
+        TextColumn("{task.description}", markup=False),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        disable=not sys.stderr.isatty(),
+    )

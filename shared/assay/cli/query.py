@@ -8,55 +8,47 @@ from datetime import datetime
 from itertools import islice
 from typing import Annotated, Any
 
-import typer
+from typer import Argument, Option
 
-from assay.cli.common import JsonFlag, group, note, open_runtime, print_json, print_table, say
-from assay.cli.insights import PromptIdOption
+from assay.cli.commands import JsonCommand, app
+from assay.cli.options import PromptIdOption
+from assay.cli.terminal import note, print_table
 from assay.errors import InputError
 from assay.files.text import plural, printable
 
 _TABLE_ROWS = 1000
 
-
-def register(app: typer.Typer) -> None:
-    app.command()(query)
-    warehouse = group("The facts that reports, experiments and `assay query` count.")
-    warehouse.command()(rebuild)
-    app.add_typer(warehouse, name="warehouse")
+group = app.group("warehouse", "The facts that reports, experiments and `assay query` count.")
 
 
+@app.command()
 def query(
-    context: typer.Context,
-    sql: Annotated[str, typer.Argument(metavar="SQL", help="One SELECT, or - to read it from stdin.")],
+    cli: JsonCommand,
+    sql: Annotated[str, Argument(metavar="SQL", help="One SELECT, or - to read it from stdin.")],
     prompt_id: PromptIdOption = None,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV alone on stdout.")] = False,
-    as_json: JsonFlag = False,
+    as_csv: Annotated[bool, Option("--csv", help="Print CSV alone on stdout.")] = False,
 ) -> None:
     """Run read-only SQL on the views `verdicts`, `answers` and `spend`."""
     from assay.services.queries import run_query
 
-    if as_csv and as_json:
+    if as_csv and cli.as_json:
         raise InputError("give --csv or --json, not both")
-    with open_runtime(context) as runtime:
-        answer = run_query(runtime, sys.stdin.read().removeprefix("\ufeff") if sql == "-" else sql, prompt_id)
-        (_print_json if as_json else _print_csv if as_csv else _print_table)(answer.columns, answer.rows)
+    answer = run_query(cli.runtime, sys.stdin.read().removeprefix("\ufeff") if sql == "-" else sql, prompt_id)
+    (_print_json if cli.as_json else _print_csv if as_csv else _print_table)(answer.columns, answer.rows)
     if answer.standards > 1:
         note(f"warning: these verdicts are by {answer.standards} standards; GROUP BY prompt_id, or give --prompt-id")
     if answer.as_of:
         note(f"As of {answer.as_of:%Y-%m-%d %H:%M} UTC.")
 
 
-def rebuild(context: typer.Context, as_json: JsonFlag = False) -> None:
+@group.command()
+def rebuild(cli: JsonCommand) -> None:
     """Make the warehouse again from the stored verdicts and spending."""
     from assay.services.queries import rebuild_warehouse
 
-    with open_runtime(context) as runtime:
-        rows = rebuild_warehouse(runtime)
-    if as_json:
-        return print_json(rows)
-    return say(
-        f"The warehouse holds {plural(rows['verdicts'], 'verdict')} and {plural(rows['spend'], 'row')} of spending."
-    )
+    rows = rebuild_warehouse(cli.runtime)
+    held = f"{plural(rows['verdicts'], 'verdict')} and {plural(rows['spend'], 'row')} of spending"
+    cli.show(rows, f"The warehouse holds {held}.")
 
 
 def _print_json(columns: list[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -2,7 +2,8 @@
 
 import typer
 
-from assay.cli.common import INCOMPLETE, JsonFlag, command, note, open_runtime, print_json, say
+from assay.cli.commands import INCOMPLETE, JsonCommand, app
+from assay.cli.terminal import note
 
 _NAMES = {
     "tickets": "Conversations to judge",
@@ -12,23 +13,16 @@ _NAMES = {
 }
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(redrive)
-
-
-def redrive(context: typer.Context, as_json: JsonFlag = False) -> None:
+@app.command()
+def redrive(cli: JsonCommand) -> None:
     """Retry a deployed environment's dead letters and quarantined records."""
     from assay.services.redrive import redrive_all
 
-    with open_runtime(context) as runtime:
-        counts = redrive_all(runtime)
-    if as_json:
-        print_json(counts)
-    else:
-        for kind, count in counts.items():
-            say(f"{_NAMES[kind]}: {count.redriven:,} sent on, {count.left:,} left")
+    counts = redrive_all(cli.runtime)
+    lines = (f"{_NAMES[kind]}: {count.redriven:,} sent on, {count.left:,} left" for kind, count in counts.items())
+    cli.show(counts, *lines)
     if counts["quarantined"].left:
-        note(f"Some records still cannot be read. See: {command(context, 'conversations quarantine')}")
+        note(f"Some records still cannot be read. See: {cli.command('conversations quarantine')}")
     if counts["tickets"].left:
         note("The dead-letter queue holds messages that Assay did not send. Read and delete them in the SQS console.")
     if counts["stream_batches"].left:

@@ -3,27 +3,24 @@
 import shlex
 from textwrap import indent
 
-from assay.cli.common import print_json, say
-from assay.cli.insights import print_ending
-from assay.cli.terminal import show
+from assay.cli.job_runs import ending
+from assay.cli.terminal import print_json, say
 from assay.conversations.judging.rendering import message_text
 from assay.core.messages import Message
 from assay.evaluation.results import SampleResult
 from assay.files.text import one_line, plural
 from assay.insights.revalidation.job import summary
 from assay.report.side_by_side import side_by_side
-from assay.report.view import Bullets
+from assay.report.view import Bullets, View
 from assay.report.views import revalidation as view
 from assay.services.revalidation import ExportedCases, ReplayedCase, RevalidationRun
 
 
-def print_revalidation(ran: RevalidationRun) -> None:
+def revalidation(ran: RevalidationRun) -> View:
     result, reasons = ran.revalidation, [[f"{count}: {reason}"] for reason, count in ran.unjudged.most_common(3)]
     unjudged = Bullets(f"{plural(ran.unjudged.total(), 'sample')} unjudged, and in no rate:", reasons)
-    show([*view.promoted_items(view.worst_first(result)), *view.cells(result), *view.comparisons(result)])
-    show([*view.trust(result), unjudged])
-    print_ending(result)
-    say(summary(result))
+    yield from (*view.promoted_items(view.worst_first(result)), *view.cells(result), *view.comparisons(result))
+    yield from (*view.trust(result), unjudged, *ending(result), summary(result))
 
 
 def print_case(found: ReplayedCase, as_json: bool) -> None:
@@ -65,11 +62,7 @@ def _replay_json(sample: SampleResult) -> dict[str, object]:
     return {"text": text, "critique": sample.critique, **state, **flags, **use, **transcript}
 
 
-def print_exported(exported: ExportedCases, as_json: bool) -> None:
-    if as_json:
-        print_json(exported)
-        return
-    for note in exported.notes:
-        say(note)
-    say(f"Wrote {plural(exported.cases, 'case')} to {exported.file}. Read them before you commit them.")
-    say(f"Run them with: assay test {shlex.quote(str(exported.file))}")
+def exported_cases(exported: ExportedCases) -> View:
+    yield from exported.notes
+    yield f"Wrote {plural(exported.cases, 'case')} to {exported.file}. Read them before you commit them."
+    yield f"Run them with: assay test {shlex.quote(str(exported.file))}"

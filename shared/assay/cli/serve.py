@@ -5,11 +5,11 @@ import threading
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
 
-import typer
+from typer import Option
 
-from assay.cli.common import Concurrency, MaxCost, note, open_runtime
+from assay.cli.commands import Command, app
+from assay.cli.terminal import Notes, note
 from assay.errors import InputError
-from assay.services.progress import Progress
 
 if TYPE_CHECKING:
     from assay.web.oidc import IdentityProvider
@@ -17,39 +17,29 @@ if TYPE_CHECKING:
 PORT = 8765
 
 
-class Notes(Progress):
-    def note(self, text: str) -> None:
-        note(text)
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(serve)
-
-
+@app.command()
 def serve(
-    context: typer.Context,
-    port: Annotated[int, typer.Option(min=0, max=65_535, metavar="N", help="0 takes any that is free.")] = PORT,
-    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs a token.")] = "127.0.0.1",
+    cli: Annotated[Command, "concurrency", "max_cost"],
+    port: Annotated[int, Option(min=0, max=65_535, metavar="N", help="0 takes any that is free.")] = PORT,
+    host: Annotated[str, Option(metavar="ADDRESS", help="Any but loopback needs a token.")] = "127.0.0.1",
     token: Annotated[
         str | None,
-        typer.Option(
+        Option(
             envvar="ASSAY_TOKEN", metavar="TEXT", help="What senders must present. The app then needs its own link."
         ),
     ] = None,
-    new_link: Annotated[bool, typer.Option("--new-link", help="Revoke the app's link, and print another.")] = False,
+    new_link: Annotated[bool, Option("--new-link", help="Revoke the app's link, and print another.")] = False,
     allow_host: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Another name that this machine is called by.")
+        list[str] | None, Option(metavar="NAME", help="Another name that this machine is called by.")
     ] = None,
     url: Annotated[
-        str | None, typer.Option("--url", metavar="URL", help="Where browsers reach it, if through a proxy.")
+        str | None, Option("--url", metavar="URL", help="Where browsers reach it, if through a proxy.")
     ] = None,
     oidc_issuer: Annotated[
-        str | None, typer.Option(metavar="URL", help="People sign in there. It reads ASSAY_OIDC_CLIENT_SECRET.")
+        str | None, Option(metavar="URL", help="People sign in there. It reads ASSAY_OIDC_CLIENT_SECRET.")
     ] = None,
-    oidc_client_id: Annotated[str | None, typer.Option(metavar="ID", help="The app's id at that provider.")] = None,
-    judge: Annotated[bool, typer.Option(help="With --no-judge, what arrives is stored and stays pending.")] = True,
-    concurrency: Concurrency = None,
-    max_cost: MaxCost = None,
+    oidc_client_id: Annotated[str | None, Option(metavar="ID", help="The app's id at that provider.")] = None,
+    judge: Annotated[bool, Option(help="With --no-judge, what arrives is stored and stays pending.")] = True,
 ) -> None:
     """Serve the app, take conversations over HTTP and OTLP, and judge those that have ended or gone quiet.
 
@@ -62,10 +52,8 @@ def serve(
 
     token = (token or "").strip()
     provider, public_host = _provider(oidc_issuer, oidc_client_id), _public_host(url, token)
-    with (
-        listen(host, port, token) as socket,
-        open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime,
-    ):
+    with listen(host, port, token) as socket:
+        runtime = cli.runtime
         address = f"http://{f'[{host}]' if ':' in host else host}:{socket.getsockname()[1]}"
         url, hosts = (url or address).rstrip("/"), [host, public_host or host, *(allow_host or [])]
         app = create_app(runtime, token=token, hosts=hosts, provider=provider, url=url, judge=judge, progress=Notes())

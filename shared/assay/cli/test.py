@@ -4,62 +4,48 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from typer import Argument, Option
 
-from assay.cli.common import INCOMPLETE, Concurrency, DryRun, JsonFlag, MaxCost, open_runtime
-from assay.cli.jobs import print_estimate
+from assay.cli.commands import INCOMPLETE, PaidCommand, app
 from assay.errors import InputError
 
 
-def register(app: typer.Typer) -> None:
-    app.command("test")(run_tests)
-
-
+@app.command("test")
 def run_tests(
-    context: typer.Context,
+    cli: PaidCommand,
     files: Annotated[
         list[Path],
-        typer.Argument(
-            metavar="FILE...", help="Specs, a promptfooconfig.yaml, exported cases, or a registered ID[@N]."
-        ),
+        Argument(metavar="FILE...", help="Specs, a promptfooconfig.yaml, exported cases, or a registered ID[@N]."),
     ],
     model: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Run on this model, not the file's; repeat for several.")
+        list[str] | None, Option(metavar="NAME", help="Run on this model, not the file's; repeat for several.")
     ] = None,
     against: Annotated[
-        str | None, typer.Option(metavar="current|VERSION|FILE", help="A baseline to run on the same cases.")
+        str | None, Option(metavar="current|VERSION|FILE", help="A baseline to run on the same cases.")
     ] = None,
     samples: Annotated[
-        int | None, typer.Option(metavar="N", help="Run each case N times, and name the unstable ones.")
+        int | None, Option(metavar="N", help="Run each case N times, and name the unstable ones.")
     ] = None,
-    min_pass_rate: Annotated[
-        str, typer.Option(metavar="RATE", help="The share that must pass, such as 0.9 or 90%.")
-    ] = "1",
-    allow_broken: Annotated[
-        int, typer.Option(metavar="N", help="With --against, let this many confirmed breaks pass.")
-    ] = 0,
+    min_pass_rate: Annotated[str, Option(metavar="RATE", help="The share that must pass, such as 0.9 or 90%.")] = "1",
+    allow_broken: Annotated[int, Option(metavar="N", help="With --against, let this many confirmed breaks pass.")] = 0,
     outputs: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Grade the replies in its output column; run no prompt.")
+        Path | None, Option(metavar="FILE", help="Grade the replies in its output column; run no prompt.")
     ] = None,
     agent: Annotated[
-        str | None, typer.Option(metavar="COMMAND|URL", help="Your own agent writes each reply, on this machine.")
+        str | None, Option(metavar="COMMAND|URL", help="Your own agent writes each reply, on this machine.")
     ] = None,
     agent_version: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Reuse the agent's replies while this stays the same.")
+        str | None, Option(metavar="TEXT", help="Reuse the agent's replies while this stays the same.")
     ] = None,
     tools: Annotated[
-        Path | None, typer.Option(metavar="FILE.py", help="Its class Tools serves the calls of whole conversations.")
+        Path | None, Option(metavar="FILE.py", help="Its class Tools serves the calls of whole conversations.")
     ] = None,
-    mcp: Annotated[str | None, typer.Option(metavar="COMMAND|URL", help="An MCP server serves those calls.")] = None,
-    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")] = None,
-    markdown: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write a summary for a pull request.")
-    ] = None,
-    concurrency: Concurrency = None,
-    max_cost: MaxCost = None,
-    dry_run: DryRun = False,
-    as_json: JsonFlag = False,
+    mcp: Annotated[str | None, Option(metavar="COMMAND|URL", help="An MCP server serves those calls.")] = None,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Also write JUnit XML.")] = None,
+    markdown: Annotated[Path | None, Option(metavar="FILE", help="Also write a summary for a pull request.")] = None,
 ) -> None:
     """Run prompts on your own cases and checks. A failed case, or a prompt worse than its baseline, exits 1."""
+    from assay.cli.job_runs import show_estimate
     from assay.cli.progress import show_progress
     from assay.cli.test_view import print_evaluation, print_evaluation_json
     from assay.services import testing
@@ -77,14 +63,13 @@ def run_tests(
         tools=tools,
         mcp=mcp,
     )
-    with open_runtime(context, concurrency=concurrency, max_cost=max_cost) as runtime:
-        planned = testing.plan_evaluation(runtime, options)
-        if dry_run:
-            print_estimate(testing.estimate_evaluation(runtime, planned), as_json)
-            return
-        with show_progress(runtime, planned.roles) as progress:
-            evaluation = testing.run_evaluation(runtime, planned, progress)
-    if as_json:
+    planned = testing.plan_evaluation(cli.runtime, options)
+    if cli.dry_run:
+        show_estimate(cli, testing.estimate_evaluation(cli.runtime, planned))
+        return
+    with show_progress(cli.runtime, planned.roles) as progress:
+        evaluation = testing.run_evaluation(cli.runtime, planned, progress)
+    if cli.as_json:
         print_evaluation_json(evaluation)
     else:
         print_evaluation(evaluation)

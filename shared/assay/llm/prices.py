@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from assay.core.request_parts import RESPONSES_PREFIX
+from assay.files.text import plural
 from assay.llm.calls import Request, Usage
 from assay.settings import Price, ProviderName, Settings
 
@@ -115,6 +116,9 @@ class Spend(BaseModel):
             if self.cost_usd is None or other.cost_usd is None
             else round(self.cost_usd + other.cost_usd, 10),
         )
+
+    def describe(self) -> str:
+        return f"{plural(self.calls, 'model call')}, {dollars(self.cost_usd)}"
 
 
 def total(parts: Iterable[Spend]) -> Spend:

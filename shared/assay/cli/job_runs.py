@@ -1,0 +1,60 @@
+"""What the commands that start a job share: --dry-run, --detach, the wait, and the last lines."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import typer
+
+from assay.cli.commands import Invocation
+from assay.cli.progress import show_progress
+from assay.insights.history import SMALL_MODEL, InsightResult
+from assay.jobs.kinds import Input, JobKind, Result
+from assay.jobs.store import Job
+from assay.llm.prices import Spend, dollars
+from assay.report.view import View
+from assay.services import jobs
+from assay.settings import Role
+
+_SHOWN = {"run_id", "kind", "status", "owner", "started", "ended", "summary", "input", "estimate", "max_cost"}
+_SHOWN |= {"resumes", "resumed_as", "execution"}
+
+
+def run(
+    cli: Invocation, kind: JobKind[Input, Result], given: Input, roles: Iterable[Role], *, by: str | None = None
+) -> Result:
+    """Waits for the result, which may be incomplete. `roles` are those whose models it will call."""
+    exit_unless_waiting(cli, kind, given)
+    with show_progress(cli.runtime, roles) as progress:
+        ran = jobs.run_job(cli.runtime, kind, given, progress, by=by)
+    cli.error = ran.error
+    return ran.result
+
+
+def exit_unless_waiting(cli: Invocation, kind: JobKind[Input, Any], given: Input) -> None:
+    """The command ends here with the estimate, given --dry-run, or with the job started, given --detach."""
+    if cli.dry_run:
+        show_estimate(cli, jobs.estimate_job(cli.runtime, kind, given))
+        raise typer.Exit
+    if cli.detach:
+        show_started(cli, jobs.start_job(cli.runtime, kind, given, by=None))
+        raise typer.Exit
+
+
+def show_estimate(cli: Invocation, spend: Spend) -> None:
+    cli.show(spend, f"About {spend.describe()}. No model was called.")
+
+
+def show_started(cli: Invocation, job: Job) -> None:
+    started = f"Started {job.run_id}" + (f": about {job.estimate.describe()}." if job.estimate else ".")
+    cli.show(job_json(job), started, f"Next: {cli.command(f'jobs show {job.run_id} --watch')}")
+
+
+def job_json(job: Job) -> dict[str, Any]:
+    return job.model_dump(include=_SHOWN)
+
+
+def ending(result: InsightResult) -> View:
+    yield from ("", *result.notes)
+    if result.small_model:
+        yield SMALL_MODEL
+    yield f"Run {result.run_id}: {dollars(result.cost_usd)}."
