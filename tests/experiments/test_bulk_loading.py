@@ -8,7 +8,7 @@ import duckdb
 import pytest
 
 from assay import InputError
-from assay.experiments.sources.loading import table_source
+from assay.experiments.sources.loading import table_outcomes
 from assay.experiments.sources.table import Names, TableReader
 from assay.experiments.stats.metrics import Metric
 from assay.files.tables import open_table
@@ -77,18 +77,18 @@ def write_table(chance, name, *, untidy, early=False):
 
 def loaded(path, earlier, *, in_bulk):
     """All that the statistics go on, with each user named by their rows; and whether rows went through Python."""
-    unused = TableReader(METRICS, Names(["control"]), "user_id", "variant")
+    unused = TableReader(METRICS, [], Names(["control"]), "user_id", "variant")
     try:
         with open_table(path, ["user_id", "variant"]) as table, open_table(earlier or path, ["user_id"]) as before:
             table.file = table.file if in_bulk else None
-            with table_source(unused, table, earlier and before, []) as (reader, source):
-                users = {}
+            with table_outcomes(unused, table, earlier and before) as source:
+                reader, users = source.reader, {}
                 for when, sql in enumerate(filter(None, [source.conversations, source.earlier])):
                     for row in source.run(Query(sql)):
                         users.setdefault(row.pop("user_id"), []).append(repr((when, row)))
     except InputError as error:
         return str(error), True
-    counts = list(reader.left_out.items()), +reader.without_user, reader.without_time, reader.returning_users
+    counts = list(reader.left_out.items()), +reader.without_user, source.without_time, source.returning_users
     return (sorted(map(sorted, users.values())), reader.codes, counts), reader is unused
 
 

@@ -172,6 +172,17 @@ class Results(BaseModel):
         every = (*self.comparisons, *self.exploratory, *self.slices)
         return [each for each in every if each.is_gain and variant in (None, each.variant)]
 
+    def stress_tests_of(self, variant: str | None) -> list[StressTest]:
+        return [each for each in self.stress_tests if each.variant == variant]
+
+    def hold_back(self, variant: str | None, cause: HoldCause, reason: str) -> None:
+        for each in self.gains(variant):
+            each.hold_back(cause, reason)
+
+    def warn(self, code: WarningCode, message: str, variant: str | None = None) -> None:
+        if (warning := DataWarning(code=code, message=message, variant=variant)) not in self.warnings:
+            self.warnings.append(warning)
+
     @property
     def sample_ratio_mismatch(self) -> bool:
         return any(warning.code == "sample_ratio" for warning in self.warnings)

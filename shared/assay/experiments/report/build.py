@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import NamedTuple
 
 from pydantic import BaseModel
 
@@ -17,16 +16,15 @@ from assay.experiments.judge_errors import JudgeErrors, load_judge_errors
 from assay.experiments.report.decisions import Recommendation, recommend
 from assay.experiments.report.judge_changes import other_judge_warnings, retired_judge_warnings, with_usable_judge
 from assay.experiments.report.logging_faults import allow_for_unattributed, hold_back_for_faults
-from assay.experiments.results import Comparison, DataWarning, Results
-from assay.experiments.sources.sql import SqlOutcomes
-from assay.experiments.sources.verdicts import ExperimentVerdicts, verdict_source
+from assay.experiments.results import Comparison, Results
+from assay.experiments.sources.verdicts import verdict_outcomes
 from assay.experiments.stats.analysis import Analysis
 from assay.experiments.stats.cohorts import Cohorts
 from assay.experiments.stats.comparison import to_comparison
 from assay.experiments.stats.correction import Corrected, correct
 from assay.experiments.stats.means import family_alpha
 from assay.experiments.stats.metrics import Measure, Metric
-from assay.experiments.store import AuditEntry, Experiment, ExperimentState, ExperimentStore, ShipDecision
+from assay.experiments.store import AuditEntry, ExperimentState, ExperimentStore, ShipDecision
 from assay.experiments.wording import tell
 from assay.files.text import plural
 from assay.runtime import Runtime
@@ -62,52 +60,47 @@ class Report(Results):
     audit: list[AuditEntry]
 
 
-class ExperimentOutcomes(NamedTuple):
-    verdicts: ExperimentVerdicts
-    outcomes: SqlOutcomes
-    cohorts: Cohorts
-    decision_metrics: list[Metric]
-    dimensions: list[Metric]
+class StartedExperiment:
+    """An experiment with its verdicts: what both the figures and the lists behind them are taken from."""
 
-
-def read_outcomes(runtime: Runtime, snapshot: Snapshot, experiment: Experiment, design: Design) -> ExperimentOutcomes:
-    """What both the figures and the lists behind them are taken from."""
-    goals = goals_of(design, experiment.dimensions)
-    decision_metrics = [each.metric for each in goals.values()]
-    judges = VerdictStore(runtime.items).versions()
-    unchecked = {name for each in judges if each.version == experiment.judge_version for name in each.not_checked}
-    dimensions = [Metric(each) for each in experiment.dimensions if each not in goals and each not in unchecked]
-    verdicts = verdict_source(snapshot, experiment, design, decision_metrics, dimensions)
-    outcomes = SqlOutcomes(verdicts.source)
-    cohorts = Cohorts(outcomes, CONTROL, design.treatments, experiment.plan.users, verdicts.served)
-    return ExperimentOutcomes(verdicts, outcomes, cohorts, decision_metrics, dimensions)
+    def __init__(self, runtime: Runtime, snapshot: Snapshot, name: str) -> None:
+        store = ExperimentStore(runtime)
+        self.experiment = experiment = with_usable_judge(runtime, store.get(name))
+        if experiment.judge_version is None:
+            raise InputError(f"{name} has not started; run `assay experiment start {name}`")
+        self.judge_version, self.design = experiment.judge_version, store.definition(experiment).design
+        self.goals = goals_of(self.design, experiment.dimensions)
+        judges = [each for each in VerdictStore(runtime.items).versions() if each.version == self.judge_version]
+        unexplored = {*self.goals, *(name for each in judges for name in each.not_checked)}
+        dimensions = [Metric(each) for each in experiment.dimensions if each not in unexplored]
+        metrics = [each.metric for each in self.goals.values()]
+        self.outcomes = verdict_outcomes(snapshot, experiment, self.design, metrics, dimensions)
+        self.cohorts = Cohorts(
+            self.outcomes, CONTROL, self.design.treatments, experiment.plan.users, self.outcomes.served
+        )
 
 
 def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
     """Without `priced` it reads no transcript, and so puts no price on judging any again."""
-    store = ExperimentStore(runtime)
-    experiment = with_usable_judge(runtime, store.get(name))
-    if experiment.judge_version is None:
-        raise InputError(f"{name} has not started; run `assay experiment start {name}`")
-    design, snapshot = store.definition(experiment).design, Snapshot(runtime)
+    snapshot = Snapshot(runtime)
+    started = StartedExperiment(runtime, snapshot, name)
+    experiment, design, outcomes = started.experiment, started.design, started.outcomes
     coverage = experiment.coverage_of(design)
-    goals = goals_of(design, experiment.dimensions)
-    verdicts, _, cohorts, decision_metrics, dimensions = read_outcomes(runtime, snapshot, experiment, design)
-    results = Analysis(cohorts, decision_metrics, dimensions, _bucket_counts(design, coverage)).results()
-    hold_back_for_faults(results, cohorts.outcomes, goals, verdicts.without_user)
-    allow_for_unattributed(results, unattributed(runtime.items), experiment.id, verdicts.since)
-    for cause, count in sorted(verdicts.left_out.items()):
-        message = f"Left out {plural(count, 'conversation')} {cause}."
-        results.warnings.append(DataWarning(code="left_out", message=message))
-    errors = load_judge_errors(runtime.items, experiment.judge_version)
+    results = Analysis(
+        started.cohorts, outcomes.metrics, outcomes.exploratory, _bucket_counts(design, coverage)
+    ).results()
+    hold_back_for_faults(results, outcomes, started.goals.values())
+    allow_for_unattributed(results, unattributed(runtime.items), experiment.id, outcomes.since)
+    for cause, count in sorted(outcomes.left_out.items()):
+        results.warn("left_out", f"Left out {plural(count, 'conversation')} {cause}.")
+    errors = load_judge_errors(runtime.items, started.judge_version)
     errors |= {name: errors[version] for name, version in experiment.questions.items() if version in errors}
     corrected = _corrected(results, errors)
     results.warnings += other_judge_warnings(runtime, experiment)
     results.warnings += retired_judge_warnings(runtime, experiment, snapshot, priced=priced)
-    if stopped := store.why_not_served(experiment):
-        message = f"The experiment is not being served: {stopped}. Everybody gets the live version."
-        results.warnings.append(DataWarning(code="not_served", message=message))
-    recommendations = [recommend(results, each, goals) for each in design.treatments]
+    if stopped := ExperimentStore(runtime).why_not_served(experiment):
+        results.warn("not_served", f"The experiment is not being served: {stopped}. Everybody gets the live version.")
+    recommendations = [recommend(results, each, started.goals) for each in design.treatments]
     settled = {*experiment.paused_cohorts, *experiment.decisions}
     return Report(
         **dict(results),
@@ -119,7 +112,7 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
         effect_of_interest=design.effect_of_interest,
         tolerable_harm=design.tolerable_harm,
         recommendations=recommendations,
-        interactions=list(_interactions(cohorts, design, decision_metrics)),
+        interactions=list(_interactions(started.cohorts, design, outcomes.metrics)),
         corrected=corrected,
         concluded=all(each.action != "keep_collecting" or each.variant in settled for each in recommendations)
         and any(each.action != "keep_collecting" for each in recommendations),
@@ -133,25 +126,19 @@ def _corrected(results: Results, errors: Mapping[str, JudgeErrors]) -> list[Corr
     """Adds a warning for each metric whose labels cannot correct it."""
     if any(each.screen for each in results.cohorts):
         return []  # The labels would count the screen's misses, which the rates hold already.
-    labelled = [each for each in results.comparisons if each.metric in errors and not each.withheld]
-    corrected = []
-    for each in labelled:
-        found, variant = correct(each, errors[each.metric]), None
+    corrected, advice = [], "so it is not corrected; label more"
+    for each in (each for each in results.comparisons if each.metric in errors):
+        found = correct(each, errors[each.metric])
         if isinstance(found, Corrected):
             corrected.append(found)
-            continue
-        cause = f"The labels do not show that the judge beats chance on {each.metric}"
-        if found == "labels_do_not_fit":
-            variant = each.variant
-            cause = (
-                f"A judge that erred as often as in the labels could not give the rates of {each.metric} in "
-                f"{variant} and {results.control}"
+        elif found == "weak_judge":
+            results.warn(
+                "weak_judge", f"The labels do not show that the judge beats chance on {each.metric}, {advice}."
             )
-        warning = DataWarning(
-            code="weak_judge", variant=variant, message=f"{cause}, so it is not corrected; label more."
-        )
-        if warning not in results.warnings:
-            results.warnings.append(warning)
+        elif found == "labels_do_not_fit":
+            rates = f"the rates of {each.metric} in {each.variant} and {results.control}"
+            message = f"A judge that erred as often as in the labels could not give {rates}, {advice}."
+            results.warn("weak_judge", message, each.variant)
     return corrected
 
 

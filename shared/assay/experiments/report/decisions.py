@@ -50,7 +50,7 @@ def recommend(results: Results, variant: str, goals: Mapping[str, Goal]) -> Reco
     progress = f"{_users(fewest):,} of {results.planned_users:,} planned users a cohort"
     if _users(fewest) < max(map(_users, comparisons)):
         progress += f" with a value for {metric_name(fewest)}"
-    stress_tests = [each for each in results.stress_tests if each.variant == variant]
+    stress_tests = results.stress_tests_of(variant)
     warnings = [each.message for each in results.warnings if each.variant in (None, variant)]
 
     action: Action = "keep_collecting"

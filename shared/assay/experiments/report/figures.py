@@ -5,12 +5,10 @@ from typing import Literal
 from pydantic import BaseModel
 
 from assay.errors import InputError
-from assay.experiments.report.build import read_outcomes
-from assay.experiments.report.judge_changes import with_usable_judge
+from assay.experiments.report.build import StartedExperiment
 from assay.experiments.sources.sql import STATES, Listed
 from assay.experiments.stats.cohorts import WHOLE
 from assay.experiments.stats.metrics import Measure, Reading
-from assay.experiments.store import ExperimentStore
 from assay.runtime import Runtime
 from assay.warehouse.snapshot import Snapshot
 
@@ -31,16 +29,13 @@ def list_figure(
     runtime: Runtime, snapshot: Snapshot, name: str, figure: Figure, limit: int, offset: int
 ) -> tuple[str, Listed]:
     """With the judge version whose verdicts it counts."""
-    store = ExperimentStore(runtime)
-    experiment = with_usable_judge(runtime, store.get(name))
-    if experiment.judge_version is None:
-        raise InputError(f"{name} has not started")
-    design = store.definition(experiment).design
-    read = read_outcomes(runtime, snapshot, experiment, design)
-    names = STATES if figure.reading == "share" else read.outcomes.scales
-    if figure.name not in names or not {figure.variant, figure.candidate or figure.variant} <= design.weights.keys():
+    started = StartedExperiment(runtime, snapshot, name)
+    names = STATES if figure.reading == "share" else started.outcomes.scales
+    if figure.name not in names or not {figure.variant, figure.candidate or figure.variant} <= {
+        *started.design.weights
+    }:
         raise InputError(f"{name} has no such figure; open one from its page")
-    scope = read.cohorts.scope(figure.candidate) if figure.candidate else WHOLE
+    scope = started.cohorts.scope(figure.candidate) if figure.candidate else WHOLE
     scope = scope._replace(first_only=figure.first_only, slice=figure.slice)
     measure = Measure(figure.name, figure.reading)
-    return experiment.judge_version, read.outcomes.listed(figure.variant, measure, scope, figure.value, limit, offset)
+    return started.judge_version, started.outcomes.listed(figure.variant, measure, scope, figure.value, limit, offset)

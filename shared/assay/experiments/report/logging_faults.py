@@ -7,7 +7,7 @@ from math import sqrt
 from assay.conversations.intake.unattributed import Unattributed
 from assay.experiments.design.goals import Goal
 from assay.experiments.results import Cohort, Comparison, DataWarning, Results
-from assay.experiments.stats.metrics import Outcomes
+from assay.experiments.sources.sql import SqlOutcomes
 from assay.experiments.stats.safeguards import ONE_SIDED_Z, SUSPECTED_Z
 from assay.files.text import plural
 
@@ -15,29 +15,22 @@ _MOST_CROSSED = 0.02
 """Of all users. A few are expected, as when two people share an account."""
 
 
-def hold_back_for_faults(
-    results: Results, outcomes: Outcomes, goals: Mapping[str, Goal], without_user: Mapping[str, int]
-) -> None:
-    """`without_user` is how many conversations of each cohort were left out for naming nobody."""
-    faults = [*_not_rates(outcomes, goals), *_missing_user_imbalance(results, without_user)]
+def hold_back_for_faults(results: Results, outcomes: SqlOutcomes, goals: Iterable[Goal] = ()) -> None:
+    faults = [*_not_rates(outcomes, goals), *_missing_user_imbalance(results, outcomes.without_user)]
     results.warnings += faults
     crossed = [each for each in results.warnings if each.code == "users_in_two_cohorts"]
     if crossed and outcomes.users_in_two_cohorts > _MOST_CROSSED * sum(each.users for each in results.cohorts):
         faults += crossed
     faults += [each for each in results.warnings if each.code == "sample_ratio"]
     for fault in faults:
-        for each in results.gains(fault.variant):
-            each.hold_back("faulty_logs", fault.message.removesuffix("."))
+        results.hold_back(fault.variant, "faulty_logs", fault.message.removesuffix("."))
 
 
-def _not_rates(outcomes: Outcomes, goals: Mapping[str, Goal]) -> Iterator[DataWarning]:
-    for name, goal in goals.items():
-        if goal.is_rate and not outcomes.scales[name].is_rate:
-            yield DataWarning(
-                code="not_a_rate",
-                message=f"The experiment takes {name} for a rate, but some of its values are not true, false, 1 or 0. "
-                "Send those conversations' metrics again.",
-            )
+def _not_rates(outcomes: SqlOutcomes, goals: Iterable[Goal]) -> Iterator[DataWarning]:
+    for name in (goal.metric.name for goal in goals if goal.is_rate):
+        if not outcomes.scales[name].is_rate:
+            cause = f"The experiment takes {name} for a rate, but some of its values are not true, false, 1 or 0"
+            yield DataWarning(code="not_a_rate", message=f"{cause}. Send those conversations' metrics again.")
 
 
 def _missing_user_imbalance(results: Results, without_user: Mapping[str, int]) -> Iterator[DataWarning]:
@@ -75,9 +68,9 @@ def allow_for_unattributed(results: Results, records: Iterable[Unattributed], ex
             "to a conversation"
         )
         message = f"{cause}. A gain must hold whatever was in them. See: assay conversations quarantine"
-        results.warnings.append(DataWarning(code="missing_outcomes", variant=variant, message=message))
+        results.warn("missing_outcomes", message, variant)
         # Tested apart, these and the other missing outcomes would each carry a false gain through the other's test.
-        stressed = [each for test in results.stress_tests if test.variant == variant for each in test.comparisons]
+        stressed = [each for test in results.stress_tests_of(variant) for each in test.comparisons]
         for gain in results.gains(variant):
             margins = [
                 -each.harm - ONE_SIDED_Z * each.standard_error for each in stressed if each.metric == gain.metric

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from assay.experiments.design.models import MAX_COHORTS
-from assay.experiments.sources.table import TableReader, load_lines, seconds
+from assay.experiments.sources.table import TableReader, seconds
 from assay.files.numbers import LARGEST
 from assay.files.scans import NotScannable
 from assay.files.tables import MAX_LINE, Table, cell_text
@@ -27,22 +27,17 @@ _UNTIDY_ID = r"^[\pZ\pC`]|[\pZ\pC]$"
 _PAGE = 2048
 
 
-def load_in_bulk(database: Connection, folder: Path, reader: TableReader, table: Table, before: Table | None) -> None:
-    """Makes the tables `during` and `earlier_rows`."""
-    _Scan(database, folder, reader, table, "during").load(earlier=False)
-    [(reader.without_time, first)] = database.sql("SELECT count(*) - count(began), min(began) FROM during").fetchall()
-    if before:
-        _Scan(database, folder, reader, before, "earlier_rows").load(earlier=True)
-        if database.execute("FROM earlier_rows WHERE began > ? LIMIT 1", [first]).fetchall():
-            raise NotScannable
-        database.execute("DELETE FROM earlier_rows WHERE user_id IS NULL")
-        reader.returning_users = bool(database.sql("FROM earlier_rows LIMIT 1").fetchall())
+def load_in_bulk(
+    reader: TableReader, database: Connection, folder: Path, table: Table, name: str, *, earlier: bool
+) -> None:
+    """As `TableReader.load_by_rows`."""
+    _Scan(reader, database, folder, table, name).load(earlier=earlier)
     if len(reader.variants.spellings) > MAX_COHORTS:
         raise NotScannable
 
 
 class _Scan:
-    def __init__(self, database: Connection, folder: Path, reader: TableReader, table: Table, name: str) -> None:
+    def __init__(self, reader: TableReader, database: Connection, folder: Path, table: Table, name: str) -> None:
         if table.file is None:
             raise NotScannable
         self._database, self._folder, self._reader, self._table, self._name = database, folder, reader, table, name
@@ -69,7 +64,7 @@ class _Scan:
         """)
         self._check_ids()
         types = {"first": "BIGINT", "time": "DOUBLE"} | self._reader.column_types
-        load_lines(self._database, self._folder, f"{name}_values", self._lines(earlier=earlier), types, self._reader)
+        self._reader.load_lines(self._database, self._folder, f"{name}_values", self._lines(earlier=earlier), types)
         run(f"CREATE TABLE {name}_patterns AS FROM {name}_groups JOIN {name}_values USING (first) WHERE has_user")
         values = ", ".join(
             f"{each} * coalesce(plain_{each}, 1) + 0 AS {each}" if each in self._numbers else each
@@ -82,7 +77,9 @@ class _Scan:
             LEFT JOIN (SELECT id, first FROM during_groups WHERE id IS NOT NULL) AS users ON users.id = scanned.id
         """)
         if earlier:
-            run(f"UPDATE {name} SET user_id = NULL WHERE user_id NOT IN (SELECT user_id FROM during)")
+            if run(f"FROM {name} WHERE began > ? LIMIT 1", [self._reader.first_time]).fetchall():
+                raise NotScannable
+            run(f"DELETE FROM {name} WHERE user_id IS NULL OR user_id NOT IN (SELECT user_id FROM during)")
 
     def _scanned(self) -> str:
         """A plain number stands as 1 in its pattern, and later multiplies what the rules make of that 1."""

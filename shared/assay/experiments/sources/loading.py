@@ -1,68 +1,79 @@
 """Loads a user's table of outcomes into DuckDB, where the warehouse's queries can count it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+
+import duckdb
 
 from assay.errors import InputError
-from assay.experiments.sources.sql import OutcomeSource
-from assay.experiments.sources.table import TableReader, load_lines
+from assay.experiments.sources.bulk import load_in_bulk
+from assay.experiments.sources.sql import SqlOutcomes
+from assay.experiments.sources.table import TableReader
+from assay.experiments.stats.metrics import SLICES
 from assay.files.scans import NotScannable
 from assay.files.tables import Table
+from assay.hosts.analytics.duckdb_engine import Connection, connect, run
 from assay.warehouse.sql import literal
 
-if TYPE_CHECKING:
-    from assay.hosts.analytics.duckdb_engine import Connection
+
+@dataclass(kw_only=True)
+class TableOutcomes(SqlOutcomes):
+    reader: TableReader
+    """It has seen the rows."""
+    without_time: int
+    """The experiment's rows with no timestamp that could be read."""
+    returning_users: bool
+    """Whether any earlier row is of a user in the experiment."""
 
 
 @contextmanager
-def table_source(
-    reader: TableReader, table: Table, before: Table | None, with_history: Collection[str]
-) -> Iterator[tuple[TableReader, OutcomeSource]]:
-    """With the source comes the reader that has seen its rows."""
-    from assay.hosts.analytics.duckdb_engine import run
-
-    with TemporaryDirectory() as folder, _loaded(Path(folder), reader, table, before) as (used, database):
-        named = ", ".join(
-            f"list_value({', '.join(map(literal, codes or ['']))})[{kind}] AS {kind}"
-            for kind, codes in used.codes.items()
-        )
-        source = OutcomeSource(
-            lambda query: list(run(database.cursor(), query, {}).dicts()),
-            used.metrics,
-            f"SELECT * REPLACE ({named}), 0 AS period FROM during",
-            earlier="SELECT * FROM earlier_rows" if before else None,
-            with_history=with_history,
-            weighted=[each.name for each in used.metrics],
-        )
-        yield used, source
-
-
-@contextmanager
-def _loaded(
-    folder: Path, reader: TableReader, table: Table, before: Table | None
-) -> Iterator[tuple[TableReader, "Connection"]]:
+def table_outcomes(reader: TableReader, table: Table, before: Table | None) -> Iterator[TableOutcomes]:
     """In bulk if that works. Whatever stops it, reading by rows then either copes, or names the row and the cause."""
-    import duckdb
+    with TemporaryDirectory() as folder:
+        if table.file and (before is None or before.file):
+            with connect(Path(folder)) as database:
+                try:
+                    outcomes = _load(load_in_bulk, deepcopy(reader), database, Path(folder), table, before)
+                except (NotScannable, InputError, duckdb.Error):
+                    pass
+                else:
+                    yield outcomes
+                    return
+        with connect(Path(folder)) as database:
+            yield _load(TableReader.load_by_rows, reader, database, Path(folder), table, before)
 
-    from assay.experiments.sources.bulk import load_in_bulk
-    from assay.hosts.analytics.duckdb_engine import connect
 
-    if table.file and (before is None or before.file):
-        with connect(folder) as database:
-            try:
-                load_in_bulk(database, folder, used := deepcopy(reader), table, before)
-            except (NotScannable, InputError, duckdb.Error):
-                pass
-            else:
-                yield used, database
-                return
-    with connect(folder) as database:
-        types = {"user_id": "DOUBLE", "began": "DOUBLE"} | reader.column_types
-        for name, given in (("during", table), ("earlier_rows", before)):
-            if given:
-                load_lines(database, folder, name, reader.lines(given, earlier=given is before), types, reader)
-        yield reader, database
+def _load(
+    load: Callable[..., None],
+    reader: TableReader,
+    database: Connection,
+    folder: Path,
+    table: Table,
+    before: Table | None,
+) -> TableOutcomes:
+    load(reader, database, folder, table, "during", earlier=False)
+    [(without_time, reader.first_time)] = database.sql(
+        "SELECT count(*) - count(began), min(began) FROM during"
+    ).fetchall()
+    if before:
+        load(reader, database, folder, before, "earlier_rows", earlier=True)
+    named = ", ".join(
+        f"list_value({', '.join(map(literal, reader.codes[kind] or ['']))})[{kind}] AS {kind}" for kind in SLICES
+    )
+    return TableOutcomes(
+        run=lambda query: list(run(database.cursor(), query, {}).dicts()),
+        metrics=reader.primary,
+        exploratory=reader.exploratory,
+        conversations=f"SELECT * REPLACE ({named}), 0 AS period FROM during",
+        variants=list(reader.codes["variant"]),
+        without_user=reader.without_user,
+        earlier="SELECT * FROM earlier_rows" if before else None,
+        weighted=reader.metrics,
+        reader=reader,
+        without_time=without_time,
+        returning_users=bool(before and database.sql("FROM earlier_rows LIMIT 1").fetchall()),
+    )

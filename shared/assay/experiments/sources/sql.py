@@ -30,29 +30,6 @@ STATES = {
 }
 
 
-@dataclass(frozen=True)
-class OutcomeSource:
-    """Where the conversations are. `v0`, `v1`, … are the values of `metrics`, as doubles or NULL."""
-
-    run: Callable[[Query], list[dict[str, Any]]]
-    metrics: Sequence[Metric]
-    conversations: str
-    """Selects user_id, variant, period, began, the slices, status, ambiguous, discarded, flagged, screen, weight, v…"""
-    parameters: Mapping[str, SqlValue] = field(default_factory=dict)
-    earlier: str | None = None
-    """Selects user_id, weight and v… of conversations from before the experiment."""
-    with_history: Collection[str] = ()
-    """The metrics to adjust by them."""
-    weighted: Collection[str] = ()
-    """The metrics in which an audited conversation stands for those that a screen cleared."""
-    always_given: Collection[str] = ()
-    """The metrics that every judged conversation has. They share one count, which saves memory."""
-    variant_names: Mapping[int, str] = field(default_factory=dict)
-    """If `variant` is a number."""
-    slice_rows: Sequence[Mapping[str, Any]] | None = None
-    """Each surface, model and topic with its greatest weight and screen, if that is known already. It saves a scan."""
-
-
 class Listed(NamedTuple):
     """The conversations that are a rate's events, or that have a value in a mean."""
 
@@ -64,12 +41,32 @@ class Listed(NamedTuple):
     """A page of them, the newest first."""
 
 
+@dataclass(kw_only=True)
 class SqlOutcomes:
-    def __init__(self, source: OutcomeSource) -> None:
-        self._source = source
-        self._metrics = {metric.name: (metric, f"v{number}") for number, metric in enumerate(source.metrics)}
-        slice_rows = source.slice_rows
-        if slice_rows is None:
+    """Some cohorts' conversations. `v0`, `v1`, … are the values of `metrics` and `exploratory`, as doubles or NULL."""
+
+    run: Callable[[Query], list[dict[str, Any]]]
+    metrics: Sequence[Metric]
+    exploratory: Sequence[Metric]
+    conversations: str
+    """Selects user_id, variant, period, began, the slices, status, ambiguous, discarded, flagged, screen, weight, v…"""
+    variants: Sequence[str]
+    """`variant` is a place in this list, from 1, since engines group numbers much faster than names."""
+    without_user: Mapping[str, int]
+    """By cohort, the conversations that were left out for naming nobody."""
+    earlier: str | None
+    """Selects user_id, weight and v… of conversations from before the experiment, which adjust `metrics`."""
+    weighted: Collection[Metric]
+    """The metrics in which an audited conversation stands for those that a screen cleared."""
+    parameters: Mapping[str, SqlValue] = field(default_factory=dict)
+    always_given: Collection[Metric] = ()
+    """The metrics that every judged conversation has. They share one count, which saves memory."""
+    slice_rows: Sequence[Mapping[str, Any]] | None = None
+    """Each surface, model and topic with its greatest weight and screen, if that is known already. It saves a scan."""
+
+    def __post_init__(self) -> None:
+        self._metrics = {each.name: (each, f"v{at}") for at, each in enumerate([*self.metrics, *self.exploratory])}
+        if (slice_rows := self.slice_rows) is None:
             sql = "SELECT surface, model, max(weight) AS weight, max(screen) AS screen FROM outcomes GROUP BY 1, 2"
             slice_rows = self._rows(sql)
         self.screened = any(row["screen"] for row in slice_rows)
@@ -77,11 +74,10 @@ class SqlOutcomes:
             kind: sorted({row[kind] for row in slice_rows if row.get(kind)})[: MAX_SLICE_VALUES + 1]
             for kind in (*SLICES, "topic")
         }
-        weight = max((row["weight"] for row in slice_rows), default=1)
-        scales = {name: RATE if metric.judged else self._scale(v) for name, (metric, v) in self._metrics.items()}
+        weight = max([1, *(row["weight"] for row in slice_rows)])
         self.scales: Mapping[str, Scale] = {
-            name: scale._replace(weight=max(weight, 1)) if name in source.weighted else scale
-            for name, scale in scales.items()
+            name: (RATE if metric.judged else self._scale(v))._replace(weight=weight if metric in self.weighted else 1)
+            for name, (metric, v) in self._metrics.items()
         }
 
     def sums(self, measures: Sequence[Measure], scope: Scope) -> Mapping[SumsKey, Sequence[Sums]]:
@@ -122,26 +118,25 @@ class SqlOutcomes:
         found = defaultdict(list)
         for row in rows:
             sums = Sums(int(row["n"]), *(row[name] for name in Sums._fields[1:]))
-            variant = self._source.variant_names.get(row["variant"], row["variant"])
+            variant = self.variants[row["variant"] - 1]
             found[variant, measures[row["m"]], row["slice_value"] if scope.slice else None].append(sums)
         return found
 
     def listed(
         self, variant: str, measure: Measure, scope: Scope, value: str | None, limit: int, offset: int
     ) -> Listed:
-        """What `sums` adds up for one cohort and slice. The source must also select `conversation_id`."""
+        """What `sums` adds up for one cohort and slice. `conversations` must also select `conversation_id`."""
         known, amount = self._expressions(measure)
         if measure.reading in _CONDITIONS:
             amount = f"CASE WHEN {amount} THEN 1 ELSE 0 END"
         elif not self.scales[measure.name].is_rate:
             amount = "1"
-        number = next(at for at, name in self._source.variant_names.items() if name == variant)
         in_slice = f"{scope.slice} = {literal(value or '')}" if scope.slice else "true"
         ties = "count(*) OVER (PARTITION BY user_id)" if scope.first_only else "1"
         counted = f"""
             FROM (
                 SELECT conversation_id, began, {known} AS known, {amount} AS amount, {ties} AS ties
-                FROM {_conversations_in(scope)} WHERE variant = {number} AND {in_slice}
+                FROM {_conversations_in(scope)} WHERE variant = {self.variants.index(variant) + 1} AND {in_slice}
             ) AS counted WHERE known AND ties = 1
         """
         totals = "count(*) FILTER (WHERE amount <> 0) AS found, sum(amount) AS weighted, count(*) AS known"
@@ -157,8 +152,7 @@ class SqlOutcomes:
         return int(self._rows(f"SELECT count(*) AS users FROM ({crossed}) AS crossed")[0]["users"])
 
     def _rows(self, sql: str) -> list[dict[str, Any]]:
-        source = self._source
-        return source.run(Query(f"WITH outcomes AS ({source.conversations}) {sql}", **source.parameters))
+        return self.run(Query(f"WITH outcomes AS ({self.conversations}) {sql}", **self.parameters))
 
     def _expressions(self, measure: Measure) -> tuple[str, str]:
         """Which of a user's conversations have a value, and that value."""
@@ -169,28 +163,18 @@ class SqlOutcomes:
         (metric, v), scale = self._metrics[measure.name], self.scales[measure.name]
         if measure.reading == "absent":
             return "true", f"{v} IS NULL AND {STATES['judged']}" if metric.judged else f"{v} IS NULL"
-        value = v if measure.reading == "uncapped" else self._capped(metric.name)
-        known = STATES["judged"] if metric.name in self._source.always_given else f"{v} IS NOT NULL"
+        value = v if measure.reading == "uncapped" or scale.cap is None else capped_sql(v, scale.cap)
+        known = STATES["judged"] if metric in self.always_given else f"{v} IS NOT NULL"
         if measure.reading in ("missing_as_low", "missing_as_high"):
             filling = literal(float(scale.low if measure.reading == "missing_as_low" else scale.high))
             missing = f"{v} IS NULL OR ({v} = 0 AND (ambiguous OR discarded))" if metric.judged else f"{v} IS NULL"
             known, value = "true", f"CASE WHEN {missing} THEN {filling} ELSE {value} END"
-        return known, self._weighted(metric.name, value)
-
-    def _capped(self, name: str) -> str:
-        v, cap = self._metrics[name][1], self.scales[name].cap
-        return v if cap is None else capped_sql(v, cap)
-
-    def _weighted(self, name: str, value: str) -> str:
-        return f"weight * ({value})" if self.screened and name in self._source.weighted else value
+        return known, f"weight * ({value})" if self.screened and metric in self.weighted else value
 
     def _history(self, measures: Sequence[Measure]) -> dict[int, str]:
         """By the measure's number, its value in an earlier conversation."""
-        return {
-            number: self._weighted(each.name, self._capped(each.name))
-            for number, each in enumerate(measures)
-            if self._source.earlier and each.reading == "capped" and each.name in self._source.with_history
-        }
+        adjusted = [Measure(each.name) for each in self.metrics if self.earlier]
+        return {number: self._expressions(each)[1] for number, each in enumerate(measures) if each in adjusted}
 
     def _join(self, history: Mapping[int, str]) -> str:
         """Each user's earlier total, less what the average conversation of that time would have given them."""
@@ -203,7 +187,7 @@ class SqlOutcomes:
         return f"""
             LEFT JOIN (
                 SELECT user_id, {surplus}
-                FROM (SELECT user_id, {totals} FROM ({self._source.earlier}) AS earlier GROUP BY 1) AS earlier_by_user
+                FROM (SELECT user_id, {totals} FROM ({self.earlier}) AS earlier GROUP BY 1) AS earlier_by_user
             ) AS history ON history.user_id = by_user.user_id
         """
 

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from unicodedata import normalize
 
 from assay.experiments.design.models import MAX_COHORTS
@@ -14,9 +15,7 @@ from assay.files.numbers import NumberReader
 from assay.files.tables import Table, cell_text
 from assay.files.text import snake_case
 from assay.files.times import read_time
-
-if TYPE_CHECKING:
-    from assay.hosts.analytics.duckdb_engine import Connection
+from assay.hosts.analytics.duckdb_engine import Connection
 
 _MAX_CACHED = 100_000
 _VERDICT_COLUMNS = ("judge_version", "status", "ambiguous", "discarded", "screen", "audit_share")
@@ -50,7 +49,8 @@ def _folded(name: str) -> str:
 class TableReader:
     """Writes rows as plain numbers. No id or name reaches the file."""
 
-    metrics: Sequence[Metric]
+    primary: Sequence[Metric]
+    exploratory: Sequence[Metric]
     variants: Names
     user_column: str
     variant_column: str
@@ -58,16 +58,17 @@ class TableReader:
     codes: dict[str, dict[str, int]] = field(default_factory=lambda: {kind: {} for kind in ("variant", *SLICES)})
     without_user: Counter[str] = field(default_factory=Counter)
     """By variant, the rows that name nobody."""
-    returning_users: bool = False
-    """Whether any earlier row is of a user in the experiment."""
-    without_time: int = 0
-    """The experiment's rows with no timestamp that could be read."""
+    first_time: float | None = None
+    """Of the experiment's rows, once they are loaded. No earlier row may be later."""
     has_judged_status: bool = False
     """Whether any status is `judged`. If none is, the column is the team's own, as with `ok` and `error`."""
     _users: dict[str, int] = field(default_factory=dict)
     _slices: Names = field(default_factory=Names)
     _judges: Names = field(default_factory=Names)
-    _first_time: float | None = None
+
+    @cached_property
+    def metrics(self) -> list[Metric]:
+        return [*self.primary, *self.exploratory]
 
     @property
     def columns(self) -> list[str]:
@@ -105,29 +106,39 @@ class TableReader:
 
         return encode
 
-    def lines(self, table: Table, *, earlier: bool = False) -> Iterator[str]:
+    def load_by_rows(self, database: Connection, folder: Path, table: Table, name: str, *, earlier: bool) -> None:
+        types = {"user_id": "DOUBLE", "began": "DOUBLE"} | self.column_types
+        self.load_lines(database, folder, name, self._lines(table, earlier=earlier), types)
+
+    def load_lines(
+        self, database: Connection, folder: Path, name: str, lines: Iterable[str], types: dict[str, str]
+    ) -> None:
+        """Makes the table `name` of encoded lines."""
+        path = folder / f"{name}.csv"
+        with path.open("w", encoding="ascii") as file:
+            file.writelines(lines)
+        load = "read_csv(?, header = false, auto_detect = false, columns = ?)"
+        database.execute(f"CREATE TABLE {name} AS FROM {load}", [str(path), types])
+        # The status of a row that has values but does not say `judged` is known only now that all rows are read.
+        settled = "status = 'judged'"
+        if self.has_judged_status:
+            values = ", ".join(f"v{number} = NULL" for number in range(len(self.metrics)))
+            status = "CASE status WHEN 'maybe_pending' THEN 'pending' ELSE 'unjudged' END"
+            settled = f"status = {status}, ambiguous = false, discarded = false, screen = NULL, {values}"
+        database.execute(f"UPDATE {name} SET {settled} WHERE status IN ('maybe_pending', 'maybe_unjudged')")
+
+    def _lines(self, table: Table, *, earlier: bool) -> Iterator[str]:
         encode = self.encoder(table, earlier=earlier)
         for number, row in table.rows(self.columns):
             user = cell_text(row[0])
             if not (rest := encode(number, bool(user), row[2:], 1)):
                 continue
-            began = self._began(table, number, row[1], earlier=earlier)
-            if earlier and user not in self._users:
-                continue
-            self.returning_users |= earlier
-            yield f"{self._users.setdefault(user, len(self._users))},{'' if began is None else began},{rest}\n"
-
-    def _began(self, table: Table, number: int, cell: object, *, earlier: bool) -> float | None:
-        """A time that cannot be read only keeps its row from being the user's first."""
-        time = seconds(cell)
-        if time is None:
-            self.without_time += not earlier
-            return None
-        if not earlier:
-            self._first_time = time if self._first_time is None else min(self._first_time, time)
-        elif self._first_time is not None and time > self._first_time:
-            raise table.error(number, "is later than the experiment's first row; keep only rows from before it began")
-        return time
+            began = seconds(row[1])
+            if self.first_time is not None and began is not None and began > self.first_time:
+                advice = "keep only rows from before it began"
+                raise table.error(number, f"is later than the experiment's first row; {advice}")
+            if not earlier or user in self._users:
+                yield f"{self._users.setdefault(user, len(self._users))},{'' if began is None else began},{rest}\n"
 
     def _encode(
         self, table: Table, number: int, cells: Sequence[object], numbers: dict[str, NumberReader], *, earlier: bool
@@ -182,30 +193,10 @@ class TableReader:
 
 
 def seconds(cell: object) -> float | None:
+    """A time that cannot be read only keeps its row from being the user's first."""
     if not (text := cell_text(cell)):
         return None
     try:
         return float(text) if text.replace(".", "", 1).isdigit() else read_time(text).timestamp()
     except ValueError:
         return None
-
-
-def _status_update(reader: TableReader) -> str:
-    """SQL for the rows that have values but do not say `judged`. Their status is known once all rows are read."""
-    if not reader.has_judged_status:
-        return "status = 'judged'"
-    values = ", ".join(f"v{number} = NULL" for number in range(len(reader.metrics)))
-    status = "CASE status WHEN 'maybe_pending' THEN 'pending' ELSE 'unjudged' END"
-    return f"status = {status}, ambiguous = false, discarded = false, screen = NULL, {values}"
-
-
-def load_lines(
-    database: "Connection", folder: Path, name: str, lines: Iterable[str], types: dict[str, str], reader: TableReader
-) -> None:
-    """Makes the table `name` of what `reader` encodes."""
-    path = folder / f"{name}.csv"
-    with path.open("w", encoding="ascii") as file:
-        file.writelines(lines)
-    load = "read_csv(?, header = false, auto_detect = false, columns = ?)"
-    database.execute(f"CREATE TABLE {name} AS FROM {load}", [str(path), types])
-    database.execute(f"UPDATE {name} SET {_status_update(reader)} WHERE status IN ('maybe_pending', 'maybe_unjudged')")

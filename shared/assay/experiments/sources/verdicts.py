@@ -3,12 +3,13 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from assay.experiments.design.goals import OUTCOME, OWN
 from assay.experiments.design.models import Design
-from assay.experiments.sources.sql import OutcomeSource, capped_sql
+from assay.experiments.sources.sql import SqlOutcomes, capped_sql
 from assay.experiments.stats.metrics import MAX_SLICE_VALUES, Metric
 from assay.experiments.store import Experiment
 from assay.registry.splits import Pause
@@ -18,16 +19,14 @@ from assay.warehouse.sql import Query, SqlValue, flag, in_cohort, in_experiment,
 _WEIGHT = "CASE screen WHEN 'cleared' THEN 0e0 WHEN 'audited' THEN 1e0 / audit_share ELSE 1e0 END"
 
 
-class ExperimentVerdicts(NamedTuple):
-    source: OutcomeSource
+@dataclass(kw_only=True)
+class VerdictOutcomes(SqlOutcomes):
     since: datetime
     """A record that arrived before this cannot be one of the experiment's."""
     served: dict[str, frozenset[int]]
     """For each cohort that was ever paused, the periods in which it was served."""
     left_out: Counter[str]
     """Conversations, by the reason."""
-    without_user: Counter[str]
-    """Conversations that name no user, by cohort."""
 
 
 def _served_periods(pauses: list[Pause], edges: list[datetime]) -> dict[str, frozenset[int]]:
@@ -39,18 +38,14 @@ def _served_periods(pauses: list[Pause], edges: list[datetime]) -> dict[str, fro
     return served
 
 
-def verdict_source(
-    snapshot: Snapshot,
-    experiment: Experiment,
-    design: Design,
-    decision_metrics: Sequence[Metric],
-    dimensions: Sequence[Metric],
-) -> ExperimentVerdicts:
+def verdict_outcomes(
+    snapshot: Snapshot, experiment: Experiment, design: Design, metrics: Sequence[Metric], dimensions: Sequence[Metric]
+) -> VerdictOutcomes:
     edges = sorted({time for pause in experiment.pauses for time in (pause.since, pause.until) if time})
-    metrics, served = [*decision_metrics, *dimensions], _served_periods(experiment.pauses, edges)
+    every_metric, served = [*metrics, *dimensions], _served_periods(experiment.pauses, edges)
     period = " + ".join(f"CASE WHEN timestamp >= {literal(edge)} THEN 1 ELSE 0 END" for edge in edges) or "0"
     parameters: dict[str, SqlValue] = {"judge": experiment.judge_version}
-    # Cohorts go by number, from 1, since engines group numbers much faster than names. Any other variant is 0.
+    # A variant that the experiment does not have gets the number 0.
     numbers = {name: number for number, name in enumerate(design.weights, 1)}
     names = {number: name for name, number in numbers.items()}
     cohort = " + ".join(f"{at} * CAST({in_cohort(experiment.id, name)} AS INTEGER)" for name, at in numbers.items())
@@ -88,7 +83,7 @@ def verdict_source(
     began = min([experiment.started, *(row["earliest"] for row in enrolled)])
     parameters["first_day"] = began.date()
 
-    values = ", ".join(f"{_value(each, experiment)} AS v{number}" for number, each in enumerate(metrics))
+    values = ", ".join(f"{_value(each, experiment)} AS v{number}" for number, each in enumerate(every_metric))
     counted = ["variant > 0"]
     for name, periods in served.items():
         counted.append(f"(variant <> {numbers[name]} OR period IN ({', '.join(map(str, periods or [-1]))}))")
@@ -110,21 +105,24 @@ def verdict_source(
             WHERE judge_version = $judge AND user_number IS NOT NULL
                 AND timestamp >= $history_start AND timestamp < $history_end
         """
-    source = OutcomeSource(
-        snapshot.rows,
-        metrics,
-        conversations,
-        parameters,
-        earlier,
-        with_history=[each.name for each in decision_metrics],
-        weighted=[each.name for each in metrics if each.judged],
-        always_given=[each.name for each in dimensions],
-        variant_names=names,
-        slice_rows=_with_commonest_topics(slice_rows),
-    )
     # A log with no times is dated as it is loaded, which may be just after its unreadable records were put aside.
     since = began if began == experiment.started else began.replace(hour=0, minute=0, second=0, microsecond=0)
-    return ExperimentVerdicts(source, since, served, left_out, without_user)
+    return VerdictOutcomes(
+        run=snapshot.rows,
+        metrics=metrics,
+        exploratory=dimensions,
+        conversations=conversations,
+        variants=list(numbers),
+        without_user=without_user,
+        earlier=earlier,
+        weighted=[each for each in every_metric if each.judged],
+        parameters=parameters,
+        always_given=dimensions,
+        slice_rows=_with_commonest_topics(slice_rows),
+        since=since,
+        served=served,
+        left_out=left_out,
+    )
 
 
 def _with_commonest_topics(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -1,10 +1,10 @@
 """From sums by user to results: which cohorts are contrasted, at what error rate, and what to warn of."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from assay.experiments.results import Cohort, Comparison, DataWarning, Results, ScreenAudit, SliceComparison
+from assay.experiments.results import Cohort, Comparison, Results, ScreenAudit, SliceComparison
 from assay.experiments.stats.cohorts import WHOLE, Cohorts
 from assay.experiments.stats.comparison import to_comparison
 from assay.experiments.stats.cuped import adjust
@@ -48,11 +48,17 @@ class Analysis:
             comparisons=[],
             exploratory=_explore([_Test(name, each, self._contrast(name, each)) for name, each in others]),
             slices=self._slices(),
-            warnings=list(self._sample_ratio()),
+            warnings=[],
         )
+        if self.weights:
+            self._check_sample_ratio(results, self.weights)
         for name in cohorts.candidates:
             self._add_candidate(results, name)
-        results.warnings += [*self._user_warnings(), *self._slice_warnings()]
+        self._check_users(results)
+        for kind, values in sorted(cohorts.outcomes.slice_values.items()):
+            if len(values) > MAX_SLICE_VALUES:
+                message = f"Left out the slices by {kind}, which has more than {MAX_SLICE_VALUES} values."
+                results.warn("left_out", message)
         return results
 
     def _contrast(self, name: str, metric: Metric) -> Contrast:
@@ -72,21 +78,9 @@ class Analysis:
                     "than chance explains. Check that the earlier data is from before the experiment, and that "
                     "assignment is random. The interval covers both the adjusted and the unadjusted result."
                 )
-                results.warnings.append(DataWarning(code="history", variant=name, message=message))
-        safeguards = Safeguards(cohorts, name, self.metrics)
-        safeguards.check(comparisons)
-        # Dimensions and slices are not measured again, so their gains stand only beside a gain that was.
-        causes = [each.held_back_by for each in comparisons if each.held_back_by]
-        if not any(each.is_gain for each in comparisons):
-            causes = [test.hold_cause for test in safeguards.stress_tests if test.shown]
-        if causes:
-            for each in results.gains(name):
-                each.hold_back(
-                    causes[0], "The cohorts differ in usage or missing outcomes, which may have made this gain"
-                )
+                results.warn("history", message, name)
+        Safeguards(cohorts, name, self.metrics, results).check(comparisons)
         results.comparisons += comparisons
-        results.warnings += safeguards.warnings
-        results.stress_tests += safeguards.stress_tests
 
     def _cohort(self, name: str) -> Cohort:
         def count(state: str) -> int:
@@ -128,48 +122,36 @@ class Analysis:
             for (kind, value, _), each in zip(tests, comparisons, strict=True)
         ]
 
-    def _slice_warnings(self) -> Iterator[DataWarning]:
-        for kind, values in sorted(self.cohorts.outcomes.slice_values.items()):
-            if len(values) > MAX_SLICE_VALUES:
-                message = f"Left out the slices by {kind}, which has more than {MAX_SLICE_VALUES} values."
-                yield DataWarning(code="left_out", message=message)
-
-    def _sample_ratio(self) -> Iterator[DataWarning]:
-        if not self.weights:
-            return
+    def _check_sample_ratio(self, results: Results, weights: Mapping[str, float]) -> None:
         cohorts, splits = self.cohorts, []
         for name in cohorts.candidates:
             pair = cohorts.contrast(name, JUDGED, cohorts.scope(name))
-            planned = self.weights[name] / self.weights[cohorts.control]
+            planned = weights[name] / weights[cohorts.control]
             evidence = sample_ratio_evidence(pair.candidate.users, pair.control.users, planned / (1 + planned))
             splits.append((evidence, name, pair.candidate.users, pair.control.users, planned))
         if sample_ratio_mismatch([evidence for evidence, *_ in splits]):
             _, name, users, control_users, planned = max(splits)
-            yield DataWarning(
-                code="sample_ratio",
-                message=f"{name} has {plural(users, 'user')} against {control_users:,} in {cohorts.control}, where the "
+            results.warn(
+                "sample_ratio",
+                f"{name} has {plural(users, 'user')} against {control_users:,} in {cohorts.control}, where the "
                 f"weights plan {planned:.3g} to 1. Assignment or logging is losing users, so the cohorts cannot be "
                 "compared; find the cause and run the experiment again.",
             )
 
-    def _user_warnings(self) -> Iterator[DataWarning]:
+    def _check_users(self, results: Results) -> None:
         cohorts = self.cohorts
         if crossed := cohorts.outcomes.users_in_two_cohorts:
-            yield DataWarning(
-                code="users_in_two_cohorts",
-                message=f"{plural(crossed, 'user')} appeared in more than one cohort. Each conversation counts where "
-                "it was recorded; check that assignment uses a stable user id.",
-            )
-        for name in (cohorts.control, *cohorts.candidates):
-            judged = cohorts.mean(name, _WITH_VERDICT).conversations
-            most = max((each.n for each in cohorts.sums(name, _WITH_VERDICT)), default=0)
-            if cohorts.mean(name, JUDGED).users >= MIN_USERS and most > max(DOMINANT_SHARE * judged, MIN_USERS):
-                yield DataWarning(
-                    code="dominant_user",
-                    variant=None if name == cohorts.control else name,
-                    message=f"One user has {most / judged:.0%} of the judged conversations in {name}, "
-                    "which widens its intervals. Check whether it is a bot or a shared account.",
+            advice = "Each conversation counts where it was recorded; check that assignment uses a stable user id"
+            message = f"{plural(crossed, 'user')} appeared in more than one cohort. {advice}."
+            results.warn("users_in_two_cohorts", message)
+        for cohort in results.cohorts:
+            most = max((each.n for each in cohorts.sums(cohort.variant, _WITH_VERDICT)), default=0)
+            if cohort.users >= MIN_USERS and most > max(DOMINANT_SHARE * cohort.judged, MIN_USERS):
+                message = (
+                    f"One user has {most / cohort.judged:.0%} of the judged conversations in {cohort.variant}, "
+                    "which widens its intervals. Check whether it is a bot or a shared account."
                 )
+                results.warn("dominant_user", message, None if cohort.variant == cohorts.control else cohort.variant)
 
 
 def _explore(tests: list[_Test]) -> list[Comparison]:

@@ -39,22 +39,13 @@ def correct(comparison: Comparison, errors: JudgeErrors) -> Corrected | NotCorre
         return "withheld"
     # Labels are collected once, not watched daily, so their intervals are fixed-horizon ones, at half the rate.
     judge = _predictive_values(errors, NormalDist().inv_cdf(1 - each.alpha / 4))
-    if judge is None:
+    change = judge and ratio(Estimate(each.difference or 0, *each.interval), propagate(_youden, *judge))
+    if not (judge and change):
         return "weak_judge"
-    youden, false_alarms = propagate(_youden, *judge), propagate(_false_alarms, *judge)
-    change = ratio(Estimate(each.difference or 0, *each.interval), youden)
-    if change is None:
-        return "weak_judge"
-    # Such a judge flags from `false_alarms` to `false_alarms + youden` of any cohort. Beyond that, a corrected
-    # rate would stop at 0 or 100% while the change went on, and the figures would contradict each other.
-    fits = (
-        -_ROUNDING <= rate - false_alarms.value <= youden.value + _ROUNDING for rate in (each.control_rate, each.rate)
-    )
-    if not all(fits):
-        return "labels_do_not_fit"
-
     before = _true_rate(Estimate(each.control_rate, *each.control_rate_interval), judge)
     after = _true_rate(Estimate(each.rate, *each.rate_interval), judge)
+    if not (before and after):
+        return "labels_do_not_fit"
     change = change.clipped(-1, 1)
     return Corrected(
         variant=each.variant,
@@ -71,25 +62,25 @@ def correct(comparison: Comparison, errors: JudgeErrors) -> Corrected | NotCorre
 
 def correct_rate(seen: Estimate, errors: JudgeErrors, z: float) -> Estimate | None:
     """One rate alone. None if the judge may be no better than chance, or could not have given this rate."""
-    if (judge := _predictive_values(errors, z)) is None:
-        return None
-    youden, false_alarms = propagate(_youden, *judge), propagate(_false_alarms, *judge)
-    fits = -_ROUNDING <= seen.value - false_alarms.value <= youden.value + _ROUNDING
-    return _true_rate(seen, judge) if youden.low > 0 and fits else None
+    judge = _predictive_values(errors, z)
+    return _true_rate(seen, judge) if judge and propagate(_youden, *judge).low > 0 else None
 
 
-def _true_rate(seen: Estimate, judge: tuple[Estimate, Estimate, Estimate]) -> Estimate:
-    """Invert `seen = false alarms + youden * true` over the range of true rates."""
+def _true_rate(seen: Estimate, judge: tuple[Estimate, Estimate, Estimate]) -> Estimate | None:
+    """Invert `seen = false alarms + youden * true` over the range of true rates. None if no true rate gives it."""
 
     def surplus(true: float) -> Estimate:
         return propagate(lambda rate, *at: rate - _false_alarms(*at) - _youden(*at) * true, seen, *judge)
 
     values = [each.value for each in judge]
-    value = (seen.value - _false_alarms(*values)) / _youden(*values)
+    above_false_alarms, youden = seen.value - _false_alarms(*values), _youden(*values)
+    # Beyond this, a corrected rate would stop at 0 or 100% while the change went on, and the two would disagree.
+    if not -_ROUNDING <= above_false_alarms <= youden + _ROUNDING:
+        return None
     possible = [step / 2000 for step in range(2001)]
     low = bisect_left(possible, True, key=lambda true: surplus(true).low <= 0)
     high = bisect_left(possible, True, key=lambda true: surplus(true).high < 0)
-    return Estimate(value, (low - 1) / 2000, high / 2000).clipped(0, 1)
+    return Estimate(above_false_alarms / youden, (low - 1) / 2000, high / 2000).clipped(0, 1)
 
 
 def _predictive_values(errors: JudgeErrors, z: float) -> tuple[Estimate, Estimate, Estimate] | None:

@@ -115,11 +115,13 @@ class Contrast:
         control, candidate = self.estimates(alpha, tuned_for)
         return difference(candidate, control)
 
-    def differs(self, alpha: float, tuned_for: float | None = None) -> bool:
-        if self.withheld or not self.standard_error:
-            return False
+    def excludes_zero(self, alpha: float, tuned_for: float | None = None) -> bool:
+        """Even with few users or no variance, as when all of a cohort is pending."""
         change = self.change(alpha, tuned_for)
         return not change.low <= 0 <= change.high
+
+    def differs(self, alpha: float, tuned_for: float | None = None) -> bool:
+        return not self.withheld and self.standard_error > 0 and self.excludes_zero(alpha, tuned_for)
 
 
 def family_alpha(tests: int) -> float:

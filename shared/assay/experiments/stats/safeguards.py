@@ -6,7 +6,7 @@ A rate per conversation moves when a candidate changes how many conversations th
 from collections.abc import Callable, Iterator, Sequence
 from math import inf, log
 
-from assay.experiments.results import Assumption, Comparison, DataWarning, HoldCause, StressTest
+from assay.experiments.results import Assumption, Comparison, HoldCause, Results, StressTest
 from assay.experiments.stats.cohorts import Cohorts
 from assay.experiments.stats.comparison import to_comparison
 from assay.experiments.stats.means import MIN_USERS, Contrast, Mean, family_alpha
@@ -35,12 +35,10 @@ def measures_to_watch(metrics: Sequence[Metric], cohorts: Cohorts) -> list[Measu
 
 
 class Safeguards:
-    """For one candidate."""
+    """For one candidate. It adds its warnings and stress tests to `results`."""
 
-    def __init__(self, cohorts: Cohorts, name: str, metrics: Sequence[Metric]) -> None:
-        self.cohorts, self.name, self.metrics = cohorts, name, metrics
-        self.warnings: list[DataWarning] = []
-        self.stress_tests: list[StressTest] = []
+    def __init__(self, cohorts: Cohorts, name: str, metrics: Sequence[Metric], results: Results) -> None:
+        self.cohorts, self.name, self.metrics, self.results = cohorts, name, metrics, results
         self._scope = cohorts.scope(name)
         self._first_only = self._scope._replace(first_only=True)
         self._alpha = family_alpha(len(cohorts.candidates))
@@ -49,9 +47,17 @@ class Safeguards:
         """Hold back each gain that fails a stress test. `comparisons` are in the order of `metrics`."""
         self._check_missing(self._check_usage())
         self._check_tails(comparisons)
+        tests = self.results.stress_tests_of(self.name)
         for each in comparisons:
-            if failure := next(_failures(each.metric, self.stress_tests), None):
+            if failure := next(_failures(each.metric, tests), None):
                 each.hold_back(*failure)
+        # Dimensions and slices are not measured again, so their gains stand only beside a gain that was.
+        causes = [each.held_back_by for each in comparisons if each.held_back_by]
+        if not any(each.is_gain for each in comparisons):
+            causes = [test.hold_cause for test in tests if test.shown]
+        if causes:
+            reason = "The cohorts differ in usage or missing outcomes, which may have made this gain"
+            self.results.hold_back(self.name, causes[0], reason)
 
     def _check_usage(self) -> StressTest | None:
         """The logarithm shows a change among ordinary users, and the plain count one among the most active."""
@@ -65,12 +71,12 @@ class Safeguards:
         )
         if established:
             advice = "That alone moves a rate, so a gain must also show in each user's first conversation"
-            self.warnings.append(DataWarning(code="usage", variant=self.name, message=f"{cause}. {advice}."))
+            self.results.warn("usage", f"{cause}. {advice}.", self.name)
         if not (established or _suspected(plain) or _suspected(logged)):
             return None
         self.cohorts.fetch([JUDGED, *(Measure(each.name) for each in self.metrics)], self._first_only)
         test = self._stress_test("first_conversation", cause, self.metrics, self._first_only, established=established)
-        if _share_differs(self._share_with_known_first(), self._alpha):
+        if self._share_with_known_first().excludes_zero(self._alpha):
             for each in test.comparisons:
                 each.withheld, each.conclusion = "tied_times", "inconclusive"
         return test
@@ -112,18 +118,17 @@ class Safeguards:
                 f"{contrast.candidate.value:.1%} of conversations {words} in {self.name}, against "
                 f"{contrast.control.value:.1%} in {self.cohorts.control}"
             )
-            if measure.name == "unjudged" and _share_differs(contrast, self._alpha):
-                message = f"{cause}. The judged ones may not be comparable."
-                self.warnings.append(DataWarning(code="unjudged_share", variant=self.name, message=message))
+            if measure.name == "unjudged" and contrast.excludes_zero(self._alpha):
+                self.results.warn("unjudged_share", f"{cause}. The judged ones may not be comparable.", self.name)
                 established.append(cause)
-            elif _share_differs(contrast, self._alpha / tests):
+            elif contrast.excludes_zero(self._alpha / tests):
                 established.append(cause)
             elif _suspected(contrast):
                 suspected.append(cause)
         cause = "; ".join(established or suspected)
         if established:
             message = f"{cause}. What is missing may be the bad news, so a gain must hold whatever those outcomes were."
-            self.warnings.append(DataWarning(code="missing_outcomes", variant=self.name, message=message))
+            self.results.warn("missing_outcomes", message, self.name)
         if cause and affected:
             # Either cohort may have more missing, so they are counted both ways, alike in the two cohorts.
             for assumption in ("missing_as_high", "missing_as_low"):
@@ -141,7 +146,7 @@ class Safeguards:
                 [uncapped] = self._measure([metric], "uncapped", self._scope)
                 if uncapped.conclusion == "worse":
                     cause = f"{metric.name} is worse in {self.name} once its values beyond {capped.cap:g} count in full"
-                    self.warnings.append(DataWarning(code="heavy_tail", variant=self.name, message=f"{cause}."))
+                    self.results.warn("heavy_tail", f"{cause}.", self.name)
                     self._stress_test("uncapped", cause, [metric], self._scope, established=True)
 
     def _stress_test(
@@ -156,7 +161,7 @@ class Safeguards:
             shown=established,
             comparisons=self._measure(metrics, reading, scope),
         )
-        self.stress_tests.append(test)
+        self.results.stress_tests.append(test)
         return test
 
     def _measure(self, metrics: Sequence[Metric], reading: Reading, scope: Scope) -> list[Comparison]:
@@ -178,12 +183,6 @@ def _failures(metric: str, tests: Sequence[StressTest]) -> Iterator[tuple[HoldCa
             elif not (each.conclusion == "better" if test.shown else leans_better):
                 found = f"{assumption_text(test)}, {tell(each)}"
                 yield test.hold_cause, f"{test.cause}, and {found}, which does not show a gain"
-
-
-def _share_differs(contrast: Contrast, alpha: float) -> bool:
-    """Even with few users or no variance, as when all of a cohort is pending."""
-    change = contrast.change(alpha)
-    return not change.low <= 0 <= change.high
 
 
 def _suspected(contrast: Contrast) -> bool:
