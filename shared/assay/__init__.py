@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from assay.errors import AssayError as AssayError
     from assay.errors import InputError as InputError
     from assay.experiments.client import ExperimentClient as ExperimentClient
-    from assay.experiments.compare import compare as compare
     from assay.prompts import Prompts as Prompts
+    from assay.services.comparison import compare as compare
 
 _EXPORTS = {
     "AssayError": "assay.errors",
@@ -23,7 +23,7 @@ _EXPORTS = {
     "Producer": "assay.conversations.intake.producer",
     "Prompts": "assay.prompts",
     "assign": "assay.core.assignment",
-    "compare": "assay.experiments.compare",
+    "compare": "assay.services.comparison",
 }
 
 if not TYPE_CHECKING:  # A type checker should flag a misspelt name, and a module's __getattr__ would hide it.

@@ -36,9 +36,9 @@ def compare(
 ) -> None:
     """Compare variants in any table of outcomes, with the user as the unit."""
     from assay.report.views import experiments
-    from assay.services.comparison import compare_file
+    from assay.services import comparison
 
-    results = compare_file(
+    results = comparison.compare(
         file,
         control=control,
         metrics=metric,
