@@ -25,7 +25,7 @@ from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.reading import read_file
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
-from assay.hosts.lambda_context import LocalContext
+from assay.jobs.engine import LocalContext
 from assay.llm import prices
 from assay.llm.calls import Usage
 from assay.runtime import Runtime, using
@@ -114,12 +114,10 @@ def aws_calls():
                 data = base64.b64encode(json.dumps(made_up(number)).encode()).decode()
                 record = {"kinesis": {"data": data, "partitionKey": "p", "sequenceNumber": "1"}}
                 with redirect_stdout(StringIO()):
-                    ingest.handler({"Records": [record]}, LocalContext("ingest"))
+                    ingest.handler({"Records": [record]}, LocalContext())
                     [message] = sqs.receive_message(QueueUrl=resources.queue_url)["Messages"]
                     ticket = {"messageId": message["MessageId"], "body": message["Body"]}
-                    assert not judge_conversations.handler({"Records": [ticket]}, LocalContext("judge"))[
-                        "batchItemFailures"
-                    ]
+                    assert not judge_conversations.handler({"Records": [ticket]}, LocalContext())["batchItemFailures"]
                 if number < 0:
                     units.clear()
     return {name: total / COUNT for name, total in sorted(units.items())}

@@ -166,9 +166,9 @@ def start_up():
     for module in (
         "assay",
         "pydantic_settings",
-        "assay_functions.promote",
+        "assay_functions.factory",
         "assay_functions.ingest",
-        "assay_functions.refresh_experiments",
+        "assay_functions.scheduled, assay.experiments.refresh",
     ):
         print(f"import {module}: {median('-c', f'import {module}') - bare:.3f} s")
 

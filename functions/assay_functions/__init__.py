@@ -1,1 +1,1 @@
-"""One module per Lambda: parse the event, call the library, return."""
+"""The Lambda handlers: parse the event, call the library, return."""

@@ -14,11 +14,11 @@ def alarm(
     name: str,
     meaning: str,
     metric: cw.IMetric,
-    *,
     limit: float = 0,
+    *,
     periods: int = 1,
     below: bool = False,
-) -> cw.Alarm:
+) -> None:
     compare = cw.ComparisonOperator
     made = cw.Alarm(
         scope,
@@ -32,7 +32,6 @@ def alarm(
         treat_missing_data=cw.TreatMissingData.BREACHING if below else cw.TreatMissingData.NOT_BREACHING,
     )
     made.add_alarm_action(actions.SnsAction(data.topic))
-    return made
 
 
 def total(metrics: list[cw.Metric], *, hours: int) -> cw.MathExpression:

@@ -3,7 +3,6 @@
 from aws_cdk import App, Tags, Validations
 from cdk_nag import AwsSolutionsChecks
 
-from assay_infra.analysis import AnalysisFunctions
 from assay_infra.environment import Environment
 from assay_infra.factory import FactoryStack
 from assay_infra.judging import JudgingStack
@@ -16,7 +15,6 @@ def add_stacks(app: App, environment: Environment, bundle: str, app_bundle: str)
     """The bundles are folders of code. Synthesis fails on any cdk-nag finding that has no reason."""
     data = StatefulStack(app, environment)
     factory, judging = FactoryStack(app, data, bundle), JudgingStack(app, data, bundle, app_bundle)
-    AnalysisFunctions(judging, data, bundle)
     upgrade = StoreUpgrade(judging, factory, data, bundle)
     MonitoringStack(app, data, factory, judging, upgrade)
     Tags.of(app).add("assay:env", environment.name)

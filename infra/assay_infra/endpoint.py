@@ -22,9 +22,7 @@ class HttpsEndpoint(Construct):
         token = generated_secret(self, data.config, "Token", "The bearer token of the endpoint", why_not_rotated, 48)
         self.receiver.allow(["secretsmanager:GetSecretValue"], token)
         self.receiver.function.add_environment(TOKEN_SECRET_VARIABLE, token)
-        self.receiver.allow(["s3:GetObject"], *map(data.published.arn_for_objects, DOCUMENTS.values()))
-        # Without ListBucket, a missing key is a 403 and not a 404.
-        self.receiver.allow(["s3:ListBucket"], data.published.bucket_arn)
+        self.receiver.allow_published("GetObject")
         http = HttpApi(self, data.config, "endpoint", data.config.endpoint_rate)
         self.api = http.api
         keys: dict[str, str] = {signal: f"POST {path}" for path, signal in ROUTES.items()}
@@ -33,12 +31,7 @@ class HttpsEndpoint(Construct):
         # The function answers 503 to a fault, which Lambda does not count as an error. The gateway counts both.
         api = {"ApiId": self.api.ref}
         errors = cw.Metric(namespace="AWS/ApiGateway", metric_name="5xx", dimensions_map=api, statistic="Sum")
-        alarm(
-            self,
-            data,
-            "endpoint-errors",
-            "The endpoint could not store a request.",
-            errors.with_(period=Duration.hours(1)),
-        )
+        hourly = errors.with_(period=Duration.hours(1))
+        alarm(self, data, "endpoint-errors", "The endpoint could not store a request.", hourly)
         CfnOutput(Stack.of(self), "EndpointUrl", value=self.api.attr_api_endpoint)
         CfnOutput(Stack.of(self), "EndpointTokenSecret", value=token)

@@ -2,38 +2,36 @@
 
 import json
 
-from aws_cdk import ArnFormat, CfnOutput, Stack
+from aws_cdk import CfnOutput, Stack
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_stepfunctions as sfn
 from constructs import Construct
 
-from assay.jobs.definitions import State, functions_in
+from assay.jobs.definitions import State, functions_in, handler_of
 from assay.prompts import DOCUMENT
 from assay.services.job_kinds import KINDS, kind_named
-from assay_infra.functions import Function, log_group
+from assay_infra.functions import Function, arn_of, log_group
 from assay_infra.nag import accept, accept_wildcard
 from assay_infra.stateful import StatefulStack
 
 JOBS = {name: kind_named(name).definition() for name in KINDS}
 
 
-def states_arn(scope: Construct, kind: str, name: str) -> str:
-    return Stack.of(scope).format_arn(
-        service="states", resource=kind, resource_name=name, arn_format=ArnFormat.COLON_RESOURCE_NAME
-    )
-
-
-def machine_arns(scope: Construct, data: StatefulStack) -> dict[str, str]:
-    return {job: states_arn(scope, "stateMachine", data.config.named(job)) for job in JOBS}
+def machine_arns(data: StatefulStack) -> dict[str, str]:
+    return {job: arn_of("states", f"stateMachine:{data.config.named(job)}") for job in JOBS}
 
 
 def running_jobs(holder: Construct, data: StatefulStack) -> list[iam.PolicyStatement]:
     """What a role or a policy needs to start, watch and cancel jobs."""
-    executions = [states_arn(holder, "execution", f"{data.config.named(job)}:*") for job in JOBS]
+    executions = [arn_of("states", f"execution:{data.config.named(job)}:*") for job in JOBS]
+    return _starting(holder, [*machine_arns(data).values()], executions)
+
+
+def _starting(holder: Construct, machines: list[str], executions: list[str]) -> list[iam.PolicyStatement]:
     for arn in executions:
-        accept_wildcard(holder, arn, "An execution is named for its job.")
+        accept_wildcard(holder, arn, "An execution is named for its job, and a child by Step Functions.")
     return [
-        iam.PolicyStatement(actions=["states:StartExecution"], resources=[*machine_arns(holder, data).values()]),
+        iam.PolicyStatement(actions=["states:StartExecution"], resources=machines),
         iam.PolicyStatement(actions=["states:DescribeExecution", "states:StopExecution"], resources=executions),
     ]
 
@@ -44,25 +42,20 @@ class FactoryStack(Stack):
         self._data, self._bundle = data, bundle
         self._functions: dict[str, Function] = {}
         self.machines = {job: self._machine(job, states) for job, states in JOBS.items()}
-        self.policy = self._policy()
-        bus = self.format_arn(service="events", resource="event-bus", resource_name=data.resources().event_bus)
-        self._functions["promote"].allow(["events:PutEvents"], bus)
+        policy = iam.ManagedPolicy(self, "RunJobs", description="Start, watch and cancel jobs")
+        policy.add_statements(*running_jobs(policy, data))
+        CfnOutput(self, "JobsPolicy", value=policy.managed_policy_arn)
+        self._functions["promote"].allow_events()
         for name in ("promote", "finish"):
             self._functions[name].allow(["s3:PutObject"], data.published.arn_for_objects(DOCUMENT))
         self._functions["calibrate"].allow(["secretsmanager:GetSecretValue"], data.pseudonym_key_arn)
 
-    def _function(self, job: str, module: str) -> Function:
+    def _function(self, job: str, placeholder: str) -> Function:
         """Each job that is one task has its own function, so that it has only its own permissions."""
-        name, memory = (job, 2048) if module == "job" else (module, 1024)
-        if name not in self._functions:
-            self._functions[name] = Function(self, name, self._data, self._bundle, module=module, memory=memory)
-        return self._functions[name]
-
-    def _policy(self) -> iam.ManagedPolicy:
-        policy = iam.ManagedPolicy(self, "RunJobs", description="Start, watch and cancel jobs")
-        policy.add_statements(*running_jobs(policy, self._data))
-        CfnOutput(self, "JobsPolicy", value=policy.managed_policy_arn)
-        return policy
+        name, memory = (job, 2048) if placeholder == "job" else (placeholder, 1024)
+        made = Function(self, name, self._data, self._bundle, handler=handler_of(placeholder), memory=memory)
+        self._functions[name] = made
+        return made
 
     def _machine(self, job: str, states: State) -> sfn.StateMachine:
         scope, name = Construct(self, f"{job}-job"), self._data.config.named(job)
@@ -87,12 +80,6 @@ class FactoryStack(Stack):
 
     def _allow_children(self, machine: sfn.StateMachine, name: str) -> None:
         """A Distributed Map starts executions of its own machine. ARNs are made from its name, to avoid a cycle."""
-        start = iam.PolicyStatement(
-            actions=["states:StartExecution"], resources=[states_arn(self, "stateMachine", name)]
-        )
-        children = [states_arn(self, "execution", f"{name}{separator}*") for separator in ":/"]
-        follow = iam.PolicyStatement(actions=["states:DescribeExecution", "states:StopExecution"], resources=children)
-        machine.add_to_role_policy(start)
-        machine.add_to_role_policy(follow)
-        for arn in children:
-            accept_wildcard(machine, arn, "Step Functions names the child executions.")
+        children = [arn_of("states", f"execution:{name}{separator}*") for separator in ":/"]
+        for statement in _starting(machine, [arn_of("states", f"stateMachine:{name}")], children):
+            machine.add_to_role_policy(statement)

@@ -2,15 +2,18 @@
 
 import json
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from aws_cdk import Aws, Duration, RemovalPolicy, Size, Stack
+from aws_cdk import aws_events as events
+from aws_cdk import aws_events_targets as targets
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_logs as logs
 from constructs import Construct
 
 from assay.conversations.intake.quarantine import FOLDER as QUARANTINE
+from assay.experiments.over_http import DOCUMENTS
 from assay.hosts.analytics.athena import FACTS, glue_table
 from assay.services.job_kinds import KINDS, kind_named
 from assay.settings import Role, split_model
@@ -24,7 +27,7 @@ from assay_infra.warehouse import RESULTS
 
 
 class Needs(NamedTuple):
-    objects: str
+    objects: tuple[str, ...]
     """What it does to objects in the artifacts bucket."""
     deletes_items: bool = False
     models: tuple[Role, ...] = ()
@@ -34,25 +37,25 @@ class Needs(NamedTuple):
     uses_items: bool = True
 
 
-_ALL = "Get Put Delete"
+_ALL = ("Get", "Put", "Delete")
 NEEDS = {
-    "plan": Needs("Get Put"),
+    "plan": Needs(("Get", "Put")),
     "generate": Needs(_ALL, models=("author",)),
     "synthesize": Needs(_ALL, models=("author",)),
     "execute": Needs(_ALL, models=("runner", "user")),
     "judge": Needs(_ALL, models=("judge",)),
     "promote": Needs(_ALL, deletes_items=True, models=("runner", "user", "judge")),
-    "finish": Needs("Get Put"),
+    "finish": Needs(("Get", "Put")),
     "ingest": Needs(_ALL, deletes_items=True, reads_conversations=True),
     "receive": Needs(_ALL, deletes_items=True, reads_conversations=True),
     "judge_conversations": Needs(_ALL, deletes_items=True, models=("judge", "ask"), reads_conversations=True),
-    "refresh_experiments": Needs("Get", deletes_items=True, queries=True),
-    "monitor": Needs("", deletes_items=True, queries=True),
+    "refresh_experiments": Needs(("Get",), deletes_items=True, queries=True),
+    "monitor": Needs((), deletes_items=True, queries=True),
     "sort_topics": Needs(_ALL, deletes_items=True, models=("author", "ask"), queries=True),
     "app": Needs(_ALL, deletes_items=True, reads_conversations=True, queries=True),
     "upgrade": Needs(_ALL, deletes_items=True),
-    "record_changes": Needs("", uses_items=False),
-    "compact_warehouse": Needs("", queries=True),
+    "record_changes": Needs((), uses_items=False),
+    "compact_warehouse": Needs((), queries=True),
 }
 _ONE_TASK = [kind for kind in map(kind_named, KINDS) if kind.work]
 NEEDS |= {
@@ -70,7 +73,7 @@ def log_group(scope: Construct, environment: Environment, name: str) -> logs.Log
 
 
 class Function(Construct):
-    """Runs `assay_functions.<module>.handler`. The module is named like the function, unless it is given."""
+    """Runs `assay_functions.<name>.handler`, unless it is given another."""
 
     def __init__(
         self,
@@ -79,7 +82,7 @@ class Function(Construct):
         data: StatefulStack,
         bundle: str,
         *,
-        module: str | None = None,
+        handler: str | None = None,
         seconds: int = 900,
         memory: int = 1024,
         disk_gb: int | None = None,
@@ -95,7 +98,7 @@ class Function(Construct):
             "Function",
             function_name=self.function_name,
             code=lambda_.Code.from_asset(bundle),
-            handler=f"assay_functions.{module or name}.handler",
+            handler=handler or f"assay_functions.{name}.handler",
             runtime=getattr(lambda_.Runtime, f"PYTHON_{config.python.replace('.', '_')}"),
             architecture=lambda_.Architecture.ARM_64 if config.architecture == "arm64" else lambda_.Architecture.X86_64,
             memory_size=memory,
@@ -113,24 +116,46 @@ class Function(Construct):
         self.allow(["logs:CreateLogStream", "logs:PutLogEvents"], group.log_group_arn)
         needs = NEEDS[name]
         if needs.uses_items:
-            self._allow_items(needs)
+            actions = ["GetItem", "PutItem", "Query", *(["DeleteItem"] if needs.deletes_items else [])]
+            self.allow([f"dynamodb:{action}" for action in actions], data.table.table_arn)
         if needs.objects:
             self._allow_objects(needs)
         if name in _READ_STANDARDS:
             versions = f"{data.artifacts_arn}/registry/versions/*"
-            self.allow(["s3:GetObject"], versions)
-            accept_wildcard(self.role, versions, "Versions are named by their content.")
+            self.allow_wildcard(["s3:GetObject"], versions, "Versions are named by their content.")
         if needs.queries:
             self._allow_queries()
-        self._allow_models(needs)
+        if needs.models:
+            self._allow_models(needs)
 
     def allow(self, actions: list[str], *resources: str) -> None:
         self.role.add_to_policy(iam.PolicyStatement(actions=actions, resources=list(resources)))
 
+    def allow_wildcard(self, actions: list[str], arn: str, reason: str) -> None:
+        self.allow(actions, arn)
+        accept_wildcard(self.role, arn, reason)
+
+    def allow_notices(self) -> None:
+        self.allow(["sns:Publish"], self._data.topic.topic_arn)
+        self.allow(["kms:Decrypt", "kms:GenerateDataKey"], self._data.topic_key.key_arn)
+
+    def allow_events(self) -> None:
+        self.allow(["events:PutEvents"], arn_of("events", f"event-bus/{self._data.resources().event_bus}"))
+
+    def allow_published(self, *actions: str) -> None:
+        """The documents that applications read."""
+        published = self._data.published
+        self.allow([f"s3:{action}" for action in actions], *map(published.arn_for_objects, DOCUMENTS.values()))
+        if "GetObject" in actions:  # Without ListBucket, a missing key is a 403 and not a 404.
+            self.allow(["s3:ListBucket"], published.bucket_arn)
+
+    def run_every(self, minutes: int) -> None:
+        schedule = events.Schedule.rate(Duration.minutes(minutes))
+        events.Rule(self, "Schedule", schedule=schedule, targets=[targets.LambdaFunction(self.function)])
+
     def allow_warehouse_files(self, folder: str, *actions: str) -> None:
         files = f"{self._data.warehouse.bucket_arn}/{folder}/*"
-        self.allow([f"s3:{action}" for action in actions], files)
-        accept_wildcard(self.role, files, "The warehouse's files have random names.")
+        self.allow_wildcard([f"s3:{action}" for action in actions], files, "The warehouse's files have random names.")
 
     def _variables(self, resources: Resources) -> dict[str, str]:
         variables = {
@@ -141,19 +166,14 @@ class Function(Construct):
             "ASSAY_RESOURCES": Stack.of(self).to_json_string(resources.model_dump(exclude_defaults=True))
         }
 
-    def _allow_items(self, needs: Needs) -> None:
-        actions = ["GetItem", "PutItem", "Query", *(["DeleteItem"] if needs.deletes_items else [])]
-        self.allow([f"dynamodb:{action}" for action in actions], self._data.table.table_arn)
-
     def _allow_objects(self, needs: Needs) -> None:
         bucket = self._data.artifacts_arn
         # Without ListBucket, a missing key is a 403 and not a 404.
         self.allow(["s3:ListBucket"], bucket)
-        actions = [f"s3:{verb}Object" for verb in needs.objects.split()]
+        actions = [f"s3:{verb}Object" for verb in needs.objects]
         folders = _ONLY_CONVERSATIONS.get(self._name)
         for pattern in [f"{folder}/*" for folder in folders] if folders else ["*"]:
-            self.allow(actions, f"{bucket}/{pattern}")
-            accept_wildcard(self.role, f"{bucket}/{pattern}", "Objects are named by their content.")
+            self.allow_wildcard(actions, f"{bucket}/{pattern}", "Objects are named by their content.")
         # An upgrade may have to rewrite any blob.
         if not folders and self._name != "upgrade":
             closed = [QUARANTINE] if needs.reads_conversations else [QUARANTINE, USERS]
@@ -164,17 +184,15 @@ class Function(Construct):
         """Athena reads the tables, and writes its results, with the permissions of whoever asks."""
         warehouse = self._data.warehouse
         verbs = ("StartQueryExecution", "GetQueryExecution", "GetQueryResults", "StopQueryExecution")
-        self.allow([f"athena:{verb}" for verb in verbs], _arn("athena", f"workgroup/{warehouse.name}"))
+        self.allow([f"athena:{verb}" for verb in verbs], arn_of("athena", f"workgroup/{warehouse.name}"))
         tables = [f"table/{warehouse.name}/{glue_table(table.name)}" for table in TABLES]
-        catalog = [_arn("glue", each) for each in ("catalog", f"database/{warehouse.name}", *tables)]
+        catalog = [arn_of("glue", each) for each in ("catalog", f"database/{warehouse.name}", *tables)]
         self.allow(["glue:GetDatabase", "glue:GetTable", "glue:GetPartitions"], *catalog)
         self.allow(["s3:GetBucketLocation", "s3:ListBucket"], warehouse.bucket_arn)
         self.allow_warehouse_files(FACTS, "GetObject")
         self.allow_warehouse_files(RESULTS, "GetObject", "PutObject", "AbortMultipartUpload")
 
     def _allow_models(self, needs: Needs) -> None:
-        if not needs.models:
-            return
         config, settings = self._data.config, self._data.config.settings
         models = {(settings.provider_for(role), settings.model_for(role)) for role in needs.models}
         # Besides its roles' models: those that revalidation tries, a screen, frozen judges and saved questions'.
@@ -188,12 +206,16 @@ class Function(Construct):
             self.allow(["secretsmanager:GetSecretValue"], self._data.api_key_arn)
         for model in sorted(model for provider, model in models if provider == "bedrock"):
             for arn in _bedrock_arns(model):
-                self.allow(["bedrock:InvokeModel"], arn)
-                if "*" in arn:
-                    accept_wildcard(self.role, arn, "An inference profile sends a call to any of several regions.")
+                self.allow_wildcard(["bedrock:InvokeModel"], arn, "A profile sends a call to any of several regions.")
 
 
-def _arn(service: str, resource: str) -> str:
+def scheduled(scope: Construct, name: str, data: StatefulStack, bundle: str, minutes: int, **size: Any) -> Function:
+    function = Function(scope, name, data, bundle, handler=f"assay_functions.scheduled.{name}", **size)
+    function.run_every(minutes)
+    return function
+
+
+def arn_of(service: str, resource: str) -> str:
     return f"arn:{Aws.PARTITION}:{service}:{Aws.REGION}:{Aws.ACCOUNT_ID}:{resource}"
 
 
@@ -203,6 +225,6 @@ def _bedrock_arns(model: str) -> list[str]:
     if model.startswith("arn:"):
         return [model, f"{bedrock}:*::foundation-model/anthropic.*"]
     if profile := re.fullmatch(r"[a-z-]+\.(anthropic\..+)", model):
-        own = f"{bedrock}:{Aws.REGION}:{Aws.ACCOUNT_ID}:inference-profile/{model}"
+        own = arn_of("bedrock", f"inference-profile/{model}")
         return [own, f"{bedrock}:*::foundation-model/{profile[1]}"]
     return [f"{bedrock}:{Aws.REGION}::foundation-model/{model}"]

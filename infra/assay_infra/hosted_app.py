@@ -4,7 +4,6 @@ from aws_cdk import Aws, CfnOutput, Stack
 from aws_cdk import aws_cognito as cognito
 from constructs import Construct
 
-from assay.experiments.over_http import DOCUMENTS
 from assay.settings.resources import CALLBACK_PATH, AppResources
 from assay_infra.factory import machine_arns, running_jobs
 from assay_infra.functions import Function
@@ -23,9 +22,7 @@ class HostedApp(Construct):
         url = api.api.attr_api_endpoint
         key = generated_secret(self, config, "SigningKey", "Signs sessions and forms", "A new key signs everybody out.")
         self.resources = AppResources(url=url, signing_secret=key, **self._provider(url))
-        reachable = data.resources().model_copy(
-            update={"app": self.resources, "state_machines": machine_arns(self, data)}
-        )
+        reachable = data.resources().model_copy(update={"app": self.resources, "state_machines": machine_arns(data)})
         # Longer than API Gateway's 30 seconds, so that an action which has begun is finished.
         self.function = Function(self, "app", data, bundle, seconds=120, memory=2048, resources=reachable)
         self.function.function.add_environment("MPLCONFIGDIR", "/tmp/matplotlib")
@@ -40,13 +37,8 @@ class HostedApp(Construct):
         function.allow(["secretsmanager:GetSecretValue"], *secrets)
         for statement in running_jobs(function.role, data):
             function.role.add_to_policy(statement)
-        function.allow(["s3:GetObject", "s3:PutObject"], *map(data.published.arn_for_objects, DOCUMENTS.values()))
-        # Without ListBucket, a missing key is a 403 and not a 404.
-        function.allow(["s3:ListBucket"], data.published.bucket_arn)
-        bus = data.resources().event_bus
-        function.allow(
-            ["events:PutEvents"], Stack.of(self).format_arn(service="events", resource="event-bus", resource_name=bus)
-        )
+        function.allow_published("GetObject", "PutObject")
+        function.allow_events()
 
     def _provider(self, url: str) -> dict[str, str]:
         config = self._data.config

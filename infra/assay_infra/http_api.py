@@ -3,13 +3,12 @@
 import json
 from collections.abc import Mapping
 
-from aws_cdk import Aws
 from aws_cdk import aws_apigatewayv2 as gateway
 from aws_cdk import aws_lambda as lambda_
 from constructs import Construct
 
 from assay_infra.environment import Environment
-from assay_infra.functions import Function, log_group
+from assay_infra.functions import Function, arn_of, log_group
 from assay_infra.nag import accept
 
 _LOGGED = ("requestId", "requestTime", "routeKey", "status", "responseLatency", "integrationErrorMessage")
@@ -56,5 +55,5 @@ class HttpApi:
             action="lambda:InvokeFunction",
             function_name=function.function.function_name,
             principal="apigateway.amazonaws.com",
-            source_arn=f"arn:{Aws.PARTITION}:execute-api:{Aws.REGION}:{Aws.ACCOUNT_ID}:{self.api.ref}/*",
+            source_arn=arn_of("execute-api", f"{self.api.ref}/*"),
         )

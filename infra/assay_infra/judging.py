@@ -1,19 +1,16 @@
 """Conversations in, verdicts out, and the scheduled look at experiments."""
 
 from aws_cdk import CfnOutput, Duration, Fn, Stack
-from aws_cdk import aws_events as events
-from aws_cdk import aws_events_targets as targets
 from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_s3 as s3
 from constructs import Construct
 
-from assay.experiments.over_http import DOCUMENTS
 from assay.settings.deployed import SETTINGS_OUTPUT
+from assay_infra.analysis import AnalysisFunctions
 from assay_infra.endpoint import HttpsEndpoint
 from assay_infra.factory import machine_arns
-from assay_infra.functions import Function
+from assay_infra.functions import Function, scheduled
 from assay_infra.hosted_app import HostedApp
-from assay_infra.nag import accept_wildcard
 from assay_infra.stateful import JUDGE_SECONDS, StatefulStack, private_bucket
 
 _READ_STREAM = ("DescribeStream", "DescribeStreamSummary", "GetRecords", "GetShardIterator", "ListShards")
@@ -34,10 +31,12 @@ class JudgingStack(Stack):
         self._drop_bucket = self._take_files()
         self.judge = Function(self, "judge_conversations", data, bundle, seconds=JUDGE_SECONDS, memory=512)
         self._work_queue()
-        self.refresh = Function(self, "refresh_experiments", data, bundle)
-        self._schedule_refresh()
+        self.refresh = scheduled(self, "refresh_experiments", data, bundle, data.config.refresh_minutes)
+        self.refresh.allow_published("PutObject")
+        self.refresh.allow_notices()
         self._app = HostedApp(self, data, app_bundle) if data.config.app else None
         self._describe()
+        self.analysis = AnalysisFunctions(self, data, bundle)
 
     def _allow_intake(self, function: Function) -> None:
         data = self._data
@@ -45,18 +44,17 @@ class JudgingStack(Stack):
         function.allow(["secretsmanager:GetSecretValue"], data.pseudonym_key_arn)
         if bodies := data.config.settings.conversations.bedrock_bodies:
             objects = f"arn:{self.partition}:s3:::{bodies.removeprefix('s3://').rstrip('/')}/*"
-            function.allow(["s3:GetObject"], objects)
-            accept_wildcard(function.role, objects, "Bedrock names the bodies that it logs.")
+            function.allow_wildcard(["s3:GetObject"], objects, "Bedrock names the bodies that it logs.")
 
     def _read_stream(self) -> lambda_.CfnEventSourceMapping:
         data, ingest = self._data, self.ingest
         ingest.allow([f"kinesis:{action}" for action in _READ_STREAM], data.stream.stream_arn)
         if data.config.stream_key_arn:
             ingest.allow(["kms:Decrypt"], data.config.stream_key_arn)
-        failed = f"{data.failures_arn}/*"
         ingest.allow(["s3:ListBucket"], data.failures_arn)
-        ingest.allow(["s3:PutObject"], failed)
-        accept_wildcard(ingest.role, failed, "Lambda names the batches that it gives up on.")
+        ingest.allow_wildcard(
+            ["s3:PutObject"], f"{data.failures_arn}/*", "Lambda names the batches that it gives up on."
+        )
         mapping = lambda_.CfnEventSourceMapping
         return mapping(
             self,
@@ -98,8 +96,7 @@ class JudgingStack(Stack):
         )
         resource.node.add_dependency(permission)
         self.ingest.allow(["s3:ListBucket"], arn)
-        self.ingest.allow(["s3:GetObject"], f"{arn}/*")
-        accept_wildcard(self.ingest.role, f"{arn}/*", "People name the files that they drop.")
+        self.ingest.allow_wildcard(["s3:GetObject"], f"{arn}/*", "People name the files that they drop.")
         retries = lambda_.CfnEventInvokeConfig
         retries(
             self,
@@ -126,18 +123,6 @@ class JudgingStack(Stack):
             report_batch_item_failures=True,
         )
 
-    def _schedule_refresh(self) -> None:
-        data = self._data
-        self.refresh.allow(["s3:PutObject"], *map(data.published.arn_for_objects, DOCUMENTS.values()))
-        self.refresh.allow(["sns:Publish"], data.topic.topic_arn)
-        self.refresh.allow(["kms:Decrypt", "kms:GenerateDataKey"], data.topic_key.key_arn)
-        events.Rule(
-            self,
-            "Refresh",
-            schedule=events.Schedule.rate(Duration.minutes(data.config.refresh_minutes)),
-            targets=[targets.LambdaFunction(self.refresh.function)],
-        )
-
     def _describe(self) -> None:
         """What `assay --env` reads."""
         data, config = self._data, self._data.config
@@ -146,7 +131,7 @@ class JudgingStack(Stack):
             "stream": config.stream_arn or data.stream.stream_name,
             "dead_letter_url": data.dead_letters.queue_url,
             "ingest_function": self.ingest.function_name,
-            "state_machines": machine_arns(self, data),
+            "state_machines": machine_arns(data),
         }
         if self._app:
             resources["app"] = self._app.resources.model_dump(exclude_defaults=True)

@@ -3,6 +3,8 @@
 Nothing here may refer to a resource that a setting can remove: CloudFormation cannot delete an export that is in use.
 """
 
+from functools import partial
+
 from aws_cdk import Duration, Stack
 from aws_cdk import aws_cloudwatch as cw
 from constructs import Construct
@@ -10,7 +12,6 @@ from constructs import Construct
 from assay.conversations.intake.counts import INTAKES
 from assay.jobs.telemetry import CONVERSATIONS, JOBS, NAMESPACE
 from assay_infra.alarms import alarm, total
-from assay_infra.analysis import AnalysisFunctions
 from assay_infra.factory import FactoryStack
 from assay_infra.judging import JudgingStack
 from assay_infra.stateful import StatefulStack
@@ -26,18 +27,19 @@ class MonitoringStack(Stack):
     ) -> None:
         super().__init__(scope, data.config.named("monitoring"), description="Assay: alarms and a dashboard")
         self._data = data
-        self._alarms: list[cw.Alarm] = []
+        self._alarm = partial(alarm, self, data)
         self._watch_delivery(judging, upgrade)
         self._watch_results(factory)
+        alarms = [each for each in self.node.children if isinstance(each, cw.Alarm)]
         board = cw.Dashboard(self, "Dashboard", dashboard_name=data.config.named(self.region))
-        board.add_widgets(cw.AlarmStatusWidget(alarms=self._alarms, width=24))
+        board.add_widgets(cw.AlarmStatusWidget(alarms=alarms, width=24))
         graphs = {
             "Records": [self._ours(name) for name in INTAKES],
             "Verdicts": [self._ours(name) for name in ("judged", "unjudged", "deferred", "failed")],
             "Tickets waiting": [data.tickets.metric_approximate_number_of_messages_visible()],
         }
         board.add_widgets(*(cw.GraphWidget(title=title, left=each, width=8) for title, each in graphs.items()))
-        board.add_widgets(*(cw.AlarmWidget(alarm=each, title=each.node.id, width=8) for each in self._alarms))
+        board.add_widgets(*(cw.AlarmWidget(alarm=each, title=each.node.id, width=8) for each in alarms))
 
     def _watch_delivery(self, judging: JudgingStack, upgrade: StoreUpgrade) -> None:
         data = self._data
@@ -56,11 +58,9 @@ class MonitoringStack(Stack):
         self._alarm("stream-age", "Ingest is an hour behind the stream.", lag, 3_600_000)
         # A ticket that is put off is renewed, so the queue's age does not show an outage.
         self._alarm("judging-put-off", "Judging has been put off for three hours.", self._ours("deferred"), periods=3)
-        analysis = judging.node.find_child("Analysis")
-        assert isinstance(analysis, AnalysisFunctions)
-        behind = analysis.recorder.function.metric("IteratorAge", statistic="Maximum")
+        behind = judging.analysis.recorder.function.metric("IteratorAge", statistic="Maximum")
         self._alarm("warehouse-behind", "Changes to verdicts are an hour late in the warehouse.", behind, 3_600_000)
-        functions = [judging.ingest, judging.judge, judging.refresh, upgrade.upgrader, *analysis.functions]
+        functions = [judging.ingest, judging.judge, judging.refresh, upgrade.upgrader, *judging.analysis.functions]
         errors = [each.function.metric_errors() for each in functions]
         self._alarm("function-errors", "A function of the judging stack failed.", total(errors, hours=1))
 
@@ -68,18 +68,9 @@ class MonitoringStack(Stack):
         config = self._data.config
         failed = total([machine.metric_failed() for machine in factory.machines.values()], hours=1)
         self._alarm("failed-runs", "A job ended incomplete.", failed)
-        share = cw.MathExpression(
-            expression=f"IF(judged + unjudged >= {_ENOUGH}, unjudged / (judged + unjudged), 0)",
-            using_metrics={name: self._ours(name) for name in ("judged", "unjudged")},
-            period=Duration.hours(1),
-        )
-        self._alarm("unjudged-share", "Too many conversations get no verdict.", share, config.max_unjudged_share)
-        share = cw.MathExpression(
-            expression=f"IF(stored + quarantined >= {_ENOUGH}, quarantined / (stored + quarantined), 0)",
-            using_metrics={name: self._ours(name) for name in ("stored", "quarantined")},
-            period=Duration.hours(1),
-        )
-        self._alarm("quarantined-share", "Too many records cannot be read.", share, config.max_quarantined_share)
+        unjudged, quarantined = self._share("unjudged", "judged"), self._share("quarantined", "stored")
+        self._alarm("unjudged-share", "Too many conversations get no verdict.", unjudged, config.max_unjudged_share)
+        self._alarm("quarantined-share", "Too many records cannot be read.", quarantined, config.max_quarantined_share)
         spend = total([self._ours("spend", service) for service in (CONVERSATIONS, JOBS)], hours=24)
         limit = _SPEND_WARNING * (config.settings.daily_cap or 0)
         self._alarm("spend", f"A day's model spending passed {_SPEND_WARNING:.0%} of the cap.", spend, limit)
@@ -96,7 +87,9 @@ class MonitoringStack(Stack):
             period=Duration.hours(1),
         )
 
-    def _alarm(
-        self, name: str, meaning: str, metric: cw.IMetric, limit: float = 0, *, periods: int = 1, below: bool = False
-    ) -> None:
-        self._alarms.append(alarm(self, self._data, name, meaning, metric, limit=limit, periods=periods, below=below))
+    def _share(self, bad: str, good: str) -> cw.MathExpression:
+        return cw.MathExpression(
+            expression=f"IF({good} + {bad} >= {_ENOUGH}, {bad} / ({good} + {bad}), 0)",
+            using_metrics={name: self._ours(name) for name in (good, bad)},
+            period=Duration.hours(1),
+        )

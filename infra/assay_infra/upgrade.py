@@ -1,8 +1,6 @@
 """The function that upgrades the store. A deployment calls it last, when no function has an older release's code."""
 
-from aws_cdk import CustomResource, Duration, Stack
-from aws_cdk import aws_events as events
-from aws_cdk import aws_events_targets as targets
+from aws_cdk import CustomResource
 from constructs import Construct
 
 from assay.conversations.intake.held import FOLDER as HELD
@@ -10,7 +8,6 @@ from assay.migrations.upgrade import step_names
 from assay_infra.factory import FactoryStack
 from assay_infra.functions import Function
 from assay_infra.judging import JudgingStack
-from assay_infra.nag import accept_wildcard
 from assay_infra.stateful import StatefulStack
 
 
@@ -18,19 +15,16 @@ class StoreUpgrade(Construct):
     def __init__(self, judging: JudgingStack, factory: FactoryStack, data: StatefulStack, bundle: str) -> None:
         super().__init__(judging, "Upgrade")
         self.upgrader = upgrader = Function(self, "upgrade", data, bundle, memory=2048)
-        held = f"{data.failures_arn}/{HELD}/*"
+        held, why = f"{data.failures_arn}/{HELD}/*", "Events that wait for an upgrade have random names."
         upgrader.allow(["s3:ListBucket"], data.failures_arn)
-        upgrader.allow(["s3:GetObject", "s3:DeleteObject"], held)
+        upgrader.allow_wildcard(["s3:GetObject", "s3:DeleteObject"], held, why)
         for intake in judging.intakes:
-            intake.allow(["s3:PutObject"], held)
+            intake.allow_wildcard(["s3:PutObject"], held, why)
             upgrader.allow(["lambda:InvokeFunction"], intake.function.function_arn)
-        for function in (upgrader, *judging.intakes):
-            accept_wildcard(function.role, held, "Events that wait for an upgrade have random names.")
-        schedule = events.Schedule.rate(Duration.minutes(5))
-        events.Rule(self, "Schedule", schedule=schedule, targets=[targets.LambdaFunction(upgrader.function)])
+        upgrader.run_every(5)
         # A release with a new step changes the property, and so calls the function.
         deployed = CustomResource(
             self, "Deployed", service_token=upgrader.function.function_arn, properties={"Steps": step_names()}
         )
         deployed.node.add_dependency(*(each for each in judging.node.find_all() if isinstance(each, Function)))
-        Stack.of(self).add_dependency(factory)
+        judging.add_stack_dependency(factory)

@@ -10,8 +10,8 @@ from assay.evaluation import job
 from assay.evaluation.cases import Case
 from assay.factory.specs import RecipeSpec
 from assay.factory.versions import Versions
-from assay.hosts.engine import execute
 from assay.insights.revalidation import job as revalidation
+from assay.jobs.engine import execute
 from assay.registry.models import Signed
 from assay.services import testing
 from tests.insights.test_cycle import store_judged

@@ -21,7 +21,7 @@ from assay.experiments.report.decisions import recommend
 from assay.records import now
 from assay.runtime import Runtime, using
 from assay.settings import load_settings
-from assay_functions.refresh_experiments import handler
+from assay_functions import scheduled
 from tests.support.experiments import FILE, JUDGE, started, store_verdicts
 
 USERS = [f"user-{number}" for number in range(200)]
@@ -208,8 +208,8 @@ def test_in_aws_the_handler_notifies_through_sns_and_the_client_reads_s3(aws):
     sns.subscribe(TopicArn=aws.topic_arn, Protocol="sqs", Endpoint=arn)
     with closing(Runtime(load_settings(resources=aws))) as runtime, using(runtime):
         started(runtime, FILE + "pause_on_harm: true", 30, verify={}, act={"quality_issue": 0.98})
-        handler({}, None)
-        handler({}, None)
+        scheduled.refresh_experiments({}, None)
+        scheduled.refresh_experiments({}, None)
     [message] = sqs.receive_message(QueueUrl=queue, MaxNumberOfMessages=10)["Messages"]
     assert "act is paused" in json.loads(message["Body"])["Message"]
     assert {choice.variant for choice in choices("s3://published/experiments.json").values()} == {"control", "verify"}

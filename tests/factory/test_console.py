@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from assay.factory.definition import definition
-from assay.hosts.engine import execute
+from assay.jobs.engine import execute
 from tests.support.factory import spec
 
 

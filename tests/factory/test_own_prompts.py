@@ -11,7 +11,7 @@ from assay.errors import InputError
 from assay.factory.catalog import read_catalog
 from assay.factory.definition import definition
 from assay.factory.gate_records import GateRecords
-from assay.hosts.engine import InProcessLambda, execute
+from assay.jobs.engine import InProcessLambda, execute
 from tests.support.factory import CASES, asks, graded, kinds, spec, write_catalog
 from tests.support.faq import OTHERS, POLICY, faq, play_faq
 from tests.support.improvement import edits, is_proposal

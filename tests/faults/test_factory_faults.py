@@ -17,7 +17,7 @@ from assay.factory.definition import definition
 from assay.factory.gate_records import GateRecords
 from assay.factory.plan import store_selection
 from assay.factory.specs import RecipeSpec
-from assay.hosts.engine import execute
+from assay.jobs.engine import execute
 from assay.llm.ledger import spend_rows
 from assay.records import now
 from assay.registry.store import Registry

@@ -15,7 +15,7 @@ from assay.conversations.intake.tickets import SqsQueue, Ticket
 from assay.errors import AssayError, Upgrading
 from assay.migrations import deployed as schedule
 from assay.records import Record, now
-from assay_functions import compact_warehouse, monitor, plan, receive, refresh_experiments, upgrade
+from assay_functions import factory, receive, scheduled, upgrade
 from tests.support.aws import mocked_aws
 from tests.support.conversations import conversation, play_judge
 from tests.support.stream import CONTEXT, deployed
@@ -75,10 +75,10 @@ def test_what_arrives_by_any_route_waits_and_is_then_judged(stream, monkeypatch)
     assert (post("posted", "made-up-token"), post("refused", "wrong")) == (200, 401)
     SqsQueue(stream.runtime).send(Ticket(key="a" * 32, revision=1))
     stream.pump(6 * 3600)
-    for scheduled in (compact_warehouse, monitor, refresh_experiments):
-        assert scheduled.handler({}, CONTEXT) == {"upgrading": True}
+    for handler in (scheduled.compact_warehouse, scheduled.monitor, scheduled.refresh_experiments):
+        assert handler({}, CONTEXT) == {"upgrading": True}
     with pytest.raises(Upgrading, match="cdk deploy --all -c env=test"):
-        plan.handler({}, CONTEXT)
+        factory.plan({}, CONTEXT)
     assert upgrade.handler({}, CONTEXT) == {"upgraded": False}  # An invocation of the old code may still be writing.
     assert (len(held(stream)), stream.dead_letters(), list(stream.runtime.blobs.keys("users"))) == (3, [], [])
     assert not any(b"made-up-token" in each for each in held(stream))

@@ -8,8 +8,8 @@ import yaml
 
 from assay.factory.definition import definition
 from assay.factory.summary import summarize
-from assay.hosts.engine import InProcessLambda, handlers_in_process
-from assay.jobs.definitions import functions_in
+from assay.jobs.definitions import functions_in, handler_of
+from assay.jobs.engine import InProcessLambda, handlers_in_process
 from tests.support.factory import asks, graded, play_factory, spec
 from tests.support.templates import properties, resources
 
@@ -40,13 +40,14 @@ def beyond_moto(machine):
 
 
 def deployed_definitions(stacks):
-    """By job, with each function's ARN replaced by the name of the handler that the template gives it."""
+    """By job, with each function's ARN replaced by its name. Each has the handler that a laptop calls."""
     handlers = {name: each["Properties"]["Handler"] for name, each in resources(stacks, "Lambda::Function").items()}
     found = {}
     for machine in properties(stacks, "StepFunctions::StateMachine"):
         body = machine["DefinitionString"]
         for placeholder, arn in machine["DefinitionSubstitutions"].items():
-            body = body.replace(f"${{{placeholder}}}", handlers[arn["Fn::GetAtt"][0]].split(".")[1])
+            assert handlers[arn["Fn::GetAtt"][0]] == handler_of(placeholder)
+            body = body.replace(f"${{{placeholder}}}", placeholder)
         found[machine["StateMachineName"].rpartition("-")[2]] = json.loads(body)
     return found
 

@@ -101,10 +101,13 @@ def test_conversations_raw_copies_and_logs_expire_and_leave_no_version(templates
 
 
 def test_every_handler_is_deployed_and_traced(templates):
-    handlers = {each.name for each in pkgutil.iter_modules(assay_functions.__path__)} - {"stage", "scheduled"}
+    handlers = {each.name for each in pkgutil.iter_modules(assay_functions.__path__)}
     handlers -= {"receive", "app"}  # An environment has to ask for these.
     deployed = functions(templates["prod"])
     assert {each["Handler"].split(".")[1] for each in deployed.values()} == handlers
+    assert all(callable(pkgutil.resolve_name(each["Handler"])) for each in deployed.values())
+    for name in ("compact_warehouse", "refresh_experiments", "monitor", "sort_topics"):
+        assert deployed[name]["Handler"] == f"assay_functions.scheduled.{name}"
     assert {each["TracingConfig"]["Mode"] for each in deployed.values()} == {"Active"}
 
 
@@ -149,6 +152,7 @@ def test_athena_is_limited_and_only_compaction_writes_facts(templates):
 
 def test_importing_the_handlers_loads_no_sql_engine():
     modules = ", ".join(f"assay_functions.{each.name}" for each in pkgutil.iter_modules(assay_functions.__path__))
+    modules += ", assay.warehouse.upkeep, assay.experiments.refresh, assay.services.monitoring, assay.services.topics"
     subprocess.run([sys.executable, "-c", f"import sys, {modules}; assert 'duckdb' not in sys.modules"], check=True)
 
 

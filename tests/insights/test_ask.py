@@ -11,10 +11,10 @@ from assay.conversations.models import Conversation
 from assay.conversations.questions.answering import Answering
 from assay.conversations.questions.models import Question
 from assay.conversations.questions.narrow import NarrowReading
-from assay.hosts.engine import execute
 from assay.insights.asking.results import Tally
 from assay.insights.selection import Selection
 from assay.jobs.definitions import single_task
+from assay.jobs.engine import execute
 from assay.llm.calls import Reply
 from assay.records import now
 from assay.services.asking import ask_input, save_question

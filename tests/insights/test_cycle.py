@@ -9,10 +9,10 @@ from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
 from assay.conversations.store import ConversationStore
-from assay.hosts.engine import execute
 from assay.insights.calibration.results import CALIBRATIONS, judge_evidence
 from assay.insights.diagnosis.results import DIAGNOSES, examples
 from assay.insights.revalidation.results import REVALIDATIONS, evidence
+from assay.jobs.engine import execute
 from assay.local.retention import expire
 from assay.records import now
 from assay.services.job_kinds import kind_named

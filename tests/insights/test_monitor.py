@@ -14,7 +14,7 @@ from assay.core.prompts import Prompt
 from assay.insights.monitor.results import latest_check
 from assay.registry.models import Signed, Version
 from assay.registry.store import Registry
-from assay_functions import monitor as function
+from assay_functions import scheduled
 from benchmarks.monitor import days_to_find_a_rise, false_alerts
 from tests.warehouse.verdicts import ODD, START, store, verdict
 
@@ -160,7 +160,7 @@ def test_the_lambda_tells_the_topic_once(aws_runtime):
     arn = sqs.get_queue_attributes(QueueUrl=queue, AttributeNames=["QueueArn"])["Attributes"]["QueueArn"]
     sns.subscribe(TopicArn=topic, Protocol="sqs", Endpoint=arn)
     store(aws_runtime, history(lambda day, chance: issues(day >= 3, chance), range(5), a_day=20))
-    assert [function.handler({}, None) for _ in range(2)] == [{"alerts": 2, "sent": 2}, {"alerts": 2, "sent": 0}]
+    assert [scheduled.monitor({}, None) for _ in range(2)] == [{"alerts": 2, "sent": 2}, {"alerts": 2, "sent": 0}]
     [message] = sqs.receive_message(QueueUrl=queue, MaxNumberOfMessages=10)["Messages"]
     assert "assay --env test query" in json.loads(message["Body"])["Message"]
 

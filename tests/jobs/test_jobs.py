@@ -14,7 +14,7 @@ import pytest
 from assay.errors import InputError
 from assay.factory.job import FACTORY
 from assay.factory.specs import RecipeSpec
-from assay.hosts.engine import InProcessLambda, handlers_in_process
+from assay.jobs.engine import InProcessLambda, handlers_in_process
 from assay.jobs.store import JobInput, add_job, end_job, load_job, new_job
 from assay.records import now
 from assay.services import jobs

@@ -15,7 +15,7 @@ import duckdb
 
 from assay.hosts.analytics.athena import FACTS, glue_table
 from assay.warehouse.tables import TABLES
-from assay_functions import compact_warehouse, record_changes
+from assay_functions import record_changes, scheduled
 from tests.support.ministack_athena import bound
 
 BUCKET = "facts"
@@ -59,7 +59,7 @@ class Deployed:
 
     def settle(self):
         self.deliver()
-        assert compact_warehouse.handler({}, None) == {"finished": True}
+        assert scheduled.compact_warehouse({}, None) == {"finished": True}
 
     def files(self):
         keys = [each["Key"] for each in self._s3.list_objects_v2(Bucket=BUCKET).get("Contents", [])]

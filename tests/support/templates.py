@@ -28,9 +28,9 @@ def text(value):
 
 
 def functions(stacks):
-    """Their properties, by handler module, or by kind for the functions that share the module `job`."""
-    found = [(each["Handler"].split(".")[1], each) for each in properties(stacks, "Lambda::Function")]
-    return {each["FunctionName"].rpartition("-")[2] if name == "job" else name: each for name, each in found}
+    """Their properties, by name without the environment's prefix."""
+    found = properties(stacks, "Lambda::Function")
+    return {each["FunctionName"].split("-", 2)[2].replace("-", "_"): each for each in found}
 
 
 def grants(stacks, function, effect="Allow"):

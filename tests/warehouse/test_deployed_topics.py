@@ -1,11 +1,11 @@
 import pytest
 
 from assay.hosts.analytics.ports import Query, literal
-from assay.hosts.lambda_context import LocalContext
 from assay.insights.selection import Selection
 from assay.insights.topics.job import TopicsInput, sort_topics
+from assay.jobs.engine import LocalContext
 from assay.services.topics import topic_reports
-from assay_functions import sort_topics as function
+from assay_functions import scheduled
 from tests.support.topics import people, play_topics, store_goals
 
 
@@ -14,10 +14,10 @@ def test_the_schedule_sorts_each_conversation_once_although_the_warehouse_is_beh
     store_goals(athena_runtime, "They wanted refund {n}.", people("r", 3), harmed=1)
     deployed.settle()
     assert sort_topics(athena_runtime, athena_runtime.gateway.session("first"), TopicsInput(), 2) == (3, 1, None)
-    assert function.handler({}, LocalContext("sort_topics")) == {"sorted": 0}
+    assert scheduled.sort_topics({}, LocalContext()) == {"sorted": 0}
     store_goals(athena_runtime, "They wanted refund {n}.", ["late"])
     deployed.settle()
-    assert function.handler({}, LocalContext("sort_topics")) == {"sorted": 1}
+    assert scheduled.sort_topics({}, LocalContext()) == {"sorted": 1}
     deployed.settle()
     [topic] = topic_reports(athena_runtime, Selection())[0].topics
     assert (topic.name, topic.conversations, topic.quality_issue) == ("Get a refund", 4, 0.25)

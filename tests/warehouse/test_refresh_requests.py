@@ -2,7 +2,7 @@ from pathlib import Path
 
 from assay.experiments.report.build import build_report
 from assay.services import experiments
-from assay_functions import refresh_experiments
+from assay_functions import scheduled
 from tests.support.experiments import FILE, store_verdicts
 
 
@@ -19,7 +19,7 @@ def test_the_refresh_makes_as_many_table_requests_at_ten_times_the_verdicts(athe
         deployed.settle()
         counted.append(sum(each.judged for each in build_report(athena_runtime, "winter").cohorts))
         deployed.table_requests.clear()
-        assert refresh_experiments.handler({}, None) == {"notified": []}
+        assert scheduled.refresh_experiments({}, None) == {"notified": []}
         requests.append(dict(deployed.table_requests))
     assert counted == [12, 120]
     assert requests[0] == requests[1]

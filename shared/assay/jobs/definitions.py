@@ -1,6 +1,6 @@
 """Parts of state-machine definitions, within the subset of the States language that moto also runs.
 
-A function appears as `${name}`, where `assay_functions.<name>.handler` is its code. CDK substitutes the ARN.
+A function appears as `${name}`, for which CDK substitutes its ARN.
 """
 
 import json
@@ -108,6 +108,11 @@ def _each_part() -> dict[str, State]:
         },
         "Parts ended": {"Type": "Pass", "Parameters": {"run_id.$": "$.run_id", "next": "work"}, "Next": "Work"},
     }
+
+
+def handler_of(function: str) -> str:
+    """Where the code of a definition's function is."""
+    return "assay_functions.job.handler" if function == "job" else f"assay_functions.factory.{function}"
 
 
 def functions_in(definition: State) -> list[str]:

@@ -41,7 +41,7 @@ def run_to_end(runtime: Runtime, job: Job, progress: Progress = SILENT) -> Assay
         launch(runtime, job)
         progress.note(f"Started {job.run_id}. It goes on in AWS if you stop watching; `assay jobs` shows it.")
         return error_of(aws.await_execution(load_job(runtime.items, job.run_id).execution or ""))
-    from assay.hosts.engine import execute
+    from assay.jobs.engine import execute
 
     if not _engine.acquire(blocking=False):
         _spawn(runtime, job).wait()

@@ -9,22 +9,34 @@ import json
 import logging
 import math
 import sys
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
+from pkgutil import resolve_name
 from types import ModuleType, SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 from uuid import uuid4
 
 from assay.errors import AssayError, InputError
-from assay.hosts.lambda_context import LocalContext
+from assay.jobs.definitions import handler_of
 from assay.records import now
 
 _PARSER = "moto.stepfunctions.parser"
+
+
+class LocalContext:
+    """The part of a Lambda's context that the handlers use."""
+
+    def __init__(self, timeout: float = math.inf) -> None:
+        self._deadline = time.monotonic() + timeout
+
+    def get_remaining_time_in_millis(self) -> float:
+        return (self._deadline - time.monotonic()) * 1000
 
 
 class InProcessLambda:
@@ -36,8 +48,8 @@ class InProcessLambda:
     def invoke(self, FunctionName: str, Payload: bytes) -> dict[str, Any]:
         name = FunctionName.removeprefix("${").removesuffix("}")
         try:
-            handler = import_module(f"assay_functions.{name}").handler
-            return _response(handler(json.loads(Payload), LocalContext(name, self._timeout)))
+            handler = resolve_name(handler_of(name))
+            return _response(handler(json.loads(Payload), LocalContext(self._timeout)))
         except Exception as error:  # noqa: BLE001 (Lambda reports any exception to the state machine by name)
             if not isinstance(error, AssayError):
                 traceback.print_exc()
