@@ -7,10 +7,10 @@ warehouse. The whole ones are in its recent segment, as the last day's always ar
 from datetime import timedelta
 from pathlib import Path
 
-from assay.conversations.judging.counts import VerdictFilter
 from assay.core.prompts import Prompt
 from assay.insights.asking.job import SAMPLE_SIZE
 from assay.insights.asking.sample import draw
+from assay.insights.selection import Selection
 from assay.records import now
 from assay.registry.models import Signed, Version
 from assay.registry.store import Registry
@@ -76,7 +76,7 @@ def add_versions(verdicts):
 
 def draw_sample(run):
     with opened() as runtime, run.timed():
-        draw(Snapshot(runtime), VerdictFilter(JUDGE), SAMPLE_SIZE)
+        draw(Snapshot(runtime), Selection(judge_version=JUDGE).scope(runtime), SAMPLE_SIZE)
 
 
 SCENARIO = Scenario(

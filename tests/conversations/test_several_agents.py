@@ -8,6 +8,7 @@ import pytest
 from assay.conversations.judging import definition
 from assay.conversations.judging.rubric import load_rubric
 from assay.core.prompts import Prompt
+from assay.insights.revalidation.picking import pick_cases
 from assay.insights.selection import Selection
 from assay.registry.models import Signed, Version
 from assay.registry.store import Registry
@@ -178,3 +179,16 @@ def test_the_judge_cannot_tell_cohorts_that_are_versions_apart(assay, runtime, a
     assert (policy or "You fix tests.") in request
     assert not any(word in request for word in ("Explain each step", "Say nothing", "coder", "terse"))
     assert [each["judged"] for each in assay("experiment", "report", "winter", "--json").json["cohorts"]] == [1, 1]
+
+
+def test_the_settings_judge_by_name_leaves_out_a_prompts_verdicts_from_before_its_policy(assay, runtime, asked):
+    version = ingest(assay, *LOG)["judge_version"]
+    add(runtime, "shop/agent", REFUNDS)
+    assay("conversations", "rejudge")
+    named = ("--judge-version", version)
+    assert listed(assay, *named) == EVERY[:3]
+    assert listed(assay, *named, "--prompt-id", "shop/agent") == EVERY[3:]
+    assert "0 in 3 judged conversations" in " ".join(assay("diagnose", *named).err.split())
+    assert assay("calibrate", "--export", "rest.csv", *named, "--json").json["rows"] == 3
+    picked = pick_cases(runtime, Selection(judge_version=version), 10, {})
+    assert {each.ref.conversation_id for each in picked} == {"f1", "k1", "o1"}

@@ -123,7 +123,7 @@ def test_renaming_and_merging_hold_for_past_and_new_conversations(assay, runtime
     sort(runtime)
     assert counted(runtime) == {"Customer's $money": 16, "other": 1}
     chosen = Selection(topic="CUSTOMER'S $MONEY")
-    assert len(list(chosen.verdicts(runtime.items, chosen.judge(runtime)))) == 16
+    assert len(list(chosen.scope(runtime).verdicts(runtime.items))) == 16
     assert service.topic_reports(runtime, chosen)[0].other is None
 
 
@@ -141,7 +141,7 @@ def test_a_wrong_name_is_refused_and_changes_nothing(runtime):
         with pytest.raises(InputError, match=message):
             change(runtime, first, second)
     with pytest.raises(InputError, match="no topic is named"):
-        Selection(topic="Poems").judge(runtime)
+        Selection(topic="Poems").scope(runtime)
     assert topic_list(runtime.items) == before
 
 

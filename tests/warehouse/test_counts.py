@@ -3,17 +3,19 @@ from datetime import timedelta
 import pytest
 
 from assay.conversations.judging import counts
-from assay.conversations.judging.counts import VerdictFilter
 from assay.conversations.judging.rates import count
+from assay.conversations.judging.scopes import Scope
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.insights.calibration.sample import draw
+from assay.insights.selection import Selection
 from assay.llm.prices import Spend
 from assay.storage.users import conversation_key
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.spend import spend_by_role_and_model
 from tests.support.facts import write_facts
-from tests.warehouse.verdicts import DIMENSIONS, JUDGE, ODD, START, store, varied
+from tests.warehouse.verdicts import DIMENSIONS, JUDGE, ODD, START, judge_version, register, store, varied
 
-ALL = VerdictFilter(JUDGE)
+ALL = Scope(judge_version())
 
 
 @pytest.fixture
@@ -26,16 +28,19 @@ def stored(runtime):
 
 def test_totals_and_days_equal_a_count_of_the_verdicts(runtime, stored):
     snapshot = Snapshot(runtime)
-    times = [each.timestamp for each in stored]
-    assert counts.totals(snapshot, ALL, DIMENSIONS) == (count(stored, DIMENSIONS), min(times), max(times))
-    assert counts.totals(snapshot, VerdictFilter("unused"), DIMENSIONS) == (count([], DIMENSIONS), None, None)
+    totals = counts.totals(snapshot, ALL)
+    assert totals == count(stored, ALL.judge)
+    assert (totals.conversations, totals.judged) == (120, sum(each.status == "judged" for each in stored))
+    assert totals.dimensions == {name: sum(bool(each.flag(name)) for each in stored) for name in DIMENSIONS}
+    assert totals.without_user == sum(each.user_id is None for each in stored)
+    assert counts.totals(snapshot, Scope(judge_version("unused"))) == count([], ALL.judge)
     for experiment in (None, "winter", ODD):
         groups = {}
         for each in stored:
             if experiment is None or experiment in each.assignments:
                 groups.setdefault((each.timestamp.date(), each.assignments.get(experiment)), []).append(each)
-        expected = {group: count(verdicts, DIMENSIONS) for group, verdicts in groups.items()}
-        assert counts.daily(snapshot, ALL, DIMENSIONS, experiment) == expected
+        expected = {group: count(verdicts, ALL.judge) for group, verdicts in groups.items()}
+        assert counts.daily(snapshot, ALL, experiment) == expected
 
 
 def test_a_screens_misses_and_what_was_not_checked_are_counted_too(runtime):
@@ -44,8 +49,9 @@ def test_a_screens_misses_and_what_was_not_checked_are_counted_too(runtime):
         each.screen = ("passed_on", "audited")[number % 2] if each.findings else "cleared"
         each.not_checked, each.confirmed, each.outcome = ["confirmed"], None, ("achieved", "failed")[number % 3 == 0]
     store(runtime, verdicts)
-    rates = counts.totals(Snapshot(runtime), ALL, DIMENSIONS).rates
-    assert rates == count(verdicts, DIMENSIONS)
+    judge = judge_version(not_checked=["confirmed"])
+    rates = counts.totals(Snapshot(runtime), Scope(judge))
+    assert rates == count(verdicts, judge)
     assert rates.screen["winter=act"].missed["quality_issue"] > 0
     assert rates.model_dump(mode="json")["signals"]["confirmed"] is None
 
@@ -67,16 +73,20 @@ def test_each_filter_lists_what_it_names_newest_first(runtime, stored):
     for fields, holds in cases:
         expected = [each.conversation_id for each in ordered if holds(each)]
         assert len(expected) > 2, fields
-        assert counts.newest(snapshot, VerdictFilter(JUDGE, **fields), 1000, offset=1) == expected[1:], fields
+        scope = Scope(ALL.judge, **fields)
+        assert counts.newest(snapshot, scope, 1000, offset=1) == expected[1:], fields
+        assert {each.conversation_id for each in scope.verdicts(runtime.items)} == set(expected), fields
 
 
 def test_samples_and_choices(runtime, stored):
     snapshot = Snapshot(runtime)
     shuffled = sorted(stored, key=lambda each: conversation_key(each.conversation_id))
-    assert counts.sample(snapshot, ALL, 7) == [each.conversation_id for each in shuffled[:7]]
-    strata = counts.strata(snapshot, ALL, 3)
+    assert counts.sample(snapshot, ALL.condition, 7) == [each.conversation_id for each in shuffled[:7]]
+    register(runtime)
+    drawn = draw(runtime, Selection(judge_version=JUDGE), 12)
     both = [each.conversation_id for each in shuffled if each.dissatisfied and each.quality_issue]
-    assert (len(strata), strata[True, True]) == (4, (len(both), both[:3]))
+    assert (len(drawn.sizes), drawn.sizes["dissatisfied+quality_issue"]) == (4, len(both))
+    assert {name for name, stratum in drawn.strata.items() if "+" in stratum} == set(both[:3])
     choices = counts.choices(snapshot, ALL)
     assert set(choices.cohorts) == {("winter", "control"), ("winter", "act"), (ODD, ODD)}
     assert choices.cohorts[ODD, ODD] == sum(ODD in each.assignments for each in stored)
@@ -95,4 +105,6 @@ def test_an_unknown_price_is_not_zero(runtime):
 
 def test_the_benchmarks_facts_have_real_keys(runtime):
     write_facts(runtime, 50, judge=JUDGE, days=2)
-    assert counts.sample(Snapshot(runtime), ALL, 99) == sorted((f"c{n}" for n in range(50)), key=conversation_key)
+    assert counts.sample(Snapshot(runtime), ALL.condition, 99) == sorted(
+        (f"c{n}" for n in range(50)), key=conversation_key
+    )

@@ -15,9 +15,13 @@ ODD = 'it\'s "odd" ? $judge_version \\ -- é'
 QUOTE = "The user's own words"
 
 
-def register(runtime, judge=JUDGE):
+def judge_version(judge=JUDGE, **fields):
     described = {"provider": "-", "model": "-", "rubric": "-", "dimensions": DIMENSIONS}
-    VerdictStore(runtime.items).register(JudgeVersion(version=judge, last_used=now(), **described))
+    return JudgeVersion(version=judge, last_used=now(), **described | fields)
+
+
+def register(runtime, judge=JUDGE):
+    VerdictStore(runtime.items).register(judge_version(judge))
 
 
 def store(runtime, verdicts, expires=None):

@@ -34,7 +34,7 @@ def _print_listing(listing: VerdictListing, whose: str) -> None:
             keep(newest, (verdict.timestamp, verdict.conversation_id, verdict))
             yield verdict
 
-    counted = rates.count(remembered(), judge.dimensions)
+    counted = rates.count(remembered(), judge)
     if newest:
         rows = [
             (verdict.conversation_id, f"{verdict.timestamp:%Y-%m-%d %H:%M}", _cohorts(verdict), _gist(verdict))

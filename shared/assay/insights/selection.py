@@ -1,22 +1,18 @@
 """Which judged conversations a job looks at."""
 
 import re
-from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel
 
-from assay.conversations.judging.counts import VerdictFilter
-from assay.conversations.judging.models import JudgeVersion, Verdict
-from assay.conversations.judging.scopes import Scope, one_scope, scopes
-from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.judging.models import JudgeVersion
+from assay.conversations.judging.scopes import Scope, scopes
 from assay.errors import InputError
 from assay.files.times import read_time
 from assay.records import now
 from assay.runtime import Runtime
-from assay.storage.ports import Items
-from assay.warehouse.sql import SqlValue
 from assay.warehouse.topics import topic_list
 
 Time = Annotated[datetime, AfterValidator(lambda time: time if time.tzinfo else time.replace(tzinfo=UTC))]
@@ -24,7 +20,6 @@ PromptId = Annotated[str, AfterValidator(lambda typed: typed.strip().lower())]
 _AGE = re.compile(r"(\d{1,4})\s*(h|hours?|d|days?|w|weeks?)", re.IGNORECASE)
 _AGE_UNITS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
 _TIME_OF_DAY = re.compile(r"\dT\d|:")
-_NOTHING_JUDGED = "no conversation has been judged yet; start with `assay conversations ingest FILE`"
 
 
 class NothingJudged(InputError):
@@ -42,43 +37,35 @@ class Selection(BaseModel, extra="forbid"):
     topic: str | None = None
     """Its name, in any letter case."""
 
-    def judge(self, runtime: Runtime) -> JudgeVersion:
-        """It refuses to choose among several standards."""
-        scope = one_scope(runtime, self.prompt_id, self.judge_version)
-        if scope is None:
-            raise NothingJudged(_NOTHING_JUDGED)
-        self._check_topic(runtime)
-        return scope.judge
+    @classmethod
+    def of(cls, scope: Scope) -> Self:
+        return cls.model_validate(scope, from_attributes=True)
 
     def scopes(self, runtime: Runtime) -> list[Scope]:
-        """For what can span several standards."""
+        """One for each standard that the selected conversations were judged by."""
         if not (found := scopes(runtime, self.prompt_id, self.judge_version)):
-            raise NothingJudged(_NOTHING_JUDGED)
-        self._check_topic(runtime)
-        return found
-
-    def where(self, among: Sequence[Scope]) -> tuple[str, dict[str, SqlValue]]:
-        """A SQL condition and its parameters."""
-        where, values = self.filter(among[0].judge).where(any_judge=True)
-        return f"({' OR '.join(f'({each.condition})' for each in among)}) AND {where}", values
-
-    def _check_topic(self, runtime: Runtime) -> None:
+            raise NothingJudged("no conversation has been judged yet; start with `assay conversations ingest FILE`")
         if self.topic:
             self.topic = topic_list(runtime.items).spelling(self.topic)
+        if self.judge_version and self.cohort:
+            # An experiment keeps its judge, even if its prompt gets one of its own.
+            found = [replace(each, other_than=()) for each in found]
+        return [replace(each, **self.model_dump(exclude={"judge_version", "prompt_id"})) for each in found]
 
-    def filter(self, judge: JudgeVersion) -> VerdictFilter:
-        prompt_id = self.prompt_id or judge.prompt_id
-        return VerdictFilter(
-            judge.version, self.since, self.until, self.cohort, self.surface, prompt_id=prompt_id, topic=self.topic
-        )
+    def scope(self, runtime: Runtime) -> Scope:
+        """It refuses to choose among several standards."""
+        if len(found := self.scopes(runtime)) > 1:
+            options = ", or ".join(
+                f"--prompt-id {each.prompt_id}"
+                if each.prompt_id
+                else f"--judge-version {each.judge.version} for the settings' judge"
+                for each in found
+            )
+            raise InputError(f"these conversations are judged by different standards; choose with {options}")
+        return found[0]
 
-    def verdicts(self, items: Items, judge: JudgeVersion) -> Iterator[Verdict]:
-        prompt_id = self.prompt_id or judge.prompt_id
-        verdicts = filter(self._holds, VerdictStore(items).read(judge.version))
-        if self.topic:
-            names = topic_list(items).names_by_id()
-            verdicts = filter(lambda each: names.get(each.topic_id or "") == self.topic, verdicts)
-        return (each for each in verdicts if prompt_id in (None, each.prompt_id))
+    def judge(self, runtime: Runtime) -> JudgeVersion:
+        return self.scope(runtime).judge
 
     def describe(self) -> str:
         parts = [f"of {self.prompt_id}"] if self.prompt_id else []
@@ -88,14 +75,6 @@ class Selection(BaseModel, extra="forbid"):
         parts += [f"on surface {self.surface}"] if self.surface else []
         parts += [f"on the topic {self.topic}"] if self.topic else []
         return "".join(f" {part}" for part in parts)
-
-    def _holds(self, verdict: Verdict) -> bool:
-        return (
-            (self.since is None or verdict.timestamp >= self.since)
-            and (self.until is None or verdict.timestamp < self.until)
-            and (self.surface is None or (verdict.surface or "").casefold() == self.surface.casefold())
-            and self.cohort.items() <= verdict.assignments.items()
-        )
 
 
 def parse_selection(

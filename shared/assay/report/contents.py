@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from assay.conversations.judging import counts
-from assay.conversations.judging.counts import VerdictFilter
 from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.judging.rates import Rates
 from assay.evaluation.runs import EvaluationSummary
@@ -43,8 +42,7 @@ class Contents:
         """One for each current standard that has verdicts."""
         site, found = self.site, []
         for scope in site.scopes:
-            chosen = site.scoped(VerdictFilter(scope.judge.version))
-            rates = counts.totals(site.snapshot, chosen, scope.judge.dimensions).rates
+            rates = counts.totals(site.snapshot, scope)
             found.append(Judged(scope.judge, rates, scope.title(len(site.scopes))))
         return [each for each in found if each.rates.conversations]
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from markupsafe import Markup
 
 from assay.conversations.judging import counts
-from assay.conversations.judging.counts import VerdictFilter
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.conversations.judging.rates import Rates
+from assay.conversations.judging.scopes import Scope
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.questions.saved import SavedQuestions
 from assay.files.text import plural
@@ -50,9 +50,9 @@ def conversations_page(site: Site, judge: JudgeVersion | None) -> Page:
     if judge is None:
         return empty
     asked = filters.asked_for(site.query, ("q", "show", *filters.SCOPE))
-    choices = site.choices(judge.version)
+    choices = site.choices(judge)
     chosen = site.scoped(filters.verdict_filter(site, judge, asked))
-    totals = counts.totals(site.snapshot, replace(chosen, show=None), judge.dimensions).rates
+    totals = counts.totals(site.snapshot, replace(chosen, show=None))
     if not totals.conversations and not asked:
         return empty
     listed = totals.conversations if site.full else min(totals.conversations, MOST_LISTED)
@@ -99,7 +99,7 @@ def read_verdicts(site: Site, judge_version: str, conversation_ids: Sequence[str
     return list(filter(None, in_order(lambda name: store.get(judge_version, name), conversation_ids, site.workers)))
 
 
-def _listing(site: Site, asked: Mapping[str, str], chosen: VerdictFilter, totals: Rates) -> Listing:
+def _listing(site: Site, asked: Mapping[str, str], chosen: Scope, totals: Rates) -> Listing:
     matching = _matching(site, chosen, totals)
     skip, reach = 0, matching
     if "q" in asked:
@@ -117,10 +117,10 @@ def _listing(site: Site, asked: Mapping[str, str], chosen: VerdictFilter, totals
         status = f"{matching:,} of {of}"
         page, pages = _place(site, matching)
         names = counts.newest(site.snapshot, chosen, PAGE, (page - 1) * PAGE)
-        shown = read_verdicts(site, chosen.judge_version, names)
+        shown = read_verdicts(site, chosen.judge.version, names)
 
     def address(page: int, skip: int) -> str:
-        return site.listing(chosen.judge_version, **asked, skip=skip, page=page if page > 1 else None)
+        return site.listing(chosen.judge.version, **asked, skip=skip, page=page if page > 1 else None)
 
     newer = address(1, max(skip - SEARCHED_AT_ONCE, 0)) if skip else None
     older = address(1, reach) if reach < matching else None
@@ -134,21 +134,21 @@ def _listing(site: Site, asked: Mapping[str, str], chosen: VerdictFilter, totals
     )
 
 
-def _matching(site: Site, chosen: VerdictFilter, totals: Rates) -> int:
+def _matching(site: Site, chosen: Scope, totals: Rates) -> int:
     known = {"judged": totals.judged, "pending": totals.pending, "unjudged": totals.unjudged}
     known |= totals.signals | totals.dimensions
     if chosen.show is None:
         return totals.conversations
-    return known[chosen.show] if chosen.show in known else counts.totals(site.snapshot, chosen, []).rates.conversations
+    return known[chosen.show] if chosen.show in known else counts.size(site.snapshot, chosen)
 
 
-def _found(site: Site, asked: Mapping[str, str], chosen: VerdictFilter, skip: int) -> list[Verdict]:
+def _found(site: Site, asked: Mapping[str, str], chosen: Scope, skip: int) -> list[Verdict]:
     """A whole id is found however old it is."""
     names = counts.newest(site.snapshot, chosen, SEARCHED_AT_ONCE, skip)
     if asked.keys() == {"q"} and not skip:
         names = list(dict.fromkeys([asked["q"], *names]))
     wanted = search.terms(asked["q"])
-    searched = ((each, search.searchable(each)) for each in read_verdicts(site, chosen.judge_version, names))
+    searched = ((each, search.searchable(each)) for each in read_verdicts(site, chosen.judge.version, names))
     return [verdict for verdict, words in searched if all(term in words for term in wanted)]
 
 

@@ -71,7 +71,7 @@ def _write_scores(folder: Folder, outcomes: Sequence[tuple[Outcome, int | None]]
 def _write_verdicts(site: Site, folder: Folder, judge: JudgeVersion | None) -> None:
     """A verdict at a time, so that any number fit in memory."""
     version, dimensions = (judge.version, judge.dimensions) if judge else (None, [])
-    experiments = sorted({name for name, _ in site.choices(version).cohorts}) if version else []
+    experiments = sorted({name for name, _ in site.choices(judge).cohorts}) if judge else []
     verdicts: Iterable[Verdict] = VerdictStore(site.runtime.items).read(version) if version else []
     columns = [*_VERDICT, *dimensions, *(f"assignments.{name}" for name in experiments), "timestamp", *_VERDICT_END]
     with (

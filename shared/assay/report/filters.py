@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, date, datetime, time, timedelta
 from typing import get_args
 
-from assay.conversations.judging.counts import FilterChoices, VerdictFilter
+from assay.conversations.judging.counts import FilterChoices
 from assay.conversations.judging.models import SIGNALS, JudgeVersion, TaskOutcome, Verdict
-from assay.conversations.judging.rates import flags
+from assay.conversations.judging.rates import shown_as
+from assay.conversations.judging.scopes import Scope
 from assay.errors import InputError
 from assay.report.addresses import as_filter, cohort_filter
 from assay.report.site import Site
@@ -20,8 +21,8 @@ def asked_for(query: Mapping[str, str], names: Iterable[str]) -> dict[str, str]:
     return {name: value for name in names if (value := query.get(name, "").strip())}
 
 
-def verdict_filter(site: Site, judge: JudgeVersion, asked: Mapping[str, str]) -> VerdictFilter:
-    choices = site.choices(judge.version)
+def verdict_filter(site: Site, judge: JudgeVersion, asked: Mapping[str, str]) -> Scope:
+    choices = site.choices(judge)
 
     def stored(name: str, values: Iterable[str]) -> str | None:
         return next((each for each in values if as_filter(each) == asked.get(name)), asked.get(name))
@@ -31,8 +32,8 @@ def verdict_filter(site: Site, judge: JudgeVersion, asked: Mapping[str, str]) ->
         typed = (wanted.partition(":")[0], wanted.partition(":")[2])
         cohort = dict([next((pair for pair in choices.cohorts if cohort_filter(*pair) == wanted), typed)])
     since, until = days(asked)
-    return VerdictFilter(
-        judge.version,
+    return Scope(
+        judge,
         since=since,
         until=until,
         cohort=cohort,
@@ -79,9 +80,6 @@ def options(
 
 def tags(verdict: Verdict, topic_names: Mapping[str, str]) -> list[str]:
     """Every filter that a verdict passes, for the static report, which filters in the browser."""
-    shown = [*flags(verdict), *(each.dimension for each in verdict.findings)]
-    shown += [metric for metric, yes in verdict.answers.items() if yes]
-    shown += [name for name, found in (("flagged", verdict.findings), ("minor", verdict.minor)) if found]
     values = {
         "outcome": verdict.outcome,
         "surface": verdict.surface,
@@ -91,7 +89,7 @@ def tags(verdict: Verdict, topic_names: Mapping[str, str]) -> list[str]:
         "user": verdict.user_id,
     }
     return [
-        *(f"show={name}" for name in dict.fromkeys(shown)),
+        *(f"show={name}" for name in shown_as(verdict)),
         *(f"cohort={cohort_filter(*pair)}" for pair in verdict.assignments.items()),
         *(f"{name}={as_filter(value)}" for name, value in values.items() if value),
     ]

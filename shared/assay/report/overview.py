@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from assay.conversations.judging.counts import VerdictFilter
 from assay.conversations.judging.models import JudgeVersion
+from assay.conversations.judging.scopes import Scope
 from assay.llm.prices import total
 from assay.report import trends
 from assay.report.attention import Need
@@ -39,5 +39,5 @@ def overview_page(contents: Contents, needs: list[Need], exports: Sequence[str] 
 
 
 def _trend(site: Site, judge: JudgeVersion) -> trends.Split:
-    count = partial(trends.split, site, judge, site.scoped(VerdictFilter(judge.version)), judge.dimensions)
+    count = partial(trends.split, site, site.scoped(Scope(judge)))
     return site.slow_moving(f"trend {judge.version}", count)

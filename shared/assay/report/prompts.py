@@ -3,14 +3,11 @@
 from dataclasses import dataclass
 from functools import partial
 
-from assay.conversations.judging.counts import VerdictFilter
-from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.judging.scopes import Scope, scopes
 from assay.core.prompts import PromptRef
 from assay.experiments.store import Experiment, ExperimentStore
 from assay.factory.versions import Versions
 from assay.insights.diagnosis.results import DIAGNOSES, Diagnosis
-from assay.insights.selection import Selection
 from assay.insights.topics.counts import TopicsReport, count_topics
 from assay.records import digest
 from assay.registry.models import Evidence, RegistryEntry
@@ -74,7 +71,7 @@ def prompt_page(site: Site, entry: RegistryEntry) -> Page:
     row, versions = _row(site, entry, every_experiment), Versions(site.runtime)
     stored = versions.read(entry, entry.current or len(entry.versions))
     scope = next(iter(scopes(site.runtime, entry.id)), None)
-    quality = _quality(site, scope.judge, entry.id) if scope else None
+    quality = _quality(site, scope) if scope else None
     tried = _experiments_by_version(site, entry, every_experiment)
     drafts = [
         _draft(site, entry, each, tried.get(each, [])) for each in row.drafts[: None if site.full else MOST_DRAFTS]
@@ -125,21 +122,21 @@ def _row(site: Site, entry: RegistryEntry, experiments: list[Experiment]) -> Pro
     return PromptRow(entry, dividing, stalled, [Audience(*each) for each in shares.items()], drafts)
 
 
-def _quality(site: Site, judge: JudgeVersion, prompt_id: str) -> trends.Split | None:
+def _quality(site: Site, scope: Scope) -> trends.Split | None:
     """A line for each version, the newest first."""
 
     def count() -> trends.Split:
-        found = trends.split(site, judge, VerdictFilter(judge.version, prompt_id=prompt_id), [], by_version=True)
+        found = trends.split(site, scope, by_version=True)
         found.cohorts.sort(key=lambda line: -(PromptRef.parse(line.name) or PromptRef("", 0)).version)
         return found
 
-    found = site.slow_moving(f"versions {judge.version} {prompt_id} {site.full}", count)
+    found = site.slow_moving(f"versions {scope.condition} {site.full}", count)
     return found if found.cohorts else None
 
 
 def _topics(site: Site, scope: Scope) -> TopicsReport:
     names = digest([each.name for each in site.snapshot.topics.topics])
-    count = partial(count_topics, site.snapshot, Selection(), scope)
+    count = partial(count_topics, site.snapshot, scope)
     return site.slow_moving(f"topics of {scope.condition} {names}", count)
 
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from assay.conversations.judging import counts
-from assay.conversations.judging.counts import FilterChoices, VerdictFilter
+from assay.conversations.judging.counts import FilterChoices
 from assay.conversations.judging.current import judge_versions
 from assay.conversations.judging.models import Finding, JudgeVersion, Quote
 from assay.conversations.judging.scopes import Scope, scopes
@@ -117,9 +117,9 @@ class Site:
     def is_current(self, judge_version: str | None) -> bool:
         return any(each.judge.version == judge_version for each in self.scopes)
 
-    def scoped(self, chosen: VerdictFilter) -> VerdictFilter:
+    def scoped(self, chosen: Scope) -> Scope:
         """Less the conversations that another judge's pages count, unless their cohort or version is asked for."""
-        scope = next((each for each in self.scopes if each.judge.version == chosen.judge_version), None)
+        scope = next((each for each in self.scopes if each.judge.version == chosen.judge.version), None)
         if scope is None or chosen.cohort or chosen.prompt_version:
             return chosen
         return replace(chosen, prompt_id=scope.prompt_id, other_than=scope.other_than)
@@ -146,9 +146,9 @@ class Site:
         version = now().timestamp() // _TEN_MINUTES if self.counts_slowly else self.snapshot.version
         return self.memory.exact(name, version, count)
 
-    def choices(self, judge_version: str) -> FilterChoices:
-        count = partial(counts.choices, self.snapshot, VerdictFilter(judge_version))
-        return self.slow_moving(f"choices {judge_version}", count)
+    def choices(self, judge: JudgeVersion) -> FilterChoices:
+        count = partial(counts.choices, self.snapshot, Scope(judge))
+        return self.slow_moving(f"choices {judge.version}", count)
 
     def command(self, rest: str) -> str:
         return command_for(self.env, rest)

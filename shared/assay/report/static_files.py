@@ -12,8 +12,8 @@ from typing import TextIO, TypeVar
 from pydantic_core import to_json
 
 from assay.conversations.judging import counts
-from assay.conversations.judging.counts import VerdictFilter
 from assay.conversations.judging.models import JudgeVersion
+from assay.conversations.judging.scopes import Scope
 from assay.errors import DamagedRecord
 from assay.insights.calibration.label_store import LabelStore, Remark
 from assay.parallel import in_order
@@ -68,7 +68,7 @@ def write_pages(contents: Contents, folder: Folder, needs: list[Need], exports: 
 def _write_list(site: Site, folder: Folder, judge: JudgeVersion) -> list[str]:
     """Returns the keys of the conversations in it."""
     limit = 10**12 if site.full else conversations.MOST_LISTED
-    names = counts.newest(site.snapshot, site.scoped(VerdictFilter(judge.version)), limit)
+    names = counts.newest(site.snapshot, site.scoped(Scope(judge)), limit)
     topic_names = site.snapshot.topics.names_by_id()
     for start in range(0, len(names), conversations.ROWS_A_FILE):
         verdicts = conversations.read_verdicts(site, judge.version, names[start : start + conversations.ROWS_A_FILE])

@@ -1,9 +1,9 @@
 """What people come for: a table of topics for each standard, which opens their conversations."""
 
+from dataclasses import replace
 from functools import partial
 
 from assay.conversations.judging.scopes import Scope
-from assay.insights.selection import Selection
 from assay.insights.topics.counts import count_topics
 from assay.report import filters
 from assay.report.site import Page, Site
@@ -17,7 +17,7 @@ def topics_page(site: Site) -> Page:
     since, until = filters.days(asked)
 
     def blocks(scope: Scope) -> list[Block]:
-        count = partial(count_topics, site.snapshot, Selection(since=since, until=until), scope)
+        count = partial(count_topics, site.snapshot, replace(scope, since=since, until=until))
         report = count() if asked else site.memory.exact(f"topics {scope.condition}", site.snapshot.version, count)
         listing = partial(site.listing, scope.judge.version, **asked)
         return list(view.topics(report, lambda name: listing(topic=site.topic_in_address(name))))

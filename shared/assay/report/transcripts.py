@@ -125,7 +125,7 @@ def verdicts_of(site: Site, key: str) -> dict[str, Verdict]:
     current = (
         each.judge.version
         for each in site.scopes
-        if each.judge.version in found and each.holds(found[each.judge.version])
+        if each.judge.version in found and each.covers(found[each.judge.version].prompt_id)
     )
     return {version: found[version] for version in (*current, *found)}
 

@@ -8,8 +8,8 @@ from datetime import date, timedelta
 from markupsafe import Markup
 
 from assay.conversations.judging import counts
-from assay.conversations.judging.counts import VerdictFilter
 from assay.conversations.judging.models import JudgeVersion
+from assay.conversations.judging.scopes import Scope
 from assay.core.assignment import CONTROL
 from assay.report import charts, filters
 from assay.report.conversations import checked
@@ -82,7 +82,7 @@ class Split:
 
 def trend_page(site: Site, judge: JudgeVersion, metric: str, cache: dict[str, list[Split]]) -> Page:
     """`cache` lets the pages of one judge version share their counts."""
-    scope, choices = filters.asked_for(site.query, filters.SCOPE), site.choices(judge.version)
+    scope, choices = filters.asked_for(site.query, filters.SCOPE), site.choices(judge)
     sizes = Counter[str]()
     for (experiment, _), conversations in choices.cohorts.items():
         sizes[experiment] += conversations
@@ -91,23 +91,15 @@ def trend_page(site: Site, judge: JudgeVersion, metric: str, cache: dict[str, li
     if chosen.cohort:
         charted, uncharted = [], 0  # A list is of one cohort, so it could not show a cohort within another.
     if judge.version not in cache:
-        by_cohort = [split(site, judge, chosen, judge.dimensions, name) for name in charted]
-        cache[judge.version] = [split(site, judge, site.scoped(chosen), judge.dimensions), *by_cohort]
+        by_cohort = [split(site, chosen, name) for name in charted]
+        cache[judge.version] = [split(site, site.scoped(chosen)), *by_cohort]
     splits = [each for each in cache[judge.version] if each.cohorts or each.experiment is None]
     values = {"splits": splits, "uncharted": uncharted, "symbols": charts.SYMBOLS}
     return Page("trend", {"judge": judge, "metric": metric, "scope": scope, **values})
 
 
-def split(
-    site: Site,
-    judge: JudgeVersion,
-    chosen: VerdictFilter,
-    dimensions: Sequence[str],
-    experiment: str | None = None,
-    *,
-    by_version: bool = False,
-) -> Split:
-    counted = counts.daily(site.snapshot, chosen, dimensions, experiment, by_version=by_version)
+def split(site: Site, chosen: Scope, experiment: str | None = None, *, by_version: bool = False) -> Split:
+    counted = counts.daily(site.snapshot, chosen, experiment, by_version=by_version)
     daily = {at: rates for at, rates in counted.items() if rates.judged}
     days = [day for day, _ in daily]
     span = (max(days) - min(days)).days if days else 0
@@ -118,7 +110,7 @@ def split(
         name, found = "All" if variant is None else variant, rates.signals | rates.dimensions
         line = lines.setdefault(name, TrendLine(name, defaultdict(Counter), defaultdict(Counter)))
         line.found[period.start(day)].update(found)
-        line.checked[period.start(day)].update({metric: checked(judge, rates, metric) for metric in found})
+        line.checked[period.start(day)].update({metric: checked(chosen.judge, rates, metric) for metric in found})
         sizes[name] += rates.judged
     cohorts = sorted(lines.values(), key=lambda line: (line.name != CONTROL, -sizes[line.name], line.name))
     return Split(experiment, cohorts, len(cohorts) if site.full else min(len(cohorts), MOST_LINES), period)

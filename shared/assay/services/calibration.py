@@ -7,8 +7,8 @@ from pydantic import BaseModel
 
 from assay.conversations.judging.current import judge_for, standard_version
 from assay.conversations.judging.definition import define_judge
-from assay.conversations.judging.scopes import one_scope
 from assay.conversations.judging.standard import read_policy
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.questions.saved import SavedQuestions
 from assay.errors import InputError
 from assay.files.documents import to_yaml, validate
@@ -65,8 +65,7 @@ def store_judge(
     if model:
         provider, name = split_model(model)
         settings.judge_provider, settings.judge_model = provider or settings.judge_provider, name
-    scope = one_scope(runtime, selection.prompt_id, selection.judge_version)
-    prompt_id = scope.judge.prompt_id if scope else None
+    prompt_id = selection.judge(runtime).prompt_id if VerdictStore(runtime.items).versions() else None
     version = standard_version(runtime, prompt_id)
     if version:
         version.policy = read_policy(policy) if policy else version.policy

@@ -1,7 +1,7 @@
 """Reading logs, looking at what is stored, and erasing a user. `services.ingest` takes conversations in."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
 
@@ -49,17 +49,11 @@ def list_verdicts(
 ) -> list[VerdictListing]:
     """The current verdicts, apart for each standard. It is empty if nothing was judged."""
     expire(runtime)
-    store, assigned = VerdictStore(runtime.items), (cohort or {}).items()
+    versions = VerdictStore(runtime.items).versions()
 
     def listing(scope: Scope) -> VerdictListing:
-        chosen = (
-            verdict
-            for verdict in store.read(scope.judge.version)
-            if scope.holds(verdict) and assigned <= verdict.assignments.items() and (verdict.findings or not flagged)
-        )
-        return VerdictListing(
-            scope, [each for each in store.versions() if each.prompt_id in (None, scope.prompt_id)], chosen
-        )
+        chosen = replace(scope, cohort=cohort or {}, show="flagged" if flagged else None).verdicts(runtime.items)
+        return VerdictListing(scope, [each for each in versions if each.prompt_id in (None, scope.prompt_id)], chosen)
 
     return [listing(scope) for scope in scopes(runtime, prompt_id, judge_version)]
 

@@ -129,19 +129,17 @@ def draft_experiment(
 
 def _observed(runtime: Runtime, prompt_id: str, goal: str) -> tuple[dict[str, float], float | None, list[str]]:
     """The prompt's traffic, a saved question's rate in it, and what its judge does not check."""
-    selection, snapshot, rate = Selection(prompt_id=prompt_id), Snapshot(runtime), None
+    snapshot, rate = Snapshot(runtime), None
     try:
-        judge = selection.judge(runtime)
+        scope = Selection(prompt_id=prompt_id).scope(runtime)
     except NothingJudged:
         return {}, None, []
-    chosen = selection.filter(judge)
     if goal not in PRIMARY:
         name = SavedQuestions(runtime.items).current_metrics([goal])[goal]
-        where, values = chosen.where()
         sql = f"SELECT count({metric(name)}) AS answered, count(*) FILTER (WHERE {flag(name)}) AS yes"
-        [row] = snapshot.rows(Query(f"{sql} FROM verdicts WHERE {where}", **values))
+        [row] = snapshot.rows(Query(f"{sql} FROM verdicts WHERE {scope.condition}"))
         if not row["answered"]:
             raise InputError("that question has no answers yet to size the experiment by; ask it first")
         rate = planning_rate(row["yes"], row["answered"])
-    activity = judged_activity(snapshot, chosen)
-    return traffic_of(activity) if activity.users else {}, rate, list(judge.not_checked)
+    activity = judged_activity(snapshot, scope.condition)
+    return traffic_of(activity) if activity.users else {}, rate, list(scope.judge.not_checked)

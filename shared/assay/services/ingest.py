@@ -242,12 +242,12 @@ class _IngestRun:
         counted = []
         for version, judge in sorted(judges.items(), key=lambda pair: pair[1].version.prompt_id or "~"):
             verdicts = (each for each in backlog.verdicts(pipeline) if each.judge_version == version)
-            found = rates.count(verdicts, judge.version.dimensions)
+            found = rates.count(verdicts, judge.version)
             if found.conversations:  # A judge without verdicts would hide those of the others.
                 pipeline.register(judge)
                 counted.append(JudgeRates(judge=judge.version, rates=found))
         settings_judge = pipeline.judge.version
-        return counted or [JudgeRates(judge=settings_judge, rates=rates.count([], settings_judge.dimensions))]
+        return counted or [JudgeRates(judge=settings_judge, rates=rates.count([], settings_judge))]
 
     def _prefetch(self, session: Session) -> AssayError | None:
         from assay.llm.batches import prefetch

@@ -41,7 +41,7 @@ def keep_as_test(
     conversation = ConversationStore(runtime.blobs, runtime.items).load(conversation_id)
     if conversation is None:
         raise InputError(f"{conversation_id!r} is not stored, or has been erased or has expired")
-    judge = chosen_judge(runtime, judge_version)
+    judge = chosen_judge(runtime, judge_version, conversation.prompt_id)
     if verdict := VerdictStore(runtime.items).get(judge.version, conversation_id) if judge else None:
         disputes = LabelStore(runtime).disputes(conversation_key(conversation_id))
         verdict.findings, verdict.minor = (

@@ -18,7 +18,7 @@ _LONGEST_DESCRIPTION = 1000
 def topic_reports(runtime: Runtime, selection: Selection) -> list[TopicsReport]:
     """One for each standard that the selected conversations were judged by."""
     snapshot = Snapshot(runtime)
-    return [count_topics(snapshot, selection, scope) for scope in selection.scopes(runtime)]
+    return [count_topics(snapshot, scope) for scope in selection.scopes(runtime)]
 
 
 def rename_topic(runtime: Runtime, name: str, new_name: str) -> Topic:

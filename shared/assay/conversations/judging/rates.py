@@ -1,12 +1,13 @@
 """Counts of verdicts, each with its denominator. Comparing cohorts is the job of `assay.experiments`."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, get_args
 
 from pydantic import BaseModel, field_serializer
 
-from assay.conversations.judging.models import DISSATISFACTION, SIGNALS, Verdict
-from assay.conversations.judging.screening import ScreenCounts, count_screening
+from assay.conversations.judging.models import SIGNALS, JudgeVersion, Screening, Verdict, VerdictStatus
+from assay.conversations.judging.screening import EVERYONE, ScreenCounts
 
 
 class Rates(BaseModel):
@@ -31,39 +32,64 @@ class Rates(BaseModel):
         return {name: None if name in self.not_checked else count for name, count in counts.items()}
 
 
+class Tally(NamedTuple):
+    """One verdict, or several that are alike in the first four fields."""
+
+    status: VerdictStatus
+    reason: str | None
+    outcome: str | None
+    screen: Screening | None
+    conversations: int
+    without_user: int
+    discarded: int
+    flagged: Mapping[str, int]
+    """By signal and dimension."""
+    cohorts: Iterable[str] = ()
+
+
 def flags(verdict: Verdict) -> list[str]:
     """Its status, then the signals that hold."""
     return [verdict.status] + [signal for signal in SIGNALS if getattr(verdict, signal)]
 
 
-def count(verdicts: Iterable[Verdict], dimensions: Iterable[str]) -> Rates:
-    tally: dict[str, int] = defaultdict(int)
-    reasons: dict[str, int] = defaultdict(int)
-    outcomes: dict[str, int] = defaultdict(int)
-    flagged = defaultdict(int, dict.fromkeys(dimensions, 0))
-    not_checked: set[str] = set()
-    screen: dict[str, ScreenCounts] = {}
-    for verdict in verdicts:
-        not_checked.update(verdict.not_checked)
-        count_screening(screen, verdict)
-        tally["conversations"] += 1
-        tally["without_user"] += verdict.user_id is None
-        tally["discarded"] += verdict.discarded
-        for flag in flags(verdict):
-            tally[flag] += 1
-        if verdict.outcome:
-            outcomes[verdict.outcome] += 1
-        if verdict.reason:
-            reasons[verdict.reason] += 1
-        for dimension in {finding.dimension for finding in verdict.findings} - {DISSATISFACTION}:
-            flagged[dimension] += 1
-    totals = ("conversations", "judged", "pending", "unjudged", "without_user", "discarded")
+def shown_as(verdict: Verdict) -> list[str]:
+    """Each value of `Scope.show` that lists it."""
+    shown = [*flags(verdict), *(each.dimension for each in verdict.findings)]
+    shown += [metric for metric, yes in verdict.answers.items() if yes]
+    shown += [name for name, found in (("flagged", verdict.findings), ("minor", verdict.minor)) if found]
+    return list(dict.fromkeys(shown))
+
+
+def count(verdicts: Iterable[Verdict], judge: JudgeVersion) -> Rates:
+    def tally(one: Verdict) -> Tally:
+        flagged, cohorts = dict.fromkeys(shown_as(one), 1), map("=".join, one.assignments.items())
+        return Tally(
+            one.status, one.reason, one.outcome, one.screen, 1, not one.user_id, one.discarded, flagged, cohorts
+        )
+
+    return add_up(map(tally, verdicts), judge)
+
+
+def add_up(tallies: Iterable[Tally], judge: JudgeVersion) -> Rates:
+    totals, flagged, reasons, outcomes = (Counter[str]() for _ in range(4))
+    screen: dict[str, ScreenCounts] = defaultdict(ScreenCounts)
+    for each in tallies:
+        totals[each.status] += each.conversations
+        totals.update(conversations=each.conversations, without_user=each.without_user, discarded=each.discarded)
+        flagged.update(each.flagged)
+        if each.reason:
+            reasons[each.reason] += each.conversations
+        if each.outcome:
+            outcomes[each.outcome] += each.conversations
+        if each.screen:
+            for group in (EVERYONE, *each.cohorts):
+                screen[group].add(each.screen, each.conversations, each.flagged)
     return Rates(
-        **{name: tally[name] for name in totals},
-        unjudged_reasons=reasons,
-        signals={signal: tally[signal] for signal in SIGNALS},
-        dimensions=flagged,
-        outcomes=outcomes,
-        not_checked=sorted(not_checked),
+        **{name: totals[name] for name in ("conversations", "without_user", "discarded", *get_args(VerdictStatus))},
+        unjudged_reasons=dict(sorted(reasons.items())),
+        outcomes=dict(sorted(outcomes.items())),
+        signals={name: flagged[name] for name in SIGNALS},
+        dimensions={name: flagged[name] for name in judge.dimensions},
+        not_checked=sorted(judge.not_checked),
         screen=screen,
     )

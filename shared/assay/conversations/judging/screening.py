@@ -1,10 +1,11 @@
 """What a screening model misses, as its audit shows, and the rates corrected for that."""
 
+from collections.abc import Mapping
 from statistics import NormalDist
 
 from pydantic import BaseModel, Field, computed_field
 
-from assay.conversations.judging.models import Verdict
+from assay.conversations.judging.models import Screening
 from assay.intervals import wilson
 
 EVERYONE = "all"
@@ -29,6 +30,11 @@ class ScreenCounts(BaseModel):
     missed: dict[str, int] = Field(default_factory=lambda: dict.fromkeys(SCREENED, 0))
     """By signal, among those audited."""
 
+    def add(self, screening: Screening, conversations: int, flagged: Mapping[str, int]) -> None:
+        setattr(self, screening, getattr(self, screening) + conversations)
+        for signal in SCREENED:
+            (self.missed if screening == "audited" else self.flagged)[signal] += flagged.get(signal, 0)
+
     @computed_field  # type: ignore[prop-decorator]
     @property
     def corrected(self) -> dict[str, CorrectedRate]:
@@ -48,16 +54,3 @@ class ScreenCounts(BaseModel):
         # Chance moves the share of misses in the audit and in the rest, so the two variances add.
         share = wilson(missed / self.audited, 1 / (1 / self.audited + 1 / self.cleared), _Z)
         return CorrectedRate(rate=rate(share.value), interval=(rate(share.low), rate(share.high)))
-
-
-def count_screening(counts: dict[str, ScreenCounts], verdict: Verdict) -> None:
-    """Add a verdict to the counts of everyone, and of each of its cohorts as `EXPERIMENT=VARIANT`."""
-    if verdict.screen is None:
-        return
-    for group in (EVERYONE, *(f"{name}={variant}" for name, variant in verdict.assignments.items())):
-        if group not in counts:
-            counts[group] = ScreenCounts()
-        tally = counts[group]
-        setattr(tally, verdict.screen, getattr(tally, verdict.screen) + 1)
-        for signal in filter(verdict.flag, SCREENED):
-            (tally.missed if verdict.screen == "audited" else tally.flagged)[signal] += 1

@@ -2,13 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
 from assay.conversations.judging.narrow import suits
-from assay.conversations.judging.scopes import scopes
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.questions.answering import Answering
 from assay.conversations.questions.models import Question
@@ -132,13 +130,8 @@ def _open(runtime: Runtime, key: str) -> tuple[Answering, Head] | None:
 def _plan(runtime: Runtime, given: AskInput) -> tuple[list[Asking], Sample]:
     asked = get_input(runtime.blobs, given.questions, Questions).asked
     usual = _LOCAL_SAMPLE_SIZE if any(suits(each.question.endpoint) for each in asked) else SAMPLE_SIZE
-    chosen = given.selection.filter(given.selection.judge(runtime))
-    if given.selection.judge_version and not chosen.prompt_id:
-        # That judge also has verdicts on a prompt from before the prompt had a policy of its own.
-        for each in scopes(runtime):
-            if each.judge.version == chosen.judge_version:
-                chosen = replace(chosen, other_than=each.other_than)
-    sample = draw(Snapshot(runtime), chosen, None if given.whole_selection else given.sample or usual)
+    size = None if given.whole_selection else given.sample or usual
+    sample = draw(Snapshot(runtime), given.selection.scope(runtime), size)
     if not sample.conversations:
         raise InputError(f"there is no conversation{given.selection.describe()}; widen the selection")
     return asked, sample

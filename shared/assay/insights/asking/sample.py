@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from assay.conversations.judging.counts import VerdictFilter
+from assay.conversations.judging import counts
+from assay.conversations.judging.scopes import Scope
 from assay.errors import InputError
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query
@@ -26,11 +27,10 @@ class Sample(NamedTuple):
     as_of: datetime | None
 
 
-def draw(snapshot: Snapshot, chosen: VerdictFilter, size: int | None) -> Sample:
+def draw(snapshot: Snapshot, scope: Scope, size: int | None) -> Sample:
     """A size of None takes them all. The order is that of the keys, which are hashes."""
-    where, values = chosen.where()
-    [counted] = snapshot.rows(Query(f"SELECT count(*) AS population FROM verdicts WHERE {where}", **values))
-    size = min(size or counted["population"], counted["population"])
+    where, population = scope.condition, counts.size(snapshot, scope)
+    size = min(size or population, population)
     if size > MOST_CONVERSATIONS:
         raise InputError(
             f"one run reads at most {MOST_CONVERSATIONS:,} conversations, and this would read {size:,}; "
@@ -38,9 +38,9 @@ def draw(snapshot: Snapshot, chosen: VerdictFilter, size: int | None) -> Sample:
         )
     sql = f"SELECT key, user_id, prompt_version, cohorts, topic FROM verdicts WHERE {where} ORDER BY key LIMIT {size:d}"
     conversations, topic_ids = [], {each.name: each.id for each in snapshot.topics.topics}
-    for row in snapshot.stream(Query(sql, **values)):
+    for row in snapshot.stream(Query(sql)):
         values_of = {"prompt_version": row["prompt_version"], "topic": topic_ids.get(row["topic"], row["topic"])}
         groups = [(kind, value) for kind, value in values_of.items() if value]
         groups += [("cohort", "=".join(read_pair(pair))) for pair in row["cohorts"].split("|") if pair]
         conversations.append(Sampled(row["key"], row["user_id"] or row["key"], groups))
-    return Sample(counted["population"], conversations, snapshot.as_of)
+    return Sample(population, conversations, snapshot.as_of)

@@ -22,7 +22,10 @@ from assay.records import Record, now
 from assay.runtime import Runtime
 from assay.storage.ports import Items, Partition
 from assay.warehouse.snapshot import Snapshot
+from assay.warehouse.sql import Query, literal
 
+_STRATUM = """CASE WHEN dissatisfied AND quality_issue THEN 'dissatisfied+quality_issue'
+    WHEN dissatisfied THEN 'dissatisfied' WHEN quality_issue THEN 'quality_issue' ELSE 'neither' END"""
 _CELL_CHARS = 30_000
 """A spreadsheet's cell holds 32,767."""
 
@@ -84,19 +87,17 @@ def export(runtime: Runtime, selection: Selection, size: int, path: Path) -> Sam
 
 def draw(runtime: Runtime, selection: Selection, size: int, avoiding: Set[str] = frozenset()) -> Sample:
     """Those in `avoiding` are drawn only where a stratum has too few others."""
-    found = counts.strata(Snapshot(runtime), selection.filter(selection.judge(runtime)), size + len(avoiding))
-    members = {_name(flags): stratum for flags, stratum in found.items()}
-    if not members:
+    snapshot, judged = Snapshot(runtime), f"{selection.scope(runtime).condition} AND status = 'judged'"
+    sql = f"SELECT {_STRATUM} AS stratum, count(*) AS size FROM verdicts WHERE {judged} GROUP BY 1 ORDER BY 2, 1"
+    sizes = {row["stratum"]: row["size"] for row in snapshot.stream(Query(sql))}
+    if not sizes:
         raise InputError(f"no conversation{selection.describe()} is judged; ingest some, or widen the selection")
     drawn = list[tuple[str, str]]()
     # The smallest first, so that what they cannot fill goes to the others.
-    for done, (name, stratum) in enumerate(sorted(members.items(), key=lambda pair: (pair[1].size, pair[0]))):
-        share = (size - len(drawn)) // (len(members) - done)
-        chosen = set(sorted(stratum.conversation_ids, key=avoiding.__contains__)[:share])
-        drawn += [(conversation_id, name) for conversation_id in stratum.conversation_ids if conversation_id in chosen]
+    for done, stratum in enumerate(sizes):
+        share = (size - len(drawn)) // (len(sizes) - done)
+        members = counts.sample(snapshot, f"{judged} AND {_STRATUM} = {literal(stratum)}", share + len(avoiding))
+        chosen = set(sorted(members, key=avoiding.__contains__)[:share])
+        drawn += [(conversation_id, stratum) for conversation_id in members if conversation_id in chosen]
     random.Random(0).shuffle(drawn)
-    return Sample(sizes={name: stratum.size for name, stratum in members.items()}, strata=dict(drawn))
-
-
-def _name(flags: tuple[bool, bool]) -> str:
-    return "+".join(name for name, holds in zip(PRIMARY, flags, strict=True) if holds) or "neither"
+    return Sample(sizes=sizes, strata=dict(drawn))

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from assay.conversations.judging.counts import VerdictFilter
 from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.core.prompts import PromptRef
@@ -15,7 +14,7 @@ from assay.parallel import in_order
 from assay.runtime import Runtime
 from assay.storage.users import user_folder
 from assay.warehouse.snapshot import Snapshot
-from assay.warehouse.sql import Query
+from assay.warehouse.sql import Query, literal
 
 MOST_FLAGGED = 5000
 """Conversations with a finding. Past this, a diagnosis is of a sample of users."""
@@ -82,8 +81,8 @@ class Gathered:
 
 
 def gather(runtime: Runtime, selection: Selection) -> Gathered:
-    snapshot, judge = Snapshot(runtime), selection.judge(runtime)
-    chosen = selection.filter(judge)
+    snapshot, scope = Snapshot(runtime), selection.scope(runtime)
+    judge, chosen = scope.judge, scope.condition
     seen = Gathered(judge, judged_activity(snapshot, chosen), _arrivals(snapshot, chosen), snapshot.as_of)
     sampling = seen.activity.flagged > MOST_FLAGGED
     flagged = _flagged(snapshot, chosen, _MOST_OF_ONE_USER if sampling else MOST_FLAGGED)
@@ -105,10 +104,9 @@ def gather(runtime: Runtime, selection: Selection) -> Gathered:
     return seen
 
 
-def judged_activity(snapshot: Snapshot, chosen: VerdictFilter, before: str | None = None) -> JudgedActivity:
-    where, values = chosen.where()
+def judged_activity(snapshot: Snapshot, where: str, before: str | None = None) -> JudgedActivity:
     if before:
-        where, values = f"{where} AND {_OWNER} < $before", values | {"before": before}
+        where = f"{where} AND {_OWNER} < {literal(before)}"
     sql = f"""
         SELECT count(*) FILTER (WHERE judged > 0) AS users, sum(judged) AS conversations,
             sum(judged * judged) AS squared_conversations, sum(total - judged) AS unjudged, sum(flagged) AS flagged,
@@ -120,12 +118,11 @@ def judged_activity(snapshot: Snapshot, chosen: VerdictFilter, before: str | Non
             FROM verdicts WHERE {where} GROUP BY {_OWNER}
         ) AS by_user
     """
-    [row] = snapshot.rows(Query(sql, **values))
+    [row] = snapshot.rows(Query(sql))
     return JudgedActivity(**{name: count or 0 for name, count in row.items()})
 
 
-def _arrivals(snapshot: Snapshot, chosen: VerdictFilter) -> Arrivals:
-    where, values = chosen.where()
+def _arrivals(snapshot: Snapshot, where: str) -> Arrivals:
     sql = f"""
         WITH seen AS (
             SELECT min(timestamp) AS came, max(timestamp) AS last_came FROM verdicts WHERE {where} GROUP BY {_OWNER}
@@ -134,20 +131,19 @@ def _arrivals(snapshot: Snapshot, chosen: VerdictFilter) -> Arrivals:
             count(*) FILTER (WHERE 2 * date_diff('second', began, came) > seconds) AS late_users
         FROM seen CROSS JOIN span
     """
-    [row] = snapshot.rows(Query(sql, **values))
+    [row] = snapshot.rows(Query(sql))
     return Arrivals((row["seconds"] or 0) / 86_400, row["users"], row["late_users"])
 
 
-def _flagged(snapshot: Snapshot, chosen: VerdictFilter, most_each: int) -> list[tuple[str, str]]:
+def _flagged(snapshot: Snapshot, where: str, most_each: int) -> list[tuple[str, str]]:
     """Owners and conversation ids, with one more than a diagnosis reads if there is one."""
-    where, values = chosen.where()
     sql = f"""
         SELECT owner, conversation_id FROM (
             SELECT {_OWNER} AS owner, conversation_id, row_number() OVER (PARTITION BY {_OWNER} ORDER BY key) AS place
             FROM verdicts WHERE {where} AND status = 'judged' AND findings > 0
         ) AS flagged WHERE place <= $most ORDER BY owner, place LIMIT {MOST_FLAGGED + 1}
     """
-    return [(owner, name) for owner, name in snapshot.run(Query(sql, **values, most=most_each)).rows]
+    return [(owner, name) for owner, name in snapshot.run(Query(sql, most=most_each)).rows]
 
 
 def _too_few(seen: Gathered, selection: Selection) -> InputError:

@@ -19,6 +19,7 @@ from assay.insights.diagnosis.results import Complaint, Diagnosis
 from assay.parallel import in_order
 from assay.runtime import Runtime
 from assay.warehouse.snapshot import Snapshot
+from assay.warehouse.sql import literal
 
 _MOST_USERS = 5
 """A term in the findings of more users than this identifies none of them."""
@@ -83,7 +84,7 @@ def identifying_terms(runtime: Runtime, diagnosis: Diagnosis, complaint: Complai
             repeated[term].add(name)
     if not (rare := [term for term, names in repeated.items() if any(group <= names for group in groups)]):
         return []
-    others = counts.sample(Snapshot(runtime), counts.VerdictFilter(diagnosis.judge_version), _COMPARED)
+    others = counts.sample(Snapshot(runtime), f"judge_version = {literal(diagnosis.judge_version)}", _COMPARED)
     said = in_order(said_in, others, runtime.host.io_workers)
     return sorted(term for term in rare if len({user for user, terms in said if term in terms}) <= _MOST_USERS)
 

@@ -2,18 +2,18 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import cache
 from itertools import islice
 
-from assay.conversations.judging.counts import VerdictFilter, choices, totals
+from assay.conversations.judging.counts import choices, size
 from assay.conversations.judging.scopes import Scope, scopes
 from assay.files.text import command_for
 from assay.insights.monitor import detection
 from assay.insights.monitor.detection import Detector, SeriesDay, Shift
 from assay.insights.monitor.results import Alert, MonitorCheck
-from assay.insights.monitor.series import WatchedSeries, blind_spots, last_day, midnight, read_series
+from assay.insights.monitor.series import Watch, WatchedSeries, midnight
 from assay.records import now
 from assay.registry.store import Registry
 from assay.runtime import Runtime
@@ -31,20 +31,10 @@ _NOTHING_JUDGED = "No conversation up to today has been judged, so nothing is wa
 _COMPARED = timedelta(days=3)
 
 
-@dataclass
-class _Watch:
-    """The series of the conversations that share one standard."""
-
-    scope: Scope
-    snapshot: Snapshot
-    last: date | None
-    notes: list[str]
-    series: list[WatchedSeries] = field(default_factory=list)
-
-
 def check(runtime: Runtime, judge_version: str | None = None, prompt_id: str | None = None) -> MonitorCheck:
     """It stores nothing and tells nobody. Each standard is watched apart, and all share the year's false alerts."""
-    watches = [_watch(runtime, scope) for scope in scopes(runtime, prompt_id, judge_version)]
+    snapshot = Snapshot(runtime)
+    watches = [Watch(snapshot, scope, runtime.settings.monitor) for scope in scopes(runtime, prompt_id, judge_version)]
     primary = [each.measure.kind == "signal" and not each.slice for watch in watches for each in watch.series]
     shares = iter(detection.false_alert_shares(primary))
     found = MonitorCheck(watched=len(primary), notes=[] if watches else [_NOTHING_JUDGED])
@@ -54,23 +44,14 @@ def check(runtime: Runtime, judge_version: str | None = None, prompt_id: str | N
             alerts = _alerts(runtime, watch, watch.last, list(islice(shares, len(watch.series))))
             notes = [*watch.notes, *_cautions(watch.last, watch.series, alerts)]
             found.alerts += alerts
-            found.as_of, found.through = watch.snapshot.as_of, max(watch.last, found.through or watch.last)
+            found.as_of, found.through = snapshot.as_of, max(watch.last, found.through or watch.last)
             found.judge_version = watch.scope.judge.version if len(watches) == 1 else None
         whose = watch.scope.title(len(watches))
         found.notes += [f"{whose}: {note}" if whose else note for note in notes]
     return found
 
 
-def _watch(runtime: Runtime, scope: Scope) -> _Watch:
-    snapshot = Snapshot(runtime, where=scope.condition)
-    watch = _Watch(scope, snapshot, last_day(snapshot, scope.judge), list(blind_spots(snapshot, scope.judge)))
-    if watch.last:
-        every = read_series(snapshot, scope.judge, watch.last, runtime.settings.monitor, watch.notes)
-        watch.series = [each for each in every if detection.can_be_watched(each.days)]
-    return watch
-
-
-def _alerts(runtime: Runtime, watch: _Watch, last: date, shares: Sequence[float]) -> list[Alert]:
+def _alerts(runtime: Runtime, watch: Watch, last: date, shares: Sequence[float]) -> list[Alert]:
     alerts, scope = [], watch.scope
     for series, share in zip(watch.series, shares, strict=True):
         detector = Detector(
@@ -79,13 +60,10 @@ def _alerts(runtime: Runtime, watch: _Watch, last: date, shares: Sequence[float]
         if (shift := detector.worsening(series.days)) and (last - shift.after[0].day).days < OPEN_DAYS:
             alerts.append(_alert(series, shift))
     alerts = _without_repeats(alerts)[:_MOST_ALERTS]
-    changes = cache(lambda since: _what_else_changed(runtime, watch.snapshot, scope.judge.version, since))
+    changes = cache(lambda since: _what_else_changed(runtime, watch, since))
     for alert in alerts:
-        alert.prompt_id, alert.judge_version, alert.also_changed = (
-            scope.prompt_id,
-            scope.judge.version,
-            changes(alert.since),
-        )
+        alert.prompt_id, alert.judge_version = scope.prompt_id, scope.judge.version
+        alert.also_changed = changes(alert.since)
         alert.command = command_for(runtime.host.name, f"query {_for_shell(_listing(alert, scope))}")
     return alerts
 
@@ -138,10 +116,10 @@ def _without_repeats(alerts: Sequence[Alert]) -> list[Alert]:
     return sorted(kept, key=lambda each: (each.kind != "signal", each.slice is not None))
 
 
-def _what_else_changed(runtime: Runtime, snapshot: Snapshot, judge_version: str, since: date) -> list[str]:
+def _what_else_changed(runtime: Runtime, watch: Watch, since: date) -> list[str]:
     start = midnight(since)
-    before = _traffic_shares(snapshot, VerdictFilter(judge_version, start - 2 * _COMPARED, start))
-    after = _traffic_shares(snapshot, VerdictFilter(judge_version, start, start + _COMPARED))
+    before = _traffic_shares(watch.snapshot, replace(watch.scope, since=start - 2 * _COMPARED, until=start))
+    after = _traffic_shares(watch.snapshot, replace(watch.scope, since=start, until=start + _COMPARED))
     gains = {name: share - before.get(name, 0) for name, share in after.items()} if before else {}
     grown = [
         f"{name} went from {before.get(name, 0):.0%} to {after[name]:.0%} of conversations."
@@ -157,8 +135,8 @@ def _what_else_changed(runtime: Runtime, snapshot: Snapshot, judge_version: str,
     return [*grown[:_MOST_CHANGES], *released[:_MOST_CHANGES]]
 
 
-def _traffic_shares(snapshot: Snapshot, period: VerdictFilter) -> dict[str, float]:
-    conversations, found = totals(snapshot, period, []).rates.conversations, choices(snapshot, period)
+def _traffic_shares(snapshot: Snapshot, period: Scope) -> dict[str, float]:
+    conversations, found = size(snapshot, period), choices(snapshot, period)
     kinds = {"prompt version": found.prompt_versions, "model": found.models, "surface": found.surfaces}
     kinds["topic"] = found.topics
     counts = {f"{kind} {value}": count for kind, values in kinds.items() for value, count in values.items()}

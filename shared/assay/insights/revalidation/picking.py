@@ -41,11 +41,11 @@ def pick_cases(
 
     The conversations in `first` come before any other complaint. With `whole`, each gives one case. Nothing is stored.
     """
-    judge, topics = selection.judge(runtime), topic_list(runtime.items).names_by_id()
+    scope, topics = selection.scope(runtime), topic_list(runtime.items).names_by_id()
     newest_first = sorted(
         (
             (verdict.timestamp, verdict.conversation_id, verdict.user_id, _origin(verdict), verdict.topic_id)
-            for verdict in selection.verdicts(runtime.items, judge)
+            for verdict in scope.verdicts(runtime.items)
         ),
         key=lambda each: each[:2],
         reverse=True,
@@ -63,7 +63,7 @@ def pick_cases(
 
     def cases(origin: CaseOrigin) -> Iterator[StoredCase]:
         for *_, name in sorted(ranked[origin], key=lambda each: each[:3]):
-            conversation, verdict = conversations.load(name), verdicts.get(judge.version, name)
+            conversation, verdict = conversations.load(name), verdicts.get(scope.judge.version, name)
             if conversation and verdict:
                 findings = _by_interest(verdict.findings, first.get(name))
                 yield from cases_from(conversation, findings, verdict.confirmation)[: 1 if whole else None]

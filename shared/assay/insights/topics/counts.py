@@ -55,23 +55,23 @@ class TopicsReport(BaseModel):
     as_of: datetime | None
 
 
-def count_topics(snapshot: Snapshot, selection: Selection, scope: Scope) -> TopicsReport:
-    where, values = selection.where([scope])
+def count_topics(snapshot: Snapshot, scope: Scope) -> TopicsReport:
+    where, tomorrow = scope.condition, literal(now().date() + timedelta(days=1))
     sql = f"""
-        SELECT max(day) FILTER (WHERE day <= $tomorrow) AS latest, count(*) AS conversations,
+        SELECT max(day) FILTER (WHERE day <= {tomorrow}) AS latest, count(*) AS conversations,
             count(*) FILTER (WHERE NOT has_goal) AS without_goal
         FROM verdicts WHERE {where}
-    """.replace("$tomorrow", literal(now().date() + timedelta(days=1)))
-    [whole] = snapshot.rows(Query(sql, **values))
+    """
+    [whole] = snapshot.rows(Query(sql))
     dimensions = [name for name in scope.judge.dimensions if name not in scope.judge.not_checked]
-    rows = snapshot.rows(Query(_by_topic(where, dimensions, whole["latest"] or now().date()), **values))
+    rows = snapshot.rows(Query(_by_topic(where, dimensions, whole["latest"] or now().date())))
     descriptions = {each.name: each.description for each in snapshot.topics.topics}
     weeks = {week: sum(row[week] for row in rows) for week in ("this_week", "week_before")}
     counted = [_counts(row, descriptions.get(row["topic"], ""), scope.judge, dimensions, weeks) for row in rows]
     counted.sort(key=lambda each: (-each.users_harmed, -each.conversations, each.name))
     return TopicsReport(
         judge=scope.judge,
-        selection=selection,
+        selection=Selection.of(scope),
         topics=[each for each in counted if each.name != OTHER],
         other=next((each for each in counted if each.name == OTHER), None),
         not_sorted=whole["conversations"] - whole["without_goal"] - sum(each.conversations for each in counted),

@@ -23,7 +23,7 @@ from assay.runtime import Runtime
 from assay.storage.ports import delete_folder
 from assay.storage.users import ErasedUsers, conversation_key, owner_name
 from assay.warehouse.snapshot import Snapshot
-from assay.warehouse.sql import Query, SqlValue, literal
+from assay.warehouse.sql import Query, literal
 from assay.warehouse.topics import OTHER, Topic, TopicList, change_topics, topic_list
 
 SAMPLE = 5000
@@ -115,26 +115,26 @@ def _count_other(snapshot: Snapshot) -> int:
 
 def _not_sorted(runtime: Runtime, snapshot: Snapshot, stored: TopicList, given: TopicsInput) -> list[Goal]:
     """A key is a hash, so the first in that order are a random sample."""
-    chosen, sorted_ids = given.selection, stored.names_by_id()
-    where, values = chosen.where(chosen.scopes(runtime))
-    found = _read(runtime, snapshot, f"{where} AND {_NOT_SORTED}", values, "key", given.sample)
+    where, sorted_ids = (
+        " OR ".join(f"({each.condition})" for each in given.selection.scopes(runtime)),
+        stored.names_by_id(),
+    )
+    found = _read(runtime, snapshot, f"({where}) AND {_NOT_SORTED}", "key", given.sample)
     # A deployed warehouse is minutes behind, and may not know of the last run.
     return [goal for goal, topic_id in found if topic_id not in sorted_ids]
 
 
 def _other(runtime: Runtime, snapshot: Snapshot, besides: Sequence[Goal], most: int) -> list[Goal]:
     taken = {goal.conversation_id for goal in besides}
-    found = _read(runtime, snapshot, _IN_OTHER, {}, "max(timestamp) DESC, key", most)
+    found = _read(runtime, snapshot, _IN_OTHER, "max(timestamp) DESC, key", most)
     return [goal for goal, topic_id in found if topic_id == OTHER and goal.conversation_id not in taken]
 
 
-def _read(
-    runtime: Runtime, snapshot: Snapshot, where: str, values: dict[str, SqlValue], order: str, most: int
-) -> list[tuple[Goal, str | None]]:
+def _read(runtime: Runtime, snapshot: Snapshot, where: str, order: str, most: int) -> list[tuple[Goal, str | None]]:
     """One goal for each conversation, with the topic that its verdict has now."""
     sql = f"SELECT min(judge_version), key FROM verdicts WHERE {where} GROUP BY key ORDER BY {order} LIMIT {most:d}"
     store = VerdictStore(runtime.items)
-    listed = list(snapshot.run(Query(sql, **values)).rows)
+    listed = list(snapshot.run(Query(sql)).rows)
     found = []
     for row in in_order(lambda each: store.row(*each), listed, runtime.host.io_workers):
         if row and row.goal:

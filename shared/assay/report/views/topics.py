@@ -17,7 +17,7 @@ def topics(report: TopicsReport, link: Callable[[str], str | None] = lambda _: N
     """`link` leads from a topic's name to its conversations. `failed`: the sorting ended in an error."""
     shown = [*report.topics, *([report.other] if report.other else [])]
     sorted_count = plural(sum(each.conversations for each in shown), "conversation")
-    about = report.selection.model_copy(update={"prompt_id": report.selection.prompt_id or report.judge.prompt_id})
+    about = report.selection
     if shown:
         yield f"{plural(len(report.topics), 'topic')} in {sorted_count}{about.describe()}, by users harmed."
         yield Table("Topics", _COLUMNS, [_row(each, link(each.name)) for each in shown], left=2)
