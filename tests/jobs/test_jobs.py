@@ -188,3 +188,24 @@ def test_the_runs_of_an_earlier_release_are_jobs_too(assay, version):
     assert {job["status"] for job in listed} == {"unknown"}
     [diagnosis, *_] = [job["run_id"] for job in listed if job["kind"] == "diagnose"]
     assert assay("jobs", "show", diagnosis, "--json").json["result"]["run_id"] == diagnosis
+
+
+def test_the_list_shows_progress_and_cost(assay, runtime, model):
+    assert assay("factory", "run", write_catalog(spec("a"))).status == 0
+    add_job(runtime, new_job(runtime, "test", "going", JobInput(), progress=(3, 8, "1 not passed")))
+    going, ended = assay("jobs", "list", "--json").json
+    assert (going["done"], going["total"], going["spent"]["calls"]) == (3, 8, 0)
+    assert (ended["spent"]["calls"], ended["total"]) == (CALLS, None)
+    said = " ".join(assay("jobs", "list").out.split())
+    assert "3 of 8: 1 not passed" in said
+    assert f"${ended['spent']['cost_usd']:.4f}" in said
+
+
+def test_a_detached_job_meets_its_cap_as_one_that_is_waited_for_does(assay, model, monkeypatch):
+    monkeypatch.setattr(jobs, "launch", lambda runtime, job: job)
+    command = ("factory", "run", write_catalog(spec("a")), "--max-cost", 0.0001)
+    started = assay(*command, "--detach")
+    assert (started.status, "may stop incomplete" in started.err, assay(*command).status) == (0, True, 3)
+    monkeypatch.setenv("ASSAY_AUTHOR_MODEL", "unpriced")
+    for refused in (assay(*command, "--detach"), assay(*command)):
+        assert (refused.status, "a cap needs the price" in refused.err) == (2, True)

@@ -9,7 +9,7 @@ import pytest
 from assay.jobs.store import all_jobs
 from assay.registry.store import Registry
 from assay.report.addresses import edit_page, prompt_page
-from assay.services import asking, experiments, job_plans, registry
+from assay.services import asking, experiments, jobs, registry
 from tests.support.box_office import FAULT, FIX
 from tests.support.loop import play_loop, start_live_example
 from tests.support.pages import Visitor
@@ -35,9 +35,9 @@ def example(assay, model):
 @pytest.fixture
 def launched(monkeypatch):
     """The jobs that would have got a process."""
-    jobs = []
-    monkeypatch.setattr(job_plans, "launch", lambda runtime, job: jobs.append(job))
-    return jobs
+    found = []
+    monkeypatch.setattr(jobs, "launch", lambda runtime, job: found.append(job))
+    return found
 
 
 def add_triage(assay, check="{contains: late}"):
@@ -174,7 +174,7 @@ def test_a_job_is_priced_without_a_call_and_starts_once_while_the_price_holds(
     assert "cancelled the job Diagnose box-office" in visitor.get("audit.html").words
 
     estimate = cancelled.submit("estimate_again")
-    monkeypatch.setattr(job_plans, "PRICE_HOLDS_FOR", timedelta(0))
+    monkeypatch.setattr(jobs, "PRICE_HOLDS_FOR", timedelta(0))
     refused = estimate.submit("start_job")
     assert (refused.status, len(launched)) == (409, 1) and refused.form("estimate_again")
 

@@ -7,6 +7,7 @@ import typer
 
 from assay.cli.commands import Invocation
 from assay.cli.progress import show_progress
+from assay.cli.terminal import note
 from assay.insights.history import SMALL_MODEL, InsightResult
 from assay.jobs.kinds import Input, JobKind, Result
 from assay.jobs.store import Job
@@ -45,12 +46,15 @@ def show_estimate(cli: Invocation, spend: Spend) -> None:
 
 
 def show_started(cli: Invocation, job: Job) -> None:
-    started = f"Started {job.run_id}" + (f": about {job.estimate.describe()}." if job.estimate else ".")
-    cli.show(job_json(job), started, f"Next: {cli.command(f'jobs show {job.run_id} --watch')}")
+    assert job.estimate
+    if job.max_cost is not None and (job.estimate.cost_usd or 0) > job.max_cost:
+        note(f"warning: the estimate is over --max-cost {dollars(job.max_cost)}, so the job may stop incomplete")
+    started = f"Started {job.run_id}: about {job.estimate.describe()}."
+    cli.show(job.model_dump(include=_SHOWN), started, f"Next: {cli.command(f'jobs show {job.run_id} --watch')}")
 
 
-def job_json(job: Job) -> dict[str, Any]:
-    return job.model_dump(include=_SHOWN)
+def report_json(report: jobs.JobReport) -> dict[str, Any]:
+    return report.job.model_dump(include=_SHOWN) | report.model_dump(exclude={"job"})
 
 
 def ending(result: InsightResult) -> View:

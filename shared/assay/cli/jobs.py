@@ -1,6 +1,7 @@
 """`assay jobs`."""
 
 import time
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Option
@@ -23,14 +24,20 @@ def list_jobs(
     cli: JsonCommand,
     limit: Annotated[int, Option(min=1, metavar="N", help="How many, besides those still running.")] = 20,
 ) -> None:
-    """List the jobs, the newest first."""
-    from assay.cli.job_runs import job_json
+    """List the jobs with their progress and cost, the newest first."""
+    from assay.cli.job_runs import report_json
+    from assay.llm.prices import dollars
+    from assay.parallel import in_order
     from assay.services import jobs
 
-    found = jobs.list_jobs(cli.runtime, limit)
-    rows = [[job.run_id, job.status, job.owner or "-", one_line(job.summary, 100)] for job in found]
-    table = Table("Jobs", ["job", "status", "owner", "summary"], rows, left=4)
-    cli.show(list(map(job_json, found)), table if found else "No job has run yet.")
+    runtime, rows = cli.runtime, []
+    reports = in_order(partial(jobs.report_on, runtime), jobs.list_jobs(runtime, limit), runtime.host.io_workers)
+    for each in reports:
+        job, cost = each.job, "unknown" if each.spent.cost_usd is None else dollars(each.spent.cost_usd)
+        said = each.progress() if job.status == "running" else job.summary
+        rows.append([job.run_id, job.status, job.owner or "-", cost, one_line(said, 100)])
+    table = Table("Jobs", ["job", "status", "owner", "cost", "progress or summary"], rows, left=5)
+    cli.show(list(map(report_json, reports)), table if rows else "No job has run yet.")
 
 
 @group.command()
@@ -40,7 +47,7 @@ def show(
     watch: Annotated[bool, Option("--watch", help="Follow it to its end first.")] = False,
 ) -> None:
     """Show a job's status, progress and cost; with --json, its result too. It exits 0 however the job ended."""
-    from assay.cli.job_runs import job_json
+    from assay.cli.job_runs import report_json
     from assay.cli.progress import show_progress
     from assay.services import jobs
 
@@ -50,12 +57,10 @@ def show(
             time.sleep(_SECONDS_BETWEEN_LOOKS)
     job = report.job
     if cli.as_json:
-        return print_json(
-            {**job_json(job), **report.model_dump(exclude={"job"})} | {"result": jobs.job_result(cli.runtime, job)}
-        )
+        return print_json(report_json(report) | {"result": jobs.job_result(cli.runtime, job)})
     say(f"{job.run_id}: {job.status}. Started {job.started:%Y-%m-%d %H:%M} UTC by {job.owner or 'somebody unknown'}.")
     if job.status == "running" and report.total:
-        say(f"{report.done:,} of {report.total:,}: {report.activity}.")
+        say(f"{report.progress()}.")
     say(f"Spent: {report.spent.describe()}." + (f" Estimated: {job.estimate.describe()}." if job.estimate else ""))
     if job.summary:
         say(job.summary)

@@ -51,10 +51,12 @@ class JobKind(Generic[Input, Result]):
     fan_out: FanOut[Input] | None = None
     states: Callable[[], State] | None = None
     """In place of `work`: a state machine of its own, for a job that has stages."""
+    check_cap: Callable[[Runtime, Input, Job], object] | None = None
+    """Refuses a cap that `work` would refuse at once, for those who start a job and do not wait."""
     queries: bool = False
     """Whether it runs SQL on the warehouse."""
     progress: Callable[[Runtime, str], tuple[int, int | None, str]] | None = None
-    """From a job's id: what is done, the total if known, and a few words. The default counts model calls."""
+    """From a running job's id: what is done, the total if known, and a few words. The default counts model calls."""
 
     def definition(self) -> State:
         return self.states() if self.states else single_task(self.name, fans_out=bool(self.fan_out))

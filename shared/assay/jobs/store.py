@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from assay.errors import AssayError, InputError
+from assay.llm.ledger import run_spend
 from assay.llm.prices import Spend
 from assay.records import Record, digest, now
 from assay.runtime import Runtime
@@ -14,8 +15,9 @@ from assay.storage.ports import Items, Partition
 
 _ERASED = "What it said was erased by `conversations forget`."
 
-Status = Literal["running", "succeeded", "failed", "cancelled", "interrupted", "unknown"]
-"""`interrupted`: its process died. `unknown`: a release that kept no status ran it."""
+Status = Literal["planned", "running", "succeeded", "failed", "cancelled", "interrupted", "unknown"]
+"""`planned`: it waits for somebody to accept its price. `interrupted`: its process died.
+`unknown`: a release that kept no status ran it."""
 
 
 class JobInput(BaseModel):
@@ -49,11 +51,17 @@ class Job(Record):
     run_id: str
     kind: str
     input: dict[str, Any]
+    """Its kind's own options."""
     concurrency: int
     max_cost: float | None
     owner: str | None = None
     """None if somebody started its state machine directly."""
+    title: str = ""
+    """Given by the app, in Assay's own words and ids, and no user's."""
+    prompt_id: str | None = None
     estimate: Spend | None = None
+    spent: Spend | None = None
+    """Set when its work ends. Until then, only the ledger knows."""
     status: Status = "running"
     started: datetime = Field(default_factory=now)
     ended: datetime | None = None
@@ -82,7 +90,7 @@ def new_job(runtime: Runtime, kind: str, run_id: str, given: JobInput, **fields:
     return Job(
         run_id=run_id,
         kind=kind,
-        input=given.model_dump(mode="json", exclude_defaults=True),
+        input=given.model_dump(mode="json", exclude_defaults=True, exclude=set(JobInput.model_fields)),
         concurrency=given.concurrency or runtime.settings.concurrency,
         max_cost=runtime.settings.max_cost if given.max_cost is None else given.max_cost,
         **fields,
@@ -116,11 +124,13 @@ def load_job(items: Items, run_id: str) -> Job:
 
 
 def all_jobs(items: Items) -> list[Job]:
-    """The newest first."""
-    return sorted(_JOBS.all(items), key=lambda job: job.started, reverse=True)
+    """Those that were started, the newest first."""
+    return sorted(
+        (job for job in _JOBS.all(items) if job.status != "planned"), key=lambda job: job.started, reverse=True
+    )
 
 
-def change_job(runtime: Runtime, run_id: str, when: Callable[[Job], object] = bool, **fields: Any) -> Job | None:
+def change_job(runtime: Runtime, run_id: str, when: Callable[[Job], object] = bool, /, **fields: Any) -> Job | None:
     """None if `when` does not hold of the stored job."""
     return _update(runtime, run_id, lambda job: job.model_copy(update=fields) if job and when(job) else None)
 
@@ -135,10 +145,12 @@ def report_problem(runtime: Runtime, run_id: str, error: AssayError, *, halts: b
     change_job(runtime, run_id, lambda job: not job.problem or (halts and not job.problem.halts), problem=problem)
 
 
-def end_job(runtime: Runtime, run_id: str, summary: str, *, succeeded: bool) -> None:
+def end_job(runtime: Runtime, run_id: str, summary: str, *, succeeded: bool) -> Spend:
     """A job that did all its work has succeeded, even if somebody cancelled it at the last moment."""
+    spent = run_spend(runtime.items, run_id)
     ending = {"status": "succeeded" if succeeded else "failed", "summary": summary[:8000], "ended": now()}
-    change_job(runtime, run_id, lambda job: succeeded or job.status != "cancelled", **ending)
+    change_job(runtime, run_id, lambda job: succeeded or job.status != "cancelled", spent=spent, **ending)
+    return spent
 
 
 def erase_summaries(runtime: Runtime) -> None:

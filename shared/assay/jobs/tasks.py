@@ -14,7 +14,7 @@ from assay.jobs.store import Execution, Job, begin_job, end_job, load_job, repor
 from assay.jobs.telemetry import JOBS, emit
 from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, RetryLater
 from assay.llm.gateway import Session
-from assay.llm.ledger import Ledger, Reservation, run_spend
+from assay.llm.ledger import Ledger, Reservation
 from assay.runtime import Runtime
 
 DONE = "done"
@@ -127,15 +127,10 @@ def run_single_task(runtime: Runtime, kind: JobKind[Any, Any], event: dict[str, 
         problem = load_job(runtime.items, task.run_id).problem if isinstance(error, RunStopped) else None
         summary, exit_status = (problem.message, problem.exit_status) if problem else (str(error), error.exit_status)
         task.next = DONE
-    if part or task.next != DONE:
-        return task.model_dump() | ({"wait": 0} if task.next == DONE else {})
-    cost = run_spend(runtime.items, task.run_id).cost_usd
-    return {
-        **task.model_dump(),
-        "wait": 0,
-        "cost_usd": cost,
-        **conclude_job(runtime, task.run_id, summary, exit_status),
-    }
+    if task.next != DONE:
+        return task.model_dump()
+    ending = {} if part else conclude_job(runtime, task.run_id, summary, exit_status)
+    return {**task.model_dump(), "wait": 0, **ending}
 
 
 def _parts(cases: int, concurrency: int) -> list[Part]:
@@ -146,6 +141,6 @@ def _parts(cases: int, concurrency: int) -> list[Part]:
 
 def conclude_job(runtime: Runtime, run_id: str, summary: str, exit_status: int) -> dict[str, Any]:
     """Stores how the job ended, and says how its execution ends. A cause may hold 32,768 characters."""
-    end_job(runtime, run_id, summary, succeeded=not exit_status)
+    spent = end_job(runtime, run_id, summary, succeeded=not exit_status)
     error = InputError.__name__ if exit_status == InputError.exit_status else "Incomplete"
-    return {"summary": summary[:8000], **({"error": error} if exit_status else {})}
+    return {"summary": summary[:8000], "cost_usd": spent.cost_usd, **({"error": error} if exit_status else {})}

@@ -20,11 +20,12 @@ from assay.insights.improvement.job import IMPROVE
 from assay.insights.revalidation.job import REVALIDATE
 from assay.insights.revalidation.options import RevalidateInput
 from assay.insights.selection import NothingJudged, Selection
+from assay.jobs.store import Job
 from assay.registry.models import Signed
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.services import improvement, testing
-from assay.services.job_plans import JobPlan, plan_job
+from assay.services.jobs import plan_job
 from assay.services.people import acting, by_an_owner
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query, flag, metric
@@ -71,7 +72,7 @@ def save_edit(runtime: Runtime, base: PromptRef, typed: Mapping[str, str], signe
     return PromptRef(version.id, registry.add(version.model_copy(update={"prompt": after}), signed))
 
 
-def plan_improvement(runtime: Runtime, base: PromptRef, *, whole: bool) -> JobPlan:
+def plan_improvement(runtime: Runtime, base: PromptRef, *, whole: bool) -> Job:
     acting(runtime, "owner")
     given = improvement.input_for_version(runtime, str(base), whole=whole)
     if improvement.runs_own_code(runtime, given, None, None):
@@ -79,7 +80,7 @@ def plan_improvement(runtime: Runtime, base: PromptRef, *, whole: bool) -> JobPl
     return plan_job(runtime, IMPROVE, given, f"Improve version {base.version} of {base.id}", base.id)
 
 
-def plan_test(runtime: Runtime, draft: PromptRef, live: int | None, material: Material, samples: int) -> JobPlan:
+def plan_test(runtime: Runtime, draft: PromptRef, live: int | None, material: Material, samples: int) -> Job:
     acting(runtime, "owner")
     title = f"Test version {draft.version} of {draft.id}" + (f" against version {live}" if live else "")
     if material == "cases":

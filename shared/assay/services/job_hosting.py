@@ -1,4 +1,7 @@
-"""Where a stored job runs: on Step Functions, in this process, or in a process of its own, which runs this module."""
+"""Where a stored job runs, and whether it still does.
+
+That is on Step Functions, in this process, or in a process of its own, which runs this module.
+"""
 
 import json
 import os
@@ -8,12 +11,13 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from datetime import timedelta
 from typing import Any
 
-from assay.errors import AssayError, StorageError
+from assay.errors import AssayError, InputError, StorageError
 from assay.hosts.ports import ExecutionResult
-from assay.jobs.status import error_of
-from assay.jobs.store import Job, change_job, end_job, is_running, load_job
+from assay.jobs.definitions import BAD_INPUT
+from assay.jobs.store import Job, Status, change_job, end_job, is_running, load_job
 from assay.jobs.tasks import check_not_cancelled
 from assay.records import now
 from assay.runtime import Runtime, using
@@ -22,25 +26,28 @@ from assay.services.progress import SILENT, Progress
 from assay.settings.deployed import DeployedSettings
 
 _SECONDS_BETWEEN_BEATS = 2
+_LONGEST_SILENCE = timedelta(minutes=2)
+_STATUS: dict[str, Status] = {"SUCCEEDED": "succeeded", "FAILED": "failed", "ABORTED": "cancelled"}
 _engine = threading.Lock()
 """The engine patches moto globally, so a process runs one state machine at a time."""
 
 
-def launch(runtime: Runtime, job: Job) -> None:
+def launch(runtime: Runtime, job: Job) -> Job:
     """Start it, and return at once."""
     with _failing(runtime, job):
         if aws := runtime.deployment:
             change_job(runtime, job.run_id, execution=aws.start_execution(job.kind, _payload(job)))
         else:
             threading.Thread(target=_spawn(runtime, job).wait, daemon=True).start()
+    return load_job(runtime.items, job.run_id)
 
 
 def run_to_end(runtime: Runtime, job: Job, progress: Progress = SILENT) -> AssayError | None:
     """Returns why the job did not complete."""
     if aws := runtime.deployment:
-        launch(runtime, job)
+        job = launch(runtime, job)
         progress.note(f"Started {job.run_id}. It goes on in AWS if you stop watching; `assay jobs` shows it.")
-        return error_of(aws.await_execution(load_job(runtime.items, job.run_id).execution or ""))
+        return _error_of(aws.await_execution(job.execution or ""))
     from assay.jobs.engine import execute
 
     if not _engine.acquire(blocking=False):
@@ -50,12 +57,50 @@ def run_to_end(runtime: Runtime, job: Job, progress: Progress = SILENT) -> Assay
     try:
         with in_this_process(runtime, job):
             ended = execute(kind_named(job.kind).definition(), _payload(job))
-            error = error_of(ExecutionResult(ended["status"], ended.get("error"), ended.get("cause")))
+            error = _error_of(ExecutionResult(ended["status"], ended.get("error"), ended.get("cause")))
             if error:  # The last task has stored the ending, unless the execution never reached it.
                 end_job(runtime, job.run_id, str(error), succeeded=False)
             return error
     finally:
         _engine.release()
+
+
+def with_true_status(runtime: Runtime, job: Job) -> Job:
+    """One that was killed had no chance to say so. Nothing is written, since a laptop may only be asleep."""
+    if not is_running(job):
+        return job
+    if job.execution:
+        ended = runtime.aws.describe_execution(job.execution)
+        if ended.status == "RUNNING":
+            return job
+        found = {"status": _STATUS.get(ended.status, "interrupted"), "summary": str(_error_of(ended) or "")}
+    elif _has_process(job):
+        return job
+    else:
+        found = {"status": "interrupted", "summary": "Its process ended before the job did."}
+    job = load_job(runtime.items, job.run_id)  # It may have ended properly since it was read.
+    return job.model_copy(update=found) if is_running(job) else job
+
+
+def _error_of(ended: ExecutionResult) -> AssayError | None:
+    if ended.status == "SUCCEEDED":
+        return None
+    message = ended.cause or f"the execution ended as {ended.status}"
+    if message.startswith("{"):  # A task's own failure, in Lambda's envelope.
+        message = json.loads(message).get("errorMessage", message)
+    return InputError(message) if ended.error in BAD_INPUT else AssayError(message)
+
+
+def _has_process(job: Job) -> bool:
+    # Signal 0 only asks whether the process exists, except on Windows, where it is Ctrl-C.
+    if job.process and job.process[0] == platform.node() and os.name == "posix":
+        try:
+            os.kill(job.process[1], 0)
+        except ProcessLookupError:
+            return False
+        except PermissionError:
+            pass  # It is another user's.
+    return now() - job.heartbeat < _LONGEST_SILENCE
 
 
 class _Heartbeat(Progress):
@@ -67,7 +112,7 @@ class _Heartbeat(Progress):
 
     def beat(self) -> None:
         alive = {"process": (platform.node(), os.getpid()), "heartbeat": now(), "progress": self._latest}
-        self._job = change_job(self._runtime, self._job.run_id, bool, **alive) or self._job
+        self._job = change_job(self._runtime, self._job.run_id, **alive) or self._job
 
     def update(self, done: int, total: int | None, activity: str) -> None:
         check_not_cancelled(self._job)

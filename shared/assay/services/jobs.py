@@ -3,29 +3,31 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any, Generic
 
 from pydantic import BaseModel
 
 from assay.errors import AssayError, InputError
-from assay.files.text import plural
+from assay.files.documents import validate
 from assay.jobs import store
 from assay.jobs.kinds import Input, JobKind, Result
-from assay.jobs.status import with_true_status
 from assay.jobs.store import Job, JobInput, Problem, add_job, change_job, end_job, is_running, load_job, new_job
 from assay.jobs.tasks import job_session
 from assay.llm.gateway import Session
 from assay.llm.ledger import run_spend
-from assay.llm.prices import Spend, dollars
+from assay.llm.prices import Spend
 from assay.records import new_run_id, now
 from assay.runtime import Runtime
 from assay.services import audit
-from assay.services.job_hosting import in_this_process, launch, repeating, run_to_end
-from assay.services.job_kinds import KINDS, kind_named
+from assay.services.job_hosting import in_this_process, launch, repeating, run_to_end, with_true_status
+from assay.services.job_kinds import kind_named
 from assay.services.people import acting
 from assay.services.progress import SILENT, Progress
 
 RESUMABLE = ("interrupted", "cancelled", "failed")
+PRICE_HOLDS_FOR = timedelta(hours=1)
+"""Conversations keep arriving, so an older estimate may be too low."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,9 @@ class JobReport(BaseModel):
     total: int | None
     activity: str
 
+    def progress(self) -> str:
+        return f"{self.done:,} of {self.total:,}: {self.activity}" if self.total else self.activity
+
 
 def estimate_job(runtime: Runtime, kind: JobKind[Input, Any], given: Input) -> Spend:
     return runtime.gateway.estimate(kind.calls(runtime, given))
@@ -49,9 +54,41 @@ def estimate_job(runtime: Runtime, kind: JobKind[Input, Any], given: Input) -> S
 
 def start_job(runtime: Runtime, kind: JobKind[Input, Any], given: Input, *, by: str | None) -> Job:
     """Returns at once. The estimate comes first, so input that the job would refuse is refused here."""
-    job = _new(runtime, kind.name, given, by, estimate=estimate_job(runtime, kind, given))
-    launch(runtime, add_job(runtime, job))
-    return load_job(runtime.items, job.run_id)
+    job = _priced(runtime, kind, given, by)
+    _check_cap(runtime, job)
+    return launch(runtime, add_job(runtime, job))
+
+
+def plan_job(runtime: Runtime, kind: JobKind[Input, Any], given: Input, title: str, prompt_id: str | None) -> Job:
+    """A job that calls no model until somebody has seen its price, and calls `start_plan`."""
+    job = _priced(runtime, kind, given, None, status="planned", title=title, prompt_id=prompt_id or None)
+    return add_job(runtime, job)
+
+
+def plan_again(runtime: Runtime, run_id: str) -> Job:
+    """The same work at today's price, which leaves out the replies that are stored."""
+    earlier = load_job(runtime.items, run_id)
+    if not earlier.title:
+        raise InputError(f"{run_id} was started by a command; run that again")
+    return plan_job(runtime, *_work_of(earlier), earlier.title, earlier.prompt_id)
+
+
+def start_plan(runtime: Runtime, run_id: str, *, max_cost: str | float | None = None) -> Job:
+    """Returns at once. Of two people who start one plan, the second is refused."""
+    by, plan = acting(runtime, "owner"), load_job(runtime.items, run_id)
+    if is_outdated(plan):
+        raise InputError("this estimate is over an hour old; estimate it again")
+    cap = validate(JobInput, {"max_cost": max_cost}, "the spending limit").max_cost
+    cap = runtime.settings.max_cost if cap is None else cap
+    _check_cap(runtime, plan.model_copy(update={"max_cost": cap}))
+    started = {"status": "running", "owner": by, "max_cost": cap, "started": now(), "heartbeat": now()}
+    if not (job := change_job(runtime, run_id, lambda stored: stored.status == "planned", **started)):
+        raise InputError("this job has been started already")
+    return launch(runtime, job)
+
+
+def is_outdated(job: Job) -> bool:
+    return job.status == "planned" and now() - job.started > PRICE_HOLDS_FOR
 
 
 def run_job(
@@ -100,15 +137,19 @@ def list_jobs(runtime: Runtime, limit: int) -> list[Job]:
 
 
 def show_job(runtime: Runtime, run_id: str) -> JobReport:
-    job = _current(runtime, run_id)
-    done, total, activity = _progress(runtime, job)
-    return JobReport(job=job, spent=run_spend(runtime.items, run_id), done=done, total=total, activity=activity)
+    return report_on(runtime, _current(runtime, run_id))
+
+
+def report_on(runtime: Runtime, job: Job) -> JobReport:
+    spent = job.spent or run_spend(runtime.items, job.run_id)
+    done, total, activity = _progress(runtime, job, spent)
+    return JobReport(job=job, spent=spent, done=done, total=total, activity=activity)
 
 
 def job_result(runtime: Runtime, job: Job) -> object:
     """None unless it ran to its end and stored one, which has not been erased."""
     ended = job.status in ("succeeded", "failed", "unknown")
-    return kind_named(job.kind).result(runtime, job.run_id) if ended and job.kind in KINDS else None
+    return kind_named(job.kind).result(runtime, job.run_id) if ended else None
 
 
 def cancel_job(runtime: Runtime, run_id: str, *, by: str | None) -> Job:
@@ -136,16 +177,33 @@ def resume_job(runtime: Runtime, run_id: str, *, by: str | None, max_cost: float
         raise InputError(f"{run_id} uses your own files or code; run the same command again, which resumes it")
     if max_cost is None and earlier.max_cost is not None:
         max_cost = max(earlier.max_cost - (run_spend(runtime.items, run_id).cost_usd or 0), 0)
-    kind = kind_named(earlier.kind)
-    given = kind.input.model_validate(
-        earlier.input | {"run_id": None, "concurrency": earlier.concurrency, "max_cost": max_cost}
-    )
-    estimate = estimate_job(runtime, kind, given)
-    job = _new(runtime, kind.name, given, by, estimate=estimate, resumes=earlier.resumes or run_id)
+    kind, given = _work_of(earlier)
+    given.concurrency, given.max_cost = earlier.concurrency, max_cost
+    labels = earlier.model_dump(include={"title", "prompt_id"})
+    job = _priced(runtime, kind, given, by, resumes=earlier.resumes or run_id, **labels)
     if not change_job(runtime, run_id, lambda stored: not stored.resumed_as, resumed_as=job.run_id):
         raise InputError(f"{run_id} has been resumed as {load_job(runtime.items, run_id).resumed_as}")
-    launch(runtime, add_job(runtime, job))
-    return load_job(runtime.items, job.run_id)
+    return launch(runtime, add_job(runtime, job))
+
+
+def _priced(runtime: Runtime, kind: JobKind[Input, Any], given: Input, by: str | None, **fields: Any) -> Job:
+    job = _new(runtime, kind.name, given, by, **fields)
+    job.estimate = estimate_job(runtime, kind, given)
+    return job
+
+
+def _check_cap(runtime: Runtime, job: Job) -> None:
+    """Nobody waits to hear that the job stopped at once, so what would stop it is refused before it starts."""
+    kind, given = _work_of(job)
+    if job.estimate and job.estimate.cost_usd is None and (job.max_cost, runtime.settings.daily_cap) != (None, None):
+        raise InputError("a cap needs the price of each model; `assay doctor` says what to add to assay.toml")
+    if kind.check_cap:
+        kind.check_cap(runtime, given, job)
+
+
+def _work_of(job: Job) -> tuple[JobKind[Any, Any], JobInput]:
+    kind = kind_named(job.kind)
+    return kind, kind.input.model_validate(job.input)
 
 
 def _new(runtime: Runtime, kind: str, given: JobInput, by: str | None, **fields: Any) -> Job:
@@ -157,11 +215,12 @@ def _current(runtime: Runtime, run_id: str) -> Job:
     return with_true_status(runtime, load_job(runtime.items, run_id))
 
 
-def _progress(runtime: Runtime, job: Job) -> tuple[int, int | None, str]:
-    if job.kind in KINDS and (own := kind_named(job.kind).progress):
-        return own(runtime, job.run_id)
-    if job.progress and is_running(job):
-        return job.progress
-    spend = run_spend(runtime.items, job.run_id)
-    total = max(job.estimate.calls, spend.calls) if job.estimate and is_running(job) else None
-    return spend.calls, total, f"{plural(spend.calls, 'model call')}, {dollars(spend.cost_usd)}"
+def _progress(runtime: Runtime, job: Job, spent: Spend | None = None) -> tuple[int, int | None, str]:
+    if is_running(job):
+        if job.progress:
+            return job.progress
+        if own := kind_named(job.kind).progress:
+            return own(runtime, job.run_id)
+    spent = spent or run_spend(runtime.items, job.run_id)
+    total = max(job.estimate.calls, spent.calls) if job.estimate and is_running(job) else None
+    return spent.calls, total, spent.describe()

@@ -13,7 +13,7 @@ from assay.report.addresses import job_page, with_query
 from assay.report.transcripts import anchor_of, annotations
 from assay.runtime import Runtime
 from assay.services import attention, experiments, kept_cases, labels, registry, review, topics
-from assay.services.job_plans import plan_job
+from assay.services.jobs import plan_job
 from assay.warehouse.answers import ANSWERS
 from assay.web.forms import Action, Done, Form, signed_reason
 from assay.web.prompt_actions import PROMPT_ACTIONS

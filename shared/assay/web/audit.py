@@ -1,15 +1,13 @@
 """The audit page: a month of the trail, the newest first."""
 
 from datetime import date, timedelta
-from functools import partial
 
 from assay.errors import InputError
-from assay.parallel import in_order
+from assay.jobs.store import all_jobs
 from assay.records import now
 from assay.report import addresses
 from assay.report.site import Page, Site
 from assay.services.audit import audit_trail
-from assay.services.job_plans import find_plan
 
 _PER_PAGE = 100
 _PAGE_OF = {"prompt": addresses.prompt_page, "experiment": addresses.experiment_page, "job": addresses.job_page}
@@ -26,10 +24,6 @@ def audit_page(site: Site) -> Page:
     trail = audit_trail(site.runtime, f"{first:%Y-%m}")
     chosen = [each for each in trail if not person or addresses.as_filter(each.by) == person]
 
-    shown = chosen[start : start + _PER_PAGE]
-    run_ids = list({each.subject for each in shown if each.kind == "job"})
-    plans = in_order(partial(find_plan, site.runtime.items), run_ids, site.workers)
-
     def address(month: date, page: int | None = None) -> str:
         return addresses.with_query("audit.html", {"month": f"{month:%Y-%m}", "person": person, "page": page})
 
@@ -40,8 +34,8 @@ def audit_page(site: Site) -> Page:
             "people": {addresses.as_filter(name): name for name in sorted({each.by for each in trail})},
             "person": person,
             "total": len(chosen),
-            "events": shown,
-            "job_titles": {plan.run_id: plan.title for plan in plans if plan},
+            "events": chosen[start : start + _PER_PAGE],
+            "job_titles": {job.run_id: job.title for job in all_jobs(site.runtime.items) if job.title},
             "page_of": _PAGE_OF,
             "older": address(first, start // _PER_PAGE + 2) if start + _PER_PAGE < len(chosen) else None,
             "month_before": address(before),

@@ -9,7 +9,7 @@ from assay.insights.asking.job import Questions
 from assay.insights.asking.results import ASKED, Asked, Match
 from assay.insights.improvement.results import Improvement
 from assay.insights.inputs import get_input
-from assay.jobs.store import Job, is_running
+from assay.jobs.store import Job
 from assay.parallel import in_order
 from assay.registry.store import Registry
 from assay.report.addresses import run_page
@@ -19,7 +19,6 @@ from assay.report.site import Page, Site
 from assay.report.views.asking import answers
 from assay.report.views.improvement import improvement
 from assay.services import asking, jobs
-from assay.services.job_plans import JobPlan, find_plan
 
 _LISTED, _ASKED, _MATCHES = 50, 10, 20
 _TITLES = {
@@ -36,38 +35,32 @@ _SECTIONS = {"factory": "factory.html", "topics": "topics.html"}
 
 
 def jobs_page(site: Site) -> Page:
-    listed = jobs.list_jobs(site.runtime, _LISTED)
-    rows = in_order(lambda job: (job, _title(job, _plan_of(site, job))), listed, site.workers)
-    return Page("jobs", {"rows": rows})
+    return Page("jobs", {"rows": [(job, _title(job)) for job in jobs.list_jobs(site.runtime, _LISTED)]})
 
 
 def running_jobs(site: Site, prompt_id: str) -> list[tuple[Job, str]]:
-    plans = [(job, _plan_of(site, job)) for job in filter(is_running, jobs.list_jobs(site.runtime, 0))]
-    return [(job, plan.title) for job, plan in plans if plan and plan.prompt_id == prompt_id]
+    return [(job, job.title) for job in jobs.list_jobs(site.runtime, 0) if job.prompt_id == prompt_id]
 
 
 def job_page(site: Site) -> Page | None:
-    runtime, run_id = site.runtime, site.query.get("id", "")[:200]
+    runtime, run_id = site.runtime, site.query.get("id", "")
     try:
-        report = jobs.show_job(runtime, run_id) if run_id else None
-    except InputError:  # It has not been started.
-        report = None
-    plan = _plan_of(site, report.job) if report else find_plan(runtime.items, run_id)
-    entry = Registry(runtime).find(plan.prompt_id or "") if plan else None
-    values: dict[str, Any] = {"plan": plan, "report": report, "prompt_id": entry and entry.id}
-    if report is None:
-        if plan is None:
-            return None
-        asked = get_input(runtime.blobs, plan.input["questions"], Questions).asked if plan.kind == "ask" else []
-        values |= {"title": plan.title, "usual_limit": runtime.settings.max_cost}
-        return Page("job", values | {"questions": [each.question.text for each in asked]})
+        report = jobs.show_job(runtime, run_id)
+    except InputError:
+        return None
     job = report.job
+    entry = Registry(runtime).find(job.prompt_id or "")
+    values: dict[str, Any] = {"job": job, "title": _title(job), "report": report, "prompt_id": entry and entry.id}
+    if job.status == "planned":
+        asked = get_input(runtime.blobs, job.input["questions"], Questions).asked if job.kind == "ask" else []
+        values |= {"outdated": jobs.is_outdated(job), "usual_limit": runtime.settings.max_cost}
+        return Page("job", values | {"questions": [each.question.text for each in asked]})
     result = jobs.job_result(runtime, job)
     known = entry.evidence.items() if entry else ()
     draft, evidence = next(
         ((n, each) for n, all_ in known for each in all_.values() if each.source == run_id), (0, None)
     )
-    values |= {"title": _title(job, plan), "result": result, "draft": draft, "evidence": evidence, "result_page": None}
+    values |= {"result": result, "draft": draft, "evidence": evidence, "result_page": None}
     if isinstance(result, Asked):
         values |= {"view": answers(result, with_matches=False), "matches": _matches(site, result)}
     elif isinstance(result, Improvement):
@@ -96,13 +89,8 @@ def ask_page(site: Site) -> Page:
     return Page("ask", values, {"the list of saved questions": [(each.metric, each.retired) for each in saved]})
 
 
-def _plan_of(site: Site, job: Job) -> JobPlan | None:
-    """A job from the command line has none."""
-    return find_plan(site.runtime.items, job.resumes or job.run_id)
-
-
-def _title(job: Job, plan: JobPlan | None) -> str:
-    return plan.title if plan else _TITLES.get(job.kind, job.kind)
+def _title(job: Job) -> str:
+    return job.title or _TITLES[job.kind]
 
 
 def _matches(site: Site, result: Asked) -> list[list[tuple[str, Match, str | None]]]:

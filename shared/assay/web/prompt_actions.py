@@ -10,14 +10,15 @@ from assay.insights.asking.results import ASKED
 from assay.insights.diagnosis.job import DIAGNOSE, DiagnoseInput
 from assay.insights.selection import Selection, parse_selection
 from assay.insights.topics.job import TOPICS, TopicsInput
+from assay.jobs.store import Job
 from assay.report.addresses import experiment_page, job_page, prompt_page
 from assay.runtime import Runtime
-from assay.services import asking, drafts, experiments, job_plans, jobs, registry
-from assay.services.job_plans import JobPlan, plan_job
+from assay.services import asking, drafts, experiments, jobs, registry
+from assay.services.jobs import plan_job
 from assay.web.forms import Action, Done, Form, signed_reason
 
 
-def _to_estimate(plan: JobPlan) -> Done:
+def _to_estimate(plan: Job) -> Done:
     return Done("", f"/{job_page(plan.run_id)}")
 
 
@@ -73,11 +74,11 @@ def _test(runtime: Runtime, form: Form) -> Done:
 
 
 def _estimate_again(runtime: Runtime, form: Form) -> Done:
-    return _to_estimate(job_plans.plan_again(runtime, form.required("subject")))
+    return _to_estimate(jobs.plan_again(runtime, form.required("subject")))
 
 
 def _start_job(runtime: Runtime, form: Form) -> Done:
-    job_plans.start_plan(runtime, form.required("subject"), max_cost=form.text("max_cost").strip() or None)
+    jobs.start_plan(runtime, form.required("subject"), max_cost=form.text("max_cost").strip() or None)
     return Done("")
 
 
