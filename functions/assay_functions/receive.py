@@ -10,8 +10,7 @@ from aws_lambda_powertools.utilities.parameters import SecretsProvider
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from assay.conversations.intake.deployed import TOKEN_SECRET_VARIABLE, deployed_ingest, emit_counts
-from assay.conversations.intake.endpoint import ROUTES, HttpReply, accepted, has_token, receive, refusal, unavailable
-from assay.conversations.intake.held import hold
+from assay.conversations.intake.endpoint import ROUTES, HttpReply, has_token, receive, refusal, unavailable
 from assay.experiments.over_http import DOCUMENTS, document_reply
 from assay.jobs.telemetry import CONVERSATIONS
 from assay.runtime import Runtime, opened
@@ -37,8 +36,7 @@ def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
 def _answer(runtime: Runtime, event: dict[str, Any], headers: dict[str, str]) -> HttpReply:
     # The secret may hold several tokens, so that applications can move to a new one without a gap.
     tokens = str(_secrets(runtime).get(os.environ[TOKEN_SECRET_VARIABLE], max_age=_TOKEN_CACHE_SECONDS)).split()
-    # No request can set `held`. It marks one that showed its token, and then waited for an upgrade.
-    if not event.get("held") and not any(has_token(headers, token) for token in tokens):
+    if not any(has_token(headers, token) for token in tokens):
         return refusal(401, "send the header `Authorization: Bearer TOKEN`", headers)
     path = event["routeKey"].partition(" ")[2]
     if path in DOCUMENTS:
@@ -47,14 +45,8 @@ def _answer(runtime: Runtime, event: dict[str, Any], headers: dict[str, str]) ->
     if text.startswith("\x1f\ufffd"):  # Gzip's first bytes, once API Gateway has read them as UTF-8.
         logger.warning("needs attention", problem=_GZIP_AS_TEXT)
         return refusal(415, _GZIP_AS_TEXT, headers)
-    signal = ROUTES[path]
-    if runtime.is_upgrading():
-        kept = {name: event.get(name) for name in ("routeKey", "body", "isBase64Encoded")}
-        of_body = {name: value for name, value in headers.items() if name.startswith("content-")}
-        hold(runtime, "receive", kept | {"headers": of_body, "held": True})
-        return accepted(signal, headers)
     body = b64decode(text) if event.get("isBase64Encoded") else text.encode()
-    reply = receive(deployed_ingest(runtime), signal, headers, body)
+    reply = receive(deployed_ingest(runtime), ROUTES[path], headers, body)
     for problem in reply.counts.problems:
         logger.warning("needs attention", problem=problem)
     emit_counts(runtime, reply.counts)

@@ -1,22 +1,18 @@
-"""At the end of a deployment, and on a schedule: upgrade the store, then deliver what arrived meanwhile."""
+"""At the end of a deployment, and on a schedule: upgrade the store, then take in what arrived meanwhile."""
 
 import json
 from typing import Any
 from urllib.request import Request, urlopen
 
-import boto3
 from aws_lambda_powertools.utilities.typing import LambdaContext
-from botocore.config import Config
 
-from assay.conversations.intake.held import deliver_held
-from assay.errors import AssayError
-from assay.files.text import plural
+from assay.conversations.intake.held import store_held
 from assay.jobs.log import logger
 from assay.migrations import deployed
 from assay.runtime import opened, seconds_left
 
 _MARGIN = 120
-"""Seconds in which to finish the records or the deliveries that are under way."""
+"""Seconds in which to finish the records that are under way."""
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
@@ -25,9 +21,7 @@ def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
     runtime = opened()
     if not deployed.go_on(runtime.host.blobs, runtime.host.items, runtime.settings, seconds_left(context) - _MARGIN):
         return {"upgraded": False}
-    functions = boto3.client("lambda", config=Config(read_timeout=seconds_left(context), retries={"max_attempts": 0}))
-    if failed := deliver_held(runtime, functions, lambda: seconds_left(context) > _MARGIN):
-        raise AssayError(f"{plural(failed, 'event')} that waited for the upgrade failed, and will be delivered again")
+    store_held(runtime, lambda: seconds_left(context) > _MARGIN)
     return {"upgraded": True}
 
 

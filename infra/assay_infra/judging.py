@@ -26,7 +26,8 @@ class JudgingStack(Stack):
         self.endpoint = HttpsEndpoint(self, data, bundle) if data.config.endpoint else None
         self.intakes = [self.ingest, self.endpoint.receiver] if self.endpoint else [self.ingest]
         for function in self.intakes:
-            self._allow_intake(function)
+            self.allow_storing(function)
+            self._allow_bedrock_bodies(function)
         self.stream_reader = self._read_stream()
         self._drop_bucket = self._take_files()
         self.judge = Function(self, "judge_conversations", data, bundle, seconds=JUDGE_SECONDS, memory=512)
@@ -38,11 +39,12 @@ class JudgingStack(Stack):
         self._describe()
         self.analysis = AnalysisFunctions(self, data, bundle)
 
-    def _allow_intake(self, function: Function) -> None:
-        data = self._data
-        function.allow(["sqs:SendMessage"], data.tickets.queue_arn)
-        function.allow(["secretsmanager:GetSecretValue"], data.pseudonym_key_arn)
-        if bodies := data.config.settings.conversations.bedrock_bodies:
+    def allow_storing(self, function: Function) -> None:
+        function.allow(["sqs:SendMessage"], self._data.tickets.queue_arn)
+        function.allow(["secretsmanager:GetSecretValue"], self._data.pseudonym_key_arn)
+
+    def _allow_bedrock_bodies(self, function: Function) -> None:
+        if bodies := self._data.config.settings.conversations.bedrock_bodies:
             objects = f"arn:{self.partition}:s3:::{bodies.removeprefix('s3://').rstrip('/')}/*"
             function.allow_wildcard(["s3:GetObject"], objects, "Bedrock names the bodies that it logs.")
 

@@ -15,12 +15,12 @@ class StoreUpgrade(Construct):
     def __init__(self, judging: JudgingStack, factory: FactoryStack, data: StatefulStack, bundle: str) -> None:
         super().__init__(judging, "Upgrade")
         self.upgrader = upgrader = Function(self, "upgrade", data, bundle, memory=2048)
-        held, why = f"{data.failures_arn}/{HELD}/*", "Events that wait for an upgrade have random names."
+        held, why = f"{data.failures_arn}/{HELD}/*", "Records that wait for an upgrade have random names."
         upgrader.allow(["s3:ListBucket"], data.failures_arn)
         upgrader.allow_wildcard(["s3:GetObject", "s3:DeleteObject"], held, why)
         for intake in judging.intakes:
             intake.allow_wildcard(["s3:PutObject"], held, why)
-            upgrader.allow(["lambda:InvokeFunction"], intake.function.function_arn)
+        judging.allow_storing(upgrader)
         upgrader.run_every(5)
         # A release with a new step changes the property, and so calls the function.
         deployed = CustomResource(

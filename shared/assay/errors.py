@@ -27,3 +27,8 @@ class Upgrading(AssayError):
 
 class NotAllowed(InputError):
     """The person's role does not cover it."""
+
+
+def cause_of(error: Exception) -> str:
+    """What may be logged of an error. The message of any but Assay's own may quote a conversation."""
+    return str(error) if isinstance(error, AssayError) else getattr(error, "strerror", None) or type(error).__name__

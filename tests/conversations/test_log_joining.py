@@ -11,7 +11,7 @@ import pytest
 
 from assay.conversations.intake.ingest import Ingest
 from assay.conversations.logs.mapping import FieldMapping
-from assay.conversations.logs.naming import derive_id, history_of
+from assay.conversations.logs.naming import History
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
@@ -170,4 +170,4 @@ def test_a_derived_id_is_the_one_that_the_release_gave():
     record = parse_records({"user": "u1", "messages": logs.openai([TALK[0], ("call", "t1"), ("tool", "ok")])}).records[
         0
     ]
-    assert derive_id(record, history_of(record), lambda name: None) == "9df3b4da53f17b6f78fe"
+    assert History.of(record).derived_id() == "9df3b4da53f17b6f78fe"

@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from assay.conversations.intake.ingest import Ingest
+from assay.conversations.intake.merging import RecordMerger
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.pipeline import Pipeline
 from assay.local.stream import Backlog
@@ -49,18 +50,18 @@ def test_interleaved_conversations_take_two_writes_each_however_many_records_the
 
 @pytest.mark.parametrize("erased", [False, True])
 def test_another_writer_or_an_erasure_may_come_before_the_write(runtime, intake, monkeypatch, erased):
-    write, pipeline = Ingest._stored_form, Pipeline(runtime)
+    write, pipeline = RecordMerger.merge, Pipeline(runtime)
 
-    def overtaken(self, raw):
-        if raw.offset == 6:
-            monkeypatch.setattr(Ingest, "_stored_form", write)
+    def overtaken(self, record):
+        if record.offset == 6:
+            monkeypatch.setattr(RecordMerger, "merge", write)
             if erased:
                 pipeline.store.forget(pipeline.pseudonyms.user("ann"))
             else:
                 list(intake.take_all(read(intake, [turn(4, offset=8)])))
-        return write(self, raw)
+        return write(self, record)
 
-    monkeypatch.setattr(Ingest, "_stored_form", overtaken)
+    monkeypatch.setattr(RecordMerger, "merge", overtaken)
     list(intake.take_all(read(intake, [turn(number, offset=2 * number) for number in range(4)])))
     if erased:
         assert list(runtime.blobs.keys("users")) == []

@@ -94,3 +94,48 @@ def test_redrive_does_not_repeat_what_a_file_of_another_name_has_stored(assay, m
     assert assay("conversations", "quarantine", "--redrive", "--field", "messages=traj").status == 0
     assert len(list(ConversationStore(runtime.blobs, runtime.items).heads())) == 3
     assert (len(list(unattributed(runtime.items))), count_quarantined(runtime.blobs)) == (0, 0)
+
+
+MAILED = turns("Write to ann@example.org.", "Sent.", COMPLAINT, "Sorry.")
+LOOKED_UP = [*turns("Where is it?", "Let me see."), {"role": "tool", "content": '{"user_id": "ann"}'}, *MAILED[2:]]
+
+
+@pytest.mark.parametrize("redrive_first", [False, True])
+@pytest.mark.parametrize(("kept", "copied"), [(4, 4), (2, 4), (4, 2)])
+@pytest.mark.parametrize(
+    ("who", "said"), [({}, MAILED), ({"user_id": "ann"}, LOOKED_UP)], ids=["masked text", "masked user"]
+)
+def test_a_redriven_record_and_its_copy_are_one_conversation(
+    assay, model, runtime, who, said, kept, copied, redrive_first
+):
+    play_judge(model)
+    Path("first.jsonl").write_bytes(line(who | {"traj": said[:kept]}) + b"\n")
+    Path("copy.jsonl").write_bytes(line(who | {"traj": said[:copied]}) + b"\n")
+    assay("conversations", "ingest", "first.jsonl")
+    for command in [("ingest", "copy.jsonl"), ("quarantine", "--redrive")][:: -1 if redrive_first else 1]:
+        assert assay("conversations", *command, "--field", "messages=traj").status == 0
+    store = ConversationStore(runtime.blobs, runtime.items)
+    assert [len(store.state(key).transcript.messages) for key, _ in store.heads()] == [4]
+
+
+def test_redrive_ends_the_loss_of_a_record_that_a_file_of_another_name_has_stored(assay, model):
+    play_judge(model)
+    record = chat("c1")
+    record["traj"] = record.pop("messages")
+    for name, field in (("first.jsonl", []), ("copy.jsonl", ["--field", "messages=traj"])):
+        Path(name).write_bytes(line(record) + b"\n")
+        assay("conversations", "ingest", name, *field)
+    redriven = assay("conversations", "quarantine", "--redrive", "--field", "messages=traj", "--json").json
+    assert (redriven["judged"], redriven["signals"]["dissatisfied"]) == (1, 1)
+
+
+@pytest.mark.parametrize("rule", ['exclude = {user_id = ["bob"]}', 'include = {user_id = ["ann"]}'])
+def test_redrive_takes_the_users_that_ingest_would(assay, model, rule):
+    play_judge(model)
+    Path("assay.toml").write_text(f"[conversations]\n{rule}")
+    rows = [{"conversation_id": f"of-{user}", "user_id": user, "traj": MAILED} for user in ("ann", "bob")]
+    Path("log.jsonl").write_bytes(b"\n".join(map(line, rows)) + b"\n")
+    assay("conversations", "ingest", "log.jsonl")
+    redriven = assay("conversations", "quarantine", "--redrive", "--field", "messages=traj", "--json").json
+    assert redriven["skipped"] == {"filtered": 1}
+    assert assay("conversations", "verdicts", "--json").json["conversation_id"] == "of-ann"

@@ -2,35 +2,30 @@
 
 import json
 from datetime import timedelta
-from importlib import import_module
-from io import BytesIO
-from types import SimpleNamespace
 from unittest.mock import MagicMock
 
 import boto3
 import pytest
 
 from assay.conversations.intake.deployed import TOKEN_SECRET_VARIABLE
+from assay.conversations.intake.ingest import Ingest
 from assay.conversations.intake.tickets import SqsQueue, Ticket
+from assay.conversations.logs.naming import opening_id
+from assay.conversations.models import Conversation
 from assay.errors import AssayError, Upgrading
 from assay.migrations import deployed as schedule
 from assay.records import Record, now
+from assay.services.conversations import forget_user
 from assay_functions import factory, receive, scheduled, upgrade
 from tests.support.aws import mocked_aws
-from tests.support.conversations import conversation, play_judge
+from tests.support.conversations import conversation, play_judge, turns
 from tests.support.stream import CONTEXT, deployed
 
 
 @pytest.fixture
 def stream(model, monkeypatch):
-    """An environment with today's functions, whose store has had no step. Lambda's `invoke` calls the handlers."""
-
-    def invoke(FunctionName, Payload, InvocationType=None):
-        handler = import_module(f"assay_functions.{FunctionName.removeprefix('assay-test-')}").handler
-        return {"Payload": BytesIO(json.dumps(handler(json.loads(Payload), CONTEXT)).encode())}
-
+    """An environment with today's functions, whose store has had no step."""
     play_judge(model)
-    monkeypatch.setattr(upgrade, "boto3", SimpleNamespace(client=lambda *_, **__: SimpleNamespace(invoke=invoke)))
     monkeypatch.setattr(upgrade, "urlopen", MagicMock())
     with mocked_aws(upgraded=False) as resources:
         resources.failures_bucket = "failures"
@@ -83,14 +78,41 @@ def test_what_arrives_by_any_route_waits_and_is_then_judged(stream, monkeypatch)
     assert (len(held(stream)), stream.dead_letters(), list(stream.runtime.blobs.keys("users"))) == (3, [], [])
     assert not any(b"made-up-token" in each for each in held(stream))
 
+    def fails_for_one(ingest, incoming, store=Ingest.store):
+        if incoming.record.conversation_id == "posted":
+            raise OSError
+        return store(ingest, incoming)
+
     with monkeypatch.context() as outage:
-        outage.setattr(receive, "deployed_ingest", MagicMock(side_effect=OSError))
+        outage.setattr(Ingest, "store", fails_for_one)
         with pytest.raises(AssayError, match="1 event that waited"):
             later(monkeypatch)
+    assert len(held(stream)) == 1
     assert later(monkeypatch)
     stream.pump()
     judged = {name: each.status for name, each in stream.verdicts().items()}
     assert (judged, held(stream)) == (dict.fromkeys(["streamed", "dropped", "posted"], "judged"), [])
+
+
+def test_what_waits_is_redacted_keeps_its_id_and_its_loss_and_is_reached_by_forget(stream, monkeypatch):
+    stream.runtime.blobs.put("replies/old.json", b"{}")
+    deploy()
+    said = turns("Mail me at ann@example.org, or call +1 212 555 0199.", "Will do.")
+    without_id = {"user_id": "ann-17", "messages": said, "ended": True}
+    cut = json.dumps(conversation("cut", "ann-17", variant="new", messages=said))[:-30].encode()
+    stream.put(without_id, cut, conversation("erased", "bob-18", messages=turns("Sell the yak.", "Sold.")))
+    stream.pump(0)
+    waiting = b"".join(held(stream))
+    assert b"Mail me" in waiting
+    assert [raw for raw in (b"ann@example", b"555 0199", b"ann-17", b"bob-18") if raw in waiting] == []
+
+    with monkeypatch.context() as delay:
+        delay.setattr(upgrade, "store_held", MagicMock())
+        assert later(monkeypatch)
+    forget_user(stream.runtime, "bob-18")
+    stream.pump()
+    statuses = {name: each.status for name, each in stream.verdicts().items()}
+    assert (statuses, held(stream)) == ({opening_id(Conversation(**without_id)): "judged", "cut": "unjudged"}, [])
 
 
 def test_it_runs_only_after_a_deployment_that_stands_and_only_once_at_a_time(stream, monkeypatch):

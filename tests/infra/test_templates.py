@@ -114,7 +114,7 @@ def test_every_handler_is_deployed_and_traced(templates):
 def test_each_function_has_only_its_own_permissions(templates):
     prod = templates["prod"]
     assert who_may(prod, "secretsmanager:GetSecretValue", "ApiKey") == CALL_MODELS
-    assert who_may(prod, "secretsmanager:GetSecretValue", "Pseudonym") == {"ingest", "calibrate"}
+    assert who_may(prod, "secretsmanager:GetSecretValue", "Pseudonym") == {"ingest", "calibrate", "upgrade"}
     assert who_may(prod, "events:PutEvents") == {"promote"}
     assert who_may(prod, "sns:Publish") == {"refresh_experiments", "monitor"}
     assert who_may(prod, "s3:PutObject", "Published") == {"refresh_experiments", "promote", "finish"}

@@ -58,6 +58,16 @@ class Head(Record):
         return [self.blob, *(f"{stem}-{name}.json" for name in self.segments)] if self.blob else []
 
 
+class SignIn(Record):
+    """A conversation that is stored under one id went on under another, so erasing the second erases it."""
+
+    accepted: bool = True
+    """Otherwise it had ended, and the second id's records are refused."""
+
+
+_SIGN_INS, _SPELLINGS = Partition("sign-ins", SignIn), Partition("spellings", Record)
+
+
 @dataclass(frozen=True)
 class StoredConversation:
     """A conversation as it was read; `save` holds only if nobody has changed it since."""
@@ -219,27 +229,34 @@ class ConversationStore:
             delete_folder(self.blobs, _folder(None, key))
         return marked
 
+    def keys_of(self, user: str | None) -> set[str]:
+        """Of a user's conversations, or of all that name no user."""
+        if user is None:
+            return {key for key, head in self.heads() if head.user is None}
+        return set(keys_among(user, self.blobs.keys(f"{USERS}/{user}")).values())
+
     def knows(self, user: str) -> bool:
         return any(self.blobs.keys(f"{USERS}/{user}")) or user in self.erased
 
-    def add_spelling(self, caseless: str, user: str) -> None:
-        """Note that `user` is the pseudonym of an address with capitals, so that erasing the address finds it."""
-        self.items.put(f"spellings/{caseless}", user, Record())
+    def add_spelling(self, caseless: str | None, user: str | None) -> None:
+        """If `user` is the pseudonym of an address with capitals, see that erasing the address erases it too."""
+        if caseless and user and user != caseless:
+            _SPELLINGS.below(caseless).add(self.items, user, Record())
+            if caseless in self.erased:
+                self.erased.add(user)
 
     def spellings(self, caseless: str) -> list[str]:
-        return [item.key for item in self.items.query(f"spellings/{caseless}")]
+        return _SPELLINGS.below(caseless).keys(self.items)
 
-    def add_sign_in(self, user: str, key: str) -> None:
-        """Note that a conversation which is stored under one id went on under `user`, so that erasing that finds it."""
-        self.items.put(f"sign-ins/{user}", key, Record())
+    def add_sign_in(self, user: str, key: str, *, accepted: bool = True) -> None:
+        _SIGN_INS.below(user).put(self.items, key, SignIn(accepted=accepted))
 
     def has_signed_in(self, user: str, key: str) -> bool:
-        return self.items.get(f"sign-ins/{user}", key) is not None
+        return bool((sign_in := _SIGN_INS.below(user).get(self.items, key)) and sign_in.accepted)
 
     def earlier_ids(self, user: str) -> set[str]:
         """The users under whom the conversations are stored in which this one signed in."""
-        heads = (self.head(item.key) for item in self.items.query(f"sign-ins/{user}"))
-        return {head.user for head in heads if head and head.user}
+        return {head.user for head in map(self.head, _SIGN_INS.below(user).keys(self.items)) if head and head.user}
 
     def remove(self, key: str, reason: str, expires: datetime | None = None) -> None:
         """Delete one conversation of a user who stays, with all that was derived from it."""
@@ -254,16 +271,15 @@ class ConversationStore:
     def forget(self, user: str) -> int:
         """Erase a user, by pseudonym, and count their conversations. If it is interrupted, run it again."""
         self.erased.add(user)
-        keys = set(keys_among(user, self.blobs.keys(f"{USERS}/{user}")).values())
         # A writer that crashed may have left a transcript whose id another user then took.
-        keys = {key for key in keys if (head := self.head(key)) is None or head.user in (user, None)}
+        keys = {key for key in self.keys_of(user) if (head := self.head(key)) is None or head.user in (user, None)}
         for key in keys:
             self.tombstone(key, user, FORGOTTEN)
         delete_folder(self.blobs, f"{USERS}/{user}")
-        signed_in = [item.key for item in self.items.query(f"sign-ins/{user}")]
+        signed_in = _SIGN_INS.below(user).keys(self.items)
         for key in signed_in:
             self.remove(key, FORGOTTEN)
-            self.items.delete(f"sign-ins/{user}", key)
+            _SIGN_INS.below(user).delete(self.items, key)
         return len(keys.union(signed_in))
 
 

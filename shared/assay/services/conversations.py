@@ -87,6 +87,7 @@ def list_quarantined(runtime: Runtime) -> Iterator[Quarantined]:
 
 def forget_user(runtime: Runtime, user_id: str) -> Erasure:
     """Erase a user, named by their own id or by their pseudonym, with all that came from their conversations."""
+    from assay.conversations.intake.held import store_held
     from assay.insights.calibration.results import erase_disagreements
     from assay.insights.diagnosis.erasure import erase_forgotten
     from assay.insights.topics.erasure import erase_small_topics
@@ -100,4 +101,5 @@ def forget_user(runtime: Runtime, user_id: str) -> Erasure:
     erase_summaries(runtime)
     audit.record(runtime, by, "erased a user")
     runtime.host.purge_deleted()
+    store_held(runtime)  # It drops what is an erased user's.
     return erasure

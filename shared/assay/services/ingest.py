@@ -15,6 +15,7 @@ from assay.conversations.intake.examples import QuotedExample, examples_among
 from assay.conversations.intake.files import LogFiles
 from assay.conversations.intake.ingest import Ingest
 from assay.conversations.intake.pending import unsettled_tickets
+from assay.conversations.intake.redriving import redrive
 from assay.conversations.intake.tickets import Ticket, deployed_queue
 from assay.conversations.intake.writer import ConversationWriter
 from assay.conversations.judging import rates
@@ -116,7 +117,7 @@ def ingest_files(
     source = LogFiles(paths, mapping, progress.note, body_fetcher(runtime.settings.conversations))
     with _open_run(runtime, options, progress, scratch=options.dry_run) as run:
         ingest = Ingest(run.pipeline, run, mapping, retry=True)
-        run.count(ingest.take_all(source, 1 if options.dry_run else None), source.warn)
+        run.count(ingest.take_all(source), source.warn)
         bad_input = source.finish()
         report = run.finish()
     report.error = bad_input or report.error
@@ -137,7 +138,7 @@ def redrive_quarantine(
 ) -> IngestReport:
     """Read the quarantined records again, and judge those that can now be read."""
     with _open_run(runtime, options, progress) as run:
-        run.count(Ingest(run.pipeline, run, mapping).redrive(), lambda text: None)
+        run.count(redrive(Ingest(run.pipeline, run, mapping)), lambda text: None)
         return run.finish()
 
 

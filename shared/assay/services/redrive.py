@@ -1,6 +1,7 @@
 """Sends on what a deployed environment set aside. Each thing is deleted only after it has been handed over."""
 
 import json
+from collections import Counter
 from typing import Any
 
 import boto3
@@ -8,11 +9,11 @@ from botocore.config import Config
 from pydantic import BaseModel, Field, ValidationError
 
 from assay.conversations.intake.ingest import Ingest
+from assay.conversations.intake.redriving import redrive
 from assay.conversations.intake.tickets import SqsQueue, Ticket, deployed_queue
 from assay.conversations.pipeline import Pipeline
 from assay.errors import InputError
 from assay.runtime import Runtime
-from assay.services.logs import field_mapping
 from assay.settings.resources import Resources
 
 _HIDDEN_SECONDS = 120
@@ -85,10 +86,5 @@ def _batches(runtime: Runtime, resources: Resources, functions: Any) -> RedriveC
 
 
 def _quarantined(runtime: Runtime) -> RedriveCount:
-    pipeline, count = Pipeline(runtime), RedriveCount()
-    for taken in Ingest(pipeline, SqsQueue(runtime), field_mapping(runtime.settings)).redrive():
-        if taken.outcome == "quarantined":
-            count.left += 1
-        else:
-            count.redriven += 1
-    return count
+    is_left = Counter(each.outcome == "quarantined" for each in redrive(Ingest(Pipeline(runtime), SqsQueue(runtime))))
+    return RedriveCount(redriven=is_left[False], left=is_left[True])

@@ -13,7 +13,6 @@ from assay.conversations.pipeline import Pipeline
 from assay.errors import InputError
 from assay.local.background import BackgroundJudge
 from assay.runtime import Runtime
-from assay.services.logs import field_mapping
 from assay.services.progress import SILENT, Progress
 from assay.web import documents
 from assay.web.application import application
@@ -42,7 +41,7 @@ def create_app(
     """
     pipeline, deployed = Pipeline(runtime), deployed_queue(runtime)
     background = BackgroundJudge(pipeline, progress.note, enabled=judge and not deployed)
-    ingest = Ingest(pipeline, deployed or background, field_mapping(runtime.settings))
+    ingest = Ingest(pipeline, deployed or background)
     session = background.session if judge else None
 
     @asynccontextmanager

@@ -4,20 +4,19 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
+from assay.conversations.intake.incoming import Incoming, Preparer
 from assay.conversations.logs.gaps import Gap, fingerprint
 from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.naming import History
 from assay.conversations.logs.readers import native
 from assay.conversations.logs.readers.common import LABEL_KEYS, WRONG_SHAPE, Json, labels, request_of
 from assay.conversations.models import Conversation
-from assay.conversations.privacy.pseudonyms import Pseudonyms
-from assay.conversations.privacy.redaction import Redactor
 from assay.core.messages import Message
 
 _KEYS = {"user_id": LABEL_KEYS["user_id"], "conversation_id": (*LABEL_KEYS["conversation_id"], "sessionId")}
@@ -27,14 +26,13 @@ _OPENING_LETTERS = 40
 _MESSAGE_LIST = re.compile(r"""["']messages\\*["']\s*:""")
 
 
-@dataclass(frozen=True)
-class Attribution:
-    identity: Conversation
+class Attribution(BaseModel):
+    identity: Incoming
     """Its ids, cohorts, labels and time, where they could be read. It has no messages."""
-    gap: Gap
-    opening: list[Message] = field(default_factory=list)
-    """The messages before the fault, from which an id can be derived."""
-    other_ids: Sequence[str] = ()
+    gap: Gap = Gap()
+    opening: History | None = None
+    """Of the messages before the fault, if its id has to be derived from them."""
+    other_ids: list[str] = []
     """The conversations that it names, if it is the remains of several."""
     conversations: int = 1
     """How many it may have held."""
@@ -42,9 +40,9 @@ class Attribution:
     """All its fields could be seen, and none names a cohort."""
 
 
-def attribute(text: str, mapping: FieldMapping, redactor: Redactor) -> Attribution | None:
+def attribute(text: str, preparer: Preparer) -> Attribution | None:
     """None if it cannot have held a message, as with late metrics or a line of an application's own log."""
-    record, whole = _parsed(text)
+    mapping, (record, whole) = preparer.mapping, _parsed(text)
     if whole and native.recognises(record) and "messages" not in record:
         return None
     if text and not any(sign in text for sign in "\"'{[\0\ufffd"):
@@ -52,7 +50,8 @@ def attribute(text: str, mapping: FieldMapping, redactor: Redactor) -> Attributi
     fields = _by_structure(record, mapping)
     ids = [] if fields.get("conversation_id") else values_in(text, "conversation_id", mapping)
     if len(ids) > 1:
-        return Attribution(Conversation(), Gap(), other_ids=ids, conversations=len(ids))
+        stored = list(map(preparer.pseudonyms.conversation, ids))
+        return Attribution(identity=preparer.incoming("", Conversation()), other_ids=stored, conversations=len(ids))
     if ids or not record:
         fields = _by_key_name(text, mapping) | fields
     identity = _valid_part(mapping.apply(fields, {}))
@@ -64,22 +63,23 @@ def attribute(text: str, mapping: FieldMapping, redactor: Redactor) -> Attributi
         offset=identity.offset,
         length=len(listed),
         cut=not whole,
-        last_typed=fingerprint(redactor.text(typed[-1])) if typed else None,
+        last_typed=fingerprint(preparer.redactor.text(typed[-1])) if typed else None,
         timestamp=identity.timestamp,
     )
+    opening = list(takewhile(bool, map(_message, listed)))
     return Attribution(
-        identity,
-        gap,
-        opening=[each for each in takewhile(bool, map(_message, listed)) if each],
+        identity=preparer.incoming("", identity),
+        gap=gap,
+        opening=History.of(identity.model_copy(update={"messages": opening})) if opening else None,
         conversations=1 if identity.conversation_id else max(len(_MESSAGE_LIST.findall(text)), 1),
         outside_experiments=whole and bool(listed) and not (identity.assignments or _hides_a_cohort(record, text)),
     )
 
 
-def opening_in(text: str, mapping: FieldMapping, redactor: Redactor) -> str | None:
+def opening_in(text: str, preparer: Preparer) -> str | None:
     """`opening_of` the record whose remains are `text`, before redaction."""
-    messages = filter(None, map(_message, _messages_of(_parsed(text)[0], mapping)))
-    return opening_of(redactor.messages(list(messages)))
+    messages = filter(None, map(_message, _messages_of(_parsed(text)[0], preparer.mapping)))
+    return opening_of(preparer.redactor.messages(list(messages)))
 
 
 def opening_of(messages: Sequence[Message]) -> str | None:
@@ -87,12 +87,13 @@ def opening_of(messages: Sequence[Message]) -> str | None:
     return next((fingerprint(each.content) for each in messages if each.role == "user"), None)
 
 
-def is_mended_form(record: Conversation, text: str, mapping: FieldMapping, pseudonyms: Pseudonyms) -> bool:
+def is_mended_form(record: Conversation, text: str, preparer: Preparer) -> bool:
     """Whether a record is the one whose remains are `text`, both redacted. A file may be replaced by another day's.
 
     The remains must be of one conversation, name no other user, and hold what the person typed: all of it or, if they
     are cut short, its start.
     """
+    mapping = preparer.mapping
     if len(_MESSAGE_LIST.findall(text)) > 1 or len(values_in(text, "conversation_id", mapping)) > 1:
         return False
     parsed, whole = _parsed(text)
@@ -100,7 +101,7 @@ def is_mended_form(record: Conversation, text: str, mapping: FieldMapping, pseud
         users = [user] if (user := _valid_part(_by_structure(parsed, mapping)).user_id) else []
     else:
         users = values_in(text, "user_id", mapping)
-    if any(pseudonyms.user(user) != record.user_id for user in users):
+    if any(preparer.pseudonyms.user(user) != record.user_id for user in users):
         return False
     typed = [_letters(each.content) for each in record.messages if each.role == "user"]
     if not text.rstrip().endswith("}"):

@@ -1,9 +1,9 @@
-"""What the two functions that take conversations in have in common."""
+"""What the functions that take conversations in have in common."""
 
 from assay.conversations.intake.counts import IntakeCounts
+from assay.conversations.intake.held import HoldingIngest
 from assay.conversations.intake.ingest import Ingest
 from assay.conversations.intake.tickets import SqsQueue
-from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.pipeline import pipeline_of
 from assay.jobs.telemetry import emit
 from assay.runtime import Runtime
@@ -12,8 +12,7 @@ TOKEN_SECRET_VARIABLE = "ENDPOINT_TOKEN_SECRET"
 
 
 def deployed_ingest(runtime: Runtime) -> Ingest:
-    settings = runtime.settings.conversations
-    return Ingest(pipeline_of(runtime), SqsQueue(runtime), FieldMapping(settings.format, settings.fields))
+    return (HoldingIngest if runtime.is_upgrading() else Ingest)(pipeline_of(runtime), SqsQueue(runtime))
 
 
 def emit_counts(runtime: Runtime, counts: IntakeCounts) -> None:

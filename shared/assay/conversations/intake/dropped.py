@@ -9,7 +9,6 @@ from assay.conversations.intake.ingest import Ingest
 from assay.conversations.logs.reading import Read
 from assay.errors import AssayError
 from assay.records import Record, digest, now
-from assay.runtime import Runtime
 from assay.storage.ports import Partition
 
 _READ_AHEAD = 64
@@ -28,10 +27,9 @@ class FilePosition(Record):
 _POSITIONS = Partition("dropped", FilePosition)
 
 
-def take_file(
-    runtime: Runtime, ingest: Ingest, bucket: str, key: str, has_time: Callable[[], bool]
-) -> Iterator[IntakeResult]:
+def take_file(ingest: Ingest, bucket: str, key: str, has_time: Callable[[], bool]) -> Iterator[IntakeResult]:
     """Goes on after the records that an earlier invocation took."""
+    runtime = ingest.pipeline.runtime
     found = runtime.aws.client("s3").get_object(Bucket=bucket, Key=key)
     name, place = digest(bucket, key, found["ETag"]), f"s3://{bucket}/{key}"
     stored = _POSITIONS.get(runtime.items, name)

@@ -24,7 +24,7 @@ from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.protobuf import decode_export
 from assay.conversations.logs.reading import Read, read_value
 from assay.conversations.logs.sources import MAX_RECORD, LogRecord, Unreadable, entries
-from assay.errors import AssayError, InputError
+from assay.errors import InputError, cause_of
 
 Signal = Literal["traces", "logs", "conversations"]
 ROUTES: dict[str, Signal] = {"/v1/traces": "traces", "/v1/logs": "logs", "/v1/conversations": "conversations"}
@@ -76,14 +76,6 @@ def receive(ingest: Ingest, signal: Signal, headers: Mapping[str, str], body: by
     return _encoded(200, _export_response(signal, counts), headers, counts)
 
 
-def accepted(signal: Signal, headers: Mapping[str, str]) -> HttpReply:
-    """For a request that is kept, and will be read later."""
-    counts = IntakeCounts()
-    if signal == "conversations":
-        return HttpReply(200, counts.model_dump_json().encode(), {"content-type": _JSON}, counts)
-    return _encoded(200, _export_response(signal, counts), headers, counts)
-
-
 def refusal(status: int, cause: str, headers: Mapping[str, str]) -> HttpReply:
     """An error as OTLP spells one: a `Status` with a `message`, in the type of the request."""
     reply = replace(_encoded(status, Status(message=cause), headers, IntakeCounts()), cause=cause)
@@ -95,9 +87,7 @@ def refusal(status: int, cause: str, headers: Mapping[str, str]) -> HttpReply:
 
 
 def unavailable(error: Exception, headers: Mapping[str, str]) -> HttpReply:
-    # The message of any other exception may quote a conversation.
-    cause = str(error) if isinstance(error, AssayError) else getattr(error, "strerror", None) or type(error).__name__
-    logging.getLogger(__name__).warning("warning: a request could not be stored: %s", cause)
+    logging.getLogger(__name__).warning("warning: a request could not be stored: %s", cause_of(error))
     return refusal(503, "this could not be stored, and the server's log says why; send it again", headers)
 
 

@@ -2,23 +2,27 @@
 
 from collections.abc import Iterable, Iterator
 
+from assay.conversations.intake.counts import IntakeResult
+from assay.conversations.intake.incoming import Incoming
+from assay.conversations.intake.losses import Lost
 from assay.conversations.logs.links import waits_for_trace
-from assay.conversations.logs.reading import Read
-from assay.conversations.logs.sources import Parsed
 from assay.conversations.models import Conversation
+
+Prepared = Incoming | Lost | IntakeResult
+"""A result if there is nothing to store."""
 
 _MOST_GROUPS, MOST_RECORDS, _MOST_CHARS = 64, 5000, 4_000_000
 """How far reading goes ahead of storing."""
 
 
-def read_ahead(records: Iterable[Read], most: int) -> Iterator[list[list[Read]]]:
+def read_ahead(records: Iterable[Prepared], most: int) -> Iterator[list[list[Prepared]]]:
     """A few groups at a time. No record passes one of its own conversation, or one that may concern another."""
-    groups: list[list[Read]] = []
-    growing: dict[str, tuple[Conversation, list[Read]]] = {}
+    groups: list[list[Prepared]] = []
+    growing: dict[str, tuple[Conversation, list[Prepared]]] = {}
     count = chars = 0
     for found in records:
-        record = found.record if isinstance(found, Parsed) else None
-        if record is None or not record.conversation_id or _may_concern_others(record):
+        record = found.record if isinstance(found, Incoming) else None
+        if not (isinstance(found, Incoming) and record and record.conversation_id) or _may_concern_others(found):
             growing.clear()
             groups.append([found])
         elif (known := growing.get(record.conversation_id)) and _says_nothing_new_of(known[0], record):
@@ -34,8 +38,16 @@ def read_ahead(records: Iterable[Read], most: int) -> Iterator[list[list[Read]]]
         yield groups
 
 
-def _may_concern_others(record: Conversation) -> bool:
-    return bool(waits_for_trace(record) or record.forked_from or record.plain_reading)
+def lane_of(found: Prepared) -> object:
+    """Records in different lanes may be stored side by side."""
+    if not isinstance(found, Incoming):
+        return None
+    record = found.record
+    return record.conversation_id or record.trace_id or record.user_id or id(record)
+
+
+def _may_concern_others(incoming: Incoming) -> bool:
+    return bool(waits_for_trace(incoming.record) or incoming.record.forked_from or incoming.plain_history)
 
 
 def _says_nothing_new_of(first: Conversation, record: Conversation) -> bool:

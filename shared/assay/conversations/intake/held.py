@@ -1,46 +1,70 @@
-"""Events that arrive while the store is being upgraded. They wait in the failures bucket, to be delivered again."""
+"""What arrives while a deployed store is being upgraded. It is redacted, and waits in the failures bucket."""
 
-import json
-from collections.abc import Callable
-from itertools import takewhile
-from typing import Any
+import logging
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 from uuid import uuid4
 
-from assay.parallel import as_finished
-from assay.records import now
+from assay.conversations.intake.counts import IntakeResult
+from assay.conversations.intake.grouping import MOST_RECORDS, Prepared, read_ahead
+from assay.conversations.intake.incoming import Incoming
+from assay.conversations.intake.ingest import Ingest
+from assay.conversations.intake.losses import Lost
+from assay.conversations.intake.tickets import SqsQueue
+from assay.conversations.pipeline import pipeline_of
+from assay.errors import AssayError, cause_of
+from assay.files.text import plural
+from assay.parallel import in_order
+from assay.records import Record, now
 from assay.runtime import Runtime
-from assay.settings.deployed import stack_name
+from assay.storage.ports import load_blob
 from assay.storage.s3 import S3Blobs
 
 FOLDER = "held"
-_AT_ONCE = 8
+_BLOBS_AT_ONCE = 16
 
 
-def hold(runtime: Runtime, function: str, event: dict[str, Any]) -> None:
-    _bucket(runtime).put(f"{FOLDER}/{now():%Y%m%d%H%M%S%f}-{uuid4().hex}.{function}", json.dumps(event).encode())
+class Held(Record):
+    records: list[Incoming | Lost]
 
 
-def deliver_held(runtime: Runtime, functions: Any, has_time: Callable[[], bool]) -> int:
-    """The oldest first. `functions` is a Lambda client. Returns how many failed, which stay for the next time."""
-    bucket = _bucket(runtime)
+class HoldingIngest(Ingest):
+    def store_groups(self, groups: list[list[Prepared]]) -> Iterator[IntakeResult]:
+        records = list(chain(*groups))
+        if waiting := [each for each in records if not isinstance(each, IntakeResult)]:
+            key = f"{FOLDER}/{now():%Y%m%d%H%M%S%f}-{uuid4().hex}.json"
+            _bucket(self.pipeline.runtime).put(key, Held(records=waiting).model_dump_json().encode())
+        for each in records:
+            if isinstance(each, Lost):
+                yield each.result()
+            else:
+                yield IntakeResult("stored", place=each.place) if isinstance(each, Incoming) else each
 
-    def deliver(key: str) -> bool:
-        if (event := bucket.get(key)) is None:
-            return True
-        name = stack_name(runtime.host.name, key.rpartition(".")[2])
-        # A dropped file may take several invocations, which Lambda's own retries give it.
-        if any("s3" in record for record in json.loads(event).get("Records", [])):
-            functions.invoke(FunctionName=name, InvocationType="Event", Payload=event)
-        else:
-            reply = functions.invoke(FunctionName=name, Payload=event)
-            answer = json.load(reply["Payload"])
-            if reply.get("FunctionError") or answer.get("batchItemFailures") or answer.get("statusCode", 0) >= 500:
-                return False
-        bucket.delete(key)
-        return True
 
-    keys = takewhile(lambda _: has_time(), bucket.keys(FOLDER))
-    return sum(not delivered for delivered in as_finished(deliver, keys, _AT_ONCE))
+def store_held(runtime: Runtime, has_time: Callable[[], bool] = lambda: True) -> None:
+    """The oldest first. What fails stays for the next time, and is raised once the rest is stored."""
+    if not (runtime.deployment and runtime.deployment.resources.failures_bucket):
+        return
+    keys, failed = _bucket(runtime).keys(FOLDER), 0
+    while has_time() and (batch := list(islice(keys, _BLOBS_AT_ONCE))):
+        if not _store(runtime, batch):
+            failed += sum(not _store(runtime, [key]) for key in batch)
+    if failed:
+        raise AssayError(f"{plural(failed, 'event')} that waited for the upgrade could not be stored yet; try again")
+
+
+def _store(runtime: Runtime, keys: list[str]) -> bool:
+    bucket, workers = _bucket(runtime), runtime.host.io_workers
+    try:
+        ingest = Ingest(pipeline_of(runtime), SqsQueue(runtime))
+        found = filter(None, in_order(lambda key: load_blob(bucket, key, Held), keys, workers))
+        for groups in read_ahead((record for held in found for record in held.records), MOST_RECORDS):
+            list(ingest.store_groups(groups))
+    except Exception as error:  # noqa: BLE001
+        logging.getLogger(__name__).warning("warning: %s could not be stored: %s", keys[0], cause_of(error))
+        return False
+    in_order(bucket.delete, keys, workers)
+    return True
 
 
 def _bucket(runtime: Runtime) -> S3Blobs:

@@ -14,6 +14,7 @@ from assay.conversations.logs.links import (
     waits_for_trace,
     with_fragment,
 )
+from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation, ModelCall
 from assay.records import digest
 
@@ -30,8 +31,8 @@ class Linker:
     def take(self, record: Conversation) -> str | None:
         """Returns the reason, if the record is set aside."""
         if not waits_for_trace(record):
-            if name := self._merger.merge(record):
-                self._link_forks(name, record)
+            if transcript := self._merger.merge(record):
+                self._link_forks(transcript, record)
             return None
         trace = record.trace_id or ""
         state = self._store.edit_trace(trace, lambda state: state.noting(record))
@@ -68,7 +69,8 @@ class Linker:
     ) -> TraceState:
         """File a call under what is now known of it, or nowhere if there is no `record`."""
         identity = state.identity(entry.call, entry.own)
-        name = self._merger.merge(record.model_copy(update=identity)) if record else None
+        merged = self._merger.merge(record.model_copy(update=identity)) if record else None
+        name = merged.conversation_id if merged else None
         new = [entry.model_copy(update={"conversation_id": name, "identity": digest(identity)})] if name else []
         if old and old.conversation_id != name:
             self._withdraw(old)
@@ -83,16 +85,17 @@ class Linker:
         self._writer.edit(entry.conversation_id, lambda transcript: transcript.without_call(entry.call.id or ""))
 
     def _stored(self, entry: FiledCall) -> Conversation | None:
-        transcript = self._merger.transcript(entry.conversation_id)
+        transcript = self._writer.state(entry.conversation_id).transcript
         return transcript.call_record(entry.call.id or "") if transcript else None
 
-    def _link_forks(self, name: str, record: Conversation) -> None:
+    def _link_forks(self, transcript: Transcript, record: Conversation) -> None:
         """A fork hides what its parent has too. Until the parent arrives, the copy is the only one, and counts."""
+        name = transcript.conversation_id
         if record.forked_from and record.forked_from != name:
             parent = self._writer.edit(record.forked_from, lambda it: it.replaced(forks=sorted({*it.forks, name})))
             if parent:
                 self._writer.edit(name, partial(inheriting, parent))
-        if record.messages and not record.call and (transcript := self._merger.transcript(name)):
+        if record.messages and not record.call:
             for fork in transcript.forks:
                 self._writer.edit(fork, partial(inheriting, transcript))
 

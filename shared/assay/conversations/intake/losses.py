@@ -4,162 +4,137 @@ It is quarantined, and leaves a gap in its conversation, which is then `unjudged
 its conversation or its cohort cannot be told, it is counted as unattributed, and an experiment must allow for it.
 """
 
-from collections.abc import Callable
-from datetime import datetime, timedelta
 from functools import cached_property
+
+from pydantic import BaseModel
 
 from assay.conversations.intake.attribution import Attribution, attribute, is_mended_form, opening_of
 from assay.conversations.intake.counts import IntakeResult
-from assay.conversations.intake.merging import Refused
+from assay.conversations.intake.incoming import Incoming, Preparer
 from assay.conversations.intake.quarantine import Quarantine, Quarantined
-from assay.conversations.intake.selection import skip_reason
-from assay.conversations.intake.unattributed import (
-    Unattributed,
-    add_unattributed,
-    remove_unattributed,
-    unattributed_ids,
-)
+from assay.conversations.intake.unattributed import UNATTRIBUTED, Unattributed
 from assay.conversations.intake.writer import ConversationWriter
 from assay.conversations.logs.gaps import Gap
-from assay.conversations.logs.mapping import FieldMapping
-from assay.conversations.logs.naming import derive_id, history_of
 from assay.conversations.logs.sources import Unreadable
 from assay.conversations.logs.transcript import Transcript
-from assay.conversations.models import Conversation
+from assay.conversations.models import SLICES, Conversation
 from assay.conversations.privacy.pseudonyms import ALREADY
-from assay.conversations.privacy.redaction import Redactor, redact_label
+from assay.conversations.privacy.redaction import redact_label
 from assay.conversations.store import FORGOTTEN
-from assay.records import digest, now
+from assay.records import digest
 from assay.storage.users import conversation_key
 
-_IDENTITY = {"conversation_id", "user_id", "assignments", "surface", "model", "prompt_version", "timestamp"}
+
+class Lost(BaseModel):
+    """An unreadable record, redacted."""
+
+    kept: Quarantined
+    attribution: Attribution | None
+    half_written: bool
+
+    @staticmethod
+    def of(unreadable: Unreadable, preparer: Preparer) -> "Lost":
+        return Lost(
+            kept=Quarantined.of(unreadable, preparer),
+            attribution=None if unreadable.accounted_for else attribute(unreadable.text, preparer),
+            half_written=unreadable.half_written,
+        )
+
+    def result(self, key: str = "") -> IntakeResult:
+        if self.half_written:
+            return IntakeResult("skipped", "half_written", key=key)
+        return IntakeResult("quarantined", self.kept.reason, self.kept.place, key)
 
 
 class Losses:
-    def __init__(
-        self,
-        writer: ConversationWriter,
-        redactor: Redactor,
-        mapping: FieldMapping,
-        stored_form: Callable[[Conversation], Conversation],
-    ) -> None:
-        """`stored_form` redacts a record, and gives it pseudonyms."""
-        self.quarantine = Quarantine(writer.pipeline.store, writer.pipeline.pseudonyms, mapping)
-        self._writer, self._store, self._settings = writer, writer.pipeline.store, writer.pipeline.settings
-        self._redactor, self._mapping, self._stored_form = redactor, mapping, stored_form
+    def __init__(self, writer: ConversationWriter, preparer: Preparer) -> None:
+        self._writer, self._store, self._preparer = writer, writer.pipeline.store, preparer
+        self._quarantine = Quarantine(self._store)
 
-    def unreadable(self, lost: Unreadable) -> IntakeResult:
-        found = None if lost.accounted_for else attribute(lost.text, self._mapping, self._redactor)
-        if lost.half_written:
-            key = self._attach(found, lost.place)[0] if found else ""
-            return IntakeResult("skipped", "half_written", key=key)
-        kept = self._keep(lost)
-        if kept is None:
-            return IntakeResult("skipped", FORGOTTEN, count=lost.count)
-        key = ""
-        if found:
-            key, counts_in_cohort = self._attach(found, lost.place)
-            if not counts_in_cohort:
-                assignments = self._stored_form(found.identity).assignments
-                self._count(kept, max(found.conversations, lost.count), assignments)
-        return IntakeResult("quarantined", kept.reason, kept.place, key, lost.count)
-
-    def refused(self, lost: Refused) -> IntakeResult:
-        record = lost.record
-        marked = record.model_copy(update={"user_id": record.user_id and ALREADY + record.user_id})
-        kept = self._keep(Unreadable(lost.place, lost.reason, marked.model_dump_json() if lost.keep_text else ""))
-        if kept is None:
+    def unreadable(self, lost: Lost) -> IntakeResult:
+        kept, found = lost.kept, lost.attribution
+        if not (lost.half_written or self._quarantine.put(kept)):
             return IntakeResult("skipped", FORGOTTEN)
-        transcript = self._mark(_identity_of(record), lost.gap) if lost.gap else None
+        key, counts_in_cohort = self._attach(found, kept.place) if found else ("", True)
+        if found and not (counts_in_cohort or lost.half_written):
+            self._count(kept, found.conversations, found.identity.record.assignments)
+        return lost.result(key)
+
+    def refused(
+        self, place: str, reason: str, record: Conversation, gap: Gap | None, *, keep_text: bool
+    ) -> IntakeResult:
+        """For a record that was read and redacted. It has a `gap` if its conversation is incomplete without it."""
+        marked = record.model_copy(update={"user_id": record.user_id and ALREADY + record.user_id})
+        kept = Quarantined.of(Unreadable(place, reason, marked.model_dump_json() if keep_text else ""), self._preparer)
+        if not self._quarantine.put(kept):
+            return IntakeResult("skipped", FORGOTTEN)
+        transcript = self._mark(record.conversation_id, record, gap) if gap and record.conversation_id else None
         if record.assignments and not (transcript and _is_in_a_cohort(transcript)):
             self._count(kept, 1, record.assignments)
         return IntakeResult("quarantined", kept.reason, kept.place, _key_of(transcript))
 
-    def recovered(self, record: Quarantined) -> None:
-        remove_unattributed(self._store.items, record.id)
-        self.quarantine.delete(record)
+    def recovered(self, kept: Quarantined) -> None:
+        UNATTRIBUTED.delete(self._store.items, kept.id)
+        self._quarantine.delete(kept)
 
-    def had_loss_at(self, place: str) -> bool:
-        return place_key(place) in self._unattributed_by_place
+    def unattributed_at(self, place: str) -> list[str]:
+        """The ids of the quarantined records from this place that no gap stands for."""
+        return self._unattributed_by_place.get(place_key(place), []) if self._unattributed_by_place else []
 
-    def clear_mended(self, place: str, record: Conversation) -> None:
+    def clear_mended(self, incoming: Incoming) -> None:
         """An unattributed loss has no gap for a record to fill, so it ends when its own line is read."""
-        for record_id in self._unattributed_by_place.get(place_key(place), ()):
-            if not (lost := self.quarantine.get(record_id)):
-                continue
-            opens_alike = lost.opening and lost.opening == opening_of(record.messages)
-            if opens_alike or is_mended_form(record, lost.text, self._mapping, self._writer.pipeline.pseudonyms):
-                self.recovered(lost)
+        for kept in filter(None, map(self._quarantine.get, self.unattributed_at(incoming.place))):
+            opens_alike = kept.opening and kept.opening == opening_of(incoming.record.messages)
+            if opens_alike or is_mended_form(incoming.record, kept.text, self._preparer):
+                self.recovered(kept)
 
     @cached_property
     def _unattributed_by_place(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for lost in filter(None, map(self.quarantine.get, unattributed_ids(self._store.items))):
-            found.setdefault(place_key(lost.place), []).append(lost.id)
+        for kept in filter(None, map(self._quarantine.get, UNATTRIBUTED.keys(self._store.items))):
+            found.setdefault(place_key(kept.place), []).append(kept.id)
         return found
 
-    def _keep(self, lost: Unreadable) -> Quarantined | None:
-        return self.quarantine.put(lost, self._redactor, _in_days(self._settings.quarantine_days))
-
     def _count(self, kept: Quarantined, conversations: int, assignments: dict[str, str]) -> None:
+        """The same quarantined record counts once, however often it is sent."""
         lost = Unattributed(at=kept.at, conversations=conversations, assignments=assignments)
-        add_unattributed(self._store.items, kept.id, lost, _in_days(self._settings.retention_days))
+        UNATTRIBUTED.add(self._store.items, kept.id, lost, self._writer.expiry())
 
     def _attach(self, found: Attribution, place: str) -> tuple[str, bool]:
         """The key of the conversation that now has a gap, and whether an experiment needs to know no more."""
-        gap = found.gap.model_copy(update={"place": place_key(place)})
-        for stored in map(self._writer.pipeline.pseudonyms.conversation, found.other_ids):
-            if self._transcript(stored):
-                self._mark(Conversation(conversation_id=stored), gap)
-        identity = self._stored_form(found.identity)
-        name = identity.conversation_id or self._derived_id(found)
-        if found.identity.user_id and skip_reason(found.identity, "", self._settings) and not self._transcript(name):
+        gap, identity = found.gap.model_copy(update={"place": place_key(place)}), found.identity.record
+        for other in found.other_ids:
+            if self._writer.state(other).transcript:
+                self._mark(other, Conversation(), gap)
+        self._store.add_spelling(found.identity.caseless_user, identity.user_id)
+        name = identity.conversation_id
+        if not name and found.opening and (opens_alike := self._writer.derived(found.opening)).state.transcript:
+            name = opens_alike.conversation_id
+        if identity.user_id and found.identity.left_out and not (name and self._writer.state(name).transcript):
             return "", True
         if not name:
             return "", found.outside_experiments
-        transcript = self._mark(identity.model_copy(update={"conversation_id": name}), gap)
+        transcript = self._mark(name, identity, gap)
         return _key_of(transcript), not transcript or _is_in_a_cohort(transcript) or found.outside_experiments
 
-    def _derived_id(self, found: Attribution) -> str | None:
-        """For a log without ids: the stored conversation that opens as the lost record did."""
-        if not found.opening:
-            return None
-
-        def known(name: str) -> list[str] | None:
-            return transcript.history if (transcript := self._transcript(name)) else None
-
-        record = found.identity.model_copy(update={"messages": found.opening})
-        name = derive_id(record, history_of(record), known)
-        return name if self._transcript(name) else None
-
-    def _transcript(self, conversation_id: str | None) -> Transcript | None:
-        return self._store.state(conversation_key(conversation_id)).transcript if conversation_id else None
-
-    def _mark(self, identity: Conversation, gap: Gap) -> Transcript | None:
+    def _mark(self, conversation_id: str, lost: Conversation, gap: Gap) -> Transcript | None:
         """None if nothing of the conversation is kept. Its user and cohort are taken only where it has none yet."""
 
         def change(transcript: Transcript) -> Transcript:
             known = transcript.runs()[0]
-            news = {
-                "user_id": None if known.user_id else identity.user_id,
-                "assignments": {
-                    name: variant for name, variant in identity.assignments.items() if name not in known.assignments
-                },
-                "offset": 0,
-            }
-            addendum = identity.model_copy(update=news)
+            addendum = Conversation(
+                **{name: getattr(lost, name) for name in (*SLICES, "timestamp")},
+                user_id=None if known.user_id else lost.user_id,
+                assignments={name: each for name, each in lost.assignments.items() if name not in known.assignments},
+            )
             return (transcript.merged(addendum) if addendum.is_addendum else transcript).with_gap(gap)
 
-        return self._writer.edit(identity.conversation_id, change) if identity.conversation_id else None
+        return self._writer.edit(conversation_id, change)
 
 
 def place_key(place: str) -> str:
     """The same for a place as it was read, and as the quarantine keeps it."""
     return digest(redact_label(place))[:16]
-
-
-def _identity_of(record: Conversation) -> Conversation:
-    return Conversation(**{name: getattr(record, name) for name in _IDENTITY})
 
 
 def _is_in_a_cohort(transcript: Transcript) -> bool:
@@ -170,7 +145,3 @@ def _is_in_a_cohort(transcript: Transcript) -> bool:
 
 def _key_of(transcript: Transcript | None) -> str:
     return conversation_key(transcript.conversation_id) if transcript and transcript.has_content else ""
-
-
-def _in_days(days: int) -> datetime:
-    return now() + timedelta(days=days)

@@ -4,16 +4,18 @@ import json
 import logging
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import Any
 
 from pydantic import Field
 from pydantic_core import from_json
 
 from assay.conversations.intake.attribution import cut_user_id, opening_in, pattern_for, value_of, values_in
-from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.intake.incoming import Preparer
+from assay.conversations.intake.selection import user_skip_reason
 from assay.conversations.logs.sources import Unreadable
-from assay.conversations.privacy.pseudonyms import ALREADY, Pseudonyms
-from assay.conversations.privacy.redaction import Redactor, addresses_in, redact_label
+from assay.conversations.privacy.pseudonyms import ALREADY
+from assay.conversations.privacy.redaction import addresses_in, redact_label
 from assay.conversations.store import ConversationStore
 from assay.errors import DamagedRecord
 from assay.records import Record, digest, now
@@ -24,6 +26,7 @@ FOLDER = "quarantine"
 # A short number is taken for a user's id only under a name that suggests one.
 _LONG_NUMBER = 4
 _ID_NAME = r"(?i:id|user|customer|account|member|number|no)"
+_SAID = ("content", "parts", "tool_calls")
 
 
 class Quarantined(Record):
@@ -37,84 +40,77 @@ class Quarantined(Record):
     """In place of a cut text, a fingerprint by which its mended line is known."""
     owners: list[str] = Field(default_factory=list)
     """Whose it may be, as pseudonyms. Redaction can take the only sign of that out of `text`."""
+    left_out: dict[str, str] = Field(default_factory=dict)
+    """Why the settings skip some of those users. They go by a user's own id, which is not kept."""
     expires: datetime
 
-
-class Quarantine:
-    def __init__(self, store: ConversationStore, pseudonyms: Pseudonyms, mapping: FieldMapping | None = None) -> None:
-        self._mapping = mapping or FieldMapping()
-        self._blobs = store.blobs
-        self._pseudonyms = pseudonyms
-        self._erased = store.erased
-
-    def put(self, unreadable: Unreadable, redactor: Redactor, expires: datetime) -> Quarantined | None:
-        """Keep a record, redacted and with pseudonyms for its user ids. None if it is an erased user's."""
-        place, text, opening = redact_label(unreadable.place), "", None
-        if cut_user_id(unreadable.text, self._mapping) is None:
-            text = self._masked(unreadable.text, redactor)
-        else:
-            opening = opening_in(unreadable.text, self._mapping, redactor)
-        record = Quarantined(
+    @staticmethod
+    def of(unreadable: Unreadable, preparer: Preparer) -> "Quarantined":
+        raw, place = unreadable.text, redact_label(unreadable.place)
+        is_cut = cut_user_id(raw, preparer.mapping) is not None
+        text, opening = ("", opening_in(raw, preparer)) if is_cut else (_masked(raw, preparer), None)
+        reasons = {
+            user: user_skip_reason(user, preparer.settings) for user in values_in(raw, "user_id", preparer.mapping)
+        }
+        return Quarantined(
             id=digest(place, opening or text),
             at=now(),
             place=place,
             reason=unreadable.reason,
             text=text,
             opening=opening,
-            owners=sorted(self._owners(unreadable.text)),
-            expires=expires,
+            owners=sorted(_owners(raw, preparer)),
+            left_out={preparer.pseudonyms.user(user): reason for user, reason in reasons.items() if reason},
+            expires=now() + timedelta(days=preparer.settings.quarantine_days),
         )
+
+
+class Quarantine:
+    def __init__(self, store: ConversationStore) -> None:
+        self._blobs, self._erased = store.blobs, store.erased
+
+    def put(self, record: Quarantined) -> bool:
+        """False if it is an erased user's."""
         kept = self._erased.write_unless_erased(
             record.owners,
-            write=lambda: self._blobs.put(_key(record.id), record.model_dump_json().encode()),
+            write=lambda: self._blobs.put(blob_of(record.id), record.model_dump_json().encode()),
             undo=lambda: self.delete(record),
         )
-        return None if kept is None else record
-
-    def records(self) -> Iterator[Quarantined]:
-        return quarantined_records(self._blobs)
+        return kept is not None
 
     def get(self, record_id: str) -> Quarantined | None:
-        return _load(self._blobs, _key(record_id))
+        return _load(self._blobs, blob_of(record_id))
 
     def delete(self, record: Quarantined) -> None:
-        self._blobs.delete(_key(record.id))
+        self._blobs.delete(blob_of(record.id))
 
-    def forget(self, user_id: str) -> int:
-        """Delete the records of erased users, and those that hold this id, or its start, without naming an owner."""
+    def forget(self, user_id: str, preparer: Preparer) -> int:
+        """Delete the records of erased users, and those that hold this id, or its start, without naming an owner.
+
+        Each text is searched again, since the `fields` setting may now name a key that was unknown when it came.
+        """
         holds_id = _as_whole_value(user_id)
         deleted = 0
-        for record in self.records():
-            owners = record.owners or self._owners(record.text)
-            cut = cut_user_id(record.text, self._mapping)
+        for record in quarantined_records(self._blobs):
+            owners = _owners(record.text, preparer).union(record.owners)
+            cut = cut_user_id(record.text, preparer.mapping)
             begins_id = cut is not None and user_id.lower().startswith(cut.lower())
             if begins_id or holds_id.search(record.text) or any(owner in self._erased for owner in owners):
                 self.delete(record)
                 deleted += 1
         return deleted
 
-    def _masked(self, text: str, redactor: Redactor) -> str:
-        def replace(match: re.Match[str]) -> str:
-            return f"{match['name']}{match['quote']}{ALREADY}{self._pseudonyms.user(value_of(match))}{match['quote']}"
-
-        text = pattern_for("user_id", self._mapping).sub(replace, text)
-        try:
-            return json.dumps(redactor.json(from_json(text)), ensure_ascii=False)
-        except ValueError:
-            return redactor.text(text)
-
-    def _owners(self, text: str) -> set[str]:
-        """The users that a record names, or else its mail addresses; and its conversations, whoever's they are."""
-        pseudonyms = self._pseudonyms
-        users = values_in(text, "user_id", self._mapping) or addresses_in(text)
-        conversations = map(pseudonyms.conversation, values_in(text, "conversation_id", self._mapping))
-        return {name(user) for user in users for name in (pseudonyms.user, pseudonyms.caseless)} | {
-            owner_name(None, conversation_key(each)) for each in conversations
-        }
-
 
 def quarantined_records(blobs: Blobs) -> Iterator[Quarantined]:
     return filter(None, (_load(blobs, key) for key in blobs.keys(FOLDER)))
+
+
+def count_quarantined(blobs: Blobs) -> int:
+    return sum(1 for _ in blobs.keys(FOLDER))
+
+
+def blob_of(record_id: str) -> str:
+    return f"{FOLDER}/{record_id}.json"
 
 
 def _load(blobs: Blobs, key: str) -> Quarantined | None:
@@ -125,12 +121,38 @@ def _load(blobs: Blobs, key: str) -> Quarantined | None:
         return None
 
 
-def count_quarantined(blobs: Blobs) -> int:
-    return sum(1 for _ in blobs.keys(FOLDER))
+def _masked(raw: str, preparer: Preparer) -> str:
+    """Redacted, and with pseudonyms for its user ids."""
+
+    def replace(match: re.Match[str]) -> str:
+        return f"{match['name']}{match['quote']}{ALREADY}{preparer.pseudonyms.user(value_of(match))}{match['quote']}"
+
+    text = pattern_for("user_id", preparer.mapping).sub(replace, raw)
+    try:
+        value = _with_messages_of(from_json(raw), from_json(text))
+    except ValueError:
+        return preparer.redactor.text(text)
+    return json.dumps(preparer.redactor.json(value), ensure_ascii=False)
 
 
-def _key(record_id: str) -> str:
-    return f"{FOLDER}/{record_id}.json"
+def _with_messages_of(raw: Any, masked: Any) -> Any:
+    """An id inside a message stays, as in a transcript. Changed, it would make a redriven conversation another."""
+    if isinstance(raw, list) and isinstance(masked, list):
+        return list(map(_with_messages_of, raw, masked))
+    if not (isinstance(raw, dict) and isinstance(masked, dict)):
+        return masked
+    said = {key: raw[key] for key in _SAID if key in raw and "role" in raw}
+    return {key: _with_messages_of(raw.get(key), each) for key, each in masked.items()} | said
+
+
+def _owners(text: str, preparer: Preparer) -> set[str]:
+    """The users that a record names, or else its mail addresses; and its conversations, whoever's they are."""
+    pseudonyms = preparer.pseudonyms
+    users = values_in(text, "user_id", preparer.mapping) or addresses_in(text)
+    conversations = map(pseudonyms.conversation, values_in(text, "conversation_id", preparer.mapping))
+    return {name(user) for user in users for name in (pseudonyms.user, pseudonyms.caseless)} | {
+        owner_name(None, conversation_key(each)) for each in conversations
+    }
 
 
 def _as_whole_value(user_id: str) -> re.Pattern[str]:

@@ -19,21 +19,9 @@ class Unattributed(Record):
     """Empty if it may have been in any cohort."""
 
 
-_UNATTRIBUTED = Partition("unattributed", Unattributed)
-
-
-def add_unattributed(items: Items, record_id: str, lost: Unattributed, expires: datetime) -> None:
-    """The same quarantined record counts once, however often it is sent."""
-    _UNATTRIBUTED.add(items, record_id, lost, expires=expires)
-
-
-def remove_unattributed(items: Items, record_id: str) -> None:
-    _UNATTRIBUTED.delete(items, record_id)
-
-
-def unattributed_ids(items: Items) -> list[str]:
-    return _UNATTRIBUTED.keys(items)
+UNATTRIBUTED = Partition("unattributed", Unattributed)
+"""By the id of the quarantined record."""
 
 
 def unattributed(items: Items) -> Iterator[Unattributed]:
-    return _UNATTRIBUTED.all(items)
+    return UNATTRIBUTED.all(items)

@@ -3,10 +3,13 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import cache
+from typing import NamedTuple
 
 from assay.conversations.intake.selection import awaits_selection
 from assay.conversations.intake.tickets import Queue, Ticket, quiet_until
+from assay.conversations.logs.naming import History
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.pipeline import Pipeline
 from assay.conversations.store import ConversationTooLarge, Head, StoredConversation
@@ -17,6 +20,13 @@ from assay.storage.users import conversation_key
 _CLOCK_SKEW = 5
 
 
+class Destination(NamedTuple):
+    conversation_id: str
+    state: StoredConversation
+    history: list[str]
+    """The record's, if the id is derived."""
+
+
 @dataclass
 class ConversationWriter:
     pipeline: Pipeline
@@ -24,8 +34,17 @@ class ConversationWriter:
     retry: bool = False
     """Whether a repeated record gives the judge another try at what it failed on."""
 
-    def state(self, key: str) -> StoredConversation:
-        return self.pipeline.store.state(key)
+    def state(self, conversation_id: str) -> StoredConversation:
+        return self.pipeline.store.state(conversation_key(conversation_id))
+
+    def derived(self, history: History) -> Destination:
+        """The conversation that a record without an id continues or begins."""
+        state = cache(self.state)
+        name = history.derived_id(lambda name: known.history if (known := state(name).transcript) else None)
+        return Destination(name, state(name), history.hashes)
+
+    def expiry(self) -> datetime:
+        return now() + timedelta(days=self.pipeline.settings.retention_days)
 
     def new_side_calls(self, before: Transcript, after: Transcript) -> int:
         return max(after.assembly.side_calls - before.assembly.side_calls, 0)
@@ -39,8 +58,7 @@ class ConversationWriter:
         store, before = self.pipeline.store, state.transcript
         change = transcript.changes(before)
         revised = bool(change) and (_differs_for_judging(before, transcript) or self._changes_judge(before, transcript))
-        expires = now() + timedelta(days=self.pipeline.settings.retention_days)
-        head = store.write(state, transcript, change, expires, revised=revised) if change else state.head
+        head = store.write(state, transcript, change, self.expiry(), revised=revised) if change else state.head
         if head is None or head.tombstone:
             return head
         if before and not (revised and _same_labels(before, transcript) and transcript.has_content):
@@ -57,7 +75,7 @@ class ConversationWriter:
     def edit(self, conversation_id: str, change: Callable[[Transcript], Transcript]) -> Transcript | None:
         """Change a conversation, or an empty one if there is none. None if it has a tombstone."""
         for _ in tries():
-            state = self.state(conversation_key(conversation_id))
+            state = self.state(conversation_id)
             if state.head and state.head.tombstone:
                 return None
             before = state.transcript or Transcript(conversation_id=conversation_id)
@@ -109,8 +127,8 @@ class BufferedWriter(ConversationWriter):
         self._stored = self._changed = stored
         self._only_addenda = True
 
-    def state(self, key: str) -> StoredConversation:
-        assert key == self._stored.key
+    def state(self, conversation_id: str) -> StoredConversation:
+        assert conversation_key(conversation_id) == self._stored.key
         return self._changed
 
     def new_side_calls(self, before: Transcript, after: Transcript) -> int:

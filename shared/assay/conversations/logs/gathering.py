@@ -10,7 +10,7 @@ from pydantic_core import to_json
 
 from assay.conversations.logs.continuation import is_same_conversation
 from assay.conversations.logs.links import Fragment, TraceState, identity_of, inheriting, waits_for_trace, with_fragment
-from assay.conversations.logs.naming import derive_id, history_of
+from assay.conversations.logs.naming import History
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation
 
@@ -86,14 +86,15 @@ class _Gathered:
                 yield from self._printed(transcript)
 
     def _add(self, record: Conversation) -> None:
-        history = [] if record.conversation_id else history_of(record)
-        record.conversation_id = record.conversation_id or derive_id(record, history, self._history)
+        history = None if record.conversation_id else History.of(record)
+        if history:
+            record.conversation_id = history.derived_id(self._history)
         number, user = self._db.execute(
             "INSERT INTO conversations (id, user, history) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET "
             "user = coalesce(user, excluded.user), "
             "history = iif(length(excluded.history) > length(history), excluded.history, history) "
             "RETURNING number, user",
-            (record.conversation_id, record.user_id, " ".join(history)),
+            (record.conversation_id, record.user_id, " ".join(history.hashes) if history else ""),
         ).fetchone()
         if record.user_id not in (None, user) and self._is_sign_in(number, record):
             record.user_id = user

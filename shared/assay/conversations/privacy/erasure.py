@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel
 
+from assay.conversations.intake.incoming import Preparer
 from assay.conversations.intake.quarantine import Quarantine
 from assay.conversations.pipeline import Pipeline
 from assay.conversations.privacy.pseudonyms import ALREADY
@@ -30,5 +31,5 @@ def erase_user(pipeline: Pipeline, user_id: str) -> Erasure:
         conversations += store.forget(spelling)
         for owner in owners:
             upkeep.forget_user(pipeline.runtime, owner)
-    quarantined = Quarantine(store, pseudonyms).forget(user_id)
+    quarantined = Quarantine(store).forget(user_id, Preparer(pseudonyms, pipeline.settings))
     return Erasure(user_id=user, conversations=conversations, quarantined=quarantined)

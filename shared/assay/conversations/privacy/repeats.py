@@ -4,6 +4,7 @@ A record often repeats its conversation's history. Redacted by other rules, that
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from assay.conversations.logs.views import MessagePool
@@ -18,16 +19,20 @@ _TRIES = 20
 
 
 def as_stored(
-    redactor: Redactor, raw: Conversation, record: Conversation, pool: MessagePool, prompts: Sequence[str]
+    redactor: Redactor, raw: Conversation | None, record: Conversation, pool: MessagePool, prompts: Sequence[str]
 ) -> Conversation:
-    """`record`, which is `raw` redacted, with the stored form of each message and prompt that it repeats."""
-    messages, marked = pool.messages, pool.redacted
+    """`record`, which is `raw` redacted, with the stored form of each message and prompt that it repeats.
+
+    There is no `raw` once a record has waited somewhere. It may then hide more than the stored form does.
+    """
+    messages, marked, has_waited, raw = pool.messages, pool.redacted, raw is None, raw or record
 
     def stored_form(original: Message, redacted: Message) -> Message:
         if redacted in pool:
             return redacted
-        known = (*pool.alike(original), *marked)
-        return next((each for each in known if _came_from(redactor, each, original)), redacted)
+        sources = (each for each in (*pool.alike(original), *marked) if _came_from(redactor, each, original))
+        plainer = (each for each in messages if has_waited and _came_from(redactor, redacted, each))
+        return next(chain(sources, plainer), redacted)
 
     prompt = record.system_prompt
     if raw.system_prompt and prompt not in prompts:
@@ -87,7 +92,6 @@ def _text_came_from(redactor: Redactor, stored: str, raw: str) -> bool:
     for mark, following in zip(marks, [*marks[1:], None], strict=True):
         text = stored[mark.end() : following.start() if following else None]
         ends = _places(raw, text, at + 1) if following else [len(raw) - len(text)] if raw.endswith(text) else []
-        # Before placeholders had tags, only a name said that a word was a secret. A whole message has none.
         has_name = bool(stored[: mark.start()].strip())
         end = next((end for end in ends if _stands_for(redactor, mark[0], raw[at:end], has_name=has_name)), None)
         if end is None:
@@ -105,11 +109,17 @@ def _places(text: str, part: str, start: int) -> list[int]:
 
 
 def _stands_for(redactor: Redactor, placeholder: str, value: str, *, has_name: bool) -> bool:
+    """A tag proves it. A placeholder without one cannot be given one, as its value is gone, so it goes by shape.
+
+    Then a plain word is a secret only if a name comes before it.
+    """
     if not value or placeholder == value:
         return bool(value)
     kind, _, tag = placeholder.strip("[]").partition(":")
     if tag:
         return redactor.placeholder(kind, value) == placeholder
+    if PLACEHOLDER.fullmatch(value):
+        return value.startswith(f"[{kind}")
     if kind == "EMAIL":
         return "@" in value and len(value.split()) == 1 and len(addresses_in(value)) <= 1
     return (has_name and len(value.split()) == 1) or bool(PLACEHOLDER.fullmatch(redactor.text(value)))
