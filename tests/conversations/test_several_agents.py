@@ -180,6 +180,10 @@ def test_the_judge_cannot_tell_cohorts_that_are_versions_apart(assay, runtime, a
     assert not any(word in request for word in ("Explain each step", "Say nothing", "coder", "terse"))
     assert [each["judged"] for each in assay("experiment", "report", "winter", "--json").json["cohorts"]] == [1, 1]
 
+    Path("labels.csv").write_text("conversation_id,quality_issue\nc1,0\nc2,0\n")
+    assert assay("calibrate", "labels.csv", "--rubric", "support").status == 0
+    assert [(policy or "You fix tests.") in call.system for call in asked[2:]] == [True, True], "so is a tried judge"
+
 
 def test_the_settings_judge_by_name_leaves_out_a_prompts_verdicts_from_before_its_policy(assay, runtime, asked):
     version = ingest(assay, *LOG)["judge_version"]
@@ -190,5 +194,8 @@ def test_the_settings_judge_by_name_leaves_out_a_prompts_verdicts_from_before_it
     assert listed(assay, *named, "--prompt-id", "shop/agent") == EVERY[3:]
     assert "0 in 3 judged conversations" in " ".join(assay("diagnose", *named).err.split())
     assert assay("calibrate", "--export", "rest.csv", *named, "--json").json["rows"] == 3
+    Path("labels.csv").write_text("conversation_id,quality_issue\ns1,0\ns2,0\nf1,0\n")
+    measured = assay("calibrate", "labels.csv", *named, "--json").json
+    assert (measured["metrics"]["quality_issue"]["n"], measured["unmatched"], measured["disagreements"]) == (1, 2, [])
     picked = pick_cases(runtime, Selection(judge_version=version), 10, {})
     assert {each.ref.conversation_id for each in picked} == {"f1", "k1", "o1"}

@@ -8,6 +8,7 @@ import pytest
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.experiments.judge_errors import load_judge_errors
 from assay.insights.calibration.files import read_labels
+from assay.insights.calibration.label_store import majority
 from tests.support import factory
 from tests.support.experiments import FILE, JUDGE, store_verdicts
 from tests.support.insights import conversation, fenced, land
@@ -94,7 +95,7 @@ def test_labels_as_a_spreadsheet_saves_them_read_alike():
     path = Path(
         write("\ufeffMy labels\r\n\r\nConversation ID;Quality Issue;Note\r\nc1;Yes;hm\r\n;;\r\n c2 ;0,0;\r\nc1;1;\r\n")
     )
-    assert read_labels(path, []).rows == {"c1": {"quality_issue": True}, "c2": {"quality_issue": False}}
+    assert majority(read_labels(path, []).given) == {"c1": {"quality_issue": True}, "c2": {"quality_issue": False}}
 
 
 @pytest.mark.parametrize(

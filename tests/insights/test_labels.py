@@ -4,13 +4,13 @@ from pathlib import Path
 import pytest
 from statsmodels.stats.inter_rater import fleiss_kappa
 
-from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
 from assay.experiments.judge_errors import load_judge_errors
 from assay.insights.calibration import labels as stored
 from assay.insights.calibration.agreement import between_reviewers
 from assay.insights.calibration.files import read_labels
 from assay.insights.calibration.label_store import Label, LabelStore
+from assay.insights.calibration.sample import Sample
 from assay.insights.selection import Selection
 from assay.records import digest
 from assay.services import labels
@@ -18,6 +18,8 @@ from assay.services.conversations import forget_user
 from assay.storage.users import conversation_key
 from tests.support.experiments import JUDGE
 from tests.support.report import store_traffic
+from tests.warehouse.verdicts import store
+from tests.warehouse.verdicts import verdict as made_up
 
 CLAIM = "All the tests pass now."
 
@@ -94,6 +96,16 @@ def test_a_sample_begun_in_a_file_goes_on_in_the_app(assay, runtime):
     assert len(stored.get_labels(runtime, stored.last_labels(runtime)).rows) == 2
 
 
+def test_a_samples_strata_shrink_to_the_prompt_that_is_measured(runtime):
+    made = [made_up(f"c{n}", prompt_version="faq@1" if n < 3 else None, found=["scope"] * (n % 2)) for n in range(8)]
+    store(runtime, made)
+    strata = {each.conversation_id: "flagged" if each.findings else "clean" for each in made}
+    sample = Sample(sizes={"flagged": 40, "clean": 400, "unlabelled": 7}, strata=strata)
+    given = stored.Labels([Label(conversation_id=name, answers={"scope": True}) for name in strata], sample)
+    scope = Selection(prompt_id="faq").scope(runtime)
+    assert given.beside(runtime, scope).sample.sizes == {"flagged": 10, "clean": 200, "unlabelled": 7}
+
+
 def test_a_dispute_changes_no_verdict_and_no_measure(runtime):
     store_traffic(runtime, 16)
     labels.draw_queue(runtime, Selection())
@@ -105,8 +117,9 @@ def test_a_dispute_changes_no_verdict_and_no_measure(runtime):
     labels.dispute_finding(runtime, JUDGE, key, digest(finding), note="It had passed.", by="Bo")
     missed = labels.add_missed_finding(runtime, JUDGE, key, "scope", 5, "All the\ntests pass now.", note="No.", by="Bo")
     assert (missed.quote, [each.kind for each in LabelStore(runtime).disputes()]) == (CLAIM, ["wrong", "missed"])
-    judge = VerdictStore(runtime.items).version()
-    assert stored.against_labels(runtime, stored.last_labels(runtime), judge, "run", 1).disagreements == []
+    scope = Selection().scope(runtime)
+    given = stored.get_labels(runtime, stored.last_labels(runtime)).beside(runtime, scope)
+    assert stored.against_labels(runtime, given, scope.judge, "run").disagreements == []
     assert not any(each.false_positive for each in load_judge_errors(runtime.items, JUDGE)["quality_issue"].strata)
     assert labels.show_queue(runtime).verdicts == verdicts
 

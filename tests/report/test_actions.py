@@ -7,7 +7,7 @@ import pytest
 
 from assay.errors import StorageError
 from assay.insights.calibration.files import read_labels
-from assay.insights.calibration.label_store import LabelStore
+from assay.insights.calibration.label_store import LabelStore, majority
 from assay.records import digest
 from assay.registry.store import Registry
 from assay.report.addresses import experiment_page, item_page
@@ -165,7 +165,10 @@ def test_the_judges_answer_is_hidden_until_the_person_has_given_theirs(runtime, 
     Path("labels.csv").write_bytes(visitor.get("/exports/labels.csv").html.encode())
     again = read_labels(Path("labels.csv"), [])
     assert {(each.reviewer, each.note) for each in again.given} == {("Ann", "=Hm"), ("Ann", "Clearer")}
-    assert (len(again.rows), again.sample) == (11, Visitor(server, "Cy").get("label.html").form("calibrate")["subject"])
+    assert (len(majority(again.given)), again.sample) == (
+        11,
+        Visitor(server, "Cy").get("label.html").form("calibrate")["subject"],
+    )
 
 
 def test_a_label_that_fails_stays_on_its_conversation(runtime, visitor):

@@ -8,7 +8,7 @@ import pytest
 from assay.conversations.judging.models import Finding
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
-from assay.insights.calibration import holds
+from assay.insights.calibration import sample as queue
 from assay.insights.calibration.label_store import LabelStore
 from assay.insights.selection import Selection
 from assay.records import digest
@@ -97,7 +97,7 @@ def test_a_conversation_that_is_left_open_is_free_again_later(runtime, monkeypat
     labels.draw_queue(runtime, Selection())
     state = labels.show_queue(runtime)
     with monkeypatch.context() as patch:
-        patch.setattr(holds, "HELD_FOR", timedelta(minutes=-1))
+        patch.setattr(queue, "HELD_FOR", timedelta(minutes=-1))
         assert labels.hand_out(runtime, state, by="Ann") == "made-up-0"
     assert [labels.hand_out(runtime, state, by=name) for name in ("Bo", "Cy")] == ["made-up-0", None]
 

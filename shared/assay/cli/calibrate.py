@@ -57,8 +57,8 @@ def calibrate(
 
     if sum((labels is not None, leniency, export is not None)) > 1:
         raise InputError("give only one of LABELS, --leniency and --export")
-    if not export and (selection.since or selection.until or selection.cohort or selection.surface):
-        raise InputError("--since, --until, --cohort and --surface choose what --export samples; drop them here")
+    if not export and (selection.since or selection.until or selection.cohort or selection.surface or selection.topic):
+        raise InputError("--since, --until, --cohort, --surface and --topic choose what --export samples; drop them")
     trying = any((rubric, policy, model, screen_model, propose))
     if trying and (leniency or export):
         raise InputError("--rubric, --policy, --model, --screen-model and --propose go with labels of conversations")

@@ -1,5 +1,6 @@
 """How far to trust the judges: draw a sample to label, and measure a judge against labels."""
 
+import csv
 import json
 from pathlib import Path
 
@@ -7,11 +8,16 @@ from pydantic import BaseModel
 
 from assay.conversations.judging.current import judge_for, standard_version
 from assay.conversations.judging.definition import define_judge
+from assay.conversations.judging.rendering import message_text
 from assay.conversations.judging.standard import read_policy
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.questions.saved import SavedQuestions
+from assay.conversations.store import ConversationStore
 from assay.errors import InputError
+from assay.experiments.results import PRIMARY
 from assay.files.documents import to_yaml, validate
+from assay.files.tables import spreadsheet_text
+from assay.files.text import clip
 from assay.insights.calibration import files, sample
 from assay.insights.calibration.job import CalibrateInput
 from assay.insights.calibration.labels import put_labels
@@ -22,6 +28,8 @@ from assay.runtime import Runtime
 from assay.settings import split_model
 
 SAMPLE_SIZE = 200
+_CELL_CHARS = 30_000
+"""A spreadsheet's cell holds 32,767."""
 
 
 class ExportedSample(BaseModel):
@@ -32,7 +40,23 @@ class ExportedSample(BaseModel):
 
 
 def export_sample(runtime: Runtime, path: Path, selection: Selection, size: int | None = None) -> ExportedSample:
-    drawn = sample.export(runtime, selection, size or SAMPLE_SIZE, path)
+    """The file does not show the verdicts, and its rows are shuffled, so that whoever labels it is blind."""
+    if path.exists():
+        raise InputError(f"{path}: exists, and may hold labels; name another file")
+    drawn = sample.draw(runtime, selection, size or SAMPLE_SIZE)
+    store, limit = ConversationStore(runtime.blobs, runtime.items), runtime.settings.conversations.tool_output_chars
+    to_fill = [*PRIMARY, *SavedQuestions(runtime.items).wordings(selection.prompt_id), "reviewer", "note"]
+    with path.open("x", encoding="utf-8-sig", newline="") as file:
+        writer, name = csv.writer(file), put_input(runtime.blobs, drawn)
+        writer.writerow(["conversation_id", *to_fill, "transcript", "sample"])
+        # So that a team which began in a spreadsheet can go on in the app.
+        queue = sample.LabelQueue(sample=name, judge_version=selection.judge(runtime).version)
+        sample.replace_queue(runtime.items, queue, replacing=None)
+        for conversation_id in drawn.strata:
+            conversation = store.load(conversation_id)
+            lines = [f"[{m.role}] {message_text(m, limit)}" for m in (conversation.messages if conversation else [])]
+            transcript = spreadsheet_text(clip("\n".join(lines), _CELL_CHARS))
+            writer.writerow([spreadsheet_text(conversation_id), *[""] * len(to_fill), transcript, f"sample-{name}"])
     return ExportedSample(file=path, rows=len(drawn.strata), strata=drawn.sizes)
 
 
@@ -41,7 +65,7 @@ def with_file(runtime: Runtime, given: CalibrateInput, path: Path) -> CalibrateI
     if files.holds_outputs(path):
         outputs = put_input(runtime.blobs, files.read_outputs(path))
         return validate(CalibrateInput, given.model_dump() | {"outputs": outputs}, str(path))
-    judge = given.judge(runtime)
+    judge = given.scope(runtime).judge
     labels = files.read_labels(path, judge.dimensions, lambda name: SavedQuestions(runtime.items).version(name)[0])
     return given.model_copy(update={"labels": put_labels(runtime, labels)})
 

@@ -12,11 +12,9 @@ from assay.conversations.questions.saved import SavedQuestions
 from assay.conversations.store import ConversationStore
 from assay.errors import InputError
 from assay.insights.calibration import sample
-from assay.insights.calibration.agreement import ReviewerAgreement, between_reviewers
-from assay.insights.calibration.files import Labels
-from assay.insights.calibration.holds import take_first_free
-from assay.insights.calibration.label_store import MAX_NOTE, Dispute, Label, LabelStore, majority
-from assay.insights.calibration.labels import ENOUGH_LABELS, measure, of_sample
+from assay.insights.calibration.agreement import ReviewerAgreement, agreement, between_reviewers
+from assay.insights.calibration.label_store import MAX_NOTE, Dispute, Label, LabelStore
+from assay.insights.calibration.labels import ENOUGH_LABELS, load_labels
 from assay.insights.calibration.results import Agreement
 from assay.insights.calibration.sample import LabelQueue, Sample
 from assay.insights.inputs import get_input, put_input
@@ -69,7 +67,7 @@ class Labelling:
 def hand_out(runtime: Runtime, state: Labelling, *, by: str | None = None) -> str | None:
     """The next conversation to label, which nobody else is handed while this person has it."""
     reviewer = _reviewer(runtime, by)
-    return take_first_free(runtime.items, state.queue.sample, reviewer, state.left_for(reviewer))
+    return sample.take_first_free(runtime.items, state.queue.sample, reviewer, state.left_for(reviewer))
 
 
 def _seen(runtime: Runtime) -> set[tuple[str, str]]:
@@ -94,21 +92,22 @@ def show_queue(runtime: Runtime) -> Labelling | None:
     queue, store = sample.current_queue(runtime.items), VerdictStore(runtime.items)
     if queue is None or (judge := store.version(queue.judge_version)) is None:
         return None
-    drawn = get_input(runtime.blobs, queue.sample, Sample)
-    found = in_order(lambda name: store.get(judge.version, name), drawn.strata, runtime.host.io_workers)
+    labels = load_labels(runtime, queue.sample, queue.sample)
+    drawn = labels.sample.strata if labels.sample else {}
+    found = in_order(lambda name: store.get(judge.version, name), drawn, runtime.host.io_workers)
     verdicts = {each.conversation_id: each for each in found if each and each.status == "judged"}
-    given = [each for each in of_sample(runtime, queue.sample) if each.conversation_id in verdicts]
-    rows = majority(given)
-    unseen = verdicts.keys() - {each.conversation_id for each in given}
-    bare_strata = {drawn.strata[name] for name in unseen} - {drawn.strata[name] for name in rows}
+    given = [each for each in labels.given if each.conversation_id in verdicts]
+    answered = [verdicts[name] for name in labels.rows if name in verdicts]
+    unseen = [verdicts[name] for name in verdicts.keys() - {each.conversation_id for each in given}]
+    bare_strata = set(map(labels.stratum, unseen)) - set(map(labels.stratum, answered))
     return Labelling(
         queue=queue,
         judge=judge,
         verdicts=verdicts,
         labels=given,
-        labelled=len(rows),
-        needed=min(max(ENOUGH_LABELS - len(rows), len(bare_strata)), len(unseen)),
-        agreement=measure(Labels(rows=rows), drawn, [verdicts[name] for name in rows], judge, "").metrics,
+        labelled=len(answered),
+        needed=min(max(ENOUGH_LABELS - len(answered), len(bare_strata)), len(unseen)),
+        agreement={name: agreement(each.strata) for name, each in labels.compare(judge, answered).items()},
         between_people=between_reviewers(given),
         seen=_seen(runtime),
     )

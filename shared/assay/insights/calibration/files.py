@@ -7,13 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field, JsonValue
+from pydantic import BaseModel, JsonValue
 
 from assay.conversations.judging.models import LABELLED
 from assay.errors import InputError
 from assay.files.tables import Table, cell_text, is_flag, open_table
 from assay.files.text import did_you_mean, snake_case
-from assay.insights.calibration.label_store import MAX_NOTE, Label, majority
+from assay.insights.calibration.label_store import MAX_NOTE, Label
 from assay.records import Record
 from assay.warehouse.answers import ANSWERS
 
@@ -24,13 +24,8 @@ _OWN = ("conversation_id", "sample", "transcript", *_REVIEWER, *_NOTE)
 _SIDES = {"1": 0, "a": 0, "output_1": 0, "2": 1, "b": 1, "output_2": 1}
 
 
-class Labels(Record):
-    """As it is stored, it only refers to a batch in the label store. `get_labels` fills in the rest."""
-
-    rows: dict[str, dict[str, bool]]
-    """By conversation, what most of its reviewers said."""
-    given: list[Label] = Field(default=[], exclude=True)
-    batch: str | None = None
+class LabelFile(BaseModel):
+    given: list[Label] = []
     sample: str | None = None
     """The exported sample that they fill in."""
     ignored: list[str] = []
@@ -56,7 +51,7 @@ def holds_outputs(path: Path) -> bool:
     return False
 
 
-def read_labels(path: Path, dimensions: Sequence[str], with_version: Callable[[str], str] = str) -> Labels:
+def read_labels(path: Path, dimensions: Sequence[str], with_version: Callable[[str], str] = str) -> LabelFile:
     """`with_version` gives the metric that a column `answers.NAME` means."""
     with open_table(path, ["conversation_id"]) as table:
         questions = {name: with_version(name) for name in table.columns if name.startswith(ANSWERS)}
@@ -64,7 +59,7 @@ def read_labels(path: Path, dimensions: Sequence[str], with_version: Callable[[s
         metrics = [name for name in known if name in table.columns]
         others = [name for name in table.columns if name not in (*known, *_OWN)]
         flags = [name for name in others if all(map(is_flag, table.sample(name)))]
-        labels = Labels(rows={}, ignored=[name + did_you_mean(name, known) for name in flags])
+        labels = LabelFile(ignored=[name + did_you_mean(name, known) for name in flags])
         if not metrics:
             hint = "".join(did_you_mean(name, known) for name in others)
             raise InputError(f"{path}: no column is a signal or a dimension{hint}; name one of: {', '.join(known)}")
@@ -90,8 +85,8 @@ def read_labels(path: Path, dimensions: Sequence[str], with_version: Callable[[s
                 label.note = f"{label.note}\n{text}".strip()
             if len(label.note) + len(who) > MAX_NOTE:
                 raise table.error(number, f"the note is longer than {MAX_NOTE:,} characters; shorten it")
-    labels.given, labels.rows = list(given.values()), majority(given.values())
-    if not labels.rows:
+    labels.given = list(given.values())
+    if not given:
         raise InputError(f"{path}: holds no label yet; write 1 or 0 under {' and '.join(metrics)}")
     return labels
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pydantic import BaseModel, Field
 
 from assay.conversations.judging.budget import within_budget
-from assay.conversations.judging.definition import JudgeDefinition
 from assay.conversations.judging.models import Verdict
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.models import Conversation
@@ -15,7 +14,7 @@ from assay.conversations.store import ConversationStore
 from assay.errors import InputError
 from assay.files.text import clip, fence, prompt_file
 from assay.insights.calibration.label_store import LabelStore
-from assay.insights.calibration.trial import LabelledSet
+from assay.insights.calibration.trial import Trial
 from assay.llm.calls import Request
 from assay.llm.gateway import Session, schema_of
 from assay.records import digest
@@ -48,19 +47,19 @@ class Drafting:
 
     request: Request
     shown: Sequence[Conversation]
-    held_out: LabelledSet
+    held_out: Trial
 
 
-def prepare(runtime: Runtime, labelled: LabelledSet, definition: JudgeDefinition) -> Drafting:
+def prepare(runtime: Runtime, trial: Trial) -> Drafting:
     """One user's conversations are alike, so a user is wholly in one half."""
-    users = sorted({_user(conversation) for conversation, _ in labelled.rows}, key=lambda user: digest("split", user))
+    users = sorted({_user(conversation) for conversation, _ in trial.rows}, key=lambda user: digest("split", user))
     held = set(users[1::2])
     if not held:
         raise InputError("guidelines are measured on other users than they are drafted from; label more users")
     room = runtime.settings.context_for("author") * 3 // 2
     shown: list[Conversation] = []
     blocks: list[str] = []
-    for example in _examples(runtime, labelled, held):
+    for example in _examples(runtime, trial, held):
         block = _render(len(blocks) + 1, example, min(_TRANSCRIPT_CHARS, room // 2))
         if len(blocks) < _MOST_EXAMPLES and len(block) <= room:
             room -= len(block)
@@ -73,12 +72,12 @@ def prepare(runtime: Runtime, labelled: LabelledSet, definition: JudgeDefinition
         )
     request = Request(
         role="author",
-        system=f"{prompt_file('assay.insights.calibration', 'guidelines')}\n\n{definition.standard(None).text}",
+        system=f"{prompt_file('assay.insights.calibration', 'guidelines')}\n\n{trial.tried.standard(None).text}",
         user="\n\n".join(blocks),
         schema=schema_of(_Guidelines),
     )
-    rows = [row for row in labelled.rows if _user(row[0]) in held]
-    return Drafting(request, shown, replace(labelled, rows=rows))
+    rows = [row for row in trial.rows if _user(row.conversation) in held]
+    return Drafting(request, shown, replace(trial, rows=rows))
 
 
 def draft(session: Session, drafting: Drafting) -> list[str]:
@@ -103,29 +102,29 @@ def draft(session: Session, drafting: Drafting) -> list[str]:
     return list(dict.fromkeys(" ".join(each.split()) for each in form.guidelines if each.strip()))
 
 
-def with_guidelines(definition: JudgeDefinition, guidelines: Sequence[str]) -> JudgeDefinition:
-    rubric = definition.rubric
+def with_guidelines(trial: Trial, guidelines: Sequence[str]) -> Trial:
+    rubric = trial.tried.rubric
     version = str(int(rubric.version) + 1) if rubric.version.isdecimal() else f"{rubric.version}.1"
     changed = rubric.model_copy(update={"version": version, "guidelines": [*rubric.guidelines, *guidelines]})
-    return definition.model_copy(update={"rubric": changed})
+    return replace(trial, tried=trial.tried.model_copy(update={"rubric": changed}))
 
 
 def _user(conversation: Conversation) -> str:
     return conversation.user_id or conversation.conversation_id or ""
 
 
-def _examples(runtime: Runtime, labelled: LabelledSet, held: set[str]) -> Iterator[_Example]:
+def _examples(runtime: Runtime, trial: Trial, held: set[str]) -> Iterator[_Example]:
     """Disagreements first, then disputed findings, then notes on verdicts that were right."""
     agreed = []
-    for conversation, verdict in labelled.rows:
+    for conversation, verdict in trial.rows:
         if _user(conversation) not in held:
-            answers = labelled.labels.rows[verdict.conversation_id]
+            answers = trial.labels.rows[verdict.conversation_id]
             wrong = [
                 f"The team says that {metric} is {str(label).lower()}; the judge said {str(not label).lower()}."
                 for metric, label in answers.items()
                 if verdict.flag(metric) not in (None, label) and not metric.startswith(ANSWERS)
             ]
-            given = [each for each in labelled.labels.given if each.conversation_id == verdict.conversation_id]
+            given = [each for each in trial.labels.given if each.conversation_id == verdict.conversation_id]
             notes = [f"A reviewer's note: {clip(each.note, _NOTE_CHARS)}" for each in given if each.note]
             if wrong:
                 yield _Example(conversation, [*wrong, *notes, *_answer(verdict)])

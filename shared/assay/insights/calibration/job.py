@@ -1,14 +1,14 @@
 """A calibration from start to end."""
 
 import random
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Self, TypeVar
 
 from pydantic import Field, model_validator
 
 from assay.conversations.judging.current import judge_for
 from assay.conversations.judging.definition import JudgeDefinition
-from assay.conversations.judging.models import JudgeVersion
+from assay.conversations.judging.scopes import Scope
 from assay.conversations.questions.models import Question
 from assay.conversations.questions.saved import SavedQuestions
 from assay.errors import AssayError, InputError
@@ -18,11 +18,11 @@ from assay.factory.work import Work
 from assay.insights.asking.job import answer_stored, planned_calls
 from assay.insights.calibration import guidelines
 from assay.insights.calibration.files import LabelledOutput, Outputs
-from assay.insights.calibration.labels import against_labels, get_labels, labelled_questions, last_labels
+from assay.insights.calibration.labels import Labels, against_labels, get_labels, last_labels
 from assay.insights.calibration.leniency import leniency, recipes, trials
 from assay.insights.calibration.outputs import against_outputs
 from assay.insights.calibration.results import CALIBRATIONS, Calibration, ProposedRubric, TriedJudge
-from assay.insights.calibration.trial import LabelledSet, labelled_set, trial_requests, try_judge
+from assay.insights.calibration.trial import Trial, still_stored
 from assay.insights.inputs import InputId, get_input
 from assay.insights.selection import Selection
 from assay.jobs.kinds import JobKind
@@ -60,28 +60,21 @@ class CalibrateInput(JobInput):
             raise ValueError("another judge or guidelines need labels of conversations, not outputs or --leniency")
         return self
 
-    def judge(self, runtime: Runtime) -> JudgeVersion:
-        return Selection(judge_version=self.judge_version, prompt_id=self.prompt_id).judge(runtime)
+    def scope(self, runtime: Runtime) -> Scope:
+        return Selection(judge_version=self.judge_version, prompt_id=self.prompt_id).scope(runtime)
 
 
 def calibrate(runtime: Runtime, given: CalibrateInput, run: Job, session: Session) -> str:
-    if labels := _labels(runtime, given):
-        judge = given.judge(runtime)
-        keys, questions = _labelled_questions(runtime, labels)
-        in_order(
-            lambda key: answer_stored(runtime, session, key, [*questions.values()], questions), keys, run.concurrency
-        )
-        result = against_labels(runtime, labels, judge, run.run_id, run.concurrency)
-        result.small_model = judge.provider == "local"
-        if given.tried or given.propose:
-            _try(runtime, given, run, session, result, labels, judge)
+    if name := _labels(runtime, given):
+        result = _measure_labels(runtime, given, run, session, get_labels(runtime, name))
+        result.labels = name
     elif given.outputs:
         result = against_outputs(Work(session), _outputs(runtime, given.outputs, given), run.run_id, run.concurrency)
         result.outputs = given.outputs
     else:
         result = leniency(Work(session), _recipes(runtime, given), run.run_id, run.concurrency)
     CALIBRATIONS.save(runtime, result)
-    if result.unjudged and not labels:
+    if result.unjudged and not name:
         raise AssayError(
             f"the judge gave no usable score for {result.unjudged} of {result.rows}; the same command retries"
         )
@@ -90,45 +83,39 @@ def calibrate(runtime: Runtime, given: CalibrateInput, run: Job, session: Sessio
     return summary(result)
 
 
-def _labelled_questions(runtime: Runtime, name: str) -> tuple[list[str], dict[str, Question]]:
+def _measure_labels(runtime: Runtime, given: CalibrateInput, run: Job, session: Session, labels: Labels) -> Calibration:
+    scope, (keys, questions) = given.scope(runtime), _labelled_questions(runtime, labels)
+    in_order(lambda key: answer_stored(runtime, session, key, [*questions.values()], questions), keys, run.concurrency)
+    labels = labels.beside(runtime, scope)
+    result = against_labels(runtime, labels, scope.judge, run.run_id)
+    if not (given.tried or given.propose):
+        return result
+    trial = _trial(runtime, given, labels, scope)
+    if given.propose:
+        drafting = guidelines.prepare(runtime, trial)
+        if not (drafted := guidelines.draft(session, drafting)):
+            result.notes.append("The author found no pattern in the disagreements, so there is no rubric to adopt.")
+            return result
+        trial = guidelines.with_guidelines(drafting.held_out, drafted)
+        result.proposal = ProposedRubric(
+            guidelines=drafted, drafted_from=len(drafting.shown), rubric=trial.tried.rubric
+        )
+    result.tried = trial.run(runtime, session, run.concurrency)
+    return result
+
+
+def _labelled_questions(runtime: Runtime, labels: Labels) -> tuple[list[str], dict[str, Question]]:
     """The conversations' keys, and the saved questions by metric. A conversation may be older than a question."""
-    labels, saved = get_labels(runtime, name), SavedQuestions(runtime.items)
-    questions = {metric: saved.version(metric)[1].question for metric in labelled_questions(labels)}
+    questions = {metric: SavedQuestions(runtime.items).version(metric)[1].question for metric in labels.saved_questions}
     return [conversation_key(each) for each, answers in labels.rows.items() if answers.keys() & questions], questions
 
 
-def _try(
-    runtime: Runtime,
-    given: CalibrateInput,
-    run: Job,
-    session: Session,
-    result: Calibration,
-    labels: str,
-    judge: JudgeVersion,
-) -> None:
-    labelled, definition = _labelled(runtime, given, labels, judge), _definition(runtime, given)
-    if given.propose:
-        drafting = guidelines.prepare(runtime, labelled, definition)
-        drafted = guidelines.draft(session, drafting)
-        if not drafted:
-            result.notes.append("The author found no pattern in the disagreements, so there is no rubric to adopt.")
-            return
-        labelled, definition = drafting.held_out, guidelines.with_guidelines(definition, drafted)
-        result.proposal = ProposedRubric(guidelines=drafted, drafted_from=len(drafting.shown), rubric=definition.rubric)
-    result.tried = try_judge(runtime, session, labelled, definition, run.concurrency)
-
-
-def _labelled(runtime: Runtime, given: CalibrateInput, labels: str, judge: JudgeVersion) -> LabelledSet:
-    labelled = labelled_set(runtime, labels, judge)
-    return replace(labelled, rows=_some(list(labelled.rows), given.limit))
-
-
-def _definition(runtime: Runtime, given: CalibrateInput) -> JudgeDefinition:
+def _trial(runtime: Runtime, given: CalibrateInput, labels: Labels, scope: Scope) -> Trial:
     stored = get_input(runtime.blobs, given.tried, JudgeDefinition) if given.tried else None
-    definition = stored or judge_for(runtime, given.judge(runtime).prompt_id).definition
+    definition = stored or judge_for(runtime, scope.judge.prompt_id).definition
     if given.propose and definition.method != "rubric":
         raise InputError("this judge reads no rubric, so guidelines cannot change it; choose a larger judge model")
-    return definition
+    return Trial(labels, _some(still_stored(runtime, labels), given.limit), scope.judge, definition)
 
 
 def summary(result: Calibration) -> str:
@@ -155,19 +142,20 @@ def _tried_summary(tried: TriedJudge) -> str:
     return " ".join(lines) or "The two judges answer no labelled question in common."
 
 
-def _calls(runtime: Runtime, given: CalibrateInput) -> list[Request | PlannedCall]:
+def _calls(runtime: Runtime, given: CalibrateInput) -> Sequence[Request | PlannedCall]:
     """For outputs, as if no reply were stored."""
-    if (given.tried or given.propose) and (labels := _labels(runtime, given)):
-        judge = given.judge(runtime)
-        labelled, definition, requests = _labelled(runtime, given, labels, judge), _definition(runtime, given), []
-        if given.propose:
-            drafting = guidelines.prepare(runtime, labelled, definition)
-            labelled, definition = drafting.held_out, guidelines.with_guidelines(definition, ["Yet to be drafted."])
-            requests.append(drafting.request)
-        return [*requests, *trial_requests(runtime, labelled, definition)]
-    if labels := _labels(runtime, given):
-        keys, questions = _labelled_questions(runtime, labels)
-        return list(planned_calls(runtime, keys, list(questions.values())))
+    if name := _labels(runtime, given):
+        labels = get_labels(runtime, name)
+        if not (given.tried or given.propose):
+            keys, questions = _labelled_questions(runtime, labels)
+            return list(planned_calls(runtime, keys, list(questions.values())))
+        scope = given.scope(runtime)
+        trial = _trial(runtime, given, labels.beside(runtime, scope), scope)
+        if not given.propose:
+            return trial.requests(runtime)
+        drafting = guidelines.prepare(runtime, trial)
+        held_out = guidelines.with_guidelines(drafting.held_out, ["Yet to be drafted."])
+        return [drafting.request, *held_out.requests(runtime)]
     texts: list[object] = []
     if given.outputs:
         texts += [[row.input, each] for row in _outputs(runtime, given.outputs, given) for each in row.outputs]
@@ -180,7 +168,8 @@ def _calls(runtime: Runtime, given: CalibrateInput) -> list[Request | PlannedCal
 def _labels(runtime: Runtime, given: CalibrateInput) -> str | None:
     if given.labels or given.outputs or given.leniency:
         return given.labels
-    labels = last_labels(runtime, given.judge(runtime).prompt_id if given.prompt_id or given.judge_version else None)
+    is_chosen = given.prompt_id or given.judge_version
+    labels = last_labels(runtime, given.scope(runtime).judge.prompt_id if is_chosen else None)
     if labels is None and (given.tried or given.propose or given.prompt_id):
         raise InputError(
             "there are no labels yet; label in `assay serve`, or start with `assay calibrate --export FILE`"

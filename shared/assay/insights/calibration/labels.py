@@ -1,22 +1,26 @@
 """The conversation judge against a team's labels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
 
 from assay.conversations.judging.models import LABELLED, JudgeVersion, Verdict
+from assay.conversations.judging.scopes import Scope
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.privacy.pseudonyms import Pseudonyms
 from assay.errors import InputError
 from assay.experiments.judge_errors import JudgeErrors, Stratum, save_judge_errors
 from assay.files.text import plural
 from assay.insights.calibration.agreement import agreement, between_reviewers, cell
-from assay.insights.calibration.files import Labels
+from assay.insights.calibration.files import LabelFile
 from assay.insights.calibration.label_store import Label, LabelStore, last_of_each, majority
 from assay.insights.calibration.results import CALIBRATIONS, Calibration, Disagreement
 from assay.insights.calibration.sample import Sample, current_queue
 from assay.insights.inputs import get_input, put_input
 from assay.parallel import in_order
-from assay.records import digest
+from assay.records import Record, digest
 from assay.runtime import Runtime
 from assay.warehouse.answers import ANSWERS
 
@@ -24,15 +28,96 @@ ENOUGH_LABELS = 100
 _FEW_LABELS = 30
 
 
-def put_labels(runtime: Runtime, labels: Labels) -> str:
+class LabelBatch(Record):
+    """A job's input. It only refers to labels, each of which is stored with its user's data."""
+
+    batch: str
+    sample: str | None = None
+    """If it is also the batch, that means every label of the sample, from the app and from files."""
+    ignored: list[str] = []
+
+
+class Comparison(NamedTuple):
+    """A judge's answers to one question, against the labels."""
+
+    strata: list[Stratum]
+    wrong: list[Disagreement]
+    unlabelled: list[str]
+    """The sample's strata that have no label."""
+
+
+@dataclass(frozen=True)
+class Labels:
+    given: Sequence[Label]
+    sample: Sample | None
+    notes: Sequence[str] = ()
+    verdicts: Sequence[Verdict] = ()
+    """Of the labelled conversations, once `beside` has read them."""
+
+    @cached_property
+    def rows(self) -> dict[str, dict[str, bool]]:
+        """By conversation, what most of its reviewers said."""
+        return majority(self.given)
+
+    @property
+    def asked(self) -> list[str]:
+        return sorted({metric for answers in self.rows.values() for metric in answers})
+
+    @property
+    def saved_questions(self) -> list[str]:
+        return [metric for metric in self.asked if metric.startswith(ANSWERS)]
+
+    def stratum(self, verdict: Verdict) -> str | None:
+        """None outside the sample, where the weight is unknown. Without a sample there is one stratum."""
+        return self.sample.strata.get(verdict.conversation_id) if self.sample else ""
+
+    def weights(self, verdicts: Sequence[Verdict]) -> dict[str | None, float]:
+        """By stratum, how many conversations each of these stands for."""
+        drawn = Counter(name for name in map(self.stratum, verdicts) if name is not None)
+        return {name: self.sample.sizes[name] / count if self.sample else 1 for name, count in drawn.items()}
+
+    def beside(self, runtime: Runtime, scope: Scope) -> Self:
+        """With the verdicts of this scope. A stratum of the sample shrinks by the share that is outside it."""
+        store, workers = VerdictStore(runtime.items), runtime.host.io_workers
+        found = list(filter(None, in_order(lambda name: store.get(scope.judge.version, name), self.rows, workers)))
+        kept, sample = [each for each in found if scope.covers(each.prompt_id)], self.sample
+        if sample and len(kept) < len(found):
+            weights, left = self.weights(found), Counter(map(self.stratum, kept))
+            sizes = {
+                name: round(weights[name] * left[name]) if name in weights else n for name, n in sample.sizes.items()
+            }
+            sample = Sample(sizes={name: size for name, size in sizes.items() if size}, strata=sample.strata)
+        return replace(self, sample=sample, verdicts=kept)
+
+    def compare(self, judge: JudgeVersion, verdicts: Sequence[Verdict]) -> dict[str, Comparison]:
+        """For each question that both the judge and the labels answer."""
+        found, with_weight = {}, [each for each in verdicts if self.stratum(each) is not None]
+        for metric in (*LABELLED, *judge.dimensions, *self.saved_questions):
+            answered = [v for v in with_weight if metric in self.rows[v.conversation_id] and v.flag(metric) is not None]
+            cells: dict[str | None, Counter[str]] = defaultdict(Counter)
+            wrong = []
+            for each in answered:
+                label = self.rows[each.conversation_id][metric]
+                cells[self.stratum(each)][cell(bool(each.flag(metric)), label)] += 1
+                if each.flag(metric) != label:
+                    wrong.append(Disagreement(conversation_id=each.conversation_id, metric=metric, label=label))
+            if weights := self.weights(answered):
+                strata = [Stratum(weight=weights[name], **cells[name]) for name in sorted(cells, key=str)]
+                found[metric] = Comparison(
+                    strata, wrong, sorted(self.sample.sizes.keys() - cells) if self.sample else []
+                )
+        return found
+
+
+def put_labels(runtime: Runtime, file: LabelFile) -> str:
     """Ids are stored as ingest stores them, so that one which holds an address does not get in this way."""
-    pseudonyms = Pseudonyms.of(runtime)
-    given = [
-        each.model_copy(update={"conversation_id": pseudonyms.conversation(each.conversation_id)})
-        for each in labels.given
-    ]
-    labels = labels.model_copy(update={"sample": labels.sample or _drawn_from(runtime, given)})
-    return put_input(runtime.blobs, _store(runtime, labels, given))
+    pseudonym = Pseudonyms.of(runtime).conversation
+    given = [each.model_copy(update={"conversation_id": pseudonym(each.conversation_id)}) for each in file.given]
+    sample = file.sample or _drawn_from(runtime, given)
+    batch = digest(sample, [[each.conversation_id, each.reviewer, each.answers, each.note] for each in given])
+    placed = (each.model_copy(update={"batch": batch, "sample": sample}) for each in given)
+    in_order(LabelStore(runtime).add_label, placed, runtime.host.io_workers)
+    return put_input(runtime.blobs, LabelBatch(batch=batch, sample=sample, ignored=file.ignored))
 
 
 def _drawn_from(runtime: Runtime, given: list[Label]) -> str | None:
@@ -43,39 +128,24 @@ def _drawn_from(runtime: Runtime, given: list[Label]) -> str | None:
     return queue.sample if names <= get_input(runtime.blobs, queue.sample, Sample).strata.keys() else None
 
 
-def _store(runtime: Runtime, labels: Labels, given: list[Label]) -> Labels:
-    """Put each label with its user's data. What is returned only refers to them."""
-    batch = digest(labels.sample, [[each.conversation_id, each.reviewer, each.answers, each.note] for each in given])
-    placed = (each.model_copy(update={"batch": batch, "sample": labels.sample}) for each in given)
-    in_order(LabelStore(runtime).add_label, placed, runtime.host.io_workers)
-    return Labels(rows={}, batch=batch, sample=labels.sample, ignored=labels.ignored)
-
-
 def queue_labels(runtime: Runtime, sample: str) -> str:
-    """The name under which `get_labels` gives every label of a sample, from the app and from files."""
-    return put_input(runtime.blobs, Labels(rows={}, batch=sample, sample=sample))
-
-
-def of_sample(runtime: Runtime, sample: str) -> list[Label]:
-    store = LabelStore(runtime)
-    return store.still_valid(last_of_each(each for each in store.every_label() if each.sample == sample))
+    """The name under which `get_labels` gives every label of a sample."""
+    return put_input(runtime.blobs, LabelBatch(batch=sample, sample=sample))
 
 
 def get_labels(runtime: Runtime, name: str) -> Labels:
-    labels = get_input(runtime.blobs, name, Labels)
-    given = LabelStore(runtime).still_valid(_as_given(runtime, labels))
-    return labels.model_copy(update={"given": given, "rows": majority(given)})
+    stored = get_input(runtime.blobs, name, LabelBatch)
+    return load_labels(runtime, stored.batch, stored.sample, stored.ignored)
 
 
-def _as_given(runtime: Runtime, labels: Labels) -> list[Label]:
-    every = LabelStore(runtime).every_label()
-    if labels.sample and labels.batch == labels.sample:
-        return last_of_each(each for each in every if each.sample == labels.sample)
-    return last_of_each(each for each in every if each.batch == labels.batch)
-
-
-def sample_of(runtime: Runtime, labels: Labels) -> Sample | None:
-    return get_input(runtime.blobs, labels.sample, Sample) if labels.sample else None
+def load_labels(runtime: Runtime, batch: str, sample: str | None, ignored: Sequence[str] = ()) -> Labels:
+    store = LabelStore(runtime)
+    given = last_of_each(each for each in store.every_label() if batch in (each.batch, each.sample))
+    valid = store.still_valid(given)
+    notes = [f"This column is no signal or dimension, and was ignored: {column}." for column in ignored]
+    if grown := len(given) - len(valid):
+        notes.append(f"Set aside: {plural(grown, 'label')} of a conversation that has grown since.")
+    return Labels(valid, get_input(runtime.blobs, sample, Sample) if sample else None, notes)
 
 
 def last_labels(runtime: Runtime, prompt_id: str | None = None) -> str | None:
@@ -87,116 +157,61 @@ def last_labels(runtime: Runtime, prompt_id: str | None = None) -> str | None:
     runs = (each for each in CALIBRATIONS.all(runtime) if not prompt_id or each.judge_version in own)
     measured = next((each for each in runs if each.labels), None)
     if (queue := current_queue(runtime.items)) and (not prompt_id or queue.judge_version in own):
-        given = [each for each in of_sample(runtime, queue.sample) if each.answers]
+        given = [each for each in load_labels(runtime, queue.sample, queue.sample).given if each.answers]
         if given and (measured is None or given[-1].at > measured.created):
             return queue_labels(runtime, queue.sample)
     return measured.labels if measured else None
 
 
-def against_labels(runtime: Runtime, name: str, judge: JudgeVersion, run_id: str, workers: int) -> Calibration:
+def against_labels(runtime: Runtime, labels: Labels, judge: JudgeVersion, run_id: str) -> Calibration:
     """Also saves how often the judge erred, by which experiments correct their rates."""
-    labels, store = get_labels(runtime, name), VerdictStore(runtime.items)
     if not labels.rows:
         raise InputError(
             "those labels' conversations have grown since, expired or been erased; label more in `assay serve`, or "
             "give a file"
         )
-    sample = sample_of(runtime, labels)
-    found = list(filter(None, in_order(lambda each: store.get(judge.version, each), labels.rows, workers)))
-    if not found:
+    if not labels.verdicts:
         raise InputError(
             f"none of the {len(labels.rows):,} labelled ids, such as {next(iter(labels.rows))!r}, is a conversation of "
-            f"judge version {judge.version}. Ingest them first, or get ids from `assay calibrate --export FILE`"
+            f"judge version {judge.version}. Ingest them first, choose their prompt with --prompt-id, or get ids from "
+            "`assay calibrate --export FILE`"
         )
-    if not any(verdict.status == "judged" for verdict in found):
+    if not (judged := [each for each in labels.verdicts if each.status == "judged"]):
         raise InputError("none of the labelled conversations is judged; run `assay conversations rejudge`")
-    for metric, labelled in _by_metric(labels, sample, found, judge):
-        if not _unlabelled_strata(labelled, sample):
-            errors = JudgeErrors(judge_version=judge.version, metric=metric, strata=_strata(metric, labelled, sample))
-            save_judge_errors(runtime.items, errors)
-    result = measure(labels, sample, found, judge, run_id).model_copy(update={"labels": name})
-    if grown := len(_as_given(runtime, labels)) - len(labels.given):
-        result.notes.append(f"Set aside: {plural(grown, 'label')} of a conversation that has grown since.")
-    return result
-
-
-def measure(
-    labels: Labels, sample: Sample | None, verdicts: Sequence[Verdict], judge: JudgeVersion, run_id: str
-) -> Calibration:
-    """`verdicts` are those of the labelled conversations. Nothing is stored."""
-    judged = [verdict for verdict in verdicts if verdict.status == "judged"]
-    result = Calibration(
-        run_id=run_id,
-        kind="labels",
-        judge_model=judge.model,
-        judge_version=judge.version,
-        rows=len(labels.rows),
-        unmatched=len(labels.rows) - len(verdicts),
-        unjudged=len(verdicts) - len(judged),
-        weighted=sample is not None,
-        notes=[f"This column is no signal or dimension, and was ignored: {column}." for column in labels.ignored],
-    )
-    if sample is None:
-        result.notes.append("The labels count as a simple random sample. If they were picked by verdict, use --export.")
-    elif extra := sum(verdict.conversation_id not in sample.strata for verdict in judged):
-        result.notes.append(f"Left out: {plural(extra, 'row')} not in the exported sample, whose weight is unknown.")
-    for metric, labelled in _by_metric(labels, sample, verdicts, judge):
-        result.metrics[metric] = agreement(_strata(metric, labelled, sample))
-        result.disagreements += [
-            Disagreement(conversation_id=verdict.conversation_id, metric=metric, label=label)
-            for verdict, label in labelled
-            if verdict.flag(metric) != label
-        ]
-        if gaps := _unlabelled_strata(labelled, sample):
-            result.notes.append(
-                f"{metric}: no label covers the verdicts of kind {', '.join(gaps)}, so its figures are partial and "
-                "experiments are not corrected by them. Label more of the sample."
+    compared, notes = labels.compare(judge, labels.verdicts), []
+    if labels.sample is None:
+        notes.append("The labels count as a simple random sample. If they were picked by verdict, use --export.")
+    elif extra := sum(labels.stratum(each) is None for each in judged):
+        notes.append(f"Left out: {plural(extra, 'row')} not in the exported sample, whose weight is unknown.")
+    metrics = {metric: agreement(each.strata) for metric, each in compared.items()}
+    for metric, each in compared.items():
+        if each.unlabelled:
+            notes.append(
+                f"{metric}: no label covers the verdicts of kind {', '.join(each.unlabelled)}, so its figures are "
+                "partial and experiments are not corrected by them. Label more of the sample."
             )
-        elif len(labelled) < _FEW_LABELS:
-            result.notes.append(
-                f"{metric}: {plural(len(labelled), 'label')} say little; aim for {ENOUGH_LABELS} or more."
-            )
-    asked = {metric for answers in labels.rows.values() for metric in answers}
-    if unchecked := sorted(asked - result.metrics.keys()):
-        result.notes.append(f"Not measured, since this judge gave no answer on them: {', '.join(unchecked)}.")
-    result.notes += [
+            continue
+        save_judge_errors(runtime.items, JudgeErrors(judge_version=judge.version, metric=metric, strata=each.strata))
+        if (count := metrics[metric].n) < _FEW_LABELS:
+            notes.append(f"{metric}: {plural(count, 'label')} say little; aim for {ENOUGH_LABELS} or more.")
+    if unchecked := [metric for metric in labels.asked if metric not in metrics]:
+        notes.append(f"Not measured, since this judge gave no answer on them: {', '.join(unchecked)}.")
+    notes += [
         f"{metric}: reviewers agree on {each.unanimous:,} of the {plural(each.conversations, 'conversation')} that "
         "several labelled. The majority counts, and in a tie the first label."
         for metric, each in between_reviewers(labels.given).items()
     ]
-    return result
-
-
-def labelled_questions(labels: Labels) -> list[str]:
-    return sorted({metric for answers in labels.rows.values() for metric in answers if metric.startswith(ANSWERS)})
-
-
-def _by_metric(
-    labels: Labels, sample: Sample | None, verdicts: Sequence[Verdict], judge: JudgeVersion
-) -> Iterator[tuple[str, list[tuple[Verdict, bool]]]]:
-    """For each question that both answered, the verdicts with their labels."""
-    with_weight = [each for each in verdicts if sample is None or each.conversation_id in sample.strata]
-    for metric in (*LABELLED, *judge.dimensions, *labelled_questions(labels)):
-        labelled = [
-            (each, answers[metric])
-            for each in with_weight
-            if metric in (answers := labels.rows[each.conversation_id]) and each.flag(metric) is not None
-        ]
-        if labelled:
-            yield metric, labelled
-
-
-def _strata(metric: str, labelled: list[tuple[Verdict, bool]], sample: Sample | None) -> list[Stratum]:
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for verdict, label in labelled:
-        counts[sample.strata[verdict.conversation_id] if sample else ""][cell(bool(verdict.flag(metric)), label)] += 1
-    return [
-        Stratum(weight=sample.sizes[stratum] / cells.total() if sample else 1, **cells)
-        for stratum, cells in sorted(counts.items())
-    ]
-
-
-def _unlabelled_strata(labelled: list[tuple[Verdict, bool]], sample: Sample | None) -> list[str]:
-    if sample is None:
-        return []
-    return sorted(sample.sizes.keys() - {sample.strata[verdict.conversation_id] for verdict, _ in labelled})
+    return Calibration(
+        run_id=run_id,
+        small_model=judge.provider == "local",
+        notes=[*notes, *labels.notes],
+        kind="labels",
+        judge_model=judge.model,
+        judge_version=judge.version,
+        rows=len(labels.rows),
+        unmatched=len(labels.rows) - len(labels.verdicts),
+        unjudged=len(labels.verdicts) - len(judged),
+        weighted=labels.sample is not None,
+        metrics=metrics,
+        disagreements=[one for each in compared.values() for one in each.wrong],
+    )

@@ -1,33 +1,24 @@
-"""A sample of conversations to label, with as many of each kind of verdict as there are to be had."""
+"""A sample of conversations to label, and the queue that hands them out in the app."""
 
-import csv
 import random
-from collections.abc import Set
-from datetime import datetime
-from pathlib import Path
+from collections.abc import Mapping, Set
+from datetime import datetime, timedelta
 
 from pydantic import Field
 
 from assay.conversations.judging import counts
-from assay.conversations.judging.rendering import message_text
-from assay.conversations.questions.saved import SavedQuestions
-from assay.conversations.store import ConversationStore
 from assay.errors import InputError
-from assay.experiments.results import PRIMARY
-from assay.files.tables import spreadsheet_text
-from assay.files.text import clip
-from assay.insights.inputs import put_input
 from assay.insights.selection import Selection
-from assay.records import Record, now
+from assay.records import Record, digest, now
 from assay.runtime import Runtime
 from assay.storage.ports import Items, Partition
+from assay.storage.users import conversation_key
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query, literal
 
+HELD_FOR = timedelta(minutes=30)
 _STRATUM = """CASE WHEN dissatisfied AND quality_issue THEN 'dissatisfied+quality_issue'
     WHEN dissatisfied THEN 'dissatisfied' WHEN quality_issue THEN 'quality_issue' ELSE 'neither' END"""
-_CELL_CHARS = 30_000
-"""A spreadsheet's cell holds 32,767."""
 
 
 class Sample(Record):
@@ -61,32 +52,29 @@ def replace_queue(items: Items, queue: LabelQueue, replacing: str | None) -> boo
     return _QUEUES.update(items, "current", swap) is not None
 
 
-def export(runtime: Runtime, selection: Selection, size: int, path: Path) -> Sample:
-    """The file does not show the verdicts, and its rows are shuffled, so that whoever labels it is blind."""
-    if path.exists():
-        raise InputError(f"{path}: exists, and may hold labels; name another file")
-    sample = draw(runtime, selection, size)
-    store = ConversationStore(runtime.blobs, runtime.items)
-    questions = list(SavedQuestions(runtime.items).wordings(selection.prompt_id))
-    with path.open("x", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["conversation_id", *PRIMARY, *questions, "reviewer", "note", "transcript", "sample"])
-        name = put_input(runtime.blobs, sample)
-        # So that a team which began in a spreadsheet can go on in the app.
-        queue = LabelQueue(sample=name, judge_version=selection.judge(runtime).version)
-        replace_queue(runtime.items, queue, replacing=None)
-        for conversation_id in sample.strata:
-            conversation = store.load(conversation_id)
-            limit = runtime.settings.conversations.tool_output_chars
-            lines = [f"[{m.role}] {message_text(m, limit)}" for m in (conversation.messages if conversation else [])]
-            transcript = spreadsheet_text(clip("\n".join(lines), _CELL_CHARS))
-            blanks = [""] * (len(PRIMARY) + len(questions) + 2)
-            writer.writerow([spreadsheet_text(conversation_id), *blanks, transcript, f"sample-{name}"])
-    return sample
+class Hold(Record):
+    """Somebody has a conversation open, so that two people are not handed the same one by chance."""
+
+    reviewer: str
+
+
+def take_first_free(items: Items, sample: str, reviewer: str, opinions: Mapping[str, int]) -> str | None:
+    """The conversation that the reviewer holds already, or else the first that nobody does.
+
+    `opinions` has the conversations in order of preference, each with its number of labels. A hold is on the next
+    label, so it ends when that is given.
+    """
+    partition, mine = Partition(f"label-holds/{sample}", Hold), Hold(reviewer=digest(reviewer.casefold()))
+    held = partition.by_key(items)
+    keys = {name: f"{conversation_key(name)}/{count}" for name, count in opinions.items()}
+    if own := next((name for name, key in keys.items() if held.get(key) == mine), None):
+        return own
+    free = (name for name, key in keys.items() if key not in held)
+    return next((name for name in free if partition.add(items, keys[name], mine, expires=now() + HELD_FOR)), None)
 
 
 def draw(runtime: Runtime, selection: Selection, size: int, avoiding: Set[str] = frozenset()) -> Sample:
-    """Those in `avoiding` are drawn only where a stratum has too few others."""
+    """As many of each kind of verdict as there are to be had. Those in `avoiding` come after all others."""
     snapshot, judged = Snapshot(runtime), f"{selection.scope(runtime).condition} AND status = 'judged'"
     sql = f"SELECT {_STRATUM} AS stratum, count(*) AS size FROM verdicts WHERE {judged} GROUP BY 1 ORDER BY 2, 1"
     sizes = {row["stratum"]: row["size"] for row in snapshot.stream(Query(sql))}

@@ -1,24 +1,22 @@
 """Another judge on the labelled conversations, beside the current one. Its verdicts are not stored."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from assay.conversations.judging.definition import JudgeDefinition
 from assay.conversations.judging.frozen import rebuild
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.conversations.judging.screening import SCREENED
-from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.judging.shared_policy import with_shared_policy
 from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.errors import AssayError
-from assay.insights.calibration.agreement import paired_p_value
-from assay.insights.calibration.files import Labels
-from assay.insights.calibration.labels import get_labels, measure, sample_of
+from assay.insights.calibration.agreement import agreement, paired_p_value
+from assay.insights.calibration.labels import Labels
 from assay.insights.calibration.results import JudgeComparison, ScreenTrial, TriedJudge
-from assay.insights.calibration.sample import Sample
 from assay.llm import prices
 from assay.llm.calls import Reply, Request
 from assay.llm.errors import OutOfTime, Unusable
@@ -29,130 +27,107 @@ from assay.runtime import Runtime
 Value = TypeVar("Value")
 
 
-@dataclass(frozen=True)
-class LabelledSet:
-    """The labelled conversations that are still stored, each with the current judge's verdict."""
-
-    judge: JudgeVersion
-    labels: Labels
-    sample: Sample | None
-    rows: Sequence[tuple[Conversation, Verdict]]
+class Labelled(NamedTuple):
+    conversation: Conversation
+    verdict: Verdict
+    """The current judge's."""
 
 
-def labelled_set(runtime: Runtime, name: str, judge: JudgeVersion) -> LabelledSet:
-    labels, store = get_labels(runtime, name), ConversationStore(runtime.blobs, runtime.items)
-    sample = sample_of(runtime, labels)
-
-    def row(conversation_id: str) -> tuple[Conversation, Verdict] | None:
-        verdict = VerdictStore(runtime.items).get(judge.version, conversation_id)
-        conversation = store.load(conversation_id) if verdict and verdict.status == "judged" else None
-        return (conversation, verdict) if conversation and verdict else None
-
-    names = sorted(each for each in labels.rows if sample is None or each in sample.strata)
-    return LabelledSet(judge, labels, sample, list(filter(None, in_order(row, names, runtime.host.io_workers))))
-
-
-def trial_requests(runtime: Runtime, labelled: LabelledSet, definition: JudgeDefinition) -> Iterator[Request]:
-    judge = Judge(definition, runtime.gateway, checkpoints=False)
-    for conversation, _ in labelled.rows:
-        yield from judge.requests(conversation)
-
-
-@dataclass(frozen=True)
-class _Pair:
+class _Outcome(NamedTuple):
     current: Verdict
     tried: Verdict
     current_cost: float | None
     tried_cost: float | None
 
 
-def try_judge(
-    runtime: Runtime, session: Session, labelled: LabelledSet, definition: JudgeDefinition, workers: int
-) -> TriedJudge:
-    """Both are measured on the conversations that both have judged."""
-    # Without an audit, everything that a screen would miss shows as missed.
-    judge = Judge(definition.model_copy(update={"audit_share": 0}), runtime.gateway, checkpoints=False)
-    rebuilt = rebuild(runtime, labelled.judge.version)
-    current = rebuilt.without_checkpoints if rebuilt else None
+def still_stored(runtime: Runtime, labels: Labels) -> list[Labelled]:
+    """The labelled conversations that have a weight, each as the current judge got it."""
+    store = ConversationStore(runtime.blobs, runtime.items)
 
-    def compare(row: tuple[Conversation, Verdict]) -> _Pair | None:
-        conversation, verdict = row
-        pricing = _PricingSession(session)
-        try:
-            fields = judge.assess(pricing, conversation)
-        except Unusable:
-            return None
-        tried = verdict.model_copy(update={"screen": None, **fields})
-        return _Pair(verdict, tried, _stored_cost(session, current, conversation), pricing.cost)
+    def row(verdict: Verdict) -> Labelled | None:
+        conversation = store.load(verdict.conversation_id)
+        return Labelled(with_shared_policy(runtime.items, conversation), verdict) if conversation else None
 
-    pairs = list(filter(None, in_order(compare, labelled.rows, workers)))
-    if not pairs:
-        raise AssayError(f"{judge.version.model} judged none of the {len(labelled.rows):,} labelled conversations")
-    weights = _weights(pairs, labelled.sample)
-    priced = [
-        (pair.current_cost, pair.tried_cost, weight)
-        for pair, weight in zip(pairs, weights, strict=True)
-        if pair.current_cost is not None and pair.tried_cost is not None
-    ]
-    current_costs, tried_costs, priced_weights = zip(*priced, strict=True) if priced else ((), (), ())
-    return TriedJudge(
-        model=judge.version.model,
-        rubric=judge.version.rubric,
-        policy=judge.version.policy,
-        conversations=len(pairs),
-        unjudged=len(labelled.rows) - len(pairs),
-        metrics=_comparisons(labelled, pairs, weights, judge.version),
-        cost_per_1000=1000 * fmean(tried_costs, priced_weights) if priced else None,
-        current_cost_per_1000=1000 * fmean(current_costs, priced_weights) if priced else None,
-        screen=_screen(definition.screen.model, pairs, weights) if definition.screen else None,
-    )
+    judged = [each for each in labels.verdicts if each.status == "judged" and labels.stratum(each) is not None]
+    judged.sort(key=lambda each: each.conversation_id)
+    return list(filter(None, in_order(row, judged, runtime.host.io_workers)))
 
 
-def _comparisons(
-    labelled: LabelledSet, pairs: list[_Pair], weights: list[float], tried: JudgeVersion
-) -> dict[str, JudgeComparison]:
-    labels, sample = labelled.labels, labelled.sample
-    before = measure(labels, sample, [pair.current for pair in pairs], labelled.judge, "")
-    after = measure(labels, sample, [pair.tried for pair in pairs], tried, "")
-    weight = {pair.current.conversation_id: each for pair, each in zip(pairs, weights, strict=True)}
-    comparisons = {}
-    for metric, agreement in after.metrics.items():
-        was, now = ({d.conversation_id for d in each.disagreements if d.metric == metric} for each in (before, after))
-        comparisons[metric] = JudgeComparison(current=before.metrics.get(metric), tried=agreement)
-        if metric in before.metrics:
-            fixed, broken = ([weight[name] for name in sorted(names)] for names in (was - now, now - was))
-            comparisons[metric].fixed, comparisons[metric].broken = len(fixed), len(broken)
-            comparisons[metric].p_value = paired_p_value(fixed, broken)
-    return comparisons
+@dataclass(frozen=True)
+class Trial:
+    labels: Labels
+    rows: Sequence[Labelled]
+    current: JudgeVersion
+    tried: JudgeDefinition
+
+    def requests(self, runtime: Runtime) -> list[Request]:
+        judge = Judge(self.tried, runtime.gateway, checkpoints=False)
+        return [request for each in self.rows for request in judge.requests(each.conversation)]
+
+    def run(self, runtime: Runtime, session: Session, workers: int) -> TriedJudge:
+        """Both are measured on the conversations that both have judged."""
+        # Without an audit, everything that a screen would miss shows as missed.
+        judge = Judge(self.tried.model_copy(update={"audit_share": 0}), runtime.gateway, checkpoints=False)
+        current = rebuild(runtime, self.current.version)
+
+        def judged(row: Labelled) -> _Outcome | None:
+            pricing = _PricingSession(session)
+            try:
+                tried = row.verdict.model_copy(update={"screen": None, **judge.assess(pricing, row.conversation)})
+            except Unusable:
+                return None
+            return _Outcome(row.verdict, tried, _stored_cost(session, current, row) if current else None, pricing.cost)
+
+        if not (outcomes := list(filter(None, in_order(judged, self.rows, workers)))):
+            raise AssayError(f"{judge.version.model} judged none of the {len(self.rows):,} labelled conversations")
+        # An exported sample has more flagged conversations than the traffic has.
+        by_stratum = self.labels.weights([each.current for each in outcomes])
+        weights = {each.current.conversation_id: by_stratum[self.labels.stratum(each.current)] for each in outcomes}
+        priced = [each for each in outcomes if None not in (each.current_cost, each.tried_cost)]
+
+        def mean(values: Sequence[float | None], of: Sequence[_Outcome]) -> float:
+            return fmean([each or 0 for each in values], [weights[each.current.conversation_id] for each in of])
+
+        result = TriedJudge(
+            model=judge.version.model,
+            rubric=judge.version.rubric,
+            policy=judge.version.policy,
+            conversations=len(outcomes),
+            unjudged=len(self.rows) - len(outcomes),
+            metrics=self._compared(judge.version, outcomes, weights),
+            cost_per_1000=1000 * mean([each.tried_cost for each in priced], priced) if priced else None,
+            current_cost_per_1000=1000 * mean([each.current_cost for each in priced], priced) if priced else None,
+        )
+        if self.tried.screen:
+            flagged = {name: [each.tried.screen for each in outcomes if each.current.flag(name)] for name in SCREENED}
+            result.screen = ScreenTrial(
+                model=self.tried.screen.model,
+                passed_on=mean([each.tried.screen == "passed_on" for each in outcomes], outcomes),
+                flagged={name: len(screened) for name, screened in flagged.items()},
+                missed={name: screened.count("cleared") for name, screened in flagged.items()},
+            )
+        return result
+
+    def _compared(
+        self, tried: JudgeVersion, outcomes: Sequence[_Outcome], weights: Mapping[str, float]
+    ) -> dict[str, JudgeComparison]:
+        current, found = self.labels.compare(self.current, [each.current for each in outcomes]), {}
+        for metric, after in self.labels.compare(tried, [each.tried for each in outcomes]).items():
+            found[metric] = both = JudgeComparison(current=None, tried=agreement(after.strata))
+            if before := current.get(metric):
+                was, now = ({each.conversation_id for each in side.wrong} for side in (before, after))
+                fixed, broken = ([weights[name] for name in sorted(names)] for names in (was - now, now - was))
+                both.current, both.p_value = agreement(before.strata), paired_p_value(fixed, broken)
+                both.fixed, both.broken = len(fixed), len(broken)
+        return found
 
 
-def _screen(model: str, pairs: list[_Pair], weights: list[float]) -> ScreenTrial:
-    flagged = {name: [pair for pair in pairs if pair.current.flag(name)] for name in SCREENED}
-    return ScreenTrial(
-        model=model,
-        passed_on=fmean([pair.tried.screen == "passed_on" for pair in pairs], weights),
-        flagged={name: len(found) for name, found in flagged.items()},
-        missed={name: sum(pair.tried.screen == "cleared" for pair in found) for name, found in flagged.items()},
-    )
-
-
-def _weights(pairs: list[_Pair], sample: Sample | None) -> list[float]:
-    """An exported sample has more flagged conversations than the traffic has."""
-    if sample is None:
-        return [1] * len(pairs)
-    strata = [sample.strata[pair.current.conversation_id] for pair in pairs]
-    weight = {name: sample.sizes[name] / strata.count(name) for name in set(strata)}
-    return [weight[name] for name in strata]
-
-
-def _stored_cost(session: Session, judge: Judge | None, conversation: Conversation) -> float | None:
+def _stored_cost(session: Session, judge: Judge, row: Labelled) -> float | None:
     """What the judge's stored replies about a conversation cost."""
-    if judge is None:
-        return None
     pricing = _PricingSession(session)
     pricing.stored_only = True
     try:
-        judge.assess(pricing, conversation)
+        judge.without_checkpoints.assess(pricing, row.conversation)
     except (OutOfTime, Unusable):
         return None
     return pricing.cost
