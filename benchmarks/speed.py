@@ -168,7 +168,7 @@ def start_up():
         "pydantic_settings",
         "assay_functions.factory",
         "assay_functions.ingest",
-        "assay_functions.scheduled, assay.experiments.refresh",
+        "assay_functions.scheduled, assay.services.experiment_notices",
     ):
         print(f"import {module}: {median('-c', f'import {module}') - bare:.3f} s")
 

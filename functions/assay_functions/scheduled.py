@@ -30,7 +30,7 @@ def compact_warehouse(runtime: Runtime, context: LambdaContext) -> Output:
 
 @_handler
 def refresh_experiments(runtime: Runtime, context: LambdaContext) -> Output:
-    from assay.experiments.refresh import refresh
+    from assay.services.experiment_notices import refresh
 
     return {"notified": refresh(runtime, runtime.host.notify)}
 

@@ -81,10 +81,8 @@ class PublishedDocument(Generic[Parsed]):
                 self._copy = monotonic(), self._copy[1]
             self.last_error = None
         except (OSError, ImportError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-            import logging
-
             self.last_error = error
-            logging.getLogger("assay").warning("Cannot read %s: %r", self.address, error)
+            warn("Cannot read %s: %r", self.address, error)
 
     def _fetch(self) -> _Fetched | None:
         """None if the document is still the one whose ETag is held."""
@@ -138,6 +136,12 @@ class PublishedDocument(Generic[Parsed]):
             if isinstance(error, ClientError) and error.response["ResponseMetadata"]["HTTPStatusCode"] == 304:
                 return None
             raise OSError(error) from error
+
+
+def warn(message: str, *values: object) -> None:
+    import logging
+
+    logging.getLogger("assay").warning(message, *values)
 
 
 def _address(source: str, name: str) -> str:

@@ -5,7 +5,7 @@ import yaml
 
 from assay import InputError
 from assay.core.changes import PromptChange, apply_changes
-from assay.experiments.design.variants import read_definition
+from assay.experiments.design.variants import define, read_design
 from tests.support.experiments import FILE
 from tests.support.factory import play_factory, spec, write_catalog
 
@@ -116,7 +116,8 @@ def test_american_spelling_and_letter_case_are_understood(assay):
 
 
 def test_the_worked_example_has_27_candidates_and_a_combined_cohort():
-    definition = read_definition(Path(__file__).parents[2] / "examples/screening/screen.yaml", str)
+    folder = Path(__file__).parents[2] / "examples/screening"
+    definition = define(read_design(folder / "screen.yaml"), folder, str)
     assert (len(definition.design.candidates), len(definition.design.combined)) == (27, 1)
     assert len({each.model_dump_json(exclude={"name"}) for each in definition.variants}) == 29
 

@@ -11,15 +11,15 @@ import pytest
 
 from assay import ExperimentClient, InputError
 from assay.conversations.pipeline import Pipeline
-from assay.experiments import lifecycle
 from assay.experiments.design.goals import goals_of
-from assay.experiments.design.variants import read_definition
+from assay.experiments.design.variants import read_design
 from assay.experiments.judge_errors import JudgeErrors, Stratum, save_judge_errors
-from assay.experiments.refresh import refresh
 from assay.experiments.report.build import build_report
 from assay.experiments.report.decisions import recommend
 from assay.records import now
 from assay.runtime import Runtime, using
+from assay.services import experiments
+from assay.services.experiment_notices import refresh
 from assay.settings import load_settings
 from assay_functions import scheduled
 from tests.support.experiments import FILE, JUDGE, started, store_verdicts
@@ -104,7 +104,7 @@ def test_a_trade_off_or_no_effect_is_to_be_revised(runtime):
 def test_a_gain_does_not_ship_while_intolerable_harm_is_possible(runtime):
     started(runtime, users=150, verify=GOOD | {"dissatisfied": 0.36}, act={})
     assert advice(runtime)["verify"] == "ship"
-    design = read_definition(Path("winter.yaml"), str).design.model_copy(update={"tolerable_harm": "10 points"})
+    design = read_design(Path("winter.yaml")).model_copy(update={"tolerable_harm": "10 points"})
     said = recommend(build_report(runtime, "winter"), "verify", goals_of(design, ()))
     assert said.action == "keep_collecting"
     assert "does not rule out harm beyond the tolerable 10 points" in said.evidence
@@ -114,21 +114,21 @@ def test_a_directional_result_never_ships_but_locates_a_regression(runtime):
     started(runtime, users=60, verify={"quality_issue": 0.01}, act=BAD)
     assert advice(runtime) == {"verify": "keep_collecting", "act": "reject"}
     with pytest.raises(InputError, match="a directional result never does"):
-        lifecycle.decide(runtime, "winter", "verify", "ship", by="tester", reason="It looks good.")
+        experiments.decide_experiment(runtime, "winter", "verify", "ship", by="tester", reason="It looks good.")
 
 
 def test_a_sample_ratio_mismatch_never_ships(runtime):
     started(runtime, users=150, verify=GOOD)
     assert advice(runtime)["verify"] == "keep_collecting"
     with pytest.raises(InputError, match="a sample-ratio mismatch never does"):
-        lifecycle.decide(runtime, "winter", "verify", "ship", by="tester", reason="It looks good.")
+        experiments.decide_experiment(runtime, "winter", "verify", "ship", by="tester", reason="It looks good.")
     assert refresh(runtime, print) == ["winter: sample-ratio mismatch"]
 
 
 def test_a_combined_cohort_that_is_worse_than_its_parts_is_pointed_out_and_paused_with_them(runtime):
     started(runtime, FILE + "combined: [{name: both, candidates: [verify, act]}]", 90, verify=GOOD, act=GOOD, both={})
     assert [each.part for each in build_report(runtime, "winter").interactions] == ["verify", "act"]
-    assert lifecycle.pause(runtime, "winter", by="tester", cohort="act").paused_cohorts == ["act", "both"]
+    assert experiments.pause_experiment(runtime, "winter", by="tester", cohort="act").paused_cohorts == ["act", "both"]
 
 
 def test_pausing_a_candidate_moves_nobody_else(assay, runtime):
@@ -148,10 +148,10 @@ def test_pausing_a_candidate_moves_nobody_else(assay, runtime):
 def test_a_paused_candidate_is_compared_with_control_while_both_were_served(runtime):
     started(runtime, users=60, verify={}, act={})
     before = build_report(runtime, "winter").comparisons[2:]
-    lifecycle.pause(runtime, "winter", by="tester", cohort="act")
+    experiments.pause_experiment(runtime, "winter", by="tester", cohort="act")
     for name, users in (("control", 150), ("verify", 150), ("act", 1)):
         store_verdicts(runtime, name, users, seed=1, quality_issue=0.9, timestamp=now())
-    lifecycle.start(runtime, "winter", by="tester", cohort="act")
+    experiments.start_experiment(runtime, "winter", by="tester", cohort="act")
     report = build_report(runtime, "winter")
     assert report.comparisons[2:] == before
     assert report.comparisons[0].control_counts.users == 210
@@ -194,7 +194,7 @@ def test_harm_and_the_conclusion_are_each_told_once(runtime, opted_in):
         refresh(runtime, broken)
     assert refresh(runtime, print) == ["winter: act does harm", "winter has concluded"]
     assert build_report(runtime, "winter").paused == ["act"] * opted_in
-    lifecycle.start(runtime, "winter", by="tester", cohort="act")
+    experiments.start_experiment(runtime, "winter", by="tester", cohort="act")
     assert refresh(runtime, print) == []
     assert build_report(runtime, "winter").paused == []
 

@@ -9,12 +9,12 @@ import pytest
 import statsmodels.api as sm
 
 from assay import InputError, compare
-from assay.experiments import lifecycle
 from assay.experiments.report.build import build_report
 from assay.experiments.stats.analysis import Analysis
 from assay.experiments.stats.cohorts import Cohorts
 from assay.files.numbers import NumberReader
 from assay.files.tables import Table
+from assay.services import experiments
 from benchmarks import candidates
 from benchmarks.traffic import ArrayOutcomes
 from tests.support.experiments import ONE_CANDIDATE, rows, started, store_rows
@@ -208,7 +208,7 @@ def test_a_wider_spread_needs_more_users(runtime):
             ONE_CANDIDATE + "metrics: [{name: cost, better: lower, effect_of_interest: 10%, tolerable_harm: 10%, "
             f"mean: 2, standard_deviation: {deviation}}}]"
         )
-        return lifecycle.create(runtime, Path("e.yaml"), by="tester").plan.users
+        return experiments.create_experiment(runtime, Path("e.yaml"), by="tester").experiment.plan.users
 
     assert users(4) / users(2) == pytest.approx(4, rel=0.05)
 

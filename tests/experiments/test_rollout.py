@@ -1,12 +1,16 @@
 import json
+import logging
 import re
 import subprocess
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from assay import AssayError, ExperimentClient, InputError, Prompts
+from assay.experiments.design.variants import Definition
 from assay.registry.store import Registry
+from assay.services.experiment_notices import refresh
 from tests.support.experiments import store_verdicts
 from tests.support.rollout import (
     EXPERIMENT,
@@ -85,12 +89,15 @@ def test_a_ramp_moves_nobody_and_only_goes_up(assay, start):
     assert now_served() == everybody(AGENT, 1)
 
 
-def test_of_two_winners_only_one_is_live_and_a_rollback_skips_the_loser(assay, runtime, start):
+def test_of_two_winners_only_one_is_live_and_a_rollback_skips_the_loser(assay, runtime, start, monkeypatch):
     start(FILE.replace("20%", "100%") + SECOND)
     warned = next(each for user in USERS if (each := Prompts().get(AGENT, user)).assignments == {"airline": "warn"})
     assert warned.render(HELLO)["tools"][1]["description"] == "Cancels it.\nIt cannot be undone."
     # That client cannot serve a tool's description, so it must not say that it did.
-    assert not any(ExperimentClient(timeout=30).choose("airline", user).assignments for user in USERS)
+    client, logged = ExperimentClient(timeout=30), []
+    monkeypatch.setattr(logging.getLogger("assay"), "warning", lambda *message: logged.append(message))
+    assert not any(client.choose("airline", user).assignments for user in USERS)
+    assert [(name, "use assay.Prompts" in text) for text, name in logged] == [("airline", True)]
     store_gains(runtime, ["airline"], ("ask", "warn"))
     assert "airline/agent@3 is live" in assay("experiment", "decide", "airline", "warn", "ship").out
     assert "only one can be live" in assay(*SHIP).err
@@ -108,6 +115,7 @@ def test_a_new_live_version_reaches_everybody_and_is_not_undone_by_a_ship(assay,
     assert "the live version has changed to 3" in assay(*SHIP).err
     assert "is not being served" in assay("experiment", "report", "airline").out
     assert now_served() == everybody(AGENT, 3)
+    assert {ExperimentClient(timeout=30).choose("airline", user).prompt for user in USERS} == {None}
     assert "everybody gets the live version" in assay("experiment", "start", "airline").err
     assert "version 3 is live" in assay("experiment", "start", "other").err
     assay("registry", "rollback", AGENT)
@@ -162,6 +170,16 @@ def test_versions_that_differ_only_in_their_template_or_effort_are_different_coh
     )
     own = text.replace("id: airline", "id: own") + "    registry: support/faq@2\n    settings: {temperature: 1}"
     assert "cannot hold the setting temperature" in start(own).err
+    typed = own.replace("registry: support/faq}", "prompt: Help.}").partition("    settings")[0]
+    assert "control and ask get the same prompt" in start(typed).err
+
+
+def test_identical_cohorts_that_were_stored_without_that_check_are_pointed_out(assay, runtime, start):
+    text = FILE.replace(f"registry: {AGENT}", f"prompt: {json.dumps(Prompts().get(AGENT).system)}")
+    with patch.object(Definition, "identical_cohorts", return_value=None):
+        assert start(text.partition("    changes")[0] + f"    registry: {AGENT}").status == 0
+    assert "control and ask get the same prompt" in assay("experiment", "report", "airline").out
+    assert refresh(runtime, print) == ["airline has identical cohorts"]
 
 
 @pytest.mark.parametrize(

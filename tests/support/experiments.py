@@ -7,7 +7,7 @@ from pathlib import Path
 from assay.conversations.judging.models import Finding, JudgeVersion, Verdict
 from assay.conversations.judging.rubric import load_rubric
 from assay.conversations.judging.verdicts import VerdictStore
-from assay.experiments import lifecycle
+from assay.services import experiments
 
 JUDGE = "made-up-judge"
 
@@ -48,8 +48,8 @@ def started(runtime, text=FILE, users=0, **cohorts):
     """`cohorts` gives each candidate's rates; control's are 30%."""
     store_verdicts(runtime, "control", users)
     Path("winter.yaml").write_text(text)
-    lifecycle.create(runtime, Path("winter.yaml"), by="tester")
-    lifecycle.start(runtime, "winter", by="tester")
+    experiments.create_experiment(runtime, Path("winter.yaml"), by="tester")
+    experiments.start_experiment(runtime, "winter", by="tester")
     for name, rates in cohorts.items():
         store_verdicts(runtime, name, users, **rates)
 

@@ -13,7 +13,6 @@ from assay.report.view import Table
 if TYPE_CHECKING:
     from assay.experiments.design.goals import Goal
     from assay.experiments.store import Experiment
-    from assay.runtime import Runtime
 
 group = app.group("experiment", "Test prompt changes on live traffic, and decide whether to ship them.")
 
@@ -25,6 +24,7 @@ Reason = Annotated[str, Option(metavar="TEXT", help="Why, for the audit trail.")
 @group.command()
 def create(cli: JsonCommand, file: Path, by: By = None) -> None:
     """Check an experiment file, store it as a draft, and say how many users it needs."""
+    from assay.experiments.design.goals import goals_of
     from assay.services.experiments import create_experiment
 
     detail = create_experiment(cli.runtime, file, by=by)
@@ -42,10 +42,13 @@ def create(cli: JsonCommand, file: Path, by: By = None) -> None:
         for each in definition.variants
     ]
     print_table(["Cohort", "Users", "Kind", "Version" if definition.variants[0].ref else ""], rows, right=["Users"])
-    if detail.why_not_versions:
-        say(f"\nOnly ExperimentClient serves it, and shipping makes nothing live: {detail.why_not_versions}.")
+    if definition.why_not_versions:
+        say(f"\nOnly ExperimentClient serves it, and shipping makes nothing live: {definition.why_not_versions}.")
+    elif any(each.needs_version for each in definition.variants):
+        say("\nOnly Prompts serves it: its cohorts differ in more than ExperimentClient can say.")
     say()
-    print_table(["Metric", "Role", "Better", "Assumed", "Gain sought", "Tolerable harm"], map(_goal_row, detail.goals))
+    goals = goals_of(design, experiment.dimensions).values()
+    print_table(["Metric", "Role", "Better", "Assumed", "Gain sought", "Tolerable harm"], map(_goal_row, goals))
     say(
         f"\nIt needs {plan.users:,} users with a verdict in each cohort: enrol {plan.enrol:,} in all"
         + (f", out of {plan.traffic:,} who come by." if design.coverage < 1 else ".")
@@ -56,8 +59,8 @@ def create(cli: JsonCommand, file: Path, by: By = None) -> None:
         say(f"If a candidate changes how much people use the product, it needs {plan.users_if_usage_differs:,}.")
     usage = f"{traffic.conversations_per_user:g} conversation{'' if traffic.conversations_per_user == 1 else 's'}"
     say(f"This assumes {usage} a user; set your own under `traffic`.")
-    if detail.unstated:
-        say(f"\nBefore it can start: {'; '.join(detail.unstated)}.")
+    if design.unstated:
+        say(f"\nBefore it can start: {'; '.join(design.unstated)}.")
     elif experiment.state == "draft":
         say(f"\nNext: {cli.command(f'experiment start {experiment.id}')}")
     return None
@@ -72,12 +75,11 @@ def start(
     by: By = None,
 ) -> None:
     """Freeze an experiment and publish it, or resume what was paused."""
-    from assay.services.experiments import start_experiment
+    from assay.services.experiments import show_experiment, start_experiment
 
-    detail = start_experiment(cli.runtime, name, cohort=cohort, by=by, anyway=anyway)
-    _warn_if_not_served(cli.runtime, name)
-    counts = f"It counts verdicts of judge version {detail.experiment.judge_version}."
-    _show_state(cli, detail.experiment, f"{counts}\nApplications read it from {detail.address}")
+    experiment = start_experiment(cli.runtime, name, cohort=cohort, by=by, anyway=anyway)
+    counts = f"It counts verdicts of judge version {experiment.judge_version}."
+    _show_state(cli, experiment, f"{counts}\nApplications read it from {show_experiment(cli.runtime, name).address}")
 
 
 @group.command()
@@ -102,7 +104,6 @@ def pause(
     from assay.services.experiments import pause_experiment
 
     experiment = pause_experiment(cli.runtime, name, by=by, cohort=cohort, reason=reason)
-    _warn_if_not_served(cli.runtime, name)
     resume = cli.command(f"experiment start {name}") + (f" --candidate {cohort}" if cohort else "")
     _show_state(cli, experiment, f"To resume: {resume}")
 
@@ -159,7 +160,6 @@ def decide(
     from assay.services.experiments import decide_experiment
 
     experiment = decide_experiment(cli.runtime, name, candidate, decision, reason=reason, by=by)
-    _warn_if_not_served(cli.runtime, name)
     step = next(each for each in reversed(experiment.audit) if each.cohort == candidate and each.recommendation)
     more = f"Recorded for {candidate}: {step.action.replace('_', ' ')}."
     if advice := step.recommendation:
@@ -183,13 +183,6 @@ def close(cli: JsonCommand, name: ExperimentId, reason: Reason = "", by: By = No
     _show_state(cli, experiment, f"Everybody gets {default}.")
 
 
-def _warn_if_not_served(runtime: "Runtime", name: str) -> None:
-    from assay.services.experiments import why_not_served
-
-    if cause := why_not_served(runtime, name):
-        note(f"warning: everybody gets the live version, whatever the state of {name}: {cause}")
-
-
 def _goal_row(goal: "Goal") -> list[object]:
     metric = goal.metric
     assumed = (
@@ -200,6 +193,10 @@ def _goal_row(goal: "Goal") -> list[object]:
 
 
 def _show_state(cli: Invocation, experiment: "Experiment", more: str) -> None:
+    from assay.services.experiments import show_experiment
+
+    if cause := show_experiment(cli.runtime, experiment.id).why_not_served:
+        note(f"warning: everybody gets the live version, whatever the state of {experiment.id}: {cause}")
     state = f"{experiment.id} is {'closed' if experiment.closed else experiment.state}."
     if experiment.state == "running" and experiment.paused_cohorts:
         state += f"\nPaused cohorts, whose users get control: {', '.join(experiment.paused_cohorts)}."

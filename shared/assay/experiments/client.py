@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from assay.core.assignment import CONTROL, assign
-from assay.published import PublishedDocument
+from assay.published import PublishedDocument, warn
 
 DOCUMENT = "experiments.json"
 DOCUMENT_FORMAT = 1
@@ -29,6 +29,8 @@ class _Experiment(NamedTuple):
     served: dict[str, Choice]
     default: Choice
     """Control, or the winner once one has shipped."""
+    needs_prompts: bool
+    """Its cohorts differ in more than a `Choice` can say, so none of them is served here."""
 
 
 class ExperimentClient:
@@ -51,12 +53,16 @@ class ExperimentClient:
         self._document = PublishedDocument(
             source, DOCUMENT, _parse, refresh=refresh, timeout=timeout, max_age=max_age, token=token
         )
+        self._warned: set[str] = set()
 
     def choose(self, experiment: str, user_id: str | int) -> Choice:
         """The user's variant. Control, if the document cannot be read, or the experiment or their cohort is paused."""
         found = (self._document.get() or {}).get(experiment)
         if found is None:
             return Choice(CONTROL, None, None, {}, {})
+        if found.needs_prompts and experiment not in self._warned:
+            self._warned.add(experiment)
+            warn("%s changes more than a prompt's text, so everybody gets control; use assay.Prompts", experiment)
         name = assign(user_id, seed=found.seed, weights=found.weights, coverage=found.coverage)
         choice = found.served.get(name or "", found.default)
         return choice._replace(settings=dict(choice.settings), assignments=dict(choice.assignments))
@@ -79,5 +85,7 @@ def _parse(data: bytes) -> dict[str, _Experiment]:
         if not all(weight >= 0 for weight in weights.values()):
             raise ValueError(f"{name} has a weight below 0")
         default = choices[CONTROL]._replace(variant=each.get("winner") or CONTROL)
-        experiments[name] = _Experiment(str(each["seed"]), float(each["coverage"]), weights, served, default)
+        experiments[name] = _Experiment(
+            str(each["seed"]), float(each["coverage"]), weights, served, default, each.get("needs_prompts", False)
+        )
     return experiments

@@ -18,6 +18,7 @@ Assumption = Literal["first_conversation", "missing_as_high", "missing_as_low", 
 WarningCode = Literal[
     "sample_ratio",
     "not_served",
+    "identical_cohorts",
     "usage",
     "missing_outcomes",
     "unjudged_share",

@@ -1,55 +1,83 @@
-"""An experiment whose cohorts are versions: storing them, dividing a prompt's users, and making the winner live."""
+"""A person's decision on a cohort: when it is refused, and what it changes for users."""
 
 from assay.core.assignment import CONTROL
-from assay.core.prompts import PromptRef
 from assay.errors import InputError
-from assay.experiments.design.variants import Definition
-from assay.experiments.report.decisions import Recommendation
+from assay.experiments.design.models import Design
+from assay.experiments.report.build import Report
+from assay.experiments.report.decisions import Action, Recommendation
+from assay.experiments.store import AuditEntry, Experiment
 from assay.files.text import one_line
 from assay.registry.models import Evidence, Signed
-from assay.registry.splits import Split, experiment_on, open_experiments
+from assay.registry.splits import Split
 from assay.registry.store import LiveVersionChanged, Registry
-from assay.runtime import Runtime
 
 _MAX_SUMMARY = 480
 
 
-def store_versions(runtime: Runtime, definition: Definition, by: str) -> None:
-    """Give each cohort its `ref`. Nothing becomes live."""
-    for variant in definition.variants:
-        if version := variant.version:
-            signed = Signed(by=by, why=f"Cohort {variant.name} of experiment {definition.design.id}")
-            variant.ref = PromptRef(version.id, Registry(runtime).add(version, signed))
-
-
-def split_at_start(runtime: Runtime, definition: Definition) -> Split | None:
-    refs = {each.name: each.ref for each in definition.variants if each.ref}
-    if not refs:
-        return None
-    name, control = definition.design.id, refs[CONTROL]
-    entry = Registry(runtime).entry(control.id)
-    if entry.current != control.version:
-        live = f"version {entry.current} is live" if entry.current else "no version is live"
+def decide(
+    registry: Registry,
+    experiment: Experiment,
+    design: Design,
+    report: Report,
+    cohort: str,
+    action: Action,
+    signed: Signed,
+) -> AuditEntry | None:
+    """`revise` and `reject` stop the cohort; `ship`, or the last decision, ends it all. None if nothing changes."""
+    if action == "ship" and (other := experiment.shipped) not in (None, cohort):
+        advice = f"Test {cohort} against it in a new experiment"
+        raise InputError(f"{cohort} cannot ship: {other} was shipped, and only one can be live. {advice}")
+    if experiment.state == "decided":
+        _refuse_after_the_end(registry, experiment, cohort, action)
+        if experiment.decisions.get(cohort) == action:
+            return None
+    recommended = next(each for each in report.recommendations if each.variant == cohort)
+    if action == "ship" and (recommended.directional or report.sample_ratio_mismatch):
+        kind = "a sample-ratio mismatch" if report.sample_ratio_mismatch else "a directional result"
+        raise InputError(f"{cohort} cannot ship: {kind} never does. {recommended.evidence}")
+    if action != recommended.action and not signed.why:
         raise InputError(
-            f"{name} cannot start: its control is {control}, and {live}. Promote the control, or name the live "
-            "version in the file and run `experiment create` again"
+            f"the recommendation for {cohort} is {recommended.action.replace('_', ' ')}: {recommended.evidence}\n"
+            "To decide otherwise, give a reason (--reason)."
         )
-    if other := experiment_on(entry, [each for each in open_experiments(runtime.items) if each.id != name]):
-        raise InputError(
-            f"{name} cannot start: {other.id} already divides the users of {entry.id}, and each can get only one "
-            f"version. Decide it first, or run `assay experiment close {other.id}`"
-        )
-    return Split(
-        prompt_id=entry.id,
-        versions={cohort: ref.version for cohort, ref in refs.items()},
-        weights=definition.design.weights,
-        history_at_start=len(entry.history),
-    )
+    if action == "keep_collecting":
+        experiment.decisions.pop(cohort, None)
+    else:
+        experiment.decisions[cohort] = action
+    if action == "ship" and experiment.split:
+        _make_live(registry, experiment.id, experiment.split, recommended, signed)
+    if action in ("revise", "reject"):
+        experiment.pause_cohort(design, cohort)
+    if experiment.shipped or len(experiment.decisions) == len(design.treatments):
+        experiment.state, experiment.winner = "decided", experiment.shipped
+    return AuditEntry(by=signed.by, action=action, cohort=cohort, reason=signed.why, recommendation=recommended)
 
 
-def make_winner_live(runtime: Runtime, name: str, split: Split, advice: Recommendation, signed: Signed) -> None:
+def ended(experiment: Experiment) -> InputError:
+    split = experiment.split
+    undo = f"registry rollback {split.prompt_id}" if split else f"experiment close {experiment.id}"
+    hint = f". `assay {undo}` stops serving its winner" if experiment.winner and not experiment.closed else ""
+    return InputError(f"{experiment.id} has ended; create a new experiment{hint}")
+
+
+def _refuse_after_the_end(registry: Registry, experiment: Experiment, cohort: str, action: Action) -> None:
+    """After a ship, a person may still repeat it, and record why the others lost."""
+    allowed = ("ship",) if cohort == experiment.winner else ("revise", "reject")
+    if experiment.closed or not experiment.winner or action not in allowed:
+        raise ended(experiment)
+    if action == "ship" and (split := experiment.split):
+        live = registry.entry(split.prompt_id).current
+        if live != (shipped := split.versions[cohort]):
+            raise InputError(
+                f"{cohort} was shipped, and the live version of {split.prompt_id} has since changed to {live}; "
+                f"to bring it back, run `assay registry promote {split.prompt_id} --version {shipped}`"
+            )
+
+
+def _make_live(registry: Registry, name: str, split: Split, advice: Recommendation, signed: Signed) -> None:
     """Doing so again changes nothing, so a command that was cut short can be repeated."""
-    registry, number, control = Registry(runtime), split.versions[advice.variant], split.versions[CONTROL]
+    number, control = split.versions[advice.variant], split.versions[CONTROL]
+    signed = Signed(by=signed.by, why=signed.why or f"Shipped as {advice.variant} of experiment {name}")
     evidence = Evidence(
         kind="experiment",
         source=name,

@@ -7,7 +7,6 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from assay import prompts
 from assay.core.assignment import CONTROL
 from assay.errors import AssayError, InputError
 from assay.experiments.client import DOCUMENT, DOCUMENT_FORMAT
@@ -18,7 +17,7 @@ from assay.experiments.report.decisions import Action, Recommendation
 from assay.files.text import did_you_mean
 from assay.records import now
 from assay.registry import publishing
-from assay.registry.splits import EXPERIMENTS, Serving
+from assay.registry.splits import EXPERIMENTS, Pause, Serving
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.storage.ports import Partition, load_blob, store_once
@@ -57,6 +56,16 @@ class Experiment(Serving):
     @property
     def started(self) -> datetime:
         return next(entry.at for entry in self.audit if entry.action == "start")
+
+    @property
+    def shipped(self) -> str | None:
+        """Unlike `winner`, it is also set in an experiment that goes on after a ship."""
+        return next((cohort for cohort, decision in self.decisions.items() if decision == "ship"), None)
+
+    def pause_cohort(self, design: Design, cohort: str) -> None:
+        """With the combined cohorts that include it."""
+        names, since = [cohort, *design.combined_with(cohort)], now()
+        self.pauses += [Pause(cohort=name, since=since) for name in names if name not in self.paused_cohorts]
 
     def coverage_of(self, design: Design) -> float:
         return self.coverage or design.coverage
@@ -100,25 +109,18 @@ class ExperimentStore:
         split = experiment.split if experiment.is_open else None
         return split.why_not_served(Registry(self._runtime).entry(split.prompt_id)) if split else None
 
-    def address(self, definition: Definition) -> str:
-        """Where applications read this experiment."""
-        return self._runtime.host.published_address(prompts.DOCUMENT if definition.variants[0].ref else DOCUMENT)
-
     def publish(self) -> None:
-        """Write both documents until the state stands still, so that a slower publisher cannot undo a pause."""
+        """Write both documents that applications read."""
         try:
             publishing.publish(self._runtime)
         finally:
-            written = None
-            while (document := self._document()) != written:
-                self._runtime.host.publish(DOCUMENT, document)
-                written = document
+            publishing.write_until_current(self._runtime, DOCUMENT, self._document)
 
     def _document(self) -> bytes:
         experiments = {
             each.id: _in_document(each, self.definition(each))
             for each in self.all()
-            if each.is_open or (each.winner and not each.split and not each.closed)
+            if (each.is_open and not self.why_not_served(each)) or (each.winner and not each.split and not each.closed)
         }
         return json.dumps({"format_version": DOCUMENT_FORMAT, "experiments": experiments}, indent=1).encode()
 
@@ -134,10 +136,10 @@ def _in_document(experiment: Experiment, definition: Definition) -> dict[str, An
         "hash_version": 2,
         "coverage": experiment.coverage_of(definition.design),
         "winner": experiment.winner,
+        "needs_prompts": unservable,
         "variants": [
             # A paused cohort keeps its weight and its place, so nobody else's bucket moves.
-            {"name": name, "weight": weights[name], "paused": unservable or experiment.is_paused(name)}
-            | each.model_dump(mode="json", include={"prompt", "model", "settings"})
+            {"name": name, "weight": weights[name], "paused": unservable or experiment.is_paused(name)} | each.as_served
             for name, each in variants.items()
         ],
     }

@@ -4,6 +4,7 @@ One document holds both, so no reader can see an experiment's end without its wi
 """
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -23,15 +24,18 @@ _prompts: dict[str, Prompt] = {}
 """By fingerprint, since a run may publish once for each item."""
 
 
-def publish(runtime: Runtime) -> str:
-    """Write until the registry stands still, so that the slower of two publishers cannot undo a rollback."""
+def publish(runtime: Runtime) -> None:
+    write_until_current(runtime, DOCUMENT, lambda: _document(runtime))
+
+
+def write_until_current(runtime: Runtime, name: str, build: Callable[[], bytes]) -> None:
+    """So that the slower of two publishers cannot undo a rollback or a pause."""
     written = None
-    while (document := _document(runtime)) != written:
+    while (document := build()) != written:
         if len(document) > MAX_BYTES:
-            raise AssayError(f"the live prompts take over {MAX_BYTES // 1_000_000} MB, too much for {DOCUMENT}")
-        runtime.host.publish(DOCUMENT, document)
+            raise AssayError(f"the prompts being served take over {MAX_BYTES // 1_000_000} MB, too much for {name}")
+        runtime.host.publish(name, document)
         written = document
-    return runtime.host.published_address(DOCUMENT)
 
 
 def has_unpublished_rollback(runtime: Runtime, entry: RegistryEntry) -> bool:

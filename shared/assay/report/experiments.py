@@ -9,7 +9,6 @@ from typing import get_args
 from assay.conversations.judging.models import SIGNALS, VerdictStatus
 from assay.experiments.design.goals import OUTCOME, goals_of
 from assay.experiments.design.variants import Variant
-from assay.experiments.lifecycle import unstated
 from assay.experiments.report.build import Report, build_report
 from assay.experiments.report.figures import Figure
 from assay.experiments.serving_state import resume_warning
@@ -82,7 +81,7 @@ def experiment_page(site: Site, row: ExperimentRow, calibrations: Runs[Calibrati
         "report": row.report,
         "small": row.small_model,
         "design": definition.design,
-        "unstated": unstated(definition.design),
+        "unstated": definition.design.unstated,
         "changes": {
             variant.name: differences(control, parts)
             for variant, parts in zip(definition.variants[1:], others, strict=True)
@@ -90,10 +89,7 @@ def experiment_page(site: Site, row: ExperimentRow, calibrations: Runs[Calibrati
         "resume_warnings": {
             name: resume_warning(row.experiment, definition.design, name) for name in row.experiment.paused_cohorts
         },
-        "part_of": {
-            name: [each.name for each in definition.design.combined if name in each.candidates]
-            for name in definition.design.treatments
-        },
+        "part_of": {name: definition.design.combined_with(name) for name in definition.design.treatments},
         "plots": plots,
         "goals": list(goals_of(definition.design, row.experiment.dimensions).values()) if row.report else [],
         "results": [*view.results(row.report, listing), *view.corrected(row.report, labels)] if row.report else [],

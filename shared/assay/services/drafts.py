@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Literal
 
 from assay.conversations.questions.saved import SavedQuestions
@@ -9,8 +10,8 @@ from assay.core.changes import check_placeholders
 from assay.core.prompts import Prompt, PromptRef
 from assay.errors import InputError
 from assay.evaluation.job import TEST
-from assay.experiments import lifecycle
 from assay.experiments.design.models import Design
+from assay.experiments.drafting import store_draft
 from assay.experiments.results import PRIMARY
 from assay.experiments.store import Experiment
 from assay.files.documents import validate
@@ -125,7 +126,7 @@ def draft_experiment(
         "guardrails": [name for name in PRIMARY if name not in (goal, *unchecked)],
         "traffic": traffic,
     }
-    return lifecycle.create_from_versions(runtime, validate(Design, fields, "the experiment"), by=by)
+    return store_draft(runtime, validate(Design, fields, "the experiment"), Path(), by=by, may_replace=False)
 
 
 def _observed(runtime: Runtime, prompt_id: str, goal: str) -> tuple[dict[str, float], float | None, list[str]]:

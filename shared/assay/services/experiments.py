@@ -1,40 +1,45 @@
-"""An experiment's life, from its file to a decision.
+"""An experiment's life, from its file to a decision. Each step is audited, and publishes what applications serve.
 
 `seen` is the length of the audit trail that the person looked at. If it has grown since, the step is refused.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import cast, get_args
 
 from pydantic import BaseModel, Field
 
+from assay import prompts
 from assay.core.assignment import assign
 from assay.errors import InputError
-from assay.experiments import lifecycle
-from assay.experiments.design.goals import Goal, goals_of
+from assay.experiments import client, rollout
 from assay.experiments.design.models import Share
-from assay.experiments.design.variants import Definition, why_not_versions
+from assay.experiments.design.variants import Definition, read_design
+from assay.experiments.drafting import freeze, store_draft
 from assay.experiments.report.build import Report, build_report
 from assay.experiments.report.decisions import Action
 from assay.experiments.serving_state import resume_warning, serving_state
-from assay.experiments.store import Experiment, ExperimentStore
+from assay.experiments.store import AuditEntry, Experiment, ExperimentStore
 from assay.files.documents import validate
+from assay.files.text import did_you_mean
+from assay.records import now
+from assay.registry.models import Signed
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.services.people import acting
 
+MAX_REASON = 1000
 
-class ExperimentDetail(BaseModel):
+
+@dataclass(frozen=True)
+class ExperimentDetail:
     experiment: Experiment
     definition: Definition
-    goals: list[Goal]
-    unstated: list[str]
-    """What the candidates must still say before it can start."""
     address: str
     """Where applications read it."""
-    why_not_versions: str | None
-    """Why `Prompts` does not serve it, although its control is in the registry."""
+    why_not_served: str | None
+    """Set while a change of the live version keeps an open experiment from its users."""
 
 
 class _Ramp(BaseModel):
@@ -56,21 +61,26 @@ def show_experiment(runtime: Runtime, name: str) -> ExperimentDetail:
     store = ExperimentStore(runtime)
     experiment = store.get(name)
     definition = store.definition(experiment)
-    design = definition.design
-    named = None if definition.variants[0].ref else design.control.registry
-    control = Registry(runtime).version(named.id, named.version) if named else None
-    return ExperimentDetail(
-        experiment=experiment,
-        definition=definition,
-        goals=list(goals_of(design, experiment.dimensions).values()),
-        unstated=lifecycle.unstated(design),
-        address=store.address(definition),
-        why_not_versions=why_not_versions(design, control) if control else None,
-    )
+    address = runtime.host.published_address((prompts if definition.variants[0].ref else client).DOCUMENT)
+    return ExperimentDetail(experiment, definition, address, store.why_not_served(experiment))
+
+
+def state_in_words(runtime: Runtime, name: str, cohort: str | None) -> str:
+    detail = show_experiment(runtime, name)
+    return serving_state(detail.experiment, detail.definition.design, cohort, detail.why_not_served)
+
+
+def report_experiment(runtime: Runtime, name: str) -> Report:
+    return build_report(runtime, name)
 
 
 def create_experiment(runtime: Runtime, file: Path, *, by: str | None = None) -> ExperimentDetail:
-    return show_experiment(runtime, lifecycle.create(runtime, file, by=acting(runtime, "owner", by)).id)
+    """Store a draft, or replace one."""
+    person, design = acting(runtime, "owner", by), read_design(file)
+    try:
+        return show_experiment(runtime, store_draft(runtime, design, file.parent, by=person, may_replace=True).id)
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
 
 
 def start_experiment(
@@ -81,34 +91,51 @@ def start_experiment(
     by: str | None = None,
     seen: int | None = None,
     anyway: bool = False,
-) -> ExperimentDetail:
+) -> Experiment:
     """Start a draft, or resume what was paused. `anyway` resumes a combined cohort although a part is stopped."""
-    by, store = acting(runtime, "owner", by), ExperimentStore(runtime)
-    experiment = store.get(name)
-    warning = resume_warning(experiment, store.definition(experiment).design, cohort) if cohort else None
-    if warning and cohort in experiment.paused_cohorts and experiment.is_open and not anyway:
-        raise InputError(f"{warning}; confirm that you mean that (--anyway)")
-    return show_experiment(runtime, lifecycle.start(runtime, name, by=by, cohort=cohort, seen=seen).id)
+    person = acting(runtime, "owner", by)
 
+    def start(experiment: Experiment, definition: Definition) -> AuditEntry | None:
+        was, experiment.state = experiment.state, "running"
+        if was == "draft":
+            freeze(runtime, experiment, definition)
+        return None if was == "running" else AuditEntry(by=person, action="start" if was == "draft" else "resume")
 
-def state_in_words(runtime: Runtime, name: str, cohort: str | None) -> str:
-    store = ExperimentStore(runtime)
-    experiment = store.get(name)
-    return serving_state(experiment, store.definition(experiment).design, cohort, store.why_not_served(experiment))
+    def resume_cohort(experiment: Experiment, definition: Definition) -> AuditEntry | None:
+        if cohort is None or cohort not in experiment.paused_cohorts:
+            return None
+        if not anyway and (warning := resume_warning(experiment, definition.design, cohort)):
+            raise InputError(f"{warning}; confirm that you mean that (--anyway)")
+        if (decision := experiment.decisions.get(cohort)) in ("revise", "reject"):
+            raise InputError(f"the decision on {cohort} is {decision}; test it in a new experiment")
+        next(pause for pause in experiment.pauses if pause.cohort == cohort and not pause.until).until = now()
+        return AuditEntry(by=person, action="resume", cohort=cohort)
+
+    return _step(runtime, name, cohort, seen, resume_cohort if cohort else start, from_draft=not cohort)
 
 
 def ramp_experiment(
     runtime: Runtime, name: str, coverage: str | float, *, by: str | None = None, seen: int | None = None
 ) -> Experiment:
-    """`coverage` is a share, such as `50%` or 0.5."""
-    share = validate(_Ramp, {"coverage": coverage}, "ramp").coverage
-    return lifecycle.ramp(runtime, name, share, by=acting(runtime, "owner", by), seen=seen)
+    """`coverage` is a share, such as `50%` or 0.5.
 
+    Every cohort's range of buckets grows in proportion, so the cohorts stay comparable whatever drifts over time.
+    """
+    share, person = validate(_Ramp, {"coverage": coverage}, "ramp").coverage, acting(runtime, "owner", by)
 
-def close_experiment(
-    runtime: Runtime, name: str, *, reason: str = "", by: str | None = None, seen: int | None = None
-) -> Experiment:
-    return lifecycle.close(runtime, name, by=acting(runtime, "owner", by), reason=reason, seen=seen)
+    def ramp(experiment: Experiment, definition: Definition) -> AuditEntry | None:
+        if cause := ExperimentStore(runtime).why_not_served(experiment):
+            raise InputError(f"{name} is not being served: {cause}")
+        before, experiment.coverage = experiment.coverage_of(definition.design), share
+        if share < before:
+            raise InputError(
+                f"{name} covers {before * 100:g}% of users, and lowering that would take some out of their cohort; "
+                f"to stop serving it, run `assay experiment pause {name}`"
+            )
+        reason = f"From {before * 100:g}% to {share * 100:g}% of users."
+        return AuditEntry(by=person, action="ramp", reason=reason) if share > before else None
+
+    return _step(runtime, name, None, seen, ramp)
 
 
 def pause_experiment(
@@ -120,17 +147,19 @@ def pause_experiment(
     by: str | None = None,
     seen: int | None = None,
 ) -> Experiment:
-    return lifecycle.pause(runtime, name, by=acting(runtime, "owner", by), cohort=cohort, reason=reason, seen=seen)
+    """Serve control to everybody, or to one cohort and to the combined cohorts that include it."""
+    signed = _signed(runtime, by, reason)
 
+    def pause(experiment: Experiment, definition: Definition) -> AuditEntry | None:
+        if cohort in experiment.paused_cohorts or (not cohort and experiment.state == "paused"):
+            return None
+        if cohort:
+            experiment.pause_cohort(definition.design, cohort)
+        else:
+            experiment.state = "paused"
+        return AuditEntry(by=signed.by, action="pause", cohort=cohort, reason=signed.why)
 
-def why_not_served(runtime: Runtime, name: str) -> str | None:
-    """Set while a change of the live version keeps an open experiment from its users."""
-    store = ExperimentStore(runtime)
-    return store.why_not_served(store.get(name))
-
-
-def report_experiment(runtime: Runtime, name: str) -> Report:
-    return build_report(runtime, name)
+    return _step(runtime, name, cohort, seen, pause)
 
 
 def decide_experiment(
@@ -143,18 +172,35 @@ def decide_experiment(
     by: str | None = None,
     seen: int | None = None,
 ) -> Experiment:
-    action = decision.strip().lower().replace("-", "_").replace(" ", "_")
+    action = cast(Action, decision.strip().lower().replace("-", "_").replace(" ", "_"))
     if action not in get_args(Action):
         raise InputError(f"{decision!r} is not a decision; choose ship, revise, reject or keep-collecting")
-    return lifecycle.decide(
-        runtime, name, candidate, cast(Action, action), by=acting(runtime, "owner", by), reason=reason, seen=seen
-    )
+    signed, report = _signed(runtime, by, reason), build_report(runtime, name)
+
+    def decide(experiment: Experiment, definition: Definition) -> AuditEntry | None:
+        return rollout.decide(Registry(runtime), experiment, definition.design, report, candidate, action, signed)
+
+    return _step(runtime, name, candidate, seen, decide, from_decided=True)
+
+
+def close_experiment(
+    runtime: Runtime, name: str, *, reason: str = "", by: str | None = None, seen: int | None = None
+) -> Experiment:
+    """Stop serving it, whether or not it has a winner. No live version changes."""
+    signed = _signed(runtime, by, reason)
+
+    def close(experiment: Experiment, _: Definition) -> AuditEntry | None:
+        if experiment.closed:
+            return None
+        experiment.state, experiment.closed = "decided", True
+        return AuditEntry(by=signed.by, action="close", reason=signed.why)
+
+    return _step(runtime, name, None, seen, close, from_decided=True)
 
 
 def assign_users(runtime: Runtime, name: str, users: Iterable[str]) -> list[UserCohort]:
     detail = show_experiment(runtime, name)
-    experiment, design = detail.experiment, detail.definition.design
-    found, stopped = [], ExperimentStore(runtime).why_not_served(experiment)
+    experiment, design, stopped, found = detail.experiment, detail.definition.design, detail.why_not_served, []
     for user in users:
         variant = assign(user, seed=name, weights=design.weights, coverage=experiment.coverage_of(design))
         if experiment.state == "decided" or stopped:
@@ -167,3 +213,47 @@ def assign_users(runtime: Runtime, name: str, users: Iterable[str]) -> list[User
             why_not = "paused" if variant in experiment.paused_cohorts else ""
         found.append(UserCohort(user_id=user, variant=variant, served=not why_not, why_not=why_not))
     return found
+
+
+def _signed(runtime: Runtime, by: str | None, reason: str) -> Signed:
+    if len(reason) > MAX_REASON:
+        raise InputError(f"the reason is longer than {MAX_REASON:,} characters; link to the details")
+    return validate(Signed, {"by": acting(runtime, "owner", by), "why": reason.strip()}, "option")
+
+
+def _step(
+    runtime: Runtime,
+    name: str,
+    cohort: str | None,
+    seen: int | None,
+    change: Callable[[Experiment, Definition], AuditEntry | None],
+    *,
+    from_draft: bool = False,
+    from_decided: bool = False,
+) -> Experiment:
+    """Even one that is refused or changes nothing publishes, so repeating a command finishes what a crash cut short."""
+    store = ExperimentStore(runtime)
+
+    def apply(current: Experiment | None) -> Experiment | None:
+        experiment = current or store.get(name)
+        definition = store.definition(experiment)
+        if seen not in (None, len(experiment.audit)):
+            raise InputError(f"{name} has changed since you looked at it; look again, then repeat this")
+        if experiment.state == "decided" and not from_decided:
+            raise rollout.ended(experiment)
+        if experiment.state == "draft" and not from_draft:
+            raise InputError(f"{name} has not started; run `assay experiment start {name}`")
+        if cohort is not None and cohort not in (known := definition.design.treatments):
+            raise InputError(
+                f"{name} has no candidate {cohort!r}{did_you_mean(cohort, known)}; it has: {', '.join(known)}"
+            )
+        if entry := change(experiment, definition):
+            experiment.audit.append(entry)
+            return experiment
+        return None
+
+    stored = store.get(name)
+    try:
+        return store.update(stored.id, apply)
+    finally:
+        store.publish()

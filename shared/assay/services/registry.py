@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from assay import prompts
 from assay.core.prompts import PromptRef
 from assay.errors import AssayError, InputError
 from assay.evaluation.cases import Case
@@ -23,7 +24,7 @@ from assay.files.documents import validate
 from assay.llm.schema import violations
 from assay.records import new_run_id
 from assay.registry.models import Evidence, HistoryEntry, Kind, RegistryEntry, Signed
-from assay.registry.publishing import has_unpublished_rollback, publish
+from assay.registry.publishing import has_unpublished_rollback
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.services.people import acting, by_an_owner, local_owner
@@ -104,7 +105,9 @@ def promote_version(
     try:
         return registry.make_live(entry.id, number, signed, replacing=expected)
     finally:
-        publish(runtime)  # Also when it is live already, since an earlier try may have been cut short.
+        ExperimentStore(
+            runtime
+        ).publish()  # Also when it is live already, since an earlier try may have been cut short.
 
 
 def export_version(
@@ -171,7 +174,7 @@ def roll_back(
         return Registry(runtime).rollback(item_id, to, signed, current)
     finally:
         # Also after an error: the change may have been made and only its event lost, or an earlier try cut short.
-        publish(runtime)
+        ExperimentStore(runtime).publish()
 
 
 def stalled_experiments(runtime: Runtime, prompt_id: str) -> list[str]:
@@ -185,9 +188,10 @@ def stalled_experiments(runtime: Runtime, prompt_id: str) -> list[str]:
 
 
 def publish_prompts(runtime: Runtime) -> str:
-    """Write the document that `assay.Prompts` reads, and say where it is."""
+    """Write both documents that applications read, and say where that of `assay.Prompts` is."""
     acting(runtime, "owner")
-    return publish(runtime)
+    ExperimentStore(runtime).publish()
+    return runtime.host.published_address(prompts.DOCUMENT)
 
 
 def sign(by: str | None, why: str) -> Signed:

@@ -218,7 +218,26 @@ class Design(AsTyped):
     @property
     def treatments(self) -> list[str]:
         """The cohorts other than control."""
-        return [name for name in self.weights if name != CONTROL]
+        return list(self.parts)
+
+    @property
+    def parts(self) -> dict[str, list[str]]:
+        """For each treatment, the candidates whose changes it gets."""
+        alone = {each.name: [each.name] for each in self.candidates}
+        return alone | {each.name: each.candidates for each in self.combined}
+
+    def combined_with(self, cohort: str | None) -> list[str]:
+        return [each.name for each in self.combined if cohort in each.candidates]
+
+    @property
+    def unstated(self) -> list[str]:
+        """What the candidates must still say before the experiment can start."""
+        return [
+            f"{candidate.name} has no {field}"
+            for candidate in self.candidates
+            for field in ("intended_behaviour", "regression_risk")
+            if not getattr(candidate, field).strip()
+        ]
 
     @property
     def weights(self) -> dict[str, float]:

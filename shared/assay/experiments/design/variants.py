@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -42,73 +43,84 @@ class Variant(BaseModel):
     version: Version | None = Field(None, exclude=True)
     """From reading the file until it is stored and has a `ref`."""
 
+    @property
+    def as_served(self) -> dict[str, Any]:
+        """By `ExperimentClient`."""
+        return self.model_dump(mode="json", include={"prompt", "model", "settings"})
+
 
 class Definition(Record):
     """Everything that an experiment's file determines. A later edit of a prompt file does not reach it."""
 
     design: Design
     variants: list[Variant]
+    why_not_versions: str | None = None
+    """What keeps the cohorts from being versions of one prompt, which `Prompts` serves and `ship` makes live."""
 
     def identity(self) -> str:
         return digest(self.design, self.variants)
 
     def has_same_file(self, other: "Definition") -> bool:
-        mine, theirs = ([(each.prompt, each.model, each.settings) for each in of.variants] for of in (self, other))
+        mine, theirs = ([each.as_served for each in of.variants] for of in (self, other))
         return self.design == other.design and mine == theirs
 
+    def identical_cohorts(self) -> str | None:
+        """Says so if two cohorts name different versions, and all that `ExperimentClient` serves of them is alike."""
+        if self.variants[0].ref or self.variants[0].version:
+            return None
+        named = [
+            each.registry or self.design.control.registry for each in (self.design.control, *self.design.candidates)
+        ]
+        for (first, version), (second, other) in combinations(zip(self.variants, named, strict=False), 2):
+            if version != other and first.as_served == second.as_served:
+                return (
+                    f"{first.name} and {second.name} get the same prompt, since only one text of a version is served. "
+                    "To test a whole version, make control the live version of the same prompt, as in `registry: ID`"
+                )
+        return None
 
-def read_definition(path: Path, versions: Versions) -> Definition:
+
+def read_design(path: Path) -> Design:
     documents = read_documents(path)
     if len(documents) != 1:
         raise InputError(f"{path}: should hold one experiment, and holds {len(documents)}")
-    design = validate(Design, documents[0], str(path))
-    try:
-        return define(design, path.parent, versions)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    return validate(Design, documents[0], str(path))
 
 
 def define(design: Design, folder: Path, versions: Versions) -> Definition:
     """A `prompt_file` is sought in `folder`."""
-    definition = Definition(design=design, variants=_variants(design, folder, versions))
-    if len(definition.model_dump_json()) > MAX_VARIANT_BYTES:
-        raise InputError(f"the cohorts' prompts come to over {MAX_VARIANT_BYTES // 10**6} MB; use fewer cohorts")
-    return definition
-
-
-def _variants(design: Design, folder: Path, versions: Versions) -> list[Variant]:
     given = design.control
     version = versions(given.registry) if given.registry else None
-    text = read_text(folder / given.prompt_file) if given.prompt_file else given.prompt
-    control = Variant(
-        name=CONTROL,
-        prompt=_text(version.prompt) if version else text,
-        model=given.model,
-        settings=given.settings,
-        version=version,
+    text = (
+        _text(version.prompt)
+        if version
+        else read_text(folder / given.prompt_file)
+        if given.prompt_file
+        else given.prompt
     )
-    candidates = {candidate.name: candidate for candidate in design.candidates}
-    cohorts = {name: [name] for name in candidates} | {each.name: each.candidates for each in design.combined}
-    variants = [control]
-    for name, parts in cohorts.items():
+    control = Variant(name=CONTROL, prompt=text, model=given.model, settings=given.settings, version=version)
+    variants, candidates = [control], {each.name: each for each in design.candidates}
+    for name, parts in design.parts.items():
         try:
             variants.append(_variant(name, control, [candidates[part] for part in parts], versions))
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
-    if obstacle := why_not_versions(design, version):
+    if obstacle := _why_not_versions(design, version) if version else None:
         for variant in variants:
             if variant.needs_version:
                 raise InputError(
                     f"{variant.name} changes more than one text, so it must be served as a version; but {obstacle}"
                 )
             variant.version = None
-    return variants
+    definition = Definition(design=design, variants=variants, why_not_versions=obstacle)
+    if len(definition.model_dump_json()) > MAX_VARIANT_BYTES:
+        raise InputError(f"the cohorts' prompts come to over {MAX_VARIANT_BYTES // 10**6} MB; use fewer cohorts")
+    if fault := definition.identical_cohorts():
+        raise InputError(fault)
+    return definition
 
 
-def why_not_versions(design: Design, control: Version | None) -> str | None:
-    """What keeps the cohorts from being versions of one prompt, which `Prompts` serves and `ship` makes live."""
-    if control is None:
-        return "control is not in the registry"
+def _why_not_versions(design: Design, control: Version) -> str | None:
     candidates, given = design.candidates, design.control
     if others := [each.registry.id for each in candidates if each.registry and each.registry.id.lower() != control.id]:
         return f"{others[0]} is another prompt than {control.id}"
@@ -120,14 +132,14 @@ def why_not_versions(design: Design, control: Version | None) -> str | None:
 
 
 def _variant(name: str, control: Variant, parts: Sequence[Candidate], versions: Versions) -> Variant:
-    named = _agreed("registry version", [versions(part.registry) for part in parts if part.registry], None)
+    named = _agreed("registry version", [versions(part.registry) for part in parts if part.registry])
     changes = [change for part in parts for change in part.changes]
     settings = {
-        key: _agreed(key, [part.settings[key] for part in parts if key in part.settings], None)
+        key: _agreed(key, [part.settings[key] for part in parts if key in part.settings])
         for part in parts
         for key in part.settings
     }
-    model = _agreed("model", [part.model for part in parts if part.model], None)
+    model = _agreed("model", [part.model for part in parts if part.model])
     text = _text(named.prompt) if named else control.prompt
     variant = Variant(name=name, prompt=text, model=model or control.model, settings=control.settings | settings)
     if control.version:
@@ -152,7 +164,7 @@ def _configured(prompt: Prompt, model: str | None, settings: dict[str, JsonValue
     return replace(prompt, model=split_model(model)[1] if model else prompt.model, **limits)
 
 
-def _agreed(what: str, values: Sequence[Any], default: Any) -> Any:
+def _agreed(what: str, values: Sequence[Any]) -> Any:
     if any(value != values[0] for value in values):
         raise InputError(f"its candidates disagree on {what}; combine candidates that change different things")
-    return values[0] if values else default
+    return values[0] if values else None

@@ -68,7 +68,8 @@ class StartedExperiment:
         self.experiment = experiment = with_usable_judge(runtime, store.get(name))
         if experiment.judge_version is None:
             raise InputError(f"{name} has not started; run `assay experiment start {name}`")
-        self.judge_version, self.design = experiment.judge_version, store.definition(experiment).design
+        self.judge_version, self.definition = experiment.judge_version, store.definition(experiment)
+        self.design = self.definition.design
         self.goals = goals_of(self.design, experiment.dimensions)
         judges = [each for each in VerdictStore(runtime.items).versions() if each.version == self.judge_version]
         unexplored = {*self.goals, *(name for each in judges for name in each.not_checked)}
@@ -100,6 +101,8 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
     results.warnings += retired_judge_warnings(runtime, experiment, snapshot, priced=priced)
     if stopped := ExperimentStore(runtime).why_not_served(experiment):
         results.warn("not_served", f"The experiment is not being served: {stopped}. Everybody gets the live version.")
+    if fault := started.definition.identical_cohorts():
+        results.warn("identical_cohorts", f"{fault}.")
     recommendations = [recommend(results, each, started.goals) for each in design.treatments]
     settled = {*experiment.paused_cohorts, *experiment.decisions}
     return Report(

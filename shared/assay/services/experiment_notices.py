@@ -4,16 +4,25 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from assay.errors import AssayError
-from assay.experiments.lifecycle import MAX_REASON, pause
 from assay.experiments.report.build import Report, build_report
 from assay.experiments.store import ExperimentStore
 from assay.files.text import command_for, one_line
 from assay.records import Record
 from assay.runtime import Runtime
+from assay.services.experiments import MAX_REASON, pause_experiment
 from assay.storage.notices import send_once
 
 Notify = Callable[[str, str], object]
 """Sends a subject and a message."""
+
+_WARNINGS = {
+    "retired_judge": " has a new judge",
+    "not_served": " is not being served",
+    "identical_cohorts": " has identical cohorts",
+    # A mismatch holds back every other notice, so it must not pass in silence.
+    "sample_ratio": ": sample-ratio mismatch",
+}
+"""Those that need a person, and what follows the experiment's id in the subject."""
 
 
 class _Sent(Record):
@@ -51,14 +60,9 @@ def _notices(report: Report) -> Iterator[_Notice]:
         if each.harmful and each.variant not in report.decisions:
             subject = f"{report.id}: {each.variant} does harm"
             yield _Notice(f"harm/{each.variant}", subject, each.summary(), each.variant)
-    # A mismatch holds back every other notice, so it must not pass in silence.
     for warning in report.warnings:
-        if warning.code == "retired_judge":
-            yield _Notice("retired-judge", f"{report.id} has a new judge", warning.message)
-        if warning.code == "not_served":
-            yield _Notice("not-served", f"{report.id} is not being served", warning.message)
-        if warning.code == "sample_ratio":
-            yield _Notice("sample-ratio", f"{report.id}: sample-ratio mismatch", warning.message)
+        if subject := _WARNINGS.get(warning.code, ""):
+            yield _Notice(warning.code.replace("_", "-"), report.id + subject, warning.message)
     for each in report.recommendations:
         # A gain that is held back never concludes by itself, so it needs a person too.
         if each.held_back and each.variant not in report.decisions:
@@ -76,7 +80,8 @@ def _send_if_new(runtime: Runtime, name: str, notice: _Notice, notify: Notify, *
     def send(_: list[str]) -> bool:
         lines = [notice.message]
         if notice.harmful_cohort and pause_on_harm:
-            pause(runtime, name, by="assay", cohort=notice.harmful_cohort, reason=one_line(notice.message, MAX_REASON))
+            reason = one_line(notice.message, MAX_REASON)
+            pause_experiment(runtime, name, cohort=notice.harmful_cohort, reason=reason, by="assay")
             lines.append(f"{notice.harmful_cohort} is paused, and its users get control.")
         evidence = command_for(runtime.host.name, f"experiment report {name}")
         notify(notice.subject, "\n\n".join([*lines, f"For the evidence: {evidence}"]))
