@@ -11,8 +11,8 @@ from assay.evaluation.grid import Grid
 from assay.evaluation.results import Output
 from assay.evaluation.targets import NamedTarget
 from assay.insights.revalidation.analysis import Replayed
-from assay.insights.revalidation.cells import Configuration, plan
-from assay.insights.revalidation.results import CaseRef
+from assay.insights.revalidation.cases import CaseRef
+from assay.insights.revalidation.cells import Cell, plan
 from assay.settings import Settings
 
 ROUNDS = 1000
@@ -39,19 +39,19 @@ def conclusive_share(*, cases, samples, harm=0.0, rounds=ROUNDS):
     chance = random.Random(0)
     fields = {"user": {"script": ["Hello.", "Can I cancel?"]}, "tool_results": [{"name": "cancel"}]}
     made = [Case(**fields, checks=["not-tool-call: cancel"], group=str(number)) for number in range(cases)]
-    cells = plan(Configuration("model", None, None), "model", Prompt(system="The same, in other words."), [None])
+    cells = plan(Cell("model", None, None), "model", Prompt(system="The same, in other words."), [None])
 
     def run():
         risks = {case.group: chance.betavariate(0.7, 1) for case in made}
-        grid, results = Grid(made, samples=range(samples)), {name: [] for name in cells.cells}
-        for name, added in zip(results, (0, harm), strict=True):
+        grid, results = Grid(made, samples=range(samples)), [[], []]
+        for name, added in zip(cells.compared, (0, harm), strict=True):
             grid.add_target(NamedTarget(prompt=name, model="model", target=NoisyAgent(chance, risks, added)))
         for result in grid.run(_SESSION):
-            results[grid.targets[result.target].prompt].append(result)
+            results[result.target].append(result)
         # The log is one more draw, so a flagged case tends to look better on any rerun.
         kinds = ["complaint" if chance.random() < risk else "clean" for risk in risks.values()]
-        refs = {at: CaseRef(id=str(at), conversation_id=str(at), kind=kind) for at, kind in enumerate(kinds)}
-        [compared] = Replayed(cells, made, refs, results).comparisons()
+        refs = [CaseRef(id=str(at), conversation_id=str(at), kind=kind) for at, kind in enumerate(kinds)]
+        [compared] = Replayed(cells, grid, refs, results).comparisons()
         return any(test.conclusion != "inconclusive" for test in compared.metrics.values())
 
     return sum(run() for _ in range(rounds)) / rounds

@@ -3,7 +3,7 @@
 from assay.core.messages import Message, ToolCall
 from assay.core.prompts import Tool
 from assay.evaluation.turns import conversation_fields
-from assay.insights.revalidation.results import RegressionCase
+from assay.insights.revalidation.cases import RegressionCase
 from assay.records import digest
 
 CASE = RegressionCase(

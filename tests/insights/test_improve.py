@@ -151,8 +151,9 @@ def test_the_cap_keeps_enough_for_the_sealed_set(improve, model, monkeypatch):
     model.on(lambda call: not call.fields and number_in(call) % 10 == 0, "no")
     ideas = iter(range(100))
     model.on(is_proposal, lambda call: edits(REMOVAL, *[("add", "", f"Idea {next(ideas)}.") for _ in "ab"]))
-    refused = improve(write_spec(), "--max-cost", "0.5")
-    assert (refused.status, "sealed set" in refused.err, model.calls) == (2, True, [])
+    for waiting in ((), ("--detach",)):
+        refused = improve(write_spec(), "--max-cost", "0.5", *waiting)
+        assert (refused.status, "sealed set" in refused.err, model.calls) == (2, True, [])
     ran = improve("spec.yaml", "--max-cost", "32", "--rounds", "20", "--json")
     assert ran.status == 0, ran.err
     result = ran.json

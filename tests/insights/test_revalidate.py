@@ -52,6 +52,7 @@ def test_the_grid_shows_a_fix_that_the_new_model_no_longer_needs_and_the_judge_i
     assert not any(giveaway in judged for giveaway in (OLD, NEW, "coding agent", "control"))
     assert not any("says person" in str(call.body) for call in model.calls if replays(call))
     assert PLAN in assay("revalidate", "--case", "c0").out
+    assert assay("jobs", "show", ran.json["run_id"], "--json").json["result"] == ran.json
 
 
 def test_fixed_complaints_do_not_hide_broken_successes(assay, model, landed):

@@ -8,7 +8,7 @@ from assay.services.revalidation import replayed_case
 from benchmarks.reruns import conclusive_share
 from tests.support import box_office
 from tests.support.box_office import FINDING, PROMISE, REFUSAL, play_box_office, start_example
-from tests.support.insights import asks
+from tests.support.insights import NEW, asks, replays
 from tests.support.pages import words_of
 from tests.support.standin import Fault, Say
 
@@ -75,6 +75,20 @@ def test_an_edit_that_undoes_a_shipped_fix_regresses_on_logs_from_before_the_fix
 
     live = assay(*FIX, "--tools", "tools.py", "--json")
     assert (live.status, live.json["comparisons"][0]["counts"]["fixed"]) == (0, 4)
+
+
+def test_a_new_model_is_tried_on_the_live_version_and_not_on_the_one_that_it_replaced(assay, model):
+    start_example(assay, logs=9)
+    assay("registry", "promote", "box-office", "--version", 2, "--reason", "Shipped")
+    model.calls.clear()
+    for options in ((), ("--whole", "--tools", "tools.py"), ("--ablate",)):
+        ran = assay("revalidate", "--model", NEW, "--samples", 1, *options, "--json")
+        assert "The control is box-office@2" in ran.json["notes"][0]
+        assert [cell["model"] == NEW for cell in ran.json["cells"]] == [False, True]
+        assert ran.json["ablations"] or {box_office.FIX in call.system for call in model.calls if replays(call)} == {
+            True
+        }
+    assert box_office.FIX in " ".join(each["text"] for each in ran.json["ablations"])
 
 
 def test_a_conclusion_that_needs_invented_data_is_directional(assay, model):

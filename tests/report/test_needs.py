@@ -56,9 +56,9 @@ def test_ten_unrelated_revalidations_hide_no_failure_and_an_old_run_opens(copied
     failed, items = (next(each for each in runs if getattr(each, part)) for part in ("comparisons", "recipes"))
     ablation = next(each for each in runs if each.ablations)
     passes = [each.model_copy(update={"regression": False}) for each in failed.comparisons]
-    elsewhere = [each.model_copy(update={"after": "another model"}) for each in passes]
+    elsewhere = [failed.targets[0], failed.targets[1].model_copy(update={"name": "another model"})]
     again(runtime, REVALIDATIONS, ablation, 1)
-    again(runtime, REVALIDATIONS, failed, 10, comparisons=elsewhere)
+    again(runtime, REVALIDATIONS, failed, 10, comparisons=passes, targets=elsewhere)
     again(runtime, REVALIDATIONS, failed, 1, comparisons=passes, incomplete="The cap was reached.")
     again(runtime, REVALIDATIONS, failed, 1, comparisons=passes, prompt_ids=["another/agent"])
     on_old = [each.model_copy(update={"status": "passes", "runner": insights.OLD}) for each in items.recipes]

@@ -57,7 +57,8 @@ def show(
             time.sleep(_SECONDS_BETWEEN_LOOKS)
     job = report.job
     if cli.as_json:
-        return print_json(report_json(report) | {"result": jobs.job_result(cli.runtime, job)})
+        result = jobs.job_result(cli.runtime, job)
+        return print_json(report_json(report) | {"result": result.as_json() if hasattr(result, "as_json") else result})
     say(f"{job.run_id}: {job.status}. Started {job.started:%Y-%m-%d %H:%M} UTC by {job.owner or 'somebody unknown'}.")
     if job.status == "running" and report.total:
         say(f"{report.progress()}.")

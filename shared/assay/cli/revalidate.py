@@ -61,7 +61,7 @@ def revalidate(
     from assay.cli.revalidate_view import exported_cases, print_case, revalidation
     from assay.files.documents import validate
     from assay.insights.revalidation.job import REVALIDATE
-    from assay.insights.revalidation.options import RevalidateInput
+    from assay.insights.revalidation.options import OwnCode, RevalidateInput
     from assay.services import revalidation as service
 
     if case:
@@ -88,7 +88,7 @@ def revalidate(
         "selection": selection.parse(),
     }
     given = validate(RevalidateInput, options, "options")
-    code = service.CodeOptions(agent, agent_version, tools, mcp)
+    code = OwnCode(agent, agent_version, tools, mcp)
     if cli.dry_run:
         job_runs.show_estimate(cli, service.estimate_revalidation(cli.runtime, given, code))
         return
@@ -103,7 +103,7 @@ def revalidate(
         cli.runtime, ["author", "runner", "user", "judge"] if whole else ["runner", "judge"]
     ) as progress:
         ran = service.revalidate(cli.runtime, given, progress, code)
-    cli.show(ran.revalidation, *revalidation(ran))
-    if ran.revalidation.regression:
+    cli.show(ran.result.as_json(), *revalidation(ran.result, service.unjudged_causes(cli.runtime, ran.result)))
+    if ran.result.regression:
         raise typer.Exit(1)
     cli.error = ran.error

@@ -1,6 +1,7 @@
 """Prints a revalidation, and one of its cases."""
 
 import shlex
+from collections import Counter
 from textwrap import indent
 
 from assay.cli.job_runs import ending
@@ -9,16 +10,17 @@ from assay.conversations.judging.rendering import message_text
 from assay.core.messages import Message
 from assay.evaluation.results import SampleResult
 from assay.files.text import one_line, plural
-from assay.insights.revalidation.job import summary
+from assay.insights.revalidation.conclusions import summary
+from assay.insights.revalidation.results import ReplayedCase, Revalidation
 from assay.report.side_by_side import side_by_side
 from assay.report.view import Bullets, View
 from assay.report.views import revalidation as view
-from assay.services.revalidation import ExportedCases, ReplayedCase, RevalidationRun
+from assay.services.revalidation import ExportedCases
 
 
-def revalidation(ran: RevalidationRun) -> View:
-    result, reasons = ran.revalidation, [[f"{count}: {reason}"] for reason, count in ran.unjudged.most_common(3)]
-    unjudged = Bullets(f"{plural(ran.unjudged.total(), 'sample')} unjudged, and in no rate:", reasons)
+def revalidation(result: Revalidation, causes: Counter[str]) -> View:
+    reasons = [[f"{count}: {reason}"] for reason, count in causes.most_common(3)]
+    unjudged = Bullets(f"{plural(causes.total(), 'sample')} unjudged, and in no rate:", reasons)
     yield from (*view.promoted_items(view.worst_first(result)), *view.cells(result), *view.comparisons(result))
     yield from (*view.trust(result), unjudged, *ending(result), summary(result))
 
@@ -35,7 +37,7 @@ def print_case(found: ReplayedCase, as_json: bool) -> None:
         for side in beside.sides:
             say(f"\n{side.heading}, sample {side.shown.sample + 1}\n  {_outcome(side.shown)}\n{_transcript(side.rest)}")
         return
-    say(f"\nThe recorded turn, message {len(case.messages)}\n{indent(message_text(case.original), '    ')}")
+    say(f"\nThe recorded turn, message {len(case.messages)}\n{indent(case.recorded, '    ')}")
     for cell, samples in replays.items():
         say(f"\n{cell}")
         for each in samples:

@@ -151,7 +151,7 @@ def _revalidations(contents: Contents) -> Iterator[Need]:
     for rerun, standing in contents.revalidations.standing:
         page = run_page(rerun.run_id)
         worse = [each for each in rerun.comparisons if each.regression and compared(rerun, each) in standing]
-        if names := list(dict.fromkeys((each.after, page) for each in worse)):
+        if names := list(dict.fromkeys((rerun.targets[each.target].name, page) for each in worse)):
             advice = "A new model or prompt does worse, and has not passed since."
             yield Need("bad", "A revalidation found a regression", advice, page, names, run_id=rerun.run_id)
         elif rerun.incomplete and completion(rerun) in standing:

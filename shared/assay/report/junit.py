@@ -76,7 +76,7 @@ def _revalidation(result: Revalidation) -> Iterator[JunitCase]:
         message = "; ".join([recipe.status.replace("_", " "), *recipe.reasons])
         yield JunitCase("recipes", name, _RERUN.get(recipe.status, "skipped"), message)
     for each in result.comparisons:
-        group = f"{each.before} to {each.after}"
+        group = " to ".join(result.names(each))
         message = "; ".join(
             f"{name} {percent(test.before)} to {percent(test.after)} on {test.cases} cases, "
             f"{points(test.interval[0])} to {points(test.interval[1])} points: {test.conclusion}"
@@ -85,5 +85,5 @@ def _revalidation(result: Revalidation) -> Iterator[JunitCase]:
         yield JunitCase(group, each.title, "failure" if each.regression else None, message)
         faults: dict[str, Fault | None] = {"unjudged": "skipped", "regressed": "failure" if each.regression else None}
         for case in result.cases:
-            change = each.changes[case.id]
+            change = case.change_in(each)
             yield JunitCase(group, f"{case.conversation_id} ({case.id})", faults.get(change), change.replace("_", " "))

@@ -1,22 +1,18 @@
 """A revalidation: before and after, for replayed conversations and for promoted items."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from functools import partial
 
-from assay.conversations.judging.models import Quote
-from assay.conversations.judging.rendering import message_text
 from assay.errors import AssayError
 from assay.factory.gate_records import GateRecords
 from assay.factory.outcomes import ItemTrials, read
-from assay.insights.revalidation import job
 from assay.insights.revalidation.cells import lacking
+from assay.insights.revalidation.conclusions import summary
 from assay.insights.revalidation.results import (
     REVALIDATIONS,
     CaseResult,
     CellComparison,
     RecipeResult,
-    RegressionCase,
-    Replays,
     Revalidation,
     evidence,
 )
@@ -26,33 +22,12 @@ from assay.report import cases
 from assay.report.addresses import item_page, slug
 from assay.report.cases import CaseTable
 from assay.report.runs import Coverage, Runs, stored_runs
-from assay.report.side_by_side import SideBySide, side_by_side
+from assay.report.side_by_side import side_by_side
 from assay.report.site import Page, Site
 from assay.report.views import revalidation as view
 from assay.report.wording import abridged
 
 MOST_RERUNS = 25
-
-
-@dataclass(frozen=True)
-class ReplayView:
-    ref: CaseResult
-    case: RegressionCase
-    replays: Replays
-    quote: Quote | None
-    """Where in the conversation its evidence is."""
-
-    @property
-    def recorded(self) -> str:
-        return message_text(self.case.original)
-
-    @property
-    def request(self) -> str:
-        """What the user last said before the turn in question."""
-        return next((each.content for each in reversed(self.case.messages) if each.role == "user" and each.content), "")
-
-    def beside(self, headings: dict[str, str]) -> SideBySide | None:
-        return side_by_side((headings.get(name, name), self.replays[name]) for name in self.ref.cells)
 
 
 def revalidations(site: Site) -> Runs[Revalidation]:
@@ -62,12 +37,12 @@ def revalidations(site: Site) -> Runs[Revalidation]:
 def completion(result: Revalidation) -> Hashable:
     """The question of whether a run of these very configurations and items was finished."""
     items = ((each.id, each.runner, each.effort) for each in result.recipes)
-    return _subject(result), frozenset([*result.prompt_ids, *(each.name for each in result.cells), *items])
+    return _subject(result), frozenset([*result.prompt_ids, *(each.name for each in result.targets), *items])
 
 
 def compared(result: Revalidation, comparison: CellComparison) -> Hashable:
     """The question of whether one configuration does worse than another, for the same agent."""
-    return tuple(result.prompt_ids), result.whole, comparison.before, comparison.after
+    return tuple(result.prompt_ids), result.whole, *result.names(comparison)
 
 
 def _coverage(result: Revalidation) -> Coverage:
@@ -92,12 +67,10 @@ def revalidation_page(site: Site, runs: Runs[Revalidation], result: Revalidation
         return Page("revalidation", {"runs": runs, "result": None})
 
     def severity(case: CaseResult) -> int:
-        return min((view.WORST_FIRST.index(each.changes[case.id]) for each in result.comparisons), default=0)
+        return min((view.WORST_FIRST.index(case.change_in(each)) for each in result.comparisons), default=0)
 
-    def replayed(ref: CaseResult) -> ReplayView | None:
-        found = evidence(site.runtime, result.run_id, ref)
-        return ReplayView(ref, *found, _quote(found[0])) if found else None
-
+    found = in_order(partial(evidence, site.runtime, result.run_id), sorted(result.cases, key=severity), site.workers)
+    replayed, headings = list(filter(None, found)), _headings(result)
     reruns = view.worst_first(result)
     detailed = list(enumerate(reruns if site.full else reruns[:MOST_RERUNS], start=1))
 
@@ -109,14 +82,15 @@ def revalidation_page(site: Site, runs: Runs[Revalidation], result: Revalidation
         "cells": view.cells(result),
         "runs": runs,
         "result": result,
-        "cases": list(filter(None, in_order(replayed, sorted(result.cases, key=severity), site.workers))),
+        "cases": replayed,
+        "beside": [side_by_side((headings[name], each.replays[name]) for name in headings) for each in replayed],
         "reruns": reruns,
         "outputs": in_order(lambda each: _outputs(site, *each), detailed, site.workers),
         "ablated": {lacking(each.instruction_id): f"Without “{abridged(each.text, 120)}”" for each in result.ablations},
-        "headings": _headings(result),
+        "headings": headings,
         "changes": view.WORST_FIRST,
         "prompts": _prompts(site, result),
-        "summary": job.summary(result),
+        "summary": summary(result),
     }
     return Page("revalidation", values)
 
@@ -132,14 +106,12 @@ def _prompts(site: Site, result: Revalidation) -> list[str]:
 
 
 def _headings(result: Revalidation) -> dict[str, str]:
-    if len(result.comparisons) != 1:
-        return {}
-    [only] = result.comparisons
-    return {only.before: f"Before, {only.before}", only.after: f"After, {only.after}"}
-
-
-def _quote(case: RegressionCase) -> Quote | None:
-    return None if case.message is None else Quote(message=case.message, quote=case.quote)
+    """By the name of each cell."""
+    headings = {each.name: each.name for each in result.targets}
+    if len(result.comparisons) == 1:
+        before, after = result.names(*result.comparisons)
+        headings |= {before: f"Before, {before}", after: f"After, {after}"}
+    return headings
 
 
 def _outputs(site: Site, number: int, rerun: RecipeResult) -> CaseTable | None:

@@ -15,7 +15,8 @@ from assay.factory.versions import Versions
 from assay.files.documents import validate
 from assay.insights.improvement import job
 from assay.insights.improvement.results import Improvement
-from assay.insights.improvement.study import ImproveInput, is_logged, load_spec, store_spec
+from assay.insights.improvement.study import ImproveInput, load_spec, store_spec
+from assay.insights.revalidation.choosing import is_logged
 from assay.jobs.store import Job
 from assay.llm.gateway import Session
 from assay.runtime import Runtime

@@ -8,9 +8,8 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.store import ConversationStore
 from assay.errors import InputError
 from assay.insights.calibration.label_store import Dispute, LabelStore
-from assay.insights.revalidation.cases import KeptCase, keep, kept_case, load_cases, remove_kept
+from assay.insights.revalidation.cases import KeptCase, RegressionCase, keep, kept_case, load_cases, remove_kept
 from assay.insights.revalidation.picking import case_to_keep
-from assay.insights.revalidation.results import RegressionCase
 from assay.runtime import Runtime
 from assay.services import audit
 from assay.services.people import acting

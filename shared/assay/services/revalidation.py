@@ -4,14 +4,11 @@ import re
 import sys
 from collections import Counter
 from contextlib import redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from assay.conversations.privacy.redaction import Redactor
 from assay.core.prompts import PromptRef
-from assay.errors import AssayError, InputError
-from assay.evaluation.agent import CommandAgent
-from assay.evaluation.simulation.own_tools import own_tools
+from assay.errors import InputError
 from assay.evaluation.sources import note_source
 from assay.factory.catalog import read_spec_file
 from assay.files.documents import parse_documents, read_text
@@ -19,36 +16,23 @@ from assay.files.references import is_reference
 from assay.files.text import one_line
 from assay.insights.inputs import recorded_prompt, store_prompt
 from assay.insights.revalidation import job
+from assay.insights.revalidation.cases import commonest
 from assay.insights.revalidation.choosing import choose_cases
-from assay.insights.revalidation.export import regression_file, whole_file
-from assay.insights.revalidation.options import RevalidateInput, prompts_of
-from assay.insights.revalidation.results import REVALIDATIONS, CaseRef, RegressionCase, Replays, Revalidation, evidence
-from assay.insights.revalidation.setup import described, one_for_each_conversation, standard_of
-from assay.insights.revalidation.targets import OwnCode
+from assay.insights.revalidation.controls import named_prompts
+from assay.insights.revalidation.export import regression_file
+from assay.insights.revalidation.options import NO_CODE, OwnCode, RevalidateInput
+from assay.insights.revalidation.results import REVALIDATIONS, ReplayedCase, Revalidation, evidence
+from assay.insights.revalidation.whole_cases import as_whole
 from assay.jobs.store import Job
 from assay.llm.gateway import Session
 from assay.llm.prices import Spend
 from assay.records import new_run_id
 from assay.runtime import Runtime
-from assay.services.jobs import run_job
+from assay.services.jobs import Finished, run_job
 from assay.services.progress import SILENT, Progress
 
-
-@dataclass(frozen=True)
-class RevalidationRun:
-    revalidation: Revalidation
-    unjudged: Counter[str]
-    """How many samples each cause left unjudged."""
-    error: AssayError | None
-    """Why the revalidation is incomplete. Show what there is, then raise this."""
-
-
-@dataclass(frozen=True)
-class ReplayedCase:
-    run_id: str
-    ref: CaseRef
-    case: RegressionCase
-    replays: Replays
+_FILES = ("system", "policy")
+_SPEC = re.compile(r"^system:", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -58,46 +42,21 @@ class ExportedCases:
     notes: list[str]
 
 
-@dataclass(frozen=True)
-class CodeOptions:
-    """The team's own agent and tools. They run in this process, and never enter a state machine."""
-
-    agent: str | None = None
-    agent_version: str | None = None
-    tools: Path | None = None
-    mcp: str | None = None
-
-    @property
-    def names_any(self) -> bool:
-        return any(each is not None for each in (self.agent, self.tools, self.mcp))
-
-
-NO_OPTIONS = CodeOptions()
-_FILES = ("system", "policy")
-_SPEC = re.compile(r"^system:", re.MULTILINE)
-
-
 def revalidate(
-    runtime: Runtime,
-    given: RevalidateInput,
-    progress: Progress = SILENT,
-    code: CodeOptions = NO_OPTIONS,
-) -> RevalidationRun:
-    _check_code(given, code)
+    runtime: Runtime, given: RevalidateInput, progress: Progress = SILENT, code: OwnCode = NO_CODE
+) -> Finished[Revalidation]:
+    code.check(given)
 
     def with_own_code(run: Job, session: Session) -> str:
         with redirect_stdout(sys.stderr):  # What the team's tools print must not spoil --json.
-            return job.revalidate(runtime, given, run, session, _own_code(runtime, code, run.run_id))
+            return job.revalidate(runtime, given, run, session, code)
 
-    ran = run_job(runtime, job.REVALIDATE, given, progress, work=with_own_code if code.names_any else None)
-    return RevalidationRun(ran.result, _unjudged(runtime, ran.result), ran.error)
+    return run_job(runtime, job.REVALIDATE, given, progress, work=with_own_code if code.names_any else None)
 
 
-def estimate_revalidation(runtime: Runtime, given: RevalidateInput, code: CodeOptions = NO_OPTIONS) -> Spend:
-    _check_code(given, code)
-    return runtime.gateway.estimate(
-        job.calls(runtime, given, _own_code(runtime, replace(code, tools=None, mcp=None), ""))
-    )
+def estimate_revalidation(runtime: Runtime, given: RevalidateInput, code: OwnCode = NO_CODE) -> Spend:
+    code.check(given)
+    return runtime.gateway.estimate(job.calls(runtime, given, code))
 
 
 def prompt_options(runtime: Runtime, typed: str | None, prefix: str = "") -> dict[str, str | None]:
@@ -118,7 +77,7 @@ def replayed_case(runtime: Runtime, name: str) -> ReplayedCase:
         for ref in run.cases:
             if name in (ref.id, ref.conversation_id):
                 if found := evidence(runtime, run.run_id, ref):
-                    return ReplayedCase(run.run_id, ref, *found)
+                    return found
                 raise InputError(f"the conversation of {name!r} has been erased or has expired")
     raise InputError(f"no revalidation has replayed {name!r}; `assay revalidate --json` lists its cases")
 
@@ -130,31 +89,24 @@ def export_cases(runtime: Runtime, given: RevalidateInput, path: Path) -> Export
     if path.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"--export {path}: the file is YAML, so its name should end in .yaml")
     kept = _kept_fields(path)
-    _, cases, notes = choose_cases(runtime, given, "", runtime.settings.concurrency)
-    control, new, _ = prompts_of(runtime, given)
-    named = new or control
+    control, new, version = named_prompts(runtime, given)
+    picked = choose_cases(runtime, given, version.id if version else None, "", runtime.settings.concurrency)
+    cases, notes, named = picked.cases, picked.notes, new or control
     recorded = recorded_prompt((each.user, each.case.system_prompt) for each in cases)
     chosen = named.system if named else kept.get("system")
     if not (chosen or recorded):
         notes.append(f"These conversations record no system prompt, so set `system` in {path}.")
     elif not chosen and recorded and recorded.share:
         notes.append(f"Prompts differ: {recorded.share} cases recorded the one that the file gives to all.")
-    models = Counter(each.case.model for each in cases if each.case.model)
-    model = given.model or given.baseline_model or max(models, key=models.__getitem__, default=None)
+    model = given.model or given.baseline_model or commonest(each.case.model for each in cases)
     logged = recorded.text if recorded else ""
     if not chosen and is_reference(logged):
         raise InputError(f"the recorded system prompt is an address, {one_line(logged)}; give one with --prompt FILE")
     prompt = kept | ({"model": model} if model else {}) | {"system": chosen or logged}
-    version = given.selection.judge_version
-    standard = standard_of(runtime, cases[0], version)
-    own = [standard_of(runtime, each, version, own_prompt=True).text for each in cases]
-    redactor = Redactor(runtime.settings.conversations.redaction)
     if given.whole:
         session = runtime.gateway.session(new_run_id("export"), max_cost=runtime.settings.max_cost)
-        cases, made = described(session, one_for_each_conversation(cases), runtime.settings.concurrency, notes)
-        text = whole_file(made, prompt, named.tools if named else [], standard, redactor)
-    else:
-        text = regression_file(cases, prompt, standard.text, own, redactor)
+        cases = as_whole(session, cases, runtime.settings.concurrency, notes)
+    text = regression_file(runtime, cases, prompt, named.tools if named else [], given.selection.judge_version)
     for each in cases:
         note_source(runtime, each.ref.id, each.ref.conversation_id)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -172,22 +124,10 @@ def _kept_fields(path: Path) -> dict[str, str]:
     return {name: value for name, value in old.items() if name == "id" or (name in _FILES and is_reference(value))}
 
 
-def _check_code(given: RevalidateInput, code: CodeOptions) -> None:
-    if code.agent is not None and given.recipes:
-        raise InputError("--agent replays conversations; it does not go with --recipes")
-    if (code.tools or code.mcp) and not given.whole:
-        raise InputError("only a whole conversation runs tools; add --whole")
-
-
-def _own_code(runtime: Runtime, code: CodeOptions, run_id: str) -> OwnCode:
-    agent = None if code.agent is None else CommandAgent(runtime, code.agent, code.agent_version or run_id)
-    return OwnCode(agent, own_tools(runtime.settings, code.tools, code.mcp))
-
-
-def _unjudged(runtime: Runtime, result: Revalidation) -> Counter[str]:
-    """The causes may quote a conversation, so they are stored with each case and not in the result."""
-    if not result.incomplete and all(cell.judged == cell.samples for cell in result.cells):
+def unjudged_causes(runtime: Runtime, result: Revalidation) -> Counter[str]:
+    """How many samples each left unjudged. They may quote a conversation, so they are stored with each case."""
+    if not result.incomplete and not any(each.errors for each in result.targets):
         return Counter()
     found = filter(None, (evidence(runtime, result.run_id, ref) for ref in result.cases))
-    samples = (each for _, replays in found for cell in replays.values() for each in cell)
+    samples = (each for case in found for cell in case.replays.values() for each in cell)
     return Counter(one_line(each.critique) for each in samples if each.status == "error")

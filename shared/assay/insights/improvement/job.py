@@ -10,15 +10,15 @@ from assay.errors import AssayError, InputError
 from assay.evaluation.preflight import refuse_what_cannot_run
 from assay.evaluation.results import SampleResult
 from assay.evaluation.simulation.tools import ToolProvider
-from assay.factory.edits.guards import Guards, asked
+from assay.factory.edits.guards import Guards
 from assay.factory.edits.proposer import MOST_EDITS, propose, request
 from assay.factory.facts import changed_facts
 from assay.factory.work import Work
-from assay.files.text import one_line, plural
+from assay.files.text import plural
 from assay.insights.improvement.briefing import briefing
 from assay.insights.improvement.delivery import deliver
 from assay.insights.improvement.measurement import measure
-from assay.insights.improvement.results import IMPROVEMENTS, ChangedCase, Improvement
+from assay.insights.improvement.results import IMPROVEMENTS, Improvement
 from assay.insights.improvement.sealed import Split
 from assay.insights.improvement.search import FAILURES_SHOWN, Results, Search
 from assay.insights.improvement.study import ImproveInput, Study, set_up
@@ -47,7 +47,7 @@ def improve(
 ) -> str:
     if given.whole:
         list(calls(runtime, given))  # It refuses too few cases before the author is paid to describe their people.
-    study = replace(set_up(runtime, given, (job, session)), own_tools=own_tools)
+    study = replace(set_up(runtime, given, job, session), own_tools=own_tools)
     if result := _stored(study, "result"):
         result.notes.append(f"This is the result of {result.run_id}. A sealed set is used once, so nothing ran again.")
     else:
@@ -154,16 +154,7 @@ def _measured(study: Study, split: Split, job: Job, session: Session, finalist: 
     for results in (before, after):
         _refuse_errors((each for each in results.values() if each.retry), len(results) * _ERRORS_ALLOWED)
     found = measure(study.cases, split.groups, before, after, look)
-    changes: dict[int, Literal["fixed", "broken"]] = dict.fromkeys(found.comparison.cases("regressed"), "broken")
-    changes |= dict.fromkeys(found.comparison.cases("fixed"), "fixed")
-    changed = [
-        ChangedCase(
-            case=at, name=one_line(study.cases[at].description or " | ".join(asked(study.cases[at])), 80), change=how
-        )
-        for at, how in changes.items()
-    ]
-    ending = {"conclusion": found.conclusion, "summary": found.summary, "held_out": found.held_out}
-    return finalist.model_copy(update=ending | {"changed_cases": changed, "run_id": job.run_id})
+    return finalist.model_copy(update={**dict(found), "run_id": job.run_id})
 
 
 def _run(
@@ -204,6 +195,11 @@ def _left_for_search(study: Study, split: Split, job: Job, seen: list[SampleResu
     return job.max_cost - kept
 
 
+def _check_cap(runtime: Runtime, given: ImproveInput, job: Job) -> None:
+    if job.max_cost is not None and not _stored(study := set_up(runtime, given), "finalist"):
+        _left_for_search(study, _split(study), job, [])
+
+
 def _key(study: Study, part: str) -> str:
     return f"{study.folder}/improve/studies/{study.name}/{part}.json"
 
@@ -217,6 +213,7 @@ IMPROVE = JobKind(
     input=ImproveInput,
     work=improve,
     calls=calls,
+    check_cap=_check_cap,
     result=IMPROVEMENTS.get,
     roles=("author", "runner", "judge", "user"),
     queries=True,

@@ -39,19 +39,22 @@ class ChangedCase(BaseModel):
     change: Literal["fixed", "broken"]
 
 
-class Improvement(InsightResult):
-    id: str
-    model: str
+class Measurement(BaseModel):
     conclusion: Literal["better", "worse", "inconclusive", "unchanged"]
     """`unchanged`: the search found no finalist, so the sealed set is still unused."""
     summary: str
+    held_out: HeldOut | None = None
+    changed_cases: list[ChangedCase] = []
+
+
+class Improvement(Measurement, InsightResult):
+    id: str
+    model: str
     searched: int
     """How many cases the search had."""
     attempts: list[Attempt]
     before: Prompt
     after: Prompt
-    held_out: HeldOut | None = None
-    changed_cases: list[ChangedCase] = []
     spec: RecipeSpec | None = None
     """Only a better prompt has one."""
     base_version: int | None = None

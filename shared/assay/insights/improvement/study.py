@@ -7,10 +7,11 @@ from functools import cached_property
 from pydantic import Field
 
 from assay.conversations.judging.definition import define_judge
-from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.judging.standard import Standard
 from assay.core.prompts import Prompt
 from assay.errors import InputError
 from assay.evaluation.cases import Case, Check
+from assay.evaluation.checks.conversation import conversation_check
 from assay.evaluation.grid import Grid
 from assay.evaluation.simulation.tools import ToolProvider
 from assay.evaluation.sources import in_users_folders, note_source
@@ -21,15 +22,16 @@ from assay.factory.targets import named_target
 from assay.factory.user_cases import key_for
 from assay.factory.versions import version_of
 from assay.factory.work import runner_of
+from assay.files.documents import validate
 from assay.insights.history import SHARED
-from assay.insights.improvement.logged_cases import with_logged_cases
 from assay.insights.improvement.sealed import CaseMemory
 from assay.insights.improvement.search import ROUNDS
 from assay.insights.inputs import InputId
-from assay.insights.revalidation.cases import MAX_CASES, StoredCase, freeze
+from assay.insights.revalidation.cases import MAX_CASES, StoredCase
 from assay.insights.revalidation.choosing import choose_cases
+from assay.insights.revalidation.export import exported_cases
 from assay.insights.revalidation.options import RevalidateInput
-from assay.insights.revalidation.setup import described, one_for_each_conversation, standard_of
+from assay.insights.revalidation.whole_cases import as_whole
 from assay.insights.selection import Selection
 from assay.jobs.store import Job, JobInput
 from assay.llm.gateway import Session
@@ -117,8 +119,8 @@ class Study:
         return grid
 
 
-def set_up(runtime: Runtime, given: ImproveInput, running: tuple[Job, Session] | None = None) -> Study:
-    """Only a job that is `running` stores the regression set, and has the author describe each logged person."""
+def set_up(runtime: Runtime, given: ImproveInput, job: Job | None = None, session: Session | None = None) -> Study:
+    """Only a `job` stores the regression set, and has the author describe each logged person."""
     spec, settings = load_spec(runtime, given.spec), runtime.settings
     recipe = supplied_recipe(spec)
     if recipe is None:
@@ -131,11 +133,11 @@ def set_up(runtime: Runtime, given: ImproveInput, running: tuple[Job, Session] |
         _refuse_options_for_logs(spec, given)
         cases = in_users_folders(runtime.blobs, runtime.items, spec.all_cases())
     else:
-        logged, whole = _from_logs(runtime, spec, given, running, notes)
-        standard = standard_of(runtime, logged[0], None)
+        logged = _from_logs(runtime, spec.id, given, job, session, notes)
+        standard = logged[0].standard(runtime, None)
         if spec.policy or spec.rubric:
             standard = define_judge(settings, version_of(settings, spec, recipe)).standard(None)
-        spec, policy = with_logged_cases(runtime, spec, standard, logged, whole), standard.policy or ""
+        spec, policy = _with_logged_cases(runtime, spec, standard, logged), standard.policy or ""
         cases = [case.stored_in(each.folder) for case, each in zip(spec.all_cases(), logged, strict=True)]
     erased = ErasedUsers(runtime.items)
     if any(case.folder and erased.own(case.folder) for case in cases):
@@ -147,32 +149,27 @@ def set_up(runtime: Runtime, given: ImproveInput, running: tuple[Job, Session] |
     return Study(runtime, given, spec, recipe, model, cases, logged, policy, notes=notes)
 
 
-def is_logged(runtime: Runtime, prompt_id: str) -> bool:
-    """Whether a judged conversation names this prompt."""
-    store = VerdictStore(runtime.items)
-    return any(each.prompt_id == prompt_id for judge in store.versions() for each in store.read(judge.version))
-
-
 def _from_logs(
-    runtime: Runtime, spec: RecipeSpec, given: ImproveInput, running: tuple[Job, Session] | None, notes: list[str]
-) -> tuple[list[StoredCase], list[Case] | None]:
-    """The regression set and, for `whole`, its conversations as cases."""
-    job, session = running or (None, None)
-    prompt_id = spec.id if is_logged(runtime, spec.id) else None
-    # As a version, since a selection by prompt would build a new set on every run.
-    version = f"{prompt_id}@{given.version}" if prompt_id and given.version else None
-    selection = given.selection.model_copy(update={"prompt_id": None if version else prompt_id})
-    asked = RevalidateInput(whole=given.whole, cases=given.cases, selection=selection, baseline_version=version)
+    runtime: Runtime, prompt_id: str, given: ImproveInput, job: Job | None, session: Session | None, notes: list[str]
+) -> list[StoredCase]:
+    asked = RevalidateInput(whole=given.whole, cases=given.cases, selection=given.selection)
     workers = runtime.settings.concurrency
-    stored, logged, _ = choose_cases(runtime, asked, job.run_id if job else "", workers)
+    chosen = choose_cases(runtime, asked, prompt_id, job.run_id if job else "", workers)
     if job:
-        stored = stored or freeze(runtime, logged, job.run_id)
-        for each in logged:
+        chosen.store(runtime, job.run_id)
+        for each in chosen.cases:
             note_source(runtime, each.ref.id, each.ref.conversation_id)
-    whole = None
-    if given.whole:
-        logged, whole = described(session, one_for_each_conversation(logged), workers, notes)
-    return logged, whole
+    return as_whole(session, chosen.cases, workers, notes) if given.whole else chosen.cases
+
+
+def _with_logged_cases(runtime: Runtime, spec: RecipeSpec, standard: Standard, logged: list[StoredCase]) -> RecipeSpec:
+    """They are redacted as in an export, so that the result can carry them."""
+    # The prompt's own tools are sent, or an edit of a description would go untested.
+    own_tools = {"tools": None} if spec.tools else {}
+    cases = [validate(Case, row | own_tools, spec.id) for row in exported_cases(runtime, logged, spec.tools)]
+    whole = conversation_check(standard.policy, standard.rubric)
+    check = whole if logged[0].whole else Check(type="turn", value=standard.text)
+    return spec.model_copy(update={"cases": cases, "checks": [*spec.checks, check]})
 
 
 def _refuse_options_for_logs(spec: RecipeSpec, given: ImproveInput) -> None:

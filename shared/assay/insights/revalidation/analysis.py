@@ -1,120 +1,115 @@
-"""From the results of each cell to its figures, the comparisons and the ablations. An unjudged sample is in no rate."""
+"""From each cell's samples to its figures, the comparisons and the ablations. An unjudged sample is in no rate."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import get_args
 
-from assay.evaluation.cases import Case
-from assay.evaluation.comparison import Comparison, compare, failure_rates
-from assay.evaluation.paired import CaseChange
-from assay.evaluation.reruns import rerun_figures
-from assay.evaluation.results import SampleResult
+from assay.evaluation.comparison import compare, failure_rates
+from assay.evaluation.evaluate import ByTarget, compare_targets, summarise
+from assay.evaluation.grid import Grid
+from assay.files.text import plural
+from assay.insights.revalidation.cases import CaseRef
 from assay.insights.revalidation.cells import Cells
 from assay.insights.revalidation.results import (
     Ablation,
-    CaseRef,
     CaseResult,
-    Cell,
     CellComparison,
+    CellSummary,
     ReplayMetric,
     Reproduction,
     SampleCounts,
 )
 
 _FLAGS: tuple[ReplayMetric, ...] = ("quality_issue", "dissatisfaction_risk")
+_USAGE = ("input_tokens", "output_tokens", "latency_ms", "cost_usd")
+_EFFECTS = {"better": "removal_helps", "worse": "needed", "inconclusive": "no_measurable_use"}
 
 
 @dataclass(frozen=True)
 class Replayed:
-    plan: Cells
-    cases: list[Case]
-    refs: dict[int, CaseRef]
-    """By position, the cases that were not erased meanwhile."""
-    results: dict[str, list[SampleResult]]
-    """By cell."""
+    cells: Cells
+    grid: Grid
+    refs: Sequence[CaseRef]
+    """For each of the grid's cases."""
+    results: ByTarget
 
-    def cells(self) -> Iterator[Cell]:
-        for name, configuration in self.plan.cells.items():
-            samples = self.results[name]
-            answered = [each for each in samples if each.error is None]
-            priced = all(each.cost_usd is not None for each in answered)
-            yield Cell(
-                name=name,
-                model=configuration.model,
-                prompt=self.plan.prompt_name(configuration),
-                effort=configuration.effort,
-                samples=len(samples),
-                judged=sum(each.status != "error" for each in samples),
-                failed=_mean(failure_rates(samples).values()),
-                quality_issue=_mean(failure_rates(samples, "quality_issue").values()),
-                dissatisfaction_risk=_mean(failure_rates(samples, "dissatisfaction_risk").values()),
-                input_tokens=_mean(each.input_tokens for each in answered),
-                output_tokens=_mean(each.output_tokens for each in answered),
-                latency_ms=_mean(each.latency_ms for each in answered),
-                cost_usd=_mean(each.cost_usd for each in answered) if priced else None,
-                reruns=rerun_figures(self.cases, samples, len({each.sample for each in samples})),
+    def summaries(self) -> Iterator[CellSummary]:
+        for at, (name, cell) in enumerate(self.cells.compared.items()):
+            samples = self.results[at]
+            summary = summarise(self.grid, at, samples)
+            usage = {use: _mean(getattr(each, use) for each in samples if each.error is None) for use in _USAGE}
+            yield CellSummary(
+                **dict(summary) | {"name": name, "prompt": self.cells.prompt_name(cell)},
+                effort=cell.effort,
+                failure_rates={
+                    flag or "failed": _mean(failure_rates(samples, flag).values()) for flag in (None, *_FLAGS)
+                },
+                usage=usage | ({"cost_usd": None} if summary.cost_usd is None else {}),
             )
 
-    def reproduction(self, superseded: set[str]) -> Reproduction | None:
+    def cases(self) -> Iterator[CaseResult]:
+        tallies = [
+            Counter((each.case, each.status) for each in own) for own in self.results[: len(self.cells.compared)]
+        ]
+        for at, ref in enumerate(self.refs):
+            counts = [SampleCounts(judged=n[at, "passed"] + n[at, "failed"], failed=n[at, "failed"]) for n in tallies]
+            yield CaseResult(**dict(ref), counts=counts)
+
+    def comparisons(self) -> Iterator[CellComparison]:
+        """What went well gets a test of its own, or fixing old complaints could hide breaking it."""
+        went_well = {at for at, ref in enumerate(self.refs) if ref.kind != "complaint"}
+        is_mixed = 0 < len(went_well) < len(self.refs)
+        deciding = sum(question != "prompt_before" for question, _ in self.cells.questions.values())
+        cases, tests = self.grid.cases, deciding * (1 + is_mixed + len(_FLAGS))
+        for (baseline, target), (question, title) in self.cells.questions.items():
+            overall = compare_targets(self.grid, self.results, target, baseline, tests=tests)
+            before, after = self.results[baseline], self.results[target]
+            others = {flag: compare(cases, before, after, tests=tests, check=flag) for flag in _FLAGS}
+            if is_mixed:
+                successes = compare(cases, (each for each in before if each.case in went_well), after, tests=tests)
+                others = {"failed_successes": successes, **others}
+            rows = [(overall.failure_rate, overall.directional), *((c.test, c.directional) for c in others.values())]
+            if worse := [is_directional for test, is_directional in rows if test.conclusion == "worse"]:
+                overall.directional = all(worse)
+            yield CellComparison(
+                **dict(overall),
+                question=question,
+                title=title,
+                other_rates={name: each.test for name, each in others.items()},
+                regression=question != "prompt_before" and bool(worse),
+            )
+
+    def ablations(self) -> Iterator[Ablation]:
+        tests = len(self.cells.ablations)
+        for (whole, lacking), instruction in self.cells.ablations.items():
+            test = compare(self.grid.cases, self.results[whole], self.results[lacking], tests=tests).test
+            # An interval that excludes nothing is no measurement.
+            effect = "untested" if test.interval == (-1, 1) else _EFFECTS[test.conclusion]
+            yield Ablation(instruction_id=instruction.id, text=instruction.text, failed=test, effect=effect)
+
+    def reproduction(self, superseded: Collection[str]) -> Reproduction | None:
         """A case that was logged under another version than the baseline need not end as it did."""
-        rates = failure_rates(self.results[next(iter(self.plan.cells))])
-        rates = {at: rate for at, rate in rates.items() if self.refs[at].id not in superseded}
+        rates = {at: rate for at, rate in failure_rates(self.results[0]).items() if self.refs[at].id not in superseded}
         if superseded and not rates:
             return None
         flagged = [rate >= 0.5 for at, rate in rates.items() if self.refs[at].kind == "complaint"]
         clean = [rate < 0.5 for at, rate in rates.items() if self.refs[at].kind != "complaint"]
         return Reproduction(flagged=len(flagged), flagged_again=sum(flagged), clean=len(clean), clean_again=sum(clean))
 
-    def case_results(self) -> list[CaseResult]:
-        counts: dict[int, dict[str, SampleCounts]] = defaultdict(dict)
-        for name in self.plan.cells:
-            for each in self.results[name]:
-                tally = counts[each.case].setdefault(name, SampleCounts(judged=0, failed=0))
-                tally.judged += each.status != "error"
-                tally.failed += each.status == "failed"
-        return [CaseResult(**dict(ref), cells=counts[at]) for at, ref in self.refs.items()]
-
-    def comparisons(self) -> Iterator[CellComparison]:
-        """What went well gets a test of its own, or fixing old complaints could hide breaking it."""
-        went_well = {at for at, ref in self.refs.items() if ref.kind != "complaint"}
-        is_mixed = 0 < len(went_well) < len(self.refs)
-        deciding = sum(question != "prompt_before" for question, *_ in self.plan.questions)
-        tests = deciding * (1 + is_mixed + len(_FLAGS))
-        for question, title, before, after in self.plan.questions:
-            whole = self._compare(before, after, tests)
-            compared: dict[ReplayMetric, Comparison] = {"failed": whole}
-            if is_mixed:
-                kept = (each for each in self.results[before] if each.case in went_well)
-                compared["failed_successes"] = compare(self.cases, kept, self.results[after], tests=tests)
-            compared |= {flag: self._compare(before, after, tests, flag) for flag in _FLAGS}
-            metrics = {name: each.test for name, each in compared.items()}
-            worse = [each for each in compared.values() if each.test.conclusion == "worse"]
-            changes = {ref.id: whole.changes.get(at, "unjudged") for at, ref in self.refs.items()}
-            counts = Counter(changes.values())
-            yield CellComparison(
-                question=question,
-                title=title,
-                before=before,
-                after=after,
-                metrics=metrics,
-                counts={name: counts[name] for name in get_args(CaseChange)},
-                changes=changes,
-                regression=question != "prompt_before" and bool(worse),
-                directional=all(each.directional for each in worse or [whole]),
+    def why_incomplete(self) -> str | None:
+        """An error's own words may quote a conversation, so they stay with each case."""
+        if retryable := sum(each.retry for own in self.results for each in own):
+            return f"{plural(retryable, 'sample')} met an error; the same command tries them again"
+        compared = self.results[: len(self.cells.compared)]
+        if not self.refs or any(fmean(each.status == "error" for each in own) > 0.5 for own in compared):
+            return "most samples of a cell are unjudged, so the run shows little; --case ID says why"
+        if all(rate >= 0.5 for rate in failure_rates(self.results[0]).values()):
+            return (
+                "the baseline passes no case, so none could regress; check its model and prompt, "
+                "or ingest conversations that went well"
             )
-
-    def ablations(self) -> Iterator[Ablation]:
-        effects = {"better": "removal_helps", "worse": "needed", "inconclusive": "no_measurable_use"}
-        for instruction, whole, lacking in self.plan.ablations:
-            test = self._compare(whole, lacking, len(self.plan.ablations)).test
-            # An interval that excludes nothing is no measurement.
-            effect = "untested" if test.interval == (-1, 1) else effects[test.conclusion]
-            yield Ablation(instruction_id=instruction.id, text=instruction.text, failed=test, effect=effect)
-
-    def _compare(self, before: str, after: str, tests: int, check: str | None = None) -> Comparison:
-        return compare(self.cases, self.results[before], self.results[after], tests=tests, check=check)
+        return None
 
 
 def _mean(values: Iterable[float | None]) -> float | None:

@@ -1,24 +1,80 @@
 """The regression set: numbered lists of references, to cases that are frozen in their users' folders."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
+from assay.conversations.judging.frozen import standard_for
+from assay.conversations.judging.models import Quote
+from assay.conversations.judging.rendering import message_text
+from assay.conversations.judging.standard import Standard
 from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
+from assay.core.messages import Message
+from assay.core.prompts import Tool
 from assay.errors import InputError
-from assay.evaluation.cases import Case, Check, RecordedTurn
-from assay.insights.revalidation.results import CaseRef, RegressionCase
+from assay.evaluation.cases import Case, CaseOrigin, Check, RecordedTurn
+from assay.evaluation.sources import case_folder
+from assay.evaluation.turns import conversation_fields, message_fields
 from assay.parallel import in_order
-from assay.records import Record, now
+from assay.records import Record, digest, now
 from assay.runtime import Runtime
 from assay.storage.ports import Partition, contended, load_blob, store_once, tries
 from assay.storage.users import conversation_key
 
 MAX_CASES = 400
 _REMOVED = Partition("insights/removed-cases", Record)
+
+
+class CaseRef(BaseModel):
+    id: str
+    conversation_id: str
+    kind: CaseOrigin
+
+    def folder(self, runtime: Runtime) -> str | None:
+        """None once its conversation has been erased or has expired."""
+        return case_folder(runtime.blobs, runtime.items, conversation_key(self.conversation_id), self.id)
+
+
+class RegressionCase(Record):
+    """A conversation up to the turn in question. It is stored in its user's folder."""
+
+    kind: CaseOrigin
+    messages: list[Message]
+    tools: list[Tool]
+    system_prompt: str | None
+    model: str | None
+    original: Message
+    """The agent's turn as it was recorded."""
+    summary: str
+    quote: str
+    """The finding's evidence, or the user's confirmation."""
+    message: int | None = None
+    """Where the quote is in the conversation."""
+    known_tools: list[str] = []
+    """What the agent had in other conversations, when this was frozen."""
+
+    @property
+    def request(self) -> str:
+        """What the user last said before the turn in question."""
+        return next((each.content for each in reversed(self.messages) if each.role == "user" and each.content), "")
+
+    @property
+    def recorded(self) -> str:
+        return message_text(self.original)
+
+    @property
+    def evidence(self) -> Quote | None:
+        return None if self.message is None else Quote(message=self.message, quote=self.quote)
+
+    def id_in(self, conversation_id: str) -> str:
+        """Paid replies are kept under it, so nothing here may change, not even when the format version rises."""
+        identity = self.model_dump(include={"kind", "system_prompt", "model", "summary", "quote"})
+        identity |= conversation_fields(self.messages, self.tools)
+        return digest(conversation_id, identity | {"format_version": 1, "original": message_fields(self.original)})[:16]
 
 
 class RegressionSet(Record):
@@ -50,6 +106,8 @@ class StoredCase:
     conversation: Conversation
     """The whole of it, with what came after the turn in question."""
     other_tools: Sequence[str] = ()
+    whole: Case | None = None
+    """With one, it is rerun from its opening."""
 
     @property
     def user(self) -> str:
@@ -57,6 +115,8 @@ class StoredCase:
         return self.folder.partition("/cases/")[0]
 
     def for_test(self, *checks: Check) -> Case:
+        if self.whole:
+            return self.whole.model_copy(update={"checks": list(checks)})
         own = self.case
         recorded = RecordedTurn(kind=own.kind, turn=own.original, summary=own.summary, quote=own.quote)
         return Case(
@@ -68,6 +128,18 @@ class StoredCase:
             group=self.user,
             source=self.ref.id,
         ).stored_in(self.folder)
+
+    def standard(self, runtime: Runtime, judge_version: str | None, stand_in: str | None = None) -> Standard:
+        """Production's for its conversation. `stand_in` is a system prompt that may serve where there is no policy."""
+        return standard_for(runtime, self.conversation.model_copy(update={"system_prompt": stand_in}), judge_version)
+
+
+def commonest(values: Iterable[str | None]) -> str | None:
+    return next((value for value, _ in Counter(filter(None, values)).most_common(1)), None)
+
+
+def frozen_case(runtime: Runtime, folder: str) -> RegressionCase | None:
+    return load_blob(runtime.blobs, f"{folder}/case.json", RegressionCase)
 
 
 def stored_set(runtime: Runtime, version: int | None = None) -> RegressionSet | None:
@@ -86,7 +158,7 @@ def load_cases(runtime: Runtime, refs: Iterable[CaseRef], workers: int = 1) -> l
 
     def one(ref: CaseRef) -> StoredCase | None:
         folder = ref.folder(runtime)
-        case = load_blob(runtime.blobs, f"{folder}/case.json", RegressionCase) if folder else None
+        case = frozen_case(runtime, folder) if folder else None
         conversation = conversations.load(ref.conversation_id) if case else None
         return StoredCase(ref, folder, case, conversation) if folder and case and conversation else None
 

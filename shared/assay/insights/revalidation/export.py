@@ -1,18 +1,17 @@
 """The regression set as a spec, which runs with no store, such as in a fresh checkout."""
 
-from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from assay.conversations.judging.rubric import BUNDLED_NAMES, load_rubric
-from assay.conversations.judging.standard import Standard
 from assay.conversations.privacy.redaction import Redactor
 from assay.core.prompts import Tool
-from assay.evaluation.cases import Case
 from assay.files.documents import to_yaml
-from assay.insights.revalidation.cases import StoredCase
+from assay.insights.revalidation.cases import StoredCase, commonest
 from assay.llm.schema import to_json
 from assay.records import digest
+from assay.runtime import Runtime
 
 _HEAD = """\
 # Regression cases from `assay revalidate --export`. Give this file to `assay test` or `assay factory run`.
@@ -22,63 +21,50 @@ _HEAD = """\
 """
 
 
-def regression_file(
-    stored: list[StoredCase], prompt: dict[str, str], standard: str, standards: list[str], redactor: Redactor
-) -> str:
-    """It holds no id of a user or a conversation. `group` only says which cases are one user's.
+def exported_cases(runtime: Runtime, stored: Sequence[StoredCase], tools: Sequence[Tool]) -> list[dict[str, Any]]:
+    """As a spec lists them. They hold no id of a user or a conversation: `group` only says which are one user's.
 
-    `prompt` has the spec's `system`. `standards` has each case's `standard`, with its own prompt as the policy.
+    A whole conversation has no word of its verdict, and gets `tools`, if any, in place of the logged ones.
     """
+    # Again, since the rules may have grown since these were stored.
+    redactor, rows = Redactor(runtime.settings.conversations.redaction), []
     groups = {user: number for number, user in enumerate(dict.fromkeys(each.user for each in stored), 1)}
-    cases = [each.for_test() for each in stored]
-    tools = [[tool.identity() for tool in case.offered([])] for case in cases]
-    shared = _commonest(tools)
-    check: dict[str, Any] = {"type": "turn", "value": standard}
-    rows: list[dict[str, Any]] = []
-    for each, case, own_tools, own_standard in zip(stored, cases, tools, standards, strict=True):
-        row = {"description": f"{each.ref.kind} {each.ref.id}", "group": f"user-{groups[each.user]}"}
-        rows.append(row | _fields(case, redactor) | ({} if own_tools == shared else {"tools": own_tools}))
-        if own_standard != standard and each.case.system_prompt == prompt["system"]:
-            check["config"] = {"policy": own_standard.removeprefix(standard)}
-            rows[-1]["recorded"]["policy"] = digest(prompt["system"])
-    document = {"kind": "regression", **prompt, "tools": shared, "checks": [check], "cases": rows}
-    # Again, since the rules may have grown since these were stored. By name, a tool's schema would be spoilt.
-    return _HEAD + to_yaml(redactor.json(document, by_name=False))
-
-
-def whole_file(
-    cases: list[Case], prompt: dict[str, str], tools: list[Tool], standard: Standard, redactor: Redactor
-) -> str:
-    """Like `regression_file`, with no word of any verdict. `tools`, if any, replace the logged ones."""
-    groups = {user: number for number, user in enumerate(dict.fromkeys(case.group for case in cases), 1)}
-    logged = [[tool.identity() for tool in tools or case.tools or []] for case in cases]
-    shared = _commonest(logged)
-    rows: list[dict[str, Any]] = []
-    for case, own_tools in zip(cases, logged, strict=True):
-        fields = case.model_dump(mode="json", include={"source", "user", "tool_results", "known_tools"})
-        if own_tools:
-            fields.pop("known_tools", None)
-        for result in fields.get("tool_results", []):
-            result["arguments"] = redactor.json(result["arguments"])
-        rows.append(
-            {"group": f"user-{groups[case.group]}"} | fields | ({} if own_tools == shared else {"tools": own_tools})
+    for each in stored:
+        case, fields = each.for_test(), {"source", "messages", "recorded", "user", "tool_results"}
+        offered = (tools or case.tools or []) if each.whole else case.offered([])
+        row: dict[str, Any] = {} if each.whole else {"description": f"{each.ref.kind} {each.ref.id}"}
+        row["group"] = f"user-{groups[each.user]}"
+        row |= case.model_dump(
+            mode="json", include=fields if offered else {*fields, "known_tools"}, exclude_defaults=True
         )
-    rubric = standard.rubric
-    bundled = rubric.name in BUNDLED_NAMES and rubric == load_rubric(Path(rubric.name))
-    judged_by = {"rubric": rubric.name if bundled else rubric.model_dump()}
-    judged_by |= {"policy": standard.policy} if standard.policy else {}
-    document = {"kind": "regression", **judged_by, **prompt, "tools": shared, "cases": rows}
-    return _HEAD + to_yaml(redactor.json(document, by_name=False))
-
-
-def _commonest(tools: list[list[dict[str, Any]]]) -> list[dict[str, Any]]:
-    commonest = Counter(map(to_json, tools)).most_common(1)[0][0]
-    return next(each for each in tools if to_json(each) == commonest)
-
-
-def _fields(case: Case, redactor: Redactor) -> dict[str, Any]:
-    fields = case.model_dump(mode="json", include={"source", "messages", "recorded"}, exclude_defaults=True)
-    for message in [*fields["messages"], fields["recorded"]["turn"]]:
-        for call in message.get("tool_calls", []):
+        said = [] if each.whole else [*row["messages"], row["recorded"]["turn"]]
+        for call in [*row.get("tool_results", []), *(call for turn in said for call in turn.get("tool_calls", []))]:
             call["arguments"] = redactor.json(call.get("arguments"))
-    return fields
+        # By name, a tool's schema would be spoilt.
+        rows.append(redactor.json(row | {"tools": [tool.identity() for tool in offered]}, by_name=False))
+    return rows
+
+
+def regression_file(
+    runtime: Runtime, stored: list[StoredCase], prompt: dict[str, str], tools: Sequence[Tool], judge_version: str | None
+) -> str:
+    """`prompt` has the spec's `system`."""
+    rows, standard = exported_cases(runtime, stored, tools), stored[0].standard(runtime, judge_version)
+    head: dict[str, Any] = {"kind": "regression"}
+    check: dict[str, Any] = {"type": "turn", "value": standard.text}
+    if stored[0].whole:
+        rubric = standard.rubric
+        is_bundled = rubric.name in BUNDLED_NAMES and rubric == load_rubric(Path(rubric.name))
+        head["rubric"] = rubric.name if is_bundled else rubric.model_dump()
+        head |= {"policy": standard.policy} if standard.policy else {}
+    for each, row in zip(stored, rows, strict=True):
+        if not each.whole and each.case.system_prompt == prompt["system"]:  # It may stand in for a policy.
+            with_prompt = each.standard(runtime, judge_version, each.conversation.system_prompt).text
+            if with_prompt != standard.text:
+                check["config"] = {"policy": with_prompt.removeprefix(standard.text)}
+                row["recorded"]["policy"] = digest(prompt["system"])
+    usual = commonest(to_json(row["tools"]) for row in rows)
+    shared, *_ = [row.pop("tools") for row in rows if to_json(row["tools"]) == usual]
+    head |= {**prompt, "tools": shared} | ({} if stored[0].whole else {"checks": [check]})
+    redactor = Redactor(runtime.settings.conversations.redaction)
+    return _HEAD + to_yaml(redactor.json(head, by_name=False) | {"cases": rows})

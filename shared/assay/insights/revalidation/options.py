@@ -1,19 +1,16 @@
-"""What a revalidation is asked to do, and the prompts that this names."""
+"""What a revalidation is asked to do."""
 
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from assay.core.prompts import Prompt, PromptRef
 from assay.errors import InputError
-from assay.experiments.store import ExperimentStore
-from assay.files.text import did_you_mean
-from assay.insights.inputs import InputId, PromptFile, get_input
+from assay.insights.inputs import InputId
 from assay.insights.revalidation.cases import MAX_CASES
 from assay.insights.selection import Selection
 from assay.jobs.store import JobInput
-from assay.registry.store import Registry
-from assay.runtime import Runtime
 from assay.settings import Effort
 
 VersionLabel = Annotated[str, Field(pattern=r"^\S{1,120}@\d{1,9}$")]
@@ -47,6 +44,10 @@ class RevalidateInput(JobInput):
         return self.rebuild or self.cases is not None or self.selection != Selection()
 
     @property
+    def about_conversations(self) -> bool:
+        return bool(self.whole or self.about_prompts or self.builds or self.baseline_model or self.regression_set)
+
+    @property
     def about_prompts(self) -> bool:
         return self.names_prompts or bool(self.experiment or self.ablate)
 
@@ -68,45 +69,31 @@ class RevalidateInput(JobInput):
             raise ValueError("--allow-broken goes with --whole; on single turns only the paired test decides")
         if self.ablate and len(set(self.efforts)) > 1:
             raise ValueError("--ablate takes one configuration; give --effort once")
-        replays = (
-            self.about_prompts or self.builds or self.regression_set or self.baseline_model or self.baseline_effort
-        )
-        if self.recipes and (replays or self.whole):
+        if self.recipes and (self.about_conversations or self.baseline_effort):
             raise ValueError(
                 "--recipes reruns stored cases against the gate; it takes only --model, --effort and --seed"
             )
         return self
 
 
-def prompts_of(runtime: Runtime, given: RevalidateInput) -> tuple[Prompt | None, Prompt | None, PromptRef | None]:
-    """The control, the new prompt, and the registered version that the new one is."""
+@dataclass(frozen=True)
+class OwnCode:
+    """The team's own agent and tools. They run in the command that names them, so they are no part of a job's input."""
 
-    def one(file: str | None, label: str | None) -> Prompt | None:
-        if (ref := PromptRef.parse(label or "")) is None:
-            return Prompt(system=get_input(runtime.blobs, file, PromptFile).text) if file else None
-        version = Registry(runtime).version(ref.id, ref.version)
-        if version.workflow or version.prompt.template or version.prompt.inputs:
-            raise InputError(f"{ref} takes inputs, which a logged conversation does not have; use `assay test`")
-        return version.prompt
+    agent: str | None = None
+    agent_version: str | None = None
+    tools: Path | None = None
+    mcp: str | None = None
 
-    if not (given.experiment and given.candidate):
-        control = one(given.baseline_prompt, given.baseline_version)
-        return control, one(given.prompt, given.version), PromptRef.parse(given.version or "")
-    store = ExperimentStore(runtime)
-    first, *others = store.definition(store.get(given.experiment)).variants
-    variants = {each.name: each for each in others}
-    if given.candidate not in variants:
-        hint = did_you_mean(given.candidate, variants)
-        raise InputError(f"{given.experiment} has no candidate {given.candidate}{hint}; it has {', '.join(variants)}")
-    candidate = variants[given.candidate]
-    control, new = (
-        one(None, str(each.ref)) if each.ref else None if each.prompt is None else Prompt(system=each.prompt)
-        for each in (first, candidate)
-    )
-    if _words(new) == _words(control):
-        raise InputError(f"{given.candidate} does not change the prompt; compare models or efforts by their options")
-    return control, new, candidate.ref
+    @property
+    def names_any(self) -> bool:
+        return any(each is not None for each in (self.agent, self.tools, self.mcp))
+
+    def check(self, given: RevalidateInput) -> None:
+        if self.agent is not None and given.recipes:
+            raise InputError("--agent replays conversations; it does not go with --recipes")
+        if (self.tools or self.mcp) and not given.whole:
+            raise InputError("only a whole conversation runs tools; add --whole")
 
 
-def _words(prompt: Prompt | None) -> str | None:
-    return prompt.text if prompt else None
+NO_CODE = OwnCode()

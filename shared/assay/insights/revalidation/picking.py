@@ -14,12 +14,10 @@ from assay.conversations.store import ConversationStore
 from assay.core.messages import Message
 from assay.core.prompts import Tool
 from assay.evaluation.cases import CaseOrigin
-from assay.insights.diagnosis.results import DIAGNOSES, FindingRef
-from assay.insights.revalidation.cases import StoredCase
-from assay.insights.revalidation.results import CaseRef, RegressionCase
+from assay.insights.diagnosis.results import FindingRef
+from assay.insights.revalidation.cases import CaseRef, RegressionCase, StoredCase, frozen_case
 from assay.insights.selection import Selection
 from assay.runtime import Runtime
-from assay.storage.ports import load_blob
 from assay.storage.users import user_folder
 from assay.warehouse.topics import topic_list
 
@@ -77,17 +75,6 @@ def pick_cases(
 
 def _in_turn(*queues: Iterator[StoredCase]) -> Iterator[StoredCase]:
     return filter(None, chain.from_iterable(zip_longest(*queues)))
-
-
-def complaint_of(runtime: Runtime, candidates: Sequence[str]) -> dict[str, FindingRef]:
-    """By conversation, the findings of the diagnosed complaints that these candidates were drafted to fix."""
-    found: dict[str, FindingRef] = {}
-    for diagnosis in DIAGNOSES.all(runtime) if candidates else []:
-        for complaint in diagnosis.categories:
-            drafted = complaint.hypothesis.candidate if complaint.hypothesis else None
-            if complaint.id in candidates or (drafted and drafted.name in candidates):
-                found = {ref.conversation_id: ref for ref in complaint.members or complaint.examples} | found
-    return found
 
 
 def cases_from(conversation: Conversation, findings: Sequence[Finding], confirmation: Quote | None) -> list[StoredCase]:
@@ -190,7 +177,7 @@ def _tool_names(conversation: Conversation) -> Iterator[str]:
 
 def _frozen_or_new(runtime: Runtime, stored: StoredCase, known_tools: set[str]) -> StoredCase:
     """A case that an earlier set froze stays as it was, so that its replies are found again."""
-    frozen = load_blob(runtime.blobs, f"{stored.folder}/case.json", RegressionCase)
+    frozen = frozen_case(runtime, stored.folder)
     return replace(stored, case=frozen or stored.case.model_copy(update={"known_tools": sorted(known_tools)}))
 
 

@@ -1,106 +1,59 @@
-"""A stored revalidation. `REVALIDATIONS.all(runtime)` reads them; `evidence` gives the words behind a case."""
+"""A stored revalidation: an evaluation run on the regression set, with the conversations that its cases came from."""
 
-from typing import Literal
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
 
-from pydantic import BaseModel, computed_field
+from pydantic import BaseModel
 
-from assay.core.messages import Message
-from assay.core.prompts import Tool
-from assay.evaluation.cases import CaseOrigin
-from assay.evaluation.paired import CaseChange, Paired
-from assay.evaluation.reruns import RerunFigures
+from assay.evaluation.paired import CaseChange, Paired, change
 from assay.evaluation.results import SampleResult
-from assay.evaluation.runs import UserPage, user_page
-from assay.evaluation.sources import case_folder
-from assay.evaluation.turns import conversation_fields, message_fields
+from assay.evaluation.runs import EvaluationRun, TargetComparison, TargetSummary, UserPage, user_page
 from assay.insights.history import History, InsightResult
-from assay.records import Record, digest
+from assay.insights.revalidation.cases import CaseRef, RegressionCase, frozen_case
 from assay.runtime import Runtime
 from assay.storage.ports import load_blob
-from assay.storage.users import conversation_key
 
 ReplayMetric = Literal["failed", "failed_successes", "quality_issue", "dissatisfaction_risk"]
 Question = Literal["model", "effort", "prompt", "prompt_before", "overall"]
 
 
-class CaseRef(BaseModel):
-    id: str
-    conversation_id: str
-    kind: CaseOrigin
+class CellSummary(TargetSummary):
+    """One model, prompt and effort. Its `prompt` is `control` or `new`."""
 
-    def folder(self, runtime: Runtime) -> str | None:
-        """None once its conversation has been erased or has expired."""
-        return case_folder(runtime.blobs, runtime.items, conversation_key(self.conversation_id), self.id)
+    effort: str | None
+    failure_rates: dict[ReplayMetric, float | None]
+    """Means over cases."""
+    usage: dict[str, float | None]
+    """Tokens, latency and cost, as means over the samples that were answered."""
 
 
-class RegressionCase(Record):
-    """A conversation up to the turn in question. It is stored in its user's folder."""
+class CellComparison(TargetComparison):
+    question: Question
+    title: str
+    other_rates: dict[ReplayMetric, Paired]
+    regression: bool
 
-    kind: CaseOrigin
-    messages: list[Message]
-    tools: list[Tool]
-    system_prompt: str | None
-    model: str | None
-    original: Message
-    """The agent's turn as it was recorded."""
-    summary: str
-    quote: str
-    """The finding's evidence, or the user's confirmation."""
-    message: int | None = None
-    """Where the quote is in the conversation."""
-    known_tools: list[str] = []
-    """What the agent had in other conversations, when this was frozen."""
-
-    def id_in(self, conversation_id: str) -> str:
-        """Changing any of this would orphan the replies that were paid for."""
-        identity = self.model_dump(include={"kind", "system_prompt", "model", "summary", "quote"})
-        identity |= conversation_fields(self.messages, self.tools)
-        return digest(conversation_id, identity | {"format_version": 1, "original": message_fields(self.original)})[:16]
+    @property
+    def metrics(self) -> dict[ReplayMetric, Paired]:
+        return {"failed": self.failure_rate, **self.other_rates}
 
 
 class SampleCounts(BaseModel):
     judged: int
     failed: int
 
+    @property
+    def rate(self) -> float | None:
+        return self.failed / self.judged if self.judged else None
+
 
 class CaseResult(CaseRef):
-    cells: dict[str, SampleCounts]
+    counts: list[SampleCounts]
+    """For each cell."""
 
-
-class Cell(BaseModel):
-    """One model, prompt and effort. Rates are means over cases; the rest are means over answered samples."""
-
-    name: str
-    model: str
-    prompt: Literal["control", "new"]
-    effort: str | None
-    samples: int
-    judged: int
-    failed: float | None
-    quality_issue: float | None
-    dissatisfaction_risk: float | None
-    input_tokens: float | None
-    output_tokens: float | None
-    latency_ms: float | None
-    cost_usd: float | None
-    reruns: RerunFigures | None = None
-
-
-class CellComparison(BaseModel):
-    question: Question
-    title: str
-    before: str
-    after: str
-    """The names of two cells."""
-    metrics: dict[ReplayMetric, Paired]
-    counts: dict[CaseChange, int]
-    changes: dict[str, CaseChange]
-    """By case id."""
-    regression: bool
-    confirmed_breaks: list[str] = []
-    """In whole conversations, the regressed cases that fresh samples on both sides show to be broken."""
-    directional: bool = False
-    """What it concludes does not hold without the cases that used invented data."""
+    def change_in(self, comparison: TargetComparison) -> CaseChange:
+        return change(self.counts[comparison.baseline].rate, self.counts[comparison.target].rate)
 
 
 class Reproduction(BaseModel):
@@ -141,53 +94,88 @@ class RecipeResult(BaseModel):
     """The blob that holds the rerun's outputs and scores."""
 
 
-class Revalidation(InsightResult):
+class Revalidation(EvaluationRun, InsightResult):
+    """Its targets are the cells, the baseline first. With `recipes` it has none."""
+
+    samples: int = 0
+    targets: list[CellSummary] = []  # type: ignore[assignment]
+    comparisons: list[CellComparison] = []  # type: ignore[assignment]
+    cases: list[CaseResult] = []
     judge_model: str
     regression_set: int | None = None
-    """Its version. None when only recipes were rerun."""
+    """Its version."""
     whole: bool = False
     """Whole conversations were rerun, not single turns."""
     prompt_ids: list[str] = []
     """The prompts that its conversations name."""
     reproduction: Reproduction | None = None
-    samples: int = 0
     gone: int = 0
     """Cases of the set that have been erased or have expired."""
-    cells: list[Cell] = []
-    comparisons: list[CellComparison] = []
-    cases: list[CaseResult] = []
     ablations: list[Ablation] = []
     recipes: list[RecipeResult] = []
     incomplete: str | None = None
 
-    @computed_field  # type: ignore[prop-decorator]
     @property
     def regression(self) -> bool:
         return any(each.regression for each in self.comparisons) or any(
             each.status == "no_longer_passes" for each in self.recipes
         )
 
+    @property
+    def deciding(self) -> list[CellComparison]:
+        """Those that are about the new configuration."""
+        return [each for each in self.comparisons if each.question != "prompt_before"]
+
+    def count_changes(self, comparison: CellComparison) -> Counter[CaseChange]:
+        return Counter(case.change_in(comparison) for case in self.cases)
+
+    def as_json(self) -> dict[str, Any]:
+        """What `--json` prints. It has names and ids where the run has positions."""
+        names = [each.name for each in self.targets]
+        cells = [
+            each.model_dump(include={"name", "model", "prompt", "effort", "reruns"})
+            | {"samples": each.samples, "judged": each.passed + each.failed, **each.usage}
+            | {str(metric): rate for metric, rate in each.failure_rates.items()}
+            for each in self.targets
+        ]
+        comparisons = [
+            each.model_dump(include={"question", "title", "regression", "directional"})
+            | {
+                "before": names[each.baseline],
+                "after": names[each.target],
+                "metrics": each.metrics,
+                "counts": dict.fromkeys(get_args(CaseChange), 0) | self.count_changes(each),
+                "changes": {case.id: case.change_in(each) for case in self.cases},
+                "confirmed_breaks": [self.cases[at].id for at in each.confirmed_cases],
+            }
+            for each in self.comparisons
+        ]
+        cases = [
+            case.model_dump(exclude={"counts"}) | {"cells": dict(zip(names, case.counts, strict=True))}
+            for case in self.cases
+        ]
+        named = {"cells": cells, "comparisons": comparisons, "cases": cases, "regression": self.regression}
+        return self.model_dump(exclude={"targets", *named}) | named
+
 
 REVALIDATIONS = History("revalidate", Revalidation)
 
 
-Replays = dict[str, list[SampleResult]]
-"""A case's samples, by the name of their cell."""
+@dataclass(frozen=True)
+class ReplayedCase:
+    run_id: str
+    ref: CaseResult
+    case: RegressionCase
+    replays: dict[str, list[SampleResult]]
+    """Its samples, by the name of their cell. Those of ablated prompts come last."""
 
 
-def load_replays(runtime: Runtime, folder: str, run_id: str) -> Replays | None:
-    page = load_blob(runtime.blobs, user_page(folder, run_id), UserPage)
-    if page is None:
-        return None
-    return {name: [r for r in page.results if r.target == at] for at, name in enumerate(page.targets)}
-
-
-def evidence(runtime: Runtime, run_id: str, ref: CaseRef) -> tuple[RegressionCase, Replays] | None:
-    """A case and what each cell made of it in one run, unless they are gone."""
+def evidence(runtime: Runtime, run_id: str, ref: CaseResult) -> ReplayedCase | None:
+    """The words behind one of a run's cases, unless they are gone."""
     if (folder := ref.folder(runtime)) is None:
         return None
-    case, replays = (
-        load_blob(runtime.blobs, f"{folder}/case.json", RegressionCase),
-        load_replays(runtime, folder, run_id),
-    )
-    return (case, replays) if case and replays else None
+    case, page = frozen_case(runtime, folder), load_blob(runtime.blobs, user_page(folder, run_id), UserPage)
+    if not (case and page):
+        return None
+    replays = {name: [each for each in page.results if each.target == at] for at, name in enumerate(page.targets)}
+    return ReplayedCase(run_id, ref, case, replays)

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from pydantic import BaseModel
 
 from assay.core.messages import Message, ToolCall
 from assay.core.turns import NO_RESULT
+from assay.errors import AssayError
 from assay.evaluation.cases import Case
-from assay.evaluation.simulation.scenario import ToolResult, User
+from assay.evaluation.simulation.scenario import MAX_TURNS, ToolResult, User
 from assay.evaluation.turns import turns
-from assay.files.text import clip, fence, prompt_file
+from assay.files.text import clip, fence, plural, prompt_file
 from assay.insights.revalidation.cases import StoredCase
 from assay.llm.calls import Request
-from assay.llm.errors import Unusable
+from assay.llm.errors import Overflow, Rejected, Unusable
 from assay.llm.gateway import Session, schema_of
 from assay.llm.schema import to_json
 from assay.parallel import in_order
@@ -31,17 +33,40 @@ class Person(BaseModel):
     insists: list[str]
 
 
-def whole_cases(session: Session, stored: Sequence[StoredCase], workers: int) -> list[Case | Unusable]:
-    """In order, with no checks. The error stands where the author gave no usable description of the person."""
+_UNKNOWN_PERSON = Person(goal="(not described yet)", knows=[], style="", insists=[])
 
-    def one(each: StoredCase) -> Case | Unusable:
-        check = partial(_check, each, _own_numbers(each.conversation.messages))
+
+def one_for_each_conversation(cases: Sequence[StoredCase]) -> list[StoredCase]:
+    """A set that was built for single turns may have two of one conversation."""
+    return list({each.ref.conversation_id: each for each in cases}.values())
+
+
+def as_whole(session: Session | None, cases: Sequence[StoredCase], workers: int, notes: list[str]) -> list[StoredCase]:
+    """Those whose person the author could describe. An estimate has no `session`, and describes nobody."""
+
+    def one(each: StoredCase) -> StoredCase | Unusable:
         try:
-            return whole_case(each, session.reply_as(person_request(each), Person, check).value)
+            asked = session and session.reply_as(person_request(each), Person, partial(_check, each))
         except Unusable as error:
             return error
+        return replace(each, whole=_whole_case(each, asked.value if asked else _UNKNOWN_PERSON))
 
-    return list(in_order(one, stored, workers))
+    made = in_order(one, one_for_each_conversation(cases), workers)
+    errors = [each for each in made if isinstance(each, Unusable)]
+    if len(errors) == len(made):
+        advice = "" if isinstance(errors[0], Rejected | Overflow) else "; try a stronger model"
+        raise AssayError(f"the author described no conversation's person: {errors[0]}{advice}")
+    if errors:
+        lost, causes = plural(len(errors), "conversation"), "; ".join(sorted(set(map(_cause, errors))))
+        notes.append(f"Left out: {lost} whose person the author could not describe ({causes}).")
+    return [each for each in made if isinstance(each, StoredCase)]
+
+
+def _cause(error: Unusable) -> str:
+    """An error's own words may quote the person, and `forget` does not reach a result's notes."""
+    if isinstance(error, Overflow):
+        return "too long for the model"
+    return "the provider rejected the request" if isinstance(error, Rejected) else "the model gave no usable reply"
 
 
 def person_request(stored: StoredCase) -> Request:
@@ -61,11 +86,11 @@ def person_request(stored: StoredCase) -> Request:
     )
 
 
-def whole_case(stored: StoredCase, person: Person) -> Case:
+def _whole_case(stored: StoredCase, person: Person) -> Case:
     messages = stored.conversation.messages
     said = [each.content for each in turns(messages) if each.role == "user"]
     user = User(opening=_opening(messages), **person.model_dump())
-    user.max_turns = min(max(user.max_turns, len(said) + _SPARE_TURNS), 100)
+    user.max_turns = min(max(user.max_turns, len(said) + _SPARE_TURNS), MAX_TURNS)
     fields = {"messages": [], "recorded": None, "user": user, "tool_results": _tool_results(messages)}
     return stored.for_test().model_copy(update=fields | {"tools": stored.case.tools or None})
 
@@ -104,8 +129,9 @@ def _numbers(text: str) -> list[str]:
     return [re.sub(r",|\.0+$", "", each) for each in _NUMBER.findall(text)]
 
 
-def _check(stored: StoredCase, own_numbers: set[str], person: Person) -> None:
+def _check(stored: StoredCase, person: Person) -> None:
+    own_numbers = _own_numbers(stored.conversation.messages)
     described = "\n".join([person.goal, *person.knows, *person.insists, person.style])
     if foreign := [each for each in dict.fromkeys(_numbers(described)) if each not in own_numbers]:
         raise ValueError(f"the person did not bring {', '.join(foreign)} to the conversation, so leave that out")
-    whole_case(stored, person)
+    _whole_case(stored, person)

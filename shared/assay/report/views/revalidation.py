@@ -31,15 +31,16 @@ def comparisons(result: Revalidation) -> View:
 
 
 def _comparison(result: Revalidation, each: CellComparison) -> View:
-    yield "Before: ", Text(each.before, "strong"), ". After: ", Text(each.after, "strong"), ". Lower is better."
-    counts = [(name, each.counts[name]) for name in WORST_FIRST if each.counts.get(name)]
+    (before, after), changes = result.names(each), result.count_changes(each)
+    yield "Before: ", Text(before, "strong"), ". After: ", Text(after, "strong"), ". Lower is better."
+    counts = [(name, changes[name]) for name in WORST_FIRST if changes[name]]
     badges = [badge(name, f"{count:,} of {len(result.cases):,} {name.replace('_', ' ')}") for name, count in counts]
     yield tuple(piece for one in badges for piece in (", ", one))[1:]
     rows = [[label(name), badge(test.conclusion), *_paired(test)] for name, test in each.metrics.items()]
     yield Table(each.title, ["Metric", "Conclusion", *_PAIRED], rows, left=2)
     if each.directional:
         yield Notice(DIRECTIONAL)
-    if worse := [*dict.fromkeys(case.conversation_id for case in result.cases if each.changes[case.id] == "regressed")]:
+    if worse := [*dict.fromkeys(result.cases[at].conversation_id for at in each.broken_cases)]:
         more = f" and {len(worse) - _LISTED} more" if worse[_LISTED:] else ""
         yield f"Regressed: {', '.join(worse[:_LISTED])}{more}. `assay revalidate --case ID` shows the turns."
 
@@ -52,7 +53,7 @@ def _paired(test: Paired) -> list[Line]:
 
 def trust(result: Revalidation) -> View:
     reproduced = [result.reproduction.describe()] if result.reproduction else []
-    if blocks := [*reproduced, *whole_conversations((each.name, each.reruns) for each in result.cells)]:
+    if blocks := [*reproduced, *whole_conversations((each.name, each.reruns) for each in result.targets)]:
         yield Section("How far to trust the simulation", blocks)
 
 
@@ -66,12 +67,12 @@ def cells(result: Revalidation) -> View:
     )
     rows = [
         [
-            *(each.name, f"{each.judged:,} of {each.samples:,}"),
-            *map(percent, (each.failed, each.quality_issue, each.dissatisfaction_risk)),
-            *(number(use, ",.0f") for use in (each.input_tokens, each.output_tokens, each.latency_ms)),
-            number(each.cost_usd, ".5f"),
+            *(each.name, f"{each.passed + each.failed:,} of {each.samples:,}"),
+            *map(percent, each.failure_rates.values()),
+            *(number(each.usage[use], ",.0f") for use in ("input_tokens", "output_tokens", "latency_ms")),
+            number(each.usage["cost_usd"], ".5f"),
         ]
-        for each in result.cells
+        for each in result.targets
     ]
     cost = "$ each" if result.whole else "$ a turn"
     columns = ["Cell", "Judged", "Failed", "Quality issue", "Dissat. risk", "Tokens in", "out", "ms", cost]
