@@ -12,7 +12,6 @@ from assay.hosts.laptop import Laptop
 from assay.hosts.ports import Host
 from assay.llm.gateway import Gateway
 from assay.llm.in_flight import InFlight
-from assay.llm.providers import Clients
 from assay.migrations.upgrade import pending_steps, upgrade_in_folder
 from assay.settings import Settings, load_settings
 from assay.storage.users import user_scoped
@@ -33,9 +32,7 @@ class Runtime:
         self._upgraded = self.deployment is None
         self.blobs, self.items = user_scoped(self.host.blobs, self.host.items)
         in_flight = InFlight(None if self.deployment else settings.home / "calls.lock")
-        self.gateway = Gateway(
-            settings, self.blobs, self.items, lambda: Clients(settings, self.host.api_key), in_flight
-        )
+        self.gateway = Gateway(settings, self.blobs, self.items, self.host.api_key, in_flight)
         self.person: Person | None = None
         """Who is signed in to the app. None for the command line and the handlers, which act as an owner."""
 
@@ -70,7 +67,7 @@ class Runtime:
             )
 
     def close(self) -> None:
-        self.gateway.close()
+        self.gateway.clients.close()
         self.gateway.in_flight.close()
         self.host.close()
 

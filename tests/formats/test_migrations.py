@@ -15,11 +15,13 @@ from pathlib import Path
 import pytest
 
 from assay.conversations.store import ConversationStore
+from assay.core.fields import SpecField, output_schema
 from assay.insights.calibration.label_store import LabelStore
 from assay.insights.calibration.labels import get_labels
 from assay.insights.calibration.results import CALIBRATIONS
 from assay.insights.diagnosis.results import DIAGNOSES
 from assay.migrations import rewritten, store
+from assay.migrations.steps import v3_20_whole_prompts
 from assay.migrations.upgrade import pending_steps, upgrade
 from assay.records import NewerFormat, now
 from assay.runtime import Runtime
@@ -222,3 +224,28 @@ def test_a_store_that_a_newer_release_upgraded_is_refused(runtime):
         db.execute("UPDATE items SET data = json_set(data, '$.format_version', 99) WHERE part = 'store'")
     with pytest.raises(NewerFormat, match="upgrade prompt-assay"):
         Runtime(load_settings())
+
+
+def test_an_overflow_that_a_larger_context_could_end_is_asked_again():
+    old_store("version-1")
+    case = next(Path(".assay/blobs/users").rglob("case.json")).parent
+    paths = [Path(".assay/blobs/replies/a.json"), case / "replies/b.json", Path(".assay/blobs/replies/c.json")]
+    for path, provider in zip(paths, ("openai", "local", "anthropic"), strict=True):
+        path.write_text(json.dumps({"format_version": 1, "stop": "overflow", "provider": provider}))
+    Runtime(load_settings()).close()
+    assert [path.exists() for path in paths] == [False, False, True]
+
+
+def test_an_upgraded_version_has_the_schema_that_its_fields_give():
+    plain = [
+        {"name": "a", "description": "Some text", "max_length": 5},
+        {"name": "b", "type": "integer", "enum": [1, 2], "minimum": 0, "maximum": 2},
+        {"name": "c", "type": "array", "enum": ["x"], "min_items": 0, "max_items": 3},
+        {"name": "d", "type": "array", "items": "number"},
+        {"name": "e", "type": "object"},
+    ]
+    nested = [{"name": kind, "type": kind, "fields": plain} for kind in ("array", "object")]
+    for required in (True, False):
+        fields = [SpecField(**each, required=required) for each in plain + nested]
+        upgraded = v3_20_whole_prompts._object([each.model_dump() for each in fields])
+        assert json.dumps(upgraded) == json.dumps(output_schema(fields))

@@ -1,5 +1,5 @@
-import time
 from contextlib import closing
+from types import SimpleNamespace
 from typing import Literal
 
 import boto3
@@ -36,8 +36,7 @@ def in_turn(*answers):
 @pytest.fixture
 def sleeps(monkeypatch):
     waits = []
-    clock = type("Clock", (), {"sleep": staticmethod(waits.append), "monotonic": staticmethod(time.monotonic)})
-    monkeypatch.setattr("assay.llm.gateway.time", clock)
+    monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=waits.append))
     return waits
 
 

@@ -9,7 +9,7 @@ from assay.core.messages import Message, ToolCall
 from assay.core.prompts import Tool
 from assay.errors import InputError
 from assay.llm import batches, errors, prices
-from assay.llm.calls import Reply, Request, Usage
+from assay.llm.calls import Request, Usage
 from assay.runtime import Runtime
 from assay.settings import load_settings
 from tests.support.chat_rules import prompt_tokens
@@ -267,12 +267,6 @@ def test_instructions_that_overflow_by_themselves_stop_the_run(chat):
     chat.context = 2048
     with pytest.raises(errors.Misconfigured, match="instructions"):
         session().reply(Request(role="judge", system="rule " * 3000, user="Hi"))
-
-
-def test_an_overflow_that_the_first_release_stored_is_asked_again(chat):
-    calls = session()
-    calls.gateway.blobs.put(calls.gateway.key(long(1)), Reply(stop="overflow").model_dump_json().encode())
-    assert calls.reply(long(1)).stop == "complete"
 
 
 def test_the_doctor_tries_the_screen_and_reads_the_policy(model, assay, monkeypatch):

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import uuid4
 
 from assay.llm import prices
-from assay.llm.calls import Reply, Request
-from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, Rejected
+from assay.llm.calls import Request
+from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, Rejected, Unusable
 from assay.llm.gateway import Session
 from assay.llm.ledger import Ledger, Reservation
 from assay.llm.prices import Spend
@@ -132,7 +132,7 @@ class _Batches:
         ]
         try:
             created = self._call(lambda api: api.create(requests=entries), retry=False)
-        except (Rejected, Misconfigured, CapReached) as error:
+        except (Unusable, Misconfigured, CapReached) as error:
             self._drop(name, batch)
             if isinstance(error, Rejected):
                 self._session.check_settings(chunk[0])
@@ -208,24 +208,20 @@ class _Batches:
         api = claude.client.messages.batches
 
         def once() -> Result:
-            result = claude.guarded(lambda: call(api))
-            if isinstance(result, Reply):
-                raise Rejected("the batch is too large")
-            return result
+            with claude.sorted_errors():
+                return call(api)
 
         return self._session.with_retries(once) if retry else once()
 
     def _open(self) -> list[tuple[str, Batch]]:
-        batches = _BATCHES.by_key(self._items).items()
-        return [(name, batch) for name, batch in batches if not batch.collected]
+        return [(name, batch) for name, batch in _BATCHES.by_key(self._items).items() if not batch.collected]
 
     def _keys(self, name: str) -> list[str]:
         stored = load_blob(self._gateway.blobs, f"batches/{name}.json", _Keys)
         return stored.keys if stored else []
 
     def _save(self, name: str, batch: Batch) -> None:
-        expires = now() + _COLLECTED_LIFE if batch.collected else None
-        _BATCHES.put(self._items, name, batch, expires=expires)
+        _BATCHES.put(self._items, name, batch, now() + _COLLECTED_LIFE if batch.collected else None)
 
     def _drop(self, name: str, batch: Batch) -> None:
         self._session.ledger.settle(batch.reservation, 0)

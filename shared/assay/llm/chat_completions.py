@@ -13,7 +13,7 @@ from assay.core.turns import for_chat_completions
 from assay.llm.calls import OWN_USER, Reply, Request
 from assay.llm.capabilities import OptionalFeatures, is_openai_reasoning_model
 from assay.llm.errors import Misconfigured, Unavailable
-from assay.llm.http_errors import reply_for_error
+from assay.llm.http_errors import error_for
 from assay.llm.openai_replies import from_completion, from_response
 from assay.llm.schema import enforceable, tool_schema
 
@@ -79,7 +79,7 @@ class ChatCompletions:
             raise Unavailable(f"no answer from {self._url.host}: {type(error).__name__}", maybe_billed=sent) from None
         if not response.is_success:
             code, message = _error_in(response)
-            return reply_for_error(response.status_code, code, message, response.headers, self._key, self._key_hint)
+            raise error_for(response.status_code, code, message, response.headers, self._key, self._key_hint)
         try:
             return read(response.json())
         except (ValueError, LookupError, TypeError, AttributeError):

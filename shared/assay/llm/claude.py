@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 import anthropic
 import httpx2
@@ -15,11 +16,9 @@ from assay.core.turns import for_claude
 from assay.llm.calls import OWN_USER, Reply, Request, Stop, Usage
 from assay.llm.capabilities import OptionalFeatures
 from assay.llm.errors import Misconfigured, Unavailable
-from assay.llm.http_errors import reply_for_error
+from assay.llm.http_errors import error_for
 from assay.llm.schema import Schema, enforceable, to_json, tool_schema
 from assay.settings.endpoints import aws_region
-
-Result = TypeVar("Result")
 
 _STOPS: dict[str, Stop] = {
     "end_turn": "complete",
@@ -46,20 +45,6 @@ class Claude:
         self._key_hint = key_hint
         self._features = OptionalFeatures(_REFUSALS)
 
-    @staticmethod
-    def at_anthropic(api_key: str, key_hint: str) -> "Claude":
-        return Claude(anthropic.Anthropic(api_key=api_key, max_retries=0), key_hint)
-
-    @staticmethod
-    def on_bedrock() -> "Claude":
-        import boto3
-
-        hint = "Check the AWS credentials and region, and that they allow bedrock:InvokeModel on the model"
-        client = anthropic.AnthropicBedrock(aws_region=aws_region(), max_retries=0)
-        if client.api_key is None and boto3.Session().get_credentials() is None:
-            raise Misconfigured(f"no AWS credentials for Bedrock. {hint}")
-        return Claude(client, hint)
-
     def send(self, request: Request, timeout: float) -> Reply:
         return self._features.negotiate(
             request.to.model, lambda without: self._create(params(request, without), timeout)
@@ -70,24 +55,24 @@ class Claude:
         body["extra_body"] = {name: body.pop(name) for name in ("temperature", "anthropic_version") if name in body}
         if isinstance(self.client, anthropic.AnthropicBedrock):
             body["extra_headers"] = {"X-Amzn-Bedrock-Request-Metadata": json.dumps(body.pop("metadata"))}
-        response = self.guarded(lambda: self.client.messages.with_raw_response.create(**body, timeout=timeout))
-        if isinstance(response, Reply):
-            return response
+        with self.sorted_errors():
+            response = self.client.messages.with_raw_response.create(**body, timeout=timeout)
         try:
             return reply_from(json.loads(response.http_response.content))
         except (ValueError, KeyError, TypeError, AttributeError):
             raise Unavailable("the provider's answer is not a message; check ANTHROPIC_BASE_URL") from None
 
-    def guarded(self, call: Callable[[], Result]) -> Result | Reply:
-        """Run an SDK call, with its errors sorted into ours."""
+    @contextmanager
+    def sorted_errors(self) -> Iterator[None]:
+        """Turns the SDK's errors into those of `assay.llm.errors`."""
         try:
-            return call()
+            yield
         except anthropic.APIStatusError as error:
             # Bedrock puts its message at the top of the body.
             at_top = error.body.get("message") if isinstance(error.body, dict) else None
             message, code = str(error.api_message or at_top or error.message), error.error_code or ""
             key, headers = self.client.api_key or "", error.response.headers
-            return reply_for_error(error.status_code, code, message, headers, key, self._key_hint)
+            raise error_for(error.status_code, code, message, headers, key, self._key_hint) from None
         except anthropic.APIConnectionError as error:
             sent = not isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
             message = f"no answer from {self.client.base_url.host}: {error.message.rstrip('.')}"
@@ -95,6 +80,20 @@ class Claude:
 
     def close(self) -> None:
         self.client.close()
+
+
+def at_anthropic(api_key: str, key_hint: str) -> Claude:
+    return Claude(anthropic.Anthropic(api_key=api_key, max_retries=0), key_hint)
+
+
+def on_bedrock() -> Claude:
+    import boto3
+
+    hint = "Check the AWS credentials and region, and that they allow bedrock:InvokeModel on the model"
+    client = anthropic.AnthropicBedrock(aws_region=aws_region(), max_retries=0)
+    if client.api_key is None and boto3.Session().get_credentials() is None:
+        raise Misconfigured(f"no AWS credentials for Bedrock. {hint}")
+    return Claude(client, hint)
 
 
 @lru_cache(maxsize=64)

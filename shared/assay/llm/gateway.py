@@ -18,11 +18,11 @@ from assay.llm import prices
 from assay.llm.calls import STOP_REASONS, PlannedCall, Reply, Request, Usage
 from assay.llm.capabilities import takes_temperature
 from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, Overflow, Unavailable, Unusable
-from assay.llm.guards import blame_settings, guarded_reply, has_fixed_context
+from assay.llm.guards import blame_settings, guarded_reply
 from assay.llm.in_flight import InFlight
 from assay.llm.ledger import Ledger, Reservation
 from assay.llm.prices import Spend
-from assay.llm.providers import Clients
+from assay.llm.providers import ApiKey, Clients
 from assay.llm.schema import Schema, inline, read_json, to_json
 from assay.llm.servers import Servers
 from assay.records import digest
@@ -54,13 +54,11 @@ def schema_of(form: type[BaseModel]) -> Schema:
 class Gateway:
     """What a process shares: the providers' clients, the limit on calls in flight, and what it knows of outages."""
 
-    def __init__(
-        self, settings: Settings, blobs: Blobs, items: Items, clients: Callable[[], Clients], in_flight: InFlight
-    ) -> None:
+    def __init__(self, settings: Settings, blobs: Blobs, items: Items, api_key: ApiKey, in_flight: InFlight) -> None:
         self.settings = settings
         self.blobs = blobs
         self.items = items
-        self.clients = clients()
+        self.clients = Clients(settings, api_key)
         self.in_flight = in_flight
         self.servers = Servers(settings, items)
         self.failed_in_a_row = 0
@@ -119,9 +117,6 @@ class Gateway:
             spend += Spend.of(usage, cost and cost * (prices.BATCH if batch else 1))
         return spend
 
-    def close(self) -> None:
-        self.clients.close()
-
 
 class Session:
     def __init__(self, gateway: Gateway, ledger: Ledger, deadline: float) -> None:
@@ -161,41 +156,35 @@ class Session:
 
     def reply_json(self, request: Request, read: Callable[[Any], Value]) -> Answer[Value]:
         """A JSON reply that `read` accepts. Its `ValueError` goes back to the model, a bounded number of times."""
-        with self._turn_at(request) as (key, stored):
-            return self._json_reply(request, read, key, stored)
-
-    def _json_reply(
-        self, request: Request, read: Callable[[Any], Value], key: str, stored: Reply | None
-    ) -> Answer[Value]:
-        blobs = self.gateway.blobs
 
         def accept(reply: Reply) -> Answer[Value]:
             if reply.stop != "complete":
                 raise ValueError(STOP_REASONS[reply.stop])
             return Answer(read(read_json(reply.text, request.schema or {})), reply)
 
-        if stored:
-            try:
-                return accept(stored)
-            except ValueError:
-                blobs.delete(key)  # A batch stores its replies unread.
+        with self._turn_at(request) as (key, stored):
+            if stored:
+                try:
+                    return accept(stored)
+                except ValueError:
+                    self.gateway.blobs.delete(key)  # A batch stores its replies unread.
+            answer = self._until_accepted(request, accept)
+            winner = store_once(self.gateway.blobs, key, answer.reply)
+            return answer if winner is answer.reply else accept(winner)
+
+    def _until_accepted(self, request: Request, accept: Callable[[Reply], Answer[Value]]) -> Answer[Value]:
         attempt, fault = request, ""
         for _ in range(REPLY_ATTEMPTS):
             reply = self.reply_uncached(attempt)
             if reply.stop == "overflow":
                 raise Overflow(STOP_REASONS["overflow"])
             try:
-                answer = accept(reply)
+                return accept(reply)
             except ValueError as error:
                 fault = "; ".join(problems(error)[:5]) if isinstance(error, ValidationError) else str(error)
-                tokens = attempt.max_tokens * (2 if reply.stop == "truncated" and attempt.max_tokens <= 16_000 else 1)
-                retry = (
-                    f"{request.user}\n\nAn earlier reply could not be used: {fault}. Reply again, without that fault."
-                )
-                attempt = replace(request, user=retry, max_tokens=tokens)
-            else:
-                winner = store_once(blobs, key, reply)
-                return answer if winner is reply else accept(winner)
+            tokens = attempt.max_tokens * (2 if reply.stop == "truncated" and attempt.max_tokens <= 16_000 else 1)
+            retry = f"{request.user}\n\nAn earlier reply could not be used: {fault}. Reply again, without that fault."
+            attempt = replace(request, user=retry, max_tokens=tokens)
         raise Unusable(f"no usable reply from the {request.role} in {REPLY_ATTEMPTS} tries: {fault}")
 
     def reply_uncached(self, request: Request) -> Reply:
@@ -217,23 +206,28 @@ class Session:
 
     def with_retries(self, call: Callable[[], Value]) -> Value:
         """Try `call` again after a transient error, while there is time."""
-        gateway, attempt = self.gateway, 0
-        while True:
-            try:
-                result = call()
-            except Unavailable as error:
-                attempt += 1
-                backoff = min(self._settings.backoff * 2 ** (attempt - 1), _LONGEST_BACKOFF)
-                wait = max(error.seconds, backoff * random.uniform(0.5, 1))
-                # In an outage each request only probes, so that a run of many ends soon.
-                attempts = 1 if gateway.failed_in_a_row >= _OUTAGE_AFTER else self._settings.call_attempts
-                if attempt >= attempts or wait > min(_LONGEST_WAIT, self.deadline - time.monotonic()):
-                    gateway.failed_in_a_row += 1
-                    raise Unavailable(str(error), max(error.seconds, 30)) from None
-                time.sleep(wait)
-            else:
-                gateway.failed_in_a_row = 0
-                return result
+        from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential
+
+        gateway, backoff = self.gateway, wait_exponential(self._settings.backoff, max=_LONGEST_BACKOFF)
+
+        def pause(tried: RetryCallState) -> float:
+            error = tried.outcome and tried.outcome.exception()
+            assert isinstance(error, Unavailable)
+            return max(error.seconds, backoff(tried) * random.uniform(0.5, 1))
+
+        def gives_up(tried: RetryCallState) -> bool:
+            # In an outage each request only probes, so that a run of many ends soon.
+            attempts = 1 if gateway.failed_in_a_row >= _OUTAGE_AFTER else self._settings.call_attempts
+            longest = min(_LONGEST_WAIT, self.deadline - time.monotonic())
+            return tried.attempt_number >= attempts or tried.upcoming_sleep > longest
+
+        try:
+            result = Retrying(retry=retry_if_exception_type(Unavailable), wait=pause, stop=gives_up, reraise=True)(call)
+        except Unavailable as error:
+            gateway.failed_in_a_row += 1
+            raise Unavailable(str(error), max(error.seconds, 30)) from None
+        gateway.failed_in_a_row = 0
+        return result
 
     def worst_cost(self, request: Request) -> float:
         """What to reserve for a resolved request; nothing when no cap applies."""
@@ -255,18 +249,12 @@ class Session:
         key = self.gateway.key_of_resolved(request)
         patience = 0 if self.stored_only else self._timeout(request)
         with self.gateway.in_flight.turn(key, min(self.deadline - _SHORTEST_CALL, time.monotonic() + patience)):
-            yield key, self._stored(key, request)
-
-    def _stored(self, key: str, request: Request) -> Reply | None:
-        try:
-            stored = load_blob(self.gateway.blobs, key, Reply)
-            # An overflow stands only where no setting can cure it.
-            if not stored or stored.stop != "overflow" or has_fixed_context(request):
-                return stored
-        except DamagedRecord:
-            pass  # It can be bought again.
-        self.gateway.blobs.delete(key)
-        return None
+            try:
+                stored = load_blob(self.gateway.blobs, key, Reply)
+            except DamagedRecord:
+                stored = None
+                self.gateway.blobs.delete(key)  # It can be bought again.
+            yield key, stored
 
     def _send(self, request: Request) -> Reply:
         return self.with_retries(lambda: self._attempt(request))
@@ -285,6 +273,8 @@ class Session:
         started = time.monotonic()
         try:
             reply = client.send(affordable, min(timeout, self.deadline - started))
+        except Overflow:
+            reply = Reply(stop="overflow")
         except (Unavailable, Unusable, Misconfigured, CapReached) as error:
             self.ledger.settle(held, held.amount if isinstance(error, Unavailable) and error.maybe_billed else 0)
             if isinstance(error, CapReached):

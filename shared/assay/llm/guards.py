@@ -25,7 +25,7 @@ _MORE_CONTEXT = (
 )
 
 
-def has_fixed_context(request: Request) -> bool:
+def _has_fixed_context(request: Request) -> bool:
     """Whether an overflow is the model's own. On a server that somebody runs, a setting can fix it."""
     return request.to.provider in ("anthropic", "bedrock")
 
@@ -38,7 +38,7 @@ def guarded_reply(send: Send, request: Request, settings: Settings) -> Reply:
     except Rejected:
         blame_settings(send, request)
         raise
-    if reply.stop == "overflow" and not has_fixed_context(request):
+    if reply.stop == "overflow" and not _has_fixed_context(request):
         raise _too_long(request, STOP_REASONS["overflow"])
     if reply.stop == "truncated" and (sent.max_tokens < request.max_tokens or _filled_the_context(request, reply)):
         raise Overflow(f"the server had no room for a whole reply. {_advice(request)}")
@@ -110,7 +110,7 @@ def _send_lowering_max_tokens(send: Send, request: Request) -> tuple[Request, Re
 def _filled_the_context(request: Request, reply: Reply) -> bool:
     """llama.cpp reports a reply that reached the end of its context as one that reached its limit."""
     used = reply.usage.input_tokens + reply.usage.output_tokens
-    return not has_fixed_context(request) and reply.usage.output_tokens < request.max_tokens and _is_context_size(used)
+    return not _has_fixed_context(request) and reply.usage.output_tokens < request.max_tokens and _is_context_size(used)
 
 
 def _is_context_size(tokens: int) -> bool:

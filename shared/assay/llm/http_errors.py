@@ -6,9 +6,17 @@ from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
+from assay.errors import AssayError
 from assay.files.text import one_line
-from assay.llm.calls import Reply
-from assay.llm.errors import CapReached, Misconfigured, OutputLimitRefused, OverRateLimit, Rejected, Unavailable
+from assay.llm.errors import (
+    CapReached,
+    Misconfigured,
+    OutputLimitRefused,
+    Overflow,
+    OverRateLimit,
+    Rejected,
+    Unavailable,
+)
 from assay.records import now
 
 _OVERFLOW = re.compile(r"(prompt|input) is too long|context[ _](length|size|window|limit)", re.IGNORECASE)
@@ -34,8 +42,7 @@ _ADVICE = {
 }
 
 
-def reply_for_error(status: int, code: str, message: str, headers: Mapping[str, str], key: str, key_hint: str) -> Reply:
-    """An overflowing prompt is an outcome, and becomes a reply. Everything else raises."""
+def error_for(status: int, code: str, message: str, headers: Mapping[str, str], key: str, key_hint: str) -> AssayError:
     if len(key) >= 8:
         message = message.replace(key, "[the key]")
     # AWS follows a signature error with the request's headers, the session token among them.
@@ -44,27 +51,27 @@ def reply_for_error(status: int, code: str, message: str, headers: Mapping[str, 
     said = f"HTTP {status}{f' {code}' if code and code != str(status) else ''}: {one_line(message, 500)}"
     advice = next((text for sign, text in _ADVICE.items() if sign in cause), "")
     if status == 402 or _SPEND_LIMIT.search(cause):
-        raise CapReached(f"the provider's spend limit is reached ({said}). Raise it, or wait", 3600)
+        return CapReached(f"the provider's spend limit is reached ({said}). Raise it, or wait", 3600)
     if status == 401:
         # The message is left out: some servers quote a part of the key in it.
-        raise Misconfigured(f"the provider refused the credentials (HTTP {status}). {key_hint}")
+        return Misconfigured(f"the provider refused the credentials (HTTP {status}). {key_hint}")
     if status == 403:
         # It may be about one request's content, or about the account.
-        raise Rejected(said, advice or key_hint)
+        return Rejected(said, advice or key_hint)
     if "Request too large for" in message:
-        raise OverRateLimit(said, "Raise the account's limit on tokens per minute, or lower context_tokens")
+        return OverRateLimit(said, "Raise the account's limit on tokens per minute, or lower context_tokens")
     if status == 404 and "only supported in v1/responses" in message:
-        raise Rejected(said, advice)
+        return Rejected(said, advice)
     if status == 404 or 300 <= status < 400 or "model identifier is invalid" in message:
         next_step = advice or "Check the model settings"
-        raise Misconfigured(f"the provider does not know this model or address ({said}). {next_step}")
+        return Misconfigured(f"the provider does not know this model or address ({said}). {next_step}")
     if status != 429 and _OUTPUT_LIMIT.search(message):
-        raise OutputLimitRefused(said)
+        return OutputLimitRefused(said)
     if status == 413 or (status != 429 and _OVERFLOW.search(cause)):
-        return Reply(stop="overflow")
+        return Overflow(f"the request is too large (HTTP {status})")
     if status in (408, 409, 429) or status >= 500:
-        raise Unavailable(f"the provider is unavailable ({said})", _retry_after(headers.get("retry-after", "")))
-    raise Rejected(said, advice)
+        return Unavailable(f"the provider is unavailable ({said})", _retry_after(headers.get("retry-after", "")))
+    return Rejected(said, advice)
 
 
 def _retry_after(header: str) -> float:

@@ -87,32 +87,33 @@ class Ledger:
         return held
 
     def _hold(self, held: Reservation, accounts: list[str], cap: float, seconds: float, give_up_at: float) -> bool:
-        room_later = False
+        """False if none of the accounts has room, however the calls in flight end."""
+        from tenacity import Retrying, retry_if_exception_type, stop_before_delay, wait_random_exponential
 
         def take(stored: Account | None) -> Account | None:
-            nonlocal room_later
             account = (stored or Account()).current()
             if account.spent + held.amount > cap:
                 return None
             if account.spent + held.amount + sum(amount for amount, _ in account.reserved.values()) > cap:
-                room_later = True
-                return None
+                raise OutOfTime("calls in flight hold the rest of the budget", 5)
             account.reserved[held.id] = (held.amount, time.time() + seconds)
             return account
 
-        pause = 0.02
-        while True:
-            room_later = False
+        def take_any() -> bool:
+            busy = None
             for name in accounts:
-                if _ACCOUNTS.below(name).update(self._items, "cap", take, now() + _ACCOUNT_LIFE):
-                    held.accounts.append(name)
-                    return True
-            if not room_later:
-                return False
-            if time.monotonic() + pause >= give_up_at:
-                raise OutOfTime("calls in flight hold the rest of the budget", 5)
-            time.sleep(pause * random.uniform(0.5, 1))
-            pause = min(pause * 2, 1)
+                try:
+                    if _ACCOUNTS.below(name).update(self._items, "cap", take, now() + _ACCOUNT_LIFE):
+                        held.accounts.append(name)
+                        return True
+                except OutOfTime as error:
+                    busy = error
+            if busy:
+                raise busy
+            return False
+
+        wait, stop = wait_random_exponential(0.02, max=1, min=0.01), stop_before_delay(give_up_at - time.monotonic())
+        return Retrying(retry=retry_if_exception_type(OutOfTime), wait=wait, stop=stop, reraise=True)(take_any)
 
     def settle(self, held: Reservation, cost_usd: float) -> None:
         """Replace a reservation by the real cost. Doing so twice, or after it expired, changes nothing."""

@@ -64,9 +64,9 @@ class Clients:
 
             return SmallModel(settings.model_cache.expanduser(), settings.context_of("local"))
         if provider == "bedrock":
-            from assay.llm.claude import Claude
+            from assay.llm.claude import on_bedrock
 
-            return Claude.on_bedrock()
+            return on_bedrock()
         url = settings.address_of(provider)
         if not url.startswith(("http://", "https://")):
             raise Misconfigured(_NEEDS_ADDRESS[provider])
@@ -75,9 +75,9 @@ class Clients:
             instead = "ASSAY_BASE_URL to your own server" if provider == "openai" else "ASSAY_PROVIDER=local"
             raise Misconfigured(f"there is no API key. {hint}, or set {instead} to run without one")
         if provider == "anthropic":
-            from assay.llm.claude import Claude
+            from assay.llm.claude import at_anthropic
 
-            return Claude.at_anthropic(key, hint)
+            return at_anthropic(key, hint)
         from assay.llm.chat_completions import ChatCompletions
 
         return ChatCompletions(url, key, hint, azure=provider == "azure")

@@ -16,7 +16,7 @@ from assay.parallel import in_order
 from assay.records import FORMAT_VERSION, Record
 from assay.settings.conversations import ConversationSettings
 from assay.storage.ports import Blobs, Item, Items, contended
-from assay.storage.users import ErasedUsers, UserScopedBlobs, conversation_key, owner_name
+from assay.storage.users import ErasedUsers, UserScopedBlobs, conversation_key, owner_name, user_folder
 
 Json = dict[str, Any]
 
@@ -73,6 +73,15 @@ class Store:
         item = self._items.get(partition, key)
         return _row(partition, item) if item else None
 
+    def head(self, conversation_id: str) -> Json:
+        """Empty if the conversation is gone."""
+        key = conversation_key(conversation_id)
+        return row.data if (row := self.row(f"conversations/{key[0]}", key)) else {}
+
+    def case_folder(self, ref: Json) -> str:
+        """That of a regression case."""
+        return f"{user_folder(self.head(ref['conversation_id']).get('user'), ref['conversation_id'])}/cases/{ref['id']}"
+
     def rows(self, partition: str, prefix: str = "") -> Iterator[Row]:
         """All of them, every time. To work through a partition, use `walk_rows`."""
         return (row for item in self._items.query(partition, prefix) if (row := _row(partition, item)))
@@ -116,18 +125,11 @@ class Store:
         return None if data is None else _parse(data, key)
 
     def keys(self, folder: str) -> Iterator[str]:
-        """All of them, every time. To work through a folder, use `walk_blobs`."""
+        """All of them, every time. To work through a folder, use `each_blob`."""
         return self._blobs.keys(folder)
 
-    def walk_blobs(self, folder: str) -> Iterator[tuple[str, Json]]:
-        """The key and content of each blob that this step has not finished with."""
-        walk = self._progress.walk(
-            f"blobs {folder}", lambda after: ((key, key) for key in self._blobs.keys(folder, after))
-        )
-        return ((key, data) for key in walk if (data := self.blob(key)) is not None)
-
     def each_blob(self, folder: str, work: Callable[[str, Json], None]) -> None:
-        """`walk_blobs` in several threads, for a folder that may hold millions."""
+        """Work, in several threads, on the key and content of each blob that this step has not finished with."""
 
         def one(key: str) -> None:
             if (data := self.blob(key)) is not None:

@@ -44,7 +44,6 @@ from assay.files.documents import validate
 from assay.files.references import file_name, read_value
 from assay.llm.calls import Request
 from assay.llm.gateway import Gateway, Session
-from assay.llm.providers import Clients
 from assay.runtime import Runtime
 from assay.settings import split_model
 
@@ -244,7 +243,7 @@ def _gateway_at(runtime: Runtime, server: ConfigServer) -> Gateway:
             return "", f"Set {variable}"
         return server.key, "Check the provider's apiKeyEnvar, or else OPENAI_API_KEY"
 
-    return Gateway(settings, runtime.blobs, runtime.items, lambda: Clients(settings, key), runtime.gateway.in_flight)
+    return Gateway(settings, runtime.blobs, runtime.items, key, runtime.gateway.in_flight)
 
 
 def _notes(

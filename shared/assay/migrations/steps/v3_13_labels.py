@@ -10,7 +10,8 @@ from assay.storage.users import conversation_key
 def upgrade(store: Store) -> None:
     measured = (store.blob(entry.data["blob"]) or {} for entry in store.rows("insights/calibrate"))
     first_measured = {each.get("labels"): each.get("created") for each in reversed(list(measured))}
-    for key, stored in store.walk_blobs("insights/inputs"):
+
+    def split(key: str, stored: Json) -> None:
         if isinstance(stored.get("rows"), dict) and not stored.get("batch"):
             batch = key.removeprefix("insights/inputs/").removesuffix(".json")
             shared = {"batch": batch, "sample": stored.get("sample"), "at": first_measured.get(batch) or now()}
@@ -18,10 +19,11 @@ def upgrade(store: Store) -> None:
                 _add(store, {"conversation_id": conversation_id, "answers": answers, **shared})
             store.replace_blob(key, stored | {"rows": {}, "batch": batch})
 
+    store.each_blob("insights/inputs", split)
+
 
 def _add(store: Store, label: Json) -> None:
-    key = conversation_key(label["conversation_id"])
-    head = row.data if (row := store.row(f"conversations/{key[0]}", key)) else {}
+    key, head = conversation_key(label["conversation_id"]), store.head(label["conversation_id"])
     if head.get("tombstone") == "forgotten":
         return
     expires = now() + timedelta(days=store.settings.retention_days)

@@ -3,7 +3,6 @@
 import json
 
 from assay.migrations.store import Json, Store
-from assay.storage.users import conversation_key, user_folder
 
 
 def upgrade(store: Store) -> None:
@@ -21,9 +20,7 @@ def upgrade(store: Store) -> None:
 
 
 def _place_quote(store: Store, ref: Json) -> None:
-    key = conversation_key(ref["conversation_id"])
-    head = row.data if (row := store.row(f"conversations/{key[0]}", key)) else {}
-    blob = f"{user_folder(head.get('user'), ref['conversation_id'])}/cases/{ref['id']}/case.json"
+    head, blob = store.head(ref["conversation_id"]), f"{store.case_folder(ref)}/case.json"
     case = store.blob(blob) if head.get("blob") else None
     if not case or not case["quote"] or case.get("message") is not None:
         return

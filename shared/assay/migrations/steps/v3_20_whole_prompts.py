@@ -3,9 +3,10 @@
 The old blob stays where it is, as that evidence. Versions keep their numbers, even two that differ only in their cases.
 """
 
-from assay.core.fields import SpecField, output_schema
 from assay.migrations.store import Json, Store
 from assay.records import digest
+
+_BOUNDS = {"max_length": "maxLength", "min_items": "minItems", "max_items": "maxItems"}
 
 
 def upgrade(store: Store) -> None:
@@ -28,19 +29,40 @@ def upgrade(store: Store) -> None:
 
 def _version(old: Json) -> Json:
     body, runs = old["trial"]["body"], old["trial"]["runs"]
-    outputs = [SpecField.model_validate(field) for field in body["outputs"]]
     prompt = {
         "system": body.get("system") or "",
         "messages": body.get("messages", []),
         "template": body.get("template"),
         "inputs": {field["name"]: field["required"] for field in body["inputs"]},
         "tools": body.get("tools", []),
-        "output_schema": output_schema(outputs) if outputs else None,
+        "output_schema": _object(body["outputs"]) if body["outputs"] else None,
         "model": runs["runner"],
         "effort": runs.get("effort"),
         "max_tokens": runs.get("max_tokens"),
     }
     return {"id": old["spec"]["id"], "prompt": prompt, "workflow": _wiring(body) if "steps" in body else None}
+
+
+def _object(fields: list[Json]) -> Json:
+    """The schema that formats 1 and 2 sent for these output fields."""
+    properties = {field["name"]: _property(field) for field in fields}
+    return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
+
+
+def _property(field: Json) -> Json:
+    is_array = field["type"] == "array"
+    schema: Json = {"type": field["items"] or "string" if is_array else field["type"]}
+    if field["fields"]:
+        schema = _object(field["fields"])
+    if field["enum"]:
+        schema["enum"] = field["enum"] + ([] if field["required"] or is_array else [None])
+    if is_array:
+        schema = {"type": "array", "items": schema}
+    bounds = ("minimum", "maximum", *_BOUNDS)
+    schema |= {_BOUNDS.get(name, name): field[name] for name in bounds if field[name] is not None}
+    if field["description"]:
+        schema["description"] = field["description"]
+    return schema if field["required"] else schema | {"type": [schema["type"], "null"]}
 
 
 def _wiring(body: Json) -> Json:

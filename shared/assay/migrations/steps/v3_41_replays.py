@@ -1,7 +1,6 @@
 """Format 2 stored a revalidation's samples in a shape of their own. They become results, as a test run stores them."""
 
 from assay.migrations.store import Json, Store
-from assay.storage.users import conversation_key, user_folder
 
 _USE = ("input_tokens", "output_tokens", "latency_ms", "cost_usd")
 
@@ -9,10 +8,8 @@ _USE = ("input_tokens", "output_tokens", "latency_ms", "cost_usd")
 def upgrade(store: Store) -> None:
     for run in store.walk_rows("insights/revalidate"):
         for ref in (store.blob(run.data["blob"]) or {}).get("cases", []):
-            key = conversation_key(ref["conversation_id"])
-            head = store.row(f"conversations/{key[0]}", key)
-            folder = head and f"{user_folder(head.data.get('user'), ref['conversation_id'])}/cases/{ref['id']}"
-            if folder and (old := store.blob(f"{folder}/{run.key}.json")):
+            folder = store.case_folder(ref)
+            if store.head(ref["conversation_id"]) and (old := store.blob(f"{folder}/{run.key}.json")):
                 cells = enumerate(old["cells"].values())
                 results = [_result(at, number, each) for at, cell in cells for number, each in enumerate(cell)]
                 new = {"targets": [*old["cells"]], "results": results}
