@@ -13,7 +13,7 @@ from assay.conversations.intake.ingest import Ingest
 from assay.conversations.intake.merging import RecordMerger
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.pipeline import Pipeline
-from assay.local.stream import Backlog
+from assay.local.queue import LocalQueue
 from assay.storage.folder import FolderBlobs
 from assay.storage.sqlite import SqliteItems
 from assay.storage.users import conversation_key
@@ -22,8 +22,7 @@ from tests.support.conversations import json_lines, turns
 
 @pytest.fixture
 def intake(runtime):
-    with closing(Backlog()) as backlog:
-        yield Ingest(Pipeline(runtime), backlog, FieldMapping())
+    return Ingest(Pipeline(runtime), LocalQueue(), FieldMapping())
 
 
 def read(intake, records):
@@ -86,9 +85,9 @@ RECORDS = st.builds(
 def test_together_and_one_at_a_time_give_the_same(runtime, records):
     def stored(take):
         folder = Path(mkdtemp(dir="."))
-        with closing(SqliteItems(folder / "items.sqlite")) as items, closing(Backlog()) as backlog:
+        with closing(SqliteItems(folder / "items.sqlite")) as items:
             pipeline = Pipeline(runtime, (FolderBlobs(folder), items))
-            intake = Ingest(pipeline, backlog, FieldMapping())
+            intake = Ingest(pipeline, LocalQueue(), FieldMapping())
             results = {each.place: each for each in take(intake, read(intake, records))}
             keys = [conversation_key(name) for name in ("c1", "c2")]
             rows = [pipeline.current_row(key) for key in keys]

@@ -4,7 +4,8 @@ from collections import Counter
 from pathlib import Path
 
 from assay.conversations.logs.mapping import FieldMapping
-from assay.services.ingest import IngestOptions, ingest_files
+from assay.conversations.pipeline import Pipeline
+from assay.services.ingest import IngestRun
 from assay.storage.folder import FolderBlobs
 from assay.storage.sqlite import SqliteItems
 from tests.support.conversations import conversation, play_judge, write_log
@@ -24,9 +25,10 @@ def test_the_operations_that_each_conversation_adds_to_judging_a_file(runtime, m
 
     def operations(*names):
         made.clear()
-        log = Path(write_log(*map(conversation, names)))
-        assert ingest_files(runtime, [log], FieldMapping(), IngestOptions()).counted[0].rates.judged == len(names)
+        run = IngestRun(Pipeline(runtime))
+        run.take_files([Path(write_log(*map(conversation, names)))], FieldMapping())
+        assert run.finish().flat()["judged"] == len(names)
         return Counter(made)
 
     operations("first")
-    assert operations("a", "b") - operations("c") == {"get": 19, "put": 6, "query": 1}
+    assert operations("a", "b") - operations("c") == {"get": 18, "put": 6, "query": 1}

@@ -29,7 +29,7 @@ def no_waiting(monkeypatch):
 
 
 def failing(monkeypatch, times):
-    left, take = list(range(times)), Ingest.take
+    left, take = list(range(times)), Ingest.store
 
     def unreliable(self, found):
         if left:
@@ -37,7 +37,7 @@ def failing(monkeypatch, times):
             raise StorageError("the disk is full")
         return take(self, found)
 
-    monkeypatch.setattr(Ingest, "take", unreliable)
+    monkeypatch.setattr(Ingest, "store", unreliable)
 
 
 def test_conversations_arrive_and_an_unreadable_one_is_an_error_that_loses_no_other(server):
@@ -90,8 +90,8 @@ def test_the_background_outlasts_an_outage_and_raises_nothing(server, monkeypatc
 
 
 def test_the_background_does_not_wait_for_the_server_and_holds_a_bounded_amount(server, monkeypatch):
-    released, take = threading.Event(), Ingest.take
-    monkeypatch.setattr(Ingest, "take", lambda self, found: released.wait(60) and take(self, found))
+    released, take = threading.Event(), Ingest.store
+    monkeypatch.setattr(Ingest, "store", lambda self, found: released.wait(60) and take(self, found))
     monkeypatch.setattr("assay.conversations.intake.outbox.MAX_BYTES", 600)
     producer, record = Producer(server.url, background=True), conversation()
     for name in "abc":

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -26,27 +27,40 @@ _CONTROLS = {
     for pattern in (b"\x7f", b"\xc2[\x80-\x9f]", b"\xe2(?:\x80[\xa8-\xae]|\x81[\xa6-\xa9])")
 }
 
-Format = Annotated[
-    str | None,
-    Option("--format", metavar="NAME", help="Such as openai, otlp or codex. By default each record's is recognised."),
-]
-FieldOption = Annotated[
-    list[str] | None, Option("--field", metavar="NAME=PATH", help="Where records keep a field: messages=traj.")
-]
-Values = Annotated[
-    list[str] | None,
-    Option("--set", metavar="NAME=VALUE", help="A value for every record: assignments.winter=control."),
-]
 BatchFlag = Annotated[bool, Option("--batch", help="Use Message Batches: half the price, and up to 24 hours.")]
+
+
+@dataclass
+class Reading:
+    format: Annotated[
+        str | None,
+        Option(
+            "--format", metavar="NAME", help="Such as openai, otlp or codex. By default each record's is recognised."
+        ),
+    ] = None
+    field: Annotated[
+        list[str] | None, Option("--field", metavar="NAME=PATH", help="Where records keep a field: messages=traj.")
+    ] = None
+    value: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="A value for every record: assignments.winter=control."),
+    ] = None
+
+    def mapping(self, settings: "Settings") -> "FieldMapping":
+        """What is given here, over the settings."""
+        from assay.conversations.logs.mapping import FieldMapping
+
+        own = settings.conversations
+        fields = own.fields | _pairs("--field", self.field)
+        return FieldMapping(self.format or own.format, fields, _pairs("--set", self.value))
 
 
 @group.command()
 def parse(
     cli: Command,
     files: Annotated[list[Path], Argument(metavar="FILE...", help="Logs, folders of them, or - for standard input.")],
-    format: Format = None,
-    field: FieldOption = None,
-    value: Values = None,
+    *,
+    reading: Reading,
     as_json: Annotated[bool, Option("--json", help="The output is JSON Lines either way.")] = False,
 ) -> None:
     """Print canonical conversations, one a line. Nothing is judged, redacted or stored."""
@@ -55,8 +69,7 @@ def parse(
     from assay.services.logs import parse_logs
 
     settings = find_settings(cli.env)
-    mapping = _mapping(settings, format, field, value)
-    for line in parse_logs(files, mapping, Notes(), body_fetcher(settings.conversations)):
+    for line in parse_logs(files, reading.mapping(settings), Notes(), body_fetcher(settings.conversations)):
         _print_line(line)
 
 
@@ -75,38 +88,30 @@ def ingest(
         list[Path] | None, Argument(metavar="FILE...", help="Logs, folders of them, or - for standard input.")
     ] = None,
     samples: Annotated[bool, Option("--samples", help="Take the bundled, made-up conversations.")] = False,
-    format: Format = None,
-    field: FieldOption = None,
-    value: Values = None,
+    *,
+    reading: Reading,
     batch: BatchFlag = False,
 ) -> None:
     """Redact, store and judge conversations.
 
     With --env they are queued for the deployed judge, unless --batch, --max-cost or --concurrency asks to run here.
     """
-    from assay.cli.conversations_run import run_and_show
+    from assay.cli.conversations_run import ingest_run
     from assay.conversations.intake.files import SAMPLES
-    from assay.services.ingest import ingest_files
 
-    paths = list(files or [])
-    if samples:
-        paths.append(SAMPLES)
-    if not paths:
+    if not (paths := [*(files or []), *([SAMPLES] if samples else [])]):
         raise InputError("name a log file or a folder, or try --samples")
-    run_and_show(
-        cli,
-        lambda runtime, *how: ingest_files(runtime, paths, _mapping(runtime.settings, format, field, value), *how),
-        batch=batch,
-    )
+    with ingest_run(cli, batch=batch, scratch=cli.dry_run) as (run, progress):
+        run.take_files(paths, reading.mapping(cli.runtime.settings), progress)
 
 
 @group.command()
 def rejudge(cli: PaidCommand, batch: BatchFlag = False) -> None:
     """Judge the stored conversations that the current rubric and model have not judged, or have failed on."""
-    from assay.cli.conversations_run import run_and_show
-    from assay.services.ingest import rejudge
+    from assay.cli.conversations_run import ingest_run
 
-    run_and_show(cli, rejudge, batch=batch)
+    with ingest_run(cli, batch=batch) as (run, _):
+        run.rejudge()
 
 
 @group.command()
@@ -161,11 +166,11 @@ def assign(
     cohorts: Annotated[list[str], Argument(metavar="EXPERIMENT=VARIANT...")],
 ) -> None:
     """Correct a conversation's cohort, as when its records name two. No later record overrides this."""
-    from assay.cli.conversations_run import run_and_show
-    from assay.services.ingest import assign_cohort
+    from assay.cli.conversations_run import ingest_run
 
     assignments = _pairs("the cohort", cohorts)
-    run_and_show(cli, lambda runtime, *how: assign_cohort(runtime, conversation_id, assignments, *how))
+    with ingest_run(cli) as (run, progress):
+        run.assign(conversation_id, assignments, progress)
 
 
 @group.command()
@@ -187,20 +192,16 @@ def forget(
 def quarantine(
     cli: Annotated[JsonCommand, "concurrency", "max_cost"],
     redrive: Annotated[bool, Option("--redrive", help="Read them again, and judge what can be read.")] = False,
-    format: Format = None,
-    field: FieldOption = None,
-    value: Values = None,
+    *,
+    reading: Reading,
 ) -> None:
     """List the records that could not be read. With --json: one a line, with their redacted text."""
-    from assay.cli.conversations_run import run_and_show
+    from assay.cli.conversations_run import ingest_run
     from assay.services.conversations import list_quarantined
-    from assay.services.ingest import redrive_quarantine
 
     if redrive:
-        run_and_show(
-            cli,
-            lambda runtime, *how: redrive_quarantine(runtime, _mapping(runtime.settings, format, field, value), *how),
-        )
+        with ingest_run(cli) as (run, progress):
+            run.redrive(reading.mapping(cli.runtime.settings), progress)
         return
     number = 0
     for record in list_quarantined(cli.runtime):
@@ -220,14 +221,6 @@ def rubric(cli: Command) -> None:
     from assay.services.environments import find_settings
 
     say(read_text(rubric_path(find_settings(cli.env).conversations.rubric)).rstrip())
-
-
-def _mapping(
-    settings: "Settings", format: str | None, fields: list[str] | None, values: list[str] | None
-) -> "FieldMapping":
-    from assay.services.logs import field_mapping
-
-    return field_mapping(settings, format, _pairs("--field", fields), _pairs("--set", values))
 
 
 def _pairs(option: str, given: list[str] | None) -> dict[str, str]:

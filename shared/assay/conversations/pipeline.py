@@ -11,10 +11,11 @@ from assay.conversations.judging.frozen import frozen_versions, rebuild
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.models import JudgeVersion, Verdict, VerdictStatus
 from assay.conversations.judging.verdicts import VerdictRow, VerdictStore
-from assay.conversations.logs.transcript import INCOMPLETE, MISSING
+from assay.conversations.logs.transcript import INCOMPLETE, MISSING, Transcript
 from assay.conversations.models import Conversation
 from assay.conversations.privacy.pseudonyms import Pseudonyms
 from assay.conversations.store import ConversationStore, Head, verdict_labels
+from assay.errors import DamagedRecord, InputError
 from assay.runtime import Runtime
 from assay.storage.ports import Blobs, Items
 from assay.storage.users import conversation_key
@@ -42,6 +43,17 @@ class Pipeline:
     @cached_property
     def pseudonyms(self) -> Pseudonyms:
         return Pseudonyms.of(self.runtime)
+
+    def transcript(self, conversation_id: str) -> Transcript:
+        """Of the conversation that a person names, by the id in their logs or in a verdict."""
+        state = self.store.state(conversation_key(self.pseudonyms.conversation(conversation_id)))
+        if state.damage:
+            raise DamagedRecord(state.damage)
+        if state.transcript is None:
+            raise InputError(
+                f"no conversation {conversation_id!r} is stored; `assay conversations verdicts` lists them"
+            )
+        return state.transcript
 
     def judge_of(self, version: str) -> Judge | None:
         for judge in (self.judge, *self.judge_for.built()):

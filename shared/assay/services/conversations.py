@@ -1,4 +1,4 @@
-"""Reading logs, looking at what is stored, and erasing a user. `services.ingest` takes conversations in."""
+"""Looking at what is stored, and erasing a user. `services.ingest` takes conversations in."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -13,14 +13,13 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
 from assay.conversations.privacy.erasure import Erasure, erase_user
-from assay.errors import DamagedRecord, InputError
 from assay.jobs.store import erase_summaries
 from assay.local.retention import expire
 from assay.runtime import Runtime
 from assay.services import audit
 from assay.services.people import acting
 from assay.storage.ports import delete_folder
-from assay.storage.users import EXPORTED, conversation_key
+from assay.storage.users import EXPORTED
 
 
 @dataclass(frozen=True)
@@ -62,21 +61,14 @@ def show_conversation(runtime: Runtime, conversation_id: str, judge_version: str
     """A redacted conversation, with the named judge version's verdict, or else the current one's or another's."""
     expire(runtime)
     pipeline = Pipeline(runtime)
-    name = pipeline.pseudonyms.conversation(conversation_id)
-    state = pipeline.store.state(conversation_key(name))
-    if state.damage:
-        raise DamagedRecord(state.damage)
-    if state.transcript is None:
-        raise InputError(f"no conversation {conversation_id!r} is stored; `assay conversations verdicts` lists them")
-    conversation = state.transcript.runs()[0]
+    transcript = pipeline.transcript(conversation_id)
+    conversation = transcript.runs()[0]
     judges = (
         [pipeline.verdicts.version(judge_version)] if judge_version else judge_versions(runtime, conversation.prompt_id)
     )
-    verdicts = (pipeline.verdicts.get(judge.version, name) for judge in judges if judge)
+    verdicts = (pipeline.verdicts.get(judge.version, transcript.conversation_id) for judge in judges if judge)
     return JudgedConversation(
-        conversation=conversation,
-        verdict=next(filter(None, verdicts), None),
-        conflicts=state.transcript.conflicts(),
+        conversation=conversation, verdict=next(filter(None, verdicts), None), conflicts=transcript.conflicts()
     )
 
 

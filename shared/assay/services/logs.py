@@ -1,7 +1,7 @@
 """Reading logs without a store or a model."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from assay.conversations.intake.files import LogFiles
@@ -12,18 +12,6 @@ from assay.conversations.logs.sources import SET_ASIDE, Parsed, SetAside
 from assay.conversations.models import Conversation
 from assay.files.text import plural
 from assay.services.progress import SILENT, Progress
-from assay.settings import Settings
-
-
-def field_mapping(
-    settings: Settings,
-    format: str | None = None,
-    fields: Mapping[str, str] | None = None,
-    values: Mapping[str, str] | None = None,
-) -> FieldMapping:
-    """How to read records: what is given here, over the settings."""
-    own = settings.conversations
-    return FieldMapping(format or own.format, {**own.fields, **(fields or {})}, values)
 
 
 def parse_logs(

@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import ExitStack, asynccontextmanager
 
 import uvicorn
 from starlette.applications import Starlette
@@ -11,7 +11,9 @@ from assay.conversations.intake.ingest import Ingest
 from assay.conversations.intake.tickets import deployed_queue
 from assay.conversations.pipeline import Pipeline
 from assay.errors import InputError
-from assay.local.background import BackgroundJudge
+from assay.local.judging import LocalJudge
+from assay.local.queue import LocalQueue
+from assay.records import new_run_id
 from assay.runtime import Runtime
 from assay.services.progress import SILENT, Progress
 from assay.web import documents
@@ -40,13 +42,16 @@ def create_app(
     With a `provider`, people sign in there, and are sent back to `url`.
     """
     pipeline, deployed = Pipeline(runtime), deployed_queue(runtime)
-    background = BackgroundJudge(pipeline, progress.note, enabled=judge and not deployed)
-    ingest = Ingest(pipeline, deployed or background)
-    session = background.session if judge else None
+    queue, session = LocalQueue(), runtime.gateway.session(new_run_id("serve"), max_cost=runtime.settings.max_cost)
+    ingest = Ingest(pipeline, deployed or queue)
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        with background, nullcontext() if deployed else upkeep(runtime, progress.note, session):
+        with ExitStack() as running:
+            if judge and not deployed:
+                running.enter_context(LocalJudge(pipeline, queue, session).in_background(progress.note))
+            if not deployed:
+                running.enter_context(upkeep(runtime, progress.note, session if judge else None))
             yield
 
     return application(
@@ -55,7 +60,7 @@ def create_app(
         stored_signing_key(runtime),
         hosts=hosts,
         senders_routes=[
-            *IntakeRoutes(ingest, runtime.host.io_workers, progress.note, background.give_way).routes(),
+            *IntakeRoutes(ingest, runtime.host.io_workers, progress.note, queue.give_way).routes(),
             *documents.routes(runtime),
         ],
         token=token,

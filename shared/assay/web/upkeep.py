@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from functools import partial
 
 from assay.conversations.judging.verdicts import VerdictStore
-from assay.errors import AssayError
+from assay.errors import cause_of
 from assay.llm.gateway import Session
-from assay.local.background import STOP_SECONDS
+from assay.local.judging import STOP_SECONDS
 from assay.local.retention import expire
 from assay.runtime import Runtime
 
@@ -21,7 +21,7 @@ def upkeep(runtime: Runtime, note: Callable[[str], None], judging: Session | Non
 
     Given the judge's session, whose cap it shares, also sort conversations into topics and look for a drop in quality.
     """
-    tasks: list[Callable[[Runtime], None]] = [_delete_expired]
+    tasks: list[Callable[[Runtime], None]] = [partial(expire, writing=True)]
     if judging:
         tasks += [partial(_sort_topics, session=judging), _monitor]
     stopped = threading.Event()
@@ -33,7 +33,7 @@ def upkeep(runtime: Runtime, note: Callable[[str], None], judging: Session | Non
                     task(runtime)
                 except Exception as error:  # noqa: BLE001
                     if not stopped.is_set():  # Stopping closes the store under it.
-                        note(f"warning: upkeep: {error if isinstance(error, AssayError) else type(error).__name__}")
+                        note(f"warning: upkeep: {cause_of(error)}")
             stopped.wait(_EVERY_SECONDS)
 
     thread = threading.Thread(target=repeat, daemon=True)
@@ -43,10 +43,6 @@ def upkeep(runtime: Runtime, note: Callable[[str], None], judging: Session | Non
     finally:
         stopped.set()
         thread.join(STOP_SECONDS)
-
-
-def _delete_expired(runtime: Runtime) -> None:
-    expire(runtime, writing=True)
 
 
 def _sort_topics(runtime: Runtime, session: Session) -> None:

@@ -1,14 +1,16 @@
 """The counts and rates of one judge version's verdicts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import get_args
 
-from assay.conversations.judging.models import JudgeVersion, TaskOutcome
+from assay.conversations.judging.models import DISSATISFACTION, JudgeVersion, TaskOutcome, Verdict
 from assay.conversations.judging.rates import Rates
 from assay.conversations.judging.screening import EVERYONE, ScreenCounts
-from assay.files.text import plural
+from assay.files.text import one_line, plural
 from assay.report.view import Bullets, Line, Notice, Table, Text, View
 from assay.report.wording import estimate, percent, share
+
+_EXAMPLES_OF_A_KIND = 2
 
 
 def rates(counted: Rates, judge: JudgeVersion, whose: str = "") -> View:
@@ -67,3 +69,22 @@ def _screening(counts: Mapping[str, ScreenCounts]) -> Table:
     ]
     columns = ["Cohort", "Signal", "Passed on", "Cleared", "Missed in the audit", "Corrected rate (95%)"]
     return Table("The screen's audit", columns, rows, left=2)
+
+
+def examples(verdicts: Iterable[Verdict]) -> View:
+    """The first few complaints, then confirmed successes, then faults of the agent: what the rates stand for."""
+    complaints: list[str] = []
+    successes: list[str] = []
+    faults: list[str] = []
+    for verdict in verdicts:
+        complaint = next((each for each in verdict.findings if each.dimension == DISSATISFACTION), None)
+        fault = next((each for each in verdict.findings if each.dimension != DISSATISFACTION), None)
+        for shown, title, found in (
+            (complaints, "Complaint", complaint),
+            (successes, "Confirmed success", verdict.confirmation),
+            (faults, f"Fault ({fault.dimension})" if fault else "", fault),
+        ):
+            if found and len(shown) < _EXAMPLES_OF_A_KIND:
+                place = f"{one_line(verdict.conversation_id)}, message {found.message}"
+                shown.append(f'{title} in {place}:\n  "{one_line(found.quote)}"')
+    yield from (*complaints, *successes, *faults, "")
