@@ -96,9 +96,12 @@ def test_a_complaint_that_only_an_earlier_version_had_is_not_traced_to_the_live_
 
     found = assay("diagnose", "--top", 1, "--json").json
 
-    *mended, remaining = found["categories"]
-    assert {(each["users"], each["untraced"]) for each in mended} == {
-        (4, f"it was found only under other versions than {ID}@2")
+    remaining, *mended = found["categories"]
+    assert {(each["users"], each["users_by_version"][f"{ID}@1"], each["untraced"]) for each in mended} == {
+        (0, 4, f"it was found only under other versions than {ID}@2")
     }
+    assert (found["users"], found["findings"], found["users_by_version"]) == (2, 2, {f"{ID}@1": 8, f"{ID}@2": 2})
+    assert yaml.safe_load(found["draft"])["traffic"]["quality_issue"] == 0.999
+    assert f"Users by version: {ID}@1, 4 of 8 (50%); {ID}@2, 0 of 2 (0%)." in assay("diagnose", "--top", 1).out
     assert (remaining["users"], remaining["hypothesis"]["relation"]) == (2, "missing")
     assert len(yaml.safe_load(found["draft"])["candidates"]) == 1

@@ -124,6 +124,11 @@ class Categoriser(ABC, Generic[Member]):
                 return failure
         return None
 
+    def planned_requests(self, members: Sequence[Member]) -> list[Request]:
+        """For an estimate: one round of sorting, and one of naming."""
+        requests = [self.sorting_request(batch) for batch in self.batches(members)]
+        return [*requests, self.naming_request(members)] if requests else []
+
     def naming_request(self, members: Sequence[Member]) -> Request:
         sample = sorted(set(map(self.naming_line, members)), key=digest)[: self.naming_sample]
         parts = [fence("known categories", "\n".join(each.name for each in self.known))] if self.known else []

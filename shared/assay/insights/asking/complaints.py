@@ -8,6 +8,7 @@ from assay.errors import InputError
 from assay.experiments.results import PRIMARY
 from assay.files.documents import to_yaml
 from assay.files.text import did_you_mean
+from assay.insights.diagnosis.draft import planning_rate
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis
 from assay.insights.diagnosis.sources import identifying_terms
 from assay.runtime import Runtime
@@ -47,12 +48,11 @@ def question_about(runtime: Runtime, diagnosis: Diagnosis, complaint: Complaint)
 
 def draft_measuring(diagnosis: Diagnosis, complaint: Complaint, metric: str, rate: float | None) -> str | None:
     """The diagnosis's draft, with only this complaint's change. None if it has none to test."""
-    candidate = complaint.hypothesis.candidate if complaint.hypothesis else None
+    candidate = complaint.candidate
     if not (candidate and diagnosis.draft):
         return None
     fields = yaml.safe_load(diagnosis.draft)
-    # A rate of 0 or 1 would leave nothing to plan with.
-    usual = round(min(max(rate or complaint.conversations / diagnosis.conversations, 0.001), 0.999), 4)
+    usual = planning_rate(rate, 1) if rate else planning_rate(complaint.conversations, diagnosis.conversations)
     changes = {
         "id": f"{fields['id']}-{candidate.name}"[:64],
         "metrics": [{"name": metric, "better": "lower", "rate": usual}],

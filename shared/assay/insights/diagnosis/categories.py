@@ -37,7 +37,10 @@ class SortedFinding:
     folder: str
     conversation_id: str
     finding: Finding
+    prompt_version: str | None = None
     category: str | None = None
+    passage: str = ""
+    """The messages around it, if the tracer is shown them."""
 
     @property
     def line(self) -> str:
@@ -71,23 +74,9 @@ def unsort(runtime: Runtime, folders: Iterable[str], ids: Container[str]) -> Non
     in_order(one, folders, runtime.host.io_workers)
 
 
-def recall(runtime: Runtime, findings: Sequence[SortedFinding], known: Sequence[Category], workers: int) -> None:
-    """Give each finding the category that an earlier run gave it, unless that has been erased."""
-    ids = {each.id for each in known}
-
-    def one(found: SortedFinding) -> None:
-        stored = load_blob(runtime.blobs, found.key, _Sorted)
-        found.category = stored.category if stored and stored.category in ids else None
-        if stored and not found.category:
-            runtime.blobs.delete(found.key)
-
-    in_order(one, findings, workers)
-
-
 def categorise(runtime: Runtime, session: Session, findings: Sequence[SortedFinding], workers: int) -> str | None:
     """Set `category` wherever one fits. Returns the model's failure, if that left some out."""
-    categoriser = ComplaintCategoriser(runtime, workers)
-    recall(runtime, findings, categoriser.known, workers)
+    categoriser = ComplaintCategoriser(runtime, findings, workers)
     return categoriser.sort(session, findings) or categoriser.discover(session, findings)
 
 
@@ -99,26 +88,31 @@ class ComplaintCategoriser(Categoriser[SortedFinding]):
     most_named = 12
     fewest_members = MIN_FINDINGS
 
-    def __init__(self, runtime: Runtime, workers: int) -> None:
+    def __init__(self, runtime: Runtime, findings: Sequence[SortedFinding], workers: int) -> None:
+        """Gives each finding the category that an earlier run gave it, unless that has been erased."""
         super().__init__(known_categories(runtime.items), workers)
-        self._runtime = runtime
+        self._runtime, ids = runtime, {each.id for each in self.known}
+
+        def recall(found: SortedFinding) -> None:
+            stored = load_blob(runtime.blobs, found.key, _Sorted)
+            found.category = stored.category if stored and stored.category in ids else None
+            if stored and not found.category:
+                runtime.blobs.delete(found.key)
+
+        in_order(recall, findings, workers)
 
     def place(self, member: SortedFinding, category: str) -> None:
         member.category = store_once(self._runtime.blobs, member.key, _Sorted(category=category)).category
 
     def admit(self, proposals: Sequence[Proposal]) -> list[Category]:
-        return _remember(self._runtime.items, proposals)
+        def add(stored: _Categories | None) -> _Categories:
+            by_id = {each.id: each for each in (stored.categories if stored else [])}
+            for each in proposals:
+                name, description = " ".join(each.name.split()), " ".join(each.description.split())
+                slug = "-".join(re.findall(r"[a-z0-9]+", name.lower())) if name.isascii() else ""
+                slug = slug if slug not in ("", "control") else f"complaint-{digest(name.casefold())[:8]}"
+                by_id.setdefault(slug, Category(id=slug, name=name, description=description))
+            return _Categories(categories=list(by_id.values())[:MAX_CATEGORIES])
 
-
-def _remember(items: Items, named: Sequence[Proposal]) -> list[Category]:
-    def add(stored: _Categories | None) -> _Categories:
-        by_id = {each.id: each for each in (stored.categories if stored else [])}
-        for each in named:
-            name, description = " ".join(each.name.split()), " ".join(each.description.split())
-            slug = "-".join(re.findall(r"[a-z0-9]+", name.lower())) if name.isascii() else ""
-            slug = slug if slug not in ("", "control") else f"complaint-{digest(name.casefold())[:8]}"
-            by_id.setdefault(slug, Category(id=slug, name=name, description=description))
-        return _Categories(categories=list(by_id.values())[:MAX_CATEGORIES])
-
-    _CATEGORIES.update(items, "all", add)
-    return known_categories(items)
+        _CATEGORIES.update(self._runtime.items, "all", add)
+        return known_categories(self._runtime.items)

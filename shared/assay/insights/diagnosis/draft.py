@@ -62,7 +62,7 @@ def traffic_of(activity: JudgedActivity) -> dict[str, float]:
     }
 
 
-def planning_rate(count: int, of: int) -> float:
+def planning_rate(count: float, of: int) -> float:
     """A rate of 0 or 1 would leave nothing to plan with."""
     return round(min(max(count / of, 0.001), 0.999), 4)
 

@@ -57,7 +57,7 @@ def _erase(runtime: Runtime, ids: Collection[str]) -> None:
             return None
         diagnosis.categories = [each for each in diagnosis.categories if each not in gone]
         diagnosis.notes = list(dict.fromkeys([*diagnosis.notes, _ERASED]))
-        if any(each.hypothesis and each.hypothesis.candidate for each in gone):
+        if any(each.candidate for each in gone):
             diagnosis.draft = None
         return diagnosis
 

@@ -1,14 +1,15 @@
 """The findings that a diagnosis is about, and their denominators."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 
 from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.judging.verdicts import VerdictStore
-from assay.core.prompts import PromptRef
 from assay.errors import InputError
 from assay.files.text import plural
 from assay.insights.diagnosis.categories import MIN_FINDINGS, SortedFinding
+from assay.insights.diagnosis.subject import Subject, subject_of
+from assay.insights.inputs import SystemPrompt
 from assay.insights.selection import Selection
 from assay.parallel import in_order
 from assay.runtime import Runtime
@@ -52,61 +53,65 @@ class Arrivals:
         return self.days + (users - self.users) * (self.days / 2) / self.late_users
 
 
-@dataclass
+@dataclass(frozen=True)
 class Gathered:
     judge: JudgeVersion
+    subject: Subject
+    findings: list[SortedFinding]
+    """Of every version, so that a complaint which is gone shows as gone."""
     activity: JudgedActivity
+    """Of the conversations that the subject covers."""
+    users_by_version: dict[str, int]
     arrivals: Arrivals
     as_of: datetime | None
-    findings: list[SortedFinding] = field(default_factory=list)
-    conversations: list[tuple[datetime, str]] = field(default_factory=list)
-    versions: dict[str, PromptRef] = field(default_factory=dict)
-    """By conversation, for those that name one."""
-    sampled_from: JudgedActivity | None = None
-    """All of the selection, if the rest is about a sample of its users."""
+    sampled_from_users: int | None
+    notes: list[str]
 
-    def under(self, ref: PromptRef | None, findings: list[SortedFinding]) -> list[SortedFinding]:
-        """Without those that another version caused, which say nothing of this one's instructions."""
-        return [each for each in findings if ref is None or self.versions.get(each.conversation_id, ref) == ref]
 
-    @property
-    def notes(self) -> list[str]:
-        if not (whole := self.sampled_from):
-            return []
-        return [
-            f"This is a random sample of {self.activity.users:,} of {plural(whole.users, 'user')}, since "
+def gather(runtime: Runtime, selection: Selection, prompt: SystemPrompt | None) -> Gathered:
+    """Without a `prompt`, the subject is the one that the newest conversations with a finding had."""
+    snapshot, scope, workers = Snapshot(runtime), selection.scope(runtime), runtime.host.io_workers
+    where, notes = scope.condition, []
+    activity = whole = judged_activity(snapshot, where)
+    sampling = whole.flagged > MOST_FLAGGED
+    flagged = _flagged(snapshot, where, _MOST_OF_ONE_USER if sampling else MOST_FLAGGED)
+    if len(flagged) > MOST_FLAGGED:
+        # The sample ends before a user, so that nobody is in it by half, and it has the users without findings too.
+        end = flagged[-1][0]
+        flagged, where = [each for each in flagged if each[0] != end], f"{where} AND {_OWNER} < {literal(end)}"
+        activity = judged_activity(snapshot, where)
+    if sampling:
+        notes.append(
+            f"This is a random sample of {activity.users:,} of {plural(whole.users, 'user')}, since "
             f"{whole.flagged:,} conversations have findings. Up to {_MOST_OF_ONE_USER} of each user's were read, and "
             "every count is of the sample."
-        ]
+        )
+    found = in_order(lambda each: VerdictStore(runtime.items).get(scope.judge.version, each[1]), flagged, workers)
+    verdicts = [each for each in found if each and each.findings]
+    findings = [
+        SortedFinding(user_folder(each.user_id, each.conversation_id), each.conversation_id, one, each.prompt_version)
+        for each in verdicts
+        for one in each.findings
+    ]
+    if len(findings) < MIN_FINDINGS:
+        raise _too_few(len(findings), activity, selection)
+    subject, versions = Subject(prompt) if prompt else subject_of(runtime, verdicts), _users_by_version(snapshot, where)
+    if others := [literal(each) for each in versions if not subject.covers(each)]:
+        activity = judged_activity(snapshot, f"{where} AND coalesce(prompt_version, '') NOT IN ({', '.join(others)})")
+        notes.append(f"Conversations that name another version than {subject.ref} are counted apart.")
+    arrivals, sampled_from = _arrivals(snapshot, scope.condition), whole.users if sampling else None
+    return Gathered(scope.judge, subject, findings, activity, versions, arrivals, snapshot.as_of, sampled_from, notes)
 
 
-def gather(runtime: Runtime, selection: Selection) -> Gathered:
-    snapshot, scope = Snapshot(runtime), selection.scope(runtime)
-    judge, chosen = scope.judge, scope.condition
-    seen = Gathered(judge, judged_activity(snapshot, chosen), _arrivals(snapshot, chosen), snapshot.as_of)
-    sampling = seen.activity.flagged > MOST_FLAGGED
-    flagged = _flagged(snapshot, chosen, _MOST_OF_ONE_USER if sampling else MOST_FLAGGED)
-    if sampling:
-        # The sample ends before a user, so that nobody is in it by half, and it has the users without findings too.
-        end = flagged[-1][0] if len(flagged) > MOST_FLAGGED else None
-        flagged = [each for each in flagged if each[0] != end]
-        seen.sampled_from, seen.activity = seen.activity, judged_activity(snapshot, chosen, before=end)
-    store = VerdictStore(runtime.items)
-    for verdict in in_order(lambda each: store.get(judge.version, each[1]), flagged, runtime.host.io_workers):
-        if verdict and verdict.findings:
-            folder = user_folder(verdict.user_id, verdict.conversation_id)
-            seen.findings += [SortedFinding(folder, verdict.conversation_id, each) for each in verdict.findings]
-            seen.conversations.append((verdict.timestamp, verdict.conversation_id))
-            if ref := PromptRef.parse(verdict.prompt_version or ""):
-                seen.versions[verdict.conversation_id] = ref
-    if len(seen.findings) < MIN_FINDINGS:
-        raise _too_few(seen, selection)
-    return seen
+def _users_by_version(snapshot: Snapshot, where: str) -> dict[str, int]:
+    sql = f"""
+        SELECT prompt_version, count(DISTINCT {_OWNER}) AS users FROM verdicts
+        WHERE {where} AND status = 'judged' AND prompt_version <> '' GROUP BY 1 ORDER BY 2 DESC, 1
+    """
+    return {row["prompt_version"]: row["users"] for row in snapshot.stream(Query(sql))}
 
 
-def judged_activity(snapshot: Snapshot, where: str, before: str | None = None) -> JudgedActivity:
-    if before:
-        where = f"{where} AND {_OWNER} < {literal(before)}"
+def judged_activity(snapshot: Snapshot, where: str) -> JudgedActivity:
     sql = f"""
         SELECT count(*) FILTER (WHERE judged > 0) AS users, sum(judged) AS conversations,
             sum(judged * judged) AS squared_conversations, sum(total - judged) AS unjudged, sum(flagged) AS flagged,
@@ -146,12 +151,11 @@ def _flagged(snapshot: Snapshot, where: str, most_each: int) -> list[tuple[str, 
     return [(owner, name) for owner, name in snapshot.run(Query(sql, most=most_each)).rows]
 
 
-def _too_few(seen: Gathered, selection: Selection) -> InputError:
+def _too_few(findings: int, activity: JudgedActivity, selection: Selection) -> InputError:
     more = "Widen the selection, or ingest more" if selection.describe() else "Ingest more conversations"
-    if unjudged := seen.activity.unjudged:
+    if unjudged := activity.unjudged:
         more += f"; `assay conversations rejudge` retries the {unjudged:,} unjudged"
-    judged = plural(seen.activity.conversations, "judged conversation")
+    judged = plural(activity.conversations, "judged conversation")
     return InputError(
-        f"too few findings to group: {len(seen.findings)} in {judged}{selection.describe()}, "
-        f"and it takes {MIN_FINDINGS}. {more}"
+        f"too few findings to group: {findings} in {judged}{selection.describe()}, and it takes {MIN_FINDINGS}. {more}"
     )

@@ -2,12 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from heapq import nlargest
 
 from pydantic import Field
 
 from assay.conversations.judging.frozen import standard_for
-from assay.conversations.judging.models import JudgeVersion
+from assay.conversations.judging.standard import Standard
 from assay.conversations.store import ConversationStore
 from assay.errors import AssayError
 from assay.files.text import plural
@@ -17,11 +16,9 @@ from assay.insights.diagnosis.categories import SortedFinding
 from assay.insights.diagnosis.draft import draft
 from assay.insights.diagnosis.erasure import erase_expired, erase_forgotten
 from assay.insights.diagnosis.gathering import Gathered, gather
-from assay.insights.diagnosis.passages import Example, passage
 from assay.insights.diagnosis.results import DIAGNOSES, INCOMPLETE, Complaint, Diagnosis, FindingRef, Trend
 from assay.insights.diagnosis.sources import add_sources
-from assay.insights.diagnosis.subject import Subject, subject_of
-from assay.insights.diagnosis.tracing import trace, tracing_request
+from assay.insights.diagnosis.tracing import trace, tracing_request, with_passages
 from assay.insights.inputs import InputId, PromptFile, SystemPrompt, get_input
 from assay.insights.instructions import split
 from assay.insights.selection import Selection
@@ -35,7 +32,6 @@ from assay.records import digest
 from assay.runtime import Runtime
 from assay.storage.users import ErasedUsers
 
-_PROMPTS_READ = 200
 _EXAMPLES = 8
 _WHEN_AND_JUDGE = {"since", "until", "judge_version"}
 
@@ -48,10 +44,8 @@ class DiagnoseInput(JobInput):
 
 def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session) -> str:
     erase_expired(runtime)
-    seen = gather(runtime, given.selection)
-    subject = _subject(runtime, given, seen, run.concurrency)
-    prompt, store = subject.instructions, ConversationStore(runtime.blobs, runtime.items)
-    standard = standard_for(runtime, judge_version=seen.judge.version)
+    seen, standard = _gather(runtime, given)
+    subject, prompt, store = seen.subject, seen.subject.instructions, ConversationStore(runtime.blobs, runtime.items)
     failure = categories.categorise(runtime, session, seen.findings, run.concurrency)
     known = {each.id: each for each in categories.known_categories(runtime.items)}
     members: dict[str, list[SortedFinding]] = defaultdict(list)
@@ -60,51 +54,46 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session)
             members[found.category].append(found)
         elif found.category:
             failure = "`conversations forget` erased a new category while findings were being sorted into it"
-    complaints = [_counted(known[name], findings) for name, findings in members.items()]
-    complaints.sort(key=lambda each: (-each.users, -each.conversations, each.id))
-    _add_trends(runtime, given.selection, seen.judge, complaints)
-
-    shown: dict[str, list[Example]] = {}
-    current = {name: seen.under(subject.ref, findings) for name, findings in members.items()}
-    top = [each.id for each in complaints if current[each.id]][: given.top]
+    own = {name: [each for each in some if subject.covers(each.prompt_version)] for name, some in members.items()}
+    complaints = [_counted(known[name], own[name], members[name]) for name in members]
+    complaints.sort(key=lambda each: (-each.users, -each.conversations, -len(each.members), each.id))
 
     def explain(ranked: tuple[int, Complaint]) -> str | None:
         rank, complaint = ranked
-        if complaint.conversations < 2:
+        if len(complaint.members) < 2:
             complaint.untraced = "one conversation is not a pattern"
-        elif not current[complaint.id]:
+        elif not complaint.users:
             complaint.untraced = f"it was found only under other versions than {subject.ref}"
-        elif complaint.id not in top:
+        elif rank > given.top:
             complaint.untraced = f"it is not among the top {given.top}"
         else:
-            shown[complaint.id] = _with_passages(store, _examples(current[complaint.id]))
+            shown = with_passages(store, _examples(own[complaint.id]))
             try:
-                complaint.hypothesis = trace(session, subject, standard, complaint, shown[complaint.id])
+                complaint.hypothesis = trace(session, subject, standard, complaint, shown)
             except Unusable as error:
                 complaint.untraced = str(error)
-                return f"category {rank + 1} could not be traced: {error}"
+                return f"category {rank} could not be traced: {error}"
         return None
 
     try:
-        failures = list(filter(None, [failure, *in_order(explain, enumerate(complaints), run.concurrency)]))
-        briefing = tracing_request(prompt, standard, "", []).system
-        add_sources(store, complaints, seen.findings, prompt.text, briefing, shown)
-        _inherit_sources(runtime, complaints)
+        failures = list(filter(None, [failure, *in_order(explain, enumerate(complaints, 1), run.concurrency)]))
+        add_sources(store, complaints, seen.findings, prompt.text, tracing_request(prompt, standard, "", []).system)
         drafted, size = draft(subject, complaints, seen.activity, seen.arrivals)
-        notes = [*(f"{INCOMPLETE}{each}." for each in failures), *seen.notes, *subject.notes]
+        findings = sum(subject.covers(each.prompt_version) for each in seen.findings)
         diagnosis = Diagnosis(
             run_id=run.run_id,
-            notes=notes,
+            notes=[*(f"{INCOMPLETE}{each}." for each in failures), *seen.notes, *subject.notes],
             selection=given.selection,
             judge_version=seen.judge.version,
             model=runtime.settings.model_for("author"),
             as_of=seen.as_of,
-            sampled_from_users=seen.sampled_from.users if seen.sampled_from else None,
+            sampled_from_users=seen.sampled_from_users,
             users=seen.activity.users,
+            users_by_version=seen.users_by_version,
             conversations=seen.activity.conversations,
             unjudged=seen.activity.unjudged,
-            findings=len(seen.findings),
-            uncategorised=len(seen.findings) - sum(each.findings for each in complaints),
+            findings=findings,
+            uncategorised=findings - sum(each.findings for each in complaints),
             prompt=prompt.text,
             prompt_source="file" if given.prompt else "registry" if subject.ref else "recorded",
             prompt_version=subject.ref,
@@ -113,6 +102,7 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session)
             draft=drafted,
             draft_size=size,
         )
+        _compare_with_earlier(runtime, diagnosis)
         DIAGNOSES.save(runtime, diagnosis, prompt.folder)
     finally:
         # Somebody may have been forgotten during the run.
@@ -124,48 +114,38 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session)
     # A run's summary outlives `forget`, so it names only what holds no user's words.
     shared = [each for each in complaints[: given.top] if not each.owner and not each.sources]
     ranking = "; ".join(f"{each.id}: {plural(each.users, 'user')}" for each in shared)
-    return f"{plural(len(seen.findings), 'finding')}. {ranking or plural(len(complaints), 'complaint')}."
+    return f"{plural(findings, 'finding')}. {ranking or plural(len(complaints), 'complaint')}."
 
 
 def _calls(runtime: Runtime, given: DiagnoseInput) -> list[Request]:
     """One round of naming and sorting, and a trace for each of the top categories."""
-    workers = runtime.settings.concurrency
-    seen = gather(runtime, given.selection)
-    prompt = _subject(runtime, given, seen, workers).instructions
-    categoriser = categories.ComplaintCategoriser(runtime, workers)
-    categories.recall(runtime, seen.findings, categoriser.known, workers)
-    standard = standard_for(runtime, judge_version=seen.judge.version)
-    requests = [categoriser.sorting_request(batch) for batch in categoriser.batches(seen.findings)]
-    requests += [categoriser.naming_request(seen.findings)] if requests else []
-    examples = _with_passages(ConversationStore(runtime.blobs, runtime.items), seen.findings[:_EXAMPLES])
-    requests += [tracing_request(prompt, standard, "", examples)] * given.top
-    return requests
+    seen, standard = _gather(runtime, given)
+    categoriser = categories.ComplaintCategoriser(runtime, seen.findings, runtime.host.io_workers)
+    shown = with_passages(ConversationStore(runtime.blobs, runtime.items), seen.findings[:_EXAMPLES])
+    tracing = tracing_request(seen.subject.instructions, standard, "", shown)
+    return categoriser.planned_requests(seen.findings) + [tracing] * given.top
 
 
-def _subject(runtime: Runtime, given: DiagnoseInput, seen: Gathered, workers: int) -> Subject:
-    if given.prompt:
-        return Subject(SystemPrompt(get_input(runtime.blobs, given.prompt, PromptFile).text))
-    store = ConversationStore(runtime.blobs, runtime.items)
-    recent = in_order(store.load, [name for _, name in nlargest(_PROMPTS_READ, seen.conversations)], workers)
-    return subject_of(runtime, [each for each in recent if each])
+def _gather(runtime: Runtime, given: DiagnoseInput) -> tuple[Gathered, Standard]:
+    prompt = SystemPrompt(get_input(runtime.blobs, given.prompt, PromptFile).text) if given.prompt else None
+    seen = gather(runtime, given.selection, prompt)
+    return seen, standard_for(runtime, judge_version=seen.judge.version)
 
 
-def _with_passages(store: ConversationStore, findings: Sequence[SortedFinding]) -> list[Example]:
-    return [Example(found, passage(store.load(found.conversation_id), found.finding.message)) for found in findings]
-
-
-def _counted(category: Category, findings: Sequence[SortedFinding]) -> Complaint:
-    users = {found.folder for found in findings}
+def _counted(category: Category, own: Sequence[SortedFinding], every: Sequence[SortedFinding]) -> Complaint:
+    """`own` are those of `every` that the traced version covers."""
+    by_version = {(found.prompt_version, found.folder) for found in every}
     return Complaint(
         **dict(category),
-        users=len(users),
-        owner=findings[0].folder if len(users) == 1 else None,
-        conversations=len({found.conversation_id for found in findings}),
-        findings=len(findings),
-        dimensions=dict(Counter(found.finding.dimension for found in findings).most_common()),
+        users=len({found.folder for found in own}),
+        users_by_version=dict(Counter(sorted(version for version, _ in by_version if version))),
+        owner=every[0].folder if len({found.folder for found in every}) == 1 else None,
+        conversations=len({found.conversation_id for found in own}),
+        findings=len(own),
+        dimensions=dict(Counter(found.finding.dimension for found in own).most_common()),
         new=True,
-        examples=list(map(_reference, _examples(findings))),
-        members=list(map(_reference, {found.conversation_id: found for found in findings}.values())),
+        examples=list(map(_reference, _examples(own or every))),
+        members=list(map(_reference, {found.conversation_id: found for found in (*own, *every)}.values())),
     )
 
 
@@ -180,31 +160,25 @@ def _examples(findings: Sequence[SortedFinding]) -> list[SortedFinding]:
     return list(by_user.values())[:_EXAMPLES]
 
 
-def _inherit_sources(runtime: Runtime, complaints: Sequence[Complaint]) -> None:
-    """A category keeps the name and description of the run that first had it, which may have read other findings."""
-    pending = {each.id: each for each in complaints if not each.new}
-    for earlier in DIAGNOSES.all(runtime) if pending else ():
-        for before in earlier.categories:
-            if complaint := pending.pop(before.id, None):
-                groups = {*map(tuple, complaint.sources or []), *map(tuple, before.sources or [])}
-                complaint.sources = [list(group) for group in sorted(groups)]
-        if not pending:
-            return
-
-
-def _add_trends(runtime: Runtime, selection: Selection, judge: JudgeVersion, complaints: Sequence[Complaint]) -> None:
-    compared = False
+def _compare_with_earlier(runtime: Runtime, diagnosis: Diagnosis) -> None:
+    """Sets each complaint's `new` and `previous`, and adds to its `sources`."""
+    selected, compared = diagnosis.selection.model_dump(exclude=_WHEN_AND_JUDGE), False
     for earlier in DIAGNOSES.all(runtime):
-        users = {each.id: each.users for each in earlier.categories}
-        alike = earlier.selection.model_dump(exclude=_WHEN_AND_JUDGE) == selection.model_dump(exclude=_WHEN_AND_JUDGE)
-        comparable = alike and earlier.judge_version == judge.version and earlier.is_complete and not compared
-        for complaint in complaints:
-            complaint.new &= complaint.id not in users
-            if comparable:
-                before = users.get(complaint.id, 0)
-                complaint.previous = Trend(run_id=earlier.run_id, users=before, of_users=earlier.users)
+        known = {each.id: each for each in earlier.categories}
+        alike = earlier.selection.model_dump(exclude=_WHEN_AND_JUDGE) == selected
+        comparable = alike and earlier.judge_version == diagnosis.judge_version and earlier.is_complete
+        for complaint in diagnosis.categories:
+            before = known.get(complaint.id)
+            if before and complaint.new:
+                # It keeps the name and description of the run that first had it, which may have read other findings.
+                groups = {tuple(group) for each in (complaint, before) for group in each.sources or []}
+                complaint.new, complaint.sources = False, [list(group) for group in sorted(groups)]
+            if comparable and not compared:
+                complaint.previous = Trend(
+                    run_id=earlier.run_id, users=before.users if before else 0, of_users=earlier.users
+                )
         compared |= comparable
-        if compared and not any(each.new for each in complaints):
+        if compared and not any(each.new for each in diagnosis.categories):
             return
 
 

@@ -55,6 +55,8 @@ class Complaint(BaseModel):
     name: str
     description: str
     users: int
+    """Like its other counts, without the conversations that name another version than the one traced."""
+    users_by_version: dict[str, int] = {}
     owner: str | None = None
     """The folder of its only user, with whom it is erased."""
     sources: list[list[str]] | None = None
@@ -70,7 +72,7 @@ class Complaint(BaseModel):
     previous: Trend | None = None
     examples: list[FindingRef]
     members: list[FindingRef] = []
-    """One finding from each of its conversations."""
+    """One finding from each of its conversations, under any version."""
     hypothesis: Hypothesis | None = None
     untraced: str | None = None
     """Why there is no hypothesis."""
@@ -97,6 +99,8 @@ class Diagnosis(InsightResult):
     """If every count is of a random sample of users: how many there were."""
     users: int
     """Those with a judged conversation. A conversation with no user counts as a user of its own."""
+    users_by_version: dict[str, int] = {}
+    """By each `prompt_version` that the conversations name, the commonest first."""
     conversations: int
     unjudged: int
     findings: int

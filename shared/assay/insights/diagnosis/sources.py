@@ -4,7 +4,7 @@ A user's words reach the author model in the judge's summaries of findings, and 
 """
 
 from collections import defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Sequence
 from functools import cache
 
 from assay.conversations.judging import counts
@@ -14,7 +14,6 @@ from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.insights.categories import words_of
 from assay.insights.diagnosis.categories import SortedFinding
-from assay.insights.diagnosis.passages import Example
 from assay.insights.diagnosis.results import Complaint, Diagnosis
 from assay.parallel import in_order
 from assay.runtime import Runtime
@@ -34,16 +33,15 @@ def add_sources(
     findings: Sequence[SortedFinding],
     prompt: str,
     briefing: str,
-    shown: Mapping[str, Sequence[Example]],
 ) -> None:
     """Every finding is searched for every category, since the model names all categories in one reply.
 
     `briefing` is what the tracer is told besides its examples, so its words are no user's.
     """
     by_term: dict[str, list[SortedFinding]] = defaultdict(list)
-    for found in findings:
-        for term in _terms(found.finding.summary):
-            by_term[term].append(found)
+    for each in findings:
+        for term in _terms(each.finding.summary):
+            by_term[term].append(each)
 
     @cache
     def terms_said_in(conversation_id: str) -> Container[str]:
@@ -54,15 +52,14 @@ def add_sources(
 
     in_prompt, in_briefing = _terms(prompt), _terms(briefing)
     for complaint in complaints:
+        traced = _written_by_tracer(complaint)
         groups = {
-            tuple(
-                sorted({each.conversation_id for each in by_term[term] if term in terms_said_in(each.conversation_id)})
-            )
-            for term in _terms(f"{complaint.name}\n{complaint.description}\n{_written_by_tracer(complaint)}")
-            - in_prompt
-            if 0 < len({each.folder for each in by_term.get(term, ())}) <= _MOST_USERS
+            tuple(sorted({each.conversation_id for each in found if term in terms_said_in(each.conversation_id)}))
+            for term in _terms(f"{complaint.name}\n{complaint.description}\n{traced}") - in_prompt
+            if (found := by_term.get(term)) and len({each.folder for each in found}) <= _MOST_USERS
         }
-        groups |= _quoted_from(shown.get(complaint.id, []), _terms(_written_by_tracer(complaint)) - in_briefing)
+        shown = [each for each in findings if each.passage and each.category == complaint.id]
+        groups |= _quoted_from(shown, _terms(traced) - in_briefing)
         complaint.sources = [list(group) for group in sorted(groups) if group]
 
 
@@ -89,9 +86,9 @@ def identifying_terms(runtime: Runtime, diagnosis: Diagnosis, complaint: Complai
     return sorted(term for term in rare if len({user for user, terms in said if term in terms}) <= _MOST_USERS)
 
 
-def _quoted_from(examples: Sequence[Example], written: set[str]) -> set[tuple[str, ...]]:
+def _quoted_from(examples: Sequence[SortedFinding], written: set[str]) -> set[tuple[str, ...]]:
     """For each written term, the conversations whose passages have it. Each example is of another user."""
-    said = {each.found.conversation_id: _terms(each.passage) & written for each in examples}
+    said = {each.conversation_id: _terms(each.passage) & written for each in examples}
     groups = {tuple(sorted(name for name, terms in said.items() if term in terms)) for term in written}
     return {group for group in groups if len(group) <= _MOST_USERS}
 

@@ -3,14 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from heapq import nlargest
 
+from assay.conversations.judging.models import Verdict
 from assay.conversations.models import Conversation
+from assay.conversations.store import ConversationStore
 from assay.core.prompts import Prompt, PromptRef
 from assay.errors import InputError
 from assay.insights.inputs import SystemPrompt, recorded_prompt
+from assay.parallel import in_order
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.storage.users import user_folder
+
+_PROMPTS_READ = 200
 
 
 @dataclass(frozen=True)
@@ -21,10 +27,16 @@ class Subject:
     """These two are set for a version in the registry."""
     notes: list[str] = field(default_factory=list)
 
+    def covers(self, prompt_version: str | None) -> bool:
+        """False for a conversation that names another version, which says nothing of this one."""
+        return self.ref is None or PromptRef.parse(prompt_version or "") in (None, self.ref)
 
-def subject_of(runtime: Runtime, recent: Sequence[Conversation]) -> Subject:
-    """The version that most of the conversations name or, if that is commoner, the system prompt that they record."""
-    registry = Registry(runtime)
+
+def subject_of(runtime: Runtime, verdicts: Sequence[Verdict]) -> Subject:
+    """The version that most of the newest name or, if that is commoner, the system prompt that they record."""
+    registry, store = Registry(runtime), ConversationStore(runtime.blobs, runtime.items)
+    newest = nlargest(_PROMPTS_READ, ((each.timestamp, each.conversation_id) for each in verdicts))
+    recent = list(filter(None, in_order(store.load, [name for _, name in newest], runtime.host.io_workers)))
     labels = Counter(filter(None, (PromptRef.parse(each.prompt_version or "") for each in recent)))
     entries = {name: entry for name in {ref.id for ref in labels} if (entry := registry.find(name))}
     named = {

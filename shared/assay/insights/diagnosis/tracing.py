@@ -8,20 +8,25 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from assay.conversations.judging.evidence import own_words
+from assay.conversations.judging.rendering import block_name, cut, message_text
 from assay.conversations.judging.standard import Standard
+from assay.conversations.models import Conversation
+from assay.conversations.store import ConversationStore
 from assay.core.changes import PromptChange, apply_changes, edit_prompt
 from assay.errors import InputError
 from assay.experiments.design.models import Candidate, ChangeKind
 from assay.files.text import fence, prompt_file
 from assay.insights.categories import replies_in
 from assay.insights.diagnosis.categories import SortedFinding
-from assay.insights.diagnosis.passages import Example
 from assay.insights.diagnosis.results import Complaint, Hypothesis
 from assay.insights.diagnosis.subject import Subject
 from assay.insights.inputs import SystemPrompt
 from assay.insights.instructions import LIST_MARKER, Instruction, outline, split
 from assay.llm.calls import Request
 from assay.llm.gateway import Session
+
+_BEFORE, _AFTER = 5, 1
+_MESSAGE_CHARS, _TOOL_CHARS = 900, 500
 
 
 class _Form(BaseModel):
@@ -40,7 +45,23 @@ class _Form(BaseModel):
     )
 
 
-def tracing_request(prompt: SystemPrompt, standard: Standard, complaint: str, examples: Sequence[Example]) -> Request:
+def with_passages(store: ConversationStore, findings: Sequence[SortedFinding]) -> Sequence[SortedFinding]:
+    """Gives each the user's opening and the messages around it. The system prompt is shown apart."""
+    for found in findings:
+        messages, number = (store.load(found.conversation_id) or Conversation()).messages, found.finding.message
+        opening = [at for at, each in enumerate(messages) if each.role == "user"][:1]
+        near = range(max(number - _BEFORE, 0), min(number + _AFTER + 1, len(messages)))
+        found.passage = "\n".join(
+            fence(block_name(at, messages[at]), cut(message_text(messages[at], _TOOL_CHARS), _MESSAGE_CHARS))
+            for at in sorted({*opening, *near})
+            if messages[at].role != "system"
+        )
+    return findings
+
+
+def tracing_request(
+    prompt: SystemPrompt, standard: Standard, complaint: str, examples: Sequence[SortedFinding]
+) -> Request:
     def line(found: SortedFinding) -> str:
         # A rule from some other conversation's own system prompt may be that user's alone.
         rule = found.finding.rule
@@ -48,7 +69,7 @@ def tracing_request(prompt: SystemPrompt, standard: Standard, complaint: str, ex
         return f"{found.line} It breaks the rule: {' '.join(rule.split())}" if rule and known else found.line
 
     parts = [prompt_file(__package__, "trace"), standard.text, fence("system prompt", outline(prompt.text))]
-    listed = "\n\n".join(f"{fence('example', line(each.found))}\n{each.passage}" for each in examples)
+    listed = "\n\n".join(f"{fence('example', line(each))}\n{each.passage}" for each in examples)
     return Request(
         role="author",
         system="\n\n".join(parts),
@@ -58,7 +79,7 @@ def tracing_request(prompt: SystemPrompt, standard: Standard, complaint: str, ex
 
 
 def trace(
-    session: Session, subject: Subject, standard: Standard, complaint: Complaint, examples: Sequence[Example]
+    session: Session, subject: Subject, standard: Standard, complaint: Complaint, examples: Sequence[SortedFinding]
 ) -> Hypothesis:
     prompt = subject.instructions
 

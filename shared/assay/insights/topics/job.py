@@ -95,12 +95,9 @@ def sort_topics(runtime: Runtime, session: Session, given: TopicsInput, workers:
 
 
 def _calls(runtime: Runtime, given: TopicsInput) -> list[Request]:
-    """One round of sorting, and one of naming."""
     stored = topic_list(runtime.items)
     goals = _not_sorted(runtime, Snapshot(runtime), stored, given)
-    categoriser = TopicCategoriser(stored, goals, 1)
-    requests = [categoriser.sorting_request(batch) for batch in categoriser.batches(goals)]
-    return [*requests, categoriser.naming_request(goals)] if requests else []
+    return TopicCategoriser(stored, goals, 1).planned_requests(goals)
 
 
 def _has_grown(stored: TopicList, in_other: int) -> bool:
@@ -115,10 +112,8 @@ def _count_other(snapshot: Snapshot) -> int:
 
 def _not_sorted(runtime: Runtime, snapshot: Snapshot, stored: TopicList, given: TopicsInput) -> list[Goal]:
     """A key is a hash, so the first in that order are a random sample."""
-    where, sorted_ids = (
-        " OR ".join(f"({each.condition})" for each in given.selection.scopes(runtime)),
-        stored.names_by_id(),
-    )
+    where = " OR ".join(f"({each.condition})" for each in given.selection.scopes(runtime))
+    sorted_ids = stored.names_by_id()
     found = _read(runtime, snapshot, f"({where}) AND {_NOT_SORTED}", "key", given.sample)
     # A deployed warehouse is minutes behind, and may not know of the last run.
     return [goal for goal, topic_id in found if topic_id not in sorted_ids]

@@ -31,8 +31,17 @@ def complaints(result: Diagnosis, quotes: Mapping[str, Sequence[tuple[str, Findi
         examples = [
             (f"{name}, message {one.message}: ", Text(one_line(one.quote), "quote")) for name, one in quotes[each.id]
         ]
-        *others, last = cause(each)
+        *others, last = *by_version(result, each), *cause(each)
         yield Bullets(f"{each.name}: {each.description}", [*([line] for line in others), [last, *examples]])
+
+
+def by_version(result: Diagnosis, complaint: Complaint) -> list[Line]:
+    """For the five versions that most users had, unless there is only one."""
+    shares = [
+        f"{name}, {_share(complaint.users_by_version.get(name, 0), users)}"
+        for name, users in list(result.users_by_version.items())[:5]
+    ]
+    return [f"Users by version: {'; '.join(shares)}."] if len(shares) > 1 else []
 
 
 def cause(complaint: Complaint, link: str | None = None) -> list[Line]:
