@@ -17,8 +17,8 @@ from collections import Counter
 from pathlib import Path
 
 from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.outcomes import Parsed
 from assay.conversations.logs.reading import read_file
-from assay.conversations.logs.sources import Parsed
 from assay.conversations.privacy.redaction import Redactor
 from assay.conversations.privacy.spans import PLACEHOLDER
 from assay.settings.redaction import RedactionSettings

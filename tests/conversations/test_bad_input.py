@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from assay.conversations.logs import sources
 from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.outcomes import SetAside, Unreadable
 from assay.conversations.logs.reading import MAX_BAD_IN_A_ROW, read
-from assay.conversations.logs.sources import SetAside, Unreadable
 from tests.support.conversations import conversation, json_lines, turns
 
 A, B = conversation("a"), conversation("b")

@@ -5,8 +5,8 @@ from itertools import permutations
 
 import pytest
 
-from assay.conversations.logs import sources
 from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.outcomes import SET_ASIDE
 from assay.services.logs import parse_logs
 from assay.services.progress import Progress
 from tests.support import logs
@@ -129,7 +129,7 @@ def test_rows_that_differ_are_conversations_and_exact_repeats_are_counted(tmp_pa
 
     (tmp_path / "rows.jsonl").write_bytes(logs.as_bytes(rows + rows))
     list(parse_logs([tmp_path / "rows.jsonl"], FieldMapping(), Noting()))
-    assert notes == ["Joined 8 records into 4 conversations.", f"Set aside 4: {sources.SET_ASIDE['repeat']}."]
+    assert notes == ["Joined 8 records into 4 conversations.", f"Set aside 4: {SET_ASIDE['repeat']}."]
 
 
 def test_a_log_without_ids_may_change_its_prompt_as_it_grows():

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from assay.conversations.logs.readers.common import INTERRUPTED, REFUSED
+from assay.conversations.logs.readers.speakers import INTERRUPTED, REFUSED
 from tests.support import logs
 from tests.support.logs import chat, exchanges, flat_span, parse_files, parse_records, script, typed
 

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from assay.conversations.logs.protobuf import decode_export
-from assay.conversations.logs.readers.common import REFUSED
+from assay.conversations.logs.readers.speakers import REFUSED
 from assay.errors import InputError
 from tests.support import logs
 from tests.support.conversations import turns

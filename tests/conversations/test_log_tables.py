@@ -86,6 +86,13 @@ def test_a_bad_row_leaves_its_conversation_incomplete_and_a_broken_table_gives_n
     assert (parsed.conversations, [each.place for each in parsed.unreadable]) == ([], ["log, row 6"])
 
 
+@pytest.mark.parametrize("write", [as_csv, list])
+def test_a_table_whose_gzip_is_cut_short_gives_no_conversation_with_rows_missing(write):
+    rows = [ROWS[0], *[ROWS[1]] * 500, ROWS[2]]
+    parsed = parse_files(gzip.compress(as_bytes(write(rows)), compresslevel=0)[:-200])
+    assert (parsed.conversations, ["cut short" in each.reason for each in parsed.unreadable]) == ([], [True])
+
+
 def test_exports_of_successive_or_overlapping_days_join_up():
     said = exchanges("Hi", "Hello", "yes", "Done.", "More", "Done.", "No!", "Sorry.")
     rows = [{"chat_id": "c", "role": role, "text": text, "time": iso(at)} for at, (role, text) in enumerate(said)]

@@ -8,9 +8,9 @@ import pytest
 
 from assay.conversations.logs.gathering import gather
 from assay.conversations.logs.mapping import FieldMapping
-from assay.conversations.logs.readers.common import INTERRUPTED, REFUSED
+from assay.conversations.logs.outcomes import SetAside
+from assay.conversations.logs.readers.speakers import INTERRUPTED, REFUSED
 from assay.conversations.logs.reading import read
-from assay.conversations.logs.sources import SetAside
 from assay.conversations.models import Conversation
 from tests.support.conversations import json_lines, turns
 

@@ -9,9 +9,9 @@ from io import BytesIO, StringIO
 
 from assay.conversations.logs.gathering import gather
 from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.outcomes import SetAside, Unreadable
 from assay.conversations.logs.protobuf import KPL
 from assay.conversations.logs.reading import read
-from assay.conversations.logs.sources import SetAside, Unreadable
 from assay.conversations.models import Conversation
 
 START = 1_796_119_200

@@ -9,7 +9,7 @@ from assay.cli.progress import show_progress
 from assay.cli.terminal import note, print_json, show
 from assay.conversations.intake.selection import SKIP_REASONS
 from assay.conversations.judging.scopes import scope_title
-from assay.conversations.logs.sources import SET_ASIDE
+from assay.conversations.logs.outcomes import SET_ASIDE
 from assay.conversations.pipeline import Pipeline
 from assay.files.text import plural
 from assay.llm.prices import dollars

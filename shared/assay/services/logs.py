@@ -7,8 +7,8 @@ from pathlib import Path
 from assay.conversations.intake.files import LogFiles
 from assay.conversations.logs.gathering import gather
 from assay.conversations.logs.mapping import FieldMapping
-from assay.conversations.logs.readers.common import FetchBody
-from assay.conversations.logs.sources import SET_ASIDE, Parsed, SetAside
+from assay.conversations.logs.outcomes import SET_ASIDE, Parsed, SetAside
+from assay.conversations.logs.readers.context import FetchBody
 from assay.conversations.models import Conversation
 from assay.files.text import plural
 from assay.services.progress import SILENT, Progress

@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from assay.conversations.intake.endpoint import MAX_BODY, ROUTES, HttpReply, receive, refusal, too_large
 from assay.conversations.intake.ingest import Ingest
-from assay.conversations.logs.sources import SET_ASIDE
+from assay.conversations.logs.outcomes import SET_ASIDE
 from assay.web.access import GuardedRoute
 from assay.web.guard import as_response
 

@@ -15,7 +15,8 @@ from assay.conversations.logs.gaps import Gap, fingerprint
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.naming import History
 from assay.conversations.logs.readers import native
-from assay.conversations.logs.readers.common import LABEL_KEYS, WRONG_SHAPE, Json, labels, request_of
+from assay.conversations.logs.readers.identity import LABEL_KEYS, labels, request_of
+from assay.conversations.logs.readers.values import WRONG_SHAPE, Json
 from assay.conversations.models import Conversation
 from assay.core.messages import Message
 

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from assay.conversations.logs.readers.common import FetchBody
+from assay.conversations.logs.readers.context import FetchBody
 from assay.conversations.logs.sources import MAX_RECORD
 from assay.settings.conversations import ConversationSettings
 

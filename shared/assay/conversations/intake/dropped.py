@@ -6,7 +6,7 @@ from itertools import islice
 
 from assay.conversations.intake.counts import IntakeResult
 from assay.conversations.intake.ingest import Ingest
-from assay.conversations.logs.reading import Read
+from assay.conversations.logs.outcomes import Read
 from assay.errors import AssayError
 from assay.records import Record, digest, now
 from assay.storage.ports import Partition

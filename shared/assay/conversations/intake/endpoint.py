@@ -21,9 +21,10 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from assay.conversations.intake.counts import IntakeCounts
 from assay.conversations.intake.ingest import Ingest
 from assay.conversations.logs.mapping import FieldMapping
+from assay.conversations.logs.outcomes import Read, Unreadable
 from assay.conversations.logs.protobuf import decode_export
-from assay.conversations.logs.reading import Read, read_value
-from assay.conversations.logs.sources import MAX_RECORD, LogRecord, Unreadable, entries
+from assay.conversations.logs.reading import read_value
+from assay.conversations.logs.sources import MAX_RECORD, LogRecord, entries
 from assay.errors import InputError, cause_of
 
 Signal = Literal["traces", "logs", "conversations"]

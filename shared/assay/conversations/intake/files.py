@@ -5,9 +5,10 @@ from importlib.resources import files
 from pathlib import Path
 
 from assay.conversations.logs.mapping import FieldMapping
-from assay.conversations.logs.readers.common import FetchBody
-from assay.conversations.logs.reading import Read, read_file
-from assay.conversations.logs.sources import SetAside, Unreadable, log_files
+from assay.conversations.logs.outcomes import Read, SetAside, Unreadable
+from assay.conversations.logs.readers.context import FetchBody
+from assay.conversations.logs.reading import read_file
+from assay.conversations.logs.sources import log_files
 from assay.errors import InputError
 from assay.files.text import plural
 

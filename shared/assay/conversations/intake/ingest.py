@@ -16,8 +16,8 @@ from assay.conversations.intake.selection import is_own_call
 from assay.conversations.intake.tickets import Queue
 from assay.conversations.intake.writer import BufferedWriter, ConversationWriter
 from assay.conversations.logs.mapping import FieldMapping
-from assay.conversations.logs.reading import Read, read
-from assay.conversations.logs.sources import SetAside, Unreadable
+from assay.conversations.logs.outcomes import Read, SetAside, Unreadable
+from assay.conversations.logs.reading import read
 from assay.conversations.pipeline import Pipeline
 from assay.parallel import as_finished
 
@@ -50,7 +50,7 @@ class Ingest:
 
     def prepare(self, found: Read) -> Prepared:
         if isinstance(found, SetAside):
-            return IntakeResult("set_aside", found.reason, found.place, count=found.count)
+            return IntakeResult("set_aside", found.reason, count=found.count)
         if isinstance(found, Unreadable):
             return Lost.of(found, self._preparer)
         place, raw = found

@@ -11,8 +11,8 @@ from assay.conversations.intake.transport import ATTEMPTS, START_BYTES, Rejectio
 from assay.conversations.judging.rendering import cut
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.naming import opening_id
+from assay.conversations.logs.outcomes import Parsed, Unreadable
 from assay.conversations.logs.reading import read
-from assay.conversations.logs.sources import Parsed, Unreadable
 from assay.conversations.models import Conversation
 from assay.errors import AssayError, InputError
 from assay.records import digest

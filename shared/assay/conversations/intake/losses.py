@@ -15,7 +15,7 @@ from assay.conversations.intake.quarantine import Quarantine, Quarantined
 from assay.conversations.intake.unattributed import UNATTRIBUTED, Unattributed
 from assay.conversations.intake.writer import ConversationWriter
 from assay.conversations.logs.gaps import Gap
-from assay.conversations.logs.sources import Unreadable
+from assay.conversations.logs.outcomes import Unreadable
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import SLICES, Conversation
 from assay.conversations.privacy.pseudonyms import ALREADY

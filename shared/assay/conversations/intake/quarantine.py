@@ -13,7 +13,7 @@ from pydantic_core import from_json
 from assay.conversations.intake.attribution import cut_user_id, opening_in, pattern_for, value_of, values_in
 from assay.conversations.intake.incoming import Preparer
 from assay.conversations.intake.selection import user_skip_reason
-from assay.conversations.logs.sources import Unreadable
+from assay.conversations.logs.outcomes import Unreadable
 from assay.conversations.privacy.pseudonyms import ALREADY
 from assay.conversations.privacy.redaction import addresses_in, redact_label
 from assay.conversations.store import ConversationStore

@@ -10,8 +10,7 @@ from assay.conversations.intake.incoming import Incoming
 from assay.conversations.intake.ingest import Ingest
 from assay.conversations.intake.quarantine import Quarantined, quarantined_records
 from assay.conversations.logs.naming import History
-from assay.conversations.logs.reading import Read
-from assay.conversations.logs.sources import Parsed, Unreadable
+from assay.conversations.logs.outcomes import Parsed, Read, Unreadable
 from assay.conversations.models import Conversation
 from assay.conversations.privacy.spans import PLACEHOLDER
 from assay.conversations.store import ConversationStore

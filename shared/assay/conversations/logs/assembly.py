@@ -6,9 +6,8 @@ from statistics import fmean
 
 from assay.conversations.logs.duplicates import rank_of, superseded_calls, without_repeats, without_twins
 from assay.conversations.logs.joining import join
-from assay.conversations.logs.keyed_views import KeyedView, with_keys
 from assay.conversations.logs.side_calls import without_side_calls, without_sub_agents
-from assay.conversations.logs.views import CallSetup, MessagePool, View
+from assay.conversations.logs.views import CallSetup, KeyedView, MessagePool, View, with_keys
 from assay.conversations.models import Incompleteness
 from assay.core.messages import Message
 
@@ -99,7 +98,7 @@ def _usage(recordings: list[list[KeyedView]]) -> dict[str, float]:
     """Tokens are summed over the model calls, and latency is their mean."""
     usage = {}
     for name, combine in (("input_tokens", sum), ("output_tokens", sum), ("latency_ms", fmean)):
-        stated = ([getattr(each.view.call, name) for each in group] for group in recordings)
+        stated = ([getattr(each.call, name) for each in group] for group in recordings)
         known = ([value for value in values if value is not None] for values in stated)
         if amounts := [max(values) for values in known if values]:
             usage[name] = round(float(combine(amounts)), 1)

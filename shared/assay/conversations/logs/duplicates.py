@@ -4,8 +4,7 @@ from itertools import pairwise
 
 from pydantic_core import to_json
 
-from assay.conversations.logs.keyed_views import QUICKER_THAN_A_PERSON_SECONDS, KeyedView
-from assay.conversations.logs.views import View
+from assay.conversations.logs.views import QUICKER_THAN_A_PERSON_SECONDS, KeyedView, View
 from assay.core.messages import Message
 
 _SAME_MOMENT_SECONDS = 1
@@ -13,7 +12,7 @@ _SAME_MOMENT_SECONDS = 1
 
 def without_twins(views: list[KeyedView]) -> tuple[list[KeyedView], list[list[KeyedView]]]:
     """One view for each call, however many instrumentations recorded it; and each call's recordings."""
-    calls = [(each, each.view.call) for each in views if each.view.call]
+    calls = [(each, each.call) for each in views if each.call]
     traces = {call.trace for _, call in calls if call.kind != "agent"}
     recordings: list[list[KeyedView]] = []
     for each, call in calls:
@@ -25,11 +24,11 @@ def without_twins(views: list[KeyedView]) -> tuple[list[KeyedView], list[list[Ke
         else:
             recordings.append([each])
     fullest = {max(group, key=_fullness) if len(group) > 1 else group[0] for group in recordings}
-    return [each for each in views if not each.view.call or each in fullest], recordings
+    return [each for each in views if not each.call or each in fullest], recordings
 
 
 def _are_twins(first: KeyedView, second: KeyedView) -> bool:
-    one, other = first.view.call, second.view.call
+    one, other = first.call, second.call
     assert one and other
     if not (first.view.timestamp and second.view.timestamp):
         return first.keys == second.keys and (one.id == other.id or not (one.id and other.id))
@@ -58,7 +57,7 @@ def superseded_calls(views: list[KeyedView]) -> dict[KeyedView, KeyedView]:
     latest: dict[tuple[str, str], KeyedView] = {}
     successors: dict[KeyedView, KeyedView] = {}
     for each in views:
-        call = each.view.call
+        call = each.call
         if not call or not call.trace or "u" not in each.roles:
             continue
         turn = (call.trace, each.keys[each.roles.rindex("u")])
@@ -72,7 +71,7 @@ def superseded_calls(views: list[KeyedView]) -> dict[KeyedView, KeyedView]:
 
 
 def _takes_up(earlier: KeyedView, later: KeyedView) -> bool:
-    latency = earlier.view.call and earlier.view.call.latency_ms
+    latency = earlier.call and earlier.call.latency_ms
     if not latency or len(later.keys) < len(earlier.keys) or earlier.keys[-1] in later.keys:
         return False
     if earlier.keys_of("u") != later.keys_of("u"):
@@ -88,24 +87,24 @@ def without_repeats(views: list[KeyedView], *, all_whole: bool) -> list[KeyedVie
         return views
     place = {each: number for number, each in enumerate(views)}
     repeats = set()
-    for short, long in pairwise(sorted(views, key=lambda each: (each.keys, bool(each.view.call), each.view.size))):
+    for short, long in pairwise(sorted(views, key=lambda each: (each.keys, bool(each.call), each.view.size))):
         if not short.keys or not long.keys.startswith(short.keys):
             continue
         if short.keys == long.keys:
             # An exchange may really be repeated, word for word, when each record is one turn.
-            repeated = all_whole or short.has_earlier_turns or bool(long.view.call and not short.view.call)
-            repeated = repeated and (all_whole or not short.view.call or short.keys[0] == views[0].keys[:1])
+            repeated = all_whole or short.has_earlier_turns or bool(long.call and not short.call)
+            repeated = repeated and (all_whole or not short.call or short.keys[0] == views[0].keys[:1])
         else:
             # A turn's first call stays, to show where the turn begins, unless it arrived out of order.
             late = place[short] > place[long] and short.seconds <= long.seconds
-            repeated = all_whole or not short.view.call or late or (short.history > 0 and short.seconds <= long.seconds)
+            repeated = all_whole or not short.call or late or (short.history > 0 and short.seconds <= long.seconds)
         if repeated:
             repeats.add(short)
     kept = [each for each in views if each not in repeats]
     longer = [each for each in kept if each.has_earlier_turns]
-    logs = [each for each in longer if not each.view.call]
+    logs = [each for each in longer if not each.call]
     return _without_revised(
-        [each for each in kept if not any(_holds(other, each) for other in (logs if each.view.call else longer))]
+        [each for each in kept if not any(_holds(other, each) for other in (logs if each.call else longer))]
     )
 
 
@@ -116,8 +115,8 @@ def _holds(long: KeyedView, short: KeyedView) -> bool:
 def _without_revised(views: list[KeyedView]) -> list[KeyedView]:
     """A conversation that is sent again replaces the earlier copy, provided that nothing typed is lost."""
     opening = next((each.keys[0] for each in views if each.keys), "")
-    copies = [each for each in views if not each.view.call and each.keys[:1] == opening and each.keys]
-    opens_otherwise = (not (each.view.call or each.history) and each.keys[:1] not in ("", opening) for each in views)
+    copies = [each for each in views if not each.call and each.keys[:1] == opening and each.keys]
+    opens_otherwise = (not (each.call or each.history) and each.keys[:1] not in ("", opening) for each in views)
     if any(opens_otherwise) or _are_timed_turns(copies):
         # Each record is one turn, so one that opens like the first is the person repeating themselves.
         copies = [each for each in copies if each.history]

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from os.path import commonprefix
 from typing import NamedTuple
 
-from assay.conversations.logs.keyed_views import QUICKER_THAN_A_PERSON_SECONDS, KeyedView
+from assay.conversations.logs.views import QUICKER_THAN_A_PERSON_SECONDS, KeyedView
 from assay.core.messages import Message
 
 Match = tuple[int, int, int]
@@ -40,7 +40,7 @@ def join(keyed_views: Sequence[KeyedView]) -> list[Message]:
         elif not matches and leading != preamble:
             steps[-1].notes.extend(leading)
         if matches:
-            steps = _merged(steps, new, matches, is_call=bool(keyed.view.call))
+            steps = _merged(steps, new, matches, is_call=bool(keyed.call))
             keys = "".join([step.key for step in steps])
         else:
             steps += new
@@ -51,7 +51,7 @@ def join(keyed_views: Sequence[KeyedView]) -> list[Message]:
 
 def _is_a_later_turn(keyed: KeyedView, latest: float) -> bool:
     """A record of one turn, long enough after the last for a person to have typed the same words again."""
-    one_turn = keyed.roles.startswith("u") and not keyed.has_earlier_turns and not keyed.view.call
+    one_turn = keyed.roles.startswith("u") and not keyed.has_earlier_turns and not keyed.call
     return one_turn and latest > 0 and keyed.view.seconds - latest > QUICKER_THAN_A_PERSON_SECONDS
 
 
@@ -71,7 +71,7 @@ def _matches(known: str, steps: list[_Step], keyed: KeyedView, *, later: bool) -
     new = keyed.keys
     if not known or not new:
         return []
-    if known.endswith(new) and not (keyed.view.call and keyed.roles.endswith("a")):
+    if known.endswith(new) and not (keyed.call and keyed.roles.endswith("a")):
         return [(len(known) - len(new), 0, len(new))]
     opening = len(commonprefix([known, new]))  # noqa: RUF071 (these are not paths)
     overlap = _overlap(known, new[:-1])
@@ -111,7 +111,7 @@ def _aligned(known: str, steps: list[_Step], keyed: KeyedView, opening: int) -> 
     replies = min(keyed.roles.count("a", 0, history), _count(steps, "assistant"))
     # Any conversation says "Done." twice. That is no sign of a shared history.
     matched = (step.message for at, _, size in matches for step in steps[at : at + size])
-    telling = keyed.view.call or sum(len(each.content) for each in matched) >= _TELLING_CHARS
+    telling = keyed.call or sum(len(each.content) for each in matched) >= _TELLING_CHARS
     if not shared or not (opening or (telling and 2 * shared >= replies)):
         return [(0, 0, 1)] if opening and keyed.roles.startswith("uu") else []
     at, own, size = matches.pop()

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
+from assay.conversations.logs.readers.values import ancestry
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation, ModelCall
 from assay.core.messages import Message
@@ -77,15 +78,6 @@ class TraceState(Record):
             others = (each for span, each in self.identities.items() if tools.isdisjoint(ancestry(self.parents, span)))
             layers.append(agreed(list(others)))
         return layered(layers)
-
-
-def ancestry(parents: dict[str, str], span: str | None) -> list[str]:
-    """A span and those above it, up to the root or to the first that is not known."""
-    chain: dict[str, None] = {}
-    while span and span not in chain:
-        chain[span] = None
-        span = parents.get(span)
-    return list(chain)
 
 
 def identity_of(record: Conversation) -> TraceIdentity:

@@ -6,8 +6,8 @@ from typing import Any
 import jmespath
 from jmespath.exceptions import JMESPathError
 
-from assay.conversations.logs.readers import FORMATS
-from assay.conversations.logs.readers.common import Json, decoded, tools
+from assay.conversations.logs.formats import FORMATS
+from assay.conversations.logs.readers.values import Json, decoded, tools
 from assay.conversations.models import Conversation
 from assay.errors import InputError
 from assay.files.documents import validate
@@ -64,6 +64,9 @@ class FieldMapping:
     def found_in(self, record: Json) -> Json:
         found = {field: self.look_up(field, record) for field in self.fields if field != "messages"}
         return {field: value for field, value in found.items() if value is not None}
+
+    def finds_an_id(self, record: Json) -> bool:
+        return "conversation_id" in self.fields and self.look_up("conversation_id", record) is not None
 
     def apply(self, fields: Json, found: Json) -> Json:
         """What a reader made of a record, then what the paths found, then what was set."""

@@ -3,8 +3,17 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from assay.conversations.logs.keyed_views import QUICKER_THAN_A_PERSON_SECONDS, KeyedView
-from assay.conversations.logs.views import CallSetup
+from assay.conversations.logs.duplicates import superseded_calls, without_twins
+from assay.conversations.logs.views import (
+    QUICKER_THAN_A_PERSON_SECONDS,
+    CallSetup,
+    KeyedView,
+    MessagePool,
+    View,
+    with_keys,
+    with_setup,
+)
+from assay.conversations.models import Conversation
 
 _SHORTEST_BRIEF = 30
 _QUOTED_CHARS = 60
@@ -12,7 +21,7 @@ _QUOTED_CHARS = 60
 
 def without_sub_agents(keyed_views: list[KeyedView]) -> list[KeyedView]:
     """Leave out the calls whose "user" is the agent: they open with what it passed to a tool."""
-    calls = [each for each in keyed_views if each.view.call and each.roles.startswith("u")]
+    calls = [each for each in keyed_views if each.call and each.roles.startswith("u")]
     if len({each.keys[0] for each in calls}) < 2:
         return keyed_views
     briefs = {
@@ -76,7 +85,7 @@ def _is_beside(main: list[KeyedView], group: list[KeyedView], setup: CallSetup) 
     is_helper = setup.sounds_like_a_helper
     if any(each.has_earlier_turns for each in group):
         return is_helper
-    traces = {each.view.call.trace for each in main if each.view.call} - {None}
+    traces = {each.call.trace for each in main if each.call} - {None}
     typed = {text[:_QUOTED_CHARS] for each in main for text in _texts(each, "user")}
     said = typed | {text[:_QUOTED_CHARS] for each in main for text in _texts(each, "assistant")}
 
@@ -84,7 +93,7 @@ def _is_beside(main: list[KeyedView], group: list[KeyedView], setup: CallSetup) 
         return text in typed or any((is_helper or len(words) > 20) and words in text for words in said)
 
     def serves_a_turn(each: KeyedView) -> bool:
-        return bool(each.view.call and each.view.call.trace in traces) or any(map(quotes, _texts(each, "user")))
+        return bool(each.call and each.call.trace in traces) or any(map(quotes, _texts(each, "user")))
 
     if any(each.has_earlier_turns for each in main):
         # The application sends the history with each turn, and these calls have none. But it may have begun afresh.
@@ -101,6 +110,43 @@ def _texts(keyed: KeyedView, role: str) -> list[str]:
 def _answers(main: list[KeyedView], keyed: KeyedView) -> bool:
     """It came while the agent was waiting for the person, and late enough for them to have typed it."""
     last = max((each for each in main if each.seconds < keyed.seconds), key=lambda each: each.seconds, default=None)
-    if not last or not last.view.call or not last.roles.endswith("a") or last.messages[-1].tool_calls:
+    if not last or not last.call or not last.roles.endswith("a") or last.messages[-1].tool_calls:
         return False
-    return keyed.seconds - last.seconds - (last.view.call.latency_ms or 0) / 1000 > QUICKER_THAN_A_PERSON_SECONDS
+    return keyed.seconds - last.seconds - (last.call.latency_ms or 0) / 1000 > QUICKER_THAN_A_PERSON_SECONDS
+
+
+def reconcile_calls(records: Sequence[Conversation]) -> set[str | None]:
+    """The id of each side call among those of one trace that name no conversation.
+
+    Each would get an id from its own messages, so that a critic or a sub-agent became a conversation with software for
+    its user. Seen together, they can be told apart. A call that another records more fully gets that one's messages.
+    """
+    traces: dict[tuple[str, str | None], list[Conversation]] = defaultdict(list)
+    for record in records:
+        if record.call and record.call.trace and record.messages and not record.conversation_id:
+            traces[record.call.trace, record.user_id].append(record)
+    return {name for calls in traces.values() if len(calls) > 1 for name in _side_calls(calls)}
+
+
+def _side_calls(calls: list[Conversation]) -> set[str | None]:
+    pool, views, setups = MessagePool(), [], list[CallSetup]()
+    for call in calls:
+        setups, setup = with_setup(setups, call)
+        views.append(View.of(call, pool, setup))
+    keyed_views = with_keys(pool.messages, views)
+    by_id = {each.call.id: each for each in calls if each.call}
+    fullest, recordings = without_twins(keyed_views)
+    superseded = superseded_calls(fullest)
+    twins = {each: kept for group in recordings for kept in group if kept in fullest for each in group if each != kept}
+    for poorer, fuller in (twins | superseded).items():
+        assert poorer.call
+        by_id[poorer.call.id].messages = superseded.get(fuller, fuller).messages
+    main = without_side_calls(without_sub_agents(keyed_views), setups)
+    return by_id.keys() - {each.call.id for each in main if each.call and not _was_tried_again(each, main)}
+
+
+def _was_tried_again(failed: KeyedView, others: list[KeyedView]) -> bool:
+    """A call that got no reply holds nothing that its next try lacks."""
+    if "a" in failed.roles or not failed.call or failed.call.kind != "model":
+        return False
+    return any(each.keys.startswith(failed.keys) and each.keys != failed.keys for each in others)

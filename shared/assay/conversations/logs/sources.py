@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from io import BufferedReader
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, Any, cast
 
 from pydantic_core import from_json
 
 from assay.conversations.logs import tabular
-from assay.conversations.logs.readers.common import WRONG_SHAPE
+from assay.conversations.logs.outcomes import Unreadable
 from assay.conversations.logs.readers.messages import is_turn
-from assay.conversations.models import Conversation
+from assay.conversations.logs.readers.values import WRONG_SHAPE
 from assay.errors import InputError
 from assay.files.documents import FileError, skip_bom
 
@@ -34,17 +34,6 @@ _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _SURROGATE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
 TOO_DEEP = f"nested more than {MAX_DEPTH} deep"
 STANDARD_INPUT = Path("-")
-SET_ASIDE = {
-    "sub_agent": "a sub-agent's, whose user is software",
-    "side_call": "a model call beside the conversation, such as one that writes a title",
-    "copied": "history that was copied from another conversation",
-    "abandoned": "a message that the person edited, retried or undid, or a reply to one",
-    "no_bodies": "a model call without its messages; if all are, turn on content capture in the instrumentation",
-    "not_a_call": "a span or log record that is no chat with a model",
-    "not_a_metric": "a metric that is not true, false or a plain number such as 1250.5",
-    "repeat": "a record that repeats another word for word",
-    "bookkeeping": "a line of a log that holds no message, or repeats one",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,41 +41,6 @@ class LogRecord:
     place: str
     value: Any
     is_row: bool = False
-
-
-class Parsed(NamedTuple):
-    place: str
-    record: Conversation
-
-
-@dataclass(frozen=True, slots=True)
-class Unreadable:
-    """Input that could not be read. `reason` and `place` never hold any of its text."""
-
-    place: str
-    reason: str
-    text: str = ""
-    half_written: bool = False
-    """The last line of a log that is still being written, which is normal."""
-    count: int = 1
-    """How many records, spans or log records this stands for."""
-    accounted_for: bool = False
-    """The reader has marked its conversation as incomplete, or knows that it held no message."""
-    spoils_table: bool = False
-    """The rest of a table cannot be read, so any of its conversations may lack rows."""
-
-
-@dataclass(frozen=True, slots=True)
-class SetAside:
-    """Input that was understood, and is no part of a conversation. `reason` is a key of `SET_ASIDE`."""
-
-    place: str
-    reason: str
-    count: int = 1
-
-
-class _Refused(Exception):
-    """The rest of a file is past a limit."""
 
 
 def log_files(paths: Iterable[Path]) -> list[Path]:
@@ -112,7 +66,7 @@ def _is_log(path: Path) -> bool:
 
 
 def entries(stream: IO[bytes], source: str) -> Iterator[LogRecord | Unreadable]:
-    """The records of a file. JSON Lines is read a line at a time; any other JSON is read whole."""
+    """The records of a file. JSON Lines and tables are read a line at a time; any other JSON is read whole."""
     file: Any = stream if isinstance(stream, BufferedReader) else BufferedReader(cast(Any, stream))
     zipped = file.peek(2)[:2] == b"\x1f\x8b"
     if zipped:
@@ -120,48 +74,45 @@ def entries(stream: IO[bytes], source: str) -> Iterator[LogRecord | Unreadable]:
     try:
         skip_bom(file)
         if tabular.is_table(file.peek(tabular.PEEK), source):
-            yield from _table(file, source, zipped)
+            for number, row in tabular.rows_of(file, source):
+                _check_expansion(file.tell() if zipped and not file.closed else 0, source)
+                yield LogRecord(f"{source}, row {number}", row, is_row=True)
             return
-        lines = _lines(file, zipped)
+        lines = _lines(file, source, zipped)
         head = list(islice(lines, 4))
         if not head:
             return
         if head[0][1].startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in head[0][1][:8]:
-            raise _Refused("not UTF-8 text; save it as UTF-8 JSON or JSON Lines")
+            raise FileError(source, "not UTF-8 text; save it as UTF-8 JSON or JSON Lines")
         if _is_json_lines([line for _, line in head]):
             yield from _json_lines(chain(head, lines), source)
         else:
-            yield from _document(_joined(head, file), source)
-    except _Refused as refusal:
-        yield Unreadable(source, str(refusal))
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        yield Unreadable(source, "the gzip data is cut short or damaged; copy the file again")
-
-
-def _table(file: Any, source: str, zipped: bool) -> Iterator[LogRecord | Unreadable]:
-    try:
-        for number, row in tabular.rows_of(file, source):
-            if zipped and not file.closed and file.tell() > MAX_DECOMPRESSED:
-                raise FileError(source, f"expands to more than {MAX_DECOMPRESSED // 1_000_000:,} MB; split it")
-            yield LogRecord(f"{source}, row {number}", row, is_row=True)
+            yield from _document(_joined(head, file, source), source)
     except FileError as error:
-        yield Unreadable(error.place, error.cause, spoils_table=True)
+        yield Unreadable(error.place, error.cause, ends_file=True)
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        yield Unreadable(source, "the gzip data is cut short or damaged; copy the file again", ends_file=True)
 
 
-def _lines(file: IO[bytes], zipped: bool) -> Iterator[tuple[int, bytes]]:
+def _check_expansion(size: int, source: str) -> None:
+    if size > MAX_DECOMPRESSED:
+        raise FileError(source, f"expands to more than {MAX_DECOMPRESSED // 1_000_000:,} MB; split it")
+
+
+def _lines(file: IO[bytes], source: str, zipped: bool) -> Iterator[tuple[int, bytes]]:
     number = size = blank = 0
     while line := file.readline(MAX_DOCUMENT + 1 if number == 0 and not zipped else MAX_RECORD + 1):
         number, size = number + 1, size + len(line)
-        if zipped and size > MAX_DECOMPRESSED:
-            raise _Refused(f"expands to more than {MAX_DECOMPRESSED // 1_000_000:,} MB; split it")
+        if zipped:
+            _check_expansion(size, source)
         if len(line) > MAX_RECORD and not line.endswith(b"\n"):
             if zipped:
-                raise _Refused(f"line {number} expands to more than {MAX_RECORD // 1_000_000} MB; split it")
+                raise FileError(source, f"line {number} expands to more than {MAX_RECORD // 1_000_000} MB; split it")
             while (rest := file.readline(1 << 20)) and not rest.endswith(b"\n"):
                 pass
         blank = blank + 1 if line.isspace() else 0
         if blank > _MAX_BLANK_LINES:
-            raise _Refused(f"more than {_MAX_BLANK_LINES:,} empty lines in a row; remove them")
+            raise FileError(source, f"more than {_MAX_BLANK_LINES:,} empty lines in a row; remove them")
         if not blank:
             yield number, line
 
@@ -211,14 +162,14 @@ def _start(line: bytes) -> str:
     return line[:KEPT_CHARS].decode(errors="replace")
 
 
-def _joined(head: list[tuple[int, bytes]], file: IO[bytes]) -> bytes:
+def _joined(head: list[tuple[int, bytes]], file: IO[bytes], source: str) -> bytes:
     parts, last = [], 0
     for number, line in head:
         parts += [b"\n" * (number - last - 1), line]
         last = number
     data = b"".join([*parts, file.read(MAX_DOCUMENT + 1)])
     if len(data) > MAX_DOCUMENT:
-        raise _Refused(f"a JSON file may be {MAX_DOCUMENT // 1_000_000} MB at most; write it as JSON Lines")
+        raise FileError(source, f"a JSON file may be {MAX_DOCUMENT // 1_000_000} MB at most; write it as JSON Lines")
     return data
 
 

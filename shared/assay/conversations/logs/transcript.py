@@ -7,15 +7,23 @@ end in the same conversation in any order, provided that they have offsets, have
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import Field
 from pydantic_core import from_json, to_json
 
 from assay.conversations.logs.assembly import Assembly, assemble
-from assay.conversations.logs.cohorts import CohortClaims
+from assay.conversations.logs.claims import (
+    IDENTITY_LABELS,
+    CohortClaims,
+    Label,
+    Metric,
+    assignments_in,
+    with_labels,
+    with_metrics,
+)
 from assay.conversations.logs.gaps import Gap
-from assay.conversations.logs.views import CallSetup, MessagePool, View
+from assay.conversations.logs.views import CallSetup, MessagePool, View, with_setup
 from assay.conversations.models import Conversation, Incompleteness
 from assay.core.messages import Message
 from assay.records import FORMAT_VERSION, Record, digest
@@ -34,27 +42,7 @@ INCOMPLETE = {
 }
 """With `MISSING`, the reasons for being unjudged that only another record can cure."""
 
-_IDENTITY = ("user_id", "surface", "prompt_version", "forked_from")
-_COHORT = "assignments."
 _GROWING = ("messages", "views", "setups", "history", "gaps")
-_LAST = 10**9
-_MOST_METRICS = 96  # A conversation holds 100, with the four that are derived.
-
-
-class Label(NamedTuple):
-    """A value, after the rank of the record that gave it."""
-
-    offset: int
-    order: int
-    value: Any
-
-
-class Metric(NamedTuple):
-    """A value, after the time and the last position of the record that gave it."""
-
-    seconds: float
-    end: int
-    value: bool | float
 
 
 class Transcript(Record):
@@ -62,9 +50,7 @@ class Transcript(Record):
     timestamp: datetime | None = None
     ended: bool = False
     labels: dict[str, Label] = Field(default_factory=dict)
-    """The earliest record's stands, so a cohort cannot drift."""
     own_metrics: dict[str, Metric] = Field(default_factory=dict)
-    """The latest stands."""
     cohorts: CohortClaims = Field(default_factory=CohortClaims)
     gaps: list[Gap] = Field(default_factory=list)
     ended_by_addendum: bool = False
@@ -74,7 +60,7 @@ class Transcript(Record):
     forks: list[str] = Field(default_factory=list)
     setups: list[CallSetup] = Field(default_factory=list)
     history: list[str] = Field(default_factory=list)
-    """For a derived id: `history_of` the longest record."""
+    """For a derived id: the `History.hashes` of the longest record."""
     views: list[View] = Field(default_factory=list)
     messages: list[Message] = Field(default_factory=list)
     """What the views point into. The conversation itself is `runs()`."""
@@ -82,21 +68,18 @@ class Transcript(Record):
     def merged(self, record: Conversation, history: list[str] | None = None) -> "Transcript":
         if self.refusal(record):
             return self.replaced(cohorts=self.cohorts.refusing(self._assignments(), record.assignments))
-        labels = self._labels_with(record)
-        standing = {name: labels[_COHORT + name].value for name in record.assignments if _COHORT + name in labels}
-        pool = self.pool.copy()
+        labels, pool = with_labels(self.labels, record), self.pool.copy()
         merged = self.replaced(
             timestamp=min(filter(None, (self.timestamp, record.timestamp)), default=None),
-            ended=self.ended or record.ended,
-            ended_by_addendum=record.is_addendum and (self.ended_by_addendum or not self.ended)
-            if record.ended
-            else self.ended_by_addendum,
             labels=labels,
-            own_metrics=self._metrics_with(record),
-            cohorts=self.cohorts.noting(standing, self._assignments(corrected=False), record.assignments),
+            own_metrics=with_metrics(self.own_metrics, record),
+            cohorts=self.cohorts.noting(assignments_in(labels), assignments_in(self.labels), record.assignments),
             history=max(self.history, history or [], key=len),
             **({} if record.is_addendum else self._views_with(record, pool)),
         )
+        if record.ended:
+            merged.ended_by_addendum = record.is_addendum and (self.ended_by_addendum or not self.ended)
+            merged.ended = True
         merged.pool = pool  # Indexing it again for each record would take quadratic time.
         return merged
 
@@ -153,7 +136,7 @@ class Transcript(Record):
             if position - 1 not in by_position:
                 stretches.append((position, []))
             stretches[-1][1].append(message)
-        fields = {name: value for name in (*_IDENTITY, *CallSetup.model_fields) if (value := self.label(name))}
+        fields = {name: value for name in (*IDENTITY_LABELS, *CallSetup.model_fields) if (value := self.label(name))}
         fields |= {"conversation_id": self.conversation_id, "timestamp": self.timestamp, "ended": self.ended}
         fields |= {"assignments": self._assignments(), "metrics": self.metrics()}
         return [
@@ -262,81 +245,20 @@ class Transcript(Record):
                     fields[name] = value
         return Transcript.model_validate(fields)
 
-    def _assignments(self, *, corrected: bool = True) -> dict[str, str]:
-        stated = {
-            name.removeprefix(_COHORT): claim.value
-            for name, claim in sorted(self.labels.items())
-            if name.startswith(_COHORT)
-        }
-        return stated | self.cohorts.corrections if corrected else stated
-
-    def _labels_with(self, record: Conversation) -> dict[str, Label]:
-        milliseconds = int(record.timestamp.timestamp() * 1000) if record.timestamp else 0
-        if not record.messages and not record.call:
-            rank = (_LAST, milliseconds)
-        else:
-            rank = (record.offset, (milliseconds if record.call else 0) or record.offset + len(record.messages))
-        # A call's model, prompt and tools stay with the call, which may prove to be no part of the conversation.
-        stated = {
-            name: getattr(record, name) for name in (*_IDENTITY, *([] if record.call else CallSetup.model_fields))
-        }
-        labels = dict(self.labels)
-        for name, value in (stated | {_COHORT + name: variant for name, variant in record.assignments.items()}).items():
-            if value and (name not in labels or _takes_over(name, Label(*rank, value), labels[name])):
-                labels[name] = Label(*rank, value)
-        return labels
-
-    def _metrics_with(self, record: Conversation) -> dict[str, Metric]:
-        seconds = record.timestamp.timestamp() if record.timestamp else 0
-        end = record.offset + len(record.messages) if record.messages and not record.call else _LAST
-        metrics = dict(self.own_metrics)
-        for name, value in record.metrics.items():
-            if name not in metrics and len(metrics) >= _MOST_METRICS:
-                continue
-            known_seconds, known_end, _ = metrics.get(name, (0, 0, 0))
-            is_later = seconds > known_seconds if seconds and known_seconds else False
-            is_earlier = 0 < seconds < known_seconds
-            if is_later or (not is_earlier and end >= known_end):
-                metrics[name] = Metric(seconds, end, value)
-        return metrics
+    def _assignments(self) -> dict[str, str]:
+        return assignments_in(self.labels) | self.cohorts.corrections
 
     def _views_with(self, record: Conversation, pool: MessagePool) -> dict[str, Any]:
-        setups, number = self.setups, None
-        if record.call:
-            setup = CallSetup(model=record.model, system_prompt=record.system_prompt, tools=record.tools)
-            number = next((at for at, known in enumerate(setups) if known.resembles(setup)), len(setups))
-            if number < len(setups):
-                # A call's first recording need not name its model or its tools.
-                known = setups[number]
-                setup = CallSetup(**{name: value or getattr(setup, name) for name, value in known})
-            setups = [*setups[:number], setup, *setups[number + 1 :]]
-        view = View(
-            ranges=[],
-            offset=record.offset,
-            prompt_messages=record.prompt_messages,
-            timestamp=record.timestamp,
-            call=record.call,
-            setup=number,
-            incomplete=record.incomplete,
-        )
-        for known_view in self._views_ending_like(record):
-            if known_view.offset == view.offset and known_view.timestamp == view.timestamp:
-                same = (known_view.size, known_view.call, known_view.incomplete)
-                if same == (len(record.messages), view.call, view.incomplete) and (
-                    known_view.among(self.messages) == record.messages
-                ):
-                    return {"setups": setups}
-        views = self.views
-        view.ranges = pool.add(record.messages)
+        setups, setup = with_setup(self.setups, record) if record.call else (self.setups, None)
+        views = alike = self.views
+        if record.messages:
+            alike = [view for at in pool.places(record.messages[-1]) for view in self._views_by_end.get(at + 1, ())]
+        if any(view.is_of(record, self.messages) for view in alike):
+            return {"setups": setups}
         if record.call and record.call.kind == "fragment":
             # It comes again each time that more of its messages have arrived.
             views = [each for each in views if not (each.call and each.call.id == record.call.id)]
-        return {"setups": setups, "messages": pool.messages, "views": [*views, view]}
-
-    def _views_ending_like(self, record: Conversation) -> list[View]:
-        if not record.messages:
-            return self.views
-        return [view for at in self.pool.places(record.messages[-1]) for view in self._views_by_end.get(at + 1, ())]
+        return {"setups": setups, "views": [*views, View.of(record, pool, setup)], "messages": pool.messages}
 
     @cached_property
     def _views_by_end(self) -> dict[int, list[View]]:
@@ -345,10 +267,3 @@ class Transcript(Record):
             if view.ranges:
                 by_end.setdefault(view.ranges[-1][1], []).append(view)
         return by_end
-
-
-def _takes_over(name: str, claim: Label, known: Label) -> bool:
-    if (claim.offset, claim.order) != (known.offset, known.order):
-        return (claim.offset, claim.order) < (known.offset, known.order)
-    # Between equals a cohort stays as it is, until a person corrects it.
-    return not name.startswith(_COHORT) and claim.value != known.value and digest(claim.value) < digest(known.value)

@@ -1,23 +1,24 @@
 """The Agent Trajectory Interchange Format, which Harbor and others write."""
 
+from assay.conversations.logs.outcomes import Reads, SetAside
 from assay.conversations.logs.readers.calls import exchange
-from assay.conversations.logs.readers.common import Aside, Found, Json, ReadContext, ReadFields, amount, labels
+from assay.conversations.logs.readers.context import ReadContext
+from assay.conversations.logs.readers.identity import labels
+from assay.conversations.logs.readers.values import Json, amount
 
 
 def recognises(record: Json) -> bool:
     return str(record.get("schema_version")).startswith("ATIF")
 
 
-def read(record: Json, context: ReadContext) -> ReadFields:
+def read(record: Json, context: ReadContext) -> Reads:
     agent, totals = record.get("agent") or {}, record.get("final_metrics") or {}
     if (agent.get("extra") or {}).get("parent_session_id"):
-        yield Aside("sub_agent")
+        yield SetAside("sub_agent")
         return
     steps = [step for step in record["steps"] if not step.get("is_copied_context")]
-    if copied := len(record["steps"]) - len(steps):
-        yield Aside("copied", copied)
-    if embedded := record.get("subagent_trajectories"):
-        yield Aside("sub_agent", len(embedded))
+    yield SetAside("copied", len(record["steps"]) - len(steps))
+    yield SetAside("sub_agent", len(record.get("subagent_trajectories") or []))
     turns = [turn for step in steps for turn in _turns(step)]
     fields = exchange({"messages": turns, "tools": agent.get("tool_definitions")}) | {
         "call": None,
@@ -29,7 +30,7 @@ def read(record: Json, context: ReadContext) -> ReadFields:
             "output_tokens": amount(totals.get("total_completion_tokens")),
         },
     }
-    yield Found(fields | labels(record.get("extra")) | labels(record), record)
+    yield context.found(fields | labels(record.get("extra")) | labels(record))
 
 
 def _turns(step: Json) -> list[Json]:

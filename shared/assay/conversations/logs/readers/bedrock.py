@@ -5,18 +5,11 @@ import zlib
 from io import BytesIO
 from typing import Any
 
+from assay.conversations.logs.outcomes import Reads, SetAside
 from assay.conversations.logs.readers.calls import exchange
-from assay.conversations.logs.readers.common import (
-    Aside,
-    Found,
-    Json,
-    ReadContext,
-    ReadFields,
-    amount,
-    decoded,
-    envelope,
-    labels,
-)
+from assay.conversations.logs.readers.context import ReadContext
+from assay.conversations.logs.readers.identity import envelope, labels
+from assay.conversations.logs.readers.values import Json, amount, decoded
 
 _LARGEST_BODY = 64_000_000
 
@@ -25,7 +18,7 @@ def recognises(record: Json) -> bool:
     return record.get("schemaType") == "ModelInvocationLog"
 
 
-def read(record: Json, context: ReadContext) -> ReadFields:
+def read(record: Json, context: ReadContext) -> Reads:
     given, answered = record.get("input") or {}, record.get("output") or {}
     request, response = _body(given, "input", context), _body(answered, "output", context)
     own = {"timestamp": record.get("timestamp"), "model": str(record.get("modelId", "")).rpartition("/")[2]}
@@ -40,22 +33,22 @@ def read(record: Json, context: ReadContext) -> ReadFields:
     if not request:
         lost = {"call": call, "incomplete": "moved" if given.get("inputBodyS3Path") else "no_bodies"}
         earlier = context.recent.get(caller) if lost["incomplete"] == "moved" else None
-        if "conversation_id" in own or "conversation_id" in context.found_in(record):
-            yield Found(own | lost, record)
+        if "conversation_id" in own or context.mapping.finds_an_id(record):
+            yield context.found(own | lost)
         elif earlier and (earlier["call"].get("input_tokens") or 0) <= (call["input_tokens"] or 0):
             # Without an id, a body that has outgrown the log most likely goes on from the same caller's last.
-            yield Found(earlier | own | lost, record)
+            yield context.found(earlier | own | lost)
         else:
-            yield Found({"conversation_id": record.get("requestId")} | own | lost, record)
+            yield context.found({"conversation_id": record.get("requestId")} | own | lost)
     elif "messages" not in request:
-        yield Aside("not_a_call")  # An embedding, an image or a bare completion.
+        yield SetAside("not_a_call")  # An embedding, an image or a bare completion.
     else:
         fields = envelope(request) | exchange(request, _assemble(response) if isinstance(response, list) else response)
         fields |= own | {"call": fields["call"] | {name: value for name, value in call.items() if value}}
         if not response and answered.get("outputBodyS3Path"):
             fields["incomplete"] = "moved"
         context.recent[caller] = fields
-        yield Found(fields, record)
+        yield context.found(fields)
 
 
 def _body(side: Json, name: str, context: ReadContext) -> Any:

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from assay.conversations.logs.readers import cline
-from assay.conversations.logs.readers.common import Json, NotUnderstood, amount, decoded, first, text_of, tokens, tools
 from assay.conversations.logs.readers.messages import body_of, convert, is_turn, plain, role_of
+from assay.conversations.logs.readers.values import Json, NotUnderstood, amount, decoded, first, text_of, tokens, tools
 
 TURN_LISTS = ("messages", "contents", "conversations", "input")
 """What the providers call a request's messages."""

@@ -2,19 +2,12 @@
 
 from typing import Any
 
+from assay.conversations.logs.outcomes import Reads
 from assay.conversations.logs.readers.calls import TURN_LISTS, exchange
-from assay.conversations.logs.readers.common import (
-    Found,
-    Json,
-    ReadContext,
-    ReadFields,
-    amount,
-    decoded,
-    envelope,
-    first,
-    request_of,
-)
+from assay.conversations.logs.readers.context import ReadContext
+from assay.conversations.logs.readers.identity import envelope, request_of
 from assay.conversations.logs.readers.messages import is_turn
+from assay.conversations.logs.readers.values import Json, amount, decoded, first
 
 _REPLIES = ("choices", "candidates", "output")
 _YEAR_2001 = 1e9
@@ -33,7 +26,11 @@ def recognises(record: Json) -> bool:
     return isinstance(turns, str) and isinstance(replies, list) and all(isinstance(each, dict) for each in replies)
 
 
-def read(record: Json, context: ReadContext) -> ReadFields:
+def read(record: Json, context: ReadContext) -> Reads:
+    yield context.found(fields_of(record, context))
+
+
+def fields_of(record: Json, context: ReadContext) -> Json:
     request = request_of(record)
     if first(request, *TURN_LISTS) is None:
         raise KeyError("messages")
@@ -52,11 +49,9 @@ def read(record: Json, context: ReadContext) -> ReadFields:
     metadata = request.get("metadata")
     if isinstance(metadata, dict) and "user_id" not in fields:
         fields["user_id"] = metadata.get("user_api_key_end_user_id")
-    if "messages" not in request and not (
-        fields.get("conversation_id") or "conversation_id" in context.found_in(record)
-    ):
+    if "messages" not in request and not (fields.get("conversation_id") or context.mapping.finds_an_id(record)):
         _chain(request, call.get("id"), fields, context)
-    yield Found(fields, record)
+    return fields
 
 
 def _own_reply(record: Json) -> Json | None:

@@ -2,21 +2,11 @@
 
 from typing import Any
 
-from assay.conversations.logs.readers.common import (
-    Aside,
-    Found,
-    Json,
-    ReadContext,
-    ReadFields,
-    decoded,
-    first,
-    labels,
-    message,
-    text_of,
-    whole_log,
-)
-from assay.conversations.logs.readers.messages import role_of
-from assay.conversations.logs.readers.trees import branch_to
+from assay.conversations.logs.outcomes import Reads, SetAside
+from assay.conversations.logs.readers.context import ReadContext
+from assay.conversations.logs.readers.messages import role_of, tool_call
+from assay.conversations.logs.readers.speakers import message
+from assay.conversations.logs.readers.values import Json, branch_to, decoded, first, text_of
 
 _REASONING = ("thoughts", "reasoning_recap")
 
@@ -26,13 +16,12 @@ def recognises(record: Json) -> bool:
     return isinstance(nodes, dict) and any(isinstance(each, dict) and "message" in each for each in nodes.values())
 
 
-def read(record: Json, context: ReadContext) -> ReadFields:
+def read(record: Json, context: ReadContext) -> Reads:
     nodes = record["mapping"]
     said = {name: node["message"] for name, node in nodes.items() if node.get("message")}
     leaf = record.get("current_node") or max(reversed(said), key=lambda name: said[name].get("create_time") or 0)
     kept = [name for name in branch_to(leaf, {name: nodes[name].get("parent") for name in nodes}) if name in said]
-    if abandoned := len(said) - len(kept):
-        yield Aside("abandoned", abandoned)
+    yield SetAside("abandoned", len(said) - len(kept))
     messages: list[Json] = []
     call_id = None
     for name in kept:
@@ -40,13 +29,13 @@ def read(record: Json, context: ReadContext) -> ReadFields:
             call_id = name if each.get("tool_calls") else call_id if each["role"] == "tool" else None
             messages.append(each | {"tool_call_id": call_id} if each["role"] == "tool" else each)
     models = ((said[name].get("metadata") or {}).get("model_slug") for name in kept)
-    fields = {
-        "conversation_id": record.get("id"),
-        "timestamp": record.get("create_time"),
-        "surface": "chatgpt",
-        "model": next(filter(None, models), None),
-    }
-    yield whole_log(Found(fields | labels(record) | {"messages": messages}, record))
+    yield context.saved_chat(
+        conversation_id=record.get("id"),
+        timestamp=record.get("create_time"),
+        surface="chatgpt",
+        model=next(filter(None, models), None),
+        messages=messages,
+    )
 
 
 def _convert(name: str, turn: Json) -> list[Json]:
@@ -57,7 +46,7 @@ def _convert(name: str, turn: Json) -> list[Json]:
     if role == "tool":
         return [message(role, text, is_error=kind == "system_error")]
     if role == "assistant" and (tool := turn.get("recipient") or "all") != "all":
-        return [message(role, "", tool_calls=[{"id": name, "name": tool, "arguments": decoded(text)}])]
+        return [tool_call(name, tool, decoded(text))]
     # Custom instructions and memories are added to each conversation, under either role.
     if metadata.get("is_visually_hidden_from_conversation") or str(kind).endswith("_editable_context"):
         role = "system"

@@ -1,18 +1,10 @@
 """`conversations.json` in Claude.ai's data export."""
 
-from assay.conversations.logs.readers.common import (
-    Aside,
-    Found,
-    Json,
-    ReadContext,
-    ReadFields,
-    labels,
-    message,
-    text_of,
-    whole_log,
-)
+from assay.conversations.logs.outcomes import Reads, SetAside
+from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.messages import convert, role_of
-from assay.conversations.logs.readers.trees import branch_to
+from assay.conversations.logs.readers.speakers import message
+from assay.conversations.logs.readers.values import Json, branch_to, text_of
 
 _NO_PARENT = "00000000-0000-4000-8000-000000000000"
 
@@ -24,18 +16,16 @@ def recognises(record: Json) -> bool:
     return isinstance(turns[0], dict) and "sender" in turns[0] if turns else "uuid" in record
 
 
-def read(record: Json, context: ReadContext) -> ReadFields:
+def read(record: Json, context: ReadContext) -> Reads:
     kept = _kept(record["chat_messages"], record.get("current_leaf_message_uuid"))
-    if abandoned := len(record["chat_messages"]) - len(kept):
-        yield Aside("abandoned", abandoned)
-    fields = {
-        "conversation_id": record.get("uuid"),
-        "user_id": (record.get("account") or {}).get("uuid"),
-        "timestamp": record.get("created_at"),
-        "surface": "claude-ai",
-    }
-    messages = [each for turn in kept for each in _convert(turn)]
-    yield whole_log(Found(fields | labels(record) | {"messages": messages}, record))
+    yield SetAside("abandoned", len(record["chat_messages"]) - len(kept))
+    yield context.saved_chat(
+        conversation_id=record.get("uuid"),
+        user_id=(record.get("account") or {}).get("uuid"),
+        timestamp=record.get("created_at"),
+        surface="claude-ai",
+        messages=[each for turn in kept for each in _convert(turn)],
+    )
 
 
 def _kept(turns: list[Json], leaf: str | None) -> list[Json]:

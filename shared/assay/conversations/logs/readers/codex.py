@@ -1,67 +1,51 @@
 """Codex rollouts. Each message is logged twice, so only `response_item` lines are read for them."""
 
 import re
+from typing import Any
 
-from assay.conversations.logs.readers.common import (
-    INTERRUPTED,
-    REFUSED,
-    Json,
-    SessionLog,
-    decoded,
-    message,
-    text_of,
-    tokens,
-)
-from assay.conversations.logs.readers.speakers import user_text
+from assay.conversations.logs.readers.messages import tool_call
+from assay.conversations.logs.readers.sessions import Session
+from assay.conversations.logs.readers.speakers import INTERRUPTED, REFUSED, message, user_text
+from assay.conversations.logs.readers.values import Json, decoded, text_of, tokens
 
 _LINES = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
 _FAILED = re.compile(r"(?:Exit code:|Process exited with code) -?[1-9]")
 _REFUSALS = ("exec command rejected by user", "patch rejected by user", "rejected by user")
 
 
-def recognises(line: Json) -> bool:
-    return line.get("type") in _LINES and isinstance(line.get("payload"), dict)
+class Codex(Session):
+    @staticmethod
+    def recognises(line: Json) -> bool:
+        return line.get("type") in _LINES and isinstance(line.get("payload"), dict)
 
+    def id_in(self, line: Json) -> Any:
+        # A fork copies its ancestors' first lines, just after its own.
+        is_copied = self.fields.get("forked_from") and not self.messages
+        return line["payload"].get("id") if line.get("type") == "session_meta" and not is_copied else None
 
-def session_of(line: Json, session: SessionLog) -> str | None:
-    if line.get("type") != "session_meta":
-        return None
-    # A fork copies its ancestors' first lines, just after its own.
-    meta = line["payload"]
-    if session.fields.get("forked_from") and not session.messages:
-        return None
-    return str(meta["id"]) if meta.get("id") else None
+    def add(self, line: Json) -> str | None:
+        if not self.recognises(line):
+            return "bookkeeping"
+        kind, payload, before = line["type"], line["payload"], len(self.messages)
+        self.note(timestamp=line.get("timestamp"), surface="codex")
+        if kind == "session_meta":
+            self._begin(payload)
+        elif kind == "turn_context":
+            self.note(model=payload.get("model"))
+        elif kind == "response_item":
+            self.messages += _convert(payload)
+        elif payload.get("type") == "turn_aborted" and payload.get("reason", "interrupted") == "interrupted":
+            self.messages.append(message("user", INTERRUPTED))
+        elif payload.get("type") == "token_count" and payload.get("info"):
+            self.usage["total"] = tokens(payload["info"].get("total_token_usage"))
+        return None if len(self.messages) > before else "bookkeeping"
 
-
-def add(session: SessionLog, line: Json) -> str | None:
-    if not recognises(line):
-        return "bookkeeping"
-    kind, payload, before = line["type"], line["payload"], len(session.messages)
-    session.note(timestamp=line.get("timestamp"), surface="codex")
-    if kind == "session_meta":
-        _begin(session, payload)
-    elif kind == "turn_context":
-        session.note(model=payload.get("model"))
-    elif kind == "response_item":
-        session.messages += _convert(payload)
-    elif payload.get("type") == "turn_aborted" and payload.get("reason", "interrupted") == "interrupted":
-        session.messages.append(message("user", INTERRUPTED))
-    elif payload.get("type") == "token_count" and payload.get("info"):
-        session.usage["total"] = tokens(payload["info"].get("total_token_usage"))
-    return None if len(session.messages) > before else "bookkeeping"
-
-
-def finish(session: SessionLog) -> None:
-    pass
-
-
-def _begin(session: SessionLog, meta: Json) -> None:
-    source = meta.get("source")
-    is_sub_agent = meta.get("thread_source") == "subagent" or (isinstance(source, dict) and "subagent" in source)
-    if is_sub_agent and meta.get("id") == session.fields.get("conversation_id"):
-        session.aside = "sub_agent"
-    prompt = text_of(meta.get("base_instructions") or meta.get("instructions"))
-    session.note(system_prompt=prompt, forked_from=meta.get("forked_from_id"))
+    def _begin(self, meta: Json) -> None:
+        source = meta.get("source")
+        if meta.get("thread_source") == "subagent" or (isinstance(source, dict) and "subagent" in source):
+            self.is_sub_agent |= meta.get("id") == self.fields.get("conversation_id")
+        prompt = text_of(meta.get("base_instructions") or meta.get("instructions"))
+        self.note(system_prompt=prompt, forked_from=meta.get("forked_from_id"))
 
 
 def _convert(item: Json) -> list[Json]:
@@ -72,8 +56,7 @@ def _convert(item: Json) -> list[Json]:
         return user_text(text_of(item["content"]))
     if kind.endswith("_call"):
         arguments = decoded(item["arguments"]) if "arguments" in item else item.get("input", item.get("action"))
-        call = {"id": item.get("call_id"), "name": item.get("name") or kind, "arguments": arguments}
-        return [message("assistant", "", tool_calls=[call])]
+        return [tool_call(item.get("call_id"), item.get("name") or kind, arguments)]
     if not kind.endswith("_call_output"):
         return []
     output = decoded(item.get("output"))

@@ -1,23 +1,18 @@
-"""A Copilot chat, as VS Code exports it or keeps it in `chatSessions/*.json`."""
+"""A Copilot chat, as VS Code exports it or keeps it in `chatSessions`."""
 
+from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
 from typing import Any
 
-from assay.conversations.logs.readers.common import (
-    INTERRUPTED,
-    REFUSED,
-    Found,
-    Json,
-    ReadContext,
-    ReadFields,
-    decoded,
-    first,
-    labels,
-    message,
-    text_of,
-    whole_log,
-)
+from assay.conversations.logs.outcomes import Reads
+from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.messages import convert, tool_call, tool_result
+from assay.conversations.logs.readers.sessions import Session
+from assay.conversations.logs.readers.speakers import INTERRUPTED, REFUSED, message
+from assay.conversations.logs.readers.values import Json, decoded, first, text_of
 
+_WHOLE, _SET, _PUSH, _DELETE = range(4)
 _CANCELLED = 2
 _DENIED_OR_SKIPPED = (False, {"type": 0}, {"type": 5})
 
@@ -26,11 +21,45 @@ def recognises(record: Json) -> bool:
     return isinstance(record.get("requests"), list) and ("responderUsername" in record or "initialLocation" in record)
 
 
-def read(record: Json, context: ReadContext) -> ReadFields:
-    yield whole_log(Found(fields_of(record) | labels(record), record))
+def read(record: Json, context: ReadContext) -> Reads:
+    yield context.saved_chat(**_fields(record), messages=_messages(record))
 
 
-def fields_of(chat: Json) -> Json:
+@dataclass
+class ChatLog(Session):
+    """`chatSessions/*.jsonl`: a chat on the first line, and a change to it on each of the others."""
+
+    chat: Any = None
+
+    @staticmethod
+    def recognises(line: Json) -> bool:
+        if line.get("kind") == _WHOLE:
+            return isinstance(chat := line.get("v"), dict) and "requests" in chat
+        return line.get("kind") in (_SET, _PUSH, _DELETE) and isinstance(line.get("k"), list)
+
+    def id_in(self, line: Json) -> str | None:
+        return line["v"].get("sessionId") if line["kind"] == _WHOLE else None
+
+    def add(self, line: Json) -> str | None:
+        if line["kind"] == _WHOLE:
+            self.chat = line["v"]
+            return None
+        if line["k"][0] != "requests":
+            return "bookkeeping"
+        *path, key = line["k"]
+        holder = reduce(getitem, path, self.chat)
+        if line["kind"] == _PUSH:
+            holder[key] = (holder.get(key) or [])[: line.get("i")] + (line.get("v") or [])
+        else:
+            holder[key] = line.get("v")
+        return None
+
+    def all_messages(self) -> list[Json]:
+        self.note(**_fields(self.chat))
+        return _messages(self.chat)
+
+
+def _fields(chat: Json) -> Json:
     opening = chat["requests"][0] if chat["requests"] else {}
     return {
         "conversation_id": chat.get("sessionId") or opening.get("requestId"),
@@ -38,8 +67,11 @@ def fields_of(chat: Json) -> Json:
         "timestamp": opening.get("timestamp"),
         "surface": "copilot-chat",
         "model": opening.get("modelId"),
-        "messages": [each for request in chat["requests"] for each in _exchange(request)],
     }
+
+
+def _messages(chat: Json) -> list[Json]:
+    return [each for request in chat["requests"] for each in _exchange(request)]
 
 
 def _exchange(request: Json) -> list[Json]:

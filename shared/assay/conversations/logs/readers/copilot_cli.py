@@ -1,42 +1,45 @@
 """Copilot CLI's `events.jsonl`. Copilot in VS Code writes its transcripts in the same events."""
 
-from assay.conversations.logs.readers.common import INTERRUPTED, Json, SessionLog, first, message, text_of
+from dataclasses import dataclass, field
+
 from assay.conversations.logs.readers.messages import convert, tool_result
-from assay.conversations.logs.readers.speakers import user_text
+from assay.conversations.logs.readers.sessions import Session
+from assay.conversations.logs.readers.speakers import INTERRUPTED, message, user_text
+from assay.conversations.logs.readers.values import Json, first, text_of
 
 _EVENTS = ("session.start", "user.message", "assistant.message", "tool.execution_complete")
 _TYPED_ANSWER = "User responded:"
 
 
-def recognises(line: Json) -> bool:
-    return line.get("type") in _EVENTS and isinstance(line.get("data"), dict)
+@dataclass
+class CopilotCli(Session):
+    questions: set[str | None] = field(default_factory=set)
+    """The ids of the calls that ask the person something."""
 
+    @staticmethod
+    def recognises(line: Json) -> bool:
+        return line.get("type") in _EVENTS and isinstance(line.get("data"), dict)
 
-def session_of(line: Json, session: SessionLog) -> str | None:
-    return line["data"].get("sessionId") if line.get("type") == "session.start" else None
+    def id_in(self, line: Json) -> str | None:
+        return line["data"].get("sessionId") if line.get("type") == "session.start" else None
 
-
-def add(session: SessionLog, line: Json) -> str | None:
-    kind, data = line.get("type"), line.get("data") or {}
-    if line.get("agentId") or data.get("parentToolCallId"):
-        return "sub_agent"
-    model = first(data, "selectedModel", "newModel", "model")
-    session.note(timestamp=line.get("timestamp"), surface="copilot-cli", model=model)
-    if kind == "system.message":
-        session.note(system_prompt=text_of(data.get("content")))
-        return None
-    questions = session.state = session.state or set()
-    questions.update(each.get("toolCallId") for each in data.get("toolRequests") or [] if each["name"] == "ask_user")
-    messages = _convert(kind, data)
-    if kind == "tool.execution_complete" and data.get("toolCallId") in questions:
-        _, typed, answer = messages[0]["content"].partition(_TYPED_ANSWER)
-        messages += [message("user", answer.strip())] if typed else []
-    session.messages += messages
-    return None if messages else "bookkeeping"
-
-
-def finish(session: SessionLog) -> None:
-    pass
+    def add(self, line: Json) -> str | None:
+        kind, data = line.get("type"), line.get("data") or {}
+        if line.get("agentId") or data.get("parentToolCallId"):
+            return "sub_agent"
+        model = first(data, "selectedModel", "newModel", "model")
+        self.note(timestamp=line.get("timestamp"), surface="copilot-cli", model=model)
+        if kind == "system.message":
+            self.note(system_prompt=text_of(data.get("content")))
+            return None
+        calls = data.get("toolRequests") or []
+        self.questions.update(call.get("toolCallId") for call in calls if call["name"] == "ask_user")
+        messages = _convert(kind, data)
+        if kind == "tool.execution_complete" and data.get("toolCallId") in self.questions:
+            _, typed, answer = messages[0]["content"].partition(_TYPED_ANSWER)
+            messages += [message("user", answer.strip())] if typed else []
+        self.messages += messages
+        return None if messages else "bookkeeping"
 
 
 def _convert(kind: str | None, data: Json) -> list[Json]:

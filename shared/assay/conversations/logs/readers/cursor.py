@@ -1,9 +1,13 @@
 """Cursor's agent transcripts. Only the file's name tells the session, and tools' results are usually left out."""
 
 import re
+from typing import Any
 
-from assay.conversations.logs.readers.common import INTERRUPTED, Json, SessionLog, labels, message
+from assay.conversations.logs.readers.identity import labels
 from assay.conversations.logs.readers.messages import convert
+from assay.conversations.logs.readers.sessions import Session
+from assay.conversations.logs.readers.speakers import INTERRUPTED, message
+from assay.conversations.logs.readers.values import Json
 
 _OPEN, _CLOSE = "<user_query>", "</user_query>"
 _CONTEXT = re.compile(
@@ -17,37 +21,32 @@ _SESSIONS_FILE = re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jso
 _SUB_AGENTS_FILE = re.compile(r"(?:^|[/\\])subagents[/\\][^/\\]*$")
 
 
-def recognises(line: Json) -> bool:
-    turn = line.get("message")
-    return isinstance(line.get("role"), str) and isinstance(turn, dict) and "content" in turn
+class Cursor(Session):
+    @staticmethod
+    def recognises(line: Json) -> bool:
+        turn = line.get("message")
+        return isinstance(line.get("role"), str) and isinstance(turn, dict) and "content" in turn
 
+    def id_in(self, line: Json) -> Any:
+        named = _SESSIONS_FILE.search(self.context.place)
+        return labels(line).get("conversation_id") or (named[1] if named else None)
 
-def session_of(line: Json, session: SessionLog) -> str | None:
-    named = _SESSIONS_FILE.search(session.place)
-    return labels(line).get("conversation_id") or (named[1] if named else None)
-
-
-def add(session: SessionLog, line: Json) -> str | None:
-    if _SUB_AGENTS_FILE.search(session.place):
-        session.aside = "sub_agent"
-    if line.get("type") == "turn_ended" and "abort" in f"{line.get('status')} {line.get('error')}".lower():
-        session.messages.append(message("user", INTERRUPTED))
+    def add(self, line: Json) -> str | None:
+        self.is_sub_agent = bool(_SUB_AGENTS_FILE.search(self.context.place))
+        if line.get("type") == "turn_ended" and "abort" in f"{line.get('status')} {line.get('error')}".lower():
+            self.messages.append(message("user", INTERRUPTED))
+            return None
+        if "role" not in line:
+            return "bookkeeping"
+        self.note(**{"surface": "cursor"} | labels(line), timestamp=line.get("timestamp"))
+        for each in convert({**line["message"], "role": line["role"]}):
+            if each["role"] == "user":
+                self.messages += _user(each["content"])
+            elif each["role"] != "assistant":
+                self.messages.append(each)
+            elif (text := each["content"].removesuffix(_HIDDEN_REASONING).rstrip()) or each.get("tool_calls"):
+                self.messages.append(each | {"content": text})
         return None
-    if "role" not in line:
-        return "bookkeeping"
-    session.note(**{"surface": "cursor"} | labels(line), timestamp=line.get("timestamp"))
-    for each in convert({**line["message"], "role": line["role"]}):
-        if each["role"] == "user":
-            session.messages += _user(each["content"])
-        elif each["role"] != "assistant":
-            session.messages.append(each)
-        elif (text := each["content"].removesuffix(_HIDDEN_REASONING).rstrip()) or each.get("tool_calls"):
-            session.messages.append(each | {"content": text})
-    return None
-
-
-def finish(session: SessionLog) -> None:
-    pass
 
 
 def _user(text: str) -> list[Json]:

@@ -2,17 +2,11 @@
 
 from typing import Any
 
+from assay.conversations.logs.outcomes import Reads
 from assay.conversations.logs.readers import otlp
-from assay.conversations.logs.readers.common import (
-    WRONG_SHAPE,
-    Broken,
-    Json,
-    ReadContext,
-    ReadFields,
-    decoded,
-    first,
-)
-from assay.conversations.logs.readers.spans import Span, read_spans, seconds_of
+from assay.conversations.logs.readers.context import ReadContext
+from assay.conversations.logs.readers.spans import Span, read_spans
+from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, decoded, first, seconds_of
 
 _COLUMN = "attributes."
 _LISTS = ("llm.input_messages", "llm.output_messages", "llm.tools")
@@ -29,13 +23,13 @@ def is_span(record: Any) -> bool:
     return "attributes" in record or "context.trace_id" in record
 
 
-def read(record: Json, context: ReadContext) -> ReadFields:
+def read(record: Json, context: ReadContext) -> Reads:
     spans = []
     for number, span in enumerate(_listed(record), 1):
         try:
             spans.append(otlp.span_of(span, {}, span) if isinstance(span.get("attributes"), list) else _span(span))
         except WRONG_SHAPE as error:
-            yield Broken(f"span {number}", span, error)
+            yield context.part(f"span {number}", span).misshapen(error)
     yield from read_spans(spans, context)
 
 

@@ -3,22 +3,24 @@
 from collections.abc import Iterator
 from typing import Any
 
-from assay.conversations.logs.readers.common import WRONG_SHAPE, Broken, Json, ReadContext, ReadFields
+from assay.conversations.logs.outcomes import Reads
+from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.spans import Span, read_spans
+from assay.conversations.logs.readers.values import WRONG_SHAPE, Json
 
 
 def recognises(record: Json) -> bool:
     return any(isinstance(trace, dict) and "traceID" in trace and "spans" in trace for trace in _traces(record)[:1])
 
 
-def read(record: Json, context: ReadContext) -> ReadFields:
+def read(record: Json, context: ReadContext) -> Reads:
     spans = []
     for number, (span, processes) in enumerate(_spans(record), 1):
         alone = {"traceID": "", "spans": [span], "processes": processes}
         try:
             spans.append(_span(span, processes, alone))
         except WRONG_SHAPE as error:
-            yield Broken(f"span {number}", alone, error)
+            yield context.part(f"span {number}", alone).misshapen(error)
     yield from read_spans(spans, context)
 
 

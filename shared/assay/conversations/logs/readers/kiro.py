@@ -1,18 +1,11 @@
 """What Kiro CLI's `/chat save` writes, and the older `/save` of Kiro CLI and Amazon Q CLI."""
 
-from assay.conversations.logs.readers.common import (
-    REFUSED,
-    Aside,
-    Found,
-    Json,
-    ReadContext,
-    ReadFields,
-    labels,
-    message,
-    text_of,
-    tools,
-)
+from assay.conversations.logs.outcomes import Reads, SetAside
+from assay.conversations.logs.readers.context import ReadContext
+from assay.conversations.logs.readers.identity import labels
 from assay.conversations.logs.readers.messages import convert
+from assay.conversations.logs.readers.speakers import REFUSED, message
+from assay.conversations.logs.readers.values import Json, text_of, tools
 
 _SPEAKERS = {"Prompt": "user", "AssistantMessage": "assistant", "ToolResults": "tool"}
 
@@ -26,23 +19,22 @@ def recognises(record: Json) -> bool:
     return all(isinstance(turn, list) or (isinstance(turn, dict) and "user" in turn) for turn in history[:1])
 
 
-def read(record: Json, context: ReadContext) -> ReadFields:
-    return _export(record) if "log_entries" in record else _save(record)
+def read(record: Json, context: ReadContext) -> Reads:
+    return _export(record, context) if "log_entries" in record else _save(record, context)
 
 
-def _export(record: Json) -> ReadFields:
+def _export(record: Json, context: ReadContext) -> Reads:
     meta, entries = record.get("metadata") or {}, record["log_entries"]
     if meta.get("parent_session_id"):
-        yield Aside("sub_agent")
+        yield SetAside("sub_agent")
         return
     said = [entry for entry in entries if entry["kind"] in _SPEAKERS]
-    if others := len(entries) - len(said):
-        yield Aside("bookkeeping", others)
+    yield SetAside("bookkeeping", len(entries) - len(said))
     turns = [{"role": _SPEAKERS[each["kind"]], "content": list(map(_block, each["data"]["content"]))} for each in said]
     model = ((meta.get("session_state") or {}).get("rts_model_state") or {}).get("model_info") or {}
     fields = {"timestamp": meta.get("created_at"), "surface": "kiro", "model": model.get("model_id")}
     messages = [each for turn in turns for each in convert(turn)]
-    yield Found(fields | labels(meta) | labels(record) | {"messages": messages}, record)
+    yield context.found(fields | labels(meta) | labels(record) | {"messages": messages})
 
 
 def _block(block: Json) -> Json:
@@ -50,7 +42,7 @@ def _block(block: Json) -> Json:
     return {block["kind"]: block["data"]}
 
 
-def _save(record: Json) -> ReadFields:
+def _save(record: Json, context: ReadContext) -> Reads:
     messages, timestamp = [], None
     for turn in record["history"]:
         user, assistant = turn if isinstance(turn, list) else (turn["user"], turn.get("assistant"))
@@ -67,7 +59,7 @@ def _save(record: Json) -> ReadFields:
         "model": (record.get("model_info") or {}).get("model_id"),
         "tools": tools([tool for group in groups.values() for tool in group] if isinstance(groups, dict) else groups),
     }
-    yield Found(fields | labels(record) | {"messages": messages}, record)
+    yield context.found(fields | labels(record) | {"messages": messages})
 
 
 def _user(user: Json) -> list[Json]:

@@ -3,20 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
+from assay.conversations.logs.outcomes import Read, Reads, SetAside
 from assay.conversations.logs.readers import conventions, langfuse_values
-from assay.conversations.logs.readers.common import (
-    WRONG_SHAPE,
-    Aside,
-    Found,
-    Json,
-    ReadContext,
-    ReadFields,
-    decoded,
-    first,
-    labels,
-)
+from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.conventions import SpanKind
-from assay.conversations.logs.readers.spans import Span, read_spans, seconds_of
+from assay.conversations.logs.readers.identity import labels
+from assay.conversations.logs.readers.spans import Span, read_spans
+from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, decoded, first, seconds_of
 from assay.conversations.models import read_metric
 
 _KINDS: dict[str, SpanKind] = {"GENERATION": "model", "TOOL": "tool", "AGENT": "agent"}
@@ -34,26 +27,26 @@ def recognises(record: Json) -> bool:
     return "input" in record and ("htmlPath" in record or "bookmarked" in record)
 
 
-def read(record: Json, context: ReadContext) -> ReadFields:
+def read(record: Json, context: ReadContext) -> Reads:
     items = record["data"] if isinstance(record.get("data"), list) else [record]
     yield from read_spans([span for item in items if not _is_score(item) for span in _spans(item)], context)
-    yield from map(_read_score, filter(_is_score, items))
+    yield from (_read_score(item, context) for item in items if _is_score(item))
 
 
 def _is_score(record: Json) -> bool:
     return bool(record.get("name")) and first(record, "dataType", "data_type") in _SCORE_TYPES
 
 
-def _read_score(score: Json) -> Found | Aside:
+def _read_score(score: Json, context: ReadContext) -> Read:
     """A session's score is a metric of that conversation. A trace's goes to its root, and so to the calls below."""
     trace, session = first(score, "traceId", "trace_id"), first(score, "sessionId", "session_id")
     fields = labels(_metrics([score]))
     if not fields.get("metrics"):
-        return Aside("not_a_metric")
-    fields["timestamp"] = score.get("timestamp")
-    if session:
-        return Found(fields | {"conversation_id": session}, score)
-    return Found(fields | {"trace": {"id": trace, "span": f"trace {trace}"}}, score) if trace else Aside("bookkeeping")
+        return SetAside("not_a_metric")
+    if not (session or trace):
+        return SetAside("bookkeeping")
+    fields |= {"conversation_id": session} if session else {"trace": {"id": trace, "span": f"trace {trace}"}}
+    return context.found(fields | {"timestamp": score.get("timestamp")}, score)
 
 
 def _is_observation(record: Json) -> bool:

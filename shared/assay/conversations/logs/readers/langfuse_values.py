@@ -3,7 +3,7 @@
 from typing import Any
 
 from assay.conversations.logs.readers.calls import as_given, exchange
-from assay.conversations.logs.readers.common import Json, NotUnderstood, amount, decoded, tokens, tools
+from assay.conversations.logs.readers.values import Json, NotUnderstood, amount, decoded, tokens, tools
 
 
 def call_of(given: Any, output: Any) -> Json | None:

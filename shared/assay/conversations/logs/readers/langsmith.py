@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
+from assay.conversations.logs.outcomes import Reads, SetAside
 from assay.conversations.logs.readers.calls import exchange
-from assay.conversations.logs.readers.common import Aside, Json, NotUnderstood, ReadContext, ReadFields, decoded, first
+from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.conventions import SpanKind
-from assay.conversations.logs.readers.spans import Span, read_spans, seconds_of
+from assay.conversations.logs.readers.spans import Span, read_spans
+from assay.conversations.logs.readers.values import Json, NotUnderstood, decoded, first, seconds_of
 
 _KINDS: dict[str, SpanKind] = {"llm": "model", "chat_model": "model", "tool": "tool"}
 
@@ -20,11 +22,11 @@ def recognises(record: Json) -> bool:
     )
 
 
-def read(record: Json, context: ReadContext) -> ReadFields:
+def read(record: Json, context: ReadContext) -> Reads:
     # The SDK posts a run when it starts, and patches in the outputs when it ends.
     if record.get("operation") == "post" and not record.get("outputs"):
         context.recent[str(record["id"])] = record
-        yield Aside("bookkeeping")
+        yield SetAside("bookkeeping")
         return
     if record.get("operation") == "patch":
         record = context.recent.pop(str(record["id"]), {}) | {key: value for key, value in record.items() if value}

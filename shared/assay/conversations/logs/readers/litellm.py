@@ -3,10 +3,12 @@
 import json
 import re
 
+from assay.conversations.logs.outcomes import Reads, SetAside
 from assay.conversations.logs.readers import chat
 from assay.conversations.logs.readers.calls import TURN_LISTS
-from assay.conversations.logs.readers.common import Aside, Found, Json, ReadContext, ReadFields, decoded, first, labels
-from assay.conversations.logs.readers.spans import seconds_of, time_of
+from assay.conversations.logs.readers.context import ReadContext
+from assay.conversations.logs.readers.identity import labels
+from assay.conversations.logs.readers.values import Json, decoded, first, seconds_of, time_of
 
 _CHAT_CALLS = ("completion", "responses", "messages", "generate_content", "generate_content_stream")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -21,9 +23,9 @@ def recognises(record: Json) -> bool:
     return is_row and not (isinstance(record.get("messages"), list) and record["messages"])
 
 
-def read(record: Json, context: ReadContext) -> ReadFields:
+def read(record: Json, context: ReadContext) -> Reads:
     if (kind := record.get("call_type")) and not kind.endswith(_CHAT_CALLS):
-        yield Aside("not_a_call")
+        yield SetAside("not_a_call")
         return
     metadata = decoded(record.get("metadata")) or {}
     request = decoded(record.get("proxy_server_request") or metadata.get("proxy_server_request")) or {}
@@ -38,17 +40,14 @@ def read(record: Json, context: ReadContext) -> ReadFields:
     session = record.get("session_id")
     if first(request, *TURN_LISTS) is None:
         fields = {"conversation_id": session or record["request_id"], "timestamp": time_of(started)}
-        yield Found(fields | given | {"incomplete": "no_bodies"}, record)
+        yield context.found(fields | given | {"incomplete": "no_bodies"})
         return
     # LiteLLM makes up a session for each call that names none, which would split a conversation into its calls.
     if session and (
         not _UUID.fullmatch(session) or session in json.dumps([request, metadata.get("spend_logs_metadata")])
     ):
         given.setdefault("conversation_id", session)
-    call = (
-        {"model": None} | request | given | {"response": record.get("response"), "startTime": started, "endTime": ended}
-    )
-    for each in chat.read(call, context):
-        if isinstance(each, Found):
-            is_cut = any(said["role"] == "user" and _CUT in said["content"] for said in each.fields["messages"])
-            yield Found(each.fields | ({"incomplete": "unreadable"} if is_cut else {}), record)
+    outcome = {"response": record.get("response"), "startTime": started, "endTime": ended}
+    fields = chat.fields_of({"model": None} | request | given | outcome, context)
+    is_cut = any(each["role"] == "user" and _CUT in each["content"] for each in fields["messages"])
+    yield context.found(fields | ({"incomplete": "unreadable"} if is_cut else {}))

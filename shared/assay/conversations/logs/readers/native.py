@@ -2,15 +2,10 @@
 
 from itertools import takewhile
 
-from assay.conversations.logs.readers.common import (
-    Found,
-    Json,
-    ReadContext,
-    ReadFields,
-    envelope,
-    text_of,
-    unusable_metrics,
-)
+from assay.conversations.logs.outcomes import Reads
+from assay.conversations.logs.readers.context import ReadContext
+from assay.conversations.logs.readers.identity import envelope, unusable_metrics
+from assay.conversations.logs.readers.values import Json, text_of
 
 _ROLES = ("user", "assistant", "tool", "system")
 _OWN_FIELDS = {"conversation_id", "system_prompt", "offset", "ended", "assignments", "call", "trace"}
@@ -45,7 +40,7 @@ def _is_ours(message: object) -> bool:
     )
 
 
-def read(record: Json, context: ReadContext) -> ReadFields:
+def read(record: Json, context: ReadContext) -> Reads:
     fields = envelope(record) | {name: record[name] for name in ("incomplete", "forked_from") if name in record}
     fields |= {name: record[name] for name in ("call", "trace") if isinstance(record.get(name), dict)}
     messages = fields["messages"] = record.get("messages", [])
@@ -60,4 +55,4 @@ def read(record: Json, context: ReadContext) -> ReadFields:
     elif prompt := list(takewhile(lambda each: isinstance(each, dict) and each.get("role") == "system", messages)):
         fields["system_prompt"] = text_of([each.get("content") for each in prompt])
         fields |= {"messages": messages[len(prompt) :], "prompt_messages": len(prompt)}
-    yield Found(fields, record)
+    yield context.found(fields)

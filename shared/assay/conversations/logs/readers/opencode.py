@@ -2,22 +2,11 @@
 
 from itertools import takewhile
 
-from assay.conversations.logs.readers.common import (
-    INTERRUPTED,
-    Aside,
-    Found,
-    Json,
-    ReadContext,
-    ReadFields,
-    amount,
-    first,
-    labels,
-    message,
-    text_of,
-    whole_log,
-)
+from assay.conversations.logs.outcomes import Reads, SetAside
+from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.messages import role_of, tool_call, tool_result
-from assay.conversations.logs.readers.speakers import user_text
+from assay.conversations.logs.readers.speakers import INTERRUPTED, message, user_text
+from assay.conversations.logs.readers.values import Json, amount, first, text_of
 
 
 def recognises(record: Json) -> bool:
@@ -27,26 +16,22 @@ def recognises(record: Json) -> bool:
     return all(isinstance(turn, dict) and "info" in turn and "parts" in turn for turn in turns[:1])
 
 
-def read(record: Json, context: ReadContext) -> ReadFields:
+def read(record: Json, context: ReadContext) -> Reads:
     session, turns = record["info"], record["messages"]
     if session.get("parentID"):
-        yield Aside("sub_agent")
+        yield SetAside("sub_agent")
         return
     undone_from = (session.get("revert") or {}).get("messageID")
     kept = list(takewhile(lambda turn: not undone_from or turn["info"].get("id") != undone_from, turns))
-    if abandoned := len(turns) - len(kept):
-        yield Aside("abandoned", abandoned)
-    fields = {
-        "conversation_id": session.get("id"),
-        "timestamp": (session.get("time") or {}).get("created"),
-        "surface": "opencode",
-        "model": next(filter(None, (turn["info"].get("modelID") for turn in kept)), None),
-        "metrics": _tokens([used for turn in turns if (used := turn["info"].get("tokens"))]),
-        "messages": [
-            each for turn in kept for each in (_user if role_of(turn["info"]) == "user" else _assistant)(turn)
-        ],
-    }
-    yield whole_log(Found(fields | labels(record), record))
+    yield SetAside("abandoned", len(turns) - len(kept))
+    yield context.saved_chat(
+        conversation_id=session.get("id"),
+        timestamp=(session.get("time") or {}).get("created"),
+        surface="opencode",
+        model=next(filter(None, (turn["info"].get("modelID") for turn in kept)), None),
+        metrics=_tokens([used for turn in turns if (used := turn["info"].get("tokens"))]),
+        messages=[each for turn in kept for each in (_user if role_of(turn["info"]) == "user" else _assistant)(turn)],
+    )
 
 
 def _tokens(usage: list[Json]) -> Json:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from assay.conversations.logs.readers.common import WRONG_SHAPE, Broken, Json, ReadContext, ReadFields, first
+from assay.conversations.logs.outcomes import Reads
+from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.log_records import OtelLogRecord, read_log_records
 from assay.conversations.logs.readers.spans import Span, read_spans
+from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, first
 
 _SPANS = ("resourceSpans", "resource_spans", "batches")
 _LOGS = ("resourceLogs", "resource_logs")
@@ -25,7 +27,7 @@ def recognises(record: Json) -> bool:
     return any(key in record for key in (*_SPANS[:2], *_LOGS))
 
 
-def read(record: Json, context: ReadContext) -> ReadFields:
+def read(record: Json, context: ReadContext) -> Reads:
     record = _unwrapped(record)
     if first(record, *_SPANS, *_LOGS) is None:
         raise KeyError("resourceSpans")
@@ -36,14 +38,15 @@ def read(record: Json, context: ReadContext) -> ReadFields:
         try:
             spans.append(span_of(item, resource, alone))
         except WRONG_SHAPE as error:
-            yield Broken(f"span {number}", alone, error)
+            yield context.part(f"span {number}", alone).misshapen(error)
     found = _items(first(record, *_LOGS), ("scopeLogs", "scope_logs"), "logRecords", "log_records")
     for number, (item, resource, origin) in enumerate(found, 1):
         alone = {"resourceLogs": [{"resource": origin, "scopeLogs": [{"logRecords": [item]}]}]}
+        part = context.part(f"log record {number}", alone)
         try:
-            logs.append(_log_record(item, resource, (f"log record {number}", alone)))
+            logs.append(_log_record(item, resource, part))
         except WRONG_SHAPE as error:
-            yield Broken(f"log record {number}", alone, error)
+            yield part.misshapen(error)
     yield from read_spans(spans, context)
     yield from read_log_records(logs)
 
@@ -79,7 +82,7 @@ def span_of(span: Json, resource: Json, alone: Json) -> Span:
     )
 
 
-def _log_record(item: Json, resource: Json, part: tuple[str, Json]) -> OtelLogRecord:
+def _log_record(item: Json, resource: Json, context: ReadContext) -> OtelLogRecord:
     attributes, body = _attributes(item.get("attributes")), _value(item.get("body") or {})
     times = (item.get(key) for key in ("timeUnixNano", "time_unix_nano", "observedTimeUnixNano"))
     return OtelLogRecord(
@@ -89,7 +92,7 @@ def _log_record(item: Json, resource: Json, part: tuple[str, Json]) -> OtelLogRe
         seconds=next((int(time) for time in times if time and int(time)), 0) / 1e9,
         attributes=resource | attributes,
         body=body,
-        part=part,
+        context=context,
     )
 
 

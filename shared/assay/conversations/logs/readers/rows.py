@@ -1,7 +1,6 @@
 """A table with a row for each message. A conversation's rows may be anywhere in it, so they wait in a database."""
 
 import sqlite3
-from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache
 from itertools import groupby
@@ -10,9 +9,12 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
+from assay.conversations.logs.outcomes import Reads
 from assay.conversations.logs.readers.calls import exchange
-from assay.conversations.logs.readers.common import Json, NotUnderstood, amount, first, labels
+from assay.conversations.logs.readers.context import ReadContext
+from assay.conversations.logs.readers.identity import labels, unusable_metrics
 from assay.conversations.logs.readers.messages import convert, role_of
+from assay.conversations.logs.readers.values import Json, NotUnderstood, amount, first
 from assay.conversations.logs.tabular import COLUMNS
 from assay.conversations.models import Timestamp
 from assay.files.tables import cell_text
@@ -23,14 +25,14 @@ _TIME: TypeAdapter[datetime] = TypeAdapter(Timestamp)
 
 
 def recognises(record: Json) -> bool:
-    row = respelt(record)
+    row = _respelt(record)
     has_text = any(name in row for name in (*COLUMNS["content"], "tool_calls"))
-    has_role = isinstance(first(row, *COLUMNS["role"]), str) or names_its_conversation(row, {})
+    has_role = isinstance(first(row, *COLUMNS["role"]), str) or names_its_conversation(row)
     return has_role and has_text and not isinstance(row.get("message"), dict)
 
 
-def names_its_conversation(record: Json, found: Json) -> bool:
-    return "conversation_id" in found or first(respelt(record), *COLUMNS["conversation_id"]) is not None
+def names_its_conversation(record: Json) -> bool:
+    return first(_respelt(record), *COLUMNS["conversation_id"]) is not None
 
 
 @lru_cache(maxsize=1024)
@@ -40,7 +42,7 @@ def _column(name: str) -> str:
     return f"{group.lower()}.{rest}" if dot and group.lower() in _GROUPS else snake_case(name)
 
 
-def respelt(record: Json) -> Json:
+def _respelt(record: Json) -> Json:
     return {_column(name): value for name, value in record.items()}
 
 
@@ -57,9 +59,9 @@ class Rows:
             """
         )
 
-    def add(self, place: str, record: Json, given: Json) -> None:
-        """`given` is what `--field` and `--set` say. A row that raises leaves its conversation incomplete."""
-        row = respelt(record)
+    def add(self, record: Json, context: ReadContext) -> Reads:
+        """A row that raises leaves its conversation incomplete."""
+        row, given = _respelt(record), context.mapping.found_in(record) | context.mapping.values
         cells = {name: given.get(name, first(row, *names)) for name, names in COLUMNS.items()}
         if not (name := cell_text(cells["conversation_id"])):
             raise NotUnderstood("a row needs its conversation's id. Name that column with --field conversation_id=NAME")
@@ -67,7 +69,7 @@ class Rows:
         fields = {key: value.strip() if isinstance(value, str) else value for key, value in fields.items()}
         if "user_id" in fields:
             fields["user_id"] = cell_text(fields["user_id"])
-        kept: Json = {"place": place, "fields": fields | {"conversation_id": name}}
+        kept: Json = {"place": context.place, "fields": fields | {"conversation_id": name}}
         try:
             turn: Json = {key: row[key] for key in ("tool_calls", "tool_call_id") if key in row}
             turn |= {"role": cell_text(cells["role"]), "content": cells["content"] or cell_text(cells["content"])}
@@ -79,12 +81,14 @@ class Rows:
             insert = "INSERT INTO names (id) VALUES (?) ON CONFLICT DO UPDATE SET id = id RETURNING number"
             [number] = self._db.execute(insert, (name,)).fetchone()
             self._db.execute("INSERT INTO rows VALUES (?, ?)", (number, to_json(kept)))
+        return unusable_metrics(row)
 
-    def conversations(self) -> Iterator[tuple[str, Json]]:
-        """The place of each one's first row, and its fields."""
+    def conversations(self, context: ReadContext) -> Reads:
         for _, group in groupby(self._db.execute("SELECT number, json FROM rows ORDER BY number"), lambda row: row[0]):
             for rows in _by_owner([from_json(line) for _, line in group]):
-                yield rows[0]["place"], _conversation(rows)
+                fields = _conversation(rows)
+                grouped = {name: value for name, value in fields.items() if "." in name}
+                yield context.at(rows[0]["place"], fields).checked(fields, grouped)
 
     def close(self) -> None:
         self._db.close()

@@ -1,17 +1,17 @@
 """The spans of one export, from any tracing system, as model calls and as what the other spans say about them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 
-from assay.conversations.logs.links import IDENTITY, agreed, ancestry, layered
+from assay.conversations.logs.links import IDENTITY, agreed, layered
+from assay.conversations.logs.outcomes import Read, Reads, SetAside
 from assay.conversations.logs.readers import conventions
 from assay.conversations.logs.readers.calls import Flattened
-from assay.conversations.logs.readers.common import WRONG_SHAPE, Aside, Broken, Found, Json, ReadContext, ReadFields
+from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.conventions import Event, SpanKind
+from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, ancestry, time_of
 from assay.conversations.models import Conversation
-from assay.files.times import read_time
 
 
 @dataclass(eq=False)
@@ -37,7 +37,7 @@ class Span:
     """It had more attributes or events than its SDK keeps."""
 
 
-def read_spans(spans: Iterable[Span], context: ReadContext) -> ReadFields:
+def read_spans(spans: Iterable[Span], context: ReadContext) -> Reads:
     traces: dict[str, list[Span]] = defaultdict(list)
     for number, span in enumerate(spans):
         span.id = span.id or f"#{number} at {span.start}"
@@ -45,15 +45,8 @@ def read_spans(spans: Iterable[Span], context: ReadContext) -> ReadFields:
         if span.is_full and span.kind == "other" and any(map(conventions.is_listed_message, span.attributes)):
             span.kind = "model"  # The attribute that said so was dropped.
         traces[span.trace or f"#{number}"].append(span)
-    aside: Counter[str] = Counter()
-    ordered = sorted(traces.values(), key=lambda members: min(span.start for span in members))
-    for members in ordered:
-        for each in _Trace(members, context).read():
-            if isinstance(each, Aside):
-                aside[each.reason] += each.number
-            else:
-                yield each
-    yield from (Aside(reason, number) for reason, number in aside.items())
+    for members in sorted(traces.values(), key=lambda members: min(span.start for span in members)):
+        yield from _Trace(members, context).read()
 
 
 class _Trace:
@@ -69,7 +62,7 @@ class _Trace:
         outside = [span for span in spans if not self._is_below_a_tool(span)]
         self._agreed = agreed([self._own[span] | {"metrics": {}} for span in outside])
 
-    def read(self) -> ReadFields:
+    def read(self) -> Reads:
         calls: dict[Span, Json | Exception | None] = {
             span: _call_of(span) for span in self._spans if span.kind == "model" and not self._is_below_a_tool(span)
         }
@@ -85,20 +78,20 @@ class _Trace:
         for span in self._spans:
             call = calls.get(span)
             if span.kind == "model" and self._is_below_a_tool(span):
-                yield Aside("sub_agent")
+                yield SetAside("sub_agent")
             elif isinstance(call, Exception):
                 named = bool(self._identity(span).get("conversation_id"))
-                yield Broken(f"span {span.id}", span.alone, call, marked=named)
+                yield self._part(span).misshapen(call, accounted_for=named)
                 if named:
                     yield self._found(span, {"incomplete": "unreadable"})
             elif call:
                 yield self._found(span, call)
             elif span in misnamed:
-                yield Found(self._own[span], {}, (f"span {span.id}", span.alone))  # Checking it names the fault.
+                yield self._part(span).found(self._own[span], {})  # Checking it names the fault.
             elif span not in calls:
-                yield Aside("not_a_call")
+                yield SetAside("not_a_call")
             elif any(calls.values()):
-                yield Aside("no_bodies")
+                yield SetAside("no_bodies")
             else:
                 yield self._found(span, {"incomplete": "no_bodies"})
 
@@ -123,6 +116,9 @@ class _Trace:
         names = {span.id for span in found}
         return {span: call for span, call in found.items() if names.isdisjoint(self._chain(span)[1:])}
 
+    def _part(self, span: Span) -> ReadContext:
+        return self._context.part(f"span {span.id}", span.alone)
+
     def _chain(self, span: Span) -> list[str]:
         return [span.id, *ancestry(self._parents, span.parent)]
 
@@ -130,7 +126,7 @@ class _Trace:
         return bool(self._tools) and not self._tools.isdisjoint(self._chain(span)[1:])
 
     def _identity_in(self, attributes: Json) -> Json:
-        mapped = self._context.found_in(attributes)
+        mapped = self._context.mapping.found_in(attributes)
         found = conventions.identity_in(attributes) | {name: mapped[name] for name in IDENTITY if name in mapped}
         for key, value in mapped.items():
             group, dot, name = key.partition(".")
@@ -148,7 +144,7 @@ class _Trace:
             self._resources[resource] = self._identity_in(span.resource)
         return layered([self._own[span], *above, self._agreed, self._resources[resource], surface])
 
-    def _found(self, span: Span, call: Json) -> Found:
+    def _found(self, span: Span, call: Json) -> Read:
         chain, identity = self._chain(span), self._identity(span)
         below = chain[-1] if chain[-1] not in self._by_id else None
         details = {name: value for name, value in call.get("call", {}).items() if value is not None}
@@ -163,9 +159,9 @@ class _Trace:
         source = dict(span.resource)
         for name in reversed(chain):
             source |= self._by_id[name].attributes if name in self._by_id else {}
-        return Found(fields, source | span.attributes, (f"span {span.id}", span.alone))
+        return self._part(span).found(fields, source | span.attributes)
 
-    def _links(self, silent: set[Span]) -> ReadFields:
+    def _links(self, silent: set[Span]) -> Reads:
         """For the calls of this trace that are in other exports."""
         trace = self._spans[0].trace
         if not trace:
@@ -178,12 +174,10 @@ class _Trace:
             return
         shape = {"parents": {span.id: span.parent for span in inner}, "tools": sorted(self._tools)}
         if not naming:
-            yield Found({"trace": {"id": trace, **shape}}, {})
+            yield self._context.found({"trace": {"id": trace, **shape}}, {})
         for span in naming:
             fields = self._own[span] | {"timestamp": time_of(span.start)}
-            yield Found(
-                fields | {"trace": {"id": trace, "span": span.id, **shape}}, {}, (f"span {span.id}", span.alone)
-            )
+            yield self._part(span).found(fields | {"trace": {"id": trace, "span": span.id, **shape}}, {})
             shape = {}
 
 
@@ -204,15 +198,3 @@ def _call_of(span: Span) -> Json | Exception | None:
         return error
     said = fields and any(each["content"] or each.get("tool_calls") for each in fields["messages"])
     return fields if said else None
-
-
-def time_of(seconds: float) -> datetime | None:
-    return datetime.fromtimestamp(seconds, UTC) if 0 < seconds < 1e11 else None
-
-
-def seconds_of(time: object) -> float:
-    """A time as text, or in seconds, milliseconds, microseconds or nanoseconds since 1970."""
-    if isinstance(time, str) and not time.isdecimal():
-        return read_time(time).timestamp()
-    seconds = float(time) if isinstance(time, str | int | float) else 0
-    return next((seconds / unit for unit in (1, 1e3, 1e6, 1e9) if seconds / unit < 1e11), 0)

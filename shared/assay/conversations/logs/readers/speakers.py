@@ -4,10 +4,13 @@ The same wrappers turn up in a tool's own log and in the provider's log of its c
 """
 
 import re
+from typing import Any
 
-from assay.conversations.logs.readers.common import REFUSED, Json, message
+from assay.conversations.logs.readers.values import Json
 from assay.conversations.models import Conversation
 
+INTERRUPTED = "[Request interrupted by user]"
+REFUSED = "[Tool use refused by user]"
 _INJECTED = re.compile(
     r"<(system-reminder|(?:local-)?command-[a-z]{1,20}|bash-std(?:out|err)|ide_[a-z_]{1,30}|task-notification"
     r"|user-prompt-submit-hook|environment_context|environment_details|user_instructions|turn_aborted|skill"
@@ -37,6 +40,10 @@ _REFUSALS = (
 _FEEDBACK = re.compile(
     r"the user said:|reason for the rejection:|the following feedback:|user feedback:", re.IGNORECASE
 )
+
+
+def message(role: str, content: str, **more: Any) -> Json:
+    return {"role": role, "content": content, **more}
 
 
 def user_text(text: str) -> list[Json]:
