@@ -12,7 +12,7 @@ from assay.conversations.questions.answering import Answering
 from assay.conversations.questions.models import Question
 from assay.llm.prices import BYTES_PER_TOKEN
 from assay.runtime import Runtime
-from assay.settings.deployed import DeployedSettings
+from assay.settings import Settings
 
 MESSAGES, TOKENS = 30, 12_000
 SUBJECTS = ["a refund", "a voucher", "a person to talk to", "a change of address", "a copy of the invoice"]
@@ -31,7 +31,7 @@ def price(runtime):
 def main():
     with (
         TemporaryDirectory() as home,
-        closing(Runtime(DeployedSettings(home=Path(home), provider="anthropic"))) as runtime,
+        closing(Runtime(Settings(home=Path(home), provider="anthropic"))) as runtime,
     ):
         price(runtime)
 

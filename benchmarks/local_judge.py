@@ -17,14 +17,14 @@ from tempfile import TemporaryDirectory
 from assay.conversations.judging.narrow import NarrowJudge
 from assay.conversations.models import Conversation
 from assay.runtime import Runtime
-from assay.settings.deployed import DeployedSettings
+from assay.settings import Settings
 
 DATA = Path(__file__).with_name("data") / "complaints.jsonl"
 
 
 def judged(rows, model, home):
     """Each row with the signals that the judge found. No variable or assay.toml has a say in the settings."""
-    settings = DeployedSettings(provider="local", judge_model=model, home=home)
+    settings = Settings(provider="local", judge_model=model, home=home)
     with closing(Runtime(settings)) as runtime:
         judge, session = NarrowJudge(settings.endpoint("judge")), runtime.gateway.session("benchmark")
         for row in rows:

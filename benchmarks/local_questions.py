@@ -17,7 +17,7 @@ from assay.conversations.models import Conversation
 from assay.conversations.questions.answering import Answering
 from assay.conversations.questions.models import Answer, Question
 from assay.runtime import Runtime
-from assay.settings.deployed import DeployedSettings
+from assay.settings import Settings
 
 DATA = Path(__file__).with_name("data") / "questions.jsonl"
 
@@ -26,7 +26,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--home", type=Path)
     home, cells = parser.parse_args().home, Counter()
-    with TemporaryDirectory() as scratch, closing(Runtime(DeployedSettings(home=home or scratch))) as runtime:
+    with TemporaryDirectory() as scratch, closing(Runtime(Settings(home=home or scratch))) as runtime:
         session = runtime.gateway.session("benchmark")
         for number, row in enumerate(map(json.loads, DATA.read_text("utf-8").splitlines())):
             question = Question(text=row["question"], endpoint=runtime.settings.endpoint("ask"))

@@ -10,7 +10,7 @@ import sys
 from assay.insights.topics.naming import Goal, TopicCategoriser
 from assay.llm import prices
 from assay.llm.calls import Usage
-from assay.settings.deployed import DeployedSettings
+from assay.settings import Settings
 from assay.warehouse.topics import Topic, TopicList
 
 MAX_DOLLARS = 0.2
@@ -41,7 +41,7 @@ def derived_cost(settings):
 
 
 def main():
-    sys.exit(derived_cost(DeployedSettings(provider="anthropic")) > MAX_DOLLARS)
+    sys.exit(derived_cost(Settings(provider="anthropic")) > MAX_DOLLARS)
 
 
 if __name__ == "__main__":

@@ -9,8 +9,8 @@ from assay.factory import plan as planning
 from assay.factory import summary
 from assay.factory.outcomes import Stage
 from assay.factory.pipeline import ItemTask, advance
-from assay.jobs.log import logger
 from assay.jobs.store import Execution
+from assay.jobs.telemetry import logger
 from assay.runtime import current, seconds_left
 
 

@@ -7,7 +7,7 @@ from urllib.request import Request, urlopen
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from assay.conversations.intake.held import store_held
-from assay.jobs.log import logger
+from assay.jobs.telemetry import logger
 from assay.migrations import deployed
 from assay.runtime import opened, seconds_left
 

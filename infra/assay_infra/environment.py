@@ -15,8 +15,8 @@ from assay.errors import InputError
 from assay.files.documents import read_text, read_toml, validate
 from assay.files.text import did_you_mean
 from assay.records import digest
-from assay.settings import Role
-from assay.settings.deployed import FILE_METADATA, DeployedSettings, stack_name
+from assay.settings import Role, Settings
+from assay.settings.resources import FILE_METADATA, stack_name
 
 FILE = Path("environments.toml")
 
@@ -61,7 +61,7 @@ class Environment(BaseModel):
     python: Literal["3.12", "3.13", "3.14"] = "3.14"
     """Lambda's 3.11 has glibc 2.26, which is too old for DuckDB's wheels."""
     architecture: Literal["arm64", "x86_64"] = "arm64"
-    settings: DeployedSettings
+    settings: Settings
 
     def named(self, part: str) -> str:
         return stack_name(self.name, part)
@@ -106,8 +106,9 @@ def load_environment(name: str | None, path: Path | None = None) -> Environment:
     given, built_in = written.get(name, {}), _BUILT_IN.get(name, {})
     if not (isinstance(given, dict) and isinstance(given.get("settings", {}), dict)):
         raise InputError(f"{source}: should be a table, with Assay's settings under [{name}.settings]")
-    values = _IN_AWS | built_in.get("settings", {}) | given.get("settings", {})
-    settings = validate(DeployedSettings, values, f"{file}: [{name}.settings]")
+    values = _IN_AWS | built_in.get("settings", {})
+    values |= {setting.lower(): value for setting, value in given.get("settings", {}).items()}
+    settings = validate(Settings, values, f"{file}: [{name}.settings]")
     own = settings.conversations
     if own.rubric and not bundled_name(own.rubric):
         own.rubric = file.parent / own.rubric

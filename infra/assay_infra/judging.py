@@ -5,7 +5,7 @@ from aws_cdk import aws_lambda as lambda_
 from aws_cdk import aws_s3 as s3
 from constructs import Construct
 
-from assay.settings.deployed import SETTINGS_OUTPUT
+from assay.settings.resources import SETTINGS_OUTPUT
 from assay_infra.analysis import AnalysisFunctions
 from assay_infra.endpoint import HttpsEndpoint
 from assay_infra.factory import machine_arns

@@ -7,13 +7,13 @@ from assay.conversations.judging.definition import PROMPTS, define_judge
 from assay.conversations.judging.judge import Judge
 from assay.conversations.pipeline import Pipeline
 from assay.runtime import Runtime
-from assay.settings import Settings
+from assay.settings import load_settings
 
 OPENAI = {"provider": "openai", "judge_model": "m", "base_url": "http://127.0.0.1:1/v1"}
 
 
 def opened(**settings):
-    return closing(Runtime(Settings(**settings)))
+    return closing(Runtime(load_settings(**settings)))
 
 
 def version(**settings):

@@ -12,8 +12,8 @@ import boto3
 
 from assay.errors import InputError
 from assay.files.documents import validate
-from assay.settings import Settings
-from assay.settings.deployed import FILE_METADATA, SETTINGS_OUTPUT, DeployedSettings, stack_name
+from assay.settings import Settings, overlaid
+from assay.settings.resources import FILE_METADATA, SETTINGS_OUTPUT, stack_name
 
 
 def deployed_settings(env: str, **flags: Any) -> Settings:
@@ -29,7 +29,7 @@ def deployed_settings(env: str, **flags: Any) -> Settings:
     if SETTINGS_OUTPUT not in outputs:
         raise InputError(f"no environment {env!r} in this account and region; run: cdk deploy --all -c env={env}")
     values = json.loads(outputs[SETTINGS_OUTPUT])
-    validate(DeployedSettings, values, f"environment {env}, which may come from a newer version of Assay")
+    validate(Settings, values, f"environment {env}, which may come from a newer version of Assay")
     own = values.get("conversations", {})
     if named := [setting for setting in FILE_METADATA if own.get(setting)]:
         template: Any = stacks.get_template(StackName=name)["TemplateBody"]
@@ -37,15 +37,7 @@ def deployed_settings(env: str, **flags: Any) -> Settings:
             # A bundled rubric is only a name.
             if encoded := template.get("Metadata", {}).get(FILE_METADATA[setting]):
                 own[setting] = _scratch_file(own[setting], b64decode(encoded))
-    return validate(DeployedSettings, _overlaid(values, flags), "option")
-
-
-def _overlaid(values: dict[str, Any], flags: dict[str, Any]) -> dict[str, Any]:
-    return values | {
-        name: _overlaid(values.get(name, {}), flag) if isinstance(flag, dict) else flag
-        for name, flag in flags.items()
-        if flag is not None
-    }
+    return validate(Settings, overlaid(values, flags), "option")
 
 
 def _scratch_file(name: str, content: bytes) -> Path:

@@ -1,7 +1,6 @@
 """One Lambda's share of a job. Every reply is stored, so a task that has to stop is simply started again."""
 
 import math
-import os
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -11,7 +10,7 @@ from assay.errors import AssayError, InputError
 from assay.files.documents import validate
 from assay.jobs.kinds import JobKind, Part
 from assay.jobs.store import Execution, Job, begin_job, end_job, load_job, report_problem
-from assay.jobs.telemetry import JOBS, emit
+from assay.jobs.telemetry import JOBS, emit, in_lambda
 from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, RetryLater
 from assay.llm.gateway import Session
 from assay.llm.ledger import Ledger, Reservation
@@ -92,8 +91,7 @@ def attempt(runtime: Runtime, task: SomeTask, seconds: float, work: Callable[[Jo
         report_problem(runtime, run.run_id, error, halts=isinstance(error, Misconfigured))
         raise RunStopped("the run stopped") from error
     finally:
-        # On a laptop stdout belongs to the command's own output.
-        if session.spent.cost_usd and "AWS_LAMBDA_FUNCTION_NAME" in os.environ:
+        if session.spent.cost_usd and in_lambda():
             emit(runtime, {"spend": session.spent.cost_usd}, JOBS)
     return following.model_copy(update={"waited": 0})
 

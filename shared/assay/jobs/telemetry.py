@@ -1,7 +1,9 @@
-"""What the Lambdas tell CloudWatch: counts and costs, never text."""
+"""What the Lambdas tell CloudWatch: ids, counts and costs, never text."""
 
+import os
 from collections.abc import Mapping
 
+from aws_lambda_powertools import Logger
 from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
 
 from assay.runtime import Runtime
@@ -9,6 +11,16 @@ from assay.runtime import Runtime
 NAMESPACE = "Assay"
 CONVERSATIONS = "conversations"
 JOBS = "jobs"
+
+
+def in_lambda() -> bool:
+    """On a laptop stdout belongs to the command's own output."""
+    return "AWS_LAMBDA_FUNCTION_NAME" in os.environ
+
+
+# Powertools takes over the standard logger of its service's name, and `assay` is the one that warnings go to.
+logger = Logger(service="assay-jobs", level=None if in_lambda() else "CRITICAL")
+logger.append_keys(service="assay")
 
 
 def emit(runtime: Runtime, values: Mapping[str, float], service: str = CONVERSATIONS, **dimensions: str) -> None:

@@ -23,7 +23,7 @@ from assay.records import now
 from assay.runtime import Runtime, using
 from assay.services.job_kinds import kind_named
 from assay.services.progress import SILENT, Progress
-from assay.settings.deployed import DeployedSettings
+from assay.settings import Settings
 
 _SECONDS_BETWEEN_BEATS = 2
 _LONGEST_SILENCE = timedelta(minutes=2)
@@ -180,5 +180,5 @@ def _spawn(runtime: Runtime, job: Job) -> "subprocess.Popen[bytes]":
 
 
 if __name__ == "__main__":
-    with closing(Runtime(DeployedSettings(**json.load(sys.stdin.buffer)))) as own, using(own):
+    with closing(Runtime(Settings.model_validate_json(sys.stdin.buffer.read()))) as own, using(own):
         run_to_end(own, load_job(own.items, sys.argv[1]))

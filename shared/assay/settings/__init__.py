@@ -3,16 +3,10 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from pydantic_settings import (
-    BaseSettings,
-    InitSettingsSource,
-    PydanticBaseSettingsSource,
-    SettingsConfigDict,
-    SettingsError,
-)
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsError
 
 from assay.errors import InputError
 from assay.files.documents import place, problems, read_toml
@@ -65,10 +59,10 @@ class Price(BaseModel):
     cache_read: float | None = Field(default=None, ge=0, description="Without it, cached input costs the same.")
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="ASSAY_", env_nested_delimiter="__", env_ignore_empty=True, extra="forbid", allow_inf_nan=False
-    )
+class Settings(BaseModel):
+    """`load_settings` fills it from this machine. A deployed environment has its own."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     home: Path = Field(default=Path(".assay"), description="The folder of local state.")
     provider: Annotated[ProviderName, AnyCase] = Field(
@@ -198,17 +192,6 @@ class Settings(BaseSettings):
     def env_name(self) -> str:
         return self.resources.env if self.resources else "local"
 
-    @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, env_settings, InitSettingsSource(settings_cls, read_toml(FILE) if FILE.exists() else {})
-
 
 def load_settings(**flags: Any) -> Settings:
     """The settings in force; a flag that is None was not given. Anything misspelt is refused."""
@@ -216,8 +199,12 @@ def load_settings(**flags: Any) -> Settings:
     for name in os.environ:
         if name.startswith("ASSAY_") and name not in known and not name.startswith(_TABLES):
             raise InputError(f"environment variable {name}: not a setting{did_you_mean(name, known)}")
+    variables = EnvSettingsSource(
+        cast(type[BaseSettings], Settings), env_prefix="ASSAY_", env_nested_delimiter="__", env_ignore_empty=True
+    )
     try:
-        return Settings(**{name: value for name, value in flags.items() if value is not None})
+        written = {name.lower(): value for name, value in read_toml(FILE).items()} if FILE.exists() else {}
+        return Settings.model_validate(overlaid(overlaid(written, variables()), flags))
     except SettingsError as error:
         raise InputError(f"environment: {error}; a list or a table must be written as JSON") from None
     except ValidationError as error:
@@ -230,6 +217,14 @@ def load_settings(**flags: Any) -> Settings:
                 hint = did_you_mean(place(path), map(place, setting_paths(Settings)))
             lines.append(f"{'option' if flags.get(str(path[0])) is not None else source}: {problem}{hint}")
         raise InputError("\n".join(lines)) from None
+
+
+def overlaid(values: Any, newer: Any) -> Any:
+    """Tables are merged at any depth. What is None in `newer` was not given."""
+    if not isinstance(newer, dict):
+        return newer
+    older = values if isinstance(values, dict) else {}
+    return older | {name: overlaid(older.get(name), value) for name, value in newer.items() if value is not None}
 
 
 def setting_paths(model: type[BaseModel], above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:

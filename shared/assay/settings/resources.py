@@ -4,6 +4,14 @@ from pydantic import BaseModel
 
 CALLBACK_PATH = "/signed-in"
 """Where an identity provider sends people back to the app."""
+SETTINGS_OUTPUT = "Settings"
+"""The output of the judging stack that holds them, as JSON."""
+FILE_METADATA = {"rubric": "AssayRubric", "policy": "AssayPolicy"}
+"""Where that stack's template holds the files that these settings of `[conversations]` name, in base64."""
+
+
+def stack_name(env: str, part: str) -> str:
+    return f"assay-{env}-{part}"
 
 
 class AppResources(BaseModel):
