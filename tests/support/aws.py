@@ -11,10 +11,10 @@ import boto3
 from moto import mock_aws
 from moto.core.botocore_stubber import BotocoreStubber
 
+from assay.hosts.analytics.athena import AthenaAnalytics
 from assay.hosts.analytics.dynamodb_source import DynamoSource
 from assay.hosts.analytics.folder import FolderAnalytics
 from assay.hosts.analytics.ports import ChangedRows
-from assay.hosts.analytics.wiring import in_aws
 from assay.migrations.progress import Progress
 from assay.migrations.upgrade import step_names
 from assay.settings.resources import Resources
@@ -33,7 +33,7 @@ class _AlwaysScanned(DynamoSource):
 def _analytics(client, resources, items):
     """moto runs no query. Unless a test adds a warehouse (`support.athena`), DuckDB counts what a scan finds."""
     if resources.warehouse:
-        return in_aws(client, resources, items)
+        return AthenaAnalytics(client, resources, items)
     folder = TemporaryDirectory(prefix="assay-")
     manifests = SqliteItems(Path(folder.name, "manifests.sqlite"))
 
@@ -42,7 +42,9 @@ def _analytics(client, resources, items):
         folder.cleanup()
 
     source = _AlwaysScanned(client("dynamodb"), resources.table, None)
-    return FolderAnalytics(Path(folder.name), source, manifests, close)
+    analytics = FolderAnalytics(Path(folder.name), source, manifests)
+    analytics.close = close
+    return analytics
 
 
 @contextmanager
@@ -58,7 +60,7 @@ def mocked_aws(*, upgraded=True):
     config = {"stepfunctions": {"execute_state_machine": True}, "core": {"reset_boto3_session": False}}
     with (
         patch.object(BotocoreStubber, "__call__", one_at_a_time),
-        patch("assay.hosts.aws.in_aws", _analytics),
+        patch("assay.hosts.aws.AthenaAnalytics", _analytics),
         mock_aws(config=config),
     ):
         boto3.client("s3").create_bucket(Bucket="artifacts")

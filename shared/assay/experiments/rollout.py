@@ -92,4 +92,3 @@ def _make_live(registry: Registry, name: str, split: Split, advice: Recommendati
             f"version has changed to {registry.entry(split.prompt_id).current}, and shipping would undo that. "
             "Test it against the live version in a new experiment"
         ) from None
-    registry.attach(split.prompt_id, number, evidence)  # Somebody may have promoted it by hand before.

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from assay.errors import AssayError, InputError
+from assay.hosts.analytics.athena import AthenaAnalytics
 from assay.hosts.analytics.ports import Analytics
-from assay.hosts.analytics.wiring import in_aws
 from assay.hosts.laptop import key_in_environment
 from assay.hosts.ports import ExecutionResult
 from assay.settings.resources import Resources
@@ -147,7 +147,7 @@ class Aws:
 
     def analytics(self) -> Analytics:
         with self._lock:
-            self._analytics = self._analytics or in_aws(self.client, self.resources, self.items)
+            self._analytics = self._analytics or AthenaAnalytics(self.client, self.resources, self.items)
             return self._analytics
 
     def purge_deleted(self) -> None:

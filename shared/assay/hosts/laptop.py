@@ -7,8 +7,9 @@ from typing import Any
 from uuid import uuid4
 
 from assay.errors import InputError
+from assay.hosts.analytics.folder import FolderAnalytics
 from assay.hosts.analytics.ports import Analytics
-from assay.hosts.analytics.wiring import on_laptop
+from assay.hosts.analytics.sqlite_source import SqliteSource
 from assay.storage.folder import FolderBlobs
 from assay.storage.ports import Blobs, Items
 from assay.storage.sqlite import SqliteItems
@@ -32,7 +33,7 @@ class Laptop:
             raise InputError(f"{home}: {error.strerror}; set ASSAY_HOME to a writable folder") from None
         self._database = SqliteItems(home / "items.sqlite")
         self.items: Items = self._database
-        self._analytics = on_laptop(home, self.items)
+        self._analytics = FolderAnalytics(home / "warehouse", SqliteSource(self._database), self.items)
 
     def publish(self, name: str, document: bytes) -> None:
         target = self.home / name

@@ -103,6 +103,16 @@ class RegistryEntry(Record):
             raise InputError(f"{self.id} has no version {number}; its last is {len(self.versions)}")
         return number
 
+    def attach(self, number: int, evidence: Evidence) -> None:
+        """It replaces the version's earlier evidence of that kind. The history keeps what it has."""
+        self.evidence.setdefault(self.checked(number), {})[evidence.kind] = evidence
+
+    def point_at(self, number: int, action: Action, signed: Signed) -> None:
+        known = list(self.evidence.get(number, {}).values())
+        self.history.append(HistoryEntry(action=action, version=number, by=signed.by, why=signed.why, evidence=known))
+        self.current = number
+        self.withdrawn.discard(number)
+
     def live_before(self, number: int) -> list[int]:
         """The other versions that were live before this one was last promoted, the latest first."""
         changes = enumerate(self.history)

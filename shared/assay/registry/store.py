@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from assay.errors import AssayError, InputError
 from assay.files.text import did_you_mean
 from assay.records import Record
-from assay.registry.models import Action, Evidence, HistoryEntry, RegistryEntry, Signed, Version
+from assay.registry.models import Evidence, RegistryEntry, Signed, Version
 from assay.runtime import Runtime
 from assay.storage.ports import Partition, load_blob, store_once
 
@@ -65,37 +65,20 @@ class Registry:
 
         `spec` is the key of the spec that it comes from.
         """
-        store_once(self._runtime.blobs, _key(version.fingerprint), version)
-
         earlier = [each.evidence for each in _UNCLAIMED.below(version.fingerprint).all(self._items)]
 
-        def append(stored: RegistryEntry | None) -> RegistryEntry | None:
-            entry = stored or RegistryEntry(id=version.id, kind=version.kind)
+        def note(entry: RegistryEntry, number: int, is_new: bool) -> None:
             if entry.kind != version.kind:
                 raise InputError(f"{entry.id} is a {entry.kind}; give this {version.kind} another id")
-            if (number := entry.number_of(version)) is None:
-                entry.versions.append(version.fingerprint)
-                number = len(entry.versions)
-                entry.added[number] = signed
-                entry.evidence[number] = {each.kind: each for each in earlier}
-            elif spec in (None, entry.specs.get(number)):
-                return None
+            if is_new:
+                entry.added[number], entry.evidence[number] = signed, {each.kind: each for each in earlier}
             if spec:
                 entry.specs[number] = spec
-            return entry
 
-        entry = self._change(version.id, append)
-        return entry.checked(entry.number_of(version))
+        return self._store(version, note)[1]
 
     def attach(self, item_id: str, number: int, evidence: Evidence) -> None:
-        """It replaces the version's earlier evidence of that kind. The history keeps what it has."""
-
-        def note(entry: RegistryEntry | None) -> RegistryEntry:
-            assert entry is not None
-            entry.evidence.setdefault(entry.checked(number), {})[evidence.kind] = evidence
-            return entry
-
-        self._change(self.entry(item_id).id, note)
+        self._change(self.entry(item_id), lambda entry: entry.attach(number, evidence))
 
     def record(self, version: Version, evidence: Evidence) -> None:
         """As `attach`. A version that is not in the registry gets the evidence if it is added later."""
@@ -109,22 +92,20 @@ class Registry:
     def make_live(
         self, item_id: str, number: int, signed: Signed, *, replacing: int | None, evidence: Evidence | None = None
     ) -> RegistryEntry:
-        """Only while `replacing` is still the live version, or None is. If `number` is live, this changes nothing.
+        """Only while `replacing` is still the live version, or None is. If `number` is live, it stays so.
 
         `evidence` is attached in the same write.
         """
 
-        def point(entry: RegistryEntry | None) -> RegistryEntry | None:
-            assert entry is not None
-            if entry.checked(number) == entry.current:
-                return None
-            _refuse_if_moved(entry, replacing)
-            entry.kind = self.read(entry, number).kind
+        def point(entry: RegistryEntry) -> None:
             if evidence:
-                entry.evidence.setdefault(number, {})[evidence.kind] = evidence
-            return _pointed(entry, number, "promoted", signed)
+                entry.attach(number, evidence)
+            if entry.checked(number) != entry.current:
+                _refuse_if_moved(entry, replacing)
+                entry.kind = self.read(entry, number).kind
+                entry.point_at(number, "promoted", signed)
 
-        return self._change(self.entry(item_id).id, point)
+        return self._change(self.entry(item_id), point)
 
     def promote(
         self, version: Version, evidence: Evidence, signed: Signed, *, overrules: bool, replacing: int | None = None
@@ -134,33 +115,24 @@ class Registry:
         `overrules` says that a person wants it despite the evidence, or a rollback from it. `replacing` is the version
         that it was found fit to replace, or 0 if there was none.
         """
-        store_once(self._runtime.blobs, _key(version.fingerprint), version)
 
-        def point(stored: RegistryEntry | None) -> RegistryEntry | None:
-            entry = stored or RegistryEntry(id=version.id, kind=version.kind)
-            if (number := entry.number_of(version)) is None:
-                entry.versions.append(version.fingerprint)
-                number = len(entry.versions)
-            known = entry.evidence.setdefault(number, {})
-            is_known = evidence.kind in known and known[evidence.kind].source == evidence.source
-            if (number == entry.current and is_known) or (number in entry.withdrawn and not overrules):
-                return None
-            if number != entry.current and replacing is not None:
+        def point(entry: RegistryEntry, number: int, _: bool) -> None:
+            known, is_live = entry.evidence.get(number, {}).get(evidence.kind), number == entry.current
+            if (is_live and known and known.source == evidence.source) or (number in entry.withdrawn and not overrules):
+                return
+            if not is_live and replacing is not None:
                 _refuse_if_moved(entry, replacing or None)
-            known[evidence.kind] = evidence
+            entry.attach(number, evidence)
             entry.kind = version.kind
-            if number == entry.current and not overrules:
-                return entry
-            return _pointed(entry, number, "approved" if overrules else "promoted", signed)
+            if overrules or not is_live:
+                entry.point_at(number, "approved" if overrules else "promoted", signed)
 
-        entry = self._change(version.id, point)
-        return entry, entry.checked(entry.number_of(version))
+        return self._store(version, point)
 
     def rollback(self, item_id: str, to: int | None, signed: Signed, seen: int | None = None) -> RegistryEntry:
         """Point at version `to`; by default, the last that was live before and was not itself rolled back."""
 
-        def point(entry: RegistryEntry | None) -> RegistryEntry | None:
-            assert entry is not None
+        def point(entry: RegistryEntry) -> None:
             if seen not in (None, entry.current):
                 raise InputError(f"{entry.id} has moved from version {seen} to {entry.current}; look at it again")
             live = entry.checked(None)
@@ -174,20 +146,37 @@ class Registry:
             if all(change.version != target for change in entry.history):
                 raise InputError(f"version {target} of {entry.id} was never live; `assay registry promote` does that")
             entry.withdrawn.add(live)
-            return _pointed(entry, target, "rolled back", signed)
+            entry.point_at(target, "rolled back", signed)
 
-        return self._change(self.entry(item_id).id, point)
+        return self._change(self.entry(item_id), point)
 
-    def _change(self, item_id: str, change: Callable[[RegistryEntry | None], RegistryEntry | None]) -> RegistryEntry:
+    def _store(self, version: Version, edit: Callable[[RegistryEntry, int, bool], None]) -> tuple[RegistryEntry, int]:
+        """Number it and edit its entry, in one write. `edit` is told the number, and whether that is new."""
+
+        def number(entry: RegistryEntry) -> None:
+            if (known := entry.number_of(version)) is None:
+                entry.versions.append(version.fingerprint)
+            edit(entry, known or len(entry.versions), known is None)
+
+        store_once(self._runtime.blobs, _key(version.fingerprint), version)
+        entry = self._change(RegistryEntry(id=version.id, kind=version.kind), number)
+        return entry, entry.checked(entry.number_of(version))
+
+    def _change(self, default: RegistryEntry, edit: Callable[[RegistryEntry], None]) -> RegistryEntry:
         """Events follow the change and are then marked, so a crash can repeat one but never lose one."""
-        entry = _ENTRIES.update(self._items, item_id, change) or self.entry(item_id)
+
+        def edited(stored: RegistryEntry | None) -> RegistryEntry | None:
+            edit(entry := (stored or default).model_copy(deep=True))
+            return None if entry == stored else entry
+
+        entry = _ENTRIES.update(self._items, default.id, edited) or self.entry(default.id)
         told = len(entry.history)
         if entry.announced < told and all(self._announce(entry, number) for number in range(entry.announced, told)):
 
             def mark(now: RegistryEntry | None) -> RegistryEntry | None:
                 return now.model_copy(update={"announced": told}) if now and now.announced < told else None
 
-            _ENTRIES.update(self._items, item_id, mark)
+            _ENTRIES.update(self._items, entry.id, mark)
         return entry
 
     def _announce(self, entry: RegistryEntry, sequence: int) -> bool:
@@ -200,14 +189,6 @@ class Registry:
 def _refuse_if_moved(entry: RegistryEntry, expected: int | None) -> None:
     if entry.current != expected:
         raise LiveVersionChanged(f"version {entry.current} of {entry.id} became current meanwhile")
-
-
-def _pointed(entry: RegistryEntry, number: int, action: Action, signed: Signed) -> RegistryEntry:
-    known = list(entry.evidence.get(number, {}).values())
-    entry.history.append(HistoryEntry(action=action, version=number, by=signed.by, why=signed.why, evidence=known))
-    entry.current = number
-    entry.withdrawn.discard(number)
-    return entry
 
 
 def _key(fingerprint: str) -> str:

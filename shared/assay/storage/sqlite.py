@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from assay.errors import StorageError
 from assay.records import Record
@@ -54,8 +55,7 @@ class SqliteItems:
 
     def get(self, partition: str, key: str) -> Item | None:
         sql = f"SELECT key, data, revision, expires FROM items WHERE part = ? AND key = ? AND {_LIVE}"
-        with self._access():
-            rows = self._db.execute(sql, (partition, key, time.time())).fetchall()
+        rows = self.execute(sql, partition, key, time.time())
         return Item(*rows[0]) if rows else None
 
     def put(
@@ -85,16 +85,18 @@ class SqliteItems:
                 f"SELECT key, data, revision, expires FROM items WHERE part = ? AND key {comparison} ? AND key < ? "
                 f"AND {_LIVE} ORDER BY key LIMIT {_PAGE}"
             )
-            with self._access():
-                rows = self._db.execute(sql, (partition, start, prefix + "\U0010ffff", time.time())).fetchall()
+            rows = self.execute(sql, partition, start, prefix + "\U0010ffff", time.time())
             yield from (Item(*row) for row in rows)
             if len(rows) < _PAGE:
                 return
             start, comparison = rows[-1][0], ">"
 
     def delete(self, partition: str, key: str) -> None:
+        self.execute("DELETE FROM items WHERE part = ? AND key = ?", partition, key)
+
+    def execute(self, sql: str, *values: object) -> list[Any]:
         with self._access():
-            self._db.execute("DELETE FROM items WHERE part = ? AND key = ?", (partition, key))
+            return self._db.execute(sql, values).fetchall()
 
     def purge_expired(self) -> None:
         """Delete expired rows, and empty the write-ahead log unless another connection is busy with it."""

@@ -2,12 +2,13 @@
 
 import math
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
-from assay.hosts.analytics.ports import Analytics, Query, RowKey
+from assay.hosts.analytics.ports import Analytics, Query
 from assay.runtime import Runtime
 from assay.storage.ports import contended, tries
-from assay.warehouse.compaction import Overtaken, compacting
+from assay.warehouse.compaction import Compaction, Overtaken, compacting
 from assay.warehouse.manifest import MANIFESTS, TableManifest
 from assay.warehouse.tables import TABLES, VERDICTS, FactTable
 
@@ -41,14 +42,8 @@ def tidy(runtime: Runtime) -> None:
 
 
 def rebuild(runtime: Runtime) -> None:
-    analytics = runtime.host.analytics()
     for table in TABLES:
-        for _ in tries():
-            with suppress(Overtaken), compacting(analytics, table) as compaction:
-                compaction.start_again()
-                break
-        else:
-            raise contended("the warehouse")
+        _despite_others(runtime.host.analytics(), table, Compaction.start_again)
     # In AWS the scheduled compaction joins in, and whichever is overtaken goes on from the other's last step.
     while not compact(runtime):
         time.sleep(1)
@@ -63,20 +58,18 @@ def forget_user(runtime: Runtime, user: str) -> None:
                 compaction.update()
                 compaction.purge()
         return
-    keys: list[RowKey] | None = None
-    for _ in tries():
-        with suppress(Overtaken), compacting(analytics, VERDICTS) as compaction:
-            if keys is None:
-                # This overtakes any compaction that read the user's verdicts before they were deleted.
-                compaction.commit()
-                keys = _rows_of(analytics, compaction.manifest, user)
-            if keys:
-                compaction.take(keys)
-            return
-    raise contended("the warehouse")
-
-
-def _rows_of(analytics: Analytics, manifest: TableManifest, user: str) -> list[RowKey]:
+    # This overtakes any compaction that read the user's verdicts before they were deleted.
+    manifest = _despite_others(analytics, VERDICTS, Compaction.commit)
     stored = analytics.relation(VERDICTS.name, sorted(manifest.segments))
     query = Query(f"SELECT DISTINCT source, key FROM {stored} AS facts WHERE user_id = $user", user=user)
-    return [(source, key) for source, key in analytics.run(query, {}).rows]
+    if keys := [(source, key) for source, key in analytics.run(query, {}).rows]:
+        _despite_others(analytics, VERDICTS, lambda compaction: compaction.take(keys))
+
+
+def _despite_others(analytics: Analytics, table: FactTable, step: Callable[[Compaction], None]) -> TableManifest:
+    """Take the step again for as long as another compaction overtakes it."""
+    for _ in tries():
+        with suppress(Overtaken), compacting(analytics, table) as compaction:
+            step(compaction)
+            return compaction.manifest
+    raise contended("the warehouse")

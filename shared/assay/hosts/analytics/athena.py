@@ -15,9 +15,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from assay.errors import AssayError, InputError
+from assay.hosts.analytics.dynamodb_source import DynamoSource
 from assay.hosts.analytics.ports import Query, QueryRows, RowSource, SegmentUnreadable, literal
 from assay.settings.resources import Resources
 from assay.storage.ports import Items
+from assay.storage.s3 import S3Blobs
 
 FACTS = "facts"
 _MOST_PARTITIONS = 1000
@@ -75,8 +77,9 @@ def typed(columns: Sequence[Mapping[str, Any]], cells: Sequence[str | None]) -> 
 class AthenaAnalytics:
     scheduled = True
 
-    def __init__(self, client: Callable[[str], Any], resources: Resources, source: RowSource, manifests: Items) -> None:
-        self.source = source
+    def __init__(self, client: Callable[[str], Any], resources: Resources, manifests: Items) -> None:
+        log = S3Blobs(client("s3"), resources.warehouse_bucket)
+        self.source: RowSource = DynamoSource(client("dynamodb"), resources.table, log)
         self.manifests = manifests
         self._client = client
         self._bucket = resources.warehouse_bucket

@@ -2,7 +2,7 @@
 
 import shutil
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,11 +19,10 @@ if TYPE_CHECKING:
 class FolderAnalytics:
     scheduled = False
 
-    def __init__(self, folder: Path, source: RowSource, manifests: Items, on_close: Callable[[], object]) -> None:
+    def __init__(self, folder: Path, source: RowSource, manifests: Items) -> None:
         self.source = source
         self.manifests = manifests
         self._folder = folder.absolute()
-        self._on_close = on_close
         self._database: Connection | None = None
         self._lock = threading.Lock()
 
@@ -100,7 +99,6 @@ class FolderAnalytics:
     def close(self) -> None:
         # DuckDB refuses to close under another thread's query, and closes by itself once that has ended.
         self._database = None
-        self._on_close()
 
     def _path(self, table: str, segment: str) -> Path:
         return self._folder / table / f"{segment}.parquet"

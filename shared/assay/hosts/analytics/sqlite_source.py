@@ -1,14 +1,10 @@
 """A laptop's changed rows. Triggers log them, in the transaction that changes them."""
 
 import json
-import sqlite3
-import threading
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import Any
 
-from assay.errors import StorageError
 from assay.hosts.analytics.ports import FOLLOWED, ChangedRows, RowKey, SourceRow
+from assay.storage.sqlite import SqliteItems
 
 _PAGE = 5000
 _MOST_CHANGES = 500_000
@@ -16,10 +12,8 @@ _EVENTS = {"insert": "NEW", "update": "NEW", "delete": "OLD"}
 
 
 class SqliteSource:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._lock = threading.Lock()
-        self._db: sqlite3.Connection | None = None
+    def __init__(self, database: SqliteItems) -> None:
+        self._run = database.execute
 
     def log_id(self) -> str:
         triggers = self._run("SELECT name FROM sqlite_master WHERE type = 'trigger' AND name GLOB 'log_*'")
@@ -62,17 +56,3 @@ class SqliteSource:
         after = json.loads(cursor) if cursor else (prefix, "")
         rows = [SourceRow(*row) for row in self._run(sql, *after, prefix + "\U0010ffff")]
         return rows, json.dumps(rows[-1][:2]) if len(rows) == _PAGE else None
-
-    def close(self) -> None:
-        if self._db:
-            self._db.close()
-
-    def _run(self, sql: str, *values: object) -> list[Any]:
-        with self._lock:
-            try:
-                if self._db is None:
-                    self._db = sqlite3.connect(self._path, timeout=60, isolation_level=None, check_same_thread=False)
-                    self._db.execute("PRAGMA synchronous = NORMAL")
-                return self._db.execute(sql, values).fetchall()
-            except sqlite3.DatabaseError as error:
-                raise StorageError(f"{self._path}: {error}; check its free space and permissions") from None
