@@ -1,11 +1,12 @@
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import yaml
 
-from assay.services import improvement as service
+from assay.services import jobs
 from assay.services.jobs import run_job
 from tests.support.box_office import FAULT, FIX, REFUSAL, play_box_office
 from tests.support.improvement import edits, is_proposal
@@ -54,10 +55,10 @@ def improve(assay, model):
 def in_process(monkeypatch):
     """Without the state machine, which other tests cover."""
 
-    def here(runtime, kind, given, progress, by, work):
-        return run_job(runtime, kind, given, work=lambda job, session: kind.work(runtime, given, job, session))
+    def here(runtime, kind, *more, **options):
+        return run_job(runtime, replace(kind, runs_own_code=True), *more, **options)
 
-    monkeypatch.setattr(service, "run_job", here)
+    monkeypatch.setattr(jobs, "run_job", here)
 
 
 def test_a_bad_instruction_is_removed_and_the_gain_comes_from_cases_that_the_search_never_saw(improve, model, assay):

@@ -134,6 +134,7 @@ def test_a_teams_own_agent_writes_the_turns(assay, model, landed):
     options = (*ONCE, "--model", NEW, "--cases", 2, "--agent", f"{sys.executable} -I agent.py")
     assert [cell["failed"] for cell in assay(*options).json["cells"]] == [1, 0]
     assert not any(map(replays, model.calls))
+    assert "drop --detach" in assay(*options, "--detach").err
     Path("agent.py").write_text("raise SystemExit('no key')")
     ran = assay(*(option for option in options if option != "--json"))
     assert (ran.status, "status 1: no key" in ran.out) == (3, True)
@@ -144,6 +145,7 @@ def test_recipes_that_no_longer_pass_are_listed_and_the_registry_is_untouched(as
     assay("factory", "run", factory.write_catalog(factory.spec(cases=factory.CASES)))
     before = assay("registry", "show", "support/triage", "--json").json
     assert assay("revalidate", "--json").json["recipes"][0]["status"] == "passes"
+    assert "ingest" in assay("revalidate", "--agent", sys.executable).err
     model.on(lambda call: call.model == NEW, "Not JSON.")
     ran = assay("revalidate", "--recipes", "--model", NEW)
     assert (ran.status, "support/triage no longer passes" in ran.out) == (1, True)

@@ -16,7 +16,6 @@ from assay.cli.options import (
     Since,
     ToolsFile,
 )
-from assay.errors import InputError
 
 
 @app.command()
@@ -36,8 +35,6 @@ def improve(
 ) -> None:
     """Search for a better prompt, and measure its gain once on sealed cases. Without a gain it exits 1."""
     from assay.cli import job_runs
-    from assay.cli.progress import show_progress
-    from assay.insights.improvement.job import IMPROVE
     from assay.insights.selection import parse_selection
     from assay.report.views.improvement import improvement
     from assay.services import improvement as service
@@ -49,11 +46,7 @@ def improve(
         given = service.input_for_file(cli.runtime, Path(prompt), **options)
     else:
         given = service.input_for_version(cli.runtime, prompt, **options)
-    if cli.detach and service.runs_own_code(cli.runtime, given, tools, mcp):
-        raise InputError("your own tools and checks in code run only in the command that names them; drop --detach")
-    job_runs.exit_unless_waiting(cli, IMPROVE, given)
-    with show_progress(cli.runtime, ["author", "runner"]) as progress:
-        result = service.improve(cli.runtime, given, progress, tools=tools, mcp=mcp)
+    result = job_runs.run(cli, service.job_with(cli.runtime, given, tools, mcp), given, ["author", "runner"])
     data = {**result.model_dump(exclude={"spec"}), "out": str(out) if result.spec else None}
     if not result.spec:
         cli.show(data, *improvement(result))

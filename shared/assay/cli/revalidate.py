@@ -8,7 +8,6 @@ from typer import Option
 
 from assay.cli.commands import JobCommand, app
 from assay.cli.options import McpServer, SelectionOptions, ToolsFile
-from assay.errors import InputError
 
 
 @app.command()
@@ -57,10 +56,8 @@ def revalidate(
 ) -> None:
     """Replay known complaints and successes on a new model, prompt or effort. A regression exits 1."""
     from assay.cli import job_runs
-    from assay.cli.progress import show_progress
     from assay.cli.revalidate_view import exported_cases, print_case, revalidation
     from assay.files.documents import validate
-    from assay.insights.revalidation.job import REVALIDATE
     from assay.insights.revalidation.options import OwnCode, RevalidateInput
     from assay.services import revalidation as service
 
@@ -88,22 +85,12 @@ def revalidate(
         "selection": selection.parse(),
     }
     given = validate(RevalidateInput, options, "options")
-    code = OwnCode(agent, agent_version, tools, mcp)
-    if cli.dry_run:
-        job_runs.show_estimate(cli, service.estimate_revalidation(cli.runtime, given, code))
-        return
-    if export:
+    kind = service.job_with(given, OwnCode(agent, agent_version, tools, mcp))
+    if export and not cli.dry_run:
         exported = service.export_cases(cli.runtime, given, export)
         cli.show(exported, *exported_cases(exported))
         return
-    if cli.detach and code.names_any:
-        raise InputError("--agent, --tools and --mcp run only in the command that names them; drop --detach")
-    job_runs.exit_unless_waiting(cli, REVALIDATE, given)
-    with show_progress(
-        cli.runtime, ["author", "runner", "user", "judge"] if whole else ["runner", "judge"]
-    ) as progress:
-        ran = service.revalidate(cli.runtime, given, progress, code)
-    cli.show(ran.result.as_json(), *revalidation(ran.result, service.unjudged_causes(cli.runtime, ran.result)))
-    if ran.result.regression:
+    result = job_runs.run(cli, kind, given, kind.roles if whole else ["runner", "judge"])
+    cli.show(result.as_json(), *revalidation(result, service.unjudged_causes(cli.runtime, result)))
+    if result.regression:
         raise typer.Exit(1)
-    cli.error = ran.error

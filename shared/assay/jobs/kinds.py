@@ -53,6 +53,8 @@ class JobKind(Generic[Input, Result]):
     """In place of `work`: a state machine of its own, for a job that has stages."""
     check_cap: Callable[[Runtime, Input, Job], object] | None = None
     """Refuses a cap that `work` would refuse at once, for those who start a job and do not wait."""
+    runs_own_code: bool = False
+    """Only on a copy whose `work` has a team's code. That runs in the waiting command, never in a state machine."""
     queries: bool = False
     """Whether it runs SQL on the warehouse."""
     progress: Callable[[Runtime, str], tuple[int, int | None, str]] | None = None

@@ -76,7 +76,7 @@ def save_edit(runtime: Runtime, base: PromptRef, typed: Mapping[str, str], signe
 def plan_improvement(runtime: Runtime, base: PromptRef, *, whole: bool) -> Job:
     acting(runtime, "owner")
     given = improvement.input_for_version(runtime, str(base), whole=whole)
-    if improvement.runs_own_code(runtime, given, None, None):
+    if improvement.job_with(runtime, given).runs_own_code:
         raise InputError(f"{base} has a check in code, so only `assay improve` on your machine can run it")
     return plan_job(runtime, IMPROVE, given, f"Improve version {base.version} of {base.id}", base.id)
 

@@ -1,7 +1,6 @@
 """Search for a better prompt, and write the result as a spec."""
 
-import sys
-from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +16,10 @@ from assay.insights.improvement import job
 from assay.insights.improvement.results import Improvement
 from assay.insights.improvement.study import ImproveInput, load_spec, store_spec
 from assay.insights.revalidation.choosing import is_logged
+from assay.jobs.kinds import JobKind
 from assay.jobs.store import Job
 from assay.llm.gateway import Session
 from assay.runtime import Runtime
-from assay.services.jobs import run_job
-from assay.services.progress import SILENT, Progress
 from assay.services.registry import read_one_spec
 
 _USERS_WORDS = "# These cases hold users' words, and `assay conversations forget` does not reach this file.\n"
@@ -57,31 +55,20 @@ def input_for_spec(runtime: Runtime, spec: RecipeSpec, **options: Any) -> Improv
     return validate(ImproveInput, {"spec": store_spec(runtime, spec), **options}, "options")
 
 
-def improve(
-    runtime: Runtime,
-    given: ImproveInput,
-    progress: Progress = SILENT,
-    *,
-    by: str | None = None,
-    tools: Path | None = None,
-    mcp: str | None = None,
-) -> Improvement:
-    """The team's own tools and Python checks run in this process, and never enter a state machine."""
+def job_with(
+    runtime: Runtime, given: ImproveInput, tools: Path | None = None, mcp: str | None = None
+) -> JobKind[ImproveInput, Improvement]:
+    """The job that improves, with the team's own tools and checks in code if there are any."""
     spec = load_spec(runtime, given.spec)
     if (tools or mcp) and not (given.whole or any(case.user for case in spec.cases)):
         raise InputError("--tools and --mcp serve whole conversations; add --whole, or give the cases a `user`")
-    provider = own_tools(runtime.settings, tools, mcp)
-    own_code = [check for check in spec.all_checks() if check.runs_code]
+    checks = [check for check in spec.all_checks() if check.runs_code]
 
-    def here(run: Job, session: Session) -> str:
-        with allow_code(own_code), redirect_stdout(sys.stderr):
-            return job.improve(runtime, given, run, session, provider)
+    def work(runtime: Runtime, given: ImproveInput, run: Job, session: Session) -> str:
+        with allow_code(checks):
+            return job.improve(runtime, given, run, session, own_tools(runtime.settings, tools, mcp))
 
-    return run_job(runtime, job.IMPROVE, given, progress, by=by, work=here if own_code or provider else None).result
-
-
-def runs_own_code(runtime: Runtime, given: ImproveInput, tools: Path | None, mcp: str | None) -> bool:
-    return bool(tools or mcp) or any(check.runs_code for check in load_spec(runtime, given.spec).all_checks())
+    return replace(job.IMPROVE, work=work, runs_own_code=bool(checks or tools or mcp))
 
 
 def check_out(path: Path) -> None:

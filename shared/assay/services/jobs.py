@@ -1,7 +1,8 @@
 """Estimate, start, watch, cancel and resume any job, on either host."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, Generic
@@ -99,20 +100,21 @@ def run_job(
     *,
     by: str | None = None,
     needs_command: bool = False,
-    work: Callable[[Job, Session], str] | None = None,
 ) -> Finished[Result]:
-    """Waits for the end. `work` runs here in place of the state machine, which a user's command must never enter."""
-    job = add_job(runtime, _new(runtime, kind.name, given, by, needs_command=needs_command or work is not None))
+    """Waits for the end."""
+    job = add_job(runtime, _new(runtime, kind.name, given, by, needs_command=needs_command or kind.runs_own_code))
     error = None
     with nullcontext() if progress is SILENT else repeating(lambda: progress.update(*_progress(runtime, job))):
-        if work is None:
-            error = run_to_end(runtime, job, progress)
-        else:
+        if kind.runs_own_code and kind.work:
             try:
-                with in_this_process(runtime, job):
-                    end_job(runtime, job.run_id, work(job, job_session(runtime, job)), succeeded=True)
+                # What the team's code prints must not spoil --json.
+                with in_this_process(runtime, job), redirect_stdout(sys.stderr):
+                    said = kind.work(runtime, given, job, job_session(runtime, job))
+                    end_job(runtime, job.run_id, said, succeeded=True)
             except AssayError as raised:
                 error = raised
+        else:
+            error = run_to_end(runtime, job, progress)
     result = kind.result(runtime, job.run_id)
     if result is None:
         raise error or AssayError(f"the result of {job.run_id} has been erased")
@@ -187,6 +189,8 @@ def resume_job(runtime: Runtime, run_id: str, *, by: str | None, max_cost: float
 
 
 def _priced(runtime: Runtime, kind: JobKind[Input, Any], given: Input, by: str | None, **fields: Any) -> Job:
+    if kind.runs_own_code:
+        raise InputError("your own agent, tools and checks in code run only in a command that waits; drop --detach")
     job = _new(runtime, kind.name, given, by, **fields)
     job.estimate = estimate_job(runtime, kind, given)
     return job

@@ -1,10 +1,9 @@
 """Replay known complaints and successes on a new configuration, and look at what came of one case."""
 
 import re
-import sys
 from collections import Counter
-from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from assay.core.prompts import PromptRef
@@ -20,16 +19,12 @@ from assay.insights.revalidation.cases import commonest
 from assay.insights.revalidation.choosing import choose_cases
 from assay.insights.revalidation.controls import named_prompts
 from assay.insights.revalidation.export import regression_file
-from assay.insights.revalidation.options import NO_CODE, OwnCode, RevalidateInput
+from assay.insights.revalidation.options import OwnCode, RevalidateInput
 from assay.insights.revalidation.results import REVALIDATIONS, ReplayedCase, Revalidation, evidence
 from assay.insights.revalidation.whole_cases import as_whole
-from assay.jobs.store import Job
-from assay.llm.gateway import Session
-from assay.llm.prices import Spend
+from assay.jobs.kinds import JobKind
 from assay.records import new_run_id
 from assay.runtime import Runtime
-from assay.services.jobs import Finished, run_job
-from assay.services.progress import SILENT, Progress
 
 _FILES = ("system", "policy")
 _SPEC = re.compile(r"^system:", re.MULTILINE)
@@ -42,21 +37,14 @@ class ExportedCases:
     notes: list[str]
 
 
-def revalidate(
-    runtime: Runtime, given: RevalidateInput, progress: Progress = SILENT, code: OwnCode = NO_CODE
-) -> Finished[Revalidation]:
-    code.check(given)
-
-    def with_own_code(run: Job, session: Session) -> str:
-        with redirect_stdout(sys.stderr):  # What the team's tools print must not spoil --json.
-            return job.revalidate(runtime, given, run, session, code)
-
-    return run_job(runtime, job.REVALIDATE, given, progress, work=with_own_code if code.names_any else None)
-
-
-def estimate_revalidation(runtime: Runtime, given: RevalidateInput, code: OwnCode = NO_CODE) -> Spend:
-    code.check(given)
-    return runtime.gateway.estimate(job.calls(runtime, given, code))
+def job_with(given: RevalidateInput, code: OwnCode) -> JobKind[RevalidateInput, Revalidation]:
+    """The job that revalidates, with the team's own agent and tools if `code` names any."""
+    if code.agent is not None and given.recipes:
+        raise InputError("--agent replays conversations; it does not go with --recipes")
+    if (code.tools or code.mcp) and not given.whole:
+        raise InputError("only a whole conversation runs tools; add --whole")
+    work, calls = partial(job.revalidate, code=code), partial(job.calls, code=code)
+    return replace(job.REVALIDATE, work=work, calls=calls, runs_own_code=code.names_any)
 
 
 def prompt_options(runtime: Runtime, typed: str | None, prefix: str = "") -> dict[str, str | None]:

@@ -11,9 +11,10 @@ from assay.core.prompts import Tool
 from assay.evaluation.cases import Case
 from assay.evaluation.results import Output
 from assay.evaluation.simulation.tools import OwnTools, Toolbox, ToolProvider
-from assay.evaluation.simulation.user import PlayedUser, ScriptedUser, Speaker, role_prompt
+from assay.evaluation.simulation.user import SimulatedUser
 from assay.evaluation.targets import Recorded, Target
 from assay.evaluation.turns import tools
+from assay.files.text import prompt_file
 from assay.llm import prices
 from assay.llm.calls import PlannedCall, Request
 from assay.llm.errors import Unusable
@@ -35,10 +36,8 @@ class ConversationTarget:
 
     def run(self, session: Session, case: Case, sample: int) -> Output:
         assert case.user is not None
-        user: Speaker = (
-            ScriptedUser(case.user.script) if case.user.script else PlayedUser(session, case.user, sample, case.replies)
-        )
-        with self.own_tools.fresh() if self.own_tools else nullcontext() as own:
+        user = SimulatedUser(session, case.user, sample, case.replies)
+        with self.own_tools() if self.own_tools else nullcontext() as own:
             case = self._with_tools(case, own)
             toolbox = Toolbox(session, case.tools or [], case.tool_results, own, sample, case.replies)
             conversation = _Conversation(self.agent, session, case, sample, toolbox)
@@ -67,7 +66,7 @@ class ConversationTarget:
             for step in range(steps):
                 yield replace(planned, input_tokens=size + step * (_TURN_TOKENS + results // steps))
         for turn in range(0 if case.user.script else turns):
-            size = prices.tokens(role_prompt("user") + case.user.model_dump_json()) + turn * _TURN_TOKENS
+            size = prices.tokens(prompt_file(__package__, "user") + case.user.model_dump_json()) + turn * _TURN_TOKENS
             yield PlannedCall(role="user", input_tokens=size, output_tokens=_TURN_TOKENS)
 
     def _with_tools(self, case: Case, own: OwnTools | None) -> Case:
@@ -99,7 +98,7 @@ class _Conversation:
         self._seconds = _CALL_TIMEOUTS * (settings.call_timeout or (1800 if settings.provider == "local" else 240))
         self._started = time.monotonic()
 
-    def run(self, user: Speaker) -> str | None:
+    def run(self, user: SimulatedUser) -> str | None:
         """Returns how the agent failed to get to the end, if it did."""
         assert self._case.user is not None
         most = len(self._case.user.script) or self._case.user.max_turns

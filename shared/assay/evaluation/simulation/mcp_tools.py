@@ -4,16 +4,14 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any
+from typing import Any, cast
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 from mcp import Client, ConnectionClosedError, MCPError, RequestTimeoutError, StdioServerParameters, stdio_client
 from mcp.types import TextContent
 
 from assay.core.prompts import Tool, as_text
-from assay.errors import InputError
 from assay.evaluation.checks.structure import NotJson, parse_json
-from assay.evaluation.programs import command_line, is_url
 from assay.evaluation.simulation.scenario import ToolResult
 from assay.files.text import one_line
 from assay.llm.errors import Unusable
@@ -22,39 +20,24 @@ _STATE = "state"
 _MOST_PAGES = 100
 
 
-class McpTools:
+@contextmanager
+def mcp_tools(server: str | list[str], seconds: float) -> Iterator["_Connection"]:
     """A command is started anew for each conversation. A server at an address keeps its state between them."""
-
-    def __init__(self, server: str, seconds: float) -> None:
-        self._url, self._seconds = server, seconds
-        self._command = None if is_url(server) else command_line(server, "--mcp")
-        try:
-            with self.fresh() as tools:
-                if not tools.definitions:
-                    raise Unusable("the server has no tools")
-        except Unusable as error:
-            raise InputError(f"--mcp: {error}") from None
-
-    @contextmanager
-    def fresh(self) -> Iterator["_Connection"]:
-        # The stack is closed without our own errors, which the client would wrap in an ExceptionGroup.
-        stack = ExitStack()
-        try:
-            with _as_unusable():
-                portal = stack.enter_context(start_blocking_portal())
-                client = Client(self._transport(), read_timeout_seconds=self._seconds)
-                stack.enter_context(portal.wrap_async_context_manager(client))
-                connection = _Connection(portal, client)
-            yield connection
-        finally:
-            with suppress(Exception):  # A server that died has been reported already.
-                stack.close()
-
-    def _transport(self) -> Any:
-        if self._command is None:
-            return self._url
-        parameters = StdioServerParameters(command=self._command[0], args=self._command[1:], env=dict(os.environ))
-        return stdio_client(parameters, sys.__stderr__ or sys.stderr)
+    # The stack is closed without our own errors, which the client would wrap in an ExceptionGroup.
+    stack, transport = ExitStack(), cast(Any, server)
+    try:
+        with _as_unusable():
+            if isinstance(server, list):
+                parameters = StdioServerParameters(command=server[0], args=server[1:], env=dict(os.environ))
+                transport = stdio_client(parameters, sys.__stderr__ or sys.stderr)
+            portal = stack.enter_context(start_blocking_portal())
+            client = Client(transport, read_timeout_seconds=seconds)
+            stack.enter_context(portal.wrap_async_context_manager(client))
+            connection = _Connection(portal, client)
+        yield connection
+    finally:
+        with suppress(Exception):  # A server that died has been reported already.
+            stack.close()
 
 
 class _Connection:

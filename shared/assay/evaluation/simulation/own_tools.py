@@ -4,9 +4,10 @@ import importlib.util
 import inspect
 import sys
 import threading
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import closing, contextmanager, redirect_stdout, suppress
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
@@ -16,6 +17,7 @@ from pydantic_core import to_jsonable_python
 
 from assay.core.prompts import Tool
 from assay.errors import InputError
+from assay.evaluation.programs import command_line, is_url
 from assay.evaluation.simulation.scenario import ToolResult
 from assay.evaluation.simulation.tools import ToolProvider
 from assay.files.text import one_line
@@ -29,52 +31,52 @@ _LOADING = threading.Lock()
 
 def own_tools(settings: Settings, file: Path | None, mcp: str | None) -> ToolProvider | None:
     """For `--tools` and `--mcp`. They are tried once here, before anything is paid for."""
-    if mcp is None:
-        with redirect_stdout(sys.stderr):
-            return PythonTools(file, settings.call_timeout) if file else None
-    if file:
-        raise InputError("give --tools or --mcp, not both")
-    if importlib.util.find_spec("mcp") is None:
-        raise InputError("--mcp needs an extra: pip install 'prompt-assay[mcp]'")
-    from assay.evaluation.simulation.mcp_tools import McpTools
+    seconds = settings.call_timeout or SECONDS
+    provider: ToolProvider
+    if mcp is not None:
+        if file:
+            raise InputError("give --tools or --mcp, not both")
+        if importlib.util.find_spec("mcp") is None:
+            raise InputError("--mcp needs an extra: pip install 'prompt-assay[mcp]'")
+        from assay.evaluation.simulation.mcp_tools import mcp_tools
 
-    return McpTools(mcp, settings.call_timeout or SECONDS)
+        option, provider = "--mcp", partial(mcp_tools, mcp if is_url(mcp) else command_line(mcp, "--mcp"), seconds)
+    elif file:
+        option, provider = f"--tools {file}", partial(_python_tools, file, seconds)
+    else:
+        return None
+    try:
+        with redirect_stdout(sys.stderr), provider() as tools:
+            if not tools.definitions:
+                raise Unusable(
+                    "its class Tools has no method; add one for each tool" if file else "the server has no tools"
+                )
+    except Unusable as error:
+        raise InputError(f"{option}: {error}") from None
+    return provider
 
 
-class PythonTools:
+@contextmanager
+def _python_tools(path: Path, seconds: float) -> Iterator["_Instance"]:
     """The file is run anew for each conversation, so that its module's variables start afresh too."""
+    if path.suffix != ".py" or not path.is_file():
+        raise Unusable("there is no such Python file; give one that has a class named Tools")
+    with closing(_Worker(seconds)) as worker:
+        with _LOADING:
+            module = worker.run("loading the tools", partial(_load, path))
+        if not callable(getattr(module, "Tools", None)):
+            raise Unusable("it has no class named Tools")
+        yield _Instance(worker.run("Tools()", module.Tools), worker)
 
-    def __init__(self, path: Path, seconds: float | None = None) -> None:
-        if path.suffix != ".py" or not path.is_file():
-            raise InputError(f"--tools {path}: there is no such Python file; give one that has a class named Tools")
-        self._path, self._seconds = path, seconds or SECONDS
-        if (folder := str(path.resolve().parent)) not in sys.path:
-            sys.path.append(folder)
-        try:
-            with self.fresh() as tools:
-                if not tools.definitions:
-                    raise Unusable("its class Tools has no method; add one for each tool")
-        except Unusable as error:
-            raise InputError(f"--tools {path}: {error}") from None
 
-    @contextmanager
-    def fresh(self) -> Iterator["_Instance"]:
-        worker = _Worker(self._seconds)
-        try:
-            with _LOADING:
-                module = worker.run("loading the tools", self._load)
-            if not callable(getattr(module, "Tools", None)):
-                raise Unusable("it has no class named Tools")
-            yield _Instance(worker.run("Tools()", module.Tools), worker)
-        finally:
-            worker.close()
-
-    def _load(self) -> Any:
-        spec = importlib.util.spec_from_file_location(_MODULE, self._path)
-        assert spec and spec.loader
-        module = sys.modules[_MODULE] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
-        return module
+def _load(path: Path) -> Any:
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
+    spec = importlib.util.spec_from_file_location(_MODULE, path)
+    assert spec and spec.loader
+    module = sys.modules[_MODULE] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 class _Worker:
@@ -151,10 +153,7 @@ def _finished(value: Any) -> Any:
         return value
     import asyncio
 
-    async def wait(pending: Awaitable[Any]) -> Any:
-        return await pending
-
-    return asyncio.run(wait(value))
+    return asyncio.run(asyncio.wait_for(value, None))  # `run` alone takes no awaitable but a coroutine.
 
 
 def _plain(value: Any) -> Any:

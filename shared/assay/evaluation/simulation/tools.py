@@ -1,6 +1,6 @@
 """Answers the agent's tool calls: from the team's own tools, else from the recording, else from a model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
@@ -11,8 +11,7 @@ from assay.core.messages import Message, ToolCall, ToolSource
 from assay.core.prompts import Tool
 from assay.evaluation.checks.structure import same_json
 from assay.evaluation.simulation.scenario import ToolResult
-from assay.evaluation.simulation.user import role_prompt
-from assay.files.text import fence
+from assay.files.text import fence, prompt_file
 from assay.llm.calls import Request
 from assay.llm.gateway import Session
 from assay.llm.schema import to_json
@@ -29,8 +28,8 @@ class OwnTools(Protocol):
     def state(self) -> Any: ...
 
 
-class ToolProvider(Protocol):
-    def fresh(self) -> AbstractContextManager[OwnTools]: ...
+ToolProvider = Callable[[], AbstractContextManager[OwnTools]]
+"""Starts them afresh, for one conversation."""
 
 
 class Recording:
@@ -120,7 +119,7 @@ class Toolbox:
         ]
         return Request(
             role="user",
-            system=f"{role_prompt('tool')}\n\n{fence('recording', _listed(self.recorded))}",
+            system=f"{prompt_file(__package__, 'tool')}\n\n{fence('recording', _listed(self.recorded))}",
             user="\n".join(asked),
             sample=self.sample,
             scope=self.scope,

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from typing import Protocol
 
 from pydantic import BaseModel, Field
 
@@ -54,42 +52,24 @@ class UserTurn(BaseModel):
     done: bool = Field(description="Whether this is the person's last message")
 
 
-class Speaker(Protocol):
-    faults: list[SimulatorFault]
-
-    def say(self, messages: Sequence[Message]) -> str | None:
-        """The next message, or None when the user has left."""
-
-
-class ScriptedUser:
-    def __init__(self, script: Sequence[str]) -> None:
-        self._lines = iter(script)
-        self.faults: list[SimulatorFault] = []
-
-    def say(self, messages: Sequence[Message]) -> str | None:
-        return next(self._lines, None)
-
-
-@cache
-def role_prompt(name: str) -> str:
-    return prompt_file(__package__, name)
-
-
 @dataclass
-class PlayedUser:
-    """It sees what was said, and no tool call. Two prompts get the same turns from it until their own words differ."""
+class SimulatedUser:
+    """A model that plays one sees no tool call, and gives two prompts the same turns until their own words differ."""
 
     session: Session
     user: User
     sample: int
     scope: str
     faults: list[SimulatorFault] = field(default_factory=list)
-    _opened: bool = False
+    _turns: int = 0
     _done: bool = False
 
     def say(self, messages: Sequence[Message]) -> str | None:
-        opened, self._opened = self._opened, True
-        if self.user.opening and not opened:
+        """The next message, or None when the user has left."""
+        turn_number, self._turns = self._turns, self._turns + 1
+        if script := self.user.script:
+            return script[turn_number] if turn_number < len(script) else None
+        if self.user.opening and turn_number == 0:
             return self.user.opening
         spoken = [each for each in messages if each.role in ("user", "assistant") and each.content.strip()]
         heard = spoken[-1].content if spoken and spoken[-1].role == "assistant" else ""
@@ -101,7 +81,7 @@ class PlayedUser:
         for attempt in range(1, ATTEMPTS + 1):
             request = Request(
                 role="user",
-                system=f"{role_prompt('user')}\n\n{fence('person', person)}",
+                system=f"{prompt_file(__package__, 'user')}\n\n{fence('person', person)}",
                 user=fence("conversation", conversation or "(It has not begun.)") + correction,
                 max_tokens=4000,
                 sample=self.sample,

@@ -32,10 +32,10 @@ from assay.settings import Effort
 _FEW_USERS = 20
 
 
-def revalidate(runtime: Runtime, given: RevalidateInput, run: Job, session: Session, own: OwnCode = NO_CODE) -> str:
+def revalidate(runtime: Runtime, given: RevalidateInput, run: Job, session: Session, code: OwnCode = NO_CODE) -> str:
     result = Revalidation(run_id=run.run_id, judge_model=runtime.settings.model_for("judge"))
     folder, version = SHARED, None
-    if only_recipes(runtime, given):
+    if _only_recipes(runtime, given, code):
         work, efforts = _recipe_work(session, given)
         # Only `assay factory run` on this machine puts Python into a laptop's registry. A shared one is not trusted so.
         specs = [each.spec for _, each in promoted(runtime)] if runtime.host.runs_user_code else []
@@ -47,7 +47,7 @@ def revalidate(runtime: Runtime, given: RevalidateInput, run: Job, session: Sess
         elif all(each.status == "never_passed" for each in result.recipes):
             result.incomplete = "no item ever passed the gate, so none could regress"
     else:
-        setup = set_up(runtime, given, own, run, session)
+        setup = set_up(runtime, given, code, run, session)
         folder, version = setup.folder, setup.version
         _fill_in(result, given, session, setup, _replay(runtime, run, session, setup))
     REVALIDATIONS.save(runtime, result, folder)
@@ -58,11 +58,11 @@ def revalidate(runtime: Runtime, given: RevalidateInput, run: Job, session: Sess
     return summary(result)
 
 
-def calls(runtime: Runtime, given: RevalidateInput, own: OwnCode = NO_CODE) -> Iterable[Request | PlannedCall]:
+def calls(runtime: Runtime, given: RevalidateInput, code: OwnCode = NO_CODE) -> Iterable[Request | PlannedCall]:
     """What `revalidate` would ask, for an estimate."""
-    if only_recipes(runtime, given):
+    if _only_recipes(runtime, given, code):
         return list(likely_requests(runtime, *_recipe_work(runtime.gateway.session(""), given)))
-    setup = set_up(runtime, given, own)
+    setup = set_up(runtime, given, code)
     return chain(map(person_request, setup.cases if given.whole else []), setup.grid.calls(runtime.gateway))
 
 
@@ -71,15 +71,15 @@ def _recipe_work(session: Session, given: RevalidateInput) -> tuple[Work, list[E
     return work, [*dict.fromkeys(given.efforts)] or [None]
 
 
-def only_recipes(runtime: Runtime, given: RevalidateInput) -> bool:
+def _only_recipes(runtime: Runtime, given: RevalidateInput, code: OwnCode) -> bool:
     """A team that uses only the factory need not say so."""
-    if given.recipes or given.about_conversations:
+    if given.recipes or given.about_conversations or code.names_any:
         return given.recipes
     return not VerdictStore(runtime.items).versions() and any(Registry(runtime).entries())
 
 
 def _prepare(runtime: Runtime, given: RevalidateInput, run: Job, session: Session) -> int:
-    return 0 if only_recipes(runtime, given) else len(set_up(runtime, given, NO_CODE, run, session).cases)
+    return 0 if _only_recipes(runtime, given, NO_CODE) else len(set_up(runtime, given, NO_CODE, run, session).cases)
 
 
 def _run_part(runtime: Runtime, given: RevalidateInput, run: Job, session: Session, part: Part) -> None:

@@ -6,7 +6,6 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from assay.errors import InputError
 from assay.insights.inputs import InputId
 from assay.insights.revalidation.cases import MAX_CASES
 from assay.insights.selection import Selection
@@ -45,7 +44,8 @@ class RevalidateInput(JobInput):
 
     @property
     def about_conversations(self) -> bool:
-        return bool(self.whole or self.about_prompts or self.builds or self.baseline_model or self.regression_set)
+        has_baseline = self.baseline_model or self.baseline_effort
+        return bool(self.whole or self.about_prompts or self.builds or self.regression_set or has_baseline)
 
     @property
     def about_prompts(self) -> bool:
@@ -69,7 +69,7 @@ class RevalidateInput(JobInput):
             raise ValueError("--allow-broken goes with --whole; on single turns only the paired test decides")
         if self.ablate and len(set(self.efforts)) > 1:
             raise ValueError("--ablate takes one configuration; give --effort once")
-        if self.recipes and (self.about_conversations or self.baseline_effort):
+        if self.recipes and self.about_conversations:
             raise ValueError(
                 "--recipes reruns stored cases against the gate; it takes only --model, --effort and --seed"
             )
@@ -88,12 +88,6 @@ class OwnCode:
     @property
     def names_any(self) -> bool:
         return any(each is not None for each in (self.agent, self.tools, self.mcp))
-
-    def check(self, given: RevalidateInput) -> None:
-        if self.agent is not None and given.recipes:
-            raise InputError("--agent replays conversations; it does not go with --recipes")
-        if (self.tools or self.mcp) and not given.whole:
-            raise InputError("only a whole conversation runs tools; add --whole")
 
 
 NO_CODE = OwnCode()
