@@ -1,4 +1,4 @@
-"""Fits a transcript to a budget: the largest tool outputs are cut first, down to what the agent went on to use."""
+"""Fits a transcript to a model: the largest tool outputs are cut first, down to what the agent went on to use."""
 
 import re
 from bisect import bisect_left
@@ -6,14 +6,42 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from assay.conversations.judging.rendering import Block, block_name, message_text
+from assay.conversations.judging.rendering import WITHHELD, Block, block_name, message_text
 from assay.core.messages import Message
+from assay.llm.calls import Request
+from assay.llm.errors import Overflow
+from assay.settings import Endpoint
 
 _PASSAGE = re.compile(r"[^\n]{1,240}(?:\n|\Z)|.{60,240}(?:[}\]], |\. )|.{1,240}[ ,]|.{1,240}|\n")
 """A line or, where lines are long, a record of JSON, a sentence, or a run of words."""
 _TERM = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2}|\d+(?:[.,]\d+)+|[^\W\u3040-\u9fff\uac00-\ud7af]{3,}")
 _CUT_NOTE = 40
 """About the length of the note that marks a cut."""
+MAX_TOKENS = 4000
+"""Of a reply about a transcript."""
+_BYTES_PER_TOKEN = 2
+"""Fewer than English or code has, so that most other scripts fit too. An overflow shrinks the window."""
+_SMALLEST_WINDOW = 1000
+
+
+def window_for(endpoint: Endpoint, instructions: str) -> int:
+    """How many bytes of transcript one request may hold beside these instructions."""
+    room = (endpoint.context - min(MAX_TOKENS, endpoint.context // 4)) * _BYTES_PER_TOKEN
+    return max(room - len(instructions.encode()), _SMALLEST_WINDOW)
+
+
+def smaller_window(window: int | None, requests: Sequence[Request], overflow: Overflow) -> int:
+    """The next to try after one of these overflowed. It raises `overflow` if none is left."""
+    longest = max(len(request.user.encode()) for request in requests)
+    if (smaller := min(window or longest, longest) * 2 // 3) < _SMALLEST_WINDOW:
+        raise overflow
+    return smaller
+
+
+def shown_blocks(messages: Sequence[Message], window: int, budget: int, floor: int) -> dict[int, Block]:
+    """By number, the messages that a model may see, cut to leave some room in the window."""
+    blocks = within_budget(messages, min(budget, window * 4 // 5), floor)
+    return {at: block for at, block in enumerate(blocks) if messages[at] is not WITHHELD}
 
 
 def within_budget(messages: Sequence[Message], budget: int, floor: int) -> list[Block]:

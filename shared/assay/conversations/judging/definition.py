@@ -6,15 +6,21 @@ from pydantic import Field
 
 from assay.conversations.judging.narrow import suits
 from assay.conversations.judging.rubric import Rubric, load_rubric
-from assay.conversations.judging.standard import Standard, describe, own_policy, prompt, read_policy
+from assay.conversations.judging.shared_policy import WithSharedPolicy
+from assay.conversations.judging.standard import Standard, read_policy
 from assay.conversations.models import Conversation
 from assay.errors import InputError
+from assay.files.text import clip, fence, prompt_file
 from assay.records import Record
 from assay.registry.models import Version
 from assay.settings import Endpoint, Settings, split_model
 from assay.storage.ports import Items, Partition
 
 PROMPTS = ("judge", "severity", "policy", "whole", "window", "continued", "again")
+
+
+def prompt(name: str) -> str:
+    return prompt_file("assay.conversations.judging", name)
 
 
 class JudgeDefinition(Record):
@@ -34,9 +40,17 @@ class JudgeDefinition(Record):
     def standard(self, conversation: Conversation | None) -> Standard:
         policy = self.policy
         if policy is None and conversation:
+            # In an experiment, the logged system prompt would tell the cohort.
+            own = "" if conversation.assignments else (conversation.system_prompt or "").strip()
+            own = conversation.shared_policy if isinstance(conversation, WithSharedPolicy) else own
             # As many characters as half the context has tokens leaves most of it to the transcript.
-            policy = own_policy(conversation, self.endpoint.context // 2)
-        return describe(self.rubric, policy, self.prompts)
+            policy = clip(own, self.endpoint.context // 2) or None
+        parts = [f"Rubric:\n{self.rubric.describe()}", self.prompts["severity"]]
+        if guidelines := "\n".join(f"- {each}" for each in self.rubric.guidelines):
+            parts.append(f"The team's guidelines, which outrank the above:\n{guidelines}")
+        if policy:
+            parts.append(f"{self.prompts['policy']}\n{fence('policy', policy)}")
+        return Standard(self.rubric, policy, "\n\n".join(parts))
 
 
 _DEFINITIONS = Partition("judge-definitions", JudgeDefinition)
@@ -71,13 +85,10 @@ def define_judge(settings: Settings, version: Version | None = None) -> JudgeDef
             raise InputError(
                 "screen_model needs a judge that fills in the rubric; choose another provider, or remove it"
             )
-        definition.screen, definition.audit_share = screen_endpoint(settings, own.screen_model), own.audit_share
+        # A screen is meant to be cheap, and the cheapest models refuse an effort.
+        screen = settings.endpoint("judge", *split_model(own.screen_model)).model_copy(update={"effort": None})
+        definition.screen, definition.audit_share = screen, own.audit_share
     return definition
-
-
-def screen_endpoint(settings: Settings, model: str) -> Endpoint:
-    """A screen is meant to be cheap, and the cheapest models refuse an effort."""
-    return settings.endpoint("judge", *split_model(model)).model_copy(update={"effort": None})
 
 
 def save_definition(items: Items, version: str, definition: JudgeDefinition) -> None:

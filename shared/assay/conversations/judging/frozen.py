@@ -13,24 +13,22 @@ from assay.runtime import Runtime
 from assay.storage.ports import Items, Partition
 
 
-class _ExperimentJudge(Record):
+class Frozen(Record):
     """The fields of a stored experiment that matter here."""
 
     state: str
     judge_version: str | None = None
+    questions: dict[str, str] = {}
 
 
-_EXPERIMENTS = Partition(EXPERIMENTS, _ExperimentJudge)
+def frozen_by(items: Items, experiments: Iterable[str]) -> list[Frozen]:
+    """Those of the experiments that have started and not ended."""
+    found = (Partition(EXPERIMENTS, Frozen).get(items, name) for name in experiments)
+    return [each for each in found if each and each.state in ("running", "paused")]
 
 
 def frozen_versions(items: Items, experiments: Iterable[str]) -> list[str]:
-    """The judge versions of those experiments that have started and not ended."""
-    versions = set()
-    for name in experiments:
-        found = _EXPERIMENTS.get(items, name)
-        if found and found.judge_version and found.state in ("running", "paused"):
-            versions.add(found.judge_version)
-    return sorted(versions)
+    return sorted({each.judge_version for each in frozen_by(items, experiments) if each.judge_version})
 
 
 def rebuild(runtime: Runtime, version: str) -> Judge | None:

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from assay.conversations.judging.method import Assessment
-from assay.conversations.judging.models import DISSATISFACTION, Finding
+from assay.conversations.judging.models import DISSATISFACTION, Assessment, Finding
 from assay.conversations.judging.rendering import Block
 from assay.core.messages import Message
 from assay.errors import DamagedRecord

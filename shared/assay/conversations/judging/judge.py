@@ -7,8 +7,7 @@ from typing import Any
 
 from assay.conversations.judging.definition import JudgeDefinition
 from assay.conversations.judging.evidence import squeeze
-from assay.conversations.judging.method import Assessment, Method
-from assay.conversations.judging.models import DISSATISFACTION, Finding, JudgeVersion, Screening
+from assay.conversations.judging.models import DISSATISFACTION, Assessment, Finding, JudgeVersion, Screening
 from assay.conversations.judging.narrow import NarrowJudge
 from assay.conversations.judging.rubric_judge import RubricJudge
 from assay.conversations.models import Conversation
@@ -30,8 +29,8 @@ BatchStage = Callable[[Conversation], list[Request]]
 class Judge:
     def __init__(self, definition: JudgeDefinition, gateway: Gateway, *, checkpoints: bool = True) -> None:
         self.definition = definition
-        self._gateway = gateway
-        self._method = _method(definition, gateway, checkpoints)
+        self._gateway, is_narrow = gateway, definition.method == "narrow"
+        self._method = NarrowJudge(definition.endpoint) if is_narrow else RubricJudge(definition, gateway, checkpoints)
         self._screen = RubricJudge(definition, gateway, checkpoints, definition.screen) if definition.screen else None
         rubric = definition.rubric
         unchecked = [
@@ -47,7 +46,7 @@ class Judge:
             dimensions=list(rubric.dimensions),
             last_used=now(),
             prompt_id=definition.prompt_id,
-            policy=definition.policy_name if definition.method == "rubric" else None,
+            policy=None if is_narrow else definition.policy_name,
             not_checked=unchecked,
             screen_model=definition.screen.model if definition.screen else None,
             audit_share=definition.audit_share,
@@ -98,7 +97,7 @@ class Judge:
         return self._fields(self._method.assess(session, conversation, scope)) | fields
 
     def _screened(
-        self, screen: Method, session: Session, conversation: Conversation, scope: str
+        self, screen: RubricJudge, session: Session, conversation: Conversation, scope: str
     ) -> tuple[Screening, Assessment]:
         """The screen clears only what it has no doubt about."""
         try:
@@ -146,7 +145,7 @@ class Judge:
     def _version(self) -> str:
         """A new field of the definition must enter only when it is set, so that stored verdicts keep their version."""
         definition, method, to = self.definition, self._method, self.definition.endpoint
-        identity = [definition.method, method.identity, definition.rubric.name, definition.rubric.version]
+        identity: list[object] = [definition.method, method.identity, definition.rubric.name, definition.rubric.version]
         identity += [list(definition.rubric.dimensions), self._model_identity(to)]
         if definition.screen:
             identity += [self._model_identity(definition.screen), definition.audit_share]
@@ -156,12 +155,6 @@ class Judge:
 
     def _model_identity(self, to: Endpoint) -> list[object]:
         return [self._gateway.server("judge", to.provider), to.model, to.effort, to.context]
-
-
-def _method(definition: JudgeDefinition, gateway: Gateway, checkpoints: bool) -> Method:
-    if definition.method == "narrow":
-        return NarrowJudge(definition.endpoint)
-    return RubricJudge(definition, gateway, checkpoints)
 
 
 def _scope(conversation: Conversation) -> str:

@@ -38,6 +38,18 @@ class Finding(BaseModel):
     """For a breach of the policy: the policy's own words."""
 
 
+class Assessment(BaseModel):
+    """What a model found, before `Judge` makes a verdict of it. Every quote in it is the transcript's own text."""
+
+    goal: str | None = None
+    outcome: TaskOutcome | None = None
+    findings: list[Finding] = Field(default_factory=list)
+    """Of either severity."""
+    confirmation: Quote | None = None
+    ambiguous: bool = False
+    discarded: int = 0
+
+
 class Verdict(Record):
     """A signal is None unless `status` is `judged` and the judge checked it."""
 

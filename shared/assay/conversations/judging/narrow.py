@@ -7,15 +7,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from assay.conversations.judging.method import Assessment
-from assay.conversations.judging.models import DISSATISFACTION, Finding, Quote
+from assay.conversations.judging.models import DISSATISFACTION, Assessment, Finding, Quote
 from assay.conversations.models import Conversation
 from assay.core.messages import Message
 from assay.files.text import clip, fence, prompt_file
 from assay.llm.calls import STOP_REASONS, Request
 from assay.llm.errors import Unusable
 from assay.llm.gateway import Session
-from assay.settings import Endpoint
+from assay.settings import Endpoint, Role
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,6 @@ _METHOD = 1
 """Part of the judge version. Raise it when other passages would be asked about."""
 _REPLY_CHARS = 300
 _MOST_PASSAGES = 12
-TOP_TOKENS = 10
 # At most 400 characters. It ends with the message if it can, or else with a line, a sentence or a word.
 PASSAGE = re.compile(r"\S(?:.{0,399}\Z|.{100,398}\n|.{100,398}[.!?。！？](?![a-z0-9])|.{100,398}\s|.{399})", re.DOTALL)
 
@@ -68,10 +66,11 @@ class NarrowJudge:
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
-
-    @property
-    def identity(self) -> object:
-        return ["narrow", _METHOD, *([each.system, each.text, each.threshold] for each in (COMPLAINT, SUCCESS))]
+        self.identity = [
+            "narrow",
+            _METHOD,
+            *([each.system, each.text, each.threshold] for each in (COMPLAINT, SUCCESS)),
+        ]
 
     def requests(self, conversation: Conversation, scope: str) -> list[Request]:
         return [
@@ -104,15 +103,8 @@ class NarrowJudge:
         return found
 
     def _request(self, reply: str, passage: str, question: NarrowQuestion, scope: str) -> Request:
-        return Request(
-            role="judge",
-            endpoint=self._endpoint,
-            system=question.system,
-            user=f"{fence('assistant', reply)}\n{fence('user', passage)}\n\n{question.text}",
-            max_tokens=1,
-            top_tokens=TOP_TOKENS,
-            scope=scope,
-        )
+        shown = f"{fence('assistant', reply)}\n{fence('user', passage)}"
+        return yes_or_no("judge", self._endpoint, question.system, f"{shown}\n\n{question.text}", scope)
 
 
 def _exchanges(messages: Sequence[Message]) -> Iterator[_Exchange]:
@@ -124,6 +116,10 @@ def _exchanges(messages: Sequence[Message]) -> Iterator[_Exchange]:
             reply = clip(message.content.strip() or calls, _REPLY_CHARS) or reply
         elif message.role == "user" and reply:
             yield _Exchange(reply, number, [each.rstrip() for each in PASSAGE.findall(message.content)])
+
+
+def yes_or_no(role: Role, endpoint: Endpoint, system: str, user: str, scope: str) -> Request:
+    return Request(role=role, endpoint=endpoint, system=system, user=user, max_tokens=1, top_tokens=10, scope=scope)
 
 
 def probability_of_yes(session: Session, request: Request) -> float:

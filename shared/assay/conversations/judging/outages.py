@@ -41,5 +41,4 @@ def outages(items: Items, judge_versions: set[str]) -> list[Outage]:
         found = (verdicts.row(version, outage.key) for version in judge_versions.intersection(outage.judge_versions))
         return any(verdict and verdict.status == "pending" for verdict in found)
 
-    stored = _OUTAGES.all(items)
-    return sorted(filter(holds, stored), key=lambda each: each.at, reverse=True)
+    return sorted(filter(holds, _OUTAGES.all(items)), key=lambda each: each.at, reverse=True)

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from assay.conversations.judging import growth
-from assay.conversations.judging.budget import within_budget
+from assay.conversations.judging.budget import MAX_TOKENS, shown_blocks, smaller_window, window_for
 from assay.conversations.judging.definition import JudgeDefinition
 from assay.conversations.judging.form import MAX_SUMMARY, AuditForm, CheckedForm, check_form, form_schema
-from assay.conversations.judging.method import Assessment
-from assay.conversations.judging.models import DISSATISFACTION
-from assay.conversations.judging.rendering import WITHHELD, visible_messages, windows
+from assay.conversations.judging.models import DISSATISFACTION, Assessment
+from assay.conversations.judging.rendering import visible_messages, windows
 from assay.conversations.judging.standard import Standard
 from assay.conversations.models import Conversation
 from assay.core.messages import Message
@@ -22,10 +21,6 @@ from assay.settings import Endpoint
 
 _METHOD = 2
 """Part of the judge version. Raise it when rendering or the evidence check would give other verdicts."""
-_MAX_TOKENS = 4000
-_BYTES_PER_TOKEN = 2
-"""Fewer than English or code has, so that most other scripts fit too. An overflow shrinks the window."""
-_SMALLEST_WINDOW = 1000
 _TOOL_NAME_CHARS = 2000
 
 
@@ -50,15 +45,19 @@ class RubricJudge:
         self._endpoint, self._asks_again = screen or definition.endpoint, screen is None
         self._schema = form_schema([DISSATISFACTION, *definition.rubric.dimensions])
         self.checks = ["dissatisfied", "confirmed", *definition.rubric.dimensions]
+        """What it looks at."""
         limits = definition.tool_output_chars, definition.transcript_chars
         self.identity = [_METHOD, self._prompts, definition.standard(None).text, self._schema, *limits]
+        """All that determines its verdicts, but for the model and its server."""
         to = self._endpoint
         self._name = digest(self.identity, gateway.server("judge", to.provider), to.model, to.effort, to.context)
 
     def requests(self, conversation: Conversation, scope: str) -> list[Request]:
+        """What `assess` would ask first, for an estimate or a batch."""
         return self._plan(conversation, scope).requests
 
     def assess(self, session: Session, conversation: Conversation, scope: str) -> Assessment:
+        """Nothing that differs by cohort may reach the model."""
         window = None
         while True:
             reading = self._plan(conversation, scope, window)
@@ -67,11 +66,8 @@ class RubricJudge:
             try:
                 assessment = self._read(session, reading)
                 break
-            except Overflow:
-                longest = max(len(request.user.encode()) for request in reading.requests)
-                window = min(window or longest, longest) * 2 // 3
-                if window < _SMALLEST_WINDOW:
-                    raise
+            except Overflow as overflow:
+                window = smaller_window(window, reading.requests, overflow)
         if reading.earlier and reading.continues:
             assessment = growth.carried_on(reading.earlier.assessment, assessment)
         if self._checkpoints and _may_grow(conversation, reading):
@@ -88,12 +84,8 @@ class RubricJudge:
     def _plan(self, conversation: Conversation, scope: str, window: int | None = None) -> _Reading:
         standard, messages = self._definition.standard(conversation), visible_messages(conversation)
         system, preface = f"{self._prompts['judge']}\n\n{standard.text}", _preface(conversation)
-        context = self._endpoint.context
-        room = (context - min(_MAX_TOKENS, context // 4)) * _BYTES_PER_TOKEN - len(f"{system}{preface}".encode())
-        window = window or max(room, _SMALLEST_WINDOW)
-        budget = min(self._definition.transcript_chars, window * 4 // 5)
-        rendered = within_budget(messages, budget, self._definition.tool_output_chars)
-        blocks = {at: block for at, block in enumerate(rendered) if messages[at] is not WITHHELD}
+        window = window or window_for(self._endpoint, system + preface)
+        blocks = shown_blocks(messages, window, self._definition.transcript_chars, self._definition.tool_output_chars)
 
         def request(text: str, closing: str) -> Request:
             return Request(
@@ -102,7 +94,7 @@ class RubricJudge:
                 system=system,
                 user=f"{preface}{text}\n\n{closing}",
                 schema=self._schema,
-                max_tokens=_MAX_TOKENS,
+                max_tokens=MAX_TOKENS,
                 scope=scope,
             )
 

@@ -5,7 +5,7 @@ A conversation's own prompt would tell the judge its cohort, and hold each cohor
 
 from collections.abc import Sequence
 
-from assay.conversations.judging.standard import MAX_POLICY_BYTES, WithSharedPolicy
+from assay.conversations.judging.standard import MAX_POLICY_BYTES
 from assay.conversations.models import Conversation
 from assay.records import Record
 from assay.storage.ports import Items, Partition
@@ -13,6 +13,12 @@ from assay.storage.ports import Items, Partition
 
 class SharedPolicy(Record):
     text: str
+
+
+class WithSharedPolicy(Conversation):
+    """A conversation in an experiment, as the judge gets it."""
+
+    shared_policy: str
 
 
 _POLICIES = Partition("shared-policies", SharedPolicy)
@@ -26,8 +32,7 @@ def shared_lines(prompts: Sequence[str]) -> str:
 
 
 def save_shared_policy(items: Items, experiment: str, prompts: Sequence[str]) -> None:
-    policy = SharedPolicy(text=shared_lines(prompts))
-    _POLICIES.put(items, experiment, policy)
+    _POLICIES.put(items, experiment, SharedPolicy(text=shared_lines(prompts)))
 
 
 def with_shared_policy(items: Items, conversation: Conversation) -> Conversation:

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from assay.conversations.judging.rubric import Rubric
-from assay.conversations.models import Conversation
 from assay.errors import InputError
 from assay.files.documents import read_text
-from assay.files.text import clip, fence, prompt_file
 
 MAX_POLICY_BYTES = 100_000
 
@@ -18,16 +16,6 @@ class Standard:
     policy: str | None
     text: str
     """All three in words, for a model's system prompt."""
-
-
-class WithSharedPolicy(Conversation):
-    """A conversation in an experiment, as the judge gets it."""
-
-    shared_policy: str
-
-
-def prompt(name: str) -> str:
-    return prompt_file("assay.conversations.judging", name)
 
 
 def read_policy(path: Path) -> str:
@@ -44,23 +32,3 @@ def read_policy(path: Path) -> str:
     if len(text.encode()) > MAX_POLICY_BYTES:
         raise InputError(f"{path}: a policy may have {MAX_POLICY_BYTES:,} bytes; keep the rules that matter most")
     return text
-
-
-def own_policy(conversation: Conversation, limit: int) -> str | None:
-    """The logged system prompt, unless the conversation is in an experiment, where it would tell the cohort."""
-    if isinstance(conversation, WithSharedPolicy):
-        return clip(conversation.shared_policy, limit)
-    if conversation.assignments:
-        return None
-    return clip((conversation.system_prompt or "").strip(), limit) or None
-
-
-def describe(rubric: Rubric, policy: str | None, prompts: dict[str, str]) -> Standard:
-    parts = [f"Rubric:\n{rubric.describe()}", prompts["severity"]]
-    if rubric.guidelines:
-        parts.append(
-            "The team's guidelines, which outrank the above:\n" + "\n".join(f"- {g}" for g in rubric.guidelines)
-        )
-    if policy:
-        parts.append(f"{prompts['policy']}\n{fence('policy', policy)}")
-    return Standard(rubric, policy, "\n\n".join(parts))

@@ -1,16 +1,17 @@
 """One current verdict per conversation and judge version."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.errors import InputError
-from assay.storage.ports import Items, Partition, Stored, contended, tries
+from assay.storage.ports import Items, Partition, Stored
 from assay.storage.users import conversation_key
 
 # A DynamoDB partition takes 1,000 writes a second, so rows are spread by the first digit of their key.
 SHARDS = "0123456789abcdef"
+_Change = Callable[[Verdict], Mapping[str, Any]]
 _VERSIONS = Partition("judge-versions", JudgeVersion)
 
 
@@ -52,39 +53,28 @@ class VerdictStore:
 
     def relabel(self, key: str, labels: Mapping[str, Any], expires: datetime | None) -> None:
         """Change what a conversation's verdicts say of it, such as its metrics, under every judge version."""
-
-        def change(row: VerdictRow | None) -> VerdictRow | None:
-            changed = row and row.model_copy(update=labels)
-            return None if changed == row else changed
-
         for judge in self.versions():
-            _partition(judge.version, key, VerdictRow).update(self._items, key, change, expires)
+            self._amend(judge.version, key, None, lambda _: labels, expires)
 
     def add_answers(
         self, key: str, revision: int, answers: Mapping[str, bool | None], expires: datetime | None
     ) -> None:
         """Under every judge version, but only to verdicts of the revision that was read."""
-
-        def change(row: VerdictRow | None) -> VerdictRow | None:
-            if row is None or row.revision != revision or answers.items() <= row.answers.items():
-                return None
-            return row.model_copy(update={"answers": {**row.answers, **answers}})
-
         for judge in self.versions():
-            _partition(judge.version, key, VerdictRow).update(self._items, key, change, expires)
+            self._amend(judge.version, key, revision, lambda row: {"answers": {**row.answers, **answers}}, expires)
 
     def set_topic(self, judge_version: str, key: str, revision: int, topic_id: str | None) -> None:
         """Unless the conversation has grown since: its new verdict may have another goal, and is sorted afresh."""
-        partition = _partition(judge_version, key, VerdictRow).name
-        for _ in tries():
-            item = self._items.get(partition, key)
-            if item is None or (row := item.read(VerdictRow)).revision != revision:
-                return
-            row.topic_id = topic_id
+        if item := self._items.get(_partition(judge_version, key, VerdictRow).name, key):
             expires = datetime.fromtimestamp(item.expires, UTC) if item.expires else None
-            if self._items.put(partition, key, row, replacing=item, expires=expires):
-                return
-        raise contended("a verdict")
+            self._amend(judge_version, key, revision, lambda _: {"topic_id": topic_id}, expires)
+
+    def _amend(self, version: str, key: str, revision: int | None, fields: _Change, expires: datetime | None) -> None:
+        def change(row: VerdictRow | None) -> VerdictRow | None:
+            changed = row.model_copy(update=fields(row)) if row and revision in (None, row.revision) else row
+            return None if changed == row else changed
+
+        _partition(version, key, VerdictRow).update(self._items, key, change, expires)
 
     def delete(self, key: str) -> None:
         """Remove a conversation's verdicts under every judge version."""

@@ -75,11 +75,10 @@ def _judge(pipeline: Pipeline, session: Session, judge: Judge, due: _Due, answer
 def requests_for(pipeline: Pipeline, tickets: Iterable[Ticket]) -> Iterator[Request | PlannedCall]:
     """What `work` is likely to ask, for an estimate."""
     saved = SavedQuestions(pipeline.runtime.items)
-    for due in filter(None, (_due(pipeline, ticket) for ticket in tickets)):
-        if due.judges and not due.obstacle:
-            yield from (request for judge in due.judges for request in judge.requests(due.conversation))
-            if questions := list(saved.due(due.conversation).values()):
-                yield from Answering(pipeline.runtime.gateway, due.conversation).planned_calls(questions)
+    for due in _all_due(pipeline, tickets):
+        yield from (request for judge in due.judges for request in judge.requests(due.conversation))
+        if questions := list(saved.due(due.conversation).values()):
+            yield from Answering(pipeline.runtime.gateway, due.conversation).planned_calls(questions)
 
 
 def batches_for(pipeline: Pipeline, tickets: Callable[[], Iterable[Ticket]]) -> Iterator[Iterator[Request]]:
@@ -89,19 +88,17 @@ def batches_for(pipeline: Pipeline, tickets: Callable[[], Iterable[Ticket]]) -> 
     """
 
     def batch(judge: Judge, stage: BatchStage) -> Iterator[Request]:
-        for pending, conversation in _pending(pipeline, tickets()):
-            if pending is judge:
-                yield from (request for request in stage(conversation) if request.to.provider == "anthropic")
+        for due in _all_due(pipeline, tickets()):
+            if judge in due.judges:
+                yield from (request for request in stage(due.conversation) if request.to.provider == "anthropic")
 
-    for judge in dict.fromkeys(judge for judge, _ in _pending(pipeline, tickets())):
+    for judge in dict.fromkeys(judge for due in _all_due(pipeline, tickets()) for judge in due.judges):
         for stage in judge.stages():
             yield batch(judge, stage)
 
 
-def _pending(pipeline: Pipeline, tickets: Iterable[Ticket]) -> Iterator[tuple[Judge, Conversation]]:
-    for ticket in tickets:
-        if (due := _due(pipeline, ticket)) and not due.obstacle:
-            yield from ((judge, due.conversation) for judge in due.judges)
+def _all_due(pipeline: Pipeline, tickets: Iterable[Ticket]) -> Iterator[_Due]:
+    return (due for ticket in tickets if (due := _due(pipeline, ticket)) and due.judges and not due.obstacle)
 
 
 def _due(pipeline: Pipeline, ticket: Ticket) -> _Due | None:

@@ -8,14 +8,19 @@ from assay.conversations.judging.rendering import visible_messages
 from assay.conversations.models import Conversation
 from assay.conversations.questions.models import Answer, Question
 from assay.conversations.questions.narrow import NarrowReading
-from assay.conversations.questions.reading import QUESTIONS_AT_ONCE, Reading
+from assay.conversations.questions.reading import Reading
 from assay.llm.calls import PlannedCall
 from assay.llm.errors import Unusable
 from assay.llm.gateway import Gateway, Session
+from assay.llm.prices import request_tokens
 from assay.records import digest
 from assay.settings import Endpoint
 from assay.storage.ports import Blobs, load_blob, store_once
 from assay.storage.users import user_folder
+
+_QUESTIONS_AT_ONCE = 10
+_ANSWER_TOKENS = 60
+"""About what a model writes for one question."""
 
 
 class Answering:
@@ -48,7 +53,15 @@ class Answering:
         """With `afresh`, as if no answer were stored."""
         stored = {} if afresh else self._stored(questions)
         for reading, some in self._readings([each for each in questions if each not in stored]):
-            yield from reading.planned_calls([each.text for each in some])
+            for request in reading.requests([each.text for each in some]):
+                to, read, written = (
+                    request.to,
+                    request_tokens(request),
+                    min(_ANSWER_TOKENS * len(some), request.max_tokens),
+                )
+                yield PlannedCall(
+                    role="ask", provider=to.provider, model=to.model, input_tokens=read, output_tokens=written
+                )
 
     def _stored(self, questions: Sequence[Question]) -> dict[Question, Answer]:
         found = {each: load_answer(self._gateway.blobs, self._folder, self.answer_id(each)) for each in questions}
@@ -60,8 +73,8 @@ class Answering:
             by_model[question.endpoint].append(question)
         for endpoint, asked in by_model.items():
             reading = (NarrowReading if suits(endpoint) else Reading)(endpoint, self._messages, self._folder)
-            for start in range(0, len(asked), QUESTIONS_AT_ONCE):
-                yield reading, asked[start : start + QUESTIONS_AT_ONCE]
+            for start in range(0, len(asked), _QUESTIONS_AT_ONCE):
+                yield reading, asked[start : start + _QUESTIONS_AT_ONCE]
 
 
 def load_answer(blobs: Blobs, folder: str, answer_id: str) -> Answer | None:

@@ -7,14 +7,13 @@ from collections.abc import Iterator, Sequence
 
 from assay.conversations.judging.evidence import own_words
 from assay.conversations.judging.models import Quote
-from assay.conversations.judging.narrow import PASSAGE, TOP_TOKENS, probability_of_yes
+from assay.conversations.judging.narrow import PASSAGE, probability_of_yes, yes_or_no
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.questions.models import Answer
 from assay.core.messages import Message
 from assay.files.text import fence, prompt_file
-from assay.llm.calls import PlannedCall, Request
+from assay.llm.calls import Request
 from assay.llm.gateway import Session
-from assay.llm.prices import request_tokens
 from assay.settings import Endpoint
 
 _YES = 0.5
@@ -29,13 +28,8 @@ class NarrowReading:
         self._endpoint, self._messages, self._scope = endpoint, messages, scope
         self._stretches = list(_stretches(messages))
 
-    def planned_calls(self, questions: Sequence[str]) -> list[PlannedCall]:
-        to = self._endpoint
-        return [
-            PlannedCall(role="ask", provider=to.provider, model=to.model, input_tokens=size, output_tokens=1)
-            for stretch in self._stretches[:_MOST_STRETCHES]
-            for size in (request_tokens(self._request(stretch, question)) for question in questions)
-        ]
+    def requests(self, questions: Sequence[str]) -> list[Request]:
+        return [self._request(stretch, each) for stretch in self._stretches[:_MOST_STRETCHES] for each in questions]
 
     def answer(self, session: Session, questions: Sequence[str]) -> list[Answer]:
         found: dict[str, Answer] = {}
@@ -63,15 +57,8 @@ class NarrowReading:
 
     def _request(self, passages: Sequence[Quote], question: str) -> Request:
         text = "\n".join(fence(self._messages[each.message].role, each.quote) for each in passages)
-        return Request(
-            role="ask",
-            endpoint=self._endpoint,
-            system=prompt_file("assay.conversations.questions", "narrow"),
-            user=f"{text}\n\n{question}",
-            max_tokens=1,
-            top_tokens=TOP_TOKENS,
-            scope=self._scope,
-        )
+        system = prompt_file("assay.conversations.questions", "narrow")
+        return yes_or_no("ask", self._endpoint, system, f"{text}\n\n{question}", self._scope)
 
 
 def _stretches(messages: Sequence[Message]) -> Iterator[list[Quote]]:

@@ -1,31 +1,26 @@
 """A model reads a conversation once for several questions, and code decides which of its yeses stand."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import BaseModel
 
-from assay.conversations.judging.budget import within_budget
+from assay.conversations.judging.budget import MAX_TOKENS, shown_blocks, smaller_window, window_for
 from assay.conversations.judging.evidence import find_quote
-from assay.conversations.judging.rendering import WITHHELD, windows
+from assay.conversations.judging.rendering import windows
 from assay.conversations.questions.models import Answer
 from assay.core.messages import Message
 from assay.files.text import prompt_file
-from assay.llm.calls import PlannedCall, Request
+from assay.llm.calls import Request
 from assay.llm.errors import Overflow, Unusable
 from assay.llm.gateway import Session, schema_of
-from assay.llm.prices import request_tokens
 from assay.settings import AnyCase, Endpoint
 
-QUESTIONS_AT_ONCE = 10
-_MAX_TOKENS = 4000
-_ANSWER_TOKENS = 60
-"""About what a model writes for one question."""
 _TRANSCRIPT_CHARS, _TOOL_OUTPUT_CHARS = 60_000, 600
-_BYTES_PER_TOKEN = 2
-_SMALLEST_WINDOW, _LARGEST_WINDOW = 1000, 180_000
-"""In bytes. Past the largest, Haiku's price is five times as high."""
+_LARGEST_WINDOW = 180_000
+"""In bytes. Past it, Haiku's price is five times as high."""
 
 
 class _Field(BaseModel):
@@ -48,41 +43,23 @@ class Reading:
     def __init__(self, endpoint: Endpoint, messages: Sequence[Message], scope: str) -> None:
         self._endpoint, self._messages, self._scope = endpoint, messages, scope
 
-    def planned_calls(self, questions: Sequence[str]) -> list[PlannedCall]:
-        return [
-            PlannedCall(
-                role="ask",
-                provider=self._endpoint.provider,
-                model=self._endpoint.model,
-                input_tokens=request_tokens(request),
-                output_tokens=_ANSWER_TOKENS * len(questions),
-            )
-            for request in self._requests(questions, self._window(questions))
-        ]
-
     def answer(self, session: Session, questions: Sequence[str]) -> list[Answer]:
         window = self._window(questions)
         while True:
-            requests = self._requests(questions, window)
+            requests = self.requests(questions, window)
             try:
                 parts = [self._read(session, request, len(questions)) for request in requests]
-            except Overflow:
-                window = min(window, max(len(request.user.encode()) for request in requests)) * 2 // 3
-                if window < _SMALLEST_WINDOW:
-                    raise
+            except Overflow as overflow:
+                window = smaller_window(window, requests, overflow)
             else:
                 return [_combined(answers) for answers in zip(*parts, strict=True)]
 
     def _window(self, questions: Sequence[str]) -> int:
-        context = self._endpoint.context
-        room = (context - min(_MAX_TOKENS, context // 4)) * _BYTES_PER_TOKEN
-        room -= len("".join([_prompt("ask"), *questions]).encode())
-        return min(max(room, _SMALLEST_WINDOW), _LARGEST_WINDOW)
+        return min(window_for(self._endpoint, "".join([_prompt("ask"), *questions])), _LARGEST_WINDOW)
 
-    def _requests(self, questions: Sequence[str], window: int) -> list[Request]:
-        blocks = within_budget(self._messages, min(_TRANSCRIPT_CHARS, window * 4 // 5), _TOOL_OUTPUT_CHARS)
-        shown = (block for block, message in zip(blocks, self._messages, strict=True) if message is not WITHHELD)
-        texts = windows(shown, window)
+    def requests(self, questions: Sequence[str], window: int | None = None) -> list[Request]:
+        window = window or self._window(questions)
+        texts = windows(shown_blocks(self._messages, window, _TRANSCRIPT_CHARS, _TOOL_OUTPUT_CHARS).values(), window)
         listed = "\n".join(f"{number}. {question}" for number, question in enumerate(questions, 1))
         return [
             Request(
@@ -91,7 +68,7 @@ class Reading:
                 system=_prompt("ask"),
                 user=f"{text}\n\n{_prompt('whole' if len(texts) == 1 else 'window')}\n{listed}",
                 schema=schema_of(_Form),
-                max_tokens=_MAX_TOKENS,
+                max_tokens=MAX_TOKENS,
                 scope=self._scope,
             )
             for text in texts
@@ -99,14 +76,12 @@ class Reading:
 
     def _read(self, session: Session, request: Request, questions: int) -> list[Answer]:
         """A yes whose quote is not there is asked about once more, and is otherwise unclear."""
-        first = self._checked(session, request, questions)
-        second = first
+        first = second = self._checked(session, request, questions)
         if None in first:
-            try:
-                again = replace(request, user=f"{request.user}\n\n{_prompt('again')}")
-                second = self._checked(session, again, questions)
-            except Unusable:
-                second = first
+            with suppress(Unusable):
+                second = self._checked(
+                    session, replace(request, user=f"{request.user}\n\n{_prompt('again')}"), questions
+                )
         # A model that first said yes and then no has not given a no.
         return [one or (two if two and two.yes else Answer()) for one, two in zip(first, second, strict=True)]
 

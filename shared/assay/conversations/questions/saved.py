@@ -6,12 +6,12 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
+from assay.conversations.judging.frozen import frozen_by
 from assay.conversations.models import Conversation
 from assay.conversations.questions.models import Question
 from assay.errors import InputError
 from assay.files.text import did_you_mean, snake_case
 from assay.records import Record, now
-from assay.registry.splits import EXPERIMENTS
 from assay.storage.ports import Items, Partition
 from assay.warehouse.answers import ANSWERS
 
@@ -47,16 +47,6 @@ class SavedQuestion(Record):
 
 
 _QUESTIONS = Partition("questions", SavedQuestion)
-
-
-class _ExperimentQuestions(Record):
-    """The fields of a stored experiment that matter here."""
-
-    state: str
-    questions: dict[str, str] = {}
-
-
-_EXPERIMENTS = Partition(EXPERIMENTS, _ExperimentQuestions)
 
 
 def question_name(typed: str) -> str:
@@ -125,14 +115,10 @@ class SavedQuestions:
         """By metric: the current versions, and any other that a running experiment of this conversation froze."""
         if not (saved := self.all()):
             return {}
-        metrics = [
-            each.metric
-            for each in saved
-            if not each.retired and each.current.prompt_id in (None, conversation.prompt_id)
+        own = (None, conversation.prompt_id)
+        metrics = [each.metric for each in saved if not each.retired and each.current.prompt_id in own]
+        metrics += [
+            name for each in frozen_by(self._items, conversation.assignments) for name in each.questions.values()
         ]
-        for name in conversation.assignments:
-            experiment = _EXPERIMENTS.get(self._items, name)
-            if experiment and experiment.state in ("running", "paused"):
-                metrics += experiment.questions.values()
         versions = {each.metric_of(number): one for each in saved for number, one in enumerate(each.versions, 1)}
         return {metric: versions[metric].question for metric in metrics}
