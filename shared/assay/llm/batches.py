@@ -18,7 +18,7 @@ from assay.llm.gateway import Session
 from assay.llm.ledger import Ledger, Reservation
 from assay.llm.prices import Spend
 from assay.records import Record, digest, now
-from assay.storage.ports import Partition, load_blob
+from assay.storage.ports import Partition, load_blob, store_once
 
 if TYPE_CHECKING:
     from anthropic.resources.messages import Batches as Api
@@ -125,7 +125,7 @@ class _Batches:
             intended_at=now(),
             reservation=held,
         )
-        self._gateway.blobs.put(f"batches/{name}.json", _Keys(keys=keys).model_dump_json().encode())
+        store_once(self._gateway.blobs, f"batches/{name}.json", _Keys(keys=keys))
         self._save(name, batch)
         entries: Any = [
             {"custom_id": digest(key), "params": params(each)} for key, each in zip(keys, chunk, strict=True)

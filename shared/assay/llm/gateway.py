@@ -247,7 +247,7 @@ class Session:
         request = self.gateway.resolve(request)
         self.gateway.servers.record_use(request.to.provider)
         key = self.gateway.key_of_resolved(request)
-        patience = 0 if self.stored_only else self._timeout(request)
+        patience = 0 if self.stored_only else self._settings.timeout_of(request.to.provider)
         with self.gateway.in_flight.turn(key, min(self.deadline - _SHORTEST_CALL, time.monotonic() + patience)):
             try:
                 stored = load_blob(self.gateway.blobs, key, Reply)
@@ -259,17 +259,15 @@ class Session:
     def _send(self, request: Request) -> Reply:
         return self.with_retries(lambda: self._attempt(request))
 
-    def _timeout(self, request: Request) -> float:
-        return self._settings.call_timeout or (1800 if request.to.provider == "local" else 240)
-
     def _attempt(self, request: Request) -> Reply:
-        client, model, timeout = self.gateway.clients.get(request.to), request.to.model, self._timeout(request)
+        to = request.to
+        client, timeout = self.gateway.clients.get(to), self._settings.timeout_of(to.provider)
         if self.stored_only:
             raise OutOfTime("this run buys no more replies", 0)
         latest_start = self.deadline - min(_SHORTEST_CALL, timeout)
         if time.monotonic() > latest_start:
             raise OutOfTime("no time is left for another call", 0)
-        affordable, held = self._reserve(request, latest_start)
+        affordable, held = self._reserve(request, timeout + 60, latest_start)
         started = time.monotonic()
         try:
             reply = client.send(affordable, min(timeout, self.deadline - started))
@@ -278,15 +276,15 @@ class Session:
         except (Unavailable, Unusable, Misconfigured, CapReached) as error:
             self.ledger.settle(held, held.amount if isinstance(error, Unavailable) and error.maybe_billed else 0)
             if isinstance(error, CapReached):
-                self.gateway.clients.stop(request.to, error)
+                self.gateway.clients.stop(to, error)
             elif isinstance(error, Unavailable) and time.monotonic() >= self.deadline:
                 raise OutOfTime("the time ran out during a call", 0) from None
             raise
-        reply.provider, reply.model = request.to.provider, model
+        reply.provider, reply.model = to.provider, to.model
         reply.latency_ms = round((time.monotonic() - started) * 1000)
-        reply.cost_usd = prices.cost(self._settings, model, reply.usage, request.to.provider)
+        reply.cost_usd = prices.cost(self._settings, to.model, reply.usage, to.provider)
         spend = Spend.of(reply.usage, reply.cost_usd)
-        self.ledger.record(request.role, model, spend)
+        self.ledger.record(request.role, to.model, spend)
         # A server that reports no usage must not make a cap endless.
         self.ledger.settle(held, reply.cost_usd or (0 if reply.stop == "overflow" else held.amount))
         self.add(spend)
@@ -294,11 +292,11 @@ class Session:
             raise BudgetSpent("--max-cost leaves no room for a whole reply. The same command continues from here")
         return reply
 
-    def _reserve(self, request: Request, give_up_at: float) -> tuple[Request, Reservation]:
+    def _reserve(self, request: Request, seconds: float, give_up_at: float) -> tuple[Request, Reservation]:
         """Near the end of a run's budget, lower the limit on output: most replies need far less than they may use."""
         while True:
             try:
-                return request, self.ledger.reserve(self.worst_cost(request), self._timeout(request) + 60, give_up_at)
+                return request, self.ledger.reserve(self.worst_cost(request), seconds, give_up_at)
             except BudgetSpent:
                 if request.max_tokens < 2 * _FEWEST_TOKENS:
                     raise

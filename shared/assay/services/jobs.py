@@ -183,6 +183,7 @@ def resume_job(runtime: Runtime, run_id: str, *, by: str | None, max_cost: float
     given.concurrency, given.max_cost = earlier.concurrency, max_cost
     labels = earlier.model_dump(include={"title", "prompt_id"})
     job = _priced(runtime, kind, given, by, resumes=earlier.resumes or run_id, **labels)
+    _check_cap(runtime, job)
     if not change_job(runtime, run_id, lambda stored: not stored.resumed_as, resumed_as=job.run_id):
         raise InputError(f"{run_id} has been resumed as {load_job(runtime.items, run_id).resumed_as}")
     return launch(runtime, add_job(runtime, job))

@@ -46,6 +46,7 @@ TOKEN_VARIABLE = "ASSAY_TOKEN"
 """The bearer token of `assay serve`. It is no setting, so that it is never deployed or printed."""
 _FOLLOWS: dict[Role, Role] = {"user": "author", "ask": "judge"}
 """Whose provider a role has, unless it is given its own."""
+_OwnProvider = Annotated[ProviderName | None, AnyCase]
 _TABLES = ("ASSAY_PRICES__", "ASSAY_PROVIDER_CONTEXT_TOKENS__")
 
 
@@ -68,19 +69,13 @@ class Settings(BaseModel):
     provider: Annotated[ProviderName, AnyCase] = Field(
         default="local", description="Where models run: local, anthropic, bedrock, openai or azure."
     )
-    author_provider: Annotated[ProviderName | None, AnyCase] = Field(
-        default=None, description="The author's provider, when it is not `provider`."
-    )
-    runner_provider: Annotated[ProviderName | None, AnyCase] = Field(
-        default=None, description="The runner's provider, when it is not `provider`."
-    )
-    judge_provider: Annotated[ProviderName | None, AnyCase] = Field(
-        default=None, description="The judge's provider, when it is not `provider`."
-    )
-    user_provider: Annotated[ProviderName | None, AnyCase] = Field(
+    author_provider: _OwnProvider = Field(default=None, description="The author's provider, when it is not `provider`.")
+    runner_provider: _OwnProvider = Field(default=None, description="The runner's provider, when it is not `provider`.")
+    judge_provider: _OwnProvider = Field(default=None, description="The judge's provider, when it is not `provider`.")
+    user_provider: _OwnProvider = Field(
         default=None, description="The simulated user's provider, when it is not the author's."
     )
-    ask_provider: Annotated[ProviderName | None, AnyCase] = Field(
+    ask_provider: _OwnProvider = Field(
         default=None, description="The provider that answers questions, when it is not the judge's."
     )
     author_model: str | None = Field(default=None, description="Writes templates, cases and diagnoses.")
@@ -173,6 +168,9 @@ class Settings(BaseModel):
     def stated_context(self, provider: ProviderName) -> int | None:
         return self.provider_context_tokens.get(provider, self.context_tokens)
 
+    def timeout_of(self, provider: ProviderName) -> float:
+        return self.call_timeout or (1800 if provider == "local" else 240)
+
     def address_of(self, provider: ProviderName) -> str:
         """The provider's server; empty where a model's name alone says what answers."""
         # A deployed environment is the same from every machine, whatever variables each has.
@@ -187,10 +185,6 @@ class Settings(BaseModel):
         if provider == "anthropic":
             return variables.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com"
         return ""
-
-    @property
-    def env_name(self) -> str:
-        return self.resources.env if self.resources else "local"
 
 
 def load_settings(**flags: Any) -> Settings:

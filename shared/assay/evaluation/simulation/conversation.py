@@ -19,10 +19,12 @@ from assay.llm import prices
 from assay.llm.calls import PlannedCall, Request
 from assay.llm.errors import Unusable
 from assay.llm.gateway import Session
+from assay.settings import Role
 
 MAX_CALLS_IN_A_TURN = 30
 _CALL_TIMEOUTS = 15
 """A conversation may last as long as this many calls that each take all their time."""
+_ROLES: tuple[Role, ...] = ("runner", "user")
 _LIKELY_TURNS, _TURN_TOKENS = 6, 150
 
 
@@ -95,7 +97,7 @@ class _Conversation:
         self._replies: list[Output] = []
         self._call_numbers = count(1 + sum(len(each.tool_calls) for each in case.messages))
         settings = session.gateway.settings
-        self._seconds = _CALL_TIMEOUTS * (settings.call_timeout or (1800 if settings.provider == "local" else 240))
+        self._seconds = _CALL_TIMEOUTS * max(settings.timeout_of(settings.provider_for(role)) for role in _ROLES)
         self._started = time.monotonic()
 
     def run(self, user: SimulatedUser) -> str | None:
