@@ -259,3 +259,19 @@ def test_templates_follow_javascript(template, wanted):
 def test_a_template_that_might_differ_is_refused(template):
     with pytest.raises(Unsupported):
         render_prompt(template, VALUES)
+
+
+def test_a_config_as_the_baseline_of_users_cases_keeps_their_words_with_them(assay, model):
+    Path(CONFIG).write_text(to_yaml({"prompts": ["Be brief."], "providers": [HAIKU]}))
+    model.on(lambda call: True, lambda call: f"You said: {call.user}")
+    model.on(lambda call: "confirmations" in call.fields, {"findings": [], "confirmations": [], "ambiguous": False})
+
+    def against_config(**case):
+        Path("spec.yaml").write_text(to_yaml({"id": "shop", "system": "Be kind.", "cases": [{"source": "a1", **case}]}))
+        return assay("test", "spec.yaml", "--against", CONFIG)
+
+    refused = against_config(messages=[{"role": "user", "content": "I live in Made-up Lane."}])
+    assert (refused.status, "`messages`" in refused.err, model.calls) == (2, True, [])
+    assert against_config(user={"script": ["I live in Made-up Lane."]}).status == 0
+    holding = [path for path in Path(".assay/blobs").rglob("*.json") if "Made-up Lane" in path.read_text()]
+    assert {path.parts[2] for path in holding} == {"users"}

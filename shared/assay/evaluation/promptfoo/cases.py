@@ -16,7 +16,7 @@ from assay.evaluation.checks.base import CannotCheck, ConfigOutput, as_text, com
 from assay.evaluation.checks.cells import expectation
 from assay.evaluation.checks.files import prepare
 from assay.evaluation.checks.kinds import JUDGED
-from assay.evaluation.promptfoo.nunjucks import Variables, render, resolved, with_env
+from assay.evaluation.promptfoo.nunjucks import Variables, map_texts, render, resolved, with_env
 from assay.evaluation.promptfoo.prompts import find_files
 from assay.evaluation.promptfoo.simulated_user import as_transcript, conversation_fields, user_config
 from assay.evaluation.results import Output
@@ -221,21 +221,13 @@ def _choices(value: Any, options: dict[str, Any], folder: Path) -> list[Any]:
 
 def _loaded(value: Any, folder: Path) -> Any:
     """A variable with the files that it names read, at any depth."""
-    if isinstance(value, dict):
-        return {name: _within(each, folder) for name, each in value.items()}
-    if isinstance(value, list):
-        return [_within(each, folder) for each in value]
     if not isinstance(value, str):
-        return value
+        return map_texts(value, lambda text: _loaded(text, folder) if text.startswith(FILE) else text)
     if value.startswith("package:") or (value.startswith(FILE) and (is_script(value) or _NOT_TEXT.fullmatch(value))):
         raise Unsupported(f"a variable comes from {Path(value).name}, and Assay reads only text files")
     if value.startswith(FILE) and value.endswith((".yaml", ".yml")):
         return compact_json(read_value(folder / file_name(value)))
     return read_text(folder / value.removeprefix(FILE)).strip() if value.startswith(FILE) else value.removesuffix("\n")
-
-
-def _within(value: Any, folder: Path) -> Any:
-    return value if isinstance(value, str) and not value.startswith(FILE) else _loaded(value, folder)
 
 
 def _unsupported(test: ConfigTest) -> str:

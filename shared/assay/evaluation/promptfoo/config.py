@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from assay.errors import InputError
 from assay.evaluation.cases import Case
-from assay.evaluation.checks.base import ConfigOutput, compact_json
 from assay.evaluation.checks.kinds import JUDGED
 from assay.evaluation.programs import Service
 from assay.evaluation.promptfoo.cases import (
@@ -23,124 +21,24 @@ from assay.evaluation.promptfoo.cases import (
     shared_checks,
 )
 from assay.evaluation.promptfoo.http import HttpProvider, is_http
-from assay.evaluation.promptfoo.nunjucks import Variables, render_within, with_env
-from assay.evaluation.promptfoo.prompts import ConfigPrompt, as_messages, is_named, read_prompts
+from assay.evaluation.promptfoo.nunjucks import with_env
+from assay.evaluation.promptfoo.prompts import ConfigPrompt, is_named, read_prompts
 from assay.evaluation.promptfoo.providers import (
-    ECHO,
+    ABOUT_THE_PROMPT,
     NOT_SENT,
     TEMPERATURE,
     ConfigProvider,
     ConfigServer,
     read_providers,
-    request_fields,
 )
-from assay.evaluation.promptfoo.replies import as_checked
-from assay.evaluation.results import Output
-from assay.evaluation.session import ForgivingSession
+from assay.evaluation.promptfoo.target import ConfigTarget
 from assay.evaluation.suites import Suite
 from assay.evaluation.targets import NamedTarget, Unsupported
-from assay.evaluation.turns import turns as sendable
 from assay.files.documents import validate
 from assay.files.references import file_name, read_value
-from assay.llm.calls import Request
-from assay.llm.gateway import Gateway, Session
+from assay.llm.gateway import Gateway
 from assay.runtime import Runtime
 from assay.settings import split_model
-
-_ABOUT_THE_PROMPT = ("tools", "response_format", "output_format")
-
-
-@dataclass(frozen=True)
-class _ConfigTarget:
-    prompt: ConfigPrompt
-    provider: ConfigProvider
-    gateway: Gateway | None
-    """For a provider with an address of its own."""
-    env: Any
-    http: HttpProvider | None
-
-    def request(self, case: Case, sample: int) -> Request:
-        system, turns = as_messages(self._text(case))
-        if case.user:  # The prompt is the system prompt, and the conversation follows it.
-            system, turns = (
-                "\n\n".join(filter(None, [system, *(each.content for each in turns)])),
-                sendable(case.messages),
-            )
-        if not any(turn.content.strip() for turn in turns):
-            raise Unsupported("the prompt is empty; check the names of its variables")
-        chosen = self.provider
-        config = ({} if self.http else chosen.config) | self.prompt.config
-        config |= {
-            name: render_within(config[name], self._variables(case)) for name in config.keys() & _ABOUT_THE_PROMPT
-        }
-        fields = request_fields(config)
-        return Request(
-            role="runner",
-            system=system,
-            history=turns,
-            provider=chosen.provider,
-            model=chosen.model,
-            sample=sample,
-            is_continued=case.user is not None,
-            **fields,
-        )
-
-    def run(self, session: Session, case: Case, sample: int) -> Output:
-        if isinstance(case, ConfigCase) and case.output is not None and not case.unsupported:
-            return Output(text=case.output)
-        if self.provider.unsupported:
-            raise Unsupported(self.provider.unsupported)
-        if self.provider.id == ECHO:
-            text = self._text(case)
-            return ConfigOutput(text=text, checked=text, prompt=text)
-        if self.http:
-            return self.http.answer(self._http_variables(case)).model_copy(update={"prompt": self._text(case)})
-        if self.gateway and isinstance(session, ForgivingSession):
-            session = session.through(self.gateway)
-        request = self.request(case, sample)
-        reply = session.reply(request)
-        return ConfigOutput.of(reply, checked=as_checked(request, reply), prompt=self._text(case))
-
-    def calls(self, case: Case, sample: int) -> list[Request]:
-        if isinstance(case, ConfigCase) and case.output is not None and not case.unsupported:
-            return []
-        if self.provider.unsupported:
-            raise Unsupported(self.provider.unsupported)
-        if self.provider.id == ECHO:
-            self._text(case)  # It costs nothing, but may still be unsupported.
-            return []
-        if self.http:
-            self.http.request(self._http_variables(case))
-            return []
-        return [self.request(case, sample)]
-
-    def _http_variables(self, case: Case) -> Variables:
-        """In a whole conversation, `prompt` is its messages as JSON."""
-        prompt = self._text(case)
-        if case.user:
-            system = [{"role": "system", "content": prompt}]
-            spoken = [{"role": each.role, "content": each.content} for each in case.messages]
-            if isinstance(case, ConfigCase) and case.stateful:
-                system, spoken = [] if case.input.get("sessionId") else system, spoken[-1:]
-            prompt = compact_json([*system, *spoken])
-        return {**self._variables(case), "prompt": prompt}
-
-    def takes(self, case: Case) -> bool:
-        if not isinstance(case, ConfigCase):
-            return True
-        is_own = self.provider.id != ""  # A model from the command line stands in for any provider.
-        names = (self.provider.id, self.provider.label)
-        return is_named(self.prompt.names, case.prompts) and (not is_own or is_named(names, case.providers))
-
-    def _text(self, case: Case) -> str:
-        if not isinstance(case, ConfigCase):
-            return self.prompt.render(self._variables(case))
-        if case.unsupported:
-            raise Unsupported(case.unsupported)
-        return self.prompt.render(self._variables(case), case.prefix, case.suffix)
-
-    def _variables(self, case: Case) -> Variables:
-        return with_env(case.variables, self.env)
 
 
 def read_config(runtime: Runtime, path: Path, models: Sequence[str]) -> Suite:
@@ -170,7 +68,7 @@ def read_config(runtime: Runtime, path: Path, models: Sequence[str]) -> Suite:
             http = HttpProvider(provider.id, provider.config, Service(runtime.settings.call_timeout))
         for prompt in prompts:
             if is_named(prompt.names, provider.prompts):
-                made = _ConfigTarget(prompt, provider, gateway, document.get("env"), http)
+                made = ConfigTarget(prompt, provider, document.get("env"), gateway, http)
                 parts: dict[str, Any] = {"target": made, "request": made.request, "takes": made.takes}
                 targets.append(NamedTarget(prompt=prompt.label, model=provider.label, **parts))
     for number, case in enumerate(cases, 1):
@@ -193,7 +91,7 @@ def _providers(runtime: Runtime, document: dict[str, Any], path: Path, models: S
     if own and not models:
         return own
     first = {"temperature": TEMPERATURE} | (own[0].config if own else {})
-    kept = {name: value for name, value in first.items() if name in (*_ABOUT_THE_PROMPT, "temperature")}
+    kept = {name: value for name, value in first.items() if name in (*ABOUT_THE_PROMPT, "temperature")}
     return [
         ConfigProvider("", name, *split_model(name), config=kept)
         for name in models or [runtime.settings.model_for("runner")]

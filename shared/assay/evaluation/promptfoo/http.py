@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 from assay.evaluation.checks.base import ConfigOutput, as_text, compact_json
 from assay.evaluation.checks.structure import NotJson, parse_json
 from assay.evaluation.programs import Service, is_url
-from assay.evaluation.promptfoo.nunjucks import Variables, render, render_within
+from assay.evaluation.promptfoo.nunjucks import Variables, map_texts, render, render_within
 from assay.evaluation.targets import Unsupported
 from assay.llm.errors import Unusable
 
@@ -104,17 +104,10 @@ def _body(body: Any, is_json: bool, variables: Variables) -> str:
             raise Unsupported("the http provider's body should be text, since its Content-Type is not JSON")
         return render(body, variables)
     template = _parsed(body, body) if isinstance(body, str) else body
-    filled = _with_json_parsed(render_within(template, variables))
+    # To promptfoo, a value that renders to a JSON object or list is that object or list.
+    filled = render_within(template, variables)
+    filled = map_texts(filled, lambda text: _parsed(text, text) if text.lstrip().startswith(("{", "[")) else text)
     return filled if isinstance(filled, str) else compact_json(filled)
-
-
-def _with_json_parsed(value: Any) -> Any:
-    """To promptfoo, a value that renders to a JSON object or list is that object or list."""
-    if isinstance(value, dict):
-        return {name: _with_json_parsed(each) for name, each in value.items()}
-    if isinstance(value, list):
-        return [_with_json_parsed(each) for each in value]
-    return _parsed(value, value) if isinstance(value, str) and value.lstrip().startswith(("{", "[")) else value
 
 
 def _parsed(text: str, otherwise: Any) -> Any:

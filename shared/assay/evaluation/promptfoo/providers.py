@@ -21,6 +21,8 @@ from assay.settings import Effort, ProviderName
 ECHO = "echo"
 TEMPERATURE = 0
 """promptfoo's, where a config gives none."""
+ABOUT_THE_PROMPT = ("tools", "response_format", "output_format")
+"""These hold templates, and stay when `--model` replaces the provider."""
 NOT_SENT = {
     *("top_p", "top_k", "seed", "presence_penalty", "frequency_penalty", "num_ctx"),
     *("region", "apiVersion", "organization", "headers"),

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from jinja2 import TemplateError, nodes
@@ -35,11 +35,15 @@ def render_prompt(text: str, variables: Variables) -> str:
 
 
 def render_within(value: Any, variables: Variables) -> Any:
+    return map_texts(value, lambda text: render(text, variables))
+
+
+def map_texts(value: Any, change: Callable[[str], Any]) -> Any:
     if isinstance(value, list):
-        return [render_within(each, variables) for each in value]
+        return [map_texts(each, change) for each in value]
     if isinstance(value, dict):
-        return {name: render_within(each, variables) for name, each in value.items()}
-    return render(value, variables) if isinstance(value, str) else value
+        return {name: map_texts(each, change) for name, each in value.items()}
+    return change(value) if isinstance(value, str) else value
 
 
 def with_env(variables: Variables, env: Any) -> Variables:
