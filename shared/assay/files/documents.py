@@ -52,14 +52,18 @@ def skip_bom(file: BufferedReader) -> None:
         file.read(len(BOM_UTF8))
 
 
-def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+def open_file(path: Path) -> BufferedReader:
     try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
+        return path.open("rb")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except ValueError:
         raise InputError(f"{path}: a file's name cannot hold that character") from None
+
+
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    with open_file(path) as file:
+        data = file.read(limit + 1)
     if len(data) > limit:
         raise InputError(f"{path}: larger than the limit of {limit // 1_000_000} MB; split it")
     return data

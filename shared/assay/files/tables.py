@@ -18,8 +18,7 @@ from typing import Any, BinaryIO
 
 from pydantic_core import from_json
 
-from assay.errors import InputError
-from assay.files.documents import FileError, skip_bom
+from assay.files.documents import FileError, open_file, skip_bom
 from assay.files.parquet import PARQUET, parquet_rows
 from assay.files.scans import NotScannable, TableFile
 from assay.files.text import did_you_mean, printable, snake_case
@@ -187,13 +186,7 @@ def _reach(cell: Any, key: str) -> Any:
 @contextmanager
 def open_table(path: Path, required: Sequence[str], likely: Sequence[str] = ()) -> Iterator[Table]:
     """The `required` and `likely` columns tell the header from a title above it, and which separator is in use."""
-    try:
-        file = path.open("rb")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except ValueError:
-        raise InputError(f"{path}: a file's name cannot hold that character") from None
-    with file:
+    with open_file(path) as file:
         table = read_table(file, str(path), required, likely, path if path.is_file() else None)
         table.require(required)
         yield table

@@ -4,7 +4,8 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from itertools import chain, groupby
+from functools import reduce
+from itertools import chain, groupby, islice
 
 from pydantic_core import to_json
 
@@ -21,8 +22,7 @@ _TABLES = """
     CREATE TABLE conversations (number INTEGER PRIMARY KEY, id TEXT UNIQUE, user TEXT, history TEXT);
     CREATE TABLE records (number INTEGER, metrics BLOB, json BLOB);
     CREATE INDEX by_conversation ON records (number);
-    CREATE TABLE traces (number INTEGER PRIMARY KEY, id TEXT UNIQUE);
-    CREATE TABLE waiting (trace INTEGER, json BLOB);
+    CREATE TABLE waiting (trace TEXT, json BLOB);
     CREATE INDEX by_trace ON waiting (trace);
 """
 
@@ -48,21 +48,19 @@ class _Gathered:
         self._db = db
         self._warn = warn
         self._set_aside = set_aside
-        self._signed_in: set[tuple[int, str | None]] = set()
+        self._signed_in: set[tuple[str | None, str | None]] = set()
 
     def take(self, record: Conversation) -> None:
-        if not waits_for_trace(record):
+        if waits_for_trace(record):
+            self._db.execute("INSERT INTO waiting VALUES (?, ?)", (record.trace_id, to_json(record)))
+        else:
             self._add(record)
-            return
-        insert = "INSERT INTO traces (id) VALUES (?) ON CONFLICT DO UPDATE SET id = id RETURNING number"
-        [number] = self._db.execute(insert, (record.trace_id,)).fetchone()
-        self._db.execute("INSERT INTO waiting VALUES (?, ?)", (number, to_json(record)))
 
     def resolve_traces(self) -> None:
-        for _, rows in groupby(self._db.execute("SELECT trace, json FROM waiting ORDER BY trace"), lambda row: row[0]):
-            records, state = [Conversation.model_validate_json(line) for _, line in rows], TraceState()
-            for record in records:
-                state = state.noting(record)
+        for trace in self._db.execute("SELECT trace FROM waiting GROUP BY trace ORDER BY min(rowid)"):
+            rows = self._db.execute("SELECT json FROM waiting WHERE trace = ? ORDER BY rowid", trace)
+            records = [Conversation.model_validate_json(line) for [line] in rows]
+            state = reduce(TraceState.noting, records, TraceState())
             for record in _with_fragments_joined(records):
                 if not record.call:
                     if (record := state.completed(record)).conversation_id:
@@ -74,16 +72,15 @@ class _Gathered:
 
     def lines(self) -> Iterator[bytes]:
         rows = self._db.execute("SELECT number, metrics, json FROM records ORDER BY number")
-        for _, members in groupby(rows, lambda row: row[0]):
-            group = iter(members)
-            _, metrics, first = next(group)
-            if (second := next(group, None)) is None and metrics:
-                # Most conversations are one plain record, which ends with its metrics and need not be parsed again.
-                yield b'%s,"metrics":%s}' % (first.rpartition(b',"metrics":{')[0], metrics)
-                continue
-            lines = chain([first], [second[2]] if second else [], (row[2] for row in group))
-            for transcript in _joined(lines, self._set_aside):
-                yield from self._printed(transcript)
+        for _, group in groupby(rows, lambda row: row[0]):
+            members = iter(group)
+            match opening := list(islice(members, 2)):
+                case [(_, metrics, only)] if metrics:
+                    # Most conversations are one plain record, which ends with its metrics and needs no second parse.
+                    yield b'%s,"metrics":%s}' % (only.rpartition(b',"metrics":{')[0], metrics)
+                case _:
+                    for transcript in _joined((row[2] for row in chain(opening, members)), self._set_aside):
+                        yield from self._printed(transcript)
 
     def _add(self, record: Conversation) -> None:
         history = None if record.conversation_id else History.of(record)
@@ -96,30 +93,29 @@ class _Gathered:
             "RETURNING number, user",
             (record.conversation_id, record.user_id, " ".join(history.hashes) if history else ""),
         ).fetchone()
-        if record.user_id not in (None, user) and self._is_sign_in(number, record):
+        if record.user_id not in (None, user) and self._is_sign_in(record):
             record.user_id = user
         elif record.user_id not in (None, user):
             # Two people's records are never joined, whatever their ids say.
             self._warn(f"conversation {record.conversation_id} has two users; `ingest` quarantines the second's")
             insert = "INSERT INTO conversations (id) VALUES (?) ON CONFLICT DO UPDATE SET id = id RETURNING number"
             [number] = self._db.execute(insert, (to_json([record.conversation_id, record.user_id]),)).fetchone()
-        plain = record.messages and not (
-            record.call or record.forked_from or record.incomplete or record.prompt_messages
-        )
         shown = b""
-        if plain:
+        if record.messages and not (record.call or record.forked_from or record.incomplete or record.prompt_messages):
             turns = sum(each.role == "user" for each in record.messages)
             shown = to_json(({"turns": float(turns)} if turns else {}) | record.metrics)
         self._db.execute("INSERT INTO records VALUES (?, ?, ?)", (number, shown, to_json(record)))
 
-    def _is_sign_in(self, number: int, record: Conversation) -> bool:
-        if (number, record.user_id) in self._signed_in:
-            return True
-        rows = self._db.execute("SELECT json FROM records WHERE number = ?", (number,))
-        first = _joined((row[0] for row in rows), Counter())[0]
-        if found := is_same_conversation(record, first.assembly.by_position, ended=first.ended):
-            self._signed_in.add((number, record.user_id))
-        return found
+    def _is_sign_in(self, record: Conversation) -> bool:
+        ids = (record.conversation_id, record.user_id)
+        known = None if ids in self._signed_in else self._so_far(record.conversation_id)
+        if known and is_same_conversation(record, known.assembly.by_position, ended=known.ended):
+            self._signed_in.add(ids)
+        return ids in self._signed_in
+
+    def _so_far(self, name: str | None) -> Transcript | None:
+        rows = self._db.execute("SELECT json FROM records JOIN conversations USING (number) WHERE id = ?", (name,))
+        return next(iter(_joined((line for [line] in rows), Counter())), None)
 
     def _history(self, name: str) -> list[str] | None:
         row = self._db.execute("SELECT history FROM conversations WHERE id = ?", (name,)).fetchone()
@@ -127,12 +123,10 @@ class _Gathered:
 
     def _printed(self, transcript: Transcript) -> Iterator[bytes]:
         name = transcript.conversation_id
-        if self._history(name):
-            transcript = transcript.replaced(history=self._history(name))
-        if (parent := transcript.label("forked_from")) and parent != name:
-            query = "SELECT json FROM records JOIN conversations USING (number) WHERE id = ?"
-            if known := _joined((row[0] for row in self._db.execute(query, (parent,))), Counter()):
-                transcript = inheriting(known[0], transcript)
+        if history := self._history(name):
+            transcript = transcript.replaced(history=history)
+        if (parent := transcript.label("forked_from")) and parent != name and (known := self._so_far(parent)):
+            transcript = inheriting(known, transcript)
         for experiment, variants in transcript.conflicts().items():
             self._warn(f"conflict: conversation {name} is in {' and in '.join(variants)} of experiment {experiment}")
         if transcript.assembly.incomplete in ("start_dropped", "end_dropped"):

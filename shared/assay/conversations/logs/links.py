@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 from assay.conversations.logs.readers.values import ancestry
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation, ModelCall
-from assay.core.messages import Message
 from assay.records import Record, digest
 
 TraceIdentity = dict[str, Any]
@@ -104,18 +103,6 @@ def waits_for_trace(record: Conversation) -> bool:
     return bool(record.trace or (call and call.trace and call.id and (call.below or call.kind == "agent")))
 
 
-def shared_opening(fork: Sequence[Message], parent: Sequence[Message]) -> int:
-    """How many of a fork's first messages were copied from its parent."""
-    theirs = ((each.role, each.content) for each in parent if each.role != "system")
-    shared = 0
-    for position, message in enumerate(fork, 1):
-        if message.role != "system":
-            if (message.role, message.content) != next(theirs, None):
-                break
-            shared = position
-    return shared
-
-
 def with_fragment(
     known: Conversation | None, pieces: list[Fragment], fragment: Conversation
 ) -> tuple[Conversation, list[Fragment]]:
@@ -135,5 +122,12 @@ def with_fragment(
 
 
 def inheriting(parent: Transcript, fork: Transcript) -> Transcript:
-    own, theirs = (list(each.assembly.by_position.values()) for each in (fork, parent))
-    return fork.replaced(inherited=shared_opening(own, theirs))
+    """The fork, knowing how many of its first messages were copied from its parent."""
+    theirs = ((each.role, each.content) for each in parent.assembly.by_position.values() if each.role != "system")
+    shared = 0
+    for position, message in enumerate(fork.assembly.by_position.values(), 1):
+        if message.role != "system":
+            if (message.role, message.content) != next(theirs, None):
+                break
+            shared = position
+    return fork.replaced(inherited=shared)

@@ -7,6 +7,7 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 
 from assay.conversations.logs.formats import FORMATS
+from assay.conversations.logs.readers.identity import GROUPS, IN_A_GROUP, with_groups
 from assay.conversations.logs.readers.values import Json, decoded, tools
 from assay.conversations.models import Conversation
 from assay.errors import InputError
@@ -14,7 +15,6 @@ from assay.files.documents import validate
 from assay.files.text import did_you_mean
 from assay.llm.calls import OWN_USER
 
-_GROUPS = ("assignments.", "metrics.")
 _INTERNAL = ("call", "trace", "prompt_messages", "plain_reading")
 _FIELDS = [name for name in Conversation.model_fields if name not in _INTERNAL]
 ROW_FIELDS = ("role", "content", "position")
@@ -36,7 +36,7 @@ class FieldMapping:
         self.values = dict(values or {})
         for option, names in (("--field", self.fields), ("--set", self.values)):
             for field in names:
-                if field not in (*_FIELDS, *ROW_FIELDS) and not field.startswith(_GROUPS):
+                if field not in (*_FIELDS, *ROW_FIELDS) and not field.startswith(IN_A_GROUP):
                     known = [*_FIELDS, "assignments.EXPERIMENT", "metrics.NAME", *ROW_FIELDS]
                     raise InputError(f"{option} {field}: not one of {', '.join(known)}{did_you_mean(field, known)}")
         self._paths = {field: _compile(field, path) for field, path in self.fields.items()}
@@ -74,14 +74,13 @@ class FieldMapping:
         for field, value in (found | self.values).items():
             if field == "user_id" and fields.get(field) == OWN_USER:
                 continue  # Intake knows Assay's own calls by it.
-            if field.startswith(_GROUPS):
-                group, _, name = field.partition(".")
-                merged[group] = {**merged.get(group, {}), name: value}
+            if field.startswith(IN_A_GROUP):
+                merged = with_groups(merged, {field: value})
             elif field == "tools" and isinstance(decoded(value), list):
                 merged[field] = tools(value)
             else:
-                merged[field] = decoded(value) if field in ("assignments", "metrics") else value
-        for group in ("assignments", "metrics"):
+                merged[field] = decoded(value) if field in GROUPS else value
+        for group in GROUPS:
             if isinstance(values := merged.get(group), dict):
                 # `assay.assign` gives None for a user outside the experiment.
                 merged[group] = {name: value for name, value in values.items() if value not in (None, "")}

@@ -58,11 +58,9 @@ def read(
             return
 
 
-def read_value(
-    value: Any, place: str, mapping: FieldMapping, *, streamed: bool = True, fetch: FetchBody | None = None
-) -> Reads:
-    """As `read`, for one record that is parsed already."""
-    return _Reader(ReadContext(mapping, fetch), streamed).read([LogRecord(place, value)])
+def read_value(value: Any, place: str, mapping: FieldMapping) -> Reads:
+    """As `read`, for one record of a stream that is parsed already."""
+    return _Reader(ReadContext(mapping), streamed=True).read([LogRecord(place, value)])
 
 
 class _Reader:

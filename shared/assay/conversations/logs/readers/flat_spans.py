@@ -6,7 +6,7 @@ from assay.conversations.logs.outcomes import Reads
 from assay.conversations.logs.readers import otlp
 from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.spans import Span, read_spans
-from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, decoded, first, seconds_of
+from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, decoded, first, page_of, seconds_of
 
 _COLUMN = "attributes."
 _LISTS = ("llm.input_messages", "llm.output_messages", "llm.tools")
@@ -14,7 +14,7 @@ _WHOLE_VALUES = (".messages", "_instructions", ".definitions", "_schema", ".valu
 
 
 def recognises(record: Json) -> bool:
-    return any(map(is_span, _listed(record)[:1]))
+    return any(map(is_span, page_of(record, "spans", "data")[:1]))
 
 
 def is_span(record: Any) -> bool:
@@ -25,16 +25,12 @@ def is_span(record: Any) -> bool:
 
 def read(record: Json, context: ReadContext) -> Reads:
     spans = []
-    for number, span in enumerate(_listed(record), 1):
+    for number, span in enumerate(page_of(record, "spans", "data"), 1):
         try:
             spans.append(otlp.span_of(span, {}, span) if isinstance(span.get("attributes"), list) else _span(span))
         except WRONG_SHAPE as error:
             yield context.part(f"span {number}", span).misshapen(error)
     yield from read_spans(spans, context)
-
-
-def _listed(record: Json) -> list[Any]:
-    return spans if isinstance(spans := first(record, "spans", "data"), list) else [record]
 
 
 def _own_id(span: Json, kind: str) -> Any:

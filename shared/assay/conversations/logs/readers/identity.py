@@ -9,6 +9,8 @@ from assay.conversations.logs.outcomes import SetAside
 from assay.conversations.logs.readers.values import Json, decoded, tools
 from assay.conversations.models import read_metric
 
+GROUPS = ("assignments", "metrics")
+IN_A_GROUP = tuple(f"{group}." for group in GROUPS)
 LABEL_KEYS = {
     "conversation_id": ("conversation_id", "conversationId", "gen_ai.conversation.id", "session_id", "session.id"),
     "user_id": ("user_id", "userId", "user.id", "enduser.id", "end_user", "user"),
@@ -30,17 +32,23 @@ def labels(metadata: Any) -> Json:
             if key in metadata and isinstance(metadata[key], str | int | float) and metadata[key] != "":
                 found[name] = metadata[key]
                 break
-    for group in ("assignments", "metrics"):
+    for group in GROUPS:
         if values := decoded(metadata.get(group)):
             found[group] = values
-    for key, value in metadata.items():
-        if key.startswith(("assignments.", "metrics.")):
-            group, _, name = key.partition(".")
-            found[group] = {**found.get(group, {}), name: value}
+    found = with_groups(found, metadata)
     if isinstance(metrics := found.pop("metrics", None), dict):
         # Other programs keep all sorts under this name, which must not cost a record its messages.
         found["metrics"] = dict(islice((pair for pair in metrics.items() if _is_metric(pair[1])), 100))
     return found | _device_and_session(found)
+
+
+def with_groups(fields: Json, flat: Json) -> Json:
+    """`fields`, with each `assignments.EXPERIMENT` and `metrics.NAME` of `flat` put in its group."""
+    for key, value in flat.items():
+        if key.startswith(IN_A_GROUP):
+            group, _, name = key.partition(".")
+            fields = fields | {group: {**fields.get(group, {}), name: value}}
+    return fields
 
 
 def unusable_metrics(record: Json) -> Iterator[SetAside]:

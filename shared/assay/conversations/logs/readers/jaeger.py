@@ -1,36 +1,25 @@
 """What Jaeger's interface and its query API export."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from assay.conversations.logs.outcomes import Reads
 from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.spans import Span, read_spans
-from assay.conversations.logs.readers.values import WRONG_SHAPE, Json
+from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, page_of
 
 
 def recognises(record: Json) -> bool:
-    return any(isinstance(trace, dict) and "traceID" in trace and "spans" in trace for trace in _traces(record)[:1])
+    return any(isinstance(each, dict) and {"traceID", "spans"} <= each.keys() for each in page_of(record, "data")[:1])
 
 
 def read(record: Json, context: ReadContext) -> Reads:
     spans = []
-    for number, (span, processes) in enumerate(_spans(record), 1):
+    listed = ((span, trace.get("processes") or {}) for trace in page_of(record, "data") for span in trace["spans"])
+    for number, (span, processes) in enumerate(listed, 1):
         alone = {"traceID": "", "spans": [span], "processes": processes}
         try:
             spans.append(_span(span, processes, alone))
         except WRONG_SHAPE as error:
             yield context.part(f"span {number}", alone).misshapen(error)
     yield from read_spans(spans, context)
-
-
-def _traces(record: Json) -> list[Any]:
-    return record["data"] if isinstance(record.get("data"), list) else [record]
-
-
-def _spans(record: Json) -> Iterator[tuple[Json, Json]]:
-    for trace in _traces(record):
-        yield from ((span, trace.get("processes") or {}) for span in trace["spans"])
 
 
 def _span(span: Json, processes: Json, alone: Json) -> Span:

@@ -3,7 +3,7 @@
 from assay.conversations.logs.outcomes import Reads, SetAside
 from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.identity import labels
-from assay.conversations.logs.readers.messages import convert
+from assay.conversations.logs.readers.messages import convert, result_of
 from assay.conversations.logs.readers.speakers import REFUSED, message
 from assay.conversations.logs.readers.values import Json, text_of, tools
 
@@ -64,15 +64,7 @@ def _save(record: Json, context: ReadContext) -> Reads:
 
 def _user(user: Json) -> list[Json]:
     ((kind, content),) = user["content"].items()
-    messages = [
-        message(
-            "tool",
-            text_of(result.get("content")),
-            tool_call_id=result.get("tool_use_id"),
-            is_error=str(result.get("status")).lower() == "error",
-        )
-        for result in content.get("tool_use_results") or []
-    ]
+    messages = list(map(result_of, content.get("tool_use_results") or []))
     if context := text_of(user.get("additional_context")).strip():
         messages.append(message("system", context))
     if kind in ("Prompt", "CancelledToolUses"):

@@ -9,7 +9,7 @@ from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.conventions import SpanKind
 from assay.conversations.logs.readers.identity import labels
 from assay.conversations.logs.readers.spans import Span, read_spans
-from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, decoded, first, seconds_of
+from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, decoded, first, page_of, seconds_of
 from assay.conversations.models import read_metric
 
 _KINDS: dict[str, SpanKind] = {"GENERATION": "model", "TOOL": "tool", "AGENT": "agent"}
@@ -28,7 +28,7 @@ def recognises(record: Json) -> bool:
 
 
 def read(record: Json, context: ReadContext) -> Reads:
-    items = record["data"] if isinstance(record.get("data"), list) else [record]
+    items = page_of(record, "data")
     yield from read_spans([span for item in items if not _is_score(item) for span in _spans(item)], context)
     yield from (_read_score(item, context) for item in items if _is_score(item))
 

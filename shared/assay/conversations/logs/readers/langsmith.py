@@ -8,7 +8,7 @@ from assay.conversations.logs.readers.calls import exchange
 from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.conventions import SpanKind
 from assay.conversations.logs.readers.spans import Span, read_spans
-from assay.conversations.logs.readers.values import Json, NotUnderstood, decoded, first, seconds_of
+from assay.conversations.logs.readers.values import Json, NotUnderstood, decoded, first, page_of, seconds_of
 
 _KINDS: dict[str, SpanKind] = {"llm": "model", "chat_model": "model", "tool": "tool"}
 
@@ -16,10 +16,8 @@ _KINDS: dict[str, SpanKind] = {"llm": "model", "chat_model": "model", "tool": "t
 def recognises(record: Json) -> bool:
     if record.get("operation") == "patch" and "outputs" in record:
         return True
-    runs = record["runs"] if isinstance(record.get("runs"), list) else [record]
-    return any(
-        isinstance(run, dict) and "run_type" in run and ("inputs" in run or "trace_id" in run) for run in runs[:1]
-    )
+    runs = page_of(record, "runs")[:1]
+    return any(isinstance(run, dict) and "run_type" in run and ("inputs" in run or "trace_id" in run) for run in runs)
 
 
 def read(record: Json, context: ReadContext) -> Reads:
@@ -30,8 +28,7 @@ def read(record: Json, context: ReadContext) -> Reads:
         return
     if record.get("operation") == "patch":
         record = context.recent.pop(str(record["id"]), {}) | {key: value for key, value in record.items() if value}
-    runs = record["runs"] if isinstance(record.get("runs"), list) else [record]
-    yield from read_spans([span for run in runs for span in _spans(run, "", "")], context)
+    yield from read_spans([span for run in page_of(record, "runs") for span in _spans(run, "", "")], context)
 
 
 def _spans(run: Json, trace: str, parent: str) -> Iterator[Span]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from assay.conversations.logs.readers.speakers import message, refusal, user_text
-from assay.conversations.logs.readers.values import Json, NotUnderstood, decoded, first, text_of
+from assay.conversations.logs.readers.values import MEDIA, Json, NotUnderstood, decoded, first, text_of
 
 _NOTICES = ("error", "warning", "info", "notice", "notification", "event", "status", "log", "debug", "data")
 """Roles that only software has. Any other unknown role may be the person's, so it is not guessed at."""
@@ -26,14 +26,7 @@ _BODIES = ("content", "parts", "value", "text", "refusal")
 _CALLS = ("tool_use", "tool_call", "tool-call", "toolUse", "functionCall", "function_call")
 _RESULTS = ("tool_result", "tool_call_response", "tool-result", "toolResult", "functionResponse", "function_response")
 _UNSAID = ("thinking", "reasoning", "reasoningcontent", "cachepoint", "step-start", "signature")
-_MEDIA = {
-    **{
-        key: name
-        for name in ("image", "audio", "video", "document", "file", "blob")
-        for key in (name, f"input_{name}", f"{name}_url")
-    },
-    **dict.fromkeys(("inlineData", "inline_data", "fileData", "file_data", "uri"), "file"),
-}
+_MEDIA = MEDIA | dict.fromkeys(("inlineData", "inline_data", "fileData", "file_data", "uri"), "file")
 _NAMING_KEYS = ("toolUse", "functionCall", "function_call", "toolResult", "functionResponse", "function_response")
 
 
@@ -188,7 +181,7 @@ def _from_blocks(role: str, blocks: list[Any], own_calls: list[Json]) -> list[Js
         if kind.endswith(_CALLS):
             turn.calls.append(_call(value))
         elif kind.endswith(_RESULTS):
-            turn.results.append(result := _result(value))
+            turn.results.append(result := result_of(value))
             turn.others += refusal(result["content"]) if result["is_error"] else []
             if kind == "server_tool_call_response":
                 turns.append(_Turn(role))
@@ -207,7 +200,7 @@ def _from_blocks(role: str, blocks: list[Any], own_calls: list[Json]) -> list[Js
     return [each for turn in turns for each in turn.messages()]
 
 
-def _result(block: Json) -> Json:
+def result_of(block: Json) -> Json:
     if "value" in block and len(block) == 2:
         return message("tool", text_of(block["value"]), is_error=False)
     output = first(block, "content", "response", "result", "output", "server_tool_call_response")

@@ -3,7 +3,6 @@
 import sqlite3
 from datetime import datetime
 from functools import lru_cache
-from itertools import groupby
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -12,15 +11,15 @@ from pydantic_core import from_json, to_json
 from assay.conversations.logs.outcomes import Reads
 from assay.conversations.logs.readers.calls import exchange
 from assay.conversations.logs.readers.context import ReadContext
-from assay.conversations.logs.readers.identity import labels, unusable_metrics
+from assay.conversations.logs.readers.identity import GROUPS, labels, unusable_metrics, with_groups
 from assay.conversations.logs.readers.messages import convert, role_of
 from assay.conversations.logs.readers.values import Json, NotUnderstood, amount, first
 from assay.conversations.logs.tabular import COLUMNS
 from assay.conversations.models import Timestamp
+from assay.files.documents import problems
 from assay.files.tables import cell_text
 from assay.files.text import snake_case
 
-_GROUPS = ("assignments", "metrics")
 _TIME: TypeAdapter[datetime] = TypeAdapter(Timestamp)
 
 
@@ -39,7 +38,7 @@ def names_its_conversation(record: Json) -> bool:
 def _column(name: str) -> str:
     """An experiment's name keeps its spelling."""
     group, dot, rest = name.strip().partition(".")
-    return f"{group.lower()}.{rest}" if dot and group.lower() in _GROUPS else snake_case(name)
+    return f"{group.lower()}.{rest}" if dot and group.lower() in GROUPS else snake_case(name)
 
 
 def _respelt(record: Json) -> Json:
@@ -51,12 +50,7 @@ class Rows:
         # An empty name gives a database in an unnamed temporary file. Whoever reads may do so from several threads.
         self._db = sqlite3.connect("", check_same_thread=False)
         self._db.executescript(
-            """
-            PRAGMA journal_mode = OFF;
-            CREATE TABLE names (number INTEGER PRIMARY KEY, id TEXT UNIQUE);
-            CREATE TABLE rows (number INTEGER, json BLOB);
-            CREATE INDEX by_conversation ON rows (number);
-            """
+            "PRAGMA journal_mode = OFF; CREATE TABLE rows (id TEXT, json BLOB); CREATE INDEX by_id ON rows (id)"
         )
 
     def add(self, record: Json, context: ReadContext) -> Reads:
@@ -78,17 +72,15 @@ class Rows:
             convert(turn)
             kept |= {"position": amount(cells["position"]), "time": _seconds(cells["timestamp"]), "turn": turn}
         finally:
-            insert = "INSERT INTO names (id) VALUES (?) ON CONFLICT DO UPDATE SET id = id RETURNING number"
-            [number] = self._db.execute(insert, (name,)).fetchone()
-            self._db.execute("INSERT INTO rows VALUES (?, ?)", (number, to_json(kept)))
+            self._db.execute("INSERT INTO rows VALUES (?, ?)", (name, to_json(kept)))
         return unusable_metrics(row)
 
     def conversations(self, context: ReadContext) -> Reads:
-        for _, group in groupby(self._db.execute("SELECT number, json FROM rows ORDER BY number"), lambda row: row[0]):
-            for rows in _by_owner([from_json(line) for _, line in group]):
+        for name in self._db.execute("SELECT id FROM rows GROUP BY id ORDER BY min(rowid)"):
+            lines = self._db.execute("SELECT json FROM rows WHERE id = ? ORDER BY rowid", name)
+            for rows in _by_owner([from_json(line) for [line] in lines]):
                 fields = _conversation(rows)
-                grouped = {name: value for name, value in fields.items() if "." in name}
-                yield context.at(rows[0]["place"], fields).checked(fields, grouped)
+                yield context.at(rows[0]["place"], fields).checked(with_groups(fields, fields), {})
 
     def close(self) -> None:
         self._db.close()
@@ -98,8 +90,7 @@ def _seconds(cell: Any) -> float | None:
     try:
         return None if cell is None else _TIME.validate_python(cell).timestamp()
     except ValidationError as error:
-        cause = error.errors()[0]["msg"].removeprefix("Value error, ").removeprefix("Input ")
-        raise NotUnderstood(f"timestamp: {cause}. Write times as 2026-12-01T10:00:00Z") from None
+        raise NotUnderstood(f"timestamp: {problems(error)[0]}. Write times as 2026-12-01T10:00:00Z") from None
 
 
 def _by_owner(rows: list[Json]) -> list[list[Json]]:

@@ -10,6 +10,7 @@ from assay.conversations.logs.readers import conventions
 from assay.conversations.logs.readers.calls import Flattened
 from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.conventions import Event, SpanKind
+from assay.conversations.logs.readers.identity import with_groups
 from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, ancestry, time_of
 from assay.conversations.models import Conversation
 
@@ -128,10 +129,7 @@ class _Trace:
     def _identity_in(self, attributes: Json) -> Json:
         mapped = self._context.mapping.found_in(attributes)
         found = conventions.identity_in(attributes) | {name: mapped[name] for name in IDENTITY if name in mapped}
-        for key, value in mapped.items():
-            group, dot, name = key.partition(".")
-            if dot:
-                found[group] = {**found.get(group, {}), name: value}
+        found = with_groups(found, mapped)
         if isinstance(cohorts := found.pop("assignments", None), dict):
             # `assay.assign` gives None for a user outside the experiment.
             cohorts = {name: variant for name, variant in cohorts.items() if variant not in (None, "")}

@@ -12,6 +12,11 @@ from assay.files.times import read_time
 Json = dict[str, Any]
 # What walking JSON of an unexpected shape raises.
 WRONG_SHAPE = (AttributeError, IndexError, KeyError, TypeError, ValueError, OverflowError, RecursionError)
+MEDIA = {
+    kind: name
+    for name in ("image", "audio", "video", "document", "file", "blob")
+    for kind in (name, f"input_{name}", f"{name}_url")
+}
 _TOKENS = {
     "input_tokens": ("input_tokens", "prompt_tokens", "inputTokens", "promptTokenCount", "prompt_token_count"),
     "output_tokens": (
@@ -35,6 +40,11 @@ def first(values: Mapping[str, Any], *names: str) -> Any:
         if (value := values.get(name)) is not None and value != "":
             return value
     return None
+
+
+def page_of(record: Json, *names: str) -> list[Any]:
+    """The items of a page of an API, which are under one of these names, or else the record as the only one."""
+    return items if isinstance(items := first(record, *names), list) else [record]
 
 
 def decoded(value: Any) -> Any:
@@ -109,9 +119,8 @@ def text_of(content: Any) -> str:
                 return text_of(inner) if isinstance(inner, str) else json.dumps(inner, ensure_ascii=False)
         if kind == "cachePoint":
             return ""
-        for medium in ("image", "audio", "video", "document", "file", "blob"):
-            if kind in (medium, f"input_{medium}", f"{medium}_url"):
-                return f"[{medium}]"
+        if kind in MEDIA:
+            return f"[{MEDIA[kind]}]"
         content = content.get("json", content.get("Json", content))
     return json.dumps(content, ensure_ascii=False)
 
