@@ -128,8 +128,8 @@ def test_the_gate_compares_a_draft_with_an_added_version_on_its_cases_too(assay,
     assay("registry", "rollback", own["id"])
     again = factory(spec(template="Second: {{ticket}}", cases=CASES[:1]), options=["--repairs", "0"])
     assert again.item["status"] == "review"
-    compared = assay("review", "show", own["id"], "--json").json["comparison"]["cases"]
-    assert "Only the live one" in json.dumps([each for each in compared if each["origin"] == "live"])
+    compared = assay("review", "show", own["id"], "--json").json["comparison"]
+    assert "Only the live one" in json.dumps([compared["cases"][int(at)] for at in compared["inherited"]])
 
 
 def test_a_test_is_evidence_on_what_it_ran_and_the_history_keeps_what_was_known(assay, add, model):

@@ -1,21 +1,32 @@
 import pytest
 
 from assay.evaluation.cases import Case
+from assay.evaluation.checks import criteria
+from assay.evaluation.checks.base import Judge, Subject
+from assay.evaluation.results import CheckResult, Output, SampleResult
 from assay.factory.gate import decide, shown
-from assay.factory.results import CASE_DIMENSIONS, CaseRun, CaseScores, Judgement, Runs, Score
+from assay.factory.results import ModelUsed, Outputs, Score
+from assay.factory.specs import RecipeSpec
 from assay.settings.factory import GateSettings
+from tests.support.factory import graded
+
+
+def result(number, scores, output, settings):
+    """As the `criteria` check reads a judge's scores."""
+    [check] = RecipeSpec(id="a", template="{{q}}").scoring_checks(settings)
+    asked = criteria.question(Subject(check, Case(), output), Judge(context=1000, is_small=False))
+    seen = asked.read(asked.form.model_validate(graded(*scores)))
+    ruling = CheckResult(type="criteria", status="passed" if seen.holds else "failed", reason=seen.fact)
+    return SampleResult.of(number, 0, 0, output, [*seen.parts, ruling])
 
 
 def gate(*cases, consistency=85, violations=(), **settings):
+    settings, outputs = GateSettings(**settings), [Output() for _ in cases]
+    outputs[-1].violations = list(violations)
     triples = [case if isinstance(case, tuple) else (case,) * 3 for case in cases]
-    scores = [
-        CaseScores(scores={name: Score(score=n, critique="") for name, n in zip(CASE_DIMENSIONS, triple, strict=True)})
-        for triple in triples
-    ]
-    runs = [CaseRun(case=Case(input={})) for _ in cases]
-    runs[-1].violations = list(violations)
-    judgement = Judgement(judge="j", provider="p", cases=scores, consistency=Score(score=consistency, critique=""))
-    return decide(Runs(runner="r", provider="p", runs=runs), judgement, GateSettings(**settings))
+    results = [result(number, scores, outputs[number], settings) for number, scores in enumerate(triples)]
+    made = Outputs(runner=ModelUsed(model="r", provider="p"), cases=[Case() for _ in cases], outputs=outputs)
+    return decide(made, results, Score(score=consistency, critique=""), settings)
 
 
 @pytest.mark.parametrize(

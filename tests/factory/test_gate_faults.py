@@ -126,7 +126,9 @@ def test_dropping_a_case_does_not_hide_what_the_draft_breaks(gate, model, live, 
     assert item["reasons"][1].startswith("on version 1's case 1, it fails the check regex")
     assert any(POLICY in call.system for call in model.calls if asks("execute", about="Is tea free?")(call))
     shown = assay("review", "show", "support/faq").out
-    assert "on 4 cases: 1 broken" in shown and "live: 5 to 7 business days" in shown and f"-{POLICY}" in shown
+    assert (
+        "on 4 cases: 1 broken" in shown and "Live, version 1: 5 to 7 business days" in shown and f"-{POLICY}" in shown
+    )
     assert assay("review", "approve", "support/faq", "--reason", "Wanted").status == 0
 
 

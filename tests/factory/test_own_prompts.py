@@ -193,8 +193,8 @@ def test_in_aws_a_large_set_is_done_in_parts_with_ids_only(aws_runtime, model, m
         assert parts == [(stage, number) for stage in stages for number in range(3)]
         assert "cats" not in json.dumps(client.tasks)
         assert (kinds(model).count("execute"), kinds(model).count("judge")) == (5, 5)
-    runs = GateRecords(aws_runtime).of("support/faq", 2).trial.runs.runs
-    assert [run.case.input["question"] for run in runs] == questions
+    graded = GateRecords(aws_runtime).of("support/faq", 2).trial.graded
+    assert [case.input["question"] for case, _ in graded] == questions
     assert b"Be brief." in s3.get_object(Bucket="published", Key="prompts.json")["Body"].read()
 
 

@@ -27,7 +27,7 @@ def test_a_spec_goes_through_five_stages_to_the_registry(factory, model, assay):
     assert Counter(kinds(model)) == {"generate": 1, "synthesize": 1, "execute": 5, "judge": 5, "consistency": 1}
     assert (ran.json["calls"], ran.json["cost_usd"] > 0) == (13, True)
     assert {call.model for call in model.calls if asks("execute")(call)} == {"claude-haiku-5-5"}
-    cases = [run["case"] for run in assay("registry", "show", "support/triage", "--json").json["trial"]["runs"]["runs"]]
+    cases = assay("registry", "show", "support/triage", "--json").json["trial"]["cases"]
     assert [case["kind"] for case in cases] == ["typical", "minimal", "long", "ambiguous", "department"]
     assert ["plan" in case["input"] for case in cases] == [True, False, True, True, True]
 

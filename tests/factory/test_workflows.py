@@ -195,7 +195,7 @@ def test_a_workflow_follows_its_recipes_through_the_same_gate(factory, model, as
         ["integrity", "coherence"],
     )
     shown = assay("registry", "show", "support/flow", "--json").json
-    assert shown["trial"]["runs"]["coverage"] == dict.fromkeys(
+    assert shown["trial"]["coverage"] == dict.fromkeys(
         [
             "urgent: condition true",
             "urgent: condition false",
@@ -222,7 +222,8 @@ def test_good_steps_are_rejected_for_a_broken_hand_off(factory, model, assay):
     assert ran.items[2]["reasons"] == [
         "case 1 (typical) loses data at the hand-off to urgent (integrity 20): A fact is lost."
     ]
-    assert 'first broken hand-off: urgent ("The site  is down")' in assay("review", "show", "support/flow").out
+    shown = assay("review", "show", "support/flow").out
+    assert "first lost at the hand-off to urgent" in shown and 'lost fact "The site  is down"' in shown
 
 
 def test_a_hand_off_that_breaks_a_schema_is_caught_in_code(factory):
@@ -270,7 +271,7 @@ def test_a_broken_hand_off_is_repaired_and_the_report_shows_both_rounds(factory,
     assert (item["status"], item["repairs"], item["cases"]) == ("promoted", 1, 6)
     assay("report")
     page = Path("assay-report", item_page("support/flow")).read_text()
-    assert "Data is first lost at the hand-off to returns: “The site is down”" in page
+    assert "Data is first lost at the hand-off to returns." in page and "“The site is down”" in page
 
 
 def test_a_step_without_a_valid_output_fails_its_case_at_that_step(factory, model):

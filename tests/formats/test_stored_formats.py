@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from assay.evaluation.checks.kinds import SCORING
 from assay.records import FORMAT_VERSION
 from tests.formats.stores import FOLDER, restore
 
@@ -16,9 +17,45 @@ def values(printed):
     return [json.loads(line) for line in printed.splitlines()] if printed.startswith('{"') else json.loads(printed)
 
 
+def graded_as_before(case, result):
+    """A case of the gate and its result, in the two records that formats 1 and 2 printed for them."""
+    trace, parts = result.get("trace") or {}, [each for each in result["checks"] if each.get("in_set")]
+    run = {"violations": [], "failure": None, **result, "case": case, "text": result["output"]}
+    run |= {"output": result.get("parsed", None if result.get("failure") else result["output"])}
+    run |= {"trace": trace.get("steps", []), "branches": trace.get("branches", []), "failed_at": trace.get("failed_at")}
+    by_type = {each["type"]: each for each in parts}
+    invented = by_type.get("invented-fact")
+    return run, {
+        "scores": {
+            each["type"]: {"score": each["score"], "critique": each["reason"]} for each in parts if "score" in each
+        },
+        "checks": [each for each in result["checks"] if each not in parts and each["type"] not in SCORING],
+        "criteria": [
+            {"criterion": each["about"], "met": each["status"] == "passed", "critique": each["reason"]}
+            for each in parts
+            if each["type"] == "criterion"
+        ],
+        "invented": invented and {"critique": invented["reason"], "quote": invented.get("about")},
+        "broken_at": by_type.get("integrity", {}).get("about"),
+        "quote": by_type.get("lost-fact", {}).get("about"),
+    }
+
+
+def trial_as_before(trial):
+    """The changelog has this step. Every value that was printed must still be there."""
+    runs, judged = zip(*map(graded_as_before, trial["cases"], trial["results"]), strict=True)
+    runner, judge, stamp = trial["runner"], trial["judge"], {"format_version": FORMAT_VERSION}
+    return trial | {
+        "runs": trial | runner | {"runner": runner["model"], "runs": runs},
+        "judgement": stamp | judge | {"judge": judge["model"], "cases": judged, "consistency": trial["consistency"]},
+        "decision": trial["decision"] | {"case_scores": [each["score"] for each in trial["results"]]},
+    }
+
+
 def still_holds(now, then):
     """JSON output may gain keys, and nothing else may change."""
     if isinstance(then, dict):
+        now = trial_as_before(now) if "judgement" in then else now
         if then.get("text") == "" and then.get("output"):  # Format 1 left out the text of a parsed reply.
             then = then | {"text": json.dumps(then["output"], ensure_ascii=False)}
         if then.get("format_version") and now.get("format_version") == FORMAT_VERSION:  # A step rewrote it.

@@ -12,7 +12,7 @@ from assay.conversations.judging.models import Finding
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.models import Conversation
 from assay.errors import StorageError
-from assay.factory.results import Runs, Workflow
+from assay.factory.results import Trial, Workflow
 from assay.insights.monitor.results import Alert, MonitorCheck, store_check
 from assay.report import conversations, diffs, flow, site
 from assay.report.addresses import experiment_page, item_page, slug
@@ -232,7 +232,7 @@ def test_two_conditional_steps_stand_side_by_side_unless_one_reads_the_other():
         {"id": "later", "recipe": "r", "when": "steps.calm.again"},
     ]
     workflow = Workflow(inputs=[], outputs=[], steps=steps, returns={}, pins={})
-    levels = flow.levels(workflow, Runs(runner="m", provider="p", runs=[]))
+    levels = flow.levels(workflow, Trial.model_construct(results=[]))
     assert [[node.step.id for node in level] for level in levels] == [["sort"], ["urgent", "calm"], ["later"]]
 
 

@@ -42,7 +42,7 @@ def test_failed_cases_and_unscored_items_give_their_cause(assay, model):
     assay("factory", "run", factory.write_catalog(factory.spec(cases=factory.CASES), *lost), "--repairs", 0)
     assay("report")
     for expected in (
-        "The reply is not JSON Just prose.",
+        "Just prose. Reply failed the reply is not JSON",
         "breaks the output schema",
         "summary items Down 0 [] priority low",
     ):

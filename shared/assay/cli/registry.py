@@ -127,8 +127,8 @@ def show(
     cases: Annotated[bool, Option("--cases", help="Also show the cases, outputs and critiques.")] = False,
 ) -> None:
     """Show a version: what it changes, who made it live, and its evidence. A workflow is drawn as Mermaid."""
-    from assay.cli.trials import print_body, print_cases
     from assay.factory.workflows.diagram import mermaid
+    from assay.report.views import trials
     from assay.report.views import versions as view
     from assay.services.registry import show_version, version_before
 
@@ -154,9 +154,9 @@ def show(
         say(f"Note: {row.note}")
     if before:
         terminal.show(view.changes(before, stored))
-    print_body(body)
+    terminal.show(trials.prompt(body))
     if cases and stored.gate:
-        print_cases(stored.gate.trial)
+        terminal.show(trials.graded(stored.gate.trial))
     elif cases:
         say(f"\nCases\n{view.parts(stored)['Cases'] or 'none'}")
     if row.latest > 1:
@@ -189,7 +189,8 @@ def run(
         ran = run_version(cli.runtime, version, values, progress)
     result = ran.run
     if cli.as_json:
-        print_json({"id": ran.id, "valid": result.valid, **result.model_dump(exclude={"case"})})
+        trace = {"trace": result.trace.steps, **result.trace.model_dump(exclude={"steps"})} if result.trace else {}
+        print_json({"id": ran.id, "valid": result.valid, **result.model_dump(), **trace})
     elif not result.failure:
         say(
             json.dumps(result.output, indent=2, ensure_ascii=False)

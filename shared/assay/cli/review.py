@@ -39,9 +39,9 @@ def list_reviews(
 @group.command()
 def show(cli: JsonCommand, item_id: ItemArgument) -> None:
     """Show why an item failed: its scores, outputs and critiques."""
-    from assay.cli.trials import print_body, print_cases, print_comparison
     from assay.factory.gate import shown
     from assay.factory.review import as_decided
+    from assay.report.views import trials
     from assay.report.views.versions import scores_alone
     from assay.services.review import show_review
 
@@ -54,14 +54,14 @@ def show(cli: JsonCommand, item_id: ItemArgument) -> None:
         return say(f"Next: promote its recipes, then {cli.command(f'factory run --only {outcome.id}')}")
     if len(evidence.trials) > 1:
         say("Overall by round: " + ", ".join(shown(trial.decision.overall) for trial in evidence.trials))
-    terminal.show(scores_alone("Draft", evidence.trials[-1]))
-    print_body(evidence.trials[-1].body)
+    last = evidence.trials[-1]
+    view = [*scores_alone("Draft", last), *trials.prompt(last.body)]
     if detail.live and evidence.comparison:
-        print_comparison(evidence.comparison, detail.live.body, evidence.trials[-1].body)
-    print_cases(evidence.trials[-1])
+        view += trials.against_live(evidence.comparison, detail.live.body, last.body)
+    view += trials.graded(last)
     if evidence.suggestion:
-        say("\nA suggested rewrite, neither tested nor applied:")
-        print_body(evidence.suggestion)
+        view += ["\nA suggested rewrite, neither tested nor applied:", *trials.prompt(evidence.suggestion)]
+    terminal.show(view)
     return say(f"\nNext: edit the spec and run it again, or {cli.command(f'review approve {outcome.id} --reason ...')}")
 
 

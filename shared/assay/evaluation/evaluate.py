@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from assay.evaluation.breaks import confirm_breaks, resampling
-from assay.evaluation.comparison import compare, failure_rates
+from assay.evaluation.comparison import Rank, compare, failure_rates
 from assay.evaluation.grid import Grid
 from assay.evaluation.reruns import rerun_figures
 from assay.evaluation.results import SampleResult, Status
@@ -98,8 +98,10 @@ def _percentile(ordered: list[int], share: float) -> int | None:
     return ordered[math.ceil(share * len(ordered)) - 1] if ordered else None
 
 
-def compare_targets(grid: Grid, results: ByTarget, target: int, baseline: int, *, tests: int) -> TargetComparison:
-    compared = compare(grid.cases, results[baseline], results[target], tests=tests)
+def compare_targets(
+    grid: Grid, results: ByTarget, target: int, baseline: int, *, tests: int, rank: Rank | None = None
+) -> TargetComparison:
+    compared = compare(grid.cases, results[baseline], results[target], tests=tests, rank=rank)
     fixed, broken = compared.cases("fixed"), compared.cases("regressed")
     return TargetComparison(
         target=target,

@@ -75,9 +75,9 @@ class Grid:
 
         return as_finished(one, self._places(), workers)
 
-    def calls(self, gateway: Gateway) -> Iterator[Request | PlannedCall]:
+    def calls(self, gateway: Gateway, judge_sample: int | str = 0) -> Iterator[Request | PlannedCall]:
         """What `run` would ask, for an estimate. No model is called."""
-        grader = self._grader(gateway.session("estimate"), 0)
+        grader = self._grader(gateway.session("estimate"), judge_sample)
         for number, target, sample in self._places():
             case, named = self.cases[number], self.targets[target]
             planned = list(self.target_for(named, case).calls(case, sample))

@@ -1,5 +1,6 @@
 """What a target made of a case, and what the checks said of it."""
 
+from collections.abc import Iterator
 from operator import not_
 from typing import Any, Literal, Self
 
@@ -12,6 +13,23 @@ from assay.llm.schema import to_json
 
 Status = Literal["passed", "failed", "error"]
 SimulatorFault = Literal["swapped roles", "stopped at a confirmation", "invented a fact", "said nothing"]
+RETURNS = "returns"
+"""Names the last hand-off of a workflow, from its steps to its result."""
+
+
+class StepRun(BaseModel):
+    step: str
+    item: int | None = None
+    """Its place in a loop."""
+    input: dict[str, Any]
+    output: Any = None
+
+
+class WorkflowTrace(BaseModel):
+    steps: list[StepRun] = []
+    branches: list[str] = []
+    failed_at: str | None = None
+    """The hand-off at which it stopped: a step's id, or `returns`."""
 
 
 class Output(BaseModel):
@@ -35,6 +53,7 @@ class Output(BaseModel):
     """Why turns of a played user were thrown away and asked for again."""
     state: Any = Field(default=None, exclude_if=lambda state: state is None)
     """What the team's own tools held at the end."""
+    trace: WorkflowTrace | None = Field(default=None, exclude_if=not_)
     session_id: str = Field(default="", exclude=True)
     """What an HTTP service wants back with the next turn, which finds it as the input `sessionId`."""
 
@@ -118,7 +137,14 @@ class SampleResult(BaseModel):
     tool_calls: list[ToolCall] = []
     messages: list[Message] = Field(default_factory=list, exclude_if=not_)
     """The whole transcript, when it has more than that one reply."""
+    parsed: Any = Field(default=None, exclude_if=lambda parsed: parsed is None)
+    """The output as a value, for a prompt with an output schema."""
+    violations: list[str] = Field(default_factory=list, exclude_if=not_)
+    failure: str | None = Field(default=None, exclude_if=not_)
+    trace: WorkflowTrace | None = Field(default=None, exclude_if=not_)
     checks: list[CheckResult] = []
+    score: float | None = Field(default=None, exclude_if=lambda score: score is None)
+    """The gate's, from 0 to 100."""
     error: str | None = None
     """Why there is no output."""
     retry: bool = Field(default=False, exclude_if=not_)
@@ -139,16 +165,18 @@ class SampleResult(BaseModel):
             sample=sample,
             status=status,
             output=output.text,
-            tool_calls=output.tool_calls,
             messages=output.messages if output.earlier else [],
+            parsed=None if output.output == output.text else output.output,
             checks=checks,
             retry=status == "error" and all(check.retry for check in checks if check.status == "error"),
-            input_tokens=output.input_tokens,
-            output_tokens=output.output_tokens,
-            latency_ms=output.latency_ms,
-            cost_usd=output.cost_usd,
-            simulator_faults=output.simulator_faults,
+            **{name: getattr(output, name) for name in _AS_IN_OUTPUT},
         )
+
+    def as_output(self) -> Output:
+        """To be graded again."""
+        made = self.output if self.parsed is None and not self.failure else self.parsed
+        own = {name: getattr(self, name) for name in _AS_IN_OUTPUT}
+        return Output(earlier=self.messages[:-1], text=self.output, output=made, **own)
 
     @classmethod
     def without_output(cls, case: int, target: int, sample: int, error: str, retry: bool) -> Self:
@@ -159,6 +187,19 @@ class SampleResult(BaseModel):
         if self.status == "error":
             return None
         return next((each.status for each in self.checks if each.type == check), self.status) == "failed"
+
+    def rulings(self) -> Iterator[tuple[CheckResult, list[CheckResult]]]:
+        """Each result that counts, with the members or parts that it rests on."""
+        start = 0
+        for at, check in enumerate(self.checks):
+            if not check.in_set:
+                yield check, self.checks[start:at]
+                start = at + 1
+
+    @property
+    def scores(self) -> dict[str, CheckResult]:
+        """By dimension, the parts that the judge scored."""
+        return {check.type: check for check in self.checks if check.score is not None}
 
     @property
     def turns(self) -> int:
@@ -184,3 +225,6 @@ class SampleResult(BaseModel):
     def critique(self) -> str:
         """The last word on it, whether it passed or not."""
         return self.error or "".join(check.reason for check in self.checks[-1:])
+
+
+_AS_IN_OUTPUT = (SampleResult.model_fields.keys() & Output.model_fields.keys()) - {"output"}

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
@@ -21,7 +21,7 @@ SMALL_JUDGE = "A small local model was the judge, so do not rely on the rubrics 
 DIRECTIONAL = "That is directional: it does not hold without the cases that used invented data."
 _FOLDER = "evaluations"
 _PAGE = 1000
-_GONE = Case(description="(erased or expired)")
+GONE = Case(description="(erased or expired)")
 
 
 class TargetSummary(BaseModel):
@@ -116,14 +116,21 @@ class EvaluationSummary(Record):
 _SUMMARIES = Partition("evaluations", EvaluationSummary)
 
 
-class Evaluation(EvaluationRun, EvaluationSummary):
-    min_pass_rate: float
-    resumable: bool
-    """It has errors, and the same command may cure them all."""
-    notes: list[str]
+class CompleteRun(EvaluationRun):
+    """With its cases and their results: a run of `assay test`, a round at the gate, or the gate's comparison."""
+
     cases: list[Case]
     results: list[SampleResult]
     """In the order of target, case and sample. A target need not have run every case."""
+
+    def without_users(self) -> Self:
+        """What outlives any user. The other cases keep their positions."""
+        if not any(case.source for case in self.cases):
+            return self
+        cases = [GONE if case.source else case for case in self.cases]
+        results = [result for result in self.results if not self.cases[result.case].source]
+        targets = [each.model_copy(update={"text": ""}) for each in self.targets]
+        return self.model_copy(update={"cases": cases, "results": results, "targets": targets})
 
     def by_target_and_case(self) -> dict[tuple[int, int], list[SampleResult]]:
         grouped = defaultdict(list)
@@ -147,6 +154,13 @@ class Evaluation(EvaluationRun, EvaluationSummary):
         opening = case.user and (case.user.opening or case.user.goal or " | ".join(case.user.script))
         values = (value if isinstance(value, str) else to_json(value) for value in case.given().values())
         return f"case {number + 1}: {one_line(case.description or opening or ' | '.join(values), limit)}"
+
+
+class Evaluation(CompleteRun, EvaluationSummary):
+    min_pass_rate: float
+    resumable: bool
+    """It has errors, and the same command may cure them all."""
+    notes: list[str]
 
 
 class _Page(Record):
@@ -184,25 +198,22 @@ _USER_PAGES = Partition("evaluations", _UserPageRef)
 
 def save_evaluation(runtime: Runtime, evaluation: Evaluation) -> None:
     """The run's own pages and its head hold no user's words, so they outlive any user."""
-    run_id, folders = evaluation.run_id, [case.folder for case in evaluation.cases]
+    run_id, lasting = evaluation.run_id, evaluation.without_users()
     by_folder: dict[str, UserPage] = defaultdict(UserPage)
-    results: list[SampleResult] = []
-    for number, folder in enumerate(folders):
-        if folder:
-            by_folder[folder].cases[number] = evaluation.cases[number]
+    for number, case in enumerate(evaluation.cases):
+        if case.folder:
+            by_folder[case.folder].cases[number] = case
     for result in evaluation.results:
-        (by_folder[folder].results if (folder := folders[result.case]) else results).append(result)
+        if folder := evaluation.cases[result.case].folder:
+            by_folder[folder].results.append(result)
     for number, (folder, own) in enumerate(by_folder.items()):
         store_once(runtime.blobs, blob := user_page(folder, run_id), own)
         _USER_PAGES.below(run_id).add(runtime.items, str(number), _UserPageRef(blob=blob))
-    cases = [_GONE if case.folder else case for case in evaluation.cases]
-    starts = range(0, max(len(cases), len(results)), _PAGE)
+    starts = range(0, max(len(lasting.cases), len(lasting.results)), _PAGE)
     for number, start in enumerate(starts):
-        page = _Page(cases=cases[start : start + _PAGE], results=results[start : start + _PAGE])
+        page = _Page(cases=lasting.cases[start : start + _PAGE], results=lasting.results[start : start + _PAGE])
         store_once(runtime.blobs, _key(run_id, number), page)
-    targets = [each.model_copy(update={"text": ""}) if by_folder else each for each in evaluation.targets]
-    bare = evaluation.model_copy(update={"cases": [], "results": [], "targets": targets})
-    head = _StoredEvaluation(evaluation=bare, pages=len(starts))
+    head = _StoredEvaluation(evaluation=lasting.model_copy(update={"cases": [], "results": []}), pages=len(starts))
     store_once(runtime.blobs, _key(run_id, "head"), head)
     fields = {name: getattr(evaluation, name) for name in EvaluationSummary.model_fields}
     _SUMMARIES.add(runtime.items, run_id, EvaluationSummary(**fields | {"files": evaluation.files[:20]}))

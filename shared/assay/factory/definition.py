@@ -13,7 +13,7 @@ def definition() -> State:
         "ItemsPath": "$.parts",
         "MaxConcurrencyPath": "$.parts_at_once",
         "ItemSelector": {
-            **{f"{name}.$": f"$.{name}" for name in ("run_id", "item", "round", "top_up", "final", "next")},
+            **{f"{name}.$": f"$.{name}" for name in ("run_id", "item", "round", "coverage_round", "final", "next")},
             "workers.$": "$.part_workers",
             "part.$": "$$.Map.Item.Value",
             "wait": 0,

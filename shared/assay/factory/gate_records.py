@@ -11,7 +11,7 @@ from assay.factory.identity import content
 from assay.factory.outcomes import read, store_by_content
 from assay.factory.results import Recipe, Trial
 from assay.factory.specs import Spec
-from assay.factory.user_cases import lasting_key, spec_without_users, trial_without_users
+from assay.factory.user_cases import lasting_key, spec_without_users
 from assay.files.text import plural
 from assay.records import Record, digest, now
 from assay.registry.models import Evidence, RegistryEntry, Signed, Version, Wiring
@@ -38,14 +38,14 @@ class GateRecord(Record):
 
     @property
     def runner(self) -> str:
-        runs = self.trial.runs
-        return f"{runs.runner} at {runs.effort} effort" if runs.effort else runs.runner
+        runner = self.trial.runner
+        return f"{runner.model} at {runner.effort} effort" if runner.effort else runner.model
 
     @property
     def version(self) -> Version:
         """The whole prompt that was tested."""
-        body, runs = self.trial.body, self.trial.runs
-        prompt = replace(body.prompt, model=runs.runner, effort=runs.effort, max_tokens=runs.max_tokens)
+        body, runner = self.trial.body, self.trial.runner
+        prompt = replace(body.prompt, model=runner.model, effort=runner.effort, max_tokens=runner.max_tokens)
         if isinstance(body, Recipe):
             return Version(id=self.spec.id, prompt=prompt, **self.spec.standard())
         steps = [step.model_dump(exclude_none=True) for step in body.steps]
@@ -57,8 +57,7 @@ class GateRecord(Record):
     @property
     def fingerprint(self) -> str:
         """What was tested, and on what. A second opinion from another judge has the same."""
-        cases = [content(run.case) for run in self.trial.runs.runs]
-        return digest(content(self.spec), content(self.trial.body), self.runner, cases)
+        return digest(content(self.spec), content(self.trial.body), self.runner, content(self.trial.cases))
 
     def behaves_like(self, other: "GateRecord") -> bool:
         """It is the same prompt on the same model, whatever it was tested with."""
@@ -98,7 +97,7 @@ class GateRecords:
     def _store(self, record: GateRecord) -> str:
         key = store_by_content(self._blobs, "gate", record, record.spec.cases)
         if lasting_key(key) != key:
-            lasting = {"spec": spec_without_users(record.spec), "trial": trial_without_users(record.trial)}
+            lasting = {"spec": spec_without_users(record.spec), "trial": record.trial.without_users()}
             store_once(self._blobs, lasting_key(key), record.model_copy(update=lasting))
         return key
 
@@ -110,7 +109,7 @@ class GateRecords:
         evidence = None
         if entry and number and known and (known.fingerprint, known.approval) == (record.fingerprint, record.approval):
             evidence = entry.evidence[number]["gate"]
-        summary = f"overall {shown(record.trial.decision.overall)} on {plural(len(record.trial.runs.runs), 'case')}"
+        summary = f"overall {shown(record.trial.decision.overall)} on {plural(len(record.trial.cases), 'case')}"
         passed = record.approval is None
         evidence = evidence or Evidence(kind="gate", source=self._store(record), passed=passed, summary=summary)
         signed = record.approval or Signed(by=record.run_id, why="")

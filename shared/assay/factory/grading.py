@@ -1,51 +1,22 @@
-"""Running cases and grading their outputs, on the evaluation core."""
+"""Runs and grades cases on the evaluation core. A stage has a result for every case or none."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
 
-from assay.evaluation.cases import Case
-from assay.evaluation.checks import Grader
-from assay.evaluation.results import CheckResult
+from assay.evaluation.cases import CODE_TYPES, Case
+from assay.evaluation.checks.kinds import SCORING
+from assay.evaluation.evaluate import ByTarget, summarise
+from assay.evaluation.grid import Grid
+from assay.evaluation.results import Output, SampleResult
 from assay.evaluation.simulation.conversation import target_for
 from assay.evaluation.sources import in_users_folders
-from assay.factory.judge import judge_case
-from assay.factory.results import Body, CaseRun, CaseScores
-from assay.factory.specs import Spec
+from assay.evaluation.targets import NamedTarget, Recorded
+from assay.factory.gate import case_score
+from assay.factory.results import Body
 from assay.factory.targets import target_on
 from assay.factory.work import Work
-from assay.factory.workflows.judge import judge_trace
 from assay.llm.errors import Unusable
-from assay.parallel import in_order
-
-
-def run_cases(work: Work, body: Body, cases: Sequence[Case]) -> list[CaseRun]:
-    """A stage has a result for every case or none, so the first error ends it."""
-    target = target_on(work.runner, body)
-
-    def run(case: Case) -> CaseRun:
-        output = target_for(target, case, body.words.tools).run(work.session, case, 0)
-        return CaseRun(**dict(output) | {"case": case})
-
-    return work.each(run, placed(work, cases))
-
-
-def grade_runs(work: Work, spec: Spec, body: Body, runs: Sequence[CaseRun]) -> list[CaseScores]:
-    """The spec's checks and each case's own, and the judge's word."""
-    grader, words = Grader(work.session, sample=work.sample), body.words
-
-    def check(run: CaseRun) -> list[CheckResult]:
-        results = grader.grade(spec.with_checks(run.case), run, words)
-        if unfinished := next((each for each in results if each.retry), None):
-            raise Unusable(f"the check {unfinished.type} could not be run: {unfinished.reason}")
-        return results[:-1] if run.violations else results  # The gate names a broken schema itself.
-
-    for run, case in zip(runs, placed(work, [run.case for run in runs]), strict=True):
-        run.case = case
-    graded = score_runs(work, spec, body, runs)
-    # Only a check that asks the judge is worth a thread.
-    workers = work.workers if spec.checks or any(run.case.checks or run.case.expected for run in runs) else 1
-    for scores, checks in zip(graded, in_order(check, runs, workers), strict=True):
-        scores.checks = checks
-    return graded
 
 
 def placed(work: Work, cases: Sequence[Case]) -> list[Case]:
@@ -53,7 +24,42 @@ def placed(work: Work, cases: Sequence[Case]) -> list[Case]:
     return in_users_folders(work.session.gateway.blobs, work.session.gateway.items, cases)
 
 
-def score_runs(work: Work, spec: Spec, body: Body, runs: Sequence[CaseRun]) -> list[CaseScores]:
-    """The judge's word alone."""
-    judge = judge_case if body.kind == "recipe" else judge_trace
-    return work.each(lambda run: judge(work, spec, body, run), runs)
+def answer(work: Work, body: Body, case: Case) -> Output:
+    return target_for(target_on(work.runner, body), case, body.words.tools).run(work.session, case, 0)
+
+
+def recorded(name: str, model: str, body: Body, output: Callable[[Case], Output]) -> NamedTarget:
+    return NamedTarget(prompt=name, model=model, target=Recorded(output), words=body.words)
+
+
+def grade(work: Work, grid: Grid) -> ByTarget:
+    """Every case on every target, each with the gate's score."""
+
+    def scored(result: SampleResult) -> SampleResult:
+        _refuse_if_retryable(result)
+        result.score = None if result.error else case_score(result, work.settings.gate)
+        return result
+
+    def part(numbers: Sequence[int]) -> list[SampleResult]:
+        own = replace(grid, assigned=[set(numbers)] * len(grid.targets))
+        return sorted(map(scored, own.run(work.session, work.workers, work.sample)), key=lambda result: result.case)
+
+    results = work.over(SampleResult, part, range(len(grid.cases)))
+    return [[result for result in results if result.target == at] for at in range(len(grid.targets))]
+
+
+def run_fields(grid: Grid, results: ByTarget) -> dict[str, Any]:
+    """Those of a `CompleteRun` that follow from the results. The prompts' words are stored beside them."""
+    targets = [summarise(grid, at, each).model_copy(update={"text": ""}) for at, each in enumerate(results)]
+    return {"samples": 1, "targets": targets, "results": [result for each in results for result in each]}
+
+
+def _refuse_if_retryable(result: SampleResult) -> None:
+    """Any other check that cannot be run is stored, and fails the gate."""
+    if result.error and result.retry:
+        raise Unusable(result.error)
+    for check in (each for each in result.checks if each.status == "error"):
+        if check.type in SCORING:
+            raise Unusable(check.reason)
+        if check.retry or check.type.endswith(CODE_TYPES):  # What code needs, such as a package, is in no key.
+            raise Unusable(f"case {result.case + 1}: the check {check.type} could not be run: {check.reason}")

@@ -11,8 +11,8 @@ _MODELS: dict[Stage, tuple[Role, list[str]]] = {
     "generate": ("author", ["generate", "generate_workflow", "repair"]),
     "synthesize": ("author", ["synthesize"]),
     "execute": ("runner", []),
-    "judge": ("judge", ["judge_consistency", "judge_workflow"]),
-    "promote": ("judge", ["judge_workflow", "changed_facts"]),
+    "judge": ("judge", ["judge_consistency"]),
+    "promote": ("judge", ["changed_facts"]),
 }
 """An edit to one of the author's prompts has every stored template and case written anew on its next run."""
 

@@ -65,8 +65,8 @@ class RoundKeys(BaseModel):
 
     draft: str | None = None
     cases: str | None = None
-    runs: str | None = None
-    judgement: str | None = None
+    outputs: str | None = None
+    trial: str | None = None
 
 
 class RunItem(Record):

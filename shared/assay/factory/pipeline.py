@@ -10,12 +10,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
+from assay.conversations.judging.definition import define_judge
 from assay.errors import AssayError, InputError
 from assay.evaluation.cases import Case
 from assay.evaluation.checks import Grader
 from assay.factory import keys, stages
 from assay.factory.comparison import compare
-from assay.factory.gate import decide
 from assay.factory.gate_records import GateRecord
 from assay.factory.identity import content, task_content
 from assay.factory.outcomes import (
@@ -35,7 +35,7 @@ from assay.factory.outcomes import (
 from assay.factory.parts import PartDone, Parts, PartsToDo
 from assay.factory.plan import FactoryInput
 from assay.factory.promote import compare_with_live, promote, scored
-from assay.factory.results import Body, Cases, Draft, Judgement, LiveComparison, Pin, Runs, Trial
+from assay.factory.results import Body, Cases, Draft, LiveComparison, Outputs, Pin, Trial
 from assay.factory.specs import Spec
 from assay.factory.user_cases import key_for
 from assay.factory.versions import StoredVersion, Versions
@@ -50,6 +50,7 @@ from assay.runtime import Runtime
 from assay.storage.ports import load_blob, store_once
 
 StageResult = TypeVar("StageResult", bound=Record)
+Tested = TypeVar("Tested", Outputs, Trial)
 
 _CALLS_IN_A_PART = 4
 _MOST_PARTS_AT_ONCE = 40
@@ -61,7 +62,7 @@ class ItemTask(Task):
     item: int
     workers: int = 1
     round: int = 0
-    top_up: int = 0
+    coverage_round: int = 0
     """How often this round went back for missed branches."""
     final: bool = False
     """No further repair is to be had."""
@@ -87,7 +88,7 @@ def advance(runtime: Runtime, stage: Stage, task: ItemTask, seconds: float) -> I
 
     def work(run: Job, session: Session) -> ItemTask:
         spec = read(runtime.blobs, item.spec, StoredSpec).spec
-        return _Pass(runtime, FactoryInput.model_validate(run.input), session, spec, item, task).do(stage)
+        return _ItemStages(runtime, FactoryInput.model_validate(run.input), session, spec, item, task).do(stage)
 
     if task.part is not None:
         try:
@@ -114,7 +115,7 @@ def stages_to_do(runtime: Runtime, spec: Spec) -> list[Stage]:
     """The stages of the first round that have no stored result. It writes nothing."""
     item = RunItem(id=spec.id, kind=spec.kind, department=spec.department, spec="")
     reading = FactoryInput.model_construct(stages=[])
-    walk = _Pass(runtime, reading, runtime.gateway.session(""), spec, item, ItemTask(run_id="", next="", item=0))
+    walk = _ItemStages(runtime, reading, runtime.gateway.session(""), spec, item, ItemTask(run_id="", next="", item=0))
     for number, stage in enumerate(STAGES[:-1]):
         try:
             if walk.step(stage).final:
@@ -124,7 +125,7 @@ def stages_to_do(runtime: Runtime, spec: Spec) -> list[Stage]:
     return []
 
 
-class _Pass:
+class _ItemStages:
     def __init__(
         self, runtime: Runtime, given: FactoryInput, session: Session, spec: Spec, item: RunItem, task: ItemTask
     ) -> None:
@@ -142,7 +143,7 @@ class _Pass:
             workers = self._task.workers // at_once
             return self._then(stage, parts=left.numbers, parts_at_once=at_once, part_workers=workers)
         except _NotStored:
-            if self._task.top_up and stage != "judge":
+            if self._task.coverage_round and stage != "judge":
                 following = self._then("judge")
             elif self._task.round:
                 following = self._then("promote", final=True)
@@ -157,8 +158,14 @@ class _Pass:
         return self._then(DONE)
 
     def step(self, stage: Stage) -> ItemTask:
-        steps = (self._generate, self._synthesize, self._execute, self._judge, self._promote)
-        return steps[STAGES.index(stage)]()
+        steps: dict[Stage, Callable[[], ItemTask]] = {
+            "generate": self._generate,
+            "synthesize": self._synthesize,
+            "execute": self._execute,
+            "judge": self._judge,
+            "promote": self._promote,
+        }
+        return steps[stage]()
 
     def _generate(self) -> ItemTask:
         spec, pins = self._spec, Versions(self._runtime).pins(self._spec)
@@ -185,9 +192,9 @@ class _Pass:
     def _synthesize(self) -> ItemTask:
         spec, body = self._spec, self._body()
         cause: object
-        if self._task.top_up:
-            runs = read(self._blobs, self._keys.runs, Runs)
-            make, cause = partial(stages.synthesize_for_missed, runs=runs), content(runs)
+        if self._task.coverage_round:
+            made = read(self._blobs, self._keys.outputs, Outputs)
+            make, cause = partial(stages.synthesize_for_missed, made=made), content(made)
         elif self._task.round:
             failed = self._trial(self._task.round - 1)
             make, cause = partial(stages.synthesize_fresh, failed=failed), content(failed)
@@ -201,24 +208,34 @@ class _Pass:
         body, cases = self._body(), read(self._blobs, self._keys.cases, Cases)
         make = partial(stages.execute, spec=self._spec, body=body, cases=cases)
         upstream = content(body), content(cases), self._settings.factory.output_tokens
-        runner = [self._spec.model, self._spec.effort] if self._spec.effort else self._spec.model
-        self._keys.runs, runs = self._result("execute", Runs, make, runner, *upstream)
-        if runs.missed and self._task.top_up < self._settings.factory.coverage_rounds:
-            return self._then("synthesize", top_up=self._task.top_up + 1)
+        self._keys.outputs, made = self._result(
+            "execute", Outputs, make, self._spec.model, self._spec.effort, *upstream
+        )
+        if made.missed and self._task.coverage_round < self._settings.factory.coverage_rounds:
+            return self._then("synthesize", coverage_round=self._task.coverage_round + 1)
         return self._then("judge")
 
     def _judge(self) -> ItemTask:
-        spec, body, runs = self._spec, self._body(), self._runs(self._keys)
-        make = partial(stages.judge, spec=spec, body=body, runs=runs)
-        upstream = spec.task(), content(spec.checks), content(body), content(runs)
-        self._keys.judgement, _ = self._result("judge", Judgement, make, Grader(self._session).identity(), *upstream)
+        spec, body, gate = self._spec, self._body(), self._settings.gate.model_dump()
+        made = self._with_own_cases(read(self._blobs, self._keys.outputs, Outputs))
+        make = partial(stages.judge, spec=spec, body=body, made=made)
+        upstream = Grader.identity(), self._standard(), spec.task(), content(spec.checks), content(body), content(made)
+        self._keys.trial, trial = self._result("judge", Trial, make, *upstream)
+        if trial.gate != gate:  # The judge's replies are stored, so other limits or weights cost nothing.
+            self._keys.trial, _ = self._result("judge", Trial, make, *upstream, gate, is_free=True)
         return self._then("promote")
+
+    def _standard(self) -> object:
+        """What judges a whole conversation."""
+        if any(case.user for case in self._spec.cases):
+            return define_judge(self._settings).model_dump(mode="json"), self._spec.standard()
+        return None
 
     def _promote(self) -> ItemTask:
         evidence, blocked = self._evidence()
         task = self._task
         if not task.final and task.round < (self._given.repairs or 0) and not evidence.trials[-1].decision.passed:
-            return self._then("generate", round=task.round + 1, top_up=0)
+            return self._then("generate", round=task.round + 1, coverage_round=0)
         if task.part is not None:
             compare_with_live(self._runtime, task.run_id, evidence, self._compare)
             raise PartDone
@@ -232,14 +249,10 @@ class _Pass:
 
     def _compare(self, live: StoredVersion, draft: GateRecord) -> LiveComparison:
         runner = keys.model_of(self._runtime.gateway, "runner"), self._settings.factory.output_tokens
-        grading = (
-            Grader(self._session).identity(),
-            self._settings.gate.min_case,
-            self._settings.gate.weights.model_dump(),
-        )
+        grading = Grader.identity(), self._settings.gate.model_dump(), self._standard()
         versions = live.number, live.fingerprint, draft.fingerprint, content(draft.trial)
         make = partial(compare, live=live, record=draft)
-        return self._result("promote", LiveComparison, make, runner, grading, versions, others=live.spec.cases)[1]
+        return self._result("promote", LiveComparison, make, runner, grading, versions, others=live.cases)[1]
 
     def _result(
         self,
@@ -248,12 +261,13 @@ class _Pass:
         make: Callable[[Work], StageResult],
         *upstream: object,
         others: Sequence[Case] = (),
+        is_free: bool = False,
     ) -> tuple[str, StageResult]:
         generation = keys.generation(self._runtime.items, self._item.id, stage)
         key = key_for(keys.stage_key(self._runtime.gateway, stage, generation, *upstream), [*self._spec.cases, *others])
         if stored := load_blob(self._blobs, key, model):
             return key, stored
-        if stage not in self._given.stages:
+        if stage not in self._given.stages and not is_free:
             raise _NotStored(
                 f"no stored result of {stage} fits the spec and the settings; run `assay factory {stage}` first"
             )
@@ -269,12 +283,10 @@ class _Pass:
         )
         return key, store_once(self._blobs, key, make(work))
 
-    def _runs(self, stored: RoundKeys) -> Runs:
-        """With the spec's own cases as they are now: their notes and a Python check's folder are in no key."""
-        runs = read(self._blobs, stored.runs, Runs)
-        for run, case in zip(runs.runs, self._spec.cases, strict=False):
-            run.case = case
-        return runs
+    def _with_own_cases(self, result: Tested) -> Tested:
+        """The spec's, as they are now: their notes and a Python check's folder are in no key."""
+        result.cases = [*self._spec.cases, *result.cases[len(self._spec.cases) :]]
+        return result
 
     def _body(self) -> Body:
         body = read(self._blobs, self._keys.draft, Draft).body
@@ -283,19 +295,15 @@ class _Pass:
 
     def _trial(self, number: int) -> Trial:
         stored = self._item.rounds[number]
-        draft, runs = read(self._blobs, stored.draft, Draft), self._runs(stored)
-        judgement = read(self._blobs, stored.judgement, Judgement)
-        assert draft.body is not None
-        decision = decide(runs, judgement, self._settings.gate)
-        return Trial(
-            round=number, body=draft.body, author=draft.author, runs=runs, judgement=judgement, decision=decision
-        )
+        trial = self._with_own_cases(read(self._blobs, stored.trial, Trial))
+        trial.round, trial.author = number, read(self._blobs, stored.draft, Draft).author
+        return trial
 
     def _evidence(self) -> tuple[ItemTrials, list[str]]:
         """The rounds that were judged, and why the last one to start was not."""
         draft = read(self._blobs, self._keys.draft, Draft) if self._keys.draft else Draft()
         cases = read(self._blobs, self._keys.cases, Cases) if self._keys.cases else Cases(cases=[])
-        trials = [self._trial(number) for number, stored in enumerate(self._item.rounds) if stored.judgement]
+        trials = [self._trial(number) for number, stored in enumerate(self._item.rounds) if stored.trial]
         evidence = ItemTrials(spec=self._spec, trials=trials, suggestion=draft.suggestion)
         return evidence, [reason for reason in (draft.blocked, cases.blocked) if reason]
 

@@ -7,13 +7,7 @@ from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.identity import content
 from assay.factory.outcomes import ItemTrials, Outcome, RunItem
 from assay.factory.results import LiveComparison
-from assay.factory.user_cases import (
-    comparison_without_users,
-    key_for,
-    lasting_key,
-    spec_without_users,
-    trial_without_users,
-)
+from assay.factory.user_cases import key_for, lasting_key, spec_without_users
 from assay.factory.versions import StoredVersion, Versions
 from assay.records import digest
 from assay.registry.publishing import publish
@@ -28,14 +22,14 @@ Compare = Callable[[StoredVersion, GateRecord], LiveComparison]
 
 
 def store_evidence(blobs: Blobs, evidence: ItemTrials) -> str:
-    compared = [each.case for each in evidence.comparison.cases] if evidence.comparison else []
+    compared = evidence.comparison.cases if evidence.comparison else []
     key = key_for(f"factory/evidence/{digest(content(evidence))}.json", [*evidence.spec.cases, *compared])
     store_once(blobs, key, evidence)
     if lasting_key(key) != key:
         lasting = ItemTrials(
             spec=spec_without_users(evidence.spec),
-            trials=[trial_without_users(trial) for trial in evidence.trials],
-            comparison=evidence.comparison and comparison_without_users(evidence.comparison),
+            trials=[trial.without_users() for trial in evidence.trials],
+            comparison=evidence.comparison and evidence.comparison.without_users(),
         )
         store_once(blobs, lasting_key(key), lasting)
     return key
@@ -48,7 +42,7 @@ def scored(runtime: Runtime, run_id: str, item: RunItem, evidence: ItemTrials, b
     if evidence.trials:
         last = evidence.trials[-1]
         outcome.overall, outcome.scores = last.decision.overall, last.decision.scores
-        outcome.cases, outcome.repairs, outcome.small_model = len(last.runs.runs), last.round, last.small_model
+        outcome.cases, outcome.repairs, outcome.small_model = len(last.cases), last.round, last.small_model
         reasons = [*(evidence.comparison.reasons if evidence.comparison else []), *last.decision.reasons]
         outcome.reasons = [reason[:_LONGEST_REASON] for reason in (*reasons[:_MOST_REASONS], *blocked)]
     return outcome

@@ -1,9 +1,11 @@
 """What the author is told about a round that failed the gate, and a recipe's repair by the edits that it proposes."""
 
 from assay.core.prompts import Prompt
+from assay.evaluation.results import SampleResult
 from assay.factory.edits.guards import Guards
 from assay.factory.edits.proposer import Briefing, Edit, Failure, propose
-from assay.factory.results import Recipe, Trial
+from assay.factory.gate import case_faults
+from assay.factory.results import WORKFLOW_DIMENSIONS, Recipe, Trial
 from assay.factory.specs import RecipeSpec
 from assay.factory.user_cases import key_for
 from assay.factory.work import Work
@@ -16,7 +18,7 @@ _MOST_REASONS = 20
 
 def repair_recipe(work: Work, spec: RecipeSpec, failed: Trial) -> Recipe:
     """All the edits at once, since the gate then tests the result on old and fresh cases."""
-    recipe, cases = failed.body, [run.case for run in failed.runs.runs]
+    recipe, cases = failed.body, failed.cases
     assert isinstance(recipe, Recipe)
     guards = Guards(
         start=recipe.prompt,
@@ -57,17 +59,19 @@ def feedback(trial: Trial, room: int) -> str:
 
 
 def _reasons(trial: Trial) -> str:
-    return "\n".join([*trial.decision.reasons[:_MOST_REASONS], f"consistency: {trial.judgement.consistency.critique}"])
+    return "\n".join([*trial.decision.reasons[:_MOST_REASONS], f"consistency: {trial.consistency.critique}"])
 
 
 def _weakest(trial: Trial) -> list[Failure]:
-    def standing(number: int) -> tuple[bool, bool, float]:
-        return trial.runs.runs[number].valid, trial.judgement.cases[number].sound, trial.decision.case_scores[number]
+    def standing(result: SampleResult) -> tuple[bool, bool, float]:
+        """The invalid come first, then those that fail a check or a criterion, and then the low scores."""
+        faults = case_faults(trial.cases[result.case], result).keys() - {"score", *WORKFLOW_DIMENSIONS}
+        return not (result.failure or result.violations), not faults, result.score or 0
 
     failures = []
-    for number in sorted(range(len(trial.runs.runs)), key=standing)[:_WORST_CASES]:
-        run, scores = trial.runs.runs[number], trial.judgement.cases[number].scores
-        reasons = [f"{name} {score.score}: {score.critique}" for name, score in scores.items() if not run.failure]
-        given = f"case {number + 1} ({run.case.kind}), {to_json(run.case.given())}"
-        failures.append(Failure(given, run.failure or run.answer, reasons))
+    for result in sorted(trial.results, key=standing)[:_WORST_CASES]:
+        case = trial.cases[result.case]
+        reasons = [f"{name} {each.score}: {each.reason}" for name, each in result.scores.items()]
+        given = f"case {result.case + 1} ({case.kind}), {to_json(case.given())}"
+        failures.append(Failure(given, result.failure or result.as_output().answer, reasons))
     return failures

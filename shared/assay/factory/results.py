@@ -1,27 +1,24 @@
 """What the stages make. Each result is stored once, under a key made from all that determined it."""
 
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
 from assay.core.fields import SpecField, input_schema, output_schema
 from assay.core.prompts import Prompt, Tool
 from assay.evaluation.cases import Case
-from assay.evaluation.checks.criteria import SCORES
-from assay.evaluation.paired import Paired
-from assay.evaluation.results import CheckResult, Output, status_of
+from assay.evaluation.checks import criteria, hand_offs
+from assay.evaluation.results import Output, SampleResult
+from assay.evaluation.runs import CompleteRun
 from assay.evaluation.targets import TURN_TOKENS
 from assay.factory.chat import PromptMessage, prompt_of
 from assay.factory.specs import Step
 from assay.llm.schema import Schema
 from assay.records import Record
 
-CASE_DIMENSIONS = SCORES
-RECIPE_DIMENSIONS = ("schema", *CASE_DIMENSIONS, "consistency")
-WORKFLOW_DIMENSIONS = (*RECIPE_DIMENSIONS, "integrity", "coherence")
-RETURNS = "returns"
-"""Names the last hand-off of a workflow, from its steps to its result."""
+RECIPE_DIMENSIONS = ("schema", *criteria.SCORES, "consistency")
+WORKFLOW_DIMENSIONS = (*RECIPE_DIMENSIONS, *hand_offs.SCORES)
 
 
 class _Body(BaseModel):
@@ -122,28 +119,17 @@ class Cases(Record):
     blocked: str | None = None
 
 
-class StepRun(BaseModel):
-    step: str
-    item: int | None = None
-    """Its place in a loop."""
-    input: dict[str, Any]
-    output: Any = None
-
-
-class CaseRun(Output):
-    case: Case
-    trace: list[StepRun] = []
-    branches: list[str] = []
-    failed_at: str | None = None
-    """The hand-off at which a workflow stopped: a step's id, or `returns`."""
-
-
-class Runs(Record):
-    runner: str
+class ModelUsed(BaseModel):
+    model: str
     provider: str
     effort: str | None = None
     max_tokens: int | None = None
-    runs: list[CaseRun]
+
+
+class _Executed(Record):
+    runner: ModelUsed
+    cases: list[Case]
+    """Without the checks that the spec has for all of them."""
     fresh_from: int | None = None
     coverage: dict[str, bool] = {}
     """For a workflow, whether a case took each branch."""
@@ -153,50 +139,19 @@ class Runs(Record):
         return [branch for branch, taken in self.coverage.items() if not taken]
 
 
+class Outputs(_Executed):
+    outputs: list[Output]
+    """One for each case."""
+
+
 class Score(BaseModel):
     score: int
     critique: str
 
 
-class CriterionResult(BaseModel):
-    criterion: str
-    met: bool
-    critique: str
-
-
-class InventedFact(BaseModel):
-    critique: str
-    quote: str | None
-    """Only if the output really holds it."""
-
-
-class CaseScores(BaseModel):
-    scores: dict[str, Score]
-    checks: list[CheckResult] = []
-    criteria: list[CriterionResult] = []
-    invented: InventedFact | None = None
-    broken_at: str | None = None
-    """The first hand-off at which a fact was dropped, changed or invented."""
-    quote: str | None = None
-    """That fact, if the trace really holds it."""
-
-    @property
-    def sound(self) -> bool:
-        """It passes every check, meets every criterion and invents nothing."""
-        return status_of(self.checks) == "passed" and all(each.met for each in self.criteria) and not self.invented
-
-
-class Judgement(Record):
-    judge: str
-    provider: str
-    cases: list[CaseScores]
-    consistency: Score
-
-
 class GateDecision(BaseModel):
     overall: float
     scores: dict[str, float]
-    case_scores: list[float]
     reasons: list[str]
     """Why the gate is not passed; empty when it is."""
 
@@ -205,49 +160,40 @@ class GateDecision(BaseModel):
         return not self.reasons
 
 
-class Trial(BaseModel):
-    """One round, whole: what was tested, on what, and how it did."""
+class Trial(CompleteRun, _Executed):
+    """One round at the gate: a run with one target, and what the gate made of it."""
 
-    round: int
+    round: int = 0
     body: Body
-    author: str | None
-    runs: Runs
-    judgement: Judgement
+    author: str | None = None
+    judge: ModelUsed
+    consistency: Score
+    """The one score that is of all the outputs together."""
+    gate: dict[str, Any] = {}
+    """The limits and weights behind its results and its decision."""
     decision: GateDecision
-    erased_cases: int = Field(default=0, exclude_if=lambda count: not count)
-    """Those that held users' words, and have been erased or have expired since."""
 
     @property
     def models(self) -> dict[str, str | None]:
-        return {"author": self.author, "runner": self.runs.runner, "judge": self.judgement.judge}
+        return {"author": self.author, "runner": self.runner.model, "judge": self.judge.model}
 
     @property
     def small_model(self) -> bool:
-        return self.judgement.provider == "local"
-
-
-class GradedRun(BaseModel):
-    run: CaseRun
-    scores: CaseScores
-    score: float
-    faults: list[str]
-    """What the gate holds against it."""
-
-
-class ComparedCase(BaseModel):
-    origin: Literal["draft", "live"]
-    """Whose case it is, and so whose checks and criteria apply."""
-    number: int
-    """Its place among that one's cases, from 1."""
-    live: GradedRun
-    draft: GradedRun
-    change: Literal["broken", "fixed", "worse", "better", "same"]
-    broken: list[str] = []
-    """The draft's faults that the live version does not have."""
+        return self.judge.provider == "local"
 
     @property
-    def case(self) -> Case:
-        return self.draft.run.case
+    def graded(self) -> list[tuple[Case, SampleResult]]:
+        """The cases that have not been erased, each with its result."""
+        return [(self.cases[result.case], result) for result in self.results]
+
+    @property
+    def erased_cases(self) -> int:
+        return len(self.cases) - len(self.results)
+
+    def without_users(self) -> Self:
+        """Its scores and its decision stay those of all the cases."""
+        lasting, unexplained = super().without_users(), Score(score=self.consistency.score, critique="")
+        return self if lasting is self else lasting.model_copy(update={"consistency": unexplained})
 
 
 class ChangedFact(BaseModel):
@@ -257,12 +203,19 @@ class ChangedFact(BaseModel):
     draft: str
 
 
-class LiveComparison(Record):
+class LiveComparison(CompleteRun, Record):
+    """A run of two targets, the live version and then the draft, on the draft's cases and then the live version's."""
+
     version: int
     """The live one."""
-    cases: list[ComparedCase]
-    paired: Paired
-    """`before` is the share of cases on which the live version is the worse one, and `after` the draft."""
+    inherited: dict[int, int]
+    """For each case that only the live version has, from its position here to its number there."""
     changed_facts: list[ChangedFact] = []
     reasons: list[str] = []
     """Why the draft may not replace it; empty when it may."""
+
+    @property
+    def sides(self) -> list[tuple[SampleResult, SampleResult]]:
+        """Of each case that has not been erased, the live version's result and the draft's."""
+        live, draft = ([result for result in self.results if result.target == target] for target in (0, 1))
+        return list(zip(live, draft, strict=True))

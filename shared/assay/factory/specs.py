@@ -1,6 +1,7 @@
 """What a team asks the factory for: a recipe or a workflow."""
 
 import re
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, model_validator
@@ -9,6 +10,7 @@ from assay.conversations.judging.rubric import Rubric
 from assay.conversations.judging.standard import MAX_POLICY_BYTES
 from assay.core.fields import Fields, Name, OptionalFields, SpecField, Typed, describe
 from assay.evaluation.cases import MAX_CASES, Case, Check
+from assay.evaluation.checks.conversation import conversation_check, judged_whole
 from assay.evaluation.checks.criteria import SCORES
 from assay.factory import templates
 from assay.factory.chat import PromptMessage, PromptText, SystemText, ToolDefinition, prompt_of
@@ -82,17 +84,26 @@ class _Spec(Typed):
     def with_checks(self, case: Case) -> Case:
         return case.model_copy(update={"checks": [*self.checks, *case.checks]}) if self.checks else case
 
-    def all_cases(self) -> list[Case]:
-        """Its cases, each with the checks that apply to all."""
-        return [self.with_checks(case) for case in self.cases]
-
     def all_checks(self) -> list[Check]:
         return [*self.checks, *(check for case in self.cases for check in case.checks)]
 
-    def criteria_check(self, gate: GateSettings) -> Check:
+    def scoring_checks(self, gate: GateSettings) -> list[Check]:
         """What the gate asks the judge of every case, and `assay test` of a spec that has criteria."""
         config = {"task": self.job(), "weights": gate.weights.model_dump(include={*SCORES})}
-        return Check(type="criteria", value=self.criteria, threshold=gate.min_case, config=config)
+        return [Check(type="criteria", value=self.criteria, threshold=gate.min_case, config=config)]
+
+    def to_grade(self, cases: Iterable[Case], gate: GateSettings, *, at_gate: bool = False) -> list[Case]:
+        """Each case with all of its checks, so that every command holds it to the same."""
+        scoring = self.scoring_checks(gate) if self.criteria or at_gate else []
+        # Production's standard settles a conversation's result. Unless there are criteria, the gate adds only scores.
+        advisory = scoring if self.criteria else [check.model_copy(update={"weight": 0}) for check in scoring]
+        whole = conversation_check(getattr(self, "policy", None), getattr(self, "rubric", None))
+
+        def graded(case: Case) -> Case:
+            checks = [*self.checks, *case.checks, *(advisory if case.recorded or case.user else scoring)]
+            return judged_whole(case.model_copy(update={"checks": checks}), whole)
+
+        return [graded(case) if self.checks or scoring or case.user else case for case in cases]
 
     def runner_model(self, settings: Settings) -> str | None:
         """A hosted model's name is none that the local provider could fetch."""
@@ -203,6 +214,10 @@ class WorkflowSpec(_Spec):
         if self.returns and not self.steps:
             raise ValueError("returns: needs steps; leave both out to have them written")
         return self
+
+    def scoring_checks(self, gate: GateSettings) -> list[Check]:
+        hand_offs = Check(type="hand-offs", threshold=gate.min_case, config={"task": self.task()})
+        return [*super().scoring_checks(gate), hand_offs]
 
     @property
     def needed_recipes(self) -> list[str]:

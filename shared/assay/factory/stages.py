@@ -1,27 +1,18 @@
 """Generate, synthesize, execute and judge, each a function from its inputs to its result, for both kinds of item."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from assay.core.fields import SpecField
-from assay.evaluation.cases import CODE_TYPES, Case
-from assay.evaluation.results import CheckResult
+from assay.evaluation.cases import Case
+from assay.evaluation.grid import Grid
+from assay.evaluation.results import Output
+from assay.factory.consistency import judge_consistency
 from assay.factory.gate import decide
 from assay.factory.generate import supplied_recipe, write_recipe
-from assay.factory.grading import grade_runs, run_cases
-from assay.factory.judge import judge_consistency
+from assay.factory.grading import answer, grade, placed, recorded, run_fields
 from assay.factory.repair import repair_recipe
-from assay.factory.results import (
-    Body,
-    CaseRun,
-    Cases,
-    CaseScores,
-    Draft,
-    Judgement,
-    Pin,
-    Runs,
-    Trial,
-    Workflow,
-)
+from assay.factory.results import Body, Cases, Draft, ModelUsed, Outputs, Pin, Trial, Workflow
 from assay.factory.specs import RecipeSpec, Spec, WorkflowSpec
 from assay.factory.synthesize import (
     KINDS,
@@ -101,8 +92,8 @@ def synthesize(work: Work, spec: Spec, body: Body) -> Cases:
 
 def synthesize_fresh(work: Work, spec: Spec, body: Body, failed: Trial) -> Cases:
     """The old cases, and new ones of the kinds that did worst."""
-    old = [run.case for run in failed.runs.runs]
-    weakest = [case.kind for _, case in sorted(zip(failed.decision.case_scores, old, strict=True), key=lambda p: p[0])]
+    old = failed.cases
+    weakest = [old[result.case].kind for result in sorted(failed.results, key=lambda result: result.score or 0)]
     kinds = [kind for kind in dict.fromkeys([*weakest, *KINDS]) if kind in KINDS][:FRESH_CASES]
     try:
         return Cases(cases=[*old, *_cases(work, spec, body, _aims(spec, body, kinds), old, 1)], fresh_from=len(old))
@@ -110,59 +101,51 @@ def synthesize_fresh(work: Work, spec: Spec, body: Body, failed: Trial) -> Cases
         return Cases(cases=old, blocked=f"its rewrite could not be tested on fresh cases: {error}")
 
 
-def synthesize_for_missed(work: Work, spec: Spec, body: Body, runs: Runs) -> Cases:
+def synthesize_for_missed(work: Work, spec: Spec, body: Body, made: Outputs) -> Cases:
     assert isinstance(spec, WorkflowSpec) and isinstance(body, Workflow)
-    old = [run.case for run in runs.runs]
-    further = _cases(work, spec, body, coverage.aims_at(spec, body, runs.missed)[: len(KINDS)], old, 0)
-    return Cases(cases=[*old, *further], fresh_from=runs.fresh_from)
+    further = _cases(work, spec, body, coverage.aims_at(spec, body, made.missed)[: len(KINDS)], made.cases, 0)
+    return Cases(cases=[*made.cases, *further], fresh_from=made.fresh_from)
 
 
-def execute(work: Work, spec: Spec, body: Body, cases: Cases) -> Runs:
-    result = Runs(
-        runner=work.model("runner"),
+def execute(work: Work, spec: Spec, body: Body, cases: Cases) -> Outputs:
+    def part(own: Sequence[Case]) -> list[Output]:
+        return work.each(partial(answer, work, body), placed(work, own))
+
+    runner = ModelUsed(
+        model=work.model("runner"),
         provider=work.runner.provider or work.settings.provider_for("runner"),
         effort=work.runner_effort or work.settings.effort_for("runner"),
         max_tokens=work.runner.asking(body.prompt).prompt.max_tokens,
-        runs=work.over(CaseRun, partial(run_cases, work, body), cases.cases),
-        fresh_from=cases.fresh_from,
     )
+    outputs = work.over(Output, part, cases.cases)
+    made = Outputs(runner=runner, cases=cases.cases, fresh_from=cases.fresh_from, outputs=outputs)
     if isinstance(spec, WorkflowSpec) and isinstance(body, Workflow):
-        result.coverage = coverage.measure(spec, body, result.runs)
-    return result
+        made.coverage = coverage.measure(spec, body, outputs)
+    return made
 
 
-def judge(work: Work, spec: Spec, body: Body, runs: Runs) -> Judgement:
-    cases = work.over(CaseScores, partial(grade_runs, work, spec, body), runs.runs)
-    for number, case in enumerate(cases, start=1):
-        # What code needs, such as a package, is in no key. Any other such check is stored, and fails the gate.
-        errors = (each for each in case.checks if each.status == "error")
-        if check := next((each for each in errors if each.type.endswith(CODE_TYPES)), None):
-            raise Unusable(f"case {number}: the check {check.type} could not be run: {check.reason}")
-    if all(_holds_nothing(run) for run in runs.runs):
-        cases[0].checks.append(CheckResult(type="reply", status="failed", reason="every case's output is empty"))
-    return judgement_of(work, spec, runs, cases)
-
-
-def judgement_of(work: Work, spec: Spec, runs: Runs, cases: list[CaseScores]) -> Judgement:
-    return Judgement(
-        judge=work.model("judge"),
-        provider=work.settings.provider_for("judge"),
-        cases=cases,
-        consistency=judge_consistency(work, spec, runs.runs),
+def judge(work: Work, spec: Spec, body: Body, made: Outputs) -> Trial:
+    gate = work.settings.gate
+    grid = Grid(spec.to_grade(placed(work, made.cases), gate, at_gate=True))
+    outputs = {id(case): output for case, output in zip(grid.cases, made.outputs, strict=True)}
+    grid.add_target(recorded(spec.id, made.runner.model, body, lambda case: outputs[id(case)]))
+    [results] = grade(work, grid)
+    consistency = judge_consistency(work, spec, made.cases, made.outputs)
+    return Trial(
+        **run_fields(grid, [results]) | {name: value for name, value in made if name != "outputs"},
+        comparisons=[],
+        body=body,
+        judge=ModelUsed(model=work.model("judge"), provider=work.settings.provider_for("judge")),
+        consistency=consistency,
+        gate=gate.model_dump(),
+        decision=decide(made, results, consistency, gate),
     )
 
 
 def retest(work: Work, spec: Spec, earlier: Trial) -> Trial:
     """The same body on the same cases, with `work`'s runner. Nothing but replies is stored."""
-    cases = Cases(cases=[run.case for run in earlier.runs.runs], fresh_from=earlier.runs.fresh_from)
-    runs = execute(work, spec, earlier.body, cases)
-    judgement = judge(work, spec, earlier.body, runs)
-    decision = decide(runs, judgement, work.settings.gate)
-    return earlier.model_copy(update={"runs": runs, "judgement": judgement, "decision": decision})
-
-
-def _holds_nothing(run: CaseRun) -> bool:
-    return isinstance(run.output, dict) and all(value in (None, "", [], {}) for value in run.output.values())
+    made = execute(work, spec, earlier.body, Cases(cases=earlier.cases, fresh_from=earlier.fresh_from))
+    return judge(work, spec, earlier.body, made).model_copy(update={"round": earlier.round, "author": earlier.author})
 
 
 def _write(work: Work, spec: Spec, pins: dict[str, Pin], failed: Trial | None) -> Body:

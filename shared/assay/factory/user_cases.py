@@ -5,12 +5,10 @@ a version's evidence does, also has a copy without those cases.
 """
 
 from collections.abc import Iterable
-from itertools import compress
 
 from assay.errors import InputError
 from assay.evaluation.cases import Case
 from assay.evaluation.sources import in_users_folders
-from assay.factory.results import LiveComparison, Score, Trial
 from assay.factory.specs import Spec
 from assay.files.text import plural
 from assay.runtime import Runtime
@@ -39,19 +37,3 @@ def refuse_what_cannot_be_kept(runtime: Runtime, spec: Spec) -> None:
 
 def spec_without_users(spec: Spec) -> Spec:
     return spec.model_copy(update={"cases": [case for case in spec.cases if not case.source]})
-
-
-def trial_without_users(trial: Trial) -> Trial:
-    """Its scores and its decision stay those of all the cases."""
-    kept, copy = [not run.case.source for run in trial.runs.runs], trial.model_copy(deep=True)
-    if not all(kept):
-        copy.erased_cases = kept.count(False)
-        copy.runs.runs = list(compress(copy.runs.runs, kept))
-        copy.judgement.cases = list(compress(copy.judgement.cases, kept))
-        copy.decision.case_scores = list(compress(copy.decision.case_scores, kept))
-        copy.judgement.consistency = Score(score=trial.judgement.consistency.score, critique="")
-    return copy
-
-
-def comparison_without_users(comparison: LiveComparison) -> LiveComparison:
-    return comparison.model_copy(update={"cases": [each for each in comparison.cases if not each.case.source]})

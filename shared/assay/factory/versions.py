@@ -44,7 +44,7 @@ class StoredVersion:
     @property
     def cases(self) -> list[Case]:
         """Without the checks that the spec has for all of them."""
-        return [run.case for run in self.gate.trial.runs.runs] if self.gate else self.spec.cases
+        return [case for case, _ in self.gate.trial.graded] if self.gate else self.spec.cases
 
     @property
     def fingerprint(self) -> str:

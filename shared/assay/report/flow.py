@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from assay.factory.results import Runs, Workflow
+from assay.factory.results import Trial, Workflow
 from assay.factory.specs import Step
 from assay.factory.workflows.coverage import condition_branch
 
@@ -17,13 +17,13 @@ class FlowNode:
     """What else no case made it do."""
 
 
-def levels(workflow: Workflow, runs: Runs) -> list[list[FlowNode]]:
+def levels(workflow: Workflow, trial: Trial) -> list[list[FlowNode]]:
     found: list[list[FlowNode]] = []
     for step in workflow.steps:
         if not (found and _is_alternative(step, [node.step for node in found[-1]])):
             found.append([])
-        ran = sum(any(each.step == step.id for each in run.trace) for run in runs.runs)
-        found[-1].append(FlowNode(step, ran, _missed(step, runs)))
+        ran = sum(any(each.step == step.id for each in result.trace.steps) for result in trial.results if result.trace)
+        found[-1].append(FlowNode(step, ran, _missed(step, trial)))
     return found
 
 
@@ -34,9 +34,9 @@ def _is_alternative(step: Step, level: list[Step]) -> bool:
     return not dependent and all(each.when or each.otherwise for each in (step, *level))
 
 
-def _missed(step: Step, runs: Runs) -> list[str]:
+def _missed(step: Step, trial: Trial) -> list[str]:
     """That a condition was never true needs no words: the step never ran."""
-    own = [branch for branch in runs.missed if branch.startswith(f"{step.id}: ")]
+    own = [branch for branch in trial.missed if branch.startswith(f"{step.id}: ")]
     return [
         "Never skipped" if branch == condition_branch(step, False) else f"Never with {branch.partition(': ')[2]}"
         for branch in own

@@ -17,6 +17,7 @@ from assay.report.diffs import Difference, differences
 from assay.report.factory import ItemRow
 from assay.report.site import Page, Site
 from assay.report.views import versions as view
+from assay.report.views.trials import consistency
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,11 @@ class TrialView:
 
     @property
     def levels(self) -> list[list[flow.FlowNode]]:
-        return flow.levels(self.trial.body, self.trial.runs) if isinstance(self.trial.body, Workflow) else []
+        return flow.levels(self.trial.body, self.trial) if isinstance(self.trial.body, Workflow) else []
+
+    @property
+    def consistency(self) -> str:
+        return consistency(self.trial)
 
     @property
     def mermaid(self) -> str:
@@ -119,6 +124,5 @@ def _suggestion(evidence: ItemTrials) -> tuple[list[Difference], str] | None:
         return None
     before = view.body_parts(evidence.trials[-1].body) if evidence.trials else {}
     wiring = body.model_dump(mode="json", include={"steps", "returns"}, exclude_defaults=True)
-    return differences(before, view.body_parts(body)), (body.template or body.text) if isinstance(
-        body, Recipe
-    ) else to_yaml(wiring)
+    text = (body.template or body.text) if isinstance(body, Recipe) else to_yaml(wiring)
+    return differences(before, view.body_parts(body)), text

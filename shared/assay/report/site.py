@@ -20,6 +20,7 @@ from assay.files.text import command_for, one_line, plural, printable
 from assay.records import digest, now
 from assay.report import addresses, view, wording
 from assay.report.memory import Memory
+from assay.report.views.evaluation import rulings
 from assay.runtime import Runtime
 from assay.storage.users import conversation_key
 from assay.warehouse.snapshot import Snapshot
@@ -37,7 +38,7 @@ _FILTERS: tuple[Callable[..., object], ...] = (
 _FUNCTIONS: tuple[Callable[..., object], ...] = (
     *(addresses.item_page, addresses.experiment_page, addresses.run_page, addresses.cohort_filter),
     *(addresses.prompt_page, addresses.edit_page, addresses.job_page),
-    *(addresses.with_query, addresses.slug, wording.share, view.pieces_of),
+    *(addresses.with_query, addresses.slug, wording.share, view.pieces_of, rulings),
 )
 
 

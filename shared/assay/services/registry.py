@@ -11,9 +11,9 @@ from assay import prompts
 from assay.core.prompts import PromptRef
 from assay.errors import AssayError, InputError
 from assay.evaluation.cases import Case
+from assay.evaluation.results import Output
 from assay.experiments.store import ExperimentStore
 from assay.factory.catalog import SUFFIXES, read_catalog
-from assay.factory.results import CaseRun
 from assay.factory.spec_export import spec_files, version_fields, write_files
 from assay.factory.spec_files import refuse_faulty_checks
 from assay.factory.specs import Spec
@@ -73,7 +73,7 @@ class VersionDetail:
 class PromptRun:
     id: str
     model: str
-    run: CaseRun
+    run: Output
     error: AssayError | None
     """Why the output cannot be used."""
 
@@ -158,7 +158,7 @@ def run_version(
         progress.note(f"warning: it was {'tested on' if stored.gate else 'added for'} {own}, and now runs on {model}")
     session = runtime.gateway.session(new_run_id("registry"), max_cost=settings.max_cost)
     runner = replace(runner_of(settings, stored.spec.effort).on(model), stores_replies=False)
-    run = CaseRun(**dict(target_on(runner, body).run(session, case, 0)) | {"case": case})
+    run = target_on(runner, body).run(session, case, 0)
     return PromptRun(stored.spec.id, model, run, _error_of(run))
 
 
@@ -199,12 +199,12 @@ def sign(by: str | None, why: str) -> Signed:
     return validate(Signed, {"by": local_owner(by).name, "why": why}, "option")
 
 
-def _error_of(run: CaseRun) -> AssayError | None:
+def _error_of(run: Output) -> AssayError | None:
     if run.valid:
         return None
     failure = run.failure or f"the output breaks its schema: {run.violations[0]}"
     # A workflow that stops before its first step was given an input that it cannot take.
-    return InputError(failure) if run.failed_at and not run.trace else AssayError(failure)
+    return InputError(failure) if run.trace and run.trace.failed_at and not run.trace.steps else AssayError(failure)
 
 
 def _detail(versions: Versions, entry: RegistryEntry, number: int | None) -> VersionDetail:

@@ -8,12 +8,11 @@ from pathlib import Path
 from assay.core.prompts import PromptRef
 from assay.errors import InputError
 from assay.evaluation.cases import Case, Check
-from assay.evaluation.checks.conversation import conversation_check, judged_whole
 from assay.evaluation.suites import Suite
 from assay.evaluation.targets import NamedTarget
 from assay.factory.catalog import read_catalog, read_spec_file
 from assay.factory.results import Body
-from assay.factory.specs import RecipeSpec, Spec
+from assay.factory.specs import Spec
 from assay.factory.targets import body_of, named_target
 from assay.factory.versions import Versions, version_of
 from assay.factory.work import runner_of
@@ -117,9 +116,9 @@ def _of_spec(
     runtime: Runtime, spec: Spec, models: Sequence[str], *, own_outputs: bool, body: Body | None = None
 ) -> Suite:
     body, versions, notes = body or body_of(runtime, spec), Versions(runtime), []
-    cases, shared = spec.all_cases(), spec.checks
+    cases, gate = spec.cases, runtime.settings.gate
     if not cases and (entry := versions.registry.find_live(spec.id)):
-        cases = [spec.with_checks(case) for case in versions.read(entry).cases]
+        cases = versions.read(entry).cases
         notes.append(f"{spec.id} has no cases of its own, so those of version {entry.current} were run.")
     if spec.kind == "recipe" and spec.complaint:
         from assay.insights.diagnosis.cases import complaint_cases  # Most specs need none of what it imports.
@@ -128,27 +127,23 @@ def _of_spec(
             raise InputError(f"{spec.id}: complaint: no turn of {spec.complaint} is stored here; remove that line")
         if spec.tools:
             flagged = [case.model_copy(update={"tools": None}) for case in flagged]
-        cases = [*cases, *map(spec.with_checks, flagged)]
+        cases = [*cases, *flagged]
     if own_outputs and body.output_schema:
-        fits = Check(type="is-json", value=body.output_schema)
-        cases, shared = [case.model_copy(update={"checks": [fits, *case.checks]}) for case in cases], [fits, *shared]
+        spec = spec.model_copy(update={"checks": [Check(type="is-json", value=body.output_schema), *spec.checks]})
     unused = list(dict.fromkeys(name for case in cases for name in case.metadata))
     if unused and all(case.expected is None for case in cases):
         notes.append(
             f"These columns are not used: {', '.join(unused[:10])}. Name one `expected` if it holds the answers."
         )
-    if spec.criteria:
-        ruling = spec.criteria_check(runtime.settings.gate)
-        cases, shared = (
-            [case.model_copy(update={"checks": [*case.checks, ruling]}) for case in cases],
-            [*shared, ruling],
-        )
-    if isinstance(spec, RecipeSpec) and any(case.user for case in cases):
-        judge = conversation_check(spec.policy, spec.rubric)
-        cases = [judged_whole(case, judge) for case in cases]
+    [plain, *cases] = spec.to_grade([Case(), *cases], gate)
     targets = _targets(runtime, spec.id, spec, body, models)
     return Suite(
-        name=spec.id, cases=cases, targets=targets, input_schema=body.input_schema, shared_checks=shared, notes=notes
+        name=spec.id,
+        cases=cases,
+        targets=targets,
+        input_schema=body.input_schema,
+        shared_checks=plain.checks,
+        notes=notes,
     )
 
 

@@ -6,6 +6,7 @@ scores' `weights`.
 
 from fractions import Fraction
 from functools import cache
+from math import floor
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, create_model
@@ -56,7 +57,7 @@ def question(subject: Subject, judge: Judge) -> Question:
         weights = {name: Fraction(str(check.config.get("weights", {}).get(name, 1))) for name in SCORES}
         mean = sum(said[name] * weights[name] for name in SCORES) / (sum(weights.values()) or 1)
         if not faults and mean < Fraction(str(check.threshold or 0)):
-            faults.append(f"it scores {float(mean):.1f}, under {check.threshold:g}")
+            faults.append(f"it scores {floor(mean * 10) / 10:g}, under {check.threshold:g}")
         scores = [part(name, True, critique(name), score=said[name]) for name in SCORES]
         return Observation(not faults, "; ".join(faults) or "it meets every criterion", parts=[*ruled, *scores])
 

@@ -21,7 +21,7 @@ from assay.evaluation.checks.base import (
     judge_prompt,
 )
 from assay.evaluation.checks.code import transformed
-from assay.evaluation.checks.kinds import ASK_JUDGE, BY_CODE, JUDGED, SET, TYPES
+from assay.evaluation.checks.kinds import ASK_JUDGE, BY_CODE, JUDGED, SCORING, SET, TYPES
 from assay.evaluation.checks.programs import check_code
 from assay.evaluation.checks.structure import wanted_state
 from assay.evaluation.results import CheckResult, Output, Status
@@ -35,11 +35,11 @@ from assay.records import digest
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _EXPECTED = Check(type="expected")
 _NO_PROMPT = Prompt()
-_PROMPTS = ("rubric", "expected", "criteria", "turn", "turn_clean")
+_PROMPTS = ("rubric", "expected", "criteria", "hand_offs", "turn", "turn_clean")
 _TIMEOUTS_ALLOWED = 3
 JUDGE_TOKENS = 4000
 _ANY_JUDGE = Judge(context=1000, is_small=False)
-_REPLY_TOKENS, _RULING_TOKENS = 400, 300
+_REPLY_TOKENS, _RULING_TOKENS, _SCORING_TOKENS = 400, 300, 800
 
 
 @dataclass(frozen=True)
@@ -56,14 +56,15 @@ class Grader:
     def grade(self, case: Case, output: Output, prompt: Prompt = _NO_PROMPT) -> list[CheckResult]:
         """A result for each check, and a failed one of type `reply` when the output is no answer."""
         failure = _failure(case, output)
-        results = [
-            result
-            for check in _checks(case, judged=not failure)
-            for result in self._run(check, case, output, prompt)[0]
-        ]
+        checks = _checks(case, output if failure else None)
+        results = [result for check in checks for result in self.check(check, case, output, prompt)]
         if reason := failure or _blank_field(output, prompt):
             results.append(CheckResult(type="reply", status="failed", reason=reason))
         return results
+
+    def check(self, check: Check, case: Case, output: Output, prompt: Prompt = _NO_PROMPT) -> list[CheckResult]:
+        """The result of one check, after those of its members or parts."""
+        return self._run(check, case, output, prompt)[0]
 
     def ask(self, check: Check, case: Case, output: Output, prompt: Prompt = _NO_PROMPT) -> Observation:
         """The judge's word on one check. Raises `Unusable` or `CannotCheck` when it gives none."""
@@ -73,15 +74,11 @@ class Grader:
         question, request = self._question(subject)
         return question.read(self.session.reply_as(request, question.form).value)
 
-    def request(self, check: Check, case: Case, output: Output, prompt: Prompt) -> Request:
-        """What `ask` would send."""
-        return self._question(self._subject(check, case, output, prompt))[1]
-
     def planned_calls(
         self, case: Case, output: Output | None, prompt: Prompt = _NO_PROMPT
     ) -> Iterator[Request | PlannedCall]:
         """What `grade` would ask the judge. `output` is None when it is not known yet."""
-        for check in _checks(case, judged=not (output and _failure(case, output))):
+        for check in _checks(case, output if output and _failure(case, output) else None):
             for each in check.with_members():
                 if each.base_type not in ASK_JUDGE or fault(each, case):
                     continue
@@ -92,13 +89,14 @@ class Grader:
                 request = self._question(subject)[1]
                 if output is None or each.transforms:
                     tokens = prices.tokens(request.system + request.user) + _REPLY_TOKENS
-                    yield PlannedCall(role="judge", input_tokens=tokens, output_tokens=_RULING_TOKENS)
+                    written = _SCORING_TOKENS if each.base_type in SCORING else _RULING_TOKENS
+                    yield PlannedCall(role="judge", input_tokens=tokens, output_tokens=written)
                 elif not judged.is_obvious(subject):
                     yield request
 
     @staticmethod
     def asks_judge(case: Case) -> bool:
-        return any(map(_is_judged, _checks(case, judged=True)))
+        return any(map(_is_judged, _checks(case)))
 
     @staticmethod
     def identity() -> list[str]:
@@ -224,12 +222,17 @@ def _of_set(check: Check, members: list[tuple[list[CheckResult], float]]) -> Obs
     return Observation(not failed, "; ".join(failed) or "every member passes", score)
 
 
-def _checks(case: Case, *, judged: bool) -> list[Check]:
-    """A case's `expected` is a check of its own. Once a case has failed, the judge is not paid to say so."""
+def _checks(case: Case, failed: Output | None = None) -> list[Check]:
+    """A case's `expected` is a check of its own.
+
+    Once an output has `failed`, the judge is not paid to say so. It still scores one that was written to its end.
+    """
     checks = case.checks
     if case.expected is not None and not any(map(_compares_with_expected, checks)):
         checks = [*checks, _EXPECTED]
-    return checks if judged else [check for check in checks if not _is_judged(check)]
+    if failed is None:
+        return checks
+    return [check for check in checks if not _is_judged(check) or (check.type in SCORING and not failed.failure)]
 
 
 def _is_judged(check: Check) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from assay.evaluation.checks import conversation, criteria, judged, measures, structure, text, turn
+from assay.evaluation.checks import conversation, criteria, hand_offs, judged, measures, structure, text, turn
 from assay.evaluation.checks.base import Judge, Observation, Question, Subject
 from assay.evaluation.checks.code import by_function
 
@@ -33,8 +33,11 @@ BY_CODE: dict[str, Callable[[Subject], Observation]] = {
 JUDGED: dict[str, Callable[[Subject, Judge], Question]] = {
     **dict.fromkeys(("llm-rubric", "model-graded-closedqa", "factuality", "expected"), judged.question),
     "criteria": criteria.question,
+    "hand-offs": hand_offs.question,
     "turn": turn.question,
 }
+SCORING = ("criteria", "hand-offs")
+"""These also give the scores that the gate weighs."""
 SET = "assert-set"
 ASK_JUDGE = {*JUDGED, conversation.TYPE}
 TYPES = {*BY_CODE, *ASK_JUDGE, SET}

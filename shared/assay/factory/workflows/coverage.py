@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from assay.core.fields import describe
-from assay.factory.results import CaseRun, Workflow
+from assay.evaluation.results import Output
+from assay.factory.results import Workflow
 from assay.factory.specs import Step, WorkflowSpec
 from assay.factory.synthesize import Aim
 from assay.factory.workflows.wiring import Wiring
@@ -47,8 +48,8 @@ def branch_points(spec: WorkflowSpec, workflow: Workflow) -> list[list[Branch]]:
     return [point for point in points if point]
 
 
-def measure(spec: WorkflowSpec, workflow: Workflow, runs: list[CaseRun]) -> dict[str, bool]:
-    taken = {branch for run in runs for branch in run.branches}
+def measure(spec: WorkflowSpec, workflow: Workflow, outputs: list[Output]) -> dict[str, bool]:
+    taken = {branch for output in outputs if output.trace for branch in output.trace.branches}
     return {branch.name: branch.name in taken for point in branch_points(spec, workflow) for branch in point}
 
 

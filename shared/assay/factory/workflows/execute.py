@@ -12,9 +12,9 @@ from jmespath.functions import Functions, signature
 from assay.core.fields import output_schema
 from assay.core.prompts import as_text
 from assay.evaluation.cases import Case
-from assay.evaluation.results import Output
+from assay.evaluation.results import RETURNS, Output, StepRun, WorkflowTrace
 from assay.evaluation.targets import PromptTarget
-from assay.factory.results import RETURNS, CaseRun, Recipe, StepRun, Workflow
+from assay.factory.results import Recipe, Workflow
 from assay.factory.specs import Step
 from assay.factory.workflows.coverage import condition_branch, loop_branch
 from assay.factory.workflows.expressions import truthy
@@ -23,7 +23,7 @@ from assay.llm.gateway import Session
 from assay.llm.prices import tokens
 from assay.llm.schema import Schema, to_json, violations
 
-LIKELY_LOOP = 2
+_LIKELY_LOOP = 2
 _LIKELY_OUTPUT_TOKENS = 800
 
 RunRecipe = Callable[[Recipe, Case], Output]
@@ -34,14 +34,11 @@ class WorkflowTarget:
     workflow: Workflow
     runner: PromptTarget
 
-    def run(self, session: Session, case: Case, sample: int) -> CaseRun:
+    def run(self, session: Session, case: Case, sample: int) -> Output:
         def run_recipe(recipe: Recipe, given: Case) -> Output:
             return self.runner.asking(recipe.prompt).run(session, given, sample)
 
-        run = _run_workflow(run_recipe, self.workflow, case)
-        if run.output is not None:
-            run.text = run.answer
-        return run
+        return _Execution(run_recipe, self.workflow, case).run()
 
     def calls(self, case: Case, sample: int) -> Iterator[PlannedCall]:
         """As if every condition held."""
@@ -53,7 +50,7 @@ class WorkflowTarget:
                 provider=self.runner.provider,
                 model=self.runner.prompt.model,
             )
-            yield from [call] * (LIKELY_LOOP if step.for_each else 1)
+            yield from [call] * (_LIKELY_LOOP if step.for_each else 1)
 
 
 class _Broken(Exception):
@@ -67,83 +64,80 @@ class _Functions(Functions):
         return as_text(value)
 
 
-def _run_workflow(run_recipe: RunRecipe, workflow: Workflow, case: Case) -> CaseRun:
+class _Execution:
     """Each step's reply is stored, so a run that is interrupted continues from where it was."""
-    run = CaseRun(case=case)
-    scope: dict[str, Any] = {"input": case.input, "steps": {}}
-    not_taken: set[str] = set()
-    at = RETURNS
-    try:
-        for step in workflow.steps:
-            # An input list that is too long is refused before any step is paid for.
-            if re.fullmatch(r"input\.\w+", step.for_each or "") and not (step.when or step.otherwise):
+
+    def __init__(self, run_recipe: RunRecipe, workflow: Workflow, case: Case) -> None:
+        self._run_recipe, self._workflow, self._trace = run_recipe, workflow, WorkflowTrace()
+        self._made = Output(trace=self._trace)
+        self._scope: dict[str, Any] = {"input": case.input, "steps": {}}
+        self._not_taken: set[str] = set()
+
+    def run(self) -> Output:
+        workflow, made, at = self._workflow, self._made, RETURNS
+        try:
+            for step in workflow.steps:
+                # An input list that is too long is refused before any step is paid for.
+                if re.fullmatch(r"input\.\w+", step.for_each or "") and not (step.when or step.otherwise):
+                    at = step.id
+                    self._items(step)
+            for step in workflow.steps:
                 at = step.id
-                _items(step, scope)
-        for step in workflow.steps:
-            at = step.id
-            if _is_taken(step, scope, not_taken, run):
-                scope["steps"][step.id] = _run_step(run_recipe, workflow, step, scope, run)
-        at = RETURNS
-        values = {name: _evaluate(expression, scope) for name, expression in workflow.returns.items()}
-        run.output = _fitted(values, output_schema(workflow.outputs))
-    except _Broken as broken:
-        run.failure, run.failed_at = f"at the hand-off to {at}, {broken}", at
-        return run
-    run.violations = violations(run.output, output_schema(workflow.outputs))
-    run.failed_at = RETURNS if run.violations else None
-    return run
+                if self._is_taken(step):
+                    self._scope["steps"][step.id] = self._run_step(step)
+            at = RETURNS
+            values = {name: _evaluate(expression, self._scope) for name, expression in workflow.returns.items()}
+        except _Broken as broken:
+            made.failure, self._trace.failed_at = f"at the hand-off to {at}, {broken}", at
+            return made
+        made.output = _fitted(values, schema := output_schema(workflow.outputs))
+        made.text, made.violations = made.answer, violations(made.output, schema)
+        self._trace.failed_at = RETURNS if made.violations else None
+        return made
 
+    def _is_taken(self, step: Step) -> bool:
+        if step.otherwise and step.otherwise not in self._not_taken:
+            return False
+        if step.when:
+            holds = truthy(_evaluate(step.when, self._scope))
+            self._trace.branches.append(condition_branch(step, holds))
+            if not holds:
+                self._not_taken.add(step.id)
+            return holds
+        return True
 
-def _is_taken(step: Step, scope: dict[str, Any], not_taken: set[str], run: CaseRun) -> bool:
-    if step.otherwise and step.otherwise not in not_taken:
-        return False
-    if step.when:
-        holds = truthy(_evaluate(step.when, scope))
-        run.branches.append(condition_branch(step, holds))
-        if not holds:
-            not_taken.add(step.id)
-        return holds
-    return True
+    def _run_step(self, step: Step) -> Any:
+        if not step.for_each:
+            return self._call(step, self._scope, None)
+        items = self._items(step)
+        self._trace.branches.append(loop_branch(step, len(items)))
+        return [self._call(step, {**self._scope, "item": item}, number) for number, item in enumerate(items)]
 
+    def _items(self, step: Step) -> list[Any]:
+        items = _evaluate(step.for_each or "", self._scope)
+        if not isinstance(items, list | None):
+            raise _Broken(f"{step.for_each} is not a list")
+        if items and len(items) > (step.max_items or 0):
+            raise _Broken(f"{step.for_each} has {len(items)} items, over the loop's bound of {step.max_items}")
+        return items or []
 
-def _run_step(run_recipe: RunRecipe, workflow: Workflow, step: Step, scope: dict[str, Any], run: CaseRun) -> Any:
-    if not step.for_each:
-        return _call(run_recipe, workflow, step, scope, run, None)
-    items = _items(step, scope)
-    run.branches.append(loop_branch(step, len(items)))
-    return [
-        _call(run_recipe, workflow, step, {**scope, "item": item}, run, number) for number, item in enumerate(items)
-    ]
-
-
-def _items(step: Step, scope: dict[str, Any]) -> list[Any]:
-    items = _evaluate(step.for_each or "", scope)
-    if not isinstance(items, list | None):
-        raise _Broken(f"{step.for_each} is not a list")
-    if items and len(items) > (step.max_items or 0):
-        raise _Broken(f"{step.for_each} has {len(items)} items, over the loop's bound of {step.max_items}")
-    return items or []
-
-
-def _call(
-    run_recipe: RunRecipe, workflow: Workflow, step: Step, scope: dict[str, Any], run: CaseRun, item: int | None
-) -> Any:
-    recipe = workflow.pins[step.recipe].recipe
-    given = _without_nulls({name: _evaluate(expression, scope) for name, expression in step.inputs.items()})
-    run.trace.append(traced := StepRun(step=step.id, item=item, input=given))
-    if faults := violations(given, recipe.input_schema):
-        raise _Broken(f"the input breaks the schema of {step.recipe}: {faults[0]}")
-    made = run_recipe(recipe, Case(input=given))
-    traced.output = made.output
-    run.input_tokens += made.input_tokens
-    run.output_tokens += made.output_tokens
-    run.latency_ms = (run.latency_ms or 0) + (made.latency_ms or 0)
-    run.cost_usd = None if run.cost_usd is None or made.cost_usd is None else run.cost_usd + made.cost_usd
-    if not made.valid:
-        raise _Broken(f"{step.recipe} gave no valid output: {made.failure or made.violations[0]}")
-    if made.tool_calls:
-        raise _Broken(f"{step.recipe} called the tool {made.tool_calls[0].name}, and a workflow runs no tools")
-    return made.output
+    def _call(self, step: Step, scope: dict[str, Any], item: int | None) -> Any:
+        recipe, total = self._workflow.pins[step.recipe].recipe, self._made
+        given = _without_nulls({name: _evaluate(expression, scope) for name, expression in step.inputs.items()})
+        self._trace.steps.append(traced := StepRun(step=step.id, item=item, input=given))
+        if faults := violations(given, recipe.input_schema):
+            raise _Broken(f"the input breaks the schema of {step.recipe}: {faults[0]}")
+        made = self._run_recipe(recipe, Case(input=given))
+        traced.output = made.output
+        total.input_tokens += made.input_tokens
+        total.output_tokens += made.output_tokens
+        total.latency_ms = (total.latency_ms or 0) + (made.latency_ms or 0)
+        total.cost_usd = None if total.cost_usd is None or made.cost_usd is None else total.cost_usd + made.cost_usd
+        if not made.valid:
+            raise _Broken(f"{step.recipe} gave no valid output: {made.failure or made.violations[0]}")
+        if made.tool_calls:
+            raise _Broken(f"{step.recipe} called the tool {made.tool_calls[0].name}, and a workflow runs no tools")
+        return made.output
 
 
 def _evaluate(expression: str, scope: Mapping[str, Any]) -> Any:

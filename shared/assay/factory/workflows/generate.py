@@ -58,8 +58,8 @@ def write_workflow(work: Work, spec: WorkflowSpec, pins: dict[str, Pin], failed:
     def build(form: WorkflowForm) -> Workflow:
         workflow = checked_workflow(spec, [_step(step) for step in form.steps], _wires(form.returns), pins)
         if failed:
-            cases, known = (run.case for run in failed.runs.runs), [spec.brief(), failed.body.model_dump()]
-            refuse_copies(wiring_of(workflow), dict(enumerate(cases)), known, answers=bool(failed.author))
+            known = [spec.brief(), failed.body.model_dump()]
+            refuse_copies(wiring_of(workflow), dict(enumerate(failed.cases)), known, answers=bool(failed.author))
         return workflow
 
     request = work.request("author", system=prompt("generate_workflow"), user="\n\n".join(parts))

@@ -160,8 +160,9 @@ def _calls(runtime: Runtime, given: CalibrateInput) -> Sequence[Request | Planne
     if given.outputs:
         texts += [[row.input, each] for row in _outputs(runtime, given.outputs, given) for each in row.outputs]
     else:
-        for _, _, runs in trials(_recipes(runtime, given)):
-            texts += [*([run.case.input, run.output] for run in runs), [run.output for run in runs]]
+        for version, _, runs in trials(_recipes(runtime, given)):
+            outputs = [run.output for run in runs]
+            texts += [*zip((case.input for case in version.trial.cases), outputs, strict=True), outputs]
     return [Request(role="judge", system=judge_prompt("criteria"), user=to_json(t)) for t in texts]
 
 

@@ -131,19 +131,21 @@ def set_up(runtime: Runtime, given: ImproveInput, job: Job | None = None, sessio
     policy = spec.policy or ""
     if spec.cases or spec.template:
         _refuse_options_for_logs(spec, given)
-        cases = in_users_folders(runtime.blobs, runtime.items, spec.all_cases())
+        cases = in_users_folders(runtime.blobs, runtime.items, spec.to_grade(spec.cases, settings.gate))
     else:
         logged = _from_logs(runtime, spec.id, given, job, session, notes)
         standard = logged[0].standard(runtime, None)
         if spec.policy or spec.rubric:
             standard = define_judge(settings, version_of(settings, spec, recipe)).standard(None)
         spec, policy = _with_logged_cases(runtime, spec, standard, logged), standard.policy or ""
-        cases = [case.stored_in(each.folder) for case, each in zip(spec.all_cases(), logged, strict=True)]
+        cases = [
+            case.stored_in(each.folder)
+            for case, each in zip(spec.to_grade(spec.cases, settings.gate), logged, strict=True)
+        ]
     erased = ErasedUsers(runtime.items)
     if any(case.folder and erased.own(case.folder) for case in cases):
         raise InputError(f"{spec.id}: holds cases of erased users; export it again")
-    ruling = [spec.criteria_check(settings.gate)] if spec.criteria else []
-    cases = [_for_comparing(case, ruling) for case in cases]
+    cases = [_for_comparing(case) for case in cases]
     if not any(case.checks or case.expected is not None for case in cases) and not spec.outputs:
         raise InputError(f"{spec.id}: no case has a check or `expected`, so any answer passes and nothing can improve")
     return Study(runtime, given, spec, recipe, model, cases, logged, policy, notes=notes)
@@ -188,7 +190,7 @@ def load_spec(runtime: Runtime, name: str) -> RecipeSpec:
     raise InputError(f"the spec {name} has been erased or has expired; run `assay improve` again")
 
 
-def _for_comparing(case: Case, checks: list[Check]) -> Case:
+def _for_comparing(case: Case) -> Case:
     """A recorded prompt may stand in for a policy, but not here: the judge would hold every edit to the old words."""
     recorded = case.recorded and case.recorded.model_copy(update={"policy": ""})
-    return case.model_copy(update={"checks": [*case.checks, *checks], "recorded": recorded})
+    return case.model_copy(update={"recorded": recorded})

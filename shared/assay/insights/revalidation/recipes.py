@@ -50,10 +50,10 @@ def rerun(runtime: Runtime, work: Work, efforts: Sequence[Effort | None], worker
             id=version.spec.id,
             version=number,
             status="error",
-            runner_before=version.trial.runs.runner,
+            runner_before=version.trial.runner.model,
             runner=own.model("runner"),
             effort=effort,
-            cases=len(version.trial.runs.runs),
+            cases=len(version.trial.cases),
             overall_before=version.trial.decision.overall,
             overall=None,
             reasons=[],
@@ -91,14 +91,15 @@ def _for(work: Work, version: GateRecord) -> Work:
 
 def _passes_but_for_errors(trial: Trial, gate: GateSettings) -> bool:
     """A check that could not be run shows neither a pass nor a regression."""
-    judgement = trial.judgement.model_copy(deep=True)
-    for case in judgement.cases:
-        case.checks = [check for check in case.checks if check.status != "error"]
-    return decide(trial.runs, judgement, gate).passed
+    results = [
+        each.model_copy(update={"checks": [c for c in each.checks if c.status != "error"]}) for each in trial.results
+    ]
+    return decide(trial, results, trial.consistency, gate).passed
 
 
 def likely_requests(runtime: Runtime, work: Work, efforts: Sequence[Effort | None]) -> Iterator[Request | PlannedCall]:
     """What `rerun` would ask."""
     for _, version in promoted(runtime):
         for effort in [] if version.trial.erased_cases else efforts:
-            yield from retest_calls(replace(_for(work, version), runner_effort=effort or version.spec.effort), version)
+            own = replace(_for(work, version), runner_effort=effort or version.spec.effort)
+            yield from retest_calls(own, version.spec, version.trial.body, version.trial.cases)

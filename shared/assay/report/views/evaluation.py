@@ -1,7 +1,9 @@
 """A run of `assay test`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from assay.evaluation.checks.kinds import SCORING, SET
+from assay.evaluation.results import CheckResult, SampleResult
 from assay.evaluation.runs import SMALL_JUDGE, Evaluation
 from assay.files.text import one_line
 from assay.llm.prices import dollars
@@ -60,6 +62,36 @@ def outcomes(run: Evaluation, *, name_cases: bool = True) -> View:
             yield Section(Text(target.name, "name"), listed)
     errors = [[f"{count:,} × {one_line(reason, 400)}"] for reason, count in run.errors().most_common(_LISTED)]
     yield Bullets("Errors, which are never a pass:", errors)
+
+
+def rulings(result: SampleResult) -> Iterator[Line]:
+    """What each check said of one output. Of the judge's scoring, each score, criterion and finding has a line."""
+    if result.error:
+        yield badge("error", detail=result.error)
+    for check, parts in result.rulings():
+        if check.type == SET:
+            yield from (badge("", f"{each.type}, in a set: {each.status}", each.reason) for each in parts)
+        is_explained = check.status == "passed" or any(each.status == "failed" for each in parts)
+        if not (check.type in SCORING and is_explained):
+            yield badge(check.status, f"{check.type} {check.status}", check.reason)
+        if check.type in SCORING:
+            yield from map(_part, parts)
+
+
+def _part(part: CheckResult) -> Line:
+    if part.score is not None:
+        where = f" Data is first lost at the hand-off to {part.about}." if part.about else ""
+        name = Text(f"{part.type.capitalize()}.", "strong")
+        return Text(str(part.score), "score"), " ", name, f" {part.reason}{where}"
+    if part.type == "criterion":
+        is_met = part.status == "passed"
+        return (
+            badge(part.status, "met" if is_met else "not met"),
+            " ",
+            Text(part.about, "quote", "" if is_met else part.reason),
+        )
+    quote = Text(part.about, "quote" if part.about else "plain", part.reason)
+    return badge(part.status, part.type.replace("-", " ")), " ", quote
 
 
 def whole(run: Evaluation) -> View:

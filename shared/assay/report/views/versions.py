@@ -24,11 +24,11 @@ def scores(trials: Sequence[tuple[str, Trial]]) -> View:
     def row(heading: str, trial: Trial) -> list[Line]:
         figures = [trial.decision.overall, *map(trial.decision.scores.get, names)]
         cells = [Text("-" if each is None else shown(each), "score") for each in figures]
-        return [heading, *cells, f"{len(trial.runs.runs):,}"]
+        return [heading, *cells, f"{len(trial.cases):,}"]
 
     yield Table("Scores", ["Scores", "Overall", *map(str.capitalize, names), "Cases"], [row(*each) for each in trials])
     yield "Models: " + ", ".join(f"{role} {model}" for role, model in last.models.items() if model)
-    if coverage := last.runs.coverage:
+    if coverage := last.coverage:
         yield f"Branches taken: {sum(coverage.values())} of {len(coverage)}"
 
 
