@@ -201,7 +201,7 @@ class Function(Construct):
         if judges and settings.conversations.screen_model:
             others.append(settings.conversations.screen_model)
         for provider, model in map(split_model, others):
-            models.add((provider or settings.provider_for(needs.models[0]), model))
+            models |= {(provider or settings.provider_for(role), model) for role in needs.models}
         if any(provider != "bedrock" for provider, _ in models):
             self.allow(["secretsmanager:GetSecretValue"], self._data.api_key_arn)
         for model in sorted(model for provider, model in models if provider == "bedrock"):

@@ -10,6 +10,8 @@ from assay_infra.environment import load_environment
 ENVIRONMENTS = """
 [dev]
 app = true
+other_models = ["us.anthropic.claude-opus-5-6"]
+settings = {runner_provider = "bedrock"}
 
 [staging]
 stream_arn = "arn:aws:kinesis:us-east-1:123456789012:stream/ours"

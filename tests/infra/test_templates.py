@@ -178,6 +178,10 @@ def test_on_bedrock_a_function_may_invoke_its_own_model_and_needs_no_key(templat
     }
 
 
+def test_with_only_the_runner_on_bedrock_those_who_try_other_models_may_invoke_them(templates):
+    assert who_may(templates["dev"], "bedrock:InvokeModel", "opus") == {"revalidate", "improve", "test"}
+
+
 def test_an_existing_stream_is_read_and_none_is_made(templates):
     staging = templates["staging"]
     assert not resources(staging, "Kinesis::Stream")
