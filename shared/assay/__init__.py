@@ -8,7 +8,7 @@ from importlib import import_module
 TYPE_CHECKING = False  # Importing typing would be most of this module's cost.
 
 if TYPE_CHECKING:
-    from assay.conversations.intake.producer import Producer as Producer
+    from assay.conversations.sending.producer import Producer as Producer
     from assay.core.assignment import assign as assign
     from assay.errors import AssayError as AssayError
     from assay.errors import InputError as InputError
@@ -20,7 +20,7 @@ _EXPORTS = {
     "AssayError": "assay.errors",
     "ExperimentClient": "assay.experiments.client",
     "InputError": "assay.errors",
-    "Producer": "assay.conversations.intake.producer",
+    "Producer": "assay.conversations.sending.producer",
     "Prompts": "assay.prompts",
     "assign": "assay.core.assignment",
     "compare": "assay.services.comparison",

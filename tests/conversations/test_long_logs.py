@@ -49,18 +49,18 @@ def test_interleaved_conversations_take_two_writes_each_however_many_records_the
 
 @pytest.mark.parametrize("erased", [False, True])
 def test_another_writer_or_an_erasure_may_come_before_the_write(runtime, intake, monkeypatch, erased):
-    write, pipeline = RecordMerger.merge, Pipeline(runtime)
+    write, pipeline = RecordMerger.merge_in_memory, Pipeline(runtime)
 
-    def overtaken(self, record):
-        if record.offset == 6:
-            monkeypatch.setattr(RecordMerger, "merge", write)
+    def overtaken(self, state, before):
+        if len(before.messages) == 6:
+            monkeypatch.setattr(RecordMerger, "merge_in_memory", write)
             if erased:
                 pipeline.store.forget(pipeline.pseudonyms.user("ann"))
             else:
                 list(intake.take_all(read(intake, [turn(4, offset=8)])))
-        return write(self, record)
+        return write(self, state, before)
 
-    monkeypatch.setattr(RecordMerger, "merge", overtaken)
+    monkeypatch.setattr(RecordMerger, "merge_in_memory", overtaken)
     list(intake.take_all(read(intake, [turn(number, offset=2 * number) for number in range(4)])))
     if erased:
         assert list(runtime.blobs.keys("users")) == []

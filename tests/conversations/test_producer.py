@@ -32,7 +32,7 @@ class Kinesis:
 
 @pytest.fixture(autouse=True)
 def _no_waiting(monkeypatch):
-    monkeypatch.setattr("assay.conversations.intake.transport.time.sleep", lambda seconds: None)
+    monkeypatch.setattr("assay.conversations.sending.transport.time.sleep", lambda seconds: None)
 
 
 def noise(size):
@@ -63,6 +63,13 @@ def test_an_unreadable_conversation_is_an_error_and_still_reaches_the_quarantine
     with pytest.raises(InputError, match="conversation 2: unknown format"):
         Producer("stream", kinesis).send(conversation(), {"text": "Hi"})
     assert (len(kinesis.kept), kinesis.kept[1]) == (2, b'{"text": "Hi"}')
+
+
+def test_a_conversation_that_is_no_json_costs_no_other():
+    kinesis = Kinesis()
+    with pytest.raises(InputError, match="conversation 2: cannot be written as JSON"):
+        Producer("stream", kinesis).send(conversation("a"), {"messages": object()}, conversation("b"))
+    assert [each.conversation_id for each in kinesis.conversations()] == ["a", "b"]
 
 
 def test_the_start_of_a_conversation_that_cannot_fit_is_sent_in_its_place():

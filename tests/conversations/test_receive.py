@@ -10,7 +10,7 @@ import boto3
 import pytest
 
 from assay.conversations.intake.deployed import TOKEN_SECRET_VARIABLE
-from assay.conversations.intake.over_http import HttpTransport
+from assay.conversations.sending.over_http import HttpTransport
 from assay_functions import receive
 from tests.support.conversations import COMPLAINT, conversation, play_judge
 from tests.support.spans import as_protobuf, call, root
@@ -70,6 +70,6 @@ def test_the_producers_gzip_survives_the_gateway_and_gzipped_json_is_told_why_no
         return nullcontext(through_the_gateway(request.headers, request.data))
 
     monkeypatch.setattr("urllib.request.OpenerDirector.open", send)
-    HttpTransport("http://127.0.0.1", None).deliver([record])
+    HttpTransport("http://127.0.0.1", None).send([record])
     stream.pump()
     assert len(stream.verdicts()) == 1

@@ -1,6 +1,7 @@
 import gzip
 import json
 from collections import Counter
+from io import BytesIO
 from itertools import chain, repeat
 from types import SimpleNamespace
 
@@ -8,6 +9,7 @@ import pytest
 
 from assay import Producer
 from assay.conversations.intake.dropped import Unfinished
+from assay.services import redrive
 from assay_functions import ingest
 from tests.support.conversations import COMPLAINT, conversation, json_lines, play_judge, turns
 from tests.support.stream import deployed
@@ -83,3 +85,26 @@ def test_a_quiet_period_may_be_longer_than_the_longest_delay_of_sqs(model, aws):
         assert model.count == 0
         stream.pump(500)
         assert stream.verdicts()["c1"].status == "judged"
+
+
+def test_redrive_sends_on_each_kind_and_leaves_what_still_fails(stream, monkeypatch):
+    invoked = []
+
+    def invoke(FunctionName, Payload, InvocationType=None):
+        invoked.append(Payload)
+        return {"Payload": BytesIO(json.dumps({"batchItemFailures": [1] if Payload == "bad" else []}).encode())}
+
+    monkeypatch.setattr(redrive, "boto3", SimpleNamespace(client=lambda *_, **__: SimpleNamespace(invoke=invoke)))
+    monkeypatch.setattr(redrive, "_POLL_SECONDS", 0)
+    stream.put({"text": "Hi"})
+    stream.pump()
+    stream.resources.failures_bucket = "failures"
+    stream.s3.create_bucket(Bucket="failures")
+    for name in ("good", "bad"):
+        stream.s3.put_object(Bucket="failures", Key=f"aws/lambda/{name}", Body=json.dumps({"payload": name}))
+    for body in ('{"key": "a", "revision": 1}', '{"requestPayload": {}}', "no ticket"):
+        stream.sqs.send_message(QueueUrl=stream.resources.dead_letter_url, MessageBody=body)
+    counts = {kind: (each.redriven, each.left) for kind, each in redrive.redrive_all(stream.runtime).items()}
+    assert counts == {"tickets": (1, 1), "files": (1, 0), "stream_batches": (1, 1), "quarantined": (0, 1)}
+    assert (invoked, stream.dead_letters()) == (["{}", "bad", "good"], ["no ticket"])
+    assert [each["Key"] for each in stream.s3.list_objects_v2(Bucket="failures")["Contents"]] == ["aws/lambda/bad"]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from assay.conversations.intake.producer import Producer
+from assay.conversations.sending.producer import Producer
 from tests.formats.in_use import EXPERIMENT, enrolled
 from tests.support.environment import clean_environment
 from tests.support.factory import CASES, spec, write_catalog

@@ -7,7 +7,7 @@ from pathlib import Path
 import boto3
 import pytest
 
-from assay.conversations.intake.producer import Producer
+from assay.conversations.sending.producer import Producer
 from tests.support.experiments import FILE
 from tests.support.factory import CASES, spec, write_catalog
 from tests.support.insights import NEW, conversation, traffic

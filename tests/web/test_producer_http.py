@@ -25,7 +25,7 @@ def server(runtime):
 def no_waiting(monkeypatch):
     for module in ("transport", "outbox"):
         clock = type("Clock", (), {"sleep": lambda seconds: None, "monotonic": lambda: 0})
-        monkeypatch.setattr(f"assay.conversations.intake.{module}.time", clock)
+        monkeypatch.setattr(f"assay.conversations.sending.{module}.time", clock)
 
 
 def failing(monkeypatch, times):
@@ -92,7 +92,7 @@ def test_the_background_outlasts_an_outage_and_raises_nothing(server, monkeypatc
 def test_the_background_does_not_wait_for_the_server_and_holds_a_bounded_amount(server, monkeypatch):
     released, take = threading.Event(), Ingest.store
     monkeypatch.setattr(Ingest, "store", lambda self, found: released.wait(60) and take(self, found))
-    monkeypatch.setattr("assay.conversations.intake.outbox.MAX_BYTES", 600)
+    monkeypatch.setattr("assay.conversations.sending.outbox.MAX_BYTES", 600)
     producer, record = Producer(server.url, background=True), conversation()
     for name in "abc":
         record["conversation_id"] = name

@@ -74,12 +74,12 @@ def receive(ingest: Ingest, signal: Signal, headers: Mapping[str, str], body: by
         if not taken and not counts.problems:
             counts.problems.append("the body holds no conversation")
         return HttpReply(status, counts.model_dump_json().encode(), {"content-type": _JSON}, counts)
-    return _encoded(200, _export_response(signal, counts), headers, counts)
+    return replace(_encoded(200, _export_response(signal, counts), headers), counts=counts)
 
 
 def refusal(status: int, cause: str, headers: Mapping[str, str]) -> HttpReply:
     """An error as OTLP spells one: a `Status` with a `message`, in the type of the request."""
-    reply = replace(_encoded(status, Status(message=cause), headers, IntakeCounts()), cause=cause)
+    reply = replace(_encoded(status, Status(message=cause), headers), cause=cause)
     if status == 401:
         reply.headers["www-authenticate"] = "Bearer"
     elif status in (429, 503):
@@ -170,7 +170,7 @@ def _export_response(signal: Signal, counts: IntakeCounts) -> Protobuf:
     return response
 
 
-def _encoded(status: int, message: Protobuf, headers: Mapping[str, str], counts: IntakeCounts) -> HttpReply:
+def _encoded(status: int, message: Protobuf, headers: Mapping[str, str]) -> HttpReply:
     if _media_type(headers) == _PROTOBUF:
-        return HttpReply(status, message.SerializeToString(), {"content-type": _PROTOBUF}, counts)
-    return HttpReply(status, MessageToJson(message, indent=None).encode(), {"content-type": _JSON}, counts)
+        return HttpReply(status, message.SerializeToString(), {"content-type": _PROTOBUF})
+    return HttpReply(status, MessageToJson(message, indent=None).encode(), {"content-type": _JSON})

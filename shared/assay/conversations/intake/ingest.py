@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from contextlib import suppress
 from typing import IO
 
 from assay.conversations.intake.bodies import body_fetcher
@@ -11,14 +11,15 @@ from assay.conversations.intake.grouping import MOST_RECORDS, Prepared, lane_of,
 from assay.conversations.intake.incoming import Incoming, Preparer
 from assay.conversations.intake.linking import Linker
 from assay.conversations.intake.losses import Losses, Lost
-from assay.conversations.intake.merging import RecordMerger
+from assay.conversations.intake.merging import RecordMerger, with_side_calls
 from assay.conversations.intake.selection import is_own_call
 from assay.conversations.intake.tickets import Queue
-from assay.conversations.intake.writer import BufferedWriter, ConversationWriter
+from assay.conversations.intake.writer import ConversationWriter
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.outcomes import Read, SetAside, Unreadable
 from assay.conversations.logs.reading import read
 from assay.conversations.pipeline import Pipeline
+from assay.conversations.store import ConversationTooLarge
 from assay.parallel import as_finished
 
 
@@ -70,37 +71,42 @@ class Ingest:
             yield from results
 
     def store(self, prepared: Prepared) -> IntakeResult:
-        if isinstance(prepared, Incoming):
-            return self._merge(prepared, self._writer, None if prepared.redriven else self.losses)
-        return self.losses.unreadable(prepared) if isinstance(prepared, Lost) else prepared
+        if not isinstance(prepared, Incoming):
+            return self.losses.unreadable(prepared) if isinstance(prepared, Lost) else prepared
+        self.pipeline.store.add_spelling(prepared.caseless_user, prepared.record.user_id)
+        merger = self._merger(prepared)
+        if reason := Linker(merger, self._writer).take(prepared.record):
+            return IntakeResult("set_aside", reason)
+        # A repeat is no mended record: it has moved up to the line of one that was deleted.
+        if self._writer.retry and merger.result.outcome == "stored":
+            self.losses.clear_mended(prepared)
+        return merger.result
 
     def _store_group(self, group: list[Prepared]) -> list[IntakeResult]:
         """The first record settles the conversation, its user and its cohort. The others then take one write."""
         first, rest = self.store(group[0]), [each for each in group[1:] if isinstance(each, Incoming)]
-        together = self._store_together(first.key, rest) if len(rest) > 1 and first.key and not first.conflict else None
+        settled = first.outcome in ("stored", "repeated") and not first.conflict
+        together = self._store_together(first.key, rest) if settled and len(rest) > 1 else None
         return [first, *(together or map(self.store, rest))]
 
     def _store_together(self, key: str, records: list[Incoming]) -> list[IntakeResult] | None:
         """None if any needs more than merging in, or if another writer came first."""
-        stored = self.pipeline.store.state(key)
+        state, mergers = self.pipeline.store.state(key), list(map(self._merger, records))
         mends = self._writer.retry and any(self.losses.unattributed_at(each.place) for each in records)
-        if stored.transcript is None or stored.transcript.forks or mends:
+        if state.transcript is None or state.transcript.forks or mends:
             return None
-        writer, results = BufferedWriter(self._writer, stored), []
-        for incoming in records:
-            results.append(self._merge(incoming, writer, losses=None))
-            if results[-1].key != key:
+        transcript = state.transcript
+        for merger in mergers:
+            if (merged := merger.merge_in_memory(state, transcript)) is None:
                 return None
-        if (side_calls := writer.flush()) is None:
-            return None
-        return [*results[:-1], replace(results[-1], side_calls=side_calls)]
+            transcript = merged
+        with suppress(ConversationTooLarge):
+            head = self._writer.commit(state, transcript, addendum=all(each.record.is_addendum for each in records))
+            if head and not head.tombstone:
+                *results, last = (merger.result for merger in mergers)
+                # Side calls are counted once, since that takes assembling the whole conversation.
+                return [*results, with_side_calls(last, state.transcript, transcript)]
+        return None
 
-    def _merge(self, incoming: Incoming, writer: ConversationWriter, losses: Losses | None) -> IntakeResult:
-        self.pipeline.store.add_spelling(incoming.caseless_user, incoming.record.user_id)
-        merger = RecordMerger(writer, self._preparer.redactor, incoming, losses)
-        if reason := Linker(merger, writer).take(incoming.record):
-            return IntakeResult("set_aside", reason, incoming.place)
-        # A repeat is no mended record: it has moved up to the line of one that was deleted.
-        if writer.retry and merger.result.outcome == "stored":
-            self.losses.clear_mended(incoming)
-        return merger.result
+    def _merger(self, incoming: Incoming) -> RecordMerger:
+        return RecordMerger(self._writer, self._preparer.redactor, incoming, self.losses)

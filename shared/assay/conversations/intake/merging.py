@@ -28,10 +28,7 @@ _MANY_ALIKE = 10
 class RecordMerger:
     """Merges one record into the store, and any earlier calls that its trace moves."""
 
-    def __init__(
-        self, writer: ConversationWriter, redactor: Redactor, incoming: Incoming, losses: Losses | None
-    ) -> None:
-        """Without `losses`, a refused record only gives its reason: it is in quarantine, or will be tried again."""
+    def __init__(self, writer: ConversationWriter, redactor: Redactor, incoming: Incoming, losses: Losses) -> None:
         self._writer, self._store, self._settings = writer, writer.pipeline.store, writer.pipeline.settings
         self._redactor, self._incoming, self._losses = redactor, incoming, losses
         self._results: list[IntakeResult] = []
@@ -49,6 +46,15 @@ class RecordMerger:
         """The conversation that took the record, if any did."""
         transcript, result = self._merge(record)
         self._results.append(result)
+        return transcript
+
+    def merge_in_memory(self, state: StoredConversation, before: Transcript) -> Transcript | None:
+        """For a record whose conversation, user and cohort an earlier one has settled. None if it needs `merge`."""
+        record = self._as_stored(self._incoming.record, before)
+        if self._incoming.left_out or before.refusal(record):
+            return None
+        transcript = self._merged(before, record, Destination(before.conversation_id, state, []), is_plain_copy=False)
+        self._results.append(self._taken(record, state, transcript, changed=bool(transcript.changes(before))))
         return transcript
 
     def _merge(self, record: Conversation) -> tuple[Transcript | None, IntakeResult]:
@@ -76,16 +82,21 @@ class RecordMerger:
                 return None, IntakeResult("skipped", head.tombstone)
             if refusal:
                 return None, replace(self._refuse(refusal, record), conflict=_conflict(transcript, record))
-            return transcript, IntakeResult(
-                "repeated" if head is state.head else "stored",
-                place=self._incoming.place,
-                key=state.key,
-                has_messages=bool(record.messages),
-                conflict=_conflict(transcript, record),
-                warning=_many_alike(transcript, record),
-                side_calls=self._writer.new_side_calls(before, transcript) if record.call else 0,
-            )
+            result = self._taken(record, state, transcript, changed=head is not state.head)
+            return transcript, with_side_calls(result, before, transcript) if record.call else result
         raise contended("a conversation")
+
+    def _taken(
+        self, record: Conversation, state: StoredConversation, transcript: Transcript, *, changed: bool
+    ) -> IntakeResult:
+        return IntakeResult(
+            "stored" if changed else "repeated",
+            place=self._incoming.place,
+            key=state.key,
+            has_messages=bool(record.messages),
+            conflict=_conflict(transcript, record),
+            warning=_many_alike(transcript, record),
+        )
 
     def _merged(self, before: Transcript, record: Conversation, to: Destination, *, is_plain_copy: bool) -> Transcript:
         head, transcript = to.state.head, before
@@ -112,7 +123,7 @@ class RecordMerger:
     def _refuse(
         self, reason: str, record: Conversation, gap: Gap | None = None, *, keep_text: bool = True
     ) -> IntakeResult:
-        if self._losses is None:
+        if self._incoming.redriven:  # It is in quarantine already.
             return IntakeResult("quarantined", reason)
         return self._losses.refused(self._incoming.place, reason, record, gap, keep_text=keep_text)
 
@@ -215,6 +226,10 @@ class RecordMerger:
         if stored_twice and state.head and state.transcript and covers(history, state.transcript.history):
             self._store.remove(state.key, "replaced", state.head.expires)
         return own if stored_twice else copy
+
+
+def with_side_calls(result: IntakeResult, before: Transcript, after: Transcript) -> IntakeResult:
+    return replace(result, side_calls=max(after.assembly.side_calls - before.assembly.side_calls, 0))
 
 
 def _names_another_user(record: Conversation, state: StoredConversation) -> bool:

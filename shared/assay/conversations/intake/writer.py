@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from assay.conversations.intake.tickets import Queue, Ticket, quiet_until
 from assay.conversations.logs.naming import History
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.pipeline import Pipeline
-from assay.conversations.store import ConversationTooLarge, Head, StoredConversation
+from assay.conversations.store import Head, StoredConversation
 from assay.records import now
 from assay.storage.ports import contended, tries
 from assay.storage.users import conversation_key
@@ -45,9 +45,6 @@ class ConversationWriter:
 
     def expiry(self) -> datetime:
         return now() + timedelta(days=self.pipeline.settings.retention_days)
-
-    def new_side_calls(self, before: Transcript, after: Transcript) -> int:
-        return max(after.assembly.side_calls - before.assembly.side_calls, 0)
 
     def commit(self, state: StoredConversation, transcript: Transcript, *, addendum: bool = False) -> Head | None:
         """Store a conversation as it now stands. None means that another writer came first.
@@ -116,40 +113,6 @@ class ConversationWriter:
         ticket = Ticket(key=key, revision=head.revision, not_before=time.time() + wait, retry=self.retry)
         # A repeat's ticket only guards against a crash. Held back, it finds the verdict there and costs no call.
         self.queue.send(ticket, wait if is_news else quiet)
-
-
-class BufferedWriter(ConversationWriter):
-    """Keeps the changes to one stored conversation in memory, and writes them together."""
-
-    def __init__(self, writer: ConversationWriter, stored: StoredConversation) -> None:
-        super().__init__(writer.pipeline, writer.queue, writer.retry)
-        self._writer = writer
-        self._stored = self._changed = stored
-        self._only_addenda = True
-
-    def state(self, conversation_id: str) -> StoredConversation:
-        assert conversation_key(conversation_id) == self._stored.key
-        return self._changed
-
-    def new_side_calls(self, before: Transcript, after: Transcript) -> int:
-        """They are counted once, by `flush`, since that takes assembling the whole conversation."""
-        return 0
-
-    def commit(self, state: StoredConversation, transcript: Transcript, *, addendum: bool = False) -> Head | None:
-        self._only_addenda &= addendum
-        if state.head and transcript.changes(state.transcript):
-            self._changed = replace(state, head=state.head.model_copy(), transcript=transcript)
-        return self._changed.head
-
-    def flush(self) -> int | None:
-        """The number of new side calls. None if nothing was written, and each record has to be taken on its own."""
-        before, after = self._stored.transcript, self._changed.transcript
-        assert before and after
-        try:
-            head = self._writer.commit(self._stored, after, addendum=self._only_addenda)
-        except ConversationTooLarge:
-            return None
-        return self._writer.new_side_calls(before, after) if head and not head.tombstone else None
 
 
 def _differs_for_judging(before: Transcript | None, after: Transcript) -> bool:

@@ -8,7 +8,7 @@ import time
 from collections import deque
 from itertools import islice
 
-from assay.conversations.intake.transport import Rejection, Transport
+from assay.conversations.sending.transport import Rejection, Send
 from assay.errors import AssayError, InputError
 
 MAX_BYTES = 64_000_000
@@ -20,8 +20,8 @@ logger = logging.getLogger("assay")
 
 
 class Outbox:
-    def __init__(self, transport: Transport) -> None:
-        self._transport = transport
+    def __init__(self, send: Send) -> None:
+        self._send = send
         self._start_empty()
 
     def _start_empty(self) -> None:
@@ -82,16 +82,10 @@ class Outbox:
             return list(islice(self._waiting, _BATCH))
 
     def _deliver(self, batch: list[bytes]) -> None:
-        records = []
-        for conversation in batch:
-            try:
-                records += self._transport.prepare(conversation, 1)
-            except Exception as error:  # noqa: BLE001
-                self.lose(1, error)
         pause = 1
         while True:
             try:
-                self._transport.deliver(records)
+                self._send(batch)
             except InputError as error:
                 self.lose(error.count if isinstance(error, Rejection) else len(batch), error)
             except Exception as error:  # noqa: BLE001

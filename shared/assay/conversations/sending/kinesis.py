@@ -3,18 +3,18 @@
 import gzip
 from collections.abc import Iterator
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic_core import to_json
 
-from assay.conversations.intake.transport import ATTEMPTS, START_BYTES, Rejection, attempts, batches
 from assay.conversations.judging.rendering import cut
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.naming import opening_id
 from assay.conversations.logs.outcomes import Parsed, Unreadable
 from assay.conversations.logs.reading import read
 from assay.conversations.models import Conversation
-from assay.errors import AssayError, InputError
+from assay.conversations.sending.transport import ATTEMPTS, START_BYTES, Rejection, attempts, batches
+from assay.errors import AssayError, InputError, cause_of
 from assay.records import digest
 
 # Kinesis takes 1 MiB a record, and 500 records or 5 MiB a call.
@@ -22,13 +22,6 @@ _RECORD_BYTES = 1_000_000
 _CALL_BYTES = 5_000_000
 _CALL_RECORDS = 500
 _KEPT_OF_TOOL_OUTPUT = 200_000
-
-
-class _Entry(NamedTuple):
-    data: bytes
-    partition_key: str
-    fault: str | None = None
-    """Why it will be quarantined."""
 
 
 class KinesisTransport:
@@ -40,17 +33,18 @@ class KinesisTransport:
         self._kinesis = client
         self._stream = {"StreamARN" if stream.startswith("arn:") else "StreamName": stream}
 
-    def prepare(self, conversation: bytes, number: int) -> list[_Entry]:
-        try:
-            return list(_records(conversation, number))
-        except InputError as error:
-            data = conversation if len(conversation) <= _RECORD_BYTES else conversation[:START_BYTES]
-            return [_Entry(data, digest(len(conversation), number), str(error))]
-
-    def deliver(self, records: list[_Entry]) -> None:
-        for batch in batches(records, lambda record: len(record.data), _CALL_RECORDS, _CALL_BYTES):
-            self._put([{"Data": record.data, "PartitionKey": record.partition_key} for record in batch])
-        if faults := [each.fault for each in records if each.fault]:
+    def send(self, conversations: list[bytes]) -> None:
+        records, faults = [], []
+        for number, conversation in enumerate(conversations, 1):
+            try:
+                records += list(_records(conversation))
+            except Exception as error:  # noqa: BLE001  It is sent all the same, to be quarantined.
+                data = conversation if len(conversation) <= _RECORD_BYTES else conversation[:START_BYTES]
+                records.append({"Data": data, "PartitionKey": digest(len(conversation), number)})
+                faults.append(f"conversation {number}: {cause_of(error)}")
+        for batch in batches(records, lambda record: len(record["Data"]), _CALL_RECORDS, _CALL_BYTES):
+            self._put(batch)
+        if faults:
             raise Rejection(faults[0], len(faults))
 
     def _put(self, records: list[dict[str, Any]]) -> None:
@@ -63,21 +57,18 @@ class KinesisTransport:
         raise AssayError(f"Kinesis refused {len(records)} records {ATTEMPTS} times ({code}); send them again later")
 
 
-def _records(data: bytes, number: int) -> Iterator[_Entry]:
-    for found in read(BytesIO(data), f"conversation {number}", FieldMapping()):
+def _records(data: bytes) -> Iterator[dict[str, Any]]:
+    for found in read(BytesIO(data), "", FieldMapping()):
         if isinstance(found, Unreadable):
-            raise InputError(f"conversation {number}: {found.reason}")
-        if not isinstance(found, Parsed):
-            continue
-        whole = found.record
-        name = opening_id(whole)
-        parts = list(_parts(whole, number))
-        if len(parts) > 1 and not whole.conversation_id:
-            raise InputError(f"conversation {number}: too large for one record, so it needs a conversation_id")
-        yield from (_Entry(part, digest(name)) for part in parts)
+            raise InputError(found.reason)
+        if isinstance(found, Parsed):
+            parts = list(_parts(found.record))
+            if len(parts) > 1 and not found.record.conversation_id:
+                raise InputError("too large for one record, so it needs a conversation_id")
+            yield from ({"Data": part, "PartitionKey": digest(opening_id(found.record))} for part in parts)
 
 
-def _parts(record: Conversation, number: int) -> Iterator[bytes]:
+def _parts(record: Conversation) -> Iterator[bytes]:
     """One record if it fits, gzipped if need be; otherwise two halves, each with its offset."""
     # Without this key, a reader would take an opening system message for the prompt.
     data = to_json({"system_prompt": None} | record.model_dump(mode="json", exclude_defaults=True))
@@ -85,17 +76,17 @@ def _parts(record: Conversation, number: int) -> Iterator[bytes]:
         yield data
     elif half := len(record.messages) // 2:
         first = {"messages": record.messages[:half], "ended": False, "call": None}
-        yield from _parts(record.model_copy(update=first), number)
+        yield from _parts(record.model_copy(update=first))
         rest = {"messages": record.messages[half:], "offset": record.offset + record.prompt_messages + half}
         rest |= {"system_prompt": None, "tools": [], "metrics": {}, "prompt_messages": 0, "call": None}
-        yield from _parts(record.model_copy(update=rest), number)
+        yield from _parts(record.model_copy(update=rest))
     elif any(each.role == "tool" and len(each.content) > 2 * _KEPT_OF_TOOL_OUTPUT for each in record.messages):
         shorter = record.messages[0].model_copy(
             update={"content": cut(record.messages[0].content, _KEPT_OF_TOOL_OUTPUT)}
         )
-        yield from _parts(record.model_copy(update={"messages": [shorter]}), number)
+        yield from _parts(record.model_copy(update={"messages": [shorter]}))
     else:
         raise InputError(
-            f"conversation {number}: message {record.offset} is over 1 MB even when compressed, and only a tool's "
-            "output may be cut; put this conversation in the drop bucket"
+            f"message {record.offset} is over 1 MB even when compressed, and only a tool's output may be cut; "
+            "put this conversation in the drop bucket"
         )

@@ -3,7 +3,7 @@
 import random
 import time
 from collections.abc import Callable, Iterator
-from typing import Any, Protocol, TypeVar
+from typing import TypeVar
 
 from assay.errors import InputError
 
@@ -12,14 +12,8 @@ START_BYTES = 64_000
 ATTEMPTS = 6
 
 T = TypeVar("T")
-
-
-class Transport(Protocol):
-    def prepare(self, conversation: bytes, number: int) -> list[Any]:
-        """The records that carry one conversation."""
-
-    def deliver(self, records: list[Any]) -> None:
-        """Raises `InputError` for what would be refused again. Any other error may pass."""
+Send = Callable[[list[bytes]], None]
+"""It takes conversations as JSON, and raises `InputError` for what would be refused again. Any other error may pass."""
 
 
 class Rejection(InputError):

@@ -3,13 +3,14 @@
 import gzip
 import json
 import os
+from contextlib import suppress
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
-from assay.conversations.intake.transport import ATTEMPTS, START_BYTES, Rejection, attempts, batches
+from assay.conversations.sending.transport import ATTEMPTS, START_BYTES, Rejection, attempts, batches
 from assay.errors import AssayError, InputError
 from assay.published import THIS_MACHINE
 
@@ -42,10 +43,7 @@ class HttpTransport:
         on_this_machine = parts.hostname in THIS_MACHINE
         self._opener = build_opener(_NoRedirects, ProxyHandler({} if on_this_machine else None))
 
-    def prepare(self, conversation: bytes, number: int) -> list[bytes]:
-        return [conversation]
-
-    def deliver(self, records: list[bytes]) -> None:
+    def send(self, records: list[bytes]) -> None:
         rejected, problems = 0, []
         for batch in batches(records, len, _REQUEST_RECORDS, _REQUEST_BYTES):
             status, reply = self._post(b"\n".join(batch))
@@ -81,8 +79,7 @@ class HttpTransport:
 
 
 def _reply(body: bytes) -> dict[str, Any]:
-    try:
-        reply = json.loads(body)
-    except ValueError:
-        return {}
-    return reply if isinstance(reply, dict) else {}
+    with suppress(ValueError):
+        if isinstance(reply := json.loads(body), dict):
+            return reply
+    return {}

@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from assay.conversations.intake.outbox import Outbox
-from assay.conversations.intake.transport import Transport
+from assay.conversations.sending.outbox import Outbox
+from assay.conversations.sending.transport import Send
 from assay.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,18 +21,17 @@ class Producer:
     """
 
     def __init__(self, stream: str, client: Any = None, *, token: str | None = None, background: bool = False) -> None:
-        self._transport: Transport
         if "://" in stream:
-            from assay.conversations.intake.over_http import HttpTransport
+            from assay.conversations.sending.over_http import HttpTransport
 
-            self._transport = HttpTransport(stream, token)
+            self._send: Send = HttpTransport(stream, token).send
         elif ":" in stream and not stream.startswith("arn:"):
             raise InputError(f"{stream}: an address starts with http:// or https://")
         else:
-            from assay.conversations.intake.kinesis import KinesisTransport
+            from assay.conversations.sending.kinesis import KinesisTransport
 
-            self._transport = KinesisTransport(stream, client)
-        self._outbox = Outbox(self._transport) if background else None
+            self._send = KinesisTransport(stream, client).send
+        self._outbox = Outbox(self._send) if background else None
 
     def send(self, *conversations: "Mapping[str, Any] | Conversation") -> None:
         """Send conversations in any format that Assay reads. Sending one again is harmless.
@@ -40,18 +39,22 @@ class Producer:
         Raises `InputError` for one that cannot be read, and `AssayError` if the other end keeps failing. The others
         have then been sent, and so has the unreadable one, so that its conversation is not judged without it.
         """
-        records = []
+        encoded, faults = [], []
         for number, conversation in enumerate(conversations, 1):
-            if self._outbox is None:
-                records += self._transport.prepare(_as_json(conversation, number), number)
-                continue
             try:
                 # Encoded now, since the application may go on to change its list of messages.
-                self._outbox.add(_as_json(conversation, number))
-            except InputError as error:
-                self._outbox.lose(1, error)
-        if records:
-            self._transport.deliver(records)
+                encoded.append(json.dumps(conversation, default=_jsonable).encode())
+            except (TypeError, ValueError, RuntimeError) as error:
+                faults.append(InputError(f"conversation {number}: cannot be written as JSON: {error}"))
+        if self._outbox:
+            for each in encoded:
+                self._outbox.add(each)
+            if faults:
+                self._outbox.lose(len(faults), faults[0])
+            return
+        self._send(encoded)
+        if faults:
+            raise faults[0]
 
     def flush(self, timeout: float = 10) -> bool:
         """Wait for what is being sent in the background. False if some is still waiting after `timeout` seconds."""
@@ -61,13 +64,6 @@ class Producer:
     def lost(self) -> int:
         """How many conversations the background gave up on, as unreadable or for lack of room."""
         return self._outbox.lost if self._outbox else 0
-
-
-def _as_json(conversation: object, number: int) -> bytes:
-    try:
-        return json.dumps(conversation, default=_jsonable).encode()
-    except (TypeError, ValueError, RuntimeError) as error:
-        raise InputError(f"conversation {number}: cannot be written as JSON: {error}") from None
 
 
 def _jsonable(value: object) -> object:

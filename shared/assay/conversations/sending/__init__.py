@@ -1,0 +1,1 @@
+"""`Producer`, with which an application sends its conversations."""
