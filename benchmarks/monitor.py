@@ -81,7 +81,7 @@ class Traffic:
 def _day(day, groups, values):
     columns = [np.bincount(groups, weights).tolist() for weights in (None, values, values * values)]
     by_group = {group: Moments(*sums) for group, sums in enumerate(zip(*columns, strict=True)) if sums[0]}
-    return SeriesDay(day, Moments(*map(sum, columns)), by_group)
+    return SeriesDay(day, by_group)
 
 
 def false_alerts(seed, days, **traffic):

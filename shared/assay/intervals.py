@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 from math import copysign, hypot, sqrt
+from statistics import NormalDist
 from typing import NamedTuple
+
+Z_95 = NormalDist().inv_cdf(0.975)
 
 
 class Estimate(NamedTuple):

@@ -11,8 +11,6 @@ from assay.registry.models import RegistryEntry, Version
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 
-_LONGEST_KEY = 200
-
 
 class CurrentJudges:
     """It builds each judge once, and looks in the registry every time, since a process may outlive a live version."""
@@ -24,7 +22,7 @@ class CurrentJudges:
         """By the fingerprint of a version; the settings' judge is under None."""
 
     def __call__(self, prompt_id: str | None = None) -> Judge:
-        entry = self._registry.find((prompt_id or "")[:_LONGEST_KEY])
+        entry = self._registry.find(prompt_id or "")
         key = entry.versions[_judged_by(entry) - 1] if entry else None
         if key not in self._built:
             version = _with_standard(self._registry, entry)

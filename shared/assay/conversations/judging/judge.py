@@ -33,11 +33,6 @@ class Judge:
         self._method = NarrowJudge(definition.endpoint) if is_narrow else RubricJudge(definition, gateway, checkpoints)
         self._screen = RubricJudge(definition, gateway, checkpoints, definition.screen) if definition.screen else None
         rubric = definition.rubric
-        unchecked = [
-            name for name in ("dissatisfied", "confirmed", *rubric.dimensions) if name not in self._method.checks
-        ]
-        if set(unchecked) & set(rubric.dimensions):
-            unchecked.insert(0, "quality_issue")
         self.version = JudgeVersion(
             version=self._version(),
             provider=definition.endpoint.provider,
@@ -47,7 +42,7 @@ class Judge:
             last_used=now(),
             prompt_id=definition.prompt_id,
             policy=None if is_narrow else definition.policy_name,
-            not_checked=unchecked,
+            not_checked=["quality_issue", *rubric.dimensions] if is_narrow else [],
             screen_model=definition.screen.model if definition.screen else None,
             audit_share=definition.audit_share,
         )
@@ -130,15 +125,12 @@ class Judge:
             "confirmed": assessment.confirmation is not None,
         }
         return {
+            **dict(assessment),
             **{name: None if name in self.version.not_checked else value for name, value in signals.items()},
             # What is proved stands, however unclear the judge found the rest.
             "ambiguous": assessment.ambiguous and not any(signals.values()),
-            "goal": assessment.goal,
-            "outcome": assessment.outcome,
             "findings": major,
             "minor": minor[:_MAX_MINOR],
-            "confirmation": assessment.confirmation,
-            "discarded": assessment.discarded,
             "not_checked": self.version.not_checked,
         }
 

@@ -62,7 +62,7 @@ def suits(endpoint: Endpoint) -> bool:
 
 
 class NarrowJudge:
-    checks = ("dissatisfied", "confirmed")
+    """It looks for complaints and confirmations, and at no dimension of the rubric."""
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint

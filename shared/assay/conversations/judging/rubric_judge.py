@@ -44,8 +44,6 @@ class RubricJudge:
         self._blobs, self._checkpoints = gateway.blobs, checkpoints
         self._endpoint, self._asks_again = screen or definition.endpoint, screen is None
         self._schema = form_schema([DISSATISFACTION, *definition.rubric.dimensions])
-        self.checks = ["dissatisfied", "confirmed", *definition.rubric.dimensions]
-        """What it looks at."""
         limits = definition.tool_output_chars, definition.transcript_chars
         self.identity = [_METHOD, self._prompts, definition.standard(None).text, self._schema, *limits]
         """All that determines its verdicts, but for the model and its server."""

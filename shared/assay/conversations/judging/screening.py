@@ -1,23 +1,20 @@
 """What a screening model misses, as its audit shows, and the rates corrected for that."""
 
 from collections.abc import Mapping
-from statistics import NormalDist
 
 from pydantic import BaseModel, Field, computed_field
 
 from assay.conversations.judging.models import Screening
-from assay.intervals import wilson
+from assay.intervals import Z_95, wilson
 
 EVERYONE = "all"
 SCREENED = ("dissatisfied", "quality_issue")
-_Z = NormalDist().inv_cdf(0.975)
 
 
 class CorrectedRate(BaseModel):
     rate: float | None
-    """None until a cleared conversation has been audited."""
     interval: tuple[float, float]
-    """95%, for the rate that the judge alone would have given these same conversations."""
+    """At 95%."""
 
 
 class ScreenCounts(BaseModel):
@@ -38,6 +35,7 @@ class ScreenCounts(BaseModel):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def corrected(self) -> dict[str, CorrectedRate]:
+        """What the judge alone would have given these conversations. No rate until a cleared one is audited."""
         return {signal: self._corrected(signal) for signal in SCREENED}
 
     def _corrected(self, signal: str) -> CorrectedRate:
@@ -52,5 +50,5 @@ class ScreenCounts(BaseModel):
         if not self.audited:
             return CorrectedRate(rate=None, interval=(rate(0), rate(1)))
         # Chance moves the share of misses in the audit and in the rest, so the two variances add.
-        share = wilson(missed / self.audited, 1 / (1 / self.audited + 1 / self.cleared), _Z)
+        share = wilson(missed / self.audited, 1 / (1 / self.audited + 1 / self.cleared), Z_95)
         return CorrectedRate(rate=rate(share.value), interval=(rate(share.low), rate(share.high)))

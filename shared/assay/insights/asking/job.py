@@ -7,19 +7,20 @@ from typing import NamedTuple
 from pydantic import BaseModel, Field
 
 from assay.conversations.judging.narrow import suits
+from assay.conversations.judging.screening import CorrectedRate
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.questions.answering import Answering
 from assay.conversations.questions.models import Question
 from assay.conversations.store import ConversationStore, Head
 from assay.errors import AssayError, InputError
-from assay.experiments.judge_errors import load_judge_errors
+from assay.experiments.judge_errors import JudgeErrors, load_judge_errors
 from assay.experiments.stats.correction import correct_rate
 from assay.files.text import plural
-from assay.insights.asking.results import ASKED, AnswerRef, Asked, CorrectedRate, QuestionResult, Tally, Z, with_matches
+from assay.insights.asking.results import ASKED, AnswerRef, Asked, QuestionResult, Tally, with_matches
 from assay.insights.asking.sample import Sample, Sampled, draw
 from assay.insights.inputs import InputId, get_input
 from assay.insights.selection import Selection
-from assay.intervals import Estimate
+from assay.intervals import Z_95, Estimate
 from assay.jobs.kinds import JobKind
 from assay.jobs.store import Job, JobInput
 from assay.llm.calls import PlannedCall
@@ -74,11 +75,7 @@ def ask(runtime: Runtime, given: AskInput, run: Job, session: Session) -> str:
     )
     read = list(zip(sample.conversations, found, strict=True))
     errors = load_judge_errors(runtime.items, given.selection.judge(runtime).version) if saved else {}
-    results = [_counted(each, read) for each in asked]
-    for each in results:
-        if each.metric in errors and each.rate is not None and each.interval:
-            corrected = correct_rate(Estimate(each.rate, *each.interval), errors[each.metric], Z)
-            each.corrected = corrected and CorrectedRate(rate=corrected.value, interval=corrected.interval)
+    results = [_counted(each, read, errors.get(each.metric or "")) for each in asked]
     failed = sum(each.readable and len(each.yes) < len(set(questions)) for each in found)
     result = Asked(
         run_id=run.run_id,
@@ -112,9 +109,11 @@ def answer_stored(
     return ConversationAnswers(yes, {each: answering.answer_id(each) for each in yes if yes[each]})
 
 
-def planned_calls(runtime: Runtime, keys: Sequence[str], questions: Sequence[Question]) -> Iterator[PlannedCall]:
+def planned_calls(
+    runtime: Runtime, keys: Sequence[str], questions: Sequence[Question], *, afresh: bool = False
+) -> Iterator[PlannedCall]:
     def planned(key: str) -> list[PlannedCall]:
-        return list(opened[0].planned_calls(questions)) if (opened := _open(runtime, key)) else []
+        return list(opened[0].planned_calls(questions, afresh=afresh)) if (opened := _open(runtime, key)) else []
 
     return (call for calls in as_finished(planned, keys, runtime.host.io_workers) for call in calls)
 
@@ -137,14 +136,19 @@ def _plan(runtime: Runtime, given: AskInput) -> tuple[list[Asking], Sample]:
     return asked, sample
 
 
-def _counted(asking: Asking, read: Sequence[tuple[Sampled, ConversationAnswers]]) -> QuestionResult:
+def _counted(
+    asking: Asking, read: Sequence[tuple[Sampled, ConversationAnswers]], errors: JudgeErrors | None
+) -> QuestionResult:
     question = asking.question
+    whole = Tally.of((sampled.user, answers.yes.get(question)) for sampled, answers in read)
+    corrected = errors and whole.interval and correct_rate(Estimate(whole.rate or 0, *whole.interval), errors, Z_95)
     groups: dict[str, dict[str, list[tuple[str, bool | None]]]] = defaultdict(lambda: defaultdict(list))
     for sampled, answers in read:
         for kind, value in sampled.groups:
             groups[kind][value].append((sampled.user, answers.yes.get(question)))
     return QuestionResult(
-        **dict(Tally.of((sampled.user, answers.yes.get(question)) for sampled, answers in read)),
+        **dict(whole),
+        corrected=CorrectedRate(rate=corrected.value, interval=corrected.interval) if corrected else None,
         question=question.text,
         metric=asking.metric,
         model=question.endpoint.model,
@@ -163,11 +167,10 @@ def _notes(results: Sequence[QuestionResult], found: Sequence[ConversationAnswer
 
 
 def _price_of_rest(runtime: Runtime, sample: Sample, questions: Sequence[Question]) -> Spend:
-    priced = sample.conversations[:_PRICED]
+    priced = [each.key for each in sample.conversations[:_PRICED]]
     if not (scale := (sample.population - len(sample.conversations)) / len(priced)):
         return Spend()
-    opened = filter(None, in_order(lambda each: _open(runtime, each.key), priced, runtime.host.io_workers))
-    some = runtime.gateway.estimate(call for each, _ in opened for call in each.planned_calls(questions, afresh=True))
+    some = runtime.gateway.estimate(planned_calls(runtime, priced, questions, afresh=True))
     counts = {name: round(getattr(some, name) * scale) for name in ("calls", "input_tokens", "output_tokens")}
     return Spend(**counts, cost_usd=some.cost_usd and some.cost_usd * scale)
 

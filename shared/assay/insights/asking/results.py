@@ -3,24 +3,23 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
-from statistics import NormalDist
 from typing import NamedTuple, Self
 
 from pydantic import BaseModel
 
+from assay.conversations.judging.screening import CorrectedRate
 from assay.conversations.questions.answering import load_answer
 from assay.conversations.store import ConversationStore
 from assay.experiments.stats.means import Mean
 from assay.experiments.stats.metrics import Sums
 from assay.insights.history import History, InsightResult
 from assay.insights.selection import Selection
+from assay.intervals import Z_95
 from assay.llm.prices import Spend
 from assay.parallel import in_order
 from assay.runtime import Runtime
 from assay.storage.users import USERS, owner_name
 from assay.warehouse.topics import OTHER, topic_list
-
-Z = NormalDist().inv_cdf(0.975)
 
 
 class Tally(BaseModel):
@@ -51,7 +50,7 @@ class Tally(BaseModel):
             unclear=unclear,
             users=mean.users,
             rate=mean.value if by_user else None,
-            interval=mean.estimate(Z).interval if by_user else None,
+            interval=mean.estimate(Z_95).interval if by_user else None,
         )
 
 
@@ -66,19 +65,13 @@ class Match(BaseModel):
     quote: str
 
 
-class CorrectedRate(BaseModel):
-    """For the errors that calibration measured."""
-
-    rate: float
-    interval: tuple[float, float]
-
-
 class QuestionResult(Tally):
     question: str
     metric: str | None = None
     """For a saved question, as `answers.NAME@VERSION`."""
     model: str
     corrected: CorrectedRate | None = None
+    """For the errors that calibration measured."""
     splits: dict[str, dict[str, Tally]] = {}
     """By `prompt_version`, `cohort` or `topic`, and then by its value."""
     yeses: list[AnswerRef] = []
@@ -109,11 +102,9 @@ def with_matches(runtime: Runtime, run_id: str) -> Asked | None:
         if head is None or head.tombstone:
             return None
         answer = load_answer(runtime.blobs, f"{USERS}/{owner_name(head.user, ref.conversation_key)}", ref.answer_id)
-        return (
-            Match(conversation_id=answer.conversation_id, **dict(answer.evidence))
-            if answer and answer.evidence
-            else None
-        )
+        if answer is None or answer.evidence is None:
+            return None
+        return Match(conversation_id=answer.conversation_id, **dict(answer.evidence))
 
     result = ASKED.get(runtime, run_id)
     names = {OTHER: OTHER} | {each.id: each.name for each in topic_list(runtime.items).topics}

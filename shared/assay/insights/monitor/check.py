@@ -11,7 +11,7 @@ from assay.conversations.judging.counts import choices, size
 from assay.conversations.judging.scopes import Scope, scopes
 from assay.files.text import command_for
 from assay.insights.monitor import detection
-from assay.insights.monitor.detection import Detector, SeriesDay, Shift
+from assay.insights.monitor.detection import Detector, Shift
 from assay.insights.monitor.results import Alert, MonitorCheck
 from assay.insights.monitor.series import Watch, WatchedSeries, midnight
 from assay.records import now
@@ -52,19 +52,16 @@ def check(runtime: Runtime, judge_version: str | None = None, prompt_id: str | N
 
 
 def _alerts(runtime: Runtime, watch: Watch, last: date, shares: Sequence[float]) -> list[Alert]:
-    alerts, scope = [], watch.scope
+    alerts, smallest = [], runtime.settings.monitor.smallest_change
     for series, share in zip(watch.series, shares, strict=True):
-        detector = Detector(
-            series.measure.is_rate, series.measure.worse, share, runtime.settings.monitor.smallest_change
-        )
-        if (shift := detector.worsening(series.days)) and (last - shift.after[0].day).days < OPEN_DAYS:
-            alerts.append(_alert(series, shift))
+        shift = Detector(series.measure.is_rate, series.measure.worse, share, smallest).worsening(series.days)
+        if shift and (last - shift.after[0].day).days < OPEN_DAYS:
+            alerts.append(_alert(watch.scope, series, shift))
     alerts = _without_repeats(alerts)[:_MOST_ALERTS]
     changes = cache(lambda since: _what_else_changed(runtime, watch, since))
     for alert in alerts:
-        alert.prompt_id, alert.judge_version = scope.prompt_id, scope.judge.version
         alert.also_changed = changes(alert.since)
-        alert.command = command_for(runtime.host.name, f"query {_for_shell(_listing(alert, scope))}")
+        alert.command = command_for(runtime.host.name, f"query {_for_shell(_listing(alert, watch.scope))}")
     return alerts
 
 
@@ -81,14 +78,11 @@ def _cautions(last: date, watched: Sequence[WatchedSeries], alerts: Sequence[Ale
         yield f"{name} alerts both ways until you list it in monitor.higher_is_better or monitor.lower_is_better."
 
 
-def _alert(series: WatchedSeries, shift: Shift) -> Alert:
-    def conversations(days: Sequence[SeriesDay]) -> int:
-        return sum(each.sums.size for each in days)
-
-    def mean(days: Sequence[SeriesDay]) -> float:
-        return sum(sum(each.plain_totals.values()) for each in days) / conversations(days)
-
+def _alert(scope: Scope, series: WatchedSeries, shift: Shift) -> Alert:
+    before, after = shift.sums
     return Alert(
+        prompt_id=scope.prompt_id,
+        judge_version=scope.judge.version,
         metric=series.measure.name,
         kind=series.measure.kind,
         slice=series.slice,
@@ -96,10 +90,10 @@ def _alert(series: WatchedSeries, shift: Shift) -> Alert:
         since=shift.after[0].day,
         direction="rose" if shift.direction > 0 else "fell",
         is_rate=series.measure.is_rate,
-        baseline=mean(shift.before),
-        rate=mean(shift.after),
-        baseline_conversations=conversations(shift.before),
-        conversations=conversations(shift.after),
+        baseline=before.as_logged / before.size,
+        rate=after.as_logged / after.size,
+        baseline_conversations=before.size,
+        conversations=after.size,
     )
 
 

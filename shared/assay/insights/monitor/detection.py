@@ -5,12 +5,14 @@ ratios, which by Ville's inequality ever passes 1/alpha with a chance of at most
 starts 365 tests, so alpha is a series' share of the year's false alerts, over 365.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from itertools import accumulate, pairwise
 from math import log, log1p, sqrt
+from operator import add, sub
 from statistics import fmean, median, pvariance
 from typing import NamedTuple
 
@@ -26,15 +28,18 @@ _ROUNDING = 1e-9
 
 
 class Moments(NamedTuple):
+    """For a number, `total` and `squares` are of its logarithm."""
+
     size: int = 0
     total: float = 0
     squares: float = 0
+    as_logged: float = 0
 
     def plus(self, other: "Moments") -> "Moments":
-        return Moments(self.size + other.size, self.total + other.total, self.squares + other.squares)
+        return Moments(*map(add, self, other))
 
     def minus(self, other: "Moments") -> "Moments":
-        return Moments(self.size - other.size, self.total - other.total, self.squares - other.squares)
+        return Moments(*map(sub, self, other))
 
     @property
     def mean(self) -> float:
@@ -48,15 +53,12 @@ class Moments(NamedTuple):
 @dataclass
 class SeriesDay:
     day: date
-    sums: Moments = field(default_factory=Moments)
-    groups: dict[int, Moments] = field(default_factory=dict)
-    """The same, by group of users. A user is always in the same group."""
-    plain_totals: dict[int, float] = field(default_factory=dict)
-    """By group, of a number as it was logged. The sums are of its logarithm."""
+    groups: dict[int, Moments]
+    """By group of users. A user is always in the same group."""
 
-    def add(self, group: int, sums: Moments, plain_total: float) -> None:
-        self.groups[group], self.plain_totals[group] = sums, plain_total
-        self.sums = self.sums.plus(sums)
+    @cached_property
+    def sums(self) -> Moments:
+        return _sum(self.groups.values())
 
 
 class Shift(NamedTuple):
@@ -64,8 +66,13 @@ class Shift(NamedTuple):
     after: Sequence[SeriesDay]
 
     @property
+    def sums(self) -> tuple[Moments, Moments]:
+        return _sum(each.sums for each in self.before), _sum(each.sums for each in self.after)
+
+    @property
     def direction(self) -> int:
-        return 1 if _summed(self.after).mean > _summed(self.before).mean else -1
+        before, after = self.sums
+        return 1 if after.mean > before.mean else -1
 
 
 def false_alert_shares(primary: Sequence[bool]) -> list[float]:
@@ -137,7 +144,7 @@ class Detector:
 
     def _exceeds_weekly_seasonality(self, shift: Shift, design_effect: float) -> bool:
         """Each weekday is compared with the same one before, so a weekend like any other weekend is no change."""
-        before, after = _summed(shift.before), _summed(shift.after)
+        before, after = shift.sums
         earlier, later = _by_weekday(shift.before), _by_weekday(shift.after)
         if later.keys() - earlier.keys() and self._doubled_or_halved(before, after):
             return True
@@ -161,7 +168,7 @@ class Detector:
         return (after.mean - before.mean) ** 2 / max(pooled, _variance_of_difference(before, after), _ROUNDING**2)
 
     def _is_significant(self, shift: Shift) -> bool:
-        before, after = _summed(shift.before), _summed(shift.after)
+        before, after = shift.sums
         groups_before, groups_after = _by_group(shift.before), _by_group(shift.after)
         groups = min(len(groups_before), len(groups_after))
         if groups < MIN_USERS or not self._is_large_enough(before, after):
@@ -182,18 +189,13 @@ class Detector:
 
 def without_dominant_users(days: Sequence[SeriesDay]) -> list[SeriesDay]:
     """A bot would drown out everybody else, so its group is left out, on all days alike."""
-    sizes: dict[int, int] = defaultdict(int)
+    sizes = Counter[int]()
     for day in days:
-        for group, sums in day.groups.items():
-            sizes[group] += sums.size
-    most = max(_DOMINANT_SHARE * sum(sizes.values()), _DOMINANT_TIMES_USUAL * median(sizes.values()))
+        sizes.update({group: sums.size for group, sums in day.groups.items()})
+    most = max(_DOMINANT_SHARE * sizes.total(), _DOMINANT_TIMES_USUAL * median(sizes.values()))
     if len(sizes) <= MIN_USERS or max(sizes.values()) <= most:
         return list(days)
-    kept = [SeriesDay(each.day) for each in days]
-    for whole, part in zip(days, kept, strict=True):
-        for group, sums in whole.groups.items():
-            if sizes[group] <= most:
-                part.add(group, sums, whole.plain_totals[group])
+    kept = (SeriesDay(day.day, {at: sums for at, sums in day.groups.items() if sizes[at] <= most}) for day in days)
     return [each for each in kept if each.groups]
 
 
@@ -201,8 +203,8 @@ def can_be_watched(days: Sequence[SeriesDay]) -> bool:
     return len(days) > MIN_BASELINE_DAYS and len({group for each in days for group in each.groups}) >= MIN_USERS
 
 
-def _summed(days: Iterable[SeriesDay]) -> Moments:
-    return Moments(*map(sum, zip(*(each.sums for each in days), strict=True)))
+def _sum(parts: Iterable[Moments]) -> Moments:
+    return Moments(*map(sum, zip(*parts, strict=True)))
 
 
 def _by_group(days: Iterable[SeriesDay]) -> dict[int, Moments]:
@@ -214,10 +216,10 @@ def _by_weekday(days: Iterable[SeriesDay]) -> dict[int, Moments]:
 
 
 def _summed_by_key(pairs: Iterable[tuple[int, Moments]]) -> dict[int, Moments]:
-    totals: dict[int, Moments] = defaultdict(Moments)
+    parts: dict[int, list[Moments]] = defaultdict(list)
     for key, sums in pairs:
-        totals[key] = totals[key].plus(sums)
-    return dict(totals)
+        parts[key].append(sums)
+    return {key: _sum(some) for key, some in parts.items()}
 
 
 def _log_likelihood(sums: Moments) -> float:
@@ -241,7 +243,7 @@ def _jackknife(
 
 def _overdispersion(days: Sequence[SeriesDay]) -> float:
     """How many times as much as chance the baseline moves from day to day, as it does if weekends differ."""
-    variance = _summed(days).variance
+    variance = _sum(each.sums for each in days).variance
     if variance < _ROUNDING or len(days) < MIN_BASELINE_DAYS:
         return 1
     steps = sorted(

@@ -230,11 +230,11 @@ def _series(
         for number, measure in enumerate(measures):
             if count := row[f"count{number}"]:
                 plain = row[f"plain{number}"]
-                sums = Moments(count, row.get(f"total{number}", plain), row.get(f"squares{number}", plain))
+                sums = Moments(count, row.get(f"total{number}", plain), row.get(f"squares{number}", plain), plain)
                 days = series[measure, columns[row["kind"]], row["part"]]
                 if not days or days[-1].day != row["day"]:
-                    days.append(SeriesDay(row["day"]))
-                days[-1].add(row["user_group"], sums, plain)
+                    days.append(SeriesDay(row["day"], {}))
+                days[-1].groups[row["user_group"]] = sums
     for watched, days in series.items():
         yield WatchedSeries(*watched, days)
 

@@ -1,6 +1,5 @@
 """Sorts the conversations that have no topic yet, and looks for new topics once "other" has grown."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from pydantic import Field
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import AssayError
 from assay.files.text import plural
-from assay.insights.categories import MAX_CATEGORIES, replies_in
+from assay.insights.categories import MAX_CATEGORIES, Category, replies_in
 from assay.insights.history import SHARED, History, InsightResult
 from assay.insights.selection import Selection
 from assay.insights.topics.erasure import erase_small_topics
@@ -66,29 +65,28 @@ def _work(runtime: Runtime, given: TopicsInput, run: Job, session: Session) -> s
 
 def sort_topics(runtime: Runtime, session: Session, given: TopicsInput, workers: int) -> Sorting:
     erase_small_topics(runtime)
-    snapshot, stored = Snapshot(runtime), topic_list(runtime.items)
+    snapshot, stored, erased = Snapshot(runtime), topic_list(runtime.items), ErasedUsers(runtime.items)
     goals = _not_sorted(runtime, snapshot, stored, given)
     failure = TopicCategoriser(stored, goals, workers).sort(session, goals)
-    in_other = _count_other(snapshot) + sum(goal.category is None for goal in goals)
-    looking = not failure and _has_grown(stored, in_other)
-    earlier = _other(runtime, snapshot, goals, given.sample) if looking else []
-    read, new = [*goals, *earlier], list[Topic]()
+    unplaced = [goal for goal in goals if goal.category is None]
+    [row] = snapshot.rows(Query(f"SELECT count(DISTINCT key) AS found FROM verdicts WHERE {_IN_OTHER}"))
+    in_other, before = row["found"] + len(unplaced), stored.other_at_naming if stored.topics else 0
+    naming = not failure and in_other >= before + max(FEWEST_USERS, _GROWTH * before)
+    earlier = _other(runtime, snapshot, goals, given.sample) if naming else []
+    read, new = [*goals, *earlier], list[Category]()
     try:
-        if looking:
-            unplaced = [goal for goal in read if goal.category is None]
+        if naming:
             categoriser = TopicCategoriser(stored, read, workers)
-            failure = categoriser.discover(session, read)
-            new = _with_several_users(runtime, categoriser, stored, read)
-            in_other -= sum(goal.category is not None for goal in unplaced)
+            failure, new = categoriser.discover(session, read), categoriser.keep_shared(erased)
+            in_other -= sum(goal.category is not None for goal in (*unplaced, *earlier))
         if not failure and (stored.topics or new):
             for goal in goals:
                 goal.category = goal.category or OTHER
         placed = [goal for goal in read if goal.category]
-        _store(runtime, placed)
-        _add(runtime, new, in_other if looking and not failure else min(in_other, stored.other_at_naming))
+        _store(runtime, placed, new, in_other if naming and not failure else min(in_other, stored.other_at_naming))
     finally:
         # Somebody may have been forgotten during the run.
-        if any(in_order(ErasedUsers(runtime.items).__contains__, {goal.owner for goal in read}, workers)):
+        if any(in_order(erased.__contains__, {goal.owner for goal in read}, workers)):
             delete_folder(runtime.blobs, replies_in(SHARED))
     error = AssayError(f"{failure}. The same command tries that again") if failure else None
     return Sorting(len(placed), len(new), error)
@@ -98,16 +96,6 @@ def _calls(runtime: Runtime, given: TopicsInput) -> list[Request]:
     stored = topic_list(runtime.items)
     goals = _not_sorted(runtime, Snapshot(runtime), stored, given)
     return TopicCategoriser(stored, goals, 1).planned_requests(goals)
-
-
-def _has_grown(stored: TopicList, in_other: int) -> bool:
-    before = stored.other_at_naming if stored.topics else 0
-    return in_other >= before + max(FEWEST_USERS, _GROWTH * before)
-
-
-def _count_other(snapshot: Snapshot) -> int:
-    [row] = snapshot.rows(Query(f"SELECT count(DISTINCT key) AS found FROM verdicts WHERE {_IN_OTHER}"))
-    return int(row["found"])
 
 
 def _not_sorted(runtime: Runtime, snapshot: Snapshot, stored: TopicList, given: TopicsInput) -> list[Goal]:
@@ -138,37 +126,13 @@ def _read(runtime: Runtime, snapshot: Snapshot, where: str, order: str, most: in
     return found
 
 
-def _with_several_users(
-    runtime: Runtime, categoriser: TopicCategoriser, stored: TopicList, goals: Sequence[Goal]
-) -> list[Topic]:
-    """The new topics to keep. The goals in any other lose it."""
-    erased, earlier_ids = ErasedUsers(runtime.items), stored.names_by_id()
-    members: dict[str | None, list[Goal]] = defaultdict(list)
-    for goal in goals:
-        members[goal.category].append(goal)
-    kept = []
-    for category in (each for each in categoriser.known if each.id not in earlier_ids):
-        if sum(owner not in erased for owner in {goal.owner for goal in members[category.id]}) >= FEWEST_USERS:
-            kept.append(Topic(**dict(category)))
-        else:
-            for goal in members[category.id]:
-                goal.category = None
-    return kept
-
-
-def _store(runtime: Runtime, goals: Sequence[Goal]) -> None:
+def _store(runtime: Runtime, placed: Sequence[Goal], new: Sequence[Category], in_other: int) -> None:
     store = VerdictStore(runtime.items)
     judges = [each.version for each in store.versions()]
 
-    def one(goal: Goal) -> None:
+    def place(goal: Goal) -> None:
         for judge in judges:
             store.set_topic(judge, conversation_key(goal.conversation_id), goal.revision, goal.category)
-
-    in_order(one, goals, runtime.host.io_workers)
-
-
-def _add(runtime: Runtime, new: Sequence[Topic], in_other: int) -> None:
-    """This comes after the verdicts. If a crash parts the two, their ids name no topic, and they are sorted again."""
 
     def add(listed: TopicList) -> None:
         listed.other_at_naming = in_other
@@ -176,8 +140,10 @@ def _add(runtime: Runtime, new: Sequence[Topic], in_other: int) -> None:
             if same := listed.find(topic.name):
                 same.merged_ids.append(topic.id)
             elif len(listed.topics) < MAX_CATEGORIES:
-                listed.topics.append(Topic(id=topic.id, name=topic.name, description=topic.description))
+                listed.topics.append(Topic(**dict(topic)))
 
+    # If a crash parts the two, the verdicts' ids name no topic, and they are sorted again.
+    in_order(place, placed, runtime.host.io_workers)
     change_topics(runtime.items, add)
 
 

@@ -11,6 +11,7 @@ from functools import cached_property
 
 from assay.insights.categories import MAX_CATEGORIES, Categoriser, Category, Proposal, words_of
 from assay.records import digest
+from assay.storage.users import ErasedUsers
 from assay.warehouse.topics import OTHER, TopicList
 
 FEWEST_USERS = 3
@@ -106,6 +107,18 @@ class TopicCategoriser(Categoriser[Goal]):
                 description = description if self._shared_words.allows(description) else ""
                 known.append(Category(id=topic_id, name=name, description=description))
         return known[:MAX_CATEGORIES]
+
+    def keep_shared(self, erased: ErasedUsers) -> list[Category]:
+        """The new topics that have several users. The goals in any other new one lose it."""
+        kept = []
+        for topic in (each for each in self.known if each.id not in self._taken_ids):
+            members = [goal for goal in self._goals if goal.category == topic.id]
+            if sum(owner not in erased for owner in {goal.owner for goal in members}) >= FEWEST_USERS:
+                kept.append(topic)
+            else:
+                for goal in members:
+                    goal.category = None
+        return kept
 
     def check(self, chosen: dict[int, int], asked: int) -> None:
         """A goal that a reply skips must not pass for one that fits no topic."""
