@@ -93,6 +93,14 @@ def test_a_table_whose_gzip_is_cut_short_gives_no_conversation_with_rows_missing
     assert (parsed.conversations, ["cut short" in each.reason for each in parsed.unreadable]) == ([], [True])
 
 
+@pytest.mark.parametrize("cut_after", ['"Hello"}', '"Hello"}, {"chat'])
+def test_an_array_of_rows_that_is_cut_short_gives_no_conversation(cut_after):
+    said = exchanges("Hi", "Hello", "That is wrong.")
+    text = json.dumps([{"chat_id": "c", "speaker": role, "text": text} for role, text in said])
+    parsed = parse_files(text[: text.index(cut_after) + len(cut_after)])
+    assert (parsed.conversations, len(parsed.unreadable)) == ([], 1)
+
+
 def test_exports_of_successive_or_overlapping_days_join_up():
     said = exchanges("Hi", "Hello", "yes", "Done.", "More", "Done.", "No!", "Sorry.")
     rows = [{"chat_id": "c", "role": role, "text": text, "time": iso(at)} for at, (role, text) in enumerate(said)]

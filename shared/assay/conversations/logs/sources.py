@@ -87,7 +87,7 @@ def entries(stream: IO[bytes], source: str) -> Iterator[LogRecord | Unreadable]:
         if _is_json_lines([line for _, line in head]):
             yield from _json_lines(chain(head, lines), source)
         else:
-            yield from _document(_joined(head, file, source), source)
+            yield from _document(_joined(head, file, source), source, whole_file=True)
     except FileError as error:
         yield Unreadable(error.place, error.cause, ends_file=True)
     except (EOFError, zlib.error, gzip.BadGzipFile):
@@ -173,7 +173,7 @@ def _joined(head: list[tuple[int, bytes]], file: IO[bytes], source: str) -> byte
     return data
 
 
-def _document(data: bytes, source: str, line: int = 1) -> Iterator[LogRecord | Unreadable]:
+def _document(data: bytes, source: str, line: int = 1, *, whole_file: bool = False) -> Iterator[LogRecord | Unreadable]:
     """Values one after another, or the items of an array. What comes before a fault is kept."""
     try:
         text = data.decode()
@@ -201,7 +201,9 @@ def _document(data: bytes, source: str, line: int = 1) -> Iterator[LogRecord | U
             line += text.count("\n", at, min(error.pos, end))
             is_cut = error.pos >= end or error.msg.startswith("Unterminated")
             cause = "it is cut short" if is_cut else error.msg.removesuffix(" at")
-            yield Unreadable(f"{source}, line {line}", f"not valid JSON: {cause}", text[at:])
+            yield Unreadable(
+                f"{source}, line {line}", f"not valid JSON: {cause}", text[at:], ends_file=whole_file and is_cut
+            )
             return
         except (RecursionError, ValueError):
             yield Unreadable(
@@ -213,7 +215,8 @@ def _document(data: bytes, source: str, line: int = 1) -> Iterator[LogRecord | U
         else:
             yield LogRecord(place, {"messages": value} if isinstance(value, list) else value)
     if in_array:
-        yield Unreadable(f"{source}, line {line}", "not valid JSON: the array is never closed", json.dumps(messages))
+        cause = "not valid JSON: the array is never closed"
+        yield Unreadable(f"{source}, line {line}", cause, json.dumps(messages), ends_file=whole_file)
 
 
 def _is_message(value: object) -> bool:
