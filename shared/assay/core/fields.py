@@ -5,9 +5,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
+from assay.core.prompts import Schema
 from assay.files.documents import AsTyped
-
-Schema = dict[str, Any]
 
 _SYNONYMS = {
     "text": "string",

@@ -9,6 +9,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self
 
+Schema = dict[str, Any]
+"""A JSON Schema."""
+
 ABSENT = "(not provided)"
 PLACEHOLDER = re.compile(r"\{\{([^\W\d]\w*)\}\}")
 
@@ -26,7 +29,7 @@ def fill(template: str, values: Mapping[str, Any]) -> str:
 class Tool:
     name: str
     description: str = ""
-    parameters: dict[str, Any] = field(default_factory=lambda: {"type": "object", "properties": {}})
+    parameters: Schema = field(default_factory=lambda: {"type": "object", "properties": {}})
 
     def identity(self) -> dict[str, Any]:
         return {"name": self.name, "description": self.description, "parameters": self.parameters}
@@ -42,7 +45,7 @@ class Prompt:
     inputs: dict[str, bool] = field(default_factory=dict)
     """The placeholders, and whether each is required."""
     tools: list[Tool] = field(default_factory=list)
-    output_schema: dict[str, Any] | None = None
+    output_schema: Schema | None = None
     """None for free text."""
     model: str | None = None
     effort: str | None = None

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+from assay.core.prompts import Schema
 from assay.errors import InputError
 from assay.evaluation.cases import MAX_CASES, Case, type_name
 from assay.evaluation.checks import prepare
@@ -19,7 +20,6 @@ from assay.files.documents import read_documents, read_text, validate
 from assay.files.references import Locate, file_name, is_reference, read_value, references_in
 from assay.files.tables import Table, open_table
 from assay.files.text import did_you_mean, snake_case
-from assay.llm.schema import Schema
 
 _EXPECTED = ("expected", "expected_answer", "expected_output", "expected_response", "reference", "ground_truth")
 _COLUMNS = {

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from assay.core.prompts import Schema
 from assay.evaluation.cases import Case, Check
 from assay.evaluation.grid import Grid
 from assay.evaluation.targets import NamedTarget
-from assay.llm.schema import Schema
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, Field
 
 from assay.core.fields import SpecField, input_schema, output_schema
-from assay.core.prompts import Prompt, Tool
+from assay.core.prompts import Prompt, Schema, Tool
 from assay.evaluation.cases import Case
 from assay.evaluation.checks import criteria, hand_offs
 from assay.evaluation.results import Output, SampleResult
@@ -14,7 +14,6 @@ from assay.evaluation.runs import CompleteRun
 from assay.evaluation.targets import TURN_TOKENS
 from assay.factory.chat import PromptMessage, prompt_of
 from assay.factory.specs import Step
-from assay.llm.schema import Schema
 from assay.records import Record
 
 RECIPE_DIMENSIONS = ("schema", *criteria.SCORES, "consistency")

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from assay.core.fields import SpecField, describe
+from assay.core.prompts import Schema
 from assay.evaluation.cases import Case
 from assay.factory.specs import RecipeSpec, Spec
 from assay.factory.work import Work, prompt
 from assay.files.text import clip, fence
 from assay.llm.errors import Unusable
-from assay.llm.schema import Schema, rewrite, to_json, violations
+from assay.llm.schema import rewrite, to_json, violations
 
 MIN_CASES = 3
 MAX_WRITTEN = 10

@@ -11,13 +11,14 @@ import anthropic
 import httpx2
 
 from assay.core.messages import ToolCall
+from assay.core.prompts import Schema
 from assay.core.request_parts import claude_effort
 from assay.core.turns import for_claude
 from assay.llm.calls import OWN_USER, Reply, Request, Stop, Usage
 from assay.llm.capabilities import OptionalFeatures
 from assay.llm.errors import Misconfigured, Unavailable
 from assay.llm.http_errors import error_for
-from assay.llm.schema import Schema, enforceable, to_json, tool_schema
+from assay.llm.schema import enforceable, to_json, tool_schema
 from assay.settings.endpoints import aws_region
 
 _STOPS: dict[str, Stop] = {

@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
+from assay.core.prompts import Schema
 from assay.errors import DamagedRecord
 from assay.files.documents import problems
 from assay.llm import prices
@@ -23,7 +24,7 @@ from assay.llm.in_flight import InFlight
 from assay.llm.ledger import Ledger, Reservation
 from assay.llm.prices import Spend
 from assay.llm.providers import ApiKey, Clients
-from assay.llm.schema import Schema, inline, read_json, to_json
+from assay.llm.schema import inline, read_json, to_json
 from assay.llm.servers import Servers
 from assay.records import digest
 from assay.settings import ProviderName, Role, Settings

@@ -8,10 +8,9 @@ from typing import Any, NoReturn
 
 from pydantic_core import from_json
 
+from assay.core.prompts import Schema
 from assay.files.documents import place
 from assay.files.text import clip
-
-Schema = dict[str, Any]
 
 MAX_OPTIONAL = 24
 MAX_UNIONS = 16

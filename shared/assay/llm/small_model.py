@@ -4,10 +4,11 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
+from assay.core.prompts import Schema
 from assay.llm.calls import Reply, Request
 from assay.llm.chat_completions import ChatCompletions, body
 from assay.llm.local_model.server import LocalServer
-from assay.llm.schema import Schema, rewrite, types
+from assay.llm.schema import rewrite, types
 
 # A small model that starts to repeat itself does not stop, and writes a few tokens a second.
 MAX_TOKENS = 1500

@@ -11,7 +11,7 @@ from assay.conversations.judging.evidence import find_quote, own_words
 from assay.conversations.judging.models import DISSATISFACTION, Finding, Quote, Severity, TaskOutcome
 from assay.conversations.judging.standard import Standard
 from assay.core.messages import Message
-from assay.llm.schema import Schema
+from assay.core.prompts import Schema
 
 MAX_QUOTE, MAX_SUMMARY = 500, 300
 """With the limit on findings, these keep a verdict inside one DynamoDB item."""

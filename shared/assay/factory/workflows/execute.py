@@ -10,7 +10,7 @@ from jmespath.exceptions import JMESPathError
 from jmespath.functions import Functions, signature
 
 from assay.core.fields import output_schema
-from assay.core.prompts import as_text
+from assay.core.prompts import Schema, as_text
 from assay.evaluation.cases import Case
 from assay.evaluation.results import RETURNS, Output, StepRun, WorkflowTrace
 from assay.evaluation.targets import PromptTarget
@@ -21,7 +21,7 @@ from assay.factory.workflows.expressions import truthy
 from assay.llm.calls import PlannedCall
 from assay.llm.gateway import Session
 from assay.llm.prices import tokens
-from assay.llm.schema import Schema, to_json, violations
+from assay.llm.schema import to_json, violations
 
 _LIKELY_LOOP = 2
 _LIKELY_OUTPUT_TOKENS = 800
