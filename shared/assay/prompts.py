@@ -3,7 +3,6 @@
 It uses the standard library only, and boto3 for an s3:// address.
 """
 
-import json
 import math
 import re
 from collections.abc import Callable, Sequence
@@ -12,7 +11,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from assay.core.assignment import assign
+from assay.core.assignment import PublishedSplit
 from assay.core.prompts import Prompt, PromptRef, Tool
 from assay.core.request_parts import claude_effort, for_responses_api, response_format, schema_instruction
 from assay.core.turns import Fields, for_chat_completions, for_claude, offered_tools, well_formed
@@ -20,8 +19,6 @@ from assay.errors import AssayError, InputError
 from assay.published import PublishedDocument
 
 DOCUMENT = "prompts.json"
-DOCUMENT_FORMAT = 1
-"""Released clients refuse a higher one, so the document only ever gains fields."""
 VERSION_HEADER = "assay-prompt-version"
 
 
@@ -143,17 +140,10 @@ def _claude_messages(turns: list[Fields]) -> list[Fields]:
     return messages
 
 
-class _Experiment(NamedTuple):
-    seed: str
-    coverage: float
-    weights: dict[str, float]
-    served: dict[str, ServedPrompt]
-    """By cohort, but for those that are paused."""
-
-
 class _Entry(NamedTuple):
     live: ServedPrompt
-    experiment: _Experiment | None
+    split: PublishedSplit | None
+    cohorts: dict[str, ServedPrompt]
 
 
 class Prompts:
@@ -181,34 +171,20 @@ class Prompts:
             raise AssayError(f"{address} cannot be read: {cause}. `assay registry publish` writes it")
         if (entry := entries.get(prompt_id.strip().lower())) is None:
             raise InputError(f"{address} has no prompt {prompt_id}. It holds the live prompts of `assay registry list`")
-        live, experiment = entry
-        if experiment is None or user_id is None:
-            return live
-        cohort = assign(user_id, seed=experiment.seed, weights=experiment.weights, coverage=experiment.coverage)
-        return experiment.served.get(cohort or "", live)
+        cohort = entry.split.cohort_of(user_id) if entry.split and user_id is not None else None
+        return entry.cohorts[cohort] if cohort else entry.live
 
 
-def _parse(data: bytes) -> dict[str, _Entry]:
+def _parse(document: dict[str, Any]) -> dict[str, _Entry]:
     """A document that cannot be rendered is refused here, so that it never replaces a good copy."""
-    document = json.loads(data)
-    if document["format_version"] > DOCUMENT_FORMAT:
-        raise ValueError("a newer Assay published it; upgrade prompt-assay")
-    return {
-        name: _Entry(_prompt(given), _experiment(given["experiment"]) if given.get("experiment") else None)
-        for name, given in document["prompts"].items()
-    }
+    return {name: _entry(given) for name, given in document["prompts"].items()}
 
 
-def _experiment(given: dict[str, Any]) -> _Experiment:
-    weights = {each["name"]: float(each["weight"]) for each in given["variants"]}
-    if not weights or not all(weight >= 0 for weight in weights.values()):
-        raise ValueError(f"{given['id']} has a weight below 0, or no cohort")
-    served = {
-        each["name"]: _prompt(each["prompt"], given["id"], each["name"])
-        for each in given["variants"]
-        if not each["paused"]
-    }
-    return _Experiment(str(given["seed"]), float(given["coverage"]), weights, served)
+def _entry(given: dict[str, Any]) -> _Entry:
+    if not (experiment := given.get("experiment")):
+        return _Entry(_prompt(given), None, {})
+    cohorts = {each["name"]: _prompt(each["prompt"], experiment["id"], each["name"]) for each in experiment["variants"]}
+    return _Entry(_prompt(given), PublishedSplit(experiment), cohorts)
 
 
 def _prompt(given: dict[str, Any], experiment: str | None = None, cohort: str | None = None) -> ServedPrompt:

@@ -3,6 +3,7 @@
 It uses the standard library only, and boto3 for an s3:// address.
 """
 
+import json
 import os
 import threading
 from collections.abc import Callable
@@ -12,6 +13,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from assay.errors import InputError
 
+DOCUMENT_FORMAT = 1
+"""Released clients refuse a higher one, so a document only ever gains fields."""
 MAX_BYTES = 20_000_000
 THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
 _WEB = ("https://", "http://")
@@ -37,7 +40,7 @@ class PublishedDocument(Generic[Parsed]):
         self,
         source: str | Path | None,
         name: str,
-        parse: Callable[[bytes], Parsed],
+        parse: Callable[[dict[str, Any]], Parsed],
         *,
         refresh: float,
         timeout: float,
@@ -76,7 +79,10 @@ class PublishedDocument(Generic[Parsed]):
     def _read(self) -> None:
         try:
             if fetched := self._fetch():
-                self._copy, self._tag = (monotonic(), self._parse(fetched.data)), fetched.tag
+                document = json.loads(fetched.data)
+                if document["format_version"] > DOCUMENT_FORMAT:
+                    raise ValueError("a newer Assay published it; upgrade prompt-assay")
+                self._copy, self._tag = (monotonic(), self._parse(document)), fetched.tag
             else:
                 self._copy = monotonic(), self._copy[1]
             self.last_error = None

@@ -12,8 +12,7 @@ from assay.conversations.judging.worker import work
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
 from assay.llm.errors import Misconfigured
-from assay.records import Record
-from assay.registry.splits import EXPERIMENTS
+from assay.registry.splits import EXPERIMENTS, Serving
 from assay.runtime import Runtime
 from assay.settings import load_settings
 from assay.storage.users import conversation_key
@@ -24,11 +23,6 @@ from tests.support.standin import Fault
 from tests.support.stream import deployed
 
 CHANGED = 'judge_model = "claude-opus-5-6"\n[conversations]\nrubric = "support"\n'
-
-
-class Started(Record):
-    state: str = "running"
-    judge_version: str
 
 
 @pytest.fixture
@@ -82,7 +76,7 @@ def test_both_judges_see_the_same_sample(assay, frozen):
 @pytest.mark.parametrize(("state", "judges"), [("running", 2), ("paused", 2), ("decided", 1), ("draft", 1)])
 def test_the_judge_is_kept_until_the_experiment_is_decided(frozen, state, judges):
     with closing(Runtime(load_settings())) as runtime:
-        runtime.items.put(EXPERIMENTS, "spring", Started(state=state, judge_version=frozen))
+        runtime.items.put(EXPERIMENTS, "spring", Serving(id="spring", state=state, judge_version=frozen))
         enrolled = Conversation(assignments={"spring": "control", "": "x", "other": "x"})
         assert len(Pipeline(runtime).judges(enrolled)) == judges
 
@@ -92,7 +86,7 @@ def test_in_aws_a_frozen_judge_goes_on_beside_the_current_one(model, aws):
     with closing(Runtime(load_settings(resources=aws))) as before:
         version = Pipeline(before).freeze().version
     with deployed(aws, conversations={"rubric": "support"}) as stream:
-        stream.runtime.items.put(EXPERIMENTS, "winter", Started(judge_version=version))
+        stream.runtime.items.put(EXPERIMENTS, "winter", Serving(id="winter", state="running", judge_version=version))
         stream.put(conversation(variant="control", messages=turns("Fix it.", FALSE_CLAIM)))
         stream.pump()
         store = VerdictStore(stream.runtime.items)

@@ -8,6 +8,10 @@ from collections.abc import Mapping, Sequence
 
 from assay.errors import InputError
 
+TYPE_CHECKING = False  # Importing typing would be most of this module's cost.
+if TYPE_CHECKING:
+    from typing import Any
+
 BUCKETS = 10_000
 CONTROL = "control"
 
@@ -26,6 +30,22 @@ def assign(user_id: str | int, *, seed: str, weights: Mapping[str, float], cover
         if start <= point < end:
             return name
     return None
+
+
+class PublishedSplit:
+    """How an experiment divides users, as a published document gives it. It is checked here, off the request path."""
+
+    def __init__(self, given: Mapping[str, "Any"]) -> None:
+        self.seed, self.coverage = str(given["seed"]), float(given["coverage"])
+        self.weights = {each["name"]: float(each["weight"]) for each in given["variants"]}
+        self.paused = {each["name"] for each in given["variants"] if each["paused"]}
+        if not self.weights or not all(weight >= 0 for weight in self.weights.values()):
+            raise ValueError(f"{self.seed} has a weight below 0, or no cohort")
+
+    def cohort_of(self, user_id: str | int) -> str | None:
+        """None for a user who is outside the experiment, or whose cohort is paused."""
+        cohort = assign(user_id, seed=self.seed, weights=self.weights, coverage=self.coverage)
+        return None if cohort in self.paused else cohort
 
 
 def hash_point(seed: str, user_id: str) -> float:

@@ -1,14 +1,12 @@
 """What an application calls on each request. It uses the standard library only, and boto3 for an s3:// address."""
 
-import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from assay.core.assignment import CONTROL, assign
+from assay.core.assignment import CONTROL, PublishedSplit
 from assay.published import PublishedDocument, warn
 
 DOCUMENT = "experiments.json"
-DOCUMENT_FORMAT = 1
 
 
 class Choice(NamedTuple):
@@ -23,10 +21,8 @@ class Choice(NamedTuple):
 
 
 class _Experiment(NamedTuple):
-    seed: str
-    coverage: float
-    weights: dict[str, float]
-    served: dict[str, Choice]
+    split: PublishedSplit
+    cohorts: dict[str, Choice]
     default: Choice
     """Control, or the winner once one has shipped."""
     needs_prompts: bool
@@ -63,29 +59,19 @@ class ExperimentClient:
         if found.needs_prompts and experiment not in self._warned:
             self._warned.add(experiment)
             warn("%s changes more than a prompt's text, so everybody gets control; use assay.Prompts", experiment)
-        name = assign(user_id, seed=found.seed, weights=found.weights, coverage=found.coverage)
-        choice = found.served.get(name or "", found.default)
-        return choice._replace(settings=dict(choice.settings), assignments=dict(choice.assignments))
+        cohort = found.split.cohort_of(user_id)
+        choice = found.cohorts[cohort] if cohort else found.default
+        return choice._replace(settings=dict(choice.settings), assignments={experiment: cohort} if cohort else {})
 
 
-def _parse(data: bytes) -> dict[str, _Experiment]:
-    """Everything that `choose` relies on is checked here, off the request path."""
-    document = json.loads(data)
-    if document["format_version"] > DOCUMENT_FORMAT:
-        raise ValueError("a newer Assay published it; upgrade prompt-assay")
-    experiments = {}
-    for name, each in document["experiments"].items():
-        weights, choices, served = {}, {}, {}
-        for variant in each["variants"]:
-            key = variant["name"]
-            weights[key] = float(variant["weight"])
-            choices[key] = Choice(key, variant["prompt"], variant["model"], dict(variant["settings"]), {})
-            if not variant["paused"]:
-                served[key] = choices[key]._replace(assignments={name: key})
-        if not all(weight >= 0 for weight in weights.values()):
-            raise ValueError(f"{name} has a weight below 0")
-        default = choices[CONTROL]._replace(variant=each.get("winner") or CONTROL)
-        experiments[name] = _Experiment(
-            str(each["seed"]), float(each["coverage"]), weights, served, default, each.get("needs_prompts", False)
-        )
-    return experiments
+def _parse(document: dict[str, Any]) -> dict[str, _Experiment]:
+    return {name: _experiment(given) for name, given in document["experiments"].items()}
+
+
+def _experiment(given: dict[str, Any]) -> _Experiment:
+    cohorts = {
+        each["name"]: Choice(each["name"], each["prompt"], each["model"], dict(each["settings"]), {})
+        for each in given["variants"]
+    }
+    default = cohorts[CONTROL]._replace(variant=given.get("winner") or CONTROL)
+    return _Experiment(PublishedSplit(given), cohorts, default, given.get("needs_prompts", False))

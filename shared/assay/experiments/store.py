@@ -1,6 +1,5 @@
 """An experiment's stored state, and the document that applications read."""
 
-import json
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any, Literal
@@ -9,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from assay.core.assignment import CONTROL
 from assay.errors import AssayError, InputError
-from assay.experiments.client import DOCUMENT, DOCUMENT_FORMAT
+from assay.experiments.client import DOCUMENT
 from assay.experiments.design.models import Design
 from assay.experiments.design.planning import Plan
 from assay.experiments.design.variants import Definition
@@ -41,12 +40,9 @@ class Experiment(Serving):
     definition: str
     """The hash of its `Definition`, which is too large for this record."""
     plan: Plan
-    judge_version: str | None = None
     retired_judge: str | None = None
     """The judge version that it started with, if a release of Assay has retired that."""
     dimensions: list[str] = []
-    questions: dict[str, str] = {}
-    """For each metric `answers.NAME`, the version that it started with, as `answers.NAME@VERSION`."""
     decisions: dict[str, ShipDecision] = {}
     winner: str | None = None
     closed: bool = False
@@ -116,33 +112,23 @@ class ExperimentStore:
         finally:
             publishing.write_until_current(self._runtime, DOCUMENT, self._document)
 
-    def _document(self) -> bytes:
+    def _document(self) -> dict[str, Any]:
         experiments = {
             each.id: _in_document(each, self.definition(each))
             for each in self.all()
             if (each.is_open and not self.why_not_served(each)) or (each.winner and not each.split and not each.closed)
         }
-        return json.dumps({"format_version": DOCUMENT_FORMAT, "experiments": experiments}, indent=1).encode()
+        return {"experiments": experiments}
 
 
 def _in_document(experiment: Experiment, definition: Definition) -> dict[str, Any]:
     """A client serves control to a paused cohort and records no assignment, so a winner takes control's place."""
-    weights, variants = definition.design.weights, {each.name: each for each in definition.variants}
-    variants[CONTROL] = variants[experiment.winner or CONTROL]
     # A client of this document would record a cohort that it had not really served.
-    unservable = any(each.needs_version for each in definition.variants)
-    return {
-        "seed": experiment.id,
-        "hash_version": 2,
-        "coverage": experiment.coverage_of(definition.design),
-        "winner": experiment.winner,
-        "needs_prompts": unservable,
-        "variants": [
-            # A paused cohort keeps its weight and its place, so nobody else's bucket moves.
-            {"name": name, "weight": weights[name], "paused": unservable or experiment.is_paused(name)} | each.as_served
-            for name, each in variants.items()
-        ],
-    }
+    needs_prompts = any(each.needs_version for each in definition.variants)
+    served = {each.name: each.as_served | ({"paused": True} if needs_prompts else {}) for each in definition.variants}
+    served[CONTROL] = served[experiment.winner or CONTROL]
+    own = {"coverage": experiment.coverage_of(definition.design), "winner": experiment.winner}
+    return experiment.published(definition.design.weights, served) | own | {"needs_prompts": needs_prompts}
 
 
 def _definition_key(name: str) -> str:

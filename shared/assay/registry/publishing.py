@@ -13,8 +13,8 @@ from assay.core.request_parts import RESPONSES_PREFIX
 from assay.errors import AssayError
 from assay.llm.schema import enforceable, tool_schema
 from assay.parallel import in_order
-from assay.prompts import DOCUMENT, DOCUMENT_FORMAT
-from assay.published import MAX_BYTES
+from assay.prompts import DOCUMENT
+from assay.published import DOCUMENT_FORMAT, MAX_BYTES
 from assay.registry.models import RegistryEntry
 from assay.registry.splits import experiment_on, open_experiments
 from assay.registry.store import Registry
@@ -28,10 +28,10 @@ def publish(runtime: Runtime) -> None:
     write_until_current(runtime, DOCUMENT, lambda: _document(runtime))
 
 
-def write_until_current(runtime: Runtime, name: str, build: Callable[[], bytes]) -> None:
+def write_until_current(runtime: Runtime, name: str, build: Callable[[], dict[str, Any]]) -> None:
     """So that the slower of two publishers cannot undo a rollback or a pause."""
     written = None
-    while (document := build()) != written:
+    while (document := json.dumps({"format_version": DOCUMENT_FORMAT, **build()}).encode()) != written:
         if len(document) > MAX_BYTES:
             raise AssayError(f"the prompts being served take over {MAX_BYTES // 1_000_000} MB, too much for {name}")
         runtime.host.publish(name, document)
@@ -49,7 +49,7 @@ def has_unpublished_rollback(runtime: Runtime, entry: RegistryEntry) -> bool:
         return False
 
 
-def _document(runtime: Runtime) -> bytes:
+def _document(runtime: Runtime) -> dict[str, Any]:
     registry = Registry(runtime)
     # In this order. Shipping writes the entry first, so an experiment that is read as ended has its winner live.
     experiments = open_experiments(runtime.items)
@@ -66,20 +66,10 @@ def _document(runtime: Runtime) -> bytes:
         live, experiment = version(entry, entry.checked(None)), experiment_on(entry, experiments)
         if not (experiment and (split := experiment.split)):
             return live
-        variants = [
-            {
-                "name": name,
-                "weight": split.weights[name],
-                "paused": experiment.is_paused(name),
-                "prompt": version(entry, number),
-            }
-            for name, number in split.versions.items()
-        ]
-        hashing = {"seed": experiment.id, "hash_version": 2, "coverage": experiment.coverage}
-        return live | {"experiment": {"id": experiment.id, **hashing, "variants": variants}}
+        cohorts = {name: {"prompt": version(entry, number)} for name, number in split.versions.items()}
+        return live | {"experiment": {"id": experiment.id, **experiment.published(split.weights, cohorts)}}
 
-    prompts = {each["id"]: each for each in in_order(served, entries, runtime.host.io_workers)}
-    return json.dumps({"format_version": DOCUMENT_FORMAT, "prompts": prompts}).encode()
+    return {"prompts": {each["id"]: each for each in in_order(served, entries, runtime.host.io_workers)}}
 
 
 def _in_document(ref: PromptRef, prompt: Prompt) -> dict[str, Any]:

@@ -1,13 +1,15 @@
-"""How an experiment divides the users of one prompt among its versions."""
+"""What serving and judging need to know of an experiment, such as how it divides a prompt's users."""
 
+from collections.abc import Iterable, Mapping
 from datetime import datetime
+from typing import Any
 
 from pydantic import BaseModel
 
 from assay.core.assignment import CONTROL
 from assay.records import Record
 from assay.registry.models import RegistryEntry
-from assay.storage.ports import Items
+from assay.storage.ports import Items, Partition
 
 EXPERIMENTS = "experiments"
 """The partition of experiments. `assay.experiments` writes it, and is above this package."""
@@ -42,7 +44,7 @@ class Pause(BaseModel):
 
 
 class Serving(Record):
-    """The fields of a stored experiment that say who is served what."""
+    """The fields of a stored experiment that say who is served what, and how their conversations are judged."""
 
     id: str
     state: str
@@ -51,6 +53,9 @@ class Serving(Record):
     pauses: list[Pause] = []
     split: Split | None = None
     """Set by `start`, if the cohorts are versions in the registry."""
+    judge_version: str | None = None
+    questions: dict[str, str] = {}
+    """For each metric `answers.NAME`, the version that it started with, as `answers.NAME@VERSION`."""
 
     @property
     def is_open(self) -> bool:
@@ -63,9 +68,20 @@ class Serving(Record):
     def is_paused(self, cohort: str) -> bool:
         return self.state != "running" or cohort in self.paused_cohorts
 
+    def published(self, weights: Mapping[str, float], served: Mapping[str, dict[str, Any]]) -> dict[str, Any]:
+        """As `PublishedSplit` reads it. A paused cohort keeps its weight and place, so nobody else's bucket moves."""
+        variants = [
+            {"name": name, "weight": weight, "paused": self.is_paused(name), **served[name]}
+            for name, weight in weights.items()
+        ]
+        return {"seed": self.id, "hash_version": 2, "coverage": self.coverage, "variants": variants}
 
-def open_experiments(items: Items) -> list[Serving]:
-    return [each for item in items.query(EXPERIMENTS) if (each := item.read(Serving)).is_open]
+
+def open_experiments(items: Items, among: Iterable[str] | None = None) -> list[Serving]:
+    """Those that have started and not ended."""
+    stored = Partition(EXPERIMENTS, Serving)
+    found = stored.all(items) if among is None else (stored.get(items, name) for name in among)
+    return [each for each in found if each and each.is_open]
 
 
 def experiment_on(entry: RegistryEntry, experiments: list[Serving]) -> Serving | None:

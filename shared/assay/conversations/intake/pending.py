@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from assay.conversations.intake.tickets import Ticket
-from assay.conversations.judging.frozen import frozen_versions
 from assay.conversations.pipeline import Pipeline
-from assay.registry.splits import EXPERIMENTS
+from assay.registry.splits import open_experiments
 from assay.registry.store import Registry
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query, literal, variant
@@ -15,8 +14,7 @@ def pending_keys(pipeline: Pipeline) -> Iterator[str]:
     """The conversations whose latest revision has been queued, and not judged by the judge that it was queued for."""
     if not pipeline.verdicts.versions():
         return iter(())
-    items = pipeline.runtime.items
-    frozen = frozen_versions(items, [each.key for each in items.query(EXPERIMENTS)])
+    frozen = [each.judge_version for each in open_experiments(pipeline.runtime.items)]
     # A pending verdict is not written again for each message, so a frozen judge's may be behind the current one's.
     query = Query(
         f"""
@@ -49,8 +47,8 @@ def _lacking_a_verdict(pipeline: Pipeline) -> Query:
     if own:
         cases = " ".join(f"WHEN {prompt_id} THEN {lacking}" for prompt_id, lacking in own.items())
         current = f"CASE max(prompt_id) {cases} ELSE {current} END"
-    items, conditions = pipeline.runtime.items, [current]
-    for experiment in items.query(EXPERIMENTS):
-        for version in frozen_versions(items, [experiment.key]):
-            conditions.append(f"(count({variant(experiment.key)}) > 0 AND {not_judged_by(version)})")
+    conditions = [current]
+    for experiment in open_experiments(pipeline.runtime.items):
+        if version := experiment.judge_version:
+            conditions.append(f"(count({variant(experiment.id)}) > 0 AND {not_judged_by(version)})")
     return Query(f"SELECT key FROM verdicts GROUP BY key HAVING {' OR '.join(conditions)}")

@@ -7,28 +7,13 @@ from assay.conversations.judging.definition import load_definition
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.standard import Standard
 from assay.conversations.models import Conversation
-from assay.records import Record
-from assay.registry.splits import EXPERIMENTS
+from assay.registry.splits import open_experiments
 from assay.runtime import Runtime
-from assay.storage.ports import Items, Partition
-
-
-class Frozen(Record):
-    """The fields of a stored experiment that matter here."""
-
-    state: str
-    judge_version: str | None = None
-    questions: dict[str, str] = {}
-
-
-def frozen_by(items: Items, experiments: Iterable[str]) -> list[Frozen]:
-    """Those of the experiments that have started and not ended."""
-    found = (Partition(EXPERIMENTS, Frozen).get(items, name) for name in experiments)
-    return [each for each in found if each and each.state in ("running", "paused")]
+from assay.storage.ports import Items
 
 
 def frozen_versions(items: Items, experiments: Iterable[str]) -> list[str]:
-    return sorted({each.judge_version for each in frozen_by(items, experiments) if each.judge_version})
+    return sorted({each.judge_version for each in open_experiments(items, experiments) if each.judge_version})
 
 
 def rebuild(runtime: Runtime, version: str) -> Judge | None:

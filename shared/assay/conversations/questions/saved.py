@@ -6,12 +6,12 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from assay.conversations.judging.frozen import frozen_by
 from assay.conversations.models import Conversation
 from assay.conversations.questions.models import Question
 from assay.errors import InputError
 from assay.files.text import did_you_mean, snake_case
 from assay.records import Record, now
+from assay.registry.splits import open_experiments
 from assay.storage.ports import Items, Partition
 from assay.warehouse.answers import ANSWERS
 
@@ -118,7 +118,7 @@ class SavedQuestions:
         own = (None, conversation.prompt_id)
         metrics = [each.metric for each in saved if not each.retired and each.current.prompt_id in own]
         metrics += [
-            name for each in frozen_by(self._items, conversation.assignments) for name in each.questions.values()
+            name for each in open_experiments(self._items, conversation.assignments) for name in each.questions.values()
         ]
         versions = {each.metric_of(number): one for each in saved for number, one in enumerate(each.versions, 1)}
         return {metric: versions[metric].question for metric in metrics}
