@@ -14,9 +14,8 @@ from assay.insights.selection import Selection
 from assay.records import now
 from assay.registry.models import Signed, Version
 from assay.registry.store import Registry
-from assay.report import attention, overview, pages
+from assay.report import experiments, overview, pages
 from assay.report.addresses import experiment_page, prompt_page
-from assay.report.contents import Contents
 from assay.report.site import Site
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.topics import change_topics
@@ -51,12 +50,12 @@ def fill(verdicts):
 def static_pages(run):
     """The overview shows each experiment's result and the monitor's alerts, so the whole includes both."""
     with opened() as runtime, run.timed():
-        contents = Contents(Site(runtime))
-        assert contents.experiments
+        site = Site(runtime)
+        assert experiments.experiment_rows(site)
         with run.timed("static overview and trends, less the experiment's report"):
-            contents.site.render("index.html", overview.overview_page(contents, attention.needs(contents)))
-            trends = [(name, make) for name, make in pages.every_page(contents) if name.startswith("trends/")]
-            assert all("verify" in contents.site.render(name, make()) for name, make in trends)
+            site.render("index.html", overview.overview_page(site))
+            trends = [(name, make) for name, make in pages.pages(site) if name.startswith("trends/")]
+            assert all("verify" in site.render(name, make(site)) for name, make in trends)
 
 
 def name_topics(verdicts):

@@ -14,7 +14,6 @@ from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.pipeline import Pipeline
 from assay.experiments.report.build import build_report
 from assay.report.attention import needs
-from assay.report.contents import Contents
 from assay.report.site import Site
 from tests.conversations.test_commands import ingest, stored, verdicts
 from tests.conversations.test_schedules import Inbox
@@ -167,7 +166,7 @@ def test_an_export_that_is_cut_short_marks_its_conversations_and_shows_on_the_ov
     assert receive(taking, "traces", {"content-type": "application/json"}, body).status == 400
     run("rejudge")
     assert verdicts(run)["c1"]["status"] == "unjudged"
-    titles = [each.title for each in needs(Contents(Site(runtime)))]
+    titles = [each.title for each in needs(Site(runtime))]
     assert titles == ["1 of 1 conversation unjudged", "1 record in quarantine"]
 
 

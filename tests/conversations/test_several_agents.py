@@ -110,7 +110,7 @@ def test_what_needs_one_standard_asks_which(agents, assay, asked):
 
 
 def test_the_report_has_a_row_and_a_list_for_each(agents, assay):
-    assert assay("report", "--out", "site").status == 0
+    assert assay("report", "--out", "site", "--json").json["conversations"] == len(EVERY)
     overview = Path("site/index.html").read_text()
     assert all(f">{name}</a></th>" in overview for name in ("coder", "shop/agent", "Other conversations"))
     assert len(list(Path("site").glob("conversations*.html"))) == 3

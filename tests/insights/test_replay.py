@@ -7,7 +7,8 @@ import pytest
 
 from assay.conversations.judging.models import Finding
 from assay.files.documents import read_documents
-from assay.services.kept_cases import keep_as_test, kept_test, remove_test
+from assay.insights.revalidation.cases import kept_test
+from assay.services.kept_cases import keep_as_test, remove_test
 from assay.services.revalidation import replayed_case
 from tests.support.insights import (
     DONE,

@@ -10,13 +10,13 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
 from assay.insights.calibration import sample as queue
 from assay.insights.calibration.label_store import LabelStore
+from assay.insights.revalidation.cases import kept_test
 from assay.insights.selection import Selection
 from assay.records import digest
 from assay.registry.store import Registry
 from assay.report.addresses import experiment_page, item_page
 from assay.report.wording import abridged, sentence
 from assay.services import experiments, labels
-from assay.services.kept_cases import kept_test
 from assay.storage.users import conversation_key
 from tests.support import factory, insights
 from tests.support.experiments import FILE, JUDGE, started

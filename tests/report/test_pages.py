@@ -16,7 +16,7 @@ from assay.factory.results import Trial, Workflow
 from assay.insights.monitor.results import Alert, MonitorCheck, store_check
 from assay.report import conversations, diffs, flow, site
 from assay.report.addresses import experiment_page, item_page, slug
-from assay.report.memory import Memory
+from assay.report.memory import BackgroundCount
 from assay.report.site import Site
 from assay.report.transcripts import Annotation, shown_messages
 from assay.report.wording import money, points
@@ -211,9 +211,9 @@ def test_a_background_count_that_fails_is_not_hidden():
     def fail():
         raise StorageError("the disk is full")
 
-    memory = Memory()
+    count = BackgroundCount(fail)
     with pytest.raises(StorageError):
-        until(lambda: memory.recent("name", 1, fail))
+        until(count.latest)
 
 
 def test_a_short_static_list_says_so_and_keeps_what_pages_link_to(copied, runtime, monkeypatch):

@@ -11,12 +11,11 @@ from pydantic import BaseModel
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.evaluation.runs import load_evaluation
 from assay.factory.outcomes import ItemTrials, read
-from assay.report import charts, conversations, evaluations, items, search
-from assay.report.calibration import calibration_page
-from assay.report.contents import Contents
-from assay.report.diagnosis import diagnosis_page
+from assay.report import charts, conversations, evaluations, experiments, factory, filters, items
+from assay.report.calibration import calibration_page, calibrations
+from assay.report.diagnosis import diagnoses, diagnosis_page
 from assay.report.experiments import experiment_page
-from assay.report.revalidation import revalidation_page
+from assay.report.revalidation import revalidation_page, revalidations
 from assay.report.site import Page, Site, Visit
 from assay.report.transcripts import transcript_view
 from assay.storage.users import conversation_key
@@ -69,27 +68,28 @@ def site(copied, runtime):
 
 @pytest.mark.parametrize(
     ("kind", "page"),
-    [("diagnoses", diagnosis_page), ("revalidations", revalidation_page), ("calibrations", calibration_page)],
+    [(diagnoses, diagnosis_page), (revalidations, revalidation_page), (calibrations, calibration_page)],
 )
 def test_every_stored_value_of_an_insight_renders(site, kind, page):
-    runs, seen = getattr(Contents(site), kind), set()
+    runs, seen = kind(site), set()
     for result in runs.all:
-        render_each(site, result, partial(page, site, runs, result), seen)
+        render_each(site, result, partial(page, site, result.run_id), seen)
     assert len(seen) > 15
 
 
 def test_every_stored_value_of_a_test_run_an_item_and_an_experiment_renders(site, monkeypatch):
-    contents, seen = Contents(site), set()
+    seen = set()
     monkeypatch.setattr(charts, "forest", lambda *_: "")
-    run = load_evaluation(site.runtime, contents.evaluations.newest.run_id)
+    run = load_evaluation(site.runtime, evaluations.evaluations(site).get(None).run_id)
     monkeypatch.setattr(evaluations, "load_evaluation", lambda *_: run)
-    render_each(site, run, partial(evaluations.evaluation_page, site, contents.evaluations, run), seen)
-    for row in contents.items:
+    render_each(site, run, partial(evaluations.evaluation_page, site), seen)
+    for row in factory.item_rows(site):
         evidence = read(site.runtime.blobs, row.outcome.evidence, ItemTrials)
         monkeypatch.setattr(items, "read", lambda *_, evidence=evidence: evidence)
         render_each(site, [evidence, row.outcome, row.review, row.entry], partial(items.item_page, site, row), seen)
-    tested = contents.experiments[0]
-    make = partial(experiment_page, site, tested, contents.calibrations)
+    tested = experiments.experiment_rows(site)[0]
+    monkeypatch.setattr(experiments, "experiment_row", lambda *_: tested)
+    make = partial(experiment_page, site, tested.experiment)
     render_each(site, [tested.report, tested.experiment], make, seen)
     assert len(seen) > 100
 
@@ -99,7 +99,7 @@ def test_every_stored_value_of_a_verdict_renders(site):
     key, seen = conversation_key(verdict.conversation_id), set()
 
     def page():
-        assert verdict.conversation_id in search.searchable(verdict) + conversations.row(site, verdict)
+        assert verdict.conversation_id in filters.searchable(verdict) + conversations.verdict_row(site, verdict)
         return Page("transcript", {"view": transcript_view(site, key, {JUDGE: verdict}, JUDGE, [], []), "test": None})
 
     render_each(site, verdict, page, seen)

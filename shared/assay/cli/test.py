@@ -1,13 +1,19 @@
 """`assay test`: is this prompt right on our own cases, and is it no worse than the one that it replaces?"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from assay.cli.commands import INCOMPLETE, PaidCommand, app
+from assay.cli.terminal import show
 from assay.errors import InputError
+
+if TYPE_CHECKING:
+    from assay.evaluation.runs import Evaluation
+
+_TITLES = {"passed": "passed", "failed": "failed", "error": "not passed, because of errors"}
 
 
 @app.command("test")
@@ -47,7 +53,8 @@ def run_tests(
     """Run prompts on your own cases and checks. A failed case, or a prompt worse than its baseline, exits 1."""
     from assay.cli.job_runs import show_estimate
     from assay.cli.progress import show_progress
-    from assay.cli.test_view import print_evaluation, print_evaluation_json
+    from assay.report.markdown import markdown as as_markdown
+    from assay.report.views.evaluation import whole
     from assay.services import testing
 
     options = testing.EvaluationOptions(
@@ -70,13 +77,18 @@ def run_tests(
     with show_progress(cli.runtime, planned.roles) as progress:
         evaluation = testing.run_evaluation(cli.runtime, planned, progress)
     if cli.as_json:
-        print_evaluation_json(evaluation)
+        _print_json(evaluation)
     else:
-        print_evaluation(evaluation)
-    if junit or markdown:
-        from assay.report.evaluation_exports import write_exports
+        again = " The same command tries them again." if evaluation.resumable else ""
+        show([*whole(evaluation), evaluation.summary + again])
+    if junit:
+        from assay.report.junit import tests
 
-        write_exports(evaluation, junit, markdown)
+        _write(junit, tests(evaluation))
+    if markdown:
+        _write(
+            markdown, as_markdown(f"Assay test: {_TITLES[evaluation.status]}", [evaluation.summary, *whole(evaluation)])
+        )
     if evaluation.status == "failed":
         raise typer.Exit(1)
     if evaluation.status == "error":
@@ -89,3 +101,20 @@ def _share(text: str) -> float:
         return float(number[:-1]) / 100 if number.endswith("%") else float(number)
     except ValueError:
         raise InputError(f"--min-pass-rate {text}: write 90% or 0.9") from None
+
+
+def _print_json(evaluation: "Evaluation") -> None:
+    """A line for each case and result. As one text, a large run would take as much memory again."""
+    head = evaluation.model_dump_json(indent=2, ensure_ascii=True, exclude={"cases", "results"})
+    print(head.removesuffix("\n}"), end="")
+    for name, rows in (("cases", evaluation.cases), ("results", evaluation.results)):
+        print(f',\n  "{name}": [', end="")
+        for number, row in enumerate(rows):
+            print(f"{',' if number else ''}\n    {row.model_dump_json(ensure_ascii=True)}", end="")
+        print("\n  ]", end="")
+    print("\n}")
+
+
+def _write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")

@@ -8,15 +8,19 @@ from assay.conversations.intake.quarantine import count_quarantined
 from assay.conversations.judging.outages import outages
 from assay.experiments.report.decisions import Recommendation
 from assay.files.text import plural
-from assay.insights.monitor.results import Alert
+from assay.insights.monitor import check as monitor
+from assay.insights.monitor.results import Alert, MonitorCheck, latest_check
 from assay.insights.set_aside import runs_set_aside
 from assay.report import calibration
 from assay.report.addresses import experiment_page, item_page, run_page
 from assay.report.calibration import low_agreement
-from assay.report.contents import Contents
-from assay.report.experiments import ExperimentRow
-from assay.report.factory import ItemRow
-from assay.report.revalidation import compared, completion
+from assay.report.conversations import current_rates
+from assay.report.diagnosis import diagnoses
+from assay.report.evaluations import evaluations
+from assay.report.experiments import open_experiments
+from assay.report.factory import item_rows
+from assay.report.revalidation import compared, completion, revalidations
+from assay.report.site import Site, read_once
 from assay.report.wording import day, label, sentence, when
 
 _ALERTS_TOLD = 4
@@ -39,26 +43,22 @@ class Need:
     """The run that it comes from, if a person may set it aside: they may never run that file or model again."""
 
 
-def needs(contents: Contents) -> list[Need]:
-    found = [
-        *_outages(contents),
-        *_experiments(contents.open_experiments),
-        *_alerts(contents),
-        *_revalidations(contents),
-        *_judges(contents),
-        *_tests(contents),
-        *_complaints(contents),
-        *_factory(contents.items),
-        *_conversations(contents),
-    ]
-    set_aside = runs_set_aside(contents.site.runtime.items)
-    found = [each for each in found if each.run_id not in set_aside]
+@read_once
+def needs(site: Site) -> list[Need]:
+    kinds = (_outages, _experiments, _alerts, _revalidations, _judges, _tests, _complaints, _factory, _conversations)
+    set_aside = runs_set_aside(site.runtime.items)
+    found = [each for kind in kinds for each in kind(site) if each.run_id not in set_aside]
     return sorted(found, key=lambda need: ("bad", "warn", "good").index(need.tone))
 
 
-def _alerts(contents: Contents) -> Iterator[Need]:
-    site, check = contents.site, contents.monitor_check
-    if check is None:
+@read_once
+def monitor_check(site: Site) -> MonitorCheck | None:
+    """The app shows the last scheduled check, since making one takes too long for a request."""
+    return latest_check(site.runtime.items) if site.live else monitor.check(site.runtime)
+
+
+def _alerts(site: Site) -> Iterator[Need]:
+    if (check := monitor_check(site)) is None:
         return
 
     def name(alert: Alert) -> tuple[str, str]:
@@ -81,31 +81,31 @@ def _alerts(contents: Contents) -> Iterator[Need]:
         yield Need("bad", title, advice, names[0][1], names, [" ".join(said), *leads])
 
 
-def _factory(rows: list[ItemRow]) -> Iterator[Need]:
+def _factory(site: Site) -> Iterator[Need]:
     for state, noun, title, advice in (
         ("review", "item", "in review", "A draft failed the gate. Approve, dismiss or rewrite it."),
         ("error", "item", "could not be scored", "The same factory run resumes."),
         ("to_retest", "workflow", "to retest", "A recipe has changed since. The factory retests them in its next run."),
     ):
-        if names := [(row.id, item_page(row.id)) for row in rows if state in row.states]:
+        if names := [(row.id, item_page(row.id)) for row in item_rows(site) if state in row.states]:
             yield Need("warn", f"{plural(len(names), noun)} {title}", advice, f"factory.html?status={state}", names)
 
 
-def _conversations(contents: Contents) -> Iterator[Need]:
-    for each in contents.every_judged:
-        if (rates := each.rates).unjudged:
+def _conversations(site: Site) -> Iterator[Need]:
+    for scope, rates in current_rates(site):
+        if rates.unjudged:
             title = f"{rates.unjudged:,} of {plural(rates.conversations, 'conversation')} unjudged"
-            title = f"{each.title}: {title}" if each.title else title
-            page = contents.site.listing(each.judge.version, show="unjudged")
+            title = f"{whose}: {title}" if (whose := scope.title(len(site.scopes))) else title
+            page = site.listing(scope.judge.version, show="unjudged")
             yield Need("warn", title, "They are in no rate. The list gives each one's reason.", page)
-    if records := count_quarantined(contents.site.runtime.blobs):
-        command = contents.site.command("conversations quarantine")
+    if records := count_quarantined(site.runtime.blobs):
+        command = site.command("conversations quarantine")
         advice = f"They could not be read, and may hold complaints. `{command}` says why; `--redrive` reads them again."
         yield Need("warn", f"{plural(records, 'record')} in quarantine", advice, None)
 
 
-def _experiments(rows: list[ExperimentRow]) -> Iterator[Need]:
-    reports = [each.report for each in rows if each.report]
+def _experiments(site: Site) -> Iterator[Need]:
+    reports = [each.report for each in open_experiments(site) if each.report]
     waiting = [
         (each, (f"{report.id}: {each.variant}", experiment_page(report.id)))
         for report in reports
@@ -141,14 +141,14 @@ def _page(names: list[tuple[str, str]]) -> str:
     return names[0][1] if len({page for _, page in names}) == 1 else "experiments.html"
 
 
-def _revalidations(contents: Contents) -> Iterator[Need]:
+def _revalidations(site: Site) -> Iterator[Need]:
     """An item that has been replaced since it failed needs nobody."""
-    failing = [(row.id, row.failed_rerun[0]) for row in contents.items if row.failed_rerun]
+    failing = [(row.id, row.failed_rerun[0]) for row in item_rows(site) if row.failed_rerun]
     for run_id in dict.fromkeys(run_id for _, run_id in failing):
         names = [(name, item_page(name)) for name, failed_in in failing if failed_in == run_id]
         title, advice = "Promoted items no longer pass the gate", "They fail on a new runner."
         yield Need("bad", title, advice, run_page(run_id), names, run_id=run_id)
-    for rerun, standing in contents.revalidations.standing:
+    for rerun, standing in revalidations(site).standing:
         page = run_page(rerun.run_id)
         worse = [each for each in rerun.comparisons if each.regression and compared(rerun, each) in standing]
         if names := list(dict.fromkeys((rerun.targets[each.target].name, page) for each in worse)):
@@ -160,20 +160,19 @@ def _revalidations(contents: Contents) -> Iterator[Need]:
             yield Need("warn", "A revalidation is incomplete", advice, page, names, run_id=rerun.run_id)
 
 
-def _judges(contents: Contents) -> Iterator[Need]:
-    for each in calibration.too_lenient(contents.calibrations):
+def _judges(site: Site) -> Iterator[Need]:
+    for each in calibration.too_lenient(calibration.calibrations(site)):
         advice = "Degraded outputs passed the gate."
         yield Need("bad", "The judge is too lenient", advice, run_page(each.run_id), run_id=each.run_id)
-    for scope in contents.site.scopes:
-        runs = calibration.measured(contents.calibrations, scope.judge.version)
+    for scope in site.scopes:
+        runs = calibration.measured(calibration.calibrations(site), scope.judge.version)
         if low := [(label(name), run_page(run.run_id)) for name, run in runs.items() if name in low_agreement(run)]:
             title = f"The judge{f' of {scope.prompt_id}' if scope.prompt_id else ''} often disagrees with people"
             yield Need("warn", title, "Read where they differ before you trust its rates.", low[0][1], low)
 
 
-def _outages(contents: Contents) -> Iterator[Need]:
-    site = contents.site
-    frozen = {row.experiment.judge_version or "" for row in contents.open_experiments}
+def _outages(site: Site) -> Iterator[Need]:
+    frozen = {row.experiment.judge_version or "" for row in open_experiments(site)}
     if found := outages(site.runtime.items, {*frozen, *(each.judge.version for each in site.scopes)}):
         lasting = any(each.needs_a_change for each in found)
         advice = f"Conversations are stored, and wait until it can. It last tried on {when(found[0].at)}."
@@ -182,8 +181,8 @@ def _outages(contents: Contents) -> Iterator[Need]:
         yield Need("bad" if lasting else "warn", "The judge cannot work", advice, page, warnings=causes)
 
 
-def _tests(contents: Contents) -> Iterator[Need]:
-    for run, standing in contents.evaluations.standing:
+def _tests(site: Site) -> Iterator[Need]:
+    for run, standing in evaluations(site).standing:
         page = run_page(run.run_id)
         names = [(name, page) for name in run.files if name in standing]
         if run.status == "failed":
@@ -193,10 +192,10 @@ def _tests(contents: Contents) -> Iterator[Need]:
             yield Need("warn", "A test has errors", advice, page, names, run_id=run.run_id)
 
 
-def _complaints(contents: Contents) -> Iterator[Need]:
+def _complaints(site: Site) -> Iterator[Need]:
     names = [
         (each.name, f"{run_page(diagnosis.run_id)}#complaint-{number}")
-        for diagnosis in contents.diagnoses.last.values()
+        for diagnosis in diagnoses(site).last.values()
         for number, each in enumerate(diagnosis.categories, start=1)
         if each.new
     ]

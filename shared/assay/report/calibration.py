@@ -11,7 +11,7 @@ from assay.insights.calibration.results import CALIBRATIONS, Calibration, Disagr
 from assay.insights.inputs import get_input
 from assay.parallel import in_order
 from assay.report.runs import Coverage, Runs, stored_runs
-from assay.report.site import Page, Site
+from assay.report.site import Page, Site, read_once
 from assay.report.view import Bullets, Line
 from assay.report.views import calibration as view
 
@@ -21,6 +21,7 @@ _ENOUGH_TO_TELL = 30
 _SUBJECTS = {"paired": "Paired outputs", "graded": "Graded outputs", "leniency": "Leniency"}
 
 
+@read_once
 def calibrations(site: Site) -> Runs[Calibration]:
     def coverage(result: Calibration) -> Coverage:
         if result.kind == "labels":
@@ -40,16 +41,6 @@ def too_lenient(runs: Runs[Calibration]) -> list[Calibration]:
     return [run for run, standing in runs.standing if any(each.id in standing for each in run.too_lenient)]
 
 
-def of_judge(runs: Runs[Calibration], judge_version: str) -> Calibration | None:
-    return next((each for each in runs.all if each.kind == "labels" and each.judge_version == judge_version), None)
-
-
-def opening_run(site: Site, runs: Runs[Calibration]) -> Calibration | None:
-    """Never an older judge's, whose figures would be taken for a current one's."""
-    current = (each for each in runs.all if each.kind == "labels" and site.is_current(each.judge_version))
-    return next(current, None) if site.judges else runs.newest
-
-
 def low_agreement(result: Calibration) -> list[str]:
     return [
         name
@@ -58,11 +49,16 @@ def low_agreement(result: Calibration) -> list[str]:
     ]
 
 
-def calibration_page(site: Site, runs: Runs[Calibration], result: Calibration | None) -> Page:
+def calibration_page(site: Site, run_id: str | None = None) -> Page:
+    runs = calibrations(site)
+    # It never opens on an older judge's run, whose figures would be taken for a current one's.
+    current = [each for each in runs.all if each.kind == "labels" and site.is_current(each.judge_version)]
+    result = runs.get(run_id) if run_id or not site.judges else next(iter(current), None)
+    versions = {each.judge_version for each in current}
     values = {
         "runs": runs,
         "result": result,
-        "unmeasured": next((each.judge for each in site.scopes if not of_judge(runs, each.judge.version)), None),
+        "unmeasured": next((each.judge for each in site.scopes if each.judge.version not in versions), None),
         "lenient": next(iter(too_lenient(runs)), None),
     }
     if result is None:

@@ -10,11 +10,10 @@ from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.conversations.judging.rates import Rates
 from assay.conversations.judging.scopes import Scope
 from assay.conversations.judging.verdicts import VerdictStore
-from assay.conversations.questions.saved import SavedQuestions
 from assay.files.text import plural
 from assay.parallel import in_order
-from assay.report import filters, search
-from assay.report.site import Page, Site
+from assay.report import filters
+from assay.report.site import Page, Site, read_once
 from assay.report.transcripts import annotations
 from assay.storage.users import conversation_key
 
@@ -45,12 +44,19 @@ class RankedRate:
     """What a full bar stands for."""
 
 
-def conversations_page(site: Site, judge: JudgeVersion | None) -> Page:
+@read_once
+def current_rates(site: Site) -> list[tuple[Scope, Rates]]:
+    """For each current standard that has verdicts."""
+    counted = [(scope, counts.totals(site.snapshot, scope)) for scope in site.scopes]
+    return [(scope, rates) for scope, rates in counted if rates.conversations]
+
+
+def conversations_page(site: Site, judge: JudgeVersion | None = None) -> Page:
+    judge = judge or next(iter(site.judges), None)
     empty = Page("conversations", {"judge": judge, "listing": None})
     if judge is None:
         return empty
     asked = filters.asked_for(site.query, ("q", "show", *filters.SCOPE))
-    choices = site.choices(judge)
     chosen = site.scoped(filters.verdict_filter(site, judge, asked))
     totals = counts.totals(site.snapshot, replace(chosen, show=None))
     if not totals.conversations and not asked:
@@ -62,9 +68,7 @@ def conversations_page(site: Site, judge: JudgeVersion | None) -> Page:
         "judge": judge,
         "totals": totals,
         "scope": filters.asked_for(asked, filters.SCOPE),
-        "options": filters.options(
-            site, judge, choices, totals.outcomes, SavedQuestions(site.runtime.items).wordings(judge.prompt_id)
-        ),
+        "options": filters.options(site, judge, has_outcomes=bool(totals.outcomes)),
         "signals": [_rate(judge, totals, name, totals.judged) for name in totals.signals],
         "dimensions": sorted(dimensions, key=lambda each: (not each.checked, -each.found)),
         "listing": _listing(site, asked, chosen, totals) if site.live else Listing(),
@@ -74,23 +78,18 @@ def conversations_page(site: Site, judge: JudgeVersion | None) -> Page:
     return Page("conversations", values)
 
 
-def checked(judge: JudgeVersion, rates: Rates, name: str) -> int:
-    """The denominator of a signal or a dimension."""
-    return 0 if name in judge.not_checked else rates.judged
-
-
 def _rate(judge: JudgeVersion, totals: Rates, name: str, scale: int) -> RankedRate:
-    return RankedRate(name, (totals.signals | totals.dimensions)[name], checked(judge, totals, name), max(scale, 1))
+    return RankedRate(name, *totals.count(name), max(scale, 1))
 
 
 def list_file(site: Site, judge: JudgeVersion, start: int) -> str:
     return f"{site.of_judge('list', judge.version)}-{start // ROWS_A_FILE}"
 
 
-def row(site: Site, verdict: Verdict) -> Markup:
+def verdict_row(site: Site, verdict: Verdict) -> Markup:
     quoted = [each for each in annotations(verdict) if each.kind != "minor"]
     key = conversation_key(verdict.conversation_id)
-    return Markup(site.fragment("row", verdict=verdict, key=key, quoted=quoted, about=search.about(verdict)))
+    return Markup(site.fragment("row", verdict=verdict, key=key, quoted=quoted, about=filters.about(verdict)))
 
 
 def read_verdicts(site: Site, judge_version: str, conversation_ids: Sequence[str]) -> list[Verdict]:
@@ -126,7 +125,7 @@ def _listing(site: Site, asked: Mapping[str, str], chosen: Scope, totals: Rates)
     older = address(1, reach) if reach < matching else None
     return Listing(
         asked=asked,
-        rows=[row(site, each) for each in shown],
+        rows=[verdict_row(site, each) for each in shown],
         status=f"{status}, the newest first. Page {page:,} of {pages:,}" if pages > 1 else status,
         newer=address(page - 1, skip) if page > 1 else newer,
         older=address(page + 1, skip) if page < pages else older,
@@ -147,8 +146,8 @@ def _found(site: Site, asked: Mapping[str, str], chosen: Scope, skip: int) -> li
     names = counts.newest(site.snapshot, chosen, SEARCHED_AT_ONCE, skip)
     if asked.keys() == {"q"} and not skip:
         names = list(dict.fromkeys([asked["q"], *names]))
-    wanted = search.terms(asked["q"])
-    searched = ((each, search.searchable(each)) for each in read_verdicts(site, chosen.judge.version, names))
+    wanted = filters.terms(asked["q"])
+    searched = ((each, filters.searchable(each)) for each in read_verdicts(site, chosen.judge.version, names))
     return [verdict for verdict, words in searched if all(term in words for term in wanted)]
 
 

@@ -8,7 +8,7 @@ from assay.conversations.judging.models import Finding, Verdict
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef
 from assay.report.conversations import read_verdicts
 from assay.report.runs import Coverage, Runs, stored_runs
-from assay.report.site import Page, Site
+from assay.report.site import Page, Site, read_once
 from assay.report.views import diagnosis as words
 
 MOST_CONVERSATIONS = 200
@@ -22,6 +22,7 @@ class ComplaintView:
     left_out: int
 
 
+@read_once
 def diagnoses(site: Site) -> Runs[Diagnosis]:
     return stored_runs(site, DIAGNOSES, lambda each: Coverage(_subject(each)))
 
@@ -30,7 +31,9 @@ def _subject(result: Diagnosis) -> str:
     return f"Complaints{result.selection.model_copy(update={'since': None, 'until': None}).describe()}"
 
 
-def diagnosis_page(site: Site, runs: Runs[Diagnosis], result: Diagnosis | None) -> Page:
+def diagnosis_page(site: Site, run_id: str | None = None) -> Page:
+    runs = diagnoses(site)
+    result = runs.get(run_id)
     values = {"runs": runs, "result": result}
     if result is None:
         return Page("diagnosis", values)

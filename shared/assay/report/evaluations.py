@@ -10,11 +10,10 @@ from assay.evaluation.cases import Case
 from assay.evaluation.results import SampleResult
 from assay.evaluation.runs import Evaluation, EvaluationSummary, list_evaluations, load_evaluation
 from assay.report.diffs import Difference, differences
-from assay.report.filters import asked_for
+from assay.report.filters import asked_for, terms
 from assay.report.runs import Coverage, Runs, runs_of
-from assay.report.search import terms
 from assay.report.side_by_side import SideBySide, side_by_side
-from assay.report.site import Page, Site
+from assay.report.site import Page, Site, read_once
 from assay.report.views import evaluation as view
 
 MOST_CASES = 200
@@ -40,6 +39,7 @@ class GridRow:
         return all(term in words for term in wanted)
 
 
+@read_once
 def evaluations(site: Site) -> Runs[EvaluationSummary]:
     """Each file that was tested is a question of its own."""
     found = {each.run_id: each for each in list_evaluations(site.runtime)}
@@ -47,8 +47,9 @@ def evaluations(site: Site) -> Runs[EvaluationSummary]:
     return runs_of(site, {run_id: partial(found.get, run_id) for run_id in found}, covered)
 
 
-def evaluation_page(site: Site, runs: Runs[EvaluationSummary], summary: EvaluationSummary | None) -> Page:
-    result = load_evaluation(site.runtime, summary.run_id) if summary else None
+def evaluation_page(site: Site, run_id: str | None = None) -> Page:
+    runs = evaluations(site)
+    result = load_evaluation(site.runtime, summary.run_id) if (summary := runs.get(run_id)) else None
     rows = _rows(result) if result else []
     states = [state for state in STATES if any(state in row.states for row in rows)]
     # A page filters what it holds. When it cannot hold every case, the app does that first.

@@ -1,28 +1,30 @@
-"""A list of experiments, and a page of results for each."""
+"""A list of experiments, a page of results for each, and the list that each of its figures opens in the app."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from typing import get_args
+from urllib.parse import urlencode
 
 from assay.conversations.judging.models import SIGNALS, VerdictStatus
 from assay.experiments.design.goals import OUTCOME, goals_of
 from assay.experiments.design.variants import Variant
 from assay.experiments.report.build import Report, build_report
-from assay.experiments.report.figures import Figure
+from assay.experiments.report.figures import Figure, list_figure
 from assay.experiments.serving_state import resume_warning
 from assay.experiments.store import Experiment, ExperimentStore
-from assay.insights.calibration.results import Calibration
+from assay.files.documents import validate
+from assay.parallel import in_order
 from assay.records import now
 from assay.registry.store import Registry
 from assay.report import charts
 from assay.report.addresses import cohort_filter, run_page
+from assay.report.calibration import calibrations
+from assay.report.conversations import PAGE, read_verdicts, verdict_row, whole_number
 from assay.report.diffs import differences
-from assay.report.figures import figure_address
-from assay.report.memory import FRESH_FOR
-from assay.report.runs import Runs
-from assay.report.site import Page, Site
+from assay.report.memory import FRESH_FOR, BackgroundCount
+from assay.report.site import Page, Site, read_once
 from assay.report.views import experiments as view
 from assay.report.wording import label
 
@@ -52,8 +54,9 @@ def experiment_row(site: Site, experiment: Experiment, *, may_lag: bool = False)
         return ExperimentRow(experiment, None, small)
     if not (may_lag and site.counts_slowly):
         return ExperimentRow(experiment, report(), small)
-    last = site.memory.recent(f"experiment {experiment.id}", len(experiment.audit), report)
-    return ExperimentRow(experiment, last.value, small, last.at) if last else ExperimentRow(experiment, None, small)
+    count = site.memory.exact(f"experiment {experiment.id}", len(experiment.audit), lambda: BackgroundCount(report))
+    counted, at = count.latest() or (None, None)
+    return ExperimentRow(experiment, counted, small, at)
 
 
 def experiments(site: Site) -> list[Experiment]:
@@ -62,8 +65,27 @@ def experiments(site: Site) -> list[Experiment]:
     return sorted(ExperimentStore(site.runtime).all(), key=lambda each: (order.index(each.state), each.id))
 
 
-def experiment_page(site: Site, row: ExperimentRow, calibrations: Runs[Calibration]) -> Page:
-    definition = ExperimentStore(site.runtime).definition(row.experiment)
+@read_once
+def experiment_rows(site: Site) -> list[ExperimentRow]:
+    return in_order(partial(experiment_row, site, may_lag=True), experiments(site), site.workers)
+
+
+@read_once
+def open_experiments(site: Site) -> list[ExperimentRow]:
+    """All that the overview needs. The static report counts every experiment anyway."""
+    if not site.live:
+        return [row for row in experiment_rows(site) if row.experiment.state != "decided"]
+    undecided = [each for each in experiments(site) if each.state != "decided"]
+    return in_order(partial(experiment_row, site, may_lag=True), undecided, site.workers)
+
+
+def experiments_page(site: Site) -> Page:
+    return Page("experiments", {"rows": experiment_rows(site)})
+
+
+def experiment_page(site: Site, experiment: Experiment) -> Page:
+    row = experiment_row(site, experiment)
+    definition = ExperimentStore(site.runtime).definition(experiment)
     control, *others = (_parts(site, each) for each in definition.variants)
     comparisons = row.report.comparisons if row.report else []
     plots = {
@@ -73,11 +95,11 @@ def experiment_page(site: Site, row: ExperimentRow, calibrations: Runs[Calibrati
         )
         for metric in dict.fromkeys(each.metric for each in comparisons)
     }
-    measured = (each for each in calibrations.all if each.judge_version == row.experiment.judge_version)
+    measured = (each for each in calibrations(site).all if each.judge_version == experiment.judge_version)
     labels = next((run_page(each.run_id) for each in measured), "calibration.html")
     listing = partial(_listing, site, row)
     values = {
-        "experiment": row.experiment,
+        "experiment": experiment,
         "report": row.report,
         "small": row.small_model,
         "design": definition.design,
@@ -87,13 +109,13 @@ def experiment_page(site: Site, row: ExperimentRow, calibrations: Runs[Calibrati
             for variant, parts in zip(definition.variants[1:], others, strict=True)
         },
         "resume_warnings": {
-            name: resume_warning(row.experiment, definition.design, name) for name in row.experiment.paused_cohorts
+            name: resume_warning(experiment, definition.design, name) for name in experiment.paused_cohorts
         },
         "part_of": {name: definition.design.combined_with(name) for name in definition.design.treatments},
         "plots": plots,
-        "goals": list(goals_of(definition.design, row.experiment.dimensions).values()) if row.report else [],
+        "goals": list(goals_of(definition.design, experiment.dimensions).values()) if row.report else [],
         "results": [*view.results(row.report, listing), *view.corrected(row.report, labels)] if row.report else [],
-        "audit_trail": view.audit_trail(row.experiment),
+        "audit_trail": view.audit_trail(experiment),
     }
     return Page("experiment", values, shown_of_experiment(row))
 
@@ -138,3 +160,23 @@ def _parts(site: Site, variant: Variant) -> dict[str, str]:
 
 def _settings(settings: Mapping[str, object]) -> str:
     return "\n".join(f"{name}: {value}" for name, value in settings.items())
+
+
+def figure_address(experiment: str, figure: Figure, page: int = 1) -> str:
+    values = {"experiment": experiment, **figure.model_dump(exclude_defaults=True)}
+    return f"figure.html?{urlencode(values | ({'page': page} if page > 1 else {}))}"
+
+
+def figure_page(site: Site) -> Page:
+    name, page = site.query.get("experiment", ""), max(whole_number(site.query.get("page")), 1)
+    figure = validate(Figure, dict(site.query), "the address")
+    judge_version, listed = list_figure(site.runtime, site.snapshot, name, figure, PAGE, (page - 1) * PAGE)
+    values = {
+        "name": name,
+        "figure": figure,
+        "listed": listed,
+        "rows": [verdict_row(site, each) for each in read_verdicts(site, judge_version, listed.conversation_ids)],
+        "newer": figure_address(name, figure, page - 1) if page > 1 else None,
+        "older": figure_address(name, figure, page + 1) if page * PAGE < listed.found else None,
+    }
+    return Page("figure", values)

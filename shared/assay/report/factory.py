@@ -1,6 +1,5 @@
 """Each item of the factory as it stands: what is live, and any draft that is not."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,10 +8,11 @@ from assay.factory.outcomes import ItemTrials, Outcome, all_errors, all_latest, 
 from assay.factory.results import WORKFLOW_DIMENSIONS
 from assay.factory.review import Review, reviews
 from assay.factory.versions import Versions
-from assay.insights.revalidation.results import RecipeResult, Revalidation
+from assay.insights.revalidation.results import RecipeResult
 from assay.parallel import in_order
 from assay.registry.models import RegistryEntry
-from assay.report.site import Page, Site
+from assay.report.revalidation import revalidations
+from assay.report.site import Page, Site, read_once
 
 
 @dataclass(frozen=True)
@@ -95,15 +95,16 @@ class ItemRow:
         return not {"review", "error", "no_longer_passes", "to_retest"}.isdisjoint(self.states)
 
 
-def item_rows(site: Site, revalidations: Iterable[Revalidation]) -> list[ItemRow]:
-    """Those that need a person first. `revalidations` come newest first."""
+@read_once
+def item_rows(site: Site) -> list[ItemRow]:
+    """Those that need a person first."""
     items, versions = site.runtime.items, Versions(site.runtime)
     queue = {review.outcome.id: review for review in reviews(items)}
     entries = {entry.id: entry for entry in versions.registry.entries()}
     outcomes = {outcome.id: outcome for outcome in all_latest(items)}
     errors = {error.id: error for error in all_errors(items)}
     latest: dict[tuple[str, int, str, str | None], tuple[str, RecipeResult]] = {}
-    for run in revalidations:
+    for run in revalidations(site).all:
         for each in run.recipes:
             if each.status != "error":
                 latest.setdefault((each.id, each.version, each.runner, each.effort), (run.run_id, each))
@@ -158,7 +159,8 @@ def _title(site: Site, evidence: str | None) -> str:
     return read(site.runtime.blobs, evidence, ItemTrials).spec.title if evidence else ""
 
 
-def factory_page(rows: list[ItemRow]) -> Page:
+def factory_page(site: Site) -> Page:
+    rows = item_rows(site)
     dimensions = [name for name in WORKFLOW_DIMENSIONS if any(name in row.card.scores for row in rows)]
     states = sorted({state for row in rows for state in row.states})
     departments = sorted({row.card.department for row in rows})

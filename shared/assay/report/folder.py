@@ -4,7 +4,9 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
 from pydantic import ValidationError
 
@@ -20,8 +22,21 @@ class Manifest(Record):
     """What Assay wrote, and so all that it may replace or delete."""
 
 
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    def open(self, name: str, encoding: str = "utf-8") -> TextIO:
+        (self.path / name).parent.mkdir(exist_ok=True)
+        return (self.path / name).open("w", encoding=encoding, errors="backslashreplace", newline="")
+
+    def write(self, name: str, text: str) -> None:
+        with self.open(name) as file:
+            file.write(text)
+
+
 @contextmanager
-def replacing(out: Path) -> Iterator[Path]:
+def replacing(out: Path) -> Iterator[Folder]:
     """An empty folder to write in. Its files replace the last report's, unless the block fails."""
     if out.exists() and not out.is_dir():
         raise InputError(f"{out}: is a file; give --out a folder")
@@ -31,7 +46,7 @@ def replacing(out: Path) -> Iterator[Path]:
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
     try:
-        yield draft
+        yield Folder(draft)
         _publish(draft, out, owned)
     finally:
         shutil.rmtree(draft, ignore_errors=True)

@@ -1,14 +1,15 @@
-"""JUnit XML of the gate and of the last revalidations, for a CI system's test view."""
+"""JUnit XML of the gate, the last revalidations and `assay test`, for a CI system's test view."""
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from assay.evaluation.runs import Evaluation
 from assay.factory.gate import shown
 from assay.factory.outcomes import Outcome
 from assay.factory.summary import SMALL_MODEL
-from assay.files.text import printable
+from assay.files.text import one_line, printable
 from assay.insights import history
 from assay.insights.revalidation.results import Revalidation
 from assay.report.factory import ItemRow
@@ -39,6 +40,10 @@ def revalidations(results: Iterable[Revalidation]) -> str:
         for check in _revalidation(result)
     )
     return suite("assay.revalidation", checks)
+
+
+def tests(evaluation: Evaluation) -> str:
+    return suite("assay.test", _evaluation(evaluation))
 
 
 def suite(name: str, checks: Iterable[JunitCase]) -> str:
@@ -87,3 +92,21 @@ def _revalidation(result: Revalidation) -> Iterator[JunitCase]:
         for case in result.cases:
             change = case.change_in(each)
             yield JunitCase(group, f"{case.conversation_id} ({case.id})", faults.get(change), change.replace("_", " "))
+
+
+def _evaluation(evaluation: Evaluation) -> Iterator[JunitCase]:
+    """A baseline's own failures are not the change's, so only its errors appear."""
+    for (at, number), samples in evaluation.by_target_and_case().items():
+        target, statuses = evaluation.targets[at], {each.status for each in samples}
+        fault: Fault | None = "error" if "error" in statuses else None
+        if "failed" in statuses and not target.reference:
+            fault = "failure"
+        if fault or not target.reference:
+            reasons = dict.fromkeys(reason for each in samples for reason in each.reasons)
+            replies = [f"Reply: {one_line(each.reply, 1000)}" for each in samples if each.status == "failed"]
+            message = "\n".join([*reasons, *replies[:1]]) or "passed"
+            yield JunitCase(target.name, evaluation.case_name(number), fault, message)
+    for each in evaluation.comparisons:
+        name = f"is no worse than {evaluation.targets[each.baseline].name}"
+        fault = "failure" if evaluation.is_worse(each) else None
+        yield JunitCase(evaluation.targets[each.target].name, name, fault, each.describe())

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Generic, TypeVar
 
@@ -14,24 +13,9 @@ FRESH_FOR = timedelta(minutes=5)
 Value = TypeVar("Value")
 
 
-@dataclass(frozen=True)
-class Counted(Generic[Value]):
-    value: Value
-    at: datetime
-    version: object
-
-
-@dataclass
-class _Slot:
-    last: Counted[Any] | None = None
-    running: Future[Counted[Any]] | None = None
-
-
 class Memory:
     def __init__(self) -> None:
         self._exact: dict[str, tuple[object, Any]] = {}
-        self._slots: dict[str, _Slot] = {}
-        self._lock = threading.Lock()
 
     def exact(self, name: str, version: object, read: Callable[[], Value]) -> Value:
         """What `read` gave last time, unless `version` has changed since."""
@@ -40,26 +24,28 @@ class Memory:
             kept = self._exact[name] = (version, read())
         return kept[1]
 
-    def recent(self, name: str, version: object, read: Callable[[], Value]) -> Counted[Value] | None:
-        """The last result for this version, at once. If there is none or it is old, `read` runs in the background.
 
-        An error there is raised by the next call.
-        """
+class BackgroundCount(Generic[Value]):
+    """A result that takes too long for a request."""
+
+    def __init__(self, count: Callable[[], Value]) -> None:
+        self._count, self._lock = count, threading.Lock()
+        self._last: tuple[Value, datetime] | None = None
+        self._running: Future[tuple[Value, datetime]] | None = None
+
+    def latest(self) -> tuple[Value, datetime] | None:
+        """The last result, with its time. If it is missing or old, a count starts; a later call raises its error."""
         with self._lock:
-            slot = self._slots.setdefault(name, _Slot())
-            if slot.running and slot.running.done():
-                finished, slot.running = slot.running, None
-                slot.last = finished.result()
-            last = slot.last if slot.last and slot.last.version == version else None
-            if slot.running is None and (last is None or now() - last.at > FRESH_FOR):
-                slot.running = Future()
-                threading.Thread(target=_count, args=(slot.running, version, read), daemon=True).start()
-            return last
+            if self._running and self._running.done():
+                finished, self._running = self._running, None
+                self._last = finished.result()
+            if self._running is None and (self._last is None or now() - self._last[1] > FRESH_FOR):
+                self._running = Future()
+                threading.Thread(target=self._run, args=(self._running, now()), daemon=True).start()
+            return self._last
 
-
-def _count(result: Future[Counted[Value]], version: object, read: Callable[[], Value]) -> None:
-    started = now()
-    try:
-        result.set_result(Counted(read(), started, version))
-    except Exception as error:  # noqa: BLE001 It is handed to the request that asks next.
-        result.set_exception(error)
+    def _run(self, result: Future[tuple[Value, datetime]], started: datetime) -> None:
+        try:
+            result.set_result((self._count(), started))
+        except Exception as error:  # noqa: BLE001 It is handed to the request that asks next.
+            result.set_exception(error)

@@ -23,13 +23,14 @@ from assay.report.addresses import item_page, slug
 from assay.report.cases import CaseTable
 from assay.report.runs import Coverage, Runs, stored_runs
 from assay.report.side_by_side import side_by_side
-from assay.report.site import Page, Site
+from assay.report.site import Page, Site, read_once
 from assay.report.views import revalidation as view
 from assay.report.wording import abridged
 
 MOST_RERUNS = 25
 
 
+@read_once
 def revalidations(site: Site) -> Runs[Revalidation]:
     return stored_runs(site, REVALIDATIONS, _coverage)
 
@@ -62,7 +63,9 @@ def _subject(result: Revalidation) -> str:
     return "Replayed conversations" if result.comparisons else "Instructions" if result.ablations else "Baseline"
 
 
-def revalidation_page(site: Site, runs: Runs[Revalidation], result: Revalidation | None) -> Page:
+def revalidation_page(site: Site, run_id: str | None = None) -> Page:
+    runs = revalidations(site)
+    result = runs.get(run_id)
     if result is None:
         return Page("revalidation", {"runs": runs, "result": None})
 

@@ -42,9 +42,9 @@ class Runs(Generic[StoredRun]):
         """The recent ones, and any older one that still has the last word on something."""
         return [run for run_id in self.linked if (run := self.every[run_id]())]
 
-    @property
-    def newest(self) -> StoredRun | None:
-        return self.recent[0][1] if self.recent else None
+    def get(self, run_id: str | None) -> StoredRun | None:
+        """By default, the newest."""
+        return self.every[run_id]() if run_id else next((run for _, run in self.recent), None)
 
 
 def runs_of(site: Site, every: Loaders[StoredRun], coverages: Iterable[Coverage | None]) -> Runs[StoredRun]:

@@ -1,11 +1,11 @@
 """What a page is made with: the store, the addresses of other pages and, in the app, the person's visit."""
 
 import shlex
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache, cached_property, partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -101,6 +101,8 @@ class Site:
         self.unreadable: list[str] = []
         """A sentence on each damaged record that was left out."""
         self.memory = memory or Memory()
+        self.parts: dict[Hashable, Any] = {}
+        """What `read_once` has read."""
         self.shown = ""
         """The fingerprints of the page being drawn, which each of its forms carries."""
 
@@ -189,6 +191,17 @@ class Site:
     def fragment(self, template: str, **values: Any) -> str:
         """A part of a top-level page, which the static report keeps in a data file until it is needed."""
         return _templates().get_template(f"{template}.html").render(site=self, root="", **values)
+
+
+def read_once(read: Callable[[Site], Value]) -> Callable[[Site], Value]:
+    """For what several pages and exports draw on: a site reads it when it is first needed."""
+
+    def remembered(site: Site) -> Value:
+        if read not in site.parts:
+            site.parts[read] = read(site)
+        return cast(Value, site.parts[read])
+
+    return remembered
 
 
 @cache

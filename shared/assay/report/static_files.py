@@ -3,11 +3,9 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from importlib.resources import files
 from itertools import groupby
-from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import TypeVar
 
 from pydantic_core import to_json
 
@@ -17,11 +15,10 @@ from assay.conversations.judging.scopes import Scope
 from assay.errors import DamagedRecord
 from assay.insights.calibration.label_store import LabelStore, Remark
 from assay.parallel import in_order
-from assay.report import conversations, filters, search
-from assay.report.attention import Need
-from assay.report.contents import Contents
+from assay.report import conversations, filters
+from assay.report.folder import Folder
 from assay.report.overview import overview_page
-from assay.report.pages import every_page
+from assay.report.pages import pages
 from assay.report.site import Page, Site
 from assay.report.transcripts import transcript_view, verdicts_of
 from assay.storage.users import conversation_key
@@ -31,38 +28,20 @@ _TRANSCRIPTS_A_FILE = 200
 SomeRemark = TypeVar("SomeRemark", bound=Remark)
 
 
-@dataclass(frozen=True)
-class Folder:
-    path: Path
-
-    def open(self, name: str, encoding: str = "utf-8") -> TextIO:
-        (self.path / name).parent.mkdir(exist_ok=True)
-        return (self.path / name).open("w", encoding=encoding, errors="backslashreplace", newline="")
-
-    def write(self, name: str, pieces: Iterable[str]) -> None:
-        with self.open(name) as file:
-            file.writelines(pieces)
-
-    def write_data(self, name: str, value: object) -> None:
-        """A page opened from disk cannot fetch, so its data comes as a script, in ASCII."""
-        self.write(f"data/{name}.js", [f'assayData("{name}",JSON.parse({json.dumps(to_json(value).decode())}));\n'])
-
-
-def write_pages(contents: Contents, folder: Folder, needs: list[Need], exports: Sequence[str]) -> None:
-    site = contents.site
+def write_pages(site: Site, folder: Folder, exports: Sequence[str]) -> None:
     for asset in (files(__package__) / "static").iterdir():
-        folder.write(f"assets/{asset.name}", [asset.read_text(encoding="utf-8")])
-    for name, make in every_page(contents):
+        folder.write(f"assets/{asset.name}", asset.read_text(encoding="utf-8"))
+    for name, make in pages(site):
         try:
-            page = make()
+            page = make(site)
         except DamagedRecord as error:
             site.unreadable.append(str(error))
             page = Page("problem", {"heading": "This page's record is damaged", "cause": str(error)})
-        folder.write(name, [site.render(name, page)])
+        folder.write(name, site.render(name, page))
     listed = {key for judge in site.judges for key in _write_list(site, folder, judge)}
     transcripts = Page("transcript", {"view": None, "files": _write_transcripts(site, folder, listed | site.linked)})
-    for name, page in (("transcript.html", transcripts), ("index.html", overview_page(contents, needs, exports))):
-        folder.write(name, [site.render(name, page)])
+    for name, page in (("transcript.html", transcripts), ("index.html", overview_page(site, exports))):
+        folder.write(name, site.render(name, page))
 
 
 def _write_list(site: Site, folder: Folder, judge: JudgeVersion) -> list[str]:
@@ -76,12 +55,12 @@ def _write_list(site: Site, folder: Folder, judge: JudgeVersion) -> list[str]:
             {
                 "day": each.timestamp.date(),
                 "tags": filters.tags(each, topic_names),
-                "words": search.searchable(each),
-                "html": str(conversations.row(site, each)),
+                "words": filters.searchable(each),
+                "html": str(conversations.verdict_row(site, each)),
             }
             for each in verdicts
         ]
-        folder.write_data(conversations.list_file(site, judge, start), rows)
+        _write_data(folder, conversations.list_file(site, judge, start), rows)
     return list(map(conversation_key, names))
 
 
@@ -101,9 +80,14 @@ def _write_transcripts(site: Site, folder: Folder, keys: set[str]) -> list[str]:
     prefixes = []
     for prefix, group in groupby(sorted(keys), lambda key: key[:digits]):
         found = in_order(rendered, group, site.workers)
-        folder.write_data(f"transcripts-{prefix}", {key: pages for key, pages in found if pages})
+        _write_data(folder, f"transcripts-{prefix}", {key: views for key, views in found if views})
         prefixes.append(prefix)
     return prefixes
+
+
+def _write_data(folder: Folder, name: str, value: object) -> None:
+    """A page opened from disk cannot fetch, so its data comes as a script, in ASCII."""
+    folder.write(f"data/{name}.js", f'assayData("{name}",JSON.parse({json.dumps(to_json(value).decode())}));\n')
 
 
 def _by_key(remarks: Iterable[SomeRemark]) -> dict[str, list[SomeRemark]]:

@@ -4,27 +4,31 @@ from assay.factory.gate import shown
 from assay.factory.summary import SMALL_MODEL
 from assay.files.text import one_line, plural
 from assay.insights import history
-from assay.report.attention import Need
-from assay.report.contents import Contents
-from assay.report.factory import ItemRow
+from assay.report.attention import Need, needs
+from assay.report.conversations import current_rates
+from assay.report.experiments import experiment_rows
+from assay.report.factory import ItemRow, item_rows
+from assay.report.site import Site
 from assay.report.view import Bullets, Line, Section, Text, View, first
 from assay.report.views import conversations, experiments
 
 _LISTED = 10
 
 
-def summary(needs: list[Need], contents: Contents) -> View:
-    yield Bullets("", list(map(_need, needs))) if needs else "Nothing needs a person."
-    if contents.items:
-        yield Section("Factory", list(_factory(contents.items)))
-    for judged in contents.every_judged:
-        small = [history.SMALL_MODEL] if judged.judge.not_checked and judged.judge.provider == "local" else []
-        yield Section("Conversations", [*conversations.rates(judged.rates, judged.judge, judged.title), *small])
-    for each in contents.experiments[:_LISTED]:
+def summary(site: Site) -> View:
+    yield Bullets("", list(map(_need, needs(site)))) if needs(site) else "Nothing needs a person."
+    if item_rows(site):
+        yield Section("Factory", list(_factory(item_rows(site))))
+    for scope, rates in current_rates(site):
+        small = [history.SMALL_MODEL] if rates.not_checked and scope.judge.provider == "local" else []
+        yield Section(
+            "Conversations", [*conversations.rates(rates, scope.judge, scope.title(len(site.scopes))), *small]
+        )
+    for each in experiment_rows(site)[:_LISTED]:
         if report := each.report:
             advice = [*experiments.advice(report), *([history.SMALL_MODEL] if each.small_model else [])]
             yield Section(("Experiment ", Text(report.id, "name"), f", {report.state}"), advice)
-    if rest := contents.experiments[_LISTED:]:
+    if rest := experiment_rows(site)[_LISTED:]:
         yield f"The report has {plural(len(rest), 'more experiment')}."
 
 

@@ -13,6 +13,7 @@ from assay.conversations.store import ConversationStore
 from assay.core.messages import Message
 from assay.files.text import one_line
 from assay.insights.calibration.label_store import Dispute, Label, LabelStore
+from assay.insights.revalidation.cases import kept_test
 from assay.records import digest
 from assay.report.addresses import quote_anchor
 from assay.report.site import Page, Site
@@ -110,12 +111,14 @@ def transcript_page(site: Site) -> Page:
         return Page("transcript", {"view": None})
     version = site.query.get("judge") if site.query.get("judge") in verdicts else next(iter(verdicts))
     view = transcript_view(site, key, verdicts, str(version), store.labels(key), store.disputes(key))
+    test = kept_test(site.runtime, view.verdict.conversation_id)
     shown = {
         "the conversation": view.revision,
         "the verdict": [each.finding for each in view.annotations if each.kind != "missed"],
         "what people have said of it": [each.disputes for each in view.annotations],
+        "its test": test and test.kept,
     }
-    return Page("transcript", {"view": view}, shown)
+    return Page("transcript", {"view": view, "test": test}, shown)
 
 
 def verdicts_of(site: Site, key: str) -> dict[str, Verdict]:

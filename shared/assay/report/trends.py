@@ -1,6 +1,6 @@
 """One judge version's rates over time, for all conversations and by cohort."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -9,10 +9,10 @@ from markupsafe import Markup
 
 from assay.conversations.judging import counts
 from assay.conversations.judging.models import JudgeVersion
+from assay.conversations.judging.rates import Rates
 from assay.conversations.judging.scopes import Scope
 from assay.core.assignment import CONTROL
 from assay.report import charts, filters
-from assay.report.conversations import checked
 from assay.report.site import Page, Site
 from assay.report.wording import label
 
@@ -35,16 +35,18 @@ _MONTH = Period("month", "%b %Y", timedelta(days=31), lambda day: day.replace(da
 
 @dataclass(frozen=True)
 class TrendLine:
-    """Both counts are by the start of a period, and then by signal or dimension."""
-
     name: str
-    found: dict[date, Counter[str]]
-    checked: dict[date, Counter[str]]
+    days: dict[date, list[Rates]]
+    """By the start of their period."""
 
     def count(self, metric: str, period: date | None = None) -> tuple[int, int]:
         """How many had it, and of how many."""
-        starts = [start for start in self.checked if period in (None, start)]
-        return sum(self.found[at][metric] for at in starts), sum(self.checked[at][metric] for at in starts)
+        counted = [day.count(metric) for start, days in self.days.items() if period in (None, start) for day in days]
+        return sum(found for found, _ in counted), sum(checked for _, checked in counted)
+
+    def points(self, metric: str) -> tuple[tuple[date, float], ...]:
+        counted = {start: self.count(metric, start) for start in self.days}
+        return tuple((start, round(found / checked, 4)) for start, (found, checked) in counted.items() if checked)
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Split:
 
     @property
     def periods(self) -> list[date]:
-        return sorted({start for cohort in self.cohorts for start in cohort.checked})
+        return sorted({start for cohort in self.cohorts for start in cohort.days})
 
     @property
     def _span(self) -> list[date]:
@@ -70,18 +72,14 @@ class Split:
         """None when there is no trend to draw: one period, or nothing found. A period shows its last mark."""
         if len(self.periods) < 2 or not any(cohort.count(metric)[0] for cohort in self.cohorts):
             return None
-        lines = tuple(
-            tuple((at, round(line.found[at][metric] / of[metric], 4)) for at, of in line.checked.items() if of[metric])
-            for line in self.cohorts[: self.drawn]
-        )
+        lines = tuple(line.points(metric) for line in self.cohorts[: self.drawn])
         description = f"{label(metric)}, as a share of judged conversations by {self.period.name}."
         span, marked = self._span, {self.period.start(day): text for day, text in marks}
         events = tuple((at, text) for at, text in marked.items() if span[0] <= at <= span[-1])
         return charts.trend(lines, tuple(span), self.period.spelling, description, events)
 
 
-def trend_page(site: Site, judge: JudgeVersion, metric: str, cache: dict[str, list[Split]]) -> Page:
-    """`cache` lets the pages of one judge version share their counts."""
+def trend_page(site: Site, judge: JudgeVersion, metric: str) -> Page:
     scope, choices = filters.asked_for(site.query, filters.SCOPE), site.choices(judge)
     sizes = Counter[str]()
     for (experiment, _), conversations in choices.cohorts.items():
@@ -90,10 +88,9 @@ def trend_page(site: Site, judge: JudgeVersion, metric: str, cache: dict[str, li
     chosen, uncharted = filters.verdict_filter(site, judge, scope), len(sizes) - len(charted)
     if chosen.cohort:
         charted, uncharted = [], 0  # A list is of one cohort, so it could not show a cohort within another.
-    if judge.version not in cache:
-        by_cohort = [split(site, chosen, name) for name in charted]
-        cache[judge.version] = [split(site, site.scoped(chosen)), *by_cohort]
-    splits = [each for each in cache[judge.version] if each.cohorts or each.experiment is None]
+    if (key := ("trends", judge.version)) not in site.parts:  # The pages of one judge version share their counts.
+        site.parts[key] = [split(site, site.scoped(chosen)), *(split(site, chosen, name) for name in charted)]
+    splits = [each for each in site.parts[key] if each.cohorts or each.experiment is None]
     values = {"splits": splits, "uncharted": uncharted, "symbols": charts.SYMBOLS}
     return Page("trend", {"judge": judge, "metric": metric, "scope": scope, **values})
 
@@ -107,10 +104,8 @@ def split(site: Site, chosen: Scope, experiment: str | None = None, *, by_versio
     lines: dict[str, TrendLine] = {}
     sizes = Counter[str]()
     for (day, variant), rates in daily.items():
-        name, found = "All" if variant is None else variant, rates.signals | rates.dimensions
-        line = lines.setdefault(name, TrendLine(name, defaultdict(Counter), defaultdict(Counter)))
-        line.found[period.start(day)].update(found)
-        line.checked[period.start(day)].update({metric: checked(chosen.judge, rates, metric) for metric in found})
+        name = "All" if variant is None else variant
+        lines.setdefault(name, TrendLine(name, {})).days.setdefault(period.start(day), []).append(rates)
         sizes[name] += rates.judged
     cohorts = sorted(lines.values(), key=lambda line: (line.name != CONTROL, -sizes[line.name], line.name))
     return Split(experiment, cohorts, len(cohorts) if site.full else min(len(cohorts), MOST_LINES), period)

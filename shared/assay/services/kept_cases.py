@@ -1,30 +1,22 @@
 """Conversations that a person keeps as tests: each is in every later regression set, until it is removed."""
 
-from dataclasses import dataclass
-
 from assay.conversations.judging.current import chosen_judge
 from assay.conversations.judging.models import Finding
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.store import ConversationStore
 from assay.errors import InputError
 from assay.insights.calibration.label_store import Dispute, LabelStore
-from assay.insights.revalidation.cases import KeptCase, RegressionCase, keep, kept_case, load_cases, remove_kept
+from assay.insights.revalidation.cases import (
+    KeptCase,
+    keep,
+    kept_test,
+    remove_kept,
+)
 from assay.insights.revalidation.picking import case_to_keep
 from assay.runtime import Runtime
 from assay.services import audit
 from assay.services.people import acting
 from assay.storage.users import conversation_key
-
-
-@dataclass(frozen=True)
-class KeptTest:
-    kept: KeptCase
-    case: RegressionCase
-
-    def checks(self, finding: Finding | Dispute) -> bool:
-        case = self.case
-        is_there = (case.kind, case.message, case.quote) == ("complaint", finding.message, finding.quote)
-        return is_there and case.summary.startswith(f"{finding.dimension}: ")
 
 
 def keep_as_test(
@@ -53,11 +45,6 @@ def keep_as_test(
     kept = keep(runtime, stored, by)
     audit.record(runtime, by, "kept a conversation as a test")
     return kept
-
-
-def kept_test(runtime: Runtime, conversation_id: str) -> KeptTest | None:
-    kept = kept_case(runtime, conversation_id)
-    return next((KeptTest(kept, each.case) for each in load_cases(runtime, [kept.ref])), None) if kept else None
 
 
 def remove_test(runtime: Runtime, conversation_id: str, *, if_it_checks: Dispute | None = None) -> None:

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from assay.report import attention, exports, folder, junit
-from assay.report.contents import Contents
-from assay.report.markdown import markdown
+from assay.report import attention, exports, folder
+from assay.report.conversations import current_rates
+from assay.report.experiments import experiment_rows
+from assay.report.factory import item_rows
 from assay.report.site import Site
-from assay.report.static_files import Folder, write_pages
-from assay.report.summary import summary
+from assay.report.static_files import write_pages
 from assay.runtime import Runtime
 
 
@@ -20,7 +20,7 @@ class Written(BaseModel):
     exports: list[Path]
     items: int
     conversations: int
-    """Those with a verdict of the judge version that was used last."""
+    """Those with a verdict of a current judge."""
     experiments: int
     attention: list[str]
     unreadable: list[str]
@@ -28,21 +28,17 @@ class Written(BaseModel):
 
 
 def write_report(runtime: Runtime, out: Path, *, full: bool = False) -> Written:
-    contents = Contents(Site(runtime, full=full))
+    site = Site(runtime, full=full)
     with folder.replacing(out) as draft:
-        files, needs = Folder(draft), attention.needs(contents)
-        exports.write_exports(contents, files)
-        files.write("exports/gate.xml", [junit.gate(contents.items)])
-        files.write("exports/revalidation.xml", [junit.revalidations(contents.revalidations.last.values())])
-        files.write("exports/summary.md", [markdown("Assay", summary(needs, contents))])
-        names = sorted(path.name for path in (draft / "exports").iterdir())
-        write_pages(contents, files, needs, names)
+        exports.write_exports(site, draft)
+        names = sorted(path.name for path in (draft.path / "exports").iterdir())
+        write_pages(site, draft, names)
     return Written(
         index=out.absolute() / "index.html",
         exports=[out.absolute() / "exports" / name for name in names],
-        items=len(contents.items),
-        conversations=contents.judged.rates.conversations if contents.judged else 0,
-        experiments=len(contents.experiments),
-        attention=[need.title for need in needs],
-        unreadable=list(dict.fromkeys(contents.site.unreadable)),
+        items=len(item_rows(site)),
+        conversations=sum(rates.conversations for _, rates in current_rates(site)),
+        experiments=len(experiment_rows(site)),
+        attention=[need.title for need in attention.needs(site)],
+        unreadable=list(dict.fromkeys(site.unreadable)),
     )

@@ -1,7 +1,5 @@
 """The labelling page. Until the person has answered, it holds nothing of the verdict or the cohort."""
 
-from dataclasses import dataclass
-
 from assay.conversations.judging.frozen import standard_for
 from assay.conversations.judging.models import Verdict
 from assay.conversations.questions.saved import SavedQuestions
@@ -9,7 +7,7 @@ from assay.conversations.store import ConversationStore
 from assay.insights.calibration.label_store import Label
 from assay.insights.calibration.labels import ENOUGH_LABELS
 from assay.report.site import Page, Site
-from assay.report.transcripts import Annotation, ShownMessage, annotations, shown_messages
+from assay.report.transcripts import annotations, shown_messages
 from assay.services.labels import Labelling, hand_out, show_queue
 from assay.storage.users import conversation_key
 
@@ -23,19 +21,6 @@ QUESTIONS = {
         "One that changed the outcome or would cost somebody something. A harmless or repaired slip does not count.",
     ),
 }
-
-
-@dataclass(frozen=True)
-class LabelView:
-    key: str
-    revision: int | None
-    messages: list[list[ShownMessage]]
-    policy: str | None
-    """What the judge was told. In an experiment that is never the prompt, which would tell the cohort."""
-    label: Label | None
-    verdict: Verdict | None
-    """Like the annotations, only once there is a label."""
-    annotations: list[Annotation]
 
 
 def label_page(site: Site) -> Page:
@@ -53,22 +38,23 @@ def label_page(site: Site) -> Page:
     saved = SavedQuestions(site.runtime.items).wordings(state.judge.prompt_id if state else None)
     questions = QUESTIONS | {metric: (text, "A question that your team saved.") for metric, text in saved.items()}
     values = {"state": state, "view": view, "questions": questions, "enough": ENOUGH_LABELS}
-    shown = {"the sample": state and state.queue.sample, "the conversation": view and (view.key, view.revision)}
+    shown = {"the sample": state and state.queue.sample, "the conversation": view and (view["key"], view["revision"])}
     return Page("label", values, shown)
 
 
-def _view(site: Site, state: Labelling, verdict: Verdict, label: Label | None) -> LabelView:
+def _view(site: Site, state: Labelling, verdict: Verdict, label: Label | None) -> dict[str, object]:
     key = conversation_key(verdict.conversation_id)
     stored = ConversationStore(site.runtime.blobs, site.runtime.items).state(key)
     transcript = stored.transcript
     found = annotations(verdict) if label else []
     standard = standard_for(site.runtime, transcript.runs()[0] if transcript else None, state.judge.version)
-    return LabelView(
-        key=key,
-        revision=stored.head.revision if stored.head else None,
-        messages=shown_messages(site, transcript.by_position() if transcript else {}, found),
-        policy=standard.policy,
-        label=label,
-        verdict=verdict if label else None,
-        annotations=found,
-    )
+    return {
+        "key": key,
+        "revision": stored.head and stored.head.revision,
+        "messages": shown_messages(site, transcript.by_position() if transcript else {}, found),
+        # What the judge was told. In an experiment that is never the prompt, which would tell the cohort.
+        "policy": standard.policy,
+        "label": label,
+        "verdict": verdict if label else None,
+        "annotations": found,
+    }

@@ -3,6 +3,7 @@
 import io
 import logging
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -14,18 +15,17 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 
 from assay.errors import AssayError, InputError, NotAllowed
-from assay.report import attention, charts, exports
+from assay.report import charts, exports
 from assay.report.addresses import with_query
-from assay.report.contents import Contents
+from assay.report.experiments import figure_page
 from assay.report.memory import Memory
 from assay.report.overview import overview_page
-from assay.report.pages import find_page
+from assay.report.pages import pages
 from assay.report.site import Page, Site, Visit
 from assay.report.transcripts import transcript_page
 from assay.report.wording import sentence
 from assay.runtime import Runtime
 from assay.services import labels
-from assay.services.kept_cases import kept_test
 from assay.web.access import PAGE_HEADERS, GuardedRoute, signed_in
 from assay.web.actions import ACTIONS
 from assay.web.audit import audit_page
@@ -37,7 +37,10 @@ from assay.web.stale import refuse_if_stale
 
 MAX_FORM_BYTES = 500_000
 
-_ONLY_IN_THE_APP = {
+_APP_PAGES: dict[str, Callable[[Site], Page | None]] = {
+    "index.html": overview_page,
+    "transcript.html": transcript_page,
+    "figure.html": figure_page,
     "ask.html": ask_page,
     "audit.html": audit_page,
     "edit.html": edit_page,
@@ -53,13 +56,13 @@ _FLAG = re.compile(r"^--[a-z-]+: | \(--[a-z-]+\)")
 
 
 def routes(runtime: Runtime, signing_key: str, senders_token: str | None, *, can_sign_out: bool) -> list[GuardedRoute]:
-    pages, paths = PageRoutes(runtime, signing_key, senders_token, can_sign_out), ("/", "/{page:path}.html")
+    app, paths = PageRoutes(runtime, signing_key, senders_token, can_sign_out), ("/", "/{page:path}.html")
     return [
         GuardedRoute("/assets/{name}", _asset, "anyone"),
-        GuardedRoute("/exports/labels.csv", pages.labels_csv, "viewer"),
-        *(GuardedRoute(path, pages.show, "viewer") for path in paths),
+        GuardedRoute("/exports/labels.csv", app.labels_csv, "viewer"),
+        *(GuardedRoute(path, app.show, "viewer") for path in paths),
         # Each action states its own role, which is this one or higher.
-        *(GuardedRoute(path, pages.act, "reviewer", "POST") for path in paths),
+        *(GuardedRoute(path, app.act, "reviewer", "POST") for path in paths),
     ]
 
 
@@ -129,7 +132,7 @@ class PageRoutes:
         person, action = signed_in(request), ACTIONS[form.text("action")]
         person.require(action.role)
         site = Site(self._runtime, visit=replace(self._visit(request), submitted=form.fields), memory=self._memory)
-        refuse_if_stale(form, self._page(site, _address(request)))
+        refuse_if_stale(form, find_page(site, _address(request)))
         return action.run(self._runtime.acting_as(person), form)
 
     def _refuse(self, request: Request, form: Form, cause: str, status: int) -> Response:
@@ -159,7 +162,7 @@ class PageRoutes:
         runtime = self._runtime.acting_as(signed_in(request))
         site = Site(runtime, full=bool(visit.query.get("full")), visit=visit, memory=self._memory)
         try:
-            if page := self._page(site, address):
+            if page := find_page(site, address):
                 return HTMLResponse(site.render(address, page), headers=PAGE_HEADERS)
             status, heading, cause = 404, "There is no such page", "What it showed may have been removed or replaced."
         except Exception as error:  # noqa: BLE001 A page that says why is worth more than a blank 500.
@@ -168,22 +171,13 @@ class PageRoutes:
         problem = Page("problem", {"heading": heading, "cause": cause})
         return HTMLResponse(Site(self._runtime, visit=visit).render(address, problem), status, PAGE_HEADERS)
 
-    def _page(self, site: Site, address: str) -> Page | None:
-        if address == "index.html":
-            contents = Contents(site)
-            return overview_page(contents, attention.needs(contents))
-        if make := _ONLY_IN_THE_APP.get(address):
-            return make(site)
-        if address == "transcript.html":
-            page = transcript_page(site)
-            view = page.values["view"]
-            test = kept_test(self._runtime, view.verdict.conversation_id) if view else None
-            shown = {**page.shown, "its test": test and test.kept} if view else {}
-            return replace(page, values={**page.values, "test": test}, shown=shown)
-        found = find_page(Contents(site), address)
-        if found and found.template == "prompt":
-            found.values["running"] = running_jobs(site, found.values["entry"].id)
-        return found
+
+def find_page(site: Site, address: str) -> Page | None:
+    make = _APP_PAGES.get(address) or next((make for at, make in pages(site, address) if at == address), None)
+    page = make(site) if make else None
+    if page and page.template == "prompt":
+        page.values["running"] = running_jobs(site, page.values["entry"].id)
+    return page
 
 
 def _address(request: Request) -> str:

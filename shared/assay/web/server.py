@@ -6,19 +6,23 @@ from contextlib import ExitStack, asynccontextmanager
 
 import uvicorn
 from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import Response
 
 from assay.conversations.intake.ingest import Ingest
 from assay.conversations.intake.tickets import deployed_queue
 from assay.conversations.pipeline import Pipeline
 from assay.errors import InputError
+from assay.experiments.over_http import DOCUMENTS, document_reply
 from assay.local.judging import LocalJudge
 from assay.local.queue import LocalQueue
 from assay.records import new_run_id
 from assay.runtime import Runtime
 from assay.services.progress import SILENT, Progress
-from assay.web import documents
+from assay.services.serving import published_document
+from assay.web.access import GuardedRoute
 from assay.web.application import application
-from assay.web.guard import is_loopback
+from assay.web.guard import as_response, is_loopback
 from assay.web.intake import IntakeRoutes
 from assay.web.oidc import IdentityProvider, OidcSignIn
 from assay.web.sign_in import LinkSignIn, stored_signing_key
@@ -54,6 +58,10 @@ def create_app(
                 running.enter_context(upkeep(runtime, progress.note, session if judge else None))
             yield
 
+    def document(request: Request) -> Response:
+        """What applications read their prompts and experiments from."""
+        return as_response(document_reply(published_document(runtime, DOCUMENTS[request.url.path]), request.headers))
+
     return application(
         runtime,
         OidcSignIn(runtime, provider, url) if provider else LinkSignIn(runtime, reachable=bool(token)),
@@ -61,7 +69,7 @@ def create_app(
         hosts=hosts,
         senders_routes=[
             *IntakeRoutes(ingest, runtime.host.io_workers, progress.note, queue.give_way).routes(),
-            *documents.routes(runtime),
+            *(GuardedRoute(path, document, "sender") for path in DOCUMENTS),
         ],
         token=token,
         https_only=url.startswith("https:"),

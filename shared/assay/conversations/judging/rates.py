@@ -27,6 +27,10 @@ class Rates(BaseModel):
     screen: dict[str, ScreenCounts] = {}
     """With a screening model: what it missed, for `all` and for each `EXPERIMENT=VARIANT`."""
 
+    def count(self, name: str) -> tuple[int, int]:
+        """How many had this signal or dimension, and of how many that were checked for it."""
+        return (self.signals | self.dimensions)[name], 0 if name in self.not_checked else self.judged
+
     @field_serializer("signals", "dimensions", when_used="json")
     def _unchecked_is_not_zero(self, counts: dict[str, int]) -> dict[str, int | None]:
         return {name: None if name in self.not_checked else count for name, count in counts.items()}

@@ -8,7 +8,7 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from assay.conversations.judging.frozen import standard_for
-from assay.conversations.judging.models import Quote
+from assay.conversations.judging.models import Finding, Quote
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.judging.standard import Standard
 from assay.conversations.models import Conversation
@@ -19,6 +19,7 @@ from assay.errors import InputError
 from assay.evaluation.cases import Case, CaseOrigin, Check, RecordedTurn
 from assay.evaluation.sources import case_folder
 from assay.evaluation.turns import conversation_fields, message_fields
+from assay.insights.calibration.label_store import Dispute
 from assay.parallel import in_order
 from assay.records import Record, digest, now
 from assay.runtime import Runtime
@@ -211,6 +212,22 @@ def removed_ids(runtime: Runtime) -> set[str]:
 def kept_case(runtime: Runtime, conversation_id: str) -> KeptCase | None:
     kept = _KEPT.get(runtime.items, conversation_key(conversation_id))
     return kept if kept and kept.ref.folder(runtime) else None
+
+
+@dataclass(frozen=True)
+class KeptTest:
+    kept: KeptCase
+    case: RegressionCase
+
+    def checks(self, finding: Finding | Dispute) -> bool:
+        case = self.case
+        is_there = (case.kind, case.message, case.quote) == ("complaint", finding.message, finding.quote)
+        return is_there and case.summary.startswith(f"{finding.dimension}: ")
+
+
+def kept_test(runtime: Runtime, conversation_id: str) -> KeptTest | None:
+    kept = kept_case(runtime, conversation_id)
+    return next((KeptTest(kept, each.case) for each in load_cases(runtime, [kept.ref])), None) if kept else None
 
 
 def kept_refs(runtime: Runtime) -> list[CaseRef]:
