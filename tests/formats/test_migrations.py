@@ -236,6 +236,15 @@ def test_an_overflow_that_a_larger_context_could_end_is_asked_again():
     assert [path.exists() for path in paths] == [False, False, True]
 
 
+@pytest.mark.parametrize(("note", "complete"), [("Incomplete: no usable reply.", False), ("Prompts differ.", True)])
+def test_a_diagnosis_that_failed_in_part_is_still_known_for_one(note, complete):
+    old_store("version-2")
+    for path in Path(".assay/blobs").rglob("diagnose/*.json"):
+        path.write_text(json.dumps(json.loads(path.read_text()) | {"notes": [note]}))
+    with closing(Runtime(load_settings())) as runtime:
+        assert DIAGNOSES.latest(runtime).is_complete is complete
+
+
 def test_an_upgraded_version_has_the_schema_that_its_fields_give():
     plain = [
         {"name": "a", "description": "Some text", "max_length": 5},

@@ -17,20 +17,12 @@ MAX_QUOTE, MAX_SUMMARY = 500, 300
 """With the limit on findings, these keep a verdict inside one DynamoDB item."""
 
 
-# The defaults are for servers that enforce no schema. A finding counts unless it is called minor.
-class FindingClaim(BaseModel):
-    dimension: str
-    quote: str
-    rule: str | None = None
-    summary: str
-    severity: Severity = "major"
-    message: int
-
-
 class AuditForm(BaseModel):
+    """Nothing on it is checked yet. The defaults are for servers that enforce no schema."""
+
     goal: str = ""
     outcome: TaskOutcome | None = None
-    findings: list[FindingClaim]
+    findings: list[Finding]
     confirmations: list[Quote]
     ambiguous: bool
 
@@ -116,7 +108,7 @@ def check_form(form: AuditForm, messages: Sequence[Message], standard: Standard)
     return checked
 
 
-def _check_finding(claim: FindingClaim, messages: Sequence[Message], standard: Standard) -> Finding | str:
+def _check_finding(claim: Finding, messages: Sequence[Message], standard: Standard) -> Finding | str:
     """The finding in the transcript's and the policy's own words, or what is wrong with it."""
     is_complaint = claim.dimension == DISSATISFACTION
     if not is_complaint and claim.dimension not in standard.rubric.dimensions:

@@ -1,7 +1,7 @@
 """The factory's judge against outputs that a team has graded, or ranked in pairs."""
 
 from collections import Counter
-from statistics import NormalDist, fmean
+from statistics import fmean
 from typing import Any, cast
 
 from assay.core.prompts import as_text
@@ -13,7 +13,7 @@ from assay.factory.work import Work
 from assay.insights.calibration.agreement import agreement, cell
 from assay.insights.calibration.files import LabelledOutput
 from assay.insights.calibration.results import Calibration, OutputDisagreement, Pairs
-from assay.intervals import wilson
+from assay.intervals import Z_95, wilson
 from assay.llm.errors import Unusable
 from assay.parallel import in_order
 
@@ -61,7 +61,7 @@ def against_outputs(work: Work, rows: list[LabelledOutput], run_id: str, workers
         result.mean_absolute_error = fmean(errors) if errors else None
     elif scored:
         agreed = len(scored) - len(result.output_disagreements)
-        share = wilson(agreed / len(scored), len(scored), NormalDist().inv_cdf(0.975))
+        share = wilson(agreed / len(scored), len(scored), Z_95)
         tied = sum(scores[0] == scores[1] for _, scores in scored)
         result.pairs = Pairs(n=len(scored), agreed=agreed, tied=tied, agreement=share.value, interval=share.interval)
     return result

@@ -77,4 +77,4 @@ def _erase(runtime: Runtime, ids: Collection[str]) -> None:
 
 
 def _conversations(complaint: Complaint) -> list[str]:
-    return [each.conversation_id for each in complaint.members or complaint.examples]
+    return [each.conversation_id for each in complaint.members]

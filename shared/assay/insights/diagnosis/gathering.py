@@ -146,9 +146,9 @@ def _flagged(snapshot: Snapshot, where: str, most_each: int) -> list[tuple[str, 
         SELECT owner, conversation_id FROM (
             SELECT {_OWNER} AS owner, conversation_id, row_number() OVER (PARTITION BY {_OWNER} ORDER BY key) AS place
             FROM verdicts WHERE {where} AND status = 'judged' AND findings > 0
-        ) AS flagged WHERE place <= $most ORDER BY owner, place LIMIT {MOST_FLAGGED + 1}
+        ) AS flagged WHERE place <= {most_each:d} ORDER BY owner, place LIMIT {MOST_FLAGGED + 1}
     """
-    return [(owner, name) for owner, name in snapshot.run(Query(sql, most=most_each)).rows]
+    return [(owner, name) for owner, name in snapshot.run(Query(sql)).rows]
 
 
 def _too_few(findings: int, activity: JudgedActivity, selection: Selection) -> InputError:

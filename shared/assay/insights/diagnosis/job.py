@@ -16,7 +16,7 @@ from assay.insights.diagnosis.categories import SortedFinding
 from assay.insights.diagnosis.draft import draft
 from assay.insights.diagnosis.erasure import erase_expired, erase_forgotten
 from assay.insights.diagnosis.gathering import Gathered, gather
-from assay.insights.diagnosis.results import DIAGNOSES, INCOMPLETE, Complaint, Diagnosis, FindingRef, Trend
+from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef, Trend
 from assay.insights.diagnosis.sources import add_sources
 from assay.insights.diagnosis.tracing import trace, tracing_request, with_passages
 from assay.insights.inputs import InputId, PromptFile, SystemPrompt, get_input
@@ -82,7 +82,7 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session)
         findings = sum(subject.covers(each.prompt_version) for each in seen.findings)
         diagnosis = Diagnosis(
             run_id=run.run_id,
-            notes=[*(f"{INCOMPLETE}{each}." for each in failures), *seen.notes, *subject.notes],
+            notes=[*(f"Incomplete: {each}." for each in failures), *seen.notes, *subject.notes],
             selection=given.selection,
             judge_version=seen.judge.version,
             model=runtime.settings.model_for("author"),
@@ -101,6 +101,7 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session)
             categories=complaints,
             draft=drafted,
             draft_size=size,
+            is_complete=not failures,
         )
         _compare_with_earlier(runtime, diagnosis)
         DIAGNOSES.save(runtime, diagnosis, prompt.folder)

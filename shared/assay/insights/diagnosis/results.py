@@ -15,9 +15,6 @@ from assay.insights.instructions import Instruction
 from assay.insights.selection import Selection
 from assay.storage.ports import Items
 
-INCOMPLETE = "Incomplete: "
-"""Opens the note on each step that failed."""
-
 
 class FindingRef(BaseModel):
     conversation_id: str
@@ -114,10 +111,8 @@ class Diagnosis(InsightResult):
     draft: str | None
     """An experiment file, if any category has a candidate."""
     draft_size: DraftSize | None = None
-
-    @property
-    def is_complete(self) -> bool:
-        return not any(note.startswith(INCOMPLETE) for note in self.notes)
+    is_complete: bool = True
+    """False if a step failed, which a note then says."""
 
 
 DIAGNOSES = History("diagnose", Diagnosis)

@@ -1,4 +1,7 @@
-"""In format 1 a category listed only its examples, and a regression case did not say where its quote is."""
+"""In format 1 a category listed only its examples, and a regression case did not say where its quote is.
+
+Until format 3, only the wording of a note said that a diagnosis was incomplete.
+"""
 
 import json
 
@@ -11,8 +14,9 @@ def upgrade(store: Store) -> None:
         bare = [each for each in diagnosis.get("categories", []) if each["examples"] and not each.get("members")]
         for category in bare:
             category["members"] = category["examples"]
-        if bare:
-            store.replace_blob(entry.data["blob"], diagnosis)
+        failed = any(note.startswith("Incomplete: ") for note in diagnosis.get("notes", []))
+        if bare or failed:
+            store.replace_blob(entry.data["blob"], diagnosis | {"is_complete": not failed})
     for cases in store.walk_rows("insights/regression-sets"):
         if cases.data["format_version"] == 1:
             for ref in cases.data["cases"]:
