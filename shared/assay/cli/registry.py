@@ -9,13 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from assay.cli import terminal
-from assay.cli.commands import (
-    JsonCommand,
-    app,
-)
-from assay.cli.options import (
-    By,
-)
+from assay.cli.commands import JsonCommand, app
+from assay.cli.options import By
 from assay.cli.terminal import note, print_json, print_table, say
 from assay.errors import InputError
 
@@ -59,7 +54,7 @@ def promote(
     from assay.services.registry import promote_version, sign, stalled_experiments
 
     entry = promote_version(cli.runtime, item_id, number, sign(by, why))
-    for stalled in stalled_experiments(cli.runtime, entry.id):
+    for stalled in stalled_experiments(cli.runtime, entry):
         note(stalled)
     evidence = list(entry.evidence.get(number, {}).values())
     cli.show(
@@ -214,7 +209,7 @@ def rollback(
     from assay.services.registry import roll_back, sign, stalled_experiments
 
     entry = roll_back(cli.runtime, item_id, sign(by, why), to=to)
-    for stalled in stalled_experiments(cli.runtime, entry.id):
+    for stalled in stalled_experiments(cli.runtime, entry):
         note(stalled)
     cli.show({"id": entry.id, "version": entry.current}, f"{entry.id} is at version {entry.current}.")
 

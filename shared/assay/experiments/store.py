@@ -106,11 +106,11 @@ class ExperimentStore:
         return split.why_not_served(Registry(self._runtime).entry(split.prompt_id)) if split else None
 
     def publish(self) -> None:
-        """Write both documents that applications read."""
+        """Write both documents. That of prompts is last, since it shows whether a rollback was cut short."""
         try:
-            publishing.publish(self._runtime)
-        finally:
             publishing.write_until_current(self._runtime, DOCUMENT, self._document)
+        finally:
+            publishing.publish(self._runtime)
 
     def _document(self) -> dict[str, Any]:
         experiments = {

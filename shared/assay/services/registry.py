@@ -24,7 +24,8 @@ from assay.files.documents import validate
 from assay.llm.schema import violations
 from assay.records import new_run_id
 from assay.registry.models import Evidence, HistoryEntry, Kind, RegistryEntry, Signed
-from assay.registry.publishing import has_unpublished_rollback
+from assay.registry.publishing import has_unpublished_rollback, publish
+from assay.registry.splits import splits_of
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.services.people import acting, by_an_owner, local_owner
@@ -105,9 +106,7 @@ def promote_version(
     try:
         return registry.make_live(entry.id, number, signed, replacing=expected)
     finally:
-        ExperimentStore(
-            runtime
-        ).publish()  # Also when it is live already, since an earlier try may have been cut short.
+        _publish(runtime, entry)  # Also when it is live already, since an earlier try may have been cut short.
 
 
 def export_version(
@@ -167,24 +166,20 @@ def roll_back(
 ) -> RegistryEntry:
     """Given `current`, the version that the person saw as live, it is refused if another is live by now."""
     signed = by_an_owner(runtime, signed)
+    entry = Registry(runtime).entry(item_id)
     try:
-        entry = Registry(runtime).entry(item_id)
         if current is None and to in (None, entry.current) and has_unpublished_rollback(runtime, entry):
             return entry  # Repeating a command that was cut short must not go back a second version.
         return Registry(runtime).rollback(item_id, to, signed, current)
     finally:
         # Also after an error: the change may have been made and only its event lost, or an earlier try cut short.
-        ExperimentStore(runtime).publish()
+        _publish(runtime, entry)
 
 
-def stalled_experiments(runtime: Runtime, prompt_id: str) -> list[str]:
+def stalled_experiments(runtime: Runtime, entry: RegistryEntry) -> list[str]:
     """A sentence for each open experiment on this prompt that a change of the live version has left without users."""
-    store = ExperimentStore(runtime)
-    return [
-        f"The experiment {each.id} is not being served: {cause}."
-        for each in store.all()
-        if each.split and each.split.prompt_id == prompt_id and (cause := store.why_not_served(each))
-    ]
+    causes = {name: split.why_not_served(entry) for name, split in splits_of(runtime.items, entry).items()}
+    return [f"The experiment {name} is not being served: {cause}." for name, cause in causes.items() if cause]
 
 
 def publish_prompts(runtime: Runtime) -> str:
@@ -197,6 +192,14 @@ def publish_prompts(runtime: Runtime) -> str:
 def sign(by: str | None, why: str) -> Signed:
     """Who decided, by default the login name, and why."""
     return validate(Signed, {"by": local_owner(by).name, "why": why}, "option")
+
+
+def _publish(runtime: Runtime, entry: RegistryEntry) -> None:
+    """A change of the live version also stalls an experiment on the prompt, or lets it go on."""
+    if splits_of(runtime.items, entry):
+        ExperimentStore(runtime).publish()
+    else:
+        publish(runtime)
 
 
 def _error_of(run: Output) -> AssayError | None:

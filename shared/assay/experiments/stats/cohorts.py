@@ -17,8 +17,7 @@ class Cohorts:
     planned_users: int | None = None
     served: Mapping[str, frozenset[int]] = field(default_factory=dict)
     """For a cohort that was ever paused, the periods in which it was not."""
-    _asked: set[tuple[Scope, Measure]] = field(default_factory=set)
-    _sums: dict[Scope, dict[SumsKey, Sequence[Sums]]] = field(default_factory=dict)
+    _sums: dict[tuple[Scope, Measure], Mapping[SumsKey, Sequence[Sums]]] = field(default_factory=dict)
 
     def scope(self, name: str, against: str | None = None) -> Scope:
         """Two cohorts, only while both were served: otherwise a trend over time would pass for an effect."""
@@ -27,13 +26,12 @@ class Cohorts:
 
     def fetch(self, measures: Sequence[Measure], scope: Scope) -> None:
         """Each query reads every conversation, so name together the measures that will be needed."""
-        if new := [each for each in dict.fromkeys(measures) if (scope, each) not in self._asked]:
-            self._sums.setdefault(scope, {}).update(self.outcomes.sums(new, scope))
-            self._asked.update((scope, each) for each in new)
+        if new := [each for each in dict.fromkeys(measures) if (scope, each) not in self._sums]:
+            self._sums |= dict.fromkeys(((scope, each) for each in new), self.outcomes.sums(new, scope))
 
     def sums(self, name: str, measure: Measure, scope: Scope = WHOLE, value: str | None = None) -> Sequence[Sums]:
         self.fetch([measure], scope)
-        return self._sums[scope].get((name, measure, value), ())
+        return self._sums[scope, measure].get((name, measure, value), ())
 
     def mean(self, name: str, measure: Measure, scope: Scope = WHOLE, value: str | None = None) -> Mean:
         scale = RATE if measure.reading in ("share", "absent") else self.outcomes.scales[measure.name]
