@@ -101,6 +101,11 @@ def test_an_array_of_rows_that_is_cut_short_gives_no_conversation(cut_after):
     assert (parsed.conversations, len(parsed.unreadable)) == ([], 1)
 
 
+def test_a_field_path_reaches_into_the_messages_of_a_cell():
+    table = as_csv([{"conversation_id": "c", "messages": [{"role": "user", "content": "Hi", "name": "ada"}]}])
+    assert parse_files(table, fields={"user_id": "messages[0].name"}).only.user_id == "ada"
+
+
 def test_exports_of_successive_or_overlapping_days_join_up():
     said = exchanges("Hi", "Hello", "yes", "Done.", "More", "Done.", "No!", "Sorry.")
     rows = [{"chat_id": "c", "role": role, "text": text, "time": iso(at)} for at, (role, text) in enumerate(said)]

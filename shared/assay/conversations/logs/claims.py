@@ -100,9 +100,6 @@ class CohortClaims(BaseModel):
             refused[experiment] = sorted({*refused.get(experiment, []), variant})
         return self.noting(standing, claim).model_copy(update={"refused": refused})
 
-    def correcting(self, assignments: Mapping[str, str]) -> "CohortClaims":
-        return self.model_copy(update={"corrections": self.corrections | dict(assignments)})
-
     def conflicts(self, standing: Mapping[str, str]) -> dict[str, list[str]]:
         return {
             experiment: sorted(variants, key=lambda variant: variant != standing[experiment])

@@ -18,9 +18,8 @@ from assay.conversations.logs.protobuf import KPL, deaggregate
 from assay.conversations.logs.readers import flat_spans, rows
 from assay.conversations.logs.readers.context import FetchBody, ReadContext
 from assay.conversations.logs.readers.sessions import Session, SoFar
-from assay.conversations.logs.readers.speakers import is_side_call
 from assay.conversations.logs.readers.values import WRONG_SHAPE, Json
-from assay.conversations.logs.side_calls import reconcile_calls
+from assay.conversations.logs.side_calls import is_side_call, reconcile_calls
 from assay.conversations.logs.sources import MAX_RECORD, STANDARD_INPUT, LogRecord, entries
 
 MAX_BAD_IN_A_ROW = 1000

@@ -1,5 +1,6 @@
-"""Tells a conversation from the calls that an application makes beside it, under the same id."""
+"""Tells a conversation from the calls that an application makes beside it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -17,6 +18,32 @@ from assay.conversations.models import Conversation
 
 _SHORTEST_BRIEF = 30
 _QUOTED_CHARS = 60
+_WRITE = r"(?:generate|write|create|give|suggest|produce|provide|make|return|come up with|summari[sz]e)"
+_THIS_CHAT = r"(?:this|the|following|a|our) (?:(?:\w+ )?(?:chat|conversation)|(?:coding )?(?:thread|session))\b"
+_TITLE = re.compile(
+    rf"\btitle generator|(?:^(?:you )?|[.:,\n] ?|\b(?:please|will|is to) ){_WRITE} [^.?\n]{{0,60}}?"
+    rf"(?:\btitle\b[^.\n]{{0,40}}\b{_THIS_CHAT}|\b{_THIS_CHAT}[^.\n]{{0,30}}\btitle\b|\b(?:chat|conversation) title)",
+    re.IGNORECASE,
+)
+"""An order to write one. People talk about titles too."""
+_HARNESS_REQUESTS = ("Your task is to create a detailed summary of the conversation", "[SUGGESTION MODE")
+_OPENING_CHARS = 200
+_LONGEST_TITLE = 120
+
+
+def is_side_call(call: Conversation) -> bool:
+    """An application asking for a title or a summary. Were it a person, their next call would repeat the message."""
+    said = [each for each in call.messages[-2:] if each.role != "system"]
+    asked = next((each.content[:_OPENING_CHARS] for each in said if each.role == "user"), None)
+    if asked is None:
+        return False
+    if call.call and asked.startswith(_HARNESS_REQUESTS):
+        return True
+    if said[-1].role == "assistant" and (said[-1].tool_calls or len(said[-1].content) > _LONGEST_TITLE):
+        return False
+    alone = len(call.messages) <= 2 and not call.tools
+    orders = (asked if call.call else "", (call.system_prompt or "")[:_OPENING_CHARS] if alone else "")
+    return any("title" in text.lower() and _TITLE.search(text) for text in orders)
 
 
 def without_sub_agents(keyed_views: list[KeyedView]) -> list[KeyedView]:

@@ -176,7 +176,8 @@ class Transcript(Record):
 
     def corrected(self, assignments: Mapping[str, str]) -> "Transcript":
         """With a person's word on the cohort, which no record overrides."""
-        return self.replaced(cohorts=self.cohorts.correcting(assignments))
+        corrections = self.cohorts.corrections | dict(assignments)
+        return self.replaced(cohorts=self.cohorts.model_copy(update={"corrections": corrections}))
 
     def refusal(self, record: Conversation) -> str | None:
         """Why the messages of a record cannot be taken: they are another run's, under the same id."""

@@ -30,7 +30,7 @@ def read(record: Json, context: ReadContext) -> Reads:
             "output_tokens": amount(totals.get("total_completion_tokens")),
         },
     }
-    yield context.found(fields | labels(record.get("extra")) | labels(record))
+    yield context.found(fields | labels(record.get("extra")) | labels(record), record)
 
 
 def _turns(step: Json) -> list[Json]:

@@ -34,12 +34,12 @@ def read(record: Json, context: ReadContext) -> Reads:
         lost = {"call": call, "incomplete": "moved" if given.get("inputBodyS3Path") else "no_bodies"}
         earlier = context.recent.get(caller) if lost["incomplete"] == "moved" else None
         if "conversation_id" in own or context.mapping.finds_an_id(record):
-            yield context.found(own | lost)
+            yield context.found(own | lost, record)
         elif earlier and (earlier["call"].get("input_tokens") or 0) <= (call["input_tokens"] or 0):
             # Without an id, a body that has outgrown the log most likely goes on from the same caller's last.
-            yield context.found(earlier | own | lost)
+            yield context.found(earlier | own | lost, record)
         else:
-            yield context.found({"conversation_id": record.get("requestId")} | own | lost)
+            yield context.found({"conversation_id": record.get("requestId")} | own | lost, record)
     elif "messages" not in request:
         yield SetAside("not_a_call")  # An embedding, an image or a bare completion.
     else:
@@ -48,7 +48,7 @@ def read(record: Json, context: ReadContext) -> Reads:
         if not response and answered.get("outputBodyS3Path"):
             fields["incomplete"] = "moved"
         context.recent[caller] = fields
-        yield context.found(fields)
+        yield context.found(fields, record)
 
 
 def _body(side: Json, name: str, context: ReadContext) -> Any:

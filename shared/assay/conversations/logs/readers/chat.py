@@ -27,7 +27,7 @@ def recognises(record: Json) -> bool:
 
 
 def read(record: Json, context: ReadContext) -> Reads:
-    yield context.found(fields_of(record, context))
+    yield context.found(fields_of(record, context), record)
 
 
 def fields_of(record: Json, context: ReadContext) -> Json:

@@ -5,8 +5,7 @@ from typing import Any
 from assay.conversations.logs.outcomes import Reads, SetAside
 from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.messages import role_of, tool_call
-from assay.conversations.logs.readers.speakers import message
-from assay.conversations.logs.readers.values import Json, branch_to, decoded, first, text_of
+from assay.conversations.logs.readers.values import Json, branch_to, decoded, first, message, text_of
 
 _REASONING = ("thoughts", "reasoning_recap")
 
@@ -30,6 +29,7 @@ def read(record: Json, context: ReadContext) -> Reads:
             messages.append(each | {"tool_call_id": call_id} if each["role"] == "tool" else each)
     models = ((said[name].get("metadata") or {}).get("model_slug") for name in kept)
     yield context.saved_chat(
+        record,
         conversation_id=record.get("id"),
         timestamp=record.get("create_time"),
         surface="chatgpt",

@@ -3,8 +3,7 @@
 from assay.conversations.logs.outcomes import Reads, SetAside
 from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.messages import convert, role_of
-from assay.conversations.logs.readers.speakers import message
-from assay.conversations.logs.readers.values import Json, branch_to, text_of
+from assay.conversations.logs.readers.values import Json, branch_to, message, text_of
 
 _NO_PARENT = "00000000-0000-4000-8000-000000000000"
 
@@ -20,6 +19,7 @@ def read(record: Json, context: ReadContext) -> Reads:
     kept = _kept(record["chat_messages"], record.get("current_leaf_message_uuid"))
     yield SetAside("abandoned", len(record["chat_messages"]) - len(kept))
     yield context.saved_chat(
+        record,
         conversation_id=record.get("uuid"),
         user_id=(record.get("account") or {}).get("uuid"),
         timestamp=record.get("created_at"),

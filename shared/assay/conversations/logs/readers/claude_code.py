@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from assay.conversations.logs.readers.messages import convert
 from assay.conversations.logs.readers.sessions import Session
-from assay.conversations.logs.readers.speakers import REFUSED, message, user_text
-from assay.conversations.logs.readers.values import Json, decoded, text_of, tokens
+from assay.conversations.logs.readers.speakers import REFUSED, user_text
+from assay.conversations.logs.readers.values import Json, decoded, message, text_of, tokens
 
 _INTERRUPTED_A_TOOL = "[Request interrupted by user for tool use]"
 _SAID = ("user", "assistant", "tool_result", "queue-operation")

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from assay.conversations.logs.readers.messages import body_of, convert, role_of
-from assay.conversations.logs.readers.speakers import REFUSED, message
-from assay.conversations.logs.readers.values import Json, first, text_of
+from assay.conversations.logs.readers.speakers import REFUSED
+from assay.conversations.logs.readers.values import Json, first, message, text_of
 
 _TYPED = re.compile(r"<(task|feedback|answer|user_message)>")
 _RESULT = re.compile(r"\[(\w+)(?:[ :][^\0]{0,5000}?)?\] Result:\s*")

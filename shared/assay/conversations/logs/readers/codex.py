@@ -5,8 +5,8 @@ from typing import Any
 
 from assay.conversations.logs.readers.messages import tool_call
 from assay.conversations.logs.readers.sessions import Session
-from assay.conversations.logs.readers.speakers import INTERRUPTED, REFUSED, message, user_text
-from assay.conversations.logs.readers.values import Json, decoded, text_of, tokens
+from assay.conversations.logs.readers.speakers import INTERRUPTED, REFUSED, user_text
+from assay.conversations.logs.readers.values import Json, decoded, message, text_of, tokens
 
 _LINES = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
 _FAILED = re.compile(r"(?:Exit code:|Process exited with code) -?[1-9]")

@@ -44,14 +44,14 @@ class ReadContext:
         """For one of many in a record, such as a span, given as a record of its own."""
         return self.at(f"{self.place}, {name}", record)
 
-    def found(self, fields: Json, source: Json | None = None) -> Parsed | Unreadable:
-        """A conversation's fields. `--field` paths are looked up in `source`, or else in the record."""
-        return self.checked(fields, self.mapping.found_in(self.record if source is None else source))
+    def found(self, fields: Json, source: Json) -> Parsed | Unreadable:
+        """A conversation's fields. `--field` paths are looked up in `source`."""
+        return self.checked(fields, self.mapping.found_in(source))
 
-    def saved_chat(self, **fields: Any) -> Read:
+    def saved_chat(self, record: Json, **fields: Any) -> Read:
         """For an application's own file of a chat. It also saves those that were opened and never used."""
-        fields |= labels(self.record)
-        return self.found(fields) if fields["messages"] else SetAside("bookkeeping")
+        fields |= labels(record)
+        return self.found(fields, record) if fields["messages"] else SetAside("bookkeeping")
 
     def checked(self, fields: Json, mapped: Json) -> Parsed | Unreadable:
         """As `found`, with what the paths found."""

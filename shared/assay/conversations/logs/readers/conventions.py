@@ -5,8 +5,7 @@ from typing import Any, Literal
 from assay.conversations.logs.readers import langfuse_values
 from assay.conversations.logs.readers.calls import as_given, exchange, json_in, turns_of
 from assay.conversations.logs.readers.identity import labels
-from assay.conversations.logs.readers.speakers import message
-from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, amount, decoded, first, text_of
+from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, amount, decoded, first, message, text_of
 
 SpanKind = Literal["model", "tool", "agent", "other"]
 Event = tuple[str, Json]

@@ -9,8 +9,8 @@ from assay.conversations.logs.outcomes import Reads
 from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.messages import convert, tool_call, tool_result
 from assay.conversations.logs.readers.sessions import Session
-from assay.conversations.logs.readers.speakers import INTERRUPTED, REFUSED, message
-from assay.conversations.logs.readers.values import Json, decoded, first, text_of
+from assay.conversations.logs.readers.speakers import INTERRUPTED, REFUSED
+from assay.conversations.logs.readers.values import Json, decoded, first, message, text_of
 
 _WHOLE, _SET, _PUSH, _DELETE = range(4)
 _CANCELLED = 2
@@ -22,7 +22,7 @@ def recognises(record: Json) -> bool:
 
 
 def read(record: Json, context: ReadContext) -> Reads:
-    yield context.saved_chat(**_fields(record), messages=_messages(record))
+    yield context.saved_chat(record, **_fields(record), messages=_messages(record))
 
 
 @dataclass

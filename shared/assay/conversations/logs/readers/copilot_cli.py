@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from assay.conversations.logs.readers.messages import convert, tool_result
 from assay.conversations.logs.readers.sessions import Session
-from assay.conversations.logs.readers.speakers import INTERRUPTED, message, user_text
-from assay.conversations.logs.readers.values import Json, first, text_of
+from assay.conversations.logs.readers.speakers import INTERRUPTED, user_text
+from assay.conversations.logs.readers.values import Json, first, message, text_of
 
 _EVENTS = ("session.start", "user.message", "assistant.message", "tool.execution_complete")
 _TYPED_ANSWER = "User responded:"

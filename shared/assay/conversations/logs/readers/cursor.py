@@ -6,8 +6,8 @@ from typing import Any
 from assay.conversations.logs.readers.identity import labels
 from assay.conversations.logs.readers.messages import convert
 from assay.conversations.logs.readers.sessions import Session
-from assay.conversations.logs.readers.speakers import INTERRUPTED, message
-from assay.conversations.logs.readers.values import Json
+from assay.conversations.logs.readers.speakers import INTERRUPTED
+from assay.conversations.logs.readers.values import Json, message
 
 _OPEN, _CLOSE = "<user_query>", "</user_query>"
 _CONTEXT = re.compile(

@@ -9,8 +9,8 @@ from assay.conversations.logs.outcomes import Reads, SetAside
 from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.messages import convert, tool_result
 from assay.conversations.logs.readers.sessions import Session
-from assay.conversations.logs.readers.speakers import INTERRUPTED, REFUSED, message
-from assay.conversations.logs.readers.values import Json, amount, text_of
+from assay.conversations.logs.readers.speakers import INTERRUPTED, REFUSED
+from assay.conversations.logs.readers.values import Json, amount, message, text_of
 
 _TYPES = ("user", "gemini", "info", "error", "warning")
 _IN_EVERY_MESSAGE = {"id", "timestamp", "type", "content"}
@@ -34,6 +34,7 @@ def read(record: Json, context: ReadContext) -> Reads:
         return
     turns = record["messages"]
     yield context.saved_chat(
+        record,
         conversation_id=record.get("sessionId"),
         timestamp=record.get("startTime"),
         surface="gemini-cli",

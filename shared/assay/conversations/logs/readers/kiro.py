@@ -4,8 +4,8 @@ from assay.conversations.logs.outcomes import Reads, SetAside
 from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.identity import labels
 from assay.conversations.logs.readers.messages import convert, result_of
-from assay.conversations.logs.readers.speakers import REFUSED, message
-from assay.conversations.logs.readers.values import Json, text_of, tools
+from assay.conversations.logs.readers.speakers import REFUSED
+from assay.conversations.logs.readers.values import Json, message, text_of, tools
 
 _SPEAKERS = {"Prompt": "user", "AssistantMessage": "assistant", "ToolResults": "tool"}
 
@@ -34,7 +34,7 @@ def _export(record: Json, context: ReadContext) -> Reads:
     model = ((meta.get("session_state") or {}).get("rts_model_state") or {}).get("model_info") or {}
     fields = {"timestamp": meta.get("created_at"), "surface": "kiro", "model": model.get("model_id")}
     messages = [each for turn in turns for each in convert(turn)]
-    yield context.found(fields | labels(meta) | labels(record) | {"messages": messages})
+    yield context.found(fields | labels(meta) | labels(record) | {"messages": messages}, record)
 
 
 def _block(block: Json) -> Json:
@@ -59,7 +59,7 @@ def _save(record: Json, context: ReadContext) -> Reads:
         "model": (record.get("model_info") or {}).get("model_id"),
         "tools": tools([tool for group in groups.values() for tool in group] if isinstance(groups, dict) else groups),
     }
-    yield context.found(fields | labels(record) | {"messages": messages})
+    yield context.found(fields | labels(record) | {"messages": messages}, record)
 
 
 def _user(user: Json) -> list[Json]:

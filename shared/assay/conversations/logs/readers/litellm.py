@@ -40,7 +40,7 @@ def read(record: Json, context: ReadContext) -> Reads:
     session = record.get("session_id")
     if first(request, *TURN_LISTS) is None:
         fields = {"conversation_id": session or record["request_id"], "timestamp": time_of(started)}
-        yield context.found(fields | given | {"incomplete": "no_bodies"})
+        yield context.found(fields | given | {"incomplete": "no_bodies"}, record)
         return
     # LiteLLM makes up a session for each call that names none, which would split a conversation into its calls.
     if session and (
@@ -50,4 +50,4 @@ def read(record: Json, context: ReadContext) -> Reads:
     outcome = {"response": record.get("response"), "startTime": started, "endTime": ended}
     fields = chat.fields_of({"model": None} | request | given | outcome, context)
     is_cut = any(each["role"] == "user" and _CUT in each["content"] for each in fields["messages"])
-    yield context.found(fields | ({"incomplete": "unreadable"} if is_cut else {}))
+    yield context.found(fields | ({"incomplete": "unreadable"} if is_cut else {}), record)

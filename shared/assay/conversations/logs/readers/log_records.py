@@ -9,8 +9,8 @@ from assay.conversations.logs.readers import conventions
 from assay.conversations.logs.readers.calls import WITHHELD, exchange
 from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.messages import tool_call
-from assay.conversations.logs.readers.speakers import message, user_text
-from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, decoded, first, text_of, time_of
+from assay.conversations.logs.readers.speakers import user_text
+from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, decoded, first, message, text_of, time_of
 
 _AGENTS = ("claude_code.", "codex.")
 _MAIN_THREAD = ("repl_main_thread", "sdk", "main")

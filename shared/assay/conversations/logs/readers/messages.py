@@ -7,8 +7,8 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from assay.conversations.logs.readers.speakers import message, refusal, user_text
-from assay.conversations.logs.readers.values import MEDIA, Json, NotUnderstood, decoded, first, text_of
+from assay.conversations.logs.readers.speakers import refusal, user_text
+from assay.conversations.logs.readers.values import MEDIA, Json, NotUnderstood, decoded, first, message, text_of
 
 _NOTICES = ("error", "warning", "info", "notice", "notification", "event", "status", "log", "debug", "data")
 """Roles that only software has. Any other unknown role may be the person's, so it is not guessed at."""

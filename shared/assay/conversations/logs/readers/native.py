@@ -55,4 +55,4 @@ def read(record: Json, context: ReadContext) -> Reads:
     elif prompt := list(takewhile(lambda each: isinstance(each, dict) and each.get("role") == "system", messages)):
         fields["system_prompt"] = text_of([each.get("content") for each in prompt])
         fields |= {"messages": messages[len(prompt) :], "prompt_messages": len(prompt)}
-    yield context.found(fields)
+    yield context.found(fields, record)

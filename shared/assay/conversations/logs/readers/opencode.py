@@ -5,8 +5,8 @@ from itertools import takewhile
 from assay.conversations.logs.outcomes import Reads, SetAside
 from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.messages import role_of, tool_call, tool_result
-from assay.conversations.logs.readers.speakers import INTERRUPTED, message, user_text
-from assay.conversations.logs.readers.values import Json, amount, first, text_of
+from assay.conversations.logs.readers.speakers import INTERRUPTED, user_text
+from assay.conversations.logs.readers.values import Json, amount, first, message, text_of
 
 
 def recognises(record: Json) -> bool:
@@ -25,6 +25,7 @@ def read(record: Json, context: ReadContext) -> Reads:
     kept = list(takewhile(lambda turn: not undone_from or turn["info"].get("id") != undone_from, turns))
     yield SetAside("abandoned", len(turns) - len(kept))
     yield context.saved_chat(
+        record,
         conversation_id=session.get("id"),
         timestamp=(session.get("time") or {}).get("created"),
         surface="opencode",

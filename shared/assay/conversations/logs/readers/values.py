@@ -1,4 +1,4 @@
-"""Reads the values that producers spell in many ways: text, counts, times, tokens and tool definitions."""
+"""Reads the values that producers spell in many ways: text, counts, times, tokens, tools and trees."""
 
 import json
 from collections.abc import Mapping
@@ -32,6 +32,10 @@ _CACHED = ("cache_creation_input_tokens", "cache_read_input_tokens", "cacheReadI
 
 class NotUnderstood(ValueError):
     """The message is the cause, and holds none of the record's text."""
+
+
+def message(role: str, content: str, **more: Any) -> Json:
+    return {"role": role, "content": content, **more}
 
 
 def first(values: Mapping[str, Any], *names: str) -> Any:
