@@ -168,6 +168,17 @@ def test_the_gate_runs_such_a_case_to_its_end(assay, model):
     assert [call.user for call in model.calls if is_agent(call)][-2:] == ["Yes", "cancelled"]
 
 
+def test_productions_judge_fails_a_conversation_at_the_gate_and_in_improve_as_in_a_test(assay, model):
+    play_factory(model).on(is_agent, agent)
+    model.on(is_judge, NO_FINDING | {"outcome": "failed"})
+    path = write(*({"user": {"script": [f"Hello, {name}."]}} for name in "abcdefghijklmnopqrstuvwxyz"))
+    assert {each["status"] for each in assay("test", path, "--json").json["results"]} == {"failed"}
+    [item] = assay("factory", "run", path, "--json").json["items"]
+    assert item["reasons"][0] == "case 1 (typical) fails the check conversation: the person's task failed"
+    ran = assay("improve", path, "--out", "new.yaml", "--dry-run")
+    assert ran.status == 0, ran.err
+
+
 def test_each_turn_marks_the_history_for_the_providers_cache(assay, model):
     assay("test", write({"user": SCRIPT, "tool_results": RECORDED}))
     for call in filter(is_agent, model.calls):

@@ -167,3 +167,19 @@ def test_a_transcripts_earlier_calls_are_checked_and_stored(runtime):
     )
     [result] = grid.run(runtime.gateway.session("run"))
     assert (result.status, result.messages) == ("failed", [*earlier, Message(role="assistant", content="Done.")])
+
+
+def test_the_gates_own_scoring_fails_no_exported_case_that_a_test_passes(assay, model, exported):
+    model.on(factory.asks("judge"), factory.graded(40, invented="task"))
+    [item] = assay("factory", "run", "cases.yaml", "--json").json["items"]
+    assert named_cases(item["reasons"]) == {at for at, failed in enumerate(exported) if failed}
+    assert "completeness 40 is under 50" in item["reasons"]
+
+
+def test_a_round_at_the_gate_is_stored_as_the_test_stores_it(assay, model):
+    factory.play_factory(model).on(factory.asks("judge", about="twice"), factory.graded(broken=[1]))
+    path = factory.write_catalog(factory.spec(template="{{ticket}}", cases=factory.CASES, checks=["not-contains: zq"]))
+    tested = assay("test", path, "--json").json["results"]
+    assay("factory", "run", path, "--repairs", 0)
+    [trial] = assay("review", "show", "support/triage", "--json").json["trials"]
+    assert [result | {"score": 85} for result in tested] == trial["results"]

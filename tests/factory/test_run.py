@@ -57,6 +57,13 @@ def test_only_what_a_change_determines_is_redone(factory, model, monkeypatch):
     assert (factory(spec("a"), options=["--repairs", "0"]).item["status"], model.calls) == ("review", [])
 
 
+def test_promote_alone_applies_other_limits_to_the_stored_scores(factory, model, monkeypatch):
+    factory()
+    monkeypatch.setenv("ASSAY_GATE__MIN_CASE", "90")
+    item = factory(stage="promote").item
+    assert (item["reasons"][0], model.calls) == ("case 1 (typical) scores 85, under 90", [])
+
+
 def test_each_stage_runs_alone_on_stored_results(factory, model):
     early = factory(stage="execute")
     assert (early.status, model.calls) == (2, [])

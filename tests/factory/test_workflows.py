@@ -226,6 +226,21 @@ def test_good_steps_are_rejected_for_a_broken_hand_off(factory, model, assay):
     assert "first lost at the hand-off to urgent" in shown and 'lost fact "The site  is down"' in shown
 
 
+@pytest.mark.parametrize(
+    ("ruling", "reason"),
+    [
+        (traced(49), "loses data (integrity 49): All survives."),
+        (traced() | {"coherence": 49}, "has parts that disagree (coherence 49): Agrees."),
+    ],
+)
+def test_a_test_of_a_workflow_fails_the_cases_that_the_gate_does(factory, model, assay, ruling, reason):
+    model.on(asks("trace", about="A typo"), ruling)
+    assert factory(*RECIPES, WORKFLOW, options=NO_REPAIR).items[2]["reasons"] == [f"case 2 (typical) {reason}"]
+    model.calls.clear()
+    results = assay("test", write_catalog(WORKFLOW), "--json").json["results"]
+    assert ([each["status"] for each in results], model.calls) == (["passed", "failed", "passed"], [])
+
+
 def test_a_hand_off_that_breaks_a_schema_is_caught_in_code(factory):
     short = {**RECIPES[1], "inputs": [{"name": "text", "max_length": 12}]}
     item = factory(WORKFLOW, RECIPES[0], short, options=NO_REPAIR).item

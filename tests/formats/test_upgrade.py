@@ -7,7 +7,7 @@ import pytest
 
 from assay import ExperimentClient
 from assay.llm.prices import dollars
-from tests.formats import reviewed
+from tests.formats import faulty, reviewed
 from tests.formats.in_use import EXPERIMENT, enrolled
 from tests.formats.stores import FOLDER, request_hash, restore
 from tests.support.everything import play_everything
@@ -98,4 +98,12 @@ def test_an_approval_and_a_dismissal_hold_through_a_rerun(assay, model, monkeypa
     items = assay(*reviewed.RUN.split(), "--json").json["items"]
     said = {each["id"]: (each["status"], each["version"], each["reasons"][0].split()[0]) for each in items}
     assert said == {"support/approved": ("promoted", 1, "approved"), "support/dismissed": ("review", None, "dismissed")}
+    assert (model.calls, assay("review", "list", "--json").json) == ([], [])
+
+
+def test_a_rerun_finds_the_same_faults_and_so_brings_back_nothing_that_was_dismissed(assay, model, monkeypatch):
+    before = json.loads(reopen(FOLDER / "faulty-2.json.gz", model, monkeypatch)["ran"])["items"]
+    for now, then in zip(assay(*faulty.RUN.split(), "--json").json["items"], before, strict=True):
+        said, *reasons = now["reasons"]
+        assert (said.split()[0], reasons, now["scores"]) == ("dismissed", then["reasons"], then["scores"])
     assert (model.calls, assay("review", "list", "--json").json) == ([], [])
