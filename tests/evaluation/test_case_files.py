@@ -47,6 +47,11 @@ def test_a_row_with_only_its_number_is_no_case_but_an_empty_input_can_be_tested(
     assert [case["input"]["question"] for case in cases] == ["Total", ""]
 
 
+def test_a_column_that_numbers_conversations_or_turns_is_a_note():
+    [case] = read("a.csv", "Conversation,Turn,question\nc7,2,Why?\n")
+    assert case == {"input": {"question": "Why?"}, "metadata": {"Conversation": "c7", "Turn": "2"}}
+
+
 def test_a_table_inside_a_cell_is_not_the_header():
     table = "Explain:\n| Input | Output | Description |\n| a | b | c |"
     assert read("a.csv", f'question\n"{table}"\n') == [{"input": {"question": table}}]
@@ -95,6 +100,7 @@ def test_a_file_that_would_lose_something_is_refused(text, schema, message, monk
         ("Paris", ("equals", "Paris")),
         ("Cost: $5", ("equals", "Cost: $5")),
         ("quote", ("equals", "quote")),
+        ("conversation", ("equals", "conversation")),
         ("not-icontains: a: b", ("not-icontains", "a: b")),
         ("is-json", ("is-json", None)),
         ("grade: Polite", ("llm-rubric", "Polite")),

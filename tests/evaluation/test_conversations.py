@@ -3,6 +3,7 @@
 import json
 import sys
 from pathlib import Path
+from string import ascii_letters
 
 import pytest
 
@@ -171,7 +172,7 @@ def test_the_gate_runs_such_a_case_to_its_end(assay, model):
 def test_productions_judge_fails_a_conversation_at_the_gate_and_in_improve_as_in_a_test(assay, model):
     play_factory(model).on(is_agent, agent)
     model.on(is_judge, NO_FINDING | {"outcome": "failed"})
-    path = write(*({"user": {"script": [f"Hello, {name}."]}} for name in "abcdefghijklmnopqrstuvwxyz"))
+    path = write(*({"user": {"script": [f"Hello, {name * ord(name)}."]}} for name in ascii_letters[:30]))
     assert {each["status"] for each in assay("test", path, "--json").json["results"]} == {"failed"}
     [item] = assay("factory", "run", path, "--json").json["items"]
     assert item["reasons"][0] == "case 1 (typical) fails the check conversation: the person's task failed"

@@ -9,7 +9,8 @@ from assay.evaluation.checks.kinds import TYPES
 from assay.evaluation.checks.structure import structured
 
 # These words are as likely to head a column of notes.
-COLUMN_CHECKS = TYPES - {*CODE_TYPES, "cost", "latency", "length", "word-count", "quote", "factuality", "assert-set"}
+_PLAIN_WORDS = {"quote", "length", "turn", "conversation", "hand-offs"}
+COLUMN_CHECKS = TYPES - {*CODE_TYPES, *_PLAIN_WORDS, "cost", "latency", "word-count", "factuality", "assert-set"}
 _SECOND_CHECK = re.compile(rf"[,;] *((not-)?({'|'.join(sorted(COLUMN_CHECKS))})):")
 _ONLY_IN_PROMPTFOO = re.compile(
     r"fn|eval|ruby|webhook|similar|levenshtein|bleu|gleu|meteor|pi|rouge-[lns]|perplexity(-score)?|g-eval"
@@ -34,7 +35,7 @@ def expectation(cell: str) -> dict[str, Any]:
     # Only promptfoo's own spelling counts, so that "Cost: $5" stays an answer.
     if fields and cell.startswith((fields["type"], "grade:")):
         name = fields["type"].removeprefix("not-")
-        is_own_word = name in ("quote", "length", "expected") and fields["value"] is None
+        is_own_word = name in (*_PLAIN_WORDS, "expected", "criteria") and fields["value"] is None
         if (name in TYPES and not is_own_word) or _ONLY_IN_PROMPTFOO.fullmatch(name):
             # promptfoo looks for the marks too. Only under `not-` could that pass a reply by mistake.
             return _unambiguous(fields) if fields["type"].startswith("not-") else fields
