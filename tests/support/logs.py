@@ -38,11 +38,11 @@ def as_bytes(file):
     return file.encode() if isinstance(file, str) else file
 
 
-def parse_files(*files, name="log", fetch=None, **mapping):
+def parse_files(*files, name="log", **mapping):
     """Each file is a list of records, text or bytes."""
     parsed = Parsed()
     for file in files:
-        for found in read(BytesIO(as_bytes(file)), name, FieldMapping(**mapping), fetch=fetch):
+        for found in read(BytesIO(as_bytes(file)), name, FieldMapping(**mapping)):
             if isinstance(found, SetAside):
                 parsed.aside[found.reason] += found.count
             elif isinstance(found, Unreadable):

@@ -51,8 +51,8 @@ class Reading:
         from assay.conversations.logs.mapping import FieldMapping
 
         own = settings.conversations
-        fields = own.fields | _pairs("--field", self.field)
-        return FieldMapping(self.format or own.format, fields, _pairs("--set", self.value))
+        given = {"format": self.format or own.format, "fields": own.fields | _pairs("--field", self.field)}
+        return FieldMapping.of(own.model_copy(update=given), _pairs("--set", self.value))
 
 
 @group.command()
@@ -64,12 +64,10 @@ def parse(
     as_json: Annotated[bool, Option("--json", help="The output is JSON Lines either way.")] = False,
 ) -> None:
     """Print canonical conversations, one a line. Nothing is judged, redacted or stored."""
-    from assay.conversations.intake.bodies import body_fetcher
     from assay.services.environments import find_settings
     from assay.services.logs import parse_logs
 
-    settings = find_settings(cli.env)
-    for line in parse_logs(files, reading.mapping(settings), Notes(), body_fetcher(settings.conversations)):
+    for line in parse_logs(files, reading.mapping(find_settings(cli.env)), Notes()):
         _print_line(line)
 
 

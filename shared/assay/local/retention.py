@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from assay.conversations.intake.quarantine import FOLDER, quarantined_records
+from assay.conversations.intake.quarantine import blob_of, quarantined_records
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.store import ConversationStore, keys_among
 from assay.insights.categories import replies_in
@@ -32,7 +32,7 @@ def expire(runtime: Runtime, *, writing: bool = False) -> None:
         return
     for record in quarantined_records(blobs):
         if record.expires <= now():
-            _delete(blobs.root / FOLDER / f"{record.id}.json")
+            _delete(blobs.root / blob_of(record.id))
     # Judge versions never expire. Without one the database has been lost, and every transcript would look expired.
     if VerdictStore(runtime.items).versions():
         store = ConversationStore(runtime.blobs, runtime.items)

@@ -8,7 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from assay.conversations.intake.bodies import body_fetcher
 from assay.conversations.intake.counts import IntakeCounts, IntakeResult
 from assay.conversations.intake.files import LogFiles
 from assay.conversations.intake.ingest import Ingest
@@ -92,7 +91,7 @@ class IngestRun:
 
     def take_files(self, paths: list[Path], mapping: FieldMapping, progress: Progress = SILENT) -> None:
         """Redact and store the conversations in some files or folders."""
-        source = LogFiles(paths, mapping, progress.note, body_fetcher(self._pipeline.settings))
+        source = LogFiles(paths, mapping, progress.note)
         self._count(Ingest(self._pipeline, self, mapping, retry=True).take_all(source), progress, source.warn)
         self._report.error = source.finish()
 

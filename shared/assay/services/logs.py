@@ -8,17 +8,14 @@ from assay.conversations.intake.files import LogFiles
 from assay.conversations.logs.gathering import gather
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.outcomes import SET_ASIDE, Parsed, SetAside
-from assay.conversations.logs.readers.context import FetchBody
 from assay.conversations.models import Conversation
 from assay.files.text import plural
 from assay.services.progress import SILENT, Progress
 
 
-def parse_logs(
-    paths: list[Path], mapping: FieldMapping, progress: Progress = SILENT, fetch: FetchBody | None = None
-) -> Iterator[bytes]:
+def parse_logs(paths: list[Path], mapping: FieldMapping, progress: Progress = SILENT) -> Iterator[bytes]:
     """One line of JSON for each conversation. A file that gave nothing raises `InputError` after the last line."""
-    source = LogFiles(paths, mapping, progress.note, fetch)
+    source = LogFiles(paths, mapping, progress.note)
     set_aside: Counter[str] = Counter()
     records = conversations = 0
 

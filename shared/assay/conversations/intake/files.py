@@ -6,7 +6,6 @@ from pathlib import Path
 
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.outcomes import Read, SetAside, Unreadable
-from assay.conversations.logs.readers.context import FetchBody
 from assay.conversations.logs.reading import read_file
 from assay.conversations.logs.sources import log_files
 from assay.errors import InputError
@@ -19,17 +18,10 @@ _SHOWN_WARNINGS = 10
 class LogFiles:
     """A file that gives nothing is bad input, which is reported once the others are done."""
 
-    def __init__(
-        self,
-        paths: list[Path],
-        mapping: FieldMapping,
-        note: Callable[[str], None],
-        fetch: FetchBody | None = None,
-    ) -> None:
+    def __init__(self, paths: list[Path], mapping: FieldMapping, note: Callable[[str], None]) -> None:
         self.mapping = mapping
         self._paths = log_files(paths)
         self._note = note
-        self._fetch = fetch
         self._unreadable: list[str] = []
         self._any_read = False
         self._warnings = 0
@@ -37,7 +29,7 @@ class LogFiles:
     def __iter__(self) -> Iterator[Read]:
         for path in self._paths:
             good, first_fault = False, None
-            for found in read_file(path, self.mapping, fetch=self._fetch):
+            for found in read_file(path, self.mapping):
                 if isinstance(found, Unreadable):
                     first_fault = first_fault or found
                 elif not (isinstance(found, SetAside) and found.reason == "bookkeeping"):

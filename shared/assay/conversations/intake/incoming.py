@@ -40,7 +40,7 @@ class Preparer:
         self, pseudonyms: Pseudonyms, settings: ConversationSettings, mapping: FieldMapping | None = None
     ) -> None:
         self.pseudonyms, self.settings = pseudonyms, settings
-        self.mapping = mapping or FieldMapping(settings.format, settings.fields)
+        self.mapping = mapping or FieldMapping.of(settings)
         self.redactor = pseudonyms.redactor(settings.redaction)
 
     def incoming(self, place: str, raw: Conversation) -> Incoming:

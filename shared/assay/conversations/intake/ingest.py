@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import IO
 
-from assay.conversations.intake.bodies import body_fetcher
 from assay.conversations.intake.counts import IntakeResult
 from assay.conversations.intake.grouping import MOST_RECORDS, Prepared, lane_of, read_ahead
 from assay.conversations.intake.incoming import Incoming, Preparer
@@ -34,12 +33,11 @@ class Ingest:
         self.pipeline = pipeline
         self._preparer = Preparer(pipeline.pseudonyms, pipeline.settings, mapping)
         self.mapping = self._preparer.mapping
-        self._fetch = body_fetcher(pipeline.settings)
         self._writer = ConversationWriter(pipeline, queue, retry)
         self.losses = Losses(self._writer, self._preparer)
 
     def read(self, stream: IO[bytes], place: str, *, streamed: bool = True) -> Iterator[Read]:
-        return read(stream, place, self.mapping, streamed=streamed, fetch=self._fetch)
+        return read(stream, place, self.mapping, streamed=streamed)
 
     def take_all(self, records: Iterable[Read], *, ahead: int = MOST_RECORDS) -> Iterator[IntakeResult]:
         for groups in read_ahead(map(self.prepare, records), ahead):

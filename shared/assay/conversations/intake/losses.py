@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from assay.conversations.intake.attribution import Attribution, attribute, is_mended_form, opening_of
 from assay.conversations.intake.counts import IntakeResult
 from assay.conversations.intake.incoming import Incoming, Preparer
-from assay.conversations.intake.quarantine import Quarantine, Quarantined
+from assay.conversations.intake.quarantine import Quarantined, blob_of, quarantine, quarantined_records
 from assay.conversations.intake.unattributed import UNATTRIBUTED, Unattributed
 from assay.conversations.intake.writer import ConversationWriter
 from assay.conversations.logs.gaps import Gap
@@ -49,11 +49,10 @@ class Lost(BaseModel):
 class Losses:
     def __init__(self, writer: ConversationWriter, preparer: Preparer) -> None:
         self._writer, self._store, self._preparer = writer, writer.pipeline.store, preparer
-        self._quarantine = Quarantine(self._store)
 
     def unreadable(self, lost: Lost) -> IntakeResult:
         kept, found = lost.kept, lost.attribution
-        if not (lost.half_written or self._quarantine.put(kept)):
+        if not (lost.half_written or quarantine(self._store, kept)):
             return IntakeResult("skipped", FORGOTTEN)
         key, counts_in_cohort = self._attach(found, kept.place) if found else ("", True)
         if found and not (counts_in_cohort or lost.half_written):
@@ -66,7 +65,7 @@ class Losses:
         """For a record that was read and redacted. It has a `gap` if its conversation is incomplete without it."""
         marked = record.model_copy(update={"user_id": record.user_id and ALREADY + record.user_id})
         kept = Quarantined.of(Unreadable(place, reason, marked.model_dump_json() if keep_text else ""), self._preparer)
-        if not self._quarantine.put(kept):
+        if not quarantine(self._store, kept):
             return IntakeResult("skipped", FORGOTTEN)
         transcript = self._mark(record.conversation_id, record, gap) if gap and record.conversation_id else None
         if record.assignments and not (transcript and _is_in_a_cohort(transcript)):
@@ -75,7 +74,7 @@ class Losses:
 
     def recovered(self, kept: Quarantined) -> None:
         UNATTRIBUTED.delete(self._store.items, kept.id)
-        self._quarantine.delete(kept)
+        self._store.blobs.delete(blob_of(kept.id))
 
     def unattributed_at(self, place: str) -> list[str]:
         """The ids of the quarantined records from this place that no gap stands for."""
@@ -83,7 +82,7 @@ class Losses:
 
     def clear_mended(self, incoming: Incoming) -> None:
         """An unattributed loss has no gap for a record to fill, so it ends when its own line is read."""
-        for kept in filter(None, map(self._quarantine.get, self.unattributed_at(incoming.place))):
+        for kept in quarantined_records(self._store.blobs, self.unattributed_at(incoming.place)):
             opens_alike = kept.opening and kept.opening == opening_of(incoming.record.messages)
             if opens_alike or is_mended_form(incoming.record, kept.text, self._preparer):
                 self.recovered(kept)
@@ -91,7 +90,7 @@ class Losses:
     @cached_property
     def _unattributed_by_place(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for kept in filter(None, map(self._quarantine.get, UNATTRIBUTED.keys(self._store.items))):
+        for kept in quarantined_records(self._store.blobs, UNATTRIBUTED.keys(self._store.items)):
             found.setdefault(place_key(kept.place), []).append(kept.id)
         return found
 

@@ -6,7 +6,7 @@ from shlex import quote
 from assay.conversations.intake.counts import IntakeResult
 from assay.conversations.intake.incoming import Incoming
 from assay.conversations.intake.losses import Losses, place_key
-from assay.conversations.intake.selection import SkippedUsers, is_filtered, is_partial
+from assay.conversations.intake.selection import is_filtered, is_partial, note_skipped_user, noted_skip_reason
 from assay.conversations.intake.writer import ConversationWriter, Destination
 from assay.conversations.logs.continuation import goes_on, is_same_conversation, says_more
 from assay.conversations.logs.gaps import Gap
@@ -32,9 +32,8 @@ class RecordMerger:
         self._writer, self._store, self._settings = writer, writer.pipeline.store, writer.pipeline.settings
         self._redactor, self._incoming, self._losses = redactor, incoming, losses
         self._results: list[IntakeResult] = []
-        self._skipped_users = SkippedUsers(self._store.items, self._settings)
         if incoming.left_out and incoming.record.user_id and waits_for_trace(incoming.record):
-            self._skipped_users.add(incoming.record.user_id, incoming.left_out)
+            note_skipped_user(self._store.items, self._settings, incoming.record.user_id, incoming.left_out)
 
     @property
     def result(self) -> IntakeResult:
@@ -134,7 +133,7 @@ class RecordMerger:
             return FORGOTTEN
         reason = self._incoming.left_out
         if waits_for_trace(record):  # Its trace may have said more of it than was known when it came.
-            reason = self._skipped_users.reason(record.user_id) if record.user_id else None
+            reason = noted_skip_reason(self._store.items, self._settings, record.user_id)
             reason = reason or ("filtered" if is_filtered(record, self._settings) else None)
         # After a sign-in, the conversation's first id has decided whether it is in the sample.
         if reason == "sampled_out" and record.conversation_id:

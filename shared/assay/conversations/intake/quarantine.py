@@ -3,8 +3,9 @@
 import json
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from pydantic import Field
@@ -65,44 +66,38 @@ class Quarantined(Record):
         )
 
 
-class Quarantine:
-    def __init__(self, store: ConversationStore) -> None:
-        self._blobs, self._erased = store.blobs, store.erased
-
-    def put(self, record: Quarantined) -> bool:
-        """False if it is an erased user's."""
-        kept = self._erased.write_unless_erased(
-            record.owners,
-            write=lambda: self._blobs.put(blob_of(record.id), record.model_dump_json().encode()),
-            undo=lambda: self.delete(record),
-        )
-        return kept is not None
-
-    def get(self, record_id: str) -> Quarantined | None:
-        return _load(self._blobs, blob_of(record_id))
-
-    def delete(self, record: Quarantined) -> None:
-        self._blobs.delete(blob_of(record.id))
-
-    def forget(self, user_id: str, preparer: Preparer) -> int:
-        """Delete the records of erased users, and those that hold this id, or its start, without naming an owner.
-
-        Each text is searched again, since the `fields` setting may now name a key that was unknown when it came.
-        """
-        holds_id = _as_whole_value(user_id)
-        deleted = 0
-        for record in quarantined_records(self._blobs):
-            owners = _owners(record.text, preparer).union(record.owners)
-            cut = cut_user_id(record.text, preparer.mapping)
-            begins_id = cut is not None and user_id.lower().startswith(cut.lower())
-            if begins_id or holds_id.search(record.text) or any(owner in self._erased for owner in owners):
-                self.delete(record)
-                deleted += 1
-        return deleted
+def quarantine(store: ConversationStore, record: Quarantined) -> bool:
+    """False if it is an erased user's."""
+    blob, data = blob_of(record.id), record.model_dump_json().encode()
+    write, undo = partial(store.blobs.put, blob, data), partial(store.blobs.delete, blob)
+    return store.erased.write_unless_erased(record.owners, write, undo) is not None
 
 
-def quarantined_records(blobs: Blobs) -> Iterator[Quarantined]:
-    return filter(None, (_load(blobs, key) for key in blobs.keys(FOLDER)))
+def erase_quarantined(store: ConversationStore, user_id: str, preparer: Preparer) -> int:
+    """Delete the records of erased users, and those that hold this id, or its start, without naming an owner.
+
+    Each text is searched again, since the `fields` setting may now name a key that was unknown when it came.
+    """
+    holds_id = _as_whole_value(user_id)
+    deleted = 0
+    for record in quarantined_records(store.blobs):
+        owners = _owners(record.text, preparer).union(record.owners)
+        cut = cut_user_id(record.text, preparer.mapping)
+        begins_id = cut is not None and user_id.lower().startswith(cut.lower())
+        if begins_id or holds_id.search(record.text) or any(owner in store.erased for owner in owners):
+            store.blobs.delete(blob_of(record.id))
+            deleted += 1
+    return deleted
+
+
+def quarantined_records(blobs: Blobs, ids: Iterable[str] | None = None) -> Iterator[Quarantined]:
+    """All, or those with these ids."""
+    for key in blobs.keys(FOLDER) if ids is None else map(blob_of, ids):
+        try:
+            if record := load_blob(blobs, key, Quarantined):
+                yield record
+        except DamagedRecord as error:
+            logging.getLogger(__name__).warning("warning: %s", error)
 
 
 def count_quarantined(blobs: Blobs) -> int:
@@ -111,14 +106,6 @@ def count_quarantined(blobs: Blobs) -> int:
 
 def blob_of(record_id: str) -> str:
     return f"{FOLDER}/{record_id}.json"
-
-
-def _load(blobs: Blobs, key: str) -> Quarantined | None:
-    try:
-        return load_blob(blobs, key, Quarantined)
-    except DamagedRecord as error:
-        logging.getLogger(__name__).warning("warning: %s", error)
-        return None
 
 
 def _masked(raw: str, preparer: Preparer) -> str:

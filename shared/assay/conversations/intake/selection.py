@@ -86,29 +86,24 @@ def _sampled(name: str, settings: ConversationSettings) -> str | None:
 
 
 class SkippedUser(Record):
+    """By pseudonym. The settings go by a user's own id, which a trace does not keep for calls that come later."""
+
     reason: str
 
 
-_SKIPPED = Partition("skipped-users", SkippedUser)
+def note_skipped_user(items: Items, settings: ConversationSettings, user: str, reason: str) -> None:
+    partition, key = _place_of_skipped(user, settings)
+    partition.put(items, key, SkippedUser(reason=reason), now() + TRACE_LIFE)
 
 
-class SkippedUsers:
-    """By pseudonym. The settings go by a user's own id, which a trace does not keep for calls that come later."""
+def noted_skip_reason(items: Items, settings: ConversationSettings, user: str | None) -> str | None:
+    if not user or (settings.sample_rate == 1 and not (settings.include or settings.exclude)):
+        return None
+    partition, key = _place_of_skipped(user, settings)
+    return found.reason if (found := partition.get(items, key)) else None
 
-    def __init__(self, items: Items, settings: ConversationSettings) -> None:
-        self._items, self._settings = items, settings
 
-    def add(self, user: str, reason: str) -> None:
-        key = self._key(user)
-        _SKIPPED.below(key[0]).put(self._items, key, SkippedUser(reason=reason), now() + TRACE_LIFE)
-
-    def reason(self, user: str) -> str | None:
-        if self._settings.sample_rate == 1 and not (self._settings.include or self._settings.exclude):
-            return None
-        key = self._key(user)
-        found = _SKIPPED.below(key[0]).get(self._items, key)
-        return found.reason if found else None
-
-    def _key(self, user: str) -> str:
-        """Other settings give another key, so a user who is let in is not held to the old decision."""
-        return digest(user, self._settings.sample_rate, self._settings.include, self._settings.exclude)
+def _place_of_skipped(user: str, settings: ConversationSettings) -> tuple[Partition[SkippedUser], str]:
+    """Other settings give another key, so a user who is let in is not held to the old decision."""
+    key = digest(user, settings.sample_rate, settings.include, settings.exclude)
+    return Partition(f"skipped-users/{key[0]}", SkippedUser), key

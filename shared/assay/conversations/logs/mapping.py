@@ -6,6 +6,7 @@ from typing import Any
 import jmespath
 from jmespath.exceptions import JMESPathError
 
+from assay.conversations.logs.bodies import FetchBody, body_fetcher
 from assay.conversations.logs.formats import FORMATS
 from assay.conversations.logs.readers.identity import GROUPS, IN_A_GROUP, with_groups
 from assay.conversations.logs.readers.values import Json, decoded, tools
@@ -14,6 +15,7 @@ from assay.errors import InputError
 from assay.files.documents import validate
 from assay.files.text import did_you_mean
 from assay.llm.calls import OWN_USER
+from assay.settings.conversations import ConversationSettings
 
 _INTERNAL = ("call", "trace", "prompt_messages", "plain_reading")
 _FIELDS = [name for name in Conversation.model_fields if name not in _INTERNAL]
@@ -27,7 +29,9 @@ class FieldMapping:
         format: str | None = None,
         fields: Mapping[str, str] | None = None,
         values: Mapping[str, str] | None = None,
+        fetch: FetchBody = lambda address: None,
     ) -> None:
+        self.fetch = fetch
         name = (format or "auto").strip().lower().replace("_", "-")
         if name != "auto" and name not in FORMATS:
             raise InputError(f"--format {format}: not one of {', '.join(FORMATS)}{did_you_mean(name, FORMATS)}")
@@ -44,6 +48,10 @@ class FieldMapping:
         self.reads_rows = not self.fields.keys().isdisjoint(ROW_FIELDS[:2])
         self.unmatched = set(self.fields)
         """The fields whose path has found nothing so far."""
+
+    @staticmethod
+    def of(settings: ConversationSettings, values: Mapping[str, str] | None = None) -> "FieldMapping":
+        return FieldMapping(settings.format, settings.fields, values, body_fetcher(settings.bedrock_bodies))
 
     def look_up(self, field: str, record: Json) -> Any:
         """A key that is spelt exactly like the path comes first, since span attributes have dots in their names."""

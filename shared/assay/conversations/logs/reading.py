@@ -16,7 +16,7 @@ from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.outcomes import Parsed, Read, Reads, SetAside, Unreadable
 from assay.conversations.logs.protobuf import KPL, deaggregate
 from assay.conversations.logs.readers import flat_spans, rows
-from assay.conversations.logs.readers.context import FetchBody, ReadContext
+from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.sessions import Session, SoFar
 from assay.conversations.logs.readers.values import WRONG_SHAPE, Json
 from assay.conversations.logs.side_calls import is_side_call, reconcile_calls
@@ -31,23 +31,21 @@ _SPANS_AT_ONCE = 1000
 _UNKNOWN_COLUMNS = "unknown columns. Name them with --field role=NAME --field content=NAME"
 
 
-def read_file(path: Path, mapping: FieldMapping, *, fetch: FetchBody | None = None) -> Reads:
+def read_file(path: Path, mapping: FieldMapping) -> Reads:
     try:
         if path == STANDARD_INPUT:
-            yield from read(sys.stdin.buffer, "standard input", mapping, fetch=fetch)
+            yield from read(sys.stdin.buffer, "standard input", mapping)
             return
         with path.open("rb", buffering=1 << 20) as file:
-            yield from read(file, str(path), mapping, fetch=fetch)
+            yield from read(file, str(path), mapping)
     except OSError as error:
         yield Unreadable(str(path), error.strerror or "cannot be read")
 
 
-def read(
-    stream: IO[bytes], source: str, mapping: FieldMapping, *, streamed: bool = False, fetch: FetchBody | None = None
-) -> Reads:
+def read(stream: IO[bytes], source: str, mapping: FieldMapping, *, streamed: bool = False) -> Reads:
     """`streamed` says that this is one record among others, not a whole file."""
     in_a_row = 0
-    for each in _Reader(ReadContext(mapping, fetch), streamed).read_stream(stream, source):
+    for each in _Reader(ReadContext(mapping), streamed).read_stream(stream, source):
         yield each
         in_a_row = in_a_row + 1 if isinstance(each, Unreadable) else 0
         if in_a_row == MAX_BAD_IN_A_ROW:

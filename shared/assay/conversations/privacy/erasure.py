@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from assay.conversations.intake.incoming import Preparer
-from assay.conversations.intake.quarantine import Quarantine
+from assay.conversations.intake.quarantine import erase_quarantined
 from assay.conversations.pipeline import Pipeline
 from assay.conversations.privacy.pseudonyms import ALREADY
 from assay.warehouse import upkeep
@@ -31,5 +31,5 @@ def erase_user(pipeline: Pipeline, user_id: str) -> Erasure:
         conversations += store.forget(spelling)
         for owner in owners:
             upkeep.forget_user(pipeline.runtime, owner)
-    quarantined = Quarantine(store).forget(user_id, Preparer(pseudonyms, pipeline.settings))
+    quarantined = erase_quarantined(store, user_id, Preparer(pseudonyms, pipeline.settings))
     return Erasure(user_id=user, conversations=conversations, quarantined=quarantined)

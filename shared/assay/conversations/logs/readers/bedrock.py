@@ -56,7 +56,7 @@ def _body(side: Json, name: str, context: ReadContext) -> Any:
     if body := decoded(side.get(f"{name}BodyJson")):
         return body
     address = side.get(f"{name}BodyS3Path")
-    data = context.fetch(address) if isinstance(address, str) and context.fetch else None
+    data = context.mapping.fetch(address) if isinstance(address, str) else None
     try:
         if data and data.startswith(b"\x1f\x8b"):
             data = gzip.GzipFile(fileobj=BytesIO(data)).read(_LARGEST_BODY)

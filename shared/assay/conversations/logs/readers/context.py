@@ -1,7 +1,6 @@
 """Makes a record of what a reader found, or says what is wrong with it. No reason holds any of a record's text."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -18,9 +17,6 @@ from assay.files.documents import problems
 if TYPE_CHECKING:
     from assay.conversations.logs.mapping import FieldMapping
 
-FetchBody = Callable[[str], bytes | None]
-"""Gives what is at an `s3://` address, or None."""
-
 _IDENTITY = {"conversation_id", "user_id", "assignments", "timestamp", "offset"}
 _REMEMBERED = 500
 
@@ -30,7 +26,6 @@ class ReadContext:
     """Where a reader is in a file, and how the team asked for it to be read."""
 
     mapping: "FieldMapping"
-    fetch: FetchBody | None = None
     recent: FIFOCache[str, Json] = field(default_factory=lambda: FIFOCache(_REMEMBERED))
     """Earlier records of the file, for a record that only points at what it continues."""
     place: str = ""
@@ -38,7 +33,7 @@ class ReadContext:
     """What stands at that place, as quarantine would keep it."""
 
     def at(self, place: str, record: Any) -> "ReadContext":
-        return ReadContext(self.mapping, self.fetch, self.recent, place, record)
+        return ReadContext(self.mapping, self.recent, place, record)
 
     def part(self, name: str, record: Json) -> "ReadContext":
         """For one of many in a record, such as a span, given as a record of its own."""

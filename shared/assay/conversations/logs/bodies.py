@@ -1,23 +1,22 @@
 """Fetches the bodies that Bedrock's invocation log keeps in S3, as it does for any over 100 KB."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from assay.conversations.logs.readers.context import FetchBody
 from assay.conversations.logs.sources import MAX_RECORD
-from assay.settings.conversations import ConversationSettings
+
+FetchBody = Callable[[str], bytes | None]
+"""Gives what is at an `s3://` address, or None."""
 
 _WILL_NOT_PASS = ("NoSuchKey", "NoSuchBucket", "AccessDenied", "InvalidObjectState")
 
 
-def body_fetcher(settings: ConversationSettings) -> FetchBody | None:
+def body_fetcher(bedrock_bodies: str | None) -> FetchBody:
     """It reads only below `bedrock_bodies`, since whoever sends a record chooses the address in it."""
-    if not settings.bedrock_bodies:
-        return None
-    folder = settings.bedrock_bodies.rstrip("/") + "/"
 
     def fetch(address: str) -> bytes | None:
-        if not address.startswith(folder):
+        if not (bedrock_bodies and address.startswith(bedrock_bodies.rstrip("/") + "/")):
             return None
         bucket, _, key = address.removeprefix("s3://").partition("/")
         s3 = client()
