@@ -172,6 +172,8 @@ def test_versions_that_differ_only_in_their_template_or_effort_are_different_coh
     assert "cannot hold the setting temperature" in start(own).err
     typed = own.replace("registry: support/faq}", "prompt: Help.}").partition("    settings")[0]
     assert "control and ask get the same prompt" in start(typed).err
+    live = text.replace("id: airline", "id: live") + "    registry: support/faq"
+    assert "control and ask get the same prompt" in start(live).err
 
 
 def test_identical_cohorts_that_were_stored_without_that_check_are_pointed_out(assay, runtime, start):

@@ -65,17 +65,15 @@ class Definition(Record):
         return self.design == other.design and mine == theirs
 
     def identical_cohorts(self) -> str | None:
-        """Says so if two cohorts name different versions, and all that `ExperimentClient` serves of them is alike."""
-        if self.variants[0].ref or self.variants[0].version:
-            return None
-        named = [
-            each.registry or self.design.control.registry for each in (self.design.control, *self.design.candidates)
-        ]
-        for (first, version), (second, other) in combinations(zip(self.variants, named, strict=False), 2):
-            if version != other and first.as_served == second.as_served:
+        """Says so if a candidate names a version, and is yet served just what another cohort is."""
+        named = {each.name for each in self.design.candidates if each.registry}
+        alone = self.variants[: 1 + len(self.design.candidates)]
+        served = {each.name: each.ref or (each.version and each.version.prompt) or each.as_served for each in alone}
+        for first, second in combinations(served, 2):
+            if named & {first, second} and served[first] == served[second]:
                 return (
-                    f"{first.name} and {second.name} get the same prompt, since only one text of a version is served. "
-                    "To test a whole version, make control the live version of the same prompt, as in `registry: ID`"
+                    f"{first} and {second} get the same prompt. To compare whole versions, make control the live one "
+                    "(`registry: ID`) and each candidate another (`registry: ID@N`); otherwise only one text is served"
                 )
         return None
 
@@ -91,13 +89,8 @@ def define(design: Design, folder: Path, versions: Versions) -> Definition:
     """A `prompt_file` is sought in `folder`."""
     given = design.control
     version = versions(given.registry) if given.registry else None
-    text = (
-        _text(version.prompt)
-        if version
-        else read_text(folder / given.prompt_file)
-        if given.prompt_file
-        else given.prompt
-    )
+    typed = read_text(folder / given.prompt_file) if given.prompt_file else given.prompt
+    text = _text(version.prompt) if version else typed
     control = Variant(name=CONTROL, prompt=text, model=given.model, settings=given.settings, version=version)
     variants, candidates = [control], {each.name: each for each in design.candidates}
     for name, parts in design.parts.items():

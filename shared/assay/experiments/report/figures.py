@@ -31,9 +31,8 @@ def list_figure(
     """With the judge version whose verdicts it counts."""
     started = StartedExperiment(runtime, snapshot, name)
     names = STATES if figure.reading == "share" else started.outcomes.scales
-    if figure.name not in names or not {figure.variant, figure.candidate or figure.variant} <= {
-        *started.design.weights
-    }:
+    cohorts = {figure.variant, figure.candidate or figure.variant}
+    if figure.name not in names or not cohorts.issubset(started.design.weights):
         raise InputError(f"{name} has no such figure; open one from its page")
     scope = started.cohorts.scope(figure.candidate) if figure.candidate else WHOLE
     scope = scope._replace(first_only=figure.first_only, slice=figure.slice)

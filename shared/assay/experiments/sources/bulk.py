@@ -27,11 +27,9 @@ _UNTIDY_ID = r"^[\pZ\pC`]|[\pZ\pC]$"
 _PAGE = 2048
 
 
-def load_in_bulk(
-    reader: TableReader, database: Connection, folder: Path, table: Table, name: str, *, earlier: bool
-) -> None:
+def load_in_bulk(reader: TableReader, database: Connection, folder: Path, table: Table, *, earlier: bool) -> None:
     """As `TableReader.load_by_rows`."""
-    _Scan(reader, database, folder, table, name).load(earlier=earlier)
+    _Scan(reader, database, folder, table, "earlier_rows" if earlier else "during").load(earlier=earlier)
     if len(reader.variants.spellings) > MAX_COHORTS:
         raise NotScannable
 

@@ -33,18 +33,19 @@ class TableOutcomes(SqlOutcomes):
 @contextmanager
 def table_outcomes(reader: TableReader, table: Table, before: Table | None) -> Iterator[TableOutcomes]:
     """In bulk if that works. Whatever stops it, reading by rows then either copes, or names the row and the cause."""
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as name:
+        folder = Path(name)
         if table.file and (before is None or before.file):
-            with connect(Path(folder)) as database:
+            with connect(folder) as database:
                 try:
-                    outcomes = _load(load_in_bulk, deepcopy(reader), database, Path(folder), table, before)
+                    outcomes = _load(load_in_bulk, deepcopy(reader), database, folder, table, before)
                 except (NotScannable, InputError, duckdb.Error):
                     pass
                 else:
                     yield outcomes
                     return
-        with connect(Path(folder)) as database:
-            yield _load(TableReader.load_by_rows, reader, database, Path(folder), table, before)
+        with connect(folder) as database:
+            yield _load(TableReader.load_by_rows, reader, database, folder, table, before)
 
 
 def _load(
@@ -55,12 +56,11 @@ def _load(
     table: Table,
     before: Table | None,
 ) -> TableOutcomes:
-    load(reader, database, folder, table, "during", earlier=False)
-    [(without_time, reader.first_time)] = database.sql(
-        "SELECT count(*) - count(began), min(began) FROM during"
-    ).fetchall()
+    load(reader, database, folder, table, earlier=False)
+    times = database.sql("SELECT count(*) - count(began), min(began) FROM during")
+    [(without_time, reader.first_time)] = times.fetchall()
     if before:
-        load(reader, database, folder, before, "earlier_rows", earlier=True)
+        load(reader, database, folder, before, earlier=True)
     named = ", ".join(
         f"list_value({', '.join(map(literal, reader.codes[kind] or ['']))})[{kind}] AS {kind}" for kind in SLICES
     )
