@@ -187,9 +187,11 @@ def test_in_aws_a_large_set_is_done_in_parts_with_ids_only(aws_runtime, model, m
             Bucket="artifacts", Key="catalogs/faq.yaml", Body=yaml.safe_dump(faq(system=system, cases="cases.csv"))
         )
         model.calls.clear()
-        result = execute(definition(), {"catalog": "s3://artifacts/catalogs/", "concurrency": 8}, client := Recording())
+        result = execute(
+            definition(), {"catalog": "s3://artifacts/catalogs/", "concurrency": 12}, client := Recording()
+        )
         assert json.loads(result["output"])["counts"] == {"promoted": 1}, result
-        parts = sorted((name, task["part"]) for name, task in client.tasks if task.get("part") is not None)
+        parts = sorted((name, task["part"]["number"]) for name, task in client.tasks if task.get("part") is not None)
         assert parts == [(stage, number) for stage in stages for number in range(3)]
         assert "cats" not in json.dumps(client.tasks)
         assert (kinds(model).count("execute"), kinds(model).count("judge")) == (5, 5)

@@ -108,7 +108,7 @@ def test_the_same_holds_in_aws(aws_runtime, model):
     pauses, started = {name: Pause(model, name) for name in "ab"}, []
     with handlers_in_process(InProcessLambda(timeout=900)):
         for name, pause in pauses.items():
-            given = factory_input(runtime, [RecipeSpec(**spec(name))], FACTORY.input().stages, 0, False, detached=True)
+            given = factory_input(runtime, [RecipeSpec(**spec(name))], FACTORY.input().stages, 0, False)
             started.append(jobs.start_job(runtime, FACTORY, given.model_copy(update={"concurrency": 1}), by="dana"))
             pause.wait()
         a, b = started
@@ -168,7 +168,7 @@ def test_forget_and_retention_reach_what_a_job_said(assay, runtime):
 
 def test_a_second_job_that_a_process_waits_for_gets_a_process_of_its_own(runtime, model):
     def run(name):
-        given = factory_input(runtime, [RecipeSpec(**spec(name))], FACTORY.input().stages, 0, False, detached=False)
+        given = factory_input(runtime, [RecipeSpec(**spec(name))], FACTORY.input().stages, 0, False)
         return jobs.run_job(runtime, FACTORY, given.model_copy(update={"concurrency": 1}))
 
     pause = Pause(model, "a")

@@ -1,32 +1,14 @@
 """The factory's state machine. CDK deploys this definition, and a laptop runs the same one on moto."""
 
 from assay.factory.catalog import MAX_SPECS
-from assay.factory.outcomes import STAGES, Stage
-from assay.jobs.definitions import EXECUTION, State, conclude, dispatch, invoke
+from assay.factory.outcomes import STAGES
+from assay.jobs.definitions import EXECUTION, State, add_parts, child, conclude, invoke
 
 
 def definition() -> State:
-    item = _stages(STAGES, "Item ended")
-    item["Next"]["Choices"].insert(0, {"Variable": "$.parts_at_once", "NumericGreaterThan": 0, "Next": "Each part"})
-    item["Each part"] = {
-        "Type": "Map",
-        "ItemsPath": "$.parts",
-        "MaxConcurrencyPath": "$.parts_at_once",
-        "ItemSelector": {
-            **{f"{name}.$": f"$.{name}" for name in ("run_id", "item", "round", "coverage_round", "final", "next")},
-            "workers.$": "$.part_workers",
-            "part.$": "$$.Map.Item.Value",
-            "wait": 0,
-        },
-        "ItemProcessor": {
-            "ProcessorConfig": {"Mode": "INLINE"},
-            "StartAt": "Next part",
-            "States": _stages(("execute", "judge", "promote"), "Part ended", " part"),
-        },
-        "ResultPath": "$.ended",
-        "Next": "Parts ended",
-    }
-    item["Parts ended"] = {"Type": "Pass", "Result": 0, "ResultPath": "$.parts_at_once", "Next": "Next"}
+    item = child({stage: stage for stage in STAGES}, "Item ended")
+    over_cases = {stage: stage for stage in ("execute", "judge", "promote")}
+    add_parts(item, over_cases, "item", "round", "coverage_round", "final")
     states = {
         "Start": {"Type": "Pass", "Parameters": EXECUTION, "Next": "Plan"},
         "Plan": invoke("plan", "Each item"),
@@ -66,15 +48,4 @@ def definition() -> State:
         "Comment": "Takes specs through generate, synthesize, execute, judge and promote.",
         "StartAt": "Start",
         "States": states,
-    }
-
-
-def _stages(stages: tuple[Stage, ...], end: str, suffix: str = "") -> dict[str, State]:
-    """Each child catches its own failure and returns nothing; what follows learns what happened from storage."""
-    caught = [{"ErrorEquals": ["States.ALL"], "Next": end}]
-    names = {str(stage): stage.title() + suffix for stage in stages}
-    return {
-        **{name: {**invoke(stage, f"Next{suffix}"), "Catch": caught} for stage, name in names.items()},
-        **dispatch(names, end, suffix),
-        end: {"Type": "Pass", "Result": 0, "End": True},
     }

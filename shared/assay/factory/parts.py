@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from assay.jobs.kinds import Part
 from assay.records import Record
 from assay.storage.ports import Blobs, load_blob, store_once
 
@@ -20,10 +21,10 @@ class StoredPart(Record):
 
 
 class PartsToDo(Exception):
-    """The stage is to be started again once these parts have had their turn."""
+    """The stage is to be started again once as many as `count` parts have had their turn."""
 
-    def __init__(self, numbers: list[int]) -> None:
-        self.numbers = numbers
+    def __init__(self, count: int) -> None:
+        self.count = count
 
 
 class PartDone(Exception):
@@ -34,34 +35,30 @@ class PartDone(Exception):
 class Parts:
     blobs: Blobs
     folder: str
-    own: int | None
+    own: Part | None
     """The one part that this task does; None for the stage's own task."""
     handed_out: bool
 
     def collect(
         self, model: type[Made], make: Callable[[Sequence[Value]], list[Made]], values: Sequence[Value]
     ) -> list[Made]:
-        """`make(values)`. A part that another task left undone is done here, which also reports what stopped it."""
+        """`make(values)`, stored a batch at a time. What a part left undone is done here, which reports the cause."""
         if len(values) <= CASES_IN_A_PART and self.own is None:
             return make(values)
-        parts = [values[start : start + CASES_IN_A_PART] for start in range(0, len(values), CASES_IN_A_PART)]
+        batches = [values[start : start + CASES_IN_A_PART] for start in range(0, len(values), CASES_IN_A_PART)]
 
         def results(number: int) -> list[Made]:
-            if stored := load_blob(self.blobs, self._key(number), StoredPart):
+            key = f"{self.folder}/{CASES_IN_A_PART}-{number}.json"
+            if stored := load_blob(self.blobs, key, StoredPart):
                 return [model.model_validate(each) for each in stored.results]
-            made = make(parts[number])
-            store_once(self.blobs, self._key(number), StoredPart(results=[m.model_dump(mode="json") for m in made]))
+            made = make(batches[number])
+            store_once(self.blobs, key, StoredPart(results=[each.model_dump(mode="json") for each in made]))
             return made
 
-        if self.own is not None:
-            if self.own < len(parts):  # The live version, and with it the cases, may have changed meanwhile.
-                results(self.own)
+        if self.own:
+            for number in self.own.share(len(batches)):
+                results(number)
             raise PartDone
         if not self.handed_out:
-            stored_keys = set(self.blobs.keys(self.folder))
-            if missing := [number for number in range(len(parts)) if self._key(number) not in stored_keys]:
-                raise PartsToDo(missing)
-        return [each for number in range(len(parts)) for each in results(number)]
-
-    def _key(self, number: int) -> str:
-        return f"{self.folder}/{CASES_IN_A_PART}-{number}.json"
+            raise PartsToDo(len(batches))
+        return [each for number in range(len(batches)) for each in results(number)]

@@ -52,9 +52,6 @@ from assay.storage.ports import load_blob, store_once
 StageResult = TypeVar("StageResult", bound=Record)
 Tested = TypeVar("Tested", Outputs, Trial)
 
-_CALLS_IN_A_PART = 4
-_MOST_PARTS_AT_ONCE = 40
-"""The limit of an inline Map."""
 _ENDS_AS: dict[Stage, ItemStatus] = {"generate": "generated", "synthesize": "synthesized", "execute": "executed"}
 
 
@@ -66,13 +63,6 @@ class ItemTask(Task):
     """How often this round went back for missed branches."""
     final: bool = False
     """No further repair is to be had."""
-    parts: list[int] = []
-    """The parts of a large set of cases that the stage `next` has handed out."""
-    parts_at_once: int = 0
-    """Above 0, the state machine does those parts before it starts `next`."""
-    part_workers: int = 1
-    part: int | None = None
-    """This task does only that part."""
 
 
 class _NotStored(InputError):
@@ -139,9 +129,7 @@ class _ItemStages:
         try:
             following = self.step(stage)
         except PartsToDo as left:
-            at_once = min(len(left.numbers), max(self._task.workers // _CALLS_IN_A_PART, 1), _MOST_PARTS_AT_ONCE)
-            workers = self._task.workers // at_once
-            return self._then(stage, parts=left.numbers, parts_at_once=at_once, part_workers=workers)
+            return self._then(stage).handing_out(left.count, self._task.workers)
         except _NotStored:
             if self._task.coverage_round and stage != "judge":
                 following = self._then("judge")
@@ -275,7 +263,7 @@ class _ItemStages:
         parts = Parts(self._blobs, key.removesuffix(".json"), self._task.part, handed_out=bool(self._task.parts))
         work = Work(
             self._session,
-            self._task.workers,
+            (self._task.part or self._task).workers,
             generation,
             self._spec.runner_model(self._settings),
             self._spec.effort,

@@ -5,6 +5,7 @@ A function appears as `${name}`, for which CDK substitutes its ARN.
 
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
 State = dict[str, Any]
@@ -47,7 +48,7 @@ def invoke(function: str, following: str) -> State:
     }
 
 
-def dispatch(targets: dict[str, str], otherwise: str, suffix: str = "") -> dict[str, State]:
+def _dispatch(targets: dict[str, str], otherwise: str, suffix: str = "") -> dict[str, State]:
     """A state named `Next` that follows a `Task`: it waits if asked to, then goes where `next` says.
 
     Names must be unique in a whole definition, so a second use gives them a `suffix`.
@@ -83,31 +84,42 @@ def single_task(kind: str, *, fans_out: bool = False) -> State:
     states = {
         "Start": {"Type": "Pass", "Parameters": {**EXECUTION, "kind": kind}, "Next": "Work"},
         "Work": invoke("job", "Next"),
-        **dispatch({"work": "Work", **({"prepare": "Work", "parts": "Each part"} if fans_out else {})}, "Complete?"),
-        **(_each_part() if fans_out else {}),
+        **_dispatch({"prepare": "Work", "work": "Work"}, "Complete?"),
         **conclude(),
     }
+    if fans_out:
+        add_parts(states, {"work": "job"})
     return {"Comment": f"Runs `assay {kind}`.", "StartAt": "Start", "States": states}
 
 
-def _each_part() -> dict[str, State]:
-    """A part catches its own failure and returns nothing, since `Work` then does whatever has no stored result."""
-    part = {
-        "Part": {**invoke("job", "Next part"), "Catch": [{"ErrorEquals": ["States.ALL"], "Next": "Part ended"}]},
-        **dispatch({"part": "Part"}, "Part ended", " part"),
-        "Part ended": {"Type": "Pass", "Result": 0, "End": True},
-    }
+def child(functions: Mapping[str, str], end: str, suffix: str = "") -> dict[str, State]:
+    """The states of a Map's child, which calls the function that `next` names until there is none.
+
+    It catches its own failure and returns nothing: what follows the Map learns what happened from storage.
+    """
+    caught = [{"ErrorEquals": ["States.ALL"], "Next": end}]
+    names = {step: step.title() + suffix for step in functions}
     return {
-        "Each part": {
-            "Type": "Map",
-            "ItemsPath": "$.parts",
-            "ItemSelector": {"run_id.$": "$.run_id", "part.$": "$$.Map.Item.Value", "next": "part"},
-            "ItemProcessor": {"ProcessorConfig": {"Mode": "INLINE"}, "StartAt": "Part", "States": part},
-            "ResultPath": "$.ended",
-            "Next": "Parts ended",
-        },
-        "Parts ended": {"Type": "Pass", "Parameters": {"run_id.$": "$.run_id", "next": "work"}, "Next": "Work"},
+        **{names[step]: {**invoke(each, f"Next{suffix}"), "Catch": caught} for step, each in functions.items()},
+        **_dispatch(names, end, suffix),
+        end: {"Type": "Pass", "Result": 0, "End": True},
     }
+
+
+def add_parts(states: dict[str, State], functions: Mapping[str, str], *fields: str) -> None:
+    """Let a task hand out `parts`, which run side by side before its `next` does. Each gets these `fields` of it."""
+    states["Next"]["Choices"].insert(0, {"Variable": "$.parts_at_once", "NumericGreaterThan": 0, "Next": "Each part"})
+    given = {f"{name}.$": f"$.{name}" for name in ("run_id", "next", *fields)}
+    part = child(functions, "Part ended", " part")
+    states["Each part"] = {
+        "Type": "Map",
+        "ItemsPath": "$.parts",
+        "ItemSelector": {**given, "part.$": "$$.Map.Item.Value", "wait": 0},
+        "ItemProcessor": {"ProcessorConfig": {"Mode": "INLINE"}, "StartAt": "Next part", "States": part},
+        "ResultPath": "$.ended",
+        "Next": "Parts ended",
+    }
+    states["Parts ended"] = {"Type": "Pass", "Result": 0, "ResultPath": "$.parts_at_once", "Next": "Next"}
 
 
 def handler_of(function: str) -> str:

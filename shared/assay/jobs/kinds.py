@@ -54,7 +54,7 @@ class JobKind(Generic[Input, Result]):
     check_cap: Callable[[Runtime, Input, Job], object] | None = None
     """Refuses a cap that `work` would refuse at once, for those who start a job and do not wait."""
     runs_own_code: bool = False
-    """Only on a copy whose `work` has a team's code. That runs in the waiting command, never in a state machine."""
+    """Only on a copy that is given a team's code, which runs nowhere but in the process of the command that waits."""
     queries: bool = False
     """Whether it runs SQL on the warehouse."""
     progress: Callable[[Runtime, str], tuple[int, int | None, str]] | None = None

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel
 
@@ -30,11 +30,18 @@ class Task(BaseModel):
     wait: int = 0
     """Seconds for the state machine to wait before `next`."""
     waited: int = 0
-
-
-class _WorkTask(Task):
     parts: list[Part] = []
+    """Those that `next` has handed out."""
+    parts_at_once: int = 0
+    """Above 0, the state machine does those parts before it starts `next`."""
     part: Part | None = None
+    """This task does only that part."""
+
+    def handing_out(self, most: int, workers: int) -> Self:
+        """Together the parts have no more than `workers` calls in flight. A single one is left to `next` itself."""
+        count = max(min(most, workers // _FEWEST_WORKERS, _MOST_PARTS), 1)
+        parts = [Part(number, count, workers // count) for number in range(count)]
+        return self.model_copy(update={"parts": parts, "parts_at_once": count if count > 1 else 0})
 
 
 SomeTask = TypeVar("SomeTask", bound=Task)
@@ -99,25 +106,25 @@ def attempt(runtime: Runtime, task: SomeTask, seconds: float, work: Callable[[Jo
 def run_single_task(runtime: Runtime, kind: JobKind[Any, Any], event: dict[str, Any], seconds: float) -> dict[str, Any]:
     """One invocation of a job that is one task (see `single_task`)."""
     if "run_id" in event:
-        task = _WorkTask.model_validate(event)
+        task = Task.model_validate(event)
     else:
         execution = Execution.model_validate(event)
         run = begin_job(runtime, kind.name, execution, validate(kind.input, execution.input, "the execution's input"))
-        task = _WorkTask(run_id=run.run_id, next="prepare" if kind.fan_out and runtime.deployment else "work")
+        task = Task(run_id=run.run_id, next="prepare" if kind.fan_out and runtime.deployment else "work")
     summary, exit_status, part = "", 0, task.part
 
-    def step(run: Job, session: Session) -> _WorkTask:
+    def step(run: Job, session: Session) -> Task:
         nonlocal summary
         given = kind.input.model_validate(run.input)
         if kind.fan_out and task.next == "prepare":
-            parts = _parts(kind.fan_out.prepare(runtime, given, run, session), run.concurrency)
-            return _WorkTask(run_id=run.run_id, next="parts" if len(parts) > 1 else "work", parts=parts)
+            cases = kind.fan_out.prepare(runtime, given, run, session)
+            return Task(run_id=run.run_id, next="work").handing_out(cases // _FEWEST_CASES, run.concurrency)
         if kind.fan_out and part:
             kind.fan_out.work(runtime, given, run, session, part)
         else:
             assert kind.work
             summary = kind.work(runtime, given, run, session)
-        return _WorkTask(run_id=run.run_id, next=DONE)
+        return Task(run_id=run.run_id, next=DONE)
 
     try:
         task = attempt(runtime, task, seconds, step)
@@ -129,12 +136,6 @@ def run_single_task(runtime: Runtime, kind: JobKind[Any, Any], event: dict[str, 
         return task.model_dump()
     ending = {} if part else conclude_job(runtime, task.run_id, summary, exit_status)
     return {**task.model_dump(), "wait": 0, **ending}
-
-
-def _parts(cases: int, concurrency: int) -> list[Part]:
-    """Together they have no more calls in flight than the job may."""
-    count = min(cases // _FEWEST_CASES, concurrency // _FEWEST_WORKERS, _MOST_PARTS)
-    return [Part(number, count, concurrency // count) for number in range(count)]
 
 
 def conclude_job(runtime: Runtime, run_id: str, summary: str, exit_status: int) -> dict[str, Any]:

@@ -1,10 +1,11 @@
 """Taking specs through the factory, and saying beforehand what that would cost."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pydantic import BaseModel
 
-from assay.errors import AssayError, InputError
+from assay.errors import AssayError
 from assay.evaluation.checks import allow_code
 from assay.factory.estimate import planned_calls
 from assay.factory.job import FACTORY
@@ -13,6 +14,7 @@ from assay.factory.plan import FactoryInput, store_selection
 from assay.factory.spec_files import refuse_faulty_checks
 from assay.factory.specs import Spec
 from assay.factory.summary import Summary
+from assay.jobs.kinds import JobKind
 from assay.runtime import Runtime
 from assay.services.jobs import Finished, run_job
 from assay.services.progress import Progress
@@ -33,11 +35,9 @@ class RunEstimate(BaseModel):
 
 
 def factory_input(
-    runtime: Runtime, specs: list[Spec], stages: Sequence[Stage], repairs: int | None, force: bool, *, detached: bool
+    runtime: Runtime, specs: list[Spec], stages: Sequence[Stage], repairs: int | None, force: bool
 ) -> FactoryInput:
     refuse_faulty_checks(specs, runs_code=runtime.host.runs_user_code)
-    if detached and _runs_code(specs):
-        raise InputError("a python or javascript check runs only in the command that read it; drop --detach")
     return FactoryInput(
         stages=list(stages), repairs=_repairs(runtime, repairs), force=force, selection=store_selection(runtime, specs)
     )
@@ -47,7 +47,7 @@ def run_factory(runtime: Runtime, specs: list[Spec], given: FactoryInput, progre
     for warning in _warnings(runtime, specs, given.stages):
         progress.note(f"warning: {warning}")
     with allow_code(check for spec in specs for check in spec.all_checks()):
-        ran = run_job(runtime, FACTORY, given, progress, needs_command=_runs_code(specs))
+        ran = run_job(runtime, kind_for(specs), given, progress)
     if ran.error and not ran.result.problem:
         # The rest of the message repeats the items' reasons.
         return Finished(ran.result, AssayError(str(ran.error).partition("\n")[0]))
@@ -71,8 +71,8 @@ def estimate_factory(
     )
 
 
-def _runs_code(specs: list[Spec]) -> bool:
-    return any(check.runs_code for spec in specs for check in spec.all_checks())
+def kind_for(specs: list[Spec]) -> JobKind[FactoryInput, Summary]:
+    return replace(FACTORY, runs_own_code=any(check.runs_code for spec in specs for check in spec.all_checks()))
 
 
 def _repairs(runtime: Runtime, asked: int | None) -> int:

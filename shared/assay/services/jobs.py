@@ -99,10 +99,9 @@ def run_job(
     progress: Progress = SILENT,
     *,
     by: str | None = None,
-    needs_command: bool = False,
 ) -> Finished[Result]:
     """Waits for the end."""
-    job = add_job(runtime, _new(runtime, kind.name, given, by, needs_command=needs_command or kind.runs_own_code))
+    job = add_job(runtime, _new(runtime, kind.name, given, by, needs_command=kind.runs_own_code))
     error = None
     with nullcontext() if progress is SILENT else repeating(lambda: progress.update(*_progress(runtime, job))):
         if kind.runs_own_code and kind.work:
