@@ -13,7 +13,7 @@ from assay.evaluation.checkpoints import run_with_checkpoints
 from assay.evaluation.evaluate import PassMark, evaluate
 from assay.evaluation.evidence import attach_results
 from assay.evaluation.grid import Grid
-from assay.evaluation.runs import load_evaluation, save_evaluation
+from assay.evaluation.runs import Evaluation, load_evaluation, save_evaluation
 from assay.evaluation.session import ForgivingSession
 from assay.evaluation.sources import in_users_folders
 from assay.evaluation.targets import NamedTarget, PromptTarget
@@ -117,17 +117,28 @@ def _run_part(runtime: Runtime, given: EvaluationInput, job: Job, session: Sessi
 
 
 def _run(runtime: Runtime, given: EvaluationInput, job: Job, session: Session) -> str:
-    """A test that fails has done its work. One that met errors has not, and can be resumed."""
     plan, grid = _load(runtime, given)
     forgiving, pages = ForgivingSession(runtime.gateway, session), _pages(grid, job)
     results = chain.from_iterable(run_with_checkpoints(forgiving, grid, pages, job.concurrency).values())
     mark = PassMark(given.min_pass_rate, given.allow_broken)
     evaluation = evaluate(forgiving, job.run_id, grid, mark, lambda result: None, results)
-    evaluation.files, evaluation.notes = plan.files, plan.notes
     evaluation.cost_usd = run_spend(runtime.items, job.run_id).cost_usd
+    store_result(runtime, evaluation, grid, plan.files, plan.notes)
+    in_order(runtime.blobs.delete, pages, runtime.host.io_workers)
+    return summary_of(evaluation)
+
+
+def store_result(
+    runtime: Runtime, evaluation: Evaluation, grid: Grid, files: list[str], notes: list[str]
+) -> Evaluation:
+    evaluation.files, evaluation.notes = files, notes
     save_evaluation(runtime, evaluation)
     attach_results(runtime, evaluation, grid.targets)
-    in_order(runtime.blobs.delete, pages, runtime.host.io_workers)
+    return evaluation
+
+
+def summary_of(evaluation: Evaluation) -> str:
+    """A test that fails has done its work. One that met errors has not, so its job fails."""
     if evaluation.status == "error":
         raise AssayError(evaluation.summary)
     return evaluation.summary

@@ -11,7 +11,7 @@ from assay.files.text import plural
 from assay.jobs.store import Problem, load_job
 from assay.jobs.tasks import conclude_job
 from assay.llm.ledger import run_spend
-from assay.llm.prices import dollars
+from assay.llm.prices import Spend, dollars
 from assay.registry.publishing import publish
 from assay.runtime import Runtime
 
@@ -69,8 +69,8 @@ def finish(runtime: Runtime, run_id: str) -> dict[str, Any]:
         text, exit_status = summary.sentence(), 0
     first = sorted(summary.items, key=lambda outcome: outcome.status == "promoted")[:_MOST_LINES]
     return {
-        **conclude_job(runtime, run_id, text, exit_status),
-        **summary.model_dump(include={"run_id", "cost_usd", "calls", "counts"}),
+        **conclude_job(runtime, run_id, text, exit_status, Spend.model_validate(summary, from_attributes=True)),
+        **summary.model_dump(include={"run_id", "calls", "counts"}),
         "items": [_line(outcome) for outcome in first],
     }
 

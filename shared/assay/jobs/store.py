@@ -7,7 +7,6 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from assay.errors import AssayError, InputError
-from assay.llm.ledger import run_spend
 from assay.llm.prices import Spend
 from assay.records import Record, digest, now
 from assay.runtime import Runtime
@@ -80,7 +79,7 @@ class Job(Record):
     """The machine's name and the process id."""
     heartbeat: datetime = Field(default_factory=now)
     progress: tuple[int, int | None, str] | None = None
-    """What its process last reported: done, the total, and a few words."""
+    """Done, the total, and a few words. Work in the waiting command may set it, and each heartbeat stores it."""
 
 
 _JOBS = Partition("runs", Job)
@@ -145,12 +144,10 @@ def report_problem(runtime: Runtime, run_id: str, error: AssayError, *, halts: b
     change_job(runtime, run_id, lambda job: not job.problem or (halts and not job.problem.halts), problem=problem)
 
 
-def end_job(runtime: Runtime, run_id: str, summary: str, *, succeeded: bool) -> Spend:
+def end_job(runtime: Runtime, run_id: str, summary: str, spent: Spend | None = None, *, succeeded: bool) -> None:
     """A job that did all its work has succeeded, even if somebody cancelled it at the last moment."""
-    spent = run_spend(runtime.items, run_id)
     ending = {"status": "succeeded" if succeeded else "failed", "summary": summary[:8000], "ended": now()}
     change_job(runtime, run_id, lambda job: succeeded or job.status != "cancelled", spent=spent, **ending)
-    return spent
 
 
 def erase_summaries(runtime: Runtime) -> None:

@@ -13,7 +13,8 @@ from assay.jobs.store import Execution, Job, begin_job, end_job, load_job, repor
 from assay.jobs.telemetry import JOBS, emit, in_lambda
 from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, RetryLater
 from assay.llm.gateway import Session
-from assay.llm.ledger import Ledger, Reservation
+from assay.llm.ledger import Ledger, Reservation, run_spend
+from assay.llm.prices import Spend
 from assay.runtime import Runtime
 
 DONE = "done"
@@ -134,12 +135,14 @@ def run_single_task(runtime: Runtime, kind: JobKind[Any, Any], event: dict[str, 
         task.next = DONE
     if task.next != DONE:
         return task.model_dump()
-    ending = {} if part else conclude_job(runtime, task.run_id, summary, exit_status)
-    return {**task.model_dump(), "wait": 0, **ending}
+    output = task.model_dump() | {"wait": 0}
+    if part:
+        return output
+    return output | conclude_job(runtime, task.run_id, summary, exit_status, run_spend(runtime.items, task.run_id))
 
 
-def conclude_job(runtime: Runtime, run_id: str, summary: str, exit_status: int) -> dict[str, Any]:
+def conclude_job(runtime: Runtime, run_id: str, summary: str, exit_status: int, spent: Spend) -> dict[str, Any]:
     """Stores how the job ended, and says how its execution ends. A cause may hold 32,768 characters."""
-    spent = end_job(runtime, run_id, summary, succeeded=not exit_status)
+    end_job(runtime, run_id, summary, spent, succeeded=not exit_status)
     error = InputError.__name__ if exit_status == InputError.exit_status else "Incomplete"
     return {"summary": summary[:8000], "cost_usd": spent.cost_usd, **({"error": error} if exit_status else {})}

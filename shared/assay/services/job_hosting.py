@@ -18,7 +18,6 @@ from assay.errors import AssayError, InputError, StorageError
 from assay.hosts.ports import ExecutionResult
 from assay.jobs.definitions import BAD_INPUT
 from assay.jobs.store import Job, Status, change_job, end_job, is_running, load_job
-from assay.jobs.tasks import check_not_cancelled
 from assay.records import now
 from assay.runtime import Runtime, using
 from assay.services.job_kinds import kind_named
@@ -103,33 +102,18 @@ def _has_process(job: Job) -> bool:
     return now() - job.heartbeat < _LONGEST_SILENCE
 
 
-class _Heartbeat(Progress):
-    """Passes progress on, stores it with each beat, and stops work that reports more after it was cancelled."""
-
-    def __init__(self, runtime: Runtime, job: Job, shown: Progress) -> None:
-        self._runtime, self._job, self._shown = runtime, job, shown
-        self._latest: tuple[int, int | None, str] | None = None
-
-    def beat(self) -> None:
-        alive = {"process": (platform.node(), os.getpid()), "heartbeat": now(), "progress": self._latest}
-        self._job = change_job(self._runtime, self._job.run_id, **alive) or self._job
-
-    def update(self, done: int, total: int | None, activity: str) -> None:
-        check_not_cancelled(self._job)
-        self._latest = done, total, activity
-        self._shown.update(done, total, activity)
-
-    def note(self, text: str) -> None:
-        self._shown.note(text)
-
-
 @contextmanager
-def in_this_process(runtime: Runtime, job: Job, progress: Progress = SILENT) -> Iterator[Progress]:
-    """Within this, others see that the job is alive, and what it tells the `Progress` that this gives."""
-    heartbeat = _Heartbeat(runtime, job, progress)
-    heartbeat.beat()
-    with _failing(runtime, job), repeating(heartbeat.beat):
-        yield heartbeat
+def in_this_process(runtime: Runtime, job: Job) -> Iterator[None]:
+    """Within this, others see that the job is alive and what its `progress` is, and `job` shows a cancellation."""
+
+    def beat() -> None:
+        alive = {"process": (platform.node(), os.getpid()), "heartbeat": now(), "progress": job.progress}
+        if stored := change_job(runtime, job.run_id, **alive):
+            job.status, job.summary = stored.status, stored.summary
+
+    beat()
+    with _failing(runtime, job), repeating(beat):
+        yield
 
 
 @contextmanager

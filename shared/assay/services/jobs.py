@@ -1,8 +1,7 @@
 """Estimate, start, watch, cancel and resume any job, on either host."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, Generic
@@ -15,7 +14,6 @@ from assay.jobs import store
 from assay.jobs.kinds import Input, JobKind, Result
 from assay.jobs.store import Job, JobInput, Problem, add_job, change_job, end_job, is_running, load_job, new_job
 from assay.jobs.tasks import job_session
-from assay.llm.gateway import Session
 from assay.llm.ledger import run_spend
 from assay.llm.prices import Spend
 from assay.records import new_run_id, now
@@ -109,7 +107,7 @@ def run_job(
                 # What the team's code prints must not spoil --json.
                 with in_this_process(runtime, job), redirect_stdout(sys.stderr):
                     said = kind.work(runtime, given, job, job_session(runtime, job))
-                    end_job(runtime, job.run_id, said, succeeded=True)
+                    end_job(runtime, job.run_id, said, run_spend(runtime.items, job.run_id), succeeded=True)
             except AssayError as raised:
                 error = raised
         else:
@@ -118,16 +116,6 @@ def run_job(
     if result is None:
         raise error or AssayError(f"the result of {job.run_id} has been erased")
     return Finished(result, error)
-
-
-@contextmanager
-def command_as_job(runtime: Runtime, kind: str, run_id: str, progress: Progress) -> Iterator[tuple[Session, Progress]]:
-    """Lets others watch and cancel work that has no state machine. The work calls `end_job`."""
-    job = add_job(
-        runtime, new_job(runtime, kind, run_id, JobInput(), owner=acting(runtime, "owner"), needs_command=True)
-    )
-    with in_this_process(runtime, job, progress) as relayed:
-        yield job_session(runtime, job), relayed
 
 
 def list_jobs(runtime: Runtime, limit: int) -> list[Job]:
@@ -207,12 +195,12 @@ def _check_cap(runtime: Runtime, job: Job) -> None:
 
 def _work_of(job: Job) -> tuple[JobKind[Any, Any], JobInput]:
     kind = kind_named(job.kind)
-    return kind, kind.input.model_validate(job.input)
+    return kind, kind.input.model_validate(job.input | {"run_id": None})
 
 
 def _new(runtime: Runtime, kind: str, given: JobInput, by: str | None, **fields: Any) -> Job:
     owner = acting(runtime, "owner", by)
-    return new_job(runtime, kind, new_run_id(kind), given, owner=owner, **fields)
+    return new_job(runtime, kind, given.run_id or new_run_id(kind), given, owner=owner, **fields)
 
 
 def _current(runtime: Runtime, run_id: str) -> Job:

@@ -1,9 +1,7 @@
 """Test prompts on a team's own cases. It promotes nothing."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,25 +10,27 @@ from assay.evaluation.agent import AgentTarget, CommandAgent
 from assay.evaluation.cases import Case
 from assay.evaluation.checks import allow_code
 from assay.evaluation.evaluate import PassMark, evaluate
-from assay.evaluation.evidence import attach_results
 from assay.evaluation.grid import Grid
-from assay.evaluation.job import TEST, EvaluationInput, needs_command, store_plan
+from assay.evaluation.job import TEST, EvaluationInput, needs_command, store_plan, store_result, summary_of
 from assay.evaluation.outputs import with_outputs
 from assay.evaluation.preflight import refuse_before_buying, refuse_what_cannot_run
 from assay.evaluation.programs import is_url
 from assay.evaluation.results import SampleResult
-from assay.evaluation.runs import Evaluation, save_evaluation
+from assay.evaluation.runs import Evaluation
 from assay.evaluation.session import ForgivingSession
 from assay.evaluation.simulation.own_tools import own_tools
 from assay.evaluation.sources import in_users_folders
 from assay.evaluation.suites import Suite, plan_grid
 from assay.evaluation.targets import NamedTarget
 from assay.files.text import plural
-from assay.jobs.store import end_job
+from assay.jobs.kinds import JobKind
+from assay.jobs.store import Job, JobInput
+from assay.jobs.tasks import check_not_cancelled
+from assay.llm.gateway import Session
 from assay.llm.prices import Spend
 from assay.records import new_run_id
 from assay.runtime import Runtime
-from assay.services.jobs import command_as_job, run_job
+from assay.services.jobs import run_job
 from assay.services.progress import SILENT, Progress
 from assay.services.suites import VERSION, read_baselines, read_suites, stored_suite
 from assay.settings import Role
@@ -149,23 +149,33 @@ def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progr
     if runtime.deployment and any(case.user for case in grid.cases) and not (options.models or needs_command(grid)):
         return run_job(runtime, TEST, job_input(runtime, planned), progress).result
     refuse_before_buying(grid)
-    counts: Counter[str] = Counter()
-    with (
-        command_as_job(runtime, "test", planned.run_id, progress) as (session, shown),
-        allow_code(check for case in grid.cases for check in case.checks if check.runs_code),
-        redirect_stdout(sys.stderr),  # The team's own tools may print.
-    ):
+    stored: dict[str, Evaluation] = {}
+
+    def work(runtime: Runtime, given: JobInput, job: Job, session: Session) -> str:
+        counts: Counter[str] = Counter()
 
         def seen(result: SampleResult) -> None:
+            check_not_cancelled(job)  # An agent or a check in code may never call a model.
             counts[result.status] += 1
-            shown.update(counts.total(), grid.size, f"{counts.total() - counts['passed']:,} not passed")
+            job.progress = counts.total(), grid.size, f"{counts.total() - counts['passed']:,} not passed"
+            progress.update(*job.progress)
 
         mark = PassMark(options.min_pass_rate, options.allow_broken)
-        evaluation = evaluate(ForgivingSession(gateway, session), planned.run_id, grid, mark, seen)
-        evaluation.files, evaluation.notes = planned.sources, planned.notes
-        save_evaluation(runtime, evaluation)
-        attach_results(runtime, evaluation, grid.targets)
-        end_job(runtime, planned.run_id, evaluation.summary, succeeded=evaluation.status != "error")
+        with allow_code(check for case in grid.cases for check in case.checks if check.runs_code):
+            evaluation = evaluate(ForgivingSession(gateway, session), job.run_id, grid, mark, seen)
+        stored[job.run_id] = store_result(runtime, evaluation, grid, planned.sources, planned.notes)
+        return summary_of(evaluation)
+
+    here: JobKind[JobInput, Evaluation] = JobKind(
+        name=TEST.name,
+        input=JobInput,
+        work=work,
+        calls=lambda runtime, given: grid.calls(gateway),
+        result=lambda runtime, run_id: stored.get(run_id),
+        roles=TEST.roles,
+        runs_own_code=True,
+    )
+    evaluation = run_job(runtime, here, JobInput(run_id=planned.run_id), progress).result
     if any(case.source for case in grid.cases):
         from assay.local.retention import expire  # Most runs need none of what it imports.
 
