@@ -42,6 +42,7 @@ class Mirror:
             query.place = (caller.f_code.co_filename, caller.f_lineno)
 
         patch.setattr(Query, "__init__", remember_place)
+        patch.setattr(FolderAnalytics, "lookup", AthenaAnalytics.lookup)  # Both engines read this form.
         for engine in (FolderAnalytics, AthenaAnalytics):
             patch.setattr(engine, "run", self._mirrored(engine.run))
 
