@@ -114,21 +114,21 @@ def test_a_directional_result_never_ships_but_locates_a_regression(runtime):
     started(runtime, users=60, verify={"quality_issue": 0.01}, act=BAD)
     assert advice(runtime) == {"verify": "keep_collecting", "act": "reject"}
     with pytest.raises(InputError, match="a directional result never does"):
-        experiments.decide_experiment(runtime, "winter", "verify", "ship", by="tester", reason="It looks good.")
+        experiments.decide_experiment(runtime, "winter", "verify", "ship", reason="It looks good.")
 
 
 def test_a_sample_ratio_mismatch_never_ships(runtime):
     started(runtime, users=150, verify=GOOD)
     assert advice(runtime)["verify"] == "keep_collecting"
     with pytest.raises(InputError, match="a sample-ratio mismatch never does"):
-        experiments.decide_experiment(runtime, "winter", "verify", "ship", by="tester", reason="It looks good.")
+        experiments.decide_experiment(runtime, "winter", "verify", "ship", reason="It looks good.")
     assert refresh(runtime, print) == ["winter: sample-ratio mismatch"]
 
 
 def test_a_combined_cohort_that_is_worse_than_its_parts_is_pointed_out_and_paused_with_them(runtime):
     started(runtime, FILE + "combined: [{name: both, candidates: [verify, act]}]", 90, verify=GOOD, act=GOOD, both={})
     assert [each.part for each in build_report(runtime, "winter").interactions] == ["verify", "act"]
-    assert experiments.pause_experiment(runtime, "winter", by="tester", cohort="act").paused_cohorts == ["act", "both"]
+    assert experiments.pause_experiment(runtime, "winter", cohort="act").paused_cohorts == ["act", "both"]
 
 
 def test_pausing_a_candidate_moves_nobody_else(assay, runtime):
@@ -148,10 +148,10 @@ def test_pausing_a_candidate_moves_nobody_else(assay, runtime):
 def test_a_paused_candidate_is_compared_with_control_while_both_were_served(runtime):
     started(runtime, users=60, verify={}, act={})
     before = build_report(runtime, "winter").comparisons[2:]
-    experiments.pause_experiment(runtime, "winter", by="tester", cohort="act")
+    experiments.pause_experiment(runtime, "winter", cohort="act")
     for name, users in (("control", 150), ("verify", 150), ("act", 1)):
         store_verdicts(runtime, name, users, seed=1, quality_issue=0.9, timestamp=now())
-    experiments.start_experiment(runtime, "winter", by="tester", cohort="act")
+    experiments.start_experiment(runtime, "winter", cohort="act")
     report = build_report(runtime, "winter")
     assert report.comparisons[2:] == before
     assert report.comparisons[0].control_counts.users == 210
@@ -194,7 +194,7 @@ def test_harm_and_the_conclusion_are_each_told_once(runtime, opted_in):
         refresh(runtime, broken)
     assert refresh(runtime, print) == ["winter: act does harm", "winter has concluded"]
     assert build_report(runtime, "winter").paused == ["act"] * opted_in
-    experiments.start_experiment(runtime, "winter", by="tester", cohort="act")
+    experiments.start_experiment(runtime, "winter", cohort="act")
     assert refresh(runtime, print) == []
     assert build_report(runtime, "winter").paused == []
 

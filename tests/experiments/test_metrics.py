@@ -208,7 +208,7 @@ def test_a_wider_spread_needs_more_users(runtime):
             ONE_CANDIDATE + "metrics: [{name: cost, better: lower, effect_of_interest: 10%, tolerable_harm: 10%, "
             f"mean: 2, standard_deviation: {deviation}}}]"
         )
-        return experiments.create_experiment(runtime, Path("e.yaml"), by="tester").experiment.plan.users
+        return experiments.create_experiment(runtime, Path("e.yaml")).experiment.plan.users
 
     assert users(4) / users(2) == pytest.approx(4, rel=0.05)
 

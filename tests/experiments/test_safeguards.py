@@ -11,6 +11,7 @@ from assay.experiments.judge_errors import JudgeErrors, Stratum, save_judge_erro
 from assay.experiments.report.build import build_report
 from assay.services import experiments
 from assay.services.experiment_notices import refresh
+from assay.services.people import local_owner
 from tests.support.experiments import JUDGE, ONE_CANDIDATE, rows, started, store_rows
 
 CLEAN = {"quality_issue": 0, "dissatisfied": 0}
@@ -60,10 +61,8 @@ def test_a_gain_that_an_imbalance_made_is_held_back_with_its_warning_everywhere(
         figures, _, advised = assay("experiment", "report", "winter").out.partition("Recommendations:")
         assert ("held back" in figures, warning in advised) == (True, True)
         with pytest.raises(InputError, match="give a reason"):
-            experiments.decide_experiment(runtime, "winter", "verify", "ship", by="tester")
-        decided = experiments.decide_experiment(
-            runtime, "winter", "verify", "ship", by="tester", reason="They are wanted."
-        )
+            experiments.decide_experiment(runtime, "winter", "verify", "ship")
+        decided = experiments.decide_experiment(runtime, "winter", "verify", "ship", reason="They are wanted.")
         assert warning in decided.audit[-1].recommendation.warnings
 
 
@@ -138,9 +137,9 @@ def test_what_a_screen_misses_is_counted_back_in(runtime):
 
 def test_a_stale_page_decides_nothing(runtime):
     started(runtime, ONE_CANDIDATE)
-    experiments.pause_experiment(runtime, "winter", by="one", seen=2)
+    experiments.pause_experiment(runtime.acting_as(local_owner("one")), "winter", seen=2)
     with pytest.raises(InputError, match="has changed since"):
-        experiments.start_experiment(runtime, "winter", by="another", seen=2)
+        experiments.start_experiment(runtime.acting_as(local_owner("another")), "winter", seen=2)
 
 
 @pytest.mark.parametrize(

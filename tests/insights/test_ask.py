@@ -18,6 +18,7 @@ from assay.jobs.engine import execute
 from assay.llm.calls import Reply
 from assay.records import now
 from assay.services.asking import ask_input, save_question
+from assay.services.people import local_owner
 from assay.storage.users import conversation_key
 from tests.insights.test_cycle import store_judged
 from tests.support import insights
@@ -244,7 +245,7 @@ def test_people_label_a_saved_question_and_filter_by_it(assay, runtime):
 
 def test_it_is_a_job_in_aws_too(aws_runtime):
     store_judged(aws_runtime, insights.traffic(4))
-    save_question(aws_runtime, "planned", PLANNED, None, by="Ann")
+    save_question(aws_runtime.acting_as(local_owner("Ann")), "planned", PLANNED, None)
     given = ask_input(aws_runtime, ["planned"], Selection()).model_dump(mode="json")
     assert json.loads(execute(single_task("ask"), given)["output"])["summary"] == "2 yes, 2 no, 0 unclear."
     store = VerdictStore(aws_runtime.items)

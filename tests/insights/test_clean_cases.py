@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from assay.services.kept_cases import keep_as_test
+from assay.services.people import local_owner
 from assay.services.revalidation import replayed_case
 from tests.support.insights import DONE, NEW, OLD, PROMPT, asks, fenced, land, replays, traffic
 from tests.support.standin import Say
@@ -74,6 +75,6 @@ def test_a_conversation_with_no_verdict_can_be_kept(assay, model, runtime):
     model.on(asks("confirmations"), Say(stop="refusal"))
     Path("log.jsonl").write_text(json.dumps(support_chat(0)))
     assay("conversations", "ingest", "log.jsonl")
-    assert keep_as_test(runtime, "chat0", by="ana").ref.kind == "clean"
+    assert keep_as_test(runtime.acting_as(local_owner("ana")), "chat0").ref.kind == "clean"
     assay(*ONCE)
     assert replayed_case(runtime, "chat0").case.original.tool_calls[0].name == "refund"

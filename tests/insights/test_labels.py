@@ -15,6 +15,7 @@ from assay.insights.selection import Selection
 from assay.records import digest
 from assay.services import labels
 from assay.services.conversations import forget_user
+from assay.services.people import local_owner
 from assay.storage.users import conversation_key
 from tests.support.experiments import JUDGE
 from tests.support.report import store_traffic
@@ -30,12 +31,12 @@ def read(text):
 
 
 def handed(runtime, by):
-    return labels.hand_out(runtime, labels.show_queue(runtime), by=by)
+    return labels.hand_out(runtime.acting_as(local_owner(by)), labels.show_queue(runtime))
 
 
 def label(runtime, name, by, **answers):
     queue = labels.show_queue(runtime).queue
-    return labels.give_label(runtime, queue.sample, conversation_key(name), answers, by=by)
+    return labels.give_label(runtime.acting_as(local_owner(by)), queue.sample, conversation_key(name), answers)
 
 
 def test_a_file_keeps_each_reviewer_and_note_and_the_majority_counts(runtime):
@@ -114,8 +115,10 @@ def test_a_dispute_changes_no_verdict_and_no_measure(runtime):
         label(runtime, name, "Ann", quality_issue=verdict.quality_issue)
     flagged = next(each for each in verdicts.values() if each.quality_issue)
     key, finding = conversation_key(flagged.conversation_id), flagged.findings[0]
-    labels.dispute_finding(runtime, JUDGE, key, digest(finding), note="It had passed.", by="Bo")
-    missed = labels.add_missed_finding(runtime, JUDGE, key, "scope", 5, "All the\ntests pass now.", note="No.", by="Bo")
+    labels.dispute_finding(runtime.acting_as(local_owner("Bo")), JUDGE, key, digest(finding), note="It had passed.")
+    missed = labels.add_missed_finding(
+        runtime.acting_as(local_owner("Bo")), JUDGE, key, "scope", 5, "All the\ntests pass now.", note="No."
+    )
     assert (missed.quote, [each.kind for each in LabelStore(runtime).disputes()]) == (CLAIM, ["wrong", "missed"])
     scope = Selection().scope(runtime)
     given = stored.get_labels(runtime, stored.last_labels(runtime)).beside(runtime, scope)

@@ -9,6 +9,7 @@ from assay.conversations.judging.models import Finding
 from assay.files.documents import read_documents
 from assay.insights.revalidation.cases import kept_test
 from assay.services.kept_cases import keep_as_test, remove_test
+from assay.services.people import local_owner
 from assay.services.revalidation import replayed_case
 from tests.support.insights import (
     DONE,
@@ -99,10 +100,13 @@ def test_a_candidates_own_complaint_comes_first(assay, model):
 def test_a_kept_conversation_joins_every_later_set_until_its_user_is_erased(assay, model, runtime):
     land(assay, [*traffic(2), conversation("missed", "kim", large=False, turn="Hm.", timestamp="2026-12-01")])
     assert replayed(assay(*ONCE, "--cases", 2)) == {"c0", "c1"}
-    assert keep_as_test(runtime, "missed", by="ana").ref.kind == "clean"
+    assert keep_as_test(runtime.acting_as(local_owner("ana")), "missed").ref.kind == "clean"
     missed = Finding(dimension="task_completeness", message=2, quote="That works", summary="It did nothing.")
-    kept = keep_as_test(runtime, "missed", by="ana", finding=missed)
-    assert (keep_as_test(runtime, "missed", by="bo", finding=missed), kept_test(runtime, "missed").kept) == (kept, kept)
+    kept = keep_as_test(runtime.acting_as(local_owner("ana")), "missed", finding=missed)
+    assert (
+        keep_as_test(runtime.acting_as(local_owner("bo")), "missed", finding=missed),
+        kept_test(runtime, "missed").kept,
+    ) == (kept, kept)
     runs = [assay(*ONCE), assay(*ONCE)]
     assert [(ran.json["regression_set"], replayed(ran)) for ran in runs] == [(2, {"c0", "c1", "missed"})] * 2
     assert replayed_case(runtime, "missed").case.message == 2
@@ -110,7 +114,7 @@ def test_a_kept_conversation_joins_every_later_set_until_its_user_is_erased(assa
     assert replayed(assay(*ONCE, "--cases", 2)) == {"c0", "missed"}
     remove_test(runtime, "missed")
     assert ["missed" in replayed(assay(*ONCE, *options)) for options in ((), ("--set", 2))] == [False, True]
-    keep_as_test(runtime, "missed", by="ana", finding=missed)
+    keep_as_test(runtime.acting_as(local_owner("ana")), "missed", finding=missed)
     assert "missed" in replayed(assay(*ONCE))
     assay("conversations", "forget", "kim")
     assert (kept_test(runtime, "missed"), "task missed" in everything_stored()) == (None, False)

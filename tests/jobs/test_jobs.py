@@ -19,6 +19,7 @@ from assay.jobs.store import JobInput, add_job, end_job, load_job, new_job
 from assay.records import now
 from assay.services import jobs
 from assay.services.factory import factory_input
+from assay.services.people import local_owner
 from tests.formats.stores import FOLDER, restore
 from tests.support.factory import asks, kinds, play_factory, spec, write_catalog
 
@@ -109,17 +110,21 @@ def test_the_same_holds_in_aws(aws_runtime, model):
     with handlers_in_process(InProcessLambda(timeout=900)):
         for name, pause in pauses.items():
             given = factory_input(runtime, [RecipeSpec(**spec(name))], FACTORY.input().stages, 0, False)
-            started.append(jobs.start_job(runtime, FACTORY, given.model_copy(update={"concurrency": 1}), by="dana"))
+            started.append(
+                jobs.start_job(
+                    runtime.acting_as(local_owner("dana")), FACTORY, given.model_copy(update={"concurrency": 1})
+                )
+            )
             pause.wait()
         a, b = started
-        jobs.cancel_job(runtime, a.run_id, by="sam")
+        jobs.cancel_job(runtime.acting_as(local_owner("sam")), a.run_id)
         assert statuses(runtime) == {a.run_id: "cancelled", b.run_id: "running"}
         for pause in pauses.values():
             pause.go.set()
         assert runtime.aws.await_execution(a.execution).status == "ABORTED"
         until(lambda: statuses(runtime)[b.run_id] != "running")
         assert statuses(runtime) == {a.run_id: "cancelled", b.run_id: "succeeded"}
-        again = jobs.resume_job(runtime, a.run_id, by="sam")
+        again = jobs.resume_job(runtime.acting_as(local_owner("sam")), a.run_id)
         assert runtime.aws.await_execution(again.execution).status == "SUCCEEDED"
     assert [job.owner for job in jobs.list_jobs(runtime, 20)] == ["sam", "dana", "dana"]
     assert model.count == 2 * CALLS
@@ -134,12 +139,12 @@ def test_a_job_on_another_machine_is_alive_while_its_heart_beats(runtime):
         add_job(runtime, new_job(runtime, "test", name, JobInput(), **seen))
     assert statuses(runtime) == {"fresh": "running", "silent": "interrupted"}
     with pytest.raises(InputError, match="the same command"):
-        jobs.resume_job(runtime, "silent", by=None)
+        jobs.resume_job(runtime, "silent")
 
 
 def test_a_test_run_is_a_job_that_can_be_cancelled(assay, runtime, model):
     def cancel(call):
-        jobs.cancel_job(runtime, jobs.list_jobs(runtime, 1)[0].run_id, by="sam")
+        jobs.cancel_job(runtime.acting_as(local_owner("sam")), jobs.list_jobs(runtime, 1)[0].run_id)
 
     cases = [{"input": {"n": n}} for n in range(4)]
     file = write_catalog({"id": "support/count", "template": "Say {{n}}.", "cases": cases})

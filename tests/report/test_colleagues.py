@@ -17,6 +17,7 @@ from assay.registry.store import Registry
 from assay.report.addresses import experiment_page, item_page
 from assay.report.wording import abridged, sentence
 from assay.services import experiments, labels
+from assay.services.people import local_owner
 from assay.storage.users import conversation_key
 from tests.support import factory, insights
 from tests.support.experiments import FILE, JUDGE, started
@@ -92,14 +93,34 @@ def test_two_labellers_at_once_overlap_on_one_in_five(runtime, ann, bo):
     assert (len(given), len({each.conversation_id for each in given})) == (20, 16)
 
 
+def test_an_owner_who_has_labelled_everything_can_measure_the_judge(runtime, server):
+    store_traffic(runtime, 1)
+    done = Visitor(server, "Cy").get("label.html").submit("draw").submit("label", **NO).submit("note")
+    assert "You have labelled every conversation" in done.words
+    assert "Measure the judge Estimate" in done.submit("calibrate").words
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [({"message": "five"}, "Message should be a valid integer"), ({"message": " "}, "has no message")],
+)
+def test_a_field_that_cannot_be_read_is_named(runtime, ann, typed, cause):
+    store_traffic(runtime, 1)
+    refused = ann.get(TRANSCRIPT).submit("missed", **typed)
+    assert (refused.status, cause in refused.words) == (409, True)
+
+
 def test_a_conversation_that_is_left_open_is_free_again_later(runtime, monkeypatch):
     store_traffic(runtime, 1)
     labels.draw_queue(runtime, Selection())
     state = labels.show_queue(runtime)
     with monkeypatch.context() as patch:
         patch.setattr(queue, "HELD_FOR", timedelta(minutes=-1))
-        assert labels.hand_out(runtime, state, by="Ann") == "made-up-0"
-    assert [labels.hand_out(runtime, state, by=name) for name in ("Bo", "Cy")] == ["made-up-0", None]
+        assert labels.hand_out(runtime.acting_as(local_owner("Ann")), state) == "made-up-0"
+    assert [labels.hand_out(runtime.acting_as(local_owner(name)), state) for name in ("Bo", "Cy")] == [
+        "made-up-0",
+        None,
+    ]
 
 
 def test_a_label_is_set_aside_when_its_conversation_grows(assay, model, runtime, ann, bo):
@@ -122,13 +143,17 @@ def test_a_new_sample_hands_nobody_a_conversation_whose_verdict_they_saw(runtime
     monkeypatch.setattr(labels, "QUEUE_SIZE", 6)
     store_traffic(runtime, 7)
     sample, seen = labels.draw_queue(runtime, Selection()).sample, set()
-    while name := labels.hand_out(runtime, labels.show_queue(runtime), by="Ann"):
-        seen.add(labels.give_label(runtime, sample, conversation_key(name), {}, by="Ann").conversation_id)
+    while name := labels.hand_out(runtime.acting_as(local_owner("Ann")), labels.show_queue(runtime)):
+        seen.add(
+            labels.give_label(runtime.acting_as(local_owner("Ann")), sample, conversation_key(name), {}).conversation_id
+        )
     sample = labels.draw_queue(runtime, Selection(), replacing=sample).sample
     state = labels.show_queue(runtime)
     assert (len(seen), set(state.left_for("Ann"))) == (6, {f"made-up-{number}" for number in range(7)} - seen)
     with pytest.raises(InputError, match="has seen its verdict"):
-        labels.give_label(runtime, sample, conversation_key(min(seen & state.verdicts.keys())), {}, by="Ann")
+        labels.give_label(
+            runtime.acting_as(local_owner("Ann")), sample, conversation_key(min(seen & state.verdicts.keys())), {}
+        )
 
 
 def test_pausing_and_resuming_tell_the_true_state_and_warn_of_a_rejected_part(assay, runtime, visitor):

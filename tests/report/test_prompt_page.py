@@ -10,6 +10,7 @@ from assay.jobs.store import all_jobs
 from assay.registry.store import Registry
 from assay.report.addresses import edit_page, prompt_page
 from assay.services import asking, experiments, jobs, registry
+from assay.services.people import local_owner
 from tests.support.box_office import FAULT, FIX
 from tests.support.loop import play_loop, start_live_example
 from tests.support.pages import Visitor
@@ -87,8 +88,8 @@ def test_an_experiment_that_a_promotion_left_without_users_is_shown_until_it_is_
     save_fix(visitor)
     running = plan_experiment(visitor, name=" Saver  refunds").submit("start")
     assert "serving nobody" not in visitor.get("index.html").words
-    registry.promote_version(runtime, "box-office", 2, registry.sign("Bo", "Urgent."))
-    registry.roll_back(runtime, "box-office", registry.sign("Bo", "Regret."))
+    registry.promote_version(runtime.acting_as(local_owner("Bo")), "box-office", 2, "Urgent.")
+    registry.roll_back(runtime.acting_as(local_owner("Bo")), "box-office", "Regret.")
 
     assert "Saver-refunds serves nobody: version 2 of box-office" in visitor.get(PAGE).words
     assert "1 experiment serving nobody" in visitor.get("index.html").words
@@ -114,7 +115,7 @@ def test_with_two_standards_every_choice_of_conversations_can_be_asked(example, 
     said = [{"role": "user", "content": "Where is my parcel?"}, {"role": "assistant", "content": "On its way."}]
     Path("other.jsonl").write_text(json.dumps({"conversation_id": "other", "user_id": "u", "messages": said}))
     assert assay("conversations", "ingest", "other.jsonl").status == 0
-    asking.save_question(runtime, "refund", 'Did it say "saver"?', None, by=None)
+    asking.save_question(runtime, "refund", 'Did it say "saver"?', None)
 
     page = visitor.get("ask.html")
     assert "Prompt box-office Other conversations" in page.words
@@ -143,7 +144,7 @@ def test_other_conversations_leave_out_a_prompts_verdicts_from_before_its_policy
 
 
 def test_an_experiment_can_be_measured_by_a_saved_question(example, assay, visitor, runtime):
-    asking.save_question(runtime, "refund", 'Did it say "saver"?', None, by=None)
+    asking.save_question(runtime, "refund", 'Did it say "saver"?', None)
     save_fix(visitor)
     assert "no answers yet" in plan_experiment(visitor, goal="answers.refund").words
     assert visitor.get("ask.html").submit("ask", "refund").form("start_job")
@@ -182,7 +183,7 @@ def test_a_job_is_priced_without_a_call_and_starts_once_while_the_price_holds(
 def test_a_page_from_before_a_colleagues_change_makes_nothing_live(example, visitor, runtime):
     stale = save_fix(visitor)
     visitor.get(edit_page("box-office", 1)).submit("edit", system="Be kind.", reason="Another idea.")
-    registry.promote_version(runtime, "box-office", 3, registry.sign("Bo", "Mine."))
+    registry.promote_version(runtime.acting_as(local_owner("Bo")), "box-office", 3, "Mine.")
     assert stale.submit("promote", "2", reason="Ship it.").status == 409
     assert Registry(runtime).entry("box-office").current == 3
 

@@ -48,8 +48,8 @@ def started(runtime, text=FILE, users=0, **cohorts):
     """`cohorts` gives each candidate's rates; control's are 30%."""
     store_verdicts(runtime, "control", users)
     Path("winter.yaml").write_text(text)
-    experiments.create_experiment(runtime, Path("winter.yaml"), by="tester")
-    experiments.start_experiment(runtime, "winter", by="tester")
+    experiments.create_experiment(runtime, Path("winter.yaml"))
+    experiments.start_experiment(runtime, "winter")
     for name, rates in cohorts.items():
         store_verdicts(runtime, name, users, **rates)
 

@@ -84,7 +84,7 @@ def test_every_form_admits_only_its_role_and_acts_under_the_signed_in_name(runti
     for name, action in list(ACTIONS.items()):
 
         def run(theirs, form):
-            acted.add((form.text("action"), theirs.person.name))
+            acted.add((form["action"], theirs.person.name))
             return Done("", "assets/base.css")
 
         monkeypatch.setitem(ACTIONS, name, Action(action.role, run))
@@ -99,14 +99,14 @@ def test_every_form_admits_only_its_role_and_acts_under_the_signed_in_name(runti
 
 
 def test_the_services_refuse_a_role_that_is_too_low(runtime):
-    signed, before = registry.sign("Ann", "Why not"), audit_trail(runtime, f"{now():%Y-%m}")
+    reason, before = "Why not", audit_trail(runtime, f"{now():%Y-%m}")
     owners = [
         lambda r: jobs.run_job(r, CALIBRATE, CalibrateInput(labels="0" * 32)),
-        lambda r: jobs.cancel_job(r, "any", by="Ann"),
-        lambda r: registry.promote_version(r, "any", 1, signed),
-        lambda r: registry.roll_back(r, "any", signed),
-        lambda r: review.approve(r, "any", signed),
-        lambda r: review.dismiss(r, "any", signed),
+        lambda r: jobs.cancel_job(r, "any"),
+        lambda r: registry.promote_version(r, "any", 1, reason),
+        lambda r: registry.roll_back(r, "any", reason),
+        lambda r: review.approve(r, "any", reason),
+        lambda r: review.dismiss(r, "any", reason),
         lambda r: experiments.start_experiment(r, "any"),
         lambda r: experiments.ramp_experiment(r, "any", 0.5),
         lambda r: experiments.pause_experiment(r, "any"),

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from assay.cli.commands import Command, JobCommand, JsonCommand, app
-from assay.cli.options import By, SelectionOptions
+from assay.cli.options import SelectionOptions
 from assay.cli.terminal import note, print_json, say
 from assay.errors import InputError
 
@@ -15,7 +15,7 @@ group = app.group("questions", "List and retire the questions that are saved as 
 
 @app.command()
 def ask(
-    cli: JobCommand,
+    cli: Annotated[JobCommand, "by"],
     questions: Annotated[
         list[str] | None, Argument(metavar="QUESTION...", help="Each in quotes, or a saved one's name.")
     ] = None,
@@ -27,7 +27,6 @@ def ask(
     ] = None,
     *,
     selection: SelectionOptions,
-    by: By = None,
 ) -> None:
     """Ask a yes-or-no question of the conversations: how often, with an interval and checked quotes."""
     from assay.cli import job_runs
@@ -40,7 +39,7 @@ def ask(
     typed = questions or []
     if (save or complaint) and len(typed) > 1:
         raise InputError("only one question can be saved at a time; put it in quotes")
-    if by and not (save or complaint):
+    if cli.by and not (save or complaint):
         raise InputError("--by names who saves a question. The splits by prompt version, cohort and topic need no flag")
     chosen = selection.parse()
     if complaint:
@@ -48,7 +47,7 @@ def ask(
         typed = [text]
     given = service.ask_input(cli.runtime, typed, chosen, sample, whole=whole)
     if save and not cli.dry_run:
-        saved = service.save_question(cli.runtime, save, typed[0], chosen.prompt_id, by=by)
+        saved = service.save_question(cli.runtime, save, typed[0], chosen.prompt_id)
         note(f"Saved as {saved.metric}. It is answered for each new conversation.")
         given = service.ask_input(cli.runtime, [saved.name], chosen, sample, whole=whole)
         try:
@@ -57,7 +56,7 @@ def ask(
             if cli.as_json:
                 print_json({"metric": saved.metric})
             return
-    result = job_runs.run(cli, ASK, given, ["ask"], by=by)
+    result = job_runs.run(cli, ASK, given, ["ask"])
     draft = service.complaint_experiment(cli.runtime, complaint, result.questions[0]) if complaint else None
     written = save_draft(draft, Path("draft-experiment.yaml")) if draft else None
     shown = [each.model_dump(exclude={"yeses"}) for each in result.questions]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
 import typer
 
-from assay.cli.options import Concurrency, Detach, DryRun, JsonFlag, MaxCost
+from assay.cli.options import By, Concurrency, Detach, DryRun, JsonFlag, MaxCost
 from assay.cli.terminal import print_json, show
 from assay.errors import AssayError
 from assay.files.text import command_for
@@ -25,6 +25,7 @@ class Invocation:
     """One run of a command. The command names it `cli`, and its type below says which options it takes."""
 
     context: typer.Context
+    by: By = None
     concurrency: Concurrency = None
     max_cost: MaxCost = None
     dry_run: DryRun = False
@@ -39,7 +40,10 @@ class Invocation:
 
     @cached_property
     def runtime(self) -> "Runtime":
-        return self.open_runtime(concurrency=self.concurrency, max_cost=self.max_cost)
+        from assay.services.people import local_owner
+
+        runtime = self.open_runtime(concurrency=self.concurrency, max_cost=self.max_cost)
+        return runtime.acting_as(local_owner(self.by)) if self.by else runtime
 
     def open_runtime(self, **settings: Any) -> "Runtime":
         """That of `--env`, with these settings overridden. It is closed when the command ends."""
@@ -61,6 +65,7 @@ class Invocation:
 
 Command = Annotated[Invocation, "context"]
 JsonCommand = Annotated[Command, "as_json"]
+SignedCommand = Annotated[JsonCommand, "by"]
 PaidCommand = Annotated[JsonCommand, "concurrency", "max_cost", "dry_run"]
 JobCommand = Annotated[PaidCommand, "detach"]
 

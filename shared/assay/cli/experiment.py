@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from assay.cli.commands import Invocation, JsonCommand, app
-from assay.cli.options import By, Everything
+from assay.cli.commands import Invocation, JsonCommand, SignedCommand, app
+from assay.cli.options import Everything
 from assay.cli.terminal import note, print_json, print_table, say
 from assay.report.view import Table
 
@@ -22,12 +22,12 @@ Reason = Annotated[str, Option(metavar="TEXT", help="Why, for the audit trail.")
 
 
 @group.command()
-def create(cli: JsonCommand, file: Path, by: By = None) -> None:
+def create(cli: SignedCommand, file: Path) -> None:
     """Check an experiment file, store it as a draft, and say how many users it needs."""
     from assay.experiments.design.goals import goals_of
     from assay.services.experiments import create_experiment
 
-    detail = create_experiment(cli.runtime, file, by=by)
+    detail = create_experiment(cli.runtime, file)
     experiment, definition = detail.experiment, detail.definition
     design, plan, traffic = definition.design, experiment.plan, definition.design.traffic
     if cli.as_json:
@@ -68,42 +68,36 @@ def create(cli: JsonCommand, file: Path, by: By = None) -> None:
 
 @group.command()
 def start(
-    cli: JsonCommand,
+    cli: SignedCommand,
     name: ExperimentId,
     cohort: CandidateOption = None,
     anyway: Annotated[bool, Option("--anyway", help="Resume a combined cohort although a part is stopped.")] = False,
-    by: By = None,
 ) -> None:
     """Freeze an experiment and publish it, or resume what was paused."""
     from assay.services.experiments import show_experiment, start_experiment
 
-    experiment = start_experiment(cli.runtime, name, cohort=cohort, by=by, anyway=anyway)
+    experiment = start_experiment(cli.runtime, name, cohort=cohort, anyway=anyway)
     counts = f"It counts verdicts of judge version {experiment.judge_version}."
     _show_state(cli, experiment, f"{counts}\nApplications read it from {show_experiment(cli.runtime, name).address}")
 
 
 @group.command()
 def ramp(
-    cli: JsonCommand,
-    name: ExperimentId,
-    coverage: Annotated[str, Argument(help="The share of users, as in 50%.")],
-    by: By = None,
+    cli: SignedCommand, name: ExperimentId, coverage: Annotated[str, Argument(help="The share of users, as in 50%.")]
 ) -> None:
     """Raise the share of users who are in an experiment. Nobody changes cohort."""
     from assay.services.experiments import ramp_experiment
 
-    experiment = ramp_experiment(cli.runtime, name, coverage, by=by)
+    experiment = ramp_experiment(cli.runtime, name, coverage)
     _show_state(cli, experiment, f"It covers {(experiment.coverage or 0) * 100:g}% of users.")
 
 
 @group.command()
-def pause(
-    cli: JsonCommand, name: ExperimentId, cohort: CandidateOption = None, reason: Reason = "", by: By = None
-) -> None:
+def pause(cli: SignedCommand, name: ExperimentId, cohort: CandidateOption = None, reason: Reason = "") -> None:
     """Serve control to everybody, or to one candidate's users. Nobody changes cohort."""
     from assay.services.experiments import pause_experiment
 
-    experiment = pause_experiment(cli.runtime, name, by=by, cohort=cohort, reason=reason)
+    experiment = pause_experiment(cli.runtime, name, cohort=cohort, reason=reason)
     resume = cli.command(f"experiment start {name}") + (f" --candidate {cohort}" if cohort else "")
     _show_state(cli, experiment, f"To resume: {resume}")
 
@@ -149,17 +143,16 @@ def report(cli: JsonCommand, name: ExperimentId, everything: Everything = False)
 
 @group.command()
 def decide(
-    cli: JsonCommand,
+    cli: SignedCommand,
     name: ExperimentId,
     candidate: str,
     decision: Annotated[str, Argument(help="ship, revise, reject or keep-collecting.")],
     reason: Reason = "",
-    by: By = None,
 ) -> None:
     """Decide on a candidate; ship gives it to everybody. Going against the recommendation needs a reason."""
     from assay.services.experiments import decide_experiment
 
-    experiment = decide_experiment(cli.runtime, name, candidate, decision, reason=reason, by=by)
+    experiment = decide_experiment(cli.runtime, name, candidate, decision, reason=reason)
     step = next(each for each in reversed(experiment.audit) if each.cohort == candidate and each.recommendation)
     more = f"Recorded for {candidate}: {step.action.replace('_', ' ')}."
     if advice := step.recommendation:
@@ -174,11 +167,11 @@ def decide(
 
 
 @group.command()
-def close(cli: JsonCommand, name: ExperimentId, reason: Reason = "", by: By = None) -> None:
+def close(cli: SignedCommand, name: ExperimentId, reason: Reason = "") -> None:
     """Stop serving an experiment, or a winner that is not in the registry."""
     from assay.services.experiments import close_experiment
 
-    experiment = close_experiment(cli.runtime, name, reason=reason, by=by)
+    experiment = close_experiment(cli.runtime, name, reason=reason)
     default = f"the live version of {experiment.split.prompt_id}" if experiment.split else "your application's default"
     _show_state(cli, experiment, f"Everybody gets {default}.")
 

@@ -20,13 +20,11 @@ _SHOWN = {"run_id", "kind", "status", "owner", "started", "ended", "summary", "i
 _SHOWN |= {"resumes", "resumed_as", "execution"}
 
 
-def run(
-    cli: Invocation, kind: JobKind[Input, Result], given: Input, roles: Iterable[Role], *, by: str | None = None
-) -> Result:
+def run(cli: Invocation, kind: JobKind[Input, Result], given: Input, roles: Iterable[Role]) -> Result:
     """Waits for the result, which may be incomplete. `roles` are those whose models it will call."""
     exit_unless_waiting(cli, kind, given)
     with show_progress(cli.runtime, roles) as progress:
-        ran = jobs.run_job(cli.runtime, kind, given, progress, by=by)
+        ran = jobs.run_job(cli.runtime, kind, given, progress)
     cli.error = ran.error
     return ran.result
 
@@ -37,7 +35,7 @@ def exit_unless_waiting(cli: Invocation, kind: JobKind[Input, Any], given: Input
         show_estimate(cli, jobs.estimate_job(cli.runtime, kind, given))
         raise typer.Exit
     if cli.detach:
-        show_started(cli, jobs.start_job(cli.runtime, kind, given, by=None))
+        show_started(cli, jobs.start_job(cli.runtime, kind, given))
         raise typer.Exit
 
 

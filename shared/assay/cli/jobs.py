@@ -6,8 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from assay.cli.commands import Command, JsonCommand, app
-from assay.cli.options import By
+from assay.cli.commands import Command, JsonCommand, SignedCommand, app
 from assay.cli.terminal import print_json, say
 from assay.files.text import one_line
 from assay.report.view import Table
@@ -73,17 +72,17 @@ def show(
 
 
 @group.command()
-def cancel(cli: Command, run_id: JobId, by: By = None) -> None:
+def cancel(cli: Annotated[Command, "by"], run_id: JobId) -> None:
     """Stop a job. Model calls in flight finish, and what is finished stays stored."""
     from assay.services.jobs import cancel_job
 
-    say(f"{cancel_job(cli.runtime, run_id, by=by).summary.rstrip('.')}.")
+    say(f"{cancel_job(cli.runtime, run_id).summary.rstrip('.')}.")
 
 
 @group.command()
-def resume(cli: Annotated[JsonCommand, "max_cost"], run_id: JobId, by: By = None) -> None:
+def resume(cli: Annotated[SignedCommand, "max_cost"], run_id: JobId) -> None:
     """Continue a job that was interrupted, was cancelled or failed, as a new job. No stored reply is bought again."""
     from assay.cli.job_runs import show_started
     from assay.services.jobs import resume_job
 
-    show_started(cli, resume_job(cli.runtime, run_id, by=by, max_cost=cli.max_cost))
+    show_started(cli, resume_job(cli.runtime, run_id, max_cost=cli.max_cost))

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from assay.cli import terminal
-from assay.cli.commands import JsonCommand, app
-from assay.cli.options import By
+from assay.cli.commands import JsonCommand, SignedCommand, app
 from assay.cli.terminal import note, print_json, print_table, say
 from assay.errors import InputError
 
@@ -25,15 +24,14 @@ group = app.group("registry", "Add, promote, show, export and roll back versions
 
 @group.command()
 def add(
-    cli: JsonCommand,
+    cli: SignedCommand,
     file: Annotated[Path, Argument(metavar="FILE", help="A spec that has your prompt.")],
     why: Annotated[str, Option("--reason", metavar="TEXT", help="What it changes, for the history.")] = "",
-    by: By = None,
 ) -> None:
     """Store a prompt as a version, without making it live."""
-    from assay.services.registry import add_version, read_one_spec, show_version, sign
+    from assay.services.registry import add_version, read_one_spec, show_version
 
-    ref = add_version(cli.runtime, read_one_spec(cli.runtime, file), sign(by, why))
+    ref = add_version(cli.runtime, read_one_spec(cli.runtime, file), why)
     row = show_version(cli.runtime, ref.id, ref.version).summary
     following = cli.command(f"registry promote {ref.id} --version {ref.version} --reason ...")
     state = f"on {row.models['runner']}. It is not live.\nNext: {following}"
@@ -43,17 +41,16 @@ def add(
 
 @group.command()
 def promote(
-    cli: JsonCommand,
+    cli: SignedCommand,
     item_id: ItemArgument,
     number: Annotated[int, Option("--version", metavar="N", help="The version to make live.")],
     why: Annotated[str, Option("--reason", metavar="TEXT", help="Why it may ship, for the history.")],
-    by: By = None,
 ) -> None:
     """Make a version live for every user, and record who did, why, and on what evidence."""
     from assay.report.views.versions import evidence_in_brief
-    from assay.services.registry import promote_version, sign, stalled_experiments
+    from assay.services.registry import promote_version, stalled_experiments
 
-    entry = promote_version(cli.runtime, item_id, number, sign(by, why))
+    entry = promote_version(cli.runtime, item_id, number, why)
     for stalled in stalled_experiments(cli.runtime, entry):
         note(stalled)
     evidence = list(entry.evidence.get(number, {}).values())
@@ -199,16 +196,15 @@ def run(
 
 @group.command()
 def rollback(
-    cli: JsonCommand,
+    cli: SignedCommand,
     item_id: ItemArgument,
     to: Annotated[int | None, Option(metavar="N", help="The default is the one live before.")] = None,
     why: Annotated[str, Option("--reason", metavar="TEXT", help="Why, for the history.")] = "",
-    by: By = None,
 ) -> None:
     """Make an earlier version current. A rerun does not undo this."""
-    from assay.services.registry import roll_back, sign, stalled_experiments
+    from assay.services.registry import roll_back, stalled_experiments
 
-    entry = roll_back(cli.runtime, item_id, sign(by, why), to=to)
+    entry = roll_back(cli.runtime, item_id, why, to=to)
     for stalled in stalled_experiments(cli.runtime, entry):
         note(stalled)
     cli.show({"id": entry.id, "version": entry.current}, f"{entry.id} is at version {entry.current}.")

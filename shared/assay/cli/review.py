@@ -5,13 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from assay.cli import terminal
-from assay.cli.commands import (
-    JsonCommand,
-    app,
-)
-from assay.cli.options import (
-    By,
-)
+from assay.cli.commands import JsonCommand, SignedCommand, app
 from assay.cli.registry import ItemArgument
 from assay.cli.terminal import print_json, say
 
@@ -67,30 +61,26 @@ def show(cli: JsonCommand, item_id: ItemArgument) -> None:
 
 @group.command()
 def approve(
-    cli: JsonCommand,
+    cli: SignedCommand,
     item_id: ItemArgument,
     why: Annotated[str, Option("--reason", metavar="TEXT", help="Why it may ship although it failed.")],
     anyway: Annotated[bool, Option("--anyway", help="Even a workflow with a rolled-back recipe.")] = False,
-    by: By = None,
 ) -> None:
     """Promote an item that failed the gate, recording who and why."""
     from assay.services import review
-    from assay.services.registry import sign
 
-    done = review.approve(cli.runtime, item_id, sign(by, why), anyway=anyway)
+    done = review.approve(cli.runtime, item_id, why, anyway=anyway)
     cli.show(done, f"{done.outcome.id} is promoted as version {done.version}.")
 
 
 @group.command()
 def dismiss(
-    cli: JsonCommand,
+    cli: SignedCommand,
     item_id: ItemArgument,
     why: Annotated[str, Option("--reason", metavar="TEXT", help="Why, for the record.")] = "",
-    by: By = None,
 ) -> None:
     """Take an item off the queue. It comes back only with a different result."""
     from assay.services import review
-    from assay.services.registry import sign
 
-    done = review.dismiss(cli.runtime, item_id, sign(by, why))
+    done = review.dismiss(cli.runtime, item_id, why)
     cli.show(done, f"{done.outcome.id} is dismissed.")

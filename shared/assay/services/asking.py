@@ -40,11 +40,11 @@ def ask_input(
     return AskInput(questions=questions, selection=selection, sample=sample, whole_selection=whole)
 
 
-def save_question(runtime: Runtime, name: str, text: str, prompt_id: str | None, *, by: str | None) -> SavedQuestion:
+def save_question(runtime: Runtime, name: str, text: str, prompt_id: str | None) -> SavedQuestion:
     """It keeps today's model. Another wording or model makes a new version."""
     if text.isascii() and len(text.split()) == 1:
         raise InputError(f"--save needs the question itself, in quotes, and {text!r} is one word")
-    version = QuestionVersion(question=_question(runtime, text), prompt_id=prompt_id, by=acting(runtime, "owner", by))
+    version = QuestionVersion(question=_question(runtime, text), prompt_id=prompt_id, by=acting(runtime, "owner"))
     saved = SavedQuestions(runtime.items).save(name, version)
     audit.record(runtime, version.by, "saved the question", name)
     return saved

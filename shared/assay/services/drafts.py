@@ -22,12 +22,11 @@ from assay.insights.revalidation.job import REVALIDATE
 from assay.insights.revalidation.options import RevalidateInput
 from assay.insights.selection import NothingJudged, Selection
 from assay.jobs.store import Job
-from assay.registry.models import Signed
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.services import improvement, testing
 from assay.services.jobs import plan_job
-from assay.services.people import acting, by_an_owner
+from assay.services.people import acting, sign
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query, flag, metric
 
@@ -45,9 +44,9 @@ def texts_of(prompt: Prompt) -> dict[str, tuple[str, str]]:
     return found | {f"tool-{at}": (tool.name, tool.description) for at, tool in enumerate(prompt.tools)}
 
 
-def save_edit(runtime: Runtime, base: PromptRef, typed: Mapping[str, str], signed: Signed) -> PromptRef:
+def save_edit(runtime: Runtime, base: PromptRef, typed: Mapping[str, str], why: str) -> PromptRef:
     """A new version with these of `texts_of` replaced. It is not live, and keeps the base's cases and standard."""
-    registry, signed = Registry(runtime), by_an_owner(runtime, signed)
+    registry, signed = Registry(runtime), sign(runtime, why)
     version = registry.version(base.id, base.version)
     if version.workflow:
         raise InputError(f"{version.id} is a workflow; edit its recipes one at a time")

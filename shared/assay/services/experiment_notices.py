@@ -9,7 +9,8 @@ from assay.experiments.store import ExperimentStore
 from assay.files.text import command_for, one_line
 from assay.records import Record
 from assay.runtime import Runtime
-from assay.services.experiments import MAX_REASON, pause_experiment
+from assay.services.experiments import pause_experiment
+from assay.services.people import MAX_REASON, local_owner
 from assay.storage.notices import send_once
 
 Notify = Callable[[str, str], object]
@@ -81,7 +82,7 @@ def _send_if_new(runtime: Runtime, name: str, notice: _Notice, notify: Notify, *
         lines = [notice.message]
         if notice.harmful_cohort and pause_on_harm:
             reason = one_line(notice.message, MAX_REASON)
-            pause_experiment(runtime, name, cohort=notice.harmful_cohort, reason=reason, by="assay")
+            pause_experiment(runtime.acting_as(local_owner("assay")), name, cohort=notice.harmful_cohort, reason=reason)
             lines.append(f"{notice.harmful_cohort} is paused, and its users get control.")
         evidence = command_for(runtime.host.name, f"experiment report {name}")
         notify(notice.subject, "\n\n".join([*lines, f"For the evidence: {evidence}"]))

@@ -24,12 +24,9 @@ from assay.experiments.store import AuditEntry, Experiment, ExperimentStore
 from assay.files.documents import validate
 from assay.files.text import did_you_mean
 from assay.records import now
-from assay.registry.models import Signed
 from assay.registry.store import Registry
 from assay.runtime import Runtime
-from assay.services.people import acting
-
-MAX_REASON = 1000
+from assay.services.people import acting, sign
 
 
 @dataclass(frozen=True)
@@ -74,9 +71,9 @@ def report_experiment(runtime: Runtime, name: str) -> Report:
     return build_report(runtime, name)
 
 
-def create_experiment(runtime: Runtime, file: Path, *, by: str | None = None) -> ExperimentDetail:
+def create_experiment(runtime: Runtime, file: Path) -> ExperimentDetail:
     """Store a draft, or replace one."""
-    person, design = acting(runtime, "owner", by), read_design(file)
+    person, design = acting(runtime, "owner"), read_design(file)
     try:
         return show_experiment(runtime, store_draft(runtime, design, file.parent, by=person, may_replace=True).id)
     except InputError as error:
@@ -84,16 +81,10 @@ def create_experiment(runtime: Runtime, file: Path, *, by: str | None = None) ->
 
 
 def start_experiment(
-    runtime: Runtime,
-    name: str,
-    *,
-    cohort: str | None = None,
-    by: str | None = None,
-    seen: int | None = None,
-    anyway: bool = False,
+    runtime: Runtime, name: str, *, cohort: str | None = None, seen: int | None = None, anyway: bool = False
 ) -> Experiment:
     """Start a draft, or resume what was paused. `anyway` resumes a combined cohort although a part is stopped."""
-    person = acting(runtime, "owner", by)
+    person = acting(runtime, "owner")
 
     def start(experiment: Experiment, definition: Definition) -> AuditEntry | None:
         was, experiment.state = experiment.state, "running"
@@ -114,14 +105,12 @@ def start_experiment(
     return _step(runtime, name, cohort, seen, resume_cohort if cohort else start, from_draft=not cohort)
 
 
-def ramp_experiment(
-    runtime: Runtime, name: str, coverage: str | float, *, by: str | None = None, seen: int | None = None
-) -> Experiment:
+def ramp_experiment(runtime: Runtime, name: str, coverage: str | float, *, seen: int | None = None) -> Experiment:
     """`coverage` is a share, such as `50%` or 0.5.
 
     Every cohort's range of buckets grows in proportion, so the cohorts stay comparable whatever drifts over time.
     """
-    share, person = validate(_Ramp, {"coverage": coverage}, "ramp").coverage, acting(runtime, "owner", by)
+    share, person = validate(_Ramp, {"coverage": coverage}, "ramp").coverage, acting(runtime, "owner")
 
     def ramp(experiment: Experiment, definition: Definition) -> AuditEntry | None:
         if cause := ExperimentStore(runtime).why_not_served(experiment):
@@ -139,16 +128,10 @@ def ramp_experiment(
 
 
 def pause_experiment(
-    runtime: Runtime,
-    name: str,
-    *,
-    cohort: str | None = None,
-    reason: str = "",
-    by: str | None = None,
-    seen: int | None = None,
+    runtime: Runtime, name: str, *, cohort: str | None = None, reason: str = "", seen: int | None = None
 ) -> Experiment:
     """Serve control to everybody, or to one cohort and to the combined cohorts that include it."""
-    signed = _signed(runtime, by, reason)
+    signed = sign(runtime, reason)
 
     def pause(experiment: Experiment, definition: Definition) -> AuditEntry | None:
         if cohort in experiment.paused_cohorts or (not cohort and experiment.state == "paused"):
@@ -163,19 +146,12 @@ def pause_experiment(
 
 
 def decide_experiment(
-    runtime: Runtime,
-    name: str,
-    candidate: str,
-    decision: str,
-    *,
-    reason: str = "",
-    by: str | None = None,
-    seen: int | None = None,
+    runtime: Runtime, name: str, candidate: str, decision: str, *, reason: str = "", seen: int | None = None
 ) -> Experiment:
     action = cast(Action, decision.strip().lower().replace("-", "_").replace(" ", "_"))
     if action not in get_args(Action):
         raise InputError(f"{decision!r} is not a decision; choose ship, revise, reject or keep-collecting")
-    signed, report = _signed(runtime, by, reason), build_report(runtime, name)
+    signed, report = sign(runtime, reason), build_report(runtime, name)
 
     def decide(experiment: Experiment, definition: Definition) -> AuditEntry | None:
         return rollout.decide(Registry(runtime), experiment, definition.design, report, candidate, action, signed)
@@ -183,11 +159,9 @@ def decide_experiment(
     return _step(runtime, name, candidate, seen, decide, from_decided=True)
 
 
-def close_experiment(
-    runtime: Runtime, name: str, *, reason: str = "", by: str | None = None, seen: int | None = None
-) -> Experiment:
+def close_experiment(runtime: Runtime, name: str, *, reason: str = "", seen: int | None = None) -> Experiment:
     """Stop serving it, whether or not it has a winner. No live version changes."""
-    signed = _signed(runtime, by, reason)
+    signed = sign(runtime, reason)
 
     def close(experiment: Experiment, _: Definition) -> AuditEntry | None:
         if experiment.closed:
@@ -213,12 +187,6 @@ def assign_users(runtime: Runtime, name: str, users: Iterable[str]) -> list[User
             why_not = "paused" if variant in experiment.paused_cohorts else ""
         found.append(UserCohort(user_id=user, variant=variant, served=not why_not, why_not=why_not))
     return found
-
-
-def _signed(runtime: Runtime, by: str | None, reason: str) -> Signed:
-    if len(reason) > MAX_REASON:
-        raise InputError(f"the reason is longer than {MAX_REASON:,} characters; link to the details")
-    return validate(Signed, {"by": acting(runtime, "owner", by), "why": reason.strip()}, "option")
 
 
 def _step(

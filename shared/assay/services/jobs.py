@@ -51,16 +51,16 @@ def estimate_job(runtime: Runtime, kind: JobKind[Input, Any], given: Input) -> S
     return runtime.gateway.estimate(kind.calls(runtime, given))
 
 
-def start_job(runtime: Runtime, kind: JobKind[Input, Any], given: Input, *, by: str | None) -> Job:
+def start_job(runtime: Runtime, kind: JobKind[Input, Any], given: Input) -> Job:
     """Returns at once. The estimate comes first, so input that the job would refuse is refused here."""
-    job = _priced(runtime, kind, given, by)
+    job = _priced(runtime, kind, given)
     _check_cap(runtime, job)
     return launch(runtime, add_job(runtime, job))
 
 
 def plan_job(runtime: Runtime, kind: JobKind[Input, Any], given: Input, title: str, prompt_id: str | None) -> Job:
     """A job that calls no model until somebody has seen its price, and calls `start_plan`."""
-    job = _priced(runtime, kind, given, None, status="planned", title=title, prompt_id=prompt_id or None)
+    job = _priced(runtime, kind, given, status="planned", title=title, prompt_id=prompt_id or None)
     return add_job(runtime, job)
 
 
@@ -91,15 +91,10 @@ def is_outdated(job: Job) -> bool:
 
 
 def run_job(
-    runtime: Runtime,
-    kind: JobKind[Input, Result],
-    given: Input,
-    progress: Progress = SILENT,
-    *,
-    by: str | None = None,
+    runtime: Runtime, kind: JobKind[Input, Result], given: Input, progress: Progress = SILENT
 ) -> Finished[Result]:
     """Waits for the end."""
-    job = add_job(runtime, _new(runtime, kind.name, given, by, needs_command=kind.runs_own_code))
+    job = add_job(runtime, _new(runtime, kind.name, given, needs_command=kind.runs_own_code))
     error = None
     with nullcontext() if progress is SILENT else repeating(lambda: progress.update(*_progress(runtime, job))):
         if kind.runs_own_code and kind.work:
@@ -141,9 +136,9 @@ def job_result(runtime: Runtime, job: Job) -> object:
     return kind_named(job.kind).result(runtime, job.run_id) if ended else None
 
 
-def cancel_job(runtime: Runtime, run_id: str, *, by: str | None) -> Job:
+def cancel_job(runtime: Runtime, run_id: str) -> Job:
     """No further model call starts. Those in flight are paid for, so they finish and are stored."""
-    by = acting(runtime, "owner", by)
+    by = acting(runtime, "owner")
     said = f"{run_id} was cancelled by {by}"
     problem = Problem(message=said, exit_status=AssayError.exit_status, halts=True)
     if is_running(_current(runtime, run_id)):
@@ -157,7 +152,7 @@ def cancel_job(runtime: Runtime, run_id: str, *, by: str | None) -> Job:
     return job
 
 
-def resume_job(runtime: Runtime, run_id: str, *, by: str | None, max_cost: float | None = None) -> Job:
+def resume_job(runtime: Runtime, run_id: str, *, max_cost: float | None = None) -> Job:
     """Starts a job on the same input, which finds the stored replies. By default it has what is left of the cap."""
     earlier = _current(runtime, run_id)
     if earlier.status not in RESUMABLE:
@@ -169,17 +164,17 @@ def resume_job(runtime: Runtime, run_id: str, *, by: str | None, max_cost: float
     kind, given = _work_of(earlier)
     given.concurrency, given.max_cost = earlier.concurrency, max_cost
     labels = earlier.model_dump(include={"title", "prompt_id"})
-    job = _priced(runtime, kind, given, by, resumes=earlier.resumes or run_id, **labels)
+    job = _priced(runtime, kind, given, resumes=earlier.resumes or run_id, **labels)
     _check_cap(runtime, job)
     if not change_job(runtime, run_id, lambda stored: not stored.resumed_as, resumed_as=job.run_id):
         raise InputError(f"{run_id} has been resumed as {load_job(runtime.items, run_id).resumed_as}")
     return launch(runtime, add_job(runtime, job))
 
 
-def _priced(runtime: Runtime, kind: JobKind[Input, Any], given: Input, by: str | None, **fields: Any) -> Job:
+def _priced(runtime: Runtime, kind: JobKind[Input, Any], given: Input, **fields: Any) -> Job:
     if kind.runs_own_code:
         raise InputError("your own agent, tools and checks in code run only in a command that waits; drop --detach")
-    job = _new(runtime, kind.name, given, by, **fields)
+    job = _new(runtime, kind.name, given, **fields)
     job.estimate = estimate_job(runtime, kind, given)
     return job
 
@@ -198,8 +193,8 @@ def _work_of(job: Job) -> tuple[JobKind[Any, Any], JobInput]:
     return kind, kind.input.model_validate(job.input | {"run_id": None})
 
 
-def _new(runtime: Runtime, kind: str, given: JobInput, by: str | None, **fields: Any) -> Job:
-    owner = acting(runtime, "owner", by)
+def _new(runtime: Runtime, kind: str, given: JobInput, **fields: Any) -> Job:
+    owner = acting(runtime, "owner")
     return new_job(runtime, kind, given.run_id or new_run_id(kind), given, owner=owner, **fields)
 
 

@@ -6,12 +6,7 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.store import ConversationStore
 from assay.errors import InputError
 from assay.insights.calibration.label_store import Dispute, LabelStore
-from assay.insights.revalidation.cases import (
-    KeptCase,
-    keep,
-    kept_test,
-    remove_kept,
-)
+from assay.insights.revalidation.cases import KeptCase, keep, kept_test, remove_kept
 from assay.insights.revalidation.picking import case_to_keep
 from assay.runtime import Runtime
 from assay.services import audit
@@ -20,15 +15,10 @@ from assay.storage.users import conversation_key
 
 
 def keep_as_test(
-    runtime: Runtime,
-    conversation_id: str,
-    *,
-    by: str | None = None,
-    judge_version: str | None = None,
-    finding: Finding | None = None,
+    runtime: Runtime, conversation_id: str, *, judge_version: str | None = None, finding: Finding | None = None
 ) -> KeptCase:
     """`finding` is the fault to test for. Without one it is the judge's, but never one that a person disputes."""
-    by = acting(runtime, "reviewer", by)
+    by = acting(runtime, "reviewer")
     conversation = ConversationStore(runtime.blobs, runtime.items).load(conversation_id)
     if conversation is None:
         raise InputError(f"{conversation_id!r} is not stored, or has been erased or has expired")

@@ -64,9 +64,9 @@ class Labelling:
         }
 
 
-def hand_out(runtime: Runtime, state: Labelling, *, by: str | None = None) -> str | None:
+def hand_out(runtime: Runtime, state: Labelling) -> str | None:
     """The next conversation to label, which nobody else is handed while this person has it."""
-    reviewer = _reviewer(runtime, by)
+    reviewer = acting(runtime, "reviewer")
     return sample.take_first_free(runtime.items, state.queue.sample, reviewer, state.left_for(reviewer))
 
 
@@ -113,21 +113,23 @@ def show_queue(runtime: Runtime) -> Labelling | None:
     )
 
 
-def give_label(
-    runtime: Runtime, sample_id: str, key: str, answers: Mapping[str, bool], *, by: str | None = None, note: str = ""
-) -> Label:
-    """Answers are final, since the judge's are shown next and would sway a second try."""
+def queue_as_seen(runtime: Runtime, sample_id: str) -> LabelQueue:
     queue = sample.current_queue(runtime.items)
     if queue is None or queue.sample != sample_id:
         raise InputError("a new sample has been drawn since you opened this page")
-    verdict = _verdict(runtime, queue.judge_version, key)
+    return queue
+
+
+def give_label(runtime: Runtime, sample_id: str, key: str, answers: Mapping[str, bool], *, note: str = "") -> Label:
+    """Answers are final, since the judge's are shown next and would sway a second try."""
+    verdict = stored_verdict(runtime, queue_as_seen(runtime, sample_id).judge_version, key)
     if verdict.conversation_id not in get_input(runtime.blobs, sample_id, Sample).strata:
         raise InputError("that conversation is not in the random sample; dispute its findings on its transcript")
     if unknown := answers.keys() - {*LABELLED, *SavedQuestions(runtime.items).wordings()}:
         raise InputError(f"{min(unknown)} cannot be labelled here; answer {', '.join(LABELLED)} or a saved question")
     label = Label(
         conversation_id=verdict.conversation_id,
-        reviewer=_reviewer(runtime, by),
+        reviewer=acting(runtime, "reviewer"),
         note=_note(note),
         answers=dict(answers),
         batch=sample_id,
@@ -141,26 +143,24 @@ def give_label(
     return label
 
 
-def change_note(runtime: Runtime, sample_id: str, key: str, note: str, *, by: str | None = None) -> None:
-    store, reviewer = LabelStore(runtime), _reviewer(runtime, by).casefold()
+def change_note(runtime: Runtime, sample_id: str, key: str, note: str) -> None:
+    store, reviewer = LabelStore(runtime), acting(runtime, "reviewer").casefold()
     mine = [each for each in store.every_label(key) if (each.sample, each.reviewer.casefold()) == (sample_id, reviewer)]
     if not key or not mine:
         raise InputError(f"you have no label there, or {_GONE}")
     if (last := max(mine, key=lambda each: each.at)).note != _note(note):
         store.change_note(last, _note(note))
-        audit.record(runtime, _reviewer(runtime, by), "changed the note on a label")
+        audit.record(runtime, acting(runtime, "reviewer"), "changed the note on a label")
 
 
-def dispute_finding(
-    runtime: Runtime, judge_version: str, key: str, finding_digest: str, *, note: str, by: str | None = None
-) -> Dispute:
+def dispute_finding(runtime: Runtime, judge_version: str, key: str, finding_digest: str, *, note: str) -> Dispute:
     """A test of the disputed finding is removed."""
-    verdict = _verdict(runtime, judge_version, key)
+    verdict = stored_verdict(runtime, judge_version, key)
     found = next((each for each in (*verdict.findings, *verdict.minor) if digest(each) == finding_digest), None)
     if found is None:
         raise InputError("the conversation has been judged again since you opened it, and that finding is gone")
     about = {"kind": "wrong", **found.model_dump(include={"dimension", "message", "quote"})}
-    dispute = _add_dispute(runtime, verdict, about, note, by)
+    dispute = _add_dispute(runtime, verdict, about, note)
     remove_test(runtime, verdict.conversation_id, if_it_checks=dispute)
     return dispute
 
@@ -175,10 +175,9 @@ def add_missed_finding(
     *,
     note: str,
     occurrence: int | None = None,
-    by: str | None = None,
 ) -> Dispute:
     """A person's quote is checked like the judge's. `occurrence` says which of several equal passages, from 0."""
-    verdict, judge = _verdict(runtime, judge_version, key), VerdictStore(runtime.items).version(judge_version)
+    verdict, judge = stored_verdict(runtime, judge_version, key), VerdictStore(runtime.items).version(judge_version)
     if judge is None or dimension not in (DISSATISFACTION, *judge.dimensions):
         raise InputError("choose what kind of finding it is")
     if not 0 < len(quote.strip()) <= MAX_QUOTE:
@@ -191,7 +190,7 @@ def add_missed_finding(
     if dimension == DISSATISFACTION and said.role != "user":
         raise InputError("dissatisfaction shows only in the user's own words; select those, or choose another kind")
     about = {"kind": "missed", "dimension": dimension, "message": message, "quote": text[span[0] : span[1]]}
-    return _add_dispute(runtime, verdict, about | {"occurrence": occurrence}, note, by)
+    return _add_dispute(runtime, verdict, about | {"occurrence": occurrence}, note)
 
 
 def withdraw_dispute(runtime: Runtime, key: str, dispute_id: str, *, of_another: bool = False) -> None:
@@ -207,29 +206,22 @@ def withdraw_dispute(runtime: Runtime, key: str, dispute_id: str, *, of_another:
             audit.record(runtime, by, "withdrew a dispute by", dispute.reviewer)
 
 
-def _add_dispute(runtime: Runtime, verdict: Verdict, about: Mapping[str, object], note: str, by: str | None) -> Dispute:
+def _add_dispute(runtime: Runtime, verdict: Verdict, about: Mapping[str, object], note: str) -> Dispute:
     if not note.strip():
         raise InputError("say why, in a sentence: the judge's guidelines are drafted from it")
     said = {"conversation_id": verdict.conversation_id, "judge_version": verdict.judge_version}
-    dispute = Dispute.model_validate({**about, **said, "reviewer": _reviewer(runtime, by), "note": _note(note)})
+    dispute = Dispute.model_validate({**about, **said, "reviewer": acting(runtime, "reviewer"), "note": _note(note)})
     LabelStore(runtime).add_dispute(dispute)
     action = "disputed a finding of" if dispute.kind == "wrong" else "added a missed finding of"
     audit.record(runtime, dispute.reviewer, action, dispute.dimension)
     return dispute
 
 
-def _verdict(runtime: Runtime, judge_version: str, key: str) -> Verdict:
+def stored_verdict(runtime: Runtime, judge_version: str, key: str) -> Verdict:
     verdict = VerdictStore(runtime.items).row(judge_version, key) if key else None
     if verdict is None:
         raise InputError(_GONE)
     return verdict
-
-
-def _reviewer(runtime: Runtime, by: str | None) -> str:
-    name = " ".join(acting(runtime, "reviewer", by).split())
-    if len(name) > 200:
-        raise InputError("a name has 200 characters at most")
-    return name
 
 
 def _note(note: str) -> str:

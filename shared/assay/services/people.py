@@ -3,23 +3,26 @@
 import getpass
 
 from assay.core.people import Person, TeamRole
+from assay.errors import InputError
+from assay.files.documents import validate
 from assay.registry.models import Signed
 from assay.runtime import Runtime
 
+MAX_REASON = 1000
 
-def acting(runtime: Runtime, role: TeamRole, by: str | None = None) -> str:
-    """The name to record, once the person is known to have the role. Every service that writes or spends calls this.
 
-    `by` is the command line's `--by`. It cannot replace a signed-in name.
-    """
-    person = runtime.person or local_owner(by)
+def acting(runtime: Runtime, role: TeamRole) -> str:
+    """The name to record, once the person is known to have the role. Every service that writes or spends calls this."""
+    person = runtime.person or local_owner()
     person.require(role)
     return person.name
 
 
-def by_an_owner(runtime: Runtime, signed: Signed) -> Signed:
-    """The same check, for a change to the registry."""
-    return signed.model_copy(update={"by": acting(runtime, "owner", signed.by)})
+def sign(runtime: Runtime, why: str) -> Signed:
+    """The same check, for an owner's decision that is recorded with its reason."""
+    if len(why) > MAX_REASON:
+        raise InputError(f"the reason is longer than {MAX_REASON:,} characters; link to the details")
+    return validate(Signed, {"by": acting(runtime, "owner"), "why": why.strip()}, "option")
 
 
 def local_owner(name: str | None = None) -> Person:

@@ -28,7 +28,7 @@ from assay.registry.publishing import has_unpublished_rollback, publish
 from assay.registry.splits import splits_of
 from assay.registry.store import Registry
 from assay.runtime import Runtime
-from assay.services.people import acting, by_an_owner, local_owner
+from assay.services.people import acting, sign
 from assay.services.progress import SILENT, Progress
 
 
@@ -79,9 +79,9 @@ class PromptRun:
     """Why the output cannot be used."""
 
 
-def add_version(runtime: Runtime, spec: Spec, signed: Signed) -> PromptRef:
+def add_version(runtime: Runtime, spec: Spec, why: str) -> PromptRef:
     """It is not made live. A version that is there already keeps its number."""
-    signed = by_an_owner(runtime, signed)
+    signed = sign(runtime, why)
     refuse_faulty_checks([spec], runs_code=True)
     return PromptRef(spec.id, Versions(runtime).add(spec, signed))
 
@@ -94,11 +94,11 @@ def read_one_spec(runtime: Runtime, path: Path) -> Spec:
 
 
 def promote_version(
-    runtime: Runtime, item_id: str, number: int, signed: Signed, *, replacing: int | None = None
+    runtime: Runtime, item_id: str, number: int, why: str, *, replacing: int | None = None
 ) -> RegistryEntry:
     """Given `replacing`, the version that the person saw as live or 0 for none, it is refused if another is live."""
-    signed = by_an_owner(runtime, signed)
-    if not signed.why.strip():
+    signed = sign(runtime, why)
+    if not signed.why:
         raise InputError("--reason: say why it may ship")
     registry = Registry(runtime)
     entry = registry.entry(item_id)
@@ -162,10 +162,10 @@ def run_version(
 
 
 def roll_back(
-    runtime: Runtime, item_id: str, signed: Signed, *, to: int | None = None, current: int | None = None
+    runtime: Runtime, item_id: str, why: str, *, to: int | None = None, current: int | None = None
 ) -> RegistryEntry:
     """Given `current`, the version that the person saw as live, it is refused if another is live by now."""
-    signed = by_an_owner(runtime, signed)
+    signed = sign(runtime, why)
     entry = Registry(runtime).entry(item_id)
     try:
         if current is None and to in (None, entry.current) and has_unpublished_rollback(runtime, entry):
@@ -187,11 +187,6 @@ def publish_prompts(runtime: Runtime) -> str:
     acting(runtime, "owner")
     ExperimentStore(runtime).publish()
     return runtime.host.published_address(prompts.DOCUMENT)
-
-
-def sign(by: str | None, why: str) -> Signed:
-    """Who decided, by default the login name, and why."""
-    return validate(Signed, {"by": local_owner(by).name, "why": why}, "option")
 
 
 def _publish(runtime: Runtime, entry: RegistryEntry) -> None:

@@ -1,4 +1,4 @@
-"""Reading, approving and dismissing what failed the gate."""
+"""Reading, approving and dismissing what failed the gate, and setting a run's bad news aside."""
 
 from dataclasses import dataclass
 
@@ -7,11 +7,11 @@ from assay.factory import review
 from assay.factory.outcomes import ItemTrials, read
 from assay.factory.review import Review
 from assay.factory.versions import StoredVersion, Versions
-from assay.registry.models import Signed
+from assay.insights.set_aside import set_run_aside
 from assay.registry.publishing import publish
 from assay.runtime import Runtime
 from assay.services import audit
-from assay.services.people import by_an_owner
+from assay.services.people import sign
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,10 @@ def show_review(runtime: Runtime, item_id: str) -> ReviewDetail:
     return ReviewDetail(found, evidence, live)
 
 
-def approve(
-    runtime: Runtime, item_id: str, signed: Signed, *, evidence: str | None = None, anyway: bool = False
-) -> Review:
+def approve(runtime: Runtime, item_id: str, why: str, *, evidence: str | None = None, anyway: bool = False) -> Review:
     """Given `evidence`, the `Outcome.evidence` that the person saw, it is refused if a run has replaced that."""
-    signed = by_an_owner(runtime, signed)
-    if not signed.why.strip():
+    signed = sign(runtime, why)
+    if not signed.why:
         raise InputError("--reason: say why it may ship")
     seen = _as_seen(runtime, item_id, evidence)
     try:
@@ -47,12 +45,19 @@ def approve(
         publish(runtime)  # Also when the version is current and only its event was lost.
 
 
-def dismiss(runtime: Runtime, item_id: str, signed: Signed, *, evidence: str | None = None) -> Review:
-    signed = by_an_owner(runtime, signed)
+def dismiss(runtime: Runtime, item_id: str, why: str, *, evidence: str | None = None) -> Review:
+    signed = sign(runtime, why)
     dismissed = review.dismiss(runtime.items, _as_seen(runtime, item_id, evidence), signed)
     draft, action = dismissed.outcome, "dismissed the draft of"
     audit.record(runtime, signed.by, action, draft.id, reason=signed.why, evidence=draft.reasons)
     return dismissed
+
+
+def set_aside(runtime: Runtime, run_id: str, why: str) -> None:
+    """Takes it off the overview, when nobody will run that file or model again."""
+    signed = sign(runtime, why)
+    set_run_aside(runtime.items, run_id, signed)
+    audit.record(runtime, signed.by, "set aside the result of", run_id, reason=signed.why)
 
 
 def _as_seen(runtime: Runtime, item_id: str, evidence: str | None) -> Review:

@@ -8,9 +8,9 @@ from starlette.types import Lifespan
 
 from assay.records import digest
 from assay.runtime import Runtime
-from assay.web import pages
 from assay.web.access import GuardedRoute
 from assay.web.guard import Guard
+from assay.web.pages import PageRoutes
 from assay.web.sign_in import SignIn
 
 _SESSION_SECONDS = 7 * 86_400
@@ -27,7 +27,7 @@ def application(
     https_only: bool = False,
     lifespan: Lifespan[Starlette] | None = None,
 ) -> Starlette:
-    page_routes = pages.routes(runtime, signing_key, token, can_sign_out=sign_in.can_sign_out)
+    page_routes = PageRoutes(runtime, signing_key, token, can_sign_out=sign_in.can_sign_out).routes()
     app = Starlette(routes=[*senders_routes, *sign_in.routes(), *page_routes], lifespan=lifespan)
     app.add_middleware(Guard, routes=app.routes, token=token, sign_in=sign_in, hosts=hosts)
     app.add_middleware(

@@ -1,4 +1,4 @@
-"""A submitted form: that this app made it, and that it acts once."""
+"""A submitted form: that this app made it, that its page still holds, its fields, and that it acts once."""
 
 import hmac
 import secrets
@@ -6,51 +6,52 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
+from inspect import signature
+from typing import Annotated
+
+from pydantic import Field, TypeAdapter, ValidationError
 
 from assay.core.people import Person, TeamRole
 from assay.errors import InputError
 from assay.records import Record, digest, now
-from assay.registry.models import Signed
+from assay.report.site import Page
 from assay.runtime import Runtime
-from assay.services.people import acting
-from assay.services.registry import sign
 from assay.storage.ports import Items, Partition
 
 _REMEMBERED_FOR = timedelta(days=1)
 _WAIT_SECONDS = 20
 
+Form = Mapping[str, str]
+Number = Annotated[int, Field(ge=0, lt=10**9)]
+
 
 @dataclass(frozen=True)
 class Done:
-    message: str
+    message: str = ""
     place: str = ""
     """Where to go next, relative to the form's page. By default, that page again."""
-
-
-@dataclass(frozen=True)
-class Form:
-    fields: Mapping[str, str]
-
-    def text(self, name: str) -> str:
-        return self.fields.get(name, "").replace("\r\n", "\n")
-
-    def required(self, name: str) -> str:
-        if not self.text(name).strip():
-            raise InputError(f"the form has no {name}; fill it in")
-        return self.text(name)
-
-    def number(self, name: str) -> int:
-        text = self.required(name).strip()
-        if not text.isdecimal() or len(text) > 9:
-            raise InputError(f"{name} should be a whole number")
-        return int(text)
 
 
 @dataclass(frozen=True)
 class Action:
     role: TeamRole
     """The least that may use the form. Others are not shown it. The service checks the role again."""
-    run: Callable[[Runtime, Form], Done]
+    function: Callable[..., Done]
+
+    def run(self, runtime: Runtime, form: Form) -> Done:
+        """After the runtime, each parameter is the field of its name, or else `form`. A blank field is not given."""
+        given: dict[str, object] = {}
+        for name, parameter in list(signature(self.function).parameters.items())[1:]:
+            if name == "form":
+                given[name] = form
+            elif form.get(name, "").strip():
+                try:
+                    given[name] = TypeAdapter(parameter.annotation).validate_python(form[name])
+                except ValidationError as error:
+                    raise InputError(f"{name} {error.errors()[0]['msg'].removeprefix('Input ')}") from None
+            elif parameter.default is parameter.empty:
+                raise InputError(f"the form has no {name}; fill it in")
+        return self.function(runtime, **given)
 
 
 class _Submission(Record):
@@ -61,8 +62,14 @@ class _Submission(Record):
 _SUBMISSIONS = Partition("app/submissions", _Submission)
 
 
-def signed_reason(runtime: Runtime, form: Form) -> Signed:
-    return sign(acting(runtime, "owner"), form.required("reason"))
+def refuse_if_stale(form: Form, page: Page | None) -> None:
+    """`page` is the one that the form is on, made again at this moment. Nothing that it showed may have changed."""
+    then, current = set(form.get("shown", "").split()), page.fingerprints if page else {}
+    if page is None or (then and not current):
+        raise InputError("what this page showed has been erased or has expired")
+    if then != set(current.values()):
+        changed = next((name for name, fingerprint in current.items() if fingerprint not in then), "something")
+        raise InputError(f"{changed} has changed since you opened this page; read it as it is now, and decide again")
 
 
 class Submissions:
@@ -79,12 +86,12 @@ class Submissions:
         return self._signed(secrets.token_hex(8), person)
 
     def is_ours(self, form: Form, person: Person) -> bool:
-        token = form.text("token")
+        token = form.get("token", "")
         return hmac.compare_digest(token.encode(), self._signed(token.partition(".")[0], person).encode())
 
     def once(self, form: Form, act: Callable[[], Done]) -> Done:
         """The second click of a double click waits for the first, and gets its answer. A failure may be tried again."""
-        key, expires = digest(dict(form.fields)), now() + _REMEMBERED_FOR
+        key, expires = digest(dict(form)), now() + _REMEMBERED_FOR
         deadline = time.monotonic() + _WAIT_SECONDS
         while not _SUBMISSIONS.add(self._items, key, _Submission(), expires=expires):
             if (first := _SUBMISSIONS.get(self._items, key)) and first.done:

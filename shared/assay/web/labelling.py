@@ -28,7 +28,7 @@ def label_page(site: Site) -> Page:
     state, view = show_queue(site.runtime), None
     if state:
         # A form that failed stays on its own conversation, so that what was typed is still there.
-        key = site.visit.submitted.get("c") or site.query.get("c")
+        key = site.visit.submitted.get("key") or site.query.get("c")
         asked = next((name for name in state.verdicts if conversation_key(name) == key), None)
         person, may_label = site.visit.person, "label" not in site.visit.forbidden
         if asked and (person.casefold(), asked) in state.seen and not state.label_by(person, asked):

@@ -5,9 +5,9 @@ import logging
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from importlib.resources import files
+from typing import Any
 from urllib.parse import parse_qsl, quote, unquote
 
 from starlette.concurrency import run_in_threadpool
@@ -30,10 +30,9 @@ from assay.web.access import PAGE_HEADERS, GuardedRoute, signed_in
 from assay.web.actions import ACTIONS
 from assay.web.audit import audit_page
 from assay.web.draft_pages import edit_page, new_experiment_page
-from assay.web.forms import Done, Form, Submissions
+from assay.web.forms import Done, Form, Submissions, refuse_if_stale
 from assay.web.job_pages import ask_page, job_page, jobs_page, running_jobs
 from assay.web.labelling import label_page
-from assay.web.stale import refuse_if_stale
 
 MAX_FORM_BYTES = 500_000
 
@@ -55,17 +54,6 @@ _FLAG = re.compile(r"^--[a-z-]+: | \(--[a-z-]+\)")
 """How a message names the command line's option, which a form has a field for."""
 
 
-def routes(runtime: Runtime, signing_key: str, senders_token: str | None, *, can_sign_out: bool) -> list[GuardedRoute]:
-    app, paths = PageRoutes(runtime, signing_key, senders_token, can_sign_out), ("/", "/{page:path}.html")
-    return [
-        GuardedRoute("/assets/{name}", _asset, "anyone"),
-        GuardedRoute("/exports/labels.csv", app.labels_csv, "viewer"),
-        *(GuardedRoute(path, app.show, "viewer") for path in paths),
-        # Each action states its own role, which is this one or higher.
-        *(GuardedRoute(path, app.act, "reviewer", "POST") for path in paths),
-    ]
-
-
 def warm_up(runtime: Runtime) -> None:
     """Does what would make the first page slow. Whatever fails here fails again on that page, which says why."""
     charts.load()
@@ -83,16 +71,26 @@ def _asset(request: Request) -> Response:
 
 
 class PageRoutes:
-    def __init__(self, runtime: Runtime, signing_key: str, senders_token: str | None, can_sign_out: bool) -> None:
+    def __init__(self, runtime: Runtime, signing_key: str, senders_token: str | None, *, can_sign_out: bool) -> None:
         self._can_sign_out = can_sign_out
         self._runtime = runtime
         self._senders_token = senders_token
         self._submissions = Submissions(runtime.items, signing_key)
         self._memory = Memory()
 
+    def routes(self) -> list[GuardedRoute]:
+        paths = ("/", "/{page:path}.html")
+        return [
+            GuardedRoute("/assets/{name}", _asset, "anyone"),
+            GuardedRoute("/exports/labels.csv", self.labels_csv, "viewer"),
+            *(GuardedRoute(path, self.show, "viewer") for path in paths),
+            # Each action states its own role, which is this one or higher.
+            *(GuardedRoute(path, self.act, "reviewer", "POST") for path in paths),
+        ]
+
     def show(self, request: Request) -> Response:
         done = unquote(request.cookies.get(_DONE, ""))
-        response = self._respond(request, replace(self._visit(request), done=done))
+        response = _respond(self._site(request, done=done), _address(request))
         if done:
             response.delete_cookie(_DONE)
         return response
@@ -111,11 +109,12 @@ class PageRoutes:
                     return PlainTextResponse("That is too much text for a form. Go back, and shorten it.", 413)
         except ClientDisconnect:  # As when the second click of a double click replaces the first.
             return PlainTextResponse("The form was cut short. Go back, and send it again.", 400)
-        form = Form(dict(parse_qsl(body.decode(errors="replace"), keep_blank_values=True)))
+        fields = parse_qsl(body.decode(errors="replace"), keep_blank_values=True)
+        form = {name: text.replace("\r\n", "\n") for name, text in fields}
         return await run_in_threadpool(self._act, request, form)
 
     def _act(self, request: Request, form: Form) -> Response:
-        if not self._submissions.is_ours(form, signed_in(request)) or form.text("action") not in ACTIONS:
+        if not self._submissions.is_ours(form, signed_in(request)) or form.get("action") not in ACTIONS:
             return self._refuse(request, form, _NOT_OURS, 403)
         try:
             done = self._submissions.once(form, lambda: self._do(request, form))
@@ -129,24 +128,22 @@ class PageRoutes:
         return response
 
     def _do(self, request: Request, form: Form) -> Done:
-        person, action = signed_in(request), ACTIONS[form.text("action")]
-        person.require(action.role)
-        site = Site(self._runtime, visit=replace(self._visit(request), submitted=form.fields), memory=self._memory)
+        action, site = ACTIONS[form["action"]], self._site(request, submitted=form)
+        signed_in(request).require(action.role)
         refuse_if_stale(form, find_page(site, _address(request)))
-        return action.run(self._runtime.acting_as(person), form)
+        return action.run(site.runtime, form)
 
     def _refuse(self, request: Request, form: Form, cause: str, status: int) -> Response:
         """The page as it is now, with the cause and with what was typed."""
-        visit = self._visit(request)
-        error = f"{sentence(cause).rstrip('.')}."
-        visit = replace(visit, error=error, submitted=form.fields)
-        response = self._respond(request, visit)
+        site = self._site(request, error=f"{sentence(cause).rstrip('.')}.", submitted=form)
+        response = _respond(site, _address(request))
         response.status_code = status
         return response
 
-    def _visit(self, request: Request) -> Visit:
+    def _site(self, request: Request, **outcome: Any) -> Site:
+        """`outcome` has the visit's fields about the last form."""
         person = signed_in(request)
-        return Visit(
+        visit = Visit(
             str(request.base_url).rstrip("/"),
             person.name,
             partial(self._submissions.new_token, person),
@@ -155,21 +152,23 @@ class PageRoutes:
             role=person.role,
             can_sign_out=self._can_sign_out,
             forbidden={name for name, action in ACTIONS.items() if not person.may(action.role)},
+            **outcome,
+        )
+        return Site(
+            self._runtime.acting_as(person), full=bool(visit.query.get("full")), visit=visit, memory=self._memory
         )
 
-    def _respond(self, request: Request, visit: Visit) -> Response:
-        address = _address(request)
-        runtime = self._runtime.acting_as(signed_in(request))
-        site = Site(runtime, full=bool(visit.query.get("full")), visit=visit, memory=self._memory)
-        try:
-            if page := find_page(site, address):
-                return HTMLResponse(site.render(address, page), headers=PAGE_HEADERS)
-            status, heading, cause = 404, "There is no such page", "What it showed may have been removed or replaced."
-        except Exception as error:  # noqa: BLE001 A page that says why is worth more than a blank 500.
-            status = 400 if isinstance(error, InputError) else 503 if isinstance(error, AssayError) else 500
-            heading, cause = "This page cannot be shown", _cause(error)
-        problem = Page("problem", {"heading": heading, "cause": cause})
-        return HTMLResponse(Site(self._runtime, visit=visit).render(address, problem), status, PAGE_HEADERS)
+
+def _respond(site: Site, address: str) -> Response:
+    try:
+        if page := find_page(site, address):
+            return HTMLResponse(site.render(address, page), headers=PAGE_HEADERS)
+        status, heading, cause = 404, "There is no such page", "What it showed may have been removed or replaced."
+    except Exception as error:  # noqa: BLE001 A page that says why is worth more than a blank 500.
+        status = 400 if isinstance(error, InputError) else 503 if isinstance(error, AssayError) else 500
+        heading, cause = "This page cannot be shown", _cause(error)
+    problem = Page("problem", {"heading": heading, "cause": cause})
+    return HTMLResponse(Site(site.runtime, visit=site.visit).render(address, problem), status, PAGE_HEADERS)
 
 
 def find_page(site: Site, address: str) -> Page | None:
