@@ -67,8 +67,8 @@ def revalidate(
     options = {
         "model": model,
         "baseline_model": baseline_model,
-        **service.prompt_options(cli.runtime, prompt),
-        **service.prompt_options(cli.runtime, baseline_prompt, "baseline_"),
+        "prompt": service.prompt_input(cli.runtime, prompt),
+        "baseline_prompt": service.prompt_input(cli.runtime, baseline_prompt),
         "whole": whole,
         "experiment": experiment,
         "candidate": candidate,

@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from functools import partial
 
-from assay.errors import AssayError
 from assay.factory.gate_records import GateRecords
 from assay.factory.outcomes import ItemTrials, read
 from assay.insights.revalidation.cells import lacking
@@ -16,7 +15,6 @@ from assay.insights.revalidation.results import (
     Revalidation,
     evidence,
 )
-from assay.jobs.store import load_job
 from assay.parallel import in_order
 from assay.report import cases
 from assay.report.addresses import item_page, slug
@@ -80,6 +78,7 @@ def revalidation_page(site: Site, run_id: str | None = None) -> Page:
     def link(rerun: RecipeResult) -> str:
         return f"#rerun-{slug(rerun.id)}" if site.full or rerun in reruns[:MOST_RERUNS] else item_page(rerun.id)
 
+    versions = {"Control": result.baseline_version, "New prompt": result.version}
     values = {
         "figures": [*view.comparisons(result), *view.trust(result), *view.promoted_items(reruns, link)],
         "cells": view.cells(result),
@@ -92,20 +91,10 @@ def revalidation_page(site: Site, run_id: str | None = None) -> Page:
         "ablated": {lacking(each.instruction_id): f"Without “{abridged(each.text, 120)}”" for each in result.ablations},
         "headings": headings,
         "changes": view.WORST_FIRST,
-        "prompts": _prompts(site, result),
+        "prompts": [f"{role}: {version}" for role, version in versions.items() if version] or result.prompt_ids,
         "summary": summary(result),
     }
     return Page("revalidation", values)
-
-
-def _prompts(site: Site, result: Revalidation) -> list[str]:
-    """The versions that its job named, or else the prompts that its conversations name."""
-    try:
-        given = load_job(site.runtime.items, result.run_id).input
-    except AssayError:
-        return result.prompt_ids
-    roles = {"baseline_version": "Control", "version": "New prompt"}
-    return [f"{role}: {given[name]}" for name, role in roles.items() if given.get(name)] or result.prompt_ids
 
 
 def _headings(result: Revalidation) -> dict[str, str]:

@@ -87,7 +87,7 @@ def plan_test(runtime: Runtime, draft: PromptRef, live: int | None, material: Ma
         options = testing.EvaluationOptions(version=str(draft), against=str(live) if live else None, samples=samples)
         planned = testing.plan_evaluation(runtime, replace(options, min_pass_rate=0 if live else 1))
         return plan_job(runtime, TEST, testing.job_input(runtime, planned), title, draft.id)
-    versions = {"version": str(draft), "baseline_version": f"{draft.id}@{live}" if live else None}
+    versions = {"prompt": str(draft), "baseline_prompt": f"{draft.id}@{live}" if live else None}
     given = validate(RevalidateInput, versions | {"whole": material == "conversations", "samples": samples}, "the test")
     return plan_job(runtime, REVALIDATE, given, title, draft.id)
 

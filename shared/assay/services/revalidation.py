@@ -47,16 +47,16 @@ def job_with(given: RevalidateInput, code: OwnCode) -> JobKind[RevalidateInput, 
     return replace(job.REVALIDATE, work=work, calls=calls, runs_own_code=code.names_any)
 
 
-def prompt_options(runtime: Runtime, typed: str | None, prefix: str = "") -> dict[str, str | None]:
-    """The fields of a `RevalidateInput` for what a person typed: a file, or a version such as `support/agent@3`."""
+def prompt_input(runtime: Runtime, typed: str | None) -> str | None:
+    """As a `RevalidateInput` takes what a person typed: a file, or a version such as `support/agent@3`."""
     if typed is None:
-        return {}
+        return None
     path = Path(typed)
     if PromptRef.parse(typed) and not path.is_file():
-        return {f"{prefix}version": typed.strip()}
+        return typed.strip()
     if path.suffix.lower() in (".yaml", ".yml") and _SPEC.search(read_text(path)):
         raise InputError(f"{path}: is a spec; store it with `assay registry add`, and give its version, as in ID@2")
-    return {f"{prefix}prompt": store_prompt(runtime.blobs, path)}
+    return store_prompt(runtime.blobs, path)
 
 
 def replayed_case(runtime: Runtime, name: str) -> ReplayedCase:
@@ -77,9 +77,9 @@ def export_cases(runtime: Runtime, given: RevalidateInput, path: Path) -> Export
     if path.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"--export {path}: the file is YAML, so its name should end in .yaml")
     kept = _kept_fields(path)
-    control, new, version = named_prompts(runtime, given)
-    picked = choose_cases(runtime, given, version.id if version else None, "", runtime.settings.concurrency)
-    cases, notes, named = picked.cases, picked.notes, new or control
+    prompts = named_prompts(runtime, given)
+    picked = choose_cases(runtime, given, prompts.prompt_id, "", runtime.settings.concurrency)
+    cases, notes, named = picked.cases, picked.notes, prompts.new or prompts.control
     recorded = recorded_prompt((each.user, each.case.system_prompt) for each in cases)
     chosen = named.system if named else kept.get("system")
     if not (chosen or recorded):

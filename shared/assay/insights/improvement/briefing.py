@@ -15,14 +15,12 @@ from assay.storage.users import conversation_key
 _MOST_COMPLAINTS = 5
 
 
-def briefing(
-    study: Study, searched: Sequence[int], prompt: Prompt, failed: Sequence[SampleResult], attempts: Sequence[Attempt]
-) -> Briefing:
+def briefing(study: Study, prompt: Prompt, failed: Sequence[SampleResult], attempts: Sequence[Attempt]) -> Briefing:
     background = [("task", study.spec.task()), ("policy", study.policy)]
     return Briefing(
         prompt=prompt,
         failures=[_failure(study, each) for each in failed],
-        background=[*background, ("diagnosis", "\n".join(_diagnosed(study, searched)))],
+        background=[*background, ("diagnosis", "\n".join(_diagnosed(study)))],
         tried=[
             f"{to_json(each.edit.change.model_dump(exclude_none=True))} was {each.outcome}: {each.reason}"
             for each in attempts
@@ -47,12 +45,12 @@ def _failure(study: Study, result: SampleResult) -> Failure:
     return Failure(given, "\n".join(turns) or result.reply, reasons)
 
 
-def _diagnosed(study: Study, searched: Sequence[int]) -> Iterator[str]:
+def _diagnosed(study: Study) -> Iterator[str]:
     """Only counts and the prompt's own words: a diagnosis read the sealed conversations too, and its prose may tell."""
     diagnosis = DIAGNOSES.latest(study.runtime) if study.logged else None
     if diagnosis is None:
         return
-    conversations = {study.logged[case].ref.conversation_id for case in searched}
+    conversations = {study.logged[case].ref.conversation_id for case in study.split.search}
     for complaint in diagnosis.categories[:_MOST_COMPLAINTS]:
         count = sum(each.conversation_id in conversations for each in complaint.members)
         if count and (quote := complaint.hypothesis and complaint.hypothesis.quote) and quote in study.start.text:

@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
-from typing import Literal
 
 from assay.core.prompts import Prompt
 from assay.errors import AssayError, InputError
-from assay.evaluation.preflight import refuse_what_cannot_run
 from assay.evaluation.results import SampleResult
 from assay.evaluation.simulation.tools import ToolProvider
 from assay.factory.edits.guards import Guards
@@ -19,7 +17,6 @@ from assay.insights.improvement.briefing import briefing
 from assay.insights.improvement.delivery import deliver
 from assay.insights.improvement.measurement import measure
 from assay.insights.improvement.results import IMPROVEMENTS, Improvement
-from assay.insights.improvement.sealed import Split
 from assay.insights.improvement.search import FAILURES_SHOWN, Results, Search
 from assay.insights.improvement.study import ImproveInput, Study, set_up
 from assay.insights.revalidation.whole_cases import person_request
@@ -32,7 +29,6 @@ from assay.llm.errors import BudgetSpent
 from assay.llm.gateway import Session
 from assay.records import now
 from assay.runtime import Runtime
-from assay.storage.ports import load_blob, store_once
 
 _SAFETY = 1.5
 """On the sealed set's likely cost: the finalist may be longer, and so may its replies."""
@@ -48,14 +44,13 @@ def improve(
     if given.whole:
         list(calls(runtime, given))  # It refuses too few cases before the author is paid to describe their people.
     study = replace(set_up(runtime, given, job, session), own_tools=own_tools)
-    if result := _stored(study, "result"):
+    if result := study.stored("result"):
         result.notes.append(f"This is the result of {result.run_id}. A sealed set is used once, so nothing ran again.")
     else:
-        split = _split(study)
-        result = _stored(study, "finalist") or _search(study, split, job, session)
+        result = study.stored("finalist") or _search(study, job, session)
         if result.conclusion != "unchanged":
-            result = store_once(runtime.blobs, _key(study, "finalist"), result)
-            result = store_once(runtime.blobs, _key(study, "result"), _measured(study, split, job, session, result))
+            result = study.store("finalist", result)
+            result = study.store("result", _measured(study, job, session, result))
     result.run_id, result.created = job.run_id, now()
     if result.conclusion == "better":
         deliver(study, result, job)
@@ -65,37 +60,28 @@ def improve(
 def calls(runtime: Runtime, given: ImproveInput) -> Iterator[Request | PlannedCall]:
     """A guess, since nobody knows how soon an edit will be dropped."""
     study, gateway = set_up(runtime, given), runtime.gateway
-    if _stored(study, "result"):
+    if study.stored("result"):
         return
-    split = _split(study)
-    if not _stored(study, "finalist"):
+    split = study.split
+    if not study.stored("finalist"):
         yield from map(person_request, study.logged if given.whole else [])
         yield from study.grid([study.start], split.search).calls(gateway)
-        asking = request(Work(gateway.session("estimate")), briefing(study, split.search, study.start, [], []))
+        asking = request(Work(gateway.session("estimate")), briefing(study, study.start, [], []))
         size = prices.tokens(asking.system + asking.user) + FAILURES_SHOWN * _FAILURE_TOKENS
         yield from [PlannedCall(role="author", input_tokens=size, output_tokens=_EDITS_TOKENS)] * given.rounds
         some = split.search[: round(len(split.search) * _LIKELY_SHARE)]
         yield from list(study.grid([study.start], some, sealed=True).calls(gateway)) * (given.rounds * MOST_EDITS)
-    yield from _sealed_calls(study, split)
+    yield from _sealed_calls(study)
 
 
-def _split(study: Study) -> Split:
-    """Refuses, before anything is bought, what could never end in a measurement."""
-    if study.memory.opened_for(study.name) and not _stored(study, "finalist"):
-        raise InputError("an earlier run used this sealed set, and its result is erased or has expired; add new cases")
-    split = study.memory.split(study.name)
-    refuse_what_cannot_run(study.grid([study.start], [*split.search, *split.sealed]))
-    return split
-
-
-def _search(study: Study, split: Split, job: Job, session: Session) -> Improvement:
-    runtime, start, policy = study.runtime, study.start, study.policy
-    _left_for_search(study, split, job, [])
+def _search(study: Study, job: Job, session: Session) -> Improvement:
+    runtime, start, policy, split = study.runtime, study.start, study.policy, study.split
+    _left_for_search(study, job, [])
     study.memory.note_search(split)
     [baseline] = _run(study, job, session, [start], split.search)
     _refuse_errors(baseline.values(), len(baseline) / 2)
     # The search has a lower cap on the same account, so whatever it does, the rest is there for the sealed set.
-    left = _left_for_search(study, split, job, list(baseline.values()))
+    left = _left_for_search(study, job, list(baseline.values()))
     searching = job_session(runtime, job.model_copy(update={"max_cost": left}))
     searching.deadline = session.deadline
     work = Work(searching, sample=study.given.seed)
@@ -109,7 +95,7 @@ def _search(study: Study, split: Split, job: Job, session: Session) -> Improveme
         best=start,
         results=baseline,
         run=lambda prompt, cases: _run(study, job, searching, [prompt], cases)[0],
-        propose=lambda *state: propose(work, briefing(study, split.search, *state)),
+        propose=lambda *state: propose(work, briefing(study, *state)),
         guard=Guards(start=start, cases={at: study.cases[at] for at in split.search}, policy=policy, known=known).check,
         last_guard=keeps_facts,
         seed=study.given.seed,
@@ -148,7 +134,8 @@ def _why_none(search: Search, baseline: Results) -> str:
     return f"of {plural(len(search.attempts), 'edit')}, none helped" if search.attempts else "the author saw no remedy"
 
 
-def _measured(study: Study, split: Split, job: Job, session: Session, finalist: Improvement) -> Improvement:
+def _measured(study: Study, job: Job, session: Session, finalist: Improvement) -> Improvement:
+    split = study.split
     look = study.memory.open(split, study.name)
     before, after = _run(study, job, session, [study.start, finalist.after], split.sealed, sealed=True)
     for results in (before, after):
@@ -172,20 +159,20 @@ def _refuse_errors(results: Iterable[SampleResult], allowed: float) -> None:
         raise AssayError(f"{plural(len(errors), 'case')} met an error, such as {errors[0].reasons[0]}")
 
 
-def _sealed_calls(study: Study, split: Split) -> list[Request | PlannedCall]:
-    finalist = _stored(study, "finalist")
+def _sealed_calls(study: Study) -> list[Request | PlannedCall]:
+    finalist = study.stored("finalist")
     prompts = [study.start, finalist.after if finalist else study.start]
-    return list(study.grid(prompts, split.sealed, sealed=True).calls(study.runtime.gateway))
+    return list(study.grid(prompts, study.split.sealed, sealed=True).calls(study.runtime.gateway))
 
 
-def _left_for_search(study: Study, split: Split, job: Job, seen: list[SampleResult]) -> float | None:
+def _left_for_search(study: Study, job: Job, seen: list[SampleResult]) -> float | None:
     """The cap, less what the sealed set may cost if its replies are like those `seen` so far."""
     if job.max_cost is None:
         return None
-    planned, estimate = _sealed_calls(study, split), study.runtime.gateway.estimate
+    planned, estimate = _sealed_calls(study), study.runtime.gateway.estimate
     runner = estimate((each for each in planned if each.role == "runner"), output_tokens=1).cost_usd or 0
     if seen:
-        runner = max(runner, 2 * len(split.sealed) * fmean(each.cost_usd or 0 for each in seen))
+        runner = max(runner, 2 * len(study.split.sealed) * fmean(each.cost_usd or 0 for each in seen))
     kept = (runner + (estimate(each for each in planned if each.role != "runner").cost_usd or 0)) * _SAFETY
     if kept > job.max_cost:
         raise InputError(
@@ -196,16 +183,8 @@ def _left_for_search(study: Study, split: Split, job: Job, seen: list[SampleResu
 
 
 def _check_cap(runtime: Runtime, given: ImproveInput, job: Job) -> None:
-    if job.max_cost is not None and not _stored(study := set_up(runtime, given), "finalist"):
-        _left_for_search(study, _split(study), job, [])
-
-
-def _key(study: Study, part: str) -> str:
-    return f"{study.folder}/improve/studies/{study.name}/{part}.json"
-
-
-def _stored(study: Study, part: Literal["finalist", "result"]) -> Improvement | None:
-    return load_blob(study.runtime.blobs, _key(study, part), Improvement)
+    if job.max_cost is not None and not (study := set_up(runtime, given)).stored("finalist"):
+        _left_for_search(study, job, [])
 
 
 IMPROVE = JobKind(

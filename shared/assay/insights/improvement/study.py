@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 
 from pydantic import Field
 
@@ -13,6 +14,7 @@ from assay.errors import InputError
 from assay.evaluation.cases import Case, Check
 from assay.evaluation.checks.conversation import conversation_check
 from assay.evaluation.grid import Grid
+from assay.evaluation.preflight import refuse_what_cannot_run
 from assay.evaluation.simulation.tools import ToolProvider
 from assay.evaluation.sources import in_users_folders, note_source
 from assay.factory.generate import supplied_recipe
@@ -24,7 +26,8 @@ from assay.factory.versions import version_of
 from assay.factory.work import runner_of
 from assay.files.documents import validate
 from assay.insights.history import SHARED
-from assay.insights.improvement.sealed import CaseMemory
+from assay.insights.improvement.results import Improvement
+from assay.insights.improvement.sealed import CaseMemory, Split
 from assay.insights.improvement.search import ROUNDS
 from assay.insights.inputs import InputId
 from assay.insights.revalidation.cases import MAX_CASES, StoredCase
@@ -43,6 +46,8 @@ from assay.storage.users import EXPORTED, ErasedUsers
 _SPECS = f"{SHARED}/improve/specs"
 _SEALED_SAMPLE = 1000
 """No other command draws this sample. A stored reply may be the very failure for which its case was chosen."""
+
+Stage = Literal["finalist", "result"]
 
 
 class ImproveInput(JobInput):
@@ -107,6 +112,26 @@ class Study:
     @cached_property
     def memory(self) -> CaseMemory:
         return CaseMemory(self.runtime.items, self.cases, [self.spec.id, self.start.text])
+
+    @cached_property
+    def split(self) -> Split:
+        """Refuses, before anything is bought, what could never end in a measurement."""
+        if self.memory.opened_for(self.name) and not self.stored("finalist"):
+            raise InputError(
+                "an earlier run used this sealed set, and its result is erased or has expired; add new cases"
+            )
+        split = self.memory.split(self.name)
+        refuse_what_cannot_run(self.grid([self.start], [*split.search, *split.sealed]))
+        return split
+
+    def stored(self, stage: Stage) -> Improvement | None:
+        return load_blob(self.runtime.blobs, self._key(stage), Improvement)
+
+    def store(self, stage: Stage, made: Improvement) -> Improvement:
+        return store_once(self.runtime.blobs, self._key(stage), made)
+
+    def _key(self, stage: Stage) -> str:
+        return f"{self.folder}/improve/studies/{self.name}/{stage}.json"
 
     def grid(self, prompts: Sequence[Prompt], cases: Sequence[int], *, sealed: bool = False) -> Grid:
         """The checks are told the starting prompt's words whichever prompt ran, so no edit reaches the judge."""

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from assay.conversations.judging.verdicts import VerdictStore
-from assay.core.prompts import PromptRef
 from assay.errors import InputError
 from assay.experiments.store import ExperimentStore
 from assay.insights.diagnosis.results import DIAGNOSES, FindingRef
@@ -44,7 +43,7 @@ def choose_cases(
     stored, complaint = stored_set(runtime, given.regression_set), _complaint_to_fix(runtime, given)
     # A run that is continued keeps the set that it built, whatever has arrived since.
     is_fixed = stored is not None and (given.regression_set is not None or stored.built_by == run_id)
-    selection = given.selection if is_fixed else _of_one_agent(runtime, given, prompt_id)
+    selection = given.selection if is_fixed else _of_one_agent(runtime, given.selection, prompt_id)
 
     def is_its(case: StoredCase) -> bool:
         return is_fixed or selection.prompt_id in (None, case.conversation.prompt_id)
@@ -90,12 +89,10 @@ def is_logged(runtime: Runtime, prompt_id: str) -> bool:
     return any(each.prompt_id == prompt_id for judge in store.versions() for each in store.read(judge.version))
 
 
-def _of_one_agent(runtime: Runtime, given: RevalidateInput, prompt_id: str | None) -> Selection:
+def _of_one_agent(runtime: Runtime, selection: Selection, prompt_id: str | None) -> Selection:
     """A version is tested on its own prompt's conversations, if any log names that prompt."""
-    selection, control = given.selection, PromptRef.parse(given.baseline_version or "")
     if selection.prompt_id or not VerdictStore(runtime.items).versions():
         return selection
-    prompt_id = prompt_id or (control.id if control else None)
     if not (prompt_id and is_logged(runtime, prompt_id)):
         prompt_id = selection.scope(runtime).judge.prompt_id
     return selection.model_copy(update={"prompt_id": prompt_id})

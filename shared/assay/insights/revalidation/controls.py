@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 
 from assay.core.prompts import Prompt, PromptRef
@@ -17,19 +17,30 @@ from assay.registry.store import Registry
 from assay.runtime import Runtime
 
 
-def named_prompts(runtime: Runtime, given: RevalidateInput) -> tuple[Prompt | None, Prompt | None, PromptRef | None]:
-    """The control, the new prompt, and the registered version that the new one is."""
+@dataclass(frozen=True)
+class NamedPrompts:
+    control: Prompt | None
+    new: Prompt | None
+    control_version: PromptRef | None
+    new_version: PromptRef | None
 
-    def one(file: str | None, label: str | None) -> Prompt | None:
-        if (ref := PromptRef.parse(label or "")) is None:
-            return Prompt(system=get_input(runtime.blobs, file, PromptFile).text) if file else None
+    @property
+    def prompt_id(self) -> str | None:
+        version = self.new_version or self.control_version
+        return version.id if version else None
+
+
+def named_prompts(runtime: Runtime, given: RevalidateInput) -> NamedPrompts:
+    def read(name: str | None) -> Prompt | None:
+        if (ref := PromptRef.parse(name or "")) is None:
+            return Prompt(system=get_input(runtime.blobs, name, PromptFile).text) if name else None
         if _takes_inputs(version := Registry(runtime).version(ref.id, ref.version)):
             raise InputError(f"{ref} takes inputs, which a logged conversation does not have; use `assay test`")
         return version.prompt
 
     if not (given.experiment and given.candidate):
-        control = one(given.baseline_prompt, given.baseline_version)
-        return control, one(given.prompt, given.version), PromptRef.parse(given.version or "")
+        versions = (PromptRef.parse(name or "") for name in (given.baseline_prompt, given.prompt))
+        return NamedPrompts(read(given.baseline_prompt), read(given.prompt), *versions)
     store = ExperimentStore(runtime)
     first, *others = store.definition(store.get(given.experiment)).variants
     variants = {each.name: each for each in others}
@@ -38,12 +49,12 @@ def named_prompts(runtime: Runtime, given: RevalidateInput) -> tuple[Prompt | No
         raise InputError(f"{given.experiment} has no candidate {given.candidate}{hint}; it has {', '.join(variants)}")
     candidate = variants[given.candidate]
     control, new = (
-        one(None, str(each.ref)) if each.ref else None if each.prompt is None else Prompt(system=each.prompt)
+        read(str(each.ref)) if each.ref else None if each.prompt is None else Prompt(system=each.prompt)
         for each in (first, candidate)
     )
     if (new and new.text) == (control and control.text):
         raise InputError(f"{given.candidate} does not change the prompt; compare models or efforts by their options")
-    return control, new, candidate.ref
+    return NamedPrompts(control, new, first.ref, candidate.ref)
 
 
 def logged_prompts(runtime: Runtime, cases: Sequence[StoredCase]) -> dict[str, Prompt]:

@@ -5,18 +5,17 @@ from dataclasses import replace
 from itertools import chain
 
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.core.prompts import PromptRef
 from assay.errors import AssayError
 from assay.evaluation.checkpoints import run_with_checkpoints
-from assay.evaluation.checks import allow_code
 from assay.evaluation.evaluate import ByTarget, confirm
-from assay.factory.work import Work
 from assay.files.text import plural
 from assay.insights.history import SHARED
 from assay.insights.revalidation.analysis import Replayed
 from assay.insights.revalidation.cases import frozen_case
 from assay.insights.revalidation.conclusions import forecast, summary
 from assay.insights.revalidation.options import NO_CODE, OwnCode, RevalidateInput
-from assay.insights.revalidation.recipes import left_out, likely_requests, promoted, rerun
+from assay.insights.revalidation.recipes import recipe_calls, rerun_recipes
 from assay.insights.revalidation.results import REVALIDATIONS, Revalidation
 from assay.insights.revalidation.setup import Setup, set_up
 from assay.insights.revalidation.whole_cases import person_request
@@ -27,33 +26,23 @@ from assay.llm.gateway import Session
 from assay.parallel import in_order
 from assay.registry.store import Registry
 from assay.runtime import Runtime
-from assay.settings import Effort
 
 _FEW_USERS = 20
 
 
 def revalidate(runtime: Runtime, given: RevalidateInput, run: Job, session: Session, code: OwnCode = NO_CODE) -> str:
     result = Revalidation(run_id=run.run_id, judge_model=runtime.settings.model_for("judge"))
-    folder, version = SHARED, None
+    folder = SHARED
     if _only_recipes(runtime, given, code):
-        work, efforts = _recipe_work(session, given)
-        # Only `assay factory run` on this machine puts Python into a laptop's registry. A shared one is not trusted so.
-        specs = [each.spec for _, each in promoted(runtime)] if runtime.host.runs_user_code else []
-        with allow_code(check for spec in specs for check in spec.all_checks()):
-            result.recipes = rerun(runtime, work, efforts, run.concurrency)
-        result.notes += left_out(runtime)
-        if errors := [each for each in result.recipes if each.status == "error"]:
-            result.incomplete = f"{plural(len(errors), 'item')} could not be scored: {errors[0].reasons[0]}"
-        elif all(each.status == "never_passed" for each in result.recipes):
-            result.incomplete = "no item ever passed the gate, so none could regress"
+        rerun_recipes(runtime, given, session, run.concurrency, result)
     else:
         setup = set_up(runtime, given, code, run, session)
-        folder, version = setup.folder, setup.version
+        folder = setup.folder
         _fill_in(result, given, session, setup, _replay(runtime, run, session, setup))
     REVALIDATIONS.save(runtime, result, folder)
     if result.incomplete:
         raise AssayError(result.incomplete)
-    if version and result.whole and (evidence := forecast(result)):
+    if result.whole and (version := PromptRef.parse(result.version or "")) and (evidence := forecast(result)):
         Registry(runtime).attach(version.id, version.version, evidence)
     return summary(result)
 
@@ -61,14 +50,9 @@ def revalidate(runtime: Runtime, given: RevalidateInput, run: Job, session: Sess
 def calls(runtime: Runtime, given: RevalidateInput, code: OwnCode = NO_CODE) -> Iterable[Request | PlannedCall]:
     """What `revalidate` would ask, for an estimate."""
     if _only_recipes(runtime, given, code):
-        return list(likely_requests(runtime, *_recipe_work(runtime.gateway.session(""), given)))
+        return recipe_calls(runtime, given)
     setup = set_up(runtime, given, code)
     return chain(map(person_request, setup.cases if given.whole else []), setup.grid.calls(runtime.gateway))
-
-
-def _recipe_work(session: Session, given: RevalidateInput) -> tuple[Work, list[Effort | None]]:
-    work = Work(session, runner_model=given.model, sample=f"revalidate-{given.seed}" if given.seed else 0)
-    return work, [*dict.fromkeys(given.efforts)] or [None]
 
 
 def _only_recipes(runtime: Runtime, given: RevalidateInput, code: OwnCode) -> bool:
@@ -106,6 +90,9 @@ def _fill_in(result: Revalidation, given: RevalidateInput, session: Session, set
     assert chosen.stored is not None
     result.regression_set, result.notes = chosen.stored.version, chosen.notes
     result.gone = len(chosen.stored.cases) - len(chosen.cases) + len(setup.cases) - len(replayed.refs)
+    result.baseline_version, result.version = (
+        str(ref) if ref else None for ref in (setup.named.control_version, setup.named.new_version)
+    )
     result.prompt_ids = sorted({name for each in setup.cases if (name := each.conversation.prompt_id)})
     result.targets, result.cases = list(replayed.summaries()), list(replayed.cases())
     result.comparisons, result.ablations = list(replayed.comparisons()), list(replayed.ablations())

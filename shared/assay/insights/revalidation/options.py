@@ -18,11 +18,9 @@ VersionLabel = Annotated[str, Field(pattern=r"^\S{1,120}@\d{1,9}$")]
 class RevalidateInput(JobInput):
     model: str | None = None
     baseline_model: str | None = None
-    prompt: InputId | None = None
-    baseline_prompt: InputId | None = None
-    version: VersionLabel | None = None
-    baseline_version: VersionLabel | None = None
-    """A registered version such as `support/agent@3`, in place of a prompt's file."""
+    prompt: InputId | VersionLabel | None = None
+    baseline_prompt: InputId | VersionLabel | None = None
+    """Each is a stored file's id, or a registered version such as `support/agent@3`."""
     whole: bool = False
     experiment: str | None = None
     candidate: str | None = None
@@ -49,19 +47,13 @@ class RevalidateInput(JobInput):
 
     @property
     def about_prompts(self) -> bool:
-        return self.names_prompts or bool(self.experiment or self.ablate)
-
-    @property
-    def names_prompts(self) -> bool:
-        return bool(self.prompt or self.baseline_prompt or self.version or self.baseline_version)
+        return bool(self.prompt or self.baseline_prompt or self.experiment or self.ablate)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if bool(self.experiment) != bool(self.candidate):
             raise ValueError("give --experiment and --candidate together")
-        if (self.prompt and self.version) or (self.baseline_prompt and self.baseline_version):
-            raise ValueError("give a prompt as a file or as a version, not as both")
-        if self.experiment and self.names_prompts:
+        if self.experiment and (self.prompt or self.baseline_prompt):
             raise ValueError("an experiment gives both prompts; drop --prompt and --baseline-prompt")
         if self.regression_set and self.builds:
             raise ValueError("--set replays a set as it was built; drop it, or the options that build a new one")

@@ -1,9 +1,12 @@
 """Reruns what the factory promoted on another runner. The registry is only read."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
 
 from assay.errors import InputError
+from assay.evaluation.checks import allow_code
 from assay.factory.estimate import retest_calls
 from assay.factory.gate import decide
 from assay.factory.gate_records import GateRecord, GateRecords
@@ -13,9 +16,11 @@ from assay.factory.results import Trial
 from assay.factory.stages import retest
 from assay.factory.work import Work
 from assay.files.text import plural
-from assay.insights.revalidation.results import RecipeResult
+from assay.insights.revalidation.options import RevalidateInput
+from assay.insights.revalidation.results import RecipeResult, Revalidation
 from assay.llm.calls import PlannedCall, Request
 from assay.llm.errors import Unusable
+from assay.llm.gateway import Session
 from assay.parallel import in_order
 from assay.registry.store import Registry
 from assay.runtime import Runtime
@@ -25,68 +30,81 @@ from assay.settings.factory import GateSettings
 _MOST_REASONS = 30
 
 
-def promoted(runtime: Runtime) -> list[tuple[int, GateRecord]]:
-    if versions := GateRecords(runtime).live():
-        return versions
-    advice = " ".join(left_out(runtime)) or "Start with `assay factory run`"
-    raise InputError(f"nothing is promoted by the gate, so there is no recipe to rerun. {advice}")
+@dataclass(frozen=True)
+class _Rerun:
+    version: int
+    promoted: GateRecord
+    effort: Effort | None
+    """The one that was asked for."""
+    work: Work
 
 
-def left_out(runtime: Runtime) -> list[str]:
-    """A note on the live versions that have no scores of the gate to compare with."""
-    live = Registry(runtime).live_entries()
-    ids = [entry.id for entry in live if "gate" not in entry.evidence.get(entry.checked(None), {})]
-    if not ids:
-        return []
-    names = ", ".join(ids[:10]) + (f" and {len(ids) - 10:,} more" if ids[10:] else "")
-    return [f"Not rerun, since they did not come through the gate: {names}. Use `assay test ID --model NAME`."]
+def rerun_recipes(
+    runtime: Runtime, given: RevalidateInput, session: Session, workers: int, result: Revalidation
+) -> None:
+    reruns = _reruns(runtime, given, session)
+    # Only `assay factory run` on this machine puts Python into a laptop's registry. A shared one is not trusted so.
+    specs = [each.promoted.spec for each in reruns] if runtime.host.runs_user_code else []
+    with allow_code(check for spec in specs for check in spec.all_checks()):
+        result.recipes = in_order(partial(_run, runtime, max(workers // len(reruns), 1)), reruns, workers)
+    result.notes += _left_out(runtime)
+    if errors := [each for each in result.recipes if each.status == "error"]:
+        result.incomplete = f"{plural(len(errors), 'item')} could not be scored: {errors[0].reasons[0]}"
+    elif all(each.status == "never_passed" for each in result.recipes):
+        result.incomplete = "no item ever passed the gate, so none could regress"
 
 
-def rerun(runtime: Runtime, work: Work, efforts: Sequence[Effort | None], workers: int) -> list[RecipeResult]:
-    def one(task: tuple[int, GateRecord, Effort | None]) -> RecipeResult:
-        number, version, effort = task
-        own = replace(_for(work, version), runner_effort=effort or version.spec.effort)
-        result = RecipeResult(
-            id=version.spec.id,
-            version=number,
-            status="error",
-            runner_before=version.trial.runner.model,
-            runner=own.model("runner"),
-            effort=effort,
-            cases=len(version.trial.cases),
-            overall_before=version.trial.decision.overall,
-            overall=None,
-            reasons=[],
-        )
-        if erased := version.trial.erased_cases:
-            result.reasons = [f"{plural(erased, 'case')} of users are gone; give `assay factory run` a new export"]
-            return result
-        try:
-            trial = retest(own, version.spec, version.trial)
-        except Unusable as error:
-            result.reasons = [str(error)]
-            return result
-        decision = trial.decision
-        result.overall, result.reasons = decision.overall, decision.reasons[:_MOST_REASONS]
-        result.trial = store_evidence(runtime.blobs, ItemTrials(spec=version.spec, trials=[trial]))
-        passed_before = version.trial.decision.passed
-        if decision.passed:
-            result.status = "passes"
-        elif not passed_before:
-            result.status = "never_passed"
-        elif not _passes_but_for_errors(trial, work.settings.gate):
-            result.status = "no_longer_passes"
+def recipe_calls(runtime: Runtime, given: RevalidateInput) -> Iterator[Request | PlannedCall]:
+    """What `rerun_recipes` would ask."""
+    for each in _reruns(runtime, given, runtime.gateway.session("")):
+        if not (trial := each.promoted.trial).erased_cases:
+            yield from retest_calls(each.work, each.promoted.spec, trial.body, trial.cases)
+
+
+def _reruns(runtime: Runtime, given: RevalidateInput, session: Session) -> list[_Rerun]:
+    """A spec's own model and effort stand unless others are asked for."""
+    if not (live := GateRecords(runtime).live()):
+        advice = " ".join(_left_out(runtime)) or "Start with `assay factory run`"
+        raise InputError(f"nothing is promoted by the gate, so there is no recipe to rerun. {advice}")
+    settings, reruns = runtime.settings, []
+    work = Work(session, sample=f"revalidate-{given.seed}" if given.seed else 0)
+    efforts: list[Effort | None] = [*dict.fromkeys(given.efforts)] or [None]
+    for (version, promoted), effort in product(live, efforts):
+        model = given.model or (None if settings.runner_model else promoted.spec.runner_model(settings))
+        own = replace(work, runner_model=model, runner_effort=effort or promoted.spec.effort)
+        reruns.append(_Rerun(version, promoted, effort, own))
+    return reruns
+
+
+def _run(runtime: Runtime, workers: int, rerun: _Rerun) -> RecipeResult:
+    spec, before = rerun.promoted.spec, rerun.promoted.trial
+    result = RecipeResult(
+        id=spec.id,
+        version=rerun.version,
+        status="error",
+        runner_before=before.runner.model,
+        runner=rerun.work.model("runner"),
+        effort=rerun.effort,
+        cases=len(before.cases),
+        overall_before=before.decision.overall,
+    )
+    if erased := before.erased_cases:
+        result.reasons = [f"{plural(erased, 'case')} of users are gone; give `assay factory run` a new export"]
         return result
-
-    tasks = [(*each, effort) for each in promoted(runtime) for effort in efforts]
-    work = replace(work, workers=max(workers // len(tasks), 1))
-    return in_order(one, tasks, workers)
-
-
-def _for(work: Work, version: GateRecord) -> Work:
-    """A spec's own model stands unless another is asked for."""
-    asked = work.runner_model or work.settings.runner_model
-    return work if asked else replace(work, runner_model=version.spec.runner_model(work.settings))
+    try:
+        trial = retest(replace(rerun.work, workers=workers), spec, before)
+    except Unusable as error:
+        result.reasons = [str(error)]
+        return result
+    result.overall, result.reasons = trial.decision.overall, trial.decision.reasons[:_MOST_REASONS]
+    result.trial = store_evidence(runtime.blobs, ItemTrials(spec=spec, trials=[trial]))
+    if trial.decision.passed:
+        result.status = "passes"
+    elif not before.decision.passed:
+        result.status = "never_passed"
+    elif not _passes_but_for_errors(trial, runtime.settings.gate):
+        result.status = "no_longer_passes"
+    return result
 
 
 def _passes_but_for_errors(trial: Trial, gate: GateSettings) -> bool:
@@ -97,9 +115,11 @@ def _passes_but_for_errors(trial: Trial, gate: GateSettings) -> bool:
     return decide(trial, results, trial.consistency, gate).passed
 
 
-def likely_requests(runtime: Runtime, work: Work, efforts: Sequence[Effort | None]) -> Iterator[Request | PlannedCall]:
-    """What `rerun` would ask."""
-    for _, version in promoted(runtime):
-        for effort in [] if version.trial.erased_cases else efforts:
-            own = replace(_for(work, version), runner_effort=effort or version.spec.effort)
-            yield from retest_calls(own, version.spec, version.trial.body, version.trial.cases)
+def _left_out(runtime: Runtime) -> list[str]:
+    """A note on the live versions that have no scores of the gate to compare with."""
+    live = Registry(runtime).live_entries()
+    ids = [entry.id for entry in live if "gate" not in entry.evidence.get(entry.checked(None), {})]
+    if not ids:
+        return []
+    names = ", ".join(ids[:10]) + (f" and {len(ids) - 10:,} more" if ids[10:] else "")
+    return [f"Not rerun, since they did not come through the gate: {names}. Use `assay test ID --model NAME`."]

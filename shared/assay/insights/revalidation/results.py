@@ -88,8 +88,8 @@ class RecipeResult(BaseModel):
     effort: str | None = None
     cases: int = 0
     overall_before: float
-    overall: float | None
-    reasons: list[str]
+    overall: float | None = None
+    reasons: list[str] = []
     trial: str | None = None
     """The blob that holds the rerun's outputs and scores."""
 
@@ -108,6 +108,9 @@ class Revalidation(EvaluationRun, InsightResult):
     """Whole conversations were rerun, not single turns."""
     prompt_ids: list[str] = []
     """The prompts that its conversations name."""
+    baseline_version: str | None = None
+    version: str | None = None
+    """The registered versions that it was asked to compare."""
     reproduction: Reproduction | None = None
     gone: int = 0
     """Cases of the set that have been erased or have expired."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from assay.conversations.judging.shared_policy import shared_lines
-from assay.core.prompts import Prompt, PromptRef
+from assay.core.prompts import Prompt
 from assay.errors import InputError
 from assay.evaluation.agent import AgentTarget, CommandAgent
 from assay.evaluation.cases import Case, Check
@@ -20,7 +20,7 @@ from assay.insights.inputs import SystemPrompt, recorded_prompt
 from assay.insights.revalidation.cases import StoredCase, commonest
 from assay.insights.revalidation.cells import Cell, Cells, plan
 from assay.insights.revalidation.choosing import ChosenSet, choose_cases
-from assay.insights.revalidation.controls import logged_prompts, named_prompts, use_live_versions
+from assay.insights.revalidation.controls import NamedPrompts, logged_prompts, named_prompts, use_live_versions
 from assay.insights.revalidation.options import OwnCode, RevalidateInput
 from assay.insights.revalidation.whole_cases import as_whole, one_for_each_conversation
 from assay.jobs.store import Job
@@ -41,8 +41,7 @@ class Setup:
     grid: Grid
     """It has those cases, and a target for each cell."""
     folder: str
-    version: PromptRef | None
-    """The registered version that the new prompt is."""
+    named: NamedPrompts
     superseded: set[str]
     """The ids of the cases whose control is the live version, though they were logged under another."""
 
@@ -83,8 +82,9 @@ def set_up(
     agent = None if code.agent is None else CommandAgent(runtime, code.agent, code.agent_version or run_id)
     grid = Grid(samples=range(given.samples), references={0})
     grid.own_tools = own_tools(runtime.settings, code.tools, code.mcp) if run else None
-    control, new, version = named_prompts(runtime, given)
-    chosen = choose_cases(runtime, given, version.id if version else None, run_id, workers)
+    named = named_prompts(runtime, given)
+    control, new = named.control, named.new
+    chosen = choose_cases(runtime, given, named.prompt_id, run_id, workers)
     cases, notes = one_for_each_conversation(chosen.cases) if given.whole else chosen.cases, chosen.notes
     own = logged_prompts(runtime, cases)
     superseded = set() if control or given.experiment else use_live_versions(runtime, cases, own, new, notes)
@@ -118,7 +118,7 @@ def set_up(
     grid.cases = [_judged(runtime, given, cells, each, own[each.ref.id], each.ref.id in superseded) for each in cases]
     for name, cell in cells.everything.items():
         grid.add_target(NamedTarget(prompt=name, model=cell.model, target=_CellTarget(cell, own, given.seed, agent)))
-    return Setup(chosen, cases, cells, grid, folder, version, superseded)
+    return Setup(chosen, cases, cells, grid, folder, named, superseded)
 
 
 def _judged(
