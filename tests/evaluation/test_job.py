@@ -74,6 +74,14 @@ def test_a_job_that_met_errors_fails_and_keeps_its_results(runtime, model):
     assert [each.status for each in job.TEST.result(runtime, "test-1").results] == ["passed", "error"] * 2
 
 
+def test_what_a_test_spends_reaches_the_metric_of_the_alarm(runtime, model, monkeypatch, capsys):
+    monkeypatch.setenv("AWS_LAMBDA_FUNCTION_NAME", "any")
+    given = testing.job_input(runtime, planned(runtime, 2))
+    cost = json.loads(execute(job.TEST.definition(), given.model_dump())["output"])["cost_usd"]
+    [metric] = [json.loads(line) for line in capsys.readouterr().out.splitlines() if '"spend"' in line]
+    assert metric["spend"] == [cost] != [0]
+
+
 def test_a_job_runs_no_code_and_reads_no_file(runtime):
     with pytest.raises(InputError, match="only `assay test` on your machine"):
         testing.job_input(runtime, planned(runtime, 1, ["python: True"]))

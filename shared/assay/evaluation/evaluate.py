@@ -59,7 +59,7 @@ def evaluate(
         status=status,
         summary=summary,
         small_model=grid.asks_judge and settings.provider_for("judge") == "local",
-        cost_usd=session.total.cost_usd,
+        cost_usd=session.spent.cost_usd,
         samples=len(grid.samples),
         min_pass_rate=mark.min_pass_rate,
         allow_broken=mark.allow_broken,

@@ -5,7 +5,6 @@ from collections import Counter
 from assay.llm.calls import Reply, Request
 from assay.llm.errors import BudgetSpent, Misconfigured, OutOfTime, RetryLater, Unusable
 from assay.llm.gateway import Gateway, Session
-from assay.llm.prices import Spend
 
 _FAILURES_IN_A_ROW = 5
 
@@ -30,10 +29,6 @@ class ForgivingSession(Session):
     @property
     def misconfigured(self) -> bool:
         return self._misconfigured or any(other.misconfigured for other in self._others.values())
-
-    @property
-    def total(self) -> Spend:
-        return sum((other.spent for other in self._others.values()), self.spent)
 
     def reply_uncached(self, request: Request) -> Reply:
         model = request.model or request.role

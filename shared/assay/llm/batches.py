@@ -169,7 +169,7 @@ class _Batches:
         ledger = Ledger(self._items, self._gateway.settings, batch.run_id, None)
         ledger.record(batch.role, batch.model, spend, once=name)
         ledger.settle(batch.reservation, spend.cost_usd or 0)
-        self._session.add(spend)
+        self._session.ledger.count(spend)
         self._save(name, batch.model_copy(update={"collected": True}))
         self._gateway.blobs.delete(f"batches/{name}.json")
         return True

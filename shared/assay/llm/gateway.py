@@ -126,10 +126,11 @@ class Session:
         self.deadline = deadline
         self.stored_only = False
         """Buy nothing: a request without a stored reply raises `OutOfTime`, so that its work stays pending."""
-        self.spent = Spend()
-        """What this session's own calls cost; a stored reply is free."""
         self._settings = gateway.settings
-        self._lock = threading.Lock()
+
+    @property
+    def spent(self) -> Spend:
+        return self.ledger.spent
 
     def reply(self, request: Request) -> Reply:
         """The model's reply, whatever it is: a refusal, a cut and an overflow are outcomes, and are stored."""
@@ -284,11 +285,9 @@ class Session:
         reply.provider, reply.model = to.provider, to.model
         reply.latency_ms = round((time.monotonic() - started) * 1000)
         reply.cost_usd = prices.cost(self._settings, to.model, reply.usage, to.provider)
-        spend = Spend.of(reply.usage, reply.cost_usd)
-        self.ledger.record(request.role, to.model, spend)
+        self.ledger.record(request.role, to.model, Spend.of(reply.usage, reply.cost_usd))
         # A server that reports no usage must not make a cap endless.
         self.ledger.settle(held, reply.cost_usd or (0 if reply.stop == "overflow" else held.amount))
-        self.add(spend)
         if reply.stop == "truncated" and affordable is not request:
             raise BudgetSpent("--max-cost leaves no room for a whole reply. The same command continues from here")
         return reply
@@ -302,7 +301,3 @@ class Session:
                 if request.max_tokens < 2 * _FEWEST_TOKENS:
                     raise
                 request = replace(request, max_tokens=request.max_tokens // 2)
-
-    def add(self, spend: Spend) -> None:
-        with self._lock:
-            self.spent += spend

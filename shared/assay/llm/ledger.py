@@ -5,6 +5,7 @@ reserved there by compare-and-swap; afterwards the reservation is replaced by th
 """
 
 import random
+import threading
 import time
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -62,6 +63,9 @@ class Ledger:
         self._max_cost = max_cost
         self.run_id = run_id
         self.capped = max_cost is not None or settings.daily_cap is not None
+        self.spent = Spend()
+        """By the calls of every session that shares this object; a stored reply is free."""
+        self._lock = threading.Lock()
 
     def reserve(self, amount: float, seconds: float, give_up_at: float) -> Reservation:
         """Hold `amount` under every cap for `seconds`. While only others' reservations are in the way, wait."""
@@ -133,6 +137,12 @@ class Ledger:
         row = SpendRow(run_id=self.run_id, at=now(), role=role, model=model, spend=spend)
         partition = _SPEND.below(int(digest(name), 16) % _PARTITIONS)
         partition.add(self._items, f"{self.run_id}/{name}", row, expires=now() + _ROW_LIFE)
+        self.count(spend)
+
+    def count(self, spend: Spend) -> None:
+        """Add to `spent` alone, as for what another ledger has recorded."""
+        with self._lock:
+            self.spent += spend
 
 
 def spend_rows(items: Items, run_id: str | None = None) -> Iterator[SpendRow]:

@@ -138,7 +138,6 @@ class _PricingSession(Session):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session.gateway, session.ledger, session.deadline)
-        self._session = session
         self.cost: float | None = 0
 
     def reply(self, request: Request) -> Reply:
@@ -148,9 +147,6 @@ class _PricingSession(Session):
         answer = super().reply_json(request, read)
         self._count(request, answer.reply)
         return answer
-
-    def add(self, spend: prices.Spend) -> None:
-        self._session.add(spend)
 
     def _count(self, request: Request, reply: Reply) -> Reply:
         price = prices.cost(self.gateway.settings, request.to.model, reply.usage, request.to.provider)

@@ -113,7 +113,7 @@ def _search(study: Study, job: Job, session: Session) -> Improvement:
             ) from None
         notes.append("--max-cost ended the search early.")
     finally:
-        session.add(searching.spent)
+        session.ledger.count(searching.spent)
     return Improvement(
         run_id=job.run_id,
         id=study.spec.id,
