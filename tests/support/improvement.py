@@ -20,7 +20,7 @@ HELPS = "Helpful rule"
 
 
 class ItemsInMemory(dict):
-    def query(self, partition):
+    def query(self, partition, prefix=""):
         return iter(self.values())
 
     def put(self, partition, key, record):
