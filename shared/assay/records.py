@@ -11,6 +11,8 @@ from pydantic_core import to_jsonable_python
 from assay.errors import AssayError
 
 FORMAT_VERSION = 3
+ID_SALT = {"format_version": 1}
+"""A fixed part of some hashed ids. Paid replies are kept under those, so it stays as it is when the format rises."""
 
 
 class NewerFormat(AssayError):

@@ -87,6 +87,15 @@ def test_calls_go_the_way_of_a_user_who_is_named_apart_and_left_out(run, model, 
     assert model.count == (0 if root_first or "sample" in rule else 1)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_log_and_a_trace_of_one_conversation_without_an_id_are_joined(run, order):
+    who = {"user.id": "u1", "assignments.winter": "verify"}
+    logged = {"user_id": "u1", "assignments": {"winter": "verify"}, "messages": turns(*SAID[:2])}
+    for record in [logged, export(call(*SAID, **who), root())][::order]:
+        ingest(run, record)
+    assert [each["dissatisfied"] for each in verdicts(run).values()] == [True]
+
+
 def test_a_call_waits_for_the_user_that_an_include_asks_for(run):
     Path("assay.toml").write_text('[conversations]\ninclude = {user_id = ["u1"]}')
     ingest(run, export(call(*SAID)))

@@ -98,12 +98,17 @@ def test_redrive_does_not_repeat_what_a_file_of_another_name_has_stored(assay, m
 
 MAILED = turns("Write to ann@example.org.", "Sent.", COMPLAINT, "Sorry.")
 LOOKED_UP = [*turns("Where is it?", "Let me see."), {"role": "tool", "content": '{"user_id": "ann"}'}, *MAILED[2:]]
+ARGUMENTS = '{"user_id": "ann", "to": "ann@example.org", "password": "hunter2hunter2"}'
+CALL = {"id": "t1", "type": "function", "function": {"name": "send", "arguments": ARGUMENTS}}
+CALLED = [LOOKED_UP[0], LOOKED_UP[1] | {"tool_calls": [CALL]}, LOOKED_UP[2] | {"tool_call_id": "t1"}, MAILED[1]]
 
 
 @pytest.mark.parametrize("redrive_first", [False, True])
 @pytest.mark.parametrize(("kept", "copied"), [(4, 4), (2, 4), (4, 2)])
 @pytest.mark.parametrize(
-    ("who", "said"), [({}, MAILED), ({"user_id": "ann"}, LOOKED_UP)], ids=["masked text", "masked user"]
+    ("who", "said"),
+    [({}, MAILED), ({"user_id": "ann"}, LOOKED_UP), ({}, CALLED)],
+    ids=["masked text", "masked user", "masked arguments"],
 )
 def test_a_redriven_record_and_its_copy_are_one_conversation(
     assay, model, runtime, who, said, kept, copied, redrive_first
@@ -139,3 +144,16 @@ def test_redrive_takes_the_users_that_ingest_would(assay, model, rule):
     redriven = assay("conversations", "quarantine", "--redrive", "--field", "messages=traj", "--json").json
     assert redriven["skipped"] == {"filtered": 1}
     assert assay("conversations", "verdicts", "--json").json["conversation_id"] == "of-ann"
+
+
+@pytest.mark.parametrize("copied", [False, True])
+def test_a_redriven_user_whose_id_is_an_address_under_an_unknown_key_stays_that_user(assay, model, runtime, copied):
+    play_judge(model)
+    fields = ("--field", "messages=traj", "--field", "user_id=who")
+    for name, given in [("first.jsonl", ()), ("copy.jsonl", fields)][: 1 + copied]:
+        Path(name).write_bytes(line({"who": "ann@example.org", "traj": turns("Where is my okapi?", "Here.")}) + b"\n")
+        assay("conversations", "ingest", name, *given)
+    assert assay("conversations", "quarantine", "--redrive", *fields).status == 0
+    assert len(list(ConversationStore(runtime.blobs, runtime.items).heads())) == 1
+    assert assay("conversations", "forget", "ann@example.org", "--json").json["conversations"] == 1
+    assert "okapi" not in stored()

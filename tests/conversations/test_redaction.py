@@ -285,6 +285,16 @@ def test_a_message_that_other_rules_redacted_is_recognised_and_no_other(stored, 
 
 
 @pytest.mark.parametrize(
+    ("stored", "same"),
+    [("to ann@example.org", True), ("to [EMAIL]", True), ("to bob@example.org", False), ("to [CARD]", False)],
+)
+def test_a_record_that_waited_redacted_is_recognised_in_what_laxer_rules_stored(stored, same):
+    waited = redacted(said("to ann@example.org"))
+    record = as_stored(redactor(), None, waited, MessagePool(said(stored).messages), [])
+    assert record.messages == (said(stored) if same else waited).messages
+
+
+@pytest.mark.parametrize(
     "form",
     ["login bob / {}", "My Login is bob/{}.", "credentials: bob.k / {}, thanks", "Sign in with `bob` / `{}`"],
 )

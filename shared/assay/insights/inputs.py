@@ -11,7 +11,7 @@ from pydantic import Field
 from assay.errors import InputError
 from assay.files.documents import read_text
 from assay.insights.history import SHARED
-from assay.records import Record, digest
+from assay.records import ID_SALT, Record, digest
 from assay.storage.ports import Blobs, Stored, load_blob, store_once
 
 InputId = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
@@ -24,7 +24,7 @@ class PromptFile(Record):
 
 def put_input(blobs: Blobs, record: Record) -> str:
     """Stored under its content, which keeps its name when the format version rises."""
-    name = digest(record.model_dump(mode="json") | {"format_version": 1})
+    name = digest(record.model_dump(mode="json") | ID_SALT)
     store_once(blobs, f"{SHARED}/inputs/{name}.json", record)
     return name
 

@@ -41,6 +41,8 @@ class Quarantined(Record):
     """In place of a cut text, a fingerprint by which its mended line is known."""
     owners: list[str] = Field(default_factory=list)
     """Whose it may be, as pseudonyms. Redaction can take the only sign of that out of `text`."""
+    addresses: dict[str, str] = Field(default_factory=dict)
+    """The pseudonym of each mail address, by its placeholder, since `--field` may yet show it to be the user's id."""
     left_out: dict[str, str] = Field(default_factory=dict)
     """Why the settings skip some of those users. They go by a user's own id, which is not kept."""
     expires: datetime
@@ -50,8 +52,9 @@ class Quarantined(Record):
         raw, place = unreadable.text, redact_label(unreadable.place)
         is_cut = cut_user_id(raw, preparer.mapping) is not None
         text, opening = ("", opening_in(raw, preparer)) if is_cut else (_masked(raw, preparer), None)
-        reasons = {
-            user: user_skip_reason(user, preparer.settings) for user in values_in(raw, "user_id", preparer.mapping)
+        addresses = {each: preparer.pseudonyms.caseless(each) for each in addresses_in(raw)}
+        users = addresses | {
+            each: preparer.pseudonyms.user(each) for each in values_in(raw, "user_id", preparer.mapping)
         }
         return Quarantined(
             id=digest(place, opening or text),
@@ -61,7 +64,8 @@ class Quarantined(Record):
             text=text,
             opening=opening,
             owners=sorted(_owners(raw, preparer)),
-            left_out={preparer.pseudonyms.user(user): reason for user, reason in reasons.items() if reason},
+            addresses={preparer.redactor.placeholder("EMAIL", each): user for each, user in addresses.items()},
+            left_out={users[each]: why for each in users if (why := user_skip_reason(each, preparer.settings))},
             expires=now() + timedelta(days=preparer.settings.quarantine_days),
         )
 

@@ -12,6 +12,7 @@ from assay.conversations.intake.quarantine import Quarantined, quarantined_recor
 from assay.conversations.logs.naming import History
 from assay.conversations.logs.outcomes import Parsed, Read, Unreadable
 from assay.conversations.models import Conversation
+from assay.conversations.privacy.pseudonyms import ALREADY
 from assay.conversations.privacy.spans import PLACEHOLDER
 from assay.conversations.store import ConversationStore
 
@@ -41,11 +42,7 @@ def _take(
     if isinstance(found, Unreadable):
         return IntakeResult("quarantined", found.reason)
     if isinstance(found, Parsed):
-        # Where quarantine could not tell that an address was an id, that id is lost. It must not become everybody's.
-        lost = [
-            name for name in ("user_id", "conversation_id") if PLACEHOLDER.search(getattr(found.record, name) or "")
-        ]
-        found = Parsed(kept.place, found.record.model_copy(update=dict.fromkeys(lost)))
+        found = Parsed(kept.place, _with_ids_restored(found.record, kept))
     if not isinstance(incoming := ingest.prepare(found), Incoming):
         return ingest.store(incoming)
     record = incoming.record
@@ -55,6 +52,13 @@ def _take(
     if not (record.conversation_id or record.trace_id) and (record.user_id or PLACEHOLDER.search(kept.text)):
         record.conversation_id = _stored_copy(record, conversations_of(record.user_id))
     return ingest.store(incoming)
+
+
+def _with_ids_restored(record: Conversation, kept: Quarantined) -> Conversation:
+    """Quarantine may have redacted an id. One that it has no pseudonym for is lost, and must not become everybody's."""
+    ids = {name: None for name in ("user_id", "conversation_id") if PLACEHOLDER.search(getattr(record, name) or "")}
+    user = kept.addresses.get(record.user_id or "")
+    return record.model_copy(update=ids | ({"user_id": ALREADY + user} if user else {}))
 
 
 def _stored_copy(record: Conversation, stored: _ByOpening) -> str | None:

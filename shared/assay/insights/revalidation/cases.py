@@ -21,7 +21,7 @@ from assay.evaluation.sources import case_folder
 from assay.evaluation.turns import conversation_fields, message_fields
 from assay.insights.calibration.label_store import Dispute
 from assay.parallel import in_order
-from assay.records import Record, digest, now
+from assay.records import ID_SALT, Record, digest, now
 from assay.runtime import Runtime
 from assay.storage.ports import Partition, contended, load_blob, store_once, tries
 from assay.storage.users import conversation_key
@@ -72,10 +72,10 @@ class RegressionCase(Record):
         return None if self.message is None else Quote(message=self.message, quote=self.quote)
 
     def id_in(self, conversation_id: str) -> str:
-        """Paid replies are kept under it, so nothing here may change, not even when the format version rises."""
+        """Paid replies are kept under it, so nothing here may change."""
         identity = self.model_dump(include={"kind", "system_prompt", "model", "summary", "quote"})
         identity |= conversation_fields(self.messages, self.tools)
-        return digest(conversation_id, identity | {"format_version": 1, "original": message_fields(self.original)})[:16]
+        return digest(conversation_id, identity | ID_SALT | {"original": message_fields(self.original)})[:16]
 
 
 class RegressionSet(Record):
