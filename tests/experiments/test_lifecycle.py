@@ -128,7 +128,7 @@ def test_a_sample_ratio_mismatch_never_ships(runtime):
 def test_a_combined_cohort_that_is_worse_than_its_parts_is_pointed_out_and_paused_with_them(runtime):
     started(runtime, FILE + "combined: [{name: both, candidates: [verify, act]}]", 90, verify=GOOD, act=GOOD, both={})
     assert [each.part for each in build_report(runtime, "winter").interactions] == ["verify", "act"]
-    assert experiments.pause_experiment(runtime, "winter", cohort="act").paused_cohorts == ["act", "both"]
+    assert experiments.pause_experiment(runtime, "winter", cohort="act").experiment.paused_cohorts == ["act", "both"]
 
 
 def test_pausing_a_candidate_moves_nobody_else(assay, runtime):

@@ -63,7 +63,7 @@ def test_a_gain_that_an_imbalance_made_is_held_back_with_its_warning_everywhere(
         with pytest.raises(InputError, match="give a reason"):
             experiments.decide_experiment(runtime, "winter", "verify", "ship")
         decided = experiments.decide_experiment(runtime, "winter", "verify", "ship", reason="They are wanted.")
-        assert warning in decided.audit[-1].recommendation.warnings
+        assert warning in decided.experiment.audit[-1].recommendation.warnings
 
 
 def test_two_imbalances_do_not_vouch_for_each_other(runtime):

@@ -27,7 +27,7 @@ def store_mess(runtime):
     started(runtime, ONE_CANDIDATE + OWN_METRICS)
     topics = [Topic(id=name, name=name.title(), description="") for name in ("bags", "seats")]
     change_topics(runtime.items, lambda listed: listed.topics.extend(topics))
-    paused = experiments.pause_experiment(runtime, "winter", cohort="verify").pauses[0].since
+    paused = experiments.pause_experiment(runtime, "winter", cohort="verify").experiment.pauses[0].since
     experiments.start_experiment(runtime, "winter", cohort="verify")
     chance, rates = random.Random(1), {"dissatisfied": 0.3, "quality_issue": 0.4}
     table = [*rows("control", 70, each=1, **rates), *rows("verify", 70, each=3, **rates), *rows("stray", 3, **rates)]

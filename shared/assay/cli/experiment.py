@@ -12,7 +12,7 @@ from assay.report.view import Table
 
 if TYPE_CHECKING:
     from assay.experiments.design.goals import Goal
-    from assay.experiments.store import Experiment
+    from assay.experiments.detail import ExperimentDetail
 
 group = app.group("experiment", "Test prompt changes on live traffic, and decide whether to ship them.")
 
@@ -24,7 +24,6 @@ Reason = Annotated[str, Option(metavar="TEXT", help="Why, for the audit trail.")
 @group.command()
 def create(cli: SignedCommand, file: Path) -> None:
     """Check an experiment file, store it as a draft, and say how many users it needs."""
-    from assay.experiments.design.goals import goals_of
     from assay.services.experiments import create_experiment
 
     detail = create_experiment(cli.runtime, file)
@@ -36,7 +35,7 @@ def create(cli: SignedCommand, file: Path) -> None:
         each.name: " + ".join(each.candidates) for each in design.combined
     }
     say(f"{experiment.id} is {'a draft' if experiment.state == 'draft' else experiment.state}.\n")
-    shares = {name: weight * experiment.coverage_of(design) for name, weight in design.weights.items()}
+    shares = {name: weight * detail.coverage for name, weight in design.weights.items()}
     rows = [
         [each.name, f"{shares[each.name]:.1%}", kinds.get(each.name, ""), str(each.ref or "")]
         for each in definition.variants
@@ -47,7 +46,7 @@ def create(cli: SignedCommand, file: Path) -> None:
     elif any(each.needs_version for each in definition.variants):
         say("\nOnly Prompts serves it: its cohorts differ in more than ExperimentClient can say.")
     say()
-    goals = goals_of(design, experiment.dimensions).values()
+    goals = detail.goals.values()
     print_table(["Metric", "Role", "Better", "Assumed", "Gain sought", "Tolerable harm"], map(_goal_row, goals))
     say(
         f"\nIt needs {plan.users:,} users with a verdict in each cohort: enrol {plan.enrol:,} in all"
@@ -74,11 +73,11 @@ def start(
     anyway: Annotated[bool, Option("--anyway", help="Resume a combined cohort although a part is stopped.")] = False,
 ) -> None:
     """Freeze an experiment and publish it, or resume what was paused."""
-    from assay.services.experiments import show_experiment, start_experiment
+    from assay.services.experiments import start_experiment
 
-    experiment = start_experiment(cli.runtime, name, cohort=cohort, anyway=anyway)
-    counts = f"It counts verdicts of judge version {experiment.judge_version}."
-    _show_state(cli, experiment, f"{counts}\nApplications read it from {show_experiment(cli.runtime, name).address}")
+    detail = start_experiment(cli.runtime, name, cohort=cohort, anyway=anyway)
+    counts = f"It counts verdicts of judge version {detail.experiment.judge_version}."
+    _show_state(cli, detail, f"{counts}\nApplications read it from {detail.address}")
 
 
 @group.command()
@@ -88,8 +87,8 @@ def ramp(
     """Raise the share of users who are in an experiment. Nobody changes cohort."""
     from assay.services.experiments import ramp_experiment
 
-    experiment = ramp_experiment(cli.runtime, name, coverage)
-    _show_state(cli, experiment, f"It covers {(experiment.coverage or 0) * 100:g}% of users.")
+    detail = ramp_experiment(cli.runtime, name, coverage)
+    _show_state(cli, detail, f"It covers {detail.coverage * 100:g}% of users.")
 
 
 @group.command()
@@ -97,17 +96,17 @@ def pause(cli: SignedCommand, name: ExperimentId, cohort: CandidateOption = None
     """Serve control to everybody, or to one candidate's users. Nobody changes cohort."""
     from assay.services.experiments import pause_experiment
 
-    experiment = pause_experiment(cli.runtime, name, cohort=cohort, reason=reason)
+    detail = pause_experiment(cli.runtime, name, cohort=cohort, reason=reason)
     resume = cli.command(f"experiment start {name}") + (f" --candidate {cohort}" if cohort else "")
-    _show_state(cli, experiment, f"To resume: {resume}")
+    _show_state(cli, detail, f"To resume: {resume}")
 
 
 @group.command()
 def assign(cli: JsonCommand, name: ExperimentId, users: Annotated[list[str], Argument(metavar="USER...")]) -> None:
     """Say which cohort each user falls in."""
-    from assay.services.experiments import assign_users
+    from assay.services.experiments import show_experiment
 
-    found = assign_users(cli.runtime, name, users)
+    found = list(map(show_experiment(cli.runtime, name).cohort_of, users))
     if cli.as_json:
         print_json(found)
         return
@@ -152,18 +151,18 @@ def decide(
     """Decide on a candidate; ship gives it to everybody. Going against the recommendation needs a reason."""
     from assay.services.experiments import decide_experiment
 
-    experiment = decide_experiment(cli.runtime, name, candidate, decision, reason=reason)
-    step = next(each for each in reversed(experiment.audit) if each.cohort == candidate and each.recommendation)
+    detail = decide_experiment(cli.runtime, name, candidate, decision, reason=reason)
+    step = next(each for each in reversed(detail.experiment.audit) if each.cohort == candidate and each.recommendation)
     more = f"Recorded for {candidate}: {step.action.replace('_', ' ')}."
     if advice := step.recommendation:
         more += "".join(f"\nWarning: {warning}" for warning in advice.warnings)
-    if step.action == "ship" and (split := experiment.split):
+    if step.action == "ship" and (split := detail.experiment.split):
         undo = cli.command(f"registry rollback {split.prompt_id}")
         more += f"\n{split.prompt_id}@{split.versions[candidate]} is live for everybody. To undo that: {undo}"
     elif step.action == "ship":
         then = cli.command(f"experiment close {name}")
         more += f"\nEverybody now gets it. Once it is your application's default: {then}"
-    _show_state(cli, experiment, more)
+    _show_state(cli, detail, more)
 
 
 @group.command()
@@ -171,9 +170,10 @@ def close(cli: SignedCommand, name: ExperimentId, reason: Reason = "") -> None:
     """Stop serving an experiment, or a winner that is not in the registry."""
     from assay.services.experiments import close_experiment
 
-    experiment = close_experiment(cli.runtime, name, reason=reason)
-    default = f"the live version of {experiment.split.prompt_id}" if experiment.split else "your application's default"
-    _show_state(cli, experiment, f"Everybody gets {default}.")
+    detail = close_experiment(cli.runtime, name, reason=reason)
+    split = detail.experiment.split
+    default = f"the live version of {split.prompt_id}" if split else "your application's default"
+    _show_state(cli, detail, f"Everybody gets {default}.")
 
 
 def _goal_row(goal: "Goal") -> list[object]:
@@ -185,10 +185,9 @@ def _goal_row(goal: "Goal") -> list[object]:
     return [metric.name, role, "higher" if metric.higher_is_better else "lower", assumed, effect, goal.harm]
 
 
-def _show_state(cli: Invocation, experiment: "Experiment", more: str) -> None:
-    from assay.services.experiments import show_experiment
-
-    if cause := show_experiment(cli.runtime, experiment.id).why_not_served:
+def _show_state(cli: Invocation, detail: "ExperimentDetail", more: str) -> None:
+    experiment = detail.experiment
+    if cause := detail.why_not_served:
         note(f"warning: everybody gets the live version, whatever the state of {experiment.id}: {cause}")
     state = f"{experiment.id} is {'closed' if experiment.closed else experiment.state}."
     if experiment.state == "running" and experiment.paused_cohorts:

@@ -8,11 +8,11 @@ from typing import get_args
 from urllib.parse import urlencode
 
 from assay.conversations.judging.models import SIGNALS, VerdictStatus
-from assay.experiments.design.goals import OUTCOME, goals_of
+from assay.experiments.design.goals import OUTCOME
 from assay.experiments.design.variants import Variant
+from assay.experiments.detail import ExperimentDetail
 from assay.experiments.report.build import Report, build_report
 from assay.experiments.report.figures import Figure, list_figure
-from assay.experiments.serving_state import resume_warning
 from assay.experiments.store import Experiment, ExperimentStore
 from assay.files.documents import validate
 from assay.parallel import in_order
@@ -85,7 +85,8 @@ def experiments_page(site: Site) -> Page:
 
 def experiment_page(site: Site, experiment: Experiment) -> Page:
     row = experiment_row(site, experiment)
-    definition = ExperimentStore(site.runtime).definition(experiment)
+    detail = ExperimentDetail(site.runtime, experiment)
+    definition = detail.definition
     control, *others = (_parts(site, each) for each in definition.variants)
     comparisons = row.report.comparisons if row.report else []
     plots = {
@@ -108,12 +109,10 @@ def experiment_page(site: Site, experiment: Experiment) -> Page:
             variant.name: differences(control, parts)
             for variant, parts in zip(definition.variants[1:], others, strict=True)
         },
-        "resume_warnings": {
-            name: resume_warning(experiment, definition.design, name) for name in experiment.paused_cohorts
-        },
+        "resume_warnings": {name: detail.resume_warning(name) for name in experiment.paused_cohorts},
         "part_of": {name: definition.design.combined_with(name) for name in definition.design.treatments},
         "plots": plots,
-        "goals": list(goals_of(definition.design, experiment.dimensions).values()) if row.report else [],
+        "goals": list(detail.goals.values()) if row.report else [],
         "results": [*view.results(row.report, listing), *view.corrected(row.report, labels)] if row.report else [],
         "audit_trail": view.audit_trail(experiment),
     }

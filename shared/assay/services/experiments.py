@@ -3,23 +3,20 @@
 `seen` is the length of the audit trail that the person looked at. If it has grown since, the step is refused.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
 from typing import cast, get_args
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from assay import prompts
-from assay.core.assignment import assign
 from assay.errors import InputError
-from assay.experiments import client, rollout
+from assay.experiments import rollout
 from assay.experiments.design.models import Share
-from assay.experiments.design.variants import Definition, read_design
+from assay.experiments.design.variants import read_design
+from assay.experiments.detail import ExperimentDetail
 from assay.experiments.drafting import freeze, store_draft
 from assay.experiments.report.build import Report, build_report
 from assay.experiments.report.decisions import Action
-from assay.experiments.serving_state import resume_warning, serving_state
 from assay.experiments.store import AuditEntry, Experiment, ExperimentStore
 from assay.files.documents import validate
 from assay.files.text import did_you_mean
@@ -29,25 +26,8 @@ from assay.runtime import Runtime
 from assay.services.people import acting, sign
 
 
-@dataclass(frozen=True)
-class ExperimentDetail:
-    experiment: Experiment
-    definition: Definition
-    address: str
-    """Where applications read it."""
-    why_not_served: str | None
-    """Set while a change of the live version keeps an open experiment from its users."""
-
-
 class _Ramp(BaseModel):
     coverage: Share
-
-
-class UserCohort(BaseModel):
-    user_id: str
-    variant: str | None
-    served: bool
-    why_not: str = Field("", exclude=True)
 
 
 def list_experiments(runtime: Runtime) -> list[Experiment]:
@@ -55,16 +35,7 @@ def list_experiments(runtime: Runtime) -> list[Experiment]:
 
 
 def show_experiment(runtime: Runtime, name: str) -> ExperimentDetail:
-    store = ExperimentStore(runtime)
-    experiment = store.get(name)
-    definition = store.definition(experiment)
-    address = runtime.host.published_address((prompts if definition.variants[0].ref else client).DOCUMENT)
-    return ExperimentDetail(experiment, definition, address, store.why_not_served(experiment))
-
-
-def state_in_words(runtime: Runtime, name: str, cohort: str | None) -> str:
-    detail = show_experiment(runtime, name)
-    return serving_state(detail.experiment, detail.definition.design, cohort, detail.why_not_served)
+    return ExperimentDetail(runtime, ExperimentStore(runtime).get(name))
 
 
 def report_experiment(runtime: Runtime, name: str) -> Report:
@@ -75,27 +46,27 @@ def create_experiment(runtime: Runtime, file: Path) -> ExperimentDetail:
     """Store a draft, or replace one."""
     person, design = acting(runtime, "owner"), read_design(file)
     try:
-        return show_experiment(runtime, store_draft(runtime, design, file.parent, by=person, may_replace=True).id)
+        return ExperimentDetail(runtime, store_draft(runtime, design, file.parent, by=person, may_replace=True))
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
 
 
 def start_experiment(
     runtime: Runtime, name: str, *, cohort: str | None = None, seen: int | None = None, anyway: bool = False
-) -> Experiment:
+) -> ExperimentDetail:
     """Start a draft, or resume what was paused. `anyway` resumes a combined cohort although a part is stopped."""
     person = acting(runtime, "owner")
 
-    def start(experiment: Experiment, definition: Definition) -> AuditEntry | None:
+    def start(experiment: Experiment, detail: ExperimentDetail) -> AuditEntry | None:
         was, experiment.state = experiment.state, "running"
         if was == "draft":
-            freeze(runtime, experiment, definition)
+            freeze(runtime, experiment, detail.definition)
         return None if was == "running" else AuditEntry(by=person, action="start" if was == "draft" else "resume")
 
-    def resume_cohort(experiment: Experiment, definition: Definition) -> AuditEntry | None:
+    def resume_cohort(experiment: Experiment, detail: ExperimentDetail) -> AuditEntry | None:
         if cohort is None or cohort not in experiment.paused_cohorts:
             return None
-        if not anyway and (warning := resume_warning(experiment, definition.design, cohort)):
+        if not anyway and (warning := detail.resume_warning(cohort)):
             raise InputError(f"{warning}; confirm that you mean that (--anyway)")
         if (decision := experiment.decisions.get(cohort)) in ("revise", "reject"):
             raise InputError(f"the decision on {cohort} is {decision}; test it in a new experiment")
@@ -105,17 +76,17 @@ def start_experiment(
     return _step(runtime, name, cohort, seen, resume_cohort if cohort else start, from_draft=not cohort)
 
 
-def ramp_experiment(runtime: Runtime, name: str, coverage: str | float, *, seen: int | None = None) -> Experiment:
+def ramp_experiment(runtime: Runtime, name: str, coverage: str | float, *, seen: int | None = None) -> ExperimentDetail:
     """`coverage` is a share, such as `50%` or 0.5.
 
     Every cohort's range of buckets grows in proportion, so the cohorts stay comparable whatever drifts over time.
     """
     share, person = validate(_Ramp, {"coverage": coverage}, "ramp").coverage, acting(runtime, "owner")
 
-    def ramp(experiment: Experiment, definition: Definition) -> AuditEntry | None:
-        if cause := ExperimentStore(runtime).why_not_served(experiment):
+    def ramp(experiment: Experiment, detail: ExperimentDetail) -> AuditEntry | None:
+        if cause := detail.why_not_served:
             raise InputError(f"{name} is not being served: {cause}")
-        before, experiment.coverage = experiment.coverage_of(definition.design), share
+        before, experiment.coverage = detail.coverage, share
         if share < before:
             raise InputError(
                 f"{name} covers {before * 100:g}% of users, and lowering that would take some out of their cohort; "
@@ -129,15 +100,15 @@ def ramp_experiment(runtime: Runtime, name: str, coverage: str | float, *, seen:
 
 def pause_experiment(
     runtime: Runtime, name: str, *, cohort: str | None = None, reason: str = "", seen: int | None = None
-) -> Experiment:
+) -> ExperimentDetail:
     """Serve control to everybody, or to one cohort and to the combined cohorts that include it."""
     signed = sign(runtime, reason)
 
-    def pause(experiment: Experiment, definition: Definition) -> AuditEntry | None:
+    def pause(experiment: Experiment, detail: ExperimentDetail) -> AuditEntry | None:
         if cohort in experiment.paused_cohorts or (not cohort and experiment.state == "paused"):
             return None
         if cohort:
-            experiment.pause_cohort(definition.design, cohort)
+            experiment.pause_cohort(detail.design, cohort)
         else:
             experiment.state = "paused"
         return AuditEntry(by=signed.by, action="pause", cohort=cohort, reason=signed.why)
@@ -147,23 +118,23 @@ def pause_experiment(
 
 def decide_experiment(
     runtime: Runtime, name: str, candidate: str, decision: str, *, reason: str = "", seen: int | None = None
-) -> Experiment:
+) -> ExperimentDetail:
     action = cast(Action, decision.strip().lower().replace("-", "_").replace(" ", "_"))
     if action not in get_args(Action):
         raise InputError(f"{decision!r} is not a decision; choose ship, revise, reject or keep-collecting")
     signed, report = sign(runtime, reason), build_report(runtime, name)
 
-    def decide(experiment: Experiment, definition: Definition) -> AuditEntry | None:
-        return rollout.decide(Registry(runtime), experiment, definition.design, report, candidate, action, signed)
+    def decide(experiment: Experiment, detail: ExperimentDetail) -> AuditEntry | None:
+        return rollout.decide(Registry(runtime), experiment, detail.design, report, candidate, action, signed)
 
     return _step(runtime, name, candidate, seen, decide, from_decided=True)
 
 
-def close_experiment(runtime: Runtime, name: str, *, reason: str = "", seen: int | None = None) -> Experiment:
+def close_experiment(runtime: Runtime, name: str, *, reason: str = "", seen: int | None = None) -> ExperimentDetail:
     """Stop serving it, whether or not it has a winner. No live version changes."""
     signed = sign(runtime, reason)
 
-    def close(experiment: Experiment, _: Definition) -> AuditEntry | None:
+    def close(experiment: Experiment, _: ExperimentDetail) -> AuditEntry | None:
         if experiment.closed:
             return None
         experiment.state, experiment.closed = "decided", True
@@ -172,56 +143,39 @@ def close_experiment(runtime: Runtime, name: str, *, reason: str = "", seen: int
     return _step(runtime, name, None, seen, close, from_decided=True)
 
 
-def assign_users(runtime: Runtime, name: str, users: Iterable[str]) -> list[UserCohort]:
-    detail = show_experiment(runtime, name)
-    experiment, design, stopped, found = detail.experiment, detail.definition.design, detail.why_not_served, []
-    for user in users:
-        variant = assign(user, seed=name, weights=design.weights, coverage=experiment.coverage_of(design))
-        if experiment.state == "decided" or stopped:
-            why_not = stopped or experiment.state
-        elif variant is None:
-            why_not = "outside the coverage"
-        elif experiment.state != "running":
-            why_not = experiment.state
-        else:
-            why_not = "paused" if variant in experiment.paused_cohorts else ""
-        found.append(UserCohort(user_id=user, variant=variant, served=not why_not, why_not=why_not))
-    return found
-
-
 def _step(
     runtime: Runtime,
     name: str,
     cohort: str | None,
     seen: int | None,
-    change: Callable[[Experiment, Definition], AuditEntry | None],
+    change: Callable[[Experiment, ExperimentDetail], AuditEntry | None],
     *,
     from_draft: bool = False,
     from_decided: bool = False,
-) -> Experiment:
+) -> ExperimentDetail:
     """Even one that is refused or changes nothing publishes, so repeating a command finishes what a crash cut short."""
     store = ExperimentStore(runtime)
 
     def apply(current: Experiment | None) -> Experiment | None:
         experiment = current or store.get(name)
-        definition = store.definition(experiment)
+        detail = ExperimentDetail(runtime, experiment)
         if seen not in (None, len(experiment.audit)):
             raise InputError(f"{name} has changed since you looked at it; look again, then repeat this")
         if experiment.state == "decided" and not from_decided:
             raise rollout.ended(experiment)
         if experiment.state == "draft" and not from_draft:
             raise InputError(f"{name} has not started; run `assay experiment start {name}`")
-        if cohort is not None and cohort not in (known := definition.design.treatments):
+        if cohort is not None and cohort not in (known := detail.design.treatments):
             raise InputError(
                 f"{name} has no candidate {cohort!r}{did_you_mean(cohort, known)}; it has: {', '.join(known)}"
             )
-        if entry := change(experiment, definition):
+        if entry := change(experiment, detail):
             experiment.audit.append(entry)
             return experiment
         return None
 
     stored = store.get(name)
     try:
-        return store.update(stored.id, apply)
+        return ExperimentDetail(runtime, store.update(stored.id, apply))
     finally:
         store.publish()

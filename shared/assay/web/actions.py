@@ -265,20 +265,20 @@ def experiment(
 
 @action("owner")
 def start(runtime: Runtime, experiment: str, seen: Number, subject: str | None = None, anyway: bool = False) -> Done:
-    experiments.start_experiment(runtime, experiment, cohort=subject, seen=seen, anyway=anyway)
-    return Done(experiments.state_in_words(runtime, experiment, subject))
+    changed = experiments.start_experiment(runtime, experiment, cohort=subject, seen=seen, anyway=anyway)
+    return Done(changed.state_in_words(subject))
 
 
 @action("owner")
 def ramp(runtime: Runtime, experiment: str, seen: Number, coverage: str) -> Done:
     ramped = experiments.ramp_experiment(runtime, experiment, f"{coverage}%", seen=seen)
-    return Done(f"It now covers {(ramped.coverage or 0) * 100:g}% of users.")
+    return Done(f"It now covers {ramped.coverage * 100:g}% of users.")
 
 
 @action("owner")
 def pause(runtime: Runtime, experiment: str, seen: Number, subject: str | None = None, reason: str = "") -> Done:
-    experiments.pause_experiment(runtime, experiment, cohort=subject, reason=reason, seen=seen)
-    return Done(experiments.state_in_words(runtime, experiment, subject))
+    changed = experiments.pause_experiment(runtime, experiment, cohort=subject, reason=reason, seen=seen)
+    return Done(changed.state_in_words(subject))
 
 
 @action("owner")

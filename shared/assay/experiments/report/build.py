@@ -10,8 +10,8 @@ from assay.conversations.intake.unattributed import unattributed
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.core.assignment import BUCKETS, CONTROL, bucket_ranges
 from assay.errors import InputError
-from assay.experiments.design.goals import goals_of
 from assay.experiments.design.models import Design
+from assay.experiments.detail import ExperimentDetail
 from assay.experiments.judge_errors import JudgeErrors, load_judge_errors
 from assay.experiments.report.decisions import Recommendation, recommend
 from assay.experiments.report.judge_changes import other_judge_warnings, retired_judge_warnings, with_usable_judge
@@ -60,25 +60,22 @@ class Report(Results):
     audit: list[AuditEntry]
 
 
-class StartedExperiment:
-    """An experiment with its verdicts: what both the figures and the lists behind them are taken from."""
+class StartedExperiment(ExperimentDetail):
+    """With its verdicts: what both the figures and the lists behind them are taken from."""
 
     def __init__(self, runtime: Runtime, snapshot: Snapshot, name: str) -> None:
-        store = ExperimentStore(runtime)
-        self.experiment = experiment = with_usable_judge(runtime, store.get(name))
+        experiment = with_usable_judge(runtime, ExperimentStore(runtime).get(name))
         if experiment.judge_version is None:
             raise InputError(f"{name} has not started; run `assay experiment start {name}`")
-        self.judge_version, self.definition = experiment.judge_version, store.definition(experiment)
-        self.design = self.definition.design
-        self.goals = goals_of(self.design, experiment.dimensions)
+        super().__init__(runtime, experiment)
+        self.judge_version = experiment.judge_version
         judges = [each for each in VerdictStore(runtime.items).versions() if each.version == self.judge_version]
         unexplored = {*self.goals, *(name for each in judges for name in each.not_checked)}
         dimensions = [Metric(each) for each in experiment.dimensions if each not in unexplored]
         metrics = [each.metric for each in self.goals.values()]
         self.outcomes = verdict_outcomes(snapshot, experiment, self.design, metrics, dimensions)
-        self.cohorts = Cohorts(
-            self.outcomes, CONTROL, self.design.treatments, experiment.plan.users, self.outcomes.served
-        )
+        planned = experiment.plan.users
+        self.cohorts = Cohorts(self.outcomes, CONTROL, self.design.treatments, planned, self.outcomes.served)
 
 
 def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
@@ -86,10 +83,8 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
     snapshot = Snapshot(runtime)
     started = StartedExperiment(runtime, snapshot, name)
     experiment, design, outcomes = started.experiment, started.design, started.outcomes
-    coverage = experiment.coverage_of(design)
-    results = Analysis(
-        started.cohorts, outcomes.metrics, outcomes.exploratory, _bucket_counts(design, coverage)
-    ).results()
+    weights = _bucket_counts(design, started.coverage)
+    results = Analysis(started.cohorts, outcomes.metrics, outcomes.exploratory, weights).results()
     hold_back_for_faults(results, outcomes, started.goals.values())
     allow_for_unattributed(results, unattributed(runtime.items), experiment.id, outcomes.since)
     for cause, count in sorted(outcomes.left_out.items()):
@@ -99,7 +94,7 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
     corrected = _corrected(results, errors)
     results.warnings += other_judge_warnings(runtime, experiment)
     results.warnings += retired_judge_warnings(runtime, experiment, snapshot, priced=priced)
-    if stopped := ExperimentStore(runtime).why_not_served(experiment):
+    if stopped := started.why_not_served:
         results.warn("not_served", f"The experiment is not being served: {stopped}. Everybody gets the live version.")
     if fault := started.definition.identical_cohorts():
         results.warn("identical_cohorts", f"{fault}.")
@@ -110,7 +105,7 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
         id=experiment.id,
         state=experiment.state,
         judge_version=experiment.judge_version,
-        coverage=coverage,
+        coverage=started.coverage,
         as_of=snapshot.as_of,
         effect_of_interest=design.effect_of_interest,
         tolerable_harm=design.tolerable_harm,
@@ -135,9 +130,8 @@ def _corrected(results: Results, errors: Mapping[str, JudgeErrors]) -> list[Corr
         if isinstance(found, Corrected):
             corrected.append(found)
         elif found == "weak_judge":
-            results.warn(
-                "weak_judge", f"The labels do not show that the judge beats chance on {each.metric}, {advice}."
-            )
+            message = f"The labels do not show that the judge beats chance on {each.metric}, {advice}."
+            results.warn("weak_judge", message)
         elif found == "labels_do_not_fit":
             rates = f"the rates of {each.metric} in {each.variant} and {results.control}"
             message = f"A judge that erred as often as in the labels could not give {rates}, {advice}."

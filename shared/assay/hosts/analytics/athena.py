@@ -78,8 +78,8 @@ class AthenaAnalytics:
     scheduled = True
 
     def __init__(self, client: Callable[[str], Any], resources: Resources, manifests: Items) -> None:
-        log = S3Blobs(client("s3"), resources.warehouse_bucket)
-        self.source: RowSource = DynamoSource(client("dynamodb"), resources.table, log)
+        self._files = S3Blobs(client("s3"), resources.warehouse_bucket)
+        self.source: RowSource = DynamoSource(client("dynamodb"), resources.table, self._files)
         self.manifests = manifests
         self._client = client
         self._bucket = resources.warehouse_bucket
@@ -91,11 +91,8 @@ class AthenaAnalytics:
             yield Path(folder)
 
     def segments(self, table: str) -> set[str]:
-        listing = self._client("s3").get_paginator("list_objects_v2")
-        pages = listing.paginate(Bucket=self._bucket, Prefix=f"{FACTS}/{table}/segment=")
-        return {
-            each["Key"].split("/")[2].removeprefix("segment=") for page in pages for each in page.get("Contents", [])
-        }
+        folders = (key.split("/")[2] for key in self._files.keys(f"{FACTS}/{table}"))
+        return {each.removeprefix("segment=") for each in folders if each.startswith("segment=")}
 
     def fetch(self, table: str, segment: str, workspace: Path) -> Path:
         file = workspace / f"{segment}.parquet"
@@ -108,7 +105,7 @@ class AthenaAnalytics:
         file.unlink()
 
     def delete(self, table: str, segment: str) -> None:
-        self._client("s3").delete_object(Bucket=self._bucket, Key=_key(table, segment))
+        self._files.delete(_key(table, segment))
 
     def relation(self, table: str, segments: Sequence[str]) -> str:
         return glue_relation(table, segments)
