@@ -89,6 +89,8 @@ def test_a_new_model_is_tried_on_the_live_version_and_not_on_the_one_that_it_rep
             True
         }
     assert box_office.FIX in " ".join(each["text"] for each in ran.json["ablations"])
+    assert "The control is box-office@2" in assay("revalidate", "--export", "cases.yaml").out
+    assert box_office.FIX in yaml.safe_load(Path("cases.yaml").read_text())["system"]
 
 
 def test_a_conclusion_that_needs_invented_data_is_directional(assay, model):

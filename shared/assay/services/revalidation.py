@@ -17,7 +17,7 @@ from assay.insights.inputs import recorded_prompt, store_prompt
 from assay.insights.revalidation import job
 from assay.insights.revalidation.cases import commonest
 from assay.insights.revalidation.choosing import choose_cases
-from assay.insights.revalidation.controls import named_prompts
+from assay.insights.revalidation.controls import named_prompts, with_own_prompts
 from assay.insights.revalidation.export import regression_file
 from assay.insights.revalidation.options import OwnCode, RevalidateInput
 from assay.insights.revalidation.results import REVALIDATIONS, ReplayedCase, Revalidation, evidence
@@ -79,8 +79,9 @@ def export_cases(runtime: Runtime, given: RevalidateInput, path: Path) -> Export
     kept = _kept_fields(path)
     prompts = named_prompts(runtime, given)
     picked = choose_cases(runtime, given, prompts.prompt_id, "", runtime.settings.concurrency)
-    cases, notes, named = picked.cases, picked.notes, prompts.new or prompts.control
-    recorded = recorded_prompt((each.user, each.case.system_prompt) for each in cases)
+    notes, named = picked.notes, prompts.new or prompts.control
+    cases = with_own_prompts(runtime, given, prompts, picked.cases, [] if named or "system" in kept else notes)
+    recorded = recorded_prompt((each.user, each.prompt.system) for each in cases)
     chosen = named.system if named else kept.get("system")
     if not (chosen or recorded):
         notes.append(f"These conversations record no system prompt, so set `system` in {path}.")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from pydantic import BaseModel, Field
@@ -14,7 +14,7 @@ from assay.conversations.judging.standard import Standard
 from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.core.messages import Message
-from assay.core.prompts import Tool
+from assay.core.prompts import Prompt, Tool
 from assay.errors import InputError
 from assay.evaluation.cases import Case, CaseOrigin, Check, RecordedTurn
 from assay.evaluation.sources import case_folder
@@ -107,6 +107,9 @@ class StoredCase:
     conversation: Conversation
     """The whole of it, with what came after the turn in question."""
     other_tools: Sequence[str] = ()
+    prompt: Prompt = field(default_factory=Prompt)
+    """What answers it where no prompt is named: the logged one or, if that `is_superseded`, the live version."""
+    is_superseded: bool = False
     whole: Case | None = None
     """With one, it is rerun from its opening."""
 
@@ -130,9 +133,11 @@ class StoredCase:
             source=self.ref.id,
         ).stored_in(self.folder)
 
-    def standard(self, runtime: Runtime, judge_version: str | None, stand_in: str | None = None) -> Standard:
-        """Production's for its conversation. `stand_in` is a system prompt that may serve where there is no policy."""
-        return standard_for(runtime, self.conversation.model_copy(update={"system_prompt": stand_in}), judge_version)
+    def standard(self, runtime: Runtime, judge_version: str | None, *, own_prompt: bool = False) -> Standard:
+        """Production's for its conversation. Only with `own_prompt` may that stand in for a policy."""
+        system = self.prompt.system if self.is_superseded else self.conversation.system_prompt
+        conversation = self.conversation.model_copy(update={"system_prompt": system if own_prompt else None})
+        return standard_for(runtime, conversation, judge_version)
 
 
 def commonest(values: Iterable[str | None]) -> str | None:

@@ -1,9 +1,7 @@
 """The prompts that a revalidation compares: those that its options name, and each case's own."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 from assay.core.prompts import Prompt, PromptRef
 from assay.errors import InputError
@@ -57,52 +55,44 @@ def named_prompts(runtime: Runtime, given: RevalidateInput) -> NamedPrompts:
     return NamedPrompts(control, new, first.ref, candidate.ref)
 
 
-def logged_prompts(runtime: Runtime, cases: Sequence[StoredCase]) -> dict[str, Prompt]:
-    """By case id. What a log leaves out comes from the registered version that it names."""
-    registry = Registry(runtime)
-
-    @cache
-    def registered(label: str | None) -> Prompt:
-        ref = PromptRef.parse(label or "")
-        entry = registry.find(ref.id) if ref else None
-        is_known = ref and entry and 1 <= ref.version <= len(entry.versions)
-        return registry.read(entry, ref.version).prompt if ref and entry and is_known else Prompt()
-
-    def logged(each: StoredCase) -> Prompt:
-        case, named = each.case, registered(each.conversation.prompt_version)
-        return Prompt(system=case.system_prompt or named.system, tools=case.tools or named.tools, model=case.model)
-
-    return {each.ref.id: logged(each) for each in cases}
-
-
-def use_live_versions(
-    runtime: Runtime, cases: Sequence[StoredCase], own: dict[str, Prompt], new: Prompt | None, notes: list[str]
-) -> set[str]:
-    """Puts the live version in `own` where logs name others, and returns the ids of the cases that do.
+def with_own_prompts(
+    runtime: Runtime, given: RevalidateInput, named: NamedPrompts, cases: Sequence[StoredCase], notes: list[str]
+) -> list[StoredCase]:
+    """Each with its logged prompt, or the live version where logs name others and no option names the control.
 
     Against an older version, undoing a shipped fix would not show, and a model would be tried on what no user gets.
     """
-    registry, superseded = Registry(runtime), set[str]()
-    by_prompt: dict[str, dict[str, int]] = defaultdict(dict)
-    for each in cases:
-        if ref := PromptRef.parse(each.conversation.prompt_version or ""):
-            by_prompt[ref.id][each.ref.id] = ref.version
-    for entry in filter(None, map(registry.find_live, by_prompt)):
-        live, versions = registry.read(entry), by_prompt[entry.id]
-        older = {case for case, version in versions.items() if version != entry.current}
-        is_under_test = new in (live.prompt, Prompt(system=live.prompt.system))
-        if not older or is_under_test or _takes_inputs(live):
+    registry = Registry(runtime)
+    refs = [PromptRef.parse(each.conversation.prompt_version or "") for each in cases]
+    logged, live = dict[PromptRef | None, Prompt](), dict[str, tuple[int, Prompt]]()
+    for entry in filter(None, map(registry.find, sorted({ref.id for ref in refs if ref}))):
+        own = [ref for ref in refs if ref and ref.id == entry.id]
+        known = {ref for ref in own if 1 <= ref.version <= len(entry.versions)}
+        logged |= {ref: registry.read(entry, ref.version).prompt for ref in known}
+        older = sum(ref.version != entry.current for ref in own)
+        if named.control or given.experiment or not (entry.current and older):
             continue
-        for case in versions:
-            # With no new prompt the question is about models, and the live version may have the new one already.
-            model = (live.prompt.model if new else None) or own[case].model
-            own[case] = replace(live.prompt, tools=live.prompt.tools or own[case].tools, model=model)
-        superseded |= older
-        notes.append(
-            f"The control is {entry.id}@{entry.current}, which is live. {len(older):,} of {len(cases):,} cases were "
-            "logged under another version."
-        )
-    return superseded
+        version = registry.read(entry)
+        is_under_test = named.new in (version.prompt, Prompt(system=version.prompt.system))
+        if not (is_under_test or _takes_inputs(version)):
+            live[entry.id] = entry.current, version.prompt
+            notes.append(
+                f"The control is {entry.id}@{entry.current}, which is live. {older:,} of {len(cases):,} cases were "
+                "logged under another version."
+            )
+
+    def with_prompt(stored: StoredCase, ref: PromptRef | None) -> StoredCase:
+        case, registered = stored.case, logged.get(ref, Prompt())  # It gives what the log leaves out.
+        tools = case.tools or registered.tools
+        if ref is None or ref.id not in live:
+            system = case.system_prompt or registered.system
+            return replace(stored, prompt=Prompt(system=system, tools=tools, model=case.model))
+        number, prompt = live[ref.id]
+        # With no new prompt the question is about models, and the live version may have the new one already.
+        prompt = replace(prompt, tools=prompt.tools or tools, model=(prompt.model if named.new else None) or case.model)
+        return replace(stored, prompt=prompt, is_superseded=ref.version != number)
+
+    return list(map(with_prompt, cases, refs))
 
 
 def _takes_inputs(version: Version) -> bool:

@@ -58,8 +58,8 @@ def regression_file(
         head["rubric"] = rubric.name if is_bundled else rubric.model_dump()
         head |= {"policy": standard.policy} if standard.policy else {}
     for each, row in zip(stored, rows, strict=True):
-        if not each.whole and each.case.system_prompt == prompt["system"]:  # It may stand in for a policy.
-            with_prompt = each.standard(runtime, judge_version, each.conversation.system_prompt).text
+        if not each.whole and each.prompt.system == prompt["system"]:  # It may stand in for a policy.
+            with_prompt = each.standard(runtime, judge_version, own_prompt=True).text
             if with_prompt != standard.text:
                 check["config"] = {"policy": with_prompt.removeprefix(standard.text)}
                 row["recorded"]["policy"] = digest(prompt["system"])

@@ -96,7 +96,8 @@ def _fill_in(result: Revalidation, given: RevalidateInput, session: Session, set
     result.prompt_ids = sorted({name for each in setup.cases if (name := each.conversation.prompt_id)})
     result.targets, result.cases = list(replayed.summaries()), list(replayed.cases())
     result.comparisons, result.ablations = list(replayed.comparisons()), list(replayed.ablations())
-    result.reproduction = replayed.reproduction(setup.superseded) if given.whole else None
+    superseded = {each.ref.id for each in setup.cases if each.is_superseded}
+    result.reproduction = replayed.reproduction(superseded) if given.whole else None
     result.incomplete = replayed.why_incomplete()
     if (users := len({case.group for case in replayed.grid.cases})) < _FEW_USERS:
         result.notes.append(f"The cases come from {plural(users, 'user')}, so only a gross change can show.")

@@ -20,7 +20,7 @@ from assay.insights.inputs import SystemPrompt, recorded_prompt
 from assay.insights.revalidation.cases import StoredCase, commonest
 from assay.insights.revalidation.cells import Cell, Cells, plan
 from assay.insights.revalidation.choosing import ChosenSet, choose_cases
-from assay.insights.revalidation.controls import NamedPrompts, logged_prompts, named_prompts, use_live_versions
+from assay.insights.revalidation.controls import NamedPrompts, named_prompts, with_own_prompts
 from assay.insights.revalidation.options import OwnCode, RevalidateInput
 from assay.insights.revalidation.whole_cases import as_whole, one_for_each_conversation
 from assay.jobs.store import Job
@@ -42,8 +42,6 @@ class Setup:
     """It has those cases, and a target for each cell."""
     folder: str
     named: NamedPrompts
-    superseded: set[str]
-    """The ids of the cases whose control is the live version, though they were logged under another."""
 
     def pages(self, run: Job) -> list[str]:
         return [user_page(each.folder, run.run_id) for each in self.cases]
@@ -86,8 +84,8 @@ def set_up(
     control, new = named.control, named.new
     chosen = choose_cases(runtime, given, named.prompt_id, run_id, workers)
     cases, notes = one_for_each_conversation(chosen.cases) if given.whole else chosen.cases, chosen.notes
-    own = logged_prompts(runtime, cases)
-    superseded = set() if control or given.experiment else use_live_versions(runtime, cases, own, new, notes)
+    cases = with_own_prompts(runtime, given, named, cases, notes)
+    own = {each.ref.id: each.prompt for each in cases}
     if control is None and (bare := sum(not each.system for each in own.values())):
         if bare == len(cases) and not (given.ablate and new):
             raise InputError(
@@ -99,7 +97,7 @@ def set_up(
     new = new or control
     cells, folder = plan(baseline, model, new, efforts), SHARED
     if given.ablate:
-        whole = SystemPrompt(new.system) if new else recorded_prompt((c.user, own[c.ref.id].system) for c in cases)
+        whole = SystemPrompt(new.system) if new else recorded_prompt((c.user, c.prompt.system) for c in cases)
         assert whole is not None
         alike = all(
             replace(each, tools=[], model=None, effort=None) == Prompt(system=whole.text) for each in own.values()
@@ -115,17 +113,15 @@ def set_up(
         cases = as_whole(session, cases, workers, notes)
     if run:
         chosen.store(runtime, run_id)
-    grid.cases = [_judged(runtime, given, cells, each, own[each.ref.id], each.ref.id in superseded) for each in cases]
+    grid.cases = [_judged(runtime, given, cells, each) for each in cases]
     for name, cell in cells.everything.items():
         grid.add_target(NamedTarget(prompt=name, model=cell.model, target=_CellTarget(cell, own, given.seed, agent)))
-    return Setup(chosen, cases, cells, grid, folder, named, superseded)
+    return Setup(chosen, cases, cells, grid, folder, named)
 
 
-def _judged(
-    runtime: Runtime, given: RevalidateInput, cells: Cells, stored: StoredCase, own: Prompt, is_superseded: bool
-) -> Case:
+def _judged(runtime: Runtime, given: RevalidateInput, cells: Cells, stored: StoredCase) -> Case:
     """The case with the check that judges it, by production's standard for its conversation."""
-    judge_version = given.selection.judge_version
+    judge_version, own = given.selection.judge_version, stored.prompt
     if stored.whole:
         prompts = [cell.prompt or own for cell in cells.compared.values()]
         standard = stored.standard(runtime, judge_version)
@@ -134,8 +130,7 @@ def _judged(
         tools = {tool.name: tool for prompt in [own, *prompts] for tool in prompt.tools}
         return stored.for_test(check).model_copy(update={"tools": [*tools.values()] or None})
     # Its prompt may stand in for a policy, but not where prompts are compared: it would favour its own side.
-    stand_in = own.system if is_superseded else stored.conversation.system_prompt
-    standard = stored.standard(runtime, judge_version, None if given.about_prompts else stand_in)
+    standard = stored.standard(runtime, judge_version, own_prompt=not given.about_prompts)
     return stored.for_test(Check(type="turn", value=standard.text))
 
 
