@@ -23,7 +23,7 @@ class ItemsInMemory(dict):
     def query(self, partition, prefix=""):
         return iter(self.values())
 
-    def put(self, partition, key, record):
+    def put(self, partition, key, record, expires=None):
         item = Item(key, encode(record), 0)
         return self.setdefault(key, item) is item
 
