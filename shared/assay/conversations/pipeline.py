@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from assay.conversations.judging.current import CurrentJudges
-from assay.conversations.judging.definition import save_definition
+from assay.conversations.judging.definition import DEFINITIONS
 from assay.conversations.judging.frozen import frozen_versions, rebuild
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.models import JudgeVersion, Verdict, VerdictStatus
@@ -86,7 +86,7 @@ class Pipeline:
         judge = self.judge_for(prompt_id)
         if version not in (None, judge.version.version) and (named := self.verdicts.version(version)):
             return named
-        save_definition(self._items, judge.version.version, judge.definition)
+        DEFINITIONS.add(self._items, judge.version.version, judge.definition)
         return judge.version
 
     def can_judge(self, version: str) -> bool:
@@ -131,7 +131,7 @@ class Pipeline:
         version = judge.version
         if version.version in self._registered:
             return
-        save_definition(self._items, version.version, judge.definition)
+        DEFINITIONS.add(self._items, version.version, judge.definition)
         if judge.version.version == self.judge_for(version.prompt_id).version.version and not self.rejudging:
             self.verdicts.register(version)
         elif version.version not in (used := {each.version: each.last_used for each in self.verdicts.versions()}):

@@ -56,8 +56,10 @@ class Outcome(Record):
     """The blob of its `ItemTrials`."""
 
 
-_ERRORS = Partition("outcome-errors", Outcome)
-_LATEST = Partition("outcomes", Outcome)
+LATEST_OUTCOMES = Partition("outcomes", Outcome)
+"""By item id."""
+LAST_ERRORS = Partition("outcome-errors", Outcome)
+"""For each item that has scores, its last error. It may be older than those."""
 
 
 class RoundKeys(BaseModel):
@@ -122,24 +124,11 @@ def run_items(items: Items, run_id: str) -> Iterator[RunItem]:
 
 
 def save_latest(items: Items, outcome: Outcome) -> None:
-    _LATEST.put(items, outcome.id, outcome)
+    LATEST_OUTCOMES.put(items, outcome.id, outcome)
 
 
 def save_error(items: Items, outcome: Outcome) -> None:
     """An error says nothing about an item, so it is kept beside the scores of an earlier run."""
-    earlier = latest(items, outcome.id)
-    partition = _ERRORS if earlier and earlier.status != "error" else _LATEST
+    earlier = LATEST_OUTCOMES.get(items, outcome.id)
+    partition = LAST_ERRORS if earlier and earlier.status != "error" else LATEST_OUTCOMES
     partition.put(items, outcome.id, outcome)
-
-
-def all_errors(items: Items) -> Iterator[Outcome]:
-    """For each item that has scores, its last error. It may be older than those."""
-    return _ERRORS.all(items)
-
-
-def latest(items: Items, item_id: str) -> Outcome | None:
-    return _LATEST.get(items, item_id)
-
-
-def all_latest(items: Items) -> Iterator[Outcome]:
-    return _LATEST.all(items)

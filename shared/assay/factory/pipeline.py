@@ -19,6 +19,7 @@ from assay.factory.comparison import compare
 from assay.factory.gate_records import GateRecord
 from assay.factory.identity import content, task_content
 from assay.factory.outcomes import (
+    LATEST_OUTCOMES,
     STAGES,
     ItemStatus,
     ItemTrials,
@@ -26,7 +27,6 @@ from assay.factory.outcomes import (
     RunItem,
     Stage,
     StoredSpec,
-    latest,
     load_item,
     read,
     save_item,
@@ -168,7 +168,7 @@ class _ItemStages:
 
     def _rewrite(self, work: Work, pins: dict[str, Pin], failed: Trial) -> Draft:
         """A recipe's repair stands until its failure changes, so that rewording the request replaces no prompt."""
-        outcome = latest(self._runtime.items, self._item.id)
+        outcome = LATEST_OUTCOMES.get(self._runtime.items, self._item.id)
         last = load_blob(self._blobs, outcome.evidence, ItemTrials) if outcome and outcome.evidence else None
         if last and not (pins or self._given.force) and task_content(last.spec) == task_content(self._spec):
             same, later = last.trials[failed.round : failed.round + 1], last.trials[failed.round + 1 :]

@@ -73,7 +73,7 @@ def promote(
     # Applications are reading the version that this replaces. A first version is published when the run ends.
     if entry and promoted.current != entry.current:
         publish(runtime)
-    review.withdraw(runtime.items, item.id)
+    review.REVIEWS.delete(runtime.items, item.id)
     outcome.status, outcome.version = "promoted", number
     if number != promoted.current:
         outcome.reasons = [f"version {number} was rolled back, so version {promoted.current} stays current"]

@@ -1,6 +1,5 @@
 """The review queue: what failed the gate, until a person approves or dismisses it, or a later run passes."""
 
-from collections.abc import Iterator
 from typing import Literal
 
 from assay.errors import InputError
@@ -24,7 +23,7 @@ class Review(Record):
     """What an approval made of it."""
 
 
-_REVIEWS = Partition("review", Review)
+REVIEWS = Partition("review", Review)
 
 
 def enqueue(runtime: Runtime, outcome: Outcome) -> Review:
@@ -37,21 +36,13 @@ def enqueue(runtime: Runtime, outcome: Outcome) -> Review:
         same = stored and stored.outcome.reasons == outcome.reasons and evidence(stored.outcome) == evidence(outcome)
         return stored if stored and same else Review(outcome=outcome)
 
-    return _REVIEWS.update(runtime.items, outcome.id, replace) or Review(outcome=outcome)
-
-
-def withdraw(items: Items, item_id: str) -> None:
-    _REVIEWS.delete(items, item_id)
-
-
-def reviews(items: Items) -> Iterator[Review]:
-    return _REVIEWS.all(items)
+    return REVIEWS.update(runtime.items, outcome.id, replace) or Review(outcome=outcome)
 
 
 def find(items: Items, item_id: str) -> Review:
-    if review := _REVIEWS.get(items, item_id.strip().lower()):
+    if review := REVIEWS.get(items, item_id.strip().lower()):
         return review
-    hint = did_you_mean(item_id, (review.outcome.id for review in reviews(items)))
+    hint = did_you_mean(item_id, (review.outcome.id for review in REVIEWS.all(items)))
     raise InputError(f"{item_id} is not in review{hint}; `assay review list` shows what is")
 
 
@@ -95,7 +86,7 @@ def dismiss(items: Items, review: Review, signed: Signed) -> Review:
         return dismissed if stored and stored.outcome.evidence == review.outcome.evidence else None
 
     dismissed = Review(outcome=review.outcome, state="dismissed", signed=signed)
-    _REVIEWS.update(items, review.outcome.id, replace)
+    REVIEWS.update(items, review.outcome.id, replace)
     return dismissed
 
 
@@ -114,5 +105,5 @@ def _close(items: Items, closed: Review) -> Review:
     def replace(stored: Review | None) -> Review | None:
         return closed if stored and stored.outcome.evidence == closed.outcome.evidence else None
 
-    _REVIEWS.update(items, closed.outcome.id, replace)
+    REVIEWS.update(items, closed.outcome.id, replace)
     return closed

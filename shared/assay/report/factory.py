@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from assay.errors import DamagedRecord
-from assay.factory.outcomes import ItemTrials, Outcome, all_errors, all_latest, read
+from assay.factory.outcomes import LAST_ERRORS, LATEST_OUTCOMES, ItemTrials, Outcome, read
 from assay.factory.results import WORKFLOW_DIMENSIONS
-from assay.factory.review import Review, reviews
+from assay.factory.review import REVIEWS, Review
 from assay.factory.versions import Versions
 from assay.insights.revalidation.results import RecipeResult
 from assay.parallel import in_order
@@ -99,10 +99,10 @@ class ItemRow:
 def item_rows(site: Site) -> list[ItemRow]:
     """Those that need a person first."""
     items, versions = site.runtime.items, Versions(site.runtime)
-    queue = {review.outcome.id: review for review in reviews(items)}
+    queue = {review.outcome.id: review for review in REVIEWS.all(items)}
     entries = {entry.id: entry for entry in versions.registry.entries()}
-    outcomes = {outcome.id: outcome for outcome in all_latest(items)}
-    errors = {error.id: error for error in all_errors(items)}
+    outcomes = {outcome.id: outcome for outcome in LATEST_OUTCOMES.all(items)}
+    errors = {error.id: error for error in LAST_ERRORS.all(items)}
     latest: dict[tuple[str, int, str, str | None], tuple[str, RecipeResult]] = {}
     for run in revalidations(site).all:
         for each in run.recipes:

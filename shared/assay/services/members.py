@@ -84,7 +84,7 @@ def revoke_member(runtime: Runtime, name: str) -> Member:
 
 
 def list_members(runtime: Runtime) -> list[Member]:
-    return [each for each in _everyone(runtime) if not each.revoked and each.name != OWNER]
+    return [each for each in _MEMBERS.all(runtime.items) if not each.revoked and each.name != OWNER]
 
 
 def find_member(runtime: Runtime, name: str) -> Member | None:
@@ -93,7 +93,7 @@ def find_member(runtime: Runtime, name: str) -> Member | None:
 
 
 def member_with_link(runtime: Runtime, secret: str) -> Member | None:
-    current = (each for each in _everyone(runtime) if not each.revoked)
+    current = (each for each in _MEMBERS.all(runtime.items) if not each.revoked)
     return next((each for each in current if hmac.compare_digest(secret.encode(), each.secret.encode())), None)
 
 
@@ -101,7 +101,7 @@ def is_shared(runtime: Runtime) -> bool:
     """Whether a colleague was ever let in. If so, a visitor with no link cannot be taken for the owner."""
     if hosted_app(runtime):
         return False  # Its members sign in there, and have no links.
-    return any(each.name != OWNER for each in _everyone(runtime))
+    return any(each.name != OWNER for each in _MEMBERS.all(runtime.items))
 
 
 def hosted_app(runtime: Runtime) -> AppResources | None:
@@ -114,10 +114,6 @@ def owners_link(runtime: Runtime, *, renew: bool = False) -> Member:
 
     made = _MEMBERS.update(runtime.items, OWNER, change)
     return made or find_member(runtime, OWNER) or owners_link(runtime)
-
-
-def _everyone(runtime: Runtime) -> list[Member]:
-    return list(_MEMBERS.all(runtime.items))
 
 
 def _key(name: str) -> str:

@@ -23,7 +23,7 @@ class ReviewDetail:
 
 
 def list_reviews(runtime: Runtime, *, closed_too: bool = False) -> list[Review]:
-    return [each for each in review.reviews(runtime.items) if closed_too or each.state == "open"]
+    return [each for each in review.REVIEWS.all(runtime.items) if closed_too or each.state == "open"]
 
 
 def show_review(runtime: Runtime, item_id: str) -> ReviewDetail:

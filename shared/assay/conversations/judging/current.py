@@ -3,7 +3,7 @@
 A prompt whose live version has a policy or a rubric has a judge of its own. All others share the settings' judge.
 """
 
-from assay.conversations.judging.definition import JudgeDefinition, define_judge, load_definition
+from assay.conversations.judging.definition import DEFINITIONS, JudgeDefinition, define_judge
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.judging.verdicts import VerdictStore
@@ -42,7 +42,7 @@ class CurrentJudges:
         if any(each.version == latest.version.version for each in used):
             return latest
         for each in used:
-            if (stored := load_definition(runtime.items, each.version)) and stored.prompts != definition.prompts:
+            if (stored := DEFINITIONS.get(runtime.items, each.version)) and stored.prompts != definition.prompts:
                 kept = Judge(definition.model_copy(update={"prompts": stored.prompts}), runtime.gateway)
                 if kept.version.version == each.version:
                     return kept

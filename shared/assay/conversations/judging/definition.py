@@ -14,7 +14,7 @@ from assay.files.text import clip, fence, prompt_file
 from assay.records import Record
 from assay.registry.models import Version
 from assay.settings import Endpoint, Settings, split_model
-from assay.storage.ports import Items, Partition
+from assay.storage.ports import Partition
 
 PROMPTS = ("judge", "severity", "policy", "whole", "window", "continued", "again")
 
@@ -53,7 +53,8 @@ class JudgeDefinition(Record):
         return Standard(self.rubric, policy, "\n\n".join(parts))
 
 
-_DEFINITIONS = Partition("judge-definitions", JudgeDefinition)
+DEFINITIONS = Partition("judge-definitions", JudgeDefinition)
+"""By judge version."""
 
 
 def define_judge(settings: Settings, version: Version | None = None) -> JudgeDefinition:
@@ -89,11 +90,3 @@ def define_judge(settings: Settings, version: Version | None = None) -> JudgeDef
         screen = settings.endpoint("judge", *split_model(own.screen_model)).model_copy(update={"effort": None})
         definition.screen, definition.audit_share = screen, own.audit_share
     return definition
-
-
-def save_definition(items: Items, version: str, definition: JudgeDefinition) -> None:
-    _DEFINITIONS.add(items, version, definition)
-
-
-def load_definition(items: Items, version: str) -> JudgeDefinition | None:
-    return _DEFINITIONS.get(items, version)
