@@ -37,9 +37,9 @@ def refresh_experiments(runtime: Runtime, context: LambdaContext) -> Output:
 
 @_handler
 def monitor(runtime: Runtime, context: LambdaContext) -> Output:
-    from assay.services import monitoring
+    from assay.services.monitoring import monitor as check
 
-    ran = monitoring.monitor(runtime)
+    ran = check(runtime)
     if ran.error:
         raise ran.error
     return {"alerts": len(ran.check.alerts), "sent": ran.sent}

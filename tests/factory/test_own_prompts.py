@@ -200,6 +200,17 @@ def test_in_aws_a_large_set_is_done_in_parts_with_ids_only(aws_runtime, model, m
     assert b"Be brief." in s3.get_object(Bucket="published", Key="prompts.json")["Body"].read()
 
 
+def test_with_few_calls_in_flight_a_stage_does_a_large_set_itself(runtime, model, monkeypatch):
+    from assay.factory.plan import store_selection
+
+    monkeypatch.setattr("assay.factory.parts.CASES_IN_A_PART", 2)
+    play_faq(model)
+    given = {"selection": store_selection(runtime, [read(faq())]), "concurrency": 1}
+    assert json.loads(execute(definition(), given, client := Recording())["output"])["counts"] == {"promoted": 1}
+    assert any(task.get("parts") for _, task in client.tasks)
+    assert not any(task.get("part") for _, task in client.tasks)
+
+
 def test_a_part_that_fails_makes_its_item_an_error(runtime, model, monkeypatch):
     from assay.factory.plan import store_selection
 

@@ -1,5 +1,7 @@
 import json
 import os
+import re
+from importlib.resources import files
 
 import pytest
 from filelock import FileLock
@@ -28,6 +30,14 @@ provider = "bedrock"
 gate = {min_overall = 80, weights = {schema = 5}}
 conversations = {rubric = "ours.yaml", retention_days = 30, bedrock_bodies = "s3://our-logs/bedrock"}
 """
+
+
+@pytest.fixture(scope="session")
+def scheduled_work():
+    """The modules that the functions on a schedule import only once they are called."""
+    found = re.findall(r"^    from (\S+) import", (files("assay_functions") / "scheduled.py").read_text(), re.M)
+    assert len(found) == 4
+    return ", ".join(found)
 
 
 @pytest.fixture(scope="session")

@@ -72,10 +72,10 @@ def test_the_bundles_pins_are_the_tested_ones_and_leave_out_the_laptops():
     assert not {each.partition("==")[0] for each in bundled} & {"typer", "rich", "moto", "aws-cdk-lib", "jinja2"}
 
 
-def test_every_handler_imports_from_the_bundled_sources_alone(tmp_path):
+def test_every_handler_imports_from_the_bundled_sources_alone(tmp_path, scheduled_work):
     copy_sources(load_environment("dev"), tmp_path)
     modules = ", ".join(f"assay_functions.{each.stem}" for each in (tmp_path / "assay_functions").glob("[a-z]*.py"))
-    script = f"import assay, {modules}; print(assay.__file__)"
+    script = f"import assay, {modules}, {scheduled_work}; print(assay.__file__)"
     printed = subprocess.run([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True, check=True).stdout
     assert Path(printed.strip()) == tmp_path / "assay/__init__.py"
     assert not (tmp_path / "assay/cli").exists()

@@ -150,11 +150,9 @@ def test_athena_is_limited_and_only_compaction_writes_facts(templates):
     assert properties(prod, "DynamoDB::Table")[0]["StreamSpecification"] == {"StreamViewType": "KEYS_ONLY"}
 
 
-def test_importing_the_handlers_loads_no_sql_engine():
+def test_importing_the_handlers_loads_no_sql_engine(scheduled_work):
     modules = ", ".join(f"assay_functions.{each.name}" for each in pkgutil.iter_modules(assay_functions.__path__))
-    modules += (
-        ", assay.warehouse.upkeep, assay.services.experiment_notices, assay.services.monitoring, assay.services.topics"
-    )
+    modules += f", {scheduled_work}"
     subprocess.run([sys.executable, "-c", f"import sys, {modules}; assert 'duckdb' not in sys.modules"], check=True)
 
 
