@@ -52,7 +52,7 @@ def test_a_draft_starts_only_with_its_intent_and_risk_and_is_then_frozen(assay, 
     assert assay("experiment", "create", file).status == 0
     file.write_text(text + "coverage: 50%")
     assert "frozen" in assay("experiment", "create", file).err
-    assert "KEEP COLLECTING. There are 0 of" in assay("experiment", "report", "winter").out
+    assert "KEEP COLLECTING, directional\nThere are 0 of" in assay("experiment", "report", "winter").out
     assert "did you mean winter?" in assay("experiment", "report", "wintr").err
 
 

@@ -52,7 +52,7 @@ def test_an_empty_store_says_what_to_send_and_fills_as_it_arrives(page, started,
         assert command.startswith(f"curl {app.url}/v1/conversations")
         assert app.post(command.partition("-d '")[2].removesuffix("'").encode()).status == 200
         expect(page.locator("#conversations li")).to_have_count(1)
-        expect(page.get_by_text("Of 1 judged conversation")).to_be_visible()
+        expect(page.get_by_text("1 conversation: 1 judged")).to_be_visible()
 
 
 def test_labelling_by_keyboard(page, started, runtime):
@@ -149,7 +149,10 @@ def test_approving_dismissing_and_rolling_back(page, copied, started):
         expect(page.locator("tr", has_text="support/weak")).to_contain_text("Dismissed")
         page.locator("tr", has_text="Rolled back").get_by_role("link").click()
         expect(main).to_contain_text(
-            re.compile("approved version 3, by .*Shorter is better.*rolled back to version 1, by .*It was not", re.S)
+            re.compile(
+                "Approved version 3 on .*, by .*Shorter is better.*Rolled back to version 1 on .*, by .*It was not",
+                re.S,
+            )
         )
 
 
@@ -162,7 +165,7 @@ def test_pausing_resuming_and_shipping_beside_the_warnings(page, started, runtim
     verify, other = page.get_by_label("Candidate verify"), page.get_by_label("Candidate act")
     with started(experiment_page("winter")):
         page.get_by_role("button", name="Start the experiment").click()
-        expect(verify).to_contain_text(re.compile("Recommended: ship.*Left out 4 conversations with no user", re.S))
+        expect(verify).to_contain_text(re.compile("Recommended: SHIP.*Left out 4 conversations with no user", re.S))
         act(page.locator("main"), "Pause the experiment", "A holiday.", "Pause every candidate")
         expect(page.get_by_text("It is paused, so every user")).to_be_visible()
         page.get_by_role("button", name="Resume the experiment").click()

@@ -111,7 +111,7 @@ def test_two_people_go_from_a_complaint_to_a_shipped_fix_and_back(people, runtim
     expect(owner.get_by_role("alert")).to_contain_text("It now covers 100% of users.")
     assert served_versions() == {"box-office@1", "box-office@3"}
 
-    expect(owner.get_by_label("Candidate version-3")).to_contain_text("Recommended: ship")
+    expect(owner.get_by_label("Candidate version-3")).to_contain_text("Recommended: SHIP")
     press(unfold(owner, "Decide"), "Record the decision")
     expect(owner.get_by_label("Candidate version-3")).to_contain_text("Decided: ship")
     assert served_versions() == {"box-office@3"}

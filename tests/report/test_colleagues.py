@@ -192,7 +192,7 @@ def test_a_workflow_with_a_rolled_back_recipe_is_approved_only_after_a_warning(a
     approved = warned.submit("approve", reason="I know.").words
     assert ("It failed the gate, and was approved by" in approved, "It passed the gate" in approved) == (True, False)
     restored = triage.submit("rollback", "2", reason="It was fine.").words
-    assert ("Restored by" in restored, "restored version 2" in restored, "Rolled back to this" in restored) == (
+    assert ("Restored by" in restored, "Restored version 2" in restored, "Rolled back to this" in restored) == (
         True,
         True,
         False,

@@ -98,5 +98,10 @@ def test_any_text_stays_text_in_every_part_of_a_view(text):
 
 def test_the_summary_gives_denominators_and_recommendations(written):
     summary = (written / "exports/summary.md").read_text()
-    for expected in ("2 of 4 items promoted.", "| 13 of 25 | 52.0% |", "`act`: **REJECT.**", "small local model"):
+    for expected in (
+        "2 of 4 items promoted.",
+        "| 13 of 25 | 52.0% |",
+        "`act`\n\n**Recommended: REJECT**, **Harmful**",
+        "small local model",
+    ):
         assert expected in summary

@@ -13,13 +13,15 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.models import Conversation
 from assay.errors import StorageError
 from assay.factory.results import Trial, Workflow
+from assay.files.numerals import points
 from assay.insights.monitor.results import Alert, MonitorCheck, store_check
+from assay.llm.prices import dollars
 from assay.report import conversations, diffs, flow, site
 from assay.report.addresses import experiment_page, item_page, slug
 from assay.report.memory import BackgroundCount
 from assay.report.site import Site
 from assay.report.transcripts import Annotation, shown_messages
-from assay.report.wording import money, points
+from assay.report.wording import minus
 from assay.services.report import write_report
 from tests.support.experiments import JUDGE
 from tests.support.insights import ANGRY
@@ -164,7 +166,7 @@ def test_what_was_not_checked_is_never_shown_as_clean(runtime, visitor):
     store.put(store.get(JUDGE, "made-up-0").model_copy(update=unchecked | clean), revision=2)
     assert "Quality issue – not checked" in visitor.get("/").words
     listed = visitor.get("conversations.html")
-    for expected in ("Scope Not checked", "Quality issue Not checked", "Nothing found in what was checked"):
+    for expected in ("Scope not checked", "Quality issue not checked", "Nothing found in what was checked"):
         assert expected in listed.words
     assert "Not checked Quality issue, Scope." in listed.follow("Fix the date").words
     write_report(runtime, Path("site"))
@@ -250,5 +252,5 @@ def test_a_diff_of_one_line_loses_nothing(before, after):
 
 
 def test_small_figures_are_not_shown_as_zero_or_with_a_false_sign():
-    assert [money(each) for each in (0, 0.00002, 0.0042, 12.5)] == ["$0.00", "under $0.0001", "$0.0042", "$12.50"]
-    assert [points(each) for each in (-0.0001, 0.0001, -0.08)] == ["0.0", "0.0", "−8.0"]
+    assert [dollars(each) for each in (0, 0.00002, 0.0042, 12.5)] == ["$0.00", "under $0.0001", "$0.0042", "$12.50"]
+    assert [minus(points(each)) for each in (-0.0001, 0.0001, -0.08)] == ["0.0", "0.0", "−8.0"]

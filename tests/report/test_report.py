@@ -92,8 +92,8 @@ def test_an_item_shows_its_repairs_versions_and_branches(written):
 
 def test_judge_versions_are_counted_apart_and_the_small_model_is_labelled(written):
     latest, older = ((written / f"conversations{name}.html").read_text() for name in ("", f"-{slug(JUDGE)}"))
-    assert re.search("Of 25 judged conversations.* User dissatisfied 13 52.0%", words_of(latest))
-    assert "Of 950 judged conversations" in older
+    assert re.search("25 conversations: 25 judged.* User dissatisfied 13 of 25 52.0%", words_of(latest))
+    assert "960 conversations: 950 judged" in older
     assert "small local model" in older
     assert "small local model" not in latest
 

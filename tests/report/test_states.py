@@ -72,7 +72,7 @@ def test_a_number_and_a_gain_that_is_held_back_are_shown(runtime, visitor):
     store_rows(runtime, [row | {"metrics": {"cost_usd": (at % 2 + 1) / 100}} for at, row in enumerate(table)])
     page = visitor.get(experiment_page("winter")).words
     assert "Cost (USD) guardrail Inconclusive 0.0150 mean of 160 0.0150 mean of 320" in page
-    for expected in ("keep collecting Held back", "verify: held back", "Quality issue Held back", "measured again"):
+    for expected in ("KEEP COLLECTING Held back", "verify: held back", "Quality issue Held back", "measured again"):
         assert expected in page
     assert "Better" not in page
     assert "1 candidate held back" in visitor.get("index.html").words
@@ -111,7 +111,7 @@ def test_a_second_diagnosis_and_an_incomplete_revalidation_are_shown(assay, mode
     assay("diagnose")
     assert assay("revalidate", "--effort", "high", "--samples", 1).status == 3
     assert "A revalidation is incomplete" in assay("report", "--json").json["attention"]
-    assert "Last time: 13 of 25." in words("diagnosis.html")
+    assert "Last time: 13 of 25 users (52%)." in words("diagnosis.html")
     assert words("revalidation.html").count("Incomplete") == 1
     assert "<error" in (copied / "exports/revalidation.xml").read_text()
 
@@ -126,7 +126,7 @@ def test_a_second_diagnosis_and_an_incomplete_revalidation_are_shown(assay, mode
         (["experiment", "list"], r"winter +running +2,424"),
         (["conversations", "verdicts", "--flagged"], r"\\u001b\[2J"),
         (["conversations", "show", HOSTILE], r">> dissatisfaction"),
-        (["diagnose"], r"Task left incomplete +13 of 25 \(52%\) +13 +26 +13 of 25"),
+        (["diagnose"], r"Task left incomplete +13 of 25 users \(52%\) +13 +26 +13 of 25"),
         (["revalidate", "--case", HOSTILE], r"without i-\w+\n +passed"),
         (["revalidate", "--recipes", "--dry-run"], r"About 24 model calls"),
         (["calibrate", "--leniency", "--dry-run"], r"About \d+ model calls"),

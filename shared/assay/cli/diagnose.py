@@ -5,13 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-from assay.cli.commands import (
-    JobCommand,
-    app,
-)
-from assay.cli.options import (
-    SelectionOptions,
-)
+from assay.cli.commands import JobCommand, app
+from assay.cli.options import SelectionOptions
+from assay.files.numerals import when
 from assay.report.view import Bullets
 
 
@@ -53,7 +49,7 @@ def diagnose(
     cli.show(
         {**dict(result), "categories": shown, "draft_file": written, "spec_files": specs},
         view.lead(result),
-        *([f"Verdicts as of {result.as_of:%Y-%m-%d %H:%M} UTC."] if result.as_of else []),
+        *([f"Verdicts as of {when(result.as_of)}."] if result.as_of else []),
         *view.complaints(result, quotes),
         Bullets("Each edited prompt is a spec. To test one:", [[cli.command(f"test {at}")] for at in specs.values()]),
         following,

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from assay.cli.commands import Invocation, JsonCommand, SignedCommand, app
 from assay.cli.options import Everything
 from assay.cli.terminal import note, print_json, print_table, say
+from assay.files.numerals import when
 from assay.report.view import Table
 
 if TYPE_CHECKING:
@@ -134,7 +135,7 @@ def report(cli: JsonCommand, name: ExperimentId, everything: Everything = False)
     from assay.services.experiments import report_experiment
 
     built = report_experiment(cli.runtime, name)
-    counted = f" Counted up to {built.as_of:%Y-%m-%d %H:%M} UTC." if built.as_of else ""
+    counted = f" Counted up to {when(built.as_of)}." if built.as_of else ""
     lead = f"{built.id} is {built.state}. Judge version {built.judge_version}.{counted}"
     figures = [*experiments.results(built), *experiments.corrected(built)]
     cli.show(built, lead, *figures, experiments.audit_trail(built), *experiments.advice(built), everything=everything)

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from assay.cli.commands import Command, JsonCommand, SignedCommand, app
 from assay.cli.terminal import print_json, say
+from assay.files.numerals import when
 from assay.files.text import one_line
 from assay.report.view import Table
 
@@ -58,7 +59,7 @@ def show(
     if cli.as_json:
         result = jobs.job_result(cli.runtime, job)
         return print_json(report_json(report) | {"result": result.as_json() if hasattr(result, "as_json") else result})
-    say(f"{job.run_id}: {job.status}. Started {job.started:%Y-%m-%d %H:%M} UTC by {job.owner or 'somebody unknown'}.")
+    say(f"{job.run_id}: {job.status}. Started {when(job.started)} by {job.owner or 'somebody unknown'}.")
     if job.status == "running" and report.total:
         say(f"{report.progress()}.")
     say(f"Spent: {report.spent.describe()}." + (f" Estimated: {job.estimate.describe()}." if job.estimate else ""))

@@ -14,6 +14,7 @@ from assay.cli.commands import JsonCommand, app
 from assay.cli.options import PromptIdOption
 from assay.cli.terminal import note, print_table
 from assay.errors import InputError
+from assay.files.numerals import when
 from assay.files.text import plural, printable
 
 _TABLE_ROWS = 1000
@@ -38,7 +39,7 @@ def query(
     if answer.standards > 1:
         note(f"warning: these verdicts are by {answer.standards} standards; GROUP BY prompt_id, or give --prompt-id")
     if answer.as_of:
-        note(f"As of {answer.as_of:%Y-%m-%d %H:%M} UTC.")
+        note(f"As of {when(answer.as_of)}.")
 
 
 @group.command()

@@ -136,7 +136,7 @@ def show(
         schemas = {"input_schema": body.input_schema, "output_schema": body.output_schema}
         runner = {name: getattr(stored.version.prompt, name) for name in ("model", "effort", "max_tokens")}
         standard = stored.version.model_dump(include={"policy", "rubric"})
-        lines = list(view.changed_lines(view.parts(before), view.parts(stored))) if before else []
+        lines = list(view.changes(before, stored).lines()) if before else []
         past = {"history": entry.history, "changed_from": before and before.number, "changes": lines}
         tested = stored.gate.model_dump() if stored.gate else {"spec": stored.spec}
         return print_json(row.model_dump() | drawn | schemas | runner | standard | past | tested)
@@ -145,7 +145,7 @@ def show(
     if row.approval or row.needs_retest:
         say(f"Note: {row.note}")
     if before:
-        terminal.show(view.changes(before, stored))
+        terminal.show([f"What changed from version {before.number}", view.changes(before, stored)])
     terminal.show(trials.prompt(body))
     if cases and stored.gate:
         terminal.show(trials.graded(stored.gate.trial))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import indent
 
 from assay.files.text import printable
+from assay.report.diffs import Diff
 from assay.report.view import Bullets, Line, Notice, Section, Table, Verbatim, View, pieces_of
 from assay.services.progress import Progress
 
@@ -82,6 +83,8 @@ def _lines(view: View, everything: bool, *, nested: bool = False) -> Iterator[st
             case Verbatim(text):
                 # The margin keeps it from passing for Assay's own words.
                 yield indent(text, "  | ", lambda line: True)
+            case Diff():
+                yield from _lines([Verbatim("\n".join(block.lines()) or "Nothing differs.")], everything)
             case Notice(line):
                 yield _text(line)
             case _:

@@ -1,8 +1,9 @@
 """A comparison in words and figures, the same in a terminal, a notice and a page."""
 
-from math import floor, log10
+from functools import partial
 
 from assay.experiments.results import Comparison, Interval, StressTest
+from assay.files.numerals import percent, points, significant, span
 
 _NAMES = {"dissatisfied": "dissatisfaction", "quality_issue": "quality issues", "outcome": "goals achieved"}
 _ASSUMPTIONS = {
@@ -28,22 +29,16 @@ def conclusion_text(comparison: Comparison) -> str:
 
 def level_text(comparison: Comparison, value: float | None) -> str:
     """A cohort's rate or mean, as in `25.0%` or `1,240`."""
-    if value is None:
-        return "-"
-    return f"{value:.1%}" if comparison.kind == "rate" else number_text(value)
+    return percent(value) if comparison.kind == "rate" else significant(value)
 
 
-def change_text(comparison: Comparison, value: float) -> str:
+def change_text(comparison: Comparison, value: float | None) -> str:
     """A difference, in points for a rate, as in `-8.0` or `+35.2`."""
-    text = f"{value * 100:.1f}" if comparison.kind == "rate" else number_text(value)
-    if not text.strip("-0."):
-        return text.removeprefix("-")
-    return text if value < 0 else f"+{text}"
+    return points(value) if comparison.kind == "rate" else significant(value, "+")
 
 
 def interval_text(comparison: Comparison, interval: Interval) -> str:
-    unit = " points" if comparison.kind == "rate" else ""
-    return f"{change_text(comparison, interval[0])} to {change_text(comparison, interval[1])}{unit}"
+    return span(interval, partial(change_text, comparison)) + (" points" if comparison.kind == "rate" else "")
 
 
 def tell(comparison: Comparison) -> str:
@@ -61,9 +56,3 @@ def tell(comparison: Comparison) -> str:
     if comparison.conclusion == "inconclusive" or comparison.variance_saved:
         return f"{name} went from {before} to {after} ({interval})"
     return f"{name} {'rose' if comparison.interval[0] > 0 else 'fell'} from {before} to {after} ({interval})"
-
-
-def number_text(value: float) -> str:
-    """At least three significant digits."""
-    decimals = min(max(2 - floor(log10(abs(value))), 0), 9) if value else 0
-    return f"{value:,.{decimals}f}"

@@ -125,7 +125,9 @@ def total(parts: Iterable[Spend]) -> Spend:
     return sum(parts, Spend())
 
 
-def dollars(cost_usd: float | None) -> str:
+def dollars(cost_usd: float | None, unknown: str = "cost unknown (add the model to [prices] in assay.toml)") -> str:
     if cost_usd is None:
-        return "cost unknown (add the model to [prices] in assay.toml)"
+        return unknown
+    if 0 < cost_usd < 0.0001:
+        return "under $0.0001"
     return f"${cost_usd:,.4f}" if 0 < cost_usd < 1 else f"${cost_usd:,.2f}"

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from assay.core.prompts import Prompt
 from assay.errors import InputError
+from assay.files.numerals import day
 from assay.records import Record, digest, now
 
 Kind = Literal["recipe", "workflow"]
@@ -61,6 +62,14 @@ class Evidence(BaseModel):
     """A sentence of figures. It outlives retention and erasure, so it holds no user's words."""
     at: datetime = Field(default_factory=now)
 
+    @property
+    def brief(self) -> str:
+        return self.kind + {True: " passed", False: " failed", None: ""}[self.passed]
+
+    def describe(self) -> str:
+        source = "" if self.kind == "gate" else f" ({self.source})"
+        return f"{self.brief} on {day(self.at)}{source}: {self.summary}".removesuffix(": ")
+
 
 class HistoryEntry(BaseModel):
     action: Action
@@ -70,6 +79,11 @@ class HistoryEntry(BaseModel):
     why: str = ""
     evidence: list[Evidence] | None = None
     """What was known of the version at that moment. None where that was not recorded."""
+
+    @property
+    def evidence_then(self) -> list[str]:
+        said = ["not recorded"] if self.evidence is None else [each.describe() for each in self.evidence]
+        return [f"Evidence then: {each}" for each in said or ["none"]]
 
 
 class RegistryEntry(Record):

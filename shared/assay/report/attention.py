@@ -7,13 +7,13 @@ from typing import Literal
 from assay.conversations.intake.quarantine import count_quarantined
 from assay.conversations.judging.outages import outages
 from assay.experiments.report.decisions import Recommendation
+from assay.files.numerals import day, when
 from assay.files.text import plural
 from assay.insights.monitor import check as monitor
 from assay.insights.monitor.results import Alert, MonitorCheck, latest_check
 from assay.insights.set_aside import runs_set_aside
 from assay.report import calibration
 from assay.report.addresses import experiment_page, item_page, run_page
-from assay.report.calibration import low_agreement
 from assay.report.conversations import current_rates
 from assay.report.diagnosis import diagnoses
 from assay.report.evaluations import evaluations
@@ -21,7 +21,8 @@ from assay.report.experiments import open_experiments
 from assay.report.factory import item_rows
 from assay.report.revalidation import compared, completion, revalidations
 from assay.report.site import Site, read_once
-from assay.report.wording import day, label, sentence, when
+from assay.report.views.calibration import is_low
+from assay.report.wording import label, sentence
 
 _ALERTS_TOLD = 4
 _Candidate = tuple[Recommendation, tuple[str, str]]
@@ -166,7 +167,7 @@ def _judges(site: Site) -> Iterator[Need]:
         yield Need("bad", "The judge is too lenient", advice, run_page(each.run_id), run_id=each.run_id)
     for scope in site.scopes:
         runs = calibration.measured(calibration.calibrations(site), scope.judge.version)
-        if low := [(label(name), run_page(run.run_id)) for name, run in runs.items() if name in low_agreement(run)]:
+        if low := [(label(name), run_page(run.run_id)) for name, run in runs.items() if is_low(run.metrics[name])]:
             title = f"The judge{f' of {scope.prompt_id}' if scope.prompt_id else ''} often disagrees with people"
             yield Need("warn", title, "Read where they differ before you trust its rates.", low[0][1], low)
 

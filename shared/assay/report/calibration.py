@@ -16,8 +16,6 @@ from assay.report.view import Bullets, Line
 from assay.report.views import calibration as view
 
 MOST_DISAGREEMENTS = 200
-LOW_KAPPA = 0.6
-_ENOUGH_TO_TELL = 30
 _SUBJECTS = {"paired": "Paired outputs", "graded": "Graded outputs", "leniency": "Leniency"}
 
 
@@ -39,14 +37,6 @@ def measured(runs: Runs[Calibration], judge_version: str | None) -> dict[str, Ca
 
 def too_lenient(runs: Runs[Calibration]) -> list[Calibration]:
     return [run for run, standing in runs.standing if any(each.id in standing for each in run.too_lenient)]
-
-
-def low_agreement(result: Calibration) -> list[str]:
-    return [
-        name
-        for name, each in result.metrics.items()
-        if each.n >= _ENOUGH_TO_TELL and each.kappa is not None and each.kappa < LOW_KAPPA
-    ]
 
 
 def calibration_page(site: Site, run_id: str | None = None) -> Page:
@@ -81,7 +71,6 @@ def calibration_page(site: Site, run_id: str | None = None) -> Page:
             name: run for name, run in measured(runs, result.judge_version).items() if name not in result.metrics
         },
         "summary": job.summary(result),
-        "low": low_agreement(result),
         "people": between_reviewers(given),
         "disagreements": Bullets("Disagreements", list(filter(None, found))),
         "outputs": [(each, rows.get(each.row)) for each in result.output_disagreements[:limit]],

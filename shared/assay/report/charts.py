@@ -14,7 +14,8 @@ from markupsafe import Markup
 
 from assay.experiments.results import Comparison
 from assay.experiments.wording import conclusion_text
-from assay.report.wording import abridged, number
+from assay.files.numerals import number
+from assay.report.wording import abridged, minus
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -129,7 +130,7 @@ def forest(comparisons: Sequence[Comparison], description: str) -> Markup:
     ends = [abs(end) * scale for each in comparisons if not each.withheld for end in each.interval]
     reach = max(filter(math.isfinite, ends), default=0) or 10
     ticks = MaxNLocator(6 if comparisons[0].kind == "rate" else 4, symmetric=True).tick_values(-reach, reach)
-    axes.set_xticks(ticks, [number(tick, "+,g") if abs(tick) > reach * 1e-9 else "0" for tick in ticks])
+    axes.set_xticks(ticks, [minus(number(tick, "+,g")) if abs(tick) > reach * 1e-9 else "0" for tick in ticks])
     axes.set(xlim=(ticks[0], ticks[-1]), ylim=(len(comparisons) - 0.65, -0.65), yticks=[])
     lower, higher = ("worse", "better") if comparisons[0].higher_is_better else ("better", "worse")
     for x, align, words in ((0, "left", f"← {lower}"), (0.5, "center", unit), (1, "right", f"{higher} →")):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from markupsafe import Markup
 
@@ -15,6 +16,7 @@ from assay.parallel import in_order
 from assay.report import filters
 from assay.report.site import Page, Site, read_once
 from assay.report.transcripts import annotations
+from assay.report.views import conversations as view
 from assay.storage.users import conversation_key
 
 PAGE = 25
@@ -35,15 +37,6 @@ class Listing:
     """It is short, and some of it is pending, so the page keeps itself up to date."""
 
 
-@dataclass(frozen=True)
-class RankedRate:
-    name: str
-    found: int
-    checked: int
-    scale: int
-    """What a full bar stands for."""
-
-
 @read_once
 def current_rates(site: Site) -> list[tuple[Scope, Rates]]:
     """For each current standard that has verdicts."""
@@ -62,24 +55,22 @@ def conversations_page(site: Site, judge: JudgeVersion | None = None) -> Page:
     if not totals.conversations and not asked:
         return empty
     listed = totals.conversations if site.full else min(totals.conversations, MOST_LISTED)
-    most = max(totals.dimensions.values(), default=0)
-    dimensions = [_rate(judge, totals, name, most) for name in judge.dimensions]
+    scope = filters.asked_for(asked, filters.SCOPE)
+    links = view.Links(
+        listing=lambda name: site.listing(judge.version, show=name, **scope),
+        trend=partial(site.trend, judge.version, **scope),
+    )
     values = {
         "judge": judge,
         "totals": totals,
-        "scope": filters.asked_for(asked, filters.SCOPE),
+        "scope": scope,
         "options": filters.options(site, judge, has_outcomes=bool(totals.outcomes)),
-        "signals": [_rate(judge, totals, name, totals.judged) for name in totals.signals],
-        "dimensions": sorted(dimensions, key=lambda each: (not each.checked, -each.found)),
+        "rates": view.rates(totals, judge, links=links),
         "listing": _listing(site, asked, chosen, totals) if site.live else Listing(),
         "listed": listed,
         "files": [list_file(site, judge, start) for start in range(0, listed, ROWS_A_FILE)],
     }
     return Page("conversations", values)
-
-
-def _rate(judge: JudgeVersion, totals: Rates, name: str, scale: int) -> RankedRate:
-    return RankedRate(name, *totals.count(name), max(scale, 1))
 
 
 def list_file(site: Site, judge: JudgeVersion, start: int) -> str:

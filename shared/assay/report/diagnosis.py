@@ -1,7 +1,6 @@
 """A diagnosis: the system prompt with each blamed instruction marked, beside the complaints."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 
 from assay.conversations.judging.models import Finding, Verdict
@@ -12,14 +11,6 @@ from assay.report.site import Page, Site, read_once
 from assay.report.views import diagnosis as words
 
 MOST_CONVERSATIONS = 200
-
-
-@dataclass(frozen=True)
-class ComplaintView:
-    complaint: Complaint
-    quotes: list[tuple[Verdict, Finding]]
-    """One for each conversation that is still stored."""
-    left_out: int
 
 
 @read_once
@@ -41,7 +32,10 @@ def diagnosis_page(site: Site, run_id: str | None = None) -> Page:
     return Page("diagnosis", {**values, "words": words, "complaints": complaints, "pieces": list(_pieces(result))})
 
 
-def _complaint(site: Site, result: Diagnosis, complaint: Complaint) -> ComplaintView:
+def _complaint(
+    site: Site, result: Diagnosis, complaint: Complaint
+) -> tuple[Complaint, list[tuple[Verdict, Finding]], int]:
+    """With a quote from each conversation that is still stored, and how many the page leaves out."""
     refs: dict[str, FindingRef] = {}
     for ref in complaint.members:
         refs.setdefault(ref.conversation_id, ref)
@@ -51,7 +45,7 @@ def _complaint(site: Site, result: Diagnosis, complaint: Complaint) -> Complaint
         ref = refs[verdict.conversation_id]
         found = [each for each in verdict.findings if (each.dimension, each.message) == (ref.dimension, ref.message)]
         quotes += [(verdict, finding) for finding in found[:1]]
-    return ComplaintView(complaint, quotes, len(refs) - len(shown))
+    return complaint, quotes, len(refs) - len(shown)
 
 
 def _pieces(result: Diagnosis) -> Iterator[tuple[str, list[int]]]:

@@ -1,9 +1,9 @@
-"""What changed between two texts, down to the word."""
+"""What changed between two texts: a page marks single words, and a terminal whole lines."""
 
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, unified_diff
 from typing import Literal
 
 _CONTEXT_LINES = 2
@@ -15,18 +15,24 @@ Edit = tuple[Literal["same", "removed", "added", "skipped"], str]
 
 
 @dataclass(frozen=True)
-class Difference:
-    name: str
-    edits: list[Edit]
+class Diff:
+    """Each side has its texts by name, such as `Prompt`."""
 
+    before: Mapping[str, str]
+    after: Mapping[str, str]
 
-def differences(before: Mapping[str, str], after: Mapping[str, str]) -> list[Difference]:
-    """One for each named part that differs."""
-    return [
-        Difference(name, list(edits(before.get(name, ""), after.get(name, ""))))
-        for name in {**after, **before}
-        if before.get(name, "") != after.get(name, "")
-    ]
+    def words(self) -> dict[str, list[Edit]]:
+        return {name: list(edits(old, new)) for name, old, new in self._changed()}
+
+    def lines(self) -> Iterator[str]:
+        for name, old, new in self._changed():
+            if lines := list(unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=1))[3:]:
+                yield from (f"{name}:", *("" if line.startswith("@@") else line for line in lines))
+
+    def _changed(self) -> Iterator[tuple[str, str, str]]:
+        for name in {**self.after, **self.before}:
+            if (old := self.before.get(name, "")) != (new := self.after.get(name, "")):
+                yield name, old, new
 
 
 def edits(before: str, after: str) -> Iterator[Edit]:

@@ -9,7 +9,7 @@ from pydantic_core import to_json
 from assay.evaluation.cases import Case
 from assay.evaluation.results import SampleResult
 from assay.evaluation.runs import Evaluation, EvaluationSummary, list_evaluations, load_evaluation
-from assay.report.diffs import Difference, differences
+from assay.report.diffs import Diff
 from assay.report.filters import asked_for, terms
 from assay.report.runs import Coverage, Runs, runs_of
 from assay.report.side_by_side import SideBySide, side_by_side
@@ -68,11 +68,11 @@ def evaluation_page(site: Site, run_id: str | None = None) -> Page:
     return Page("tests", values)
 
 
-def _edits(result: Evaluation) -> dict[tuple[str, str], list[Difference]]:
+def _edits(result: Evaluation) -> dict[tuple[str, str], Diff]:
     """By the names of a baseline's prompt and of one that was compared with it."""
     pairs = [(result.targets[each.baseline], result.targets[each.target]) for each in result.comparisons]
     return {
-        (before.prompt, after.prompt): differences({"Prompt": before.text}, {"Prompt": after.text})
+        (before.prompt, after.prompt): Diff({"Prompt": before.text}, {"Prompt": after.text})
         for before, after in pairs
         if before.text and after.text and before.text != after.text
     }

@@ -22,7 +22,7 @@ from assay.report import charts
 from assay.report.addresses import cohort_filter, run_page
 from assay.report.calibration import calibrations
 from assay.report.conversations import PAGE, read_verdicts, verdict_row, whole_number
-from assay.report.diffs import differences
+from assay.report.diffs import Diff
 from assay.report.memory import FRESH_FOR, BackgroundCount
 from assay.report.site import Page, Site, read_once
 from assay.report.views import experiments as view
@@ -53,7 +53,7 @@ def experiment_row(site: Site, experiment: Experiment, *, may_lag: bool = False)
     if experiment.judge_version is None:
         return ExperimentRow(experiment, None, small)
     if not (may_lag and site.counts_slowly):
-        return ExperimentRow(experiment, report(), small)
+        return ExperimentRow(experiment, site.once(("experiment", experiment.id), report), small)
     count = site.memory.exact(f"experiment {experiment.id}", len(experiment.audit), lambda: BackgroundCount(report))
     counted, at = count.latest() or (None, None)
     return ExperimentRow(experiment, counted, small, at)
@@ -72,15 +72,13 @@ def experiment_rows(site: Site) -> list[ExperimentRow]:
 
 @read_once
 def open_experiments(site: Site) -> list[ExperimentRow]:
-    """All that the overview needs. The static report counts every experiment anyway."""
-    if not site.live:
-        return [row for row in experiment_rows(site) if row.experiment.state != "decided"]
+    """All that the overview needs."""
     undecided = [each for each in experiments(site) if each.state != "decided"]
     return in_order(partial(experiment_row, site, may_lag=True), undecided, site.workers)
 
 
 def experiments_page(site: Site) -> Page:
-    return Page("experiments", {"rows": experiment_rows(site)})
+    return Page("experiments", {"rows": experiment_rows(site), "view": view})
 
 
 def experiment_page(site: Site, experiment: Experiment) -> Page:
@@ -104,17 +102,14 @@ def experiment_page(site: Site, experiment: Experiment) -> Page:
         "report": row.report,
         "small": row.small_model,
         "design": definition.design,
-        "unstated": definition.design.unstated,
         "changes": {
-            variant.name: differences(control, parts)
-            for variant, parts in zip(definition.variants[1:], others, strict=True)
+            variant.name: Diff(control, parts) for variant, parts in zip(definition.variants[1:], others, strict=True)
         },
         "resume_warnings": {name: detail.resume_warning(name) for name in experiment.paused_cohorts},
-        "part_of": {name: definition.design.combined_with(name) for name in definition.design.treatments},
         "plots": plots,
         "goals": list(detail.goals.values()) if row.report else [],
         "results": [*view.results(row.report, listing), *view.corrected(row.report, labels)] if row.report else [],
-        "audit_trail": view.audit_trail(experiment),
+        "view": view,
     }
     return Page("experiment", values, shown_of_experiment(row))
 

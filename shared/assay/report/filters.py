@@ -10,10 +10,11 @@ from assay.conversations.judging.rates import flags, shown_as
 from assay.conversations.judging.scopes import Scope
 from assay.conversations.questions.saved import SavedQuestions
 from assay.errors import InputError
+from assay.files.numerals import when
 from assay.files.text import printable
 from assay.report.addresses import as_filter, cohort_filter
 from assay.report.site import Site
-from assay.report.wording import label, when
+from assay.report.wording import label
 
 SCOPE = ("since", "until", "outcome", "cohort", "surface", "model", "prompt", "topic", "user")
 """The filters that say which conversations a rate is of. `show` and `q` then choose among those."""

@@ -13,7 +13,7 @@ from assay.factory.workflows.diagram import mermaid
 from assay.files.documents import to_yaml
 from assay.report import cases, flow
 from assay.report.cases import CaseTable
-from assay.report.diffs import Difference, differences
+from assay.report.diffs import Diff
 from assay.report.factory import ItemRow
 from assay.report.site import Page, Site
 from assay.report.views import versions as view
@@ -44,7 +44,7 @@ class RepairView:
     before: Trial
     after: Trial
     cases: CaseTable
-    changes: list[Difference]
+    changes: Diff
 
 
 def item_page(site: Site, row: ItemRow) -> Page:
@@ -68,12 +68,12 @@ def item_page(site: Site, row: ItemRow) -> Page:
         "version_view": view,
         "approval": gate.approval if gate else None,
         "draft": draft,
-        "against_live": differences(view.parts(live), _draft_parts(draft)) if live and draft else None,
+        "against_live": Diff(view.parts(live), _draft_parts(draft)) if live and draft else None,
         "repairs": [_repair(site, before, after) for before, after in pairwise(rounds)],
         "suggestion": _suggestion(evidence) if evidence and row.draft else None,
         "versions": versions,
         "changes": {
-            each.number: (before, differences(view.parts(versions[before - 1]), view.parts(each)))
+            each.number: (before, Diff(view.parts(versions[before - 1]), view.parts(each)))
             for each in versions
             if entry and (before := entry.compared_with(each.number))
         },
@@ -115,14 +115,14 @@ def _draft(site: Site, row: ItemRow, outcome: Outcome, evidence: ItemTrials, liv
 
 def _repair(site: Site, before: Trial, after: Trial) -> RepairView:
     table = _own_cases(site, before, f"round-{before.round}")
-    return RepairView(before, after, table, differences(view.body_parts(before.body), view.body_parts(after.body)))
+    return RepairView(before, after, table, Diff(view.body_parts(before.body), view.body_parts(after.body)))
 
 
-def _suggestion(evidence: ItemTrials) -> tuple[list[Difference], str] | None:
+def _suggestion(evidence: ItemTrials) -> tuple[Diff, str] | None:
     """What it would change, and the text to paste into the spec."""
     if (body := evidence.suggestion) is None:
         return None
     before = view.body_parts(evidence.trials[-1].body) if evidence.trials else {}
     wiring = body.model_dump(mode="json", include={"steps", "returns"}, exclude_defaults=True)
     text = (body.template or body.text) if isinstance(body, Recipe) else to_yaml(wiring)
-    return differences(before, view.body_parts(body)), text
+    return Diff(before, view.body_parts(body)), text

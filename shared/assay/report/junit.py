@@ -9,11 +9,11 @@ from assay.evaluation.runs import Evaluation
 from assay.factory.gate import shown
 from assay.factory.outcomes import Outcome
 from assay.factory.summary import SMALL_MODEL
+from assay.files.numerals import percent, points, span
 from assay.files.text import one_line, printable
 from assay.insights import history
 from assay.insights.revalidation.results import Revalidation
 from assay.report.factory import ItemRow
-from assay.report.wording import percent, points
 
 Fault = Literal["failure", "error", "skipped"]
 _NOT_XML = re.compile("[\ufffe\uffff]")
@@ -84,7 +84,7 @@ def _revalidation(result: Revalidation) -> Iterator[JunitCase]:
         group = " to ".join(result.names(each))
         message = "; ".join(
             f"{name} {percent(test.before)} to {percent(test.after)} on {test.cases} cases, "
-            f"{points(test.interval[0])} to {points(test.interval[1])} points: {test.conclusion}"
+            f"{span(test.interval, points)} points: {test.conclusion}"
             for name, test in each.metrics.items()
         )
         yield JunitCase(group, each.title, "failure" if each.regression else None, message)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from assay.files.text import one_line, printable
+from assay.report.diffs import Diff
 from assay.report.view import Bullets, Line, Notice, Section, Table, Text, Verbatim, View, pieces_of
 from assay.report.wording import label, sentence
 
@@ -28,11 +29,11 @@ def code(text: str, limit: int = 200) -> str:
     return f"{ticks} {line} {ticks}" if "`" in line or not line else f"`{line}`"
 
 
-def _blocks(view: View) -> Iterator[str]:
+def _blocks(view: View, heading: str = "###") -> Iterator[str]:
     for block in view:
         match block:
             case Section(title, blocks, folded):
-                yield from () if folded else (f"### {_line(title)}", *_blocks(blocks))
+                yield from () if folded else (f"{heading} {_line(title)}", *_blocks(blocks, f"{heading}#"))
             case Table(_, columns, rows, left):
                 head, *body = ([_line(cell).replace("|", "\\|") for cell in row] for row in (columns, *rows))
                 rule = ["---" if at < left else "---:" for at in range(len(columns))]
@@ -42,6 +43,8 @@ def _blocks(view: View) -> Iterator[str]:
                 yield from filter(None, (_line(title), "\n".join(lines))) if items else ()
             case Verbatim(text):
                 yield code(text, _LONGEST)
+            case Diff():
+                yield from map(code, block.lines())
             case Notice(line):
                 yield _line(line)
             case _:

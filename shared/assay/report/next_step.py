@@ -23,9 +23,9 @@ def next_step(
     drafts: Sequence[int],
     tried: Mapping[int, Sequence[Experiment]],
     diagnosis: Diagnosis | None,
-    flagged: int | None,
+    flagged: int,
 ) -> Step | None:
-    """`tried` has each draft's experiments. `flagged` is None if no judged conversation names the prompt."""
+    """`tried` has each draft's experiments. `flagged` counts the prompt's complaints and quality issues."""
     if not entry.current:
         return Step("Make a version live", "Applications get this prompt only once a version is live.", "#drafts")
     if dividing:

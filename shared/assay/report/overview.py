@@ -11,6 +11,7 @@ from assay.report.evaluations import evaluations
 from assay.report.experiments import open_experiments
 from assay.report.factory import item_rows
 from assay.report.site import Page, Site
+from assay.report.views.conversations import screening
 from assay.warehouse.spend import spend_by_role_and_model
 
 
@@ -27,6 +28,7 @@ def overview_page(site: Site, exports: Sequence[str] = ()) -> Page:
         "experiments": experiments,
         "rows": items,
         "judged": judged,
+        "screens": [block for _, rates in judged for block in screening(rates)],
         "monitor_notes": check.notes if check else [],
         "trend": _trend(site, judged[0][0]) if len(judged) == 1 else None,
         "anything": bool(judged or items or experiments or evaluations(site).recent),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.judging.scopes import Scope, scopes
 from assay.core.prompts import PromptRef
 from assay.experiments.store import Experiment, ExperimentStore
@@ -14,19 +15,14 @@ from assay.registry.models import Evidence, RegistryEntry
 from assay.registry.store import Registry
 from assay.report import charts, trends
 from assay.report.addresses import experiment_page, item_page, job_page, run_page
-from assay.report.diffs import Difference, differences
 from assay.report.next_step import next_step
 from assay.report.site import Page, Site
+from assay.report.views import diagnosis as diagnosis_view
 from assay.report.views import versions as view
+from assay.report.views.topics import most_harmful
 
 MOST_DRAFTS = 5
 _SIGNALS = ("quality_issue", "dissatisfied")
-
-
-@dataclass(frozen=True)
-class Audience:
-    version: int
-    share: float
 
 
 @dataclass(frozen=True)
@@ -36,21 +32,10 @@ class PromptRow:
     """The one that divides its users now."""
     stalled: list[tuple[Experiment, str]]
     """Those that are open and serve nobody, each with the cause."""
-    audiences: list[Audience]
-    """Who gets which version, the live one first."""
+    shares: dict[int, float]
+    """The share of users who get each version, the live one first."""
     drafts: list[int]
     """The versions that were never live, the newest first."""
-
-
-@dataclass(frozen=True)
-class Draft:
-    number: int
-    against: int | None
-    changes: list[Difference]
-    evidence: list[tuple[Evidence, str | None]]
-    """Each with the page of its whole result."""
-    experiments: list[Experiment]
-    has_cases: bool
 
 
 def prompt_entries(site: Site) -> list[RegistryEntry]:
@@ -73,12 +58,10 @@ def prompt_page(site: Site, entry: RegistryEntry) -> Page:
     scope = next(iter(scopes(site.runtime, entry.id)), None)
     quality = _quality(site, scope) if scope else None
     tried = _experiments_by_version(site, entry, every_experiment)
-    drafts = [
-        _draft(site, entry, each, tried.get(each, [])) for each in row.drafts[: None if site.full else MOST_DRAFTS]
-    ]
     diagnosis = next((each for each in DIAGNOSES.all(site.runtime) if _is_about(each, entry.id)), None)
     flagged = sum(line.count(name)[0] for line in quality.cohorts for name in _SIGNALS) if quality else 0
-    step = next_step(entry, row.experiment, row.drafts, tried, diagnosis, flagged if quality else None)
+    step = next_step(entry, row.experiment, row.drafts, tried, diagnosis, flagged)
+    topics = _topics(site, scope) if scope and quality and site.snapshot.topics.topics else None
     values = {
         "row": row,
         "entry": entry,
@@ -89,11 +72,14 @@ def prompt_page(site: Site, entry: RegistryEntry) -> Page:
         "signals": [name for name in _SIGNALS if scope and name not in scope.judge.not_checked],
         "marks": [(each.at.date(), f"v{each.version}") for each in entry.history],
         "symbols": charts.SYMBOLS,
-        "topics": _topics(site, scope) if scope and quality and site.snapshot.topics.topics else None,
+        "topics": topics,
+        "most_harmful": topics and most_harmful(topics, partial(_topic_listing, site, topics.judge)),
         "diagnosis": diagnosis,
-        "drafts": drafts,
+        "drafts": [_draft(site, entry, each) for each in row.drafts[: None if site.full else MOST_DRAFTS]],
+        "tried": tried,
         "step": step,
         "version_view": view,
+        "diagnosis_view": diagnosis_view,
     }
     shown = {
         "the live version": [entry.current, len(entry.history)],
@@ -119,7 +105,7 @@ def _row(site: Site, entry: RegistryEntry, experiments: list[Experiment]) -> Pro
                 if entry.current and not each.is_paused(cohort):
                     shares[entry.current] -= coverage * split.weights[cohort]
                     shares[number] = shares.get(number, 0) + coverage * split.weights[cohort]
-    return PromptRow(entry, dividing, stalled, [Audience(*each) for each in shares.items()], drafts)
+    return PromptRow(entry, dividing, stalled, shares, drafts)
 
 
 def _quality(site: Site, scope: Scope) -> trends.Split | None:
@@ -138,6 +124,11 @@ def _topics(site: Site, scope: Scope) -> TopicsReport:
     names = digest([each.name for each in site.snapshot.topics.topics])
     count = partial(count_topics, site.snapshot, scope)
     return site.slow_moving(f"topics of {scope.condition} {names}", count)
+
+
+def _topic_listing(site: Site, judge: JudgeVersion, name: str) -> str | None:
+    """Only the list of a prompt's own judge holds that prompt's conversations alone."""
+    return site.listing(judge.version, topic=site.topic_in_address(name)) if judge.prompt_id else None
 
 
 def _is_about(diagnosis: Diagnosis, prompt_id: str) -> bool:
@@ -161,12 +152,16 @@ def _experiments_by_version(site: Site, entry: RegistryEntry, among: list[Experi
     return found
 
 
-def _draft(site: Site, entry: RegistryEntry, number: int, experiments: list[Experiment]) -> Draft:
+def _draft(site: Site, entry: RegistryEntry, number: int) -> dict[str, object]:
     versions, against = Versions(site.runtime), entry.compared_with(number)
     stored = versions.read(entry, number)
-    changes = differences(view.parts(versions.read(entry, against)), view.parts(stored)) if against else []
-    evidence = [(each, _result_page(site, entry, each)) for each in entry.evidence.get(number, {}).values()]
-    return Draft(number, against, changes, evidence, experiments, bool(stored.cases))
+    return {
+        "number": number,
+        "against": against,
+        "changes": against and view.changes(versions.read(entry, against), stored),
+        "evidence": [(each, _result_page(site, entry, each)) for each in entry.evidence.get(number, {}).values()],
+        "has_cases": bool(stored.cases),
+    }
 
 
 def _result_page(site: Site, entry: RegistryEntry, evidence: Evidence) -> str | None:

@@ -16,7 +16,9 @@ from assay.conversations.judging.models import Finding, JudgeVersion, Quote
 from assay.conversations.judging.scopes import Scope, scopes
 from assay.core.people import TeamRole
 from assay.factory.gate import shown
+from assay.files import numerals
 from assay.files.text import command_for, one_line, plural, printable
+from assay.llm.prices import dollars
 from assay.records import digest, now
 from assay.report import addresses, view, wording
 from assay.report.memory import Memory
@@ -32,13 +34,13 @@ _TEN_MINUTES = 600
 Value = TypeVar("Value")
 
 _FILTERS: tuple[Callable[..., object], ...] = (
-    *(wording.label, wording.labelled, wording.sentence, wording.pretty, wording.day, wording.when, one_line, plural),
-    *(wording.number, wording.percent, wording.measure, wording.money, wording.minus, wording.abridged, shown),
+    *(wording.label, wording.labelled, wording.sentence, wording.pretty, wording.measure, wording.minus, shown),
+    *(wording.abridged, numerals.number, numerals.day, numerals.when, one_line, plural, dollars),
 )
 _FUNCTIONS: tuple[Callable[..., object], ...] = (
     *(addresses.item_page, addresses.experiment_page, addresses.run_page, addresses.cohort_filter),
     *(addresses.prompt_page, addresses.edit_page, addresses.job_page),
-    *(addresses.with_query, addresses.slug, wording.share, view.pieces_of, rulings),
+    *(addresses.with_query, addresses.slug, numerals.share, view.pieces_of, rulings),
 )
 
 
@@ -101,8 +103,7 @@ class Site:
         self.unreadable: list[str] = []
         """A sentence on each damaged record that was left out."""
         self.memory = memory or Memory()
-        self.parts: dict[Hashable, Any] = {}
-        """What `read_once` has read."""
+        self._read: dict[Hashable, Any] = {}
         self.shown = ""
         """The fingerprints of the page being drawn, which each of its forms carries."""
 
@@ -143,6 +144,12 @@ class Site:
             return self.live
         [row] = self.snapshot.rows(Query("SELECT count(*) AS stored FROM verdicts"))
         return bool(row["stored"] >= MANY_VERDICTS)
+
+    def once(self, key: Hashable, read: Callable[[], Value]) -> Value:
+        """For what several pages and exports draw on: it is read when it is first needed."""
+        if key not in self._read:
+            self._read[key] = read()
+        return cast(Value, self._read[key])
 
     def slow_moving(self, name: str, count: Callable[[], Value]) -> Value:
         """For what a few more verdicts hardly change. Where counting is slow, it may be ten minutes old."""
@@ -194,14 +201,7 @@ class Site:
 
 
 def read_once(read: Callable[[Site], Value]) -> Callable[[Site], Value]:
-    """For what several pages and exports draw on: a site reads it when it is first needed."""
-
-    def remembered(site: Site) -> Value:
-        if read not in site.parts:
-            site.parts[read] = read(site)
-        return cast(Value, site.parts[read])
-
-    return remembered
+    return lambda site: site.once(read, partial(read, site))
 
 
 @cache

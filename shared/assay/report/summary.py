@@ -20,10 +20,7 @@ def summary(site: Site) -> View:
     if item_rows(site):
         yield Section("Factory", list(_factory(item_rows(site))))
     for scope, rates in current_rates(site):
-        small = [history.SMALL_MODEL] if rates.not_checked and scope.judge.provider == "local" else []
-        yield Section(
-            "Conversations", [*conversations.rates(rates, scope.judge, scope.title(len(site.scopes))), *small]
-        )
+        yield Section("Conversations", list(conversations.rates(rates, scope.judge, scope.title(len(site.scopes)))))
     for each in experiment_rows(site)[:_LISTED]:
         if report := each.report:
             advice = [*experiments.advice(report), *([history.SMALL_MODEL] if each.small_model else [])]

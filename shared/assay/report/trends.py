@@ -88,9 +88,11 @@ def trend_page(site: Site, judge: JudgeVersion, metric: str) -> Page:
     chosen, uncharted = filters.verdict_filter(site, judge, scope), len(sizes) - len(charted)
     if chosen.cohort:
         charted, uncharted = [], 0  # A list is of one cohort, so it could not show a cohort within another.
-    if (key := ("trends", judge.version)) not in site.parts:  # The pages of one judge version share their counts.
-        site.parts[key] = [split(site, site.scoped(chosen)), *(split(site, chosen, name) for name in charted)]
-    splits = [each for each in site.parts[key] if each.cohorts or each.experiment is None]
+    counted = site.once(  # The pages of one judge version share their counts.
+        ("trends", judge.version),
+        lambda: [split(site, site.scoped(chosen)), *(split(site, chosen, name) for name in charted)],
+    )
+    splits = [each for each in counted if each.cohorts or each.experiment is None]
     values = {"splits": splits, "uncharted": uncharted, "symbols": charts.SYMBOLS}
     return Page("trend", {"judge": judge, "metric": metric, "scope": scope, **values})
 

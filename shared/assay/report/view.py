@@ -3,9 +3,11 @@
 Every string is text, whoever wrote it: no renderer reads markup in it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
+
+from assay.report.diffs import Diff
 
 
 @dataclass(frozen=True)
@@ -19,10 +21,12 @@ class Text:
     """An address from the site's root. Only a page shows it: on the detail, if that is a figure's."""
     state: str = ""
     """What colours a badge, as `worse`."""
+    bar: float | None = None
+    """From 0 to 1. Only a page draws it."""
 
 
 Line = str | Text | tuple[str | Text, ...]
-"""Pieces are joined with nothing between them."""
+"""Pieces are joined with nothing between them, but for badges."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,7 @@ class Section:
     """A page shows it on a click, a terminal with `--all`, and Markdown never."""
 
 
-Block = Line | Notice | Table | Bullets | Verbatim | Section
+Block = Line | Notice | Table | Bullets | Verbatim | Diff | Section
 View = Iterable[Block]
 
 
@@ -73,8 +77,12 @@ def badge(state: str, text: str = "", detail: str = "") -> Text:
     return Text(text or state.replace("_", " "), "badge", detail, state=state)
 
 
-def pieces_of(line: Line) -> list[Text]:
-    return [Text(each) if isinstance(each, str) else each for each in (line if isinstance(line, tuple) else [line])]
+def pieces_of(line: Line, between_badges: str = ", ") -> Iterator[Text]:
+    pieces = [Text(each) if isinstance(each, str) else each for each in (line if isinstance(line, tuple) else [line])]
+    for at, piece in enumerate(pieces):
+        if at and piece.style == pieces[at - 1].style == "badge":
+            yield Text(between_badges)
+        yield piece
 
 
 def first(items: Sequence[Sequence[Line]], most: int, where: str) -> list[Sequence[Line]]:

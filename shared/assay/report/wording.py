@@ -1,11 +1,11 @@
-"""How figures and names are spelled, in every view and on every page alike."""
+"""How names and estimates are spelled, in every view and on every page alike."""
 
 import json
 import re
 from collections.abc import Callable, Iterable
-from datetime import date, datetime
 
 from assay.factory.gate import shown
+from assay.files.numerals import number, span
 from assay.report.view import Text
 from assay.warehouse.answers import ANSWERS
 
@@ -46,32 +46,12 @@ def abridged(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit // 2]}…{text[len(text) - (limit - 1) // 2 :]}"
 
 
-def number(value: float | None, spec: str = ",") -> str:
-    """What rounds to zero has no sign."""
-    if value is None:
-        return "–"
-    text = format(value, spec)
-    return minus(text) if text.strip("+-0.,%") else text.lstrip("+-")
-
-
 def minus(text: str) -> str:
     return text.replace("-", "−")
 
 
-def percent(rate: float | None) -> str:
-    return number(rate, ".1%")
-
-
-def share(count: int, of: int) -> str:
-    return percent(count / of if of else None)
-
-
-def points(change: float | None) -> str:
-    return number(None if change is None else change * 100, "+.1f")
-
-
 def estimate(value: float | None, interval: tuple[float, float] | None, spell: Callable[[float | None], str]) -> Text:
-    return Text(spell(value), "strong", f"{spell(interval[0])} to {spell(interval[1])}" if interval else "")
+    return Text(spell(value), "strong", span(interval, spell) if interval else "")
 
 
 def score(value: float | None) -> Text:
@@ -84,22 +64,6 @@ def measure(value: bool | float | None) -> str:
     if isinstance(value, bool):
         return "Yes" if value else "No"
     return number(value, ",.0f" if value is not None and abs(value) >= 100 else ".3g")
-
-
-def money(cost_usd: float | None) -> str:
-    if cost_usd is None:
-        return "Price unknown"
-    if 0 < cost_usd < 0.0001:
-        return "under $0.0001"
-    return f"${cost_usd:.4f}" if 0 < cost_usd < 0.01 else f"${cost_usd:,.2f}"
-
-
-def day(time: date) -> str:
-    return f"{time.day} {time:%b %Y}"
-
-
-def when(time: datetime) -> str:
-    return f"{day(time)}, {time:%H:%M} UTC"
 
 
 def pretty(value: object) -> str:

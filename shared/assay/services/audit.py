@@ -15,7 +15,6 @@ from assay.experiments.store import ExperimentStore
 from assay.jobs.store import all_jobs
 from assay.llm.prices import dollars
 from assay.records import Record, now
-from assay.registry.models import Evidence
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.storage.ports import Partition
@@ -96,16 +95,8 @@ def _of_prompts(runtime: Runtime) -> Iterator[AuditEvent]:
                 subject=entry.id,
                 kind="prompt",
                 reason=change.why,
-                evidence=_known(change.evidence),
+                evidence=change.evidence_then,
             )
-
-
-def _known(evidence: list[Evidence] | None) -> list[str]:
-    if evidence is None:
-        return ["The evidence was not recorded."]
-    outcomes = {True: " (passed)", False: " (did not pass)", None: ""}
-    said = [f"{each.kind.capitalize()}{outcomes[each.passed]}: {each.summary}".rstrip(": ") for each in evidence]
-    return said or ["It had not been tested."]
 
 
 def _of_experiments(runtime: Runtime) -> Iterator[AuditEvent]:

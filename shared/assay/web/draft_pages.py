@@ -10,9 +10,9 @@ from assay.insights.diagnosis.results import DIAGNOSES
 from assay.registry.models import RegistryEntry
 from assay.registry.store import Registry
 from assay.report.addresses import slug
-from assay.report.diffs import differences
+from assay.report.diffs import Diff
 from assay.report.site import Page, Site
-from assay.report.views.versions import parts
+from assay.report.views.versions import changes
 from assay.services import drafts, experiments
 
 
@@ -39,7 +39,7 @@ def edit_page(site: Site) -> Page | None:
         "tools_changed": after.tools != before.tools,
         "complaint": complaint,
         "unfit": unfit,
-        "suggested": differences(dict(drafts.texts_of(before).values()), dict(texts.values())),
+        "suggested": Diff(dict(drafts.texts_of(before).values()), dict(texts.values())),
     }
     return Page("edit", values, {"the live version": entry.current})
 
@@ -59,7 +59,7 @@ def new_experiment_page(site: Site) -> Page | None:
         "name": next(name for at in count(1) if (name := stem if at == 1 else f"{stem}-{at}") not in taken),
         "intent": added.why if added else "",
         "metrics": drafts.experiment_metrics(site.runtime, entry.id),
-        "changes": differences(parts(versions.read(entry)), parts(versions.read(entry, draft.version))),
+        "changes": changes(versions.read(entry), versions.read(entry, draft.version)),
     }
     return Page("new_experiment", values, {"the live version": entry.current})
 

@@ -13,7 +13,6 @@ from assay.jobs.store import Job
 from assay.parallel import in_order
 from assay.registry.store import Registry
 from assay.report.addresses import run_page
-from assay.report.diffs import differences
 from assay.report.prompts import prompt_entries
 from assay.report.site import Page, Site
 from assay.report.views.asking import answers
@@ -64,8 +63,7 @@ def job_page(site: Site) -> Page | None:
     if isinstance(result, Asked):
         values |= {"view": answers(result, with_matches=False), "matches": _matches(site, result)}
     elif isinstance(result, Improvement):
-        changes = differences({"What it changes": result.before.text}, {"What it changes": result.after.text})
-        values |= {"view": improvement(result, on_page=True), "changes": changes}
+        values["view"] = improvement(result, on_page=True)
     elif result is not None:
         values["result_page"] = _SECTIONS.get(job.kind) or run_page(run_id)
     return Page("job", values)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, computed_field
 
-from assay.experiments.wording import number_text
+from assay.files.numerals import significant
 from assay.records import Record, now
 from assay.storage.ports import Items, Partition
 
@@ -41,7 +41,7 @@ class Alert(BaseModel):
     def summary(self) -> str:
         where = f" on {self.slice.replace('_', ' ')} {self.value}" if self.slice else ""
         where = f" of {self.prompt_id}{where}" if self.prompt_id else where
-        before, after = (f"{each:.1%}" if self.is_rate else number_text(each) for each in (self.baseline, self.rate))
+        before, after = (f"{each:.1%}" if self.is_rate else significant(each) for each in (self.baseline, self.rate))
         return (
             f"{self.metric}{where} {self.direction} from {'' if self.is_rate else 'a mean of '}{before} to {after} "
             f"since {self.since} ({self.baseline_conversations:,} conversations before, {self.conversations:,} since)."

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from assay.conversations.questions.saved import SavedQuestion
+from assay.files.numerals import percent, span, when
 from assay.files.text import one_line, plural
 from assay.insights.asking.results import Asked, QuestionResult, Tally
-from assay.llm.prices import dollars
 from assay.report.view import Bullets, Line, Table, Text, View, first
 
 _MATCHES, _GROUPS = 10, 20
@@ -15,13 +15,12 @@ def answers(result: Asked, *, with_matches: bool = True) -> View:
     """A page lists the matches itself, each under its person's goal."""
     selected = f"{plural(result.conversations, 'conversation')}{result.selection.describe()}"
     if result.sampled < result.conversations:
-        rest = result.rest
-        price = f"take about {plural(rest.calls, 'model call')}, {dollars(rest.cost_usd)}"
+        price = f"take about {result.rest.describe()}"
         yield f"Read a random {result.sampled:,} of {selected}. The others{' (--all)' * with_matches} would {price}."
     else:
         yield f"Read all of {selected}."
     if result.as_of:
-        yield f"Conversations as of {result.as_of:%Y-%m-%d %H:%M} UTC."
+        yield f"Conversations as of {when(result.as_of)}."
     for each in result.questions:
         yield from _question(each)
         if with_matches:
@@ -32,9 +31,11 @@ def _question(result: QuestionResult) -> View:
     lines: list[list[Line]] = [["No answer was a yes or a no."]]
     if result.rate is not None and result.interval:
         of_users = f"{plural(result.yes + result.no, 'conversation')} of {plural(result.users, 'user')}"
-        lines = [[f"Yes in {result.yes:,} of {of_users}: {result.rate:.1%} (95% interval {_range(result.interval)})."]]
+        lines = [
+            [f"Yes in {result.yes:,} of {of_users}: {percent(result.rate)} (95% interval {span(result.interval)})."]
+        ]
     if corrected := result.corrected:
-        lines.append([f"Corrected by your labels: {corrected.rate:.1%} ({_range(corrected.interval)})."])
+        lines.append([f"Corrected by your labels: {percent(corrected.rate)} ({span(corrected.interval)})."])
     lines.append([f"Unclear, and left out: {result.unclear:,}. Answered by {result.model}."])
     yield Bullets(Text(result.question, "strong", result.metric or ""), lines)
     for kind, groups in result.splits.items():
@@ -57,12 +58,8 @@ def _matches(result: QuestionResult) -> Bullets:
 
 
 def _figures(tally: Tally) -> list[str]:
-    rate = ["-", "-"] if tally.interval is None else [f"{tally.rate:.1%}", _range(tally.interval)]
+    rate = ["-", "-"] if tally.interval is None else [percent(tally.rate), span(tally.interval)]
     return [f"{tally.yes:,} of {tally.yes + tally.no:,}", *rate, f"{tally.unclear:,}"]
-
-
-def _range(interval: tuple[float, float]) -> str:
-    return f"{interval[0]:.1%} to {interval[1]:.1%}"
 
 
 def saved_questions(questions: Sequence[SavedQuestion]) -> View:

@@ -5,15 +5,19 @@ from functools import partial
 
 from assay.conversations.judging.models import Finding, Quote
 from assay.factory.gate import shown
+from assay.files.numerals import number, percent
 from assay.files.text import one_line, plural
 from assay.insights.calibration.label_store import Label
 from assay.insights.calibration.results import Agreement, Calibration, Disagreement, OutputDisagreement, TriedJudge
 from assay.llm.prices import dollars
 from assay.report.addresses import item_page
 from assay.report.view import Bullets, Line, Section, Table, Text, View, badge
-from assay.report.wording import estimate, number, percent, score
+from assay.report.wording import estimate, score
 
-_FIGURES = ("n", "Both flag", "Judge only", "You only", "Neither", "Precision", "Recall", "Kappa")
+_MEASURES = ("precision", "recall", "kappa", "accuracy")
+_FIGURES = ("n", "Agreed yes", "False alarm", "Missed", "Agreed no", *map(str.capitalize, _MEASURES))
+LOW_KAPPA = 0.6
+_ENOUGH_TO_TELL = 30
 _YES_OR_NO = {True: "yes", False: "no"}
 
 
@@ -24,9 +28,22 @@ def lead(result: Calibration) -> str:
     return f"The judge {result.judge_model}{version} on {plural(result.rows, 'row')}.{left_out}"
 
 
+def is_low(each: Agreement) -> bool:
+    return each.n >= _ENOUGH_TO_TELL and each.kappa is not None and each.kappa < LOW_KAPPA
+
+
+def metric(name: str, each: Agreement) -> Line:
+    return (Text(name, "term"), " ", badge("failed", "low agreement")) if is_low(each) else Text(name, "term")
+
+
+def measures(each: Agreement) -> dict[str, Text]:
+    spell = partial(number, spec=".2f")
+    return {name: estimate(getattr(each, name), getattr(each, f"{name}_interval"), spell) for name in _MEASURES}
+
+
 def agreement(result: Calibration) -> View:
-    """A page draws these figures as confusion matrices."""
-    if rows := [[Text(name, "term"), *_figures(each)] for name, each in result.metrics.items()]:
+    """A page draws the four counts as a confusion matrix."""
+    if rows := [[metric(name, each), *_figures(each)] for name, each in result.metrics.items()]:
         yield Table("Agreement", ["Metric", *_FIGURES], rows)
 
 
@@ -83,12 +100,7 @@ def _tried(tried: TriedJudge, *, held_out: bool) -> View:
 
 def _figures(each: Agreement) -> list[Line]:
     counts = (each.n, each.true_positive, each.false_positive, each.false_negative, each.true_negative)
-    rates = [
-        (each.precision, each.precision_interval),
-        (each.recall, each.recall_interval),
-        (each.kappa, each.kappa_interval),
-    ]
-    return [*map(number, counts), *(estimate(*rate, partial(number, spec=".2f")) for rate in rates)]
+    return [*map(number, counts), *measures(each).values()]
 
 
 def disagreement(

@@ -1,29 +1,47 @@
 """The counts and rates of one judge version's verdicts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import get_args
 
 from assay.conversations.judging.models import DISSATISFACTION, JudgeVersion, TaskOutcome, Verdict
 from assay.conversations.judging.rates import Rates
-from assay.conversations.judging.screening import EVERYONE, ScreenCounts
+from assay.conversations.judging.screening import EVERYONE
+from assay.files.numerals import percent, share
 from assay.files.text import one_line, plural
+from assay.insights.history import SMALL_MODEL
 from assay.report.view import Bullets, Line, Notice, Table, Text, View
-from assay.report.wording import estimate, percent, share
+from assay.report.wording import estimate, sentence
 
 _EXAMPLES_OF_A_KIND = 2
+_IN_NO_RATE = ("pending", "unjudged")
+_NO_RUBRIC = "A small local model cannot fill in a rubric: this shows that the pipeline works, and no more."
 
 
-def rates(counted: Rates, judge: JudgeVersion, whose: str = "") -> View:
-    yield (f"{whose}: " if whose else "") + (
-        f"{plural(counted.conversations, 'conversation')}: {counted.judged:,} judged, {counted.pending:,} pending, "
-        f"{counted.unjudged:,} unjudged."
+@dataclass(frozen=True)
+class Links:
+    """Where a page leads from a signal, a dimension or a status."""
+
+    listing: Callable[[str], str | None] = lambda _: None
+    trend: Callable[[str], str | None] = lambda _: None
+
+
+def rates(counted: Rates, judge: JudgeVersion, whose: str = "", links: Links | None = None) -> View:
+    """A page lists every dimension, for the sake of its trend, and has its own notice of a small model."""
+    to = links or Links()
+    pending, unjudged = (Text(f"{getattr(counted, name):,} {name}", link=to.listing(name)) for name in _IN_NO_RATE)
+    lead = (
+        f"{f'{whose}: ' if whose else ''}{plural(counted.conversations, 'conversation')}: {counted.judged:,} judged, "
     )
+    yield lead, pending, ", ", unjudged, "."
     yield Bullets("", [[f"{number:,} unjudged: {reason}"] for reason, number in counted.unjudged_reasons.items()])
     if counted.judged:
-        yield from _signals(counted, judge)
-    if EVERYONE in counted.screen and counted.screen[EVERYONE].cleared:
-        yield "The rates above lack what the screen missed. Its audit corrects them:"
-        yield _screening(counted.screen)
+        yield _table("Signal", counted.signals, counted, counted.judged, to)
+        yield from screening(counted)
+        yield from _dimensions(counted, links)
+    if counted.outcomes:
+        said = (f"{counted.outcomes[name]:,} {name}" for name in get_args(TaskOutcome) if name in counted.outcomes)
+        yield f"Outcomes: {', '.join(said)}."
     if counted.discarded:
         yield f"Discarded {plural(counted.discarded, 'finding')} whose evidence did not check out."
     if counted.without_user:
@@ -32,43 +50,46 @@ def rates(counted: Rates, judge: JudgeVersion, whose: str = "") -> View:
     policy = f", policy {judge.policy}" if judge.policy else ""
     screen = f", screened by {judge.screen_model}" if judge.screen_model else ""
     yield f"Judge version {judge.version}: {judge.model}, rubric {judge.rubric}{policy}{screen}."
-    if judge.provider == "local" and not judge.not_checked:
-        yield Notice("A small local model cannot fill in a rubric: this shows that the pipeline works, and no more.")
+    if judge.provider == "local" and not links:
+        yield Notice(SMALL_MODEL if judge.not_checked else _NO_RUBRIC)
 
 
-def _signals(counted: Rates, judge: JudgeVersion) -> View:
-    def row(name: str, number: int, indent: str = "") -> list[Line]:
-        figures = (f"{number:,} of {counted.judged:,}", share(number, counted.judged))
-        return [(indent, Text(name, "term")), *(("not checked", "-") if name in judge.not_checked else figures)]
+def _table(heading: str, names: Iterable[str], counted: Rates, full_bar: int, to: Links) -> Table:
+    def row(name: str) -> list[Line]:
+        found, checked = counted.count(name)
+        if not checked:
+            return [Text(name, "term"), "not checked", ""]
+        named = Text(name, "term", link=to.trend(name), bar=found / max(full_bar, 1))
+        return [named, Text(f"{found:,} of {checked:,}", link=to.listing(name)), share(found, checked)]
 
-    found = sorted((pair for pair in counted.dimensions.items() if pair[1]), key=lambda pair: -pair[1])
-    rows = []
-    for name, number in counted.signals.items():
-        rows.append(row(name, number))
-        if name == "quality_issue":
-            rows += [row(dimension, count, "  ") for dimension, count in found]
-    yield Table("Signals", ["Signal", "Conversations", "Rate"], rows)
-    if counted.outcomes:
-        said = (f"{counted.outcomes[name]:,} {name}" for name in get_args(TaskOutcome) if name in counted.outcomes)
-        yield f"Outcomes: {', '.join(said)}."
-    checked = [name for name in counted.dimensions if name not in judge.not_checked]
-    if unchecked := len(counted.dimensions) - len(checked):
+    return Table(f"{heading}s", [heading, "Found", "Rate"], list(map(row, names)))
+
+
+def _dimensions(counted: Rates, links: Links | None) -> View:
+    found = counted.dimensions
+    ranked = sorted(found, key=lambda name: (name in counted.not_checked, -found[name]))
+    if listed := [name for name in ranked if found[name] or links]:
+        yield _table("Dimension", listed, counted, max(found.values()), links or Links())
+    checked = [name for name in found if name not in counted.not_checked]
+    if unchecked := len(found) - len(checked):
         yield f"Not checked: the outcome, and {plural(unchecked, 'dimension')} of the rubric. They need a larger model."
-    if clean := sum(not counted.dimensions[name] for name in checked):
+    if clean := sum(not found[name] for name in checked):
         yield f"No major finding on {clean} of the {len(checked)} dimensions."
 
 
-def _screening(counts: Mapping[str, ScreenCounts]) -> Table:
-    rows: list[list[Line]] = [
-        [
-            *(group, Text(signal, "term"), f"{each.passed_on:,}", f"{each.cleared + each.audited:,}"),
-            *(f"{each.missed[signal]:,} of {each.audited:,}", estimate(rate.rate, rate.interval, percent)),
-        ]
-        for group, each in sorted(counts.items(), key=lambda pair: (pair[0] != EVERYONE, pair[0]))
-        for signal, rate in each.corrected.items()
-    ]
-    columns = ["Cohort", "Signal", "Passed on", "Cleared", "Missed in the audit", "Corrected rate (95%)"]
-    return Table("The screen's audit", columns, rows, left=2)
+def screening(counted: Rates) -> View:
+    if not (EVERYONE in counted.screen and (cleared := counted.screen[EVERYONE].cleared)):
+        return
+    yield Notice(f"A screen alone read {cleared:,}, so the plain counts lack what it missed. Its audit corrects them:")
+    for group, each in sorted(counted.screen.items(), key=lambda pair: (pair[0] != EVERYONE, pair[0])):
+        items: list[list[Line]] = []
+        for signal, rate in each.corrected.items():
+            missed = f": it missed {each.missed[signal]:,} of {each.audited:,} audited, which makes the rate "
+            items.append([(Text(signal, "term"), missed, estimate(rate.rate, rate.interval, percent))])
+        whose = "" if group == EVERYONE else f"In {group}, "
+        yield Bullets(
+            sentence(f"{whose}it passed on {each.passed_on:,} and cleared {each.cleared + each.audited:,}."), items
+        )
 
 
 def examples(verdicts: Iterable[Verdict]) -> View:

@@ -23,7 +23,7 @@ def complaints(result: Diagnosis, quotes: Mapping[str, Sequence[tuple[str, Findi
         yield "No recurring complaint has been named. `assay conversations verdicts --flagged` lists the findings."
         return
     rows = [
-        [each.name, _share(each.users, result.users), f"{each.conversations:,}", f"{each.findings:,}", _trend(each)]
+        [each.name, users(each.users, result.users), f"{each.conversations:,}", f"{each.findings:,}", last_time(each)]
         for each in result.categories
     ]
     yield Table("Complaints", ["Complaint", "Users", "Conversations", "Findings", "Last time"], rows)
@@ -38,8 +38,8 @@ def complaints(result: Diagnosis, quotes: Mapping[str, Sequence[tuple[str, Findi
 def by_version(result: Diagnosis, complaint: Complaint) -> list[Line]:
     """For the five versions that most users had, unless there is only one."""
     shares = [
-        f"{name}, {_share(complaint.users_by_version.get(name, 0), users)}"
-        for name, users in list(result.users_by_version.items())[:5]
+        f"{name}, {users(complaint.users_by_version.get(name, 0), of)}"
+        for name, of in list(result.users_by_version.items())[:5]
     ]
     return [f"Users by version: {'; '.join(shares)}."] if len(shares) > 1 else []
 
@@ -65,11 +65,11 @@ def cause(complaint: Complaint, link: str | None = None) -> list[Line]:
     return lines
 
 
-def _share(users: int, of_users: int) -> str:
-    return f"{users:,} of {of_users:,} ({users / of_users:.0%})"
+def users(count: int, of: int) -> str:
+    return f"{count:,} of {plural(of, 'user')} ({count / of:.0%})"
 
 
-def _trend(complaint: Complaint) -> str:
+def last_time(complaint: Complaint) -> str:
     if complaint.new or not complaint.previous:
         return "new" if complaint.new else "-"
-    return _share(complaint.previous.users, complaint.previous.of_users)
+    return users(complaint.previous.users, complaint.previous.of_users)

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from assay.evaluation.checks.kinds import SCORING, SET
 from assay.evaluation.results import CheckResult, SampleResult
 from assay.evaluation.runs import SMALL_JUDGE, Evaluation
+from assay.files.numerals import number, share
 from assay.files.text import one_line
 from assay.llm.prices import dollars
 from assay.report.view import Bullets, Line, Notice, Section, Table, Text, View, badge, first
 from assay.report.views.reruns import whole_conversations
-from assay.report.wording import money, number, share
 
 _LISTED = 10
 
@@ -19,17 +19,12 @@ def targets(run: Evaluation) -> Table:
         [
             Text(each.name, "name", "baseline" if each.reference else ""),
             Text(f"{each.passed:,} of {each.samples:,}", detail=share(each.passed, each.samples)),
-            *(number(each.failed), number(each.errors), _cost(each.cost_usd)),
+            *(number(each.failed), number(each.errors), dollars(each.cost_usd, "–")),
             *(number(each.latency_ms), number(each.latency_p95_ms)),
         ]
         for each in run.targets
     ]
     return Table("Targets", ["Target", "Passed", "Failed", "Errors", "Cost", "Median ms", "p95 ms"], rows)
-
-
-def _cost(cost_usd: float | None) -> str:
-    """To four places, since targets differ by little."""
-    return "–" if cost_usd is None else money(cost_usd) if cost_usd < 0.01 else dollars(cost_usd)
 
 
 def outcomes(run: Evaluation, *, name_cases: bool = True) -> View:

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from assay.experiments.report.build import Report
+from assay.experiments.report.decisions import Recommendation
 from assay.experiments.report.figures import Figure
 from assay.experiments.results import Comparison, Counts, Results, SliceComparison, StressTest
 from assay.experiments.store import Experiment
 from assay.experiments.wording import assumption_text, change_text, interval_text, level_text
+from assay.files.numerals import percent, points, when
 from assay.report.view import Block, Bullets, Line, Notice, Section, Table, Text, View, badge
-from assay.report.wording import estimate, label, percent, points, when
+from assay.report.wording import estimate, label
 
 Listing = Callable[[Figure], str | None]
 """The address of the conversations behind a figure."""
@@ -71,7 +73,7 @@ def _table(
 
         about = [*map(" ".join, part.items()), *(["guardrail"] if each.guardrail else [])]
         conclusion = ("", f"withheld: {_WITHHELD[each.withheld]}") if each.withheld else (each.conclusion, "")
-        change = "-" if each.difference is None else change_text(each, each.difference)
+        change = change_text(each, each.difference)
         return [
             each.variant,
             Text(each.metric, "term", ", ".join(about)),
@@ -135,16 +137,24 @@ def audit_trail(experiment: Experiment | Report) -> Bullets:
     return Bullets("Audit trail", items)
 
 
-def advice(report: Report) -> View:
-    """A recommendation is never shown without its warnings."""
-    items: list[list[Line]] = []
-    for each in report.recommendations:
-        decided = report.decisions.get(each.variant)
-        state = f"decided: {decided}" if decided else "paused" if each.variant in report.paused else ""
-        action = Text(f"{each.action.replace('_', ' ').upper()}.", "strong")
-        head = (Text(each.variant, "name", state), ": ", action, " ", each.evidence)
-        items.append([head, *(("Warning: ", warning) for warning in each.warnings)])
-    yield Bullets("Recommendations:", items)
+def recommendation(report: Report, each: Recommendation) -> Section:
+    """It is never shown without its warnings."""
+    marks = {"harmful": each.harmful, "held_back": each.held_back, "directional": each.directional}
+    badges = [badge(each.action, f"Recommended: {each.action.replace('_', ' ').upper()}")]
+    badges += [badge(name) for name, holds in marks.items() if holds]
+    if decided := report.decisions.get(each.variant):
+        badges.append(badge("", f"decided: {decided}"))
+    elif each.variant in report.paused or report.state == "paused":
+        badges.append(badge("paused"))
+    own = [one.message for one in report.interactions if one.variant == each.variant]
+    warnings = [Notice(("Warning: ", warning)) for warning in dict.fromkeys([*each.warnings, *own])]
+    return Section(Text(each.variant, "name"), [tuple(badges), each.evidence, *warnings])
+
+
+def other_warnings(report: Report) -> View:
     said = {warning for each in report.recommendations for warning in each.warnings}
-    yield from (Notice(("Warning: ", each.message)) for each in report.warnings if each.message not in said)
-    yield from (Notice(each.message) for each in report.interactions if each.message not in said)
+    return [Notice(("Warning: ", each.message)) for each in report.warnings if each.message not in said]
+
+
+def advice(report: Report) -> View:
+    return [*(recommendation(report, each) for each in report.recommendations), *other_warnings(report)]

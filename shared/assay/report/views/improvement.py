@@ -1,28 +1,26 @@
 """An improvement: the gain on the sealed set, the edits with their reasons, and the cases that changed."""
 
 from collections.abc import Iterator
-from difflib import unified_diff
 
 from assay.core.changes import PromptChange
 from assay.files.text import one_line, plural
 from assay.insights.history import SMALL_MODEL
 from assay.insights.improvement.results import Improvement
-from assay.report.view import Block, Bullets, Notice, Section, Text, Verbatim, first
+from assay.report.diffs import Diff
+from assay.report.view import Block, Bullets, Notice, Section, Text, first
 
 _MOST_CASES = 10
 
 
 def improvement(result: Improvement, *, on_page: bool = False) -> Iterator[Block]:
-    """A page marks the changed words itself, lists every case, and has a button for the next step."""
+    """A page lists every case, and has a button for the next step."""
     yield Text(result.summary, "strong")
     tried = f"{plural(len(result.attempts), 'edit')} on {plural(result.searched, 'case')}"
     yield f"{result.id} on {result.model}. The search tried {tried}."
     if result.held_out:
         if result.held_out.look > 1:
             yield f"This is measurement {result.held_out.look} of this prompt or these cases, so its interval is wider."
-        if not on_page:
-            lines = unified_diff(result.before.text.splitlines(), result.after.text.splitlines(), n=1, lineterm="")
-            yield Verbatim("\n".join(list(lines)[2:]))
+        yield Diff({"What it changes": result.before.text}, {"What it changes": result.after.text})
         kept = (each.edit for each in result.kept)
         yield Bullets(
             "Edits", [[_worded(each.change), f"Should fix: {each.fixes}", f"Might break: {each.risk}"] for each in kept]

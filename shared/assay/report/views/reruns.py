@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from assay.evaluation.reruns import RerunFigures
+from assay.files.numerals import number, percent, share
 from assay.files.text import plural
 from assay.report.view import Line, Table, Text, View
-from assay.report.wording import number, percent, share
 
 
 def whole_conversations(targets: Iterable[tuple[str, RerunFigures | None]]) -> View:

@@ -6,11 +6,12 @@ from typing import Final
 
 from assay.evaluation.paired import Paired
 from assay.evaluation.runs import DIRECTIONAL
+from assay.files.numerals import number, percent, points
 from assay.files.text import one_line, plural
 from assay.insights.revalidation.results import CellComparison, RecipeResult, Revalidation
 from assay.report.view import Line, Notice, Section, Table, Text, View, badge
 from assay.report.views.reruns import whole_conversations
-from assay.report.wording import abridged, estimate, label, number, percent, points, score
+from assay.report.wording import abridged, estimate, label, score
 
 WORST_FIRST: Final = ("regressed", "still_failing", "unjudged", "fixed", "unchanged")
 _LISTED = 5
@@ -35,7 +36,7 @@ def _comparison(result: Revalidation, each: CellComparison) -> View:
     yield "Before: ", Text(before, "strong"), ". After: ", Text(after, "strong"), ". Lower is better."
     counts = [(name, changes[name]) for name in WORST_FIRST if changes[name]]
     badges = [badge(name, f"{count:,} of {len(result.cases):,} {name.replace('_', ' ')}") for name, count in counts]
-    yield tuple(piece for one in badges for piece in (", ", one))[1:]
+    yield tuple(badges)
     rows = [[label(name), badge(test.conclusion), *_paired(test)] for name, test in each.metrics.items()]
     yield Table(each.title, ["Metric", "Conclusion", *_PAIRED], rows, left=2)
     if each.directional:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from assay.files.numerals import percent
 from assay.files.text import plural
 from assay.insights.topics.counts import TREND_DAYS, TopicCounts, TopicsReport
 from assay.insights.topics.naming import FEWEST_USERS
@@ -41,18 +42,19 @@ def topics(report: TopicsReport, link: Callable[[str], str | None] = lambda _: N
         yield "Rates and trends are weighted to stand for what the screen cleared. Counts are of what the judge read."
 
 
+def most_harmful(report: TopicsReport, link: Callable[[str], str | None]) -> Table:
+    """The top left corner of the whole table."""
+    return Table("Topics", _COLUMNS[:4], [_row(each, link(each.name))[:4] for each in report.topics[:5]], left=2)
+
+
 def _row(topic: TopicCounts, link: str | None) -> list[Line]:
     fault, rate = max(topic.dimensions.items(), key=lambda pair: pair[1], default=("", 0.0))
-    trend = f"{_percent(topic.share_before)} to {_percent(topic.share_now)}"
+    trend = f"{percent(topic.share_before)} to {percent(topic.share_now)}"
     return [
         Text(topic.name, link=link),
-        Text(fault, "term", _percent(rate)) if rate else "-",
+        Text(fault, "term", percent(rate)) if rate else "-",
         f"{topic.users_harmed:,} of {topic.users:,}",
         f"{topic.conversations:,}",
-        _percent(topic.share_now) if topic.share_before is None else trend,
-        *map(_percent, (topic.outcomes["achieved"], topic.outcomes["failed"], topic.quality_issue, topic.dissatisfied)),
+        percent(topic.share_now) if topic.share_before is None else trend,
+        *map(percent, (topic.outcomes["achieved"], topic.outcomes["failed"], topic.quality_issue, topic.dissatisfied)),
     ]
-
-
-def _percent(rate: float | None) -> str:
-    return "-" if rate is None else f"{rate:.1%}"

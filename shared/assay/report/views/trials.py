@@ -13,9 +13,10 @@ from assay.files.text import one_line, plural
 from assay.llm.schema import to_json
 from assay.report import cases
 from assay.report.cases import CaseRow
+from assay.report.diffs import Diff
 from assay.report.view import Bullets, Line, Section, Verbatim, View
 from assay.report.views.evaluation import rulings
-from assay.report.views.versions import body_parts, changed_lines
+from assay.report.views.versions import body_parts
 
 
 def prompt(body: Body) -> View:
@@ -47,7 +48,7 @@ def against_live(comparison: LiveComparison, live: Body, draft: Body) -> View:
     rows = cases.compared(comparison, "", [], full=True).rows
     counts = Counter(row.change or "same" for row in rows)
     changes = ", ".join(f"{counts[name]:,} {name}" for name in ("broken", "fixed", "worse", "better", "same"))
-    edit = Verbatim("\n".join(changed_lines(body_parts(live), body_parts(draft))))
+    edit = Diff(body_parts(live), body_parts(draft))
     yield Section(f"Against version {comparison.version}, on {plural(len(rows), 'case')}: {changes}", [edit])
     telling = ("broken", "worse") if comparison.comparisons[0].conclusion == "worse" else ("broken",)
     yield from map(_case, [row for row in rows if row.change in telling][: cases.MOST_CASES])

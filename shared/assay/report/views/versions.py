@@ -1,19 +1,19 @@
 """A version in the registry: what it changes, who made it live, and on what evidence."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from difflib import unified_diff
+from collections.abc import Iterable, Sequence
 
 from assay.factory.gate import shown
 from assay.factory.results import Body, Recipe, Trial
 from assay.factory.summary import SMALL_MODEL
 from assay.factory.versions import StoredVersion
 from assay.files.documents import to_yaml
+from assay.files.numerals import when
 from assay.files.text import one_line
 from assay.llm.schema import to_json
 from assay.registry.models import Evidence, HistoryEntry, RegistryEntry
-from assay.report.view import Bullets, Line, Notice, Table, Text, Verbatim, View
-
-_OUTCOMES = {True: " passed", False: " failed", None: ""}
+from assay.report.diffs import Diff
+from assay.report.view import Bullets, Line, Notice, Table, Text, View
+from assay.report.wording import sentence
 
 
 def scores(trials: Sequence[tuple[str, Trial]]) -> View:
@@ -56,22 +56,22 @@ def state(entry: RegistryEntry, number: int) -> str:
 
 
 def evidence_in_brief(evidence: Iterable[Evidence]) -> str:
-    return ", ".join(f"{each.kind}{_OUTCOMES[each.passed]}" for each in evidence) or "none"
+    return ", ".join(each.brief for each in evidence) or "none"
 
 
 def provenance(entry: RegistryEntry, number: int) -> View:
     """Who added it, what is known of it, and each time that it was made live."""
     if added := entry.added.get(number):
-        yield f"Added by {added.by}, {added.at:%Y-%m-%d %H:%M} UTC{_reason(added.why)}"
+        yield f"Added by {added.by}, {when(added.at)}{_reason(added.why)}"
     if known := entry.evidence.get(number):
-        yield from ((Text("Evidence: ", "strong"), _evidence(each)) for each in known.values())
+        yield from ((Text("Evidence: ", "strong"), each.describe()) for each in known.values())
     else:
         yield "Evidence: none. No test, gate or experiment has a result for this version."
-    yield Bullets("", [_change(entry, change) for change in entry.history if change.version == number])
+    yield Bullets("", [made_live(entry, change) for change in entry.history if change.version == number])
 
 
 def history(entry: RegistryEntry) -> View:
-    yield Bullets("History", [_change(entry, change)[:1] for change in entry.history])
+    yield Bullets("History", [made_live(entry, change)[:1] for change in entry.history])
 
 
 def versions(entry: RegistryEntry) -> View:
@@ -82,17 +82,8 @@ def versions(entry: RegistryEntry) -> View:
     yield Table("Versions", ["Version", "State", "Evidence"], rows, left=3)
 
 
-def changes(before: StoredVersion, after: StoredVersion) -> View:
-    """A page marks single words instead."""
-    yield f"What changed from version {before.number}"
-    yield Verbatim("\n".join(changed_lines(parts(before), parts(after))) or "Nothing.")
-
-
-def changed_lines(before: Mapping[str, str], after: Mapping[str, str]) -> Iterator[str]:
-    for name in {**after, **before}:
-        old, new = (each.get(name, "").splitlines() for each in (before, after))
-        if lines := list(unified_diff(old, new, lineterm="", n=1))[3:]:
-            yield from (f"{name}:", *("" if line.startswith("@@") else line for line in lines))
+def changes(before: StoredVersion, after: StoredVersion) -> Diff:
+    return Diff(parts(before), parts(after))
 
 
 def parts(stored: StoredVersion) -> dict[str, str]:
@@ -125,17 +116,9 @@ def _case(case: dict[str, object]) -> str:
     return "; ".join(f"{name}: {value if isinstance(value, str) else to_json(value)}" for name, value in values.items())
 
 
-def _evidence(evidence: Evidence) -> str:
-    source = "" if evidence.kind == "gate" else f" ({evidence.source})"
-    return f"{evidence.at:%Y-%m-%d} {evidence_in_brief([evidence])}{source}{_reason(evidence.summary)}"
-
-
-def _change(entry: RegistryEntry, change: HistoryEntry) -> list[Line]:
-    action = entry.verb_of(change)
-    line = f"{change.at:%Y-%m-%d %H:%M} {action} version {change.version}, by {change.by}{_reason(change.why)}"
-    if change.evidence is None:
-        return [line]
-    return [line, *([f"Evidence then: {_evidence(each)}" for each in change.evidence] or ["Evidence then: none"])]
+def made_live(entry: RegistryEntry, change: HistoryEntry) -> list[Line]:
+    step = Text(f"{sentence(entry.verb_of(change))} version {change.version}", "strong")
+    return [(step, f" on {when(change.at)}, by {change.by}{_reason(change.why)}"), *change.evidence_then]
 
 
 def _reason(text: str) -> str:
