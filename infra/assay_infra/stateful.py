@@ -18,7 +18,7 @@ from assay.conversations.intake.quarantine import FOLDER as QUARANTINE
 from assay.conversations.intake.tickets import RENEW_AFTER
 from assay.experiments.client import DOCUMENT
 from assay.insights.categories import replies_in
-from assay.insights.history import SHARED
+from assay.jobs.results import SHARED
 from assay.settings.resources import Resources
 from assay.storage.users import USERS
 from assay_infra.environment import Environment

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from assay.evaluation.runs import list_evaluations, load_evaluation
+from assay.evaluation.runs import EVALUATIONS, load_evaluation
 from assay.prompts import Prompts
 from tests.support.evaluation import RIGHT, WRONG, answers, play_refunds, rules, write_faq
 from tests.support.factory import play_factory
@@ -50,7 +50,7 @@ def test_a_prompt_passes_its_spreadsheet_and_a_rerun_is_free(assay, model, runti
     assert assay("test", "faq.yaml", "--dry-run", "--json").json["calls"] == 0
     assert (assay("test", "faq.yaml", "--json").json["cost_usd"], model.calls) == (0, [])
     assert assay("registry", "list", "--json").json == []
-    stored = load_evaluation(runtime, list_evaluations(runtime)[-1].run_id)
+    stored = load_evaluation(runtime, [*EVALUATIONS.all(runtime)][-1].run_id)
     assert (stored.model_dump(mode="json"), load_evaluation(runtime, "../x")) == (ran.json, None)
 
 

@@ -2,7 +2,7 @@
 
 import json
 
-from assay.evaluation.runs import list_evaluations, load_evaluation
+from assay.evaluation.runs import EVALUATIONS, load_evaluation
 from tests.formats.stores import FOLDER, restore
 from tests.formats.test_stored_formats import still_holds
 from tests.support.insights import everything_stored
@@ -16,7 +16,7 @@ def test_an_old_run_opens_whole_keeps_its_replies_and_goes_with_a_user(assay, mo
     again = assay("test", "exported.yaml", "faq.yaml", "--samples", 2, "--json")
     assert (still_holds(again.json["results"], then["results"]), model.calls) == (True, [])
     runtime = request.getfixturevalue("runtime")
-    old = load_evaluation(runtime, list_evaluations(runtime)[-1].run_id).model_dump(mode="json")
+    old = load_evaluation(runtime, [*EVALUATIONS.all(runtime)][-1].run_id).model_dump(mode="json")
     assert still_holds([old["cases"], old["results"]], [then["cases"], then["results"]])
     assay("conversations", "forget", "person-0-x")
     assert ("task c0" in everything_stored(), "refund 1" in everything_stored()) == (False, True)

@@ -2,8 +2,9 @@
 
 from assay.conversations.judging.models import Finding
 from assay.insights.diagnosis.categories import SortedFinding
-from assay.insights.inputs import PromptFile, put_input
 from assay.insights.instructions import split
+from assay.insights.system_prompts import PromptFile
+from assay.jobs.inputs import put_input
 from assay.storage.users import conversation_key
 
 

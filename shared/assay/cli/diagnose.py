@@ -29,7 +29,7 @@ def diagnose(
     from assay.cli import job_runs
     from assay.insights.diagnosis.draft import describe
     from assay.insights.diagnosis.job import DIAGNOSE, DiagnoseInput
-    from assay.insights.inputs import store_prompt
+    from assay.insights.system_prompts import store_prompt
     from assay.report.views import diagnosis as view
     from assay.services import diagnosis as service
 

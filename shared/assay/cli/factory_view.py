@@ -8,8 +8,9 @@ from assay.errors import InputError
 from assay.factory.gate import shown
 from assay.factory.outcomes import STAGES, Outcome, Stage
 from assay.factory.results import WORKFLOW_DIMENSIONS
-from assay.factory.summary import SMALL_MODEL, Summary
+from assay.factory.summary import Summary
 from assay.files.text import plural
+from assay.jobs.results import SMALL_MODEL
 from assay.llm.prices import dollars
 from assay.services.factory import RunEstimate
 from assay.services.jobs import Finished

@@ -8,8 +8,8 @@ import typer
 from assay.cli.commands import Invocation
 from assay.cli.progress import show_progress
 from assay.cli.terminal import note
-from assay.insights.history import SMALL_MODEL, InsightResult
 from assay.jobs.kinds import Input, JobKind, Result
+from assay.jobs.results import SMALL_MODEL, JobResult
 from assay.jobs.store import Job
 from assay.llm.prices import Spend, dollars
 from assay.report.view import View
@@ -55,7 +55,7 @@ def report_json(report: jobs.JobReport) -> dict[str, Any]:
     return report.job.model_dump(include=_SHOWN) | report.model_dump(exclude={"job"})
 
 
-def ending(result: InsightResult) -> View:
+def ending(result: JobResult) -> View:
     yield from ("", *result.notes)
     if result.small_model:
         yield SMALL_MODEL

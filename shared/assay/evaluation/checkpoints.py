@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from assay.evaluation.grid import Grid
 from assay.evaluation.results import SampleResult
-from assay.evaluation.runs import UserPage
+from assay.evaluation.runs import RunPage
 from assay.llm.gateway import Session
 from assay.parallel import in_order
 from assay.storage.ports import load_blob, store_once
@@ -20,7 +20,7 @@ def run_with_checkpoints(
     numbers = range(len(grid.cases)) if cases is None else cases
 
     def stored(number: int) -> list[SampleResult]:
-        page = load_blob(blobs, pages[number], UserPage)
+        page = load_blob(blobs, pages[number], RunPage)
         results = page.results if page and page.targets == names else []
         # Cases before it may have been erased since it was stored.
         return [result.model_copy(update={"case": number}) for result in results]
@@ -33,5 +33,5 @@ def run_with_checkpoints(
         (results := by_case[result.case]).append(result)
         if len(results) == targets[result.case] * len(grid.samples):
             results.sort(key=lambda each: (each.target, each.sample))
-            store_once(blobs, pages[result.case], UserPage(targets=names, results=results))
+            store_once(blobs, pages[result.case], RunPage(targets=names, results=results))
     return by_case

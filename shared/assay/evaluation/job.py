@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
 
 from pydantic import BaseModel, Field
 
@@ -17,23 +16,21 @@ from assay.evaluation.runs import Evaluation, load_evaluation, save_evaluation
 from assay.evaluation.session import ForgivingSession
 from assay.evaluation.sources import in_users_folders
 from assay.evaluation.targets import NamedTarget, PromptTarget
+from assay.jobs.inputs import InputId, get_input, put_input
 from assay.jobs.kinds import FanOut, JobKind, Part
 from assay.jobs.store import Job, JobInput
 from assay.llm.calls import PlannedCall, Request
 from assay.llm.gateway import Session
-from assay.llm.ledger import run_spend
 from assay.parallel import in_order
-from assay.records import Record, digest
+from assay.records import Record
 from assay.registry.models import Version
 from assay.runtime import Runtime
-from assay.storage.ports import load_blob, store_once
-from assay.storage.users import EXPORTED
 
 _FOLDER = "evaluations"
 
 
 class EvaluationInput(JobInput):
-    plan: str = Field(pattern=r"^[0-9a-f]{32}$")
+    plan: InputId
     min_pass_rate: float = Field(default=1, ge=0, le=1)
     allow_broken: int = Field(default=0, ge=0)
 
@@ -51,9 +48,9 @@ class _Plan(Record):
 
     cases: list[Case]
     targets: list[_PlannedTarget]
-    assigned: list[list[int]]
+    assigned: list[set[int]]
     samples: int
-    references: list[int]
+    references: set[int]
     pairs: list[tuple[int, int]]
     files: list[str]
     notes: list[str]
@@ -69,39 +66,29 @@ def needs_command(grid: Grid) -> bool:
 
 
 def store_plan(runtime: Runtime, grid: Grid, files: list[str], notes: list[str]) -> str:
-    """One with users' words is stored where it expires, and where any `forget` erases it."""
     if needs_command(grid):
         raise InputError("this test has a check in code or a workflow, so only `assay test` on your machine runs it")
     plan = _Plan(
         cases=grid.cases,
         targets=[_PlannedTarget.model_validate(each, from_attributes=True) for each in grid.targets],
-        assigned=[sorted(each) for each in grid.assigned],
+        assigned=grid.assigned,
         samples=len(grid.samples),
-        references=sorted(grid.references),
+        references=grid.references,
         pairs=grid.pairs,
         files=files,
         notes=notes,
     )
-    name = digest(plan)
-    store_once(runtime.blobs, _plan_key(name, of_users=any(case.source for case in grid.cases)), plan)
-    return name
-
-
-def _plan_key(name: str, *, of_users: bool) -> str:
-    return f"{f'{EXPORTED}/' if of_users else ''}{_FOLDER}/plans/{name}.json"
+    return put_input(runtime.blobs, plan, of_users=any(case.source for case in grid.cases))
 
 
 def _load(runtime: Runtime, given: EvaluationInput) -> tuple[_Plan, Grid]:
-    found = (load_blob(runtime.blobs, _plan_key(given.plan, of_users=each), _Plan) for each in (False, True))
-    if (plan := next(filter(None, found), None)) is None:
-        raise InputError("the cases of this test have been erased or have expired; start it again")
-    fields: list[dict[str, Any]] = [dict(each) for each in plan.targets]
+    plan = get_input(runtime.blobs, given.plan, _Plan)
     return plan, Grid(
         cases=in_users_folders(runtime.blobs, runtime.items, plan.cases),
-        targets=[NamedTarget(**each) for each in fields],
-        assigned=[set(each) for each in plan.assigned],
+        targets=[NamedTarget(**dict(each)) for each in plan.targets],
+        assigned=plan.assigned,
         samples=range(plan.samples),
-        references=set(plan.references),
+        references=plan.references,
         pairs=plan.pairs,
     )
 
@@ -122,7 +109,6 @@ def _run(runtime: Runtime, given: EvaluationInput, job: Job, session: Session) -
     results = chain.from_iterable(run_with_checkpoints(forgiving, grid, pages, job.concurrency).values())
     mark = PassMark(given.min_pass_rate, given.allow_broken)
     evaluation = evaluate(forgiving, job.run_id, grid, mark, lambda result: None, results)
-    evaluation.cost_usd = run_spend(runtime.items, job.run_id).cost_usd
     store_result(runtime, evaluation, grid, plan.files, plan.notes)
     in_order(runtime.blobs.delete, pages, runtime.host.io_workers)
     return summary_of(evaluation)

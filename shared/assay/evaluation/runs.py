@@ -1,10 +1,9 @@
 """A run of a grid as it is stored, and as `assay test --json` prints it."""
 
 from collections import Counter, defaultdict
-from datetime import datetime
 from typing import Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from assay.errors import DamagedRecord
 from assay.evaluation.cases import Case
@@ -12,10 +11,12 @@ from assay.evaluation.paired import Paired
 from assay.evaluation.reruns import RerunFigures
 from assay.evaluation.results import SampleResult, Status
 from assay.files.text import one_line, plural
+from assay.jobs.results import History, JobResult
 from assay.llm.schema import to_json
-from assay.records import Record, now
+from assay.records import Record
 from assay.runtime import Runtime
-from assay.storage.ports import Partition, load_blob, store_once
+from assay.storage.ports import load_blob, store_once
+from assay.storage.users import USERS
 
 SMALL_JUDGE = "A small local model was the judge, so do not rely on the rubrics and expected answers that it graded."
 DIRECTIONAL = "That is directional: it does not hold without the cases that used invented data."
@@ -98,24 +99,6 @@ class EvaluationRun(BaseModel):
         return self.targets[comparison.baseline].name, self.targets[comparison.target].name
 
 
-class EvaluationSummary(Record):
-    """Small enough to list."""
-
-    run_id: str
-    created: datetime = Field(default_factory=now)
-    files: list[str]
-    status: Status
-    summary: str
-    """The outcome, in a sentence or two."""
-    small_model: bool
-    """A small local model judged some of it."""
-    cost_usd: float | None
-    """What this run paid, the judge included. A stored reply is free."""
-
-
-_SUMMARIES = Partition("evaluations", EvaluationSummary)
-
-
 class CompleteRun(EvaluationRun):
     """With its cases and their results: a run of `assay test`, a round at the gate, or the gate's comparison."""
 
@@ -156,27 +139,30 @@ class CompleteRun(EvaluationRun):
         return f"case {number + 1}: {one_line(case.description or opening or ' | '.join(values), limit)}"
 
 
-class Evaluation(CompleteRun, EvaluationSummary):
+class Evaluation(CompleteRun, JobResult):
+    files: list[str]
+    status: Status
+    summary: str
+    """The outcome, in a sentence or two."""
     min_pass_rate: float
     resumable: bool
     """It has errors, and the same command may cure them all."""
-    notes: list[str]
 
 
-class _Page(Record):
-    cases: list[Case]
-    results: list[SampleResult]
+class PagedEvaluation(Evaluation):
+    """As it is stored and listed, without its cases and results. So a large run is never one document in memory."""
+
+    size: int
+    """How many cases it has."""
+    pages: list[str]
+    """The blobs that hold them."""
 
 
-class _StoredEvaluation(Record):
-    """Its cases and results are in pages, so that a large run is never in memory a second time as one document."""
-
-    evaluation: Evaluation
-    pages: int
+EVALUATIONS = History("test", PagedEvaluation)
 
 
-class UserPage(Record):
-    """The part of a run that holds one user's words. It is stored in that user's folder."""
+class RunPage(Record):
+    """Some of a run's cases and results. Those that hold a user's words are stored in that user's folder."""
 
     cases: dict[int, Case] = {}
     """By position. A revalidation's are in the regression set."""
@@ -189,61 +175,34 @@ def user_page(folder: str, run_id: str) -> str:
     return f"{folder}/{_FOLDER}/{run_id}.json"
 
 
-class _UserPageRef(Record):
-    blob: str
-
-
-_USER_PAGES = Partition("evaluations", _UserPageRef)
-
-
 def save_evaluation(runtime: Runtime, evaluation: Evaluation) -> None:
-    """The run's own pages and its head hold no user's words, so they outlive any user."""
-    run_id, lasting = evaluation.run_id, evaluation.without_users()
-    by_folder: dict[str, UserPage] = defaultdict(UserPage)
+    run_id, pages = evaluation.run_id, defaultdict[str, RunPage](RunPage)
+
+    def page_of(number: int, place: int) -> RunPage:
+        folder = evaluation.cases[number].folder
+        return pages[user_page(folder, run_id) if folder else f"{_FOLDER}/{run_id}/{place // _PAGE}.json"]
+
     for number, case in enumerate(evaluation.cases):
-        if case.folder:
-            by_folder[case.folder].cases[number] = case
-    for result in evaluation.results:
-        if folder := evaluation.cases[result.case].folder:
-            by_folder[folder].results.append(result)
-    for number, (folder, own) in enumerate(by_folder.items()):
-        store_once(runtime.blobs, blob := user_page(folder, run_id), own)
-        _USER_PAGES.below(run_id).add(runtime.items, str(number), _UserPageRef(blob=blob))
-    starts = range(0, max(len(lasting.cases), len(lasting.results)), _PAGE)
-    for number, start in enumerate(starts):
-        page = _Page(cases=lasting.cases[start : start + _PAGE], results=lasting.results[start : start + _PAGE])
-        store_once(runtime.blobs, _key(run_id, number), page)
-    head = _StoredEvaluation(evaluation=lasting.model_copy(update={"cases": [], "results": []}), pages=len(starts))
-    store_once(runtime.blobs, _key(run_id, "head"), head)
-    fields = {name: getattr(evaluation, name) for name in EvaluationSummary.model_fields}
-    _SUMMARIES.add(runtime.items, run_id, EvaluationSummary(**fields | {"files": evaluation.files[:20]}))
-
-
-def list_evaluations(runtime: Runtime) -> list[EvaluationSummary]:
-    """The newest first."""
-    return sorted(_SUMMARIES.all(runtime.items), key=lambda each: each.created, reverse=True)
+        page_of(number, number).cases[number] = case
+    for place, result in enumerate(evaluation.results):
+        page_of(result.case, place).results.append(result)
+    for key, page in pages.items():
+        store_once(runtime.blobs, key, page)
+    lasting = dict(evaluation.without_users()) | {"cases": [], "results": []}
+    stored = EVALUATIONS.save(runtime, PagedEvaluation(**lasting, size=len(evaluation.cases), pages=[*pages]))
+    evaluation.cost_usd = stored.cost_usd
 
 
 def load_evaluation(runtime: Runtime, run_id: str) -> Evaluation | None:
     """`run_id` may be anything that a person typed."""
-    is_known = _SUMMARIES.get(runtime.items, run_id) is not None
-    head = load_blob(runtime.blobs, _key(run_id, "head"), _StoredEvaluation) if is_known else None
-    if head is None:
+    if (stored := EVALUATIONS.get(runtime, run_id)) is None:
         return None
-    for number in range(head.pages):
-        page = load_blob(runtime.blobs, _key(run_id, number), _Page)
-        if page is None:
+    cases, results = dict.fromkeys(range(stored.size), GONE), []
+    for key in stored.pages:
+        if page := load_blob(runtime.blobs, key, RunPage):
+            cases |= page.cases
+            results += page.results
+        elif not key.startswith(f"{USERS}/"):
             raise DamagedRecord(f"a part of test run {run_id} is missing; run the test again")
-        head.evaluation.cases += page.cases
-        head.evaluation.results += page.results
-    for ref in _USER_PAGES.below(run_id).all(runtime.items):
-        if own := load_blob(runtime.blobs, ref.blob, UserPage):
-            head.evaluation.results += own.results
-            for number, case in own.cases.items():
-                head.evaluation.cases[number] = case
-    head.evaluation.results.sort(key=lambda result: (result.target, result.case, result.sample))
-    return head.evaluation
-
-
-def _key(run_id: str, part: int | str) -> str:
-    return f"{_FOLDER}/{run_id}/{part}.json"
+    results.sort(key=lambda result: (result.target, result.case, result.sample))
+    return Evaluation(**dict(stored) | {"cases": [*cases.values()], "results": results})

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Generic, Protocol, TypeVar
 from pydantic import BaseModel, Field, create_model
 
 from assay.files.text import fence, prompt_file
-from assay.insights.history import SHARED
+from assay.jobs.results import SHARED
 from assay.llm.calls import Request
 from assay.llm.errors import Unusable
 from assay.llm.gateway import Session

@@ -8,7 +8,7 @@ from assay.insights.calibration.agreement import between_reviewers
 from assay.insights.calibration.files import LabelledOutput, Outputs
 from assay.insights.calibration.labels import get_labels
 from assay.insights.calibration.results import CALIBRATIONS, Calibration, Disagreement, judge_evidence
-from assay.insights.inputs import get_input
+from assay.jobs.inputs import get_input
 from assay.parallel import in_order
 from assay.report.runs import Coverage, Runs, stored_runs
 from assay.report.site import Page, Site, read_once

@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 
 from pydantic_core import to_json
 
 from assay.evaluation.cases import Case
 from assay.evaluation.results import SampleResult
-from assay.evaluation.runs import Evaluation, EvaluationSummary, list_evaluations, load_evaluation
+from assay.evaluation.runs import EVALUATIONS, Evaluation, PagedEvaluation, load_evaluation
 from assay.report.diffs import Diff
 from assay.report.filters import asked_for, terms
-from assay.report.runs import Coverage, Runs, runs_of
+from assay.report.runs import Coverage, Runs, stored_runs
 from assay.report.side_by_side import SideBySide, side_by_side
 from assay.report.site import Page, Site, read_once
 from assay.report.views import evaluation as view
@@ -40,11 +39,9 @@ class GridRow:
 
 
 @read_once
-def evaluations(site: Site) -> Runs[EvaluationSummary]:
+def evaluations(site: Site) -> Runs[PagedEvaluation]:
     """Each file that was tested is a question of its own."""
-    found = {each.run_id: each for each in list_evaluations(site.runtime)}
-    covered = (Coverage(", ".join(each.files), frozenset(each.files)) for each in found.values())
-    return runs_of(site, {run_id: partial(found.get, run_id) for run_id in found}, covered)
+    return stored_runs(site, EVALUATIONS, lambda each: Coverage(", ".join(each.files[:20]), frozenset(each.files)))
 
 
 def evaluation_page(site: Site, run_id: str | None = None) -> Page:

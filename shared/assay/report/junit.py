@@ -8,11 +8,10 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from assay.evaluation.runs import Evaluation
 from assay.factory.gate import shown
 from assay.factory.outcomes import Outcome
-from assay.factory.summary import SMALL_MODEL
 from assay.files.numerals import percent, points, span
 from assay.files.text import one_line, printable
-from assay.insights import history
 from assay.insights.revalidation.results import Revalidation
+from assay.jobs.results import SMALL_MODEL
 from assay.report.factory import ItemRow
 
 Fault = Literal["failure", "error", "skipped"]
@@ -35,7 +34,7 @@ def gate(rows: list[ItemRow]) -> str:
 
 def revalidations(results: Iterable[Revalidation]) -> str:
     checks = (
-        check._replace(message=f"{check.message} {history.SMALL_MODEL}") if result.small_model else check
+        check._replace(message=f"{check.message} {SMALL_MODEL}") if result.small_model else check
         for result in results
         for check in _revalidation(result)
     )

@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import Generic, TypeVar
 
 from assay.errors import DamagedRecord
-from assay.insights.history import History, Kept
+from assay.jobs.results import History, Kept
 from assay.parallel import in_order
 from assay.report.site import Site
 
@@ -47,7 +47,7 @@ class Runs(Generic[StoredRun]):
         return self.every[run_id]() if run_id else next((run for _, run in self.recent), None)
 
 
-def runs_of(site: Site, every: Loaders[StoredRun], coverages: Iterable[Coverage | None]) -> Runs[StoredRun]:
+def _runs_of(site: Site, every: Loaders[StoredRun], coverages: Iterable[Coverage | None]) -> Runs[StoredRun]:
     """`coverages` are in the order of `every`. None is a run that is gone."""
     recent: list[tuple[str, StoredRun]] = []
     last: dict[str, StoredRun] = {}
@@ -79,4 +79,4 @@ def stored_runs(site: Site, history: History[Kept], coverage_of: Callable[[Kept]
             site.unreadable.append(str(error))
             return None
 
-    return runs_of(site, every, in_order(coverage, every, site.workers))
+    return _runs_of(site, every, in_order(coverage, every, site.workers))

@@ -1,9 +1,8 @@
 """The state of a whole store, for a pull request's comment. It quotes no conversation."""
 
 from assay.factory.gate import shown
-from assay.factory.summary import SMALL_MODEL
 from assay.files.text import one_line, plural
-from assay.insights import history
+from assay.jobs.results import SMALL_MODEL
 from assay.report.attention import Need, needs
 from assay.report.conversations import current_rates
 from assay.report.experiments import experiment_rows
@@ -23,7 +22,7 @@ def summary(site: Site) -> View:
         yield Section("Conversations", list(conversations.rates(rates, scope.judge, scope.title(len(site.scopes)))))
     for each in experiment_rows(site)[:_LISTED]:
         if report := each.report:
-            advice = [*experiments.advice(report), *([history.SMALL_MODEL] if each.small_model else [])]
+            advice = [*experiments.advice(report), *([SMALL_MODEL] if each.small_model else [])]
             yield Section(("Experiment ", Text(report.id, "name"), f", {report.state}"), advice)
     if rest := experiment_rows(site)[_LISTED:]:
         yield f"The report has {plural(len(rest), 'more experiment')}."

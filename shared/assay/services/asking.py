@@ -9,8 +9,8 @@ from assay.files.text import snake_case
 from assay.insights.asking.complaints import draft_measuring, find_complaint, question_about
 from assay.insights.asking.job import Asking, AskInput, Questions
 from assay.insights.asking.results import QuestionResult
-from assay.insights.inputs import put_input
 from assay.insights.selection import Selection
+from assay.jobs.inputs import put_input
 from assay.runtime import Runtime
 from assay.services import audit
 from assay.services.people import acting

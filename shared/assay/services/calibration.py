@@ -22,8 +22,8 @@ from assay.insights.calibration import files, sample
 from assay.insights.calibration.job import CalibrateInput
 from assay.insights.calibration.labels import put_labels
 from assay.insights.calibration.results import ProposedRubric
-from assay.insights.inputs import put_input
 from assay.insights.selection import Selection
+from assay.jobs.inputs import put_input
 from assay.runtime import Runtime
 from assay.settings import split_model
 

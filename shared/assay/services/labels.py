@@ -17,8 +17,8 @@ from assay.insights.calibration.label_store import MAX_NOTE, Dispute, Label, Lab
 from assay.insights.calibration.labels import ENOUGH_LABELS, load_labels
 from assay.insights.calibration.results import Agreement
 from assay.insights.calibration.sample import LabelQueue, Sample
-from assay.insights.inputs import get_input, put_input
 from assay.insights.selection import Selection
+from assay.jobs.inputs import get_input, put_input
 from assay.parallel import in_order
 from assay.records import digest
 from assay.runtime import Runtime

@@ -13,7 +13,6 @@ from assay.factory.catalog import read_spec_file
 from assay.files.documents import parse_documents, read_text
 from assay.files.references import is_reference
 from assay.files.text import one_line
-from assay.insights.inputs import recorded_prompt, store_prompt
 from assay.insights.revalidation import job
 from assay.insights.revalidation.cases import commonest
 from assay.insights.revalidation.choosing import choose_cases
@@ -22,6 +21,7 @@ from assay.insights.revalidation.export import regression_file
 from assay.insights.revalidation.options import OwnCode, RevalidateInput
 from assay.insights.revalidation.results import REVALIDATIONS, ReplayedCase, Revalidation, evidence
 from assay.insights.revalidation.whole_cases import as_whole
+from assay.insights.system_prompts import recorded_prompt, store_prompt
 from assay.jobs.kinds import JobKind
 from assay.records import new_run_id
 from assay.runtime import Runtime

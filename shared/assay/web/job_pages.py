@@ -8,7 +8,7 @@ from assay.errors import InputError
 from assay.insights.asking.job import Questions
 from assay.insights.asking.results import ASKED, Asked, Match
 from assay.insights.improvement.results import Improvement
-from assay.insights.inputs import get_input
+from assay.jobs.inputs import get_input
 from assay.jobs.store import Job
 from assay.parallel import in_order
 from assay.registry.store import Registry

@@ -18,9 +18,9 @@ from assay.experiments.stats.correction import correct_rate
 from assay.files.text import plural
 from assay.insights.asking.results import ASKED, AnswerRef, Asked, QuestionResult, Tally, with_matches
 from assay.insights.asking.sample import Sample, Sampled, draw
-from assay.insights.inputs import InputId, get_input
 from assay.insights.selection import Selection
 from assay.intervals import Z_95, Estimate
+from assay.jobs.inputs import InputId, get_input
 from assay.jobs.kinds import JobKind
 from assay.jobs.store import Job, JobInput
 from assay.llm.calls import PlannedCall

@@ -12,9 +12,9 @@ from assay.conversations.questions.answering import load_answer
 from assay.conversations.store import ConversationStore
 from assay.experiments.stats.means import Mean
 from assay.experiments.stats.metrics import Sums
-from assay.insights.history import History, InsightResult
 from assay.insights.selection import Selection
 from assay.intervals import Z_95
+from assay.jobs.results import History, JobResult
 from assay.llm.prices import Spend
 from assay.parallel import in_order
 from assay.runtime import Runtime
@@ -79,7 +79,7 @@ class QuestionResult(Tally):
     """Never stored: `with_matches` looks them up."""
 
 
-class Asked(InsightResult):
+class Asked(JobResult):
     selection: Selection
     as_of: datetime | None = None
     conversations: int

@@ -23,8 +23,8 @@ from assay.insights.calibration.leniency import leniency, recipes, trials
 from assay.insights.calibration.outputs import against_outputs
 from assay.insights.calibration.results import CALIBRATIONS, Calibration, ProposedRubric, TriedJudge
 from assay.insights.calibration.trial import Trial, still_stored
-from assay.insights.inputs import InputId, get_input
 from assay.insights.selection import Selection
+from assay.jobs.inputs import InputId, get_input
 from assay.jobs.kinds import JobKind
 from assay.jobs.store import Job, JobInput
 from assay.llm.calls import PlannedCall, Request

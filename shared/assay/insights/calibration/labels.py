@@ -18,7 +18,7 @@ from assay.insights.calibration.files import LabelFile
 from assay.insights.calibration.label_store import Label, LabelStore, last_of_each, majority
 from assay.insights.calibration.results import CALIBRATIONS, Calibration, Disagreement
 from assay.insights.calibration.sample import Sample, current_queue
-from assay.insights.inputs import get_input, put_input
+from assay.jobs.inputs import get_input, put_input
 from assay.parallel import in_order
 from assay.records import Record, digest
 from assay.runtime import Runtime

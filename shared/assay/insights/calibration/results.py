@@ -8,7 +8,7 @@ from assay.conversations.judging.models import DISSATISFACTION, Finding, Quote
 from assay.conversations.judging.rubric import Rubric
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.experiments.results import Interval
-from assay.insights.history import History, InsightResult
+from assay.jobs.results import History, JobResult
 from assay.runtime import Runtime
 from assay.storage.ports import Items
 from assay.storage.users import ErasedUsers, user_folder
@@ -120,7 +120,7 @@ class ProposedRubric(BaseModel):
     rubric: Rubric
 
 
-class Calibration(InsightResult):
+class Calibration(JobResult):
     kind: Literal["labels", "graded", "paired", "leniency"]
     judge_model: str
     judge_version: str | None = None

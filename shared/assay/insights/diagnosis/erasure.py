@@ -10,7 +10,7 @@ from assay.conversations.store import ConversationStore
 from assay.insights.categories import replies_in
 from assay.insights.diagnosis import categories
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis
-from assay.insights.history import SHARED
+from assay.jobs.results import SHARED
 from assay.runtime import Runtime
 from assay.storage.ports import delete_folder
 from assay.storage.users import ErasedUsers, conversation_key, user_folder

@@ -9,8 +9,8 @@ from assay.errors import InputError
 from assay.files.text import plural
 from assay.insights.diagnosis.categories import MIN_FINDINGS, SortedFinding
 from assay.insights.diagnosis.subject import Subject, subject_of
-from assay.insights.inputs import SystemPrompt
 from assay.insights.selection import Selection
+from assay.insights.system_prompts import SystemPrompt
 from assay.parallel import in_order
 from assay.runtime import Runtime
 from assay.storage.users import user_folder

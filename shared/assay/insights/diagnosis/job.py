@@ -19,9 +19,10 @@ from assay.insights.diagnosis.gathering import Gathered, gather
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef, Trend
 from assay.insights.diagnosis.sources import add_sources
 from assay.insights.diagnosis.tracing import trace, tracing_request, with_passages
-from assay.insights.inputs import InputId, PromptFile, SystemPrompt, get_input
 from assay.insights.instructions import split
 from assay.insights.selection import Selection
+from assay.insights.system_prompts import PromptFile, SystemPrompt
+from assay.jobs.inputs import InputId, get_input
 from assay.jobs.kinds import JobKind
 from assay.jobs.store import Job, JobInput
 from assay.llm.calls import Request

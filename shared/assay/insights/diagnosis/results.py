@@ -10,9 +10,9 @@ from assay.conversations.judging.models import Finding
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.core.prompts import PromptRef
 from assay.experiments.design.models import Candidate
-from assay.insights.history import History, InsightResult
 from assay.insights.instructions import Instruction
 from assay.insights.selection import Selection
+from assay.jobs.results import History, JobResult
 from assay.storage.ports import Items
 
 
@@ -86,7 +86,7 @@ class DraftSize(BaseModel):
     """None if the diagnosed conversations cannot tell."""
 
 
-class Diagnosis(InsightResult):
+class Diagnosis(JobResult):
     selection: Selection
     judge_version: str
     model: str

@@ -10,7 +10,7 @@ from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.core.prompts import Prompt, PromptRef
 from assay.errors import InputError
-from assay.insights.inputs import SystemPrompt, recorded_prompt
+from assay.insights.system_prompts import SystemPrompt, recorded_prompt
 from assay.parallel import in_order
 from assay.registry.store import Registry
 from assay.runtime import Runtime

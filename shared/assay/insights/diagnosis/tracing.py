@@ -20,8 +20,8 @@ from assay.insights.categories import replies_in
 from assay.insights.diagnosis.categories import SortedFinding
 from assay.insights.diagnosis.results import Complaint, Hypothesis
 from assay.insights.diagnosis.subject import Subject
-from assay.insights.inputs import SystemPrompt
 from assay.insights.instructions import LIST_MARKER, Instruction, outline, split
+from assay.insights.system_prompts import SystemPrompt
 from assay.llm.calls import Request
 from assay.llm.gateway import Session
 

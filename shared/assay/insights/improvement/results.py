@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from assay.core.prompts import Prompt
 from assay.factory.specs import RecipeSpec
-from assay.insights.history import History, InsightResult
 from assay.insights.improvement.search import Attempt
+from assay.jobs.results import History, JobResult
 
 
 class HeldOut(BaseModel):
@@ -47,7 +47,7 @@ class Measurement(BaseModel):
     changed_cases: list[ChangedCase] = []
 
 
-class Improvement(Measurement, InsightResult):
+class Improvement(Measurement, JobResult):
     id: str
     model: str
     searched: int

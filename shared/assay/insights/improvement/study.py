@@ -18,32 +18,31 @@ from assay.evaluation.preflight import refuse_what_cannot_run
 from assay.evaluation.simulation.tools import ToolProvider
 from assay.evaluation.sources import in_users_folders, note_source
 from assay.factory.generate import supplied_recipe
+from assay.factory.outcomes import StoredSpec
 from assay.factory.results import Recipe
 from assay.factory.specs import RecipeSpec
 from assay.factory.targets import named_target
-from assay.factory.user_cases import key_for
 from assay.factory.versions import version_of
 from assay.factory.work import runner_of
 from assay.files.documents import validate
-from assay.insights.history import SHARED
 from assay.insights.improvement.results import Improvement
 from assay.insights.improvement.sealed import CaseMemory, Split
 from assay.insights.improvement.search import ROUNDS
-from assay.insights.inputs import InputId
 from assay.insights.revalidation.cases import MAX_CASES, StoredCase
 from assay.insights.revalidation.choosing import choose_cases
 from assay.insights.revalidation.export import exported_cases
 from assay.insights.revalidation.options import RevalidateInput
 from assay.insights.revalidation.whole_cases import as_whole
 from assay.insights.selection import Selection
+from assay.jobs.inputs import InputId, get_input, put_input
+from assay.jobs.results import SHARED
 from assay.jobs.store import Job, JobInput
 from assay.llm.gateway import Session
-from assay.records import Record, digest
+from assay.records import digest
 from assay.runtime import Runtime
 from assay.storage.ports import load_blob, store_once
 from assay.storage.users import EXPORTED, ErasedUsers
 
-_SPECS = f"{SHARED}/improve/specs"
 _SEALED_SAMPLE = 1000
 """No other command draws this sample. A stored reply may be the very failure for which its case was chosen."""
 
@@ -63,14 +62,14 @@ class ImproveInput(JobInput):
     seed: int = 0
 
 
-class _StoredSpec(Record):
-    spec: RecipeSpec
-
-
 def store_spec(runtime: Runtime, spec: RecipeSpec) -> str:
-    name = digest(spec)
-    store_once(runtime.blobs, key_for(f"{_SPECS}/{name}.json", spec.cases), _StoredSpec(spec=spec))
-    return name
+    return put_input(runtime.blobs, StoredSpec(spec=spec), of_users=any(case.source for case in spec.cases))
+
+
+def load_spec(runtime: Runtime, name: str) -> RecipeSpec:
+    spec = get_input(runtime.blobs, name, StoredSpec).spec
+    assert isinstance(spec, RecipeSpec)
+    return spec
 
 
 @dataclass(frozen=True)
@@ -206,13 +205,6 @@ def _refuse_options_for_logs(spec: RecipeSpec, given: ImproveInput) -> None:
         raise InputError(f"--cases and --since choose logged conversations, and {spec.id} has cases of its own")
     if given.whole and not any(case.user for case in spec.cases):
         raise InputError(f"--whole: no case of {spec.id} has a `user`; `assay revalidate --whole --export` writes such")
-
-
-def load_spec(runtime: Runtime, name: str) -> RecipeSpec:
-    for key in (f"{_SPECS}/{name}.json", f"{EXPORTED}/{_SPECS}/{name}.json"):
-        if stored := load_blob(runtime.blobs, key, _StoredSpec):
-            return stored.spec
-    raise InputError(f"the spec {name} has been erased or has expired; run `assay improve` again")
 
 
 def _for_comparing(case: Case) -> Case:

@@ -7,9 +7,10 @@ from assay.core.prompts import Prompt, PromptRef
 from assay.errors import InputError
 from assay.experiments.store import ExperimentStore
 from assay.files.text import did_you_mean
-from assay.insights.inputs import PromptFile, get_input
 from assay.insights.revalidation.cases import StoredCase
 from assay.insights.revalidation.options import RevalidateInput
+from assay.insights.system_prompts import PromptFile
+from assay.jobs.inputs import get_input
 from assay.registry.models import Version
 from assay.registry.store import Registry
 from assay.runtime import Runtime

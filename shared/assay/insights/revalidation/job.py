@@ -10,7 +10,6 @@ from assay.errors import AssayError
 from assay.evaluation.checkpoints import run_with_checkpoints
 from assay.evaluation.evaluate import ByTarget, confirm
 from assay.files.text import plural
-from assay.insights.history import SHARED
 from assay.insights.revalidation.analysis import Replayed
 from assay.insights.revalidation.cases import frozen_case
 from assay.insights.revalidation.conclusions import forecast, summary
@@ -20,6 +19,7 @@ from assay.insights.revalidation.results import REVALIDATIONS, Revalidation
 from assay.insights.revalidation.setup import Setup, set_up
 from assay.insights.revalidation.whole_cases import person_request
 from assay.jobs.kinds import FanOut, JobKind, Part
+from assay.jobs.results import SHARED
 from assay.jobs.store import Job
 from assay.llm.calls import PlannedCall, Request
 from assay.llm.gateway import Session

@@ -6,9 +6,9 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from assay.insights.inputs import InputId
 from assay.insights.revalidation.cases import MAX_CASES
 from assay.insights.selection import Selection
+from assay.jobs.inputs import InputId
 from assay.jobs.store import JobInput
 from assay.settings import Effort
 

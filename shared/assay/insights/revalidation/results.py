@@ -8,9 +8,9 @@ from pydantic import BaseModel
 
 from assay.evaluation.paired import CaseChange, Paired, change
 from assay.evaluation.results import SampleResult
-from assay.evaluation.runs import EvaluationRun, TargetComparison, TargetSummary, UserPage, user_page
-from assay.insights.history import History, InsightResult
+from assay.evaluation.runs import EvaluationRun, RunPage, TargetComparison, TargetSummary, user_page
 from assay.insights.revalidation.cases import CaseRef, RegressionCase, frozen_case
+from assay.jobs.results import History, JobResult
 from assay.runtime import Runtime
 from assay.storage.ports import load_blob
 
@@ -94,7 +94,7 @@ class RecipeResult(BaseModel):
     """The blob that holds the rerun's outputs and scores."""
 
 
-class Revalidation(EvaluationRun, InsightResult):
+class Revalidation(EvaluationRun, JobResult):
     """Its targets are the cells, the baseline first. With `recipes` it has none."""
 
     samples: int = 0
@@ -177,7 +177,7 @@ def evidence(runtime: Runtime, run_id: str, ref: CaseResult) -> ReplayedCase | N
     """The words behind one of a run's cases, unless they are gone."""
     if (folder := ref.folder(runtime)) is None:
         return None
-    case, page = frozen_case(runtime, folder), load_blob(runtime.blobs, user_page(folder, run_id), UserPage)
+    case, page = frozen_case(runtime, folder), load_blob(runtime.blobs, user_page(folder, run_id), RunPage)
     if not (case and page):
         return None
     replays = {name: [each for each in page.results if each.target == at] for at, name in enumerate(page.targets)}

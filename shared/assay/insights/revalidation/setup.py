@@ -15,14 +15,14 @@ from assay.evaluation.results import Output
 from assay.evaluation.runs import user_page
 from assay.evaluation.simulation.own_tools import own_tools
 from assay.evaluation.targets import NamedTarget, PromptTarget, Target
-from assay.insights.history import SHARED
-from assay.insights.inputs import SystemPrompt, recorded_prompt
 from assay.insights.revalidation.cases import StoredCase, commonest
 from assay.insights.revalidation.cells import Cell, Cells, plan
 from assay.insights.revalidation.choosing import ChosenSet, choose_cases
 from assay.insights.revalidation.controls import NamedPrompts, named_prompts, with_own_prompts
 from assay.insights.revalidation.options import OwnCode, RevalidateInput
 from assay.insights.revalidation.whole_cases import as_whole, one_for_each_conversation
+from assay.insights.system_prompts import SystemPrompt, recorded_prompt
+from assay.jobs.results import SHARED
 from assay.jobs.store import Job
 from assay.llm.calls import PlannedCall, Request
 from assay.llm.gateway import Session

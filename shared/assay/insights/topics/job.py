@@ -9,11 +9,11 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import AssayError
 from assay.files.text import plural
 from assay.insights.categories import MAX_CATEGORIES, Category, replies_in
-from assay.insights.history import SHARED, History, InsightResult
 from assay.insights.selection import Selection
 from assay.insights.topics.erasure import erase_small_topics
 from assay.insights.topics.naming import FEWEST_USERS, Goal, TopicCategoriser
 from assay.jobs.kinds import JobKind
+from assay.jobs.results import SHARED, History, JobResult
 from assay.jobs.store import Job, JobInput
 from assay.llm.calls import Request
 from assay.llm.gateway import Session
@@ -38,7 +38,7 @@ class TopicsInput(JobInput):
     """The most conversations to sort. They are drawn at random."""
 
 
-class TopicsRun(InsightResult):
+class TopicsRun(JobResult):
     """It holds no names, so erasing a topic has only the list to change."""
 
     sorted: int

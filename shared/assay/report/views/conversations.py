@@ -9,7 +9,7 @@ from assay.conversations.judging.rates import Rates
 from assay.conversations.judging.screening import EVERYONE
 from assay.files.numerals import percent, share
 from assay.files.text import one_line, plural
-from assay.insights.history import SMALL_MODEL
+from assay.jobs.results import SMALL_MODEL
 from assay.report.view import Bullets, Line, Notice, Table, Text, View
 from assay.report.wording import estimate, sentence
 

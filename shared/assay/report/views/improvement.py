@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from assay.core.changes import PromptChange
 from assay.files.text import one_line, plural
-from assay.insights.history import SMALL_MODEL
 from assay.insights.improvement.results import Improvement
+from assay.jobs.results import SMALL_MODEL
 from assay.report.diffs import Diff
 from assay.report.view import Block, Bullets, Notice, Section, Text, first
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from assay.factory.gate import shown
 from assay.factory.results import Body, Recipe, Trial
-from assay.factory.summary import SMALL_MODEL
 from assay.factory.versions import StoredVersion
 from assay.files.documents import to_yaml
 from assay.files.numerals import when
 from assay.files.text import one_line
+from assay.jobs.results import SMALL_MODEL
 from assay.llm.schema import to_json
 from assay.registry.models import Evidence, HistoryEntry, RegistryEntry
 from assay.report.diffs import Diff

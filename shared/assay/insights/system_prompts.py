@@ -1,32 +1,22 @@
-"""What a job is given by reference, since a state carries ids and never documents."""
+"""The system prompt that a job works on: from a file, or the one that the logs record."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
-
-from pydantic import Field
 
 from assay.errors import InputError
 from assay.files.documents import read_text
-from assay.insights.history import SHARED
-from assay.records import ID_SALT, Record, digest
-from assay.storage.ports import Blobs, Stored, load_blob, store_once
+from assay.jobs.inputs import put_input
+from assay.jobs.results import SHARED
+from assay.records import Record
+from assay.storage.ports import Blobs
 
-InputId = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 _LARGEST_PROMPT = 1_000_000
 
 
 class PromptFile(Record):
     text: str
-
-
-def put_input(blobs: Blobs, record: Record) -> str:
-    """Stored under its content, which keeps its name when the format version rises."""
-    name = digest(record.model_dump(mode="json") | ID_SALT)
-    store_once(blobs, f"{SHARED}/inputs/{name}.json", record)
-    return name
 
 
 def store_prompt(blobs: Blobs, path: Path | None) -> str | None:
@@ -36,13 +26,6 @@ def store_prompt(blobs: Blobs, path: Path | None) -> str | None:
     if not (text := read_text(path, _LARGEST_PROMPT)).strip():
         raise InputError(f"{path}: is empty; it should hold the system prompt")
     return put_input(blobs, PromptFile(text=text))
-
-
-def get_input(blobs: Blobs, name: str, model: type[Stored]) -> Stored:
-    record = load_blob(blobs, f"{SHARED}/inputs/{name}.json", model)
-    if record is None:
-        raise InputError(f"no input {name} is stored; give the file to the command line, which stores it")
-    return record
 
 
 @dataclass(frozen=True)

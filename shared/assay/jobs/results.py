@@ -1,4 +1,4 @@
-"""The stored results of a job. They hold references and counts; users' words stay in each user's own folder."""
+"""What each kind of job has stored: references and counts. Users' words stay in each user's own folder."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -15,14 +15,16 @@ from assay.settings import Role
 from assay.storage.ports import Partition, load_blob, store_once
 
 SHARED = "insights"
+"""The folder of the inputs and results that are no one user's."""
 SMALL_MODEL = "These results come from a small local model. They show that the job works, and no more."
 
 
-class InsightResult(Record):
+class JobResult(Record):
     run_id: str
     created: datetime = Field(default_factory=now)
     small_model: bool = False
     cost_usd: float | None = 0.0
+    """What this run paid. A stored reply is free."""
     notes: list[str] = []
     """What a reader should know before trusting it, each a sentence."""
 
@@ -38,7 +40,7 @@ class _Entry(Record):
         return self.blob.rsplit("/", 2)[0]
 
 
-Kept = TypeVar("Kept", bound=InsightResult)
+Kept = TypeVar("Kept", bound=JobResult)
 
 
 @dataclass(frozen=True)
