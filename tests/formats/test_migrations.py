@@ -180,7 +180,7 @@ def test_what_format_1_stored_keeps_its_meaning_and_its_dates(assay):
         assert all(each.members == each.examples != [] for each in DIAGNOSES.latest(runtime).categories)
     assert {path.stat().st_mtime for path in Path(".assay/blobs/users").rglob("*.json")} == {WRITTEN}
     cases = [json.loads(path.read_text()) for path in Path(".assay/blobs/users").rglob("case.json")]
-    assert {each["message"] for each in cases if each["kind"] == "complaint"} == {1}
+    assert {each["message"] for each in cases if each["recorded"]["kind"] == "complaint"} == {1}
     [record] = [json.loads(path.read_text()) for path in Path(".assay/blobs/quarantine").iterdir()]
     assert record["at"][:10] == "2026-12-25" and record["expires"][:10] == "2027-01-08"
     assert assay("calibrate", "--json").json["rows"] == 7

@@ -17,6 +17,8 @@ def test_an_old_revalidations_samples_print_as_they_were_stored(assay):
     for name, text in stored.items():
         printed = assay("revalidate", "--case", name.split("/")[-2], "--json").json
         assert printed["cells"] == json.loads(text)["cells"]
+        frozen = json.loads(files[f"{name.rpartition('/')[0]}/case.json"])
+        assert still_holds(printed["case"], {key: frozen[key] for key in frozen.keys() - {"format_version"}})
 
 
 @pytest.mark.parametrize("number", [1, 2, 3])

@@ -2,12 +2,12 @@
 
 from assay.core.messages import Message, ToolCall
 from assay.core.prompts import Tool
+from assay.evaluation.cases import RecordedTurn
 from assay.evaluation.turns import conversation_fields
 from assay.insights.revalidation.cases import RegressionCase
 from assay.records import digest
 
 CASE = RegressionCase(
-    kind="complaint",
     messages=[
         Message(role="user", content="Größe?"),
         Message(role="assistant", tool_calls=[ToolCall(id="t", name="ls", arguments={"path": "."})]),
@@ -16,9 +16,9 @@ CASE = RegressionCase(
     tools=[Tool(name="ls")],
     system_prompt="Be brief.",
     model=None,
-    original=Message(role="assistant", content="No idea."),
-    summary="It gave up.",
-    quote="No idea.",
+    recorded=RecordedTurn(
+        kind="complaint", turn=Message(role="assistant", content="No idea."), summary="It gave up.", quote="No idea."
+    ),
 )
 
 

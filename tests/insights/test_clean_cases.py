@@ -77,4 +77,4 @@ def test_a_conversation_with_no_verdict_can_be_kept(assay, model, runtime):
     assay("conversations", "ingest", "log.jsonl")
     assert keep_as_test(runtime.acting_as(local_owner("ana")), "chat0").ref.kind == "clean"
     assay(*ONCE)
-    assert replayed_case(runtime, "chat0").case.original.tool_calls[0].name == "refund"
+    assert replayed_case(runtime, "chat0").case.recorded.turn.tool_calls[0].name == "refund"

@@ -74,7 +74,7 @@ def test_a_kept_test_says_what_it_checks_and_goes_with_its_finding(runtime, ann)
     page = page.submit("withdraw", mine)
     assert kept_test(runtime, "made-up-0") is None
     page = page.submit("keep")
-    assert kept_test(runtime, "made-up-0").case.quote == CLAIM.quote
+    assert kept_test(runtime, "made-up-0").case.recorded.quote == CLAIM.quote
     page = keep_first_offered(page.submit("remove_test"))
     assert "Kept as a test" in page.words
     assert "Kept as a test" not in page.submit("dispute", digest(CLAIM), note="It did run them.").words

@@ -29,15 +29,16 @@ def print_case(found: ReplayedCase, as_json: bool) -> None:
     ref, case, replays = found.ref, found.case, found.replays
     if as_json:
         cells = {name: [_replay_json(each) for each in samples] for name, samples in replays.items()}
-        print_json({"run_id": found.run_id, "case": case, "cells": cells})
+        more = {"message": case.message, "known_tools": case.known_tools}
+        print_json({"run_id": found.run_id, "case": case.as_logged() | more, "cells": cells})
         return
-    say(f'{ref.conversation_id} in {found.run_id}\n{case.summary}\nEvidence: "{case.quote}"')
+    say(f'{ref.conversation_id} in {found.run_id}\n{case.recorded.summary}\nEvidence: "{case.recorded.quote}"')
     if beside := side_by_side(replays.items()):
         say(f"\nIn every cell\n{_transcript(beside.shared)}")
         for side in beside.sides:
             say(f"\n{side.heading}, sample {side.shown.sample + 1}\n  {_outcome(side.shown)}\n{_transcript(side.rest)}")
         return
-    say(f"\nThe recorded turn, message {len(case.messages)}\n{indent(case.recorded, '    ')}")
+    say(f"\nThe recorded turn, message {len(case.messages)}\n{indent(case.recorded_text, '    ')}")
     for cell, samples in replays.items():
         say(f"\n{cell}")
         for each in samples:

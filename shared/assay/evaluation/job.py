@@ -61,7 +61,7 @@ def needs_command(grid: Grid) -> bool:
     return (
         grid.own_tools is not None
         or not all(isinstance(each.target, PromptTarget) for each in grid.targets)
-        or any(type(case) is not Case or any(check.runs_code for check in case.checks) for case in grid.cases)
+        or any(check.runs_code for case in grid.cases for check in case.checks)
     )
 
 

@@ -128,11 +128,11 @@ class Store:
         """All of them, every time. To work through a folder, use `each_blob`."""
         return self._blobs.keys(folder)
 
-    def each_blob(self, folder: str, work: Callable[[str, Json], None]) -> None:
+    def each_blob(self, folder: str, work: Callable[[str, Json], None], ending: str = "") -> None:
         """Work, in several threads, on the key and content of each blob that this step has not finished with."""
 
         def one(key: str) -> None:
-            if (data := self.blob(key)) is not None:
+            if key.endswith(ending) and (data := self.blob(key)) is not None:
                 work(key, data)
 
         def batches(after: str) -> Iterator[tuple[str, list[str]]]:

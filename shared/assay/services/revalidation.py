@@ -81,7 +81,7 @@ def export_cases(runtime: Runtime, given: RevalidateInput, path: Path) -> Export
     picked = choose_cases(runtime, given, prompts.prompt_id, "", runtime.settings.concurrency)
     notes, named = picked.notes, prompts.new or prompts.control
     cases = with_own_prompts(runtime, given, prompts, picked.cases, [] if named or "system" in kept else notes)
-    recorded = recorded_prompt((each.user, each.prompt.system) for each in cases)
+    recorded = recorded_prompt((each.case.group, each.prompt.system) for each in cases)
     chosen = named.system if named else kept.get("system")
     if not (chosen or recorded):
         notes.append(f"These conversations record no system prompt, so set `system` in {path}.")

@@ -1,9 +1,10 @@
 """The regression set: numbered lists of references, to cases that are frozen in their users' folders."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from pydantic import BaseModel, Field
 
@@ -13,8 +14,7 @@ from assay.conversations.judging.rendering import message_text
 from assay.conversations.judging.standard import Standard
 from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
-from assay.core.messages import Message
-from assay.core.prompts import Prompt, Tool
+from assay.core.prompts import Prompt
 from assay.errors import InputError
 from assay.evaluation.cases import Case, CaseOrigin, Check, RecordedTurn
 from assay.evaluation.sources import case_folder
@@ -40,23 +40,14 @@ class CaseRef(BaseModel):
         return case_folder(runtime.blobs, runtime.items, conversation_key(self.conversation_id), self.id)
 
 
-class RegressionCase(Record):
-    """A conversation up to the turn in question. It is stored in its user's folder."""
+class RegressionCase(Case, Record):
+    """A logged conversation up to the turn in question. It is frozen in its user's folder, which is its `group`."""
 
-    kind: CaseOrigin
-    messages: list[Message]
-    tools: list[Tool]
-    system_prompt: str | None
-    model: str | None
-    original: Message
-    """The agent's turn as it was recorded."""
-    summary: str
-    quote: str
-    """The finding's evidence, or the user's confirmation."""
+    recorded: RecordedTurn
+    system_prompt: str | None = None
+    model: str | None = None
     message: int | None = None
-    """Where the quote is in the conversation."""
-    known_tools: list[str] = []
-    """What the agent had in other conversations, when this was frozen."""
+    """Where the recorded quote is in the conversation."""
 
     @property
     def request(self) -> str:
@@ -64,18 +55,25 @@ class RegressionCase(Record):
         return next((each.content for each in reversed(self.messages) if each.role == "user" and each.content), "")
 
     @property
-    def recorded(self) -> str:
-        return message_text(self.original)
+    def recorded_text(self) -> str:
+        return message_text(self.recorded.turn)
 
     @property
     def evidence(self) -> Quote | None:
-        return None if self.message is None else Quote(message=self.message, quote=self.quote)
+        return None if self.message is None else Quote(message=self.message, quote=self.recorded.quote)
+
+    def as_logged(self) -> dict[str, Any]:
+        """What its id is made from. Paid replies are kept under that, so nothing here may change."""
+        return {
+            **self.recorded.model_dump(include={"kind", "summary", "quote"}),
+            **conversation_fields(self.messages, self.tools or []),
+            "system_prompt": self.system_prompt,
+            "model": self.model,
+            "original": message_fields(self.recorded.turn),
+        }
 
     def id_in(self, conversation_id: str) -> str:
-        """Paid replies are kept under it, so nothing here may change."""
-        identity = self.model_dump(include={"kind", "system_prompt", "model", "summary", "quote"})
-        identity |= conversation_fields(self.messages, self.tools)
-        return digest(conversation_id, identity | ID_SALT | {"original": message_fields(self.original)})[:16]
+        return digest(conversation_id, self.as_logged() | ID_SALT)[:16]
 
 
 class RegressionSet(Record):
@@ -102,11 +100,9 @@ _KEPT = Partition("insights/kept-cases", KeptCase)
 @dataclass(frozen=True)
 class StoredCase:
     ref: CaseRef
-    folder: str
     case: RegressionCase
     conversation: Conversation
     """The whole of it, with what came after the turn in question."""
-    other_tools: Sequence[str] = ()
     prompt: Prompt = field(default_factory=Prompt)
     """What answers it where no prompt is named: the logged one or, if that `is_superseded`, the live version."""
     is_superseded: bool = False
@@ -114,24 +110,11 @@ class StoredCase:
     """With one, it is rerun from its opening."""
 
     @property
-    def user(self) -> str:
-        """The user's folder, which is also what tells users apart."""
-        return self.folder.partition("/cases/")[0]
+    def folder(self) -> str:
+        return f"{self.case.group}/cases/{self.ref.id}"
 
     def for_test(self, *checks: Check) -> Case:
-        if self.whole:
-            return self.whole.model_copy(update={"checks": list(checks)})
-        own = self.case
-        recorded = RecordedTurn(kind=own.kind, turn=own.original, summary=own.summary, quote=own.quote)
-        return Case(
-            messages=own.messages,
-            tools=own.tools,
-            known_tools=list(self.other_tools),
-            recorded=recorded,
-            checks=list(checks),
-            group=self.user,
-            source=self.ref.id,
-        ).stored_in(self.folder)
+        return (self.whole or self.case).model_copy(update={"checks": list(checks)}).stored_in(self.folder)
 
     def standard(self, runtime: Runtime, judge_version: str | None, *, own_prompt: bool = False) -> Standard:
         """Production's for its conversation. Only with `own_prompt` may that stand in for a policy."""
@@ -166,7 +149,7 @@ def load_cases(runtime: Runtime, refs: Iterable[CaseRef], workers: int = 1) -> l
         folder = ref.folder(runtime)
         case = frozen_case(runtime, folder) if folder else None
         conversation = conversations.load(ref.conversation_id) if case else None
-        return StoredCase(ref, folder, case, conversation) if folder and case and conversation else None
+        return StoredCase(ref, case, conversation) if case and conversation else None
 
     return list(filter(None, in_order(one, refs, workers)))
 
@@ -225,9 +208,9 @@ class KeptTest:
     case: RegressionCase
 
     def checks(self, finding: Finding | Dispute) -> bool:
-        case = self.case
-        is_there = (case.kind, case.message, case.quote) == ("complaint", finding.message, finding.quote)
-        return is_there and case.summary.startswith(f"{finding.dimension}: ")
+        recorded = self.case.recorded
+        is_there = (recorded.kind, self.case.message, recorded.quote) == ("complaint", finding.message, finding.quote)
+        return is_there and recorded.summary.startswith(f"{finding.dimension}: ")
 
 
 def kept_test(runtime: Runtime, conversation_id: str) -> KeptTest | None:

@@ -28,12 +28,12 @@ def exported_cases(runtime: Runtime, stored: Sequence[StoredCase], tools: Sequen
     """
     # Again, since the rules may have grown since these were stored.
     redactor, rows = Redactor(runtime.settings.conversations.redaction), []
-    groups = {user: number for number, user in enumerate(dict.fromkeys(each.user for each in stored), 1)}
+    groups = {user: number for number, user in enumerate(dict.fromkeys(each.case.group for each in stored), 1)}
     for each in stored:
         case, fields = each.for_test(), {"source", "messages", "recorded", "user", "tool_results"}
         offered = (tools or case.tools or []) if each.whole else case.offered([])
         row: dict[str, Any] = {} if each.whole else {"description": f"{each.ref.kind} {each.ref.id}"}
-        row["group"] = f"user-{groups[each.user]}"
+        row["group"] = f"user-{groups[each.case.group]}"
         row |= case.model_dump(
             mode="json", include=fields if offered else {*fields, "known_tools"}, exclude_defaults=True
         )

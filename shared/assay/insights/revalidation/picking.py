@@ -13,7 +13,7 @@ from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.core.messages import Message
 from assay.core.prompts import Tool
-from assay.evaluation.cases import CaseOrigin
+from assay.evaluation.cases import CaseOrigin, RecordedTurn
 from assay.insights.diagnosis.results import FindingRef
 from assay.insights.revalidation.cases import CaseRef, RegressionCase, StoredCase, frozen_case
 from assay.insights.selection import Selection
@@ -117,23 +117,24 @@ def _case(conversation: Conversation, kind: CaseOrigin, number: int, quote: str,
     if conversation.offset or not any(each.role == "user" and each.content.strip() for each in messages[:start]):
         return None
     parts = messages[start : turn + 1]
+    said = Message(
+        role="assistant",
+        content="\n".join(each.content for each in parts if each.content),
+        tool_calls=[call for each in parts for call in each.tool_calls],
+    )
     case = RegressionCase(
-        kind=kind,
         messages=messages[:start],
         tools=[Tool(**_known_fields(tool)) for tool in conversation.tools if _is_tool(tool)],
+        recorded=RecordedTurn(
+            kind=kind, turn=said, summary=summary, quote=quote or message_text(messages[number])[:_QUOTED]
+        ),
+        group=user_folder(conversation.user_id, name),
         system_prompt=conversation.system_prompt,
         model=conversation.model,
-        original=Message(
-            role="assistant",
-            content="\n".join(each.content for each in parts if each.content),
-            tool_calls=[call for each in parts for call in each.tool_calls],
-        ),
-        summary=summary,
-        quote=quote or message_text(messages[number])[:_QUOTED],
         message=number,
     )
-    ref = CaseRef(id=case.id_in(name), conversation_id=name, kind=kind)
-    return StoredCase(ref, f"{user_folder(conversation.user_id, name)}/cases/{ref.id}", case, conversation)
+    case.source = case.id_in(name)
+    return StoredCase(CaseRef(id=case.source, conversation_id=name, kind=kind), case, conversation)
 
 
 def _by_interest(findings: Iterable[Finding], wanted: FindingRef | None = None) -> list[Finding]:
@@ -163,11 +164,15 @@ def with_known_tools(cases: list[StoredCase]) -> list[StoredCase]:
     """Without its tools a model can only say that it cannot act. A log that defines them is taken to have them all."""
     known = tools_by_surface(each.conversation for each in cases)
     return [
-        replace(each, other_tools=sorted(known[each.conversation.surface] | set(each.case.known_tools)))
-        if not each.case.tools
-        else replace(each, other_tools=sorted(_tool_names(each.conversation)))
+        _knowing(each, _tool_names(each.conversation))
+        if each.case.tools
+        else _knowing(each, known[each.conversation.surface] | set(each.case.known_tools))
         for each in cases
     ]
+
+
+def _knowing(stored: StoredCase, tools: Iterable[str]) -> StoredCase:
+    return replace(stored, case=stored.case.model_copy(update={"known_tools": sorted(tools)}))
 
 
 def _tool_names(conversation: Conversation) -> Iterator[str]:
@@ -178,7 +183,7 @@ def _tool_names(conversation: Conversation) -> Iterator[str]:
 def _frozen_or_new(runtime: Runtime, stored: StoredCase, known_tools: set[str]) -> StoredCase:
     """A case that an earlier set froze stays as it was, so that its replies are found again."""
     frozen = frozen_case(runtime, stored.folder)
-    return replace(stored, case=frozen or stored.case.model_copy(update={"known_tools": sorted(known_tools)}))
+    return replace(stored, case=frozen) if frozen else _knowing(stored, known_tools)
 
 
 def _origin(verdict: Verdict) -> CaseOrigin | None:

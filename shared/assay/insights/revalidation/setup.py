@@ -97,7 +97,7 @@ def set_up(
     new = new or control
     cells, folder = plan(baseline, model, new, efforts), SHARED
     if given.ablate:
-        whole = SystemPrompt(new.system) if new else recorded_prompt((c.user, c.prompt.system) for c in cases)
+        whole = SystemPrompt(new.system) if new else recorded_prompt((c.case.group, c.prompt.system) for c in cases)
         assert whole is not None
         alike = all(
             replace(each, tools=[], model=None, effort=None) == Prompt(system=whole.text) for each in own.values()

@@ -91,8 +91,9 @@ def _whole_case(stored: StoredCase, person: Person) -> Case:
     said = [each.content for each in turns(messages) if each.role == "user"]
     user = User(opening=_opening(messages), **person.model_dump())
     user.max_turns = min(max(user.max_turns, len(said) + _SPARE_TURNS), MAX_TURNS)
-    fields = {"messages": [], "recorded": None, "user": user, "tool_results": _tool_results(messages)}
-    return stored.for_test().model_copy(update=fields | {"tools": stored.case.tools or None})
+    case = Case(user=user, tools=stored.case.tools or None, known_tools=stored.case.known_tools)
+    own = {"tool_results": _tool_results(messages), "group": stored.case.group, "source": stored.ref.id}
+    return case.model_copy(update=own)
 
 
 def _opening(messages: Sequence[Message]) -> str:
