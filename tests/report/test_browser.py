@@ -70,7 +70,7 @@ def test_on_a_phone_each_figure_has_its_heading(page, site):
     expect(page.locator("tbody td").last).to_be_in_viewport()
     expect(page.get_by_role("button", name="Item")).to_be_in_viewport()
     page.goto(f"{site}/{item_page('support/weak')}")
-    assert page.locator(".case[open] .critiques p").first.bounding_box()["width"] > 240
+    assert page.locator(".case[open] .checks li").first.bounding_box()["width"] > 240
 
 
 def test_the_heat_map_keeps_its_filter_and_order_in_the_address(page, site):
@@ -170,7 +170,7 @@ def test_the_improvement_cycle_leads_to_its_evidence(page, site):
 def test_a_reason_opens_its_case_and_a_suggestion_can_be_copied(page, site):
     page.goto(f"{site}/{item_page('support/weak')}")
     page.locator(".faults").get_by_role("link", name="Case 2").click()
-    expect(page.locator("#draft-2 .critiques")).to_be_visible()
+    expect(page.locator("#draft-2 .checks")).to_be_visible()
     page.locator("h2:text('Suggested rewrite') + section").get_by_role("button", name="Copy").click()
     assert page.evaluate("getSelection().toString()").endswith("{{ticket}} {{plan}} Rewrite 1.")
 

@@ -14,6 +14,7 @@ from assay.evaluation.targets import Recorded, Target, Unsupported
 from assay.files.text import plural
 
 _MOST_SHOWN = 20
+_DEPEND_ON_THE_CASE = ("quote", "expected", "turn")
 
 
 def refuse_before_buying(grid: Grid) -> None:
@@ -67,11 +68,7 @@ def _faults(grid: Grid) -> Iterator[tuple[str, int]]:
         for check in (each for own in case.checks if id(own) not in sound for each in own.with_members()):
             if why := fault(check, case):
                 yield why, number
-            elif not check.members and check.base_type not in (
-                "quote",
-                "expected",
-                "turn",
-            ):  # These depend on the case.
+            elif not check.members and check.base_type not in _DEPEND_ON_THE_CASE:
                 sound.add(id(check))
         members = (each for own in case.checks for each in own.with_members())
         if not (case.user and grid.own_tools) and any(each.base_type == "final-state" for each in members):

@@ -110,9 +110,9 @@ class CheckResult(BaseModel, frozen=True):
     type: str
     status: Status
     reason: str = ""
-    retry: bool = Field(default=False, exclude_if=lambda retry: not retry)
+    retry: bool = Field(default=False, exclude_if=not_)
     """Another run may cure this error."""
-    in_set: bool = Field(default=False, exclude_if=lambda in_set: not in_set)
+    in_set: bool = Field(default=False, exclude_if=not_)
     """It is a member of an `assert-set` or a part of a ruling, whose own result follows and is the one that counts."""
     about: str = Field(default="", exclude_if=not_)
     """The criterion that it rules on, or the words that it found."""

@@ -3,8 +3,6 @@
 A case is graded by the spec that it comes from, so a draft cannot pass by dropping a check or a criterion.
 """
 
-from dataclasses import replace
-
 from assay.evaluation.cases import Case
 from assay.evaluation.evaluate import compare_targets
 from assay.evaluation.grid import Grid
@@ -75,7 +73,7 @@ def _target(work: Work, version: StoredVersion) -> NamedTarget:
     body, spec, schema = version.body, version.spec, version.body.input_schema
     known = {case.question(): result for case, result in version.gate.trial.graded} if version.gate else {}
     if not version.gate:  # None of its outputs is known, so all come from the model that it is served on.
-        work = replace(work, runner_model=spec.runner_model(work.settings), runner_effort=spec.effort)
+        work = work.for_spec(spec)
 
     def output(case: Case) -> Output:
         if result := known.get(case.question()):

@@ -8,16 +8,15 @@ from pydantic import Field
 from assay.errors import InputError
 from assay.factory.gate import shown
 from assay.factory.identity import content
-from assay.factory.outcomes import read, store_by_content
+from assay.factory.outcomes import read
 from assay.factory.results import Recipe, Trial
 from assay.factory.specs import Spec
-from assay.factory.user_cases import lasting_key, spec_without_users
+from assay.factory.user_cases import key_for, store_lasting
 from assay.files.text import plural
 from assay.records import Record, digest, now
 from assay.registry.models import Evidence, RegistryEntry, Signed, Version, Wiring
 from assay.registry.store import Registry
 from assay.runtime import Runtime
-from assay.storage.ports import store_once
 
 
 class GateRecord(Record):
@@ -95,11 +94,10 @@ class GateRecords:
         return known is not None and known.fingerprint == draft.fingerprint
 
     def _store(self, record: GateRecord) -> str:
-        key = store_by_content(self._blobs, "gate", record, record.spec.cases)
-        if lasting_key(key) != key:
-            lasting = {"spec": spec_without_users(record.spec), "trial": record.trial.without_users()}
-            store_once(self._blobs, lasting_key(key), record.model_copy(update=lasting))
-        return key
+        lasting = record.model_copy(update={"spec": record.spec.without_users(), "trial": record.trial.without_users()})
+        return store_lasting(
+            self._blobs, key_for(f"factory/gate/{digest(record)}.json", record.spec.cases), record, lasting
+        )
 
     def promote(self, record: GateRecord, replacing: int | None = None) -> tuple[RegistryEntry, int]:
         """Make its version current, with this as its evidence. An unchanged rerun leaves the earlier record."""

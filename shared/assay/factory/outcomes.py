@@ -8,9 +8,10 @@ from pydantic import BaseModel, Field
 
 from assay.errors import AssayError
 from assay.evaluation.cases import Case
+from assay.factory.identity import content
 from assay.factory.results import Body, LiveComparison, Trial
 from assay.factory.specs import Spec
-from assay.factory.user_cases import key_for, lasting_key
+from assay.factory.user_cases import key_for, lasting_key, store_lasting
 from assay.records import Record, digest, now
 from assay.registry.models import Kind
 from assay.storage.ports import Blobs, Items, Partition, load_blob, store_once
@@ -36,6 +37,15 @@ class ItemTrials(Record):
     suggestion: Body | None = None
     comparison: LiveComparison | None = None
     """The last round beside the version that was live, if that has another prompt or runner."""
+
+    def store(self, blobs: Blobs) -> str:
+        """The same results have the same key."""
+        trials, comparison = [trial.without_users() for trial in self.trials], self.comparison
+        lasting = ItemTrials(
+            spec=self.spec.without_users(), trials=trials, comparison=comparison and comparison.without_users()
+        )
+        cases = [*self.spec.cases, *(comparison.cases if comparison else [])]
+        return store_lasting(blobs, key_for(f"factory/evidence/{digest(content(self))}.json", cases), self, lasting)
 
 
 class Outcome(Record):
@@ -121,10 +131,6 @@ def save_item(items: Items, run_id: str, number: int, item: RunItem) -> None:
 
 def run_items(items: Items, run_id: str) -> Iterator[RunItem]:
     return _RUN_ITEMS.below(run_id).all(items)
-
-
-def save_latest(items: Items, outcome: Outcome) -> None:
-    LATEST_OUTCOMES.put(items, outcome.id, outcome)
 
 
 def save_error(items: Items, outcome: Outcome) -> None:

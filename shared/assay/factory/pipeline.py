@@ -7,6 +7,7 @@ promote to generate, for a repair. Both need their stages to be asked for, or th
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -30,11 +31,10 @@ from assay.factory.outcomes import (
     load_item,
     read,
     save_item,
-    save_latest,
 )
 from assay.factory.parts import PartDone, Parts, PartsToDo
 from assay.factory.plan import FactoryInput
-from assay.factory.promote import compare_with_live, promote, scored
+from assay.factory.promote import promote, scored
 from assay.factory.results import Body, Cases, Draft, LiveComparison, Outputs, Pin, Trial
 from assay.factory.specs import Spec
 from assay.factory.user_cases import key_for
@@ -224,14 +224,15 @@ class _ItemStages:
         task = self._task
         if not task.final and task.round < (self._given.repairs or 0) and not evidence.trials[-1].decision.passed:
             return self._then("generate", round=task.round + 1, coverage_round=0)
-        if task.part is not None:
-            compare_with_live(self._runtime, task.run_id, evidence, self._compare)
+        if task.part is not None:  # It does its share of the comparison, and decides nothing.
+            draft = GateRecord(spec=self._spec, trial=evidence.trials[-1], run_id=task.run_id)
+            self._compare(Versions(self._runtime).of(self._spec.id), draft)
             raise PartDone
         try:
             outcome = promote(self._runtime, task.run_id, self._item, evidence, blocked, self._compare)
         except LiveVersionChanged:
             return self._then("promote")
-        save_latest(self._runtime.items, outcome)
+        LATEST_OUTCOMES.put(self._runtime.items, outcome.id, outcome)
         self._item.outcome = outcome
         return self._then(DONE)
 
@@ -261,14 +262,8 @@ class _ItemStages:
             )
         # Without a time limit, as on a laptop, threads do as well as parts.
         parts = Parts(self._blobs, key.removesuffix(".json"), self._task.part, handed_out=bool(self._task.parts))
-        work = Work(
-            self._session,
-            (self._task.part or self._task).workers,
-            generation,
-            self._spec.runner_model(self._settings),
-            self._spec.effort,
-            parts=None if math.isinf(self._session.deadline) else parts,
-        )
+        work = Work(self._session, (self._task.part or self._task).workers, generation).for_spec(self._spec)
+        work = work if math.isinf(self._session.deadline) else replace(work, parts=parts)
         return key, store_once(self._blobs, key, make(work))
 
     def _with_own_cases(self, result: Tested) -> Tested:

@@ -7,12 +7,9 @@ from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.identity import content
 from assay.factory.outcomes import ItemTrials, Outcome, RunItem
 from assay.factory.results import LiveComparison
-from assay.factory.user_cases import key_for, lasting_key, spec_without_users
 from assay.factory.versions import StoredVersion, Versions
-from assay.records import digest
 from assay.registry.publishing import publish
 from assay.runtime import Runtime
-from assay.storage.ports import Blobs, store_once
 
 _MOST_REASONS = 30
 _LONGEST_REASON = 1000
@@ -21,24 +18,10 @@ Compare = Callable[[StoredVersion, GateRecord], LiveComparison]
 """From the live version and the draft."""
 
 
-def store_evidence(blobs: Blobs, evidence: ItemTrials) -> str:
-    compared = evidence.comparison.cases if evidence.comparison else []
-    key = key_for(f"factory/evidence/{digest(content(evidence))}.json", [*evidence.spec.cases, *compared])
-    store_once(blobs, key, evidence)
-    if lasting_key(key) != key:
-        lasting = ItemTrials(
-            spec=spec_without_users(evidence.spec),
-            trials=[trial.without_users() for trial in evidence.trials],
-            comparison=evidence.comparison and evidence.comparison.without_users(),
-        )
-        store_once(blobs, lasting_key(key), lasting)
-    return key
-
-
 def scored(runtime: Runtime, run_id: str, item: RunItem, evidence: ItemTrials, blocked: list[str]) -> Outcome:
     """The outcome that the evidence supports, before anything is promoted or queued."""
     outcome = item.ended(run_id, "judged", blocked)
-    outcome.evidence = store_evidence(runtime.blobs, evidence)
+    outcome.evidence = evidence.store(runtime.blobs)
     if evidence.trials:
         last = evidence.trials[-1]
         outcome.overall, outcome.scores = last.decision.overall, last.decision.scores
@@ -78,12 +61,6 @@ def promote(
     if number != promoted.current:
         outcome.reasons = [f"version {number} was rolled back, so version {promoted.current} stays current"]
     return outcome
-
-
-def compare_with_live(runtime: Runtime, run_id: str, evidence: ItemTrials, compare: Compare) -> None:
-    """The comparison alone, for a task that does one part of it and must decide nothing."""
-    draft = GateRecord(spec=evidence.spec, trial=evidence.trials[-1], run_id=run_id)
-    compare(Versions(runtime).of(evidence.spec.id), draft)
 
 
 def _for_review(runtime: Runtime, outcome: Outcome) -> Outcome:

@@ -1,6 +1,7 @@
 """What the stages make. Each result is stored once, under a key made from all that determined it."""
 
 from dataclasses import replace
+from operator import not_
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field
@@ -46,7 +47,7 @@ class Recipe(_Body):
     template: str | None
     """None for a chat prompt."""
     tools: list[Tool] = []
-    max_tokens: int | None = Field(default=None, exclude_if=lambda tokens: tokens is None)
+    max_tokens: int | None = Field(default=None, exclude_if=not_)
 
     @property
     def prompt(self) -> Prompt:

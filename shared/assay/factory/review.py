@@ -5,7 +5,7 @@ from typing import Literal
 from assay.errors import InputError
 from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.identity import content
-from assay.factory.outcomes import ItemTrials, Outcome, read, save_latest
+from assay.factory.outcomes import LATEST_OUTCOMES, ItemTrials, Outcome, read
 from assay.factory.results import Workflow
 from assay.files.text import did_you_mean
 from assay.records import Record
@@ -72,7 +72,7 @@ def approve(runtime: Runtime, review: Review, signed: Signed, *, anyway: bool = 
     version = GateRecord(spec=evidence.spec, trial=evidence.trials[-1], run_id=review.outcome.run_id, approval=signed)
     _, number = GateRecords(runtime).promote(version)
     approved = Review(outcome=review.outcome, state="approved", signed=signed, version=number)
-    save_latest(runtime.items, as_decided(approved, review.outcome))
+    LATEST_OUTCOMES.put(runtime.items, review.outcome.id, as_decided(approved, review.outcome))
     return _close(runtime.items, approved)
 
 

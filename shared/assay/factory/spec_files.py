@@ -183,7 +183,7 @@ def _check_cases(spec: Spec, places: list[str], *, inputs_are_text: bool) -> Non
     """Inputs that come from the placeholders have no declared type, so any value is taken as it will be sent."""
     schema = input_schema(spec.inputs)
     for place, case in zip(places, spec.cases, strict=True):
-        if isinstance(spec, RecipeSpec) and spec.is_supplied and not (spec.template or case.is_chat):
+        if spec.is_chat and not case.is_chat:
             advice = 'give each case a conversation, or the spec a user\'s turn, as in template: "{{question}}"'
             raise InputError(f"{place}messages: missing; {advice}")
         if inputs_are_text:

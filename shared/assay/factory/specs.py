@@ -1,7 +1,8 @@
 """What a team asks the factory for: a recipe or a workflow."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from operator import not_
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, model_validator
@@ -68,8 +69,8 @@ class _Spec(Typed):
     checks: Annotated[list[Check], BeforeValidator(_as_list)] = Field(default=[], max_length=200)
     """For every case."""
     cases: list[Case] = Field(default=[], max_length=MAX_CASES)
-    model: str | None = Field(default=None, min_length=1, exclude_if=lambda model: model is None)
-    effort: Annotated[Effort, AnyCase] | None = Field(default=None, exclude_if=lambda effort: effort is None)
+    model: str | None = Field(default=None, min_length=1, exclude_if=not_)
+    effort: Annotated[Effort, AnyCase] | None = Field(default=None, exclude_if=not_)
     """These two are in place of the runner's."""
     starter: bool = False
     """It belongs to its department's starter pack."""
@@ -80,6 +81,14 @@ class _Spec(Typed):
         self.title = self.title or self.id
         self.department = self.department or (folder if slash else "general")
         return self
+
+    @property
+    def is_chat(self) -> bool:
+        """The author writes no conversations, so such a prompt is tested on its own cases, and as it is."""
+        return False
+
+    def without_users(self) -> Self:
+        return self.model_copy(update={"cases": [case for case in self.cases if not case.source]})
 
     def with_checks(self, case: Case) -> Case:
         return case.model_copy(update={"checks": [*self.checks, *case.checks]}) if self.checks else case
@@ -133,19 +142,21 @@ class RecipeSpec(_Spec):
     """Once read, the turns between `system` and `template`."""
     template: PromptText | None = None
     tools: list[ToolDefinition] = Field(default=[], max_length=128)
-    max_tokens: int | None = Field(default=None, ge=1, exclude_if=lambda tokens: tokens is None)
-    policy: Annotated[PromptText, Field(max_length=MAX_POLICY_BYTES)] | None = Field(
-        default=None, exclude_if=lambda policy: policy is None
-    )
-    rubric: Rubric | None = Field(default=None, exclude_if=lambda rubric: rubric is None)
+    max_tokens: int | None = Field(default=None, ge=1, exclude_if=not_)
+    policy: Annotated[PromptText, Field(max_length=MAX_POLICY_BYTES)] | None = Field(default=None, exclude_if=not_)
+    rubric: Rubric | None = Field(default=None, exclude_if=not_)
     """These two judge the conversations that name this prompt."""
-    complaint: Text | None = Field(default=None, exclude_if=lambda complaint: complaint is None)
+    complaint: Text | None = Field(default=None, exclude_if=not_)
     """One of a diagnosis. `assay test` adds its flagged turns to the cases."""
 
     @property
     def is_supplied(self) -> bool:
         """The team wrote it: a template, or a chat prompt, which has none."""
         return bool(self.template or self.system or any(case.messages for case in self.cases))
+
+    @property
+    def is_chat(self) -> bool:
+        return self.is_supplied and not self.template
 
     @property
     def text(self) -> str:
@@ -220,8 +231,16 @@ class WorkflowSpec(_Spec):
         return [*super().scoring_checks(gate), hand_offs]
 
     @property
+    def is_supplied(self) -> bool:
+        return bool(self.steps)
+
+    @property
     def needed_recipes(self) -> list[str]:
         return list(dict.fromkeys([step.recipe for step in self.steps] or self.recipes))
+
+    def why_blocked(self, promoted: Container[str]) -> str | None:
+        absent = [name for name in self.needed_recipes if name not in promoted]
+        return f"it needs recipes that are not promoted: {', '.join(absent)}" if absent else None
 
 
 Spec = RecipeSpec | WorkflowSpec

@@ -9,11 +9,11 @@ from assay.evaluation.grid import Grid
 from assay.evaluation.results import Output
 from assay.factory.consistency import judge_consistency
 from assay.factory.gate import decide
-from assay.factory.generate import supplied_recipe, write_recipe
+from assay.factory.generate import write_recipe
 from assay.factory.grading import answer, grade, placed, recorded, run_fields
 from assay.factory.repair import repair_recipe
 from assay.factory.results import Body, Cases, Draft, ModelUsed, Outputs, Pin, Trial, Workflow
-from assay.factory.specs import RecipeSpec, Spec, WorkflowSpec
+from assay.factory.specs import Spec, WorkflowSpec
 from assay.factory.synthesize import (
     KINDS,
     MAX_WRITTEN,
@@ -24,23 +24,14 @@ from assay.factory.synthesize import (
     sharpened,
     write_cases,
 )
+from assay.factory.targets import supplied_body
 from assay.factory.work import Work
 from assay.factory.workflows import coverage
-from assay.factory.workflows.generate import checked_workflow, write_workflow
+from assay.factory.workflows.generate import write_workflow
 from assay.llm.errors import Unusable
 from assay.settings import Settings
 
 FRESH_CASES = 3
-
-
-def is_supplied(spec: Spec) -> bool:
-    """The team wrote the template or the steps itself."""
-    return spec.is_supplied if isinstance(spec, RecipeSpec) else bool(spec.steps)
-
-
-def is_chat(spec: Spec) -> bool:
-    """The author writes no conversations, so such a prompt is tested on its own cases, and as it is."""
-    return isinstance(spec, RecipeSpec) and spec.is_supplied and not spec.template
 
 
 def case_count(settings: Settings) -> int:
@@ -49,7 +40,7 @@ def case_count(settings: Settings) -> int:
 
 def kinds_to_write(settings: Settings, spec: Spec, outputs: list[SpecField]) -> list[str]:
     """Unless their number is held down, there are enough cases for each value of an enum."""
-    kinds = [] if is_chat(spec) else first_kinds(spec, case_count(settings))
+    kinds = [] if spec.is_chat else first_kinds(spec, case_count(settings))
     if kinds and spec.kind == "recipe" and case_count(settings) == len(KINDS) and not settings.factory.cases:
         values = min(most_values([*spec.inputs, *outputs]), MAX_WRITTEN)
         kinds += ["typical"] * (values - len(kinds))
@@ -57,20 +48,15 @@ def kinds_to_write(settings: Settings, spec: Spec, outputs: list[SpecField]) -> 
 
 
 def generate(work: Work, spec: Spec, pins: dict[str, Pin]) -> Draft:
-    if isinstance(spec, WorkflowSpec) and (absent := [name for name in spec.needed_recipes if name not in pins]):
-        return Draft(blocked=f"it needs recipes that are not promoted: {', '.join(absent)}")
-    if not is_supplied(spec):
-        return Draft(body=_write(work, spec, pins, None), author=work.model("author"))
-    if isinstance(spec, RecipeSpec):
-        return Draft(body=supplied_recipe(spec))
     try:
-        return Draft(body=checked_workflow(spec, spec.steps, spec.returns, pins))
+        body = supplied_body(spec, pins)
     except ValueError as error:
-        return Draft(blocked=f"its steps do not fit the promoted recipes: {error}")
+        return Draft(blocked=str(error))
+    return Draft(body=body) if body else Draft(body=_write(work, spec, pins, None), author=work.model("author"))
 
 
 def rewrite(work: Work, spec: Spec, pins: dict[str, Pin], failed: Trial) -> Draft:
-    if is_chat(spec):
+    if spec.is_chat:
         return Draft()
     try:
         body = _write(work, spec, pins, failed)
@@ -78,13 +64,13 @@ def rewrite(work: Work, spec: Spec, pins: dict[str, Pin], failed: Trial) -> Draf
         return Draft(blocked=f"it could not be rewritten: {error}")
     if body == failed.body:
         return Draft(blocked="it could not be rewritten: the author changed nothing")
-    if is_supplied(spec):
+    if spec.is_supplied:
         return Draft(suggestion=body, author=work.model("author"))
     return Draft(body=body, author=work.model("author"))
 
 
 def synthesize(work: Work, spec: Spec, body: Body) -> Cases:
-    if is_chat(spec):
+    if spec.is_chat:
         return Cases(cases=spec.cases, blocked=None if spec.cases else "a chat prompt needs cases with `messages`")
     aims = _aims(spec, body, kinds_to_write(work.settings, spec, body.outputs))
     return Cases(cases=[*spec.cases, *_cases(work, spec, body, aims, spec.cases, MIN_CASES - len(spec.cases))])

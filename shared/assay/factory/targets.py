@@ -3,7 +3,7 @@
 from assay.errors import InputError
 from assay.evaluation.targets import NamedTarget, PromptTarget
 from assay.factory.generate import supplied_recipe
-from assay.factory.results import Body, Recipe
+from assay.factory.results import Body, Pin, Recipe
 from assay.factory.specs import RecipeSpec, Spec
 from assay.factory.versions import Versions
 from assay.factory.workflows.execute import WorkflowTarget
@@ -21,20 +21,26 @@ def named_target(prompt: str, model: str, runner: PromptTarget, body: Body) -> N
     return NamedTarget(prompt=prompt, model=model, target=target, words=body.words, request=request)
 
 
+def supplied_body(spec: Spec, pins: dict[str, Pin]) -> Body | None:
+    """None if the author is to write it. Raises `ValueError` for a workflow that its recipes cannot serve."""
+    if isinstance(spec, RecipeSpec):
+        return supplied_recipe(spec)
+    if why := spec.why_blocked(pins):
+        raise ValueError(why)
+    try:
+        return checked_workflow(spec, spec.steps, spec.returns, pins) if spec.steps else None
+    except ValueError as error:
+        raise ValueError(f"its steps do not fit the promoted recipes: {error}") from None
+
+
 def body_of(runtime: Runtime, spec: Spec) -> Body:
     """The spec's own prompt or steps or, if the author writes those, what is promoted."""
     versions = Versions(runtime)
-    if isinstance(spec, RecipeSpec):
-        if recipe := supplied_recipe(spec):
-            return recipe
-    elif spec.steps:
-        pins = versions.pins(spec)
-        if absent := [name for name in spec.needed_recipes if name not in pins]:
-            raise InputError(f"{spec.id} needs recipes that are not promoted: {', '.join(absent)}")
-        try:
-            return checked_workflow(spec, spec.steps, spec.returns, pins)
-        except ValueError as error:
-            raise InputError(f"{spec.id}: its steps do not fit the promoted recipes: {error}") from None
+    try:
+        if spec.is_supplied and (body := supplied_body(spec, versions.pins(spec))):
+            return body
+    except ValueError as error:
+        raise InputError(f"{spec.id}: {error}") from None
     if entry := versions.registry.find_live(spec.id):
         return versions.read(entry).body
     raise InputError(

@@ -11,7 +11,9 @@ from assay.evaluation.cases import Case
 from assay.evaluation.sources import in_users_folders
 from assay.factory.specs import Spec
 from assay.files.text import plural
+from assay.records import Record
 from assay.runtime import Runtime
+from assay.storage.ports import Blobs, store_once
 from assay.storage.users import EXPORTED, ErasedUsers
 
 
@@ -24,6 +26,13 @@ def lasting_key(key: str) -> str:
     return key.removeprefix(f"{EXPORTED}/")
 
 
+def store_lasting(blobs: Blobs, key: str, record: Record, without_users: Record) -> str:
+    store_once(blobs, key, record)
+    if lasting_key(key) != key:
+        store_once(blobs, lasting_key(key), without_users)
+    return key
+
+
 def refuse_what_cannot_be_kept(runtime: Runtime, spec: Spec) -> None:
     exported = [case for case in spec.cases if case.source]
     if exported and not runtime.host.runs_user_code:
@@ -33,7 +42,3 @@ def refuse_what_cannot_be_kept(runtime: Runtime, spec: Spec) -> None:
     erased, placed = ErasedUsers(runtime.items), in_users_folders(runtime.blobs, runtime.items, exported)
     if gone := sum(erased.own(case.folder or "") for case in placed):
         raise InputError(f"{spec.id}: holds {plural(gone, 'case')} of erased users; export it again")
-
-
-def spec_without_users(spec: Spec) -> Spec:
-    return spec.model_copy(update={"cases": [case for case in spec.cases if not case.source]})

@@ -13,7 +13,6 @@ from assay.factory.identity import content, task_content
 from assay.factory.outcomes import read
 from assay.factory.results import Body, Pin, Recipe
 from assay.factory.specs import RecipeSpec, Spec, WorkflowSpec
-from assay.factory.user_cases import spec_without_users
 from assay.factory.work import runner_of
 from assay.files.documents import validate
 from assay.records import Record, digest
@@ -87,7 +86,7 @@ class Versions:
         if not (spec.system or spec.template) or (body := supplied_recipe(spec)) is None:
             raise InputError(f"{spec.id} has no `system` or `template`; `assay factory run` can write a prompt for it")
         version = version_of(self._runtime.settings, spec, body)
-        pinned = StoredVersion(0, version, spec_without_users(spec), body, None).spec_for(version.prompt)
+        pinned = StoredVersion(0, version, spec.without_users(), body, None).spec_for(version.prompt)
         key = f"registry/specs/{digest(pinned)}.json"
         store_once(self._runtime.blobs, key, _AddedSpec(spec=pinned))
         return self.registry.add(version, signed, key)
@@ -117,9 +116,10 @@ class Versions:
             if other < number and (other in entry.specs or "gate" in entry.evidence.get(other, {})):
                 base = self.read(entry, other)
                 has = base.version.prompt
-                if not base.version.workflow and (has.inputs, has.output_schema) == (
-                    prompt.inputs,
-                    prompt.output_schema,
+                if (
+                    not base.version.workflow
+                    and has.inputs == prompt.inputs
+                    and has.output_schema == prompt.output_schema
                 ):
                     return replace(base, version=version).spec_for(prompt)
         inputs = [SpecField(name=name, required=required) for name, required in prompt.inputs.items()]

@@ -1,14 +1,15 @@
 """How a stage reaches its model."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel
 
 from assay.core.prompts import Prompt
 from assay.evaluation.targets import PromptTarget
 from assay.factory.parts import Parts
+from assay.factory.specs import Spec
 from assay.files.text import prompt_file
 from assay.llm.calls import Request
 from assay.llm.gateway import Session
@@ -43,6 +44,10 @@ class Work:
     @property
     def settings(self) -> Settings:
         return self.session.gateway.settings
+
+    def for_spec(self, spec: Spec) -> Self:
+        """With the runner that it names."""
+        return replace(self, runner_model=spec.runner_model(self.settings), runner_effort=spec.effort)
 
     def model(self, role: Role) -> str:
         return (self.runner_model if role == "runner" else None) or self.settings.model_for(role)

@@ -11,7 +11,6 @@ from assay.factory.estimate import retest_calls
 from assay.factory.gate import decide
 from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.outcomes import ItemTrials
-from assay.factory.promote import store_evidence
 from assay.factory.results import Trial
 from assay.factory.stages import retest
 from assay.factory.work import Work
@@ -97,7 +96,7 @@ def _run(runtime: Runtime, workers: int, rerun: _Rerun) -> RecipeResult:
         result.reasons = [str(error)]
         return result
     result.overall, result.reasons = trial.decision.overall, trial.decision.reasons[:_MOST_REASONS]
-    result.trial = store_evidence(runtime.blobs, ItemTrials(spec=spec, trials=[trial]))
+    result.trial = ItemTrials(spec=spec, trials=[trial]).store(runtime.blobs)
     if trial.decision.passed:
         result.status = "passes"
     elif not before.decision.passed:
