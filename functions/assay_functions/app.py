@@ -8,7 +8,7 @@ from mangum import Mangum
 
 from assay.errors import Upgrading
 from assay.runtime import Runtime, current
-from assay.web.hosted import hosted_application
+from assay.web.application import hosted_application
 
 _SECRETS_SECONDS = 300
 

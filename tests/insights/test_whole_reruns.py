@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from assay.report.side_by_side import side_by_side
+from assay.report.cases import Sides
 from assay.services.revalidation import replayed_case
 from benchmarks.reruns import conclusive_share
 from tests.support import box_office
@@ -41,9 +41,9 @@ def test_a_fix_is_proved_on_logged_conversations_and_kept_as_a_forecast(assay, m
     again = assay(*FIX, "--tools", "tools.py")
     assert "failed again in 12 of 12" in again.out and "is better than" in again.out and not model.calls
 
-    beside = side_by_side(replayed_case(runtime, "chat-2").replays.items())
+    beside = Sides(replayed_case(runtime, "chat-2").replays.items())
     assert beside.shared[-1].source == "own"
-    assert [side.rest[-1].content for side in beside.sides] == [PROMISE, REFUSAL]
+    assert [each.messages[len(beside.shared) :][-1].content for each in beside.shown] == [PROMISE, REFUSAL]
     assert "tool (own)" in assay("revalidate", "--case", "chat-2").out
     assay("report", "--out", "site")
     page = words_of(Path("site/revalidation.html").read_text())

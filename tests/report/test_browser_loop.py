@@ -136,5 +136,5 @@ def test_two_people_go_from_a_complaint_to_a_shipped_fix_and_back(people, runtim
     expect(reviewer.get_by_text("Finished")).to_have_count(4)
     follow(reviewer, "Audit")
     expect(reviewer.locator("main")).to_contain_text(
-        re.compile("ann@.* went back to .*ann@.* shipped .*bo@example.com disputed", re.S)
+        re.compile("ann@.* rolled back to .*ann@.* shipped .*bo@example.com disputed", re.S)
     )

@@ -17,8 +17,7 @@ from assay.report.diagnosis import diagnoses, diagnosis_page
 from assay.report.experiments import experiment_page
 from assay.report.revalidation import revalidation_page, revalidations
 from assay.report.site import Page, Site, Visit
-from assay.report.transcripts import transcript_view
-from assay.storage.users import conversation_key
+from assay.report.transcripts import TranscriptView
 from tests.support.experiments import JUDGE
 from tests.support.report import store_traffic
 
@@ -72,7 +71,7 @@ def site(copied, runtime):
 )
 def test_every_stored_value_of_an_insight_renders(site, kind, page):
     runs, seen = kind(site), set()
-    for result in runs.all:
+    for result in runs.linked.values():
         render_each(site, result, partial(page, site, result.run_id), seen)
     assert len(seen) > 15
 
@@ -96,11 +95,11 @@ def test_every_stored_value_of_a_test_run_an_item_and_an_experiment_renders(site
 
 def test_every_stored_value_of_a_verdict_renders(site):
     verdict = next(each for each in VerdictStore(site.runtime.items).read(JUDGE) if each.findings and each.minor)
-    key, seen = conversation_key(verdict.conversation_id), set()
+    seen = set()
 
     def page():
         assert verdict.conversation_id in filters.searchable(verdict) + conversations.verdict_row(site, verdict)
-        return Page("transcript", {"view": transcript_view(site, key, {JUDGE: verdict}, JUDGE, [], []), "test": None})
+        return Page("transcript", {"view": TranscriptView(site, {JUDGE: verdict}, JUDGE, [], []), "test": None})
 
     render_each(site, verdict, page, seen)
     assert len(seen) > 15

@@ -6,13 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from assay.cli.commands import (
-    JobCommand,
-    app,
-)
-from assay.cli.options import (
-    SelectionOptions,
-)
+from assay.cli.commands import JobCommand, app
+from assay.cli.options import SelectionOptions
 from assay.cli.terminal import note
 from assay.errors import InputError
 from assay.report.view import Bullets, first

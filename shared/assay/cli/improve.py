@@ -7,15 +7,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from assay.cli.commands import (
-    JobCommand,
-    app,
-)
-from assay.cli.options import (
-    McpServer,
-    Since,
-    ToolsFile,
-)
+from assay.cli.commands import JobCommand, app
+from assay.cli.options import McpServer, Since, ToolsFile
 
 
 @app.command()

@@ -12,7 +12,7 @@ from assay.evaluation.results import SampleResult
 from assay.files.text import one_line, plural
 from assay.insights.revalidation.conclusions import summary
 from assay.insights.revalidation.results import ReplayedCase, Revalidation
-from assay.report.side_by_side import side_by_side
+from assay.report.cases import Sides
 from assay.report.view import Bullets, View
 from assay.report.views import revalidation as view
 from assay.services.revalidation import ExportedCases
@@ -33,10 +33,11 @@ def print_case(found: ReplayedCase, as_json: bool) -> None:
         print_json({"run_id": found.run_id, "case": case.as_logged() | more, "cells": cells})
         return
     say(f'{ref.conversation_id} in {found.run_id}\n{case.recorded.summary}\nEvidence: "{case.recorded.quote}"')
-    if beside := side_by_side(replays.items()):
-        say(f"\nIn every cell\n{_transcript(beside.shared)}")
-        for side in beside.sides:
-            say(f"\n{side.heading}, sample {side.shown.sample + 1}\n  {_outcome(side.shown)}\n{_transcript(side.rest)}")
+    if (sides := Sides(replays.items())).are_conversations:
+        say(f"\nIn every cell\n{_transcript(sides.shared)}")
+        for (cell, _), each in zip(sides.columns, sides.shown, strict=True):
+            rest = _transcript(each.messages[len(sides.shared) :])
+            say(f"\n{cell}, sample {each.sample + 1}\n  {_outcome(each)}\n{rest}")
         return
     say(f"\nThe recorded turn, message {len(case.messages)}\n{indent(case.recorded_text, '    ')}")
     for cell, samples in replays.items():

@@ -34,6 +34,13 @@ class AuditEntry(BaseModel):
     recommendation: Recommendation | None = None
     """For a decision: what the evidence said at that moment."""
 
+    @property
+    def advice_then(self) -> list[str]:
+        if (then := self.recommendation) is None:
+            return []
+        said = f"The recommendation then: {then.action.replace('_', ' ')}. {then.evidence}"
+        return [said, *(f"Warning then: {warning}" for warning in then.warnings)]
+
 
 class Experiment(Serving):
     state: ExperimentState = "draft"

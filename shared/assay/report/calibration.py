@@ -42,7 +42,7 @@ def too_lenient(runs: Runs[Calibration]) -> list[Calibration]:
 def calibration_page(site: Site, run_id: str | None = None) -> Page:
     runs = calibrations(site)
     # It never opens on an older judge's run, whose figures would be taken for a current one's.
-    current = [each for each in runs.all if each.kind == "labels" and site.is_current(each.judge_version)]
+    current = [each for each in runs.linked.values() if each.kind == "labels" and site.is_current(each.judge_version)]
     result = runs.get(run_id) if run_id or not site.judges else next(iter(current), None)
     versions = {each.judge_version for each in current}
     values = {

@@ -1,9 +1,12 @@
-"""A prompt's cases with their outputs: one version alone, or two side by side."""
+"""Cases with their outputs side by side: of a test's targets, or of one or two versions at the gate."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
 
+from assay.core.messages import Message
 from assay.evaluation.cases import Case
 from assay.evaluation.results import SampleResult
 from assay.factory.results import LiveComparison, Trial
@@ -13,28 +16,54 @@ MOST_CASES = 50
 _CASE_NAMED = re.compile(r"(on version \d+'s )?case (\d+)")
 
 
+class Sides:
+    """What several targets made of one case. Whole conversations are shown from the message where they part."""
+
+    def __init__(self, columns: Iterable[tuple[str, Sequence[SampleResult]]]) -> None:
+        """Each column is a heading and its samples."""
+        self.columns = [(heading, samples) for heading, samples in columns if samples]
+        self.are_conversations = any(each.turns for _, samples in self.columns for each in samples)
+
+    @cached_property
+    def shown(self) -> Sequence[SampleResult]:
+        """One sample of each, if possible one that did not pass.
+
+        Conversations are of the same sample, so that they begin alike: if possible one in which they end differently.
+        """
+        if not self.are_conversations:
+            return [min(samples, key=lambda each: each.status == "passed") for _, samples in self.columns]
+
+        def interest(row: tuple[SampleResult, ...]) -> tuple[bool, int, bool]:
+            statuses = {each.status for each in row}
+            return "error" not in statuses, len(statuses), "failed" in statuses
+
+        return max(zip(*(samples for _, samples in self.columns), strict=False), key=interest)
+
+    @cached_property
+    def shared(self) -> list[Message]:
+        steps = zip(*(each.messages for each in self.shown), strict=False)
+        return [step[0] for step in takewhile(lambda step: step.count(step[0]) == len(step), steps)]
+
+
 @dataclass(frozen=True)
 class CaseRow:
     anchor: str
     name: str
     case: Case
-    sides: dict[str, SampleResult]
-    """By heading. The last is the one under test."""
-    change: str | None = None
-    opened: bool = False
+    sides: Sides
+    states: list[str]
+    """How it came out, or how it changed, the worst first."""
 
     @property
     def result(self) -> SampleResult:
-        return [*self.sides.values()][-1]
-
-    @property
-    def failed(self) -> bool:
-        return self.result.status != "passed"
+        """Of the last side, which is the one under test."""
+        return self.sides.shown[-1]
 
 
 @dataclass(frozen=True)
 class CaseTable:
     rows: list[CaseRow]
+    opened: CaseRow | None
     left_out: int
     reasons: list[tuple[str, str | None]]
     """Each with the anchor of the case that it is about."""
@@ -77,19 +106,27 @@ def _change_in_score(before: SampleResult, after: SampleResult) -> str | None:
 
 def _row(prefix: str, case: Case, sides: dict[str, SampleResult], change: str | None = None) -> CaseRow:
     number = [*sides.values()][-1].case + 1
-    return CaseRow(f"{prefix}-{number}", f"Case {number}", case, sides, change)
+    return CaseRow(
+        f"{prefix}-{number}",
+        f"Case {number}",
+        case,
+        Sides((heading, [each]) for heading, each in sides.items()),
+        [change] if change else [],
+    )
 
 
 def _table(rows: list[CaseRow], prefix: str, reasons: Sequence[str], full: bool) -> CaseTable:
     """The case that failed is open. Where only the mean fell short, the one that pulled it down most is."""
     named = map(_CASE_NAMED.match, reasons)
     anchors = [each and f"{prefix}-{'live-' if each[1] else ''}{each[2]}" for each in named]
+    failed = {row.anchor for row in rows if row.result.status != "passed"}
     ranked = sorted(
-        rows, key=lambda row: (row.anchor not in anchors, not row.failed, row.failed or row.result.score or 0)
+        rows, key=lambda row: (row.anchor not in anchors, -1 if row.anchor in failed else row.result.score or 0)
     )
     kept = {row.anchor for row in (ranked if full else ranked[:MOST_CASES])}
     return CaseTable(
-        [replace(row, opened=bool(reasons) and row is ranked[0]) for row in rows if row.anchor in kept],
+        [row for row in rows if row.anchor in kept],
+        ranked[0] if reasons and ranked else None,
         len(rows) - len(kept),
         [(reason, anchor if anchor in kept else None) for reason, anchor in zip(reasons, anchors, strict=True)],
     )

@@ -1,7 +1,7 @@
 """The list of one judge version's conversations, with its rates. Two versions are never counted together."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 
 from markupsafe import Markup
@@ -24,17 +24,6 @@ SEARCHED_AT_ONCE = 5000
 """The warehouse holds no text, so a search reads the verdicts themselves."""
 MOST_LISTED = 10_000
 ROWS_A_FILE = 5000
-
-
-@dataclass(frozen=True)
-class Listing:
-    asked: Mapping[str, str] = field(default_factory=dict)
-    rows: Sequence[Markup] = ()
-    status: str = ""
-    newer: str | None = None
-    older: str | None = None
-    waiting: bool = False
-    """It is short, and some of it is pending, so the page keeps itself up to date."""
 
 
 @read_once
@@ -66,7 +55,8 @@ def conversations_page(site: Site, judge: JudgeVersion | None = None) -> Page:
         "scope": scope,
         "options": filters.options(site, judge, has_outcomes=bool(totals.outcomes)),
         "rates": view.rates(totals, judge, links=links),
-        "listing": _listing(site, asked, chosen, totals) if site.live else Listing(),
+        "listing": _listing(site, asked, chosen, totals) if site.live else {},
+        "asked": asked,
         "listed": listed,
         "files": [list_file(site, judge, start) for start in range(0, listed, ROWS_A_FILE)],
     }
@@ -89,7 +79,7 @@ def read_verdicts(site: Site, judge_version: str, conversation_ids: Sequence[str
     return list(filter(None, in_order(lambda name: store.get(judge_version, name), conversation_ids, site.workers)))
 
 
-def _listing(site: Site, asked: Mapping[str, str], chosen: Scope, totals: Rates) -> Listing:
+def _listing(site: Site, asked: Mapping[str, str], chosen: Scope, totals: Rates) -> dict[str, object]:
     matching = _matching(site, chosen, totals)
     skip, reach = 0, matching
     if "q" in asked:
@@ -114,14 +104,14 @@ def _listing(site: Site, asked: Mapping[str, str], chosen: Scope, totals: Rates)
 
     newer = address(1, max(skip - SEARCHED_AT_ONCE, 0)) if skip else None
     older = address(1, reach) if reach < matching else None
-    return Listing(
-        asked=asked,
-        rows=[verdict_row(site, each) for each in shown],
-        status=f"{status}, the newest first. Page {page:,} of {pages:,}" if pages > 1 else status,
-        newer=address(page - 1, skip) if page > 1 else newer,
-        older=address(page + 1, skip) if page < pages else older,
-        waiting=bool(totals.pending) and totals.conversations <= PAGE,
-    )
+    return {
+        "rows": [verdict_row(site, each) for each in shown],
+        "status": f"{status}, the newest first. Page {page:,} of {pages:,}" if pages > 1 else status,
+        "newer": address(page - 1, skip) if page > 1 else newer,
+        "older": address(page + 1, skip) if page < pages else older,
+        # A short list of which some is pending keeps itself up to date.
+        "waiting": bool(totals.pending) and totals.conversations <= PAGE,
+    }
 
 
 def _matching(site: Site, chosen: Scope, totals: Rates) -> int:

@@ -1,41 +1,20 @@
 """A run of `assay test`: prompts and models side by side, case by case."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from pydantic_core import to_json
 
-from assay.evaluation.cases import Case
-from assay.evaluation.results import SampleResult
 from assay.evaluation.runs import EVALUATIONS, Evaluation, PagedEvaluation, load_evaluation
+from assay.report.cases import CaseRow, Sides
 from assay.report.diffs import Diff
 from assay.report.filters import asked_for, terms
 from assay.report.runs import Coverage, Runs, stored_runs
-from assay.report.side_by_side import SideBySide, side_by_side
 from assay.report.site import Page, Site, read_once
 from assay.report.views import evaluation as view
 
 MOST_CASES = 200
 STATES = ("broken", "failed", "error", "unstable", "fixed", "passed")
 """The worst first."""
-
-
-@dataclass(frozen=True)
-class GridRow:
-    number: int
-    name: str
-    case: Case
-    cells: list[list[SampleResult]]
-    """For each target, its samples."""
-    states: list[str]
-    beside: SideBySide | None
-
-    def matches(self, asked: Mapping[str, str]) -> bool:
-        if "state" in asked and asked["state"] not in self.states:
-            return False
-        wanted = terms(asked.get("q", ""))
-        words = f"{self.name} {to_json([self.case, self.cells]).decode()}".lower() if wanted else ""
-        return all(term in words for term in wanted)
 
 
 @read_once
@@ -51,7 +30,7 @@ def evaluation_page(site: Site, run_id: str | None = None) -> Page:
     states = [state for state in STATES if any(state in row.states for row in rows)]
     # A page filters what it holds. When it cannot hold every case, the app does that first.
     asked = asked_for(site.query, ("q", "state")) if len(rows) > MOST_CASES and not site.full else {}
-    matching = [row for row in rows if row.matches(asked)]
+    matching = [row for row in rows if _matches(row, asked)]
     values = {
         "runs": runs,
         "result": result,
@@ -65,6 +44,18 @@ def evaluation_page(site: Site, run_id: str | None = None) -> Page:
     return Page("tests", values)
 
 
+def _matches(row: CaseRow, asked: Mapping[str, str]) -> bool:
+    if "state" in asked and asked["state"] not in row.states:
+        return False
+    wanted = terms(asked.get("q", ""))
+    words = (
+        f"{row.name} {to_json([row.case, *(samples for _, samples in row.sides.columns)]).decode()}".lower()
+        if wanted
+        else ""
+    )
+    return all(term in words for term in wanted)
+
+
 def _edits(result: Evaluation) -> dict[tuple[str, str], Diff]:
     """By the names of a baseline's prompt and of one that was compared with it."""
     pairs = [(result.targets[each.baseline], result.targets[each.target]) for each in result.comparisons]
@@ -75,7 +66,7 @@ def _edits(result: Evaluation) -> dict[tuple[str, str], Diff]:
     }
 
 
-def _rows(result: Evaluation) -> list[GridRow]:
+def _rows(result: Evaluation) -> list[CaseRow]:
     grouped = result.by_target_and_case()
     marked = {
         "broken": {case for each in result.comparisons for case in each.broken_cases},
@@ -89,6 +80,6 @@ def _rows(result: Evaluation) -> list[GridRow]:
         found: set[str] = {sample.status for cell in tested for sample in cell}
         found = (found - {"passed"} or found) | {state for state, cases in marked.items() if number in cases}
         states = [state for state in STATES if state in found]
-        beside = side_by_side(zip((each.name for each in result.targets), cells, strict=True))
-        rows.append(GridRow(number + 1, result.case_name(number, 90), case, cells, states, beside))
+        sides = Sides(zip((each.name for each in result.targets), cells, strict=True))
+        rows.append(CaseRow(f"case-{number + 1}", result.case_name(number, 90), case, sides, states))
     return sorted(rows, key=lambda row: STATES.index(row.states[0]) if row.states else len(STATES))

@@ -94,7 +94,7 @@ def experiment_page(site: Site, experiment: Experiment) -> Page:
         )
         for metric in dict.fromkeys(each.metric for each in comparisons)
     }
-    measured = (each for each in calibrations(site).all if each.judge_version == experiment.judge_version)
+    measured = (each for each in calibrations(site).linked.values() if each.judge_version == experiment.judge_version)
     labels = next((run_page(each.run_id) for each in measured), "calibration.html")
     listing = partial(_listing, site, row)
     values = {

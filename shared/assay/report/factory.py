@@ -104,7 +104,7 @@ def item_rows(site: Site) -> list[ItemRow]:
     outcomes = {outcome.id: outcome for outcome in LATEST_OUTCOMES.all(items)}
     errors = {error.id: error for error in LAST_ERRORS.all(items)}
     latest: dict[tuple[str, int, str, str | None], tuple[str, RecipeResult]] = {}
-    for run in revalidations(site).all:
+    for run in revalidations(site).linked.values():
         for each in run.recipes:
             if each.status != "error":
                 latest.setdefault((each.id, each.version, each.runner, each.effort), (run.run_id, each))

@@ -20,7 +20,6 @@ from assay.report import cases
 from assay.report.addresses import item_page, slug
 from assay.report.cases import CaseTable
 from assay.report.runs import Coverage, Runs, stored_runs
-from assay.report.side_by_side import side_by_side
 from assay.report.site import Page, Site, read_once
 from assay.report.views import revalidation as view
 from assay.report.wording import abridged
@@ -85,7 +84,7 @@ def revalidation_page(site: Site, run_id: str | None = None) -> Page:
         "runs": runs,
         "result": result,
         "cases": replayed,
-        "beside": [side_by_side((headings[name], each.replays[name]) for name in headings) for each in replayed],
+        "beside": [cases.Sides((headings[name], each.replays[name]) for name in headings) for each in replayed],
         "reruns": reruns,
         "outputs": in_order(lambda each: _outputs(site, *each), detailed, site.workers),
         "ablated": {lacking(each.instruction_id): f"Without “{abridged(each.text, 120)}”" for each in result.ablations},

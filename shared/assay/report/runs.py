@@ -24,44 +24,32 @@ class Coverage:
     """What the run answered, such as whether one file's tests pass."""
 
 
-@dataclass(frozen=True)
 class Runs(Generic[StoredRun]):
-    recent: list[tuple[str, StoredRun]]
-    """The newest first, each with its subject."""
-    last: dict[str, StoredRun]
-    """By subject."""
-    standing: list[tuple[StoredRun, frozenset[Hashable]]]
-    """The newest first, each with the questions that no later run has answered."""
-    every: Loaders[StoredRun]
-    linked: list[str]
-    """The ids of all the above but `every`."""
-    more: bool
-
-    @property
-    def all(self) -> list[StoredRun]:
-        """The recent ones, and any older one that still has the last word on something."""
-        return [run for run_id in self.linked if (run := self.every[run_id]())]
+    def __init__(self, site: Site, every: Loaders[StoredRun], coverages: Iterable[Coverage | None]) -> None:
+        """`coverages` are in the order of `every`. None is a run that is gone."""
+        self.every = every
+        self.recent: list[tuple[str, StoredRun]] = []
+        """The newest first, each with its subject."""
+        self.last: dict[str, StoredRun] = {}
+        """By subject."""
+        self.standing: list[tuple[StoredRun, frozenset[Hashable]]] = []
+        """The newest first, each with the questions that no later run has answered."""
+        self.linked: dict[str, StoredRun] = {}
+        """By id, all of those: the recent ones, and any older one that still has the last word on something."""
+        stored = [(run_id, coverage) for run_id, coverage in zip(every, coverages, strict=True) if coverage]
+        self.more, answered = len(stored) > MOST_RUNS and not site.full, set[Hashable]()
+        for run_id, coverage in stored:
+            is_recent, questions = site.full or len(self.recent) < MOST_RUNS, coverage.questions - answered
+            if (is_recent or questions or coverage.subject not in self.last) and (run := every[run_id]()):
+                self.linked[run_id] = run
+                self.last.setdefault(coverage.subject, run)
+                self.recent += [(coverage.subject, run)] if is_recent else []
+                self.standing += [(run, questions)] if questions else []
+                answered |= questions
 
     def get(self, run_id: str | None) -> StoredRun | None:
         """By default, the newest."""
         return self.every[run_id]() if run_id else next((run for _, run in self.recent), None)
-
-
-def _runs_of(site: Site, every: Loaders[StoredRun], coverages: Iterable[Coverage | None]) -> Runs[StoredRun]:
-    """`coverages` are in the order of `every`. None is a run that is gone."""
-    recent: list[tuple[str, StoredRun]] = []
-    last: dict[str, StoredRun] = {}
-    standing, linked, answered = [], [], set[Hashable]()
-    stored = [(run_id, coverage) for run_id, coverage in zip(every, coverages, strict=True) if coverage]
-    for run_id, coverage in stored:
-        is_recent, questions = site.full or len(recent) < MOST_RUNS, coverage.questions - answered
-        if (is_recent or questions or coverage.subject not in last) and (run := every[run_id]()):
-            linked.append(run_id)
-            last.setdefault(coverage.subject, run)
-            recent += [(coverage.subject, run)] if is_recent else []
-            standing += [(run, questions)] if questions else []
-            answered |= questions
-    return Runs(recent, last, standing, every, linked, more=len(stored) > MOST_RUNS and not site.full)
 
 
 def stored_runs(site: Site, history: History[Kept], coverage_of: Callable[[Kept], Coverage]) -> Runs[Kept]:
@@ -79,4 +67,4 @@ def stored_runs(site: Site, history: History[Kept], coverage_of: Callable[[Kept]
             site.unreadable.append(str(error))
             return None
 
-    return _runs_of(site, every, in_order(coverage, every, site.workers))
+    return Runs(site, every, in_order(coverage, every, site.workers))

@@ -20,7 +20,7 @@ from assay.report.folder import Folder
 from assay.report.overview import overview_page
 from assay.report.pages import pages
 from assay.report.site import Page, Site
-from assay.report.transcripts import transcript_view, verdicts_of
+from assay.report.transcripts import TranscriptView, verdicts_of
 from assay.storage.users import conversation_key
 
 _TRANSCRIPTS_A_FILE = 200
@@ -71,9 +71,7 @@ def _write_transcripts(site: Site, folder: Folder, keys: set[str]) -> list[str]:
 
     def rendered(key: str) -> tuple[str, list[tuple[str, str]]]:
         verdicts = verdicts_of(site, key)
-        views = [
-            transcript_view(site, key, verdicts, each, labels.get(key, []), disputes.get(key, [])) for each in verdicts
-        ]
+        views = [TranscriptView(site, verdicts, each, labels.get(key, []), disputes.get(key, [])) for each in verdicts]
         return key, [(view.judge.version, site.fragment("conversation", view=view)) for view in views]
 
     digits = next(digits for digits in range(1, 32) if len(keys) <= _TRANSCRIPTS_A_FILE * 16**digits)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Literal
 
 from assay.conversations.judging.evidence import locate, locate_selection
-from assay.conversations.judging.models import DISSATISFACTION, Finding, JudgeVersion, Verdict
+from assay.conversations.judging.models import DISSATISFACTION, Finding, Verdict
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.store import ConversationStore
@@ -17,6 +17,7 @@ from assay.insights.revalidation.cases import kept_test
 from assay.records import digest
 from assay.report.addresses import quote_anchor
 from assay.report.site import Page, Site
+from assay.storage.users import conversation_key
 
 TOOL_CHARACTERS = 2000
 LIVE_TOOL_CHARACTERS = 20_000
@@ -75,18 +76,22 @@ class ShownMessage:
     cut: bool
 
 
-@dataclass(frozen=True)
 class TranscriptView:
-    key: str
-    verdict: Verdict
-    judge: JudgeVersion
-    annotations: list[Annotation]
-    messages: list[list[ShownMessage]]
-    system_prompt: str | None
-    damage: str | None
-    labels: list[Label]
-    revision: int | None
-    other_judges: list[JudgeVersion]
+    def __init__(
+        self, site: Site, verdicts: Mapping[str, Verdict], version: str, labels: list[Label], disputes: list[Dispute]
+    ) -> None:
+        self.verdict, self.labels = verdicts[version], labels
+        self.key = conversation_key(self.verdict.conversation_id)
+        self.state = ConversationStore(site.runtime.blobs, site.runtime.items).state(self.key)
+        if self.state.damage:
+            site.unreadable.append(self.state.damage)
+        transcript = self.state.transcript
+        self.judge = next(judge for judge in site.judges if judge.version == version)
+        self.other_judges = [judge for judge in site.judges if judge.version in verdicts and judge is not self.judge]
+        self.annotations = annotations(self.verdict, disputes)
+        self.messages = shown_messages(site, transcript.by_position() if transcript else {}, self.annotations)
+        # The same long text in every transcript would be most of a static report.
+        self.system_prompt = transcript.label("system_prompt") if transcript and site.live else None
 
     @property
     def testable(self) -> list[Annotation]:
@@ -110,10 +115,10 @@ def transcript_page(site: Site) -> Page:
     if not verdicts:
         return Page("transcript", {"view": None})
     version = site.query.get("judge") if site.query.get("judge") in verdicts else next(iter(verdicts))
-    view = transcript_view(site, key, verdicts, str(version), store.labels(key), store.disputes(key))
+    view = TranscriptView(site, verdicts, str(version), store.labels(key), store.disputes(key))
     test = kept_test(site.runtime, view.verdict.conversation_id)
     shown = {
-        "the conversation": view.revision,
+        "the conversation": view.state.head and view.state.head.revision,
         "the verdict": [each.finding for each in view.annotations if each.kind != "missed"],
         "what people have said of it": [each.disputes for each in view.annotations],
         "its test": test and test.kept,
@@ -131,28 +136,6 @@ def verdicts_of(site: Site, key: str) -> dict[str, Verdict]:
         if each.judge.version in found and each.covers(found[each.judge.version].prompt_id)
     )
     return {version: found[version] for version in (*current, *found)}
-
-
-def transcript_view(
-    site: Site, key: str, verdicts: Mapping[str, Verdict], version: str, labels: list[Label], disputes: list[Dispute]
-) -> TranscriptView:
-    state = ConversationStore(site.runtime.blobs, site.runtime.items).state(key)
-    if state.damage:
-        site.unreadable.append(state.damage)
-    found = annotations(verdicts[version], disputes)
-    return TranscriptView(
-        key=key,
-        verdict=verdicts[version],
-        judge=next(judge for judge in site.judges if judge.version == version),
-        annotations=found,
-        messages=shown_messages(site, state.transcript.by_position() if state.transcript else {}, found),
-        # The same long text in every transcript would be most of a static report.
-        system_prompt=state.transcript.label("system_prompt") if state.transcript and site.live else None,
-        damage=state.damage,
-        labels=labels,
-        revision=state.head.revision if state.head else None,
-        other_judges=[judge for judge in site.judges if judge.version in verdicts and judge.version != version],
-    )
 
 
 def annotations(verdict: Verdict, disputes: Sequence[Dispute] = ()) -> list[Annotation]:

@@ -5,9 +5,10 @@ The trail reads those, and `record` stores every other action.
 """
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import Literal
+from functools import partial
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -53,18 +54,9 @@ class AuditEvent(Record):
 _EVENTS = Partition("audit", AuditEvent)
 
 
-def record(
-    runtime: Runtime,
-    by: str,
-    action: str,
-    subject: str = "",
-    *,
-    kind: SubjectKind | None = None,
-    reason: str = "",
-    evidence: Sequence[str] = (),
-) -> None:
-    """Call it once the action has succeeded."""
-    event = AuditEvent(by=by, action=action, subject=subject, kind=kind, reason=reason, evidence=list(evidence))
+def record(runtime: Runtime, by: str, action: str, subject: str = "", **about: Any) -> None:
+    """Call it once the action has succeeded. `about` has the event's other fields."""
+    event = AuditEvent(by=by, action=action, subject=subject, **about)
     _EVENTS.below(_month_of(event)).add(runtime.items, f"{event.at.isoformat()}/{secrets.token_hex(4)}", event)
 
 
@@ -81,38 +73,20 @@ def _month_of(event: AuditEvent) -> str:
 
 def _of_prompts(runtime: Runtime) -> Iterator[AuditEvent]:
     for entry in Registry(runtime).entries():
+        event = partial(AuditEvent, subject=entry.id, kind="prompt")
         for number, signed in entry.added.items():
-            action = f"added version {number} of"
-            yield AuditEvent(
-                at=signed.at, by=signed.by, action=action, subject=entry.id, kind="prompt", reason=signed.why
-            )
+            yield event(at=signed.at, by=signed.by, action=f"added version {number} of", reason=signed.why)
         for change in entry.history:
-            verb = "went back to" if change.action == "rolled back" else change.action
-            yield AuditEvent(
-                at=change.at,
-                by=change.by,
-                action=f"{verb} version {change.version} of",
-                subject=entry.id,
-                kind="prompt",
-                reason=change.why,
-                evidence=change.evidence_then,
-            )
+            action = f"{entry.verb_of(change)} version {change.version} of"
+            yield event(at=change.at, by=change.by, action=action, reason=change.why, evidence=change.evidence_then)
 
 
 def _of_experiments(runtime: Runtime) -> Iterator[AuditEvent]:
     for experiment in ExperimentStore(runtime).all():
+        event = partial(AuditEvent, subject=experiment.id, kind="experiment")
         for step in experiment.audit:
-            verb, advice = _EXPERIMENT_ACTIONS[step.action], step.recommendation
-            advised = f"The advice was: {advice.action.replace('_', ' ')}. {advice.evidence}" if advice else ""
-            yield AuditEvent(
-                at=step.at,
-                by=step.by,
-                action=f"{verb} {step.cohort} in the experiment" if step.cohort else f"{verb} the experiment",
-                subject=experiment.id,
-                kind="experiment",
-                reason=step.reason,
-                evidence=[advised, *advice.warnings] if advice else [],
-            )
+            action = f"{_EXPERIMENT_ACTIONS[step.action]} {f'{step.cohort} in ' if step.cohort else ''}the experiment"
+            yield event(at=step.at, by=step.by, action=action, reason=step.reason, evidence=step.advice_then)
 
 
 def _of_jobs(runtime: Runtime) -> Iterator[AuditEvent]:

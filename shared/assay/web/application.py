@@ -1,6 +1,7 @@
 """What a laptop's server and the hosted app share: the pages, behind the guard and a session."""
 
 from collections.abc import Collection, Sequence
+from urllib.parse import urlsplit
 
 from starlette.applications import Starlette
 from starlette.middleware.sessions import SessionMiddleware
@@ -10,6 +11,7 @@ from assay.records import digest
 from assay.runtime import Runtime
 from assay.web.access import GuardedRoute
 from assay.web.guard import Guard
+from assay.web.oidc import IdentityProvider, OidcSignIn
 from assay.web.pages import PageRoutes
 from assay.web.sign_in import SignIn
 
@@ -40,3 +42,18 @@ def application(
     )
     app.state.runtime = runtime
     return app
+
+
+def hosted_application(runtime: Runtime) -> Starlette:
+    """As a deployed environment hosts it: the pages alone, and always behind an identity provider."""
+    aws, app = runtime.aws, runtime.aws.resources.app
+    assert app
+    issuer = app.issuer or f"{aws.client('cognito-idp').meta.endpoint_url}/{app.user_pool}"
+    provider = IdentityProvider(issuer, app.client_id, aws.secret(app.client_secret) if app.client_secret else None)
+    return application(
+        runtime,
+        OidcSignIn(runtime, provider, app.url),
+        aws.secret(app.signing_secret),
+        hosts=[urlsplit(app.url).hostname or ""],
+        https_only=True,
+    )

@@ -1,15 +1,15 @@
-"""A run of `assay test`."""
+"""A run of `assay test`, and what other runs of a grid share with it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from assay.evaluation.checks.kinds import SCORING, SET
+from assay.evaluation.reruns import RerunFigures
 from assay.evaluation.results import CheckResult, SampleResult
 from assay.evaluation.runs import SMALL_JUDGE, Evaluation
-from assay.files.numerals import number, share
-from assay.files.text import one_line
+from assay.files.numerals import number, percent, share
+from assay.files.text import one_line, plural
 from assay.llm.prices import dollars
 from assay.report.view import Bullets, Line, Notice, Section, Table, Text, View, badge, first
-from assay.report.views.reruns import whole_conversations
 
 _LISTED = 10
 
@@ -57,6 +57,33 @@ def outcomes(run: Evaluation, *, name_cases: bool = True) -> View:
             yield Section(Text(target.name, "name"), listed)
     errors = [[f"{count:,} × {one_line(reason, 400)}"] for reason, count in run.errors().most_common(_LISTED)]
     yield Bullets("Errors, which are never a pass:", errors)
+
+
+def whole_conversations(targets: Iterable[tuple[str, RerunFigures | None]]) -> View:
+    """Each target's figures, and how far to trust the simulation."""
+    named = [(name, each) for name, each in targets if each]
+    if not named:
+        return
+    rows: list[list[Line]] = [
+        [
+            Text(name, "name"),
+            Text(percent(each.pass_k), detail=f"of {each.cases:,}"),
+            *(number(each.turns, ".1f"), number(each.cost_usd, ".4f")),
+            Text(f"{each.invented:,} of {each.conversations:,}", detail=share(each.invented, each.conversations)),
+            Text(
+                f"{each.simulator_retried + each.simulator_failed:,} of {each.conversations + each.simulator_failed:,}",
+                detail=f"{each.simulator_failed:,} given up" if each.simulator_failed else "",
+            ),
+        ]
+        for name, each in named
+    ]
+    columns = ["Conversations", f"pass^{named[0][1].k}", "Turns", "$ each", "Invented data", "Simulator faults"]
+    yield Table("Whole conversations", columns, rows)
+    if redacted := sum(each.redacted for _, each in named):
+        yield (
+            f"In {plural(redacted, 'conversation')}, your tools were given a redacted value, such as [EMAIL:1a2b], "
+            "which matches no real record. A failure there may not be the agent's."
+        )
 
 
 def rulings(result: SampleResult) -> Iterator[Line]:

@@ -130,10 +130,7 @@ def audit_trail(experiment: Experiment | Report) -> Bullets:
     items: list[list[Line]] = []
     for each in experiment.audit:
         step = Text(" ".join(filter(None, (label(each.action), each.cohort))), "strong")
-        items.append([(step, f" by {each.by}, {when(each.at)}"), *filter(None, [each.reason])])
-        if then := each.recommendation:
-            said = f"The recommendation then: {label(then.action).lower()}. {then.evidence}"
-            items[-1] += [said, *(("Warning then: ", warning) for warning in then.warnings)]
+        items.append([(step, f" by {each.by}, {when(each.at)}"), *filter(None, [each.reason]), *each.advice_then])
     return Bullets("Audit trail", items)
 
 

@@ -10,7 +10,7 @@ from assay.files.numerals import number, percent, points
 from assay.files.text import one_line, plural
 from assay.insights.revalidation.results import CellComparison, RecipeResult, Revalidation
 from assay.report.view import Line, Notice, Section, Table, Text, View, badge
-from assay.report.views.reruns import whole_conversations
+from assay.report.views.evaluation import whole_conversations
 from assay.report.wording import abridged, estimate, label, score
 
 WORST_FIRST: Final = ("regressed", "still_failing", "unjudged", "fixed", "unchanged")

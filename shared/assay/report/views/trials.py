@@ -46,22 +46,22 @@ def consistency(trial: Trial) -> str:
 
 def against_live(comparison: LiveComparison, live: Body, draft: Body) -> View:
     rows = cases.compared(comparison, "", [], full=True).rows
-    counts = Counter(row.change or "same" for row in rows)
+    counts = Counter(state for row in rows for state in row.states or ["same"])
     changes = ", ".join(f"{counts[name]:,} {name}" for name in ("broken", "fixed", "worse", "better", "same"))
     edit = Diff(body_parts(live), body_parts(draft))
     yield Section(f"Against version {comparison.version}, on {plural(len(rows), 'case')}: {changes}", [edit])
     telling = ("broken", "worse") if comparison.comparisons[0].conclusion == "worse" else ("broken",)
-    yield from map(_case, [row for row in rows if row.change in telling][: cases.MOST_CASES])
+    yield from map(_case, [row for row in rows if set(row.states) & set(telling)][: cases.MOST_CASES])
 
 
 def _case(row: CaseRow) -> Bullets:
-    case, scores = row.case, " to ".join(shown(each.score or 0) for each in row.sides.values())
+    case, scores = row.case, " to ".join(shown(each.score or 0) for each in row.sides.shown)
     lines: list[Line] = [f"Input: {to_json(case.input)}"] if case.input or not case.messages else []
     lines += [f"{turn.role.capitalize()}: {one_line(turn.content, 300)}" for turn in case.messages[-1:]]
     lines += [f"Expected: {as_text(case.expected)}"] if case.expected is not None else []
-    for heading, result in row.sides.items():
+    for heading, [result] in row.sides.columns:
         lines += _output(heading, result)
-    title = f"{row.name} ({case.kind}){f' is {row.change}' if row.change else ''}: {scores}"
+    title = f"{row.name} ({case.kind}){''.join(f' is {state}' for state in row.states)}: {scores}"
     return Bullets(title, [[line] for line in (*lines, *rulings(row.result))])
 
 
