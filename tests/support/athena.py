@@ -16,7 +16,6 @@ import duckdb
 from assay.hosts.analytics.athena import FACTS, glue_table
 from assay.warehouse.tables import TABLES
 from assay_functions import record_changes, scheduled
-from tests.support.ministack_athena import bound
 
 BUCKET = "facts"
 _TYPES = {"HUGEINT": "bigint"}
@@ -73,7 +72,7 @@ class Deployed:
         if model.name == "StartQueryExecution":
             self.statements.append(asked)
             name = f"query-{len(self.statements)}"
-            self._results[name] = self._run(bound(asked["QueryString"], asked.get("ExecutionParameters", [])))
+            self._results[name] = self._run(asked["QueryString"])
             reply = {"QueryExecutionId": name}
         elif model.name == "GetQueryExecution":
             reply = {"QueryExecution": {"Status": self._results[asked["QueryExecutionId"]][0]}}

@@ -1,29 +1,11 @@
 """Starts ministack, in its own environment, with what its Athena and Cognito lack, and with shared bundles."""
 
 import json
-import re
 import sys
 import threading
 from pathlib import Path
 from tempfile import mkdtemp
 from zipfile import ZipFile
-
-
-def bound(sql, values):
-    """What Athena makes of a query and its ExecutionParameters, which are SQL literals."""
-    left = list(values)
-    sql = re.sub(r"""'[^']*'|"[^"]*"|\?""", lambda found: left.pop(0) if found[0] == "?" else found[0], sql)
-    assert not left
-    return sql
-
-
-def bind_athenas_parameters():
-    from ministack.services import athena
-
-    start = athena._start_query_execution
-    athena._start_query_execution = lambda asked: start(
-        asked | {"QueryString": bound(asked["QueryString"], asked.get("ExecutionParameters", []))}
-    )
 
 
 def authorise_a_query_by_its_workgroup():
@@ -68,7 +50,6 @@ def main():
     del sys.path[0]  # This folder has a `ministack` of its own.
     from ministack import app
 
-    bind_athenas_parameters()
     authorise_a_query_by_its_workgroup()
     name_cognitos_endpoints_with_https()
     unpack_each_bundle_once()

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from assay.hosts.analytics.athena import statement
-from assay.warehouse.sql import UserQuery, literal
+from assay.warehouse.sql import literal
 from tests.warehouse.verdicts import JUDGE, START, store, verdict
 
 
@@ -106,5 +106,5 @@ def test_the_copies_that_a_query_reads_are_removed(assay):
 
 @pytest.mark.parametrize("sql", ["DROP TABLE verdicts_facts", "/* */ UNLOAD (SELECT 1) TO 'x'", "-- a\nINSERT INTO a"])
 def test_athena_gets_only_the_body_of_a_with_which_its_grammar_keeps_to_a_query(sql):
-    text, _ = statement(UserQuery(sql), {"verdicts": "SELECT 1"})
+    text = statement(sql, {"verdicts": "SELECT 1"})
     assert text.startswith("WITH verdicts AS (SELECT 1)\n")

@@ -20,7 +20,7 @@ from assay.settings import load_settings
 from assay.storage.users import conversation_key
 from assay.warehouse import compaction
 from assay.warehouse.snapshot import Snapshot, SnapshotExpired, StillFilling
-from assay.warehouse.sql import Query, UserQuery
+from assay.warehouse.sql import Query, UserQuery, literal
 from assay.warehouse.upkeep import compact, forget_user, tidy
 from tests.warehouse.verdicts import ODD, QUOTE, store, varied, verdict
 
@@ -176,19 +176,27 @@ def test_a_snapshot_whose_files_athena_no_longer_finds_gives_no_other_count(athe
     assert unused.rows(count) == [{"n": 26}]
 
 
-def test_athena_gets_values_as_parameters_and_its_failures_are_told(athena_runtime, deployed):
-    store(athena_runtime, [verdict("a", model=ODD)])
+@pytest.mark.parametrize("engine", ["DuckDB", "Athena"])
+def test_odd_text_stays_text(engine, request):
+    runtime = request.getfixturevalue("runtime" if engine == "DuckDB" else "athena_runtime")
+    deployed = request.getfixturevalue("deployed") if engine == "Athena" else None
+    texts = [ODD, "?", "$x", "$1", "a\0b", "a", "' OR ''='", '"model"', "/* a */", "\\"]
+    store(runtime, [verdict(f"c{at}", model=text) for at, text in enumerate(texts)])
+    if deployed:
+        deployed.settle()
+    select = "SELECT conversation_id, {0} AS text FROM verdicts WHERE model = {0}"
+    rows = Snapshot(runtime).run(Query(" UNION ALL ".join(select.format(literal(text)) for text in texts))).rows
+    assert sorted(map(tuple, rows)) == [(f"c{at}", text) for at, text in enumerate(texts)]
+
+
+def test_athena_gives_typed_values_and_its_failures_are_told(athena_runtime, deployed):
+    store(athena_runtime, [verdict("a")])
     deployed.settle()
-    sql = (
-        "WITH mine AS (SELECT * FROM verdicts WHERE model = $model) SELECT '$model?' AS text, day, timestamp FROM mine"
-    )
+    sql = "WITH mine AS (SELECT * FROM verdicts) SELECT day, timestamp FROM mine"
     snapshot, began = Snapshot(athena_runtime), verdict("a").timestamp
     deployed.failures = [{"State": "FAILED", "AthenaError": {"Retryable": True}}]
-    assert snapshot.rows(Query(sql, model=ODD)) == [{"text": "$model?", "day": began.date(), "timestamp": began}]
-    assert ("odd" in deployed.statements[-1]["QueryString"], deployed.statements[-1]["WorkGroup"]) == (
-        False,
-        "assay_test",
-    )
+    assert snapshot.rows(Query(sql)) == [{"day": began.date(), "timestamp": began}]
+    assert deployed.statements[-1]["WorkGroup"] == "assay_test"
     assert len(snapshot.rows(UserQuery("/* a */ -- b\nSELECT * FROM range(2500)"))) == 2500
     with pytest.raises(InputError, match="no_such_column"):
         snapshot.rows(UserQuery("SELECT no_such_column FROM verdicts"))

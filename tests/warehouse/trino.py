@@ -1,6 +1,6 @@
 """A pytest plugin for `make trino`: each query that the tests run on DuckDB is run again on Trino, Athena's engine.
 
-Trino reads the same Parquet files, and gets the statement and the parameters that Athena would. The run fails if a
+Trino reads the same Parquet files, and gets the statement that Athena would. The run fails if a
 result differs, or if the source has a `Query(` that no test reached.
 """
 
@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 import assay
-from assay.hosts.analytics.athena import AthenaAnalytics, glue_relation, statement
+from assay.hosts.analytics.athena import AthenaAnalytics, statement
 from assay.hosts.analytics.folder import FolderAnalytics
 from assay.hosts.analytics.ports import Query, QueryRows, UserQuery
 from tests.warehouse.trino_server import TrinoError, trino
@@ -36,8 +36,8 @@ class Mirror:
         self._runs, self._lock = Counter(), threading.Lock()
         construct = Query.__init__
 
-        def remember_place(query, *arguments, **parameters):
-            construct(query, *arguments, **parameters)
+        def remember_place(query, sql):
+            construct(query, sql)
             caller = sys._getframe(1)
             query.place = (caller.f_code.co_filename, caller.f_lineno)
 
@@ -63,7 +63,7 @@ class Mirror:
 
     def _compare(self, analytics, query, views, expected):
         views = {name: _for_athena(sql) for name, sql in views.items()}
-        sql, values = statement(Query(_for_athena(query.sql), **query.parameters), views)
+        sql = statement(_for_athena(query.sql), views)
         where = f"{query.place[0]}:{query.place[1]} in {os.environ.get('PYTEST_CURRENT_TEST')}"
         with TemporaryDirectory() as folder:
             for table, names in re.findall(r"(\w+)_facts WHERE segment IN \((.*?)\)", sql):
@@ -75,10 +75,8 @@ class Mirror:
                         except FileNotFoundError:
                             shutil.rmtree(target.parent, ignore_errors=True)
                             return  # Another thread of the test has deleted it.
-        if not _parameters_only_in_where(sql):
-            self.faults.append(f"{where}: Athena takes a parameter only in WHERE\n{sql}")
         try:
-            found = self.server.execute(sql, values)
+            found = self.server.execute(sql)
         except TrinoError as error:
             self.faults.append(f"{where}: {error}\n{sql}")
             return
@@ -92,23 +90,9 @@ class Mirror:
 def _for_athena(sql):
     def relation(found):
         files = re.findall(r"(\w+)/([\w-]+)\.parquet", found[0])
-        return glue_relation(files[0][0], [segment for _, segment in files])
+        return AthenaAnalytics.relation(files[0][0], [segment for _, segment in files])
 
     return _FILES.sub(relation, sql)
-
-
-def _parameters_only_in_where(sql):
-    clauses = [""]
-    for token in re.findall(r"'[^']*'|FILTER \(WHERE|[()?]|\b(?:SELECT|FROM|WHERE|GROUP|HAVING|ORDER|LIMIT)\b", sql):
-        if token == "?" and clauses[-1] != "WHERE":
-            return False
-        if token in ("(", "FILTER (WHERE"):
-            clauses.append(clauses[-1])
-        elif token == ")":
-            clauses.pop()
-        elif token.isalpha():
-            clauses[-1] = token
-    return True
 
 
 def _same(found, expected):

@@ -11,7 +11,6 @@ from pathlib import Path
 import httpx2
 
 from assay.hosts.analytics.athena import glue_table, typed
-from assay.hosts.analytics.ports import literal
 from assay.warehouse.tables import HIVE_TYPES, TABLES
 from tests.support.environment import clean_environment
 from tests.support.ministack import ROOT, eventually
@@ -53,9 +52,7 @@ class Trino:
             f"CALL system.register_partition('assay', '{glue_table(table)}', ARRAY['segment'], ARRAY['{segment}'])"
         )
 
-    def execute(self, sql, values=()):
-        if values:
-            sql = f"EXECUTE IMMEDIATE {literal(sql)} USING {', '.join(values)}"
+    def execute(self, sql):
         page, rows = self._http.post("/v1/statement", content=sql.encode()).json(), []
         while True:
             if "error" in page:

@@ -63,10 +63,9 @@ class Snapshot:
 
     def kept_rows(self, query: Query) -> list[dict[str, Any]]:
         """For a small result that several pages need. The query runs once, so leave the rows as they are."""
-        key = repr((query.sql, query.parameters))
-        if key not in self._kept:
-            self._kept[key] = self.rows(query)
-        return self._kept[key]
+        if query.sql not in self._kept:
+            self._kept[query.sql] = self.rows(query)
+        return self._kept[query.sql]
 
     def stream(self, query: Query) -> Iterator[dict[str, Any]]:
         return self.run(query).dicts()

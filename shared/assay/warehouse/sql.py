@@ -4,11 +4,11 @@ Keep to what both have: `count(*) FILTER (WHERE …)`, a CAST to DOUBLE before d
 OFFSET before LIMIT, and scalars as results. `make trino` runs every query on Athena's engine.
 """
 
-from assay.hosts.analytics.ports import Query, SqlValue, UserQuery, literal
+from assay.hosts.analytics.ports import Query, UserQuery, literal
 from assay.warehouse.answers import ANSWERS
 from assay.warehouse.tables import FLAG, VERDICTS, pair_text
 
-__all__ = ["Query", "SqlValue", "UserQuery", "flag", "in_cohort", "in_experiment", "literal", "metric", "variant"]
+__all__ = ["Query", "UserQuery", "flag", "in_cohort", "in_experiment", "literal", "metric", "variant"]
 
 
 def variant(experiment: str) -> str:

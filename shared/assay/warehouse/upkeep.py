@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from assay.hosts.analytics.ports import Analytics, Query
+from assay.hosts.analytics.ports import Analytics, Query, literal
 from assay.runtime import Runtime
 from assay.storage.ports import contended, tries
 from assay.warehouse.compaction import Compaction, Overtaken, compacting
@@ -61,7 +61,7 @@ def forget_user(runtime: Runtime, user: str) -> None:
     # This overtakes any compaction that read the user's verdicts before they were deleted.
     manifest = _despite_others(analytics, VERDICTS, Compaction.commit)
     stored = analytics.relation(VERDICTS.name, sorted(manifest.segments))
-    query = Query(f"SELECT DISTINCT source, key FROM {stored} AS facts WHERE user_id = $user", user=user)
+    query = Query(f"SELECT DISTINCT source, key FROM {stored} AS facts WHERE user_id = {literal(user)}")
     if keys := [(source, key) for source, key in analytics.run(query, {}).rows]:
         _despite_others(analytics, VERDICTS, lambda compaction: compaction.take(keys))
 

@@ -10,7 +10,7 @@ from assay.files.text import command_for, plural
 from assay.llm.prices import dollars
 from assay.runtime import Runtime
 from assay.warehouse.snapshot import Snapshot
-from assay.warehouse.sql import Query, in_experiment
+from assay.warehouse.sql import Query, in_experiment, literal
 
 _PRICED = 30
 """How many conversations are read to price them all."""
@@ -55,19 +55,19 @@ def retired_judge_warnings(
 ) -> Iterator[DataWarning]:
     if experiment.retired_judge is None or experiment.state == "decided":
         return
+    retired, judge = literal(experiment.retired_judge), literal(experiment.judge_version)
     behind = f"""
         SELECT key, bool_or({in_experiment(experiment.id)}) AS enrolled FROM verdicts
-        WHERE judge_version IN ($retired, $judge) GROUP BY key HAVING NOT bool_or(judge_version = $judge)
+        WHERE judge_version IN ({retired}, {judge}) GROUP BY key HAVING NOT bool_or(judge_version = {judge})
     """
-    judges = {"retired": experiment.retired_judge, "judge": experiment.judge_version}
     counting = f"SELECT count(*) AS stored, count(*) FILTER (WHERE enrolled) AS enrolled FROM ({behind}) AS behind"
-    [count] = snapshot.rows(Query(counting, **judges))
+    [count] = snapshot.rows(Query(counting))
     if not count["enrolled"]:
         return
     cost = "for a price that --dry-run gives"
     if priced:
         # Keys are hashes, so the first few are a random sample.
-        sample = snapshot.rows(Query(f"{behind} ORDER BY key LIMIT {_PRICED}", **judges))
+        sample = snapshot.rows(Query(f"{behind} ORDER BY key LIMIT {_PRICED}"))
         if (each := _cost_of_one(runtime, [row["key"] for row in sample])) is not None:
             cost = f"for about {dollars(each * count['stored'])}"
     message = (

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 from assay.experiments.stats.metrics import MAX_SLICE_VALUES, RATE, SLICES, Measure, Metric, Scale, Scope, Sums, SumsKey
 from assay.files.numbers import LARGEST
-from assay.warehouse.sql import Query, SqlValue, literal
+from assay.warehouse.sql import Query, literal
 
 CAP_QUANTILE = 0.99
 _BUCKETS_PER_E = 20
@@ -58,7 +58,6 @@ class SqlOutcomes:
     """Selects user_id, weight and v… of conversations from before the experiment, which adjust `metrics`."""
     weighted: Collection[Metric]
     """The metrics in which an audited conversation stands for those that a screen cleared."""
-    parameters: Mapping[str, SqlValue] = field(default_factory=dict)
     always_given: Collection[Metric] = ()
     """The metrics that every judged conversation has. They share one count, which saves memory."""
     slice_rows: Sequence[Mapping[str, Any]] | None = None
@@ -152,7 +151,7 @@ class SqlOutcomes:
         return int(self._rows(f"SELECT count(*) AS users FROM ({crossed}) AS crossed")[0]["users"])
 
     def _rows(self, sql: str) -> list[dict[str, Any]]:
-        return self.run(Query(f"WITH outcomes AS ({self.conversations}) {sql}", **self.parameters))
+        return self.run(Query(f"WITH outcomes AS ({self.conversations}) {sql}"))
 
     def _expressions(self, measure: Measure) -> tuple[str, str]:
         """Which of a user's conversations have a value, and that value."""

@@ -14,7 +14,7 @@ from assay.experiments.stats.metrics import MAX_SLICE_VALUES, Metric
 from assay.experiments.store import Experiment
 from assay.registry.splits import Pause
 from assay.warehouse.snapshot import Snapshot
-from assay.warehouse.sql import Query, SqlValue, flag, in_cohort, in_experiment, literal, metric
+from assay.warehouse.sql import Query, flag, in_cohort, in_experiment, literal, metric
 
 _WEIGHT = "CASE screen WHEN 'cleared' THEN 0e0 WHEN 'audited' THEN 1e0 / audit_share ELSE 1e0 END"
 
@@ -44,27 +44,23 @@ def verdict_outcomes(
     edges = sorted({time for pause in experiment.pauses for time in (pause.since, pause.until) if time})
     every_metric, served = [*metrics, *dimensions], _served_periods(experiment.pauses, edges)
     period = " + ".join(f"CASE WHEN timestamp >= {literal(edge)} THEN 1 ELSE 0 END" for edge in edges) or "0"
-    parameters: dict[str, SqlValue] = {"judge": experiment.judge_version}
+    of_judge = f"judge_version = {literal(experiment.judge_version)}"
     # A variant that the experiment does not have gets the number 0.
     numbers = {name: number for number, name in enumerate(design.weights, 1)}
     names = {number: name for name, number in numbers.items()}
     cohort = " + ".join(f"{at} * CAST({in_cohort(experiment.id, name)} AS INTEGER)" for name, at in numbers.items())
-    groups = snapshot.rows(
-        Query(
-            f"""
-            SELECT {in_experiment(experiment.id)} AS enrolled, {cohort} AS variant, period, has_user, surface, model,
-                topic, sum(size) AS conversations, min(earliest) AS earliest, max(weight) AS weight,
-                max(screen) AS screen
-            FROM (
-                SELECT cohorts, {period} AS period, user_number IS NOT NULL AS has_user, surface, model, topic, screen,
-                    count(*) AS size, min(timestamp) AS earliest, max({_WEIGHT}) AS weight
-                FROM verdicts WHERE judge_version = $judge GROUP BY 1, 2, 3, 4, 5, 6, 7
-            ) AS grouped
-            GROUP BY 1, 2, 3, 4, 5, 6, 7
-            """,
-            **parameters,
-        )
-    )
+    sql = f"""
+        SELECT {in_experiment(experiment.id)} AS enrolled, {cohort} AS variant, period, has_user, surface, model,
+            topic, sum(size) AS conversations, min(earliest) AS earliest, max(weight) AS weight,
+            max(screen) AS screen
+        FROM (
+            SELECT cohorts, {period} AS period, user_number IS NOT NULL AS has_user, surface, model, topic, screen,
+                count(*) AS size, min(timestamp) AS earliest, max({_WEIGHT}) AS weight
+            FROM verdicts WHERE {of_judge} GROUP BY 1, 2, 3, 4, 5, 6, 7
+        ) AS grouped
+        GROUP BY 1, 2, 3, 4, 5, 6, 7
+    """
+    groups = snapshot.rows(Query(sql))
     enrolled, slice_rows = [row for row in groups if row["enrolled"]], []
     left_out: Counter[str] = Counter()
     without_user: Counter[str] = Counter()
@@ -81,7 +77,6 @@ def verdict_outcomes(
             slice_rows.append(row)
     # Logs may be loaded after the fact, so the experiment may have touched users before it was started here.
     began = min([experiment.started, *(row["earliest"] for row in enrolled)])
-    parameters["first_day"] = began.date()
 
     values = ", ".join(f"{_value(each, experiment)} AS v{number}" for number, each in enumerate(every_metric))
     counted = ["variant > 0"]
@@ -93,17 +88,17 @@ def verdict_outcomes(
                 conversation_id, surface, model, topic, status,
                 coalesce(ambiguous, false) AS ambiguous, discarded > 0 AS discarded, findings > 0 AS flagged,
                 screen, {_WEIGHT} AS weight, {values}
-            FROM verdicts WHERE judge_version = $judge AND day >= $first_day AND user_number IS NOT NULL
+            FROM verdicts WHERE {of_judge} AND day >= {literal(began.date())} AND user_number IS NOT NULL
         ) AS of_judge
         WHERE {" AND ".join(counted)}
     """
     earlier = None
     if design.history_days and any(not row["enrolled"] and row["earliest"] < began for row in groups):
-        parameters |= {"history_start": began - timedelta(days=design.history_days), "history_end": began}
+        start = began - timedelta(days=design.history_days)
         earlier = f"""
             SELECT user_number AS user_id, {_WEIGHT} AS weight, {values} FROM verdicts
-            WHERE judge_version = $judge AND user_number IS NOT NULL
-                AND timestamp >= $history_start AND timestamp < $history_end
+            WHERE {of_judge} AND user_number IS NOT NULL
+                AND timestamp >= {literal(start)} AND timestamp < {literal(began)}
         """
     # A log with no times is dated as it is loaded, which may be just after its unreadable records were put aside.
     since = began if began == experiment.started else began.replace(hour=0, minute=0, second=0, microsecond=0)
@@ -116,7 +111,6 @@ def verdict_outcomes(
         without_user=without_user,
         earlier=earlier,
         weighted=[each for each in every_metric if each.judged],
-        parameters=parameters,
         always_given=dimensions,
         slice_rows=_with_commonest_topics(slice_rows),
         since=since,

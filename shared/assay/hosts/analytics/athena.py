@@ -27,7 +27,6 @@ _MOST_PARTITIONS = 1000
 _LONGEST_QUERY = 600
 _TRIES = 3
 _USER_ERROR = 2
-_TEXT_OR_PARAMETER = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|\$(\w+)""")
 _OPENING = re.compile(r"(?:\s|--[^\n]*\n|/\*.*?\*/)*+(?P<with>with\s+(?P<recursive>recursive\s)?)?", re.I | re.S)
 _READERS: dict[str, Callable[[str], Any]] = {
     "boolean": lambda text: text == "true",
@@ -42,30 +41,13 @@ def glue_table(table: str) -> str:
     return f"{table}_facts"
 
 
-def glue_relation(table: str, segments: Sequence[str]) -> str:
-    lists = (segments[at : at + _MOST_PARTITIONS] for at in range(0, len(segments), _MOST_PARTITIONS))
-    selects = (
-        f"SELECT * FROM {glue_table(table)} WHERE segment IN ({', '.join(map(literal, each))})" for each in lists
-    )
-    return f"({' UNION ALL '.join(selects)})"
-
-
-def statement(query: Query, views: Mapping[str, str]) -> tuple[str, list[str]]:
-    """The query as Athena takes it, and its parameters in order. It starts with WITH, so it can only read."""
-    values: list[str] = []
-
-    def placeholder(match: re.Match[str]) -> str:
-        if match[1] not in query.parameters:
-            return match[0]
-        values.append(literal(query.parameters[match[1]]))
-        return "?"
-
-    sql = _TEXT_OR_PARAMETER.sub(placeholder, query.sql)
+def statement(sql: str, views: Mapping[str, str]) -> str:
+    """The query as Athena takes it. It starts with WITH, so it can only read."""
     opening = _OPENING.match(sql)
     assert opening
     named = ", ".join(f"{name} AS ({view})" for name, view in (views or {"no_views": "SELECT 1 AS one"}).items())
     start = "WITH RECURSIVE" if opening["recursive"] else "WITH"
-    return f"{start} {named}{',' if opening['with'] else ''}\n{sql[opening.end() :]}", values
+    return f"{start} {named}{',' if opening['with'] else ''}\n{sql[opening.end() :]}"
 
 
 def typed(columns: Sequence[Mapping[str, Any]], cells: Sequence[str | None]) -> list[Any]:
@@ -107,17 +89,20 @@ class AthenaAnalytics:
     def delete(self, table: str, segment: str) -> None:
         self._files.delete(_key(table, segment))
 
-    def relation(self, table: str, segments: Sequence[str]) -> str:
-        return glue_relation(table, segments)
+    @staticmethod
+    def relation(table: str, segments: Sequence[str]) -> str:
+        lists = (segments[at : at + _MOST_PARTITIONS] for at in range(0, len(segments), _MOST_PARTITIONS))
+        select = f"SELECT * FROM {glue_table(table)} WHERE segment IN"
+        selects = (f"{select} ({', '.join(map(literal, each))})" for each in lists)
+        return f"({' UNION ALL '.join(selects)})"
 
     def lookup(self, column: str, values: Mapping[str, str]) -> str:
         cases = " ".join(f"WHEN {literal(key)} THEN {literal(value)}" for key, value in values.items())
         return f"CASE {column} {cases} END"
 
     def run(self, query: Query, views: Mapping[str, str]) -> QueryRows:
-        sql, values = statement(query, views)
         for _ in range(_TRIES):
-            execution, status = self._execute(sql, values)
+            execution, status = self._execute(statement(query.sql, views))
             if status["State"] == "SUCCEEDED":
                 return self._results(execution)
             if not status.get("AthenaError", {}).get("Retryable"):
@@ -128,15 +113,11 @@ class AthenaAnalytics:
         by_user = status.get("AthenaError", {}).get("ErrorCategory") == _USER_ERROR
         raise (InputError if by_user else AssayError)(f"the query failed in Athena: {reason}")
 
-    def _execute(self, sql: str, values: list[str]) -> tuple[str, Mapping[str, Any]]:
+    def _execute(self, sql: str) -> tuple[str, Mapping[str, Any]]:
         athena = self._client("athena")
         try:
-            execution = athena.start_query_execution(
-                QueryString=sql,
-                WorkGroup=self._name,
-                QueryExecutionContext={"Database": self._name},
-                **({"ExecutionParameters": values} if values else {}),
-            )["QueryExecutionId"]
+            where = {"WorkGroup": self._name, "QueryExecutionContext": {"Database": self._name}}
+            execution = athena.start_query_execution(QueryString=sql, **where)["QueryExecutionId"]
         except athena.exceptions.InvalidRequestException as error:
             raise InputError(f"Athena refused the query: {error.response['Error']['Message']}") from None
         give_up_at, pause = time.monotonic() + _LONGEST_QUERY, 0.1

@@ -11,7 +11,7 @@ from uuid import uuid4
 import duckdb
 
 from assay.errors import AssayError, InputError, StorageError
-from assay.hosts.analytics.ports import Query, QueryRows, SegmentUnreadable, literal, utc_without_zone
+from assay.hosts.analytics.ports import Query, QueryRows, SegmentUnreadable, literal
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -37,14 +37,9 @@ def connect(folder: Path) -> Connection:
 
 def run(connection: Connection, query: Query, views: Mapping[str, str]) -> QueryRows:
     """The connection is this query's own, and is closed after the last row."""
-    parameters = {
-        name: utc_without_zone(value) if isinstance(value, datetime) else value
-        for name, value in query.parameters.items()
-        if f"${name}" in query.sql
-    }
     with plain_errors():
         _prepare(connection, views)
-        return _rows(connection.execute(query.sql, parameters))
+        return _rows(connection.execute(query.sql))
 
 
 def run_confined(connection: Connection, sql: str, views: Mapping[str, str], files: Sequence[Path]) -> QueryRows:

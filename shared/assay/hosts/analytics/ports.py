@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from math import isfinite
 from pathlib import Path
@@ -13,12 +14,11 @@ from assay.storage.ports import Items
 FOLLOWED = ("verdicts/", "spend/")
 """The partitions of items whose changes are logged."""
 
-SqlValue = str | bool | int | float | date | datetime | None
 RowKey = tuple[str, str]
 """An item's partition and key."""
 
 
-def literal(value: SqlValue) -> str:
+def literal(value: str | bool | int | float | date | None) -> str:
     """A value as SQL that DuckDB and Athena read alike. Text stays text."""
     match value:
         case None:
@@ -26,10 +26,8 @@ def literal(value: SqlValue) -> str:
         case str():
             quoted = ("'" + part.replace("'", "''") + "'" for part in value.split("\0"))
             return f"({' || chr(0) || '.join(quoted)})" if "\0" in value else next(quoted)
-        case bool():
-            return "true" if value else "false"
-        case int():
-            return str(value)
+        case bool() | int():
+            return str(value).lower()
         case float() if isfinite(value):
             return f"{value:.17e}"
         case datetime():
@@ -44,12 +42,11 @@ def utc_without_zone(time: datetime) -> datetime:
     return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
 
 
+@dataclass
 class Query:
-    """A SELECT on the views `verdicts` and `spend`. `$name` is a parameter, which Athena takes only in WHERE."""
+    """A SELECT on the views `verdicts` and `spend`. Every value in it comes from `literal`."""
 
-    def __init__(self, sql: str, /, **parameters: SqlValue) -> None:
-        self.sql = sql
-        self.parameters = parameters
+    sql: str
 
 
 class UserQuery(Query):
