@@ -8,7 +8,6 @@ from aws_cdk import aws_stepfunctions as sfn
 from constructs import Construct
 
 from assay.jobs.definitions import State, functions_in, handler_of
-from assay.prompts import DOCUMENT
 from assay.services.job_kinds import KINDS, kind_named
 from assay_infra.functions import Function, arn_of, log_group
 from assay_infra.nag import accept, accept_wildcard
@@ -47,7 +46,7 @@ class FactoryStack(Stack):
         CfnOutput(self, "JobsPolicy", value=policy.managed_policy_arn)
         self._functions["promote"].allow_events()
         for name in ("promote", "finish"):
-            self._functions[name].allow(["s3:PutObject"], data.published.arn_for_objects(DOCUMENT))
+            self._functions[name].allow_published("PutObject")
         self._functions["calibrate"].allow(["secretsmanager:GetSecretValue"], data.pseudonym_key_arn)
 
     def _function(self, job: str, placeholder: str) -> Function:

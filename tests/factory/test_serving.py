@@ -4,15 +4,19 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import anthropic
 import pytest
 
 from assay.errors import AssayError, InputError
+from assay.experiments.client import ExperimentClient
 from assay.prompts import Prompts
 from tests.formats.stores import FOLDER, restore
+from tests.support.experiments import store_verdicts
 from tests.support.factory import CASES, asks, graded, spec
 from tests.support.faq import POLICY, faq, play_faq
+from tests.support.rollout import EXPERIMENT, USERS
 from tests.support.standin import Call
 
 NO_REPAIR = ["--repairs", "0"]
@@ -45,6 +49,30 @@ def test_an_application_follows_promotions_approvals_and_rollbacks_and_outlasts_
         assert current(prompts).version == 1
     document.unlink()
     assert current(prompts).version == 1
+
+
+@pytest.mark.parametrize("by", ["approval", "gate", "end of the run"])
+def test_a_promotion_stops_serving_the_experiment_that_it_stalls(factory, model, assay, runtime, monkeypatch, by):
+    def enrolled():
+        client = ExperimentClient(timeout=30)
+        return any(client.choose("faq", user).assignments for user in USERS)
+
+    play_faq(model).on(asks("judge", about="Be curt."), graded(60))
+    factory(faq())
+    store_verdicts(runtime, "control", 0)
+    Path("experiment.yaml").write_text(EXPERIMENT.replace("NAME/agent", "support/faq").replace("NAME", "faq"))
+    assay("experiment", "create", "experiment.yaml")
+    assay("experiment", "start", "faq")
+    factory(faq(system=f"{POLICY} Be curt."), options=NO_REPAIR)
+    assert enrolled()
+    if by == "approval":
+        assay("review", "approve", "support/faq", "--reason", "Wanted")
+    else:
+        silenced = "summary" if by == "gate" else "promote"  # Each must publish although the other does not.
+        monkeypatch.setattr(f"assay.factory.{silenced}.ExperimentStore", Mock())
+        factory(faq(system=f"{POLICY} Be kind."))
+    assert Prompts().get("support/faq").version == 3
+    assert not enrolled()
 
 
 def test_it_sends_what_was_tested_without_the_mark_of_assays_own_calls(factory, model):

@@ -118,6 +118,7 @@ def test_each_function_has_only_its_own_permissions(templates):
     assert who_may(prod, "events:PutEvents") == {"promote"}
     assert who_may(prod, "sns:Publish") == {"refresh_experiments", "monitor"}
     assert who_may(prod, "s3:PutObject", "Published") == {"refresh_experiments", "promote", "finish"}
+    assert who_may(prod, "s3:PutObject", "/experiments.json") == {"refresh_experiments", "promote", "finish"}
     assert who_may(prod, "kinesis:GetRecords") == {"ingest"}
     assert who_may(prod, "sqs:ReceiveMessage") == {"judge_conversations"}
     assert who_may(prod, "bedrock:InvokeModel") == set()

@@ -1,6 +1,6 @@
 """An experiment's stored state, and the document that applications read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import datetime
 from typing import Any, Literal
 
@@ -16,7 +16,7 @@ from assay.experiments.report.decisions import Action, Recommendation
 from assay.files.text import did_you_mean
 from assay.records import now
 from assay.registry import publishing
-from assay.registry.splits import EXPERIMENTS, Pause, Serving
+from assay.registry.splits import EXPERIMENTS, Pause, Serving, open_experiments
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.storage.ports import Partition, load_blob, store_once
@@ -117,6 +117,13 @@ class ExperimentStore:
         try:
             publishing.write_until_current(self._runtime, DOCUMENT, self._document)
         finally:
+            publishing.publish(self._runtime)
+
+    def publish_live_versions(self, prompt_ids: Collection[str]) -> None:
+        """After these prompts may have changed. That also stalls an experiment on one of them, or lets it go on."""
+        if any(each.split and each.split.prompt_id in prompt_ids for each in open_experiments(self._runtime.items)):
+            self.publish()
+        else:
             publishing.publish(self._runtime)
 
     def _document(self) -> dict[str, Any]:

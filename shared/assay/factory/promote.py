@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
+from assay.experiments.store import ExperimentStore
 from assay.factory import review
 from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.identity import content
 from assay.factory.outcomes import ItemTrials, Outcome, RunItem
 from assay.factory.results import LiveComparison
 from assay.factory.versions import StoredVersion, Versions
-from assay.registry.publishing import publish
 from assay.runtime import Runtime
 
 _MOST_REASONS = 30
@@ -55,7 +55,7 @@ def promote(
     promoted, number = records.promote(draft, replacing=entry.current if entry else 0)
     # Applications are reading the version that this replaces. A first version is published when the run ends.
     if entry and promoted.current != entry.current:
-        publish(runtime)
+        ExperimentStore(runtime).publish_live_versions([item.id])
     review.REVIEWS.delete(runtime.items, item.id)
     outcome.status, outcome.version = "promoted", number
     if number != promoted.current:

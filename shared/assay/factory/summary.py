@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from assay.experiments.store import ExperimentStore
 from assay.factory.gate import shown
 from assay.factory.outcomes import Outcome, run_items, save_error
 from assay.files.text import plural
@@ -12,7 +13,6 @@ from assay.jobs.store import Problem, load_job
 from assay.jobs.tasks import conclude_job
 from assay.llm.ledger import run_spend
 from assay.llm.prices import Spend, dollars
-from assay.registry.publishing import publish
 from assay.runtime import Runtime
 
 SMALL_MODEL = (
@@ -59,7 +59,7 @@ def finish(runtime: Runtime, run_id: str) -> dict[str, Any]:
     for outcome in errors:
         save_error(runtime.items, outcome)
     if summary.counts.keys() & {"promoted", "review", "error"}:
-        publish(runtime)
+        ExperimentStore(runtime).publish_live_versions({outcome.id for outcome in summary.items})
     if summary.problem:
         text, exit_status = summary.problem.message, summary.problem.exit_status
     elif errors:

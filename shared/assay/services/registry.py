@@ -24,7 +24,7 @@ from assay.files.documents import validate
 from assay.llm.schema import violations
 from assay.records import new_run_id
 from assay.registry.models import Evidence, HistoryEntry, Kind, RegistryEntry, Signed
-from assay.registry.publishing import has_unpublished_rollback, publish
+from assay.registry.publishing import has_unpublished_rollback
 from assay.registry.splits import splits_of
 from assay.registry.store import Registry
 from assay.runtime import Runtime
@@ -106,7 +106,8 @@ def promote_version(
     try:
         return registry.make_live(entry.id, number, signed, replacing=expected)
     finally:
-        _publish(runtime, entry)  # Also when it is live already, since an earlier try may have been cut short.
+        # Also when it is live already, since an earlier try may have been cut short.
+        ExperimentStore(runtime).publish_live_versions([entry.id])
 
 
 def export_version(
@@ -173,7 +174,7 @@ def roll_back(
         return Registry(runtime).rollback(item_id, to, signed, current)
     finally:
         # Also after an error: the change may have been made and only its event lost, or an earlier try cut short.
-        _publish(runtime, entry)
+        ExperimentStore(runtime).publish_live_versions([entry.id])
 
 
 def stalled_experiments(runtime: Runtime, entry: RegistryEntry) -> list[str]:
@@ -187,14 +188,6 @@ def publish_prompts(runtime: Runtime) -> str:
     acting(runtime, "owner")
     ExperimentStore(runtime).publish()
     return runtime.host.published_address(prompts.DOCUMENT)
-
-
-def _publish(runtime: Runtime, entry: RegistryEntry) -> None:
-    """A change of the live version also stalls an experiment on the prompt, or lets it go on."""
-    if splits_of(runtime.items, entry):
-        ExperimentStore(runtime).publish()
-    else:
-        publish(runtime)
 
 
 def _error_of(run: Output) -> AssayError | None:

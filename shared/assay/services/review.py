@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from assay.errors import InputError
+from assay.experiments.store import ExperimentStore
 from assay.factory import review
 from assay.factory.outcomes import ItemTrials, read
 from assay.factory.review import Review
 from assay.factory.versions import StoredVersion, Versions
 from assay.insights.set_aside import set_run_aside
-from assay.registry.publishing import publish
 from assay.runtime import Runtime
 from assay.services import audit
 from assay.services.people import sign
@@ -42,7 +42,8 @@ def approve(runtime: Runtime, item_id: str, why: str, *, evidence: str | None = 
     try:
         return review.approve(runtime, seen, signed, anyway=anyway)
     finally:
-        publish(runtime)  # Also when the version is current and only its event was lost.
+        # Also when the version is current and only its event was lost.
+        ExperimentStore(runtime).publish_live_versions([seen.outcome.id])
 
 
 def dismiss(runtime: Runtime, item_id: str, why: str, *, evidence: str | None = None) -> Review:
