@@ -114,7 +114,7 @@ class Conversation(BaseModel):
 
     @property
     def prompt_id(self) -> str | None:
-        ref = PromptRef.parse(self.prompt_version or "")
+        ref = PromptRef.parse(self.prompt_version)
         return ref.id if ref else None
 
     @property

@@ -88,7 +88,7 @@ class PromptRef:
         return f"{self.id}@{self.version}"
 
     @classmethod
-    def parse(cls, label: str) -> Self | None:
+    def parse(cls, label: str | None) -> Self | None:
         """From a label such as `support/faq@3`; None for any other text."""
-        match = re.fullmatch(r"(\S+)@(\d{1,9})", label.strip())
+        match = re.fullmatch(r"(\S+)@(\d{1,9})", (label or "").strip())
         return cls(match[1].lower(), int(match[2])) if match else None

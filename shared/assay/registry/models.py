@@ -105,6 +105,11 @@ class RegistryEntry(Record):
     announced: int = 0
     """How many changes EventBridge has heard of."""
 
+    @property
+    def live_or_newest(self) -> int:
+        """The version that the id alone stands for."""
+        return self.current or len(self.versions)
+
     def checked(self, number: int | None) -> int:
         """The number of a version that exists; by default, the current one."""
         number = self.current if number is None else number

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from assay.core.prompts import PromptRef
 from assay.errors import AssayError, InputError
 from assay.files.text import did_you_mean
 from assay.records import Record
@@ -42,6 +43,12 @@ class Registry:
 
     def find(self, item_id: str) -> RegistryEntry | None:
         return _ENTRIES.get(self._items, item_id)
+
+    def find_named(self, label: str) -> tuple[RegistryEntry, int] | None:
+        """The entry and the version that a person means by `id@3`, or by an id alone."""
+        ref = PromptRef.parse(label)
+        entry = self.find(ref.id if ref else label.strip().lower())
+        return (entry, ref.version if ref else entry.live_or_newest) if entry else None
 
     def entry(self, item_id: str) -> RegistryEntry:
         if entry := self.find(item_id.strip().lower()):

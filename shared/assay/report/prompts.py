@@ -54,7 +54,7 @@ def prompts_page(site: Site) -> Page:
 def prompt_page(site: Site, entry: RegistryEntry) -> Page:
     every_experiment = ExperimentStore(site.runtime).all()
     row, versions = _row(site, entry, every_experiment), Versions(site.runtime)
-    stored = versions.read(entry, entry.current or len(entry.versions))
+    stored = versions.read(entry, entry.live_or_newest)
     scope = next(iter(scopes(site.runtime, entry.id)), None)
     quality = _quality(site, scope) if scope else None
     tried = _experiments_by_version(site, entry, every_experiment)

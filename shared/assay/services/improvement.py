@@ -4,7 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from assay.core.prompts import PromptRef
 from assay.errors import InputError
 from assay.evaluation.checks import allow_code
 from assay.evaluation.simulation.own_tools import own_tools
@@ -30,15 +29,14 @@ def input_for_version(runtime: Runtime, label: str, **options: Any) -> ImproveIn
 
     The cases are its regression set's if any judged conversation names the prompt, and otherwise its own.
     """
-    versions, ref = Versions(runtime), PromptRef.parse(label)
-    entry = versions.registry.find(ref.id if ref else label.strip().lower()[:200])
-    if entry is None:
+    versions = Versions(runtime)
+    if (found := versions.registry.find_named(label)) is None:
         raise InputError(f"{label}: is neither a file nor a prompt of `assay registry list`")
-    stored = versions.read(entry, ref.version if ref else entry.current or len(entry.versions))
+    stored = versions.read(*found)
     if stored.version.workflow:
-        raise InputError(f"{entry.id} is a workflow; improve its recipes one at a time")
+        raise InputError(f"{stored.version.id} is a workflow; improve its recipes one at a time")
     spec = stored.spec_for(stored.version.prompt)
-    if not spec.template and is_logged(runtime, entry.id):
+    if not spec.template and is_logged(runtime, stored.version.id):
         spec = spec.model_copy(update={"cases": []})
     return input_for_spec(runtime, spec, version=stored.number, **options)
 

@@ -199,7 +199,7 @@ def _error_of(run: Output) -> AssayError | None:
 
 
 def _detail(versions: Versions, entry: RegistryEntry, number: int | None) -> VersionDetail:
-    stored = versions.read(entry, (entry.current or len(entry.versions)) if number is None else number)
+    stored = versions.read(entry, entry.live_or_newest if number is None else number)
     outdated = versions.outdated_pins(stored.version)
     summary = VersionSummary(
         id=entry.id,

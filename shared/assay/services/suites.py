@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from assay.core.prompts import PromptRef
 from assay.errors import InputError
 from assay.evaluation.cases import Case, Check
 from assay.evaluation.suites import Suite
@@ -16,7 +15,6 @@ from assay.factory.specs import Spec
 from assay.factory.targets import body_of, named_target
 from assay.factory.versions import Versions, version_of
 from assay.factory.work import runner_of
-from assay.registry.models import RegistryEntry
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 
@@ -34,7 +32,7 @@ def read_suites(runtime: Runtime, path: Path, models: Sequence[str], *, own_outp
     """
     if path.suffix.lower() in (".csv", ".tsv", ".jsonl", ".xlsx"):
         raise InputError(f"{path}: holds cases but no prompt. Give a spec that has `template` and `cases: {path.name}`")
-    if not path.exists() and _registered(runtime, path.as_posix()):
+    if not path.exists() and Registry(runtime).find_named(path.as_posix()):
         return [stored_suite(runtime, path.as_posix(), models, own_outputs=own_outputs)]
     data = b"" if path.is_dir() else read_spec_file(path)
     if data and (path.name.startswith("promptfooconfig") or _PROMPTFOO.search(data)):
@@ -54,7 +52,7 @@ def stored_suite(
     own_outputs: bool = False,
 ) -> Suite:
     """A registered id or `id@3`, on these cases or else its own."""
-    if (found := _registered(runtime, name)) is None:
+    if (found := Registry(runtime).find_named(name)) is None:
         raise InputError(f"{name[:200]} is not registered; `assay registry list` shows what is")
     stored = Versions(runtime).read(*found)
     spec = stored.spec.model_copy(update={"cases": stored.cases if cases is None else list(cases)})
@@ -85,13 +83,6 @@ def read_baselines(
     if not any(suite.name in others for suite in suites):
         raise InputError(f"--against {against}: it has no spec with the id {suites[0].name}")
     return [others.get(suite.name) for suite in suites]
-
-
-def _registered(runtime: Runtime, name: str) -> tuple[RegistryEntry, int] | None:
-    """An id alone is its live version or, with none live, its newest."""
-    ref = PromptRef.parse(name)
-    entry = Registry(runtime).find(ref.id if ref else name.lower()[:200])
-    return (entry, ref.version if ref else entry.current or len(entry.versions)) if entry else None
 
 
 def _renamed(target: NamedTarget, path: Path) -> NamedTarget:

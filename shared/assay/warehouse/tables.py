@@ -131,7 +131,7 @@ def _verdict_fact(document: str) -> dict[str, Any]:
     owner, _ = _as_numbers(verdict.user_id or verdict.conversation_id)
     metrics = {name: value for name, value in verdict.metrics.items() if value is not None and isfinite(value)}
     metrics |= {name: float(yes) for name, yes in verdict.answers.items() if yes is not None}
-    prompt = PromptRef.parse(verdict.prompt_version or "")
+    prompt = PromptRef.parse(verdict.prompt_version)
     return {
         **{name: value for name, value in vars(verdict).items() if name != "goal"},
         "has_goal": bool(verdict.goal),

@@ -23,7 +23,7 @@ class CurrentJudges:
 
     def __call__(self, prompt_id: str | None = None) -> Judge:
         entry = self._registry.find(prompt_id or "")
-        key = entry.versions[_judged_by(entry) - 1] if entry else None
+        key = entry.versions[entry.live_or_newest - 1] if entry else None
         if key not in self._built:
             version = _with_standard(self._registry, entry)
             if entry and not version:
@@ -56,13 +56,9 @@ def standard_version(runtime: Runtime, prompt_id: str | None) -> Version | None:
 
 
 def _with_standard(registry: Registry, entry: RegistryEntry | None) -> Version | None:
-    version = registry.read(entry, _judged_by(entry)) if entry else None
+    """One version sets the standard for all, or they could not be compared."""
+    version = registry.read(entry, entry.live_or_newest) if entry else None
     return version if version and (version.policy or version.rubric) else None
-
-
-def _judged_by(entry: RegistryEntry) -> int:
-    """One version sets the standard for all, or they could not be compared: the live one, or else the latest."""
-    return entry.current or len(entry.versions)
 
 
 def judge_for(runtime: Runtime, prompt_id: str | None = None) -> Judge:

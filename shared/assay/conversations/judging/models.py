@@ -96,7 +96,7 @@ class Verdict(Record):
     @property
     def prompt_id(self) -> str | None:
         """From a `prompt_version` such as `support/faq@3`."""
-        ref = PromptRef.parse(self.prompt_version or "")
+        ref = PromptRef.parse(self.prompt_version)
         return ref.id if ref else None
 
     def flag(self, metric: str) -> bool | None:

@@ -31,14 +31,14 @@ class NamedPrompts:
 
 def named_prompts(runtime: Runtime, given: RevalidateInput) -> NamedPrompts:
     def read(name: str | None) -> Prompt | None:
-        if (ref := PromptRef.parse(name or "")) is None:
+        if (ref := PromptRef.parse(name)) is None:
             return Prompt(system=get_input(runtime.blobs, name, PromptFile).text) if name else None
         if _takes_inputs(version := Registry(runtime).version(ref.id, ref.version)):
             raise InputError(f"{ref} takes inputs, which a logged conversation does not have; use `assay test`")
         return version.prompt
 
     if not (given.experiment and given.candidate):
-        versions = (PromptRef.parse(name or "") for name in (given.baseline_prompt, given.prompt))
+        versions = (PromptRef.parse(name) for name in (given.baseline_prompt, given.prompt))
         return NamedPrompts(read(given.baseline_prompt), read(given.prompt), *versions)
     store = ExperimentStore(runtime)
     first, *others = store.definition(store.get(given.experiment)).variants
@@ -64,7 +64,7 @@ def with_own_prompts(
     Against an older version, undoing a shipped fix would not show, and a model would be tried on what no user gets.
     """
     registry = Registry(runtime)
-    refs = [PromptRef.parse(each.conversation.prompt_version or "") for each in cases]
+    refs = [PromptRef.parse(each.conversation.prompt_version) for each in cases]
     logged, live = dict[PromptRef | None, Prompt](), dict[str, tuple[int, Prompt]]()
     for entry in filter(None, map(registry.find, sorted({ref.id for ref in refs if ref}))):
         own = [ref for ref in refs if ref and ref.id == entry.id]

@@ -42,7 +42,7 @@ def revalidate(runtime: Runtime, given: RevalidateInput, run: Job, session: Sess
     REVALIDATIONS.save(runtime, result, folder)
     if result.incomplete:
         raise AssayError(result.incomplete)
-    if result.whole and (version := PromptRef.parse(result.version or "")) and (evidence := forecast(result)):
+    if result.whole and (version := PromptRef.parse(result.version)) and (evidence := forecast(result)):
         Registry(runtime).attach(version.id, version.version, evidence)
     return summary(result)
 
