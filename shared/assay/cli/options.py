@@ -16,8 +16,10 @@ DryRun = Annotated[bool, Option("--dry-run", help="Estimate calls and cost; call
 Detach = Annotated[bool, Option("--detach", help="Start the job and return; `assay jobs` shows it.")]
 By = Annotated[str | None, Option(metavar="NAME", help="Who is doing this. The default is your login name.")]
 Everything = Annotated[bool, Option("--all", help="Show every dimension and slice, not only those that differ.")]
-ToolsFile = Annotated[Path | None, Option(metavar="FILE.py", help="Your class Tools serves their calls.")]
-McpServer = Annotated[str | None, Option(metavar="COMMAND|URL", help="Your MCP server serves their calls.")]
+ToolsFile = Annotated[Path | None, Option(metavar="FILE.py", help="Its class Tools serves whole conversations.")]
+McpServer = Annotated[str | None, Option(metavar="COMMAND|URL", help="An MCP server serves whole conversations.")]
+Agent = Annotated[str | None, Option(metavar="COMMAND|URL", help="Your own agent writes each reply, on this machine.")]
+AgentVersion = Annotated[str | None, Option(metavar="TEXT", help="Reuse its replies while this stays the same.")]
 
 Since = Annotated[str | None, Option(metavar="WHEN", help="From a UTC date or time (2026-12-01), or an age: 7d.")]
 CohortOption = Annotated[str | None, Option(metavar="EXPERIMENT=VARIANT", help="Only one cohort.")]

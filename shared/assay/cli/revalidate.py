@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 from assay.cli.commands import JobCommand, app
-from assay.cli.options import McpServer, SelectionOptions, ToolsFile
+from assay.cli.options import Agent, AgentVersion, McpServer, SelectionOptions, ToolsFile
 
 
 @app.command()
@@ -34,12 +34,8 @@ def revalidate(
     allow_broken: Annotated[int, Option(metavar="N", help="With --whole, let N confirmed breaks pass.")] = 0,
     ablate: Annotated[bool, Option("--ablate", help="Also remove one instruction at a time.")] = False,
     recipes: Annotated[bool, Option("--recipes", help="Rerun what the factory promoted, instead.")] = False,
-    agent: Annotated[
-        str | None, Option(metavar="COMMAND", help="Your own agent writes each turn, on this machine.")
-    ] = None,
-    agent_version: Annotated[
-        str | None, Option(metavar="TEXT", help="Reuse the agent's turns while this stays the same.")
-    ] = None,
+    agent: Agent = None,
+    agent_version: AgentVersion = None,
     regression_set: Annotated[
         int | None, Option("--set", metavar="N", help="A version of the regression set; by default the newest.")
     ] = None,
@@ -57,8 +53,9 @@ def revalidate(
     """Replay known complaints and successes on a new model, prompt or effort. A regression exits 1."""
     from assay.cli import job_runs
     from assay.cli.revalidate_view import exported_cases, print_case, revalidation
+    from assay.evaluation.own_code import OwnCode
     from assay.files.documents import validate
-    from assay.insights.revalidation.options import OwnCode, RevalidateInput
+    from assay.insights.revalidation.options import RevalidateInput
     from assay.services import revalidation as service
 
     if case:

@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from assay.cli.commands import INCOMPLETE, PaidCommand, app
+from assay.cli.options import Agent, AgentVersion, McpServer, ToolsFile
 from assay.cli.terminal import show
 from assay.errors import InputError
 
@@ -37,16 +38,10 @@ def run_tests(
     outputs: Annotated[
         Path | None, Option(metavar="FILE", help="Grade the replies in its output column; run no prompt.")
     ] = None,
-    agent: Annotated[
-        str | None, Option(metavar="COMMAND|URL", help="Your own agent writes each reply, on this machine.")
-    ] = None,
-    agent_version: Annotated[
-        str | None, Option(metavar="TEXT", help="Reuse the agent's replies while this stays the same.")
-    ] = None,
-    tools: Annotated[
-        Path | None, Option(metavar="FILE.py", help="Its class Tools serves the calls of whole conversations.")
-    ] = None,
-    mcp: Annotated[str | None, Option(metavar="COMMAND|URL", help="An MCP server serves those calls.")] = None,
+    agent: Agent = None,
+    agent_version: AgentVersion = None,
+    tools: ToolsFile = None,
+    mcp: McpServer = None,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Also write JUnit XML.")] = None,
     markdown: Annotated[Path | None, Option(metavar="FILE", help="Also write a summary for a pull request.")] = None,
 ) -> None:

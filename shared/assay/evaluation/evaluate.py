@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+
+from pydantic import BaseModel, Field
 
 from assay.evaluation.breaks import confirm_breaks, resampling
 from assay.evaluation.comparison import Rank, compare, failure_rates
@@ -20,29 +21,19 @@ _NAMED = 3
 ByTarget = list[list[SampleResult]]
 
 
-@dataclass(frozen=True)
-class PassMark:
-    min_pass_rate: float = 1
-    allow_broken: int = 0
+class PassMark(BaseModel):
+    min_pass_rate: float = Field(default=1, ge=0, le=1)
+    allow_broken: int = Field(default=0, ge=0)
     """How many confirmed breaks against a reference may pass."""
 
 
 def evaluate(
-    session: ForgivingSession,
-    run_id: str,
-    grid: Grid,
-    mark: PassMark,
-    seen: Callable[[SampleResult], None],
-    ran: Iterable[SampleResult] | None = None,
+    session: ForgivingSession, run_id: str, grid: Grid, mark: PassMark, ran: Iterable[SampleResult]
 ) -> Evaluation:
-    """`seen` is told of each result as it comes. `ran` is the grid's results, where a job has them already."""
-    settings = session.gateway.settings
+    """`ran` is the grid's results, in any order."""
     by_target: ByTarget = [[] for _ in grid.targets]
-    for result in grid.run(session, settings.concurrency) if ran is None else ran:
+    for result in sorted(ran, key=lambda result: (result.case, result.sample)):
         by_target[result.target].append(result)
-        seen(result)
-    for each in by_target:
-        each.sort(key=lambda result: (result.case, result.sample))
     results = [result for each in by_target for result in each]
     errors = [result for result in results if result.status == "error"]
     targets = [summarise(grid, at, each) for at, each in enumerate(by_target)]
@@ -58,7 +49,7 @@ def evaluate(
         files=[],
         status=status,
         summary=summary,
-        small_model=grid.asks_judge and settings.provider_for("judge") == "local",
+        small_model=grid.asks_judge and session.gateway.settings.provider_for("judge") == "local",
         samples=len(grid.samples),
         min_pass_rate=mark.min_pass_rate,
         allow_broken=mark.allow_broken,

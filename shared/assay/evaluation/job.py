@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from assay.core.prompts import Prompt
 from assay.errors import AssayError, InputError
@@ -29,10 +29,8 @@ from assay.runtime import Runtime
 _FOLDER = "evaluations"
 
 
-class EvaluationInput(JobInput):
+class EvaluationInput(PassMark, JobInput):
     plan: InputId
-    min_pass_rate: float = Field(default=1, ge=0, le=1)
-    allow_broken: int = Field(default=0, ge=0)
 
 
 class _PlannedTarget(BaseModel):
@@ -107,8 +105,7 @@ def _run(runtime: Runtime, given: EvaluationInput, job: Job, session: Session) -
     plan, grid = _load(runtime, given)
     forgiving, pages = ForgivingSession(runtime.gateway, session), _pages(grid, job)
     results = chain.from_iterable(run_with_checkpoints(forgiving, grid, pages, job.concurrency).values())
-    mark = PassMark(given.min_pass_rate, given.allow_broken)
-    evaluation = evaluate(forgiving, job.run_id, grid, mark, lambda result: None, results)
+    evaluation = evaluate(forgiving, job.run_id, grid, given, results)
     store_result(runtime, evaluation, grid, plan.files, plan.notes)
     in_order(runtime.blobs.delete, pages, runtime.host.io_workers)
     return summary_of(evaluation)

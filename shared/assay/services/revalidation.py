@@ -8,6 +8,7 @@ from pathlib import Path
 
 from assay.core.prompts import PromptRef
 from assay.errors import InputError
+from assay.evaluation.own_code import OwnCode
 from assay.evaluation.sources import note_source
 from assay.factory.catalog import read_spec_file
 from assay.files.documents import parse_documents, read_text
@@ -18,7 +19,7 @@ from assay.insights.revalidation.cases import commonest
 from assay.insights.revalidation.choosing import choose_cases
 from assay.insights.revalidation.controls import named_prompts, with_own_prompts
 from assay.insights.revalidation.export import regression_file
-from assay.insights.revalidation.options import OwnCode, RevalidateInput
+from assay.insights.revalidation.options import RevalidateInput
 from assay.insights.revalidation.results import REVALIDATIONS, ReplayedCase, Revalidation, evidence
 from assay.insights.revalidation.whole_cases import as_whole
 from assay.insights.system_prompts import recorded_prompt, store_prompt

@@ -13,6 +13,7 @@ from assay.evaluation.evaluate import PassMark, evaluate
 from assay.evaluation.grid import Grid
 from assay.evaluation.job import TEST, EvaluationInput, needs_command, store_plan, store_result, summary_of
 from assay.evaluation.outputs import with_outputs
+from assay.evaluation.own_code import OwnCode
 from assay.evaluation.preflight import refuse_before_buying, refuse_what_cannot_run
 from assay.evaluation.programs import is_url
 from assay.evaluation.results import SampleResult
@@ -41,7 +42,7 @@ MAX_SAMPLES = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class EvaluationOptions:
+class EvaluationOptions(OwnCode):
     files: Sequence[Path] = ()
     version: str | None = None
     """In place of files: a registered id, or `id@3`."""
@@ -56,11 +57,6 @@ class EvaluationOptions:
     """How many confirmed breaks against the baseline may pass."""
     outputs: Path | None = None
     """Replies that exist already, to be graded in place of a model's."""
-    agent: str | None = None
-    """A command or a URL that writes each reply."""
-    agent_version: str | None = None
-    tools: Path | None = None
-    mcp: str | None = None
 
 
 @dataclass(frozen=True)
@@ -73,6 +69,10 @@ class PlannedEvaluation:
     @property
     def sources(self) -> list[str]:
         return [*map(str, self.options.files), *filter(None, [self.options.version])]
+
+    @property
+    def mark(self) -> PassMark:
+        return PassMark(min_pass_rate=self.options.min_pass_rate, allow_broken=self.options.allow_broken)
 
     @property
     def roles(self) -> list[Role]:
@@ -135,11 +135,7 @@ def estimate_evaluation(runtime: Runtime, planned: PlannedEvaluation) -> Spend:
 def job_input(runtime: Runtime, planned: PlannedEvaluation) -> EvaluationInput:
     """For a test of prompts alone, which needs no code of the user's."""
     refuse_before_buying(planned.grid)
-    return EvaluationInput(
-        plan=store_plan(runtime, planned.grid, planned.sources, planned.notes),
-        min_pass_rate=planned.options.min_pass_rate,
-        allow_broken=planned.options.allow_broken,
-    )
+    return EvaluationInput(plan=store_plan(runtime, planned.grid, planned.sources, planned.notes), **dict(planned.mark))
 
 
 def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progress = SILENT) -> Evaluation:
@@ -154,15 +150,17 @@ def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progr
     def work(runtime: Runtime, given: JobInput, job: Job, session: Session) -> str:
         counts: Counter[str] = Counter()
 
-        def seen(result: SampleResult) -> None:
+        def seen(result: SampleResult) -> SampleResult:
             check_not_cancelled(job)  # An agent or a check in code may never call a model.
             counts[result.status] += 1
             job.progress = counts.total(), grid.size, f"{counts.total() - counts['passed']:,} not passed"
             progress.update(*job.progress)
+            return result
 
-        mark = PassMark(options.min_pass_rate, options.allow_broken)
+        forgiving = ForgivingSession(gateway, session)
         with allow_code(check for case in grid.cases for check in case.checks if check.runs_code):
-            evaluation = evaluate(ForgivingSession(gateway, session), job.run_id, grid, mark, seen)
+            results = map(seen, grid.run(forgiving, runtime.settings.concurrency))
+            evaluation = evaluate(forgiving, job.run_id, grid, planned.mark, results)
         stored[job.run_id] = store_result(runtime, evaluation, grid, planned.sources, planned.notes)
         return summary_of(evaluation)
 

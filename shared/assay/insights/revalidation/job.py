@@ -9,11 +9,12 @@ from assay.core.prompts import PromptRef
 from assay.errors import AssayError
 from assay.evaluation.checkpoints import run_with_checkpoints
 from assay.evaluation.evaluate import ByTarget, confirm
+from assay.evaluation.own_code import NO_CODE, OwnCode
 from assay.files.text import plural
 from assay.insights.revalidation.analysis import Replayed
 from assay.insights.revalidation.cases import frozen_case
 from assay.insights.revalidation.conclusions import forecast, summary
-from assay.insights.revalidation.options import NO_CODE, OwnCode, RevalidateInput
+from assay.insights.revalidation.options import RevalidateInput
 from assay.insights.revalidation.recipes import recipe_calls, rerun_recipes
 from assay.insights.revalidation.results import REVALIDATIONS, Revalidation
 from assay.insights.revalidation.setup import Setup, set_up

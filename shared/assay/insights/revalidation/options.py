@@ -1,7 +1,5 @@
 """What a revalidation is asked to do."""
 
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -66,20 +64,3 @@ class RevalidateInput(JobInput):
                 "--recipes reruns stored cases against the gate; it takes only --model, --effort and --seed"
             )
         return self
-
-
-@dataclass(frozen=True)
-class OwnCode:
-    """The team's own agent and tools. They run in the command that names them, so they are no part of a job's input."""
-
-    agent: str | None = None
-    agent_version: str | None = None
-    tools: Path | None = None
-    mcp: str | None = None
-
-    @property
-    def names_any(self) -> bool:
-        return any(each is not None for each in (self.agent, self.tools, self.mcp))
-
-
-NO_CODE = OwnCode()

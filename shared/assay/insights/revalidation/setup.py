@@ -11,6 +11,7 @@ from assay.evaluation.agent import AgentTarget, CommandAgent
 from assay.evaluation.cases import Case, Check
 from assay.evaluation.checks.conversation import conversation_check
 from assay.evaluation.grid import Grid
+from assay.evaluation.own_code import OwnCode
 from assay.evaluation.results import Output
 from assay.evaluation.runs import user_page
 from assay.evaluation.simulation.own_tools import own_tools
@@ -19,7 +20,7 @@ from assay.insights.revalidation.cases import StoredCase, commonest
 from assay.insights.revalidation.cells import Cell, Cells, plan
 from assay.insights.revalidation.choosing import ChosenSet, choose_cases
 from assay.insights.revalidation.controls import NamedPrompts, named_prompts, with_own_prompts
-from assay.insights.revalidation.options import OwnCode, RevalidateInput
+from assay.insights.revalidation.options import RevalidateInput
 from assay.insights.revalidation.whole_cases import as_whole, one_for_each_conversation
 from assay.insights.system_prompts import SystemPrompt, recorded_prompt
 from assay.jobs.results import SHARED
