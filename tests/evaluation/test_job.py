@@ -13,7 +13,7 @@ from assay.factory.versions import Versions
 from assay.insights.revalidation import job as revalidation
 from assay.jobs.engine import execute
 from assay.registry.models import Signed
-from assay.services import testing
+from assay.services import jobs, testing
 from tests.insights.test_cycle import store_judged
 from tests.support.insights import asks, traffic
 from tests.support.standin import Fault
@@ -89,3 +89,15 @@ def test_a_job_runs_no_code_and_reads_no_file(runtime):
     for options in ({"version": "spec.yaml"}, {"version": "shop", "against": "spec.yaml"}):
         with pytest.raises(InputError, match="registered"):
             testing.plan_evaluation(runtime, testing.EvaluationOptions(**options))
+
+
+def test_a_test_of_a_file_starts_without_waiting(assay, runtime, model, monkeypatch):
+    monkeypatch.setattr(jobs, "launch", lambda runtime, job: job)
+    Path("spec.yaml").write_text("{id: shop, template: 'Say {{word}}', cases: [{input: {word: hi}}]}")
+    started = assay("test", "spec.yaml", "--detach", "--json").json
+    assert (started["status"], started["estimate"]["calls"], model.calls) == ("running", 1, [])
+    ended = execute(job.TEST.definition(), started["input"])
+    assert json.loads(ended["output"])["summary"] == "Passed: 1 of 1."
+    for more in (("--junit", "out.xml"), ("--agent", "cat")):
+        refused = assay("test", "spec.yaml", "--detach", *more)
+        assert (refused.status, "--detach" in refused.err) == (2, True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from assay.cli.commands import INCOMPLETE, PaidCommand, app
+from assay.cli.commands import INCOMPLETE, JobCommand, app
 from assay.cli.options import Agent, AgentVersion, McpServer, ToolsFile
 from assay.cli.terminal import show
 from assay.errors import InputError
@@ -19,7 +19,7 @@ _TITLES = {"passed": "passed", "failed": "failed", "error": "not passed, because
 
 @app.command("test")
 def run_tests(
-    cli: PaidCommand,
+    cli: JobCommand,
     files: Annotated[
         list[Path],
         Argument(metavar="FILE...", help="Specs, a promptfooconfig.yaml, exported cases, or a registered ID[@N]."),
@@ -46,7 +46,7 @@ def run_tests(
     markdown: Annotated[Path | None, Option(metavar="FILE", help="Also write a summary for a pull request.")] = None,
 ) -> None:
     """Run prompts on your own cases and checks. A failed case, or a prompt worse than its baseline, exits 1."""
-    from assay.cli.job_runs import show_estimate
+    from assay.cli.job_runs import show_estimate, show_started
     from assay.cli.progress import show_progress
     from assay.report.markdown import markdown as as_markdown
     from assay.report.views.evaluation import whole
@@ -68,6 +68,11 @@ def run_tests(
     planned = testing.plan_evaluation(cli.runtime, options)
     if cli.dry_run:
         show_estimate(cli, testing.estimate_evaluation(cli.runtime, planned))
+        return
+    if cli.detach:
+        if junit or markdown:
+            raise InputError("--junit and --markdown need the result; drop them, or --detach")
+        show_started(cli, testing.start_evaluation(cli.runtime, planned))
         return
     with show_progress(cli.runtime, planned.roles) as progress:
         evaluation = testing.run_evaluation(cli.runtime, planned, progress)

@@ -31,7 +31,7 @@ from assay.llm.gateway import Session
 from assay.llm.prices import Spend
 from assay.records import new_run_id
 from assay.runtime import Runtime
-from assay.services.jobs import run_job
+from assay.services.jobs import run_job, start_job
 from assay.services.progress import SILENT, Progress
 from assay.services.suites import VERSION, read_baselines, read_suites, stored_suite
 from assay.settings import Role
@@ -136,6 +136,13 @@ def job_input(runtime: Runtime, planned: PlannedEvaluation) -> EvaluationInput:
     """For a test of prompts alone, which needs no code of the user's."""
     refuse_before_buying(planned.grid)
     return EvaluationInput(plan=store_plan(runtime, planned.grid, planned.sources, planned.notes), **dict(planned.mark))
+
+
+def start_evaluation(runtime: Runtime, planned: PlannedEvaluation) -> Job:
+    """Returns at once."""
+    if runtime.deployment and planned.options.models:
+        raise InputError("a deployment's functions call only its own models; drop --model, or --detach")
+    return start_job(runtime, TEST, job_input(runtime, planned))
 
 
 def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progress = SILENT) -> Evaluation:
