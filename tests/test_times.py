@@ -65,5 +65,5 @@ def test_any_text_is_a_time_or_a_value_error(text):
 
 
 def test_until_takes_in_the_whole_of_a_day_however_it_is_spelt():
-    chosen = selection("1 December 2026 09:00", "3 December 2026", None, None, None)
+    chosen = selection("1 December 2026 09:00", "3 December 2026")
     assert (chosen.since, chosen.until) == (datetime(2026, 12, 1, 9, tzinfo=UTC), datetime(2026, 12, 4, tzinfo=UTC))

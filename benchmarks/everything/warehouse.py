@@ -8,8 +8,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from assay.core.prompts import Prompt
-from assay.insights.asking.job import SAMPLE_SIZE
-from assay.insights.asking.sample import draw
+from assay.insights.asking.job import SAMPLE_SIZE, draw
 from assay.insights.selection import Selection
 from assay.records import now
 from assay.registry.models import Signed, Version

@@ -125,8 +125,8 @@ def test_in_an_experiment_the_reader_cannot_tell_the_cohort(runtime, model):
 
 
 def test_one_users_many_conversations_do_not_narrow_the_interval():
-    apart = Tally.of((str(n), n < 50) for n in range(100))
-    alike = Tally.of((str(n // 25), n < 50) for n in range(100))
+    apart = Tally.of([(str(n), n < 50) for n in range(100)])
+    alike = Tally.of([(str(n // 25), n < 50) for n in range(100)])
     assert apart.interval == pytest.approx((0.404, 0.596), abs=0.002)
     assert alike.users == 4 and alike.interval[0] < 0.2
     assert Tally.of([("a", None)]).rate is None

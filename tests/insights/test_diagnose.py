@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from assay.conversations.judging.models import Finding
 from assay.core.changes import without
-from assay.insights.diagnosis.categories import BATCH, SortedFinding, categorise
+from assay.insights.diagnosis.categories import ComplaintCategoriser, SortedFinding
 from assay.insights.instructions import split
 from tests.support.insights import PLAN, PLANTED, PROMPT, UNTESTED, asks, conversation, land, traced, traffic
 from tests.support.standin import Fault
@@ -77,9 +77,10 @@ def test_many_findings_go_to_the_model_in_batches(runtime, model):
         )
         for n in range(500)
     ]
-    assert categorise(runtime, runtime.gateway.session("run"), findings, 4) is None
+    categoriser = ComplaintCategoriser(runtime, findings, 4)
+    assert categoriser.discover(runtime.gateway.session("run"), findings) is None
     assert {each.category for each in findings} == {"task-left-incomplete"}
-    assert len(model.calls) == 1 + -(-500 // BATCH)
+    assert len(model.calls) == 1 + -(-500 // categoriser.batch_size)
     assert all(len(call.user) < 3000 and "secret" not in call.user for call in model.calls)
 
 

@@ -8,9 +8,8 @@ from assay.errors import InputError
 from assay.insights.monitor.check import check
 from assay.insights.revalidation.picking import pick_cases
 from assay.insights.selection import Selection
-from assay.insights.topics.erasure import erase_small_topics
 from assay.insights.topics.job import TopicsInput, sort_topics
-from assay.insights.topics.naming import Goal, SharedWords
+from assay.insights.topics.naming import Goal, SharedWords, erase_small_topics
 from assay.records import now
 from assay.services import topics as service
 from assay.services.experiments import report_experiment

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Annotated, Any, Generic, Protocol, TypeVar
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import AfterValidator, BaseModel, Field, create_model
 
 from assay.files.text import fence, prompt_file
 from assay.jobs.results import SHARED
@@ -21,6 +21,7 @@ from assay.settings import Role
 MAX_CATEGORIES = 200
 LONGEST_NAME = 60
 _NAMING_ROUNDS = 3
+_ON_ONE_LINE = AfterValidator(lambda text: " ".join(text.split()))
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 
 
@@ -31,8 +32,8 @@ class Category(BaseModel):
 
 
 class Proposal(BaseModel):
-    description: Annotated[str, Field(max_length=300)]
-    name: Annotated[str, Field(min_length=3, max_length=LONGEST_NAME)]
+    description: Annotated[str, Field(max_length=300), _ON_ONE_LINE]
+    name: Annotated[str, Field(min_length=3, max_length=LONGEST_NAME), _ON_ONE_LINE]
 
 
 class Sortable(Protocol):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel
 
@@ -36,10 +36,6 @@ class Selection(BaseModel, extra="forbid"):
     prompt_id: PromptId | None = None
     topic: str | None = None
     """Its name, in any letter case."""
-
-    @classmethod
-    def of(cls, scope: Scope) -> Self:
-        return cls.model_validate(scope, from_attributes=True)
 
     def scopes(self, runtime: Runtime) -> list[Scope]:
         """One for each standard that the selected conversations were judged by."""
@@ -78,13 +74,7 @@ class Selection(BaseModel, extra="forbid"):
 
 
 def parse_selection(
-    since: str | None = None,
-    until: str | None = None,
-    cohort: str | None = None,
-    surface: str | None = None,
-    judge_version: str | None = None,
-    prompt_id: str | None = None,
-    topic: str | None = None,
+    since: str | None = None, until: str | None = None, cohort: str | None = None, **others: str | None
 ) -> Selection:
     """From what a person typed, as options or in a form. None selects everything."""
     experiment, equals, variant = (cohort or "").partition("=")
@@ -94,10 +84,7 @@ def parse_selection(
         since=parse_time("--since", since),
         until=parse_time("--until", until, end_of_day=True),
         cohort={experiment.strip(): variant.strip()} if cohort else {},
-        surface=surface,
-        judge_version=judge_version,
-        prompt_id=prompt_id,
-        topic=topic,
+        **others,
     )
     if chosen.since and chosen.until and chosen.since >= chosen.until:
         raise InputError("--since is not before --until; swap them")

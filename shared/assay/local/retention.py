@@ -12,7 +12,7 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.store import ConversationStore, keys_among
 from assay.insights.categories import replies_in
 from assay.insights.diagnosis.erasure import erase_expired
-from assay.insights.topics.erasure import erase_small_topics
+from assay.insights.topics.naming import erase_small_topics
 from assay.jobs.results import SHARED
 from assay.records import now
 from assay.runtime import Runtime

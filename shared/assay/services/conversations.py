@@ -82,7 +82,7 @@ def forget_user(runtime: Runtime, user_id: str) -> Erasure:
     from assay.conversations.intake.held import store_held
     from assay.insights.calibration.results import erase_disagreements
     from assay.insights.diagnosis.erasure import erase_forgotten
-    from assay.insights.topics.erasure import erase_small_topics
+    from assay.insights.topics.naming import erase_small_topics
 
     by = acting(runtime, "owner")
     erasure = erase_user(Pipeline(runtime), user_id)

@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
+from assay.conversations.judging import counts
 from assay.conversations.judging.narrow import suits
+from assay.conversations.judging.scopes import Scope
 from assay.conversations.judging.screening import CorrectedRate
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.questions.answering import Answering
@@ -17,7 +20,6 @@ from assay.experiments.judge_errors import JudgeErrors, load_judge_errors
 from assay.experiments.stats.correction import correct_rate
 from assay.files.text import plural
 from assay.insights.asking.results import ASKED, AnswerRef, Asked, QuestionResult, Tally, with_matches
-from assay.insights.asking.sample import Sample, Sampled, draw
 from assay.insights.selection import Selection
 from assay.intervals import Z_95, Estimate
 from assay.jobs.inputs import InputId, get_input
@@ -30,10 +32,14 @@ from assay.parallel import as_finished, in_order
 from assay.records import Record
 from assay.runtime import Runtime
 from assay.warehouse.snapshot import Snapshot
+from assay.warehouse.sql import Query
+from assay.warehouse.tables import read_pair
 
 SAMPLE_SIZE = 400
 """It puts a rate within five points, if users have one conversation each."""
 _LOCAL_SAMPLE_SIZE = 40
+MOST_CONVERSATIONS = 50_000
+"""A task that is started again looks up what it has stored, and must get past that within its time."""
 _PRICED = 100
 """How many conversations the price of the rest is worked out from."""
 _MANY_UNCLEAR = 0.1
@@ -54,6 +60,19 @@ class AskInput(JobInput):
     selection: Selection = Selection()
     sample: int | None = Field(default=None, ge=1)
     whole_selection: bool = False
+
+
+class Sampled(NamedTuple):
+    key: str
+    user: str
+    groups: list[tuple[str, str]]
+    """What it is split by, as in ("cohort", "winter=control"). A topic goes by its id, since its name may be erased."""
+
+
+class Sample(NamedTuple):
+    population: int
+    conversations: list[Sampled]
+    as_of: datetime | None
 
 
 class ConversationAnswers(NamedTuple):
@@ -136,11 +155,30 @@ def _plan(runtime: Runtime, given: AskInput) -> tuple[list[Asking], Sample]:
     return asked, sample
 
 
+def draw(snapshot: Snapshot, scope: Scope, size: int | None) -> Sample:
+    """A size of None takes them all. Keys are hashes, so it is random, repeatable, and part of any larger sample."""
+    where, population = scope.condition, counts.size(snapshot, scope)
+    size = min(size or population, population)
+    if size > MOST_CONVERSATIONS:
+        raise InputError(
+            f"one run reads at most {MOST_CONVERSATIONS:,} conversations, and this would read {size:,}; "
+            "take a --sample, or narrow the selection"
+        )
+    sql = f"SELECT key, user_id, prompt_version, cohorts, topic FROM verdicts WHERE {where} ORDER BY key LIMIT {size:d}"
+    conversations, topic_ids = [], {each.name: each.id for each in snapshot.topics.topics}
+    for row in snapshot.stream(Query(sql)):
+        values_of = {"prompt_version": row["prompt_version"], "topic": topic_ids.get(row["topic"], row["topic"])}
+        groups = [(kind, value) for kind, value in values_of.items() if value]
+        groups += [("cohort", "=".join(read_pair(pair))) for pair in row["cohorts"].split("|") if pair]
+        conversations.append(Sampled(row["key"], row["user_id"] or row["key"], groups))
+    return Sample(population, conversations, snapshot.as_of)
+
+
 def _counted(
     asking: Asking, read: Sequence[tuple[Sampled, ConversationAnswers]], errors: JudgeErrors | None
 ) -> QuestionResult:
     question = asking.question
-    whole = Tally.of((sampled.user, answers.yes.get(question)) for sampled, answers in read)
+    whole = Tally.of([(sampled.user, answers.yes.get(question)) for sampled, answers in read])
     corrected = errors and whole.interval and correct_rate(Estimate(whole.rate or 0, *whole.interval), errors, Z_95)
     groups: dict[str, dict[str, list[tuple[str, bool | None]]]] = defaultdict(lambda: defaultdict(list))
     for sampled, answers in read:

@@ -1,7 +1,7 @@
 """How questions were answered. The stored result holds counts and references; quotes stay with their users."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple, Self
 
@@ -34,20 +34,17 @@ class Tally(BaseModel):
     """At 95%, allowing for one user's conversations being alike."""
 
     @classmethod
-    def of(cls, answers: Iterable[tuple[str, bool | None]]) -> Self:
+    def of(cls, answers: Sequence[tuple[str, bool | None]]) -> Self:
         """From each conversation's user and answer."""
         by_user: dict[str, list[bool]] = defaultdict(list)
-        unclear = 0
         for user, yes in answers:
-            if yes is None:
-                unclear += 1
-            else:
+            if yes is not None:
                 by_user[user].append(yes)
         mean = Mean.of(Sums(len(each), 1, sum(each), sum(each) ** 2) for each in by_user.values())
         return cls(
             yes=int(mean.total),
             no=int(mean.conversations - mean.total),
-            unclear=unclear,
+            unclear=len(answers) - mean.conversations,
             users=mean.users,
             rate=mean.value if by_user else None,
             interval=mean.estimate(Z_95).interval if by_user else None,

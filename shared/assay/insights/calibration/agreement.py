@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from math import comb, hypot
 from statistics import NormalDist, fmean
@@ -23,16 +23,13 @@ def cell(judged: bool, label: bool) -> str:
     return f"{'true' if judged == label else 'false'}_{'positive' if judged else 'negative'}"
 
 
-def _kappa(tp: float, fp: float, fn: float, tn: float) -> tuple[float, float]:
-    return 2 * (tp * tn - fp * fn), (tp + fp) * (fp + tn) + (tp + fn) * (fn + tn)
-
-
-_MEASURES: dict[str, Callable[[float, float, float, float], tuple[float, float]]] = {
-    "precision": lambda tp, fp, fn, tn: (tp, tp + fp),
-    "recall": lambda tp, fp, fn, tn: (tp, tp + fn),
-    "kappa": _kappa,
-    "accuracy": lambda tp, fp, fn, tn: (tp + tn, tp + fp + fn + tn),
-}
+def _fractions(tp: float, fp: float, fn: float, tn: float) -> dict[str, tuple[float, float]]:
+    return {
+        "precision": (tp, tp + fp),
+        "recall": (tp, tp + fn),
+        "kappa": (2 * (tp * tn - fp * fn), (tp + fp) * (fp + tn) + (tp + fn) * (fn + tn)),
+        "accuracy": (tp + tn, tp + fp + fn + tn),
+    }
 
 
 def agreement(strata: Sequence[Stratum]) -> Agreement:
@@ -42,13 +39,12 @@ def agreement(strata: Sequence[Stratum]) -> Agreement:
     """
     table = [sum(s.weight * getattr(s, name) for s in strata) for name in CELLS]
     rng = random.Random(0)
-    draws = [_draw(strata, rng) for _ in range(_DRAWS)]
+    draws = [_fractions(*_draw(strata, rng)) for _ in range(_DRAWS)]
     fields: dict[str, Any] = {name: sum(getattr(s, name) for s in strata) for name in CELLS}
-    for name, measure in _MEASURES.items():
-        top, bottom = measure(*table)
+    for name, (top, bottom) in _fractions(*table).items():
         fields[name] = fields[f"{name}_interval"] = None
         if bottom:
-            values = sorted(above / below for above, below in (measure(*draw) for draw in draws) if below)
+            values = sorted(above / below for above, below in (draw[name] for draw in draws) if below)
             edge, fields[name] = len(values) // 40, top / bottom
             fields[f"{name}_interval"] = (min(values[edge], top / bottom), max(values[-1 - edge], top / bottom))
     return Agreement(n=sum(sum(s.counts) for s in strata), **fields)

@@ -1,6 +1,5 @@
 """Reads a team's labels: of conversations, or of outputs, graded or in pairs."""
 
-import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -64,7 +63,8 @@ def read_labels(path: Path, dimensions: Sequence[str], with_version: Callable[[s
             hint = "".join(did_you_mean(name, known) for name in others)
             raise InputError(f"{path}: no column is a signal or a dimension{hint}; name one of: {', '.join(known)}")
         given: dict[tuple[str, str], Label] = {}
-        columns = ["conversation_id", "sample", _column(table, _REVIEWER), _column(table, _NOTE), *metrics]
+        spelt = [next((name for name in names if name in table.columns), names[0]) for names in (_REVIEWER, _NOTE)]
+        columns = ["conversation_id", "sample", *spelt, *metrics]
         for number, (name, sample, reviewer, note, *cells) in _rows(table, columns):
             read = {metric: table.flag(cell, number, metric) for metric, cell in zip(metrics, cells, strict=True)}
             said = {questions.get(metric, metric): flag for metric, flag in read.items() if flag is not None}
@@ -89,10 +89,6 @@ def read_labels(path: Path, dimensions: Sequence[str], with_version: Callable[[s
     if not given:
         raise InputError(f"{path}: holds no label yet; write 1 or 0 under {' and '.join(metrics)}")
     return labels
-
-
-def _column(table: Table, names: Sequence[str]) -> str:
-    return next((name for name in names if name in table.columns), names[0])
 
 
 def _unguarded(cell: object) -> str:
@@ -131,12 +127,10 @@ def read_outputs(path: Path) -> Outputs:
 
 
 def _score(table: Table, number: int, text: str) -> float:
-    score = math.nan
     with suppress(ValueError):
-        score = float(text.replace(",", ".").removesuffix("%"))
-    if not 0 <= score <= 100:
-        raise table.error(number, f"score is {text[:40]!r}; write a number from 0 to 100")
-    return score
+        if 0 <= (score := float(text.replace(",", ".").removesuffix("%"))) <= 100:
+            return score
+    raise table.error(number, f"score is {text[:40]!r}; write a number from 0 to 100")
 
 
 def _rows(table: Table, names: Sequence[str]) -> Iterator[tuple[int, tuple[Any, ...]]]:

@@ -36,12 +36,6 @@ class _Guidelines(BaseModel):
 
 
 @dataclass(frozen=True)
-class _Example:
-    conversation: Conversation
-    remarks: list[str]
-
-
-@dataclass(frozen=True)
 class Drafting:
     """What the author is shown, and the labels that are kept from it."""
 
@@ -59,11 +53,11 @@ def prepare(runtime: Runtime, trial: Trial) -> Drafting:
     room = runtime.settings.context_for("author") * 3 // 2
     shown: list[Conversation] = []
     blocks: list[str] = []
-    for example in _examples(runtime, trial, held):
-        block = _render(len(blocks) + 1, example, min(_TRANSCRIPT_CHARS, room // 2))
+    for conversation, remarks in _examples(runtime, trial, held):
+        block = _render(len(blocks) + 1, conversation, remarks, min(_TRANSCRIPT_CHARS, room // 2))
         if len(blocks) < _MOST_EXAMPLES and len(block) <= room:
             room -= len(block)
-            shown.append(example.conversation)
+            shown.append(conversation)
             blocks.append(block)
     if not blocks:
         raise InputError(
@@ -76,8 +70,7 @@ def prepare(runtime: Runtime, trial: Trial) -> Drafting:
         user="\n\n".join(blocks),
         schema=schema_of(_Guidelines),
     )
-    rows = [row for row in trial.rows if _user(row.conversation) in held]
-    return Drafting(request, shown, replace(trial, rows=rows))
+    return Drafting(request, shown, replace(trial, rows=[row for row in trial.rows if _user(row.conversation) in held]))
 
 
 def draft(session: Session, drafting: Drafting) -> list[str]:
@@ -113,8 +106,8 @@ def _user(conversation: Conversation) -> str:
     return conversation.user_id or conversation.conversation_id or ""
 
 
-def _examples(runtime: Runtime, trial: Trial, held: set[str]) -> Iterator[_Example]:
-    """Disagreements first, then disputed findings, then notes on verdicts that were right."""
+def _examples(runtime: Runtime, trial: Trial, held: set[str]) -> Iterator[tuple[Conversation, list[str]]]:
+    """Each with remarks on it. Disagreements first, then disputed findings, then notes on verdicts that were right."""
     agreed = []
     for conversation, verdict in trial.rows:
         if _user(conversation) not in held:
@@ -127,16 +120,16 @@ def _examples(runtime: Runtime, trial: Trial, held: set[str]) -> Iterator[_Examp
             given = [each for each in trial.labels.given if each.conversation_id == verdict.conversation_id]
             notes = [f"A reviewer's note: {clip(each.note, _NOTE_CHARS)}" for each in given if each.note]
             if wrong:
-                yield _Example(conversation, [*wrong, *notes, *_answer(verdict)])
+                yield conversation, [*wrong, *notes, *_answer(verdict)]
             elif notes:
-                agreed.append(_Example(conversation, ["The team agrees with the judge.", *notes, *_answer(verdict)]))
+                agreed.append((conversation, ["The team agrees with the judge.", *notes, *_answer(verdict)]))
     store = ConversationStore(runtime.blobs, runtime.items)
     for each in LabelStore(runtime).disputes()[::-1][:_MOST_EXAMPLES]:
         disputed = store.load(each.conversation_id)
         if disputed and _user(disputed) not in held:
             claim = "The judge was wrong to find" if each.kind == "wrong" else "The judge missed"
             remark = f'{claim} {each.dimension} in message {each.message}: "{each.quote}"'
-            yield _Example(disputed, [remark, f"A reviewer's note: {clip(each.note, _NOTE_CHARS) or 'none'}"])
+            yield disputed, [remark, f"A reviewer's note: {clip(each.note, _NOTE_CHARS) or 'none'}"]
     yield from agreed
 
 
@@ -148,12 +141,9 @@ def _answer(verdict: Verdict) -> list[str]:
     return [*([f"The judge's outcome: {verdict.outcome}."] if verdict.outcome else []), *findings]
 
 
-def _render(number: int, example: _Example, limit: int) -> str:
-    transcript = "\n".join(
-        f"[{name}] {text}" for name, text in within_budget(example.conversation.messages, limit, 300)
-    )
-    case = fence(f"case {number}", clip(transcript, limit * 3 // 2))
-    return "\n".join([case, fence("review", "\n".join(example.remarks))])
+def _render(number: int, conversation: Conversation, remarks: list[str], limit: int) -> str:
+    transcript = "\n".join(f"[{name}] {text}" for name, text in within_budget(conversation.messages, limit, 300))
+    return "\n".join([fence(f"case {number}", clip(transcript, limit * 3 // 2)), fence("review", "\n".join(remarks))])
 
 
 def _ngrams(texts: Iterable[str]) -> set[tuple[str, ...]]:

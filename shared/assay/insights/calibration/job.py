@@ -13,14 +13,13 @@ from assay.conversations.questions.models import Question
 from assay.conversations.questions.saved import SavedQuestions
 from assay.errors import AssayError, InputError
 from assay.evaluation.checks.base import judge_prompt
-from assay.factory.gate_records import GateRecord
+from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.work import Work
 from assay.insights.asking.job import answer_stored, planned_calls
 from assay.insights.calibration import guidelines
+from assay.insights.calibration.factory_judge import against_outputs, leniency, trials
 from assay.insights.calibration.files import LabelledOutput, Outputs
 from assay.insights.calibration.labels import Labels, against_labels, get_labels, last_labels
-from assay.insights.calibration.leniency import leniency, recipes, trials
-from assay.insights.calibration.outputs import against_outputs
 from assay.insights.calibration.results import CALIBRATIONS, Calibration, ProposedRubric, TriedJudge
 from assay.insights.calibration.trial import Trial, still_stored
 from assay.insights.selection import Selection
@@ -97,9 +96,8 @@ def _measure_labels(runtime: Runtime, given: CalibrateInput, run: Job, session: 
             result.notes.append("The author found no pattern in the disagreements, so there is no rubric to adopt.")
             return result
         trial = guidelines.with_guidelines(drafting.held_out, drafted)
-        result.proposal = ProposedRubric(
-            guidelines=drafted, drafted_from=len(drafting.shown), rubric=trial.tried.rubric
-        )
+        rubric = trial.tried.rubric
+        result.proposal = ProposedRubric(guidelines=drafted, drafted_from=len(drafting.shown), rubric=rubric)
     result.tried = trial.run(runtime, session, run.concurrency)
     return result
 
@@ -183,7 +181,9 @@ def _outputs(runtime: Runtime, name: str, given: CalibrateInput) -> list[Labelle
 
 
 def _recipes(runtime: Runtime, given: CalibrateInput) -> list[GateRecord]:
-    if versions := recipes(runtime):
+    """Some of those that passed the gate by themselves."""
+    live = (record for _, record in GateRecords(runtime).live() if record.spec.kind == "recipe")
+    if versions := [each for each in live if each.trial.decision.passed and not each.trial.erased_cases]:
         return _some(versions, given.limit or _LENIENCY_RECIPES)
     other = "" if given.leniency else ". To measure the conversation judge, start with `assay calibrate --export FILE`"
     raise InputError(

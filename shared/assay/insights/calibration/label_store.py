@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from statistics import mode
 from typing import Literal
 
 from pydantic import Field
 
 from assay.conversations.judging.models import Finding, Verdict
-from assay.conversations.store import DISPUTES, LABELS, ConversationStore
+from assay.conversations.store import DISPUTES, LABELS, ConversationStore, Head
 from assay.parallel import in_order
 from assay.records import Record, digest, now
 from assay.runtime import Runtime
@@ -109,31 +110,29 @@ class LabelStore:
 
     def add_label(self, label: Label) -> bool:
         """False if the reviewer has a label of this conversation in this batch already."""
-        user, expires = self._owner(label)
-        head = self._conversations.head(conversation_key(label.conversation_id))
-        owned = label.model_copy(update={"user_id": user, "revision": head.revision if head else None})
-        return _LABELS.add(self._items, _label_key(label), owned, expires=expires)
+        head, expires = self._head_and_expiry(label)
+        owned = label.model_copy(update={"user_id": head and head.user, "revision": head and head.revision})
+        return _LABELS.add(self._items, _label_key(label), owned, expires)
 
     def change_note(self, label: Label, note: str) -> None:
         def change(stored: Label | None) -> Label | None:
             return stored.model_copy(update={"note": note}) if stored else None
 
-        _LABELS.update(self._items, _label_key(label), change, self._owner(label)[1])
+        _LABELS.update(self._items, _label_key(label), change, self._head_and_expiry(label)[1])
 
     def add_dispute(self, dispute: Dispute) -> None:
         """It replaces the same reviewer's earlier word on the same finding."""
-        user, expires = self._owner(dispute)
-        owned = dispute.model_copy(update={"user_id": user})
-        key = f"{conversation_key(dispute.conversation_id)}/{dispute.id}"
-        _DISPUTES.put(self._items, key, owned, expires)
+        head, expires = self._head_and_expiry(dispute)
+        owned = dispute.model_copy(update={"user_id": head and head.user})
+        _DISPUTES.put(self._items, f"{conversation_key(dispute.conversation_id)}/{dispute.id}", owned, expires)
 
     def remove_dispute(self, dispute: Dispute) -> None:
         _DISPUTES.delete(self._items, f"{conversation_key(dispute.conversation_id)}/{dispute.id}")
 
-    def _owner(self, remark: Remark) -> tuple[str | None, datetime]:
+    def _head_and_expiry(self, remark: Remark) -> tuple[Head | None, datetime]:
         """A file may label a conversation that has yet to arrive."""
         head = self._conversations.head(conversation_key(remark.conversation_id))
-        return head.user if head else None, (head and head.expires) or now() + self._retention
+        return head, (head and head.expires) or now() + self._retention
 
 
 def _label_key(label: Label) -> str:
@@ -157,9 +156,5 @@ def votes(labels: Iterable[Label]) -> dict[str, dict[str, list[bool]]]:
 
 def majority(labels: Iterable[Label]) -> dict[str, dict[str, bool]]:
     """In a tie the first answer stands. Leaving ties out would drop the hard cases, and flatter the judge."""
-
-    def settle(answers: list[bool]) -> bool:
-        yes, no = answers.count(True), answers.count(False)
-        return answers[0] if yes == no else yes > no
-
-    return {name: {metric: settle(each) for metric, each in said.items()} for name, said in votes(labels).items()}
+    # `mode` gives the first that it meets of the commonest.
+    return {name: {metric: mode(each) for metric, each in said.items()} for name, said in votes(labels).items()}

@@ -83,10 +83,8 @@ class Labels:
         kept, sample = [each for each in found if scope.covers(each.prompt_id)], self.sample
         if sample and len(kept) < len(found):
             weights, left = self.weights(found), Counter(map(self.stratum, kept))
-            sizes = {
-                name: round(weights[name] * left[name]) if name in weights else n for name, n in sample.sizes.items()
-            }
-            sample = Sample(sizes={name: size for name, size in sizes.items() if size}, strata=sample.strata)
+            sizes = sample.sizes | {name: round(weight * left[name]) for name, weight in weights.items()}
+            sample = Sample(sizes={name: size for name, size in sizes.items() if name and size}, strata=sample.strata)
         return replace(self, sample=sample, verdicts=kept)
 
     def compare(self, judge: JudgeVersion, verdicts: Sequence[Verdict]) -> dict[str, Comparison]:
@@ -103,9 +101,8 @@ class Labels:
                     wrong.append(Disagreement(conversation_id=each.conversation_id, metric=metric, label=label))
             if weights := self.weights(answered):
                 strata = [Stratum(weight=weights[name], **cells[name]) for name in sorted(cells, key=str)]
-                found[metric] = Comparison(
-                    strata, wrong, sorted(self.sample.sizes.keys() - cells) if self.sample else []
-                )
+                unlabelled = sorted(self.sample.sizes.keys() - cells) if self.sample else []
+                found[metric] = Comparison(strata, wrong, unlabelled)
         return found
 
 

@@ -60,9 +60,9 @@ class OutputDisagreement(BaseModel):
 class Degraded(BaseModel):
     id: str
     degradation: Degradation
-    passed: bool | None
+    passed: bool | None = None
     """Whether it passed the gate, which only `intact` should. None if it could not be judged."""
-    overall: float | None
+    overall: float | None = None
 
 
 class JudgeComparison(BaseModel):
@@ -168,9 +168,5 @@ def judge_evidence(items: Items, calibration: Calibration, each: Disagreement) -
         return None
     if each.metric == "confirmed":
         return [verdict.confirmation] if verdict.confirmation else []
-    return [
-        finding
-        for finding in verdict.findings
-        if each.metric
-        in (finding.dimension, "dissatisfied" if finding.dimension == DISSATISFACTION else "quality_issue")
-    ]
+    signal = {DISSATISFACTION: "dissatisfied"}
+    return [it for it in verdict.findings if each.metric in (it.dimension, signal.get(it.dimension, "quality_issue"))]

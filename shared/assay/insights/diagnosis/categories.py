@@ -9,14 +9,12 @@ from dataclasses import dataclass
 
 from assay.conversations.judging.models import Finding
 from assay.insights.categories import MAX_CATEGORIES, Categoriser, Category, Proposal
-from assay.llm.gateway import Session
 from assay.parallel import in_order
 from assay.records import Record, digest
 from assay.runtime import Runtime
 from assay.storage.ports import Items, Partition, load_blob, store_once
 
 MIN_FINDINGS = 3
-BATCH = 40
 
 
 class _Categories(Record):
@@ -74,16 +72,10 @@ def unsort(runtime: Runtime, folders: Iterable[str], ids: Container[str]) -> Non
     in_order(one, folders, runtime.host.io_workers)
 
 
-def categorise(runtime: Runtime, session: Session, findings: Sequence[SortedFinding], workers: int) -> str | None:
-    """Set `category` wherever one fits. Returns the model's failure, if that left some out."""
-    categoriser = ComplaintCategoriser(runtime, findings, workers)
-    return categoriser.sort(session, findings) or categoriser.discover(session, findings)
-
-
 class ComplaintCategoriser(Categoriser[SortedFinding]):
     prompts = __package__
     noun = "finding"
-    batch_size = BATCH
+    batch_size = 40
     naming_sample = 80
     most_named = 12
     fewest_members = MIN_FINDINGS
@@ -108,10 +100,9 @@ class ComplaintCategoriser(Categoriser[SortedFinding]):
         def add(stored: _Categories | None) -> _Categories:
             by_id = {each.id: each for each in (stored.categories if stored else [])}
             for each in proposals:
-                name, description = " ".join(each.name.split()), " ".join(each.description.split())
-                slug = "-".join(re.findall(r"[a-z0-9]+", name.lower())) if name.isascii() else ""
-                slug = slug if slug not in ("", "control") else f"complaint-{digest(name.casefold())[:8]}"
-                by_id.setdefault(slug, Category(id=slug, name=name, description=description))
+                slug = "-".join(re.findall(r"[a-z0-9]+", each.name.lower())) if each.name.isascii() else ""
+                slug = slug if slug not in ("", "control") else f"complaint-{digest(each.name.casefold())[:8]}"
+                by_id.setdefault(slug, Category(id=slug, **dict(each)))
             return _Categories(categories=list(by_id.values())[:MAX_CATEGORIES])
 
         _CATEGORIES.update(self._runtime.items, "all", add)

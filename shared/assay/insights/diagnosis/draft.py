@@ -11,9 +11,8 @@ from assay.experiments.design.models import Design
 from assay.experiments.design.planning import plan
 from assay.files.documents import to_yaml
 from assay.files.text import plural
-from assay.insights.diagnosis.gathering import Arrivals, JudgedActivity
+from assay.insights.diagnosis.gathering import Arrivals, Gathered, JudgedActivity
 from assay.insights.diagnosis.results import Complaint, DraftSize
-from assay.insights.diagnosis.subject import Subject
 from assay.records import now
 
 _HEAD = """\
@@ -23,30 +22,25 @@ _HEAD = """\
 """
 
 
-def draft(
-    subject: Subject, complaints: Sequence[Complaint], activity: JudgedActivity, arrivals: Arrivals
-) -> tuple[str | None, DraftSize | None]:
+def draft(seen: Gathered, complaints: Sequence[Complaint]) -> tuple[str | None, DraftSize | None]:
     """None unless a complaint has a candidate."""
-    traced = [each for each in complaints if each.candidate]
-    if not traced:
+    candidates = [each.candidate for each in complaints if each.candidate]
+    if not candidates:
         return None, None
-    flagged = {"dissatisfied": activity.dissatisfied, "quality_issue": activity.quality_issue}
-    primary, ref = _primary(traced, flagged), subject.ref
+    flagged = {"dissatisfied": seen.activity.dissatisfied, "quality_issue": seen.activity.quality_issue}
+    primary = _primary([name for each in complaints if each.candidate for name in each.dimensions], flagged)
+    ref, prompt = seen.subject.ref, seen.subject.instructions.text
     fields: dict[str, Any] = {
         "id": f"diagnosis-{now():%Y-%m-%d}",
         "metrics": primary,
         "guardrails": [name for name in flagged if name not in primary],
         "effect_of_interest": "30%",
         "tolerable_harm": "5 points",
-        "traffic": traffic_of(activity),
-        "candidates": [
-            each.candidate.model_dump(exclude_none=True, exclude={"settings"}) for each in traced if each.candidate
-        ],
-        "control": {"registry": {"id": ref.id, "version": ref.version}}
-        if ref
-        else {"prompt": subject.instructions.text},
+        "traffic": traffic_of(seen.activity),
+        "candidates": [each.model_dump(exclude_none=True, exclude={"settings"}) for each in candidates],
+        "control": {"registry": {"id": ref.id, "version": ref.version}} if ref else {"prompt": prompt},
     }
-    size = _size(fields, arrivals)
+    size = _size(fields, seen.arrivals)
     return _HEAD + (f"# {describe(size)}\n" if size else "") + to_yaml(fields), size
 
 
@@ -74,11 +68,9 @@ def describe(size: DraftSize) -> str:
     return f"{needs}: about {plural(size.days, 'day')} of your traffic."
 
 
-def _primary(traced: Sequence[Complaint], flagged: dict[str, int]) -> list[str]:
-    """The signals that these complaints raise. The plan is sized for the rarest, so a much rarer one only guards."""
-    raised = {
-        "dissatisfied" if name == DISSATISFACTION else "quality_issue" for each in traced for name in each.dimensions
-    }
+def _primary(dimensions: Sequence[str], flagged: dict[str, int]) -> list[str]:
+    """The signals that these dimensions raise. The plan is sized for the rarest, so a much rarer one only guards."""
+    raised = {"dissatisfied" if name == DISSATISFACTION else "quality_issue" for name in dimensions}
     commonest = max(flagged[name] for name in raised)
     return [name for name, count in flagged.items() if name in raised and count * 2 >= commonest]
 

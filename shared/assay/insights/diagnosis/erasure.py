@@ -38,7 +38,7 @@ def _to_erase(runtime: Runtime) -> set[str]:
         return head is None or bool(head.tombstone)
 
     def lost_its_source(complaint: Complaint) -> bool:
-        members = _conversations(complaint)
+        members = [each.conversation_id for each in complaint.members]
         if complaint.owner and (erased.own(complaint.owner) or all(map(is_gone, members))):
             return True
         if complaint.sources is None:
@@ -63,18 +63,10 @@ def _erase(runtime: Runtime, ids: Collection[str]) -> None:
 
     for folder in {SHARED, *DIAGNOSES.folders(runtime)}:
         delete_folder(runtime.blobs, replies_in(folder))
-    known, members = set(), set()
-    for complaint in (each for diagnosis in DIAGNOSES.all(runtime) for each in diagnosis.categories):
-        if complaint.id in ids:
-            members.update(_conversations(complaint))
-        else:
-            known.add(complaint.id)
-    categories.keep_only(runtime.items, known)
+    complaints = [each for diagnosis in DIAGNOSES.all(runtime) for each in diagnosis.categories]
+    categories.keep_only(runtime.items, {each.id for each in complaints if each.id not in ids})
+    members = {member.conversation_id for each in complaints if each.id in ids for member in each.members}
     store = ConversationStore(runtime.blobs, runtime.items)
     heads = {name: store.head(conversation_key(name)) for name in members}
     categories.unsort(runtime, {user_folder(head.user, name) for name, head in heads.items() if head}, ids)
     DIAGNOSES.revise(runtime, cleared)
-
-
-def _conversations(complaint: Complaint) -> list[str]:
-    return [each.conversation_id for each in complaint.members]

@@ -10,7 +10,6 @@ from assay.files.text import plural
 from assay.insights.diagnosis.categories import MIN_FINDINGS, SortedFinding
 from assay.insights.diagnosis.subject import Subject, subject_of
 from assay.insights.selection import Selection
-from assay.insights.system_prompts import SystemPrompt
 from assay.parallel import in_order
 from assay.runtime import Runtime
 from assay.storage.users import user_folder
@@ -68,8 +67,8 @@ class Gathered:
     notes: list[str]
 
 
-def gather(runtime: Runtime, selection: Selection, prompt: SystemPrompt | None) -> Gathered:
-    """Without a `prompt`, the subject is the one that the newest conversations with a finding had."""
+def gather(runtime: Runtime, selection: Selection, prompt: str | None) -> Gathered:
+    """`prompt` is the id of a stored file, if the subject is not to be taken from the conversations."""
     snapshot, scope, workers = Snapshot(runtime), selection.scope(runtime), runtime.host.io_workers
     where, notes = scope.condition, []
     activity = whole = judged_activity(snapshot, where)
@@ -95,7 +94,7 @@ def gather(runtime: Runtime, selection: Selection, prompt: SystemPrompt | None) 
     ]
     if len(findings) < MIN_FINDINGS:
         raise _too_few(len(findings), activity, selection)
-    subject, versions = Subject(prompt) if prompt else subject_of(runtime, verdicts), _users_by_version(snapshot, where)
+    subject, versions = subject_of(runtime, scope.judge, prompt, verdicts), _users_by_version(snapshot, where)
     if others := [literal(each) for each in versions if not subject.covers(each)]:
         activity = judged_activity(snapshot, f"{where} AND coalesce(prompt_version, '') NOT IN ({', '.join(others)})")
         notes.append(f"Conversations that name another version than {subject.ref} are counted apart.")

@@ -5,24 +5,20 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from assay.conversations.judging.frozen import standard_for
-from assay.conversations.judging.standard import Standard
 from assay.conversations.store import ConversationStore
 from assay.errors import AssayError
 from assay.files.text import plural
 from assay.insights.categories import Category
-from assay.insights.diagnosis import categories
-from assay.insights.diagnosis.categories import SortedFinding
+from assay.insights.diagnosis.categories import ComplaintCategoriser, SortedFinding, known_categories
 from assay.insights.diagnosis.draft import draft
 from assay.insights.diagnosis.erasure import erase_expired, erase_forgotten
-from assay.insights.diagnosis.gathering import Gathered, gather
+from assay.insights.diagnosis.gathering import gather
 from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, FindingRef, Trend
 from assay.insights.diagnosis.sources import add_sources
 from assay.insights.diagnosis.tracing import trace, tracing_request, with_passages
 from assay.insights.instructions import split
 from assay.insights.selection import Selection
-from assay.insights.system_prompts import PromptFile, SystemPrompt
-from assay.jobs.inputs import InputId, get_input
+from assay.jobs.inputs import InputId
 from assay.jobs.kinds import JobKind
 from assay.jobs.store import Job, JobInput
 from assay.llm.calls import Request
@@ -45,10 +41,11 @@ class DiagnoseInput(JobInput):
 
 def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session) -> str:
     erase_expired(runtime)
-    seen, standard = _gather(runtime, given)
+    seen = gather(runtime, given.selection, given.prompt)
     subject, prompt, store = seen.subject, seen.subject.instructions, ConversationStore(runtime.blobs, runtime.items)
-    failure = categories.categorise(runtime, session, seen.findings, run.concurrency)
-    known = {each.id: each for each in categories.known_categories(runtime.items)}
+    categoriser = ComplaintCategoriser(runtime, seen.findings, run.concurrency)
+    failure = categoriser.sort(session, seen.findings) or categoriser.discover(session, seen.findings)
+    known = {each.id: each for each in known_categories(runtime.items)}
     members: dict[str, list[SortedFinding]] = defaultdict(list)
     for found in seen.findings:
         if found.category in known:
@@ -70,7 +67,7 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session)
         else:
             shown = with_passages(store, _examples(own[complaint.id]))
             try:
-                complaint.hypothesis = trace(session, subject, standard, complaint, shown)
+                complaint.hypothesis = trace(session, subject, complaint, shown)
             except Unusable as error:
                 complaint.untraced = str(error)
                 return f"category {rank} could not be traced: {error}"
@@ -78,8 +75,8 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session)
 
     try:
         failures = list(filter(None, [failure, *in_order(explain, enumerate(complaints, 1), run.concurrency)]))
-        add_sources(store, complaints, seen.findings, prompt.text, tracing_request(prompt, standard, "", []).system)
-        drafted, size = draft(subject, complaints, seen.activity, seen.arrivals)
+        add_sources(store, complaints, seen)
+        drafted, size = draft(seen, complaints)
         findings = sum(subject.covers(each.prompt_version) for each in seen.findings)
         diagnosis = Diagnosis(
             run_id=run.run_id,
@@ -121,17 +118,10 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session)
 
 def _calls(runtime: Runtime, given: DiagnoseInput) -> list[Request]:
     """One round of naming and sorting, and a trace for each of the top categories."""
-    seen, standard = _gather(runtime, given)
-    categoriser = categories.ComplaintCategoriser(runtime, seen.findings, runtime.host.io_workers)
+    seen = gather(runtime, given.selection, given.prompt)
+    categoriser = ComplaintCategoriser(runtime, seen.findings, runtime.host.io_workers)
     shown = with_passages(ConversationStore(runtime.blobs, runtime.items), seen.findings[:_EXAMPLES])
-    tracing = tracing_request(seen.subject.instructions, standard, "", shown)
-    return categoriser.planned_requests(seen.findings) + [tracing] * given.top
-
-
-def _gather(runtime: Runtime, given: DiagnoseInput) -> tuple[Gathered, Standard]:
-    prompt = SystemPrompt(get_input(runtime.blobs, given.prompt, PromptFile).text) if given.prompt else None
-    seen = gather(runtime, given.selection, prompt)
-    return seen, standard_for(runtime, judge_version=seen.judge.version)
+    return categoriser.planned_requests(seen.findings) + [tracing_request(seen.subject, examples=shown)] * given.top
 
 
 def _counted(category: Category, own: Sequence[SortedFinding], every: Sequence[SortedFinding]) -> Complaint:
@@ -152,8 +142,7 @@ def _counted(category: Category, own: Sequence[SortedFinding], every: Sequence[S
 
 
 def _reference(found: SortedFinding) -> FindingRef:
-    finding = found.finding
-    return FindingRef(conversation_id=found.conversation_id, dimension=finding.dimension, message=finding.message)
+    return FindingRef(conversation_id=found.conversation_id, **dict(found.finding))
 
 
 def _examples(findings: Sequence[SortedFinding]) -> list[SortedFinding]:
@@ -176,9 +165,8 @@ def _compare_with_earlier(runtime: Runtime, diagnosis: Diagnosis) -> None:
                 groups = {tuple(group) for each in (complaint, before) for group in each.sources or []}
                 complaint.new, complaint.sources = False, [list(group) for group in sorted(groups)]
             if comparable and not compared:
-                complaint.previous = Trend(
-                    run_id=earlier.run_id, users=before.users if before else 0, of_users=earlier.users
-                )
+                users = before.users if before else 0
+                complaint.previous = Trend(run_id=earlier.run_id, users=users, of_users=earlier.users)
         compared |= comparable
         if compared and not any(each.new for each in diagnosis.categories):
             return

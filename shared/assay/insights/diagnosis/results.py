@@ -10,6 +10,7 @@ from assay.conversations.judging.models import Finding
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.core.prompts import PromptRef
 from assay.experiments.design.models import Candidate
+from assay.insights.categories import Category
 from assay.insights.instructions import Instruction
 from assay.insights.selection import Selection
 from assay.jobs.results import History, JobResult
@@ -45,12 +46,9 @@ class Trend(BaseModel):
     of_users: int
 
 
-class Complaint(BaseModel):
+class Complaint(Category):
     """A category, as one diagnosis counted it."""
 
-    id: str
-    name: str
-    description: str
     users: int
     """Like its other counts, without the conversations that name another version than the one traced."""
     users_by_version: dict[str, int] = {}

@@ -14,7 +14,9 @@ from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.insights.categories import words_of
 from assay.insights.diagnosis.categories import SortedFinding
+from assay.insights.diagnosis.gathering import Gathered
 from assay.insights.diagnosis.results import Complaint, Diagnosis
+from assay.insights.diagnosis.tracing import tracing_request
 from assay.parallel import in_order
 from assay.runtime import Runtime
 from assay.warehouse.snapshot import Snapshot
@@ -27,19 +29,10 @@ _COMPARED = 400
 """How many conversations are read to tell whether a term is common."""
 
 
-def add_sources(
-    store: ConversationStore,
-    complaints: Sequence[Complaint],
-    findings: Sequence[SortedFinding],
-    prompt: str,
-    briefing: str,
-) -> None:
-    """Every finding is searched for every category, since the model names all categories in one reply.
-
-    `briefing` is what the tracer is told besides its examples, so its words are no user's.
-    """
+def add_sources(store: ConversationStore, complaints: Sequence[Complaint], seen: Gathered) -> None:
+    """Every finding is searched for every category, since the model names all categories in one reply."""
     by_term: dict[str, list[SortedFinding]] = defaultdict(list)
-    for each in findings:
+    for each in seen.findings:
         for term in _terms(each.finding.summary):
             by_term[term].append(each)
 
@@ -50,7 +43,8 @@ def add_sources(
             return by_term
         return _terms("\n".join(map(message_text, conversation.messages))).intersection(by_term)
 
-    in_prompt, in_briefing = _terms(prompt), _terms(briefing)
+    # What the tracer is told besides its examples holds no user's words.
+    in_prompt, in_briefing = _terms(seen.subject.instructions.text), _terms(tracing_request(seen.subject).system)
     for complaint in complaints:
         traced = _written_by_tracer(complaint)
         groups = {
@@ -58,7 +52,7 @@ def add_sources(
             for term in _terms(f"{complaint.name}\n{complaint.description}\n{traced}") - in_prompt
             if (found := by_term.get(term)) and len({each.folder for each in found}) <= _MOST_USERS
         }
-        shown = [each for each in findings if each.passage and each.category == complaint.id]
+        shown = [each for each in seen.findings if each.passage and each.category == complaint.id]
         groups |= _quoted_from(shown, _terms(traced) - in_briefing)
         complaint.sources = [list(group) for group in sorted(groups) if group]
 
@@ -94,11 +88,9 @@ def _quoted_from(examples: Sequence[SortedFinding], written: set[str]) -> set[tu
 
 
 def _written_by_tracer(complaint: Complaint) -> str:
-    parts = []
-    if hypothesis := complaint.hypothesis:
-        parts += [hypothesis.explanation, hypothesis.new_text or ""]
-        if candidate := hypothesis.candidate:
-            parts += [candidate.intended_behaviour, candidate.regression_risk]
+    hypothesis, candidate = complaint.hypothesis, complaint.candidate
+    parts = [hypothesis.explanation, hypothesis.new_text or ""] if hypothesis else []
+    parts += [candidate.intended_behaviour, candidate.regression_risk] if candidate else []
     return "\n".join(parts)
 
 

@@ -9,11 +9,9 @@ from pydantic import BaseModel, Field
 
 from assay.conversations.judging.evidence import own_words
 from assay.conversations.judging.rendering import block_name, cut, message_text
-from assay.conversations.judging.standard import Standard
 from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.core.changes import PromptChange, apply_changes, edit_prompt
-from assay.errors import InputError
 from assay.experiments.design.models import Candidate, ChangeKind
 from assay.files.text import fence, prompt_file
 from assay.insights.categories import replies_in
@@ -21,7 +19,6 @@ from assay.insights.diagnosis.categories import SortedFinding
 from assay.insights.diagnosis.results import Complaint, Hypothesis
 from assay.insights.diagnosis.subject import Subject
 from assay.insights.instructions import LIST_MARKER, Instruction, outline, split
-from assay.insights.system_prompts import SystemPrompt
 from assay.llm.calls import Request
 from assay.llm.gateway import Session
 
@@ -59,9 +56,9 @@ def with_passages(store: ConversationStore, findings: Sequence[SortedFinding]) -
     return findings
 
 
-def tracing_request(
-    prompt: SystemPrompt, standard: Standard, complaint: str, examples: Sequence[SortedFinding]
-) -> Request:
+def tracing_request(subject: Subject, complaint: str = "", examples: Sequence[SortedFinding] = ()) -> Request:
+    prompt, standard = subject.instructions, subject.standard
+
     def line(found: SortedFinding) -> str:
         # A rule from some other conversation's own system prompt may be that user's alone.
         rule = found.finding.rule
@@ -78,21 +75,14 @@ def tracing_request(
     )
 
 
-def trace(
-    session: Session, subject: Subject, standard: Standard, complaint: Complaint, examples: Sequence[SortedFinding]
-) -> Hypothesis:
-    prompt = subject.instructions
-
+def trace(session: Session, subject: Subject, complaint: Complaint, examples: Sequence[SortedFinding]) -> Hypothesis:
     def read(form: _Form) -> Hypothesis:
-        hypothesis = _hypothesis(form, prompt.text, complaint)
+        hypothesis = _hypothesis(form, subject.instructions.text, complaint)
         if subject.whole and hypothesis.candidate:
-            try:
-                edit_prompt(subject.whole, hypothesis.candidate.changes)
-            except InputError as error:
-                raise ValueError(str(error)) from None
+            edit_prompt(subject.whole, hypothesis.candidate.changes)  # It raises if the change does not apply.
         return hypothesis
 
-    request = tracing_request(prompt, standard, f"{complaint.name}: {complaint.description}", examples)
+    request = tracing_request(subject, f"{complaint.name}: {complaint.description}", examples)
     return read(session.reply_as(request, _Form, read).value)
 
 
@@ -135,9 +125,7 @@ def _quoted(instructions: Sequence[Instruction], form: _Form) -> Instruction | N
     whole = [each for each in instructions if _words(each.text) == _words(_unmarked(form.quote))]
     found = whole or [each for each in instructions if own_words(each.text, form.quote)]
     found = [each for each in found if _words(each.section or "") == _words(form.section)] or found
-    if len(found) == 1 or (whole and len({each.section for each in found}) == 1):
-        return found[0]
-    return None
+    return found[0] if len(found) == 1 or (whole and len({each.section for each in found}) == 1) else None
 
 
 def _addition(prompt: str, instructions: Sequence[Instruction], after: Instruction, text: str) -> PromptChange | None:

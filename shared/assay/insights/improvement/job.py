@@ -11,10 +11,10 @@ from assay.evaluation.simulation.tools import ToolProvider
 from assay.factory.edits.guards import Guards
 from assay.factory.edits.proposer import MOST_EDITS, propose, request
 from assay.factory.facts import changed_facts
+from assay.factory.versions import Versions, version_of
 from assay.factory.work import Work
 from assay.files.text import plural
 from assay.insights.improvement.briefing import briefing
-from assay.insights.improvement.delivery import deliver
 from assay.insights.improvement.measurement import measure
 from assay.insights.improvement.results import IMPROVEMENTS, Improvement
 from assay.insights.improvement.search import FAILURES_SHOWN, Results, Search
@@ -28,6 +28,7 @@ from assay.llm.calls import PlannedCall, Request
 from assay.llm.errors import BudgetSpent
 from assay.llm.gateway import Session
 from assay.records import now
+from assay.registry.models import Evidence, Signed
 from assay.runtime import Runtime
 
 _SAFETY = 1.5
@@ -53,7 +54,7 @@ def improve(
             result = study.store("result", _measured(study, job, session, result))
     result.run_id, result.created = job.run_id, now()
     if result.conclusion == "better":
-        deliver(study, result, job)
+        _deliver(study, result, job)
     return IMPROVEMENTS.save(runtime, result, study.folder).summary
 
 
@@ -142,6 +143,26 @@ def _measured(study: Study, job: Job, session: Session, finalist: Improvement) -
         _refuse_errors((each for each in results.values() if each.retry), len(results) * _ERRORS_ALLOWED)
     found = measure(study.cases, split.groups, before, after, look)
     return finalist.model_copy(update={**dict(found), "run_id": job.run_id})
+
+
+def _deliver(study: Study, result: Improvement, job: Job) -> None:
+    """A better prompt as a spec and, if it came from the registry, as a version with its evidence. None goes live."""
+    spec, given = study.spec, study.given
+    words = study.recipe.reworded(result.after)
+    own = {name: getattr(words, name) for name in ("system", "messages", "template", "tools")}
+    result.spec = spec.model_copy(update=own | {"model": given.model or spec.model})
+    versions = Versions(study.runtime)
+    evidence = Evidence(kind="improvement", source=job.run_id, passed=True, summary=result.summary)
+    if given.version is None:
+        versions.registry.record(version_of(study.runtime.settings, result.spec, words), evidence)
+        return
+    base, after = versions.of(spec.id, given.version).version, result.after
+    prompt = replace(base.prompt, system=after.system, messages=after.messages, template=after.template)
+    prompt = replace(prompt, tools=after.tools, model=given.model or prompt.model)
+    signed = Signed(by=job.owner or "assay improve", why=f"An improvement of version {given.version}")
+    result.base_version = given.version
+    result.version = versions.registry.add(base.model_copy(update={"prompt": prompt}), signed)
+    versions.registry.attach(spec.id, result.version, evidence)
 
 
 def _run(

@@ -9,7 +9,6 @@ from assay.evaluation.paired import ALPHA
 from assay.factory.edits.guards import asked
 from assay.files.text import one_line
 from assay.insights.improvement.results import ChangedCase, HeldOut, Measurement
-from assay.insights.improvement.sealed import tests_for
 from assay.insights.improvement.search import Results, counted, gives_up_more
 
 
@@ -17,7 +16,8 @@ def measure(
     cases: Sequence[Case], groups: Mapping[int, str], before: Results, after: Results, look: int
 ) -> Measurement:
     grouped = [case.model_copy(update={"group": groups[at]}) if at in before else case for at, case in enumerate(cases)]
-    tests, pairs = tests_for(look), [(before[at], after[at]) for at in before]
+    # The two-sided 5% of `compare` gives a false gain 2.5% of the time, and each look gets a smaller part of that.
+    tests, pairs = look * (look + 1) // 2, [(before[at], after[at]) for at in before]
     compared = compare(grouped, before.values(), after.values(), tests=tests)
     test, fixed, broken = compared.test, compared.cases("fixed"), compared.cases("regressed")
     if test.before is None or test.after is None or 2 * test.cases < len(before):

@@ -118,11 +118,6 @@ class CaseMemory:
         return _USES.add(self._items, f"{len(log):08d}", use)
 
 
-def tests_for(look: int) -> int:
-    """For `compare`, whose two-sided 5% gives a false gain 2.5% of the time."""
-    return look * (look + 1) // 2
-
-
 def _keys(cases: Sequence[Case]) -> list[set[str]]:
     """All that a case asks; each text that it alone has, which survives a new column; and its source and user."""
     texts = [sorted(plain(text) or text for text in _asked(case)) for case in cases]

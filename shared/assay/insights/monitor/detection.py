@@ -145,7 +145,7 @@ class Detector:
     def _exceeds_weekly_seasonality(self, shift: Shift, design_effect: float) -> bool:
         """Each weekday is compared with the same one before, so a weekend like any other weekend is no change."""
         before, after = shift.sums
-        earlier, later = _by_weekday(shift.before), _by_weekday(shift.after)
+        earlier, later = (_summed_by_key((each.day.weekday(), each.sums) for each in days) for days in shift)
         if later.keys() - earlier.keys() and self._doubled_or_halved(before, after):
             return True
         pairs = [(earlier[weekday], later[weekday]) for weekday in later if weekday in earlier]
@@ -169,7 +169,7 @@ class Detector:
 
     def _is_significant(self, shift: Shift) -> bool:
         before, after = shift.sums
-        groups_before, groups_after = _by_group(shift.before), _by_group(shift.after)
+        groups_before, groups_after = map(_by_group, shift)
         groups = min(len(groups_before), len(groups_after))
         if groups < MIN_USERS or not self._is_large_enough(before, after):
             return False
@@ -209,10 +209,6 @@ def _sum(parts: Iterable[Moments]) -> Moments:
 
 def _by_group(days: Iterable[SeriesDay]) -> dict[int, Moments]:
     return _summed_by_key(pair for each in days for pair in each.groups.items())
-
-
-def _by_weekday(days: Iterable[SeriesDay]) -> dict[int, Moments]:
-    return _summed_by_key((each.day.weekday(), each.sums) for each in days)
 
 
 def _summed_by_key(pairs: Iterable[tuple[int, Moments]]) -> dict[int, Moments]:

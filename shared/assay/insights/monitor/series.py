@@ -69,9 +69,8 @@ class Watch:
         self.notes: list[str] = []
         """What has to be left out, so that a drop in it would go unseen."""
         days = self._days()
-        self.last: date | None = max(
-            (row["day"] for row in days if row["lacking"] < row["conversations"]), default=None
-        )
+        judged: list[date] = [row["day"] for row in days if row["lacking"] < row["conversations"]]
+        self.last = max(judged, default=None)
         """Time goes by the conversations, so history that is ingested at once is watched like any other."""
         self.series = self._watched(self.last, {row["day"]: row["conversations"] for row in days}) if self.last else []
         """Overall first, then by slice."""
@@ -105,7 +104,7 @@ class Watch:
             *self._own_metrics(history),
         ]
         slices = self._slices(replace(history, since=end - timedelta(days=RECENT_DAYS)))
-        found = list(_without_sampled_days(list(_series(self.snapshot, history, measures, slices)), totals))
+        found = list(_without_sampled_days(_series(self.snapshot, history, measures, slices), totals))
         overall = {each.measure: each.days for each in found if each.slice is None}
         incomplete = _incomplete_days(totals, overall, last)
         self.notes += [
@@ -193,16 +192,14 @@ def _incomplete_days(
 
 def _is_superseded(name: str, names: Iterable[str]) -> bool:
     """An old version of a question is asked only in experiments, whose users need not be like the rest."""
-    if not name.startswith(ANSWERS):
-        return False
     question, _, version = name.partition("@")
     others = (each.partition("@")[2] for each in names if each.startswith(f"{question}@"))
-    return any((len(other), other) > (len(version), version) for other in others)
+    return name.startswith(ANSWERS) and any((len(other), other) > (len(version), version) for other in others)
 
 
 def _series(
     snapshot: Snapshot, history: Scope, measures: Sequence[WatchedMeasure], kept: Mapping[str, Sequence[str]]
-) -> Iterator[WatchedSeries]:
+) -> list[WatchedSeries]:
     """One scan serves all. Its sums are then added up once overall, and once for each kind of slice."""
     aggregates = {name: sql for number, each in enumerate(measures) for name, sql in _aggregates(number, each).items()}
     parts = ["kind = 0"] + [
@@ -225,18 +222,15 @@ def _series(
         WHERE {" OR ".join(parts)} GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4
     """
     columns = [None, *kept]
-    series: dict[tuple[WatchedMeasure, str | None, str | None], list[SeriesDay]] = defaultdict(list)
+    series: dict[tuple[WatchedMeasure, str | None, str | None], dict[date, dict[int, Moments]]] = defaultdict(dict)
     for row in snapshot.stream(Query(sql)):
         for number, measure in enumerate(measures):
             if count := row[f"count{number}"]:
                 plain = row[f"plain{number}"]
                 sums = Moments(count, row.get(f"total{number}", plain), row.get(f"squares{number}", plain), plain)
                 days = series[measure, columns[row["kind"]], row["part"]]
-                if not days or days[-1].day != row["day"]:
-                    days.append(SeriesDay(row["day"], {}))
-                days[-1].groups[row["user_group"]] = sums
-    for watched, days in series.items():
-        yield WatchedSeries(*watched, days)
+                days.setdefault(row["day"], {})[row["user_group"]] = sums
+    return [WatchedSeries(*watched, [SeriesDay(*each) for each in days.items()]) for watched, days in series.items()]
 
 
 def _aggregates(number: int, measure: WatchedMeasure) -> dict[str, str]:

@@ -67,11 +67,24 @@ def count_topics(snapshot: Snapshot, scope: Scope) -> TopicsReport:
     rows = snapshot.rows(Query(_by_topic(where, dimensions, whole["latest"] or now().date())))
     descriptions = {each.name: each.description for each in snapshot.topics.topics}
     weeks = {week: sum(row[week] for row in rows) for week in ("this_week", "week_before")}
-    counted = [_counts(row, descriptions.get(row["topic"], ""), scope.judge, dimensions, weeks) for row in rows]
-    counted.sort(key=lambda each: (-each.users_harmed, -each.conversations, each.name))
+
+    def counts(row: Mapping[str, Any]) -> TopicCounts:
+        share_now, share_before = (row[week] / total if total else None for week, total in weeks.items())
+        rates = {name: row[f"is_{name}"] / row["weight"] for name in (*_SIGNALS, *get_args(TaskOutcome))}
+        return TopicCounts(
+            **row,
+            **{name: None if name in scope.judge.not_checked else rates[name] for name in _SIGNALS},
+            description=descriptions.get(row["name"], ""),
+            outcomes={name: rates[name] for name in get_args(TaskOutcome)},
+            dimensions={name: row[f"dimension{at}"] / row["weight"] for at, name in enumerate(dimensions)},
+            share_now=share_now,
+            share_before=share_before,
+        )
+
+    counted = sorted(map(counts, rows), key=lambda each: (-each.users_harmed, -each.conversations, each.name))
     return TopicsReport(
         judge=scope.judge,
-        selection=Selection.of(scope),
+        selection=Selection.model_validate(scope, from_attributes=True),
         topics=[each for each in counted if each.name != OTHER],
         other=next((each for each in counted if each.name == OTHER), None),
         not_sorted=whole["conversations"] - whole["without_goal"] - sum(each.conversations for each in counted),
@@ -90,34 +103,10 @@ def _by_topic(where: str, dimensions: Sequence[str], last: date) -> str:
     tests["week_before"] = f"day > {literal(last - 2 * week)} AND day <= {literal(last - week)}"
     sums = ", ".join(f"sum(CASE WHEN {test} THEN weight ELSE 0e0 END) AS {name}" for name, test in tests.items())
     return f"""
-        SELECT topic, count(*) AS conversations, sum(weight) AS weight, {sums},
+        SELECT topic AS name, count(*) AS conversations, sum(weight) AS weight, {sums},
             count(DISTINCT user_number) + count(*) - count(user_number) AS users,
             count(DISTINCT CASE WHEN {harmed} THEN user_number END)
                 + count(*) FILTER (WHERE {harmed} AND user_number IS NULL) AS users_harmed
         FROM (SELECT *, {_WEIGHT} AS weight FROM verdicts WHERE {where} AND has_goal) AS weighted
         WHERE topic IS NOT NULL GROUP BY 1
     """
-
-
-def _counts(
-    row: Mapping[str, Any], description: str, judge: JudgeVersion, dimensions: Sequence[str], weeks: Mapping[str, float]
-) -> TopicCounts:
-    def rate(column: str) -> float:
-        return float(row[column] / row["weight"])
-
-    def share(week: str) -> float | None:
-        return row[week] / weeks[week] if weeks[week] else None
-
-    return TopicCounts(
-        name=row["topic"],
-        description=description,
-        conversations=row["conversations"],
-        users=row["users"],
-        users_harmed=row["users_harmed"],
-        quality_issue=None if "quality_issue" in judge.not_checked else rate("is_quality_issue"),
-        dissatisfied=None if "dissatisfied" in judge.not_checked else rate("is_dissatisfied"),
-        outcomes={name: rate(f"is_{name}") for name in get_args(TaskOutcome)},
-        dimensions={name: rate(f"dimension{at}") for at, name in enumerate(dimensions)},
-        share_now=share("this_week"),
-        share_before=share("week_before"),
-    )

@@ -10,8 +10,7 @@ from assay.errors import AssayError
 from assay.files.text import plural
 from assay.insights.categories import MAX_CATEGORIES, Category, replies_in
 from assay.insights.selection import Selection
-from assay.insights.topics.erasure import erase_small_topics
-from assay.insights.topics.naming import FEWEST_USERS, Goal, TopicCategoriser
+from assay.insights.topics.naming import FEWEST_USERS, Goal, TopicCategoriser, erase_small_topics
 from assay.jobs.kinds import JobKind
 from assay.jobs.results import SHARED, History, JobResult
 from assay.jobs.store import Job, JobInput
@@ -72,7 +71,9 @@ def sort_topics(runtime: Runtime, session: Session, given: TopicsInput, workers:
     [row] = snapshot.rows(Query(f"SELECT count(DISTINCT key) AS found FROM verdicts WHERE {_IN_OTHER}"))
     in_other, before = row["found"] + len(unplaced), stored.other_at_naming if stored.topics else 0
     naming = not failure and in_other >= before + max(FEWEST_USERS, _GROWTH * before)
-    earlier = _other(runtime, snapshot, goals, given.sample) if naming else []
+    newest = _read(runtime, snapshot, _IN_OTHER, "max(timestamp) DESC, key", given.sample) if naming else []
+    taken = {goal.conversation_id for goal in goals}
+    earlier = [goal for goal, topic_id in newest if topic_id == OTHER and goal.conversation_id not in taken]
     read, new = [*goals, *earlier], list[Category]()
     try:
         if naming:
@@ -105,12 +106,6 @@ def _not_sorted(runtime: Runtime, snapshot: Snapshot, stored: TopicList, given: 
     found = _read(runtime, snapshot, f"({where}) AND {_NOT_SORTED}", "key", given.sample)
     # A deployed warehouse is minutes behind, and may not know of the last run.
     return [goal for goal, topic_id in found if topic_id not in sorted_ids]
-
-
-def _other(runtime: Runtime, snapshot: Snapshot, besides: Sequence[Goal], most: int) -> list[Goal]:
-    taken = {goal.conversation_id for goal in besides}
-    found = _read(runtime, snapshot, _IN_OTHER, "max(timestamp) DESC, key", most)
-    return [goal for goal, topic_id in found if topic_id == OTHER and goal.conversation_id not in taken]
 
 
 def _read(runtime: Runtime, snapshot: Snapshot, where: str, order: str, most: int) -> list[tuple[Goal, str | None]]:

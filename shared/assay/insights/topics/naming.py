@@ -5,17 +5,24 @@ The model that names topics is shown only the words that several users' goals sh
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
+from itertools import chain
 
 from assay.insights.categories import MAX_CATEGORIES, Categoriser, Category, Proposal, words_of
 from assay.records import digest
+from assay.runtime import Runtime
 from assay.storage.users import ErasedUsers
-from assay.warehouse.topics import OTHER, TopicList
+from assay.warehouse.snapshot import Snapshot
+from assay.warehouse.sql import Query
+from assay.warehouse.topics import OTHER, TopicList, change_topics, topic_list
 
 FEWEST_USERS = 3
 """It takes this many to make a topic, and for a word or a phrase to be nobody's own."""
+_LOG_DELAY = timedelta(minutes=10)
+"""How long a change to a verdict may take to reach a deployed warehouse's log."""
 _QUOTE_WORDS = 6
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
 _NEVER_IN_A_NAME = re.compile(r"[@<>\[\]{}]|://|\d{4}")
@@ -41,7 +48,7 @@ class SharedWords:
         self._details: set[str] = set()
         plain: set[str] = set()
         for goal in goals:
-            for term in (*_stems(goal.line), *_phrases(goal.line)):
+            for term in chain(*_stems_and_phrases(goal.line)):
                 if len(self._owners[term]) < FEWEST_USERS:
                     self._owners[term].add(goal.owner)
             for word in words_of(goal.line)[1:]:
@@ -54,7 +61,8 @@ class SharedWords:
 
     def allows(self, text: str) -> bool:
         """False if it has a name, a number or a run of words that only a user or two had."""
-        terms = [*self._details.intersection(_stems(text)), *_phrases(text)]
+        stems, phrases = _stems_and_phrases(text)
+        terms = [*self._details.intersection(stems), *phrases]
         return not (_NEVER_IN_A_NAME.search(text) or any(map(self._is_rare, terms)))
 
     def _is_rare(self, term: str) -> bool:
@@ -65,13 +73,9 @@ def _stem(word: str) -> str:
     return _ENDING.sub("", word.casefold())
 
 
-def _stems(text: str) -> list[str]:
-    return [_stem(word) for word in words_of(text)]
-
-
-def _phrases(text: str) -> Iterator[str]:
-    stems = _stems(text)
-    return (" ".join(stems[at : at + _QUOTE_WORDS]) for at in range(len(stems) - _QUOTE_WORDS + 1))
+def _stems_and_phrases(text: str) -> tuple[list[str], list[str]]:
+    stems = [_stem(word) for word in words_of(text)]
+    return stems, [" ".join(stems[at : at + _QUOTE_WORDS]) for at in range(len(stems) - _QUOTE_WORDS + 1)]
 
 
 class TopicCategoriser(Categoriser[Goal]):
@@ -100,11 +104,10 @@ class TopicCategoriser(Categoriser[Goal]):
     def admit(self, proposals: Sequence[Proposal]) -> list[Category]:
         known = list(self.known)
         for each in proposals:
-            name, description = " ".join(each.name.split()), " ".join(each.description.split())
-            topic_id = digest("topic", name.casefold())[:12]
+            name, topic_id = each.name, digest("topic", each.name.casefold())[:12]
             is_new = topic_id not in self._taken_ids and name.casefold() not in {it.name.casefold() for it in known}
             if is_new and words_of(name) and name.casefold() != OTHER and self._shared_words.allows(name):
-                description = description if self._shared_words.allows(description) else ""
+                description = each.description if self._shared_words.allows(each.description) else ""
                 known.append(Category(id=topic_id, name=name, description=description))
         return known[:MAX_CATEGORIES]
 
@@ -125,3 +128,26 @@ class TopicCategoriser(Categoriser[Goal]):
         for number in range(1, asked + 1):
             if not 0 <= chosen.get(number, -1) <= len(self.known):
                 raise ValueError(f"goal {number} needs a category from 0 to {len(self.known)}")
+
+
+def erase_small_topics(runtime: Runtime) -> None:
+    """Those that `forget` or retention has left without several users."""
+    if not topic_list(runtime.items).topics:
+        return
+    snapshot = Snapshot(runtime)
+    sql = """
+        SELECT topic, count(DISTINCT user_number) + count(DISTINCT CASE WHEN user_number IS NULL THEN key END) AS users
+        FROM verdicts WHERE topic_id IS NOT NULL GROUP BY 1
+    """
+    users = {row["topic"]: row["users"] for row in snapshot.stream(Query(sql))}
+    small = [
+        topic
+        for topic in snapshot.topics.topics
+        if users.get(topic.name, 0) < FEWEST_USERS
+        and not (snapshot.as_of and topic.created > snapshot.as_of - _LOG_DELAY)
+    ]
+
+    def erase(listed: TopicList) -> None:
+        listed.topics = [each for each in listed.topics if each not in small]
+
+    change_topics(runtime.items, erase)
