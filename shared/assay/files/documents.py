@@ -137,6 +137,11 @@ def to_yaml(document: object) -> str:
     return yaml12.dump(document)
 
 
+def as_list(value: Any) -> list[Any]:
+    """Where a document takes a list, one value alone may stand for it."""
+    return value if isinstance(value, list) else [value]
+
+
 def leaves(value: Any) -> Iterator[Any]:
     """Every value in a document that is neither a mapping nor a list."""
     if isinstance(value, dict | list):

@@ -1,20 +1,14 @@
 """What records state about their conversation, and whose word stands where they disagree."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from assay.conversations.logs.continuation import goes_on, says_more
 from assay.conversations.logs.views import CallSetup
 from assay.conversations.models import Conversation
-from assay.core.messages import Message
 from assay.records import digest
 
-CONFLICT = (
-    "conflict: other messages have this conversation_id under another cohort. Give each run its own ids or, if the "
-    "first cohort is wrong, correct it with: assay conversations assign ID EXPERIMENT=VARIANT"
-)
 IDENTITY_LABELS = ("user_id", "surface", "prompt_version", "forked_from")
 _COHORT = "assignments."
 _LAST = 10**9
@@ -40,10 +34,8 @@ class Metric(NamedTuple):
 def with_labels(known: dict[str, Label], record: Conversation) -> dict[str, Label]:
     """The earliest record's stands, so a cohort cannot drift."""
     milliseconds = int(record.timestamp.timestamp() * 1000) if record.timestamp else 0
-    if not record.messages and not record.call:
-        rank = (_LAST, milliseconds)
-    else:
-        rank = (record.offset, (milliseconds if record.call else 0) or record.offset + len(record.messages))
+    order = (milliseconds if record.call else 0) or record.offset + len(record.messages)
+    rank = (record.offset, order) if record.messages or record.call else (_LAST, milliseconds)
     # A call's model, prompt and tools stay with the call, which may prove to be no part of the conversation.
     names = (*IDENTITY_LABELS, *([] if record.call else CallSetup.model_fields))
     stated = {name: getattr(record, name) for name in names}
@@ -90,33 +82,17 @@ class CohortClaims(BaseModel):
     def noting(self, standing: Mapping[str, str], *claims: Mapping[str, str]) -> "CohortClaims":
         claimed = dict(self.claimed)
         for claim in claims:
-            for experiment, variant in _rivals(standing, claim).items():
+            for experiment, variant in rivals(standing, claim).items():
                 claimed[experiment] = sorted({*claimed.get(experiment, []), standing[experiment], variant})
         return self if claimed == self.claimed else self.model_copy(update={"claimed": claimed})
 
     def refusing(self, standing: Mapping[str, str], claim: Mapping[str, str]) -> "CohortClaims":
         refused = dict(self.refused)
-        for experiment, variant in _rivals(standing, claim).items():
+        for experiment, variant in rivals(standing, claim).items():
             refused[experiment] = sorted({*refused.get(experiment, []), variant})
         return self.noting(standing, claim).model_copy(update={"refused": refused})
 
-    def conflicts(self, standing: Mapping[str, str]) -> dict[str, list[str]]:
-        return {
-            experiment: sorted(variants, key=lambda variant: variant != standing[experiment])
-            for experiment, variants in self.claimed.items()
-            if experiment not in self.corrections
-        }
 
-    def refusal(
-        self, standing: Mapping[str, str], record: Conversation, held: Callable[[], dict[int, Message]], *, ended: bool
-    ) -> str | None:
-        """A record that goes on with the conversation is taken, under the first cohort. Another run's is not."""
-        rivals = _rivals(standing, record.assignments)
-        if not rivals or (record.messages and not says_more(record, held())):
-            return None
-        refused_before = any(variant in self.refused.get(experiment, []) for experiment, variant in rivals.items())
-        return CONFLICT if refused_before or not goes_on(record, held(), ended=ended) else None
-
-
-def _rivals(standing: Mapping[str, str], claim: Mapping[str, str]) -> dict[str, str]:
+def rivals(standing: Mapping[str, str], claim: Mapping[str, str]) -> dict[str, str]:
+    """The variants of a claim that differ from those that stand."""
     return {name: variant for name, variant in claim.items() if standing.get(name, variant) != variant}

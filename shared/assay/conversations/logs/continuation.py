@@ -29,10 +29,8 @@ def is_same_conversation(record: Conversation, held: Mapping[int, Message], *, e
         return False
     if record.offset or 0 not in held:
         return not (ended and record.offset > max(held)) and goes_on(record, held, ended=ended)
-    both = (
-        [_said(each) for each in messages if each.role != "system"] for messages in (record.messages, held.values())
-    )
-    sent, stored = both
+    sent = [_said(each) for each in record.messages if each.role != "system"]
+    stored = [_said(each) for each in held.values() if each.role != "system"]
     short, long = sorted((sent, stored), key=len)
     if record.ended if short is sent else ended:
         return False

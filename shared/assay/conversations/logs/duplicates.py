@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from pydantic_core import to_json
 
-from assay.conversations.logs.views import QUICKER_THAN_A_PERSON_SECONDS, KeyedView, View
+from assay.conversations.logs.views import HUMAN_SECONDS, KeyedView, View
 from assay.core.messages import Message
 
 _SAME_MOMENT_SECONDS = 1
@@ -36,12 +36,9 @@ def _are_twins(first: KeyedView, second: KeyedView) -> bool:
     overlap = apart * 1000 < (one.latency_ms or 0) or bool(one.id and one.id == other.id)
     if first.keys == second.keys:
         return overlap or apart <= _SAME_MOMENT_SECONDS
-    return (
-        overlap
-        and first.view.setup == second.view.setup
-        and first.roles.count("a") == second.roles.count("a")
-        and first.keys_of("u") == second.keys_of("u")
-    )
+    if not overlap or first.view.setup != second.view.setup:
+        return False
+    return first.roles.count("a") == second.roles.count("a") and first.keys_of("u") == second.keys_of("u")
 
 
 def _fullness(keyed: KeyedView) -> tuple[int, int, int, bytes]:
@@ -57,10 +54,9 @@ def superseded_calls(views: list[KeyedView]) -> dict[KeyedView, KeyedView]:
     latest: dict[tuple[str, str], KeyedView] = {}
     successors: dict[KeyedView, KeyedView] = {}
     for each in views:
-        call = each.call
-        if not call or not call.trace or "u" not in each.roles:
+        if not (each.call and each.call.trace and "u" in each.roles):
             continue
-        turn = (call.trace, each.keys[each.roles.rindex("u")])
+        turn = (each.call.trace, each.keys[each.roles.rindex("u")])
         if (earlier := latest.get(turn)) and _takes_up(earlier, each):
             successors[earlier] = each
         if not earlier or earlier in successors or earlier.view.setup == each.view.setup:
@@ -76,7 +72,7 @@ def _takes_up(earlier: KeyedView, later: KeyedView) -> bool:
         return False
     if earlier.keys_of("u") != later.keys_of("u"):
         return False
-    quick = later.seconds - earlier.seconds - latency / 1000 < QUICKER_THAN_A_PERSON_SECONDS
+    quick = later.seconds - earlier.seconds - latency / 1000 < HUMAN_SECONDS
     same_setup = earlier.view.setup == later.view.setup
     return (same_setup and (quick or later.roles.endswith("ta"))) or not earlier.call_ids.isdisjoint(later.call_ids)
 
@@ -103,13 +99,12 @@ def without_repeats(views: list[KeyedView], *, all_whole: bool) -> list[KeyedVie
     kept = [each for each in views if each not in repeats]
     longer = [each for each in kept if each.has_earlier_turns]
     logs = [each for each in longer if not each.call]
-    return _without_revised(
-        [each for each in kept if not any(_holds(other, each) for other in (logs if each.call else longer))]
-    )
 
+    def is_inside_another(short: KeyedView) -> bool:
+        others = logs if short.call else longer
+        return any(len(long.keys) > len(short.keys) > 1 and short.keys in long.keys for long in others)
 
-def _holds(long: KeyedView, short: KeyedView) -> bool:
-    return len(long.keys) > len(short.keys) > 1 and short.keys in long.keys
+    return _without_revised([each for each in kept if not is_inside_another(each)])
 
 
 def _without_revised(views: list[KeyedView]) -> list[KeyedView]:
@@ -136,7 +131,7 @@ def _without_revised(views: list[KeyedView]) -> list[KeyedView]:
 def _are_timed_turns(views: list[KeyedView]) -> bool:
     """Single exchanges, each with another reply, and far enough apart for a person to have typed them."""
     return not any(each.history or not each.view.timestamp for each in views) and all(
-        later.seconds - earlier.seconds > QUICKER_THAN_A_PERSON_SECONDS
+        later.seconds - earlier.seconds > HUMAN_SECONDS
         and earlier.roles.endswith("a")
         and not later.messages[-1].content.startswith(earlier.messages[-1].content)
         for earlier, later in pairwise(views)

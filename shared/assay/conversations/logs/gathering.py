@@ -37,31 +37,26 @@ def gather(
     with closing(sqlite3.connect("")) as db:
         db.executescript(_TABLES)
         gathered = _Gathered(db, warn, Counter() if set_aside is None else set_aside)
-        for record in records:
-            gathered.take(record)
-        gathered.resolve_traces()
+        gathered.take(records)
         yield from gathered.lines()
 
 
 class _Gathered:
     def __init__(self, db: sqlite3.Connection, warn: Callable[[str], None], set_aside: Counter[str]) -> None:
-        self._db = db
-        self._warn = warn
-        self._set_aside = set_aside
+        self._db, self._warn, self._set_aside = db, warn, set_aside
         self._signed_in: set[tuple[str | None, str | None]] = set()
 
-    def take(self, record: Conversation) -> None:
-        if waits_for_trace(record):
-            self._db.execute("INSERT INTO waiting VALUES (?, ?)", (record.trace_id, to_json(record)))
-        else:
-            self._add(record)
-
-    def resolve_traces(self) -> None:
+    def take(self, records: Iterable[Conversation]) -> None:
+        for record in records:
+            if waits_for_trace(record):
+                self._db.execute("INSERT INTO waiting VALUES (?, ?)", (record.trace_id, to_json(record)))
+            else:
+                self._add(record)
         for trace in self._db.execute("SELECT trace FROM waiting GROUP BY trace ORDER BY min(rowid)"):
             rows = self._db.execute("SELECT json FROM waiting WHERE trace = ? ORDER BY rowid", trace)
-            records = [Conversation.model_validate_json(line) for [line] in rows]
-            state = reduce(TraceState.noting, records, TraceState())
-            for record in _with_fragments_joined(records):
+            waiting = [Conversation.model_validate_json(line) for [line] in rows]
+            state = reduce(TraceState.noting, waiting, TraceState())
+            for record in _with_fragments_joined(waiting):
                 if not record.call:
                     if (record := state.completed(record)).conversation_id:
                         self._add(record)

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from os.path import commonprefix
 from typing import NamedTuple
 
-from assay.conversations.logs.views import QUICKER_THAN_A_PERSON_SECONDS, KeyedView
+from assay.conversations.logs.views import HUMAN_SECONDS, KeyedView
 from assay.core.messages import Message
 
 Match = tuple[int, int, int]
@@ -52,7 +52,7 @@ def join(keyed_views: Sequence[KeyedView]) -> list[Message]:
 def _is_a_later_turn(keyed: KeyedView, latest: float) -> bool:
     """A record of one turn, long enough after the last for a person to have typed the same words again."""
     one_turn = keyed.roles.startswith("u") and not keyed.has_earlier_turns and not keyed.call
-    return one_turn and latest > 0 and keyed.view.seconds - latest > QUICKER_THAN_A_PERSON_SECONDS
+    return one_turn and latest > 0 and keyed.view.seconds - latest > HUMAN_SECONDS
 
 
 def _steps_of(keyed: KeyedView) -> tuple[list[Message], list[_Step]]:
@@ -116,8 +116,7 @@ def _aligned(known: str, steps: list[_Step], keyed: KeyedView, opening: int) -> 
         return [(0, 0, 1)] if opening and keyed.roles.startswith("uu") else []
     at, own, size = matches.pop()
     size += len(commonprefix([known[at + size :], new[own + size :]]))  # noqa: RUF071
-    matches.append((at, own, size))
-    return [match for match in matches if match[2]]
+    return [match for match in (*matches, (at, own, size)) if match[2]]
 
 
 def _merged(old: list[_Step], new: list[_Step], matches: list[Match], *, is_call: bool) -> list[_Step]:
@@ -144,13 +143,10 @@ def _between(old: list[_Step], new: list[_Step], *, is_call: bool) -> list[_Step
     replies = _count(old, "assistant")
     # A question that got another reply was edited, though "ok" is part of "not ok".
     least, same = _SHORTEST_RESPELT if replies else 1, _typed(new)
-    if replies <= _count(new, "assistant") and all(
-        each in same or _is_respelt(each, _messages(new), least) for each in _typed(old)
-    ):
+    keeps_typed = all(each in same or _is_respelt(each, _messages(new), least) for each in _typed(old))
+    if keeps_typed and replies <= _count(new, "assistant"):
         return new
-    return old + [
-        step for step in new if step.message.role != "user" or not _is_respelt(step.message, _messages(old[-1:]))
-    ]
+    return old + _without_respelt(new, _messages(old[-1:]), 1)
 
 
 def _at_the_end(old: list[_Step], new: list[_Step], *, is_call: bool) -> list[_Step]:
@@ -164,12 +160,14 @@ def _at_the_end(old: list[_Step], new: list[_Step], *, is_call: bool) -> list[_S
 def _still_typed(old: list[_Step], new: list[_Step]) -> list[_Step]:
     """An older reader may have taken for the user's what is now known to be a tool's or the application's."""
     others = [each for each in _messages(new) if each.role in ("tool", "system")]
-    return [
-        step for step in old if step.message.role != "user" or not _is_respelt(step.message, others, _SHORTEST_RESPELT)
-    ]
+    return _without_respelt(old, others, _SHORTEST_RESPELT)
 
 
-def _is_respelt(typed: Message, messages: list[Message], least: int = 1) -> bool:
+def _without_respelt(steps: list[_Step], messages: list[Message], least: int) -> list[_Step]:
+    return [step for step in steps if step.message.role != "user" or not _is_respelt(step.message, messages, least)]
+
+
+def _is_respelt(typed: Message, messages: list[Message], least: int) -> bool:
     """As a question is, when it is sent once with retrieved text around it and afterwards without."""
     text = typed.content.strip()
     others = (each.content.strip() for each in messages if each.role != "assistant")

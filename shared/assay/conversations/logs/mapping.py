@@ -36,8 +36,7 @@ class FieldMapping:
         if name != "auto" and name not in FORMATS:
             raise InputError(f"--format {format}: not one of {', '.join(FORMATS)}{did_you_mean(name, FORMATS)}")
         self.format = None if name == "auto" else name
-        self.fields = dict(fields or {})
-        self.values = dict(values or {})
+        self.fields, self.values = dict(fields or {}), dict(values or {})
         for option, names in (("--field", self.fields), ("--set", self.values)):
             for field in names:
                 if field not in (*_FIELDS, *ROW_FIELDS) and not field.startswith(IN_A_GROUP):

@@ -1,6 +1,7 @@
 """The two binary wrappers: OTLP's protobuf encoding, and the Kinesis Producer Library's aggregates."""
 
 from base64 import b64decode
+from contextlib import suppress
 from hashlib import md5
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ KPL = b"\xf3\x89\x9a\xc2"
 _MD5_BYTES = 16
 _KPL_FIELD = 3
 """Of an aggregate, its records; and of a record, its data."""
+_LEVELS = {"traces": ("resourceSpans", "scopeSpans", "spans"), "logs": ("resourceLogs", "scopeLogs", "logRecords")}
 
 
 def decode_export(data: bytes, signal: Literal["traces", "logs"]) -> dict[str, Any]:
@@ -24,14 +26,11 @@ def decode_export(data: bytes, signal: Literal["traces", "logs"]) -> dict[str, A
         request.ParseFromString(data)
     except DecodeError:
         raise InputError(f"the body is not an OTLP export of {signal} in protobuf; check the exporter's path") from None
-    outer, inner, items = ("resourceSpans", "scopeSpans", "spans")
-    if signal == "logs":
-        outer, inner, items = ("resourceLogs", "scopeLogs", "logRecords")
+    outer, inner, items = _LEVELS[signal]
     export: dict[str, Any] = {outer: [], **MessageToDict(request, use_integers_for_enums=True)}
     # OTLP's JSON differs from protobuf's own in writing ids in hexadecimal.
-    for item in (
-        item for resource in export[outer] for scope in resource.get(inner, []) for item in scope.get(items, [])
-    ):
+    scopes = (scope for resource in export[outer] for scope in resource.get(inner, []))
+    for item in (item for scope in scopes for item in scope.get(items, [])):
         for key in item.keys() & {"traceId", "spanId", "parentSpanId"}:
             item[key] = b64decode(item[key]).hex()
     return export
@@ -39,21 +38,17 @@ def decode_export(data: bytes, signal: Literal["traces", "logs"]) -> dict[str, A
 
 def deaggregate(data: bytes) -> list[bytes] | None:
     """The records in a KPL aggregate. None if it is damaged."""
-    from google.protobuf.message import DecodeError
-
-    body, checksum = data[len(KPL) : -_MD5_BYTES], data[-_MD5_BYTES:]
-    if md5(body, usedforsecurity=False).digest() != checksum:
-        return None
-    try:
-        return [payload for record in _field(body) for payload in _field(record)]
-    except DecodeError:
-        return None
-
-
-def _field(message: bytes) -> list[bytes]:
-    """Read without a schema, since one field is all that is needed."""
     from google.protobuf.empty_pb2 import Empty
+    from google.protobuf.message import DecodeError
     from google.protobuf.unknown_fields import UnknownFieldSet
 
-    fields: Any = UnknownFieldSet(Empty.FromString(message))
-    return [field.data for field in fields if field.field_number == _KPL_FIELD and isinstance(field.data, bytes)]
+    def inside(message: bytes) -> list[bytes]:
+        """Read without a schema, since one field is all that is needed."""
+        fields: Any = UnknownFieldSet(Empty.FromString(message))
+        return [field.data for field in fields if field.field_number == _KPL_FIELD and isinstance(field.data, bytes)]
+
+    body, checksum = data[len(KPL) : -_MD5_BYTES], data[-_MD5_BYTES:]
+    if md5(body, usedforsecurity=False).digest() == checksum:
+        with suppress(DecodeError):
+            return [payload for record in inside(body) for payload in inside(record)]
+    return None

@@ -4,6 +4,7 @@ import json
 import sys
 from base64 import b64decode
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import replace
 from io import BufferedReader, BytesIO
 from pathlib import Path
@@ -33,11 +34,9 @@ _UNKNOWN_COLUMNS = "unknown columns. Name them with --field role=NAME --field co
 
 def read_file(path: Path, mapping: FieldMapping) -> Reads:
     try:
-        if path == STANDARD_INPUT:
-            yield from read(sys.stdin.buffer, "standard input", mapping)
-            return
-        with path.open("rb", buffering=1 << 20) as file:
-            yield from read(file, str(path), mapping)
+        is_piped = path == STANDARD_INPUT
+        with nullcontext(sys.stdin.buffer) if is_piped else path.open("rb", buffering=1 << 20) as file:
+            yield from read(file, "standard input" if is_piped else str(path), mapping)
     except OSError as error:
         yield Unreadable(str(path), error.strerror or "cannot be read")
 
@@ -49,9 +48,8 @@ def read(stream: IO[bytes], source: str, mapping: FieldMapping, *, streamed: boo
         yield each
         in_a_row = in_a_row + 1 if isinstance(each, Unreadable) else 0
         if in_a_row == MAX_BAD_IN_A_ROW:
-            yield Unreadable(
-                source, f"{in_a_row:,} records in a row are unreadable, so the rest was not read; correct the file"
-            )
+            cause = f"{in_a_row:,} records in a row are unreadable, so the rest was not read; correct the file"
+            yield Unreadable(source, cause)
             return
 
 
@@ -63,8 +61,7 @@ def read_value(value: Any, place: str, mapping: FieldMapping) -> Reads:
 class _Reader:
     def __init__(self, context: ReadContext, streamed: bool, depth: int = 0) -> None:
         self._context, self._mapping = context, context.mapping
-        self._streamed = streamed
-        self._depth = depth
+        self._streamed, self._depth = streamed, depth
         self._session: Session | None = None
         self._sessions_so_far: SoFar = FIFOCache(_REMEMBERED_SESSIONS)
         self._rows: rows.Rows | None = None
@@ -222,9 +219,8 @@ class _Reader:
         held, self._bodiless = self._bodiless, []
         if held and (self._saw_messages or self._streamed):
             yield SetAside("no_bodies", len(held))
-            return
-        for place, record in held:
-            yield Parsed(place, record.model_copy(update={"conversation_id": record.trace_id}))
+        else:
+            yield from (Parsed(at, each.model_copy(update={"conversation_id": each.trace_id})) for at, each in held)
 
     def _end_session(self) -> Reads:
         session, self._session = self._session, None

@@ -5,15 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from assay.conversations.logs.duplicates import superseded_calls, without_twins
-from assay.conversations.logs.views import (
-    QUICKER_THAN_A_PERSON_SECONDS,
-    CallSetup,
-    KeyedView,
-    MessagePool,
-    View,
-    with_keys,
-    with_setup,
-)
+from assay.conversations.logs.views import HUMAN_SECONDS, CallSetup, KeyedView, MessagePool, View, with_keys, with_setup
 from assay.conversations.models import Conversation
 
 _SHORTEST_BRIEF = 30
@@ -87,25 +79,16 @@ def without_side_calls(keyed_views: list[KeyedView], setups: Sequence[CallSetup]
         return setup is None, any(each.has_earlier_turns for each in group), setup not in helpers, has_tools
 
     main = groups.pop(max(groups, key=rank))
-    while joined := [setup for setup, group in groups.items() if _share_a_reply(main, group)]:
+    # Calls that share a reply are one conversation, as when one agent hands it to another.
+    while joined := [setup for setup, group in groups.items() if _replies(main) & _replies(group)]:
         main += [each for setup in joined for each in groups.pop(setup)]
-    aside = {
-        each
-        for setup, group in groups.items()
-        if _is_beside(main, group, CallSetup() if setup is None else setups[setup])
-        for each in group
-        if "u" in each.roles
-    }
+    beside = (at for at in groups if _is_beside(main, groups[at], CallSetup() if at is None else setups[at]))
+    aside = {each for at in beside for each in groups[at] if "u" in each.roles}
     return [each for each in keyed_views if each not in aside]
 
 
-def _share_a_reply(main: list[KeyedView], group: list[KeyedView]) -> bool:
-    """As when one agent hands the conversation to another."""
-
-    def replies(keyed_views: list[KeyedView]) -> set[str]:
-        return {key for each in keyed_views for key in (*each.keys_of("a"), *each.call_ids)}
-
-    return not replies(main).isdisjoint(replies(group))
+def _replies(keyed_views: list[KeyedView]) -> set[str]:
+    return {key for each in keyed_views for key in (*each.keys_of("a"), *each.call_ids)}
 
 
 def _is_beside(main: list[KeyedView], group: list[KeyedView], setup: CallSetup) -> bool:
@@ -139,7 +122,7 @@ def _answers(main: list[KeyedView], keyed: KeyedView) -> bool:
     last = max((each for each in main if each.seconds < keyed.seconds), key=lambda each: each.seconds, default=None)
     if not last or not last.call or not last.roles.endswith("a") or last.messages[-1].tool_calls:
         return False
-    return keyed.seconds - last.seconds - (last.call.latency_ms or 0) / 1000 > QUICKER_THAN_A_PERSON_SECONDS
+    return keyed.seconds - last.seconds - (last.call.latency_ms or 0) / 1000 > HUMAN_SECONDS
 
 
 def reconcile_calls(records: Sequence[Conversation]) -> set[str | None]:

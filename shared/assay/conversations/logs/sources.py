@@ -13,10 +13,10 @@ from typing import IO, Any, cast
 
 from pydantic_core import from_json
 
-from assay.conversations.logs import tabular
 from assay.conversations.logs.outcomes import Unreadable
 from assay.conversations.logs.readers.messages import is_turn
 from assay.conversations.logs.readers.values import WRONG_SHAPE
+from assay.conversations.logs.tabular import PEEK, holds_messages, is_table, rows_of
 from assay.errors import InputError
 from assay.files.documents import FileError, skip_bom
 
@@ -34,6 +34,7 @@ _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _SURROGATE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
 TOO_DEEP = f"nested more than {MAX_DEPTH} deep"
 STANDARD_INPUT = Path("-")
+GZIP = b"\x1f\x8b"
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,11 +49,10 @@ def log_files(paths: Iterable[Path]) -> list[Path]:
     files = []
     for path in paths:
         if path.is_dir():
-            found = sorted(each for each in path.rglob("*") if each.is_file() and _is_log(each))
-            if not found:
-                raise InputError(
-                    f"{path}: holds no .json, .jsonl, .ndjson or .gz file, and no table of messages; name a file"
-                )
+            below = (each for each in path.rglob("*") if each.is_file())
+            if not (found := sorted(each for each in below if _LOG_NAME.search(each.name) or holds_messages(each))):
+                cause = "holds no .json, .jsonl, .ndjson or .gz file, and no table of messages; name a file"
+                raise FileError(str(path), cause)
             files += found
         elif path == STANDARD_INPUT or path.exists():
             files.append(path)
@@ -61,26 +61,20 @@ def log_files(paths: Iterable[Path]) -> list[Path]:
     return files
 
 
-def _is_log(path: Path) -> bool:
-    return bool(_LOG_NAME.search(path.name)) or tabular.holds_messages(path)
-
-
 def entries(stream: IO[bytes], source: str) -> Iterator[LogRecord | Unreadable]:
     """The records of a file. JSON Lines and tables are read a line at a time; any other JSON is read whole."""
     file: Any = stream if isinstance(stream, BufferedReader) else BufferedReader(cast(Any, stream))
-    zipped = file.peek(2)[:2] == b"\x1f\x8b"
-    if zipped:
+    if zipped := file.peek(2).startswith(GZIP):
         file = gzip.GzipFile(fileobj=file)
     try:
         skip_bom(file)
-        if tabular.is_table(file.peek(tabular.PEEK), source):
-            for number, row in tabular.rows_of(file, source):
+        if is_table(file.peek(PEEK), source):
+            for number, row in rows_of(file, source):
                 _check_expansion(file.tell() if zipped and not file.closed else 0, source)
                 yield LogRecord(f"{source}, row {number}", row, is_row=True)
             return
         lines = _lines(file, source, zipped)
-        head = list(islice(lines, 4))
-        if not head:
+        if not (head := list(islice(lines, 4))):
             return
         if head[0][1].startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in head[0][1][:8]:
             raise FileError(source, "not UTF-8 text; save it as UTF-8 JSON or JSON Lines")
@@ -132,9 +126,8 @@ def _json_lines(lines: Iterable[tuple[int, bytes]], source: str) -> Iterator[Log
     for count, (number, line) in enumerate(lines):
         place = f"{source}, line {number}"
         if len(line) > MAX_RECORD:
-            yield Unreadable(
-                place, f"longer than the limit of {MAX_RECORD // 1_000_000} MB; split it with `offset`", _start(line)
-            )
+            cause = f"longer than the limit of {MAX_RECORD // 1_000_000} MB; split it with `offset`"
+            yield Unreadable(place, cause, _start(line))
             continue
         try:
             value = from_json(line, cache_strings="keys")
@@ -201,14 +194,12 @@ def _document(data: bytes, source: str, line: int = 1, *, whole_file: bool = Fal
             line += text.count("\n", at, min(error.pos, end))
             is_cut = error.pos >= end or error.msg.startswith("Unterminated")
             cause = "it is cut short" if is_cut else error.msg.removesuffix(" at")
-            yield Unreadable(
-                f"{source}, line {line}", f"not valid JSON: {cause}", text[at:], ends_file=whole_file and is_cut
-            )
+            place = f"{source}, line {line}"
+            yield Unreadable(place, f"not valid JSON: {cause}", text[at:], ends_file=whole_file and is_cut)
             return
         except (RecursionError, ValueError):
-            yield Unreadable(
-                place, f"{TOO_DEEP}, or holds a number thousands of digits long", text[at : at + KEPT_CHARS]
-            )
+            cause = f"{TOO_DEEP}, or holds a number thousands of digits long"
+            yield Unreadable(place, cause, text[at : at + KEPT_CHARS])
             return
         if in_array and _is_message(value):
             messages.append(value)
@@ -229,12 +220,8 @@ def _is_message(value: object) -> bool:
 def too_deep(value: object) -> bool:
     level, containers = [value], dict | list
     for _ in range(MAX_DEPTH):
-        level = [
-            child
-            for each in level
-            if isinstance(each, containers)
-            for child in (each.values() if isinstance(each, dict) else each)
-        ]
+        held = [each for each in level if isinstance(each, containers)]
+        level = [child for each in held for child in (each.values() if isinstance(each, dict) else each)]
         if not level:
             return False
     return True

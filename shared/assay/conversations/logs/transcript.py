@@ -12,16 +12,10 @@ from typing import Any
 from pydantic import Field
 from pydantic_core import from_json, to_json
 
+from assay.conversations.logs import claims
 from assay.conversations.logs.assembly import Assembly, assemble
-from assay.conversations.logs.claims import (
-    IDENTITY_LABELS,
-    CohortClaims,
-    Label,
-    Metric,
-    assignments_in,
-    with_labels,
-    with_metrics,
-)
+from assay.conversations.logs.claims import IDENTITY_LABELS, CohortClaims, Label, Metric, assignments_in
+from assay.conversations.logs.continuation import goes_on, says_more
 from assay.conversations.logs.gaps import Gap
 from assay.conversations.logs.views import CallSetup, MessagePool, View, with_setup
 from assay.conversations.models import Conversation, Incompleteness
@@ -42,6 +36,10 @@ INCOMPLETE = {
 }
 """With `MISSING`, the reasons for being unjudged that only another record can cure."""
 
+_CONFLICT = (
+    "conflict: other messages have this conversation_id under another cohort. Give each run its own ids or, if the "
+    "first cohort is wrong, correct it with: assay conversations assign ID EXPERIMENT=VARIANT"
+)
 _GROWING = ("messages", "views", "setups", "history", "gaps")
 
 
@@ -68,11 +66,11 @@ class Transcript(Record):
     def merged(self, record: Conversation, history: list[str] | None = None) -> "Transcript":
         if self.refusal(record):
             return self.replaced(cohorts=self.cohorts.refusing(self._assignments(), record.assignments))
-        labels, pool = with_labels(self.labels, record), self.pool.copy()
+        labels, pool = claims.with_labels(self.labels, record), self.pool.copy()
         merged = self.replaced(
             timestamp=min(filter(None, (self.timestamp, record.timestamp)), default=None),
             labels=labels,
-            own_metrics=with_metrics(self.own_metrics, record),
+            own_metrics=claims.with_metrics(self.own_metrics, record),
             cohorts=self.cohorts.noting(assignments_in(labels), assignments_in(self.labels), record.assignments),
             history=max(self.history, history or [], key=len),
             **({} if record.is_addendum else self._views_with(record, pool)),
@@ -154,10 +152,8 @@ class Transcript(Record):
             return MISSING
         if self.incompleteness:
             return INCOMPLETE[self.incompleteness]
-        said = (
-            each.content.strip() or each.tool_calls for each in self.by_position().values() if each.role != "system"
-        )
-        return None if any(said) else NO_MESSAGES
+        said = (each for each in self.by_position().values() if each.role != "system")
+        return None if any(each.content.strip() or each.tool_calls for each in said) else NO_MESSAGES
 
     def content_key(self) -> str:
         """Changes when what the judge is shown changes, and not for metrics or a late user."""
@@ -172,7 +168,11 @@ class Transcript(Record):
 
     def conflicts(self) -> dict[str, list[str]]:
         """For each experiment in which records disagree, the variant that stands and then the others."""
-        return self.cohorts.conflicts(self._assignments())
+        return {
+            experiment: sorted(variants, key=lambda variant: variant != self._assignments()[experiment])
+            for experiment, variants in self.cohorts.claimed.items()
+            if experiment not in self.cohorts.corrections
+        }
 
     def corrected(self, assignments: Mapping[str, str]) -> "Transcript":
         """With a person's word on the cohort, which no record overrides."""
@@ -181,7 +181,12 @@ class Transcript(Record):
 
     def refusal(self, record: Conversation) -> str | None:
         """Why the messages of a record cannot be taken: they are another run's, under the same id."""
-        return self.cohorts.refusal(self._assignments(), record, lambda: self.assembly.by_position, ended=self.ended)
+        rivals = claims.rivals(self._assignments(), record.assignments)
+        if not rivals or (record.messages and not says_more(record, self.assembly.by_position)):
+            return None
+        refused_before = any(variant in self.cohorts.refused.get(name, []) for name, variant in rivals.items())
+        # A record that goes on with the conversation is taken, under the first cohort.
+        return _CONFLICT if refused_before or not goes_on(record, self.assembly.by_position, ended=self.ended) else None
 
     def with_gap(self, gap: Gap) -> "Transcript":
         """The one way to note that a record was lost. The conversation is not judged until others make up for it."""
@@ -196,12 +201,9 @@ class Transcript(Record):
         """A model call as it was merged, but without identity."""
         for view in self.views:
             if view.shows(call_id) and view.setup is not None:
+                messages, setup = view.among(self.messages), dict(self.setups[view.setup])
                 return Conversation(
-                    **dict(self.setups[view.setup]),
-                    timestamp=view.timestamp,
-                    messages=view.among(self.messages),
-                    incomplete=view.incomplete,
-                    call=view.call,
+                    **setup, timestamp=view.timestamp, messages=messages, incomplete=view.incomplete, call=view.call
                 )
         return None
 
@@ -253,18 +255,11 @@ class Transcript(Record):
         setups, setup = with_setup(self.setups, record) if record.call else (self.setups, None)
         views = alike = self.views
         if record.messages:
-            alike = [view for at in pool.places(record.messages[-1]) for view in self._views_by_end.get(at + 1, ())]
+            ends = {at + 1 for at in pool.places(record.messages[-1])}
+            alike = [view for view in views if view.ranges and view.ranges[-1][1] in ends]
         if any(view.is_of(record, self.messages) for view in alike):
             return {"setups": setups}
         if record.call and record.call.kind == "fragment":
             # It comes again each time that more of its messages have arrived.
             views = [each for each in views if not (each.call and each.call.id == record.call.id)]
         return {"setups": setups, "views": [*views, View.of(record, pool, setup)], "messages": pool.messages}
-
-    @cached_property
-    def _views_by_end(self) -> dict[int, list[View]]:
-        by_end: dict[int, list[View]] = {}
-        for view in self.views:
-            if view.ranges:
-                by_end.setdefault(view.ranges[-1][1], []).append(view)
-        return by_end

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -21,7 +22,8 @@ from assay.core.messages import Message
 _HELPER = re.compile(r"\b(title|classif|moderat|guardrail|summari[sz]|rewrite|follow-?up questions)", re.IGNORECASE)
 _OPENING_CHARS = 120
 _SYSTEM = "\0"
-QUICKER_THAN_A_PERSON_SECONDS = 2
+HUMAN_SECONDS = 2
+"""A person takes longer than this to read a reply and answer it."""
 
 
 class CallSetup(BaseModel):
@@ -94,10 +96,7 @@ class View(BaseModel):
         return self.call is not None and self.call.id == call_id and self.incomplete != "second_user"
 
     def among(self, pool: Sequence[Message]) -> list[Message]:
-        messages: list[Message] = []
-        for start, end in self.ranges:
-            messages += pool[start:end]
-        return messages
+        return list(chain.from_iterable([pool[start:end] for start, end in self.ranges]))
 
 
 class MessagePool:
@@ -209,8 +208,7 @@ def with_keys(pool: Sequence[Message], views: Sequence[View]) -> list[KeyedView]
 
     found, latest = [], 0.0
     for view in views:
-        seconds = view.seconds
-        latest = max(latest, seconds)
+        latest = max(latest, seconds := view.seconds)
         if view.ranges:
             found.append(KeyedView(view, pool, spell(keys, view), spell(roles, view), seconds or latest))
     return sorted(found, key=lambda each: each.seconds)

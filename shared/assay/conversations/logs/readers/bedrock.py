@@ -10,8 +10,7 @@ from assay.conversations.logs.readers.calls import exchange
 from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.identity import envelope, labels
 from assay.conversations.logs.readers.values import Json, amount, decoded
-
-_LARGEST_BODY = 64_000_000
+from assay.conversations.logs.sources import GZIP, MAX_RECORD
 
 
 def recognises(record: Json) -> bool:
@@ -24,22 +23,18 @@ def read(record: Json, context: ReadContext) -> Reads:
     own = {"timestamp": record.get("timestamp"), "model": str(record.get("modelId", "")).rpartition("/")[2]}
     own |= labels(record.get("requestMetadata"))
     counts = [amount(given.get(f"{kind}TokenCount")) for kind in ("input", "cacheReadInput", "cacheWriteInput")]
-    call = {
-        "id": record.get("requestId"),
-        "input_tokens": sum(filter(None, counts)) or None,
-        "output_tokens": amount(answered.get("outputTokenCount")),
-    }
+    call = {"id": record.get("requestId"), "input_tokens": sum(filter(None, counts)) or None}
+    call["output_tokens"] = amount(answered.get("outputTokenCount"))
     caller = repr([record.get("identity"), record.get("requestMetadata"), record.get("modelId")])
     if not request:
         lost = {"call": call, "incomplete": "moved" if given.get("inputBodyS3Path") else "no_bodies"}
         earlier = context.recent.get(caller) if lost["incomplete"] == "moved" else None
         if "conversation_id" in own or context.mapping.finds_an_id(record):
-            yield context.found(own | lost, record)
-        elif earlier and (earlier["call"].get("input_tokens") or 0) <= (call["input_tokens"] or 0):
-            # Without an id, a body that has outgrown the log most likely goes on from the same caller's last.
-            yield context.found(earlier | own | lost, record)
-        else:
-            yield context.found({"conversation_id": record.get("requestId")} | own | lost, record)
+            earlier = {}
+        # Without an id, a body that has outgrown the log most likely goes on from the same caller's last.
+        elif not earlier or (earlier["call"].get("input_tokens") or 0) > (call["input_tokens"] or 0):
+            earlier = {"conversation_id": record.get("requestId")}
+        yield context.found(earlier | own | lost, record)
     elif "messages" not in request:
         yield SetAside("not_a_call")  # An embedding, an image or a bare completion.
     else:
@@ -58,8 +53,8 @@ def _body(side: Json, name: str, context: ReadContext) -> Any:
     address = side.get(f"{name}BodyS3Path")
     data = context.mapping.fetch(address) if isinstance(address, str) else None
     try:
-        if data and data.startswith(b"\x1f\x8b"):
-            data = gzip.GzipFile(fileobj=BytesIO(data)).read(_LARGEST_BODY)
+        if data and data.startswith(GZIP):
+            data = gzip.GzipFile(fileobj=BytesIO(data)).read(MAX_RECORD)
     except (OSError, EOFError, zlib.error):
         return None
     body = decoded(data.decode(errors="replace")) if data else None

@@ -6,6 +6,7 @@ from typing import Any
 from assay.conversations.logs.readers import cline
 from assay.conversations.logs.readers.messages import body_of, convert, is_turn, plain, role_of
 from assay.conversations.logs.readers.values import Json, NotUnderstood, amount, decoded, first, text_of, tokens, tools
+from assay.files.documents import as_list
 
 TURN_LISTS = ("messages", "contents", "conversations", "input")
 """What the providers call a request's messages."""
@@ -36,18 +37,21 @@ def exchange(request: Any, response: Any = None, *, opens: bool = True) -> Json:
     plain_messages = [each for turn in turns for each in convert(turn)]
     messages = cline.convert_all(turns) if cline.wrote(turns) else plain_messages
     call_id, timing = answer.get("id"), answer.get("metrics")
+    latency = amount(timing.get("latencyMs")) if isinstance(timing, dict) else None
+    used = tokens(first(answer, "usage", "usageMetadata", "usage_metadata"))
     fields = {
         "messages": messages,
         "plain_messages": None if messages is plain_messages else plain_messages,
         "system_prompt": "\n".join(filter(None, map(prompt_text, prompts))),
         "tools": tools(given.get("tools") or config.get("tools") or (given.get("toolConfig") or {}).get("tools")),
-        "call": tokens(first(answer, "usage", "usageMetadata", "usage_metadata"))
-        | {
-            "id": call_id if isinstance(call_id, str) else None,
-            "latency_ms": amount(timing.get("latencyMs")) if isinstance(timing, dict) else None,
-        },
+        "call": used | {"id": call_id if isinstance(call_id, str) else None, "latency_ms": latency},
     }
     return {name: value for name, value in fields.items() if value or name == "messages"} | _withheld(messages)
+
+
+def roles_in(fields: Json | None) -> set[str]:
+    """Who speaks in what `exchange` gave."""
+    return {each["role"] for each in fields["messages"]} if fields else set()
 
 
 def _withheld(messages: list[Json]) -> Json:
@@ -66,7 +70,7 @@ def turns_of(given: Any, role: str) -> list[Json]:
         if _FLATTENED.match(given):
             raise Flattened("its messages were flattened into one text, which does not say who said what")
         return [{"role": role, "content": given}]
-    items = given if isinstance(given, list) else [given]
+    items = as_list(given)
     if len(items) == 1 and isinstance(items[0], list):
         items = items[0]  # LangChain's batch of one.
     return [{"role": role, "content": each} if isinstance(each, str) else plain(each) for each in items]
@@ -102,13 +106,14 @@ def _reply(response: Any) -> list[Json]:
     inner = first(response, *_REPLIES)
     if isinstance(inner, dict) and not {"content", "parts", "tool_calls"}.isdisjoint(inner) and "type" not in inner:
         inner = {"role": "assistant", **inner}
-    if inner is None and response.get("tool_calls"):
+    if inner is not None:
+        return _reply(inner)
+    if response.get("tool_calls"):
         return [{"role": "assistant", **response}]
-    if inner is None and isinstance(response.get("messages"), list):
+    if isinstance(response.get("messages"), list):
         return _reply(response["messages"][-1:])
-    if inner is None and _BESIDE_A_REPLY.isdisjoint(response) and response.keys().isdisjoint(_REPLIES):
-        return [{"role": "assistant", "content": text_of(response)}]  # Structured output.
-    return _reply(inner)
+    is_structured_output = response.keys().isdisjoint((*_BESIDE_A_REPLY, *_REPLIES))
+    return [{"role": "assistant", "content": text_of(response)}] if is_structured_output else []
 
 
 def as_given(value: Any) -> Any:
@@ -121,7 +126,6 @@ def as_given(value: Any) -> Any:
 def json_in(value: Any) -> Any:
     """A value that should be JSON, and may be in a string that an exporter cut."""
     if isinstance(parsed := decoded(value), str):
-        raise NotUnderstood(
-            "its messages are not valid JSON. If they were cut, raise OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT"
-        )
+        advice = "If they were cut, raise OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT"
+        raise NotUnderstood(f"its messages are not valid JSON. {advice}")
     return parsed

@@ -1,7 +1,5 @@
 """A list of messages, or a logged request with its response: Anthropic, OpenAI, Gemini, LangChain and the like."""
 
-from typing import Any
-
 from assay.conversations.logs.outcomes import Reads
 from assay.conversations.logs.readers.calls import TURN_LISTS, exchange
 from assay.conversations.logs.readers.context import ReadContext
@@ -45,7 +43,8 @@ def fields_of(record: Json, context: ReadContext) -> Json:
         if latency is None and started and ended and started <= ended < started + 86_400:
             latency = (ended - started) * 1000
         fields["call"] = call | ({"latency_ms": latency} if latency else {})
-        fields.setdefault("timestamp", started or _created(response))
+        created = amount(first(response, "created", "created_at")) if isinstance(response, dict) else None
+        fields.setdefault("timestamp", started or (created if created and created > _YEAR_2001 else None))
     metadata = request.get("metadata")
     if isinstance(metadata, dict) and "user_id" not in fields:
         fields["user_id"] = metadata.get("user_api_key_end_user_id")
@@ -59,11 +58,6 @@ def _own_reply(record: Json) -> Json | None:
     names = ("choices",) if "messages" in record else _REPLIES
     reply = {name: record[name] for name in names if isinstance(record.get(name), list)}
     return reply | {name: record.get(name) for name in ("id", "usage", "created", "created_at")} if reply else None
-
-
-def _created(response: Any) -> float | None:
-    seconds = amount(first(response, "created", "created_at")) if isinstance(response, dict) else None
-    return seconds if seconds and seconds > _YEAR_2001 else None
 
 
 def _chain(request: Json, response_id: str | None, fields: Json, context: ReadContext) -> None:

@@ -7,8 +7,6 @@ from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.messages import role_of, tool_call
 from assay.conversations.logs.readers.values import Json, branch_to, decoded, first, message, text_of
 
-_REASONING = ("thoughts", "reasoning_recap")
-
 
 def recognises(record: Json) -> bool:
     nodes = record.get("mapping")
@@ -41,7 +39,7 @@ def read(record: Json, context: ReadContext) -> Reads:
 def _convert(name: str, turn: Json) -> list[Json]:
     role, content, metadata = role_of(turn["author"]), turn["content"], turn.get("metadata") or {}
     kind, text = content.get("content_type"), _text(content)
-    if kind in _REASONING:
+    if kind in ("thoughts", "reasoning_recap"):
         return []
     if role == "tool":
         return [message(role, text, is_error=kind == "system_error")]

@@ -9,8 +9,7 @@ _NO_PARENT = "00000000-0000-4000-8000-000000000000"
 
 
 def recognises(record: Json) -> bool:
-    turns = record.get("chat_messages")
-    if not isinstance(turns, list):
+    if not isinstance(turns := record.get("chat_messages"), list):
         return False
     return isinstance(turns[0], dict) and "sender" in turns[0] if turns else "uuid" in record
 

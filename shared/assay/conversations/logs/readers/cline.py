@@ -1,11 +1,11 @@
 """Cline and Roo Code send nearly everything under the user's role. The person's words are only what is in a tag."""
 
 import re
-from typing import Any
 
 from assay.conversations.logs.readers.messages import body_of, convert, role_of
 from assay.conversations.logs.readers.speakers import REFUSED
 from assay.conversations.logs.readers.values import Json, first, message, text_of
+from assay.files.documents import as_list
 
 _TYPED = re.compile(r"<(task|feedback|answer|user_message)>")
 _RESULT = re.compile(r"\[(\w+)(?:[ :][^\0]{0,5000}?)?\] Result:\s*")
@@ -19,9 +19,8 @@ def wrote(turns: list[Json]) -> bool:
     if not turns or not isinstance(body := body_of(turns[0]), list | str):
         return False
     texts = [body] if isinstance(body, str) else [each.get("text") for each in body if isinstance(each, dict)]
-    if not any(isinstance(text, str) and "<environment_details>" in text for text in texts):
-        return False
-    return any(isinstance(text, str) and _TYPED.match(text.lstrip()) for text in texts)
+    has_details = any(isinstance(text, str) and "<environment_details>" in text for text in texts)
+    return has_details and any(isinstance(text, str) and _TYPED.match(text.lstrip()) for text in texts)
 
 
 def convert_all(turns: list[Json]) -> list[Json]:
@@ -38,7 +37,7 @@ def convert_all(turns: list[Json]) -> list[Json]:
 
 def _split(turn: Json, calls: list[Json]) -> list[Json]:
     body = body_of(turn)
-    blocks: list[Any] = body if isinstance(body, list) else [body]
+    blocks = as_list(body)
     if role_of(turn) == "tool":
         blocks = [{"type": "tool_result", "tool_use_id": turn.get("tool_call_id"), "content": body}]
     messages: list[Json] = []
@@ -74,7 +73,6 @@ def _typed_in(text: str, tool: str) -> tuple[str, str]:
     elif text.startswith(("<environment_details>", "<file_content", "Files attached by the user")):
         return text, ""
     tag = _TYPED.search(text, start)
-    end = text.find(f"</{tag[1]}>", tag.end()) if tag else -1
-    if not tag or end < 0:
+    if not tag or (end := text.find(f"</{tag[1]}>", tag.end())) < 0:
         return text, ""
     return f"{text[: tag.start()]}{text[end + len(tag[1]) + 3 :]}".strip(), text[tag.end() : end].strip()

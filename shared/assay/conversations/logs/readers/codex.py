@@ -51,9 +51,8 @@ class Codex(Session):
 def _convert(item: Json) -> list[Json]:
     kind = item.get("type", "")
     if kind == "message":
-        if item["role"] != "user":
-            return [message("assistant" if item["role"] == "assistant" else "system", text_of(item["content"]))]
-        return user_text(text_of(item["content"]))
+        role, text = item["role"], text_of(item["content"])
+        return user_text(text) if role == "user" else [message(role if role == "assistant" else "system", text)]
     if kind.endswith("_call"):
         arguments = decoded(item["arguments"]) if "arguments" in item else item.get("input", item.get("action"))
         return [tool_call(item.get("call_id"), item.get("name") or kind, arguments)]

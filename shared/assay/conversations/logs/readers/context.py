@@ -1,6 +1,7 @@
 """Makes a record of what a reader found, or says what is wrong with it. No reason holds any of a record's text."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -97,18 +98,16 @@ class ReadContext:
         if not ids or ids["conversation_id"] or not (messages or ids["user_id"] != fields.get("user_id")):
             return None
         fields = fields | ids | {"messages": messages or record.messages}
-        try:
+        with suppress(ValidationError):
             plain = Conversation.model_validate(self.mapping.apply(fields, mapped))
-        except ValidationError:
-            return None
-        differs = messages or plain.user_id != record.user_id
-        return plain if differs and not plain.conversation_id else None
+            if (messages or plain.user_id != record.user_id) and not plain.conversation_id:
+                return plain
+        return None
 
 
 def _is_empty(record: Conversation, fields: Json) -> bool:
     """Also if what the person said is all under a key that no reader knows."""
-    typed = [each for each in record.messages if each.role == "user"]
-    if any(each.content for each in typed):
+    if any(each.role == "user" and each.content for each in record.messages):
         return False
     if any(isinstance(each, dict) and each.get("unknown") for each in fields.get("messages", [])):
         return True

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from assay.conversations.logs.readers import langfuse_values
-from assay.conversations.logs.readers.calls import as_given, exchange, json_in, turns_of
+from assay.conversations.logs.readers.calls import as_given, exchange, json_in, roles_in, turns_of
 from assay.conversations.logs.readers.identity import labels
 from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, amount, decoded, first, message, text_of
 
@@ -152,11 +152,8 @@ def _gen_ai(attributes: Json) -> Json | None:
 
 def _setup(attributes: Json) -> Json:
     prompt = first(attributes, "gen_ai.system_instructions", "system_prompt")
-    blocks = decoded(prompt)
-    return {
-        "system": blocks if isinstance(blocks, list) else prompt,
-        "tools": attributes.get("gen_ai.tool.definitions"),
-    }
+    system = blocks if isinstance(blocks := decoded(prompt), list) else prompt
+    return {"system": system, "tools": attributes.get("gen_ai.tool.definitions")}
 
 
 def _openinference(attributes: Json) -> Json | None:
@@ -182,13 +179,11 @@ def _openinference(attributes: Json) -> Json | None:
         return fields
     turns = [turn(each) for each in request.values() if "role" in each["message"]]
     replies = [{"role": "assistant"} | turn(each) for each in reply.values()]
-    fields = exchange({"messages": turns, "tools": offered}, replies or _whole_reply(attributes))
+    # Some instrumentations list the request's messages, and keep only a copy of the response.
+    copy = attributes.get("output.value")
+    response = replies or (decoded(copy) if isinstance(copy, str) and copy.startswith("{") else copy)
+    fields = exchange({"messages": turns, "tools": offered}, response)
     return fields if "role" in request.get(0, {}).get("message", {}) else fields | {"incomplete": "start_dropped"}
-
-
-def _whole_reply(attributes: Json) -> Any:
-    """Some instrumentations list the request's messages, and keep only a copy of the response."""
-    return decoded(reply) if isinstance(reply := attributes.get("output.value"), str) and reply[:1] == "{" else reply
 
 
 def _indexed(attributes: Json) -> Json | None:
@@ -210,9 +205,8 @@ def _indexed(attributes: Json) -> Json | None:
 
 
 def _adk(attributes: Json) -> Json | None:
-    if not (request := json_in(attributes.get(_ADK_REQUEST))):
-        return None
-    return exchange(request, json_in(attributes.get("gcp.vertex.agent.llm_response")))
+    request = json_in(attributes.get(_ADK_REQUEST))
+    return exchange(request, json_in(attributes.get("gcp.vertex.agent.llm_response"))) if request else None
 
 
 def _vercel(attributes: Json) -> Json | None:
@@ -232,7 +226,7 @@ def _whole_values(attributes: Json) -> Json | None:
         fields = exchange(as_given(attributes["input.value"]), as_given(attributes.get("output.value")))
     except WRONG_SHAPE:
         return None
-    return fields if any(each["role"] == "user" for each in fields["messages"]) else None
+    return fields if "user" in roles_in(fields) else None
 
 
 def _langfuse(attributes: Json) -> Json | None:
@@ -274,9 +268,7 @@ def _listed(attributes: Json, prefix: str) -> dict[int, Json]:
     """`prefix.0.a.b` as nested objects, with numbered keys in order."""
     paths = (key.removeprefix(prefix).split(".") for key in attributes if key.startswith(prefix))
     root: dict[Any, Any] = {}
-    for path in sorted(
-        paths, key=lambda path: [(0, int(part), "") if part.isdecimal() else (1, 0, part) for part in path]
-    ):
+    for path in sorted(paths, key=lambda path: [(0, int(each)) if each.isdecimal() else (1, each) for each in path]):
         if path[0].isdecimal() and len(path) > 1:
             node = root
             for part in path[:-1]:

@@ -119,9 +119,9 @@ def _rendered(node: Any) -> str:
     """A result is text, or a tree of prompt elements with text at its leaves."""
     if isinstance(node, list):
         return "".join(map(_rendered, node))
-    if not isinstance(node, dict):
-        return text_of(node)
-    return _rendered(first(node, "text", "content", "value", "node", "children"))
+    if isinstance(node, dict):
+        return _rendered(first(node, "text", "content", "value", "node", "children"))
+    return text_of(node)
 
 
 def _as_shown(parts: list[Json]) -> list[Json]:
@@ -135,10 +135,8 @@ def _as_shown(parts: list[Json]) -> list[Json]:
             text += str(part.get("name") or first(target.get("uri", target), "name", "path") or "")
         elif kind == "toolInvocationSerialized":
             messages += [message("assistant", text.strip())] if text.strip() else []
-            messages.append(
-                tool_call(part.get("toolCallId"), part.get("toolId") or "tool", part.get("toolSpecificData"))
-            )
+            call_id, text = part.get("toolCallId"), ""
+            messages.append(tool_call(call_id, part.get("toolId") or "tool", part.get("toolSpecificData")))
             if outcome := _rendered(part.get("pastTenseMessage")):
-                messages += tool_result(part.get("toolCallId"), outcome)
-            text = ""
+                messages += tool_result(call_id, outcome)
     return [*messages, message("assistant", text.strip())] if text.strip() else messages

@@ -5,8 +5,8 @@ from typing import Any
 from assay.conversations.logs.outcomes import Reads
 from assay.conversations.logs.readers import otlp
 from assay.conversations.logs.readers.context import ReadContext
-from assay.conversations.logs.readers.spans import Span, read_spans
-from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, decoded, first, page_of, seconds_of
+from assay.conversations.logs.readers.spans import Span, read_listed
+from assay.conversations.logs.readers.values import Json, decoded, first, page_of, seconds_of
 
 _COLUMN = "attributes."
 _LISTS = ("llm.input_messages", "llm.output_messages", "llm.tools")
@@ -18,19 +18,12 @@ def recognises(record: Json) -> bool:
 
 
 def is_span(record: Any) -> bool:
-    if not isinstance(record, dict) or not _own_id(record, "span"):
-        return False
-    return "attributes" in record or "context.trace_id" in record
+    has_id = isinstance(record, dict) and bool(_own_id(record, "span"))
+    return has_id and ("attributes" in record or "context.trace_id" in record)
 
 
 def read(record: Json, context: ReadContext) -> Reads:
-    spans = []
-    for number, span in enumerate(page_of(record, "spans", "data"), 1):
-        try:
-            spans.append(otlp.span_of(span, {}, span) if isinstance(span.get("attributes"), list) else _span(span))
-        except WRONG_SHAPE as error:
-            yield context.part(f"span {number}", span).misshapen(error)
-    yield from read_spans(spans, context)
+    return read_listed(((span, {}, span) for span in page_of(record, "spans", "data")), _span, context)
 
 
 def _own_id(span: Json, kind: str) -> Any:
@@ -38,7 +31,9 @@ def _own_id(span: Json, kind: str) -> Any:
     return first(context | span, f"{kind}_id", f"context.{kind}_id", f"{kind}Id")
 
 
-def _span(span: Json) -> Span:
+def _span(span: Json, shared: Json, alone: Json) -> Span:
+    if isinstance(span.get("attributes"), list):
+        return otlp.span_of(span, shared, alone)
     columns = {key.removeprefix(_COLUMN): value for key, value in span.items() if key.startswith(_COLUMN)}
     attributes = _flat(decoded(span.get("attributes")) or {}) | _flat(columns)
     if kind := span.get("span_kind"):
@@ -54,7 +49,7 @@ def _span(span: Json) -> Span:
         attributes=attributes,
         events=[(str(first(each, "name", "event_name")), each.get("attributes") or {}) for each in events],
         resource=resource.get("attributes") or resource,
-        alone=span,
+        alone=alone,
         is_client=str(span.get("kind")).upper().endswith("CLIENT"),
         is_full=bool(first(span, "dropped_attributes", "dropped_attributes_count", "droppedAttributesCount")),
     )
@@ -70,10 +65,8 @@ def _flat(values: Json, prefix: str = "") -> Json:
     for key, given in values.items():
         name = prefix + key
         value = decoded(given) if name in _LISTS else given
-        if isinstance(value, list) and any(isinstance(each, dict) for each in value):
-            inner = {str(at): each for at, each in enumerate(value)}
-        else:
-            inner = value
+        holds_objects = isinstance(value, list) and any(isinstance(each, dict) for each in value)
+        inner = {str(at): each for at, each in enumerate(value)} if holds_objects else value
         if isinstance(inner, dict) and name != "metadata" and not name.endswith(_WHOLE_VALUES):
             flat |= _flat(inner, f"{name}.")
         elif value is not None and value != "" and value == value:

@@ -11,6 +11,7 @@ from assay.conversations.logs.readers.messages import convert, tool_result
 from assay.conversations.logs.readers.sessions import Session
 from assay.conversations.logs.readers.speakers import INTERRUPTED, REFUSED
 from assay.conversations.logs.readers.values import Json, amount, message, text_of
+from assay.files.documents import as_list
 
 _TYPES = ("user", "gemini", "info", "error", "warning")
 _IN_EVERY_MESSAGE = {"id", "timestamp", "type", "content"}
@@ -133,11 +134,9 @@ def _result(call: Json) -> list[Json]:
     if not (parts := call.get("result")):
         return []
     texts = []
-    for part in parts if isinstance(parts, list) else [parts]:
-        response = part.get("functionResponse", {}).get("response") if isinstance(part, dict) else part
-        texts.append(
-            response.get("error") or response.get("output", response) if isinstance(response, dict) else response
-        )
+    for part in as_list(parts):
+        given = part.get("functionResponse", {}).get("response") if isinstance(part, dict) else part
+        texts.append(given.get("error") or given.get("output", given) if isinstance(given, dict) else given)
     text, status = text_of(texts), call.get("status")
     refused = status == "cancelled" and any(each in text for each in _DENIALS)
     result = tool_result(call.get("id"), text, failed=status in ("error", "cancelled"))

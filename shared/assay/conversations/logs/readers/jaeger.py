@@ -2,8 +2,8 @@
 
 from assay.conversations.logs.outcomes import Reads
 from assay.conversations.logs.readers.context import ReadContext
-from assay.conversations.logs.readers.spans import Span, read_spans
-from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, page_of
+from assay.conversations.logs.readers.spans import Span, read_listed
+from assay.conversations.logs.readers.values import Json, page_of
 
 
 def recognises(record: Json) -> bool:
@@ -11,15 +11,9 @@ def recognises(record: Json) -> bool:
 
 
 def read(record: Json, context: ReadContext) -> Reads:
-    spans = []
-    listed = ((span, trace.get("processes") or {}) for trace in page_of(record, "data") for span in trace["spans"])
-    for number, (span, processes) in enumerate(listed, 1):
-        alone = {"traceID": "", "spans": [span], "processes": processes}
-        try:
-            spans.append(_span(span, processes, alone))
-        except WRONG_SHAPE as error:
-            yield context.part(f"span {number}", alone).misshapen(error)
-    yield from read_spans(spans, context)
+    spans = ((span, trace.get("processes") or {}) for trace in page_of(record, "data") for span in trace["spans"])
+    listed = ((span, shared, {"traceID": "", "spans": [span], "processes": shared}) for span, shared in spans)
+    return read_listed(listed, _span, context)
 
 
 def _span(span: Json, processes: Json, alone: Json) -> Span:

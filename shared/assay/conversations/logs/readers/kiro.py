@@ -13,8 +13,7 @@ _SPEAKERS = {"Prompt": "user", "AssistantMessage": "assistant", "ToolResults": "
 def recognises(record: Json) -> bool:
     if str(record.get("format")).startswith("kiro-session-export"):
         return True
-    history = record.get("history")
-    if not isinstance(history, list):
+    if not isinstance(history := record.get("history"), list):
         return False
     return all(isinstance(turn, list) or (isinstance(turn, dict) and "user" in turn) for turn in history[:1])
 
@@ -30,16 +29,14 @@ def _export(record: Json, context: ReadContext) -> Reads:
         return
     said = [entry for entry in entries if entry["kind"] in _SPEAKERS]
     yield SetAside("bookkeeping", len(entries) - len(said))
-    turns = [{"role": _SPEAKERS[each["kind"]], "content": list(map(_block, each["data"]["content"]))} for each in said]
+    messages = []
+    for entry in said:
+        # Kiro's blocks are those of Bedrock's Converse, with the name and the value apart.
+        blocks = [{block["kind"]: block["data"]} for block in entry["data"]["content"]]
+        messages += convert({"role": _SPEAKERS[entry["kind"]], "content": blocks})
     model = ((meta.get("session_state") or {}).get("rts_model_state") or {}).get("model_info") or {}
     fields = {"timestamp": meta.get("created_at"), "surface": "kiro", "model": model.get("model_id")}
-    messages = [each for turn in turns for each in convert(turn)]
     yield context.found(fields | labels(meta) | labels(record) | {"messages": messages}, record)
-
-
-def _block(block: Json) -> Json:
-    """Kiro's blocks are those of Bedrock's Converse, with the name and the value apart."""
-    return {block["kind"]: block["data"]}
 
 
 def _save(record: Json, context: ReadContext) -> Reads:
@@ -53,13 +50,9 @@ def _save(record: Json, context: ReadContext) -> Reads:
             calls = [{"id": use.get("id"), "name": use["name"], "arguments": use.get("args")} for use in uses]
             messages.append(message("assistant", text_of(reply.get("content")), tool_calls=calls))
     groups = record.get("tools") or {}
-    fields = {
-        "timestamp": timestamp,
-        "surface": "kiro",
-        "model": (record.get("model_info") or {}).get("model_id"),
-        "tools": tools([tool for group in groups.values() for tool in group] if isinstance(groups, dict) else groups),
-    }
-    yield context.found(fields | labels(record) | {"messages": messages}, record)
+    offered = tools([tool for group in groups.values() for tool in group] if isinstance(groups, dict) else groups)
+    fields = {"timestamp": timestamp, "surface": "kiro", "model": (record.get("model_info") or {}).get("model_id")}
+    yield context.found(fields | labels(record) | {"messages": messages, "tools": offered}, record)
 
 
 def _user(user: Json) -> list[Json]:

@@ -5,6 +5,7 @@ from functools import partial
 
 from assay.conversations.logs.outcomes import Read, Reads, SetAside
 from assay.conversations.logs.readers import conventions, langfuse_values
+from assay.conversations.logs.readers.calls import roles_in
 from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.conventions import SpanKind
 from assay.conversations.logs.readers.identity import labels
@@ -22,9 +23,8 @@ def recognises(record: Json) -> bool:
         return any(isinstance(each, dict) and recognises(each) for each in page[:1])
     if isinstance(record.get("observations"), list):
         return "trace" in record or "sessionId" in record or "projectId" in record
-    if _is_observation(record) or _is_score(record):
-        return True
-    return "input" in record and ("htmlPath" in record or "bookmarked" in record)
+    is_trace = "input" in record and ("htmlPath" in record or "bookmarked" in record)
+    return _is_observation(record) or _is_score(record) or is_trace
 
 
 def read(record: Json, context: ReadContext) -> Reads:
@@ -71,14 +71,13 @@ def _span(item: Json, trace: str, alone: Json) -> Span:
     metadata = given if isinstance(given := decoded(item.get("metadata")), dict) else {}
     original = metadata["attributes"] if isinstance(metadata.get("attributes"), dict) else {}
     usage = langfuse_values.usage_of(item.get("usageDetails") or item.get("usage_details") or item.get("usage"))
-    prompt = first(item, "promptName", "prompt_name")
     own = {
         "session_id": first(item, "sessionId", "session_id"),
         "user_id": first(item, "userId", "user_id"),
         "gen_ai.request.model": first(item, "model", "providedModelName", "provided_model_name"),
         "gen_ai.usage.input_tokens": usage.get("input_tokens"),
         "gen_ai.usage.output_tokens": usage.get("output_tokens"),
-        "gen_ai.prompt.name": prompt,
+        "gen_ai.prompt.name": first(item, "promptName", "prompt_name"),
         "gen_ai.prompt.version": first(item, "promptVersion", "prompt_version"),
     }
     own |= _metrics([each for each in item.get("scores") or [] if isinstance(each, dict) and "name" in each])
@@ -112,11 +111,11 @@ def _call(item: Json, original: Json) -> Json | None:
         fields = conventions.call_in(original, [])
     except WRONG_SHAPE:
         fields = None
-    if fields and {"user", "assistant"} <= {each["role"] for each in fields["messages"]}:
+    if {"user", "assistant"} <= roles_in(fields):
         return fields
     try:
         return langfuse_values.call_of(item.get("input"), item.get("output")) or fields
     except WRONG_SHAPE:
-        if fields and any(each["role"] == "user" for each in fields["messages"]):
+        if "user" in roles_in(fields):
             return fields
         raise

@@ -2,19 +2,16 @@
 
 from typing import Any
 
-from assay.conversations.logs.readers.calls import as_given, exchange
+from assay.conversations.logs.readers.calls import as_given, exchange, roles_in
 from assay.conversations.logs.readers.values import Json, NotUnderstood, amount, decoded, tokens, tools
 
 
 def call_of(given: Any, output: Any) -> Json | None:
-    request = as_given(given)
-    offered: list[Json] = []
-    if not request:
+    if not (request := as_given(given)):
         return None
-    if isinstance(request, list):
-        request, offered = _without_langchain_quirks(request)
+    request, offered = _without_langchain_quirks(request) if isinstance(request, list) else (request, [])
     fields = exchange(request, as_given(output))
-    if all(each["role"] == "assistant" for each in fields["messages"]):
+    if roles_in(fields) <= {"assistant"}:
         raise NotUnderstood("its input is not a list of messages")
     return {"tools": offered} | fields
 
@@ -36,16 +33,12 @@ def _without_langchain_quirks(turns: list[Any]) -> tuple[list[Any], list[Json]]:
     """Langfuse's LangChain handler logs tool definitions as messages, and a result under its tool's name."""
     kept, offered, called = [], [], set()
     for turn in turns:
-        content = turn.get("content") if isinstance(turn, dict) else None
-        if (
-            isinstance(content, dict)
-            and turn.get("role") == "tool"
-            and ("function" in content or "input_schema" in content)
-        ):
-            offered.append(content)
-        elif isinstance(turn, dict):
-            called |= {call.get("function", call).get("name") for call in turn.get("tool_calls") or []}
-            kept.append(turn | {"role": "tool"} if turn.get("role", "") in called else turn)
-        else:
-            kept.append(turn)
+        match turn:
+            case {"role": "tool", "content": {"function": _} | {"input_schema": _} as definition}:
+                offered.append(definition)
+            case dict():
+                called |= {call.get("function", call).get("name") for call in turn.get("tool_calls") or []}
+                kept.append(turn | {"role": "tool"} if turn.get("role", "") in called else turn)
+            case _:
+                kept.append(turn)
     return kept, tools(offered)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from assay.conversations.logs.outcomes import Reads, SetAside
-from assay.conversations.logs.readers.calls import exchange
+from assay.conversations.logs.readers.calls import exchange, roles_in
 from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.conventions import SpanKind
 from assay.conversations.logs.readers.spans import Span, read_spans
@@ -65,6 +65,6 @@ def _call(run: Json, extra: Json) -> Json | None:
         return exchange(outputs["messages"])  # A graph returns its whole state.
     offered = (extra.get("invocation_params") or {}).get("tools")
     fields = exchange({"tools": offered, "prompt": inputs.get("prompts"), **inputs}, outputs)
-    if all(each["role"] == "assistant" for each in fields["messages"]):
+    if roles_in(fields) <= {"assistant"}:
         raise NotUnderstood("its inputs hold no messages")
     return fields

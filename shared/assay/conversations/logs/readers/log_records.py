@@ -105,9 +105,6 @@ def _found(record: OtelLogRecord, fields: Json, kind: str = "model") -> Read:
     if record.trace and record.span:
         name = record.span if kind == "fragment" else f"{record.span}@{record.seconds}"
         call |= {"id": f"{record.trace}/{name}/log", "trace": record.trace, "below": record.span}
-    own = {
-        "surface": attributes.get("service.name"),
-        "model": conventions.model_in(attributes) or attributes.get("model"),
-    }
-    own |= conventions.identity_in(attributes) | {"timestamp": time_of(record.seconds), "call": call}
-    return record.context.found(fields | own, attributes)
+    model = conventions.model_in(attributes) or attributes.get("model")
+    own = {"surface": attributes.get("service.name"), "model": model, "timestamp": time_of(record.seconds)}
+    return record.context.found(fields | own | conventions.identity_in(attributes) | {"call": call}, attributes)

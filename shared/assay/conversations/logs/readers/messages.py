@@ -9,6 +9,7 @@ from typing import Any
 
 from assay.conversations.logs.readers.speakers import refusal, user_text
 from assay.conversations.logs.readers.values import MEDIA, Json, NotUnderstood, decoded, first, message, text_of
+from assay.files.documents import as_list
 
 _NOTICES = ("error", "warning", "info", "notice", "notification", "event", "status", "log", "debug", "data")
 """Roles that only software has. Any other unknown role may be the person's, so it is not guessed at."""
@@ -48,8 +49,10 @@ def plain(turn: Json) -> Json:
         return turn
     kind = turn.get("type")
     if "from" in turn and "value" in turn:  # ShareGPT
-        called = turn["from"] == "function_call"
-        return {"role": turn["from"], "content": _calls_in(turn["value"]) if called else turn["value"]}
+        content = turn["value"]
+        if turn["from"] == "function_call":
+            content = [{"type": "tool_call", **call} for call in as_list(decoded(content))]
+        return {"role": turn["from"], "content": content}
     if not isinstance(kind, str):
         return {"role": "user", **turn} if "parts" in turn and len(turn) == 1 else turn  # Gemini's default
     if kind == "constructor" and "kwargs" in turn:  # LangChain's `dumps`
@@ -73,11 +76,6 @@ def _responses_item(kind: str, item: Json) -> Json | None:
     return None
 
 
-def _calls_in(text: Any) -> list[Json]:
-    calls = decoded(text)
-    return [{"type": "tool_call", **call} for call in (calls if isinstance(calls, list) else [calls])]
-
-
 def body_of(turn: Json) -> Any:
     return turn.get("parts") or first(turn, *_BODIES)
 
@@ -98,7 +96,7 @@ def convert(turn: Json) -> list[Json]:
         failed = turn.get("is_error") or turn.get("status") == "error"
         return [message(role, text_of(body), tool_call_id=turn.get("tool_call_id"), is_error=bool(failed))]
     if isinstance(body, list | dict):
-        return _from_blocks(role, body if isinstance(body, list) else [body], calls)
+        return _from_blocks(role, as_list(body), calls)
     return user_text(text_of(body)) if role == "user" else [message(role, text_of(body), tool_calls=calls)]
 
 
@@ -114,8 +112,7 @@ def tool_result(call_id: Any, text: str, *, failed: bool = False) -> list[Json]:
 def _own_calls(turn: Json) -> list[Json]:
     for holder in (turn, turn.get("additional_kwargs")):
         if holder and (calls := holder.get("tool_calls") or holder.get("function_call")):
-            calls = decoded(calls)
-            return list(map(_call, calls if isinstance(calls, list) else [calls]))
+            return list(map(_call, as_list(decoded(calls))))
     return []
 
 
@@ -225,8 +222,7 @@ def _text(kind: str, block: Any) -> str | None:
     if kind.lower().endswith(_UNSAID):
         return ""
     if kind in ("guardContent", "guard_content"):
-        inner = block[kind]
-        return text_of(inner.get("text", inner))
+        return text_of(block[kind].get("text", block[kind]))
     if kind == "citationsContent":
         return text_of(block[kind].get("content"))
     if kind in _MEDIA:

@@ -9,7 +9,7 @@ from typing import Any
 from assay.conversations.logs.outcomes import Reads
 from assay.conversations.logs.readers.context import ReadContext
 from assay.conversations.logs.readers.log_records import OtelLogRecord, read_log_records
-from assay.conversations.logs.readers.spans import Span, read_spans
+from assay.conversations.logs.readers.spans import Span, read_listed
 from assay.conversations.logs.readers.values import WRONG_SHAPE, Json, first
 
 _SPANS = ("resourceSpans", "resource_spans", "batches")
@@ -21,8 +21,7 @@ _CLIENT = (3, "SPAN_KIND_CLIENT")
 
 def recognises(record: Json) -> bool:
     record = _unwrapped(record)
-    batches = record.get("batches")
-    if isinstance(batches, list):
+    if isinstance(batches := record.get("batches"), list):
         return all(isinstance(each, dict) and "resource" in each for each in batches[:1])
     return any(key in record for key in (*_SPANS[:2], *_LOGS))
 
@@ -31,15 +30,13 @@ def read(record: Json, context: ReadContext) -> Reads:
     record = _unwrapped(record)
     if first(record, *_SPANS, *_LOGS) is None:
         raise KeyError("resourceSpans")
-    spans, logs = [], []
     scopes = ("scopeSpans", "scope_spans", "instrumentationLibrarySpans")
-    for number, (item, resource, origin) in enumerate(_items(first(record, *_SPANS), scopes, "spans"), 1):
-        alone = {"resourceSpans": [{"resource": origin, "scopeSpans": [{"spans": [item]}]}]}
-        try:
-            spans.append(span_of(item, resource, alone))
-        except WRONG_SHAPE as error:
-            yield context.part(f"span {number}", alone).misshapen(error)
-    found = _items(first(record, *_LOGS), ("scopeLogs", "scope_logs"), "logRecords", "log_records")
+    spans = (
+        (item, resource, {"resourceSpans": [{"resource": origin, "scopeSpans": [{"spans": [item]}]}]})
+        for item, resource, origin in _items(first(record, *_SPANS), scopes, "spans")
+    )
+    yield from read_listed(spans, span_of, context)
+    logs, found = [], _items(first(record, *_LOGS), ("scopeLogs", "scope_logs"), "logRecords", "log_records")
     for number, (item, resource, origin) in enumerate(found, 1):
         alone = {"resourceLogs": [{"resource": origin, "scopeLogs": [{"logRecords": [item]}]}]}
         part = context.part(f"log record {number}", alone)
@@ -47,7 +44,6 @@ def read(record: Json, context: ReadContext) -> Reads:
             logs.append(_log_record(item, resource, part))
         except WRONG_SHAPE as error:
             yield part.misshapen(error)
-    yield from read_spans(spans, context)
     yield from read_log_records(logs)
 
 

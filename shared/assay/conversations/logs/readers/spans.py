@@ -38,6 +38,17 @@ class Span:
     """It had more attributes or events than its SDK keeps."""
 
 
+def read_listed(listed: Iterable[tuple[Json, Json, Json]], parse: Callable[..., Span], context: ReadContext) -> Reads:
+    """`parse` gets each span, what it shares with others, and a record of it alone. A bad one costs only itself."""
+    spans = []
+    for number, (span, shared, alone) in enumerate(listed, 1):
+        try:
+            spans.append(parse(span, shared, alone))
+        except WRONG_SHAPE as error:
+            yield context.part(f"span {number}", alone).misshapen(error)
+    yield from read_spans(spans, context)
+
+
 def read_spans(spans: Iterable[Span], context: ReadContext) -> Reads:
     traces: dict[str, list[Span]] = defaultdict(list)
     for number, span in enumerate(spans):
@@ -60,13 +71,11 @@ class _Trace:
         self._resources: dict[int, Json] = {}
         """The identity in each, by the object, which all of its spans share."""
         self._own = {span: self._identity_in(span.attributes) for span in spans}
-        outside = [span for span in spans if not self._is_below_a_tool(span)]
-        self._agreed = agreed([self._own[span] | {"metrics": {}} for span in outside])
+        self._below_tools = {span for span in spans if self._tools and self._tools.intersection(self._above(span))}
+        self._agreed = agreed([self._own[span] | {"metrics": {}} for span in spans if span not in self._below_tools])
 
     def read(self) -> Reads:
-        calls: dict[Span, Json | Exception | None] = {
-            span: _call_of(span) for span in self._spans if span.kind == "model" and not self._is_below_a_tool(span)
-        }
+        calls = self._calls_of("model")
         understood = {span.id for span, call in calls.items() if isinstance(call, dict)}
         # A second instrumentation may record the same call, inside the first's span, in a form that cannot be read.
         calls |= {span: None for span in calls if span.parent in understood and isinstance(calls[span], Flattened)}
@@ -78,7 +87,7 @@ class _Trace:
         yield from self._links({span for span in self._spans if span in misnamed or calls.get(span)})
         for span in self._spans:
             call = calls.get(span)
-            if span.kind == "model" and self._is_below_a_tool(span):
+            if span.kind == "model" and span in self._below_tools:
                 yield SetAside("sub_agent")
             elif isinstance(call, Exception):
                 named = bool(self._identity(span).get("conversation_id"))
@@ -108,23 +117,20 @@ class _Trace:
         by_call = {str(result["tool_call_id"]): result for result in results if result}
         messages += [by_call[str(name)] for name in asked if str(name) in by_call]
 
+    def _calls_of(self, kind: SpanKind) -> dict[Span, Json | Exception | None]:
+        return {span: _call_of(span) for span in self._spans if span.kind == kind and span not in self._below_tools}
+
     def _outermost_agents(self) -> dict[Span, Json]:
         """An agent's span tells the exchange in short, which serves where the model calls tell nothing."""
-        found: dict[Span, Json] = {}
-        for span in self._spans:
-            if span.kind == "agent" and not self._is_below_a_tool(span) and isinstance(call := _call_of(span), dict):
-                found[span] = call
+        found = {span: call for span, call in self._calls_of("agent").items() if isinstance(call, dict)}
         names = {span.id for span in found}
-        return {span: call for span, call in found.items() if names.isdisjoint(self._chain(span)[1:])}
+        return {span: call for span, call in found.items() if names.isdisjoint(self._above(span))}
 
     def _part(self, span: Span) -> ReadContext:
         return self._context.part(f"span {span.id}", span.alone)
 
-    def _chain(self, span: Span) -> list[str]:
-        return [span.id, *ancestry(self._parents, span.parent)]
-
-    def _is_below_a_tool(self, span: Span) -> bool:
-        return bool(self._tools) and not self._tools.isdisjoint(self._chain(span)[1:])
+    def _above(self, span: Span) -> list[str]:
+        return ancestry(self._parents, span.parent)
 
     def _identity_in(self, attributes: Json) -> Json:
         mapped = self._context.mapping.found_in(attributes)
@@ -136,14 +142,14 @@ class _Trace:
         return found | {"assignments": cohorts} if cohorts else found
 
     def _identity(self, span: Span) -> Json:
-        above = [self._own[self._by_id[name]] for name in self._chain(span)[1:] if name in self._by_id]
+        above = [self._own[self._by_id[name]] for name in self._above(span) if name in self._by_id]
         surface = {"surface": span.resource.get("service.name")}
         if (resource := id(span.resource)) not in self._resources:
             self._resources[resource] = self._identity_in(span.resource)
         return layered([self._own[span], *above, self._agreed, self._resources[resource], surface])
 
     def _found(self, span: Span, call: Json) -> Read:
-        chain, identity = self._chain(span), self._identity(span)
+        chain, identity = [span.id, *self._above(span)], self._identity(span)
         below = chain[-1] if chain[-1] not in self._by_id else None
         details = {name: value for name, value in call.get("call", {}).items() if value is not None}
         details |= conventions.usage_in(span.attributes) | {"trace": span.trace or None, "below": below}
@@ -161,13 +167,12 @@ class _Trace:
 
     def _links(self, silent: set[Span]) -> Reads:
         """For the calls of this trace that are in other exports."""
-        trace = self._spans[0].trace
-        if not trace:
+        if not (trace := self._spans[0].trace):
             return
         inner = [span for span in self._spans if not span.is_client or span.kind != "other"]
         own = {span.id: self._own[span] for span in self._spans if span not in silent}
         naming = [span for span in inner if own.get(span.id) and own[span.id] != own.get(span.parent)]
-        is_open = any(self._chain(span)[-1] not in self._by_id for span in inner)
+        is_open = any(name not in self._by_id for span in inner for name in self._above(span))
         if not (naming or self._tools or is_open):
             return
         shape = {"parents": {span.id: span.parent for span in inner}, "tools": sorted(self._tools)}

@@ -117,10 +117,9 @@ def text_of(content: Any) -> str:
             if isinstance(content.get(key), str):
                 return str(content[key])
         kind = str(content.get("type") or content.get("kind") or next(iter(content), ""))
-        if kind in ("text", "json", "error-text", "error-json") and len(content) == 2:
-            inner = first(content, "value", "content", "data")
-            if inner is not None:
-                return text_of(inner) if isinstance(inner, str) else json.dumps(inner, ensure_ascii=False)
+        is_wrapper = kind in ("text", "json", "error-text", "error-json") and len(content) == 2
+        if is_wrapper and (inner := first(content, "value", "content", "data")) is not None:
+            return inner if isinstance(inner, str) else json.dumps(inner, ensure_ascii=False)
         if kind == "cachePoint":
             return ""
         if kind in MEDIA:
