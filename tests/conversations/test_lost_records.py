@@ -246,3 +246,23 @@ def test_forget_reaches_a_quarantined_record_that_names_only_its_conversation(ru
     run("ingest", "log.jsonl")
     assert "LEMUR" in stored()
     assert (run("forget", "member-1", "--json").json["quarantined"], "LEMUR" in stored()) == (1, False)
+
+
+def test_redriving_one_request_does_not_make_up_for_another_that_is_still_lost(run, runtime):
+    readable_later = line(chat("c1", SAID[:2])).replace(b'"messages"', b'"traj"')
+    over_http(run, runtime, [readable_later, line(chat("c1"))[:-40]])
+    run("quarantine", "--redrive", "--field", "messages=traj")
+    assert verdicts(run)["c1"]["status"] == "unjudged"
+
+
+def test_requests_that_are_cut_alike_each_count_once(run, runtime):
+    cut_in_the_id = [line({"messages": turns(*SAID), "user_id": f"{name}-123"})[:-4] for name in ("ann", "bob")]
+    over_http(run, runtime, cut_in_the_id * 2)
+    assert len(list(unattributed(runtime.items))) == 2
+
+
+def test_the_remains_of_several_conversations_leave_each_stored_one_unjudged(run, runtime):
+    remains = b"sent " + repr((chat("c1"), chat("c2"))).encode()
+    over_http(run, runtime, [line(chat("c1", SAID[:2])), remains])
+    assert {name: each["status"] for name, each in verdicts(run).items()} == {"c1": "unjudged"}
+    assert [each.conversations for each in unattributed(runtime.items)] == [2]

@@ -9,7 +9,7 @@ from assay.conversations.intake.quarantine import Quarantined, count_quarantined
 from assay.conversations.intake.unattributed import unattributed
 from assay.conversations.store import ConversationStore
 from assay.records import now
-from tests.conversations.test_commands import stored
+from tests.conversations.test_commands import stored, verdicts
 from tests.conversations.test_lost_records import chat, line
 from tests.support.conversations import COMPLAINT, play_judge, turns
 
@@ -157,3 +157,28 @@ def test_a_redriven_user_whose_id_is_an_address_under_an_unknown_key_stays_that_
     assert len(list(ConversationStore(runtime.blobs, runtime.items).heads())) == 1
     assert assay("conversations", "forget", "ann@example.org", "--json").json["conversations"] == 1
     assert "okapi" not in stored()
+
+
+@pytest.mark.parametrize("key", ["who", "user_id"])
+def test_a_redriven_address_with_capitals_is_the_user_that_ingest_makes_of_it(assay, model, key):
+    play_judge(model)
+    fields = ("--field", "messages=traj", "--field", f"user_id={key}")
+
+    def ingest(name, *given):
+        record = {"conversation_id": name, key: "Ann@Example.org", "traj": turns("Where is my okapi?", "Here.")}
+        Path(f"{name}.jsonl").write_bytes(line(record) + b"\n")
+        assay("conversations", "ingest", f"{name}.jsonl", *given)
+
+    ingest("c1")
+    assay("conversations", "quarantine", "--redrive", *fields)
+    ingest("c2", *fields)
+    first, second = verdicts(lambda *arguments: assay("conversations", *arguments)).values()
+    assert first["user_id"] == second["user_id"]
+    assert assay("conversations", "forget", "ann@example.org", "--json").json["conversations"] == 2
+
+
+def test_an_id_that_only_begins_like_a_pseudonym_is_still_excluded(assay, model):
+    play_judge(model)
+    Path("assay.toml").write_text('[conversations]\nexclude = {user_id = ["*bob"]}')
+    Path("log.jsonl").write_bytes(line(chat("c1", user_id="pseudonym:bob")) + b"\n")
+    assert assay("conversations", "ingest", "log.jsonl", "--json").json["skipped"] == {"filtered": 1}

@@ -43,7 +43,7 @@ def failing(monkeypatch, times):
 def test_conversations_arrive_and_an_unreadable_one_is_an_error_that_loses_no_other(server):
     long = conversation("a", timestamp=datetime(2026, 12, 1, tzinfo=UTC), messages=turns("Hi " * 9000, "Hello."))
     Producer(f"{server.url}/").send(long)
-    with pytest.raises(InputError, match="could not take 1 of 3: request, line 2: unknown format"):
+    with pytest.raises(InputError, match=r"could not take 1 of 3: request \w{8}, line 2: unknown format"):
         Producer(f"{server.url}/v1/conversations").send(conversation("b"), {"text": "Hi"}, conversation("c"))
     assert sorted(server.verdicts()) == ["a", "b", "c"]
 

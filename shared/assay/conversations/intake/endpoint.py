@@ -104,7 +104,12 @@ def has_token(headers: Mapping[str, str], token: str) -> bool:
 def _lost_request(body: bytes, reason: str) -> Unreadable:
     """Only JSON is kept, since no other form can be redacted."""
     text = body.decode(errors="replace") if len(body) <= MAX_BODY and body.lstrip().startswith(b"{") else ""
-    return Unreadable(f"request {zlib.crc32(body):08x}", reason, text)
+    return Unreadable(_place_of(body), reason, text)
+
+
+def _place_of(body: bytes) -> str:
+    """A loss is counted and mended by its place, so each request needs its own, and the same when it is sent again."""
+    return f"request {zlib.crc32(body):08x}"
 
 
 def _media_type(headers: Mapping[str, str]) -> str:
@@ -135,7 +140,7 @@ def _decompressed(headers: Mapping[str, str], body: bytes) -> bytes:
 def _records(ingest: Ingest, signal: Signal, headers: Mapping[str, str], body: bytes) -> Iterator[Read]:
     if signal == "conversations":
         # Without a line end, a body that is cut short would pass for a log that is still being written.
-        return ingest.read(BytesIO(body + b"\n"), "request")
+        return ingest.read(BytesIO(body + b"\n"), _place_of(body))
     if _media_type(headers) not in (_JSON, _PROTOBUF):
         raise _BadRequest(415, f"the Content-Type should be {_PROTOBUF} or {_JSON}")
     try:
@@ -148,7 +153,8 @@ def _records(ingest: Ingest, signal: Signal, headers: Mapping[str, str], body: b
             400, f"an OTLP export of {signal} has a list called {name}; for other logs, use /v1/conversations"
         )
     # The `format` setting is about a team's own records, and this route says what its records are.
-    return read_value(export, "export", FieldMapping(None, ingest.mapping.fields)) if export.get(name) else iter(())
+    mapping = FieldMapping(None, ingest.mapping.fields)
+    return read_value(export, _place_of(body), mapping) if export.get(name) else iter(())
 
 
 def _json_export(body: bytes) -> object:

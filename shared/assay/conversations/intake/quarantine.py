@@ -43,6 +43,8 @@ class Quarantined(Record):
     """Whose it may be, as pseudonyms. Redaction can take the only sign of that out of `text`."""
     addresses: dict[str, str] = Field(default_factory=dict)
     """The pseudonym of each mail address, by its placeholder, since `--field` may yet show it to be the user's id."""
+    caseless: dict[str, str] = Field(default_factory=dict)
+    """For each pseudonym that may be its user's, `Incoming.caseless_user`."""
     left_out: dict[str, str] = Field(default_factory=dict)
     """Why the settings skip some of those users. They go by a user's own id, which is not kept."""
     expires: datetime
@@ -52,10 +54,8 @@ class Quarantined(Record):
         raw, place = unreadable.text, redact_label(unreadable.place)
         is_cut = cut_user_id(raw, preparer.mapping) is not None
         text, opening = ("", opening_in(raw, preparer)) if is_cut else (_masked(raw, preparer), None)
-        addresses = {each: preparer.pseudonyms.caseless(each) for each in addresses_in(raw)}
-        users = addresses | {
-            each: preparer.pseudonyms.user(each) for each in values_in(raw, "user_id", preparer.mapping)
-        }
+        pseudonyms, addresses = preparer.pseudonyms, addresses_in(raw)
+        users = {each: pseudonyms.user(each) for each in (*addresses, *values_in(raw, "user_id", preparer.mapping))}
         return Quarantined(
             id=digest(place, opening or text),
             at=now(),
@@ -64,7 +64,8 @@ class Quarantined(Record):
             text=text,
             opening=opening,
             owners=sorted(_owners(raw, preparer)),
-            addresses={preparer.redactor.placeholder("EMAIL", each): user for each, user in addresses.items()},
+            addresses={preparer.redactor.placeholder("EMAIL", each): users[each] for each in addresses},
+            caseless={user: pseudonyms.caseless(each) for each, user in users.items()},
             left_out={users[each]: why for each in users if (why := user_skip_reason(each, preparer.settings))},
             expires=now() + timedelta(days=preparer.settings.quarantine_days),
         )

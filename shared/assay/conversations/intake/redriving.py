@@ -48,6 +48,7 @@ def _take(
     record = incoming.record
     incoming.redriven, incoming.raw, incoming.history = True, None, None
     incoming.left_out = incoming.left_out or kept.left_out.get(record.user_id or "")
+    incoming.caseless_user = kept.caseless.get(record.user_id or "")
     # An id derives from the user's own id and the text as it came, which quarantine does not keep.
     if not (record.conversation_id or record.trace_id) and (record.user_id or PLACEHOLDER.search(kept.text)):
         record.conversation_id = _stored_copy(record, conversations_of(record.user_id))

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import SLICES, Conversation
-from assay.conversations.privacy.pseudonyms import ALREADY
+from assay.conversations.privacy.pseudonyms import MARKED
 from assay.conversations.store import TRACE_LIFE
 from assay.llm.calls import OWN_CALL_MARK, OWN_USER
 from assay.records import Record, digest, now
@@ -48,7 +48,7 @@ def is_filtered(record: Conversation, settings: ConversationSettings) -> bool:
 
 
 def user_skip_reason(user_id: str, settings: ConversationSettings) -> str | None:
-    if user_id.startswith(ALREADY):
+    if MARKED.fullmatch(user_id):
         return None  # It was decided by the user's own id, before that was replaced.
     return "filtered" if _fails({"user_id": user_id}, settings) else _sampled(user_id, settings)
 

@@ -12,7 +12,7 @@ from assay.storage.users import has_users
 
 ALREADY = "pseudonym:"
 """Marks an id that is a pseudonym already, as in a quarantined record."""
-_MARKED = re.compile(ALREADY + "([0-9a-f]{32})")
+MARKED = re.compile(ALREADY + "([0-9a-f]{32})")
 _LOCAL_KEY = "keys/pseudonym"
 
 
@@ -25,7 +25,7 @@ class Pseudonyms:
         return Pseudonyms(runtime.host.pseudonym_key() or _stored_key(runtime))
 
     def user(self, user_id: str) -> str:
-        marked = _MARKED.fullmatch(user_id)
+        marked = MARKED.fullmatch(user_id)
         return marked[1] if marked else self._hash(user_id)
 
     def caseless(self, user_id: str) -> str:
