@@ -7,7 +7,7 @@ from typing import Any
 
 from assay.conversations.judging.current import CurrentJudges
 from assay.conversations.judging.definition import DEFINITIONS
-from assay.conversations.judging.frozen import frozen_versions, rebuild
+from assay.conversations.judging.frozen import rebuild
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.models import JudgeVersion, Verdict, VerdictStatus
 from assay.conversations.judging.verdicts import VerdictRow, VerdictStore
@@ -16,6 +16,7 @@ from assay.conversations.models import Conversation
 from assay.conversations.privacy.pseudonyms import Pseudonyms
 from assay.conversations.store import ConversationStore, Head, verdict_labels
 from assay.errors import DamagedRecord, InputError
+from assay.registry.splits import open_experiments
 from assay.runtime import Runtime
 from assay.storage.ports import Blobs, Items
 from assay.storage.users import conversation_key
@@ -44,15 +45,13 @@ class Pipeline:
     def pseudonyms(self) -> Pseudonyms:
         return Pseudonyms.of(self.runtime)
 
-    def transcript(self, conversation_id: str) -> Transcript:
+    def transcript(self, name: str) -> Transcript:
         """Of the conversation that a person names, by the id in their logs or in a verdict."""
-        state = self.store.state(conversation_key(self.pseudonyms.conversation(conversation_id)))
+        state = self.store.state(conversation_key(self.pseudonyms.conversation(name)))
         if state.damage:
             raise DamagedRecord(state.damage)
         if state.transcript is None:
-            raise InputError(
-                f"no conversation {conversation_id!r} is stored; `assay conversations verdicts` lists them"
-            )
+            raise InputError(f"no conversation {name!r} is stored; `assay conversations verdicts` lists them")
         return state.transcript
 
     def judge_of(self, version: str) -> Judge | None:
@@ -66,7 +65,8 @@ class Pipeline:
     def judges(self, conversation: Conversation | Verdict) -> list[Judge]:
         """Its current judge, then any other that a running experiment of this conversation froze."""
         current = self.judge_for(conversation.prompt_id)
-        frozen = set(frozen_versions(self.runtime.items, conversation.assignments)) - {current.version.version}
+        experiments = open_experiments(self.runtime.items, conversation.assignments)
+        frozen = {each.judge_version for each in experiments if each.judge_version} - {current.version.version}
         return [current, *filter(None, map(self.judge_of, sorted(frozen)))]
 
     def current_row(self, key: str) -> VerdictRow | None:
@@ -132,7 +132,7 @@ class Pipeline:
         if version.version in self._registered:
             return
         DEFINITIONS.add(self._items, version.version, judge.definition)
-        if judge.version.version == self.judge_for(version.prompt_id).version.version and not self.rejudging:
+        if version.version == self.judge_for(version.prompt_id).version.version and not self.rejudging:
             self.verdicts.register(version)
         elif version.version not in (used := {each.version: each.last_used for each in self.verdicts.versions()}):
             earlier = min([version.last_used, *used.values()]) - timedelta(seconds=1)

@@ -11,8 +11,6 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import uuid4
 
-from pydantic import Field
-
 from assay.conversations.judging.verdicts import SHARDS, VerdictStore
 from assay.conversations.logs.links import TraceState
 from assay.conversations.logs.sources import MAX_RECORD
@@ -42,7 +40,7 @@ class Head(Record):
     blob: str = ""
     size: int = 0
     """The bytes in `blob`."""
-    segments: list[str] = Field(default_factory=list)
+    segments: list[str] = []
     """The end of each one's name, oldest first."""
     written: datetime | None = None
     """When `blob` was."""
@@ -101,8 +99,8 @@ class ConversationStore:
     def head(self, key: str) -> Head | None:
         return _heads(key).get(self.items, key)
 
-    def heads(self, shards: str = SHARDS) -> Iterator[tuple[str, Head]]:
-        for shard in shards:
+    def heads(self) -> Iterator[tuple[str, Head]]:
+        for shard in SHARDS:
             for item in self.items.query(_heads(shard).name):
                 if not (head := item.read(Head)).tombstone:
                     yield item.key, head
@@ -131,8 +129,7 @@ class ConversationStore:
         if state.head and _can_append(state, state.head, transcript, change):
             segments = _appended(state.segments, change)
             names = [*state.head.segments[: len(segments) - 1], uuid4().hex[:12]]
-            head = _next_head(state, expires, revised).model_copy(update={"segments": names})
-            saved = self._swap(state, head, segments[-1])
+            saved = self._swap(state, _next_head(state, expires, revised, segments=names), segments[-1])
         else:
             data = transcript.model_dump_json().encode()
             # The slack leaves room to note that a conversation at the limit lacks the rest.
@@ -145,18 +142,12 @@ class ConversationStore:
         return saved
 
     def save(
-        self, state: StoredConversation, user: str | None, transcript: bytes, expires: datetime, *, revised: bool = True
+        self, state: StoredConversation, user: str | None, data: bytes, expires: datetime, *, revised: bool = True
     ) -> Head | None:
         """The new head, which is a tombstone if the user has been erased. None means that another writer came first."""
         blob = f"{_folder(user, state.key)}/conversation-{state.key}-{uuid4().hex[:12]}.json"
-        whole: dict[str, object] = {
-            "user": user,
-            "blob": blob,
-            "size": len(transcript),
-            "segments": [],
-            "written": now(),
-        }
-        return self._swap(state, _next_head(state, expires, revised).model_copy(update=whole), transcript)
+        head = _next_head(state, expires, revised, user=user, blob=blob, size=len(data), segments=[], written=now())
+        return self._swap(state, head, data)
 
     def _swap(self, state: StoredConversation, head: Head, data: bytes) -> Head | None:
         """Write the head's last blob, then the head, then delete what neither the old head nor the new one needs."""
@@ -185,7 +176,7 @@ class ConversationStore:
             state = self.state(key)
             if state.head is None:
                 return
-            if state.transcript and state.transcript.has_content:
+            if state.transcript and state.has_content:
                 verdicts.relabel(key, verdict_labels(state.transcript.runs()[0]), state.head.expires)
             elif state.transcript or state.head.tombstone:
                 verdicts.delete(key)
@@ -302,9 +293,9 @@ def _replayed(key: str, item: Item, head: Head, found: list[bytes]) -> StoredCon
     return StoredConversation(key, item, head, transcript, tuple(segments))
 
 
-def _next_head(state: StoredConversation, expires: datetime, revised: bool) -> Head:
+def _next_head(state: StoredConversation, expires: datetime, revised: bool, **changes: object) -> Head:
     before = state.head or Head(arrived=now())
-    changes: dict[str, object] = {"expires": expires, "tombstone": None, "format_version": FORMAT_VERSION}
+    changes |= {"expires": expires, "tombstone": None, "format_version": FORMAT_VERSION}
     if revised:
         changes |= {"revision": before.revision + 1, "revised": now()}
     return before.model_copy(update=changes)

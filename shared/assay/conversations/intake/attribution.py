@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -57,23 +57,23 @@ def attribute(text: str, preparer: Preparer) -> Attribution | None:
         fields = _by_key_name(text, mapping) | fields
     identity = _valid_part(mapping.apply(fields, {}))
     listed = _messages_of(record, mapping)
-    if not identity.offset:
-        listed = listed[sum(1 for _ in takewhile(_is_system_prompt, listed)) :]
-    typed = [each.content for each in map(_message, listed) if each and each.role == "user"]
+    messages = list(map(_message, listed if identity.offset else dropwhile(_is_system_prompt, listed)))
+    typed = [each.content for each in messages if each and each.role == "user"]
     gap = Gap(
         offset=identity.offset,
-        length=len(listed),
+        length=len(messages),
         cut=not whole,
         last_typed=fingerprint(preparer.redactor.text(typed[-1])) if typed else None,
         timestamp=identity.timestamp,
     )
-    opening = list(takewhile(bool, map(_message, listed)))
+    opening = list(takewhile(bool, messages))
+    names_a_cohort = identity.assignments or ("assignments" in text and record.get("assignments") != {})
     return Attribution(
         identity=preparer.incoming("", identity),
         gap=gap,
         opening=History.of(identity.model_copy(update={"messages": opening})) if opening else None,
         conversations=1 if identity.conversation_id else max(len(_MESSAGE_LIST.findall(text)), 1),
-        outside_experiments=whole and bool(listed) and not (identity.assignments or _hides_a_cohort(record, text)),
+        outside_experiments=whole and bool(messages) and not names_a_cohort,
     )
 
 
@@ -173,7 +173,7 @@ def _by_structure(record: Json, mapping: FieldMapping) -> Json:
         with suppress(*WRONG_SHAPE):
             fields |= labels(holder)
     with suppress(*WRONG_SHAPE):
-        fields = mapping.apply(fields, mapping.found_in(record))
+        return mapping.apply(fields, mapping.found_in(record))
     return fields
 
 
@@ -211,7 +211,3 @@ def _message(value: object) -> Message | None:
 
 def _is_system_prompt(value: object) -> bool:
     return isinstance(value, dict) and value.get("role") in ("system", "developer")
-
-
-def _hides_a_cohort(record: Json, text: str) -> bool:
-    return "assignments" in text and record.get("assignments") != {}

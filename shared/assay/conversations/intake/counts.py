@@ -47,14 +47,13 @@ class IntakeCounts(BaseModel):
     """The first few, each with its place."""
 
     def add(self, result: IntakeResult) -> None:
-        if result.outcome in ("skipped", "set_aside"):
-            by_reason = getattr(self, result.outcome)
-            by_reason[result.reason] = by_reason.get(result.reason, 0) + result.count
+        if isinstance(count := getattr(self, result.outcome), dict):
+            count[result.reason] = count.get(result.reason, 0) + result.count
         else:
-            setattr(self, result.outcome, getattr(self, result.outcome) + result.count)
+            setattr(self, result.outcome, count + result.count)
         if result.side_calls:
             self.add(IntakeResult("set_aside", "side_call", count=result.side_calls))
-        self.had_messages = self.had_messages or result.has_messages
+        self.had_messages |= result.has_messages
         self.conflicts += bool(result.conflict)
         if result.problem and len(self.problems) < _NAMED_PROBLEMS:
             self.problems.append(result.problem)

@@ -33,20 +33,19 @@ def take_file(ingest: Ingest, bucket: str, key: str, has_time: Callable[[], bool
     found = runtime.aws.client("s3").get_object(Bucket=bucket, Key=key)
     name, place = digest(bucket, key, found["ETag"]), f"s3://{bucket}/{key}"
     stored = _POSITIONS.get(runtime.items, name)
-    progress, finished = stored or FilePosition(), False
+    taken, stopped_at = stored.taken if stored else 0, None
 
     def in_time() -> Iterator[Read]:
-        nonlocal finished
-        for record in islice(ingest.read(found["Body"], place, streamed=False), progress.taken, None):
+        nonlocal stopped_at
+        for number, record in islice(enumerate(ingest.read(found["Body"], place, streamed=False)), taken, None):
             if not has_time():
+                stopped_at = number
                 return
-            progress.taken += 1
             yield record
-        finished = True
 
     yield from ingest.take_all(in_time(), ahead=_READ_AHEAD)
-    if not finished:
-        _POSITIONS.put(runtime.items, name, progress, now() + _LONGEST_KEPT)
-        raise Unfinished(f"a dropped file goes on after record {progress.taken:,} in the next try")
+    if stopped_at is not None:
+        _POSITIONS.put(runtime.items, name, FilePosition(taken=stopped_at), now() + _LONGEST_KEPT)
+        raise Unfinished(f"a dropped file goes on after record {stopped_at:,} in the next try")
     if stored:
         _POSITIONS.delete(runtime.items, name)

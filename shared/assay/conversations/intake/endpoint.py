@@ -47,10 +47,10 @@ class HttpReply:
     """Why the whole request was refused."""
 
 
+@dataclass
 class _BadRequest(Exception):
-    def __init__(self, status: int, cause: str) -> None:
-        super().__init__(cause)
-        self.status = status
+    status: int
+    cause: str
 
 
 def receive(ingest: Ingest, signal: Signal, headers: Mapping[str, str], body: bytes) -> HttpReply:
@@ -62,18 +62,17 @@ def receive(ingest: Ingest, signal: Signal, headers: Mapping[str, str], body: by
             records = _records(ingest, signal, headers, body)
         except _BadRequest as error:
             # No sender tries again after these, so what the request held is lost.
-            counts.add(ingest.take(_lost_request(body, str(error))))
-            return replace(refusal(error.status, str(error), headers), counts=counts)
+            counts.add(ingest.take(Unreadable(_place_of(body), error.cause, _text_to_keep(body))))
+            return replace(refusal(error.status, error.cause, headers), counts=counts)
         for result in ingest.take_all(records):
             counts.add(result)
     except Exception as error:  # noqa: BLE001
         return unavailable(error, headers)
     if signal == "conversations":
         taken = sum(counts.totals().values()) - counts.quarantined
-        status = 200 if taken else 400
         if not taken and not counts.problems:
             counts.problems.append("the body holds no conversation")
-        return HttpReply(status, counts.model_dump_json().encode(), {"content-type": _JSON}, counts)
+        return HttpReply(200 if taken else 400, counts.model_dump_json().encode(), {"content-type": _JSON}, counts)
     return replace(_encoded(200, _export_response(signal, counts), headers), counts=counts)
 
 
@@ -101,10 +100,9 @@ def has_token(headers: Mapping[str, str], token: str) -> bool:
     return bool(token) and scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode(), token.encode())
 
 
-def _lost_request(body: bytes, reason: str) -> Unreadable:
-    """Only JSON is kept, since no other form can be redacted."""
-    text = body.decode(errors="replace") if len(body) <= MAX_BODY and body.lstrip().startswith(b"{") else ""
-    return Unreadable(_place_of(body), reason, text)
+def _text_to_keep(body: bytes) -> str:
+    """Only JSON, since no other form can be redacted."""
+    return body.decode(errors="replace") if len(body) <= MAX_BODY and body.lstrip().startswith(b"{") else ""
 
 
 def _place_of(body: bytes) -> str:
@@ -149,17 +147,15 @@ def _records(ingest: Ingest, signal: Signal, headers: Mapping[str, str], body: b
         raise _BadRequest(400, str(error)) from None
     name = "resourceSpans" if signal == "traces" else "resourceLogs"
     if not isinstance(export, dict) or (export and not isinstance(export.get(name), list)):
-        raise _BadRequest(
-            400, f"an OTLP export of {signal} has a list called {name}; for other logs, use /v1/conversations"
-        )
+        cause = f"an OTLP export of {signal} has a list called {name}; for other logs, use /v1/conversations"
+        raise _BadRequest(400, cause)
     # The `format` setting is about a team's own records, and this route says what its records are.
     mapping = FieldMapping(None, ingest.mapping.fields)
     return read_value(export, _place_of(body), mapping) if export.get(name) else iter(())
 
 
 def _json_export(body: bytes) -> object:
-    values = list(entries(BytesIO(body + b"\n"), "export"))
-    match values:
+    match list(entries(BytesIO(body + b"\n"), "export")):
         case [LogRecord(value=export)]:
             return export
         case [Unreadable(reason=reason), *_]:

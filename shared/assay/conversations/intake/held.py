@@ -6,9 +6,8 @@ from itertools import chain, islice
 from uuid import uuid4
 
 from assay.conversations.intake.counts import IntakeResult
-from assay.conversations.intake.grouping import MOST_RECORDS, Prepared, read_ahead
 from assay.conversations.intake.incoming import Incoming
-from assay.conversations.intake.ingest import Ingest
+from assay.conversations.intake.ingest import Ingest, Prepared
 from assay.conversations.intake.losses import Lost
 from assay.conversations.intake.tickets import SqsQueue
 from assay.conversations.pipeline import pipeline_of
@@ -56,10 +55,8 @@ def store_held(runtime: Runtime, has_time: Callable[[], bool] = lambda: True) ->
 def _store(runtime: Runtime, keys: list[str]) -> bool:
     bucket, workers = _bucket(runtime), runtime.host.io_workers
     try:
-        ingest = Ingest(pipeline_of(runtime), SqsQueue(runtime))
         found = filter(None, in_order(lambda key: load_blob(bucket, key, Held), keys, workers))
-        for groups in read_ahead((record for held in found for record in held.records), MOST_RECORDS):
-            list(ingest.store_groups(groups))
+        list(Ingest(pipeline_of(runtime), SqsQueue(runtime)).store_all(each for held in found for each in held.records))
     except Exception as error:  # noqa: BLE001
         logging.getLogger(__name__).warning("warning: %s could not be stored: %s", keys[0], cause_of(error))
         return False

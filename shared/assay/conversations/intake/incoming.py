@@ -48,8 +48,7 @@ class Preparer:
         if waits_for_trace(raw):
             left_out = user_skip_reason(raw.user_id, self.settings) if raw.user_id else None
         else:
-            identity = history.derived_id() if history else raw.conversation_id
-            left_out = skip_reason(raw, identity or "", self.settings)
+            left_out = skip_reason(raw, history.derived_id() if history else raw.conversation_id or "", self.settings)
         changes = {
             "user_id": self.pseudonyms.user(raw.user_id) if raw.user_id else None,
             "conversation_id": raw.conversation_id and self.pseudonyms.conversation(raw.conversation_id),

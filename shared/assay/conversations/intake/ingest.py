@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import IO
 
 from assay.conversations.intake.counts import IntakeResult
-from assay.conversations.intake.grouping import MOST_RECORDS, Prepared, lane_of, read_ahead
 from assay.conversations.intake.incoming import Incoming, Preparer
 from assay.conversations.intake.linking import Linker
 from assay.conversations.intake.losses import Losses, Lost
@@ -14,12 +13,20 @@ from assay.conversations.intake.merging import RecordMerger, with_side_calls
 from assay.conversations.intake.selection import is_own_call
 from assay.conversations.intake.tickets import Queue
 from assay.conversations.intake.writer import ConversationWriter
+from assay.conversations.logs.links import waits_for_trace
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.logs.outcomes import Read, SetAside, Unreadable
 from assay.conversations.logs.reading import read
+from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
 from assay.conversations.store import ConversationTooLarge
 from assay.parallel import as_finished
+
+Prepared = Incoming | Lost | IntakeResult
+"""A result if there is nothing to store."""
+
+_MOST_GROUPS, _MOST_RECORDS, _MOST_CHARS = 64, 5000, 4_000_000
+"""How far reading goes ahead of storing."""
 
 
 class Ingest:
@@ -39,9 +46,8 @@ class Ingest:
     def read(self, stream: IO[bytes], place: str, *, streamed: bool = True) -> Iterator[Read]:
         return read(stream, place, self.mapping, streamed=streamed)
 
-    def take_all(self, records: Iterable[Read], *, ahead: int = MOST_RECORDS) -> Iterator[IntakeResult]:
-        for groups in read_ahead(map(self.prepare, records), ahead):
-            yield from self.store_groups(groups)
+    def take_all(self, records: Iterable[Read], *, ahead: int = _MOST_RECORDS) -> Iterator[IntakeResult]:
+        return self.store_all(map(self.prepare, records), ahead)
 
     def take(self, found: Read) -> IntakeResult:
         [result] = self.store_groups([[self.prepare(found)]])
@@ -55,12 +61,16 @@ class Ingest:
         place, raw = found
         return IntakeResult("skipped", "own_call") if is_own_call(raw) else self._preparer.incoming(place, raw)
 
+    def store_all(self, records: Iterable[Prepared], ahead: int = _MOST_RECORDS) -> Iterator[IntakeResult]:
+        for groups in _grouped(records, ahead):
+            yield from self.store_groups(groups)
+
     def store_groups(self, groups: list[list[Prepared]]) -> Iterator[IntakeResult]:
         """Where threads pay, conversations go side by side, while the records of each stay in order."""
         workers = min(self.pipeline.runtime.host.io_workers, len(groups))
         lanes = defaultdict(list)
         for group in groups:
-            lanes[lane_of(group[0]) if workers > 1 else None].append(group)
+            lanes[_lane_of(group[0]) if workers > 1 else None].append(group)
 
         def store_in_order(lane: list[list[Prepared]]) -> list[IntakeResult]:
             return [result for group in lane for result in self._store_group(group)]
@@ -108,3 +118,46 @@ class Ingest:
 
     def _merger(self, incoming: Incoming) -> RecordMerger:
         return RecordMerger(self._writer, self._preparer.redactor, incoming, self.losses)
+
+
+def _grouped(records: Iterable[Prepared], most: int) -> Iterator[list[list[Prepared]]]:
+    """A few groups at a time, each of records that add to one conversation and say nothing new of its user or cohorts.
+
+    No record passes one of its own conversation, or one that may concern another.
+    """
+    groups: list[list[Prepared]] = []
+    growing: dict[str, tuple[Conversation, list[Prepared]]] = {}
+    count = chars = 0
+    for found in records:
+        if not (isinstance(found, Incoming) and (name := found.record.conversation_id)) or _may_concern_others(found):
+            growing.clear()
+            groups.append([found])
+        elif (known := growing.get(name)) and _says_nothing_new(found.record, known[0]):
+            known[1].append(found)
+        else:
+            groups.append([found])
+            growing[name] = found.record, groups[-1]
+        count, chars = count + 1, chars + (_size(found.record) if isinstance(found, Incoming) else 0)
+        if len(groups) == _MOST_GROUPS or count == most or chars >= _MOST_CHARS:
+            yield groups
+            groups, growing, count, chars = [], {}, 0, 0
+    if groups:
+        yield groups
+
+
+def _lane_of(found: Prepared) -> object:
+    record = found.record if isinstance(found, Incoming) else None
+    return record and (record.conversation_id or record.trace_id or record.user_id or id(record))
+
+
+def _may_concern_others(incoming: Incoming) -> bool:
+    return bool(waits_for_trace(incoming.record) or incoming.record.forked_from or incoming.plain_history)
+
+
+def _says_nothing_new(record: Conversation, first: Conversation) -> bool:
+    return record.user_id in (None, first.user_id) and record.assignments.items() <= first.assignments.items()
+
+
+def _size(record: Conversation) -> int:
+    arguments = sum(len(str(call.arguments)) for each in record.messages for call in each.tool_calls)
+    return arguments + sum(len(each.content) for each in record.messages) + len(record.system_prompt or "")

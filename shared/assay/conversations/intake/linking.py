@@ -4,16 +4,8 @@ from functools import partial
 
 from assay.conversations.intake.merging import RecordMerger
 from assay.conversations.intake.writer import ConversationWriter
-from assay.conversations.logs.links import (
-    MOST_CALLS,
-    FiledCall,
-    Fragment,
-    TraceState,
-    identity_of,
-    inheriting,
-    waits_for_trace,
-    with_fragment,
-)
+from assay.conversations.logs import links
+from assay.conversations.logs.links import MOST_CALLS, FiledCall, TraceState
 from assay.conversations.logs.transcript import Transcript
 from assay.conversations.models import Conversation, ModelCall
 from assay.records import digest
@@ -30,7 +22,7 @@ class Linker:
 
     def take(self, record: Conversation) -> str | None:
         """Returns the reason, if the record is set aside."""
-        if not waits_for_trace(record):
+        if not links.waits_for_trace(record):
             if transcript := self._merger.merge(record):
                 self._link_forks(transcript, record)
             return None
@@ -47,16 +39,14 @@ class Linker:
         return None
 
     def _file_call(self, trace: str, state: TraceState, record: Conversation, call: ModelCall) -> TraceState:
-        own = identity_of(record)
-        pieces: list[Fragment] = []
+        entry = FiledCall(call=call, conversation_id="", own=links.identity_of(record), identity="")
         old = next((each for each in state.filed if each.call.id == call.id), None)
         if call.kind == "fragment":
             known = self._stored(old) if old else None
-            record, pieces = with_fragment(known, old.pieces if old else [], record)
+            record, entry.pieces = links.with_fragment(known, old.pieces if old else [], record)
             if old and known and record.messages[: len(known.messages)] != known.messages:
                 # It had a gap, so its earlier form would pass for another conversation that opens alike.
                 self._withdraw(old)
-        entry = FiledCall(call=call, conversation_id="", own=own, identity="", pieces=pieces)
         return self._move(trace, state, record, entry, old)
 
     def _move_stale_calls(self, trace: str, state: TraceState) -> None:
@@ -94,13 +84,12 @@ class Linker:
         if record.forked_from and record.forked_from != name:
             parent = self._writer.edit(record.forked_from, lambda it: it.replaced(forks=sorted({*it.forks, name})))
             if parent:
-                self._writer.edit(name, partial(inheriting, parent))
+                self._writer.edit(name, partial(links.inheriting, parent))
         if record.messages and not record.call:
             for fork in transcript.forks:
-                self._writer.edit(fork, partial(inheriting, transcript))
+                self._writer.edit(fork, partial(links.inheriting, transcript))
 
 
 def _is_stale(state: TraceState, entry: FiledCall) -> bool:
-    return (
-        bool(state.reason_to_set_aside(entry.call)) or digest(state.identity(entry.call, entry.own)) != entry.identity
-    )
+    identity = state.identity(entry.call, entry.own)
+    return bool(state.reason_to_set_aside(entry.call)) or digest(identity) != entry.identity

@@ -53,7 +53,7 @@ class RecordMerger:
         if self._incoming.left_out or before.refusal(record):
             return None
         transcript = self._merged(before, record, Destination(before.conversation_id, state, []), is_plain_copy=False)
-        self._results.append(self._taken(record, state, transcript, changed=bool(transcript.changes(before))))
+        self._results.append(self._taken(record, state.key, transcript, changed=bool(transcript.changes(before))))
         return transcript
 
     def _merge(self, record: Conversation) -> tuple[Transcript | None, IntakeResult]:
@@ -80,18 +80,16 @@ class RecordMerger:
             if head.tombstone:
                 return None, IntakeResult("skipped", head.tombstone)
             if refusal:
-                return None, replace(self._refuse(refusal, record), conflict=_conflict(transcript, record))
-            result = self._taken(record, state, transcript, changed=head is not state.head)
+                return None, replace(self._refuse(refusal, record, None), conflict=_conflict(transcript, record))
+            result = self._taken(record, state.key, transcript, changed=head is not state.head)
             return transcript, with_side_calls(result, before, transcript) if record.call else result
         raise contended("a conversation")
 
-    def _taken(
-        self, record: Conversation, state: StoredConversation, transcript: Transcript, *, changed: bool
-    ) -> IntakeResult:
+    def _taken(self, record: Conversation, key: str, transcript: Transcript, *, changed: bool) -> IntakeResult:
         return IntakeResult(
             "stored" if changed else "repeated",
             place=self._incoming.place,
-            key=state.key,
+            key=key,
             has_messages=bool(record.messages),
             conflict=_conflict(transcript, record),
             warning=_many_alike(transcript, record),
@@ -119,9 +117,7 @@ class RecordMerger:
             return record
         return as_stored(self._redactor, self._incoming.raw, record, stored.pool, stored.system_prompts())
 
-    def _refuse(
-        self, reason: str, record: Conversation, gap: Gap | None = None, *, keep_text: bool = True
-    ) -> IntakeResult:
+    def _refuse(self, reason: str, record: Conversation, gap: Gap | None, *, keep_text: bool = True) -> IntakeResult:
         if self._incoming.redriven:  # It is in quarantine already.
             return IntakeResult("quarantined", reason)
         return self._losses.refused(self._incoming.place, reason, record, gap, keep_text=keep_text)
@@ -255,9 +251,9 @@ def _second_user_gap(state: StoredConversation, record: Conversation) -> Gap | N
 
 
 def _conflict(transcript: Transcript, record: Conversation) -> str:
+    name = transcript.conversation_id
     for experiment, variants in transcript.conflicts().items():
         if experiment in record.assignments:
-            name = transcript.conversation_id
             return (
                 f"conflict: conversation {name} is in {' and in '.join(variants)} of experiment {experiment}, and "
                 f"counts in the first. To change that: assay conversations assign {quote(name)} {experiment}=VARIANT"

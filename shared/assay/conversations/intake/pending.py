@@ -16,14 +16,12 @@ def pending_keys(pipeline: Pipeline) -> Iterator[str]:
         return iter(())
     frozen = [each.judge_version for each in open_experiments(pipeline.runtime.items)]
     # A pending verdict is not written again for each message, so a frozen judge's may be behind the current one's.
-    query = Query(
-        f"""
+    sql = f"""
         SELECT key FROM verdicts GROUP BY key
         HAVING max(revision) FILTER (WHERE status = 'pending') = max(revision)
             OR bool_or(status = 'pending' AND judge_version IN ({", ".join(map(literal, frozen or [""]))}))
-        """
-    )
-    return (row["key"] for row in Snapshot(pipeline.runtime).stream(query))
+    """
+    return (row["key"] for row in Snapshot(pipeline.runtime).stream(Query(sql)))
 
 
 def unsettled_tickets(pipeline: Pipeline) -> Iterator[Ticket]:

@@ -8,7 +8,6 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
-from pydantic import Field
 from pydantic_core import from_json
 
 from assay.conversations.intake.attribution import cut_user_id, opening_in, pattern_for, value_of, values_in
@@ -39,13 +38,13 @@ class Quarantined(Record):
     """Empty when the input was past a limit, not text, or cut inside its user's id, which `forget` goes by."""
     opening: str | None = None
     """In place of a cut text, a fingerprint by which its mended line is known."""
-    owners: list[str] = Field(default_factory=list)
+    owners: list[str] = []
     """Whose it may be, as pseudonyms. Redaction can take the only sign of that out of `text`."""
-    addresses: dict[str, str] = Field(default_factory=dict)
+    addresses: dict[str, str] = {}
     """The pseudonym of each mail address, by its placeholder, since `--field` may yet show it to be the user's id."""
-    caseless: dict[str, str] = Field(default_factory=dict)
+    caseless: dict[str, str] = {}
     """For each pseudonym that may be its user's, `Incoming.caseless_user`."""
-    left_out: dict[str, str] = Field(default_factory=dict)
+    left_out: dict[str, str] = {}
     """Why the settings skip some of those users. They go by a user's own id, which is not kept."""
     expires: datetime
 
@@ -142,9 +141,8 @@ def _owners(text: str, preparer: Preparer) -> set[str]:
     pseudonyms = preparer.pseudonyms
     users = values_in(text, "user_id", preparer.mapping) or addresses_in(text)
     conversations = map(pseudonyms.conversation, values_in(text, "conversation_id", preparer.mapping))
-    return {name(user) for user in users for name in (pseudonyms.user, pseudonyms.caseless)} | {
-        owner_name(None, conversation_key(each)) for each in conversations
-    }
+    named = {name(user) for user in users for name in (pseudonyms.user, pseudonyms.caseless)}
+    return named | {owner_name(None, conversation_key(each)) for each in conversations}
 
 
 def _as_whole_value(user_id: str) -> re.Pattern[str]:

@@ -36,9 +36,7 @@ def skip_reason(record: Conversation, identity: str, settings: ConversationSetti
     """For a record as it came. `identity` stands in for a missing user."""
     if is_filtered(record, settings):
         return "filtered"
-    if record.user_id:
-        return user_skip_reason(record.user_id, settings)
-    return None if is_partial(record) else _anonymous_skip_reason(identity, settings)
+    return user_skip_reason(record.user_id, settings, identity) if record.user_id or not is_partial(record) else None
 
 
 def is_filtered(record: Conversation, settings: ConversationSettings) -> bool:
@@ -47,10 +45,19 @@ def is_filtered(record: Conversation, settings: ConversationSettings) -> bool:
     return _fails({name: value for name, value in values.items() if value or not is_partial(record)}, settings)
 
 
-def user_skip_reason(user_id: str, settings: ConversationSettings) -> str | None:
-    if MARKED.fullmatch(user_id):
+def user_skip_reason(user_id: str | None, settings: ConversationSettings, identity: str = "") -> str | None:
+    if user_id and MARKED.fullmatch(user_id):
         return None  # It was decided by the user's own id, before that was replaced.
-    return "filtered" if _fails({"user_id": user_id}, settings) else _sampled(user_id, settings)
+    if _fails({"user_id": user_id}, settings):
+        return "filtered"
+    # Raising the rate keeps everyone who was in.
+    is_sampled = settings.sample_rate == 1 or draw("sample", user_id or identity) < settings.sample_rate
+    return None if is_sampled else "sampled_out"
+
+
+def draw(purpose: str, name: str | None) -> float:
+    """From 0 to 1, the same every time, and unrelated to the hash that assigns cohorts."""
+    return int(digest(purpose, name)[:12], 16) / 16**12
 
 
 def awaits_selection(transcript: Transcript, settings: ConversationSettings) -> bool:
@@ -61,11 +68,7 @@ def awaits_selection(transcript: Transcript, settings: ConversationSettings) -> 
         return False
     if _fails({name: transcript.label(name) for name in SLICES}, settings):
         return True
-    return not transcript.label("user_id") and bool(_anonymous_skip_reason(transcript.conversation_id, settings))
-
-
-def _anonymous_skip_reason(identity: str, settings: ConversationSettings) -> str | None:
-    return "filtered" if _fails({"user_id": None}, settings) else _sampled(identity, settings)
+    return not transcript.label("user_id") and bool(user_skip_reason(None, settings, transcript.conversation_id))
 
 
 def _fails(values: Mapping[str, str | None], settings: ConversationSettings) -> bool:
@@ -75,14 +78,6 @@ def _fails(values: Mapping[str, str | None], settings: ConversationSettings) -> 
     included = all(matches(field, patterns) for field, patterns in settings.include.items() if field in values)
     excluded = any(matches(field, patterns) for field, patterns in settings.exclude.items() if field in values)
     return excluded or not included
-
-
-def _sampled(name: str, settings: ConversationSettings) -> str | None:
-    if settings.sample_rate == 1:
-        return None
-    # Unrelated to the hash that assigns cohorts. Raising the rate keeps everyone who was in.
-    draw = int(digest("sample", name)[:12], 16) / 16**12
-    return "sampled_out" if draw >= settings.sample_rate else None
 
 
 class SkippedUser(Record):

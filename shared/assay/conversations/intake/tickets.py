@@ -51,13 +51,11 @@ class SqsQueue:
         Each receive brings a message nearer to the dead-letter queue, although waiting is no fault of its own.
         """
         receives = int(record["attributes"]["ApproximateReceiveCount"])
+        waits = ticket.waits + receives
         if back_off:
-            seconds = max(seconds, min(15 * 2 ** min(ticket.waits + receives, 10), _LONGEST_DELAY))
+            seconds = max(seconds, min(15 * 2 ** min(waits, 10), _LONGEST_DELAY))
         if receives >= RENEW_AFTER:
-            self.send(
-                ticket.model_copy(update={"not_before": time.time() + seconds, "waits": ticket.waits + receives}),
-                seconds,
-            )
+            self.send(ticket.model_copy(update={"not_before": time.time() + seconds, "waits": waits}), seconds)
             return True
         self._sqs.change_message_visibility(
             QueueUrl=self._url,

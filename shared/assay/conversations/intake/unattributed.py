@@ -6,8 +6,6 @@ It holds no text and no id, so it outlives the quarantine, and lasts as long as 
 from collections.abc import Iterator
 from datetime import datetime
 
-from pydantic import Field
-
 from assay.records import Record
 from assay.storage.ports import Items, Partition
 
@@ -15,7 +13,7 @@ from assay.storage.ports import Items, Partition
 class Unattributed(Record):
     at: datetime
     conversations: int = 1
-    assignments: dict[str, str] = Field(default_factory=dict)
+    assignments: dict[str, str] = {}
     """Empty if it may have been in any cohort."""
 
 

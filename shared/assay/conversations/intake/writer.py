@@ -100,11 +100,8 @@ class ConversationWriter:
         """Within a quiet period no judge is at work, so a pending verdict need not be written for each new message."""
         if not (state.head and state.transcript and head.segments):
             return False
-        if now().timestamp() + _CLOCK_SKEW > quiet_until(
-            state.head, state.transcript, self.pipeline.settings.quiet_seconds
-        ):
-            return False
-        row = self.pipeline.current_row(state.key)
+        due = quiet_until(state.head, state.transcript, self.pipeline.settings.quiet_seconds)
+        row = self.pipeline.current_row(state.key) if now().timestamp() + _CLOCK_SKEW <= due else None
         return row is not None and row.status == "pending"
 
     def _send_ticket(self, key: str, head: Head, transcript: Transcript, *, is_news: bool) -> None:

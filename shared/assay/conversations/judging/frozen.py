@@ -1,19 +1,11 @@
 """The judges that experiments froze. Each goes on judging its experiment's conversations, whatever the settings say."""
 
-from collections.abc import Iterable
-
 from assay.conversations.judging.current import judge_for
 from assay.conversations.judging.definition import DEFINITIONS
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.standard import Standard
 from assay.conversations.models import Conversation
-from assay.registry.splits import open_experiments
 from assay.runtime import Runtime
-from assay.storage.ports import Items
-
-
-def frozen_versions(items: Items, experiments: Iterable[str]) -> list[str]:
-    return sorted({each.judge_version for each in open_experiments(items, experiments) if each.judge_version})
 
 
 def rebuild(runtime: Runtime, version: str) -> Judge | None:

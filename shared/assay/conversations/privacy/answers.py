@@ -48,13 +48,12 @@ _ORDINARY = re.compile(
 
 def requested_kinds(turn: str) -> set[str]:
     """What an assistant's turn asks the user for: `SECRET`, `PHONE`, both or neither."""
-    kinds = set()
-    for sentence in _SENTENCE_END.split(turn[-_REQUEST_CHARS:].lower()):
-        for wanted in _WANTED.finditer(sentence):
-            before = sentence[: wanted.start()]
-            if _ASKS.search(before) and not _WARNS.search(before):
-                kinds.add(wanted.lastgroup or SECRET)
-    return kinds
+    return {
+        wanted.lastgroup or SECRET
+        for sentence in _SENTENCE_END.split(turn[-_REQUEST_CHARS:].lower())
+        for wanted in _WANTED.finditer(sentence)
+        if _ASKS.search(before := sentence[: wanted.start()]) and not _WARNS.search(before)
+    }
 
 
 def answers(reply: str, kinds: set[str]) -> Iterator[Sensitive]:

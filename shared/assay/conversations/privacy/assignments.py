@@ -99,9 +99,7 @@ def name_kind(name: str) -> NameKind | None:
 
 def is_secret_text(kind: NameKind, value: str) -> bool:
     """For a value that is certainly text, such as a quoted one."""
-    if len(value) < _SHORTEST or stands_for_a_value(value):
-        return False
-    if value.lower() in ("true", "false", "null", "none"):
+    if len(value) < _SHORTEST or stands_for_a_value(value) or value.lower() in ("true", "false", "null", "none"):
         return False
     if value[0] in " ,)":  # The quote before it closed a prompt, as in input("Password: ", …).
         return False
@@ -193,10 +191,7 @@ def _is_secret_word(match: re.Match[str], word: str, kind: NameKind, name: str, 
     if "_" in word or before.endswith((".", ":param ")):
         return False
     if match["gap"]:  # As in an INI file, where no line is indented.
-        return (
-            match["operator"] == "="
-            and (not before or before.endswith(("\n", "\\n")))
-            and not following.startswith(" ")
-        )
+        begins_line = not before or before.endswith(("\n", "\\n"))
+        return match["operator"] == "=" and begins_line and not following.startswith(" ")
     # A description in a docstring is indented, and goes on.
     return not (before.endswith("  ") and following.startswith(" "))

@@ -34,14 +34,12 @@ _CARD = re.compile(
     )?{_END})""",
     re.ASCII | re.VERBOSE,
 )
-_NUMBERS = [
-    (kind, module, re.compile(f"{_START}(?:{pattern}){_END}", re.ASCII))
-    for kind, module, pattern in (
-        ("ID", "us.ssn", r"\d{3}-\d\d-\d{4}"),
-        ("ID", "br.cpf", r"\d{3}\.\d{3}\.\d{3}-\d\d"),
-        ("ID", "cn.ric", r"[1-8]\d{5}(?:19|20)\d{9}[\dX]"),
-    )
-]
+_IDS = {
+    "us.ssn": re.compile(rf"{_START}\d{{3}}-\d\d-\d{{4}}{_END}", re.ASCII),
+    "br.cpf": re.compile(rf"{_START}\d{{3}}\.\d{{3}}\.\d{{3}}-\d\d{_END}", re.ASCII),
+    "cn.ric": re.compile(rf"{_START}[1-8]\d{{5}}(?:19|20)\d{{9}}[\dX]{_END}", re.ASCII),
+}
+"""By the module of `stdnum` that checks them."""
 _NAMED_SSN = re.compile(r"(?i)(?:ssn|social security)[^\d\n]{1,20}(\d{3} ?\d\d ?\d{4})(?!\d)")
 _IBAN = re.compile(
     rf"{WORD_START}[A-Za-z]{{2}}\d\d(?: ?[A-Za-z0-9]{{4}}){{2,7}}(?: ?[A-Za-z0-9]{{1,3}})?(?![A-Za-z0-9])"
@@ -83,16 +81,15 @@ def personal_numbers(text: str, lowered: str, phone_region: str | None) -> Itera
             yield from _card(match)
         for match in _PHONE.finditer(text, start, end) if phone_region else ():
             yield from _phone(match, lowered[max(match.start() - _CONTEXT_CHARS, 0) : match.start()], phone_region)
-        for kind, module, pattern in _NUMBERS:
+        for module, pattern in _IDS.items():
             for match in pattern.finditer(text, start, end):
                 if _is_valid(module, re.sub("[ .-]", "", match[0])):
-                    yield Sensitive(*match.span(), kind)
+                    yield Sensitive(*match.span(), "ID")
         for match in _IBAN.finditer(text, start, end):
             yield from _iban(match)
     if "ssn" in lowered or "social security" in lowered:
-        yield from (
-            Sensitive(*match.span(1), "ID") for match in _NAMED_SSN.finditer(text) if _is_valid("us.ssn", match[1])
-        )
+        named = _NAMED_SSN.finditer(text)
+        yield from (Sensitive(*match.span(1), "ID") for match in named if _is_valid("us.ssn", match[1]))
 
 
 def is_named_phone(name: str, value: str) -> bool:

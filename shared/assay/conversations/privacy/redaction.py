@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any
 
-from assay.conversations.models import Conversation
+from assay.conversations.models import SLICES, Conversation
 from assay.conversations.privacy.answers import answers, possible_answers, requested_kinds, stated_passwords
 from assay.conversations.privacy.assignments import is_secret_text, name_kind, secrets_by_name
 from assay.conversations.privacy.personal import AT_SIGN, addresses, is_named_phone, personal_numbers
@@ -25,6 +25,8 @@ class Redactor:
         """With a hash, a placeholder is like `[EMAIL:3fa9]`, so that the judge can tell two addresses apart."""
         self._settings = settings
         self._hash = keyed_hash
+        self._phone_region = settings.phone_region if settings.phone_numbers else None
+        self._answer_kinds = {SECRET, "PHONE"} if settings.phone_numbers else {SECRET}
 
     def placeholder(self, kind: str, value: str) -> str:
         """Four digits tell the values of one conversation apart, and are too few to follow a person by."""
@@ -63,16 +65,14 @@ class Redactor:
 
     def conversation(self, conversation: Conversation) -> Conversation:
         """Everything but the two ids, which are for `Pseudonyms`."""
-        labels = ("surface", "model", "prompt_version")
-        return conversation.model_copy(
-            update={
-                **{name: redact_label(text) for name in labels if (text := getattr(conversation, name))},
-                "assignments": {redact_label(k): redact_label(v) for k, v in conversation.assignments.items()},
-                "system_prompt": conversation.system_prompt and self.text(conversation.system_prompt),
-                "tools": self.json(conversation.tools, by_name=False),
-                "messages": self.messages(conversation.messages),
-            }
-        )
+        changes = {
+            **{name: redact_label(text) for name in SLICES if (text := getattr(conversation, name))},
+            "assignments": {redact_label(k): redact_label(v) for k, v in conversation.assignments.items()},
+            "system_prompt": conversation.system_prompt and self.text(conversation.system_prompt),
+            "tools": self.json(conversation.tools, by_name=False),
+            "messages": self.messages(conversation.messages),
+        }
+        return conversation.model_copy(update=changes)
 
     def messages(self, messages: Sequence[Message], *, after: str = "") -> list[Message]:
         """`after` is what the assistant said just before them."""
@@ -84,7 +84,7 @@ class Redactor:
         for message in messages:
             if message.role == "assistant":
                 request = message.content or request
-            elif message.role == "user" and (kinds := self._requested(request)):
+            elif message.role == "user" and (kinds := requested_kinds(request) & self._answer_kinds):
                 text = message.content
                 found = [each for each in answers(text, kinds) if not self._is_kept(text[each.start : each.end])]
                 given |= {text[start:end]: self.placeholder(kind, text[start:end]) for start, end, kind in found}
@@ -97,9 +97,6 @@ class Redactor:
         words = possible_answers("\n".join(_texts([message.content, *(each.arguments for each in message.tool_calls)])))
         given = {word: mark for word in words if (mark := self.placeholder(SECRET, word)) in answered}
         return _message_without(given, message) if given else message
-
-    def _requested(self, request: str) -> set[str]:
-        return requested_kinds(request) - (set() if self._settings.phone_numbers else {"PHONE"})
 
     def _without_answers_in_json(self, values: list[Any]) -> list[Any]:
         """For messages in a record that could not be read."""
@@ -123,29 +120,22 @@ class Redactor:
         content = self.text(message.content)
         if content is message.content and not message.tool_calls:
             return message
-        calls = [
-            ToolCall(id=each.id, name=each.name, arguments=self.json(each.arguments)) for each in message.tool_calls
-        ]
+        calls = [ToolCall(id=it.id, name=it.name, arguments=self.json(it.arguments)) for it in message.tool_calls]
         return message.model_copy(update={"content": content, "tool_calls": calls})
 
     def _find(self, text: str) -> Iterator[Sensitive]:
         lowered = _lowered(text)
         yield from _in_any_text(text, lowered)
         yield from stated_passwords(text, lowered)
-        yield from personal_numbers(
-            text, lowered, self._settings.phone_region if self._settings.phone_numbers else None
-        )
+        yield from personal_numbers(text, lowered, self._phone_region)
         for pattern in self._settings.compiled_patterns:
             marked = {at for each in PLACEHOLDER.finditer(text) for at in range(*each.span())}
             try:
-                spans = [
-                    each.span(1 if pattern.groups else 0) for each in pattern.finditer(text, timeout=_PATTERN_SECONDS)
-                ]
+                matches = list(pattern.finditer(text, timeout=_PATTERN_SECONDS))
             except TimeoutError:
                 raise _too_slow(pattern.pattern) from None
-            yield from (
-                Sensitive(start, end, "REDACTED") for start, end in spans if start < end and start not in marked
-            )
+            spans = (Sensitive(*each.span(1 if pattern.groups else 0), "REDACTED") for each in matches)
+            yield from (each for each in spans if each.start < each.end and each.start not in marked)
 
     def _is_kept(self, value: str) -> bool:
         for pattern in self._settings.compiled_keep:
@@ -193,11 +183,9 @@ def _texts(value: Any) -> Iterator[str]:
         yield str(value)
 
 
-def _message_without(placeholders: Mapping[str, str], message: Message) -> Message:
-    calls = [
-        each.model_copy(update={"arguments": _without(placeholders, each.arguments)}) for each in message.tool_calls
-    ]
-    return message.model_copy(update={"content": _without(placeholders, message.content), "tool_calls": calls})
+def _message_without(given: Mapping[str, str], message: Message) -> Message:
+    calls = [each.model_copy(update={"arguments": _without(given, each.arguments)}) for each in message.tool_calls]
+    return message.model_copy(update={"content": _without(given, message.content), "tool_calls": calls})
 
 
 def _without(placeholders: Mapping[str, str], value: Any) -> Any:

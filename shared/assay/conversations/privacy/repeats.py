@@ -4,14 +4,15 @@ A record often repeats its conversation's history. Redacted by other rules, that
 """
 
 from collections.abc import Sequence
-from itertools import chain
+from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 from assay.conversations.logs.views import MessagePool
 from assay.conversations.models import Conversation
 from assay.conversations.privacy.answers import requested_kinds
 from assay.conversations.privacy.redaction import Redactor, addresses_in
-from assay.conversations.privacy.spans import PLACEHOLDER, SECRET
+from assay.conversations.privacy.spans import PLACEHOLDER, SECRET, occurrences
 from assay.core.messages import Message
 
 _TRIES = 20
@@ -40,11 +41,9 @@ def as_stored(
     repeated = list(map(stored_form, raw.messages, record.messages))
     if repeated and repeated[0].role == "user" and repeated[0] not in pool:
         # It may answer a request for a password that came in an earlier record.
-        earlier = (
-            each for each in reversed(messages[: raw.offset or None]) if each.role == "assistant" and each.content
-        )
-        if (request := next(earlier, None)) and requested_kinds(request.content):
-            repeated = list(map(stored_form, raw.messages, redactor.messages(raw.messages, after=request.content)))
+        earlier = (each.content for each in reversed(messages[: raw.offset or None]) if each.role == "assistant")
+        if requested_kinds(request := next(filter(None, earlier), "")):
+            repeated = list(map(stored_form, raw.messages, redactor.messages(raw.messages, after=request)))
     if any(f"[{SECRET}:" in each.content for each in marked) and (answered := _answered(messages)):
         repeated = [each if each in pool else redactor.without_echoes(each, answered) for each in repeated]
     return record.model_copy(update={"messages": repeated, "system_prompt": prompt})
@@ -74,9 +73,7 @@ def _value_came_from(redactor: Redactor, stored: Any, raw: Any) -> bool:
     if isinstance(stored, dict) and isinstance(raw, dict):
         stored, raw = ([list(item) for item in each.items()] for each in (stored, raw))
     if isinstance(stored, list) and isinstance(raw, list):
-        return len(stored) == len(raw) and all(
-            _value_came_from(redactor, *each) for each in zip(stored, raw, strict=True)
-        )
+        return len(stored) == len(raw) and all(map(partial(_value_came_from, redactor), stored, raw))
     if isinstance(stored, str) and isinstance(raw, str | int):
         return stored == "[SECRET]" or _text_came_from(redactor, stored, str(raw))
     return bool(stored == raw)
@@ -91,21 +88,14 @@ def _text_came_from(redactor: Redactor, stored: str, raw: str) -> bool:
     at = marks[0].start()
     for mark, following in zip(marks, [*marks[1:], None], strict=True):
         text = stored[mark.end() : following.start() if following else None]
-        ends = _places(raw, text, at + 1) if following else [len(raw) - len(text)] if raw.endswith(text) else []
+        at_the_end = [len(raw) - len(text)] if raw.endswith(text) else []
+        ends = islice(occurrences(raw, text, at + 1), _TRIES) if following else at_the_end
         has_name = bool(stored[: mark.start()].strip())
         end = next((end for end in ends if _stands_for(redactor, mark[0], raw[at:end], has_name=has_name)), None)
         if end is None:
             return False
         at = end + len(text)
     return True
-
-
-def _places(text: str, part: str, start: int) -> list[int]:
-    found: list[int] = []
-    while len(found) < _TRIES and (start := text.find(part, start)) >= 0:
-        found.append(start)
-        start += 1
-    return found
 
 
 def _stands_for(redactor: Redactor, placeholder: str, value: str, *, has_name: bool) -> bool:

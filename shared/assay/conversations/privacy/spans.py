@@ -31,8 +31,8 @@ def stands_for_a_value(text: str) -> bool:
     return bool(_TEMPLATE.match(text[:200]) or PLACEHOLDER.match(text))
 
 
-def occurrences(lowered: str, anchor: str) -> Iterator[int]:
-    at = lowered.find(anchor)
+def occurrences(text: str, part: str, start: int = 0) -> Iterator[int]:
+    at = text.find(part, start)
     while at >= 0:
         yield at
-        at = lowered.find(anchor, at + 1)
+        at = text.find(part, at + 1)
