@@ -26,6 +26,24 @@ def run(assay, text, *options):
     return assay("compare", "table.csv", "--control", "control", *options)
 
 
+@pytest.mark.parametrize(
+    ("shares", "broken"),
+    [
+        (("50%", "50 %"), False),
+        (("1", "1"), False),
+        (("0.9", "0.1"), True),
+        (("50%", "0.5"), None),
+        (("half", "1"), None),
+    ],
+)
+def test_weights_are_shares_that_are_written_alike(assay, shares, broken):
+    ran = run(assay, CLEAN, "--weight", f"control={shares[0]}", "--weight", f"new={shares[1]}", "--json")
+    if broken is None:
+        assert (ran.status, "all written alike" in ran.err) == (2, True)
+    else:
+        assert any("ratio" in each["code"] for each in ran.json["warnings"]) is broken
+
+
 def test_a_clear_drop_is_better_and_under_the_plan_directional():
     [comparison] = compare(TABLE, metrics=["quality_issue"], planned_users=61).comparisons
     assert (comparison.conclusion, comparison.directional) == ("better", True)

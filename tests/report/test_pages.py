@@ -18,7 +18,7 @@ from assay.insights.monitor.results import Alert, MonitorCheck, store_check
 from assay.llm.prices import dollars
 from assay.report import conversations, diffs, flow, site
 from assay.report.addresses import experiment_page, item_page, slug
-from assay.report.memory import BackgroundCount
+from assay.report.background_count import BackgroundCount
 from assay.report.site import Site
 from assay.report.transcripts import Annotation, shown_messages
 from assay.report.wording import minus

@@ -1,18 +1,21 @@
 """A prompt's page and the forms of its loop, without a browser. Jobs are priced here, and run in the browser's test."""
 
 import json
+import re
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
 
+from assay.conversations.judging.verdicts import VerdictStore
 from assay.jobs.store import all_jobs
 from assay.registry.store import Registry
-from assay.report.addresses import edit_page, prompt_page
+from assay.report.addresses import edit_page, job_page, prompt_page
 from assay.services import asking, experiments, jobs, registry
 from assay.services.people import local_owner
+from assay.warehouse.topics import Topic, change_topics
 from tests.support.box_office import FAULT, FIX
-from tests.support.loop import play_loop, start_live_example
+from tests.support.loop import CANCEL, play_loop, start_live_example
 from tests.support.pages import Visitor
 
 PAGE = prompt_page("box-office")
@@ -236,3 +239,46 @@ def test_a_python_check_is_never_run_from_the_browser(assay, visitor):
 def test_an_address_of_nothing_is_not_found(assay, visitor, address):
     add_triage(assay)
     assert visitor.get(address).status == 404
+
+
+def test_an_answer_leads_to_its_conversations_and_its_question_can_be_saved(example, assay, visitor):
+    answered = visitor.get(job_page(assay("ask", 'Did it say "saver"?', "--json").json["run_id"]))
+    assert "Yes in 6 of 8 conversations" in answered.words
+    assert "saver" in answered.follow(CANCEL).words
+    assert "Ask a question Finished" in visitor.get("jobs.html").words
+
+    saved = answered.submit("save_question", name="Saver fare")
+    assert [each["metric"] for each in assay("questions", "list", "--json").json] == ["answers.saver_fare@1"]
+    other = visitor.get(job_page(assay("ask", 'Did it say "move"?', "--json").json["run_id"]))
+    assert "Another question is saved as saver_fare" in other.submit("save_question", name="saver_fare").words
+    assert "Retired" in saved.submit("retire_question").words
+
+
+def test_the_page_leads_from_a_diagnosis_to_a_live_fix_and_the_audit_tells_it(example, assay, visitor, runtime):
+    assay("diagnose")
+    page = visitor.get(PAGE)
+    assert "Next step Fix the top complaint" in page.words
+    editor = page.follow("Edit with the suggested fix")
+    assert FIX in editor.words
+    fixed = editor.submit("edit", system=Path("prompt.md").read_text().replace(FAULT, FIX), reason="No refund.")
+    assert fixed.submit("test", material="turns", samples="1").form("start_job")
+
+    plan_experiment(visitor).submit("start").submit("close", reason="No time.")
+    live = visitor.get(PAGE).submit("promote", reason="Urgent.")
+    assert ("Version 2 everybody" in live.words, "Promoted version 2 on" in live.words) == (True, True)
+    unfit = live.follow("Edit with the suggested fix").words
+    assert "The suggested fix is not applied" in unfit
+    audit = visitor.get("audit.html").words
+    assert re.search(
+        "promoted version 2 of box-office Urgent. Evidence then: .*closed the experiment .* No time.", audit
+    )
+
+
+def test_a_prompts_topics_lead_to_their_conversations(example, visitor, runtime):
+    change_topics(runtime.items, lambda listed: listed.topics.append(Topic(id="t", name="Refunds", description="")))
+    store = VerdictStore(runtime.items)
+    for verdict in list(store.read(store.versions()[0].version)):
+        store.put(verdict.model_copy(update={"topic_id": "t"}), revision=9)
+    page = visitor.get(PAGE)
+    assert re.search("Refunds .* 6 of 8 8 Harmed", page.words)
+    assert page.follow("Refunds").html.count('<li id="c-') == 8

@@ -12,6 +12,7 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.evaluation.runs import load_evaluation
 from assay.factory.outcomes import ItemTrials, read
 from assay.report import charts, conversations, evaluations, experiments, factory, filters, items
+from assay.report.addresses import item_page
 from assay.report.calibration import calibration_page, calibrations
 from assay.report.diagnosis import diagnoses, diagnosis_page
 from assay.report.experiments import experiment_page
@@ -111,3 +112,14 @@ def test_an_empty_transcript_file_is_named_and_the_report_goes_on(assay, runtime
     damaged.write_bytes(b"")
     ran = assay("report")
     assert (ran.status, damaged.name in ran.out, "3 conversations" in ran.out) == (0, True, True)
+
+
+def test_a_damaged_run_and_a_damaged_draft_are_named_and_the_report_goes_on(assay, copied, runtime):
+    weak = next(row for row in factory.item_rows(Site(runtime)) if row.id == "support/weak")
+    run_id = diagnoses(Site(runtime)).get(None).run_id
+    damaged = [Path(".assay/blobs", weak.outcome.evidence), next(Path(".assay/blobs").rglob(f"{run_id}.json"))]
+    for path in damaged:
+        path.write_text("{")
+    ran = assay("report")
+    assert (ran.status, [path.name in ran.out for path in damaged]) == (0, [True, True])
+    assert "This page&#39;s record is damaged" in (copied / item_page("support/weak")).read_text()

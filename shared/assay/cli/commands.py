@@ -10,6 +10,7 @@ import typer
 
 from assay.cli.options import By, Concurrency, Detach, DryRun, JsonFlag, MaxCost
 from assay.cli.terminal import print_json, show
+from assay.core.people import Person
 from assay.errors import AssayError
 from assay.files.text import command_for
 from assay.report.view import Block
@@ -40,10 +41,8 @@ class Invocation:
 
     @cached_property
     def runtime(self) -> "Runtime":
-        from assay.services.people import local_owner
-
         runtime = self.open_runtime(concurrency=self.concurrency, max_cost=self.max_cost)
-        return runtime.acting_as(local_owner(self.by)) if self.by else runtime
+        return runtime.acting_as(Person(name, "owner")) if (name := (self.by or "").strip()) else runtime
 
     def open_runtime(self, **settings: Any) -> "Runtime":
         """That of `--env`, with these settings overridden. It is closed when the command ends."""

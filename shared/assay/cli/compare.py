@@ -1,5 +1,6 @@
 """`assay compare`: any table of outcomes, compared as an experiment is."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -43,7 +44,7 @@ def compare(
         control=control,
         metrics=metric,
         planned_users=planned_users,
-        weights=dict(map(_weight, weight or ())),
+        weights=_weights(weight or []),
         higher_is_better=higher_is_better or (),
         before=before,
         user_column=user_column,
@@ -53,11 +54,10 @@ def compare(
     cli.show(results, *experiments.results(results), *warnings, everything=everything)
 
 
-def _weight(text: str) -> tuple[str, float]:
-    name, _, share = text.rpartition("=")
-    try:
-        if name:
-            return name, float(share.strip().removesuffix("%"))
-    except ValueError:
-        pass
-    raise InputError(f"--weight {text}: write a variant and its share, as in --weight control=0.5, once for each")
+def _weights(given: list[str]) -> dict[str, float]:
+    """Only their ratios count, so 50% beside 0.5 would read as a broken split."""
+    shares = {name: share.strip() for name, _, share in (each.rpartition("=") for each in given)}
+    with suppress(ValueError):
+        if all(shares) and len({share.endswith("%") for share in shares.values()}) < 2:
+            return {name: float(share.removesuffix("%")) for name, share in shares.items()}
+    raise InputError("--weight: give each variant a share, all written alike, as in --weight control=0.5")

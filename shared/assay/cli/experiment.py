@@ -7,12 +7,11 @@ from typer import Argument, Option
 
 from assay.cli.commands import Invocation, JsonCommand, SignedCommand, app
 from assay.cli.options import Everything
-from assay.cli.terminal import note, print_json, print_table, say
+from assay.cli.terminal import note
 from assay.files.numerals import when
 from assay.report.view import Table
 
 if TYPE_CHECKING:
-    from assay.experiments.design.goals import Goal
     from assay.experiments.detail import ExperimentDetail
 
 group = app.group("experiment", "Test prompt changes on live traffic, and decide whether to ship them.")
@@ -25,45 +24,17 @@ Reason = Annotated[str, Option(metavar="TEXT", help="Why, for the audit trail.")
 @group.command()
 def create(cli: SignedCommand, file: Path) -> None:
     """Check an experiment file, store it as a draft, and say how many users it needs."""
+    from assay.report.views.experiments import plan
     from assay.services.experiments import create_experiment
 
     detail = create_experiment(cli.runtime, file)
-    experiment, definition = detail.experiment, detail.definition
-    design, plan, traffic = definition.design, experiment.plan, definition.design.traffic
-    if cli.as_json:
-        return print_json({**dict(experiment), "weights": design.weights, "variants": definition.variants})
-    kinds = {each.name: each.category for each in design.candidates} | {
-        each.name: " + ".join(each.candidates) for each in design.combined
-    }
-    say(f"{experiment.id} is {'a draft' if experiment.state == 'draft' else experiment.state}.\n")
-    shares = {name: weight * detail.coverage for name, weight in design.weights.items()}
-    rows = [
-        [each.name, f"{shares[each.name]:.1%}", kinds.get(each.name, ""), str(each.ref or "")]
-        for each in definition.variants
-    ]
-    print_table(["Cohort", "Users", "Kind", "Version" if definition.variants[0].ref else ""], rows, right=["Users"])
-    if definition.why_not_versions:
-        say(f"\nOnly ExperimentClient serves it, and shipping makes nothing live: {definition.why_not_versions}.")
-    elif any(each.needs_version for each in definition.variants):
-        say("\nOnly Prompts serves it: its cohorts differ in more than ExperimentClient can say.")
-    say()
-    goals = detail.goals.values()
-    print_table(["Metric", "Role", "Better", "Assumed", "Gain sought", "Tolerable harm"], map(_goal_row, goals))
-    say(
-        f"\nIt needs {plan.users:,} users with a verdict in each cohort: enrol {plan.enrol:,} in all"
-        + (f", out of {plan.traffic:,} who come by." if design.coverage < 1 else ".")
-        + f"\nWith that, it has a chance of {plan.power:.0%} to show the gain in one primary metric and rule out "
-        f"harm in the others.\nThe gain alone needs {plan.users_to_detect:,} a cohort."
+    experiment, design = detail.experiment, detail.definition.design
+    following = f"\nNext: {cli.command(f'experiment start {experiment.id}')}" if experiment.state == "draft" else ""
+    cli.show(
+        {**dict(experiment), "weights": design.weights, "variants": detail.definition.variants},
+        *plan(detail),
+        f"\nBefore it can start: {'; '.join(design.unstated)}." if design.unstated else following,
     )
-    if plan.users_if_usage_differs:
-        say(f"If a candidate changes how much people use the product, it needs {plan.users_if_usage_differs:,}.")
-    usage = f"{traffic.conversations_per_user:g} conversation{'' if traffic.conversations_per_user == 1 else 's'}"
-    say(f"This assumes {usage} a user; set your own under `traffic`.")
-    if design.unstated:
-        say(f"\nBefore it can start: {'; '.join(design.unstated)}.")
-    elif experiment.state == "draft":
-        say(f"\nNext: {cli.command(f'experiment start {experiment.id}')}")
-    return None
 
 
 @group.command()
@@ -107,13 +78,11 @@ def assign(cli: JsonCommand, name: ExperimentId, users: Annotated[list[str], Arg
     """Say which cohort each user falls in."""
     from assay.services.experiments import show_experiment
 
-    found = list(map(show_experiment(cli.runtime, name).cohort_of, users))
-    if cli.as_json:
-        print_json(found)
-        return
+    found, lines = list(map(show_experiment(cli.runtime, name).cohort_of, users)), []
     for each in found:
         remark = "" if each.served else f"\t({each.why_not}: is not served as a cohort, and is not counted)"
-        say(f"{each.user_id}\t{each.variant or '-'}{remark}")
+        lines.append(f"{each.user_id}\t{each.variant or '-'}{remark}")
+    cli.show(found, *lines)
 
 
 @group.command("list")
@@ -175,15 +144,6 @@ def close(cli: SignedCommand, name: ExperimentId, reason: Reason = "") -> None:
     split = detail.experiment.split
     default = f"the live version of {split.prompt_id}" if split else "your application's default"
     _show_state(cli, detail, f"Everybody gets {default}.")
-
-
-def _goal_row(goal: "Goal") -> list[object]:
-    metric = goal.metric
-    assumed = (
-        f"{goal.expected:.1%}" if goal.deviation is None else f"spread {goal.deviation / goal.expected:.2g} × mean"
-    )
-    role, effect = ("guardrail", "") if metric.guardrail else ("primary", goal.effect)
-    return [metric.name, role, "higher" if metric.higher_is_better else "lower", assumed, effect, goal.harm]
 
 
 def _show_state(cli: Invocation, detail: "ExperimentDetail", more: str) -> None:

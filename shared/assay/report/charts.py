@@ -4,7 +4,6 @@ import io
 import math
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -36,37 +35,32 @@ SYMBOLS = "●■▲◆▼★"
 
 def load() -> None:
     """Matplotlib takes a second to import, and more to find its fonts."""
-    Chart.blank(100, 100, left=0, right=0, bottom=0).svg("")
+    _svg(_axes(100, 100, left=0, right=0, bottom=0), "")
 
 
-@dataclass(frozen=True)
-class Chart:
+def _axes(width: float, height: float, *, left: float, right: float, bottom: float) -> "Axes":
     """Sizes are in points. A narrow chart keeps its text legible on a phone."""
+    from matplotlib.figure import Figure
 
-    axes: "Axes"
+    figure = Figure(figsize=(width / 72, height / 72))
+    box = (left / width, bottom / height, 1 - (left + right) / width, 1 - (bottom + 8) / height)
+    axes = figure.add_axes(box, frameon=False, axisbelow=True)
+    axes.tick_params(length=0, pad=8, labelsize=11, labelcolor=_COLOURS["muted"], grid_color=_COLOURS["line"])
+    return axes
 
-    @staticmethod
-    def blank(width: float, height: float, *, left: float, right: float, bottom: float) -> "Chart":
-        from matplotlib.figure import Figure
 
-        figure = Figure(figsize=(width / 72, height / 72))
-        box = (left / width, bottom / height, 1 - (left + right) / width, 1 - (bottom + 8) / height)
-        axes = figure.add_axes(box, frameon=False, axisbelow=True)
-        axes.tick_params(length=0, pad=8, labelsize=11, labelcolor=_COLOURS["muted"], grid_color=_COLOURS["line"])
-        return Chart(axes)
+def _svg(axes: "Axes", description: str) -> Markup:
+    from matplotlib import rc_context
 
-    def svg(self, description: str) -> Markup:
-        from matplotlib import rc_context
-
-        figure, text = self.axes.get_figure(root=True), io.StringIO()
-        assert figure is not None
-        with _DRAWING, rc_context(_STYLE):
-            figure.savefig(text, format="svg", transparent=True)
-        root = ElementTree.fromstring(text.getvalue())
-        for element in list(root.iter()):
-            _inline(element)
-        root.attrib = {"viewBox": root.attrib["viewBox"], "class": "chart", "role": "img", "aria-label": description}
-        return Markup(ElementTree.tostring(root, encoding="unicode"))
+    figure, text = axes.get_figure(root=True), io.StringIO()
+    assert figure is not None
+    with _DRAWING, rc_context(_STYLE):
+        figure.savefig(text, format="svg", transparent=True)
+    root = ElementTree.fromstring(text.getvalue())
+    for element in list(root.iter()):
+        _inline(element)
+    root.attrib = {"viewBox": root.attrib["viewBox"], "class": "chart", "role": "img", "aria-label": description}
+    return Markup(ElementTree.tostring(root, encoding="unicode"))
 
 
 def _inline(element: ElementTree.Element) -> None:
@@ -95,8 +89,8 @@ def trend(
     """Rates over time, from zero. A period with nothing judged is a gap in its line, and an event is a dashed rule."""
     from matplotlib.ticker import MaxNLocator
 
-    chart = Chart.blank(400, 170, left=46, right=24, bottom=24)
-    axes, days = chart.axes, [period.toordinal() for period in periods]
+    axes = _axes(400, 170, left=46, right=24, bottom=24)
+    days = [period.toordinal() for period in periods]
     for place, line in enumerate(map(dict, lines)):
         style = place % len(_MARKERS)
         rates = [line.get(period, float("nan")) for period in periods]
@@ -117,15 +111,14 @@ def trend(
         axes.annotate(text, (day.toordinal(), 1), ha="center", color=_COLOURS["muted"], fontsize=11, **above)
     axes.tick_params(axis="x", pad=12)
     axes.grid(axis="y")
-    return chart.svg(description)
+    return _svg(axes, description)
 
 
 def forest(comparisons: Sequence[Comparison], description: str) -> Markup:
     """Each candidate's change with its interval. A directional one is hollow and dashed, and says so."""
     from matplotlib.ticker import MaxNLocator
 
-    chart = Chart.blank(400, 44 * len(comparisons) + 52, left=16, right=16, bottom=42)
-    axes = chart.axes
+    axes = _axes(400, 44 * len(comparisons) + 52, left=16, right=16, bottom=42)
     scale, unit = (100, "change, in points") if comparisons[0].kind == "rate" else (1, "change in the mean")
     ends = [abs(end) * scale for each in comparisons if not each.withheld for end in each.interval]
     reach = max(filter(math.isfinite, ends), default=0) or 10
@@ -149,4 +142,4 @@ def forest(comparisons: Sequence[Comparison], description: str) -> Markup:
             dashes, face = ((0, (2, 1.5)), _COLOURS["card"]) if each.directional else ("-", colour)
             axes.plot([end * scale for end in each.interval], [row, row], color=colour, linewidth=2, linestyle=dashes)
             axes.plot(each.difference * scale, row, "o", color=colour, markerfacecolor=face, markersize=8, mew=1.8)
-    return chart.svg(description)
+    return _svg(axes, description)

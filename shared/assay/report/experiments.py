@@ -20,10 +20,10 @@ from assay.records import now
 from assay.registry.store import Registry
 from assay.report import charts
 from assay.report.addresses import cohort_filter, run_page
+from assay.report.background_count import FRESH_FOR, BackgroundCount
 from assay.report.calibration import calibrations
 from assay.report.conversations import PAGE, read_verdicts, verdict_row, whole_number
 from assay.report.diffs import Diff
-from assay.report.memory import FRESH_FOR, BackgroundCount
 from assay.report.site import Page, Site, read_once
 from assay.report.views import experiments as view
 from assay.report.wording import label
@@ -54,7 +54,7 @@ def experiment_row(site: Site, experiment: Experiment, *, may_lag: bool = False)
         return ExperimentRow(experiment, None, small)
     if not (may_lag and site.counts_slowly):
         return ExperimentRow(experiment, site.once(("experiment", experiment.id), report), small)
-    count = site.memory.exact(f"experiment {experiment.id}", len(experiment.audit), lambda: BackgroundCount(report))
+    count = site.remember(f"experiment {experiment.id}", len(experiment.audit), lambda: BackgroundCount(report))
     counted, at = count.latest() or (None, None)
     return ExperimentRow(experiment, counted, small, at)
 

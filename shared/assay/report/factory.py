@@ -147,11 +147,11 @@ def _version_card(site: Site, versions: Versions, entry: RegistryEntry) -> Score
 
     gate = entry.evidence.get(number, {}).get("gate")
     source = gate.source if gate else entry.specs.get(number, entry.versions[number - 1])
-    return site.memory.exact(f"live {entry.id}", source, card)
+    return site.remember(f"live {entry.id}", source, card)
 
 
 def _draft_card(site: Site, outcome: Outcome) -> Scorecard:
-    title = site.memory.exact(f"draft {outcome.id}", outcome.evidence, partial(_title, site, outcome.evidence))
+    title = site.remember(f"draft {outcome.id}", outcome.evidence, partial(_title, site, outcome.evidence))
     return Scorecard(title, outcome.department, outcome.overall, outcome.scores, outcome.cases, outcome.small_model, {})
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from assay.conversations.judging.scopes import Scope
 from assay.llm.prices import total
 from assay.report import attention, trends
 from assay.report.conversations import current_rates
@@ -18,6 +17,7 @@ from assay.warehouse.spend import spend_by_role_and_model
 def overview_page(site: Site, exports: Sequence[str] = ()) -> Page:
     judged, items, experiments = current_rates(site), item_rows(site), open_experiments(site)
     spend, check = spend_by_role_and_model(site.snapshot), attention.monitor_check(site)
+    only = judged[0][0] if len(judged) == 1 else None
     small = {
         "the rates of conversations": any(scope.judge.provider == "local" for scope, _ in judged),
         "some items' scores": any(row.card.small_model for row in items),
@@ -30,7 +30,7 @@ def overview_page(site: Site, exports: Sequence[str] = ()) -> Page:
         "judged": judged,
         "screens": [block for _, rates in judged for block in screening(rates)],
         "monitor_notes": check.notes if check else [],
-        "trend": _trend(site, judged[0][0]) if len(judged) == 1 else None,
+        "trend": site.slow_moving(f"trend {only.judge.version}", partial(trends.split, site, only)) if only else None,
         "anything": bool(judged or items or experiments or evaluations(site).recent),
         "small": [which for which, is_small in small.items() if is_small],
         "spend": dict(sorted(spend.items(), key=lambda pair: -(pair[1].cost_usd or 0))),
@@ -38,7 +38,3 @@ def overview_page(site: Site, exports: Sequence[str] = ()) -> Page:
         "exports": exports,
     }
     return Page("overview", values)
-
-
-def _trend(site: Site, scope: Scope) -> trends.Split:
-    return site.slow_moving(f"trend {scope.judge.version}", partial(trends.split, site, scope))

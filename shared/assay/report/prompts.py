@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from assay.conversations.judging.models import JudgeVersion
 from assay.conversations.judging.scopes import Scope, scopes
@@ -15,7 +16,6 @@ from assay.registry.models import Evidence, RegistryEntry
 from assay.registry.store import Registry
 from assay.report import charts, trends
 from assay.report.addresses import experiment_page, item_page, job_page, run_page
-from assay.report.next_step import next_step
 from assay.report.site import Page, Site
 from assay.report.views import diagnosis as diagnosis_view
 from assay.report.views import versions as view
@@ -36,6 +36,13 @@ class PromptRow:
     """The share of users who get each version, the live one first."""
     drafts: list[int]
     """The versions that were never live, the newest first."""
+
+
+class Step(NamedTuple):
+    title: str
+    why: str
+    link: str
+    """A place on the prompt's page, or an address from the site's root."""
 
 
 def prompt_entries(site: Site) -> list[RegistryEntry]:
@@ -60,7 +67,6 @@ def prompt_page(site: Site, entry: RegistryEntry) -> Page:
     tried = _experiments_by_version(site, entry, every_experiment)
     diagnosis = next((each for each in DIAGNOSES.all(site.runtime) if _is_about(each, entry.id)), None)
     flagged = sum(line.count(name)[0] for line in quality.cohorts for name in _SIGNALS) if quality else 0
-    step = next_step(entry, row.experiment, row.drafts, tried, diagnosis, flagged)
     topics = _topics(site, scope) if scope and quality and site.snapshot.topics.topics else None
     values = {
         "row": row,
@@ -77,7 +83,7 @@ def prompt_page(site: Site, entry: RegistryEntry) -> Page:
         "diagnosis": diagnosis,
         "drafts": [_draft(site, entry, each) for each in row.drafts[: None if site.full else MOST_DRAFTS]],
         "tried": tried,
-        "step": step,
+        "step": _next_step(row, tried, diagnosis, flagged),
         "version_view": view,
         "diagnosis_view": diagnosis_view,
     }
@@ -146,7 +152,7 @@ def _experiments_by_version(site: Site, entry: RegistryEntry, among: list[Experi
         return [each.ref for each in store.definition(experiment).variants[1:] if each.ref]
 
     for each in sorted(among, key=lambda each: each.audit[0].at, reverse=True):
-        for ref in site.memory.exact(f"candidates {each.id}", each.definition, partial(candidates, each)):
+        for ref in site.remember(f"candidates {each.id}", each.definition, partial(candidates, each)):
             if ref.id == entry.id:
                 found.setdefault(ref.version, []).append(each)
     return found
@@ -169,3 +175,45 @@ def _result_page(site: Site, entry: RegistryEntry, evidence: Evidence) -> str | 
     pages = {"gate": item_page(entry.id), "experiment": experiment_page(evidence.source)}
     run = job_page(evidence.source) if evidence.kind == "improvement" else run_page(evidence.source)
     return pages.get(evidence.kind, run if site.live else None)
+
+
+def _next_step(
+    row: PromptRow, tried: dict[int, list[Experiment]], diagnosis: Diagnosis | None, flagged: int
+) -> Step | None:
+    """Where the prompt is on the way from a complaint to a shipped fix. `tried` has each draft's experiments."""
+    entry = row.entry
+    if not entry.current:
+        return Step("Make a version live", "Applications get this prompt only once a version is live.", "#drafts")
+    if dividing := row.experiment:
+        why = "It is paused, so everybody gets the live version." if dividing.state == "paused" else ""
+        why = why or "Its page has the results so far. Ramp it to more users there, or decide."
+        return Step(f"Follow the experiment {dividing.id}", why, experiment_page(dividing.id))
+    changed = entry.history[-1].at
+    # A draft from before the live version last changed was made for another prompt than today's.
+    for number in (each for each in row.drafts if each in entry.added and entry.added[each].at > changed):
+        if step := _step_for_draft(entry, number, tried.get(number, [])):
+            return step
+    if not flagged:
+        return None
+    if diagnosis is None or diagnosis.created < changed:
+        return Step(
+            "Find out what goes wrong", "Group the judge's findings, and trace them to the prompt.", "#complaints"
+        )
+    if not any(each.candidate for each in diagnosis.categories):
+        return None
+    return Step("Fix the top complaint", "Edit the prompt, or let Assay search for a better one.", "#complaints")
+
+
+def _step_for_draft(entry: RegistryEntry, number: int, experiments: list[Experiment]) -> Step | None:
+    """None for a draft that failed a test, or has had its experiment."""
+    evidence, place = entry.evidence.get(number, {}).values(), f"#version-{number}"
+    if waiting := next((each for each in experiments if each.state == "draft"), None):
+        return Step(
+            f"Start the experiment {waiting.id}", "It is ready, and serves nobody yet.", experiment_page(waiting.id)
+        )
+    if experiments or any(each.passed is False for each in evidence):
+        return None
+    if not evidence:
+        return Step(f"Test version {number}", f"Nothing yet says that it beats version {entry.current}.", place)
+    said = "It did well in a test" if any(each.passed for each in evidence) else "Its test was not conclusive"
+    return Step(f"Try version {number} on users", f"{said}. An experiment shows how it does in real use.", place)

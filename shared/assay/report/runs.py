@@ -62,7 +62,7 @@ def stored_runs(site: Site, history: History[Kept], coverage_of: Callable[[Kept]
 
     def coverage(run_id: str) -> Coverage | None:
         try:
-            return site.memory.exact(f"run {run_id}", history.job, partial(read, run_id))
+            return site.remember(f"run {run_id}", history.job, partial(read, run_id))
         except DamagedRecord as error:
             site.unreadable.append(str(error))
             return None

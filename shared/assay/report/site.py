@@ -21,7 +21,6 @@ from assay.files.text import command_for, one_line, plural, printable
 from assay.llm.prices import dollars
 from assay.records import digest, now
 from assay.report import addresses, view, wording
-from assay.report.memory import Memory
 from assay.report.views.evaluation import rulings
 from assay.runtime import Runtime
 from assay.storage.users import conversation_key
@@ -32,6 +31,8 @@ MANY_VERDICTS = 50_000
 _TEN_MINUTES = 600
 
 Value = TypeVar("Value")
+Memory = dict[Hashable, tuple[object, Any]]
+"""By name, a version and what was read for it."""
 
 _FILTERS: tuple[Callable[..., object], ...] = (
     *(wording.label, wording.labelled, wording.sentence, wording.pretty, wording.measure, wording.minus, shown),
@@ -102,7 +103,7 @@ class Site:
         """The key of each transcript that a page has linked to."""
         self.unreadable: list[str] = []
         """A sentence on each damaged record that was left out."""
-        self.memory = memory or Memory()
+        self._memory = {} if memory is None else memory
         self._read: dict[Hashable, Any] = {}
         self.shown = ""
         """The fingerprints of the page being drawn, which each of its forms carries."""
@@ -151,10 +152,16 @@ class Site:
             self._read[key] = read()
         return cast(Value, self._read[key])
 
+    def remember(self, name: str, version: object, read: Callable[[], Value]) -> Value:
+        """What `read` gave in an earlier request, unless `version` has changed since."""
+        if (kept := self._memory.get(name)) is None or kept[0] != version:
+            kept = self._memory[name] = (version, read())
+        return cast(Value, kept[1])
+
     def slow_moving(self, name: str, count: Callable[[], Value]) -> Value:
         """For what a few more verdicts hardly change. Where counting is slow, it may be ten minutes old."""
         version = now().timestamp() // _TEN_MINUTES if self.counts_slowly else self.snapshot.version
-        return self.memory.exact(name, version, count)
+        return self.remember(name, version, count)
 
     def choices(self, judge: JudgeVersion) -> FilterChoices:
         count = partial(counts.choices, self.snapshot, Scope(judge))

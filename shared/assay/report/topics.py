@@ -18,7 +18,7 @@ def topics_page(site: Site) -> Page:
 
     def blocks(scope: Scope) -> list[Block]:
         count = partial(count_topics, site.snapshot, replace(scope, since=since, until=until))
-        report = count() if asked else site.memory.exact(f"topics {scope.condition}", site.snapshot.version, count)
+        report = count() if asked else site.remember(f"topics {scope.condition}", site.snapshot.version, count)
         listing = partial(site.listing, scope.judge.version, **asked)
         return list(view.topics(report, lambda name: listing(topic=site.topic_in_address(name))))
 

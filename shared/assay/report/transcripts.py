@@ -62,18 +62,19 @@ class TextPiece:
     """Those of the quotes that begin here."""
 
 
-@dataclass(frozen=True)
 class ShownMessage:
-    number: int
-    role: str
-    is_error: bool
-    pieces: list[TextPiece]
-    annotations: list[Annotation]
-    preview: str | None
-    """Set when it is shown folded, as a tool's traffic is unless something quotes it."""
-    calls: str
-    """The tool calls that follow the agent's words, folded like other tool traffic."""
-    cut: bool
+    def __init__(self, number: int, message: Message, own: list[Annotation], limit: int | None) -> None:
+        """What is quoted is never cut or folded."""
+        text = message_text(message, None if own else limit)
+        spoken = message.content if message.role in ("user", "assistant") and message.content.strip() else ""
+        apart = bool(spoken) and all(each.finding.quote in spoken for each in own)
+        self.number, self.role, self.is_error, self.annotations = number, message.role, message.is_error, own
+        self.pieces = _pieces(spoken if apart else text, own)
+        self.preview = None if own or spoken else one_line(text[:400], 110)
+        """Set when it is shown folded, as a tool's traffic is unless something quotes it."""
+        self.calls = text.removeprefix(spoken).strip() if apart else ""
+        """The tool calls that follow the agent's words, folded like other tool traffic."""
+        self.cut = limit is not None and len(text) > limit and text != message_text(message)
 
 
 class TranscriptView:
@@ -158,28 +159,11 @@ def shown_messages(
     limit = None if site.full else LIVE_TOOL_CHARACTERS if site.live else TOOL_CHARACTERS
     runs: list[list[ShownMessage]] = []
     for number, message in messages.items():
-        shown = _shown(number, message, [each for each in found if each.finding.message == number], limit)
+        shown = ShownMessage(number, message, [each for each in found if each.finding.message == number], limit)
         if not runs or shown.preview is None or runs[-1][-1].preview is None:
             runs.append([])
         runs[-1].append(shown)
     return runs
-
-
-def _shown(number: int, message: Message, own: list[Annotation], limit: int | None) -> ShownMessage:
-    """What is quoted is never cut or folded."""
-    text = message_text(message, None if own else limit)
-    spoken = message.content if message.role in ("user", "assistant") and message.content.strip() else ""
-    apart = bool(spoken) and all(each.finding.quote in spoken for each in own)
-    return ShownMessage(
-        number=number,
-        role=message.role,
-        is_error=message.is_error,
-        pieces=_pieces(spoken if apart else text, own),
-        annotations=own,
-        preview=None if own or spoken else one_line(text[:400], 110),
-        calls=text.removeprefix(spoken).strip() if apart else "",
-        cut=limit is not None and len(text) > limit and text != message_text(message),
-    )
 
 
 def _pieces(text: str, own: Sequence[Annotation]) -> list[TextPiece]:

@@ -27,18 +27,16 @@ def audit_page(site: Site) -> Page:
     def address(month: date, page: int | None = None) -> str:
         return addresses.with_query("audit.html", {"month": f"{month:%Y-%m}", "person": person, "page": page})
 
-    return Page(
-        "audit",
-        {
-            "month": first,
-            "people": {addresses.as_filter(name): name for name in sorted({each.by for each in trail})},
-            "person": person,
-            "total": len(chosen),
-            "events": chosen[start : start + _PER_PAGE],
-            "job_titles": {job.run_id: job.title for job in all_jobs(site.runtime.items) if job.title},
-            "page_of": _PAGE_OF,
-            "older": address(first, start // _PER_PAGE + 2) if start + _PER_PAGE < len(chosen) else None,
-            "month_before": address(before),
-            "month_after": address(after) if after.replace(day=1) <= today else None,
-        },
-    )
+    values = {
+        "month": first,
+        "people": {addresses.as_filter(name): name for name in sorted({each.by for each in trail})},
+        "person": person,
+        "total": len(chosen),
+        "events": chosen[start : start + _PER_PAGE],
+        "job_titles": {job.run_id: job.title for job in all_jobs(site.runtime.items) if job.title},
+        "page_of": _PAGE_OF,
+        "older": address(first, start // _PER_PAGE + 2) if start + _PER_PAGE < len(chosen) else None,
+        "month_before": address(before),
+        "month_after": address(after) if after.replace(day=1) <= today else None,
+    }
+    return Page("audit", values)

@@ -37,10 +37,6 @@ def jobs_page(site: Site) -> Page:
     return Page("jobs", {"rows": [(job, _title(job)) for job in jobs.list_jobs(site.runtime, _LISTED)]})
 
 
-def running_jobs(site: Site, prompt_id: str) -> list[tuple[Job, str]]:
-    return [(job, job.title) for job in jobs.list_jobs(site.runtime, 0) if job.prompt_id == prompt_id]
-
-
 def job_page(site: Site) -> Page | None:
     runtime, run_id = site.runtime, site.query.get("id", "")
     try:
@@ -55,10 +51,8 @@ def job_page(site: Site) -> Page | None:
         values |= {"outdated": jobs.is_outdated(job), "usual_limit": runtime.settings.max_cost}
         return Page("job", values | {"questions": [each.question.text for each in asked]})
     result = jobs.job_result(runtime, job)
-    known = entry.evidence.items() if entry else ()
-    draft, evidence = next(
-        ((n, each) for n, all_ in known for each in all_.values() if each.source == run_id), (0, None)
-    )
+    known = [(number, each) for number, kinds in (entry.evidence if entry else {}).items() for each in kinds.values()]
+    draft, evidence = next((pair for pair in known if pair[1].source == run_id), (0, None))
     values |= {"result": result, "draft": draft, "evidence": evidence, "result_page": None}
     if isinstance(result, Asked):
         values |= {"view": answers(result, with_matches=False), "matches": _matches(site, result)}

@@ -18,20 +18,19 @@ from assay.errors import AssayError, InputError, NotAllowed
 from assay.report import charts, exports
 from assay.report.addresses import with_query
 from assay.report.experiments import figure_page
-from assay.report.memory import Memory
 from assay.report.overview import overview_page
 from assay.report.pages import pages
-from assay.report.site import Page, Site, Visit
+from assay.report.site import Memory, Page, Site, Visit
 from assay.report.transcripts import transcript_page
 from assay.report.wording import sentence
 from assay.runtime import Runtime
-from assay.services import labels
+from assay.services import jobs, labels
 from assay.web.access import PAGE_HEADERS, GuardedRoute, signed_in
 from assay.web.actions import ACTIONS
 from assay.web.audit import audit_page
 from assay.web.draft_pages import edit_page, new_experiment_page
 from assay.web.forms import Done, Form, Submissions, refuse_if_stale
-from assay.web.job_pages import ask_page, job_page, jobs_page, running_jobs
+from assay.web.job_pages import ask_page, job_page, jobs_page
 from assay.web.labelling import label_page
 
 MAX_FORM_BYTES = 500_000
@@ -76,7 +75,7 @@ class PageRoutes:
         self._runtime = runtime
         self._senders_token = senders_token
         self._submissions = Submissions(runtime.items, signing_key)
-        self._memory = Memory()
+        self._memory: Memory = {}
 
     def routes(self) -> list[GuardedRoute]:
         paths = ("/", "/{page:path}.html")
@@ -175,7 +174,7 @@ def find_page(site: Site, address: str) -> Page | None:
     make = _APP_PAGES.get(address) or next((make for at, make in pages(site, address) if at == address), None)
     page = make(site) if make else None
     if page and page.template == "prompt":
-        page.values["running"] = running_jobs(site, page.values["entry"].id)
+        page.values["running"] = jobs.list_jobs(site.runtime, 0)
     return page
 
 

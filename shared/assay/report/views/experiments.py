@@ -1,7 +1,9 @@
-"""The results of an experiment, or of `assay compare`."""
+"""An experiment's plan, and its results or those of `assay compare`."""
 
 from collections.abc import Callable, Sequence
 
+from assay.experiments.design.goals import Goal
+from assay.experiments.detail import ExperimentDetail
 from assay.experiments.report.build import Report
 from assay.experiments.report.decisions import Recommendation
 from assay.experiments.report.figures import Figure
@@ -17,6 +19,39 @@ Listing = Callable[[Figure], str | None]
 
 _WITHHELD = {"few_users": "under 30 users", "zero_variance": "zero variance", "tied_times": "the order is unknown"}
 _COUNTS = ("conversations", "judged", "ambiguous", "pending", "unjudged")
+
+
+def plan(detail: ExperimentDetail) -> View:
+    experiment, definition, design = detail.experiment, detail.definition, detail.definition.design
+    yield f"{experiment.id} is {'a draft' if experiment.state == 'draft' else experiment.state}."
+    kinds: dict[str, str] = {each.name: each.category for each in design.candidates}
+    kinds |= {each.name: " + ".join(each.candidates) for each in design.combined}
+    rows = [
+        [each.name, kinds.get(each.name, ""), str(each.ref or ""), percent(design.weights[each.name] * detail.coverage)]
+        for each in definition.variants
+    ]
+    yield Table("Cohorts", ["Cohort", "Kind", "Version" if definition.variants[0].ref else "", "Users"], rows, left=3)
+    if definition.why_not_versions:
+        yield f"Only ExperimentClient serves it, and shipping makes nothing live: {definition.why_not_versions}."
+    elif any(each.needs_version for each in definition.variants):
+        yield "Only Prompts serves it: its cohorts differ in more than ExperimentClient can say."
+    columns = ["Metric", "Role", "Better", "Assumed", "Gain sought", "Tolerable harm"]
+    yield Table("Goals", columns, list(map(_goal, detail.goals.values())), left=3)
+    size, usage = experiment.plan, design.traffic.conversations_per_user
+    passing = f", out of {size.traffic:,} who come by" if design.coverage < 1 else ""
+    yield f"It needs {size.users:,} users with a verdict in each cohort: enrol {size.enrol:,} in all{passing}."
+    power = f"a chance of {size.power:.0%} to show the gain in one primary metric and rule out harm in the others"
+    yield f"With that, it has {power}.\nThe gain alone needs {size.users_to_detect:,} a cohort."
+    if size.users_if_usage_differs:
+        yield f"If a candidate changes how much people use the product, it needs {size.users_if_usage_differs:,}."
+    yield f"This assumes {usage:g} conversation{'' if usage == 1 else 's'} a user; set your own under `traffic`."
+
+
+def _goal(goal: Goal) -> list[str]:
+    metric, deviation = goal.metric, goal.deviation
+    assumed = percent(goal.expected) if deviation is None else f"spread {deviation / goal.expected:.2g} × mean"
+    role, effect = ("guardrail", "") if metric.guardrail else ("primary", str(goal.effect))
+    return [metric.name, role, "higher" if metric.higher_is_better else "lower", assumed, effect, str(goal.harm)]
 
 
 def results(found: Results, listing: Listing = lambda *_: None) -> View:

@@ -1,10 +1,10 @@
-"""Results that the app keeps from one request to the next."""
+"""A result that takes too long for a request."""
 
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from datetime import datetime, timedelta
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from assay.records import now
 
@@ -13,21 +13,7 @@ FRESH_FOR = timedelta(minutes=5)
 Value = TypeVar("Value")
 
 
-class Memory:
-    def __init__(self) -> None:
-        self._exact: dict[str, tuple[object, Any]] = {}
-
-    def exact(self, name: str, version: object, read: Callable[[], Value]) -> Value:
-        """What `read` gave last time, unless `version` has changed since."""
-        kept: tuple[object, Value] | None = self._exact.get(name)
-        if kept is None or kept[0] != version:
-            kept = self._exact[name] = (version, read())
-        return kept[1]
-
-
 class BackgroundCount(Generic[Value]):
-    """A result that takes too long for a request."""
-
     def __init__(self, count: Callable[[], Value]) -> None:
         self._count, self._lock = count, threading.Lock()
         self._last: tuple[Value, datetime] | None = None
