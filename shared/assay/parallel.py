@@ -1,7 +1,7 @@
 """Runs a function over many values in threads, without reading ahead of the work."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_completed, wait
 from typing import TypeVar
 
 Value = TypeVar("Value")
@@ -21,9 +21,7 @@ def as_finished(function: Callable[[Value], Result], values: Iterable[Value], wo
                 done, running = wait(running, return_when=FIRST_COMPLETED)
                 yield from (future.result() for future in done)
             running.add(pool.submit(function, value))
-        while running:
-            done, running = wait(running, return_when=FIRST_COMPLETED)
-            yield from (future.result() for future in done)
+        yield from (future.result() for future in as_completed(running))
     except KeyboardInterrupt:
         interrupted = True
         raise

@@ -22,12 +22,6 @@ DOCUMENT = "prompts.json"
 VERSION_HEADER = "assay-prompt-version"
 
 
-class _Parts(NamedTuple):
-    system: str
-    messages: list[Any]
-    tools: list[Tool]
-
-
 @dataclass(frozen=True, kw_only=True)
 class ServedPrompt(Prompt):
     """One version of a prompt, with the model and the limits that it was tested with."""
@@ -57,15 +51,8 @@ class ServedPrompt(Prompt):
         config: dict[str, Any] = {"effort": effort} if effort else {}
         if self.enforced_schema:
             config["format"] = {"type": "json_schema", "schema": self.enforced_schema}
-        return self._arguments(
-            messages,
-            max_tokens=self.max_tokens,
-            system=system,
-            tools=[
-                {"name": each.name, "description": each.description, "input_schema": each.parameters} for each in tools
-            ],
-            output_config=config,
-        )
+        offered = [{"name": t.name, "description": t.description, "input_schema": t.parameters} for t in tools]
+        return self._arguments(messages, max_tokens=self.max_tokens, system=system, tools=offered, output_config=config)
 
     def render_openai(self, history: Sequence[Any] = (), /, **inputs: Any) -> dict[str, Any]:
         """The arguments of OpenAI's `chat.completions.create`."""
@@ -84,7 +71,7 @@ class ServedPrompt(Prompt):
 
     def _parts(
         self, history: Sequence[Any], values: dict[str, Any], spell: Callable[[list[Fields]], list[Fields]]
-    ) -> _Parts:
+    ) -> tuple[str, list[Any], list[Tool]]:
         """A history in Assay's own form goes as it does in a test. One in a provider's form goes untouched."""
         self._check(history, values)
         system, before = self.filled(values)
@@ -93,12 +80,12 @@ class ServedPrompt(Prompt):
         after = before[-1:] if self.template else []
         before = before[: len(before) - len(after)]
         if not all(map(_is_in_log_form, history)):
-            return _Parts(system, [*spell(before), *history, *spell(after)], self.tools)
+            return system, [*spell(before), *history, *spell(after)], self.tools
         if not history:
-            return _Parts(system, spell([*before, *after]), self.tools)
+            return system, spell([*before, *after]), self.tools
         turns = well_formed([*before, *history, *after])
         called = (call["name"] for turn in turns for call in turn["tool_calls"])
-        return _Parts(system, spell(turns), offered_tools(self.tools, called))
+        return system, spell(turns), offered_tools(self.tools, called)
 
     def _check(self, history: Sequence[Any], values: dict[str, Any]) -> None:
         if not isinstance(history, list | tuple) or any(isinstance(message, str) for message in history):

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 from time import monotonic
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from assay.errors import InputError
 
@@ -22,11 +22,8 @@ _NETWORK_TIMEOUT = 5
 _NEVER = float("-inf")
 
 Parsed = TypeVar("Parsed")
-
-
-class _Fetched(NamedTuple):
-    data: bytes
-    tag: str = ""
+_Fetched = tuple[bytes, str]
+"""A document and its ETag."""
 
 
 class PublishedDocument(Generic[Parsed]):
@@ -79,10 +76,11 @@ class PublishedDocument(Generic[Parsed]):
     def _read(self) -> None:
         try:
             if fetched := self._fetch():
-                document = json.loads(fetched.data)
+                data, tag = fetched
+                document = json.loads(data)
                 if document["format_version"] > DOCUMENT_FORMAT:
                     raise ValueError("a newer Assay published it; upgrade prompt-assay")
-                self._copy, self._tag = (monotonic(), self._parse(document)), fetched.tag
+                self._copy, self._tag = (monotonic(), self._parse(document)), tag
             else:
                 self._copy = monotonic(), self._copy[1]
             self.last_error = None
@@ -97,7 +95,7 @@ class PublishedDocument(Generic[Parsed]):
         if self.address.startswith(_WEB):
             return self._fetch_over_http()
         with Path(self.address).open("rb") as file:
-            return _Fetched(file.read(MAX_BYTES))
+            return file.read(MAX_BYTES), ""
 
     def _fetch_over_http(self) -> _Fetched | None:
         """The token goes only to a server that asks for one, so never to a bucket or a CDN, nor along a redirect."""
@@ -112,7 +110,7 @@ class PublishedDocument(Generic[Parsed]):
         proxies = ProxyHandler({} if urlsplit(self.address).hostname in THIS_MACHINE else None)
         try:
             with build_opener(proxies).open(request, timeout=_NETWORK_TIMEOUT) as response:
-                return _Fetched(response.read(MAX_BYTES), response.headers.get("ETag", ""))
+                return response.read(MAX_BYTES), response.headers.get("ETag", "")
         except HTTPError as error:
             error.close()
             if error.code == 304:
@@ -137,7 +135,7 @@ class PublishedDocument(Generic[Parsed]):
                 config = Config(connect_timeout=_NETWORK_TIMEOUT, read_timeout=_NETWORK_TIMEOUT)
                 self._s3 = boto3.Session().client("s3", config=config)
             found = self._s3.get_object(Bucket=bucket, Key=key, **({"IfNoneMatch": self._tag} if self._tag else {}))
-            return _Fetched(found["Body"].read(MAX_BYTES), found["ETag"])
+            return found["Body"].read(MAX_BYTES), found["ETag"]
         except (BotoCoreError, ClientError) as error:
             if isinstance(error, ClientError) and error.response["ResponseMetadata"]["HTTPStatusCode"] == 304:
                 return None

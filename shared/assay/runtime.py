@@ -82,16 +82,14 @@ _current: Runtime | None = None
 
 def current() -> Runtime:
     """The runtime of a handler: built from the environment in a Lambda, given by `using` anywhere else."""
-    runtime = opened()
-    runtime.require_upgraded()
-    return runtime
+    opened().require_upgraded()
+    return opened()
 
 
 def opened() -> Runtime:
     """The same, for a handler that has something to do while the store is being upgraded."""
     global _current
-    if _current is None:
-        _current = Runtime(load_settings())
+    _current = _current or Runtime(load_settings())
     return _current
 
 

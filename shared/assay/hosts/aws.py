@@ -9,11 +9,9 @@ from typing import Any
 from assay.errors import AssayError, InputError
 from assay.hosts.analytics.athena import AthenaAnalytics
 from assay.hosts.analytics.ports import Analytics
-from assay.hosts.laptop import key_in_environment
-from assay.hosts.ports import ExecutionResult
+from assay.hosts.ports import ExecutionResult, Host
 from assay.settings.resources import Resources
 from assay.storage.dynamodb import DynamoItems
-from assay.storage.ports import Blobs, Items
 from assay.storage.s3 import S3Blobs
 
 _MAX_SUBJECT = 99
@@ -21,10 +19,10 @@ _POLL_SECONDS = 2
 
 
 class EventNotSent(AssayError):
-    pass
+    """EventBridge refused it."""
 
 
-class Aws:
+class Aws(Host):
     io_workers = 8
     runs_user_code = False
 
@@ -35,8 +33,8 @@ class Aws:
         self._clients: dict[str, Any] = {}
         self._analytics: Analytics | None = None
         self._lock = threading.RLock()
-        self.blobs: Blobs = S3Blobs(self.client("s3"), resources.bucket)
-        self.items: Items = DynamoItems(self.client("dynamodb"), resources.table)
+        self.blobs = S3Blobs(self.client("s3"), resources.bucket)
+        self.items = DynamoItems(self.client("dynamodb"), resources.table)
 
     def client(self, service: str) -> Any:
         """A shared boto3 client."""
@@ -63,15 +61,9 @@ class Aws:
             raise AssayError(f"the secret {arn} could not be read: {error}") from None
 
     def publish(self, name: str, document: bytes) -> None:
-        if not self.resources.published_bucket:
-            return  # No application reads from this environment.
-        self.client("s3").put_object(
-            Bucket=self.resources.published_bucket,
-            Key=name,
-            Body=document,
-            ContentType="application/json",
-            CacheControl="max-age=30",
-        )
+        if bucket := self.resources.published_bucket:  # Without one, no application reads from this environment.
+            headers = {"ContentType": "application/json", "CacheControl": "max-age=30"}
+            self.client("s3").put_object(Bucket=bucket, Key=name, Body=document, **headers)
 
     def read_published(self, name: str) -> bytes | None:
         bucket = self.resources.published_bucket
@@ -81,12 +73,8 @@ class Aws:
         return f"s3://{self.resources.published_bucket}/{name}"
 
     def send_event(self, kind: str, detail: Mapping[str, Any]) -> bool:
-        event = {
-            "EventBusName": self.resources.event_bus,
-            "Source": "assay",
-            "DetailType": kind,
-            "Detail": json.dumps({"env": self.name, **detail}),
-        }
+        text = json.dumps({"env": self.name, **detail})
+        event = {"EventBusName": self.resources.event_bus, "Source": "assay", "DetailType": kind, "Detail": text}
         if self.client("events").put_events(Entries=[event])["FailedEntryCount"]:
             raise EventNotSent(f"EventBridge did not take the event {kind!r}; the next change or run sends it")
         return True
@@ -102,7 +90,7 @@ class Aws:
     def api_key(self, variable: str) -> tuple[str, str]:
         if arn := self.resources.api_key_secret:
             return self.secret(arn), f"Put a valid key in the secret {arn}"
-        return key_in_environment(variable)
+        return super().api_key(variable)
 
     def pseudonym_key(self) -> bytes:
         if not self.resources.pseudonym_secret:

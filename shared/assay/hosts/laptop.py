@@ -1,25 +1,18 @@
 """A laptop: files and SQLite in one folder."""
 
-import os
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
 
 from assay.errors import InputError
 from assay.hosts.analytics.folder import FolderAnalytics
 from assay.hosts.analytics.ports import Analytics
 from assay.hosts.analytics.sqlite_source import SqliteSource
+from assay.hosts.ports import Host
 from assay.storage.folder import FolderBlobs
-from assay.storage.ports import Blobs, Items
 from assay.storage.sqlite import SqliteItems
 
 
-def key_in_environment(variable: str) -> tuple[str, str]:
-    return os.environ.get(variable, "").strip(), f"Set {variable} to a valid key"
-
-
-class Laptop:
+class Laptop(Host):
     name = "local"
     io_workers = 1
     runs_user_code = True
@@ -28,11 +21,11 @@ class Laptop:
         self.home = home
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.blobs: Blobs = FolderBlobs(home / "blobs")
+            self.blobs = FolderBlobs(home / "blobs")
         except OSError as error:
             raise InputError(f"{home}: {error.strerror}; set ASSAY_HOME to a writable folder") from None
         self._database = SqliteItems(home / "items.sqlite")
-        self.items: Items = self._database
+        self.items = self._database
         self._analytics = FolderAnalytics(home / "warehouse", SqliteSource(self._database), self.items)
 
     def publish(self, name: str, document: bytes) -> None:
@@ -50,18 +43,6 @@ class Laptop:
 
     def published_address(self, name: str) -> str:
         return str(self.home / name)
-
-    def send_event(self, kind: str, detail: Mapping[str, Any]) -> bool:
-        return False
-
-    def notify(self, subject: str, message: str) -> bool:
-        return False
-
-    def api_key(self, variable: str) -> tuple[str, str]:
-        return key_in_environment(variable)
-
-    def pseudonym_key(self) -> None:
-        return None
 
     def analytics(self) -> Analytics:
         return self._analytics

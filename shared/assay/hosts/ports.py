@@ -1,5 +1,6 @@
 """All that differs between a laptop and AWS. Only `Runtime` chooses between them."""
 
+import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Protocol
 
@@ -36,15 +37,19 @@ class Host(Protocol):
 
     def send_event(self, kind: str, detail: Mapping[str, Any]) -> bool:
         """Tell other systems of a change. False means that this host has nobody to tell."""
+        return False
 
     def notify(self, subject: str, message: str) -> bool:
         """Tell people. False means that this host has nobody to tell."""
+        return False
 
     def api_key(self, variable: str) -> tuple[str, str]:
-        """A provider's key, which a laptop keeps in this variable, and a sentence on how to correct it."""
+        """A provider's key, and a sentence on how to correct it."""
+        return os.environ.get(variable, "").strip(), f"Set {variable} to a valid key"
 
     def pseudonym_key(self) -> bytes | None:
         """The secret behind pseudonyms, or None where the store itself keeps it."""
+        return None
 
     def analytics(self) -> Analytics:
         """What the warehouse keeps its files in, and runs its queries on."""

@@ -12,7 +12,7 @@ import sys
 import time
 import traceback
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
@@ -85,12 +85,10 @@ def _without_waste() -> Iterator[None]:
         yield
 
 
-@contextmanager
-def handlers_in_process(client: InProcessLambda) -> Iterator[None]:
+def handlers_in_process(client: InProcessLambda) -> AbstractContextManager[object]:
     """While this is open, moto's Lambda tasks go to `client`."""
     seam = f"{_PARSER}.asl.component.state.exec.state_task.lambda_eval_utils.boto_client_for"
-    with patch(seam, lambda **where: client):
-        yield
+    return patch(seam, lambda **where: client)
 
 
 def execute(definition: dict[str, Any], given: object, client: InProcessLambda | None = None) -> dict[str, Any]:
@@ -98,10 +96,8 @@ def execute(definition: dict[str, Any], given: object, client: InProcessLambda |
     try:
         workers = _import_engine()
     except ModuleNotFoundError as error:
-        raise InputError(
-            f"running on this machine needs {error.name}: install Assay with its `local` extra, "
-            "as in pip install '.[local]'"
-        ) from None
+        advice = "install Assay with its `local` extra, as in pip install '.[local]'"
+        raise InputError(f"running on this machine needs {error.name}: {advice}") from None
     from moto.stepfunctions.parser.asl.eval import evaluation_details as details
     from moto.stepfunctions.parser.utils import TMP_THREADS
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from assay.errors import AssayError, InputError
 from assay.llm.prices import Spend
@@ -19,10 +19,8 @@ Status = Literal["planned", "running", "succeeded", "failed", "cancelled", "inte
 `unknown`: a release that kept no status ran it."""
 
 
-class JobInput(BaseModel):
+class JobInput(BaseModel, extra="forbid", allow_inf_nan=False):
     """Options and stored ids, never a user's words: Step Functions keeps a copy that `forget` cannot reach."""
-
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     run_id: str | None = Field(default=None, pattern=r"^[\w-]{1,80}$")
     concurrency: int | None = Field(default=None, ge=1, le=512)
@@ -116,17 +114,15 @@ def begin_job(runtime: Runtime, kind: str, execution: Execution, given: JobInput
 
 
 def load_job(items: Items, run_id: str) -> Job:
-    job = _JOBS.get(items, run_id)
-    if job is None:
+    if (job := _JOBS.get(items, run_id)) is None:
         raise InputError(f"there is no job {run_id!r}; `assay jobs list` shows them")
     return job
 
 
 def all_jobs(items: Items) -> list[Job]:
     """Those that were started, the newest first."""
-    return sorted(
-        (job for job in _JOBS.all(items) if job.status != "planned"), key=lambda job: job.started, reverse=True
-    )
+    started = (job for job in _JOBS.all(items) if job.status != "planned")
+    return sorted(started, key=lambda job: job.started, reverse=True)
 
 
 def change_job(runtime: Runtime, run_id: str, when: Callable[[Job], object] = bool, /, **fields: Any) -> Job | None:

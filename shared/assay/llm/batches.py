@@ -8,20 +8,21 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 from uuid import uuid4
+
+from anthropic.resources.messages import Batches as Api
 
 from assay.llm import prices
 from assay.llm.calls import Request
+from assay.llm.claude import Claude, params, reply_from
 from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, Rejected, Unusable
 from assay.llm.gateway import Session
+from assay.llm.guards import blame_settings
 from assay.llm.ledger import Ledger, Reservation
 from assay.llm.prices import Spend
 from assay.records import Record, digest, now
 from assay.storage.ports import Partition, load_blob, store_once
-
-if TYPE_CHECKING:
-    from anthropic.resources.messages import Batches as Api
 
 Result = TypeVar("Result")
 
@@ -53,12 +54,7 @@ class _Keys(Record):
     keys: list[str]
 
 
-def prefetch(
-    session: Session,
-    requests: Iterable[Request],
-    *,
-    waiting: Callable[[int], None] = lambda requests: None,
-) -> None:
+def prefetch(session: Session, requests: Iterable[Request], *, waiting: Callable[[int], None] = lambda _: None) -> None:
     """Store a reply for each request that has none, and return when every batch has ended, earlier runs' too.
 
     The requests share one role and model, and carry their `schema`. What a batch fails to answer stays unstored.
@@ -113,29 +109,25 @@ class _Batches:
 
     def submit(self, chunk: list[Request]) -> int:
         """Submit as many of the first requests as the caps have room for, and say how many."""
-        from assay.llm.claude import params
-
         chunk, held = self._reserve(chunk)
-        name, keys = uuid4().hex, [self._gateway.key(request) for request in chunk]
+        name, requests = uuid4().hex, {self._gateway.key(request): request for request in chunk}
         batch = Batch(
             run_id=self._session.ledger.run_id,
             role=chunk[0].role,
-            model=chunk[0].model or "",
+            model=chunk[0].to.model,
             size=len(chunk),
             intended_at=now(),
             reservation=held,
         )
-        store_once(self._gateway.blobs, f"batches/{name}.json", _Keys(keys=keys))
+        store_once(self._gateway.blobs, f"batches/{name}.json", _Keys(keys=[*requests]))
         self._save(name, batch)
-        entries: Any = [
-            {"custom_id": digest(key), "params": params(each)} for key, each in zip(keys, chunk, strict=True)
-        ]
+        entries: Any = [{"custom_id": digest(key), "params": params(each)} for key, each in requests.items()]
         try:
             created = self._call(lambda api: api.create(requests=entries), retry=False)
         except (Unusable, Misconfigured, CapReached) as error:
             self._drop(name, batch)
             if isinstance(error, Rejected):
-                self._session.check_settings(chunk[0])
+                blame_settings(self._session.send, chunk[0])
             raise
         self._save(name, batch.model_copy(update={"batch_id": created.id}))
         return len(chunk)
@@ -174,9 +166,7 @@ class _Batches:
         self._gateway.blobs.delete(f"batches/{name}.json")
         return True
 
-    def _store_results(self, api: "Api", name: str, batch: Batch) -> Spend:
-        from assay.llm.claude import reply_from
-
+    def _store_results(self, api: Api, name: str, batch: Batch) -> Spend:
         keys, spend = {digest(key): key for key in self._keys(name)}, Spend()
         for entry in api.results(batch.batch_id or ""):
             if entry.result.type == "succeeded" and (key := keys.get(entry.custom_id)):
@@ -188,7 +178,7 @@ class _Batches:
                     self._gateway.blobs.put(key, reply.model_dump_json().encode())
         return spend
 
-    def _unclaimed(self, intent: Batch, api: "Api") -> str | None:
+    def _unclaimed(self, intent: Batch, api: Api) -> str | None:
         claimed = {batch.batch_id for batch in _BATCHES.all(self._items)}
         found = None
         for batch in api.list():
@@ -198,18 +188,13 @@ class _Batches:
                 found = batch.id
         return found
 
-    def _call(self, call: Callable[["Api"], Result], *, retry: bool = True) -> Result:
-        from anthropic import Anthropic
-
-        from assay.llm.claude import Claude
-
+    def _call(self, call: Callable[[Api], Result], *, retry: bool = True) -> Result:
         claude = self._gateway.clients.get(self._gateway.settings.endpoint("judge"))
-        assert isinstance(claude, Claude) and isinstance(claude.client, Anthropic)
-        api = claude.client.messages.batches
+        assert isinstance(claude, Claude)
 
         def once() -> Result:
             with claude.sorted_errors():
-                return call(api)
+                return call(claude.client.messages.batches)
 
         return self._session.with_retries(once) if retry else once()
 

@@ -27,21 +27,14 @@ _REFUSALS = {
 
 class ChatCompletions:
     def __init__(
-        self,
-        base_url: str,
-        api_key: str,
-        key_hint: str = "",
-        *,
-        azure: bool = False,
-        trust_env: bool = True,
+        self, base_url: str, api_key: str, key_hint: str = "", *, azure: bool = False, trust_env: bool = True
     ) -> None:
         try:
-            url = httpx2.URL(base_url)
+            self._url = httpx2.URL(base_url)
         except httpx2.InvalidURL as error:
             raise Misconfigured(f"the provider's address is not a URL ({error}); check the settings") from None
-        self._url = url
         self._key, self._key_hint = api_key, key_hint
-        self._is_openai = azure or url.host.endswith(("api.openai.com", ".azure.com"))
+        self._is_openai = azure or self._url.host.endswith(("api.openai.com", ".azure.com"))
         self._features = OptionalFeatures(_REFUSALS)
         header = {"api-key": api_key} if azure else {"authorization": f"Bearer {api_key}"}
         self._http = httpx2.Client(

@@ -47,9 +47,8 @@ class Claude:
         self._features = OptionalFeatures(_REFUSALS)
 
     def send(self, request: Request, timeout: float) -> Reply:
-        return self._features.negotiate(
-            request.to.model, lambda without: self._create(params(request, without), timeout)
-        )
+        model = request.to.model
+        return self._features.negotiate(model, lambda without: self._create(params(request, without), timeout))
 
     def _create(self, body: dict[str, Any], timeout: float) -> Reply:
         # The SDK has no arguments for what only older models take.
@@ -115,16 +114,16 @@ def params(request: Request, unsupported: frozenset[str] = frozenset()) -> dict[
     messages = for_claude(turn.identity() for turn in request.turns)
     if request.is_continued and messages:
         messages[-1]["content"][-1]["cache_control"] = {"type": "ephemeral"}
+    tools = [
+        {"name": t.name, "description": t.description, "input_schema": tool_schema(t.parameters)} for t in request.tools
+    ]
     body: dict[str, Any] = {
         "model": request.model,
         "max_tokens": request.max_tokens,
         "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}] if system else None,
         "messages": messages,
         "output_config": config,
-        "tools": [
-            {"name": t.name, "description": t.description, "input_schema": tool_schema(t.parameters)}
-            for t in request.tools
-        ],
+        "tools": tools,
         "metadata": {"user_id": OWN_USER},
         "anthropic_version": _FIRST_BEDROCK_VERSION if "version" in unsupported else None,
     }
@@ -138,13 +137,10 @@ def reply_from(message: dict[str, Any]) -> Reply:
     """The first block may be thinking, and a refusal may have no block at all."""
     blocks, usage = message["content"] or [], message["usage"]
     read, written = usage.get("cache_read_input_tokens") or 0, usage.get("cache_creation_input_tokens") or 0
+    calls = (block for block in blocks if block["type"] == "tool_use")
     return Reply(
         text="".join(block["text"] for block in blocks if block["type"] == "text"),
-        tool_calls=[
-            ToolCall(id=block["id"], name=block["name"], arguments=block["input"])
-            for block in blocks
-            if block["type"] == "tool_use"
-        ],
+        tool_calls=[ToolCall(id=call["id"], name=call["name"], arguments=call["input"]) for call in calls],
         stop=_STOPS.get(message["stop_reason"], "interrupted"),
         usage=Usage(
             input_tokens=usage["input_tokens"] + read + written,

@@ -19,7 +19,7 @@ from assay.llm import prices
 from assay.llm.calls import STOP_REASONS, PlannedCall, Reply, Request, Usage
 from assay.llm.capabilities import takes_temperature
 from assay.llm.errors import BudgetSpent, CapReached, Misconfigured, OutOfTime, Overflow, Unavailable, Unusable
-from assay.llm.guards import blame_settings, guarded_reply
+from assay.llm.guards import guarded_reply
 from assay.llm.in_flight import InFlight
 from assay.llm.ledger import Ledger, Reservation
 from assay.llm.prices import Spend
@@ -63,8 +63,8 @@ class Gateway:
         self.in_flight = in_flight
         self.servers = Servers(settings, items)
         self.failed_in_a_row = 0
-        self._hosted_slots = threading.BoundedSemaphore(settings.concurrency)
-        self._local_slot = threading.BoundedSemaphore(1)
+        self.hosted_slots = threading.BoundedSemaphore(settings.concurrency)
+        self.local_slot = threading.BoundedSemaphore(1)
 
     def session(self, run_id: str, *, max_cost: float | None = None, seconds: float = math.inf) -> "Session":
         """Calls that are billed to one run, and that all end within `seconds`."""
@@ -77,16 +77,11 @@ class Gateway:
         """What stands for the provider in any hash that a model's replies determine."""
         return self.servers.name(provider or self.settings.provider_for(role))
 
-    def slots(self, provider: ProviderName) -> threading.BoundedSemaphore:
-        return self._local_slot if provider == "local" else self._hosted_slots
-
     def resolve(self, request: Request) -> Request:
         """Fill in what the request leaves to its role's settings."""
-        to = request.endpoint
-        if to is None:
-            to = self.settings.endpoint(request.role, request.provider, request.model)
-            if request.effort:
-                to = to.model_copy(update={"effort": request.effort})
+        to = request.endpoint or self.settings.endpoint(request.role, request.provider, request.model)
+        if request.effort and not request.endpoint:
+            to = to.model_copy(update={"effort": request.effort})
         temperature = request.temperature if takes_temperature(to) else None
         return replace(
             request, endpoint=to, provider=to.provider, model=to.model, effort=to.effort, temperature=temperature
@@ -94,9 +89,7 @@ class Gateway:
 
     def key(self, request: Request) -> str:
         """The blob that stores the reply."""
-        return self.key_of_resolved(self.resolve(request))
-
-    def key_of_resolved(self, request: Request) -> str:
+        request = self.resolve(request)
         return f"{request.scope}/{digest(self.servers.name(request.to.provider), request.identity())}.json"
 
     def estimate(
@@ -192,19 +185,15 @@ class Session:
     def reply_uncached(self, request: Request) -> Reply:
         """One reply, neither looked up nor stored."""
         resolved = self.gateway.resolve(request)
-        with self.gateway.slots(resolved.to.provider):
+        with self.gateway.local_slot if resolved.provider == "local" else self.gateway.hosted_slots:
             # These two raise here, so that neither a standing stop nor this run's lack of a price stops others below.
             self.gateway.clients.get(resolved.to)
             self.worst_cost(resolved)
             try:
-                return guarded_reply(self._send, resolved, self._settings)
+                return guarded_reply(self.send, resolved, self._settings)
             except Misconfigured as error:
                 self.gateway.clients.stop(resolved.to, error)
                 raise
-
-    def check_settings(self, refused: Request) -> None:
-        """Raise `Misconfigured` if what the provider had against this request holds for every request."""
-        blame_settings(self._send, self.gateway.resolve(refused))
 
     def with_retries(self, call: Callable[[], Value]) -> Value:
         """Try `call` again after a transient error, while there is time."""
@@ -248,7 +237,7 @@ class Session:
         """A request's key and stored reply, once nobody else is buying it."""
         request = self.gateway.resolve(request)
         self.gateway.servers.record_use(request.to.provider)
-        key = self.gateway.key_of_resolved(request)
+        key = self.gateway.key(request)
         patience = 0 if self.stored_only else self._settings.timeout_of(request.to.provider)
         with self.gateway.in_flight.turn(key, min(self.deadline - _SHORTEST_CALL, time.monotonic() + patience)):
             try:
@@ -258,7 +247,8 @@ class Session:
                 self.gateway.blobs.delete(key)  # It can be bought again.
             yield key, stored
 
-    def _send(self, request: Request) -> Reply:
+    def send(self, request: Request) -> Reply:
+        """A resolved request as it is, with no guard and no store."""
         return self.with_retries(lambda: self._attempt(request))
 
     def _attempt(self, request: Request) -> Reply:

@@ -32,9 +32,8 @@ def _has_fixed_context(request: Request) -> bool:
 
 def guarded_reply(send: Send, request: Request, settings: Settings) -> Reply:
     """The reply to a resolved request, provided that the model read all of it and had room to answer."""
-    sent = _within_context(request, settings)
     try:
-        sent, reply = _send_lowering_max_tokens(send, sent)
+        sent, reply = _send_lowering_max_tokens(send, _within_context(request, settings))
     except Rejected:
         blame_settings(send, request)
         raise
@@ -42,8 +41,7 @@ def guarded_reply(send: Send, request: Request, settings: Settings) -> Reply:
         raise _too_long(request, STOP_REASONS["overflow"])
     if reply.stop == "truncated" and (sent.max_tokens < request.max_tokens or _filled_the_context(request, reply)):
         raise Overflow(f"the server had no room for a whole reply. {_advice(request)}")
-    if request.to.provider == "openai" and _prompt_was_truncated(send, sent, reply.usage.input_tokens):
-        read = reply.usage.input_tokens
+    if request.to.provider == "openai" and _prompt_was_truncated(send, sent, read := reply.usage.input_tokens):
         cause = f"the server read only {read:,} tokens of a longer prompt, and gave no error"
         # Ollama may keep only half of its context. Within that, the settings are right and this prompt is too long.
         if 2 * read >= request.to.context:

@@ -8,15 +8,7 @@ from email.utils import parsedate_to_datetime
 
 from assay.errors import AssayError
 from assay.files.text import one_line
-from assay.llm.errors import (
-    CapReached,
-    Misconfigured,
-    OutputLimitRefused,
-    Overflow,
-    OverRateLimit,
-    Rejected,
-    Unavailable,
-)
+from assay.llm import errors
 from assay.records import now
 
 _OVERFLOW = re.compile(r"(prompt|input) is too long|context[ _](length|size|window|limit)", re.IGNORECASE)
@@ -51,32 +43,32 @@ def error_for(status: int, code: str, message: str, headers: Mapping[str, str], 
     said = f"HTTP {status}{f' {code}' if code and code != str(status) else ''}: {one_line(message, 500)}"
     advice = next((text for sign, text in _ADVICE.items() if sign in cause), "")
     if status == 402 or _SPEND_LIMIT.search(cause):
-        return CapReached(f"the provider's spend limit is reached ({said}). Raise it, or wait", 3600)
+        return errors.CapReached(f"the provider's spend limit is reached ({said}). Raise it, or wait", 3600)
     if status == 401:
         # The message is left out: some servers quote a part of the key in it.
-        return Misconfigured(f"the provider refused the credentials (HTTP {status}). {key_hint}")
+        return errors.Misconfigured(f"the provider refused the credentials (HTTP {status}). {key_hint}")
     if status == 403:
         # It may be about one request's content, or about the account.
-        return Rejected(said, advice or key_hint)
+        return errors.Rejected(said, advice or key_hint)
     if "Request too large for" in message:
-        return OverRateLimit(said, "Raise the account's limit on tokens per minute, or lower context_tokens")
+        return errors.OverRateLimit(said, "Raise the account's limit on tokens per minute, or lower context_tokens")
     if status == 404 and "only supported in v1/responses" in message:
-        return Rejected(said, advice)
+        return errors.Rejected(said, advice)
     if status == 404 or 300 <= status < 400 or "model identifier is invalid" in message:
         next_step = advice or "Check the model settings"
-        return Misconfigured(f"the provider does not know this model or address ({said}). {next_step}")
+        return errors.Misconfigured(f"the provider does not know this model or address ({said}). {next_step}")
     if status != 429 and _OUTPUT_LIMIT.search(message):
-        return OutputLimitRefused(said)
+        return errors.OutputLimitRefused(said)
     if status == 413 or (status != 429 and _OVERFLOW.search(cause)):
-        return Overflow(f"the request is too large (HTTP {status})")
+        return errors.Overflow(f"the request is too large (HTTP {status})")
     if status in (408, 409, 429) or status >= 500:
-        return Unavailable(f"the provider is unavailable ({said})", _retry_after(headers.get("retry-after", "")))
-    return Rejected(said, advice)
+        return errors.Unavailable(f"the provider is unavailable ({said})", _retry_after(headers))
+    return errors.Rejected(said, advice)
 
 
-def _retry_after(header: str) -> float:
+def _retry_after(headers: Mapping[str, str]) -> float:
     """The header holds seconds or a date."""
-    seconds = 0.0
+    header, seconds = headers.get("retry-after", ""), 0.0
     try:
         seconds = float(header)
     except ValueError:

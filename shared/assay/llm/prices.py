@@ -108,13 +108,12 @@ class Spend(BaseModel):
         return Spend(calls=1, input_tokens=usage.input_tokens, output_tokens=usage.output_tokens, cost_usd=cost_usd)
 
     def __add__(self, other: "Spend") -> "Spend":
+        cost_usd = None if self.cost_usd is None or other.cost_usd is None else self.cost_usd + other.cost_usd
         return Spend(
             calls=self.calls + other.calls,
             input_tokens=self.input_tokens + other.input_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
-            cost_usd=None
-            if self.cost_usd is None or other.cost_usd is None
-            else round(self.cost_usd + other.cost_usd, 10),
+            cost_usd=cost_usd and round(cost_usd, 10),
         )
 
     def describe(self) -> str:

@@ -86,19 +86,16 @@ class Clients:
         """A deployed environment has one secret: a key, or a JSON object of keys by their variables' names."""
         variable = KEY_VARIABLES[provider]
         key, hint = self._api_key(variable)
+        others = set(map(self._settings.provider_for, get_args(Role))).intersection(KEY_VARIABLES) - {provider}
         if key.startswith("{"):
             try:
                 key = str(json.loads(key).get(variable) or "").strip()
             except ValueError:
                 raise Misconfigured(f"the keys are not valid JSON. {hint}") from None
             hint = f"{hint}, under {variable}"
-        elif any(self._api_key(KEY_VARIABLES[other]) == (key, hint) for other in self._others(provider)):
+        elif any(self._api_key(KEY_VARIABLES[other]) == (key, hint) for other in others):
             # The same key from the same place is at most one provider's, and must not be sent to another.
             raise Misconfigured(f'two providers need a key each. {hint}, as JSON: {{"{variable}": "…", …}}')
         if not (key.isascii() and key.isprintable()):
             raise Misconfigured(f"the API key holds characters that no key has. {hint}")
         return key, hint
-
-    def _others(self, provider: ProviderName) -> set[ProviderName]:
-        """The roles' other providers that take a key."""
-        return {self._settings.provider_for(role) for role in get_args(Role)}.intersection(KEY_VARIABLES) - {provider}

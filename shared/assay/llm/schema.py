@@ -92,8 +92,7 @@ def _reduce(node: Schema) -> Schema:
         return kept
     # A nullable enum or object is only accepted as a choice between single types.
     shape = {key: value for key, value in kept.items() if key != "description"}
-    choices = [_of_type(shape, name) for name in types(node)]
-    choices = [choice for choice in choices if choice.get("enum") != []]
+    choices = [choice for name in types(node) if (choice := _of_type(shape, name)).get("enum") != []]
     return {**{key: kept[key] for key in kept.keys() - shape.keys()}, "anyOf": choices}
 
 

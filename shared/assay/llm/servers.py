@@ -3,6 +3,7 @@
 A key names only the provider for the first address that a store uses with it. Every other address is spelt out.
 """
 
+from functools import cache
 from urllib.parse import urlsplit, urlunsplit
 
 from assay.llm.errors import Misconfigured
@@ -22,14 +23,9 @@ class Servers:
     def __init__(self, settings: Settings, items: Items) -> None:
         self._settings = settings
         self._items = items
-        self._names: dict[ProviderName, str] = {}
         self._recorded: set[ProviderName] = set()
-
-    def name(self, provider: ProviderName) -> str:
-        """What stands for the provider in a key. It writes nothing, and stays the same while this process lives."""
-        if provider not in self._names:
-            self._names[provider] = self._look_up(provider)
-        return self._names[provider]
+        self.name = cache(self._look_up)
+        """What stands for a provider in a key. It writes nothing, and stays the same while this process lives."""
 
     def record_use(self, provider: ProviderName) -> None:
         """Make the provider's address the store's first, unless it has one."""

@@ -1,7 +1,7 @@
 """The `local` provider: a small model on this machine, with the help that a small model needs."""
 
-import threading
-from dataclasses import replace
+from contextlib import closing
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from assay.core.prompts import Schema
@@ -21,27 +21,19 @@ AUTHOR_TEMPERATURE = 0.7
 """At the server's low default it writes the same test case again and again."""
 
 
+@dataclass
 class SmallModel:
-    def __init__(self, cache: Path, context_tokens: int) -> None:
-        self._cache = cache
-        self._context_tokens = context_tokens
-        self._servers: dict[str, LocalServer] = {}
-        self._lock = threading.Lock()
+    cache: Path
+    context_tokens: int
+    _servers: dict[str, LocalServer] = field(default_factory=dict)
 
     def send(self, request: Request, timeout: float) -> Reply:
-        model = request.model or ""
-        with self._lock:
-            if model not in self._servers:
-                self._servers[model] = LocalServer(model=model, cache=self._cache, context_tokens=self._context_tokens)
-        server = self._servers[model]
-        chat = ChatCompletions(server.start(), server.api_key, trust_env=False)
-        # It copies a JSON Schema rather than fill it in, so it gets the fields as a list.
-        guide = (
-            ["Reply briefly, in one line of JSON with these fields:", *_field_list(request.schema)]
-            if request.schema
-            else []
-        )
-        system = "\n\n".join(filter(None, [request.system, "\n".join(guide)]))
+        model = request.to.model
+        server = self._servers.setdefault(model, LocalServer(model, self.cache, self.context_tokens))
+        system = request.system
+        if request.schema:  # It copies a JSON Schema rather than fill it in, so it gets the fields as a list.
+            guide = ["Reply briefly, in one line of JSON with these fields:", *_field_list(request.schema)]
+            system = "\n\n".join(filter(None, [system, "\n".join(guide)]))
         request = replace(request, system=system, effort=None, max_tokens=min(request.max_tokens, MAX_TOKENS))
         payload = body(request, request.instructions(spell_out_schema=False), None)
         if request.schema:
@@ -51,10 +43,8 @@ class SmallModel:
             message["content"] = message["content"].replace("<|", "< |")
         if request.role == "author":
             payload["temperature"] = AUTHOR_TEMPERATURE
-        try:
+        with closing(ChatCompletions(server.start(), server.api_key, trust_env=False)) as chat:
             return chat.post(payload, timeout)
-        finally:
-            chat.close()
 
     def close(self) -> None:
         for server in self._servers.values():
@@ -82,6 +72,6 @@ def _bounded(node: Schema, characters: int) -> Schema:
 
 def _field_list(schema: Schema, indent: str = "") -> list[str]:
     lines = []
-    for name, field in schema.get("items", schema).get("properties", {}).items():
-        lines += [f"{indent}- {name}: {field.get('description', '')}".rstrip(": "), *_field_list(field, indent + "  ")]
+    for name, child in schema.get("items", schema).get("properties", {}).items():
+        lines += [f"{indent}- {name}: {child.get('description', '')}".rstrip(": "), *_field_list(child, indent + "  ")]
     return lines

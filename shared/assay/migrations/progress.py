@@ -13,6 +13,8 @@ _SAVE_EVERY = 5.0
 """Seconds. A kill repeats at most this much work."""
 
 Found = TypeVar("Found")
+Listing = Callable[[str], Iterator[tuple[str, Found]]]
+"""Lists what follows a key, in key order and each with its key."""
 
 
 class OutOfTime(Exception):
@@ -38,8 +40,8 @@ class Progress:
         self.state = State(steps_done=[*self.state.steps_done, *steps])
         self._save()
 
-    def walk(self, name: str, after: Callable[[str], Iterator[tuple[str, Found]]]) -> Iterator[Found]:
-        """`after` lists in key order what follows a key. An entry is finished once the caller asks for the next."""
+    def walk(self, name: str, after: Listing[Found]) -> Iterator[Found]:
+        """An entry is finished once the caller asks for the next."""
         if name in self.state.walks_done:
             return
         for key, found in after(self.state.last_keys.get(name, "")):

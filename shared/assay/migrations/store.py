@@ -3,15 +3,15 @@
 import json
 import logging
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from itertools import islice
-from typing import Any, Protocol, TypeVar
-
-from pydantic import ConfigDict
+from typing import Any, Protocol
 
 from assay.migrations import rewritten
-from assay.migrations.progress import Progress
+from assay.migrations.progress import Found, Listing, Progress
 from assay.parallel import in_order
 from assay.records import FORMAT_VERSION, Record
 from assay.settings.conversations import ConversationSettings
@@ -22,8 +22,6 @@ Json = dict[str, Any]
 
 SHARDS = "0123456789abcdef"
 _BATCH = 200
-
-Found = TypeVar("Found")
 
 
 class StoredBlobs(Blobs, Protocol):
@@ -42,8 +40,8 @@ class StoredItems(Items, Protocol):
     def query(self, partition: str, prefix: str = "", after: str = "") -> Iterator[Item]: ...
 
 
-class _Plain(Record):
-    model_config = ConfigDict(extra="allow")
+class _Plain(Record, extra="allow"):
+    """A record with any fields."""
 
 
 @dataclass(frozen=True)
@@ -52,10 +50,6 @@ class Row:
     key: str
     data: Json
     item: Item
-
-    @property
-    def expires(self) -> datetime | None:
-        return None if self.item.expires is None else datetime.fromtimestamp(self.item.expires, UTC)
 
 
 class Store:
@@ -82,25 +76,28 @@ class Store:
         """That of a regression case."""
         return f"{user_folder(self.head(ref['conversation_id']).get('user'), ref['conversation_id'])}/cases/{ref['id']}"
 
-    def rows(self, partition: str, prefix: str = "") -> Iterator[Row]:
+    def rows(self, partition: str) -> Iterator[Row]:
         """All of them, every time. To work through a partition, use `walk_rows`."""
-        return (row for item in self._items.query(partition, prefix) if (row := _row(partition, item)))
+        return (row for _, row in self._rows_after(partition, ""))
 
     def walk_rows(self, partition: str) -> Iterator[Row]:
         """The rows that this step has not finished with. A step walks a partition once, and nests no walks."""
-        walk = self._progress.walk(
-            f"rows {partition}", lambda after: ((item.key, item) for item in self._items.query(partition, after=after))
-        )
-        return (row for item in walk if (row := _row(partition, item)))
+        return self._progress.walk(f"rows {partition}", partial(self._rows_after, partition))
 
     def each_row(self, partition: str, work: Callable[[Row], None]) -> None:
         """`walk_rows` in several threads, for a partition that may hold millions."""
+        self._in_threads(f"rows {partition}", partial(self._rows_after, partition), work)
 
-        def rows(after: str) -> Iterator[tuple[str, Row]]:
-            found = (_row(partition, item) for item in self._items.query(partition, after=after))
-            return ((row.key, row) for row in found if row)
+    def _rows_after(self, partition: str, after: str) -> Iterator[tuple[str, Row]]:
+        return ((item.key, row) for item in self._items.query(partition, after=after) if (row := _row(partition, item)))
 
-        for batch in self._progress.walk(f"rows {partition}", lambda after: _batches(rows(after))):
+    def _in_threads(self, name: str, listing: Listing[Found], work: Callable[[Found], None]) -> None:
+        def batches(after: str) -> Iterator[tuple[str, list[Found]]]:
+            found = listing(after)
+            while batch := list(islice(found, _BATCH)):
+                yield batch[-1][0], [each for _, each in batch]
+
+        for batch in self._progress.walk(name, batches):
             in_order(work, batch, self._workers)
 
     def add_row(self, partition: str, key: str, data: Json, expires: datetime | None = None) -> None:
@@ -113,8 +110,8 @@ class Store:
 
     def replace_row(self, row: Row, data: Json) -> None:
         """It keeps its expiry date."""
-        record = _Plain(**_stamped(data))
-        if not self._items.put(row.partition, row.key, record, replacing=row.item, expires=row.expires):
+        expires = None if row.item.expires is None else datetime.fromtimestamp(row.item.expires, UTC)
+        if not self._items.put(row.partition, row.key, _Plain(**_stamped(data)), replacing=row.item, expires=expires):
             raise contended(f"{row.partition}/{row.key}")
 
     def delete_row(self, row: Row) -> None:
@@ -135,11 +132,7 @@ class Store:
             if key.endswith(ending) and (data := self.blob(key)) is not None:
                 work(key, data)
 
-        def batches(after: str) -> Iterator[tuple[str, list[str]]]:
-            return _batches((key, key) for key in self._blobs.keys(folder, after))
-
-        for batch in self._progress.walk(f"blobs {folder}", batches):
-            in_order(one, batch, self._workers)
+        self._in_threads(f"blobs {folder}", lambda after: ((key, key) for key in self._blobs.keys(folder, after)), one)
 
     def add_blob(self, key: str, data: Json) -> None:
         """Unless the key is taken, or is in an erased user's folder."""
@@ -164,23 +157,15 @@ class Store:
         self._blobs.delete(key)
 
 
-def _batches(found: Iterator[tuple[str, Found]]) -> Iterator[tuple[str, list[Found]]]:
-    """Each with its last key."""
-    while batch := list(islice(found, _BATCH)):
-        yield batch[-1][0], [each for _, each in batch]
-
-
 def _row(partition: str, item: Item) -> Row | None:
     data = _parse(item.data, f"{partition}/{item.key}")
     return None if data is None else Row(partition, item.key, data, item)
 
 
 def _parse(text: str | bytes, name: str) -> Json | None:
-    try:
+    with suppress(ValueError):
         if isinstance(data := json.loads(text), dict):
             return data
-    except ValueError:
-        pass
     logging.getLogger(__name__).warning("warning: %s is damaged, and the upgrade leaves it as it is", name)
     return None
 

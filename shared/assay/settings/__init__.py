@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, cast
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsError
 
 from assay.errors import InputError
@@ -26,19 +26,7 @@ from assay.settings.factory import FactorySettings, GateSettings
 from assay.settings.monitor import MonitorSettings
 from assay.settings.resources import Resources
 
-__all__ = [
-    "FILE",
-    "AnyCase",
-    "Effort",
-    "Endpoint",
-    "Price",
-    "ProviderName",
-    "Role",
-    "Settings",
-    "load_settings",
-    "setting_paths",
-    "split_model",
-]
+__all__ = ["AnyCase", "Effort", "Endpoint", "ProviderName", "Role", "split_model"]
 
 FILE = Path("assay.toml")
 OIDC_SECRET_VARIABLE = "ASSAY_OIDC_CLIENT_SECRET"
@@ -50,20 +38,16 @@ _OwnProvider = Annotated[ProviderName | None, AnyCase]
 _TABLES = ("ASSAY_PRICES__", "ASSAY_PROVIDER_CONTEXT_TOKENS__")
 
 
-class Price(BaseModel):
+class Price(BaseModel, extra="forbid", allow_inf_nan=False):
     """US dollars per million tokens."""
-
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     input: float = Field(ge=0)
     output: float = Field(ge=0)
     cache_read: float | None = Field(default=None, ge=0, description="Without it, cached input costs the same.")
 
 
-class Settings(BaseModel):
+class Settings(BaseModel, extra="forbid", allow_inf_nan=False):
     """`load_settings` fills it from this machine. A deployed environment has its own."""
-
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     home: Path = Field(default=Path(".assay"), description="The folder of local state.")
     provider: Annotated[ProviderName, AnyCase] = Field(

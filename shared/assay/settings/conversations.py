@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from assay.settings.endpoints import AnyCase
 from assay.settings.redaction import RedactionSettings
@@ -11,9 +11,7 @@ from assay.settings.redaction import RedactionSettings
 FilterField = Literal["surface", "model", "prompt_version", "user_id"]
 
 
-class ConversationSettings(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class ConversationSettings(BaseModel, extra="forbid"):
     policy: Path | None = Field(
         default=None, description="A text file of what the agent must and must not do; else its logged system prompt."
     )

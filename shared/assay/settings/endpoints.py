@@ -4,7 +4,7 @@ import os
 from functools import cache
 from typing import Annotated, Literal, cast, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator
 
 from assay.errors import InputError
 
@@ -39,10 +39,8 @@ _GEOGRAPHIES = {
 }
 
 
-class Endpoint(BaseModel):
+class Endpoint(BaseModel, frozen=True):
     """A model, and how it is asked. Its server's address always comes from the settings in force."""
-
-    model_config = ConfigDict(frozen=True)
 
     provider: ProviderName
     model: str

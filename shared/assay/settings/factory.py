@@ -1,12 +1,10 @@
 """Settings of the factory and its gate."""
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, Field, model_validator
 
 
-class Weights(BaseModel):
+class Weights(BaseModel, extra="forbid", allow_inf_nan=False, serialize_by_alias=True):
     """Each dimension's share of the overall score. The last two apply to workflows only."""
-
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, serialize_by_alias=True)
 
     conformance: float = Field(default=10, ge=0, alias="schema", description="Weight of schema conformance.")
     completeness: float = Field(default=25, ge=0, description="Weight of completeness.")
@@ -23,18 +21,14 @@ class Weights(BaseModel):
         return self
 
 
-class GateSettings(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class GateSettings(BaseModel, extra="forbid"):
     min_overall: float = Field(default=75, ge=0, le=100, description="The lowest weighted mean that is promoted.")
     min_dimension: float = Field(default=50, ge=0, le=100, description="No dimension may be under this.")
     min_case: float = Field(default=50, ge=0, le=100, description="No single case may be under this.")
     weights: Weights = Weights()
 
 
-class FactorySettings(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class FactorySettings(BaseModel, extra="forbid"):
     repairs: int = Field(default=2, ge=0, le=2, description="How often a failed item is rewritten.")
     cases: int | None = Field(
         default=None, ge=3, le=5, description="Cases to synthesize: 5, or 3 on the slow local model."

@@ -1,11 +1,9 @@
 """`[monitor]` in assay.toml, or `ASSAY_MONITOR__NAME`."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 
-class MonitorSettings(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
+class MonitorSettings(BaseModel, extra="forbid", allow_inf_nan=False):
     webhook: str | None = Field(
         default=None,
         pattern=r"^(https?://|arn:)\S+$",

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 if TYPE_CHECKING:
     import regex
@@ -30,9 +30,7 @@ def _region(code: str) -> str:
 RegexText = Annotated[str, Field(min_length=1), AfterValidator(lambda pattern: _compiled(pattern).pattern)]
 
 
-class RedactionSettings(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class RedactionSettings(BaseModel, extra="forbid"):
     phone_numbers: bool = Field(default=True, description="Redact phone numbers.")
     phone_region: Annotated[str, AfterValidator(_region)] = Field(
         default="US", description="The country of phone numbers that have no country code."

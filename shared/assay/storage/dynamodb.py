@@ -19,7 +19,7 @@ class DynamoItems:
 
     def get(self, partition: str, key: str) -> Item | None:
         row = self._db.get_item(TableName=self._table, Key=_key(partition, key), ConsistentRead=True).get("Item")
-        return _item(row) if row and _live(row) else None
+        return _live_item(row) if row else None
 
     def put(
         self,
@@ -57,8 +57,7 @@ class DynamoItems:
             ExpressionAttributeValues={":pk": {"S": partition}, **({":prefix": {"S": prefix}} if prefix else {})},
             **start,
         )
-        for page in pages:
-            yield from (_item(row) for row in page["Items"] if _live(row))
+        return (item for page in pages for row in page["Items"] if (item := _live_item(row)))
 
     def delete(self, partition: str, key: str) -> None:
         self._db.delete_item(TableName=self._table, Key=_key(partition, key))
@@ -68,11 +67,8 @@ def _key(partition: str, key: str) -> dict[str, Any]:
     return {"pk": {"S": partition}, "sk": {"S": key}}
 
 
-def _item(row: Mapping[str, Any]) -> Item:
-    expires = int(row["expires"]["N"]) if "expires" in row else None
-    return Item(row["sk"]["S"], row["document"]["S"], int(row["revision"]["N"]), expires)
-
-
-def _live(row: Mapping[str, Any]) -> bool:
+def _live_item(row: Mapping[str, Any]) -> Item | None:
     """DynamoDB goes on returning an expired row for days."""
-    return "expires" not in row or int(row["expires"]["N"]) > time.time()
+    expires = int(row["expires"]["N"]) if "expires" in row else None
+    item = Item(row["sk"]["S"], row["document"]["S"], int(row["revision"]["N"]), expires)
+    return item if expires is None or expires > time.time() else None

@@ -67,13 +67,12 @@ class FolderBlobs:
             raise self._failure(error) from None
 
     def keys(self, folder: str, after: str = "") -> Iterator[str]:
-        return iter(sorted(key for key in self._walk(folder) if key > after))
-
-    def _walk(self, folder: str) -> Iterator[str]:
+        found = []
         for parent, _, names in os.walk(self._path(folder)):
             prefix = Path(parent).relative_to(self.root).as_posix()
-            # File managers leave files of their own, such as .DS_Store.
-            yield from filter(_KEY.fullmatch, (f"{prefix}/{name}" for name in names))
+            found += [f"{prefix}/{name}" for name in names]
+        # File managers leave files of their own, such as .DS_Store.
+        return iter(sorted(key for key in found if key > after and _KEY.fullmatch(key)))
 
     def delete(self, key: str) -> None:
         try:

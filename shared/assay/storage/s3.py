@@ -19,6 +19,7 @@ class S3Blobs:
         for _ in tries():
             try:
                 self._s3.put_object(Bucket=self._bucket, Key=key, Body=data, IfNoneMatch="*")
+                return True
             except self._s3.exceptions.ClientError as error:
                 code = error.response["Error"]["Code"]
                 if code == "PreconditionFailed":
@@ -26,8 +27,6 @@ class S3Blobs:
                 # A conflict means that another write to the key was under way; the next try learns how it ended.
                 if code != "ConditionalRequestConflict":
                     raise
-            else:
-                return True
         raise contended(key)
 
     def get(self, key: str) -> bytes | None:
@@ -46,8 +45,7 @@ class S3Blobs:
     def keys(self, folder: str, after: str = "") -> Iterator[str]:
         start: dict[str, Any] = {"StartAfter": after} if after else {}
         pages = self._s3.get_paginator("list_objects_v2").paginate(Bucket=self._bucket, Prefix=f"{folder}/", **start)
-        for page in pages:
-            yield from (each["Key"] for each in page.get("Contents", []))
+        return (each["Key"] for page in pages for each in page.get("Contents", []))
 
     def delete(self, key: str) -> None:
         self._s3.delete_object(Bucket=self._bucket, Key=key)

@@ -46,11 +46,10 @@ class SqliteItems:
         for _ in tries():
             try:
                 self._db.execute("PRAGMA journal_mode = WAL")
+                return
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                     raise
-            else:
-                return
         raise contended(str(self._path))
 
     def get(self, partition: str, key: str) -> Item | None:

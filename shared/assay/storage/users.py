@@ -10,6 +10,7 @@ however the two overlap, one of them deletes what was written.
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
+from functools import partial
 
 from assay.records import Record, digest
 from assay.storage.ports import Blobs, Item, Items, encode
@@ -69,10 +70,8 @@ class UserScopedBlobs:
         self._erased = erased
 
     def put(self, key: str, data: bytes) -> bool:
-        stored = self._erased.write_unless_erased(
-            [_owner_of_key(key)], lambda: self._blobs.put(key, data), undo=lambda: self._blobs.delete(key)
-        )
-        return bool(stored)
+        write, undo = partial(self._blobs.put, key, data), partial(self._blobs.delete, key)
+        return bool(self._erased.write_unless_erased([_owner_of_key(key)], write, undo))
 
     def get(self, key: str) -> bytes | None:
         return self._blobs.get(key)
@@ -99,17 +98,14 @@ class UserScopedItems:
         expires: datetime | None = None,
     ) -> bool:
         """A refusal returns True, because False asks the caller to try again."""
-
-        def write() -> bool:
-            return self._items.put(partition, key, record, replacing=replacing, expires=expires)
+        write = partial(self._items.put, partition, key, record, replacing=replacing, expires=expires)
 
         def undo() -> None:
             item = self._items.get(partition, key)
             if item and item.data == encode(record):
                 self._items.delete(partition, key)
 
-        stored = self._erased.write_unless_erased([_owner_of(record)], write, undo)
-        return stored is None or stored
+        return self._erased.write_unless_erased([_owner_of(record)], write, undo) is not False
 
     def get(self, partition: str, key: str) -> Item | None:
         return self._items.get(partition, key)

@@ -16,6 +16,7 @@ from assay.hosts.analytics.ports import Query, QueryRows, SegmentUnreadable, lit
 Connection = duckdb.DuckDBPyConnection
 
 _PAGE = 2048
+_CONVERTED = ("TIMESTAMP", "DECIMAL", "UNION", "VARIANT")
 
 
 def connect(folder: Path) -> Connection:
@@ -66,9 +67,7 @@ def _prepare(connection: Connection, views: Mapping[str, str]) -> None:
 
 def _rows(result: Connection) -> QueryRows:
     first = result.fetchmany(_PAGE)
-    is_plain = not any(
-        str(column[1]).startswith(("TIMESTAMP", "DECIMAL", "UNION", "VARIANT")) for column in result.description
-    )
+    is_plain = not any(str(column[1]).startswith(_CONVERTED) for column in result.description)
 
     def each_row() -> Iterator[list[Any]]:
         page = first
@@ -91,7 +90,9 @@ def plain_errors() -> Iterator[None]:
     try:
         yield
     except duckdb.PermissionException:
-        raise InputError("a query can read only the views verdicts and spend, and no file or address") from None
+        raise InputError(
+            "a query can read only the views verdicts, answers and spend, and no file or address"
+        ) from None
     except duckdb.OutOfMemoryException:
         raise AssayError("the query needs too much memory; select fewer rows or columns") from None
     except duckdb.Error as error:

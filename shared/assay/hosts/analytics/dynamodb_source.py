@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
@@ -54,8 +54,7 @@ class DynamoSource:
 
     def read(self, keys: Sequence[RowKey]) -> Iterator[SourceRow]:
         batches = (keys[at : at + _KEYS_A_REQUEST] for at in range(0, len(keys), _KEYS_A_REQUEST))
-        for rows in as_finished(self._read_batch, batches, _WORKERS):
-            yield from rows
+        return chain.from_iterable(as_finished(self._read_batch, batches, _WORKERS))
 
     def _read_batch(self, keys: Sequence[RowKey]) -> Iterable[SourceRow]:
         rows = {key: SourceRow(*key, None) for key in keys}
@@ -84,14 +83,9 @@ class DynamoSource:
         return [f"{prefix}{judge.key}/{shard:x}" for judge in judges for shard in range(_SHARDS)]
 
     def _page(self, partition: str, last_key: Any) -> Mapping[str, Any]:
-        start: dict[str, Any] = {"ExclusiveStartKey": last_key} if last_key else {}
-        return self._db.query(
-            TableName=self._table,
-            ConsistentRead=True,
-            KeyConditionExpression="pk = :pk",
-            ExpressionAttributeValues={":pk": {"S": partition}},
-            **start,
-        )
+        asked: dict[str, Any] = {"ExclusiveStartKey": last_key} if last_key else {}
+        asked |= {"KeyConditionExpression": "pk = :pk", "ExpressionAttributeValues": {":pk": {"S": partition}}}
+        return self._db.query(TableName=self._table, ConsistentRead=True, **asked)
 
 
 def _row(item: Mapping[str, Any]) -> SourceRow:

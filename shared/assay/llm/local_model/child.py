@@ -39,14 +39,9 @@ def _serve(path: str, context_tokens: int, api_key: str) -> Any:
     params.n_parallel = 1
     params.cache_ram_mib = 1024  # Earlier prompts, kept so that alternating roles each reuse their prefix.
     params.sampling.temp = 0.3
-    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _cores()
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = cores
     return xllamacpp.Server(params)
-
-
-def _cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 if __name__ == "__main__":

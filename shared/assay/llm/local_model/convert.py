@@ -2,9 +2,9 @@
 
 import json
 import os
-from dataclasses import dataclass
+from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gguf
 import numpy as np
@@ -31,8 +31,7 @@ _PRE_TOKENIZERS = {
 _VOCABULARY_TENSORS = ("token_embd.weight", "output.weight")
 
 
-@dataclass(frozen=True)
-class Description:
+class Description(NamedTuple):
     config: dict[str, Any]
     tokenizer: dict[str, Any]
     pre_tokenizer: str
@@ -77,16 +76,13 @@ def convert(source: Path, target: Path, model: str, quantization: str) -> None:
     for name, tensor in tensors.items():
         row = _encode(tensor[:1] if tensor.ndim == 2 else tensor, kinds[name])
         shape = (*tensor.shape[:-1], row.shape[-1])
-        size = int(np.prod(shape)) * row.itemsize
-        writer.add_tensor_info(name, shape, row.dtype, size, raw_dtype=kinds[name])
-    try:
+        writer.add_tensor_info(name, shape, row.dtype, int(np.prod(shape)) * row.itemsize, raw_dtype=kinds[name])
+    with closing(writer):
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
         for name, tensor in tensors.items():
             writer.write_tensor_data(_convert_tensor(name, tensor, kinds[name], _head_size(config)))
-    finally:
-        writer.close()
     with target.open("r+b") as written:
         os.fsync(written.fileno())
 

@@ -28,7 +28,7 @@ def ensure_gguf(model: str, cache: Path) -> Path:
     target = _gguf_path(model, cache)
     if target.is_file():
         return target
-    if _is_path(model):
+    if model.lower().endswith(".gguf"):
         raise InputError(f"{target}: no such model file. Give the path of a .gguf file, or a Hugging Face name.")
     require("filelock", "gguf", "huggingface_hub", "numpy")
     from filelock import FileLock, Timeout
@@ -36,15 +36,13 @@ def ensure_gguf(model: str, cache: Path) -> Path:
     # The operating system holds the lock, so a killed process cannot leave it taken.
     lock = FileLock(target.with_suffix(".lock"))
     try:
-        lock.acquire(blocking=False)
+        held = lock.acquire(blocking=False)
     except Timeout:
         _say(f"Waiting for another process to finish preparing {model}.")
-        lock.acquire()
-    try:
+        held = lock.acquire()
+    with held:
         if not target.is_file():
             _prepare(model, target)
-    finally:
-        lock.release()
     return target
 
 
@@ -79,12 +77,8 @@ def _download(model: str, patterns: list[str]) -> Path:
         ) from error
 
 
-def _is_path(model: str) -> bool:
-    return model.lower().endswith(".gguf")
-
-
 def _gguf_path(model: str, cache: Path) -> Path:
-    if _is_path(model):
+    if model.lower().endswith(".gguf"):
         return Path(model).expanduser()
     name, quantization = _split(model)
     return cache / f"{quote(name.replace('/', '--'), safe='')}.{quantization}.gguf"
