@@ -1,5 +1,6 @@
 """The factory's own definition and handlers under faults. Each ends with nothing lost and nothing counted twice."""
 
+import io
 import json
 import random
 import subprocess
@@ -17,7 +18,7 @@ from assay.factory.definition import definition
 from assay.factory.gate_records import GateRecords
 from assay.factory.plan import store_selection
 from assay.factory.specs import RecipeSpec
-from assay.jobs.engine import execute
+from assay.jobs.engine import InProcessLambda, execute
 from assay.llm.ledger import spend_rows
 from assay.records import now
 from assay.registry.store import Registry
@@ -164,6 +165,23 @@ def test_an_item_that_crashes_its_lambda_every_time_stops_no_other(runtime, monk
     result = run(runtime)
     assert "support/a: error (judge: stopped unexpectedly (ZeroDivisionError" in result["cause"]
     assert [entry.id for entry in Registry(runtime).entries()] == ["support/b"]
+
+
+@pytest.mark.parametrize("error", ["Runtime.ImportModuleError", "Runtime.HandlerNotFound"])
+def test_a_task_outlasts_a_deployment_that_renames_its_handler(runtime, error):
+    failures = {"${plan}": 6, "${judge}": 6, "${finish}": 6}
+
+    class Deploying(InProcessLambda):
+        def invoke(self, FunctionName, Payload):
+            if not failures.get(FunctionName):
+                return super().invoke(FunctionName, Payload)
+            failures[FunctionName] -= 1
+            failure = json.dumps({"errorType": error, "errorMessage": "no such handler"})
+            return {"StatusCode": 200, "FunctionError": "Unhandled", "Payload": io.BytesIO(failure.encode())}
+
+    selection = store_selection(runtime, [RecipeSpec(**spec("a"))])
+    assert_promoted_once(runtime, execute(definition(), {"selection": selection}, Deploying()), "a")
+    assert not any(failures.values())
 
 
 def test_two_runs_at_once_promote_one_version(runtime, model):

@@ -15,9 +15,12 @@ EXECUTION = {"input.$": "$", "id.$": "$$.Execution.Id", "started.$": "$$.Executi
 BAD_INPUT = ["InputError", "Misconfigured", "NewerFormat"]
 """The errors, by name, that no retry cures and that exit 2."""
 
+_NO_HANDLER = ["Runtime.ImportModuleError", "Runtime.HandlerNotFound"]
 _RETRY = [
     {"ErrorEquals": BAD_INPUT, "MaxAttempts": 0},
     {"ErrorEquals": ["Upgrading"], "IntervalSeconds": 300, "MaxAttempts": 288, "BackoffRate": 1},
+    # A deployment changes a function's handler and its code one after the other, so for a while they may not match.
+    {"ErrorEquals": _NO_HANDLER, "IntervalSeconds": 30, "MaxAttempts": 10, "BackoffRate": 1},
     {
         "ErrorEquals": [
             "Lambda.TooManyRequestsException",
