@@ -138,6 +138,14 @@ def test_grades_are_compared_at_the_gates_threshold(assay, model):
     assert (result["metrics"]["fails_gate"]["recall"], result["mean_absolute_error"]) == (0.5, 10)
 
 
+def test_outputs_are_graded_good_or_bad_and_a_score_is_checked(assay, model):
+    model.on(factory.asks("judge"), scores_by_output)
+    result = assay("calibrate", write("input,output,label\na,80,yes\na,80,no\na,20,no\na,20,\n"), "--json").json
+    assert (result["rows"], result["metrics"]["fails_gate"]["recall"]) == (3, 0.5)
+    for score in ("101", "nan", "high"):
+        assert "write a number from 0 to 100" in assay("calibrate", write(f"input,output,score\na,80,{score}\n")).err
+
+
 @pytest.mark.parametrize(("degraded_score", "status"), [(85, 1), (20, 0)])
 def test_a_judge_that_passes_degraded_outputs_fails_the_leniency_check(assay, model, degraded_score, status):
     factory.play_factory(model)

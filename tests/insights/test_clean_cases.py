@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from assay.conversations.models import Conversation
+from assay.insights.revalidation.picking import cases_from
 from assay.services.kept_cases import keep_as_test
 from assay.services.people import local_owner
 from assay.services.revalidation import replayed_case
@@ -78,3 +80,10 @@ def test_a_conversation_with_no_verdict_can_be_kept(assay, model, runtime):
     assert keep_as_test(runtime.acting_as(local_owner("ana")), "chat0").ref.kind == "clean"
     assay(*ONCE)
     assert replayed_case(runtime, "chat0").case.recorded.turn.tool_calls[0].name == "refund"
+
+
+def test_a_turn_that_is_logged_as_several_messages_is_replayed_as_one():
+    parts = [{"role": "assistant", "content": text} for text in ("One moment.", REFUNDED, "Goodbye.")]
+    logged = Conversation(conversation_id="c", messages=[{"role": "user", "content": "Refund order 7."}, *parts])
+    [stored] = cases_from(logged, [], None)
+    assert (len(stored.case.messages), stored.case.recorded_text) == (1, f"One moment.\n{REFUNDED}\nGoodbye.")

@@ -11,6 +11,7 @@ import pytest
 
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.core.prompts import Prompt
+from assay.insights.monitor.detection import Detector, Moments, SeriesDay
 from assay.insights.monitor.results import latest_check
 from assay.registry.models import Signed, Version
 from assay.registry.store import Registry
@@ -169,6 +170,19 @@ def test_simulated_traffic_raises_no_alert_until_a_rate_doubles():
     assert false_alerts(seed=0, days=40, slices={"surface": (0.8, 0.2)}) == 0
     found = [days_to_find_a_rise(seed, history=14) for seed in range(10)]
     assert max(days for days, _ in found) <= 3
+
+
+@pytest.mark.parametrize(
+    ("levels", "since"), [((10, 40, 10), None), ((10, 70, 40), 7), ((10, 40, 70), 14), ((40, 10), None)]
+)
+def test_an_alert_closes_only_when_the_series_has_recovered(levels, since):
+    """Each level is a week's rate in percent."""
+    days = [
+        SeriesDay(START.date() + timedelta(days=day), dict.fromkeys(range(20), Moments(100, level, level, level)))
+        for day, level in enumerate(level for level in levels for _ in range(7))
+    ]
+    shift = Detector(is_rate=True, worse=1, false_alerts_a_year=0.1, smallest_change=0.2).worsening(days)
+    assert (shift and days.index(shift.after[0])) == since
 
 
 def test_conversations_that_cannot_be_watched_are_counted_aloud(assay, runtime):

@@ -9,6 +9,8 @@ from assay.conversations.judging.rubric import load_rubric
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.insights.calibration.agreement import paired_p_value
 from assay.insights.calibration.label_store import Dispute, LabelStore
+from assay.services.asking import save_question
+from assay.services.people import local_owner
 from tests.support.conversations import FALSE_CLAIM, conversation, form, is_judging, play_judge, turns, write_log
 from tests.support.insights import everything_stored
 from tests.support.pages import Visitor
@@ -59,6 +61,14 @@ def test_another_policy_is_measured_beside_the_judge_and_changes_nothing(assay, 
     assert assay("conversations", "rejudge", "--json").json["calls"] == 0, "switching reuses the trial's replies"
 
 
+def test_the_estimate_of_a_trial_counts_the_saved_questions_that_are_labelled(assay, model, runtime, labelled):
+    save_question(runtime.acting_as(local_owner("Ann")), "broken", "Is the build broken?", None)
+    rows = "".join(f"{each['conversation_id']},0,1\n" for each in labelled)
+    Path("labels.csv").write_text(f"conversation_id,quality_issue,answers.broken@1\n{rows}")
+    Path("policy.md").write_text("Drafts need no test.")
+    assert assay("calibrate", "labels.csv", "--policy", "policy.md", "--dry-run", "--json").json["calls"] == 32 + 32
+
+
 def test_a_judge_that_wins_on_the_oversampled_rows_alone_is_not_called_better():
     assert paired_p_value([1] * 9, [1]) == 22 / 1024
     assert paired_p_value([1] * 20, [1] * 3) < 0.001
@@ -94,8 +104,10 @@ def test_guidelines_are_drafted_on_some_users_and_measured_on_the_others(assay, 
         LabelStore(runtime).add_dispute(Dispute(conversation_id=each["conversation_id"], note="Disputed.", **dispute))
     model.on(proposes, {"guidelines": [GUIDELINE]})
     model.on(lambda call: is_judging(call) and GUIDELINE in call.system, form())
+    planned = assay("calibrate", "labels.csv", "--propose", "ours.yaml", "--dry-run", "--json").json
     result = assay("calibrate", "labels.csv", "--propose", "ours.yaml", "--json").json
     draft, *judged = model.calls
+    assert planned["calls"] == len(model.calls)
     drafted, measured = ({n for n in range(16) if f"T{n}x" in text} for text in (draft.user, str(judged)))
     assert (len(drafted), len(measured), drafted & measured) == (8, 8, set())
     assert NOTE in draft.user and "Disputed." in draft.user

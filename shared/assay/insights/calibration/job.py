@@ -1,7 +1,7 @@
 """A calibration from start to end."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import Self, TypeVar
 
 from pydantic import Field, model_validator
@@ -140,28 +140,28 @@ def _tried_summary(tried: TriedJudge) -> str:
     return " ".join(lines) or "The two judges answer no labelled question in common."
 
 
-def _calls(runtime: Runtime, given: CalibrateInput) -> Sequence[Request | PlannedCall]:
+def _calls(runtime: Runtime, given: CalibrateInput) -> Iterator[Request | PlannedCall]:
     """For outputs, as if no reply were stored."""
+    texts: list[object] = []
     if name := _labels(runtime, given):
         labels = get_labels(runtime, name)
-        if not (given.tried or given.propose):
-            keys, questions = _labelled_questions(runtime, labels)
-            return list(planned_calls(runtime, keys, list(questions.values())))
-        scope = given.scope(runtime)
-        trial = _trial(runtime, given, labels.beside(runtime, scope), scope)
-        if not given.propose:
-            return trial.requests(runtime)
-        drafting = guidelines.prepare(runtime, trial)
-        held_out = guidelines.with_guidelines(drafting.held_out, ["Yet to be drafted."])
-        return [drafting.request, *held_out.requests(runtime)]
-    texts: list[object] = []
-    if given.outputs:
+        keys, questions = _labelled_questions(runtime, labels)
+        yield from planned_calls(runtime, keys, list(questions.values()))
+        if given.tried or given.propose:
+            scope = given.scope(runtime)
+            trial = _trial(runtime, given, labels.beside(runtime, scope), scope)
+            if given.propose:
+                drafting = guidelines.prepare(runtime, trial)
+                yield drafting.request
+                trial = guidelines.with_guidelines(drafting.held_out, ["Yet to be drafted."])
+            yield from trial.requests(runtime)
+    elif given.outputs:
         texts += [[row.input, each] for row in _outputs(runtime, given.outputs, given) for each in row.outputs]
     else:
         for version, _, runs in trials(_recipes(runtime, given)):
             outputs = [run.output for run in runs]
             texts += [*zip((case.input for case in version.trial.cases), outputs, strict=True), outputs]
-    return [Request(role="judge", system=judge_prompt("criteria"), user=to_json(t)) for t in texts]
+    yield from (Request(role="judge", system=judge_prompt("criteria"), user=to_json(text)) for text in texts)
 
 
 def _labels(runtime: Runtime, given: CalibrateInput) -> str | None:

@@ -16,11 +16,10 @@ _MOST_COMPLAINTS = 5
 
 
 def briefing(study: Study, prompt: Prompt, failed: Sequence[SampleResult], attempts: Sequence[Attempt]) -> Briefing:
-    background = [("task", study.spec.task()), ("policy", study.policy)]
     return Briefing(
         prompt=prompt,
         failures=[_failure(study, each) for each in failed],
-        background=[*background, ("diagnosis", "\n".join(_diagnosed(study)))],
+        background=[("task", study.spec.task()), ("policy", study.policy), ("diagnosis", "\n".join(_diagnosed(study)))],
         tried=[
             f"{to_json(each.edit.change.model_dump(exclude_none=True))} was {each.outcome}: {each.reason}"
             for each in attempts
@@ -37,9 +36,8 @@ def _failure(study: Study, result: SampleResult) -> Failure:
         reasons.append(f"found in the logged conversation: {case.recorded.summary}")
     if study.logged:
         store, key = LabelStore(study.runtime), conversation_key(study.logged[result.case].ref.conversation_id)
-        reasons += [
-            f"a reviewer's note: {each.note}" for each in (*store.labels(key), *store.disputes(key)) if each.note
-        ]
+        remarks = (*store.labels(key), *store.disputes(key))
+        reasons += [f"a reviewer's note: {each.note}" for each in remarks if each.note]
     turns = (f"{each.role}: {reply_text(each.content, each.tool_calls)}" for each in result.messages)
     given = "\n".join(f"{name}: {as_text(value)}" for name, value in case.given().items())
     return Failure(given, "\n".join(turns) or result.reply, reasons)

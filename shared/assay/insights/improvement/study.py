@@ -146,8 +146,7 @@ class Study:
 def set_up(runtime: Runtime, given: ImproveInput, job: Job | None = None, session: Session | None = None) -> Study:
     """Only a `job` stores the regression set, and has the author describe each logged person."""
     spec, settings = load_spec(runtime, given.spec), runtime.settings
-    recipe = supplied_recipe(spec)
-    if recipe is None:
+    if (recipe := supplied_recipe(spec)) is None:
         raise InputError(f"{spec.id} has no `system` or `template` to improve; `assay factory run` writes a first one")
     model = given.model or spec.runner_model(settings) or settings.model_for("runner")
     logged: list[StoredCase] = []
@@ -162,10 +161,8 @@ def set_up(runtime: Runtime, given: ImproveInput, job: Job | None = None, sessio
         if spec.policy or spec.rubric:
             standard = define_judge(settings, version_of(settings, spec, recipe)).standard(None)
         spec, policy = _with_logged_cases(runtime, spec, standard, logged), standard.policy or ""
-        cases = [
-            case.stored_in(each.folder)
-            for case, each in zip(spec.to_grade(spec.cases, settings.gate), logged, strict=True)
-        ]
+        graded = spec.to_grade(spec.cases, settings.gate)
+        cases = [case.stored_in(each.folder) for case, each in zip(graded, logged, strict=True)]
     erased = ErasedUsers(runtime.items)
     if any(case.folder and erased.own(case.folder) for case in cases):
         raise InputError(f"{spec.id}: holds cases of erased users; export it again")

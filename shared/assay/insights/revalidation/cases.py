@@ -1,4 +1,4 @@
-"""The regression set: numbered lists of references, to cases that are frozen in their users' folders."""
+"""Regression cases, which are frozen in their users' folders, and those of them that a person chose to keep."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -15,7 +15,6 @@ from assay.conversations.judging.standard import Standard
 from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.core.prompts import Prompt
-from assay.errors import InputError
 from assay.evaluation.cases import Case, CaseOrigin, Check, RecordedTurn
 from assay.evaluation.sources import case_folder
 from assay.evaluation.turns import conversation_fields, message_fields
@@ -23,7 +22,7 @@ from assay.insights.calibration.label_store import Dispute
 from assay.parallel import in_order
 from assay.records import ID_SALT, Record, digest, now
 from assay.runtime import Runtime
-from assay.storage.ports import Partition, contended, load_blob, store_once, tries
+from assay.storage.ports import Partition, load_blob, store_once
 from assay.storage.users import conversation_key
 
 MAX_CASES = 400
@@ -76,16 +75,6 @@ class RegressionCase(Case, Record):
         return digest(conversation_id, self.as_logged() | ID_SALT)[:16]
 
 
-class RegressionSet(Record):
-    version: int
-    created: datetime = Field(default_factory=now)
-    built_by: str
-    cases: list[CaseRef]
-
-
-_SETS = Partition("insights/regression-sets", RegressionSet)
-
-
 class KeptCase(Record):
     """A case that a person chose. Every later set has it, for as long as its conversation is stored."""
 
@@ -113,6 +102,9 @@ class StoredCase:
     def folder(self) -> str:
         return f"{self.case.group}/cases/{self.ref.id}"
 
+    def freeze(self, runtime: Runtime) -> None:
+        store_once(runtime.blobs, f"{self.folder}/case.json", self.case)
+
     def for_test(self, *checks: Check) -> Case:
         return (self.whole or self.case).model_copy(update={"checks": list(checks)}).stored_in(self.folder)
 
@@ -131,16 +123,6 @@ def frozen_case(runtime: Runtime, folder: str) -> RegressionCase | None:
     return load_blob(runtime.blobs, f"{folder}/case.json", RegressionCase)
 
 
-def stored_set(runtime: Runtime, version: int | None = None) -> RegressionSet | None:
-    """By default, the newest."""
-    keys = _SETS.keys(runtime.items)
-    if version is not None and _key(version) not in keys:
-        raise InputError(
-            f"there is no regression set {version}; " + (f"the last is {len(keys)}" if keys else "omit --set")
-        )
-    return _SETS.get(runtime.items, _key(version or len(keys)))
-
-
 def load_cases(runtime: Runtime, refs: Iterable[CaseRef], workers: int = 1) -> list[StoredCase]:
     """Those that have not been erased or expired."""
     conversations = ConversationStore(runtime.blobs, runtime.items)
@@ -154,34 +136,16 @@ def load_cases(runtime: Runtime, refs: Iterable[CaseRef], workers: int = 1) -> l
     return list(filter(None, in_order(one, refs, workers)))
 
 
-def freeze(runtime: Runtime, cases: list[StoredCase], run_id: str) -> RegressionSet:
-    """Store the cases as the next version, unless the newest version has just these."""
-    for each in cases:
-        store_once(runtime.blobs, f"{each.folder}/case.json", each.case)
-    refs = [each.ref for each in cases]
-    for _ in tries():
-        newest = stored_set(runtime)
-        if newest and newest.cases == refs:
-            return newest
-        made = RegressionSet(version=newest.version + 1 if newest else 1, built_by=run_id, cases=refs)
-        if _SETS.add(runtime.items, _key(made.version), made):
-            return made
-    raise contended("the regression set")
-
-
 def keep(runtime: Runtime, stored: StoredCase, by: str) -> KeptCase:
     """A conversation has one kept case, so this replaces any other."""
     kept, key = KeptCase(ref=stored.ref, by=by), conversation_key(stored.ref.conversation_id)
     head = ConversationStore(runtime.blobs, runtime.items).head(key)
-    store_once(runtime.blobs, f"{stored.folder}/case.json", stored.case)
-    if (earlier := kept_case(runtime, stored.ref.conversation_id)) and earlier.ref != kept.ref:
+    stored.freeze(runtime)
+    if (earlier := _KEPT.get(runtime.items, key)) and earlier.ref != kept.ref:
         remove_kept(runtime, earlier)
-
-    def unless_kept(old: KeptCase | None) -> KeptCase | None:
-        return None if old and old.ref == kept.ref else kept
-
-    _KEPT.update(runtime.items, key, unless_kept, head.expires if head else None)
-    return kept_case(runtime, stored.ref.conversation_id) or kept
+    expires = head.expires if head else None
+    _KEPT.update(runtime.items, key, lambda old: None if old and old.ref == kept.ref else kept, expires)
+    return _KEPT.get(runtime.items, key) or kept
 
 
 def remove_kept(runtime: Runtime, kept: KeptCase) -> None:
@@ -197,11 +161,6 @@ def removed_ids(runtime: Runtime) -> set[str]:
     return set(_REMOVED.keys(runtime.items))
 
 
-def kept_case(runtime: Runtime, conversation_id: str) -> KeptCase | None:
-    kept = _KEPT.get(runtime.items, conversation_key(conversation_id))
-    return kept if kept and kept.ref.folder(runtime) else None
-
-
 @dataclass(frozen=True)
 class KeptTest:
     kept: KeptCase
@@ -214,7 +173,7 @@ class KeptTest:
 
 
 def kept_test(runtime: Runtime, conversation_id: str) -> KeptTest | None:
-    kept = kept_case(runtime, conversation_id)
+    kept = _KEPT.get(runtime.items, conversation_key(conversation_id))
     return next((KeptTest(kept, each.case) for each in load_cases(runtime, [kept.ref])), None) if kept else None
 
 
@@ -222,7 +181,3 @@ def kept_refs(runtime: Runtime) -> list[CaseRef]:
     """The newest first, and no more than a set can hold."""
     kept = sorted(_KEPT.all(runtime.items), key=lambda each: each.created)
     return [each.ref for each in reversed(kept)][:MAX_CASES]
-
-
-def _key(version: int) -> str:
-    return f"{version:08d}"

@@ -1,27 +1,33 @@
-"""Which regression set a revalidation runs: a stored one, or a new one."""
+"""Regression sets, which are numbered lists of references to cases, and which one a revalidation runs."""
 
 from dataclasses import dataclass
+from datetime import datetime
+
+from pydantic import Field
 
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
 from assay.experiments.store import ExperimentStore
 from assay.insights.diagnosis.results import DIAGNOSES, FindingRef
-from assay.insights.revalidation.cases import (
-    MAX_CASES,
-    RegressionSet,
-    StoredCase,
-    freeze,
-    kept_refs,
-    load_cases,
-    removed_ids,
-    stored_set,
-)
+from assay.insights.revalidation.cases import MAX_CASES, CaseRef, StoredCase, kept_refs, load_cases, removed_ids
 from assay.insights.revalidation.options import RevalidateInput
 from assay.insights.revalidation.picking import pick_cases, with_known_tools
 from assay.insights.selection import NothingJudged, Selection
+from assay.records import Record, now
 from assay.runtime import Runtime
+from assay.storage.ports import Partition, contended, tries
 
 DEFAULT_CASES = 100
+
+
+class RegressionSet(Record):
+    version: int
+    created: datetime = Field(default_factory=now)
+    built_by: str
+    cases: list[CaseRef]
+
+
+_SETS = Partition("insights/regression-sets", RegressionSet)
 
 
 @dataclass
@@ -33,14 +39,35 @@ class ChosenSet:
     notes: list[str]
 
     def store(self, runtime: Runtime, run_id: str) -> None:
-        self.stored = self.stored or freeze(runtime, self.cases, run_id)
+        """As the next version, unless the newest has just these cases."""
+        if self.stored:
+            return
+        for each in self.cases:
+            each.freeze(runtime)
+        refs = [each.ref for each in self.cases]
+        for _ in tries():
+            self.stored = newest = _stored_set(runtime)
+            if newest and newest.cases == refs:
+                return
+            self.stored = RegressionSet(version=newest.version + 1 if newest else 1, built_by=run_id, cases=refs)
+            if _SETS.add(runtime.items, f"{self.stored.version:08d}", self.stored):
+                return
+        raise contended("the regression set")
+
+
+def _stored_set(runtime: Runtime, version: int | None = None) -> RegressionSet | None:
+    """By default, the newest."""
+    last = len(_SETS.keys(runtime.items))
+    if version and version > last:
+        raise InputError(f"there is no regression set {version}; " + (f"the last is {last}" if last else "omit --set"))
+    return _SETS.get(runtime.items, f"{version or last:08d}")
 
 
 def choose_cases(
     runtime: Runtime, given: RevalidateInput, prompt_id: str | None, run_id: str, workers: int
 ) -> ChosenSet:
     """`prompt_id` is that of the prompt under test. Nothing is stored."""
-    stored, complaint = stored_set(runtime, given.regression_set), _complaint_to_fix(runtime, given)
+    stored, complaint = _stored_set(runtime, given.regression_set), _complaint_to_fix(runtime, given)
     # A run that is continued keeps the set that it built, whatever has arrived since.
     is_fixed = stored is not None and (given.regression_set is not None or stored.built_by == run_id)
     selection = given.selection if is_fixed else _of_one_agent(runtime, given.selection, prompt_id)
@@ -106,7 +133,6 @@ def _complaint_to_fix(runtime: Runtime, given: RevalidateInput) -> dict[str, Fin
     combined = store.definition(store.get(given.experiment)).design.combined
     names = {given.candidate}.union(*(each.candidates for each in combined if each.name == given.candidate))
     for complaint in (each for diagnosis in DIAGNOSES.all(runtime) for each in diagnosis.categories):
-        drafted = complaint.hypothesis.candidate if complaint.hypothesis else None
-        if complaint.id in names or (drafted and drafted.name in names):
+        if complaint.id in names or (complaint.candidate and complaint.candidate.name in names):
             found = {ref.conversation_id: ref for ref in complaint.members or complaint.examples} | found
     return found

@@ -91,9 +91,8 @@ def _fill_in(result: Revalidation, given: RevalidateInput, session: Session, set
     assert chosen.stored is not None
     result.regression_set, result.notes = chosen.stored.version, chosen.notes
     result.gone = len(chosen.stored.cases) - len(chosen.cases) + len(setup.cases) - len(replayed.refs)
-    result.baseline_version, result.version = (
-        str(ref) if ref else None for ref in (setup.named.control_version, setup.named.new_version)
-    )
+    versions = setup.named.control_version, setup.named.new_version
+    result.baseline_version, result.version = (str(ref) if ref else None for ref in versions)
     result.prompt_ids = sorted({name for each in setup.cases if (name := each.conversation.prompt_id)})
     result.targets, result.cases = list(replayed.summaries()), list(replayed.cases())
     result.comparisons, result.ablations = list(replayed.comparisons()), list(replayed.ablations())

@@ -40,14 +40,8 @@ def pick_cases(
     The conversations in `first` come before any other complaint. With `whole`, each gives one case. Nothing is stored.
     """
     scope, topics = selection.scope(runtime), topic_list(runtime.items).names_by_id()
-    newest_first = sorted(
-        (
-            (verdict.timestamp, verdict.conversation_id, verdict.user_id, _origin(verdict), verdict.topic_id)
-            for verdict in scope.verdicts(runtime.items)
-        ),
-        key=lambda each: each[:2],
-        reverse=True,
-    )
+    rows = ((v.timestamp, v.conversation_id, v.user_id, _origin(v), v.topic_id) for v in scope.verdicts(runtime.items))
+    newest_first = sorted(rows, reverse=True)
     ranked: dict[CaseOrigin, list[tuple[bool, int, int, str]]] = defaultdict(list)
     taken: Counter[str] = Counter()
     of_topic: Counter[tuple[CaseOrigin, int, str | None]] = Counter()
@@ -69,7 +63,7 @@ def pick_cases(
     went_well = _in_turn(cases("success"), cases("clean"))
     picked = list(islice(_in_turn(cases("complaint"), went_well) if complaints else went_well, most))
     others = (conversations.load(each[1]) for each in newest_first[:_SEARCHED_FOR_TOOLS])
-    known = tools_by_surface(filter(None, others)) if any(not each.case.tools for each in picked) else {}
+    known = _tools_by_surface(filter(None, others)) if any(not each.case.tools for each in picked) else {}
     return [_frozen_or_new(runtime, each, known.get(each.conversation.surface, set())) for each in picked]
 
 
@@ -91,9 +85,8 @@ def cases_from(conversation: Conversation, findings: Sequence[Finding], confirma
     acted = [at for at in own if messages[at].tool_calls][-1:]
     found = [_case(conversation, "clean", at, "", "The agent acted, and the judge found no fault.") for at in acted]
     if confirmation:
-        found[:0] = [
-            _case(conversation, "success", confirmation.message, confirmation.quote, "The user confirmed success.")
-        ]
+        summary = "The user confirmed success."
+        found.insert(0, _case(conversation, "success", confirmation.message, confirmation.quote, summary))
     # The last turn is mostly a farewell. The decision follows the last tool's result, or is the fullest reply.
     elif replies := [at for at in own if messages[at].content.strip() and at > max(acted, default=0)]:
         decided = replies[0] if acted else max(replies, key=lambda at: len(messages[at].content))
@@ -116,7 +109,7 @@ def _case(conversation: Conversation, kind: CaseOrigin, number: int, quote: str,
         turn += 1
     if conversation.offset or not any(each.role == "user" and each.content.strip() for each in messages[:start]):
         return None
-    parts = messages[start : turn + 1]
+    parts, quote = messages[start : turn + 1], quote or message_text(messages[number])[:_QUOTED]
     said = Message(
         role="assistant",
         content="\n".join(each.content for each in parts if each.content),
@@ -124,10 +117,8 @@ def _case(conversation: Conversation, kind: CaseOrigin, number: int, quote: str,
     )
     case = RegressionCase(
         messages=messages[:start],
-        tools=[Tool(**_known_fields(tool)) for tool in conversation.tools if _is_tool(tool)],
-        recorded=RecordedTurn(
-            kind=kind, turn=said, summary=summary, quote=quote or message_text(messages[number])[:_QUOTED]
-        ),
+        tools=[Tool(**fields) for fields in _defined_tools(conversation)],
+        recorded=RecordedTurn(kind=kind, turn=said, summary=summary, quote=quote),
         group=user_folder(conversation.user_id, name),
         system_prompt=conversation.system_prompt,
         model=conversation.model,
@@ -152,7 +143,7 @@ def case_to_keep(conversation: Conversation, verdict: Verdict | None, finding: F
     return next(iter(cases_from(conversation, [finding] if finding else _by_interest(findings), confirmation)), None)
 
 
-def tools_by_surface(conversations: Iterable[Conversation]) -> dict[str | None, set[str]]:
+def _tools_by_surface(conversations: Iterable[Conversation]) -> dict[str | None, set[str]]:
     """The names that an agent is known to have, since it was given them or called them."""
     known: dict[str | None, set[str]] = defaultdict(set)
     for conversation in conversations:
@@ -162,7 +153,7 @@ def tools_by_surface(conversations: Iterable[Conversation]) -> dict[str | None, 
 
 def with_known_tools(cases: list[StoredCase]) -> list[StoredCase]:
     """Without its tools a model can only say that it cannot act. A log that defines them is taken to have them all."""
-    known = tools_by_surface(each.conversation for each in cases)
+    known = _tools_by_surface(each.conversation for each in cases)
     return [
         _knowing(each, _tool_names(each.conversation))
         if each.case.tools
@@ -176,7 +167,7 @@ def _knowing(stored: StoredCase, tools: Iterable[str]) -> StoredCase:
 
 
 def _tool_names(conversation: Conversation) -> Iterator[str]:
-    yield from (tool["name"] for tool in conversation.tools if _is_tool(tool))
+    yield from (tool["name"] for tool in _defined_tools(conversation))
     yield from (call.name for message in conversation.messages for call in message.tool_calls)
 
 
@@ -192,9 +183,9 @@ def _origin(verdict: Verdict) -> CaseOrigin | None:
     return "clean" if verdict.status == "judged" and verdict.outcome != "failed" else None
 
 
-def _is_tool(tool: dict[str, object]) -> bool:
-    return "name" in tool and all(isinstance(value, _TOOL_FIELDS[name]) for name, value in _known_fields(tool).items())
-
-
-def _known_fields(tool: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in tool.items() if name in _TOOL_FIELDS}
+def _defined_tools(conversation: Conversation) -> Iterator[dict[str, Any]]:
+    """The fields of each logged definition that is well formed."""
+    for tool in conversation.tools:
+        fields = {name: value for name, value in tool.items() if name in _TOOL_FIELDS}
+        if "name" in fields and all(isinstance(value, _TOOL_FIELDS[name]) for name, value in fields.items()):
+            yield fields

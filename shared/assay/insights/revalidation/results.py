@@ -120,9 +120,8 @@ class Revalidation(EvaluationRun, JobResult):
 
     @property
     def regression(self) -> bool:
-        return any(each.regression for each in self.comparisons) or any(
-            each.status == "no_longer_passes" for each in self.recipes
-        )
+        fails_gate = any(each.status == "no_longer_passes" for each in self.recipes)
+        return fails_gate or any(each.regression for each in self.comparisons)
 
     @property
     def deciding(self) -> list[CellComparison]:

@@ -100,9 +100,8 @@ def set_up(
     if given.ablate:
         whole = SystemPrompt(new.system) if new else recorded_prompt((c.case.group, c.prompt.system) for c in cases)
         assert whole is not None
-        alike = all(
-            replace(each, tools=[], model=None, effort=None) == Prompt(system=whole.text) for each in own.values()
-        )
+        only_that = Prompt(system=whole.text)
+        alike = all(replace(each, tools=[], model=None, effort=None) == only_that for each in own.values())
         cells.ablate(Cell(model, new, efforts[0]), whole.text, as_it_is=bool(new) or alike)
         folder = whole.folder
         notes += [f"Prompts differ: {whole.share} cases recorded the one that was ablated."] if whole.share else []

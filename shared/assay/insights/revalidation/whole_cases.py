@@ -109,20 +109,9 @@ def _tool_results(messages: Sequence[Message]) -> list[ToolResult]:
     for turn in turns(messages):
         calls |= {call.id: call for call in turn.tool_calls}
         if turn.role == "tool" and turn.content != NO_RESULT:
-            call = calls[turn.tool_call_id]
-            found.append(
-                ToolResult(name=call.name, arguments=call.arguments, result=turn.content, is_error=turn.is_error)
-            )
+            call, result = calls[turn.tool_call_id], turn.content
+            found.append(ToolResult(name=call.name, arguments=call.arguments, result=result, is_error=turn.is_error))
     return found
-
-
-def _own_numbers(messages: Sequence[Message]) -> set[str]:
-    """Those that the person wrote before the agent did."""
-    first_said: dict[str, str] = {}
-    for message in messages:
-        for number in _numbers(message.content) if message.role in ("user", "assistant") else []:
-            first_said.setdefault(number, message.role)
-    return {number for number, role in first_said.items() if role == "user"}
 
 
 def _numbers(text: str) -> list[str]:
@@ -131,8 +120,10 @@ def _numbers(text: str) -> list[str]:
 
 
 def _check(stored: StoredCase, person: Person) -> None:
-    own_numbers = _own_numbers(stored.conversation.messages)
+    """A number is the person's only if they wrote it before the agent did."""
+    spoken = [each for each in stored.conversation.messages if each.role in ("user", "assistant")]
+    first_said_by = {number: each.role for each in reversed(spoken) for number in _numbers(each.content)}
     described = "\n".join([person.goal, *person.knows, *person.insists, person.style])
-    if foreign := [each for each in dict.fromkeys(_numbers(described)) if each not in own_numbers]:
+    if foreign := [each for each in dict.fromkeys(_numbers(described)) if first_said_by.get(each) != "user"]:
         raise ValueError(f"the person did not bring {', '.join(foreign)} to the conversation, so leave that out")
     _whole_case(stored, person)
