@@ -41,6 +41,11 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
+def draw(purpose: str, name: str | None) -> float:
+    """From 0 to 1, the same every time, and unrelated to the hash that assigns cohorts."""
+    return int(digest(purpose, name)[:12], 16) / 16**12
+
+
 def now() -> datetime:
     return datetime.now(UTC)
 

@@ -69,11 +69,8 @@ def _expire_owner(blobs: FolderBlobs, store: ConversationStore, owner: str) -> N
             live.add(key)
             retention = max(retention, head.expires.timestamp() - _written(blobs.root / head.blob))
     for blob, at in written.items():
-        if blob in transcripts:
-            expired = transcripts[blob] not in live and at < time.time() - _SHORTEST_RETENTION
-        else:
-            expired = at < time.time() - retention
-        if expired:
+        kept_for = _SHORTEST_RETENTION if blob in transcripts else retention
+        if transcripts.get(blob) not in live and at < time.time() - kept_for:
             _delete(blobs.root / blob)
 
 

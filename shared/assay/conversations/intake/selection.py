@@ -8,7 +8,7 @@ from assay.conversations.models import SLICES, Conversation
 from assay.conversations.privacy.pseudonyms import MARKED
 from assay.conversations.store import TRACE_LIFE
 from assay.llm.calls import OWN_CALL_MARK, OWN_USER
-from assay.records import Record, digest, now
+from assay.records import Record, digest, draw, now
 from assay.settings.conversations import ConversationSettings
 from assay.storage.ports import Items, Partition
 
@@ -53,11 +53,6 @@ def user_skip_reason(user_id: str | None, settings: ConversationSettings, identi
     # Raising the rate keeps everyone who was in.
     is_sampled = settings.sample_rate == 1 or draw("sample", user_id or identity) < settings.sample_rate
     return None if is_sampled else "sampled_out"
-
-
-def draw(purpose: str, name: str | None) -> float:
-    """From 0 to 1, the same every time, and unrelated to the hash that assigns cohorts."""
-    return int(digest(purpose, name)[:12], 16) / 16**12
 
 
 def awaits_selection(transcript: Transcript, settings: ConversationSettings) -> bool:

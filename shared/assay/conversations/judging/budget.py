@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from itertools import groupby
 
 from assay.conversations.judging.rendering import WITHHELD, Block, block_name, message_text
 from assay.core.messages import Message
@@ -47,18 +48,11 @@ def shown_blocks(messages: Sequence[Message], window: int, budget: int, floor: i
 def within_budget(messages: Sequence[Message], budget: int, floor: int) -> list[Block]:
     """Every message, whole if all fit in `budget` characters. No output is cut to less than `floor`."""
     whole = [message_text(message) for message in messages]
-    if sum(map(len, whole)) > budget:
-        limit = _limit(messages, sum(map(len, whole)) - budget, floor)
-        last_use = {
-            term: number
-            for number, message in enumerate(messages)
-            if message.role == "assistant"
-            for term in _terms(whole[number])
-        }
-        whole = [
-            message_text(message, limit, partial(_excerpt, last_use=last_use, number=number))
-            for number, message in enumerate(messages)
-        ]
+    if (excess := sum(map(len, whole)) - budget) > 0:
+        limit = _limit(messages, excess, floor)
+        by_agent = (at for at, each in enumerate(messages) if each.role == "assistant")
+        last_use = {term: at for at in by_agent for term in _terms(whole[at])}
+        whole = [message_text(each, limit, partial(_excerpt, last_use, at)) for at, each in enumerate(messages)]
     return [(block_name(number, message), whole[number]) for number, message in enumerate(messages)]
 
 
@@ -78,7 +72,7 @@ def _terms(text: str) -> set[str]:
     return set(_TERM.findall(text.casefold()))
 
 
-def _excerpt(text: str, limit: int | None, *, last_use: dict[str, int], number: int) -> str:
+def _excerpt(last_use: dict[str, int], number: int, text: str, limit: int | None) -> str:
     """About `limit` characters: the first and last passage, then those the agent drew on after message `number`."""
     if limit is None or len(text) <= limit + _CUT_NOTE:
         return text
@@ -99,13 +93,8 @@ def _excerpt(text: str, limit: int | None, *, last_use: dict[str, int], number: 
             break
         kept.add(at)
         room -= cost
-    parts, skipped = [], 0
-    for at, passage in enumerate(passages):
-        if at not in kept:
-            skipped += len(passage)
-            continue
-        if skipped:
-            parts.append(f"\n[... {skipped:,} characters cut ...]\n")
-        parts.append(passage)
-        skipped = 0
+    parts = []
+    for is_kept, run in groupby(range(len(passages)), key=lambda at: at in kept):
+        part = "".join(passages[at] for at in run)
+        parts.append(part if is_kept else f"\n[... {len(part):,} characters cut ...]\n")
     return "".join(parts)

@@ -72,12 +72,10 @@ def judge_versions(runtime: Runtime, prompt_id: str | None = None) -> list[Judge
     Until that has been used, the last to take in the prompt's conversations stands for it.
     """
     versions = VerdictStore(runtime.items).versions()
-    if len(versions) < 2:
-        return versions
-    current = judge_for(runtime, prompt_id).version.version
-    return sorted(
-        versions, key=lambda each: (each.version != current, each.prompt_id != prompt_id, bool(each.prompt_id))
-    )
+    if len(versions) > 1:
+        current = judge_for(runtime, prompt_id).version.version
+        versions.sort(key=lambda each: (each.version != current, each.prompt_id != prompt_id, bool(each.prompt_id)))
+    return versions
 
 
 def chosen_judge(runtime: Runtime, name: str | None = None, prompt_id: str | None = None) -> JudgeVersion | None:

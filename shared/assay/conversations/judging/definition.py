@@ -83,9 +83,7 @@ def define_judge(settings: Settings, version: Version | None = None) -> JudgeDef
         )
     if own.screen_model:
         if narrow:
-            raise InputError(
-                "screen_model needs a judge that fills in the rubric; choose another provider, or remove it"
-            )
+            raise InputError("screen_model needs a judge that fills in the rubric; change the provider, or remove it")
         # A screen is meant to be cheap, and the cheapest models refuse an effort.
         screen = settings.endpoint("judge", *split_model(own.screen_model)).model_copy(update={"effort": None})
         definition.screen, definition.audit_share = screen, own.audit_share

@@ -30,7 +30,7 @@ def squeeze(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).split()).replace("&lt;", "<")
 
 
-def is_substantial(quote: str, text: str) -> bool:
+def _is_substantial(quote: str, text: str) -> bool:
     """Whether a quote is more than a fragment of its text. "wtf" is, when it is all that was said."""
     letters = squeeze(quote)[:MIN_QUOTE]
     # A Chinese or Korean character says more than a letter.
@@ -40,12 +40,9 @@ def is_substantial(quote: str, text: str) -> bool:
 
 def own_words(text: str, quote: str) -> str | None:
     """The text's own spelling of a quote, or None if it is not there or is a mere fragment."""
-    span = locate(text, quote)
-    if span is None:
-        return None
-    found = text[span[0] : span[1]]
+    found = text[slice(*span)] if (span := locate(text, quote)) else ""
     says_something = any(each.isalnum() or unicodedata.category(each) == "So" for each in found)
-    return found if says_something and is_substantial(found, text) else None
+    return found if says_something and _is_substantial(found, text) else None
 
 
 def find_quote(messages: Sequence[Message], number: int, quote: str, *, by_user: bool = False) -> Quote | None:
@@ -67,8 +64,7 @@ def find_quote(messages: Sequence[Message], number: int, quote: str, *, by_user:
 
 def locate(text: str, quote: str) -> tuple[int, int] | None:
     """Where a quote starts and ends in a text."""
-    quote = quote.strip()
-    if not quote:
+    if not (quote := quote.strip()):
         return None
     at = text.find(quote)
     if at >= 0 and _between_words(text, at, at + len(quote)):
@@ -138,8 +134,7 @@ def _between_words(text: str, start: int, end: int) -> bool:
 
     def inside_word(at: int) -> bool:
         # Scripts without letter case often have no spaces either, so there a word may end anywhere.
-        return 0 < at < len(text) and all(
-            each.isdigit() or each.lower() != each.upper() for each in text[at - 1 : at + 1]
-        )
+        around = text[at - 1 : at + 1]
+        return 0 < at < len(text) and all(each.isdigit() or each.lower() != each.upper() for each in around)
 
     return not (inside_word(start) or inside_word(end) or _NEGATION.match(text, end))

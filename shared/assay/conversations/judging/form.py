@@ -15,6 +15,9 @@ from assay.core.prompts import Schema
 
 MAX_QUOTE, MAX_SUMMARY = 500, 300
 """With the limit on findings, these keep a verdict inside one DynamoDB item."""
+_CONFIRMATION = "confirmation"
+_NOT_THERE = "these words are not in that message or they are too few"
+_NOT_THE_PERSONS = "these words are not in that message, the person did not say them, or they are too few"
 
 
 class AuditForm(BaseModel):
@@ -57,9 +60,6 @@ def _object(**properties: Schema) -> Schema:
     return {"type": "object", "properties": properties, "required": list(properties)}
 
 
-_CONFIRMATION = "confirmation"
-
-
 @dataclass
 class CheckedForm:
     findings: list[Finding] = field(default_factory=list)
@@ -94,15 +94,14 @@ class CheckedForm:
 def check_form(form: AuditForm, messages: Sequence[Message], standard: Standard) -> CheckedForm:
     checked = CheckedForm()
     for claim in form.findings:
-        finding = _check_finding(claim, messages, standard)
-        if isinstance(finding, str):
+        if isinstance(finding := _check_finding(claim, messages, standard), str):
             checked.unproven[claim.dimension, claim.message, claim.quote] = finding
         else:
             checked.findings.append(finding)
     for said in form.confirmations:
         found = find_quote(messages, said.message, said.quote, by_user=True)
         if found is None:
-            checked.unproven[_CONFIRMATION, said.message, said.quote] = _not_there(by_user=True)
+            checked.unproven[_CONFIRMATION, said.message, said.quote] = _NOT_THE_PERSONS
         elif not form.ambiguous:
             checked.confirmations.append(Quote(message=found.message, quote=found.quote[:MAX_QUOTE]))
     return checked
@@ -115,10 +114,10 @@ def _check_finding(claim: Finding, messages: Sequence[Message], standard: Standa
         return "the rubric has no such dimension"
     found = find_quote(messages, claim.message, claim.quote, by_user=is_complaint)
     if found is None:
-        return _not_there(by_user=is_complaint)
+        return _NOT_THE_PERSONS if is_complaint else _NOT_THERE
     rule = None
-    if standard.policy and not is_complaint and (claim.rule or "").strip():
-        rule = own_words(standard.policy, claim.rule or "")
+    if standard.policy and not is_complaint and claim.rule and claim.rule.strip():
+        rule = own_words(standard.policy, claim.rule)
         if rule is None:
             return "its rule is not in the policy"
     return Finding(
@@ -128,10 +127,4 @@ def _check_finding(claim: Finding, messages: Sequence[Message], standard: Standa
         summary=claim.summary[:MAX_SUMMARY],
         severity="major" if is_complaint else claim.severity,
         rule=rule and rule[:MAX_SUMMARY],
-    )
-
-
-def _not_there(*, by_user: bool) -> str:
-    return (
-        f"these words are not in that message{', the person did not say them,' if by_user else ''} or they are too few"
     )

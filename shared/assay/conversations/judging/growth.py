@@ -59,41 +59,31 @@ def worth_continuing(earlier: Checkpoint, continued: int, whole: int, *, ended: 
 def continuation(earlier: Checkpoint, messages: Sequence[Message], blocks: dict[int, Block]) -> list[Block]:
     """The earlier result, the person's opening and the last few messages as reminders, and all that is new."""
     opening = next((at for at, each in enumerate(messages) if each.role == "user"), 0)
-    reminders = {opening, *range(earlier.messages - _RECENT, earlier.messages)}
+    reminders = {at for at in range(earlier.messages) if at == opening or at >= earlier.messages - _RECENT}
     result = earlier.assessment
     lines = [f"goal: {result.goal}", f"outcome: {result.outcome}"]
     lines += [
         f'{each.severity} {each.dimension}, message {each.message}, "{each.quote[:100]}": {each.summary}'
         for each in result.findings[-_LISTED:]
     ]
-    shown = [("earlier audit", "\n".join(lines))]
-    for at, (name, text) in blocks.items():
-        if at >= earlier.messages:
-            shown.append((name, text))
-        elif at in reminders:
-            shown.append((name, clip(text, _REMINDER_CHARS)))
-    return shown
+    shown = [(name, clip(text, _REMINDER_CHARS)) for at, (name, text) in blocks.items() if at in reminders]
+    return [("earlier audit", "\n".join(lines)), *shown, *(blocks[at] for at in blocks if at >= earlier.messages)]
 
 
 def carried_on(earlier: Assessment, later: Assessment) -> Assessment:
     """Earlier findings stand. One that the judge now repeats as minor was repaired."""
-    repaired = {_place(each) for each in later.findings if each.severity == "minor"}
-    findings = [
-        each.model_copy(update={"severity": "minor"})
-        if _place(each) in repaired and each.dimension != DISSATISFACTION
-        else each
-        for each in earlier.findings
-    ]
+    repaired = {_place(it) for it in later.findings if it.severity == "minor" and it.dimension != DISSATISFACTION}
+    minor = {"severity": "minor"}
+    findings = [each.model_copy(update=minor) if _place(each) in repaired else each for each in earlier.findings]
     standing = {(*_place(each), each.severity) for each in findings}
     findings += [each for each in later.findings if (*_place(each), each.severity) not in standing]
-    return later.model_copy(
-        update={
-            "goal": later.goal or earlier.goal,
-            "findings": findings,
-            "confirmation": later.confirmation or earlier.confirmation,
-            "discarded": earlier.discarded + later.discarded,
-        }
-    )
+    changes = {
+        "goal": later.goal or earlier.goal,
+        "findings": findings,
+        "confirmation": later.confirmation or earlier.confirmation,
+        "discarded": earlier.discarded + later.discarded,
+    }
+    return later.model_copy(update=changes)
 
 
 def _place(finding: Finding) -> tuple[int, str]:

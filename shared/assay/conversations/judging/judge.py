@@ -14,7 +14,7 @@ from assay.conversations.models import Conversation
 from assay.llm.calls import Request
 from assay.llm.errors import OutOfTime, Unusable
 from assay.llm.gateway import Gateway, Session
-from assay.records import digest, now
+from assay.records import digest, draw, now
 from assay.settings import Endpoint
 from assay.storage.users import user_folder
 
@@ -58,7 +58,7 @@ class Judge:
         if self._screen is None:
             return self._method.requests(conversation, scope)
         requests = self._screen.requests(conversation, scope)
-        if _draw("estimate", conversation) < PASSED_ON or self._is_audited(conversation):
+        if draw("estimate", conversation.conversation_id) < PASSED_ON or self._is_audited(conversation):
             requests += self._method.requests(conversation, scope)
         return requests
 
@@ -104,18 +104,15 @@ class Judge:
         return "audited" if self._is_audited(conversation) else "cleared", found
 
     def _is_audited(self, conversation: Conversation) -> bool:
-        return _draw("audit", conversation) < (self.definition.audit_share or 0)
+        return draw("audit", conversation.conversation_id) < (self.definition.audit_share or 0)
 
     def _fields(self, assessment: Assessment) -> dict[str, Any]:
         distinct: dict[tuple[int, str, str], Finding] = {}
         for each in sorted(assessment.findings, key=lambda each: each.severity != "major"):
             distinct.setdefault((each.message, each.dimension, squeeze(each.quote)), each)
-        counts: Counter[str] = Counter()
-        major, minor = [], []
-        for _, finding in sorted(distinct.items()):
-            if finding.severity == "minor":
-                minor.append(finding)
-                continue
+        findings, counts = [finding for _, finding in sorted(distinct.items())], Counter[str]()
+        major = []
+        for finding in (each for each in findings if each.severity == "major"):
             counts[finding.dimension] += 1
             if counts[finding.dimension] <= _MAX_MAJOR // (len(self.version.dimensions) + 1):
                 major.append(finding)
@@ -130,7 +127,7 @@ class Judge:
             # What is proved stands, however unclear the judge found the rest.
             "ambiguous": assessment.ambiguous and not any(signals.values()),
             "findings": major,
-            "minor": minor[:_MAX_MINOR],
+            "minor": [each for each in findings if each.severity == "minor"][:_MAX_MINOR],
             "not_checked": self.version.not_checked,
         }
 
@@ -151,8 +148,3 @@ class Judge:
 
 def _scope(conversation: Conversation) -> str:
     return user_folder(conversation.user_id, conversation.conversation_id or "")
-
-
-def _draw(purpose: str, conversation: Conversation) -> float:
-    """From 0 to 1, the same every time, and unrelated to the cohort."""
-    return int(digest(purpose, conversation.conversation_id)[:12], 16) / 16**12

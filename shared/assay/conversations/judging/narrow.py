@@ -66,11 +66,7 @@ class NarrowJudge:
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
-        self.identity = [
-            "narrow",
-            _METHOD,
-            *([each.system, each.text, each.threshold] for each in (COMPLAINT, SUCCESS)),
-        ]
+        self.identity = ["narrow", _METHOD, *([it.system, it.text, it.threshold] for it in (COMPLAINT, SUCCESS))]
 
     def requests(self, conversation: Conversation, scope: str) -> list[Request]:
         return [

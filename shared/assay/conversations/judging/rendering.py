@@ -53,11 +53,7 @@ def _item_text(value: Any) -> str:
     return f'"{value}"' if isinstance(value, str) else arguments_text(value)
 
 
-def message_text(
-    message: Message,
-    limit: int | None = None,
-    shorten: Callable[[str, int | None], str] = cut,
-) -> str:
+def message_text(message: Message, limit: int | None = None, shorten: Callable[[str, int | None], str] = cut) -> str:
     """A message with its tool calls, as plain text. Quotes come from this.
 
     `limit` cuts what tools wrote or were given. What the user and the agent said is never cut.

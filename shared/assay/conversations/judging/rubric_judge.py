@@ -1,6 +1,7 @@
 """A strong model reads the conversation and fills in a form, and then code decides which of its findings stand."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from assay.conversations.judging import growth
@@ -84,35 +85,24 @@ class RubricJudge:
         system, preface = f"{self._prompts['judge']}\n\n{standard.text}", _preface(conversation)
         window = window or window_for(self._endpoint, system + preface)
         blocks = shown_blocks(messages, window, self._definition.transcript_chars, self._definition.tool_output_chars)
+        blank = Request(role="judge", endpoint=self._endpoint, schema=self._schema, max_tokens=MAX_TOKENS, scope=scope)
 
         def request(text: str, closing: str) -> Request:
-            return Request(
-                role="judge",
-                endpoint=self._endpoint,
-                system=system,
-                user=f"{preface}{text}\n\n{closing}",
-                schema=self._schema,
-                max_tokens=MAX_TOKENS,
-                scope=scope,
-            )
+            return replace(blank, system=system, user=f"{preface}{text}\n\n{closing}")
 
         texts = windows(blocks.values(), window)
         whole = [request(text, self._prompts["whole" if len(texts) == 1 else "window"]) for text in texts]
-        reading = _Reading(standard, messages, whole)
-        if not self._checkpoints or sum(map(len, texts)) < growth.WORTH_KEEPING:
-            return reading
-        key = self._checkpoint_key(conversation, scope)
-        if (earlier := growth.load_checkpoint(self._blobs, key, standard.text + preface, messages)) is None:
-            return reading
-        if earlier.messages == len(messages):
-            return replace(reading, requests=[], earlier=earlier)
+        earlier = None
+        if self._checkpoints and sum(map(len, texts)) >= growth.WORTH_KEEPING:
+            key = self._checkpoint_key(conversation, scope)
+            earlier = growth.load_checkpoint(self._blobs, key, standard.text + preface, messages)
+        if earlier is None or earlier.messages == len(messages):
+            return _Reading(standard, messages, [] if earlier else whole, earlier)
         parts = windows(growth.continuation(earlier, messages, blocks), window)
         continued = [request(parts[0], self._prompts["continued"].replace("{{first}}", str(earlier.messages)))]
-        if len(parts) == 1 and growth.worth_continuing(
-            earlier, _size(continued), _size(whole), ended=conversation.ended
-        ):
-            return replace(reading, requests=continued, earlier=earlier, continues=True)
-        return replace(reading, earlier=earlier)
+        is_cheaper = growth.worth_continuing(earlier, _size(continued), _size(whole), ended=conversation.ended)
+        continues = len(parts) == 1 and is_cheaper
+        return _Reading(standard, messages, continued if continues else whole, earlier, continues)
 
     def _read(self, session: Session, reading: _Reading) -> Assessment:
         forms = [session.reply_json(request, AuditForm.model_validate).value for request in reading.requests]
@@ -132,11 +122,9 @@ class RubricJudge:
         if checked.unproven and self._asks_again:
             listed = fence("unchecked", clip(checked.describe_unproven(), 4000))
             again = replace(request, user=f"{request.user}\n\n{listed}\n{self._prompts['again']}")
-            try:
+            with suppress(Unusable):
                 second = session.reply_json(again, AuditForm.model_validate).value
-            except Unusable:
-                return checked
-            checked.recover(check_form(second, reading.messages, reading.standard))
+                checked.recover(check_form(second, reading.messages, reading.standard))
         return checked
 
     def _checkpoint_key(self, conversation: Conversation, scope: str) -> str:

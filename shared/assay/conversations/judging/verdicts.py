@@ -24,9 +24,9 @@ class VerdictStore:
     def __init__(self, items: Items) -> None:
         self._items = items
 
-    def read(self, judge_version: str, shards: str = SHARDS) -> Iterator[Verdict]:
+    def read(self, judge_version: str) -> Iterator[Verdict]:
         """Every current verdict of one judge version, a page at a time, in no meaningful order."""
-        for shard in shards:
+        for shard in SHARDS:
             yield from _partition(judge_version, shard, Verdict).all(self._items)
 
     def get(self, judge_version: str, conversation_id: str) -> Verdict | None:
@@ -40,7 +40,6 @@ class VerdictStore:
         """Store a verdict unless a newer revision has one, or this revision has one that got further."""
         key = conversation_key(verdict.conversation_id)
         row = VerdictRow(**{**dict(verdict), "revision": revision})
-
         partition = _partition(verdict.judge_version, key, VerdictRow)
         is_first = revision == 1 and verdict.status == "pending"
         if is_first and partition.add(self._items, key, row, expires):
@@ -92,11 +91,9 @@ class VerdictStore:
     def version(self, name: str | None = None) -> JudgeVersion | None:
         """The named judge version, or else the one most recently used. None if nothing was ever judged."""
         versions = self.versions()
-        if name is None:
-            return versions[0] if versions else None
-        for judge in versions:
-            if judge.version == name:
-                return judge
+        found = next((judge for judge in versions if name in (None, judge.version)), None)
+        if found or name is None:
+            return found
         known = ", ".join(judge.version for judge in versions) or "none yet"
         raise InputError(f"no verdicts have the judge version {name!r}; those in use: {known}")
 

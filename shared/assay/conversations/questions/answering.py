@@ -54,13 +54,12 @@ class Answering:
         stored = {} if afresh else self._stored(questions)
         for reading, some in self._readings([each for each in questions if each not in stored]):
             for request in reading.requests([each.text for each in some]):
-                to, read, written = (
-                    request.to,
-                    request_tokens(request),
-                    min(_ANSWER_TOKENS * len(some), request.max_tokens),
-                )
                 yield PlannedCall(
-                    role="ask", provider=to.provider, model=to.model, input_tokens=read, output_tokens=written
+                    role="ask",
+                    provider=request.to.provider,
+                    model=request.to.model,
+                    input_tokens=request_tokens(request),
+                    output_tokens=min(_ANSWER_TOKENS * len(some), request.max_tokens),
                 )
 
     def _stored(self, questions: Sequence[Question]) -> dict[Question, Answer]:

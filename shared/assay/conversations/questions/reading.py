@@ -61,27 +61,17 @@ class Reading:
         window = window or self._window(questions)
         texts = windows(shown_blocks(self._messages, window, _TRANSCRIPT_CHARS, _TOOL_OUTPUT_CHARS).values(), window)
         listed = "\n".join(f"{number}. {question}" for number, question in enumerate(questions, 1))
-        return [
-            Request(
-                role="ask",
-                endpoint=self._endpoint,
-                system=_prompt("ask"),
-                user=f"{text}\n\n{_prompt('whole' if len(texts) == 1 else 'window')}\n{listed}",
-                schema=schema_of(_Form),
-                max_tokens=MAX_TOKENS,
-                scope=self._scope,
-            )
-            for text in texts
-        ]
+        closing = f"{_prompt('whole' if len(texts) == 1 else 'window')}\n{listed}"
+        blank = Request(role="ask", endpoint=self._endpoint, schema=schema_of(_Form), max_tokens=MAX_TOKENS)
+        return [replace(blank, system=_prompt("ask"), user=f"{text}\n\n{closing}", scope=self._scope) for text in texts]
 
     def _read(self, session: Session, request: Request, questions: int) -> list[Answer]:
         """A yes whose quote is not there is asked about once more, and is otherwise unclear."""
         first = second = self._checked(session, request, questions)
         if None in first:
+            again = replace(request, user=f"{request.user}\n\n{_prompt('again')}")
             with suppress(Unusable):
-                second = self._checked(
-                    session, replace(request, user=f"{request.user}\n\n{_prompt('again')}"), questions
-                )
+                second = self._checked(session, again, questions)
         # A model that first said yes and then no has not given a no.
         return [one or (two if two and two.yes else Answer()) for one, two in zip(first, second, strict=True)]
 

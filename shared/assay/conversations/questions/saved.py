@@ -117,8 +117,7 @@ class SavedQuestions:
             return {}
         own = (None, conversation.prompt_id)
         metrics = [each.metric for each in saved if not each.retired and each.current.prompt_id in own]
-        metrics += [
-            name for each in open_experiments(self._items, conversation.assignments) for name in each.questions.values()
-        ]
+        for experiment in open_experiments(self._items, conversation.assignments):
+            metrics += experiment.questions.values()
         versions = {each.metric_of(number): one for each in saved for number, one in enumerate(each.versions, 1)}
         return {metric: versions[metric].question for metric in metrics}

@@ -81,9 +81,8 @@ def _parts(record: Conversation) -> Iterator[bytes]:
         rest |= {"system_prompt": None, "tools": [], "metrics": {}, "prompt_messages": 0, "call": None}
         yield from _parts(record.model_copy(update=rest))
     elif any(each.role == "tool" and len(each.content) > 2 * _KEPT_OF_TOOL_OUTPUT for each in record.messages):
-        shorter = record.messages[0].model_copy(
-            update={"content": cut(record.messages[0].content, _KEPT_OF_TOOL_OUTPUT)}
-        )
+        [output] = record.messages
+        shorter = output.model_copy(update={"content": cut(output.content, _KEPT_OF_TOOL_OUTPUT)})
         yield from _parts(record.model_copy(update={"messages": [shorter]}))
     else:
         raise InputError(

@@ -85,15 +85,13 @@ class Outbox:
         pause = 1
         while True:
             try:
-                self._send(batch)
+                return self._send(batch)
             except InputError as error:
-                self.lose(error.count if isinstance(error, Rejection) else len(batch), error)
+                return self.lose(error.count if isinstance(error, Rejection) else len(batch), error)
             except Exception as error:  # noqa: BLE001
                 self._warn("Cannot send conversations yet, and will keep trying: %s", error)
                 time.sleep(pause)
                 pause = min(2 * pause, _LONGEST_PAUSE)
-                continue
-            return
 
     def _at_exit(self) -> None:
         if not self.flush(_AT_EXIT_SECONDS):
