@@ -3,8 +3,6 @@
 from collections import Counter
 from typing import Any
 
-from pydantic import BaseModel
-
 from assay.experiments.store import ExperimentStore
 from assay.factory.gate import shown
 from assay.factory.outcomes import Outcome, run_items, save_error
@@ -12,29 +10,21 @@ from assay.files.text import plural
 from assay.jobs.store import Problem, load_job
 from assay.jobs.tasks import conclude_job
 from assay.llm.ledger import run_spend
-from assay.llm.prices import Spend, dollars
+from assay.llm.prices import Spend
 from assay.runtime import Runtime
 
-SMALL_MODEL = (
-    "These scores come from a small local model. They show that the pipeline works, not that a recipe is good."
-)
 _MOST_LINES = 500
 
 
-class Summary(BaseModel):
+class Summary(Spend):
     run_id: str
-    cost_usd: float | None
-    calls: int
-    input_tokens: int
-    output_tokens: int
     counts: dict[str, int]
     problem: Problem | None
     items: list[Outcome]
 
     def sentence(self) -> str:
         counts = ", ".join(f"{count} {status}" for status, count in self.counts.items())
-        spent = f"{plural(self.calls, 'model call')}, {dollars(self.cost_usd)}"
-        return f"{plural(len(self.items), 'item')}: {counts}. {spent}."
+        return f"{plural(len(self.items), 'item')}: {counts}. {self.describe()}."
 
 
 def summarize(runtime: Runtime, run_id: str) -> Summary:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from pydantic import BaseModel
+
 from assay.core.fields import SpecField
 from assay.core.prompts import Prompt
 from assay.errors import InputError
@@ -10,20 +12,32 @@ from assay.evaluation.cases import Case
 from assay.factory.gate_records import GateRecord, GateRecords
 from assay.factory.generate import supplied_recipe
 from assay.factory.identity import content, task_content
-from assay.factory.outcomes import read
+from assay.factory.outcomes import StoredSpec, read
 from assay.factory.results import Body, Pin, Recipe
 from assay.factory.specs import RecipeSpec, Spec, WorkflowSpec
 from assay.factory.work import runner_of
 from assay.files.documents import validate
-from assay.records import Record, digest
+from assay.records import digest
 from assay.registry.models import RegistryEntry, Signed, Version
 from assay.runtime import Runtime
 from assay.settings import Settings
 from assay.storage.ports import store_once
 
 
-class _AddedSpec(Record):
-    spec: RecipeSpec
+class Scorecard(BaseModel):
+    """What a list shows of a version or a draft."""
+
+    title: str = ""
+    department: str = ""
+    cases: int = 0
+    models: dict[str, str | None] = {}
+    pins: dict[str, int] = {}
+    """For a workflow, the version of each recipe that it calls."""
+    overall: float | None = None
+    scores: dict[str, float] = {}
+    small_model: bool = False
+    approval: Signed | None = None
+    """These four are the gate's."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +63,16 @@ class StoredVersion:
     def fingerprint(self) -> str:
         """Of the version and its cases."""
         return self.gate.fingerprint if self.gate else digest(content(self.spec))
+
+    @property
+    def scorecard(self) -> Scorecard:
+        card = Scorecard(title=self.spec.title, department=self.spec.department, cases=len(self.cases))
+        card.pins = self.version.workflow.recipes if self.version.workflow else {}
+        card.models = self.gate.trial.models if self.gate else {"runner": self.version.prompt.model}
+        if gate := self.gate:
+            card.overall, card.scores = gate.trial.decision.overall, gate.trial.decision.scores
+            card.small_model, card.approval = gate.trial.small_model, gate.approval
+        return card
 
     def behaves_like(self, draft: GateRecord) -> bool:
         if self.gate:
@@ -88,7 +112,7 @@ class Versions:
         version = version_of(self._runtime.settings, spec, body)
         pinned = StoredVersion(0, version, spec.without_users(), body, None).spec_for(version.prompt)
         key = f"registry/specs/{digest(pinned)}.json"
-        store_once(self._runtime.blobs, key, _AddedSpec(spec=pinned))
+        store_once(self._runtime.blobs, key, StoredSpec(spec=pinned))
         return self.registry.add(version, signed, key)
 
     def of(self, item_id: str, number: int | None = None) -> StoredVersion:
@@ -101,7 +125,8 @@ class Versions:
         if gate := self.gate_records.find(entry, number):
             return StoredVersion(number, version, gate.spec, gate.trial.body, gate)
         if number in entry.specs:
-            spec = read(self._runtime.blobs, entry.specs[number], _AddedSpec).spec
+            spec = read(self._runtime.blobs, entry.specs[number], StoredSpec).spec
+            assert isinstance(spec, RecipeSpec)
         else:
             spec = self._borrowed_spec(entry, number, version)
         body = supplied_recipe(spec)

@@ -7,25 +7,12 @@ from assay.errors import DamagedRecord
 from assay.factory.outcomes import LAST_ERRORS, LATEST_OUTCOMES, ItemTrials, Outcome, read
 from assay.factory.results import WORKFLOW_DIMENSIONS
 from assay.factory.review import REVIEWS, Review
-from assay.factory.versions import Versions
+from assay.factory.versions import Scorecard, Versions
 from assay.insights.revalidation.results import RecipeResult
 from assay.parallel import in_order
 from assay.registry.models import RegistryEntry
 from assay.report.revalidation import revalidations
 from assay.report.site import Page, Site, read_once
-
-
-@dataclass(frozen=True)
-class Scorecard:
-    """What a list needs of a version or a draft."""
-
-    title: str
-    department: str
-    overall: float | None
-    scores: dict[str, float]
-    cases: int
-    small_model: bool
-    pins: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -121,7 +108,7 @@ def item_rows(site: Site) -> list[ItemRow]:
             )
         except DamagedRecord as error:
             site.unreadable.append(str(error))
-            card = Scorecard("", outcome.department if outcome else "", None, {}, 0, False, {})
+            card = Scorecard(department=outcome.department if outcome else "")
         outdated = [name for name, number in card.pins.items() if name in entries and entries[name].current != number]
         kind, failed = (
             entry.kind if entry else outcomes[item_id].kind,
@@ -136,23 +123,15 @@ def item_rows(site: Site) -> list[ItemRow]:
 
 
 def _version_card(site: Site, versions: Versions, entry: RegistryEntry) -> Scorecard:
-    number = entry.current or len(entry.versions)
-
-    def card() -> Scorecard:
-        stored = versions.read(entry, number)
-        spec, wiring, trial = stored.spec, stored.version.workflow, stored.gate.trial if stored.gate else None
-        overall, scores = (trial.decision.overall, trial.decision.scores) if trial else (None, {})
-        is_small, pins = bool(trial and trial.small_model), wiring.recipes if wiring else {}
-        return Scorecard(spec.title, spec.department, overall, scores, len(stored.cases), is_small, pins)
-
+    number = entry.live_or_newest
     gate = entry.evidence.get(number, {}).get("gate")
     source = gate.source if gate else entry.specs.get(number, entry.versions[number - 1])
-    return site.remember(f"live {entry.id}", source, card)
+    return site.remember(f"live {entry.id}", source, lambda: versions.read(entry, number).scorecard)
 
 
 def _draft_card(site: Site, outcome: Outcome) -> Scorecard:
     title = site.remember(f"draft {outcome.id}", outcome.evidence, partial(_title, site, outcome.evidence))
-    return Scorecard(title, outcome.department, outcome.overall, outcome.scores, outcome.cases, outcome.small_model, {})
+    return Scorecard(title=title, **outcome.model_dump(include={*Scorecard.model_fields}))
 
 
 def _title(site: Site, evidence: str | None) -> str:

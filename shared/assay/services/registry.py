@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
-
 from assay import prompts
 from assay.core.prompts import PromptRef
 from assay.errors import AssayError, InputError
@@ -18,12 +16,12 @@ from assay.factory.spec_export import spec_files, version_fields, write_files
 from assay.factory.spec_files import refuse_faulty_checks
 from assay.factory.specs import Spec
 from assay.factory.targets import target_on
-from assay.factory.versions import StoredVersion, Versions
+from assay.factory.versions import Scorecard, StoredVersion, Versions
 from assay.factory.work import runner_of
 from assay.files.documents import validate
 from assay.llm.schema import violations
 from assay.records import new_run_id
-from assay.registry.models import Evidence, HistoryEntry, Kind, RegistryEntry, Signed
+from assay.registry.models import Evidence, HistoryEntry, Kind, RegistryEntry
 from assay.registry.publishing import has_unpublished_rollback
 from assay.registry.splits import splits_of
 from assay.registry.store import Registry
@@ -32,7 +30,7 @@ from assay.services.people import acting, sign
 from assay.services.progress import SILENT, Progress
 
 
-class VersionSummary(BaseModel):
+class VersionSummary(Scorecard):
     id: str
     kind: Kind
     version: int
@@ -41,13 +39,6 @@ class VersionSummary(BaseModel):
     made_live: HistoryEntry | None
     """The last time that this version was."""
     evidence: list[Evidence]
-    overall: float | None = None
-    scores: dict[str, float] = {}
-    """These two are the gate's."""
-    cases: int
-    models: dict[str, str | None]
-    small_model: bool = False
-    approval: Signed | None = None
     needs_retest: bool
     outdated_recipes: list[str]
 
@@ -209,12 +200,8 @@ def _detail(versions: Versions, entry: RegistryEntry, number: int | None) -> Ver
         latest=len(entry.versions),
         made_live=next((each for each in reversed(entry.history) if each.version == stored.number), None),
         evidence=list(entry.evidence.get(stored.number, {}).values()),
-        cases=len(stored.cases),
-        models={"runner": stored.version.prompt.model},
+        **dict(stored.scorecard),
         needs_retest=bool(outdated),
         outdated_recipes=outdated,
     )
-    if gate := stored.gate:
-        summary.overall, summary.scores = gate.trial.decision.overall, gate.trial.decision.scores
-        summary.models, summary.small_model, summary.approval = gate.trial.models, gate.trial.small_model, gate.approval
     return VersionDetail(summary, entry, stored)
