@@ -9,7 +9,7 @@ from assay.factory.gate import shown
 from assay.factory.outcomes import STAGES, Outcome, Stage
 from assay.factory.results import WORKFLOW_DIMENSIONS
 from assay.factory.summary import Summary
-from assay.files.text import plural
+from assay.files.text import first_few, plural
 from assay.jobs.results import SMALL_MODEL
 from assay.llm.prices import dollars
 from assay.services.factory import RunEstimate
@@ -52,9 +52,8 @@ def print_outcomes(outcomes: list[Outcome], *, quiet_errors: bool = False) -> No
     say()
     for each in outcomes:
         reasons = [] if quiet_errors and each.status == "error" else each.reasons
-        more = [f"and {len(reasons) - _MOST_REASONS} more"] if len(reasons) > _MOST_REASONS else []
         repaired = [f"after {plural(each.repairs, 'repair')}"] if each.repairs else []
-        if said := [*repaired, *reasons[:_MOST_REASONS], *more]:
+        if said := [*repaired, *first_few(reasons, _MOST_REASONS)]:
             say(f"{each.id}: {'; '.join(said)}")
     if any(each.small_model for each in outcomes):
         say(SMALL_MODEL)

@@ -48,6 +48,7 @@ def run_tests(
     """Run prompts on your own cases and checks. A failed case, or a prompt worse than its baseline, exits 1."""
     from assay.cli.job_runs import show_estimate, show_started
     from assay.cli.progress import show_progress
+    from assay.files.documents import write_text
     from assay.report.markdown import markdown as as_markdown
     from assay.report.views.evaluation import whole
     from assay.services import testing
@@ -84,9 +85,9 @@ def run_tests(
     if junit:
         from assay.report.junit import tests
 
-        _write(junit, tests(evaluation))
+        write_text(junit, tests(evaluation))
     if markdown:
-        _write(
+        write_text(
             markdown, as_markdown(f"Assay test: {_TITLES[evaluation.status]}", [evaluation.summary, *whole(evaluation)])
         )
     if evaluation.status == "failed":
@@ -113,8 +114,3 @@ def _print_json(evaluation: "Evaluation") -> None:
             print(f"{',' if number else ''}\n    {row.model_dump_json(ensure_ascii=True)}", end="")
         print("\n  ]", end="")
     print("\n}")
-
-
-def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")

@@ -13,7 +13,7 @@ from assay.core.prompts import Schema
 from assay.errors import InputError
 from assay.evaluation.cases import MAX_CASES, Case, type_name
 from assay.evaluation.checks import prepare
-from assay.evaluation.checks.base import CannotCheck, as_text
+from assay.evaluation.checks.base import CannotCheck, as_printed
 from assay.evaluation.checks.cells import COLUMN_CHECKS, checks_in, column_check, expectation
 from assay.evaluation.checks.structure import parse_json, structured
 from assay.files.documents import read_documents, read_text, validate
@@ -117,7 +117,7 @@ def case_records(table: Table) -> Iterator[tuple[int, dict[str, Any]]]:
 
 def _is_units(row: dict[str, Any]) -> bool:
     """Each filled cell is such as `(kg)`, `%` or `-`, or is the word that ends its heading, as in `weight_kg`."""
-    filled = {name: as_text(cell).strip() for name, cell in row.items() if as_text(cell).strip()}
+    filled = {name: as_printed(cell).strip() for name, cell in row.items() if as_printed(cell).strip()}
     return (
         len(row) > 1
         and bool(filled)
@@ -180,7 +180,7 @@ def _fields(row: dict[str, Any], schema: Schema, table: Table, number: int) -> d
         elif is_blank or (conversation and key.removeprefix("user_") in (*_USER_COLUMNS, "user", "tool_results")):
             continue
         elif _EXPECTATION.fullmatch(str(column)):
-            checks.append(expectation(as_text(cell)))
+            checks.append(expectation(as_printed(cell)))
         elif field == "checks":
             checks += checks_in(cell)
         elif field in fields:
@@ -205,7 +205,7 @@ def _fields(row: dict[str, Any], schema: Schema, table: Table, number: int) -> d
 
 def _conversation(row: dict[str, Any], inputs: dict[str, str]) -> dict[str, Any]:
     """The `user` and `tool_results` of a row. Beside a prompt's inputs, a column such as `goal` may be a mere note."""
-    cells = {_column_key(name): cell for name, cell in row.items() if cell is not None and as_text(cell).strip()}
+    cells = {_column_key(name): cell for name, cell in row.items() if cell is not None and as_printed(cell).strip()}
     cells = {key: cell for key, cell in cells.items() if key not in inputs}
     user = {name: cells[key] for name in _USER_COLUMNS for key in (name, f"user_{name}") if key in cells}
     if isinstance(whole := _listed(cells.get("user")), dict):
@@ -255,7 +255,7 @@ def _as_list(value: Any) -> list[Any]:
 
 def _typed(cell: Any, kind: str | None, table: Table, number: int, name: str) -> Any:
     if kind in (None, "string"):
-        return as_text(cell) if isinstance(cell, int | float) else cell
+        return as_printed(cell) if isinstance(cell, int | float) else cell
     if not isinstance(cell, str) or is_reference(cell):
         return cell
     if kind == "boolean":

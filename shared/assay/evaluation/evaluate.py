@@ -13,7 +13,7 @@ from assay.evaluation.reruns import rerun_figures
 from assay.evaluation.results import SampleResult, Status
 from assay.evaluation.runs import Evaluation, TargetComparison, TargetSummary
 from assay.evaluation.session import ForgivingSession
-from assay.files.text import plural
+from assay.files.text import first_few, plural
 from assay.llm.gateway import Session
 
 _NAMED = 3
@@ -139,8 +139,7 @@ def _conclude(targets: list[TargetSummary], comparisons: list[TargetComparison],
         if target.failed and (target.samples - target.failed) / target.samples < mark.min_pass_rate - 1e-12
     ]
     if faults:
-        more = [f"and {len(faults) - _NAMED} more"] if len(faults) > _NAMED else []
-        return "failed", f"Failed: {'; '.join([*faults[:_NAMED], *more])}."
+        return "failed", f"Failed: {'; '.join(first_few(faults, _NAMED))}."
     if errors := sum(target.errors for target in targets):
         return "error", f"Not passed: {plural(errors, 'result')} of {sum(t.samples for t in targets):,} met an error."
     return "passed", f"Passed: {sum(t.passed for t in tested):,} of {sum(t.samples for t in tested):,}{needed}."

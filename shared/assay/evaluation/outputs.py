@@ -6,7 +6,7 @@ from pathlib import Path
 from assay.errors import InputError
 from assay.evaluation.case_files import read_rows
 from assay.evaluation.cases import Case
-from assay.evaluation.checks.base import as_text
+from assay.evaluation.checks.base import as_printed
 from assay.evaluation.results import Output
 from assay.evaluation.suites import Suite
 from assay.evaluation.targets import NamedTarget, Recorded, Unsupported
@@ -41,7 +41,7 @@ def with_outputs(suite: Suite, path: Path) -> Suite:
         raise InputError(f"{path}: has {counts}; give one for each case in order, or add the inputs' columns")
     cases = [_merged(row, case) for row, case, _ in matched]
     # By identity, since two rows may have one input and different outputs.
-    outputs = {id(case): as_text(output) for case, (_, _, output) in zip(cases, matched, strict=True)}
+    outputs = {id(case): as_printed(output) for case, (_, _, output) in zip(cases, matched, strict=True)}
 
     def output_of(case: Case) -> Output:
         if id(case) not in outputs:
@@ -54,7 +54,11 @@ def with_outputs(suite: Suite, path: Path) -> Suite:
 
 def _input_key(case: Case) -> str:
     return digest(
-        {name: as_text(value).strip() for name, value in case.given().items() if name in case.input or name != "tools"}
+        {
+            name: as_printed(value).strip()
+            for name, value in case.given().items()
+            if name in case.input or name != "tools"
+        }
     )
 
 

@@ -188,8 +188,8 @@ def save_evaluation(runtime: Runtime, evaluation: Evaluation) -> None:
         page_of(result.case, place).results.append(result)
     for key, page in pages.items():
         store_once(runtime.blobs, key, page)
-    lasting = dict(evaluation.without_users()) | {"cases": [], "results": []}
-    stored = EVALUATIONS.save(runtime, PagedEvaluation(**lasting, size=len(evaluation.cases), pages=[*pages]))
+    lasting = evaluation.without_users().model_copy(update={"cases": [], "results": []})
+    stored = EVALUATIONS.save(runtime, PagedEvaluation(**dict(lasting), size=len(evaluation.cases), pages=[*pages]))
     evaluation.cost_usd = stored.cost_usd
 
 

@@ -14,7 +14,7 @@ from assay.factory.spec_files import FetchFile, files_named, read_spec
 from assay.factory.specs import Spec, WorkflowSpec, department_name
 from assay.factory.workflows.wiring import Signature, faults_in
 from assay.files.documents import MAX_BYTES, parse_documents, read_bytes
-from assay.files.text import did_you_mean
+from assay.files.text import did_you_mean, first_few
 
 SUFFIXES = (".yaml", ".yml", ".json")
 MAX_SPECS = 10_000
@@ -49,8 +49,7 @@ def parse_catalog(
     if not faults:
         faults = [fault for each in listed.values() for fault in _workflow_faults(each, listed, promoted)]
     if faults:
-        more = [f"and {len(faults) - _MOST_FAULTS} more"] if len(faults) > _MOST_FAULTS else []
-        raise InputError("\n".join(faults[:_MOST_FAULTS] + more))
+        raise InputError("\n".join(first_few(faults, _MOST_FAULTS)))
     if not listed:
         raise InputError(f"{where}: no specs. They are {', '.join(SUFFIXES)} files; `assay init` writes an example")
     return [each.spec for each in listed.values()]

@@ -10,17 +10,16 @@ from assay.factory.results import Workflow
 from assay.factory.specs import Spec
 from assay.factory.versions import StoredVersion
 from assay.factory.workflows.generate import wiring_of
-from assay.files.documents import to_yaml
+from assay.files.documents import to_yaml, write_text
 from assay.llm.schema import to_json
 
 _MOST_INLINE = 100
 
 
-def fields_of(spec: Spec, *, with_users: bool = False) -> dict[str, Any]:
-    """By default, without the cases that hold users' words."""
+def fields_of(spec: Spec) -> dict[str, Any]:
     fields = {"kind": spec.kind, **spec.model_dump(exclude_defaults=True, exclude={"kind", "cases"})}
     fields.setdefault("inputs", [])  # Left out, it would make placeholders of a chat prompt's braces.
-    fields["cases"] = [case.model_dump() for case in spec.cases[:MAX_CASES] if with_users or not case.source]
+    fields["cases"] = [case.model_dump() for case in spec.cases[:MAX_CASES]]
     for holder in (fields, *fields["cases"]):
         _unpin(holder.get("checks", []))
     return fields
@@ -31,8 +30,8 @@ def version_fields(stored: StoredVersion, *, with_runner: bool = True) -> dict[s
     body, spec = stored.body, stored.spec
     if isinstance(body, Workflow):
         whole = spec.model_copy(update={"cases": stored.cases, "outputs": body.outputs})
-        return fields_of(whole) | {"recipes": list(body.pins), **wiring_of(body)}
-    fields = fields_of(stored.spec_for(stored.version.prompt))
+        return fields_of(whole.without_users()) | {"recipes": list(body.pins), **wiring_of(body)}
+    fields = fields_of(stored.spec_for(stored.version.prompt).without_users())
     left_open = [name for name in ("model", "effort", "max_tokens") if not (with_runner or getattr(spec, name))]
     return {name: value for name, value in fields.items() if name not in left_open}
 
@@ -55,8 +54,7 @@ def write_files(files: Mapping[Path, str], *, overwrite: bool) -> list[Path]:
         if not overwrite and path.exists() and path.read_bytes() != text.encode():
             raise InputError(f"{path} exists and differs; choose another --out, or pass --force to overwrite it")
     for path, text in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text.encode())
+        write_text(path, text)
     return list(files)
 
 

@@ -3,7 +3,7 @@
 import json
 import tomllib
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from io import BufferedReader
 from pathlib import Path
 from typing import Any, TypeVar
@@ -74,6 +74,12 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
         return read_bytes(path, limit).decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: byte {error.start} is not UTF-8; save the file as UTF-8") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    """It makes the file's folder if need be."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -149,3 +155,12 @@ def leaves(value: Any) -> Iterator[Any]:
             yield from leaves(each)
     else:
         yield value
+
+
+def map_texts(value: Any, change: Callable[[str], Any]) -> Any:
+    """A copy of a document, with each of its leaves that is text changed."""
+    if isinstance(value, list):
+        return [map_texts(each, change) for each in value]
+    if isinstance(value, dict):
+        return {name: map_texts(each, change) for name, each in value.items()}
+    return change(value) if isinstance(value, str) else value

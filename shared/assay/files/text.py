@@ -1,7 +1,7 @@
 """Keeps users' and models' text as text, in a prompt and in a terminal."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
@@ -44,6 +44,11 @@ def command_for(env: str, rest: str) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def first_few(items: Sequence[str], most: int) -> list[str]:
+    """With a last one that says how many were left out."""
+    return [*items[:most], *([f"and {len(items) - most:,} more"] if items[most:] else [])]
 
 
 def one_line(text: str, limit: int = 200) -> str:

@@ -8,7 +8,7 @@ from assay.core.changes import edit_prompt
 from assay.core.prompts import Prompt
 from assay.factory.spec_export import fields_of
 from assay.factory.versions import Versions
-from assay.files.documents import to_yaml
+from assay.files.documents import to_yaml, write_text
 from assay.insights.diagnosis.results import Diagnosis, examples
 from assay.runtime import Runtime
 
@@ -29,7 +29,7 @@ def edited_specs(runtime: Runtime, diagnosis: Diagnosis) -> dict[str, str]:
         if candidate := complaint.candidate:
             edited = edit_prompt(prompt, candidate.changes)
             plain = {"id": diagnosis.selection.prompt_id or "agent", "system": edited.system, "inputs": []}
-            fields = fields_of(stored.spec_for(edited)) if stored else plain
+            fields = fields_of(stored.spec_for(edited).without_users()) if stored else plain
             is_chat = not (edited.template or edited.inputs)
             specs[candidate.name] = to_yaml(fields | ({"complaint": complaint.id} if is_chat else {}))
     return specs
@@ -45,6 +45,5 @@ def save_draft(draft: str, path: Path) -> Path:
     names = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
     data = draft.encode()
     free = next(name for name in names if not name.exists() or (name.is_file() and name.read_bytes() == data))
-    free.parent.mkdir(parents=True, exist_ok=True)
-    free.write_bytes(data)
+    write_text(free, draft)
     return free

@@ -78,6 +78,6 @@ def write_spec(result: Improvement, path: Path, *, overwrite: bool = False) -> N
     """With its cases, so that `assay test` runs it anywhere."""
     assert result.spec is not None
     exported = any(case.source for case in result.spec.cases)
-    fields = fields_of(result.spec, with_users=True)
+    fields = fields_of(result.spec)
     heading = f"# From `assay improve`. {result.summary}\n{_USERS_WORDS if exported else ''}"
     write_files(spec_files(fields, path, heading), overwrite=overwrite)

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from assay.conversations.judging.rubric import BUNDLED_NAMES
 from assay.errors import InputError
+from assay.files.documents import write_text
 from assay.files.text import did_you_mean
 
 EXAMPLE = files("assay") / "cli" / "starter" / "example"
@@ -37,6 +38,5 @@ def init_project(folder: Path, rubric: str = "coding", *, example: bool = False)
 def _write(path: Path, text: str) -> StarterFile:
     if path.exists():
         return StarterFile(path=path, written=False)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
+    write_text(path, text)
     return StarterFile(path=path, written=True)

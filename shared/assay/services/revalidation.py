@@ -11,7 +11,7 @@ from assay.errors import InputError
 from assay.evaluation.own_code import OwnCode
 from assay.evaluation.sources import note_source
 from assay.factory.catalog import read_spec_file
-from assay.files.documents import parse_documents, read_text
+from assay.files.documents import parse_documents, read_text, write_text
 from assay.files.references import is_reference
 from assay.files.text import one_line
 from assay.insights.revalidation import job
@@ -99,8 +99,7 @@ def export_cases(runtime: Runtime, given: RevalidateInput, path: Path) -> Export
     text = regression_file(runtime, cases, prompt, named.tools if named else [], given.selection.judge_version)
     for each in cases:
         note_source(runtime, each.ref.id, each.ref.conversation_id)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
+    write_text(path, text)
     return ExportedCases(path, len(cases), notes)
 
 

@@ -102,7 +102,7 @@ class TooSlow(CannotCheck):
     pass
 
 
-def as_text(value: Any) -> str:
+def as_printed(value: Any) -> str:
     """A value as JavaScript would print it, so that `value: 1.0` and `value: true` mean what they do in promptfoo."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
@@ -116,7 +116,7 @@ def compact_json(value: Any) -> str:
 def text_value(value: Any) -> str:
     if value is None or value == "" or isinstance(value, list | dict):
         raise CannotCheck("its value should be text")
-    return as_text(value)
+    return as_printed(value)
 
 
 def quoted(text: str) -> str:

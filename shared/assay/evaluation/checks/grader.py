@@ -17,7 +17,7 @@ from assay.evaluation.checks.base import (
     Question,
     Subject,
     TooSlow,
-    as_text,
+    as_printed,
     judge_prompt,
 )
 from assay.evaluation.checks.code import transformed
@@ -25,6 +25,7 @@ from assay.evaluation.checks.kinds import ASK_JUDGE, BY_CODE, JUDGED, SCORING, S
 from assay.evaluation.checks.programs import check_code
 from assay.evaluation.checks.structure import wanted_state
 from assay.evaluation.results import CheckResult, Output, Status
+from assay.files.documents import map_texts
 from assay.files.text import did_you_mean
 from assay.llm import prices
 from assay.llm.calls import PlannedCall, Request
@@ -181,7 +182,7 @@ def fault(check: Check, case: Case | None = None) -> str | None:
                 wanted_state(subject)
             elif each.base_type == conversation.TYPE:
                 conversation.own_standard(each)
-            elif each.base_type not in (SET, *CODE_TYPES) and not _PLACEHOLDER.search(as_text(each.value)):
+            elif each.base_type not in (SET, *CODE_TYPES) and not _PLACEHOLDER.search(as_printed(each.value)):
                 BY_CODE[each.base_type](subject)
         except CannotCheck as error:
             return f"{each.type}: {error}"
@@ -191,13 +192,15 @@ def fault(check: Check, case: Case | None = None) -> str | None:
 def inputs_named(check: Check) -> list[str]:
     """By the placeholders in its value. The braces in code are its own."""
     values = (
-        as_text(each.value) for each in check.with_members() if each.base_type not in (*CODE_TYPES, conversation.TYPE)
+        as_printed(each.value)
+        for each in check.with_members()
+        if each.base_type not in (*CODE_TYPES, conversation.TYPE)
     )
     return [name for value in values for name in _PLACEHOLDER.findall(value)]
 
 
 def _slow_part(check: Check) -> str:
-    return as_text([check.value, check.transforms])
+    return as_printed([check.value, check.transforms])
 
 
 def _check_type(check: Check) -> None:
@@ -270,12 +273,10 @@ def _compares_with_expected(check: Check) -> bool:
 
 def _filled(value: Any, case: Case) -> Any:
     """A value that is one placeholder takes the input's own type, so that it can be a tool's numeric argument."""
-    if isinstance(value, str) and "{{" in value:
-        if (whole := _PLACEHOLDER.fullmatch(value)) and whole[1] in case.input:
+
+    def fill(text: str) -> Any:
+        if (whole := _PLACEHOLDER.fullmatch(text)) and whole[1] in case.input:
             return case.input[whole[1]]
-        return _PLACEHOLDER.sub(lambda match: as_text(case.input.get(match[1], match[0])), value)
-    if isinstance(value, list):
-        return [_filled(each, case) for each in value]
-    if isinstance(value, dict):
-        return {name: _filled(each, case) for name, each in value.items()}
-    return value
+        return _PLACEHOLDER.sub(lambda match: as_printed(case.input.get(match[1], match[0])), text)
+
+    return map_texts(value, fill)

@@ -10,7 +10,7 @@ from assay.evaluation.checks.base import (
     Observation,
     Question,
     Subject,
-    as_text,
+    as_printed,
     judge_prompt,
     quoted,
 )
@@ -28,9 +28,9 @@ def standard(subject: Subject) -> str:
     value = subject.value
     if value is None and subject.check.base_type == "expected":
         value = subject.case.expected
-    if value is None or not as_text(value).strip():
+    if value is None or not as_printed(value).strip():
         raise CannotCheck("it needs a value")
-    return as_text(value)
+    return as_printed(value)
 
 
 def is_obvious(subject: Subject) -> bool:
@@ -44,11 +44,11 @@ def question(subject: Subject, judge: Judge) -> Question:
     """Inputs may be cut to fit the judge's context, but never the reply."""
     kind, case = subject.check.base_type, subject.case
     room = judge.context // max(len(case.input), 1)
-    given = "\n".join(f"{name}: {clip(as_text(value), room)}" for name, value in case.input.items())
+    given = "\n".join(f"{name}: {clip(as_printed(value), room)}" for name, value in case.input.items())
     reference = standard(subject) if kind == "expected" else case.expected
     parts = [fence("input", given)] if given else []
     if reference is not None:
-        parts.append(fence("reference", as_text(reference)))
+        parts.append(fence("reference", as_printed(reference)))
     output = subject.output
     if output.earlier:
         parts.append("The reply is a whole conversation. Judge all that the assistant says and does in it.")

@@ -10,7 +10,7 @@ from typing import Any
 import jmespath
 from jmespath.exceptions import JMESPathError
 
-from assay.evaluation.checks.base import CannotCheck, Observation, Subject, as_text, quoted, text_value
+from assay.evaluation.checks.base import CannotCheck, Observation, Subject, as_printed, quoted, text_value
 from assay.evaluation.checks.patterns import matches
 from assay.evaluation.checks.structure import NotJson, parse_json, same_json
 from assay.files.documents import leaves
@@ -25,7 +25,7 @@ def equals(subject: Subject) -> Observation:
     """A list or a mapping is compared with the reply as JSON. Nothing is trimmed."""
     if subject.value is None:
         raise CannotCheck("it needs a value")
-    wanted = as_text(subject.value)
+    wanted = as_printed(subject.value)
     same = subject.text == wanted
     if isinstance(subject.value, list | dict):
         with suppress(NotJson):
@@ -108,7 +108,7 @@ def _in_field(text: str, path: str) -> list[str]:
 
 
 def _strings(value: Any) -> Iterator[str]:
-    return (as_text(each) for each in leaves(value) if each is not None)
+    return (as_printed(each) for each in leaves(value) if each is not None)
 
 
 def _plain(text: str) -> str:

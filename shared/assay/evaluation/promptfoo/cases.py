@@ -12,16 +12,16 @@ from pydantic import BaseModel, Field, model_validator
 from assay.errors import InputError
 from assay.evaluation.case_files import case_records
 from assay.evaluation.cases import Case, Check
-from assay.evaluation.checks.base import CannotCheck, ConfigOutput, as_text, compact_json
+from assay.evaluation.checks.base import CannotCheck, ConfigOutput, as_printed, compact_json
 from assay.evaluation.checks.cells import expectation
 from assay.evaluation.checks.files import prepare
 from assay.evaluation.checks.kinds import JUDGED
-from assay.evaluation.promptfoo.nunjucks import Variables, map_texts, render, resolved, with_env
+from assay.evaluation.promptfoo.nunjucks import Variables, render, resolved, with_env
 from assay.evaluation.promptfoo.prompts import find_files
 from assay.evaluation.promptfoo.simulated_user import as_transcript, conversation_fields, user_config
 from assay.evaluation.results import Output
 from assay.evaluation.targets import Unsupported
-from assay.files.documents import read_text, validate
+from assay.files.documents import map_texts, read_text, validate
 from assay.files.references import FILE, file_name, is_script, read_value
 from assay.files.tables import open_table
 
@@ -185,7 +185,7 @@ def cases_of(test: ConfigTest, place: str, config: Path, document: dict[str, Any
             metadata=test.metadata or {},
             prefix=str(options.get("prefix") or ""),
             suffix=str(options.get("suffix") or ""),
-            output=None if test.provider_output is None else as_text(test.provider_output),
+            output=None if test.provider_output is None else as_printed(test.provider_output),
             prompts=test.prompts,
             providers=test.providers,
             unsupported=unsupported,

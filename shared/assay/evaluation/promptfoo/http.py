@@ -9,11 +9,12 @@ from functools import reduce
 from typing import Any
 from urllib.parse import urlencode
 
-from assay.evaluation.checks.base import ConfigOutput, as_text, compact_json
+from assay.evaluation.checks.base import ConfigOutput, as_printed, compact_json
 from assay.evaluation.checks.structure import NotJson, parse_json
 from assay.evaluation.programs import Service, is_url
-from assay.evaluation.promptfoo.nunjucks import Variables, map_texts, render, render_within
+from assay.evaluation.promptfoo.nunjucks import Variables, render, render_within
 from assay.evaluation.targets import Unsupported
+from assay.files.documents import map_texts
 from assay.llm.errors import Unusable
 
 _KEYS = {"url", "method", "headers", "body", "queryParams", "transformResponse", "responseParser", "sessionParser"}
@@ -79,7 +80,7 @@ class HttpProvider:
         output = _follow(path, {"json": parsed, "text": text}) if path else text if parsed is None else parsed
         if path and isinstance(output, dict) and output.keys() & {"output", "error"}:
             if output.get("error"):
-                raise Unusable(f"the agent answered with an error: {as_text(output['error'])[:300]}")
+                raise Unusable(f"the agent answered with an error: {as_printed(output['error'])[:300]}")
             output = output.get("output")
         if output is None:
             raise Unusable(f"the agent's answer has nothing at {path}")
@@ -88,14 +89,14 @@ class HttpProvider:
         return ConfigOutput(
             text=output if isinstance(output, str) else compact_json(output),
             checked=output,
-            session_id=as_text(session or ""),
+            session_id=as_printed(session or ""),
             cost_usd=None,
             latency_ms=round((time.monotonic() - started) * 1000),
         )
 
 
 def _rendered(pairs: dict[Any, Any] | None, variables: Variables) -> dict[str, str]:
-    return {str(name): render(as_text(value), variables) for name, value in (pairs or {}).items()}
+    return {str(name): render(as_printed(value), variables) for name, value in (pairs or {}).items()}
 
 
 def _body(body: Any, is_json: bool, variables: Variables) -> str:

@@ -1,6 +1,6 @@
 """A revalidation in a sentence: for whoever ran it, and as a forecast on the version that it tested."""
 
-from assay.files.text import plural
+from assay.files.text import first_few, plural
 from assay.insights.revalidation.results import CellComparison, Revalidation
 from assay.registry.models import Evidence
 
@@ -11,8 +11,7 @@ def summary(result: Revalidation) -> str:
     worse = [_regression(result, each) for each in result.comparisons if each.regression]
     worse += [f"{each.id} no longer passes" for each in result.recipes if each.status == "no_longer_passes"]
     if worse:
-        more = [f"and {len(worse) - _NAMED} more"] if len(worse) > _NAMED else []
-        return f"Regression: {'; '.join([*worse[:_NAMED], *more])}."
+        return f"Regression: {'; '.join(first_few(worse, _NAMED))}."
     if result.incomplete:
         return f"Incomplete, so a regression may have been missed: {result.incomplete}."
     if result.recipes:

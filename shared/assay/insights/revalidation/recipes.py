@@ -14,7 +14,7 @@ from assay.factory.outcomes import ItemTrials
 from assay.factory.results import Trial
 from assay.factory.stages import retest
 from assay.factory.work import Work
-from assay.files.text import plural
+from assay.files.text import first_few, plural
 from assay.insights.revalidation.options import RevalidateInput
 from assay.insights.revalidation.results import RecipeResult, Revalidation
 from assay.llm.calls import PlannedCall, Request
@@ -120,5 +120,5 @@ def _left_out(runtime: Runtime) -> list[str]:
     ids = [entry.id for entry in live if "gate" not in entry.evidence.get(entry.checked(None), {})]
     if not ids:
         return []
-    names = ", ".join(ids[:10]) + (f" and {len(ids) - 10:,} more" if ids[10:] else "")
+    names = ", ".join(first_few(ids, 10))
     return [f"Not rerun, since they did not come through the gate: {names}. Use `assay test ID --model NAME`."]

@@ -7,7 +7,7 @@ from typing import Final
 from assay.evaluation.paired import Paired
 from assay.evaluation.runs import DIRECTIONAL
 from assay.files.numerals import number, percent, points
-from assay.files.text import one_line, plural
+from assay.files.text import first_few, one_line, plural
 from assay.insights.revalidation.results import CellComparison, RecipeResult, Revalidation
 from assay.report.view import Line, Notice, Section, Table, Text, View, badge
 from assay.report.views.evaluation import whole_conversations
@@ -42,8 +42,7 @@ def _comparison(result: Revalidation, each: CellComparison) -> View:
     if each.directional:
         yield Notice(DIRECTIONAL)
     if worse := [*dict.fromkeys(result.cases[at].conversation_id for at in each.broken_cases)]:
-        more = f" and {len(worse) - _LISTED} more" if worse[_LISTED:] else ""
-        yield f"Regressed: {', '.join(worse[:_LISTED])}{more}. `assay revalidate --case ID` shows the turns."
+        yield f"Regressed: {', '.join(first_few(worse, _LISTED))}. `assay revalidate --case ID` shows the turns."
 
 
 def _paired(test: Paired) -> list[Line]:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import ChainMap
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from jinja2 import TemplateError, nodes
@@ -12,6 +12,7 @@ from assay.evaluation.promptfoo.nunjucks.interpreter import Interpreter
 from assay.evaluation.promptfoo.nunjucks.syntax import parse
 from assay.evaluation.promptfoo.nunjucks.values import NotPortable
 from assay.evaluation.targets import Unsupported
+from assay.files.documents import map_texts
 
 Variables = Mapping[str, Any]
 
@@ -36,14 +37,6 @@ def render_prompt(text: str, variables: Variables) -> str:
 
 def render_within(value: Any, variables: Variables) -> Any:
     return map_texts(value, lambda text: render(text, variables))
-
-
-def map_texts(value: Any, change: Callable[[str], Any]) -> Any:
-    if isinstance(value, list):
-        return [map_texts(each, change) for each in value]
-    if isinstance(value, dict):
-        return {name: map_texts(each, change) for name, each in value.items()}
-    return change(value) if isinstance(value, str) else value
 
 
 def with_env(variables: Variables, env: Any) -> Variables:
