@@ -207,7 +207,7 @@ class Case(AsTyped):
         """Equal for two cases that ask the same, and so share their replies."""
         return digest(self.input, self.messages, self.tools, *([self.user, self.tool_results] if self.user else []))
 
-    def sameness(self) -> str:
+    def fingerprint(self) -> str:
         """Equal for two cases that ask and check the same. It is no key, so it may change between releases."""
         own = {name: value for name, value in self if name not in Case.model_fields}
         return digest(self.question(), self.recorded, self.expected, [check.identity() for check in self.checks], own)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from assay.evaluation.breaks import confirm_breaks, resampling
 from assay.evaluation.comparison import Rank, compare, failure_rates
-from assay.evaluation.grid import Grid
+from assay.evaluation.grid import ByTarget, Grid
 from assay.evaluation.reruns import rerun_figures
 from assay.evaluation.results import SampleResult, Status
 from assay.evaluation.runs import Evaluation, TargetComparison, TargetSummary
@@ -17,8 +17,6 @@ from assay.files.text import first_few, plural
 from assay.llm.gateway import Session
 
 _NAMED = 3
-
-ByTarget = list[list[SampleResult]]
 
 
 class PassMark(BaseModel):
@@ -31,9 +29,7 @@ def evaluate(
     session: ForgivingSession, run_id: str, grid: Grid, mark: PassMark, ran: Iterable[SampleResult]
 ) -> Evaluation:
     """`ran` is the grid's results, in any order."""
-    by_target: ByTarget = [[] for _ in grid.targets]
-    for result in sorted(ran, key=lambda result: (result.case, result.sample)):
-        by_target[result.target].append(result)
+    by_target = grid.by_target(ran)
     results = [result for each in by_target for result in each]
     errors = [result for result in results if result.status == "error"]
     targets = [summarise(grid, at, each) for at, each in enumerate(by_target)]

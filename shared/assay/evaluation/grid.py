@@ -1,6 +1,6 @@
 """The one runner: every case on every target, some number of times, each output graded. And the calls that takes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -20,6 +20,8 @@ from assay.llm.errors import Overflow, Unusable
 from assay.llm.gateway import Gateway, Session
 from assay.parallel import as_finished
 from assay.storage.ports import load_blob
+
+ByTarget = list[list[SampleResult]]
 
 
 @dataclass
@@ -83,6 +85,13 @@ class Grid:
             planned = list(self.target_for(named, case).calls(case, sample))
             yield from planned
             yield from grader.planned_calls(case, stored_output(gateway, named.target, planned), named.words)
+
+    def by_target(self, results: Iterable[SampleResult]) -> ByTarget:
+        """For each target, its results in the order of case and sample."""
+        grouped: ByTarget = [[] for _ in self.targets]
+        for result in sorted(results, key=lambda result: (result.case, result.sample)):
+            grouped[result.target].append(result)
+        return grouped
 
     def _grader(self, session: Session, sample: int | str) -> Grader:
         systems = list(dict.fromkeys(each.words.system for each in self.targets)) or [""]

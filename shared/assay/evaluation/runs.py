@@ -10,6 +10,7 @@ from assay.evaluation.cases import Case
 from assay.evaluation.paired import Paired
 from assay.evaluation.reruns import RerunFigures
 from assay.evaluation.results import SampleResult, Status
+from assay.files.numerals import change_in_points
 from assay.files.text import one_line, plural
 from assay.jobs.results import History, JobResult
 from assay.llm.schema import to_json
@@ -68,12 +69,10 @@ class TargetComparison(BaseModel):
 
     @property
     def change_in_passes(self) -> str:
-        """Such as `-35 points (95% interval -64 to +1)`."""
         rate = self.failure_rate
         if rate.difference is None:
             return "no case has a result on both"
-        change, low, high = (round(-100 * each) for each in (rate.difference, rate.interval[1], rate.interval[0]))
-        return f"{change:+} points (95% interval {low:+} to {high:+})"
+        return change_in_points(-rate.difference, (-rate.interval[1], -rate.interval[0]))
 
     def describe(self) -> str:
         counts = f"{self.broken:,} broken and {self.fixed:,} fixed, of {plural(self.failure_rate.cases, 'case')}"

@@ -7,7 +7,7 @@ from assay.evaluation.cases import Case
 from assay.records import Record
 from assay.runtime import Runtime
 from assay.storage.ports import Blobs, Items, Partition
-from assay.storage.users import USERS, conversation_key, owner_name
+from assay.storage.users import USERS, ErasedUsers, conversation_key, owner_name
 
 
 class _Source(Record):
@@ -39,3 +39,8 @@ def in_users_folders(blobs: Blobs, items: Items, cases: Iterable[Case]) -> list[
         return case.stored_in(case_folder(blobs, items, source.conversation, case.source, also_erased=True))
 
     return [placed(case) if case.source else case for case in cases]
+
+
+def count_erased(items: Items, placed: Iterable[Case]) -> int:
+    """Of cases that are in their users' folders, how many are an erased user's."""
+    return sum(ErasedUsers(items).own(case.folder) for case in placed if case.folder)

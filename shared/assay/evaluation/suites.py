@@ -55,7 +55,7 @@ def _number_cases(grid: Grid, suites: Sequence[Suite]) -> list[list[int]]:
         seen: Counter[str] = Counter()
         numbers = []
         for case in suite.cases:
-            name = case.sameness()
+            name = case.fingerprint()
             seen[name] += 1
             numbers.append(known.setdefault((name, seen[name]), len(grid.cases)))
             if numbers[-1] == len(grid.cases):

@@ -6,8 +6,8 @@ from typing import Any
 
 from assay.evaluation.cases import CODE_TYPES, Case
 from assay.evaluation.checks.kinds import SCORING
-from assay.evaluation.evaluate import ByTarget, summarise
-from assay.evaluation.grid import Grid
+from assay.evaluation.evaluate import summarise
+from assay.evaluation.grid import ByTarget, Grid
 from assay.evaluation.results import Output, SampleResult
 from assay.evaluation.simulation.conversation import target_for
 from assay.evaluation.sources import in_users_folders
@@ -42,10 +42,9 @@ def grade(work: Work, grid: Grid) -> ByTarget:
 
     def part(numbers: Sequence[int]) -> list[SampleResult]:
         own = replace(grid, assigned=[set(numbers)] * len(grid.targets))
-        return sorted(map(scored, own.run(work.session, work.workers, work.sample)), key=lambda result: result.case)
+        return list(map(scored, own.run(work.session, work.workers, work.sample)))
 
-    results = work.over(SampleResult, part, range(len(grid.cases)))
-    return [[result for result in results if result.target == at] for at in range(len(grid.targets))]
+    return grid.by_target(work.over(SampleResult, part, range(len(grid.cases))))
 
 
 def run_fields(grid: Grid, results: ByTarget) -> dict[str, Any]:

@@ -8,13 +8,13 @@ from collections.abc import Iterable
 
 from assay.errors import InputError
 from assay.evaluation.cases import Case
-from assay.evaluation.sources import in_users_folders
+from assay.evaluation.sources import count_erased, in_users_folders
 from assay.factory.specs import Spec
 from assay.files.text import plural
 from assay.records import Record
 from assay.runtime import Runtime
 from assay.storage.ports import Blobs, store_once
-from assay.storage.users import EXPORTED, ErasedUsers
+from assay.storage.users import EXPORTED
 
 
 def key_for(key: str, cases: Iterable[Case]) -> str:
@@ -39,6 +39,5 @@ def refuse_what_cannot_be_kept(runtime: Runtime, spec: Spec) -> None:
         raise InputError(
             f"{spec.id}: in AWS the factory may not read users' words; run exported cases with `assay test`"
         )
-    erased, placed = ErasedUsers(runtime.items), in_users_folders(runtime.blobs, runtime.items, exported)
-    if gone := sum(erased.own(case.folder or "") for case in placed):
+    if gone := count_erased(runtime.items, in_users_folders(runtime.blobs, runtime.items, exported)):
         raise InputError(f"{spec.id}: holds {plural(gone, 'case')} of erased users; export it again")

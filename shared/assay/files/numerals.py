@@ -35,6 +35,12 @@ def span(interval: tuple[float, float], spell: Callable[[float], str] = percent)
     return f"{spell(interval[0])} to {spell(interval[1])}"
 
 
+def change_in_points(change: float, interval: tuple[float, float], confidence: float = 0.95) -> str:
+    """Such as `-35 points (95% interval -64 to +1)`."""
+    size, low, high = (round(100 * each) for each in (change, *interval))
+    return f"{size:+} points ({round(100 * confidence, 1):g}% interval {low:+} to {high:+})"
+
+
 def day(time: date) -> str:
     return f"{time.day} {time:%b %Y}"
 

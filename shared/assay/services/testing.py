@@ -20,7 +20,7 @@ from assay.evaluation.results import SampleResult
 from assay.evaluation.runs import Evaluation
 from assay.evaluation.session import ForgivingSession
 from assay.evaluation.simulation.own_tools import own_tools
-from assay.evaluation.sources import in_users_folders
+from assay.evaluation.sources import count_erased, in_users_folders
 from assay.evaluation.suites import Suite, plan_grid
 from assay.evaluation.targets import NamedTarget
 from assay.files.text import plural
@@ -35,7 +35,6 @@ from assay.services.jobs import run_job, start_job
 from assay.services.progress import SILENT, Progress
 from assay.services.suites import VERSION, read_baselines, read_suites, stored_suite
 from assay.settings import Role
-from assay.storage.users import ErasedUsers
 
 MAX_RESULTS = 200_000
 MAX_SAMPLES = 100
@@ -107,8 +106,7 @@ def plan_evaluation(runtime: Runtime, options: EvaluationOptions) -> PlannedEval
         for suite in suites
         if suite.cases
     ]
-    erased = ErasedUsers(runtime.items)
-    if gone := sum(erased.own(case.folder) for suite in suites for case in suite.cases if case.folder):
+    if gone := sum(count_erased(runtime.items, suite.cases) for suite in suites):
         notes.append(f"Nothing was stored of {plural(gone, 'case')} of erased users. Export the file again.")
     baselines = None if options.against is None else read_baselines(runtime, options.against, suites, models)
     if options.agent is not None:

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from assay.core.prompts import Prompt
 from assay.factory.specs import RecipeSpec
+from assay.files.numerals import change_in_points
 from assay.insights.improvement.search import Attempt
 from assay.jobs.results import History, JobResult
 
@@ -28,8 +29,7 @@ class HeldOut(BaseModel):
 
     @property
     def gain(self) -> str:
-        low, high, change = (round(100 * each) for each in (*self.interval, self.after - self.before))
-        return f"{change:+} points ({round(100 * self.confidence, 1):g}% interval {low:+} to {high:+})"
+        return change_in_points(self.after - self.before, self.interval, self.confidence)
 
 
 class ChangedCase(BaseModel):

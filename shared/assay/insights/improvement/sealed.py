@@ -158,7 +158,7 @@ def _groups(cases: Sequence[Case], keys: list[set[str]]) -> dict[str, list[int]]
             joined = left.intersection(other for link in links[member] for other in having.pop(link, []))
             left -= joined
             members += joined
-        members.sort(key=lambda case: (sorted(keys[case]), cases[case].sameness()))
+        members.sort(key=lambda case: (sorted(keys[case]), cases[case].fingerprint()))
         # Hashed again, or groups with many keys would sort first.
         groups[digest(min(keys[members[0]]))] = members
     return dict(sorted(groups.items()))

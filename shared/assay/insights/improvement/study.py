@@ -16,12 +16,13 @@ from assay.evaluation.checks.conversation import conversation_check
 from assay.evaluation.grid import Grid
 from assay.evaluation.preflight import refuse_what_cannot_run
 from assay.evaluation.simulation.tools import ToolProvider
-from assay.evaluation.sources import in_users_folders, note_source
+from assay.evaluation.sources import count_erased, in_users_folders, note_source
 from assay.factory.generate import supplied_recipe
 from assay.factory.outcomes import StoredSpec
 from assay.factory.results import Recipe
 from assay.factory.specs import RecipeSpec
 from assay.factory.targets import named_target
+from assay.factory.user_cases import key_for
 from assay.factory.versions import version_of
 from assay.factory.work import runner_of
 from assay.files.documents import validate
@@ -41,7 +42,7 @@ from assay.llm.gateway import Session
 from assay.records import digest
 from assay.runtime import Runtime
 from assay.storage.ports import load_blob, store_once
-from assay.storage.users import EXPORTED, ErasedUsers
+from assay.storage.users import EXPORTED
 
 _SEALED_SAMPLE = 1000
 """No other command draws this sample. A stored reply may be the very failure for which its case was chosen."""
@@ -96,7 +97,7 @@ class Study:
         """Equal for two runs of the same command on the same cases, in any order."""
         given, prompt = self.given, self.spec.model_dump(mode="json", exclude={"cases"})
         # A logged case is known by its id, since an estimate has yet to describe its person.
-        cases = sorted((case.source if self.logged else case.sameness(), case.group) for case in self.cases)
+        cases = sorted((case.source if self.logged else case.fingerprint(), case.group) for case in self.cases)
         return digest(prompt, self.model, given.whole, given.rounds, given.seed, cases)
 
     @cached_property
@@ -106,7 +107,7 @@ class Study:
 
     @property
     def replies(self) -> str:
-        return f"{EXPORTED}/replies" if self.folder == EXPORTED else "replies"
+        return key_for("replies", self.cases)
 
     @cached_property
     def memory(self) -> CaseMemory:
@@ -163,8 +164,7 @@ def set_up(runtime: Runtime, given: ImproveInput, job: Job | None = None, sessio
         spec, policy = _with_logged_cases(runtime, spec, standard, logged), standard.policy or ""
         graded = spec.to_grade(spec.cases, settings.gate)
         cases = [case.stored_in(each.folder) for case, each in zip(graded, logged, strict=True)]
-    erased = ErasedUsers(runtime.items)
-    if any(case.folder and erased.own(case.folder) for case in cases):
+    if count_erased(runtime.items, cases):
         raise InputError(f"{spec.id}: holds cases of erased users; export it again")
     cases = [_for_comparing(case) for case in cases]
     if not any(case.checks or case.expected is not None for case in cases) and not spec.outputs:

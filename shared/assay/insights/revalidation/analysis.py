@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from assay.evaluation.comparison import compare, failure_rates
-from assay.evaluation.evaluate import ByTarget, compare_targets, summarise
-from assay.evaluation.grid import Grid
+from assay.evaluation.evaluate import compare_targets, summarise
+from assay.evaluation.grid import ByTarget, Grid
 from assay.files.text import plural
 from assay.insights.revalidation.cases import CaseRef
 from assay.insights.revalidation.cells import Cells

@@ -8,7 +8,7 @@ from assay.conversations.judging.verdicts import VerdictStore
 from assay.core.prompts import PromptRef
 from assay.errors import AssayError
 from assay.evaluation.checkpoints import run_with_checkpoints
-from assay.evaluation.evaluate import ByTarget, confirm
+from assay.evaluation.evaluate import confirm
 from assay.evaluation.own_code import NO_CODE, OwnCode
 from assay.files.text import plural
 from assay.insights.revalidation.analysis import Replayed
@@ -77,12 +77,9 @@ def _replay(runtime: Runtime, run: Job, session: Session, setup: Setup) -> Repla
     by_case = run_with_checkpoints(session, setup.grid, setup.pages(run), run.concurrency)
     frozen = in_order(lambda each: frozen_case(runtime, each.folder), setup.cases, run.concurrency)
     left = [at for at, case in enumerate(frozen) if case]
-    results: ByTarget = [[] for _ in setup.grid.targets]
-    for number, at in enumerate(left):
-        for each in by_case[at]:
-            results[each.target].append(each.model_copy(update={"case": number}))
+    results = (each.model_copy(update={"case": number}) for number, at in enumerate(left) for each in by_case[at])
     grid = replace(setup.grid, cases=[setup.grid.cases[at] for at in left])
-    return Replayed(setup.cells, grid, [setup.cases[at].ref for at in left], results)
+    return Replayed(setup.cells, grid, [setup.cases[at].ref for at in left], grid.by_target(results))
 
 
 def _fill_in(result: Revalidation, given: RevalidateInput, session: Session, setup: Setup, replayed: Replayed) -> None:
