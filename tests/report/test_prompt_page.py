@@ -229,8 +229,9 @@ def test_an_edit_that_looks_like_a_file_stays_text(assay, visitor, runtime, laun
 def test_a_python_check_is_never_run_from_the_browser(assay, visitor):
     add_triage(assay, "{python: 'True'}")
     page = visitor.get(edit_page("triage", 1)).submit("edit", system="Sort.", reason="Shorter.")
-    for refused in (page.submit("improve"), page.submit("test", "2", material="cases", samples="1")):
-        assert refused.status == 409 and "has a check in code" in refused.words
+    improving, testing = page.submit("improve"), page.submit("test", "2", material="cases", samples="1")
+    assert improving.status == 409 and "has a check in code" in improving.words
+    assert testing.status == 409 and "needs your own code" in testing.words
 
 
 @pytest.mark.parametrize(

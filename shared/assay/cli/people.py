@@ -1,6 +1,6 @@
 """`assay people`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -8,9 +8,6 @@ from assay.cli.commands import Command, JsonCommand, app
 from assay.cli.serve import PORT
 from assay.cli.terminal import say
 from assay.report.view import Table
-
-if TYPE_CHECKING:
-    from assay.services.members import Member
 
 Name = Annotated[str, Argument(metavar="NAME", help="With an identity provider, their email address.")]
 
@@ -36,9 +33,9 @@ def add(
         emailed = " (Cognito emails them a first password, unless they have their own)" if hosted.user_pool else ""
         say(f"They sign in at {hosted.url}{emailed}")
         return
-    say(f"Their link, unless they sign in through an identity provider: {_link(url, member)}")
+    say(f"Their link, unless they sign in through an identity provider: {member.link(url)}")
     if not was_shared:
-        say(f"From now on you need a link too: {_link(url, members.owners_link(cli.runtime))}")
+        say(f"From now on you need a link too: {members.owners_link(cli.runtime).link(url)}")
 
 
 @group.command("list")
@@ -58,7 +55,3 @@ def revoke(cli: Command, name: Name) -> None:
     from assay.services import members
 
     say(f"{members.revoke_member(cli.runtime, name).name} no longer has access.")
-
-
-def _link(url: str, member: "Member") -> str:
-    return f"{url.rstrip('/')}/?key={member.secret}"

@@ -90,24 +90,13 @@ def list_entries(cli: JsonCommand) -> None:
         return print_json(rows)
     if not rows:
         return say(f"Nothing is promoted or added yet. Next: {cli.command('registry add FILE')}")
-    print_table(
-        ["item", "kind", "version", "overall", "cases", "runner", "made live by", "evidence", "note"],
-        (
-            [
-                r.id,
-                r.kind,
-                r.version,
-                "-" if r.overall is None else shown(r.overall),
-                r.cases,
-                r.models["runner"],
-                r.made_live.by if r.made_live else "-",
-                evidence_in_brief(r.evidence),
-                r.note,
-            ]
-            for r in rows
-        ),
-        right=["version", "overall", "cases"],
-    )
+    cells = []
+    for row in rows:
+        figures = [row.version, "-" if row.overall is None else shown(row.overall), row.cases]
+        by, evidence = row.made_live.by if row.made_live else "-", evidence_in_brief(row.evidence)
+        cells.append([row.id, row.kind, *figures, row.models["runner"], by, evidence, row.note])
+    right = ["version", "overall", "cases"]
+    print_table(["item", "kind", *right, "runner", "made live by", "evidence", "note"], cells, right=right)
     return say(f"\n{SMALL_MODEL}") if any(row.small_model for row in rows) else None
 
 

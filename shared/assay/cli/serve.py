@@ -57,12 +57,12 @@ def serve(
         address = f"http://{f'[{host}]' if ':' in host else host}:{socket.getsockname()[1]}"
         url, hosts = (url or address).rstrip("/"), [host, public_host or host, *(allow_host or [])]
         app = create_app(runtime, token=token, hosts=hosts, provider=provider, url=url, judge=judge, progress=Notes())
-        link = owners_link(runtime, renew=new_link)
+        owner = owners_link(runtime, renew=new_link)
         if provider:
             note(f"Assay is at {url}")
             note(f"Register {url}{CALLBACK_PATH} at the provider, and let people in with `assay people add EMAIL`.")
         else:
-            note(f"Assay is at {url}{f'/?key={link.secret}' if token or is_shared(runtime) else ''}")
+            note(f"Assay is at {owner.link(url) if token or is_shared(runtime) else url}")
         note(f"Send OTLP to {address}, or other logs to {address}/v1/conversations. Ctrl-C stops it.")
         threading.Thread(target=warm_up, args=(runtime,), daemon=True).start()
         server_for(app).run([socket])

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from assay.conversations.judging.evidence import locate_selection
 from assay.conversations.judging.models import DISSATISFACTION, LABELLED, JudgeVersion, Verdict
@@ -12,10 +11,9 @@ from assay.conversations.questions.saved import SavedQuestions
 from assay.conversations.store import ConversationStore
 from assay.errors import InputError
 from assay.insights.calibration import sample
-from assay.insights.calibration.agreement import ReviewerAgreement, agreement, between_reviewers
+from assay.insights.calibration.agreement import agreement, between_reviewers
 from assay.insights.calibration.label_store import MAX_NOTE, Dispute, Label, LabelStore
 from assay.insights.calibration.labels import ENOUGH_LABELS, load_labels
-from assay.insights.calibration.results import Agreement
 from assay.insights.calibration.sample import LabelQueue, Sample
 from assay.insights.selection import Selection
 from assay.jobs.inputs import get_input, put_input
@@ -32,22 +30,26 @@ _SECOND_OPINION_EVERY = 5
 _GONE = "that conversation has been erased or has expired"
 
 
-@dataclass(frozen=True)
 class Labelling:
     """Where the queue stands."""
 
-    queue: LabelQueue
-    judge: JudgeVersion
-    verdicts: dict[str, Verdict]
-    """By conversation id, in the sample's order, less what has been erased or has expired."""
-    labels: list[Label]
-    labelled: int
-    """Conversations with an answer."""
-    needed: int
-    agreement: dict[str, Agreement]
-    between_people: dict[str, ReviewerAgreement]
-    seen: set[tuple[str, str]]
-    """Each reviewer, in lower case, with each conversation whose verdict they know from a label or a dispute."""
+    def __init__(self, runtime: Runtime, queue: LabelQueue, judge: JudgeVersion) -> None:
+        self.queue, self.judge = queue, judge
+        labels, store = load_labels(runtime, queue.sample, queue.sample), VerdictStore(runtime.items)
+        drawn = labels.sample.strata if labels.sample else {}
+        found = in_order(lambda name: store.get(judge.version, name), drawn, runtime.host.io_workers)
+        self.verdicts = {each.conversation_id: each for each in found if each and each.status == "judged"}
+        """By conversation id, in the sample's order, less what has been erased or has expired."""
+        self.labels = [each for each in labels.given if each.conversation_id in self.verdicts]
+        answered = [self.verdicts[name] for name in labels.rows if name in self.verdicts]
+        unseen = [self.verdicts[name] for name in self.verdicts.keys() - {each.conversation_id for each in self.labels}]
+        bare_strata = set(map(labels.stratum, unseen)) - set(map(labels.stratum, answered))
+        self.labelled = len(answered)
+        """Conversations with an answer."""
+        self.needed = min(max(ENOUGH_LABELS - len(answered), len(bare_strata)), len(unseen))
+        self.agreement = {name: agreement(each.strata) for name, each in labels.compare(judge, answered).items()}
+        self.between_people = between_reviewers(self.labels)
+        self.seen = _seen(runtime)
 
     def label_by(self, reviewer: str, conversation_id: str) -> Label | None:
         mine = (each for each in self.labels if each.reviewer.casefold() == reviewer.casefold())
@@ -71,6 +73,7 @@ def hand_out(runtime: Runtime, state: Labelling) -> str | None:
 
 
 def _seen(runtime: Runtime) -> set[tuple[str, str]]:
+    """Each reviewer, in lower case, with each conversation whose verdict they know from a label or a dispute."""
     store = LabelStore(runtime)
     return {(each.reviewer.casefold(), each.conversation_id) for each in (*store.every_label(), *store.disputes())}
 
@@ -89,28 +92,9 @@ def draw_queue(runtime: Runtime, selection: Selection, *, replacing: str | None 
 
 
 def show_queue(runtime: Runtime) -> Labelling | None:
-    queue, store = sample.current_queue(runtime.items), VerdictStore(runtime.items)
-    if queue is None or (judge := store.version(queue.judge_version)) is None:
-        return None
-    labels = load_labels(runtime, queue.sample, queue.sample)
-    drawn = labels.sample.strata if labels.sample else {}
-    found = in_order(lambda name: store.get(judge.version, name), drawn, runtime.host.io_workers)
-    verdicts = {each.conversation_id: each for each in found if each and each.status == "judged"}
-    given = [each for each in labels.given if each.conversation_id in verdicts]
-    answered = [verdicts[name] for name in labels.rows if name in verdicts]
-    unseen = [verdicts[name] for name in verdicts.keys() - {each.conversation_id for each in given}]
-    bare_strata = set(map(labels.stratum, unseen)) - set(map(labels.stratum, answered))
-    return Labelling(
-        queue=queue,
-        judge=judge,
-        verdicts=verdicts,
-        labels=given,
-        labelled=len(answered),
-        needed=min(max(ENOUGH_LABELS - len(answered), len(bare_strata)), len(unseen)),
-        agreement={name: agreement(each.strata) for name, each in labels.compare(judge, answered).items()},
-        between_people=between_reviewers(given),
-        seen=_seen(runtime),
-    )
+    queue = sample.current_queue(runtime.items)
+    judge = VerdictStore(runtime.items).version(queue.judge_version) if queue else None
+    return Labelling(runtime, queue, judge) if queue and judge else None
 
 
 def queue_as_seen(runtime: Runtime, sample_id: str) -> LabelQueue:

@@ -33,6 +33,9 @@ class Member(Record):
     def person(self) -> Person:
         return local_owner() if self.name == OWNER else Person(self.name, self.role)
 
+    def link(self, url: str) -> str:
+        return f"{url.rstrip('/')}/?key={self.secret}"
+
     @property
     def session_key(self) -> str:
         """What their browser keeps. It sends cookies to every port of a host, so this is not the secret itself."""
