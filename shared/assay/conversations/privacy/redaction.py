@@ -12,6 +12,7 @@ from assay.conversations.privacy.shapes import secrets_by_shape
 from assay.conversations.privacy.spans import PLACEHOLDER, SECRET, Sensitive
 from assay.core.messages import Message, ToolCall
 from assay.errors import InputError
+from assay.files.documents import leaves
 from assay.settings.redaction import RedactionSettings
 
 _PATTERN_SECONDS = 5
@@ -94,7 +95,8 @@ class Redactor:
 
     def without_echoes(self, message: Message, answered: Set[str]) -> Message:
         """Removes the secrets that an earlier record gave as answers. Only their placeholders are left to go by."""
-        words = possible_answers("\n".join(_texts([message.content, *(each.arguments for each in message.tool_calls)])))
+        said = leaves([message.content, *(each.arguments for each in message.tool_calls)])
+        words = possible_answers("\n".join(map(str, said)))
         given = {word: mark for word in words if (mark := self.placeholder(SECRET, word)) in answered}
         return _message_without(given, message) if given else message
 
@@ -173,14 +175,6 @@ def _is_named_secret(name: str, value: object) -> bool:
         return str(value).isdigit() and len(str(value)) >= (3 if "cv" in name.lower() else 4)
     kind = "password" if name.lower().endswith(("authorization", "cookie")) else name_kind(name)
     return kind is not None and is_secret_text(kind, str(value))
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _texts(each)
-    else:
-        yield str(value)
 
 
 def _message_without(given: Mapping[str, str], message: Message) -> Message:
