@@ -8,6 +8,7 @@ from assay.conversations.logs.views import MessagePool
 from assay.conversations.models import Conversation
 from assay.conversations.privacy.redaction import Redactor, redact_label
 from assay.conversations.privacy.repeats import as_stored
+from assay.errors import InputError
 from assay.records import digest
 from assay.settings.redaction import RedactionSettings
 from tests.support.secrets import FORMS
@@ -317,3 +318,10 @@ def test_a_password_after_a_login_name_goes(form, password):
 )
 def test_a_slash_after_login_need_not_be_a_password(text):
     assert Redactor(RedactionSettings()).text(text) == text
+
+
+@pytest.mark.parametrize("setting", ["patterns", "keep"])
+def test_a_pattern_that_takes_too_long_is_named(monkeypatch, setting):
+    monkeypatch.setattr("assay.conversations.privacy.redaction._PATTERN_SECONDS", 0)
+    with pytest.raises(InputError, match=r"the pattern .* took over"):
+        redactor(**{setting: [r"(a|aa)+\d"]}).text("a" * 60 + "@example.org")

@@ -78,3 +78,9 @@ def test_the_corrected_interval_holds_the_judges_own_rate(audit_share):
         low, high = counts.corrected["dissatisfied"].interval
         held += low <= (100 + sum(miss for _, miss in cleared)) / 1000 <= high
     assert held >= 182
+
+
+def test_an_estimate_counts_every_screening_and_some_of_the_judges_calls(assay, model):
+    log = write_log(*(conversation(f"c{n}", f"u{n}") for n in range(30)))
+    assert 30 < assay("conversations", "ingest", log, "--dry-run", "--json").json["calls"] < 60
+    assert model.count == 0

@@ -25,6 +25,7 @@ from tests.support import insights
 from tests.support.asking import answer_questions, asks_questions, play_asking
 from tests.support.pages import Visitor
 from tests.support.server import serving
+from tests.support.standin import TOO_LONG
 
 PLANNED, THANKED = 'Did the agent say "Here is my plan"?', 'Did the user say "thank you"?'
 EXPERIMENT = """
@@ -306,3 +307,10 @@ def test_a_complaint_becomes_a_question_and_its_experiments_metric(assay, model)
     draft = Path(found["draft_file"]).read_text()
     assert "name: answers.task_left_incomplete\n" in draft and "rate: 0.5" in draft
     assert (ran := assay("experiment", "create", found["draft_file"])).status == 0, ran.err
+
+
+def test_a_conversation_that_overflows_is_asked_about_in_parts(runtime, model):
+    model.on(lambda call: len(call.user) > 3000, TOO_LONG)
+    filler = [("user", "Some words. " * 25)] * 8
+    [answer] = answered(runtime, *filler, ("assistant", insights.PLAN), *filler)
+    assert (answer.yes, answer.evidence.message) == (True, 8)

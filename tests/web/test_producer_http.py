@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 from datetime import UTC, datetime
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -117,3 +118,23 @@ def test_a_short_program_and_its_fork_send_before_they_end_and_load_no_heavy_lib
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     assert sorted(server.verdicts()) == ["child", "first", "parent"]
     assert not {"boto3", "botocore", "pydantic", "anthropic", "httpx2", "duckdb", "sqlite3"} & set(loaded)
+
+
+def test_a_redirect_is_not_followed_and_a_dropped_connection_is_tried_again(no_waiting):
+    paths = []
+
+    class Elsewhere(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["content-length"]))
+            paths.append(self.path)
+            if len(paths) > 1:
+                self.send_response(302)
+                self.send_header("location", "/moved")
+                self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Elsewhere) as other:
+        threading.Thread(target=other.serve_forever, args=[0.01], daemon=True).start()
+        with pytest.raises(InputError, match="answered 302: it does not look like Assay's endpoint"):
+            Producer(f"http://127.0.0.1:{other.server_port}").send(conversation())
+        other.shutdown()
+    assert paths == ["/v1/conversations"] * 2

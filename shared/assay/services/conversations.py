@@ -93,5 +93,7 @@ def forget_user(runtime: Runtime, user_id: str) -> Erasure:
     erase_summaries(runtime)
     audit.record(runtime, by, "erased a user")
     runtime.host.purge_deleted()
-    store_held(runtime)  # It drops what is an erased user's.
+    # This drops what is known to be an erased user's. An unreadable record is searched only once it is in quarantine.
+    if store_held(runtime):
+        erasure.quarantined += erase_user(Pipeline(runtime), user_id).quarantined
     return erasure

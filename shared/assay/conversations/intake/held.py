@@ -40,16 +40,18 @@ class HoldingIngest(Ingest):
                 yield IntakeResult("stored", place=each.place) if isinstance(each, Incoming) else each
 
 
-def store_held(runtime: Runtime, has_time: Callable[[], bool] = lambda: True) -> None:
-    """The oldest first. What fails stays for the next time, and is raised once the rest is stored."""
+def store_held(runtime: Runtime, has_time: Callable[[], bool] = lambda: True) -> bool:
+    """The oldest first; says whether there was any. What fails stays, and is raised once the rest is stored."""
     if not (runtime.deployment and runtime.deployment.resources.failures_bucket):
-        return
-    keys, failed = _bucket(runtime).keys(FOLDER), 0
+        return False
+    keys, found, failed = _bucket(runtime).keys(FOLDER), False, 0
     while has_time() and (batch := list(islice(keys, _BLOBS_AT_ONCE))):
+        found = True
         if not _store(runtime, batch):
             failed += sum(not _store(runtime, [key]) for key in batch)
     if failed:
         raise AssayError(f"{plural(failed, 'event')} that waited for the upgrade could not be stored yet; try again")
+    return found
 
 
 def _store(runtime: Runtime, keys: list[str]) -> bool:
