@@ -5,6 +5,7 @@ import pytest
 
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.errors import InputError
+from assay.experiments.report.build import build_report
 from assay.insights.monitor.check import check
 from assay.insights.revalidation.picking import pick_cases
 from assay.insights.selection import Selection
@@ -12,7 +13,6 @@ from assay.insights.topics.job import TopicsInput, sort_topics
 from assay.insights.topics.naming import Goal, SharedWords, erase_small_topics
 from assay.records import now
 from assay.services import topics as service
-from assay.services.experiments import report_experiment
 from assay.storage.users import conversation_key
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query
@@ -228,7 +228,7 @@ def test_an_experiment_shows_the_topic_that_a_candidate_harms(runtime):
     for topic, rate in (("bags", 0.8), ("seats", 0.3)):
         store_verdicts(runtime, "control", 30, seed=topic, topic_id=topic)
         store_verdicts(runtime, "verify", 30, seed=topic, topic_id=topic, quality_issue=rate)
-    slices = report_experiment(runtime, "winter").slices
+    slices = build_report(runtime, "winter").slices
     assert [(each.slice, each.value, each.metric) for each in slices if each.conclusion == "worse"] == [
         ("topic", "Bags", "quality_issue")
     ]

@@ -88,9 +88,9 @@ def assign(cli: JsonCommand, name: ExperimentId, users: Annotated[list[str], Arg
 @group.command("list")
 def list_all(cli: JsonCommand) -> None:
     """List the experiments."""
-    from assay.services.experiments import list_experiments
+    from assay.experiments.store import ExperimentStore
 
-    experiments = list_experiments(cli.runtime)
+    experiments = ExperimentStore(cli.runtime).all()
     rows = [[each.id, each.state, f"{each.plan.users:,}", f"{each.audit[-1].at:%Y-%m-%d}"] for each in experiments]
     table = Table("Experiments", ["Experiment", "State", "Planned users", "Last step"], rows, left=2)
     none = f"There are no experiments. `{cli.command('experiment create FILE')}` makes one."
@@ -100,10 +100,10 @@ def list_all(cli: JsonCommand) -> None:
 @group.command()
 def report(cli: JsonCommand, name: ExperimentId, everything: Everything = False) -> None:
     """Compare the cohorts and recommend a decision. Look as often as you like."""
+    from assay.experiments.report.build import build_report
     from assay.report.views import experiments
-    from assay.services.experiments import report_experiment
 
-    built = report_experiment(cli.runtime, name)
+    built = build_report(cli.runtime, name)
     counted = f" Counted up to {when(built.as_of)}." if built.as_of else ""
     lead = f"{built.id} is {built.state}. Judge version {built.judge_version}.{counted}"
     figures = [*experiments.results(built), *experiments.corrected(built)]

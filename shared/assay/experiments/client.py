@@ -65,13 +65,12 @@ class ExperimentClient:
 
 
 def _parse(document: dict[str, Any]) -> dict[str, _Experiment]:
-    return {name: _experiment(given) for name, given in document["experiments"].items()}
-
-
-def _experiment(given: dict[str, Any]) -> _Experiment:
-    cohorts = {
-        each["name"]: Choice(each["name"], each["prompt"], each["model"], dict(each["settings"]), {})
-        for each in given["variants"]
-    }
-    default = cohorts[CONTROL]._replace(variant=given.get("winner") or CONTROL)
-    return _Experiment(PublishedSplit(given), cohorts, default, given.get("needs_prompts", False))
+    found = {}
+    for name, given in document["experiments"].items():
+        cohorts = {
+            each["name"]: Choice(each["name"], each["prompt"], each["model"], dict(each["settings"]), {})
+            for each in given["variants"]
+        }
+        default = cohorts[CONTROL]._replace(variant=given.get("winner") or CONTROL)
+        found[name] = _Experiment(PublishedSplit(given), cohorts, default, given.get("needs_prompts", False))
+    return found

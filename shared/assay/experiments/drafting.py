@@ -12,12 +12,12 @@ from assay.core.assignment import CONTROL
 from assay.core.prompts import PromptRef
 from assay.errors import InputError
 from assay.experiments.design.goals import goals_of
-from assay.experiments.design.models import Design, RegistryVersion
+from assay.experiments.design.models import Design
 from assay.experiments.design.planning import plan
 from assay.experiments.design.variants import Definition, define
 from assay.experiments.results import PRIMARY
 from assay.experiments.store import AuditEntry, Experiment, ExperimentStore
-from assay.registry.models import Signed, Version
+from assay.registry.models import Signed
 from assay.registry.splits import Split, experiment_on, open_experiments
 from assay.registry.store import Registry
 from assay.runtime import Runtime
@@ -26,13 +26,7 @@ from assay.runtime import Runtime
 def store_draft(runtime: Runtime, design: Design, folder: Path, *, by: str, may_replace: bool) -> Experiment:
     """Cohorts that are versions are added to the registry, and none becomes live. A `prompt_file` is in `folder`."""
     store, registry, name = ExperimentStore(runtime), Registry(runtime), design.id
-
-    def recipe(wanted: RegistryVersion) -> Version:
-        if (found := registry.version(wanted.id, wanted.version)).workflow:
-            raise InputError(f"{found.id} is a workflow, not a recipe")
-        return found
-
-    definition = define(design, folder, recipe)
+    definition = define(design, folder, lambda wanted: registry.recipe(wanted.id, wanted.version))
     dimensions = _dimensions(runtime, design)
     goals = goals_of(design, dimensions)
     SavedQuestions(runtime.items).current_metrics(goals)
@@ -103,10 +97,9 @@ def _prompt_id(design: Design) -> str | None:
 
 def _dimensions(runtime: Runtime, design: Design) -> list[str]:
     """Those of the judge that would be frozen now. No model need be set up for a draft."""
-    judges = VerdictStore(runtime.items).versions()
-    named = next((each for each in judges if each.version == design.judge_version), None)
-    if named:
-        return named.dimensions
+    for judge in VerdictStore(runtime.items).versions():
+        if judge.version == design.judge_version:
+            return judge.dimensions
     version = standard_version(runtime, _prompt_id(design))
     own = version.rubric if version else None
     return list((Rubric.model_validate(own) if own else load_rubric(runtime.settings.conversations.rubric)).dimensions)

@@ -154,13 +154,13 @@ class Results(BaseModel):
     control: str
     planned_users: int | None
     cohorts: list[Cohort]
-    comparisons: list[Comparison]
+    comparisons: list[Comparison] = []
     """The primary metrics and guardrails: the chance of any false conclusion among them, ever, is at most 5%."""
     exploratory: list[Comparison]
     """The dimensions, with the false-discovery rate held to 5%."""
     slices: list[SliceComparison]
     """The primary metrics by surface and by model. Exploratory too."""
-    warnings: list[DataWarning]
+    warnings: list[DataWarning] = []
     stress_tests: list[StressTest] = []
 
     @property

@@ -2,7 +2,7 @@
 
 from assay.core.assignment import CONTROL
 from assay.errors import InputError
-from assay.experiments.design.models import Design
+from assay.experiments.detail import ExperimentDetail
 from assay.experiments.report.build import Report
 from assay.experiments.report.decisions import Action, Recommendation
 from assay.experiments.store import AuditEntry, Experiment
@@ -15,15 +15,10 @@ _MAX_SUMMARY = 480
 
 
 def decide(
-    registry: Registry,
-    experiment: Experiment,
-    design: Design,
-    report: Report,
-    cohort: str,
-    action: Action,
-    signed: Signed,
+    registry: Registry, detail: ExperimentDetail, report: Report, cohort: str, action: Action, signed: Signed
 ) -> AuditEntry | None:
     """`revise` and `reject` stop the cohort; `ship`, or the last decision, ends it all. None if nothing changes."""
+    experiment, design = detail.experiment, detail.design
     if action == "ship" and (other := experiment.shipped) not in (None, cohort):
         advice = f"Test {cohort} against it in a new experiment"
         raise InputError(f"{cohort} cannot ship: {other} was shipped, and only one can be live. {advice}")

@@ -114,10 +114,8 @@ class RegistryEntry(Record):
         """The number of a version that exists; by default, the current one."""
         number = self.current if number is None else number
         if number is None:
-            raise InputError(
-                f"{self.id} has no live version; name one, or run "
-                f"`assay registry promote {self.id} --version {len(self.versions)}`"
-            )
+            promote = f"assay registry promote {self.id} --version {len(self.versions)}"
+            raise InputError(f"{self.id} has no live version; name one, or run `{promote}`")
         if not 1 <= number <= len(self.versions):
             raise InputError(f"{self.id} has no version {number}; its last is {len(self.versions)}")
         return number

@@ -60,6 +60,12 @@ class Registry:
         """By default, the current one."""
         return self.read(self.entry(item_id), number)
 
+    def recipe(self, item_id: str, number: int | None) -> Version:
+        """For work on one prompt's text."""
+        if (found := self.version(item_id, number)).workflow:
+            raise InputError(f"{found.id} is a workflow; name one of its recipes")
+        return found
+
     def read(self, entry: RegistryEntry, number: int | None = None) -> Version:
         number = entry.checked(number)
         version = load_blob(self._runtime.blobs, _key(entry.versions[number - 1]), Version)
@@ -93,8 +99,7 @@ class Registry:
         if entry and (number := entry.number_of(version)):
             self.attach(entry.id, number, evidence)
         else:
-            latest = _Unclaimed(evidence=evidence)
-            _UNCLAIMED.below(version.fingerprint).put(self._items, evidence.kind, latest)
+            _UNCLAIMED.below(version.fingerprint).put(self._items, evidence.kind, _Unclaimed(evidence=evidence))
 
     def make_live(
         self, item_id: str, number: int, signed: Signed, *, replacing: int | None, evidence: Evidence | None = None

@@ -47,9 +47,7 @@ def texts_of(prompt: Prompt) -> dict[str, tuple[str, str]]:
 def save_edit(runtime: Runtime, base: PromptRef, typed: Mapping[str, str], why: str) -> PromptRef:
     """A new version with these of `texts_of` replaced. It is not live, and keeps the base's cases and standard."""
     registry, signed = Registry(runtime), sign(runtime, why)
-    version = registry.version(base.id, base.version)
-    if version.workflow:
-        raise InputError(f"{version.id} is a workflow; edit its recipes one at a time")
+    version = registry.recipe(base.id, base.version)
     before = version.prompt
 
     def text(name: str, old: str) -> str:

@@ -15,7 +15,7 @@ from assay.experiments.design.models import Share
 from assay.experiments.design.variants import read_design
 from assay.experiments.detail import ExperimentDetail
 from assay.experiments.drafting import freeze, store_draft
-from assay.experiments.report.build import Report, build_report
+from assay.experiments.report.build import build_report
 from assay.experiments.report.decisions import Action
 from assay.experiments.store import AuditEntry, Experiment, ExperimentStore
 from assay.files.documents import validate
@@ -30,16 +30,8 @@ class _Ramp(BaseModel):
     coverage: Share
 
 
-def list_experiments(runtime: Runtime) -> list[Experiment]:
-    return ExperimentStore(runtime).all()
-
-
 def show_experiment(runtime: Runtime, name: str) -> ExperimentDetail:
     return ExperimentDetail(runtime, ExperimentStore(runtime).get(name))
-
-
-def report_experiment(runtime: Runtime, name: str) -> Report:
-    return build_report(runtime, name)
 
 
 def create_experiment(runtime: Runtime, file: Path) -> ExperimentDetail:
@@ -124,8 +116,8 @@ def decide_experiment(
         raise InputError(f"{decision!r} is not a decision; choose ship, revise, reject or keep-collecting")
     signed, report = sign(runtime, reason), build_report(runtime, name)
 
-    def decide(experiment: Experiment, detail: ExperimentDetail) -> AuditEntry | None:
-        return rollout.decide(Registry(runtime), experiment, detail.design, report, candidate, action, signed)
+    def decide(_: Experiment, detail: ExperimentDetail) -> AuditEntry | None:
+        return rollout.decide(Registry(runtime), detail, report, candidate, action, signed)
 
     return _step(runtime, name, candidate, seen, decide, from_decided=True)
 
@@ -166,9 +158,8 @@ def _step(
         if experiment.state == "draft" and not from_draft:
             raise InputError(f"{name} has not started; run `assay experiment start {name}`")
         if cohort is not None and cohort not in (known := detail.design.treatments):
-            raise InputError(
-                f"{name} has no candidate {cohort!r}{did_you_mean(cohort, known)}; it has: {', '.join(known)}"
-            )
+            hint = did_you_mean(cohort, known)
+            raise InputError(f"{name} has no candidate {cohort!r}{hint}; it has: {', '.join(known)}")
         if entry := change(experiment, detail):
             experiment.audit.append(entry)
             return experiment

@@ -181,11 +181,8 @@ VERDICTS = FactTable(
     },
     _verdict_fact,
     {
-        "user_number": COUNT,
-        "user_group": COUNT,
-        "cohorts": TEXT,
-        "metric_kinds": TEXT,
-        "answered": TEXT,
+        **dict.fromkeys(("user_number", "user_group"), COUNT),
+        **dict.fromkeys(("cohorts", "metric_kinds", "answered"), TEXT),
         "has_goal": FLAG,
     },
 )

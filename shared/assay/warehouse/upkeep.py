@@ -26,11 +26,9 @@ def compact(runtime: Runtime, seconds: float = math.inf) -> bool:
 
 
 def _update(analytics: Analytics, table: FactTable, seconds: float) -> bool:
-    try:
-        with compacting(analytics, table) as compaction:
-            return compaction.update(seconds)
-    except Overtaken:
-        return False
+    with suppress(Overtaken), compacting(analytics, table) as compaction:
+        return compaction.update(seconds)
+    return False
 
 
 def tidy(runtime: Runtime) -> None:

@@ -5,6 +5,7 @@ from itertools import count
 from assay.core.changes import edit_prompt
 from assay.core.prompts import PromptRef
 from assay.errors import InputError
+from assay.experiments.store import ExperimentStore
 from assay.factory.versions import Versions
 from assay.insights.diagnosis.results import DIAGNOSES
 from assay.registry.models import RegistryEntry
@@ -13,7 +14,7 @@ from assay.report.addresses import slug
 from assay.report.diffs import Diff
 from assay.report.site import Page, Site
 from assay.report.views.versions import changes
-from assay.services import drafts, experiments
+from assay.services import drafts
 
 
 def edit_page(site: Site) -> Page | None:
@@ -50,7 +51,7 @@ def new_experiment_page(site: Site) -> Page | None:
     (entry, draft), versions = found, Versions(site.runtime)
     if entry.current is None:
         raise InputError(f"no version of {entry.id} is live, so there is nothing to compare this one with")
-    taken = {each.id for each in experiments.list_experiments(site.runtime)}
+    taken = {each.id for each in ExperimentStore(site.runtime).all()}
     stem = f"{slug(entry.id).rpartition('-')[0][:48]}-v{draft.version}"
     added = entry.added.get(draft.version)
     values = {

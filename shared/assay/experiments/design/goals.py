@@ -28,11 +28,7 @@ class Goal:
     expected: float
     """Control's rate or mean, as the plan assumes it."""
     deviation: float | None = None
-    """For a number: the standard deviation between conversations."""
-
-    @property
-    def is_rate(self) -> bool:
-        return self.deviation is None
+    """For a number, the standard deviation between conversations. None for a rate."""
 
     @property
     def sought(self) -> str:
@@ -44,11 +40,10 @@ def goals_of(design: Design, dimensions: Collection[str]) -> dict[str, Goal]:
     primary = design.metrics or [MetricChoice(name=name) for name in PRIMARY]
     judges = {*SIGNALS, OUTCOME, *dimensions}
     goals = {}
-    for choices, guardrail in ((primary, False), (design.guardrails, True)):
-        for choice in choices:
-            if choice.name in goals:
-                raise InputError(f"{choice.name} is named twice among the primary metrics and guardrails")
-            goals[choice.name] = _goal(design, choice, judges, guardrail=guardrail)
+    for choice in (*primary, *design.guardrails):
+        if choice.name in goals:
+            raise InputError(f"{choice.name} is named twice among the primary metrics and guardrails")
+        goals[choice.name] = _goal(design, choice, judges, guardrail=choice not in primary)
     return goals
 
 

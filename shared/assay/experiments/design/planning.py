@@ -54,9 +54,8 @@ def plan(design: Design, goals: Sequence[Goal]) -> Plan:
         return bisect_left(range(_MAX_USERS), POWER, MIN_USERS, key=lambda n: min(power(each, n) for each in primary))
 
     if (users := users_for(ships)) == _MAX_USERS:
-        raise InputError(
-            f"this would need over {_MAX_USERS:,} users a cohort; raise effect_of_interest or tolerable_harm"
-        )
+        advice = "raise effect_of_interest or tolerable_harm"
+        raise InputError(f"this would need over {_MAX_USERS:,} users a cohort; {advice}")
     # A cohort's size is random, so two standard deviations are added for it to reach the plan.
     enrol = ceil((users + 2 * sqrt(users)) / design.traffic.users_with_verdict / min(design.weights.values()))
     return Plan(
@@ -91,6 +90,5 @@ def _expected(goal: Goal, traffic: Traffic, users: int, value: float) -> Mean:
     else:
         # The spread of a cost or a duration grows with its mean.
         variance, scale = (goal.deviation * value / goal.expected) ** 2 / size, Scale(0, inf, is_rate=False)
-    return Mean(
-        users, round(conversations), value * conversations, value, variance, variance, users / unevenness, scale
-    )
+    total, effective_users = value * conversations, users / unevenness
+    return Mean(users, round(conversations), total, value, variance, variance, effective_users, scale)

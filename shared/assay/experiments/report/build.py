@@ -14,7 +14,7 @@ from assay.experiments.design.models import Design
 from assay.experiments.detail import ExperimentDetail
 from assay.experiments.judge_errors import JudgeErrors, load_judge_errors
 from assay.experiments.report.decisions import Recommendation, recommend
-from assay.experiments.report.judge_changes import other_judge_warnings, retired_judge_warnings, with_usable_judge
+from assay.experiments.report.judge_changes import warn_of_other_judge, warn_of_retired_judge, with_usable_judge
 from assay.experiments.report.logging_faults import allow_for_unattributed, hold_back_for_faults
 from assay.experiments.results import Comparison, Results
 from assay.experiments.sources.verdicts import verdict_outcomes
@@ -92,14 +92,16 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
     errors = load_judge_errors(runtime.items, started.judge_version)
     errors |= {name: errors[version] for name, version in experiment.questions.items() if version in errors}
     corrected = _corrected(results, errors)
-    results.warnings += other_judge_warnings(runtime, experiment)
-    results.warnings += retired_judge_warnings(runtime, experiment, snapshot, priced=priced)
+    if experiment.state != "decided":
+        warn_of_other_judge(results, runtime, experiment)
+        warn_of_retired_judge(results, runtime, experiment, snapshot, priced=priced)
     if stopped := started.why_not_served:
         results.warn("not_served", f"The experiment is not being served: {stopped}. Everybody gets the live version.")
     if fault := started.definition.identical_cohorts():
         results.warn("identical_cohorts", f"{fault}.")
     recommendations = [recommend(results, each, started.goals) for each in design.treatments]
-    settled = {*experiment.paused_cohorts, *experiment.decisions}
+    conclusive = {each.variant for each in recommendations if each.action != "keep_collecting"}
+    settled = {*conclusive, *experiment.paused_cohorts, *experiment.decisions}
     return Report(
         **dict(results),
         id=experiment.id,
@@ -112,8 +114,7 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
         recommendations=recommendations,
         interactions=list(_interactions(started.cohorts, design, outcomes.metrics)),
         corrected=corrected,
-        concluded=all(each.action != "keep_collecting" or each.variant in settled for each in recommendations)
-        and any(each.action != "keep_collecting" for each in recommendations),
+        concluded=bool(conclusive) and settled.issuperset(design.treatments),
         paused=experiment.paused_cohorts,
         decisions=experiment.decisions,
         audit=experiment.audit,
@@ -152,7 +153,7 @@ def _bucket_counts(design: Design, coverage: float) -> dict[str, float]:
 def _interactions(cohorts: Cohorts, design: Design, metrics: Sequence[Metric]) -> Iterator[Interaction]:
     tests = [(each.name, part, metric) for each in design.combined for part in each.candidates for metric in metrics]
     for name, part, metric in tests:
-        contrast = cohorts.contrast(name, Measure(metric.name), cohorts.scope(name, part), against=part)
+        contrast = cohorts.contrast(name, Measure(metric.name), against=part)
         comparison = to_comparison(name, metric, contrast, family_alpha(len(tests)))
         if comparison.conclusion == "worse":
             message = f"{name} does worse than its part {part} alone: {tell(comparison)}."

@@ -51,7 +51,6 @@ def recommend(results: Results, variant: str, goals: Mapping[str, Goal]) -> Reco
     if _users(fewest) < max(map(_users, comparisons)):
         progress += f" with a value for {metric_name(fewest)}"
     stress_tests = results.stress_tests_of(variant)
-    warnings = [each.message for each in results.warnings if each.variant in (None, variant)]
 
     action: Action = "keep_collecting"
     held_back = False
@@ -70,9 +69,8 @@ def recommend(results: Results, variant: str, goals: Mapping[str, Goal]) -> Reco
     elif better and (failure := _stress_test_failure(better, stress_tests, goals)):
         evidence = f"{_tell_all(better)}, but that cannot ship yet. {failure}"
         # An imbalance that is only suspected has no warning, and more data may clear it.
-        held_back = any(each.shown for each in stress_tests) or any(
-            each.held_back_by in ("imbalance", "faulty_logs") for each in better
-        )
+        established = any(each.held_back_by in ("imbalance", "faulty_logs") for each in better)
+        held_back = established or any(each.shown for each in stress_tests)
     elif better and unproven:
         limits = " and ".join(dict.fromkeys(str(goals[each.metric].harm) for each in unproven))
         evidence = f"{_tell_all(better)}, but {_tell_all(unproven)}"
@@ -103,7 +101,7 @@ def recommend(results: Results, variant: str, goals: Mapping[str, Goal]) -> Reco
         harmful=bool(harmed) and not results.sample_ratio_mismatch,
         directional=directional,
         held_back=held_back,
-        warnings=warnings,
+        warnings=[each.message for each in results.warnings if each.variant in (None, variant)],
     )
 
 

@@ -1,10 +1,8 @@
 """An experiment counts one judge version. What happens when a release retires that, or the team moves to another."""
 
-from collections.abc import Iterator
-
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.pipeline import Pipeline
-from assay.experiments.results import DataWarning
+from assay.experiments.results import Results
 from assay.experiments.store import AuditEntry, Experiment, ExperimentStore
 from assay.files.text import command_for, plural
 from assay.llm.prices import dollars
@@ -36,24 +34,24 @@ def _has_retired_judge(experiment: Experiment) -> bool:
     return experiment.retired_judge is not None and experiment.judge_version == experiment.retired_judge
 
 
-def other_judge_warnings(runtime: Runtime, experiment: Experiment) -> Iterator[DataWarning]:
+def warn_of_other_judge(results: Results, runtime: Runtime, experiment: Experiment) -> None:
     versions, frozen = VerdictStore(runtime.items).versions(), experiment.judge_version
     prompt_id = next((each.prompt_id for each in versions if each.version == frozen), None)
     latest = next((each for each in versions if each.prompt_id == prompt_id), None)
-    if experiment.state == "decided" or not (latest and frozen) or latest.version == frozen:
+    if not (latest and frozen) or latest.version == frozen:
         return
     if latest.last_used >= experiment.started and not Pipeline(runtime).can_judge(frozen):
         message = (
             f"Conversations were last judged by version {latest.version}, and this experiment counts only verdicts of "
             f"{frozen}, which can no longer be run. Restore that judge's model and rubric, or start a new experiment."
         )
-        yield DataWarning(code="other_judge", message=message)
+        results.warn("other_judge", message)
 
 
-def retired_judge_warnings(
-    runtime: Runtime, experiment: Experiment, snapshot: Snapshot, *, priced: bool
-) -> Iterator[DataWarning]:
-    if experiment.retired_judge is None or experiment.state == "decided":
+def warn_of_retired_judge(
+    results: Results, runtime: Runtime, experiment: Experiment, snapshot: Snapshot, *, priced: bool
+) -> None:
+    if experiment.retired_judge is None:
         return
     retired, judge = literal(experiment.retired_judge), literal(experiment.judge_version)
     behind = f"""
@@ -76,7 +74,7 @@ def retired_judge_warnings(
         f"`{command_for(runtime.host.name, 'conversations rejudge')}` brings them along: it judges "
         f"{plural(count['stored'], 'stored conversation')} again, {cost}."
     )
-    yield DataWarning(code="retired_judge", message=message)
+    results.warn("retired_judge", message)
 
 
 def _cost_of_one(runtime: Runtime, keys: list[str]) -> float | None:

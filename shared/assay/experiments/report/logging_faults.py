@@ -27,7 +27,7 @@ def hold_back_for_faults(results: Results, outcomes: SqlOutcomes, goals: Iterabl
 
 
 def _not_rates(outcomes: SqlOutcomes, goals: Iterable[Goal]) -> Iterator[DataWarning]:
-    for name in (goal.metric.name for goal in goals if goal.is_rate):
+    for name in (goal.metric.name for goal in goals if goal.deviation is None):
         if not outcomes.scales[name].is_rate:
             cause = f"The experiment takes {name} for a rate, but some of its values are not true, false, 1 or 0"
             yield DataWarning(code="not_a_rate", message=f"{cause}. Send those conversations' metrics again.")
@@ -58,10 +58,8 @@ def allow_for_unattributed(results: Results, records: Iterable[Unattributed], ex
     recent = [each for each in records if each.at >= since]
     for variant in (each.variant for each in results.treatments):
         pair = (variant, results.control)
-        lost = sum(
-            each.conversations for each in recent if not each.assignments or each.assignments.get(experiment) in pair
-        )
-        if not lost:
+        possible = (each for each in recent if not each.assignments or each.assignments.get(experiment) in pair)
+        if not (lost := sum(each.conversations for each in possible)):
             continue
         cause = (
             f"{plural(lost, 'record')} that may belong to {variant} or {results.control} could not be read or matched "
@@ -72,9 +70,8 @@ def allow_for_unattributed(results: Results, records: Iterable[Unattributed], ex
         # Tested apart, these and the other missing outcomes would each carry a false gain through the other's test.
         stressed = [each for test in results.stress_tests_of(variant) for each in test.comparisons]
         for gain in results.gains(variant):
-            margins = [
-                -each.harm - ONE_SIDED_Z * each.standard_error for each in stressed if each.metric == gain.metric
-            ]
+            retests = (each for each in stressed if each.metric == gain.metric)
+            margins = [-each.harm - ONE_SIDED_Z * each.standard_error for each in retests]
             if not gain.held_back and min([*map(abs, gain.interval), *margins]) <= _largest_shift(gain, lost):
                 gain.hold_back("faulty_logs", f"{cause}, which is enough to have made this gain")
 

@@ -1,6 +1,6 @@
 """Loads a user's table of outcomes into DuckDB, where the warehouse's queries can count it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
@@ -38,24 +38,20 @@ def table_outcomes(reader: TableReader, table: Table, before: Table | None) -> I
         if table.file and (before is None or before.file):
             with connect(folder) as database:
                 try:
-                    outcomes = _load(load_in_bulk, deepcopy(reader), database, folder, table, before)
+                    outcomes = _load(deepcopy(reader), database, folder, table, before, in_bulk=True)
                 except (NotScannable, InputError, duckdb.Error):
                     pass
                 else:
                     yield outcomes
                     return
         with connect(folder) as database:
-            yield _load(TableReader.load_by_rows, reader, database, folder, table, before)
+            yield _load(reader, database, folder, table, before, in_bulk=False)
 
 
 def _load(
-    load: Callable[..., None],
-    reader: TableReader,
-    database: Connection,
-    folder: Path,
-    table: Table,
-    before: Table | None,
+    reader: TableReader, database: Connection, folder: Path, table: Table, before: Table | None, *, in_bulk: bool
 ) -> TableOutcomes:
+    load = load_in_bulk if in_bulk else TableReader.load_by_rows
     load(reader, database, folder, table, earlier=False)
     times = database.sql("SELECT count(*) - count(began), min(began) FROM during")
     [(without_time, reader.first_time)] = times.fetchall()

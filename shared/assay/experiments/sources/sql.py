@@ -92,8 +92,7 @@ class SqlOutcomes:
             cases = " ".join(f"WHEN {number} THEN {column}" for number, column in columns.items())
             return f"coalesce(CAST(CASE m {cases} END AS DOUBLE), 0e0)" if columns else "0e0"
 
-        rows = self._rows(
-            f"""
+        rows = self._rows(f"""
             SELECT variant, slice_value, m, n, count(*) AS users, sum(y) AS y, sum(y * y) AS yy,
                 sum(x) AS x, sum(x * x) AS xx, sum(x * y) AS xy
             FROM (
@@ -112,8 +111,7 @@ class SqlOutcomes:
             ) AS by_user_and_measure
             GROUP BY 1, 2, 3, 4
             ORDER BY 4
-            """
-        )
+        """)
         found = defaultdict(list)
         for row in rows:
             sums = Sums(int(row["n"]), *(row[name] for name in Sums._fields[1:]))
@@ -192,13 +190,11 @@ class SqlOutcomes:
 
     def _scale(self, v: str) -> Scale:
         """One cap for all cohorts. Zeros do not count towards it, or it would erase a cost that is rarely paid."""
-        buckets = self._rows(
-            f"""
+        buckets = self._rows(f"""
             SELECT CASE WHEN {v} <> 0 THEN floor(ln(abs({v})) * {_BUCKETS_PER_E}) END AS bucket,
                 count(*) AS size, min({v}) AS low, max({v}) AS high
             FROM outcomes WHERE {v} IS NOT NULL GROUP BY 1
-            """
-        )
+        """)
         if all(each["low"] == each["high"] and each["low"] in (0, 1) for each in buckets):
             return RATE
         low, high = min(each["low"] for each in buckets), max(each["high"] for each in buckets)

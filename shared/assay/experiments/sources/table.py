@@ -109,9 +109,8 @@ class TableReader:
     def load_by_rows(self, database: Connection, folder: Path, table: Table, *, earlier: bool) -> None:
         """Makes the table `during`, or `earlier_rows`."""
         types = {"user_id": "DOUBLE", "began": "DOUBLE"} | self.column_types
-        self.load_lines(
-            database, folder, "earlier_rows" if earlier else "during", self._lines(table, earlier=earlier), types
-        )
+        name = "earlier_rows" if earlier else "during"
+        self.load_lines(database, folder, name, self._lines(table, earlier=earlier), types)
 
     def load_lines(
         self, database: Connection, folder: Path, name: str, lines: Iterable[str], types: dict[str, str]

@@ -62,8 +62,7 @@ def verdict_outcomes(
     """
     groups = snapshot.rows(Query(sql))
     enrolled, slice_rows = [row for row in groups if row["enrolled"]], []
-    left_out: Counter[str] = Counter()
-    without_user: Counter[str] = Counter()
+    left_out, without_user = Counter[str](), Counter[str]()
     for row in enrolled:
         name = names.get(row["variant"])
         if not row["has_user"]:

@@ -45,10 +45,10 @@ class Analysis:
             control=cohorts.control,
             planned_users=cohorts.planned_users,
             cohorts=[self._cohort(name) for name in (cohorts.control, *cohorts.candidates)],
-            comparisons=[],
-            exploratory=_explore([_Test(name, each, self._contrast(name, each)) for name, each in others]),
+            exploratory=_explore(
+                [_Test(name, each, cohorts.contrast(name, Measure(each.name))) for name, each in others]
+            ),
             slices=self._slices(),
-            warnings=[],
         )
         if self.weights:
             self._check_sample_ratio(results, self.weights)
@@ -61,14 +61,11 @@ class Analysis:
                 results.warn("left_out", message)
         return results
 
-    def _contrast(self, name: str, metric: Metric) -> Contrast:
-        return self.cohorts.contrast(name, Measure(metric.name), self.cohorts.scope(name))
-
     def _add_candidate(self, results: Results, name: str) -> None:
         cohorts, comparisons = self.cohorts, []
         alpha = family_alpha(len(cohorts.candidates) * len(self.metrics))
         for metric in self.metrics:
-            contrast = self._contrast(name, metric)
+            contrast = cohorts.contrast(name, Measure(metric.name))
             sums = (cohorts.sums(each, Measure(metric.name), cohorts.scope(name)) for each in (cohorts.control, name))
             adjustment = adjust(contrast, *sums)
             comparisons.append(to_comparison(name, metric, contrast, alpha, adjustment=adjustment))
@@ -125,7 +122,7 @@ class Analysis:
     def _check_sample_ratio(self, results: Results, weights: Mapping[str, float]) -> None:
         cohorts, splits = self.cohorts, []
         for name in cohorts.candidates:
-            pair = cohorts.contrast(name, JUDGED, cohorts.scope(name))
+            pair = cohorts.contrast(name, JUDGED)
             planned = weights[name] / weights[cohorts.control]
             evidence = sample_ratio_evidence(pair.candidate.users, pair.control.users, planned / (1 + planned))
             splits.append((evidence, name, pair.candidate.users, pair.control.users, planned))

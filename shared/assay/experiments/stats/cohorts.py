@@ -38,7 +38,9 @@ class Cohorts:
         return Mean.of(self.sums(name, measure, scope, value), scale)
 
     def contrast(
-        self, name: str, measure: Measure, scope: Scope, value: str | None = None, against: str | None = None
+        self, name: str, measure: Measure, scope: Scope | None = None, value: str | None = None, against: str = ""
     ) -> Contrast:
+        """By default against control, over the time when both were served."""
+        scope = scope or self.scope(name, against)
         control, candidate = (self.mean(each, measure, scope, value) for each in (against or self.control, name))
         return Contrast(control, candidate, self.planned_users)

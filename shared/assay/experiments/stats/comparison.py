@@ -20,6 +20,7 @@ def to_comparison(
     """Each cohort's own mean is as it was observed. With an `adjustment`, the change between them is adjusted."""
     control, candidate, scale = contrast.control, contrast.candidate, contrast.control.scale
     tested = adjustment.contrast if adjustment else contrast
+    has_ratio = candidate.users and tested.control.value > 0
     comparison = Comparison(
         variant=variant,
         metric=metric.name,
@@ -30,9 +31,7 @@ def to_comparison(
         rate=candidate.value if candidate.users else None,
         difference=tested.candidate.value - tested.control.value if contrast.users else None,
         interval=(-1.0, 1.0) if scale.is_rate else (-inf, inf),
-        relative=tested.candidate.value / tested.control.value - 1
-        if candidate.users and tested.control.value > 0
-        else None,
+        relative=tested.candidate.value / tested.control.value - 1 if has_ratio else None,
         conclusion="inconclusive",
         directional=contrast.users < (contrast.planned_users or 0),
         withheld=contrast.withheld,

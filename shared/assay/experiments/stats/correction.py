@@ -30,26 +30,24 @@ class Corrected(BaseModel):
     interval: Interval
 
 
-NotCorrected = Literal["withheld", "weak_judge", "labels_do_not_fit"]
-
-
-def correct(comparison: Comparison, errors: JudgeErrors) -> Corrected | NotCorrected:
-    each = comparison
-    if each.rate is None or each.control_rate is None or not (each.rate_interval and each.control_rate_interval):
+def correct(
+    seen: Comparison, errors: JudgeErrors
+) -> Corrected | Literal["withheld", "weak_judge", "labels_do_not_fit"]:
+    if seen.rate is None or seen.control_rate is None or not (seen.rate_interval and seen.control_rate_interval):
         return "withheld"
     # Labels are collected once, not watched daily, so their intervals are fixed-horizon ones, at half the rate.
-    judge = _predictive_values(errors, NormalDist().inv_cdf(1 - each.alpha / 4))
-    change = judge and ratio(Estimate(each.difference or 0, *each.interval), propagate(_youden, *judge))
+    judge = _predictive_values(errors, NormalDist().inv_cdf(1 - seen.alpha / 4))
+    change = judge and ratio(Estimate(seen.difference or 0, *seen.interval), propagate(_youden, *judge))
     if not (judge and change):
         return "weak_judge"
-    before = _true_rate(Estimate(each.control_rate, *each.control_rate_interval), judge)
-    after = _true_rate(Estimate(each.rate, *each.rate_interval), judge)
+    before = _true_rate(Estimate(seen.control_rate, *seen.control_rate_interval), judge)
+    after = _true_rate(Estimate(seen.rate, *seen.rate_interval), judge)
     if not (before and after):
         return "labels_do_not_fit"
     change = change.clipped(-1, 1)
     return Corrected(
-        variant=each.variant,
-        metric=each.metric,
+        variant=seen.variant,
+        metric=seen.metric,
         labels=sum(sum(stratum.counts) for stratum in errors.strata),
         control_rate=before.value,
         control_rate_interval=before.interval,

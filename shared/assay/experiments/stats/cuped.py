@@ -5,7 +5,7 @@ is the same in both cohorts but for chance, and taking that chance out leaves th
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import sqrt
 from typing import NamedTuple
 
@@ -24,14 +24,14 @@ class Adjustment(NamedTuple):
     """The cohorts differed beforehand by more than chance explains, so the history itself is in doubt."""
 
 
-@dataclass(frozen=True)
 class _Regression:
     """One cohort's part in the regression of its users' residuals on the covariate."""
 
-    groups: Sequence[Sums]
-    mean: Mean
-    users: int
-    x_mean: float
+    def __init__(self, groups: Sequence[Sums], mean: Mean) -> None:
+        self.groups, self.mean = groups, mean
+        self.users = sum(each.users for each in groups)
+        self.x_mean = sum(each.x for each in groups) / self.users
+        self.activity = mean.conversations / self.users
 
     def sum_of_squares(self, group: Sums) -> float:
         """The sum of (x - its mean) squared."""
@@ -41,10 +41,6 @@ class _Regression:
         """The sum of (x - its mean) times the residual."""
         expected = self.mean.value * group.n
         return group.xy - expected * group.x - self.x_mean * (group.y - expected * group.users)
-
-    @property
-    def activity(self) -> float:
-        return self.mean.conversations / self.users
 
     def adjusted(self, slope: float, x_mean: float, all_squares: float, inflation: float) -> Mean:
         by_user, total = slope * self.activity, self.mean.conversations
@@ -56,19 +52,15 @@ class _Regression:
             leverage = min(self.sum_of_squares(each) / each.users / all_squares, _MOST_LEVERAGE)
             sandwich += squares / total**2
             jackknife += squares / ((total - each.n) * (1 - leverage)) ** 2
-        return replace(
-            self.mean,
-            value=self.mean.value - slope * (self.x_mean - x_mean),
-            variance=sandwich * inflation,
-            jackknife_variance=jackknife * inflation,
-        )
+        value = self.mean.value - slope * (self.x_mean - x_mean)
+        return replace(self.mean, value=value, variance=sandwich * inflation, jackknife_variance=jackknife * inflation)
 
 
 def adjust(contrast: Contrast, control: Sequence[Sums], candidate: Sequence[Sums]) -> Adjustment | None:
     """None where there is no history, or it does not help."""
     if contrast.withheld or not (contrast.control.variance and contrast.candidate.variance):
         return None
-    first, second = both = _regression(control, contrast.control), _regression(candidate, contrast.candidate)
+    first, second = both = _Regression(control, contrast.control), _Regression(candidate, contrast.candidate)
     sum_of_squares = sum(each.sum_of_squares(group) for each in both for group in each.groups)
     if not sum_of_squares:
         return None
@@ -85,8 +77,3 @@ def adjust(contrast: Contrast, control: Sequence[Sums], candidate: Sequence[Sums
     if saved <= 0 and not unbalanced:
         return None
     return Adjustment(Contrast(before, after, contrast.planned_users), max(saved, 0.0), unbalanced)
-
-
-def _regression(groups: Sequence[Sums], mean: Mean) -> _Regression:
-    users = sum(each.users for each in groups)
-    return _Regression(groups, mean, users, sum(each.x for each in groups) / users)

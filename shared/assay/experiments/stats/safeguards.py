@@ -75,7 +75,7 @@ class Safeguards:
         if not (established or _suspected(plain) or _suspected(logged)):
             return None
         self.cohorts.fetch([JUDGED, *(Measure(each.name) for each in self.metrics)], self._first_only)
-        test = self._stress_test("first_conversation", cause, self.metrics, self._first_only, established=established)
+        test = self._stress_test("first_conversation", cause, self.metrics, self._first_only, shown=established)
         if self._share_with_known_first().excludes_zero(self._alpha):
             for each in test.comparisons:
                 each.withheld, each.conclusion = "tied_times", "inconclusive"
@@ -99,11 +99,10 @@ class Safeguards:
 
     def _check_missing(self, usage: StressTest | None) -> None:
         judged = [each for each in self.metrics if each.judged]
-        own = [each for each in self.metrics if not each.judged]
         absent = {each: (Measure(each.name, "absent"), f"have no {each.name}") for each in self.metrics}
         tests = len(MISSING) + len(absent)
         self._check_shares([*MISSING.items(), *(absent[each] for each in judged)], judged, tests, usage)
-        for metric in own:
+        for metric in (each for each in self.metrics if not each.judged):
             self._check_shares([absent[metric]], [metric], tests, usage)
 
     def _check_shares(
@@ -111,7 +110,7 @@ class Safeguards:
     ) -> None:
         established, suspected = [], []
         for measure, words in shares:
-            contrast = self.cohorts.contrast(self.name, measure, self._scope)
+            contrast = self.cohorts.contrast(self.name, measure)
             if not contrast.users:
                 continue
             cause = (
@@ -125,20 +124,18 @@ class Safeguards:
                 established.append(cause)
             elif _suspected(contrast):
                 suspected.append(cause)
-        cause = "; ".join(established or suspected)
-        if established:
+        cause, shown = "; ".join(established or suspected), bool(established)
+        if shown:
             message = f"{cause}. What is missing may be the bad news, so a gain must hold whatever those outcomes were."
             self.results.warn("missing_outcomes", message, self.name)
         if cause and affected:
             # Either cohort may have more missing, so they are counted both ways, alike in the two cohorts.
             for assumption in ("missing_as_high", "missing_as_low"):
-                self._stress_test(assumption, cause, affected, self._scope, established=bool(established))
+                self._stress_test(assumption, cause, affected, self._scope, shown=shown)
                 if usage:
                     # Tested one at a time, each imbalance would carry a false gain through the other's test.
                     both = f"{usage.cause}; {cause}"
-                    self._stress_test(
-                        assumption, both, affected, self._first_only, established=usage.shown and bool(established)
-                    )
+                    self._stress_test(assumption, both, affected, self._first_only, shown=usage.shown and shown)
 
     def _check_tails(self, comparisons: Sequence[Comparison]) -> None:
         for metric, capped in zip(self.metrics, comparisons, strict=True):
@@ -147,10 +144,10 @@ class Safeguards:
                 if uncapped.conclusion == "worse":
                     cause = f"{metric.name} is worse in {self.name} once its values beyond {capped.cap:g} count in full"
                     self.results.warn("heavy_tail", f"{cause}.", self.name)
-                    self._stress_test("uncapped", cause, [metric], self._scope, established=True)
+                    self._stress_test("uncapped", cause, [metric], self._scope, shown=True)
 
     def _stress_test(
-        self, assumption: Assumption, cause: str, metrics: Sequence[Metric], scope: Scope, *, established: bool
+        self, assumption: Assumption, cause: str, metrics: Sequence[Metric], scope: Scope, *, shown: bool
     ) -> StressTest:
         reading: Reading = "capped" if assumption == "first_conversation" else assumption
         test = StressTest(
@@ -158,7 +155,7 @@ class Safeguards:
             assumption=assumption,
             first_only=scope.first_only,
             cause=cause,
-            shown=established,
+            shown=shown,
             comparisons=self._measure(metrics, reading, scope),
         )
         self.results.stress_tests.append(test)
