@@ -1,5 +1,6 @@
 """The counts and rates of one judge version's verdicts."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import get_args
@@ -10,10 +11,11 @@ from assay.conversations.judging.screening import EVERYONE
 from assay.files.numerals import percent, share
 from assay.files.text import one_line, plural
 from assay.jobs.results import SMALL_MODEL
-from assay.report.view import Bullets, Line, Notice, Table, Text, View
+from assay.report.view import Bullets, Line, Notice, Table, Text, View, first
 from assay.report.wording import estimate, sentence
 
 _EXAMPLES_OF_A_KIND = 2
+_MOST_REASONS = 10
 _IN_NO_RATE = ("pending", "unjudged")
 _NO_RUBRIC = "A small local model cannot fill in a rubric: this shows that the pipeline works, and no more."
 
@@ -34,7 +36,8 @@ def rates(counted: Rates, judge: JudgeVersion, whose: str = "", links: Links | N
         f"{f'{whose}: ' if whose else ''}{plural(counted.conversations, 'conversation')}: {counted.judged:,} judged, "
     )
     yield lead, pending, ", ", unjudged, "."
-    yield Bullets("", [[f"{number:,} unjudged: {reason}"] for reason, number in counted.unjudged_reasons.items()])
+    reasons = [[f"{number:,} unjudged: {reason}"] for reason, number in Counter(counted.unjudged_reasons).most_common()]
+    yield Bullets("", first(reasons, _MOST_REASONS, "the list of conversations"))
     if counted.judged:
         yield _table("Signal", counted.signals, counted, counted.judged, to)
         yield from screening(counted)
