@@ -43,6 +43,19 @@ def test_prompts_from_files_and_lists_of_variables_make_a_grid(run):
     assert (ran.status, [each["broken"] for each in ran.json["comparisons"]]) == (1, [2, 0])
 
 
+def test_a_spreadsheets_threshold_goes_to_the_check_in_that_place(run):
+    heading = "word,__expected1,__expected2,__config:__expected:threshold,__config:__expected3:threshold"
+    half = "python: 0.5"
+    Path("tests.csv").write_text(f"{heading}\ncat,{half},,,\ncat,{half},,1,\ncat,,{half},1,\ncat,{half},,,1\n")
+    assert column(run(tests="file://tests.csv"), "status") == ["passed", "failed", "passed", "error"]
+
+
+@pytest.mark.parametrize("name", ["tests.jsonl", "tests.ndjson"])
+def test_each_line_of_json_is_a_test_with_its_checks(run, name):
+    Path(name).write_text('{"vars": {"word": "cat"}, "assert": [{"type": "contains", "value": "cow"}]}\n')
+    assert column(run(tests=f"file://{name}"), "status") == ["failed"]
+
+
 def test_tests_from_a_spreadsheet_and_from_files(run):
     Path("tests.csv").write_text(
         'word,__expected,__expected2,__suffix\nx,Say x!,"contains-any: q,!",!\ny,not-contains: y,,\n'
@@ -235,6 +248,16 @@ VALUES = {"n": "1", "docs": [], "x": None, "pairs": {"b": 1, "2": "x"}, "words":
         ("{% set c = 0 %}{% for w in words %}{% set c = c + 1 %}{% endfor %}{{ c }}", "2"),
         ("{{ words | sort | join('-') }} {{ 2.5 | round }} {{ 'ab cd ef' | truncate(6) }}", "A-b 3 ab cd..."),
         ("a {#- note -#} b{% raw %}{{ n }}{% endraw %}", "ab{{ n }}"),
+        ("{{ 'aB c' | capitalize }}|{{ 'aB c' | title }}|{{ 'a-a-a' | replace('a', '$&', 2) }}", "Ab c|Ab C|$&-$&-a"),
+        ("{{ 'a\\nb' | indent(2) }}|{{ 'a\\nb' | indent(1, true) }}|{{ x | indent }}", "a\n  b| a\n b|"),
+        ("{{ pairs | length }} {{ x | length }} {{ 'abc' | first }}{{ words | last }}{{ 'ab' | reverse }}", "2 0 aAba"),
+        ("{{ [3, 10, 1] | sort }} {{ [1, 2.5] | sum }} {{ [x, 1.0] | dump }}", "1,3,10 3.5 [null,1]"),
+        ("{{ ' 12.7px' | int }} {{ '1.5e1x' | float }} {{ 'px' | int(7) }}", "12 15 7"),
+        ("{{ '<a & `b`>' | escape }} {{ words | string }} {{ '<' | safe }}", "&lt;a &amp; `b`&gt; b,A <"),
+        ("{{ '10' < '9' }} {{ '10' < 9 }} {{ 'b' in pairs }} {{ 1 in n }} {{ not x }}", "true false true true true"),
+        ("{{ x or 'd' }} {{ n and 2 }} {{ 'y' if x }}{{ 'y' if x else 'n' }} {{ {a: 1}.a }}", "d 2 n 1"),
+        ("{% set b %}{% for k, v in [[1, 2]] %}{{ v }}{{ k }}{% endfor %}{% endset %}{{ b }}", "21"),
+        ("{% for each in absent %}some{% else %}none{% endfor %}", "none"),
     ],
 )
 def test_templates_follow_javascript(template, wanted):
@@ -250,6 +273,11 @@ def test_templates_follow_javascript(template, wanted):
         "{{ docs == [] }}",
         "{{ words[:1] }}",
         "{{ words | batch(2) }}",
+        "{{ words | sum }}",
+        "{{ [pairs] | join(',', absent) }}",
+        "{{ words | join(d='-') }}",
+        "{{ '😀' | length }}",
+        "{{ absent + 1 }}",
         "{% for k in pairs %}{{ k }}{% endfor %}",
         "{% include 'other.txt' %}",
         "{% for a in range(1000) %}{% for b in range(1000) %}{% endfor %}{% endfor %}",

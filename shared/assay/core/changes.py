@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Annotated, Self
+from functools import reduce
+from typing import Annotated, Self, TypeVar
 
 from pydantic import Field, StringConstraints, model_validator
 
@@ -13,6 +14,7 @@ from assay.files.documents import AsTyped
 from assay.files.text import did_you_mean
 
 Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Place = TypeVar("Place")
 
 _KINDS = ({"add"}, {"add", "after"}, {"reword", "to"}, {"remove"})
 _BARE_LINE = re.compile(r"[ \t]*([-*+•]|\d+[.)])?[ \t]*")
@@ -50,9 +52,7 @@ def edit_prompt(prompt: Prompt, changes: Iterable[PromptChange]) -> Prompt:
     A quote is sought in the system prompt, the fixed turns and the template, and failing that in the tools'
     descriptions. An addition with no place goes at the end of the system prompt, or else of the template.
     """
-    edited = prompt
-    for change in changes:
-        edited = _edit(edited, change)
+    edited = reduce(_edit, changes, prompt)
     check_placeholders(prompt, edited)
     return edited
 
@@ -91,8 +91,7 @@ def _edit(prompt: Prompt, change: PromptChange) -> Prompt:
     elif change.quote:
         texts = own if any(_spans(text, change.quote) for text in own) else described
         places = [place for place, text in enumerate(texts) for _ in _spans(text, change.quote)]
-        _require_one(change.quote, len(places))
-        place = places[0]
+        place = _only(change.quote, places)
     else:
         texts, place = own, -1 if prompt.template and not prompt.system else 0
     texts[place] = apply_changes(texts[place], [change])
@@ -115,9 +114,7 @@ def _placeholders(prompt: Prompt) -> set[str]:
 
 
 def _find(text: str, quote: str) -> tuple[int, int]:
-    spans = _spans(text, quote)
-    _require_one(quote, len(spans))
-    return spans[0]
+    return _only(quote, _spans(text, quote))
 
 
 def _spans(text: str, quote: str) -> list[tuple[int, int]]:
@@ -127,11 +124,12 @@ def _spans(text: str, quote: str) -> list[tuple[int, int]]:
     return [match.span() for match in re.finditer(before + words + after, text)]
 
 
-def _require_one(quote: str, found: int) -> None:
+def _only(quote: str, found: list[Place]) -> Place:
     if not found:
         raise InputError(f"{quote!r} is not in the prompt; copy the instruction exactly as it stands there")
-    if found > 1:
-        raise InputError(f"{quote!r} is in the prompt {found} times; quote more of it, to say which is meant")
+    if len(found) > 1:
+        raise InputError(f"{quote!r} is in the prompt {len(found)} times; quote more of it, to say which is meant")
+    return found[0]
 
 
 def without(prompt: str, start: int, end: int) -> str:

@@ -8,14 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_v
 from assay.core.prompts import Schema
 from assay.files.documents import AsTyped
 
-_SYNONYMS = {
-    "text": "string",
-    "str": "string",
-    "int": "integer",
-    "float": "number",
-    "bool": "boolean",
-    "list": "array",
-}
+_SYNONYMS = {"text": "string", "str": "string", "int": "integer", "float": "number", "bool": "boolean", "list": "array"}
 _BOUNDS = {
     "minimum": ("minimum", ("number", "integer")),
     "maximum": ("maximum", ("number", "integer")),
@@ -28,7 +21,7 @@ _BOUNDS = {
 def _type_name(value: Any) -> Any:
     if isinstance(value, dict) and value.keys() == {"type"}:  # `items: {type: string}`, as in JSON Schema
         value = value["type"]
-    return _SYNONYMS.get(value.strip().lower(), value.strip().lower()) if isinstance(value, str) else value
+    return _SYNONYMS.get(name := value.strip().lower(), name) if isinstance(value, str) else value
 
 
 def _identifier(name: str) -> str:
@@ -119,9 +112,7 @@ def _object(fields: list[SpecField], *, output: bool) -> Schema:
 
 
 def _field(field: SpecField, *, output: bool) -> Schema:
-    schema: Schema = {"type": field.element_type}
-    if field.fields:
-        schema = _object(field.fields, output=output)
+    schema: Schema = _object(field.fields, output=output) if field.fields else {"type": field.element_type}
     if field.enum:
         schema["enum"] = list(field.enum)
     if field.type == "array":

@@ -33,12 +33,11 @@ class Message(BaseModel):
 
     def identity(self) -> dict[str, object]:
         """Its part in the key of a paid reply. A new field must enter only when it is set."""
+        calls = [{"id": it.id or "", "name": it.name, "arguments": it.arguments or {}} for it in self.tool_calls]
         return {
             "role": self.role,
             "content": self.content,
-            "tool_calls": [
-                {"id": call.id or "", "name": call.name, "arguments": call.arguments or {}} for call in self.tool_calls
-            ],
+            "tool_calls": calls,
             "tool_call_id": self.tool_call_id or "",
             "is_error": self.is_error,
         }

@@ -7,6 +7,7 @@ message is a plain dict here, with the fields of `Message`.
 import json
 import re
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import Any
 
 from assay.core.prompts import Tool
@@ -20,7 +21,7 @@ def well_formed(messages: Iterable[Fields]) -> list[Fields]:
     made: list[Fields] = []
     waiting: list[tuple[str | None, str]] = []
     held: list[Fields] = []
-    count = 0
+    ids = (f"call_{number}" for number in count(1))
 
     def close_calls() -> None:
         """Results must follow their calls directly, so whatever came between was held back."""
@@ -41,13 +42,10 @@ def well_formed(messages: Iterable[Fields]) -> list[Fields]:
                 made.append(_turn("assistant", ""))
             made[-1]["content"] = "\n".join(filter(None, (made[-1]["content"], content)))
             for call in calls:
-                count += 1
-                given = call.get("arguments") or {}
+                new_id, given = next(ids), call.get("arguments") or {}
                 arguments = given if isinstance(given, dict) else {"input": given}
-                made[-1]["tool_calls"].append(
-                    {"id": f"call_{count}", "name": _name(call["name"]), "arguments": arguments}
-                )
-                waiting.append((call.get("id"), f"call_{count}"))
+                made[-1]["tool_calls"].append({"id": new_id, "name": _name(call["name"]), "arguments": arguments})
+                waiting.append((call.get("id"), new_id))
         elif role == "tool" and (asked := _asked(waiting, message.get("tool_call_id"))):
             waiting.remove(asked)
             made.append(_turn("tool", content, tool_call_id=asked[1], is_error=bool(message.get("is_error"))))
@@ -80,10 +78,8 @@ def for_claude(turns: Iterable[Fields]) -> list[Fields]:
             blocks.append({"type": "tool_result", **result})
         elif turn["content"].strip():
             blocks.append({"type": "text", "text": turn["content"]})
-        blocks += [
-            {"type": "tool_use", "id": call["id"], "name": call["name"], "input": call["arguments"]}
-            for call in turn.get("tool_calls", ())
-        ]
+        for call in turn.get("tool_calls", ()):
+            blocks.append({"type": "tool_use", "id": call["id"], "name": call["name"], "input": call["arguments"]})
         role = "assistant" if turn["role"] == "assistant" else "user"
         if messages and messages[-1]["role"] == role:
             messages[-1]["content"] += blocks
@@ -96,15 +92,9 @@ def for_chat_completions(turn: Fields) -> Fields:
     message = {"role": turn["role"], "content": turn["content"]}
     if turn["role"] == "tool":
         message["tool_call_id"] = turn["tool_call_id"]
-    if turn.get("tool_calls"):
-        message["tool_calls"] = [
-            {
-                "id": call["id"],
-                "type": "function",
-                "function": {"name": call["name"], "arguments": json.dumps(call["arguments"], ensure_ascii=False)},
-            }
-            for call in turn["tool_calls"]
-        ]
+    for call in turn.get("tool_calls") or []:
+        function = {"name": call["name"], "arguments": json.dumps(call["arguments"], ensure_ascii=False)}
+        message.setdefault("tool_calls", []).append({"id": call["id"], "type": "function", "function": function})
     return message
 
 

@@ -1,7 +1,6 @@
 """Reads the numbers of a table's column however they are spelt, unless that takes a guess."""
 
 import re
-from math import isfinite
 
 from assay.errors import InputError
 from assay.files.tables import Table, cell_text, is_flag
@@ -38,7 +37,7 @@ class NumberReader:
             raise
         except ValueError:
             value = LARGEST
-        if not isfinite(value) or abs(value) >= LARGEST:
+        if not abs(value) < LARGEST:  # Nor is NaN.
             raise self._refusal(cell, row, "write a plain number, or true or false, or leave it blank")
         return value
 

@@ -34,10 +34,14 @@ def read_value(path: Path) -> Any:
     """JSON and YAML are parsed. Any other file is text, without the space around it."""
     if path.suffix.lower() not in (".json", ".yaml", ".yml"):
         return read_text(path).strip()
-    documents = read_documents(path)
-    if len(documents) != 1:
+    if len(documents := read_documents(path)) != 1:
         raise InputError(f"{path}: should hold one document, and holds {len(documents)}")
     return documents[0]
+
+
+def value_or_file(given: Any, folder: Path) -> Any:
+    """Where a config takes a mapping or a list, text names the file that holds it."""
+    return read_value(folder / file_name(given)) if isinstance(given, str) else given
 
 
 def with_files(value: Any, locate: Locate) -> Any:

@@ -71,11 +71,12 @@ def _flag_text(cell: object) -> str:
 class Table:
     """Can be read once. Columns go by their `snake_case`."""
 
-    def __init__(self, source: str, rows: Iterable[Row], header: Sequence[str] | None = None) -> None:
-        self.source = source
-        self.file: TableFile | None = None
+    def __init__(
+        self, source: str, rows: Iterable[Row], header: Sequence[str] | None = None, file: TableFile | None = None
+    ) -> None:
+        self.source, self._header = source, header
+        self.file = file
         """Set if DuckDB can read the same rows by itself."""
-        self._header = header
         rest = iter(rows)
         self._head = list(islice(rest, HEAD))
         self._rows = chain(self._head, rest)
@@ -86,11 +87,8 @@ class Table:
     def require(self, names: Iterable[str]) -> None:
         for name in names:
             if not self.has(name):
-                raise FileError(
-                    self.source,
-                    f"there is no column {name!r}{did_you_mean(name, self.columns)}; "
-                    f"the columns are: {', '.join(self.columns[:50])}",
-                )
+                hint, known = did_you_mean(name, self.columns), ", ".join(self.columns[:50])
+                raise FileError(self.source, f"there is no column {name!r}{hint}; the columns are: {known}")
 
     def has(self, name: str) -> bool:
         return snake_case(name) in self.columns or any(cell is not None for cell in self.sample(name))
@@ -165,16 +163,13 @@ class Table:
     def _path(self, keys: Sequence[Any], name: str) -> tuple[int, str]:
         outer, _, inner = name.partition(".")
         for wanted, rest in ((name, ""), (outer, inner)):
-            if (place := self._find(keys, wanted)) is not None:
-                return place, rest
+            column = snake_case(wanted)
+            places = [at for at, key in enumerate(keys) if snake_case(key) == column]
+            if len(places) > 1:
+                raise FileError(self.source, f"two columns are named {column}; rename or remove one")
+            if places:
+                return places[0], rest
         return -1, ""
-
-    def _find(self, keys: Sequence[Any], name: str) -> int | None:
-        wanted = snake_case(name)
-        places = [at for at, key in enumerate(keys) if snake_case(key) == wanted]
-        if len(places) > 1:
-            raise FileError(self.source, f"two columns are named {wanted}; rename or remove one")
-        return places[0] if places else None
 
 
 def _reach(cell: Any, key: str) -> Any:
@@ -197,46 +192,31 @@ def read_table(
 ) -> Table:
     """As `open_table`, for a stream. It does not check the columns."""
     skip_bom(file)
-    head = file.peek(_PEEK)
-    if head.startswith(PARQUET):
-        rows = parquet_rows(file, source)
-        first = list(islice(rows, 1))
-        table = Table(source, chain(first, rows))
-        table.file = TableFile(path, tuple(first[0][1])) if path and first else None
-        return table
-    if _OPENS_ARRAY.match(head):
-        return _array(file, source)
-    return _lines(_text_lines(file, source), source, required, likely, path)
-
-
-def _array(file: BinaryIO, source: str) -> Table:
-    data = file.read(MAX_ARRAY + 1)
-    if len(data) > MAX_ARRAY:
-        advice = "put one object on each line (jq -c '.[]')"
-        raise FileError(source, f"a JSON array may be {MAX_ARRAY // 1_000_000} MB at most; {advice}")
-    try:
-        rows = from_json(data, cache_strings="keys")
-    except ValueError as error:
-        raise FileError(source, f"not valid JSON: {error}") from None
-    return Table(source, enumerate(rows, 1))
-
-
-def _lines(
-    lines: Iterator[str], source: str, required: Sequence[str], likely: Sequence[str], path: Path | None
-) -> Table:
-    head = list(islice(lines, HEAD))
-    first = next((line.strip() for line in head if line.strip()), "")
-    if not first:
+    if (opening := file.peek(_PEEK)).startswith(PARQUET):
+        first = list(islice(rows := parquet_rows(file, source), 1))
+        return Table(source, chain(first, rows), file=TableFile(path, tuple(first[0][1])) if path and first else None)
+    if _OPENS_ARRAY.match(opening):
+        return Table(source, enumerate(_array(file, source), 1))
+    head = list(islice(lines := _text_lines(file, source), HEAD))
+    if not (text := next(filter(None, map(str.strip, head)), "")):
         needs = f"the columns {', '.join(required)}" if required else "a header and rows"
         raise FileError(source, f"is empty; it needs {needs}")
-    if first.startswith("{") or source.lower().endswith((".json", ".jsonl", ".ndjson")):
+    if text.startswith("{") or source.lower().endswith((".json", ".jsonl", ".ndjson")):
         return Table(source, _json_rows(chain(head, lines), source))
     csv.field_size_limit(MAX_LINE)  # A cell may hold a tool's whole output.
     at, separator, header = _find_header(head, [*required, *likely])
-    table = Table(source, _csv_rows(chain(head[at + 1 :], lines), source, separator, header, at), header)
-    if path and at == 0 and head[0].count('"') % 2 == 0:
-        table.file = TableFile(path, tuple(header), separator)
-    return table
+    scannable = TableFile(path, tuple(header), separator) if path and at == 0 and head[0].count('"') % 2 == 0 else None
+    return Table(source, _csv_rows(chain(head[at + 1 :], lines), source, separator, header, at), header, scannable)
+
+
+def _array(file: BinaryIO, source: str) -> Any:
+    if len(data := file.read(MAX_ARRAY + 1)) > MAX_ARRAY:
+        advice = "put one object on each line (jq -c '.[]')"
+        raise FileError(source, f"a JSON array may be {MAX_ARRAY // 1_000_000} MB at most; {advice}")
+    try:
+        return from_json(data, cache_strings="keys")
+    except ValueError as error:
+        raise FileError(source, f"not valid JSON: {error}") from None
 
 
 def _text_lines(file: BufferedReader, source: str) -> Iterator[str]:
@@ -290,11 +270,8 @@ def _csv_rows(lines: Iterator[str], source: str, separator: str, header: list[st
             number += 1
             if len(row) != width:
                 if any(cell.strip() for cell in row[width:]):
-                    raise FileError(
-                        f"{source}, row {number}",
-                        f"has {len(row)} cells, and the header {width}; "
-                        f"put quotes around a cell that holds {separator!r}",
-                    )
+                    place, advice = f"{source}, row {number}", f"put quotes around a cell that holds {separator!r}"
+                    raise FileError(place, f"has {len(row)} cells, and the header {width}; {advice}")
                 row = (row + [""] * width)[:width]
             # Empty rows, the end of a pasted code block, and the header again where two files were joined.
             if "".join(row).strip() not in ("", "```") and row != header:

@@ -25,11 +25,10 @@ class _Loader(CCoreLoader):  # type: ignore[misc]
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
-                    raise yaml.MarkedYAMLError(problem=f"{key.value!r} is given twice", problem_mark=key.start_mark)
-                seen.add(key.value)
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value!r} is given twice", problem_mark=key.start_mark)
+            seen.add(key.value)
         self.flatten_mapping(node)
         return yaml.constructor.BaseConstructor.construct_mapping(self, node, deep)
 
@@ -73,10 +72,8 @@ def load(data: bytes, source: str) -> list[Any]:
         return [document for document in yaml.load_all(data, _Loader) if document is not None]
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(
-            f"{source}{line}: not valid YAML: {error.problem}. "
-            "Indent with spaces, and quote text that holds ': ' or '{{'"
-        ) from None
+        advice = "Indent with spaces, and quote text that holds ': ' or '{{'"
+        raise InputError(f"{source}{line}: not valid YAML: {error.problem}. {advice}") from None
     except (yaml.YAMLError, UnicodeDecodeError):
         raise InputError(f"{source}: not UTF-8 text, or it holds control characters; save it as UTF-8") from None
     except InputError:

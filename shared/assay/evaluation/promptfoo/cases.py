@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, model_validator
 from assay.errors import InputError
 from assay.evaluation.case_files import case_records
 from assay.evaluation.cases import Case, Check
-from assay.evaluation.checks.base import CannotCheck, ConfigOutput, as_printed, compact_json
+from assay.evaluation.checks.base import CannotCheck, ConfigOutput, compact_json
 from assay.evaluation.checks.cells import expectation
 from assay.evaluation.checks.files import prepare
 from assay.evaluation.checks.kinds import JUDGED
@@ -21,8 +21,8 @@ from assay.evaluation.promptfoo.prompts import find_files
 from assay.evaluation.promptfoo.simulated_user import as_transcript, conversation_fields, user_config
 from assay.evaluation.results import Output
 from assay.evaluation.targets import Unsupported
-from assay.files.documents import map_texts, read_text, validate
-from assay.files.references import FILE, file_name, is_script, read_value
+from assay.files.documents import as_list, map_texts, read_text, validate
+from assay.files.references import FILE, is_script, read_value, value_or_file
 from assay.files.tables import open_table
 
 MAX_TESTS = 50_000
@@ -31,6 +31,8 @@ _NOT_TEXT = re.compile(r".*\.(pdf|png|jpe?g|gif|webp|mp[34]|wav|webm|xlsx?)", re
 _PLAIN_OPTIONS = {"prefix", "suffix", "provider", "disableVarExpansion", "disableDefaultAsserts", "runSerially"}
 _FOR_CHECKS = re.compile(r"ass?ert(ion)?s?|checks|_*expect(ed)?\d*", re.IGNORECASE)
 _ON_OUTPUT = ("transform", "postprocess")
+_CHECK_FIELDS = ("type", "value", "threshold", "weight", "config", "metric")
+_NTH_THRESHOLD = re.compile(r"__config:__expected([1-9]\d?)?:threshold")
 # These read the calls and turns themselves, which a transform does not give.
 _ON_TRANSCRIPT = ("tool-call", "tool-call-f1", "tool-order", "conversation", "turn")
 
@@ -39,11 +41,11 @@ class ConfigTest(BaseModel, coerce_numbers_to_str=True):
     """As promptfoo does, this ignores a key that it does not know, unless that seems to hold checks."""
 
     description: str | None = None
-    vars: dict[str, Any] | str | None = None
-    checks: list[dict[str, Any]] | None = Field(default=None, alias="assert")
+    vars: dict[str, Any] | str = {}
+    checks: list[dict[str, Any]] = Field(default=[], alias="assert")
     threshold: float | None = None
-    options: dict[str, Any] | None = None
-    metadata: dict[str, Any] | None = None
+    options: dict[str, Any] = {}
+    metadata: dict[str, Any] = {}
     prompts: list[str] | None = None
     providers: list[str] | None = None
     provider: Any = None
@@ -55,7 +57,7 @@ class ConfigTest(BaseModel, coerce_numbers_to_str=True):
     def _no_checks_astray(cls, given: Any) -> Any:
         if isinstance(given, dict) and (key := key_for_checks(given.keys() - {"assert"})):
             raise ValueError(f"{key} would be ignored; list a test's checks under assert")
-        return given
+        return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else given
 
 
 def key_for_checks(keys: Iterable[Any]) -> str | None:
@@ -69,11 +71,7 @@ class ConfigCase(Case):
 
     nulls: list[str] = Field(default=[], exclude=True)
     """The variables that are null. `input` leaves them out, and a template can tell the two apart."""
-    prefix: str = Field(default="", exclude=True)
-    suffix: str = Field(default="", exclude=True)
-    output: str | None = Field(default=None, exclude=True)
-    prompts: list[str] | None = Field(default=None, exclude=True)
-    providers: list[str] | None = Field(default=None, exclude=True)
+    test: ConfigTest = Field(default=ConfigTest(), exclude=True)
     unsupported: str = Field(default="", exclude=True)
     stateful: bool = Field(default=False, exclude=True)
     """In a whole conversation, the provider is sent only the user's last message."""
@@ -83,14 +81,35 @@ class ConfigCase(Case):
         return dict.fromkeys(self.nulls) | self.input
 
     def as_checked(self, output: Output) -> Output:
-        if self.user is None or self.output is not None:
+        if self.user is None or self.test.provider_output is not None:
             return output
         return ConfigOutput(**dict(output), checked=as_transcript([*self.messages, *output.messages]))
 
 
-def read_tests(given: Any, config: Path, depth: int = 0) -> Iterator[tuple[str, ConfigTest]]:
+def read_cases(document: dict[str, Any], config: Path) -> tuple[list[Case], list[Check]]:
+    """With the default checks, their placeholders still in them, for an output that belongs to no test."""
+    folder, scenarios, at_default = config.parent, document.get("scenarios") or [], f"{config}: defaultTest"
+    default = validate(ConfigTest, value_or_file(document.get("defaultTest") or {}, folder), at_default)
+    tests = list(_read_tests(document.get("tests") or ([] if scenarios else [{}]), config))
+    for scenario in (each for entry in as_list(scenarios) for each in as_list(value_or_file(entry, folder))):
+        if not (isinstance(scenario, dict) and scenario.get("config")):
+            raise InputError(f"{config}: each of the scenarios needs a config")
+        own = list(_read_tests(scenario.get("tests") or [{}], config))
+        for _, setting in _read_tests(scenario["config"], config):
+            tests += [(place, _merged(setting, test, folder)) for place, test in own]
+    if not tests:
+        raise InputError(f"{config}: its files of tests hold none")
+    made = (
+        case for place, test in tests for case in _cases_of(_merged(default, test, folder), place, folder, document)
+    )
+    if len(cases := list[Case](islice(made, MAX_TESTS + 1))) > MAX_TESTS:
+        raise InputError(f"{config}: makes more than {MAX_TESTS:,} cases; split it")
+    return cases, _checks(default, None, at_default, folder, document)
+
+
+def _read_tests(given: Any, config: Path, depth: int = 0) -> Iterator[tuple[str, ConfigTest]]:
     """Each with its place, for a message."""
-    for number, entry in enumerate(given if isinstance(given, list) else [given]):
+    for number, entry in enumerate(as_list(given)):
         if isinstance(entry, dict) and "path" in entry and "vars" not in entry:
             entry = entry["path"]
         if not isinstance(entry, str):
@@ -101,7 +120,7 @@ def read_tests(given: Any, config: Path, depth: int = 0) -> Iterator[tuple[str, 
             raise InputError(f"{config}: Assay cannot read tests from {entry}; save them as CSV, YAML or JSON Lines")
         for path in find_files(config.parent, entry):
             if path.suffix.lower() in (".yaml", ".yml", ".json"):
-                yield from read_tests(read_value(path), path, depth + 1)
+                yield from _read_tests(read_value(path), path, depth + 1)
             else:
                 yield from _in_table(path)
 
@@ -111,97 +130,78 @@ def _in_table(path: Path) -> Iterator[tuple[str, ConfigTest]]:
         for number, row in case_records(table):
             place = f"{path}, row {number}"
             try:
-                fields = row if path.suffix.lower() == ".jsonl" else _from_row(row)
+                fields = row if path.suffix.lower() in (".jsonl", ".ndjson") else _from_row(row)
             except CannotCheck as error:
                 raise table.error(number, str(error)) from None
             yield place, validate(ConfigTest, fields, place)
 
 
 def _from_row(row: dict[str, Any]) -> dict[str, Any]:
-    test: dict[str, Any] = {"vars": {}, "assert": [], "options": {}, "metadata": {}}
-    thresholds = {}
-    by_column: dict[str, dict[str, Any]] = {}
+    test: dict[str, Any] = {"vars": {}, "options": {}, "metadata": {}}
+    expected = [column for column in row if column.lower().startswith("__expected")]
+    checks = {column: expectation(row[column]) for column in expected if row[column].strip()}
     for column, cell in row.items():
         name = column.removeprefix("__")
         if name == column:
             test["vars"][column] = cell
-        elif not cell.strip() or name == "metric":
+        elif not cell.strip() or name == "metric" or column in checks:
             continue
-        elif name.lower().startswith("expected"):
-            test["assert"].append(by_column.setdefault(column, expectation(cell)))
         elif name in ("description", "providerOutput", "threshold"):
             test[name] = cell
         elif name.startswith("metadata"):
             test["metadata"][name.partition(":")[2]] = cell
-        elif name.startswith("config:") and name.endswith(":threshold"):
-            thresholds[name.split(":")[1]] = cell
+        elif (nth := _NTH_THRESHOLD.fullmatch(column)) and (at := int(nth[1] or 1) - 1) < len(expected):
+            checks.get(expected[at], {})["threshold"] = cell
         else:
             test["options"][name] = cell
-    for column in thresholds.keys() & by_column.keys():
-        by_column[column]["threshold"] = thresholds[column]
-    return test
+    return test | {"assert": list(checks.values())}
 
 
-def merged(default: ConfigTest, test: ConfigTest, folder: Path) -> ConfigTest:
-    inherited = [] if (test.options or {}).get("disableDefaultAsserts") else default.checks or []
-    return test.model_copy(
-        update={
-            **{name: value for name, value in default if getattr(test, name) is None},
-            "vars": _vars(default, folder) | _vars(test, folder),
-            "checks": [*inherited, *(test.checks or [])],
-            "options": (default.options or {}) | (test.options or {}),
-            "metadata": (default.metadata or {}) | (test.metadata or {}),
-        }
-    )
+def _merged(default: ConfigTest, test: ConfigTest, folder: Path) -> ConfigTest:
+    fields = {name: value for name, value in default if getattr(test, name) is None}
+    fields["checks"] = test.checks if test.options.get("disableDefaultAsserts") else default.checks + test.checks
+    fields["vars"] = _vars(default, folder) | _vars(test, folder)
+    fields |= {"options": default.options | test.options, "metadata": default.metadata | test.metadata}
+    return test.model_copy(update=fields)
 
 
 def _vars(test: ConfigTest, folder: Path) -> dict[str, Any]:
-    given = read_value(folder / file_name(test.vars)) if isinstance(test.vars, str) else test.vars or {}
-    if not isinstance(given, dict):
+    if not isinstance(given := value_or_file(test.vars, folder), dict):
         raise InputError(f"{folder / str(test.vars).removeprefix(FILE)}: should hold `name: value` variables")
     return {str(name): value for name, value in given.items()}
 
 
-def cases_of(test: ConfigTest, place: str, config: Path, document: dict[str, Any]) -> Iterator[ConfigCase]:
+def _cases_of(test: ConfigTest, place: str, folder: Path, document: dict[str, Any]) -> Iterator[ConfigCase]:
     """A variable that is a list of texts makes a case of each."""
-    options, folder, env = test.options or {}, config.parent, document.get("env")
-    choices = {name: _choices(value, options, folder) for name, value in _vars(test, folder).items()}
+    choices = {name: _choices(value, test.options, folder) for name, value in _vars(test, folder).items()}
     if math.prod(map(len, choices.values())) > MAX_TESTS:
         raise InputError(f"{place}: its lists of variables make more than {MAX_TESTS:,} cases; shorten them")
+    env, user = document.get("env"), user_config(test.provider)
+    unknown = sorted(test.options.keys() - {*_PLAIN_OPTIONS, *_ON_OUTPUT, "rubricPrompt"})
+    unknown += ["provider"] if test.provider and user is None else []
     for values in product(*choices.values()):
-        variables, unsupported = dict(zip(choices, values, strict=True)), _unsupported(test)
-        conversation = {}
+        variables, conversation = dict(zip(choices, values, strict=True)), {}
+        unsupported = f"the test sets {unknown[0]}, which Assay cannot apply" if unknown else ""
         try:
             variables = resolved({name: _loaded(value, folder) for name, value in variables.items()}, env)
-            if (user := user_config(test.provider)) is not None:
+            if user is not None:
                 conversation = conversation_fields(user, with_env(variables, env), folder)
         except Unsupported as error:
             unsupported = str(error)
         yield ConfigCase(
             input=variables,
             nulls=[name for name, value in variables.items() if value is None],
-            checks=_checks(test, with_env(variables, env), place, config, document),
+            checks=_checks(test, with_env(variables, env), place, folder, document),
             description=test.description or "",
-            metadata=test.metadata or {},
-            prefix=str(options.get("prefix") or ""),
-            suffix=str(options.get("suffix") or ""),
-            output=None if test.provider_output is None else as_printed(test.provider_output),
-            prompts=test.prompts,
-            providers=test.providers,
+            metadata=test.metadata,
+            test=test,
             unsupported=unsupported,
         ).model_copy(update=conversation)
 
 
-def shared_checks(default: ConfigTest, config: Path, document: dict[str, Any]) -> list[Check]:
-    """The default checks with their placeholders still in them, for an output that belongs to no test."""
-    return _checks(default, None, f"{config}: defaultTest", config, document)
-
-
-def _checks(
-    test: ConfigTest, variables: Variables | None, place: str, config: Path, document: dict[str, Any]
-) -> list[Check]:
-    fields = [_check(each, variables, test.options or {}, document) for each in test.checks or []]
-    checks = prepare([validate(Check, each, f"{place}: assert") for each in fields], config.parent)
+def _checks(test: ConfigTest, variables: Variables | None, place: str, folder: Path, document: Any) -> list[Check]:
+    fields = [_check(each, variables, test.options, document) for each in test.checks]
+    checks = prepare([validate(Check, each, f"{place}: assert") for each in fields], folder)
     if test.threshold is not None and checks:
         checks = [Check.model_validate({"type": "assert-set", "assert": checks, "threshold": test.threshold})]
     if test.scoring_function:
@@ -226,14 +226,8 @@ def _loaded(value: Any, folder: Path) -> Any:
     if value.startswith("package:") or (value.startswith(FILE) and (is_script(value) or _NOT_TEXT.fullmatch(value))):
         raise Unsupported(f"a variable comes from {Path(value).name}, and Assay reads only text files")
     if value.startswith(FILE) and value.endswith((".yaml", ".yml")):
-        return compact_json(read_value(folder / file_name(value)))
+        return compact_json(value_or_file(value, folder))
     return read_text(folder / value.removeprefix(FILE)).strip() if value.startswith(FILE) else value.removesuffix("\n")
-
-
-def _unsupported(test: ConfigTest) -> str:
-    names = sorted((test.options or {}).keys() - {*_PLAIN_OPTIONS, *_ON_OUTPUT, "rubricPrompt"})
-    names += ["provider"] if test.provider and user_config(test.provider) is None else []
-    return f"the test sets {names[0]}, which Assay cannot apply" if names else ""
 
 
 def _check(given: Any, variables: Variables | None, options: dict[str, Any], document: dict[str, Any]) -> Any:
@@ -241,9 +235,7 @@ def _check(given: Any, variables: Variables | None, options: dict[str, Any], doc
         return given
     if "$ref" in given and not (given := _referred_to(str(given["$ref"]), document)):
         return {"type": "$ref", "unsupported": "it does not lead to one check in this file"}
-    check = {
-        name: given[name] for name in ("type", "value", "threshold", "weight", "config", "metric") if name in given
-    }
+    check = {name: given[name] for name in _CHECK_FIELDS if name in given}
     if isinstance(given.get("assert"), list):
         check["assert"] = [_check(each, variables, options, document) for each in given["assert"]]
     kind = str(given.get("type")).removeprefix("not-")
@@ -260,8 +252,7 @@ def _check(given: Any, variables: Variables | None, options: dict[str, Any], doc
             raise Unsupported(f"it has a {name}, which Assay cannot apply")
         if variables is None:
             return check
-        value = check.get("value")
-        if isinstance(value, list):
+        if isinstance(value := check.get("value"), list):
             check["value"] = [render(each, variables) if isinstance(each, str) else each for each in value]
         elif isinstance(value, str):
             check["value"] = render(value, variables)

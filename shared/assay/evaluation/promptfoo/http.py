@@ -5,7 +5,6 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any
 from urllib.parse import urlencode
 
@@ -77,14 +76,15 @@ class HttpProvider:
         response = self.service.send(**self.request(variables))
         parsed, text = _parsed(response.text, None), response.text
         path = self.config.get("transformResponse") or self.config.get("responseParser")
-        output = _follow(path, {"json": parsed, "text": text}) if path else text if parsed is None else parsed
+        body = text if parsed is None else parsed
+        output = _follow(path, {"json": parsed, "text": text}) if path else body
         if path and isinstance(output, dict) and output.keys() & {"output", "error"}:
             if output.get("error"):
                 raise Unusable(f"the agent answered with an error: {as_printed(output['error'])[:300]}")
             output = output.get("output")
         if output is None:
             raise Unusable(f"the agent's answer has nothing at {path}")
-        data = {"headers": response.headers, "body": text if parsed is None else parsed}
+        data = {"headers": response.headers, "body": body}
         session = _follow(self.config["sessionParser"], {"data": data}) if "sessionParser" in self.config else None
         return ConfigOutput(
             text=output if isinstance(output, str) else compact_json(output),
@@ -120,10 +120,10 @@ def _parsed(text: str, otherwise: Any) -> Any:
 def _follow(expression: str, roots: dict[str, Any]) -> Any:
     path = _PATH.fullmatch(expression.strip())
     assert path is not None
-    return reduce(_member, map("".join, _STEP.findall(path[2])), roots[path[1]])
-
-
-def _member(value: Any, key: str) -> Any:
-    if isinstance(value, list) and key.isdecimal():
-        return value[int(key)] if int(key) < len(value) else None
-    return value.get(key) if isinstance(value, Mapping) else None
+    value = roots[path[1]]
+    for key in map("".join, _STEP.findall(path[2])):
+        if isinstance(value, list) and key.isdecimal():
+            value = value[int(key)] if int(key) < len(value) else None
+        else:
+            value = value.get(key) if isinstance(value, Mapping) else None
+    return value

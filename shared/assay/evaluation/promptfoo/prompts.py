@@ -14,7 +14,7 @@ from assay.errors import InputError
 from assay.evaluation.checks.structure import NotJson, parse_json
 from assay.evaluation.promptfoo.nunjucks import Variables, render_prompt, render_within
 from assay.evaluation.targets import Unsupported
-from assay.files.documents import parse_documents, read_text
+from assay.files.documents import as_list, parse_documents, read_text
 from assay.files.references import FILE, is_script, read_value, with_files
 from assay.files.text import one_line
 from assay.llm.schema import to_json
@@ -32,12 +32,12 @@ class ConfigPrompt:
     config: dict[str, Any]
     unsupported: str = ""
 
-    def render(self, variables: Variables, prefix: str = "", suffix: str = "") -> str:
+    def render(self, variables: Variables, options: dict[str, Any]) -> str:
         if self.unsupported:
             raise Unsupported(self.unsupported)
         if "_conversation" in self.template:
             raise Unsupported("the prompt uses _conversation, and Assay runs each test alone")
-        template = prefix + self.template + suffix
+        template = f"{options.get('prefix') or ''}{self.template}{options.get('suffix') or ''}"
         if template.lstrip().startswith(("[", "{")):
             with suppress(NotJson):  # In JSON each string is rendered alone, so that no value can break it.
                 return json.dumps(render_within(parse_json(template), variables), indent=2, ensure_ascii=False)
@@ -67,7 +67,7 @@ def read_prompts(given: Any, config: Path) -> list[ConfigPrompt]:
     if isinstance(given, dict):
         given = [{"raw": raw, "label": label} for raw, label in given.items()]
     prompts = []
-    for number, entry in enumerate(given if isinstance(given, list) else [given]):
+    for number, entry in enumerate(as_list(given)):
         fields = entry if isinstance(entry, dict) else {"raw": entry}
         raw, label = fields.get("raw") or fields.get("id"), str(fields.get("label") or "")
         if not isinstance(raw, str) or not isinstance(fields.get("config") or {}, dict):
@@ -110,7 +110,6 @@ def _in_file(path: Path, folder: Path) -> list[str]:
 
 def as_messages(text: str) -> tuple[str, list[Message]]:
     """The system prompt and the turns. Anything but a list of messages in JSON or YAML is one user message."""
-    messages: Any = None
     try:
         if text.lstrip().startswith("- role:"):
             [messages] = parse_documents(text.encode(), "the prompt")

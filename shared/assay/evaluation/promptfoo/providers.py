@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, cast
@@ -14,12 +15,13 @@ from assay.evaluation.programs import is_url
 from assay.evaluation.promptfoo.http import is_http, refusal
 from assay.evaluation.promptfoo.nunjucks import render_within, with_env
 from assay.evaluation.targets import Unsupported
-from assay.files.references import FILE, file_name, is_script, read_value, with_files
+from assay.files.documents import as_list
+from assay.files.references import FILE, is_script, value_or_file, with_files
 from assay.files.text import one_line
-from assay.settings import Effort, ProviderName
+from assay.settings import Effort, ProviderName, split_model
 
 ECHO = "echo"
-TEMPERATURE = 0
+_TEMPERATURE = 0
 """promptfoo's, where a config gives none."""
 ABOUT_THE_PROMPT = ("tools", "response_format", "output_format")
 """These hold templates, and stay when `--model` replaces the provider."""
@@ -35,6 +37,8 @@ _ID = re.compile(r"(anthropic|bedrock|openai|azure|ollama):(?:(?:messages|conver
 _NOT_CHAT = ("embedding", "image:", "assistant:", "realtime:", "moderation:", "agents:", "claude-agent-sdk", "kb:")
 _ENV_PREFIX = {"anthropic": "ANTHROPIC", "bedrock": "AWS_BEDROCK"}
 _OLLAMA = "http://localhost:11434"
+_SCHEMALESS: dict[str, dict[str, Any]] = {"json_object": {"json_object": True}, "text": {"schema": None}}
+_EFFORT: TypeAdapter[Effort] = TypeAdapter(Effort)
 
 
 @dataclass(frozen=True)
@@ -59,34 +63,34 @@ class ConfigProvider:
 
 def read_providers(given: Any, env: Any, config: Path) -> list[ConfigProvider]:
     providers = []
-    for number, entry in enumerate(given if isinstance(given, list) else [given]):
+    for number, entry in enumerate(as_list(given)):
         if isinstance(entry, str) and entry.startswith(FILE) and not is_script(entry):
-            entry = read_value(config.parent / file_name(entry))
-        for each in entry if isinstance(entry, list) else [entry]:
+            entry = value_or_file(entry, config.parent)
+        for each in as_list(entry):
             fields = {"id": each} if isinstance(each, str) else each
-            if (
-                isinstance(fields, dict)
-                and len(fields) == 1
-                and "config" not in fields
-                and isinstance(inner := next(iter(fields.values())), dict)
-            ):
-                fields = {**inner, "label": inner.get("label") or inner.get("id"), "id": next(iter(fields))}
+            match list(fields.items()) if isinstance(fields, dict) else None:
+                case [(name, dict(inner))] if name != "config":  # As in `openai:gpt-5: {config: ...}`.
+                    fields = {**inner, "label": inner.get("label") or inner.get("id"), "id": name}
             if not (isinstance(fields, dict) and fields.get("id") and isinstance(fields.get("config") or {}, dict)):
                 raise InputError(f"{config}: providers[{number}]: should be an id, or have an id and a config")
             providers.append(_provider(fields, env if isinstance(env, dict) else {}, config.parent))
     return providers
 
 
+def in_place_of(own: list[ConfigProvider], models: Sequence[str]) -> list[ConfigProvider]:
+    """Assay's models, with what the config's first provider says about the prompt."""
+    first = {"temperature": _TEMPERATURE} | (own[0].config if own else {})
+    kept = {name: value for name, value in first.items() if name in (*ABOUT_THE_PROMPT, "temperature")}
+    return [ConfigProvider("", name, *split_model(name), config=kept) for name in models]
+
+
 def _provider(fields: dict[str, Any], env: dict[str, Any], folder: Path) -> ConfigProvider:
     variables = with_env({}, env)
     name, config = str(render_within(fields["id"], variables)), fields.get("config") or {}
-    prompts = fields.get("prompts")
     if is_url(str(fields["id"])):  # Its placeholders are filled for each test, and may stand for a key.
         name = fields["id"]
-    plain = ConfigProvider(
-        name, str(fields.get("label") or name), prompts=prompts if isinstance(prompts, list) else None
-    )
-    match = _ID.fullmatch(name)
+    prompts = fields["prompts"] if isinstance(fields.get("prompts"), list) else None
+    plain, match = ConfigProvider(name, str(fields.get("label") or name), prompts=prompts), _ID.fullmatch(name)
     if fields.get("transform"):
         return replace(plain, unsupported=f"the provider {name} has a transform, which Assay cannot run")
     if name == ECHO:
@@ -97,18 +101,15 @@ def _provider(fields: dict[str, Any], env: dict[str, Any], folder: Path) -> Conf
         advice = "choose a model with --model, or your own program with --agent"
         return replace(plain, unsupported=f"Assay cannot call the provider {name}; {advice}")
     given = env | (fields["env"] if isinstance(fields.get("env"), dict) else {})
-    server = _server(
-        match[1],
-        render_within({key: config.get(key) for key in _ADDRESS}, variables),
-        render_within(given, with_env({}, None)),
-    )
+    address = render_within({key: config.get(key) for key in _ADDRESS}, variables)
+    server = _server(match[1], address, render_within(given, with_env({}, None)))
     if server and match[1] not in ("openai", "ollama"):
         advice = "remove that, and give it in Assay's settings"
         return replace(plain, unsupported=f"the config gives {name} an address of its own; {advice}")
     provider = cast(ProviderName, "openai" if match[1] == "ollama" else match[1])
     if match[1] != "ollama" and not config.get("omitDefaults"):
         variable = f"{_ENV_PREFIX.get(match[1], 'OPENAI')}_TEMPERATURE"
-        config = {"temperature": {**os.environ, **given}.get(variable, TEMPERATURE)} | config
+        config = {"temperature": {**os.environ, **given}.get(variable, _TEMPERATURE)} | config
     return replace(plain, provider=provider, model=match[2], server=server, config=with_files(config, folder.joinpath))
 
 
@@ -136,20 +137,15 @@ def request_fields(config: dict[str, Any]) -> dict[str, Any]:
                 fields["effort"] = _EFFORT.validate_python(value)
             elif name == "temperature":
                 fields["temperature"] = None if value is None else float(value)
-            elif name in ("response_format", "output_format") and value["type"] == "json_object":
-                fields["json_object"] = True
             elif name == "tools":
                 fields["tools"] = [_tool(each.get("function", each)) for each in value]
             elif name in ("response_format", "output_format"):
-                fields["schema"] = _schema(value)
+                fields |= _reply_format(value)
             elif name not in NOT_SENT | _NO_EFFECT and (name, value) != ("tool_choice", "auto"):
                 raise Unsupported(f"Assay cannot send {name}, which the config sets; remove it")
         except (ValueError, KeyError, TypeError, AttributeError):
             raise Unsupported(f"Assay cannot send {name} as the config gives it: {one_line(str(value), 80)}") from None
     return fields
-
-
-_EFFORT: TypeAdapter[Effort] = TypeAdapter(Effort)
 
 
 def _tool(given: dict[str, Any]) -> Tool:
@@ -160,9 +156,7 @@ def _tool(given: dict[str, Any]) -> Tool:
     return Tool(name=given["name"], description=given.get("description", ""), parameters=parameters)
 
 
-def _schema(given: dict[str, Any]) -> dict[str, Any] | None:
+def _reply_format(given: dict[str, Any]) -> dict[str, Any]:
     if given["type"] == "json_schema":
-        return dict(given.get("json_schema", given)["schema"])
-    if given["type"] != "text":
-        raise ValueError
-    return None
+        return {"schema": dict(given.get("json_schema", given)["schema"])}
+    return _SCHEMALESS[given["type"]]

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from assay.core.messages import Message
-from assay.evaluation.checks.structure import NotJson, parse_json
+from assay.evaluation.checks.structure import parse_json
 from assay.evaluation.promptfoo.nunjucks import Variables, render, render_within
 from assay.evaluation.simulation.scenario import MAX_TURNS, User
 from assay.evaluation.targets import Unsupported
-from assay.files.references import FILE, file_name, read_value
+from assay.files.references import FILE, value_or_file
 
 _ID = "promptfoo:simulated-user"
 
@@ -29,22 +29,15 @@ def conversation_fields(config: dict[str, Any], variables: Variables, folder: Pa
     turns = config.get("maxTurns", 10)
     if not isinstance(turns, int) or not 1 <= turns <= MAX_TURNS:
         raise Unsupported(f"the simulated user's maxTurns should be from 1 to {MAX_TURNS}")
-    return {
-        "user": User(goal=goal, max_turns=turns, leaves_at_max_turns=True),
-        "messages": _initial(
-            variables.get("initialMessages") or config.get("initialMessages") or [], variables, folder
-        ),
-        "stateful": bool(config.get("stateful")),
-    }
-
-
-def _initial(given: Any, variables: Variables, folder: Path) -> list[Message]:
+    given = variables.get("initialMessages") or config.get("initialMessages") or []
     try:
         if isinstance(given, str):
-            given = read_value(folder / file_name(given)) if given.startswith(FILE) else parse_json(given)
-        return [Message(role=each["role"], content=each["content"]) for each in render_within(given, variables)]
-    except (NotJson, ValueError, KeyError, TypeError):
+            given = value_or_file(given, folder) if given.startswith(FILE) else parse_json(given)
+        messages = [Message(role=each["role"], content=each["content"]) for each in render_within(given, variables)]
+    except (ValueError, KeyError, TypeError):
         raise Unsupported("initialMessages should be a list of messages, each with a role and content") from None
+    user = User(goal=goal, max_turns=turns, leaves_at_max_turns=True)
+    return {"user": user, "messages": messages, "stateful": bool(config.get("stateful"))}
 
 
 def as_transcript(messages: Sequence[Message]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from assay.evaluation.cases import Case
-from assay.evaluation.checks.base import ConfigOutput, compact_json
+from assay.evaluation.checks.base import ConfigOutput, as_printed, compact_json
 from assay.evaluation.checks.structure import NotJson, parse_json
 from assay.evaluation.promptfoo.cases import ConfigCase
 from assay.evaluation.promptfoo.http import HttpProvider
@@ -32,9 +32,10 @@ class ConfigTarget:
     http: HttpProvider | None
 
     def takes(self, case: Case) -> bool:
-        test, is_own = _test(case), self.provider.id != ""  # A model from the command line stands in for any provider.
-        names = (self.provider.id, self.provider.label)
-        return is_named(self.prompt.names, test.prompts) and (not is_own or is_named(names, test.providers))
+        test, provider = _config_case(case).test, self.provider
+        # A model from the command line has no id, and stands in for any provider.
+        on_provider = not provider.id or is_named((provider.id, provider.label), test.providers)
+        return on_provider and is_named(self.prompt.names, test.prompts)
 
     def request(self, case: Case, sample: int) -> Request:
         system, history = as_messages(self._text(case))
@@ -78,8 +79,8 @@ class ConfigTarget:
         return [self.request(case, sample)]
 
     def _without_a_call(self, case: Case) -> Output | None:
-        if (test := _test(case)).output is not None and not test.unsupported:
-            return Output(text=test.output)
+        if (own := _config_case(case)).test.provider_output is not None and not own.unsupported:
+            return Output(text=as_printed(own.test.provider_output))
         if self.provider.unsupported:
             raise Unsupported(self.provider.unsupported)
         if self.provider.id != ECHO:
@@ -93,20 +94,20 @@ class ConfigTarget:
         if case.user:
             system = [{"role": "system", "content": prompt}]
             spoken = [{"role": each.role, "content": each.content} for each in case.messages]
-            if _test(case).stateful:
+            if _config_case(case).stateful:
                 system, spoken = [] if case.input.get("sessionId") else system, spoken[-1:]
             prompt = compact_json([*system, *spoken])
         return {**with_env(case.variables, self.env), "prompt": prompt}
 
     def _text(self, case: Case) -> str:
-        if (test := _test(case)).unsupported:
-            raise Unsupported(test.unsupported)
+        if (own := _config_case(case)).unsupported:
+            raise Unsupported(own.unsupported)
         if case.messages and not case.user:
             raise Unsupported("a promptfoo prompt would not be sent this case's `messages`; compare it with a spec")
-        return self.prompt.render(with_env(case.variables, self.env), test.prefix, test.suffix)
+        return self.prompt.render(with_env(case.variables, self.env), own.test.options)
 
 
-def _test(case: Case) -> ConfigCase:
+def _config_case(case: Case) -> ConfigCase:
     """How its test asks to be run. A config that is a baseline is given a spec's cases, which ask nothing."""
     return case if isinstance(case, ConfigCase) else _NO_OPTIONS
 

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from itertools import count
 
 from assay.core.messages import Message
@@ -40,9 +41,7 @@ class ConversationTarget:
         assert case.user is not None
         user = SimulatedUser(session, case.user, sample, case.replies)
         with self.own_tools() if self.own_tools else nullcontext() as own:
-            case = self._with_tools(case, own)
-            toolbox = Toolbox(session, case.tools or [], case.tool_results, own, sample, case.replies)
-            conversation = _Conversation(self.agent, session, case, sample, toolbox)
+            conversation = _Conversation(self.agent, session, self._with_tools(case, own), sample, own)
             failure = conversation.run(user)
             ending = {"failure": failure, "simulator_faults": user.faults, "state": own.state() if own else None}
             return conversation.output().model_copy(update=ending)
@@ -62,11 +61,9 @@ class ConversationTarget:
         steps = turns + len(case.tool_results)
         for first in self.agent.calls(self.opened(case), sample):
             size = prices.request_tokens(first) if isinstance(first, Request) else first.input_tokens
-            planned = PlannedCall(
-                role="runner", provider=first.provider, model=first.model, input_tokens=0, output_tokens=_TURN_TOKENS
-            )
+            planned = partial(PlannedCall, role="runner", provider=first.provider, model=first.model)
             for step in range(steps):
-                yield replace(planned, input_tokens=size + step * (_TURN_TOKENS + results // steps))
+                yield planned(input_tokens=size + step * (_TURN_TOKENS + results // steps), output_tokens=_TURN_TOKENS)
         for turn in range(0 if case.user.script else turns):
             size = prices.tokens(prompt_file(__package__, "user") + case.user.model_dump_json()) + turn * _TURN_TOKENS
             yield PlannedCall(role="user", input_tokens=size, output_tokens=_TURN_TOKENS)
@@ -81,9 +78,7 @@ class ConversationTarget:
 
 def target_for(agent: Target, case: Case, prompt_tools: Sequence[Tool], own: ToolProvider | None = None) -> Target:
     """Whatever answers one turn also holds a whole conversation, when the case has a user."""
-    if case.user is None or isinstance(agent, Recorded):
-        return agent
-    return ConversationTarget(agent, prompt_tools, own)
+    return agent if case.user is None or isinstance(agent, Recorded) else ConversationTarget(agent, prompt_tools, own)
 
 
 def _awaits_agent(messages: Sequence[Message]) -> bool:
@@ -91,8 +86,9 @@ def _awaits_agent(messages: Sequence[Message]) -> bool:
 
 
 class _Conversation:
-    def __init__(self, agent: Target, session: Session, case: Case, sample: int, toolbox: Toolbox) -> None:
-        self._agent, self._session, self._case, self._sample, self._toolbox = agent, session, case, sample, toolbox
+    def __init__(self, agent: Target, session: Session, case: Case, sample: int, own: OwnTools | None) -> None:
+        self._agent, self._session, self._case, self._sample = agent, session, case, sample
+        self._toolbox = Toolbox(session, case, own, sample)
         self._messages = list(case.messages)
         self._replies: list[Output] = []
         self._call_numbers = count(1 + sum(len(each.tool_calls) for each in case.messages))
@@ -102,13 +98,12 @@ class _Conversation:
 
     def run(self, user: SimulatedUser) -> str | None:
         """Returns how the agent failed to get to the end, if it did."""
-        assert self._case.user is not None
-        most = len(self._case.user.script) or self._case.user.max_turns
+        most = len(user.part.script) or user.part.max_turns
         if _awaits_agent(self._messages) and (failure := self._agent_turn()):
             return failure
         for turn in count():
             unanswered = bool(self._replies) and not self._replies[-1].text.strip()
-            said = None if turn == most and self._case.user.leaves_at_max_turns else user.say(self._messages)
+            said = None if turn == most and user.part.leaves_at_max_turns else user.say(self._messages, turn)
             if said is None:
                 break
             if unanswered:

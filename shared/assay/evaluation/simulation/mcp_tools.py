@@ -46,10 +46,9 @@ class _Connection:
         listed = portal.call(self._list)
         self._reads = {tool.name for tool in listed if tool.annotations and tool.annotations.read_only_hint}
         self._has_state = any(tool.name == _STATE for tool in listed)
+        offered = (tool for tool in listed if tool.name != _STATE)
         self.definitions = [
-            Tool(name=tool.name, description=tool.description or "", parameters=tool.input_schema)
-            for tool in listed
-            if tool.name != _STATE
+            Tool(name=tool.name, description=tool.description or "", parameters=tool.input_schema) for tool in offered
         ]
 
     async def _list(self) -> list[Any]:
@@ -71,15 +70,13 @@ class _Connection:
                 return ToolResult(name=name, result=str(refusal), is_error=True)
         parts = [each.text if isinstance(each, TextContent) else f"[{each.type}]" for each in result.content]
         text = "\n".join(parts) or as_text(result.structured_content or "")
-        return ToolResult(
-            name=name, result=text, is_error=result.is_error, writes=False if name in self._reads else None
-        )
+        writes = False if name in self._reads else None
+        return ToolResult(name=name, result=text, is_error=result.is_error, writes=writes)
 
     def state(self) -> Any:
         if not self._has_state:
             return None
-        result = self.call(_STATE, {})
-        if result.is_error:
+        if (result := self.call(_STATE, {})).is_error:
             raise Unusable(f"the MCP server's state tool failed: {one_line(result.text)}")
         with suppress(NotJson):
             return parse_json(result.text)

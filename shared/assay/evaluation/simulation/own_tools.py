@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager, redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import PydanticUserError, TypeAdapter
 from pydantic_core import to_jsonable_python
@@ -27,6 +27,7 @@ from assay.settings import Settings
 SECONDS = 60
 _MODULE = "assay_own_tools"
 _LOADING = threading.Lock()
+Result = TypeVar("Result")
 
 
 def own_tools(settings: Settings, file: Path | None, mcp: str | None) -> ToolProvider | None:
@@ -48,9 +49,8 @@ def own_tools(settings: Settings, file: Path | None, mcp: str | None) -> ToolPro
     try:
         with redirect_stdout(sys.stderr), provider() as tools:
             if not tools.definitions:
-                raise Unusable(
-                    "its class Tools has no method; add one for each tool" if file else "the server has no tools"
-                )
+                lack = "its class Tools has no method; add one for each tool" if file else "the server has no tools"
+                raise Unusable(lack)
     except Unusable as error:
         raise InputError(f"{option}: {error}") from None
     return provider
@@ -87,8 +87,8 @@ class _Worker:
         self._tasks: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
         threading.Thread(target=self._serve, daemon=True).start()
 
-    def run(self, what: str, function: Callable[[], Any]) -> Any:
-        future: Future[Any] = Future()
+    def run(self, what: str, function: Callable[[], Result]) -> Result:
+        future: Future[Result] = Future()
         self._tasks.put((function, future))
         try:
             error = future.exception(self._seconds)
@@ -124,8 +124,7 @@ class _Instance:
                 return ToolResult(name=name, result=_described(error), is_error=True)
             return ToolResult(name=name, result="" if value is None else _plain(value))
 
-        result: ToolResult = self._worker.run(f"the tool {name}", run)
-        return result
+        return self._worker.run(f"the tool {name}", run)
 
     def state(self) -> Any:
         def read() -> Any:

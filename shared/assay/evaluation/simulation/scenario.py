@@ -1,13 +1,12 @@
 """What a case says of the world around the agent: who the user is, and what the tools returned."""
 
-import re
 from operator import not_
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from assay.core.prompts import as_text
-from assay.files.documents import AsTyped
+from assay.files.documents import AsTyped, as_list
 from assay.files.text import snake_case
 
 MAX_TURNS = 100
@@ -20,8 +19,7 @@ def _lines(value: Any) -> Any:
     """Text, as in a spreadsheet's cell, has one entry on each line. YAML reads a bare Yes as true."""
     if isinstance(value, str):
         return [line for line in value.splitlines() if line.strip()]
-    entries = value if isinstance(value, list) else [value]
-    return [("Yes" if each else "No") if isinstance(each, bool) else each for each in entries]
+    return [("Yes" if each else "No") if isinstance(each, bool) else each for each in as_list(value)]
 
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100_000)]
@@ -78,5 +76,5 @@ class ToolResult(AsTyped):
 
 def may_write(tool: str) -> bool:
     """Only a name that starts with a verb of reading is taken for a read: the other mistake would serve stale data."""
-    words = snake_case(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", tool.rpartition("__")[2])).split("_")
+    words = snake_case(tool.rpartition("__")[2]).split("_")
     return words[0] not in _READING_VERBS or not {"and", "or"}.isdisjoint(words)

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel, Field
 
 from assay.core.messages import Message, ToolCall, ToolSource
 from assay.core.prompts import Tool
+from assay.evaluation.cases import Case
 from assay.evaluation.checks.structure import same_json
 from assay.evaluation.simulation.scenario import ToolResult
 from assay.files.text import fence, prompt_file
@@ -76,20 +76,13 @@ class PlayedResult(BaseModel):
     source: Literal["derived", "invented"]
 
 
-@dataclass
 class Toolbox:
     """The tools of one conversation."""
 
-    session: Session
-    offered: Sequence[Tool]
-    recorded: Sequence[ToolResult]
-    own: OwnTools | None
-    sample: int
-    scope: str
-    _calls: list[ToolResult] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        self._recording = Recording(self.recorded)
+    def __init__(self, session: Session, case: Case, own: OwnTools | None, sample: int) -> None:
+        self._session, self._case, self._own, self._sample = session, case, own, sample
+        self._recording = Recording(case.tool_results)
+        self._calls: list[ToolResult] = []
 
     def answer(self, call: ToolCall) -> Message:
         arguments = call.arguments if isinstance(call.arguments, dict) else {}
@@ -100,14 +93,14 @@ class Toolbox:
         return Message(role="tool", tool_call_id=call.id, content=made.text, is_error=made.is_error, source=source)
 
     def _result(self, name: str, arguments: dict[str, Any]) -> tuple[ToolResult, ToolSource]:
-        tool = next((each for each in self.offered if each.name == name), None)
-        if self.offered and tool is None:
+        tool = next((each for each in self._case.tools or [] if each.name == name), None)
+        if self._case.tools and tool is None:
             return ToolResult(name=name or "?", result=f"There is no tool named {name}.", is_error=True), "derived"
-        if self.own and any(each.name == name for each in self.own.definitions):
-            return self.own.call(name, arguments), "own"
+        if self._own and any(each.name == name for each in self._own.definitions):
+            return self._own.call(name, arguments), "own"
         if recorded := self._recording.find(name, arguments):
             return recorded, "recorded"
-        played = self.session.reply_as(self._request(tool or Tool(name=name), arguments), PlayedResult).value
+        played = self._session.reply_as(self._request(tool or Tool(name=name), arguments), PlayedResult).value
         result = ToolResult(name=name, result=played.result, is_error=played.is_error, writes=played.changes_state)
         return result, played.source
 
@@ -117,13 +110,8 @@ class Toolbox:
             fence("tool", to_json(tool.identity())),
             fence("call", to_json({"name": tool.name, "arguments": arguments})),
         ]
-        return Request(
-            role="user",
-            system=f"{prompt_file(__package__, 'tool')}\n\n{fence('recording', _listed(self.recorded))}",
-            user="\n".join(asked),
-            sample=self.sample,
-            scope=self.scope,
-        )
+        system = f"{prompt_file(__package__, 'tool')}\n\n{fence('recording', _listed(self._case.tool_results))}"
+        return Request(role="user", system=system, user="\n".join(asked), sample=self._sample, scope=self._case.replies)
 
 
 def _listed(results: Sequence[ToolResult]) -> str:

@@ -57,25 +57,23 @@ class SimulatedUser:
     """A model that plays one sees no tool call, and gives two prompts the same turns until their own words differ."""
 
     session: Session
-    user: User
+    part: User
     sample: int
     scope: str
     faults: list[SimulatorFault] = field(default_factory=list)
-    _turns: int = 0
     _done: bool = False
 
-    def say(self, messages: Sequence[Message]) -> str | None:
+    def say(self, messages: Sequence[Message], turn_number: int) -> str | None:
         """The next message, or None when the user has left."""
-        turn_number, self._turns = self._turns, self._turns + 1
-        if script := self.user.script:
+        if script := self.part.script:
             return script[turn_number] if turn_number < len(script) else None
-        if self.user.opening and turn_number == 0:
-            return self.user.opening
+        if self.part.opening and turn_number == 0:
+            return self.part.opening
         spoken = [each for each in messages if each.role in ("user", "assistant") and each.content.strip()]
         heard = spoken[-1].content if spoken and spoken[-1].role == "assistant" else ""
         if self._done and not _ASKS_TO_CONFIRM.search(heard):
             return None
-        person = to_json(self.user.model_dump(exclude={"opening", "max_turns", "leaves_at_max_turns"}))
+        person = to_json(self.part.model_dump(exclude={"opening", "max_turns", "leaves_at_max_turns"}))
         conversation = "\n".join(to_json({each.role: each.content}) for each in spoken)
         correction = ""
         for attempt in range(1, ATTEMPTS + 1):
@@ -88,8 +86,7 @@ class SimulatedUser:
                 scope=self.scope,
             )
             turn = self.session.reply_as(request, UserTurn).value
-            fault = _fault(turn, heard, f"{person}\n{conversation}")
-            if fault is None:
+            if (fault := _fault(turn, heard, f"{person}\n{conversation}")) is None:
                 self._done = turn.done
                 return turn.message.strip() or None
             self.faults.append(fault)

@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import nodes
 
-from assay.evaluation.promptfoo.nunjucks import values
+from assay.evaluation.promptfoo.nunjucks import values as js
 from assay.evaluation.promptfoo.nunjucks.filters import FILTERS, LAST_FILTERS, TESTS, apply
 from assay.evaluation.promptfoo.nunjucks.values import MAX_TEXT, UNDEFINED, NotPortable, is_true, printed, to_text
 
@@ -100,9 +100,9 @@ class Interpreter:
             case nodes.Dict():
                 return {_key(pair.key): self._value(pair.value) for pair in node.items}
             case nodes.Getattr():
-                return values.member(self._value(node.node), node.attr)
+                return js.member(self._value(node.node), node.attr)
             case nodes.Getitem():
-                return values.member(self._value(node.node), self._value(node.arg))
+                return js.member(self._value(node.node), self._value(node.arg))
             case nodes.CondExpr():
                 chosen = node.expr1 if is_true(self._value(node.test)) else node.expr2
                 return self._value(chosen) if chosen else ""
@@ -112,13 +112,13 @@ class Interpreter:
             case nodes.Not():
                 return not is_true(self._value(node.node))
             case nodes.Neg() | nodes.Pos():
-                return values.calculate(node.operator, 0, values.to_number(self._value(node.node)))
+                return js.calculate(node.operator, 0, js.to_number(self._value(node.node)))
             case nodes.BinExpr():
-                return values.calculate(node.operator, self._value(node.left), self._value(node.right))
+                return js.calculate(node.operator, self._value(node.left), self._value(node.right))
             case nodes.Concat():
                 return "".join(to_text(self._value(each)) for each in node.nodes)
             case nodes.Compare(ops=[only]):
-                return values.compare(only.op, self._value(node.expr), self._value(only.expr))
+                return js.compare(only.op, self._value(node.expr), self._value(only.expr))
             case nodes.Filter(node=nodes.Expr() as given) | nodes.Test(node=given):
                 known = FILTERS if isinstance(node, nodes.Filter) else TESTS
                 return apply(known, node.name, [self._value(given), *self._arguments(node)])
@@ -139,11 +139,11 @@ def _rows(over: Any, width: int) -> list[list[Any]]:
     if not is_true(over):
         return []
     if isinstance(over, Mapping) and width == 2:
-        return [list(pair) for pair in values.entries(over)]
+        return [list(pair) for pair in js.entries(over)]
     if isinstance(over, list | str) and width == 1:
-        return [[each] for each in (values.characters(over) if isinstance(over, str) else over)]
+        return [[each] for each in (js.characters(over) if isinstance(over, str) else over)]
     if isinstance(over, list) and all(isinstance(each, list) for each in over):
-        return [[values.member(each, at) for at in range(width)] for each in over]
+        return [[js.member(each, at) for at in range(width)] for each in over]
     raise NotPortable("a loop takes one name over a list, and two over a mapping, as in `for key, value in`")
 
 
@@ -155,7 +155,7 @@ def _key(node: nodes.Node) -> str:
 
 
 def _range(*bounds: Any) -> list[int]:
-    if not all(values.is_number(each) and each == int(each) for each in bounds):
+    if not all(js.is_number(each) and each == int(each) for each in bounds):
         raise TypeError
     numbers = range(*map(int, bounds))
     if len(numbers) > _MOST_ITERATIONS:

@@ -10,7 +10,7 @@ from typing import Any
 
 MAX_TEXT = 10_000_000
 SPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
-_DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 _INDEX = re.compile(r"0|[1-9][0-9]{0,8}")
 _OPERATORS: dict[str, Callable[[float, float], float]] = {
     "+": operator.add,
@@ -87,7 +87,7 @@ def to_number(value: Any) -> float:
     text = value.strip(SPACE)
     if re.match(r"0[xob]|[+-]?Infinity", text, re.IGNORECASE):
         raise NotPortable(f"{text[:40]} is used as a number")
-    return float(text) if _DECIMAL.fullmatch(text) else math.nan if text else 0
+    return float(text) if DECIMAL.fullmatch(text) else math.nan if text else 0
 
 
 def characters(text: str) -> str:
