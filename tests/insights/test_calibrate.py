@@ -2,11 +2,15 @@ import csv
 import json
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.core.messages import Message
+from assay.evaluation.results import SampleResult
 from assay.experiments.judge_errors import load_judge_errors
+from assay.insights.calibration.factory_judge import trials
 from assay.insights.calibration.files import read_labels
 from assay.insights.calibration.label_store import majority
 from tests.support import factory
@@ -158,3 +162,19 @@ def test_a_judge_that_passes_degraded_outputs_fails_the_leniency_check(assay, mo
         status,
         {"intact": True} | dict.fromkeys(("emptied", "cut", "swapped"), bool(status)),
     )
+
+
+def in_a_conversation(text):
+    said = [("user", "Refund me."), ("assistant", "Which order?"), ("user", "The last."), ("assistant", text)]
+    return {"messages": [Message(role=role, content=content) for role, content in said]}
+
+
+@pytest.mark.parametrize("more", [in_a_conversation, lambda text: {"parsed": int(text)}])
+def test_the_judge_reads_nothing_intact_of_a_degraded_conversation_or_number(more):
+    texts = ["11112222", "33334444"]
+    results = [SampleResult(target=0, case=0, sample=0, status="passed", output=text, **more(text)) for text in texts]
+    recipe = SimpleNamespace(trial=SimpleNamespace(results=results))
+    read = {degradation: outputs[0].answer for _, degradation, outputs in trials([recipe])}
+    assert texts[0] in read.pop("intact")
+    assert {"emptied", "swapped"} <= read.keys()
+    assert not any(texts[0] in answer for answer in read.values())

@@ -209,8 +209,8 @@ def _price_of_rest(runtime: Runtime, sample: Sample, questions: Sequence[Questio
     if not (scale := (sample.population - len(sample.conversations)) / len(priced)):
         return Spend()
     some = runtime.gateway.estimate(planned_calls(runtime, priced, questions, afresh=True))
-    counts = {name: round(getattr(some, name) * scale) for name in ("calls", "input_tokens", "output_tokens")}
-    return Spend(**counts, cost_usd=some.cost_usd and some.cost_usd * scale)
+    scaled = {name: round(getattr(some, name) * scale) for name in ("calls", "input_tokens", "output_tokens")}
+    return Spend(**scaled, cost_usd=some.cost_usd and some.cost_usd * scale)
 
 
 def _calls(runtime: Runtime, given: AskInput) -> Iterator[PlannedCall]:

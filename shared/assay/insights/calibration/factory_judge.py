@@ -76,13 +76,11 @@ def against_outputs(work: Work, rows: list[LabelledOutput], run_id: str, workers
 def trials(versions: list[GateRecord]) -> Iterator[DegradedRuns]:
     """No check is run on them, so that only the judge can fail them."""
     for version in versions:
-        runs = [result.as_output() for result in version.trial.results]
-        outputs = [run.output for run in runs]
+        outputs = [result.as_output() for result in version.trial.results]
         for degradation in get_args(Degradation):
             changed = _degraded(outputs, degradation)
-            if degradation == "intact" or changed != outputs:
-                pairs = zip(runs, changed, strict=True)
-                yield version, degradation, [run.model_copy(update={"output": output}) for run, output in pairs]
+            if degradation == "intact" or [each.answer for each in changed] != [each.answer for each in outputs]:
+                yield version, degradation, changed
 
 
 def leniency(work: Work, versions: list[GateRecord], run_id: str, workers: int) -> Calibration:
@@ -115,11 +113,12 @@ def _judged(work: Work, version: GateRecord, outputs: list[Output]) -> GateDecis
     return decide(trial, results, judge_consistency(work, version.spec, trial.cases, outputs), gate)
 
 
-def _degraded(outputs: list[Any], degradation: Degradation) -> list[Any]:
+def _degraded(outputs: list[Output], degradation: Degradation) -> list[Output]:
     if degradation == "swapped":
         return [*outputs[1:], *outputs[:1]]
     share = {"intact": 1, "cut": 0.25, "emptied": 0}[degradation]
-    return [_shortened(output, share) for output in outputs]
+    judged = ("earlier", "text", "tool_calls", "output")
+    return [it.model_copy(update={name: _shortened(getattr(it, name), share) for name in judged}) for it in outputs]
 
 
 def _shortened(value: Any, share: float) -> Any:

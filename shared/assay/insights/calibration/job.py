@@ -159,7 +159,7 @@ def _calls(runtime: Runtime, given: CalibrateInput) -> Iterator[Request | Planne
         texts += [[row.input, each] for row in _outputs(runtime, given.outputs, given) for each in row.outputs]
     else:
         for version, _, runs in trials(_recipes(runtime, given)):
-            outputs = [run.output for run in runs]
+            outputs = [run.answer for run in runs]
             texts += [*zip((case.input for case in version.trial.cases), outputs, strict=True), outputs]
     yield from (Request(role="judge", system=judge_prompt("criteria"), user=to_json(text)) for text in texts)
 

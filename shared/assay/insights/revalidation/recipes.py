@@ -118,7 +118,6 @@ def _left_out(runtime: Runtime) -> list[str]:
     """A note on the live versions that have no scores of the gate to compare with."""
     live = Registry(runtime).live_entries()
     ids = [entry.id for entry in live if "gate" not in entry.evidence.get(entry.checked(None), {})]
-    if not ids:
-        return []
     names = ", ".join(first_few(ids, 10))
-    return [f"Not rerun, since they did not come through the gate: {names}. Use `assay test ID --model NAME`."]
+    note = f"Not rerun, since they did not come through the gate: {names}. Use `assay test ID --model NAME`."
+    return [note] if ids else []

@@ -22,10 +22,8 @@ from assay.storage.ports import delete_folder
 from assay.storage.users import ErasedUsers, conversation_key, owner_name
 from assay.warehouse.snapshot import Snapshot
 from assay.warehouse.sql import Query, literal
-from assay.warehouse.topics import OTHER, Topic, TopicList, change_topics, topic_list
+from assay.warehouse.topics import OTHER, Topic, TopicList, change_topics
 
-SAMPLE = 5000
-_NOT_SORTED = "has_goal AND topic IS NULL"
 _IN_OTHER = f"topic = {literal(OTHER)}"
 _GROWTH = 0.2
 """By this share "other" must grow before it is read again."""
@@ -33,7 +31,7 @@ _GROWTH = 0.2
 
 class TopicsInput(JobInput):
     selection: Selection = Selection()
-    sample: int = Field(default=SAMPLE, ge=1, le=20_000)
+    sample: int = Field(default=5000, ge=1, le=20_000)
     """The most conversations to sort. They are drawn at random."""
 
 
@@ -64,8 +62,8 @@ def _work(runtime: Runtime, given: TopicsInput, run: Job, session: Session) -> s
 
 def sort_topics(runtime: Runtime, session: Session, given: TopicsInput, workers: int) -> Sorting:
     erase_small_topics(runtime)
-    snapshot, stored, erased = Snapshot(runtime), topic_list(runtime.items), ErasedUsers(runtime.items)
-    goals = _not_sorted(runtime, snapshot, stored, given)
+    snapshot, erased = Snapshot(runtime), ErasedUsers(runtime.items)
+    stored, goals = snapshot.topics, _not_sorted(runtime, snapshot, given)
     failure = TopicCategoriser(stored, goals, workers).sort(session, goals)
     unplaced = [goal for goal in goals if goal.category is None]
     [row] = snapshot.rows(Query(f"SELECT count(DISTINCT key) AS found FROM verdicts WHERE {_IN_OTHER}"))
@@ -94,16 +92,15 @@ def sort_topics(runtime: Runtime, session: Session, given: TopicsInput, workers:
 
 
 def _calls(runtime: Runtime, given: TopicsInput) -> list[Request]:
-    stored = topic_list(runtime.items)
-    goals = _not_sorted(runtime, Snapshot(runtime), stored, given)
-    return TopicCategoriser(stored, goals, 1).planned_requests(goals)
+    goals = _not_sorted(runtime, snapshot := Snapshot(runtime), given)
+    return TopicCategoriser(snapshot.topics, goals, 1).planned_requests(goals)
 
 
-def _not_sorted(runtime: Runtime, snapshot: Snapshot, stored: TopicList, given: TopicsInput) -> list[Goal]:
+def _not_sorted(runtime: Runtime, snapshot: Snapshot, given: TopicsInput) -> list[Goal]:
     """A key is a hash, so the first in that order are a random sample."""
     where = " OR ".join(f"({each.condition})" for each in given.selection.scopes(runtime))
-    sorted_ids = stored.names_by_id()
-    found = _read(runtime, snapshot, f"({where}) AND {_NOT_SORTED}", "key", given.sample)
+    sorted_ids = snapshot.topics.names_by_id()
+    found = _read(runtime, snapshot, f"({where}) AND has_goal AND topic IS NULL", "key", given.sample)
     # A deployed warehouse is minutes behind, and may not know of the last run.
     return [goal for goal, topic_id in found if topic_id not in sorted_ids]
 

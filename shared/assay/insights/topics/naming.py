@@ -140,12 +140,9 @@ def erase_small_topics(runtime: Runtime) -> None:
         FROM verdicts WHERE topic_id IS NOT NULL GROUP BY 1
     """
     users = {row["topic"]: row["users"] for row in snapshot.stream(Query(sql))}
-    small = [
-        topic
-        for topic in snapshot.topics.topics
-        if users.get(topic.name, 0) < FEWEST_USERS
-        and not (snapshot.as_of and topic.created > snapshot.as_of - _LOG_DELAY)
-    ]
+    logged_until = snapshot.as_of and snapshot.as_of - _LOG_DELAY
+    counted = [each for each in snapshot.topics.topics if not logged_until or each.created <= logged_until]
+    small = [each for each in counted if users.get(each.name, 0) < FEWEST_USERS]
 
     def erase(listed: TopicList) -> None:
         listed.topics = [each for each in listed.topics if each not in small]
