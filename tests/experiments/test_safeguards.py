@@ -58,7 +58,7 @@ def test_a_gain_that_an_imbalance_made_is_held_back_with_its_warning_everywhere(
     refresh(runtime, notices.__setitem__)
     assert warning in notices["winter: verify cannot ship yet"]
     if code == "usage":
-        figures, _, advised = assay("experiment", "report", "winter").out.partition("Recommendations:")
+        figures, _, advised = assay("experiment", "report", "winter").out.partition("Recommended:")
         assert ("held back" in figures, warning in advised) == (True, True)
         with pytest.raises(InputError, match="give a reason"):
             experiments.decide_experiment(runtime, "winter", "verify", "ship")
