@@ -102,6 +102,7 @@ def test_a_complaint_that_only_an_earlier_version_had_is_not_traced_to_the_live_
     }
     assert (found["users"], found["findings"], found["users_by_version"]) == (2, 2, {f"{ID}@1": 8, f"{ID}@2": 2})
     assert yaml.safe_load(found["draft"])["traffic"]["quality_issue"] == 0.999
-    assert f"Users by version: {ID}@1, 4 of 8 (50%); {ID}@2, 0 of 2 (0%)." in assay("diagnose", "--top", 1).out
+    by_version = f"Users by version: {ID}@1, 4 of 8 users (50%); {ID}@2, 0 of 2 users (0%)."
+    assert by_version in assay("diagnose", "--top", 1).out
     assert (remaining["users"], remaining["hypothesis"]["relation"]) == (2, "missing")
     assert len(yaml.safe_load(found["draft"])["candidates"]) == 1
