@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from assay.conversations.judging.frozen import standard_for
+from assay.conversations.judging.current import standard_for
 from assay.conversations.judging.rubric import BUNDLED_NAMES, load_rubric
 from assay.conversations.models import Conversation
 from tests.support.conversations import COMPLAINT, FALSE_CLAIM, conversation, form, play_judge, turns, write_log

@@ -5,9 +5,8 @@ from datetime import timedelta
 from functools import cached_property, lru_cache
 from typing import Any
 
-from assay.conversations.judging.current import CurrentJudges
+from assay.conversations.judging.current import CurrentJudges, rebuild
 from assay.conversations.judging.definition import DEFINITIONS
-from assay.conversations.judging.frozen import rebuild
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.models import JudgeVersion, Verdict, VerdictStatus
 from assay.conversations.judging.verdicts import VerdictRow, VerdictStore

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 
-from assay.conversations.judging.shared_policy import shared_lines
+from assay.conversations.judging.standard import shared_lines
 from assay.errors import DamagedRecord
 from assay.evaluation.cases import Case
 from assay.evaluation.checks import Grader

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from assay.conversations.judging.current import standard_version
 from assay.conversations.judging.rubric import Rubric, load_rubric
-from assay.conversations.judging.shared_policy import save_shared_policy
+from assay.conversations.judging.standard import save_shared_policy
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.conversations.pipeline import Pipeline
 from assay.conversations.questions.saved import SavedQuestions

@@ -1,6 +1,6 @@
 """The labelling page. Until the person has answered, it holds nothing of the verdict or the cohort."""
 
-from assay.conversations.judging.frozen import standard_for
+from assay.conversations.judging.current import standard_for
 from assay.conversations.judging.models import Verdict
 from assay.conversations.questions.saved import SavedQuestions
 from assay.conversations.store import ConversationStore

@@ -1,4 +1,4 @@
-"""The current judge comes from the settings and from the prompt that a conversation names.
+"""The judge that a conversation gets now, and the earlier ones that can be built again, as for an experiment.
 
 A prompt whose live version has a policy or a rubric has a judge of its own. All others share the settings' judge.
 """
@@ -6,7 +6,9 @@ A prompt whose live version has a policy or a rubric has a judge of its own. All
 from assay.conversations.judging.definition import DEFINITIONS, JudgeDefinition, define_judge
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.models import JudgeVersion
+from assay.conversations.judging.standard import Standard
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.models import Conversation
 from assay.registry.models import RegistryEntry, Version
 from assay.registry.store import Registry
 from assay.runtime import Runtime
@@ -83,3 +85,19 @@ def chosen_judge(runtime: Runtime, name: str | None = None, prompt_id: str | Non
     if name is None:
         return next(iter(judge_versions(runtime, prompt_id)), None)
     return VerdictStore(runtime.items).version(name)
+
+
+def rebuild(runtime: Runtime, version: str) -> Judge | None:
+    """The judge of this version, or None if it can no longer be run, as after a change of server."""
+    definition = DEFINITIONS.get(runtime.items, version)
+    judge = Judge(definition, runtime.gateway) if definition else None
+    return judge if judge and judge.version.version == version else None
+
+
+def standard_for(
+    runtime: Runtime, conversation: Conversation | None = None, judge_version: str | None = None
+) -> Standard:
+    """The rubric, policy and severity wording that apply to a conversation: a judge version's, or else today's."""
+    stored = DEFINITIONS.get(runtime.items, judge_version) if judge_version else None
+    definition = stored or judge_for(runtime, conversation.prompt_id if conversation else None).definition
+    return definition.standard(conversation)

@@ -6,8 +6,7 @@ from pydantic import Field
 
 from assay.conversations.judging.narrow import suits
 from assay.conversations.judging.rubric import Rubric, load_rubric
-from assay.conversations.judging.shared_policy import WithSharedPolicy
-from assay.conversations.judging.standard import Standard, read_policy
+from assay.conversations.judging.standard import Standard, WithSharedPolicy, read_policy
 from assay.conversations.models import Conversation
 from assay.errors import InputError
 from assay.files.text import clip, fence, prompt_file

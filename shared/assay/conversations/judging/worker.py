@@ -8,7 +8,7 @@ from assay.conversations.intake.tickets import Ticket
 from assay.conversations.judging.judge import BatchStage, Judge
 from assay.conversations.judging.models import Verdict
 from assay.conversations.judging.outages import record_outage
-from assay.conversations.judging.shared_policy import with_shared_policy
+from assay.conversations.judging.standard import with_shared_policy
 from assay.conversations.models import Conversation
 from assay.conversations.pipeline import Pipeline
 from assay.conversations.questions.answering import Answering

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, NamedTuple, TypeVar
 
+from assay.conversations.judging.current import rebuild
 from assay.conversations.judging.definition import JudgeDefinition
-from assay.conversations.judging.frozen import rebuild
 from assay.conversations.judging.judge import Judge
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.conversations.judging.screening import SCREENED
-from assay.conversations.judging.shared_policy import with_shared_policy
+from assay.conversations.judging.standard import with_shared_policy
 from assay.conversations.models import Conversation
 from assay.conversations.store import ConversationStore
 from assay.errors import AssayError

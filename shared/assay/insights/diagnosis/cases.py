@@ -1,6 +1,6 @@
 """A complaint's flagged turns as test cases. They are read from the store, so no file holds users' words."""
 
-from assay.conversations.judging.frozen import standard_for
+from assay.conversations.judging.current import standard_for
 from assay.conversations.store import ConversationStore
 from assay.evaluation.cases import Case, Check
 from assay.evaluation.sources import note_source

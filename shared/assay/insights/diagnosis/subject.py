@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
 
-from assay.conversations.judging.frozen import standard_for
+from assay.conversations.judging.current import standard_for
 from assay.conversations.judging.models import JudgeVersion, Verdict
 from assay.conversations.judging.standard import Standard
 from assay.conversations.models import Conversation

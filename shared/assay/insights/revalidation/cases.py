@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from assay.conversations.judging.frozen import standard_for
+from assay.conversations.judging.current import standard_for
 from assay.conversations.judging.models import Finding, Quote
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.judging.standard import Standard

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import cast
 
-from assay.conversations.judging.shared_policy import shared_lines
+from assay.conversations.judging.standard import shared_lines
 from assay.core.prompts import Prompt
 from assay.errors import InputError
 from assay.evaluation.agent import AgentTarget, CommandAgent
