@@ -105,6 +105,20 @@ def test_each_model_is_compared_with_the_baseline_on_that_model(assay, model):
     assert [(each["target"], each["baseline"]) for each in ran.json["comparisons"]] == [(2, 0), (3, 1)]
 
 
+def test_several_specs_find_their_baselines_by_id_or_share_the_only_one(assay, model):
+    def against(*ids):
+        for name, names in (("new.json", "ab"), ("old.json", ids)):
+            specs = [{"id": each, "template": name + "{{question}}", "cases": inline(each)} for each in names]
+            Path(name).write_text(json.dumps(specs))
+        return assay("test", "new.json", "--against", "old.json", "--json")
+
+    assert len(against("b", "a").json["comparisons"]) == len(against("c").json["comparisons"]) == 2
+    partly = against("b").json
+    assert len(partly["comparisons"]) == 1
+    assert "a is not in the baseline's file, so it was compared with nothing." in partly["notes"]
+    assert "it has no spec with the id a" in against("c", "d").err
+
+
 def test_answers_under_another_heading_are_not_passed_over_in_silence(assay, model):
     write_faq()
     Path("cases.csv").write_text("question,Right reply\nRefund?,Never\n")

@@ -39,10 +39,10 @@ def shares(monkeypatch):
 
 
 def planned(runtime, cases=20, checks=("contains: Done",)):
-    for system in ("Be brief.", "Be kind."):
-        Versions(runtime).add(RecipeSpec(id="shop", system=system), Signed(by="dana", why="To test."))
     given = [Case(user={"script": [f"Hi {number}", "Bye"]}, checks=list(checks)) for number in range(cases)]
-    return testing.plan_evaluation(runtime, testing.EvaluationOptions(version="shop@2", against="1", cases=given))
+    for system in ("Be brief.", "Be kind."):
+        Versions(runtime).add(RecipeSpec(id="shop", system=system, cases=given), Signed(by="dana", why="To test."))
+    return testing.plan_evaluation(runtime, testing.EvaluationOptions(version="shop@2", against="1"))
 
 
 def agent_calls(model):

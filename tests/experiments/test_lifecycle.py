@@ -19,6 +19,7 @@ from assay.experiments.report.decisions import recommend
 from assay.records import now
 from assay.runtime import Runtime, using
 from assay.services import experiments
+from assay.services.audit import audit_trail
 from assay.services.experiment_notices import refresh
 from assay.settings import load_settings
 from assay_functions import scheduled
@@ -247,3 +248,33 @@ def test_the_client_keeps_its_copy_through_an_outage_but_not_for_ever(runtime, m
     Path(".assay/experiments.json").unlink()
     for clock[0], expected in ((100, served.assignments), (500, served.assignments), (700, {})):
         assert client.choose("winter", "u").assignments == expected
+
+
+def test_a_decision_is_taken_back_until_the_end_and_each_step_is_in_the_audit_trail(assay, runtime):
+    def decide(*words):
+        return assay("experiment", "decide", "winter", *words, "--reason", "Why not.")
+
+    def why_not():
+        lines = assay("experiment", "assign", "winter", *USERS[:30]).out.splitlines()
+        return {line.partition("(")[2].partition(":")[0] for line in lines}
+
+    started(runtime)
+    assert "is not a decision" in decide("verify", "launch").err
+    decide("verify", "reject")
+    assert "the decision on verify is reject" in assay("experiment", "start", "winter", "--candidate", "verify").err
+    assert why_not() == {"", "paused"}
+    decide("verify", "keep-collecting")
+    assert assay("experiment", "start", "winter", "--candidate", "verify").status == 0
+    assert why_not() == {""}
+    assay("experiment", "pause", "winter")
+    assert why_not() == {"paused"}
+    for _ in range(2):
+        assert assay("experiment", "close", "winter").status == 0
+    assert why_not() == {"decided"}
+    for refused in (decide("verify", "reject"), assay("experiment", "start", "winter")):
+        assert (refused.status, "has ended; create a new experiment" in refused.err) == (2, True)
+    trail = [each.action for each in audit_trail(runtime, f"{now():%Y-%m}") if each.subject == "winter"]
+    assert [action.removesuffix(" the experiment") for action in reversed(trail)] == [
+        *("created", "started", "rejected verify in", "kept collecting for verify in", "resumed verify in"),
+        *("paused", "closed"),
+    ]

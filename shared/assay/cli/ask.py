@@ -69,10 +69,10 @@ def ask(
 @group.command("list")
 def list_questions(cli: JsonCommand) -> None:
     """List the saved questions; with --json, every version."""
+    from assay.conversations.questions.saved import SavedQuestions
     from assay.report.views.asking import saved_questions
-    from assay.services import asking as service
 
-    found = service.list_questions(cli.runtime)
+    found = SavedQuestions(cli.runtime.items).all()
     cli.show([{"metric": each.metric, **dict(each)} for each in found], *saved_questions(found))
 
 

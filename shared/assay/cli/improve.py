@@ -31,8 +31,9 @@ def improve(
     from assay.insights.selection import parse_selection
     from assay.report.views.improvement import improvement
     from assay.services import improvement as service
+    from assay.services.registry import check_out
 
-    service.check_out(out)
+    check_out(out)
     options = {"model": model, "whole": whole, "cases": cases, "selection": parse_selection(since), "seed": seed}
     options |= {} if rounds is None else {"rounds": rounds}
     if Path(prompt).is_file():

@@ -37,9 +37,9 @@ def show(cli: JsonCommand, item_id: ItemArgument) -> None:
     from assay.factory.review import as_decided
     from assay.report.views import trials
     from assay.report.views.versions import scores_alone
-    from assay.services.review import show_review
+    from assay.services.review import ReviewDetail
 
-    detail = show_review(cli.runtime, item_id)
+    detail = ReviewDetail(cli.runtime, item_id)
     review, outcome, evidence = detail.review, detail.review.outcome, detail.evidence
     if cli.as_json:
         return print_json({**outcome.model_dump(), **review.model_dump(exclude={"outcome"}), **evidence.model_dump()})

@@ -84,11 +84,6 @@ def open_experiments(items: Items, among: Iterable[str] | None = None) -> list[S
     return [each for each in found if each and each.is_open]
 
 
-def splits_of(items: Items, entry: RegistryEntry) -> dict[str, Split]:
-    """By open experiment on this prompt, whether or not it is being served."""
-    return {each.id: each.split for each in open_experiments(items) if each.split and each.split.prompt_id == entry.id}
-
-
 def experiment_on(entry: RegistryEntry, experiments: list[Serving]) -> Serving | None:
     """The one that divides this prompt's users now."""
     for each in experiments:

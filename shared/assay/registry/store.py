@@ -15,7 +15,7 @@ _EVENTS = {"promoted": "Version Promoted", "approved": "Version Promoted", "roll
 
 
 class LiveVersionChanged(AssayError):
-    pass
+    """The version that was to be replaced is no longer the live one."""
 
 
 class _Unclaimed(Record):

@@ -50,10 +50,6 @@ def save_question(runtime: Runtime, name: str, text: str, prompt_id: str | None)
     return saved
 
 
-def list_questions(runtime: Runtime) -> list[SavedQuestion]:
-    return SavedQuestions(runtime.items).all()
-
-
 def retire_question(runtime: Runtime, name: str) -> SavedQuestion:
     by = acting(runtime, "owner")
     retired = SavedQuestions(runtime.items).retire(name)
@@ -70,8 +66,7 @@ def from_complaint(
         # The id is made of the complaint's words, so it needs the same check as they do.
         worded = question_about(runtime, diagnosis, found)
         text, name = text or worded, name or snake_case(found.id)[:60]
-    chosen = diagnosis.selection if selection == Selection() else selection
-    return text, name, chosen
+    return text, name, diagnosis.selection if selection == Selection() else selection
 
 
 def complaint_experiment(runtime: Runtime, complaint: str, answered: QuestionResult) -> str | None:

@@ -20,7 +20,7 @@ def quotes_of(runtime: Runtime, diagnosis: Diagnosis) -> dict[str, list[tuple[st
     return {each.id: list(islice(examples(runtime.items, diagnosis, each), _QUOTES)) for each in diagnosis.categories}
 
 
-def edited_specs(runtime: Runtime, diagnosis: Diagnosis) -> dict[str, str]:
+def save_specs(runtime: Runtime, diagnosis: Diagnosis, folder: Path) -> dict[str, Path]:
     """By candidate's name, the prompt with its change, as a spec. A chat prompt's is tested on its complaint too."""
     ref, specs = diagnosis.prompt_version, {}
     stored = Versions(runtime).of(ref.id, ref.version) if ref else None
@@ -31,13 +31,9 @@ def edited_specs(runtime: Runtime, diagnosis: Diagnosis) -> dict[str, str]:
             plain = {"id": diagnosis.selection.prompt_id or "agent", "system": edited.system, "inputs": []}
             fields = fields_of(stored.spec_for(edited).without_users()) if stored else plain
             is_chat = not (edited.template or edited.inputs)
-            specs[candidate.name] = to_yaml(fields | ({"complaint": complaint.id} if is_chat else {}))
+            text = to_yaml(fields | ({"complaint": complaint.id} if is_chat else {}))
+            specs[candidate.name] = save_draft(text, folder / f"{candidate.name}.yaml")
     return specs
-
-
-def save_specs(runtime: Runtime, diagnosis: Diagnosis, folder: Path) -> dict[str, Path]:
-    specs = edited_specs(runtime, diagnosis)
-    return {name: save_draft(text, folder / f"{name}.yaml") for name, text in specs.items()}
 
 
 def save_draft(draft: str, path: Path) -> Path:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
 from typing import Literal, get_args
@@ -31,7 +32,8 @@ _LONG_PROMPT_WORDS = 9000
 """More than the 4,096 or 8,192 tokens that servers have by default, and still quick to read."""
 
 
-class DoctorCheck(BaseModel):
+@dataclass
+class DoctorCheck:
     name: str
     status: Literal["ok", "warning", "failed"]
     found: str
@@ -53,33 +55,29 @@ def all_checks(runtime: Runtime) -> Iterator[DoctorCheck]:
     if runtime.deployment:
         yield from _deployed(runtime.deployment)
     else:
-        _try_store(runtime)
         yield _storage(runtime)
         yield _installed("pipeline", ["moto", "antlr4"])
     yield from _models(runtime)
 
 
-def _try_store(runtime: Runtime) -> None:
+def _storage(runtime: Runtime) -> DoctorCheck:
     """A store that cannot be written raises its own error, since no other check can be made without it."""
     name = new_run_id("doctor")
     runtime.blobs.put(name, b"{}")
     runtime.blobs.delete(name)
     runtime.items.put("doctor", name, Record())
     runtime.items.delete("doctor", name)
-
-
-def _storage(runtime: Runtime) -> DoctorCheck:
     try:
         Pseudonyms.of(runtime)
     except InputError as error:
-        return DoctorCheck(name="storage", status="failed", found="no pseudonym key", fix=str(error))
-    return DoctorCheck(name="storage", status="ok", found=str(runtime.settings.home.resolve()))
+        return DoctorCheck("storage", "failed", "no pseudonym key", str(error))
+    return DoctorCheck("storage", "ok", str(runtime.settings.home.resolve()))
 
 
 def _installed(name: str, modules: list[str]) -> DoctorCheck:
     if missing := [module for module in modules if not find_spec(module)]:
-        return DoctorCheck(name=name, status="failed", found=f"missing {', '.join(missing)}", fix=_INSTALL)
-    return DoctorCheck(name=name, status="ok", found="installed")
+        return DoctorCheck(name, "failed", f"missing {', '.join(missing)}", _INSTALL)
+    return DoctorCheck(name, "ok", "installed")
 
 
 def _models(runtime: Runtime) -> Iterator[DoctorCheck]:
@@ -89,12 +87,12 @@ def _models(runtime: Runtime) -> Iterator[DoctorCheck]:
         try:
             endpoints[role] = settings.endpoint(role)
         except AssayError as error:
-            yield DoctorCheck(name=role, status="failed", found="no model", fix=str(error))
+            yield DoctorCheck(role, "failed", "no model", str(error))
     try:
         definition = define_judge(settings) if "judge" in endpoints else None
     except AssayError as error:
         definition = None
-        yield DoctorCheck(name="judge", status="failed", found="its settings are not usable", fix=str(error))
+        yield DoctorCheck("judge", "failed", "its settings are not usable", str(error))
     if definition and definition.screen:
         endpoints["screen"] = definition.screen
     for provider in dict.fromkeys(to.provider for to in endpoints.values()):
@@ -105,9 +103,7 @@ def _models(runtime: Runtime) -> Iterator[DoctorCheck]:
     judge, runner = endpoints.get("judge"), endpoints.get("runner")
     if judge and runner and judge.model == runner.model:
         fix = "for scores to trust, use a hosted provider and set judge_model to another model than runner_model"
-        yield DoctorCheck(
-            name="judge", status="warning", found="it is also the runner, and favours its own output", fix=fix
-        )
+        yield DoctorCheck("judge", "warning", "it is also the runner, and favours its own output", fix)
 
 
 def _provider(runtime: Runtime, provider: ProviderName, endpoints: dict[str, Endpoint]) -> Iterator[DoctorCheck]:
@@ -116,7 +112,7 @@ def _provider(runtime: Runtime, provider: ProviderName, endpoints: dict[str, End
     try:
         runtime.gateway.clients.get(next(iter(endpoints.values())))
     except (AssayError, BotoCoreError, ClientError) as error:
-        yield DoctorCheck(name=f"provider {provider}", status="failed", found="not usable", fix=str(error))
+        yield DoctorCheck(f"provider {provider}", "failed", "not usable", str(error))
         return
     if provider == "local":
         yield _installed("provider local", ["xllamacpp", "gguf", "huggingface_hub", "numpy"])
@@ -126,12 +122,12 @@ def _provider(runtime: Runtime, provider: ProviderName, endpoints: dict[str, End
         if provider != "local":
             yield from _hosted(runtime, name, list(uses.values()))
         elif is_downloaded(model, settings.model_cache.expanduser()):
-            yield DoctorCheck(name=name, status="ok", found="downloaded")
+            yield DoctorCheck(name, "ok", "downloaded")
         else:
-            yield DoctorCheck(name=name, status="warning", found="not downloaded yet", fix="the first run downloads it")
+            yield DoctorCheck(name, "warning", "not downloaded yet", "the first run downloads it")
         if prices.cost(settings, model, Usage(), provider) is None:
             fix = f'in assay.toml, under [prices], add "{model}" = {{input = 1.0, output = 5.0}}, per million tokens'
-            yield DoctorCheck(name=name, status="warning", found="its price is unknown, so no cap can hold", fix=fix)
+            yield DoctorCheck(name, "warning", "its price is unknown, so no cap can hold", fix)
 
 
 def _answers(runtime: Runtime, name: str, request: Request) -> DoctorCheck:
@@ -141,10 +137,10 @@ def _answers(runtime: Runtime, name: str, request: Request) -> DoctorCheck:
         reply = session.reply_uncached(request)
     except RetryLater as error:
         fix = "check the network and the provider's address (ANTHROPIC_BASE_URL or base_url), or try again later"
-        return DoctorCheck(name=name, status="failed", found=str(error), fix=fix)
+        return DoctorCheck(name, "failed", str(error), fix)
     except (AssayError, BotoCoreError, ClientError) as error:
-        return DoctorCheck(name=name, status="failed", found="no usable answer", fix=str(error))
-    return DoctorCheck(name=name, status="ok", found=f"answered in {reply.latency_ms:,} ms")
+        return DoctorCheck(name, "failed", "no usable answer", str(error))
+    return DoctorCheck(name, "ok", f"answered in {reply.latency_ms:,} ms")
 
 
 def _hosted(runtime: Runtime, name: str, endpoints: list[Endpoint]) -> Iterator[DoctorCheck]:
@@ -174,8 +170,8 @@ def _deployed(aws: Aws) -> Iterator[DoctorCheck]:
         except (ClientError, BotoCoreError, StorageError) as error:
             found = error.response["Error"]["Code"] if isinstance(error, ClientError) else str(error)
             fix = f"check your AWS permissions, or run: cdk deploy --all -c env={resources.env}"
-            return DoctorCheck(name=name, status="failed", found=found, fix=fix)
-        return DoctorCheck(name=name, status="ok", found="reachable")
+            return DoctorCheck(name, "failed", found, fix)
+        return DoctorCheck(name, "ok", "reachable")
 
     yield reach("bucket", lambda: aws.blobs.get("doctor"))
     yield reach("table", lambda: aws.items.get("doctor", "doctor"))
@@ -192,5 +188,5 @@ def _deployed(aws: Aws) -> Iterator[DoctorCheck]:
         check = reach("dead letters", lambda: found.update(read(AttributeNames=[depth])["Attributes"]))
         if int(found.get(depth, 0)):
             fix = f"mend the cause, then: {command_for(resources.env, 'redrive')}"
-            check = DoctorCheck(name=check.name, status="failed", found=f"{found[depth]} waiting", fix=fix)
+            check = DoctorCheck(check.name, "failed", f"{found[depth]} waiting", fix)
         yield check

@@ -97,13 +97,7 @@ def experiment_metrics(runtime: Runtime, prompt_id: str) -> list[str]:
 
 
 def draft_experiment(
-    runtime: Runtime,
-    draft: PromptRef,
-    live: int,
-    *,
-    goal: str,
-    candidate: Mapping[str, str],
-    design: Mapping[str, str],
+    runtime: Runtime, draft: PromptRef, live: int, goal: str, candidate: Mapping[str, str], design: Mapping[str, str]
 ) -> Experiment:
     """One candidate against the live version, sized by the prompt's own traffic. It does not start.
 

@@ -26,10 +26,6 @@ _WARNINGS = {
 """Those that need a person, and what follows the experiment's id in the subject."""
 
 
-class _Sent(Record):
-    pass
-
-
 class _Notice(NamedTuple):
     key: str
     subject: str
@@ -40,9 +36,7 @@ class _Notice(NamedTuple):
 def refresh(runtime: Runtime, notify: Notify) -> list[str]:
     """Returns the subjects of what was sent. One experiment's fault does not hold up the others."""
     store, sent, faults = ExperimentStore(runtime), [], []
-    for experiment in store.all():
-        if experiment.state != "running":
-            continue
+    for experiment in (each for each in store.all() if each.state == "running"):
         try:
             pause_on_harm = store.definition(experiment).design.pause_on_harm
             for notice in _notices(build_report(runtime, experiment.id, priced=False)):
@@ -69,9 +63,8 @@ def _notices(report: Report) -> Iterator[_Notice]:
         if each.held_back and each.variant not in report.decisions:
             yield _Notice(f"held/{each.variant}", f"{report.id}: {each.variant} cannot ship yet", each.summary())
     if report.concluded:
-        lines = [
-            f"{each.variant}: {each.action.replace('_', ' ')}. {each.summary()}" for each in report.recommendations
-        ]
+        advice = report.recommendations
+        lines = [f"{each.variant}: {each.action.replace('_', ' ')}. {each.summary()}" for each in advice]
         yield _Notice("concluded", f"{report.id} has concluded", "\n\n".join(lines))
 
 
@@ -88,4 +81,4 @@ def _send_if_new(runtime: Runtime, name: str, notice: _Notice, notify: Notify, *
         notify(notice.subject, "\n\n".join([*lines, f"For the evidence: {evidence}"]))
         return True
 
-    return bool(send_once(runtime.items, f"experiment-notices/{name}", {notice.key: None}, _Sent(), send))
+    return bool(send_once(runtime.items, f"experiment-notices/{name}", {notice.key: None}, Record(), send))

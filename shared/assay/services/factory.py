@@ -1,6 +1,6 @@
 """Taking specs through the factory, and saying beforehand what that would cost."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pydantic import BaseModel
@@ -18,6 +18,7 @@ from assay.jobs.kinds import JobKind
 from assay.runtime import Runtime
 from assay.services.jobs import Finished, run_job
 from assay.services.progress import Progress
+from assay.settings import Settings
 
 _FEW_SPECS = 3
 
@@ -38,13 +39,12 @@ def factory_input(
     runtime: Runtime, specs: list[Spec], stages: Sequence[Stage], repairs: int | None, force: bool
 ) -> FactoryInput:
     refuse_faulty_checks(specs, runs_code=runtime.host.runs_user_code)
-    return FactoryInput(
-        stages=list(stages), repairs=_repairs(runtime, repairs), force=force, selection=store_selection(runtime, specs)
-    )
+    selection = store_selection(runtime, specs)
+    return FactoryInput(stages=list(stages), repairs=_repairs(runtime, repairs), force=force, selection=selection)
 
 
 def run_factory(runtime: Runtime, specs: list[Spec], given: FactoryInput, progress: Progress) -> Finished[Summary]:
-    for warning in _warnings(runtime, specs, given.stages):
+    for warning in _warnings(runtime.settings, specs, given.stages):
         progress.note(f"warning: {warning}")
     with allow_code(check for spec in specs for check in spec.all_checks()):
         ran = run_job(runtime, kind_for(specs), given, progress)
@@ -79,10 +79,8 @@ def _repairs(runtime: Runtime, asked: int | None) -> int:
     return runtime.settings.factory.repairs if asked is None else asked
 
 
-def _warnings(runtime: Runtime, specs: list[Spec], stages: Sequence[Stage]) -> list[str]:
-    settings, warnings = runtime.settings, []
+def _warnings(settings: Settings, specs: list[Spec], stages: Sequence[Stage]) -> Iterator[str]:
     if "judge" in stages and settings.model_for("judge") == settings.model_for("runner"):
-        warnings.append(f"the judge is the runner ({settings.model_for('judge')}), and models favour their own output")
+        yield f"the judge is the runner ({settings.model_for('judge')}), and models favour their own output"
     if settings.provider_for("runner") == "local" and len(specs) > _FEW_SPECS:
-        warnings.append(f"the local model takes minutes for each of these {len(specs)} specs; --only ID picks one")
-    return warnings
+        yield f"the local model takes minutes for each of these {len(specs)} specs; --only ID picks one"

@@ -38,17 +38,17 @@ def input_for_version(runtime: Runtime, label: str, **options: Any) -> ImproveIn
     spec = stored.spec_for(stored.version.prompt)
     if not spec.template and is_logged(runtime, stored.version.id):
         spec = spec.model_copy(update={"cases": []})
-    return input_for_spec(runtime, spec, version=stored.number, **options)
+    return _input_for(runtime, spec, version=stored.number, **options)
 
 
 def input_for_file(runtime: Runtime, path: Path, **options: Any) -> ImproveInput:
     spec = read_one_spec(runtime, path)
     if not isinstance(spec, RecipeSpec):
         raise InputError(f"{spec.id} is a workflow; improve its recipes one at a time")
-    return input_for_spec(runtime, spec, **options)
+    return _input_for(runtime, spec, **options)
 
 
-def input_for_spec(runtime: Runtime, spec: RecipeSpec, **options: Any) -> ImproveInput:
+def _input_for(runtime: Runtime, spec: RecipeSpec, **options: Any) -> ImproveInput:
     """A chat prompt with no cases takes the regression set's."""
     return validate(ImproveInput, {"spec": store_spec(runtime, spec), **options}, "options")
 
@@ -67,11 +67,6 @@ def job_with(
             return job.improve(runtime, given, run, session, own_tools(runtime.settings, tools, mcp))
 
     return replace(job.IMPROVE, work=work, runs_own_code=bool(checks or tools or mcp))
-
-
-def check_out(path: Path) -> None:
-    if path.suffix.lower() not in (".yaml", ".yml", ".json") or path.is_dir():
-        raise InputError(f"--out {path}: name a file that ends in .yaml")
 
 
 def write_spec(result: Improvement, path: Path, *, overwrite: bool = False) -> None:

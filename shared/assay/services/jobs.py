@@ -60,8 +60,7 @@ def start_job(runtime: Runtime, kind: JobKind[Input, Any], given: Input) -> Job:
 
 def plan_job(runtime: Runtime, kind: JobKind[Input, Any], given: Input, title: str, prompt_id: str | None) -> Job:
     """A job that calls no model until somebody has seen its price, and calls `start_plan`."""
-    job = _priced(runtime, kind, given, status="planned", title=title, prompt_id=prompt_id or None)
-    return add_job(runtime, job)
+    return add_job(runtime, _priced(runtime, kind, given, status="planned", title=title, prompt_id=prompt_id or None))
 
 
 def plan_again(runtime: Runtime, run_id: str) -> Job:
@@ -194,8 +193,7 @@ def _work_of(job: Job) -> tuple[JobKind[Any, Any], JobInput]:
 
 
 def _new(runtime: Runtime, kind: str, given: JobInput, **fields: Any) -> Job:
-    owner = acting(runtime, "owner")
-    return new_job(runtime, kind, given.run_id or new_run_id(kind), given, owner=owner, **fields)
+    return new_job(runtime, kind, given.run_id or new_run_id(kind), given, owner=acting(runtime, "owner"), **fields)
 
 
 def _current(runtime: Runtime, run_id: str) -> Job:

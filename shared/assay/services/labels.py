@@ -61,9 +61,8 @@ class Labelling:
         opinions = Counter(each.conversation_id for each in self.labels)
         wanted = 1 if (given + 1) % _SECOND_OPINION_EVERY == 0 else 0
         left = [name for name in self.verdicts if (reviewer.casefold(), name) not in self.seen]
-        return {
-            name: opinions[name] for name in sorted(left, key=lambda each: (opinions[each] != wanted, opinions[each]))
-        }
+        left.sort(key=lambda name: (opinions[name] != wanted, opinions[name]))
+        return {name: opinions[name] for name in left}
 
 
 def hand_out(runtime: Runtime, state: Labelling) -> str | None:

@@ -44,7 +44,7 @@ def export_pack(
         )
     folder = folder or Path(f"{pack.department}-pack")
     files = packs.export(versions, pack, folder, with_promptfoo=with_promptfoo, overwrite=overwrite)
-    return ExportedPack(department=pack.department, promoted=pack.promoted, missing=pack.missing, files=files)
+    return ExportedPack(**dict(pack), files=files)
 
 
 def command_to_fill(runtime: Runtime, pack: Pack, catalog: Path | None) -> str:

@@ -18,11 +18,14 @@ def acting(runtime: Runtime, role: TeamRole) -> str:
     return person.name
 
 
-def sign(runtime: Runtime, why: str) -> Signed:
-    """The same check, for an owner's decision that is recorded with its reason."""
+def sign(runtime: Runtime, why: str, *, ships: bool = False) -> Signed:
+    """The same check, for an owner's decision that is recorded with its reason. One that `ships` must have one."""
     if len(why) > MAX_REASON:
         raise InputError(f"the reason is longer than {MAX_REASON:,} characters; link to the details")
-    return validate(Signed, {"by": acting(runtime, "owner"), "why": why.strip()}, "option")
+    signed = validate(Signed, {"by": acting(runtime, "owner"), "why": why.strip()}, "option")
+    if ships and not signed.why:
+        raise InputError("--reason: say why it may ship")
+    return signed
 
 
 def local_owner(name: str | None = None) -> Person:

@@ -10,9 +10,8 @@ from assay.errors import InputError
 from assay.files.documents import write_text
 from assay.files.text import did_you_mean
 
-EXAMPLE = files("assay") / "cli" / "starter" / "example"
-"""A small agent: its spec, prompt, policy and tools, and made-up logs that show a fault of the prompt."""
 _EXAMPLE_FILES = ("agent.yaml", "prompt.md", "policy.md", "tools.py", "logs.jsonl")
+"""A small agent, with made-up logs that show a fault of its prompt."""
 
 
 class StarterFile(BaseModel):
@@ -30,13 +29,12 @@ def init_project(folder: Path, rubric: str = "coding", *, example: bool = False)
     settings = (starter / "assay.toml").read_text(encoding="utf-8").replace('rubric = "coding"', f'rubric = "{name}"')
     sources = {"specs/meeting-actions.yaml": starter / "meeting-actions.yaml"}
     if example:
-        sources = {file: EXAMPLE / file for file in _EXAMPLE_FILES}
+        sources = {file: starter / "example" / file for file in _EXAMPLE_FILES}
     texts = {"assay.toml": settings} | {file: source.read_text(encoding="utf-8") for file, source in sources.items()}
     return [_write(folder / file, text) for file, text in texts.items()]
 
 
 def _write(path: Path, text: str) -> StarterFile:
-    if path.exists():
-        return StarterFile(path=path, written=False)
-    write_text(path, text)
-    return StarterFile(path=path, written=True)
+    if is_new := not path.exists():
+        write_text(path, text)
+    return StarterFile(path=path, written=is_new)

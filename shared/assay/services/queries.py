@@ -43,11 +43,8 @@ def run_query(runtime: Runtime, sql: str, prompt_id: str | None = None) -> Query
         while name in names:
             name += "_"
         names.append(name)
-    return QueryAnswer(names, rows, snapshot.as_of, 1 if by_judge or not _is_across_prompts(sql) else len(chosen))
-
-
-def _is_across_prompts(sql: str) -> bool:
-    return "verdicts" in sql.lower() and "prompt_id" not in sql.lower()
+    pools_prompts = not by_judge and "verdicts" in sql.lower() and "prompt_id" not in sql.lower()
+    return QueryAnswer(names, rows, snapshot.as_of, len(chosen) if pools_prompts else 1)
 
 
 def rebuild_warehouse(runtime: Runtime) -> dict[str, int]:

@@ -23,7 +23,7 @@ from assay.llm.schema import violations
 from assay.records import new_run_id
 from assay.registry.models import Evidence, HistoryEntry, Kind, RegistryEntry
 from assay.registry.publishing import has_unpublished_rollback
-from assay.registry.splits import splits_of
+from assay.registry.splits import open_experiments
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 from assay.services.people import acting, sign
@@ -88,10 +88,7 @@ def promote_version(
     runtime: Runtime, item_id: str, number: int, why: str, *, replacing: int | None = None
 ) -> RegistryEntry:
     """Given `replacing`, the version that the person saw as live or 0 for none, it is refused if another is live."""
-    signed = sign(runtime, why)
-    if not signed.why:
-        raise InputError("--reason: say why it may ship")
-    registry = Registry(runtime)
+    signed, registry = sign(runtime, why, ships=True), Registry(runtime)
     entry = registry.entry(item_id)
     expected = entry.current if replacing is None else replacing or None
     try:
@@ -101,12 +98,17 @@ def promote_version(
         ExperimentStore(runtime).publish_live_versions([entry.id])
 
 
+def check_out(path: Path) -> None:
+    """Whether a spec can be written there."""
+    if path.suffix.lower() not in SUFFIXES or path.is_dir():
+        raise InputError(f"--out {path}: name a file that ends in {', '.join(SUFFIXES)}")
+
+
 def export_version(
     runtime: Runtime, item_id: str, number: int | None, path: Path, *, overwrite: bool = False
 ) -> tuple[PromptRef, list[Path]]:
     """As a spec. Adding that gives the same version."""
-    if path.suffix.lower() not in SUFFIXES or path.is_dir():
-        raise InputError(f"--out {path}: name a file that ends in {', '.join(SUFFIXES)}")
+    check_out(path)
     stored = show_version(runtime, item_id, number).stored
     ref = PromptRef(stored.version.id, stored.number)
     return ref, write_files(spec_files(version_fields(stored), path, f"# Exported from {ref}\n"), overwrite=overwrite)
@@ -157,8 +159,7 @@ def roll_back(
     runtime: Runtime, item_id: str, why: str, *, to: int | None = None, current: int | None = None
 ) -> RegistryEntry:
     """Given `current`, the version that the person saw as live, it is refused if another is live by now."""
-    signed = sign(runtime, why)
-    entry = Registry(runtime).entry(item_id)
+    signed, entry = sign(runtime, why), Registry(runtime).entry(item_id)
     try:
         if current is None and to in (None, entry.current) and has_unpublished_rollback(runtime, entry):
             return entry  # Repeating a command that was cut short must not go back a second version.
@@ -170,7 +171,8 @@ def roll_back(
 
 def stalled_experiments(runtime: Runtime, entry: RegistryEntry) -> list[str]:
     """A sentence for each open experiment on this prompt that a change of the live version has left without users."""
-    causes = {name: split.why_not_served(entry) for name, split in splits_of(runtime.items, entry).items()}
+    splits = {each.id: each.split for each in open_experiments(runtime.items) if each.split}
+    causes = {name: split.why_not_served(entry) for name, split in splits.items() if split.prompt_id == entry.id}
     return [f"The experiment {name} is not being served: {cause}." for name, cause in causes.items() if cause]
 
 

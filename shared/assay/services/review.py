@@ -1,44 +1,33 @@
 """Reading, approving and dismissing what failed the gate, and setting a run's bad news aside."""
 
-from dataclasses import dataclass
-
 from assay.errors import InputError
 from assay.experiments.store import ExperimentStore
 from assay.factory import review
 from assay.factory.outcomes import ItemTrials, read
 from assay.factory.review import Review
-from assay.factory.versions import StoredVersion, Versions
+from assay.factory.versions import Versions
 from assay.insights.set_aside import set_run_aside
 from assay.runtime import Runtime
 from assay.services import audit
 from assay.services.people import sign
 
 
-@dataclass(frozen=True)
 class ReviewDetail:
-    review: Review
-    evidence: ItemTrials
-    live: StoredVersion | None
-    """The version that it was compared with."""
+    def __init__(self, runtime: Runtime, item_id: str) -> None:
+        self.review = review.find(runtime.items, item_id)
+        self.evidence = read(runtime.blobs, self.review.outcome.evidence, ItemTrials)
+        compared = self.evidence.comparison
+        self.live = Versions(runtime).of(self.review.outcome.id, compared.version) if compared else None
+        """The version that it was compared with."""
 
 
 def list_reviews(runtime: Runtime, *, closed_too: bool = False) -> list[Review]:
     return [each for each in review.REVIEWS.all(runtime.items) if closed_too or each.state == "open"]
 
 
-def show_review(runtime: Runtime, item_id: str) -> ReviewDetail:
-    found = review.find(runtime.items, item_id)
-    evidence = read(runtime.blobs, found.outcome.evidence, ItemTrials)
-    live = Versions(runtime).of(found.outcome.id, evidence.comparison.version) if evidence.comparison else None
-    return ReviewDetail(found, evidence, live)
-
-
 def approve(runtime: Runtime, item_id: str, why: str, *, evidence: str | None = None, anyway: bool = False) -> Review:
     """Given `evidence`, the `Outcome.evidence` that the person saw, it is refused if a run has replaced that."""
-    signed = sign(runtime, why)
-    if not signed.why:
-        raise InputError("--reason: say why it may ship")
-    seen = _as_seen(runtime, item_id, evidence)
+    signed, seen = sign(runtime, why, ships=True), _as_seen(runtime, item_id, evidence)
     try:
         return review.approve(runtime, seen, signed, anyway=anyway)
     finally:

@@ -43,19 +43,12 @@ def read_suites(runtime: Runtime, path: Path, models: Sequence[str], *, own_outp
     return [_of_spec(runtime, spec, models, own_outputs=own_outputs) for spec in specs]
 
 
-def stored_suite(
-    runtime: Runtime,
-    name: str,
-    models: Sequence[str],
-    cases: Sequence[Case] | None = None,
-    *,
-    own_outputs: bool = False,
-) -> Suite:
-    """A registered id or `id@3`, on these cases or else its own."""
+def stored_suite(runtime: Runtime, name: str, models: Sequence[str], *, own_outputs: bool = False) -> Suite:
+    """A registered id or `id@3`, on its own cases."""
     if (found := Registry(runtime).find_named(name)) is None:
         raise InputError(f"{name[:200]} is not registered; `assay registry list` shows what is")
     stored = Versions(runtime).read(*found)
-    spec = stored.spec.model_copy(update={"cases": stored.cases if cases is None else list(cases)})
+    spec = stored.spec.model_copy(update={"cases": stored.cases})
     suite = _of_spec(runtime, spec, models, own_outputs=own_outputs, body=stored.body)
     return replace(suite, targets=[replace(each, prompt=f"{spec.id}@{stored.number}") for each in suite.targets])
 
@@ -64,8 +57,7 @@ def read_baselines(
     runtime: Runtime, against: str, suites: Sequence[Suite], models: Sequence[str]
 ) -> list[Suite | None]:
     """For each suite, `current`, a version or a file. None when a file of several specs does not have this one."""
-    version = VERSION.fullmatch(against.strip())
-    if version:
+    if version := VERSION.fullmatch(against.strip()):
         return [_promoted(runtime, suite, int(version[1]) if version[1] else None, models) for suite in suites]
     path = Path(against)
     if not path.exists():
@@ -76,13 +68,11 @@ def read_baselines(
         other.name: replace(other, targets=[_renamed(each, path) for each in other.targets])
         for other in read_suites(runtime, path, models)
     }
-    if len(others) == len(suites) == 1:
-        return [*others.values()]
-    if len(others) == 1 and not any(suite.name in others for suite in suites):
-        return [*others.values()] * len(suites)
-    if not any(suite.name in others for suite in suites):
+    if any(suite.name in others for suite in suites):
+        return [others.get(suite.name) for suite in suites]
+    if len(others) != 1:
         raise InputError(f"--against {against}: it has no spec with the id {suites[0].name}")
-    return [others.get(suite.name) for suite in suites]
+    return [*others.values()] * len(suites)
 
 
 def _renamed(target: NamedTarget, path: Path) -> NamedTarget:
@@ -123,19 +113,12 @@ def _of_spec(
         spec = spec.model_copy(update={"checks": [Check(type="is-json", value=body.output_schema), *spec.checks]})
     unused = list(dict.fromkeys(name for case in cases for name in case.metadata))
     if unused and all(case.expected is None for case in cases):
-        notes.append(
-            f"These columns are not used: {', '.join(unused[:10])}. Name one `expected` if it holds the answers."
-        )
+        listed = ", ".join(unused[:10])
+        notes.append(f"These columns are not used: {listed}. Name one `expected` if it holds the answers.")
     [plain, *cases] = spec.to_grade([Case(), *cases], gate)
     targets = _targets(runtime, spec.id, spec, body, models)
-    return Suite(
-        name=spec.id,
-        cases=cases,
-        targets=targets,
-        input_schema=body.input_schema,
-        shared_checks=plain.checks,
-        notes=notes,
-    )
+    schema, shared = body.input_schema, plain.checks
+    return Suite(name=spec.id, cases=cases, targets=targets, input_schema=schema, shared_checks=shared, notes=notes)
 
 
 def _targets(runtime: Runtime, prompt: str, spec: Spec, body: Body, models: Sequence[str]) -> list[NamedTarget]:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from assay.errors import InputError
 from assay.evaluation.agent import AgentTarget, CommandAgent
-from assay.evaluation.cases import Case
 from assay.evaluation.checks import allow_code
 from assay.evaluation.evaluate import PassMark, evaluate
 from assay.evaluation.grid import Grid
@@ -45,8 +44,6 @@ class EvaluationOptions(OwnCode):
     files: Sequence[Path] = ()
     version: str | None = None
     """In place of files: a registered id, or `id@3`."""
-    cases: Sequence[Case] | None = None
-    """In place of that version's own."""
     models: Sequence[str] = ()
     against: str | None = None
     """`current`, a version's number, or a file."""
@@ -91,21 +88,17 @@ def plan_evaluation(runtime: Runtime, options: EvaluationOptions) -> PlannedEval
     names = Counter(suite.name for _, suites in by_file for suite in suites)
     suites = [_from(suite, path) if names[suite.name] > 1 else suite for path, read in by_file for suite in read]
     if options.version is not None:
-        suites.append(stored_suite(runtime, options.version, models, options.cases))
+        suites.append(stored_suite(runtime, options.version, models))
     if options.outputs:
         if len(suites) != 1:
             raise InputError(f"--outputs belongs to one prompt, and there are {len(suites)}; give one spec")
         suites = [with_outputs(suites[0], options.outputs)]
     notes = [f"{suite.name} has no cases, so it was not tested." for suite in suites if not suite.cases]
     if len(notes) == len(suites):
-        raise InputError(
-            f"{options.version or options.files[0]}: has no cases; list them under `cases`, or name a CSV file there"
-        )
-    suites = [
-        replace(suite, cases=in_users_folders(runtime.blobs, runtime.items, suite.cases))
-        for suite in suites
-        if suite.cases
-    ]
+        source = options.version or options.files[0]
+        raise InputError(f"{source}: has no cases; list them under `cases`, or name a CSV file there")
+    suites = [suite for suite in suites if suite.cases]
+    suites = [replace(suite, cases=in_users_folders(runtime.blobs, runtime.items, suite.cases)) for suite in suites]
     if gone := sum(count_erased(runtime.items, suite.cases) for suite in suites):
         notes.append(f"Nothing was stored of {plural(gone, 'case')} of erased users. Export the file again.")
     baselines = None if options.against is None else read_baselines(runtime, options.against, suites, models)

@@ -6,7 +6,7 @@ An action's parameters are its form's fields. One that names a job only prices i
 from collections.abc import Callable
 from typing import Literal
 
-from assay.conversations.questions.saved import question_name
+from assay.conversations.questions.saved import SavedQuestions, question_name
 from assay.core.people import TeamRole
 from assay.core.prompts import PromptRef
 from assay.errors import InputError
@@ -159,7 +159,7 @@ def save_question(runtime: Runtime, subject: Number, run: str, name: str) -> Don
         raise InputError("that question's result has expired; ask it again")
     text, name = asked.questions[subject - 1].question, question_name(name)
     # Saving under a name that is taken would reword a colleague's metric.
-    if any(each.name == name and each.current.question.text != text for each in asking.list_questions(runtime)):
+    if any(each.name == name and each.current.question.text != text for each in SavedQuestions(runtime.items).all()):
         raise InputError(f"another question is saved as {name}; choose another name")
     asking.save_question(runtime, name, text, asked.selection.prompt_id)
     return Done("It is saved, and will be asked of each new conversation.", "/ask.html#saved")

@@ -4,6 +4,7 @@ from itertools import islice
 from typing import Any
 
 from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.questions.saved import SavedQuestions
 from assay.errors import InputError
 from assay.insights.asking.job import Questions
 from assay.insights.asking.results import ASKED, Asked, Match
@@ -17,7 +18,7 @@ from assay.report.prompts import prompt_entries
 from assay.report.site import Page, Site
 from assay.report.views.asking import answers
 from assay.report.views.improvement import improvement
-from assay.services import asking, jobs
+from assay.services import jobs
 
 _LISTED, _ASKED, _MATCHES = 50, 10, 20
 _TITLES = {
@@ -64,7 +65,7 @@ def job_page(site: Site) -> Page | None:
 
 
 def ask_page(site: Site) -> Page:
-    saved = asking.list_questions(site.runtime)
+    saved = SavedQuestions(site.runtime.items).all()
     prompts, other_judge = {each.id: each.id for each in prompt_entries(site)}, ""
     if len(site.scopes) > 1:  # One run reads the conversations of one standard, so "All" would be refused.
         prompts = {each.prompt_id: each.prompt_id for each in site.scopes if each.prompt_id} | prompts

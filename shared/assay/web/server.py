@@ -14,12 +14,12 @@ from assay.conversations.intake.tickets import deployed_queue
 from assay.conversations.pipeline import Pipeline
 from assay.errors import InputError
 from assay.experiments.over_http import DOCUMENTS, document_reply
+from assay.experiments.store import ExperimentStore
 from assay.local.judging import LocalJudge
 from assay.local.queue import LocalQueue
 from assay.records import new_run_id
 from assay.runtime import Runtime
 from assay.services.progress import SILENT, Progress
-from assay.services.serving import published_document
 from assay.web.access import GuardedRoute
 from assay.web.application import application
 from assay.web.guard import as_response, is_loopback
@@ -60,7 +60,10 @@ def create_app(
 
     def document(request: Request) -> Response:
         """What applications read their prompts and experiments from."""
-        return as_response(document_reply(published_document(runtime, DOCUMENTS[request.url.path]), request.headers))
+        name = DOCUMENTS[request.url.path]
+        if (found := runtime.host.read_published(name)) is None:  # Nothing has been published in this store yet.
+            ExperimentStore(runtime).publish()
+        return as_response(document_reply(found or runtime.host.read_published(name), request.headers))
 
     return application(
         runtime,

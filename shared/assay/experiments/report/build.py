@@ -104,20 +104,15 @@ def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
     settled = {*conclusive, *experiment.paused_cohorts, *experiment.decisions}
     return Report(
         **dict(results),
-        id=experiment.id,
-        state=experiment.state,
-        judge_version=experiment.judge_version,
+        **experiment.model_dump(include={"id", "state", "judge_version", "decisions", "audit"}),
+        **design.model_dump(include={"effect_of_interest", "tolerable_harm"}),
         coverage=started.coverage,
         as_of=snapshot.as_of,
-        effect_of_interest=design.effect_of_interest,
-        tolerable_harm=design.tolerable_harm,
         recommendations=recommendations,
         interactions=list(_interactions(started.cohorts, design, outcomes.metrics)),
         corrected=corrected,
         concluded=bool(conclusive) and settled.issuperset(design.treatments),
         paused=experiment.paused_cohorts,
-        decisions=experiment.decisions,
-        audit=experiment.audit,
     )
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,14 +19,31 @@ from assay.hosts.analytics.duckdb_engine import Connection, connect, run
 from assay.warehouse.sql import literal
 
 
-@dataclass(kw_only=True)
 class TableOutcomes(SqlOutcomes):
-    reader: TableReader
-    """It has seen the rows."""
-    without_time: int
-    """The experiment's rows with no timestamp that could be read."""
-    returning_users: bool
-    """Whether any earlier row is of a user in the experiment."""
+    def __init__(
+        self, reader: TableReader, database: Connection, folder: Path, table: Table, before: Table | None, in_bulk: bool
+    ) -> None:
+        self.reader, load = reader, load_in_bulk if in_bulk else TableReader.load_by_rows
+        load(reader, database, folder, table, earlier=False)
+        times = database.sql("SELECT count(*) - count(began), min(began) FROM during")
+        [(self.without_time, reader.first_time)] = times.fetchall()
+        """How many of the experiment's rows have no timestamp that could be read."""
+        if before:
+            load(reader, database, folder, before, earlier=True)
+        self.returning_users = bool(before and database.sql("FROM earlier_rows LIMIT 1").fetchall())
+        """Whether any earlier row is of a user in the experiment."""
+        names = {kind: ", ".join(map(literal, reader.codes[kind] or [""])) for kind in SLICES}
+        named = ", ".join(f"list_value({names[kind]})[{kind}] AS {kind}" for kind in SLICES)
+        super().__init__(
+            run=lambda query: list(run(database.cursor(), query, {}).dicts()),
+            metrics=reader.primary,
+            exploratory=reader.exploratory,
+            conversations=f"SELECT * REPLACE ({named}), 0 AS period FROM during",
+            variants=list(reader.codes["variant"]),
+            without_user=reader.without_user,
+            earlier="SELECT * FROM earlier_rows" if before else None,
+            weighted=reader.metrics,
+        )
 
 
 @contextmanager
@@ -38,38 +54,11 @@ def table_outcomes(reader: TableReader, table: Table, before: Table | None) -> I
         if table.file and (before is None or before.file):
             with connect(folder) as database:
                 try:
-                    outcomes = _load(deepcopy(reader), database, folder, table, before, in_bulk=True)
+                    outcomes = TableOutcomes(deepcopy(reader), database, folder, table, before, in_bulk=True)
                 except (NotScannable, InputError, duckdb.Error):
                     pass
                 else:
                     yield outcomes
                     return
         with connect(folder) as database:
-            yield _load(reader, database, folder, table, before, in_bulk=False)
-
-
-def _load(
-    reader: TableReader, database: Connection, folder: Path, table: Table, before: Table | None, *, in_bulk: bool
-) -> TableOutcomes:
-    load = load_in_bulk if in_bulk else TableReader.load_by_rows
-    load(reader, database, folder, table, earlier=False)
-    times = database.sql("SELECT count(*) - count(began), min(began) FROM during")
-    [(without_time, reader.first_time)] = times.fetchall()
-    if before:
-        load(reader, database, folder, before, earlier=True)
-    named = ", ".join(
-        f"list_value({', '.join(map(literal, reader.codes[kind] or ['']))})[{kind}] AS {kind}" for kind in SLICES
-    )
-    return TableOutcomes(
-        run=lambda query: list(run(database.cursor(), query, {}).dicts()),
-        metrics=reader.primary,
-        exploratory=reader.exploratory,
-        conversations=f"SELECT * REPLACE ({named}), 0 AS period FROM during",
-        variants=list(reader.codes["variant"]),
-        without_user=reader.without_user,
-        earlier="SELECT * FROM earlier_rows" if before else None,
-        weighted=reader.metrics,
-        reader=reader,
-        without_time=without_time,
-        returning_users=bool(before and database.sql("FROM earlier_rows LIMIT 1").fetchall()),
-    )
+            yield TableOutcomes(reader, database, folder, table, before, in_bulk=False)
