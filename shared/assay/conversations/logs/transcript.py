@@ -256,7 +256,7 @@ class Transcript(Record):
         views = alike = self.views
         if record.messages:
             ends = {at + 1 for at in pool.places(record.messages[-1])}
-            alike = [view for view in views if view.ranges and view.ranges[-1][1] in ends]
+            alike = [view for view in views if view.ranges and view.ranges[-1][1] in ends] if ends else []
         if any(view.is_of(record, self.messages) for view in alike):
             return {"setups": setups}
         if record.call and record.call.kind == "fragment":

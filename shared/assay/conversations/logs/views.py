@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -96,7 +95,10 @@ class View(BaseModel):
         return self.call is not None and self.call.id == call_id and self.incomplete != "second_user"
 
     def among(self, pool: Sequence[Message]) -> list[Message]:
-        return list(chain.from_iterable([pool[start:end] for start, end in self.ranges]))
+        messages: list[Message] = []
+        for start, end in self.ranges:
+            messages += pool[start:end]
+        return messages
 
 
 class MessagePool:
