@@ -8,7 +8,7 @@ import pytest
 
 from assay.conversations.intake.endpoint import receive
 from assay.conversations.intake.ingest import Ingest
-from assay.conversations.intake.unattributed import unattributed
+from assay.conversations.intake.losses import unattributed
 from assay.conversations.judging.worker import work
 from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.pipeline import Pipeline

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from assay.conversations.intake.losses import unattributed
 from assay.conversations.intake.quarantine import Quarantined, count_quarantined
-from assay.conversations.intake.unattributed import unattributed
 from assay.conversations.store import ConversationStore
 from assay.records import now
 from tests.conversations.test_commands import stored, verdicts

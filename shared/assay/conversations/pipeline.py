@@ -54,6 +54,7 @@ class Pipeline:
         return state.transcript
 
     def judge_of(self, version: str) -> Judge | None:
+        """None if it can no longer be run, so that an experiment which froze it gets no more verdicts."""
         for judge in (self.judge, *self.judge_for.built()):
             if judge.version.version == version:
                 return judge
@@ -87,10 +88,6 @@ class Pipeline:
             return named
         DEFINITIONS.add(self._items, judge.version.version, judge.definition)
         return judge.version
-
-    def can_judge(self, version: str) -> bool:
-        """Whether new conversations of an experiment that froze this judge get its verdicts."""
-        return self.judge_of(version) is not None
 
     def settled(self, key: str, head: Head, *, retry: bool) -> bool:
         """Whether this revision needs no more work from any judge. With `retry`, a judge's own failures do."""

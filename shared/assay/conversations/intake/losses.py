@@ -4,6 +4,8 @@ It is quarantined, and leaves a gap in its conversation, which is then `unjudged
 its conversation or its cohort cannot be told, it is counted as unattributed, and an experiment must allow for it.
 """
 
+from collections.abc import Iterator
+from datetime import datetime
 from functools import cached_property
 
 from pydantic import BaseModel
@@ -12,7 +14,6 @@ from assay.conversations.intake.attribution import Attribution, attribute, is_me
 from assay.conversations.intake.counts import IntakeResult
 from assay.conversations.intake.incoming import Incoming, Preparer
 from assay.conversations.intake.quarantine import Quarantined, blob_of, quarantine, quarantined_records
-from assay.conversations.intake.unattributed import UNATTRIBUTED, Unattributed
 from assay.conversations.intake.writer import ConversationWriter
 from assay.conversations.logs.gaps import Gap
 from assay.conversations.logs.outcomes import Unreadable
@@ -21,8 +22,26 @@ from assay.conversations.models import SLICES, Conversation
 from assay.conversations.privacy.pseudonyms import ALREADY
 from assay.conversations.privacy.redaction import redact_label
 from assay.conversations.store import FORGOTTEN
-from assay.records import digest
+from assay.records import Record, digest
+from assay.storage.ports import Items, Partition
 from assay.storage.users import conversation_key
+
+
+class Unattributed(Record):
+    """It holds no text and no id, so it outlives the quarantine, and lasts as long as the verdicts do."""
+
+    at: datetime
+    conversations: int = 1
+    assignments: dict[str, str] = {}
+    """Empty if it may have been in any cohort."""
+
+
+UNATTRIBUTED = Partition("unattributed", Unattributed)
+"""By the id of the quarantined record."""
+
+
+def unattributed(items: Items) -> Iterator[Unattributed]:
+    return UNATTRIBUTED.all(items)
 
 
 class Lost(BaseModel):

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from assay.conversations.intake.unattributed import unattributed
+from assay.conversations.intake.losses import unattributed
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.core.assignment import BUCKETS, CONTROL, bucket_ranges
 from assay.errors import InputError

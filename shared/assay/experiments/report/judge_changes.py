@@ -40,7 +40,7 @@ def warn_of_other_judge(results: Results, runtime: Runtime, experiment: Experime
     latest = next((each for each in versions if each.prompt_id == prompt_id), None)
     if not (latest and frozen) or latest.version == frozen:
         return
-    if latest.last_used >= experiment.started and not Pipeline(runtime).can_judge(frozen):
+    if latest.last_used >= experiment.started and not Pipeline(runtime).judge_of(frozen):
         message = (
             f"Conversations were last judged by version {latest.version}, and this experiment counts only verdicts of "
             f"{frozen}, which can no longer be run. Restore that judge's model and rubric, or start a new experiment."

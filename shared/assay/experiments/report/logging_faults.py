@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from math import sqrt
 
-from assay.conversations.intake.unattributed import Unattributed
+from assay.conversations.intake.losses import Unattributed
 from assay.experiments.design.goals import Goal
 from assay.experiments.results import Cohort, Comparison, DataWarning, Results
 from assay.experiments.sources.sql import SqlOutcomes
