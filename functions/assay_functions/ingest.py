@@ -4,6 +4,7 @@ from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import chain
 from typing import Any
 from urllib.parse import unquote_plus
 
@@ -25,16 +26,13 @@ def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
     ingest, counts = deployed_ingest(opened()), IntakeCounts()
     records = event.get("Records", [])  # S3's test event has none.
     streamed, failed = _take_stream(ingest, [each["kinesis"] for each in records if "kinesis" in each], context)
-    files = (
-        _take_file(ingest, each["s3"], context) for each in records if each["eventName"].startswith("ObjectCreated")
-    )
-    for results in (streamed, *files):
-        for result in results:
-            counts.add(result)
-            if result.outcome == "quarantined":
-                logger.warning("quarantined", place=result.place, reason=result.reason)
-            elif result.conflict:
-                logger.warning("conflict", place=result.place, reason=result.conflict)
+    dropped = (each["s3"] for each in records if each["eventName"].startswith("ObjectCreated"))
+    for result in chain(streamed, *(_take_file(ingest, file, context) for file in dropped)):
+        counts.add(result)
+        if result.outcome == "quarantined":
+            logger.warning("quarantined", place=result.place, reason=result.reason)
+        elif result.conflict:
+            logger.warning("conflict", place=result.place, reason=result.conflict)
     emit_counts(opened(), counts)
     return {"batchItemFailures": [{"itemIdentifier": number} for number in failed]}
 

@@ -30,7 +30,13 @@ def _answer_cloudformation(event: dict[str, Any]) -> dict[str, Any]:
     answer = {name: event[name] for name in ("StackId", "RequestId", "LogicalResourceId")}
     answer |= {"PhysicalResourceId": "store", "Status": "SUCCESS"}
     try:
-        _note_deployment(event["RequestType"])
+        aws, settings = opened().aws, opened().settings
+        if event["RequestType"] == "Delete":
+            deployed.cancel(aws.items)
+        else:
+            listed = aws.client("s3").list_objects_v2(Bucket=aws.resources.bucket, MaxKeys=1)
+            is_new = event["RequestType"] == "Create" and not listed.get("Contents")
+            deployed.after_deployment(aws.blobs, aws.items, settings, is_new=is_new)
     except Exception as error:  # noqa: BLE001  Without an answer, CloudFormation waits for an hour.
         logger.exception("the upgrade could not be started")
         if event["RequestType"] != "Delete":
@@ -39,13 +45,3 @@ def _answer_cloudformation(event: dict[str, Any]) -> dict[str, Any]:
     request = Request(event["ResponseURL"], json.dumps(answer).encode(), {"Content-Type": ""}, method="PUT")
     urlopen(request, timeout=30).close()
     return answer
-
-
-def _note_deployment(request_type: str) -> None:
-    runtime = opened()
-    if request_type == "Delete":
-        deployed.cancel(runtime.host.items)
-        return
-    listed = runtime.aws.client("s3").list_objects_v2(Bucket=runtime.aws.resources.bucket, MaxKeys=1)
-    is_new = request_type == "Create" and not listed.get("Contents")
-    deployed.after_deployment(runtime.host.blobs, runtime.host.items, runtime.settings, is_new=is_new)

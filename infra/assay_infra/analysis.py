@@ -19,20 +19,6 @@ class AnalysisFunctions(Construct):
     def __init__(self, scope: Construct, data: StatefulStack, bundle: str) -> None:
         super().__init__(scope, "Analysis")
         self.recorder = Function(self, "record_changes", data, bundle, seconds=60, memory=512)
-        self._follow_table(data)
-        # The disk holds a day's file twice while it is rewritten.
-        compactor = scheduled(self, "compact_warehouse", data, bundle, COMPACTION_MINUTES, memory=3008, disk_gb=10)
-        compactor.allow(["dynamodb:BatchGetItem"], data.table.table_arn)
-        compactor.allow_warehouse_files(CHANGES, "GetObject", "DeleteObject")
-        compactor.allow_warehouse_files(FACTS, "PutObject", "AbortMultipartUpload", "DeleteObject")
-        monitor = scheduled(self, "monitor", data, bundle, data.config.refresh_minutes)
-        monitor.allow_notices()
-        if secret := data.config.settings.monitor.webhook:
-            monitor.allow(["secretsmanager:GetSecretValue"], secret)
-        sorter = scheduled(self, "sort_topics", data, bundle, _SORTING_MINUTES)
-        self.functions = [self.recorder, compactor, sorter, monitor]
-
-    def _follow_table(self, data: StatefulStack) -> None:
         stream = data.table.table_stream_arn
         assert stream
         self.recorder.allow([f"dynamodb:{action}" for action in _READ_STREAM], stream)
@@ -47,3 +33,14 @@ class AnalysisFunctions(Construct):
             max_batching_window=Duration.seconds(10),
             filters=[lambda_.FilterCriteria.filter(followed)],
         )
+        # The disk holds a day's file twice while it is rewritten.
+        compactor = scheduled(self, "compact_warehouse", data, bundle, COMPACTION_MINUTES, memory=3008, disk_gb=10)
+        compactor.allow(["dynamodb:BatchGetItem"], data.table.table_arn)
+        compactor.allow_warehouse_files(CHANGES, "GetObject", "DeleteObject")
+        compactor.allow_warehouse_files(FACTS, "PutObject", "AbortMultipartUpload", "DeleteObject")
+        monitor = scheduled(self, "monitor", data, bundle, data.config.refresh_minutes)
+        monitor.allow_notices()
+        if secret := data.config.settings.monitor.webhook:
+            monitor.allow(["secretsmanager:GetSecretValue"], secret)
+        sorter = scheduled(self, "sort_topics", data, bundle, _SORTING_MINUTES)
+        self.functions = [self.recorder, compactor, sorter, monitor]

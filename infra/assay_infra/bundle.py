@@ -3,9 +3,9 @@
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 from uv import find_uv_bin
 
@@ -13,8 +13,7 @@ from assay.errors import InputError
 from assay_infra.environment import Environment
 
 
-@dataclass(frozen=True)
-class Contents:
+class Contents(NamedTuple):
     pins: str
     """The name of a file in `requirements`."""
     services: frozenset[str]
@@ -71,7 +70,13 @@ def copy_sources(environment: Environment, target: Path, contents: Contents = FU
 
 
 def _install_dependencies(environment: Environment, target: Path, contents: Contents) -> None:
-    _install(environment, target, pins(contents))
+    processor = "aarch64" if environment.architecture == "arm64" else "x86_64"
+    command = [find_uv_bin(), "pip", "install", "--quiet", "--python", sys.executable, "--target", str(target)]
+    command += ["--python-platform", f"{processor}-manylinux_2_34", "--python-version", environment.python]
+    command += ["--only-binary", ":all:", "--no-deps", "--requirement", str(pins(contents))]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise InputError(f"the bundle's dependencies could not be installed:\n{done.stderr}")
     # Scripts, and the records that list them, hold this machine's paths, which would change the bundle's hash.
     shutil.rmtree(target / "bin", ignore_errors=True)
     for record in target.glob("*.dist-info/RECORD"):
@@ -79,16 +84,6 @@ def _install_dependencies(environment: Environment, target: Path, contents: Cont
     for service in (target / "botocore" / "data").iterdir():
         if service.is_dir() and service.name not in contents.services:
             shutil.rmtree(service)
-
-
-def _install(environment: Environment, target: Path, requirements: Path) -> None:
-    processor = "aarch64" if environment.architecture == "arm64" else "x86_64"
-    command = [find_uv_bin(), "pip", "install", "--quiet", "--python", sys.executable, "--target", str(target)]
-    command += ["--python-platform", f"{processor}-manylinux_2_34", "--python-version", environment.python]
-    command += ["--only-binary", ":all:", "--no-deps", "--requirement", str(requirements)]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    if done.returncode:
-        raise InputError(f"the bundle's dependencies could not be installed:\n{done.stderr}")
 
 
 def _precompile(python: str, target: Path) -> None:

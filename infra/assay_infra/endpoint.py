@@ -24,14 +24,18 @@ class HttpsEndpoint(Construct):
         self.receiver.function.add_environment(TOKEN_SECRET_VARIABLE, token)
         self.receiver.allow_published("GetObject")
         http = HttpApi(self, data.config, "endpoint", data.config.endpoint_rate)
-        self.api = http.api
         keys: dict[str, str] = {signal: f"POST {path}" for path, signal in ROUTES.items()}
         keys |= {name: f"GET {path}" for path, name in DOCUMENTS.items()}
         http.route(self.receiver, keys, "The function checks the bearer token before it reads the body.")
         # The function answers 503 to a fault, which Lambda does not count as an error. The gateway counts both.
-        api = {"ApiId": self.api.ref}
+        api = {"ApiId": http.api.ref}
         errors = cw.Metric(namespace="AWS/ApiGateway", metric_name="5xx", dimensions_map=api, statistic="Sum")
-        hourly = errors.with_(period=Duration.hours(1))
-        alarm(self, data, "endpoint-errors", "The endpoint could not store a request.", hourly)
-        CfnOutput(Stack.of(self), "EndpointUrl", value=self.api.attr_api_endpoint)
+        alarm(
+            self,
+            data,
+            "endpoint-errors",
+            "The endpoint could not store a request.",
+            errors.with_(period=Duration.hours(1)),
+        )
+        CfnOutput(Stack.of(self), "EndpointUrl", value=http.api.attr_api_endpoint)
         CfnOutput(Stack.of(self), "EndpointTokenSecret", value=token)

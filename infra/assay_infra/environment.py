@@ -6,7 +6,7 @@ from base64 import b64encode
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from assay.conversations.judging.definition import define_judge
 from assay.conversations.judging.rubric import bundled_name
@@ -34,9 +34,7 @@ _MAX_SETTINGS_WITH_APP = 1200
 """Its function also needs the names of the state machines, and of the sign-in."""
 
 
-class Environment(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
+class Environment(BaseModel, extra="forbid", allow_inf_nan=False):
     name: str
     keep_data: bool = False
     stream_arn: str | None = Field(default=None, pattern=r"^arn:[\w-]+:kinesis:[\w-]+:\d{12}:stream/[\w.-]+$")

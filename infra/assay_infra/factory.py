@@ -74,11 +74,8 @@ class FactoryStack(Stack):
         accept(machine, "SF1", "Errors are logged. Every step is in the execution's history, at no further cost.")
         accept(machine, "IAM5[Resource::*]", "The actions of X-Ray and of log delivery take no resource.")
         if "DISTRIBUTED" in json.dumps(states):
-            self._allow_children(machine, name)
+            # Such a Map starts executions of its own machine. ARNs are made from its name, to avoid a cycle.
+            children = [arn_of("states", f"execution:{name}{separator}*") for separator in ":/"]
+            for statement in _starting(machine, [arn_of("states", f"stateMachine:{name}")], children):
+                machine.add_to_role_policy(statement)
         return machine
-
-    def _allow_children(self, machine: sfn.StateMachine, name: str) -> None:
-        """A Distributed Map starts executions of its own machine. ARNs are made from its name, to avoid a cycle."""
-        children = [arn_of("states", f"execution:{name}{separator}*") for separator in ":/"]
-        for statement in _starting(machine, [arn_of("states", f"stateMachine:{name}")], children):
-            machine.add_to_role_policy(statement)

@@ -57,10 +57,9 @@ NEEDS = {
     "record_changes": Needs((), uses_items=False),
     "compact_warehouse": Needs((), queries=True),
 }
-_ONE_TASK = [kind for kind in map(kind_named, KINDS) if kind.work]
-NEEDS |= {
-    kind.name: Needs(_ALL, models=kind.roles, reads_conversations=True, queries=kind.queries) for kind in _ONE_TASK
-}
+for kind in map(kind_named, KINDS):
+    if kind.work:
+        NEEDS[kind.name] = Needs(_ALL, models=kind.roles, reads_conversations=True, queries=kind.queries)
 _ONLY_CONVERSATIONS = {"ingest": (USERS, QUARANTINE), "receive": (USERS, QUARANTINE), "judge_conversations": (USERS,)}
 _READ_STANDARDS = {*_ONLY_CONVERSATIONS, "monitor"}
 """They find a prompt's judge, from the policy and rubric of its version."""
@@ -93,6 +92,12 @@ class Function(Construct):
         self.function_name = config.named(name.replace("_", "-"))
         self.role = iam.Role(self, "Role", assumed_by=iam.ServicePrincipal("lambda.amazonaws.com"))
         group = log_group(self, config, f"/aws/lambda/{self.function_name}")
+        variables = {
+            f"ASSAY_{setting.upper()}": value if isinstance(value, str) else json.dumps(value)
+            for setting, value in config.deployed_settings().items()
+        }
+        reachable = (resources or data.resources()).model_dump(exclude_defaults=True)
+        variables["ASSAY_RESOURCES"] = Stack.of(self).to_json_string(reachable)
         self.function = lambda_.Function(
             self,
             "Function",
@@ -107,7 +112,7 @@ class Function(Construct):
             role=self.role,
             log_group=group,
             tracing=lambda_.Tracing.ACTIVE,
-            environment=self._variables(resources or data.resources()),
+            environment=variables,
             # A ticket that waits out an outage is sent to its own queue again, which Lambda would take for a loop.
             recursive_loop=lambda_.RecursiveLoop.ALLOW if name == "judge_conversations" else None,
         )
@@ -156,15 +161,6 @@ class Function(Construct):
     def allow_warehouse_files(self, folder: str, *actions: str) -> None:
         files = f"{self._data.warehouse.bucket_arn}/{folder}/*"
         self.allow_wildcard([f"s3:{action}" for action in actions], files, "The warehouse's files have random names.")
-
-    def _variables(self, resources: Resources) -> dict[str, str]:
-        variables = {
-            f"ASSAY_{name.upper()}": value if isinstance(value, str) else json.dumps(value)
-            for name, value in self._data.config.deployed_settings().items()
-        }
-        return variables | {
-            "ASSAY_RESOURCES": Stack.of(self).to_json_string(resources.model_dump(exclude_defaults=True))
-        }
 
     def _allow_objects(self, needs: Needs) -> None:
         bucket = self._data.artifacts_arn
@@ -225,6 +221,5 @@ def _bedrock_arns(model: str) -> list[str]:
     if model.startswith("arn:"):
         return [model, f"{bedrock}:*::foundation-model/anthropic.*"]
     if profile := re.fullmatch(r"[a-z-]+\.(anthropic\..+)", model):
-        own = arn_of("bedrock", f"inference-profile/{model}")
-        return [own, f"{bedrock}:*::foundation-model/{profile[1]}"]
+        return [arn_of("bedrock", f"inference-profile/{model}"), f"{bedrock}:*::foundation-model/{profile[1]}"]
     return [f"{bedrock}:{Aws.REGION}::foundation-model/{model}"]

@@ -5,6 +5,7 @@ from aws_cdk import aws_cognito as cognito
 from constructs import Construct
 
 from assay.settings.resources import CALLBACK_PATH, AppResources
+from assay_infra.environment import Environment
 from assay_infra.factory import machine_arns, running_jobs
 from assay_infra.functions import Function
 from assay_infra.http_api import HttpApi
@@ -17,41 +18,34 @@ _REQUESTS_A_SECOND = 50
 class HostedApp(Construct):
     def __init__(self, scope: Construct, data: StatefulStack, bundle: str) -> None:
         super().__init__(scope, "App")
-        self._data, config = data, data.config
+        config = data.config
         api = HttpApi(self, config, "app", _REQUESTS_A_SECOND)
         url = api.api.attr_api_endpoint
         key = generated_secret(self, config, "SigningKey", "Signs sessions and forms", "A new key signs everybody out.")
-        self.resources = AppResources(url=url, signing_secret=key, **self._provider(url))
+        self.resources = AppResources(url=url, signing_secret=key, **self._provider(config, url))
         reachable = data.resources().model_copy(update={"app": self.resources, "state_machines": machine_arns(data)})
         # Longer than API Gateway's 30 seconds, so that an action which has begun is finished.
-        self.function = Function(self, "app", data, bundle, seconds=120, memory=2048, resources=reachable)
-        self.function.function.add_environment("MPLCONFIGDIR", "/tmp/matplotlib")
-        self._allow_the_loop()
-        api.route(self.function, {"Default": "$default"}, "The function asks the identity provider who is there.")
-        CfnOutput(Stack.of(self), "AppUrl", value=url)
-
-    def _allow_the_loop(self) -> None:
-        """It calls no model, and so holds no model's key: all spending is in jobs."""
-        data, function = self._data, self.function
-        secrets = filter(None, (self.resources.signing_secret, self.resources.client_secret))
-        function.allow(["secretsmanager:GetSecretValue"], *secrets)
+        function = Function(self, "app", data, bundle, seconds=120, memory=2048, resources=reachable)
+        function.function.add_environment("MPLCONFIGDIR", "/tmp/matplotlib")
+        # It calls no model, and so holds no model's key: all spending is in jobs.
+        function.allow(["secretsmanager:GetSecretValue"], *filter(None, (key, self.resources.client_secret)))
         for statement in running_jobs(function.role, data):
             function.role.add_to_policy(statement)
         function.allow_published("GetObject", "PutObject")
         function.allow_events()
+        api.route(function, {"Default": "$default"}, "The function asks the identity provider who is there.")
+        CfnOutput(Stack.of(self), "AppUrl", value=url)
 
-    def _provider(self, url: str) -> dict[str, str]:
-        config = self._data.config
+    def _provider(self, config: Environment, url: str) -> dict[str, str]:
         if not (config.oidc_issuer and config.oidc_client_id):
-            return self._cognito(url)
+            return self._cognito(config, url)
         purpose, why = "The app's client secret at the identity provider", "Only the provider can issue a new one."
         secret = generated_secret(self, config, "ClientSecret", purpose, why)
         CfnOutput(Stack.of(self), "AppClientSecret", value=secret)
         CfnOutput(Stack.of(self), "AppCallbackUrl", value=url + CALLBACK_PATH)
         return {"issuer": config.oidc_issuer, "client_id": config.oidc_client_id, "client_secret": secret}
 
-    def _cognito(self, url: str) -> dict[str, str]:
-        config = self._data.config
+    def _cognito(self, config: Environment, url: str) -> dict[str, str]:
         pool = cognito.UserPool(
             self,
             "People",

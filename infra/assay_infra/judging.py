@@ -23,11 +23,13 @@ class JudgingStack(Stack):
         self._data = data
         self.ingest = Function(self, "ingest", data, bundle, memory=2048)
         self.ingest.allow(["sqs:SendMessage"], data.dead_letters.queue_arn)
-        self.endpoint = HttpsEndpoint(self, data, bundle) if data.config.endpoint else None
-        self.intakes = [self.ingest, self.endpoint.receiver] if self.endpoint else [self.ingest]
+        endpoint = HttpsEndpoint(self, data, bundle) if data.config.endpoint else None
+        self.intakes = [self.ingest, endpoint.receiver] if endpoint else [self.ingest]
         for function in self.intakes:
             self.allow_storing(function)
-            self._allow_bedrock_bodies(function)
+            if bodies := data.config.settings.conversations.bedrock_bodies:
+                objects = f"arn:{self.partition}:s3:::{bodies.removeprefix('s3://').rstrip('/')}/*"
+                function.allow_wildcard(["s3:GetObject"], objects, "Bedrock names the bodies that it logs.")
         self.stream_reader = self._read_stream()
         self._drop_bucket = self._take_files()
         self.judge = Function(self, "judge_conversations", data, bundle, seconds=JUDGE_SECONDS, memory=512)
@@ -42,11 +44,6 @@ class JudgingStack(Stack):
     def allow_storing(self, function: Function) -> None:
         function.allow(["sqs:SendMessage"], self._data.tickets.queue_arn)
         function.allow(["secretsmanager:GetSecretValue"], self._data.pseudonym_key_arn)
-
-    def _allow_bedrock_bodies(self, function: Function) -> None:
-        if bodies := self._data.config.settings.conversations.bedrock_bodies:
-            objects = f"arn:{self.partition}:s3:::{bodies.removeprefix('s3://').rstrip('/')}/*"
-            function.allow_wildcard(["s3:GetObject"], objects, "Bedrock names the bodies that it logs.")
 
     def _read_stream(self) -> lambda_.CfnEventSourceMapping:
         data, ingest = self._data, self.ingest
@@ -137,9 +134,8 @@ class JudgingStack(Stack):
         }
         if self._app:
             resources["app"] = self._app.resources.model_dump(exclude_defaults=True)
-        CfnOutput(
-            self, SETTINGS_OUTPUT, value=self.to_json_string(config.deployed_settings() | {"resources": resources})
-        )
+        settings = config.deployed_settings() | {"resources": resources}
+        CfnOutput(self, SETTINGS_OUTPUT, value=self.to_json_string(settings))
         CfnOutput(self, "DropBucket", value=self._drop_bucket.bucket_name)
         for key, text in config.metadata().items():
             self.add_metadata(key, text)

@@ -87,19 +87,12 @@ class StatefulStack(Stack):
         self.warehouse = Warehouse(self, environment, facts)
         self.stream = self._stream()
         self.dead_letters = self._queue("DeadLetters")
-        self.tickets = self._queue(
-            "Tickets", sqs.DeadLetterQueue(queue=self.dead_letters, max_receive_count=RENEW_AFTER + 2)
-        )
-        self.api_key_arn = generated_secret(
-            self, environment, "ApiKey", "The model provider's key", "Only the provider can issue a new key."
-        )
-        self.pseudonym_key_arn = generated_secret(
-            self,
-            environment,
-            "PseudonymKey",
-            "Turns user ids into pseudonyms",
-            "A new key would give every user a new identity.",
-        )
+        after_retries = sqs.DeadLetterQueue(queue=self.dead_letters, max_receive_count=RENEW_AFTER + 2)
+        self.tickets = self._queue("Tickets", after_retries)
+        purpose, why = "The model provider's key", "Only the provider can issue a new key."
+        self.api_key_arn = generated_secret(self, environment, "ApiKey", purpose, why)
+        purpose, why = "Turns user ids into pseudonyms", "A new key would give every user a new identity."
+        self.pseudonym_key_arn = generated_secret(self, environment, "PseudonymKey", purpose, why)
         self.topic_key, self.topic = self._topic()
         outputs = {
             "ApiKeySecret": self.api_key_arn,
@@ -177,13 +170,11 @@ class StatefulStack(Stack):
         """CloudWatch cannot publish to a topic under the AWS-managed key, so this one has its own."""
         key = kms.Key(self, "NoticesKey", enable_key_rotation=True, removal_policy=RemovalPolicy.DESTROY)
         topic = sns.Topic(self, "Notices", master_key=key, enforce_ssl=True)
-        alarms = iam.ServicePrincipal("cloudwatch.amazonaws.com").with_conditions(
-            {"StringEquals": {"aws:SourceAccount": self.account}}
-        )
+        in_this_account = {"StringEquals": {"aws:SourceAccount": self.account}}
+        alarms = iam.ServicePrincipal("cloudwatch.amazonaws.com").with_conditions(in_this_account)
         key.grant(alarms, "kms:Decrypt", "kms:GenerateDataKey*")
-        topic.add_to_resource_policy(
-            iam.PolicyStatement(principals=[alarms], actions=["sns:Publish"], resources=[topic.topic_arn])
-        )
+        publishing = iam.PolicyStatement(principals=[alarms], actions=["sns:Publish"], resources=[topic.topic_arn])
+        topic.add_to_resource_policy(publishing)
         for address in self.config.emails:
             sns.Subscription(self, address, topic=topic, endpoint=address, protocol=sns.SubscriptionProtocol.EMAIL)
         return key, topic

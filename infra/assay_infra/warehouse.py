@@ -44,6 +44,7 @@ class Warehouse(Construct):
 
     def _table(self, table: FactTable) -> glue.CfnTable:
         location, kind = self.bucket.s3_url_for_object(f"{FACTS}/{table.name}/"), glue.CfnTable
+        columns = [kind.ColumnProperty(name=name, type=HIVE_TYPES[each]) for name, each in table.stored_columns.items()]
         return kind(
             self,
             table.name,
@@ -63,10 +64,7 @@ class Warehouse(Construct):
                 partition_keys=[kind.ColumnProperty(name="segment", type="string")],
                 storage_descriptor=kind.StorageDescriptorProperty(
                     location=location,
-                    columns=[
-                        kind.ColumnProperty(name=name, type=HIVE_TYPES[each])
-                        for name, each in table.stored_columns.items()
-                    ],
+                    columns=columns,
                     input_format=f"{_PARQUET}.MapredParquetInputFormat",
                     output_format=f"{_PARQUET}.MapredParquetOutputFormat",
                     serde_info=kind.SerdeInfoProperty(serialization_library=f"{_PARQUET}.serde.ParquetHiveSerDe"),
