@@ -33,7 +33,7 @@ _TELL_TIME = (
     "assay.conversations.intake.tickets",
     "assay_functions.judge_conversations",
 )
-_TELL_TIME += ("assay.llm.gateway", "assay.llm.ledger", "assay.llm.providers")
+_TELL_TIME += ("assay.llm.gateway", "assay.llm.ledger", "assay.llm.providers", "tenacity.nap")
 
 
 class Died(BaseException):
