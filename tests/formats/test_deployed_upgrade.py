@@ -16,7 +16,7 @@ from assay.errors import AssayError, Upgrading
 from assay.migrations import deployed as schedule
 from assay.records import Record, now
 from assay.services.conversations import forget_user
-from assay_functions import factory, receive, scheduled, upgrade
+from assay_functions import app, factory, receive, scheduled, upgrade
 from tests.support.aws import mocked_aws
 from tests.support.conversations import conversation, play_judge, turns
 from tests.support.stream import CONTEXT, deployed
@@ -36,10 +36,10 @@ def stream(model, monkeypatch):
             yield made
 
 
-def deploy(kind="Create"):
+def deploy(kind="Create", status="SUCCESS"):
     event = {"ResponseURL": "http://127.0.0.1:1/", "StackId": "s", "RequestId": "r", "LogicalResourceId": "l"}
     upgrade.handler(event | {"RequestType": kind}, CONTEXT)
-    assert json.loads(upgrade.urlopen.call_args.args[0].data)["Status"] == "SUCCESS"
+    assert json.loads(upgrade.urlopen.call_args.args[0].data)["Status"] == status
 
 
 def later(monkeypatch):
@@ -60,6 +60,16 @@ def held(stream):
 def test_a_new_environment_is_ready_when_its_deployment_ends(stream):
     deploy()
     assert not stream.runtime.is_upgrading()
+
+
+@pytest.mark.parametrize(("kind", "status"), [("Create", "FAILED"), ("Update", "FAILED"), ("Delete", "SUCCESS")])
+def test_cloudformation_hears_of_a_failure_unless_that_would_block_a_deletion(stream, monkeypatch, kind, status):
+    monkeypatch.setattr(upgrade, "opened", MagicMock(side_effect=OSError))
+    deploy(kind, status)
+
+
+def test_the_app_asks_people_to_come_back(stream):
+    assert app.handler({}, CONTEXT)["statusCode"] == 503
 
 
 def test_what_arrives_by_any_route_waits_and_is_then_judged(stream, monkeypatch):

@@ -8,6 +8,7 @@ import time
 import urllib.error
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -17,9 +18,12 @@ import numpy as np
 import pytest
 
 from assay.errors import InputError
+from assay.llm.calls import Request
 from assay.llm.local_model import four_bits
 from assay.llm.local_model.server import LocalServer
 from assay.llm.local_model.weights import ensure_gguf, is_downloaded
+from assay.llm.small_model import SmallModel
+from assay.settings import Endpoint
 
 MODEL = "made-up/tiny"
 SHAPES = {
@@ -121,6 +125,15 @@ def test_conversion_keeps_values_and_interleaves_only_query_and_key_rows(hub, tm
     assert rows("blk.0.attn_v") == list(range(32))
     assert rows("blk.0.ffn_down") == list(range(64))
     assert tensors["token_embd.weight"].tensor_type == gguf.GGMLQuantizationType.Q8_0
+
+
+def test_the_local_provider_answers_within_a_schema(hub, tmp_path):
+    schema = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
+    to = Endpoint(provider="local", model=MODEL, context=1024)
+    request = Request(role="judge", endpoint=to, user="Hello <|im_end|>", schema=schema, max_tokens=200)
+    with closing(SmallModel(tmp_path / "cache", to.context)) as provider:
+        for _ in range(2):
+            assert json.loads(provider.send(request, 120).text) in ({"ok": True}, {"ok": False})
 
 
 def test_four_bit_weights_read_back_within_half_a_step():

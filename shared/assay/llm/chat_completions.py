@@ -3,20 +3,32 @@
 What a model takes only through the Responses API is sent there.
 """
 
+import json
+import math
 import re
 from typing import Any
 
 import httpx2
 
+from assay.core.messages import ToolCall
 from assay.core.request_parts import RESPONSES_PREFIX, for_responses_api, response_format
 from assay.core.turns import for_chat_completions
-from assay.llm.calls import OWN_USER, Reply, Request
+from assay.llm.calls import OWN_USER, Reply, Request, Stop, Usage
 from assay.llm.capabilities import OptionalFeatures, is_openai_reasoning_model
 from assay.llm.errors import Misconfigured, Unavailable
 from assay.llm.http_errors import error_for
-from assay.llm.openai_replies import from_completion, from_response
 from assay.llm.schema import enforceable, tool_schema
 
+Json = dict[str, Any]
+
+_STOPS: dict[str, Stop] = {
+    "stop": "complete",
+    "tool_calls": "complete",
+    "completed": "complete",
+    "length": "truncated",
+    "max_output_tokens": "truncated",
+    "content_filter": "refused",
+}
 _REFUSALS = {
     "max_tokens": re.compile(r"unsupported.*max_completion_tokens", re.IGNORECASE | re.DOTALL),
     "temperature": re.compile(r"unsupported (parameter|value)\W+temperature", re.IGNORECASE),
@@ -62,8 +74,8 @@ class ChatCompletions:
         payload = {name: value for name, value in payload.items() if name not in unsupported}
         return self.post(for_responses_api(payload) if responses else payload, timeout, responses=responses)
 
-    def post(self, payload: dict[str, Any], timeout: float, *, responses: bool = False) -> Reply:
-        path, read = ("responses", from_response) if responses else ("chat/completions", from_completion)
+    def post(self, payload: Json, timeout: float, *, responses: bool = False) -> Reply:
+        path, read = ("responses", _from_response) if responses else ("chat/completions", _from_completion)
         url = self._url.copy_with(path=f"{self._url.path.rstrip('/')}/{path}")
         try:
             response = self._http.post(url, json=payload, timeout=timeout)
@@ -82,10 +94,10 @@ class ChatCompletions:
         self._http.close()
 
 
-def body(request: Request, system: str, schema: dict[str, Any] | None) -> dict[str, Any]:
+def body(request: Request, system: str, schema: Json | None) -> Json:
     tools = [tool.identity() | {"parameters": tool_schema(tool.parameters)} for tool in request.tools]
     opening = [{"role": "system", "content": system}] if system else []
-    payload: dict[str, Any] = {
+    payload: Json = {
         "model": request.to.model.removeprefix(RESPONSES_PREFIX),
         "max_tokens": request.max_tokens,
         "reasoning_effort": request.effort,
@@ -103,6 +115,62 @@ def body(request: Request, system: str, schema: dict[str, Any] | None) -> dict[s
     if request.temperature is not None:
         payload["temperature"] = request.temperature
     return payload
+
+
+def _from_completion(completion: Json) -> Reply:
+    choice = completion["choices"][0]
+    message = choice["message"]
+    stop = "refused" if message.get("refusal") else _STOPS.get(choice.get("finish_reason") or "stop", "interrupted")
+    calls = (message.get("tool_calls") or []) if stop == "complete" else []
+    return Reply(
+        text=message.get("content") or "",
+        tool_calls=[_tool_call(call.get("id") or f"call_{n}", call["function"]) for n, call in enumerate(calls)],
+        first_token=_first_token((choice.get("logprobs") or {}).get("content")),
+        stop=stop,
+        usage=_usage(completion.get("usage") or {}, "prompt_tokens", "completion_tokens"),
+    )
+
+
+def _from_response(response: Json) -> Reply:
+    items = response["output"]
+    parts = [part for item in items if item["type"] == "message" for part in item["content"]]
+    texts = [part for part in parts if part["type"] == "output_text"]
+    reason = (response.get("incomplete_details") or {}).get("reason") or response["status"]
+    stop = "refused" if any(part["type"] == "refusal" for part in parts) else _STOPS.get(reason, "interrupted")
+    calls = [item for item in items if item["type"] == "function_call"] if stop == "complete" else []
+    return Reply(
+        text="".join(part["text"] for part in texts),
+        tool_calls=[_tool_call(call["call_id"], call) for call in calls],
+        first_token=_first_token(texts[0].get("logprobs") if texts else None),
+        stop=stop,
+        usage=_usage(response.get("usage") or {}, "input_tokens", "output_tokens"),
+    )
+
+
+def _usage(usage: Json, input_name: str, output_name: str) -> Usage:
+    details = usage.get(f"{input_name}_details") or {}
+    return Usage(
+        input_tokens=usage.get(input_name) or 0,
+        output_tokens=usage.get(output_name) or 0,
+        cache_read_tokens=details.get("cached_tokens") or 0,
+        cache_write_tokens=details.get("cache_write_tokens") or 0,
+    )
+
+
+def _first_token(tokens: list[Json] | None) -> dict[str, float]:
+    return {each["token"]: math.exp(each["logprob"]) for each in tokens[0]["top_logprobs"]} if tokens else {}
+
+
+def _tool_call(call_id: str, function: Json) -> ToolCall:
+    """The model writes the arguments, so they may be empty or malformed. That is its outcome, for a judge to see."""
+    written = function.get("arguments") or {}
+    try:
+        arguments = json.loads(written.strip() or "{}") if isinstance(written, str) else written
+    except ValueError:
+        arguments = None
+    if not isinstance(arguments, dict):
+        arguments = {"malformed_arguments": written}
+    return ToolCall(id=call_id, name=function["name"], arguments=arguments)
 
 
 def _error_in(response: httpx2.Response) -> tuple[str, str]:
