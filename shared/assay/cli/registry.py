@@ -111,10 +111,10 @@ def show(
     from assay.factory.workflows.diagram import mermaid
     from assay.report.views import trials
     from assay.report.views import versions as view
-    from assay.services.registry import show_version, version_before
+    from assay.services.registry import show_version
 
     detail = show_version(cli.runtime, item_id, number)
-    before = version_before(cli.runtime, detail)
+    before = detail.before()
     row, entry, stored, body = detail.summary, detail.entry, detail.stored, detail.stored.body
     if cli.as_json:
         drawn = (
@@ -171,7 +171,7 @@ def run(
     result = ran.run
     if cli.as_json:
         trace = {"trace": result.trace.steps, **result.trace.model_dump(exclude={"steps"})} if result.trace else {}
-        print_json({"id": ran.id, "valid": result.valid, **result.model_dump(), **trace})
+        print_json({"id": version.spec.id, "valid": result.valid, **result.model_dump(), **trace})
     elif not result.failure:
         say(
             json.dumps(result.output, indent=2, ensure_ascii=False)

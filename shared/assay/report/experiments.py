@@ -12,7 +12,7 @@ from assay.experiments.design.goals import OUTCOME
 from assay.experiments.design.variants import Variant
 from assay.experiments.detail import ExperimentDetail
 from assay.experiments.report.build import Report, build_report
-from assay.experiments.report.figures import Figure, list_figure
+from assay.experiments.report.figures import Figure, StartedExperiment
 from assay.experiments.store import Experiment, ExperimentStore
 from assay.files.documents import validate
 from assay.parallel import in_order
@@ -164,7 +164,8 @@ def figure_address(experiment: str, figure: Figure, page: int = 1) -> str:
 def figure_page(site: Site) -> Page:
     name, page = site.query.get("experiment", ""), max(whole_number(site.query.get("page")), 1)
     figure = validate(Figure, dict(site.query), "the address")
-    judge_version, listed = list_figure(site.runtime, site.snapshot, name, figure, PAGE, (page - 1) * PAGE)
+    started = StartedExperiment(site.runtime, site.snapshot, name)
+    judge_version, listed = started.judge_version, started.listed(figure, PAGE, (page - 1) * PAGE)
     values = {
         "name": name,
         "figure": figure,

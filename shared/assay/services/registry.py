@@ -54,20 +54,44 @@ class VersionSummary(Scorecard):
         return "; ".join(notes)
 
 
-@dataclass(frozen=True)
 class VersionDetail:
-    summary: VersionSummary
-    entry: RegistryEntry
-    stored: StoredVersion
+    def __init__(self, versions: Versions, entry: RegistryEntry, number: int | None = None) -> None:
+        """By default of the live version, or else the newest."""
+        self._versions, self.entry = versions, entry
+        self.stored = stored = versions.read(entry, entry.live_or_newest if number is None else number)
+        outdated = versions.outdated_pins(stored.version)
+        self.summary = VersionSummary(
+            id=entry.id,
+            kind=stored.version.kind,
+            version=stored.number,
+            current=entry.current,
+            latest=len(entry.versions),
+            made_live=next((each for each in reversed(entry.history) if each.version == stored.number), None),
+            evidence=list(entry.evidence.get(stored.number, {}).values()),
+            **dict(stored.scorecard),
+            needs_retest=bool(outdated),
+            outdated_recipes=outdated,
+        )
+
+    def before(self) -> StoredVersion | None:
+        """What its changes are shown against."""
+        number = self.entry.compared_with(self.stored.number)
+        return self._versions.read(self.entry, number) if number else None
 
 
 @dataclass(frozen=True)
 class PromptRun:
-    id: str
     model: str
     run: Output
-    error: AssayError | None
-    """Why the output cannot be used."""
+
+    @property
+    def error(self) -> AssayError | None:
+        """Why the output cannot be used."""
+        if (run := self.run).valid:
+            return None
+        failure = run.failure or f"the output breaks its schema: {run.violations[0]}"
+        # A workflow that stops before its first step was given an input that it cannot take.
+        return InputError(failure) if run.trace and run.trace.failed_at and not run.trace.steps else AssayError(failure)
 
 
 def add_version(runtime: Runtime, spec: Spec, why: str) -> PromptRef:
@@ -117,19 +141,12 @@ def export_version(
 def list_versions(runtime: Runtime) -> list[VersionSummary]:
     """For every id, its live version or else its newest."""
     versions = Versions(runtime)
-    return [_detail(versions, entry, None).summary for entry in versions.registry.entries()]
+    return [VersionDetail(versions, entry).summary for entry in versions.registry.entries()]
 
 
 def show_version(runtime: Runtime, item_id: str, number: int | None = None) -> VersionDetail:
-    """By default the live one, or else the newest."""
     versions = Versions(runtime)
-    return _detail(versions, versions.registry.entry(item_id), number)
-
-
-def version_before(runtime: Runtime, detail: VersionDetail) -> StoredVersion | None:
-    """What its changes are shown against."""
-    number = detail.entry.compared_with(detail.stored.number)
-    return Versions(runtime).read(detail.entry, number) if number else None
+    return VersionDetail(versions, versions.registry.entry(item_id), number)
 
 
 def run_version(
@@ -151,8 +168,7 @@ def run_version(
         progress.note(f"warning: it was {'tested on' if stored.gate else 'added for'} {own}, and now runs on {model}")
     session = runtime.gateway.session(new_run_id("registry"), max_cost=settings.max_cost)
     runner = replace(runner_of(settings, stored.spec.effort).on(model), stores_replies=False)
-    run = target_on(runner, body).run(session, case, 0)
-    return PromptRun(stored.spec.id, model, run, _error_of(run))
+    return PromptRun(model, target_on(runner, body).run(session, case, 0))
 
 
 def roll_back(
@@ -181,29 +197,3 @@ def publish_prompts(runtime: Runtime) -> str:
     acting(runtime, "owner")
     ExperimentStore(runtime).publish()
     return runtime.host.published_address(prompts.DOCUMENT)
-
-
-def _error_of(run: Output) -> AssayError | None:
-    if run.valid:
-        return None
-    failure = run.failure or f"the output breaks its schema: {run.violations[0]}"
-    # A workflow that stops before its first step was given an input that it cannot take.
-    return InputError(failure) if run.trace and run.trace.failed_at and not run.trace.steps else AssayError(failure)
-
-
-def _detail(versions: Versions, entry: RegistryEntry, number: int | None) -> VersionDetail:
-    stored = versions.read(entry, entry.live_or_newest if number is None else number)
-    outdated = versions.outdated_pins(stored.version)
-    summary = VersionSummary(
-        id=entry.id,
-        kind=stored.version.kind,
-        version=stored.number,
-        current=entry.current,
-        latest=len(entry.versions),
-        made_live=next((each for each in reversed(entry.history) if each.version == stored.number), None),
-        evidence=list(entry.evidence.get(stored.number, {}).values()),
-        **dict(stored.scorecard),
-        needs_retest=bool(outdated),
-        outdated_recipes=outdated,
-    )
-    return VersionDetail(summary, entry, stored)

@@ -7,24 +7,21 @@ from datetime import datetime
 from pydantic import BaseModel
 
 from assay.conversations.intake.losses import unattributed
-from assay.conversations.judging.verdicts import VerdictStore
-from assay.core.assignment import BUCKETS, CONTROL, bucket_ranges
-from assay.errors import InputError
+from assay.core.assignment import BUCKETS, bucket_ranges
 from assay.experiments.design.models import Design
-from assay.experiments.detail import ExperimentDetail
 from assay.experiments.judge_errors import JudgeErrors, load_judge_errors
 from assay.experiments.report.decisions import Recommendation, recommend
-from assay.experiments.report.judge_changes import warn_of_other_judge, warn_of_retired_judge, with_usable_judge
+from assay.experiments.report.figures import StartedExperiment
+from assay.experiments.report.judge_changes import warn_of_other_judge, warn_of_retired_judge
 from assay.experiments.report.logging_faults import allow_for_unattributed, hold_back_for_faults
 from assay.experiments.results import Comparison, Results
-from assay.experiments.sources.verdicts import verdict_outcomes
 from assay.experiments.stats.analysis import Analysis
 from assay.experiments.stats.cohorts import Cohorts
 from assay.experiments.stats.comparison import to_comparison
 from assay.experiments.stats.correction import Corrected, correct
 from assay.experiments.stats.means import family_alpha
 from assay.experiments.stats.metrics import Measure, Metric
-from assay.experiments.store import AuditEntry, ExperimentState, ExperimentStore, ShipDecision
+from assay.experiments.store import AuditEntry, ExperimentState, ShipDecision
 from assay.experiments.wording import tell
 from assay.files.text import plural
 from assay.runtime import Runtime
@@ -58,24 +55,6 @@ class Report(Results):
     paused: list[str]
     decisions: dict[str, ShipDecision]
     audit: list[AuditEntry]
-
-
-class StartedExperiment(ExperimentDetail):
-    """With its verdicts: what both the figures and the lists behind them are taken from."""
-
-    def __init__(self, runtime: Runtime, snapshot: Snapshot, name: str) -> None:
-        experiment = with_usable_judge(runtime, ExperimentStore(runtime).get(name))
-        if experiment.judge_version is None:
-            raise InputError(f"{name} has not started; run `assay experiment start {name}`")
-        super().__init__(runtime, experiment)
-        self.judge_version = experiment.judge_version
-        judges = [each for each in VerdictStore(runtime.items).versions() if each.version == self.judge_version]
-        unexplored = {*self.goals, *(name for each in judges for name in each.not_checked)}
-        dimensions = [Metric(each) for each in experiment.dimensions if each not in unexplored]
-        metrics = [each.metric for each in self.goals.values()]
-        self.outcomes = verdict_outcomes(snapshot, experiment, self.design, metrics, dimensions)
-        planned = experiment.plan.users
-        self.cohorts = Cohorts(self.outcomes, CONTROL, self.design.treatments, planned, self.outcomes.served)
 
 
 def build_report(runtime: Runtime, name: str, *, priced: bool = True) -> Report:
