@@ -26,6 +26,6 @@ def test_two_agents_are_rolled_out_with_a_client_reading_and_every_command_kille
     prompts = Prompts(f"{url}/", timeout=60, token=token)
     assert served(prompts) == expected
     assert prompts._document._fetch() is None  # The endpoint answered 304.
-    assert ExperimentClient(f"{url}/", token=token)._document._fetch().tag
+    assert ExperimentClient(f"{url}/", token=token)._document._fetch()[1]  # Its ETag.
     with pytest.raises(AssayError, match="401"):
         Prompts(f"{url}/", timeout=60, token="wrong").get("airline/agent")
