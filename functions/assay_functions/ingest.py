@@ -26,7 +26,7 @@ def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
     ingest, counts = deployed_ingest(opened()), IntakeCounts()
     records = event.get("Records", [])  # S3's test event has none.
     streamed, failed = _take_stream(ingest, [each["kinesis"] for each in records if "kinesis" in each], context)
-    dropped = (each["s3"] for each in records if each["eventName"].startswith("ObjectCreated"))
+    dropped = (each["s3"] for each in records if "s3" in each and each["eventName"].startswith("ObjectCreated"))
     for result in chain(streamed, *(_take_file(ingest, file, context) for file in dropped)):
         counts.add(result)
         if result.outcome == "quarantined":

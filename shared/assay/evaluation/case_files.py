@@ -16,7 +16,7 @@ from assay.evaluation.checks import prepare
 from assay.evaluation.checks.base import CannotCheck, as_printed
 from assay.evaluation.checks.cells import COLUMN_CHECKS, checks_in, column_check, expectation
 from assay.evaluation.checks.structure import parse_json, structured
-from assay.files.documents import read_documents, read_text, validate
+from assay.files.documents import as_list, read_documents, read_text, validate
 from assay.files.references import Locate, file_name, is_reference, read_value, references_in
 from assay.files.tables import Table, open_table
 from assay.files.text import did_you_mean, snake_case
@@ -55,7 +55,7 @@ def read_rows(path: Path, input_schema: Schema, *, with_files: bool = True) -> l
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise InputError(f"{path}: is a workbook; save the sheet as 'CSV UTF-8'")
     if path.suffix.lower() in (".yaml", ".yml"):
-        listed = [row for document in read_documents(path) for row in _as_list(document)]
+        listed = [row for document in read_documents(path) for row in as_list(document)]
         return _rows(Table(str(path), enumerate(listed, 1)), path, input_schema, folder)
     with open_table(path, [], likely=[*inputs, *_COLUMNS, *_USER_COLUMNS, "__expected"]) as table:
         return _rows(table, path, input_schema, folder)
@@ -247,10 +247,6 @@ def _misspelt(column: str) -> str:
         return " (did you mean icontains or not-icontains?)"
     close = get_close_matches(column, ["expected", "checks"], cutoff=0.8)
     return " (did you mean expected?)" if "expected" in column else f" (did you mean {close[0]}?)" if close else ""
-
-
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _typed(cell: Any, kind: str | None, table: Table, number: int, name: str) -> Any:

@@ -13,7 +13,7 @@ from assay.errors import InputError
 from assay.factory.spec_files import FetchFile, files_named, read_spec
 from assay.factory.specs import Spec, WorkflowSpec, department_name
 from assay.factory.workflows.wiring import Signature, faults_in
-from assay.files.documents import MAX_BYTES, parse_documents, read_bytes
+from assay.files.documents import MAX_BYTES, as_list, parse_documents, read_bytes
 from assay.files.text import did_you_mean, first_few
 
 SUFFIXES = (".yaml", ".yml", ".json")
@@ -119,9 +119,7 @@ def _entries(documents: Iterable[tuple[str, bytes]]) -> dict[str, list[Any] | In
     found: dict[str, list[Any] | InputError] = {}
     for source, data in documents:
         try:
-            found[source] = [
-                each for doc in parse_documents(data, source) for each in (doc if isinstance(doc, list) else [doc])
-            ]
+            found[source] = [each for doc in parse_documents(data, source) for each in as_list(doc)]
         except InputError as error:
             found[source] = error
     if len(found) == 1:

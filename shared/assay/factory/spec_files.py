@@ -16,7 +16,7 @@ from assay.evaluation.cases import MAX_CASES, Case
 from assay.evaluation.checks import fault, inputs_named, prepare
 from assay.factory.identity import content
 from assay.factory.specs import RecipeSpec, Spec, WorkflowSpec
-from assay.files.documents import read_text, validate
+from assay.files.documents import as_list, read_text, validate
 from assay.files.references import Locate, file_name, is_reference, read_value, references_in, with_files
 from assay.files.text import did_you_mean, snake_case
 from assay.llm.schema import to_json, violations
@@ -96,7 +96,7 @@ def files_named(entry: Any) -> Iterator[str]:
 
 
 def _case_files(cases: Any) -> list[str]:
-    return [each for each in (cases if isinstance(cases, list) else [cases]) if isinstance(each, str)]
+    return [each for each in as_list(cases) if isinstance(each, str)]
 
 
 def _read_field(key: Any, value: Any, locate: Locate, where: str) -> Any:
@@ -134,13 +134,13 @@ def _read_checks(given: Any, locate: Locate) -> Any:
     if not (is_reference(given) or isinstance(given, list)):
         return given
     checks = []
-    for each in given if isinstance(given, list) else [given]:
+    for each in as_list(given):
         read = read_value(locate(file_name(each))) if is_reference(each) else [each]
         if isinstance(read, str):
             read = [line for line in read.splitlines() if line.strip()]
         if not read:
             raise InputError(f"{file_name(each)} holds no check")
-        checks += read if isinstance(read, list) else [read]
+        checks += as_list(read)
     return checks
 
 

@@ -7,6 +7,7 @@ from assay.evaluation.cases import CODE_TYPES, short_form, type_name
 from assay.evaluation.checks.base import CannotCheck
 from assay.evaluation.checks.kinds import TYPES
 from assay.evaluation.checks.structure import structured
+from assay.files.documents import as_list
 
 # These words are as likely to head a column of notes.
 _PLAIN_WORDS = {"quote", "length", "turn", "conversation", "hand-offs"}
@@ -47,8 +48,7 @@ def checks_in(cell: Any) -> list[Any]:
     if isinstance(cell, str) and not cell.lstrip().startswith(("[", "{", "- ")):
         lines = [line for line in cell.splitlines() if line.strip()]
         return [_unambiguous(fields) if (fields := short_form(line)) else line for line in lines]
-    read = structured(cell)
-    return read if isinstance(read, list) else [read]
+    return as_list(structured(cell))
 
 
 def column_check(column: str, cell: Any) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from assay.evaluation.cases import CODE_TYPES, Check
 from assay.evaluation.checks.base import CannotCheck
 from assay.evaluation.checks.programs import programs_of
-from assay.files.documents import read_text
+from assay.files.documents import as_list, read_text
 from assay.files.references import file_name, is_reference, is_script, read_value
 from assay.records import digest
 
@@ -22,7 +22,7 @@ def prepare(checks: Iterable[Check], folder: Path | None) -> list[Check]:
 def _prepared(check: Check, folder: Path | None) -> Check:
     if check.members:
         return check.model_copy(update={"members": prepare(check.members, folder)})
-    values = check.value if isinstance(check.value, list) else [check.value]
+    values = as_list(check.value)
     names = [value for value in values if is_reference(value)]
     if not names and not any(map(is_reference, check.transforms)):
         return check
