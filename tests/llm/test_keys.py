@@ -66,7 +66,7 @@ def test_two_servers_with_one_model_name_share_no_reply(model, monkeypatch, prov
     def ask(address):
         monkeypatch.setenv(variable, address)
         door = gateway(provider=provider, judge_model="m")
-        return door.session("run").reply(HELLO).text, door.server("judge")
+        return door.session("run").reply(HELLO).text, door.servers.name(door.settings.provider)
 
     with StandIn() as other:
         model.respond, other.respond = (lambda call: "first"), (lambda call: "second")
@@ -92,7 +92,7 @@ def test_neither_an_estimate_nor_the_doctor_makes_a_server_the_first(model, assa
 
 def test_of_two_servers_that_start_at_once_only_one_is_the_first():
     one, two = (gateway(provider="openai", base_url=f"http://me:secret@127.0.0.1:{port}/v1") for port in (8, 9))
-    assert one.server("judge") == two.server("judge")
+    assert one.servers.name("openai") == two.servers.name("openai")
     one.session("run")
     with pytest.raises(Misconfigured, match="run again"):
         two.session("run")

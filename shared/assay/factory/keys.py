@@ -33,7 +33,8 @@ def stage_key(gateway: Gateway, stage: Stage, generation: int, *upstream: object
 
 
 def model_of(gateway: Gateway, role: Role) -> tuple[str, str, str | None]:
-    return gateway.server(role), gateway.settings.model_for(role), gateway.settings.effort_for(role)
+    to = gateway.settings.endpoint(role)
+    return gateway.servers.name(to.provider), to.model, to.effort
 
 
 def generation(items: Items, item_id: str, stage: Stage) -> int:

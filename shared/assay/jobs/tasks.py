@@ -132,13 +132,11 @@ def run_single_task(runtime: Runtime, kind: JobKind[Any, Any], event: dict[str, 
     except AssayError as error:
         problem = load_job(runtime.items, task.run_id).problem if isinstance(error, RunStopped) else None
         summary, exit_status = (problem.message, problem.exit_status) if problem else (str(error), error.exit_status)
-        task.next = DONE
-    if task.next != DONE:
+        task.next, task.wait = DONE, 0
+    if task.next != DONE or part:
         return task.model_dump()
-    output = task.model_dump() | {"wait": 0}
-    if part:
-        return output
-    return output | conclude_job(runtime, task.run_id, summary, exit_status, run_spend(runtime.items, task.run_id))
+    ending = conclude_job(runtime, task.run_id, summary, exit_status, run_spend(runtime.items, task.run_id))
+    return task.model_dump() | ending
 
 
 def conclude_job(runtime: Runtime, run_id: str, summary: str, exit_status: int, spent: Spend) -> dict[str, Any]:

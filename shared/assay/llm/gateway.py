@@ -27,7 +27,7 @@ from assay.llm.providers import ApiKey, Clients
 from assay.llm.schema import inline, read_json, to_json
 from assay.llm.servers import Servers
 from assay.records import digest
-from assay.settings import ProviderName, Role, Settings
+from assay.settings import Role, Settings
 from assay.storage.ports import Blobs, Items, load_blob, store_once
 
 Value = TypeVar("Value")
@@ -72,10 +72,6 @@ class Gateway:
         for role in get_args(Role):
             self.servers.record_use(self.settings.provider_for(role))
         return Session(self, Ledger(self.items, self.settings, run_id, max_cost), time.monotonic() + seconds)
-
-    def server(self, role: Role, provider: ProviderName | None = None) -> str:
-        """What stands for the provider in any hash that a model's replies determine."""
-        return self.servers.name(provider or self.settings.provider_for(role))
 
     def resolve(self, request: Request) -> Request:
         """Fill in what the request leaves to its role's settings."""

@@ -14,7 +14,7 @@ from uuid import uuid4
 from pydantic import BaseModel
 
 from assay.llm.errors import BudgetSpent, CapReached, OutOfTime
-from assay.llm.prices import Spend, dollars, total
+from assay.llm.prices import Spend, dollars
 from assay.records import Record, digest, now
 from assay.settings import Settings
 from assay.storage.ports import Items, Partition
@@ -152,4 +152,4 @@ def spend_rows(items: Items, run_id: str | None = None) -> Iterator[SpendRow]:
 
 
 def run_spend(items: Items, run_id: str) -> Spend:
-    return total(row.spend for row in spend_rows(items, run_id))
+    return sum((row.spend for row in spend_rows(items, run_id)), Spend())

@@ -1,6 +1,5 @@
 """What a call costs, at list prices or at those in the settings."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -118,10 +117,6 @@ class Spend(BaseModel):
 
     def describe(self) -> str:
         return f"{plural(self.calls, 'model call')}, {dollars(self.cost_usd)}"
-
-
-def total(parts: Iterable[Spend]) -> Spend:
-    return sum(parts, Spend())
 
 
 def dollars(cost_usd: float | None, unknown: str = "cost unknown (add the model to [prices] in assay.toml)") -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from assay.llm.prices import total
+from assay.llm.prices import Spend
 from assay.report import attention, trends
 from assay.report.conversations import current_rates
 from assay.report.evaluations import evaluations
@@ -34,7 +34,7 @@ def overview_page(site: Site, exports: Sequence[str] = ()) -> Page:
         "anything": bool(judged or items or experiments or evaluations(site).recent),
         "small": [which for which, is_small in small.items() if is_small],
         "spend": dict(sorted(spend.items(), key=lambda pair: -(pair[1].cost_usd or 0))),
-        "spent": total(spend.values()),
+        "spent": sum(spend.values(), Spend()),
         "exports": exports,
     }
     return Page("overview", values)

@@ -166,8 +166,6 @@ def store_once(blobs: Blobs, key: str, record: Stored) -> Stored:
     return load_blob(blobs, key, type(record)) or record
 
 
-def delete_folder(blobs: Blobs, folder: str) -> int:
-    keys = list(blobs.keys(folder))
-    for key in keys:
+def delete_folder(blobs: Blobs, folder: str) -> None:
+    for key in list(blobs.keys(folder)):
         blobs.delete(key)
-    return len(keys)

@@ -143,7 +143,7 @@ class Judge:
         return digest(*identity)[:12]
 
     def _model_identity(self, to: Endpoint) -> list[object]:
-        return [self._gateway.server("judge", to.provider), to.model, to.effort, to.context]
+        return [self._gateway.servers.name(to.provider), to.model, to.effort, to.context]
 
 
 def _scope(conversation: Conversation) -> str:

@@ -49,7 +49,7 @@ class RubricJudge:
         self.identity = [_METHOD, self._prompts, definition.standard(None).text, self._schema, *limits]
         """All that determines its verdicts, but for the model and its server."""
         to = self._endpoint
-        self._name = digest(self.identity, gateway.server("judge", to.provider), to.model, to.effort, to.context)
+        self._name = digest(self.identity, gateway.servers.name(to.provider), to.model, to.effort, to.context)
 
     def requests(self, conversation: Conversation, scope: str) -> list[Request]:
         """What `assess` would ask first, for an estimate or a batch."""

@@ -34,7 +34,7 @@ class Answering:
 
     def answer_id(self, question: Question) -> str:
         to = question.endpoint
-        return digest(self._content, question.text, self._gateway.server("ask", to.provider), to.model, to.effort)
+        return digest(self._content, question.text, self._gateway.servers.name(to.provider), to.model, to.effort)
 
     def answers(self, session: Session, questions: Sequence[Question]) -> dict[Question, Answer]:
         """A question is left out if the model gave no usable reply, and is then asked again next time."""
