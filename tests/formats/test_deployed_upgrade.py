@@ -138,3 +138,15 @@ def test_it_runs_only_after_a_deployment_that_stands_and_only_once_at_a_time(str
     assert not later(monkeypatch)
     stream.runtime.items.delete("store", "lock")
     assert later(monkeypatch)
+
+
+def test_forget_reaches_an_unreadable_record_that_still_waits_and_names_no_owner(stream, monkeypatch):
+    stream.runtime.blobs.put("replies/old.json", b"{}")
+    deploy()
+    stream.put({"who": "bob-18", "traj": turns("Sell the yak.", "Sold.")})
+    stream.pump(0)
+    with monkeypatch.context() as delay:
+        delay.setattr(upgrade, "store_held", MagicMock())
+        assert later(monkeypatch)
+    assert forget_user(stream.runtime, "bob-18").quarantined == 1
+    assert (held(stream), list(stream.runtime.blobs.keys("quarantine"))) == ([], [])
