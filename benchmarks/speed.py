@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from assay.factory.catalog import read_catalog
+from assay.factory.specs.catalog import read_catalog
 from tests.support.conversations import json_lines, turns
 from tests.support.environment import clean_environment
 from tests.support.factory import play_factory

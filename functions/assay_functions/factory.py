@@ -5,10 +5,10 @@ from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from assay.factory import plan as planning
-from assay.factory import summary
 from assay.factory.outcomes import Stage
-from assay.factory.pipeline import ItemTask, advance
+from assay.factory.run import plan as planning
+from assay.factory.run import summary
+from assay.factory.run.pipeline import ItemTask, advance
 from assay.jobs.store import Execution
 from assay.jobs.telemetry import logger
 from assay.runtime import current, seconds_left

@@ -8,7 +8,7 @@ import pytest
 from assay.errors import InputError
 from assay.evaluation import job
 from assay.evaluation.cases import Case
-from assay.factory.specs import RecipeSpec
+from assay.factory.specs.models import RecipeSpec
 from assay.factory.versions import Versions
 from assay.insights.revalidation import job as revalidation
 from assay.jobs.engine import execute

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assay.errors import InputError
-from assay.factory.catalog import parse_catalog, read_catalog
+from assay.factory.specs.catalog import parse_catalog, read_catalog
 from assay.llm.schema import violations
 from tests.support.factory import TRIAGE, spec, write_catalog
 

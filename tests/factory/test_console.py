@@ -6,7 +6,7 @@ import boto3
 import pytest
 import yaml
 
-from assay.factory.definition import definition
+from assay.factory.run.definition import definition
 from assay.jobs.engine import execute
 from tests.support.factory import spec
 

@@ -4,7 +4,7 @@ from assay.core.changes import PromptChange, edit_prompt
 from assay.core.messages import ToolCall
 from assay.core.prompts import Prompt
 from assay.evaluation.cases import Case
-from assay.factory.edits.guards import Guards, gives_up
+from assay.factory.authoring.guards import Guards, gives_up
 
 START = Prompt(system="Refunds take 5 days. Never refund a gift card.", template="{{q}}", inputs={"q": True})
 CASES = [

@@ -4,9 +4,9 @@ from assay.evaluation.cases import Case
 from assay.evaluation.checks import criteria
 from assay.evaluation.checks.base import Judge, Subject
 from assay.evaluation.results import CheckResult, Output, SampleResult
-from assay.factory.gate import decide, shown
+from assay.factory.gate.rules import decide, shown
 from assay.factory.results import ModelUsed, Outputs, Score
-from assay.factory.specs import RecipeSpec
+from assay.factory.specs.models import RecipeSpec
 from assay.settings.factory import GateSettings
 from tests.support.factory import graded
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from assay.factory.facts import changed_quantities
-from assay.factory.gate_records import GateRecords
+from assay.factory.gate.facts import changed_quantities
+from assay.factory.gate.records import GateRecords
 from assay.registry.store import LiveVersionChanged
 from tests.support.factory import CASES, asks, graded, kinds, spec, write_catalog
 from tests.support.faq import OTHERS, POLICY, REFUNDS, faq, play_faq

@@ -2,7 +2,7 @@
 
 import pytest
 
-from assay.factory.gate_records import GateRecord
+from assay.factory.gate.records import GateRecord
 from assay.factory.identity import content, task_content
 from assay.migrations.steps.v3_45_gate_runs import _trial
 from tests.support.stored_trials import VERSIONS

@@ -8,9 +8,9 @@ import pytest
 import yaml
 
 from assay.errors import InputError
-from assay.factory.catalog import read_catalog
-from assay.factory.definition import definition
-from assay.factory.gate_records import GateRecords
+from assay.factory.gate.records import GateRecords
+from assay.factory.run.definition import definition
+from assay.factory.specs.catalog import read_catalog
 from assay.jobs.engine import InProcessLambda, execute
 from tests.support.factory import CASES, asks, graded, kinds, spec, write_catalog
 from tests.support.faq import OTHERS, POLICY, faq, play_faq
@@ -154,7 +154,7 @@ def test_a_free_text_recipe_is_a_step_that_gives_text(factory, model):
 
 
 def test_a_pack_keeps_the_whole_prompt_and_its_checks(factory, model, assay, monkeypatch):
-    monkeypatch.setattr("assay.factory.spec_export._MOST_INLINE", 2)
+    monkeypatch.setattr("assay.factory.specs.writing._MOST_INLINE", 2)
     play_faq(model)
     factory(faq(starter=True, department="Customer Care"))
     assert (
@@ -177,7 +177,7 @@ class Recording(InProcessLambda):
 
 
 def test_in_aws_a_large_set_is_done_in_parts_with_ids_only(aws_runtime, model, monkeypatch):
-    monkeypatch.setattr("assay.factory.parts.CASES_IN_A_PART", 2)
+    monkeypatch.setattr("assay.factory.run.parts.CASES_IN_A_PART", 2)
     s3, questions = boto3.client("s3"), ["cats", "dogs", "bags", "meals", "seats"]
     s3.create_bucket(Bucket="published")
     aws_runtime.aws.resources.published_bucket = "published"
@@ -201,9 +201,9 @@ def test_in_aws_a_large_set_is_done_in_parts_with_ids_only(aws_runtime, model, m
 
 
 def test_with_few_calls_in_flight_a_stage_does_a_large_set_itself(runtime, model, monkeypatch):
-    from assay.factory.plan import store_selection
+    from assay.factory.run.plan import store_selection
 
-    monkeypatch.setattr("assay.factory.parts.CASES_IN_A_PART", 2)
+    monkeypatch.setattr("assay.factory.run.parts.CASES_IN_A_PART", 2)
     play_faq(model)
     given = {"selection": store_selection(runtime, [read(faq())]), "concurrency": 1}
     assert json.loads(execute(definition(), given, client := Recording())["output"])["counts"] == {"promoted": 1}
@@ -212,9 +212,9 @@ def test_with_few_calls_in_flight_a_stage_does_a_large_set_itself(runtime, model
 
 
 def test_a_part_that_fails_makes_its_item_an_error(runtime, model, monkeypatch):
-    from assay.factory.plan import store_selection
+    from assay.factory.run.plan import store_selection
 
-    monkeypatch.setattr("assay.factory.parts.CASES_IN_A_PART", 2)
+    monkeypatch.setattr("assay.factory.run.parts.CASES_IN_A_PART", 2)
     play_faq(model).on(asks("judge", about="my bag"), "Looks fine.")
     result = execute(definition(), {"selection": store_selection(runtime, [read(faq())])}, Recording())
     assert "support/faq: error (judge: no usable reply" in result["cause"]

@@ -5,7 +5,7 @@ import boto3
 import yaml
 
 from assay.core.prompts import Prompt
-from assay.factory.gate_records import GateRecords
+from assay.factory.gate.records import GateRecords
 from assay.prompts import Prompts
 from assay.registry.models import Evidence, Signed, Version
 from assay.registry.store import Registry

@@ -68,7 +68,7 @@ def test_a_promotion_stops_serving_the_experiment_that_it_stalls(factory, model,
     if by == "approval":
         assay("review", "approve", "support/faq", "--reason", "Wanted")
     else:
-        silenced = "summary" if by == "gate" else "promote"  # Each must publish although the other does not.
+        silenced = "run.summary" if by == "gate" else "gate.promote"  # Each must publish although the other does not.
         monkeypatch.setattr(f"assay.factory.{silenced}.ExperimentStore", Mock())
         factory(faq(system=f"{POLICY} Be kind."))
     assert Prompts().get("support/faq").version == 3

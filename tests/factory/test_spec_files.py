@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from assay.errors import InputError
-from assay.factory.catalog import parse_catalog, read_catalog
+from assay.factory.specs.catalog import parse_catalog, read_catalog
 from assay.files.documents import to_yaml
 
 TOOL = {"name": "look", "parameters": {"type": "object", "properties": {"at": {"default": "file:///tmp"}}}}

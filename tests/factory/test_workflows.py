@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assay.errors import InputError
-from assay.factory.catalog import parse_catalog
+from assay.factory.specs.catalog import parse_catalog
 from assay.llm.errors import OutOfTime
 from assay.llm.gateway import Session
 from assay.report.addresses import item_page

@@ -14,10 +14,10 @@ from types import SimpleNamespace
 import pytest
 from botocore.exceptions import ClientError
 
-from assay.factory.definition import definition
-from assay.factory.gate_records import GateRecords
-from assay.factory.plan import store_selection
-from assay.factory.specs import RecipeSpec
+from assay.factory.gate.records import GateRecords
+from assay.factory.run.definition import definition
+from assay.factory.run.plan import store_selection
+from assay.factory.specs.models import RecipeSpec
 from assay.jobs.engine import InProcessLambda, execute
 from assay.llm.ledger import spend_rows
 from assay.records import now
@@ -156,7 +156,7 @@ def test_aws_throttles_calls_and_eventbridge_drops_an_entry(aws_runtime, monkeyp
 
 
 def test_an_item_that_crashes_its_lambda_every_time_stops_no_other(runtime, monkeypatch):
-    from assay.factory import stages
+    from assay.factory.run import stages
 
     judge = stages.judge
     monkeypatch.setattr(

@@ -6,8 +6,8 @@ import boto3
 import pytest
 import yaml
 
-from assay.factory.definition import definition
-from assay.factory.summary import summarize
+from assay.factory.run.definition import definition
+from assay.factory.run.summary import summarize
 from assay.jobs.definitions import functions_in, handler_of
 from assay.jobs.engine import InProcessLambda, handlers_in_process
 from tests.support.factory import asks, graded, play_factory, spec

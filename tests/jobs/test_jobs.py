@@ -12,8 +12,8 @@ import boto3
 import pytest
 
 from assay.errors import InputError
-from assay.factory.job import FACTORY
-from assay.factory.specs import RecipeSpec
+from assay.factory.run.job import FACTORY
+from assay.factory.specs.models import RecipeSpec
 from assay.jobs.engine import InProcessLambda, handlers_in_process
 from assay.jobs.store import JobInput, add_job, end_job, load_job, new_job
 from assay.records import now

@@ -8,7 +8,7 @@ from pathlib import Path
 import yaml
 
 from assay.core.fields import output_schema
-from assay.factory.catalog import read_catalog
+from assay.factory.specs.catalog import read_catalog
 from tests.support.improvement import edits, is_proposal
 from tests.support.made_up import made_up
 

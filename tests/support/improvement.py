@@ -9,7 +9,7 @@ from assay.core.prompts import Prompt
 from assay.errors import InputError
 from assay.evaluation.cases import Case
 from assay.evaluation.results import SampleResult
-from assay.factory.edits.proposer import Edit
+from assay.factory.authoring.proposer import Edit
 from assay.insights.improvement.measurement import measure
 from assay.insights.improvement.sealed import CaseMemory
 from assay.insights.improvement.search import ROUNDS, Search

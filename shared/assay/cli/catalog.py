@@ -8,7 +8,7 @@ from assay.files.text import plural
 from assay.report.view import Table
 
 if TYPE_CHECKING:
-    from assay.factory.specs import Spec
+    from assay.factory.specs.models import Spec
 
 group = app.group("catalog", "Read and check specs.")
 

@@ -5,10 +5,10 @@ import shlex
 from assay.cli.commands import Invocation
 from assay.cli.terminal import print_table, say
 from assay.errors import InputError
-from assay.factory.gate import shown
+from assay.factory.gate.rules import shown
 from assay.factory.outcomes import STAGES, Outcome, Stage
 from assay.factory.results import WORKFLOW_DIMENSIONS
-from assay.factory.summary import Summary
+from assay.factory.run.summary import Summary
 from assay.files.text import first_few, plural
 from assay.jobs.results import SMALL_MODEL
 from assay.llm.prices import dollars

@@ -80,7 +80,7 @@ def export(
 @group.command("list")
 def list_entries(cli: JsonCommand) -> None:
     """List every prompt at its live version, with its evidence."""
-    from assay.factory.gate import shown
+    from assay.factory.gate.rules import shown
     from assay.jobs.results import SMALL_MODEL
     from assay.report.views.versions import evidence_in_brief
     from assay.services.registry import list_versions

@@ -18,7 +18,7 @@ def list_reviews(
 ) -> None:
     """List what waits for a person."""
     from assay.cli.factory_view import print_outcomes
-    from assay.factory.review import as_decided
+    from assay.factory.gate.review import as_decided
     from assay.services import review as service
 
     found = service.list_reviews(cli.runtime, closed_too=everything)
@@ -33,8 +33,8 @@ def list_reviews(
 @group.command()
 def show(cli: JsonCommand, item_id: ItemArgument) -> None:
     """Show why an item failed: its scores, outputs and critiques."""
-    from assay.factory.gate import shown
-    from assay.factory.review import as_decided
+    from assay.factory.gate.review import as_decided
+    from assay.factory.gate.rules import shown
     from assay.report.views import trials
     from assay.report.views.versions import scores_alone
     from assay.services.review import ReviewDetail

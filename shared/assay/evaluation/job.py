@@ -65,7 +65,9 @@ def needs_command(grid: Grid) -> bool:
 
 def store_plan(runtime: Runtime, grid: Grid, files: list[str], notes: list[str]) -> str:
     if needs_command(grid):
-        raise InputError("this test has your own code or a workflow, so it runs only in an `assay test` that waits")
+        raise InputError(
+            "this test needs your own code or has a workflow, so it runs only in an `assay test` that waits"
+        )
     plan = _Plan(
         cases=grid.cases,
         targets=[_PlannedTarget.model_validate(each, from_attributes=True) for each in grid.targets],

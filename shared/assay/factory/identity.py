@@ -13,7 +13,7 @@ from assay.evaluation.checks.kinds import SCORING
 from assay.evaluation.results import SampleResult
 from assay.evaluation.runs import EvaluationRun
 from assay.factory.results import ModelUsed, Trial
-from assay.factory.specs import Spec
+from assay.factory.specs.models import Spec
 from assay.records import Record
 
 _WITHOUT_EFFECT: dict[type[BaseModel], set[str]] = {

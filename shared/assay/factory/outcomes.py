@@ -10,7 +10,7 @@ from assay.errors import AssayError
 from assay.evaluation.cases import Case
 from assay.factory.identity import content
 from assay.factory.results import Body, LiveComparison, Trial
-from assay.factory.specs import Spec
+from assay.factory.specs.models import Spec
 from assay.factory.user_cases import key_for, lasting_key, store_lasting
 from assay.records import Record, digest, now
 from assay.registry.models import Kind

@@ -13,8 +13,8 @@ from assay.evaluation.checks import criteria, hand_offs
 from assay.evaluation.results import Output, SampleResult
 from assay.evaluation.runs import CompleteRun
 from assay.evaluation.targets import TURN_TOKENS
-from assay.factory.chat import PromptMessage, prompt_of
-from assay.factory.specs import Step
+from assay.factory.specs.chat import PromptMessage, prompt_of
+from assay.factory.specs.models import Step
 from assay.records import Record
 
 RECIPE_DIMENSIONS = ("schema", *criteria.SCORES, "consistency")

@@ -2,9 +2,9 @@
 
 from assay.errors import InputError
 from assay.evaluation.targets import NamedTarget, PromptTarget
-from assay.factory.generate import supplied_recipe
+from assay.factory.authoring.generate import supplied_recipe
 from assay.factory.results import Body, Pin, Recipe
-from assay.factory.specs import RecipeSpec, Spec
+from assay.factory.specs.models import RecipeSpec, Spec
 from assay.factory.versions import Versions
 from assay.factory.workflows.execute import WorkflowTarget
 from assay.factory.workflows.generate import checked_workflow

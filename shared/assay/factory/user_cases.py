@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from assay.errors import InputError
 from assay.evaluation.cases import Case
 from assay.evaluation.sources import count_erased, in_users_folders
-from assay.factory.specs import Spec
+from assay.factory.specs.models import Spec
 from assay.files.text import plural
 from assay.records import Record
 from assay.runtime import Runtime

@@ -9,13 +9,13 @@ from assay.core.fields import SpecField
 from assay.core.prompts import Prompt
 from assay.errors import InputError
 from assay.evaluation.cases import Case
-from assay.factory.gate_records import GateRecord, GateRecords
-from assay.factory.generate import supplied_recipe
+from assay.factory.access import runner_of
+from assay.factory.authoring.generate import supplied_recipe
+from assay.factory.gate.records import GateRecord, GateRecords
 from assay.factory.identity import content, task_content
 from assay.factory.outcomes import StoredSpec, read
 from assay.factory.results import Body, Pin, Recipe
-from assay.factory.specs import RecipeSpec, Spec, WorkflowSpec
-from assay.factory.work import runner_of
+from assay.factory.specs.models import RecipeSpec, Spec, WorkflowSpec
 from assay.files.documents import validate
 from assay.records import digest
 from assay.registry.models import RegistryEntry, Signed, Version

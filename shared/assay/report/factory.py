@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from assay.errors import DamagedRecord
+from assay.factory.gate.review import REVIEWS, Review
 from assay.factory.outcomes import LAST_ERRORS, LATEST_OUTCOMES, ItemTrials, Outcome, read
 from assay.factory.results import WORKFLOW_DIMENSIONS
-from assay.factory.review import REVIEWS, Review
 from assay.factory.versions import Scorecard, Versions
 from assay.insights.revalidation.results import RecipeResult
 from assay.parallel import in_order

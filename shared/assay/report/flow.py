@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from assay.factory.results import Trial, Workflow
-from assay.factory.specs import Step
+from assay.factory.specs.models import Step
 from assay.factory.workflows.coverage import condition_branch
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from assay.factory.gate_records import GateRecord
+from assay.factory.gate.records import GateRecord
+from assay.factory.gate.review import approval_warning
 from assay.factory.outcomes import ItemTrials, Outcome, read
 from assay.factory.results import Recipe, Trial, Workflow
-from assay.factory.review import approval_warning
-from assay.factory.specs import Spec
+from assay.factory.specs.models import Spec
 from assay.factory.versions import StoredVersion, Versions
 from assay.factory.workflows.diagram import mermaid
 from assay.files.documents import to_yaml

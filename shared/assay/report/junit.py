@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from assay.evaluation.runs import Evaluation
-from assay.factory.gate import shown
+from assay.factory.gate.rules import shown
 from assay.factory.outcomes import Outcome
 from assay.files.numerals import percent, points, span
 from assay.files.text import one_line, printable

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from functools import partial
 
-from assay.factory.gate_records import GateRecords
+from assay.factory.gate.records import GateRecords
 from assay.factory.outcomes import ItemTrials, read
 from assay.insights.revalidation.cells import lacking
 from assay.insights.revalidation.conclusions import summary

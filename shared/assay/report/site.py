@@ -15,7 +15,7 @@ from assay.conversations.judging.current import judge_versions
 from assay.conversations.judging.models import Finding, JudgeVersion, Quote
 from assay.conversations.judging.scopes import Scope, scopes
 from assay.core.people import TeamRole
-from assay.factory.gate import shown
+from assay.factory.gate.rules import shown
 from assay.files import numerals
 from assay.files.text import command_for, one_line, plural, printable
 from assay.llm.prices import dollars

@@ -1,6 +1,6 @@
 """The state of a whole store, for a pull request's comment. It quotes no conversation."""
 
-from assay.factory.gate import shown
+from assay.factory.gate.rules import shown
 from assay.files.text import one_line, plural
 from assay.jobs.results import SMALL_MODEL
 from assay.report.attention import Need, needs

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable
 
-from assay.factory.gate import shown
+from assay.factory.gate.rules import shown
 from assay.files.numerals import number, span
 from assay.report.view import Text
 from assay.warehouse.answers import ANSWERS

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from assay.factory.catalog import read_catalog, select
 from assay.factory.results import Recipe
-from assay.factory.spec_files import refuse_faulty_checks
-from assay.factory.specs import Spec
+from assay.factory.specs.catalog import read_catalog, select
+from assay.factory.specs.models import Spec
+from assay.factory.specs.reading import refuse_faulty_checks
 from assay.services.environments import find_settings, open_environment
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from pathlib import Path
 from assay.conversations.judging.models import Finding
 from assay.core.changes import edit_prompt
 from assay.core.prompts import Prompt
-from assay.factory.spec_export import fields_of
+from assay.factory.specs.writing import fields_of
 from assay.factory.versions import Versions
 from assay.files.documents import to_yaml, write_text
 from assay.insights.diagnosis.results import Diagnosis, examples

@@ -7,13 +7,13 @@ from pydantic import BaseModel
 
 from assay.errors import AssayError
 from assay.evaluation.checks import allow_code
-from assay.factory.estimate import planned_calls
-from assay.factory.job import FACTORY
 from assay.factory.outcomes import Stage
-from assay.factory.plan import FactoryInput, store_selection
-from assay.factory.spec_files import refuse_faulty_checks
-from assay.factory.specs import Spec
-from assay.factory.summary import Summary
+from assay.factory.run.estimate import planned_calls
+from assay.factory.run.job import FACTORY
+from assay.factory.run.plan import FactoryInput, store_selection
+from assay.factory.run.summary import Summary
+from assay.factory.specs.models import Spec
+from assay.factory.specs.reading import refuse_faulty_checks
 from assay.jobs.kinds import JobKind
 from assay.runtime import Runtime
 from assay.services.jobs import Finished, run_job

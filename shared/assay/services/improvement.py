@@ -7,8 +7,8 @@ from typing import Any
 from assay.errors import InputError
 from assay.evaluation.checks import allow_code
 from assay.evaluation.simulation.own_tools import own_tools
-from assay.factory.spec_export import fields_of, spec_files, write_files
-from assay.factory.specs import RecipeSpec
+from assay.factory.specs.models import RecipeSpec
+from assay.factory.specs.writing import fields_of, spec_files, write_files
 from assay.factory.versions import Versions
 from assay.files.documents import validate
 from assay.insights.improvement import job

@@ -7,7 +7,7 @@ from assay.errors import InputError
 from assay.jobs.kinds import JobKind
 
 KINDS = {
-    "factory": "assay.factory.job:FACTORY",
+    "factory": "assay.factory.run.job:FACTORY",
     "test": "assay.evaluation.job:TEST",
     "diagnose": "assay.insights.diagnosis.job:DIAGNOSE",
     "topics": "assay.insights.topics.job:TOPICS",

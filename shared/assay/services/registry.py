@@ -11,13 +11,13 @@ from assay.errors import AssayError, InputError
 from assay.evaluation.cases import Case
 from assay.evaluation.results import Output
 from assay.experiments.store import ExperimentStore
-from assay.factory.catalog import SUFFIXES, read_catalog
-from assay.factory.spec_export import spec_files, version_fields, write_files
-from assay.factory.spec_files import refuse_faulty_checks
-from assay.factory.specs import Spec
+from assay.factory.access import runner_of
+from assay.factory.specs.catalog import SUFFIXES, read_catalog
+from assay.factory.specs.models import Spec
+from assay.factory.specs.reading import refuse_faulty_checks
+from assay.factory.specs.writing import spec_files, version_fields, write_files
 from assay.factory.targets import target_on
 from assay.factory.versions import Scorecard, StoredVersion, Versions
-from assay.factory.work import runner_of
 from assay.files.documents import validate
 from assay.llm.schema import violations
 from assay.records import new_run_id

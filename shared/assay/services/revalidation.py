@@ -10,7 +10,7 @@ from assay.core.prompts import PromptRef
 from assay.errors import InputError
 from assay.evaluation.own_code import OwnCode
 from assay.evaluation.sources import note_source
-from assay.factory.catalog import read_spec_file
+from assay.factory.specs.catalog import read_spec_file
 from assay.files.documents import parse_documents, read_text, write_text
 from assay.files.references import is_reference
 from assay.files.text import one_line

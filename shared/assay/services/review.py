@@ -2,9 +2,9 @@
 
 from assay.errors import InputError
 from assay.experiments.store import ExperimentStore
-from assay.factory import review
+from assay.factory.gate import review
+from assay.factory.gate.review import Review
 from assay.factory.outcomes import ItemTrials, read
-from assay.factory.review import Review
 from assay.factory.versions import Versions
 from assay.insights.set_aside import set_run_aside
 from assay.runtime import Runtime

@@ -9,12 +9,12 @@ from assay.errors import InputError
 from assay.evaluation.cases import Case, Check
 from assay.evaluation.suites import Suite
 from assay.evaluation.targets import NamedTarget
-from assay.factory.catalog import read_catalog, read_spec_file
+from assay.factory.access import runner_of
 from assay.factory.results import Body
-from assay.factory.specs import Spec
+from assay.factory.specs.catalog import read_catalog, read_spec_file
+from assay.factory.specs.models import Spec
 from assay.factory.targets import body_of, named_target
 from assay.factory.versions import Versions, version_of
-from assay.factory.work import runner_of
 from assay.registry.store import Registry
 from assay.runtime import Runtime
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from assay.core.fields import describe
 from assay.evaluation.results import Output
+from assay.factory.authoring.synthesize import Aim
 from assay.factory.results import Workflow
-from assay.factory.specs import Step, WorkflowSpec
-from assay.factory.synthesize import Aim
+from assay.factory.specs.models import Step, WorkflowSpec
 from assay.factory.workflows.wiring import Wiring
 
 _SIZES = ("zero items", "one item", "many items")

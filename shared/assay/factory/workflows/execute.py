@@ -15,7 +15,7 @@ from assay.evaluation.cases import Case
 from assay.evaluation.results import RETURNS, Output, StepRun, WorkflowTrace
 from assay.evaluation.targets import PromptTarget
 from assay.factory.results import Recipe, Workflow
-from assay.factory.specs import Step
+from assay.factory.specs.models import Step
 from assay.factory.workflows.coverage import condition_branch, loop_branch
 from assay.factory.workflows.expressions import truthy
 from assay.llm.calls import PlannedCall

@@ -3,11 +3,11 @@
 from pydantic import BaseModel
 
 from assay.core.fields import describe
-from assay.factory import repair
-from assay.factory.edits.guards import refuse_copies
+from assay.factory.access import ModelAccess, prompt
+from assay.factory.authoring import repair
+from assay.factory.authoring.guards import refuse_copies
 from assay.factory.results import Pin, Trial, Workflow
-from assay.factory.specs import MAX_STEPS, Step, WorkflowSpec
-from assay.factory.work import Work, prompt
+from assay.factory.specs.models import MAX_STEPS, Step, WorkflowSpec
 from assay.factory.workflows.wiring import faults_in
 from assay.files.text import fence
 from assay.llm.schema import to_json
@@ -43,7 +43,9 @@ def checked_workflow(spec: WorkflowSpec, steps: list[Step], returns: dict[str, s
     return Workflow(inputs=spec.inputs, outputs=spec.outputs, steps=steps, returns=returns, pins=used)
 
 
-def write_workflow(work: Work, spec: WorkflowSpec, pins: dict[str, Pin], failed: Trial | None = None) -> Workflow:
+def write_workflow(
+    access: ModelAccess, spec: WorkflowSpec, pins: dict[str, Pin], failed: Trial | None = None
+) -> Workflow:
     """A first version or, given the round that failed, its rewrite."""
     parts = [spec.brief()]
     for name, pin in pins.items():
@@ -53,7 +55,7 @@ def write_workflow(work: Work, spec: WorkflowSpec, pins: dict[str, Pin], failed:
         parts.append(f"Recipe {name}: {pin.description}\n{fields}")
     if failed and isinstance(failed.body, Workflow):
         earlier = fence("earlier workflow", to_json(wiring_of(failed.body)))
-        parts += [prompt("repair"), earlier, repair.feedback(failed, work.settings.context_for("author") // 20)]
+        parts += [prompt("repair"), earlier, repair.feedback(failed, access.settings.context_for("author") // 20)]
 
     def build(form: WorkflowForm) -> Workflow:
         workflow = checked_workflow(spec, [_step(step) for step in form.steps], _wires(form.returns), pins)
@@ -62,8 +64,8 @@ def write_workflow(work: Work, spec: WorkflowSpec, pins: dict[str, Pin], failed:
             refuse_copies(wiring_of(workflow), dict(enumerate(failed.cases)), known, answers=bool(failed.author))
         return workflow
 
-    request = work.request("author", system=prompt("generate_workflow"), user="\n\n".join(parts))
-    return build(work.session.reply_as(request, WorkflowForm, build).value)
+    request = access.request("author", system=prompt("generate_workflow"), user="\n\n".join(parts))
+    return build(access.session.reply_as(request, WorkflowForm, build).value)
 
 
 def wiring_of(workflow: Workflow) -> dict[str, object]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from assay.core.fields import SpecField
-from assay.factory.specs import Step, WorkflowSpec
+from assay.factory.specs.models import Step, WorkflowSpec
 from assay.factory.workflows.expressions import Node, Reader, implied_present, parse
 from assay.factory.workflows.shapes import ANY, Shape, misfit, object_of
 from assay.files.text import did_you_mean

@@ -11,11 +11,11 @@ from assay.evaluation.cases import Case, Check
 from assay.evaluation.checks import Grader
 from assay.evaluation.results import Output
 from assay.experiments.judge_errors import Stratum
-from assay.factory.consistency import judge_consistency
-from assay.factory.gate import decide
-from assay.factory.gate_records import GateRecord
+from assay.factory.access import ModelAccess
+from assay.factory.gate.consistency import judge_consistency
+from assay.factory.gate.records import GateRecord
+from assay.factory.gate.rules import decide
 from assay.factory.results import GateDecision
-from assay.factory.work import Work
 from assay.insights.calibration.agreement import agreement, cell
 from assay.insights.calibration.files import LabelledOutput
 from assay.insights.calibration.results import Calibration, Degradation, Degraded, OutputDisagreement, Pairs
@@ -26,9 +26,9 @@ from assay.parallel import in_order
 DegradedRuns = tuple[GateRecord, Degradation, list[Output]]
 
 
-def against_outputs(work: Work, rows: list[LabelledOutput], run_id: str, workers: int) -> Calibration:
+def against_outputs(access: ModelAccess, rows: list[LabelledOutput], run_id: str, workers: int) -> Calibration:
     """Each output is scored alone, as the factory would score it, so the order of a pair cannot matter."""
-    gate, grader = work.settings.gate, Grader(work.session, work.sample)
+    gate, grader = access.settings.gate, Grader(access.session, access.sample)
     weights = gate.weights.model_dump()
 
     def score(row: LabelledOutput) -> list[float] | None:
@@ -46,7 +46,7 @@ def against_outputs(work: Work, rows: list[LabelledOutput], run_id: str, workers
     result = Calibration(
         run_id=run_id,
         kind="graded" if rows[0].better is None else "paired",
-        judge_model=work.model("judge"),
+        judge_model=access.model("judge"),
         rows=len(rows),
         unjudged=len(rows) - len(scored),
     )
@@ -83,13 +83,13 @@ def trials(versions: list[GateRecord]) -> Iterator[DegradedRuns]:
                 yield version, degradation, changed
 
 
-def leniency(work: Work, versions: list[GateRecord], run_id: str, workers: int) -> Calibration:
+def leniency(access: ModelAccess, versions: list[GateRecord], run_id: str, workers: int) -> Calibration:
     """Code degrades the stored outputs of promoted recipes. A judge worth trusting then fails them at the gate."""
 
     def one(trial: DegradedRuns) -> Degraded:
         version, degradation, changed = trial
         try:
-            decision = _judged(work, version, changed)
+            decision = _judged(access, version, changed)
         except Unusable:
             return Degraded(id=version.spec.id, degradation=degradation)
         return Degraded(id=version.spec.id, degradation=degradation, passed=decision.passed, overall=decision.overall)
@@ -97,20 +97,22 @@ def leniency(work: Work, versions: list[GateRecord], run_id: str, workers: int) 
     rows = in_order(one, trials(versions), workers)
     strict = sum(each.degradation == "intact" and each.passed is False for each in rows)
     note = f"This judge fails {strict} of the intact recipes too, so failing them degraded says little."
-    result = Calibration(run_id=run_id, kind="leniency", judge_model=work.model("judge"), rows=len(rows), leniency=rows)
+    result = Calibration(
+        run_id=run_id, kind="leniency", judge_model=access.model("judge"), rows=len(rows), leniency=rows
+    )
     result.unjudged, result.notes = sum(each.passed is None for each in rows), [note] if strict else []
     return result
 
 
-def _judged(work: Work, version: GateRecord, outputs: list[Output]) -> GateDecision:
-    trial, gate, grader = version.trial, work.settings.gate, Grader(work.session, work.sample)
+def _judged(access: ModelAccess, version: GateRecord, outputs: list[Output]) -> GateDecision:
+    trial, gate, grader = version.trial, access.settings.gate, Grader(access.session, access.sample)
     [check], results = version.spec.scoring_checks(gate), []
     for (case, result), output in zip(trial.graded, outputs, strict=True):
         *parts, ruling = grader.check(check, case, output, trial.body.words)
         if ruling.status == "error":
             raise Unusable(ruling.reason)
         results.append(result.model_copy(update={"checks": [*parts, ruling]}))
-    return decide(trial, results, judge_consistency(work, version.spec, trial.cases, outputs), gate)
+    return decide(trial, results, judge_consistency(access, version.spec, trial.cases, outputs), gate)
 
 
 def _degraded(outputs: list[Output], degradation: Degradation) -> list[Output]:

@@ -13,8 +13,8 @@ from assay.conversations.questions.models import Question
 from assay.conversations.questions.saved import SavedQuestions
 from assay.errors import AssayError, InputError
 from assay.evaluation.checks.base import judge_prompt
-from assay.factory.gate_records import GateRecord, GateRecords
-from assay.factory.work import Work
+from assay.factory.access import ModelAccess
+from assay.factory.gate.records import GateRecord, GateRecords
 from assay.insights.asking.job import answer_stored, planned_calls
 from assay.insights.calibration import guidelines
 from assay.insights.calibration.factory_judge import against_outputs, leniency, trials
@@ -68,10 +68,12 @@ def calibrate(runtime: Runtime, given: CalibrateInput, run: Job, session: Sessio
         result = _measure_labels(runtime, given, run, session, get_labels(runtime, name))
         result.labels = name
     elif given.outputs:
-        result = against_outputs(Work(session), _outputs(runtime, given.outputs, given), run.run_id, run.concurrency)
+        result = against_outputs(
+            ModelAccess(session), _outputs(runtime, given.outputs, given), run.run_id, run.concurrency
+        )
         result.outputs = given.outputs
     else:
-        result = leniency(Work(session), _recipes(runtime, given), run.run_id, run.concurrency)
+        result = leniency(ModelAccess(session), _recipes(runtime, given), run.run_id, run.concurrency)
     CALIBRATIONS.save(runtime, result)
     if result.unjudged and not name:
         raise AssayError(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from assay.core.prompts import Prompt, as_text
 from assay.evaluation.results import SampleResult, reply_text
-from assay.factory.edits.proposer import Briefing, Failure
+from assay.factory.authoring.proposer import Briefing, Failure
 from assay.insights.calibration.label_store import LabelStore
 from assay.insights.diagnosis.results import DIAGNOSES
 from assay.insights.improvement.search import Attempt

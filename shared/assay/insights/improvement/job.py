@@ -8,11 +8,11 @@ from assay.core.prompts import Prompt
 from assay.errors import AssayError, InputError
 from assay.evaluation.results import SampleResult
 from assay.evaluation.simulation.tools import ToolProvider
-from assay.factory.edits.guards import Guards
-from assay.factory.edits.proposer import MOST_EDITS, propose, request
-from assay.factory.facts import changed_facts
+from assay.factory.access import ModelAccess
+from assay.factory.authoring.guards import Guards
+from assay.factory.authoring.proposer import MOST_EDITS, propose, request
+from assay.factory.gate.facts import changed_facts
 from assay.factory.versions import Versions, version_of
-from assay.factory.work import Work
 from assay.files.text import plural
 from assay.insights.improvement.briefing import briefing
 from assay.insights.improvement.measurement import measure
@@ -67,7 +67,7 @@ def calls(runtime: Runtime, given: ImproveInput) -> Iterator[Request | PlannedCa
     if not study.stored("finalist"):
         yield from map(person_request, study.logged if given.whole else [])
         yield from study.grid([study.start], split.search).calls(gateway)
-        asking = request(Work(gateway.session("estimate")), briefing(study, study.start, [], []))
+        asking = request(ModelAccess(gateway.session("estimate")), briefing(study, study.start, [], []))
         size = prices.tokens(asking.system + asking.user) + FAILURES_SHOWN * _FAILURE_TOKENS
         yield from [PlannedCall(role="author", input_tokens=size, output_tokens=_EDITS_TOKENS)] * given.rounds
         some = split.search[: round(len(split.search) * _LIKELY_SHARE)]
@@ -85,10 +85,10 @@ def _search(study: Study, job: Job, session: Session) -> Improvement:
     left = _left_for_search(study, job, list(baseline.values()))
     searching = job_session(runtime, job.model_copy(update={"max_cost": left}))
     searching.deadline = session.deadline
-    work = Work(searching, sample=study.given.seed)
+    access = ModelAccess(searching, sample=study.given.seed)
 
     def keeps_facts(edited: Prompt) -> None:
-        if changed := changed_facts(Work(searching), start.text, edited.text, policy, study.replies):
+        if changed := changed_facts(ModelAccess(searching), start.text, edited.text, policy, study.replies):
             raise ValueError(f'it changes a fact: "{changed[0].live}" becomes "{changed[0].draft}"')
 
     known = [study.spec.task(), [check.value for check in study.spec.checks], start.output_schema]
@@ -96,7 +96,7 @@ def _search(study: Study, job: Job, session: Session) -> Improvement:
         best=start,
         results=baseline,
         run=lambda prompt, cases: _run(study, job, searching, [prompt], cases)[0],
-        propose=lambda *state: propose(work, briefing(study, *state)),
+        propose=lambda *state: propose(access, briefing(study, *state)),
         guard=Guards(start=start, cases={at: study.cases[at] for at in split.search}, policy=policy, known=known).check,
         last_guard=keeps_facts,
         seed=study.given.seed,

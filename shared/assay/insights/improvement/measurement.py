@@ -6,7 +6,7 @@ from assay.errors import AssayError
 from assay.evaluation.cases import Case
 from assay.evaluation.comparison import compare
 from assay.evaluation.paired import ALPHA
-from assay.factory.edits.guards import asked
+from assay.factory.authoring.guards import asked
 from assay.files.text import one_line
 from assay.insights.improvement.results import ChangedCase, HeldOut, Measurement
 from assay.insights.improvement.search import Results, counted, gives_up_more

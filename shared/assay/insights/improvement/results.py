@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from assay.core.prompts import Prompt
-from assay.factory.specs import RecipeSpec
+from assay.factory.specs.models import RecipeSpec
 from assay.files.numerals import change_in_points
 from assay.insights.improvement.search import Attempt
 from assay.jobs.results import History, JobResult

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 from assay.errors import InputError
 from assay.evaluation.cases import Case
-from assay.factory.edits.guards import asked, plain
+from assay.factory.authoring.guards import asked, plain
 from assay.files.text import plural
 from assay.records import Record, digest
 from assay.storage.ports import Items, Partition, contended, tries

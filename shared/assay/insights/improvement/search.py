@@ -14,9 +14,9 @@ from pydantic import BaseModel
 
 from assay.core.prompts import Prompt
 from assay.evaluation.results import SampleResult
-from assay.factory.edits.guards import gives_up
-from assay.factory.edits.proposer import Edit
-from assay.factory.facts import quantities
+from assay.factory.authoring.guards import gives_up
+from assay.factory.authoring.proposer import Edit
+from assay.factory.gate.facts import quantities
 
 ROUNDS = 6
 FAILURES_SHOWN = 10

@@ -17,14 +17,14 @@ from assay.evaluation.grid import Grid
 from assay.evaluation.preflight import refuse_what_cannot_run
 from assay.evaluation.simulation.tools import ToolProvider
 from assay.evaluation.sources import count_erased, in_users_folders, note_source
-from assay.factory.generate import supplied_recipe
+from assay.factory.access import runner_of
+from assay.factory.authoring.generate import supplied_recipe
 from assay.factory.outcomes import StoredSpec
 from assay.factory.results import Recipe
-from assay.factory.specs import RecipeSpec
+from assay.factory.specs.models import RecipeSpec
 from assay.factory.targets import named_target
 from assay.factory.user_cases import key_for
 from assay.factory.versions import version_of
-from assay.factory.work import runner_of
 from assay.files.documents import validate
 from assay.insights.improvement.results import Improvement
 from assay.insights.improvement.sealed import CaseMemory, Split

@@ -7,13 +7,13 @@ from itertools import product
 
 from assay.errors import InputError
 from assay.evaluation.checks import allow_code
-from assay.factory.estimate import retest_calls
-from assay.factory.gate import decide
-from assay.factory.gate_records import GateRecord, GateRecords
+from assay.factory.access import ModelAccess
+from assay.factory.gate.records import GateRecord, GateRecords
+from assay.factory.gate.rules import decide
 from assay.factory.outcomes import ItemTrials
 from assay.factory.results import Trial
-from assay.factory.stages import retest
-from assay.factory.work import Work
+from assay.factory.run.estimate import retest_calls
+from assay.factory.run.stages import retest
 from assay.files.text import first_few, plural
 from assay.insights.revalidation.options import RevalidateInput
 from assay.insights.revalidation.results import RecipeResult, Revalidation
@@ -35,7 +35,7 @@ class _Rerun:
     promoted: GateRecord
     effort: Effort | None
     """The one that was asked for."""
-    work: Work
+    access: ModelAccess
 
 
 def rerun_recipes(
@@ -57,7 +57,7 @@ def recipe_calls(runtime: Runtime, given: RevalidateInput) -> Iterator[Request |
     """What `rerun_recipes` would ask."""
     for each in _reruns(runtime, given, runtime.gateway.session("")):
         if not (trial := each.promoted.trial).erased_cases:
-            yield from retest_calls(each.work, each.promoted.spec, trial.body, trial.cases)
+            yield from retest_calls(each.access, each.promoted.spec, trial.body, trial.cases)
 
 
 def _reruns(runtime: Runtime, given: RevalidateInput, session: Session) -> list[_Rerun]:
@@ -66,11 +66,11 @@ def _reruns(runtime: Runtime, given: RevalidateInput, session: Session) -> list[
         advice = " ".join(_left_out(runtime)) or "Start with `assay factory run`"
         raise InputError(f"nothing is promoted by the gate, so there is no recipe to rerun. {advice}")
     settings, reruns = runtime.settings, []
-    work = Work(session, sample=f"revalidate-{given.seed}" if given.seed else 0)
+    access = ModelAccess(session, sample=f"revalidate-{given.seed}" if given.seed else 0)
     efforts: list[Effort | None] = [*dict.fromkeys(given.efforts)] or [None]
     for (version, promoted), effort in product(live, efforts):
         model = given.model or (None if settings.runner_model else promoted.spec.runner_model(settings))
-        own = replace(work, runner_model=model, runner_effort=effort or promoted.spec.effort)
+        own = replace(access, runner_model=model, runner_effort=effort or promoted.spec.effort)
         reruns.append(_Rerun(version, promoted, effort, own))
     return reruns
 
@@ -82,7 +82,7 @@ def _run(runtime: Runtime, workers: int, rerun: _Rerun) -> RecipeResult:
         version=rerun.version,
         status="error",
         runner_before=before.runner.model,
-        runner=rerun.work.model("runner"),
+        runner=rerun.access.model("runner"),
         effort=rerun.effort,
         cases=len(before.cases),
         overall_before=before.decision.overall,
@@ -91,7 +91,7 @@ def _run(runtime: Runtime, workers: int, rerun: _Rerun) -> RecipeResult:
         result.reasons = [f"{plural(erased, 'case')} of users are gone; give `assay factory run` a new export"]
         return result
     try:
-        trial = retest(replace(rerun.work, workers=workers), spec, before)
+        trial = retest(replace(rerun.access, workers=workers), spec, before)
     except Unusable as error:
         result.reasons = [str(error)]
         return result

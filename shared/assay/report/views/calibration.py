@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from assay.conversations.judging.models import Finding, Quote
-from assay.factory.gate import shown
+from assay.factory.gate.rules import shown
 from assay.files.numerals import number, percent
 from assay.files.text import one_line, plural
 from assay.insights.calibration.label_store import Label

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from assay.core.fields import describe
 from assay.core.prompts import as_text
 from assay.evaluation.results import SampleResult
-from assay.factory.gate import shown
+from assay.factory.gate.rules import shown
 from assay.factory.results import Body, LiveComparison, Recipe, Trial
 from assay.factory.workflows.diagram import mermaid
 from assay.files.text import one_line, plural

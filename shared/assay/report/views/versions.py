@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from assay.factory.gate import shown
+from assay.factory.gate.rules import shown
 from assay.factory.results import Body, Recipe, Trial
 from assay.factory.versions import StoredVersion
 from assay.files.documents import to_yaml

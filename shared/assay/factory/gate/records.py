@@ -6,11 +6,11 @@ from datetime import datetime
 from pydantic import Field
 
 from assay.errors import InputError
-from assay.factory.gate import shown
+from assay.factory.gate.rules import shown
 from assay.factory.identity import content
 from assay.factory.outcomes import read
 from assay.factory.results import Recipe, Trial
-from assay.factory.specs import Spec
+from assay.factory.specs.models import Spec
 from assay.factory.user_cases import key_for, store_lasting
 from assay.files.text import plural
 from assay.records import Record, digest, now

@@ -15,7 +15,7 @@ from assay.evaluation.case_files import locate_for_case, read_cases, read_named_
 from assay.evaluation.cases import MAX_CASES, Case
 from assay.evaluation.checks import fault, inputs_named, prepare
 from assay.factory.identity import content
-from assay.factory.specs import RecipeSpec, Spec, WorkflowSpec
+from assay.factory.specs.models import RecipeSpec, Spec, WorkflowSpec
 from assay.files.documents import as_list, read_text, validate
 from assay.files.references import Locate, file_name, is_reference, read_value, references_in, with_files
 from assay.files.text import did_you_mean, snake_case

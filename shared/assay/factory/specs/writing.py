@@ -7,7 +7,7 @@ from typing import Any
 from assay.errors import InputError
 from assay.evaluation.cases import MAX_CASES
 from assay.factory.results import Workflow
-from assay.factory.specs import Spec
+from assay.factory.specs.models import Spec
 from assay.factory.versions import StoredVersion
 from assay.factory.workflows.generate import wiring_of
 from assay.files.documents import to_yaml, write_text

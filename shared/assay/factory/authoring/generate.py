@@ -6,11 +6,11 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from assay.core.fields import SpecField
-from assay.factory import templates
-from assay.factory.chat import prompt_of
+from assay.factory.access import ModelAccess, prompt
 from assay.factory.results import Recipe
-from assay.factory.specs import RecipeSpec
-from assay.factory.work import Work, prompt
+from assay.factory.specs import templates
+from assay.factory.specs.chat import prompt_of
+from assay.factory.specs.models import RecipeSpec
 from assay.files.text import fence
 from assay.llm.schema import to_json
 
@@ -50,7 +50,7 @@ def supplied_recipe(spec: RecipeSpec) -> Recipe | None:
     return _with(spec, spec.system, spec.template, spec.outputs) if spec.is_supplied else None
 
 
-def write_recipe(work: Work, spec: RecipeSpec) -> Recipe:
+def write_recipe(access: ModelAccess, spec: RecipeSpec) -> Recipe:
     parts = [spec.brief()]
     if spec.checks:
         shown = "\n".join(to_json(check.model_dump(exclude={"folder", "source_hash"})) for check in spec.checks)
@@ -63,11 +63,11 @@ def write_recipe(work: Work, spec: RecipeSpec) -> Recipe:
         turns = "\n".join(f"{message.role}: {message.content}" for message in spec.messages)
         parts.append(fence("messages before the template, which stay", turns))
     # A small model makes the output fields worse, and takes most of the stage's time to do it.
-    with_fields = bool(spec.outputs) and work.settings.provider_for("author") != "local"
+    with_fields = bool(spec.outputs) and access.settings.provider_for("author") != "local"
     system = prompt("generate" if with_fields else "generate_text")
-    request = work.request("author", system=system, user="\n\n".join(parts))
+    request = access.request("author", system=system, user="\n\n".join(parts))
     build = partial(_recipe, spec)
-    return build(work.session.reply_as(request, _form(spec, with_fields=with_fields), build).value)
+    return build(access.session.reply_as(request, _form(spec, with_fields=with_fields), build).value)
 
 
 def _form(spec: RecipeSpec, *, with_fields: bool) -> type[TextForm]:

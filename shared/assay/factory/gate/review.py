@@ -3,7 +3,7 @@
 from typing import Literal
 
 from assay.errors import InputError
-from assay.factory.gate_records import GateRecord, GateRecords
+from assay.factory.gate.records import GateRecord, GateRecords
 from assay.factory.identity import content
 from assay.factory.outcomes import LATEST_OUTCOMES, ItemTrials, Outcome, read
 from assay.factory.results import Workflow

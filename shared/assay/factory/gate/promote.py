@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from assay.experiments.store import ExperimentStore
-from assay.factory import review
-from assay.factory.gate_records import GateRecord, GateRecords
+from assay.factory.gate import review
+from assay.factory.gate.records import GateRecord, GateRecords
 from assay.factory.identity import content
 from assay.factory.outcomes import ItemTrials, Outcome, RunItem
 from assay.factory.results import LiveComparison

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from assay.core.messages import ToolCall
 from assay.core.prompts import PLACEHOLDER, Prompt
 from assay.evaluation.cases import Case
-from assay.factory.facts import changed_quantities, quantities, sentences
+from assay.factory.gate.facts import changed_quantities, quantities, sentences
 from assay.files.documents import leaves
 from assay.files.text import snake_case
 

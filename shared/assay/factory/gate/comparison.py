@@ -8,13 +8,13 @@ from assay.evaluation.evaluate import compare_targets
 from assay.evaluation.grid import Grid
 from assay.evaluation.results import Output, SampleResult
 from assay.evaluation.targets import NamedTarget, Unsupported
-from assay.factory.facts import changed_facts
-from assay.factory.gate import NOT_RUN, case_faults
-from assay.factory.gate_records import GateRecord
-from assay.factory.grading import answer, grade, placed, recorded, run_fields
+from assay.factory.access import ModelAccess
+from assay.factory.gate.facts import changed_facts
+from assay.factory.gate.grading import answer, grade, placed, recorded, run_fields
+from assay.factory.gate.records import GateRecord
+from assay.factory.gate.rules import NOT_RUN, case_faults
 from assay.factory.results import LiveComparison, Recipe
 from assay.factory.versions import StoredVersion
-from assay.factory.work import Work
 from assay.files.text import one_line, plural
 from assay.llm.schema import violations
 from assay.records import digest
@@ -22,15 +22,15 @@ from assay.records import digest
 _MOST_NAMED = 10
 
 
-def compare(work: Work, live: StoredVersion, record: GateRecord) -> LiveComparison:
-    draft, gate = StoredVersion.of_draft(record), work.settings.gate
+def compare(access: ModelAccess, live: StoredVersion, record: GateRecord) -> LiveComparison:
+    draft, gate = StoredVersion.of_draft(record), access.settings.gate
     own, inherited = draft.cases, _not_covered(live, draft)
     grid = Grid(references={0})
     for spec, cases in ((draft.spec, own), (live.spec, list(inherited.values()))):
-        grid.cases += spec.to_grade(placed(work, cases), gate, at_gate=True)
-    grid.add_target(_target(work, live))
-    grid.add_target(_target(work, draft))
-    results = grade(work, grid)
+        grid.cases += spec.to_grade(placed(access, cases), gate, at_gate=True)
+    grid.add_target(_target(access, live))
+    grid.add_target(_target(access, draft))
+    results = grade(access, grid)
     compared = compare_targets(grid, results, 1, 0, tests=1, rank=lambda each: (not each.failed(), each.score or 0))
     # Beyond what `assay test` calls broken, the gate counts a new fault in a case that failed already.
     faults = [_new_faults(*each) for each in zip(grid.cases, *results, strict=True)]
@@ -44,7 +44,7 @@ def compare(work: Work, live: StoredVersion, record: GateRecord) -> LiveComparis
         inherited=dict(enumerate(inherited, start=len(own))),
     )
     if isinstance(live.body, Recipe) and isinstance(draft.body, Recipe):
-        result.changed_facts = changed_facts(work, live.body.text, draft.body.text)
+        result.changed_facts = changed_facts(access, live.body.text, draft.body.text)
     result.reasons = _reasons(result, live, draft, faults)
     return result
 
@@ -68,12 +68,12 @@ def _demands(version: StoredVersion, case: Case) -> set[str]:
     return {*checks, *expected, *standard, *version.spec.criteria}
 
 
-def _target(work: Work, version: StoredVersion) -> NamedTarget:
+def _target(access: ModelAccess, version: StoredVersion) -> NamedTarget:
     """A version keeps the outputs that it was tested with, and the runner answers what is new to it."""
     body, spec, schema = version.body, version.spec, version.body.input_schema
     known = {case.question(): result for case, result in version.gate.trial.graded} if version.gate else {}
     if not version.gate:  # None of its outputs is known, so all come from the model that it is served on.
-        work = work.for_spec(spec)
+        access = access.for_spec(spec)
 
     def output(case: Case) -> Output:
         if result := known.get(case.question()):
@@ -81,10 +81,10 @@ def _target(work: Work, version: StoredVersion) -> NamedTarget:
         if faults := violations(case.input, schema):
             # As an error it is in no rate: a case that the live version cannot take does not say which is better.
             raise Unsupported(f"it does not take this input ({faults[0]})")
-        return answer(work, body, case)
+        return answer(access, body, case)
 
     name = f"{spec.id}@{version.number}" if version.number else spec.id
-    return recorded(name, version.version.prompt.model or work.model("runner"), body, output)
+    return recorded(name, version.version.prompt.model or access.model("runner"), body, output)
 
 
 def _new_faults(case: Case, live: SampleResult, draft: SampleResult) -> list[str]:

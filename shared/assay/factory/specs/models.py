@@ -13,8 +13,8 @@ from assay.core.fields import Fields, Name, OptionalFields, SpecField, Typed, de
 from assay.evaluation.cases import MAX_CASES, Case, Check
 from assay.evaluation.checks.conversation import conversation_check, judged_whole
 from assay.evaluation.checks.criteria import SCORES
-from assay.factory import templates
-from assay.factory.chat import PromptMessage, PromptText, SystemText, ToolDefinition, prompt_of
+from assay.factory.specs import templates
+from assay.factory.specs.chat import PromptMessage, PromptText, SystemText, ToolDefinition, prompt_of
 from assay.settings import AnyCase, Effort, Settings
 from assay.settings.factory import GateSettings
 

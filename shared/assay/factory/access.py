@@ -8,8 +8,8 @@ from pydantic import BaseModel
 
 from assay.core.prompts import Prompt
 from assay.evaluation.targets import PromptTarget
-from assay.factory.parts import Parts
-from assay.factory.specs import Spec
+from assay.factory.run.parts import Parts
+from assay.factory.specs.models import Spec
 from assay.files.text import prompt_file
 from assay.llm.calls import Request
 from assay.llm.gateway import Session
@@ -31,7 +31,7 @@ def runner_of(settings: Settings, effort: Effort | None = None, generation: int 
 
 
 @dataclass(frozen=True)
-class Work:
+class ModelAccess:
     session: Session
     workers: int = 1
     """How many calls this item may have in flight."""

@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from assay.factory.definition import definition
-from assay.factory.estimate import Calls, planned_calls
 from assay.factory.outcomes import RunItem, StoredSpec, read, run_items
-from assay.factory.plan import FactoryInput, chosen_items
-from assay.factory.summary import Summary, summarize
+from assay.factory.run.definition import definition
+from assay.factory.run.estimate import Calls, planned_calls
+from assay.factory.run.plan import FactoryInput, chosen_items
+from assay.factory.run.summary import Summary, summarize
 from assay.jobs.kinds import JobKind
 from assay.runtime import Runtime
 

@@ -10,10 +10,11 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from assay.errors import InputError
-from assay.factory import catalog, keys
 from assay.factory.outcomes import STAGES, RunItem, Stage, StoredSpec, read, save_item, store_by_content
-from assay.factory.spec_files import refuse_faulty_checks
-from assay.factory.specs import Spec
+from assay.factory.run import keys
+from assay.factory.specs import catalog
+from assay.factory.specs.models import Spec
+from assay.factory.specs.reading import refuse_faulty_checks
 from assay.factory.user_cases import refuse_what_cannot_be_kept
 from assay.factory.versions import Versions
 from assay.files.documents import MAX_BYTES, validate

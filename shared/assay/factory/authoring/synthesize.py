@@ -9,8 +9,8 @@ from typing import Any
 from assay.core.fields import SpecField, describe
 from assay.core.prompts import Schema
 from assay.evaluation.cases import Case
-from assay.factory.specs import RecipeSpec, Spec
-from assay.factory.work import Work, prompt
+from assay.factory.access import ModelAccess, prompt
+from assay.factory.specs.models import RecipeSpec, Spec
 from assay.files.text import clip, fence
 from assay.llm.errors import Unusable
 from assay.llm.schema import rewrite, to_json, violations
@@ -74,7 +74,14 @@ def _enums(fields: list[SpecField], above: str = "") -> Iterator[tuple[str, list
 
 
 def write_cases(
-    work: Work, spec: Spec, schema: Schema, aims: list[Aim], known: list[Case], *, at_least: int, context: str = ""
+    access: ModelAccess,
+    spec: Spec,
+    schema: Schema,
+    aims: list[Aim],
+    known: list[Case],
+    *,
+    at_least: int,
+    context: str = "",
 ) -> list[Case]:
     """New cases, in the order of `aims`. One that is invalid or repeats another is asked for again."""
     named = {f"{aim.kind}_{number}": aim for number, aim in enumerate(aims, start=1)}
@@ -82,7 +89,7 @@ def write_cases(
 
     def ask(missing: dict[str, Aim], *, show_known: bool = True) -> None:
         if missing:
-            written.update(_ask(work, spec, schema, missing, [*known, *written.values()], context, show_known))
+            written.update(_ask(access, spec, schema, missing, [*known, *written.values()], context, show_known))
 
     try:
         ask(named)
@@ -104,7 +111,13 @@ def write_cases(
 
 
 def _ask(
-    work: Work, spec: Spec, schema: Schema, aims: dict[str, Aim], known: list[Case], context: str, show_known: bool
+    access: ModelAccess,
+    spec: Spec,
+    schema: Schema,
+    aims: dict[str, Aim],
+    known: list[Case],
+    context: str,
+    show_known: bool,
 ) -> dict[str, Case]:
     shapes = {name: _shape(schema, aim) for name, aim in aims.items()}
     # With no required input, the minimal case is the empty one, and there is nothing to ask.
@@ -132,19 +145,19 @@ def _ask(
 
     parts = [f"The prompt's job: {spec.title} ({spec.department}). {spec.description}"]
     if isinstance(spec, RecipeSpec) and spec.text:
-        parts.append(fence("the prompt", clip(spec.text, work.settings.context_for("author") // 10)))
+        parts.append(fence("the prompt", clip(spec.text, access.settings.context_for("author") // 10)))
     parts += [f"Its outputs:\n{describe(spec.outputs)}", context]
     if known and show_known:
         shown = "\n".join(clip(to_json(case.input), 300) for case in known[-15:])
         parts.append(f"Write cases unlike these:\n{fence('earlier cases', shown)}")
     form = {"type": "object", "properties": asked, "required": list(asked)}
-    request = work.request("author", system=prompt("synthesize"), user="\n\n".join(filter(None, parts)), schema=form)
+    request = access.request("author", system=prompt("synthesize"), user="\n\n".join(filter(None, parts)), schema=form)
     if not asked:
         try:
             return read({})
         except ValueError as error:
             raise Unusable(str(error)) from None
-    return work.session.reply_json(request, read).value
+    return access.session.reply_json(request, read).value
 
 
 def _shape(schema: Schema, aim: Aim) -> Schema:

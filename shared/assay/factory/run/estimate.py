@@ -11,19 +11,19 @@ from assay.evaluation.cases import Case
 from assay.evaluation.grid import Grid, stored_output
 from assay.evaluation.results import Output
 from assay.evaluation.targets import Unsupported
-from assay.factory import keys
-from assay.factory.consistency import consistency_request
-from assay.factory.generate import supplied_recipe
-from assay.factory.grading import placed
+from assay.factory.access import ModelAccess, prompt
+from assay.factory.authoring.generate import supplied_recipe
+from assay.factory.gate.consistency import consistency_request
+from assay.factory.gate.grading import placed
 from assay.factory.identity import content
 from assay.factory.outcomes import STAGES, Stage
-from assay.factory.pipeline import stages_to_do
 from assay.factory.results import Body, Pin, Recipe, Workflow
-from assay.factory.specs import RecipeSpec, Spec, Step, WorkflowSpec
-from assay.factory.stages import FRESH_CASES, kinds_to_write
+from assay.factory.run import keys
+from assay.factory.run.pipeline import stages_to_do
+from assay.factory.run.stages import FRESH_CASES, kinds_to_write
+from assay.factory.specs.models import RecipeSpec, Spec, Step, WorkflowSpec
 from assay.factory.targets import named_target, target_on
 from assay.factory.versions import StoredVersion, Versions
-from assay.factory.work import Work, prompt
 from assay.llm.calls import PlannedCall, Request
 from assay.llm.prices import BYTES_PER_TOKEN, tokens
 from assay.runtime import Runtime
@@ -52,9 +52,9 @@ def planned_calls(runtime: Runtime, specs: list[Spec], asked: list[Stage], repai
             planned.blocked[spec.id] = why
             continue
         to_do = [stage for stage in (STAGES if force else stages_to_do(runtime, spec)) if stage in asked]
-        work = Work(runtime.gateway.session("")).for_spec(spec)
+        access = ModelAccess(runtime.gateway.session("")).for_spec(spec)
         running, judging = (
-            replace(work, sample=keys.generation(runtime.items, spec.id, stage) + (force and stage in asked))
+            replace(access, sample=keys.generation(runtime.items, spec.id, stage) + (force and stage in asked))
             for stage in _TESTING
         )
         plan, new = _Plan(running, judging, spec, _likely_body(spec)), len(kinds_to_write(settings, spec, spec.outputs))
@@ -70,17 +70,17 @@ def planned_calls(runtime: Runtime, specs: list[Spec], asked: list[Stage], repai
     return planned
 
 
-def retest_calls(work: Work, spec: Spec, body: Body, cases: list[Case]) -> Calls:
+def retest_calls(access: ModelAccess, spec: Spec, body: Body, cases: list[Case]) -> Calls:
     """What `stages.retest` would ask."""
-    return _Plan(work, work, spec.model_copy(update={"cases": cases}), body).round(_TESTING, 0, 0)
+    return _Plan(access, access, spec.model_copy(update={"cases": cases}), body).round(_TESTING, 0, 0)
 
 
 @dataclass(frozen=True)
 class _Plan:
     """The calls that one spec is likely to take."""
 
-    running: Work
-    judging: Work
+    running: ModelAccess
+    judging: ModelAccess
     spec: Spec
     body: Body
 

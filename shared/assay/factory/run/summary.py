@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from assay.experiments.store import ExperimentStore
-from assay.factory.gate import shown
+from assay.factory.gate.rules import shown
 from assay.factory.outcomes import Outcome, run_items, save_error
 from assay.files.text import plural
 from assay.jobs.store import Problem, load_job

@@ -1,7 +1,7 @@
 """The factory's state machine. CDK deploys this definition, and a laptop runs the same one on moto."""
 
-from assay.factory.catalog import MAX_SPECS
 from assay.factory.outcomes import STAGES
+from assay.factory.specs.catalog import MAX_SPECS
 from assay.jobs.definitions import EXECUTION, State, add_parts, child, conclude, invoke
 
 

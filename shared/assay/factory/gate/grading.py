@@ -12,39 +12,39 @@ from assay.evaluation.results import Output, SampleResult
 from assay.evaluation.simulation.conversation import target_for
 from assay.evaluation.sources import in_users_folders
 from assay.evaluation.targets import NamedTarget, Recorded
-from assay.factory.gate import case_score
+from assay.factory.access import ModelAccess
+from assay.factory.gate.rules import case_score
 from assay.factory.results import Body
 from assay.factory.targets import target_on
-from assay.factory.work import Work
 from assay.llm.errors import Unusable
 
 
-def placed(work: Work, cases: Sequence[Case]) -> list[Case]:
+def placed(access: ModelAccess, cases: Sequence[Case]) -> list[Case]:
     """An exported case's replies are in its user's folder, where `assay test` and revalidation find them too."""
-    return in_users_folders(work.session.gateway.blobs, work.session.gateway.items, cases)
+    return in_users_folders(access.session.gateway.blobs, access.session.gateway.items, cases)
 
 
-def answer(work: Work, body: Body, case: Case) -> Output:
-    return target_for(target_on(work.runner, body), case, body.words.tools).run(work.session, case, 0)
+def answer(access: ModelAccess, body: Body, case: Case) -> Output:
+    return target_for(target_on(access.runner, body), case, body.words.tools).run(access.session, case, 0)
 
 
 def recorded(name: str, model: str, body: Body, output: Callable[[Case], Output]) -> NamedTarget:
     return NamedTarget(prompt=name, model=model, target=Recorded(output), words=body.words)
 
 
-def grade(work: Work, grid: Grid) -> ByTarget:
+def grade(access: ModelAccess, grid: Grid) -> ByTarget:
     """Every case on every target, each with the gate's score."""
 
     def scored(result: SampleResult) -> SampleResult:
         _refuse_if_retryable(result)
-        result.score = None if result.error else case_score(result, work.settings.gate)
+        result.score = None if result.error else case_score(result, access.settings.gate)
         return result
 
     def part(numbers: Sequence[int]) -> list[SampleResult]:
         own = replace(grid, assigned=[set(numbers)] * len(grid.targets))
-        return list(map(scored, own.run(work.session, work.workers, work.sample)))
+        return list(map(scored, own.run(access.session, access.workers, access.sample)))
 
-    return grid.by_target(work.over(SampleResult, part, range(len(grid.cases))))
+    return grid.by_target(access.over(SampleResult, part, range(len(grid.cases))))
 
 
 def run_fields(grid: Grid, results: ByTarget) -> dict[str, Any]:

@@ -10,8 +10,8 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from assay.errors import InputError
-from assay.factory.spec_files import FetchFile, files_named, read_spec
-from assay.factory.specs import Spec, WorkflowSpec, department_name
+from assay.factory.specs.models import Spec, WorkflowSpec, department_name
+from assay.factory.specs.reading import FetchFile, files_named, read_spec
 from assay.factory.workflows.wiring import Signature, faults_in
 from assay.files.documents import MAX_BYTES, as_list, parse_documents, read_bytes
 from assay.files.text import did_you_mean, first_few

@@ -1,7 +1,7 @@
 """Where a stage's result is stored: under a hash of all that determines it."""
 
+from assay.factory.access import prompt
 from assay.factory.outcomes import Stage
-from assay.factory.work import prompt
 from assay.llm.gateway import Gateway
 from assay.records import Record, digest
 from assay.settings import Role

@@ -10,8 +10,8 @@ from pydantic import BaseModel
 
 from assay.evaluation.checks.criteria import holds
 from assay.evaluation.checks.grader import JUDGE_TOKENS
+from assay.factory.access import ModelAccess, prompt
 from assay.factory.results import ChangedFact
-from assay.factory.work import Work, prompt
 from assay.files.text import fence
 
 _NUMBER = r"\d+(?:[.,]\d+)*"
@@ -37,7 +37,9 @@ class FactsForm(BaseModel):
     changed_facts: list[FactForm]
 
 
-def changed_facts(work: Work, live: str, draft: str, policy: str = "", scope: str = "replies") -> list[ChangedFact]:
+def changed_facts(
+    access: ModelAccess, live: str, draft: str, policy: str = "", scope: str = "replies"
+) -> list[ChangedFact]:
     """Code finds a changed quantity, whatever the judge is worth. The judge finds the rest, and must quote both."""
     found = changed_quantities(live, draft)
     old_lines, old_sentences = set(live.splitlines()), set(sentences(live))
@@ -50,8 +52,8 @@ def changed_facts(work: Work, live: str, draft: str, policy: str = "", scope: st
         user += (
             f"\n{fence('policy', policy)}\nA new line that corrects the prompt to agree with the policy is no change."
         )
-    request = work.request("judge", system=prompt("changed_facts"), user=user, max_tokens=JUDGE_TOKENS, scope=scope)
-    for each in work.session.reply_as(request, FactsForm).value.changed_facts:
+    request = access.request("judge", system=prompt("changed_facts"), user=user, max_tokens=JUDGE_TOKENS, scope=scope)
+    for each in access.session.reply_as(request, FactsForm).value.changed_facts:
         is_quoted = holds(live, each.live_quote) and holds(new_text, each.draft_quote)
         is_known = any(holds(each.live_quote, fact.live) or holds(fact.live, each.live_quote) for fact in found)
         # The new figure may be one that the live prompt already gives for something else.

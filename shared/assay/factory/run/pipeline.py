@@ -15,9 +15,10 @@ from assay.conversations.judging.definition import define_judge
 from assay.errors import AssayError, InputError
 from assay.evaluation.cases import Case
 from assay.evaluation.checks import Grader
-from assay.factory import keys, stages
-from assay.factory.comparison import compare
-from assay.factory.gate_records import GateRecord
+from assay.factory.access import ModelAccess, prompt
+from assay.factory.gate.comparison import compare
+from assay.factory.gate.promote import promote, scored
+from assay.factory.gate.records import GateRecord
 from assay.factory.identity import content, task_content
 from assay.factory.outcomes import (
     LATEST_OUTCOMES,
@@ -32,14 +33,13 @@ from assay.factory.outcomes import (
     read,
     save_item,
 )
-from assay.factory.parts import PartDone, Parts, PartsToDo
-from assay.factory.plan import FactoryInput
-from assay.factory.promote import promote, scored
 from assay.factory.results import Body, Cases, Draft, LiveComparison, Outputs, Pin, Trial
-from assay.factory.specs import Spec
+from assay.factory.run import keys, stages
+from assay.factory.run.parts import PartDone, Parts, PartsToDo
+from assay.factory.run.plan import FactoryInput
+from assay.factory.specs.models import Spec
 from assay.factory.user_cases import key_for
 from assay.factory.versions import StoredVersion, Versions
-from assay.factory.work import Work, prompt
 from assay.hosts.aws import EventNotSent
 from assay.jobs.store import Job, report_problem
 from assay.jobs.tasks import DONE, Task, attempt
@@ -166,7 +166,7 @@ class _ItemStages:
         self._keys.draft, draft = self._result("generate", Draft, make, *upstream)
         return self._then("synthesize") if draft.body else self._then("promote", final=True)
 
-    def _rewrite(self, work: Work, pins: dict[str, Pin], failed: Trial) -> Draft:
+    def _rewrite(self, access: ModelAccess, pins: dict[str, Pin], failed: Trial) -> Draft:
         """A recipe's repair stands until its failure changes, so that rewording the request replaces no prompt."""
         outcome = LATEST_OUTCOMES.get(self._runtime.items, self._item.id)
         last = load_blob(self._blobs, outcome.evidence, ItemTrials) if outcome and outcome.evidence else None
@@ -174,8 +174,8 @@ class _ItemStages:
             same, later = last.trials[failed.round : failed.round + 1], last.trials[failed.round + 1 :]
             if content(same) == content([failed]) and (later or last.suggestion):
                 body = later[0].body if later else None
-                return Draft(body=body, suggestion=None if body else last.suggestion, author=work.model("author"))
-        return stages.rewrite(work, self._spec, pins, failed)
+                return Draft(body=body, suggestion=None if body else last.suggestion, author=access.model("author"))
+        return stages.rewrite(access, self._spec, pins, failed)
 
     def _synthesize(self) -> ItemTask:
         spec, body = self._spec, self._body()
@@ -247,7 +247,7 @@ class _ItemStages:
         self,
         stage: Stage,
         model: type[StageResult],
-        make: Callable[[Work], StageResult],
+        make: Callable[[ModelAccess], StageResult],
         *upstream: object,
         others: Sequence[Case] = (),
         is_free: bool = False,
@@ -262,9 +262,9 @@ class _ItemStages:
             )
         # Without a time limit, as on a laptop, threads do as well as parts.
         parts = Parts(self._blobs, key.removesuffix(".json"), self._task.part, handed_out=bool(self._task.parts))
-        work = Work(self._session, (self._task.part or self._task).workers, generation).for_spec(self._spec)
-        work = work if math.isinf(self._session.deadline) else replace(work, parts=parts)
-        return key, store_once(self._blobs, key, make(work))
+        access = ModelAccess(self._session, (self._task.part or self._task).workers, generation).for_spec(self._spec)
+        access = access if math.isinf(self._session.deadline) else replace(access, parts=parts)
+        return key, store_once(self._blobs, key, make(access))
 
     def _with_own_cases(self, result: Tested) -> Tested:
         """The spec's, as they are now: their notes and a Python check's folder are in no key."""

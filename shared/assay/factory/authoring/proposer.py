@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from assay.core.changes import PromptChange, edit_prompt
 from assay.core.prompts import Prompt
 from assay.errors import InputError
-from assay.factory.work import Work, prompt
+from assay.factory.access import ModelAccess, prompt
 from assay.files.text import clip, fence
 from assay.llm.calls import Request
 
@@ -85,7 +85,7 @@ class _EditsForm(BaseModel):
     edits: list[_EditForm]
 
 
-def propose(work: Work, briefing: Briefing, check: Callable[[list[Edit]], object] | None = None) -> list[Edit]:
+def propose(access: ModelAccess, briefing: Briefing, check: Callable[[list[Edit]], object] | None = None) -> list[Edit]:
     """Edits that each fit the prompt. An author that gives only others, or fails `check`, is asked again.
 
     Raises `Unusable` when that does not help.
@@ -105,16 +105,16 @@ def propose(work: Work, briefing: Briefing, check: Callable[[list[Edit]], object
             check(edits)
         return edits
 
-    return read(work.session.reply_as(request(work, briefing), _EditsForm, read).value)
+    return read(access.session.reply_as(request(access, briefing), _EditsForm, read).value)
 
 
-def request(work: Work, briefing: Briefing) -> Request:
-    context = min(work.settings.context_for("author"), _CONTEXT_CHARS)
+def request(access: ModelAccess, briefing: Briefing) -> Request:
+    context = min(access.settings.context_for("author"), _CONTEXT_CHARS)
     room = context // (2 * max(len(briefing.failures), 3))
     parts = [fence(name, clip(text, context // 8)) for name, text in briefing.background if text]
     parts.append(fence("prompt", briefing.prompt.text))
     parts += [fence("failure", each.text(room)) for each in briefing.failures]
     if briefing.tried:
         parts.append(fence("edits that were tried", "\n".join(briefing.tried)))
-    asked = work.request("author", system=prompt("propose_edits"), user="\n".join(parts))
+    asked = access.request("author", system=prompt("propose_edits"), user="\n".join(parts))
     return replace(asked, scope=briefing.scope)

@@ -2,13 +2,13 @@
 
 from assay.core.prompts import Prompt
 from assay.evaluation.results import SampleResult
-from assay.factory.edits.guards import Guards
-from assay.factory.edits.proposer import Briefing, Edit, Failure, propose
-from assay.factory.gate import case_faults
+from assay.factory.access import ModelAccess
+from assay.factory.authoring.guards import Guards
+from assay.factory.authoring.proposer import Briefing, Edit, Failure, propose
+from assay.factory.gate.rules import case_faults
 from assay.factory.results import WORKFLOW_DIMENSIONS, Recipe, Trial
-from assay.factory.specs import RecipeSpec
+from assay.factory.specs.models import RecipeSpec
 from assay.factory.user_cases import key_for
-from assay.factory.work import Work
 from assay.files.text import fence
 from assay.llm.schema import to_json
 
@@ -16,7 +16,7 @@ _WORST_CASES = 3
 _MOST_REASONS = 20
 
 
-def repair_recipe(work: Work, spec: RecipeSpec, failed: Trial) -> Recipe:
+def repair_recipe(access: ModelAccess, spec: RecipeSpec, failed: Trial) -> Recipe:
     """All the edits at once, since the gate then tests the result on old and fresh cases."""
     recipe, cases = failed.body, failed.cases
     assert isinstance(recipe, Recipe)
@@ -50,7 +50,7 @@ def repair_recipe(work: Work, spec: RecipeSpec, failed: Trial) -> Recipe:
         ],
         scope=key_for("replies", cases),
     )
-    return recipe.reworded(edited(propose(work, briefing, edited)))
+    return recipe.reworded(edited(propose(access, briefing, edited)))
 
 
 def feedback(trial: Trial, room: int) -> str:

@@ -1,0 +1,1 @@
+"""What a team asks for: specs, the files that hold them, and catalogs of those."""
