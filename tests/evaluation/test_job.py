@@ -83,7 +83,7 @@ def test_what_a_test_spends_reaches_the_metric_of_the_alarm(runtime, model, monk
 
 
 def test_a_job_runs_no_code_and_reads_no_file(runtime):
-    with pytest.raises(InputError, match="runs only in an `assay test` that waits"):
+    with pytest.raises(InputError, match="runs only in `assay test`, without"):
         testing.job_input(runtime, planned(runtime, 1, ["python: True"]))
     Path("spec.yaml").write_text("id: shop\nsystem: Hi")
     for options in ({"version": "spec.yaml"}, {"version": "shop", "against": "spec.yaml"}):

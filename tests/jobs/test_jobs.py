@@ -7,6 +7,8 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from pathlib import Path
+from unittest.mock import Mock
 
 import boto3
 import pytest
@@ -22,6 +24,7 @@ from assay.services.factory import factory_input
 from assay.services.people import local_owner
 from tests.formats.stores import FOLDER, restore
 from tests.support.factory import asks, kinds, play_factory, spec, write_catalog
+from tests.support.insights import play_judge, traffic
 
 CALLS = 9
 """For one spec with three cases."""
@@ -156,6 +159,33 @@ def test_a_test_run_is_a_job_that_can_be_cancelled(assay, runtime, model):
         ("test", "succeeded"),
         ("test", "cancelled"),
     ]
+
+
+def test_judging_a_file_is_a_job_that_can_be_cancelled(assay, runtime, model, monkeypatch):
+    monkeypatch.setattr("assay.services.job_hosting._SECONDS_BETWEEN_BEATS", 0.01)
+
+    def cancel(call):
+        job = jobs.cancel_job(runtime.acting_as(local_owner("sam")), jobs.list_jobs(runtime, 1)[0].run_id)
+        for _ in range(2):  # By the second heartbeat, the command has heard of it.
+            last = load_job(runtime.items, job.run_id).heartbeat
+            until(lambda last=last: load_job(runtime.items, job.run_id).heartbeat > last)
+
+    play_judge(model).on(lambda call: model.count == 1, cancel)
+    Path("logs.jsonl").write_text("\n".join(map(json.dumps, traffic(4))))
+    ran = assay("conversations", "ingest", "logs.jsonl", "--concurrency", 1)
+    assert (ran.status, model.count, "3 conversations left to judge" in ran.err) == (3, 1, True)
+    assert [assay("conversations", "rejudge").status for _ in range(2)] == [0, 0]
+    done, cancelled = assay("jobs", "list", "--json").json
+    assert (done["kind"], done["status"], cancelled["status"]) == ("conversations", "succeeded", "cancelled")
+    shown = assay("jobs", "show", done["run_id"], "--json").json
+    assert (shown["summary"], shown["spent"]["calls"]) == ("Judged 3 conversations.", 3)
+    assert "run the same command again" in assay("jobs", "resume", cancelled["run_id"]).err
+
+
+def test_a_job_runs_under_a_user_id_that_has_no_name(assay, monkeypatch):
+    monkeypatch.setattr("getpass.getuser", Mock(side_effect=KeyError("getpwuid(): uid not found: 1001")))
+    assert assay("test", write_catalog({"id": "a", "template": "{{n}}", "cases": [{"input": {"n": 1}}]})).status == 0
+    assert assay("jobs", "list", "--json").json[0]["owner"] == "unknown"
 
 
 def test_forget_and_retention_reach_what_a_job_said(assay, runtime):

@@ -164,7 +164,8 @@ def test_a_job_is_priced_without_a_call_and_starts_once_while_the_price_holds(
 ):
     assert visitor.get(PAGE).submit("topics").form("start_job")
     estimate = visitor.get(PAGE).submit("diagnose")
-    assert "Estimate About $" in estimate.words and not model.calls and not all_jobs(runtime.items)
+    assert "Estimate About $" in estimate.words and not model.calls
+    assert [job.kind for job in all_jobs(runtime.items)] == ["conversations"]
     second = visitor.get(estimate.address)
     assert estimate.submit("start_job", max_cost="-1").status == 409
 

@@ -66,7 +66,7 @@ def needs_command(grid: Grid) -> bool:
 def store_plan(runtime: Runtime, grid: Grid, files: list[str], notes: list[str]) -> str:
     if needs_command(grid):
         raise InputError(
-            "this test needs your own code or has a workflow, so it runs only in an `assay test` that waits"
+            "this test needs your own code or has a workflow, so it runs only in `assay test`, without --detach"
         )
     plan = _Plan(
         cases=grid.cases,

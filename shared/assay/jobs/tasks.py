@@ -62,15 +62,22 @@ def check_not_cancelled(job: Job) -> None:
 
 
 class _JobLedger(Ledger):
+    def __init__(self, runtime: Runtime, job: Job, rereads: bool) -> None:
+        super().__init__(runtime.items, runtime.settings, job.run_id, job.max_cost)
+        self._job, self._rereads = job, rereads
+
     def reserve(self, amount: float, seconds: float, give_up_at: float) -> Reservation:
-        check_not_cancelled(load_job(self._items, self.run_id))
+        check_not_cancelled(load_job(self._items, self.run_id) if self._rereads else self._job)
         return super().reserve(amount, seconds, give_up_at)
 
 
-def job_session(runtime: Runtime, job: Job, seconds: float = math.inf) -> Session:
-    """Calls that are billed to the job, of which none starts once it is cancelled."""
+def job_session(runtime: Runtime, job: Job, seconds: float = math.inf, *, rereads: bool = True) -> Session:
+    """Calls that are billed to the job, of which none starts once it is cancelled.
+
+    Without `rereads`, it saves a read for each call, and hears of a cancellation only at the job's next heartbeat.
+    """
     session = runtime.gateway.session(job.run_id, seconds=seconds)
-    session.ledger = _JobLedger(runtime.items, runtime.settings, job.run_id, job.max_cost)
+    session.ledger = _JobLedger(runtime, job, rereads)
     return session
 
 

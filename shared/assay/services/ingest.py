@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,6 +23,8 @@ from assay.conversations.logs.mapping import FieldMapping
 from assay.conversations.pipeline import Pipeline, is_retryable
 from assay.errors import AssayError, InputError
 from assay.files.text import plural
+from assay.jobs.store import Job
+from assay.jobs.tasks import job_session
 from assay.llm.errors import BudgetSpent, RetryLater
 from assay.llm.gateway import Session
 from assay.llm.prices import Spend
@@ -30,10 +33,12 @@ from assay.local.queue import LocalQueue
 from assay.local.retention import expire
 from assay.records import new_run_id
 from assay.runtime import Runtime
+from assay.services.jobs import run_here
 from assay.services.progress import SILENT, Progress
 from assay.storage.folder import FolderBlobs
 from assay.storage.sqlite import SqliteItems
 
+_KIND = "conversations"
 _LONGEST_NAME = 512
 _STATUS_COUNTS = ("conversations", "judged", "pending", "unjudged", "without_user", "discarded")
 
@@ -132,7 +137,8 @@ class IngestRun:
             requests = requests_for(self._pipeline, self._queue.tickets())
             report.estimate = self._pipeline.runtime.gateway.estimate(requests, batch=self._batch)
         elif self._deployed is None:
-            stopped = self._judge(report, progress)
+            report.run_id, judge = new_run_id(_KIND), partial(self._judge, progress=progress)
+            stopped = run_here(self._pipeline.runtime, _KIND, report.run_id, judge) if report.due else None
             report.counted = self._rates()
             report.error = report.error or stopped or self._failure()
         return report
@@ -150,19 +156,22 @@ class IngestRun:
             if result.problem:
                 warn(result.problem)
 
-    def _judge(self, report: IngestReport, progress: Progress) -> AssayError | None:
-        """Returns what stopped it early."""
-        runtime, done = self._pipeline.runtime, count(1)
-        session = runtime.gateway.session(new_run_id("conversations"), max_cost=runtime.settings.max_cost)
-        held = self._prefetch(session, progress) if self._batch and report.due else None
+    def _judge(self, job: Job, progress: Progress) -> str:
+        runtime, report, done = self._pipeline.runtime, self._report, count(1)
+        session = job_session(runtime, job, rereads=False)
+
+        def advance() -> None:
+            job.progress = next(done), report.due, f"judging with {report.judge.model}"
+            progress.update(*job.progress)
+
+        held = self._prefetch(session, progress) if self._batch else None
         session.stored_only = bool(held)  # Use the replies that came, and buy no more at full price.
-        stopped = LocalJudge(self._pipeline, self._queue, session).drain(
-            patience=0 if held else runtime.settings.patience,
-            advance=lambda: progress.update(next(done), report.due, f"judging with {report.judge.model}"),
-        )
-        report.run_id, report.spent = session.ledger.run_id, session.spent
-        left = plural(self._queue.waiting(), "conversation")
-        return AssayError(f"{left} left to judge: {held or stopped}") if stopped else None
+        patience = 0 if held else runtime.settings.patience
+        stopped = LocalJudge(self._pipeline, self._queue, session).drain(patience=patience, advance=advance)
+        report.spent = session.spent
+        if stopped:
+            raise AssayError(f"{plural(self._queue.waiting(), 'conversation')} left to judge: {held or stopped}")
+        return f"Judged {plural(report.due, 'conversation')}."
 
     def _failure(self) -> AssayError | None:
         any_unjudged = any(found.unjudged for _, found in self._report.counted)

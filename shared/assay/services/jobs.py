@@ -1,6 +1,7 @@
 """Estimate, start, watch, cancel and resume any job, on either host."""
 
 import sys
+from collections.abc import Callable
 from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass
 from datetime import timedelta
@@ -20,7 +21,7 @@ from assay.records import new_run_id, now
 from assay.runtime import Runtime
 from assay.services import audit
 from assay.services.job_hosting import in_this_process, launch, repeating, run_to_end, with_true_status
-from assay.services.job_kinds import kind_named
+from assay.services.job_kinds import KINDS, kind_named
 from assay.services.people import acting
 from assay.services.progress import SILENT, Progress
 
@@ -94,22 +95,32 @@ def run_job(
 ) -> Finished[Result]:
     """Waits for the end."""
     job = add_job(runtime, _new(runtime, kind.name, given, needs_command=kind.runs_own_code))
-    error = None
     with nullcontext() if progress is SILENT else repeating(lambda: progress.update(*_progress(runtime, job))):
-        if kind.runs_own_code and kind.work:
-            try:
-                # What the team's code prints must not spoil --json.
-                with in_this_process(runtime, job), redirect_stdout(sys.stderr):
-                    said = kind.work(runtime, given, job, job_session(runtime, job))
-                    end_job(runtime, job.run_id, said, run_spend(runtime.items, job.run_id), succeeded=True)
-            except AssayError as raised:
-                error = raised
+        if kind.runs_own_code and (work := kind.work):
+            error = _work_here(runtime, job, lambda job: work(runtime, given, job, job_session(runtime, job)))
         else:
             error = run_to_end(runtime, job, progress)
     result = kind.result(runtime, job.run_id)
     if result is None:
         raise error or AssayError(f"the result of {job.run_id} has been erased")
     return Finished(result, error)
+
+
+def run_here(runtime: Runtime, kind: str, run_id: str, work: Callable[[Job], str]) -> AssayError | None:
+    """Work on what only this command has read, as a job that others can watch and cancel. Returns what stopped it."""
+    job = add_job(runtime, _new(runtime, kind, JobInput(run_id=run_id), needs_command=True))
+    return _work_here(runtime, job, work)
+
+
+def _work_here(runtime: Runtime, job: Job, work: Callable[[Job], str]) -> AssayError | None:
+    try:
+        # What the team's code prints must not spoil --json.
+        with in_this_process(runtime, job), redirect_stdout(sys.stderr):
+            said = work(job)
+            end_job(runtime, job.run_id, said, run_spend(runtime.items, job.run_id), succeeded=True)
+    except AssayError as error:
+        return error
+    return None
 
 
 def list_jobs(runtime: Runtime, limit: int) -> list[Job]:
@@ -132,7 +143,7 @@ def report_on(runtime: Runtime, job: Job) -> JobReport:
 def job_result(runtime: Runtime, job: Job) -> object:
     """None unless it ran to its end and stored one, which has not been erased."""
     ended = job.status in ("succeeded", "failed", "unknown")
-    return kind_named(job.kind).result(runtime, job.run_id) if ended else None
+    return kind_named(job.kind).result(runtime, job.run_id) if ended and job.kind in KINDS else None
 
 
 def cancel_job(runtime: Runtime, run_id: str) -> Job:
@@ -157,7 +168,7 @@ def resume_job(runtime: Runtime, run_id: str, *, max_cost: float | None = None) 
     if earlier.status not in RESUMABLE:
         raise InputError(f"there is nothing to resume: the status of {run_id} is {earlier.status}")
     if earlier.needs_command:
-        raise InputError(f"{run_id} uses your own files or code; run the same command again, which resumes it")
+        raise InputError(f"{run_id} needs the command that started it; run the same command again, which resumes it")
     if max_cost is None and earlier.max_cost is not None:
         max_cost = max(earlier.max_cost - (run_spend(runtime.items, run_id).cost_usd or 0), 0)
     kind, given = _work_of(earlier)
@@ -204,7 +215,7 @@ def _progress(runtime: Runtime, job: Job, spent: Spend | None = None) -> tuple[i
     if is_running(job):
         if job.progress:
             return job.progress
-        if own := kind_named(job.kind).progress:
+        if job.kind in KINDS and (own := kind_named(job.kind).progress):
             return own(runtime, job.run_id)
     spent = spent or run_spend(runtime.items, job.run_id)
     total = max(job.estimate.calls, spent.calls) if job.estimate and is_running(job) else None

@@ -30,4 +30,7 @@ def sign(runtime: Runtime, why: str, *, ships: bool = False) -> Signed:
 
 def local_owner(name: str | None = None) -> Person:
     """Whoever can run a command on the store is an owner. By default they have their login name."""
-    return Person((name or "").strip() or getpass.getuser(), "owner")
+    try:
+        return Person((name or "").strip() or getpass.getuser(), "owner")
+    except (KeyError, OSError):  # A container may run under a user id that has no name.
+        return Person("unknown", "owner")

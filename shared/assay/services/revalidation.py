@@ -13,7 +13,7 @@ from assay.evaluation.sources import note_source
 from assay.factory.specs.catalog import read_spec_file
 from assay.files.documents import parse_documents, read_text, write_text
 from assay.files.references import is_reference
-from assay.files.text import one_line
+from assay.files.text import one_line, plural
 from assay.insights.revalidation import job
 from assay.insights.revalidation.cases import commonest
 from assay.insights.revalidation.choosing import choose_cases
@@ -24,8 +24,11 @@ from assay.insights.revalidation.results import REVALIDATIONS, ReplayedCase, Rev
 from assay.insights.revalidation.whole_cases import as_whole
 from assay.insights.system_prompts import recorded_prompt, store_prompt
 from assay.jobs.kinds import JobKind
+from assay.jobs.store import Job
+from assay.jobs.tasks import job_session
 from assay.records import new_run_id
 from assay.runtime import Runtime
+from assay.services.jobs import run_here
 
 _FILES = ("system", "policy")
 _SPEC = re.compile(r"^system:", re.MULTILINE)
@@ -94,8 +97,13 @@ def export_cases(runtime: Runtime, given: RevalidateInput, path: Path) -> Export
         raise InputError(f"the recorded system prompt is an address, {one_line(logged)}; give one with --prompt FILE")
     prompt = kept | ({"model": model} if model else {}) | {"system": chosen or logged}
     if given.whole:
-        session = runtime.gateway.session(new_run_id("export"), max_cost=runtime.settings.max_cost)
-        cases = as_whole(session, cases, runtime.settings.concurrency, notes)
+
+        def describe(job: Job) -> str:
+            cases[:] = as_whole(job_session(runtime, job), cases, job.concurrency, notes)
+            return f"Described the people of {plural(len(cases), 'conversation')}."
+
+        if error := run_here(runtime, "export", new_run_id("export"), describe):
+            raise error
     text = regression_file(runtime, cases, prompt, named.tools if named else [], given.selection.judge_version)
     for each in cases:
         note_source(runtime, each.ref.id, each.ref.conversation_id)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from assay.errors import InputError
+from assay.errors import AssayError, InputError
 from assay.evaluation.agent import AgentTarget, CommandAgent
 from assay.evaluation.checks import allow_code
 from assay.evaluation.evaluate import PassMark, evaluate
@@ -23,14 +23,12 @@ from assay.evaluation.sources import count_erased, in_users_folders
 from assay.evaluation.suites import Suite, plan_grid
 from assay.evaluation.targets import NamedTarget
 from assay.files.text import plural
-from assay.jobs.kinds import JobKind
-from assay.jobs.store import Job, JobInput
-from assay.jobs.tasks import check_not_cancelled
-from assay.llm.gateway import Session
+from assay.jobs.store import Job
+from assay.jobs.tasks import check_not_cancelled, job_session
 from assay.llm.prices import Spend
 from assay.records import new_run_id
 from assay.runtime import Runtime
-from assay.services.jobs import run_job, start_job
+from assay.services.jobs import run_here, run_job, start_job
 from assay.services.progress import SILENT, Progress
 from assay.services.suites import VERSION, read_baselines, read_suites, stored_suite
 from assay.settings import Role
@@ -143,9 +141,9 @@ def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progr
     if runtime.deployment and any(case.user for case in grid.cases) and not (options.models or needs_command(grid)):
         return run_job(runtime, TEST, job_input(runtime, planned), progress).result
     refuse_before_buying(grid)
-    stored: dict[str, Evaluation] = {}
+    finished: list[Evaluation] = []
 
-    def work(runtime: Runtime, given: JobInput, job: Job, session: Session) -> str:
+    def work(job: Job) -> str:
         counts: Counter[str] = Counter()
 
         def seen(result: SampleResult) -> SampleResult:
@@ -155,28 +153,21 @@ def run_evaluation(runtime: Runtime, planned: PlannedEvaluation, progress: Progr
             progress.update(*job.progress)
             return result
 
-        forgiving = ForgivingSession(gateway, session)
+        forgiving = ForgivingSession(gateway, job_session(runtime, job))
         with allow_code(check for case in grid.cases for check in case.checks if check.runs_code):
             results = map(seen, grid.run(forgiving, runtime.settings.concurrency))
             evaluation = evaluate(forgiving, job.run_id, grid, planned.mark, results)
-        stored[job.run_id] = store_result(runtime, evaluation, grid, planned.sources, planned.notes)
+        finished.append(store_result(runtime, evaluation, grid, planned.sources, planned.notes))
         return summary_of(evaluation)
 
-    here: JobKind[JobInput, Evaluation] = JobKind(
-        name=TEST.name,
-        input=JobInput,
-        work=work,
-        calls=lambda runtime, given: grid.calls(gateway),
-        result=lambda runtime, run_id: stored.get(run_id),
-        roles=TEST.roles,
-        runs_own_code=True,
-    )
-    evaluation = run_job(runtime, here, JobInput(run_id=planned.run_id), progress).result
+    error = run_here(runtime, TEST.name, planned.run_id, work)
+    if not finished:
+        raise error or AssayError("the test did not run")
     if any(case.source for case in grid.cases):
         from assay.local.retention import expire  # Most runs need none of what it imports.
 
         expire(runtime)
-    return evaluation
+    return finished[0]
 
 
 def _check_options(options: EvaluationOptions) -> None:

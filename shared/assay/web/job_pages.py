@@ -30,6 +30,8 @@ _TITLES = {
     "revalidate": "Replay logged conversations",
     "calibrate": "Measure the judge",
     "improve": "Improve a prompt",
+    "conversations": "Judge conversations",
+    "export": "Export whole conversations",
 }
 _SECTIONS = {"factory": "factory.html", "topics": "topics.html"}
 
