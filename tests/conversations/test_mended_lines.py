@@ -35,6 +35,17 @@ def test_a_loss_that_names_no_conversation_ends_with_its_mended_line_and_with_no
     assert losses_after(line(lost)) == (0, 0)
 
 
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-10], lambda data: data[:-1] + b', "timestamp": "soon"}'], ids=["cut", "undated"]
+)
+def test_a_mended_line_that_named_its_conversation_leaves_quarantine(assay, model, runtime, damage):
+    play_judge(model)
+    for data, left in ((damage(line(chat("c2"))), 1), (line(chat("c3")), 1), (line(chat("c2")), 0)):
+        Path("log.jsonl").write_bytes(line(chat("c1")) + b"\n" + data + b"\n")
+        assay("conversations", "ingest", "log.jsonl")
+        assert count_quarantined(runtime.blobs) == left
+
+
 @pytest.mark.parametrize("user_field", [[], ["--field", "user_id=task"]])
 def test_a_file_read_again_with_the_advised_field_leaves_nothing_to_redrive(assay, model, runtime, user_field):
     play_judge(model)

@@ -1,5 +1,6 @@
 """Two agents with their own policies and rubrics, and other conversations, in one store."""
 
+import csv
 import json
 from pathlib import Path
 
@@ -114,6 +115,16 @@ def test_the_report_has_a_row_and_a_list_for_each(agents, assay):
     overview = Path("site/index.html").read_text()
     assert all(f">{name}</a></th>" in overview for name in ("coder", "shop/agent", "Other conversations"))
     assert len(list(Path("site").glob("conversations*.html"))) == 3
+
+
+def test_the_exports_have_the_current_verdicts_of_every_agent(agents, assay):
+    assay("report", "--out", "site")
+    lines = Path("site/exports/verdicts.csv").read_text("utf-8-sig").splitlines()
+    rows = sorted((row["conversation_id"], row["consent"]) for row in csv.DictReader(lines))
+    assert rows == [("f1", ""), ("k1", ""), ("o1", ""), ("s1", "0"), ("s2", "0")]  # Only one rubric has `consent`.
+    assert len(Path("site/exports/verdicts.jsonl").read_text().splitlines()) == len(EVERY)
+    assert '"s1"' in Path("site/exports/findings.csv").read_text()
+    assert "`shop/agent: 2 conversations: 2 judged,` 0 pending" in Path("site/exports/summary.md").read_text()
 
 
 def test_a_policy_that_comes_later_rejudges_only_when_asked(assay, runtime, asked):

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,7 @@ def test_a_harm_in_too_few_cases_for_the_paired_test_is_confirmed_by_fresh_sampl
     [compared] = ran.json["comparisons"]
     assert (compared["counts"]["regressed"], compared["metrics"]["failed"]["conclusion"]) == (4, "inconclusive")
     assert (ran.status, len(compared["confirmed_breaks"]), compared["directional"]) == (1, 4, False)
+    assert ran.json["reproduction"] is None  # The logs are of version 1, whose faults the baseline need not repeat.
     assert "breaks 4 cases" in assay(*harm, "--tools", "tools.py").out
     assert assay(*harm, "--tools", "tools.py", "--allow-broken", 4).status == 0
 
@@ -166,3 +168,18 @@ def test_a_rerun_says_when_own_tools_were_given_a_redacted_value(assay, model, l
     model.on(lambda call: call.schema is None and len(call.messages) == 1, lookup)
     ran = assay("revalidate", "--whole", "--prompt", "prompt.md", "--samples", 1, "--tools", "tools.py")
     assert "your tools were given a redacted value" in ran.out
+
+
+def test_logs_that_only_name_a_version_get_its_tools_in_an_export_and_advice_when_too_few(assay, model):
+    assay("init", "--example")
+    logs = [json.loads(each) for each in Path("logs.jsonl").read_text().splitlines()[:6]]
+    Path("logs.jsonl").write_text("\n".join(json.dumps({**each, "tools": []}) for each in logs))
+    assay("registry", "add", "agent.yaml")
+    assay("registry", "promote", "box-office", "--version", 1, "--reason", "Live")
+    assay("conversations", "ingest", "logs.jsonl")
+    registered = yaml.safe_load(Path("agent.yaml").read_text())["tools"]
+
+    for whole in ([], ["--whole"]):
+        assert assay("revalidate", *whole, "--export", "cases.yaml").status == 0
+        assert yaml.safe_load(Path("cases.yaml").read_text())["tools"] == registered
+    assert "give --cases" in assay("improve", "box-office").err

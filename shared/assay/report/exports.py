@@ -7,12 +7,13 @@ from typing import TextIO
 
 from pydantic import BaseModel
 
-from assay.conversations.judging.models import LABELLED, SIGNALS, JudgeVersion, Verdict
-from assay.conversations.judging.verdicts import VerdictStore
+from assay.conversations.judging.models import LABELLED, SIGNALS
+from assay.conversations.judging.scopes import Scope
 from assay.factory.results import WORKFLOW_DIMENSIONS
 from assay.files.tables import spreadsheet_text
 from assay.insights.calibration.label_store import Label, LabelStore
 from assay.report import junit
+from assay.report.addresses import slug
 from assay.report.factory import item_rows
 from assay.report.folder import Folder
 from assay.report.markdown import markdown
@@ -34,10 +35,11 @@ _DISPUTE = ("conversation_id", "kind", "dimension", "message", "quote", "reviewe
 def write_exports(site: Site, folder: Folder) -> None:
     store = LabelStore(site.runtime)
     _write_scores(site, folder)
+    _write_verdicts(site, folder, site.scopes)
+    complete = {scope.judge.version for scope in site.scopes if not scope.other_than}
     for judge in site.judges:
-        _write_verdicts(site, folder, judge)
-    if not site.judges:
-        _write_verdicts(site, folder, None)
+        if judge.version not in complete:
+            _write_verdicts(site, folder, [Scope(judge)], f"-{slug(judge.version)}")
     folder.write("exports/gate.xml", junit.gate(item_rows(site)))
     folder.write("exports/revalidation.xml", junit.revalidations(revalidations(site).last.values()))
     folder.write("exports/summary.md", markdown("Assay", summary(site)))
@@ -71,24 +73,25 @@ def _write_scores(site: Site, folder: Folder) -> None:
                 lines.write(_line(each))
 
 
-def _write_verdicts(site: Site, folder: Folder, judge: JudgeVersion | None) -> None:
+def _write_verdicts(site: Site, folder: Folder, scopes: Sequence[Scope], suffix: str = "") -> None:
     """A verdict at a time, so that any number fit in memory."""
-    version, dimensions = (judge.version, judge.dimensions) if judge else (None, [])
-    experiments = sorted({name for name, _ in site.choices(judge).cohorts}) if judge else []
-    verdicts: Iterable[Verdict] = VerdictStore(site.runtime.items).read(version) if version else []
+    dimensions = list(dict.fromkeys(name for scope in scopes for name in scope.judge.dimensions))
+    experiments = sorted({name for scope in scopes for name, _ in site.choices(scope.judge).cohorts})
     columns = [*_VERDICT, *dimensions, *(f"assignments.{name}" for name in experiments), *_VERDICT_END]
     with (
-        folder.open(f"exports/{site.of_judge('verdicts', version)}.csv", CSV_ENCODING) as table,
-        folder.open(f"exports/{site.of_judge('findings', version)}.csv", CSV_ENCODING) as findings,
-        folder.open(f"exports/{site.of_judge('verdicts', version)}.jsonl") as lines,
+        folder.open(f"exports/verdicts{suffix}.csv", CSV_ENCODING) as table,
+        folder.open(f"exports/findings{suffix}.csv", CSV_ENCODING) as findings,
+        folder.open(f"exports/verdicts{suffix}.jsonl") as lines,
     ):
         add, add_finding = _csv(table, columns), _csv(findings, ["conversation_id", *_FINDING, "judge_version", "rule"])
-        for each in verdicts:
-            middle = [*map(each.flag, dimensions), *map(each.assignments.get, experiments)]
-            add([*_values(each, _VERDICT), *middle, *_values(each, _VERDICT_END)])
-            lines.write(_line(each))
-            for finding in each.findings:
-                add_finding([each.conversation_id, *_values(finding, _FINDING), version, finding.rule])
+        for scope in scopes:
+            for each in scope.verdicts(site.runtime.items):
+                flags = (each.flag(name) if name in scope.judge.dimensions else None for name in dimensions)
+                cohorts = map(each.assignments.get, experiments)
+                add([*_values(each, _VERDICT), *flags, *cohorts, *_values(each, _VERDICT_END)])
+                lines.write(_line(each))
+                for finding in each.findings:
+                    add_finding([each.conversation_id, *_values(finding, _FINDING), each.judge_version, finding.rule])
 
 
 def _values(record: BaseModel, names: Sequence[str]) -> list[object]:

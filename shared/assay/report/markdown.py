@@ -65,4 +65,6 @@ def _piece(piece: Text) -> str:
 
 
 def _inert(text: str) -> str:
-    return text if len(text) <= _LONGEST and _INERT.fullmatch(text) else code(text, _LONGEST)
+    if len(text) <= _LONGEST and _INERT.fullmatch(text):
+        return text
+    return code(text, _LONGEST) + (" " if text.endswith(" ") else "")

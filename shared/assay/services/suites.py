@@ -98,8 +98,7 @@ def _of_spec(
 ) -> Suite:
     body, versions, notes = body or body_of(runtime, spec), Versions(runtime), []
     cases, gate = spec.cases, runtime.settings.gate
-    if not cases and (entry := versions.registry.find_live(spec.id)):
-        cases = versions.read(entry).cases
+    if not cases and (entry := versions.registry.find_live(spec.id)) and (cases := versions.read(entry).cases):
         notes.append(f"{spec.id} has no cases of its own, so those of version {entry.current} were run.")
     if spec.kind == "recipe" and spec.complaint:
         from assay.insights.diagnosis.cases import complaint_cases  # Most specs need none of what it imports.

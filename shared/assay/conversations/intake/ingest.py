@@ -100,7 +100,7 @@ class Ingest:
     def _store_together(self, key: str, records: list[Incoming]) -> list[IntakeResult] | None:
         """None if any needs more than merging in, or if another writer came first."""
         state, mergers = self.pipeline.store.state(key), list(map(self._merger, records))
-        mends = self._writer.retry and any(self.losses.unattributed_at(each.place) for each in records)
+        mends = self._writer.retry and any(self.losses.quarantined_at(each.place) for each in records)
         if state.transcript is None or state.transcript.forks or mends:
             return None
         transcript = state.transcript

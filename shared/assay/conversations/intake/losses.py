@@ -95,21 +95,21 @@ class Losses:
         UNATTRIBUTED.delete(self._store.items, kept.id)
         self._store.blobs.delete(blob_of(kept.id))
 
-    def unattributed_at(self, place: str) -> list[str]:
-        """The ids of the quarantined records from this place that no gap stands for."""
-        return self._unattributed_by_place.get(place_key(place), []) if self._unattributed_by_place else []
+    def quarantined_at(self, place: str) -> list[str]:
+        """The ids of the quarantined records from this place."""
+        return self._quarantined_by_place.get(place_key(place), []) if self._quarantined_by_place else []
 
     def clear_mended(self, incoming: Incoming) -> None:
-        """An unattributed loss has no gap for a record to fill, so it ends when its own line is read."""
-        for kept in quarantined_records(self._store.blobs, self.unattributed_at(incoming.place)):
+        """A record leaves quarantine when its own line is read. That also ends a loss that has no gap to fill."""
+        for kept in quarantined_records(self._store.blobs, self.quarantined_at(incoming.place)):
             opens_alike = kept.opening and kept.opening == opening_of(incoming.record.messages)
             if opens_alike or is_mended_form(incoming.record, kept.text, self._preparer):
                 self.recovered(kept)
 
     @cached_property
-    def _unattributed_by_place(self) -> dict[str, list[str]]:
+    def _quarantined_by_place(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for kept in quarantined_records(self._store.blobs, UNATTRIBUTED.keys(self._store.items)):
+        for kept in quarantined_records(self._store.blobs):
             found.setdefault(place_key(kept.place), []).append(kept.id)
         return found
 

@@ -61,7 +61,7 @@ def subject_of(runtime: Runtime, judge: JudgeVersion, given: str | None, verdict
     prompt, notes = registry.read(entry, ref.version).prompt, []
     if named[ref] < len(recent):
         advice = " --prompt-id chooses one agent." if len(entries) > 1 else ""
-        notes.append(f"Prompts differ: {named[ref]:,} of {len(recent):,} recent conversations name {ref}.{advice}")
+        notes.append(f"Prompts differ: {named[ref]:,} of {len(recent):,} flagged conversations name {ref}.{advice}")
     if entry.current not in (None, ref.version):
         notes.append(f"The edits are of {ref}, and version {entry.current} is live by now.")
     text = "\n\n".join(filter(None, [prompt.system, prompt.template]))
@@ -75,5 +75,5 @@ def _recorded(recent: Sequence[Conversation], standard: Standard) -> Subject:
             "these conversations record no system prompt and name no version, so there are no instructions to trace. "
             "Give it with --prompt FILE, or log `prompt_version` or `system_prompt`"
         )
-    note = f"Prompts differ: {prompt.share} recent conversations had this one. --prompt sets another."
+    note = f"Prompts differ: {prompt.share} flagged conversations had this one. --prompt sets another."
     return Subject(prompt, standard, notes=[note] if prompt.share else [])

@@ -175,6 +175,7 @@ def _too_few(groups: int, fresh: int, *, logged: bool) -> str:
         return (
             f"too few cases to show a gain, so nothing was bought. There are {plural(groups, 'independent case')}, "
             f"{counting}, and it takes {needed}. With 200, a gain of 20 points shows"
+            + (". To take more from the logs, give --cases 200" if logged else "")
         )
     return (
         f"an earlier run has used these cases, and a second look at them could show a gain by luck, so nothing was "

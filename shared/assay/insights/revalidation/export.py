@@ -24,14 +24,16 @@ _HEAD = """\
 def exported_cases(runtime: Runtime, stored: Sequence[StoredCase], tools: Sequence[Tool]) -> list[dict[str, Any]]:
     """As a spec lists them. They hold no id of a user or a conversation: `group` only says which are one user's.
 
-    A whole conversation has no word of its verdict, and gets `tools`, if any, in place of the logged ones.
+    A whole conversation has no word of its verdict. As in a replay, `tools` outrank those of a case's own prompt.
     """
     # Again, since the rules may have grown since these were stored.
     redactor, rows = Redactor(runtime.settings.conversations.redaction), []
     groups = {user: number for number, user in enumerate(dict.fromkeys(each.case.group for each in stored), 1)}
     for each in stored:
         case, fields = each.for_test(), {"source", "messages", "recorded", "user", "tool_results"}
-        offered = (tools or case.tools or []) if each.whole else case.offered([])
+        if known := tools or each.prompt.tools:
+            case = case.model_copy(update={"tools": list(known)})
+        offered = case.offered([])
         row: dict[str, Any] = {} if each.whole else {"description": f"{each.ref.kind} {each.ref.id}"}
         row["group"] = f"user-{groups[each.case.group]}"
         row |= case.model_dump(

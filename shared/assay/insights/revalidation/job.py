@@ -93,7 +93,12 @@ def _fill_in(result: Revalidation, given: RevalidateInput, session: Session, set
     result.prompt_ids = sorted({name for each in setup.cases if (name := each.conversation.prompt_id)})
     result.targets, result.cases = list(replayed.summaries()), list(replayed.cases())
     result.comparisons, result.ablations = list(replayed.comparisons()), list(replayed.ablations())
-    superseded = {each.ref.id for each in setup.cases if each.is_superseded}
+    control = setup.named.control_version
+    superseded = {
+        each.ref.id
+        for each in setup.cases
+        if each.is_superseded or (control and PromptRef.parse(each.conversation.prompt_version) not in (None, control))
+    }
     result.reproduction = replayed.reproduction(superseded) if given.whole else None
     result.incomplete = replayed.why_incomplete()
     if (users := len({case.group for case in replayed.grid.cases})) < _FEW_USERS:
