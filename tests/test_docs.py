@@ -26,13 +26,20 @@ def commands_in(text):
 def test_a_pages_commands_run_in_order(page, assay, model):
     play = play_loop if page.name == "tutorial.md" else play_everything
     play(model)
+    printed = ""
     for language, title, text in BLOCK.findall(page.read_text()):
         if title:
             Path(title).parent.mkdir(parents=True, exist_ok=True)
             Path(title).write_text(text)
         elif language == "sh":
-            for words in commands_in(text):
-                run(words, assay)
+            printed = wording("".join(run(words, assay) for words in commands_in(text)))
+        elif language == "text" and play is play_loop:
+            assert not [line for line in text.splitlines() if wording(line) not in printed], printed
+
+
+def wording(text):
+    """Without its layout and its figures, which depend on a random split of the users."""
+    return re.sub(r"\d+", "0", " ".join(text.split()))
 
 
 def run(words, assay):
@@ -43,6 +50,7 @@ def run(words, assay):
     assert ran.status == 0, f"{shlex.join(words)}\n{ran.out}{ran.err}"
     if target:
         Path(target).write_text(ran.out)
+    return ran.out
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

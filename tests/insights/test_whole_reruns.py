@@ -10,6 +10,7 @@ from benchmarks.reruns import conclusive_share
 from tests.support import box_office
 from tests.support.box_office import FINDING, PROMISE, REFUSAL, play_box_office, start_example
 from tests.support.insights import NEW, asks, replays
+from tests.support.loop import play_loop
 from tests.support.pages import words_of
 from tests.support.standin import Fault, Say
 
@@ -183,3 +184,12 @@ def test_logs_that_only_name_a_version_get_its_tools_in_an_export_and_advice_whe
         assert assay("revalidate", *whole, "--export", "cases.yaml").status == 0
         assert yaml.safe_load(Path("cases.yaml").read_text())["tools"] == registered
     assert "give --cases" in assay("improve", "box-office").err
+
+
+def test_a_diagnosed_fix_does_not_claim_the_cases_of_a_version_that_has_none(assay, model):
+    play_loop(model)
+    start_example(assay, logs=18)
+    assay("registry", "promote", "box-office", "--version", 1, "--reason", "Live")
+    assay("diagnose")
+    ran = assay("test", *Path("draft-experiment-prompts").iterdir())
+    assert "Passed" in ran.out and "were run" not in ran.out + ran.err
