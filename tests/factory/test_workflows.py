@@ -349,3 +349,18 @@ def test_a_workflow_longer_than_a_lambda_continues_from_its_stored_steps(factory
     assert factory(WORKFLOW, options=["--concurrency", "1"]).item["status"] == "promoted"
     asked = [call.user for call in model.calls]
     assert len(asked) == len(set(asked)) > 10
+
+
+def test_an_estimate_leaves_out_stored_steps_unless_their_recipe_is_about_to_change(factory, model, assay):
+    def estimate(*specs):
+        return assay("factory", "run", write_catalog(*specs), "--dry-run", "--json").json["calls"]
+
+    factory(*RECIPES)
+    ran = assay("test", write_catalog(WORKFLOW))
+    assert ran.status == 0, ran.err
+    model.calls.clear()
+    assert estimate(WORKFLOW, *RECIPES) == 1
+    assert (factory(WORKFLOW, *RECIPES).item["status"], kinds(model)) == ("promoted", ["consistency"])
+    assert assay("revalidate", "--recipes", "--dry-run", "--json").json["calls"] == 0
+    edited = {**RECIPES[1], "template": "Answer: {{text}}"}
+    assert estimate(WORKFLOW, edited) > estimate(edited) + len(WORKFLOW["cases"])

@@ -7,19 +7,17 @@ from functools import cached_property
 from itertools import product
 
 from assay.conversations.judging.standard import shared_lines
-from assay.errors import DamagedRecord
 from assay.evaluation.cases import Case
 from assay.evaluation.checks import Grader
 from assay.evaluation.results import Output, SampleResult
 from assay.evaluation.simulation.conversation import target_for
 from assay.evaluation.simulation.tools import ToolProvider
 from assay.evaluation.simulation.user import SimulatorFailed
-from assay.evaluation.targets import NamedTarget, PromptTarget, Target, Unsupported
+from assay.evaluation.targets import NamedTarget, Target, Unsupported
 from assay.llm.calls import PlannedCall, Reply, Request
-from assay.llm.errors import Overflow, Unusable
+from assay.llm.errors import OutOfTime, Overflow, Unusable
 from assay.llm.gateway import Gateway, Session
 from assay.parallel import as_finished
-from assay.storage.ports import load_blob
 
 ByTarget = list[list[SampleResult]]
 
@@ -79,12 +77,16 @@ class Grid:
 
     def calls(self, gateway: Gateway, judge_sample: int | str = 0) -> Iterator[Request | PlannedCall]:
         """What `run` would ask, for an estimate. No model is called."""
-        grader = self._grader(gateway.session("estimate"), judge_sample)
+        session = StoredReplies(gateway)
+        grader = self._grader(session, judge_sample)
         for number, target, sample in self._places():
             case, named = self.cases[number], self.targets[target]
             planned = list(self.target_for(named, case).calls(case, sample))
-            yield from planned
-            yield from grader.planned_calls(case, stored_output(gateway, named.target, planned), named.words)
+            # A team's own agent and tools really run, so an estimate leaves them alone.
+            is_free = any(each.role == "runner" for each in planned) and not (case.user and self.own_tools)
+            output = session.output(self.target_for(named, case), case, sample) if is_free else None
+            yield from planned if output is None else []
+            yield from grader.planned_calls(case, output, named.words)
 
     def by_target(self, results: Iterable[SampleResult]) -> ByTarget:
         """For each target, its results in the order of case and sample."""
@@ -103,10 +105,25 @@ class Grid:
         return (place for place in places if place[0] in self.assigned[place[1]])
 
 
-def stored_output(gateway: Gateway, target: Target, planned: list[Request | PlannedCall]) -> Output | None:
-    """What the target answered, if its one planned call has a stored reply."""
-    if len(planned) == 1 and isinstance(planned[0], Request):
-        with suppress(DamagedRecord):
-            if reply := load_blob(gateway.blobs, gateway.key(planned[0]), Reply):
-                return target.output(reply) if isinstance(target, PromptTarget) else Output.of(reply)
-    return None
+class StoredReplies(Session):
+    """Asks no model, and so needs no key."""
+
+    def __init__(self, gateway: Gateway) -> None:
+        super().__init__(gateway, gateway.session("estimate").ledger, deadline=0)
+        self._was_asked = False
+
+    def reply(self, request: Request) -> Reply:
+        self._was_asked = True
+        return super().reply(request)
+
+    def reply_uncached(self, request: Request) -> Reply:
+        raise OutOfTime("an estimate buys no reply", 0)
+
+    def output(self, target: Target, case: Case, sample: int) -> Output | None:
+        """What the target answered, if every step of that is stored."""
+        self._was_asked = False
+        with suppress(OutOfTime, Unusable):
+            output = target.run(self, case, sample)
+            # An estimate's made-up steps or inputs may fail before any call, which says nothing of the real ones.
+            return output if self._was_asked else None
+        return None

@@ -13,7 +13,7 @@ from assay.evaluation.cases import Case, Check
 from assay.evaluation.checks.base import CannotCheck, Observation, Subject, part, text_value
 from assay.files.documents import problems
 from assay.llm import prices
-from assay.llm.calls import PlannedCall
+from assay.llm.calls import PlannedCall, Request
 from assay.llm.gateway import Gateway, Session
 
 TYPE = "conversation"
@@ -53,11 +53,12 @@ class ConversationJudge:
         # Another folder has no stored reply, so the judge is asked afresh.
         self._folder = f"/{sample}" if sample else ""
 
-    def planned_calls(self, subject: Subject) -> Iterator[PlannedCall]:
-        """The transcript is not known yet, so its length is a guess."""
+    def planned_calls(self, subject: Subject, *, is_known: bool) -> Iterator[Request | PlannedCall]:
+        """The length of a transcript that is not known yet is a guess."""
         said = _LIKELY_TOKENS + sum(prices.tokens(each.text) for each in subject.case.tool_results)
-        for request in self._judge.requests(self._conversation(subject), scope=subject.case.replies):
-            yield PlannedCall(role="judge", input_tokens=prices.request_tokens(request) + said, output_tokens=500)
+        for request in self._judge.requests(self._conversation(subject), scope=subject.case.replies + self._folder):
+            size = prices.request_tokens(request) + said
+            yield request if is_known else PlannedCall(role="judge", input_tokens=size, output_tokens=500)
 
     def observe(self, session: Session, subject: Subject) -> Observation:
         verdict = self._judge.assess(session, self._conversation(subject), scope=subject.case.replies + self._folder)

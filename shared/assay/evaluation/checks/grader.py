@@ -85,7 +85,7 @@ class Grader:
                     continue
                 subject = self._subject(each, case, output or Output(), prompt)
                 if each.base_type == conversation.TYPE:
-                    yield from self._judge(each, prompt).planned_calls(subject)
+                    yield from self._judge(each, prompt).planned_calls(subject, is_known=output is not None)
                     continue
                 request = self._question(subject)[1]
                 if output is None or each.transforms:

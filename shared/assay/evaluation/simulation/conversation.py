@@ -54,7 +54,7 @@ class ConversationTarget:
         return self._with_tools(case, None).model_copy(update={"messages": messages})
 
     def calls(self, case: Case, sample: int) -> Iterator[Request | PlannedCall]:
-        """A guess, since nobody knows how long a conversation will be. It allows for no stored reply."""
+        """A guess, since nobody knows how long a conversation will be."""
         assert case.user is not None
         turns = len(case.user.script) or min(_LIKELY_TURNS, case.user.max_turns)
         results = sum(prices.tokens(each.text) for each in case.tool_results)

@@ -8,8 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from assay.evaluation.cases import Case
-from assay.evaluation.grid import Grid, stored_output
+from assay.evaluation.grid import Grid, StoredReplies
 from assay.evaluation.results import Output
+from assay.evaluation.simulation.conversation import target_for
 from assay.evaluation.targets import Unsupported
 from assay.factory.access import ModelAccess, prompt
 from assay.factory.authoring.generate import supplied_recipe
@@ -22,7 +23,7 @@ from assay.factory.run import keys
 from assay.factory.run.pipeline import stages_to_do
 from assay.factory.run.stages import FRESH_CASES, kinds_to_write
 from assay.factory.specs.models import RecipeSpec, Spec, Step, WorkflowSpec
-from assay.factory.targets import named_target, target_on
+from assay.factory.targets import named_target, supplied_body, target_on
 from assay.factory.versions import StoredVersion, Versions
 from assay.llm.calls import PlannedCall, Request
 from assay.llm.prices import BYTES_PER_TOKEN, tokens
@@ -51,13 +52,17 @@ def planned_calls(runtime: Runtime, specs: list[Spec], asked: list[Stage], repai
         if isinstance(spec, WorkflowSpec) and (why := spec.why_blocked(may_be_promoted.union(versions.pins(spec)))):
             planned.blocked[spec.id] = why
             continue
-        to_do = [stage for stage in (STAGES if force else stages_to_do(runtime, spec)) if stage in asked]
+        # A workflow is tested again on each recipe that this run promotes.
+        pins = versions.pins(spec)
+        outdated = any(_may_replace(runtime, each, pins[each.id]) for each in specs if each.id in pins)
+        to_do = [stage for stage in (STAGES if force or outdated else stages_to_do(runtime, spec)) if stage in asked]
         access = ModelAccess(runtime.gateway.session("")).for_spec(spec)
         running, judging = (
             replace(access, sample=keys.generation(runtime.items, spec.id, stage) + (force and stage in asked))
             for stage in _TESTING
         )
-        plan, new = _Plan(running, judging, spec, _likely_body(spec)), len(kinds_to_write(settings, spec, spec.outputs))
+        body = _known_body(spec, {} if outdated else pins) or _likely_body(spec)
+        plan, new = _Plan(running, judging, spec, body), len(kinds_to_write(settings, spec, spec.outputs))
         planned.first += plan.round([each for each in to_do if each != "generate" or not spec.is_supplied], new, new)
         changes = "promote" in asked and {"generate", "execute"} & set(to_do)
         if changes and (entry := versions.registry.find_live(spec.id)):
@@ -119,11 +124,21 @@ class _Plan:
         return grid.calls(self.running.session.gateway, self.judging.sample)
 
     def _stored(self, case: Case) -> Output | None:
-        target = target_on(self.running.runner, self.body)
-        return None if case.user else stored_output(self.running.session.gateway, target, list(target.calls(case, 0)))
+        target = target_for(target_on(self.running.runner, self.body), case, self.body.words.tools)
+        return StoredReplies(self.running.session.gateway).output(target, case, 0)
 
     def _likely_case(self) -> Case:
         return Case(input={each.name: _text(_CASE // len(self.spec.inputs)) for each in self.spec.inputs})
+
+
+def _may_replace(runtime: Runtime, spec: Spec, live: Pin) -> bool:
+    return content(_likely_body(spec)) != content(live.recipe) and bool(stages_to_do(runtime, spec))
+
+
+def _known_body(spec: Spec, pins: dict[str, Pin]) -> Body | None:
+    with suppress(ValueError):
+        return supplied_body(spec, pins)
+    return None
 
 
 def _likely_body(spec: Spec) -> Body:
