@@ -150,3 +150,10 @@ def test_no_bundled_spec_is_another_with_the_nouns_changed():
     alike = [(a, b) for a, b in combinations(words, 2) if len(words[a] & words[b]) > 0.5 * len(words[a] | words[b])]
     assert alike == []
     assert max(Counter(criterion for each in specs for criterion in each.criteria).values()) == 1
+
+
+def test_a_listed_case_may_give_its_inputs_beside_its_other_keys():
+    flat = f"{CLEAN}cases:\n- {{ticket: Down, plan: pro, Expected: high}}"
+    assert parsed(flat) == parsed(f"{CLEAN}cases:\n- {{input: {{ticket: Down, plan: pro}}, expected: high}}")
+    with pytest.raises(InputError, match=r"cases\[0\].*expectd"):
+        parsed(flat.replace("Expected", "expectd"))

@@ -106,7 +106,7 @@ def _read_field(key: Any, value: Any, locate: Locate, where: str) -> Any:
         if name == "checks":
             return _read_checks(value, locate)
         if name == "cases":
-            return [_with_own_checks(case, locate) for case in value] if isinstance(value, list) else value
+            return [_with_own_checks(_with_input(case), locate) for case in value] if isinstance(value, list) else value
         if (
             name == "policy"
             and isinstance(value, str)
@@ -122,6 +122,14 @@ def _read_field(key: Any, value: Any, locate: Locate, where: str) -> Any:
     if is_reference(value) and read in ("", None):
         raise InputError(f"{where}: {key}: {file_name(value)} is empty")
     return read
+
+
+def _with_input(case: Any) -> Any:
+    """A case may give its inputs beside its other keys, as a row of a file does."""
+    if not isinstance(case, dict) or {"input", "messages", "user"} & set(map(snake_case, case)):
+        return case
+    own = {key: value for key, value in case.items() if snake_case(key) in Case.model_fields}
+    return own | {"input": {key: value for key, value in case.items() if key not in own}}
 
 
 def _with_own_checks(case: Any, locate: Locate) -> Any:
