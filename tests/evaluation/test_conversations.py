@@ -339,3 +339,26 @@ def test_promptfoos_http_provider_keeps_a_stateful_services_session(assay, monke
     assert (requests[0].path, requests[0].headers["x-key"]) == ("/?firm=A%26B", "k3y")
     http["transformResponse"] = "json.text.trim()"
     assert "runs no JavaScript" in assay("test", config([{"id": "http", "config": http}], given)).out
+
+
+def test_an_estimate_leaves_out_a_stored_conversation_and_runs_no_tool_of_the_teams(assay, model):
+    play_factory(model).on(is_agent, agent)
+    model.on(is_judge, NO_FINDING | {"outcome": "achieved"})
+    path = write({"user": SCRIPT, "tool_results": RECORDED}, criteria=["It is polite."])
+    assay("test", path)
+    for command in (["test", path], ["factory", "run", path]):
+        model.calls.clear()
+        estimated = assay(*command, "--dry-run", "--json").json["calls"]
+        assert (assay(*command).status, len(model.calls)) == (0, estimated)
+    Path("tools.py").write_text(TOOLS.replace('print("looking")', 'open("ran", "w").close()'))
+    assert assay("test", path, "--tools", "tools.py", "--dry-run", "--json").json["calls"]
+    assert not Path("ran").exists()
+
+
+def test_a_review_shows_a_conversation_turn_by_turn_under_its_description(assay, model):
+    play_factory(model).on(is_agent, agent)
+    model.on(is_judge, NO_FINDING | {"outcome": "failed"})
+    assay("factory", "run", write({"user": SCRIPT, "tool_results": RECORDED, "description": "A basic fare"}))
+    shown = assay("review", "show", "trips").out
+    assert "\n  A basic fare\n  Output:\n  User: Cancel my trip.\n  Assistant: Which booking?" in shown
+    assert '  Assistant: [calls cancel_booking] {"id": "ZX81"}\n  Tool: cancelled\n' in shown

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from assay.core.fields import describe
+from assay.core.messages import Message
 from assay.core.prompts import as_text
-from assay.evaluation.results import SampleResult
+from assay.evaluation.results import SampleResult, reply_text
 from assay.factory.gate.rules import shown
 from assay.factory.results import Body, LiveComparison, Recipe, Trial
 from assay.factory.workflows.diagram import mermaid
@@ -56,15 +57,20 @@ def against_live(comparison: LiveComparison, live: Body, draft: Body) -> View:
 
 def _case(row: CaseRow) -> Bullets:
     case, scores = row.case, " to ".join(shown(each.score or 0) for each in row.sides.shown)
-    lines: list[Line] = [f"Input: {to_json(case.input)}"] if case.input or not case.messages else []
-    lines += [f"{turn.role.capitalize()}: {one_line(turn.content, 300)}" for turn in case.messages[-1:]]
+    lines: list[Line] = [f"Input: {to_json(case.input)}"] if case.input or not case.is_chat else []
+    lines += [_turn(turn, 300) for turn in case.messages[-1:]]
     lines += [f"Expected: {as_text(case.expected)}"] if case.expected is not None else []
     for heading, [result] in row.sides.columns:
         lines += _output(heading, result)
     title = f"{row.name} ({case.kind}){''.join(f' is {state}' for state in row.states)}: {scores}"
-    return Bullets(title, [[line] for line in (*lines, *rulings(row.result))])
+    return Bullets(title, [[line] for line in (case.description, *lines, *rulings(row.result)) if line])
+
+
+def _turn(turn: Message, limit: int = 5000) -> str:
+    return f"{turn.role.capitalize()}: {one_line(reply_text(turn.content, turn.tool_calls), limit)}"
 
 
 def _output(heading: str, result: SampleResult) -> Iterator[str]:
     yield from (f"Step {step.step}: {to_json(step.output)}" for step in (result.trace.steps if result.trace else []))
-    yield f"{heading}: {result.as_output().answer}"
+    output = result.as_output()
+    yield from [f"{heading}:", *map(_turn, output.messages)] if output.earlier else [f"{heading}: {output.answer}"]
