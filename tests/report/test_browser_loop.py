@@ -133,7 +133,7 @@ def test_two_people_go_from_a_complaint_to_a_shipped_fix_and_back(people, runtim
     expect(owner.locator("main")).to_contain_text("Said cancelled, for box-office. Saved by ann")
 
     follow(reviewer, "Activity")
-    expect(reviewer.get_by_text("Finished")).to_have_count(4)
+    expect(reviewer.get_by_text("Finished")).to_have_count(5)  # The first judged the logs.
     follow(reviewer, "Audit")
     expect(reviewer.locator("main")).to_contain_text(
         re.compile("ann@.* rolled back to .*ann@.* shipped .*bo@example.com disputed", re.S)
