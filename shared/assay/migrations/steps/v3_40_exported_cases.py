@@ -15,19 +15,24 @@ _GONE = {"input": {}, "description": "(erased or expired)"}
 
 def upgrade(store: Store) -> None:
     # A reply does not keep its request, so it is known by what the runs recorded of it.
-    outputs: set[tuple[str, int | None]] = set()
-    critiques: set[str] = set()
+    exported: set[object] = set()
+    teams: set[object] = set()
     for run in store.rows("evaluations"):
-        for result in _split(store, run.key)[1]["results"]:
-            outputs.add((result["output"], result["latency_ms"]))
-            critiques.update(check["reason"].removeprefix("the judge cannot tell: ") for check in result["checks"])
+        pages, own = _split(store, run.key)
+        for result in (result for page in pages.values() for result in page["results"]):
+            marks = exported if result["case"] in own["cases"] else teams
+            marks.add((result["output"], result["latency_ms"]))
+            marks.update(check["reason"].removeprefix("the judge cannot tell: ") for check in result["checks"])
 
     def move_if_exported(key: str, reply: Json) -> None:
-        if (reply.get("text"), reply.get("latency_ms")) in outputs or _critique(reply) in critiques:
+        """What was also said of one of the team's own cases holds no user's words, and may be that case's reply."""
+        marks = {(reply.get("text"), reply.get("latency_ms")), _critique(reply)}
+        if marks & exported:
             store.add_blob(f"{_EXPORTED}/{key}", reply)
-            store.delete_blob(key)
+            if not marks & teams:
+                store.delete_blob(key)
 
-    if outputs:
+    if exported:
         store.each_blob("replies", move_if_exported)
     for run in store.walk_rows("evaluations"):
         pages, own = _split(store, run.key)
