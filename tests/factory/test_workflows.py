@@ -241,6 +241,13 @@ def test_a_test_of_a_workflow_fails_the_cases_that_the_gate_does(factory, model,
     assert ([each["status"] for each in results], model.calls) == (["passed", "failed", "passed"], [])
 
 
+def test_a_test_of_a_workflow_is_evidence_on_its_version(factory, assay):
+    factory(*RECIPES, WORKFLOW)
+    assert assay("test", write_catalog(WORKFLOW)).status == 0
+    evidence = assay("registry", "show", WORKFLOW["id"], "--json").json["evidence"]
+    assert {each["kind"]: each["passed"] for each in evidence} == {"gate": True, "test": True}
+
+
 def test_a_hand_off_that_breaks_a_schema_is_caught_in_code(factory):
     short = {**RECIPES[1], "inputs": [{"name": "text", "max_length": 12}]}
     item = factory(WORKFLOW, RECIPES[0], short, options=NO_REPAIR).item

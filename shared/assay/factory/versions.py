@@ -11,7 +11,7 @@ from assay.errors import InputError
 from assay.evaluation.cases import Case
 from assay.factory.access import runner_of
 from assay.factory.authoring.generate import supplied_recipe
-from assay.factory.gate.records import GateRecord, GateRecords
+from assay.factory.gate.records import GateRecord, GateRecords, version_with
 from assay.factory.identity import content, task_content
 from assay.factory.outcomes import StoredSpec, read
 from assay.factory.results import Body, Pin, Recipe
@@ -88,13 +88,13 @@ class StoredVersion:
 
 
 def version_of(settings: Settings, spec: Spec, body: Body, model: str | None = None) -> Version:
-    """The recipe as it is sent under these settings, so that what is served is what was tested."""
+    """The recipe or workflow as it is sent under these settings, so that what is served is what was tested."""
     prompt = replace(
         runner_of(settings).asking(body.prompt).prompt,
         model=model or spec.model or settings.model_for("runner"),
         effort=spec.effort or settings.effort_for("runner"),
     )
-    return Version(id=spec.id, prompt=prompt, **spec.standard())
+    return version_with(spec, body, prompt)
 
 
 class Versions:

@@ -126,7 +126,7 @@ def _targets(runtime: Runtime, prompt: str, spec: Spec, body: Body, models: Sequ
     return [
         replace(
             named_target(prompt, name, runner_of(settings, spec.effort).on(name), body),
-            version=version_of(settings, spec, body, name) if body.kind == "recipe" else None,
+            version=version_of(settings, spec, body, name),
         )
         for name in names
     ]

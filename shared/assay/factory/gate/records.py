@@ -5,11 +5,12 @@ from datetime import datetime
 
 from pydantic import Field
 
+from assay.core.prompts import Prompt
 from assay.errors import InputError
 from assay.factory.gate.rules import shown
 from assay.factory.identity import content
 from assay.factory.outcomes import read
-from assay.factory.results import Recipe, Trial
+from assay.factory.results import Body, Recipe, Trial
 from assay.factory.specs.models import Spec
 from assay.factory.user_cases import key_for, store_lasting
 from assay.files.text import plural
@@ -45,13 +46,7 @@ class GateRecord(Record):
         """The whole prompt that was tested."""
         body, runner = self.trial.body, self.trial.runner
         prompt = replace(body.prompt, model=runner.model, effort=runner.effort, max_tokens=runner.max_tokens)
-        if isinstance(body, Recipe):
-            return Version(id=self.spec.id, prompt=prompt, **self.spec.standard())
-        steps = [step.model_dump(exclude_none=True) for step in body.steps]
-        wiring = Wiring(
-            steps=steps, returns=body.returns, recipes={name: pin.version for name, pin in body.pins.items()}
-        )
-        return Version(id=self.spec.id, prompt=prompt, workflow=wiring)
+        return version_with(self.spec, body, prompt)
 
     @property
     def fingerprint(self) -> str:
@@ -62,6 +57,15 @@ class GateRecord(Record):
         """It is the same prompt on the same model, whatever it was tested with."""
         same_body = content(self.trial.body) == content(other.trial.body)
         return same_body and self.runner == other.runner
+
+
+def version_with(spec: Spec, body: Body, prompt: Prompt) -> Version:
+    """`prompt` is the body's, with the runner's settings."""
+    if isinstance(body, Recipe):
+        return Version(id=spec.id, prompt=prompt, **spec.standard())
+    steps = [step.model_dump(exclude_none=True) for step in body.steps]
+    recipes = {name: pin.version for name, pin in body.pins.items()}
+    return Version(id=spec.id, prompt=prompt, workflow=Wiring(steps=steps, returns=body.returns, recipes=recipes))
 
 
 class GateRecords:
