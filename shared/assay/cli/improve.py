@@ -42,11 +42,12 @@ def improve(
         given = service.input_for_version(cli.runtime, prompt, **options)
     result = job_runs.run(cli, service.job_with(cli.runtime, given, tools, mcp), given, ["author", "runner"])
     data = {**result.model_dump(exclude={"spec"}), "out": str(out) if result.spec else None}
+    view = [*improvement(result), *job_runs.ending(result)]
     if not result.spec:
-        cli.show(data, *improvement(result))
+        cli.show(data, *view)
         raise typer.Exit(1)
     service.write_spec(result, out, overwrite=force)
     against = quote(str(result.base_version or prompt))
     own = "".join(f" --{name} {quote(str(value))}" for name, value in (("tools", tools), ("mcp", mcp)) if value)
     following = cli.command(f"test {quote(str(out))} --against {against} --min-pass-rate 0{own}")
-    cli.show(data, *improvement(result), f"Wrote {out}. Nothing is live.", f"Next: {following}")
+    cli.show(data, *view, f"Wrote {out}. Nothing is live.", f"Next: {following}")

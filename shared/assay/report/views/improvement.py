@@ -39,7 +39,8 @@ def improvement(result: Improvement, *, on_page: bool = False) -> Iterator[Block
             f"It is stored as {result.id}@{result.version}. To try it on users, give an experiment a candidate with "
             f"`registry: {{id: {result.id}, version: {result.version}}}`."
         )
-    yield from map(Notice, [*result.notes, *([SMALL_MODEL] if result.small_model else [])])
+    if on_page:
+        yield from map(Notice, [*result.notes, *([SMALL_MODEL] if result.small_model else [])])
 
 
 def _worded(change: PromptChange) -> str:

@@ -88,7 +88,7 @@ def promoted_items(reruns: Sequence[RecipeResult], link: Callable[[RecipeResult]
     rows: list[list[Line]] = [
         [
             (Text(each.id, link=link(each)), f" v{each.version}"),
-            badge(each.status, detail=one_line("; ".join(each.reasons), 100)),
+            badge(each.status, detail="; ".join(map(one_line, first_few(each.reasons, 3)))),
             Text(
                 each.runner + (f", {each.effort} effort" if each.effort else ""),
                 detail="" if each.runner == each.runner_before else f"was {each.runner_before}",
