@@ -6,6 +6,7 @@ from assay.insights.diagnosis.categories import known_categories
 from assay.insights.diagnosis.erasure import erase_forgotten
 from assay.insights.diagnosis.results import DIAGNOSES
 from assay.storage.folder import FolderBlobs
+from assay.storage.users import masked_id
 from tests.support.insights import PLAN, PROMPT, UNTESTED, asks, conversation, everything_stored, land, traffic
 
 OWN = ("Changes not tested", "changes-not-tested", "Run the tests before")
@@ -47,7 +48,9 @@ def test_forgetting_somebody_else_leaves_a_category_and_its_draft(assay, model, 
     assay("diagnose")
     before = DIAGNOSES.latest(runtime)
     assay("conversations", "forget", "person-0-x")
-    assert DIAGNOSES.latest(runtime) == before
+    assert DIAGNOSES.latest(runtime).model_dump_json() == before.model_dump_json().replace(
+        '"c0"', f'"{masked_id("c0")}"'
+    )
     assert len(known_categories(runtime.items)) == 2
 
 

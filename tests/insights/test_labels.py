@@ -101,7 +101,10 @@ def test_a_samples_strata_shrink_to_the_prompt_that_is_measured(runtime):
     made = [made_up(f"c{n}", prompt_version="faq@1" if n < 3 else None, found=["scope"] * (n % 2)) for n in range(8)]
     store(runtime, made)
     strata = {each.conversation_id: "flagged" if each.findings else "clean" for each in made}
-    sample = Sample(sizes={"flagged": 40, "clean": 400, "unlabelled": 7}, strata=strata)
+    sample = Sample(
+        sizes={"flagged": 40, "clean": 400, "unlabelled": 7},
+        drawn={conversation_key(name): each for name, each in strata.items()},
+    )
     given = stored.Labels([Label(conversation_id=name, answers={"scope": True}) for name in strata], sample)
     scope = Selection(prompt_id="faq").scope(runtime)
     assert given.beside(runtime, scope).sample.sizes == {"flagged": 10, "clean": 200, "unlabelled": 7}

@@ -11,11 +11,13 @@ import time
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 import duckdb
 import pytest
 import yaml
 
+from assay.insights.diagnosis.results import DIAGNOSES
 from assay.storage.users import conversation_key
 from tests.support import insights
 from tests.support.asking import play_asking
@@ -29,7 +31,8 @@ from tests.support.topics import play_topics
 USER = "member-quokka"
 WORDS = "quokka"
 """In the user's id, in all that they say, and in all that is said about them. Nobody else uses it."""
-OWN = [f"own{number}" for number in range(4)]
+OWN = [f"{USER}:chat{number}" for number in range(4)]
+"""The ids of their conversations, made as many applications make them."""
 FEATURES = []
 
 
@@ -160,7 +163,7 @@ def topics(team):
 def asking(team):
     found = team.assay("ask", 'Did they say "It is for my"?', "--save", "purpose", "--json").json
     assert WORDS in found["matches"][0]["quote"]
-    insights.land(team.assay, [own_conversation("own-later")])
+    insights.land(team.assay, [own_conversation(f"{USER}:later")])
 
 
 @feature
@@ -236,6 +239,10 @@ def pass_retention(team):
     for _ in range(2):  # The database is written anew a day after rows expire.
         age_files(400, ".assay")
         team.run("experiment list")
+    # The warehouse has dates of its own, and is brought up to date when it is next used.
+    with patch("assay.warehouse.compaction.time", wraps=time) as clock:
+        clock.time.return_value = time.time() + 400 * 86_400
+        team.assay("query", "select count(*) from verdicts")
 
 
 @pytest.mark.parametrize("end", [forget, pass_retention])
@@ -266,6 +273,19 @@ def test_no_byte_of_a_users_words_is_left(assay, model, runtime, end):
         team.run("report --out after")
         assert holding_the_words("after") == []
         assert WORDS not in team.page("/").html
+
+
+def test_a_category_that_stays_keeps_its_counts_and_loses_the_id_of_a_forgotten_conversation(assay, model, runtime):
+    insights.play_insights(insights.play_judge(model))
+    insights.land(
+        assay, [*insights.traffic(), insights.conversation("c24", USER, large=True) | {"conversation_id": OWN[0]}]
+    )
+    [before] = assay("diagnose", "--json").json["categories"]
+    assert OWN[0] in str(before["members"])
+    assay("conversations", "forget", USER)
+    assert holding_the_words(".assay") == []
+    [after] = DIAGNOSES.latest(runtime).categories
+    assert (after.name, after.users, len(after.members)) == (before["name"], 13, 13)
 
 
 def test_a_server_that_does_not_judge_still_deletes_what_has_expired(assay, model, runtime):

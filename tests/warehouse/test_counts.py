@@ -86,7 +86,7 @@ def test_samples_and_choices(runtime, stored):
     drawn = draw(runtime, Selection(judge_version=JUDGE), 12)
     both = [each.conversation_id for each in shuffled if each.dissatisfied and each.quality_issue]
     assert (len(drawn.sizes), drawn.sizes["dissatisfied+quality_issue"]) == (4, len(both))
-    assert {name for name, stratum in drawn.strata.items() if "+" in stratum} == set(both[:3])
+    assert {name for name, stratum in drawn.drawn.items() if "+" in stratum} == set(map(conversation_key, both[:3]))
     choices = counts.choices(snapshot, ALL)
     assert set(choices.cohorts) == {("winter", "control"), ("winter", "act"), (ODD, ODD)}
     assert choices.cohorts[ODD, ODD] == sum(ODD in each.assignments for each in stored)

@@ -22,8 +22,8 @@ from assay.storage.ports import Blobs, Item, Items, Partition, contended, delete
 from assay.storage.users import USERS, ErasedUsers, conversation_key, owner_name
 
 FORGOTTEN = "forgotten"
-LABELS, DISPUTES = "labels", "disputes"
-"""The partitions for what people said of a conversation. Each key there starts with the conversation's."""
+LABELS, DISPUTES, KEPT_CASES = "labels", "disputes", "insights/kept-cases"
+"""The partitions for what people made of a conversation. Each key there starts with the conversation's."""
 TRACE_LIFE = timedelta(days=2)
 _CACHED, _CACHED_FROM_BYTES = 8, 20_000
 _SLACK_BYTES = 10_000
@@ -212,8 +212,8 @@ class ConversationStore:
         if reason == FORGOTTEN:
             # For what names no user: a verdict on an early revision, or a later part that is quarantined.
             self.erased.add(owner_name(None, key))
-            for partition in (LABELS, DISPUTES):
-                for item in list(self.items.query(partition, f"{key}/")):
+            for partition in (LABELS, DISPUTES, KEPT_CASES):
+                for item in list(self.items.query(partition, key)):
                     self.items.delete(partition, item.key)
         if marked.revision:
             VerdictStore(self.items).delete(key)

@@ -4,6 +4,7 @@ It goes by what is stored and not by today's settings, which may be those of ano
 """
 
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,10 +37,15 @@ def expire(runtime: Runtime, *, writing: bool = False) -> None:
     # Judge versions never expire. Without one the database has been lost, and every transcript would look expired.
     if VerdictStore(runtime.items).versions():
         store = ConversationStore(runtime.blobs, runtime.items)
-        for folder in (blobs.root / USERS).glob("[!.]*/"):
-            if folder != blobs.root / EXPORTED:
-                _expire_owner(blobs, store, folder.name)
+        owners = [each.name for each in (blobs.root / USERS).glob("[!.]*/") if each != blobs.root / EXPORTED]
+        expired = [blob for owner in owners for blob in _expired(blobs, store, owner)]
         erase_expired(runtime)
+        if expired:
+            from assay.insights.references import erase_references
+
+            erase_references(runtime)
+        for blob in expired:
+            _delete(blobs.root / blob)
     _expire_unowned(runtime, blobs)
     items.purge_expired()
     erase_small_topics(runtime)
@@ -55,7 +61,7 @@ def _expire_unowned(runtime: Runtime, blobs: FolderBlobs) -> None:
             _delete(blobs.root / key)
 
 
-def _expire_owner(blobs: FolderBlobs, store: ConversationStore, owner: str) -> None:
+def _expired(blobs: FolderBlobs, store: ConversationStore, owner: str) -> Iterator[str]:
     """A transcript stays while its head does. What was derived from one stays as long as the owner's transcripts do."""
     written = {key: _written(blobs.root / key) for key in blobs.keys(f"{USERS}/{owner}")}
     if min(written.values(), default=time.time()) > time.time() - _SHORTEST_RETENTION:
@@ -71,7 +77,7 @@ def _expire_owner(blobs: FolderBlobs, store: ConversationStore, owner: str) -> N
     for blob, at in written.items():
         kept_for = _SHORTEST_RETENTION if blob in transcripts else retention
         if transcripts.get(blob) not in live and at < time.time() - kept_for:
-            _delete(blobs.root / blob)
+            yield blob
 
 
 def _written(path: Path) -> float:

@@ -52,12 +52,14 @@ def export_sample(runtime: Runtime, path: Path, selection: Selection, size: int 
         # So that a team which began in a spreadsheet can go on in the app.
         queue = sample.LabelQueue(sample=name, judge_version=selection.judge(runtime).version)
         sample.replace_queue(runtime.items, queue, replacing=None)
-        for conversation_id in drawn.strata:
+        verdicts = [VerdictStore(runtime.items).row(queue.judge_version, key) for key in drawn.drawn]
+        names = [each.conversation_id for each in verdicts if each]
+        for conversation_id in names:
             conversation = store.load(conversation_id)
             lines = [f"[{m.role}] {message_text(m, limit)}" for m in (conversation.messages if conversation else [])]
             transcript = spreadsheet_text(clip("\n".join(lines), _CELL_CHARS))
             writer.writerow([spreadsheet_text(conversation_id), *[""] * len(to_fill), transcript, f"sample-{name}"])
-    return ExportedSample(file=path, rows=len(drawn.strata), strata=drawn.sizes)
+    return ExportedSample(file=path, rows=len(names), strata=drawn.sizes)
 
 
 def with_file(runtime: Runtime, given: CalibrateInput, path: Path) -> CalibrateInput:

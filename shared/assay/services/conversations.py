@@ -80,8 +80,8 @@ def list_quarantined(runtime: Runtime) -> Iterator[Quarantined]:
 def forget_user(runtime: Runtime, user_id: str) -> Erasure:
     """Erase a user, named by their own id or by their pseudonym, with all that came from their conversations."""
     from assay.conversations.intake.held import store_held
-    from assay.insights.calibration.results import erase_disagreements
     from assay.insights.diagnosis.erasure import erase_forgotten
+    from assay.insights.references import erase_references
     from assay.insights.topics.naming import erase_small_topics
 
     by = acting(runtime, "owner")
@@ -89,7 +89,7 @@ def forget_user(runtime: Runtime, user_id: str) -> Erasure:
     delete_folder(runtime.blobs, EXPORTED)
     erase_forgotten(runtime)
     erase_small_topics(runtime)
-    erase_disagreements(runtime)
+    erase_references(runtime)
     erase_summaries(runtime)
     audit.record(runtime, by, "erased a user")
     runtime.host.purge_deleted()

@@ -36,8 +36,8 @@ class Labelling:
     def __init__(self, runtime: Runtime, queue: LabelQueue, judge: JudgeVersion) -> None:
         self.queue, self.judge = queue, judge
         labels, store = load_labels(runtime, queue.sample, queue.sample), VerdictStore(runtime.items)
-        drawn = labels.sample.strata if labels.sample else {}
-        found = in_order(lambda name: store.get(judge.version, name), drawn, runtime.host.io_workers)
+        drawn = labels.sample.drawn if labels.sample else {}
+        found = in_order(lambda key: store.row(judge.version, key), drawn, runtime.host.io_workers)
         self.verdicts = {each.conversation_id: each for each in found if each and each.status == "judged"}
         """By conversation id, in the sample's order, less what has been erased or has expired."""
         self.labels = [each for each in labels.given if each.conversation_id in self.verdicts]
@@ -106,7 +106,7 @@ def queue_as_seen(runtime: Runtime, sample_id: str) -> LabelQueue:
 def give_label(runtime: Runtime, sample_id: str, key: str, answers: Mapping[str, bool], *, note: str = "") -> Label:
     """Answers are final, since the judge's are shown next and would sway a second try."""
     verdict = stored_verdict(runtime, queue_as_seen(runtime, sample_id).judge_version, key)
-    if verdict.conversation_id not in get_input(runtime.blobs, sample_id, Sample).strata:
+    if key not in get_input(runtime.blobs, sample_id, Sample).drawn:
         raise InputError("that conversation is not in the random sample; dispute its findings on its transcript")
     if unknown := answers.keys() - {*LABELLED, *SavedQuestions(runtime.items).wordings()}:
         raise InputError(f"{min(unknown)} cannot be labelled here; answer {', '.join(LABELLED)} or a saved question")

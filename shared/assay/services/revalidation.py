@@ -29,6 +29,7 @@ from assay.jobs.tasks import job_session
 from assay.records import new_run_id
 from assay.runtime import Runtime
 from assay.services.jobs import run_here
+from assay.storage.users import masked_id
 
 _FILES = ("system", "policy")
 _SPEC = re.compile(r"^system:", re.MULTILINE)
@@ -67,7 +68,7 @@ def replayed_case(runtime: Runtime, name: str) -> ReplayedCase:
     """A case in the last run that replayed it. `name` is the case's id, or its conversation's."""
     for run in REVALIDATIONS.all(runtime):
         for ref in run.cases:
-            if name in (ref.id, ref.conversation_id):
+            if name == ref.id or ref.conversation_id in (name, masked_id(name)):
                 if found := evidence(runtime, run.run_id, ref):
                     return found
                 raise InputError(f"the conversation of {name!r} has been erased or has expired")

@@ -8,6 +8,7 @@ write. Erasing marks the owner first and deletes second, while a write stores fi
 however the two overlap, one of them deletes what was written.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
@@ -23,6 +24,12 @@ EXPORTED = f"{USERS}/{ANONYMOUS}exported"
 
 def conversation_key(conversation_id: str) -> str:
     return digest("conversation", conversation_id)
+
+
+def masked_id(conversation_id: str) -> str:
+    """What a shared result calls a conversation that is gone, since an id may hold its user's."""
+    is_masked = re.fullmatch("gone-[0-9a-f]{32}", conversation_id)
+    return conversation_id if is_masked else f"gone-{conversation_key(conversation_id)}"
 
 
 def owner_name(user: str | None, key: str) -> str:

@@ -69,7 +69,7 @@ class Labels:
 
     def stratum(self, verdict: Verdict) -> str | None:
         """None outside the sample, where the weight is unknown. Without a sample there is one stratum."""
-        return self.sample.strata.get(verdict.conversation_id) if self.sample else ""
+        return self.sample.stratum(verdict.conversation_id) if self.sample else ""
 
     def weights(self, verdicts: Sequence[Verdict]) -> dict[str | None, float]:
         """By stratum, how many conversations each of these stands for."""
@@ -84,7 +84,7 @@ class Labels:
         if sample and len(kept) < len(found):
             weights, left = self.weights(found), Counter(map(self.stratum, kept))
             sizes = sample.sizes | {name: round(weight * left[name]) for name, weight in weights.items()}
-            sample = Sample(sizes={name: size for name, size in sizes.items() if name and size}, strata=sample.strata)
+            sample = Sample(sizes={name: size for name, size in sizes.items() if name and size}, drawn=sample.drawn)
         return replace(self, sample=sample, verdicts=kept)
 
     def compare(self, judge: JudgeVersion, verdicts: Sequence[Verdict]) -> dict[str, Comparison]:
@@ -122,7 +122,7 @@ def _drawn_from(runtime: Runtime, given: list[Label]) -> str | None:
     names, queue = {each.conversation_id for each in given}, current_queue(runtime.items)
     if queue is None or len(names) < _FEW_LABELS:
         return None
-    return queue.sample if names <= get_input(runtime.blobs, queue.sample, Sample).strata.keys() else None
+    return queue.sample if all(map(get_input(runtime.blobs, queue.sample, Sample).stratum, names)) else None
 
 
 def queue_labels(runtime: Runtime, sample: str) -> str:

@@ -9,9 +9,7 @@ from assay.conversations.judging.rubric import Rubric
 from assay.conversations.judging.verdicts import VerdictStore
 from assay.experiments.results import Interval
 from assay.jobs.results import History, JobResult
-from assay.runtime import Runtime
 from assay.storage.ports import Items
-from assay.storage.users import ErasedUsers, user_folder
 
 Degradation = Literal["intact", "emptied", "cut", "swapped"]
 
@@ -148,17 +146,6 @@ class Calibration(JobResult):
 
 
 CALIBRATIONS = History("calibrate", Calibration)
-
-
-def erase_disagreements(runtime: Runtime) -> None:
-    """A disagreement holds a label of one conversation, so it goes when that is erased. The counts stay."""
-    erased = ErasedUsers(runtime.items)
-
-    def without_erased(result: Calibration) -> Calibration | None:
-        kept = [each for each in result.disagreements if not erased.own(user_folder(None, each.conversation_id))]
-        return result.model_copy(update={"disagreements": kept}) if kept != result.disagreements else None
-
-    CALIBRATIONS.revise(runtime, without_erased)
 
 
 def judge_evidence(items: Items, calibration: Calibration, each: Disagreement) -> list[Finding | Quote] | None:

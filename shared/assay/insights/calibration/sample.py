@@ -24,8 +24,11 @@ _STRATUM = """CASE WHEN dissatisfied AND quality_issue THEN 'dissatisfied+qualit
 class Sample(Record):
     sizes: dict[str, int]
     """How many conversations each stratum had."""
-    strata: dict[str, str]
-    """The stratum of each conversation drawn, in the order of the file."""
+    drawn: dict[str, str]
+    """By key, the stratum of each conversation drawn, in the order of the file."""
+
+    def stratum(self, conversation_id: str) -> str | None:
+        return self.drawn.get(conversation_key(conversation_id))
 
 
 class LabelQueue(Record):
@@ -86,6 +89,6 @@ def draw(runtime: Runtime, selection: Selection, size: int, avoiding: Set[str] =
         share = (size - len(drawn)) // (len(sizes) - done)
         members = counts.sample(snapshot, f"{judged} AND {_STRATUM} = {literal(stratum)}", share + len(avoiding))
         chosen = set(sorted(members, key=avoiding.__contains__)[:share])
-        drawn += [(conversation_id, stratum) for conversation_id in members if conversation_id in chosen]
+        drawn += [(conversation_key(name), stratum) for name in members if name in chosen]
     random.Random(0).shuffle(drawn)
-    return Sample(sizes=sizes, strata=dict(drawn))
+    return Sample(sizes=sizes, drawn=dict(drawn))

@@ -17,6 +17,7 @@ from assay.insights.diagnosis.results import DIAGNOSES, Complaint, Diagnosis, Fi
 from assay.insights.diagnosis.sources import add_sources
 from assay.insights.diagnosis.tracing import trace, tracing_request, with_passages
 from assay.insights.instructions import split
+from assay.insights.references import erase_references
 from assay.insights.selection import Selection
 from assay.jobs.inputs import InputId
 from assay.jobs.kinds import JobKind
@@ -108,6 +109,7 @@ def diagnose(runtime: Runtime, given: DiagnoseInput, run: Job, session: Session)
         owners = {prompt.folder, *(found.folder for found in seen.findings)}
         if any(map(ErasedUsers(runtime.items).own, owners)):
             erase_forgotten(runtime)
+        erase_references(runtime)
     if failures:
         raise AssayError(f"{failures[0]}. The same command tries that again")
     # A run's summary outlives `forget`, so it names only what holds no user's words.

@@ -13,7 +13,7 @@ from assay.conversations.judging.models import Finding, Quote
 from assay.conversations.judging.rendering import message_text
 from assay.conversations.judging.standard import Standard
 from assay.conversations.models import Conversation
-from assay.conversations.store import ConversationStore
+from assay.conversations.store import KEPT_CASES, ConversationStore
 from assay.core.prompts import Prompt
 from assay.evaluation.cases import Case, CaseOrigin, Check, RecordedTurn
 from assay.evaluation.sources import case_folder
@@ -83,7 +83,7 @@ class KeptCase(Record):
     created: datetime = Field(default_factory=now)
 
 
-_KEPT = Partition("insights/kept-cases", KeptCase)
+_KEPT = Partition(KEPT_CASES, KeptCase)
 
 
 @dataclass(frozen=True)

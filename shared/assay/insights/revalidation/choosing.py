@@ -27,7 +27,7 @@ class RegressionSet(Record):
     cases: list[CaseRef]
 
 
-_SETS = Partition("insights/regression-sets", RegressionSet)
+REGRESSION_SETS = Partition("insights/regression-sets", RegressionSet)
 
 
 @dataclass
@@ -50,17 +50,17 @@ class ChosenSet:
             if newest and newest.cases == refs:
                 return
             self.stored = RegressionSet(version=newest.version + 1 if newest else 1, built_by=run_id, cases=refs)
-            if _SETS.add(runtime.items, f"{self.stored.version:08d}", self.stored):
+            if REGRESSION_SETS.add(runtime.items, f"{self.stored.version:08d}", self.stored):
                 return
         raise contended("the regression set")
 
 
 def _stored_set(runtime: Runtime, version: int | None = None) -> RegressionSet | None:
     """By default, the newest."""
-    last = len(_SETS.keys(runtime.items))
+    last = len(REGRESSION_SETS.keys(runtime.items))
     if version and version > last:
         raise InputError(f"there is no regression set {version}; " + (f"the last is {last}" if last else "omit --set"))
-    return _SETS.get(runtime.items, f"{version or last:08d}")
+    return REGRESSION_SETS.get(runtime.items, f"{version or last:08d}")
 
 
 def choose_cases(

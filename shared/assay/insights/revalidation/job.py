@@ -11,6 +11,7 @@ from assay.evaluation.checkpoints import run_with_checkpoints
 from assay.evaluation.evaluate import confirm
 from assay.evaluation.own_code import NO_CODE, OwnCode
 from assay.files.text import plural
+from assay.insights.references import erase_references
 from assay.insights.revalidation.analysis import Replayed
 from assay.insights.revalidation.cases import frozen_case
 from assay.insights.revalidation.conclusions import forecast, summary
@@ -41,6 +42,8 @@ def revalidate(runtime: Runtime, given: RevalidateInput, run: Job, session: Sess
         folder = setup.folder
         _fill_in(result, given, session, setup, _replay(runtime, run, session, setup))
     REVALIDATIONS.save(runtime, result, folder)
+    if result.gone:
+        erase_references(runtime)
     if result.incomplete:
         raise AssayError(result.incomplete)
     if result.whole and (version := PromptRef.parse(result.version)) and (evidence := forecast(result)):
