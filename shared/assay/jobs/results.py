@@ -16,7 +16,8 @@ from assay.storage.ports import Partition, load_blob, store_once
 
 SHARED = "insights"
 """The folder of the inputs and results that are no one user's."""
-SMALL_MODEL = "These results come from a small local model. They show that the job works, and no more."
+FROM_SMALL_MODEL = "from a small local model. That shows that the pipeline works, and is too little to decide by."
+SMALL_MODEL = f"These results come {FROM_SMALL_MODEL}"
 
 
 class JobResult(Record):

@@ -18,6 +18,7 @@ from assay.core.people import TeamRole
 from assay.factory.gate.rules import shown
 from assay.files import numerals
 from assay.files.text import command_for, one_line, plural, printable
+from assay.jobs.results import FROM_SMALL_MODEL
 from assay.llm.prices import dollars
 from assay.records import digest, now
 from assay.report import addresses, view, wording
@@ -223,7 +224,7 @@ def _templates() -> Environment:
         finalize=_visible,
     )
     templates.filters |= {each.__name__: each for each in _FILTERS}
-    templates.globals |= {each.__name__: each for each in _FUNCTIONS}
+    templates.globals |= {each.__name__: each for each in _FUNCTIONS} | {"from_small_model": FROM_SMALL_MODEL}
     return templates
 
 
