@@ -51,6 +51,14 @@ def test_a_useless_model_regresses_where_nobody_confirms_success(assay, turtles)
     assert recorded == {"", "[calls refund]\norder: 7", REFUNDED}
 
 
+def test_a_set_takes_one_turn_of_each_conversation_before_a_second_of_any(assay, turtles):
+    land(assay, list(map(support_chat, range(12))))
+    cases = assay(*ONCE, "--cases", 12, "--json").json["cases"]
+    assert len({each["conversation_id"] for each in cases}) == len(cases) == 12
+    recorded = {fenced(call.user, "recorded turn") for call in turtles.calls if asks("dissatisfaction_risk")(call)}
+    assert recorded == {"[calls refund]\norder: 7", REFUNDED}
+
+
 def test_a_baseline_that_passes_nothing_is_no_pass_and_the_set_takes_clean_conversations_later(assay, turtles):
     land(assay, traffic(8)[::2])
     ran = assay(*ONCE)

@@ -54,11 +54,16 @@ def pick_cases(
     conversations, verdicts = ConversationStore(runtime.blobs, runtime.items), VerdictStore(runtime.items)
 
     def cases(origin: CaseOrigin) -> Iterator[StoredCase]:
-        for *_, name in sorted(ranked[origin], key=lambda each: each[:3]):
+        """A conversation's second case waits until each has given one, since more users make a stronger test."""
+        later: list[StoredCase] = []
+        for number, (*_, name) in enumerate(sorted(ranked[origin], key=lambda each: each[:3])):
             conversation, verdict = conversations.load(name), verdicts.get(scope.judge.version, name)
             if conversation and verdict:
                 findings = _by_interest(verdict.findings, first.get(name))
-                yield from cases_from(conversation, findings, verdict.confirmation)[: 1 if whole else None]
+                if found := cases_from(conversation, findings, verdict.confirmation)[: 1 if whole else None]:
+                    yield found.pop(number % len(found))
+                    later += found
+        yield from later
 
     went_well = _in_turn(cases("success"), cases("clean"))
     picked = list(islice(_in_turn(cases("complaint"), went_well) if complaints else went_well, most))
