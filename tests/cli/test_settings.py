@@ -19,6 +19,13 @@ def test_flags_outrank_variables_which_outrank_the_file(monkeypatch):
     assert (settings.gate.min_case, settings.gate.weights.conformance) == (40, 5)
 
 
+def test_a_null_in_a_variable_unsets_what_the_file_sets(monkeypatch):
+    Path("assay.toml").write_text('[monitor]\nwebhook = "http://127.0.0.1:1/"\n[conversations]\nrubric = "support"')
+    monkeypatch.setenv("ASSAY_MONITOR", '{"webhook": null}')
+    settings = load_settings(conversations={"rubric": None})
+    assert (settings.monitor.webhook, settings.conversations.rubric) == (None, Path("support"))
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

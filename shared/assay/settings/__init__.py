@@ -182,7 +182,7 @@ def load_settings(**flags: Any) -> Settings:
     )
     try:
         written = {name.lower(): value for name, value in read_toml(FILE).items()} if FILE.exists() else {}
-        return Settings.model_validate(overlaid(overlaid(written, variables()), flags))
+        return Settings.model_validate(overlaid(overlaid(written, variables(), not_given=...), flags))
     except SettingsError as error:
         raise InputError(f"environment: {error}; a list or a table must be written as JSON") from None
     except ValidationError as error:
@@ -197,12 +197,12 @@ def load_settings(**flags: Any) -> Settings:
         raise InputError("\n".join(lines)) from None
 
 
-def overlaid(values: Any, newer: Any) -> Any:
-    """Tables are merged at any depth. What is None in `newer` was not given."""
+def overlaid(values: Any, newer: Any, not_given: object = None) -> Any:
+    """Tables are merged at any depth. A flag that is None was not given, but a variable's null unsets."""
     if not isinstance(newer, dict):
         return newer
     older = values if isinstance(values, dict) else {}
-    return older | {name: overlaid(older.get(name), value) for name, value in newer.items() if value is not None}
+    return older | {key: overlaid(older.get(key), new, not_given) for key, new in newer.items() if new is not not_given}
 
 
 def setting_paths(model: type[BaseModel], above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
