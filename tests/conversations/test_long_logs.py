@@ -17,6 +17,7 @@ from assay.local.queue import LocalQueue
 from assay.storage.folder import FolderBlobs
 from assay.storage.sqlite import SqliteItems
 from assay.storage.users import conversation_key
+from tests.conversations.test_log_rare_shapes import log_records
 from tests.support.conversations import json_lines, turns
 
 
@@ -45,6 +46,14 @@ def test_interleaved_conversations_take_two_writes_each_however_many_records_the
         for name in ("c1", "c2"):
             assert Pipeline(runtime).store.head(conversation_key(name)).revision == 2
             assert texts(runtime, name) == [text for n in range(200) for text in (f"Question {n}?", f"Answer {n}.")]
+
+
+def test_what_an_export_sets_aside_between_the_records_of_a_conversation_costs_no_write(runtime, intake):
+    events = [("user_prompt", "prompt"), ("api_request", "model"), ("assistant_response", "response")]
+    export = log_records(*((f"claude_code.{name}", {key: f"{key} {n}"}) for n in range(20) for name, key in events))
+    results = list(intake.take_all(read(intake, [export])))
+    assert sum(each.count for each in results if each.outcome == "set_aside") == 20
+    assert (len(texts(runtime)), Pipeline(runtime).store.head(conversation_key("c1")).revision) == (40, 2)
 
 
 @pytest.mark.parametrize("erased", [False, True])

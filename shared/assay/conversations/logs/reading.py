@@ -3,6 +3,7 @@
 import json
 import sys
 from base64 import b64decode
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import replace
@@ -162,13 +163,14 @@ class _Reader:
             yield from (each.misshapen(error) for each in held)
 
     def _without_side_calls(self, outcomes: list[Read]) -> Reads:
-        """`outcomes` are those of one record."""
+        """`outcomes` are those of one record. What it sets aside comes last, so that the rest is stored together."""
         records = [each.record for each in outcomes if isinstance(each, Parsed)]
         side_calls = reconcile_calls(records) if len(records) > 1 else set()
+        aside: Counter[str] = Counter()
         for each in outcomes:
-            if isinstance(each, SetAside) and not each.count:
-                continue
-            if not isinstance(each, Parsed):
+            if isinstance(each, SetAside):
+                aside[each.reason] += each.count
+            elif isinstance(each, Unreadable):
                 yield each
             elif (record := each.record).call and record.call.id in side_calls:
                 yield SetAside("side_call")
@@ -179,6 +181,7 @@ class _Reader:
             else:
                 self._saw_messages |= bool(record.messages)
                 yield SetAside("side_call") if not record.offset and is_side_call(record) else each
+        yield from (SetAside(reason, count) for reason, count in aside.items() if count)
 
     def _recognise(self, record: Json) -> Reader | None:
         if self._mapping.format:
