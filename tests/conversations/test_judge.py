@@ -137,3 +137,12 @@ def test_a_teams_rubric_is_a_new_judge_version_beside_the_old(assay, judged, mod
     again = assay("conversations", "rejudge", "--json").json
     assert (again["dimensions"]["honesty"], len(again["dimensions"])) == (1, 15)
     assert assay("conversations", "verdicts", "--json", "--judge-version", old["judge_version"]).json == old
+
+
+@pytest.mark.parametrize("name", ["flagged", "judged"])
+def test_a_dimension_that_is_named_like_a_filter_counts_only_its_own_findings(assay, model, name):
+    Path("ours.yaml").write_text(assay("conversations", "rubric").out.replace("claim_accuracy", name))
+    Path("assay.toml").write_text('[conversations]\nrubric = "ours.yaml"')
+    model.respond = lambda call: form(("scope", 1, FALSE_CLAIM))
+    counted = assay("conversations", "ingest", write_log(conversation(issue=True)), "--json").json["dimensions"]
+    assert (counted["scope"], counted[name]) == (1, 0)

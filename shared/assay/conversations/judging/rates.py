@@ -66,8 +66,8 @@ def shown_as(verdict: Verdict) -> list[str]:
 
 def count(verdicts: Iterable[Verdict], judge: JudgeVersion) -> Rates:
     def tally(one: Verdict) -> Tally:
-        flagged, cohorts = dict.fromkeys(shown_as(one), 1), map("=".join, one.assignments.items())
-        alike = one.status, one.reason, one.outcome, one.screen
+        flagged = {name: 1 for name in (*SIGNALS, *judge.dimensions) if one.flag(name)}
+        alike, cohorts = (one.status, one.reason, one.outcome, one.screen), map("=".join, one.assignments.items())
         return Tally(*alike, 1, not one.user_id, one.discarded, flagged, cohorts)
 
     return add_up(map(tally, verdicts), judge)
