@@ -46,6 +46,21 @@ def test_a_mended_line_that_named_its_conversation_leaves_quarantine(assay, mode
         assert count_quarantined(runtime.blobs) == left
 
 
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-10], lambda data: data[:-1] + b', "timestamp": "soon"}'], ids=["cut", "undated"]
+)
+def test_another_days_conversation_that_says_less_leaves_a_record_in_quarantine(assay, model, runtime, damage):
+    def greeting(name, text):
+        messages = [{"role": "user", "content": text}, {"role": "assistant", "content": "One moment, please."}]
+        return line({"conversation_id": name, "user_id": "ana", "messages": messages})
+
+    play_judge(model)
+    for data in (damage(greeting("mon", "Hi, where is my order?")), greeting("tue", "Hi")):
+        Path("log.jsonl").write_bytes(line(chat("c1")) + b"\n" + data + b"\n")
+        assay("conversations", "ingest", "log.jsonl")
+        assert count_quarantined(runtime.blobs) == 1
+
+
 @pytest.mark.parametrize("user_field", [[], ["--field", "user_id=task"]])
 def test_a_file_read_again_with_the_advised_field_leaves_nothing_to_redrive(assay, model, runtime, user_field):
     play_judge(model)

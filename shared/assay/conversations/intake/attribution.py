@@ -92,10 +92,11 @@ def is_mended_form(record: Conversation, text: str, preparer: Preparer) -> bool:
     """Whether a record is the one whose remains are `text`, both redacted. A file may be replaced by another day's.
 
     The remains must be of one conversation, name no other user, and hold what the person typed: all of it or, if they
-    are cut short, its start.
+    are cut short, its start. If they name another conversation, they must hold no more than that.
     """
     mapping = preparer.mapping
-    if len(_MESSAGE_LIST.findall(text)) > 1 or len(values_in(text, "conversation_id", mapping)) > 1:
+    ids = values_in(text, "conversation_id", mapping)
+    if len(_MESSAGE_LIST.findall(text)) > 1 or len(ids) > 1:
         return False
     parsed, whole = _parsed(text)
     if whole and _messages_of(parsed, mapping):  # A user_id in a tool's arguments does not say whose record it is.
@@ -105,6 +106,9 @@ def is_mended_form(record: Conversation, text: str, preparer: Preparer) -> bool:
     if any(preparer.pseudonyms.user(user) != record.user_id for user in users):
         return False
     typed = [_letters(each.content) for each in record.messages if each.role == "user"]
+    if ids and record.conversation_id not in (None, preparer.pseudonyms.conversation(ids[0])):
+        said = filter(None, map(_message, _messages_of(parsed, mapping)))
+        return whole and any(typed) and typed == [_letters(each.content) for each in said if each.role == "user"]
     if not text.rstrip().endswith("}"):
         typed = [each[:_OPENING_LETTERS] for each in typed[:1]]
     remains = _letters(text)
