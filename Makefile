@@ -50,7 +50,7 @@ node_modules/.installed: package.json
 	touch $@
 
 trino: setup .trino/installed
-	$(BIN)/pytest -q -p tests.warehouse.trino tests/warehouse tests/experiments tests/insights tests/report tests/conversations tests/web
+	$(BIN)/pytest -q -p tests.warehouse.trino tests/warehouse tests/experiments tests/insights tests/report tests/conversations tests/web tests/formats/test_upgrade.py
 
 .trino/installed:
 	micromamba create -y -p $(CURDIR)/.trino -c conda-forge trino-server=434
