@@ -161,6 +161,7 @@ def run(
 ) -> None:
     """Run a version on your own input, and print its output. Neither is stored."""
     from assay.cli.progress import show_progress
+    from assay.evaluation.results import WorkflowTrace
     from assay.llm.prices import dollars
     from assay.services.registry import run_version, show_version
 
@@ -170,8 +171,8 @@ def run(
         ran = run_version(cli.runtime, version, values, progress)
     result = ran.run
     if cli.as_json:
-        trace = {"trace": result.trace.steps, **result.trace.model_dump(exclude={"steps"})} if result.trace else {}
-        print_json({"id": version.spec.id, "valid": result.valid, **result.model_dump(), **trace})
+        dumped, trace = result.model_dump(), (result.trace or WorkflowTrace()).model_dump()
+        print_json({"id": version.spec.id, "valid": result.valid, **dumped, "trace": trace.pop("steps"), **trace})
     elif not result.failure:
         say(
             json.dumps(result.output, indent=2, ensure_ascii=False)
