@@ -1,13 +1,15 @@
 """Format 2 stored test runs of exported conversations, and their replies, where neither expiry nor `forget` reached.
 
-It does not say whose the cases were, so all of it moves to the folder that erasing any user empties.
+It does not say whose the cases were, so all of it moves to the folder that erasing any user empties. If a user has
+been erased already, it may hold their words, and is deleted.
 """
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from assay.migrations.store import Json, Store
+from assay.migrations.store import SHARDS, Json, Store
 
 _EXPORTED = "users/anonymous-exported"
 _GONE = {"input": {}, "description": "(erased or expired)"}
@@ -22,13 +24,15 @@ def upgrade(store: Store) -> None:
         for result in (result for page in pages.values() for result in page["results"]):
             marks = exported if result["case"] in own["cases"] else teams
             marks.add((result["output"], result["latency_ms"]))
-            marks.update(check["reason"].removeprefix("the judge cannot tell: ") for check in result["checks"])
+            marks.update(text for check in result["checks"] for text in _possible_critiques(check["reason"]))
+    nobody_is_erased = not any(any(store.rows(f"forgotten/{shard}")) for shard in SHARDS)
 
     def move_if_exported(key: str, reply: Json) -> None:
         """What was also said of one of the team's own cases holds no user's words, and may be that case's reply."""
         marks = {(reply.get("text"), reply.get("latency_ms")), _critique(reply)}
         if marks & exported:
-            store.add_blob(f"{_EXPORTED}/{key}", reply)
+            if nobody_is_erased:
+                store.add_blob(f"{_EXPORTED}/{key}", reply)
             if not marks & teams:
                 store.delete_blob(key)
 
@@ -38,7 +42,9 @@ def upgrade(store: Store) -> None:
         pages, own = _split(store, run.key)
         if not own["cases"]:
             continue
-        store.add_blob(blob := f"{_EXPORTED}/evaluations/{run.key}/0.json", own)
+        blob = f"{_EXPORTED}/evaluations/{run.key}/0.json"
+        if nobody_is_erased:
+            store.add_blob(blob, own)
         store.add_row(f"evaluations/{run.key}", "0", {"blob": blob})
         # Results first: they may be on any page, and are found only while their case is there.
         for key, page in pages.items():
@@ -66,6 +72,11 @@ def _pages(store: Store, run_id: str) -> Iterator[tuple[str, Json]]:
 def _is_exported(case: Json) -> bool:
     given = case["input"]
     return given.keys() <= {"tools", "conversation"} and str(given.get("conversation")).startswith('{"role":')
+
+
+def _possible_critiques(reason: str) -> list[str]:
+    """A check's reason is the judge's critique, which may follow a quoted reference answer or a fixed phrase."""
+    return [reason[found.end() :] for found in re.finditer(r'"\. |^(the judge cannot tell: )?', reason)]
 
 
 def _critique(reply: Json) -> str | None:
