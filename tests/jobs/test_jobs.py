@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -244,3 +245,12 @@ def test_a_detached_job_meets_its_cap_as_one_that_is_waited_for_does(assay, mode
     monkeypatch.setenv("ASSAY_AUTHOR_MODEL", "unpriced")
     for refused in (assay(*command, "--detach"), assay(*command)):
         assert (refused.status, "a cap needs the price" in refused.err) == (2, True)
+
+
+def test_a_job_that_this_machine_cannot_run_is_not_reported_as_started(assay, model, monkeypatch):
+    monkeypatch.setattr("assay.jobs.engine.find_spec", lambda name: None)
+    monkeypatch.delitem(sys.modules, "antlr4", raising=False)
+    Path("faq.yaml").write_text("{id: faq, template: '{{q}}', cases: [{q: Hello}]}")
+    ran = assay("test", "faq.yaml", "--detach")
+    assert (ran.status, "`local` extra" in ran.err) == (2, True)
+    assert [job["status"] for job in assay("jobs", "list", "--json").json] == ["failed"]

@@ -91,13 +91,16 @@ def handlers_in_process(client: InProcessLambda) -> AbstractContextManager[objec
     return patch(seam, lambda **where: client)
 
 
+def check_installed() -> None:
+    if missing := [name for name in ("moto", "antlr4") if name not in sys.modules and not find_spec(name)]:
+        advice = "install Assay with its `local` extra, as in pip install '.[local]'"
+        raise InputError(f"running on this machine needs {missing[0]}: {advice}")
+
+
 def execute(definition: dict[str, Any], given: object, client: InProcessLambda | None = None) -> dict[str, Any]:
     """Run to the end. The result has the keys of `DescribeExecution`: status, then output or error and cause."""
-    try:
-        workers = _import_engine()
-    except ModuleNotFoundError as error:
-        advice = "install Assay with its `local` extra, as in pip install '.[local]'"
-        raise InputError(f"running on this machine needs {error.name}: {advice}") from None
+    check_installed()
+    workers = _import_engine()
     from moto.stepfunctions.parser.asl.eval import evaluation_details as details
     from moto.stepfunctions.parser.utils import TMP_THREADS
 

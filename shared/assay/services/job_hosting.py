@@ -37,6 +37,9 @@ def launch(runtime: Runtime, job: Job) -> Job:
         if aws := runtime.deployment:
             change_job(runtime, job.run_id, execution=aws.start_execution(job.kind, _payload(job)))
         else:
+            from assay.jobs.engine import check_installed
+
+            check_installed()
             threading.Thread(target=_spawn(runtime, job).wait, daemon=True).start()
     return load_job(runtime.items, job.run_id)
 
