@@ -43,6 +43,14 @@ def test_prompts_from_files_and_lists_of_variables_make_a_grid(run):
     assert (ran.status, [each["broken"] for each in ran.json["comparisons"]]) == (1, [2, 0])
 
 
+def test_two_configs_are_compared_on_the_cases_that_ask_and_check_the_same(run):
+    check = {"type": "contains", "value": "Say"}
+    tests = [says(["x", "y"], check, description="Old", options={"runSerially": True}), says("z", check)]
+    Path("other.yaml").write_text(to_yaml({"prompts": ["Tell {{word}}"], "providers": ["echo"], "tests": tests}))
+    ran = run("other.yaml", tests=[says("x", check), says("y", check), says("z", check, options={"suffix": "!"})])
+    assert (len(ran.json["cases"]), [each["broken"] for each in ran.json["comparisons"]]) == (4, [2])
+
+
 def test_a_spreadsheets_threshold_goes_to_the_check_in_that_place(run):
     heading = "word,__expected1,__expected2,__config:__expected:threshold,__config:__expected3:threshold"
     half = "python: 0.5"

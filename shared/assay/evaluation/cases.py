@@ -209,5 +209,4 @@ class Case(AsTyped):
 
     def fingerprint(self) -> str:
         """Equal for two cases that ask and check the same. It is no key, so it may change between releases."""
-        own = {name: value for name, value in self if name not in Case.model_fields}
-        return digest(self.question(), self.recorded, self.expected, [check.identity() for check in self.checks], own)
+        return digest(self.question(), self.recorded, self.expected, [check.identity() for check in self.checks])

@@ -24,6 +24,7 @@ from assay.evaluation.targets import Unsupported
 from assay.files.documents import as_list, map_texts, read_text, validate
 from assay.files.references import FILE, is_script, read_value, value_or_file
 from assay.files.tables import open_table
+from assay.records import digest
 
 MAX_TESTS = 50_000
 
@@ -84,6 +85,11 @@ class ConfigCase(Case):
         if self.user is None or self.test.provider_output is not None:
             return output
         return ConfigOutput(**dict(output), checked=as_transcript([*self.messages, *output.messages]))
+
+    def fingerprint(self) -> str:
+        test = self.test
+        asked = [test.options.get("prefix"), test.options.get("suffix"), self.nulls, self.stateful, self.unsupported]
+        return digest(super().fingerprint(), asked, test.provider_output, test.prompts, test.providers)
 
 
 def read_cases(document: dict[str, Any], config: Path) -> tuple[list[Case], list[Check]]:
