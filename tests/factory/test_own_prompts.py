@@ -138,6 +138,23 @@ def test_a_python_check_runs_and_an_edit_to_it_counts(factory, model):
     assert model.calls == []
 
 
+def test_a_check_in_code_that_only_the_live_version_has_leaves_the_draft_to_a_person(factory, model):
+    play_faq(model)
+    factory(faq(checks=["python: len(output) < 100"]))
+    item = factory(faq(system=f"{POLICY} Be kind."), options=NO_REPAIR).item
+    assert item["status"] == "review"
+    assert item["reasons"][1].startswith("on version 1's case 1, it has a check that could not be run, python")
+
+
+def test_a_dry_run_under_other_limits_grades_nothing(factory, model, assay, monkeypatch):
+    play_faq(model)
+    factory(mine := faq(checks=["python: len(output) < 100"]))
+    monkeypatch.setenv("ASSAY_GATE__MIN_CASE", "60")
+    ran = assay("factory", "run", write_catalog(mine), "--dry-run", "--json")
+    assert (ran.status, ran.err) == (0, "")
+    assert ran.json["calls"] == 0
+
+
 def test_a_free_text_recipe_is_a_step_that_gives_text(factory, model):
     play_faq(model)
     step = {"id": "a", "recipe": "support/faq", "with": {"question": "input.ticket"}}

@@ -13,6 +13,8 @@ from assay.evaluation.checks.programs import NOT_IN_CONTEXT, Program, program_of
 from assay.evaluation.checks.workers import Workers
 from assay.files.text import one_line
 
+NOT_ALLOWED = "code runs only on your own machine, from a file that you give to the command"
+
 
 @dataclass(eq=False)
 class _Allowed:
@@ -67,7 +69,7 @@ def transformed(subject: Subject) -> Subject:
 def _call(program: Program, subject: Subject, prompt: str | None, role: str) -> dict[str, Any]:
     allowed = next((each for each in list(_allowed) if program in each.programs), None)
     if allowed is None:
-        raise CannotCheck("code runs only on your own machine, from a file that you give to the command")
+        raise CannotCheck(NOT_ALLOWED)
     if not (workers := allowed.workers.get(program.language)):
         workers = allowed.workers.setdefault(program.language, Workers(runner(program.language)))
     context = _context(subject) | ({} if prompt is None else {"prompt": prompt})

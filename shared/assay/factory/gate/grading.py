@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from assay.evaluation.cases import CODE_TYPES, Case
+from assay.evaluation.checks.code import NOT_ALLOWED
 from assay.evaluation.checks.kinds import SCORING
 from assay.evaluation.evaluate import summarise
 from assay.evaluation.grid import ByTarget, Grid
@@ -60,5 +61,6 @@ def _refuse_if_retryable(result: SampleResult) -> None:
     for check in (each for each in result.checks if each.status == "error"):
         if check.type in SCORING:
             raise Unusable(check.reason)
-        if check.retry or check.type.endswith(CODE_TYPES):  # What code needs, such as a package, is in no key.
+        # What code needs, such as a package, is in no key. Code that only a stored version has will never run.
+        if check.retry or (check.type.endswith(CODE_TYPES) and check.reason != NOT_ALLOWED):
             raise Unusable(f"case {result.case + 1}: the check {check.type} could not be run: {check.reason}")

@@ -209,7 +209,8 @@ class _ItemStages:
         make = partial(stages.judge, spec=spec, body=body, made=made)
         upstream = Grader.identity(), self._standard(), spec.task(), content(spec.checks), content(body), content(made)
         self._keys.trial, trial = self._result("judge", Trial, make, *upstream)
-        if trial.gate != gate:  # The judge's replies are stored, so other limits or weights cost nothing.
+        # The judge's replies are stored, so other limits or weights cost nothing. An estimate asks for no stage.
+        if trial.gate != gate and self._given.stages:
             self._keys.trial, _ = self._result("judge", Trial, make, *upstream, gate, is_free=True)
         return self._then("promote")
 
