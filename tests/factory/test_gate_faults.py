@@ -215,3 +215,14 @@ def test_a_small_judge_writes_one_critique_and_still_answers_each_criterion():
         *("critique", "criterion_1_met", "criterion_2_met", "has_invented_fact"),
         *("completeness", "actionability", "format"),
     ]
+
+
+def test_a_forced_second_opinion_also_counts_beside_the_live_version(factory, gate, model):
+    gate(faq())
+    model.on(asks("judge", about="a cat"), graded(95, invented="I cannot tell"))
+    draft = faq(system=f"{POLICY} Be kind.")
+    assert gate(draft)["status"] == "review"
+    model.on(asks("judge", about="a cat"), graded())
+    factory(draft, stage="judge", options=["--force"])
+    item = factory(draft, stage="promote").item
+    assert (item["status"], item["reasons"], kinds(model)) == ("promoted", [], [])

@@ -3,6 +3,8 @@
 A case is graded by the spec that it comes from, so a draft cannot pass by dropping a check or a criterion.
 """
 
+from itertools import chain
+
 from assay.evaluation.cases import Case
 from assay.evaluation.evaluate import compare_targets
 from assay.evaluation.grid import Grid
@@ -30,7 +32,10 @@ def compare(access: ModelAccess, live: StoredVersion, record: GateRecord) -> Liv
         grid.cases += spec.to_grade(placed(access, cases), gate, at_gate=True)
     grid.add_target(_target(access, live))
     grid.add_target(_target(access, draft))
-    results = grade(access, grid)
+    # The gate's rulings on the draft stand, since they may be a second opinion that `--force` bought.
+    kept = [each.model_copy(update={"target": 1}) for each in record.trial.results if _is_judged_alone(each)]
+    grid.assigned[1] -= {each.case for each in kept}
+    results = grid.by_target(chain(kept, *grade(access, grid)))
     compared = compare_targets(grid, results, 1, 0, tests=1, rank=lambda each: (not each.failed(), each.score or 0))
     # Beyond what `assay test` calls broken, the gate counts a new fault in a case that failed already.
     faults = [_new_faults(*each) for each in zip(grid.cases, *results, strict=True)]
@@ -47,6 +52,11 @@ def compare(access: ModelAccess, live: StoredVersion, record: GateRecord) -> Liv
         result.changed_facts = changed_facts(access, live.body.text, draft.body.text)
     result.reasons = _reasons(result, live, draft, faults)
     return result
+
+
+def _is_judged_alone(result: SampleResult) -> bool:
+    """Production's judge holds two prompts to the lines that they share, so it must be asked again."""
+    return not any(check.type.removeprefix("not-") in ("conversation", "turn") for check in result.checks)
 
 
 def _not_covered(live: StoredVersion, draft: StoredVersion) -> dict[int, Case]:

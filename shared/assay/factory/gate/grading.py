@@ -34,7 +34,7 @@ def recorded(name: str, model: str, body: Body, output: Callable[[Case], Output]
 
 
 def grade(access: ModelAccess, grid: Grid) -> ByTarget:
-    """Every case on every target, each with the gate's score."""
+    """Each target's cases, each with the gate's score."""
 
     def scored(result: SampleResult) -> SampleResult:
         _refuse_if_retryable(result)
@@ -42,7 +42,7 @@ def grade(access: ModelAccess, grid: Grid) -> ByTarget:
         return result
 
     def part(numbers: Sequence[int]) -> list[SampleResult]:
-        own = replace(grid, assigned=[set(numbers)] * len(grid.targets))
+        own = replace(grid, assigned=[each.intersection(numbers) for each in grid.assigned])
         return list(map(scored, own.run(access.session, access.workers, access.sample)))
 
     return grid.by_target(access.over(SampleResult, part, range(len(grid.cases))))
