@@ -12,6 +12,7 @@ from assay.factory.specs.catalog import parse_catalog
 from assay.llm.errors import OutOfTime
 from assay.llm.gateway import Session
 from assay.report.addresses import item_page
+from assay.storage.users import EXPORTED
 from tests.support.factory import CASES, asks, kinds, spec, traced, write_catalog
 
 RECIPES = [
@@ -246,6 +247,15 @@ def test_a_test_of_a_workflow_is_evidence_on_its_version(factory, assay):
     assert assay("test", write_catalog(WORKFLOW)).status == 0
     evidence = assay("registry", "show", WORKFLOW["id"], "--json").json["evidence"]
     assert {each["kind"]: each["passed"] for each in evidence} == {"gate": True, "test": True}
+
+
+def test_the_steps_of_a_users_case_store_their_replies_where_erasure_finds_them(factory, assay, runtime):
+    factory(*RECIPES)
+    case = {"input": {"ticket": "My husband broke his hip", "questions": []}, "source": "ab12"}
+    assert assay("test", write_catalog(changed(cases=[case], criteria=[]))).status == 0
+    stored = [key for folder in ("replies", EXPORTED) for key in runtime.blobs.keys(folder)]
+    holders = [key for key in stored if b"his hip" in runtime.blobs.get(key)]
+    assert holders and all(key.startswith(EXPORTED) for key in holders)
 
 
 def test_a_hand_off_that_breaks_a_schema_is_caught_in_code(factory):

@@ -26,7 +26,7 @@ from assay.llm.schema import to_json, violations
 _LIKELY_LOOP = 2
 _LIKELY_OUTPUT_TOKENS = 800
 
-RunRecipe = Callable[[Recipe, Case], Output]
+RunRecipe = Callable[[Recipe, dict[str, Any]], Output]
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,9 @@ class WorkflowTarget:
     runner: PromptTarget
 
     def run(self, session: Session, case: Case, sample: int) -> Output:
-        def run_recipe(recipe: Recipe, given: Case) -> Output:
-            return self.runner.asking(recipe.prompt).run(session, given, sample)
+        def run_recipe(recipe: Recipe, given: dict[str, Any]) -> Output:
+            step = Case(input=given, source=case.source).stored_in(case.folder)
+            return self.runner.asking(recipe.prompt).run(session, step, sample)
 
         return _Execution(run_recipe, self.workflow, case).run()
 
@@ -127,7 +128,7 @@ class _Execution:
         self._trace.steps.append(traced := StepRun(step=step.id, item=item, input=given))
         if faults := violations(given, recipe.input_schema):
             raise _Broken(f"the input breaks the schema of {step.recipe}: {faults[0]}")
-        made = self._run_recipe(recipe, Case(input=given))
+        made = self._run_recipe(recipe, given)
         traced.output = made.output
         total.input_tokens += made.input_tokens
         total.output_tokens += made.output_tokens
