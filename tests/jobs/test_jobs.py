@@ -24,7 +24,7 @@ from assay.services import jobs
 from assay.services.factory import factory_input
 from assay.services.people import local_owner
 from tests.formats.stores import FOLDER, restore
-from tests.support.factory import asks, kinds, play_factory, spec, write_catalog
+from tests.support.factory import CASES, asks, kinds, play_factory, spec, write_catalog
 from tests.support.insights import play_judge, traffic
 
 CALLS = 9
@@ -69,6 +69,22 @@ def is_gone(pid):
 
 def statuses(runtime):
     return {job.run_id: job.status for job in jobs.list_jobs(runtime, 20)}
+
+
+def test_a_resumed_job_does_not_undo_a_later_edit(assay, runtime, model):
+    old, pause = spec("a", template="Old: {{ticket}}", cases=CASES), threading.Event()
+    model.on(asks("execute", about="Old:"), lambda call: pause.wait(60) and None)
+    first = assay("factory", "run", write_catalog(old), "--detach", "--json").json["run_id"]
+    pid = load_job(runtime.items, first).process[1]
+    assert assay("jobs", "cancel", first).status == 0
+    pause.set()
+    until(lambda: is_gone(pid))
+    assert assay("factory", "run", write_catalog(old | {"template": "New: {{ticket}}"})).status == 0
+    again = assay("jobs", "resume", first, "--json").json["run_id"]
+    [item] = assay("jobs", "show", again, "--watch", "--json").json["result"]["items"]
+    assert item["status"] == "review"
+    assert item["reasons"] == ["version 1 went live after this run read the spec, and may be newer"]
+    assert assay("factory", "run", write_catalog(old), "--json").json["counts"] == {"promoted": 1}
 
 
 def test_of_jobs_that_run_at_once_one_is_cancelled_and_one_is_killed_and_resumed(assay, runtime, model):

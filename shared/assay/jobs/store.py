@@ -119,6 +119,13 @@ def load_job(items: Items, run_id: str) -> Job:
     return job
 
 
+def first_started(items: Items, run_id: str) -> datetime | None:
+    """When it began, or the job that it resumes did. None if there is no such job."""
+    if not run_id or (job := _JOBS.get(items, run_id)) is None:
+        return None
+    return first_started(items, job.resumes or "") or job.started
+
+
 def all_jobs(items: Items) -> list[Job]:
     """Those that were started, the newest first."""
     started = (job for job in _JOBS.all(items) if job.status != "planned")

@@ -9,6 +9,8 @@ from assay.factory.identity import content
 from assay.factory.outcomes import ItemTrials, Outcome, RunItem
 from assay.factory.results import LiveComparison
 from assay.factory.versions import StoredVersion, Versions
+from assay.jobs.store import first_started
+from assay.registry.models import RegistryEntry
 from assay.runtime import Runtime
 
 _MOST_REASONS = 30
@@ -46,6 +48,8 @@ def promote(
         evidence.comparison = compare(live, draft)
         if twin := versions.rolled_back_twin(entry, draft):
             blocked = [f"version {twin} was rolled back, and this has the same prompt or the same spec", *blocked]
+        elif _is_overtaken(runtime, run_id, entry):
+            blocked = [f"version {live.number} went live after this run read the spec, and may be newer", *blocked]
     outcome = scored(runtime, run_id, item, evidence, blocked)
     if outcome.reasons:
         if live and (gate := live.gate) and gate.approval and content(gate.trial) == content(draft.trial):
@@ -61,6 +65,12 @@ def promote(
     if number != promoted.current:
         outcome.reasons = [f"version {number} was rolled back, so version {promoted.current} stays current"]
     return outcome
+
+
+def _is_overtaken(runtime: Runtime, run_id: str, entry: RegistryEntry) -> bool:
+    """A later run, or a person since this one began, chose the live version. A slow or resumed job must not undo it."""
+    last, began = entry.history[-1], first_started(runtime.items, run_id)
+    return began is not None and (first_started(runtime.items, last.by) or last.at) > began
 
 
 def _for_review(runtime: Runtime, outcome: Outcome) -> Outcome:
