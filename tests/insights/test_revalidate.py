@@ -152,6 +152,15 @@ def test_recipes_that_no_longer_pass_are_listed_and_the_registry_is_untouched(as
     assert assay("registry", "show", "support/triage", "--json").json == before
 
 
+def test_a_recipe_is_rerun_on_the_model_that_it_is_served_on(assay, model, monkeypatch):
+    factory.play_factory(model)
+    monkeypatch.setenv("ASSAY_RUNNER_MODEL", "claude-haiku-5-5")
+    assay("factory", "run", factory.write_catalog(factory.spec(cases=factory.CASES, model=NEW)))
+    model.on(lambda call: call.model == NEW and "summary" in call.fields, "Not JSON.")
+    ran = assay("revalidate", "--recipes", "--seed", 5, "--json")
+    assert (ran.status, ran.json["recipes"][0]["runner"]) == (1, NEW)
+
+
 def test_recipes_are_rerun_with_their_python_checks(assay, model):
     factory.play_factory(model)
     cases = [factory.CASES[0] | {"checks": ["python: 'Odd' not in output"]}, *factory.CASES[1:]]

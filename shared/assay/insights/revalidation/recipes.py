@@ -69,7 +69,7 @@ def _reruns(runtime: Runtime, given: RevalidateInput, session: Session) -> list[
     access = ModelAccess(session, sample=f"revalidate-{given.seed}" if given.seed else 0)
     efforts: list[Effort | None] = [*dict.fromkeys(given.efforts)] or [None]
     for (version, promoted), effort in product(live, efforts):
-        model = given.model or (None if settings.runner_model else promoted.spec.runner_model(settings))
+        model = given.model or promoted.spec.runner_model(settings)
         own = replace(access, runner_model=model, runner_effort=effort or promoted.spec.effort)
         reruns.append(_Rerun(version, promoted, effort, own))
     return reruns
