@@ -35,6 +35,13 @@ def test_real_harm_is_found():
     assert alarms(100, harm=0.2, rounds=50) > 0.9
 
 
+@pytest.mark.parametrize("cell", ["true_positive", "false_positive", "false_negative", "true_negative"])
+def test_a_judge_that_gave_one_answer_to_every_label_gets_no_certainty(cell):
+    found = agreement([Stratum(weight=1, **{cell: 1}), Stratum(weight=2, **{cell: 1})])
+    intervals = [found.precision_interval, found.recall_interval, found.kappa_interval, found.accuracy_interval]
+    assert all(high - low > 0.3 for low, high in filter(None, intervals))
+
+
 def test_misses_that_the_sample_did_not_meet_still_widen_recall():
     found = agreement([Stratum(weight=1, true_positive=50), Stratum(weight=40, true_negative=50)])
     assert (found.recall, found.recall_interval[0] < 0.5) == (1, True)

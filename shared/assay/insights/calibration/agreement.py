@@ -67,12 +67,15 @@ def paired_p_value(fixed: Sequence[float], broken: Sequence[float]) -> float:
 
 def _draw(strata: Sequence[Stratum], rng: random.Random) -> list[float]:
     table = [0.0] * 4
+    # A judge that gave every label the same answer may still give the other where nobody looked.
+    flags = any(s.true_positive or s.false_positive for s in strata)
+    passes = any(s.false_negative or s.true_negative for s in strata)
     for stratum in strata:
         tp, fp, fn, tn = (rng.gammavariate(count + _PRIOR, 1) for count in stratum.counts)
         # In a stratum that the judge's answer defines, the cells of its other answer cannot occur.
-        if len(strata) > 1 and not (stratum.true_positive or stratum.false_positive):
+        if flags and not (stratum.true_positive or stratum.false_positive):
             tp = fp = 0
-        if len(strata) > 1 and not (stratum.false_negative or stratum.true_negative):
+        if passes and not (stratum.false_negative or stratum.true_negative):
             fn = tn = 0
         scale = stratum.weight * sum(stratum.counts) / sum((tp, fp, fn, tn))
         table = [total + share * scale for total, share in zip(table, (tp, fp, fn, tn), strict=True)]
