@@ -164,3 +164,9 @@ def test_a_version_that_is_added_later_gets_its_latest_test_as_evidence(runtime)
     number = registry.add(version, Signed(by="on-call", why=""))
     evidence = registry.entry(ID).evidence[number]["test"]
     assert (evidence.source, evidence.passed) == ("second", False)
+
+
+def test_a_version_given_where_an_id_belongs_is_not_called_unknown(factory, assay):
+    factory()
+    ran = assay("registry", "show", "support/triage@1")
+    assert (ran.status, "give support/triage without @1" in ran.err) == (2, True)

@@ -53,6 +53,8 @@ class Registry:
     def entry(self, item_id: str) -> RegistryEntry:
         if entry := self.find(item_id.strip().lower()):
             return entry
+        if (ref := PromptRef.parse(item_id)) and self.find(ref.id):
+            raise InputError(f"give {ref.id} without @{ref.version} here; `--help` says how to name a version")
         hint = did_you_mean(item_id, (entry.id for entry in self.entries()))
         raise InputError(f"{item_id} is not in the registry{hint}; `assay registry list` shows what is")
 

@@ -48,7 +48,7 @@ def run_to_end(runtime: Runtime, job: Job, progress: Progress = SILENT) -> Assay
     """Returns why the job did not complete."""
     if aws := runtime.deployment:
         job = launch(runtime, job)
-        progress.note(f"Started {job.run_id}. It goes on in AWS if you stop watching; `assay jobs` shows it.")
+        progress.note(f"Started {job.run_id}. It goes on in AWS if you stop watching; `assay jobs list` shows it.")
         return _error_of(aws.await_execution(job.execution or ""))
     from assay.jobs.engine import execute
 

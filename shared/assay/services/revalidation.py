@@ -60,7 +60,8 @@ def prompt_input(runtime: Runtime, typed: str | None) -> str | None:
     if PromptRef.parse(typed) and not path.is_file():
         return typed.strip()
     if path.suffix.lower() in (".yaml", ".yml") and _SPEC.search(read_text(path)):
-        raise InputError(f"{path}: is a spec; store it with `assay registry add`, and give its version, as in ID@2")
+        advice = "store it with `assay registry add`, and give its version, as in ID@2"
+        raise InputError(f"{path}: is a spec; {advice}. If it takes inputs, use `assay test` instead")
     return store_prompt(runtime.blobs, path)
 
 
