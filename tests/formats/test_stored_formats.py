@@ -1,12 +1,14 @@
 """What a release stored opens, whole, in every later one."""
 
 import json
-from unittest.mock import ANY
 
 import pytest
 
+from assay.evaluation.cases import Case
 from assay.evaluation.checks import criteria
 from assay.evaluation.checks.kinds import SCORING
+from assay.evaluation.results import SampleResult
+from assay.factory.gate.rules import case_faults
 from assay.records import FORMAT_VERSION
 from tests.formats.stores import FOLDER, restore
 
@@ -59,9 +61,16 @@ def trial_as_before(trial):
 def comparison_as_before(comparison):
     [compared], count = comparison["comparisons"], len(comparison["cases"])
 
+    def faults(at, result):
+        return case_faults(Case.model_validate(comparison["cases"][at]), SampleResult.model_validate(result))
+
+    def broken(at):
+        live, draft = (faults(at, comparison["results"][start + at]) for start in (0, count))
+        return [fault for name, fault in draft.items() if name not in live]
+
     def graded(at, result):
         run, scores = graded_as_before(comparison["cases"][at], result)
-        return {"run": run, "scores": scores, "score": result["score"], "faults": ANY}
+        return {"run": run, "scores": scores, "score": result["score"], "faults": list(faults(at, result).values())}
 
     cases = [
         {
@@ -70,7 +79,7 @@ def comparison_as_before(comparison):
             "live": graded(at, comparison["results"][at]),
             "draft": graded(at, comparison["results"][count + at]),
             "change": "broken" if at in compared["broken_cases"] else "same",
-            "broken": ANY,
+            "broken": broken(at),
         }
         for at in range(count)
     ]
@@ -79,8 +88,6 @@ def comparison_as_before(comparison):
 
 def still_holds(now, then):
     """JSON output may gain keys, and nothing else may change."""
-    if now is ANY:
-        return True
     if isinstance(then, dict):
         now = trial_as_before(now) if "judgement" in then else comparison_as_before(now) if "paired" in then else now
         if then.get("text") == "" and then.get("output"):  # Format 1 left out the text of a parsed reply.
