@@ -121,9 +121,10 @@ def load_job(items: Items, run_id: str) -> Job:
 
 def first_started(items: Items, run_id: str) -> datetime | None:
     """When it began, or the job that it resumes did. None if there is no such job."""
-    if not run_id or (job := _JOBS.get(items, run_id)) is None:
-        return None
-    return first_started(items, job.resumes or "") or job.started
+    job = _JOBS.get(items, run_id) if run_id else None
+    if job and job.resumes:
+        job = _JOBS.get(items, job.resumes) or job
+    return job.started if job else None
 
 
 def all_jobs(items: Items) -> list[Job]:
