@@ -38,6 +38,8 @@ JUDGED: dict[str, Callable[[Subject, Judge], Question]] = {
 }
 SCORING = ("criteria", "hand-offs")
 """These also give the scores that the gate weighs."""
+DEPEND_ON_BOTH_PROMPTS = ("turn", conversation.TYPE)
+"""These may rule otherwise when prompts are compared, since neither prompt can then stand in for a policy."""
 SET = "assert-set"
 ASK_JUDGE = {*JUDGED, conversation.TYPE}
 TYPES = {*BY_CODE, *ASK_JUDGE, SET}

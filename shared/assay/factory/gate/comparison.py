@@ -6,6 +6,7 @@ A case is graded by the spec that it comes from, so a draft cannot pass by dropp
 from itertools import chain
 
 from assay.evaluation.cases import Case
+from assay.evaluation.checks.kinds import DEPEND_ON_BOTH_PROMPTS
 from assay.evaluation.evaluate import compare_targets
 from assay.evaluation.grid import Grid
 from assay.evaluation.results import Output, SampleResult
@@ -55,8 +56,7 @@ def compare(access: ModelAccess, live: StoredVersion, record: GateRecord) -> Liv
 
 
 def _is_judged_alone(result: SampleResult) -> bool:
-    """Production's judge holds two prompts to the lines that they share, so it must be asked again."""
-    return not any(check.type.removeprefix("not-") in ("conversation", "turn") for check in result.checks)
+    return not any(check.type.removeprefix("not-") in DEPEND_ON_BOTH_PROMPTS for check in result.checks)
 
 
 def _not_covered(live: StoredVersion, draft: StoredVersion) -> dict[int, Case]:
